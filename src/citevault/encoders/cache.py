@@ -1,0 +1,137 @@
+"""Fetch a small model once, prepare it for this machine, and record what it was made from."""
+
+import hashlib
+import json
+import logging
+import os
+import re
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from citevault.errors import ModelUnavailable
+from citevault.settings import EncoderSettings
+
+log = logging.getLogger("citevault")
+
+# Raise when a builder's output changes, so that prepared models are built again.
+LAYOUT = 1
+RECORD = "citevault.json"
+CONNECT_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    """A Hugging Face name, with an optional `@revision`, or the path of a local folder."""
+    weights: Sequence[str]
+    """Weight files in order of preference. The first that the model has is used."""
+    files: Sequence[str]
+    """The other files that `build` needs."""
+    build: Callable[[Path, Path], None]
+    """Takes the weight file and an empty folder, which already holds copies of `files`."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    folder: Path
+    digest: str
+    """Of the weights as published."""
+
+
+def find(name: str, settings: EncoderSettings) -> Prepared | None:
+    """The model, if it is ready without any download or build."""
+    folder = _folder(name, settings)
+    if not (folder / RECORD).exists():
+        return None
+    return Prepared(folder, json.loads((folder / RECORD).read_bytes())["digest"])
+
+
+def prepare(recipe: Recipe, settings: EncoderSettings) -> Prepared:
+    try:
+        return find(recipe.name, settings) or _build(recipe, settings)
+    except ModelUnavailable:
+        raise
+    except Exception as error:  # the hub, the disk and the builders share no error class
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise ModelUnavailable(
+            f"The model {recipe.name.partition('@')[0]} could not be fetched or prepared: {cause}.",
+            "Check the connection, or name a local folder under [encoders] in citevault.toml.",
+        ) from error
+
+
+def _folder(name: str, settings: EncoderSettings) -> Path:
+    home = settings.folder or Path(
+        os.environ.get("CITEVAULT_MODELS") or platformdirs.user_cache_path("citevault") / "models"
+    )
+    identity = f"{LAYOUT} {name}"
+    if Path(name).is_absolute():  # a local model can be replaced in place
+        files = sorted(Path(name).rglob("*.*"))
+        identity += repr([(file.name, file.stat().st_mtime_ns) for file in files])
+    label = re.sub(r"[^\w.-]", "-", Path(name.partition("@")[0]).name)
+    return home / f"{label}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
+
+
+def _build(recipe: Recipe, settings: EncoderSettings) -> Prepared:
+    import shutil
+
+    from filelock import FileLock
+
+    folder = _folder(recipe.name, settings)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if ready := find(recipe.name, settings):
+            return ready
+        weights, *others = _files(recipe, settings)
+        with weights.open("rb") as file:
+            digest = "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
+        # Built aside and renamed, so a crash never leaves a folder that looks ready.
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            fresh = Path(scratch, "model")
+            fresh.mkdir()
+            for other in others:
+                shutil.copyfile(other, fresh / other.name)
+            recipe.build(weights, fresh)
+            record = {"name": recipe.name, "digest": digest}
+            (fresh / RECORD).write_text(json.dumps(record), encoding="utf-8")
+            fresh.rename(folder)
+    return Prepared(folder, digest)
+
+
+def _files(recipe: Recipe, settings: EncoderSettings) -> list[Path]:
+    """The weight file, then the others."""
+    local = Path(recipe.name)
+    if local.is_absolute():
+        present = [name for name in recipe.weights if (local / name).exists()]
+        return [local / name for name in _needed(recipe, present)]
+    if not settings.download:
+        raise ModelUnavailable(
+            f"The model {recipe.name.partition('@')[0]} is not on this machine.",
+            "Downloads are off under [encoders] in citevault.toml.",
+        )
+    return _download(recipe)
+
+
+def _needed(recipe: Recipe, present: Sequence[str]) -> list[str]:
+    for weights in recipe.weights:
+        if weights in present:
+            return [weights, *recipe.files]
+    raise FileNotFoundError(f"it has none of {', '.join(recipe.weights)}")
+
+
+def _download(recipe: Recipe) -> list[Path]:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import huggingface_hub as hub
+
+    repo, _, wanted = recipe.name.partition("@")
+    info = hub.model_info(
+        repo, revision=wanted or None, files_metadata=True, timeout=CONNECT_SECONDS
+    )
+    sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
+    names = _needed(recipe, list(sizes))
+    megabytes = sum(sizes.get(name, 0) for name in names) / 1e6
+    log.warning("Fetching the model %s from Hugging Face (%.0f MB, once).", repo, megabytes)
+    return [Path(hub.hf_hub_download(repo, name, revision=info.sha)) for name in names]

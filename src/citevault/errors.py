@@ -1,0 +1,61 @@
+"""The one error family: a stable code, a message naming the cause, a hint at the remedy."""
+
+
+class CitevaultError(Exception):
+    code = "error"
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}".strip()
+
+
+class InvalidInput(CitevaultError):
+    code = "invalid_input"
+
+
+class InvalidSettings(CitevaultError):
+    code = "invalid_settings"
+
+
+class InvalidCitation(CitevaultError):
+    code = "invalid_citation"
+
+
+class NotFound(CitevaultError):
+    code = "not_found"
+
+
+class Purged(CitevaultError):
+    code = "purged"
+
+
+class Forbidden(CitevaultError):
+    code = "forbidden"
+
+
+class TooLarge(CitevaultError):
+    code = "too_large"
+
+
+class StoreError(CitevaultError):
+    code = "store_error"
+
+
+class ModelUnavailable(CitevaultError):
+    code = "model_unavailable"
+
+
+class UnreadableFile(CitevaultError):
+    """A file that should have text is corrupt, encrypted or in another encoding."""
+
+    code = "unreadable_file"
+
+
+class NotADocument(CitevaultError):
+    """A file with nothing to index. It is skipped, which is no failure."""
+
+    code = "not_a_document"

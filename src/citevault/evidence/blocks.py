@@ -1,0 +1,3 @@
+from typing import Literal
+
+Syntax = Literal["markdown", "rst", "plain", "code", "data", "csv", "captions"]

@@ -1,0 +1,22 @@
+"""Bytes into text."""
+
+import webencodings
+
+from citevault.errors import UnreadableFile
+from citevault.evidence.lines import with_lf
+from citevault.sources.formats.seam import Document
+
+_HINT = "Add it again with --encoding, for example --encoding windows-1252 or --encoding utf-16le."
+
+
+def decode(document: Document) -> str:
+    """UTF-8, or what a BOM says, or what the user named."""
+    encoding = document.encoding or "utf-8"
+    try:
+        text: str = webencodings.decode(document.data, encoding, errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UnreadableFile(f"Line {line} is not valid {error.encoding}.", _HINT) from error
+    if "\0" in text:
+        raise UnreadableFile(f"It has NUL characters, so it is not {encoding} text.", _HINT)
+    return with_lf(text)

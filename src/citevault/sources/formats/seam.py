@@ -1,0 +1,32 @@
+"""What an extractor takes and gives. Built-in formats and plug-ins use the same seam."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from citevault.evidence.blocks import Syntax
+from citevault.settings import EncoderSettings
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    """The file's name, without its folder."""
+    data: bytes
+    encoding: str | None = None
+    """What the user named with `--encoding`."""
+    encoders: EncoderSettings = EncoderSettings()
+
+
+@dataclass(frozen=True)
+class Extraction:
+    text: str
+    """With lines that end in LF. Citations point into this text."""
+    syntax: Syntax = "markdown"
+    locators: tuple[tuple[int, str], ...] = ()
+    """The first line of each page, slide, sheet or cue, with its label, in order."""
+    title: str | None = None
+    tags: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+Extractor = Callable[[Document], Extraction]

@@ -1,0 +1,10 @@
+"""Limits on what one file may cost. docs/sources.md lists them."""
+
+MEGABYTE = 1_000_000
+
+TEXT_BYTES = 100 * MEGABYTE
+"""A text file, and the text extracted from any other."""
+DOCUMENT_BYTES = 500 * MEGABYTE
+MEDIA_BYTES = 2000 * MEGABYTE
+UNPACKED_BYTES = 1000 * MEGABYTE
+"""The members of a DOCX, PPTX, XLSX or EPUB file together."""
