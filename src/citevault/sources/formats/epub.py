@@ -1,0 +1,98 @@
+"""EPUB books: the chapters in reading order, located by the table of contents."""
+
+import posixpath
+from collections.abc import Iterator
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+from citevault.errors import UnreadableFile
+from citevault.sources.formats import archive, writer
+from citevault.sources.formats.decoding import decode
+from citevault.sources.formats.markup import blocks, boilerplate, tree
+from citevault.sources.formats.seam import Document, Extraction
+
+_Contents = dict[str, list[tuple[str, str]]]
+"""For each member, the anchors that the table of contents points at, with their labels."""
+
+
+def extract(document: Document) -> Extraction:
+    with archive.opened(document.data, "EPUB") as book:
+        rootfile = archive.xml(book, "META-INF/container.xml").find(".//{*}rootfile")
+        if rootfile is None:
+            raise ValueError("it names no package document")
+        base = rootfile.attrib["full-path"]
+        package = archive.xml(book, base)
+        items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
+        spine = (items[ref.get("idref")] for ref in package.iterfind("{*}spine/{*}itemref"))
+        chapters = dict.fromkeys(
+            _member(base, item.attrib["href"])
+            for item in spine
+            if "html" in item.get("media-type", "html")
+        )
+        if _encrypted(book).intersection(chapters):
+            raise UnreadableFile("It is protected by DRM.", "Add a copy that has no DRM.")
+        contents = _contents(book, base, list(items.values()))
+        parts = [part for name in chapters for part in _parts(book, name, contents)]
+    return writer.assemble(parts, title=writer.stated_title(package.findtext(".//{*}title")))
+
+
+def _member(base: str, href: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(href)))
+
+
+def _encrypted(book: ZipFile) -> set[str]:
+    """Books without DRM list members here too: their obfuscated fonts."""
+    name = "META-INF/encryption.xml"
+    if name not in book.namelist():
+        return set()
+    references = archive.xml(book, name).iter("{*}CipherReference")
+    return {_member("", reference.get("URI", "")) for reference in references}
+
+
+def _page(book: ZipFile, name: str) -> tree.Element:
+    try:
+        text = decode(Document(name, book.read(name)))
+    except UnreadableFile as error:
+        # The format allows no other encodings, so this is damage, and --encoding is no remedy.
+        raise ValueError(f"{name} is neither UTF-8 nor UTF-16") from error
+    return tree.parse(text)
+
+
+def _contents(book: ZipFile, base: str, items: list[tree.Element]) -> _Contents:
+    present = set(book.namelist())
+    contents: _Contents = {}
+    for item in sorted(items, key=lambda item: "nav" not in item.get("properties", "").split()):
+        name = _member(base, item.get("href", ""))
+        if name not in present:
+            continue
+        for href, label in _entries(book, name, item):
+            target, _, anchor = href.partition("#")
+            contents.setdefault(_member(name, target), []).append((anchor, writer.clean(label)))
+        if contents:
+            break
+    return contents
+
+
+def _entries(book: ZipFile, name: str, item: tree.Element) -> Iterator[tuple[str, str]]:
+    """From the navigation page of EPUB 3, or the NCX file of EPUB 2."""
+    if "nav" in item.get("properties", "").split():
+        for nav in _page(book, name).iter("nav"):
+            if "toc" in nav.get("epub:type", "toc"):
+                yield from ((link.get("href", ""), tree.flat_text(link)) for link in nav.iter("a"))
+    elif item.get("media-type") == "application/x-dtbncx+xml":
+        for target in archive.xml(book, name).iterfind(".//{*}navPoint/{*}content"):
+            yield target.get("src", ""), target.getparent().findtext("{*}navLabel/{*}text", "")
+
+
+def _parts(book: ZipFile, name: str, contents: _Contents) -> Iterator[tuple[str | None, list[str]]]:
+    root = _page(book, name)
+    boilerplate.prune(root)
+    chapter = blocks.convert(root)
+    # A part with no label continues the chapter before it: long chapters span several members.
+    labels: dict[int, str] = {}
+    for anchor, label in contents.get(name, []):
+        if not anchor or anchor in chapter.anchors:
+            labels.setdefault(chapter.anchors.get(anchor, 0), label)
+    starts = sorted({0, *labels})
+    for start, end in zip(starts, [*starts[1:], None], strict=True):
+        yield labels.get(start), chapter.blocks[start:end]

@@ -1,0 +1,147 @@
+"""An element tree into Markdown blocks. Inline markup and link targets are left out."""
+
+from dataclasses import dataclass, field
+
+from citevault.sources.formats import writer
+from citevault.sources.formats.markup import tables
+from citevault.sources.formats.markup.tree import (
+    BLOCKS,
+    HEADINGS,
+    Element,
+    flat_text,
+    opening_text,
+    walk,
+)
+
+_DEEPEST_INDENT = 24
+
+
+@dataclass(frozen=True)
+class Converted:
+    blocks: list[str]
+    anchors: dict[str, int]
+    """The index of the block at which each element id stands."""
+
+
+def convert(root: Element) -> Converted:
+    output = _Output()
+    events = walk(root)
+    for event, element in events:
+        if event == "end":
+            output.leave(element)
+        elif not output.enter(element):
+            events.skip_subtree()
+    output.flush()
+    return Converted(["\n".join(lines) for lines in output.blocks], output.anchors)
+
+
+@dataclass
+class _List:
+    number: int | None
+    """Of the next item, or None for bullets."""
+    indent: int
+    content_indent: int = 0
+
+
+@dataclass
+class _Output:
+    blocks: list[list[str]] = field(default_factory=list)
+    anchors: dict[str, int] = field(default_factory=dict)
+    text: list[str] = field(default_factory=list)
+    pictures: list[str] = field(default_factory=list)
+    lists: list[_List] = field(default_factory=list)
+    marker: str = ""
+    """Of a list item that has no text yet."""
+    after_item: bool = False
+    line_ended: bool = False
+
+    def enter(self, element: Element) -> bool:
+        """Whether the children remain to be read."""
+        tag = element.tag
+        if tag in BLOCKS:
+            self.flush()
+        self._anchor(element)
+        if (whole := _whole(element)) is not None:
+            for inner in element.iterdescendants():
+                self._anchor(inner)
+            self._add(whole)
+            return False
+        if tag in ("ul", "ol"):
+            outer = self.lists[-1].content_indent if self.lists else 0
+            number = _number(element, "start", 1) if tag == "ol" else None
+            self.lists.append(_List(number, min(outer, _DEEPEST_INDENT)))
+        elif tag == "li":
+            self._start_item(element)
+        elif tag == "img":
+            self.pictures.append(writer.picture(element.get("alt", "")))
+        elif tag == "br":
+            self._break_line()
+        self._write(opening_text(element))
+        return True
+
+    def leave(self, element: Element) -> None:
+        if element.tag in BLOCKS:
+            self.flush()
+        if element.tag == "li":
+            self.marker = ""
+        elif element.tag in ("ul", "ol"):
+            self.lists.pop()
+            self.after_item = self.after_item and bool(self.lists)
+        self._write(element.tail or "")
+
+    def flush(self) -> None:
+        text = writer.paragraph("".join(self.text))
+        if text and self.marker:
+            if not self.after_item:
+                self.blocks.append([])
+            self.blocks[-1].append(self.marker + text)
+            self.marker, self.after_item = "", True
+        else:
+            self._add([text])
+        self._add(self.pictures)
+        self.text, self.pictures, self.line_ended = [], [], False
+
+    def _write(self, text: str) -> None:
+        self.text.append(text)
+        self.line_ended = self.line_ended and not text.strip()
+
+    def _break_line(self) -> None:
+        """One break may fall inside a sentence; two are how some pages end a paragraph."""
+        if self.line_ended:
+            self.flush()
+        self.text.append(" ")
+        self.line_ended = True
+
+    def _add(self, blocks: list[str]) -> None:
+        for block in filter(None, blocks):
+            self.blocks.append([block])
+            self.after_item = False
+
+    def _start_item(self, element: Element) -> None:
+        current = self.lists[-1] if self.lists else _List(None, 0)
+        marker = "- "
+        if current.number is not None:
+            number = _number(element, "value", current.number)
+            marker, current.number = f"{number}. ", number + 1
+        # Indented, an item with no item above it would be read as code.
+        self.marker = " " * (current.indent if self.after_item else 0) + marker
+        current.content_indent = len(self.marker)
+
+    def _anchor(self, element: Element) -> None:
+        if name := element.get("id"):
+            self.anchors.setdefault(name, len(self.blocks))
+
+
+def _whole(element: Element) -> list[str] | None:
+    """The blocks of an element that is converted in one piece."""
+    # A heading that was never closed holds the paragraphs after it.
+    if element.tag in HEADINGS and element.find("p") is None:
+        return [writer.heading(int(element.tag[1]), flat_text(element))]
+    if element.tag == "pre":
+        return [writer.code(flat_text(element, line_break="\n"))]
+    return tables.data_blocks(element) if element.tag == "table" else None
+
+
+def _number(element: Element, name: str, default: int) -> int:
+    value = element.get(name, "")
+    return int(value) if value.isdecimal() and len(value) < 9 else default

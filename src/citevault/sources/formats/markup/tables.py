@@ -1,0 +1,125 @@
+"""HTML tables: which of them hold data, and what their header is."""
+
+import re
+from dataclasses import dataclass
+
+from citevault.sources.formats import writer
+from citevault.sources.formats.markup.tree import HEADINGS, Element, flat_text, walk
+
+# A spanning cell is repeated wherever it reaches, so the reach is bounded.
+_WIDEST_SPAN = 50
+_TALLEST_SPAN = 200
+_LONGEST_CELL = 1500
+# An amount or an item's number, but no year: a first row that holds one is data, not a header.
+_FIGURE = re.compile(r"(?!(19|20)\d\d$)[-$€£]?\d[\d.,]*%?|\(?([a-z]|[ivx]+)\)")
+
+
+@dataclass(frozen=True)
+class _Cell:
+    text: str
+    is_header: bool
+
+
+def data_blocks(table: Element) -> list[str] | None:
+    """None for a table that only lays out a page."""
+    rows = [list(row.iterchildren("td", "th")) for row in _rows(table)]
+    if _is_layout(table, rows):
+        return None
+    blocks = [writer.paragraph(flat_text(caption)) for caption in table.iterchildren("caption")]
+    grid = [row for row in _grid(rows) if row]
+    start = next((at for at, row in enumerate(grid) if not _is_title(row)), len(grid))
+    blocks += [writer.loose_row(_once(row).values()) for row in grid[:start]]
+    return blocks + _body(grid[start:])
+
+
+def _rows(table: Element) -> list[Element]:
+    """No rows if text stands outside the cells: read as layout, such a table loses nothing."""
+    rows = []
+    events = walk(table)
+    for event, element in events:
+        if event == "end":
+            if element is not table and (element.tail or "").strip():
+                return []
+        elif element.tag in ("td", "th", "caption"):
+            if element.tag != "caption" and element.getparent().tag != "tr":
+                return []
+            events.skip_subtree()
+        elif (element.text or "").strip():
+            return []
+        elif element.tag == "tr":
+            rows.append(element)
+    return rows
+
+
+def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
+    if table.get("role") in ("presentation", "none") or len(rows) < 2 or max(map(len, rows)) < 2:
+        return True
+    cells = [cell for row in rows for cell in row]
+    if table.get("role") == "table" or any(cell.tag == "th" for cell in cells):
+        return False
+    if next(table.iterdescendants("table", "pre", *HEADINGS), None) is not None:
+        return True
+    return any(sum(map(len, cell.itertext())) > _LONGEST_CELL for cell in cells)
+
+
+def _grid(rows: list[list[Element]]) -> list[dict[int, _Cell]]:
+    grid: list[dict[int, _Cell]] = [{} for _ in rows]
+    for number, row in enumerate(rows):
+        column = 0
+        for element in row:
+            while column in grid[number]:
+                column += 1
+            in_head = element.getparent().getparent().tag == "thead"
+            cell = _Cell(_text(element), in_head or element.tag == "th")
+            across = range(column, column + _span(element, "colspan", _WIDEST_SPAN))
+            for covered in grid[number : number + _span(element, "rowspan", _TALLEST_SPAN)]:
+                covered.update(dict.fromkeys(across, cell))
+            column = across.stop
+    return [{at: row[at] for at in sorted(row) if row[at].text} for row in grid]
+
+
+def _text(cell: Element) -> str:
+    """A cell with only an icon, such as a tick, says what the icon's description says."""
+    icons = (image.get("alt", "") for image in cell.iter("img"))
+    return writer.clean(flat_text(cell)) or writer.clean(" ".join(icons))
+
+
+def _span(cell: Element, name: str, most: int) -> int:
+    value = cell.get(name, "").strip()[:6]
+    return max(1, min(int(value), most)) if value.isdecimal() else 1
+
+
+def _is_title(row: dict[int, _Cell]) -> bool:
+    """One cell that starts at the left edge. One that starts further in heads some columns."""
+    first = next(iter(row.values()))
+    return 0 in row and all(cell is first for cell in row.values())
+
+
+def _once(row: dict[int, _Cell]) -> dict[int, str]:
+    return {0: row[0].text} if _is_title(row) else {at: cell.text for at, cell in row.items()}
+
+
+def _body(grid: list[dict[int, _Cell]]) -> list[str]:
+    heads = 0
+    while heads < len(grid) - 1 and _is_header(grid[heads]):
+        heads += 1
+    rows = [_once(row) for row in grid]
+    if not heads and grid and _is_field(grid[0]) and max(map(len, rows)) == 2:
+        return [writer.paragraph(_field(list(row.values()))) for row in rows]
+    if not heads and rows and any(map(_FIGURE.fullmatch, rows[0].values())):
+        return [writer.loose_row(row.values()) for row in rows]
+    return writer.table([writer.stacked(rows[:heads]), *rows[heads:]])
+
+
+def _is_header(row: dict[int, _Cell]) -> bool:
+    return all(cell.is_header for cell in row.values()) and not _is_title(row)
+
+
+def _is_field(row: dict[int, _Cell]) -> bool:
+    """A name beside its value, as in a fact box, which has no header row."""
+    name = next(iter(row.values()))
+    return name.is_header or name.text.endswith(":")
+
+
+def _field(texts: list[str]) -> str:
+    return f"{texts[0].rstrip(':')}: {texts[1]}" if len(texts) == 2 else texts[0]
