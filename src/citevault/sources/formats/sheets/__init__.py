@@ -1,0 +1,1 @@
+"""Spreadsheet data: cell values, the tables that they form, and the data behind charts."""

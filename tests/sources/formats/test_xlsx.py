@@ -1,0 +1,112 @@
+from datetime import date, datetime, time, timedelta
+
+import pytest
+import samples
+
+from citevault.sources.formats.seam import Document
+from citevault.sources.formats.xlsx import extract
+
+SHEET = "xl/worksheets/sheet1.xml"
+HEADER, GREEN, BLACK = ["Tea", "Origin", "Kilos"], ["Green", "Uji", 4], ["Black", "Assam", 7]
+TABLE = "| Tea | Origin | Kilos |\n| --- | --- | --- |\n| Green | Uji | 4 |\n| Black | Assam | 7 |"
+
+
+def read(data):
+    return extract(Document("stock.xlsx", data))
+
+
+def blocks(book):
+    return read(samples.saved(book)).text.removesuffix("\n").split("\n\n")[1:]
+
+
+def sheet(rows):
+    return samples.workbook({"Stock": rows})
+
+
+def test_sheets_are_located_by_name():
+    found = read(samples.xlsx({"Stock": [HEADER, GREEN, BLACK], "Empty": [], "Notes": [["Dry."]]}))
+    assert found.text == f"# Stock\n\n{TABLE}\n\n# Notes\n\nDry.\n"
+    assert found.locators == ((1, "sheet Stock"), (8, "sheet Notes"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "others"),
+    [
+        ([["Stock list"], HEADER, GREEN, BLACK], ["Stock list"]),
+        ([["As of", date(2031, 4, 5)], HEADER, GREEN, BLACK], ["As of | 2031-04-05"]),
+        ([["Shop:", "North"], [], HEADER, GREEN, BLACK], ["Shop: North"]),
+        ([["Shop", "North"], ["Till", "Two"], [], HEADER, GREEN, BLACK], ["Shop", "North"]),
+        ([[], HEADER, [], GREEN, [], [" "], BLACK, [], ["Counted twice"]], ["Counted twice"]),
+        ([[None, row[0], None, *row[1:]] for row in (HEADER, GREEN, BLACK)], []),
+    ],
+)
+def test_title_rows_and_empty_rows_give_the_same_table(rows, others):
+    found = blocks(sheet(rows))
+    assert TABLE in found
+    found.remove(TABLE)
+    assert all(other in "\n".join(found) for other in others)
+
+
+def test_a_second_table_gets_its_own_header():
+    rows = [HEADER, GREEN, BLACK, [], ["Cup", "Colour", "Price"], ["Tall", "Red", 3]]
+    second = "| Cup | Colour | Price |\n| --- | --- | --- |\n| Tall | Red | 3 |"
+    assert blocks(sheet(rows)) == [TABLE, second]
+
+
+def test_merged_cells_apply_to_all_that_they_span():
+    book = sheet([[None, "Spring"], ["Tea", "May", "June"], ["Green", 1, 2], [None, 3, 4]])
+    book.active.merge_cells("B1:C1")
+    book.active.merge_cells("A3:A4")
+    assert blocks(book) == [
+        "| Tea | Spring May | Spring June |\n| --- | --- | --- |\n"
+        "| Green | 1 | 2 |\n| Green | 3 | 4 |"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "expected"),
+    [
+        (0.1 + 0.2, "General", "0.3"),
+        (0.00001, "General", "0.00001"),
+        (0.07, "0%", "7%"),
+        (0.12345, "0.0%", "12.3%"),
+        (2.675, "0.00", "2.68"),
+        (-1234.5, '"$"#,##0.00;[Red]("$"#,##0.00)', "-$1234.50"),
+        (9, "#,##0\\ [$€-407]", "€9"),
+        (5, '0 "kg"', "5 kg"),
+        (12500, '#,##0,"k"', "12500"),
+        (501, "00000", "00501"),
+        (True, "General", "TRUE"),
+        (date(2031, 4, 5), "d/m/yy", "2031-04-05"),
+        (datetime(2031, 4, 5, 9, 30), "d/m/yy h:mm", "2031-04-05 09:30"),
+        (time(9, 30), "h:mm", "09:30"),
+        (timedelta(hours=26), "[h]:mm:ss", "26:00:00"),
+    ],
+)
+def test_values_read_as_they_are_shown(value, number_format, expected):
+    book = sheet([[value]])
+    book.active["A1"].number_format = number_format
+    assert blocks(book) == [expected]
+
+
+def test_a_formula_gives_its_saved_result_or_a_warning():
+    data = samples.xlsx({"Stock": [["Total", "=2+3"]]})
+    assert read(data).text == "# Stock\n\nTotal\n"
+    assert "Sheet Stock has formulas with no saved result (1)" in read(data).warnings[0]
+    calculated = read(samples.edited(data, SHEET, "</f><v></v>", "</f><v>5</v>"))
+    assert (calculated.text, calculated.warnings) == ("# Stock\n\nTotal | 5\n", ())
+
+
+@pytest.mark.parametrize("claim", ["A1:XFD1048576", "A1:A1"])
+def test_the_size_that_a_sheet_claims_is_ignored(claim):
+    data = samples.edited(samples.xlsx({"Stock": [HEADER, GREEN, BLACK]}), SHEET, "A1:C3", claim)
+    assert read(data).text == f"# Stock\n\n{TABLE}\n"
+
+
+def test_scattered_cells_are_not_padded_into_a_huge_grid():
+    book = sheet([{1: "Tea", at: at} for at in range(2, 2000)])
+    book.active["XFD1048576"] = "Corner"
+    text = read(samples.saved(book)).text
+    assert len(text) < 100_000
+    assert "1999" in text
+    assert text.endswith("Corner\n")
