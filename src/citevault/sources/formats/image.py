@@ -1,0 +1,55 @@
+"""The text in pictures, by OCR."""
+
+import io
+from collections.abc import Iterator
+
+from PIL import Image, ImageOps, ImageSequence
+
+from citevault.errors import NotADocument, TooLarge, UnreadableFile
+from citevault.sources.formats import ocr, writer
+from citevault.sources.formats.layout import pages
+from citevault.sources.formats.layout.runs import Run
+from citevault.sources.formats.seam import Document, Extraction
+
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
+
+
+def extract(document: Document) -> Extraction:
+    if not ocr.available():
+        raise NotADocument("It is a picture, and OCR is not installed.", ocr.REMEDY)
+    found = [_read(frame) for frame in _frames(document.data)]
+    if not any(found):
+        raise NotADocument("OCR found no text in the picture.")
+    return writer.assemble(
+        (f"p. {number}" if len(found) > 1 else None, blocks)
+        for number, blocks in enumerate(pages.write(found).pages, 1)
+    )
+
+
+def _frames(data: bytes) -> Iterator[Image.Image]:
+    """The frames of a TIFF file are pages. Those of other files are an animation or previews."""
+    try:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
+                yield _on_white(ImageOps.exif_transpose(frame))
+    except Image.DecompressionBombError as error:
+        raise TooLarge(f"{str(error).partition(',')[0]}.", "Scale it down.") from error
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise UnreadableFile(
+            f"It is damaged or is in none of the formats {', '.join(_FORMATS)}.",
+            "Check that it opens in a picture viewer, and save it again as PNG.",
+        ) from error
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I;16"):  # a plain conversion would clip it to white
+        image = image.point(lambda value: value / 256)
+    layer = image.convert("RGBA")
+    page = Image.new("RGB", image.size, "white")
+    page.paste(layer, mask=layer)
+    return page
+
+
+def _read(image: Image.Image) -> list[Run]:
+    # A sliver has no room for letters, and OCR would enlarge it beyond any memory.
+    return ocr.read(image) if min(image.size) >= max(8, max(image.size) / 100) else []

@@ -1,0 +1,80 @@
+"""Reading order: down each column, then across."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from citevault.sources.formats.layout.runs import Line, Run, into_lines, usual_size
+
+_TALLEST_CELL_LINES = 8
+_SHORTEST_PROSE = 20
+_GUTTERS_TRIED = 4
+_DEEPEST_SPLIT = 4
+
+
+def reading_order(runs: list[Run]) -> list[Line]:
+    return [line for stretch in _stretches(runs) for line in _columns(stretch, _DEEPEST_SPLIT)]
+
+
+def _stretches(runs: list[Run]) -> Iterator[list[Run]]:
+    """Most programs draw one column after another, so a leap up the page starts the next."""
+    stretch: list[Run] = []
+    for run in runs:
+        if stretch and stretch[-1].baseline - run.baseline > _TALLEST_CELL_LINES * 1.2 * run.size:
+            yield stretch
+            stretch = []
+        stretch.append(run)
+    yield stretch
+
+
+def _columns(runs: list[Run], depth: int) -> list[Line]:
+    """Scans, and some programs, give the lines of all columns from top to bottom."""
+    lines = into_lines(runs)
+    for gutter in _gutters(runs) if depth else []:
+        parts: list[list[Run]] = [[]]
+        for crossed, band in groupby(lines, key=lambda line: _crosses(line, gutter)):
+            inside = [run for line in band for run in line]
+            left = [run for run in inside if run.left < gutter]
+            right = [run for run in inside if run.left >= gutter]
+            if not crossed and _flows(left) and _flows(right):
+                parts += _split(left, right)
+            else:
+                parts[-1] += inside
+        if len(parts) > 1:
+            return [line for part in parts for line in _columns(part, depth - 1)]
+    return lines
+
+
+def _gutters(runs: list[Run]) -> list[float]:
+    """Just left of where many lines of prose start."""
+    step = usual_size(runs) or 1
+    prose = [run for run in runs if len(run.text) >= _SHORTEST_PROSE]
+    edge = min((run.left for run in prose), default=0) + 5 * step
+    starts = Counter(run.left // step for run in prose if run.left > edge)
+    return [
+        min(run.left for run in prose if run.left // step in (place - 1, place)) - step / 10
+        for place, count in starts.most_common(_GUTTERS_TRIED)
+        if count > 1
+    ]
+
+
+def _crosses(line: Line, gutter: float) -> bool:
+    return any(run.left < gutter < run.right - run.size / 2 for run in line)
+
+
+def _flows(runs: list[Run]) -> bool:
+    """Whether this is wrapped prose. The cells of a table are short, or each starts afresh."""
+    prose = [run for run in runs if len(run.text) >= _SHORTEST_PROSE]
+    carried = sum(run.text[0].isalpha() and not run.text[0].isupper() for run in runs)
+    return len(prose) > 1 and 2 * len(prose) > len(runs) and 4 * carried >= len(runs)
+
+
+def _split(left: list[Run], right: list[Run]) -> list[list[Run]]:
+    """What is above both columns, the left, the right, and what is below both."""
+    top = right[0].baseline - right[0].size / 2
+    above = [run for run in left if run.baseline < top]
+    last, before = left[-1], left[-2]
+    # A lone line beneath both columns is the heading of what follows them.
+    apart = last.baseline - max(before.baseline, right[-1].baseline) > 1.5 * last.size
+    end = len(left) - apart
+    return [above, left[len(above) : end], right, left[end:]]

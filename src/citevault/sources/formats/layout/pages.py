@@ -1,0 +1,128 @@
+"""Pages of runs into pages of Markdown blocks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from citevault.sources.formats import writer
+from citevault.sources.formats.layout import tables
+from citevault.sources.formats.layout.margins import without_margins
+from citevault.sources.formats.layout.order import reading_order
+from citevault.sources.formats.layout.paragraphs import ends_sentence, paragraphs, same_size
+from citevault.sources.formats.layout.runs import BULLET, Run, joined, usual_size
+from citevault.sources.formats.layout.tables import Table
+from citevault.sources.formats.layout.wrapping import Spelling, unwrap
+
+_LONGEST_HEADING = 150
+_LONGEST_BOLD_HEADING = 70
+_MOST_INTERRUPTIONS = 12
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z)\]\d]{3}[.!?]) (?=[A-Z])|(?<=[.!?][”\"]) (?=[A-Z])")
+_CAPTION = re.compile(r"(Table|Figure|Fig\.) \d+[.:]")
+_SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.? ")
+
+
+@dataclass
+class _Prose:
+    parts: list[str]
+    style: Run
+    page: int
+    is_heading: bool
+
+
+@dataclass(frozen=True)
+class Written:
+    pages: list[list[str]]
+    title: str | None
+    """The first page's opening heading, if no other is as large."""
+
+
+def write(pages: list[list[Run]]) -> Written:
+    body = usual_size(run for runs in pages for run in runs)
+    laid = [list(_page(runs, at, body)) for at, runs in enumerate(without_margins(pages, body))]
+    _rejoin([block for page in laid for block in page if isinstance(block, _Prose)])
+    prose = [block for page in laid for block in page if isinstance(block, _Prose)]
+    spelling = Spelling(unwrap(block.parts) for block in prose)
+    headings = [block for block in prose if block.is_heading]
+    sizes = sorted({round(block.style.size) for block in headings}, reverse=True)
+    largest = [block for block in headings if round(block.style.size) == sizes[0]]
+    titled = len(largest) == 1 and largest[0] in prose[:3] and sizes[0] > 1.2 * body
+    return Written(
+        [[text for block in page for text in _markdown(block, spelling, sizes)] for page in laid],
+        writer.clean(spelling.mend(unwrap(largest[0].parts))) if titled else None,
+    )
+
+
+def _page(runs: list[Run], page: int, body: float) -> Iterator[_Prose | Table]:
+    found = tables.separate(reading_order(runs))
+    for _, group in groupby(found, key=type):
+        items = list(group)
+        yield from (item for item in items if isinstance(item, Table))
+        for lines in paragraphs([item for item in items if isinstance(item, Run)]):
+            style = joined(lines)
+            is_heading = len(lines) <= 3 and _is_heading(style, body)
+            yield _Prose([line.text for line in lines], style, page, is_heading)
+
+
+def _is_heading(run: Run, body: float) -> bool:
+    text = run.text
+    wordy = 2 * sum(map(str.isalpha, text)) > len(text) > 1
+    if not wordy or text[0].islower() or text[-1] in ".,;" or BULLET.match(text):
+        return False
+    if run.size >= (1.5 if run.estimated else 1.15) * body:
+        return len(text) <= _LONGEST_HEADING
+    return run.bold and run.size >= 0.95 * body and len(text) <= _LONGEST_BOLD_HEADING
+
+
+def _rejoin(blocks: list[_Prose]) -> None:
+    """Make whole the sentences that a new column or page, a footnote or a figure cut in two."""
+    for at, block in enumerate(blocks):
+        if block.is_heading or BULLET.match(block.parts[0]) or _CAPTION.match(block.parts[0]):
+            continue
+        for earlier in reversed(blocks[max(0, at - _MOST_INTERRUPTIONS) : at]):
+            if earlier.is_heading and earlier.page == block.page:
+                break
+            alike = earlier.parts and same_size(earlier.style, block.style)
+            if alike and not _CAPTION.match(earlier.parts[0]):
+                if _was_cut(earlier, block):
+                    _carry(block, earlier)
+                break
+
+
+def _was_cut(earlier: _Prose, block: _Prose) -> bool:
+    moved = block.page == earlier.page + 1 or (
+        block.page == earlier.page and block.style.left > earlier.style.right
+    )
+    end = earlier.parts[-1]
+    if not moved or earlier.is_heading or len(end) < 20 or ends_sentence(end):
+        return False
+    # With no lower-case start to go by, both must be wrapped prose, broken off on a full line.
+    wrapped = min(len(earlier.parts), len(block.parts)) > 1
+    return block.parts[0][0].islower() or (wrapped and len(end) > 0.85 * len(earlier.parts[-2]))
+
+
+def _carry(block: _Prose, earlier: _Prose) -> None:
+    """From a later page only the rest of the sentence moves, so page locators stay true."""
+    text = unwrap(block.parts)
+    same_page = block.page == earlier.page
+    rest, *others = [text] if same_page else _SENTENCE_BREAK.split(text, maxsplit=1)
+    earlier.parts.append(rest)
+    block.parts = others
+
+
+def _markdown(block: _Prose | Table, spelling: Spelling, sizes: list[int]) -> list[str]:
+    if isinstance(block, Table):
+        rows = [{at: spelling.mend(text) for at, text in row.items()} for row in block.rows]
+        if block.has_header:
+            return writer.table(rows)
+        return [writer.loose_row(row.values()) for row in rows]
+    text = spelling.mend(unwrap(block.parts))
+    if block.is_heading:
+        level = min(sizes.index(round(block.style.size)) + 1, 3)
+        if numbered := _SECTION_NUMBER.match(text):
+            level = max(level, min(level, 2) + numbered[1].count("."))
+        return [writer.heading(level, text)]
+    if bullet := BULLET.match(text):
+        item = writer.paragraph(text[bullet.end() :])
+        return [item and f"- {item}"]
+    return [writer.paragraph(text)]

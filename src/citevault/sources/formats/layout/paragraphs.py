@@ -1,0 +1,88 @@
+"""Which lines make one paragraph."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from citevault.sources.formats.layout.runs import BULLET, NUMBER, NUMBERING, Run
+
+_NEIGHBOURS = 6
+_SHORTEST_WRAPPED = 25
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\^[\d,]+)?$")
+
+
+def paragraphs(lines: list[Run]) -> list[list[Run]]:
+    found: list[list[Run]] = []
+    for at, line in enumerate(lines):
+        near = lines[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+        if found and _continues(found[-1], line, near):
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return found
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-20:]))
+
+
+def same_size(one: Run, other: Run) -> bool:
+    tolerance = 0.3 if one.estimated or other.estimated else 0.07
+    return abs(one.size - other.size) <= tolerance * max(one.size, other.size)
+
+
+def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
+    last = paragraph[-1]
+    drop = line.baseline - last.baseline
+    beneath = drop > 0 and line.left < last.right and last.left < line.right
+    if not beneath or drop > 1.25 * _leading(last, near) or BULLET.match(line.text):
+        return False
+    if _is_figures(last) or _is_figures(line):
+        return False
+    full, finished = _is_full(last, line, near), ends_sentence(last.text)
+    if NUMBERING.match(line.text) and (finished or not full or NUMBERING.match(paragraph[0].text)):
+        return False
+    if not finished and line.text[0].islower() and (full or len(last.text) >= _SHORTEST_WRAPPED):
+        return True
+    if not same_size(last, line) or (last.bold != line.bold and (finished or not full)):
+        return False
+    if last.text.endswith("-") and full:
+        return True
+    if not full or (len(last.text) < _SHORTEST_WRAPPED and last.text.isascii()):
+        return False
+    shift = (line.left - last.left) / line.size
+    if len(paragraph) > 1:  # both a first-line indent and the end of a hanging one start anew
+        return abs(shift) < 0.7 or not finished
+    item = BULLET.match(last.text) or NUMBERING.match(last.text)
+    return shift < 0.7 or not finished or bool(item)
+
+
+def _leading(line: Run, near: list[Run]) -> float:
+    """The distance between the lines of a paragraph here, which may be double-spaced."""
+    drops = sorted(
+        drop
+        for above, below in pairwise(near)
+        if 0.8 * line.size < (drop := below.baseline - above.baseline) < 2.5 * line.size
+        and same_size(above, line)
+        and same_size(below, line)
+    )
+    return median(drops[: len(drops) // 2 + 1]) if drops else 1.3 * line.size
+
+
+def _is_full(line: Run, following: Run, near: list[Run]) -> bool:
+    """Whether the next word did not fit on the line."""
+    column = [
+        other.right
+        for other in near
+        if abs(other.left - line.left) < 3 * line.size and same_size(other, line)
+    ]
+    word = following.text.partition(" ")[0] if following.text[0] < "\u3000" else "--"
+    letter = (following.right - following.left) / len(following.text)
+    return line.right + (len(word) + 3) * letter > max(column, default=line.right)
+
+
+def _is_figures(line: Run) -> bool:
+    """A row of a table that is set too tightly for its gaps to show."""
+    words = line.text.split()
+    figures = sum(bool(NUMBER.fullmatch(word)) and word[-1] != "," for word in words)
+    return figures > 2 and figures > 0.6 * len(words)

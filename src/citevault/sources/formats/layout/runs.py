@@ -1,0 +1,66 @@
+"""Text with its place on a page. The y axis points down; the unit does not matter."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+BULLET = re.compile(r"[•●○◦▪■□‣∙·➢►✓\ue000-\uf8ff]\s*|[-–*] ")
+NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)] |\[\d{1,3}\] ")
+NUMBER = re.compile(r"[-−+(]?[$€£]?\d[\d.,]*[%)]?(?:\^\d+)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Words on one line with no wide gap between them."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool = False
+    estimated: bool = False
+    """The size was measured from a picture, so small differences in it mean nothing."""
+
+
+Line = list[Run]
+"""Runs side by side, from left to right."""
+
+
+def into_lines(runs: Iterable[Run]) -> list[Line]:
+    lines: list[Line] = []
+    for run in sorted(runs, key=lambda run: run.baseline):
+        first = lines[-1][0] if lines else None
+        if first and run.baseline - first.baseline < 0.45 * max(run.size, first.size):
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+    return [sorted(line, key=lambda run: run.left) for line in lines]
+
+
+def joined(line: Line, separator: str = " ") -> Run:
+    """The runs as one, in the style of most of their text."""
+    main = max(line, key=lambda run: len(run.text))
+    return Run(
+        separator.join(run.text for run in line),
+        min(run.left for run in line),
+        max(run.right for run in line),
+        main.baseline,
+        main.size,
+        all(run.bold for run in line if len(run.text) > 3) and main.bold,
+        main.estimated,
+    )
+
+
+def usual_size(runs: Iterable[Run]) -> float:
+    """The median, counted by characters."""
+    counts: Counter[float] = Counter()
+    for run in runs:
+        counts[round(run.size, 1)] += len(run.text)
+    remaining = counts.total() / 2
+    for size in sorted(counts):
+        remaining -= counts[size]
+        if remaining <= 0:
+            return size
+    return 0

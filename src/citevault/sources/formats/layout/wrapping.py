@@ -1,0 +1,56 @@
+"""Undo line wrapping within words."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+_BREAK = "\x1f"
+"""Stands for a hyphen at the end of a line until the whole document can be asked about it."""
+_BROKEN = re.compile(rf"(?<!\w)(\w+){_BREAK}(?=(\w+))")
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+
+
+def unwrap(lines: Iterable[str]) -> str:
+    parts: list[str] = []
+    for line in lines:
+        before = parts[-1] if parts else ""
+        if before[-1:] in ("-", "\xad") and before[-2:-1].isalnum() and line[0].isalnum():
+            # "pre- and post-war" keeps both its hyphen and its space.
+            suspended = line.startswith(("and ", "or "))
+            parts[-1] = before[:-1] + ("- " if suspended else _BREAK)
+        elif before and not _is_unspaced(before, line):
+            parts.append(" ")
+        parts.append(line)
+    return "".join(parts)
+
+
+def _is_unspaced(before: str, after: str) -> bool:
+    dash = before[-1] in "–—/" and before[-2:-1] != " "
+    return dash or bool(_UNSPACED.match(before[-1]) and _UNSPACED.match(after))
+
+
+class Spelling:
+    """Tells `re-trieval` from `open-domain` by how the document writes its words elsewhere."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._words: set[str] = set()
+        for text in texts:
+            for word in re.findall(rf"[\w{_BREAK}-]+", text.lower()):
+                parts = word.split("-")
+                self._words.update(parts, map("-".join, pairwise(parts)))
+
+    def mend(self, text: str) -> str:
+        return _BROKEN.sub(self._first_half, text).replace(_BREAK, "")
+
+    def _first_half(self, match: re.Match[str]) -> str:
+        head, tail = match[1], match[2]
+        first, second = head.lower(), tail.lower()
+        if head[-1].isdigit() or tail[0].isdigit() or f"{first}-{second}" in self._words:
+            return f"{head}-"
+        if first + second in self._words:
+            return head
+        both_words = min(len(head), len(tail)) > 3 and {first, second} <= self._words
+        chained = match.string[match.start() - 1 : match.start()] == "-" and second in self._words
+        return (
+            f"{head}-" if both_words or chained or head[-1].isupper() != tail[0].isupper() else head
+        )
