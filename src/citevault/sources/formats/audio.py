@@ -1,0 +1,97 @@
+"""Speech in audio and video, as WebVTT captions."""
+
+import io
+from collections.abc import Iterator
+from importlib.util import find_spec
+
+import numpy as np
+
+from citevault.encoders import whisper
+from citevault.errors import NotADocument, UnreadableFile
+from citevault.sources.formats import writer
+from citevault.sources.formats.seam import Document, Extraction
+
+PIECE_SECONDS = 600
+"""A recording is transcribed in pieces, so that memory does not grow with its length."""
+
+# FFmpeg also reads playlists, which would make it open other files and addresses.
+_CONTAINERS = "aac,aiff,asf,avi,caf,flac,matroska,mov,mp3,mpeg,mpegts,ogg,wav"
+
+
+def extract(document: Document) -> Extraction:
+    if find_spec("faster_whisper") is None:
+        raise NotADocument(
+            "It is a recording, and speech recognition is not installed.",
+            "To transcribe it, install citevault with its `audio` extra.",
+        )
+    lines = ["WEBVTT"]
+    locators = []
+    damage: list[float] = []
+    offset = 0.0
+    for piece in _pieces(_samples(document.data, damage)):
+        for start, end, spoken in whisper.transcribe(piece, document.encoders):
+            if text := writer.clean(spoken).replace("-->", "->"):
+                begins, ends = _time(offset + start), _time(offset + end)
+                locators.append((len(lines) + 2, begins.partition(".")[0]))
+                lines += ["", f"{begins} --> {ends}", text]
+        offset += len(piece) / whisper.RATE
+    if not locators:
+        raise NotADocument("No speech was found in the recording.")
+    warnings = [f"Damaged sound was skipped, first at {_time(at)}." for at in damage[:1]]
+    text = "\n".join(lines) + "\n"
+    return Extraction(text, "captions", tuple(locators), warnings=tuple(warnings))
+
+
+def _samples(data: bytes, damage: list[float]) -> Iterator[whisper.Samples]:
+    """Mono sound at the model's rate. The times of packets that do not decode go to `damage`."""
+    import av
+
+    resampler = av.AudioResampler("flt", "mono", whisper.RATE)
+    count = 0
+    try:
+        options = {"format_whitelist": _CONTAINERS}
+        with av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore") as media:
+            if not media.streams.audio:
+                raise NotADocument("It has no sound track.")
+            for packet in media.demux(media.streams.audio[0]):
+                try:
+                    frames = packet.decode()
+                except av.InvalidDataError:
+                    damage.append(count / whisper.RATE)
+                    continue
+                for frame in frames:
+                    for mono in resampler.resample(frame):
+                        count += mono.samples
+                        yield np.asarray(mono.to_ndarray()[0], np.float32)
+        if damage and not count:
+            raise ValueError("no packet could be decoded")
+    except (av.FFmpegError, ValueError) as error:
+        raise UnreadableFile(
+            "It is damaged, protected by DRM or not a known kind of recording.",
+            "Check that it plays, and convert it to WAV, MP3 or MP4.",
+        ) from error
+
+
+def _pieces(samples: Iterator[whisper.Samples]) -> Iterator[whisper.Samples]:
+    """Each ends at the quietest moment of its last tenth, so that no word is cut in two."""
+    size, moment = PIECE_SECONDS * whisper.RATE, whisper.RATE // 5
+    held: list[whisper.Samples] = []
+    count = 0
+    for part in samples:
+        held.append(part)
+        count += len(part)
+        if count >= size:
+            sound = np.concatenate(held)
+            moments = size // 10 // moment
+            start = count - moments * moment
+            loudness = np.abs(sound[start:]).reshape(moments, moment).sum(axis=1)
+            cut = start + int(loudness.argmin()) * moment + moment // 2
+            yield sound[:cut]
+            held, count = [sound[cut:]], count - cut
+    if held:
+        yield np.concatenate(held)
+
+
+def _time(seconds: float) -> str:
+    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
