@@ -1,0 +1,1 @@
+"""A question into a bounded, cited answer: plan, read, compose, check, report."""

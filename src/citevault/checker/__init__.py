@@ -1,0 +1,1 @@
+"""Is this claim supported by that evidence?"""

@@ -1,0 +1,74 @@
+"""The command line. Each command parses, calls the vault and renders."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from citevault.cli.options import Invocation, shared_options
+from citevault.cli.terminal import print_error
+from citevault.errors import CitevaultError, InvalidInput
+
+# Each is a module with a `command`, imported only when it is run or listed.
+COMMANDS = (
+    *("ask", "verify", "search", "read"),
+    *("init", "add", "sync", "remove", "status"),
+    *("mcp", "completion"),
+)
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"citevault.cli.commands.{cmd_name}").command
+        return command
+
+
+@click.group("citevault", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="citevault")
+@shared_options
+def group() -> None:
+    """A knowledge vault in which every statement cites the lines that it rests on.
+
+    To start: citevault ask "Your question" --from ./your-folder
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Known before parsing, so that a usage error comes as JSON too.
+    invocation = Invocation(json="--json" in sys.argv[1:])
+    try:
+        sys.exit(group.main(prog_name="citevault", standalone_mode=False, obj=invocation))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        sys.exit(0)
+    except click.Abort:
+        click.echo("Interrupted. What was finished is kept; run it again to go on.", err=True)
+        sys.exit(130)
+    except Exception as error:
+        if os.environ.get("CITEVAULT_DEBUG"):
+            raise
+        print_error(_explained(error), as_json=invocation.json)
+        sys.exit(2)
+
+
+def _explained(error: Exception) -> CitevaultError:
+    if isinstance(error, CitevaultError):
+        return error
+    if isinstance(error, click.ClickException):
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "citevault"
+        return InvalidInput(error.format_message(), f"See `{command} --help`.")
+    return CitevaultError(
+        f"Unexpected {type(error).__name__}: {error}",
+        "Set CITEVAULT_DEBUG=1 to see where, and please report it.",
+    )

@@ -1,0 +1,106 @@
+"""The small local models. Importing this is cheap; a model loads when it is first asked for."""
+
+from __future__ import annotations
+
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, cast
+
+from citevault.encoders import cache
+from citevault.errors import ModelUnavailable
+from citevault.evidence.language import is_english
+from citevault.settings import EncoderSettings
+
+if TYPE_CHECKING:
+    from citevault.encoders.runtime import Embedder, Entailer, Reranker
+
+Role = Literal["embed", "rerank", "entail"]
+
+# Pinned, because the thresholds of ask and the checker were measured with these weights.
+ENGLISH = {
+    "embed": "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9",
+    "rerank": "cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "entail": (
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+    ),
+}
+MULTILINGUAL = {
+    "embed": (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        "@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
+    "rerank": "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1@1427fd652930e4ba29e8149678df786c240d8825",
+    "entail": "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli@8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+}
+_ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+# A failed fetch is not tried again for this long, so an offline command waits only once.
+RETRY_SECONDS = 60
+
+
+class Encoders:
+    def __init__(self, settings: EncoderSettings) -> None:
+        self.settings = settings
+        self._loaded: dict[Role, Any] = {}
+        self._failed: dict[Role, tuple[float, ModelUnavailable]] = {}
+        self._lock = threading.Lock()
+
+    def name(self, role: Role) -> str:
+        defaults = MULTILINGUAL if self.settings.multilingual else ENGLISH
+        return getattr(self.settings, role) or defaults[role]
+
+    def digest(self, role: Role) -> str | None:
+        """Of the model's weights, if they are on this machine."""
+        prepared = cache.find(self.name(role), self.settings)
+        return prepared.digest if prepared else None
+
+    def understands(self, text: str) -> bool:
+        return self.settings.multilingual or is_english(text)
+
+    def embedder(self) -> Embedder:
+        return cast("Embedder", self._get("embed"))
+
+    def reranker(self) -> Reranker:
+        return cast("Reranker", self._get("rerank"))
+
+    def entailer(self) -> Entailer:
+        return cast("Entailer", self._get("entail"))
+
+    def _get(self, role: Role) -> Any:
+        with self._lock:
+            if role in self._failed and time.monotonic() < self._failed[role][0]:
+                raise self._failed[role][1]
+            if role not in self._loaded:
+                try:
+                    self._loaded[role] = self._load(role)
+                except ModelUnavailable as error:
+                    self._failed[role] = time.monotonic() + RETRY_SECONDS, error
+                    raise
+            return self._loaded[role]
+
+    def _load(self, role: Role) -> Any:
+        from citevault.encoders import runtime
+
+        # The ONNX files published beside a cross-encoder are quantised otherwise than ours.
+        weights = (
+            (*_ONNX, "model.safetensors") if role == "embed" else ("model.safetensors", *_ONNX)
+        )
+        recipe = cache.Recipe(self.name(role), weights, ("config.json", "tokenizer.json"), _build)
+        prepared = cache.prepare(recipe, self.settings)
+        kinds = {"embed": runtime.Embedder, "rerank": runtime.Reranker, "entail": runtime.Entailer}
+        try:
+            return kinds[role](prepared)
+        except Exception as error:  # onnxruntime and tokenizers raise bare exceptions
+            raise ModelUnavailable(
+                f"The model in {prepared.folder} cannot be used to {role}: {error}.",
+                "Delete that folder to fetch it again, or name another model under [encoders].",
+            ) from error
+
+
+def _build(weights: Path, folder: Path) -> None:
+    if weights.suffix == ".onnx":
+        (folder / "model.onnx").write_bytes(weights.read_bytes())
+    else:
+        from citevault.encoders import transformer
+
+        transformer.build(weights, folder)

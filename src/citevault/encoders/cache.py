@@ -127,11 +127,9 @@ def _download(recipe: Recipe) -> list[Path]:
     import huggingface_hub as hub
 
     repo, _, wanted = recipe.name.partition("@")
-    info = hub.model_info(
-        repo, revision=wanted or None, files_metadata=True, timeout=CONNECT_SECONDS
-    )
-    sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
-    names = _needed(recipe, list(sizes))
-    megabytes = sum(sizes.get(name, 0) for name in names) / 1e6
-    log.warning("Fetching the model %s from Hugging Face (%.0f MB, once).", repo, megabytes)
+    info = hub.model_info(repo, revision=wanted or None, timeout=CONNECT_SECONDS)
+    names = _needed(recipe, [file.rfilename for file in info.siblings or []])
+    plans = [hub.hf_hub_download(repo, name, revision=info.sha, dry_run=True) for name in names]
+    if sizes := [plan.file_size or 0 for plan in plans if plan.will_download]:
+        log.warning("Fetching %s from Hugging Face (%.0f MB, once).", repo, sum(sizes) / 1e6)
     return [Path(hub.hf_hub_download(repo, name, revision=info.sha)) for name in names]

@@ -1,0 +1,1 @@
+"""Sources, citations and claims, and the structure of text. Nothing here does I/O."""

@@ -1,3 +1,25 @@
-from typing import Literal
+"""The parts of a text: headings, paragraphs, list items, table rows and code."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 Syntax = Literal["markdown", "rst", "plain", "code", "data", "csv", "captions"]
+Kind = Literal["heading", "paragraph", "item", "row", "code", "data", "unspoken"]
+"""`unspoken` is searched but never quoted alone: comments, link targets, table headers."""
+
+
+class Block(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    lead: tuple[int, int] | None = None
+    """What it takes to understand the block: a table's header, a list's opening, a parent key."""
+    level: int = 0
+    """Of a heading."""
+
+
+def lines_of(text: str, start: int = 0) -> Iterator[tuple[int, int, str]]:
+    """Each line of an LF text, with where it starts and ends."""
+    for line in text.split("\n"):
+        yield start, start + len(line), line
+        start += len(line) + 1

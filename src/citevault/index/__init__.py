@@ -1,0 +1,1 @@
+"""Search: passages, their terms and their vectors."""

@@ -1,0 +1,1 @@
+"""The read operations that ask can compose."""

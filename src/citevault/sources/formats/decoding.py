@@ -6,7 +6,7 @@ from citevault.errors import UnreadableFile
 from citevault.evidence.lines import with_lf
 from citevault.sources.formats.seam import Document
 
-_HINT = "Add it again with --encoding, for example --encoding windows-1252 or --encoding utf-16le."
+_HINT = "Name its encoding with --encoding, such as windows-1252 or utf-16le."
 
 
 def decode(document: Document) -> str:

@@ -1,7 +1,7 @@
 """What an extractor takes and gives. Built-in formats and plug-ins use the same seam."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from citevault.evidence.blocks import Syntax
 from citevault.settings import EncoderSettings
@@ -14,7 +14,7 @@ class Document:
     data: bytes
     encoding: str | None = None
     """What the user named with `--encoding`."""
-    encoders: EncoderSettings = EncoderSettings()
+    encoders: EncoderSettings = field(default_factory=EncoderSettings)
 
 
 @dataclass(frozen=True)

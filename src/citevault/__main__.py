@@ -1,0 +1,3 @@
+from citevault.cli import main
+
+main()

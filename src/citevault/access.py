@@ -1,0 +1,38 @@
+"""Who is acting, and what they may do. The core checks this, so every door behaves alike."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from citevault.errors import Forbidden
+
+Scope = Literal["read", "propose", "ingest", "compile", "investigate", "review"]
+SCOPES = frozenset(get_args(Scope))
+
+
+@dataclass(frozen=True)
+class Principal:
+    name: str
+    scopes: frozenset[Scope]
+    person: bool = False
+    operator: bool = False
+    owner: bool = False
+    """Whoever can open the vault's files. Only the owner may name any path on the machine."""
+
+    @property
+    def visibilities(self) -> tuple[str, ...]:
+        return ("shared", f"private:{self.name}", *(["operator"] if self.operator else []))
+
+    def require(self, scope: Scope) -> None:
+        if scope not in self.scopes:
+            raise Forbidden(f"{self.name} lacks the {scope} scope.", "Ask the vault's owner.")
+
+    def require_owner(self, action: str) -> None:
+        if not self.owner:
+            raise Forbidden(f"Only the vault's owner may {action}.", "Ask them to.")
+
+
+OWNER = Principal("owner", SCOPES, person=True, operator=True, owner=True)
+
+
+def agent(name: str, *, operator: bool = False) -> Principal:
+    return Principal(name, SCOPES - {"review"}, operator=operator)

@@ -1,0 +1,112 @@
+"""What an entailment model overlooks: a changed number, date, name or negation.
+
+Each guard gives its objection, and an objection vetoes the model.
+"""
+
+import re
+
+from citevault.checker.quantities import calendar_names, is_calendar_name, quantities
+from citevault.evidence.language import FUNCTION_WORDS
+from citevault.evidence.terms import content_terms, indexed, term_set
+
+_WORD = re.compile(r"[^\W_]+")
+_NAME = re.compile(r"[A-Z]{2,}-\d+\b|[^\W_]+")
+_FULL_NAME = re.compile(r"\w+ [A-Z][a-z]+\b")
+_AMOUNT = re.compile(r"\d+[^\W\d]*")
+# In "a pull request (PR)" the letters only repeat what the claim has said.
+_ABBREVIATION = re.compile(r"(?<=\w) \([A-Z][A-Z\d]{1,5}s?\)")
+_GREEK = str.maketrans("αβγκ", "abgk")
+_CODE = re.compile(r"`([^`]+)`")
+_NEGATION = re.compile(
+    r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer|later))|never|cannot|neither|nor"
+    r"|none|nobody|nothing|without|\w+n['’]t)\b(?=(?P<scope>[^,;.()]{0,80}))",
+    re.IGNORECASE,
+)
+# Words that can say what a negation says.
+_DENIAL = re.compile(
+    r"\b(?:un\w{4,}|non\w*|dis\w{4,}|in(?:depend|effect|suffic|activ|valid|compat|elig)\w+|forbid\w*"
+    r"|prohibit\w*|ban(?:s|ned)?|den(?:y|ie)\w*|refus\w+|reject\w*|fail\w*|lack\w*|absen\w+|avoid\w*"
+    r"|prevent\w*|exclu\w+|except|optional|impossible|free|only|closed|off|zero|similar|stop\w*)\b",
+    re.IGNORECASE,
+)
+
+
+def objection(claim: str, evidence: str, nearest: str, around: str) -> str | None:
+    """`evidence` is what the claim would rest on, and `nearest` the statement most like it.
+
+    A name may stand anywhere in the passages `around` them, since prose soon says "she" or "it".
+    """
+    return (
+        _numbers(claim, evidence)
+        or _dates(claim, evidence)
+        or _names(claim, around)
+        or _negation(claim, nearest)
+    )
+
+
+def negates(text: str) -> bool:
+    return bool(_NEGATION.search(text) or _DENIAL.search(text))
+
+
+def _numbers(claim: str, evidence: str) -> str | None:
+    given = quantities(evidence)
+    for wanted in quantities(claim):
+        units = {quantity.unit for quantity in given if quantity.value == wanted.value}
+        if not units and not wanted.loose:
+            return f"The number {wanted.written.strip()} is not in the evidence."
+        if wanted.unit and units - {None} and wanted.unit not in units:
+            return f"The evidence has {wanted.written.strip()} in another unit."
+    return None
+
+
+def _dates(claim: str, evidence: str) -> str | None:
+    missing = calendar_names(claim) - calendar_names(evidence)
+    return f"{min(missing)} is not in the evidence." if missing else None
+
+
+def _names(claim: str, evidence: str) -> str | None:
+    evidence = evidence.translate(_GREEK)
+    present = term_set(evidence)
+    # "SHA-256" is "SHA256", and "World Health Organization" gives "WHO".
+    words = _WORD.findall(evidence)
+    runs = {"".join(words[i : i + n]).casefold() for n in (1, 2, 3) for i in range(len(words))}
+    initials = "".join(word[0] for word in words if word not in FUNCTION_WORDS).upper()
+    for name in _names_in(claim.translate(_GREEK)):
+        bare = name.replace("-", "")
+        spelled = set(content_terms(name)) <= present or bare.casefold().removesuffix("s") in runs
+        if not spelled and not (bare.isupper() and len(bare) > 1 and bare in initials):
+            return f"The name {name} is not in the evidence."
+    return None
+
+
+def _names_in(claim: str) -> list[str]:
+    words = _NAME.findall(_ABBREVIATION.sub("", claim))
+    # Any first word has a capital. It is a name if it has more of them, or if a surname follows.
+    if words and words[0].istitle() and words[0].isalpha() and not _FULL_NAME.match(claim):
+        words = words[1:]
+    names = [word for word in words if word != word.lower()]
+    names += _WORD.findall(" ".join(_CODE.findall(claim)))
+    return [
+        name
+        for name in names
+        if name.lower() not in FUNCTION_WORDS
+        and not is_calendar_name(name)
+        and not _AMOUNT.fullmatch(name)
+    ]
+
+
+def _negation(claim: str, nearest: str) -> str | None:
+    for one, other in ((claim, nearest), (nearest, claim)):
+        negations = list(_NEGATION.finditer(one))
+        if negates(other) or len(negations) % 2 == 0:  # "not without" affirms
+            continue
+        for negation in negations:
+            scope = [w for w in _WORD.findall(negation["scope"].lower()) if w not in FUNCTION_WORDS]
+            denied = set(indexed(" ".join(scope[:2])).split())
+            # A term that is also used outside the negation may be what the other text is about.
+            if (denied - term_set(one[: negation.start()])) & term_set(other):
+                side = "claim" if one is claim else "evidence"
+                return (
+                    f"Only the {side} has a negation: “{negation[0]}{negation['scope'].rstrip()}”."
+                )
+    return None

@@ -1,0 +1,102 @@
+"""A verdict on one claim: an exact quote, else the entailment model under the guards' veto."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from citevault.checker import guards, premises, quotes
+from citevault.checker.premises import Premise, Wording
+from citevault.encoders import Encoders
+from citevault.errors import ModelUnavailable
+from citevault.evidence.passage import Evidence
+from citevault.evidence.source import Claim
+from citevault.evidence.statements import Statement, statements_of
+
+# A longer claim would leave the model no room for its evidence.
+CLAIM_CHARS = 1000
+# The model is sure of a true near-copy, so any doubt means that the changed word matters.
+NEAR_COPY = 0.6
+SURE = 3.0
+# The model calls much unrelated text a contradiction, so the wording must overlap too.
+CONTRADICTS = 1.0
+ON_TOPIC = 0.5
+
+
+def judge(
+    encoders: Encoders, claim: str, evidence: Sequence[Evidence], warnings: list[str]
+) -> Claim:
+    statements = [s for item in evidence for s in statements_of(item) if not s.text.endswith("?")]
+    if quoted := quotes.exact(claim, statements):
+        return Claim(claim, quoted.citations, "quoted")
+    wording = Wording(claim, statements)
+    nearest = premises.shortlist(wording, statements)
+    shown = premises.premise_of(nearest[:1]).citations
+    texts = [claim, *(statement.evidence.passage.prose for statement in nearest[:1])]
+    if not all(map(encoders.understands, texts)):
+        reason = "It is no exact quote, and the small models know English only."
+        return Claim(claim, shown, "unchecked", reason=reason)
+    if not statements:
+        return Claim(claim, [], "unsupported", reason="No source speaks of this.")
+    if len(claim) > CLAIM_CHARS:
+        return Claim(
+            claim, shown, "unchecked", reason=f"It is over {CLAIM_CHARS:,} characters long."
+        )
+    try:
+        return _by_model(encoders, claim, wording, nearest, statements)
+    except ModelUnavailable as error:
+        warnings.append(f"Only exact quotes could be confirmed. {error}")
+    if objection := _objection(claim, premises.covering(wording, nearest, statements), nearest[0]):
+        return Claim(claim, shown, "unsupported", reason=objection)
+    return Claim(claim, shown, "unchecked", reason="It is no exact quote, and no model is ready.")
+
+
+def _by_model(
+    encoders: Encoders,
+    claim: str,
+    wording: Wording,
+    nearest: list[Statement],
+    statements: list[Statement],
+) -> Claim:
+    logits = encoders.reranker().score(claim, [statement.text for statement in nearest])
+    ranked = [nearest[i] for i in sorted(range(len(nearest)), key=lambda i: -logits[i])]
+    best = ranked[0]
+    one, several = premises.premise_of([best]), premises.covering(wording, ranked, statements)
+    entailer = encoders.entailer()
+    on_one, on_several = entailer.judge([(one.text, claim), (several.text, claim)])
+    needed = _needed(wording, several, on_several.contradicts)
+
+    def readings() -> Iterator[tuple[Premise, float]]:
+        """Narrowest first, since the one that passes becomes the citation."""
+        yield one, on_one.entails
+        yield several, on_several.entails
+        whole = premises.passage_of(best)
+        if best.kind in ("paragraph", "item") and not _objection(claim, whole, best):
+            yield whole, entailer.judge([(whole.text, claim)])[0].entails
+
+    for premise, entails in readings():
+        if entails > needed and not _objection(claim, premise, best):
+            return Claim(claim, premise.citations, "supported")
+    for premise, reading in ((one, on_one), (several, on_several)):
+        if reading.contradicts > CONTRADICTS and wording.coverage(premise.text) >= ON_TOPIC:
+            reason = _objection(claim, premise, best) or "The evidence says otherwise."
+            return Claim(claim, premise.citations, "contradicted", reason=reason)
+    if wording.coverage(several.text) < ON_TOPIC:
+        return Claim(claim, [], "unsupported", reason="No source says this.")
+    reason = _objection(claim, several, best) or "The nearest evidence does not establish it."
+    return Claim(claim, one.citations, "unsupported", reason=reason)
+
+
+def _needed(wording: Wording, premise: Premise, contradicts: float) -> float:
+    """The log odds of entailment that this claim needs.
+
+    Never under even; and more if it is long, has words that the evidence lacks, or seems
+    contradicted. The weights are a logistic regression's: see docs/benchmarks.md.
+    """
+    length = math.log(len(wording.terms) or 1)
+    doubt = 0.2 + 0.8 * length + 0.15 * contradicts - 2.6 * wording.coverage(premise.text)
+    return max(doubt / 0.36, SURE if wording.copied(premise.text) >= NEAR_COPY else 0)
+
+
+def _objection(claim: str, premise: Premise, nearest: Statement) -> str | None:
+    return guards.objection(
+        claim, premise.text, f"{nearest.opening} {nearest.text}", premise.around
+    )

@@ -1,0 +1,75 @@
+"""Split a text into claims, find evidence for each and judge it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from citevault.checker.judge import judge
+from citevault.encoders import Encoders
+from citevault.errors import InvalidInput
+from citevault.evidence.lines import with_lf
+from citevault.evidence.passage import Evidence
+from citevault.evidence.source import Claim
+from citevault.evidence.splitting import split_passages
+from citevault.evidence.statements import statements_of
+from citevault.index.search import Found, admit_text
+from citevault.progress import Progress
+from citevault.store import Database, versions
+
+TEXT_CHARS = 100_000
+MOST_CLAIMS = 1000
+PASSAGES = 8
+# As an agent or `ask` writes them: [1], [2, 3] or [notes/tea.md:3-4].
+_REFERENCE = re.compile(r" ?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|[^\[\]\n]*\w:\d+[^\[\]\n]*)\](?![(\[])")
+
+
+@dataclass(frozen=True)
+class Verification:
+    claims: list[Claim]
+    warnings: list[str]
+
+
+def verify(
+    db: Database,
+    encoders: Encoders,
+    find: Callable[[str, int], Found],
+    text: str,
+    progress: Progress,
+) -> Verification:
+    admit_text(text, "text", TEXT_CHARS)
+    texts = claims_in(text)
+    if not texts:
+        raise InvalidInput(
+            "The text states nothing.", "Headings, questions and code are passed over."
+        )
+    if len(texts) > MOST_CLAIMS:
+        raise InvalidInput(
+            f"The text has {len(texts):,} claims; the limit is {MOST_CLAIMS:,}.",
+            "Verify it in parts.",
+        )
+    claims: list[Claim] = []
+    warnings: list[str] = []
+    for claim in texts:
+        progress("Checking", len(claims), len(texts))
+        found = find(claim, PASSAGES)
+        warnings += found.warnings
+        claims.append(judge(encoders, claim, found.quotable, warnings))
+    progress("Checking", len(texts), len(texts))
+    warnings += versions.hold(db, "verification", claims)
+    return Verification(claims, list(dict.fromkeys(warnings)))
+
+
+def claims_in(text: str) -> list[str]:
+    """Its sentences, list items and table rows."""
+    passages = split_passages(_REFERENCE.sub("", with_lf(text)), "markdown", "", ())
+    return [
+        statement.text
+        for passage in passages
+        for statement in statements_of(Evidence(passage, "", ""))
+        if statement.kind not in ("code", "data") and not _asks_or_announces(statement.text)
+    ]
+
+
+def _asks_or_announces(text: str) -> bool:
+    """A long sentence that ends in a colon states something as well."""
+    return text.endswith(("?", "？")) or (text.endswith(":") and len(text.split()) <= 6)

@@ -1,0 +1,44 @@
+import click
+
+from citevault.cli import synced
+from citevault.cli.options import no_embed, open_vault, shared_options
+from citevault.cli.terminal import progress_bars
+from citevault.index.filters import NAMESPACES
+from citevault.sources.roots import DOC_TYPES
+
+
+@click.command("add")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option(
+    "--namespace",
+    type=click.Choice(NAMESPACES),
+    help="self for your own notes (the default), world for outside documents.",
+)
+@click.option("--type", "doc_type", type=click.Choice(DOC_TYPES), help="What the documents are.")
+@click.option("--exclude", metavar="GLOB", multiple=True, help="A .gitignore pattern. Repeatable.")
+@click.option("--encoding", help="Of text files that are not UTF-8, such as windows-1252.")
+@no_embed
+@shared_options
+def command(
+    paths: tuple[str, ...],
+    namespace: str | None,
+    doc_type: str | None,
+    exclude: tuple[str, ...],
+    encoding: str | None,
+    no_embed: bool,
+) -> int:
+    """Index folders or files where they lie.
+
+    The options are remembered for each path.
+    """
+    with open_vault() as vault, progress_bars() as progress:
+        result = vault.add(
+            *paths,
+            namespace=namespace,
+            doc_type=doc_type,
+            exclude=exclude,
+            encoding=encoding,
+            embed=not no_embed,
+            progress=progress,
+        )
+    return synced.report(result)

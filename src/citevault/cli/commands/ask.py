@@ -1,0 +1,42 @@
+import click
+
+from citevault.ask.answer import Answer
+from citevault.cli.options import open_vault, shared_options
+from citevault.cli.terminal import finish, progress_bars, say, say_reference, say_wrapped
+from citevault.vault import CONTEXT_BUDGET
+
+
+@click.command("ask")
+@click.argument("question", nargs=-1, required=True)
+@click.option(
+    "--from", "from_path", type=click.Path(), help="Answer from this path alone, without adding it."
+)
+@click.option(
+    "--context-budget",
+    type=int,
+    default=CONTEXT_BUDGET,
+    show_default=True,
+    help="The most evidence to use, in tokens.",
+)
+@shared_options
+def command(question: tuple[str, ...], from_path: str | None, context_budget: int) -> int:
+    """Answer a question with cited quotes."""
+    with open_vault() as vault, progress_bars() as progress:
+        answer = vault.ask(
+            " ".join(question),
+            from_path=from_path,
+            context_budget=context_budget,
+            progress=progress,
+        )
+    return finish(answer, _show, ok=answer.status == "answered")
+
+
+def _show(answer: Answer) -> None:
+    if not answer.claims:
+        say(answer.text)
+    for number, claim in enumerate(answer.claims):
+        if number:
+            say()
+        say_wrapped(claim.text)
+        for citation in claim.citations:
+            say_reference(citation, "  ")

@@ -1,0 +1,36 @@
+from functools import partial
+
+import click
+
+from citevault.cli.options import complete_source, open_vault, shared_options
+from citevault.cli.terminal import counted, finish, say, say_wrapped
+from citevault.sources.status import Status
+
+
+@click.command("status")
+@click.argument("source", required=False, shell_complete=complete_source)
+@click.option("--all", "everything", is_flag=True, help="List the indexed files too.")
+@shared_options
+def command(source: str | None, everything: bool) -> int:
+    """Show what the vault holds, and why any file was left out."""
+    with open_vault() as vault:
+        return finish(vault.status(source), partial(_show, everything or bool(source)))
+
+
+def _show(everything: bool, status: Status) -> None:
+    for file in status.files:
+        if everything or file.reason:
+            failed = file.status in ("failed", "unavailable")
+            say(f"{file.status:<8} {file.source}", fg="red" if failed else None)
+        if file.reason:
+            say_wrapped(file.reason, " " * 9, dim=True)
+    say(f"Vault    {status.path}", bold=True)
+    for added in status.added:
+        say(f"Added    {added.name} ({added.namespace}) from {added.path}")
+    say(f"Files    {counted(status.counts.items())}")
+    say(f"Passages {status.passages:,}, of which {status.pending_vectors:,} await a vector")
+    for model in status.encoders:
+        state = model.digest[:19] if model.digest else "fetched when first needed"
+        say(f"{model.role.title():<8} {model.name.partition('@')[0]} ({state})")
+    if not status.added:
+        say("Nothing is added yet. Next: citevault add FOLDER")

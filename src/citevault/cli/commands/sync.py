@@ -1,0 +1,15 @@
+import click
+
+from citevault.cli import synced
+from citevault.cli.options import no_embed, open_vault, shared_options
+from citevault.cli.terminal import progress_bars
+
+
+@click.command("sync")
+@no_embed
+@shared_options
+def command(no_embed: bool) -> int:
+    """Follow edits, moves and deletions in what was added."""
+    with open_vault() as vault, progress_bars() as progress:
+        result = vault.sync(embed=not no_embed, progress=progress)
+    return synced.report(result)

@@ -1,0 +1,52 @@
+"""The options that every command takes, before or after its name."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import click
+
+from citevault.errors import CitevaultError
+from citevault.vault import Vault
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass
+class Invocation:
+    json: bool = False
+    vault: str | None = None
+    config: str | None = None
+
+
+def invocation() -> Invocation:
+    return click.get_current_context().ensure_object(Invocation)
+
+
+def open_vault() -> Vault:
+    return Vault.open(invocation().vault, config=invocation().config)
+
+
+def shared_options(function: Function) -> Function:
+    def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
+        if value:
+            setattr(context.ensure_object(Invocation), str(option.name), value)
+
+    shared: dict[str, Any] = {"expose_value": False, "callback": remember}
+    for option in (
+        click.option("--config", type=click.Path(), help="Another settings file.", **shared),
+        click.option("--vault", type=click.Path(), help="The vault's folder.", **shared),
+        click.option("--json", is_flag=True, help="Print one JSON object.", **shared),
+    ):
+        function = option(function)
+    return function
+
+
+def complete_source(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
+    with suppress(CitevaultError), context, open_vault() as vault:
+        return [file.source for file in vault.status().files if file.source.startswith(typed)]
+    return []
+
+
+no_embed = click.option("--no-embed", is_flag=True, help="Index keywords only; skip vectors.")

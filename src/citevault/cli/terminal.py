@@ -1,0 +1,107 @@
+"""Print results: JSON for programs, and text for people that a source cannot turn into commands."""
+
+import json
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+import click
+
+from citevault.cli.options import invocation
+from citevault.errors import CitevaultError
+from citevault.evidence.source import Citation
+from citevault.progress import Progress, silent
+
+Result = TypeVar("Result")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def finish(result: Result, show: Callable[[Result], None], *, ok: bool = True) -> int:
+    """Print the result, and give the exit code."""
+    data: Any = result
+    if invocation().json:
+        click.echo(json.dumps(data if isinstance(data, dict) else asdict(data), ensure_ascii=False))
+    else:
+        show(result)
+        for warning in getattr(result, "warnings", ()):
+            say(f"warning: {warning}", err=True, fg="yellow")
+    return 0 if ok else 1
+
+
+def print_error(error: CitevaultError, *, as_json: bool) -> None:
+    if as_json:
+        body = {"code": error.code, "message": error.message, "hint": error.hint}
+        click.echo(json.dumps({"error": body}))
+    else:
+        say(f"error: {error.message}", err=True, fg="red")
+        say(error.hint, err=True)
+
+
+def styled(text: str, **style: Any) -> str:
+    inert = _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
+    return click.style(inert, **style) if style else inert
+
+
+def say(text: str = "", *, err: bool = False, **style: Any) -> None:
+    click.echo(styled(text, **style), err=err)
+
+
+def say_wrapped(text: str, indent: str = "", **style: Any) -> None:
+    width = min(shutil.get_terminal_size().columns, 100)
+    for line in text.split("\n"):
+        hanging = indent + "  " * line.startswith("- ")
+        wrapped = textwrap.fill(
+            line,
+            width,
+            initial_indent=indent,
+            subsequent_indent=hanging,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        say(wrapped, **style)
+
+
+def say_reference(citation: Citation, indent: str = "") -> None:
+    heading = (citation.section or "").rpartition(" › ")[2]
+    reference = styled(citation.reference, fg="cyan")
+    click.echo(f"{indent}{reference}  {styled(heading, dim=True)}")
+
+
+def counted(counts: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts if count) or "No files"
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """Around long work. What a library prints meanwhile goes to stderr, clear of the result."""
+    with (
+        redirect_stdout(sys.stderr),
+        _bars() if sys.stderr.isatty() else nullcontext(silent) as report,
+    ):
+        yield report
+
+
+@contextmanager
+def _bars() -> Iterator[Progress]:
+    from rich import console, progress
+
+    bars = progress.Progress(
+        *progress.Progress.get_default_columns(),
+        progress.MofNCompleteColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+
+    def report(step: str, done: int, total: int) -> None:
+        if step not in tasks:
+            tasks[step] = bars.add_task(step)
+        bars.update(tasks[step], completed=done, total=total, visible=done < total)
+
+    with bars:
+        yield report

@@ -1,0 +1,96 @@
+"""Run a prepared model: vectors, relevance or entailment."""
+
+import json
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from citevault.encoders.cache import Prepared
+
+Floats = NDArray[np.float32]
+Pair = tuple[str, str]
+
+
+class Model:
+    longest = 512
+    """In tokens. Passages and premises are sized to fit; this only bounds odd text."""
+
+    def __init__(self, prepared: Prepared) -> None:
+        self.digest = prepared.digest
+        self._config = json.loads((prepared.folder / "config.json").read_bytes())
+        self._tokenizer = Tokenizer.from_file(str(prepared.folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self.longest)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            str(prepared.folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def _run_all(self, texts: Sequence[str] | Sequence[Pair]) -> list[Floats]:
+        # One text per run and one run per core: that is fastest, and an 8-bit result
+        # would otherwise depend on the rest of its batch.
+        distinct: list[Any] = list(dict.fromkeys(texts))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            outputs = dict(zip(distinct, pool.map(self._run, distinct), strict=True))
+        return [outputs[text] for text in texts]
+
+    def _run(self, text: Any) -> Floats:
+        tokens = self._tokenizer.encode_batch_fast([text])[0]
+        typed = self._config.get("type_vocab_size", 0) > 1
+        given = {
+            "input_ids": tokens.ids,
+            "attention_mask": tokens.attention_mask,
+            "token_type_ids": tokens.type_ids if typed else [0] * len(tokens.ids),
+        }
+        feed = {name: np.array([given[name]], np.int64) for name in self._inputs}
+        output: Floats = self._session.run(None, feed)[0][0]
+        return output
+
+
+class Embedder(Model):
+    def embed(self, texts: Sequence[str]) -> list[Floats]:
+        """A unit vector for each text, the mean of its tokens."""
+        means = [tokens.mean(axis=0) for tokens in self._run_all(texts)]
+        return [mean / np.linalg.norm(mean) for mean in means]
+
+
+class Reranker(Model):
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        """A logit for each text: above zero it likely answers, under -8 it is unrelated."""
+        return [float(out.flat[-1]) for out in self._run_all([(query, text) for text in texts])]
+
+
+class Entailment(NamedTuple):
+    """Log odds that the premise entails the claim, and that it contradicts it."""
+
+    entails: float
+    contradicts: float
+
+
+class Entailer(Model):
+    def __init__(self, prepared: Prepared) -> None:
+        super().__init__(prepared)
+        labels = {name.lower(): int(i) for i, name in self._config["id2label"].items()}
+        self._columns = labels["entailment"], labels["contradiction"]
+
+    def judge(self, pairs: Sequence[Pair]) -> list[Entailment]:
+        """Each pair is a premise and a claim."""
+        return [
+            Entailment(*(_log_odds(logits.ravel(), column) for column in self._columns))
+            for logits in self._run_all(pairs)
+        ]
+
+
+def _log_odds(logits: Floats, column: int) -> float:
+    return float(logits[column] - np.logaddexp.reduce(np.delete(logits, column)))

@@ -1,0 +1,151 @@
+"""Build BERT, XLM-RoBERTa and DeBERTa-v3 encoders from safetensors, so that torch is not needed.
+
+The graphs take one text at a time and so need no attention mask.
+"""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from citevault.encoders.graph import Graph
+
+LONGEST = 512
+_PREFIXES = {"bert": "bert.", "xlm-roberta": "roberta.", "deberta-v2": "deberta."}
+
+
+def build(weights: Path, folder: Path) -> None:
+    config = json.loads((folder / "config.json").read_bytes())
+    family = config["model_type"]
+    if family not in _PREFIXES or (family == "deberta-v2" and not config.get("share_att_key")):
+        raise ValueError(f"a {family} model of this kind must come as an ONNX file")
+    tensors = {k.removeprefix(_PREFIXES[family]): v for k, v in load_file(weights).items()}
+    graph = Graph(tensors)
+    encoder = (_Deberta if family == "deberta-v2" else _Bert)(graph, config)
+    x = encoder.embed()
+    for layer in range(config["num_hidden_layers"]):
+        x = encoder.layer(x, f"encoder.layer.{layer}")
+    if any(name.startswith("classifier.") for name in tensors):
+        x = encoder.classify(graph.op("Gather", x, graph.integers(0), axis=1))
+    graph.save(["input_ids", "token_type_ids"], x, folder / "model.onnx")
+
+
+class _Bert:
+    def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
+        self.g = graph
+        self.dense = graph.fast_dense
+        self.config = config
+        self.heads: int = config["num_attention_heads"]
+        self.width: int = config["hidden_size"] // self.heads
+        self.length = graph.op("Shape", "input_ids", start=1)
+        self.roberta = config["model_type"] == "xlm-roberta"
+
+    def norm(self, x: str, name: str) -> str:
+        return self.g.norm(x, f"{name}.LayerNorm", self.config["layer_norm_eps"])
+
+    def embed(self) -> str:
+        g = self.g
+        first = self.config["pad_token_id"] + 1 if self.roberta else 0
+        places = g.op("Slice", g.constant(np.arange(LONGEST) + first), g.integers(0), self.length)
+        x = g.lookup("embeddings.word_embeddings.weight", "input_ids")
+        x = g.op("Add", x, g.lookup("embeddings.position_embeddings.weight", places))
+        x = g.op("Add", x, g.lookup("embeddings.token_type_embeddings.weight", "token_type_ids"))
+        return self.norm(x, "embeddings")
+
+    def layer(self, x: str, name: str) -> str:
+        g = self.g
+        scores, values = self.attend(x, f"{name}.attention.self")
+        mixed = g.op("MatMul", g.op("Softmax", scores), values)
+        mixed = g.op("Reshape", g.op("Transpose", mixed, perm=[0, 2, 1, 3]), g.integers(0, 0, -1))
+        x = g.op("Add", self.dense(mixed, f"{name}.attention.output.dense"), x)
+        x = self.norm(x, f"{name}.attention.output")
+        wide = g.op("Gelu", self.dense(x, f"{name}.intermediate.dense"))
+        return self.norm(g.op("Add", self.dense(wide, f"{name}.output.dense"), x), f"{name}.output")
+
+    def project(self, x: str, name: str, scale: float = 1.0) -> str:
+        """A dense layer whose output is shaped [1, heads, tokens, width]."""
+        g = self.g
+        split = g.op(
+            "Reshape", self.dense(x, name, scale), g.integers(0, 0, self.heads, self.width)
+        )
+        return g.op("Transpose", split, perm=[0, 2, 1, 3])
+
+    def flip(self, x: str) -> str:
+        return self.g.op("Transpose", x, perm=[0, 1, 3, 2])
+
+    def attend(self, x: str, name: str) -> tuple[str, str]:
+        queries = self.project(x, f"{name}.query", self.width**-0.5)
+        scores = self.g.op("MatMul", queries, self.flip(self.project(x, f"{name}.key")))
+        return scores, self.project(x, f"{name}.value")
+
+    def classify(self, first: str) -> str:
+        pool, out = "pooler.dense", "classifier"
+        if self.roberta:
+            pool, out = "classifier.dense", "classifier.out_proj"
+        return self.dense(self.g.op("Tanh", self.dense(first, pool)), out)
+
+
+class _Deberta(_Bert):
+    """Attention also scores each token against the distance to each other token."""
+
+    def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
+        super().__init__(graph, config)
+        g = graph
+        self.dense = graph.fine_dense
+        table = g.constant(_buckets(config["position_buckets"]))
+        square = g.op("Concat", self.length, self.length, axis=0)
+        used = g.op("Slice", table, g.integers(0, 0), square)
+        # A short text meets few distances, and only those are multiplied.
+        self.low = g.op("Reshape", g.op("ReduceMin", used), g.integers(1))
+        highest = g.op("Reshape", g.op("ReduceMax", used), g.integers(1))
+        self.high = g.op("Add", highest, g.integers(1))
+        shape = g.integers(1, self.heads, 1, 1)
+        self.distance = g.op("Expand", g.op("Sub", used, self.low), shape)
+        self.reverse = self.flip(self.distance)
+
+        raw = g.weight("encoder.rel_embeddings.weight")
+        spread = np.sqrt(raw.var(axis=1, keepdims=True) + config["layer_norm_eps"])
+        unit = (raw - raw.mean(axis=1, keepdims=True)) / spread
+        self.relative = unit * g.weight("encoder.LayerNorm.weight")
+        self.relative += g.weight("encoder.LayerNorm.bias")
+
+    def embed(self) -> str:
+        words = self.g.lookup("embeddings.word_embeddings.weight", "input_ids")
+        return self.norm(words, "embeddings")
+
+    def attend(self, x: str, name: str) -> tuple[str, str]:
+        g = self.g
+        scale = (3 * self.width) ** -0.5
+        queries = self.project(x, f"{name}.query_proj", scale)
+        keys = self.project(x, f"{name}.key_proj")
+        content = g.op("MatMul", queries, self.flip(keys))
+        to_place = self._by_distance(queries, f"{name}.key_proj", 1.0, self.distance)
+        from_place = self._by_distance(keys, f"{name}.query_proj", scale, self.reverse)
+        scores = g.op("Sum", content, to_place, self.flip(from_place))
+        return scores, self.project(x, f"{name}.value_proj")
+
+    def _by_distance(self, tokens: str, name: str, scale: float, index: str) -> str:
+        g = self.g
+        places = (self.relative @ g.weight(f"{name}.weight").T + g.weight(f"{name}.bias")) * scale
+        by_head = places.reshape(1, -1, self.heads, self.width).transpose(0, 2, 3, 1)
+        table = g.constant(by_head.astype(np.float32))
+        used = g.op("Slice", table, self.low, self.high, g.integers(3))
+        return g.op("GatherElements", g.op("MatMul", tokens, used), index, axis=3)
+
+    def classify(self, first: str) -> str:
+        return self.dense(self.g.op("Gelu", self.dense(first, "pooler.dense")), "classifier")
+
+
+def _buckets(count: int) -> NDArray[np.int64]:
+    """For tokens i and j, the row of the distance table: exact when near, logarithmic beyond."""
+    distance = np.arange(LONGEST)[:, None] - np.arange(LONGEST)[None, :]
+    near = count // 2
+    size = np.maximum(np.abs(distance), 1)
+    far = np.ceil(np.log(size / near) / math.log((LONGEST - 1) / near) * (near - 1)) + near
+    bucket = np.where(size <= near, distance, far * np.sign(distance))
+    rows: NDArray[np.int64] = np.clip(bucket + count, 0, 2 * count - 1).astype(np.int64)
+    return rows

@@ -1,0 +1,71 @@
+"""Text as a reader sees it, without its markup. A citation's quote keeps the markup."""
+
+import html
+import re
+from pathlib import PurePosixPath
+
+from citevault.evidence.blocks import Syntax
+from citevault.evidence.syntax import captions
+
+# Only real HTML is dropped: `<name>` in a command is something the reader must see.
+_TAGS = (
+    "a|b|i|u|s|p|v|c|br|hr|em|strong|span|div|img|sub|sup|kbd|code|tt|font|small|mark|center|"
+    "details|summary|table|thead|tbody|tr|td|th|ul|ol|li|h[1-6]|iframe|figure|video|source"
+)
+_TAG = rf"</?(?i:{_TAGS})(?:[\s.][^<>]*)?/?>"
+_LABEL = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
+_TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
+_MARKDOWN = re.compile(
+    r"(?P<code>`+[^`]+`+)"
+    r"|\\(?P<escaped>[^\w\s])"
+    r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
+    rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
+    r"|(?<![\w\]])\[(?P<reference>[^\[\]]*[^\W\d][^\[\]]*)\](?:\[[^\[\]]*\])?"
+    r"|<(?P<address>\w+://[^<>\s]+)>"
+    r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|==)(?P<stressed>[^\s*_=].{0,400}?)(?<!\s)(?P=mark)(?!\w)"
+    rf"|(?P<tag>{_TAG})"
+    r"|<!--.{0,2000}?-->|%%[^%]*%%|\s\^[\w-]+$",
+    re.DOTALL,
+)
+_LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t]+)?", re.MULTILINE)
+_FOOTNOTE = re.compile(r"\[\^[^\[\]]+\]:?")
+_RST = re.compile(r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*")
+_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nt]")
+
+
+def plain(text: str, syntax: Syntax) -> str:
+    """On one line."""
+    if syntax == "markdown":
+        text = _MARKDOWN.sub(_inline, _FOOTNOTE.sub("", _LINE_START.sub("", text)))
+        text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+    elif syntax == "rst":
+        text = _RST.sub(lambda match: (match[1] or match[2] or match[3]).strip(), text)
+    elif syntax == "captions":
+        text = re.sub(r"<v(?:\.\S+)? ([^<>]+)>", r"\1: ", captions.MARKS.sub(" ", text))
+        text = html.unescape(re.sub(r"<[^<>]*>", "", text))
+    elif syntax == "data":
+        text = unescaped(text)
+    return " ".join(text.split())
+
+
+def unescaped(text: str) -> str:
+    """JSON's escapes as characters, since most programs write all but ASCII that way."""
+
+    def character(match: re.Match[str]) -> str:
+        if match[0][1] != "u":
+            return " "
+        return bytes.fromhex(match[0].replace("\\u", "")).decode("utf-16-be", "replace")
+
+    return _JSON_ESCAPES.sub(character, text)
+
+
+def _inline(match: re.Match[str]) -> str:
+    if match["wiki"]:
+        target, _, alias = match["wiki"].replace("\\|", "|").partition("|")
+        embedded = match[0].startswith("!")
+        return "" if embedded else alias or PurePosixPath(target).name.replace("#", " ").strip()
+    if inner := match["label"] or match["reference"] or match["stressed"]:
+        return _MARKDOWN.sub(_inline, inner)
+    if match["tag"]:
+        return " " if re.match(r"</?(?:br|p|li|t[dhr]|div)\b", match["tag"]) else ""
+    return match["code"] or match["escaped"] or match["address"] or ""

@@ -1,0 +1,91 @@
+"""A source is named, immutable text. A citation points into one, or is refused."""
+
+import hashlib
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from citevault.errors import InvalidCitation
+from citevault.evidence.lines import split_lines
+
+Locators = tuple[tuple[int, str], ...]
+Support = Literal["quoted", "supported", "unsupported", "contradicted", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    source: str
+    digest: str
+    start_line: int
+    end_line: int
+    quote: str
+    locator: str | None = None
+    """The page, slide, sheet or time."""
+    path: str | None = None
+    section: str | None = None
+    """The headings above the quote."""
+
+    @property
+    def reference(self) -> str:
+        """As in `paper.pdf:12-14 (p. 3)`."""
+        end = f"-{self.end_line}" if self.end_line != self.start_line else ""
+        return f"{self.source}:{self.start_line}{end}" + (
+            f" ({self.locator})" if self.locator else ""
+        )
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    citations: list[Citation]
+    support: Support
+    kind: Literal["observation", "inference", "advice"] = "observation"
+    reason: str | None = None
+    """Why the claim is not supported."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+    kind: str = "file"
+    visibility: str = "shared"
+    locators: Locators = ()
+    path: str | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.text)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    def between(self, start_line: int, end_line: int) -> str:
+        if not 1 <= start_line <= end_line <= len(self.lines):
+            raise InvalidCitation(
+                f"{self.name} has no lines {start_line}-{end_line}.",
+                f"Its lines are 1-{len(self.lines)}.",
+            )
+        return "".join(self.lines[start_line - 1 : end_line])
+
+    def resolve(self, citation: Citation) -> None:
+        """Refuse a citation that is not of this version, or whose quote is not in its lines."""
+        if citation.digest != self.digest:
+            raise InvalidCitation(f"The citation is of another version of {self.name}.")
+        lines = self.between(citation.start_line, citation.end_line)
+        if not citation.quote.strip() or citation.quote not in lines:
+            raise InvalidCitation(
+                f"The quote is not in lines {citation.start_line}-{citation.end_line}"
+                f" of {self.name}."
+            )
+
+
+def digest_of(text: str) -> str:
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+
+
+def locator_at(locators: Locators, line: int) -> str | None:
+    before = bisect_right(locators, line, key=lambda locator: locator[0])
+    return locators[before - 1][1] if before else None

@@ -1,0 +1,133 @@
+"""Blocks of Markdown, Obsidian's included, and of plain text, which it grew from."""
+
+import re
+
+from citevault.evidence.blocks import Block, Kind, lines_of
+from citevault.evidence.syntax import outline
+
+# The first line must look like YAML: a note may also simply open with a horizontal rule.
+FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=\s*(?:#|[^\n:]{1,80}:|---))((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+)
+_OPENER = re.compile(
+    r"(?P<indent>[ \t>]*+)(?:"
+    r"(?P<blank>$)"
+    r"|(?P<fence>```+(?!.*`)|~~~+|\$\$(?=\s*$))"
+    r"|(?P<heading>\#{1,6}(?=[ \t]|$))"
+    r"|(?P<rule>(?:=+|-{2,}|(?:[-*_][ \t]*+){3,})[ \t]*$)"
+    r"|(?P<item>(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+(?:\[.\][ \t])?|$))"
+    r"|(?P<comment><!--|%%)"
+    r"|(?P<target>\[[^\]^][^\]]*\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?[ \t]*$)"
+    r"|(?P<callout>\[![\w-]+\][+-]?[ \t]*)"
+    r")?"
+)
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t>|:-]+")
+
+
+def scan(text: str) -> list[Block]:
+    front = FRONT_MATTER.match(text)
+    body = front.end() if front else 0
+    blocks = outline.scan(front[1], "data", front.start(1)) if front else []
+    scanner = _Scanner(text)
+    for start, end, line in lines_of(text[body:], body):
+        scanner.feed(start, end, line)
+    scanner.close()
+    return blocks + scanner.blocks
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.blocks: list[Block] = []
+        self.kind: Kind | None = None  # of the block being read
+        self.start = self.end = self.last_line = self.indent = 0
+        self.lead: tuple[int, int] | None = None
+        self.closer = ""  # what ends the fence or comment being read
+        self.header: tuple[int, int] | None = None
+        self.parents: list[tuple[int, tuple[int, int]]] = []  # by indent; -1 opens a list
+
+    def feed(self, start: int, end: int, line: str) -> None:
+        if self.closer:
+            self._continue_verbatim(end, line)
+        elif self.header and "|" in line:
+            self.blocks.append(Block("row", start, end, self.header))
+        else:
+            self.header = None
+            self._read(start, end, line)
+        self.last_line = start
+
+    def _continue_verbatim(self, end: int, line: str) -> None:
+        self.end = end
+        bare = line.strip(" \t>")
+        fenced = bare.startswith(self.closer) and not bare.strip(self.closer)
+        if fenced if self.kind == "code" else self.closer in line:
+            self.close()
+
+    def _read(self, start: int, end: int, line: str) -> None:
+        opener = _OPENER.match(line)
+        assert opener
+        what, indent = opener.lastgroup, opener.end("indent")
+        if self.kind == "paragraph" and "|" in line and _TABLE_RULE.fullmatch(line):
+            self._open_table()
+        elif what == "indent" and self.kind:
+            self.end = end
+        elif what == "rule" and self.kind == "paragraph" and self._underlines(line[indent]):
+            self.kind = None
+            self._heading(self.start, self.end, 1 if line[indent] == "=" else 2)
+        else:
+            self.close()
+            self._open(opener, start, end)
+
+    def _underlines(self, mark: str) -> bool:
+        return mark in "=-" and self.start >= self.last_line
+
+    def _open(self, opener: re.Match[str], start: int, end: int) -> None:
+        what, indent = opener.lastgroup, opener.end("indent")
+        if what in ("blank", "rule"):
+            return
+        if what == "heading":
+            self._heading(start, end, len(opener["heading"]))
+            return
+        if what == "callout":
+            self.blocks.append(Block("unspoken", start, end))
+            return
+        while self.parents and self.parents[-1][0] >= indent:
+            self.parents.pop()
+        self.start, self.end, self.indent = start + indent, end, indent
+        if what == "item":
+            self.kind, self.start = "item", start + opener.end()
+        elif what == "fence":
+            self.kind, self.closer = "code", opener["fence"]
+        elif what in ("comment", "target"):
+            self.kind = "unspoken"
+            self.closer = {"<!--": "-->", "%%": "%%"}.get(opener["comment"], "")
+        else:
+            self.kind = "paragraph"
+            if not indent:
+                self.parents.clear()
+        self.lead = self.parents[-1][1] if self.parents else None
+        if self.kind == "unspoken" and self.closer in opener.string[opener.end() :]:
+            rest = opener.string[opener.end() :].partition(self.closer)[2] if self.closer else ""
+            if rest.strip():  # a comment before prose is only inline markup
+                self.kind, self.closer = "paragraph", ""
+            else:
+                self.close()
+
+    def _heading(self, start: int, end: int, level: int) -> None:
+        self.parents.clear()
+        self.blocks.append(Block("heading", start, end, level=level))
+
+    def _open_table(self) -> None:
+        self.header = (max(self.start, self.last_line), self.end)
+        self.end = self.header[0] - 1
+        self.close()
+        self.blocks.append(Block("unspoken", *self.header))
+
+    def close(self) -> None:
+        if self.kind and self.start < self.end:
+            self.blocks.append(Block(self.kind, self.start, self.end, self.lead))
+            if self.kind == "item":
+                self.parents.append((self.indent, (self.start, self.end)))
+            elif self.text[self.start : self.end].rstrip(" *_").endswith(":"):
+                self.parents.append((self.indent - 1, (self.start, self.end)))
+        self.kind, self.closer = None, ""

@@ -1,0 +1,44 @@
+"""Blocks of reStructuredText."""
+
+import re
+from collections.abc import Iterator
+
+from citevault.evidence.blocks import Block
+
+_CHUNK = re.compile(r"^[ \t]*\S.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
+_TITLE = re.compile(r"(?:([=~^\"'`#*+:._-])\1+ *\n)? *(\S.*)\n([=~^\"'`#*+:._-])\3{2,} *(?:\n|$)")
+_ITEM = re.compile(r"^[ \t]*(?:[-*+]|(?:\d+|#)[.)])[ \t]+", re.MULTILINE)
+_DIRECTIVE = re.compile(r"[ \t]*\.\. (?:([\w-]+)::)?[ \t]*")
+_CODE = {"code", "code-block", "sourcecode", "math"}
+_PROSE = {"note", "warning", "tip", "important", "caution", "attention", "danger", "hint"}
+
+
+def scan(text: str) -> Iterator[Block]:
+    levels: dict[tuple[str, str], int] = {}  # a heading's rank is its style's first appearance
+    literal_below: int | None = None
+    lead: tuple[int, int] | None = None
+    for chunk in _CHUNK.finditer(text):
+        start, end = chunk.span()
+        indent = len(chunk[0]) - len(chunk[0].lstrip())
+        if literal_below is not None and indent > literal_below:
+            yield Block("code", start, end, lead)
+            continue
+        literal_below = indent if chunk[0].rstrip().endswith("::") else None
+        if title := _TITLE.match(text, start, end):
+            level = levels.setdefault((title[1], title[3]), len(levels) + 1)
+            yield Block("heading", *title.span(2), level=level)
+            start, lead = title.end(), None
+        if directive := _DIRECTIVE.match(text, start, end):
+            literal_below = indent if directive[1] in _CODE else None
+            if directive[1] not in _PROSE:
+                yield Block("unspoken", start, end)
+                continue
+            start = directive.end()
+        if _ITEM.match(text, start, end):
+            items = list(_ITEM.finditer(text, start, end))
+            ends = [item.start() - 1 for item in items[1:]] + [end]
+            for item, item_end in zip(items, ends, strict=True):
+                yield Block("item", item.end(), item_end, lead)
+        elif start < end:
+            yield Block("paragraph", start, end)
+            lead = (start, end) if chunk[0].rstrip().endswith(":") else None

@@ -1,0 +1,105 @@
+"""The words of a text as they are indexed and compared: folded, stemmed, CJK in pairs.
+
+Tokenising here rather than in the database gives every database the same terms.
+"""
+
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+from citevault.evidence.language import (
+    CJK_FUNCTION_WORDS,
+    FOREIGN_WORDS,
+    FUNCTION_WORDS,
+    is_english,
+)
+
+# Scripts written without spaces: Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
+    "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
+)
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are marks
+_TOKEN = re.compile(
+    rf"([{_UNSPACED}]+)"
+    r"|(v?\d+(?:\.\d+)+|\d{1,3}(?:,\d{3})+(?:\.\d+)?)(?!\d)"
+    rf"|({_LETTER}++(?:\+\+|#(?!\w))?)"
+    r"|([\U0001f300-\U0001faff])"
+)
+_HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d]")
+_HYPHENATED = re.compile(r"(?<![\w/-])([a-z]{1,5})-([a-z]{2,10})(?![\w/-])")
+# Longer runs are encoded data, not words.
+LONGEST = 80
+CACHED = 100_000
+
+
+class _Words(dict[str, str]):
+    """Terms by space-delimited word. Most words repeat, so most cost one look-up."""
+
+    def __init__(self) -> None:
+        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._lock = threading.Lock()  # the stemmer has state
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > CACHED:
+            self.clear()
+        tokens = _tokens(word, singles=True)
+        tokens += map("".join, _HYPHENATED.findall(word.lower()) if "-" in word else ())
+        self[word] = found = " ".join(self.stem(tokens))
+        return found
+
+    def stem(self, tokens: list[str]) -> list[str]:
+        with self._lock:
+            stems: list[str] = self._stemmer.stemWords(tokens)
+        return stems
+
+
+_words = _Words()
+
+
+def indexed(text: str) -> str:
+    """Every term of the text, with spaces between."""
+    return " ".join(map(_words.__getitem__, text.split()))
+
+
+def term_set(text: str) -> set[str]:
+    return set(indexed(text).split())
+
+
+def content_terms(text: str) -> list[str]:
+    """The distinct terms that carry meaning, in order; all of them if none does."""
+    tokens = _tokens(CJK_FUNCTION_WORDS.sub(" ", text), singles=False)
+    tokens = tokens or _tokens(text, singles=False)
+    ignored = FUNCTION_WORDS if is_english(text) else _FOREIGN
+    # "IT" and "US" are names.
+    names = {word.lower() for word in re.findall(r"\b[A-Z]{2,}\b", text) if not text.isupper()}
+    content = [token for token in tokens if token not in ignored or token in names]
+    return list(dict.fromkeys(_words.stem(content or tokens)))
+
+
+def is_pair(term: str) -> bool:
+    """Whether the term is two characters cut from unspaced text, which may be no word at all."""
+    return bool(re.fullmatch(f"[{_UNSPACED}]{{2}}", term))
+
+
+def _tokens(text: str, *, singles: bool) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    tokens: list[str] = []
+    for run, number, word, symbol in _TOKEN.findall(text):
+        if run:
+            tokens += [run[i : i + 2] for i in range(len(run) - 1)]
+            tokens += run if singles or len(run) == 1 else ()
+        elif number:
+            tokens.append(number.replace(",", "").removeprefix("v"))
+        elif len(word) <= LONGEST:
+            tokens.append(word.casefold() or symbol)
+            if singles and not word[1:].islower() and len(humps := _HUMP.findall(word)) > 1:
+                tokens += [hump.lower() for hump in humps if len(hump) > 1]
+    return tokens
+
+
+_FOREIGN = frozenset(_tokens(" ".join(FOREIGN_WORDS), singles=False))

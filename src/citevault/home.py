@@ -1,0 +1,76 @@
+"""Find the vault's folder, or make one."""
+
+import json
+import os
+from pathlib import Path
+
+from citevault import settings
+from citevault.errors import InvalidInput, NotFound, StoreError
+from citevault.settings import FILE_NAME, Settings, absolute
+
+StrPath = str | os.PathLike[str]
+
+IGNORED = (".citevault/", "wiki/.drafts/", "memory/inbox/")
+TEMPLATE = """\
+# citevault's settings. Each is optional, and a relative path starts from this file's folder.
+
+# [store]
+# database = "~/citevault/state.db"  # to keep it out of a synced folder
+# keep_versions_days = 90            # for old versions that nothing cites
+
+# [access]
+# allowed_folders = ["~/projects"]   # agents may ingest below these, and below added folders
+
+# [encoders]                         # the small local models
+# multilingual = false               # true selects larger models that know many languages
+# download = true                    # false never contacts Hugging Face
+# folder = "~/models/citevault"      # where models are kept
+# embed = "Xenova/all-MiniLM-L6-v2"  # a Hugging Face name or a folder; also rerank, entail, speech
+"""
+
+
+def settings_for(path: StrPath | None, config: StrPath | None, *, create: bool) -> Settings:
+    named = path or os.environ.get("CITEVAULT_VAULT")
+    folder = absolute(named) if named else _nearest() or _default()
+    config = config or os.environ.get("CITEVAULT_CONFIG")
+    if not (folder / FILE_NAME).is_file():
+        if named and not create:
+            raise NotFound(f"{folder} is not a vault.", f"Make it one: `citevault init {folder}`.")
+        initialise(folder)
+    return settings.load(folder, absolute(config) if config else None)
+
+
+def initialise(folder: Path, url: str | None = None) -> None:
+    """Add the vault's files to a folder. What is already there is kept."""
+    if url and "://" in url.removeprefix("sqlite:///"):
+        raise InvalidInput("Only SQLite databases are supported.", "Give a path or sqlite:///PATH.")
+    database = absolute(url.removeprefix("sqlite:///")) if url else None
+    file, ignore = folder / FILE_NAME, folder / ".gitignore"
+    store = f"\n[store]\ndatabase = {json.dumps(str(database), ensure_ascii=False)}\n"
+    try:
+        if database and file.exists() and settings.load(folder).database != database:
+            raise InvalidInput(f"{folder} is a vault already.", f"Set the database in {file}.")
+        folder.mkdir(parents=True, exist_ok=True)
+        present = ignore.read_bytes() if ignore.exists() else b""
+        if missing := [line.encode() for line in IGNORED if line.encode() not in present.split()]:
+            with ignore.open("ab") as output:
+                output.write(b"\n" * bool(present) + b"\n".join(missing) + b"\n")
+        if not file.exists():
+            file.write_text(TEMPLATE + (store if database else ""), encoding="utf-8")
+    except OSError as error:
+        raise StoreError(
+            f"A vault cannot be made in {folder}: {error.strerror}.", "Choose another folder."
+        ) from error
+
+
+def _nearest() -> Path | None:
+    here = Path.cwd()
+    return next(
+        (folder for folder in (here, *here.parents) if (folder / FILE_NAME).is_file()), None
+    )
+
+
+def _default() -> Path:
+    import platformdirs
+
+    return absolute(platformdirs.user_data_path("citevault") / "vault")

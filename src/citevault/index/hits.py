@@ -1,0 +1,30 @@
+"""Search results as users get them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from citevault.evidence.source import Citation
+from citevault.index.search import Found, Mode
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit(Citation):
+    kind: Literal["source", "page", "memory"]
+    score: float
+    state: Literal["current", "changed", "unavailable"]
+
+
+@dataclass(frozen=True)
+class Search:
+    hits: list[Hit]
+    mode: Mode
+    """The mode that was really used."""
+    warnings: list[str]
+
+
+def as_search(found: Found) -> Search:
+    hits = [
+        Hit(**vars(m.evidence.cite()), kind="source", score=round(m.score, 4), state=m.state)
+        for m in found.matches
+    ]
+    return Search(hits, found.mode, found.warnings)

@@ -1,0 +1,49 @@
+"""BM25 over the terms of passages. A query is only ever terms, so it has no syntax to break."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from citevault.evidence.terms import is_pair
+from citevault.index.filters import Filter
+from citevault.store import Transaction
+
+# What two of the query's terms gain by standing side by side, against a term of their own.
+PAIR_WEIGHT = 0.3
+LEAST_DEPTH = 200
+
+
+def ranked(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
+    """Scores by passage id, best first. A passage needs only one of the terms."""
+    depth = max(limit, LEAST_DEPTH)
+    scores = _bm25(tx, terms, within, depth)
+    pairs = _bm25(tx, [" ".join(pair) for pair in pairwise(terms)], within, depth)
+    for passage in scores.keys() & pairs.keys():
+        scores[passage] += PAIR_WEIGHT * pairs[passage]
+    return dict(sorted(scores.items(), key=lambda item: -item[1])[:limit])
+
+
+def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
+    if not phrases:
+        return {}
+    condition, values = within.sql("+rowid")  # the plus keeps FTS5 from searching once per id
+    rows = tx.rows(
+        "SELECT rowid, -bm25(passage_terms) AS score FROM passage_terms"
+        f" WHERE passage_terms MATCH ? AND {condition} ORDER BY score DESC, rowid LIMIT ?",
+        *(" OR ".join(f'"{phrase}"' for phrase in phrases), *values, limit),
+    )
+    return {row[0]: row[1] for row in rows}
+
+
+def rarity(tx: Transaction, terms: Sequence[str]) -> dict[str, float]:
+    """Inverse document frequency, which is highest for a term that no passage has."""
+    total = tx.value("SELECT count(*) FROM passages")
+    weights = {}
+    for term in terms:
+        uses = tx.value(
+            "SELECT count(*) FROM passage_terms WHERE passage_terms MATCH ?", f'"{term}"'
+        )
+        # A pair of characters that nothing has most likely straddles two words.
+        trust = 0.3 if not uses and is_pair(term) else 1
+        weights[term] = trust * math.log(1 + (total + 1) / (uses + 1))
+    return weights

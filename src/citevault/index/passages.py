@@ -1,0 +1,100 @@
+"""Put a source's passages into the index, take them out, and load them as evidence."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from citevault.evidence.markup import unescaped
+from citevault.evidence.passage import Evidence, Lead, Part, Passage
+from citevault.evidence.terms import indexed
+from citevault.store import Row, Transaction, marks
+
+
+class Entry(NamedTuple):
+    """A passage ready to insert. Entries are made first, to keep the transaction short."""
+
+    hash: bytes
+    start_line: int
+    shape: str
+    text: str
+    context_terms: str
+    body_terms: str
+
+
+def entry(passage: Passage, where: str) -> Entry:
+    """`where` is words that also find the passage: its file's name and folders."""
+    context = passage.context
+    body = unescaped(passage.text) if passage.syntax == "data" else passage.text
+    shape = [passage.syntax, passage.headings, passage.parts, passage.leads, passage.locators]
+    return Entry(
+        hashlib.sha256(f"{context}\0{passage.text}".encode()).digest()[:16],
+        passage.start_line,
+        json.dumps(shape, separators=(",", ":")),
+        passage.text,
+        " ".join(dict.fromkeys(indexed(f"{where} {context}").split())),
+        indexed(body),
+    )
+
+
+def replace(tx: Transaction, source_id: int, entries: Sequence[Entry], tags: Iterable[str]) -> None:
+    remove(tx, source_id)
+    tx.run_many(
+        "INSERT INTO passages (source_id, hash, start_line, shape, text) VALUES (?, ?, ?, ?, ?)",
+        [(source_id, e.hash, e.start_line, e.shape, e.text) for e in entries],
+    )
+    ids = tx.rows("SELECT id FROM passages WHERE source_id = ? ORDER BY id", source_id)
+    tx.run_many(
+        "INSERT INTO passage_terms (rowid, context, body) VALUES (?, ?, ?)",
+        [(row[0], e.context_terms, e.body_terms) for row, e in zip(ids, entries, strict=True)],
+    )
+    tx.run_many("INSERT INTO tags VALUES (?, ?)", [(source_id, t) for t in {*map(tag_key, tags)}])
+
+
+def remove(tx: Transaction, source_id: int) -> None:
+    ids = tx.rows("SELECT id FROM passages WHERE source_id = ?", source_id)
+    if ids:
+        tx.run_many("DELETE FROM passage_terms WHERE rowid = ?", ids)
+        tx.run("DELETE FROM passages WHERE source_id = ?", source_id)
+        tx.run("DELETE FROM tags WHERE source_id = ?", source_id)
+    changed(tx)
+
+
+def changed(tx: Transaction) -> None:
+    tx.run("UPDATE index_state SET generation = generation + 1")
+
+
+def drop_unused_vectors(tx: Transaction) -> None:
+    tx.run("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM passages)")
+
+
+def forget_removed(tx: Transaction) -> None:
+    """Erase what removed passages leave behind: their vectors, and terms in old segments."""
+    drop_unused_vectors(tx)
+    tx.run("INSERT INTO passage_terms (passage_terms) VALUES ('rebuild')")
+
+
+def tag_key(tag: str) -> str:
+    return tag.lstrip("#").casefold()
+
+
+def load(tx: Transaction, ids: Sequence[int]) -> dict[int, Evidence]:
+    rows = tx.rows(
+        "SELECT p.id, start_line, shape, text, name, digest, path"
+        f" FROM passages p JOIN sources s ON s.id = source_id WHERE p.id IN ({marks(ids)})",
+        *ids,
+    )
+    return {r["id"]: Evidence(passage_of(r), r["name"], r["digest"], r["path"]) for r in rows}
+
+
+def passage_of(row: Row) -> Passage:
+    syntax, headings, parts, leads, locators = json.loads(row["shape"])
+    return Passage(
+        row["text"],
+        row["start_line"],
+        syntax,
+        tuple(headings),
+        tuple(Part(*part) for part in parts),
+        tuple(Lead(*lead) for lead in leads),
+        tuple((line, label) for line, label in locators),
+    )

@@ -1,0 +1,188 @@
+"""Rank passages by keywords, then by meaning, then with the reranker, as far as each is ready."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from citevault.encoders import Encoders
+from citevault.errors import InvalidInput, ModelUnavailable
+from citevault.evidence.passage import Evidence
+from citevault.evidence.terms import content_terms
+from citevault.index import embedding, keywords, passages
+from citevault.index.filters import Filter
+from citevault.store import Database, Transaction
+
+if TYPE_CHECKING:
+    from citevault.index.vectors import Vectors
+
+Mode = Literal["auto", "keyword", "hybrid", "best"]
+
+QUERY_CHARS = 4000
+MOST_HITS = 1000
+CANDIDATES = 100
+RERANKED = 20
+# Each signal is scaled by its best score before they are mixed.
+VECTOR_SHARE = 0.6
+RERANK_SHARE = 0.4
+FEEDBACK_PASSAGES = 5
+FEEDBACK_SHARE = 0.5
+# Something is always nearest. Below this cosine, and with no word in common, it is unrelated.
+RELATED = 0.2
+
+
+@dataclass(frozen=True)
+class Match:
+    evidence: Evidence
+    score: float
+    state: Literal["current", "changed", "unavailable"] = "current"
+    """Of the file behind it."""
+
+
+@dataclass(frozen=True)
+class Found:
+    matches: list[Match]
+    mode: Mode
+    """The mode that was really used."""
+    warnings: list[str]
+
+    @property
+    def quotable(self) -> list[Evidence]:
+        """A file that has changed is never quoted as current."""
+        return [match.evidence for match in self.matches if match.state != "changed"]
+
+
+class Index:
+    def __init__(self, db: Database, encoders: Encoders) -> None:
+        self._db = db
+        self._encoders = encoders
+        self._vectors: Vectors | None = None
+
+    def search(self, query: str, within: Filter, mode: Mode, top_k: int) -> Found:
+        _admit(query, mode, top_k)
+        if mode == "keyword" or not self._encoders.understands(query):
+            english_only = "The small models know English only, so keywords alone were used."
+            warnings = [english_only] if mode in ("hybrid", "best") else []
+            return Found(self._matches(query, None, within, top_k), "keyword", warnings)
+        vector, warnings = self._embed(query, asked=mode != "auto")
+        used: Mode = "keyword" if vector is None else "hybrid"
+        if mode == "best" or (
+            mode == "auto" and used == "hybrid" and self._encoders.digest("rerank")
+        ):
+            matches = self._matches(query, vector, within, max(top_k, RERANKED))
+            try:
+                return Found(self._reranked(query, matches)[:top_k], "best", warnings)
+            except ModelUnavailable as error:
+                return Found(matches[:top_k], used, [*warnings, f"Not reranked. {error}"])
+        return Found(self._matches(query, vector, within, top_k), used, warnings)
+
+    def candidates(self, query: str, within: Filter, limit: int) -> Found:
+        """For a caller that reranks by itself: vectors where they are ready, and no more."""
+        understood = self._encoders.understands(query)
+        vector, warnings = self._embed(query, asked=False) if understood else (None, [])
+        mode: Mode = "keyword" if vector is None else "hybrid"
+        return Found(self._matches(query, vector, within, limit), mode, warnings)
+
+    def rarity(self, terms: list[str]) -> dict[str, float]:
+        with self._db.read() as tx:
+            return keywords.rarity(tx, terms)
+
+    def _embed(self, query: str, *, asked: bool) -> tuple[Any, list[str]]:
+        model = embedding.model_key(self._encoders)
+        with self._db.read() as tx:
+            some = tx.value("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model)
+            waiting = embedding.pending(tx, model) if asked else 0
+        warnings = []
+        if waiting:
+            warnings.append(
+                f"Passages with no vector yet, ranked by keywords: {waiting}."
+                " `citevault sync` computes them."
+            )
+        try:
+            return self._encoders.embedder().embed([query])[0] if some else None, warnings
+        except ModelUnavailable as error:
+            return None, [f"Keywords alone were used. {error}"]
+
+    def _matches(self, query: str, vector: Any, within: Filter, limit: int) -> list[Match]:
+        terms = content_terms(query)
+        with self._db.read() as tx:
+            if vector is None:
+                scores = _scaled(keywords.ranked(tx, terms, within, limit))
+            else:
+                scores = self._mixed(tx, terms, vector, within, max(limit, CANDIDATES))
+            best = _best(scores, limit)
+            evidence = passages.load(tx, best)
+        return [Match(evidence[passage], scores[passage]) for passage in best]
+
+    def _mixed(
+        self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
+    ) -> dict[int, float]:
+        # Deep enough that most of the nearest passages have their keyword score too.
+        words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
+        vectors = self._loaded(tx)
+        allowed = vectors.allowed(tx, within)
+        cosines = vectors.similar(vector, allowed, limit, also=words)
+        first = _mix(words, {p: c for p, c in cosines.items() if c >= RELATED or p in words})
+        # The best passages say what the query is about in more words than it has.
+        vector = vectors.towards(vector, _best(first, FEEDBACK_PASSAGES), FEEDBACK_SHARE)
+        return _mix(words, vectors.similar(vector, allowed, 0, also=first))
+
+    def _loaded(self, tx: Transaction) -> Vectors:
+        from citevault.index.vectors import Vectors  # keyword search must not import numpy
+
+        key = embedding.model_key(self._encoders), tx.value("SELECT generation FROM index_state")
+        vectors = self._vectors
+        if not vectors or vectors.key != key:
+            vectors = self._vectors = Vectors(tx, *key)
+        return vectors
+
+    def _reranked(self, query: str, matches: list[Match]) -> list[Match]:
+        """The reranker adjusts the order. Alone, it ranks worse than the mix that it is given."""
+        head = matches[:RERANKED]
+        if not head:
+            return []
+        logits = self._encoders.reranker().score(query, [m.evidence.passage.prose for m in head])
+        # Logits run from about -12 to 12.
+        lifts = [max(logit + 12, 0) / 24 for logit in logits] + [0.0] * len(matches[RERANKED:])
+        mixed = [
+            replace(match, score=(1 - RERANK_SHARE) * match.score + RERANK_SHARE * lift)
+            for match, lift in zip(matches, lifts, strict=True)
+        ]
+        return sorted(mixed, key=lambda match: -match.score)
+
+
+def admit_text(text: str, what: str, longest: int) -> None:
+    if not text.strip():
+        raise InvalidInput(f"The {what} is empty.", "Give it some words.")
+    if len(text) > longest:
+        raise InvalidInput(
+            f"The {what} has {len(text):,} characters; the limit is {longest:,}.", "Shorten it."
+        )
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InvalidInput(f"The {what} is not valid Unicode.", "Send it as UTF-8.")
+
+
+def _admit(query: str, mode: str, top_k: int) -> None:
+    admit_text(query, "query", QUERY_CHARS)
+    if mode not in get_args(Mode):
+        raise InvalidInput(f"There is no mode {mode!r}.", "Use auto, keyword, hybrid or best.")
+    if not 1 <= top_k <= MOST_HITS:
+        raise InvalidInput(f"top_k is {top_k}.", f"It must be from 1 to {MOST_HITS}.")
+
+
+def _mix(words: dict[int, float], cosines: dict[int, float]) -> dict[int, float]:
+    meaning = _scaled({passage: max(cosine, 0) for passage, cosine in cosines.items()})
+    return {
+        # With no vector, the keyword score stands for both, so the passage loses nothing.
+        p: VECTOR_SHARE * meaning.get(p, words.get(p, 0)) + (1 - VECTOR_SHARE) * words.get(p, 0)
+        for p in words | meaning
+    }
+
+
+def _best(scores: dict[int, float], limit: int) -> list[int]:
+    return sorted(scores, key=lambda passage: -scores[passage])[:limit]
+
+
+def _scaled(scores: dict[int, float]) -> dict[int, float]:
+    best = max(scores.values(), default=0) or 1
+    return {passage: score / best for passage, score in scores.items()}

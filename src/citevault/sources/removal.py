@@ -1,0 +1,111 @@
+"""Take sources out of the vault, or purge them. Their files are never touched."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from citevault.index import passages
+from citevault.sources import catalog, naming, side_index
+from citevault.sources.roots import all_roots, enclosing
+from citevault.store import Database, Row, Transaction, under, versions
+
+
+@dataclass(frozen=True)
+class Dependant:
+    """Something that cites a source which goes."""
+
+    holder: str
+    source: str
+    digest: str
+    start_line: int
+    end_line: int
+
+
+@dataclass(frozen=True)
+class Removal:
+    sources: list[str]
+    dependants: list[Dependant]
+    purged: bool
+    dry_run: bool
+    unreachable: list[str]
+    """Where a purged text may still be."""
+
+
+def remove(
+    db: Database, visibilities: tuple[str, ...], typed: str, *, purge: bool, dry_run: bool
+) -> Removal:
+    with db.read() if dry_run else db.write() as tx:
+        name = naming.resolve(tx, typed, visibilities)
+        condition, values = under("name", name)
+        # A purge also reaches what once had the name; a removal only what has it now.
+        named = f"id IN (SELECT source_id FROM source_names WHERE {condition})"
+        where = named if purge else f"{condition} AND state = 'current'"
+        sources = tx.rows(f"SELECT * FROM sources WHERE {where} ORDER BY name", *values)
+        dependants = [dependant for source in sources for dependant in _dependants(tx, source)]
+        unreachable = _unreachable(tx, sources) if purge else []
+        if not dry_run:
+            _take_out(tx, name)
+            if purge:
+                _purge(tx, sources)
+    if purge and not dry_run:
+        side_index.drop_all(db)
+        if not db.scrub():
+            unreachable.append("The database's log, until other processes close the vault.")
+    return Removal([row["name"] for row in sources], dependants, purge, dry_run, unreachable)
+
+
+def _dependants(tx: Transaction, source: Row) -> list[Dependant]:
+    rows = tx.rows(
+        "SELECT holder, ?, digest, start_line, end_line FROM citations WHERE source_id = ?",
+        *(source["name"], source["id"]),
+    )
+    return [Dependant(*row) for row in rows]
+
+
+def _take_out(tx: Transaction, name: str) -> None:
+    condition, values = under("name", name)
+    files = tx.rows(f"SELECT path, name FROM files WHERE {condition}", *values)
+    roots = all_roots(tx)
+    going = [root for root in roots if f"{root.name}/".startswith(f"{name}/")]
+    staying = [root for root in roots if root not in going]
+    tx.run(f"DELETE FROM roots WHERE {condition}", *values)
+    for row in tx.rows("SELECT path FROM exclusions WHERE NOT purged"):
+        if not enclosing(staying, row["path"]):
+            tx.run("DELETE FROM exclusions WHERE path = ?", row["path"])
+    for path, file_name in files:
+        catalog.forget(tx, path)
+        # The file, or the folder that was named, is still on disk for the next sync to find.
+        depth = file_name.rstrip("/").count("/") - name.count("/")
+        top = str(Path(path).parents[depth - 1]) if depth else path
+        if enclosing(staying, top):
+            tx.run("INSERT INTO exclusions VALUES (?, FALSE) ON CONFLICT DO NOTHING", top)
+
+
+def _purge(tx: Transaction, sources: list[Row]) -> None:
+    for source in sources:
+        if path := tx.value("SELECT path FROM files WHERE source_id = ?", source["id"]):
+            catalog.forget(tx, path)
+        versions.erase(tx, source["id"])
+        tx.run("UPDATE sources SET state = 'purged', file_hash = NULL WHERE id = ?", source["id"])
+        tx.run(
+            "INSERT INTO exclusions VALUES (?, TRUE)"
+            " ON CONFLICT (path) DO UPDATE SET purged = TRUE",
+            source["path"],
+        )
+    passages.forget_removed(tx)
+
+
+def _unreachable(tx: Transaction, sources: list[Row]) -> list[str]:
+    ids = {source["id"] for source in sources}
+    digests = {source["digest"] for source in sources}
+    kept = tx.rows(
+        "SELECT s.id, name, v.digest FROM sources s JOIN versions v ON v.source_id = s.id"
+        " WHERE state != 'purged'"
+    )
+    copies = sorted(
+        {row["name"] for row in kept if row["digest"] in digests and row["id"] not in ids}
+    )
+    return [
+        "The files themselves, which citevault never changes.",
+        "Git history, backups, and answers that were copied elsewhere.",
+        *(f"The source {name}, which has the same text." for name in copies),
+    ]

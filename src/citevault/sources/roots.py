@@ -1,0 +1,114 @@
+"""A root is a folder or file that was added, with the options remembered for it."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, replace
+from itertools import count
+from typing import Literal, get_args
+
+from citevault.errors import InvalidInput
+from citevault.index.filters import NAMESPACES
+from citevault.store import Transaction
+
+DocType = Literal["auto", "notes", "paper", "textbook", "api_docs", "transcript"]
+DOC_TYPES = get_args(DocType)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `add` was told. None leaves the remembered or default value."""
+
+    namespace: str | None = None
+    doc_type: str | None = None
+    encoding: str | None = None
+    excludes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        import pathspec
+        import webencodings
+
+        if self.namespace not in (None, *NAMESPACES):
+            raise InvalidInput(f"There is no namespace {self.namespace!r}.", "Use self or world.")
+        if self.doc_type not in (None, *DOC_TYPES):
+            hint = f"Use one of: {', '.join(DOC_TYPES)}."
+            raise InvalidInput(f"There is no document type {self.doc_type!r}.", hint)
+        if self.encoding and not webencodings.lookup(self.encoding):
+            hint = "Use a web name such as windows-1252, latin1, utf-16le, shift_jis or gbk."
+            raise InvalidInput(f"There is no encoding {self.encoding!r}.", hint)
+        try:
+            pathspec.GitIgnoreSpec.from_lines(self.excludes)
+        except ValueError as error:
+            raise InvalidInput(f"{error}.", "--exclude takes a .gitignore pattern.") from error
+
+
+@dataclass(frozen=True)
+class Root:
+    path: str
+    name: str
+    is_file: bool = False
+    namespace: str = "self"
+    doc_type: str = "auto"
+    encoding: str | None = None
+    excludes: tuple[str, ...] = ()
+    by_owner: bool = True
+
+    def name_of(self, path: str) -> str:
+        inside = path[len(self.path.rstrip(os.sep)) :].replace(os.sep, "/")
+        return self.name + printable(inside) if path != self.path else self.name
+
+    def with_options(self, options: Options) -> "Root":
+        return replace(
+            self,
+            namespace=options.namespace or self.namespace,
+            doc_type=options.doc_type or self.doc_type,
+            encoding=options.encoding or self.encoding,
+            excludes=tuple(dict.fromkeys([*self.excludes, *options.excludes])),
+        )
+
+
+def printable(name: str) -> str:
+    """One spelling for each name, which can be stored and typed."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+
+
+def below(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies in it."""
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def all_roots(tx: Transaction) -> list[Root]:
+    return [
+        Root(**{**row, "excludes": tuple(json.loads(row["excludes"]))})
+        for row in tx.rows("SELECT * FROM roots ORDER BY path")
+    ]
+
+
+def enclosing(roots: Iterable[Root], path: str) -> Root | None:
+    """The innermost root that holds the path, which is the one that names it."""
+    holders = [root for root in roots if below(path, root.path)]
+    return max(holders, key=lambda root: len(root.path), default=None)
+
+
+def new_root(roots: Sequence[Root], path: str, *, is_file: bool, by_owner: bool) -> Root:
+    """Inside another root it keeps that one's names and options."""
+    if outer := enclosing(roots, path):
+        inherited = replace(outer, excludes=(), is_file=is_file, by_owner=by_owner)
+        return replace(inherited, path=path, name=outer.name_of(path))
+    name = printable(path.rpartition(os.sep)[2]) or "root"
+    return Root(path, distinct(name, {r.name for r in roots}, is_file), is_file, by_owner=by_owner)
+
+
+def distinct(name: str, taken: set[str], is_file: bool) -> str:
+    stem, suffix = os.path.splitext(name) if is_file else (name, "")  # noqa: PTH122
+    numbered = (f"{stem}-{number}{suffix}" for number in count(2))
+    return next(n for n in numbered if n not in taken) if name in taken else name
+
+
+def save(tx: Transaction, root: Root) -> None:
+    tx.run("DELETE FROM roots WHERE path = ?", root.path)
+    *first, excludes, by_owner = astuple(root)
+    tx.run(
+        "INSERT INTO roots VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *first, json.dumps(excludes), by_owner
+    )

@@ -1,0 +1,88 @@
+"""What the vault holds, file by file, as of the last sync."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from citevault.encoders import Encoders, Role
+from citevault.index import embedding
+from citevault.settings import Settings
+from citevault.sources import naming
+from citevault.sources.roots import all_roots
+from citevault.store import Database, marks, under
+
+_ROLES: tuple[Role, ...] = ("embed", "rerank", "entail")
+
+
+@dataclass(frozen=True)
+class FileStatus:
+    source: str
+    status: str
+    """indexed, skipped, failed or unavailable."""
+    reason: str | None
+    path: str
+    digest: str | None
+    namespace: str | None
+    doc_type: str | None
+
+
+@dataclass(frozen=True)
+class Added:
+    name: str
+    path: str
+    namespace: str
+    encoding: str | None
+    exclude: list[str]
+
+
+@dataclass(frozen=True)
+class EncoderStatus:
+    role: str
+    name: str
+    digest: str | None
+    """None until the model is fetched."""
+
+
+@dataclass(frozen=True)
+class Status:
+    path: str
+    added: list[Added]
+    counts: dict[str, int]
+    passages: int
+    pending_vectors: int
+    encoders: list[EncoderStatus]
+    files: list[FileStatus]
+
+
+def status(
+    db: Database,
+    settings: Settings,
+    encoders: Encoders,
+    visibilities: tuple[str, ...],
+    typed: str | None,
+) -> Status:
+    model = embedding.model_key(encoders)
+    with db.read() as tx:
+        name = naming.resolve(tx, typed, visibilities) if typed else None
+        condition, values = under("f.name", name) if name else ("TRUE", [])
+        rows = tx.rows(
+            "SELECT f.name, f.state, reason, f.path, digest, namespace, doc_type"
+            " FROM files f LEFT JOIN sources s ON s.id = source_id"
+            f" WHERE coalesce(visibility, 'shared') IN ({marks(visibilities)}) AND {condition}"
+            " ORDER BY f.name",
+            *(*visibilities, *values),
+        )
+        added = [
+            Added(r.name, r.path, r.namespace, r.encoding, [*r.excludes]) for r in all_roots(tx)
+        ]
+        total, waiting = tx.value("SELECT count(*) FROM passages"), embedding.pending(tx, model)
+    files = [FileStatus(*row) for row in rows]
+    counts = Counter(file.status for file in files)
+    return Status(
+        str(settings.vault),
+        added,
+        {state: counts[state] for state in ("indexed", "skipped", "failed", "unavailable")},
+        total,
+        waiting,
+        [EncoderStatus(role, encoders.name(role), encoders.digest(role)) for role in _ROLES],
+        files,
+    )

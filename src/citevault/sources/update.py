@@ -1,0 +1,39 @@
+"""What `add` and `sync` do: commit the keyword index first, then follow with vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citevault.encoders import Encoders
+from citevault.errors import ModelUnavailable
+from citevault.index import embedding
+from citevault.progress import Progress
+from citevault.settings import Settings
+from citevault.sources.catalog import FileResult
+from citevault.sources.sync import sync
+from citevault.store import Database
+
+
+@dataclass(frozen=True)
+class Sync:
+    files: list[FileResult]
+    warnings: list[str]
+
+
+def run(
+    db: Database,
+    settings: Settings,
+    encoders: Encoders,
+    paths: Sequence[str] | None,
+    embed: bool,
+    progress: Progress,
+) -> Sync:
+    files = sync(db, settings, paths, progress)
+    warnings = [
+        f"{f.source}: {f.reason}" for f in files if f.reason and f.status in ("added", "updated")
+    ]
+    if embed:
+        try:
+            embedding.fill(db, encoders, progress)
+        except ModelUnavailable as error:
+            warnings.append(f"No vectors were computed; keyword search works. {error}")
+    return Sync(files, warnings)

@@ -1,0 +1,149 @@
+"""List a root's files, and say why each of the others is left out. Links are never followed."""
+
+import os
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from citevault.sources import skips
+from citevault.sources.roots import Root, below
+
+_CONFIRM = "Is its drive mounted? If it is gone for good, `citevault remove {}` confirms that."
+
+
+class Seen(NamedTuple):
+    root: Root
+    path: str
+    status: os.stat_result | None = None
+    """Of a file to read. Otherwise one of the next two gives the reason."""
+    skipped: str | None = None
+    unavailable: str | None = None
+    is_folder: bool = False
+
+
+class _Rule(NamedTuple):
+    folder: str
+    patterns: GitIgnoreSpec
+
+    def verdict(self, path: str, is_folder: bool) -> bool | None:
+        relative = path[len(self.folder) :].lstrip(os.sep) + ("/" if is_folder else "")
+        return self.patterns.check_file(relative).include if path != self.folder else None
+
+
+class Walk:
+    def __init__(self, root: Root, roots: Sequence[Root], barred: Mapping[str, str]) -> None:
+        """`barred` holds paths to skip, with their reasons."""
+        self._root = root
+        self._inner = {other.path for other in roots if other.path != root.path}
+        self._barred = barred
+        self._excludes = [
+            _Rule(outer.path, GitIgnoreSpec.from_lines(outer.excludes))
+            for outer in roots
+            if outer.excludes and below(root.path, outer.path)
+        ]
+        if root.by_owner:  # the owner's own choice of a folder outranks a pattern that covers it
+            self._excludes = [rule for rule in self._excludes if not rule.verdict(root.path, True)]
+
+    def entries(self, within: str) -> list[Seen]:
+        """Those at or under `within`, or the skipped folder that holds it."""
+        root = self._root
+        rules = list(_rules_above(root.path))
+        found = list(self._visit(root.path, within, rules))
+        nested = any(below(path, root.path) for path in self._inner)
+        shown = any(not Path(seen.path).name.startswith(".") or seen.status for seen in found)
+        if within == root.path and not root.is_file and not shown and not nested:
+            reason = f"The folder {root.path} is empty. {_CONFIRM.format(root.name)}"
+            return [Seen(root, root.path, unavailable=reason, is_folder=True)]
+        return found
+
+    def obstacle(self, path: str) -> str | None:
+        """Why the path, or a folder on the way to it, is skipped."""
+        first = next(self._visit(self._root.path, path, list(_rules_above(self._root.path))), None)
+        return first.skipped if first and below(path, first.path) else None
+
+    def _visit(self, path: str, within: str, rules: list[_Rule]) -> Iterator[Seen]:
+        root = self._root
+        try:
+            status = os.lstat(path)
+            is_folder = stat.S_ISDIR(status.st_mode)
+            if reason := self._skip(path, status, rules):
+                yield Seen(root, path, skipped=reason, is_folder=is_folder)
+                return
+            if not is_folder:
+                yield Seen(root, path, status)
+                return
+            if below(path, within):
+                names = sorted(os.listdir(path))  # noqa: PTH208
+            else:
+                names = [Path(within).relative_to(path).parts[0]]
+            rules = rules + _rules_in(path)
+        except (FileNotFoundError, NotADirectoryError):
+            if path == root.path and not (root.is_file and _has_entries(Path(path).parent)):
+                reason = f"{path} is missing. {_CONFIRM.format(root.name)}"
+                yield Seen(root, path, unavailable=reason, is_folder=not root.is_file)
+            return
+        except OSError as error:
+            yield Seen(root, path, unavailable=f"{path} cannot be read: {error.strerror}.")
+            return
+        for name in names:
+            if (child := os.path.join(path, name)) not in self._inner:  # noqa: PTH118
+                yield from self._visit(child, within, rules)
+
+    def _skip(self, path: str, status: os.stat_result, rules: list[_Rule]) -> str | None:
+        is_folder = stat.S_ISDIR(status.st_mode)
+        named = path == self._root.path
+        name = path.rpartition(os.sep)[2]
+        if reason := self._barred.get(path) or skips.by_name(
+            name, is_folder=is_folder, named=named
+        ):
+            return reason
+        if stat.S_ISLNK(status.st_mode):
+            if below(os.path.realpath(path), self._root.path):
+                return "It is a link; its target is indexed under its own name."
+            return "It is a link that leads out of the added folder."
+        if not is_folder and not stat.S_ISREG(status.st_mode):
+            return "It is not a regular file."
+        if name != name.encode(errors="replace").decode():
+            return "Its name is not valid UTF-8. Rename it."
+        if named and self._root.by_owner:
+            return None
+        if _ignored(self._excludes, path, is_folder):
+            return "It matches --exclude."
+        return "It is listed in .gitignore." if _ignored(rules, path, is_folder) else None
+
+
+def _ignored(rules: Sequence[_Rule], path: str, is_folder: bool) -> bool:
+    verdicts = (rule.verdict(path, is_folder) for rule in reversed(rules))  # the nearest decides
+    return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def _rules_in(folder: str) -> list[_Rule]:
+    file = Path(folder, ".gitignore")
+    if not file.is_file():
+        return []
+    lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    return [_Rule(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))]
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line, where pathspec refuses the whole file."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True
+
+
+def _rules_above(path: str) -> Iterator[_Rule]:
+    """A repository's rules reach into its subfolder, unless they ignore that very folder."""
+    folders = [Path(path), *Path(path).parents]
+    top = next((i for i, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)
+    for folder in reversed(folders[1 : top + 1]):
+        yield from (rule for rule in _rules_in(str(folder)) if not rule.verdict(path, True))
+
+
+def _has_entries(folder: Path) -> bool:
+    return folder.is_dir() and any(folder.iterdir())

@@ -1,0 +1,137 @@
+"""Transactions on the plain driver.
+
+Queries are portable SQL rather than SQLAlchemy expressions, because importing SQLAlchemy takes
+longer than a whole search or an idle sync. It is loaded only to migrate.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from citevault.errors import StoreError
+
+REVISION = "0001"
+"""The newest migration."""
+BUSY_SECONDS = 120
+_HINTS = {
+    "SQLITE_FULL": "Free some disk space and run the command again; nothing was lost.",
+    "SQLITE_BUSY": "Another process has held it for minutes. Stop that one, or try again.",
+    "SQLITE_NOTADB": "The file is damaged or is not a vault's. Restore it, or move it away.",
+    "SQLITE_CORRUPT": "The file is damaged. Restore it from a backup.",
+}
+
+Row = sqlite3.Row
+
+
+def marks(values: Sized) -> str:
+    """The placeholders for an IN list."""
+    return ", ".join("?" * len(values)) or "NULL"
+
+
+def under(column: str, name: str) -> tuple[str, list[Any]]:
+    """A condition, with its values, for `name` and all that is below it as in a folder."""
+    prefix = name.rstrip("/") + "/"
+    return f"substr({column} || '/', 1, ?) = ?", [len(prefix), prefix]
+
+
+class Transaction:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def run(self, sql: str, *values: Any) -> int:
+        return self._connection.execute(sql, values).rowcount
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        self._connection.executemany(sql, rows)
+
+    def rows(self, sql: str, *values: Any) -> list[Row]:
+        return self._connection.execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: Any) -> Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def value(self, sql: str, *values: Any) -> Any:
+        row = self.row(sql, *values)
+        return row[0] if row else None
+
+
+class Database:
+    """Safe to share between threads: each transaction has a connection to itself."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._idle: list[sqlite3.Connection] = []
+        if not path.exists() or self._revision() != REVISION:
+            from citevault.store.migrate import migrate
+
+            with self._explained():
+                migrate(path, BUSY_SECONDS)
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        """One consistent view."""
+        with self._transaction("BEGIN") as transaction:
+            yield transaction
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """Durable when the block ends, and undone whole if it raises."""
+        with self._transaction("BEGIN IMMEDIATE") as transaction:
+            yield transaction
+
+    def scrub(self) -> bool:
+        """Rewrite the files so that deleted text is gone. False if a reader keeps the old log."""
+        with self._connection() as connection:
+            connection.execute("VACUUM")
+            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    def _revision(self) -> Any:
+        with self.read() as tx:
+            if tx.value("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'"):
+                return tx.value("SELECT version_num FROM alembic_version")
+        return None
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Transaction]:
+        with self._connection() as connection, connection:
+            connection.execute(begin)
+            yield Transaction(connection)
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with self._explained():
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._connect()
+            try:
+                yield connection
+            finally:
+                self._idle.append(connection)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        connection.row_factory = sqlite3.Row
+        connection.executescript(
+            "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000"
+        )
+        return connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, OSError) as error:
+            hint = _HINTS.get(
+                getattr(error, "sqlite_errorname", ""),
+                "Check that its folder can be written to and that the disk has room.",
+            )
+            raise StoreError(f"The database {self.path} failed: {error}.", hint) from error

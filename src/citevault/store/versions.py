@@ -1,0 +1,72 @@
+"""The retained text of sources, and what cites it."""
+
+import json
+import time
+from collections.abc import Iterable
+
+from citevault.errors import InvalidCitation, StoreError
+from citevault.evidence.source import Citation, Claim, Source
+from citevault.store.database import Database, Transaction
+
+
+def retain(tx: Transaction, source_id: int, source: Source) -> None:
+    """Make this the source's latest version, under its present name."""
+    retire(tx, source_id)
+    tx.run(
+        "INSERT INTO versions (source_id, digest, created_at, locators, text)"
+        " VALUES (?, ?, ?, ?, ?) ON CONFLICT (source_id, digest)"
+        " DO UPDATE SET retired_at = NULL, locators = excluded.locators",
+        *(source_id, source.digest, time.time(), json.dumps(source.locators), source.text),
+    )
+    tx.run("INSERT INTO source_names VALUES (?, ?) ON CONFLICT DO NOTHING", source.name, source_id)
+
+
+def retire(tx: Transaction, source_id: int) -> None:
+    tx.run(
+        "UPDATE versions SET retired_at = ? WHERE source_id = ? AND retired_at IS NULL",
+        *(time.time(), source_id),
+    )
+
+
+def resolve(tx: Transaction, citation: Citation) -> None:
+    """Refuse a citation that does not open in the retained text."""
+    text = tx.value(
+        "SELECT text FROM source_names JOIN versions USING (source_id)"
+        " WHERE name = ? AND digest = ? AND text IS NOT NULL",
+        *(citation.source, citation.digest),
+    )
+    if text is None:
+        raise InvalidCitation(f"The cited version of {citation.source} is not retained.")
+    Source(citation.source, text).resolve(citation)
+
+
+def hold(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
+    """Record what rests on which lines, which keeps their versions for good. Returns warnings."""
+    cited = [citation for claim in claims for citation in claim.citations]
+    if not cited:
+        return []
+    try:
+        with db.write() as tx:
+            tx.run_many(
+                "INSERT INTO citations SELECT source_id, digest, ?, ?, ?"
+                " FROM source_names JOIN versions USING (source_id) WHERE name = ? AND digest = ?"
+                " ON CONFLICT DO NOTHING",
+                [(holder, c.start_line, c.end_line, c.source, c.digest) for c in cited],
+            )
+    except StoreError as error:  # a full disk should not cost the reader an answer
+        return [f"The citations were not recorded, so their versions may be pruned. {error}"]
+    return []
+
+
+def prune(tx: Transaction, keep_days: int) -> None:
+    tx.run(
+        "DELETE FROM versions WHERE retired_at <= ? AND text IS NOT NULL AND NOT EXISTS"
+        " (SELECT 1 FROM citations c"
+        " WHERE c.source_id = versions.source_id AND c.digest = versions.digest)",
+        time.time() - keep_days * 86_400,
+    )
+
+
+def erase(tx: Transaction, source_id: int) -> None:
+    """Leave each version as a tombstone: its digest and nothing else."""
+    tx.run("UPDATE versions SET text = NULL, locators = '[]' WHERE source_id = ?", source_id)

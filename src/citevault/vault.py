@@ -1,0 +1,216 @@
+"""The one object that every door calls. It checks authority and wires the parts together.
+
+Parts are imported by the methods that use them, so that a cold search loads only its own.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from citevault import home
+from citevault.access import OWNER, Principal
+from citevault.encoders import Encoders
+from citevault.index.filters import Filter
+from citevault.index.hits import Search, as_search
+from citevault.index.search import Found, Index, Mode
+from citevault.progress import Progress, silent
+from citevault.settings import Settings, absolute
+from citevault.sources import freshness, naming
+from citevault.store import Database
+
+if TYPE_CHECKING:
+    from citevault.ask.answer import Answer
+    from citevault.checker.verify import Verification
+    from citevault.sources.reading import Reading
+    from citevault.sources.removal import Removal
+    from citevault.sources.status import Status
+    from citevault.sources.update import Sync
+
+StrPath = str | os.PathLike[str]
+CONTEXT_BUDGET = 24_000
+
+
+class Vault:
+    """Get one from `Vault.open`. It may be shared between threads."""
+
+    def __init__(
+        self, settings: Settings, principal: Principal, encoders: Encoders | None = None
+    ) -> None:
+        self._settings = settings
+        self._principal = principal
+        self._encoders = encoders or Encoders(settings.encoders)
+        self._db = Database(settings.database)
+        self._index = Index(self._db, self._encoders)
+
+    @classmethod
+    def open(
+        cls, path: StrPath | None = None, *, create: bool = False, config: StrPath | None = None
+    ) -> Self:
+        """As its owner. With no path, it is the vault that the command line would use."""
+        return cls(home.settings_for(path, config, create=create), OWNER)
+
+    @property
+    def path(self) -> Path:
+        return self._settings.vault
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def add(
+        self,
+        *paths: StrPath,
+        namespace: str | None = None,
+        doc_type: str | None = None,
+        exclude: str | Sequence[str] = (),
+        encoding: str | None = None,
+        embed: bool = True,
+        progress: Progress = silent,
+    ) -> Sync:
+        """Index folders or files where they lie. The options are remembered for each."""
+        from citevault.sources import adding, roots, update
+
+        self._principal.require("ingest")
+        options = roots.Options(namespace, doc_type, encoding, _listed(exclude))
+        added = adding.register(self._db, self._settings, self._principal, paths, options)
+        return update.run(self._db, self._settings, self._encoders, added, embed, progress)
+
+    def sync(self, *, embed: bool = True, progress: Progress = silent) -> Sync:
+        """Follow the edits, moves and deletions in all that was added."""
+        from citevault.sources import update
+
+        self._principal.require("ingest")
+        return update.run(self._db, self._settings, self._encoders, None, embed, progress)
+
+    def remove(self, source: str, *, purge: bool = False, dry_run: bool = False) -> Removal:
+        """Take out a source or a folder of them. `purge` also erases its retained text."""
+        from citevault.sources import removal
+
+        self._principal.require_owner("remove sources")
+        return removal.remove(self._db, self._visible, source, purge=purge, dry_run=dry_run)
+
+    def read(
+        self,
+        source: str,
+        *,
+        lines: tuple[int, int | None] | None = None,
+        digest: str | None = None,
+        max_chars: int | None = None,
+        from_path: StrPath | None = None,
+    ) -> Reading:
+        """A source's text: now, or in the version that a citation's digest names."""
+        from citevault.sources import reading
+
+        self._principal.require("read")
+        if from_path is not None:
+            with self._over(from_path, silent) as (vault, _):
+                return vault.read(source, lines=lines, digest=digest, max_chars=max_chars)
+        return reading.read(
+            self._db, self._settings, self._visible, source, lines, digest, max_chars
+        )
+
+    def status(self, source: str | None = None) -> Status:
+        """Every file with its state as of the last sync, or those under one name."""
+        from citevault.sources.status import status
+
+        self._principal.require("read")
+        return status(self._db, self._settings, self._encoders, self._visible, source)
+
+    def search(
+        self,
+        query: str,
+        *,
+        top_k: int = 10,
+        mode: Mode = "auto",
+        scope: str = "all",
+        path: str | None = None,
+        tags: str | Sequence[str] = (),
+    ) -> Search:
+        """The best passages. `path` is a source or a folder of them; every tag must be present."""
+        self._principal.require("read")
+        within = Filter(self._visible, scope, self._named(path), _listed(tags))
+        search = partial(self._index.search, query, within, mode, top_k)
+        return as_search(freshness.current(self._db, self._settings, search))
+
+    def ask(
+        self,
+        question: str,
+        *,
+        from_path: StrPath | None = None,
+        context_budget: int = CONTEXT_BUDGET,
+        progress: Progress = silent,
+    ) -> Answer:
+        """A short answer of cited quotes. `from_path` answers from that path alone."""
+        from citevault.ask.answer import answer
+        from citevault.readers.search import VaultSearch
+
+        self._principal.require("read")
+        with self._over(from_path, progress) as (vault, warnings):
+            find = partial(vault._candidates, Filter(self._visible))
+            operations = [VaultSearch(vault._index, find, warnings)]
+            return answer(vault._db, self._encoders, operations, question, context_budget)
+
+    def verify(
+        self,
+        text: str,
+        *,
+        against: str | None = None,
+        origin: StrPath | None = None,
+        progress: Progress = silent,
+    ) -> Verification:
+        """A verdict for each claim in the text. The file it came from, `origin`, is no evidence."""
+        from citevault.checker.verify import verify
+
+        self._principal.require("read")
+        without = str(absolute(origin)) if origin else None
+        find = partial(
+            self._candidates, Filter(self._visible, "all", self._evidence(against), (), without)
+        )
+        return verify(self._db, self._encoders, find, text, progress)
+
+    @property
+    def _visible(self) -> tuple[str, ...]:
+        return self._principal.visibilities
+
+    def _named(self, typed: str | None) -> str | None:
+        if typed is None:
+            return None
+        with self._db.read() as tx:
+            return naming.resolve(tx, typed, self._visible)
+
+    def _evidence(self, typed: str | None) -> str | None:
+        name = self._named(typed)
+        if name:
+            freshness.require_current(self._db, self._settings, name)
+        return name
+
+    def _candidates(self, within: Filter, query: str, limit: int) -> Found:
+        search = partial(self._index.candidates, query, within, limit)
+        return freshness.current(self._db, self._settings, search)
+
+    @contextmanager
+    def _over(self, path: StrPath | None, progress: Progress) -> Iterator[tuple[Vault, list[str]]]:
+        """This vault; or, given a path, an up-to-date index of it alone, and what that missed."""
+        if path is None:
+            yield self, []
+            return
+        from citevault.sources import side_index
+
+        self._principal.require_owner("ask from a path")
+        settings = side_index.settings_for(self._db, self._settings, path)
+        with Vault(settings, self._principal, self._encoders) as vault:
+            yield vault, side_index.gaps(vault.add(path, embed=False, progress=progress))
+
+
+def _listed(values: str | Sequence[str]) -> Sequence[str]:
+    return [values] if isinstance(values, str) else values

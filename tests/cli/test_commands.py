@@ -1,0 +1,118 @@
+import subprocess
+import sys
+
+import pytest
+
+NOTES = {"tea.md": "# Tea\n\nGreen tea steeps for two minutes.\n"}
+CITATION = {"source", "digest", "start_line", "end_line", "quote", "locator", "path"}
+
+
+def test_the_main_job_in_json(cli, write):
+    added = cli("add", write(NOTES), "--json")
+    assert added.json["files"] == [{"source": "notes/tea.md", "status": "added", "reason": None}]
+    [hit] = cli("--json", "search", "steeping", "--top-k", "3").json["hits"]
+    assert hit.keys() >= CITATION | {"kind", "score"}
+
+    asked = cli("ask", "How long does green tea steep?", "--json")
+    assert (asked.returncode, asked.json["status"]) == (0, "answered")
+    [claim] = asked.json["claims"]
+    assert (claim["support"], claim["kind"]) == ("quoted", "observation")
+    assert claim["citations"][0].keys() >= CITATION
+
+    read = cli("read", "notes/tea.md", "--lines", "3-3", "--digest", hit["digest"], "--json")
+    assert read.json["text"] == "Green tea steeps for two minutes.\n"
+    assert cli("status", "--json").json["counts"]["indexed"] == 1
+    assert cli("remove", "notes/tea.md", "--json").json["sources"] == ["notes/tea.md"]
+
+
+def test_people_get_text_with_references_that_read_takes(cli, write):
+    answer = cli("ask", "How long does tea steep?", "--from", write(NOTES)).stdout
+    assert answer == "Green tea steeps for two minutes.\n  notes/tea.md:3  Tea\n"
+    assert "1 added" in cli("add", "notes", "--no-embed").stdout
+    assert "3  Green tea" in cli("read", "notes/tea.md:3").stdout
+    assert "notes/tea.md:1-3" in cli("search", "green", "tea").stdout
+    assert "1 indexed" in cli("status").stdout
+    assert "would purge notes/tea.md" in cli("remove", "notes", "--purge", "--dry-run").stdout
+
+
+def test_a_negative_result_exits_with_1(cli, write):
+    added = cli("add", write({**NOTES, "bad.txt": b"\xe9"}), "--no-embed")
+    assert (added.returncode, "--encoding" in added.stdout) == (1, True)
+    assert cli("ask", "Who rules Peru?").returncode == 1
+    assert cli("verify", "-", stdin="Green tea steeps for two minutes.").returncode == 0
+    refuted = cli(
+        "verify", "--file", write({"x.md": "Green tea steeps for 5 minutes."}, "y") / "x.md"
+    )
+    assert (refuted.returncode, "The number 5" in refuted.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["search"], "invalid_input"),
+        (["search", "tea", "--mode", "deep"], "invalid_input"),
+        (["serach", "tea"], "invalid_input"),
+        (["read", "absent.md"], "not_found"),
+        (["read", "a.md", "--lines", "x"], "invalid_input"),
+        (["ask", "Why?", "--from", "absent"], "not_found"),
+        (["verify"], "invalid_input"),
+        (["status", "--vault", "absent"], "not_found"),
+        (["status", "--config", "absent.toml"], "invalid_settings"),
+        (["init", "new", "--database", "mysql://host/name"], "invalid_input"),
+    ],
+)
+def test_unusable_input_exits_with_2_and_the_common_error(cli, arguments, code):
+    done = cli(*arguments, "--json")
+    assert (done.returncode, done.json["error"]["code"]) == (2, code)
+    assert done.json["error"]["message"]
+    assert done.json["error"]["hint"]
+
+
+def test_init_keeps_what_a_folder_has(cli, write):
+    notes = write({**NOTES, ".gitignore": "mine"})
+    for _ in range(2):
+        assert cli("init", notes, "--git", "--json").json == {"path": str(notes)}
+    ignored = (notes / ".gitignore").read_text("utf-8").split()
+    assert ignored == ["mine", ".citevault/", "wiki/.drafts/", "memory/inbox/"]
+    assert (notes / ".git").is_dir()
+
+
+def test_init_can_keep_the_database_elsewhere(cli, tmp_path):
+    cli("init", "synced", "--database", f"sqlite:///{tmp_path}/local/state.db")
+    assert cli("status", "--vault", "synced").returncode == 0
+    assert (tmp_path / "local" / "state.db").exists()
+    assert not (tmp_path / "synced" / ".citevault").exists()
+
+
+def test_a_source_cannot_send_commands_to_the_terminal(cli, vault, write):
+    vault.add(write({"a.md": "Walrus \x1b]0;title\x07 \x9b2J here."}), embed=False)
+    for shown in (cli("search", "walrus").stdout, cli("read", "notes/a.md").stdout):
+        assert r"\x1b]0;title\x07 \x9b2J" in shown
+
+
+def test_output_is_utf8_in_any_locale(cli, vault, write):
+    vault.add(write({"a.md": "Walrus 海象."}), embed=False)
+    assert "海象" in cli("search", "walrus", LC_ALL="C", PYTHONIOENCODING="ascii").stdout
+
+
+def test_the_shell_completes_commands_and_source_names(cli, vault, write):
+    vault.add(write(NOTES), embed=False)
+    assert "_CITEVAULT_COMPLETE" in cli("completion", "zsh").stdout
+    for words, expected in (("citevault ver", "verify"), ("citevault read no", "notes/tea.md")):
+        env = {"COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+        assert cli(_CITEVAULT_COMPLETE="bash_complete", **env).stdout == f"plain,{expected}\n"
+
+
+@pytest.mark.parametrize("command", [["search", "tea"], ["sync", "--no-embed"]])
+def test_a_keyword_search_and_an_idle_sync_import_nothing_heavy(vault, write, command):
+    vault.add(write(NOTES), embed=False)
+    imports = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "citevault", *command],
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    ).stderr
+    assert "sqlite3" in imports
+    assert not [
+        name for name in ("sqlalchemy", "pydantic", "numpy", "rich") if f" {name}" in imports
+    ]

@@ -1,0 +1,93 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from citevault import Vault
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+settings.load_profile("seeded")
+
+EXAMPLES = Path(__file__).parent.parent / "examples" / "observatory"
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_users_vault(tmp_path, monkeypatch):
+    monkeypatch.setenv("CITEVAULT_VAULT", str(tmp_path / "vault"))
+    monkeypatch.delenv("CITEVAULT_CONFIG", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def vault(tmp_path):
+    with Vault.open(tmp_path / "vault", create=True) as vault:
+        yield vault
+
+
+@pytest.fixture
+def configured(tmp_path):
+    """Open the test's vault with these settings."""
+    opened = []
+
+    def open_with(toml):
+        Vault.open(tmp_path / "vault", create=True).close()
+        (tmp_path / "vault" / "citevault.toml").write_text(toml, encoding="utf-8")
+        opened.append(Vault.open(tmp_path / "vault"))
+        return opened[-1]
+
+    yield open_with
+    for vault in opened:
+        vault.close()
+
+
+@pytest.fixture
+def offline(configured):
+    """A vault that has no small models and cannot get them."""
+    return configured('[encoders]\ndownload = false\nfolder = "no-models"')
+
+
+@pytest.fixture(scope="session")
+def observatory(tmp_path_factory):
+    """The example folder with its vectors. Tests must leave it as it is."""
+    with Vault.open(tmp_path_factory.mktemp("observatory"), create=True) as vault:
+        assert vault.add(EXAMPLES).warnings == []
+        yield vault
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write files into a folder, `notes` unless named, and return it."""
+
+    def write_files(files, folder="notes"):
+        for name, content in files.items():
+            file = tmp_path / folder / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / folder
+
+    return write_files
+
+
+@pytest.fixture
+def cli(vault):
+    """Run the real program on the test's vault."""
+
+    def run(*arguments, stdin=None, **env):
+        done = subprocess.run(
+            [sys.executable, "-m", "citevault", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            env={**os.environ, **env},
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        done.json = json.loads(done.stdout) if "--json" in arguments else None
+        return done
+
+    return run

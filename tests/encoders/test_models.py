@@ -1,0 +1,56 @@
+import http.server
+import threading
+
+import pytest
+
+from citevault.encoders import Encoders, cache
+from citevault.evidence.language import is_english
+from citevault.settings import EncoderSettings
+
+
+def test_status_gives_the_digest_of_each_fetched_model(observatory):
+    assert observatory.status().encoders[0].digest.startswith("sha256:")
+
+
+def test_a_local_folder_serves_as_a_model_with_downloads_off(observatory, configured, write):
+    settings = EncoderSettings()
+    folder = cache.find(Encoders(settings).name("embed"), settings).folder
+    vault = configured(f"[encoders]\ndownload = false\nfolder = 'models'\nembed = '{folder}'")
+    assert vault.add(write({"a.md": "The cat sleeps."})).warnings == []
+    assert vault.search("feline napping", mode="hybrid").hits
+
+
+def test_a_hub_that_refuses_leaves_quoting_working(cli, write, tmp_path):
+    class Refuse(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(403)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Refuse) as hub:
+        threading.Thread(target=hub.serve_forever).start()
+        try:
+            done = cli(
+                *("ask", "When do backups run?", "--json"),
+                *("--from", write({"a.md": "Backups run on Monday."})),
+                HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}",
+                CITEVAULT_MODELS=str(tmp_path / "models"),
+            )
+        finally:
+            hub.shutdown()
+    assert done.json["claims"][0]["text"] == "Backups run on Monday."
+    assert "could not be fetched" in done.json["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["kubectl", "Who lives in Los Angeles?", "What does de novo mean?", "café menu", "die casting"],
+)
+def test_english_and_bare_keywords_count_as_english(text):
+    assert is_english(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Wer ist der Chef?", "Où est la gare ?", "¿Quién aprueba el cambio?", "Где вокзал?", "水温"],
+)
+def test_other_languages_do_not(text):
+    assert not is_english(text)

@@ -1,0 +1,106 @@
+import asyncio
+import json
+import os
+import sys
+
+from mcp import Client, StdioServerParameters
+
+TEA = "Green tea steeps for two minutes.\n"
+
+
+def session(*calls, **env):
+    """Make the calls through the official client, and return the tools and the results."""
+
+    async def run():
+        server = StdioServerParameters(
+            command=sys.executable,
+            args=["-m", "citevault", "mcp", "--as", "scribe"],
+            env={**os.environ, **env},
+        )
+        async with Client(server) as client:
+            tools = (await client.list_tools()).tools
+            return tools, [await client.call_tool(name, arguments) for name, arguments in calls]
+
+    return asyncio.run(run())
+
+
+def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
+    vault.add(write({"first.md": "Walruses dive."}), embed=False)
+    notes = write({"tea.md": TEA})
+    tools, results = session(
+        ("kb_ingest", {"path": str(notes / "tea.md"), "doc_type": "paper"}),
+        ("kb_search", {"query": "steeping tea", "top_k": 1, "source": "self", "mode": "hybrid"}),
+        ("kb_read", {"source": "notes/tea.md", "lines": "1-1"}),
+        ("kb_ask", {"question": "How long does green tea steep?", "context_budget": 500}),
+        ("kb_verify", {"text": "Green tea steeps for 5 minutes.", "against": "notes/tea.md"}),
+        ("kb_status", {}),
+    )
+    ingested, found, read, asked, verified, status = (r.structured_content for r in results)
+    assert ingested["files"] == [{"source": "notes/tea.md", "status": "added", "reason": None}]
+    assert [hit["source"] for hit in found["hits"]] == ["notes/tea.md"]
+    assert read["text"] == TEA
+    assert asked["claims"][0]["citations"][0]["digest"] == read["digest"]
+    assert verified["claims"][0]["support"] == "contradicted"
+    assert [file["doc_type"] for file in status["files"]] == ["auto", "paper"]
+    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["kb_ingest"]
+    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 6000
+
+
+def test_an_agent_ingests_only_below_what_the_owner_added_or_allowed(configured, write, tmp_path):
+    vault = configured("[access]\nallowed_folders = ['../shared']")
+    notes = write(
+        {"a.md": TEA, ".private/b.md": "Walrus.", "c.md": "Walrus.", "skip.md": "Walrus."}
+    )
+    outside = write({"secret.md": "Walrus."}, "notes-private")
+    shared = write({"ok.md": "Seals swim.", ".hidden/d.md": "Walrus."}, "shared")
+    (notes / "door").symlink_to(outside)
+    vault.add(notes, exclude="skip.md", embed=False)
+    vault.remove("notes/c.md", purge=True)
+    refused = [
+        *(
+            outside,
+            notes / "door" / "secret.md",
+            notes / ".." / "notes-private",
+            tmp_path / "absent",
+        ),
+        *(notes / ".private" / "b.md", notes / "c.md", notes / "skip.md", shared / ".hidden"),
+    ]
+    _, results = session(*(("kb_ingest", {"path": str(path)}) for path in [*refused, shared]))
+    for result in results[:-1]:
+        assert result.is_error
+        assert "forbidden: scribe may not use" in result.content[0].text
+    assert not results[-1].is_error
+    assert [hit.source for hit in vault.search("walrus seals", mode="keyword").hits] == [
+        "shared/ok.md"
+    ]
+
+
+def test_failures_are_tool_errors_that_name_the_cause(vault, write):
+    outside = write({"secret.md": "Walrus."}, "outside")
+    _, results = session(
+        ("kb_read", {"source": str(outside / "secret.md")}),
+        ("kb_search", {"query": ""}),
+        ("kb_search", {"query": "tea", "scope": "self"}),
+    )
+    for result, cause in zip(results, ("not_found", "empty", "no argument 'scope'"), strict=True):
+        assert result.is_error
+        assert cause in result.content[0].text
+
+
+def test_a_library_that_prints_does_not_break_the_protocol(vault, write):
+    plug_in = "import os, citevault\ndef read(_):\n os.write(1, b'{noise'); print('noise')\n"
+    site = write(
+        {
+            "noisy.py": plug_in + " return citevault.Extraction('海象')",
+            "noisy-1.dist-info/METADATA": "Name: noisy\nVersion: 1\n",
+            "noisy-1.dist-info/entry_points.txt": "[citevault.extractors]\nloud = noisy:read",
+        },
+        "site",
+    )
+    vault.add(write({"a.md": TEA}), embed=False)
+    calls = [
+        ("kb_ingest", {"path": str(write({"b.loud": "x"}))}),
+        ("kb_read", {"source": "notes/b.loud"}),
+    ]
+    _, results = session(*calls, PYTHONPATH=str(site), LC_ALL="C")
+    assert results[1].structured_content["text"] == "海象"
