@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+READY_FOR_TESTS := .venv/.ready-for-tests
+
+.PHONY: demo test lint bench lock
+
+demo: $(READY)
+	$(BIN)/citevault init .venv/demo-vault > /dev/null
+	$(BIN)/citevault ask "When must the dome stay closed?" --from examples/observatory --vault .venv/demo-vault
+
+test: $(READY_FOR_TESTS)
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: $(READY_FOR_TESTS)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)
+	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=path"; exit 2; }
+	$(BIN)/python benchmarks/retrieval.py "$(DATA)"
+	$(BIN)/python benchmarks/answers.py "$(DATA)"
+	$(BIN)/python benchmarks/checker.py "$(DATA)"
+	$(BIN)/python benchmarks/speed.py "$(DATA)"
+
+lock: $(READY)
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
+
+$(READY): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable .
+	touch $@
+
+$(READY_FOR_TESTS): $(READY)
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev,ocr,audio]'
+	touch $@
