@@ -34,6 +34,18 @@ def test_what_the_vault_does_not_know_is_no_evidence(observatory, question):
     assert (answer.status, answer.claims) == ("no_evidence", [])
 
 
+def test_a_weak_match_is_partial_and_names_what_it_lacks(observatory):
+    answer = observatory.ask("Who insures the shutter motor?")
+    assert answer.status == "partial"
+    assert "“insures”" in answer.warnings[0]
+
+
+def test_a_short_list_under_the_heading_asked_for_is_quoted_whole(vault, write):
+    text = "# Storage group\n\n## Chairs\n\nThe chairs run the group.\n\n- North office\n- South office"
+    vault.add(write({"a.md": text}), embed=False)
+    assert "- North office\n- South office" in vault.ask("Who chairs the storage group?").text
+
+
 def test_an_empty_vault_has_no_evidence(vault):
     answer = vault.ask("Anything?")
     assert (answer.status, answer.reads[0].status) == ("no_evidence", "empty")
@@ -45,7 +57,10 @@ def test_a_sentence_that_opens_a_list_brings_the_list(observatory):
 
 
 def test_a_sentence_that_refers_back_brings_the_one_before(observatory):
-    assert "The dome may be opened" in observatory.ask("What is the wind limit?").claims[0].text
+    assert (
+        "The dome may be opened"
+        in observatory.ask("At what wind speed must the dome stay closed?").claims[0].text
+    )
 
 
 def test_a_list_item_brings_its_opening(vault, write):

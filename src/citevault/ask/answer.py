@@ -10,7 +10,6 @@ from citevault.ask.report import render
 from citevault.encoders import Encoders
 from citevault.errors import InvalidCitation, InvalidInput, ModelUnavailable
 from citevault.evidence.source import Claim
-from citevault.evidence.statements import Statement
 from citevault.index.search import QUERY_CHARS, admit_text
 from citevault.store import Database, versions
 
@@ -43,11 +42,18 @@ def answer(
     observed = {operation.name: operation.read(question) for operation in operations}
     warnings = [warning for seen in observed.values() for warning in seen.warnings]
 
-    composed = quoting.quote(_relevant(encoders, question, list(observed.values()), warnings))
+    relevant = _relevant(encoders, question, list(observed.values()), warnings)
+    composed = quoting.quote(question, relevant.statements)
+    if relevant.unmatched:
+        words = ", ".join(f"“{word}”" for word in relevant.unmatched)
+        warnings.append(
+            f"These quotes are only the nearest: their passages do not mention {words}."
+        )
     claims = _checked(db, _within(budget, composed, warnings), warnings)
 
     reads = [Read(name, seen.status) for name, seen in observed.items()]
-    whole = claims == composed and all(read.status in ("ok", "empty") for read in reads)
+    whole = claims == composed and not relevant.unmatched
+    whole = whole and all(read.status in ("ok", "empty") for read in reads)
     status: Status = "partial" if not whole else "answered" if claims else "no_evidence"
     return Answer(status, render(claims, whole), claims, reads, warnings, sum(map(tokens, claims)))
 
@@ -60,10 +66,10 @@ def tokens(claim: Claim) -> int:
 
 def _relevant(
     encoders: Encoders, question: str, observed: list[Observation], warnings: list[str]
-) -> list[Statement]:
+) -> relevance.Relevant:
     evidence = [item for seen in observed for item in seen.evidence]
     if not evidence:
-        return []
+        return relevance.Relevant([], [])
     rarity = {term: weight for seen in observed for term, weight in seen.rarity.items()}
     asked = relevance.Question(question, rarity)
     if encoders.understands(question) and encoders.understands(evidence[0].passage.prose):

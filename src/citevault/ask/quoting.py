@@ -2,91 +2,120 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement, statements_of
-from citevault.evidence.terms import term_set
+from citevault.evidence.terms import content_terms, term_set
 
 MOST_CLAIMS = 4
-# No claim is begun once the answer is this long.
-ENOUGH_CHARS = 600
+# Nothing more is added once the answer is this long.
+ENOUGH_CHARS = 550
 # What a sentence that opens a list may bring along.
 LIST_CHARS = 900
+# Two quotes this close read better as one, with what stands between them.
+GAP_CHARS = 200
 SAME = 0.8
 _REFERS_BACK = re.compile(
     r"(?:It|Its|They|Their|He|His|She|Her|This(?! (?:doc|page|guide|section|note))|These|That|Those"
-    r"|Such|However|But|Otherwise|Instead|Then|Yes|No,)\b"
+    r"|Such|However|But|Otherwise|Instead|Then|Therefore|Thus|So|Yes|No,)\b"
 )
 
 
-def quote(ranked: Sequence[Statement]) -> list[Claim]:
-    runs: list[list[Statement]] = []
-    said: list[set[str]] = []
+@dataclass
+class _Run:
+    """Neighbouring statements of one passage, which make one claim."""
+
+    passage: list[Statement]
+    first: int
+    last: int
+
+    @property
+    def statements(self) -> list[Statement]:
+        return self.passage[self.first : self.last + 1]
+
+    def absorbs(self, other: "_Run") -> bool:
+        if self.passage != other.passage:
+            return False
+        between = self.passage[min(self.last, other.last) + 1 : max(self.first, other.first)]
+        overlap = max(self.first, other.first) <= min(self.last, other.last)
+        records = any(s.kind in ("row", "data") for s in (*self.statements, *other.statements))
+        if not overlap and (records or _size(between) > GAP_CHARS):
+            return False
+        self.first, self.last = min(self.first, other.first), max(self.last, other.last)
+        return True
+
+
+def quote(question: str, ranked: Sequence[Statement]) -> list[Claim]:
+    runs: list[_Run] = []
     for statement in ranked:
-        if len(runs) >= MOST_CLAIMS or sum(len(s.text) for r in runs for s in r) > ENOUGH_CHARS:
+        said = [s for run in runs for s in run.statements]
+        if _size(said) > ENOUGH_CHARS:
             break
-        terms = term_set(statement.text)
-        if any(_repeats(terms, earlier) for earlier in said):
+        if any(_repeats(statement.text, earlier.text) for earlier in said):
             continue
-        run = [s for s in _widened(statement) if not any(s in other for other in runs)]
-        said += [term_set(s.text) for s in run]
-        if run:
-            _place(run, runs)
-    return [_claim(run) for run in runs]
+        runs.append(_widened(statement, term_set(question)))
+        runs = _joined(runs)[:MOST_CLAIMS]
+    return [_claim(run.statements) for run in runs]
 
 
-def _repeats(terms: set[str], earlier: set[str]) -> bool:
-    """Statements that differ in a number or a negation are two facts, however alike."""
-    differing = terms ^ earlier
-    if any(term[0].isdigit() or term in ("not", "no", "never", "t") for term in differing):
+def _size(statements: Sequence[Statement]) -> int:
+    return sum(len(statement.text) for statement in statements)
+
+
+def _repeats(text: str, earlier: str) -> bool:
+    """Statements that differ in a number, a name or a negation are two facts, however alike."""
+    terms, others = term_set(text), term_set(earlier)
+    telling = term_set(" ".join(re.findall(r"(?<!^)\b[A-Z]\w*|\d[\w.]*", f"{text}\n{earlier}")))
+    if (terms ^ others) & (telling | {"not", "no", "never", "t"}):
         return False
-    return len(terms & earlier) >= SAME * len(terms | earlier)
+    return len(terms & others) >= SAME * len(terms | others)
 
 
-def _widened(statement: Statement) -> list[Statement]:
+def _widened(statement: Statement, asked: set[str]) -> _Run:
     """With the sentence that it refers back to, or with what it announces or asks for."""
-    siblings = statements_of(statement.evidence)
-    first = last = siblings.index(statement)
-    if first and siblings[first - 1].part == statement.part and _REFERS_BACK.match(statement.text):
-        first -= 1
+    passage = statements_of(statement.evidence)
+    at = passage.index(statement)
+    if _is_the_list_asked_for(passage, asked):
+        return _Run(passage, 0, len(passage) - 1)
+    run = _Run(passage, at, at)
+    if at and passage[at - 1].part == statement.part and _REFERS_BACK.match(statement.text):
+        run.first -= 1
     if statement.text.endswith((":", "?")):
-        room = LIST_CHARS
-        for following in siblings[last + 1 :]:
-            room -= len(following.text)
-            if last > siblings.index(statement) and (room < 0 or following.kind == "paragraph"):
+        for following in passage[at + 1 :]:
+            size = _size([*run.statements, following])
+            if run.last > at and (size > LIST_CHARS or following.kind == "paragraph"):
                 break
-            last += 1
-    return siblings[first : last + 1]
+            run.last += 1
+    return run
 
 
-def _place(run: list[Statement], runs: list[list[Statement]]) -> None:
-    """Neighbours in the source are joined, since they read best in their own order."""
-    siblings = statements_of(run[0].evidence)
-    for other in runs:
-        if other[0].evidence == run[0].evidence and _belong_together(other[-1], run[0]):
-            joined = sorted([*other, *run], key=lambda statement: statement.start)
-            at = siblings.index(joined[0])
-            if siblings[at : at + len(joined)] == joined:
-                other[:] = joined
-                return
-    runs.append(run)
+def _is_the_list_asked_for(passage: list[Statement], asked: set[str]) -> bool:
+    """A short list under "Chairs" is all one answer to "Who are the chairs?"."""
+    headings = passage[0].evidence.passage.headings
+    items = sum(statement.kind == "item" for statement in passage)
+    named = len(headings) > 1 and set(content_terms(headings[-1])) <= asked
+    return named and 2 * items > len(passage) and _size(passage) <= ENOUGH_CHARS
 
 
-def _belong_together(one: Statement, other: Statement) -> bool:
-    same_list = one.kind == other.kind == "item" and one.part.lead == other.part.lead
-    return one.part == other.part or same_list
+def _joined(runs: list[_Run]) -> list[_Run]:
+    kept: list[_Run] = []
+    for run in runs:
+        if not any(earlier.absorbs(run) for earlier in kept):
+            kept.append(run)
+    return kept
 
 
 def _claim(run: list[Statement]) -> Claim:
-    first = run[0]
+    first, last = run[0], run[-1]
     text = first.opening
     for before, statement in zip([None, *run], run, strict=False):
         if before and before.part == statement.part:
             text += " "
-        elif statement.kind == "item" and run[0].part != run[-1].part:
+        elif statement.kind == "item" and first.part != last.part:
             text += "\n- "
         elif text:
             text += "\n" if before or statement.kind == "code" else " "
         text += statement.text
-    citations = [first.evidence.cite(first.start, run[-1].end), *filter(None, [first.lead])]
+    citations = [first.evidence.cite(first.start, last.end), *filter(None, [first.lead])]
     return Claim(text.lstrip("\n"), citations, "quoted")

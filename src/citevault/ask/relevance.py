@@ -1,8 +1,10 @@
 """Which statements answer the question, best first. None, if the evidence does not know."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from citevault.checker.quantities import calendar_names, quantities
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, statements_of
@@ -11,18 +13,34 @@ from citevault.evidence.terms import content_terms, term_set
 PASSAGES = 5
 MOST_STATEMENTS = 48
 # In the reranker's logits: what the best statement needs, and how far behind another may be.
-ANSWERS = -2.5
+ANSWERS = -3.5
 MARGIN = 2.5
+# A statement with none of the question's words mostly scores by its neighbours.
+WORDLESS_MARGIN = 1.0
+# Below this, a match that lacks some of the question's words is only a partial answer.
+CONVINCES = 1.0
 # What having all of the question's words is worth, in logits.
 WORDS = 3.0
+# And having the number or time that it asks for.
+RIGHT_KIND = 1.5
+PASSAGE_SHARE, FRAMED_SHARE, ALONE_SHARE = 0.5, 0.35, 0.15
 # Without the reranker, the same two limits as shares of the question's words.
 COVERED = 0.48
 COVERED_MARGIN = 0.12
+
+_ASKS_AMOUNT = re.compile(r"\bhow (?:many|much|long|old|often|far|big)\b", re.IGNORECASE)
+_ASKS_TIME = re.compile(r"^when\b|\bwhat (?:time|day|date|year)\b", re.IGNORECASE)
 
 
 class _Scored(NamedTuple):
     statement: Statement
     score: float
+
+
+class Relevant(NamedTuple):
+    statements: list[Statement]
+    unmatched: list[str]
+    """Words of the question that a weak match lacks, so that it may be about something else."""
 
 
 class Question:
@@ -36,32 +54,52 @@ class Question:
         found = sum(weight for term, weight in self._weights.items() if term in present)
         return found / (sum(self._weights.values()) or 1)
 
+    def lacking(self, text: str) -> list[str]:
+        absent = self._weights.keys() - term_set(text)
+        return [word for word in re.findall(r"\w+", self.text) if term_set(word) & absent]
+
+    def fit(self, statement: Statement) -> float:
+        """A penalty if a number or a time is asked for and the statement has none."""
+        timed = _ASKS_TIME.search(self.text)
+        if not (timed or _ASKS_AMOUNT.search(self.text)) or (
+            timed and calendar_names(statement.text)
+        ):
+            return 0
+        return 0 if any(not q.loose for q in quantities(statement.text)) else -RIGHT_KIND
+
     def overlap(self, statement: Statement, passage_share: float) -> float:
         own = 0.2 * self.share(statement.text) + 0.4 * self.share(statement.in_context)
         return own + 0.4 * passage_share
 
 
-def by_model(
-    encoders: Encoders, question: Question, evidence: Sequence[Evidence]
-) -> list[Statement]:
+def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence]) -> Relevant:
     reranker = encoders.reranker()
     logits = reranker.score(question.text, [item.passage.prose for item in evidence])
     best = sorted(zip(logits, evidence, strict=True), key=lambda pair: -pair[0])[:PASSAGES]
-    # A statement's score is half its passage's and half its own.
     started = [
-        _Scored(statement, logit / 2 + WORDS * overlap)
+        _Scored(statement, PASSAGE_SHARE * logit + WORDS * overlap + question.fit(statement))
         for logit, item in best
         for statement, overlap in _overlaps(question, item)
     ]
     started = sorted(started, key=lambda item: -item.score)[:MOST_STATEMENTS]
-    own = reranker.score(question.text, [item.statement.in_context for item in started])
-    scored = [_Scored(s, score + logit / 2) for (s, score), logit in zip(started, own, strict=True)]
-    return _near_best(scored, ANSWERS, MARGIN)
+    # Under a heading that matches, every statement scores alike; alone, some make no sense.
+    framed = reranker.score(question.text, [item.statement.in_context for item in started])
+    alone = reranker.score(question.text, [item.statement.text for item in started])
+    scored = [
+        _Scored(statement, score + FRAMED_SHARE * one + ALONE_SHARE * other)
+        for (statement, score), one, other in zip(started, framed, alone, strict=True)
+    ]
+    close = _near_best(scored, ANSWERS, WORDLESS_MARGIN)
+    near = _near_best(scored, ANSWERS, MARGIN)
+    best_ones = [s for s in near if s in close or question.share(s.text)]
+    weak = best_ones and max(item.score for item in scored) < CONVINCES
+    around = " ".join(statement.evidence.passage.prose for statement in best_ones)
+    return Relevant(best_ones, question.lacking(around) if weak else [])
 
 
-def by_words(question: Question, evidence: Sequence[Evidence]) -> list[Statement]:
+def by_words(question: Question, evidence: Sequence[Evidence]) -> Relevant:
     scored = [scored for item in evidence for scored in _overlaps(question, item)]
-    return _near_best(scored, COVERED, COVERED_MARGIN)
+    return Relevant(_near_best(scored, COVERED, COVERED_MARGIN), [])
 
 
 def _overlaps(question: Question, evidence: Evidence) -> list[_Scored]:

@@ -80,8 +80,10 @@ def _whole(evidence: Evidence, part: Part) -> str:
         cells = labelled(raw, header, delimited=passage.syntax == "csv")
         shown = [(plain(name, passage.syntax), plain(cell, passage.syntax)) for name, cell in cells]
         return "; ".join(f"{name}: {cell}" if name else cell for name, cell in shown if cell)
+    if part.kind == "data" and passage.syntax == "markdown":  # a field of front matter
+        return plain(re.sub(r"\n[ \t]*- ", ", ", raw).replace(":, ", ": ", 1), "markdown")
     if part.kind == "data":
-        return plain(raw, "markdown" if passage.syntax == "markdown" else "data").rstrip(",")
+        return plain(raw, "data").rstrip(",")
     lines = [line for line in raw.split("\n") if not line.lstrip(" >").startswith(("```", "~~~"))]
     indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
     return "\n".join(line[indent:] for line in lines).strip("\n")

@@ -1,7 +1,6 @@
 """Markdown: the file's own text, with a title and tags from front matter and `#tags`."""
 
 import re
-from typing import Any
 
 import yaml
 
@@ -21,24 +20,26 @@ def extract(document: Document) -> Extraction:
     if not front and re.match(r"---\s*\n[\w-]+:", text):
         warnings.append("Line 1 opens front matter that is never closed; it was read as text.")
     title = fields.get("title")
-    if title and not isinstance(title, str):
-        key = re.search(r"^title\b", text, re.MULTILINE | re.IGNORECASE)
-        line = text.count("\n", 0, key.start() if key else 0) + 1
+    if title and not isinstance(title, yaml.ScalarNode):
+        line = title.start_mark.line + 2
         warnings.append(f"Line {line} gives a title that is not text; the file's name was used.")
         title = None
-    listed = fields.get("tags") or fields.get("tag") or []
-    words = [listed] if isinstance(listed, str) else [w for w in listed if isinstance(w, str)]
+    listed = fields.get("tags") or fields.get("tag")
+    nodes = listed.value if isinstance(listed, yaml.SequenceNode) else [listed]
+    words = [node.value for node in nodes if isinstance(node, yaml.ScalarNode)]
     tags = re.findall(r"[^\s,#]+", " ".join(words))
     tags += _TAG.findall(_CODE.sub("", text[front.end() if front else 0 :]))
-    return Extraction(text, title=title, tags=tuple(tags), warnings=tuple(warnings))
+    return Extraction(
+        text, title=title.value if title else None, tags=tuple(tags), warnings=tuple(warnings)
+    )
 
 
-def _fields(front: str) -> tuple[dict[str, Any], list[str]]:
+def _fields(front: str) -> tuple[dict[str, yaml.Node], list[str]]:
     if len(front) > FRONT_MATTER_CHARS:
         return {}, [f"Line 1 opens front matter of over {FRONT_MATTER_CHARS:,} characters."]
     try:
-        # The base loader makes every value text, so a title may look like a date.
-        fields = yaml.load(front, yaml.BaseLoader)
+        # Nodes, not values: a title may look like a date, and a template's {{date}} like a map.
+        tree = yaml.compose(front, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", "it cannot be parsed")
@@ -46,4 +47,5 @@ def _fields(front: str) -> tuple[dict[str, Any], list[str]]:
             f"Line {mark.line + 2 if mark else 1} is not valid front matter ({problem});"
             " its title and tags were not used."
         ]
-    return {key.lower(): fields[key] for key in fields} if isinstance(fields, dict) else {}, []
+    pairs = tree.value if isinstance(tree, yaml.MappingNode) else []
+    return {k.value.lower(): value for k, value in pairs if isinstance(k, yaml.ScalarNode)}, []
