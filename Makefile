@@ -18,7 +18,7 @@ lint: $(READY_FOR_TESTS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)
+bench: $(READY_FOR_TESTS)
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=path"; exit 2; }
 	$(BIN)/python benchmarks/retrieval.py "$(DATA)"
 	$(BIN)/python benchmarks/answers.py "$(DATA)"

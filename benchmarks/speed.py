@@ -2,15 +2,17 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import tarfile
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL
 
+import psutil
 from datasets import data_folder
 
 ROUNDS = 5
@@ -18,21 +20,22 @@ QUERIES = ("cherry pick", "code of conduct committee election", "flaky test tria
 CITEVAULT = str(Path(sys.executable).with_name("citevault"))
 
 
-def measure(command: list[str], home: Path) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
+def measure(command: list[str], home: Path, *, watch: bool) -> tuple[float, float]:
+    """Seconds and, if watched, the peak resident megabytes of all its processes together."""
     # Without cached bytecode every start would be a first start.
     env = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "XDG_", "CITEVAULT"))}
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=home, env=env | {"HOME": str(home)}, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, cwd=home, env=env | {"HOME": str(home)}, stdout=DEVNULL)
+    while watch and process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.01)
+    process.communicate()
     # One file of the corpus is not UTF-8, for which citevault exits with 1.
     if process.returncode not in (0, 1):
         raise SystemExit(f"{command} exited with {process.returncode}")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return time.perf_counter() - began, kilobytes * 1024 / 1e6
+    return time.perf_counter() - began, peak / 1e6
 
 
 def commands(corpus: str) -> list[tuple[str, list[str]]]:
@@ -46,19 +49,21 @@ def commands(corpus: str) -> list[tuple[str, list[str]]]:
 
 
 def main() -> None:
-    runs = defaultdict(list)
+    runs: dict[str, list[float]] = defaultdict(list)
+    megabytes: dict[str, float] = defaultdict(float)
     with tempfile.TemporaryDirectory() as scratch:
         with tarfile.open(data_folder() / "community.tar.xz") as archive:
             archive.extractall(scratch, filter="data")
         for round_number in range(ROUNDS + 1):
             home = Path(tempfile.mkdtemp(dir=scratch))  # so each add makes its database too
             for name, command in commands(str(Path(scratch, "community"))):
-                result = measure(command, home)
-                if round_number:  # the first round warms the disk and bytecode caches
-                    runs[name].append(result)
-    seconds = {name: median(s for s, _ in results) for name, results in runs.items()}
-    for name, results in runs.items():
-        print(f"{name}: {seconds[name]:.3f} s, {max(mb for _, mb in results):.0f} MB")
+                # Watching costs time, so the first round, which also warms the caches, is untimed.
+                took, peak = measure(command, home, watch=not round_number)
+                megabytes[name] = max(megabytes[name], peak)
+                runs[name] += [took] if round_number else []
+    seconds = {name: median(times) for name, times in runs.items()}
+    for name in seconds:
+        print(f"{name}: {seconds[name]:.3f} s, {megabytes[name]:.0f} MB")
     print(f"idle sync / add: {seconds['citevault sync'] / seconds['citevault add']:.2f}")
     for step in ("add", "search"):
         if f"qmd {step}" in seconds:

@@ -91,3 +91,19 @@ def cli(vault):
         return done
 
     return run
+
+
+@pytest.fixture
+def plug_in(write):
+    """Install an extractor for `.odd` files, given the body of its function, for a subprocess."""
+
+    def install(body):
+        entry_points = "[citevault.extractors]\nodd = oddity:read"
+        files = {
+            "oddity.py": f"import os\nfrom citevault import Extraction\ndef read(document): {body}",
+            "oddity-1.dist-info/METADATA": "Name: oddity\nVersion: 1\n",
+            "oddity-1.dist-info/entry_points.txt": entry_points,
+        }
+        return {"PYTHONPATH": str(write(files, "site"))}
+
+    return install

@@ -41,7 +41,7 @@ def test_a_weak_match_is_partial_and_names_what_it_lacks(observatory):
 
 
 def test_a_short_list_under_the_heading_asked_for_is_quoted_whole(vault, write):
-    text = "# Storage group\n\n## Chairs\n\nThe chairs run the group.\n\n- North office\n- South office"
+    text = "# Storage group\n\n## Chairs\n\nThe chairs run it.\n\n- North office\n- South office"
     vault.add(write({"a.md": text}), embed=False)
     assert "- North office\n- South office" in vault.ask("Who chairs the storage group?").text
 

@@ -87,20 +87,12 @@ def test_failures_are_tool_errors_that_name_the_cause(vault, write):
         assert cause in result.content[0].text
 
 
-def test_a_library_that_prints_does_not_break_the_protocol(vault, write):
-    plug_in = "import os, citevault\ndef read(_):\n os.write(1, b'{noise'); print('noise')\n"
-    site = write(
-        {
-            "noisy.py": plug_in + " return citevault.Extraction('海象')",
-            "noisy-1.dist-info/METADATA": "Name: noisy\nVersion: 1\n",
-            "noisy-1.dist-info/entry_points.txt": "[citevault.extractors]\nloud = noisy:read",
-        },
-        "site",
-    )
+def test_a_library_that_prints_does_not_break_the_protocol(vault, write, plug_in):
+    env = plug_in("os.write(1, b'{noise'); print('noise'); return Extraction('海象')")
     vault.add(write({"a.md": TEA}), embed=False)
     calls = [
-        ("kb_ingest", {"path": str(write({"b.loud": "x"}))}),
-        ("kb_read", {"source": "notes/b.loud"}),
+        ("kb_ingest", {"path": str(write({"b.odd": "x"}))}),
+        ("kb_read", {"source": "notes/b.odd"}),
     ]
-    _, results = session(*calls, PYTHONPATH=str(site), LC_ALL="C")
+    _, results = session(*calls, **env, LC_ALL="C")
     assert results[1].structured_content["text"] == "海象"

@@ -1,6 +1,7 @@
 """Choose the few statements that a claim could rest on."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,11 @@ from citevault.evidence.terms import content_terms, indexed, term_set
 SHORTLIST = 16
 MOST_STATEMENTS = 5
 PREMISE_CHARS = 1300
+# The model takes "Is it safe?" for "It is safe", unless a plain answer follows.
+_OPEN_QUESTION = re.compile(
+    r"\b(?:Is|Are|Was|Were|Do|Does|Did|Can|Could|May|Will|Would|Should|Has|Have)\b[^.!?]{1,300}\?"
+    r"(?!:? (?:Yes|No)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,11 @@ def premise_of(statements: Sequence[Statement]) -> Premise:
         if piece
     ]
     cited = [citation for s in statements for citation in (s.citation, s.lead) if citation]
+    text = " ".join(
+        piece if piece[-1] in ".!?:" else f"{piece}." for piece in dict.fromkeys(pieces)
+    )
     return Premise(
-        " ".join(piece if piece[-1] in ".!?:" else f"{piece}." for piece in dict.fromkeys(pieces)),
+        _OPEN_QUESTION.sub("", text),
         list(dict.fromkeys(cited)),
         " ".join(dict.fromkeys(s.evidence.passage.prose for s in ordered)),
     )
@@ -43,7 +52,7 @@ def premise_of(statements: Sequence[Statement]) -> Premise:
 
 def passage_of(statement: Statement) -> Premise:
     prose = statement.evidence.passage.prose
-    return Premise(prose, [statement.evidence.cite()], prose)
+    return Premise(_OPEN_QUESTION.sub("", prose), [statement.evidence.cite()], prose)
 
 
 class Wording:

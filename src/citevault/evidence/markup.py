@@ -16,6 +16,7 @@ _TAG = rf"</?(?i:{_TAGS})(?:[\s.][^<>]*)?/?>"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
 _TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
 _MARKDOWN = re.compile(
+    r"(?=[`\\!\[<*_=%^])(?:"  # lets the search skip all other characters
     r"(?P<code>`+[^`]+`+)"
     r"|\\(?P<escaped>[^\w\s])"
     r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
@@ -24,10 +25,11 @@ _MARKDOWN = re.compile(
     r"|<(?P<address>\w+://[^<>\s]+)>"
     r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|==)(?P<stressed>[^\s*_=].{0,400}?)(?<!\s)(?P=mark)(?!\w)"
     rf"|(?P<tag>{_TAG})"
-    r"|<!--.{0,2000}?-->|%%[^%]*%%|\s\^[\w-]+$",
+    r"|<!--.{0,2000}?-->|%%[^%]*%%|(?<=\s)\^[\w-]+$)",
     re.DOTALL,
 )
 _LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t]+)?", re.MULTILINE)
+_ENTITY = re.compile(r"&#?\w+;")
 _FOOTNOTE = re.compile(r"\[\^[^\[\]]+\]:?")
 _RST = re.compile(r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*")
 _JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nt]")
@@ -37,7 +39,7 @@ def plain(text: str, syntax: Syntax) -> str:
     """On one line."""
     if syntax == "markdown":
         text = _MARKDOWN.sub(_inline, _FOOTNOTE.sub("", _LINE_START.sub("", text)))
-        text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     elif syntax == "rst":
         text = _RST.sub(lambda match: (match[1] or match[2] or match[3]).strip(), text)
     elif syntax == "captions":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from citevault.evidence.blocks import Block, Syntax
 from citevault.evidence.markup import plain
@@ -23,10 +24,15 @@ _WORD = re.compile(r"[^\W_]+")
 def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) -> Iterator[Passage]:
     size = CAPTION_BYTES if syntax == "captions" else PASSAGE_BYTES
     limit = size * len(text) // max(len(text.encode()), 1)
-    blocks = (piece for block in scan(text, syntax) for piece in _bounded(block, text, limit))
+    blocks = (
+        piece
+        for block in scan(text, syntax)
+        for piece in (_bounded(block, text, limit) if block.end - block.start > limit else [block])
+    )
     lines = _LineCounter(text)
     pages = () if syntax == "captions" else locators
     headings: dict[int, str] = {0: title}
+    path = _path(headings)
     lead_lines: dict[int, int] = {}
     for group in _groups(blocks, text, limit, pages):
         start, end = group[0].start, group[-1].end
@@ -37,6 +43,7 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
             if kind == "heading":
                 headings = {rank: name for rank, name in headings.items() if rank < level}
                 headings[level] = plain(text[a:b][:LEAD_CHARS], syntax).strip("# ")[:HEADING_CHARS]
+                path = _path(headings)
             known = lead and lead[1] - lead[0] <= LEAD_CHARS
             index = leads.setdefault(lead, len(leads)) if lead and known else None
             parts.append(Part(kind, a - start, b - start, index))
@@ -45,9 +52,7 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
                 lead_lines[a] = start_line + text.count("\n", start, a) - text.count("\n", a, start)
         own_leads = tuple(Lead(lead_lines[a], text[a:b]) for a, b in leads)
         marks = _marks(locators, own_leads, start_line, lines.at(end))
-        yield Passage(
-            text[start:end], start_line, syntax, _path(headings), tuple(parts), own_leads, marks
-        )
+        yield Passage(text[start:end], start_line, syntax, path, tuple(parts), own_leads, marks)
 
 
 class _LineCounter:
@@ -86,9 +91,9 @@ def _groups(
 
 
 def _bounded(block: Block, text: str, limit: int) -> Iterator[Block]:
-    """The block, or even pieces of it that end at sentences, else lines, else words."""
+    """Even pieces of a long block, which end at sentences, else lines, else words."""
     start, end = block.start, block.end
-    if block.kind in ("row", "heading") and end - start > limit:
+    if block.kind in ("row", "heading"):
         if block.kind == "row" and end - start <= 3 * limit:  # cut, it would lose its columns
             yield block
             return
@@ -103,16 +108,19 @@ def _bounded(block: Block, text: str, limit: int) -> Iterator[Block]:
         yield block._replace(start=start, end=cut)
         start = cut + text[cut].isspace()
     if start < end:
-        yield block if start == block.start else block._replace(start=start)
+        yield block._replace(start=start)
 
 
 def _path(headings: dict[int, str]) -> tuple[str, ...]:
     """A file's name is left out where it is a mere number, or the first heading says as much."""
     title, *rest = dict.fromkeys(headings.values())
-    words = set(_WORD.findall(title.casefold()))
-    if rest and (title.isdigit() or words <= set(_WORD.findall(rest[0].casefold()))):
-        title = ""
-    return tuple(filter(None, [title, *rest]))
+    return tuple(filter(None, rest if rest and _adds_nothing(title, rest[0]) else [title, *rest]))
+
+
+@lru_cache(8)
+def _adds_nothing(title: str, heading: str) -> bool:
+    words, said = (set(_WORD.findall(text.casefold())) for text in (title, heading))
+    return title.isdigit() or words <= said
 
 
 def _marks(locators: Locators, leads: tuple[Lead, ...], first: int, last: int) -> Locators:

@@ -30,25 +30,39 @@ _TOKEN = re.compile(
 )
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d]")
-_HYPHENATED = re.compile(r"(?<![\w/-])([a-z]{1,5})-([a-z]{2,10})(?![\w/-])")
+_HYPHENATED = re.compile(r"([A-Za-z]{1,5})-([A-Za-z]{2,10})")
 # Longer runs are encoded data, not words.
 LONGEST = 80
-CACHED = 100_000
+CACHED = 200_000
+# ASCII punctuation that is never inside a term. Cutting at it first leaves few distinct words.
+_BREAKS = bytes(
+    32 if b < 128 and not (chr(b).isalnum() or chr(b) in ".,+#-") else b for b in range(256)
+)
 
 
-class _Words(dict[str, str]):
-    """Terms by space-delimited word. Most words repeat, so most cost one look-up."""
+class _Words(dict[bytes, str]):
+    """Terms by word. Most words repeat, so most cost one look-up."""
 
     def __init__(self) -> None:
         self._stemmer = Stemmer.Stemmer("english", 0)
         self._lock = threading.Lock()  # the stemmer has state
 
-    def __missing__(self, word: str) -> str:
+    def __missing__(self, raw: bytes) -> str:
         if len(self) > CACHED:
             self.clear()
-        tokens = _tokens(word, singles=True)
-        tokens += map("".join, _HYPHENATED.findall(word.lower()) if "-" in word else ())
-        self[word] = found = " ".join(self.stem(tokens))
+        word = raw.decode()
+        if raw.isalpha() and raw[1:].islower() and len(raw) <= LONGEST:
+            found = self.stem([word.lower()])[0]
+        elif raw.isdigit() and len(raw) <= LONGEST:
+            found = word
+        elif (bare := raw.strip(b".,-")) != raw:
+            found = self[bare]
+        else:
+            tokens = _tokens(word, singles=True)
+            if hyphenated := _HYPHENATED.fullmatch(word):  # "wi-fi" is also "wifi"
+                tokens.append((hyphenated[1] + hyphenated[2]).lower())
+            found = " ".join(self.stem(tokens))
+        self[raw] = found
         return found
 
     def stem(self, tokens: list[str]) -> list[str]:
@@ -62,7 +76,8 @@ _words = _Words()
 
 def indexed(text: str) -> str:
     """Every term of the text, with spaces between."""
-    return " ".join(map(_words.__getitem__, text.split()))
+    words = text.encode(errors="replace").translate(_BREAKS).split()
+    return " ".join(map(_words.__getitem__, words))
 
 
 def term_set(text: str) -> set[str]:

@@ -3,12 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from citevault.evidence.markup import unescaped
 from citevault.evidence.passage import Evidence, Lead, Part, Passage
 from citevault.evidence.terms import indexed
 from citevault.store import Row, Transaction, marks
+
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Entry(NamedTuple):
@@ -30,11 +33,16 @@ def entry(passage: Passage, where: str) -> Entry:
     return Entry(
         hashlib.sha256(f"{context}\0{passage.text}".encode()).digest()[:16],
         passage.start_line,
-        json.dumps(shape, separators=(",", ":")),
+        _compact(shape),
         passage.text,
-        " ".join(dict.fromkeys(indexed(f"{where} {context}").split())),
+        _context_terms(f"{where} {context}"),
         indexed(body),
     )
+
+
+@lru_cache(8)  # neighbouring passages share their context
+def _context_terms(context: str) -> str:
+    return " ".join(dict.fromkeys(indexed(context).split()))
 
 
 def replace(tx: Transaction, source_id: int, entries: Sequence[Entry], tags: Iterable[str]) -> None:
@@ -61,7 +69,8 @@ def remove(tx: Transaction, source_id: int) -> None:
 
 
 def changed(tx: Transaction) -> None:
-    tx.run("UPDATE index_state SET generation = generation + 1")
+    # By key: before a statement that might change many rows, FTS5 writes out its buffer.
+    tx.run("UPDATE index_state SET generation = generation + 1 WHERE id = 1")
 
 
 def drop_unused_vectors(tx: Transaction) -> None:

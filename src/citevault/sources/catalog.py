@@ -55,7 +55,8 @@ def record(tx: Transaction, outcome: Outcome) -> tuple[FileResult, str | None]:
     elif source_id and outcome.state != "unavailable":
         retire(tx, source_id)  # what is indexed is no longer what the file says
         source_id = None
-    tx.run("DELETE FROM files WHERE path = ?", path)
+    if row:
+        tx.run("DELETE FROM files WHERE path = ?", path)
     tx.run(
         "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
         *(path, outcome.name, outcome.state, reason, outcome.signature, outcome.recipe, source_id),
@@ -90,6 +91,7 @@ def _store(
     values += [content.file_hash, source.kind, source.visibility]
     if before:
         stored: int = before["id"]
+        versions.retire(tx, stored)
         tx.run(
             "UPDATE sources SET name = ?, namespace = ?, doc_type = ?, digest = ?, path = ?,"
             " file_hash = ?, kind = ?, visibility = ?, state = 'current' WHERE id = ?",

@@ -50,42 +50,60 @@ def recipe(root: Root, name: str) -> str:
     return f"{formats.recipe(name)} {root.namespace} {root.doc_type} {root.encoding}"
 
 
-def take_in(
-    root: Root, path: str, name: str, known_hash: str | None, encoders: EncoderSettings
-) -> Outcome:
+@dataclass(frozen=True)
+class Intake:
+    """A file to read."""
+
+    root: Root
+    path: str
+    name: str
+    size: int
+    known_hash: str | None
+    """Of its bytes when it was last indexed."""
+    encoders: EncoderSettings
+
+    def outcome(
+        self,
+        state: State,
+        reason: str | None,
+        signature: str | None = None,
+        content: Content | None = None,
+    ) -> Outcome:
+        made_with = recipe(self.root, self.name)
+        return Outcome(
+            self.root, self.path, self.name, state, reason, signature, made_with, content
+        )
+
+
+def take_in(file: Intake) -> Outcome:
     settled = None
-
-    def outcome(state: State, reason: str | None, content: Content | None = None) -> Outcome:
-        reason = printable(reason) if reason else None
-        return Outcome(root, path, name, state, reason, settled, recipe(root, name), content)
-
     try:
-        with open(path, "rb", opener=_without_following) as file:
-            status = os.fstat(file.fileno())
+        with open(file.path, "rb", opener=_without_following) as stream:
+            status = os.fstat(stream.fileno())
             if time.time() - status.st_ctime > SETTLE_SECONDS:
                 settled = signature(status)
-            head = file.read(HEAD_BYTES)
-            formats.admit(name, status.st_size, head)
+            head = stream.read(HEAD_BYTES)
+            formats.admit(file.name, status.st_size, head)
             if skips.holds_private_key(head):
-                return outcome("skipped", skips.SECRET)
-            file.seek(0)
-            data = file.read()
+                return file.outcome("skipped", skips.SECRET, settled)
+            stream.seek(0)
+            data = stream.read()
         file_hash = hashlib.sha256(data).hexdigest()
-        if file_hash == known_hash:
-            return outcome("indexed", None)
-        extraction = formats.extract(Document(Path(path).name, data, root.encoding, encoders))
+        if file_hash == file.known_hash:
+            return file.outcome("indexed", None, settled)
+        document = Document(Path(file.path).name, data, file.root.encoding, file.encoders)
+        extraction = formats.extract(document)
     except NotADocument as error:
-        return outcome("skipped", str(error))
+        return file.outcome("skipped", str(error), settled)
+    # The next two are no fault of the file's. With no signature, the next sync tries again.
     except OSError as error:
-        settled = None
-        return outcome("unavailable", f"It cannot be read: {error.strerror}.")
+        return file.outcome("unavailable", f"It cannot be read: {error.strerror}.")
+    except ModelUnavailable as error:
+        return file.outcome("failed", str(error))
     except CitevaultError as error:
-        if isinstance(error, ModelUnavailable):
-            settled = None  # no fault of the file's, so the next sync tries again
-        return outcome("failed", str(error))
-
-    content = _content(name, path, extraction, file_hash)
-    return outcome("indexed", " ".join(extraction.warnings), content)
+        return file.outcome("failed", str(error), settled)
+    content = _content(file.name, file.path, extraction, file_hash)
+    return file.outcome("indexed", " ".join(extraction.warnings) or None, settled, content)
 
 
 def _content(name: str, path: str, extraction: Extraction, file_hash: str) -> Content:

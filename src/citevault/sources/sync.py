@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from citevault.index import passages
@@ -10,14 +11,15 @@ from citevault.progress import Progress, silent
 from citevault.settings import Settings
 from citevault.sources import catalog, intake, skips
 from citevault.sources.catalog import FileResult, stored_path
-from citevault.sources.intake import Outcome
+from citevault.sources.intake import Intake, Outcome
 from citevault.sources.roots import Root, all_roots, below, distinct, enclosing
 from citevault.sources.signature import signature
 from citevault.sources.walk import Seen, Walk
+from citevault.sources.workers import take_in_all
 from citevault.store import Database, Row, Transaction, versions
 
 # A batch bounds memory, the time that others wait to write, and what a crash loses.
-BATCH_CHARS = 2_000_000
+BATCH_CHARS = 1_000_000
 BATCH_SECONDS = 2
 
 
@@ -46,9 +48,14 @@ def sync(
                 catalog.forget(tx, row["path"])
     removed = {r["name"]: FileResult(r["name"], "removed") for r in gone if r["source_id"]}
 
-    results: list[FileResult] = []
+    plan = list(_plan(seen, known, settings))
+    results = [step for step in plan if isinstance(step, FileResult)]
+    outcomes = chain(
+        (step for step in plan if isinstance(step, Outcome)),
+        _read([step for step in plan if isinstance(step, Intake)], progress),
+    )
     written = bool(gone)
-    for batch in _batches(_outcomes(seen, known, settings, results, progress)):
+    for batch in _batches(outcomes):
         with db.write() as tx:
             for outcome in batch:
                 result, old_name = catalog.record(tx, outcome)
@@ -104,42 +111,43 @@ def _with_unavailable_files(seen: dict[str, Seen], known: dict[str, Row]) -> dic
     return seen
 
 
-def _outcomes(
-    seen: dict[str, Seen],
-    known: dict[str, Row],
-    settings: Settings,
-    settled: list[FileResult],
-    progress: Progress,
-) -> Iterator[Outcome]:
-    """What has to be recorded. Files that need nothing go to `settled` instead."""
+def _plan(
+    seen: dict[str, Seen], known: dict[str, Row], settings: Settings
+) -> Iterator[FileResult | Outcome | Intake]:
+    """For each file: its result if nothing has changed, else what to record, or to read."""
     names = {row["name"] for path, row in known.items() if path in seen}
-    for done, (path, entry) in enumerate(seen.items()):
-        progress("Reading", done, len(seen))
+    for path, entry in seen.items():
         row = known.get(path)
-        name = entry.root.name_of(entry.path) + ("/" if entry.is_folder else "")
         if row and row["name"].endswith("/") == entry.is_folder:
             name = row["name"]
         else:  # two spellings of one name can stand side by side on disk
+            name = entry.root.name_of(entry.path) + ("/" if entry.is_folder else "")
             name = distinct(name, names, not entry.is_folder)
             names.add(name)
-        if outcome := _examine(entry, name, row, settings):
-            yield outcome
-        elif row:
-            settled.append(catalog.unchanged(name, row["state"], row["reason"]))
-    progress("Reading", len(seen), len(seen))
+        yield _examine(entry, name, row, settings)
 
 
-def _examine(entry: Seen, name: str, row: Row | None, settings: Settings) -> Outcome | None:
+def _examine(
+    entry: Seen, name: str, row: Row | None, settings: Settings
+) -> FileResult | Outcome | Intake:
     if not entry.status:
         state: intake.State = "skipped" if entry.skipped else "unavailable"
         reason = entry.skipped or entry.unavailable
-        same = row and (row["state"], row["reason"]) == (state, reason)
-        return None if same else Outcome(entry.root, entry.path, name, state, reason)
-    current = row if row and row["recipe"] == intake.recipe(entry.root, name) else None
-    if current and current["signature"] == signature(entry.status):
-        return None
-    known_hash = current["file_hash"] if current and current["state"] == "indexed" else None
-    return intake.take_in(entry.root, entry.path, name, known_hash, settings.encoders)
+        if row and (row["state"], row["reason"]) == (state, reason):
+            return catalog.unchanged(name, state, reason)
+        return Outcome(entry.root, entry.path, name, state, reason)
+    alike = row if row and row["recipe"] == intake.recipe(entry.root, name) else None
+    if alike and alike["signature"] == signature(entry.status):
+        return catalog.unchanged(name, alike["state"], alike["reason"])
+    known_hash = alike["file_hash"] if alike and alike["state"] == "indexed" else None
+    return Intake(entry.root, entry.path, name, entry.status.st_size, known_hash, settings.encoders)
+
+
+def _read(files: list[Intake], progress: Progress) -> Iterator[Outcome]:
+    progress("Reading", 0, len(files))
+    for done, outcome in enumerate(take_in_all(files), 1):
+        progress("Reading", done, len(files))
+        yield outcome
 
 
 def _batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:

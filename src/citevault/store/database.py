@@ -121,7 +121,7 @@ class Database:
         )
         connection.row_factory = sqlite3.Row
         connection.executescript(
-            "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000"
+            "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -8000"
         )
         return connection
 

@@ -39,6 +39,7 @@ def _upgrade(path: Path, busy_seconds: float) -> None:
     )
     try:
         with engine.begin() as connection:
+            connection.exec_driver_sql("PRAGMA page_size = 16384")  # fits passages; new files only
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver opens none for DDL
             revision = MigrationContext.configure(connection).get_current_revision()
             if revision and revision not in known:

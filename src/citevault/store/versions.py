@@ -10,8 +10,7 @@ from citevault.store.database import Database, Transaction
 
 
 def retain(tx: Transaction, source_id: int, source: Source) -> None:
-    """Make this the source's latest version, under its present name."""
-    retire(tx, source_id)
+    """Keep this as the source's latest version. An earlier one must have been retired."""
     tx.run(
         "INSERT INTO versions (source_id, digest, created_at, locators, text)"
         " VALUES (?, ?, ?, ?, ?) ON CONFLICT (source_id, digest)"

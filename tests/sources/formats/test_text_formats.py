@@ -1,5 +1,4 @@
 import json
-import textwrap
 
 import pytest
 import samples
@@ -127,24 +126,19 @@ def test_odd_front_matter_never_costs_the_body(vault, write, front, warning):
     assert vault.search("walrus").hits[0].end_line == front.count("\n") + 1
 
 
-def test_a_plug_in_reads_a_new_suffix_and_fails_alone(cli, write):
-    plug_in = """
-        from citevault import Extraction
-
-        def read(document):
-            print("a library that prints")
-            return Extraction(document.data.decode()[::-1], locators=((1, "side A"),))
-    """
-    site = write(
-        {
-            "backwards.py": textwrap.dedent(plug_in),
-            "backwards-1.dist-info/METADATA": "Name: backwards\nVersion: 1\n",
-            "backwards-1.dist-info/entry_points.txt": "[citevault.extractors]\nrev=backwards:read",
-        },
-        "site",
-    )
-    notes = write({"a.rev": SAID[::-1], "b.rev": b"\xff"})
-    added = cli("add", notes, "--no-embed", "--json", PYTHONPATH=str(site)).json
+def test_a_plug_in_reads_a_new_suffix_and_fails_alone(cli, write, plug_in):
+    env = plug_in("print('noise'); return Extraction(document.data.decode(), locators=((1, 'A'),))")
+    notes = write({"a.odd": SAID, "b.odd": b"\xff"})
+    added = cli("add", notes, "--no-embed", "--json", **env).json
     assert [file["status"] for file in added["files"]] == ["added", "failed"]
-    [hit] = cli("search", "walrus", "--json", PYTHONPATH=str(site)).json["hits"]
-    assert (hit["quote"], hit["locator"]) == (SAID, "side A")
+    [hit] = cli("search", "walrus", "--json", **env).json["hits"]
+    assert (hit["quote"], hit["locator"]) == (SAID, "A")
+
+
+def test_in_a_large_add_a_file_that_crashes_its_reader_fails_alone(cli, write, plug_in):
+    env = plug_in("os.write(1, b'noise'); os._exit(9)")
+    files = {f"{number}.md": f"Walrus {number}.\n\n" * 8000 for number in range(40)}
+    added = cli("add", write({**files, "2.odd": "x"}), "--no-embed", "--json", **env).json
+    [failed] = [file for file in added["files"] if file["status"] != "added"]
+    assert (failed["source"], len(added["files"])) == ("notes/2.odd", 41)
+    assert "crashed" in failed["reason"]

@@ -49,6 +49,9 @@ class _Scanner:
     def feed(self, start: int, end: int, line: str) -> None:
         if self.closer:
             self._continue_verbatim(end, line)
+        elif not line:
+            self.header = None
+            self.close()
         elif self.header and "|" in line:
             self.blocks.append(Block("row", start, end, self.header))
         else:

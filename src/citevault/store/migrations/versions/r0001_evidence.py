@@ -110,5 +110,9 @@ def _index() -> None:
         Column("vector", LargeBinary, nullable=False),  # empty if the model cannot read the text
     )
     # Counts changes to the index, so that a process knows when its vectors in memory are old.
-    op.create_table("index_state", Column("generation", Integer, nullable=False))
-    op.execute("INSERT INTO index_state VALUES (0)")
+    op.create_table(
+        "index_state",
+        Column("id", Integer, primary_key=True),
+        Column("generation", Integer, nullable=False),
+    )
+    op.execute("INSERT INTO index_state VALUES (1, 0)")
