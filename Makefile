@@ -3,10 +3,9 @@ BIN := .venv/bin
 READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
 
-.PHONY: demo test lint bench lock
+.PHONY: demo test lint bench generate lock
 
 demo: $(READY)
-	$(BIN)/citevault init .venv/demo-vault > /dev/null
 	$(BIN)/citevault ask "When must the dome stay closed?" --from examples/observatory --vault .venv/demo-vault
 
 test: $(READY_FOR_TESTS)
@@ -24,6 +23,9 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/answers.py "$(DATA)"
 	$(BIN)/python benchmarks/checker.py "$(DATA)"
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
+
+generate: $(READY)
+	$(BIN)/python -m citevault.store.migrate > src/citevault/store/schema.sql
 
 lock: $(READY)
 	$(BIN)/pip install --quiet uv

@@ -15,7 +15,7 @@ from subprocess import DEVNULL
 import psutil
 from datasets import data_folder
 
-ROUNDS = 5
+ROUNDS = 9
 QUERIES = ("cherry pick", "code of conduct committee election", "flaky test triage")
 CITEVAULT = str(Path(sys.executable).with_name("citevault"))
 
@@ -29,13 +29,19 @@ def measure(command: list[str], home: Path, *, watch: bool) -> tuple[float, floa
     while watch and process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
+            peak = max(peak, sum(_resident(member) for member in family))
         time.sleep(0.01)
     process.communicate()
     # One file of the corpus is not UTF-8, for which citevault exits with 1.
     if process.returncode not in (0, 1):
         raise SystemExit(f"{command} exited with {process.returncode}")
     return time.perf_counter() - began, peak / 1e6
+
+
+def _resident(process: psutil.Process) -> int:
+    """Pages that several processes share are divided among them, where the system tells."""
+    memory = process.memory_full_info()
+    return int(getattr(memory, "pss", memory.rss))
 
 
 def commands(corpus: str) -> list[tuple[str, list[str]]]:
@@ -61,6 +67,7 @@ def main() -> None:
                 took, peak = measure(command, home, watch=not round_number)
                 megabytes[name] = max(megabytes[name], peak)
                 runs[name] += [took] if round_number else []
+            shutil.rmtree(home)
     seconds = {name: median(times) for name, times in runs.items()}
     for name in seconds:
         print(f"{name}: {seconds[name]:.3f} s, {megabytes[name]:.0f} MB")

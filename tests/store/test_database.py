@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from citevault import CitevaultError, Vault
+from citevault.store import creation, database, migrate
 
 
 def start(*arguments):
@@ -50,11 +51,23 @@ def test_a_database_that_is_not_ours_is_refused_untouched(tmp_path, damage, caus
     Vault.open(create=True).close()
     file = tmp_path / "vault" / ".citevault" / "state.db"
     if damage:
-        with closing(sqlite3.connect(file)) as database, database:
-            database.execute(damage)
+        with closing(sqlite3.connect(file)) as connection, connection:
+            connection.execute(damage)
     else:
         file.write_bytes(b"not a database " * 100)
     before = file.read_bytes()
     with pytest.raises(CitevaultError, match=cause):
         Vault.open()
     assert file.read_bytes() == before
+
+
+def test_a_new_database_has_the_schema_that_the_migrations_make():
+    assert creation.SCHEMA.read_text("utf-8") == migrate.schema(), "run `make generate`"
+    assert f"VALUES('{database.REVISION}')" in migrate.schema()
+
+
+def test_an_empty_file_is_migrated_into_a_working_database(tmp_path, write):
+    write({"citevault.toml": "", ".citevault/state.db": ""}, "vault")
+    with Vault.open() as vault:
+        vault.add(write({"a.md": "Walrus."}), embed=False)
+        assert vault.search("walrus").hits

@@ -24,8 +24,8 @@ def invocation() -> Invocation:
     return click.get_current_context().ensure_object(Invocation)
 
 
-def open_vault() -> Vault:
-    return Vault.open(invocation().vault, config=invocation().config)
+def open_vault(*, create: bool = False) -> Vault:
+    return Vault.open(invocation().vault, create=create, config=invocation().config)
 
 
 def shared_options(function: Function) -> Function:

@@ -30,7 +30,9 @@ _TOKEN = re.compile(
 )
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d]")
-_HYPHENATED = re.compile(r"([A-Za-z]{1,5})-([A-Za-z]{2,10})")
+_CAMEL = re.compile(rb".[A-Z]")
+_JOINT = re.compile(rb"-|(?<!\d)[.,]|[.,](?!\d)")
+_HYPHENATED = re.compile(rb"[A-Za-z]{1,5}-[A-Za-z]{2,10}[.,]?")
 # Longer runs are encoded data, not words.
 LONGEST = 80
 CACHED = 200_000
@@ -50,18 +52,14 @@ class _Words(dict[bytes, str]):
     def __missing__(self, raw: bytes) -> str:
         if len(self) > CACHED:
             self.clear()
-        word = raw.decode()
-        if raw.isalpha() and raw[1:].islower() and len(raw) <= LONGEST:
-            found = self.stem([word.lower()])[0]
-        elif raw.isdigit() and len(raw) <= LONGEST:
-            found = word
-        elif (bare := raw.strip(b".,-")) != raw:
-            found = self[bare]
+        if raw.isalnum() and len(raw) <= LONGEST and not (raw.isalpha() and _CAMEL.search(raw)):
+            found = self.stem([raw.decode().lower()])[0]
+        elif len(pieces := _JOINT.split(raw)) > 1:
+            if _HYPHENATED.fullmatch(raw):  # "wi-fi" is also "wifi"
+                pieces.append(b"".join(pieces).lower())
+            found = " ".join([self[piece] for piece in pieces if piece])
         else:
-            tokens = _tokens(word, singles=True)
-            if hyphenated := _HYPHENATED.fullmatch(word):  # "wi-fi" is also "wifi"
-                tokens.append((hyphenated[1] + hyphenated[2]).lower())
-            found = " ".join(self.stem(tokens))
+            found = " ".join(self.stem(_tokens(raw.decode(), singles=True)))
         self[raw] = found
         return found
 

@@ -1,5 +1,6 @@
 """Read files in worker processes, when there is enough to read to pay for starting them."""
 
+import gc
 import os
 import signal
 from collections import deque
@@ -43,7 +44,7 @@ def _until_crash(waiting: deque[list[Intake]], count: int) -> Iterator[Outcome]:
     # Unlike the standard library's, loky's workers neither fork nor rerun the user's script.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(count, timeout=IDLE_SECONDS, initializer=_quieten)
+    pool = ProcessPoolExecutor(count, timeout=IDLE_SECONDS, initializer=_start)
     running: deque[Future[Any]] = deque()
     try:
         while waiting:
@@ -73,7 +74,8 @@ def _take_in_chunk(chunk: list[Intake]) -> list[Outcome]:
     return [take_in(file) for file in chunk]
 
 
-def _quieten() -> None:
-    """Standard output is the parent's result, and Ctrl-C is the parent's to handle."""
+def _start() -> None:
+    gc.set_threshold(100_000)  # splitting makes many small objects, and no cycles
+    # Standard output is the parent's result, and Ctrl-C is the parent's to handle.
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

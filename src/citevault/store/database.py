@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from citevault.errors import StoreError
+from citevault.store.creation import create
 
 REVISION = "0001"
 """The newest migration."""
@@ -63,11 +64,13 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._idle: list[sqlite3.Connection] = []
-        if not path.exists() or self._revision() != REVISION:
-            from citevault.store.migrate import migrate
+        with self._explained():
+            if not path.exists():
+                create(path)
+            if self._revision() != REVISION:
+                from citevault.store.migrate import upgrade
 
-            with self._explained():
-                migrate(path, BUSY_SECONDS)
+                upgrade(path, BUSY_SECONDS)
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:

@@ -1,6 +1,7 @@
-"""Create a database, or bring one up to the newest revision."""
+"""Bring a database up to the newest revision. Run as a module, it prints schema.sql."""
 
 import sqlite3
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -9,26 +10,12 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from filelock import FileLock
 
 from citevault.errors import StoreError
 
 
-def migrate(path: Path, busy_seconds: float) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{path}.lock"):
-        if path.exists():
-            _upgrade(path, busy_seconds)
-            return
-        # The switch to WAL ignores the busy timeout, so it is made before others see the file.
-        fresh = path.with_name(f"{path.name}.new")
-        _upgrade(fresh, busy_seconds)
-        with closing(sqlite3.connect(fresh)) as connection:
-            connection.execute("PRAGMA journal_mode = WAL")
-        fresh.rename(path)
-
-
-def _upgrade(path: Path, busy_seconds: float) -> None:
+def upgrade(path: Path, busy_seconds: float) -> None:
+    """In one transaction, so that a failure or a second process finds it whole."""
     config = Config()
     config.set_main_option("script_location", "citevault.store:migrations")
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
@@ -39,7 +26,6 @@ def _upgrade(path: Path, busy_seconds: float) -> None:
     )
     try:
         with engine.begin() as connection:
-            connection.exec_driver_sql("PRAGMA page_size = 16384")  # fits passages; new files only
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver opens none for DDL
             revision = MigrationContext.configure(connection).get_current_revision()
             if revision and revision not in known:
@@ -55,3 +41,21 @@ def _upgrade(path: Path, busy_seconds: float) -> None:
             command.upgrade(config, "head")
     except sqlalchemy.exc.DBAPIError as error:
         raise error.orig or error from None
+
+
+def schema() -> str:
+    """What all the migrations make of an empty database."""
+    with tempfile.TemporaryDirectory() as scratch:
+        upgrade(Path(scratch, "empty.db"), 0)
+        with closing(sqlite3.connect(Path(scratch, "empty.db"))) as connection:
+            # FTS5 makes its own inner tables.
+            own = "SELECT sql FROM sqlite_master WHERE sql NOT NULL AND name NOT GLOB '*_terms_*'"
+            statements = [f"{row[0]};" for row in connection.execute(own)]
+            dump = connection.iterdump()
+            statements += [s for s in dump if s.startswith('INSERT INTO "') and "_terms" not in s]
+    text = "\n".join(["-- Generated from the migrations by `make generate`.", *statements])
+    return "".join(f"{line.rstrip()}\n" for line in text.splitlines())
+
+
+if __name__ == "__main__":
+    print(schema(), end="")

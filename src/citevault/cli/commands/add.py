@@ -31,7 +31,7 @@ def command(
 
     The options are remembered for each path.
     """
-    with open_vault() as vault, progress_bars() as progress:
+    with open_vault(create=True) as vault, progress_bars() as progress:
         result = vault.add(
             *paths,
             namespace=namespace,

@@ -21,7 +21,7 @@ from citevault.vault import CONTEXT_BUDGET
 @shared_options
 def command(question: tuple[str, ...], from_path: str | None, context_budget: int) -> int:
     """Answer a question with cited quotes."""
-    with open_vault() as vault, progress_bars() as progress:
+    with open_vault(create=bool(from_path)) as vault, progress_bars() as progress:
         answer = vault.ask(
             " ".join(question),
             from_path=from_path,
