@@ -50,6 +50,7 @@ def schema() -> str:
         with closing(sqlite3.connect(Path(scratch, "empty.db"))) as connection:
             # FTS5 makes its own inner tables.
             own = "SELECT sql FROM sqlite_master WHERE sql NOT NULL AND name NOT GLOB '*_terms_*'"
+            own += " ORDER BY type DESC, name"  # Alembic makes indexes in no fixed order
             statements = [f"{row[0]};" for row in connection.execute(own)]
             dump = connection.iterdump()
             statements += [s for s in dump if s.startswith('INSERT INTO "') and "_terms" not in s]

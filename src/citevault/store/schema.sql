@@ -3,40 +3,6 @@ CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL,
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
-CREATE TABLE sources (
-	id INTEGER NOT NULL,
-	name TEXT NOT NULL,
-	kind TEXT NOT NULL,
-	visibility TEXT NOT NULL,
-	namespace TEXT NOT NULL,
-	doc_type TEXT NOT NULL,
-	state TEXT NOT NULL,
-	digest TEXT NOT NULL,
-	path TEXT,
-	file_hash TEXT,
-	PRIMARY KEY (id)
-);
-CREATE INDEX ix_sources_path ON sources (path);
-CREATE INDEX ix_sources_visibility ON sources (visibility);
-CREATE INDEX ix_sources_name ON sources (name);
-CREATE INDEX ix_sources_bytes ON sources (file_hash, state);
-CREATE TABLE source_names (
-	name TEXT NOT NULL,
-	source_id INTEGER NOT NULL,
-	PRIMARY KEY (name, source_id),
-	FOREIGN KEY(source_id) REFERENCES sources (id)
-);
-CREATE TABLE versions (
-	source_id INTEGER NOT NULL,
-	digest TEXT NOT NULL,
-	created_at FLOAT NOT NULL,
-	retired_at FLOAT,
-	locators TEXT NOT NULL,
-	text TEXT,
-	PRIMARY KEY (source_id, digest),
-	FOREIGN KEY(source_id) REFERENCES sources (id)
-);
-CREATE INDEX ix_versions_retired_at ON versions (retired_at);
 CREATE TABLE citations (
 	source_id INTEGER NOT NULL,
 	digest TEXT NOT NULL,
@@ -44,6 +10,38 @@ CREATE TABLE citations (
 	start_line INTEGER NOT NULL,
 	end_line INTEGER NOT NULL,
 	PRIMARY KEY (source_id, digest, holder, start_line, end_line),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+CREATE TABLE exclusions (
+	path TEXT NOT NULL,
+	purged BOOLEAN NOT NULL,
+	PRIMARY KEY (path)
+);
+CREATE TABLE files (
+	path TEXT NOT NULL,
+	name TEXT NOT NULL,
+	state TEXT NOT NULL,
+	reason TEXT,
+	signature TEXT,
+	recipe TEXT,
+	source_id INTEGER,
+	PRIMARY KEY (path),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+CREATE TABLE index_state (
+	id INTEGER NOT NULL,
+	generation INTEGER NOT NULL,
+	PRIMARY KEY (id)
+);
+CREATE VIRTUAL TABLE passage_terms USING fts5(context, body, tokenize = "ascii tokenchars '.+#'");
+CREATE TABLE passages (
+	id INTEGER NOT NULL,
+	source_id INTEGER NOT NULL,
+	hash BLOB NOT NULL,
+	start_line INTEGER NOT NULL,
+	shape TEXT NOT NULL,
+	text TEXT NOT NULL,
+	PRIMARY KEY (id),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
 CREATE TABLE roots (
@@ -58,53 +56,55 @@ CREATE TABLE roots (
 	PRIMARY KEY (path),
 	UNIQUE (name)
 );
-CREATE TABLE files (
-	path TEXT NOT NULL,
+CREATE TABLE source_names (
 	name TEXT NOT NULL,
-	state TEXT NOT NULL,
-	reason TEXT,
-	signature TEXT,
-	recipe TEXT,
-	source_id INTEGER,
-	PRIMARY KEY (path),
-	FOREIGN KEY(source_id) REFERENCES sources (id)
-);
-CREATE INDEX ix_files_source_id ON files (source_id);
-CREATE INDEX ix_files_name ON files (name);
-CREATE TABLE exclusions (
-	path TEXT NOT NULL,
-	purged BOOLEAN NOT NULL,
-	PRIMARY KEY (path)
-);
-CREATE TABLE passages (
-	id INTEGER NOT NULL,
 	source_id INTEGER NOT NULL,
-	hash BLOB NOT NULL,
-	start_line INTEGER NOT NULL,
-	shape TEXT NOT NULL,
-	text TEXT NOT NULL,
-	PRIMARY KEY (id),
+	PRIMARY KEY (name, source_id),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-CREATE INDEX ix_passages_source ON passages (source_id, hash);
-CREATE VIRTUAL TABLE passage_terms USING fts5(context, body, tokenize = "ascii tokenchars '.+#'");
+CREATE TABLE sources (
+	id INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	visibility TEXT NOT NULL,
+	namespace TEXT NOT NULL,
+	doc_type TEXT NOT NULL,
+	state TEXT NOT NULL,
+	digest TEXT NOT NULL,
+	path TEXT,
+	file_hash TEXT,
+	PRIMARY KEY (id)
+);
 CREATE TABLE tags (
 	source_id INTEGER NOT NULL,
 	tag TEXT NOT NULL,
 	PRIMARY KEY (source_id, tag),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE TABLE vectors (
 	model TEXT NOT NULL,
 	hash BLOB NOT NULL,
 	vector BLOB NOT NULL,
 	PRIMARY KEY (model, hash)
 );
-CREATE TABLE index_state (
-	id INTEGER NOT NULL,
-	generation INTEGER NOT NULL,
-	PRIMARY KEY (id)
+CREATE TABLE versions (
+	source_id INTEGER NOT NULL,
+	digest TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	retired_at FLOAT,
+	locators TEXT NOT NULL,
+	text TEXT,
+	PRIMARY KEY (source_id, digest),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE INDEX ix_files_name ON files (name);
+CREATE INDEX ix_files_source_id ON files (source_id);
+CREATE INDEX ix_passages_source ON passages (source_id, hash);
+CREATE INDEX ix_sources_bytes ON sources (file_hash, state);
+CREATE INDEX ix_sources_name ON sources (name);
+CREATE INDEX ix_sources_path ON sources (path);
+CREATE INDEX ix_sources_visibility ON sources (visibility);
+CREATE INDEX ix_tags_tag ON tags (tag);
+CREATE INDEX ix_versions_retired_at ON versions (retired_at);
 INSERT INTO "alembic_version" VALUES('0001');
 INSERT INTO "index_state" VALUES(1,0);
