@@ -2,14 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
+SERVICES := $(CURDIR)/.venv/services
 
-.PHONY: demo test lint bench generate lock
+.PHONY: demo test test-services lint bench generate lock
 
 demo: $(READY)
 	$(BIN)/citevault ask "When must the dome stay closed?" --from examples/observatory --vault .venv/demo-vault
 
 test: $(READY_FOR_TESTS)
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+test-services: $(READY_FOR_TESTS)
+	@command -v ollama > /dev/null || test -e $(SERVICES)/bin/ollama || ! command -v micromamba > /dev/null \
+		|| micromamba create --yes --quiet --prefix $(SERVICES) --channel conda-forge 'ollama=*=cpu*'
+	PATH="$$PATH:$(SERVICES)/bin" $(BIN)/pytest -q -rs tests/services
 
 lint: $(READY_FOR_TESTS)
 	$(BIN)/ruff check .
@@ -22,6 +28,8 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/retrieval.py "$(DATA)"
 	$(BIN)/python benchmarks/answers.py "$(DATA)"
 	$(BIN)/python benchmarks/checker.py "$(DATA)"
+	$(BIN)/python benchmarks/inventions.py
+	$(BIN)/python benchmarks/model_queue.py
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
 
 generate: $(READY)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from model_server import ModelServer
 
 from citevault import Vault
 
@@ -44,6 +45,24 @@ def configured(tmp_path):
     yield open_with
     for vault in opened:
         vault.close()
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def with_model(configured, server):
+    """A vault of the example folder, whose models are all the scripted server."""
+
+    def open_with(toml="", api="openai"):
+        vault = configured(server.settings(api) + toml)
+        vault.add(EXAMPLES, embed=False)
+        return vault
+
+    return open_with
 
 
 @pytest.fixture

@@ -17,6 +17,12 @@ def test_every_public_name_can_be_imported():
         ("[access]\nallowed_folders = '~/x'", "list of paths"),
         ("store = 3", "a table"),
         ("[store", "Cannot read"),
+        ("[models.chatt]\nname = 'm'", "'models.chatt'"),
+        ("[models.chat]\nname = 'm'", "'models.chat.api' is missing"),
+        ("[models.default]\napi = 'vllm'", '"openai" or "ollama"'),
+        ("[models.chat]\nconcurrency = 0", "above zero"),
+        ("[models.chat]\napi = 'ollama'\nname = 'm'\nurl = 'localhost:11434'", "such as http"),
+        ("[queue]\nchat_seconds = 0", "above zero"),
     ],
 )
 def test_a_bad_setting_is_named(configured, toml, named):

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from citevault.errors import CitevaultError
     from citevault.evidence.source import Citation, Claim
     from citevault.index.hits import Hit, Search
+    from citevault.llm.log import CallRecord, Log
+    from citevault.llm.models import ModelList
     from citevault.sources.formats.seam import Document, Extraction
     from citevault.sources.reading import Reading
     from citevault.sources.removal import Removal
@@ -21,12 +23,15 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "CallRecord",
     "Citation",
     "CitevaultError",
     "Claim",
     "Document",
     "Extraction",
     "Hit",
+    "Log",
+    "ModelList",
     "Reading",
     "Removal",
     "Search",
@@ -39,12 +44,15 @@ __all__ = [
 # Each name is imported when first used, so that a command pays only for its own parts.
 _HOMES = {
     "Answer": "ask.answer",
+    "CallRecord": "llm.log",
     "Citation": "evidence.source",
     "CitevaultError": "errors",
     "Claim": "evidence.source",
     "Document": "sources.formats.seam",
     "Extraction": "sources.formats.seam",
     "Hit": "index.hits",
+    "Log": "llm.log",
+    "ModelList": "llm.models",
     "Reading": "sources.reading",
     "Removal": "sources.removal",
     "Search": "index.hits",

@@ -22,9 +22,18 @@ class Principal:
     def visibilities(self) -> tuple[str, ...]:
         return ("shared", f"private:{self.name}", *(["operator"] if self.operator else []))
 
+    @property
+    def confined_to(self) -> str | None:
+        """Whose records this principal may see. None is everyone's."""
+        return None if self.operator else self.name
+
     def require(self, scope: Scope) -> None:
         if scope not in self.scopes:
             raise Forbidden(f"{self.name} lacks the {scope} scope.", "Ask the vault's owner.")
+
+    def require_operator(self, action: str) -> None:
+        if not self.operator:
+            raise Forbidden(f"Only an operator may {action}.", "Ask the vault's owner.")
 
     def require_owner(self, action: str) -> None:
         if not self.owner:

@@ -14,9 +14,27 @@ IGNORED = (".citevault/", "wiki/.drafts/", "memory/inbox/")
 TEMPLATE = """\
 # citevault's settings. Each is optional, and a relative path starts from this file's folder.
 
+# [models.default]                   # without one, answers are quotes
+# api = "ollama"                     # or "openai": vLLM, llama.cpp, LM Studio, hosted services
+# url = "http://127.0.0.1:11434"     # for "openai" it mostly ends in /v1
+# name = "qwen3"
+# context = 8192                     # the window, in tokens
+# concurrency = 1                    # calls at a time to this server, from all processes
+# api_key_env = "MY_KEY"             # the environment variable that holds the key, if one is needed
+
+# [models.reviewer]                  # fast, heavy, chat and reviewer may each override any key
+# name = "gemma3"
+
+# [checker]
+# reviewer = false                   # true lets the reviewer's model settle borderline claims
+
+# [queue]
+# chat_seconds = 120                 # to wait, and again to run; also compile_ and audit_seconds
+
 # [store]
 # database = "~/citevault/state.db"  # to keep it out of a synced folder
 # keep_versions_days = 90            # for old versions that nothing cites
+# keep_calls_days = 90               # for the requests and responses in the log
 
 # [access]
 # allowed_folders = ["~/projects"]   # agents may ingest below these, and below added folders

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -26,6 +26,8 @@ from citevault.store import Database
 if TYPE_CHECKING:
     from citevault.ask.answer import Answer
     from citevault.checker.verify import Verification
+    from citevault.llm.log import CallRecord, Log
+    from citevault.llm.models import ModelList, Models
     from citevault.sources.reading import Reading
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
@@ -46,6 +48,7 @@ class Vault:
         self._encoders = encoders or Encoders(settings.encoders)
         self._db = Database(settings.database)
         self._index = Index(self._db, self._encoders)
+        self._closing = ExitStack()
 
     @classmethod
     def open(
@@ -59,6 +62,7 @@ class Vault:
         return self._settings.vault
 
     def close(self) -> None:
+        self._closing.close()
         self._db.close()
 
     def __enter__(self) -> Self:
@@ -148,17 +152,29 @@ class Vault:
         *,
         from_path: StrPath | None = None,
         context_budget: int = CONTEXT_BUDGET,
+        quote: bool = False,
+        reviewer: bool | None = None,
         progress: Progress = silent,
     ) -> Answer:
-        """A short answer of cited quotes. `from_path` answers from that path alone."""
+        """A short, cited answer: written and checked if there is a chat model, else quoted.
+
+        `from_path` answers from that path alone, and `quote` leaves the model out.
+        """
         from citevault.ask.answer import answer
         from citevault.readers.search import VaultSearch
 
         self._principal.require("read")
+        writer, second_opinion = None, self._reviews(reviewer)
+        if self._settings.model("chat") and not quote:
+            from citevault.ask.writing import Writer
+
+            writer = Writer(self._models, self._encoders, second_opinion)
         with self._over(from_path, progress) as (vault, warnings):
             find = partial(vault._candidates, Filter(self._visible))
             operations = [VaultSearch(vault._index, find, warnings)]
-            return answer(vault._db, self._encoders, operations, question, context_budget)
+            return answer(
+                vault._db, self._encoders, operations, writer, question, context_budget, progress
+            )
 
     def verify(
         self,
@@ -166,6 +182,7 @@ class Vault:
         *,
         against: str | None = None,
         origin: StrPath | None = None,
+        reviewer: bool | None = None,
         progress: Progress = silent,
     ) -> Verification:
         """A verdict for each claim in the text. The file it came from, `origin`, is no evidence."""
@@ -176,7 +193,41 @@ class Vault:
         find = partial(
             self._candidates, Filter(self._visible, "all", self._evidence(against), (), without)
         )
-        return verify(self._db, self._encoders, find, text, progress)
+        models = self._models if self._reviews(reviewer) else None
+        return verify(self._db, self._encoders, find, text, models, progress)
+
+    def models(self) -> ModelList:
+        """Each role's language model, as its server has it now. None is run or loaded."""
+        self._principal.require_operator("see the models")
+        return self._models.survey()
+
+    def log(self, *, limit: int = 20) -> Log:
+        """The latest calls to language models. Only an operator sees those of others."""
+        from citevault.llm import log
+
+        self._principal.require("read")
+        return log.recent(self._db, self._principal.confined_to, limit)
+
+    def call_record(self, call: int) -> CallRecord:
+        """One call of the log, with its request and response."""
+        from citevault.llm import log
+
+        self._principal.require("read")
+        return log.record(self._db, self._principal.confined_to, call)
+
+    @cached_property
+    def _models(self) -> Models:
+        from citevault.llm.models import Models
+
+        models = Models(self._db, self._settings, self._principal.name)
+        self._closing.callback(models.close)
+        return models
+
+    def _reviews(self, asked: bool | None) -> bool:
+        wanted = self._settings.checker.reviewer if asked is None else asked
+        if wanted:
+            self._settings.require_model("reviewer")
+        return wanted
 
     @property
     def _visible(self) -> tuple[str, ...]:

@@ -1,17 +1,25 @@
 """The stages of an answer."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from citevault.ask import quoting, relevance
+from citevault.ask.composition import Composition
 from citevault.ask.operation import Observation, Operation, ReadStatus
 from citevault.ask.report import render
 from citevault.encoders import Encoders
 from citevault.errors import InvalidCitation, InvalidInput, ModelUnavailable
+from citevault.evidence import tokens
 from citevault.evidence.source import Claim
 from citevault.index.search import QUERY_CHARS, admit_text
+from citevault.progress import Progress
 from citevault.store import Database, versions
+
+if TYPE_CHECKING:
+    from citevault.ask.writing import Writer
 
 Status = Literal["answered", "partial", "no_evidence", "refused"]
 
@@ -31,10 +39,18 @@ class Answer:
     warnings: list[str]
     context_tokens: int
     """How much of the context budget the evidence used."""
+    model: str | None
+    """The language model that wrote claims for it; None if it is all quotes."""
 
 
 def answer(
-    db: Database, encoders: Encoders, operations: Sequence[Operation], question: str, budget: int
+    db: Database,
+    encoders: Encoders,
+    operations: Sequence[Operation],
+    writer: Writer | None,
+    question: str,
+    budget: int,
+    progress: Progress,
 ) -> Answer:
     admit_text(question, "question", QUERY_CHARS)
     if budget < 1:
@@ -43,25 +59,21 @@ def answer(
     warnings = [warning for seen in observed.values() for warning in seen.warnings]
 
     relevant = _relevant(encoders, question, list(observed.values()), warnings)
-    composed = quoting.quote(question, relevant.statements)
-    if relevant.unmatched:
-        words = ", ".join(f"“{word}”" for word in relevant.unmatched)
-        warnings.append(
-            f"These quotes are only the nearest: their passages do not mention {words}."
-        )
-    claims = _checked(db, _within(budget, composed, warnings), warnings)
+    composed = None
+    if writer and relevant.statements:  # with no evidence, a model could only make something up
+        progress("Writing", 0, 1)
+        composed = writer.compose(question, relevant, budget, warnings)
+        progress("Writing", 1, 1)
+    composed = composed or _quoted(question, relevant, budget, warnings)
+    claims = _checked(db, composed.claims, warnings)
 
     reads = [Read(name, seen.status) for name, seen in observed.items()]
-    whole = claims == composed and not relevant.unmatched
+    whole = composed.whole and claims == composed.claims
     whole = whole and all(read.status in ("ok", "empty") for read in reads)
     status: Status = "partial" if not whole else "answered" if claims else "no_evidence"
-    return Answer(status, render(claims, whole), claims, reads, warnings, sum(map(tokens, claims)))
-
-
-def tokens(claim: Claim) -> int:
-    """More than most tokenisers count: one for every three bytes."""
-    quoted = sum(len(citation.quote.encode()) for citation in claim.citations)
-    return -(-max(quoted, len(claim.text.encode())) // 3)
+    warnings = list(dict.fromkeys(warnings))
+    text = render(claims, whole)
+    return Answer(status, text, claims, reads, warnings, composed.tokens, composed.model)
 
 
 def _relevant(
@@ -69,7 +81,7 @@ def _relevant(
 ) -> relevance.Relevant:
     evidence = [item for seen in observed for item in seen.evidence]
     if not evidence:
-        return relevance.Relevant([], [])
+        return relevance.Relevant([], [], [])
     rarity = {term: weight for seen in observed for term, weight in seen.rarity.items()}
     asked = relevance.Question(question, rarity)
     if encoders.understands(question) and encoders.understands(evidence[0].passage.prose):
@@ -85,17 +97,33 @@ def _relevant(
     return relevance.by_words(asked, evidence)
 
 
-def _within(budget: int, claims: list[Claim], warnings: list[str]) -> list[Claim]:
+def _quoted(
+    question: str, relevant: relevance.Relevant, budget: int, warnings: list[str]
+) -> Composition:
     """Whole claims, best first. A worse one never takes the place of one that did not fit."""
+    claims = quoting.quote(question, relevant.statements)
+    if relevant.unmatched:
+        words = ", ".join(f"“{word}”" for word in relevant.unmatched)
+        warnings.append(
+            f"These quotes are only the nearest: their passages do not mention {words}."
+        )
     kept = list(claims)
-    while sum(map(tokens, kept)) > budget:
+    while _tokens(kept) > budget:
         kept.pop()
     if left_out := len(claims) - len(kept):
         warnings.append(
             f"The context budget of {budget} tokens left out {left_out} of {len(claims)} quotes;"
-            f" all of them need {sum(map(tokens, claims))}."
+            f" all of them need {_tokens(claims)}."
         )
-    return kept
+    return Composition(kept, not left_out and not relevant.unmatched, _tokens(kept))
+
+
+def _tokens(claims: list[Claim]) -> int:
+    quotes = ["\n".join(citation.quote for citation in claim.citations) for claim in claims]
+    return sum(
+        max(tokens.estimate(claim.text), tokens.estimate(quote))
+        for claim, quote in zip(claims, quotes, strict=True)
+    )
 
 
 def _checked(db: Database, claims: list[Claim], warnings: list[str]) -> list[Claim]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citevault.evidence.source import Claim
-from citevault.evidence.statements import Statement, statements_of
+from citevault.evidence.statements import Statement, referent_of, statements_of
 from citevault.evidence.terms import content_terms, term_set
 
 MOST_CLAIMS = 4
@@ -16,10 +16,6 @@ LIST_CHARS = 900
 # Two quotes this close read better as one, with what stands between them.
 GAP_CHARS = 200
 SAME = 0.8
-_REFERS_BACK = re.compile(
-    r"(?:It|Its|They|Their|He|His|She|Her|This(?! (?:doc|page|guide|section|note))|These|That|Those"
-    r"|Such|However|But|Otherwise|Instead|Then|Therefore|Thus|So|Yes|No,)\b"
-)
 
 
 @dataclass
@@ -79,7 +75,7 @@ def _widened(statement: Statement, asked: set[str]) -> _Run:
     if _is_the_list_asked_for(passage, asked):
         return _Run(passage, 0, len(passage) - 1)
     run = _Run(passage, at, at)
-    if at and passage[at - 1].part == statement.part and _REFERS_BACK.match(statement.text):
+    if referent_of(statement):
         run.first -= 1
     if statement.text.endswith((":", "?")):
         for following in passage[at + 1 :]:

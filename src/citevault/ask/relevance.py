@@ -11,6 +11,8 @@ from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, term_set
 
 PASSAGES = 5
+# A model is also shown passages that are this far behind the best, in the reranker's logits.
+READABLE_PASSAGES, READABLE_MARGIN = 10, 8.0
 MOST_STATEMENTS = 48
 # In the reranker's logits: what the best statement needs, and how far behind another may be.
 ANSWERS = -3.5
@@ -41,6 +43,8 @@ class Relevant(NamedTuple):
     statements: list[Statement]
     unmatched: list[str]
     """Words of the question that a weak match lacks, so that it may be about something else."""
+    passages: list[Evidence]
+    """For a model to read: those of the statements, then others that may bear on the question."""
 
 
 class Question:
@@ -75,10 +79,10 @@ class Question:
 def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence]) -> Relevant:
     reranker = encoders.reranker()
     logits = reranker.score(question.text, [item.passage.prose for item in evidence])
-    best = sorted(zip(logits, evidence, strict=True), key=lambda pair: -pair[0])[:PASSAGES]
+    ranked = sorted(zip(logits, evidence, strict=True), key=lambda pair: -pair[0])
     started = [
         _Scored(statement, PASSAGE_SHARE * logit + WORDS * overlap + question.fit(statement))
-        for logit, item in best
+        for logit, item in ranked[:PASSAGES]
         for statement, overlap in _overlaps(question, item)
     ]
     started = sorted(started, key=lambda item: -item.score)[:MOST_STATEMENTS]
@@ -94,12 +98,19 @@ def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence
     best_ones = [s for s in near if s in close or question.share(s.text)]
     weak = best_ones and max(item.score for item in scored) < CONVINCES
     around = " ".join(statement.evidence.passage.prose for statement in best_ones)
-    return Relevant(best_ones, question.lacking(around) if weak else [])
+    others = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
+    return Relevant(best_ones, question.lacking(around) if weak else [], _read(best_ones, others))
 
 
 def by_words(question: Question, evidence: Sequence[Evidence]) -> Relevant:
     scored = [scored for item in evidence for scored in _overlaps(question, item)]
-    return Relevant(_near_best(scored, COVERED, COVERED_MARGIN), [])
+    best = _near_best(scored, COVERED, COVERED_MARGIN)
+    return Relevant(best, [], _read(best, evidence[:PASSAGES]))
+
+
+def _read(best: Sequence[Statement], others: Sequence[Evidence]) -> list[Evidence]:
+    passages = dict.fromkeys([*(statement.evidence for statement in best), *others])
+    return list(passages)[:READABLE_PASSAGES] if best else []
 
 
 def _overlaps(question: Question, evidence: Evidence) -> list[_Scored]:

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from citevault.evidence.source import Claim
 
 
+def stated(claim: Claim) -> str:
+    return claim.text if claim.kind == "observation" else f"{claim.kind.title()}: {claim.text}"
+
+
 def render(claims: Sequence[Claim], whole: bool) -> str:
-    if claims:
+    if shown := [claim for claim in claims if claim.holds]:
         return "\n\n".join(
-            f"{claim.text} [{', '.join(citation.reference for citation in claim.citations)}]"
-            for claim in claims
+            f"{stated(claim)} [{', '.join(citation.reference for citation in claim.citations)}]"
+            for claim in shown
         )
     if whole:
         return "Nothing in the sources answers this."

@@ -1,4 +1,4 @@
-"""What an entailment model overlooks: a changed number, date, name or negation.
+"""What an entailment model overlooks: a changed number, date, name, address or negation.
 
 Each guard gives its objection, and an objection vetoes the model.
 """
@@ -17,6 +17,7 @@ _AMOUNT = re.compile(r"\d+[^\W\d]*")
 _ABBREVIATION = re.compile(r"(?<=\w) \([A-Z][A-Z\d]{1,5}s?\)")
 _GREEK = str.maketrans("αβγκ", "abgk")
 _CODE = re.compile(r"`([^`]+)`")
+_ADDRESS = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]+@\w)[^\s<>()\[\]\"'`]*[\w/]")
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer|later))|never|cannot|neither|nor"
     r"|none|nobody|nothing|without|\w+n['’]t)\b(?=(?P<scope>[^,;.()]{0,80}))",
@@ -42,6 +43,15 @@ def objection(claim: str, evidence: str, nearest: str, around: str) -> str | Non
         or _names(claim, around)
         or _negation(claim, nearest)
     )
+
+
+def addresses(claim: str, evidence: str) -> str | None:
+    """One changed letter sends the reader somewhere else. `evidence` has its links' targets."""
+    given = {address.lower().rstrip("/") for address in _ADDRESS.findall(evidence)}
+    for address in _ADDRESS.findall(claim):
+        if address.lower().rstrip("/") not in given:
+            return f"The address {address} is not in the evidence."
+    return None
 
 
 def negates(text: str) -> bool:

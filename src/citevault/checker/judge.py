@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from citevault.checker import guards, premises, quotes
 from citevault.checker.premises import Premise, Wording
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
-from citevault.evidence.passage import Evidence
-from citevault.evidence.source import Claim
-from citevault.evidence.statements import Statement, statements_of
+from citevault.evidence.source import Citation, Claim
+from citevault.evidence.statements import Statement
 
 # A longer claim would leave the model no room for its evidence.
 CLAIM_CHARS = 1000
@@ -19,34 +19,49 @@ SURE = 3.0
 # The model calls much unrelated text a contradiction, so the wording must overlap too.
 CONTRADICTS = 1.0
 ON_TOPIC = 0.5
+# A claim that passes by less than this, in log odds, is borderline.
+NARROWLY = 1.5
+
+
+@dataclass(frozen=True)
+class Judgement:
+    claim: Claim
+    borderline: list[Citation] | None = None
+    """If no guard objects and the model is unsure or absent: what a second opinion would read."""
 
 
 def judge(
-    encoders: Encoders, claim: str, evidence: Sequence[Evidence], warnings: list[str]
-) -> Claim:
-    statements = [s for item in evidence for s in statements_of(item) if not s.text.endswith("?")]
+    encoders: Encoders, claim: str, evidence: Sequence[Statement], warnings: list[str]
+) -> Judgement:
+    statements = [statement for statement in evidence if not statement.text.endswith("?")]
     if quoted := quotes.exact(claim, statements):
-        return Claim(claim, quoted.citations, "quoted")
+        return Judgement(Claim(claim, quoted.citations, "quoted"))
     wording = Wording(claim, statements)
     nearest = premises.shortlist(wording, statements)
     shown = premises.premise_of(nearest[:1]).citations
     texts = [claim, *(statement.evidence.passage.prose for statement in nearest[:1])]
-    if not all(map(encoders.understands, texts)):
+    understood = all(map(encoders.understands, texts))
+    if not understood:
         reason = "It is no exact quote, and the small models know English only."
-        return Claim(claim, shown, "unchecked", reason=reason)
-    if not statements:
-        return Claim(claim, [], "unsupported", reason="No source speaks of this.")
-    if len(claim) > CLAIM_CHARS:
-        return Claim(
-            claim, shown, "unchecked", reason=f"It is over {CLAIM_CHARS:,} characters long."
-        )
-    try:
-        return _by_model(encoders, claim, wording, nearest, statements)
-    except ModelUnavailable as error:
-        warnings.append(f"Only exact quotes could be confirmed. {error}")
-    if objection := _objection(claim, premises.covering(wording, nearest, statements), nearest[0]):
-        return Claim(claim, shown, "unsupported", reason=objection)
-    return Claim(claim, shown, "unchecked", reason="It is no exact quote, and no model is ready.")
+    elif not statements:
+        return Judgement(Claim(claim, [], "unsupported", reason="No source speaks of this."))
+    elif len(claim) > CLAIM_CHARS:
+        reason = f"It is over {CLAIM_CHARS:,} characters long."
+    else:
+        try:
+            return _by_model(encoders, claim, wording, nearest, statements)
+        except ModelUnavailable as error:
+            warnings.append(f"Only exact quotes could be confirmed. {error}")
+        reason = "It is no exact quote, and no model is ready."
+    unchecked = Claim(claim, shown, "unchecked", reason=reason)
+    if not statements or len(claim) > CLAIM_CHARS:
+        return Judgement(unchecked)
+    premise = premises.covering(wording, nearest, statements)
+    if objection := _objection(claim, premise, nearest[0]):
+        # In another language the guards may be wrong, but they still bar a second opinion.
+        vetoed = Claim(claim, shown, "unsupported", reason=objection)
+        return Judgement(vetoed if understood else unchecked)
+    return Judgement(unchecked, premise.citations)
 
 
 def _by_model(
@@ -55,7 +70,7 @@ def _by_model(
     wording: Wording,
     nearest: list[Statement],
     statements: list[Statement],
-) -> Claim:
+) -> Judgement:
     logits = encoders.reranker().score(claim, [statement.text for statement in nearest])
     ranked = [nearest[i] for i in sorted(range(len(nearest)), key=lambda i: -logits[i])]
     best = ranked[0]
@@ -74,15 +89,19 @@ def _by_model(
 
     for premise, entails in readings():
         if entails > needed and not _objection(claim, premise, best):
-            return Claim(claim, premise.citations, "supported")
+            narrowly = entails < needed + NARROWLY
+            supported = Claim(claim, premise.citations, "supported")
+            return Judgement(supported, premise.citations if narrowly else None)
     for premise, reading in ((one, on_one), (several, on_several)):
         if reading.contradicts > CONTRADICTS and wording.coverage(premise.text) >= ON_TOPIC:
             reason = _objection(claim, premise, best) or "The evidence says otherwise."
-            return Claim(claim, premise.citations, "contradicted", reason=reason)
+            return Judgement(Claim(claim, premise.citations, "contradicted", reason=reason))
     if wording.coverage(several.text) < ON_TOPIC:
-        return Claim(claim, [], "unsupported", reason="No source says this.")
-    reason = _objection(claim, several, best) or "The nearest evidence does not establish it."
-    return Claim(claim, one.citations, "unsupported", reason=reason)
+        return Judgement(Claim(claim, [], "unsupported", reason="No source says this."))
+    objection = _objection(claim, several, best)
+    reason = objection or "The nearest evidence does not establish it."
+    unsupported = Claim(claim, one.citations, "unsupported", reason=reason)
+    return Judgement(unsupported, None if objection else several.citations)
 
 
 def _needed(wording: Wording, premise: Premise, contradicts: float) -> float:
@@ -97,6 +116,8 @@ def _needed(wording: Wording, premise: Premise, contradicts: float) -> float:
 
 
 def _objection(claim: str, premise: Premise, nearest: Statement) -> str | None:
-    return guards.objection(
-        claim, premise.text, f"{nearest.opening} {nearest.text}", premise.around
+    raw = " ".join([premise.around, *(citation.quote for citation in premise.citations)])
+    stated = f"{nearest.opening} {nearest.text}"
+    return guards.addresses(claim, raw) or guards.objection(
+        claim, premise.text, stated, premise.around
     )

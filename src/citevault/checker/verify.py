@@ -1,10 +1,13 @@
 """Split a text into claims, find evidence for each and judge it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from citevault.checker.judge import judge
+from citevault.checker.judge import Judgement, judge
 from citevault.encoders import Encoders
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import with_lf
@@ -15,6 +18,9 @@ from citevault.evidence.statements import statements_of
 from citevault.index.search import Found, admit_text
 from citevault.progress import Progress
 from citevault.store import Database, versions
+
+if TYPE_CHECKING:
+    from citevault.llm.models import Models
 
 TEXT_CHARS = 100_000
 MOST_CLAIMS = 1000
@@ -34,6 +40,7 @@ def verify(
     encoders: Encoders,
     find: Callable[[str, int], Found],
     text: str,
+    reviewer: Models | None,
     progress: Progress,
 ) -> Verification:
     admit_text(text, "text", TEXT_CHARS)
@@ -47,13 +54,19 @@ def verify(
             f"The text has {len(texts):,} claims; the limit is {MOST_CLAIMS:,}.",
             "Verify it in parts.",
         )
-    claims: list[Claim] = []
+    judged: list[Judgement] = []
     warnings: list[str] = []
     for claim in texts:
-        progress("Checking", len(claims), len(texts))
+        progress("Checking", len(judged), len(texts))
         found = find(claim, PASSAGES)
         warnings += found.warnings
-        claims.append(judge(encoders, claim, found.quotable, warnings))
+        statements = [s for evidence in found.quotable for s in statements_of(evidence)]
+        judged.append(judge(encoders, claim, statements, warnings))
+    claims = [judgement.claim for judgement in judged]
+    if reviewer:
+        from citevault.checker import second_opinion
+
+        claims = second_opinion.settle(reviewer, judged, "chat", warnings)
     progress("Checking", len(texts), len(texts))
     warnings += versions.hold(db, "verification", claims)
     return Verification(claims, list(dict.fromkeys(warnings)))

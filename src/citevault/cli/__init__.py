@@ -15,6 +15,7 @@ from citevault.errors import CitevaultError, InvalidInput
 COMMANDS = (
     *("ask", "verify", "search", "read"),
     *("init", "add", "sync", "remove", "status"),
+    *("models", "log", "prompts"),
     *("mcp", "completion"),
 )
 

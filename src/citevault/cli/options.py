@@ -50,3 +50,8 @@ def complete_source(context: click.Context, option: click.Parameter, typed: str)
 
 
 no_embed = click.option("--no-embed", is_flag=True, help="Index keywords only; skip vectors.")
+reviewer = click.option(
+    "--reviewer/--no-reviewer",
+    default=None,
+    help="Let the reviewer's model settle borderline claims, in one more call.",
+)

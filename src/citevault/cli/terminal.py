@@ -72,6 +72,10 @@ def say_reference(citation: Citation, indent: str = "") -> None:
     click.echo(f"{indent}{reference}  {styled(heading, dim=True)}")
 
 
+def say_quote(citation: Citation, indent: str = "") -> None:
+    say_wrapped(" ".join(citation.quote.split()), f"{indent}│ ", dim=True)
+
+
 def counted(counts: Iterable[tuple[str, int]]) -> str:
     return ", ".join(f"{count:,} {what}" for what, count in counts if count) or "No files"
 

@@ -34,6 +34,11 @@ class Citation:
             f" ({self.locator})" if self.locator else ""
         )
 
+    def covers(self, other: "Citation") -> bool:
+        same = (self.source, self.digest) == (other.source, other.digest)
+        within = self.start_line <= other.start_line and other.end_line <= self.end_line
+        return same and within and other.quote in self.quote
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -42,7 +47,11 @@ class Claim:
     support: Support
     kind: Literal["observation", "inference", "advice"] = "observation"
     reason: str | None = None
-    """Why the claim is not supported."""
+    """Why the claim is not supported, or that a second opinion settled it."""
+
+    @property
+    def holds(self) -> bool:
+        return self.support in ("quoted", "supported")
 
 
 @dataclass(frozen=True)

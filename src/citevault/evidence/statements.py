@@ -10,6 +10,11 @@ from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation
 from citevault.evidence.syntax.tables import labelled
 
+_REFERS_BACK = re.compile(
+    r"(?:It|Its|They|Their|He|His|She|Her|This(?! (?:doc|page|guide|section|note))|These|That|Those"
+    r"|Such|However|But|Otherwise|Instead|Then|Therefore|Thus|So|Yes|No,)\b"
+)
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -65,6 +70,14 @@ def statements_of(evidence: Evidence) -> list[Statement]:
         elif part.kind not in ("heading", "unspoken"):
             found.append(Statement(evidence, part, part.start, part.end, _whole(evidence, part)))
     return [statement for statement in found if re.search(r"\w", statement.text)]
+
+
+def referent_of(statement: Statement) -> Statement | None:
+    """The sentence before, if this one opens with a word such as "It" that needs it."""
+    if not _REFERS_BACK.match(statement.text):
+        return None
+    earlier = [s for s in statements_of(statement.evidence) if s.start < statement.start]
+    return earlier[-1] if earlier and earlier[-1].part == statement.part else None
 
 
 def _sentences(raw: str, *, captions: bool) -> list[tuple[int, int]]:

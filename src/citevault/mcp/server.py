@@ -77,7 +77,7 @@ def build(vault: Vault) -> MCPServer:
         question: str,
         context_budget: Annotated[int, Field(description="In tokens.")] = CONTEXT_BUDGET,
     ) -> Json:
-        """Answer with a few cited quotes. The status is no_evidence if the vault does not know."""
+        """Answer with cited statements. Rely on `text`; `claims` also has any that were refused."""
         return asdict(vault.ask(question, context_budget=context_budget))
 
     def kb_verify(

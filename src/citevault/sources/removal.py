@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citevault.index import passages
+from citevault.llm import ledger
 from citevault.sources import catalog, naming, side_index
 from citevault.sources.roots import all_roots, enclosing
 from citevault.store import Database, Row, Transaction, under, versions
@@ -85,6 +86,7 @@ def _purge(tx: Transaction, sources: list[Row]) -> None:
         if path := tx.value("SELECT path FROM files WHERE source_id = ?", source["id"]):
             catalog.forget(tx, path)
         versions.erase(tx, source["id"])
+        ledger.erase(tx, source["id"])
         tx.run("UPDATE sources SET state = 'purged', file_hash = NULL WHERE id = ?", source["id"])
         tx.run(
             "INSERT INTO exclusions VALUES (?, TRUE)"
@@ -106,6 +108,6 @@ def _unreachable(tx: Transaction, sources: list[Row]) -> list[str]:
     )
     return [
         "The files themselves, which citevault never changes.",
-        "Git history, backups, and answers that were copied elsewhere.",
+        "Git history, backups, answers that were copied elsewhere, and what a model's server kept.",
         *(f"The source {name}, which has the same text." for name in copies),
     ]

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from citevault.index import passages
+from citevault.llm import ledger
 from citevault.progress import Progress, silent
 from citevault.settings import Settings
 from citevault.sources import catalog, intake, skips
@@ -65,6 +66,7 @@ def sync(
     if written:
         with db.write() as tx:
             versions.prune(tx, settings.store.keep_versions_days)
+            ledger.prune(tx, settings.store.keep_calls_days)
             passages.drop_unused_vectors(tx)
     return sorted([*results, *removed.values()], key=lambda result: result.source)
 

@@ -13,7 +13,7 @@ from typing import Any
 from citevault.errors import StoreError
 from citevault.store.creation import create
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration."""
 BUSY_SECONDS = 120
 _HINTS = {
@@ -57,6 +57,10 @@ class Transaction:
         row = self.row(sql, *values)
         return row[0] if row else None
 
+    def now(self) -> float:
+        """By the database's clock, which all its processes share."""
+        return float(self.value("SELECT (julianday('now') - 2440587.5) * 86400"))
+
 
 class Database:
     """Safe to share between threads: each transaction has a connection to itself."""
@@ -64,7 +68,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._idle: list[sqlite3.Connection] = []
-        with self._explained():
+        with self.explained():
             if not path.exists():
                 create(path)
             if self._revision() != REVISION:
@@ -108,7 +112,7 @@ class Database:
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        with self._explained():
+        with self.explained():
             try:
                 connection = self._idle.pop()
             except IndexError:
@@ -129,7 +133,8 @@ class Database:
         return connection
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Around work on the database or the files beside it."""
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:

@@ -3,6 +3,49 @@ CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL,
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
+CREATE TABLE call_bodies (
+	call_id INTEGER NOT NULL,
+	created_at FLOAT NOT NULL,
+	request BLOB NOT NULL,
+	response BLOB,
+	PRIMARY KEY (call_id),
+	FOREIGN KEY(call_id) REFERENCES calls (id)
+);
+CREATE TABLE call_sources (
+	call_id INTEGER NOT NULL,
+	source TEXT NOT NULL,
+	digest TEXT NOT NULL,
+	PRIMARY KEY (call_id, source, digest),
+	FOREIGN KEY(call_id) REFERENCES calls (id)
+);
+CREATE TABLE calls (
+	id INTEGER NOT NULL,
+	principal TEXT NOT NULL,
+	purpose TEXT NOT NULL,
+	role TEXT NOT NULL,
+	priority TEXT NOT NULL,
+	endpoint TEXT NOT NULL,
+	model TEXT NOT NULL,
+	model_digest TEXT,
+	template_digest TEXT NOT NULL,
+	input_digest TEXT NOT NULL,
+	retry_of INTEGER,
+	state TEXT NOT NULL,
+	holder TEXT NOT NULL,
+	passed INTEGER DEFAULT '0' NOT NULL,
+	expires_at FLOAT NOT NULL,
+	created_at FLOAT NOT NULL,
+	claimed_at FLOAT,
+	seconds FLOAT,
+	http_status INTEGER,
+	input_tokens INTEGER,
+	output_tokens INTEGER,
+	cost FLOAT,
+	failure TEXT,
+	message TEXT,
+	PRIMARY KEY (id),
+	FOREIGN KEY(retry_of) REFERENCES calls (id)
+);
 CREATE TABLE citations (
 	source_id INTEGER NOT NULL,
 	digest TEXT NOT NULL,
@@ -97,6 +140,10 @@ CREATE TABLE versions (
 	PRIMARY KEY (source_id, digest),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE INDEX ix_call_bodies_created_at ON call_bodies (created_at);
+CREATE INDEX ix_call_sources_digest ON call_sources (digest);
+CREATE INDEX ix_calls_input_digest ON calls (input_digest);
+CREATE INDEX ix_calls_state ON calls (state);
 CREATE INDEX ix_files_name ON files (name);
 CREATE INDEX ix_files_source_id ON files (source_id);
 CREATE INDEX ix_passages_source ON passages (source_id, hash);
@@ -106,5 +153,5 @@ CREATE INDEX ix_sources_path ON sources (path);
 CREATE INDEX ix_sources_visibility ON sources (visibility);
 CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0001');
+INSERT INTO "alembic_version" VALUES('0002');
 INSERT INTO "index_state" VALUES(1,0);

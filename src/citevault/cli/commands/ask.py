@@ -1,8 +1,9 @@
 import click
 
 from citevault.ask.answer import Answer
-from citevault.cli.options import open_vault, shared_options
-from citevault.cli.terminal import finish, progress_bars, say, say_reference, say_wrapped
+from citevault.ask.report import stated
+from citevault.cli.options import open_vault, reviewer, shared_options
+from citevault.cli.terminal import finish, progress_bars, say, say_quote, say_reference, say_wrapped
 from citevault.vault import CONTEXT_BUDGET
 
 
@@ -18,25 +19,38 @@ from citevault.vault import CONTEXT_BUDGET
     show_default=True,
     help="The most evidence to use, in tokens.",
 )
+@click.option("--quote", is_flag=True, help="Quote the sources, even if a model is set.")
+@reviewer
 @shared_options
-def command(question: tuple[str, ...], from_path: str | None, context_budget: int) -> int:
-    """Answer a question with cited quotes."""
+def command(
+    question: tuple[str, ...],
+    from_path: str | None,
+    context_budget: int,
+    quote: bool,
+    reviewer: bool | None,
+) -> int:
+    """Answer a question with a citation for every statement."""
     with open_vault(create=bool(from_path)) as vault, progress_bars() as progress:
         answer = vault.ask(
             " ".join(question),
             from_path=from_path,
             context_budget=context_budget,
+            quote=quote,
+            reviewer=reviewer,
             progress=progress,
         )
     return finish(answer, _show, ok=answer.status == "answered")
 
 
 def _show(answer: Answer) -> None:
-    if not answer.claims:
+    shown = [claim for claim in answer.claims if claim.holds]
+    if not shown:
         say(answer.text)
-    for number, claim in enumerate(answer.claims):
+    for number, claim in enumerate(shown):
         if number:
             say()
-        say_wrapped(claim.text)
+        say_wrapped(stated(claim))
         for citation in claim.citations:
             say_reference(citation, "  ")
+            if claim.support != "quoted":
+                say_quote(citation, "  ")

@@ -4,12 +4,13 @@ from pathlib import Path
 import click
 
 from citevault.checker.verify import TEXT_CHARS, Verification
-from citevault.cli.options import complete_source, open_vault, shared_options
+from citevault.cli.options import complete_source, open_vault, reviewer, shared_options
 from citevault.cli.terminal import (
     counted,
     finish,
     progress_bars,
     say,
+    say_quote,
     say_reference,
     say_wrapped,
     styled,
@@ -33,8 +34,15 @@ _MOST_BYTES = 4 * TEXT_CHARS
     shell_complete=complete_source,
     help="Use only this source, or folder of sources, as evidence.",
 )
+@reviewer
 @shared_options
-def command(text: str | None, file: str | None, encoding: str | None, against: str | None) -> int:
+def command(
+    text: str | None,
+    file: str | None,
+    encoding: str | None,
+    against: str | None,
+    reviewer: bool | None,
+) -> int:
     """Check each claim in a text against the vault.
 
     With - for TEXT, it is read from standard input.
@@ -48,9 +56,10 @@ def command(text: str | None, file: str | None, encoding: str | None, against: s
             raise TooLarge(f"The text has over {TEXT_CHARS:,} characters.", "Verify it in parts.")
         text = decode(Document(Path(file or "-").name, data, Options(encoding=encoding).encoding))
     with open_vault() as vault, progress_bars() as progress:
-        result = vault.verify(text, against=against, origin=file, progress=progress)
-    holds = all(claim.support in ("quoted", "supported") for claim in result.claims)
-    return finish(result, _show, ok=holds)
+        result = vault.verify(
+            text, against=against, origin=file, reviewer=reviewer, progress=progress
+        )
+    return finish(result, _show, ok=all(claim.holds for claim in result.claims))
 
 
 def _show(result: Verification) -> None:
@@ -62,6 +71,6 @@ def _show(result: Verification) -> None:
         for citation in claim.citations:
             say_reference(citation, "    ")
             if claim.support != "quoted":
-                say_wrapped(" ".join(citation.quote.split()), "    │ ", dim=True)
+                say_quote(citation, "    ")
         say()
     say(counted(Counter(claim.support for claim in result.claims).most_common()) + ".", bold=True)

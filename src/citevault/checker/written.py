@@ -1,0 +1,85 @@
+"""Check what a model wrote: code builds the citations from its quotes, and the judge decides."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import Field
+
+from citevault.checker.judge import Judgement, judge
+from citevault.encoders import Encoders
+from citevault.evidence.locating import Located, locate
+from citevault.evidence.markup import plain
+from citevault.evidence.passage import Evidence
+from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.source import Claim
+from citevault.evidence.statements import Statement, referent_of
+from citevault.llm.prompt import Output
+
+MOST_QUOTES = 6
+MOST_SENTENCES = 4
+_WORST_FIRST = ("contradicted", "unsupported", "unchecked", "supported", "quoted")
+# A yes or a no speaks of the question, which the evidence cannot bear out.
+_NOT_A_STATEMENT = re.compile(r"^(?:Yes|No)[,.:;] +(?=\w)| ?[\[(]E\d+(?:, ?E\d+)*[\])]")
+
+
+class Quote(Output):
+    id: str
+    quote: str
+
+
+class Written(Output):
+    # The quotes come first, so that a model writes its sentence with them in view.
+    evidence: list[Quote] = Field(max_length=MOST_QUOTES)
+    kind: Literal["observation", "inference", "advice"]
+    text: str
+
+
+def check(
+    encoders: Encoders, written: Written, shown: Mapping[str, Evidence], warnings: list[str]
+) -> tuple[Judgement, list[Statement]]:
+    """With the statements that it quotes. Calling a claim inference or advice spares it nothing."""
+    text = _statement(written.text)
+    found = [
+        locate(shown[label], quote.quote) if (label := quote.id.strip("[] ")) in shown else None
+        for quote in written.evidence
+    ]
+    located = [place for place in found if place]
+    quoted = list(dict.fromkeys(s for place in located for s in place.statements))
+    sentences = [text[a:b] for a, b in sentence_spans(text)]
+    if len(located) < len(found):
+        reason = "A quote that it gives is not in the passage that it names."
+    elif not quoted:
+        reason = "It cites no statement."
+    elif not re.search(r"\w\W+\w|[^\W\x00-\u2e7f]{2}", text):
+        reason = "It states nothing that can be checked."
+    elif len(sentences) > MOST_SENTENCES:
+        reason = f"It has over {MOST_SENTENCES} sentences."
+    else:
+        basis = list(dict.fromkeys([*quoted, *filter(None, map(referent_of, quoted))]))
+        parts = [judge(encoders, sentence, basis, warnings) for sentence in sentences]
+        whole = _joined(text, parts, located)
+        return replace(whole, claim=replace(whole.claim, kind=written.kind)), quoted
+    citations = [place.citation for place in located]
+    return Judgement(Claim(text, citations, "unsupported", written.kind, reason)), quoted
+
+
+def _statement(text: str) -> str:
+    """As it will be shown, so that what is judged is all there is: no link hides a target."""
+    bare = plain(" ".join(text.split()), "markdown")
+    stated = _NOT_A_STATEMENT.sub("", bare)
+    opened_with_answer = bare[:3] != stated[:3]
+    return stated[:1].upper() + stated[1:] if opened_with_answer else stated
+
+
+def _joined(text: str, parts: Sequence[Judgement], located: Sequence[Located]) -> Judgement:
+    """A claim is as good as its worst sentence."""
+    worst = min((part.claim for part in parts), key=lambda c: _WORST_FIRST.index(c.support))
+    given = list(dict.fromkeys(place.citation for place in located))
+    cited = list(dict.fromkeys(citation for part in parts for citation in part.claim.citations))
+    claim = replace(worst, text=text, citations=cited if worst.holds else given)
+    if any(part.borderline for part in parts) and all(p.borderline or p.claim.holds for p in parts):
+        read = [citation for part in parts for citation in part.borderline or part.claim.citations]
+        return Judgement(claim, list(dict.fromkeys(read)))
+    return Judgement(claim)

@@ -1,0 +1,31 @@
+import click
+
+from citevault.cli.options import open_vault, shared_options
+from citevault.cli.terminal import finish, say, say_wrapped
+from citevault.llm.models import ModelList
+
+_LOADED = {True: "loaded", False: "not loaded", None: "does not say if it is loaded"}
+
+
+@click.command("models")
+@shared_options
+def command() -> int:
+    """Show each role's language model, and whether it is ready. None is run or loaded."""
+    with open_vault() as vault:
+        result = vault.models()
+    return finish(result, _show, ok=not any(model.problem for model in result.models))
+
+
+def _show(result: ModelList) -> None:
+    indent = " " * 9
+    for model in result.models:
+        say(f"{model.role:<8} {model.name} at {model.url} ({model.api})", bold=True)
+        state = f"answers; {_LOADED[model.loaded]}" if model.answers else "does not answer"
+        say(f"{indent}{state}; context {model.context:,}; {model.concurrency} at a time")
+        if model.digest:
+            say(f"{indent}{model.digest}{' (pinned)' if model.pinned else ''}", dim=True)
+        if model.problem:
+            say_wrapped(model.problem, indent, fg="red")
+    if not result.models:
+        say("No language model is set, so answers are quotes.")
+        say("To set one, fill in [models.default] in the vault's citevault.toml.")

@@ -1,0 +1,30 @@
+from dataclasses import asdict
+
+import click
+
+from citevault.cli.options import open_vault, shared_options
+from citevault.cli.terminal import finish, say
+from citevault.llm import templates
+
+
+@click.command("prompts")
+@click.argument("name", required=False, type=click.Choice(templates.names()))
+@shared_options
+def command(name: str | None) -> int:
+    """List the instructions that models are given, or print one.
+
+    To change one, save your version as prompts/NAME.jinja in the vault.
+    """
+    with open_vault() as vault:
+        found = [templates.load(vault.path, n) for n in ([name] if name else templates.names())]
+
+    def show(_: object) -> None:
+        for template in found:
+            origin = template.override or "built in"
+            say(
+                template.text.rstrip()
+                if name
+                else f"{template.name:<16} {template.digest} {origin}"
+            )
+
+    return finish({"prompts": [asdict(template) for template in found]}, show)

@@ -1,0 +1,1 @@
+"""Language models. Every call goes through `model.Model.call`: queued, claimed, retained, read."""

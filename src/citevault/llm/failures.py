@@ -1,0 +1,60 @@
+"""The ways in which a call can end badly, and what each says about whether the model ran."""
+
+from typing import Literal
+
+from citevault.errors import CitevaultError
+
+Outcome = Literal["not_sent", "failed", "unknown"]
+
+_SERVER_LOG = "See the server's log."
+_SCHEMA = "Use a server and a model that keep to a JSON schema."
+_CONTEXT = "Set context to the window that the server really has."
+_CLASSES: dict[str, tuple[Outcome, str]] = {
+    "no_key": ("not_sent", "Export the key under the name that api_key_env gives."),
+    "too_long": ("not_sent", "Raise context, or ask for less."),
+    "digest_mismatch": ("not_sent", "`citevault models` shows the digest that the server gives."),
+    "queue_timeout": ("not_sent", "`citevault log` shows the other calls; [queue] sets the time."),
+    "abandoned": ("not_sent", ""),
+    "unreachable": ("not_sent", "Start the server, or correct url in citevault.toml."),
+    "wrong_url": (
+        "failed",
+        'For api "openai" url mostly ends in /v1; for "ollama" it has no path.',
+    ),
+    "missing_model": ("failed", "Install it on the server, or correct name in citevault.toml."),
+    "unauthorised": ("failed", "Check the key, and that api_key_env names its variable."),
+    "rate_limited": ("failed", "Try again later, or lower concurrency."),
+    "context_overflow": ("failed", _CONTEXT),
+    "rejected": ("failed", "If it names a field, omit or extra in citevault.toml can change that."),
+    "server_error": ("failed", _SERVER_LOG),
+    "reported_error": ("failed", _SERVER_LOG),
+    "oversized": ("failed", _SERVER_LOG),
+    "invalid_response": ("failed", "Check api and url in citevault.toml."),
+    "input_cut": ("failed", f'{_CONTEXT} With Ollama, use api = "ollama".'),
+    "over_context": ("failed", _CONTEXT),
+    "length_cut": ("failed", "Raise max_output, or use a stronger model."),
+    "empty_output": ("failed", "The model may have spent its output on thinking, or refused."),
+    "invalid_json": ("failed", _SCHEMA),
+    "invalid_output": ("failed", _SCHEMA),
+    "unread": ("failed", ""),
+    "timeout": ("unknown", "Allow more time under [queue], or use a faster model."),
+    "dropped": ("unknown", _SERVER_LOG),
+    "interrupted": ("unknown", ""),
+}
+
+
+class CallFailed(CitevaultError):
+    code = "model_failed"
+
+    def __init__(self, failure: str, message: str) -> None:
+        self.failure = failure
+        self.call: int | None = None
+        """Its row in the ledger."""
+        self.retry_after = 0
+        """The seconds that the server asked for."""
+        self.outcome, hint = _CLASSES[failure]
+        super().__init__(message, hint)
+
+    @property
+    def retryable(self) -> bool:
+        """The model gave nothing, and may well give something in a moment."""
+        return self.failure in ("unreachable", "rate_limited", "server_error")

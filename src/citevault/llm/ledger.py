@@ -1,0 +1,129 @@
+"""The record of every call. A row is committed before its call is sent, and is never deleted.
+
+    waiting → claimed → received → completed, failed
+       ↓         ↓
+    not_sent   not_sent, failed, unknown
+
+Each step is a conditional update, so a process that was given up on cannot change an outcome.
+"""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+
+from citevault.llm.failures import CallFailed
+from citevault.store import Database, Row, Transaction, marks
+
+OPEN = "('waiting', 'claimed', 'received')"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known of a call before it is sent."""
+
+    principal: str
+    purpose: str
+    role: str
+    priority: str
+    endpoint: str
+    model: str
+    model_digest: str | None
+    template_digest: str
+    input_digest: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+
+
+def enter(
+    tx: Transaction,
+    entry: Entry,
+    request: bytes,
+    sources: Collection[tuple[str, str]],
+    holder: str,
+    seconds: float,
+) -> int:
+    """`sources` are the names and digests of what the request was made from."""
+    now = tx.now()
+    earlier = tx.row(
+        "SELECT id, state FROM calls WHERE input_digest = ? AND principal = ?"
+        f" AND state NOT IN {OPEN} ORDER BY id DESC LIMIT 1",
+        *(entry.input_digest, entry.principal),
+    )
+    row = asdict(entry) | {
+        "retry_of": earlier["id"] if earlier and earlier["state"] != "completed" else None,
+        "state": "waiting",
+        "holder": holder,
+        "created_at": now,
+        "expires_at": now + seconds,
+    }
+    call: int = tx.value(
+        f"INSERT INTO calls ({', '.join(row)}) VALUES ({marks(row)}) RETURNING id", *row.values()
+    )
+    tx.run("INSERT INTO call_bodies VALUES (?, ?, ?, NULL)", call, now, request)
+    tx.run_many("INSERT INTO call_sources VALUES (?, ?, ?)", [(call, *s) for s in set(sources)])
+    return call
+
+
+def retain(db: Database, call: int, status: int | None, body: bytes, seconds: float) -> bool:
+    """Keep the response, which frees the slot. False if the call was given up on meanwhile."""
+    with db.write() as tx:
+        if status:
+            tx.run("UPDATE call_bodies SET response = ? WHERE call_id = ?", body, call)
+            tx.run("UPDATE calls SET http_status = ? WHERE id = ?", status, call)
+        step = "UPDATE calls SET state = 'received', seconds = ? WHERE id = ? AND state = 'claimed'"
+        return bool(tx.run(step, seconds, call))
+
+
+def settle(tx: Transaction, call: int, failure: CallFailed | None, usage: Usage) -> None:
+    ending = (failure.outcome, failure.failure) if failure else ("completed", None)
+    # A server's message may repeat the request, so it goes when the bodies do.
+    kept = tx.value("SELECT 1 FROM call_bodies WHERE call_id = ?", call)
+    tx.run(
+        "UPDATE calls SET state = ?, failure = ?, message = ?, input_tokens = ?, output_tokens = ?,"
+        f" cost = ? WHERE id = ? AND state IN {OPEN}",
+        *ending,
+        failure.message if failure and kept else None,
+        *(usage.input_tokens, usage.output_tokens, usage.cost, call),
+    )
+
+
+def give_up(tx: Transaction, call: int) -> None:
+    """Settle a call whose caller has gone, by how far it got."""
+    match tx.value("SELECT state FROM calls WHERE id = ?", call):
+        case "waiting":
+            failure = CallFailed("abandoned", "Its process ended or stalled while it waited.")
+        case "claimed":
+            failure = CallFailed("interrupted", "Its process ended or stalled before a response.")
+        case _:
+            failure = CallFailed("unread", "Its process ended before it had read the response.")
+    settle(tx, call, failure, Usage())
+
+
+def completed_before(db: Database, entry: Entry) -> Row | None:
+    """The retained response of the same model to the same input."""
+    with db.read() as tx:
+        return tx.row(
+            "SELECT id, response FROM calls JOIN call_bodies ON call_id = id"
+            " WHERE input_digest = ? AND endpoint = ? AND coalesce(model_digest, '') = ?"
+            " AND state = 'completed' ORDER BY id DESC LIMIT 1",
+            *(entry.input_digest, entry.endpoint, entry.model_digest or ""),
+        )
+
+
+def erase(tx: Transaction, source_id: int) -> None:
+    """The bodies of every call that was shown any version of this source."""
+    shown = "SELECT call_id FROM call_sources JOIN versions USING (digest) WHERE source_id = ?"
+    tx.run(f"UPDATE calls SET message = NULL WHERE id IN ({shown})", source_id)
+    tx.run(f"DELETE FROM call_bodies WHERE call_id IN ({shown})", source_id)
+
+
+def prune(tx: Transaction, keep_days: int) -> None:
+    tx.run(
+        "DELETE FROM call_bodies WHERE created_at <= ?"
+        f" AND call_id NOT IN (SELECT id FROM calls WHERE state IN {OPEN})",
+        tx.now() - keep_days * 86_400,
+    )

@@ -1,0 +1,103 @@
+"""The ledger as its readers see it."""
+
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from typing import Any
+
+from citevault.errors import InvalidInput, NotFound
+from citevault.llm import queue
+from citevault.store import Database, Row
+
+MOST_CALLS = 10_000
+
+
+@dataclass(frozen=True)
+class Call:
+    id: int
+    time: str
+    principal: str
+    purpose: str
+    role: str
+    priority: str
+    endpoint: str
+    model: str
+    model_digest: str | None
+    template_digest: str
+    input_digest: str
+    retry_of: int | None
+    state: str
+    failure: str | None
+    message: str | None
+    http_status: int | None
+    waited_seconds: float | None
+    seconds: float | None
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class Totals:
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class Log:
+    calls: list[Call]
+    """Newest first."""
+    totals: Totals
+    """Of all the calls that the reader may see, listed or not."""
+
+
+@dataclass(frozen=True)
+class CallRecord:
+    call: Call
+    sources: list[str]
+    request: str | None
+    """None once it is pruned or purged, as is the response."""
+    response: str | None
+
+
+def recent(db: Database, only: str | None, limit: int) -> Log:
+    """`only` is the principal whose calls may be seen; None is all of them."""
+    if not 1 <= limit <= MOST_CALLS:
+        raise InvalidInput(f"The limit is {limit}.", f"It must be from 1 to {MOST_CALLS:,}.")
+    queue.sweep(db)
+    visible = "FROM calls WHERE principal = coalesce(?, principal)"
+    with db.read() as tx:
+        rows = tx.rows(f"SELECT * {visible} ORDER BY id DESC LIMIT ?", only, limit)
+        [totals] = tx.rows(
+            "SELECT count(*), coalesce(sum(input_tokens), 0), coalesce(sum(output_tokens), 0),"
+            f" sum(cost) {visible}",
+            only,
+        )
+    return Log([_call(row) for row in rows], Totals(*totals))
+
+
+def record(db: Database, only: str | None, call: int) -> CallRecord:
+    queue.sweep(db)
+    with db.read() as tx:
+        row = tx.row(
+            "SELECT calls.*, request, response FROM calls LEFT JOIN call_bodies ON call_id = id"
+            " WHERE id = ? AND principal = coalesce(?, principal)",
+            *(call if 0 < call < 2**63 else None, only),
+        )
+        if not row:
+            raise NotFound(f"There is no call {call}.", "`citevault log` lists them.")
+        sources = tx.rows("SELECT DISTINCT source FROM call_sources WHERE call_id = ?", call)
+    request, response = (
+        None if body is None else body.decode(errors="backslashreplace")
+        for body in (row["request"], row["response"])
+    )
+    return CallRecord(_call(row), [source for (source,) in sources], request, response)
+
+
+def _call(row: Row) -> Call:
+    values: dict[str, Any] = dict(row) | {
+        "time": datetime.fromtimestamp(row["created_at"], UTC).isoformat(timespec="seconds"),
+        "waited_seconds": row["claimed_at"] and round(row["claimed_at"] - row["created_at"], 3),
+    }
+    return Call(**{field.name: values[field.name] for field in fields(Call)})

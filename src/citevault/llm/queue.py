@@ -1,0 +1,101 @@
+"""Whose turn it is at an endpoint. The queue is the ledger's waiting and claimed rows."""
+
+import time
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from citevault.llm import ledger
+from citevault.llm.failures import CallFailed
+from citevault.store import Database, Row, Transaction, presence
+
+Priority = Literal["chat", "compile", "audit"]
+_RANK = {priority: rank for rank, priority in enumerate(get_args(Priority))}
+
+# Age is counted in turns, not seconds: by the clock, a long backlog would all outrank an answer.
+MOST_PASSED = 8
+POLL_SECONDS = 0.01
+SWEEP_SECONDS = 0.5
+# A caller that leaves a free slot unused for this long is suspended, and is passed over.
+GRACE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Ticket:
+    call: int
+    endpoint: str
+    slots: int
+    seconds: float
+    """How long it may wait, and then how long it may run."""
+
+
+def claim(tx: Transaction, ticket: Ticket, skipping: int = 0) -> bool:
+    """Take a slot, if it is this call's turn."""
+    running, waiting = _line(tx, ticket.endpoint)
+    if not _is_due(ticket, running, waiting, skipping):
+        return False
+    now = tx.now()
+    # The last read of a call may begin just before its deadline, and take as long again.
+    tx.run(
+        "UPDATE calls SET state = 'claimed', claimed_at = ?, expires_at = ? WHERE id = ?",
+        *(now, now + 2 * ticket.seconds + GRACE_SECONDS, ticket.call),
+    )
+    rank = next(_RANK[row["priority"]] for row in waiting if row["id"] == ticket.call)
+    heads = {row["priority"]: row["id"] for row in reversed(waiting)}
+    passed = [(head,) for priority, head in heads.items() if _RANK[priority] > rank]
+    tx.run_many("UPDATE calls SET passed = passed + 1 WHERE id = ?", passed)
+    return True
+
+
+def wait(db: Database, ticket: Ticket) -> None:
+    """Return once the call is claimed. Until its turn seems to have come, this only reads."""
+    began = time.monotonic()
+    moved, swept, seen = began, 0.0, None
+    while (now := time.monotonic()) < began + ticket.seconds:
+        if now > swept + SWEEP_SECONDS:
+            sweep(db)
+            swept = now
+        with db.read() as tx:
+            running, waiting = _line(tx, ticket.endpoint)
+        order = [row["id"] for row in waiting]
+        if ticket.call not in order:
+            break
+        ahead = order[: order.index(ticket.call)]
+        if (running, ahead) != seen:
+            moved, seen = now, (running, ahead)
+        skipping = int((now - moved) / GRACE_SECONDS)
+        if _is_due(ticket, running, waiting, skipping):
+            with db.write() as tx:
+                if claim(tx, ticket, skipping):
+                    return
+        time.sleep(POLL_SECONDS * min(1 + len(ahead), 10))
+    message = f"{ticket.endpoint} was busy with other calls for {ticket.seconds:g} seconds."
+    raise CallFailed("queue_timeout", message)
+
+
+def sweep(db: Database) -> None:
+    """Settle the calls of dead processes, and of stalled ones that are past their time."""
+    with db.read() as tx:
+        rows = tx.rows(f"SELECT id, holder, expires_at FROM calls WHERE state IN {ledger.OPEN}")
+        late = tx.now() - GRACE_SECONDS
+    for call, holder, expires_at in rows:
+        if expires_at < late or not presence.is_alive(db, holder):
+            with db.write() as tx:
+                if tx.value("SELECT expires_at FROM calls WHERE id = ?", call) == expires_at:
+                    ledger.give_up(tx, call)
+
+
+def _line(tx: Transaction, endpoint: str) -> tuple[list[int], list[Row]]:
+    """The calls that run, and those that wait, in the order in which they will go."""
+    rows = tx.rows(
+        "SELECT id, state, priority, passed FROM calls"
+        " WHERE state IN ('waiting', 'claimed') AND endpoint = ? ORDER BY id",
+        endpoint,
+    )
+    waiting = [row for row in rows if row["state"] == "waiting"]
+    waiting.sort(key=lambda row: -1 if row["passed"] >= MOST_PASSED else _RANK[row["priority"]])
+    return [row["id"] for row in rows if row["state"] == "claimed"], waiting
+
+
+def _is_due(ticket: Ticket, running: list[int], waiting: list[Row], skipping: int) -> bool:
+    free = ticket.slots - len(running)
+    return free > 0 and any(row["id"] == ticket.call for row in waiting[: free + skipping])

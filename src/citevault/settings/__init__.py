@@ -1,0 +1,6 @@
+"""Settings as a value, read from citevault.toml."""
+
+from citevault.settings.loading import FILE_NAME, absolute, load
+from citevault.settings.schema import EncoderSettings, ModelSettings, Role, Settings
+
+__all__ = ["FILE_NAME", "EncoderSettings", "ModelSettings", "Role", "Settings", "absolute", "load"]

@@ -1,0 +1,93 @@
+"""Read citevault.toml into the schema's dataclasses, naming the key of whatever does not fit."""
+
+import math
+import os
+import tomllib
+from dataclasses import MISSING, fields, is_dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from citevault.errors import InvalidSettings
+from citevault.settings.schema import ModelRoles, NameOrFolder, Positive, Settings
+
+FILE_NAME = "citevault.toml"
+_EXPECTED = {
+    bool: "true or false",
+    int: "a whole number, zero or more",
+    Positive: "a whole number above zero",
+    float: "a number, zero or more",
+    tuple[Path, ...]: "a list of paths",
+    tuple[str, ...]: "a list of texts in quotes",
+    Path: "a path in quotes",
+    str: "text in quotes",
+    NameOrFolder: "text in quotes",
+}
+
+
+def load(vault: Path, config: Path | None = None) -> Settings:
+    file = config or vault / FILE_NAME
+    try:
+        tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InvalidSettings(f"Cannot read {file}: {error}.", "It must be UTF-8 TOML.") from error
+    settings: Settings = _table(Settings, tables, "", file, vault=vault)
+    return settings
+
+
+def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
+    """A path as a user typed it, with `~` expanded and links resolved."""
+    return Path(os.path.realpath(Path(base or "", os.path.expanduser(path))))  # noqa: PTH111
+
+
+def _table(shape: Any, table: dict[str, Any], prefix: str, file: Path, **given: Any) -> Any:
+    known = {field.name: field for field in fields(shape) if field.name not in given}
+    for key, value in (_inherited(table) if shape is ModelRoles else table).items():
+        if key not in known:
+            raise InvalidSettings(
+                f"Unknown key '{prefix}{key}' in {file}.", f"Known here: {', '.join(known)}."
+            )
+        given[key] = _value(known[key].type, value, prefix + key, file)
+    for key, field in known.items():
+        if key not in given and field.default is field.default_factory is MISSING:
+            raise InvalidSettings(f"'{prefix}{key}' is missing from {file}.", "Add it.")
+    try:
+        return shape(**given)
+    except ValueError as error:
+        raise InvalidSettings(f"In [{prefix[:-1]}] of {file}: {error}.", "Correct it.") from error
+
+
+def _inherited(roles: dict[str, Any]) -> dict[str, Any]:
+    """With the default first, so that a mistake in it is reported under its own name."""
+    if not all(isinstance(table, dict) for table in roles.values()) or "default" not in roles:
+        return roles
+    return {role: roles["default"] | roles[role] for role in ("default", *roles)}
+
+
+def _value(kind: Any, value: Any, key: str, file: Path) -> Any:
+    if type(None) in get_args(kind):
+        kind = get_args(kind)[0]
+    origin, parts = get_origin(kind), get_args(kind)
+    match value:
+        case dict() if is_dataclass(kind):
+            return _table(kind, value, f"{key}.", file)
+        case dict() if origin is dict:
+            return value
+        case list() if origin is tuple:
+            return tuple(_value(parts[0], item, key, file) for item in value)
+        case str() if kind is Path:
+            return absolute(value, file.parent)
+        case str() if kind is NameOrFolder:
+            return str(absolute(value, file.parent)) if value.startswith(("~", ".", "/")) else value
+        case str() if kind is str or (origin is Literal and value in parts):
+            return value
+        case bool():
+            if kind is bool:
+                return value
+        case int() if kind in (int, Positive) and value >= (kind is Positive):
+            return value
+        case int() | float() if kind is float and 0 <= value < math.inf:
+            return value
+    expected = " or ".join(f'"{part}"' for part in parts) if origin is Literal else "a table"
+    raise InvalidSettings(
+        f"'{key}' in {file} is {value!r}.", f"It must be {_EXPECTED.get(kind, expected)}."
+    )

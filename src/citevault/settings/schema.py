@@ -1,0 +1,124 @@
+"""The tables and keys of citevault.toml. A `__post_init__` refuses with a ValueError."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NewType
+from urllib.parse import urlsplit
+
+from citevault.errors import InvalidSettings
+
+Role = Literal["fast", "heavy", "chat", "reviewer"]
+NameOrFolder = NewType("NameOrFolder", str)
+Positive = NewType("Positive", int)
+
+
+@dataclass(frozen=True)
+class StoreSettings:
+    database: Path | None = None
+    keep_versions_days: int = 90
+    keep_calls_days: int = 90
+
+
+@dataclass(frozen=True)
+class AccessSettings:
+    allowed_folders: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class EncoderSettings:
+    multilingual: bool = False
+    download: bool = True
+    folder: Path | None = None
+    # None is the default for the language.
+    embed: NameOrFolder | None = None
+    rerank: NameOrFolder | None = None
+    entail: NameOrFolder | None = None
+    speech: NameOrFolder | None = None
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    api: Literal["openai", "ollama"]
+    url: str
+    name: str
+    context: Positive | None = None
+    max_output: Positive | None = None
+    api_key_env: str | None = None
+    digest: str | None = None
+    concurrency: Positive | None = None
+    input_price: float | None = None
+    output_price: float | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+    omit: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        # The address is shown and logged, so it may hold no secret; nor is a bad one echoed.
+        url = urlsplit(self.url)
+        if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
+            raise ValueError("url must be an address such as http://127.0.0.1:11434")
+        if "@" in url.netloc or url.query or url.fragment:
+            raise ValueError("url may hold no password or query; use api_key_env for a key")
+        if self.context and self.max_output and self.max_output >= self.context:
+            raise ValueError("max_output must be less than context")
+        if taken := self.extra.keys() & {"model", "messages", "stream", "tools"}:
+            raise ValueError(f"extra may not set {min(taken)}")
+
+    @property
+    def endpoint(self) -> str:
+        """The same for every way to spell one server's address, so that they share a queue."""
+        url = urlsplit(self.url)
+        local = url.hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+        port = url.port or (443 if url.scheme == "https" else 80)
+        return f"{'localhost' if local else url.hostname}:{port}"
+
+
+@dataclass(frozen=True)
+class ModelRoles:
+    fast: ModelSettings | None = None
+    heavy: ModelSettings | None = None
+    chat: ModelSettings | None = None
+    reviewer: ModelSettings | None = None
+    default: ModelSettings | None = None
+
+
+@dataclass(frozen=True)
+class QueueSettings:
+    chat_seconds: float = 120
+    compile_seconds: float = 900
+    audit_seconds: float = 900
+
+    def __post_init__(self) -> None:
+        if not all(0 < seconds <= 86_400 for seconds in vars(self).values()):
+            raise ValueError("each time must be above zero and at most a day")
+
+
+@dataclass(frozen=True)
+class CheckerSettings:
+    reviewer: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    vault: Path
+    store: StoreSettings = StoreSettings()
+    access: AccessSettings = AccessSettings()
+    encoders: EncoderSettings = EncoderSettings()
+    models: ModelRoles = ModelRoles()
+    queue: QueueSettings = QueueSettings()
+    checker: CheckerSettings = CheckerSettings()
+
+    @property
+    def database(self) -> Path:
+        return self.store.database or self.vault / ".citevault" / "state.db"
+
+    def model(self, role: Role) -> ModelSettings | None:
+        chosen: ModelSettings | None = getattr(self.models, role)
+        return chosen or self.models.default
+
+    def require_model(self, role: Role) -> ModelSettings:
+        if model := self.model(role):
+            return model
+        raise InvalidSettings(
+            f"No model is set for the {role} role.",
+            f"Add [models.default] or [models.{role}] to citevault.toml.",
+        )

@@ -1,0 +1,42 @@
+"""Whether the process that wrote a row is still there.
+
+The system drops a dead process's file locks at once, so this needs no heartbeat, and holds
+across containers and restarts, where a process id would not.
+"""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from citevault.store.database import Database
+
+
+@contextmanager
+def present(db: Database) -> Iterator[str]:
+    """A token that is alive until the block or the process ends."""
+    token = secrets.token_hex(12)
+    lock = FileLock(_file(db, token))
+    with db.explained():
+        lock.acquire()
+    try:
+        yield token
+    finally:
+        lock.release()
+        _file(db, token).unlink(missing_ok=True)
+
+
+def is_alive(db: Database, token: str) -> bool:
+    with db.explained():
+        try:
+            FileLock(_file(db, token), blocking=False).acquire().lock.release()
+        except Timeout:
+            return True
+        _file(db, token).unlink(missing_ok=True)
+    return False
+
+
+def _file(db: Database, token: str) -> Path:
+    return db.path.with_name(f"{db.path.name}.live") / token

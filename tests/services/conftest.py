@@ -1,0 +1,52 @@
+"""Real servers on free loopback ports. Outside CI, a missing program skips its tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+
+import pytest
+from huggingface_hub import snapshot_download
+from model_server import eventually
+
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
+
+
+def program(name):
+    if found := shutil.which(name):
+        return found
+    missing = pytest.fail if os.environ.get("CI") else pytest.skip
+    return missing(f"{name} is not on the PATH. With micromamba, `make test-services` installs it.")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def ollama(tmp_path_factory):
+    """The address of an Ollama that has the small chat model as `smol`."""
+    binary, home, port = program("ollama"), tmp_path_factory.mktemp("ollama"), free_port()
+    files = {"allow_patterns": ["*.json", "model.safetensors"], "ignore_patterns": ["*/*"]}
+    # Copied, since Ollama refuses links that lead out of the model's folder.
+    shutil.copytree(snapshot_download(CHAT_MODEL, revision=REVISION, **files), home / "model")
+    (home / "Modelfile").write_text("FROM ./model\n", encoding="utf-8")
+    env = {"HOME": str(home), "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
+
+    def run(*arguments):
+        return subprocess.run([binary, *arguments], env=env, cwd=home, capture_output=True)
+
+    with (
+        (home / "log").open("wb") as log,
+        subprocess.Popen([binary, "serve"], env=env, stdout=log, stderr=log) as serving,
+    ):
+        try:
+            eventually(lambda: run("list").returncode == 0)
+            created = run("create", "smol")
+            assert created.returncode == 0, created.stderr
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            serving.terminate()

@@ -1,0 +1,81 @@
+"""Both clients against a real Ollama. Its model is too small to say anything about quality."""
+
+from pathlib import Path
+from typing import Literal
+
+import pytest
+
+from citevault.llm.failures import CallFailed
+from citevault.llm.prompt import Output, Prompt
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "observatory"
+
+
+class Colour(Output):
+    colour: Literal["teal", "ochre"]
+
+
+@pytest.fixture(params=["ollama", "openai"])
+def api(request):
+    return request.param
+
+
+@pytest.fixture
+def real(configured, ollama, api):
+    def open_with(toml="", name="smol", path=None):
+        url = ollama + (path if path is not None else "/v1" * (api == "openai"))
+        return configured(
+            f'[models.default]\napi = "{api}"\nurl = "{url}"\nname = "{name}"\n{toml}'
+        )
+
+    return open_with
+
+
+def call(vault, material="Name a colour."):
+    prompt = Prompt("t", "Reply in JSON.", material)
+    return vault._models.bind("fast").call(prompt, Colour, purpose="t", priority="chat")
+
+
+def test_the_schema_binds_and_usage_is_reported(real, api):
+    vault = real()
+    reply = call(vault)
+    assert reply.output.colour in ("teal", "ochre")
+    assert 10 < reply.usage.input_tokens < 100 and reply.usage.output_tokens > 3
+    model = vault.models().models[0]
+    assert (model.answers, model.problem) == (True, None)
+    if api == "ollama":
+        assert model.loaded and model.digest == vault.log().calls[0].model_digest
+        assert call(real(f'digest = "{model.digest}"')).output.colour
+
+
+def test_whatever_the_model_writes_the_answer_is_checked_and_cited(real):
+    vault = real("context = 2048\nmax_output = 300")
+    answer = vault.ask("Who approves school bookings?", from_path=EXAMPLES)
+    [row] = vault.log().calls
+    assert row.state == "completed" or row.failure == "length_cut"
+    assert row.input_tokens + 300 <= 2048
+    shown = [claim for claim in answer.claims if claim.holds]
+    assert shown and all(claim.citations and claim.text in answer.text for claim in shown)
+    assert answer.text.count("[observatory/") == len(shown)
+
+
+@pytest.mark.parametrize(
+    ("failure", "setting"),
+    [
+        ("missing_model", {"name": "absent"}),
+        ("wrong_url", {"path": "/v9"}),
+        ("length_cut", {"toml": "max_output = 2"}),
+    ],
+)
+def test_real_failures_get_their_classes(real, failure, setting):
+    with pytest.raises(CallFailed) as failed:
+        call(real(**setting))
+    assert failed.value.failure == failure
+
+
+def test_a_window_smaller_than_the_settings_say_is_noticed(real, api):
+    # Its own API refuses the input; /v1 cuts it and answers with HTTP 200.
+    smaller = "extra = { options = { num_ctx = 2048 } }" if api == "ollama" else ""
+    with pytest.raises(CallFailed) as failed:
+        call(real(f"context = 8192\nmax_output = 20\n{smaller}"), "red " * 5000)
+    assert failed.value.failure == ("context_overflow" if api == "ollama" else "input_cut")
