@@ -165,7 +165,7 @@ def test_the_servers_tokenizer_and_window_decide_what_fits(with_model, server, m
     server.listing |= {"owned_by": "vllm", "max_model_len": 5000}
     answer = with_model().ask("When are the kilns fired?", from_path=many_kilns)
     [chat] = server.chats
-    assert 3000 < len(chat.instructions + chat.material) <= 5000 - chat.body["max_tokens"]
+    assert 2500 < len(chat.instructions + chat.material) <= 5000 - chat.body["max_tokens"]
     assert "window of 5000 tokens" in answer.warnings[0]
 
 

@@ -54,7 +54,8 @@ def test_each_failure_has_its_message_and_its_row_and_quotes_come_back(with_mode
         assert record.call.retry_of == (number - 1 or None)
         assert len(server.chats) == number  # nothing was tried again
         sent = getattr(server.chats[-1], "sent", None)
-        assert record.response == (sent and sent[:2_000_000].decode(errors="backslashreplace"))
+        kept = None if sent is None else sent[:2_000_000].decode(errors="backslashreplace")
+        assert record.response == kept
 
 
 def test_a_slow_model_leaves_the_outcome_unknown(with_model, server):
@@ -199,8 +200,8 @@ def test_old_bodies_are_pruned_and_their_rows_stay(with_model):
     vault = with_model("[store]\nkeep_calls_days = 0")
     vault.ask(QUESTION)
     assert vault.call_record(1).response
-    vault.sync(embed=False)
-    assert (vault.call_record(1).response, vault.log().totals.calls) == (None, 1)
+    vault.ask(QUESTION)
+    assert (vault.call_record(1).response, vault.log().totals.calls) == (None, 2)
 
 
 def test_a_template_can_be_overridden_but_not_escaped_from(with_model, server, write, cli):

@@ -21,7 +21,8 @@ MOST_QUOTES = 6
 MOST_SENTENCES = 4
 _WORST_FIRST = ("contradicted", "unsupported", "unchecked", "supported", "quoted")
 # A yes or a no speaks of the question, which the evidence cannot bear out.
-_NOT_A_STATEMENT = re.compile(r"^(?:Yes|No)[,.:;] +(?=\w)| ?[\[(]E\d+(?:, ?E\d+)*[\])]")
+_YES_OR_NO = re.compile(r"^(?:Yes|No)[,.:;] +(\w)")
+_LABELS = re.compile(r" ?[\[(]E\d+(?:, ?E\d+)*[\])]")
 
 
 class Quote(Output):
@@ -67,10 +68,8 @@ def check(
 
 def _statement(text: str) -> str:
     """As it will be shown, so that what is judged is all there is: no link hides a target."""
-    bare = plain(" ".join(text.split()), "markdown")
-    stated = _NOT_A_STATEMENT.sub("", bare)
-    opened_with_answer = bare[:3] != stated[:3]
-    return stated[:1].upper() + stated[1:] if opened_with_answer else stated
+    bare = plain(_LABELS.sub("", " ".join(text.split())), "markdown")
+    return _YES_OR_NO.sub(lambda opening: opening[1].upper(), bare)
 
 
 def _joined(text: str, parts: Sequence[Judgement], located: Sequence[Located]) -> Judgement:

@@ -147,6 +147,7 @@ class Model:
         refusal = self._refusal(prompt)
         with presence.present(self._db) as holder:
             with self._db.write() as tx:
+                ledger.prune(tx, self._vault.store.keep_calls_days)
                 call = ledger.enter(
                     tx, request.entry, request.body, prompt.sources, holder, request.seconds
                 )

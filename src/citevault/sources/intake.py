@@ -46,8 +46,8 @@ class Outcome:
     content: Content | None = None
 
 
-def recipe(root: Root, name: str) -> str:
-    return f"{formats.recipe(name)} {root.namespace} {root.doc_type} {root.encoding}"
+def recipe(root: Root, name: str, encoders: EncoderSettings) -> str:
+    return f"{formats.recipe(name, encoders)} {root.namespace} {root.doc_type} {root.encoding}"
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Intake:
         signature: str | None = None,
         content: Content | None = None,
     ) -> Outcome:
-        made_with = recipe(self.root, self.name)
+        made_with = recipe(self.root, self.name, self.encoders)
         return Outcome(
             self.root, self.path, self.name, state, reason, signature, made_with, content
         )

@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 
 from citevault.index import passages
-from citevault.llm import ledger
 from citevault.progress import Progress, silent
 from citevault.settings import Settings
 from citevault.sources import catalog, intake, skips
@@ -66,7 +65,6 @@ def sync(
     if written:
         with db.write() as tx:
             versions.prune(tx, settings.store.keep_versions_days)
-            ledger.prune(tx, settings.store.keep_calls_days)
             passages.drop_unused_vectors(tx)
     return sorted([*results, *removed.values()], key=lambda result: result.source)
 
@@ -138,7 +136,9 @@ def _examine(
         if row and (row["state"], row["reason"]) == (state, reason):
             return catalog.unchanged(name, state, reason)
         return Outcome(entry.root, entry.path, name, state, reason)
-    alike = row if row and row["recipe"] == intake.recipe(entry.root, name) else None
+    alike = (
+        row if row and row["recipe"] == intake.recipe(entry.root, name, settings.encoders) else None
+    )
     if alike and alike["signature"] == signature(entry.status):
         return catalog.unchanged(name, alike["state"], alike["reason"])
     known_hash = alike["file_hash"] if alike and alike["state"] == "indexed" else None

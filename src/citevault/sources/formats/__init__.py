@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 
 from citevault.errors import CitevaultError, NotADocument, TooLarge, UnreadableFile
 from citevault.evidence.lines import with_lf
+from citevault.settings import EncoderSettings
 from citevault.sources import limits
 from citevault.sources.formats.seam import Document, Extraction, Extractor
 
@@ -70,10 +71,11 @@ def _chosen(name: str) -> tuple[str, int] | None:
     return _plug_ins().get(suffix) or _BY_SUFFIX.get(suffix)
 
 
-def recipe(name: str) -> str:
+def recipe(name: str, encoders: EncoderSettings) -> str:
     """All that decides what is made of a file with this name, besides its bytes and options."""
     target, limit = _chosen(name) or ("", _TEXT)
-    return f"{VERSION} {target} {_extras() if limit > _TEXT else ''}"
+    speech = encoders.speech if limit == _MEDIA else None
+    return f"{VERSION} {target} {_extras() if limit > _TEXT else ''} {speech or ''}"
 
 
 def admit(name: str, size: int, head: bytes) -> None:
