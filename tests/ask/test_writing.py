@@ -69,6 +69,12 @@ def test_an_invention_is_kept_out_and_the_evidence_stands_in(with_model, server)
         assert "left out" in answer.warnings[0] and invention[0] not in answer.warnings[0]
 
 
+def test_a_row_does_not_support_a_claim_about_the_next_row(with_model, server):
+    row = "Wren,Apochromatic refractor,130"
+    server.writes(("Lark is an apochromatic refractor with an aperture of 130 mm.", row))
+    assert "Lark" in with_model().ask("What is Wren's aperture?").claims[-1].reason
+
+
 def test_one_bad_citation_refuses_its_claim_and_no_other(with_model, server, cli):
     with_model()
     keyholder = ("Only keyholders are allowed to open the dome.", "opened only by a keyholder")

@@ -18,6 +18,7 @@ from citevault.checker.guards import objection
         ("Open a pull request (PR).", "Open a pull request."),
         ("Dogs are not allowed.", "Dogs are forbidden."),
         ("The cache is fast.", "The cache is fast, but it is not safe."),
+        ("Book up to 14 days ahead.", "Book at most 14 days ahead."),
         ("It is one of the oldest.", "It is among the oldest."),
     ],
 )
@@ -39,6 +40,7 @@ def test_another_spelling_is_no_objection(claim, evidence):
         ("Acme Corp runs it.", "Apex Corp runs it."),
         ("Set `max_wait`.", "Set `min_wait`."),
         ("The cache is safe.", "The cache is fast, but it isn't safe."),
+        ("Book at least 14 days ahead.", "Book at most 14 days ahead."),
         ("It never retries.", "It always retries."),
     ],
 )

@@ -18,6 +18,11 @@ _ABBREVIATION = re.compile(r"(?<=\w) \([A-Z][A-Z\d]{1,5}s?\)")
 _GREEK = str.maketrans("αβγκ", "abgk")
 _CODE = re.compile(r"`([^`]+)`")
 _ADDRESS = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]+@\w)[^\s<>()\[\]\"'`]*[\w/]")
+# Not "above" or "under": "closed above 40" and "open below 40" agree.
+_BOUND = re.compile(
+    r"\b(?:(?P<upper>at most|up to|no more than)|at least|no (?:less|fewer) than) (?P<number>\w+)",
+    re.IGNORECASE,
+)
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer|later))|never|cannot|neither|nor"
     r"|none|nobody|nothing|without|\w+n['’]t)\b(?=(?P<scope>[^,;.()]{0,80}))",
@@ -39,6 +44,7 @@ def objection(claim: str, evidence: str, nearest: str, around: str) -> str | Non
     """
     return (
         _numbers(claim, evidence)
+        or _bounds(claim, evidence)
         or _dates(claim, evidence)
         or _names(claim, around)
         or _negation(claim, nearest)
@@ -66,6 +72,15 @@ def _numbers(claim: str, evidence: str) -> str | None:
             return f"The number {wanted.written.strip()} is not in the evidence."
         if wanted.unit and units - {None} and wanted.unit not in units:
             return f"The evidence has {wanted.written.strip()} in another unit."
+    return None
+
+
+def _bounds(claim: str, evidence: str) -> str | None:
+    given = {(bound["number"], bool(bound["upper"])) for bound in _BOUND.finditer(evidence)}
+    for bound in _BOUND.finditer(claim):
+        number, upper = bound["number"], bool(bound["upper"])
+        if (number, not upper) in given and (number, upper) not in given:
+            return f"The evidence bounds {number} from the other side."
     return None
 
 

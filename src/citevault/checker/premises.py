@@ -46,8 +46,13 @@ def premise_of(statements: Sequence[Statement]) -> Premise:
     return Premise(
         _OPEN_QUESTION.sub("", text),
         list(dict.fromkeys(cited)),
-        " ".join(dict.fromkeys(s.evidence.passage.prose for s in ordered)),
+        " ".join(dict.fromkeys(map(_around, ordered))),
     )
+
+
+def _around(statement: Statement) -> str:
+    """A row names its own subject; a name in the next row is another thing's."""
+    return statement.in_context if statement.kind == "row" else statement.evidence.passage.prose
 
 
 def passage_of(statement: Statement) -> Premise:
