@@ -60,6 +60,15 @@ def addresses(claim: str, evidence: str) -> str | None:
     return None
 
 
+def other_row(claim: str, evidence: str, rows: list[str]) -> str | None:
+    """The names guard passes over a first word, which is where a row's subject stands."""
+    for row in rows:
+        subject = row.partition("; ")[0].rpartition(": ")[2]
+        if subject and claim.startswith(f"{subject} ") and subject not in evidence:
+            return f"{subject} is the subject of another row."
+    return None
+
+
 def negates(text: str) -> bool:
     return bool(_NEGATION.search(text) or _DENIAL.search(text))
 

@@ -9,7 +9,7 @@ from citevault.checker.premises import Premise, Wording
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.source import Citation, Claim
-from citevault.evidence.statements import Statement
+from citevault.evidence.statements import Statement, statements_of
 
 # A longer claim would leave the model no room for its evidence.
 CLAIM_CHARS = 1000
@@ -118,6 +118,9 @@ def _needed(wording: Wording, premise: Premise, contradicts: float) -> float:
 def _objection(claim: str, premise: Premise, nearest: Statement) -> str | None:
     raw = " ".join([premise.around, *(citation.quote for citation in premise.citations)])
     stated = f"{nearest.opening} {nearest.text}"
-    return guards.addresses(claim, raw) or guards.objection(
-        claim, premise.text, stated, premise.around
+    rows = statements_of(nearest.evidence) if nearest.kind == "row" else []
+    return (
+        guards.addresses(claim, raw)
+        or guards.other_row(claim, premise.text, [row.text for row in rows if row.kind == "row"])
+        or guards.objection(claim, premise.text, stated, premise.around)
     )
