@@ -9,29 +9,50 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from citevault.ask.answer import Answer
     from citevault.checker.verify import Verification
+    from citevault.doctor import Diagnosis
     from citevault.errors import CitevaultError
     from citevault.evidence.source import Citation, Claim
     from citevault.index.hits import Hit, Search
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList
+    from citevault.review.findings import Finding
+    from citevault.review.inbox import Approval, Inbox, ItemView
     from citevault.sources.formats.seam import Document, Extraction
     from citevault.sources.reading import Reading
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
     from citevault.sources.update import Sync
     from citevault.vault import Vault
+    from citevault.wiki.api import Wiki
+    from citevault.wiki.audit.published import Audit
+    from citevault.wiki.compile.report import Compilation
+    from citevault.wiki.packs.verify import verify_pack
+    from citevault.wiki.proposals import Proposal, ProposedClaim, Quote
+    from citevault.wiki.views import Check, PageView
 
 __all__ = [
     "Answer",
+    "Approval",
+    "Audit",
     "CallRecord",
+    "Check",
     "Citation",
     "CitevaultError",
     "Claim",
+    "Compilation",
+    "Diagnosis",
     "Document",
     "Extraction",
+    "Finding",
     "Hit",
+    "Inbox",
+    "ItemView",
     "Log",
     "ModelList",
+    "PageView",
+    "Proposal",
+    "ProposedClaim",
+    "Quote",
     "Reading",
     "Removal",
     "Search",
@@ -39,20 +60,34 @@ __all__ = [
     "Sync",
     "Vault",
     "Verification",
+    "Wiki",
+    "verify_pack",
 ]
 
 # Each name is imported when first used, so that a command pays only for its own parts.
 _HOMES = {
     "Answer": "ask.answer",
+    "Approval": "review.inbox",
+    "Audit": "wiki.audit.published",
     "CallRecord": "llm.log",
+    "Check": "wiki.views",
     "Citation": "evidence.source",
     "CitevaultError": "errors",
     "Claim": "evidence.source",
+    "Compilation": "wiki.compile.report",
+    "Diagnosis": "doctor",
     "Document": "sources.formats.seam",
     "Extraction": "sources.formats.seam",
+    "Finding": "review.findings",
     "Hit": "index.hits",
+    "Inbox": "review.inbox",
+    "ItemView": "review.inbox",
     "Log": "llm.log",
     "ModelList": "llm.models",
+    "PageView": "wiki.views",
+    "Proposal": "wiki.proposals",
+    "ProposedClaim": "wiki.proposals",
+    "Quote": "wiki.proposals",
     "Reading": "sources.reading",
     "Removal": "sources.removal",
     "Search": "index.hits",
@@ -60,6 +95,8 @@ _HOMES = {
     "Sync": "sources.update",
     "Vault": "vault",
     "Verification": "checker.verify",
+    "Wiki": "wiki.api",
+    "verify_pack": "wiki.packs.verify",
 }
 
 if not TYPE_CHECKING:

@@ -35,6 +35,10 @@ class Principal:
         if not self.operator:
             raise Forbidden(f"Only an operator may {action}.", "Ask the vault's owner.")
 
+    def require_person(self, action: str) -> None:
+        if not self.person:
+            raise Forbidden(f"Only a person may {action}.", "Propose the change instead.")
+
     def require_owner(self, action: str) -> None:
         if not self.owner:
             raise Forbidden(f"Only the vault's owner may {action}.", "Ask them to.")

@@ -37,6 +37,12 @@ class Forbidden(CitevaultError):
     code = "forbidden"
 
 
+class Conflict(CitevaultError):
+    """What was asked for rests on something that has since changed."""
+
+    code = "conflict"
+
+
 class TooLarge(CitevaultError):
     code = "too_large"
 

@@ -28,6 +28,12 @@ TEMPLATE = """\
 # [checker]
 # reviewer = false                   # true lets the reviewer's model settle borderline claims
 
+# [wiki]
+# auto_approve = "never"             # "on_request" lets an agent ask for it; or "always"
+# auto_approve_supported = false     # true also admits written claims, not only quotes
+# threshold = 0.6                    # the audit's score that a draft needs
+# stubs = false                      # true makes an empty page for each link that has none
+
 # [queue]
 # chat_seconds = 120                 # to wait, and again to run; also compile_ and audit_seconds
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Self
 from citevault import home
 from citevault.access import OWNER, Principal
 from citevault.encoders import Encoders
+from citevault.errors import InvalidInput
 from citevault.index.filters import Filter
 from citevault.index.hits import Search, as_search
 from citevault.index.search import Found, Index, Mode
@@ -22,16 +24,21 @@ from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, naming
 from citevault.store import Database
+from citevault.wiki import files
+from citevault.wiki.context import Context
 
 if TYPE_CHECKING:
     from citevault.ask.answer import Answer
     from citevault.checker.verify import Verification
+    from citevault.doctor import Diagnosis
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList, Models
+    from citevault.review.inbox import Inbox
     from citevault.sources.reading import Reading
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
     from citevault.sources.update import Sync
+    from citevault.wiki.api import Wiki
 
 StrPath = str | os.PathLike[str]
 CONTEXT_BUDGET = 24_000
@@ -49,17 +56,35 @@ class Vault:
         self._db = Database(settings.database)
         self._index = Index(self._db, self._encoders)
         self._closing = ExitStack()
+        self._context = Context(self._db, settings, self._encoders, principal, lambda: self._models)
 
     @classmethod
     def open(
         cls, path: StrPath | None = None, *, create: bool = False, config: StrPath | None = None
     ) -> Self:
         """As its owner. With no path, it is the vault that the command line would use."""
-        return cls(home.settings_for(path, config, create=create), OWNER)
+        vault = cls(home.settings_for(path, config, create=create), OWNER)
+        files.finish_flush(vault._context)
+        return vault
 
     @property
     def path(self) -> Path:
         return self._settings.vault
+
+    @property
+    def wiki(self) -> Wiki:
+        """Compile, read and look after the pages."""
+        from citevault.wiki.api import Wiki
+
+        return Wiki(self._context)
+
+    @property
+    def review(self) -> Inbox:
+        """What awaits a person's approval."""
+        from citevault.review.inbox import Inbox
+        from citevault.wiki import drafts, gate
+
+        return Inbox(self._db, self._principal, {drafts.KIND: gate.Gate(self._context)})
 
     def close(self) -> None:
         self._closing.close()
@@ -94,14 +119,20 @@ class Vault:
         from citevault.sources import update
 
         self._principal.require("ingest")
-        return update.run(self._db, self._settings, self._encoders, None, embed, progress)
+        warnings = files.settle(self._context)
+        synced = update.run(self._db, self._settings, self._encoders, None, embed, progress)
+        return replace(synced, warnings=[*synced.warnings, *warnings])
 
     def remove(self, source: str, *, purge: bool = False, dry_run: bool = False) -> Removal:
         """Take out a source or a folder of them. `purge` also erases its retained text."""
         from citevault.sources import removal
+        from citevault.wiki import purging
 
         self._principal.require_owner("remove sources")
-        return removal.remove(self._db, self._visible, source, purge=purge, dry_run=dry_run)
+        with purging.following(self._context) as erase:
+            return removal.remove(
+                self._db, self._visible, source, erase, purge=purge, dry_run=dry_run
+            )
 
     def read(
         self,
@@ -116,12 +147,10 @@ class Vault:
         from citevault.sources import reading
 
         self._principal.require("read")
-        if from_path is not None:
-            with self._over(from_path, silent) as (vault, _):
-                return vault.read(source, lines=lines, digest=digest, max_chars=max_chars)
-        return reading.read(
-            self._db, self._settings, self._visible, source, lines, digest, max_chars
-        )
+        with self._over(from_path, silent) as (vault, _):
+            return reading.read(
+                vault._db, vault._settings, self._visible, source, lines, digest, max_chars
+            )
 
     def status(self, source: str | None = None) -> Status:
         """Every file with its state as of the last sync, or those under one name."""
@@ -142,9 +171,15 @@ class Vault:
     ) -> Search:
         """The best passages. `path` is a source or a folder of them; every tag must be present."""
         self._principal.require("read")
+        warnings = files.settle(self._context)
         within = Filter(self._visible, scope, self._named(path), _listed(tags))
         search = partial(self._index.search, query, within, mode, top_k)
-        return as_search(freshness.current(self._db, self._settings, search))
+        found = freshness.current(self._db, self._settings, search)
+        if found.has_pages:
+            from citevault.wiki import retrieval
+
+            found = retrieval.marked(self._context, found)
+        return as_search(replace(found, warnings=[*warnings, *found.warnings]))
 
     def ask(
         self,
@@ -153,28 +188,40 @@ class Vault:
         from_path: StrPath | None = None,
         context_budget: int = CONTEXT_BUDGET,
         quote: bool = False,
+        save: bool = False,
         reviewer: bool | None = None,
         progress: Progress = silent,
     ) -> Answer:
         """A short, cited answer: written and checked if there is a chat model, else quoted.
 
         `from_path` answers from that path alone, and `quote` leaves the model out.
+        `save` proposes the answer as a page.
         """
         from citevault.ask.answer import answer
         from citevault.readers.search import VaultSearch
 
         self._principal.require("read")
+        if save:
+            self._principal.require("propose")
+            if from_path is not None:
+                raise InvalidInput("A page can cite only what was added.", "Add the path first.")
         writer, second_opinion = None, self._reviews(reviewer)
         if self._settings.model("chat") and not quote:
             from citevault.ask.writing import Writer
 
             writer = Writer(self._models, self._encoders, second_opinion)
         with self._over(from_path, progress) as (vault, warnings):
-            find = partial(vault._candidates, Filter(self._visible))
+            find = partial(vault._candidates, Filter(self._visible), hand_written=True)
             operations = [VaultSearch(vault._index, find, warnings)]
-            return answer(
+            given = answer(
                 vault._db, self._encoders, operations, writer, question, context_budget, progress
             )
+        if not save:
+            return given
+        from citevault.wiki.proposals import save_answer
+
+        item, notes = save_answer(self._context, question, given.claims, given.model)
+        return replace(given, proposal=item, warnings=[*given.warnings, *notes])
 
     def verify(
         self,
@@ -189,12 +236,20 @@ class Vault:
         from citevault.checker.verify import verify
 
         self._principal.require("read")
+        files.settle(self._context)
         without = str(absolute(origin)) if origin else None
         find = partial(
             self._candidates, Filter(self._visible, "all", self._evidence(against), (), without)
         )
         models = self._models if self._reviews(reviewer) else None
         return verify(self._db, self._encoders, find, text, models, progress)
+
+    def doctor(self, *, repair: bool = False) -> Diagnosis:
+        """Check the vault's parts against each other. `repair` rebuilds those that are derived."""
+        from citevault.doctor import examine
+
+        self._principal.require_operator("examine the vault")
+        return examine(self._context, repair=repair)
 
     def models(self) -> ModelList:
         """Each role's language model, as its server has it now. None is run or loaded."""
@@ -245,15 +300,22 @@ class Vault:
             freshness.require_current(self._db, self._settings, name)
         return name
 
-    def _candidates(self, within: Filter, query: str, limit: int) -> Found:
-        search = partial(self._index.candidates, query, within, limit)
+    def _candidates(
+        self, within: Filter, query: str, limit: int, *, hand_written: bool = False
+    ) -> Found:
+        from citevault.wiki import retrieval
+
+        def search() -> Found:
+            found = self._index.candidates(query, within, limit)
+            return retrieval.through(self._context, found, query, hand_written=hand_written)
+
         return freshness.current(self._db, self._settings, search)
 
     @contextmanager
     def _over(self, path: StrPath | None, progress: Progress) -> Iterator[tuple[Vault, list[str]]]:
         """This vault; or, given a path, an up-to-date index of it alone, and what that missed."""
         if path is None:
-            yield self, []
+            yield self, files.settle(self._context)
             return
         from citevault.sources import side_index
 

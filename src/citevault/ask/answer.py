@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from citevault.ask import quoting, relevance
@@ -13,7 +13,7 @@ from citevault.ask.report import render
 from citevault.encoders import Encoders
 from citevault.errors import InvalidCitation, InvalidInput, ModelUnavailable
 from citevault.evidence import tokens
-from citevault.evidence.source import Claim
+from citevault.evidence.source import BY_HAND, Claim
 from citevault.index.search import QUERY_CHARS, admit_text
 from citevault.progress import Progress
 from citevault.store import Database, versions
@@ -41,6 +41,8 @@ class Answer:
     """How much of the context budget the evidence used."""
     model: str | None
     """The language model that wrote claims for it; None if it is all quotes."""
+    proposal: str | None = None
+    """The id of its item in the inbox, if it was saved."""
 
 
 def answer(
@@ -67,6 +69,7 @@ def answer(
     composed = composed or _quoted(question, relevant, budget, warnings)
     claims = _checked(db, composed.claims, warnings)
 
+    claims = _with_hand_written_marked(claims, list(observed.values()))
     reads = [Read(name, seen.status) for name, seen in observed.items()]
     whole = composed.whole and claims == composed.claims
     whole = whole and all(read.status in ("ok", "empty") for read in reads)
@@ -124,6 +127,17 @@ def _tokens(claims: list[Claim]) -> int:
         max(tokens.estimate(claim.text), tokens.estimate(quote))
         for claim, quote in zip(claims, quotes, strict=True)
     )
+
+
+def _with_hand_written_marked(claims: list[Claim], observed: list[Observation]) -> list[Claim]:
+    """A page is evidence only for what a person wrote into it, which rests on no source."""
+    pages = {e.source for seen in observed for e in seen.evidence if e.kind == "page"}
+    return [
+        replace(claim, support="unchecked", reason=BY_HAND)
+        if claim.holds and any(citation.source in pages for citation in claim.citations)
+        else claim
+        for claim in claims
+    ]
 
 
 def _checked(db: Database, claims: list[Claim], warnings: list[str]) -> list[Claim]:

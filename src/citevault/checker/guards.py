@@ -47,7 +47,7 @@ def objection(claim: str, evidence: str, nearest: str, around: str) -> str | Non
         or _bounds(claim, evidence)
         or _dates(claim, evidence)
         or _names(claim, around)
-        or _negation(claim, nearest)
+        or negation(claim, nearest)
     )
 
 
@@ -129,18 +129,16 @@ def _names_in(claim: str) -> list[str]:
     ]
 
 
-def _negation(claim: str, nearest: str) -> str | None:
+def negation(claim: str, nearest: str) -> str | None:
     for one, other in ((claim, nearest), (nearest, claim)):
         negations = list(_NEGATION.finditer(one))
         if negates(other) or len(negations) % 2 == 0:  # "not without" affirms
             continue
-        for negation in negations:
-            scope = [w for w in _WORD.findall(negation["scope"].lower()) if w not in FUNCTION_WORDS]
+        for found in negations:
+            scope = [w for w in _WORD.findall(found["scope"].lower()) if w not in FUNCTION_WORDS]
             denied = set(indexed(" ".join(scope[:2])).split())
             # A term that is also used outside the negation may be what the other text is about.
-            if (denied - term_set(one[: negation.start()])) & term_set(other):
+            if (denied - term_set(one[: found.start()])) & term_set(other):
                 side = "claim" if one is claim else "evidence"
-                return (
-                    f"Only the {side} has a negation: “{negation[0]}{negation['scope'].rstrip()}”."
-                )
+                return f"Only the {side} has a negation: “{found[0]}{found['scope'].rstrip()}”."
     return None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from pydantic import Field
 
@@ -13,7 +12,7 @@ from citevault.evidence.locating import Located, locate
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence
 from citevault.evidence.sentences import sentence_spans
-from citevault.evidence.source import Claim
+from citevault.evidence.source import Claim, ClaimKind
 from citevault.evidence.statements import Statement, referent_of
 from citevault.llm.prompt import Output
 
@@ -33,37 +32,49 @@ class Quote(Output):
 class Written(Output):
     # The quotes come first, so that a model writes its sentence with them in view.
     evidence: list[Quote] = Field(max_length=MOST_QUOTES)
-    kind: Literal["observation", "inference", "advice"]
+    kind: ClaimKind
     text: str
 
 
 def check(
     encoders: Encoders, written: Written, shown: Mapping[str, Evidence], warnings: list[str]
 ) -> tuple[Judgement, list[Statement]]:
-    """With the statements that it quotes. Calling a claim inference or advice spares it nothing."""
-    text = _statement(written.text)
+    """With the statements that it quotes."""
     found = [
         locate(shown[label], quote.quote) if (label := quote.id.strip("[] ")) in shown else None
         for quote in written.evidence
     ]
     located = [place for place in found if place]
-    quoted = list(dict.fromkeys(s for place in located for s in place.statements))
+    if len(located) == len(found):
+        return judged(encoders, written.text, written.kind, located, warnings), _quoted(located)
+    reason = "A quote that it gives is not in the passage that it names."
+    return _refused(written.text, written.kind, located, reason), _quoted(located)
+
+
+def judged(
+    encoders: Encoders, raw: str, kind: ClaimKind, located: Sequence[Located], warnings: list[str]
+) -> Judgement:
+    """Calling a claim inference or advice spares it nothing."""
+    text, quoted = _statement(raw), _quoted(located)
     sentences = [text[a:b] for a, b in sentence_spans(text)]
-    if len(located) < len(found):
-        reason = "A quote that it gives is not in the passage that it names."
-    elif not quoted:
-        reason = "It cites no statement."
-    elif not re.search(r"\w\W+\w|[^\W\x00-\u2e7f]{2}", text):
-        reason = "It states nothing that can be checked."
-    elif len(sentences) > MOST_SENTENCES:
-        reason = f"It has over {MOST_SENTENCES} sentences."
-    else:
-        basis = list(dict.fromkeys([*quoted, *filter(None, map(referent_of, quoted))]))
-        parts = [judge(encoders, sentence, basis, warnings) for sentence in sentences]
-        whole = _joined(text, parts, located)
-        return replace(whole, claim=replace(whole.claim, kind=written.kind)), quoted
+    if not quoted:
+        return _refused(raw, kind, located, "It cites no statement.")
+    if not re.search(r"\w\W+\w|[^\W\x00-\u2e7f]{2}", text):
+        return _refused(raw, kind, located, "It states nothing that can be checked.")
+    if len(sentences) > MOST_SENTENCES:
+        return _refused(raw, kind, located, f"It has over {MOST_SENTENCES} sentences.")
+    basis = list(dict.fromkeys([*quoted, *filter(None, map(referent_of, quoted))]))
+    whole = _joined(text, [judge(encoders, one, basis, warnings) for one in sentences], located)
+    return replace(whole, claim=replace(whole.claim, kind=kind))
+
+
+def _quoted(located: Sequence[Located]) -> list[Statement]:
+    return list(dict.fromkeys(statement for place in located for statement in place.statements))
+
+
+def _refused(raw: str, kind: ClaimKind, located: Sequence[Located], reason: str) -> Judgement:
     citations = [place.citation for place in located]
-    return Judgement(Claim(text, citations, "unsupported", written.kind, reason)), quoted
+    return Judgement(Claim(_statement(raw), citations, "unsupported", kind, reason))
 
 
 def _statement(text: str) -> str:

@@ -15,7 +15,8 @@ from citevault.errors import CitevaultError, InvalidInput
 COMMANDS = (
     *("ask", "verify", "search", "read"),
     *("init", "add", "sync", "remove", "status"),
-    *("models", "log", "prompts"),
+    *("compile", "review", "pages", "page", "check", "audit", "pack"),
+    *("doctor", "models", "log", "prompts"),
     *("mcp", "completion"),
 )
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from citevault.errors import CitevaultError
+from citevault.index.filters import NAMESPACES
 from citevault.vault import Vault
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -49,6 +50,9 @@ def complete_source(context: click.Context, option: click.Parameter, typed: str)
     return []
 
 
+scope = click.option(
+    "--scope", type=click.Choice(["all", *NAMESPACES]), default="all", help="A namespace."
+)
 no_embed = click.option("--no-embed", is_flag=True, help="Index keywords only; skip vectors.")
 reviewer = click.option(
     "--reviewer/--no-reviewer",

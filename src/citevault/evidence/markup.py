@@ -19,18 +19,20 @@ _MARKDOWN = re.compile(
     r"(?=[`\\!\[<*_=%^])(?:"  # lets the search skip all other characters
     r"(?P<code>`+[^`]+`+)"
     r"|\\(?P<escaped>[^\w\s])"
+    r"|\[\^[^\[\]]+\]:?"  # a footnote
     r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
     rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
     r"|(?<![\w\]])\[(?P<reference>[^\[\]]*[^\W\d][^\[\]]*)\](?:\[[^\[\]]*\])?"
     r"|<(?P<address>\w+://[^<>\s]+)>"
     r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|==)(?P<stressed>[^\s*_=].{0,400}?)(?<!\s)(?P=mark)(?!\w)"
     rf"|(?P<tag>{_TAG})"
+    r"|^\*{1,3}(?=[A-Z])|(?<=[.!?])\*{1,3}(?!\S)"  # emphasis that began or ends in another sentence
     r"|<!--.{0,2000}?-->|%%[^%]*%%|(?<=\s)\^[\w-]+$)",
     re.DOTALL,
 )
 _LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t]+)?", re.MULTILINE)
+_ICON = re.compile(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
 _ENTITY = re.compile(r"&#?\w+;")
-_FOOTNOTE = re.compile(r"\[\^[^\[\]]+\]:?")
 _RST = re.compile(r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*")
 _JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nt]")
 
@@ -38,7 +40,7 @@ _JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nt]")
 def plain(text: str, syntax: Syntax) -> str:
     """On one line."""
     if syntax == "markdown":
-        text = _MARKDOWN.sub(_inline, _FOOTNOTE.sub("", _LINE_START.sub("", text)))
+        text = _MARKDOWN.sub(_inline, _ICON.sub("", _LINE_START.sub("", text)))
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     elif syntax == "rst":
         text = _RST.sub(lambda match: (match[1] or match[2] or match[3]).strip(), text)

@@ -1,6 +1,6 @@
 """A passage is the unit of search: a few blocks under one heading, on one page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from citevault.evidence.blocks import Kind, Syntax
@@ -45,6 +45,12 @@ class Passage:
         parts = [self.text[p.start : p.end] for p in self.parts if p.kind != "heading"]
         return plain(f"{self.context}:\n" + "\n".join(parts), self.syntax)
 
+    def cut(self, start: int, end: int) -> "Passage":
+        """Some prose of it, as a passage of its own."""
+        line = self.start_line + self.text.count("\n", 0, start)
+        part = Part("paragraph", 0, end - start, None)
+        return replace(self, text=self.text[start:end], start_line=line, parts=(part,), leads=())
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -54,6 +60,7 @@ class Evidence:
     source: str
     digest: str
     path: str | None = None
+    kind: str = "file"
 
     def cite(self, start: int = 0, end: int | None = None) -> Citation:
         text = self.passage.text

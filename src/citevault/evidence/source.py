@@ -2,15 +2,18 @@
 
 import hashlib
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from citevault.errors import InvalidCitation
 from citevault.evidence.lines import split_lines
 
 Locators = tuple[tuple[int, str], ...]
 Support = Literal["quoted", "supported", "unsupported", "contradicted", "unchecked"]
+ClaimKind = Literal["observation", "inference", "advice"]
+
+BY_HAND = "It was written by hand, and no source was checked for it."
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,17 @@ class Claim:
     text: str
     citations: list[Citation]
     support: Support
-    kind: Literal["observation", "inference", "advice"] = "observation"
+    kind: ClaimKind = "observation"
     reason: str | None = None
     """Why the claim is not supported, or that a second opinion settled it."""
 
     @property
     def holds(self) -> bool:
         return self.support in ("quoted", "supported")
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Claim":
+        return replace(Claim(**data), citations=[Citation(**cited) for cited in data["citations"]])
 
 
 @dataclass(frozen=True)

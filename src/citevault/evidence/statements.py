@@ -72,9 +72,13 @@ def statements_of(evidence: Evidence) -> list[Statement]:
     return [statement for statement in found if re.search(r"\w", statement.text)]
 
 
+def refers_back(statement: Statement) -> bool:
+    return bool(_REFERS_BACK.match(statement.text))
+
+
 def referent_of(statement: Statement) -> Statement | None:
     """The sentence before, if this one opens with a word such as "It" that needs it."""
-    if not _REFERS_BACK.match(statement.text):
+    if not refers_back(statement):
         return None
     earlier = [s for s in statements_of(statement.evidence) if s.start < statement.start]
     return earlier[-1] if earlier and earlier[-1].part == statement.part else None

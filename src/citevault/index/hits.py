@@ -4,14 +4,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from citevault.evidence.source import Citation
-from citevault.index.search import Found, Mode
+from citevault.index.search import Found, Mode, State
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hit(Citation):
     kind: Literal["source", "page", "memory"]
     score: float
-    state: Literal["current", "changed", "unavailable"]
+    state: State
+    stale: list[str]
+    """Of a page: its sentences here whose sources have changed."""
+    unchecked: list[str]
+    """Of a page: its sentences here that no source was found to bear out."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,14 @@ class Search:
 
 def as_search(found: Found) -> Search:
     hits = [
-        Hit(**vars(m.evidence.cite()), kind="source", score=round(m.score, 4), state=m.state)
+        Hit(
+            **vars(m.evidence.cite()),
+            kind="page" if m.evidence.kind == "page" else "source",
+            score=round(m.score, 4),
+            state=m.state,
+            stale=[*m.stale],
+            unchecked=[*m.unchecked],
+        )
         for m in found.matches
     ]
     return Search(hits, found.mode, found.warnings)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from citevault.evidence.terms import is_pair
+from citevault.evidence.terms import indexed, is_pair
 from citevault.index.filters import Filter
 from citevault.store import Transaction
 
@@ -21,6 +21,16 @@ def ranked(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) ->
     for passage in scores.keys() & pairs.keys():
         scores[passage] += PAIR_WEIGHT * pairs[passage]
     return dict(sorted(scores.items(), key=lambda item: -item[1])[:limit])
+
+
+def nearest(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
+    """The same by single terms alone, which is cheaper."""
+    return _bm25(tx, terms, within, limit)
+
+
+def naming(tx: Transaction, names: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
+    """The same for passages that have one of these names whole."""
+    return _bm25(tx, [phrase for name in names if (phrase := indexed(name))], within, limit)
 
 
 def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from citevault.evidence.markup import unescaped
 from citevault.evidence.passage import Evidence, Lead, Part, Passage
+from citevault.evidence.source import Citation
 from citevault.evidence.terms import indexed
 from citevault.store import Row, Transaction, marks
 
@@ -88,12 +89,32 @@ def tag_key(tag: str) -> str:
 
 
 def load(tx: Transaction, ids: Sequence[int]) -> dict[int, Evidence]:
+    return _where(tx, f"p.id IN ({marks(ids)})", *ids)
+
+
+def of_source(tx: Transaction, source_id: int) -> list[Evidence]:
+    return list(_where(tx, "s.id = ? ORDER BY p.id", source_id).values())
+
+
+def holding(tx: Transaction, citation: Citation) -> list[Evidence]:
+    """The passages that a citation of a current version lies in."""
+    own = "name = ? AND digest = ? AND state = 'current' AND start_line <= ?"
+    # A passage has fewer lines than characters.
+    near = f"{own} AND start_line + length(text) >= ? ORDER BY p.id"
+    lines = citation.end_line, citation.start_line
+    found = _where(tx, near, citation.source, citation.digest, *lines).values()
+    return [evidence for evidence in found if evidence.cite().end_line >= citation.start_line]
+
+
+def _where(tx: Transaction, condition: str, *values: object) -> dict[int, Evidence]:
     rows = tx.rows(
-        "SELECT p.id, start_line, shape, text, name, digest, path"
-        f" FROM passages p JOIN sources s ON s.id = source_id WHERE p.id IN ({marks(ids)})",
-        *ids,
+        "SELECT p.id, start_line, shape, text, name, digest, path, kind"
+        f" FROM passages p JOIN sources s ON s.id = source_id WHERE {condition}",
+        *values,
     )
-    return {r["id"]: Evidence(passage_of(r), r["name"], r["digest"], r["path"]) for r in rows}
+    return {
+        r["id"]: Evidence(passage_of(r), r["name"], r["digest"], r["path"], r["kind"]) for r in rows
+    }
 
 
 def passage_of(row: Row) -> Passage:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from citevault.index.vectors import Vectors
 
 Mode = Literal["auto", "keyword", "hybrid", "best"]
+State = Literal["current", "changed", "unavailable", "stale"]
 
 QUERY_CHARS = 4000
 MOST_HITS = 1000
@@ -35,8 +37,10 @@ RELATED = 0.2
 class Match:
     evidence: Evidence
     score: float
-    state: Literal["current", "changed", "unavailable"] = "current"
-    """Of the file behind it."""
+    state: State = "current"
+    """Of the file behind it; or, of a page, of the sources behind that."""
+    stale: Sequence[str] = ()
+    unchecked: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,10 @@ class Found:
     mode: Mode
     """The mode that was really used."""
     warnings: list[str]
+
+    @property
+    def has_pages(self) -> bool:
+        return any(match.evidence.kind == "page" for match in self.matches)
 
     @property
     def quotable(self) -> list[Evidence]:

@@ -98,6 +98,18 @@ class CheckerSettings:
 
 
 @dataclass(frozen=True)
+class WikiSettings:
+    auto_approve: Literal["never", "on_request", "always"] = "never"
+    auto_approve_supported: bool = False
+    threshold: float = 0.6
+    stubs: bool = False
+
+    def __post_init__(self) -> None:
+        if self.threshold > 1:
+            raise ValueError("threshold must be from 0 to 1")
+
+
+@dataclass(frozen=True)
 class Settings:
     vault: Path
     store: StoreSettings = StoreSettings()
@@ -106,6 +118,7 @@ class Settings:
     models: ModelRoles = ModelRoles()
     queue: QueueSettings = QueueSettings()
     checker: CheckerSettings = CheckerSettings()
+    wiki: WikiSettings = WikiSettings()
 
     @property
     def database(self) -> Path:

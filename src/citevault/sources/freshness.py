@@ -9,8 +9,8 @@ from citevault.errors import NotFound, StoreError
 from citevault.index.search import Found, Match
 from citevault.settings import Settings
 from citevault.sources.roots import all_roots, enclosing
-from citevault.sources.signature import signature
 from citevault.store import Database, Row, marks, under
+from citevault.store.signature import signature
 
 # The first round refreshes single files, and the later ones their whole folders.
 ROUNDS = 3

@@ -15,7 +15,7 @@ from citevault.settings import EncoderSettings
 from citevault.sources import formats, skips
 from citevault.sources.formats.seam import Document, Extraction
 from citevault.sources.roots import Root, printable
-from citevault.sources.signature import signature
+from citevault.store.signature import signature
 
 State = Literal["indexed", "skipped", "failed", "unavailable"]
 HEAD_BYTES = 8192

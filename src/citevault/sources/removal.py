@@ -1,8 +1,10 @@
 """Take sources out of the vault, or purge them. Their files are never touched."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from citevault.errors import InvalidInput
 from citevault.index import passages
 from citevault.llm import ledger
 from citevault.sources import catalog, naming, side_index
@@ -32,8 +34,15 @@ class Removal:
 
 
 def remove(
-    db: Database, visibilities: tuple[str, ...], typed: str, *, purge: bool, dry_run: bool
+    db: Database,
+    visibilities: tuple[str, ...],
+    typed: str,
+    erase_derived: Callable[[Transaction, list[int]], list[str]],
+    *,
+    purge: bool,
+    dry_run: bool,
 ) -> Removal:
+    """`erase_derived` takes the sources' ids, and returns the places that it cannot reach."""
     with db.read() if dry_run else db.write() as tx:
         name = naming.resolve(tx, typed, visibilities)
         condition, values = under("name", name)
@@ -41,11 +50,15 @@ def remove(
         named = f"id IN (SELECT source_id FROM source_names WHERE {condition})"
         where = named if purge else f"{condition} AND state = 'current'"
         sources = tx.rows(f"SELECT * FROM sources WHERE {where} ORDER BY name", *values)
+        if sources and all(source["kind"] == "page" for source in sources):
+            raise InvalidInput(f"{name} is of the wiki.", "`citevault page archive` drops a page.")
+        sources = [source for source in sources if source["kind"] != "page"]
         dependants = [dependant for source in sources for dependant in _dependants(tx, source)]
         unreachable = _unreachable(tx, sources) if purge else []
         if not dry_run:
             _take_out(tx, name)
             if purge:
+                unreachable += erase_derived(tx, [source["id"] for source in sources])
                 _purge(tx, sources)
     if purge and not dry_run:
         side_index.drop_all(db)

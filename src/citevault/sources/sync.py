@@ -13,10 +13,10 @@ from citevault.sources import catalog, intake, skips
 from citevault.sources.catalog import FileResult, stored_path
 from citevault.sources.intake import Intake, Outcome
 from citevault.sources.roots import Root, all_roots, below, distinct, enclosing
-from citevault.sources.signature import signature
 from citevault.sources.walk import Seen, Walk
 from citevault.sources.workers import take_in_all
 from citevault.store import Database, Row, Transaction, versions
+from citevault.store.signature import signature
 
 # A batch bounds memory, the time that others wait to write, and what a crash loses.
 BATCH_CHARS = 1_000_000

@@ -13,7 +13,7 @@ from typing import Any
 from citevault.errors import StoreError
 from citevault.store.creation import create
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration."""
 BUSY_SECONDS = 120
 _HINTS = {

@@ -55,6 +55,18 @@ CREATE TABLE citations (
 	PRIMARY KEY (source_id, digest, holder, start_line, end_line),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE contradictions (
+	id TEXT NOT NULL,
+	page_id TEXT NOT NULL,
+	other_id TEXT NOT NULL,
+	finding TEXT NOT NULL,
+	state TEXT NOT NULL,
+	decided_by TEXT,
+	reason TEXT,
+	PRIMARY KEY (id),
+	FOREIGN KEY(page_id) REFERENCES pages (id),
+	FOREIGN KEY(other_id) REFERENCES pages (id)
+);
 CREATE TABLE exclusions (
 	path TEXT NOT NULL,
 	purged BOOLEAN NOT NULL,
@@ -76,6 +88,61 @@ CREATE TABLE index_state (
 	generation INTEGER NOT NULL,
 	PRIMARY KEY (id)
 );
+CREATE TABLE items (
+	id TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	title TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	author TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	payload TEXT NOT NULL,
+	findings TEXT NOT NULL,
+	state TEXT NOT NULL,
+	decided_by TEXT,
+	decided_at FLOAT,
+	reason TEXT,
+	successor TEXT,
+	PRIMARY KEY (id)
+);
+CREATE TABLE links (
+	page_id TEXT NOT NULL,
+	name TEXT NOT NULL,
+	target_id TEXT,
+	PRIMARY KEY (page_id, name),
+	FOREIGN KEY(page_id) REFERENCES pages (id),
+	FOREIGN KEY(target_id) REFERENCES pages (id)
+);
+CREATE TABLE outbox (
+	path TEXT NOT NULL,
+	hash TEXT,
+	content BLOB,
+	PRIMARY KEY (path)
+);
+CREATE TABLE page_names (
+	name TEXT NOT NULL,
+	page_id TEXT NOT NULL,
+	is_alias BOOLEAN NOT NULL,
+	PRIMARY KEY (name, page_id),
+	FOREIGN KEY(page_id) REFERENCES pages (id)
+);
+CREATE TABLE pages (
+	id TEXT NOT NULL,
+	source_id INTEGER NOT NULL,
+	namespace TEXT NOT NULL,
+	title TEXT NOT NULL,
+	path TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	live BOOLEAN NOT NULL,
+	guard TEXT NOT NULL,
+	revision INTEGER NOT NULL,
+	hash TEXT NOT NULL,
+	confidence FLOAT NOT NULL,
+	summary TEXT NOT NULL,
+	linked TEXT NOT NULL,
+	PRIMARY KEY (id),
+	UNIQUE (source_id),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
 CREATE VIRTUAL TABLE passage_terms USING fts5(context, body, tokenize = "ascii tokenchars '.+#'");
 CREATE TABLE passages (
 	id INTEGER NOT NULL,
@@ -86,6 +153,19 @@ CREATE TABLE passages (
 	text TEXT NOT NULL,
 	PRIMARY KEY (id),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+CREATE TABLE revisions (
+	page_id TEXT NOT NULL,
+	number INTEGER NOT NULL,
+	change TEXT NOT NULL,
+	actor TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	note TEXT,
+	content TEXT NOT NULL,
+	provenance TEXT NOT NULL,
+	raw BLOB,
+	PRIMARY KEY (page_id, number),
+	FOREIGN KEY(page_id) REFERENCES pages (id)
 );
 CREATE TABLE roots (
 	path TEXT NOT NULL,
@@ -98,6 +178,14 @@ CREATE TABLE roots (
 	by_owner BOOLEAN NOT NULL,
 	PRIMARY KEY (path),
 	UNIQUE (name)
+);
+CREATE TABLE sightings (
+	source_id INTEGER NOT NULL,
+	finder TEXT NOT NULL,
+	recipe TEXT NOT NULL,
+	found TEXT NOT NULL,
+	PRIMARY KEY (source_id, finder),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
 CREATE TABLE source_names (
 	name TEXT NOT NULL,
@@ -124,6 +212,12 @@ CREATE TABLE tags (
 	PRIMARY KEY (source_id, tag),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE vault_files (
+	path TEXT NOT NULL,
+	hash TEXT NOT NULL,
+	signature TEXT NOT NULL,
+	PRIMARY KEY (path)
+);
 CREATE TABLE vectors (
 	model TEXT NOT NULL,
 	hash BLOB NOT NULL,
@@ -144,8 +238,19 @@ CREATE INDEX ix_call_bodies_created_at ON call_bodies (created_at);
 CREATE INDEX ix_call_sources_digest ON call_sources (digest);
 CREATE INDEX ix_calls_input_digest ON calls (input_digest);
 CREATE INDEX ix_calls_state ON calls (state);
+CREATE INDEX ix_citations_holder ON citations (holder);
+CREATE INDEX ix_contradictions_other_id ON contradictions (other_id);
+CREATE INDEX ix_contradictions_page_id ON contradictions (page_id);
+CREATE INDEX ix_contradictions_state ON contradictions (state);
 CREATE INDEX ix_files_name ON files (name);
 CREATE INDEX ix_files_source_id ON files (source_id);
+CREATE INDEX ix_items_state ON items (state);
+CREATE INDEX ix_items_subject ON items (subject);
+CREATE INDEX ix_links_name ON links (name);
+CREATE INDEX ix_links_target_id ON links (target_id);
+CREATE INDEX ix_page_names_page_id ON page_names (page_id);
+CREATE INDEX ix_pages_path ON pages (path);
+CREATE INDEX ix_pages_subject ON pages (subject);
 CREATE INDEX ix_passages_source ON passages (source_id, hash);
 CREATE INDEX ix_sources_bytes ON sources (file_hash, state);
 CREATE INDEX ix_sources_name ON sources (name);
@@ -153,5 +258,5 @@ CREATE INDEX ix_sources_path ON sources (path);
 CREATE INDEX ix_sources_visibility ON sources (visibility);
 CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0002');
+INSERT INTO "alembic_version" VALUES('0003');
 INSERT INTO "index_state" VALUES(1,0);

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from citevault.errors import InvalidCitation, StoreError
 from citevault.evidence.source import Citation, Claim, Source
-from citevault.store.database import Database, Transaction
+from citevault.store.database import Database, Row, Transaction
 
 
 def retain(tx: Transaction, source_id: int, source: Source) -> None:
@@ -14,7 +14,7 @@ def retain(tx: Transaction, source_id: int, source: Source) -> None:
     tx.run(
         "INSERT INTO versions (source_id, digest, created_at, locators, text)"
         " VALUES (?, ?, ?, ?, ?) ON CONFLICT (source_id, digest)"
-        " DO UPDATE SET retired_at = NULL, locators = excluded.locators",
+        " DO UPDATE SET retired_at = NULL, locators = excluded.locators, text = excluded.text",
         *(source_id, source.digest, time.time(), json.dumps(source.locators), source.text),
     )
     tx.run("INSERT INTO source_names VALUES (?, ?) ON CONFLICT DO NOTHING", source.name, source_id)
@@ -39,19 +39,38 @@ def resolve(tx: Transaction, citation: Citation) -> None:
     Source(citation.source, text).resolve(citation)
 
 
+def source_of(tx: Transaction, name: str, digest: str) -> Row | None:
+    """The source, as it is now, that had this name and this version."""
+    return tx.row(
+        "SELECT s.* FROM source_names n JOIN versions v USING (source_id)"
+        " JOIN sources s ON s.id = n.source_id WHERE n.name = ? AND v.digest = ?"
+        " ORDER BY state != 'current', s.name != n.name, s.id DESC LIMIT 1",
+        *(name, digest),
+    )
+
+
+def bind(tx: Transaction, holder: str, cited: Iterable[Citation]) -> None:
+    """Record what rests on which lines, which keeps their versions from being pruned."""
+    tx.run_many(
+        "INSERT INTO citations SELECT source_id, digest, ?, ?, ?"
+        " FROM source_names JOIN versions USING (source_id) WHERE name = ? AND digest = ?"
+        " ON CONFLICT DO NOTHING",
+        [(holder, c.start_line, c.end_line, c.source, c.digest) for c in cited],
+    )
+
+
+def release(tx: Transaction, holder: str) -> None:
+    tx.run("DELETE FROM citations WHERE holder = ?", holder)
+
+
 def hold(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
-    """Record what rests on which lines, which keeps their versions for good. Returns warnings."""
+    """Bind the citations of something that is not kept itself. Returns warnings."""
     cited = [citation for claim in claims for citation in claim.citations]
     if not cited:
         return []
     try:
         with db.write() as tx:
-            tx.run_many(
-                "INSERT INTO citations SELECT source_id, digest, ?, ?, ?"
-                " FROM source_names JOIN versions USING (source_id) WHERE name = ? AND digest = ?"
-                " ON CONFLICT DO NOTHING",
-                [(holder, c.start_line, c.end_line, c.source, c.digest) for c in cited],
-            )
+            bind(tx, holder, cited)
     except StoreError as error:  # a full disk should not cost the reader an answer
         return [f"The citations were not recorded, so their versions may be pruned. {error}"]
     return []

@@ -1,7 +1,7 @@
 import click
 
 from citevault.ask.answer import Answer
-from citevault.ask.report import stated
+from citevault.ask.report import shown, stated
 from citevault.cli.options import open_vault, reviewer, shared_options
 from citevault.cli.terminal import finish, progress_bars, say, say_quote, say_reference, say_wrapped
 from citevault.vault import CONTEXT_BUDGET
@@ -20,6 +20,7 @@ from citevault.vault import CONTEXT_BUDGET
     help="The most evidence to use, in tokens.",
 )
 @click.option("--quote", is_flag=True, help="Quote the sources, even if a model is set.")
+@click.option("--save", is_flag=True, help="Also propose the answer as a wiki page.")
 @reviewer
 @shared_options
 def command(
@@ -27,6 +28,7 @@ def command(
     from_path: str | None,
     context_budget: int,
     quote: bool,
+    save: bool,
     reviewer: bool | None,
 ) -> int:
     """Answer a question with a citation for every statement."""
@@ -36,6 +38,7 @@ def command(
             from_path=from_path,
             context_budget=context_budget,
             quote=quote,
+            save=save,
             reviewer=reviewer,
             progress=progress,
         )
@@ -43,14 +46,16 @@ def command(
 
 
 def _show(answer: Answer) -> None:
-    shown = [claim for claim in answer.claims if claim.holds]
-    if not shown:
+    claims = shown(answer.claims)
+    if not claims:
         say(answer.text)
-    for number, claim in enumerate(shown):
+    for number, claim in enumerate(claims):
         if number:
             say()
         say_wrapped(stated(claim))
         for citation in claim.citations:
             say_reference(citation, "  ")
-            if claim.support != "quoted":
+            if claim.support == "supported":
                 say_quote(citation, "  ")
+    if answer.proposal:
+        say(f"\nProposed as {answer.proposal}. Next: citevault review", bold=True)

@@ -1,19 +1,16 @@
-import subprocess
-from pathlib import Path
-
 import click
 
 from citevault import home
 from citevault.cli.options import invocation, shared_options
 from citevault.cli.terminal import finish, say
-from citevault.errors import InvalidInput
 from citevault.settings import absolute
 from citevault.vault import Vault
+from citevault.wiki.git import enable
 
 
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", type=click.Path(), required=False)
-@click.option("--git", is_flag=True, help="Also make it a git repository.")
+@click.option("--git", is_flag=True, help="Make it a git repository, and commit each publication.")
 @click.option("--database", metavar="URL", help="Keep the database here: a path or sqlite:///PATH.")
 @shared_options
 def command(folder: str | None, git: bool, database: str | None) -> int:
@@ -22,15 +19,6 @@ def command(folder: str | None, git: bool, database: str | None) -> int:
     home.initialise(path, database)
     Vault.open(path, config=invocation().config).close()
     if git:
-        _git_init(path)
+        enable(path)
     next_step = "Next, from inside it or with --vault: citevault add FOLDER"
     return finish({"path": str(path)}, lambda _: say(f"{path} is a vault.\n{next_step}"))
-
-
-def _git_init(path: Path) -> None:
-    try:
-        subprocess.run(["git", "init", "--quiet"], cwd=path, check=True, capture_output=True)
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise InvalidInput(
-            f"The vault was made, but git failed: {error}", "Is git installed?"
-        ) from error

@@ -3,11 +3,10 @@ from typing import get_args
 
 import click
 
-from citevault.cli.options import complete_source, open_vault, shared_options
+from citevault.cli.options import complete_source, open_vault, scope, shared_options
 from citevault.cli.terminal import finish, say, say_reference, say_wrapped
 from citevault.evidence.markup import plain
 from citevault.evidence.terms import content_terms, term_set
-from citevault.index.filters import NAMESPACES
 from citevault.index.hits import Search
 from citevault.index.search import Mode
 
@@ -23,9 +22,7 @@ EXCERPT_WORDS = 40
     help="hybrid adds vectors, best adds reranking, and auto is the best that is ready.",
 )
 @click.option("--top-k", type=int, default=10, show_default=True, help="How many hits.")
-@click.option(
-    "--scope", type=click.Choice(["all", *NAMESPACES]), default="all", help="A namespace."
-)
+@scope
 @click.option(
     "--path", metavar="SOURCE", shell_complete=complete_source, help="Only this source or folder."
 )
@@ -50,6 +47,9 @@ def _show(query: str, result: Search) -> None:
             say()
         say_reference(hit)
         say_wrapped(_excerpt(hit.quote, terms), "  ")
+        for label, sentences in (("stale", hit.stale), ("unchecked", hit.unchecked)):
+            for sentence in sentences:
+                say_wrapped(f"{label}: {sentence}", "  ", fg="yellow")
 
 
 def _excerpt(quote: str, terms: set[str]) -> str:

@@ -14,7 +14,14 @@ _TAG = re.compile(r"#(?<!\S#)(?=[\d/-]*[^\W\d])([\w/-]+)")
 
 
 def extract(document: Document) -> Extraction:
-    text = decode(document)
+    return _read(decode(document))
+
+
+def tags_of(text: str) -> tuple[str, ...]:
+    return _read(text).tags
+
+
+def _read(text: str) -> Extraction:
     front = FRONT_MATTER.match(text)
     fields, warnings = _fields(front[1]) if front else ({}, [])
     if not front and re.match(r"---\s*\n[\w-]+:", text):

@@ -1,0 +1,35 @@
+from collections import Counter
+
+import click
+
+from citevault.cli.findings import say_findings, tally
+from citevault.cli.options import open_vault, scope, shared_options
+from citevault.cli.terminal import finish, progress_bars, say
+from citevault.wiki.audit.published import Audit
+
+
+@click.command("audit")
+@scope
+@click.option("--resolve", metavar="ID", help="Instead, let both sides of a contradiction stand.")
+@click.option("--reason", help="Why, with --resolve.")
+@shared_options
+def command(scope: str, resolve: str | None, reason: str | None) -> int:
+    """Audit the published pages: structure, support and contradictions."""
+    if (resolve is None) != (reason is None):
+        raise click.UsageError("--resolve and --reason go together.")
+    if resolve is not None and reason is not None:
+        with open_vault() as vault:
+            return finish(vault.wiki.resolve(resolve, reason), lambda _: say(f"resolved {resolve}"))
+    with open_vault() as vault, progress_bars() as progress:
+        result = vault.wiki.audit(scope=scope, progress=progress)
+    return finish(result, _show, ok=not any(f.blocks or f.sides for f in result.findings))
+
+
+def _show(result: Audit) -> None:
+    say_findings([finding for finding in result.findings if finding.code != "orphan"])
+    if orphans := [finding.page or "" for finding in result.findings if finding.code == "orphan"]:
+        say(f"No page links to: {', '.join(orphans)}", fg="yellow")
+    for name in result.pages[0].passes if result.pages else ():
+        counts = Counter(page.passes[name] for page in result.pages)
+        say(f"{name}: {', '.join(f'{n} {outcome}' for outcome, n in counts.items())}")
+    say(f"Pages: {len(result.pages)}. Findings: {tally(result.findings) or 'none'}.", bold=True)

@@ -1,0 +1,56 @@
+from functools import partial
+
+import click
+
+from citevault.cli.findings import tally
+from citevault.cli.options import open_vault, scope, shared_options
+from citevault.cli.terminal import finish, progress_bars, say, say_wrapped
+from citevault.wiki.compile.report import Compilation
+from citevault.wiki.context import COMPILE_LIMIT
+
+
+@click.command("compile")
+@click.option("--topic", metavar="NAME", help="Draft this one page.")
+@scope
+@click.option(
+    "--limit", type=int, default=COMPILE_LIMIT, show_default=True, help="The most pages to draft."
+)
+@click.option("--quote", is_flag=True, help="Quote the sources, even if a model is set.")
+@click.option("--dry-run", is_flag=True, help="Only say what is due, and how many calls it takes.")
+@click.option("--auto-approve", is_flag=True, help="Publish the drafts that pass every check.")
+@shared_options
+def command(
+    topic: str | None, scope: str, limit: int, quote: bool, dry_run: bool, auto_approve: bool
+) -> int:
+    """Draft wiki pages from the sources, for review."""
+    with open_vault() as vault, progress_bars() as progress:
+        done = vault.wiki.compile(
+            topic=topic,
+            scope=scope,
+            limit=limit,
+            quote=quote,
+            dry_run=dry_run,
+            auto_approve=auto_approve,
+            progress=progress,
+        )
+    return finish(done, partial(_show, dry_run), ok=not done.failed)
+
+
+def _show(dry_run: bool, done: Compilation) -> None:
+    for title in done.planned if dry_run else []:
+        say(f"would draft {title}")
+    for page in done.published:
+        say(f"published {page.path}")
+    for draft in done.drafts:
+        found = tally(draft.findings)
+        say(f"drafted {draft.id}  {draft.title}{f'  ({found})' if found else ''}")
+    for passed in done.skipped:
+        say_wrapped(f"skipped {passed.title}: {passed.reason}", dim=True)
+    for passed in done.failed:
+        say_wrapped(f"failed {passed.title}: {passed.reason}", fg="red")
+    if dry_run:
+        say(f"Pages: {len(done.planned)}. Model calls: about {done.calls}.", bold=True)
+    elif done.drafts:
+        say(f"Drafts: {len(done.drafts)}. Next: citevault review", bold=True)
+    elif not done.published and not done.failed:
+        say("Nothing is due. --limit reaches further, and --topic names a page.")

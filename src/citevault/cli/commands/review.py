@@ -1,0 +1,100 @@
+import sys
+
+import click
+
+from citevault.cli import reviewing
+from citevault.cli.findings import tally
+from citevault.cli.options import invocation, open_vault, shared_options
+from citevault.cli.reading import read_text
+from citevault.cli.terminal import finish, say
+from citevault.review.inbox import ItemList
+from citevault.wiki.context import PAGE_BYTES
+
+
+@click.group("review", invoke_without_command=True)
+@shared_options
+@click.pass_context
+def command(context: click.Context) -> int:
+    """Approve, edit or reject what awaits review.
+
+    Alone and in a terminal, it goes through the items one by one.
+    """
+    if context.invoked_subcommand:
+        return 0
+    with open_vault() as vault:
+        if invocation().json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+            return finish(vault.review.items(), _show_list)
+        return reviewing.go_through(vault.review)
+
+
+@command.command("list")
+@shared_options
+def listing() -> int:
+    """List the pending items."""
+    with open_vault() as vault:
+        return finish(vault.review.items(), _show_list)
+
+
+@command.command()
+@click.argument("item", metavar="ID")
+@shared_options
+def show(item: str) -> int:
+    """Show an item's diff, its claims beside their lines, and its findings."""
+    with open_vault() as vault:
+        return finish(vault.review.show(item), reviewing.say_item)
+
+
+@command.command()
+@click.argument("items", metavar="ID...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="All that have no blocking finding.")
+@click.option("--override", metavar="REASON", help="Approve in spite of blocking findings.")
+@shared_options
+def approve(items: tuple[str, ...], everything: bool, override: str | None) -> int:
+    """Publish items, as one batch."""
+    if bool(items) == everything or (everything and override is not None):
+        raise click.UsageError("Give either ids, perhaps with --override, or --all.")
+    with open_vault() as vault:
+        inbox = vault.review
+        approval = inbox.approve_all() if everything else inbox.approve(*items, override=override)
+    return finish(approval, reviewing.say_approval, ok=not approval.refused)
+
+
+@command.command()
+@click.argument("item", metavar="ID")
+@click.option("--reason", required=True, help="Feedback, which the next compile receives.")
+@click.option("--drop", is_flag=True, help="Do not draft this subject again unless it is named.")
+@shared_options
+def reject(item: str, reason: str, drop: bool) -> int:
+    """Turn an item down."""
+    with open_vault() as vault:
+        view = vault.review.reject(item, reason, drop=drop)
+    return finish(view, lambda _: say(f"{view.state} {view.id}  {view.title}"))
+
+
+@command.command()
+@click.argument("item", metavar="ID")
+@click.option(
+    "--file",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    help="The new text. Without it, your editor opens.",
+)
+@shared_options
+def edit(item: str, file: str | None) -> int:
+    """Change an item's text. The result is audited, and has a new id."""
+    with open_vault() as vault:
+        inbox = vault.review
+        if file:
+            view = inbox.edit(item, read_text(file, PAGE_BYTES))
+        elif sys.stdin.isatty():
+            view = reviewing.in_editor(inbox, inbox.show(item))
+        else:
+            raise click.UsageError("With no terminal, give --file.")
+    return finish(view, reviewing.say_item)
+
+
+def _show_list(waiting: ItemList) -> None:
+    for item in waiting.items:
+        notes = ", ".join(filter(None, [f"{item.kind} by {item.author}", tally(item.findings)]))
+        say(f"{item.id}  {item.title}  ({notes})")
+    if not waiting.items:
+        say("Nothing awaits review.")

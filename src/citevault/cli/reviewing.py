@@ -1,0 +1,98 @@
+"""Review in a terminal: show an item, and ask what is to become of it."""
+
+import click
+
+from citevault.cli.findings import say_claim, say_diff, say_findings
+from citevault.cli.terminal import print_error, say, say_quote, say_reference, say_wrapped
+from citevault.errors import CitevaultError
+from citevault.review.inbox import Approval, Inbox, ItemView
+
+_CHOICES = "(a)pprove, (e)dit, (r)eject, (d)rop for good, (l)ines, (s)kip, (q)uit"
+
+
+def go_through(inbox: Inbox) -> int:
+    waiting = inbox.items().items
+    for number, entry in enumerate(waiting, 1):
+        say(f"\n── {number} of {len(waiting)} ──", dim=True)
+        if not _decide(inbox, inbox.show(entry.id)):
+            break
+    say(f"Still to review: {len(inbox.items().items)}.", bold=True)
+    return 0
+
+
+def say_item(view: ItemView, *, quotes: bool = True) -> None:
+    say(f"{view.title}  ({view.kind} {view.id} by {view.author}, {view.state})", bold=True)
+    say_diff(view.diff)
+    say()
+    for claim in view.claims:
+        if claim.support != "quoted":
+            say_claim(claim)
+        elif quotes:
+            say_wrapped(claim.text)
+            for citation in claim.citations:
+                say_reference(citation, "    ")
+                say_quote(citation, "    ")
+    say_findings(view.findings, with_page=False)
+    passes = ", ".join(f"{name} {result}" for name, result in view.passes.items())
+    say(f"Score {view.score:g}. Audit: {passes}.", bold=True)
+    for obstacle in view.obstacles:
+        say_wrapped(f"It cannot be approved: {obstacle}", fg="red")
+    if view.reason:
+        say_wrapped(f"{view.decided_by}: {view.reason}")
+    if view.successor:
+        say(f"Item {view.successor} took its place.")
+
+
+def say_approval(approval: Approval) -> None:
+    for page in approval.published:
+        say(f"published {page.path}")
+    for refusal in approval.refused:
+        say(f"refused {refusal.id}  {refusal.title}", fg="red")
+        for reason in refusal.reasons:
+            say_wrapped(reason, "  ")
+    if not approval.published and not approval.refused:
+        say("Nothing awaits review.")
+
+
+def in_editor(inbox: Inbox, view: ItemView) -> ItemView:
+    text = view.text
+    while (edited := click.edit(text, extension=".md")) not in (None, view.text):
+        text = edited or ""
+        try:
+            return inbox.edit(view.id, text)
+        except CitevaultError as error:
+            print_error(error, as_json=False)
+            click.confirm("Open your text again, to mend it or copy it?", True, abort=True)
+    return view
+
+
+def _decide(inbox: Inbox, view: ItemView) -> bool:
+    """False to stop. A quote is its own evidence, so its lines are shown only on request."""
+    say_item(view, quotes=False)
+    while view.state == "pending":
+        choice = click.prompt(_CHOICES, type=click.Choice([*"aerdlsq"]), show_choices=False)
+        if choice in "sq":
+            return bool(choice == "s")
+        try:
+            view = _act(inbox, view, choice)
+        except CitevaultError as error:
+            print_error(error, as_json=False)
+    return True
+
+
+def _act(inbox: Inbox, view: ItemView, choice: str) -> ItemView:
+    if choice in "rd":
+        return inbox.reject(view.id, click.prompt("Why"), drop=choice == "d")
+    if choice == "a":
+        blocked = any(finding.blocks for finding in view.findings)
+        question = "Your reason to override the blocking findings, or nothing to go back"
+        override = click.prompt(question, "", show_default=False) if blocked else None
+        if override != "":
+            approval = inbox.approve(view.id, override=override)
+            say_approval(approval)
+            for warning in approval.warnings:
+                say(f"warning: {warning}", err=True, fg="yellow")
+        return inbox.show(view.id)
+    view = in_editor(inbox, view) if choice == "e" else view
+    say_item(view, quotes=choice == "l")
+    return view

@@ -1,0 +1,154 @@
+"""Check the database, the index, the files and the digests against each other."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from citevault.errors import InvalidCitation
+from citevault.evidence.source import Source
+from citevault.review import items
+from citevault.sources.sync import sync
+from citevault.store import Transaction, outbox, versions
+from citevault.wiki import drafts, files, pages
+from citevault.wiki.context import DRAFTS, Context
+from citevault.wiki.packs import current
+from citevault.wiki.publishing import Batch
+
+_RESTORE = "Restore the database from a backup."
+_REPAIR = "`citevault doctor --repair` rebuilds it."
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    """database, digest, citation, index or file."""
+    subject: str
+    message: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    problems: list[Problem]
+    repaired: list[Problem]
+
+
+def examine(context: Context, *, repair: bool) -> Diagnosis:
+    found = _problems(context)
+    if not repair or not (faults := [problem for problem in found if problem.hint == _REPAIR]):
+        return Diagnosis(found, [])
+    _repair(context, faults)
+    left = _problems(context)
+    return Diagnosis(left, [problem for problem in faults if problem not in left])
+
+
+def _problems(context: Context) -> list[Problem]:
+    unsettled = [Problem("file", "wiki", warning, "") for warning in files.settle(context)]
+    with outbox.writing(context.db, context.settings.vault), context.db.read() as tx:
+        if damage := list(_database(tx)):
+            return damage
+        return [*unsettled, *_texts(tx), *_index(tx), *_pages(tx), *_files(tx, context)]
+
+
+def _database(tx: Transaction) -> Iterator[Problem]:
+    for [fault] in tx.rows("PRAGMA integrity_check(10)"):
+        if fault != "ok":
+            yield Problem("database", "database", fault, _RESTORE)
+    for table in sorted({row[0] for row in tx.rows("PRAGMA foreign_key_check")}):
+        yield Problem("database", table, "Some of its rows refer to rows that are gone.", _RESTORE)
+
+
+def _texts(tx: Transaction) -> Iterator[Problem]:
+    """Each retained text has its digest, and a current one has its passages."""
+    for source_id, name, digest, is_current in tx.rows(
+        "SELECT id, name, v.digest, state = 'current' AND s.digest = v.digest"
+        " FROM versions v JOIN sources s ON s.id = source_id WHERE text IS NOT NULL"
+    ):
+        select = "SELECT text FROM versions WHERE source_id = ? AND digest = ?"
+        source = Source(name, tx.value(select, source_id, digest))
+        if source.digest != digest:
+            yield Problem("digest", name, f"The text of {digest} has been altered.", _RESTORE)
+        elif is_current and not _has_its_passages(tx, source_id, source):
+            yield Problem("index", name, "Its passages are not those of its text.", _REPAIR)
+    for [name] in tx.rows(
+        "SELECT name FROM sources s WHERE state = 'current' AND NOT EXISTS (SELECT 1 FROM versions"
+        " WHERE source_id = id AND digest = s.digest AND text IS NOT NULL)"
+        " UNION SELECT name FROM citations c JOIN sources ON id = source_id WHERE NOT EXISTS"
+        " (SELECT 1 FROM versions WHERE source_id = id AND digest = c.digest)"
+    ):
+        yield Problem("digest", name, "A version that is current or cited is gone.", _RESTORE)
+
+
+def _has_its_passages(tx: Transaction, source_id: int, source: Source) -> bool:
+    rows = tx.rows("SELECT start_line, text FROM passages WHERE source_id = ?", source_id)
+    return all(
+        text in "".join(source.lines[line - 1 : line + text.count("\n")]) for line, text in rows
+    )
+
+
+def _index(tx: Transaction) -> Iterator[Problem]:
+    for [name] in tx.rows(
+        "SELECT DISTINCT name FROM passages p JOIN sources s ON s.id = source_id"
+        " WHERE state != 'current' OR p.id NOT IN (SELECT rowid FROM passage_terms)"
+    ):
+        yield Problem("index", name, "The keyword index is out of step with it.", _REPAIR)
+    if tx.value("SELECT 1 FROM passage_terms WHERE rowid NOT IN (SELECT id FROM passages)"):
+        yield Problem("index", "index", "It has terms of passages that are gone.", _REPAIR)
+
+
+def _pages(tx: Transaction) -> Iterator[Problem]:
+    for page in pages.live(tx):
+        content = pages.revision(tx, page).content
+        if content.hash != page.hash:
+            yield Problem("digest", page.path, "Its revision has been altered.", _RESTORE)
+        for citation in content.cited.values():
+            try:
+                if citation.quote:  # a purge leaves none
+                    versions.resolve(tx, citation)
+            except InvalidCitation as error:
+                yield Problem("citation", page.path, error.message, _RESTORE)
+
+
+def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
+    waiting = {row[0] for row in tx.rows("SELECT path FROM outbox")}
+    for path in sorted(waiting):
+        yield Problem("file", path, "It is still to be written.", "Check that it can be.")
+    wanted = _derived(tx) | {page.path: pages.text_of(tx, page) for page in pages.live(tx)}
+    seen = dict(map(tuple, tx.rows("SELECT path, hash FROM vault_files")))
+    for path in sorted(wanted.keys() - waiting):
+        file = context.settings.vault / path
+        if not file.is_file():
+            yield Problem("file", path, "It is missing.", _REPAIR)
+        # A person may edit a draft's file, and may save a page in another encoding.
+        elif not path.startswith(DRAFTS) and outbox.hash_of(file.read_bytes()) not in (
+            outbox.hash_of(wanted[path].encode()),
+            seen.get(path) if path.startswith("wiki/") else None,
+        ):
+            hint = _REPAIR if path.startswith(current.FOLDER) else "Save it again, as UTF-8."
+            yield Problem("file", path, "It is not as the database has it.", hint)
+
+
+def _derived(tx: Transaction) -> dict[str, str]:
+    waiting = [item for item in items.pending(tx) if item.kind == drafts.KIND]
+    texts = {drafts.path_of(item): drafts.text_of(item) for item in waiting}
+    return texts | (current.wanted(tx) if tx.value("SELECT 1 FROM pages LIMIT 1") else {})
+
+
+def _repair(context: Context, faults: list[Problem]) -> None:
+    """Only what follows from other things is rebuilt, so nothing can be lost."""
+    subjects = {problem.subject for problem in faults}
+    with context.db.write() as tx:
+        gone = "SELECT id FROM sources WHERE state != 'current'"
+        tx.run(f"DELETE FROM passages WHERE source_id IN ({gone})")
+        tx.run("DELETE FROM passage_terms WHERE rowid NOT IN (SELECT id FROM passages)")
+        tx.run_many(
+            "UPDATE files SET signature = NULL, recipe = NULL WHERE name = ?",
+            [(name,) for name in subjects],
+        )
+        batch = Batch(tx, context.principal.name)
+        batch.stir({page.id for page in pages.live(tx) if page.path in subjects})
+        batch.close()
+        for path, text in _derived(tx).items():
+            if path in subjects:
+                outbox.put(tx, path, text)
+    files.flush(context)
+    sync(context.db, context.settings, None)

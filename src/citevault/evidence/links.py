@@ -1,0 +1,50 @@
+"""The one parser of `[[links]]`, for the audit, the graph and renames. Code has no links."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from citevault.evidence.syntax.markdown import scan
+
+_LINK = re.compile(r"`+[^`]+`+|\\.|(?P<embed>!?)\[\[(?P<inside>[^\[\]\n]+)\]\]")
+_INSIDE = re.compile(r"(?P<target>[^#|]*?)(?P<place>#[^|]*?)?(?:(?P<bar>\\?\|)(?P<label>.*))?")
+_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|bmp|pdf|mp[34]|wav|webm|canvas|base)$", re.I)
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    written: str
+    target: str
+    """Without its heading and `.md`. It may have folders."""
+    label: str
+    """What a reader sees."""
+
+    @property
+    def name(self) -> str:
+        return self.target.rpartition("/")[2]
+
+    def pointing_to(self, target: str) -> str:
+        return self.written.replace(f"[[{self.target}", f"[[{target}", 1)
+
+
+def links_in(text: str) -> list[Link]:
+    """Those to notes. Attachments, and headings of the same note, are left out."""
+    if "[[" not in text:
+        return []
+    found = []
+    for block in scan(text):
+        for match in _LINK.finditer(text, block.start, block.end) if block.kind != "code" else ():
+            parts = match["inside"] and _INSIDE.fullmatch(match["inside"])
+            if parts and parts["target"].strip() and not _ATTACHMENT.search(parts["target"]):
+                target = parts["target"].removesuffix(".md")
+                found.append(Link(*match.span(), match[0], target, parts["label"] or target))
+    return found
+
+
+def rewrite(text: str, change: Callable[[Link], str]) -> str:
+    pieces, done = [], 0
+    for link in links_in(text):
+        pieces += [text[done : link.start], change(link)]
+        done = link.end
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,206 @@
+"""List, show, approve, edit and reject."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from citevault.access import Principal
+from citevault.errors import Conflict, NotFound
+from citevault.index.search import admit_text
+from citevault.review import items
+from citevault.review.findings import Finding
+from citevault.review.handler import Decision, Detail, Handler, Published
+from citevault.review.items import Item, State
+from citevault.sources.roots import printable
+from citevault.store import Database, Transaction
+
+REASON_CHARS = 2000
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    kind: str
+    title: str
+    author: str
+    time: str
+    state: State
+    findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class ItemList:
+    items: list[Entry]
+
+
+@dataclass(frozen=True)
+class ItemView(Detail, Entry):
+    obstacles: list[str]
+    """Why it could not be approved now, even with an override."""
+    decided_by: str | None
+    reason: str | None
+    """The feedback of a rejection, or the reason for an override."""
+    successor: str | None
+
+
+@dataclass(frozen=True)
+class Refusal:
+    id: str
+    title: str
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Approval:
+    published: list[Published]
+    refused: list[Refusal]
+    warnings: list[str]
+
+
+class Inbox:
+    def __init__(self, db: Database, principal: Principal, handlers: Mapping[str, Handler]) -> None:
+        self._db, self._principal, self._handlers = db, principal, handlers
+
+    def items(self) -> ItemList:
+        """What is pending. Without the review scope, only one's own."""
+        return ItemList([entry(item) for item in self._pending()])
+
+    def show(self, item_id: str) -> ItemView:
+        [item] = self._prepared([item_id])
+        handler = self._handlers[item.kind]
+        with self._db.read() as tx:
+            decision = Decision(self._principal.name)
+            obstacles = handler.objections(tx, item, decision) if item.state == "pending" else []
+        return ItemView(
+            **vars(entry(item)),
+            **vars(handler.detail(item)),
+            obstacles=obstacles,
+            decided_by=item.decided_by,
+            reason=item.reason,
+            successor=item.successor,
+        )
+
+    def approve(self, *item_ids: str, override: str | None = None) -> Approval:
+        """As one batch: if one of them is refused, none is published."""
+        self._principal.require("review")
+        if override is not None:
+            admit_text(override, "reason", REASON_CHARS)
+        decision = Decision(self._principal.name, override=override)
+        return admit(self._db, self._handlers, self._prepared(item_ids), decision, skipping=False)
+
+    def approve_all(self) -> Approval:
+        """As one batch, without those that are refused or have a blocking finding."""
+        self._principal.require("review")
+        decision = Decision(self._principal.name)
+        return admit(self._db, self._handlers, self._pending(), decision, skipping=True)
+
+    def reject(self, item_id: str, reason: str, *, drop: bool = False) -> ItemView:
+        """The next compile is given the reason. With `drop`, it leaves the subject alone."""
+        self._principal.require("review")
+        admit_text(reason, "reason", REASON_CHARS)
+        [item] = self._prepared([item_id])
+        handler = self._handlers[item.kind]
+        with self._db.write() as tx:
+            state: State = "dropped" if drop else "rejected"
+            if not items.close(tx, item, state, self._principal.name, reason):
+                raise Conflict(_decided(tx, item), "Only a pending item can be rejected.")
+            handler.withdraw(tx, item)
+        handler.finish([])
+        return self.show(item.id)
+
+    def edit(self, item_id: str, text: str) -> ItemView:
+        """A new item with this text takes its place, and is audited afresh."""
+        self._principal.require("review")
+        [item] = self._prepared([item_id])
+        if item.state != "pending":
+            with self._db.read() as tx:
+                raise Conflict(_decided(tx, item), "Only a pending item can be edited.")
+        handler = self._handlers[item.kind]
+        edited = handler.edit(item, text)
+        handler.finish([])
+        return self.show(edited.id)
+
+    def _pending(self) -> list[Item]:
+        with self._db.read() as tx:
+            waiting = items.pending(tx)
+        _prepare(self._handlers, list(filter(self._visible, waiting)))
+        with self._db.read() as tx:
+            return list(filter(self._visible, items.pending(tx)))
+
+    def _prepared(self, item_ids: Sequence[str]) -> list[Item]:
+        _prepare(self._handlers, self._get(item_ids))
+        return self._get(item_ids)
+
+    def _get(self, item_ids: Sequence[str]) -> list[Item]:
+        found = []
+        with self._db.read() as tx:
+            for item_id in dict.fromkeys(map(printable, item_ids)):
+                item = items.get(tx, item_id)
+                if not item or not self._visible(item):
+                    hint = "`citevault review list` gives the ids."
+                    raise NotFound(f"There is no item {item_id!r}.", hint)
+                found.append(item)
+        return found
+
+    def _visible(self, item: Item) -> bool:
+        return "review" in self._principal.scopes or item.author == self._principal.name
+
+
+def admit(
+    db: Database,
+    handlers: Mapping[str, Handler],
+    batch: Sequence[Item],
+    decision: Decision,
+    *,
+    skipping: bool,
+) -> Approval:
+    """The one commit point. What it checks, it checks inside that transaction."""
+    published: dict[str, list[Published]] = {}
+    with db.write() as tx:
+        accepted: dict[str, Item] = {}
+        refused = []
+        for item in batch:
+            reasons = _reasons(tx, handlers[item.kind], item, decision)
+            if rival := accepted.get(item.subject):
+                reasons.append(f"Item {rival.id} of this batch has the same subject.")
+            if reasons:
+                refused.append(Refusal(item.id, item.title, reasons))
+            else:
+                accepted[item.subject] = item
+        if refused and not skipping:
+            notes = ["Nothing was published, since a batch goes in whole."] if accepted else []
+            return Approval([], refused, notes)
+        for kind, group in _by_kind([*accepted.values()]).items():
+            for item in group:
+                items.close(tx, item, "approved", decision.approver, decision.override)
+            published[kind] = handlers[kind].admit(tx, group, decision)
+    warnings = [note for kind, done in published.items() for note in handlers[kind].finish(done)]
+    return Approval([page for done in published.values() for page in done], refused, warnings)
+
+
+def entry(item: Item) -> Entry:
+    time = datetime.fromtimestamp(item.created_at, UTC).isoformat(timespec="seconds")
+    return Entry(item.id, item.kind, item.title, item.author, time, item.state, item.findings)
+
+
+def _reasons(tx: Transaction, handler: Handler, item: Item, decision: Decision) -> list[str]:
+    if tx.value("SELECT state FROM items WHERE id = ?", item.id) != "pending":
+        return [_decided(tx, item)]
+    blocking = [] if decision.override else [f.message for f in item.findings if f.blocks]
+    return [*handler.objections(tx, item, decision), *(f"Blocking: {text}" for text in blocking)]
+
+
+def _decided(tx: Transaction, item: Item) -> str:
+    now = items.get(tx, item.id) or item
+    if now.state == "superseded":
+        return f"{now.reason}" + (f" Item {now.successor} took its place." if now.successor else "")
+    return f"Item {now.id} was {now.state} already, by {now.decided_by}."
+
+
+def _prepare(handlers: Mapping[str, Handler], batch: Sequence[Item]) -> None:
+    for kind, group in _by_kind(batch).items():
+        handlers[kind].prepare(group)
+
+
+def _by_kind(batch: Sequence[Item]) -> dict[str, list[Item]]:
+    return {kind: [i for i in batch if i.kind == kind] for kind in sorted({i.kind for i in batch})}

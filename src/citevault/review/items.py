@@ -1,0 +1,95 @@
+"""The inbox's rows. An item's content never changes; its state does, once."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from citevault.review.findings import Finding
+from citevault.store import Row, Transaction
+
+State = Literal["pending", "approved", "rejected", "dropped", "superseded"]
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    kind: str
+    title: str
+    subject: str
+    """What it is about, so that a later item for the same thing finds it."""
+    author: str
+    created_at: float
+    payload: dict[str, Any]
+    """Read by its kind's handler alone."""
+    findings: list[Finding]
+    state: State = "pending"
+    decided_by: str | None = None
+    decided_at: float | None = None
+    reason: str | None = None
+    successor: str | None = None
+
+
+def add(
+    tx: Transaction,
+    kind: str,
+    title: str,
+    subject: str,
+    author: str,
+    payload: dict[str, Any],
+    findings: Sequence[Finding],
+) -> Item:
+    item = Item(secrets.token_hex(5), kind, title, subject, author, tx.now(), payload, [*findings])
+    tx.run(
+        "INSERT INTO items (id, kind, title, subject, author, created_at, payload, findings, state)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'pending')",
+        *(item.id, kind, title, subject, author, item.created_at, json.dumps(payload)),
+        json.dumps([asdict(finding) for finding in findings]),
+    )
+    return item
+
+
+def close(
+    tx: Transaction,
+    item: Item,
+    state: State,
+    by: str,
+    reason: str | None = None,
+    successor: str | None = None,
+) -> bool:
+    """False if someone else decided it first."""
+    return bool(
+        tx.run(
+            "UPDATE items SET state = ?, decided_by = ?, decided_at = ?, reason = ?, successor = ?"
+            " WHERE id = ? AND state = 'pending'",
+            *(state, by, tx.now(), reason, successor, item.id),
+        )
+    )
+
+
+def get(tx: Transaction, item_id: str) -> Item | None:
+    return next(iter(_where(tx, "id = ?", item_id)), None)
+
+
+def pending(tx: Transaction) -> list[Item]:
+    return _where(tx, "state = 'pending'")
+
+
+def about(tx: Transaction, subject: str) -> list[Item]:
+    """Oldest first, without those that others took the place of."""
+    return _where(tx, "subject = ? AND state != 'superseded'", subject)
+
+
+def of_kind(tx: Transaction, kind: str) -> list[Item]:
+    return _where(tx, "kind = ?", kind)
+
+
+def _where(tx: Transaction, condition: str, *values: Any) -> list[Item]:
+    rows = tx.rows(f"SELECT * FROM items WHERE {condition} ORDER BY created_at, title", *values)
+    return [_item(row) for row in rows]
+
+
+def _item(row: Row) -> Item:
+    findings = [Finding.from_json(finding) for finding in json.loads(row["findings"])]
+    return replace(Item(**dict(row)), payload=json.loads(row["payload"]), findings=findings)

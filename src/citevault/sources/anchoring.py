@@ -1,0 +1,110 @@
+"""Whether what a citation rests on still stands, and where. No model takes part."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from citevault.evidence.anchors import Layout
+from citevault.evidence.blocks import Syntax
+from citevault.evidence.source import Citation, Source, locator_at
+from citevault.settings import Settings
+from citevault.sources import freshness
+from citevault.store import Database, Row, Transaction, versions
+
+
+@dataclass(frozen=True)
+class _Version:
+    source: Source
+    syntax: Syntax
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.source.text, self.syntax)
+
+
+class Anchors:
+    """For one transaction, in which each version is read once."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+        self._sources: dict[tuple[str, str], Row | None] = {}
+        self._versions: dict[tuple[int, str], _Version | None] = {}
+
+    def source(self, citation: Citation) -> Row | None:
+        key = citation.source, citation.digest
+        if key not in self._sources:
+            self._sources[key] = versions.source_of(self._tx, *key)
+        return self._sources[key]
+
+    def now(self, citation: Citation) -> Citation | None:
+        """The same words in the current version. None means that the citation is stale."""
+        row = self.source(citation)
+        if row and row["state"] == "current" and row["digest"] == citation.digest:
+            return replace(citation, source=row["name"], path=row["path"])
+        if not (both := self._both(citation)):
+            return None
+        old, new = both
+        shift = old.layout.shift(citation.start_line, citation.end_line, new.layout)
+        if shift is None:
+            return None
+        moved = _in(new.source, citation, citation.start_line + shift, citation.end_line + shift)
+        lines = new.source.lines[moved.start_line - 1 : moved.end_line]
+        return moved if citation.quote in "".join(lines) else None
+
+    def successor(self, citation: Citation) -> Citation | None:
+        """The lines that seem to have replaced a stale citation's."""
+        if not (both := self._both(citation)):
+            return None
+        old, new = both
+        lines = old.layout.successor(citation.start_line, citation.end_line, new.layout)
+        if not lines:
+            return None
+        quote = new.source.between(*lines).rstrip("\n")
+        return replace(_in(new.source, citation, *lines), quote=quote, section=None)
+
+    def what_happened(self, citation: Citation) -> str:
+        row = self.source(citation)
+        if not row or row["state"] != "current":
+            return f"{citation.source} was {row['state'] if row else 'removed'}."
+        return f"{citation.reference} has changed, or what it stands under has."
+
+    def _both(self, citation: Citation) -> tuple[_Version, _Version] | None:
+        row = self.source(citation)
+        if not row or row["state"] != "current":
+            return None
+        old, new = self._version(row, citation.digest), self._version(row, row["digest"])
+        return (old, new) if old and new else None
+
+    def _version(self, row: Row, digest: str) -> _Version | None:
+        key = row["id"], digest
+        if key not in self._versions:
+            [(text, locators)] = self._tx.rows(
+                "SELECT text, locators FROM versions WHERE source_id = ? AND digest = ?", *key
+            )
+            shape = self._tx.value("SELECT shape FROM passages WHERE source_id = ? LIMIT 1", key[0])
+            self._versions[key] = None
+            if text is not None and shape:
+                marks = tuple(map(tuple, json.loads(locators)))
+                source = Source(row["name"], text, locators=marks, path=row["path"])
+                self._versions[key] = _Version(source, json.loads(shape)[0])
+        return self._versions[key]
+
+
+def refresh(db: Database, settings: Settings, citations: Iterable[Citation]) -> None:
+    """Read again the cited files that have changed on disk."""
+    with db.read() as tx:
+        rows = list(map(Anchors(tx).source, citations))
+    freshness.refresh(db, settings, {row["path"] for row in rows if row and row["path"]})
+
+
+def _in(source: Source, citation: Citation, start_line: int, end_line: int) -> Citation:
+    return replace(
+        citation,
+        source=source.name,
+        digest=source.digest,
+        start_line=start_line,
+        end_line=end_line,
+        locator=locator_at(source.locators, start_line),
+        path=source.path,
+    )

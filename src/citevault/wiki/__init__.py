@@ -1,0 +1,1 @@
+"""Sources into concepts, drafts, audits and published pages, which notice when they are stale."""

@@ -1,0 +1,146 @@
+"""The wiki as a vault offers it. Each method checks authority, and loads only its own parts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from citevault.index.search import admit_text
+from citevault.progress import Progress, silent
+from citevault.settings import absolute
+from citevault.wiki import editing, files, graph, pages, staleness, views
+from citevault.wiki.context import COMPILE_LIMIT, Context
+from citevault.wiki.editing import Changed, Editor
+from citevault.wiki.pages import Guard, Page
+
+if TYPE_CHECKING:
+    from citevault.wiki.audit.published import Audit
+    from citevault.wiki.compile.report import Compilation
+    from citevault.wiki.packs.export import Pack
+    from citevault.wiki.proposals import Proposal, ProposedClaim
+
+REASON_CHARS = 2000
+
+
+class Wiki:
+    """A page is named by its id, its path, its title or `namespace/title`."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._require = context.principal.require
+
+    def compile(
+        self,
+        *,
+        topic: str | None = None,
+        scope: str = "all",
+        limit: int = COMPILE_LIMIT,
+        quote: bool = False,
+        dry_run: bool = False,
+        auto_approve: bool = False,
+        progress: Progress = silent,
+    ) -> Compilation:
+        """Sync, and draft the pages that are due. `quote` leaves the models out."""
+        from citevault.wiki.compile import report, run
+
+        self._require("compile")
+        options = report.Options(topic, scope, limit, quote, dry_run, auto_approve)
+        return run.compile_wiki(self._context, options, progress)
+
+    def propose(
+        self,
+        title: str,
+        claims: Sequence[ProposedClaim],
+        *,
+        namespace: str = "self",
+        aliases: Sequence[str] = (),
+        page_hash: str | None = None,
+        auto_approve: bool = False,
+    ) -> Proposal:
+        """Submit a page for review. `page_hash` is that of the page which it replaces."""
+        from citevault.wiki.proposals import propose
+
+        self._require("propose")
+        return propose(self._context, title, claims, namespace, aliases, page_hash, auto_approve)
+
+    def pages(self, *, scope: str = "all") -> views.PageList:
+        warnings = self._refreshed()
+        with self._context.db.read() as tx:
+            return views.PageList(views.listing(tx, scope), warnings)
+
+    def page(self, page: str) -> views.PageView:
+        warnings = self._refreshed()
+        with self._context.db.read() as tx:
+            return views.view(tx, pages.find(tx, page), warnings)
+
+    def history(self, page: str) -> views.History:
+        self._settled()
+        with self._context.db.read() as tx:
+            return views.history(tx, pages.find(tx, page))
+
+    def diff(self, page: str, *, old: int | None = None, new: int | None = None) -> views.Diff:
+        """By default, what the latest revision changed."""
+        self._settled()
+        with self._context.db.read() as tx:
+            return views.diff(tx, pages.find(tx, page), old, new)
+
+    def graph(self) -> graph.Graph:
+        self._settled()
+        with self._context.db.read() as tx:
+            return graph.whole(tx)
+
+    def check(self, *, progress: Progress = silent) -> views.Check:
+        """Sync, and find the published claims whose sources have changed."""
+        warnings = self._settled() + staleness.sync_all(self._context, progress)
+        with self._context.db.read() as tx:
+            return views.Check(views.stale_claims(tx), warnings)
+
+    def audit(self, *, scope: str = "all", progress: Progress = silent) -> Audit:
+        """Run the passes over the published pages, and mark the contradictions found."""
+        from citevault.wiki.audit.published import audit
+
+        self._require("compile")
+        return audit(self._context, scope, progress)
+
+    def export(self, path: str | os.PathLike[str] | None = None) -> Pack:
+        """Write a pack, with the whole text of each cited source. By default into `packs/`."""
+        from citevault.wiki.packs.export import export
+
+        self._context.principal.require_owner("export a pack")
+        return export(self._context, absolute(path) if path else None, self._refreshed())
+
+    def rollback(self, page: str, *, revision: int | None = None) -> Changed:
+        """As a new revision. It also restores an archived page."""
+        return self._change("Roll back", lambda editor: editor.rollback(page, revision))
+
+    def rename(self, page: str, title: str) -> Changed:
+        return self._change("Rename to", lambda editor: editor.rename(page, title))
+
+    def merge(self, page: str, *, into: str) -> Changed:
+        return self._change("Merge into", lambda editor: editor.merge(page, into))
+
+    def archive(self, page: str) -> Changed:
+        return self._change("Archive", lambda editor: editor.archive(page))
+
+    def guard(self, page: str, guard: Guard) -> Changed:
+        return self._change("Set the guard of", lambda editor: editor.guard(page, guard))
+
+    def resolve(self, contradiction: str, reason: str) -> Changed:
+        """Record that both sides of a contradiction may stand."""
+        admit_text(reason, "reason", REASON_CHARS)
+        return self._change("Resolve a dispute in", lambda e: e.resolve(contradiction, reason))
+
+    def _change(self, message: str, act: Callable[[Editor], Page]) -> Changed:
+        self._require("review")
+        self._context.principal.require_person("change a page directly")
+        return editing.change(self._context, message, act)
+
+    def _settled(self) -> list[str]:
+        self._require("read")
+        return files.settle(self._context)
+
+    def _refreshed(self) -> list[str]:
+        warnings = self._settled()
+        staleness.refresh(self._context)
+        return warnings

@@ -1,0 +1,68 @@
+"""Audit what is published, and record the contradictions that turn up."""
+
+from dataclasses import dataclass, replace
+
+from citevault.progress import Progress
+from citevault.review.findings import Finding
+from citevault.wiki import disputes, files, git, graph, pages, staleness
+from citevault.wiki.audit import passes, support
+from citevault.wiki.context import Context
+from citevault.wiki.pages import Page
+from citevault.wiki.publishing import Batch
+
+
+@dataclass(frozen=True)
+class PageAudit:
+    id: str
+    title: str
+    passes: dict[str, passes.Result]
+    score: float
+
+
+@dataclass(frozen=True)
+class Audit:
+    findings: list[Finding]
+    pages: list[PageAudit]
+    warnings: list[str]
+
+
+def audit(context: Context, scope: str, progress: Progress) -> Audit:
+    warnings = files.settle(context)
+    staleness.refresh(context)
+    with context.db.read() as tx:
+        live, alone = pages.live(tx, scope), len(pages.live(tx)) == 1
+    findings: list[Finding] = []
+    audited = []
+    marked = False
+    for done, page in enumerate(live):
+        progress("Auditing", done, len(live))
+        outcome = _audit(context, page, warnings)
+        audited.append(PageAudit(page.id, page.title, outcome.passes, outcome.score))
+        with context.db.write() as tx:
+            if touched := disputes.record(tx, page.id, outcome.findings):
+                batch, marked = Batch(tx, context.principal.name), True
+                batch.stir(touched)
+                batch.close()
+            recorded = disputes.of_page(tx, page.id)
+            orphan = not alone and not graph.backlinks(tx, page.id)
+        findings += [finding for finding in outcome.findings if not finding.sides]
+        findings += [finding for finding in recorded if finding not in findings]
+        if orphan:
+            findings.append(Finding("orphan", "warning", "No page links to it.", page.title))
+    progress("Auditing", len(live), len(live))
+    if marked:
+        warnings += files.flush(context)
+        warnings += git.commit(context.settings.vault, "Mark disputed pages")
+    return Audit(findings, audited, list(dict.fromkeys(warnings)))
+
+
+def _audit(context: Context, page: Page, warnings: list[str]) -> passes.Outcome:
+    with context.db.read() as tx:
+        revision = pages.revision(tx, page)
+    keys = {sentence.key for sentence in revision.content.sentences}
+    content = support.judged(context, revision.content, keys, warnings)
+    authored = revision.provenance.get("authored", False)
+    subject = passes.Subject(page.namespace, content, page, authored)
+    outcome = passes.run(context, subject, [], warnings)
+    # Someone has admitted its headings, so they are no news.
+    return replace(outcome, findings=[f for f in outcome.findings if f.code != "heading"])

@@ -1,0 +1,1 @@
+"""Two tiers: find the concepts in the sources, then write a page for each."""

@@ -1,0 +1,42 @@
+"""What a compile is asked, and what it says."""
+
+from dataclasses import dataclass, field
+
+from citevault.review.findings import Finding
+from citevault.review.handler import Published
+
+
+@dataclass(frozen=True)
+class Options:
+    topic: str | None
+    scope: str
+    limit: int
+    quote: bool
+    dry_run: bool
+    auto_approve: bool
+
+
+@dataclass(frozen=True)
+class Drafted:
+    id: str
+    title: str
+    findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class Passed:
+    title: str
+    reason: str
+
+
+@dataclass
+class Compilation:
+    drafts: list[Drafted] = field(default_factory=list)
+    """Those that were made and await review."""
+    published: list[Published] = field(default_factory=list)
+    skipped: list[Passed] = field(default_factory=list)
+    failed: list[Passed] = field(default_factory=list)
+    planned: list[str] = field(default_factory=list)
+    calls: int = 0
+    """Of a dry run: how many model calls to expect."""
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,213 @@
+"""A compile from start to end. Each draft commits, so an interrupted run goes on where it was."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from citevault.errors import CitevaultError, InvalidInput, StoreError
+from citevault.progress import Progress
+from citevault.review.items import Item
+from citevault.wiki import disputes, drafting, drafts, files, gate, pages, policy, staleness
+from citevault.wiki.compile import concepts, planning, quoting, repairing, survey
+from citevault.wiki.compile.choosing import Chooser
+from citevault.wiki.compile.planning import Topic
+from citevault.wiki.compile.report import Compilation, Drafted, Options, Passed
+from citevault.wiki.context import Context
+from citevault.wiki.drafts import Draft
+from citevault.wiki.text import names
+
+if TYPE_CHECKING:
+    from citevault.wiki.compile.writing import Brief
+
+# Names that are linked as soon as they have a page, beyond those that get one now.
+LINKABLE = 200
+FAILURES = 3
+MOST_NOTES = 8
+
+
+def compile_wiki(context: Context, options: Options, progress: Progress) -> Compilation:
+    if options.limit < 1:
+        raise InvalidInput(f"The limit is {options.limit}.", "It must be at least 1.")
+    return _Run(context, options, progress).result()
+
+
+class _Run:
+    def __init__(self, context: Context, options: Options, progress: Progress) -> None:
+        self._context, self._options, self._progress = context, options, progress
+        self._done = Compilation()
+        self._writer = None
+        if context.settings.model("heavy") and not options.quote:
+            from citevault.wiki.compile.writing import Writer
+
+            self._writer = Writer(context)
+
+    def result(self) -> Compilation:
+        done = self._done
+        done.warnings += files.settle(self._context)
+        done.warnings += staleness.sync_all(self._context, self._progress)
+        self._read_at = time.time()
+        waiting = gate.pending(self._context)
+        self._find_concepts()
+        topics = self._choose(waiting)
+        done.planned = [topic.concept.title for topic in topics]
+        if self._options.dry_run:
+            written = sum(not topic.is_authored for topic in topics) if self._writer else 0
+            done.calls += written * (2 if self._context.settings.model("reviewer") else 1)
+        else:
+            self._approve(self._draft_all(topics))
+        done.warnings = list(dict.fromkeys(done.warnings))
+        return done
+
+    def _find_concepts(self) -> None:
+        context, options = self._context, self._options
+        with context.db.read() as tx:
+            self._pages = pages.live(tx, options.scope)
+            self._stale = {page.id for page in staleness.stale_pages(tx)}
+            rows = survey.sources(tx, options.scope)
+        if context.settings.model("fast") and not options.quote and not options.topic:
+            from citevault.wiki.compile.spotting import Spotter
+
+            spotter = Spotter(context, rows)
+            if options.dry_run:
+                self._done.calls = spotter.calls()
+            else:
+                spotter.run(self._progress, self._done.warnings)
+        self._sources = {s.name: s for s in survey.survey(context, rows, self._progress)}
+        self._titles = {name: source.seen.title for name, source in self._sources.items()}
+        self._ranked = concepts.rank([*self._sources.values()])
+
+    def _choose(self, waiting: list[Item]) -> list[Topic]:
+        options, person = self._options, self._context.principal.person
+        with self._context.db.read() as tx:
+            chooser = Chooser(
+                tx, options, person, self._ranked, self._recipe, self._done, self._progress
+            )
+            return chooser.due(waiting) if options.topic is None else chooser.asked(options.topic)
+
+    def _draft_all(self, topics: list[Topic]) -> list[Item]:
+        made, failures = [], 0
+        coming = [concept.title for concept in self._ranked[:LINKABLE]] + self._done.planned
+        coming += [alias for topic in topics for alias in topic.concept.aliases]
+        for at, topic in enumerate(topics):
+            self._progress("Drafting", at, len(topics))
+            try:
+                if failures == FAILURES:
+                    raise CitevaultError(f"It was not tried, after {FAILURES} failures in a row.")
+                made += self._draft(topic, coming)
+                failures = 0
+            except StoreError:
+                raise
+            except CitevaultError as error:
+                failures = min(failures + 1, FAILURES)
+                self._done.failed.append(Passed(topic.concept.title, str(error)))
+        self._progress("Drafting", len(topics), len(topics))
+        self._done.warnings += files.flush(self._context)
+        return made
+
+    def _draft(self, topic: Topic, coming: list[str]) -> list[Item]:
+        context, principal = self._context, self._context.principal
+        made = {
+            "author": principal.name,
+            "by_person": principal.person,
+            "concept": topic.concept.title,
+        }
+        earlier = [item for item in topic.pending if "concept" in Draft.of(item).provenance]
+        writing = None if topic.is_authored else self._write(topic)
+        with context.db.read() as tx:
+            page = topic.page and pages.get(tx, topic.page.id)
+            if writing:
+                writing = replace(writing, provenance=writing.provenance | made)
+                namespace = topic.concept.namespace
+                draft, findings = drafting.compose(tx, namespace, writing, page, earlier, coming)
+            else:
+                assert page
+                content, findings = repairing.repair(tx, pages.revision(tx, page).content)
+                kept = {key: topic.made.get(key) for key in ("origin", "authored", "model")}
+                draft = Draft.replacing(page, page.namespace, content, kept | made)
+        if reason := self._pointless(topic, draft):
+            self._done.skipped.append(Passed(topic.concept.title, reason))
+            return []
+        return [drafts.enter(context, draft, findings, earlier, self._done.warnings)]
+
+    def _write(self, topic: Topic) -> drafting.Writing:
+        concept = topic.concept
+        feedback = [item.reason or "" for item in topic.rejected][-MOST_NOTES:]
+        if self._writer and topic.material.passages:
+            brief = self._brief(topic, feedback)
+            writing = self._writer.write(
+                concept, topic.material.passages, brief, self._done.warnings
+            )
+        else:
+            parts = quoting.outline(topic.material, self._titles, "\n".join(feedback))
+            writing = drafting.Writing(
+                concept.title, parts, {"authored": False}, concept.aliases, concept.related
+            )
+        made = {"origin": "compile", "recipe": self._recipe(topic), "read_at": self._read_at}
+        made |= {"considered": planning.considered(topic)}
+        made |= {"retried": bool(topic.pending)}
+        return replace(writing, provenance=writing.provenance | made)
+
+    def _brief(self, topic: Topic, feedback: list[str]) -> Brief:
+        from citevault.wiki.compile.writing import Brief
+
+        found = [f for item in topic.history[-1:] for f in item.findings if f.code != "left_out"]
+        with self._context.db.read() as tx:
+            found += disputes.of_page(tx, topic.page.id) if topic.page else []
+        others = {names.key(page.title): page.title for page in self._pages if page != topic.page}
+        text = "\n".join(evidence.passage.text for evidence in topic.material.passages)
+        related = Counter(others[key] for _, _, key in names.occurrences(text, others))
+        notes = [(bool(f.sides), f"{f.claim or f.page} {f.message}") for f in found]
+        cited = [c for f in found for side in f.sides for c in side.claim.citations]
+        cited += [c for item in topic.history[-1:] for c in Draft.of(item).content.notes.values()]
+        return Brief(
+            self._doc_type(topic),
+            [title for title, _ in related.most_common(MOST_NOTES)],
+            [note for disputed, note in notes if disputed][:MOST_NOTES],
+            [*feedback, *[note for disputed, note in notes if not disputed][:MOST_NOTES]],
+            cited,
+        )
+
+    def _doc_type(self, topic: Topic) -> str:
+        known = (self._sources.get(evidence.source) for evidence in topic.material.passages[:1])
+        return next((source.doc_type for source in known if source), "notes")
+
+    def _recipe(self, topic: Topic) -> str:
+        return self._writer.recipe(self._doc_type(topic)) if self._writer else quoting.VERSION
+
+    def _pointless(self, topic: Topic, draft: Draft) -> str | None:
+        content, page = draft.content, topic.page
+        if not content.sentences:
+            hint = " `citevault page archive` drops its page." if page and page.live else ""
+            return f"Nothing is left to say about it.{hint}"
+        if page and drafts.hash_of(page) == content.hash and page.id not in self._stale:
+            return "Its page says this already."
+        for item in topic.history:
+            earlier = Draft.of(item)
+            if earlier.content.hash == content.hash and earlier.content.cited == content.cited:
+                if item.state == "pending" and earlier.page_hash == draft.page_hash:
+                    return f"Draft {item.id} says this already."
+                if item.state == "rejected" and not self._options.topic:
+                    return f"It would be the same as draft {item.id}, which was rejected."
+        return None
+
+    def _approve(self, made: list[Item]) -> None:
+        """Drafts that an earlier run left are tried too, so that a repeat finishes the job."""
+        context, options, done = self._context, self._options, self._done
+        batch = [
+            item
+            for item in gate.pending(context)
+            if (concept := Draft.of(item).provenance.get("concept"))
+            and options.scope in ("all", pages.scope_of(Draft.of(item).namespace))
+            and (not options.topic or concept in done.planned)
+        ]
+        approval = policy.apply(context, gate.Gate(context), batch, asked=options.auto_approve)
+        done.published = approval.published
+        done.warnings += approval.warnings
+        done.warnings += [
+            f"{r.title} was not approved: {' '.join(r.reasons)}" for r in approval.refused
+        ]
+        admitted = {page.item for page in approval.published}
+        done.drafts = [Drafted(i.id, i.title, i.findings) for i in made if i.id not in admitted]

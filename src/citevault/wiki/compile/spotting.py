@@ -1,0 +1,111 @@
+"""The fast tier with a model: concepts, aliases and relations, each found in the source's text."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from pydantic import Field
+
+from citevault.index import passages
+from citevault.llm.failures import CallFailed
+from citevault.llm.model import Model
+from citevault.llm.prompt import Output, Prompt, shown
+from citevault.progress import Progress
+from citevault.store import Row
+from citevault.wiki.compile import survey
+from citevault.wiki.compile.boilerplate import is_concept
+from citevault.wiki.context import Context
+from citevault.wiki.text import names
+
+ASKED, MOST = 8, 16
+# A small model overlooks much of a longer input.
+CHUNK_TOKENS = 6000
+# A server that fails this often in a row will not do better on the next thousand sources.
+FAILURES = 3
+
+
+class _Concept(Output):
+    name: str
+    aliases: list[str] = Field(max_length=MOST)
+    related: list[str] = Field(max_length=MOST)
+
+
+class _Concepts(Output):
+    concepts: list[_Concept] = Field(max_length=MOST)
+
+
+class Spotter:
+    def __init__(self, context: Context, rows: Sequence[Row]) -> None:
+        self._context = context
+        self._template = context.models().template("concepts")
+        self._instructions = self._template.render(most_concepts=ASKED)
+        self._name = context.settings.require_model("fast").name
+        with context.db.read() as tx:
+            kept = survey.known(tx, "model")
+        self._due = [row for row in rows if kept.get(row["id"], ("",))[0] != self._recipe(row)]
+
+    def calls(self) -> int:
+        return sum(len(self._chunks(row)) for row in self._due)
+
+    def run(self, progress: Progress, warnings: list[str]) -> None:
+        """Each source commits, and a response is reused, so an interrupted run loses nothing."""
+        failures = 0
+        for done, row in enumerate(self._due):
+            progress("Reading for concepts", done, len(self._due))
+            try:
+                found = [
+                    concept for chunk in self._chunks(row) for concept in self._ask(row, chunk)
+                ]
+            except CallFailed as error:
+                warnings.append(f"The model found no concepts in {row['name']}. {error}")
+                if (failures := failures + 1) == FAILURES:
+                    warnings.append("It was not asked about the remaining sources.")
+                    break
+                continue
+            failures = 0
+            with self._context.db.write() as tx:
+                survey.keep(tx, row, "model", self._recipe(row), json.dumps(found))
+        progress("Reading for concepts", len(self._due), len(self._due))
+
+    @cached_property
+    def _model(self) -> Model:
+        return self._context.models().bind("fast")
+
+    def _recipe(self, source: Row) -> str:
+        return f"{source['digest']} {self._name} {self._template.digest}"
+
+    def _chunks(self, source: Row) -> list[str]:
+        with self._context.db.read() as tx:
+            evidence = passages.of_source(tx, source["id"])
+        spoken = [e for e in evidence if any(p.kind != "heading" for p in e.passage.parts)]
+        room = min(self._model.room(self._instructions), CHUNK_TOKENS)
+        chunks: list[str] = []
+        left = 0
+        for block in (shown(f"E{at + 1}", passage) for at, passage in enumerate(spoken)):
+            size = self._model.count(f"{block}\n\n")
+            if size <= left:
+                chunks[-1] += f"\n\n{block}"
+            else:
+                chunks.append(block)
+                left = room
+            left -= size
+        return chunks
+
+    def _ask(self, source: Row, chunk: str) -> list[dict[str, Any]]:
+        made_from = [(source["name"], source["digest"])]
+        prompt = Prompt(self._template.digest, self._instructions, chunk, made_from)
+        reply = self._model.call(
+            prompt, _Concepts, purpose="concepts", priority="compile", attempts=2, reuse=True
+        )
+        text = f" {names.key(chunk)} "
+
+        def grounded(given: list[str]) -> list[str]:
+            tidy = [names.tidy(name) for name in given if len(name) <= names.TITLE_CHARS]
+            return [name for name in tidy if is_concept(name) and f" {names.key(name)} " in text]
+
+        return [
+            {"name": name, "aliases": grounded(c.aliases), "related": grounded(c.related)}
+            for c in reply.output.concepts
+            for name in grounded([c.name])
+        ]

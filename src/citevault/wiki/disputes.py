@@ -1,0 +1,83 @@
+"""Contradictions between published claims: open, until a person resolves one or a side goes."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+
+from citevault.review.findings import Finding
+from citevault.store import Transaction
+from citevault.wiki import pages
+
+
+def state_of(tx: Transaction, dispute: str | None) -> str | None:
+    state: str | None = tx.value("SELECT state FROM contradictions WHERE id = ?", dispute)
+    return state
+
+
+def disputed_pages(tx: Transaction) -> set[str]:
+    rows = tx.rows("SELECT page_id, other_id FROM contradictions WHERE state = 'open'")
+    return {page_id for row in rows for page_id in row}
+
+
+def of_page(tx: Transaction, page_id: str) -> list[Finding]:
+    rows = tx.rows(
+        "SELECT finding FROM contradictions WHERE state = 'open' AND ? IN (page_id, other_id)"
+        " ORDER BY id",
+        page_id,
+    )
+    return [Finding.from_json(json.loads(row[0])) for row in rows]
+
+
+def record(tx: Transaction, page_id: str, findings: Iterable[Finding]) -> set[str]:
+    """Those whose two sides are both published. Returns the pages that are newly disputed."""
+    touched = set()
+    for found in findings:
+        sides = [replace(side, page_id=side.page_id or page_id) for side in found.sides]
+        finding = replace(found, sides=sides, severity="warning")
+        if sides and state_of(tx, finding.id) in (None, "gone") and _stands(tx, finding):
+            tx.run("DELETE FROM contradictions WHERE id = ?", finding.id)
+            tx.run(
+                "INSERT INTO contradictions VALUES (?, ?, ?, ?, 'open', NULL, NULL)",
+                *(finding.id, sides[0].page_id, sides[1].page_id, json.dumps(asdict(finding))),
+            )
+            touched |= _pages(finding)
+    return touched
+
+
+def review(tx: Transaction, page_id: str) -> set[str]:
+    """After a page changed: close those of its disputes that lost a side, and reopen those that
+    have it back. Returns their pages."""
+    touched = set()
+    for row in tx.rows(
+        "SELECT id, state, finding FROM contradictions"
+        " WHERE state != 'resolved' AND (page_id = ? OR other_id = ?)",
+        *(page_id, page_id),
+    ):
+        finding = Finding.from_json(json.loads(row["finding"]))
+        if (state := "open" if _stands(tx, finding) else "gone") != row["state"]:
+            tx.run("UPDATE contradictions SET state = ? WHERE id = ?", state, row["id"])
+            touched |= _pages(finding)
+    return touched
+
+
+def resolve(tx: Transaction, dispute: str, by: str, reason: str) -> Finding | None:
+    """None if there is no such open one."""
+    found = tx.value(
+        "UPDATE contradictions SET state = 'resolved', decided_by = ?, reason = ?"
+        " WHERE id = ? AND state = 'open' RETURNING finding",
+        *(by, reason, dispute),
+    )
+    return Finding.from_json(json.loads(found)) if found else None
+
+
+def _pages(finding: Finding) -> set[str]:
+    return {side.page_id for side in finding.sides if side.page_id}
+
+
+def _stands(tx: Transaction, finding: Finding) -> bool:
+    for side in finding.sides:
+        page = pages.get(tx, side.page_id or "")
+        claims = pages.revision(tx, page).content.claims if page and page.live else []
+        if all(claim.text != side.claim.text for claim in claims):
+            return False
+    return True

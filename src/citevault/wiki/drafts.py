@@ -1,0 +1,106 @@
+"""A draft: a page as it would be, bound to the page that it replaces, as an item in the inbox."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from citevault.errors import Conflict
+from citevault.review import items
+from citevault.review.findings import Finding
+from citevault.review.items import Item
+from citevault.store import Transaction, outbox, versions
+from citevault.wiki import pages
+from citevault.wiki.audit import passes
+from citevault.wiki.context import DRAFTS, Context
+from citevault.wiki.pages import Page
+from citevault.wiki.text import names, pagefile
+from citevault.wiki.text.content import Content
+
+KIND = "page"
+
+
+@dataclass(frozen=True)
+class Draft:
+    namespace: str
+    content: Content
+    page_id: str | None
+    page_hash: str | None
+    """Of the page that it replaces. None if there is none, or it is archived."""
+    provenance: dict[str, Any]
+    """`origin`, `author`, `by_person`, `authored`, the model's digests and the audit's result."""
+
+    @classmethod
+    def of(cls, item: Item) -> "Draft":
+        return replace(cls(**item.payload), content=Content.from_json(item.payload["content"]))
+
+    @classmethod
+    def replacing(
+        cls, page: Page | None, namespace: str, content: Content, provenance: dict[str, Any]
+    ) -> "Draft":
+        return cls(namespace, content, page.id if page else None, hash_of(page), provenance)
+
+    def page(self, tx: Transaction) -> Page | None:
+        """The one that approval would change."""
+        named = pages.titled(tx, self.namespace, self.content.title)
+        return pages.get(tx, self.page_id) if self.page_id and not (named and named.live) else named
+
+
+def hash_of(page: Page | None) -> str | None:
+    return page.hash if page and page.live else None
+
+
+def enter(
+    context: Context,
+    draft: Draft,
+    given: Sequence[Finding],
+    superseding: Sequence[Item],
+    warnings: list[str],
+) -> Item:
+    """Audit it and put it into the inbox, in place of those items."""
+    with context.db.read() as tx:
+        page = draft.page(tx)
+    authored = draft.provenance["authored"]
+    subject = passes.Subject(draft.namespace, draft.content, page, authored)
+    outcome = passes.run(context, subject, given, warnings)
+    findings = outcome.findings
+    threshold = context.settings.wiki.threshold
+    if outcome.score < threshold and not any(finding.blocks for finding in findings):
+        message = f"Its score of {outcome.score:g} is under the threshold of {threshold:g}."
+        findings = [*findings, Finding("low_score", "blocking", message, draft.content.title)]
+    made = draft.provenance | {"passes": outcome.passes, "confidence": outcome.score}
+    payload = vars(replace(draft, provenance=made)) | {"content": draft.content.to_json()}
+    title, author = draft.content.title, context.principal.name
+    with context.db.write() as tx:
+        _refuse_purged(tx, draft.content)
+        about = page.subject if page else pages.subject_of(draft.namespace, title)
+        item = items.add(tx, KIND, title, about, author, payload, findings)
+        for earlier in superseding:
+            if items.close(
+                tx, earlier, "superseded", author, "It was edited or redrafted.", item.id
+            ):
+                withdraw(tx, earlier)
+        versions.bind(tx, f"draft:{item.id}", draft.content.notes.values())
+        outbox.put(tx, path_of(item), text_of(item))
+    return item
+
+
+def withdraw(tx: Transaction, item: Item) -> None:
+    versions.release(tx, f"draft:{item.id}")
+    outbox.put(tx, path_of(item), None)
+
+
+def path_of(item: Item) -> str:
+    return names.file_path(DRAFTS, item.title, ()).removesuffix(".md") + f" {item.id}.md"
+
+
+def text_of(item: Item) -> str:
+    content = Draft.of(item).content
+    return pagefile.render(content, {"draft": item.id}, content.body)
+
+
+def _refuse_purged(tx: Transaction, content: Content) -> None:
+    """A purge may have come while it was being written."""
+    for name, digest in {(c.source, c.digest) for c in content.notes.values() if c.quote}:
+        source = versions.source_of(tx, name, digest)
+        if not source or source["state"] == "purged":
+            raise Conflict(f"{name} was purged meanwhile.", "Try again.")

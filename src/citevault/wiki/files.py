@@ -1,0 +1,82 @@
+"""Keep the wiki's files and the database in step: take in outside edits, then flush the outbox."""
+
+import os
+from collections.abc import Iterator
+
+from citevault.errors import StoreError
+from citevault.store import Transaction, outbox
+from citevault.store.signature import signature
+from citevault.wiki.context import FOLDERS, Context
+
+
+def finish_flush(context: Context) -> None:
+    """Write what a crash left unwritten."""
+    with context.db.read() as tx:
+        waiting = tx.value("SELECT 1 FROM outbox LIMIT 1")
+    if waiting:
+        settle(context)
+
+
+def settle(context: Context) -> list[str]:
+    """Returns warnings. With nothing to do, it costs a `stat` for each page."""
+    db, vault = context.db, context.settings.vault
+    present = on_disk(context)
+    with db.read() as tx:
+        waiting = tx.value("SELECT 1 FROM outbox LIMIT 1")
+        seen = tx.rows(
+            "SELECT path, signature FROM vault_files WHERE path BETWEEN 'wiki/a' AND 'wiki0'"
+        )
+    if not waiting and present == dict(map(tuple, seen)):
+        return []
+    from citevault.wiki import outside
+
+    try:
+        with outbox.writing(db, vault):
+            warnings = outside.take_in(context, on_disk(context))
+            outbox.flush(db, vault, spared=("wiki/",))
+    except StoreError as error:  # the database still answers
+        return [str(error)]
+    return warnings
+
+
+def flush(context: Context) -> list[str]:
+    """After a commit. Returns warnings."""
+    db, vault = context.db, context.settings.vault
+    with outbox.writing(db, vault):
+        left = outbox.flush(db, vault, spared=("wiki/",))
+    edited = [path for path in left if path.startswith(FOLDERS)]
+    notes = [
+        f"{path} was edited just then, and that edit is its latest revision." for path in edited
+    ]
+    return [*notes, *settle(context)] if edited else []
+
+
+def has_unseen_edit(tx: Transaction, context: Context, path: str) -> bool:
+    try:
+        now = signature((context.settings.vault / path).lstat())
+    except OSError:
+        return False
+    seen = tx.value("SELECT signature FROM vault_files WHERE path = ?", path)
+    return bool(seen and now != seen)
+
+
+def on_disk(context: Context) -> dict[str, str]:
+    """The signature of each Markdown file among the pages, by its path in the vault."""
+    root = context.settings.vault
+    return dict(found for folder in FOLDERS for found in _walk(f"{root}/{folder}", folder))
+
+
+def _walk(folder: str, name: str) -> Iterator[tuple[str, str]]:
+    try:
+        with os.scandir(folder) as listing:
+            entries = [entry for entry in listing if not entry.name.startswith(".")]
+    except OSError:
+        return
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{name}/{entry.name}")
+        elif entry.name.endswith(".md") and entry.name.isprintable():
+            try:
+                yield f"{name}/{entry.name}", signature(entry.stat(follow_symlinks=False))
+            except FileNotFoundError:  # an editor is saving it
+                continue

@@ -1,0 +1,160 @@
+"""What happens to a page's draft in the inbox: its checks, its edits and its publication."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citevault.errors import InvalidInput, UnreadableFile
+from citevault.evidence.lines import with_lf
+from citevault.evidence.links import links_in
+from citevault.index.search import admit_text
+from citevault.review import items
+from citevault.review.handler import Decision, Detail, Published
+from citevault.review.items import Item
+from citevault.sources import anchoring
+from citevault.sources.anchoring import Anchors
+from citevault.store import Transaction, outbox, versions
+from citevault.wiki import disputes, drafts, files, git, graph, outside, pages, policy, staleness
+from citevault.wiki.audit import support
+from citevault.wiki.context import PAGE_BYTES, Context
+from citevault.wiki.drafts import Draft
+from citevault.wiki.publishing import Batch, Edit
+from citevault.wiki.text import diffs, names, outline, pagefile
+
+
+class Gate:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._warnings: list[str] = []
+
+    def prepare(self, batch: Sequence[Item]) -> None:
+        context = self._context
+        self._warnings += files.settle(context)
+        waiting = [item for item in batch if item.state == "pending"]
+        cited = [c for item in waiting for c in Draft.of(item).content.cited.values()]
+        anchoring.refresh(context.db, context.settings, cited)
+        edited = [item for item in waiting if self._take_in_file(item)]
+        if edited:
+            self._warnings += files.flush(context)
+
+    def detail(self, item: Item) -> Detail:
+        draft = Draft.of(item)
+        with self._context.db.read() as tx:
+            page = draft.page(tx)
+            before = pages.revision(tx, page).content if page and page.live else None
+        made = draft.provenance
+        diff = diffs.between(before, draft.content, "published", "draft")
+        claims = draft.content.claims
+        return Detail(drafts.text_of(item), diff, claims, made["passes"], made["confidence"])
+
+    def objections(self, tx: Transaction, item: Item, decision: Decision) -> list[str]:
+        draft = Draft.of(item)
+        page = draft.page(tx)
+        reasons = changes_since(tx, draft)
+        if page and files.has_unseen_edit(tx, self._context, page.path):
+            reasons.append(f"{page.path} has an edit that could not be taken in.")
+        if files.has_unseen_edit(tx, self._context, drafts.path_of(item)):
+            reasons.append(f"{drafts.path_of(item)} has an edit that could not be taken in.")
+        reasons += policy.guard_objections(page, draft.provenance, automatic=decision.automatic)
+        if decision.automatic:
+            reasons += policy.automatic_objections(self._context.settings.wiki, item)
+        return reasons
+
+    def admit(self, tx: Transaction, batch: Sequence[Item], decision: Decision) -> list[Published]:
+        changes, published = Batch(tx, decision.approver), []
+        for item in batch:
+            draft = Draft.of(item)
+            page = draft.page(tx)
+            page = changes.revived(page) if page else changes.new_page(draft.namespace, item.title)
+            made = draft.provenance | {"approver": decision.approver, "item": item.id}
+            if decision.override and (blocking := [f.message for f in item.findings if f.blocks]):
+                made["overridden"] = blocking
+            page = changes.save(page, Edit("publish", draft.content, made, decision.override))
+            changes.stir(disputes.record(tx, page.id, item.findings))
+            drafts.withdraw(tx, item)
+            published.append(Published(page.id, page.title, page.path, item.id))
+        if self._context.settings.wiki.stubs:
+            _add_stubs(tx, changes, [Draft.of(item) for item in batch])
+        changes.close()
+        return published
+
+    def withdraw(self, tx: Transaction, item: Item) -> None:
+        drafts.withdraw(tx, item)
+
+    def edit(self, item: Item, text: str) -> Item:
+        """Sentences that the edit changed are judged against their footnotes."""
+        admit_text(text, "draft", PAGE_BYTES)
+        context, draft = self._context, Draft.of(item)
+        content = pagefile.parse(with_lf(text).removeprefix("\ufeff"), draft.content)
+        if not content.sentences:
+            raise InvalidInput("The edited draft says nothing.", "To drop it, reject it.")
+        with context.db.read() as tx:
+            content = staleness.reanchored(Anchors(tx), content)
+        changed = {s.key for s in content.sentences} - {s.key for s in draft.content.sentences}
+        content = support.judged(context, content, changed, self._warnings)
+        made = draft.provenance | {"edited_by": context.principal.name}
+        edited = replace(draft, content=replace(content, related=draft.content.related))
+        return drafts.enter(context, replace(edited, provenance=made), [], [item], self._warnings)
+
+    def finish(self, published: Sequence[Published]) -> list[str]:
+        warnings = [*self._warnings, *files.flush(self._context)]
+        self._warnings.clear()
+        if published:
+            titles = [page.title for page in published]
+            what = titles[0] if len(titles) == 1 else f"{len(titles)} pages\n\n" + "\n".join(titles)
+            warnings += git.commit(self._context.settings.vault, f"Publish {what}")
+        return list(dict.fromkeys(warnings))
+
+    def _take_in_file(self, item: Item) -> bool:
+        """An item never changes, so an edit of its file makes a new one."""
+        context, path = self._context, drafts.path_of(item)
+        with context.db.read() as tx:
+            if not files.has_unseen_edit(tx, context, path):
+                return False
+        try:
+            file = outside.read(context.settings.vault, path)
+            edited = file.text != drafts.text_of(item)
+            if edited:
+                self.edit(item, file.text)
+        except (UnreadableFile, InvalidInput) as error:
+            self._warnings.append(f"{path}: {error}")
+            return False
+        with context.db.write() as tx:
+            outbox.saw(tx, path, file.hash, file.signature)
+        return edited
+
+
+def changes_since(tx: Transaction, draft: Draft) -> list[str]:
+    """Of what a draft is bound to: the page that it replaces, and the sources that it cites."""
+    page, reasons = draft.page(tx), []
+    if page and drafts.hash_of(page) != draft.page_hash:
+        what = "was archived" if not page.live else "has changed"
+        reasons.append(f"The page {page.path} {what if draft.page_hash else 'was made'} since.")
+    content = draft.content
+    # A person's sentence may rest on an old version; that is a finding, which they can override.
+    cited = [c for s in content.sentences if not content.by_hand(s) for c in s.claim.citations]
+    for name, digest in sorted({(citation.source, citation.digest) for citation in cited}):
+        source = versions.source_of(tx, name, digest)
+        if not source or source["state"] != "current":
+            reasons.append(f"The source {name} was {source['state'] if source else 'removed'}.")
+        elif source["digest"] != digest:
+            reasons.append(f"The source {name} has changed since.")
+    return reasons
+
+
+def pending(context: Context) -> list[Item]:
+    """The drafts in the inbox, once any edits of their files are taken in."""
+    with context.db.read() as tx:
+        waiting = [item for item in items.pending(tx) if item.kind == drafts.KIND]
+    Gate(context).prepare(waiting)
+    with context.db.read() as tx:
+        return [item for item in items.pending(tx) if item.kind == drafts.KIND]
+
+
+def _add_stubs(tx: Transaction, batch: Batch, published: Sequence[Draft]) -> None:
+    for draft in published:
+        wanted = [link.name for link in links_in(draft.content.body)] + draft.content.related
+        for title in map(names.tidy, wanted):
+            absent = not pages.titled(tx, draft.namespace, title)
+            if title and absent and not graph.resolve(tx, draft.namespace, title):
+                stub = Edit("publish", outline.build(title, [], {}), {"origin": "stub"})
+                batch.save(batch.new_page(draft.namespace, title), stub)

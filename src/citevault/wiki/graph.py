@@ -1,0 +1,113 @@
+"""The names that pages answer to, and the links between them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from citevault.evidence.links import links_in
+from citevault.store import Transaction
+from citevault.wiki import pages
+from citevault.wiki.pages import Page
+from citevault.wiki.text import names
+from citevault.wiki.text.content import Content
+
+
+@dataclass(frozen=True)
+class Node:
+    id: str
+    title: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: list[Node]
+    edges: list[tuple[str, str]]
+    """From one page's id to another's."""
+
+
+def resolve(tx: Transaction, namespace: str, name: str) -> str | None:
+    """A title in the same namespace, then one in `self`, then an alias, then any other title."""
+    rows = tx.rows(
+        "SELECT id, namespace, is_alias FROM page_names JOIN pages ON id = page_id WHERE name = ?"
+        " ORDER BY path",
+        names.fold(name),
+    )
+    near = {"self": 1, namespace: 0}
+    ranks = {
+        page_id: 2 + near.get(home, 2) if is_alias else near.get(home, 5)
+        for page_id, home, is_alias in rows
+    }
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def target_of(page: Page, seen_from: str) -> str:
+    """What a link says so that an editor, which knows only files, finds the page too."""
+    path = page.path.removesuffix(".md")
+    return PurePosixPath(path).name if page.namespace == seen_from else path
+
+
+def known_names(tx: Transaction) -> list[str]:
+    return [row[0] for row in tx.rows("SELECT DISTINCT name FROM page_names") if "/" not in row[0]]
+
+
+def register(tx: Transaction, page: Page, content: Content) -> set[str]:
+    """Record a page's names and links. Returns the names that may now lead elsewhere."""
+    rows = tx.rows("DELETE FROM page_names WHERE page_id = ? RETURNING name", page.id)
+    tx.run("DELETE FROM links WHERE page_id = ?", page.id)
+    own: dict[str, bool] = {}
+    if page.live:
+        path = page.path.removesuffix(".md")
+        titles = (page.title, PurePosixPath(path).name, path, path.removeprefix("wiki/"))
+        own = dict.fromkeys(map(names.fold, content.aliases), True)
+        own |= dict.fromkeys(map(names.fold, titles), False)
+        tx.run_many(
+            "INSERT INTO page_names VALUES (?, ?, ?)", [(n, page.id, a) for n, a in own.items()]
+        )
+        wanted = [link.target for link in links_in(content.body)]
+        wanted += [*content.mentions, *content.related]
+        tx.run_many(
+            "INSERT INTO links VALUES (?, ?, NULL)",
+            [(page.id, name) for name in {*map(names.fold, wanted)}],
+        )
+    return {row[0] for row in rows} | own.keys()
+
+
+def reconnect(tx: Transaction, saved: Collection[str], changed_names: Collection[str]) -> set[str]:
+    """Resolve these pages' links and all links to these names. Returns whose links changed."""
+    select = "SELECT page_id, name, target_id, namespace FROM links JOIN pages ON id = page_id"
+    rows = [row for page_id in saved for row in tx.rows(f"{select} WHERE page_id = ?", page_id)]
+    rows += [row for name in changed_names for row in tx.rows(f"{select} WHERE name = ?", name)]
+    changed = set()
+    for page_id, name, before, namespace in set(map(tuple, rows)):
+        if (target := resolve(tx, namespace, name)) != before:
+            tx.run(
+                "UPDATE links SET target_id = ? WHERE page_id = ? AND name = ?",
+                *(target, page_id, name),
+            )
+            changed.add(page_id)
+    for page_id in changed | set(saved):
+        linked = sorted({page.id for page in targets(tx, page_id).values()})
+        tx.run("UPDATE pages SET linked = ? WHERE id = ?", " ".join(linked), page_id)
+    return changed
+
+
+def targets(tx: Transaction, page_id: str) -> dict[str, Page]:
+    """By folded name."""
+    rows = tx.rows(
+        "SELECT name, target_id FROM links WHERE page_id = ? AND target_id != page_id", page_id
+    )
+    return {name: page for name, target in rows if (page := pages.get(tx, target))}
+
+
+def backlinks(tx: Transaction, page_id: str) -> list[Page]:
+    linking = "SELECT page_id FROM links WHERE target_id = ? AND page_id != target_id"
+    return pages.where(tx, f"id IN ({linking})", page_id)
+
+
+def whole(tx: Transaction) -> Graph:
+    live = pages.live(tx)
+    return Graph(
+        [Node(page.id, page.title, page.path) for page in live],
+        [(page.id, target) for page in live for target in page.linked.split()],
+    )

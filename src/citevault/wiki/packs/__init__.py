@@ -1,0 +1,1 @@
+"""The wiki for agents: a live index beside it, and snapshots that can be checked alone."""

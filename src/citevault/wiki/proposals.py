@@ -1,0 +1,201 @@
+"""Pages from other authors: an agent's own cited page, and a saved answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from citevault.checker import written
+from citevault.errors import CitevaultError, Conflict, Forbidden, InvalidCitation, InvalidInput
+from citevault.evidence.locating import Located, locate
+from citevault.evidence.source import Claim, ClaimKind
+from citevault.index import passages
+from citevault.index.search import admit_text
+from citevault.review.findings import Finding
+from citevault.review.handler import Published
+from citevault.sources import freshness, naming
+from citevault.sources.anchoring import Anchors
+from citevault.store import Transaction, versions
+from citevault.wiki import drafting, drafts, files, gate, pages, policy, staleness
+from citevault.wiki.context import NAMESPACES, Context
+from citevault.wiki.text import names
+from citevault.wiki.text.outline import Block, Heading
+
+MOST_CLAIMS = 200
+MOST_ALIASES = 20
+QUOTE_CHARS = 3000
+MOST_PENDING = 1000
+PARAGRAPH_CLAIMS = 4
+
+
+@dataclass(frozen=True)
+class Quote:
+    source: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class ProposedClaim:
+    text: str
+    evidence: list[Quote]
+    section: str | None = None
+    kind: ClaimKind = "observation"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: str
+    title: str
+    state: Literal["pending", "approved"]
+    claims: list[Claim]
+    findings: list[Finding]
+    published: Published | None
+    warnings: list[str]
+
+
+def propose(
+    context: Context,
+    title: str,
+    claims: Sequence[ProposedClaim],
+    namespace: str,
+    aliases: Sequence[str],
+    presented_hash: str | None,
+    auto_approve: bool,
+) -> Proposal:
+    """A quote that cannot be found refuses it whole. A claim that does not hold is a finding."""
+    title, aliases = names.admit(title), list(map(names.admit, aliases))
+    if namespace not in NAMESPACES:
+        raise InvalidInput(f"There is no namespace {namespace!r}.", "Use self, world or synthesis.")
+    if not 1 <= len(claims) <= MOST_CLAIMS or len(aliases) > MOST_ALIASES:
+        limits = f"Give 1 to {MOST_CLAIMS} claims, and at most {MOST_ALIASES} aliases."
+        raise InvalidInput(f"It has {len(claims)} claims and {len(aliases)} aliases.", limits)
+    warnings = files.settle(context)
+    staleness.refresh(context)
+    located = [_located(context, number, claim) for number, claim in enumerate(claims, 1)]
+    parts: list[Heading | Block] = []
+    section = None
+    for claim, places in zip(claims, located, strict=True):
+        checked = written.judged(context.encoders, claim.text, claim.kind, places, warnings).claim
+        if claim.section and claim.section != section:
+            parts.append(Heading(names.admit(section := claim.section)))
+        last = parts[-1] if parts else None
+        if isinstance(last, Block) and len(last.claims) < PARAGRAPH_CLAIMS:
+            parts[-1] = Block([*last.claims, checked])
+        else:
+            parts.append(Block([checked]))
+    made = {"origin": "proposal", "authored": True, "presented_hash": presented_hash}
+    writing = drafting.Writing(title, parts, made, aliases)
+    return _submit(context, namespace, writing, auto_approve, warnings)
+
+
+def save_answer(
+    context: Context, question: str, claims: Sequence[Claim], model: str | None
+) -> tuple[str | None, list[str]]:
+    """The item's id, and warnings."""
+    # A quoted list comes as lines, which a page shows as one sentence.
+    parts = [Block([replace(c, text=c.text.replace("\n- ", " • "))]) for c in claims if c.holds]
+    if not parts:
+        return None, ["Nothing was saved, since the answer has no checked statement."]
+    made = {"origin": "answer", "authored": bool(model) or not context.principal.person}
+    title = names.tidy(question)[: names.TITLE_CHARS]
+    writing = drafting.Writing(title, parts, made | {"model": model})
+    try:
+        proposal = _submit(context, "synthesis", writing, False, [])
+    except CitevaultError as error:  # the answer is still worth having
+        return None, [f"The answer was not saved. {error}"]
+    return proposal.id, proposal.warnings
+
+
+def _submit(
+    context: Context, namespace: str, writing: drafting.Writing, asked: bool, warnings: list[str]
+) -> Proposal:
+    principal = context.principal
+    made = writing.provenance | {"author": principal.name, "by_person": principal.person}
+    waiting = gate.pending(context)
+    if sum(item.author == principal.name for item in waiting) >= MOST_PENDING:
+        raise Conflict(f"{MOST_PENDING:,} of your drafts await review.", "Wait for a reviewer.")
+    with context.db.read() as tx:
+        page = pages.titled(tx, namespace, writing.title)
+        _admit_target(page, made)
+        subject = page.subject if page else pages.subject_of(namespace, writing.title)
+        # Only its own author's drafts give way to a proposal.
+        earlier = [
+            item
+            for item in waiting
+            if item.subject == subject
+            and drafts.Draft.of(item).provenance["author"] == principal.name
+            and drafts.Draft.of(item).provenance["origin"] != "compile"
+        ]
+        writing = replace(writing, provenance=made)
+        coming = [item.title for item in waiting]
+        draft, findings = drafting.compose(tx, namespace, writing, page, earlier, coming)
+        _require_shared(tx, draft)
+    item = drafts.enter(context, draft, findings, earlier, warnings)
+    approval = policy.apply(context, gate.Gate(context), [item], asked=asked)
+    warnings += [*approval.warnings, *files.flush(context)]
+    warnings += [f"Not approved: {why}" for refusal in approval.refused for why in refusal.reasons]
+    published = next(iter(approval.published), None)
+    return Proposal(
+        *(item.id, item.title, "approved" if published else "pending", draft.content.claims),
+        *(item.findings, published, list(dict.fromkeys(warnings))),
+    )
+
+
+def _admit_target(page: pages.Page | None, made: dict[str, Any]) -> None:
+    presented = made.get("presented_hash")
+    if presented and presented != drafts.hash_of(page):
+        raise Conflict("The page does not have that hash.", "Read it again, and check the title.")
+    for objection in policy.guard_objections(page, made, automatic=False):
+        raise Forbidden(objection, "The page's status gives its guard and hash.")
+
+
+def _require_shared(tx: Transaction, draft: drafts.Draft) -> None:
+    """Everyone can read a page, so it may cite only what everyone can."""
+    for name, digest in {(cited.source, cited.digest) for cited in draft.content.cited.values()}:
+        source = versions.source_of(tx, name, digest)
+        if source and source["visibility"] != "shared":
+            raise Forbidden(f"{name} is not shared, so a page cannot cite it.")
+
+
+def _located(context: Context, number: int, claim: ProposedClaim) -> list[Located]:
+    admit_text(claim.text, f"text of claim {number}", QUOTE_CHARS)
+    if not 1 <= len(claim.evidence) <= written.MOST_QUOTES:
+        hint = f"Give each claim 1 to {written.MOST_QUOTES} quotes."
+        raise InvalidInput(f"Claim {number} has {len(claim.evidence)} quotes.", hint)
+    found = []
+    for given in claim.evidence:
+        admit_text(given.quote, f"quote of claim {number}", QUOTE_CHARS)
+        with context.db.read() as tx:
+            name = naming.resolve(tx, given.source, context.principal.visibilities)
+            paths = [row[0] for row in tx.rows("SELECT path FROM files WHERE name = ?", name)]
+        freshness.refresh(context.db, context.settings, paths)
+        with context.db.read() as tx:
+            places = _find(tx, name, given.quote)
+        if not places:
+            raise InvalidCitation(
+                f"The quote of claim {number} is not among the current statements of {name}.",
+                "Copy it letter for letter, from one paragraph or list.",
+            )
+        found += places
+    return found
+
+
+def _find(tx: Transaction, name: str, quote: str) -> list[Located]:
+    source = tx.row("SELECT id, kind FROM sources WHERE name = ? AND state = 'current'", name)
+    if not source:
+        return []
+    everywhere = (locate(evidence, quote) for evidence in passages.of_source(tx, source["id"]))
+    place = next((place for place in everywhere if place and place.statements), None)
+    if not place or source["kind"] != "page":
+        return [place] if place else []
+    # A page's sentence is cited through to its sources, so that it turns stale with them.
+    [page] = pages.where(tx, "source_id = ?", source["id"])
+    said, anchors = " ".join(s.text for s in place.statements), Anchors(tx)
+    claims = pages.revision(tx, page).content.claims
+    meant = [staleness.current(anchors, c) for c in claims if c.text in said or said in c.text]
+    return [
+        through
+        for claim in meant
+        for cited in (claim.citations if claim and claim.holds else [])
+        for evidence in passages.holding(tx, cited)
+        if (through := locate(evidence, cited.quote))
+    ]

@@ -1,0 +1,69 @@
+"""Which published claims no longer rest on their sources. It is derived, never stored."""
+
+from dataclasses import replace
+
+from citevault.evidence.source import Claim
+from citevault.progress import Progress
+from citevault.review.findings import Finding
+from citevault.sources import freshness
+from citevault.sources.anchoring import Anchors
+from citevault.store import Transaction
+from citevault.wiki import pages
+from citevault.wiki.context import Context
+from citevault.wiki.pages import Page
+from citevault.wiki.text.content import Content
+
+_CITED = (
+    "FROM citations c JOIN sources s ON s.id = source_id WHERE holder BETWEEN 'page:' AND 'page;'"
+)
+
+
+def refresh(context: Context) -> None:
+    """Read again every cited file that has changed on disk."""
+    with context.db.read() as tx:
+        rows = tx.rows(f"SELECT DISTINCT path {_CITED} AND path IS NOT NULL")
+    freshness.refresh(context.db, context.settings, [row[0] for row in rows])
+
+
+def sync_all(context: Context, progress: Progress) -> list[str]:
+    """Follow every change, new files too. Returns warnings of cited files that were not read."""
+    from citevault.sources.sync import sync
+
+    synced = sync(context.db, context.settings, None, progress)
+    with context.db.read() as tx:
+        cited = {row[0] for row in tx.rows(f"SELECT DISTINCT name {_CITED}")}
+    failed = [file for file in synced if file.status == "failed" and file.source in cited]
+    return [f"{file.source} was not read. {file.reason}" for file in failed]
+
+
+def stale_pages(tx: Transaction) -> list[Page]:
+    anchors = Anchors(tx)
+    outdated = f"SELECT substr(holder, 6) {_CITED} AND (state != 'current' OR s.digest != c.digest)"
+    return [
+        page
+        for page in pages.where(tx, f"id IN ({outdated})")
+        if not all(map(anchors.now, pages.revision(tx, page).content.cited.values()))
+    ]
+
+
+def current(anchors: Anchors, claim: Claim) -> Claim | None:
+    """With its citations where they stand now. None if it is stale."""
+    cited = list(filter(None, map(anchors.now, claim.citations)))
+    return replace(claim, citations=cited) if len(cited) == len(claim.citations) else None
+
+
+def reanchored(anchors: Anchors, content: Content) -> Content:
+    notes = {label: anchors.now(cited) or cited for label, cited in content.notes.items()}
+    return replace(content, notes=notes)
+
+
+def findings(anchors: Anchors, content: Content) -> list[Finding]:
+    return [
+        Finding(
+            *("stale", "blocking", anchors.what_happened(cited), content.title, claim.text),
+            old=cited,
+            new=anchors.successor(cited),
+        )
+        for claim in content.claims
+        for cited in [cited for cited in claim.citations if not anchors.now(cited)][:1]
+    ]

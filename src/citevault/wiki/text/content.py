@@ -1,0 +1,186 @@
+"""What a page says: Markdown with footnote marks, the citations behind them, and verdicts.
+
+A verdict belongs to a sentence's exact words and marks. Whoever changes either leaves it unchecked.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from citevault.evidence.markup import plain
+from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.source import BY_HAND, Citation, Claim, ClaimKind, Support, digest_of
+from citevault.evidence.syntax.markdown import scan
+
+LABEL = re.compile(r"\[\^([^\[\]\s]+)\]")
+DEFINITION = re.compile(rf"^{LABEL.pattern}:", re.MULTILINE)
+MARKS = re.compile(rf"\\.|`+[^`]+`+|(?P<marks>(?:{LABEL.pattern})+)")
+_HEADING = re.compile(r"^(#{1,6} )(.*)$", re.MULTILINE)
+# How many sentences one claim may have.
+_LONGEST_CLAIM = 6
+
+
+class Verdict(NamedTuple):
+    support: Support
+    kind: ClaimKind = "observation"
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Sentence:
+    start: int
+    end: int
+    """After its marks."""
+    labels: tuple[str, ...]
+    claim: Claim
+
+    @property
+    def key(self) -> str:
+        return key_of(self.claim.text, self.labels)
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str
+    body: str
+    generated: str
+    """The body as it was before any person edited it, which is what a merge starts from."""
+    notes: dict[str, Citation] = field(default_factory=dict)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    aliases: list[str] = field(default_factory=list)
+    mentions: list[str] = field(default_factory=list)
+    """Names in the body that become links once a page has them."""
+    related: list[str] = field(default_factory=list)
+    own_keys: str = ""
+    """A person's front matter, as they wrote it."""
+
+    @property
+    def hash(self) -> str:
+        return digest_of("\0".join([self.title, self.body, self.own_keys, *self.aliases]))
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return self.sentences_in(self.body)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [sentence.claim for sentence in self.sentences]
+
+    @property
+    def cited(self) -> dict[str, Citation]:
+        used = (label for sentence in self.sentences for label in sentence.labels)
+        return {label: self._own_notes[label] for label in used if label in self._own_notes}
+
+    @cached_property
+    def headings(self) -> list[str]:
+        spans = [(b.start, b.end) for b in scan(self.body) if b.kind == "heading"]
+        return [plain(self.body[start:end], "markdown") for start, end in spans]
+
+    def by_hand(self, sentence: Sentence) -> bool:
+        return self.body != self.generated and sentence.key not in self._generated_keys
+
+    def sentences_in(self, text: str) -> list[Sentence]:
+        """Of any form of this content, such as its file."""
+        found: list[Sentence] = []
+        for start, end, stop, labels in _runs(text):
+            spans = [(start + a, start + b) for a, b in sentence_spans(text[start:end])]
+            tails = range(max(len(spans) - _LONGEST_CLAIM, 0), len(spans)) if labels else ()
+            known = (
+                at
+                for at in tails
+                if key_of(plain(text[spans[at][0] : end], "markdown"), labels) in self.verdicts
+            )
+            last = next(known, len(spans) - 1)
+            found += [self._sentence(text[a:b], a, b, ()) for a, b in spans[:last]]
+            for a, _ in spans[last:][:1]:
+                found.append(self._sentence(text[a:end], a, stop, labels))
+        return [sentence for sentence in found if re.search(r"\w", sentence.claim.text)]
+
+    def with_sentences(self, changes: Mapping[str, str]) -> "Content":
+        """With other text in place of the sentences that have these keys."""
+
+        def changed(text: str) -> str:
+            for sentence in reversed(self.sentences_in(text)):
+                if sentence.key in changes:
+                    text = _spliced(text, sentence.start, sentence.end, changes[sentence.key])
+            return text
+
+        return replace(self, body=changed(self.body), generated=changed(self.generated))
+
+    def with_headings(self, changes: Mapping[str, str]) -> "Content":
+        def changed(heading: re.Match[str]) -> str:
+            new = changes.get(plain(heading[2], "markdown"))
+            return heading[0] if new is None else heading[1] + new
+
+        body, generated = (_HEADING.sub(changed, text) for text in (self.body, self.generated))
+        return replace(self, body=body, generated=generated)
+
+    def trimmed(self) -> "Content":
+        """Without the notes and verdicts that nothing in it uses any more."""
+        used = [*self.sentences, *self.sentences_in(self.generated)]
+        return replace(
+            self,
+            notes={n: self.notes[n] for s in used for n in s.labels if n in self.notes},
+            verdicts={s.key: self.verdicts[s.key] for s in used if s.key in self.verdicts},
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Content":
+        notes = {label: Citation(**cited) for label, cited in data["notes"].items()}
+        verdicts = {key: Verdict(*verdict) for key, verdict in data["verdicts"].items()}
+        return replace(cls(**data), notes=notes, verdicts=verdicts)
+
+    @cached_property
+    def _generated_keys(self) -> set[str]:
+        return {sentence.key for sentence in self.sentences_in(self.generated)}
+
+    @cached_property
+    def _own_notes(self) -> dict[str, Citation]:
+        """A footnote that a person rewrote no longer shows our citation."""
+        rewritten = set(DEFINITION.findall(self.body))
+        return {label: cited for label, cited in self.notes.items() if label not in rewritten}
+
+    def _sentence(self, raw: str, start: int, end: int, labels: tuple[str, ...]) -> Sentence:
+        text = plain(raw, "markdown")
+        citations = [self._own_notes[label] for label in labels if label in self._own_notes]
+        verdict = self.verdicts.get(key_of(text, labels)) if len(citations) == len(labels) else None
+        claim = Claim(text, citations, *(verdict or Verdict("unchecked", reason=BY_HAND)))
+        return Sentence(start, end, labels, claim)
+
+
+def key_of(text: str, labels: tuple[str, ...]) -> str:
+    return text + marks_of(labels)
+
+
+def marks_of(labels: tuple[str, ...]) -> str:
+    return "".join(f"[^{label}]" for label in labels)
+
+
+def _runs(text: str) -> Iterator[tuple[int, int, int, tuple[str, ...]]]:
+    """Each stretch of prose up to some marks: its start and end, their end, and their labels."""
+    for kind, start, end, _, _ in scan(text):
+        if kind not in ("paragraph", "item", "row") or DEFINITION.match(text, start):
+            continue
+        for match in MARKS.finditer(text, start, end):
+            if match["marks"]:
+                yield start, match.start(), match.end(), tuple(LABEL.findall(match[0]))
+                start = match.end()
+        yield start, end, end, ()
+
+
+def _spliced(text: str, start: int, end: int, new: str) -> str:
+    if new:
+        return text[:start] + new + text[end:]
+    before, after = text[:start], text[end:].lstrip(" ")
+    line_start = before.rfind("\n") + 1
+    if after[:1] not in ("", "\n"):
+        return before + after
+    if re.search(r"[^\W\d]", before[line_start:]):
+        return before.rstrip(" ") + after
+    before = before[:line_start]  # nothing is left of the line but its bullet
+    return before + (after.lstrip("\n") if before.endswith("\n\n") else after[1:])

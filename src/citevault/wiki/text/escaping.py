@@ -1,0 +1,17 @@
+"""Put text into Markdown so that it stays text: no link, tag, image or formula comes of it."""
+
+import re
+
+_LIVE = re.compile(
+    r"(?P<code>(?<!`)(?P<ticks>`+)[^`]+(?P=ticks)(?!`))"
+    r"|[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|(?<!\w)#(?=\S)|&(?=#?\w+;)|(?<=[\s\[])\^"
+    r"|(?P<twice>[=%~])(?=(?P=twice))|(?<=[=%~])[=%~]"
+    r"|^[-+>#=•]"
+)
+_STEP = re.compile(r"^(\d+)([.)])(?=\s|$)")
+
+
+def escape(text: str, *, in_line: bool = False) -> str:
+    """On one line. Code spans are kept, since they are inert. `in_line`: something precedes it."""
+    inert = _LIVE.sub(lambda match: match["code"] or f"\\{match[0]}", " ".join(text.split()))
+    return inert if in_line else _STEP.sub(r"\1\\\2", inert)

@@ -1,0 +1,57 @@
+"""Find the names of other pages in a body, and link the first mention of each."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
+
+from citevault.evidence.links import links_in
+from citevault.wiki.text import names
+from citevault.wiki.text.content import Content
+
+_NOT_PROSE = re.compile(r"`+[^`]+`+|\[\[[^\[\]]*\]\]|\[[^\[\]]*\](?:\([^()]*\))?|\w+://\S+")
+
+
+def mentioned(content: Content, known: Iterable[str]) -> list[str]:
+    by_key = {names.key(name): name for name in known}
+    own = {names.key(name) for name in (content.title, *content.aliases)}
+    found = _occurrences(content, by_key.keys() | own)
+    return list(dict.fromkeys(by_key[key] for _, _, key in found if key not in own))
+
+
+def linked(content: Content, targets: Mapping[str, str]) -> str:
+    """The body with links. `targets` gives, for some of its mentions, what to link to."""
+    if not targets:
+        return content.body
+    by_key = {names.key(name): target for name, target in targets.items()}
+    spelt = set(map(names.fold, targets))
+    done = {link.target for link in links_in(content.body)}
+    every = {names.key(name) for name in (content.title, *content.aliases, *content.mentions)}
+    pieces, at = [], 0
+    for start, end, key in _occurrences(content, every):
+        target, label = by_key.get(key), content.body[start:end]
+        if target and target not in done and _means_the_page(content.body, start, end, spelt):
+            done.add(target)
+            link = f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
+            pieces += [content.body[at:start], link]
+            at = end
+    return "".join([*pieces, content.body[at:]])
+
+
+def _means_the_page(text: str, start: int, end: int, spelt: Container[str]) -> bool:
+    """Not "to view" for Views, nor "Board" in "Board Games"."""
+    label = text[start:end]
+    if label[0].isupper() and re.match(r" [A-Z]", text[end : end + 2]):
+        return False
+    capital_inside = label[0].isupper() and re.fullmatch(
+        r"[a-z,] ", text[max(start - 2, 0) : start]
+    )
+    return " " in label or names.fold(label) in spelt or bool(capital_inside)
+
+
+def _occurrences(content: Content, keys: Container[str]) -> Iterator[tuple[int, int, str]]:
+    """A person's sentences are left as they wrote them."""
+    for sentence in content.sentences:
+        if not content.by_hand(sentence):
+            raw = content.body[sentence.start : sentence.end]
+            prose = _NOT_PROSE.sub(lambda match: "\0" * len(match[0]), raw)
+            for start, end, key in names.occurrences(prose, keys):
+                yield sentence.start + start, sentence.start + end, key

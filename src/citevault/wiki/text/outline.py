@@ -1,0 +1,104 @@
+"""Build a page's content from headings and claims."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from citevault.evidence.markup import plain
+from citevault.evidence.source import Citation, Claim
+from citevault.evidence.syntax.markdown import scan
+from citevault.wiki.text.content import LABEL, MARKS, Content, Verdict, key_of, marks_of
+from citevault.wiki.text.escaping import escape
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Block:
+    claims: Sequence[Claim]
+    bullet: str = ""
+    """With its indent. A paragraph has none."""
+
+
+Outline = Sequence[Heading | Block]
+
+
+class Notes:
+    """Labels citations. The same words keep their label, so that a redraft's diff is small."""
+
+    def __init__(self, earlier: Mapping[str, Citation]) -> None:
+        self.notes = dict(earlier)
+        self.verdicts: dict[str, Verdict] = {}
+        self._given: dict[Citation, str] = {}
+        self._free = {(cited.source, cited.quote): label for label, cited in earlier.items()}
+        self._last = max((int(label) for label in earlier), default=0)
+
+    def label(self, citation: Citation) -> str:
+        if citation not in self._given:
+            label = self._free.pop((citation.source, citation.quote), None)
+            self._last += not label
+            self._given[citation] = label = label or str(self._last)
+            self.notes[label] = citation
+        return self._given[citation]
+
+    def adopt(self, content: Content) -> Content:
+        """Content that was labelled apart from these notes, with labels that fit them."""
+        new = {label: self.label(citation) for label, citation in content.notes.items()}
+
+        def relabelled(text: str) -> str:
+            def marks(match: re.Match[str]) -> str:
+                labels = LABEL.findall(match["marks"] or "")
+                return marks_of(tuple(new.get(label, label) for label in labels)) or match[0]
+
+            return MARKS.sub(marks, text)
+
+        sentences = [*content.sentences, *content.sentences_in(content.generated)]
+        return replace(
+            content,
+            body=relabelled(content.body),
+            generated=relabelled(content.generated),
+            notes={new[label]: citation for label, citation in content.notes.items()},
+            verdicts={
+                key_of(s.claim.text, tuple(new[label] for label in s.labels)): verdict
+                for s in sentences
+                if (verdict := content.verdicts.get(s.key)) and new.keys() >= set(s.labels)
+            },
+        )
+
+    def sentence(self, claim: Claim) -> str:
+        labelled = claim.kind != "observation" and not claim.text.startswith(claim.kind.title())
+        text = escape(f"{claim.kind.title()}: {claim.text}" if labelled else claim.text)
+        labels = tuple(dict.fromkeys(map(self.label, claim.citations)))
+        verdict = Verdict(claim.support, claim.kind, claim.reason)
+        self.verdicts[key_of(plain(text, "markdown"), labels)] = verdict
+        return text + marks_of(labels)
+
+
+def build(title: str, outline: Outline, earlier: Mapping[str, Citation]) -> Content:
+    notes = Notes(earlier)
+    body, in_list = f"# {escape(title)}\n", False
+    for part in outline:
+        if isinstance(part, Heading):
+            body += f"\n{'#' * part.level} {escape(part.text, in_line=True)}\n"
+        else:
+            gap = "" if part.bullet and in_list else "\n"
+            body += f"{gap}{part.bullet}{' '.join(map(notes.sentence, part.claims))}\n"
+        in_list = isinstance(part, Block) and bool(part.bullet)
+    return Content(title, body, body, notes.notes, notes.verdicts).trimmed()
+
+
+def demoted(content: Content) -> str:
+    """Its body as a section of another page."""
+    body = (
+        content.body
+        if content.body.startswith("# ")
+        else f"# {escape(content.title)}\n\n{content.body}"
+    )
+    for block in reversed(scan(body)):
+        if block.kind == "heading" and block.level < 6 and body[block.start] == "#":
+            body = f"{body[: block.start]}#{body[block.start :]}"
+    return body

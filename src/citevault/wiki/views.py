@@ -1,0 +1,154 @@
+"""Pages as users get them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from citevault.evidence.source import Claim
+from citevault.review.findings import Finding
+from citevault.sources.anchoring import Anchors
+from citevault.store import Transaction
+from citevault.wiki import disputes, graph, pages, staleness, unbound
+from citevault.wiki.pages import Change, Guard, Maturity, Page
+from citevault.wiki.publishing import timestamp
+from citevault.wiki.text import diffs
+
+State = Literal["current", "stale", "disputed", "archived"]
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    id: str
+    title: str
+    path: str
+    state: State
+    namespace: str
+    maturity: Maturity
+    confidence: float
+    guard: Guard
+    hash: str
+    revision: int
+
+
+@dataclass(frozen=True)
+class PageList:
+    pages: list[PageEntry]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageClaim(Claim):
+    stale: bool
+
+
+@dataclass(frozen=True)
+class PageView(PageEntry):
+    text: str
+    claims: list[PageClaim]
+    """A current claim's citations are where its lines stand now."""
+    links: list[str]
+    backlinks: list[str]
+    contradictions: list[Finding]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class RevisionEntry:
+    number: int
+    change: Change
+    actor: str
+    time: str
+    hash: str
+    note: str | None
+    author: str | None
+    model: str | None
+    passes: dict[str, str]
+    confidence: float | None
+    overridden: list[str]
+    """The blocking findings that a person overrode. The note is their reason."""
+
+
+@dataclass(frozen=True)
+class History:
+    id: str
+    title: str
+    revisions: list[RevisionEntry]
+
+
+@dataclass(frozen=True)
+class Diff:
+    id: str
+    old: int
+    new: int
+    diff: str
+
+
+@dataclass(frozen=True)
+class Check:
+    findings: list[Finding]
+    warnings: list[str]
+
+
+def listing(tx: Transaction, scope: str) -> list[PageEntry]:
+    stale = {page.id for page in staleness.stale_pages(tx)}
+    disputed = disputes.disputed_pages(tx)
+    return [_entry(page, page.id in stale, page.id in disputed) for page in pages.live(tx, scope)]
+
+
+def view(tx: Transaction, page: Page, warnings: list[str]) -> PageView:
+    anchors = Anchors(tx)
+    claims = [
+        PageClaim(**vars(now or claim), stale=not now)
+        for claim in pages.revision(tx, page).content.claims
+        for now in [staleness.current(anchors, claim)]
+    ]
+    contradictions = disputes.of_page(tx, page.id)
+    return PageView(
+        **vars(_entry(page, any(claim.stale for claim in claims), bool(contradictions))),
+        text=pages.text_of(tx, page),
+        claims=claims,
+        links=sorted({target.title for target in graph.targets(tx, page.id).values()}),
+        backlinks=[other.title for other in graph.backlinks(tx, page.id)],
+        contradictions=contradictions,
+        warnings=warnings,
+    )
+
+
+def history(tx: Transaction, page: Page) -> History:
+    entries = [
+        RevisionEntry(
+            *(r.number, r.change, r.actor, timestamp(r.created_at), r.content.hash, r.note),
+            r.provenance.get("author"),
+            r.provenance.get("model"),
+            r.provenance.get("passes", {}),
+            r.provenance.get("confidence"),
+            r.provenance.get("overridden", []) if r.change == "publish" else [],
+        )
+        for r in pages.history(tx, page)
+    ]
+    return History(page.id, page.title, entries)
+
+
+def diff(tx: Transaction, page: Page, old: int | None, new: int | None) -> Diff:
+    after = pages.revision(tx, page, new)
+    old = after.number - 1 if old is None else old
+    before = pages.revision(tx, page, old).content if old else None
+    text = diffs.between(before, after.content, f"revision {old}", f"revision {after.number}")
+    return Diff(page.id, old, after.number, text)
+
+
+def stale_claims(tx: Transaction) -> list[Finding]:
+    anchors = Anchors(tx)
+    return [
+        finding
+        for page in staleness.stale_pages(tx)
+        for finding in staleness.findings(anchors, pages.revision(tx, page).content)
+    ] + list(unbound.findings(tx))
+
+
+def _entry(page: Page, stale: bool, disputed: bool) -> PageEntry:
+    state: State = "stale" if stale else "disputed" if disputed else "current"
+    return PageEntry(
+        *(page.id, page.title, page.path, state if page.live else "archived", page.namespace),
+        *(pages.maturity(page.confidence, disputed=disputed), page.confidence, page.guard),
+        *(page.hash, page.revision),
+    )
