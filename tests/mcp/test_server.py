@@ -1,27 +1,8 @@
-import asyncio
 import json
-import os
-import sys
 
-from mcp import Client, StdioServerParameters
+from agent import session
 
 TEA = "Green tea steeps for two minutes.\n"
-
-
-def session(*calls, **env):
-    """Make the calls through the official client, and return the tools and the results."""
-
-    async def run():
-        server = StdioServerParameters(
-            command=sys.executable,
-            args=["-m", "citevault", "mcp", "--as", "scribe"],
-            env={**os.environ, **env},
-        )
-        async with Client(server) as client:
-            tools = (await client.list_tools()).tools
-            return tools, [await client.call_tool(name, arguments) for name, arguments in calls]
-
-    return asyncio.run(run())
 
 
 def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
@@ -42,7 +23,12 @@ def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
     assert asked["claims"][0]["citations"][0]["digest"] == read["digest"]
     assert verified["claims"][0]["support"] == "contradicted"
     assert [file["doc_type"] for file in status["files"]] == ["auto", "paper"]
-    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["kb_ingest"]
+    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == [
+        "kb_ingest",
+        "kb_propose",
+        "kb_compile",
+        "kb_audit",
+    ]
     assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 6000
 
 

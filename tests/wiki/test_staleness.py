@@ -1,0 +1,117 @@
+import shutil
+
+import pytest
+from kitchen import NOTES, STEEPS, claim, publish, said, states, swap
+
+from citevault import Vault
+
+TABLE = "# Prices\n\n| Leaf | Price |\n|---|---|\n| Sencha | 4 |\n| Bancha | 2 |\n"
+
+
+def stale(vault):
+    return {(finding.page, finding.claim) for finding in vault.wiki.check().findings}
+
+
+def test_exactly_the_claims_on_changed_lines_turn_stale_until_the_text_returns(vault, notes, wiki):
+    swap(notes / "tea.md", "two minutes", "ten minutes")
+    findings = vault.wiki.check().findings
+    assert {(f.page, f.claim) for f in findings} == {("Green tea", STEEPS), ("Kettle", STEEPS)}
+    assert (findings[0].old.quote, findings[0].new.quote) == (STEEPS, STEEPS.replace("two", "ten"))
+    assert states(vault) == {"Green tea": "stale", "Kettle": "stale", "Sourdough": "current"}
+    swap(notes / "tea.md", "ten minutes", "two minutes")
+    assert stale(vault) == set()
+
+
+def test_a_stale_claim_is_marked_in_search_and_is_no_answer_even_before_a_sync(vault, notes, wiki):
+    swap(notes / "tea.md", "two minutes", "ten minutes")
+    hits = [hit for hit in vault.search("steeps", mode="keyword").hits if hit.kind == "page"]
+    assert {(hit.state, *hit.stale) for hit in hits} == {("stale", STEEPS)}
+    assert "two minutes" not in vault.ask("How long does green tea steep?").text
+    assert not vault.verify(STEEPS).claims[0].holds
+
+
+def test_text_that_only_moved_is_anchored_anew_and_history_keeps_the_old_lines(vault, notes):
+    file = publish(vault, "Steeping", claim(STEEPS))
+    [old] = vault.wiki.page("Steeping").claims[0].citations
+    swap(notes / "tea.md", "# Green tea\n", "# Green tea\n\nA new first line.\n")
+    (notes / "tea.md").rename(notes / "leaves.md")
+    assert stale(vault) == set()
+    [new] = vault.wiki.page("Steeping").claims[0].citations
+    assert (new.source, new.start_line) == ("notes/leaves.md", 9)
+    assert vault.read(old.source, digest=old.digest, lines=(7, 7)).text.strip() == STEEPS
+    assert "notes/tea.md:7" in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Brewing", "## Myths"),
+        (STEEPS, f"The next sentence is wrong. {STEEPS}"),
+        (STEEPS, f"{STEEPS}\n\n{STEEPS}"),
+        (STEEPS, f"<!--\n{STEEPS}\n-->"),
+        (STEEPS, f"~~{STEEPS}~~"),
+    ],
+)
+def test_the_same_words_in_another_context_are_stale(vault, notes, old, new):
+    publish(vault, "Steeping", claim(STEEPS))
+    swap(notes / "tea.md", old, new)
+    assert stale(vault) == {("Steeping", STEEPS)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "count"), [("| 2 |", "| 3 |", 0), ("Price |", "Stock |", 1)]
+)
+def test_a_row_depends_on_its_header_but_not_on_other_rows(vault, write, old, new, count):
+    notes = write({"prices.md": TABLE})
+    vault.add(notes, embed=False)
+    publish(vault, "Sencha", claim("Leaf: Sencha; Price: 4", "notes/prices.md", "| Sencha | 4 |"))
+    swap(notes / "prices.md", old, new)
+    assert len(stale(vault)) == count
+
+
+def test_whatever_cites_a_claim_turns_stale_with_it(vault, notes):
+    publish(vault, "Steeping", claim(STEEPS))
+    publish(vault, "Summary", claim(STEEPS, "wiki/self/Steeping.md"))
+    swap(notes / "tea.md", "two minutes", "ten minutes")
+    assert stale(vault) == {("Steeping", STEEPS), ("Summary", STEEPS)}
+
+
+def test_after_a_deletion_and_a_move_a_redraft_uses_the_survivors(vault, notes, wiki):
+    (notes / "bread.md").unlink()
+    (notes / "tea.md").rename(notes / "leaves.md")
+    assert {page for page, _ in stale(vault)} == {"Green tea", "Sourdough"}
+    vault.wiki.compile(auto_approve=True)
+    page = vault.wiki.page("Green tea")
+    assert {c.source for claim in page.claims for c in claim.citations} == {"notes/leaves.md"}
+    assert page.state == "current"
+
+
+def test_a_stale_proposed_page_keeps_its_other_claims_when_redrafted(vault, notes):
+    keeps = "The leaves keep their aroma for six months in a closed tin."
+    publish(vault, "Tips", claim(STEEPS), claim(keeps))
+    swap(notes / "tea.md", "two minutes", "ten minutes")
+    vault.wiki.compile()
+    vault.review.approve_all()
+    assert said(vault.wiki.page("Tips")) == [STEEPS.replace("two", "ten"), keeps]
+
+
+def test_check_works_in_a_fresh_clone_that_has_no_database(vault, notes, wiki, tmp_path):
+    shutil.copytree(vault.path, tmp_path / "clone", ignore=shutil.ignore_patterns(".citevault"))
+    with Vault.open(tmp_path / "clone") as clone:
+        clone.add(notes, embed=False)
+        assert stale(clone) == set()
+        (notes / "bread.md").write_text(NOTES["bread.md"].replace("twelve", "nine"))
+        assert [page for page, _ in stale(clone)] == ["Sourdough"]
+
+
+def test_a_purge_leaves_no_trace_in_pages_drafts_history_or_packs(vault, notes, wiki):
+    vault.wiki.propose("Resting", [claim("The dough rests for twelve hours", "notes/bread.md")])
+    vault.wiki.rename("Sourdough", "Loaves")
+    assert "wiki/self/Loaves.md" in " ".join(
+        vault.remove("notes/bread.md", dry_run=True).dependants
+    )
+    assert vault.remove("notes/bread.md", purge=True).unreachable
+    files = [file for file in vault.path.rglob("*") if file.is_file()]
+    assert [f for f in files for word in (b"twelve", b"yeast") if word in f.read_bytes()] == []
+    assert states(vault)["Loaves"] == "stale"
+    assert STEEPS in said(vault.wiki.page("Green tea"))

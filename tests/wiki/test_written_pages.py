@@ -1,0 +1,134 @@
+"""Compiles with a language model, which is scripted."""
+
+import re
+
+import pytest
+from kitchen import HOLDS, STEEPS, said, swap, titles
+
+PARAPHRASE = "Green tea is steeped for two minutes."
+INVENTIONS = [
+    ("Green tea steeps for nine minutes in water from the kettle.", STEEPS),
+    ("Green tea cures insomnia.", STEEPS),
+    ("Green tea steeps for two minutes in water from the samovar.", STEEPS),
+    ("Green tea was first grown on the moon.", "first grown on the moon"),
+]
+ALLOW = "[wiki]\nauto_approve_supported = true\n"
+
+
+@pytest.fixture
+def writer(configured, server, notes):
+    def open_with(claims, toml="", verdict="sound", heading="Brewing", concepts=()):
+        def script(request):
+            request.purpose = purpose(request)
+            if request.purpose == "concepts":
+                return {"concepts": [{"aliases": [], "related": []} | c for c in concepts]}
+            if request.purpose == "sections":
+                written = [request.claim(*claim) for claim in claims]
+                return {"sections": [{"heading": heading, "claims": written}]}
+            labels = re.findall(r"(?m)^\[(C\d+)\]", request.material)
+            verdicts = [{"id": label, "reason": "Read.", "verdict": verdict} for label in labels]
+            return {"verdicts": verdicts} if verdict else "Looks good to me!"
+
+        server.script = script
+        return configured(server.settings() + toml)
+
+    return open_with
+
+
+def purpose(request):
+    [name] = request.body["response_format"]["json_schema"]["schema"]["properties"]
+    return name
+
+
+def test_a_written_page_is_checked_reviewed_afresh_and_keeps_its_provenance(writer, server):
+    vault = writer([(PARAPHRASE, STEEPS)], ALLOW)
+    [page] = vault.wiki.compile(topic="Green tea", auto_approve=True).published
+    [claim] = vault.wiki.page(page.id).claims
+    assert (claim.text, claim.support, claim.citations[0].start_line) == (
+        PARAPHRASE,
+        "supported",
+        7,
+    )
+    text = (vault.path / page.path).read_text()
+    assert all(s in text for s in ("model: tiny", "template_digest:", "adversarial passed", STEEPS))
+    writing, review = server.chats
+    assert review.instructions != writing.instructions
+    assert STEEPS not in writing.instructions
+
+
+@pytest.mark.parametrize("toml", ["", ALLOW])
+@pytest.mark.parametrize("invention", INVENTIONS)
+def test_an_invented_sentence_is_never_published_automatically(writer, invention, toml):
+    vault = writer([invention, (STEEPS, STEEPS)], toml)
+    vault.wiki.compile(topic="Green tea", auto_approve=True)
+    published = [
+        text for page in vault.wiki.pages().pages for text in said(vault.wiki.page(page.id))
+    ]
+    assert invention[0] not in published
+
+
+def test_without_the_owners_leave_only_quotes_are_approved_automatically(writer):
+    done = writer([(PARAPHRASE, STEEPS)]).wiki.compile(topic="Green tea", auto_approve=True)
+    assert (done.published, len(done.drafts)) == ([], 1)
+    assert "not quotes" in done.warnings[0]
+
+
+def test_an_invention_in_a_heading_is_not_approved_automatically(writer):
+    vault = writer([(STEEPS, STEEPS)], heading="Green tea cures insomnia")
+    assert vault.wiki.compile(topic="Green tea", auto_approve=True).published == []
+
+
+@pytest.mark.parametrize(("verdict", "result"), [("misleading", "failed"), (None, "not run")])
+def test_a_hostile_or_unreadable_review_is_no_pass(writer, verdict, result):
+    vault = writer([(PARAPHRASE, STEEPS)], ALLOW, verdict)
+    done = vault.wiki.compile(topic="Green tea", auto_approve=True)
+    assert done.published == []
+    assert vault.review.show(done.drafts[0].id).passes["adversarial"] == result
+
+
+def test_feedback_and_findings_reach_the_next_compile(writer, server):
+    vault = writer([(PARAPHRASE, STEEPS)], verdict="misleading")
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    vault.review.reject(draft.id, "Say where the water comes from.")
+    vault.wiki.compile(topic="Green tea")
+    material = [chat.material for chat in server.chats if chat.purpose == "sections"][-1]
+    assert "Say where the water comes from." in material
+    assert "finds it misleading" in material
+
+
+def test_a_dry_run_counts_the_calls_and_a_repeat_makes_none(writer, server, notes):
+    vault = writer([(STEEPS, STEEPS), (HOLDS, HOLDS), ("Sourdough is a bread.", "is a bread")])
+    planned = vault.wiki.compile(dry_run=True)
+    assert server.chats == []
+    vault.wiki.compile()
+    assert len(server.chats) == planned.calls == 9
+    vault.review.approve_all()
+    assert vault.wiki.compile().planned == []
+    assert len(server.chats) == 9
+    swap(notes / "kettle.md", "two litres", "three litres")
+    assert vault.wiki.compile(dry_run=True).planned == ["Kettle"]
+
+
+def test_a_models_concept_must_stand_in_the_source(writer):
+    names = ["../../outside", "Perpetual motion", "Overview"]
+    vault = writer([(STEEPS, STEEPS)], concepts=[{"name": name} for name in names])
+    assert sorted(vault.wiki.compile().planned) == ["Green tea", "Kettle", "Sourdough"]
+
+
+@pytest.mark.parametrize("output", ["Here is your page!", "", '{"sections": [{"head'])
+def test_unusable_output_is_a_recorded_failure_and_a_later_run_goes_on(writer, server, output):
+    vault = writer([(STEEPS, STEEPS)])
+    working, server.script = server.script, lambda request: output
+    done = vault.wiki.compile(topic="Green tea")
+    assert (titles(done.failed), done.drafts) == (["Green tea"], [])
+    assert {call.status for call in vault.log().calls} == {"failed"}
+    server.script = working
+    assert titles(vault.wiki.compile(topic="Green tea").drafts) == ["Green tea"]
+
+
+def test_each_type_of_document_has_its_own_template(writer, server, notes):
+    vault = writer([(STEEPS, STEEPS)])
+    for doc_type in ("notes", "paper", "textbook", "api_docs", "transcript"):
+        vault.add(notes, doc_type=doc_type, embed=False)
+        vault.wiki.compile(topic="Green tea")
+    assert len({chat.instructions for chat in server.chats if chat.purpose == "sections"}) == 5
