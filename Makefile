@@ -30,6 +30,7 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/checker.py "$(DATA)"
 	$(BIN)/python benchmarks/inventions.py
 	$(BIN)/python benchmarks/model_queue.py
+	$(BIN)/python benchmarks/publishing.py
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
 
 generate: $(READY)

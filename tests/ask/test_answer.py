@@ -140,3 +140,9 @@ def test_other_languages_are_quoted_by_keywords(vault, write, question, expected
     answer = vault.ask(question)
     assert [claim.text for claim in answer.claims] == [expected]
     assert "English only" in answer.warnings[0]
+
+
+def test_statements_that_differ_in_a_spelled_number_are_both_quoted(vault, write):
+    said = "The kettle in the staff kitchen is a steel vessel that holds {} litres of water."
+    vault.add(write({"a.md": said.format("two"), "b.md": said.format("ten")}), embed=False)
+    assert len(vault.ask("How many litres does the kettle hold?").claims) == 2

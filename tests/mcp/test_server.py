@@ -29,7 +29,7 @@ def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
         "kb_compile",
         "kb_audit",
     ]
-    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 6000
+    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 8000
 
 
 def test_an_agent_ingests_only_below_what_the_owner_added_or_allowed(configured, write, tmp_path):

@@ -77,7 +77,7 @@ def test_boilerplate_and_empty_notes_are_no_concepts(vault, write):
 
 
 def test_pages_are_in_the_language_of_their_sources(vault, write):
-    text = "# 绿茶\n\n绿茶是一种没有经过发酵的茶叶。\n\n绿茶要用八十度的水冲泡两分钟。\n\n绿茶应当放在密封的罐子里保存。\n"
+    text = "# 绿茶\n\n绿茶是一种没有经过发酵的茶叶。\n\n绿茶要用八十度的水冲泡两分钟。\n"
     vault.add(write({"茶.md": text}), embed=False)
     [page] = vault.wiki.compile(auto_approve=True).published
     assert page.path == "wiki/self/绿茶.md"

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from kitchen import HOLDS, said, states, swap
 
+DESCALED = "The kettle is descaled with citric acid on the first Monday of each month."
 MINE = "Ours has a dent from the big earthquake."
 
 
@@ -17,7 +18,9 @@ def test_an_edit_is_kept_as_it_is_and_indexed_as_unchecked(vault, wiki):
     [hit] = vault.search("earthquake", mode="keyword").hits
     assert hit.unchecked == [MINE, HOLDS.replace("two", "ten")]
     assert vault.wiki.history("Kettle").revisions[-1].change == "outside"
-    assert "ten litres" not in vault.ask("How many litres does the kettle hold?").claims[0].text
+    answer = vault.ask("How many litres does the kettle hold?")
+    supports = {claim.text: claim.support for claim in answer.claims}
+    assert supports == {HOLDS: "quoted", HOLDS.replace("two", "ten"): "unchecked"}
     vault.wiki.compile(auto_approve=True)
     assert (wiki / "Kettle.md").read_bytes() == before
 
@@ -25,14 +28,13 @@ def test_an_edit_is_kept_as_it_is_and_indexed_as_unchecked(vault, wiki):
 def test_a_redraft_carries_added_text_deleted_text_and_own_keys(vault, notes, wiki):
     add_mine(wiki)
     swap(wiki / "Kettle.md", "\nrevision:", "\n# mine\ncolour: [red,  green]\nrevision:")
-    rinsed = next(s for s in (wiki / "Kettle.md").read_text().split("] ") if "rinsed" in s)
-    swap(wiki / "Kettle.md", rinsed[rinsed.index("Its filter") :].split("]")[0] + "]", "")
+    swap(wiki / "Kettle.md", f"{DESCALED}[^2]\n", "")
     swap(notes / "kettle.md", "two litres", "three litres")
     vault.wiki.compile()
     assert vault.review.approve_all().refused == []
     text = (wiki / "Kettle.md").read_text()
     assert all(kept in text for kept in (MINE, "# mine\ncolour: [red,  green]\n", "three litres"))
-    assert "rinsed" not in text and "two litres" not in text
+    assert "descaled" not in text and "two litres" not in text
 
 
 def test_when_both_changed_a_sentence_the_draft_shows_the_conflict(vault, notes, wiki):

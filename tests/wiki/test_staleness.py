@@ -34,6 +34,7 @@ def test_text_that_only_moved_is_anchored_anew_and_history_keeps_the_old_lines(v
     file = publish(vault, "Steeping", claim(STEEPS))
     [old] = vault.wiki.page("Steeping").claims[0].citations
     swap(notes / "tea.md", "# Green tea\n", "# Green tea\n\nA new first line.\n")
+    assert stale(vault) == set()
     (notes / "tea.md").rename(notes / "leaves.md")
     assert stale(vault) == set()
     [new] = vault.wiki.page("Steeping").claims[0].citations
@@ -107,9 +108,8 @@ def test_check_works_in_a_fresh_clone_that_has_no_database(vault, notes, wiki, t
 def test_a_purge_leaves_no_trace_in_pages_drafts_history_or_packs(vault, notes, wiki):
     vault.wiki.propose("Resting", [claim("The dough rests for twelve hours", "notes/bread.md")])
     vault.wiki.rename("Sourdough", "Loaves")
-    assert "wiki/self/Loaves.md" in " ".join(
-        vault.remove("notes/bread.md", dry_run=True).dependants
-    )
+    dependants = vault.remove("notes/bread.md", dry_run=True).dependants
+    assert "wiki/self/Loaves.md" in {dependant.holder for dependant in dependants}
     assert vault.remove("notes/bread.md", purge=True).unreachable
     files = [file for file in vault.path.rglob("*") if file.is_file()]
     assert [f for f in files for word in (b"twelve", b"yeast") if word in f.read_bytes()] == []

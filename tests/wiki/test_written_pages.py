@@ -5,6 +5,7 @@ import re
 import pytest
 from kitchen import HOLDS, STEEPS, said, swap, titles
 
+RAISED = "Sourdough is a bread that is raised by wild yeast."
 PARAPHRASE = "Green tea is steeped for two minutes."
 INVENTIONS = [
     ("Green tea steeps for nine minutes in water from the kettle.", STEEPS),
@@ -23,7 +24,8 @@ def writer(configured, server, notes):
             if request.purpose == "concepts":
                 return {"concepts": [{"aliases": [], "related": []} | c for c in concepts]}
             if request.purpose == "sections":
-                written = [request.claim(*claim) for claim in claims]
+                given = claims(request.material) if callable(claims) else claims
+                written = [request.claim(*claim) for claim in given]
                 return {"sections": [{"heading": heading, "claims": written}]}
             labels = re.findall(r"(?m)^\[(C\d+)\]", request.material)
             verdicts = [{"id": label, "reason": "Read.", "verdict": verdict} for label in labels]
@@ -97,7 +99,7 @@ def test_feedback_and_findings_reach_the_next_compile(writer, server):
 
 
 def test_a_dry_run_counts_the_calls_and_a_repeat_makes_none(writer, server, notes):
-    vault = writer([(STEEPS, STEEPS), (HOLDS, HOLDS), ("Sourdough is a bread.", "is a bread")])
+    vault = writer(lambda material: [(s, s) for s in (STEEPS, HOLDS, RAISED) if s in material])
     planned = vault.wiki.compile(dry_run=True)
     assert server.chats == []
     vault.wiki.compile()
@@ -121,7 +123,7 @@ def test_unusable_output_is_a_recorded_failure_and_a_later_run_goes_on(writer, s
     working, server.script = server.script, lambda request: output
     done = vault.wiki.compile(topic="Green tea")
     assert (titles(done.failed), done.drafts) == (["Green tea"], [])
-    assert {call.status for call in vault.log().calls} == {"failed"}
+    assert {call.state for call in vault.log().calls} == {"failed"}
     server.script = working
     assert titles(vault.wiki.compile(topic="Green tea").drafts) == ["Green tea"]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citevault.checker.quantities import quantities
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement, referent_of, statements_of
 from citevault.evidence.terms import content_terms, term_set
@@ -48,7 +49,9 @@ def quote(question: str, ranked: Sequence[Statement]) -> list[Claim]:
         said = [s for run in runs for s in run.statements]
         if _size(said) > ENOUGH_CHARS:
             break
-        if any(_repeats(statement.text, earlier.text) for earlier in said):
+        # What a person wrote into a page never stands in for what a source says.
+        alike = (s for s in said if s.evidence.kind != "page" or statement.evidence.kind == "page")
+        if any(_repeats(statement.text, earlier.text) for earlier in alike):
             continue
         runs.append(_widened(statement, term_set(question)))
         runs = _joined(runs)[:MOST_CLAIMS]
@@ -65,7 +68,12 @@ def _repeats(text: str, earlier: str) -> bool:
     telling = term_set(" ".join(re.findall(r"(?<!^)\b[A-Z]\w*|\d[\w.]*", f"{text}\n{earlier}")))
     if (terms ^ others) & (telling | {"not", "no", "never", "t"}):
         return False
-    return len(terms & others) >= SAME * len(terms | others)
+    close = len(terms & others) >= SAME * len(terms | others)
+    return close and _amounts(text) == _amounts(earlier)
+
+
+def _amounts(text: str) -> set[str]:
+    return {quantity.value for quantity in quantities(text) if not quantity.loose}
 
 
 def _widened(statement: Statement, asked: set[str]) -> _Run:

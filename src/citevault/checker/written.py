@@ -55,7 +55,9 @@ def judged(
     encoders: Encoders, raw: str, kind: ClaimKind, located: Sequence[Located], warnings: list[str]
 ) -> Judgement:
     """Calling a claim inference or advice spares it nothing."""
-    text, quoted = _statement(raw), _quoted(located)
+    quoted = _quoted(located)
+    # What looks like markup may be the source's own words.
+    text = raw if any(raw == statement.text for statement in quoted) else _statement(raw)
     sentences = [text[a:b] for a, b in sentence_spans(text)]
     if not quoted:
         return _refused(raw, kind, located, "It cites no statement.")

@@ -68,8 +68,11 @@ def remove(
 
 
 def _dependants(tx: Transaction, source: Row) -> list[Dependant]:
+    """A page, and its history, go by its path."""
     rows = tx.rows(
-        "SELECT holder, ?, digest, start_line, end_line FROM citations WHERE source_id = ?",
+        "SELECT DISTINCT coalesce(path, holder), ?, digest, start_line, end_line FROM citations"
+        " LEFT JOIN pages ON id = substr(holder, instr(holder, ':') + 1)"
+        " WHERE citations.source_id = ? ORDER BY 1, start_line",
         *(source["name"], source["id"]),
     )
     return [Dependant(*row) for row in rows]
