@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from citevault.errors import NotFound
 from citevault.index.filters import NAMESPACES
@@ -37,9 +38,9 @@ class Chooser:
     def asked(self, typed: str) -> list[Topic]:
         title, scope, found = names.admit(typed), self.options.scope, []
         for namespace in NAMESPACES if scope == "all" else [scope]:
-            topic = planning.topic_for(self.tx, planning.named(namespace, title, self.ranked))
+            topic = planning.topic_for(self.tx, planning.named(namespace, title, self._known))
             if topic.page and topic.page.live:
-                concept = planning.concept_of(topic.page, topic.made, self.ranked)
+                concept = planning.concept_of(topic.page, topic.made, self._known)
                 topic = replace(topic, concept=concept, made=topic.made | {"origin": "compile"})
             found.append(planning.with_material(self.tx, topic))
         found = [topic for topic in found if planning.is_enough(topic)]
@@ -62,11 +63,15 @@ class Chooser:
             self.done.warnings.append(f"The limit left {left} that are due for another run.")
         return due[: self.options.limit]
 
+    @cached_property
+    def _known(self) -> planning.ByName:
+        return planning.by_name(self.ranked)
+
     def _published(self, stale: set[str]) -> Iterator[Topic]:
         live = pages.live(self.tx, self.options.scope)
         for page in sorted(live, key=lambda page: page.id not in stale):
             made = pages.revision(self.tx, page).provenance
-            topic = planning.topic_for(self.tx, planning.concept_of(page, made, self.ranked), page)
+            topic = planning.topic_for(self.tx, planning.concept_of(page, made, self._known), page)
             if made.get("origin") == "compile":
                 yield planning.with_material(self.tx, topic)
             elif topic.is_authored and page.id in stale:
@@ -75,7 +80,7 @@ class Chooser:
     def _drafted(self, waiting: Sequence[Item]) -> Iterator[Topic]:
         for draft in map(Draft.of, waiting):
             if "concept" in draft.provenance and self.options.scope in ("all", draft.namespace):
-                concept = planning.named(draft.namespace, draft.provenance["concept"], self.ranked)
+                concept = planning.named(draft.namespace, draft.provenance["concept"], self._known)
                 topic = planning.topic_for(self.tx, concept)
                 if not topic.is_settled:
                     yield planning.with_material(self.tx, topic)

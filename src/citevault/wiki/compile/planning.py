@@ -19,6 +19,8 @@ from citevault.wiki.text.outline import Block
 
 # A concept that no document is about needs this many statements.
 LEAST_STATEMENTS = 3
+ByName = dict[tuple[str, str], Concept]
+"""By namespace and name, the most salient concept that goes by it."""
 
 
 @dataclass(frozen=True)
@@ -68,15 +70,18 @@ def with_material(tx: Transaction, topic: Topic) -> Topic:
     return replace(topic, material=material.gather(tx, topic.concept))
 
 
-def concept_of(page: Page, made: dict[str, Any], ranked: Sequence[Concept]) -> Concept:
+def concept_of(page: Page, made: dict[str, Any], known: ByName) -> Concept:
     """As it was when the page was compiled, even if the page has been renamed since."""
-    return named(page.namespace, made.get("concept", page.title), ranked)
+    return named(page.namespace, made.get("concept", page.title), known)
 
 
-def named(namespace: str, title: str, ranked: Sequence[Concept]) -> Concept:
-    key = names.key(title)
-    known = (c for c in ranked if c.namespace == namespace and key in c.keys)
-    return replace(next(known, Concept(namespace, title)), vouched=True)
+def by_name(ranked: Sequence[Concept]) -> ByName:
+    return {(c.namespace, key): c for c in reversed(ranked) for key in c.keys}
+
+
+def named(namespace: str, title: str, known: ByName) -> Concept:
+    concept = known.get((namespace, names.key(title)), Concept(namespace, title))
+    return replace(concept, vouched=True)
 
 
 def is_enough(topic: Topic) -> bool:
