@@ -1,7 +1,8 @@
+import re
 import shutil
 
 import pytest
-from kitchen import HOLDS, said, states, swap
+from kitchen import HOLDS, claim, publish, said, states, swap
 
 DESCALED = "The kettle is descaled with citric acid on the first Monday of each month."
 MINE = "Ours has a dent from the big earthquake."
@@ -108,3 +109,27 @@ def test_broken_front_matter_of_ones_own_is_kept(vault, notes, wiki):
     swap(notes / "kettle.md", "two litres", "three litres")
     assert vault.wiki.compile(auto_approve=True).published
     assert "title: Plan: B\n" in (wiki / "Kettle.md").read_text()
+
+
+@pytest.mark.parametrize("proposed", [False, True])
+def test_a_redraft_never_takes_the_number_of_a_persons_footnote(vault, notes, wiki, proposed):
+    if proposed:
+        publish(vault, "Kettle", claim(HOLDS, "notes/kettle.md"))
+    mine = "".join(f"\nGranny says {n}.[^{n}] ^tip{n}\n\n[^{n}]: Call {n}.\n" for n in (4, 5))
+    swap(wiki / "Kettle.md", "# Kettle\n", f"# Kettle\n{mine}")
+    swap(notes / "kettle.md", "two litres", "three litres")
+    vault.wiki.compile()
+    assert vault.review.approve_all().refused == []
+    page = vault.wiki.page("Kettle")
+    assert mine in page.text
+    assert [c.text for c in page.claims if not c.holds] == ["Granny says 4.", "Granny says 5."]
+
+
+@pytest.mark.parametrize(("page", "into"), [("Diary", "Kettle"), ("Kettle", "Diary")])
+def test_a_merge_keeps_a_persons_footnotes_apart_from_citations(vault, wiki, page, into):
+    (wiki / "Diary.md").write_text("It rained.[^1]\n\n[^1]: My diary.\n")
+    before = vault.wiki.page("Kettle").claims
+    vault.wiki.merge(page, into=into)
+    merged = vault.wiki.page(into)
+    assert [claim for claim in merged.claims if claim.citations] == before
+    assert re.search(r"It rained\.(\[\^\d+\])\n\n\1: My diary\.", merged.text)

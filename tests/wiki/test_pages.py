@@ -138,3 +138,9 @@ def test_an_export_never_writes_over_other_files(vault, notes, wiki):
     with pytest.raises(CitevaultError):
         vault.wiki.export(notes)
     assert vault.wiki.export().path != vault.wiki.export().path
+
+
+def test_a_rollback_past_a_rename_keeps_the_old_title_as_an_alias(vault, wiki):
+    vault.wiki.rename("Kettle", "Boiler")
+    vault.wiki.rollback("Boiler", revision=1)
+    assert vault.wiki.page("Green tea").links == ["Boiler"]

@@ -125,5 +125,6 @@ def _unreachable(tx: Transaction, sources: list[Row]) -> list[str]:
     return [
         "The files themselves, which citevault never changes.",
         "Git history, backups, answers that were copied elsewhere, and what a model's server kept.",
+        "Exported packs, the titles and hand-written text of pages, and .citevault/kept.",
         *(f"The source {name}, which has the same text." for name in copies),
     ]

@@ -37,16 +37,16 @@ def compose(
 ) -> tuple[Draft, list[Finding]]:
     """`earlier` are the drafts that it is to replace; `coming`, the names of pages still to be."""
     edited = [pages.revision(tx, page).content] if page and page.live else []
-    notes = outline.Notes(edited[0].notes if edited else {})
-    for draft in map(Draft.of, earlier):
-        if draft.provenance.get("edited_by"):
-            edited.append(notes.adopt(draft.content))
+    begun = [d.content for d in map(Draft.of, earlier) if d.provenance.get("edited_by")]
+    theirs = {label for content in (*edited, *begun) for label in content.own_labels}
+    notes = outline.Notes(edited[0].notes if edited else {}, theirs)
+    edited += map(notes.adopt, begun)
     title = page.title if page and page.live else writing.title
-    content = outline.build(title, writing.outline, notes.notes)
+    content = outline.build(title, writing.outline, outline.Notes(notes.notes, theirs))
     content = replace(content, aliases=list(writing.aliases), related=list(writing.related))
     clashes: list[merging.Clash] = []
-    for theirs in edited:
-        content, more = merging.carry(theirs, content)
+    for by_hand in edited:
+        content, more = merging.carry(by_hand, content)
         clashes += more
     content = _without_stale_quotes(Anchors(tx), content)
     mentions = linking.mentioned(content, [*graph.known_names(tx), *coming])

@@ -41,6 +41,9 @@ class Editor:
             number = others[-1]
         old = pages.revision(self._tx, page, number)
         content = _retitled(old.content, page.title)
+        # Links by its other names must still lead to it.
+        known_as = [old.content.title, *self._content(page).aliases]
+        content = replace(content, aliases=_aliases(content, known_as))
         if not page.live:
             self._require_free(page, page.title)
         edit = Edit("rollback", content, old.provenance, f"To revision {number}.")
@@ -61,8 +64,9 @@ class Editor:
         if page.id == target.id:
             raise InvalidInput("A page cannot be merged into itself.", "Name two pages.")
         self._relink(page, target)
-        kept = self._content(target)
-        extra = outline.Notes(kept.notes).adopt(self._content(page))
+        kept, extra = self._content(target), self._content(page)
+        notes = outline.Notes(kept.notes, kept.own_labels | extra.own_labels)
+        extra = notes.adopt(extra, extra.own_labels & {*kept.notes, *kept.own_labels})
         said = {claim.text for claim in kept.claims}
         extra = extra.with_sentences({s.key: "" for s in extra.sentences if s.claim.text in said})
         content = replace(

@@ -156,5 +156,7 @@ def _add_stubs(tx: Transaction, batch: Batch, published: Sequence[Draft]) -> Non
         for title in map(names.tidy, wanted):
             absent = not pages.titled(tx, draft.namespace, title)
             if title and absent and not graph.resolve(tx, draft.namespace, title):
-                stub = Edit("publish", outline.build(title, [], {}), {"origin": "stub"})
+                stub = Edit(
+                    "publish", outline.build(title, [], outline.Notes({})), {"origin": "stub"}
+                )
                 batch.save(batch.new_page(draft.namespace, title), stub)

@@ -60,8 +60,7 @@ def _erase(actor: str, tx: Transaction, source_ids: Collection[int]) -> list[str
         latest = pages.revision(tx, page)
         batch.save(page, Edit("purge", latest.content, latest.provenance))
     batch.close()
-    kept = [f"The title, aliases and hand-written text of the page {title}." for title in titles]
-    return [*kept, "Exported packs, and edited drafts in .citevault/kept."] if titles else []
+    return [f"The title, aliases and hand-written text of the page {title}." for title in titles]
 
 
 def _forget_files(tx: Transaction, page: pages.Page) -> None:

@@ -17,5 +17,5 @@ def command() -> int:
 
 def _show(result: Check) -> None:
     say_findings(result.findings)
-    stale = f"Stale claims: {len(result.findings)}. `citevault compile` redrafts their pages."
+    stale = f"Stale claims: {len(result.findings)}. Next: citevault compile"
     say(stale if result.findings else "No claim is stale.", bold=True)

@@ -10,7 +10,7 @@ from citevault.wiki.context import COMPILE_LIMIT
 
 
 @click.command("compile")
-@click.option("--topic", metavar="NAME", help="Draft this one page.")
+@click.option("--topic", metavar="NAME", multiple=True, help="Draft this one page.")
 @scope
 @click.option(
     "--limit", type=int, default=COMPILE_LIMIT, show_default=True, help="The most pages to draft."
@@ -20,12 +20,14 @@ from citevault.wiki.context import COMPILE_LIMIT
 @click.option("--auto-approve", is_flag=True, help="Publish the drafts that pass every check.")
 @shared_options
 def command(
-    topic: str | None, scope: str, limit: int, quote: bool, dry_run: bool, auto_approve: bool
+    topic: tuple[str, ...], scope: str, limit: int, quote: bool, dry_run: bool, auto_approve: bool
 ) -> int:
     """Draft wiki pages from the sources, for review."""
+    if len(topic) > 1:
+        raise click.UsageError("Give one --topic at a time.")
     with open_vault() as vault, progress_bars() as progress:
         done = vault.wiki.compile(
-            topic=topic,
+            topic=topic[0] if topic else None,
             scope=scope,
             limit=limit,
             quote=quote,

@@ -29,7 +29,8 @@ _NAVIGATION = re.compile(
     r"|(?:the )?purpose of this doc\w*|frequently asked questions|faq"
 )
 _POINTS_AWAY = re.compile(
-    r"\b(?:this|these) (?:doc|page|guide|section|file|readme|article|chapter|table|list|example"
+    r"^like (?:this|these|so)\b"
+    r"|\b(?:this|these) (?:doc|page|guide|section|file|readme|article|chapter|table|list|example"
     r"|director|folder|repo|tutorial|link|form|slide|paper|handbook|charter|template|diagram)"
     r"|\b(?:see|shown?|listed|described|mentioned|outlined|table|steps?|examples?|sections?|list"
     r"|links?|image|diagram|instructions|block) (?:below|above)\b|\b(?:below|above|here)\s*"

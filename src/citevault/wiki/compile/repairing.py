@@ -19,7 +19,7 @@ def repair(tx: Transaction, content: Content) -> tuple[Content, list[Finding]]:
     """A stale claim gives way to a quote of what replaced its lines, or goes."""
     anchors = Anchors(tx)
     content = staleness.reanchored(anchors, content)
-    notes = Notes(content.notes)
+    notes = Notes(content.notes, content.own_labels)
     said = {claim.text for claim in content.claims if staleness.current(anchors, claim)}
     changes, findings = {}, []
     for sentence in content.sentences:

@@ -18,6 +18,7 @@ LABEL = re.compile(r"\[\^([^\[\]\s]+)\]")
 DEFINITION = re.compile(rf"^{LABEL.pattern}:", re.MULTILINE)
 MARKS = re.compile(rf"\\.|`+[^`]+`+|(?P<marks>(?:{LABEL.pattern})+)")
 _HEADING = re.compile(r"^(#{1,6} )(.*)$", re.MULTILINE)
+_WORDS = re.compile(r"(?!\^[\w-]+$)\W*\w")  # and not just the id of a block
 # How many sentences one claim may have.
 _LONGEST_CLAIM = 6
 
@@ -71,12 +72,17 @@ class Content:
     @property
     def cited(self) -> dict[str, Citation]:
         used = (label for sentence in self.sentences for label in sentence.labels)
-        return {label: self._own_notes[label] for label in used if label in self._own_notes}
+        return {label: self._intact_notes[label] for label in used if label in self._intact_notes}
 
     @cached_property
     def headings(self) -> list[str]:
         spans = [(b.start, b.end) for b in scan(self.body) if b.kind == "heading"]
         return [plain(self.body[start:end], "markdown") for start, end in spans]
+
+    @cached_property
+    def own_labels(self) -> set[str]:
+        """Of the footnotes that a person added or rewrote."""
+        return {*LABEL.findall(self.body)} - self._intact_notes.keys()
 
     def by_hand(self, sentence: Sentence) -> bool:
         return self.body != self.generated and sentence.key not in self._generated_keys
@@ -96,7 +102,7 @@ class Content:
             found += [self._sentence(text[a:b], a, b, ()) for a, b in spans[:last]]
             for a, _ in spans[last:][:1]:
                 found.append(self._sentence(text[a:end], a, stop, labels))
-        return [sentence for sentence in found if re.search(r"\w", sentence.claim.text)]
+        return [sentence for sentence in found if _WORDS.match(sentence.claim.text)]
 
     def with_sentences(self, changes: Mapping[str, str]) -> "Content":
         """With other text in place of the sentences that have these keys."""
@@ -140,14 +146,14 @@ class Content:
         return {sentence.key for sentence in self.sentences_in(self.generated)}
 
     @cached_property
-    def _own_notes(self) -> dict[str, Citation]:
+    def _intact_notes(self) -> dict[str, Citation]:
         """A footnote that a person rewrote no longer shows our citation."""
         rewritten = set(DEFINITION.findall(self.body))
         return {label: cited for label, cited in self.notes.items() if label not in rewritten}
 
     def _sentence(self, raw: str, start: int, end: int, labels: tuple[str, ...]) -> Sentence:
         text = plain(raw, "markdown")
-        citations = [self._own_notes[label] for label in labels if label in self._own_notes]
+        citations = [self._intact_notes[label] for label in labels if label in self._intact_notes]
         verdict = self.verdicts.get(key_of(text, labels)) if len(citations) == len(labels) else None
         claim = Claim(text, citations, *(verdict or Verdict("unchecked", reason=BY_HAND)))
         return Sentence(start, end, labels, claim)

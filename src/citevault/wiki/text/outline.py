@@ -1,8 +1,9 @@
 """Build a page's content from headings and claims."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Claim
@@ -30,24 +31,30 @@ Outline = Sequence[Heading | Block]
 class Notes:
     """Labels citations. The same words keep their label, so that a redraft's diff is small."""
 
-    def __init__(self, earlier: Mapping[str, Citation]) -> None:
+    def __init__(self, earlier: Mapping[str, Citation], theirs: Collection[str] = ()) -> None:
+        """`theirs` are the labels of a person's own footnotes, which are never given out."""
         self.notes = dict(earlier)
         self.verdicts: dict[str, Verdict] = {}
         self._given: dict[Citation, str] = {}
-        self._free = {(cited.source, cited.quote): label for label, cited in earlier.items()}
-        self._last = max((int(label) for label in earlier), default=0)
+        self._free = {(c.source, c.quote): n for n, c in earlier.items() if n not in theirs}
+        later = map(str, count(max(map(int, earlier), default=0) + 1))
+        self._unused = (label for label in later if label not in theirs)
 
     def label(self, citation: Citation) -> str:
         if citation not in self._given:
-            label = self._free.pop((citation.source, citation.quote), None)
-            self._last += not label
-            self._given[citation] = label = label or str(self._last)
+            label = self._free.pop((citation.source, citation.quote), None) or next(self._unused)
+            self._given[citation] = label
             self.notes[label] = citation
         return self._given[citation]
 
-    def adopt(self, content: Content) -> Content:
-        """Content that was labelled apart from these notes, with labels that fit them."""
-        new = {label: self.label(citation) for label, citation in content.notes.items()}
+    def adopt(self, content: Content, clashing: Collection[str] = ()) -> Content:
+        """Content that was labelled apart from these notes, with labels that fit them.
+
+        A person's own footnotes keep their labels, but for the `clashing` ones.
+        """
+        cited = {n: c for n, c in content.notes.items() if n not in content.own_labels}
+        new = {label: self.label(citation) for label, citation in cited.items()}
+        new |= {label: next(self._unused) for label in sorted(clashing)}
 
         def relabelled(text: str) -> str:
             def marks(match: re.Match[str]) -> str:
@@ -61,7 +68,7 @@ class Notes:
             content,
             body=relabelled(content.body),
             generated=relabelled(content.generated),
-            notes={new[label]: citation for label, citation in content.notes.items()},
+            notes={new[label]: citation for label, citation in cited.items()},
             verdicts={
                 key_of(s.claim.text, tuple(new[label] for label in s.labels)): verdict
                 for s in sentences
@@ -78,8 +85,7 @@ class Notes:
         return text + marks_of(labels)
 
 
-def build(title: str, outline: Outline, earlier: Mapping[str, Citation]) -> Content:
-    notes = Notes(earlier)
+def build(title: str, outline: Outline, notes: Notes) -> Content:
     body, in_list = f"# {escape(title)}\n", False
     for part in outline:
         if isinstance(part, Heading):
