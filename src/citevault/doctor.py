@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from citevault.errors import InvalidCitation
 from citevault.evidence.source import Source
-from citevault.review import items
 from citevault.sources.sync import sync
 from citevault.store import Transaction, outbox, versions
 from citevault.wiki import drafts, files, pages
@@ -128,7 +127,7 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
 
 
 def _derived(tx: Transaction) -> dict[str, str]:
-    waiting = [item for item in items.pending(tx) if item.kind == drafts.KIND]
+    waiting = drafts.pending(tx)
     texts = {drafts.path_of(item): drafts.text_of(item) for item in waiting}
     return texts | (current.wanted(tx) if tx.value("SELECT 1 FROM pages LIMIT 1") else {})
 

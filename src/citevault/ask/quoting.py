@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citevault.checker.quantities import quantities
+from citevault.checker.quantities import amounts
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement, referent_of, statements_of
 from citevault.evidence.terms import content_terms, term_set
@@ -69,11 +69,7 @@ def _repeats(text: str, earlier: str) -> bool:
     if (terms ^ others) & (telling | {"not", "no", "never", "t"}):
         return False
     close = len(terms & others) >= SAME * len(terms | others)
-    return close and _amounts(text) == _amounts(earlier)
-
-
-def _amounts(text: str) -> set[str]:
-    return {quantity.value for quantity in quantities(text) if not quantity.loose}
+    return close and amounts(text) == amounts(earlier)
 
 
 def _widened(statement: Statement, asked: set[str]) -> _Run:

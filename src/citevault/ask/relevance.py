@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from citevault.checker.quantities import calendar_names, quantities
+from citevault.checker.quantities import amounts, calendar_names
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, statements_of
@@ -69,7 +69,7 @@ class Question:
             timed and calendar_names(statement.text)
         ):
             return 0
-        return 0 if any(not q.loose for q in quantities(statement.text)) else -RIGHT_KIND
+        return 0 if amounts(statement.text) else -RIGHT_KIND
 
     def overlap(self, statement: Statement, passage_share: float) -> float:
         own = 0.2 * self.share(statement.text) + 0.4 * self.share(statement.in_context)

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citevault.checker import guards
-from citevault.checker.quantities import calendar_names, quantities
+from citevault.checker.quantities import amounts, calendar_names
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.terms import content_terms
@@ -61,7 +61,7 @@ def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Co
 
 
 def _figures(text: str) -> set[str]:
-    return {q.value for q in quantities(text) if not q.loose} | calendar_names(text)
+    return amounts(text) | calendar_names(text)
 
 
 def _differ_in_figures(one: str, other: str) -> bool:

@@ -60,6 +60,11 @@ def quantities(text: str) -> list[Quantity]:
     ]
 
 
+def amounts(text: str) -> set[str]:
+    """The values of those that surely are numbers."""
+    return {quantity.value for quantity in quantities(text) if not quantity.loose}
+
+
 def calendar_names(text: str) -> set[str]:
     """Months and days of the week."""
     words = re.findall(r"[A-Za-z]+", re.sub(r"^May (?!\d)", "", text))

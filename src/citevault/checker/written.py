@@ -13,7 +13,7 @@ from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Claim, ClaimKind
-from citevault.evidence.statements import Statement, referent_of
+from citevault.evidence.statements import Statement, with_referents
 from citevault.llm.prompt import Output
 
 MOST_QUOTES = 6
@@ -65,7 +65,7 @@ def judged(
         return _refused(raw, kind, located, "It states nothing that can be checked.")
     if len(sentences) > MOST_SENTENCES:
         return _refused(raw, kind, located, f"It has over {MOST_SENTENCES} sentences.")
-    basis = list(dict.fromkeys([*quoted, *filter(None, map(referent_of, quoted))]))
+    basis = with_referents(quoted)
     whole = _joined(text, [judge(encoders, one, basis, warnings) for one in sentences], located)
     return replace(whole, claim=replace(whole.claim, kind=kind))
 

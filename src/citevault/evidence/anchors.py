@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.syntax import scan
-from citevault.evidence.terms import term_set
+from citevault.evidence.terms import shared, term_set
 
 _STEP_NUMBER = re.compile(r"\d+[.)]")
 # The share of their words that old and new lines need in common to be shown side by side.
@@ -71,8 +71,7 @@ class Layout:
         terms = term_set(" ".join(place.setting.text for place in old))
 
         def likeness(place: _Place) -> float:
-            others = term_set(place.setting.text)
-            share = len(terms & others) / (len(terms | others) or 1)
+            share = shared(terms, term_set(place.setting.text))
             if place.setting.headings != old[0].setting.headings:
                 return share
             return share + (ALIKE * 0.9 if place.setting not in self._starts else 0)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from citevault.evidence.syntax.markdown import scan
 
-_LINK = re.compile(r"`+[^`]+`+|\\.|(?P<embed>!?)\[\[(?P<inside>[^\[\]\n]+)\]\]")
-_INSIDE = re.compile(r"(?P<target>[^#|]*?)(?P<place>#[^|]*?)?(?:(?P<bar>\\?\|)(?P<label>.*))?")
+_LINK = re.compile(r"`+[^`]+`+|\\.|!?\[\[(?P<inside>[^\[\]\n]+)\]\]")
+_INSIDE = re.compile(r"(?P<target>[^#|]*?)(?:#[^|]*?)?(?:\\?\|(?P<label>.*))?")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|bmp|pdf|mp[34]|wav|webm|canvas|base)$", re.I)
 
 

@@ -1,6 +1,7 @@
 """A statement is what can be quoted: a sentence, a list item, a table row or a piece of code."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citevault.evidence.blocks import Kind
@@ -72,6 +73,12 @@ def statements_of(evidence: Evidence) -> list[Statement]:
     return [statement for statement in found if re.search(r"\w", statement.text)]
 
 
+def within(citation: Citation, passages: Sequence[Evidence]) -> list[Statement]:
+    return [
+        s for passage in passages for s in statements_of(passage) if citation.covers(s.citation)
+    ]
+
+
 def refers_back(statement: Statement) -> bool:
     return bool(_REFERS_BACK.match(statement.text))
 
@@ -104,3 +111,7 @@ def _whole(evidence: Evidence, part: Part) -> str:
     lines = [line for line in raw.split("\n") if not line.lstrip(" >").startswith(("```", "~~~"))]
     indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
     return "\n".join(line[indent:] for line in lines).strip("\n")
+
+
+def with_referents(statements: Sequence[Statement]) -> list[Statement]:
+    return list(dict.fromkeys([*statements, *filter(None, map(referent_of, statements))]))

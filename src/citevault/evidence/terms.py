@@ -6,6 +6,7 @@ Tokenising here rather than in the database gives every database the same terms.
 import re
 import threading
 import unicodedata
+from collections.abc import Set
 
 import Stemmer
 
@@ -96,6 +97,11 @@ def content_terms(text: str) -> list[str]:
 def is_pair(term: str) -> bool:
     """Whether the term is two characters cut from unspaced text, which may be no word at all."""
     return bool(re.fullmatch(f"[{_UNSPACED}]{{2}}", term))
+
+
+def shared(terms: Set[str], others: Set[str]) -> float:
+    """The share of all their terms that both have."""
+    return len(terms & others) / (len(terms | others) or 1)
 
 
 def _tokens(text: str, *, singles: bool) -> list[str]:

@@ -23,8 +23,6 @@ class Filter:
     """The path of a file to leave out."""
     kind: str | None = None
     """Only files, or only pages."""
-    among: Sequence[int] | None = None
-    """The ids of sources."""
 
     def __post_init__(self) -> None:
         if self.scope not in ("all", *NAMESPACES):
@@ -51,9 +49,6 @@ class Filter:
         if self.kind:
             wanted += " AND kind = ?"
             values.append(self.kind)
-        if self.among is not None:
-            wanted += f" AND s.id IN ({marks(self.among)})"
-            values += self.among
         for tag in self.tags:
             condition, more = under("tag", tag_key(tag))  # with the tags nested under it
             wanted += f" AND s.id IN (SELECT source_id FROM tags WHERE {condition})"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from citevault.evidence.blocks import Syntax
 from citevault.evidence.markup import unescaped
 from citevault.evidence.passage import Evidence, Lead, Part, Passage
 from citevault.evidence.source import Citation
@@ -104,6 +105,12 @@ def holding(tx: Transaction, citation: Citation) -> list[Evidence]:
     lines = citation.end_line, citation.start_line
     found = _where(tx, near, citation.source, citation.digest, *lines).values()
     return [evidence for evidence in found if evidence.cite().end_line >= citation.start_line]
+
+
+def syntax_of(tx: Transaction, source_id: int) -> Syntax | None:
+    """None if it has no passages."""
+    row = tx.row("SELECT * FROM passages WHERE source_id = ? LIMIT 1", source_id)
+    return passage_of(row).syntax if row else None
 
 
 def _where(tx: Transaction, condition: str, *values: object) -> dict[int, Evidence]:

@@ -1,12 +1,12 @@
 """The ledger as its readers see it."""
 
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
 from typing import Any
 
 from citevault.errors import InvalidInput, NotFound
 from citevault.llm import queue
 from citevault.store import Database, Row
+from citevault.store.clock import timestamp
 
 MOST_CALLS = 10_000
 
@@ -97,7 +97,7 @@ def record(db: Database, only: str | None, call: int) -> CallRecord:
 
 def _call(row: Row) -> Call:
     values: dict[str, Any] = dict(row) | {
-        "time": datetime.fromtimestamp(row["created_at"], UTC).isoformat(timespec="seconds"),
+        "time": timestamp(row["created_at"]),
         "waited_seconds": row["claimed_at"] and round(row["claimed_at"] - row["created_at"], 3),
     }
     return Call(**{field.name: values[field.name] for field in fields(Call)})

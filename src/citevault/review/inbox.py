@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from citevault.access import Principal
 from citevault.errors import Conflict, NotFound
@@ -13,6 +12,7 @@ from citevault.review.handler import Decision, Detail, Handler, Published
 from citevault.review.items import Item, State
 from citevault.sources.roots import printable
 from citevault.store import Database, Transaction
+from citevault.store.clock import timestamp
 
 REASON_CHARS = 2000
 
@@ -179,7 +179,7 @@ def admit(
 
 
 def entry(item: Item) -> Entry:
-    time = datetime.fromtimestamp(item.created_at, UTC).isoformat(timespec="seconds")
+    time = timestamp(item.created_at)
     return Entry(item.id, item.kind, item.title, item.author, time, item.state, item.findings)
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from citevault.evidence.anchors import Layout
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.source import Citation, Source, locator_at
+from citevault.index import passages
 from citevault.settings import Settings
 from citevault.sources import freshness
 from citevault.store import Database, Row, Transaction, versions
@@ -82,12 +83,12 @@ class Anchors:
             [(text, locators)] = self._tx.rows(
                 "SELECT text, locators FROM versions WHERE source_id = ? AND digest = ?", *key
             )
-            shape = self._tx.value("SELECT shape FROM passages WHERE source_id = ? LIMIT 1", key[0])
+            syntax = passages.syntax_of(self._tx, row["id"])
             self._versions[key] = None
-            if text is not None and shape:
+            if text is not None and syntax:
                 marks = tuple(map(tuple, json.loads(locators)))
                 source = Source(row["name"], text, locators=marks, path=row["path"])
-                self._versions[key] = _Version(source, json.loads(shape)[0])
+                self._versions[key] = _Version(source, syntax)
         return self._versions[key]
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from citevault.index.search import admit_text
 from citevault.progress import Progress, silent
+from citevault.review.inbox import REASON_CHARS
 from citevault.settings import absolute
 from citevault.wiki import editing, files, graph, pages, staleness, views
 from citevault.wiki.context import COMPILE_LIMIT, Context
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from citevault.wiki.compile.report import Compilation
     from citevault.wiki.packs.export import Pack
     from citevault.wiki.proposals import Proposal, ProposedClaim
-
-REASON_CHARS = 2000
 
 
 class Wiki:

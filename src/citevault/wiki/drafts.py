@@ -72,7 +72,7 @@ def enter(
     title, author = draft.content.title, context.principal.name
     with context.db.write() as tx:
         _refuse_purged(tx, draft.content)
-        about = page.subject if page else pages.subject_of(draft.namespace, title)
+        about = pages.subject_of(draft.namespace, title, page)
         item = items.add(tx, KIND, title, about, author, payload, findings)
         for earlier in superseding:
             if items.close(
@@ -82,6 +82,10 @@ def enter(
         versions.bind(tx, f"draft:{item.id}", draft.content.notes.values())
         outbox.put(tx, path_of(item), text_of(item))
     return item
+
+
+def pending(tx: Transaction) -> list[Item]:
+    return [item for item in items.pending(tx) if item.kind == KIND]
 
 
 def withdraw(tx: Transaction, item: Item) -> None:

@@ -7,7 +7,6 @@ from citevault.errors import InvalidInput, UnreadableFile
 from citevault.evidence.lines import with_lf
 from citevault.evidence.links import links_in
 from citevault.index.search import admit_text
-from citevault.review import items
 from citevault.review.handler import Decision, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import anchoring
@@ -144,10 +143,10 @@ def changes_since(tx: Transaction, draft: Draft) -> list[str]:
 def pending(context: Context) -> list[Item]:
     """The drafts in the inbox, once any edits of their files are taken in."""
     with context.db.read() as tx:
-        waiting = [item for item in items.pending(tx) if item.kind == drafts.KIND]
+        waiting = drafts.pending(tx)
     Gate(context).prepare(waiting)
     with context.db.read() as tx:
-        return [item for item in items.pending(tx) if item.kind == drafts.KIND]
+        return drafts.pending(tx)
 
 
 def _add_stubs(tx: Transaction, batch: Batch, published: Sequence[Draft]) -> None:

@@ -46,8 +46,9 @@ class Revision:
     provenance: dict[str, Any]
 
 
-def subject_of(namespace: str, title: str) -> str:
-    return f"page:{namespace}:{names.fold(title)}"
+def subject_of(namespace: str, title: str, page: Page | None = None) -> str:
+    """What drafts of this title are about. If it has a page, that keeps its own through renames."""
+    return page.subject if page else f"page:{namespace}:{names.fold(title)}"
 
 
 def scope_of(namespace: str) -> str:

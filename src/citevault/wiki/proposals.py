@@ -116,7 +116,7 @@ def _submit(
     with context.db.read() as tx:
         page = pages.titled(tx, namespace, writing.title)
         _admit_target(page, made)
-        subject = page.subject if page else pages.subject_of(namespace, writing.title)
+        subject = pages.subject_of(namespace, writing.title, page)
         # Only its own author's drafts give way to a proposal.
         earlier = [
             item

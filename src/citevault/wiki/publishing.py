@@ -3,7 +3,6 @@
 import json
 import secrets
 from dataclasses import astuple, dataclass, field, replace
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +12,7 @@ from citevault.index import passages
 from citevault.sources import catalog
 from citevault.sources.formats.markdown import tags_of
 from citevault.store import Transaction, marks, outbox, versions
+from citevault.store.clock import timestamp
 from citevault.wiki import disputes, graph, pages
 from citevault.wiki.packs import current
 from citevault.wiki.pages import Change, Page, Revision
@@ -161,10 +161,6 @@ def render(tx: Transaction, page: Page, revision: Revision) -> str:
     }
     body = linking.linked(content, targets(content.mentions))
     return pagefile.render(content, front, body, notices)
-
-
-def timestamp(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def _index(tx: Transaction, page: Page, content: Content, text: str) -> None:

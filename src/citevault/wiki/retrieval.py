@@ -48,13 +48,12 @@ def through(context: Context, found: Found, query: str, *, hand_written: bool) -
         return found
     terms = set(content_terms(query))
     matches: dict[Evidence, Match] = {}
-    leading: dict[str, float] = {}
+    leading = dict.fromkeys(m.evidence.source for m in found.matches if m.evidence.kind == "page")
     with context.db.read() as tx:
         anchors = Anchors(tx)
         for match in found.matches:
             evidence = [match.evidence]
             if match.evidence.kind == "page":
-                leading.setdefault(match.evidence.source, match.score)
                 sentences = _sentences(tx, match.evidence)
                 claims = _nearest([s.claim for s in sentences], terms)[:CLAIMS_A_PASSAGE]
                 evidence = [*_sources(tx, anchors, claims)]

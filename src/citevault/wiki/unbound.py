@@ -12,7 +12,7 @@ from citevault.evidence.anchors import ALIKE
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation
 from citevault.evidence.statements import Statement, statements_of
-from citevault.evidence.terms import term_set
+from citevault.evidence.terms import shared, term_set
 from citevault.index import passages
 from citevault.review.findings import Finding
 from citevault.store import Transaction
@@ -58,8 +58,7 @@ def _nearest(words: str, statements: list[Statement]) -> Citation | None:
     terms = term_set(words)
 
     def likeness(statement: Statement) -> float:
-        others = term_set(statement.text)
-        return len(terms & others) / (len(terms | others) or 1)
+        return shared(terms, term_set(statement.text))
 
     best = max(statements, key=likeness, default=None)
     return best.citation if best and likeness(best) >= ALIKE else None

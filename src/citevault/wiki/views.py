@@ -7,9 +7,9 @@ from citevault.evidence.source import Claim
 from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction
+from citevault.store.clock import timestamp
 from citevault.wiki import disputes, graph, pages, staleness, unbound
 from citevault.wiki.pages import Change, Guard, Maturity, Page
-from citevault.wiki.publishing import timestamp
 from citevault.wiki.text import diffs
 
 State = Literal["current", "stale", "disputed", "archived"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from citevault.checker.judge import judge
 from citevault.evidence.source import BY_HAND, Claim
-from citevault.evidence.statements import referent_of, statements_of
+from citevault.evidence.statements import with_referents, within
 from citevault.index import passages
 from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
@@ -42,14 +42,8 @@ def judged(context: Context, content: Content, keys: Collection[str], notes: lis
 def _judged(context: Context, claim: Claim, warnings: list[str]) -> Claim:
     with context.db.read() as tx:
         now = staleness.current(Anchors(tx), claim)
-        cited = [
-            statement
-            for citation in (now.citations if now else [])
-            for evidence in passages.holding(tx, citation)
-            for statement in statements_of(evidence)
-            if citation.covers(statement.citation)
-        ]
+        citations = now.citations if now else []
+        cited = [s for c in citations for s in within(c, passages.holding(tx, c))]
     if not cited:
         return claim
-    basis = list(dict.fromkeys([*cited, *filter(None, map(referent_of, cited))]))
-    return judge(context.encoders, claim.text, basis, warnings).claim
+    return judge(context.encoders, claim.text, with_referents(cited), warnings).claim

@@ -1,7 +1,7 @@
 """Choose the topics of one compile: the one that was named, or those that are due."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from citevault.errors import NotFound
@@ -9,9 +9,10 @@ from citevault.index.filters import NAMESPACES
 from citevault.progress import Progress
 from citevault.review.items import Item
 from citevault.store import Transaction
-from citevault.wiki import gate, pages, staleness
+from citevault.wiki import gate, pages
 from citevault.wiki.compile import planning
 from citevault.wiki.compile.concepts import Concept
+from citevault.wiki.compile.material import Material, gather
 from citevault.wiki.compile.planning import Topic
 from citevault.wiki.compile.report import Compilation, Options, Passed
 from citevault.wiki.drafts import Draft
@@ -34,6 +35,7 @@ class Chooser:
     recipe: Callable[[Topic], str]
     done: Compilation
     progress: Progress
+    _gathered: dict[tuple[str, str], Material] = field(default_factory=dict, init=False)
 
     def asked(self, typed: str) -> list[Topic]:
         title, scope, found = names.admit(typed), self.options.scope, []
@@ -42,7 +44,7 @@ class Chooser:
             if topic.page and topic.page.live:
                 concept = planning.concept_of(topic.page, topic.made, self._known)
                 topic = replace(topic, concept=concept, made=topic.made | {"origin": "compile"})
-            found.append(planning.with_material(self.tx, topic))
+            found.append(self._with_material(topic))
         found = [topic for topic in found if planning.is_enough(topic)]
         if not found:
             raise NotFound(f"No source says anything about {title!r}.", "Try `citevault search`.")
@@ -52,9 +54,8 @@ class Chooser:
             return []
         return [topic]
 
-    def due(self, waiting: Sequence[Item]) -> list[Topic]:
+    def due(self, waiting: Sequence[Item], stale: set[str]) -> list[Topic]:
         """Stale pages, then other pages and drafts whose sources say more, then new concepts."""
-        stale = {page.id for page in staleness.stale_pages(self.tx)}
         topics: dict[str, Topic] = {}
         for topic in (*self._published(stale), *self._drafted(waiting), *self._salient()):
             topics.setdefault(topic.subject, topic)
@@ -67,13 +68,20 @@ class Chooser:
     def _known(self) -> planning.ByName:
         return planning.by_name(self.ranked)
 
+    def _with_material(self, topic: Topic) -> Topic:
+        """A concept that has a page or a draft comes up again among the salient ones."""
+        key = topic.concept.namespace, topic.concept.title
+        if key not in self._gathered:
+            self._gathered[key] = gather(self.tx, topic.concept)
+        return replace(topic, material=self._gathered[key])
+
     def _published(self, stale: set[str]) -> Iterator[Topic]:
         live = pages.live(self.tx, self.options.scope)
         for page in sorted(live, key=lambda page: page.id not in stale):
             made = pages.revision(self.tx, page).provenance
             topic = planning.topic_for(self.tx, planning.concept_of(page, made, self._known), page)
             if made.get("origin") == "compile":
-                yield planning.with_material(self.tx, topic)
+                yield self._with_material(topic)
             elif topic.is_authored and page.id in stale:
                 yield topic
 
@@ -83,7 +91,7 @@ class Chooser:
                 concept = planning.named(draft.namespace, draft.provenance["concept"], self._known)
                 topic = planning.topic_for(self.tx, concept)
                 if not topic.is_settled:
-                    yield planning.with_material(self.tx, topic)
+                    yield self._with_material(topic)
 
     def _salient(self) -> Iterator[Topic]:
         """Of the `limit` most salient concepts, those that have no page yet."""
@@ -92,7 +100,7 @@ class Chooser:
             self.progress("Choosing pages", taken, limit)
             if taken == limit:
                 break
-            topic = planning.with_material(self.tx, planning.topic_for(self.tx, concept))
+            topic = self._with_material(planning.topic_for(self.tx, concept))
             if len(planning.considered(topic)) >= THIN:
                 taken += 1
                 yield from [] if topic.is_settled else [topic]

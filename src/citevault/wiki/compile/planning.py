@@ -9,7 +9,7 @@ from citevault.review import items
 from citevault.review.items import Item
 from citevault.store import Transaction
 from citevault.wiki import gate, graph, pages, policy
-from citevault.wiki.compile import material, quoting
+from citevault.wiki.compile import quoting
 from citevault.wiki.compile.concepts import Concept
 from citevault.wiki.compile.material import Material
 from citevault.wiki.drafts import Draft
@@ -43,8 +43,7 @@ class Topic:
 
     @property
     def subject(self) -> str:
-        own = pages.subject_of(self.concept.namespace, self.concept.title)
-        return self.page.subject if self.page else own
+        return pages.subject_of(self.concept.namespace, self.concept.title, self.page)
 
     @property
     def is_settled(self) -> bool:
@@ -59,15 +58,11 @@ class Topic:
 
 def topic_for(tx: Transaction, concept: Concept, page: Page | None = None) -> Topic:
     page = page or _page_of(tx, concept)
-    subject = page.subject if page else pages.subject_of(concept.namespace, concept.title)
+    subject = pages.subject_of(concept.namespace, concept.title, page)
     decided = items.about(tx, subject)
     published = max((at for at, i in enumerate(decided) if i.state == "approved"), default=-1)
     made = pages.revision(tx, page).provenance if page and page.live else {}
     return Topic(concept, page, made, decided[published + 1 :])
-
-
-def with_material(tx: Transaction, topic: Topic) -> Topic:
-    return replace(topic, material=material.gather(tx, topic.concept))
 
 
 def concept_of(page: Page, made: dict[str, Any], known: ByName) -> Concept:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from citevault.evidence.source import Citation, Claim
-from citevault.evidence.statements import statements_of
+from citevault.evidence.statements import within
 from citevault.evidence.terms import term_set
 from citevault.index import passages
 from citevault.review.findings import Finding
@@ -44,9 +44,7 @@ def _successors(tx: Transaction, anchors: Anchors, cited: Citation) -> list[Clai
     old = term_set(cited.quote)
     return [
         quoted(statement)
-        for evidence in passages.holding(tx, lines)
-        for statement in statements_of(evidence)
-        if lines.covers(statement.citation)
-        and statement.kind != "code"
+        for statement in within(lines, passages.holding(tx, lines))
+        if statement.kind != "code"
         and 2 * len(old & term_set(statement.text)) >= len(term_set(statement.text))
     ]

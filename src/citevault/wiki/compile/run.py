@@ -85,7 +85,9 @@ class _Run:
             chooser = Chooser(
                 tx, options, person, self._ranked, self._recipe, self._done, self._progress
             )
-            return chooser.due(waiting) if options.topic is None else chooser.asked(options.topic)
+            if options.topic is None:
+                return chooser.due(waiting, self._stale)
+            return chooser.asked(options.topic)
 
     def _draft_all(self, topics: list[Topic]) -> list[Item]:
         made, failures = [], 0

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from citevault.index import passages
 from citevault.progress import Progress
 from citevault.store import Row, Transaction
 from citevault.wiki.compile import sightings
@@ -83,7 +84,7 @@ def _recipe(source: Row) -> str:
 def _sight(tx: Transaction, source: Row) -> Sightings:
     select = "SELECT text FROM versions WHERE source_id = ? AND digest = ?"
     text = tx.value(select, source["id"], source["digest"])
-    shape = tx.value("SELECT shape FROM passages WHERE source_id = ? LIMIT 1", source["id"])
-    if not text or not shape:
+    syntax = passages.syntax_of(tx, source["id"])
+    if not text or not syntax:
         return Sightings()
-    return sightings.sight(source["name"], text, json.loads(shape)[0])
+    return sightings.sight(source["name"], text, syntax)

@@ -10,11 +10,11 @@ from pathlib import Path
 from citevault.errors import InvalidInput, StoreError
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction, outbox
+from citevault.store.clock import timestamp
 from citevault.wiki import pages, staleness, views
 from citevault.wiki.context import Context
 from citevault.wiki.packs import current, snapshot
 from citevault.wiki.pages import Page
-from citevault.wiki.publishing import timestamp
 
 GUIDE = """\
 # How to use this pack
