@@ -130,3 +130,11 @@ def test_an_audit_finds_broken_links_uncited_sentences_and_orphans(vault, wiki):
         ("uncited", "Kettle"),
     ]
     assert {page.passes["adversarial"] for page in audit.pages} == {"not run"}
+
+
+def test_an_edited_draft_of_an_archived_page_is_not_approved_automatically(vault, notes, wiki):
+    vault.wiki.archive("Kettle")
+    view = vault.review.show(vault.wiki.compile(topic="Kettle").drafts[0].id)
+    vault.review.edit(view.id, view.text.replace("# Kettle\n", "# Kettle\n\nOurs has a dent.\n"))
+    swap(notes / "kettle.md", "two litres", "three litres")
+    assert vault.wiki.compile(topic="Kettle", auto_approve=True).published == []

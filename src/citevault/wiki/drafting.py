@@ -50,7 +50,7 @@ def compose(
         clashes += more
     content = _without_stale_quotes(Anchors(tx), content)
     mentions = linking.mentioned(content, [*graph.known_names(tx), *coming])
-    made = writing.provenance | ({"edited_by": True} if len(edited) > bool(page) else {})
+    made = writing.provenance | ({"edited_by": True} if begun else {})
     draft = Draft.replacing(page, namespace, replace(content, mentions=mentions), made)
     return draft, [*writing.findings, *(_finding(title, c) for c in dict.fromkeys(clashes))]
 
