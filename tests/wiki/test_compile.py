@@ -88,3 +88,14 @@ def test_a_vault_inside_its_own_notes_does_not_read_its_pages_back(vault, notes,
     added = vault.add(vault.path, embed=False)
     assert not [f for f in added.files if f.status == "added" and f.source.endswith(".md")]
     assert vault.wiki.compile().planned == []
+
+
+@pytest.mark.parametrize(("old", "new"), [("two", "ten"), ("Monday", "Friday")])
+def test_statements_that_differ_in_a_spelled_number_or_a_name_both_stay(vault, write, old, new):
+    one = (
+        "The urn in the staff kitchen is a polished steel vessel that holds two litres of"
+        " filtered drinking water for all our visiting guests on Monday."
+    )
+    vault.add(write({"a.md": one, "b.md": one.replace(old, new)}), embed=False)
+    [draft] = vault.wiki.compile(topic="urn").drafts
+    assert len(vault.review.show(draft.id).claims) == 2

@@ -1,10 +1,9 @@
 """Compose claims by quoting: each statement with what it takes to be understood, none twice."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citevault.checker.quantities import amounts
+from citevault.checker.differences import differ
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement, referent_of, statements_of
 from citevault.evidence.terms import content_terms, term_set
@@ -63,13 +62,8 @@ def _size(statements: Sequence[Statement]) -> int:
 
 
 def _repeats(text: str, earlier: str) -> bool:
-    """Statements that differ in a number, a name or a negation are two facts, however alike."""
     terms, others = term_set(text), term_set(earlier)
-    telling = term_set(" ".join(re.findall(r"(?<!^)\b[A-Z]\w*|\d[\w.]*", f"{text}\n{earlier}")))
-    if (terms ^ others) & (telling | {"not", "no", "never", "t"}):
-        return False
-    close = len(terms & others) >= SAME * len(terms | others)
-    return close and amounts(text) == amounts(earlier)
+    return len(terms & others) >= SAME * len(terms | others) and not differ(text, earlier)
 
 
 def _widened(statement: Statement, asked: set[str]) -> _Run:

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from citevault.checker.differences import differ
 from citevault.evidence.language import is_english
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back
-from citevault.evidence.terms import term_set
+from citevault.evidence.terms import shared, term_set
 from citevault.wiki.compile import boilerplate
 from citevault.wiki.text import names
 
@@ -19,6 +20,7 @@ MOST, FROM_ONE_SOURCE = 8, 3
 PLENTY = 12
 # A sentence that this many sources have comes from a template.
 COPIES = 3
+SAME = 0.85
 SENTENCE_CHARS = range(20, 401)
 VERBS = ("is", "are", "has", "have", "must", "should", "may", "can", "will", "lets")
 
@@ -86,11 +88,9 @@ def stands_alone(statement: Statement) -> bool:
 
 
 def repeats(text: str, earlier: str) -> bool:
-    """Two statements that differ in a number or a negation are two facts, however alike."""
     terms, others = term_set(text), term_set(earlier)
-    if any(term[0].isdigit() or term in ("not", "no", "never", "t") for term in terms ^ others):
-        return False
-    return terms == others or (len(terms) > 8 and len(terms & others) >= 0.85 * len(terms | others))
+    close = terms == others or (len(terms) > 8 and shared(terms, others) >= SAME)
+    return close and not differ(text, earlier)
 
 
 def _is_sentence(text: str) -> bool:
