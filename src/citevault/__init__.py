@@ -9,15 +9,20 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from citevault.ask.answer import Answer
     from citevault.checker.verify import Verification
+    from citevault.conversations.api import Conversations
     from citevault.doctor import Diagnosis
     from citevault.errors import CitevaultError
     from citevault.evidence.source import Citation, Claim
     from citevault.index.hits import Hit, Search
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList
+    from citevault.memory.api import Memories
+    from citevault.memory.remembering import Remembered
+    from citevault.memory.views import Memory
     from citevault.review.findings import Finding
     from citevault.review.inbox import Approval, Inbox, ItemView
     from citevault.sources.formats.seam import Document, Extraction
+    from citevault.sources.quoting import Quote
     from citevault.sources.reading import Reading
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
@@ -27,7 +32,7 @@ if TYPE_CHECKING:
     from citevault.wiki.audit.published import Audit
     from citevault.wiki.compile.report import Compilation
     from citevault.wiki.packs.verify import verify_pack
-    from citevault.wiki.proposals import Proposal, ProposedClaim, Quote
+    from citevault.wiki.proposals import Proposal, ProposedClaim
     from citevault.wiki.views import Check, PageView
 
 __all__ = [
@@ -40,6 +45,7 @@ __all__ = [
     "CitevaultError",
     "Claim",
     "Compilation",
+    "Conversations",
     "Diagnosis",
     "Document",
     "Extraction",
@@ -48,12 +54,15 @@ __all__ = [
     "Inbox",
     "ItemView",
     "Log",
+    "Memories",
+    "Memory",
     "ModelList",
     "PageView",
     "Proposal",
     "ProposedClaim",
     "Quote",
     "Reading",
+    "Remembered",
     "Removal",
     "Search",
     "Status",
@@ -75,6 +84,7 @@ _HOMES = {
     "CitevaultError": "errors",
     "Claim": "evidence.source",
     "Compilation": "wiki.compile.report",
+    "Conversations": "conversations.api",
     "Diagnosis": "doctor",
     "Document": "sources.formats.seam",
     "Extraction": "sources.formats.seam",
@@ -83,12 +93,15 @@ _HOMES = {
     "Inbox": "review.inbox",
     "ItemView": "review.inbox",
     "Log": "llm.log",
+    "Memories": "memory.api",
+    "Memory": "memory.views",
     "ModelList": "llm.models",
     "PageView": "wiki.views",
     "Proposal": "wiki.proposals",
     "ProposedClaim": "wiki.proposals",
-    "Quote": "wiki.proposals",
+    "Quote": "sources.quoting",
     "Reading": "sources.reading",
+    "Remembered": "memory.remembering",
     "Removal": "sources.removal",
     "Search": "index.hits",
     "Status": "sources.status",

@@ -1,9 +1,10 @@
 """Who is acting, and what they may do. The core checks this, so every door behaves alike."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from citevault.errors import Forbidden
+from citevault.errors import Forbidden, InvalidInput
 
 Scope = Literal["read", "propose", "ingest", "compile", "investigate", "review"]
 SCOPES = frozenset(get_args(Scope))
@@ -19,8 +20,13 @@ class Principal:
     """Whoever can open the vault's files. Only the owner may name any path on the machine."""
 
     @property
+    def private(self) -> str:
+        """The visibility of what is this principal's alone."""
+        return f"private:{self.name}"
+
+    @property
     def visibilities(self) -> tuple[str, ...]:
-        return ("shared", f"private:{self.name}", *(["operator"] if self.operator else []))
+        return ("shared", self.private, *(["operator"] if self.operator else []))
 
     @property
     def confined_to(self) -> str | None:
@@ -48,4 +54,8 @@ OWNER = Principal("owner", SCOPES, person=True, operator=True, owner=True)
 
 
 def agent(name: str, *, operator: bool = False) -> Principal:
+    """Its name decides which private memories and which policy are its own."""
+    if not re.fullmatch(r"\w[\w .@+-]{0,63}", name) or name.casefold() == OWNER.name:
+        hint = "Use up to 64 letters, digits, spaces and . @ + - _, and not the owner's name."
+        raise InvalidInput(f"An agent cannot be named {name[:80]!r}.", hint)
     return Principal(name, SCOPES - {"review"}, operator=operator)

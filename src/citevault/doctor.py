@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from citevault.context import Context
 from citevault.errors import InvalidCitation
 from citevault.evidence.source import Source
+from citevault.memory import files as memory_files
+from citevault.memory import lifecycle, records
 from citevault.sources.sync import sync
 from citevault.store import Transaction, outbox, versions
 from citevault.wiki import drafts, files, pages
-from citevault.wiki.context import DRAFTS, Context
+from citevault.wiki.layout import DRAFTS
 from citevault.wiki.packs import current
 from citevault.wiki.publishing import Batch
 
@@ -87,7 +90,8 @@ def _has_its_passages(tx: Transaction, source_id: int, source: Source) -> bool:
 def _index(tx: Transaction) -> Iterator[Problem]:
     for [name] in tx.rows(
         "SELECT DISTINCT name FROM passages p JOIN sources s ON s.id = source_id"
-        " WHERE state != 'current' OR p.id NOT IN (SELECT rowid FROM passage_terms)"
+        " WHERE state NOT IN ('current', 'archived')"
+        " OR p.id NOT IN (SELECT rowid FROM passage_terms)"
     ):
         yield Problem("index", name, "The keyword index is out of step with it.", _REPAIR)
     if tx.value("SELECT 1 FROM passage_terms WHERE rowid NOT IN (SELECT id FROM passages)"):
@@ -117,8 +121,8 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
         file = context.settings.vault / path
         if not file.is_file():
             yield Problem("file", path, "It is missing.", _REPAIR)
-        # A person may edit a draft's file, and may save a page in another encoding.
-        elif not path.startswith(DRAFTS) and outbox.hash_of(file.read_bytes()) not in (
+        # A person may edit a draft's file or a memory's, and save a page in another encoding.
+        elif not path.startswith((DRAFTS, "memory/")) and outbox.hash_of(file.read_bytes()) not in (
             outbox.hash_of(wanted[path].encode()),
             seen.get(path) if path.startswith("wiki/") else None,
         ):
@@ -129,6 +133,8 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
 def _derived(tx: Transaction) -> dict[str, str]:
     waiting = drafts.pending(tx)
     texts = {drafts.path_of(item): drafts.text_of(item) for item in waiting}
+    standing = records.newest(tx, records.STANDING)
+    texts |= {path: memory_files.text_of(m) for m in standing if (path := memory_files.path_of(m))}
     return texts | (current.wanted(tx) if tx.value("SELECT 1 FROM pages LIMIT 1") else {})
 
 
@@ -136,7 +142,7 @@ def _repair(context: Context, faults: list[Problem]) -> None:
     """Only what follows from other things is rebuilt, so nothing can be lost."""
     subjects = {problem.subject for problem in faults}
     with context.db.write() as tx:
-        gone = "SELECT id FROM sources WHERE state != 'current'"
+        gone = "SELECT id FROM sources WHERE state NOT IN ('current', 'archived')"
         tx.run(f"DELETE FROM passages WHERE source_id IN ({gone})")
         tx.run("DELETE FROM passage_terms WHERE rowid NOT IN (SELECT id FROM passages)")
         tx.run_many(
@@ -146,6 +152,9 @@ def _repair(context: Context, faults: list[Problem]) -> None:
         batch = Batch(tx, context.principal.name)
         batch.stir({page.id for page in pages.live(tx) if page.path in subjects})
         batch.close()
+        for memory in records.newest(tx, "committed_at IS NOT NULL AND state != 'purged'"):
+            if memory.name in subjects:
+                lifecycle.index(tx, memory)
         for path, text in _derived(tx).items():
             if path in subjects:
                 outbox.put(tx, path, text)

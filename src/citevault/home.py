@@ -34,6 +34,10 @@ TEMPLATE = """\
 # threshold = 0.6                    # the audit's score that a draft needs
 # stubs = false                      # true makes an empty page for each link that has none
 
+# [memory]                           # without this, each memory waits in `citevault review`
+# auto_approve_principals = ["owner"]  # commit what these propose; name agents as in `mcp --as`
+# auto_approve_projects = ["scratch"]  # and what anyone proposes for these
+
 # [queue]
 # chat_seconds = 120                 # to wait, and again to run; also compile_ and audit_seconds
 

@@ -13,35 +13,42 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from citevault import home
+from citevault import home, retrieval
 from citevault.access import OWNER, Principal
+from citevault.context import Context
 from citevault.encoders import Encoders
 from citevault.errors import InvalidInput
 from citevault.index.filters import Filter
 from citevault.index.hits import Search, as_search
-from citevault.index.search import Found, Index, Mode
+from citevault.index.search import Index, Mode
+from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, naming
 from citevault.store import Database
+from citevault.store.clock import moment
 from citevault.wiki import files
-from citevault.wiki.context import Context
 
 if TYPE_CHECKING:
     from citevault.ask.answer import Answer
     from citevault.checker.verify import Verification
+    from citevault.conversations.api import Conversations
     from citevault.doctor import Diagnosis
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList, Models
+    from citevault.memory.api import Memories
+    from citevault.review.handler import Handler
     from citevault.review.inbox import Inbox
     from citevault.sources.reading import Reading
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
     from citevault.sources.update import Sync
     from citevault.wiki.api import Wiki
+    from citevault.wiki.views import Check
 
 StrPath = str | os.PathLike[str]
 CONTEXT_BUDGET = 24_000
+HISTORY_BUDGET = 3_000
 
 
 class Vault:
@@ -81,10 +88,30 @@ class Vault:
     @property
     def review(self) -> Inbox:
         """What awaits a person's approval."""
+        from citevault.memory import gate as memories
         from citevault.review.inbox import Inbox
-        from citevault.wiki import drafts, gate
+        from citevault.wiki import gate as pages
 
-        return Inbox(self._db, self._principal, {drafts.KIND: gate.Gate(self._context)})
+        gates: dict[str, Handler] = {
+            "page": pages.Gate(self._context),
+            "memory": memories.Gate(self._context),
+        }
+        return Inbox(self._db, self._principal, gates)
+
+    @property
+    def memory(self) -> Memories:
+        """Remember, list, correct and forget."""
+        from citevault import purging
+        from citevault.memory.api import Memories
+
+        return Memories(self._context, partial(purging.following, self._context))
+
+    @property
+    def conversations(self) -> Conversations:
+        """Those that `ask` kept for this principal."""
+        from citevault.conversations.api import Conversations
+
+        return Conversations(self._context)
 
     def close(self) -> None:
         self._closing.close()
@@ -119,14 +146,23 @@ class Vault:
         from citevault.sources import update
 
         self._principal.require("ingest")
-        warnings = files.settle(self._context)
+        warnings = retrieval.settle(self._context) + recall.take_in_edits(self._context)
         synced = update.run(self._db, self._settings, self._encoders, None, embed, progress)
         return replace(synced, warnings=[*synced.warnings, *warnings])
 
+    def check(self, *, progress: Progress = silent) -> Check:
+        """Sync, and find the claims of pages, and the memories, whose sources have changed."""
+        from citevault.memory import staleness
+
+        found = self.wiki.check(progress=progress)
+        warnings = found.warnings + recall.settle(self._context)
+        findings = found.findings + staleness.findings(self._context)
+        return replace(found, findings=findings, warnings=warnings)
+
     def remove(self, source: str, *, purge: bool = False, dry_run: bool = False) -> Removal:
         """Take out a source or a folder of them. `purge` also erases its retained text."""
+        from citevault import purging
         from citevault.sources import removal
-        from citevault.wiki import purging
 
         self._principal.require_owner("remove sources")
         with purging.following(self._context) as erase:
@@ -168,25 +204,28 @@ class Vault:
         scope: str = "all",
         path: str | None = None,
         tags: str | Sequence[str] = (),
+        project: str | None = None,
+        as_of: str | None = None,
     ) -> Search:
-        """The best passages. `path` is a source or a folder of them; every tag must be present."""
-        self._principal.require("read")
-        warnings = files.settle(self._context)
-        within = Filter(self._visible, scope, self._named(path), _listed(tags))
-        search = partial(self._index.search, query, within, mode, top_k)
-        found = freshness.current(self._db, self._settings, search)
-        if found.has_pages:
-            from citevault.wiki import retrieval
+        """The best passages. `path` is a source or a folder of them; every tag must be present.
 
-            found = retrieval.marked(self._context, found)
-        return as_search(replace(found, warnings=[*warnings, *found.warnings]))
+        `project` keeps to its memories, and `as_of` to the memories that were live at that date.
+        """
+        self._principal.require("read")
+        then = moment(as_of, "date") if as_of else None
+        named = self._named(path)
+        within = Filter(self._visible, scope, named, _listed(tags), project=project, as_of=then)
+        return as_search(retrieval.hits(self._context, self._index, query, within, mode, top_k))
 
     def ask(
         self,
         question: str,
         *,
         from_path: StrPath | None = None,
+        session_id: str | None = None,
+        project: str | None = None,
         context_budget: int = CONTEXT_BUDGET,
+        history_budget: int = HISTORY_BUDGET,
         quote: bool = False,
         save: bool = False,
         reviewer: bool | None = None,
@@ -195,12 +234,15 @@ class Vault:
         """A short, cited answer: written and checked if there is a chat model, else quoted.
 
         `from_path` answers from that path alone, and `quote` leaves the model out.
+        `session_id` names a conversation. `project` leaves out other projects' memories.
         `save` proposes the answer as a page.
         """
-        from citevault.ask.answer import answer
+        from citevault.ask.answer import admit, answer
+        from citevault.ask.session import Session
         from citevault.readers.search import VaultSearch
 
         self._principal.require("read")
+        admit(question, context_budget, history_budget)
         if save:
             self._principal.require("propose")
             if from_path is not None:
@@ -210,17 +252,24 @@ class Vault:
             from citevault.ask.writing import Writer
 
             writer = Writer(self._models, self._encoders, second_opinion)
+        session = None
+        if session_id:
+            session = Session.open(self._context, session_id, question, history_budget)
         with self._over(from_path, progress) as (vault, warnings):
-            find = partial(vault._candidates, Filter(self._visible), hand_written=True)
+            within = Filter(self._visible, working_on=project)
+            find = partial(retrieval.evidence, vault._context, vault._index, within, asking=True)
             operations = [VaultSearch(vault._index, find, warnings)]
             given = answer(
-                vault._db, self._encoders, operations, writer, question, context_budget, progress
+                *(vault._db, self._encoders, operations, writer),
+                *(question, session, context_budget, progress),
             )
         if not save:
             return given
         from citevault.wiki.proposals import save_answer
 
-        item, notes = save_answer(self._context, question, given.claims, given.model)
+        item, notes = save_answer(
+            self._context, given.taken_as or question, given.claims, given.model
+        )
         return replace(given, proposal=item, warnings=[*given.warnings, *notes])
 
     def verify(
@@ -236,11 +285,10 @@ class Vault:
         from citevault.checker.verify import verify
 
         self._principal.require("read")
-        files.settle(self._context)
+        retrieval.settle(self._context)
         without = str(absolute(origin)) if origin else None
-        find = partial(
-            self._candidates, Filter(self._visible, "all", self._evidence(against), (), without)
-        )
+        within = Filter(self._visible, "all", self._evidence(against), (), without)
+        find = partial(retrieval.evidence, self._context, self._index, within)
         models = self._models if self._reviews(reviewer) else None
         return verify(self._db, self._encoders, find, text, models, progress)
 
@@ -261,14 +309,14 @@ class Vault:
         from citevault.llm import log
 
         self._principal.require("read")
-        return log.recent(self._db, self._principal.confined_to, limit)
+        return log.recent(self._db, self._principal.confined_to, self._visible, limit)
 
     def call_record(self, call: int) -> CallRecord:
         """One call of the log, with its request and response."""
         from citevault.llm import log
 
         self._principal.require("read")
-        return log.record(self._db, self._principal.confined_to, call)
+        return log.record(self._db, self._principal.confined_to, self._visible, call)
 
     @cached_property
     def _models(self) -> Models:
@@ -300,22 +348,11 @@ class Vault:
             freshness.require_current(self._db, self._settings, name)
         return name
 
-    def _candidates(
-        self, within: Filter, query: str, limit: int, *, hand_written: bool = False
-    ) -> Found:
-        from citevault.wiki import retrieval
-
-        def search() -> Found:
-            found = self._index.candidates(query, within, limit)
-            return retrieval.through(self._context, found, query, hand_written=hand_written)
-
-        return freshness.current(self._db, self._settings, search)
-
     @contextmanager
     def _over(self, path: StrPath | None, progress: Progress) -> Iterator[tuple[Vault, list[str]]]:
         """This vault; or, given a path, an up-to-date index of it alone, and what that missed."""
         if path is None:
-            yield self, files.settle(self._context)
+            yield self, retrieval.settle(self._context)
             return
         from citevault.sources import side_index
 

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 from citevault.ask import quoting, relevance
 from citevault.ask.composition import Composition
+from citevault.ask.followup import Asked
 from citevault.ask.operation import Observation, Operation, ReadStatus
 from citevault.ask.report import render
+from citevault.ask.session import Session
 from citevault.encoders import Encoders
 from citevault.errors import InvalidCitation, InvalidInput, ModelUnavailable
 from citevault.evidence import tokens
@@ -39,10 +41,23 @@ class Answer:
     warnings: list[str]
     context_tokens: int
     """How much of the context budget the evidence used."""
+    history_tokens: int
+    """How much of the history budget earlier turns used."""
+    taken_as: str | None
+    """Of a follow-up: the question that was searched for."""
     model: str | None
     """The language model that wrote claims for it; None if it is all quotes."""
     proposal: str | None = None
     """The id of its item in the inbox, if it was saved."""
+
+
+def admit(question: str, context_budget: int, history_budget: int) -> None:
+    admit_text(question, "question", QUERY_CHARS)
+    if context_budget < 1:
+        hint = "It must be at least 1 token."
+        raise InvalidInput(f"The context budget is {context_budget}.", hint)
+    if history_budget < 0:
+        raise InvalidInput(f"The history budget is {history_budget}.", "It cannot be negative.")
 
 
 def answer(
@@ -51,22 +66,22 @@ def answer(
     operations: Sequence[Operation],
     writer: Writer | None,
     question: str,
+    session: Session | None,
     budget: int,
     progress: Progress,
 ) -> Answer:
-    admit_text(question, "question", QUERY_CHARS)
-    if budget < 1:
-        raise InvalidInput(f"The context budget is {budget}.", "It must be at least 1 token.")
-    observed = {operation.name: operation.read(question) for operation in operations}
-    warnings = [warning for seen in observed.values() for warning in seen.warnings]
+    warnings: list[str] = []
+    asked = session.resolve(question, warnings) if session else Asked(question, "")
+    observed = {operation.name: operation.read(asked.text) for operation in operations}
+    warnings += [warning for seen in observed.values() for warning in seen.warnings]
 
-    relevant = _relevant(encoders, question, list(observed.values()), warnings)
+    relevant = _relevant(encoders, asked, list(observed.values()), warnings)
     composed = None
     if writer and relevant.statements:  # with no evidence, a model could only make something up
         progress("Writing", 0, 1)
-        composed = writer.compose(question, relevant, budget, warnings)
+        composed = writer.compose(question, session, relevant, budget, warnings)
         progress("Writing", 1, 1)
-    composed = composed or _quoted(question, relevant, budget, warnings)
+    composed = composed or _quoted(asked.text, relevant, budget, warnings)
     claims = _checked(db, composed.claims, warnings)
 
     claims = _with_hand_written_marked(claims, list(observed.values()))
@@ -74,20 +89,23 @@ def answer(
     whole = composed.whole and claims == composed.claims
     whole = whole and all(read.status in ("ok", "empty") for read in reads)
     status: Status = "partial" if not whole else "answered" if claims else "no_evidence"
-    warnings = list(dict.fromkeys(warnings))
-    text = render(claims, whole)
-    return Answer(status, text, claims, reads, warnings, composed.tokens, composed.model)
+    warnings += session.record(question, asked, claims) if session else []
+    return Answer(
+        *(status, render(claims, whole), claims, reads, list(dict.fromkeys(warnings))),
+        *(composed.tokens, sum(session.used.values()) if session else 0),
+        *(None if asked.after is None else asked.text, composed.model),
+    )
 
 
 def _relevant(
-    encoders: Encoders, question: str, observed: list[Observation], warnings: list[str]
+    encoders: Encoders, question: Asked, observed: list[Observation], warnings: list[str]
 ) -> relevance.Relevant:
     evidence = [item for seen in observed for item in seen.evidence]
     if not evidence:
         return relevance.Relevant([], [], [])
     rarity = {term: weight for seen in observed for term, weight in seen.rarity.items()}
     asked = relevance.Question(question, rarity)
-    if encoders.understands(question) and encoders.understands(evidence[0].passage.prose):
+    if encoders.understands(question.text) and encoders.understands(evidence[0].passage.prose):
         try:
             return relevance.by_model(encoders, asked, evidence)
         except ModelUnavailable as error:

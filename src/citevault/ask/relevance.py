@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from citevault.ask.followup import Asked
 from citevault.checker.quantities import amounts, calendar_names
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
@@ -25,6 +26,8 @@ CONVINCES = 1.0
 WORDS = 3.0
 # And having the number or time that it asks for.
 RIGHT_KIND = 1.5
+# A follow-up's own terms weigh this much more than its subject's, and are worth this in logits.
+OWN_TERM, FOLLOWS_UP = 2.0, 2.0
 PASSAGE_SHARE, FRAMED_SHARE, ALONE_SHARE = 0.5, 0.35, 0.15
 # Without the reranker, the same two limits as shares of the question's words.
 COVERED = 0.48
@@ -48,9 +51,22 @@ class Relevant(NamedTuple):
 
 
 class Question:
-    def __init__(self, text: str, rarity: Mapping[str, float]) -> None:
-        self.text = text
-        self._weights = {term: rarity.get(term, 1.0) for term in content_terms(text)}
+    def __init__(self, asked: Asked, rarity: Mapping[str, float]) -> None:
+        self.text, self._own, self._after = asked.text, asked.own, asked.after or ""
+        self._weights = {
+            term: rarity.get(term, 1.0) * (OWN_TERM if term in asked.own else 1)
+            for term in content_terms(asked.text)
+        }
+
+    def is_evaded_by(self, text: str) -> bool:
+        """Whether this is a follow-up, and the text has nothing of what it adds."""
+        return bool(self._own) and self._own.isdisjoint(term_set(text))
+
+    def novelty(self, statement: Statement) -> float:
+        """A follow-up shares most of its words with the last answer, and does not want it again."""
+        if self._own and not self.is_evaded_by(statement.in_context):
+            return FOLLOWS_UP
+        return -FOLLOWS_UP if statement.text in self._after else 0
 
     def share(self, text: str) -> float:
         """Of the question's words, the rare ones counting for more."""
@@ -90,14 +106,17 @@ def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence
     framed = reranker.score(question.text, [item.statement.in_context for item in started])
     alone = reranker.score(question.text, [item.statement.text for item in started])
     scored = [
-        _Scored(statement, score + FRAMED_SHARE * one + ALONE_SHARE * other)
+        _Scored(
+            statement,
+            score + FRAMED_SHARE * one + ALONE_SHARE * other + question.novelty(statement),
+        )
         for (statement, score), one, other in zip(started, framed, alone, strict=True)
     ]
     close = _near_best(scored, ANSWERS, WORDLESS_MARGIN)
     near = _near_best(scored, ANSWERS, MARGIN)
     best_ones = [s for s in near if s in close or question.share(s.text)]
-    weak = best_ones and max(item.score for item in scored) < CONVINCES
     around = " ".join(statement.evidence.passage.prose for statement in best_ones)
+    weak = best_ones and (max(s.score for s in scored) < CONVINCES or question.is_evaded_by(around))
     others = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
     return Relevant(best_ones, question.lacking(around) if weak else [], _read(best_ones, others))
 

@@ -8,7 +8,9 @@ from pydantic import Field
 from citevault.ask import quoting
 from citevault.ask.composition import Composition
 from citevault.ask.relevance import Relevant
+from citevault.ask.session import Session
 from citevault.checker import second_opinion, written
+from citevault.conversations.turns import Turn
 from citevault.encoders import Encoders
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.passage import Evidence
@@ -44,11 +46,16 @@ class Writer:
     reviewer: bool
 
     def compose(
-        self, question: str, relevant: Relevant, budget: int, warnings: list[str]
+        self,
+        question: str,
+        session: Session | None,
+        relevant: Relevant,
+        budget: int,
+        warnings: list[str],
     ) -> Composition | None:
         """None, with a warning, if the model gave nothing to check."""
         try:
-            drafted = self._draft(question, relevant.passages, budget, warnings)
+            drafted = self._draft(question, session, relevant.passages, budget, warnings)
         except (CallFailed, InvalidSettings, StoreError) as error:
             call = f" (call {error.call})" if isinstance(error, CallFailed) else ""
             warnings.append(f"The model gave no answer{call}, so the sources are quoted. {error}")
@@ -74,12 +81,22 @@ class Writer:
         return Composition([*held, *quotes, *withheld], whole, drafted.tokens, drafted.model)
 
     def _draft(
-        self, question: str, passages: Sequence[Evidence], budget: int, warnings: list[str]
+        self,
+        question: str,
+        session: Session | None,
+        passages: Sequence[Evidence],
+        budget: int,
+        warnings: list[str],
     ) -> _Drafted | None:
         template = self.models.template("answer")
         instructions = template.render(most_claims=ASKED_CLAIMS)
         asked = f"Question: {inline(question)}"
         model = self.models.bind("chat")
+        if session:
+            # Evidence matters more, so earlier turns get at most a third of the window's room.
+            share = model.room(instructions, asked) // 3
+            earlier = session.choose(share, lambda turn: model.count(_earlier(turn)), warnings)
+            asked = "".join(map(_earlier, earlier)) + asked
         room = model.room(instructions, asked)
         blocks = [shown(f"E{at + 1}", passage) for at, passage in enumerate(passages)]
         sizes = model.fitting(blocks, min(budget, room))
@@ -94,6 +111,7 @@ class Writer:
         evidence = {f"E{at + 1}": passages[at] for at in sizes}
         material = "\n\n".join([asked, *(blocks[at] for at in sizes)])
         sources = [(passage.source, passage.digest) for passage in evidence.values()]
+        sources += [(session.name, "")] if session else []
         prompt = Prompt(template.digest, instructions, material, sources)
         reply = model.call(prompt, _Draft, purpose="answer", priority="chat")
         besides = model.count(f"{instructions}\n{asked}") + FRAME_TOKENS
@@ -118,6 +136,10 @@ class Writer:
         if self.reviewer:
             claims = second_opinion.settle(self.models, judged, "chat", warnings)
         return claims, [statements for _, statements in checked]
+
+
+def _earlier(turn: Turn) -> str:
+    return f"Earlier question: {inline(turn.question)}\nEarlier answer: {inline(turn.answer)}\n\n"
 
 
 def _uncited(wanted: list[Statement], held: list[Claim], drafted: _Drafted) -> list[Statement]:

@@ -16,6 +16,11 @@ SAME_FRAME = 0.7
 # In log odds, and in both directions: the model calls much unrelated text a contradiction.
 SURE = 4.0
 _TOKEN = re.compile(r"\w+(?:['’.:,-]\w+)*")
+_CHANGED = re.compile(
+    r"\b(?:from now on|as of today|these days|now|currently|any ?more|actually|instead(?! of))\b,?"
+    r"|^(?:update|correction):|(?<=\bno) longer\b",
+    re.IGNORECASE,
+)
 
 
 class Conflict(NamedTuple):
@@ -31,25 +36,39 @@ def alike(one: set[str], other: set[str]) -> bool:
 
 def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Conflict | None:
     """For claims that are `alike`."""
-    first, second = _TOKEN.findall(one), _TOKEN.findall(other)
-    before, after = ([word.casefold() for word in words] for words in (first, second))
-    matcher = SequenceMatcher(None, before, after, autojunk=False)
-    changes = [
-        (a, " ".join(first[a:b]), " ".join(second[c:d]))
-        for tag, a, b, c, d in matcher.get_opcodes()
-        if tag != "equal"
-    ]
-    figures = [(at, x, y) for at, x, y in changes if _differ_in_figures(x, y)]
-    if not changes or len(figures) > 1 or _other_subjects(first, changes):
+    if not same_subject(one, other):
         return None
+    return by_rule(one, other) or by_model(encoders, one, other, warnings)
+
+
+def timeless(text: str) -> str:
+    """Without the words that only say that something has changed."""
+    return " ".join(_CHANGED.sub("", text).split())
+
+
+def same_subject(one: str, other: str) -> bool:
+    words, changes = _changes(one, other)
+    figures = [change for change in changes if _differ_in_figures(change[1], change[2])]
+    return bool(changes) and len(figures) < 2 and not _other_subjects(words, changes)
+
+
+def by_rule(one: str, other: str) -> Conflict | None:
+    one, other = timeless(one), timeless(other)
     frames = [_frame(text) for text in (one, other)]
-    if len(frames[0] & frames[1]) >= SAME_FRAME * len(frames[0] | frames[1]):
-        if figures:
-            return Conflict(True, f"One has “{figures[0][1]}” and the other “{figures[0][2]}”.")
-        if guards.negation(one, other):
-            return Conflict(True, "One denies what the other says.")
+    if len(frames[0] & frames[1]) < SAME_FRAME * len(frames[0] | frames[1]):
+        return None
+    for _, this, that in _changes(one, other)[1]:
+        if _differ_in_figures(this, that):
+            return Conflict(True, f"One has “{this}” and the other “{that}”.")
+    return (
+        Conflict(True, "One denies what the other says.") if guards.negation(one, other) else None
+    )
+
+
+def by_model(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Conflict | None:
     if not (encoders.understands(one) and encoders.understands(other)):
         return None
+    one, other = timeless(one), timeless(other)
     try:
         readings = encoders.entailer().judge([(one, other), (other, one)])
     except ModelUnavailable as error:
@@ -58,6 +77,17 @@ def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Co
     if min(reading.contradicts for reading in readings) > SURE:
         return Conflict(False, "The entailment model finds that both cannot be true.")
     return None
+
+
+def _changes(one: str, other: str) -> tuple[list[str], list[tuple[int, str, str]]]:
+    """The first one's words, and where the other has others."""
+    first, second = _TOKEN.findall(timeless(one)), _TOKEN.findall(timeless(other))
+    before, after = ([word.casefold() for word in words] for words in (first, second))
+    return first, [
+        (a, " ".join(first[a:b]), " ".join(second[c:d]))
+        for tag, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+        if tag != "equal"
+    ]
 
 
 def _figures(text: str) -> set[str]:

@@ -16,6 +16,7 @@ COMMANDS = (
     *("ask", "verify", "search", "read"),
     *("init", "add", "sync", "remove", "status"),
     *("compile", "review", "pages", "page", "check", "audit", "pack"),
+    *("remember", "memory", "conversation"),
     *("doctor", "models", "log", "prompts"),
     *("mcp", "completion"),
 )

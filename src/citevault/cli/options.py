@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from citevault import access, home
 from citevault.errors import CitevaultError
 from citevault.index.filters import NAMESPACES
 from citevault.vault import Vault
@@ -27,6 +28,11 @@ def invocation() -> Invocation:
 
 def open_vault(*, create: bool = False) -> Vault:
     return Vault.open(invocation().vault, create=create, config=invocation().config)
+
+
+def open_as_agent(name: str, *, operator: bool = False) -> Vault:
+    settings = home.settings_for(invocation().vault, invocation().config, create=False)
+    return Vault(settings, access.agent(name, operator=operator))
 
 
 def shared_options(function: Function) -> Function:

@@ -34,7 +34,8 @@ def say_item(view: ItemView, *, quotes: bool = True) -> None:
                 say_quote(citation, "    ")
     say_findings(view.findings, with_page=False)
     passes = ", ".join(f"{name} {result}" for name, result in view.passes.items())
-    say(f"Score {view.score:g}. Audit: {passes}.", bold=True)
+    score = "" if view.score is None else f"Score {view.score:g}. "
+    say(f"{score}Audit: {passes}.", bold=True)
     for obstacle in view.obstacles:
         say_wrapped(f"It cannot be approved: {obstacle}", fg="red")
     if view.reason:
@@ -45,7 +46,9 @@ def say_item(view: ItemView, *, quotes: bool = True) -> None:
 
 def say_approval(approval: Approval) -> None:
     for page in approval.published:
-        say(f"published {page.path}")
+        say(f"published {page.path or page.id}")
+        for old in page.supersedes:
+            say(f"  superseded memory {old}")
     for refusal in approval.refused:
         say(f"refused {refusal.id}  {refusal.title}", fg="red")
         for reason in refusal.reasons:
@@ -88,7 +91,9 @@ def _act(inbox: Inbox, view: ItemView, choice: str) -> ItemView:
         question = "Your reason to override the blocking findings, or nothing to go back"
         override = click.prompt(question, "", show_default=False) if blocked else None
         if override != "":
-            approval = inbox.approve(view.id, override=override)
+            conflicts = any(finding.code == "conflict" for finding in view.findings)
+            both = conflicts and not click.confirm("Supersede what it conflicts with?", True)
+            approval = inbox.approve(view.id, override=override, keep_both=both)
             say_approval(approval)
             for warning in approval.warnings:
                 say(f"warning: {warning}", err=True, fg="yellow")

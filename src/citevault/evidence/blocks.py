@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-Syntax = Literal["markdown", "rst", "plain", "code", "data", "csv", "captions"]
+Syntax = Literal["markdown", "rst", "plain", "code", "data", "csv", "captions", "turns"]
 Kind = Literal["heading", "paragraph", "item", "row", "code", "data", "unspoken"]
 """`unspoken` is searched but never quoted alone: comments, link targets, table headers."""
 

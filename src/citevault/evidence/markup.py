@@ -34,7 +34,7 @@ _LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t]+)?", re.MULTILINE)
 _ICON = re.compile(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
 _ENTITY = re.compile(r"&#?\w+;")
 _RST = re.compile(r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*")
-_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nt]")
+_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"/\\]")
 
 
 def plain(text: str, syntax: Syntax) -> str:
@@ -47,7 +47,7 @@ def plain(text: str, syntax: Syntax) -> str:
     elif syntax == "captions":
         text = re.sub(r"<v(?:\.\S+)? ([^<>]+)>", r"\1: ", captions.MARKS.sub(" ", text))
         text = html.unescape(re.sub(r"<[^<>]*>", "", text))
-    elif syntax == "data":
+    elif syntax in ("data", "turns"):
         text = unescaped(text)
     return " ".join(text.split())
 
@@ -57,7 +57,7 @@ def unescaped(text: str) -> str:
 
     def character(match: re.Match[str]) -> str:
         if match[0][1] != "u":
-            return " "
+            return " " if match[0][1] in "nrt" else match[0][1]
         return bytes.fromhex(match[0].replace("\\u", "")).decode("utf-16-be", "replace")
 
     return _JSON_ESCAPES.sub(character, text)

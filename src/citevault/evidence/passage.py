@@ -43,7 +43,9 @@ class Passage:
     def prose(self) -> str:
         """What a small model reads."""
         parts = [self.text[p.start : p.end] for p in self.parts if p.kind != "heading"]
-        return plain(f"{self.context}:\n" + "\n".join(parts), self.syntax)
+        # Of a turn, only the speaker: its date and title would make a day's turns all alike.
+        context = self.headings[-1] if self.syntax == "turns" else self.context
+        return plain(f"{context}:\n" + "\n".join(parts), self.syntax)
 
     def cut(self, start: int, end: int) -> "Passage":
         """Some prose of it, as a passage of its own."""

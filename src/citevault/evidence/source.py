@@ -14,6 +14,7 @@ Support = Literal["quoted", "supported", "unsupported", "contradicted", "uncheck
 ClaimKind = Literal["observation", "inference", "advice"]
 
 BY_HAND = "It was written by hand, and no source was checked for it."
+TOMBSTONE = "(Purged.)"
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Citation:
     end_line: int
     quote: str
     locator: str | None = None
-    """The page, slide, sheet or time."""
+    """The page, slide, sheet or time; or who said it, and when."""
     path: str | None = None
     section: str | None = None
     """The headings above the quote."""
@@ -104,4 +105,4 @@ def digest_of(text: str) -> str:
 
 def locator_at(locators: Locators, line: int) -> str | None:
     before = bisect_right(locators, line, key=lambda locator: locator[0])
-    return locators[before - 1][1] if before else None
+    return (before and locators[before - 1][1]) or None

@@ -10,6 +10,7 @@ from citevault.evidence.passage import Lead, Part, Passage
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Locators, locator_at
 from citevault.evidence.syntax import scan
+from citevault.evidence.syntax.turns import turn_in
 
 # In UTF-8 bytes, which track a model's tokens across scripts better than characters do.
 PASSAGE_BYTES = 1400
@@ -31,12 +32,16 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
     )
     lines = _LineCounter(text)
     pages = () if syntax == "captions" else locators
+    speakers = _speakers(text) if syntax == "turns" else {}
+    if speakers:  # each line is a page of its own
+        pages = tuple((line, str(line)) for line in speakers)
     headings: dict[int, str] = {0: title}
     path = _path(headings)
     lead_lines: dict[int, int] = {}
     for group in _groups(blocks, text, limit, pages):
         start, end = group[0].start, group[-1].end
         start_line = lines.at(start)
+        path = (title, *speakers[start_line]) if speakers else path
         leads: dict[tuple[int, int], int] = {}
         parts = []
         for kind, a, b, lead, level in group:
@@ -53,6 +58,12 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
         own_leads = tuple(Lead(lead_lines[a], text[a:b]) for a, b in leads)
         marks = _marks(locators, own_leads, start_line, lines.at(end))
         yield Passage(text[start:end], start_line, syntax, path, tuple(parts), own_leads, marks)
+
+
+def _speakers(text: str) -> dict[int, tuple[str, ...]]:
+    """The headings that each line of a transcript stands under."""
+    turns = enumerate(map(turn_in, text.split("\n")), 1)
+    return {line: turn.headings if turn else () for line, turn in turns}
 
 
 class _LineCounter:

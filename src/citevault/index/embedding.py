@@ -8,6 +8,7 @@ from citevault.store import Database, Transaction, marks
 BATCH = 128
 _PENDING = (
     "FROM passages p WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND hash = p.hash)"
+    " AND id >= ?"
 )
 
 
@@ -16,19 +17,21 @@ def model_key(encoders: Encoders) -> str:
     return f"{encoders.digest('embed')}{' multilingual' if encoders.settings.multilingual else ''}"
 
 
-def pending(tx: Transaction, model: str) -> int:
-    count: int = tx.value(f"SELECT count(*) {_PENDING}", model)
+def pending(tx: Transaction, model: str, first: int = 0) -> int:
+    count: int = tx.value(f"SELECT count(*) {_PENDING}", model, first)
     return count
 
 
-def fill(db: Database, encoders: Encoders, progress: Progress) -> None:
+def fill(db: Database, encoders: Encoders, progress: Progress, first: int = 0) -> None:
+    """For the passages from the id `first` on."""
     with db.read() as tx:
-        if not pending(tx, model_key(encoders)):
+        if not pending(tx, model_key(encoders), first):
             return
     embedder = encoders.embedder()
     model = model_key(encoders)
     with db.read() as tx:
-        ids = [r[0] for r in tx.rows(f"SELECT min(id) {_PENDING} GROUP BY hash ORDER BY 1", model)]
+        rows = tx.rows(f"SELECT min(id) {_PENDING} GROUP BY hash ORDER BY 1", model, first)
+    ids = [row[0] for row in rows]
     for done in range(0, len(ids), BATCH):
         progress("Embedding", done, len(ids))
         batch = ids[done : done + BATCH]

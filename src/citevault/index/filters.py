@@ -1,5 +1,6 @@
 """Which sources a search may look in."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,13 @@ from citevault.store import marks, under
 
 NAMESPACES = ("self", "world")
 _PASSAGES = "SELECT p.id FROM sources s CROSS JOIN passages p WHERE p.source_id = s.id"
+_MEMORIES = "s.id IN (SELECT source_id FROM memories WHERE {})"
+
+Sql = tuple[str, list[Any]]
+
+
+def project_key(project: str | None) -> str:
+    return " ".join(unicodedata.normalize("NFKC", project or "").casefold().split())
 
 
 @dataclass(frozen=True)
@@ -23,34 +31,57 @@ class Filter:
     """The path of a file to leave out."""
     kind: str | None = None
     """Only files, or only pages."""
+    project: str | None = None
+    """Only its memories."""
+    working_on: str | None = None
+    """All but the memories of other projects."""
+    as_of: float | None = None
+    """Only the memories that were live then."""
 
     def __post_init__(self) -> None:
         if self.scope not in ("all", *NAMESPACES):
             raise InvalidInput(f"There is no scope {self.scope!r}.", "Use all, self or world.")
 
-    def sql(self, passage_id: str) -> tuple[str, list[Any]]:
+    def sql(self, passage_id: str) -> Sql:
         """A condition on the expression `passage_id`, with its values."""
-        # Most sources are shared, so the hidden ones are the short list.
+        hidden, values = self.hidden()
+        sql = f"{passage_id} NOT IN ({hidden})"
+        if wanted := self.wanted():
+            return f"{sql} AND {passage_id} IN ({wanted[0]})", [*values, *wanted[1]]
+        return sql, values
+
+    def hidden(self) -> Sql:
+        """Selects the passages to leave out. They are few, and an index lists their sources."""
         sql = (
-            f"{passage_id} NOT IN ({_PASSAGES} AND visibility NOT IN ({marks(self.visibilities)}))"
+            f"{_PASSAGES} AND (visibility != 'shared' OR state = 'archived')"
+            f" AND (visibility NOT IN ({marks(self.visibilities)}) OR (state = 'archived' AND ?))"
         )
-        values: list[Any] = [*self.visibilities]
-        wanted = ""
+        values = [*self.visibilities, self.as_of is None]
+        if self.working_on:
+            sql += f" UNION ALL {_PASSAGES} AND {_MEMORIES.format('project_key NOT IN (?, ?)')}"
+            values += ["", project_key(self.working_on)]
+        return sql, values
+
+    def wanted(self) -> Sql | None:
+        """Selects the passages to keep to. None is all of them."""
+        conditions: list[Sql] = []
         if self.scope != "all":
-            wanted += " AND namespace = ?"
-            values.append(self.scope)
+            conditions.append(("namespace = ?", [self.scope]))
         if self.path:
-            condition, more = under("name", self.path)
-            wanted += f" AND {condition}"
-            values += more
+            conditions.append(under("name", self.path))
         if self.without:
-            wanted += " AND coalesce(path, '') != ?"
-            values.append(self.without)
+            conditions.append(("coalesce(path, '') != ?", [self.without]))
         if self.kind:
-            wanted += " AND kind = ?"
-            values.append(self.kind)
+            conditions.append(("kind = ?", [self.kind]))
         for tag in self.tags:
-            condition, more = under("tag", tag_key(tag))  # with the tags nested under it
-            wanted += f" AND s.id IN (SELECT source_id FROM tags WHERE {condition})"
-            values += more
-        return sql + (f" AND {passage_id} IN ({_PASSAGES}{wanted})" if wanted else ""), values
+            nested, values = under("tag", tag_key(tag))
+            conditions.append((f"s.id IN (SELECT source_id FROM tags WHERE {nested})", values))
+        if self.project:
+            conditions.append((_MEMORIES.format("project_key = ?"), [project_key(self.project)]))
+        if self.as_of is not None:
+            live = "committed_at <= ? AND coalesce(ended_at, expires_at, ? + 1) > ?"
+            conditions.append((_MEMORIES.format(live), [self.as_of] * 3))
+        if not conditions:
+            return None
+        sql = " AND ".join([_PASSAGES, *(condition for condition, _ in conditions)])
+        return sql, [value for _, values in conditions for value in values]

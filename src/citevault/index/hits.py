@@ -6,14 +6,17 @@ from typing import Literal
 from citevault.evidence.source import Citation
 from citevault.index.search import Found, Mode, State
 
+Kind = Literal["source", "page", "memory"]
+_KINDS: dict[str, Kind] = {"page": "page", "memory": "memory"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Hit(Citation):
-    kind: Literal["source", "page", "memory"]
+    kind: Kind
     score: float
     state: State
     stale: list[str]
-    """Of a page: its sentences here whose sources have changed."""
+    """Of a page or a memory: its sentences here whose sources have changed."""
     unchecked: list[str]
     """Of a page: its sentences here that no source was found to bear out."""
 
@@ -30,7 +33,7 @@ def as_search(found: Found) -> Search:
     hits = [
         Hit(
             **vars(m.evidence.cite()),
-            kind="page" if m.evidence.kind == "page" else "source",
+            kind=_KINDS.get(m.evidence.kind, "source"),
             score=round(m.score, 4),
             state=m.state,
             stale=[*m.stale],

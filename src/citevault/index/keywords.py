@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from citevault.evidence.terms import indexed, is_pair
 from citevault.index.filters import Filter
-from citevault.store import Transaction
+from citevault.store import Transaction, marks
 
 # What two of the query's terms gain by standing side by side, against a term of their own.
 PAIR_WEIGHT = 0.3
@@ -31,6 +31,20 @@ def nearest(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -
 def naming(tx: Transaction, names: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
     """The same for passages that have one of these names whole."""
     return _bm25(tx, [phrase for name in names if (phrase := indexed(name))], within, limit)
+
+
+def memories_naming(
+    tx: Transaction, names: Sequence[str], visibilities: Sequence[str]
+) -> list[str]:
+    """The source names of the live memories that have one of these names whole."""
+    phrases = [f'body : "{phrase}"' for name in names if (phrase := indexed(name).strip())]
+    rows = tx.rows(
+        "SELECT DISTINCT name FROM passage_terms t CROSS JOIN passages p CROSS JOIN sources s"
+        " WHERE passage_terms MATCH ? AND p.id = t.rowid AND s.id = source_id AND kind = 'memory'"
+        f" AND state = 'current' AND visibility IN ({marks(visibilities)})",
+        *(" OR ".join(phrases) or '""', *visibilities),
+    )
+    return [row[0] for row in rows]
 
 
 def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:

@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 def entry(passage: Passage, where: str) -> Entry:
     """`where` is words that also find the passage: its file's name and folders."""
     context = passage.context
-    body = unescaped(passage.text) if passage.syntax == "data" else passage.text
+    body = unescaped(passage.text) if passage.syntax in ("data", "turns") else passage.text
     shape = [passage.syntax, passage.headings, passage.parts, passage.leads, passage.locators]
     return Entry(
         hashlib.sha256(f"{context}\0{passage.text}".encode()).digest()[:16],
@@ -67,6 +67,7 @@ def remove(tx: Transaction, source_id: int) -> None:
         tx.run_many("DELETE FROM passage_terms WHERE rowid = ?", ids)
         tx.run("DELETE FROM passages WHERE source_id = ?", source_id)
         tx.run("DELETE FROM tags WHERE source_id = ?", source_id)
+        tx.run("UPDATE index_state SET removals = removals + 1 WHERE id = 1")  # ids get reused
     changed(tx)
 
 
@@ -97,6 +98,14 @@ def of_source(tx: Transaction, source_id: int) -> list[Evidence]:
     return list(_where(tx, "s.id = ? ORDER BY p.id", source_id).values())
 
 
+def turns(tx: Transaction, ids: Sequence[int]) -> dict[int, tuple[int, Passage]]:
+    """Those that are of a transcript, each with its source's id."""
+    rows = tx.rows(
+        f"SELECT * FROM passages WHERE id IN ({marks(ids)}) AND shape LIKE ?", *ids, '["turns"%'
+    )
+    return {row["id"]: (row["source_id"], passage_of(row)) for row in rows}
+
+
 def holding(tx: Transaction, citation: Citation) -> list[Evidence]:
     """The passages that a citation of a current version lies in."""
     own = "name = ? AND digest = ? AND state = 'current' AND start_line <= ?"
@@ -119,9 +128,7 @@ def _where(tx: Transaction, condition: str, *values: object) -> dict[int, Eviden
         f" FROM passages p JOIN sources s ON s.id = source_id WHERE {condition}",
         *values,
     )
-    return {
-        r["id"]: Evidence(passage_of(r), r["name"], r["digest"], r["path"], r["kind"]) for r in rows
-    }
+    return {row["id"]: Evidence(passage_of(row), *row[4:]) for row in rows}
 
 
 def passage_of(row: Row) -> Passage:

@@ -10,7 +10,7 @@ from citevault.encoders import Encoders
 from citevault.errors import InvalidInput, ModelUnavailable
 from citevault.evidence.passage import Evidence
 from citevault.evidence.terms import content_terms
-from citevault.index import embedding, keywords, passages
+from citevault.index import dialogue, embedding, keywords, passages
 from citevault.index.filters import Filter
 from citevault.store import Database, Transaction
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from citevault.index.vectors import Vectors
 
 Mode = Literal["auto", "keyword", "hybrid", "best"]
-State = Literal["current", "changed", "unavailable", "stale"]
+State = Literal["current", "changed", "unavailable", "stale", "archived"]
 
 QUERY_CHARS = 4000
 MOST_HITS = 1000
@@ -38,7 +38,7 @@ class Match:
     evidence: Evidence
     score: float
     state: State = "current"
-    """Of the file behind it; or, of a page, of the sources behind that."""
+    """Of the file behind it; or, of a page or a memory, of the sources behind that."""
     stale: Sequence[str] = ()
     unchecked: Sequence[str] = ()
 
@@ -50,9 +50,8 @@ class Found:
     """The mode that was really used."""
     warnings: list[str]
 
-    @property
-    def has_pages(self) -> bool:
-        return any(match.evidence.kind == "page" for match in self.matches)
+    def has(self, kind: str) -> bool:
+        return any(match.evidence.kind == kind for match in self.matches)
 
     @property
     def quotable(self) -> list[Evidence]:
@@ -115,9 +114,10 @@ class Index:
         terms = content_terms(query)
         with self._db.read() as tx:
             if vector is None:
-                scores = _scaled(keywords.ranked(tx, terms, within, limit))
+                scores = _scaled(keywords.ranked(tx, terms, within, max(limit, CANDIDATES)))
             else:
                 scores = self._mixed(tx, terms, vector, within, max(limit, CANDIDATES))
+            scores = dialogue.in_context(tx, scores, terms)
             best = _best(scores, limit)
             evidence = passages.load(tx, best)
         return [Match(evidence[passage], scores[passage]) for passage in best]
@@ -127,22 +127,14 @@ class Index:
     ) -> dict[int, float]:
         # Deep enough that most of the nearest passages have their keyword score too.
         words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
-        vectors = self._loaded(tx)
-        allowed = vectors.allowed(tx, within)
-        cosines = vectors.similar(vector, allowed, limit, also=words)
+        from citevault.index.vectors import current  # keyword search must not import numpy
+
+        vectors = self._vectors = current(tx, embedding.model_key(self._encoders), self._vectors)
+        cosines = vectors.cosines(vector, {*vectors.nearest(tx, vector, within, limit), *words})
         first = _mix(words, {p: c for p, c in cosines.items() if c >= RELATED or p in words})
         # The best passages say what the query is about in more words than it has.
         vector = vectors.towards(vector, _best(first, FEEDBACK_PASSAGES), FEEDBACK_SHARE)
-        return _mix(words, vectors.similar(vector, allowed, 0, also=first))
-
-    def _loaded(self, tx: Transaction) -> Vectors:
-        from citevault.index.vectors import Vectors  # keyword search must not import numpy
-
-        key = embedding.model_key(self._encoders), tx.value("SELECT generation FROM index_state")
-        vectors = self._vectors
-        if not vectors or vectors.key != key:
-            vectors = self._vectors = Vectors(tx, *key)
-        return vectors
+        return _mix(words, vectors.cosines(vector, first))
 
     def _reranked(self, query: str, matches: list[Match]) -> list[Match]:
         """The reranker adjusts the order. Alone, it ranks worse than the mix that it is given."""

@@ -115,8 +115,12 @@ def completed_before(db: Database, entry: Entry) -> Row | None:
 
 
 def erase(tx: Transaction, source_id: int) -> None:
-    """The bodies of every call that was shown any version of this source."""
-    shown = "SELECT call_id FROM call_sources JOIN versions USING (digest) WHERE source_id = ?"
+    """The bodies of every call that was shown any version of this source, or one not retained."""
+    shown = (
+        "SELECT call_id FROM call_sources c, sources s WHERE s.id = ? AND (c.digest IN"
+        " (SELECT digest FROM versions WHERE source_id = s.id)"
+        " OR (c.digest = '' AND source = name))"
+    )
     tx.run(f"UPDATE calls SET message = NULL WHERE id IN ({shown})", source_id)
     tx.run(f"DELETE FROM call_bodies WHERE call_id IN ({shown})", source_id)
 

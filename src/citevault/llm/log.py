@@ -1,11 +1,12 @@
 """The ledger as its readers see it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 from citevault.errors import InvalidInput, NotFound
 from citevault.llm import queue
-from citevault.store import Database, Row
+from citevault.store import Database, Row, marks
 from citevault.store.clock import timestamp
 
 MOST_CALLS = 10_000
@@ -61,29 +62,29 @@ class CallRecord:
     response: str | None
 
 
-def recent(db: Database, only: str | None, limit: int) -> Log:
+def recent(db: Database, only: str | None, visibilities: Sequence[str], limit: int) -> Log:
     """`only` is the principal whose calls may be seen; None is all of them."""
     if not 1 <= limit <= MOST_CALLS:
         raise InvalidInput(f"The limit is {limit}.", f"It must be from 1 to {MOST_CALLS:,}.")
     queue.sweep(db)
-    visible = "FROM calls WHERE principal = coalesce(?, principal)"
+    visible = f"FROM calls WHERE {_seen(visibilities)}"
     with db.read() as tx:
-        rows = tx.rows(f"SELECT * {visible} ORDER BY id DESC LIMIT ?", only, limit)
+        rows = tx.rows(f"SELECT * {visible} ORDER BY id DESC LIMIT ?", only, *visibilities, limit)
         [totals] = tx.rows(
             "SELECT count(*), coalesce(sum(input_tokens), 0), coalesce(sum(output_tokens), 0),"
             f" sum(cost) {visible}",
-            only,
+            *(only, *visibilities),
         )
     return Log([_call(row) for row in rows], Totals(*totals))
 
 
-def record(db: Database, only: str | None, call: int) -> CallRecord:
+def record(db: Database, only: str | None, visibilities: Sequence[str], call: int) -> CallRecord:
     queue.sweep(db)
     with db.read() as tx:
         row = tx.row(
             "SELECT calls.*, request, response FROM calls LEFT JOIN call_bodies ON call_id = id"
-            " WHERE id = ? AND principal = coalesce(?, principal)",
-            *(call if 0 < call < 2**63 else None, only),
+            f" WHERE id = ? AND {_seen(visibilities)}",
+            *(call if 0 < call < 2**63 else None, only, *visibilities),
         )
         if not row:
             raise NotFound(f"There is no call {call}.", "`citevault log` lists them.")
@@ -93,6 +94,15 @@ def record(db: Database, only: str | None, call: int) -> CallRecord:
         for body in (row["request"], row["response"])
     )
     return CallRecord(_call(row), [source for (source,) in sources], request, response)
+
+
+def _seen(visibilities: Sequence[str]) -> str:
+    """A call is as private as the most private thing that it was shown."""
+    return (
+        "principal = coalesce(?, principal) AND NOT EXISTS (SELECT 1 FROM call_sources"
+        " JOIN sources ON name = source WHERE call_id = calls.id"
+        f" AND visibility NOT IN ({marks(visibilities)}))"
+    )
 
 
 def _call(row: Row) -> Call:

@@ -55,6 +55,8 @@ def shown(label: str, evidence: Evidence) -> str:
     """A passage as numbered lines, after the table header or list opening that it stands under."""
     passage = evidence.passage
     lines = [f"[{label}] {inline(evidence.source)}, under {inline(' › '.join(passage.headings))}"]
+    if evidence.kind == "memory":
+        lines[0] += f", said by {inline(evidence.cite().locator or '')}"
     for lead in passage.leads:
         if lead.line < passage.start_line:
             lines += numbered(*lead)

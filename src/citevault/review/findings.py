@@ -34,7 +34,7 @@ class Finding:
     new: Citation | None = None
     """Of a stale claim: the lines that seem to have replaced those."""
     id: str | None = None
-    """Of a contradiction."""
+    """Of a contradiction between pages, or of the other memory."""
     sides: list[Side] = field(default_factory=list)
 
     @property

@@ -15,6 +15,8 @@ class Decision:
     automatic: bool = False
     override: str | None = None
     """A person's reason to admit something in spite of its blocking findings."""
+    keep_both: bool = False
+    """A person's word that what a memory seems to conflict with is true as well."""
 
 
 @dataclass(frozen=True)
@@ -24,15 +26,19 @@ class Detail:
     diff: str
     claims: list[Claim]
     passes: dict[str, str]
-    score: float
+    score: float | None
+    """Of a page."""
 
 
 @dataclass(frozen=True)
 class Published:
     id: str
     title: str
-    path: str
+    path: str | None
+    """A private memory has no file."""
     item: str
+    supersedes: Sequence[str] = ()
+    """The ids of the memories that it took the place of."""
 
 
 class Handler(Protocol):

@@ -80,12 +80,17 @@ class Inbox:
             successor=item.successor,
         )
 
-    def approve(self, *item_ids: str, override: str | None = None) -> Approval:
-        """As one batch: if one of them is refused, none is published."""
+    def approve(
+        self, *item_ids: str, override: str | None = None, keep_both: bool = False
+    ) -> Approval:
+        """As one batch: if one of them is refused, none is published.
+
+        With `keep_both`, a memory supersedes only the one that it names.
+        """
         self._principal.require("review")
         if override is not None:
             admit_text(override, "reason", REASON_CHARS)
-        decision = Decision(self._principal.name, override=override)
+        decision = Decision(self._principal.name, override=override, keep_both=keep_both)
         return admit(self._db, self._handlers, self._prepared(item_ids), decision, skipping=False)
 
     def approve_all(self) -> Approval:
@@ -143,7 +148,10 @@ class Inbox:
         return found
 
     def _visible(self, item: Item) -> bool:
-        return "review" in self._principal.scopes or item.author == self._principal.name
+        principal = self._principal
+        # A private proposal passes the gate too, and only the owner can open it.
+        seen = principal.owner or item.visibility in principal.visibilities
+        return item.author == principal.name or (seen and "review" in principal.scopes)
 
 
 def admit(

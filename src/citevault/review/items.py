@@ -29,6 +29,7 @@ class Item:
     decided_at: float | None = None
     reason: str | None = None
     successor: str | None = None
+    visibility: str = "shared"
 
 
 def add(
@@ -39,15 +40,25 @@ def add(
     author: str,
     payload: dict[str, Any],
     findings: Sequence[Finding],
+    visibility: str = "shared",
 ) -> Item:
     item = Item(secrets.token_hex(5), kind, title, subject, author, tx.now(), payload, [*findings])
     tx.run(
-        "INSERT INTO items (id, kind, title, subject, author, created_at, payload, findings, state)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'pending')",
+        "INSERT INTO items (id, kind, title, subject, author, created_at, payload, findings,"
+        " visibility, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending')",
         *(item.id, kind, title, subject, author, item.created_at, json.dumps(payload)),
-        json.dumps([asdict(finding) for finding in findings]),
+        *(json.dumps([asdict(finding) for finding in findings]), visibility),
     )
-    return item
+    return replace(item, visibility=visibility)
+
+
+def rewrite(tx: Transaction, item: Item) -> None:
+    """For a purge alone."""
+    tx.run(
+        "UPDATE items SET title = ?, payload = ?, findings = ?, reason = ? WHERE id = ?",
+        *(item.title, json.dumps(item.payload), json.dumps([asdict(f) for f in item.findings])),
+        *(item.reason, item.id),
+    )
 
 
 def close(

@@ -110,6 +110,12 @@ class WikiSettings:
 
 
 @dataclass(frozen=True)
+class MemorySettings:
+    auto_approve_principals: tuple[str, ...] = ()
+    auto_approve_projects: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Settings:
     vault: Path
     store: StoreSettings = StoreSettings()
@@ -119,6 +125,7 @@ class Settings:
     queue: QueueSettings = QueueSettings()
     checker: CheckerSettings = CheckerSettings()
     wiki: WikiSettings = WikiSettings()
+    memory: MemorySettings = MemorySettings()
 
     @property
     def database(self) -> Path:

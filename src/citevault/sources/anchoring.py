@@ -43,6 +43,8 @@ class Anchors:
         row = self.source(citation)
         if row and row["state"] == "current" and row["digest"] == citation.digest:
             return replace(citation, source=row["name"], path=row["path"])
+        if row and row["state"] == "unindexed":  # as a conversation is, whose lines never change
+            return citation
         if not (both := self._both(citation)):
             return None
         old, new = both

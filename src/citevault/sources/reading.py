@@ -12,7 +12,7 @@ from citevault.sources import freshness, naming
 from citevault.sources.roots import printable
 from citevault.store import Database, Row, Transaction, marks
 
-State = Literal["current", "changed", "removed", "unavailable"]
+State = Literal["current", "changed", "removed", "unavailable", "archived"]
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _version(tx: Transaction, name: str, digest: str | None, visibilities: tuple
     )
     if row and row["text"] is None:
         raise Purged(f"{name} was purged.", "Its text was erased on purpose and cannot be shown.")
-    if row and (wanted or row["state"] == "current"):
+    if row and (wanted or row["state"] != "removed"):
         return row
     if wanted:
         hint = "Give the whole digest. Old versions that nothing cites are pruned in time."
@@ -90,8 +90,10 @@ def _version(tx: Transaction, name: str, digest: str | None, visibilities: tuple
 
 
 def _state(row: Row, *, unchecked: bool) -> State:
-    if row["state"] != "current":
+    if row["state"] == "removed":
         return "removed"
+    if row["state"] == "archived":
+        return "archived"
     if row["version"] != row["digest"] or unchecked:
         return "changed"
     return "unavailable" if row["file_state"] == "unavailable" else "current"

@@ -11,6 +11,12 @@ from citevault.sources import catalog, naming, side_index
 from citevault.sources.roots import all_roots, enclosing
 from citevault.store import Database, Row, Transaction, under, versions
 
+_INSTEAD = {
+    "page": "`citevault page archive` drops a page.",
+    "memory": "`citevault memory forget` drops a memory.",
+    "conversation": "`citevault conversation forget` drops a conversation.",
+}
+
 
 @dataclass(frozen=True)
 class Dependant:
@@ -50,9 +56,9 @@ def remove(
         named = f"id IN (SELECT source_id FROM source_names WHERE {condition})"
         where = named if purge else f"{condition} AND state = 'current'"
         sources = tx.rows(f"SELECT * FROM sources WHERE {where} ORDER BY name", *values)
-        if sources and all(source["kind"] == "page" for source in sources):
-            raise InvalidInput(f"{name} is of the wiki.", "`citevault page archive` drops a page.")
-        sources = [source for source in sources if source["kind"] != "page"]
+        if sources and all(source["kind"] != "file" for source in sources):
+            raise InvalidInput(f"{name} was not added.", _INSTEAD[sources[0]["kind"]])
+        sources = [source for source in sources if source["kind"] == "file"]
         dependants = [dependant for source in sources for dependant in _dependants(tx, source)]
         unreachable = _unreachable(tx, sources) if purge else []
         if not dry_run:
@@ -62,8 +68,7 @@ def remove(
                 _purge(tx, sources)
     if purge and not dry_run:
         side_index.drop_all(db)
-        if not db.scrub():
-            unreachable.append("The database's log, until other processes close the vault.")
+        unreachable += db.scrub()
     return Removal([row["name"] for row in sources], dependants, purge, dry_run, unreachable)
 
 

@@ -1,7 +1,28 @@
-"""A stored time, as users get it."""
+"""Times as users get them and type them."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+from citevault.errors import InvalidInput
 
 
 def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+
+
+def day(seconds: float) -> str:
+    """On this machine's calendar."""
+    return datetime.fromtimestamp(seconds).date().isoformat()
+
+
+def moment(typed: str, what: str) -> float:
+    """The end of the day or the second that is named. With no zone, it is local time."""
+    text = typed.strip().upper()
+    try:
+        start = datetime.fromisoformat(text)
+        if start.microsecond:
+            return start.timestamp()
+        length = timedelta(seconds=1) if "T" in text or " " in text else timedelta(days=1)
+        return (start + length).timestamp() - 0.001
+    except (ValueError, OverflowError, OSError) as error:
+        hint = "Write it as 2031-04-12, or as 2031-04-12T09:30."
+        raise InvalidInput(f"The {what} {typed[:40]!r} is not a date.", hint) from error

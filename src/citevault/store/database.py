@@ -13,7 +13,7 @@ from typing import Any
 from citevault.errors import StoreError
 from citevault.store.creation import create
 
-REVISION = "0003"
+REVISION = "0004"
 """The newest migration."""
 BUSY_SECONDS = 120
 _HINTS = {
@@ -88,11 +88,12 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE") as transaction:
             yield transaction
 
-    def scrub(self) -> bool:
-        """Rewrite the files so that deleted text is gone. False if a reader keeps the old log."""
+    def scrub(self) -> list[str]:
+        """Rewrite the files so that deleted text is gone. Returns where it may still be."""
         with self._connection() as connection:
             connection.execute("VACUUM")
-            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        return ["The database's log, until other processes close the vault."] if busy else []
 
     def close(self) -> None:
         while self._idle:

@@ -49,7 +49,8 @@ def schema() -> str:
         upgrade(Path(scratch, "empty.db"), 0)
         with closing(sqlite3.connect(Path(scratch, "empty.db"))) as connection:
             # FTS5 makes its own inner tables.
-            own = "SELECT sql FROM sqlite_master WHERE sql NOT NULL AND name NOT GLOB '*_terms_*'"
+            own = "SELECT sql FROM sqlite_master WHERE sql NOT NULL"
+            own += " AND name NOT GLOB 'passage_terms_*'"
             own += " ORDER BY type DESC, name"  # Alembic makes indexes in no fixed order
             statements = [f"{row[0]};" for row in connection.execute(own)]
             dump = connection.iterdump()

@@ -12,6 +12,7 @@ from citevault.store.database import Database, Row, Transaction
 from citevault.store.signature import signature
 
 KEPT = ".citevault/kept"
+SPARED = "wiki/"
 
 
 def hash_of(data: bytes) -> str:
@@ -51,9 +52,9 @@ def writing(db: Database, vault: Path) -> Iterator[None]:
         ) from error
 
 
-def flush(db: Database, vault: Path, spared: tuple[str, ...]) -> list[str]:
+def flush(db: Database, vault: Path) -> list[str]:
     """Within `writing`. A file that someone else changed is copied aside before it is replaced;
-    under a `spared` folder it is left, and its row waits until its owner has taken the edit in.
+    under `SPARED` it is left, and its row waits until its owner has taken the edit in.
     Returns the paths that were left."""
     with db.read() as tx:
         # Deletions go first: on a case-blind disk, the old name may be the new one.
@@ -61,11 +62,7 @@ def flush(db: Database, vault: Path, spared: tuple[str, ...]) -> list[str]:
             "SELECT o.*, f.hash AS seen FROM outbox o LEFT JOIN vault_files f USING (path)"
             " ORDER BY o.hash IS NOT NULL, path"
         )
-    done = [
-        (row, written)
-        for row in rows
-        if (written := _follow(vault, row, row["path"].startswith(spared))) is not None
-    ]
+    done = [(row, written) for row in rows if (written := _follow(vault, row)) is not None]
     left = sorted({row["path"] for row in rows} - {row["path"] for row, _ in done})
     if not done:
         return left
@@ -81,7 +78,7 @@ def flush(db: Database, vault: Path, spared: tuple[str, ...]) -> list[str]:
     return left
 
 
-def _follow(vault: Path, row: Row, spared: bool) -> str | None:
+def _follow(vault: Path, row: Row) -> str | None:
     """The file's new signature, or None if it was left."""
     target = vault / row["path"]
     temporary = target.with_name(f".{hash_of(target.name.encode())[-16:]}.tmp")
@@ -91,7 +88,7 @@ def _follow(vault: Path, row: Row, spared: bool) -> str | None:
         # Read after the slow part, so that an edit has next to no time to slip in.
         present = target.read_bytes() if target.exists() else None
         if present is not None and hash_of(present) not in (row["seen"], row["hash"]):
-            if spared:
+            if row["path"].startswith(SPARED):
                 return None
             _write(vault / KEPT / f"{hash_of(present)[-8:]} {target.name}", present)
         if not row["hash"]:

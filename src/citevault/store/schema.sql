@@ -85,7 +85,7 @@ CREATE TABLE files (
 );
 CREATE TABLE index_state (
 	id INTEGER NOT NULL,
-	generation INTEGER NOT NULL,
+	generation INTEGER NOT NULL, removals INTEGER DEFAULT '0' NOT NULL,
 	PRIMARY KEY (id)
 );
 CREATE TABLE items (
@@ -101,7 +101,7 @@ CREATE TABLE items (
 	decided_by TEXT,
 	decided_at FLOAT,
 	reason TEXT,
-	successor TEXT,
+	successor TEXT, visibility TEXT DEFAULT 'shared' NOT NULL,
 	PRIMARY KEY (id)
 );
 CREATE TABLE links (
@@ -112,6 +112,53 @@ CREATE TABLE links (
 	FOREIGN KEY(page_id) REFERENCES pages (id),
 	FOREIGN KEY(target_id) REFERENCES pages (id)
 );
+CREATE TABLE memories (
+	number INTEGER NOT NULL,
+	id TEXT NOT NULL,
+	source_id INTEGER,
+	state TEXT NOT NULL,
+	content TEXT NOT NULL,
+	"key" TEXT NOT NULL,
+	author TEXT NOT NULL,
+	worded_by TEXT,
+	visibility TEXT NOT NULL,
+	project TEXT,
+	project_key TEXT NOT NULL,
+	tags TEXT NOT NULL,
+	citations TEXT NOT NULL,
+	support TEXT NOT NULL,
+	replaces TEXT,
+	successor TEXT,
+	approver TEXT,
+	ended_by TEXT,
+	created_at FLOAT NOT NULL,
+	committed_at FLOAT,
+	ended_at FLOAT,
+	expires_at FLOAT,
+	PRIMARY KEY (number),
+	UNIQUE (id),
+	FOREIGN KEY(id) REFERENCES items (id),
+	UNIQUE (source_id),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+CREATE TABLE memory_pairs (
+	later TEXT NOT NULL,
+	earlier TEXT NOT NULL,
+	relation TEXT NOT NULL,
+	PRIMARY KEY (later, earlier),
+	FOREIGN KEY(later) REFERENCES memories (id),
+	FOREIGN KEY(earlier) REFERENCES memories (id)
+);
+CREATE TABLE memory_terms (
+	circle TEXT NOT NULL,
+	term TEXT NOT NULL,
+	number INTEGER NOT NULL,
+	PRIMARY KEY (circle, term, number),
+	FOREIGN KEY(number) REFERENCES memories (number)
+)
+ WITHOUT ROWID
+
+;
 CREATE TABLE outbox (
 	path TEXT NOT NULL,
 	hash TEXT,
@@ -212,6 +259,19 @@ CREATE TABLE tags (
 	PRIMARY KEY (source_id, tag),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE turns (
+	id INTEGER NOT NULL,
+	source_id INTEGER NOT NULL,
+	number INTEGER NOT NULL,
+	created_at FLOAT NOT NULL,
+	question TEXT NOT NULL,
+	answer TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	warm_at FLOAT NOT NULL,
+	PRIMARY KEY (id),
+	UNIQUE (source_id, number),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
 CREATE TABLE vault_files (
 	path TEXT NOT NULL,
 	hash TEXT NOT NULL,
@@ -248,15 +308,23 @@ CREATE INDEX ix_items_state ON items (state);
 CREATE INDEX ix_items_subject ON items (subject);
 CREATE INDEX ix_links_name ON links (name);
 CREATE INDEX ix_links_target_id ON links (target_id);
+CREATE INDEX ix_memories_expiry ON memories (expires_at) WHERE state IN ('proposed', 'committed');
+CREATE INDEX ix_memories_key ON memories ("key");
+CREATE UNIQUE INDEX ix_memories_once ON memories (key, coalesce(replaces, '')) WHERE state IN ('proposed', 'committed');
+CREATE INDEX ix_memories_project ON memories (project_key, number, source_id);
+CREATE INDEX ix_memories_proposed ON memories (author) WHERE state = 'proposed';
+CREATE INDEX ix_memories_successor ON memories (successor);
+CREATE INDEX ix_memory_pairs_earlier ON memory_pairs (earlier);
+CREATE INDEX ix_memory_terms_number ON memory_terms (number);
 CREATE INDEX ix_page_names_page_id ON page_names (page_id);
 CREATE INDEX ix_pages_path ON pages (path);
 CREATE INDEX ix_pages_subject ON pages (subject);
 CREATE INDEX ix_passages_source ON passages (source_id, hash);
 CREATE INDEX ix_sources_bytes ON sources (file_hash, state);
+CREATE INDEX ix_sources_hidden ON sources (id) WHERE visibility != 'shared' OR state = 'archived';
 CREATE INDEX ix_sources_name ON sources (name);
 CREATE INDEX ix_sources_path ON sources (path);
-CREATE INDEX ix_sources_visibility ON sources (visibility);
 CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0003');
-INSERT INTO "index_state" VALUES(1,0);
+INSERT INTO "alembic_version" VALUES('0004');
+INSERT INTO "index_state" VALUES(1,0,0);

@@ -8,6 +8,11 @@ from citevault.errors import InvalidCitation, StoreError
 from citevault.evidence.source import Citation, Claim, Source
 from citevault.store.database import Database, Row, Transaction
 
+_DELETE_UNCITED = (
+    "DELETE FROM versions WHERE text IS NOT NULL AND NOT EXISTS (SELECT 1 FROM citations c"
+    " WHERE c.source_id = versions.source_id AND c.digest = versions.digest)"
+)
+
 
 def retain(tx: Transaction, source_id: int, source: Source) -> None:
     """Keep this as the source's latest version. An earlier one must have been retired."""
@@ -77,12 +82,11 @@ def hold(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
-    tx.run(
-        "DELETE FROM versions WHERE retired_at <= ? AND text IS NOT NULL AND NOT EXISTS"
-        " (SELECT 1 FROM citations c"
-        " WHERE c.source_id = versions.source_id AND c.digest = versions.digest)",
-        time.time() - keep_days * 86_400,
-    )
+    tx.run(f"{_DELETE_UNCITED} AND retired_at <= ?", time.time() - keep_days * 86_400)
+
+
+def drop_uncited(tx: Transaction, source_id: int) -> None:
+    tx.run(f"{_DELETE_UNCITED} AND source_id = ?", source_id)
 
 
 def erase(tx: Transaction, source_id: int) -> None:

@@ -6,13 +6,14 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from citevault.context import Context
 from citevault.index.search import admit_text
 from citevault.progress import Progress, silent
 from citevault.review.inbox import REASON_CHARS
 from citevault.settings import absolute
 from citevault.wiki import editing, files, graph, pages, staleness, views
-from citevault.wiki.context import COMPILE_LIMIT, Context
 from citevault.wiki.editing import Changed, Editor
+from citevault.wiki.layout import COMPILE_LIMIT
 from citevault.wiki.pages import Guard, Page
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Wiki:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._require = context.principal.require
+        self._visible = context.principal.visibilities
 
     def compile(
         self,
@@ -71,7 +73,7 @@ class Wiki:
     def page(self, page: str) -> views.PageView:
         warnings = self._refreshed()
         with self._context.db.read() as tx:
-            return views.view(tx, pages.find(tx, page), warnings)
+            return views.view(tx, pages.find(tx, page), self._visible, warnings)
 
     def history(self, page: str) -> views.History:
         self._settled()
@@ -87,7 +89,7 @@ class Wiki:
     def graph(self) -> graph.Graph:
         self._settled()
         with self._context.db.read() as tx:
-            return graph.whole(tx)
+            return graph.whole(tx, self._visible)
 
     def check(self, *, progress: Progress = silent) -> views.Check:
         """Sync, and find the published claims whose sources have changed."""

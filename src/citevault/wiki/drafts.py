@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from citevault.context import Context
 from citevault.errors import Conflict
 from citevault.review import items
 from citevault.review.findings import Finding
@@ -11,7 +12,7 @@ from citevault.review.items import Item
 from citevault.store import Transaction, outbox, versions
 from citevault.wiki import pages
 from citevault.wiki.audit import passes
-from citevault.wiki.context import DRAFTS, Context
+from citevault.wiki.layout import DRAFTS
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names, pagefile
 from citevault.wiki.text.content import Content

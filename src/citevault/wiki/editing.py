@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import get_args
 
+from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, NotFound
 from citevault.evidence import links
-from citevault.store import Transaction
-from citevault.wiki import disputes, files, git, graph, pages
-from citevault.wiki.context import Context
+from citevault.store import Transaction, edits, git
+from citevault.wiki import disputes, files, graph, pages
 from citevault.wiki.pages import Change, Guard, Page
 from citevault.wiki.publishing import Batch, Edit
 from citevault.wiki.text import names, outline
@@ -99,7 +99,7 @@ class Editor:
         page = pages.find(self._tx, typed)
         if not page.live and not archived:
             raise NotFound(f"{page.title} is archived.", "`citevault page rollback` restores it.")
-        if page.live and files.has_unseen_edit(self._tx, self._context, page.path):
+        if page.live and edits.unseen(self._tx, self._context.settings.vault, page.path):
             hint = "Check that it is UTF-8 text, and try again."
             raise Conflict(f"{page.path} has an edit that could not be taken in.", hint)
         return page

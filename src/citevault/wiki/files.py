@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterator
 
+from citevault.context import Context
 from citevault.errors import StoreError
-from citevault.store import Transaction, outbox
+from citevault.store import outbox
 from citevault.store.signature import signature
-from citevault.wiki.context import FOLDERS, Context
+from citevault.wiki.layout import FOLDERS
 
 
 def finish_flush(context: Context) -> None:
@@ -33,7 +34,7 @@ def settle(context: Context) -> list[str]:
     try:
         with outbox.writing(db, vault):
             warnings = outside.take_in(context, on_disk(context))
-            outbox.flush(db, vault, spared=("wiki/",))
+            outbox.flush(db, vault)
     except StoreError as error:  # the database still answers
         return [str(error)]
     return warnings
@@ -43,21 +44,12 @@ def flush(context: Context) -> list[str]:
     """After a commit. Returns warnings."""
     db, vault = context.db, context.settings.vault
     with outbox.writing(db, vault):
-        left = outbox.flush(db, vault, spared=("wiki/",))
+        left = outbox.flush(db, vault)
     edited = [path for path in left if path.startswith(FOLDERS)]
     notes = [
         f"{path} was edited just then, and that edit is its latest revision." for path in edited
     ]
     return [*notes, *settle(context)] if edited else []
-
-
-def has_unseen_edit(tx: Transaction, context: Context, path: str) -> bool:
-    try:
-        now = signature((context.settings.vault / path).lstat())
-    except OSError:
-        return False
-    seen = tx.value("SELECT signature FROM vault_files WHERE path = ?", path)
-    return bool(seen and now != seen)
 
 
 def on_disk(context: Context) -> dict[str, str]:

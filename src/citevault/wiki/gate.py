@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from citevault.context import Context
 from citevault.errors import InvalidInput, UnreadableFile
 from citevault.evidence.lines import with_lf
 from citevault.evidence.links import links_in
@@ -11,10 +12,9 @@ from citevault.review.handler import Decision, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import anchoring
 from citevault.sources.anchoring import Anchors
-from citevault.store import Transaction, outbox, versions
-from citevault.wiki import disputes, drafts, files, git, graph, outside, pages, policy, staleness
+from citevault.store import Transaction, edits, git, outbox, versions
+from citevault.wiki import disputes, drafts, files, graph, pages, policy, staleness
 from citevault.wiki.audit import support
-from citevault.wiki.context import PAGE_BYTES, Context
 from citevault.wiki.drafts import Draft
 from citevault.wiki.publishing import Batch, Edit
 from citevault.wiki.text import diffs, names, outline, pagefile
@@ -49,9 +49,9 @@ class Gate:
         draft = Draft.of(item)
         page = draft.page(tx)
         reasons = changes_since(tx, draft)
-        if page and files.has_unseen_edit(tx, self._context, page.path):
+        if page and edits.unseen(tx, self._context.settings.vault, page.path):
             reasons.append(f"{page.path} has an edit that could not be taken in.")
-        if files.has_unseen_edit(tx, self._context, drafts.path_of(item)):
+        if edits.unseen(tx, self._context.settings.vault, drafts.path_of(item)):
             reasons.append(f"{drafts.path_of(item)} has an edit that could not be taken in.")
         reasons += policy.guard_objections(page, draft.provenance, automatic=decision.automatic)
         if decision.automatic:
@@ -81,7 +81,7 @@ class Gate:
 
     def edit(self, item: Item, text: str) -> Item:
         """Sentences that the edit changed are judged against their footnotes."""
-        admit_text(text, "draft", PAGE_BYTES)
+        admit_text(text, "draft", edits.FILE_BYTES)
         context, draft = self._context, Draft.of(item)
         content = pagefile.parse(with_lf(text).removeprefix("\ufeff"), draft.content)
         if not content.sentences:
@@ -107,10 +107,10 @@ class Gate:
         """An item never changes, so an edit of its file makes a new one."""
         context, path = self._context, drafts.path_of(item)
         with context.db.read() as tx:
-            if not files.has_unseen_edit(tx, context, path):
+            if not edits.unseen(tx, context.settings.vault, path):
                 return False
         try:
-            file = outside.read(context.settings.vault, path)
+            file = edits.read(context.settings.vault, path)
             edited = file.text != drafts.text_of(item)
             if edited:
                 self.edit(item, file.text)

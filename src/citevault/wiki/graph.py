@@ -1,11 +1,13 @@
 """The names that pages answer to, and the links between them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Literal
 
 from citevault.evidence.links import links_in
-from citevault.store import Transaction
+from citevault.index import keywords
+from citevault.store import Transaction, marks
 from citevault.wiki import pages
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names
@@ -17,13 +19,15 @@ class Node:
     id: str
     title: str
     path: str
+    """Of a memory, its name as a source."""
+    kind: Literal["page", "memory"] = "page"
 
 
 @dataclass(frozen=True)
 class Graph:
     nodes: list[Node]
     edges: list[tuple[str, str]]
-    """From one page's id to another's."""
+    """From a page's id, or a memory's, to that of the page that it links to or names."""
 
 
 def resolve(tx: Transaction, namespace: str, name: str) -> str | None:
@@ -105,9 +109,24 @@ def backlinks(tx: Transaction, page_id: str) -> list[Page]:
     return pages.where(tx, f"id IN ({linking})", page_id)
 
 
-def whole(tx: Transaction) -> Graph:
+def memories_of(tx: Transaction, page: Page, visibilities: Sequence[str]) -> list[str]:
+    """The ids of the memories that name it. Derived, so a later page finds earlier memories."""
+    rows = tx.rows("SELECT name FROM page_names WHERE page_id = ?", page.id)
+    naming = keywords.memories_naming(tx, [row[0] for row in rows], visibilities)
+    return [PurePosixPath(name).name for name in naming]
+
+
+def whole(tx: Transaction, visibilities: Sequence[str]) -> Graph:
     live = pages.live(tx)
+    memories = tx.rows(
+        "SELECT name, title FROM sources JOIN items i ON i.id = substr(name, 8)"
+        " WHERE sources.kind = 'memory' AND sources.state = 'current'"
+        f" AND i.visibility IN ({marks(visibilities)})",
+        *visibilities,
+    )
+    nodes = [Node(PurePosixPath(name).name, title, name, "memory") for name, title in memories]
+    naming = [(m, page.id) for page in live if nodes for m in memories_of(tx, page, visibilities)]
     return Graph(
-        [Node(page.id, page.title, page.path) for page in live],
-        [(page.id, target) for page in live for target in page.linked.split()],
+        [Node(page.id, page.title, page.path) for page in live] + nodes,
+        [(page.id, target) for page in live for target in page.linked.split()] + naming,
     )

@@ -1,53 +1,23 @@
 """Take in what others did to the wiki's files: edits, renames, deletions, new pages."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import webencodings
-
+from citevault.context import Context
 from citevault.errors import UnreadableFile
-from citevault.evidence.lines import with_lf
 from citevault.store import Transaction, outbox, versions
-from citevault.store.signature import signature
+from citevault.store.edits import File, read
 from citevault.wiki import pages
 from citevault.wiki.audit import scoring
-from citevault.wiki.context import FOLDERS, PAGE_BYTES, Context
+from citevault.wiki.layout import FOLDERS
 from citevault.wiki.pages import Page
 from citevault.wiki.publishing import Batch, Edit
 from citevault.wiki.text import names, pagefile
 from citevault.wiki.text.content import Content
 
 ACTOR = "outside"
-
-
-@dataclass(frozen=True)
-class File:
-    path: str
-    raw: bytes
-    text: str
-    signature: str
-
-    @property
-    def hash(self) -> str:
-        return outbox.hash_of(self.raw)
-
-
-def read(vault: Path, path: str) -> File:
-    try:
-        if (vault / path).is_symlink():
-            raise UnreadableFile(f"{path} is a link, and is left alone.", "Make it a plain file.")
-        with (vault / path).open("rb") as stream:
-            before = signature(os.fstat(stream.fileno()))
-            raw = stream.read(PAGE_BYTES + 1)
-        if len(raw) > PAGE_BYTES:
-            raise UnreadableFile(f"{path} is over {PAGE_BYTES:,} bytes.", "Split it.")
-        return File(path, raw, with_lf(webencodings.decode(raw, "utf-8", "strict")[0]), before)
-    except UnicodeError as error:
-        raise UnreadableFile(f"{path} is not UTF-8, and is left alone.", "Save it so.") from error
-    except OSError as error:
-        raise UnreadableFile(f"{path} cannot be read: {error.strerror}.") from error
 
 
 def take_in(context: Context, present: dict[str, str]) -> list[str]:

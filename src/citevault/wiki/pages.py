@@ -7,7 +7,7 @@ from typing import Any, Literal
 from citevault.errors import InvalidInput, NotFound
 from citevault.sources.roots import printable
 from citevault.store import Row, Transaction
-from citevault.wiki.context import NAMESPACES
+from citevault.wiki.layout import NAMESPACES
 from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
 

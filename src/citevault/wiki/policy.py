@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from citevault.context import Context
 from citevault.review.handler import Decision, Handler
 from citevault.review.inbox import Approval, admit
 from citevault.review.items import Item
 from citevault.settings.schema import WikiSettings
-from citevault.wiki.context import Context
 from citevault.wiki.drafts import KIND, Draft
 from citevault.wiki.pages import Page
 

@@ -5,32 +5,27 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from citevault.checker import written
-from citevault.errors import CitevaultError, Conflict, Forbidden, InvalidCitation, InvalidInput
+from citevault.context import Context
+from citevault.errors import CitevaultError, Conflict, Forbidden, InvalidInput
 from citevault.evidence.locating import Located, locate
 from citevault.evidence.source import Claim, ClaimKind
 from citevault.index import passages
 from citevault.index.search import admit_text
 from citevault.review.findings import Finding
 from citevault.review.handler import Published
-from citevault.sources import freshness, naming
+from citevault.sources import quoting
 from citevault.sources.anchoring import Anchors
+from citevault.sources.quoting import QUOTE_CHARS, Quote
 from citevault.store import Transaction, versions
 from citevault.wiki import drafting, drafts, files, gate, pages, policy, staleness
-from citevault.wiki.context import NAMESPACES, Context
+from citevault.wiki.layout import NAMESPACES
 from citevault.wiki.text import names
 from citevault.wiki.text.outline import Block, Heading
 
 MOST_CLAIMS = 200
 MOST_ALIASES = 20
-QUOTE_CHARS = 3000
 MOST_PENDING = 1000
 PARAGRAPH_CLAIMS = 4
-
-
-@dataclass(frozen=True)
-class Quote:
-    source: str
-    quote: str
 
 
 @dataclass(frozen=True)
@@ -163,32 +158,21 @@ def _located(context: Context, number: int, claim: ProposedClaim) -> list[Locate
         raise InvalidInput(f"Claim {number} has {len(claim.evidence)} quotes.", hint)
     found = []
     for given in claim.evidence:
-        admit_text(given.quote, f"quote of claim {number}", QUOTE_CHARS)
+        what = f"quote of claim {number}"
+        place = quoting.find(context, given, what)
         with context.db.read() as tx:
-            name = naming.resolve(tx, given.source, context.principal.visibilities)
-            paths = [row[0] for row in tx.rows("SELECT path FROM files WHERE name = ?", name)]
-        freshness.refresh(context.db, context.settings, paths)
-        with context.db.read() as tx:
-            places = _find(tx, name, given.quote)
+            places = _through_pages(tx, place)
         if not places:
-            raise InvalidCitation(
-                f"The quote of claim {number} is not among the current statements of {name}.",
-                "Copy it letter for letter, from one paragraph or list.",
-            )
+            raise quoting.missing(what, place.citation.source)
         found += places
     return found
 
 
-def _find(tx: Transaction, name: str, quote: str) -> list[Located]:
-    source = tx.row("SELECT id, kind FROM sources WHERE name = ? AND state = 'current'", name)
-    if not source:
-        return []
-    everywhere = (locate(evidence, quote) for evidence in passages.of_source(tx, source["id"]))
-    place = next((place for place in everywhere if place and place.statements), None)
-    if not place or source["kind"] != "page":
-        return [place] if place else []
+def _through_pages(tx: Transaction, place: Located) -> list[Located]:
+    if place.statements[0].evidence.kind != "page":
+        return [place]
     # A page's sentence is cited through to its sources, so that it turns stale with them.
-    [page] = pages.where(tx, "source_id = ?", source["id"])
+    [page] = pages.where(tx, "live AND path = ?", place.citation.source)
     said, anchors = " ".join(s.text for s in place.statements), Anchors(tx)
     claims = pages.revision(tx, page).content.claims
     meant = [staleness.current(anchors, c) for c in claims if c.text in said or said in c.text]

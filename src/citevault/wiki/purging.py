@@ -1,32 +1,19 @@
 """A purge reaches pages, their history, drafts and contradictions, in the purge's transaction."""
 
 import json
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 
-from citevault.evidence.source import Citation
+from citevault.evidence.source import TOMBSTONE, Citation
 from citevault.llm import ledger
 from citevault.review import items
 from citevault.store import Transaction, marks, versions
-from citevault.wiki import drafts, files, pages
-from citevault.wiki.context import Context
+from citevault.wiki import drafts, pages
 from citevault.wiki.publishing import Batch, Edit
 from citevault.wiki.text.content import Content, Verdict, key_of, marks_of
 
-TOMBSTONE = "(Purged.)"
 
-
-@contextmanager
-def following(context: Context) -> Iterator[Callable[[Transaction, list[int]], list[str]]]:
-    """Around a removal. It gives what a purge must call, and then writes the files."""
-    files.settle(context)
-    yield partial(_erase, context.principal.name)
-    files.flush(context)
-
-
-def _erase(actor: str, tx: Transaction, source_ids: Collection[int]) -> list[str]:
+def erase(tx: Transaction, actor: str, source_ids: Collection[int]) -> list[str]:
     """Returns the places where something of the sources may still be."""
     ids = marks(source_ids)
     rows = tx.rows(
@@ -78,10 +65,8 @@ def _from_items(tx: Transaction, actor: str, gone: set[tuple[str, str]]) -> None
             if items.close(tx, item, "superseded", actor, "A source behind it was purged."):
                 drafts.withdraw(tx, item)
             payload = item.payload | {"content": _erased(content, gone).to_json()}
-            tx.run(
-                "UPDATE items SET payload = ?, findings = '[]' WHERE id = ?",
-                *(json.dumps(payload), item.id),
-            )
+            closed = items.get(tx, item.id) or item
+            items.rewrite(tx, replace(closed, payload=payload, findings=[]))
 
 
 def _is_gone(citation: Citation, gone: set[tuple[str, str]]) -> bool:

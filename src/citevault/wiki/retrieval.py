@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from citevault.context import Context
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import BY_HAND, Claim
 from citevault.evidence.terms import content_terms, term_set
@@ -12,7 +13,6 @@ from citevault.sources import anchoring
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction
 from citevault.wiki import graph, pages, staleness
-from citevault.wiki.context import Context
 from citevault.wiki.text.content import Sentence
 
 # How many pages lend their neighbours, and how many claims all those add.
@@ -44,7 +44,7 @@ def through(context: Context, found: Found, query: str, *, hand_written: bool) -
 
     What a person wrote in a page has no source but the page, and stays only if `hand_written`.
     """
-    if not found.has_pages:
+    if not found.has("page"):
         return found
     terms = set(content_terms(query))
     matches: dict[Evidence, Match] = {}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from citevault.context import Context
 from citevault.evidence.source import Claim
 from citevault.progress import Progress
 from citevault.review.findings import Finding
@@ -9,7 +10,6 @@ from citevault.sources import freshness
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction
 from citevault.wiki import pages
-from citevault.wiki.context import Context
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
 

@@ -1,5 +1,6 @@
 """Pages as users get them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -47,6 +48,8 @@ class PageView(PageEntry):
     """A current claim's citations are where its lines stand now."""
     links: list[str]
     backlinks: list[str]
+    memories: list[str]
+    """The ids of those that name it."""
     contradictions: list[Finding]
     warnings: list[str]
 
@@ -94,7 +97,7 @@ def listing(tx: Transaction, scope: str) -> list[PageEntry]:
     return [_entry(page, page.id in stale, page.id in disputed) for page in pages.live(tx, scope)]
 
 
-def view(tx: Transaction, page: Page, warnings: list[str]) -> PageView:
+def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: list[str]) -> PageView:
     anchors = Anchors(tx)
     claims = [
         PageClaim(**vars(now or claim), stale=not now)
@@ -108,6 +111,7 @@ def view(tx: Transaction, page: Page, warnings: list[str]) -> PageView:
         claims=claims,
         links=sorted({target.title for target in graph.targets(tx, page.id).values()}),
         backlinks=[other.title for other in graph.backlinks(tx, page.id)],
+        memories=graph.memories_of(tx, page, visibilities),
         contradictions=contradictions,
         warnings=warnings,
     )

@@ -4,7 +4,7 @@ from citevault.ask.answer import Answer
 from citevault.ask.report import shown, stated
 from citevault.cli.options import open_vault, reviewer, shared_options
 from citevault.cli.terminal import finish, progress_bars, say, say_quote, say_reference, say_wrapped
-from citevault.vault import CONTEXT_BUDGET
+from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET
 
 
 @click.command("ask")
@@ -19,6 +19,15 @@ from citevault.vault import CONTEXT_BUDGET
     show_default=True,
     help="The most evidence to use, in tokens.",
 )
+@click.option("--session", metavar="ID", help="Keep the turns under this name, for follow-ups.")
+@click.option(
+    "--history-budget",
+    type=int,
+    default=HISTORY_BUDGET,
+    show_default=True,
+    help="The most of earlier turns to use, in tokens.",
+)
+@click.option("--project", help="Leave out the memories of other projects.")
 @click.option("--quote", is_flag=True, help="Quote the sources, even if a model is set.")
 @click.option("--save", is_flag=True, help="Also propose the answer as a wiki page.")
 @reviewer
@@ -27,6 +36,9 @@ def command(
     question: tuple[str, ...],
     from_path: str | None,
     context_budget: int,
+    session: str | None,
+    history_budget: int,
+    project: str | None,
     quote: bool,
     save: bool,
     reviewer: bool | None,
@@ -37,6 +49,9 @@ def command(
             " ".join(question),
             from_path=from_path,
             context_budget=context_budget,
+            session_id=session,
+            history_budget=history_budget,
+            project=project,
             quote=quote,
             save=save,
             reviewer=reviewer,
@@ -47,6 +62,8 @@ def command(
 
 def _show(answer: Answer) -> None:
     claims = shown(answer.claims)
+    if answer.taken_as:
+        say_wrapped(f"Taken as: {answer.taken_as}", dim=True)
     if not claims:
         say(answer.text)
     for number, claim in enumerate(claims):

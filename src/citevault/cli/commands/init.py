@@ -4,8 +4,8 @@ from citevault import home
 from citevault.cli.options import invocation, shared_options
 from citevault.cli.terminal import finish, say
 from citevault.settings import absolute
+from citevault.store.git import enable
 from citevault.vault import Vault
-from citevault.wiki.git import enable
 
 
 @click.command("init")

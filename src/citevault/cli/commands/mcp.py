@@ -1,8 +1,6 @@
 import click
 
-from citevault import access, home
-from citevault.cli.options import invocation, shared_options
-from citevault.vault import Vault
+from citevault.cli.options import open_as_agent, shared_options
 
 
 @click.command("mcp")
@@ -13,6 +11,5 @@ def command(name: str, operator: bool) -> None:
     """Serve the vault to an agent, by MCP on standard input and output."""
     from citevault.mcp.server import build  # slow to import, and --help lists this command
 
-    settings = home.settings_for(invocation().vault, invocation().config, create=False)
-    with Vault(settings, access.agent(name, operator=operator)) as vault:
+    with open_as_agent(name, operator=operator) as vault:
         build(vault).run("stdio")

@@ -106,6 +106,8 @@ def _show_page(view: PageView) -> None:
     say_findings(view.contradictions, with_page=False)
     if view.backlinks:
         say_wrapped(f"Linked from: {', '.join(view.backlinks)}", dim=True)
+    if view.memories:
+        say_wrapped(f"Named by the memories: {', '.join(view.memories)}", dim=True)
     say(f"{view.path} is {view.state}.", bold=True)
 
 

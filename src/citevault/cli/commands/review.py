@@ -8,7 +8,7 @@ from citevault.cli.options import invocation, open_vault, shared_options
 from citevault.cli.reading import read_text
 from citevault.cli.terminal import finish, say
 from citevault.review.inbox import ItemList
-from citevault.wiki.context import PAGE_BYTES
+from citevault.store.edits import FILE_BYTES
 
 
 @click.group("review", invoke_without_command=True)
@@ -48,14 +48,19 @@ def show(item: str) -> int:
 @click.argument("items", metavar="ID...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="All that have no blocking finding.")
 @click.option("--override", metavar="REASON", help="Approve in spite of blocking findings.")
+@click.option("--keep-both", is_flag=True, help="Keep the memory that one seems to conflict with.")
 @shared_options
-def approve(items: tuple[str, ...], everything: bool, override: str | None) -> int:
+def approve(items: tuple[str, ...], everything: bool, override: str | None, keep_both: bool) -> int:
     """Publish items, as one batch."""
-    if bool(items) == everything or (everything and override is not None):
-        raise click.UsageError("Give either ids, perhaps with --override, or --all.")
+    if bool(items) == everything or (everything and (override is not None or keep_both)):
+        raise click.UsageError("Give either ids, perhaps with --override or --keep-both, or --all.")
     with open_vault() as vault:
         inbox = vault.review
-        approval = inbox.approve_all() if everything else inbox.approve(*items, override=override)
+        approval = (
+            inbox.approve_all()
+            if everything
+            else inbox.approve(*items, override=override, keep_both=keep_both)
+        )
     return finish(approval, reviewing.say_approval, ok=not approval.refused)
 
 
@@ -84,7 +89,7 @@ def edit(item: str, file: str | None) -> int:
     with open_vault() as vault:
         inbox = vault.review
         if file:
-            view = inbox.edit(item, read_text(file, PAGE_BYTES))
+            view = inbox.edit(item, read_text(file, FILE_BYTES))
         elif sys.stdin.isatty():
             view = reviewing.in_editor(inbox, inbox.show(item))
         else:

@@ -27,14 +27,32 @@ EXCERPT_WORDS = 40
     "--path", metavar="SOURCE", shell_complete=complete_source, help="Only this source or folder."
 )
 @click.option("--tag", "tags", multiple=True, help="Only sources with this tag. Repeatable.")
+@click.option("--project", help="Only the memories of this project.")
+@click.option("--as-of", metavar="DATE", help="Only the memories that were live then.")
 @shared_options
 def command(
-    query: tuple[str, ...], mode: Mode, top_k: int, scope: str, path: str | None, tags: tuple[str]
+    query: tuple[str, ...],
+    mode: Mode,
+    top_k: int,
+    scope: str,
+    path: str | None,
+    tags: tuple[str],
+    project: str | None,
+    as_of: str | None,
 ) -> int:
     """Find the passages that match a query."""
     words = " ".join(query)
     with open_vault() as vault:
-        result = vault.search(words, top_k=top_k, mode=mode, scope=scope, path=path, tags=tags)
+        result = vault.search(
+            words,
+            top_k=top_k,
+            mode=mode,
+            scope=scope,
+            path=path,
+            tags=tags,
+            project=project,
+            as_of=as_of,
+        )
     return finish(result, partial(_show, words))
 
 
@@ -47,6 +65,8 @@ def _show(query: str, result: Search) -> None:
             say()
         say_reference(hit)
         say_wrapped(_excerpt(hit.quote, terms), "  ")
+        if hit.state == "archived":
+            say("  It is no longer believed.", fg="yellow")
         for label, sentences in (("stale", hit.stale), ("unchecked", hit.unchecked)):
             for sentence in sentences:
                 say_wrapped(f"{label}: {sentence}", "  ", fg="yellow")

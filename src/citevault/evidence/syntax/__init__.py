@@ -4,7 +4,7 @@ positions, and a full Markdown parse would cost several times the rest of indexi
 from collections.abc import Iterable
 
 from citevault.evidence.blocks import Block, Syntax
-from citevault.evidence.syntax import captions, markdown, outline, rst, tables
+from citevault.evidence.syntax import captions, markdown, outline, rst, tables, turns
 
 
 def scan(text: str, syntax: Syntax) -> Iterable[Block]:
@@ -19,3 +19,5 @@ def scan(text: str, syntax: Syntax) -> Iterable[Block]:
             return tables.scan(text)
         case "captions":
             return captions.scan(text)
+        case "turns":
+            return turns.scan(text)

@@ -14,7 +14,7 @@ from citevault.sources.formats.seam import Document, Extraction, Extractor
 
 ENTRY_POINTS = "citevault.extractors"
 # Raise when extraction, splitting or terms change, so that every file is indexed again.
-VERSION = 1
+VERSION = 2
 
 _TEXT, _DOCUMENT, _MEDIA = limits.TEXT_BYTES, limits.DOCUMENT_BYTES, limits.MEDIA_BYTES
 _BUILT_IN = [
@@ -22,7 +22,8 @@ _BUILT_IN = [
     ("text:plain", _TEXT, "txt text"),
     ("text:rst", _TEXT, "rst rest"),
     ("text:table", _TEXT, "csv tsv"),
-    ("text:data", _TEXT, "json jsonl ndjson yaml yml base canvas"),
+    ("text:data", _TEXT, "json yaml yml base canvas"),
+    ("transcript:extract", _TEXT, "jsonl ndjson"),
     ("text:captions", _TEXT, "srt vtt"),
     (
         "text:code",

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from citevault.context import Context
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.source import Claim
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt, inline, numbered
 from citevault.review.findings import Finding
-from citevault.wiki.context import Context
 from citevault.wiki.text.content import Content
 
 CLAIMS_A_CALL = 30

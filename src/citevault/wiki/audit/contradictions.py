@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from citevault.checker import conflicts
+from citevault.context import Context
 from citevault.evidence.source import Claim, digest_of
 from citevault.evidence.terms import content_terms
 from citevault.index import keywords
@@ -11,7 +12,6 @@ from citevault.review.findings import Finding, Side
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction, marks
 from citevault.wiki import disputes, pages, staleness
-from citevault.wiki.context import Context
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names
 from citevault.wiki.text.content import Content

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from citevault.context import Context
 from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
 from citevault.wiki import staleness
 from citevault.wiki.audit import contradictions, scoring, structure, support
-from citevault.wiki.context import Context
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from citevault.context import Context
 from citevault.progress import Progress
 from citevault.review.findings import Finding
-from citevault.wiki import disputes, files, git, graph, pages, staleness
+from citevault.store import git
+from citevault.wiki import disputes, files, graph, pages, staleness
 from citevault.wiki.audit import passes, support
-from citevault.wiki.context import Context
 from citevault.wiki.pages import Page
 from citevault.wiki.publishing import Batch
 

@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidInput, StoreError
 from citevault.progress import Progress
 from citevault.review.items import Item
@@ -15,7 +16,6 @@ from citevault.wiki.compile import concepts, planning, quoting, repairing, surve
 from citevault.wiki.compile.choosing import Chooser
 from citevault.wiki.compile.planning import Topic
 from citevault.wiki.compile.report import Compilation, Drafted, Options, Passed
-from citevault.wiki.context import Context
 from citevault.wiki.drafts import Draft
 from citevault.wiki.text import names
 

@@ -85,7 +85,7 @@ def _is_title(headings: list[Block]) -> bool:
 
 def _doc_type(name: str, syntax: Syntax, headings: list[tuple[Block, str]]) -> str:
     said = {re.sub(r"[\d.]+ ", "", heading).casefold() for _, heading in headings}
-    if syntax == "captions":
+    if syntax in ("captions", "turns"):
         return "transcript"
     if "abstract" in said and said & {"references", "introduction"}:
         return "paper"

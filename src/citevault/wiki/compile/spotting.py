@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
+from citevault.context import Context
 from citevault.index import passages
 from citevault.llm.failures import CallFailed
 from citevault.llm.model import Model
@@ -15,7 +16,6 @@ from citevault.progress import Progress
 from citevault.store import Row
 from citevault.wiki.compile import survey
 from citevault.wiki.compile.boilerplate import is_concept
-from citevault.wiki.context import Context
 from citevault.wiki.text import names
 
 ASKED, MOST = 8, 16

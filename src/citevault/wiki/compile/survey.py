@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from citevault.context import Context
 from citevault.index import passages
 from citevault.progress import Progress
 from citevault.store import Row, Transaction
 from citevault.wiki.compile import sightings
 from citevault.wiki.compile.sightings import Sightings
-from citevault.wiki.context import Context
 
 BATCH = 100
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from pydantic import Field
 
 from citevault.checker import written
+from citevault.context import Context
 from citevault.errors import TooLarge
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation, digest_of
@@ -15,7 +16,6 @@ from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.review.findings import Finding
 from citevault.wiki.compile.concepts import Concept
 from citevault.wiki.compile.quoting import quoted
-from citevault.wiki.context import Context
 from citevault.wiki.drafting import Writing
 from citevault.wiki.text import names
 from citevault.wiki.text.outline import Block, Heading

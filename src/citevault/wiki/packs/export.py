@@ -7,12 +7,12 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from citevault.context import Context
 from citevault.errors import InvalidInput, StoreError
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction, outbox
 from citevault.store.clock import timestamp
 from citevault.wiki import pages, staleness, views
-from citevault.wiki.context import Context
 from citevault.wiki.packs import current, snapshot
 from citevault.wiki.pages import Page
 

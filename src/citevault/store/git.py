@@ -4,11 +4,10 @@ import subprocess
 from pathlib import Path
 
 from citevault.errors import InvalidInput
-from citevault.wiki.context import FOLDERS
-from citevault.wiki.packs import current
 
 SWITCH = "citevault.commit"
 SECONDS = 120
+FOLDERS = ("wiki/self", "wiki/world", "wiki/synthesis", "packs/current", "memory/committed")
 _IDENTITY = ("-c", "user.name=citevault", "-c", "user.email=citevault@localhost")
 
 
@@ -22,14 +21,14 @@ def enable(vault: Path) -> None:
 
 
 def commit(vault: Path, message: str) -> list[str]:
-    """Of the wiki alone: whatever else is staged stays so. Returns warnings."""
+    """Of pages and memories alone: whatever else is staged stays so. Returns warnings."""
     if not any((folder / ".git").exists() for folder in (vault, *vault.parents)):
         return []
     try:
         if _git(vault, "config", "--type=bool", SWITCH, check=False).strip() != "true":
             return []
         # git refuses a path that has no files.
-        paths = [folder for folder in (*FOLDERS, current.FOLDER) if (vault / folder).is_dir()]
+        paths = [folder for folder in FOLDERS if (vault / folder).is_dir()]
         _git(vault, "add", "--all", "--", *paths)
         paths = [p for p in paths if _git(vault, "diff", "--cached", "--name-only", "--", p)]
         if paths:

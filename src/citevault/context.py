@@ -1,4 +1,4 @@
-"""What every part of the wiki works with."""
+"""What every feature works with."""
 
 from __future__ import annotations
 
@@ -13,12 +13,6 @@ from citevault.store import Database
 
 if TYPE_CHECKING:
     from citevault.llm.models import Models
-
-NAMESPACES = ("self", "world", "synthesis")
-FOLDERS = tuple(f"wiki/{namespace}" for namespace in NAMESPACES)
-DRAFTS = "wiki/.drafts"
-PAGE_BYTES = 1_000_000
-COMPILE_LIMIT = 30
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,61 @@
+"""Which earlier turns go with a question, within a budget."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from citevault.conversations import turns
+from citevault.conversations.turns import Turn
+from citevault.evidence.terms import content_terms, term_set
+from citevault.store import Transaction
+
+RECENT = 7
+# Of the older turns, only this many of the hottest are weighed.
+WEIGHED = 500
+# The share of a question's terms that an older turn needs.
+RELEVANT = 0.3
+# A turn starts with a heat of one, keeps this much of it each day, and gains one when recalled.
+DAILY = 0.9
+_RATE = -math.log(DAILY) / 86_400
+
+
+@dataclass(frozen=True)
+class History:
+    recent: list[Turn]
+    """Newest first."""
+    older: list[Turn]
+    """Those that bear on the question, best first."""
+
+    def within(self, budget: int, size: Callable[[Turn], int]) -> dict[Turn, int]:
+        """Whole turns with their sizes. No turn is sent without the recent ones that follow it."""
+        kept: dict[Turn, int] = {}
+        for turn in (*self.recent, *self.older):
+            if (needed := size(turn)) <= budget:
+                kept[turn] = needed
+                budget -= needed
+            elif turn in self.recent:
+                break
+        return kept
+
+
+def load(tx: Transaction, conversation: int, question: str) -> History:
+    recent = turns.where(tx, "source_id = ? ORDER BY number DESC LIMIT ?", conversation, RECENT)
+    hottest = "source_id = ? AND number < ? ORDER BY warm_at DESC LIMIT ?"
+    older = turns.where(tx, hottest, conversation, recent[-1].number if recent else 0, WEIGHED)
+    terms, now = set(content_terms(question)), tx.now()
+    shares = {
+        turn: len(terms & term_set(f"{turn.question} {turn.answer}")) / (len(terms) or 1)
+        for turn in older
+    }
+    relevant = [turn for turn in older if shares[turn] >= RELEVANT]
+    return History(recent, sorted(relevant, key=lambda t: -shares[t] * (1 + heat(t, now))))
+
+
+def heat(turn: Turn, now: float) -> float:
+    return math.exp(_RATE * (turn.warm_at - now))
+
+
+def warm(tx: Transaction, recalled: Sequence[Turn]) -> None:
+    now = tx.now()
+    rows = [(now + math.log(heat(turn, now) + 1) / _RATE, turn.id) for turn in recalled]
+    tx.run_many("UPDATE turns SET warm_at = ? WHERE id = ?", rows)

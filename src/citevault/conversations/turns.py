@@ -1,0 +1,122 @@
+"""A conversation is a private source that is never indexed. Its turns are rows."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from citevault.access import Principal
+from citevault.context import Context
+from citevault.errors import InvalidInput, NotFound
+from citevault.evidence.source import TOMBSTONE, Citation, Source
+from citevault.index.search import admit_text
+from citevault.store import Transaction, marks, versions
+from citevault.store.clock import day
+
+SESSION_CHARS = 200
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: int
+    source_id: int
+    number: int
+    created_at: float
+    question: str
+    answer: str
+    subject: str
+    """What "that" would mean in the next question."""
+    warm_at: float
+
+
+def name_of(principal: Principal, session_id: str) -> str:
+    admit_text(session_id, "session id", SESSION_CHARS)
+    if not session_id.isprintable():
+        raise InvalidInput("The session id has control characters.", "Use plain text.")
+    return f"conversations/{principal.name}/{session_id}"
+
+
+def source_id(tx: Transaction, name: str) -> int | None:
+    select = "SELECT min(id) FROM sources WHERE name = ? AND kind = 'conversation'"
+    found: int | None = tx.value(select, name)
+    return found
+
+
+def where(tx: Transaction, condition: str, *values: Any) -> list[Turn]:
+    return [Turn(*row) for row in tx.rows(f"SELECT * FROM turns WHERE {condition}", *values)]
+
+
+def whole(tx: Transaction, principal: Principal, session_id: str) -> list[Turn]:
+    conversation = source_id(tx, name_of(principal, session_id))
+    if found := where(tx, "source_id = ? ORDER BY number", conversation):
+        return found
+    hint = "`citevault conversation list` gives yours."
+    raise NotFound(f"There is no conversation {session_id!r}.", hint)
+
+
+def begin(tx: Transaction, principal: Principal, name: str) -> int:
+    begun: int = source_id(tx, name) or tx.value(
+        "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
+        " VALUES (?, 'conversation', ?, 'self', 'transcript', 'unindexed', '') RETURNING id",
+        *(name, principal.private),
+    )
+    return begun
+
+
+def add(
+    tx: Transaction,
+    conversation: int,
+    question: str,
+    answer: str,
+    subject: str,
+    cited: Sequence[Citation],
+) -> None:
+    now = tx.now()
+    tx.run(
+        "INSERT INTO turns (source_id, number, created_at, question, answer, subject, warm_at)"
+        " SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ?, ?, ? FROM turns WHERE source_id = ?",
+        *(conversation, now, question, answer, subject, now, conversation),
+    )
+    versions.bind(tx, f"conversation:{conversation}", cited)
+
+
+def retained(context: Context, session_id: str) -> Source:
+    """What the principal said so far, as a transcript whose lines can be cited."""
+    principal = context.principal
+    with context.db.write() as tx:
+        said = whole(tx, principal, session_id)
+        lines = [
+            json.dumps({"speaker": principal.name, "text": turn.question}, ensure_ascii=False)
+            for turn in said
+        ]
+        source = Source(
+            *(name_of(principal, session_id), "\n".join(lines), "conversation", principal.private),
+            tuple((turn.number, f"{principal.name}, {day(turn.created_at)}") for turn in said),
+        )
+        versions.retire(tx, said[0].source_id)
+        versions.retain(tx, said[0].source_id, source)
+        tx.run("UPDATE sources SET digest = ? WHERE id = ?", source.digest, said[0].source_id)
+    return source
+
+
+def forgotten(tx: Transaction) -> list[int]:
+    rows = tx.rows(
+        "SELECT id FROM sources s WHERE kind = 'conversation'"
+        " AND NOT EXISTS (SELECT 1 FROM turns WHERE source_id = s.id)"
+    )
+    return [row[0] for row in rows]
+
+
+def erase_answers(tx: Transaction, source_ids: Collection[int]) -> list[int]:
+    """In each conversation that cited those sources, since later answers lean on earlier ones."""
+    rows = tx.rows(
+        f"SELECT DISTINCT holder FROM citations WHERE source_id IN ({marks(source_ids)})"
+        " AND holder LIKE 'conversation:%'",
+        *source_ids,
+    )
+    erased = [int(holder.partition(":")[2]) for (holder,) in rows]
+    for conversation in erased:
+        update = "UPDATE turns SET answer = ?, subject = '' WHERE source_id = ?"
+        tx.run(update, TOMBSTONE, conversation)
+        versions.release(tx, f"conversation:{conversation}")
+    return erased

@@ -1,0 +1,81 @@
+"""A transcript in JSON Lines: who said what, and when, one turn a line."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from citevault.evidence.blocks import Block, lines_of
+
+_SPEAKER, _DATE, _TEXT = ("speaker", "role"), ("date", "timestamp", "time"), ("text", "content")
+LABEL_CHARS = 80
+# Another field with this many words, such as a picture's caption, was part of what was said.
+PROSE_WORDS = 4
+_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?')
+_PARAGRAPH = re.compile(r"\\[nr]|((?:[^\\]++|\\[^nr])++)")
+
+
+class Turn(NamedTuple):
+    speaker: str
+    date: str
+    said: set[str]
+
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, [self.speaker, self.date]))
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """The speaker comes last. A month is spelled out, as people ask for it."""
+        date = self.date
+        with suppress(ValueError):
+            day = datetime.fromisoformat(date)
+            date = f"{day.day} {day:%B %Y} ({day.date()})"
+        return (date, self.speaker) if date else (self.speaker,)
+
+
+def turn_in(line: str) -> Turn | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(record, dict):
+        return None
+    if isinstance(record.get("message"), dict):
+        record |= record["message"]
+    fields = {key.lower(): value for key, value in record.items()}
+    speaker, date, text = (
+        next((fields.pop(key) for key in keys if key in fields), None)
+        for keys in (_SPEAKER, _DATE, _TEXT)
+    )
+    if not isinstance(speaker, str | int) or not isinstance(text, str | list):
+        return None
+    pieces = [text] if isinstance(text, str) else [p.get("text") for p in text if type(p) is dict]
+    pieces += [v for v in fields.values() if isinstance(v, str) and len(v.split()) >= PROSE_WORDS]
+    return Turn(_label(speaker), _date(date), {p for p in pieces if isinstance(p, str)})
+
+
+def scan(text: str) -> Iterator[Block]:
+    """A block for each paragraph inside a turn's strings. Any other line is data."""
+    for start, end, line in lines_of(text):
+        if turn := turn_in(line):
+            for string in _STRING.finditer(line):
+                if not string[2] and json.loads(f'"{string[1]}"') in turn.said:
+                    for found in _PARAGRAPH.finditer(line, *string.span(1)):
+                        if found[1] and found[1].strip():
+                            yield Block("paragraph", start + found.start(), start + found.end())
+        elif line.strip():
+            yield Block("data", start, end)
+
+
+def _label(value: object) -> str:
+    return " ".join(str(value).encode(errors="replace").decode().split())[:LABEL_CHARS]
+
+
+def _date(value: Any) -> str:
+    if type(value) in (int, float) and 1e8 < value < 1e13:  # since 1970, in seconds or in ms
+        seconds = value / 1000 if value > 1e11 else value
+        return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+    return _label(value) if value else ""

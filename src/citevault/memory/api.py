@@ -1,0 +1,141 @@
+"""Memory as a vault offers it. Each method checks authority."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from citevault.context import Context
+from citevault.errors import Conflict
+from citevault.memory import brief, files, lifecycle, proposing, purging, recall, records, views
+from citevault.memory.remembering import Remembered, remember
+from citevault.memory.views import MemoryList
+from citevault.sources.quoting import Quote
+from citevault.store import git
+
+if TYPE_CHECKING:
+    from citevault.memory.learning import Learned
+
+LISTED = 200
+BRIEF_BUDGET = 1500
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    id: str
+    state: records.State
+    unreachable: list[str]
+    """Where a purged text may still be."""
+    warnings: list[str]
+
+
+class Memories:
+    """A memory is named by its id, or by its name in a citation."""
+
+    def __init__(
+        self, context: Context, purge: Callable[[], AbstractContextManager[purging.Erase]]
+    ) -> None:
+        self._context, self._principal, self._purge = context, context.principal, purge
+
+    def remember(
+        self,
+        content: str,
+        *,
+        tags: str | Sequence[str] = (),
+        project: str | None = None,
+        citations: Sequence[Quote] = (),
+        expires: str | None = None,
+        private: bool = False,
+        replaces: str | None = None,
+        approve: bool = False,
+    ) -> Remembered:
+        """Propose it. A reviewer may `approve` it at once, unless its audit finds something."""
+        self._principal.require("propose")
+        if approve:
+            self._principal.require("review")
+        context, warnings = self._context, list[str]()
+        record = proposing.draft(context, content, tags, project, private, expires, replaces)
+        record = proposing.supported(
+            context, record, proposing.located(context, citations), warnings
+        )
+        return remember(context, record, warnings, approve=approve)
+
+    def correct(self, memory: str, content: str) -> Remembered:
+        """Put other words in its place. A reviewer's correction is committed at once."""
+        self._principal.require("propose")
+        record = proposing.draft(self._context, content, replaces=memory)
+        with self._context.db.read() as tx:
+            record = replace(record, expires_at=records.get(tx, record.replaces or "").expires_at)
+        return remember(self._context, record, [], approve="review" in self._principal.scopes)
+
+    def forget(self, memory: str, *, purge: bool = False) -> Forgotten:
+        """Archive it. `purge` erases it, and what rests on it, from every index and file."""
+        forgotten = self._purged(memory) if purge else self._archived(memory)
+        committed = git.commit(self._context.settings.vault, f"Forget memory {forgotten.id}")
+        return replace(forgotten, warnings=forgotten.warnings + committed)
+
+    def list(
+        self,
+        *,
+        state: str = "committed",
+        project: str | None = None,
+        tags: str | Sequence[str] = (),
+        limit: int = LISTED,
+    ) -> MemoryList:
+        """Newest first. `state` may also be "all"."""
+        warnings = self._settled()
+        wanted = [tags] if isinstance(tags, str) else tags
+        found = views.listing(self._context, state, project, wanted, limit)
+        return replace(found, warnings=[*warnings, *found.warnings])
+
+    def history(self, memory: str) -> MemoryList:
+        """With all that came before and after it, oldest first."""
+        warnings = self._settled()
+        with self._context.db.read() as tx:
+            lineage = views.lineage(tx, records.find(tx, self._principal, memory))
+        seen = [record for record in lineage if records.is_seen(record, self._principal)]
+        return MemoryList(views.shown(self._context, seen), [*warnings])
+
+    def brief(self, *, project: str | None = None, budget: int = BRIEF_BUDGET) -> brief.Brief:
+        """What to know at the start of some work, within a budget of tokens."""
+        warnings = self._settled()
+        made = brief.brief(self._context, project, budget)
+        return replace(made, warnings=[*warnings, *made.warnings])
+
+    def learn(self, session_id: str, *, project: str | None = None, share: bool = False) -> Learned:
+        """Propose the lasting facts of a conversation. They are private as it is, unless shared."""
+        from citevault.memory.learning import learn
+
+        self._principal.require("propose")
+        if share:
+            self._principal.require_person("share what a conversation holds")
+        return learn(self._context, session_id, project, share=share)
+
+    def _settled(self) -> Sequence[str]:
+        self._principal.require("read")
+        return recall.settle(self._context)
+
+    def _archived(self, memory: str) -> Forgotten:
+        principal = self._principal
+        principal.require("propose")
+        with self._context.db.write() as tx:
+            record = records.find(tx, principal, memory)
+            if record.author != principal.name or (record.committed_at and not record.private):
+                principal.require("review")
+            if record.standing:
+                lifecycle.end(tx, record, "forgotten", principal.name, tx.now())
+            elif record.state != "forgotten":
+                after = f"Memory {record.successor} took its place. " * bool(record.successor)
+                raise Conflict(
+                    f"Memory {record.id} is {record.state}.", f"{after}--purge erases it."
+                )
+        return Forgotten(record.id, "forgotten", [], files.flush(self._context))
+
+    def _purged(self, memory: str) -> Forgotten:
+        self._principal.require_owner("purge a memory")
+        with self._purge() as erase, self._context.db.write() as tx:
+            record = records.find(tx, self._principal, memory, hidden_too=True)
+            unreachable = purging.purge(tx, self._principal.name, record, erase)
+        return Forgotten(record.id, "purged", unreachable + self._context.db.scrub(), [])

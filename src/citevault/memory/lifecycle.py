@@ -1,0 +1,77 @@
+"""A memory's steps. Each changes its row, the index and the outbox in the caller's transaction.
+
+proposed → committed → superseded, expired, forgotten
+    ↓
+rejected, superseded, expired, forgotten
+"""
+
+from citevault.context import Context
+from citevault.evidence.source import Source
+from citevault.evidence.splitting import split_passages
+from citevault.index import passages
+from citevault.memory import files, likeness, records
+from citevault.memory.records import STANDING, Record, State
+from citevault.review import items
+from citevault.store import Transaction, versions
+
+_WHY: dict[State, str] = {
+    "superseded": "It was edited, or a later proposal replaced it.",
+    "expired": "It expired while it waited.",
+    "forgotten": "It was withdrawn.",
+}
+
+
+def enter(tx: Transaction, record: Record) -> Record:
+    record = records.insert(tx, record)
+    likeness.enter(tx, record)
+    versions.bind(tx, f"memory:{record.id}", record.citations)
+    files.put(tx, record)
+    return record
+
+
+def commit(tx: Transaction, record: Record, approver: str, now: float) -> Record:
+    """It becomes a source like any other, whose locator says who said it and when."""
+    source = source_of(record)
+    source_id = tx.value(
+        "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
+        " VALUES (?, 'memory', ?, 'self', 'notes', 'current', ?) RETURNING id",
+        *(source.name, source.visibility, source.digest),
+    )
+    versions.retain(tx, source_id, source)
+    files.drop(tx, record)
+    record = records.update(
+        tx, record, state="committed", source_id=source_id, approver=approver, committed_at=now
+    )
+    index(tx, record)
+    files.put(tx, record)
+    return record
+
+
+def source_of(record: Record) -> Source:
+    return Source(record.name, record.content, "memory", record.visibility, ((1, record.said),))
+
+
+def index(tx: Transaction, record: Record) -> None:
+    source = source_of(record)
+    split = split_passages(source.text, "plain", record.project or "", source.locators)
+    entries = [passages.entry(passage, " ".join(record.tags)) for passage in split]
+    passages.replace(tx, record.source_id or 0, entries, record.tags)
+
+
+def end(
+    tx: Transaction, record: Record, state: State, by: str, at: float, successor: str | None = None
+) -> None:
+    """A committed one keeps its passages, for a search as of an earlier time."""
+    if record.state == "proposed" and (item := items.get(tx, record.id)):
+        items.close(tx, item, "superseded", by, _WHY.get(state), successor)
+    tx.run("UPDATE sources SET state = 'archived' WHERE id = ?", record.source_id)
+    likeness.leave(tx, record)
+    files.drop(tx, record)
+    records.update(tx, record, state=state, ended_by=by, ended_at=at, successor=successor)
+
+
+def expire(context: Context) -> None:
+    with context.db.write() as tx:
+        for record in records.where(tx, f"{STANDING} AND expires_at <= ?", tx.now()):
+            end(tx, record, "expired", "its expiry", record.expires_at or 0)
+    files.flush(context)

@@ -1,0 +1,178 @@
+"""Audit a proposal and put it into the inbox, unless it only repeats."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from citevault.checker import written
+from citevault.context import Context
+from citevault.errors import Conflict, InvalidInput
+from citevault.evidence.locating import Located
+from citevault.index.filters import project_key
+from citevault.memory import admission, lifecycle, likeness, records
+from citevault.memory.audit import Audit, Pair
+from citevault.memory.records import KIND, Record
+from citevault.review import items
+from citevault.review.findings import Finding
+from citevault.review.items import Item
+from citevault.sources import quoting
+from citevault.sources.quoting import Quote
+from citevault.store import Transaction, versions
+
+TITLE_CHARS = 100
+# How often an audit is made up for what others proposed meanwhile.
+ROUNDS = 5
+_AMENDABLE = ("content", "tags", "expires_at", "citations")
+
+
+@dataclass(frozen=True)
+class Entered:
+    record: Record
+    item: Item | None
+    """None if `record` is an earlier memory that says the same."""
+
+
+def draft(
+    context: Context,
+    content: str,
+    tags: str | Sequence[str] = (),
+    project: str | None = None,
+    private: bool = False,
+    expires: str | None = None,
+    replaces: str | None = None,
+) -> Record:
+    """What replaces a memory is of that memory's circle, and has its tags unless given others."""
+    principal = context.principal
+    project = admission.label(project, "project") if project else None
+    record = Record(
+        content=admission.content(content),
+        author=principal.name,
+        visibility=principal.private if private else "shared",
+        project=project,
+        project_key=project_key(project),
+        tags=admission.tags(tags),
+        citations=[],
+        expires_at=admission.expiry(expires),
+        replaces=None,
+    )
+    if not replaces:
+        return record
+    with context.db.read() as tx:
+        old = records.find(tx, principal, replaces)
+    if (project and record.project_key != old.project_key) or (private and not old.private):
+        where = f"the project {old.project}" if old.project else "no project"
+        raise InvalidInput(
+            f"Memory {old.id} is {'private' if old.private else 'shared'} and of {where}.",
+            "What replaces it must be so too. Otherwise, forget the one and remember the other.",
+        )
+    circle = {key: vars(old)[key] for key in ("visibility", "project", "project_key")}
+    return replace(record, **circle, tags=record.tags or old.tags, replaces=old.id)
+
+
+def located(context: Context, quotes: Sequence[Quote]) -> list[Located]:
+    if len(quotes) > admission.MOST_CITATIONS:
+        limit = f"The limit is {admission.MOST_CITATIONS}."
+        raise InvalidInput(f"It has {len(quotes):,} citations.", limit)
+    places = [quoting.find(context, q, f"quote of citation {n}") for n, q in enumerate(quotes, 1)]
+    for place in places:
+        if place.statements[0].evidence.kind != "file":
+            hint = "Cite the document that it rests on."
+            raise InvalidInput(f"{place.citation.source} is no document.", hint)
+    return places
+
+
+def supported(
+    context: Context, record: Record, places: Sequence[Located], warnings: list[str]
+) -> Record:
+    """With these citations, and the checker's verdict on them."""
+    if not places:
+        return record
+    for place in places:
+        admission.without_secret(place.citation.quote, "cited text")
+    claim = written.judged(context.encoders, record.content, "observation", places, warnings).claim
+    return replace(record, citations=[place.citation for place in places], support=claim.support)
+
+
+def enter(
+    context: Context, record: Record, warnings: list[str], instead_of: Record | None = None
+) -> Entered:
+    """`instead_of` is a pending proposal that this is an edit of."""
+    record = replace(record, key=likeness.key_of(record))
+    audit = Audit(context, record, warnings)
+    for attempt in range(ROUNDS + 1):
+        # No model runs in a transaction, so the first one only looks.
+        with context.db.write() if attempt else context.db.read() as tx:
+            near = [other for other in likeness.nearest(tx, record) if other != instead_of]
+            same = [other for other in likeness.repeated(tx, record, near) if other != instead_of]
+            repeat, resent = _sorted(record, same)
+            if repeat:
+                return Entered(repeat, None)
+            giving_way = [*resent, *filter(None, [instead_of])]
+            near = [other for other in near if other not in giving_way]
+            if record.replaces:
+                audit.pairs[record.replaces] = Pair(_target(tx, record), "replaces")
+            if attempt == ROUNDS or (attempt and all(other.id in audit.pairs for other in near)):
+                return _insert(tx, audit, giving_way)
+        audit.compare(near)
+    raise AssertionError("The last round inserts.")
+
+
+def _sorted(record: Record, same: list[Record]) -> tuple[Record | None, list[Record]]:
+    """The memory that it repeats; else its author's proposals that it sends again, amended."""
+    resent = []
+    for other in same:
+        if not record.replaces or other.replaces == record.replaces:
+            return other, []
+        if other.id == record.replaces:
+            if all(vars(other)[k] == vars(record)[k] for k in _AMENDABLE):
+                return other, []
+        elif other.state == "proposed" and other.author == record.author:
+            resent.append(other)
+        else:
+            return other, []
+    return None, resent
+
+
+def _target(tx: Transaction, record: Record) -> Record:
+    old = records.get(tx, record.replaces or "")
+    if not old.standing:
+        hint = f"Memory {old.successor} took its place." if old.successor else "Leave it unnamed."
+        raise Conflict(f"Memory {old.id} is {old.state}, so nothing can replace it.", hint)
+    return old
+
+
+def _insert(tx: Transaction, audit: Audit, giving_way: list[Record]) -> Entered:
+    record = audit.record
+    _require_room(tx, record)
+    for cited in record.citations:  # a purge may have come meanwhile
+        versions.resolve(tx, cited)
+    pairs = [p for p in audit.pairs.values() if p and records.get(tx, p.other.id).standing]
+    findings = [*_unsupported(record), *map(audit.finding, pairs)]
+    title = " ".join(record.content.split())
+    title = title if len(title) <= TITLE_CHARS else textwrap.wrap(title, TITLE_CHARS)[0] + "…"
+    subject = f"memory:{record.replaces or record.key}"
+    item = items.add(tx, KIND, title, subject, record.author, {}, findings, record.visibility)
+    for earlier in giving_way:
+        if records.get(tx, earlier.id).state != "proposed":
+            raise Conflict(f"Item {earlier.id} was decided meanwhile.", "Look at it again.")
+        lifecycle.end(tx, earlier, "superseded", audit.context.principal.name, tx.now(), item.id)
+    record = lifecycle.enter(tx, replace(record, id=item.id, created_at=item.created_at))
+    rows = [(record.id, pair.other.id, pair.relation) for pair in pairs]
+    tx.run_many("INSERT INTO memory_pairs VALUES (?, ?, ?)", rows)
+    return Entered(record, item)
+
+
+def _require_room(tx: Transaction, record: Record) -> None:
+    count = "SELECT count(*) FROM memories WHERE state = 'proposed' AND author = ?"
+    if tx.value(count, record.author) >= admission.MOST_PENDING:
+        waiting = f"{admission.MOST_PENDING:,} of your memories await review."
+        raise Conflict(waiting, "Wait for a reviewer.")
+
+
+def _unsupported(record: Record) -> list[Finding]:
+    if not record.citations or record.claim.holds:
+        return []
+    old = record.citations[0]
+    if record.support == "contradicted":
+        return [Finding("contradicted", "blocking", "What it cites says otherwise.", old=old)]
+    return [Finding(record.support, "warning", "What it cites does not establish it.", old=old)]

@@ -1,0 +1,34 @@
+"""A purge reaches whatever rests on a source: memories, conversations and pages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from citevault.context import Context
+from citevault.conversations import turns
+from citevault.llm import ledger
+from citevault.memory import purging as memories
+from citevault.store import Transaction, versions
+from citevault.wiki import files
+from citevault.wiki import purging as pages
+
+
+@contextmanager
+def following(context: Context) -> Iterator[memories.Erase]:
+    """Around a removal. It gives what a purge must call, and then writes the files."""
+    files.settle(context)
+    yield partial(_erase, context.principal.name)
+    files.flush(context)
+
+
+def _erase(actor: str, tx: Transaction, source_ids: list[int]) -> list[str]:
+    resting = memories.citing(tx, source_ids)
+    for memory in resting:
+        memories.erase(tx, actor, memory)
+    gone = [*source_ids, *(memory.source_id for memory in resting if memory.source_id)]
+    talked = turns.erase_answers(tx, gone)
+    for conversation in talked:
+        ledger.erase(tx, conversation)
+    for conversation in turns.forgotten(tx):  # kept only for the memories that cited them
+        versions.drop_uncited(tx, conversation)
+    return ["The questions of conversations."] * bool(talked) + pages.erase(tx, actor, gone)

@@ -1,0 +1,46 @@
+"""Search as a principal gets it: checked against the files, with pages and memories marked."""
+
+from dataclasses import replace
+from functools import partial
+
+from citevault.context import Context
+from citevault.index.filters import Filter
+from citevault.index.search import Found, Index, Mode
+from citevault.memory import recall
+from citevault.sources import freshness
+from citevault.wiki import files
+
+
+def settle(context: Context) -> list[str]:
+    """Before a read: take in edited pages, and archive expired memories. Returns warnings."""
+    return files.settle(context) + recall.settle(context)
+
+
+def hits(
+    context: Context, index: Index, query: str, within: Filter, mode: Mode, top_k: int
+) -> Found:
+    warnings = settle(context)
+    search = partial(index.search, query, within, mode, top_k)
+    found = recall.marked(context, freshness.current(context.db, context.settings, search))
+    if found.has("page"):
+        from citevault.wiki import retrieval
+
+        found = retrieval.marked(context, found)
+    pending = recall.pending(context, query, within)
+    return replace(found, warnings=[*warnings, *found.warnings, *pending])
+
+
+def evidence(
+    context: Context, index: Index, within: Filter, query: str, limit: int, *, asking: bool = False
+) -> Found:
+    """What a claim may rest on. Someone `asking` is also given what people wrote into pages."""
+    from citevault.wiki import retrieval
+
+    def search() -> Found:
+        found = index.candidates(query, within, limit)
+        return retrieval.through(context, found, query, hand_written=asking)
+
+    found = recall.marked(context, freshness.current(context.db, context.settings, search))
+    pending = recall.pending(context, query, within) if asking else []
+    current = [match for match in found.matches if match.state != "stale"]
+    return replace(found, matches=current, warnings=[*found.warnings, *pending])

@@ -1,0 +1,62 @@
+"""Notice and read what someone else saved in one of the vault's own files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from citevault.errors import UnreadableFile
+from citevault.evidence.lines import with_lf
+from citevault.store import outbox
+from citevault.store.database import Transaction
+from citevault.store.signature import signature
+
+FILE_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    raw: bytes
+    text: str
+    signature: str
+
+    @property
+    def hash(self) -> str:
+        return outbox.hash_of(self.raw)
+
+
+def unseen(tx: Transaction, vault: Path, path: str) -> bool:
+    return _differs(vault, path, tx.value("SELECT signature FROM vault_files WHERE path = ?", path))
+
+
+def unseen_in(tx: Transaction, vault: Path, folder: str) -> list[str]:
+    rows = tx.rows(
+        "SELECT path, signature FROM vault_files WHERE path BETWEEN ? AND ?",
+        *(f"{folder}/", f"{folder}0"),
+    )
+    return [path for path, seen in rows if _differs(vault, path, seen)]
+
+
+def _differs(vault: Path, path: str, seen: str | None) -> bool:
+    try:
+        return bool(seen and signature(os.lstat(f"{vault}/{path}")) != seen)
+    except OSError:
+        return False
+
+
+def read(vault: Path, path: str) -> File:
+    import webencodings  # a search that finds no edit does not load it
+
+    try:
+        if (vault / path).is_symlink():
+            raise UnreadableFile(f"{path} is a link, and is left alone.", "Make it a plain file.")
+        with (vault / path).open("rb") as stream:
+            before = signature(os.fstat(stream.fileno()))
+            raw = stream.read(FILE_BYTES + 1)
+        if len(raw) > FILE_BYTES:
+            raise UnreadableFile(f"{path} is over {FILE_BYTES:,} bytes.", "Split it.")
+        return File(path, raw, with_lf(webencodings.decode(raw, "utf-8", "strict")[0]), before)
+    except UnicodeError as error:
+        raise UnreadableFile(f"{path} is not UTF-8, and is left alone.", "Save it so.") from error
+    except OSError as error:
+        raise UnreadableFile(f"{path} cannot be read: {error.strerror}.") from error
