@@ -26,11 +26,14 @@ lint: $(READY_FOR_TESTS)
 bench: $(READY_FOR_TESTS)
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=path"; exit 2; }
 	$(BIN)/python benchmarks/retrieval.py "$(DATA)"
+	$(BIN)/python benchmarks/transcripts.py "$(DATA)"
 	$(BIN)/python benchmarks/answers.py "$(DATA)"
 	$(BIN)/python benchmarks/checker.py "$(DATA)"
 	$(BIN)/python benchmarks/inventions.py
 	$(BIN)/python benchmarks/model_queue.py
 	$(BIN)/python benchmarks/publishing.py
+	$(BIN)/python benchmarks/memory_conflicts.py
+	$(BIN)/python benchmarks/memory_scale.py
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
 
 generate: $(READY)

@@ -5,115 +5,147 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citevault.checker import guards
+from citevault.checker.clauses import clause_of, without_verbs
 from citevault.checker.quantities import amounts, calendar_names
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
-from citevault.evidence.terms import content_terms
+from citevault.evidence.terms import content_terms, shared
 
 # The share of their terms that two claims need in common to be compared at all.
 ALIKE = 0.45
 SAME_FRAME = 0.7
 # In log odds, and in both directions: the model calls much unrelated text a contradiction.
 SURE = 4.0
+# Less is needed where only the last words differ.
+LIKELY = 2.0
 _TOKEN = re.compile(r"\w+(?:['’.:,-]\w+)*")
 _CHANGED = re.compile(
     r"\b(?:from now on|as of today|these days|now|currently|any ?more|actually|instead(?! of))\b,?"
     r"|^(?:update|correction):|(?<=\bno) longer\b",
     re.IGNORECASE,
 )
+# What has one value by its nature, and what a number merely names.
+_SLOT = re.compile(
+    r"\b(?:default|primary|favou?rite|preferred|current|name|address|email|url)\b.* is$", re.I
+)
+_NUMBERED = {"bug", "issue", "ticket", "pr", "request", "room", "step", "item", "task", "order"}
 
 
 class Conflict(NamedTuple):
     firm: bool
-    """A rule found it. Otherwise only the entailment model did."""
+    """A rule found it. Otherwise it is only likely."""
     reason: str
 
 
+class _Change(NamedTuple):
+    at: int
+    one: str
+    other: str
+
+    @property
+    def of_figures(self) -> bool:
+        first, second = _figures(self.one), _figures(self.other)
+        return bool(first and second and first != second)
+
+    @property
+    def of_words(self) -> bool:
+        first, second = ({*content_terms(t)} - {"the", "a", "an"} for t in (self.one, self.other))
+        return bool(first and second and first != second)
+
+
+class Comparison:
+    """Words such as "now" only say that something has changed, so they are set aside."""
+
+    def __init__(self, one: str, other: str) -> None:
+        self._announced = bool(_CHANGED.search(one) or _CHANGED.search(other))
+        self._texts = one, other = _timeless(one), _timeless(other)
+        self._words = first, second = _TOKEN.findall(one), _TOKEN.findall(other)
+        before, after = ([word.casefold() for word in words] for words in self._words)
+        self._changes = [
+            _Change(a, " ".join(first[a:b]), " ".join(second[c:d]))
+            for tag, a, b, c, d in SequenceMatcher(None, before, after, False).get_opcodes()
+            if tag != "equal"
+        ]
+
+    def may_conflict(self) -> bool:
+        """False for facts that only look alike: of another person, or one more of the same."""
+        if not self._changes or sum(change.of_figures for change in self._changes) > 1:
+            return False
+        one, other = map(clause_of, self._words)
+        if one and other and one.subject - other.subject and other.subject - one.subject:
+            return False
+        changed = [change for change in self._changes if change.of_words]
+        if any(self._names_another(change, one.verb if one else None) for change in changed):
+            return False
+        adds = one and one.several and not self._announced and "for" not in self._words[0]
+        return not (adds and changed and not any(change.of_figures for change in changed))
+
+    def by_rule(self) -> Conflict | None:
+        if shared(*map(_frame, self._words)) >= SAME_FRAME:
+            for _, one, other in (change for change in self._changes if change.of_figures):
+                return Conflict(True, f"One has “{one}” and the other “{other}”.")
+            if guards.negation(*self._texts):
+                return Conflict(True, "One denies what the other says.")
+        if (last := self._only_ending()) and _SLOT.search(" ".join(self._words[0][: last.at])):
+            return Conflict(False, f"One has “{last.one}” and the other “{last.other}”.")
+        return None
+
+    def by_model(self, encoders: Encoders, warnings: list[str]) -> Conflict | None:
+        one, other = self._texts
+        if not (encoders.understands(one) and encoders.understands(other)):
+            return None
+        try:
+            readings = encoders.entailer().judge([(one, other), (other, one)])
+        except ModelUnavailable as error:
+            warnings.append(f"Only numbers, dates and negations were compared. {error}")
+            return None
+        if min(r.contradicts for r in readings) > (LIKELY if self._only_ending() else SURE):
+            return Conflict(False, "The entailment model finds that both cannot be true.")
+        return None
+
+    def _only_ending(self) -> _Change | None:
+        last, words = self._changes[-1], self._words[0]
+        alone = len(self._changes) == 1 and last.at + len(last.one.split()) == len(words)
+        return last if alone and last.of_words else None
+
+    def _names_another(self, change: _Change, verb: int | None) -> bool:
+        """As with "Room 1 is locked" and "Room 2 is locked", or with two different first words."""
+        (at, one, other), before = change, self._words[0][: change.at]
+        last = before[-1] if before else ""
+        in_subject = verb is None or at < verb
+        labelled = one[:1].isdigit() and ((last.istitle() and in_subject) or last in _NUMBERED)
+        opening = not {word.casefold() for word in before} - {"the", "a", "an", "in", "on"}
+        named = one[:1].isupper() and other[:1].isupper() and all(w[0].isupper() for w in before)
+        # One can import from this and from that, but have only one owner.
+        several = last in ("from", "for", "with", "of") and one[:1].isupper()
+        return opening or labelled or named or several
+
+
 def alike(one: set[str], other: set[str]) -> bool:
-    shared = len(one & other)
-    return shared >= 2 and shared >= ALIKE * len(one | other)
+    return len(one & other) >= 2 and shared(one, other) >= ALIKE
+
+
+def framed_alike(one: str, other: str) -> bool:
+    """Also for claims so short that little is left besides their figures."""
+    texts = _timeless(one), _timeless(other)
+    frames = [_frame(_TOKEN.findall(text)) for text in texts]
+    return alike(*({*content_terms(text)} for text in texts)) or shared(*frames) == 1
 
 
 def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Conflict | None:
     """For claims that are `alike`."""
-    if not same_subject(one, other):
-        return None
-    return by_rule(one, other) or by_model(encoders, one, other, warnings)
+    pair = Comparison(one, other)
+    return (pair.by_rule() or pair.by_model(encoders, warnings)) if pair.may_conflict() else None
 
 
-def timeless(text: str) -> str:
-    """Without the words that only say that something has changed."""
+def _timeless(text: str) -> str:
     return " ".join(_CHANGED.sub("", text).split())
-
-
-def same_subject(one: str, other: str) -> bool:
-    words, changes = _changes(one, other)
-    figures = [change for change in changes if _differ_in_figures(change[1], change[2])]
-    return bool(changes) and len(figures) < 2 and not _other_subjects(words, changes)
-
-
-def by_rule(one: str, other: str) -> Conflict | None:
-    one, other = timeless(one), timeless(other)
-    frames = [_frame(text) for text in (one, other)]
-    if len(frames[0] & frames[1]) < SAME_FRAME * len(frames[0] | frames[1]):
-        return None
-    for _, this, that in _changes(one, other)[1]:
-        if _differ_in_figures(this, that):
-            return Conflict(True, f"One has “{this}” and the other “{that}”.")
-    return (
-        Conflict(True, "One denies what the other says.") if guards.negation(one, other) else None
-    )
-
-
-def by_model(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Conflict | None:
-    if not (encoders.understands(one) and encoders.understands(other)):
-        return None
-    one, other = timeless(one), timeless(other)
-    try:
-        readings = encoders.entailer().judge([(one, other), (other, one)])
-    except ModelUnavailable as error:
-        warnings.append(f"Only numbers, dates and negations were compared. {error}")
-        return None
-    if min(reading.contradicts for reading in readings) > SURE:
-        return Conflict(False, "The entailment model finds that both cannot be true.")
-    return None
-
-
-def _changes(one: str, other: str) -> tuple[list[str], list[tuple[int, str, str]]]:
-    """The first one's words, and where the other has others."""
-    first, second = _TOKEN.findall(timeless(one)), _TOKEN.findall(timeless(other))
-    before, after = ([word.casefold() for word in words] for words in (first, second))
-    return first, [
-        (a, " ".join(first[a:b]), " ".join(second[c:d]))
-        for tag, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-        if tag != "equal"
-    ]
 
 
 def _figures(text: str) -> set[str]:
     return amounts(text) | calendar_names(text)
 
 
-def _differ_in_figures(one: str, other: str) -> bool:
-    first, second = _figures(one), _figures(other)
-    return bool(first and second and first != second)
-
-
-def _frame(text: str) -> set[str]:
-    return set(content_terms(" ".join(w for w in _TOKEN.findall(text) if not _figures(w))))
-
-
-def _other_subjects(words: list[str], changes: list[tuple[int, str, str]]) -> bool:
-    """As with "Room 1 is locked" and "Room 2 is locked", or with two different first words."""
-    for at, one, other in changes:
-        terms = [{*content_terms(text)} - {"the", "a", "an"} for text in (one, other)]
-        labelled = at > 0 and words[at - 1].istitle() and one[:1].isdigit()
-        opening = not {word.casefold() for word in words[:at]} - {"the", "a", "an", "in", "on"}
-        named = (
-            one[:1].isupper() and other[:1].isupper() and all(w[0].isupper() for w in words[:at])
-        )
-        # One can import from this and from that, but have only one owner.
-        several = at > 0 and words[at - 1] in ("from", "for", "with", "of") and one[:1].isupper()
-        if all(terms) and terms[0] != terms[1] and (opening or labelled or named or several):
-            return True
-    return False
+def _frame(words: list[str]) -> set[str]:
+    terms = {*content_terms(" ".join(w for w in words if not _figures(w) and w != "every"))}
+    return without_verbs(terms) or terms

@@ -14,6 +14,7 @@ DEPTH = 100
 # What a turn lends to the one at each distance from it. An answer follows its question.
 LENT = {0: 1.0, 1: 0.4, 2: 0.2, -1: 0.2, -2: 0.2}
 NAMED_SPEAKER = 2.0
+LEAD_IN_CHARS = 200
 # "Thanks!" has little to tell. Between these lengths, a longer turn counts for more.
 SHORT, LONG, LENGTH_POWER = 50, 300, 0.4
 
@@ -35,6 +36,17 @@ def in_context(tx: Transaction, scores: dict[int, float], terms: Sequence[str]) 
     weighed = {turn: score * _weight(around[turn][1], terms) for turn, score in gathered.items()}
     scale = (max(scores[turn] for turn in matched) - floor) / (max(weighed.values()) or 1)
     return scores | {turn: floor + scale * score for turn, score in weighed.items()}
+
+
+def lead_ins(tx: Transaction, ids: Sequence[int]) -> dict[int, str]:
+    """For each turn among these, the end of the one before, which the reranker reads too."""
+    own = passages.turns(tx, ids)
+    before = passages.turns(tx, [turn - 1 for turn in own])
+    return {
+        turn: f"{before[turn - 1][1].prose[-LEAD_IN_CHARS:]}\n"
+        for turn, (source, _) in own.items()
+        if turn - 1 in before and before[turn - 1][0] == source
+    }
 
 
 def _weight(turn: Passage, terms: Sequence[str]) -> float:

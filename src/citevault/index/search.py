@@ -41,6 +41,8 @@ class Match:
     """Of the file behind it; or, of a page or a memory, of the sources behind that."""
     stale: Sequence[str] = ()
     unchecked: Sequence[str] = ()
+    lead_in: str = ""
+    """Of a turn: what it replies to."""
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,8 @@ class Index:
                 scores = self._mixed(tx, terms, vector, within, max(limit, CANDIDATES))
             scores = dialogue.in_context(tx, scores, terms)
             best = _best(scores, limit)
-            evidence = passages.load(tx, best)
-        return [Match(evidence[passage], scores[passage]) for passage in best]
+            evidence, before = passages.load(tx, best), dialogue.lead_ins(tx, best)
+        return [Match(evidence[p], scores[p], lead_in=before.get(p, "")) for p in best]
 
     def _mixed(
         self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
@@ -141,7 +143,8 @@ class Index:
         head = matches[:RERANKED]
         if not head:
             return []
-        logits = self._encoders.reranker().score(query, [m.evidence.passage.prose for m in head])
+        texts = [match.lead_in + match.evidence.passage.prose for match in head]
+        logits = self._encoders.reranker().score(query, texts)
         # Logits run from about -12 to 12.
         lifts = [max(logit + 12, 0) / 24 for logit in logits] + [0.0] * len(matches[RERANKED:])
         mixed = [

@@ -15,7 +15,8 @@ Relation = Literal["replaces", "conflict", "partial_conflict", "similar"]
 
 # So that `remember` stays cheaper than `ask`, the model reads only the likest pairs.
 MODEL_PAIRS = 3
-SIMILAR = 0.6
+# The shares of their terms that sentences need to be compared, and memories to be similar.
+COMPARED, SIMILAR = 0.15, 0.6
 _MESSAGES: dict[Relation, str] = {
     "replaces": "It replaces {}",
     "conflict": "It conflicts with, and would replace, {}",
@@ -28,6 +29,11 @@ class Pair(NamedTuple):
     other: Record
     relation: Relation
     reason: str = ""
+
+
+class _Sentence(NamedTuple):
+    text: str
+    terms: set[str]
 
 
 @dataclass
@@ -57,34 +63,35 @@ class Audit:
         return Finding(pair.relation, "warning", message, id=other.id, sides=sides)
 
     def _pair(self, other: Record) -> Pair | None:
-        new, old = (_with_terms(memory) for memory in (self.record, other))
-        kept = set(map(likeness.folded, new))
-        changed = [before for before in old if likeness.folded(before) not in kept]
-        stood = set(map(likeness.folded, old))
+        new, old = (_sentences(memory) for memory in (self.record, other))
+        changed = [old[key] for key in old if key not in new]
         found = {
-            before: conflict
+            before.text: conflict
             for before in changed
-            for after in new
-            if conflicts.alike(old[before], new[after]) and likeness.folded(after) not in stood
-            if (conflict := self._conflict(after, before))
+            for after in (new[key] for key in new if key not in old)
+            if shared(before.terms, after.terms) >= COMPARED
+            if (conflict := self._conflict(after.text, before.text))
         }
         if found:
             whole = len(found) == len(changed)
             reason = next(iter(found.values())).reason
             return Pair(other, "conflict" if whole else "partial_conflict", reason)
-        own, theirs = (set[str]().union(*terms.values()) for terms in (new, old))
+        own, theirs = ({t for s in said.values() for t in s.terms} for said in (new, old))
         adds = own - theirs or differ(self.record.content, other.content)
         return Pair(other, "similar") if not adds and shared(own, theirs) >= SIMILAR else None
 
     def _conflict(self, one: str, other: str) -> conflicts.Conflict | None:
-        if not conflicts.same_subject(one, other):
+        if not conflicts.framed_alike(one, other):
             return None
-        if (firm := conflicts.by_rule(one, other)) or self.asked >= MODEL_PAIRS:
-            return firm
+        pair = conflicts.Comparison(one, other)
+        if not pair.may_conflict():
+            return None
+        if (ruled := pair.by_rule()) or self.asked >= MODEL_PAIRS:
+            return ruled
         self.asked += 1
-        return conflicts.by_model(self.context.encoders, one, other, self.warnings)
+        return pair.by_model(self.context.encoders, self.warnings)
 
 
-def _with_terms(memory: Record) -> dict[str, set[str]]:
-    sentences = likeness.sentences(memory.content)
-    return {text: set(content_terms(conflicts.timeless(text))) for text in sentences}
+def _sentences(memory: Record) -> dict[str, _Sentence]:
+    said = likeness.sentences(memory.content)
+    return {likeness.folded(text): _Sentence(text, {*content_terms(text)}) for text in said}

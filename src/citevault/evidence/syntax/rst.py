@@ -38,7 +38,8 @@ def scan(text: str) -> Iterator[Block]:
             items = list(_ITEM.finditer(text, start, end))
             ends = [item.start() - 1 for item in items[1:]] + [end]
             for item, item_end in zip(items, ends, strict=True):
-                yield Block("item", item.end(), item_end, lead)
+                if text[item.end() : item_end].strip():
+                    yield Block("item", item.end(), item_end, lead)
         elif start < end:
             yield Block("paragraph", start, end)
             lead = (start, end) if chunk[0].rstrip().endswith(":") else None
