@@ -7,13 +7,13 @@ import sys
 from mcp import Client, StdioServerParameters
 
 
-def session(*calls, **env):
+def session(*calls, name="scribe", **env):
     """Make the calls through the official client, and return the tools and the results."""
 
     async def run():
         server = StdioServerParameters(
             command=sys.executable,
-            args=["-m", "citevault", "mcp", "--as", "scribe"],
+            args=["-m", "citevault", "mcp", "--as", name],
             env={**os.environ, **env},
         )
         async with Client(server) as client:

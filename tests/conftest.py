@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ from hypothesis import settings
 from model_server import ModelServer
 
 from citevault import Vault
+from citevault.access import agent
+from citevault.home import settings_for
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
@@ -45,6 +48,15 @@ def configured(tmp_path):
     yield open_with
     for vault in opened:
         vault.close()
+
+
+@pytest.fixture
+def as_agent(vault):
+    """Open the test's vault as `citevault mcp --as NAME` does."""
+    with ExitStack() as opened:
+        yield lambda name, **rights: opened.enter_context(
+            Vault(settings_for(vault.path, None, create=False), agent(name, **rights))
+        )
 
 
 @pytest.fixture

@@ -25,11 +25,12 @@ def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
     assert [file["doc_type"] for file in status["files"]] == ["auto", "paper"]
     assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == [
         "kb_ingest",
+        "kb_remember",
         "kb_propose",
         "kb_compile",
         "kb_audit",
     ]
-    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 8000
+    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 10_000
 
 
 def test_an_agent_ingests_only_below_what_the_owner_added_or_allowed(configured, write, tmp_path):

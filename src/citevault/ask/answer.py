@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from citevault.ask import quoting, relevance
+from citevault.ask import followup, quoting, relevance
 from citevault.ask.composition import Composition
 from citevault.ask.followup import Asked
 from citevault.ask.operation import Observation, Operation, ReadStatus
@@ -71,7 +71,7 @@ def answer(
     progress: Progress,
 ) -> Answer:
     warnings: list[str] = []
-    asked = session.resolve(question, warnings) if session else Asked(question, "")
+    asked = session.resolve(question, warnings) if session else followup.resolve(question, None)
     observed = {operation.name: operation.read(asked.text) for operation in operations}
     warnings += [warning for seen in observed.values() for warning in seen.warnings]
 
@@ -105,6 +105,7 @@ def _relevant(
         return relevance.Relevant([], [], [])
     rarity = {term: weight for seen in observed for term, weight in seen.rarity.items()}
     asked = relevance.Question(question, rarity)
+    evidence = relevance.without_look_alikes(asked, evidence)
     if encoders.understands(question.text) and encoders.understands(evidence[0].passage.prose):
         try:
             return relevance.by_model(encoders, asked, evidence)

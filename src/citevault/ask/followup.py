@@ -19,6 +19,11 @@ _REFERS = re.compile(
     r"|(?:that|this|those|these)(?: ones?\b)?(?=\W*$| \w+\W*$)(?! (?:week|month|year)))\b",
     re.IGNORECASE,
 )
+_ASKS = re.compile(r"(?:wh\w+|how|is|are|do|does|did|can|must|should)\b", re.IGNORECASE)
+_LAST_VERB = re.compile(
+    r"\b(?:do(?:es)? (?!I |we |you )(?:(?!the |an? )\S+ |(?<=\bdoes )the |(?<=\bdo )the ){1,5}?"
+    r"([a-z]+)|(?:is|are|was|were) (?:\S+ ){1,6}?([a-z]+ed))(?: (?:up|on|in|out|to))?$"
+)
 _ASKING = FUNCTION_WORDS | {"long", "often", "tell", "please", "explain", "else", "exactly"}
 _NAME = re.compile(r"\b[A-Z][^\W\dA-Z_]+(?: [A-Z][^\W\dA-Z_]+){0,2}")
 _WORD = re.compile(r"\w+(?:[.'’/-]\w+)*\+*")
@@ -28,6 +33,7 @@ class Asked(NamedTuple):
     text: str
     """It stands alone."""
     subject: str
+    topic: str
     own: frozenset[str] = frozenset()
     """Of a follow-up: the terms that it adds."""
     after: str | None = None
@@ -36,43 +42,41 @@ class Asked(NamedTuple):
 
 def resolve(question: str, last: Turn | None) -> Asked:
     opening = _OPENING.match(question)
-    rest = question[opening.end() :] if opening else question.strip()
-    added = _subject(rest)
-    terms = content_terms(added)
+    bare = question[opening.end() if opening else 0 :].strip("?？. \n")
+    added = _telling(bare)
+    terms, alone = frozenset(content_terms(added)), Asked(question, _subject(bare), question)
     if not last or not last.subject or len(terms) > MOST_TERMS:
-        return Asked(question, added)
-    subject, bare = last.subject, rest.rstrip("?？. ")
-    if about := _WHAT_ABOUT.match(bare):
-        text = f"{bare[about.end() :]}: {_standing(last)}"
-    elif reference := _REFERS.search(bare):
+        return alone
+    subject, reference = last.subject, _REFERS.search(bare)
+    if (about := _WHAT_ABOUT.match(bare)) or (opening and not reference and not _ASKS.match(bare)):
+        text = f"{bare[about.end() if about else 0 :]}: {last.topic}"
+        # "And the comets?" after the planets changes the subject; after a fee, only narrows it.
+        parallel = added and added.endswith("s") == subject.endswith("s")
+        return Asked(text, added if parallel else subject, last.topic, terms, last.answer)
+    if reference:
         subject = (reference["person"] and _person(last)) or subject
         owns = reference["owner"] or (reference[0].lower() in ("his", "her") and bare[-3:] != "her")
         meant = subject + "'s" * bool(owns)
         text = f"{bare[: reference.start()]}{meant}{bare[reference.end() :]}?"
-    elif opening and not _asks(bare):  # "and on Sundays?"
-        text = f"{bare}: {_standing(last)}"
-    elif not terms or (len(terms) == 1 and opening):  # "why?", "and who pays?"
-        text = f"{bare} {subject}?"
+    elif not terms or (len(terms) <= 2 and opening):  # "why?", "and who pays?"
+        text = f"{bare} {subject if terms else _telling(last.topic)}?"
     else:
-        return Asked(question, added)
-    return Asked(text, subject, frozenset(terms) - term_set(subject), last.answer)
+        return alone
+    return Asked(text, subject, text, terms - term_set(subject), last.answer)
 
 
-def _standing(last: Turn) -> str:
-    """The last question, if it stood alone."""
-    return last.question if last.subject in last.question else f"{last.subject}?"
-
-
-def _asks(text: str) -> bool:
-    return bool(re.match(r"(?:wh\w+|how|is|are|do|does|did|can|must|should)\b", text, re.I))
-
-
-def _subject(question: str) -> str:
+def _telling(question: str) -> str:
     """From its first telling word to its last."""
     words = [
         w for w in _WORD.finditer(question) if re.split("['’]", w[0].lower())[0] not in _ASKING
     ]
     return question[words[0].start() : words[:SUBJECT_WORDS][-1].end()] if words else ""
+
+
+def _subject(question: str) -> str:
+    """Without the verb that ends "where does the job run" or "when are frames backed up"."""
+    verb = _LAST_VERB.search(question)
+    return (verb and _telling(question[: verb.start(verb.lastindex or 0)])) or _telling(question)
 
 
 def _person(last: Turn) -> str | None:

@@ -9,7 +9,7 @@ from citevault.checker.quantities import amounts, calendar_names
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, statements_of
-from citevault.evidence.terms import content_terms, term_set
+from citevault.evidence.terms import content_terms, shared, term_set
 
 PASSAGES = 5
 # A model is also shown passages that are this far behind the best, in the reranker's logits.
@@ -29,6 +29,8 @@ RIGHT_KIND = 1.5
 # A follow-up's own terms weigh this much more than its subject's, and are worth this in logits.
 OWN_TERM, FOLLOWS_UP = 2.0, 2.0
 PASSAGE_SHARE, FRAMED_SHARE, ALONE_SHARE = 0.5, 0.35, 0.15
+# A memory gives way to one with this share of its words and this much more of the question's.
+LOOKS_ALIKE, OUTDONE = 0.4, 0.25
 # Without the reranker, the same two limits as shares of the question's words.
 COVERED = 0.48
 COVERED_MARGIN = 0.12
@@ -90,6 +92,22 @@ class Question:
     def overlap(self, statement: Statement, passage_share: float) -> float:
         own = 0.2 * self.share(statement.text) + 0.4 * self.share(statement.in_context)
         return own + 0.4 * passage_share
+
+
+def without_look_alikes(question: Question, evidence: Sequence[Evidence]) -> list[Evidence]:
+    """The reranker scores the port of another service almost as the port that was asked for."""
+    memories = {
+        item: (term_set(item.passage.text), question.share(item.passage.prose))
+        for item in evidence
+        if item.kind == "memory"
+    }
+    outdone = {
+        item
+        for item, (terms, share) in memories.items()
+        for others, better in memories.values()
+        if better >= share + OUTDONE and shared(terms, others) >= LOOKS_ALIKE
+    }
+    return [item for item in evidence if item not in outdone]
 
 
 def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence]) -> Relevant:

@@ -69,7 +69,9 @@ class Session:
         answer = "\n".join(map(stated, said))
         try:
             with self.context.db.write() as tx:
-                turns.add(tx, self.conversation, question, answer, asked.subject, cited)
+                turns.add(
+                    tx, self.conversation, question, answer, asked.subject, asked.topic, cited
+                )
                 history.warm(tx, [turn for turn in self.used if turn in self.history.older])
         except StoreError as error:
             return [f"This turn was not kept. {error}"]

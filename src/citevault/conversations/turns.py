@@ -26,6 +26,8 @@ class Turn:
     answer: str
     subject: str
     """What "that" would mean in the next question."""
+    topic: str
+    """The question that "what about" would vary."""
     warm_at: float
 
 
@@ -69,13 +71,15 @@ def add(
     question: str,
     answer: str,
     subject: str,
+    topic: str,
     cited: Sequence[Citation],
 ) -> None:
     now = tx.now()
     tx.run(
-        "INSERT INTO turns (source_id, number, created_at, question, answer, subject, warm_at)"
-        " SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ?, ?, ? FROM turns WHERE source_id = ?",
-        *(conversation, now, question, answer, subject, now, conversation),
+        "INSERT INTO turns"
+        " (source_id, number, created_at, question, answer, subject, topic, warm_at)"
+        " SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ?, ?, ?, ? FROM turns WHERE source_id = ?",
+        *(conversation, now, question, answer, subject, topic, now, conversation),
     )
     versions.bind(tx, f"conversation:{conversation}", cited)
 
@@ -116,7 +120,7 @@ def erase_answers(tx: Transaction, source_ids: Collection[int]) -> list[int]:
     )
     erased = [int(holder.partition(":")[2]) for (holder,) in rows]
     for conversation in erased:
-        update = "UPDATE turns SET answer = ?, subject = '' WHERE source_id = ?"
+        update = "UPDATE turns SET answer = ?, subject = '', topic = '' WHERE source_id = ?"
         tx.run(update, TOMBSTONE, conversation)
         versions.release(tx, f"conversation:{conversation}")
     return erased

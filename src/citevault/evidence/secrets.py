@@ -6,13 +6,16 @@ _NAME = (
     r"(?:pass(?:word|wd|phrase|code)|secret|(?:api|access|secret|private|license)[ _-]?key|token)"
 )
 # Where it is kept, or a stand-in for it, is no secret: $TOKEN, <key>, ~/.netrc, op://…, ****.
-_NOT_A_VALUE = r"(?![$<{%~/*]|\./|\w+://|os\.|process\.env|(?-i:[A-Z]+(?:_[A-Z\d]+)+\b)|1Password)"
+_NOT_A_VALUE = (
+    r"(?![$<{%~/*]|\./|\w+://|os\.|process\.env|(?-i:[A-Z]+(?:_[A-Z\d]+)+\b)|1Password|OAuth)"
+)
 _MIXED = r"(?=[^\s]{0,200}[a-z])(?=[^\s]{0,200}(?:\d|[!@#$%^&*]\S))(?!\d+-?[a-z]{1,8}\b(?!\S{2}))"
 _SHAPES = {
     "a private key": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY",
     "a service's access key": (
         r"\b(?:(?:AKIA|ASIA)[A-Z\d]{16}|gh[pousr]_[A-Za-z\d]{20}|github_pat_\w{20}|glpat-[\w-]{16}"
-        r"|sk-(?=[\w-]{0,80}[A-Z\d])[\w-]{20}|[sr]k_(?:live|test)_\w{10}|xox[abeprs]-[\w-]{10}"
+        r"|sk-[\w-]{0,20}[A-Za-z\d]{16}|sk-(?=[\w-]{0,80}[A-Z])[\w-]{30}"
+        r"|[sr]k_(?:live|test)_\w{10}|xox[abeprs]-[\w-]{10}"
         r"|AIza[\w-]{30}|(?:hf|npm)_[A-Za-z\d]{30}|pypi-AgE[\w-]{20}|SG\.[\w-]{20,30}\.[\w-]{20})"
         r"|hooks\.slack\.com/services/\w+/\w+/\w{10}"
     ),
@@ -25,6 +28,7 @@ _SHAPES = {
         rf"|[\"']?(?:(?: (?:for|of|to|on)(?: [\w.@-]+){{1,4}})?(?::| is:?| was))? ?"
         rf"(?<=[ :])[\"'`“]?{_NOT_A_VALUE}{_MIXED}\S{{6}}"
         rf"|(?<=word)[\"']?(?::| is) ?[\"'“]{_NOT_A_VALUE}[^\"'”]{{4}}"
+        r"|(?<=word)(?::| is) \d{4,}\b(?! ?\w)"
         rf"|(?<=word): {_NOT_A_VALUE}[^\s.]{{6,}}\.?\s*$))"
     ),
 }

@@ -16,13 +16,16 @@ NEAREST = 30
 USES = 300
 # As `ask` and `memory brief` print it after a memory's words.
 _REFERENCE = re.compile(r" ?\[memory/(\w+)[^\[\]\n]*\]")
-_BULLET = re.compile(r"^[ \t]*[-*•] ", re.MULTILINE)
+# And what a brief puts around them.
+_FRAME = re.compile(r"^[ \t]*[-*•] |^Approved memories:\n|\n\([\d,]+ more were left out.*", re.M)
+_BREAK = re.compile(r"\n\s*\n")
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 def sentences(content: str) -> list[str]:
-    text = _BULLET.sub("", _REFERENCE.sub("", content))
-    return [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
+    text = _FRAME.sub("", _REFERENCE.sub("\n\n", content))
+    pieces = _BREAK.split(text)
+    return [" ".join(p[start:end].split()) for p in pieces for start, end in sentence_spans(p)]
 
 
 def folded(text: str) -> str:

@@ -267,6 +267,7 @@ CREATE TABLE turns (
 	question TEXT NOT NULL,
 	answer TEXT NOT NULL,
 	subject TEXT NOT NULL,
+	topic TEXT NOT NULL,
 	warm_at FLOAT NOT NULL,
 	PRIMARY KEY (id),
 	UNIQUE (source_id, number),

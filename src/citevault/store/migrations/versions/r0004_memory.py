@@ -86,6 +86,7 @@ def _conversations() -> None:
         Column("question", Text, nullable=False),
         Column("answer", Text, nullable=False),
         Column("subject", Text, nullable=False),
+        Column("topic", Text, nullable=False),
         Column("warm_at", Float, nullable=False),  # when its heat was, or will be, one
         UniqueConstraint("source_id", "number"),
     )
