@@ -66,10 +66,11 @@ def test_the_model_is_shown_earlier_turns_which_are_no_evidence(with_model, serv
     assert f'Earlier answer: "{FEE}"' in server.chats[-1].material
     assert "€60" not in answer.text
     assert 0 < answer.context_tokens <= 200
-    assert vault.search("What does membership cost?", path="conversations").hits == []
+    assert {hit.source.split("/")[0] for hit in vault.search("membership").hits} == {"observatory"}
 
 
 def test_the_history_budget_is_enforced_on_what_is_sent(with_model, server):
+    server.listing |= {"owned_by": "vllm", "max_model_len": 16_384}
     vault = with_model()
     for number in range(3):
         vault.ask(f"Note {number}: what does membership cost?", session_id="s", quote=True)
@@ -84,6 +85,7 @@ def test_the_history_budget_is_enforced_on_what_is_sent(with_model, server):
 
 
 def test_seven_turns_are_kept_and_older_ones_come_by_relevance_and_heat(with_model, server):
+    server.listing |= {"owned_by": "vllm", "max_model_len": 16_384}
     vault = with_model()
     for question in ["Zebras?", "Laser pointers, first?", "Laser pointers, again?"]:
         vault.ask(question, session_id="s", quote=True)
@@ -92,7 +94,7 @@ def test_seven_turns_are_kept_and_older_ones_come_by_relevance_and_heat(with_mod
     for number in range(7):
         vault.ask(f"Quokka {number}?", session_id="s", quote=True)
     assert vault.conversations.show("s").turns[2].heat == pytest.approx(0.9**10, abs=0.01)
-    vault.ask("Are laser pointers allowed?", session_id="s", history_budget=500)
+    vault.ask("Are laser pointers allowed?", session_id="s", history_budget=550)
     sent = server.chats[-1].material
     assert (sent.count("Quokka"), "Zebras" in sent) == (7, False)
     assert ("first?" in sent, "again?" in sent) == (True, False)

@@ -10,8 +10,8 @@ from citevault.evidence.terms import content_terms, term_set
 from citevault.store import Transaction
 
 RECENT = 7
-# Of the older turns, only this many of the hottest are weighed.
-WEIGHED = 500
+# Of the older turns, only this many of the hottest are weighed, and this many recalled.
+WEIGHED, RECALLED = 500, 20
 # The share of a question's terms that an older turn needs.
 RELEVANT = 0.3
 # A turn starts with a heat of one, keeps this much of it each day, and gains one when recalled.
@@ -48,7 +48,8 @@ def load(tx: Transaction, conversation: int, question: str) -> History:
         for turn in older
     }
     relevant = [turn for turn in older if shares[turn] >= RELEVANT]
-    return History(recent, sorted(relevant, key=lambda t: -shares[t] * (1 + heat(t, now))))
+    relevant.sort(key=lambda turn: -shares[turn] * (1 + heat(turn, now)))
+    return History(recent, relevant[:RECALLED])
 
 
 def heat(turn: Turn, now: float) -> float:
