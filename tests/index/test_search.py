@@ -159,3 +159,10 @@ def test_a_bad_search_is_refused(vault, bad):
     with pytest.raises(CitevaultError) as refused:
         vault.search(**{"query": "tea", **bad})
     assert refused.value.code == "invalid_input"
+
+
+def test_in_a_large_vault_a_word_that_nearly_all_passages_have_is_still_found(vault, write):
+    sections = "".join(f"# Shelf {number}\n\nIt holds glaze.\n\n" for number in range(5100))
+    vault.add(write({"shelves.md": sections + "# Tank\n\nIt holds a walrus.\n"}), embed=False)
+    assert "walrus" in vault.search("holds walrus", mode="keyword").hits[0].quote
+    assert len(vault.search("glaze narwhal", mode="keyword").hits) == 10

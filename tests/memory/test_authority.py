@@ -68,7 +68,7 @@ def test_a_policy_supersedes_only_what_is_named(configured, as_agent, live):
     first = memory.remember(MONDAY).id
     held = memory.remember(FRIDAY)
     assert (held.state, live()) == ("proposed", [MONDAY])
-    assert f"replaces={first}" in held.message
+    assert f"replacing {first}" in held.message
     assert memory.remember(FRIDAY).id == held.id
     named = memory.remember(FRIDAY, replaces=first)
     assert (named.state, named.supersedes, live()) == ("committed", [first], [FRIDAY])

@@ -119,6 +119,10 @@ def test_many_at_once_make_one_memory(vault):
         ("Deploys need a second reviewer.", "Deploys no longer need a second reviewer.", True),
         ("The designer prefers tabs.", "The tester prefers spaces.", False),
         ("The billing service runs on port 8080.", "The search service runs on port 9090.", False),
+        ("I live in Berlin", "I live in Lisbon", True),
+        ("The freezer is set to -18 C", "The freezer is set to 18 C", True),
+        ("I visited Japan in 2019", "I visited Japan in 2023", False),
+        ("My phone number is 555-1234", "My work phone number is 555-9876", False),
         ("The user speaks German.", "The user speaks Spanish.", False),
         ("Backups run Monday. They are kept for a year.", FRIDAY, False),
     ],
@@ -174,6 +178,31 @@ def test_hand_edits_of_the_files_become_proposals(vault, commit, live):
     vault.review.approve_all()
     assert live() == ["Backups run Sunday."]
     assert vault.doctor().problems == []
+
+
+def test_of_two_edits_of_a_file_the_later_stands(vault, commit, live):
+    file = vault.path / f"memory/committed/{commit(MONDAY)}.md"
+    for before, after in ((MONDAY, "Nothing is saved."), ("Nothing is saved.", "Tapes are used.")):
+        file.write_text(file.read_text("utf-8").replace(before, after), "utf-8")
+        vault.sync()
+    assert vault.review.approve_all().refused == []
+    assert live() == ["Tapes are used."]
+    file.with_name("mine.md").write_text("The sink leaks.", "utf-8")
+    assert "mine.md is no memory" in vault.sync().warnings[0]
+
+
+def test_a_list_stands_under_its_own_opening(vault, commit):
+    commit("Allowed on prod:\n- restart nginx\nForbidden on prod:\n- drop the users table")
+    assert "Forbidden on prod:" in vault.ask("Can I drop the users table on prod?").claims[0].text
+    assert not vault.verify("Dropping the users table is allowed on prod.").claims[0].holds
+
+
+def test_a_repeat_says_when_the_memory_expires(vault, commit):
+    memory = commit("The lift is out of order.", expires="1h")
+    again = vault.memory.remember("The lift is out of order.", expires="7d")
+    assert "It expires at" in again.message
+    longer = vault.memory.remember("The lift is out of order.", expires="7d", replaces=memory)
+    assert longer.state == "proposed"
 
 
 def test_an_edit_that_cannot_be_taken_in_is_never_lost(vault, commit):

@@ -49,7 +49,7 @@ def resolve(question: str, last: Turn | None) -> Asked:
         return alone
     subject, reference = last.subject, _REFERS.search(bare)
     if (about := _WHAT_ABOUT.match(bare)) or (opening and not reference and not _ASKS.match(bare)):
-        text = f"{bare[about.end() if about else 0 :]}: {last.topic}"
+        text = _varied(last.topic, bare[about.end() if about else 0 :])
         # "And the comets?" after the planets changes the subject; after a fee, only narrows it.
         parallel = added and added.endswith("s") == subject.endswith("s")
         return Asked(text, added if parallel else subject, last.topic, terms, last.answer)
@@ -63,6 +63,18 @@ def resolve(question: str, last: Turn | None) -> Asked:
     else:
         return alone
     return Asked(text, subject, text, terms - term_set(subject), last.answer)
+
+
+def _varied(topic: str, instead: str) -> str:
+    """A name takes the place of the question's only name. Anything else goes before it."""
+    names = _names(topic[1:])
+    if len(names) == 1 and _NAME.fullmatch(instead):
+        return topic.replace(names[0], instead)
+    return f"{instead}: {topic}"
+
+
+def _names(text: str) -> list[str]:
+    return [name for name in _NAME.findall(text) if name.split()[0].lower() not in _ASKING]
 
 
 def _telling(question: str) -> str:
@@ -81,10 +93,5 @@ def _subject(question: str) -> str:
 
 def _person(last: Turn) -> str | None:
     """The fullest name in the last answer, or else in the last question."""
-    for text in (last.answer, last.question):
-        names = [name for name in _NAME.findall(text) if name.split()[0].lower() not in _ASKING]
-        if text is last.answer:
-            names = [name for name in names if name.casefold() not in last.question.casefold()]
-        if names:
-            return str(max(names, key=lambda name: " " in name))
-    return None
+    new = [name for name in _names(last.answer) if name.casefold() not in last.question.casefold()]
+    return max(new or _names(last.question), key=lambda name: " " in name, default=None)

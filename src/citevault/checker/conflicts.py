@@ -18,7 +18,7 @@ SAME_FRAME = 0.7
 SURE = 4.0
 # Less is needed where only the last words differ.
 LIKELY = 2.0
-_TOKEN = re.compile(r"\w+(?:['’.:,-]\w+)*")
+_TOKEN = re.compile(r"(?:(?<!\S)-(?=\d))?\w+(?:['’.:,-]\w+)*[+#]*")
 _CHANGED = re.compile(
     r"\b(?:from now on|as of today|these days|now|currently|any ?more|actually|instead(?! of))\b,?"
     r"|^(?:update|correction):|(?<=\bno) longer\b",
@@ -28,6 +28,7 @@ _CHANGED = re.compile(
 _SLOT = re.compile(
     r"\b(?:default|primary|favou?rite|preferred|current|name|address|email|url)\b.* is$", re.I
 )
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _NUMBERED = {"bug", "issue", "ticket", "pr", "request", "room", "step", "item", "task", "order"}
 
 
@@ -52,6 +53,10 @@ class _Change(NamedTuple):
         first, second = ({*content_terms(t)} - {"the", "a", "an"} for t in (self.one, self.other))
         return bool(first and second and first != second)
 
+    @property
+    def of_dates(self) -> bool:
+        return all(calendar_names(text) or _YEAR.search(text) for text in (self.one, self.other))
+
 
 class Comparison:
     """Words such as "now" only say that something has changed, so they are set aside."""
@@ -61,6 +66,7 @@ class Comparison:
         self._texts = one, other = _timeless(one), _timeless(other)
         self._words = first, second = _TOKEN.findall(one), _TOKEN.findall(other)
         before, after = ([word.casefold() for word in words] for words in self._words)
+        self._clauses = clause_of(first), clause_of(second)
         self._changes = [
             _Change(a, " ".join(first[a:b]), " ".join(second[c:d]))
             for tag, a, b, c, d in SequenceMatcher(None, before, after, False).get_opcodes()
@@ -71,7 +77,7 @@ class Comparison:
         """False for facts that only look alike: of another person, or one more of the same."""
         if not self._changes or sum(change.of_figures for change in self._changes) > 1:
             return False
-        one, other = map(clause_of, self._words)
+        one, other = self._clauses
         if one and other and one.subject - other.subject and other.subject - one.subject:
             return False
         changed = [change for change in self._changes if change.of_words]
@@ -79,6 +85,22 @@ class Comparison:
             return False
         adds = one and one.several and not self._announced and "for" not in self._words[0]
         return not (adds and changed and not any(change.of_figures for change in changed))
+
+    def may_both_hold(self) -> bool:
+        """As do a phone and a work phone, or two visits in different years."""
+        one, other = self._clauses
+        if not (one and other):
+            return False
+        dated = one.past and other.past and any(change.of_dates for change in self._changes)
+        return dated or one.subject != other.subject
+
+    def is_alike(self) -> bool:
+        """Also for claims so short that little is left besides what differs."""
+        one, other = self._clauses
+        if one and other and one.subject == other.subject and self._only_ending():
+            return True
+        terms = ({*content_terms(text)} for text in self._texts)
+        return alike(*terms) or shared(*map(_frame, self._words)) == 1
 
     def by_rule(self) -> Conflict | None:
         if shared(*map(_frame, self._words)) >= SAME_FRAME:
@@ -104,9 +126,11 @@ class Comparison:
         return None
 
     def _only_ending(self) -> _Change | None:
-        last, words = self._changes[-1], self._words[0]
-        alone = len(self._changes) == 1 and last.at + len(last.one.split()) == len(words)
-        return last if alone and last.of_words else None
+        if len(self._changes) != 1:
+            return None
+        [last] = self._changes
+        ends = last.at + len(last.one.split()) == len(self._words[0])
+        return last if ends and last.of_words else None
 
     def _names_another(self, change: _Change, verb: int | None) -> bool:
         """As with "Room 1 is locked" and "Room 2 is locked", or with two different first words."""
@@ -123,13 +147,6 @@ class Comparison:
 
 def alike(one: set[str], other: set[str]) -> bool:
     return len(one & other) >= 2 and shared(one, other) >= ALIKE
-
-
-def framed_alike(one: str, other: str) -> bool:
-    """Also for claims so short that little is left besides their figures."""
-    texts = _timeless(one), _timeless(other)
-    frames = [_frame(_TOKEN.findall(text)) for text in texts]
-    return alike(*({*content_terms(text)} for text in texts)) or shared(*frames) == 1
 
 
 def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Conflict | None:

@@ -11,12 +11,17 @@ from citevault.store import Transaction, marks
 # What two of the query's terms gain by standing side by side, against a term of their own.
 PAIR_WEIGHT = 0.3
 LEAST_DEPTH = 200
+# With fewer passages, scoring all of them costs little.
+LARGE = 5000
 
 
 def ranked(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
     """Scores by passage id, best first. A passage needs only one of the terms."""
     depth = max(limit, LEAST_DEPTH)
-    scores = _bm25(tx, terms, within, depth)
+    telling = _telling(tx, terms)
+    scores = _bm25(tx, telling, within, depth)
+    if not scores and len(telling) < len(terms):
+        scores = _bm25(tx, terms, within, depth)
     pairs = _bm25(tx, [" ".join(pair) for pair in pairwise(terms)], within, depth)
     for passage in scores.keys() & pairs.keys():
         scores[passage] += PAIR_WEIGHT * pairs[passage]
@@ -45,6 +50,15 @@ def memories_naming(
         *(" OR ".join(phrases) or '""', *visibilities),
     )
     return [row[0] for row in rows]
+
+
+def _telling(tx: Transaction, terms: Sequence[str]) -> Sequence[str]:
+    """BM25 gives a term that over half of the passages have no weight, yet would score them all."""
+    total = tx.value("SELECT coalesce(max(id), 0) FROM passages")
+    if total < LARGE:
+        return terms
+    beyond = "SELECT 1 FROM passage_terms WHERE passage_terms MATCH ? LIMIT 1 OFFSET ?"
+    return [term for term in terms if not tx.value(beyond, f'"{term}"', total // 2)]
 
 
 def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:

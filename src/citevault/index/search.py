@@ -100,7 +100,8 @@ class Index:
         model = embedding.model_key(self._encoders)
         with self._db.read() as tx:
             some = tx.value("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model)
-            waiting = embedding.pending(tx, model) if asked else 0
+            whole = self._loaded(tx).end if asked and some else 0
+            waiting = embedding.pending(tx, model, whole) if asked else 0
         warnings = []
         if waiting:
             warnings.append(
@@ -129,14 +130,18 @@ class Index:
     ) -> dict[int, float]:
         # Deep enough that most of the nearest passages have their keyword score too.
         words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
-        from citevault.index.vectors import current  # keyword search must not import numpy
-
-        vectors = self._vectors = current(tx, embedding.model_key(self._encoders), self._vectors)
+        vectors = self._loaded(tx)
         cosines = vectors.cosines(vector, {*vectors.nearest(tx, vector, within, limit), *words})
         first = _mix(words, {p: c for p, c in cosines.items() if c >= RELATED or p in words})
         # The best passages say what the query is about in more words than it has.
         vector = vectors.towards(vector, _best(first, FEEDBACK_PASSAGES), FEEDBACK_SHARE)
         return _mix(words, vectors.cosines(vector, first))
+
+    def _loaded(self, tx: Transaction) -> Vectors:
+        from citevault.index.vectors import current  # keyword search must not import numpy
+
+        vectors = self._vectors = current(tx, embedding.model_key(self._encoders), self._vectors)
+        return vectors
 
     def _reranked(self, query: str, matches: list[Match]) -> list[Match]:
         """The reranker adjusts the order. Alone, it ranks worse than the mix that it is given."""

@@ -58,7 +58,10 @@ def expiry(typed: str | None) -> float | None:
         return None
     span = _SPAN.fullmatch(typed.strip())
     now = time.time()
-    at = now + int(span[1]) * _SECONDS[span[2].lower()] if span else moment(typed, "expiry")
+    if span:
+        at = now + int(span[1]) * _SECONDS[span[2].lower()]
+    else:
+        at = moment(typed, "expiry", ", or as a span such as 12h, 7d or 2w")
     if at <= now:
         raise InvalidInput(f"The expiry {typed!r} has passed.", "Give a later date, or such as 7d.")
     return at

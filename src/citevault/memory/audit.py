@@ -16,11 +16,11 @@ Relation = Literal["replaces", "conflict", "partial_conflict", "similar"]
 # So that `remember` stays cheaper than `ask`, the model reads only the likest pairs.
 MODEL_PAIRS = 3
 # The shares of their terms that sentences need to be compared, and memories to be similar.
-COMPARED, SIMILAR = 0.15, 0.6
+COMPARED, SIMILAR = 0.15, 0.5
 _MESSAGES: dict[Relation, str] = {
     "replaces": "It replaces {}",
-    "conflict": "It conflicts with, and would replace, {}",
-    "partial_conflict": "It conflicts in part with, and would stay beside, {}",
+    "conflict": "It conflicts with, and unless approved with --keep-both replaces, {}",
+    "partial_conflict": "It may conflict with, and would stay beside, {}",
     "similar": "It seems to add nothing to {}",
 }
 
@@ -63,6 +63,8 @@ class Audit:
         return Finding(pair.relation, "warning", message, id=other.id, sides=sides)
 
     def _pair(self, other: Record) -> Pair | None:
+        if other.replaces and other.replaces == self.record.replaces:
+            return Pair(other, "conflict", f"Both would replace memory {other.replaces}.")
         new, old = (_sentences(memory) for memory in (self.record, other))
         changed = [old[key] for key in old if key not in new]
         found = {
@@ -73,23 +75,30 @@ class Audit:
             if (conflict := self._conflict(after.text, before.text))
         }
         if found:
-            whole = len(found) == len(changed)
-            reason = next(iter(found.values())).reason
+            whole = len(found) == len(changed) and all(sure for sure, _ in found.values())
+            reason = next(iter(found.values()))[1]
             return Pair(other, "conflict" if whole else "partial_conflict", reason)
-        own, theirs = ({t for s in said.values() for t in s.terms} for said in (new, old))
-        adds = own - theirs or differ(self.record.content, other.content)
-        return Pair(other, "similar") if not adds and shared(own, theirs) >= SIMILAR else None
+        own, theirs = (content_terms(memory.content) for memory in (self.record, other))
+        if shared({*own}, {*theirs}) < SIMILAR:
+            return None
+        if not self.context.encoders.understands(self.record.content):
+            self.warnings.append("It is much like another memory. Only English is fully compared.")
+        within = own == [term for term in theirs if term in own]  # in order: who reports to whom
+        return (
+            Pair(other, "similar")
+            if within and not differ(self.record.content, other.content)
+            else None
+        )
 
-    def _conflict(self, one: str, other: str) -> conflicts.Conflict | None:
-        if not conflicts.framed_alike(one, other):
-            return None
+    def _conflict(self, one: str, other: str) -> tuple[bool, str] | None:
+        """Whether the one surely outdates the other, and why."""
         pair = conflicts.Comparison(one, other)
-        if not pair.may_conflict():
+        if not (pair.is_alike() and pair.may_conflict()):
             return None
-        if (ruled := pair.by_rule()) or self.asked >= MODEL_PAIRS:
-            return ruled
-        self.asked += 1
-        return pair.by_model(self.context.encoders, self.warnings)
+        if not (conflict := pair.by_rule()) and self.asked < MODEL_PAIRS:
+            self.asked += 1
+            conflict = pair.by_model(self.context.encoders, self.warnings)
+        return conflict and (not pair.may_both_hold(), conflict.reason)
 
 
 def _sentences(memory: Record) -> dict[str, _Sentence]:

@@ -57,7 +57,9 @@ class Gate:
         if files.is_edited(tx, self._context, record):
             reasons.append(f"{files.path_of(record)} has an edit that could not be taken in.")
         if record.replaces and not (old := records.get(tx, record.replaces)).standing:
-            reasons.append(f"Memory {old.id}, which it replaces, is {old.state} already.")
+            shown = [earlier.id for earlier, _ in _earlier(tx, record)]
+            gone = f"Memory {old.id}, which it replaces, is {old.state} already. Reject this one."
+            reasons += [gone] * (old.successor not in shown)
         later = "SELECT later FROM memory_pairs WHERE earlier = ? AND relation = 'conflict'"
         if not decision.keep_both:
             reasons += [
@@ -118,6 +120,7 @@ class Gate:
                 continue
             # Only the words are taken in, so a file with any other change is copied aside.
             whole = file.text.strip() == files.text_of(replace(record, content=text)).strip()
+            warnings += [f"Only the text of {path} counts, not its front matter."] * (not whole)
             with context.db.write() as tx:
                 kept = outbox.hash_of(files.text_of(record).encode())
                 outbox.saw(tx, path, file.hash if whole else kept, file.signature)
@@ -149,7 +152,7 @@ def _for_a_person(tx: Transaction, record: Record) -> list[str]:
     """What no policy decides."""
     reasons = [
         f"It {'may repeat' if relation == 'similar' else 'may conflict with'} memory {old.id}."
-        f" If it is to take that one's place, send it again with replaces={old.id}."
+        f" If it is to take that one's place, send it again as replacing {old.id}."
         for old, relation in _earlier(tx, record)
         if old.state == "committed" and relation != "replaces"
     ]

@@ -47,7 +47,8 @@ def leave(tx: Transaction, record: Record) -> None:
 
 
 def nearest(tx: Transaction, record: Record) -> list[Record]:
-    """The live and pending memories of its circle that share most of its rarer terms."""
+    """The live and pending memories of its circle that share most of its rarer terms,
+    after the proposals that would replace the same one."""
     scores: Counter[int] = Counter()
     for term in _terms(record):
         uses = tx.rows(
@@ -59,7 +60,8 @@ def nearest(tx: Transaction, record: Record) -> list[Record]:
         scores.update({number: weight for (number,) in uses})
     best = [number for number, _ in scores.most_common(NEAREST)]
     found = records.where(tx, f"number IN ({marks(best)})", *best)
-    return sorted(found, key=lambda other: best.index(other.number))
+    rivals = records.where(tx, "state = 'proposed' AND replaces = ?", record.replaces)
+    return rivals + sorted(found, key=lambda other: best.index(other.number))
 
 
 def repeated(tx: Transaction, record: Record, near: list[Record]) -> list[Record]:

@@ -136,7 +136,7 @@ def _sorted(record: Record, same: list[Record]) -> tuple[Record | None, list[Rec
 def _target(tx: Transaction, record: Record) -> Record:
     old = records.get(tx, record.replaces or "")
     if not old.standing:
-        hint = f"Memory {old.successor} took its place." if old.successor else "Leave it unnamed."
+        hint = f"Memory {old.successor} took its place." if old.successor else "Remember it afresh."
         raise Conflict(f"Memory {old.id} is {old.state}, so nothing can replace it.", hint)
     return old
 
@@ -150,7 +150,7 @@ def _insert(tx: Transaction, audit: Audit, giving_way: list[Record]) -> Entered:
     findings = [*_unsupported(record), *map(audit.finding, pairs)]
     title = " ".join(record.content.split())
     title = title if len(title) <= TITLE_CHARS else textwrap.wrap(title, TITLE_CHARS)[0] + "…"
-    subject = f"memory:{record.replaces or record.key}"
+    subject = f"memory:{record.key}"
     item = items.add(tx, KIND, title, subject, record.author, {}, findings, record.visibility)
     for earlier in giving_way:
         if records.get(tx, earlier.id).state != "proposed":

@@ -39,13 +39,17 @@ def take_in_edits(context: Context) -> list[str]:
     vault = context.settings.vault
     with context.db.read() as tx:
         edited = edits.unseen_in(tx, vault, "memory/committed")
+        strays = [p for f in ("inbox", "committed") for p in edits.strays(tx, vault, f"memory/{f}")]
+    warnings = [
+        f"{path} is no memory, and is left alone. Use `citevault remember`." for path in strays
+    ]
     if not edited:
-        return []
+        return warnings
     from citevault.memory import gate, records
 
     with context.db.read() as tx:
         memories = [records.get(tx, PurePosixPath(path).stem) for path in edited]
-    return gate.Gate(context).take_in([m for m in memories if m.state == "committed"])
+    return warnings + gate.Gate(context).take_in([m for m in memories if m.state == "committed"])
 
 
 def pending(context: Context, query: str, within: Filter) -> list[str]:

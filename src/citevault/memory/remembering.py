@@ -12,6 +12,7 @@ from citevault.review import items
 from citevault.review.findings import Finding
 from citevault.review.handler import Decision
 from citevault.review.inbox import admit
+from citevault.store.clock import timestamp
 
 _HOW = (
     "The owner can have such memories committed at once: auto_approve_principals or"
@@ -65,6 +66,8 @@ def _repeat(record: Record, earlier: Record) -> str:
     message = f"Memory {earlier.id} says so already{waits}. Nothing changed."
     if record.replaces and record.replaces not in (earlier.id, earlier.replaces):
         return f"{message} Memory {record.replaces} was not replaced."
-    if set(record.tags) - set(earlier.tags) or (record.expires_at and not earlier.expires_at):
-        return f"{message} For other tags or an expiry, send it with replaces={earlier.id}."
+    if earlier.expires_at:
+        message += f" It expires at {timestamp(earlier.expires_at)}."
+    if set(record.tags) - set(earlier.tags) or record.expires_at != earlier.expires_at:
+        message += f" For other tags or another expiry, send it as replacing {earlier.id}."
     return message

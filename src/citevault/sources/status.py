@@ -47,6 +47,8 @@ class Status:
     path: str
     added: list[Added]
     counts: dict[str, int]
+    memories: int
+    """The committed ones."""
     passages: int
     pending_vectors: int
     encoders: list[EncoderStatus]
@@ -75,12 +77,18 @@ def status(
             Added(r.name, r.path, r.namespace, r.encoding, [*r.excludes]) for r in all_roots(tx)
         ]
         total, waiting = tx.value("SELECT count(*) FROM passages"), embedding.pending(tx, model)
+        memories = tx.value(
+            "SELECT count(*) FROM sources WHERE kind = 'memory' AND state = 'current'"
+            f" AND visibility IN ({marks(visibilities)})",
+            *visibilities,
+        )
     files = [FileStatus(*row) for row in rows]
     counts = Counter(file.status for file in files)
     return Status(
         str(settings.vault),
         added,
         {state: counts[state] for state in ("indexed", "skipped", "failed", "unavailable")},
+        memories,
         total,
         waiting,
         [EncoderStatus(role, encoders.name(role), encoders.digest(role)) for role in _ROLES],

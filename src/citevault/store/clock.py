@@ -14,7 +14,7 @@ def day(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).date().isoformat()
 
 
-def moment(typed: str, what: str) -> float:
+def moment(typed: str, what: str, or_else: str = "") -> float:
     """The end of the day or the second that is named. With no zone, it is local time."""
     text = typed.strip().upper()
     try:
@@ -24,5 +24,7 @@ def moment(typed: str, what: str) -> float:
         length = timedelta(seconds=1) if "T" in text or " " in text else timedelta(days=1)
         return (start + length).timestamp() - 0.001
     except (ValueError, OverflowError, OSError) as error:
-        hint = "Write it as 2031-04-12, or as 2031-04-12T09:30."
-        raise InvalidInput(f"The {what} {typed[:40]!r} is not a date.", hint) from error
+        hint = f"Write it as 2031-04-12 or 2031-04-12T09:30{or_else}."
+        raise InvalidInput(
+            f"The {what} {typed[:40]!r} is not a date within reach.", hint
+        ) from error

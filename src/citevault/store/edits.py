@@ -30,11 +30,18 @@ def unseen(tx: Transaction, vault: Path, path: str) -> bool:
 
 
 def unseen_in(tx: Transaction, vault: Path, folder: str) -> list[str]:
-    rows = tx.rows(
-        "SELECT path, signature FROM vault_files WHERE path BETWEEN ? AND ?",
-        *(f"{folder}/", f"{folder}0"),
-    )
-    return [path for path, seen in rows if _differs(vault, path, seen)]
+    return [path for path, seen in _known(tx, folder).items() if _differs(vault, path, seen)]
+
+
+def strays(tx: Transaction, vault: Path, folder: str) -> list[str]:
+    """The Markdown files in a folder that we never wrote."""
+    present = {f"{folder}/{file.name}" for file in (vault / folder).glob("*.md")}
+    return sorted(present - _known(tx, folder).keys())
+
+
+def _known(tx: Transaction, folder: str) -> dict[str, str]:
+    select = "SELECT path, signature FROM vault_files WHERE path BETWEEN ? AND ?"
+    return dict(map(tuple, tx.rows(select, f"{folder}/", f"{folder}0")))
 
 
 def _differs(vault: Path, path: str, seen: str | None) -> bool:

@@ -51,18 +51,19 @@ def test_roles_and_contents_with_other_lines_between(vault, write):
         {"role": "user", "content": "Where is the spare key?", "timestamp": 1_933_000_000},
         {"message": {"role": "assistant", "content": [{"type": "text", "text": "Under the mat."}]}},
         {"role": "assistant", "content": "A long reply. " * 300 + "It ends with a narwhal."},
+        {"role": "user", "content": [{"type": "tool_result", "content": "baud=19200"}]},
     ]
     added = vault.add(
         write({"chat.jsonl": lines(records) + '\n{"role": "user", "conte'}), embed=False
     )
-    assert "from line 5" in added.warnings[0]
+    assert "from line 6" in added.warnings[0]
     assert first(vault, "spare").locator.startswith("user, 2031-04-03")
     assert (first(vault, "mat").quote, first(vault, "mat").locator) == (
         "Under the mat.",
         "assistant",
     )
-    assert first(vault, "narwhal").start_line == 3
-    assert (first(vault, "conte").start_line, first(vault, "conte").locator) == (5, None)
+    assert [first(vault, word).start_line for word in ("narwhal", "baud")] == [3, 4]
+    assert (first(vault, "conte").start_line, first(vault, "conte").locator) == (6, None)
 
 
 def test_other_json_lines_stay_data(vault, write):

@@ -5,7 +5,7 @@ import click
 
 from citevault.cli.options import complete_source, open_vault, scope, shared_options
 from citevault.cli.terminal import finish, say, say_reference, say_wrapped
-from citevault.evidence.markup import plain
+from citevault.evidence.markup import plain, unescaped
 from citevault.evidence.terms import content_terms, term_set
 from citevault.index.hits import Search
 from citevault.index.search import Mode
@@ -64,7 +64,8 @@ def _show(query: str, result: Search) -> None:
         if number:
             say()
         say_reference(hit)
-        say_wrapped(_excerpt(hit.quote, terms), "  ")
+        is_json = hit.source.endswith((".json", ".jsonl", ".ndjson"))
+        say_wrapped(_excerpt(unescaped(hit.quote) if is_json else hit.quote, terms), "  ")
         if hit.state == "archived":
             say("  It is no longer believed.", fg="yellow")
         for label, sentences in (("stale", hit.stale), ("unchecked", hit.unchecked)):

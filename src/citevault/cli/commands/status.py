@@ -28,9 +28,10 @@ def _show(everything: bool, status: Status) -> None:
     for added in status.added:
         say(f"Added    {added.name} ({added.namespace}) from {added.path}")
     say(f"Files    {counted(status.counts.items())}")
+    say(f"Memories {status.memories:,}")
     say(f"Passages {status.passages:,}, of which {status.pending_vectors:,} await a vector")
     for model in status.encoders:
         state = model.digest[:19] if model.digest else "fetched when first needed"
         say(f"{model.role.title():<8} {model.name.partition('@')[0]} ({state})")
-    if not status.added:
+    if not status.added and not status.memories:
         say("Nothing is added yet. Next: citevault add FOLDER")

@@ -22,6 +22,8 @@ _OPENER = re.compile(
     r")?"
 )
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t>|:-]+")
+# A line shorter than this was not ended by wrapping.
+UNWRAPPED = 40
 
 
 def scan(text: str) -> list[Block]:
@@ -72,7 +74,7 @@ class _Scanner:
         what, indent = opener.lastgroup, opener.end("indent")
         if self.kind == "paragraph" and "|" in line and _TABLE_RULE.fullmatch(line):
             self._open_table()
-        elif what == "indent" and self.kind:
+        elif what == "indent" and self.kind and not self._leaves_list(line, indent):
             self.end = end
         elif what == "rule" and self.kind == "paragraph" and self._underlines(line[indent]):
             self.kind = None
@@ -80,6 +82,12 @@ class _Scanner:
         else:
             self.close()
             self._open(opener, start, end)
+
+    def _leaves_list(self, line: str, indent: int) -> bool:
+        """Markdown would join "Never:" to the item above, and what follows to that item's list."""
+        if self.kind != "item" or indent > self.indent or line[indent].islower():
+            return False
+        return line.rstrip(" *_").endswith(":") or self.end - self.last_line < UNWRAPPED
 
     def _underlines(self, mark: str) -> bool:
         return mark in "=-" and self.start >= self.last_line

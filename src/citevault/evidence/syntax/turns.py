@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from citevault.evidence.blocks import Block, lines_of
 
-_SPEAKER, _DATE, _TEXT = ("speaker", "role"), ("date", "timestamp", "time"), ("text", "content")
+_SPEAKER = ("speaker", "role", "author", "user")
+_DATE, _TEXT = ("date", "timestamp", "time", "ts"), ("text", "content")
 LABEL_CHARS = 80
 # Another field with this many words, such as a picture's caption, was part of what was said.
 PROSE_WORDS = 4
+_EPOCH = re.compile(r"[0-9]{9,10}(?:\.[0-9]+)?|[0-9]{13}")  # since 1970, in seconds or in ms
 _STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?')
 _PARAGRAPH = re.compile(r"\\[nr]|((?:[^\\]++|\\[^nr])++)")
 
@@ -60,7 +62,7 @@ def turn_in(line: str) -> Turn | None:
 def scan(text: str) -> Iterator[Block]:
     """A block for each paragraph inside a turn's strings. Any other line is data."""
     for start, end, line in lines_of(text):
-        if turn := turn_in(line):
+        if (turn := turn_in(line)) and turn.said:
             for string in _STRING.finditer(line):
                 if not string[2] and json.loads(f'"{string[1]}"') in turn.said:
                     for found in _PARAGRAPH.finditer(line, *string.span(1)):
@@ -75,7 +77,7 @@ def _label(value: object) -> str:
 
 
 def _date(value: Any) -> str:
-    if type(value) in (int, float) and 1e8 < value < 1e13:  # since 1970, in seconds or in ms
-        seconds = value / 1000 if value > 1e11 else value
+    if _EPOCH.fullmatch(str(value)):
+        seconds = float(value) / 1000 if float(value) > 1e11 else float(value)
         return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
     return _label(value) if value else ""
