@@ -97,8 +97,10 @@ class Comparison:
     def is_alike(self) -> bool:
         """Also for claims so short that little is left besides what differs."""
         one, other = self._clauses
-        if one and other and one.subject == other.subject and self._only_ending():
-            return True
+        last = self._only_ending()
+        # Another verb with another number measures another thing: its port, and its cost.
+        if one and other and last and one.subject == other.subject:
+            return last.at > one.verb or not (amounts(last.one) and amounts(last.other))
         terms = ({*content_terms(text)} for text in self._texts)
         return alike(*terms) or shared(*map(_frame, self._words)) == 1
 
