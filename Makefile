@@ -35,6 +35,7 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
+	$(BIN)/python benchmarks/server.py "$(DATA)"
 
 generate: $(READY)
 	$(BIN)/python -m citevault.store.migrate > src/citevault/store/schema.sql

@@ -7,13 +7,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from citevault.access.tokens import Tokens
     from citevault.ask.answer import Answer
+    from citevault.backups import Backup, Restored
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
     from citevault.doctor import Diagnosis
     from citevault.errors import CitevaultError
     from citevault.evidence.source import Citation, Claim
     from citevault.index.hits import Hit, Search
+    from citevault.jobs.api import Jobs
+    from citevault.jobs.receipts import Receipt
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList
     from citevault.memory.api import Memories
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
     from citevault.sources.update import Sync
+    from citevault.store.acts import Activity
     from citevault.vault import Vault
     from citevault.wiki.api import Wiki
     from citevault.wiki.audit.published import Audit
@@ -36,9 +41,11 @@ if TYPE_CHECKING:
     from citevault.wiki.views import Check, PageView
 
 __all__ = [
+    "Activity",
     "Answer",
     "Approval",
     "Audit",
+    "Backup",
     "CallRecord",
     "Check",
     "Citation",
@@ -53,6 +60,7 @@ __all__ = [
     "Hit",
     "Inbox",
     "ItemView",
+    "Jobs",
     "Log",
     "Memories",
     "Memory",
@@ -62,11 +70,14 @@ __all__ = [
     "ProposedClaim",
     "Quote",
     "Reading",
+    "Receipt",
     "Remembered",
     "Removal",
+    "Restored",
     "Search",
     "Status",
     "Sync",
+    "Tokens",
     "Vault",
     "Verification",
     "Wiki",
@@ -75,9 +86,11 @@ __all__ = [
 
 # Each name is imported when first used, so that a command pays only for its own parts.
 _HOMES = {
+    "Activity": "store.acts",
     "Answer": "ask.answer",
     "Approval": "review.inbox",
     "Audit": "wiki.audit.published",
+    "Backup": "backups",
     "CallRecord": "llm.log",
     "Check": "wiki.views",
     "Citation": "evidence.source",
@@ -92,6 +105,7 @@ _HOMES = {
     "Hit": "index.hits",
     "Inbox": "review.inbox",
     "ItemView": "review.inbox",
+    "Jobs": "jobs.api",
     "Log": "llm.log",
     "Memories": "memory.api",
     "Memory": "memory.views",
@@ -101,11 +115,14 @@ _HOMES = {
     "ProposedClaim": "wiki.proposals",
     "Quote": "sources.quoting",
     "Reading": "sources.reading",
+    "Receipt": "jobs.receipts",
     "Remembered": "memory.remembering",
     "Removal": "sources.removal",
+    "Restored": "backups",
     "Search": "index.hits",
     "Status": "sources.status",
     "Sync": "sources.update",
+    "Tokens": "access.tokens",
     "Vault": "vault",
     "Verification": "checker.verify",
     "Wiki": "wiki.api",

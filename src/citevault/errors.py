@@ -9,6 +9,9 @@ class CitevaultError(Exception):
         self.message = message
         self.hint = hint
 
+    def as_json(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message, "hint": self.hint}
+
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".strip()
 
@@ -33,6 +36,10 @@ class Purged(CitevaultError):
     code = "purged"
 
 
+class Unauthenticated(CitevaultError):
+    code = "unauthenticated"
+
+
 class Forbidden(CitevaultError):
     code = "forbidden"
 
@@ -45,6 +52,10 @@ class Conflict(CitevaultError):
 
 class TooLarge(CitevaultError):
     code = "too_large"
+
+
+class TooMany(CitevaultError):
+    code = "too_many"
 
 
 class StoreError(CitevaultError):
@@ -65,3 +76,15 @@ class NotADocument(CitevaultError):
     """A file with nothing to index. It is skipped, which is no failure."""
 
     code = "not_a_document"
+
+
+def unexpected(error: Exception) -> CitevaultError:
+    """A fault of ours, for one who is not the owner: its text could hold anything."""
+    return CitevaultError(
+        f"Unexpected {type(error).__name__}.", "The server's log says where. Please report it."
+    )
+
+
+def admit_limit(limit: int, most: int) -> None:
+    if not 1 <= limit <= most:
+        raise InvalidInput(f"The limit is {limit}.", f"It must be from 1 to {most:,}.")

@@ -38,6 +38,20 @@ TEMPLATE = """\
 # auto_approve_principals = ["owner"]  # commit what these propose; name agents as in `mcp --as`
 # auto_approve_projects = ["scratch"]  # and what anyone proposes for these
 
+# [watch]                            # while `serve` or `mcp` runs
+# enabled = true                     # follow the added folders and the wiki, and fill in vectors
+# compile = false                    # true also drafts pages once the sources have been quiet
+# quiet_seconds = 30
+
+# [server]
+# hosts = ["vault.example.org"]      # the names that it is reached by, besides localhost
+# requests_per_minute = 6000         # for each principal
+# upload_megabytes = 100             # in one request
+
+# [proxy]                            # serves /ollama, so that other programs share the queue
+# url = "http://127.0.0.1:11434"     # chat_url, compile_url and audit_url send a class elsewhere
+# models = ["qwen3"]                 # without this, any
+
 # [queue]
 # chat_seconds = 120                 # to wait, and again to run; also compile_ and audit_seconds
 
@@ -45,6 +59,7 @@ TEMPLATE = """\
 # database = "~/citevault/state.db"  # to keep it out of a synced folder
 # keep_versions_days = 90            # for old versions that nothing cites
 # keep_calls_days = 90               # for the requests and responses in the log
+# keep_jobs_days = 90                # for the receipts of jobs that have ended
 
 # [access]
 # allowed_folders = ["~/projects"]   # agents may ingest below these, and below added folders

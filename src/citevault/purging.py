@@ -6,6 +6,7 @@ from functools import partial
 
 from citevault.context import Context
 from citevault.conversations import turns
+from citevault.jobs import records as jobs
 from citevault.llm import ledger
 from citevault.memory import purging as memories
 from citevault.store import Transaction, versions
@@ -22,6 +23,7 @@ def following(context: Context) -> Iterator[memories.Erase]:
 
 
 def _erase(actor: str, tx: Transaction, source_ids: list[int]) -> list[str]:
+    jobs.erase_results(tx)
     resting = memories.citing(tx, source_ids)
     for memory in resting:
         memories.erase(tx, actor, memory)

@@ -5,6 +5,7 @@ Parts are imported by the methods that use them, so that a cold search loads onl
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -21,19 +22,24 @@ from citevault.errors import InvalidInput
 from citevault.index.filters import Filter
 from citevault.index.hits import Search, as_search
 from citevault.index.search import Index, Mode
+from citevault.jobs.queue import Queue
 from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, naming
 from citevault.store import Database
+from citevault.store.actor import Actor
 from citevault.store.clock import moment
 from citevault.wiki import files
 
 if TYPE_CHECKING:
+    from citevault.access.tokens import Tokens
     from citevault.ask.answer import Answer
+    from citevault.backups import Backup, Restored
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
     from citevault.doctor import Diagnosis
+    from citevault.jobs.api import Jobs
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList, Models
     from citevault.memory.api import Memories
@@ -43,6 +49,7 @@ if TYPE_CHECKING:
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
     from citevault.sources.update import Sync
+    from citevault.store.acts import Activity
     from citevault.wiki.api import Wiki
     from citevault.wiki.views import Check
 
@@ -63,6 +70,9 @@ class Vault:
         self._db = Database(settings.database)
         self._index = Index(self._db, self._encoders)
         self._closing = ExitStack()
+        self._queue = Queue(self._db)
+        self._closing.callback(self._queue.close)
+        self._origin: Vault | None = None
         self._context = Context(self._db, settings, self._encoders, principal, lambda: self._models)
 
     @classmethod
@@ -113,6 +123,20 @@ class Vault:
 
         return Conversations(self._context)
 
+    @property
+    def jobs(self) -> Jobs:
+        """Ask for long work in the background, and follow it."""
+        from citevault.jobs.api import Jobs
+
+        return Jobs(self._context, self._queue)
+
+    @property
+    def tokens(self) -> Tokens:
+        """Who may use the server."""
+        from citevault.access.tokens import Tokens
+
+        return Tokens(self._db, self._principal)
+
     def close(self) -> None:
         self._closing.close()
         self._db.close()
@@ -159,15 +183,24 @@ class Vault:
         findings = found.findings + staleness.findings(self._context)
         return replace(found, findings=findings, warnings=warnings)
 
+    def findings(self) -> Check:
+        """What is stale or disputed, as it stands: with no sync, and no model."""
+        from citevault.memory import staleness
+
+        found = self.wiki.findings()
+        return replace(found, findings=found.findings + staleness.findings(self._context))
+
     def remove(self, source: str, *, purge: bool = False, dry_run: bool = False) -> Removal:
         """Take out a source or a folder of them. `purge` also erases its retained text."""
         from citevault import purging
         from citevault.sources import removal
 
-        self._principal.require_owner("remove sources")
+        self._principal.require("ingest")
+        if purge:
+            self._principal.require_owner("purge sources")
         with purging.following(self._context) as erase:
             return removal.remove(
-                self._db, self._visible, source, erase, purge=purge, dry_run=dry_run
+                self._db, self._principal, source, erase, purge=purge, dry_run=dry_run
             )
 
     def read(
@@ -299,6 +332,28 @@ class Vault:
         self._principal.require_operator("examine the vault")
         return examine(self._context, repair=repair)
 
+    def backup(self, file: StrPath) -> Backup:
+        """The whole vault in one file, while others go on using it."""
+        from citevault import backups
+
+        self._principal.require_owner("make a backup")
+        return backups.make(self._context, absolute(file))
+
+    @staticmethod
+    def restore(file: StrPath, path: StrPath) -> Restored:
+        """Into a folder that has no database. Nothing that is there is overwritten."""
+        from citevault import backups
+
+        return backups.restore(absolute(file), absolute(path))
+
+    def activity(self, *, limit: int = 20) -> Activity:
+        """What was done with tokens and in jobs. Only an operator sees that of others."""
+        from citevault.store import acts
+
+        self._principal.require("read")
+        with self._db.read() as tx:
+            return acts.recent(tx, self._principal.confined_to, limit)
+
     def models(self) -> ModelList:
         """Each role's language model, as its server has it now. None is run or loaded."""
         self._principal.require_operator("see the models")
@@ -322,6 +377,8 @@ class Vault:
     def _models(self) -> Models:
         from citevault.llm.models import Models
 
+        if self._origin:
+            return self._origin._models.acting(self._db, self._principal.name)
         models = Models(self._db, self._settings, self._principal.name)
         self._closing.callback(models.close)
         return models
@@ -360,6 +417,27 @@ class Vault:
         settings = side_index.settings_for(self._db, self._settings, path)
         with Vault(settings, self._principal, self._encoders) as vault:
             yield vault, side_index.gaps(vault.add(path, embed=False, progress=progress))
+
+
+def acting(vault: Vault, principal: Principal, actor: Actor | None = None) -> Vault:
+    """For another principal, with the same connections, models and vectors. It needs no closing."""
+    view = copy.copy(origin := vault._origin or vault)
+    vars(view).pop("_models", None)
+    view._origin, view._principal = origin, principal
+    view._db = origin._db.acting(actor or Actor(principal.name, principal.generation))
+    view._context = replace(
+        origin._context, db=view._db, principal=principal, models=lambda: view._models
+    )
+    return view
+
+
+def context_of(vault: Vault) -> Context:
+    """For citevault's own long-running parts, as is `queue_of`."""
+    return vault._context
+
+
+def queue_of(vault: Vault) -> Queue:
+    return vault._queue
 
 
 def _listed(values: str | Sequence[str]) -> Sequence[str]:

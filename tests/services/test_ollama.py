@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Literal
 
 import pytest
+from ollama import Client, ResponseError
+from serving import Served
 
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt
@@ -79,3 +81,27 @@ def test_a_window_smaller_than_the_settings_say_is_noticed(real, api):
     with pytest.raises(CallFailed) as failed:
         call(real(f"context = 8192\nmax_output = 20\n{smaller}"), "red " * 5000)
     assert failed.value.failure == ("context_overflow" if api == "ollama" else "input_cut")
+
+
+def test_the_ollama_client_works_through_the_proxy(configured, ollama):
+    vault = configured(f'[proxy]\nurl = "{ollama}"\nmodels = ["smol", "absent"]')
+    token = vault.tokens.create("program", agent=True, scopes=["proxy"]).token
+    with Served(vault) as served:
+        headers = {"Authorization": f"Bearer {token}", "X-Citevault-Class": "chat"}
+        client = Client(f"{served.url}/ollama", headers=headers, trust_env=False)
+        short = {"options": {"num_predict": 12, "temperature": 0}}
+        assert [model.model for model in client.list().models] == ["smol:latest"]
+        messages = [{"role": "user", "content": "Count to ten."}]
+        parts = list(client.chat("smol", messages, stream=True, **short))
+        assert len(parts) > 2
+        assert parts[-1].done
+        whole = client.chat("smol", messages, **short)
+        assert whole.message.content == "".join(part.message.content for part in parts)
+        assert client.generate("smol", "One, two,", **short).response
+        for model, status in (("absent", 404), ("other", 403)):
+            with pytest.raises(ResponseError) as refused:
+                client.generate(model, "Hello.")
+            assert refused.value.status_code == status
+    calls = vault.log().calls[::-1]
+    assert [call.state for call in calls] == ["completed"] * 3 + ["failed"]
+    assert calls[0].output_tokens == parts[-1].eval_count

@@ -17,8 +17,8 @@ COMMANDS = (
     *("init", "add", "sync", "remove", "status"),
     *("compile", "review", "pages", "page", "check", "audit", "pack"),
     *("remember", "memory", "conversation"),
-    *("doctor", "models", "log", "prompts"),
-    *("mcp", "completion"),
+    *("serve", "mcp", "worker", "token", "jobs", "activity", "backup", "restore"),
+    *("doctor", "models", "log", "prompts", "completion"),
 )
 
 

@@ -10,7 +10,7 @@ import click
 from citevault import access, home
 from citevault.errors import CitevaultError
 from citevault.index.filters import NAMESPACES
-from citevault.vault import Vault
+from citevault.vault import Vault, context_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,8 +31,14 @@ def open_vault(*, create: bool = False) -> Vault:
 
 
 def open_as_agent(name: str, *, operator: bool = False) -> Vault:
+    from citevault.access import tokens
+
     settings = home.settings_for(invocation().vault, invocation().config, create=False)
-    return Vault(settings, access.agent(name, operator=operator))
+    agent = access.agent(name, operator=operator)
+    vault = Vault(settings, agent)
+    with context_of(vault).db.read() as tx:
+        tokens.refuse_person(tx, agent.name)
+    return vault
 
 
 def shared_options(function: Function) -> Function:

@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any, TypeVar
 
 import click
@@ -35,8 +36,7 @@ def finish(result: Result, show: Callable[[Result], None], *, ok: bool = True) -
 
 def print_error(error: CitevaultError, *, as_json: bool) -> None:
     if as_json:
-        body = {"code": error.code, "message": error.message, "hint": error.hint}
-        click.echo(json.dumps({"error": body}))
+        click.echo(json.dumps({"error": error.as_json()}))
     else:
         say(f"error: {error.message}", err=True, fg="red")
         say(error.hint, err=True)
@@ -74,6 +74,10 @@ def say_reference(citation: Citation, indent: str = "") -> None:
 
 def say_quote(citation: Citation, indent: str = "") -> None:
     say_wrapped(" ".join(citation.quote.split()), f"{indent}│ ", dim=True)
+
+
+def local_time(timestamp: str) -> str:
+    return datetime.fromisoformat(timestamp).astimezone().strftime("%Y-%m-%d %H:%M:%S")
 
 
 def counted(counts: Iterable[tuple[str, int]]) -> str:

@@ -37,11 +37,11 @@ class Model:
         )
         self._inputs = [node.name for node in self._session.get_inputs()]
 
-    def _run_all(self, texts: Sequence[str] | Sequence[Pair]) -> list[Floats]:
+    def _run_all(self, texts: Sequence[str] | Sequence[Pair], spare: int = 0) -> list[Floats]:
         # One text per run and one run per core: that is fastest, and an 8-bit result
         # would otherwise depend on the rest of its batch.
         distinct: list[Any] = list(dict.fromkeys(texts))
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(max((os.cpu_count() or 1) - spare, 1)) as pool:
             outputs = dict(zip(distinct, pool.map(self._run, distinct), strict=True))
         return [outputs[text] for text in texts]
 
@@ -59,9 +59,9 @@ class Model:
 
 
 class Embedder(Model):
-    def embed(self, texts: Sequence[str]) -> list[Floats]:
-        """A unit vector for each text, the mean of its tokens."""
-        means = [tokens.mean(axis=0) for tokens in self._run_all(texts)]
+    def embed(self, texts: Sequence[str], spare: int = 0) -> list[Floats]:
+        """A unit vector for each text, the mean of its tokens. `spare` cores are left to others."""
+        means = [tokens.mean(axis=0) for tokens in self._run_all(texts, spare)]
         return [mean / np.linalg.norm(mean) for mean in means]
 
 

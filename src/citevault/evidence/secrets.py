@@ -19,6 +19,7 @@ _SHAPES = {
         r"|AIza[\w-]{30}|(?:hf|npm)_[A-Za-z\d]{30}|pypi-AgE[\w-]{20}|SG\.[\w-]{20,30}\.[\w-]{20})"
         r"|hooks\.slack\.com/services/\w+/\w+/\w{10}"
     ),
+    "a token of a vault": r"\bcvt_[\w-]{40}",
     "a signed token": r"\beyJ[\w-]{8,2000}\.[\w-]{8,4000}\.[\w-]{8}",
     "an authorization header": r"\b(?:[Bb]earer|Basic) (?=[\w.+/=-]{0,200}\d)[\w.+/=-]{16}",
     "an address with a password": r"://[^\s/:@]{0,100}:(?![$<{*]|pass(?:word)?@)[^\s/@]{3,200}@",

@@ -106,7 +106,7 @@ class Index:
         if waiting:
             warnings.append(
                 f"Passages with no vector yet, ranked by keywords: {waiting}."
-                " `citevault sync` computes them."
+                " `citevault sync` computes them, as does a running server."
             )
         try:
             return self._encoders.embedder().embed([query])[0] if some else None, warnings

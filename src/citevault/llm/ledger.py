@@ -41,7 +41,7 @@ class Usage:
 def enter(
     tx: Transaction,
     entry: Entry,
-    request: bytes,
+    request: bytes | None,
     sources: Collection[tuple[str, str]],
     holder: str,
     seconds: float,
@@ -60,10 +60,13 @@ def enter(
         "created_at": now,
         "expires_at": now + seconds,
     }
+    if actor := tx.actor:
+        row |= {"generation": actor.generation, "job": actor.job, "attempt": actor.attempt}
     call: int = tx.value(
         f"INSERT INTO calls ({', '.join(row)}) VALUES ({marks(row)}) RETURNING id", *row.values()
     )
-    tx.run("INSERT INTO call_bodies VALUES (?, ?, ?, NULL)", call, now, request)
+    if request is not None:
+        tx.run("INSERT INTO call_bodies VALUES (?, ?, ?, NULL)", call, now, request)
     tx.run_many("INSERT INTO call_sources VALUES (?, ?, ?)", [(call, *s) for s in set(sources)])
     return call
 
@@ -112,6 +115,28 @@ def completed_before(db: Database, entry: Entry) -> Row | None:
             " AND state = 'completed' ORDER BY id DESC LIMIT 1",
             *(entry.input_digest, entry.endpoint, entry.model_digest or ""),
         )
+
+
+def claimed_by_earlier_attempt(db: Database, entry: Entry) -> Row | None:
+    """Within a job that was taken over: the call that may have sent this very input."""
+    if not (db.actor and db.actor.job):
+        return None
+    with db.read() as tx:
+        return tx.row(
+            "SELECT id FROM calls WHERE input_digest = ? AND job = ? AND attempt < ?"
+            " AND state NOT IN ('waiting', 'not_sent') ORDER BY id DESC LIMIT 1",
+            *(entry.input_digest, db.actor.job, db.actor.attempt),
+        )
+
+
+def unanswered(tx: Transaction, job: str) -> list[Row]:
+    """The id and failure of each call of a job whose input never got a usable response."""
+    return tx.rows(
+        "SELECT id, failure FROM calls c WHERE job = ? AND failure IS NOT NULL"
+        " AND failure != 'abandoned' AND NOT EXISTS"
+        " (SELECT 1 FROM calls WHERE input_digest = c.input_digest AND id > c.id) ORDER BY id",
+        job,
+    )
 
 
 def erase(tx: Transaction, source_id: int) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from citevault.errors import InvalidInput, NotFound
+from citevault.errors import NotFound, admit_limit
 from citevault.llm import queue
 from citevault.store import Database, Row, marks
 from citevault.store.clock import timestamp
 
-MOST_CALLS = 10_000
+MOST_CALLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,9 @@ class Call:
     id: int
     time: str
     principal: str
+    generation: int | None
+    """Of the token that was used."""
+    job: str | None
     purpose: str
     role: str
     priority: str
@@ -64,8 +67,7 @@ class CallRecord:
 
 def recent(db: Database, only: str | None, visibilities: Sequence[str], limit: int) -> Log:
     """`only` is the principal whose calls may be seen; None is all of them."""
-    if not 1 <= limit <= MOST_CALLS:
-        raise InvalidInput(f"The limit is {limit}.", f"It must be from 1 to {MOST_CALLS:,}.")
+    admit_limit(limit, MOST_CALLS)
     queue.sweep(db)
     visible = f"FROM calls WHERE {_seen(visibilities)}"
     with db.read() as tx:

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar, get_args
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 from citevault.evidence import tokens
 from citevault.evidence.source import digest_of
@@ -39,6 +39,7 @@ class _Request:
     prompt: Prompt
     body: bytes
     seconds: float
+    refusal: CallFailed | None = None
 
 
 class Model:
@@ -46,6 +47,8 @@ class Model:
         self, db: Database, vault: Settings, principal: str, role: Role, client: Client
     ) -> None:
         self._db, self._vault, self._principal, self._client = db, vault, principal, client
+        # What became of a call is recorded even if its job was stopped meanwhile.
+        self._record = db.acting(None)
         self.role = role
         self.settings = settings = vault.require_model(role)
         # Not every server lists its models, so a failed probe stops no call.
@@ -54,9 +57,7 @@ class Model:
             filter(None, [settings.context, self.server.window]), default=DEFAULT_CONTEXT
         )
         self._output = settings.max_output or min(MAX_OUTPUT, self.context // 4)
-        sharing = filter(None, map(vault.model, get_args(Role)))
-        limits = [other.concurrency for other in sharing if other.endpoint == settings.endpoint]
-        self.slots = min(filter(None, limits), default=1)
+        self.slots = vault.slots(settings.endpoint)
         self._has_tokenizer = True
 
     def count(self, text: str) -> int:
@@ -92,10 +93,14 @@ class Model:
         With `reuse`, a retained response to the same input is returned instead.
         """
         request = self._request(prompt, shape, purpose, priority)
-        may_reuse = reuse and not self.pin_failure(self.server)
+        claimed = ledger.claimed_by_earlier_attempt(self._db, request.entry)
+        may_reuse = (reuse or claimed) and not self.pin_failure(self.server)
         if may_reuse and (earlier := ledger.completed_before(self._db, request.entry)):
             completion = self._client.completion(Response(200, earlier["response"]))
             return Reply(output.read(completion, shape), earlier["id"], ledger.Usage(), True)
+        if claimed:
+            message = f"Call {claimed['id']} had this input before the job was interrupted."
+            request = replace(request, refusal=CallFailed("not_repeated", message))
         for attempt in range(1, attempts):
             try:
                 return self._attempt(request, shape)
@@ -144,7 +149,7 @@ class Model:
 
     def _attempt(self, request: _Request, shape: type[Shape]) -> Reply[Shape]:
         prompt, usage = request.prompt, ledger.Usage()
-        refusal = self._refusal(prompt)
+        refusal = request.refusal or self._refusal(prompt)
         with presence.present(self._db) as holder:
             with self._db.write() as tx:
                 ledger.prune(tx, self._vault.store.keep_calls_days)
@@ -163,15 +168,15 @@ class Model:
                 output.check_usage(completion, prompt, self.context)
                 reply = Reply(output.read(completion, shape), call, usage)
             except CallFailed as failure:
-                with self._db.write() as tx:
+                with self._record.write() as tx:
                     ledger.settle(tx, call, failure, usage)
                 failure.call = call
                 raise
             except BaseException:  # such as Ctrl-C
-                with self._db.write() as tx:
+                with self._record.write() as tx:
                     ledger.give_up(tx, call)
                 raise
-            with self._db.write() as tx:
+            with self._record.write() as tx:
                 ledger.settle(tx, call, None, usage)
         return reply
 
@@ -194,6 +199,6 @@ class Model:
         began = time.monotonic()
         response = self._client.transport.send(self._client.chat_url, request.body, request.seconds)
         took = time.monotonic() - began
-        if not ledger.retain(self._db, call, response.status, response.body, took):
+        if not ledger.retain(self._record, call, response.status, response.body, took):
             raise CallFailed("interrupted", "The response came after the call was given up on.")
         return response

@@ -1,5 +1,6 @@
 """The vault's language models by role, and what each one's server says of it."""
 
+import copy
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -43,6 +44,12 @@ class Models:
         self._principal = principal
         self._clients: dict[Role, Client] = {}
         self._lock = threading.Lock()
+
+    def acting(self, db: Database, principal: str) -> "Models":
+        """With the same clients, on another's behalf."""
+        view = copy.copy(self)
+        view._db, view._principal = db, principal
+        return view
 
     def close(self) -> None:
         while self._clients:

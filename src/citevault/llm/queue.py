@@ -33,17 +33,19 @@ def claim(tx: Transaction, ticket: Ticket, skipping: int = 0) -> bool:
     running, waiting = _line(tx, ticket.endpoint)
     if not _is_due(ticket, running, waiting, skipping):
         return False
-    now = tx.now()
-    # The last read of a call may begin just before its deadline, and take as long again.
-    tx.run(
-        "UPDATE calls SET state = 'claimed', claimed_at = ?, expires_at = ? WHERE id = ?",
-        *(now, now + 2 * ticket.seconds + GRACE_SECONDS, ticket.call),
-    )
+    tx.run("UPDATE calls SET state = 'claimed', claimed_at = ? WHERE id = ?", tx.now(), ticket.call)
+    renew(tx, ticket)
     rank = next(_RANK[row["priority"]] for row in waiting if row["id"] == ticket.call)
     heads = {row["priority"]: row["id"] for row in reversed(waiting)}
     passed = [(head,) for priority, head in heads.items() if _RANK[priority] > rank]
     tx.run_many("UPDATE calls SET passed = passed + 1 WHERE id = ?", passed)
     return True
+
+
+def renew(tx: Transaction, ticket: Ticket) -> None:
+    # The last read of a call may begin just before its deadline, and take as long again.
+    until = tx.now() + 2 * ticket.seconds + GRACE_SECONDS
+    tx.run("UPDATE calls SET expires_at = ? WHERE id = ? AND state = 'claimed'", until, ticket.call)
 
 
 def wait(db: Database, ticket: Ticket) -> None:

@@ -4,6 +4,7 @@ import os
 import ssl
 import time
 from dataclasses import dataclass
+from typing import Any
 
 import httpx2
 
@@ -28,15 +29,9 @@ class Response:
 class Transport:
     def __init__(self, model: ModelSettings) -> None:
         self._model = model
-        # A proxy from the environment would be shown the text of a plain request to a local model.
-        # Such a request needs no certificates either, which are slow to load.
-        secure = model.url.lower().startswith("https")
-        self._client = httpx2.Client(
-            trust_env=secure,
-            verify=secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-            # A connection that the server closed while idle would look like a lost call.
-            limits=httpx2.Limits(max_keepalive_connections=0),
-        )
+        # A connection that the server closed while idle would look like a lost call.
+        limits = httpx2.Limits(max_keepalive_connections=0)
+        self._client = httpx2.Client(limits=limits, **client_options(model.url))
 
     def close(self) -> None:
         self._client.close()
@@ -66,7 +61,7 @@ class Transport:
         except CallFailed as failure:
             broken = failure
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            broken = self._explained(error, seconds)
+            broken = explained(error, self._model.url, seconds)
         kept = bytes(received)
         if key and (status != 200 or len(key) >= _REAL_KEY_CHARS):  # servers echo a wrong key
             kept = kept.replace(key.encode(), b"[key]")
@@ -86,11 +81,18 @@ class Transport:
             raise CallFailed("no_key", f"The variable {named} holds characters that no key has.")
         return key
 
-    def _explained(self, error: Exception, seconds: float) -> CallFailed:
-        url = self._model.url
-        unsent = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL
-        if isinstance(error, unsent):
-            return CallFailed("unreachable", f"{url} cannot be reached: {error}.")
-        if isinstance(error, httpx2.TimeoutException):
-            return CallFailed("timeout", f"{url} gave no whole response in {seconds:g} seconds.")
-        return CallFailed("dropped", f"{url} dropped the connection before its response was whole.")
+
+def client_options(url: str) -> dict[str, Any]:
+    """A proxy from the environment would be shown the text of a plain request to a local model.
+    Such a request needs no certificates either, which are slow to load."""
+    secure = url.lower().startswith("https")
+    return {"trust_env": secure, "verify": secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+
+
+def explained(error: Exception, url: str, seconds: float) -> CallFailed:
+    unsent = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL
+    if isinstance(error, unsent):
+        return CallFailed("unreachable", f"{url} cannot be reached: {error}.")
+    if isinstance(error, httpx2.TimeoutException):
+        return CallFailed("timeout", f"{url} gave no whole response in {seconds:g} seconds.")
+    return CallFailed("dropped", f"{url} dropped the connection before its response was whole.")

@@ -1,14 +1,12 @@
 """What may be proposed. An error names the cause, and never repeats a secret."""
 
 import re
-import time
 from collections.abc import Sequence
 
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import with_lf
 from citevault.evidence.secrets import credential_in
 from citevault.index.search import admit_text
-from citevault.store.clock import moment
 
 CONTENT_CHARS = 4000
 LABEL_CHARS = 100
@@ -16,8 +14,6 @@ MOST_TAGS = 20
 MOST_CITATIONS = 6
 MOST_PENDING = 1000
 """Of one author."""
-_SPAN = re.compile(r"(\d{1,5}) ?([hdw])", re.IGNORECASE)
-_SECONDS = {"h": 3600, "d": 86_400, "w": 604_800}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 
 
@@ -50,18 +46,3 @@ def tags(typed: str | Sequence[str]) -> list[str]:
     if len(given) > MOST_TAGS:
         raise InvalidInput(f"It has {len(given):,} tags.", f"The limit is {MOST_TAGS}.")
     return list(dict.fromkeys(label(tag.strip().lstrip("#"), "tag") for tag in given))
-
-
-def expiry(typed: str | None) -> float | None:
-    """A date, or a span such as 12h, 7d or 2w."""
-    if typed is None:
-        return None
-    span = _SPAN.fullmatch(typed.strip())
-    now = time.time()
-    if span:
-        at = now + int(span[1]) * _SECONDS[span[2].lower()]
-    else:
-        at = moment(typed, "expiry", ", or as a span such as 12h, 7d or 2w")
-    if at <= now:
-        raise InvalidInput(f"The expiry {typed!r} has passed.", "Give a later date, or such as 7d.")
-    return at

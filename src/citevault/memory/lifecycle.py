@@ -12,7 +12,7 @@ from citevault.index import passages
 from citevault.memory import files, likeness, records
 from citevault.memory.records import STANDING, Record, State
 from citevault.review import items
-from citevault.store import Transaction, versions
+from citevault.store import Transaction, acts, versions
 
 _WHY: dict[State, str] = {
     "superseded": "It was edited, or a later proposal replaced it.",
@@ -65,6 +65,8 @@ def end(
     if record.state == "proposed" and (item := items.get(tx, record.id)):
         items.close(tx, item, "superseded", by, _WHY.get(state), successor)
     tx.run("UPDATE sources SET state = 'archived' WHERE id = ?", record.source_id)
+    if record.committed_at:
+        acts.record(tx, state, record.id, by=by)
     likeness.leave(tx, record)
     files.drop(tx, record)
     records.update(tx, record, state=state, ended_by=by, ended_at=at, successor=successor)

@@ -17,7 +17,7 @@ from citevault.review.findings import Finding
 from citevault.review.items import Item
 from citevault.sources import quoting
 from citevault.sources.quoting import Quote
-from citevault.store import Transaction, versions
+from citevault.store import Transaction, clock, versions
 
 TITLE_CHARS = 100
 # How often an audit is made up for what others proposed meanwhile.
@@ -52,7 +52,7 @@ def draft(
         project_key=project_key(project),
         tags=admission.tags(tags),
         citations=[],
-        expires_at=admission.expiry(expires),
+        expires_at=clock.expiry(expires),
         replaces=None,
     )
     if not replaces:

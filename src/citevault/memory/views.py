@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from citevault.context import Context
-from citevault.errors import InvalidInput
+from citevault.errors import InvalidInput, admit_limit
 from citevault.evidence.source import Citation, Support
 from citevault.index.filters import project_key
 from citevault.index.passages import tag_key
@@ -67,8 +67,7 @@ def listing(
         raise InvalidInput(
             f"There is no state {state!r}.", f"Use all, {', '.join(get_args(State))}."
         )
-    if not 1 <= limit <= MOST_LISTED:
-        raise InvalidInput(f"The limit is {limit}.", f"It must be from 1 to {MOST_LISTED:,}.")
+    admit_limit(limit, MOST_LISTED)
     principal = context.principal
     condition = f"visibility IN ({marks(principal.visibilities)}) AND ? IN ('all', state)"
     values: list[Any] = [*principal.visibilities, state]

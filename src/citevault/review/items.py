@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from citevault.review.findings import Finding
-from citevault.store import Row, Transaction
+from citevault.store import Row, Transaction, acts
 
 State = Literal["pending", "approved", "rejected", "dropped", "superseded"]
 
@@ -41,6 +41,7 @@ def add(
     payload: dict[str, Any],
     findings: Sequence[Finding],
     visibility: str = "shared",
+    digest: str | None = None,
 ) -> Item:
     item = Item(secrets.token_hex(5), kind, title, subject, author, tx.now(), payload, [*findings])
     tx.run(
@@ -49,6 +50,7 @@ def add(
         *(item.id, kind, title, subject, author, item.created_at, json.dumps(payload)),
         *(json.dumps([asdict(finding) for finding in findings]), visibility),
     )
+    acts.record(tx, f"proposed a {kind}", item.id, digest, by=author)
     return replace(item, visibility=visibility)
 
 
@@ -70,13 +72,14 @@ def close(
     successor: str | None = None,
 ) -> bool:
     """False if someone else decided it first."""
-    return bool(
-        tx.run(
-            "UPDATE items SET state = ?, decided_by = ?, decided_at = ?, reason = ?, successor = ?"
-            " WHERE id = ? AND state = 'pending'",
-            *(state, by, tx.now(), reason, successor, item.id),
-        )
+    closed = tx.run(
+        "UPDATE items SET state = ?, decided_by = ?, decided_at = ?, reason = ?, successor = ?"
+        " WHERE id = ? AND state = 'pending'",
+        *(state, by, tx.now(), reason, successor, item.id),
     )
+    if closed:
+        acts.record(tx, state, item.id, by=by)
+    return bool(closed)
 
 
 def get(tx: Transaction, item_id: str) -> Item | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NewType
+from typing import Any, Literal, NewType, get_args
 from urllib.parse import urlsplit
 
 from citevault.errors import InvalidSettings
@@ -12,11 +12,29 @@ NameOrFolder = NewType("NameOrFolder", str)
 Positive = NewType("Positive", int)
 
 
+def _admit_url(typed: str, key: str) -> None:
+    """The address is shown and logged, so it may hold no secret; nor is a bad one echoed."""
+    url = urlsplit(typed)
+    if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
+        raise ValueError(f"{key} must be an address such as http://127.0.0.1:11434")
+    if "@" in url.netloc or url.query or url.fragment:
+        raise ValueError(f"{key} may hold no password or query; use api_key_env for a key")
+
+
+def endpoint_of(address: str) -> str:
+    """The same for every way to spell one server's address, so that they share a queue."""
+    url = urlsplit(address)
+    local = url.hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+    port = url.port or (443 if url.scheme == "https" else 80)
+    return f"{'localhost' if local else url.hostname}:{port}"
+
+
 @dataclass(frozen=True)
 class StoreSettings:
     database: Path | None = None
     keep_versions_days: int = 90
     keep_calls_days: int = 90
+    keep_jobs_days: Positive = Positive(90)
 
 
 @dataclass(frozen=True)
@@ -52,12 +70,7 @@ class ModelSettings:
     omit: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        # The address is shown and logged, so it may hold no secret; nor is a bad one echoed.
-        url = urlsplit(self.url)
-        if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
-            raise ValueError("url must be an address such as http://127.0.0.1:11434")
-        if "@" in url.netloc or url.query or url.fragment:
-            raise ValueError("url may hold no password or query; use api_key_env for a key")
+        _admit_url(self.url, "url")
         if self.context and self.max_output and self.max_output >= self.context:
             raise ValueError("max_output must be less than context")
         if taken := self.extra.keys() & {"model", "messages", "stream", "tools"}:
@@ -65,11 +78,7 @@ class ModelSettings:
 
     @property
     def endpoint(self) -> str:
-        """The same for every way to spell one server's address, so that they share a queue."""
-        url = urlsplit(self.url)
-        local = url.hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
-        port = url.port or (443 if url.scheme == "https" else 80)
-        return f"{'localhost' if local else url.hostname}:{port}"
+        return endpoint_of(self.url)
 
 
 @dataclass(frozen=True)
@@ -116,6 +125,44 @@ class MemorySettings:
 
 
 @dataclass(frozen=True)
+class ServerSettings:
+    hosts: tuple[str, ...] = ()
+    requests_per_minute: Positive = Positive(6000)
+    upload_megabytes: Positive = Positive(100)
+
+    def __post_init__(self) -> None:
+        if any("/" in host or host.count(":") == 1 for host in self.hosts):
+            raise ValueError("hosts takes bare names, such as vault.example.org")
+        if self.upload_megabytes > 500:
+            raise ValueError("upload_megabytes must be at most 500")
+
+
+@dataclass(frozen=True)
+class WatchSettings:
+    enabled: bool = True
+    compile: bool = False
+    quiet_seconds: float = 30
+
+
+@dataclass(frozen=True)
+class ProxySettings:
+    url: str
+    chat_url: str | None = None
+    compile_url: str | None = None
+    audit_url: str | None = None
+    models: tuple[str, ...] | None = None
+    concurrency: Positive | None = None
+
+    def __post_init__(self) -> None:
+        for key, url in vars(self).items():
+            if key.endswith("url") and url is not None:
+                _admit_url(url, key)
+
+    def url_for(self, priority: str) -> str:
+        return (getattr(self, f"{priority}_url") or self.url).rstrip("/")
+
+
+@dataclass(frozen=True)
 class Settings:
     vault: Path
     store: StoreSettings = StoreSettings()
@@ -126,6 +173,9 @@ class Settings:
     checker: CheckerSettings = CheckerSettings()
     wiki: WikiSettings = WikiSettings()
     memory: MemorySettings = MemorySettings()
+    server: ServerSettings = ServerSettings()
+    watch: WatchSettings = WatchSettings()
+    proxy: ProxySettings | None = None
 
     @property
     def database(self) -> Path:
@@ -134,6 +184,15 @@ class Settings:
     def model(self, role: Role) -> ModelSettings | None:
         chosen: ModelSettings | None = getattr(self.models, role)
         return chosen or self.models.default
+
+    def slots(self, endpoint: str) -> int:
+        """How many calls it gets at a time: the least that any of its users has set."""
+        models = filter(None, map(self.model, get_args(Role)))
+        limits = [model.concurrency for model in models if model.endpoint == endpoint]
+        if proxy := self.proxy:
+            urls = map(proxy.url_for, ("chat", "compile", "audit"))
+            limits += [proxy.concurrency for url in urls if endpoint_of(url) == endpoint]
+        return min(filter(None, limits), default=1)
 
     def require_model(self, role: Role) -> ModelSettings:
         if model := self.model(role):

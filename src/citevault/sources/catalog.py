@@ -9,8 +9,8 @@ from typing import Literal
 
 from citevault.index import passages
 from citevault.sources.intake import Content, Outcome
-from citevault.sources.roots import printable
-from citevault.store import Row, Transaction, versions
+from citevault.sources.roots import UPLOADED, printable
+from citevault.store import Row, Transaction, acts, versions
 
 Status = Literal["added", "updated", "unchanged", "moved", "removed", "skipped", "failed"]
 
@@ -46,6 +46,7 @@ def record(tx: Transaction, outcome: Outcome) -> tuple[FileResult, str | None]:
     if outcome.content:
         source_id, status, old_name = _store(tx, outcome, outcome.content, source_id)
         result = FileResult(outcome.name, status, f"From {old_name}." if old_name else reason)
+        acts.made(tx, status, outcome.name, outcome.content.source.digest)
     elif outcome.state == "indexed":
         tx.run(
             "UPDATE files SET signature = ? WHERE path = ? AND state = 'indexed'",
@@ -70,6 +71,8 @@ def forget(tx: Transaction, path: str) -> None:
     if source_id:
         retire(tx, source_id)
     tx.run("DELETE FROM roots WHERE path = ? AND is_file", path)
+    if path.startswith(UPLOADED):
+        tx.run("DELETE FROM uploads WHERE name = ?", path.removeprefix(UPLOADED))
 
 
 def retire(tx: Transaction, source_id: int) -> None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from citevault.errors import NotFound, StoreError
 from citevault.index.search import Found, Match
 from citevault.settings import Settings
-from citevault.sources.roots import all_roots, enclosing
+from citevault.sources.roots import UPLOADED, all_roots, enclosing
 from citevault.store import Database, Row, marks, under
 from citevault.store.signature import signature
 
@@ -48,7 +48,7 @@ def refresh(
 ) -> dict[str, Row]:
     """The rows of those files that are now known to be up to date, or to be unavailable."""
     files = _files(db, paths)
-    signatures = {path: _signature(path) for path in files}
+    signatures = {path: _signature(path) for path in files if not path.startswith(UPLOADED)}
     suspects = [path for path, now in signatures.items() if now != files[path]["signature"]]
     if not suspects:
         return files

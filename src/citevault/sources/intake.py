@@ -1,11 +1,14 @@
 """Read one file and make all that the store needs of it, outside any transaction."""
 
 import hashlib
+import io
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from citevault.errors import CitevaultError, ModelUnavailable, NotADocument
 from citevault.evidence.source import Source
@@ -61,6 +64,8 @@ class Intake:
     known_hash: str | None
     """Of its bytes when it was last indexed."""
     encoders: EncoderSettings
+    data: bytes | None = None
+    """Of an upload, which is on no disk."""
 
     def outcome(
         self,
@@ -78,12 +83,9 @@ class Intake:
 def take_in(file: Intake) -> Outcome:
     settled = None
     try:
-        with open(file.path, "rb", opener=_without_following) as stream:
-            status = os.fstat(stream.fileno())
-            if time.time() - status.st_ctime > SETTLE_SECONDS:
-                settled = signature(status)
+        with _opened(file) as (stream, size, settled):
             head = stream.read(HEAD_BYTES)
-            formats.admit(file.name, status.st_size, head)
+            formats.admit(file.name, size, head)
             if skips.holds_private_key(head):
                 return file.outcome("skipped", skips.SECRET, settled)
             stream.seek(0)
@@ -116,6 +118,18 @@ def _content(name: str, path: str, extraction: Extraction, file_hash: str) -> Co
     split = split_passages(source.text, extraction.syntax, title, source.locators)
     entries = [passages.entry(passage, where) for passage in split]
     return Content(source, file_hash, entries, tuple(map(printable, extraction.tags)))
+
+
+@contextmanager
+def _opened(file: Intake) -> Iterator[tuple[BinaryIO, int, str | None]]:
+    """With its size, and its signature if that can be relied on."""
+    if file.data is not None:
+        yield io.BytesIO(file.data), file.size, None
+        return
+    with open(file.path, "rb", opener=_without_following) as stream:
+        status = os.fstat(stream.fileno())
+        settled = time.time() - status.st_ctime > SETTLE_SECONDS
+        yield stream, status.st_size, signature(status) if settled else None
 
 
 def _without_following(path: str, flags: int) -> int:

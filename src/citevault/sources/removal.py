@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from citevault.access import Principal
 from citevault.errors import InvalidInput
 from citevault.index import passages
 from citevault.llm import ledger
-from citevault.sources import catalog, naming, side_index
-from citevault.sources.roots import all_roots, enclosing
-from citevault.store import Database, Row, Transaction, under, versions
+from citevault.sources import catalog, naming, side_index, uploads
+from citevault.sources.roots import UPLOADED, all_roots, enclosing
+from citevault.store import Database, Row, Transaction, acts, under, versions
 
 _INSTEAD = {
     "page": "`citevault page archive` drops a page.",
@@ -41,7 +42,7 @@ class Removal:
 
 def remove(
     db: Database,
-    visibilities: tuple[str, ...],
+    principal: Principal,
     typed: str,
     erase_derived: Callable[[Transaction, list[int]], list[str]],
     *,
@@ -50,7 +51,8 @@ def remove(
 ) -> Removal:
     """`erase_derived` takes the sources' ids, and returns the places that it cannot reach."""
     with db.read() if dry_run else db.write() as tx:
-        name = naming.resolve(tx, typed, visibilities)
+        name = naming.resolve(tx, typed, principal.visibilities)
+        _require_right(tx, principal, name)
         condition, values = under("name", name)
         # A purge also reaches what once had the name; a removal only what has it now.
         named = f"id IN (SELECT source_id FROM source_names WHERE {condition})"
@@ -63,6 +65,7 @@ def remove(
         unreachable = _unreachable(tx, sources) if purge else []
         if not dry_run:
             _take_out(tx, name)
+            acts.record(tx, "removed", name)
             if purge:
                 unreachable += erase_derived(tx, [source["id"] for source in sources])
                 _purge(tx, sources)
@@ -70,6 +73,15 @@ def remove(
         side_index.drop_all(db)
         unreachable += db.scrub()
     return Removal([row["name"] for row in sources], dependants, purge, dry_run, unreachable)
+
+
+def _require_right(tx: Transaction, principal: Principal, name: str) -> None:
+    condition, values = under("name", name)
+    own = f"{UPLOADED}{uploads.folder_of(principal.name)}/"
+    paths = [row[0] for row in tx.rows(f"SELECT path FROM files WHERE {condition}", *values)]
+    if not (paths and all(path.startswith(own) for path in paths)):
+        principal.require_operator("remove what they did not upload")
+        principal.require_person("remove what they did not upload")
 
 
 def _dependants(tx: Transaction, source: Row) -> list[Dependant]:
@@ -109,11 +121,14 @@ def _purge(tx: Transaction, sources: list[Row]) -> None:
         versions.erase(tx, source["id"])
         ledger.erase(tx, source["id"])
         tx.run("UPDATE sources SET state = 'purged', file_hash = NULL WHERE id = ?", source["id"])
-        tx.run(
-            "INSERT INTO exclusions VALUES (?, TRUE)"
-            " ON CONFLICT (path) DO UPDATE SET purged = TRUE",
-            source["path"],
-        )
+        if source["path"]:
+            tx.run(
+                "INSERT INTO exclusions VALUES (?, TRUE)"
+                " ON CONFLICT (path) DO UPDATE SET purged = TRUE",
+                source["path"],
+            )
+        else:
+            tx.run("DELETE FROM uploads WHERE name = ?", source["name"])
     passages.forget_removed(tx)
 
 

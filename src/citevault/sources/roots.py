@@ -14,6 +14,8 @@ from citevault.store import Transaction
 
 DocType = Literal["auto", "notes", "paper", "textbook", "api_docs", "transcript"]
 DOC_TYPES = get_args(DocType)
+UPLOADED = "upload:"
+"""With a name after it, it stands for the path of a file that is on no disk."""
 
 
 @dataclass(frozen=True)

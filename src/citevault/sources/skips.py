@@ -16,7 +16,7 @@ _PRIVATE_KEY = re.compile(
 )
 _TEMPORARY = re.compile(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(\.\d[\w.]*)?", re.I)
 _INSTALLED = {"node_modules", "__pycache__", "site-packages"}
-_VAULT_OUTPUT = (
+VAULT_OUTPUT = (
     *(FILE_NAME, "wiki/self", "wiki/world", "wiki/synthesis"),
     *("memory/inbox", "memory/committed", "prompts", "packs"),
 )
@@ -41,6 +41,7 @@ def holds_private_key(head: bytes) -> bool:
 
 def vault_paths(settings: Settings) -> dict[str, str]:
     """The vault's own files, with the reason to give."""
-    paths = [str(settings.vault / name) for name in _VAULT_OUTPUT]
+    paths = [str(settings.vault / name) for name in VAULT_OUTPUT]
     paths += [f"{settings.database}{suffix}" for suffix in ("", "-wal", "-shm", ".lock", ".from")]
+    paths += [f"{settings.database}{suffix}" for suffix in (".live", ".files.lock", ".watch.lock")]
     return dict.fromkeys(paths, "It belongs to the vault itself.")

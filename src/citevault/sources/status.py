@@ -7,7 +7,7 @@ from citevault.encoders import Encoders, Role
 from citevault.index import embedding
 from citevault.settings import Settings
 from citevault.sources import naming
-from citevault.sources.roots import all_roots
+from citevault.sources.roots import UPLOADED, all_roots
 from citevault.store import Database, marks, under
 
 _ROLES: tuple[Role, ...] = ("embed", "rerank", "entail")
@@ -19,7 +19,8 @@ class FileStatus:
     status: str
     """indexed, skipped, failed or unavailable."""
     reason: str | None
-    path: str
+    path: str | None
+    """An upload has none."""
     digest: str | None
     namespace: str | None
     doc_type: str | None
@@ -67,11 +68,12 @@ def status(
         name = naming.resolve(tx, typed, visibilities) if typed else None
         condition, values = under("f.name", name) if name else ("TRUE", [])
         rows = tx.rows(
-            "SELECT f.name, f.state, reason, f.path, digest, namespace, doc_type"
+            "SELECT f.name, f.state, reason, nullif(f.path, ? || f.name),"
+            " digest, namespace, doc_type"
             " FROM files f LEFT JOIN sources s ON s.id = source_id"
             f" WHERE coalesce(visibility, 'shared') IN ({marks(visibilities)}) AND {condition}"
             " ORDER BY f.name",
-            *(*visibilities, *values),
+            *(UPLOADED, *visibilities, *values),
         )
         added = [
             Added(r.name, r.path, r.namespace, r.encoding, [*r.excludes]) for r in all_roots(tx)

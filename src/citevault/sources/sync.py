@@ -12,7 +12,7 @@ from citevault.settings import Settings
 from citevault.sources import catalog, intake, skips
 from citevault.sources.catalog import FileResult, stored_path
 from citevault.sources.intake import Intake, Outcome
-from citevault.sources.roots import Root, all_roots, below, distinct, enclosing
+from citevault.sources.roots import UPLOADED, Root, all_roots, below, distinct, enclosing
 from citevault.sources.walk import Seen, Walk
 from citevault.sources.workers import take_in_all
 from citevault.store import Database, Row, Transaction, versions
@@ -37,6 +37,7 @@ def sync(
     with db.read() as tx:
         roots, barred = all_roots(tx), barred_paths(tx, settings)
         known = _known(tx, paths)
+        uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)
     seen = _list(roots, barred, [root.path for root in roots] if paths is None else paths)
     seen = _with_unavailable_files(seen, known)
 
@@ -48,7 +49,7 @@ def sync(
                 catalog.forget(tx, row["path"])
     removed = {r["name"]: FileResult(r["name"], "removed") for r in gone if r["source_id"]}
 
-    plan = list(_plan(seen, known, settings))
+    plan = list(_plan(seen, known, {name for (name,) in uploaded}, settings))
     results = [step for step in plan if isinstance(step, FileResult)]
     outcomes = chain(
         (step for step in plan if isinstance(step, Outcome)),
@@ -72,7 +73,9 @@ def sync(
 def _known(tx: Transaction, paths: Sequence[str] | None) -> dict[str, Row]:
     select = "SELECT f.*, file_hash FROM files f LEFT JOIN sources s ON s.id = source_id"
     if paths is None:
-        return {row["path"]: row for row in tx.rows(select)}
+        return {
+            row["path"]: row for row in tx.rows(f"{select} WHERE f.path NOT LIKE '{UPLOADED}%'")
+        }
     # Paths in a folder sort between its name with a separator, and with the character after that.
     within = f"{select} WHERE f.path = ? OR (f.path > ? AND f.path < ?)"
     after = chr(ord(os.sep) + 1)
@@ -112,10 +115,10 @@ def _with_unavailable_files(seen: dict[str, Seen], known: dict[str, Row]) -> dic
 
 
 def _plan(
-    seen: dict[str, Seen], known: dict[str, Row], settings: Settings
+    seen: dict[str, Seen], known: dict[str, Row], taken: set[str], settings: Settings
 ) -> Iterator[FileResult | Outcome | Intake]:
     """For each file: its result if nothing has changed, else what to record, or to read."""
-    names = {row["name"] for path, row in known.items() if path in seen}
+    names = taken | {row["name"] for path, row in known.items() if path in seen}
     for path, entry in seen.items():
         row = known.get(path)
         if row and row["name"].endswith("/") == entry.is_folder:

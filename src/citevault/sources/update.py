@@ -8,6 +8,7 @@ from citevault.errors import ModelUnavailable
 from citevault.index import embedding
 from citevault.progress import Progress
 from citevault.settings import Settings
+from citevault.sources import uploads
 from citevault.sources.catalog import FileResult
 from citevault.sources.sync import sync
 from citevault.store import Database
@@ -28,12 +29,17 @@ def run(
     progress: Progress,
 ) -> Sync:
     files = sync(db, settings, paths, progress)
-    warnings = [
-        f"{f.source}: {f.reason}" for f in files if f.reason and f.status in ("added", "updated")
-    ]
+    if paths is None:
+        files += uploads.follow(db, settings)
+    warnings = warnings_of(files)
     if embed:
         try:
             embedding.fill(db, encoders, progress)
         except ModelUnavailable as error:
             warnings.append(f"No vectors were computed; keyword search works. {error}")
     return Sync(files, warnings)
+
+
+def warnings_of(files: list[FileResult]) -> list[str]:
+    read = (file for file in files if file.status in ("added", "updated"))
+    return [f"{file.source}: {file.reason}" for file in read if file.reason]

@@ -1,8 +1,13 @@
 """Times as users get them and type them."""
 
+import re
+import time
 from datetime import UTC, datetime, timedelta
 
 from citevault.errors import InvalidInput
+
+_SPAN = re.compile(r"(\d{1,5}) ?([hdw])", re.IGNORECASE)
+_SECONDS = {"h": 3600, "d": 86_400, "w": 604_800}
 
 
 def timestamp(seconds: float) -> str:
@@ -28,3 +33,18 @@ def moment(typed: str, what: str, or_else: str = "") -> float:
         raise InvalidInput(
             f"The {what} {typed[:40]!r} is not a date within reach.", hint
         ) from error
+
+
+def expiry(typed: str | None) -> float | None:
+    """A date, or a span such as 12h, 7d or 2w."""
+    if typed is None:
+        return None
+    span = _SPAN.fullmatch(typed.strip())
+    now = time.time()
+    if span:
+        at = now + int(span[1]) * _SECONDS[span[2].lower()]
+    else:
+        at = moment(typed, "expiry", ", or as a span such as 12h, 7d or 2w")
+    if at <= now:
+        raise InvalidInput(f"The expiry {typed!r} has passed.", "Give a later date, or such as 7d.")
+    return at

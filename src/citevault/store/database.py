@@ -4,16 +4,18 @@ Queries are portable SQL rather than SQLAlchemy expressions, because importing S
 longer than a whole search or an idle sync. It is loaded only to migrate.
 """
 
+import copy
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence, Sized
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from citevault.errors import StoreError
+from citevault.store.actor import Actor
 from citevault.store.creation import create
 
-REVISION = "0004"
+REVISION = "0005"
 """The newest migration."""
 BUSY_SECONDS = 120
 _HINTS = {
@@ -38,8 +40,11 @@ def under(column: str, name: str) -> tuple[str, list[Any]]:
 
 
 class Transaction:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, actor: Actor | None = None) -> None:
         self._connection = connection
+        self.actor = actor
+        if actor and actor.fence:
+            actor.fence(self)
 
     def run(self, sql: str, *values: Any) -> int:
         return self._connection.execute(sql, values).rowcount
@@ -48,7 +53,9 @@ class Transaction:
         self._connection.executemany(sql, rows)
 
     def rows(self, sql: str, *values: Any) -> list[Row]:
-        return self._connection.execute(sql, values).fetchall()
+        cursor = self._connection.execute(sql, values)
+        cursor.row_factory = Row  # not on the connection, which DBOS may share
+        return cursor.fetchall()
 
     def row(self, sql: str, *values: Any) -> Row | None:
         return next(iter(self.rows(sql, *values)), None)
@@ -67,6 +74,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.actor: Actor | None = None
         self._idle: list[sqlite3.Connection] = []
         with self.explained():
             if not path.exists():
@@ -75,6 +83,12 @@ class Database:
                 from citevault.store.migrate import upgrade
 
                 upgrade(path, BUSY_SECONDS)
+
+    def acting(self, actor: Actor | None) -> "Database":
+        """The same database and connections, on another's behalf."""
+        view = copy.copy(self)
+        view.actor = actor
+        return view
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
@@ -95,6 +109,13 @@ class Database:
             busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         return ["The database's log, until other processes close the vault."] if busy else []
 
+    def copy_to(self, file: Path) -> None:
+        """One consistent view, with no trace of deleted text. Others may write meanwhile."""
+        with self._connection() as connection:
+            connection.execute("VACUUM INTO ?", [str(file)])
+        with self.explained(), closing(sqlite3.connect(file)) as copied:
+            copied.execute("PRAGMA journal_mode = WAL")
+
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
@@ -109,7 +130,7 @@ class Database:
     def _transaction(self, begin: str) -> Iterator[Transaction]:
         with self._connection() as connection, connection:
             connection.execute(begin)
-            yield Transaction(connection)
+            yield Transaction(connection, self.actor)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -117,17 +138,16 @@ class Database:
             try:
                 connection = self._idle.pop()
             except IndexError:
-                connection = self._connect()
+                connection = self.connect()
             try:
                 yield connection
             finally:
                 self._idle.append(connection)
 
-    def _connect(self) -> sqlite3.Connection:
+    def connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
             self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
-        connection.row_factory = sqlite3.Row
         connection.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -8000"
         )

@@ -15,9 +15,9 @@ from citevault.store.database import Database
 
 
 @contextmanager
-def present(db: Database) -> Iterator[str]:
+def present(db: Database, role: str = "caller") -> Iterator[str]:
     """A token that is alive until the block or the process ends."""
-    token = secrets.token_hex(12)
+    token = f"{role}-{secrets.token_hex(12)}"
     lock = FileLock(_file(db, token))
     with db.explained():
         lock.acquire()
@@ -36,6 +36,10 @@ def is_alive(db: Database, token: str) -> bool:
             return True
         _file(db, token).unlink(missing_ok=True)
     return False
+
+
+def any_alive(db: Database, role: str) -> bool:
+    return any(is_alive(db, file.name) for file in _file(db, role).parent.glob(f"{role}-*"))
 
 
 def _file(db: Database, token: str) -> Path:

@@ -1,4 +1,15 @@
 -- Generated from the migrations by `make generate`.
+CREATE TABLE acts (
+	id INTEGER NOT NULL,
+	created_at FLOAT NOT NULL,
+	principal TEXT NOT NULL,
+	generation INTEGER,
+	job TEXT,
+	action TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	digest TEXT,
+	PRIMARY KEY (id)
+);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL,
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
@@ -42,7 +53,7 @@ CREATE TABLE calls (
 	output_tokens INTEGER,
 	cost FLOAT,
 	failure TEXT,
-	message TEXT,
+	message TEXT, generation INTEGER, job TEXT, attempt INTEGER,
 	PRIMARY KEY (id),
 	FOREIGN KEY(retry_of) REFERENCES calls (id)
 );
@@ -103,6 +114,29 @@ CREATE TABLE items (
 	reason TEXT,
 	successor TEXT, visibility TEXT DEFAULT 'shared' NOT NULL,
 	PRIMARY KEY (id)
+);
+CREATE TABLE jobs (
+	id TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	arguments TEXT NOT NULL,
+	fingerprint TEXT NOT NULL,
+	priority TEXT NOT NULL,
+	principal TEXT NOT NULL,
+	generation INTEGER,
+	rights TEXT NOT NULL,
+	idempotency_key TEXT,
+	retry_of TEXT,
+	state TEXT NOT NULL,
+	attempt INTEGER NOT NULL,
+	takeovers INTEGER NOT NULL,
+	created_at FLOAT NOT NULL,
+	ended_at FLOAT,
+	phases TEXT NOT NULL,
+	result TEXT,
+	error TEXT,
+	PRIMARY KEY (id),
+	UNIQUE (principal, idempotency_key),
+	UNIQUE (retry_of)
 );
 CREATE TABLE links (
 	page_id TEXT NOT NULL,
@@ -259,6 +293,20 @@ CREATE TABLE tags (
 	PRIMARY KEY (source_id, tag),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE tokens (
+	name_key TEXT NOT NULL,
+	generation INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	hash TEXT NOT NULL,
+	person BOOLEAN NOT NULL,
+	operator BOOLEAN NOT NULL,
+	scopes TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	expires_at FLOAT,
+	revoked_at FLOAT,
+	PRIMARY KEY (name_key, generation),
+	UNIQUE (hash)
+);
 CREATE TABLE turns (
 	id INTEGER NOT NULL,
 	source_id INTEGER NOT NULL,
@@ -272,6 +320,16 @@ CREATE TABLE turns (
 	PRIMARY KEY (id),
 	UNIQUE (source_id, number),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+CREATE TABLE uploads (
+	id INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	job TEXT,
+	namespace TEXT NOT NULL,
+	doc_type TEXT NOT NULL,
+	encoding TEXT,
+	data BLOB NOT NULL,
+	PRIMARY KEY (id)
 );
 CREATE TABLE vault_files (
 	path TEXT NOT NULL,
@@ -295,9 +353,12 @@ CREATE TABLE versions (
 	PRIMARY KEY (source_id, digest),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE INDEX ix_acts_job ON acts (job);
+CREATE INDEX ix_acts_principal ON acts (principal);
 CREATE INDEX ix_call_bodies_created_at ON call_bodies (created_at);
 CREATE INDEX ix_call_sources_digest ON call_sources (digest);
 CREATE INDEX ix_calls_input_digest ON calls (input_digest);
+CREATE INDEX ix_calls_job ON calls (job);
 CREATE INDEX ix_calls_state ON calls (state);
 CREATE INDEX ix_citations_holder ON citations (holder);
 CREATE INDEX ix_contradictions_other_id ON contradictions (other_id);
@@ -307,6 +368,8 @@ CREATE INDEX ix_files_name ON files (name);
 CREATE INDEX ix_files_source_id ON files (source_id);
 CREATE INDEX ix_items_state ON items (state);
 CREATE INDEX ix_items_subject ON items (subject);
+CREATE INDEX ix_jobs_created_at ON jobs (created_at);
+CREATE INDEX ix_jobs_state ON jobs (state);
 CREATE INDEX ix_links_name ON links (name);
 CREATE INDEX ix_links_target_id ON links (target_id);
 CREATE INDEX ix_memories_expiry ON memories (expires_at) WHERE state IN ('proposed', 'committed');
@@ -326,6 +389,8 @@ CREATE INDEX ix_sources_hidden ON sources (id) WHERE visibility != 'shared' OR s
 CREATE INDEX ix_sources_name ON sources (name);
 CREATE INDEX ix_sources_path ON sources (path);
 CREATE INDEX ix_tags_tag ON tags (tag);
+CREATE INDEX ix_uploads_job ON uploads (job);
+CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0004');
+INSERT INTO "alembic_version" VALUES('0005');
 INSERT INTO "index_state" VALUES(1,0,0);

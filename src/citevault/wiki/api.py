@@ -11,7 +11,7 @@ from citevault.index.search import admit_text
 from citevault.progress import Progress, silent
 from citevault.review.inbox import REASON_CHARS
 from citevault.settings import absolute
-from citevault.wiki import editing, files, graph, pages, staleness, views
+from citevault.wiki import disputes, editing, files, graph, pages, staleness, views
 from citevault.wiki.editing import Changed, Editor
 from citevault.wiki.layout import COMPILE_LIMIT
 from citevault.wiki.pages import Guard, Page
@@ -96,6 +96,12 @@ class Wiki:
         warnings = self._settled() + staleness.sync_all(self._context, progress)
         with self._context.db.read() as tx:
             return views.Check(views.stale_claims(tx), warnings)
+
+    def findings(self) -> views.Check:
+        """The stale claims and the open contradictions, as they stand. No pass is run."""
+        warnings = self._refreshed()
+        with self._context.db.read() as tx:
+            return views.Check(views.stale_claims(tx) + disputes.all_open(tx), warnings)
 
     def audit(self, *, scope: str = "all", progress: Progress = silent) -> Audit:
         """Run the passes over the published pages, and mark the contradictions found."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 
 from citevault.review.findings import Finding
-from citevault.store import Transaction
+from citevault.store import Transaction, acts
 from citevault.wiki import pages
 
 
@@ -20,11 +20,12 @@ def disputed_pages(tx: Transaction) -> set[str]:
 
 
 def of_page(tx: Transaction, page_id: str) -> list[Finding]:
-    rows = tx.rows(
-        "SELECT finding FROM contradictions WHERE state = 'open' AND ? IN (page_id, other_id)"
-        " ORDER BY id",
-        page_id,
-    )
+    return all_open(tx, "? IN (page_id, other_id)", page_id)
+
+
+def all_open(tx: Transaction, condition: str = "TRUE", *values: str) -> list[Finding]:
+    select = f"SELECT finding FROM contradictions WHERE state = 'open' AND {condition} ORDER BY id"
+    rows = tx.rows(select, *values)
     return [Finding.from_json(json.loads(row[0])) for row in rows]
 
 
@@ -67,7 +68,10 @@ def resolve(tx: Transaction, dispute: str, by: str, reason: str) -> Finding | No
         " WHERE id = ? AND state = 'open' RETURNING finding",
         *(by, reason, dispute),
     )
-    return Finding.from_json(json.loads(found)) if found else None
+    if not found:
+        return None
+    acts.record(tx, "resolved", dispute, by=by)
+    return Finding.from_json(json.loads(found))
 
 
 def _pages(finding: Finding) -> set[str]:

@@ -74,7 +74,9 @@ def enter(
     with context.db.write() as tx:
         _refuse_purged(tx, draft.content)
         about = pages.subject_of(draft.namespace, title, page)
-        item = items.add(tx, KIND, title, about, author, payload, findings)
+        item = items.add(
+            tx, KIND, title, about, author, payload, findings, digest=draft.content.hash
+        )
         for earlier in superseding:
             if items.close(
                 tx, earlier, "superseded", author, "It was edited or redrafted.", item.id

@@ -11,7 +11,7 @@ from citevault.evidence.splitting import split_passages
 from citevault.index import passages
 from citevault.sources import catalog
 from citevault.sources.formats.markdown import tags_of
-from citevault.store import Transaction, marks, outbox, versions
+from citevault.store import Transaction, acts, marks, outbox, versions
 from citevault.store.clock import timestamp
 from citevault.wiki import disputes, graph, pages
 from citevault.wiki.packs import current
@@ -86,6 +86,10 @@ class Batch:
             *(page.id, page.revision, edit.change, self._actor, tx.now(), edit.note),
             *(json.dumps(content.to_json()), json.dumps(edit.provenance), edit.raw),
         )
+        if edit.change == "publish":  # also by a policy, which the actor's work set off
+            acts.record(tx, "published", page.id, content.hash)
+        else:
+            acts.record(tx, f"revised ({edit.change})", page.id, content.hash, by=self._actor)
         versions.bind(tx, f"history:{page.id}", content.notes.values())
         versions.release(tx, f"page:{page.id}")
         if page.live:

@@ -1,9 +1,7 @@
-from datetime import datetime
-
 import click
 
 from citevault.cli.options import open_vault, shared_options
-from citevault.cli.terminal import finish, say, say_wrapped
+from citevault.cli.terminal import finish, local_time, say, say_wrapped
 from citevault.llm.log import Call, CallRecord, Log
 
 _COLOURS = {"failed": "red", "unknown": "red", "not_sent": "yellow"}
@@ -31,7 +29,6 @@ def _show_log(log: Log) -> None:
 
 
 def _show_call(call: Call) -> None:
-    when = datetime.fromisoformat(call.time).astimezone().strftime("%Y-%m-%d %H:%M:%S")
     details = [
         f"{call.purpose} for {call.principal}",
         call.model,
@@ -42,7 +39,7 @@ def _show_call(call: Call) -> None:
         call.retry_of and f"repeats {call.retry_of}",
     ]
     told = ", ".join(str(detail) for detail in details if detail)
-    say(f"{call.id:>5} {when} {call.state:<9} {told}", fg=_COLOURS.get(call.state))
+    say(f"{call.id:>5} {local_time(call.time)} {call.state:<9} {told}", fg=_COLOURS.get(call.state))
     if call.failure:
         say_wrapped(f"{call.failure}: {call.message or ''}", " " * 6, dim=True)
 

@@ -1,6 +1,11 @@
+import logging
+
 import click
 
 from citevault.cli.options import open_as_agent, shared_options
+
+# A client waits only a moment for its server to end.
+GRACE_SECONDS = 1
 
 
 @click.command("mcp")
@@ -9,7 +14,13 @@ from citevault.cli.options import open_as_agent, shared_options
 @shared_options
 def command(name: str, operator: bool) -> None:
     """Serve the vault to an agent, by MCP on standard input and output."""
-    from citevault.mcp.server import build  # slow to import, and --help lists this command
+    # These are slow to import, and --help lists this command.
+    from citevault import logs
+    from citevault.background.running import behind
+    from citevault.mcp.server import Server
+    from citevault.mcp.tools import caller
 
+    logs.start(logging.WARNING)
     with open_as_agent(name, operator=operator) as vault:
-        build(vault).run("stdio")
+        caller.set(vault)
+        Server(lambda: behind(vault, lazily=True, grace=GRACE_SECONDS)).run("stdio")

@@ -1,12 +1,13 @@
-"""Who is acting, and what they may do. The core checks this, so every door behaves alike."""
+"""A person or an agent, with its rights."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from citevault.errors import Forbidden, InvalidInput
 
-Scope = Literal["read", "propose", "ingest", "compile", "investigate", "review"]
+Scope = Literal["read", "propose", "ingest", "compile", "investigate", "review", "proxy"]
 SCOPES = frozenset(get_args(Scope))
 
 
@@ -18,6 +19,8 @@ class Principal:
     operator: bool = False
     owner: bool = False
     """Whoever can open the vault's files. Only the owner may name any path on the machine."""
+    generation: int | None = None
+    """Of the token that it came with."""
 
     @property
     def private(self) -> str:
@@ -51,11 +54,23 @@ class Principal:
 
 
 OWNER = Principal("owner", SCOPES, person=True, operator=True, owner=True)
+CARETAKER = Principal("citevault", frozenset({"read", "ingest", "compile"}))
+"""Who asks for the jobs that the vault starts by itself."""
+# Records name these too.
+_RESERVED = (CARETAKER.name, "policy")
 
 
-def agent(name: str, *, operator: bool = False) -> Principal:
+def admit_name(typed: str) -> str:
+    name = unicodedata.normalize("NFKC", typed).strip()
+    if not re.fullmatch(r"\w[\w .@+-]{0,63}", name) or name.casefold() in _RESERVED:
+        hint = "Use up to 64 letters, digits, spaces and . @ + - _, but not citevault or policy."
+        raise InvalidInput(f"Nobody can be named {typed[:80]!r}.", hint)
+    return name
+
+
+def agent(typed: str, *, operator: bool = False) -> Principal:
     """Its name decides which private memories and which policy are its own."""
-    if not re.fullmatch(r"\w[\w .@+-]{0,63}", name) or name.casefold() == OWNER.name:
-        hint = "Use up to 64 letters, digits, spaces and . @ + - _, and not the owner's name."
-        raise InvalidInput(f"An agent cannot be named {name[:80]!r}.", hint)
+    name = admit_name(typed)
+    if name.casefold() == OWNER.name:
+        raise InvalidInput(f"An agent cannot be named {name!r}.", "That is the vault's owner.")
     return Principal(name, SCOPES - {"review"}, operator=operator)

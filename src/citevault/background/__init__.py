@@ -1,0 +1,1 @@
+"""What goes on behind a door that stays open: running jobs, and following files."""

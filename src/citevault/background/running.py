@@ -1,0 +1,39 @@
+"""Start the worker and the watcher beside a door, and shut them down after it."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from citevault import logs
+from citevault.background.watcher import Watcher
+from citevault.background.worker import Worker
+from citevault.vault import Vault, context_of
+
+GRACE_SECONDS = 20
+
+
+@contextmanager
+def behind(
+    vault: Vault, *, watching: bool = True, lazily: bool = False, grace: float = GRACE_SECONDS
+) -> Iterator[None]:
+    """`lazily` leaves DBOS unloaded until there is a job."""
+    context = context_of(vault)
+    worker, watcher = Worker(vault), Watcher(vault)
+    if lazily:
+        worker.stand_by()
+    else:
+        worker.start()
+    if watching and context.settings.watch.enabled:
+        watcher.start()
+    try:
+        yield
+    finally:
+        watcher.stop()
+        worker.stop()
+        logs.event("stopping")
+        if not (worker.ended(grace) and watcher.ended(min(grace, 2))):
+            # Python would wait for that thread. To the next worker, this is as a crash.
+            logs.event("stopped, with work left to take over", logging.WARNING)
+            os._exit(0)
+        logs.event("stopped")

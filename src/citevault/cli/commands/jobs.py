@@ -1,0 +1,91 @@
+from typing import get_args
+
+import click
+
+from citevault.cli.options import open_vault, shared_options
+from citevault.cli.terminal import finish, local_time, say, say_wrapped
+from citevault.jobs.receipts import JobEntry, JobList, Receipt
+from citevault.jobs.records import State
+
+LISTED_OUTPUTS = 20
+_COLOURS = {"failed": "red", "cancelled": "yellow", "running": "cyan"}
+
+
+@click.group("jobs", invoke_without_command=True)
+@shared_options
+@click.pass_context
+def command(context: click.Context) -> object:
+    """Follow, cancel and retry background work."""
+    return None if context.invoked_subcommand else context.invoke(listing)
+
+
+@command.command("list")
+@click.option("--state", type=click.Choice(["all", *get_args(State)]), default="all")
+@click.option("--limit", type=int, default=20, show_default=True)
+@shared_options
+def listing(state: str, limit: int) -> int:
+    """List the latest jobs."""
+    with open_vault() as vault:
+        return finish(vault.jobs.list(state=state, limit=limit), _show_list)
+
+
+@command.command()
+@click.argument("job")
+@shared_options
+def show(job: str) -> int:
+    """Show its receipt."""
+    with open_vault() as vault:
+        return finish(vault.jobs.show(job), _show_receipt)
+
+
+@command.command()
+@click.argument("job")
+@shared_options
+def cancel(job: str) -> int:
+    """Stop it. What it has committed stays."""
+    with open_vault() as vault:
+        return finish(vault.jobs.cancel(job), _show_entry)
+
+
+@command.command()
+@click.argument("job")
+@shared_options
+def retry(job: str) -> int:
+    """Queue a failed or cancelled job again, under a new id."""
+    with open_vault() as vault:
+        return finish(vault.jobs.retry(job), _show_entry)
+
+
+def _show_list(found: JobList) -> None:
+    for job in reversed(found.jobs):
+        _show_entry(job)
+    if not found.jobs:
+        say("No jobs.")
+
+
+def _show_entry(job: JobEntry) -> None:
+    line = f"{job.id}  {local_time(job.created)}  {job.state:<9}  {job.kind} for {job.principal}"
+    for phase in job.phases[-1:] if job.state == "running" else ():
+        line += f": {phase.name}, {phase.done:,} of {phase.total:,}"
+    say(line, fg=_COLOURS.get(job.state))
+    if job.error:
+        say_wrapped(f"{job.error.message} {job.error.hint}", "  ", dim=True)
+
+
+def _show_receipt(job: Receipt) -> None:
+    _show_entry(job)
+    told = {"priority": job.priority, "token generation": job.generation, "retry of": job.retry_of}
+    for name, value in (
+        job.arguments | told | {"ended": job.ended and local_time(job.ended)}
+    ).items():
+        if value:
+            say_wrapped(
+                f"{name}: {', '.join(value) if isinstance(value, dict | list) else value}", "  "
+            )
+    for phase in job.phases:
+        again = f" (attempt {phase.attempt})" if job.attempts > 1 else ""
+        say(f"  {phase.name}{again}: {phase.done:,} of {phase.total:,} in {phase.seconds:.1f} s")
+    for output in job.outputs[:LISTED_OUTPUTS]:
+        say(f"  {output.action} {output.subject}  {(output.digest or '')[:19]}")
+    if (more := len(job.outputs) - LISTED_OUTPUTS) > 0:
+        say(f"  And {more:,} more outputs, which --json lists.", dim=True)

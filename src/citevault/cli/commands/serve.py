@@ -1,0 +1,38 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from citevault.cli.options import open_vault, shared_options
+from citevault.cli.signals import until_signalled
+from citevault.cli.terminal import finish, say
+
+if TYPE_CHECKING:
+    from citevault.server.serving import Address
+
+
+@click.command("serve")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8742,
+    show_default=True,
+    help="0 takes a free one.",
+)
+@shared_options
+def command(host: str, port: int) -> None:
+    """Serve REST and MCP, run jobs and follow the folders, until stopped."""
+    from citevault import logs
+    from citevault.background.running import behind
+    from citevault.server import serving
+
+    logs.start()
+    signalled = until_signalled()
+    with open_vault() as vault, serving.listen(host, port) as listener, behind(vault):
+        server = serving.Server(vault, listener, signalled)
+        finish(server.address, _show)
+        server.serve_until_signalled()
+
+
+def _show(address: "Address") -> None:
+    say(f"Serving at {address.url}, with MCP at {address.url}/mcp. Ctrl-C stops it.", bold=True)

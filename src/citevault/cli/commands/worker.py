@@ -1,0 +1,18 @@
+import click
+
+from citevault.cli.options import open_vault, shared_options
+from citevault.cli.signals import until_signalled
+
+
+@click.command("worker")
+@shared_options
+def command() -> None:
+    """Run the vault's jobs until stopped."""
+    from citevault import logs
+    from citevault.background.running import behind
+
+    logs.start()
+    signalled = until_signalled()
+    with open_vault() as vault, behind(vault, watching=False):
+        logs.event("working", vault=str(vault.path))
+        signalled.wait()

@@ -1,0 +1,239 @@
+"""Jobs as a vault offers them. What can be refused at once is, and then nothing is written."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from citevault.context import Context
+from citevault.errors import CitevaultError, Conflict, InvalidInput, NotFound, TooMany, admit_limit
+from citevault.evidence.source import digest_of
+from citevault.index.filters import Filter
+from citevault.index.search import admit_text
+from citevault.jobs import receipts, records
+from citevault.jobs.kinds import KINDS, Priority
+from citevault.jobs.queue import Queue
+from citevault.jobs.receipts import JobList, Receipt
+from citevault.jobs.records import OPEN, Job, Json, State
+from citevault.sources import adding, uploads
+from citevault.sources.roots import Options, printable
+from citevault.store import Transaction, acts, presence
+
+MOST_OPEN = 1000
+"""Of one principal."""
+MOST_LISTED = 100_000
+KEY_CHARS = TOPIC_CHARS = 200
+POLL_SECONDS = 0.05
+WORKER = "worker"
+
+
+class Cancelled(CitevaultError):
+    code = "cancelled"
+
+
+class Jobs:
+    """`serve`, `worker` and `mcp` run them. The same `key` with the same request is one job."""
+
+    def __init__(self, context: Context, queue: Queue) -> None:
+        self._context, self._queue = context, queue
+        self._db, self._principal = context.db, context.principal
+
+    def ingest(
+        self,
+        what: str | os.PathLike[str] | Mapping[str, bytes],
+        *,
+        namespace: str | None = None,
+        doc_type: str | None = None,
+        exclude: Sequence[str] = (),
+        encoding: str | None = None,
+        priority: Priority = "normal",
+        key: str | None = None,
+    ) -> Receipt:
+        """Index a path; or files by their names and bytes, which the vault then keeps."""
+        self._principal.require("ingest")
+        options = Options(namespace, doc_type, encoding, exclude)
+        given = {"namespace": namespace, "doc_type": doc_type, "encoding": encoding}
+        if isinstance(what, Mapping):
+            if exclude:
+                raise InvalidInput("An upload takes no exclude.", "Send only the files you want.")
+            files = uploads.names_for(self._principal.name, what)
+            sent = {
+                name: f"sha256:{hashlib.sha256(data).hexdigest()}" for name, data in files.items()
+            }
+            return self._submit("ingest", given | {"uploads": sent}, priority, key, files, options)
+        with self._db.read() as tx:
+            path = adding.admit(tx, self._context.settings, self._principal, what)
+        return self._submit("ingest", {"path": path, **given, "exclude": [*exclude]}, priority, key)
+
+    def compile(
+        self,
+        *,
+        topic: str | None = None,
+        scope: str = "all",
+        limit: int | None = None,
+        quote: bool = False,
+        auto_approve: bool = False,
+        priority: Priority = "normal",
+        key: str | None = None,
+    ) -> Receipt:
+        self._principal.require("compile")
+        Filter((), scope)
+        if topic is not None:
+            admit_text(topic, "topic", TOPIC_CHARS)
+        if limit is not None and limit < 1:
+            raise InvalidInput(f"The limit is {limit}.", "It must be at least 1.")
+        flags = {"quote": quote, "auto_approve": auto_approve}
+        arguments: Json = {"topic": topic, "scope": scope, "limit": limit, **flags}
+        return self._submit("compile", arguments, priority, key)
+
+    def audit(
+        self, *, scope: str = "all", priority: Priority = "normal", key: str | None = None
+    ) -> Receipt:
+        self._principal.require("compile")
+        Filter((), scope)
+        return self._submit("audit", {"scope": scope}, priority, key)
+
+    def embed(self, *, priority: Priority = "low", key: str | None = None) -> Receipt:
+        """Compute the vectors that are missing."""
+        self._principal.require("ingest")
+        return self._submit("embed", {}, priority, key)
+
+    def list(self, *, state: str = "all", limit: int = 20) -> JobList:
+        """Only an operator sees those of others."""
+        if state not in ("all", *get_args(State)):
+            hint = f"Use all, {', '.join(get_args(State))}."
+            raise InvalidInput(f"There is no state {state!r}.", hint)
+        admit_limit(limit, MOST_LISTED)
+        with self._db.read() as tx:
+            found = records.where(
+                tx,
+                "principal = coalesce(?, principal) AND ? IN ('all', state)"
+                " ORDER BY created_at DESC, id LIMIT ?",
+                *(self._principal.confined_to, state, limit),
+            )
+        return JobList([*map(receipts.entry, found)], [*self._unattended(found)])
+
+    def show(self, job_id: str, *, wait: float = 0) -> Receipt:
+        """`wait` is how many seconds it is given to end."""
+        deadline = time.monotonic() + wait
+        while True:
+            with self._db.read() as tx:
+                job = self._find(tx, job_id)
+                if not job.is_open or time.monotonic() >= deadline:
+                    return receipts.receipt(tx, job, [*self._unattended([job])])
+            time.sleep(POLL_SECONDS)
+
+    def cancel(self, job_id: str) -> Receipt:
+        """Once this returns, the job commits nothing more. What it has committed stays."""
+        with self._db.write() as tx:
+            job = self._find(tx, job_id)
+            self._principal.require(KINDS[job.kind].scope)
+            if job.is_open:
+                records.end(
+                    tx, job, "cancelled", Cancelled(f"{self._principal.name} cancelled it.")
+                )
+                acts.record(tx, "cancelled", job.id)
+            elif job.state != "cancelled":
+                raise Conflict(f"{job.id} has {job.state} already.", "Nothing was changed.")
+        return self.show(job_id)
+
+    def retry(self, job_id: str) -> Receipt:
+        """As a new job, with the rights of whoever asked for the first. A job is retried once."""
+        with self._queue.write(self._db) as dispatch:
+            tx = dispatch.tx
+            job = self._find(tx, job_id)
+            self._principal.require(KINDS[job.kind].scope)
+            if not (again := records.first(tx, "retry_of = ?", job.id)):
+                _require_retryable(tx, job)
+                request = (job.kind, job.arguments, job.fingerprint, job.priority)
+                again = Job(*request, job.principal, job.generation, job.rights, retry_of=job.id)
+                dispatch.deliver(records.add(tx, again))
+                uploads.hand_on(tx, job.id, again.id)
+                acts.record(tx, "retried", job.id)
+        return self.show(again.id)
+
+    def _submit(
+        self,
+        kind: str,
+        arguments: Json,
+        priority: Priority,
+        key: str | None,
+        files: Mapping[str, bytes] | None = None,
+        options: Options | None = None,
+    ) -> Receipt:
+        if priority not in get_args(Priority):
+            raise InvalidInput(f"There is no priority {priority!r}.", "Use high, normal or low.")
+        if key is not None:
+            admit_text(key, "idempotency key", KEY_CHARS)
+        arguments = {name: value for name, value in arguments.items() if value not in (None, [])}
+        principal, request = self._principal, json.dumps([kind, arguments], sort_keys=True)
+        job = Job(
+            *(kind, arguments, digest_of(request), priority),
+            *(principal.name, principal.generation, records.rights_of(principal), key),
+        )
+        with self._queue.write(self._db) as dispatch:
+            tx = dispatch.tx
+            if earlier := _same(tx, job):
+                job = earlier
+            else:
+                records.prune(tx, self._context.settings.store.keep_jobs_days)
+                _require_room(tx, principal.name)
+                dispatch.deliver(records.add(tx, job))
+                if files and options:
+                    uploads.stage(tx, job.id, files, options)
+        return self.show(job.id)
+
+    def _find(self, tx: Transaction, job_id: str) -> Job:
+        job = records.get(tx, printable(job_id))
+        if not job or self._principal.confined_to not in (None, job.principal):
+            raise NotFound(
+                f"There is no job {job_id[:80]!r}.", "`citevault jobs list` gives the ids."
+            )
+        return job
+
+    def _unattended(self, jobs: Sequence[Job]) -> Sequence[str]:
+        if any(job.is_open for job in jobs) and not presence.any_alive(self._db, WORKER):
+            return ["No worker is running. `citevault serve` or `citevault worker` runs the jobs."]
+        return []
+
+
+def _same(tx: Transaction, job: Job) -> Job | None:
+    """The job that has this key; or, with none, one that has yet to begin the same work."""
+    if job.idempotency_key is None:
+        # Of two uploads under one name the later wins, so an earlier one cannot stand for it.
+        if "uploads" in job.arguments:
+            return None
+        return records.first(
+            tx,
+            "state = 'queued' AND attempt = 0"
+            " AND principal = ? AND fingerprint = ? AND priority = ?",
+            *(job.principal, job.fingerprint, job.priority),
+        )
+    keyed = "principal = ? AND idempotency_key = ?"
+    earlier = records.first(tx, keyed, job.principal, job.idempotency_key)
+    if earlier and earlier.fingerprint != job.fingerprint:
+        raise Conflict(f"That key was used for another request: {earlier.id}.", "Use a new key.")
+    return earlier
+
+
+def _require_room(tx: Transaction, principal: str) -> None:
+    if (
+        tx.value(f"SELECT count(*) FROM jobs WHERE {OPEN} AND principal = ?", principal)
+        >= MOST_OPEN
+    ):
+        raise TooMany(f"{principal} has {MOST_OPEN:,} jobs waiting.", "Wait for some to end.")
+
+
+def _require_retryable(tx: Transaction, job: Job) -> None:
+    if not KINDS[job.kind].repeatable:
+        raise Conflict(f"A job of the kind {job.kind} is run only once.", "Begin a new one.")
+    if job.state not in ("failed", "cancelled"):
+        raise Conflict(f"{job.id} is {job.state}.", "Only a failed or cancelled job is retried.")
+    try:
+        records.authority(tx, job)
+    except CitevaultError as error:
+        raise Conflict(f"{job.id} cannot run again. {error.message}", "Begin a new one.") from error

@@ -1,0 +1,40 @@
+"""The kinds of job. Stored jobs name them and their arguments, so neither is ever renamed."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from citevault.access import Scope
+
+Priority = Literal["high", "normal", "low"]
+
+
+@dataclass(frozen=True)
+class Lane:
+    """A queue of its own, so that a long compile holds up no ingest."""
+
+    name: str
+    per_worker: int
+    in_all: int | None = None
+
+
+FILES = Lane("files", 2)
+# Two of these at once would do the same work twice.
+VECTORS = Lane("vectors", 1, 1)
+WIKI = Lane("wiki", 1, 1)
+LANES = (FILES, VECTORS, WIKI)
+
+
+@dataclass(frozen=True)
+class Kind:
+    scope: Scope
+    lane: Lane
+    repeatable: bool = True
+    """If not, it gets one run: no recovery, no takeover and no retry."""
+
+
+KINDS = {
+    "ingest": Kind("ingest", FILES),
+    "embed": Kind("ingest", VECTORS),
+    "compile": Kind("compile", WIKI),
+    "audit": Kind("compile", WIKI),
+}

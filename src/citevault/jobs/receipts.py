@@ -1,0 +1,85 @@
+"""Jobs as users get them."""
+
+from dataclasses import dataclass, replace
+
+from citevault.jobs.kinds import Priority
+from citevault.jobs.records import Job, Json, State
+from citevault.store import Transaction, acts
+from citevault.store.clock import timestamp
+
+
+@dataclass(frozen=True)
+class Failure:
+    code: str
+    message: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    attempt: int
+    started: str
+    seconds: float
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Output:
+    action: str
+    subject: str
+    digest: str | None
+
+
+@dataclass(frozen=True)
+class JobEntry:
+    id: str
+    kind: str
+    arguments: Json
+    state: State
+    principal: str
+    generation: int | None
+    """Of the token that asked for it."""
+    priority: Priority
+    created: str
+    ended: str | None
+    attempts: int
+    retry_of: str | None
+    phases: list[Phase]
+    error: Failure | None
+
+
+@dataclass(frozen=True)
+class Receipt(JobEntry):
+    outputs: list[Output]
+    """All that it committed, in every attempt, however it ended."""
+    result: Json | None
+    """What the command of the same name prints, for the last attempt."""
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class JobList:
+    jobs: list[JobEntry]
+    """Newest first."""
+    warnings: list[str]
+
+
+def entry(job: Job) -> JobEntry:
+    phases = [replace(Phase(**phase), started=timestamp(phase["started"])) for phase in job.phases]
+    return JobEntry(
+        *(job.id, job.kind, job.arguments, job.state, job.principal, job.generation, job.priority),
+        *(timestamp(job.created_at), timestamp(job.ended_at) if job.ended_at else None),
+        attempts=job.attempt,
+        retry_of=job.retry_of,
+        phases=phases,
+        error=Failure(**job.error) if job.error else None,
+    )
+
+
+def receipt(tx: Transaction, job: Job, warnings: list[str]) -> Receipt:
+    outputs = [Output(act.action, act.subject, act.digest) for act in acts.of_job(tx, job.id)]
+    if job.takeovers:
+        warnings = [*warnings, f"Its worker died, and it was taken over. Times: {job.takeovers}."]
+    return Receipt(**vars(entry(job)), outputs=outputs, result=job.result, warnings=warnings)

@@ -1,0 +1,231 @@
+"""The tools that an agent sees. Each parses, calls the vault and returns the CLI's JSON."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import Field
+
+from citevault.access import Scope as Right
+from citevault.errors import NotFound
+from citevault.evidence.lines import parse_range
+from citevault.index.search import Mode
+from citevault.jobs.receipts import Receipt
+from citevault.sources.quoting import Quote
+from citevault.sources.roots import DocType
+from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET, Vault
+from citevault.wiki.layout import COMPILE_LIMIT
+from citevault.wiki.proposals import ProposedClaim
+
+Json = dict[str, Any]
+Scope = Annotated[
+    Literal["all", "self", "world"],
+    Field(description="self: the user's own notes. world: outside documents."),
+]
+AutoApprove = Annotated[
+    bool, Field(description="Ask to publish at once. Only the owner's policy can grant that.")
+]
+# Results go into the agent's context, so the long ones are bounded, and say so.
+READ_CHARS = 40_000
+LISTED = 100
+# An agent cannot sleep between two looks at a job, so each look waits.
+WAIT_SECONDS = 10
+
+caller: ContextVar[Vault] = ContextVar("caller")
+"""The vault as the principal of this request has it. The door sets it."""
+
+
+def kb_search(
+    query: str,
+    source: Scope = "all",
+    top_k: int = 10,
+    mode: Mode = "auto",
+    path: Annotated[str | None, Field(description="Only this source or folder.")] = None,
+    tags: Annotated[list[str] | None, Field(description="Only sources with all of these.")] = None,
+    project: Annotated[str | None, Field(description="Only its memories.")] = None,
+    as_of: Annotated[str | None, Field(description="Only memories live on this date.")] = None,
+) -> Json:
+    """Find passages and memories by plain words. Each hit is a citation that quotes one."""
+    return asdict(
+        caller.get().search(
+            query,
+            scope=source,
+            top_k=top_k,
+            mode=mode,
+            path=path,
+            tags=tags or (),
+            project=project,
+            as_of=as_of,
+        )
+    )
+
+
+def kb_read(
+    source: Annotated[str, Field(description="A name, as in a citation.")],
+    lines: Annotated[str | None, Field(description='Such as "10-40" or "200-".')] = None,
+    digest: Annotated[str | None, Field(description="A citation's, for that version.")] = None,
+) -> Json:
+    """Read a source's text. A long one comes in parts: go on after end_line."""
+    wanted = parse_range(lines) if lines else None
+    return asdict(caller.get().read(source, lines=wanted, digest=digest, max_chars=READ_CHARS))
+
+
+def kb_ask(
+    question: str,
+    session_id: Annotated[str | None, Field(description="Any name, for follow-ups.")] = None,
+    context_budget: Annotated[int, Field(description="In tokens.")] = CONTEXT_BUDGET,
+    history_budget: Annotated[int, Field(description="In tokens.")] = HISTORY_BUDGET,
+    project: Annotated[str | None, Field(description="Skip other projects' memories.")] = None,
+) -> Json:
+    """Answer with cited statements. Rely on `text`; `claims` also has any that were refused."""
+    answer = caller.get().ask(
+        question,
+        session_id=session_id,
+        context_budget=context_budget,
+        history_budget=history_budget,
+        project=project,
+    )
+    return asdict(answer)
+
+
+def kb_remember(
+    content: str,
+    tags: list[str] | None = None,
+    project: str | None = None,
+    replaces: Annotated[
+        str | None, Field(description="The id of a memory that it outdates.")
+    ] = None,
+    citations: list[Quote] | None = None,
+    expires: Annotated[str | None, Field(description='A date, or such as "7d".')] = None,
+    private: Annotated[bool, Field(description="Only you will recall it.")] = False,
+) -> Json:
+    """Propose one lasting fact, in words that stand alone. A person or the owner's policy
+    commits it. A repeat changes nothing, so a retry is safe. Never send a secret."""
+    remembered = caller.get().memory.remember(
+        content,
+        tags=tags or (),
+        project=project,
+        replaces=replaces,
+        citations=citations or (),
+        expires=expires,
+        private=private,
+    )
+    return asdict(remembered)
+
+
+def kb_verify(
+    text: str,
+    against: Annotated[str | None, Field(description="Only this source or folder.")] = None,
+) -> Json:
+    """Judge each sentence as quoted, supported, unsupported, contradicted or unchecked."""
+    return asdict(caller.get().verify(text, against=against))
+
+
+def kb_ingest(path: str, doc_type: DocType = "auto") -> Json:
+    """Index or refresh a file or folder that lies below one that the owner added or allowed."""
+    return _begun(caller.get().jobs.ingest(path, doc_type=None if doc_type == "auto" else doc_type))
+
+
+def kb_propose(
+    title: str,
+    claims: list[ProposedClaim],
+    namespace: Literal["self", "world", "synthesis"] = "self",
+    aliases: list[str] | None = None,
+    page_hash: Annotated[
+        str | None, Field(description="Of the page that this replaces, from kb_status.")
+    ] = None,
+    auto_approve: AutoApprove = False,
+) -> Json:
+    """Submit a whole wiki page for review. Each claim is a sentence, with the sources' names
+    and verbatim quotes that bear it out; `section` is the heading to put it under."""
+    proposal = caller.get().wiki.propose(
+        title,
+        claims,
+        namespace=namespace,
+        aliases=aliases or (),
+        page_hash=page_hash,
+        auto_approve=auto_approve,
+    )
+    return asdict(proposal)
+
+
+def kb_compile(
+    scope: Scope = "all",
+    auto_approve: AutoApprove = False,
+    topic: Annotated[str | None, Field(description="Draft this one page.")] = None,
+    limit: int = COMPILE_LIMIT,
+) -> Json:
+    """Draft the wiki pages that are missing or stale, for a person to review."""
+    jobs = caller.get().jobs
+    return _begun(jobs.compile(topic=topic, scope=scope, limit=limit, auto_approve=auto_approve))
+
+
+def kb_audit(scope: Scope = "all") -> Json:
+    """Find stale claims, contradictions and broken links in the published pages."""
+    return _begun(caller.get().jobs.audit(scope=scope))
+
+
+def kb_status(
+    id: Annotated[
+        str | None, Field(description="A job's or a proposal's id, or a page's id, path or title.")
+    ] = None,
+) -> Json:
+    """List what the vault holds, and why any file was left out. With an id: your job (it waits
+    ten seconds for the end), your proposal with its feedback, or a page with its hash."""
+    if id is None:
+        return _bounded(asdict(caller.get().status()), usual=("indexed",))
+    if re.fullmatch(r"job-[0-9a-f]{12}", id):
+        return _job(caller.get().jobs.show(id, wait=WAIT_SECONDS))
+    with suppress(NotFound):
+        return asdict(caller.get().review.show(id))
+    return asdict(caller.get().wiki.page(id))
+
+
+READING = (kb_search, kb_read, kb_ask, kb_verify, kb_status)
+# A tool is shown to those who have one of its scopes. The vault checks each call all the same.
+SCOPES: dict[Callable[..., Json], set[Right]] = {
+    **{tool: {"read"} for tool in READING},
+    kb_status: {"read", "propose", "ingest", "compile"},
+    kb_ingest: {"ingest"},
+    kb_remember: {"propose"},
+    kb_propose: {"propose"},
+    kb_compile: {"compile"},
+    kb_audit: {"compile"},
+}
+
+
+def _begun(receipt: Receipt) -> Json:
+    """Short work comes back done. Long work goes on under its id."""
+    receipt = caller.get().jobs.show(receipt.id, wait=WAIT_SECONDS)
+    if receipt.error and not receipt.result:
+        raise ToolError(f"{receipt.error.code}: {receipt.error.message} Job: {receipt.id}.")
+    job = _job(receipt)
+    result = job["result"] or {
+        "warnings": [f"It goes on. Follow it with kb_status({receipt.id!r})."]
+    }
+    return {"job": receipt.id, "state": receipt.state, "error": job["error"], **result}
+
+
+def _job(receipt: Receipt) -> Json:
+    job = asdict(receipt)
+    if receipt.kind == "ingest" and receipt.result:
+        job["result"] = _bounded(receipt.result, usual=("unchanged", "added"))
+    if len(receipt.outputs) > LISTED:
+        job["warnings"].append(f"Only {LISTED} of {len(receipt.outputs)} outputs are listed.")
+    return job | {"outputs": job["outputs"][:LISTED]}
+
+
+def _bounded(result: Json, usual: tuple[str, ...]) -> Json:
+    """Of a long list of files, those that need attention are kept first."""
+    files = result["files"]
+    if len(files) > LISTED:
+        files = sorted(
+            files, key=lambda file: (file["status"] in usual, file["status"] == "skipped")
+        )
+        note = f"Only {LISTED} of {len(files)} files are listed, those with problems first."
+        result |= {"files": files[:LISTED], "warnings": [*result.get("warnings", []), note]}
+    return result

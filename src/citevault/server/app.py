@@ -1,0 +1,73 @@
+"""Put the routes, MCP and the gate together."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import anyio
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.routing import Route
+
+from citevault.mcp.server import Server
+from citevault.server import errors
+from citevault.server.gate import Gate
+from citevault.server.inputs import only_known_parameters
+from citevault.server.routes import asking, jobs, memory, proxy, records, review, sources, wiki
+from citevault.vault import Vault, context_of
+
+# Most of them only wait, for a model or for a job.
+THREADS = 100
+
+
+@dataclass(frozen=True)
+class Health:
+    status: str
+
+
+def build(vault: Vault, signalled: threading.Event) -> FastAPI:
+    tools = Server()
+    # With no session and no open stream, each message shows its token anew. The gate checks hosts.
+    mcp = tools.streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    )
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        anyio.to_thread.current_default_thread_limiter().total_tokens = THREADS
+        async with tools.session_manager.run():
+            yield
+
+    app = FastAPI(
+        title="citevault",
+        version=version("citevault"),
+        lifespan=lifespan,
+        docs_url=None,  # these pages load their scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=errors.DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.signalled = signalled
+    errors.install(app)
+
+    @app.get("/healthz", tags=["Records"])
+    def health() -> Health:
+        """Whether the server is up and its database answers. It needs no token."""
+        with context_of(vault).db.read() as tx:
+            tx.value("SELECT generation FROM index_state")
+        return Health("ok")
+
+    token = Depends(HTTPBearer(auto_error=False))  # for the description; the gate checks it
+    for part in (asking, sources, wiki, memory, review, jobs, records):
+        app.include_router(part.router, dependencies=[token, Depends(only_known_parameters)])
+    app.include_router(proxy.router, dependencies=[token])
+    app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))
+    app.add_middleware(Gate, vault=vault)
+    return app

@@ -1,0 +1,92 @@
+"""What the routes have in common: the caller's vault, strict bodies and pages of a list."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
+
+from fastapi import Depends, Header, Query, Request
+from fastapi.openapi.utils import get_openapi
+from pydantic import BaseModel, ConfigDict
+
+from citevault.errors import InvalidInput
+from citevault.jobs.kinds import Priority
+from citevault.vault import Vault
+
+Row = TypeVar("Row")
+Scope = Literal["all", "self", "world"]
+MOST_ROWS = 1000
+MOST_SKIPPED = 98_000
+_parameters: dict[str, dict[str, str | None]] = {}
+"""Of each route that has been used, with their types."""
+
+
+async def _vault(request: Request) -> Vault:
+    vault: Vault = request.state.visit.vault
+    return vault
+
+
+Caller = Annotated[Vault, Depends(_vault)]
+Key = Annotated[
+    str | None,
+    Header(alias="Idempotency-Key", description="With the same key, a repeat is the same job."),
+]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class JobBody(Body):
+    priority: Priority = "normal"
+
+
+@dataclass(frozen=True)
+class Paged:
+    next_offset: int | None
+    """None on the last page."""
+
+
+@dataclass(frozen=True)
+class Window:
+    offset: int
+    limit: int
+
+    @property
+    def reach(self) -> int:
+        """How many rows tell whether there is a next page."""
+        return self.offset + self.limit + 1
+
+    def of(self, rows: Sequence[Row]) -> tuple[int | None, list[Row]]:
+        end = self.offset + self.limit
+        return end if len(rows) > end else None, [*rows[self.offset : end]]
+
+
+async def _window(
+    offset: Annotated[int, Query(ge=0, le=MOST_SKIPPED)] = 0,
+    limit: Annotated[int, Query(ge=1, le=MOST_ROWS)] = 100,
+) -> Window:
+    return Window(offset, limit)
+
+
+Paging = Annotated[Window, Depends(_window)]
+
+
+async def only_known_parameters(request: Request) -> None:
+    """FastAPI drops an unknown one, which would leave a mistyped filter unnoticed."""
+    if not request.query_params:
+        return
+    route = request.scope["route"]
+    if route.name not in _parameters:
+        [path] = get_openapi(title="-", version="-", routes=[route])["paths"].values()
+        given = [
+            p for p in path[request.method.lower()].get("parameters", []) if p["in"] == "query"
+        ]
+        _parameters[route.name] = {p["name"]: p["schema"].get("type") for p in given}
+    known = _parameters[route.name]
+    for name, count in Counter(name for name, _ in request.query_params.multi_items()).items():
+        if name not in known:
+            hint = f"It takes: {', '.join(known) or 'none'}."
+            raise InvalidInput(f"This route has no parameter {name[:60]!r}.", hint)
+        if count > 1 and known[name] != "array":
+            raise InvalidInput(f"The parameter {name} is given twice.", "Give it once.")

@@ -1,0 +1,35 @@
+"""Turn what the system says has changed into the paths to sync."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from citevault.sources import skips
+from citevault.sources.catalog import stored_path
+from citevault.sources.roots import Root, all_roots, below, enclosing
+from citevault.store import Transaction
+
+# Beyond this, one walk of the folder is cheaper than a walk to each path.
+MOST_PATHS = 200
+
+
+def may_matter(path: str, root: Root, barred: Collection[str]) -> bool:
+    """By its name alone, since this is asked of every event."""
+    *folders, name = Path(path).relative_to(root.path).parts or [""]
+    return not (
+        any(below(path, own) for own in barred)
+        or any(skips.by_name(folder, is_folder=True, named=False) for folder in folders)
+        or (name != ".gitignore" and skips.by_name(name, is_folder=False, named=False))
+    )
+
+
+def scopes(tx: Transaction, changed: Collection[str]) -> list[str]:
+    roots, found = all_roots(tx), set()
+    for path in changed:
+        if not (root := enclosing(roots, path)):
+            continue
+        # Only the whole folder tells a deletion from a move or a missing drive.
+        whole = path != stored_path(path) or not os.path.lexists(path)
+        whole = whole or len(changed) > MOST_PATHS or Path(path).name == ".gitignore"
+        found.add(root.path if whole else path)
+    return sorted(found)

@@ -1,0 +1,72 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+from kitchen import NOTES, STEEPS, claim, publish, swap, titles
+from model_server import eventually
+from serving import Served
+
+from citevault import Vault
+
+
+def indexed(vault):
+    """As of the last sync: unlike a search, this refreshes nothing."""
+    return {file.source: file.digest for file in vault.status().files if file.status == "indexed"}
+
+
+def test_edits_moves_and_new_folders_are_followed_and_vectors_filled_in(write, tmp_path):
+    notes = write(NOTES)
+    with Vault.open(notes / "vault", create=True) as vault:  # inside the folder that it watches
+        vault.add(notes, exclude="serve.log", embed=False)
+        page = publish(vault, "Green tea", claim(STEEPS))
+        with Served(vault) as served:
+            eventually(lambda: vault.status().pending_vectors == 0)
+            before = indexed(vault)
+            write(
+                {"tea.md.tmp": NOTES["tea.md"] + "\nIt is pale.\n", "deep/new.md": "Otters float."}
+            )
+            (notes / "tea.md.tmp").replace(notes / "tea.md")
+            (notes / "kettle.md").rename(notes / "pot.md")
+            (notes / "bread.md").unlink()
+            names = {"notes/tea.md", "notes/pot.md", "notes/deep/new.md"}
+            eventually(lambda: indexed(vault).keys() == names)
+            eventually(lambda: indexed(vault)["notes/tea.md"] != before["notes/tea.md"])
+            eventually(lambda: vault.status().pending_vectors == 0)
+
+            later, single = write({"a.md": "Seals."}, "later"), write({"one.md": "One."}, "lone")
+            vault.add(later, single / "one.md", embed=False)
+            first = indexed(vault)["one.md"]
+            write({"b.md": "Whales."}, "later")
+            write({"one.md": "Another one."}, "lone")
+            eventually(lambda: "later/b.md" in indexed(vault) and indexed(vault)["one.md"] != first)
+
+            page.write_text(
+                page.read_text(encoding="utf-8") + "\nMy own remark.\n", encoding="utf-8"
+            )
+            with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db:
+                # Any reading of the page through the vault would take the edit in by itself.
+                eventually(lambda: db.execute("SELECT count(*) FROM revisions").fetchone() == (2,))
+
+            shutil.move(later, tmp_path / "unmounted")
+            eventually(lambda: vault.status().counts["unavailable"] == 2)
+            shutil.move(tmp_path / "unmounted", later)
+            eventually(lambda: vault.status().counts["unavailable"] == 0)
+            assert {job.kind for job in vault.jobs.list().jobs} == {"embed"}
+            assert '"level": "error"' not in served.log
+
+
+def test_mcp_keeps_its_folders_current_and_compiles_if_so_set(configured, write):
+    vault, notes = configured("[watch]\ncompile = true\nquiet_seconds = 0"), write(NOTES)
+    vault.add(notes, embed=False)
+    swap(notes / "tea.md", "two minutes", "three minutes")
+    command = [sys.executable, "-m", "citevault", "mcp"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        eventually(
+            lambda: [j for j in vault.jobs.list(state="succeeded").jobs if j.kind == "compile"]
+        )
+    assert process.returncode == 0
+    items = vault.review.items().items
+    assert titles(items) == ["Green tea", "Kettle", "Sourdough"]
+    assert {item.author for item in items} == {"citevault"}
