@@ -32,7 +32,7 @@ def _ingest(vault: Vault, job: Job, progress: Progress) -> Ending:
 
 def _embed(vault: Vault, job: Job, progress: Progress) -> Ending:
     context = context_of(vault)
-    embedding.fill(context.db, context.encoders, progress, spare=1)  # queries come first
+    embedding.fill(context.db, context.encoders, progress, behind=True)
     return Ending({})
 
 

@@ -29,6 +29,7 @@ _SLOT = re.compile(
     r"\b(?:default|primary|favou?rite|preferred|current|name|address|email|url)\b.* is$", re.I
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_CODE = re.compile(r"[^\W\d][\w-]*\d[\w-]*")  # such as db1
 _NUMBERED = {"bug", "issue", "ticket", "pr", "request", "room", "step", "item", "task", "order"}
 
 
@@ -144,7 +145,9 @@ class Comparison:
         named = one[:1].isupper() and other[:1].isupper() and all(w[0].isupper() for w in before)
         # One can import from this and from that, but have only one owner.
         several = last in ("from", "for", "with", "of") and one[:1].isupper()
-        return opening or labelled or named or several
+        after = len(self._words[0]) - at - 1
+        coded = in_subject and at <= 3 and after >= 2 and all(map(_CODE.fullmatch, (one, other)))
+        return opening or labelled or named or several or coded
 
 
 def alike(one: set[str], other: set[str]) -> bool:

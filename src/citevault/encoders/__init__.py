@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from pathlib import Path
@@ -36,6 +37,8 @@ MULTILINGUAL = {
 _ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 # A failed fetch is not tried again for this long, so an offline command waits only once.
 RETRY_SECONDS = 60
+# After a query, more are likely for this long.
+DEMAND_SECONDS = 10
 
 
 class Encoders:
@@ -44,6 +47,7 @@ class Encoders:
         self._loaded: dict[Role, Any] = {}
         self._failed: dict[Role, tuple[float, ModelUnavailable]] = {}
         self._lock = threading.Lock()
+        self._queried_at = -math.inf
 
     def name(self, role: Role) -> str:
         defaults = MULTILINGUAL if self.settings.multilingual else ENGLISH
@@ -56,6 +60,12 @@ class Encoders:
 
     def understands(self, text: str) -> bool:
         return self.settings.multilingual or is_english(text)
+
+    def note_query(self) -> None:
+        self._queried_at = time.monotonic()
+
+    def in_demand(self) -> bool:
+        return time.monotonic() < self._queried_at + DEMAND_SECONDS
 
     def embedder(self) -> Embedder:
         return cast("Embedder", self._get("embed"))

@@ -17,6 +17,7 @@ from citevault.encoders.cache import Prepared
 
 Floats = NDArray[np.float32]
 Pair = tuple[str, str]
+_CORES = os.cpu_count() or 1
 
 
 class Model:
@@ -36,13 +37,16 @@ class Model:
             str(prepared.folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [node.name for node in self._session.get_inputs()]
+        # Callers take turns, text by text, so that many of them do not starve all else of a core.
+        self._turns = ThreadPoolExecutor(_CORES)
 
     def _run_all(self, texts: Sequence[str] | Sequence[Pair], spare: int = 0) -> list[Floats]:
         # One text per run and one run per core: that is fastest, and an 8-bit result
         # would otherwise depend on the rest of its batch.
         distinct: list[Any] = list(dict.fromkeys(texts))
-        with ThreadPoolExecutor(max((os.cpu_count() or 1) - spare, 1)) as pool:
-            outputs = dict(zip(distinct, pool.map(self._run, distinct), strict=True))
+        with ThreadPoolExecutor(max(_CORES - spare, 1)) as own:
+            runs = own.map(lambda text: self._turns.submit(self._run, text).result(), distinct)
+            outputs = dict(zip(distinct, runs, strict=True))
         return [outputs[text] for text in texts]
 
     def _run(self, text: Any) -> Floats:

@@ -23,9 +23,9 @@ def pending(tx: Transaction, model: str, first: int = 0) -> int:
 
 
 def fill(
-    db: Database, encoders: Encoders, progress: Progress, first: int = 0, *, spare: int = 0
+    db: Database, encoders: Encoders, progress: Progress, first: int = 0, *, behind: bool = False
 ) -> None:
-    """For the passages from the id `first` on. `spare` cores are left to others."""
+    """For the passages from the id `first` on. `behind` leaves a core to queries, while any come."""
     with db.read() as tx:
         if not pending(tx, model_key(encoders), first):
             return
@@ -41,7 +41,7 @@ def fill(
             rows = tx.rows(f"SELECT * FROM passages WHERE id IN ({marks(batch)})", *batch)
         texts = {row["hash"]: passages.passage_of(row).prose for row in rows}
         readable = {key: text for key, text in texts.items() if encoders.understands(text)}
-        vectors = embedder.embed(list(readable.values()), spare)
+        vectors = embedder.embed(list(readable.values()), spare=behind and encoders.in_demand())
         blobs = {key: v.astype("<f2").tobytes() for key, v in zip(readable, vectors, strict=True)}
         with db.write() as tx:
             # Through the passage, so that one purged meanwhile leaves no vector.

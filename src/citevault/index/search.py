@@ -114,6 +114,7 @@ class Index:
             return None, [f"Keywords alone were used. {error}"]
 
     def _matches(self, query: str, vector: Any, within: Filter, limit: int) -> list[Match]:
+        self._encoders.note_query()
         terms = content_terms(query)
         with self._db.read() as tx:
             if vector is None:
