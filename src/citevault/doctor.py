@@ -44,7 +44,8 @@ def examine(context: Context, *, repair: bool) -> Diagnosis:
 
 
 def _problems(context: Context) -> list[Problem]:
-    unsettled = [Problem("file", "wiki", warning, "") for warning in files.settle(context)]
+    warnings = files.finish_flush(context) or files.settle(context)
+    unsettled = [Problem("file", "wiki", warning, "") for warning in warnings]
     with outbox.writing(context.db, context.settings.vault), context.db.read() as tx:
         if damage := list(_database(tx)):
             return damage

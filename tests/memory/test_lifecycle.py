@@ -123,6 +123,7 @@ def test_many_at_once_make_one_memory(vault):
         ("The freezer is set to -18 C", "The freezer is set to 18 C", True),
         ("I visited Japan in 2019", "I visited Japan in 2023", False),
         ("My phone number is 555-1234", "My work phone number is 555-9876", False),
+        ("The locker b12 holds the badges.", "The locker c7 holds the badges.", False),
         ("The user speaks German.", "The user speaks Spanish.", False),
         ("Backups run Monday. They are kept for a year.", FRIDAY, False),
     ],

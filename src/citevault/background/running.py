@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,8 @@ from citevault.background.worker import Worker
 from citevault.vault import Vault, context_of
 
 GRACE_SECONDS = 20
+# A request gives up Python's lock at each row that it reads, and a busy job then keeps it this long.
+SWITCH_SECONDS = 0.0002
 
 
 @contextmanager
@@ -18,6 +21,7 @@ def behind(
     vault: Vault, *, watching: bool = True, lazily: bool = False, grace: float = GRACE_SECONDS
 ) -> Iterator[None]:
     """`lazily` leaves DBOS unloaded until there is a job."""
+    sys.setswitchinterval(SWITCH_SECONDS)
     context = context_of(vault)
     worker, watcher = Worker(vault), Watcher(vault)
     if lazily:

@@ -21,6 +21,7 @@ from citevault.sources.sync import sync
 from citevault.store.actor import Actor, Stopped
 from citevault.store.signature import signature
 from citevault.vault import Vault, context_of
+from citevault.wiki.files import finish_flush
 
 TICK_SECONDS = 2
 # Events for what belongs together, such as a save by renaming, come within this time.
@@ -135,9 +136,10 @@ class Watcher(threading.Thread):
         return {path: Path(path).stat().st_ino for path in wanted if os.path.isdir(path)}  # noqa: PTH112
 
     def _sync(self, paths: list[str] | None) -> None:
-        warnings = retrieval.settle(self._context) + recall.take_in_edits(self._context)
-        files = sync(self._db, self._settings, paths) if paths != [] else []
-        counts = Counter(f.status for f in files if f.status not in ("unchanged", "skipped"))
+        warnings = finish_flush(self._context)
+        warnings += retrieval.settle(self._context) + recall.take_in_edits(self._context)
+        synced = sync(self._db, self._settings, paths) if paths != [] else []
+        counts = Counter(f.status for f in synced if f.status not in ("unchanged", "skipped"))
         if counts.keys() - {"failed"} or (counts and paths) or warnings:
             logs.event("synced", files=counts, warnings=len(warnings))
 

@@ -111,7 +111,7 @@ class Worker:
                     lane.name,
                     worker_concurrency=lane.per_worker,
                     global_concurrency=lane.in_all,
-                    polling_interval_sec=POLL_SECONDS,
+                    polling_interval_sec=60,  # the patrol wakes it, at far less cost
                     on_conflict="always_update",
                 )
             patrol = threading.Thread(target=self._patrol, name="patrol", daemon=True)

@@ -54,7 +54,7 @@ class Courier:
 
     @contextmanager
     def write(self, db: Database) -> Iterator[Dispatch]:
-        with _explained(db), self.engine.begin() as connection:
+        with _explained(db), db.turn_to_write(), self.engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             driver = cast("sqlite3.Connection", connection.connection.driver_connection)
             yield Dispatch(Transaction(driver, db.actor), self._client, connection)

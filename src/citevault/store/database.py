@@ -6,6 +6,7 @@ longer than a whole search or an idle sync. It is loaded only to migrate.
 
 import copy
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -75,6 +76,9 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.actor: Actor | None = None
+        self._writing = threading.Lock()
+        self.files_turn = threading.Lock()
+        """Threads line up here for the outbox's file lock, which they could only poll."""
         self._idle: list[sqlite3.Connection] = []
         with self.explained():
             if not path.exists():
@@ -99,8 +103,18 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """Durable when the block ends, and undone whole if it raises."""
-        with self._transaction("BEGIN IMMEDIATE") as transaction:
+        with self.turn_to_write(), self._transaction("BEGIN IMMEDIATE") as transaction:
             yield transaction
+
+    @contextmanager
+    def turn_to_write(self) -> Iterator[None]:
+        """SQLite's waiting writers sleep and try again, so a newcomer overtakes them all."""
+        if not self._writing.acquire(timeout=BUSY_SECONDS):
+            raise StoreError(f"The database {self.path} is busy.", _HINTS["SQLITE_BUSY"])
+        try:
+            yield
+        finally:
+            self._writing.release()
 
     def scrub(self) -> list[str]:
         """Rewrite the files so that deleted text is gone. Returns where it may still be."""

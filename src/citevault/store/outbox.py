@@ -42,7 +42,7 @@ def writing(db: Database, vault: Path) -> Iterator[None]:
     from filelock import FileLock
 
     try:
-        with FileLock(f"{db.path}.files.lock"):
+        with db.files_turn, FileLock(f"{db.path}.files.lock"):
             yield
     except OSError as error:
         raise StoreError(

@@ -10,27 +10,31 @@ from citevault.store.signature import signature
 from citevault.wiki.layout import FOLDERS
 
 
-def finish_flush(context: Context) -> None:
-    """Write what a crash left unwritten."""
+def finish_flush(context: Context) -> list[str]:
+    """Write what a crash left unwritten. Returns warnings."""
     with context.db.read() as tx:
         waiting = tx.value("SELECT 1 FROM outbox LIMIT 1")
-    if waiting:
-        settle(context)
+    return _catch_up(context) if waiting else []
 
 
 def settle(context: Context) -> list[str]:
     """Returns warnings. With nothing to do, it costs a `stat` for each page."""
-    db, vault = context.db, context.settings.vault
     present = on_disk(context)
-    with db.read() as tx:
-        waiting = tx.value("SELECT 1 FROM outbox LIMIT 1")
+    with context.db.read() as tx:
+        # Only pages count, so that a search does not wait for the files of others' proposals.
+        waiting = tx.value("SELECT 1 FROM outbox WHERE path BETWEEN 'wiki/a' AND 'wiki0' LIMIT 1")
         seen = tx.rows(
             "SELECT path, signature FROM vault_files WHERE path BETWEEN 'wiki/a' AND 'wiki0'"
         )
     if not waiting and present == dict(map(tuple, seen)):
         return []
+    return _catch_up(context)
+
+
+def _catch_up(context: Context) -> list[str]:
     from citevault.wiki import outside
 
+    db, vault = context.db, context.settings.vault
     try:
         with outbox.writing(db, vault):
             warnings = outside.take_in(context, on_disk(context))
