@@ -43,6 +43,7 @@ def rows(vault):
         ("remember", b'{"content": "%s"}' % (b"a" * 1_000_000), 413, "1,000,000 bytes"),
         ("remember?privat=1", b'{"content": "Tea."}', 422, "no parameter 'privat'"),
         ("query", b'{"question": "Why?", "context_budget": true}', 422, "context_budget"),
+        ("query", b'{"query": "Why?"}', 422, "query: It is not known"),
         ("compile", b'{"limit": NaN}', 400, "NaN"),
         ("compile", b'{"limit": 0}', 422, "limit is 0"),
         ("ingest", b'{"path": "/"}', 403, "outside the added and allowed folders"),
@@ -118,7 +119,10 @@ def test_an_upload_is_indexed_cited_replaced_and_removed(served):
     assert [(out.action, out.subject, out.digest) for out in first.outputs] == [
         ("added", name, hit["digest"])
     ]
-    assert upload(b"Bad \xff bytes.").state == "failed"
+    for unusable in (b"Bad \xff bytes.", b""):
+        failed = upload(unusable)
+        assert "The earlier version stays" in failed.error.message
+    assert refusal(bo.post(f"/api/jobs/{failed.id}/retry")) == (409, "conflict")
     assert {file.source: file.status for file in vault.sync().files}[name] == "unchanged"
     assert "café" in bo.get(f"/api/sources/{name}").json()["text"]
 

@@ -100,6 +100,8 @@ def holder(tx: Transaction, token: str) -> Principal:
     row = tx.row("SELECT * FROM tokens WHERE hash = ?", _hash(token))
     if not row:
         raise Unauthenticated("The token is not one of this vault's.", _ASK)
+    if (latest := _latest(tx, row["name"])) and latest["generation"] > row["generation"]:
+        raise Unauthenticated(f"This token of {row['name']} was replaced.", "Use the newer one.")
     return _live(tx, row)
 
 

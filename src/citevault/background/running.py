@@ -12,7 +12,7 @@ from citevault.background.worker import Worker
 from citevault.vault import Vault, context_of
 
 GRACE_SECONDS = 20
-# A request gives up Python's lock at each row that it reads, and a busy job then keeps it this long.
+# A request gives up Python's lock at each row it reads, and a busy job then keeps it this long.
 SWITCH_SECONDS = 0.0002
 
 

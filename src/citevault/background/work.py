@@ -23,11 +23,12 @@ def _ingest(vault: Vault, job: Job, progress: Progress) -> Ending:
     context, options = context_of(vault), {**job.arguments}
     if sent := options.get("uploads"):
         files = uploads.take_in(context.db, context.settings, job.id, [*sent], progress)
-        synced = update.Sync(files, update.warnings_of(files))
+        skipped = [f"{f.source} was skipped. {f.reason}" for f in files if f.status == "skipped"]
+        synced = update.Sync(files, update.warnings_of(files) + skipped)
     else:
         synced = vault.add(options.pop("path"), **options, embed=False, progress=progress)
     failed = [f"{file.source}: {file.reason}" for file in synced.files if file.status == "failed"]
-    return _ending(asdict(synced), failed)
+    return _ending(job, asdict(synced), failed)
 
 
 def _embed(vault: Vault, job: Job, progress: Progress) -> Ending:
@@ -39,12 +40,12 @@ def _embed(vault: Vault, job: Job, progress: Progress) -> Ending:
 def _compile(vault: Vault, job: Job, progress: Progress) -> Ending:
     done = vault.wiki.compile(**job.arguments, progress=progress)
     failed = [f"{page.title}: {page.reason}" for page in done.failed]
-    return _ending(asdict(done), failed or _failed_calls(vault, job))
+    return _ending(job, asdict(done), failed or _failed_calls(vault, job))
 
 
 def _audit(vault: Vault, job: Job, progress: Progress) -> Ending:
     done = vault.wiki.audit(**job.arguments, progress=progress)
-    return _ending(asdict(done), _failed_calls(vault, job))
+    return _ending(job, asdict(done), _failed_calls(vault, job))
 
 
 def _failed_calls(vault: Vault, job: Job) -> list[str]:
@@ -54,14 +55,14 @@ def _failed_calls(vault: Vault, job: Job) -> list[str]:
     return [f"Model call {call} ended as {failure}." for call, failure in calls]
 
 
-def _ending(result: Json, failures: Sequence[str]) -> Ending:
+def _ending(job: Job, result: Json, failures: Sequence[str]) -> Ending:
     if not failures:
         return Ending(result)
     more = [f"And {len(failures) - NAMED:,} more."] if len(failures) > NAMED else []
     message = " ".join([*failures[:NAMED], *more])
-    return Ending(
-        result, Incomplete(message, "The rest was done. `citevault jobs retry` tries again.")
-    )
+    again = f"`citevault jobs retry {job.id}` tries these again."
+    hint = "Mend these and send them again." if "uploads" in job.arguments else again
+    return Ending(result, Incomplete(message, f"Anything else was done. {hint}"))
 
 
 WORK: dict[str, Callable[[Vault, Job, Progress], Ending]] = {

@@ -196,7 +196,7 @@ class Worker:
         if dead := [worker for worker in workers if not presence.is_alive(self._db, worker)]:
             model_queue.sweep(self._db)
             DBOS.recover_workflows(dead)
-            logs.event("took over from dead workers", workers=len(dead))
+            logs.event("took over from workers that are gone", workers=len(dead))
             self._stirred.set()
 
 

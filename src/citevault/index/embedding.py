@@ -25,7 +25,7 @@ def pending(tx: Transaction, model: str, first: int = 0) -> int:
 def fill(
     db: Database, encoders: Encoders, progress: Progress, first: int = 0, *, behind: bool = False
 ) -> None:
-    """For the passages from the id `first` on. `behind` leaves a core to queries, while any come."""
+    """For the passages from the id `first` on. `behind` leaves a core to queries."""
     with db.read() as tx:
         if not pending(tx, model_key(encoders), first):
             return

@@ -152,7 +152,8 @@ class Jobs:
                 request = (job.kind, job.arguments, job.fingerprint, job.priority)
                 again = Job(*request, job.principal, job.generation, job.rights, retry_of=job.id)
                 dispatch.deliver(records.add(tx, again))
-                uploads.hand_on(tx, job.id, again.id)
+                if "uploads" in job.arguments:
+                    uploads.hand_on(tx, job.id, again.id)
                 acts.record(tx, "retried", job.id)
         return self.show(again.id)
 
@@ -232,7 +233,9 @@ def _require_retryable(tx: Transaction, job: Job) -> None:
     if not KINDS[job.kind].repeatable:
         raise Conflict(f"A job of the kind {job.kind} is run only once.", "Begin a new one.")
     if job.state not in ("failed", "cancelled"):
-        raise Conflict(f"{job.id} is {job.state}.", "Only a failed or cancelled job is retried.")
+        raise Conflict(
+            f"The state of {job.id} is {job.state}.", "Only a failed or cancelled job is retried."
+        )
     try:
         records.authority(tx, job)
     except CitevaultError as error:

@@ -59,11 +59,11 @@ def response(error: CitevaultError) -> JSONResponse:
     return JSONResponse({"error": error.as_json()}, status, headers)
 
 
-def invalid(problems: Any) -> InvalidInput:
+def invalid(problems: Any, skipping: int = 0) -> InvalidInput:
     """From pydantic's list. The values are not repeated, since one may be a secret."""
     told = []
     for problem in problems[:5]:
-        where = ".".join(str(part)[:60] for part in problem["loc"] if part not in ("body", "query"))
+        where = ".".join(str(part)[:60] for part in problem["loc"][skipping:])
         what = (
             "It is not known here"
             if "extra" in problem["type"] or "unexpected" in problem["type"]
@@ -80,7 +80,7 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def unfit(request: Request, error: RequestValidationError) -> JSONResponse:
-        return response(invalid(error.errors()))
+        return response(invalid(error.errors(), 1))  # each place begins with "body" or "query"
 
     @app.exception_handler(HTTPException)
     async def frameworks(request: Request, error: HTTPException) -> JSONResponse:

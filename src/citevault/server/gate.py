@@ -93,6 +93,7 @@ class Gate:
         if body := await bodies.read(request, bodies.JSON_BYTES):
             if kind != "application/json":
                 hint = "Send JSON, with the header Content-Type: application/json."
+                hint += " Or upload a form: curl -F file=@notes.md." * (path == "/api/ingest")
                 raise errors.Refused(
                     "wrong_media_type", f"The body is sent as {kind[:60]!r}.", hint
                 )

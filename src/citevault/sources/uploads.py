@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from citevault.errors import InvalidInput
+from citevault.errors import Conflict, InvalidInput
 from citevault.progress import Progress
 from citevault.settings import Settings
 from citevault.sources import catalog, intake, skips
@@ -49,7 +49,8 @@ def stage(tx: Transaction, job: str, files: Mapping[str, bytes], options: Option
 
 
 def hand_on(tx: Transaction, job: str, successor: str) -> None:
-    tx.run("UPDATE uploads SET job = ? WHERE job = ?", successor, job)
+    if not tx.run("UPDATE uploads SET job = ? WHERE job = ?", successor, job):
+        raise Conflict(f"{job} has no upload left to read.", "Send the files that failed again.")
 
 
 def drop_staged(tx: Transaction, job: str) -> None:
@@ -97,6 +98,8 @@ def _adopt(db: Database, settings: Settings, upload: Row) -> FileResult:
             return FileResult(name, "skipped", "It was removed or replaced while it was read.")
         if not outcome.content:
             tx.run("DELETE FROM uploads WHERE id = ? AND job IS NOT NULL", upload["id"])
+            if tx.value("SELECT 1 FROM files WHERE path = ?", outcome.path):
+                return FileResult(name, "failed", f"{outcome.reason} The earlier version stays.")
             return catalog.unchanged(name, outcome.state, outcome.reason)
         tx.run("DELETE FROM uploads WHERE name = ? AND id < ?", name, upload["id"])
         tx.run("UPDATE uploads SET job = NULL WHERE id = ?", upload["id"])

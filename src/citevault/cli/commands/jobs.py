@@ -1,3 +1,4 @@
+from functools import partial
 from typing import get_args
 
 import click
@@ -26,7 +27,7 @@ def command(context: click.Context) -> object:
 def listing(state: str, limit: int) -> int:
     """List the latest jobs."""
     with open_vault() as vault:
-        return finish(vault.jobs.list(state=state, limit=limit), _show_list)
+        return finish(vault.jobs.list(state=state, limit=limit), partial(_show_list, limit))
 
 
 @command.command()
@@ -56,7 +57,9 @@ def retry(job: str) -> int:
         return finish(vault.jobs.retry(job), _show_entry)
 
 
-def _show_list(found: JobList) -> None:
+def _show_list(limit: int, found: JobList) -> None:
+    if len(found.jobs) == limit:
+        say(f"The latest {limit:,}. `citevault jobs list --limit N` goes further back.", dim=True)
     for job in reversed(found.jobs):
         _show_entry(job)
     if not found.jobs:

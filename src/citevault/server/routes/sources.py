@@ -92,7 +92,7 @@ async def _form(request: Request) -> tuple[dict[str, bytes], dict[str, str]]:
         for field, value in form.multi_items():
             if (field == "file") == isinstance(value, str):
                 hint = "Each file goes in a field named file, as with curl -F file=@notes.md."
-                raise InvalidInput(f"The field {field[:60]!r} is of the wrong kind.", hint)
+                raise InvalidInput(f"The field {field[:60]!r} has the wrong name or kind.", hint)
             if isinstance(value, str):
                 _put(fields, field, value)
             else:
