@@ -15,7 +15,7 @@ test: $(READY_FOR_TESTS)
 test-services: $(READY_FOR_TESTS)
 	@command -v ollama > /dev/null || test -e $(SERVICES)/bin/ollama || ! command -v micromamba > /dev/null \
 		|| micromamba create --yes --quiet --prefix $(SERVICES) --channel conda-forge 'ollama=*=cpu*'
-	PATH="$$PATH:$(SERVICES)/bin" $(BIN)/pytest -q -rs tests/services
+	PATH="$$PATH:$(SERVICES)/bin" $(BIN)/pytest -q -rs -n 2 --dist loadfile tests/services
 
 lint: $(READY_FOR_TESTS)
 	$(BIN)/ruff check .

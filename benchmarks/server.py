@@ -68,7 +68,7 @@ def one_client(client: httpx2.Client, name: str, deadline: float) -> list[tuple]
 
 def load(vault: Vault, url: str, client: httpx2.Client) -> None:
     clients = {f"c{n}": client_of(vault, url, f"c{n}") for n in range(CLIENTS)}
-    compiling = client.post("/api/compile", json={"limit": 300}).json()["job"]
+    compiling = client.post("/api/compile", json={"limit": 60}).json()["job"]
     deadline = time.monotonic() + LOAD_SECONDS
     with ThreadPoolExecutor(CLIENTS) as pool:
         runs = pool.map(lambda name: one_client(clients[name], name, deadline), clients)

@@ -1,13 +1,14 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from model_server import ModelServer
+from serving import EXAMPLES, Served
 
 from citevault import Vault
 from citevault.access import agent
@@ -17,8 +18,6 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
 )
 settings.load_profile("seeded")
-
-EXAMPLES = Path(__file__).parent.parent / "examples" / "observatory"
 
 
 @pytest.fixture(autouse=True)
@@ -89,6 +88,22 @@ def observatory(tmp_path_factory):
     with Vault.open(tmp_path_factory.mktemp("observatory"), create=True) as vault:
         assert vault.add(EXAMPLES).warnings == []
         yield vault
+
+
+@pytest.fixture(scope="module")
+def served(request, tmp_path_factory):
+    """One server for a module, with its SETTINGS, over a copy of the example folder."""
+    home = tmp_path_factory.mktemp("served")
+    shutil.copytree(EXAMPLES, home / "observatory")
+    (home / "vault").mkdir()
+    settings = getattr(request.module, "SETTINGS", "")
+    (home / "vault" / "citevault.toml").write_text(settings, encoding="utf-8")
+    with Vault.open(home / "vault") as vault:
+        vault.add(home / "observatory")
+        with Served(vault) as served:
+            served.folder = home / "observatory"
+            yield served
+            assert "crashed" not in served.log
 
 
 @pytest.fixture
