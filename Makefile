@@ -4,6 +4,9 @@ READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
 SERVICES := $(CURDIR)/.venv/services
 
+# The tests start many processes, each of which would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-services lint bench generate lock
 
 demo: $(READY)
@@ -15,7 +18,7 @@ test: $(READY_FOR_TESTS)
 test-services: $(READY_FOR_TESTS)
 	@command -v ollama > /dev/null || test -e $(SERVICES)/bin/ollama || ! command -v micromamba > /dev/null \
 		|| micromamba create --yes --quiet --prefix $(SERVICES) --channel conda-forge 'ollama=*=cpu*'
-	PATH="$$PATH:$(SERVICES)/bin" $(BIN)/pytest -q -rs -n 2 --dist loadfile tests/services
+	PATH="$$PATH:$(SERVICES)/bin" $(BIN)/pytest -q -rs tests/services
 
 lint: $(READY_FOR_TESTS)
 	$(BIN)/ruff check .
