@@ -35,7 +35,7 @@ def ollama(tmp_path_factory):
     shutil.copytree(snapshot_download(CHAT_MODEL, revision=REVISION, **files), home / "model")
     (home / "Modelfile").write_text("FROM ./model\n", encoding="utf-8")
     env = {"HOME": str(home), "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
-    env["OLLAMA_CONTEXT_LENGTH"] = "512"  # on a slow processor, a full window takes minutes
+    env["OLLAMA_CONTEXT_LENGTH"] = "1100"  # on a slow processor, the usual window takes minutes
 
     def run(*arguments):
         return subprocess.run([binary, *arguments], env=env, cwd=home, capture_output=True)
