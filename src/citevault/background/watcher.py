@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from citevault import logs, retrieval
+from citevault.access import CARETAKER
 from citevault.background import chores
 from citevault.errors import CitevaultError
 from citevault.memory import recall
@@ -36,7 +37,7 @@ class Watcher(threading.Thread):
         super().__init__(name="watcher", daemon=True)
         self._vault, self._context = vault, context_of(vault)
         self._settings, self._stopping = self._context.settings, threading.Event()
-        self._db = self._context.db.acting(Actor("citevault", fence=lambda _: self._go_on()))
+        self._db = self._context.db.acting(Actor(CARETAKER.name, fence=lambda _: self._go_on()))
         self._own = [str(self._settings.vault / name) for name in ("wiki", "memory")]
         self._barred = [*skips.vault_paths(self._settings)]
         self._generation: int | None = None

@@ -39,8 +39,7 @@ class Filter:
     """Only the memories that were live then."""
 
     def __post_init__(self) -> None:
-        if self.scope not in ("all", *NAMESPACES):
-            raise InvalidInput(f"There is no scope {self.scope!r}.", "Use all, self or world.")
+        admit_scope(self.scope)
 
     def sql(self, passage_id: str) -> Sql:
         """A condition on the expression `passage_id`, with its values."""
@@ -85,3 +84,8 @@ class Filter:
             return None
         sql = " AND ".join([_PASSAGES, *(condition for condition, _ in conditions)])
         return sql, [value for _, values in conditions for value in values]
+
+
+def admit_scope(scope: str) -> None:
+    if scope not in ("all", *NAMESPACES):
+        raise InvalidInput(f"There is no scope {scope!r}.", "Use all, self or world.")

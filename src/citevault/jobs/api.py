@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import time
@@ -12,7 +11,7 @@ from typing import get_args
 from citevault.context import Context
 from citevault.errors import CitevaultError, Conflict, InvalidInput, NotFound, TooMany, admit_limit
 from citevault.evidence.source import digest_of
-from citevault.index.filters import Filter
+from citevault.index.filters import admit_scope
 from citevault.index.search import admit_text
 from citevault.jobs import receipts, records
 from citevault.jobs.kinds import KINDS, Priority
@@ -22,6 +21,7 @@ from citevault.jobs.records import OPEN, Job, Json, State
 from citevault.sources import adding, uploads
 from citevault.sources.roots import Options, printable
 from citevault.store import Transaction, acts, presence
+from citevault.store.outbox import hash_of
 
 MOST_OPEN = 1000
 """Of one principal."""
@@ -61,9 +61,7 @@ class Jobs:
             if exclude:
                 raise InvalidInput("An upload takes no exclude.", "Send only the files you want.")
             files = uploads.names_for(self._principal.name, what)
-            sent = {
-                name: f"sha256:{hashlib.sha256(data).hexdigest()}" for name, data in files.items()
-            }
+            sent = {name: hash_of(data) for name, data in files.items()}
             return self._submit("ingest", given | {"uploads": sent}, priority, key, files, options)
         with self._db.read() as tx:
             path = adding.admit(tx, self._context.settings, self._principal, what)
@@ -81,7 +79,7 @@ class Jobs:
         key: str | None = None,
     ) -> Receipt:
         self._principal.require("compile")
-        Filter((), scope)
+        admit_scope(scope)
         if topic is not None:
             admit_text(topic, "topic", TOPIC_CHARS)
         if limit is not None and limit < 1:
@@ -94,7 +92,7 @@ class Jobs:
         self, *, scope: str = "all", priority: Priority = "normal", key: str | None = None
     ) -> Receipt:
         self._principal.require("compile")
-        Filter((), scope)
+        admit_scope(scope)
         return self._submit("audit", {"scope": scope}, priority, key)
 
     def embed(self, *, priority: Priority = "low", key: str | None = None) -> Receipt:

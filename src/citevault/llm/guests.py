@@ -1,6 +1,5 @@
 """Other programs' calls, which share the queue and the ledger. Their text is not retained."""
 
-import hashlib
 import time
 from contextlib import ExitStack
 
@@ -9,6 +8,7 @@ from citevault.llm.failures import CallFailed
 from citevault.settings import Settings
 from citevault.settings.schema import endpoint_of
 from citevault.store import Database, presence
+from citevault.store.outbox import hash_of
 
 
 class Guest:
@@ -31,7 +31,7 @@ class Guest:
         holder = self._held.enter_context(presence.present(self._db))
         entry = ledger.Entry(
             *(principal, "proxy", "proxy", self._priority, self._endpoint, self._model, None),
-            *("", f"sha256:{hashlib.sha256(body).hexdigest()}"),
+            *("", hash_of(body)),
         )
         with self._db.write() as tx:
             call = ledger.enter(tx, entry, None, (), holder, self.seconds)
