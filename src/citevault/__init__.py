@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from citevault.access.tokens import Tokens
     from citevault.ask.answer import Answer
+    from citevault.ask.api import Operations, ReadResult
+    from citevault.ask.operation import Observed, Operation, ReadFailed, Request
     from citevault.backups import Backup, Restored
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from citevault.memory.views import Memory
     from citevault.review.findings import Finding
     from citevault.review.inbox import Approval, Inbox, ItemView
+    from citevault.settings.parameters import Parameter
     from citevault.sources.formats.seam import Document, Extraction
     from citevault.sources.quoting import Quote
     from citevault.sources.reading import Reading
@@ -65,14 +68,21 @@ __all__ = [
     "Memories",
     "Memory",
     "ModelList",
+    "Observed",
+    "Operation",
+    "Operations",
     "PageView",
+    "Parameter",
     "Proposal",
     "ProposedClaim",
     "Quote",
+    "ReadFailed",
+    "ReadResult",
     "Reading",
     "Receipt",
     "Remembered",
     "Removal",
+    "Request",
     "Restored",
     "Search",
     "Status",
@@ -110,14 +120,21 @@ _HOMES = {
     "Memories": "memory.api",
     "Memory": "memory.views",
     "ModelList": "llm.models",
+    "Observed": "ask.operation",
+    "Operation": "ask.operation",
+    "Operations": "ask.api",
     "PageView": "wiki.views",
+    "Parameter": "settings.parameters",
     "Proposal": "wiki.proposals",
     "ProposedClaim": "wiki.proposals",
     "Quote": "sources.quoting",
+    "ReadFailed": "ask.operation",
+    "ReadResult": "ask.api",
     "Reading": "sources.reading",
     "Receipt": "jobs.receipts",
     "Remembered": "memory.remembering",
     "Removal": "sources.removal",
+    "Request": "ask.operation",
     "Restored": "backups",
     "Search": "index.hits",
     "Status": "sources.status",

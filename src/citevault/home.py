@@ -25,6 +25,10 @@ TEMPLATE = """\
 # [models.reviewer]                  # fast, heavy, chat and reviewer may each override any key
 # name = "gemma3"
 
+# [readers.app]                      # a live, read-only source for `ask`: app.git_history and more
+# type = "git"                       # or project, host, docker, plex, http-json, sql
+# path = "~/src/app"
+
 # [checker]
 # reviewer = false                   # true lets the reviewer's model settle borderline claims
 
@@ -60,6 +64,7 @@ TEMPLATE = """\
 # keep_versions_days = 90            # for old versions that nothing cites
 # keep_calls_days = 90               # for the requests and responses in the log
 # keep_jobs_days = 90                # for the receipts of jobs that have ended
+# keep_reads_days = 30               # for what live sources gave, and inquiries' checkpoints
 
 # [access]
 # allowed_folders = ["~/projects"]   # agents may ingest below these, and below added folders

@@ -1,15 +1,16 @@
-"""A purge reaches whatever rests on a source: memories, conversations and pages."""
+"""A purge reaches whatever rests on a source: memories, conversations, plans and pages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from citevault.ask.inquiry import gate as plans
 from citevault.context import Context
 from citevault.conversations import turns
 from citevault.jobs import records as jobs
 from citevault.llm import ledger
 from citevault.memory import purging as memories
-from citevault.store import Transaction, versions
+from citevault.store import Transaction, reads, versions
 from citevault.wiki import files
 from citevault.wiki import purging as pages
 
@@ -24,11 +25,15 @@ def following(context: Context) -> Iterator[memories.Erase]:
 
 def _erase(actor: str, tx: Transaction, source_ids: list[int]) -> list[str]:
     jobs.erase_results(tx)
+    for read in reads.of_the_vault(tx):  # they hold titles and names of anything
+        versions.erase(tx, read)
+        ledger.erase(tx, read)
     resting = memories.citing(tx, source_ids)
     for memory in resting:
         memories.erase(tx, actor, memory)
     gone = [*source_ids, *(memory.source_id for memory in resting if memory.source_id)]
-    talked = turns.erase_answers(tx, gone)
+    plans.erase(tx, gone)
+    talked = turns.erase_answers(tx, [*gone, *reads.of_the_vault(tx)])
     for conversation in talked:
         ledger.erase(tx, conversation)
     for conversation in turns.forgotten(tx):  # kept only for the memories that cited them

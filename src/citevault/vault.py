@@ -18,7 +18,6 @@ from citevault import home, retrieval
 from citevault.access import OWNER, Principal
 from citevault.context import Context
 from citevault.encoders import Encoders
-from citevault.errors import InvalidInput
 from citevault.index.filters import Filter
 from citevault.index.hits import Search, as_search
 from citevault.index.search import Index, Mode
@@ -35,6 +34,7 @@ from citevault.wiki import files
 if TYPE_CHECKING:
     from citevault.access.tokens import Tokens
     from citevault.ask.answer import Answer
+    from citevault.ask.api import Operations
     from citevault.backups import Backup, Restored
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
@@ -98,6 +98,7 @@ class Vault:
     @property
     def review(self) -> Inbox:
         """What awaits a person's approval."""
+        from citevault.ask.inquiry import gate as plans
         from citevault.memory import gate as memories
         from citevault.review.inbox import Inbox
         from citevault.wiki import gate as pages
@@ -105,6 +106,7 @@ class Vault:
         gates: dict[str, Handler] = {
             "page": pages.Gate(self._context),
             "memory": memories.Gate(self._context),
+            "plan": plans.Gate(),
         }
         return Inbox(self._db, self._principal, gates)
 
@@ -122,6 +124,14 @@ class Vault:
         from citevault.conversations.api import Conversations
 
         return Conversations(self._context)
+
+    @property
+    def operations(self) -> Operations:
+        """The reads that `ask` composes."""
+        from citevault.ask.api import Operations
+        from citevault.readers import inventory
+
+        return Operations(inventory.whole(self._context, self._index, None))
 
     @property
     def jobs(self) -> Jobs:
@@ -252,7 +262,7 @@ class Vault:
 
     def ask(
         self,
-        question: str,
+        question: str = "",
         *,
         from_path: StrPath | None = None,
         session_id: str | None = None,
@@ -262,48 +272,37 @@ class Vault:
         quote: bool = False,
         save: bool = False,
         reviewer: bool | None = None,
+        deep: bool = False,
+        plan: bool = False,
+        resume: str | None = None,
         progress: Progress = silent,
     ) -> Answer:
         """A short, cited answer: written and checked if there is a chat model, else quoted.
 
         `from_path` answers from that path alone, and `quote` leaves the model out.
         `session_id` names a conversation. `project` leaves out other projects' memories.
-        `save` proposes the answer as a page.
+        `save` proposes the answer as a page. `deep` reads in rounds, `plan` then proposes a plan,
+        and `resume` goes on with an inquiry: its id, or "last".
         """
-        from citevault.ask.answer import admit, answer
-        from citevault.ask.session import Session
-        from citevault.readers.search import VaultSearch
+        from citevault import asking
+        from citevault.readers import inventory
 
-        self._principal.require("read")
-        admit(question, context_budget, history_budget)
-        if save:
-            self._principal.require("propose")
-            if from_path is not None:
-                raise InvalidInput("A page can cite only what was added.", "Add the path first.")
-        writer, second_opinion = None, self._reviews(reviewer)
-        if self._settings.model("chat") and not quote:
-            from citevault.ask.writing import Writer
-
-            writer = Writer(self._models, self._encoders, second_opinion)
-        session = None
-        if session_id:
-            session = Session.open(self._context, session_id, question, history_budget)
-        with self._over(from_path, progress) as (vault, warnings):
-            within = Filter(self._visible, working_on=project)
-            find = partial(retrieval.evidence, vault._context, vault._index, within, asking=True)
-            operations = [VaultSearch(vault._index, find, warnings)]
-            given = answer(
-                *(vault._db, self._encoders, operations, writer),
-                *(question, session, context_budget, progress),
-            )
-        if not save:
-            return given
-        from citevault.wiki.proposals import save_answer
-
-        item, notes = save_answer(
-            self._context, given.taken_as or question, given.claims, given.model
+        asked = asking.Question(
+            *(question, session_id, context_budget, history_budget),
+            quote=quote,
+            save=save,
+            reviewer=self._reviews(reviewer),
+            deep=deep,
+            plan=plan,
+            resume=resume,
         )
-        return replace(given, proposal=item, warnings=[*given.warnings, *notes])
+        asking.admit(self._context, asked, from_path=from_path is not None)
+        if from_path is None:
+            registry = inventory.whole(self._context, self._index, project)
+            return asking.ask(self._context, registry, asked, progress)
+        with self._over(from_path, progress) as (side, gaps):
+            registry = inventory.of_path(side._context, side._index, gaps)
+            return asking.ask(self._context, registry, asked, progress)
 
     def verify(
         self,

@@ -112,6 +112,12 @@ def current(tx: Transaction, name: str) -> Principal:
     return _live(tx, row)
 
 
+def revalidate(tx: Transaction, principal: Principal) -> None:
+    """Refuse one whose token has ended since it was shown. Rights change only with the token."""
+    if principal.generation and current(tx, principal.name).generation != principal.generation:
+        raise Unauthenticated(f"This token of {principal.name} was replaced.", "Use the newer one.")
+
+
 def refuse_person(tx: Transaction, name: str) -> None:
     """An agent under a person's name would have that person's private memories."""
     if (row := _latest(tx, name)) and row["person"]:

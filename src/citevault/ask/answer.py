@@ -1,21 +1,24 @@
-"""The stages of an answer."""
+"""The stages of an answer: plan, read, compose, check, report."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Literal
 
-from citevault.ask import followup, quoting, relevance
-from citevault.ask.composition import Composition
+from citevault.ask import differences, documents, followup
 from citevault.ask.followup import Asked
-from citevault.ask.operation import Observation, Operation, ReadStatus
-from citevault.ask.report import render
+from citevault.ask.gathering import Gathered, gather
+from citevault.ask.operation import Operation, ReadStatus
+from citevault.ask.reads.outcome import Retained
+from citevault.ask.registry import Registry
+from citevault.ask.report import Section, report, section_of
 from citevault.ask.session import Session
-from citevault.encoders import Encoders
-from citevault.errors import InvalidCitation, InvalidInput, ModelUnavailable
-from citevault.evidence import tokens
-from citevault.evidence.source import BY_HAND, Claim
+from citevault.context import Context
+from citevault.errors import InvalidCitation, InvalidInput
+from citevault.evidence.source import Claim
 from citevault.index.search import QUERY_CHARS, admit_text
 from citevault.progress import Progress
 from citevault.store import Database, versions
@@ -36,19 +39,34 @@ class Read:
 class Answer:
     status: Status
     text: str
-    claims: list[Claim]
-    reads: list[Read]
-    warnings: list[str]
-    context_tokens: int
+    claims: list[Claim] = field(default_factory=list)
+    reads: list[Read] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    context_tokens: int = 0
     """How much of the context budget the evidence used."""
-    history_tokens: int
+    history_tokens: int = 0
     """How much of the history budget earlier turns used."""
-    taken_as: str | None
+    taken_as: str | None = None
     """Of a follow-up: the question that was searched for."""
-    model: str | None
+    model: str | None = None
     """The language model that wrote claims for it; None if it is all quotes."""
     proposal: str | None = None
-    """The id of its item in the inbox, if it was saved."""
+    """The id of its item in the inbox, if it was saved or has a plan."""
+    retained: list[Retained] = field(default_factory=list)
+    """The live reads that gave something."""
+    inquiry: str | None = None
+    """The id by which a deep one is resumed."""
+
+
+@dataclass(frozen=True)
+class Composing:
+    """How evidence is to become an answer."""
+
+    context: Context
+    writer: Writer | None
+    session: Session | None
+    budget: int
+    progress: Progress
 
 
 def admit(question: str, context_budget: int, history_budget: int) -> None:
@@ -60,102 +78,73 @@ def admit(question: str, context_budget: int, history_budget: int) -> None:
         raise InvalidInput(f"The history budget is {history_budget}.", "It cannot be negative.")
 
 
-def answer(
-    db: Database,
-    encoders: Encoders,
-    operations: Sequence[Operation],
-    writer: Writer | None,
-    question: str,
-    session: Session | None,
-    budget: int,
-    progress: Progress,
+def answer(registry: Registry, how: Composing, question: str) -> Answer:
+    session, notes = how.session, list[str]()
+    asked, planned = followup.resolve(question, None), registry.plan(question)
+    if planned.instead is not None:
+        return refusal(planned.instead)
+    # "And the disks?" after the load is a question of its own.
+    if session and not planned.reads:
+        asked = session.resolve(question, notes)
+        if asked.after is not None:
+            planned = registry.plan(asked.text, orders=False)
+    find = partial(documents.find, how.context.encoders, asked)
+    got = gather(registry, planned, find, with_model=bool(how.writer))
+    got.warnings[:0] = notes
+    return concluded(how, question, asked, got, [*map(section_of, got.live)])
+
+
+def refusal(instead: Sequence[Operation]) -> Answer:
+    offers = [f"- {operation.name}: {operation.description}" for operation in instead[:5]]
+    close = "`citevault operations` lists what can be observed, and you can ask how to do it."
+    lines = ["These can be observed instead:", *offers] if offers else [close]
+    return Answer("refused", "\n".join(["Asking only reads, so nothing was done.", *lines]))
+
+
+def concluded(
+    how: Composing, question: str, asked: Asked, got: Gathered, observed: Sequence[Section]
 ) -> Answer:
-    warnings: list[str] = []
-    asked = session.resolve(question, warnings) if session else followup.resolve(question, None)
-    observed = {operation.name: operation.read(asked.text) for operation in operations}
-    warnings += [warning for seen in observed.values() for warning in seen.warnings]
-
-    relevant = _relevant(encoders, asked, list(observed.values()), warnings)
+    warnings = [*got.gaps, *differences.flagged(got.live), *got.warnings]
+    by_turns = zip_longest(*(outcome.evidence for outcome in got.live))
+    relevant = documents.joined(got.findings, [*filter(None, chain.from_iterable(by_turns))])
     composed = None
-    if writer and relevant.statements:  # with no evidence, a model could only make something up
-        progress("Writing", 0, 1)
-        composed = writer.compose(question, session, relevant, budget, warnings)
-        progress("Writing", 1, 1)
-    composed = composed or _quoted(asked.text, relevant, budget, warnings)
-    claims = _checked(db, composed.claims, warnings)
+    if how.writer and relevant.passages:  # with no evidence, a model could only make something up
+        how.progress("Writing", 0, 1)
+        composed = how.writer.compose(question, how.session, relevant, how.budget, warnings)
+        how.progress("Writing", 1, 1)
+    composed = composed or documents.quoted(got.findings, how.budget, warnings)
+    claims = _checked(how.context.db, composed.claims, warnings)
+    claims = documents.with_hand_written_marked(claims, got.outcomes)
 
-    claims = _with_hand_written_marked(claims, list(observed.values()))
-    reads = [Read(name, seen.status) for name, seen in observed.items()]
-    whole = composed.whole and claims == composed.claims
-    whole = whole and all(read.status in ("ok", "empty") for read in reads)
-    status: Status = "partial" if not whole else "answered" if claims else "no_evidence"
-    warnings += session.record(question, asked, claims) if session else []
-    return Answer(
-        *(status, render(claims, whole), claims, reads, list(dict.fromkeys(warnings))),
-        *(composed.tokens, sum(session.used.values()) if session else 0),
-        *(None if asked.after is None else asked.text, composed.model),
+    whole = composed.whole and claims == composed.claims and not got.gaps
+    whole = whole and all(outcome.is_whole for outcome in got.outcomes)
+    sections = _sections(claims, observed) if got.live else [Section(None, claims)]
+    room = how.budget - (0 if composed.model else composed.tokens)
+    made = report(sections, warnings, whole=whole, context_budget=room)
+    status: Status = "partial" if not made.whole else "answered" if made.claims else "no_evidence"
+    given = Answer(
+        *(status, made.text, made.claims, [Read(o.operation, o.status) for o in got.outcomes]),
+        *(made.warnings, composed.tokens + (0 if composed.model else made.tokens)),
+        taken_as=None if asked.after is None else asked.text,
+        model=composed.model,
+        retained=[outcome.retained for outcome in got.outcomes if outcome.retained],
     )
+    if not (session := how.session):
+        return given
+    warnings = [*given.warnings, *session.record(question, asked, given.claims)]
+    return replace(given, warnings=warnings, history_tokens=sum(session.used.values()))
 
 
-def _relevant(
-    encoders: Encoders, question: Asked, observed: list[Observation], warnings: list[str]
-) -> relevance.Relevant:
-    evidence = [item for seen in observed for item in seen.evidence]
-    if not evidence:
-        return relevance.Relevant([], [], [])
-    rarity = {term: weight for seen in observed for term, weight in seen.rarity.items()}
-    asked = relevance.Question(question, rarity)
-    evidence = relevance.without_look_alikes(asked, evidence)
-    if encoders.understands(question.text) and encoders.understands(evidence[0].passage.prose):
-        try:
-            return relevance.by_model(encoders, asked, evidence)
-        except ModelUnavailable as error:
-            warnings.append(f"Quotes were chosen by keywords alone. {error}")
-    else:
-        warnings.append(
-            "The small models know English only, so quotes were chosen by keywords."
-            " Set multilingual = true under [encoders] for other languages."
-        )
-    return relevance.by_words(asked, evidence)
-
-
-def _quoted(
-    question: str, relevant: relevance.Relevant, budget: int, warnings: list[str]
-) -> Composition:
-    """Whole claims, best first. A worse one never takes the place of one that did not fit."""
-    claims = quoting.quote(question, relevant.statements)
-    if relevant.unmatched:
-        words = ", ".join(f"“{word}”" for word in relevant.unmatched)
-        warnings.append(
-            f"These quotes are only the nearest: their passages do not mention {words}."
-        )
-    kept = list(claims)
-    while _tokens(kept) > budget:
-        kept.pop()
-    if left_out := len(claims) - len(kept):
-        warnings.append(
-            f"The context budget of {budget} tokens left out {left_out} of {len(claims)} quotes;"
-            f" all of them need {_tokens(claims)}."
-        )
-    return Composition(kept, not left_out and not relevant.unmatched, _tokens(kept))
-
-
-def _tokens(claims: list[Claim]) -> int:
-    quotes = ["\n".join(citation.quote for citation in claim.citations) for claim in claims]
-    return sum(
-        max(tokens.estimate(claim.text), tokens.estimate(quote))
-        for claim, quote in zip(claims, quotes, strict=True)
-    )
-
-
-def _with_hand_written_marked(claims: list[Claim], observed: list[Observation]) -> list[Claim]:
-    """A page is evidence only for what a person wrote into it, which rests on no source."""
-    pages = {e.source for seen in observed for e in seen.evidence if e.kind == "page"}
+def _sections(claims: list[Claim], observed: Sequence[Section]) -> list[Section]:
+    """What a model wrote stands apart from what the documents and each live source say."""
+    rows = {claim.text for section in observed for claim in section.claims}
+    claims = [claim for claim in claims if claim.text not in rows]
+    written = [c for c in claims if c.support == "supported" or c.kind != "observation"]
+    quotes = [claim for claim in claims if claim not in written]
     return [
-        replace(claim, support="unchecked", reason=BY_HAND)
-        if claim.holds and any(citation.source in pages for citation in claim.citations)
-        else claim
-        for claim in claims
+        *[Section("Written by a model, and checked", written)] * bool(written),
+        *[Section("Documents", quotes)] * bool(quotes),
+        *observed,
     ]
 
 

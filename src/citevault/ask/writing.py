@@ -20,6 +20,7 @@ from citevault.llm.failures import CallFailed
 from citevault.llm.model import FRAME_TOKENS
 from citevault.llm.models import Models
 from citevault.llm.prompt import Output, Prompt, inline, shown
+from citevault.store import reads
 
 MOST_CLAIMS = 8
 # Fewer are asked for than are allowed, so that one too many does not cost the whole answer.
@@ -149,6 +150,7 @@ def _uncited(wanted: list[Statement], held: list[Claim], drafted: _Drafted) -> l
         statement
         for statement in wanted
         if statement.evidence in drafted.evidence.values()
+        and statement.evidence.kind != reads.KIND  # a report shows those anyway
         and not any(citation.covers(statement.citation) for citation in cited)
     ]
 

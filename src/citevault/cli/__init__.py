@@ -13,7 +13,7 @@ from citevault.errors import CitevaultError, InvalidInput
 
 # Each is a module with a `command`, imported only when it is run or listed.
 COMMANDS = (
-    *("ask", "verify", "search", "read"),
+    *("ask", "verify", "search", "read", "operations"),
     *("init", "add", "sync", "remove", "status"),
     *("compile", "review", "pages", "page", "check", "audit", "pack"),
     *("remember", "memory", "conversation"),

@@ -3,7 +3,14 @@
 import click
 
 from citevault.cli.findings import say_claim, say_diff, say_findings
-from citevault.cli.terminal import print_error, say, say_quote, say_reference, say_wrapped
+from citevault.cli.terminal import (
+    print_error,
+    say,
+    say_quote,
+    say_reference,
+    say_warnings,
+    say_wrapped,
+)
 from citevault.errors import CitevaultError
 from citevault.review.inbox import Approval, Inbox, ItemView
 
@@ -95,8 +102,7 @@ def _act(inbox: Inbox, view: ItemView, choice: str) -> ItemView:
             both = conflicts and not click.confirm("Supersede what it conflicts with?", True)
             approval = inbox.approve(view.id, override=override, keep_both=both)
             say_approval(approval)
-            for warning in approval.warnings:
-                say(f"warning: {warning}", err=True, fg="yellow")
+            say_warnings(approval.warnings)
         return inbox.show(view.id)
     view = in_editor(inbox, view) if choice == "e" else view
     say_item(view, quotes=choice == "l")

@@ -22,16 +22,22 @@ Result = TypeVar("Result")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def finish(result: Result, show: Callable[[Result], None], *, ok: bool = True) -> int:
-    """Print the result, and give the exit code."""
+def finish(
+    result: Result, show: Callable[[Result], None], *, ok: bool = True, warn: bool = True
+) -> int:
+    """Print the result, and give the exit code. Without `warn`, `show` has the warnings."""
     data: Any = result
     if invocation().json:
         click.echo(json.dumps(data if isinstance(data, dict) else asdict(data), ensure_ascii=False))
     else:
         show(result)
-        for warning in getattr(result, "warnings", ()):
-            say(f"warning: {warning}", err=True, fg="yellow")
+        say_warnings(getattr(result, "warnings", ()) if warn else ())
     return 0 if ok else 1
+
+
+def say_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"warning: {warning}", err=True, fg="yellow")
 
 
 def print_error(error: CitevaultError, *, as_json: bool) -> None:

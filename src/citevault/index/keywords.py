@@ -85,3 +85,8 @@ def rarity(tx: Transaction, terms: Sequence[str]) -> dict[str, float]:
         trust = 0.3 if not uses and is_pair(term) else 1
         weights[term] = trust * math.log(1 + (total + 1) / (uses + 1))
     return weights
+
+
+def has(tx: Transaction, term: str) -> bool:
+    select = "SELECT 1 FROM passage_terms WHERE passage_terms MATCH ? LIMIT 1"
+    return bool(tx.value(select, f'"{term}"'))

@@ -87,12 +87,15 @@ class Model:
         priority: queue.Priority,
         attempts: int = 1,
         reuse: bool = False,
+        seconds: float | None = None,
     ) -> Reply[Shape]:
         """Each attempt is a row in the ledger; only a retryable failure gets another.
 
         With `reuse`, a retained response to the same input is returned instead.
+        `seconds` shortens the time that it may wait, and again run.
         """
         request = self._request(prompt, shape, purpose, priority)
+        request = replace(request, seconds=min(request.seconds, seconds or request.seconds))
         claimed = ledger.claimed_by_earlier_attempt(self._db, request.entry)
         may_reuse = (reuse or claimed) and not self.pin_failure(self.server)
         if may_reuse and (earlier := ledger.completed_before(self._db, request.entry)):

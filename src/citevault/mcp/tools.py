@@ -81,7 +81,8 @@ def kb_ask(
     history_budget: Annotated[int, Field(description="In tokens.")] = HISTORY_BUDGET,
     project: Annotated[str | None, Field(description="Skip other projects' memories.")] = None,
 ) -> Json:
-    """Answer with cited statements. Rely on `text`; `claims` also has any that were refused."""
+    """Answer with cited statements, from documents and the live sources that you may read.
+    Rely on `text`; `claims` also has any that were refused."""
     answer = caller.get().ask(
         question,
         session_id=session_id,

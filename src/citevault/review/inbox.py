@@ -148,10 +148,13 @@ class Inbox:
         return found
 
     def _visible(self, item: Item) -> bool:
-        principal = self._principal
-        # A private proposal passes the gate too, and only the owner can open it.
-        seen = principal.owner or item.visibility in principal.visibilities
-        return item.author == principal.name or (seen and "review" in principal.scopes)
+        return is_visible(self._principal, item)
+
+
+def is_visible(principal: Principal, item: Item) -> bool:
+    # A private proposal passes the gate too, and only the owner can open it.
+    seen = principal.owner or item.visibility in principal.visibilities
+    return seen and (item.author == principal.name or "review" in principal.scopes)
 
 
 def admit(

@@ -3,12 +3,14 @@
 import math
 import os
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from citevault.errors import InvalidSettings
-from citevault.settings.schema import ModelRoles, NameOrFolder, Positive, Settings
+from citevault.settings.schema import ModelRoles, NameOrFolder, Positive, Reader, Settings
 
 FILE_NAME = "citevault.toml"
 _EXPECTED = {
@@ -30,7 +32,7 @@ def load(vault: Path, config: Path | None = None) -> Settings:
         tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InvalidSettings(f"Cannot read {file}: {error}.", "It must be UTF-8 TOML.") from error
-    settings: Settings = _table(Settings, tables, "", file, vault=vault)
+    settings: Settings = _table(Settings, tables, "", file, {"vault": vault, "file": file})
     return settings
 
 
@@ -39,7 +41,9 @@ def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
     return Path(os.path.realpath(Path(base or "", os.path.expanduser(path))))  # noqa: PTH111
 
 
-def _table(shape: Any, table: dict[str, Any], prefix: str, file: Path, **given: Any) -> Any:
+def _table(
+    shape: Any, table: dict[str, Any], prefix: str, file: Path, given: dict[str, Any]
+) -> Any:
     known = {field.name: field for field in fields(shape) if field.name not in given}
     for key, value in (_inherited(table) if shape is ModelRoles else table).items():
         if key not in known:
@@ -50,10 +54,16 @@ def _table(shape: Any, table: dict[str, Any], prefix: str, file: Path, **given: 
     for key, field in known.items():
         if key not in given and field.default is field.default_factory is MISSING:
             raise InvalidSettings(f"'{prefix}{key}' is missing from {file}.", "Add it.")
-    try:
+    with _explained(prefix[:-1], file):
         return shape(**given)
+
+
+@contextmanager
+def _explained(table: str, file: Path) -> Iterator[None]:
+    try:
+        yield
     except ValueError as error:
-        raise InvalidSettings(f"In [{prefix[:-1]}] of {file}: {error}.", "Correct it.") from error
+        raise InvalidSettings(f"In [{table}] of {file}: {error}.", "Correct it.") from error
 
 
 def _inherited(roles: dict[str, Any]) -> dict[str, Any]:
@@ -68,10 +78,18 @@ def _value(kind: Any, value: Any, key: str, file: Path) -> Any:
         kind = get_args(kind)[0]
     origin, parts = get_origin(kind), get_args(kind)
     match value:
-        case dict() if is_dataclass(kind):
-            return _table(kind, value, f"{key}.", file)
-        case dict() if origin is dict:
+        case _ if kind is Any:
             return value
+        case dict() if kind is Reader:
+            from citevault.settings.readers import shape_of
+
+            with _explained(key, file):
+                shape = shape_of(key.partition(".")[2], value)
+            return _table(shape, value, f"{key}.", file, {})
+        case dict() if is_dataclass(kind):
+            return _table(kind, value, f"{key}.", file, {})
+        case dict() if origin is dict:
+            return {name: _value(parts[1], v, f"{key}.{name}", file) for name, v in value.items()}
         case list() if origin is tuple:
             return tuple(_value(parts[0], item, key, file) for item in value)
         case str() if kind is Path:

@@ -12,13 +12,13 @@ NameOrFolder = NewType("NameOrFolder", str)
 Positive = NewType("Positive", int)
 
 
-def _admit_url(typed: str, key: str) -> None:
+def admit_url(typed: str, key: str, secret: str = "api_key_env") -> None:
     """The address is shown and logged, so it may hold no secret; nor is a bad one echoed."""
     url = urlsplit(typed)
     if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
         raise ValueError(f"{key} must be an address such as http://127.0.0.1:11434")
     if "@" in url.netloc or url.query or url.fragment:
-        raise ValueError(f"{key} may hold no password or query; use api_key_env for a key")
+        raise ValueError(f"{key} may hold no password or query; use {secret} for a key")
 
 
 def endpoint_of(address: str) -> str:
@@ -35,6 +35,7 @@ class StoreSettings:
     keep_versions_days: int = 90
     keep_calls_days: int = 90
     keep_jobs_days: Positive = Positive(90)
+    keep_reads_days: Positive = Positive(30)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class ModelSettings:
     omit: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        _admit_url(self.url, "url")
+        admit_url(self.url, "url")
         if self.context and self.max_output and self.max_output >= self.context:
             raise ValueError("max_output must be less than context")
         if taken := self.extra.keys() & {"model", "messages", "stream", "tools"}:
@@ -156,15 +157,26 @@ class ProxySettings:
     def __post_init__(self) -> None:
         for key, url in vars(self).items():
             if key.endswith("url") and url is not None:
-                _admit_url(url, key)
+                admit_url(url, key)
 
     def url_for(self, priority: str) -> str:
         return (getattr(self, f"{priority}_url") or self.url).rstrip("/")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Reader:
+    """What each type in `readers.py` has."""
+
+    type: str
+    enabled: bool = True
+    description: str = ""
+
+
 @dataclass(frozen=True)
 class Settings:
     vault: Path
+    file: Path | None = None
+    """What they were read from."""
     store: StoreSettings = StoreSettings()
     access: AccessSettings = AccessSettings()
     encoders: EncoderSettings = EncoderSettings()
@@ -176,6 +188,7 @@ class Settings:
     server: ServerSettings = ServerSettings()
     watch: WatchSettings = WatchSettings()
     proxy: ProxySettings | None = None
+    readers: dict[str, Reader] = field(default_factory=dict)
 
     @property
     def database(self) -> Path:

@@ -10,9 +10,10 @@ from citevault.evidence.source import Source, locator_at
 from citevault.settings import Settings
 from citevault.sources import freshness, naming
 from citevault.sources.roots import printable
-from citevault.store import Database, Row, Transaction, marks
+from citevault.store import Database, Row, Transaction, marks, reads
 
-State = Literal["current", "changed", "removed", "unavailable", "archived"]
+State = Literal["current", "changed", "removed", "unavailable", "archived", "retained"]
+_WARNINGS = {"retained": "This is a retained read. Its live source may have changed since."}
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ def read(
     end = len(source.lines) if last is None else last
     text = source.between(start, end)
     state = _state(row, unchecked=row["path"] in paths and row["path"] not in checked)
-    warnings = [] if state == "current" else [f"This is retained text; the source is {state}."]
+    warning = _WARNINGS.get(state, f"This is retained text; the source is {state}.")
+    warnings = [] if state == "current" else [warning]
     if max_chars is not None and len(text) > max_chars:
         end = _last_fitting(source, start, max_chars)
         text = source.between(start, end)
@@ -90,6 +92,8 @@ def _version(tx: Transaction, name: str, digest: str | None, visibilities: tuple
 
 
 def _state(row: Row, *, unchecked: bool) -> State:
+    if row["kind"] == reads.KIND:
+        return "retained"
     if row["state"] == "removed":
         return "removed"
     if row["state"] == "archived":

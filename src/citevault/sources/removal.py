@@ -16,6 +16,7 @@ _INSTEAD = {
     "page": "`citevault page archive` drops a page.",
     "memory": "`citevault memory forget` drops a memory.",
     "conversation": "`citevault conversation forget` drops a conversation.",
+    "read": "Retained reads expire by themselves; --purge erases them now.",
 }
 
 
@@ -56,11 +57,12 @@ def remove(
         condition, values = under("name", name)
         # A purge also reaches what once had the name; a removal only what has it now.
         named = f"id IN (SELECT source_id FROM source_names WHERE {condition})"
-        where = named if purge else f"{condition} AND state = 'current'"
+        where = named if purge else f"{condition} AND (state = 'current' OR kind = 'read')"
+        kinds = ("file", "read") if purge else ("file",)
         sources = tx.rows(f"SELECT * FROM sources WHERE {where} ORDER BY name", *values)
-        if sources and all(source["kind"] != "file" for source in sources):
+        if sources and all(source["kind"] not in kinds for source in sources):
             raise InvalidInput(f"{name} was not added.", _INSTEAD[sources[0]["kind"]])
-        sources = [source for source in sources if source["kind"] == "file"]
+        sources = [source for source in sources if source["kind"] in kinds]
         dependants = [dependant for source in sources for dependant in _dependants(tx, source)]
         unreachable = _unreachable(tx, sources) if purge else []
         if not dry_run:

@@ -11,7 +11,7 @@ from citevault.settings import Settings
 from citevault.sources import uploads
 from citevault.sources.catalog import FileResult
 from citevault.sources.sync import sync
-from citevault.store import Database
+from citevault.store import Database, reads
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ def run(
     files = sync(db, settings, paths, progress)
     if paths is None:
         files += uploads.follow(db, settings)
+        with db.write() as tx:
+            reads.prune(tx, settings.store.keep_reads_days)
     warnings = warnings_of(files)
     if embed:
         try:

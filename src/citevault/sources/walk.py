@@ -34,8 +34,15 @@ class _Rule(NamedTuple):
 
 
 class Walk:
-    def __init__(self, root: Root, roots: Sequence[Root], barred: Mapping[str, str]) -> None:
-        """`barred` holds paths to skip, with their reasons."""
+    def __init__(
+        self,
+        root: Root,
+        roots: Sequence[Root],
+        barred: Mapping[str, str],
+        ignore_files: Sequence[str] = (".gitignore",),
+    ) -> None:
+        """`barred` holds paths to skip, with their reasons. Later `ignore_files` outrank."""
+        self._ignore_files = ignore_files
         self._root = root
         self._inner = {other.path for other in roots if other.path != root.path}
         self._barred = barred
@@ -50,8 +57,7 @@ class Walk:
     def entries(self, within: str) -> list[Seen]:
         """Those at or under `within`, or the skipped folder that holds it."""
         root = self._root
-        rules = list(_rules_above(root.path))
-        found = list(self._visit(root.path, within, rules))
+        found = list(self.seen(within))
         nested = any(below(path, root.path) for path in self._inner)
         shown = any(not Path(seen.path).name.startswith(".") or seen.status for seen in found)
         if within == root.path and not root.is_file and not shown and not nested:
@@ -59,9 +65,13 @@ class Walk:
             return [Seen(root, root.path, unavailable=reason, is_folder=True)]
         return found
 
+    def seen(self, within: str) -> Iterator[Seen]:
+        rules = list(_rules_above(self._root.path, self._ignore_files))
+        return self._visit(self._root.path, within, rules)
+
     def obstacle(self, path: str) -> str | None:
         """Why the path, or a folder on the way to it, is skipped."""
-        first = next(self._visit(self._root.path, path, list(_rules_above(self._root.path))), None)
+        first = next(self.seen(path), None)
         return first.skipped if first and below(path, first.path) else None
 
     def _visit(self, path: str, within: str, rules: list[_Rule]) -> Iterator[Seen]:
@@ -79,7 +89,7 @@ class Walk:
                 names = sorted(os.listdir(path))  # noqa: PTH208
             else:
                 names = [Path(within).relative_to(path).parts[0]]
-            rules = rules + _rules_in(path)
+            rules = rules + _rules_in(path, self._ignore_files)
         except (FileNotFoundError, NotADirectoryError):
             if path == root.path and not (root.is_file and _has_entries(Path(path).parent)):
                 reason = f"{path} is missing. {_CONFIRM.format(root.name)}"
@@ -120,12 +130,13 @@ def _ignored(rules: Sequence[_Rule], path: str, is_folder: bool) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def _rules_in(folder: str) -> list[_Rule]:
-    file = Path(folder, ".gitignore")
-    if not file.is_file():
-        return []
-    lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    return [_Rule(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))]
+def _rules_in(folder: str, names: Sequence[str]) -> list[_Rule]:
+    files = [file for name in names if (file := Path(folder, name)).is_file()]
+    texts = [file.read_text(encoding="utf-8-sig", errors="replace") for file in files]
+    return [
+        _Rule(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, text.splitlines())))
+        for text in texts
+    ]
 
 
 def _is_pattern(line: str) -> bool:
@@ -137,12 +148,12 @@ def _is_pattern(line: str) -> bool:
     return True
 
 
-def _rules_above(path: str) -> Iterator[_Rule]:
+def _rules_above(path: str, names: Sequence[str]) -> Iterator[_Rule]:
     """A repository's rules reach into its subfolder, unless they ignore that very folder."""
     folders = [Path(path), *Path(path).parents]
     top = next((i for i, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)
     for folder in reversed(folders[1 : top + 1]):
-        yield from (rule for rule in _rules_in(str(folder)) if not rule.verdict(path, True))
+        yield from (rule for rule in _rules_in(str(folder), names) if not rule.verdict(path, True))
 
 
 def _has_entries(folder: Path) -> bool:

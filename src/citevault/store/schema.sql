@@ -99,6 +99,15 @@ CREATE TABLE index_state (
 	generation INTEGER NOT NULL, removals INTEGER DEFAULT '0' NOT NULL,
 	PRIMARY KEY (id)
 );
+CREATE TABLE inquiries (
+	id TEXT NOT NULL,
+	principal TEXT NOT NULL,
+	question TEXT NOT NULL,
+	updated_at FLOAT NOT NULL,
+	holder TEXT NOT NULL,
+	checkpoint TEXT NOT NULL,
+	PRIMARY KEY (id)
+);
 CREATE TABLE items (
 	id TEXT NOT NULL,
 	kind TEXT NOT NULL,
@@ -235,6 +244,17 @@ CREATE TABLE passages (
 	PRIMARY KEY (id),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE reads (
+	id TEXT NOT NULL,
+	source_id INTEGER NOT NULL,
+	digest TEXT NOT NULL,
+	operation TEXT NOT NULL,
+	principal TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	record TEXT NOT NULL,
+	PRIMARY KEY (id),
+	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
 CREATE TABLE revisions (
 	page_id TEXT NOT NULL,
 	number INTEGER NOT NULL,
@@ -366,6 +386,7 @@ CREATE INDEX ix_contradictions_page_id ON contradictions (page_id);
 CREATE INDEX ix_contradictions_state ON contradictions (state);
 CREATE INDEX ix_files_name ON files (name);
 CREATE INDEX ix_files_source_id ON files (source_id);
+CREATE INDEX ix_inquiries_principal ON inquiries (principal);
 CREATE INDEX ix_items_state ON items (state);
 CREATE INDEX ix_items_subject ON items (subject);
 CREATE INDEX ix_jobs_created_at ON jobs (created_at);
@@ -384,6 +405,8 @@ CREATE INDEX ix_page_names_page_id ON page_names (page_id);
 CREATE INDEX ix_pages_path ON pages (path);
 CREATE INDEX ix_pages_subject ON pages (subject);
 CREATE INDEX ix_passages_source ON passages (source_id, hash);
+CREATE INDEX ix_reads_created_at ON reads (created_at);
+CREATE INDEX ix_reads_version ON reads (source_id, digest);
 CREATE INDEX ix_sources_bytes ON sources (file_hash, state);
 CREATE INDEX ix_sources_hidden ON sources (id) WHERE visibility != 'shared' OR state = 'archived';
 CREATE INDEX ix_sources_name ON sources (name);
@@ -392,5 +415,5 @@ CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
 CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0005');
+INSERT INTO "alembic_version" VALUES('0006');
 INSERT INTO "index_state" VALUES(1,0,0);

@@ -1,14 +1,24 @@
 import click
 
 from citevault.ask.answer import Answer
+from citevault.ask.operation import SEARCH
 from citevault.ask.report import shown, stated
 from citevault.cli.options import open_vault, reviewer, shared_options
-from citevault.cli.terminal import finish, progress_bars, say, say_quote, say_reference, say_wrapped
+from citevault.cli.reports import say_report
+from citevault.cli.terminal import (
+    finish,
+    progress_bars,
+    say,
+    say_quote,
+    say_reference,
+    say_warnings,
+    say_wrapped,
+)
 from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET
 
 
 @click.command("ask")
-@click.argument("question", nargs=-1, required=True)
+@click.argument("question", nargs=-1)
 @click.option(
     "--from", "from_path", type=click.Path(), help="Answer from this path alone, without adding it."
 )
@@ -30,6 +40,15 @@ from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET
 @click.option("--project", help="Leave out the memories of other projects.")
 @click.option("--quote", is_flag=True, help="Quote the sources, even if a model is set.")
 @click.option("--save", is_flag=True, help="Also propose the answer as a wiki page.")
+@click.option("--deep", is_flag=True, help="Search, read and follow up in rounds.")
+@click.option("--plan", is_flag=True, help="End a deep inquiry in a plan for review.")
+@click.option(
+    "--resume",
+    metavar="[ID]",
+    is_flag=False,
+    flag_value="last",
+    help="Go on with a deep inquiry; with no id, the last.",
+)
 @reviewer
 @shared_options
 def command(
@@ -41,6 +60,9 @@ def command(
     project: str | None,
     quote: bool,
     save: bool,
+    deep: bool,
+    plan: bool,
+    resume: str | None,
     reviewer: bool | None,
 ) -> int:
     """Answer a question with a citation for every statement."""
@@ -55,16 +77,28 @@ def command(
             quote=quote,
             save=save,
             reviewer=reviewer,
+            deep=deep,
+            plan=plan,
+            resume=resume,
             progress=progress,
         )
-    return finish(answer, _show, ok=answer.status == "answered")
+    return finish(answer, _show, ok=answer.status == "answered", warn=False)
 
 
 def _show(answer: Answer) -> None:
-    claims = shown(answer.claims)
     if answer.taken_as:
         say_wrapped(f"Taken as: {answer.taken_as}", dim=True)
-    if not claims:
+    if live := any(read.operation != SEARCH for read in answer.reads):
+        say_report(answer.text)
+    else:
+        _show_claims(answer)
+    if answer.proposal:
+        say(f"\nProposed as {answer.proposal}. Next: citevault review", bold=True)
+    say_warnings(w for w in answer.warnings if not (live and w in answer.text))
+
+
+def _show_claims(answer: Answer) -> None:
+    if not (claims := shown(answer.claims)):
         say(answer.text)
     for number, claim in enumerate(claims):
         if number:
@@ -74,5 +108,3 @@ def _show(answer: Answer) -> None:
             say_reference(citation, "  ")
             if claim.support == "supported":
                 say_quote(citation, "  ")
-    if answer.proposal:
-        say(f"\nProposed as {answer.proposal}. Next: citevault review", bold=True)

@@ -21,7 +21,7 @@ def command(source: str, lines: str | None, digest: str | None, from_path: str |
 
     SOURCE may be a reference as printed, such as notes/tea.md:3-5.
     """
-    if not lines and (reference := re.fullmatch(r"(.+\.\w+):(\d+(?:-\d+)?)", source)):
+    if not lines and (reference := re.fullmatch(r"(.+\.[\w-]+|live:.+):(\d+(?:-\d+)?)", source)):
         source, lines = reference[1], reference[2]
     wanted = parse_range(lines) if lines else None
     with open_vault() as vault:

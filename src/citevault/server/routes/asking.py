@@ -4,6 +4,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from citevault.ask.answer import Answer
+from citevault.ask.api import OperationList, ReadResult
 from citevault.checker.verify import Verification
 from citevault.conversations.api import Conversation, Deleted, Summary
 from citevault.index.hits import Search
@@ -15,13 +16,20 @@ router = APIRouter(prefix="/api", tags=["Ask"])
 
 
 class Question(Body):
-    question: str
+    question: str = ""
     session_id: str | None = None
     project: str | None = None
     context_budget: int = CONTEXT_BUDGET
     history_budget: int = HISTORY_BUDGET
     quote: bool = False
     save: bool = False
+    deep: bool = False
+    plan: bool = False
+    resume: str | None = None
+
+
+class Read(Body):
+    arguments: dict[str, str | int | bool] = {}
 
 
 class Claims(Body):
@@ -63,6 +71,24 @@ def search(
 def verify(vault: Caller, body: Claims) -> Verification:
     """A verdict for each claim in the text."""
     return vault.verify(**dict(body))
+
+
+@router.get("/operations")
+def list_operations(vault: Caller) -> OperationList:
+    """The reads that the caller may use."""
+    return vault.operations.list()
+
+
+@router.post("/operations/{name}")
+def run_operation(vault: Caller, name: str, body: Read | None = None) -> ReadResult:
+    """Perform one read. A source that fails gives a status, and no error."""
+    return vault.operations.run(name, body.arguments if body else {})
+
+
+@router.get("/reads/{id}")
+def show_read(vault: Caller, id: str) -> ReadResult:
+    """A retained read, as it was."""
+    return vault.operations.show(id)
 
 
 @router.get("/conversations")

@@ -1,0 +1,62 @@
+"""An inquiry's row. It names reads and holds none of their text."""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+from citevault.context import Context
+from citevault.errors import Conflict, InvalidInput, NotFound
+from citevault.sources.roots import printable
+from citevault.store import Transaction, presence
+
+LAST = "last"
+Step = dict[str, Any]
+
+
+@dataclass
+class Inquiry:
+    id: str
+    question: str
+    holder: str
+    steps: list[Step] = field(default_factory=list)
+    """Each has an operation, its arguments and, if it was retained, the read's id."""
+    pending: list[Step] = field(default_factory=list)
+    finished: bool = False
+    plan: str | None = None
+
+
+def begin(context: Context, question: str, holder: str) -> Inquiry:
+    inquiry = Inquiry(f"inquiry-{secrets.token_hex(5)}", question, holder)
+    with context.db.write() as tx:
+        tx.run(
+            "INSERT INTO inquiries VALUES (?, ?, ?, ?, ?, '{}')",
+            *(inquiry.id, context.principal.name, question, tx.now(), holder),
+        )
+    return inquiry
+
+
+def take(context: Context, named: str, question: str, holder: str) -> Inquiry:
+    """The caller's own, by its id or as the latest."""
+    with context.db.write() as tx:
+        row = tx.row(
+            "SELECT * FROM inquiries WHERE principal = ? AND ? IN (id, ?)"
+            " ORDER BY question != ?, updated_at DESC LIMIT 1",
+            *(context.principal.name, printable(named), LAST, question),
+        )
+        if not row:
+            raise NotFound("You have no such inquiry.", "`citevault ask --deep` begins one.")
+        if question not in ("", row["question"]):
+            raise InvalidInput(f"{row['id']} is of another question.", "Resume it with none.")
+        if presence.is_alive(context.db, row["holder"]):
+            raise Conflict(f"{row['id']} is still running.", "Wait for it to end.")
+        tx.run("UPDATE inquiries SET holder = ? WHERE id = ?", holder, row["id"])
+    return Inquiry(row["id"], row["question"], holder, **json.loads(row["checkpoint"]))
+
+
+def save(tx: Transaction, inquiry: Inquiry) -> None:
+    state = {key: vars(inquiry)[key] for key in ("steps", "pending", "finished", "plan")}
+    tx.run(
+        "UPDATE inquiries SET checkpoint = ?, updated_at = ? WHERE id = ? AND holder = ?",
+        *(json.dumps(state), tx.now(), inquiry.id, inquiry.holder),
+    )

@@ -1,0 +1,1 @@
+"""One read: authorised, bounded, sanitised and retained."""

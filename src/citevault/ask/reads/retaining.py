@@ -1,0 +1,83 @@
+"""Turn what a reader gave into a retained source, and open it again."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from citevault.ask.operation import Arguments, Excerpt, Observed, Operation
+from citevault.ask.reads.outcome import Outcome, Retained, evidence_of
+from citevault.ask.reads.rows import Rows, line_of
+from citevault.ask.reads.sanitising import Sanitiser
+from citevault.context import Context
+from citevault.errors import NotFound, Purged
+from citevault.evidence.source import Source
+from citevault.sources.roots import printable
+from citevault.store import Transaction, reads
+from citevault.store.clock import timestamp
+
+TEXT_CHARS = 40_000
+"""Of the rows of one read."""
+
+
+def keep(
+    context: Context, operation: Operation, arguments: Arguments, seen: Observed | Excerpt
+) -> Outcome:
+    principal, sanitiser = context.principal, Sanitiser(context.settings)
+    rows, own = Rows(sanitiser), operation.policy == "owner"
+    name = f"{principal.name}/{operation.name}" if own else operation.name
+    notes, missing = [operation.caveat], [*seen.missing]
+    record: dict[str, Any] = {"arguments": arguments}
+    kept: list[dict[str, str]] = []
+    if isinstance(seen, Excerpt):
+        name, text = seen.name, rows.file(seen.text, seen.start_line, seen.end_line)
+        record |= {"lines": [seen.start_line, seen.end_line], "path": seen.path}
+    else:
+        kept = _fitting([rows.fields(row) for row in seen.rows[: operation.rows]])
+        notes += seen.notes
+        if (total := max(seen.total or 0, len(seen.rows))) > len(kept):
+            missing.append(f"Only {len(kept):,} of {total:,} rows were kept.")
+        if seen.observed_at:
+            record["observed_at"] = line_of(rows.fields({"at": seen.observed_at}))[len("at: ") :]
+            notes.append(f"Its source observed this at {record['observed_at']}.")
+        # A read that may have missed something must not say that there is nothing.
+        nothing = "No row matches." if _is_filtered(operation, arguments) else operation.nothing
+        text = "\n".join(map(line_of, kept)) or ("No row was read." if missing else nothing)
+    if rows.omissions:
+        missing.append(f"Values that are too large were omitted where marked: {rows.omissions}.")
+    record["status"] = "partial" if missing else "ok" if kept or "lines" in record else "empty"
+    record["warnings"] = [sanitiser.line(note) for note in (*missing, *notes) if note]
+    source = Source(reads.PREFIX + name, text, reads.KIND, principal.private if own else "operator")
+    with context.db.write() as tx:
+        reads.prune(tx, context.settings.store.keep_reads_days)
+        read_id = reads.retain(tx, source, operation.name, principal.name, record)
+        return replace(reopen(tx, context, read_id), rows=kept, subject=operation.subject)
+
+
+def reopen(tx: Transaction, context: Context, read_id: str) -> Outcome:
+    row = reads.get(tx, printable(read_id), context.principal.visibilities)
+    if not row:
+        days = context.settings.store.keep_reads_days
+        raise NotFound(f"There is no read {read_id[:40]!r}.", f"Reads are kept for {days} days.")
+    if row["text"] is None:
+        raise Purged(f"{read_id} was purged.", "Its text was erased on purpose.")
+    record, read_at = json.loads(row["record"]), timestamp(row["created_at"])
+    source = Source(row["name"], row["text"], reads.KIND, path=record.get("path"))
+    retained = Retained(
+        *(read_id, row["operation"], record["arguments"], source.name, source.digest),
+        *(read_at, record.get("observed_at", read_at)),
+    )
+    return Outcome(
+        *(retained.operation, retained.arguments, record["status"], record["warnings"]),
+        *(evidence_of(source, record.get("lines")), retained),
+    )
+
+
+def _fitting(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    rows = [row or {"…": "[none of the allowed fields]"} for row in rows]
+    while sum(len(line_of(row)) for row in rows) > TEXT_CHARS:
+        rows.pop()
+    return rows
+
+
+def _is_filtered(operation: Operation, arguments: Arguments) -> bool:
+    return any(value != operation.parameters[name].default for name, value in arguments.items())

@@ -1,0 +1,58 @@
+"""What every live read passes before its digest is taken. Each removal leaves a marker."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import get_args
+from urllib.parse import quote, unquote
+
+from citevault.evidence.lines import with_lf
+from citevault.evidence.secrets import REMOVED, without_credentials
+from citevault.settings import Role, Settings
+
+# Shorter ones are placeholders such as "none", which ordinary text holds too.
+_SECRET_CHARS = 6
+_CONTROLS = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]P^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?"
+    "|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+_QUERY = re.compile(r"(://[^\s?#]{1,2000})\?[^\s\"'<>)]+")
+_SCHEME = re.compile(r"(?i):(?=//)|(?:(?<=mailto)|(?<=javascript)):(?=\S)|(?<=\bdata):(?=\w+/)")
+_BARE_HOST = re.compile(r"(?i)(?<=\bwww)\.|(?<=[(\"'=]/)/(?=[\w-]+\.)")
+_SECRET_FIELD = re.compile(
+    r"pass(?:word|wd|phrase)|secret|credential|authorization|cookie|token(?!s)|bearer"
+    r"|(?:api|access|private|signing|license|auth|session|encryption)key|^(?:auth|dsn|pwd|pass)$"
+)
+
+
+class Sanitiser:
+    def __init__(self, settings: Settings) -> None:
+        known = {secret for secret in _configured(settings) if len(secret) >= _SECRET_CHARS}
+        self._secrets = sorted(known, key=len, reverse=True)
+
+    def text(self, raw: str) -> str:
+        """With as many lines. Controls go first, since one could split a credential."""
+        lines = [_CONTROLS.subn("", line) for line in with_lf(raw).split("\n")]
+        text = "\n".join(line + " [removed: controls]" * bool(found) for line, found in lines)
+        for secret in self._secrets:
+            text = text.replace(secret, REMOVED)
+        text = without_credentials(_QUERY.sub(r"\1?[removed: query]", text))
+        return _BARE_HOST.sub(r"[\g<0>]", _SCHEME.sub("[:]", text))
+
+    def line(self, raw: str) -> str:
+        return self.text(raw).strip().replace("\n", " ↵ ")
+
+
+def is_secret_field(name: str) -> bool:
+    return bool(_SECRET_FIELD.search(re.sub(r"[\W_]", "", name.rpartition(".")[2]).lower()))
+
+
+def _configured(settings: Settings) -> Iterator[str]:
+    tables = [*settings.readers.values(), *filter(None, map(settings.model, get_args(Role)))]
+    for table in tables:
+        for key, variable in (vars(table) | getattr(table, "options", {})).items():
+            if key.endswith("_env") and isinstance(variable, str):
+                secret = os.environ.get(variable, "").strip()
+                inner = re.findall(r"(?:://[^:/@]*:|password=|^Bearer )([^@\s&]+)", secret)
+                for found in (secret, *inner):
+                    yield from (found, unquote(found), quote(found, safe="", errors="replace"))

@@ -1,0 +1,1 @@
+"""Which reads a question calls for."""

@@ -1,0 +1,51 @@
+"""Words that name no subject. They break ties, and show that a question is about the present."""
+
+import re
+
+from citevault.evidence.terms import term_set
+
+# How something stands, which documents seldom know.
+STATES = term_set(
+    """up down running failed failing fail pending waiting stuck left free full busy idle alive
+    healthy unhealthy stopped exited crashed finished done complete overdue due open outstanding
+    active enabled disabled online offline status progress remaining available usage broken
+    skipped slow low high dirty clean reachable responding answering ready unsent gone"""
+)
+GENERIC = STATES | term_set(
+    """show list tell give get got check see look find know print display view read count number
+    total name names detail overview summary summarize summarise report state info information
+    thing things stuff item items entry anything something everything nothing else one ones two
+    three four five ten few couple lot bunch first last latest newest recent recently lately new
+    current currently now right moment today tonight yesterday morning night week month day hour
+    minute ago since earlier yet still already far along long time date size big amount percent
+    please pls thanks thank quick quickly question hey hi hello ok okay let want like wonder
+    curious kind sort really actually exactly even ever every whole around back out off away
+    go goes going went come came make made put take taking keep happen happened became become
+    use used using work worked working try kick start started set sitting lying got turn
+    change changed add added named titled data health say mean good bad fine well way wrong
+    problem issue error trouble don doesn didn isn aren hasn haven wasn won ll ve re m d
+    whats hows im ive mine myself per across within near close enough top under hold
+    appear mention occurrence defined search line lines"""
+)
+# Each of these is one word.
+JOINED = re.compile(
+    r"\b(?:set up|sign(?:ed)? off|checked out|(?<=have |left )to do|to do(?= list))\b"
+)
+NOT_COMMITTED = re.compile(r"(?:\bnot|n't|forg[eo]t\w*|yet|still|needs?) (?:\w+ ){0,2}commit\w*")
+# The stemmer makes these one with "container" and "call".
+HOMONYMS = frozenset({"contain", "contains", "contained", "containing", "called"})
+PERSONAL = re.compile(
+    r"(?i)\b(?:my|mine|i|i'?ve|i'?m|(?:for|on|to|needs?) me|we (?:have|got)|are we)\b"
+)
+PRESENT = re.compile(
+    r"(?i)\b(?:now|current(?:ly)?|at the moment|atm|today|tonight|yesterday|yet|still|latest"
+    r"|newest|recent(?:ly)?|lately|last|so far|this (?:morning|week)|any(?:thing)?|how far)\b"
+)
+# A file's name, or a name out of code, counts as one of these words.
+HINTS = {
+    "filename": re.compile(
+        r"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{0,80} \"?[\w./-]{1,200}\.[a-z]{2,4}\b"
+    ),
+    "codeword": re.compile(r"[^\W_]_[^\W_]|\w\(\)"),
+}
+COMMANDS = re.compile(r"(?i)^(?:\w+ you |please )*(?:show|list|check|count|print|grep|open)\b")

@@ -1,0 +1,1 @@
+"""The files below one folder."""

@@ -1,0 +1,157 @@
+"""The tables under [readers]. A `__post_init__` refuses with a ValueError."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from citevault.settings.parameters import Parameter
+from citevault.settings.schema import Positive, Reader, admit_url
+
+ENTRY_POINTS = "citevault.readers"
+NAME = re.compile(r"[^\W_][\w-]{0,39}")
+CALLER = "caller"
+"""The placeholder that stands for the principal, which no argument can set."""
+IN_PATH = re.compile(r"\{(\w+)\}")
+MOST_ROWS, MOST_SECONDS = 200, 60
+_ROWS = Positive(20)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Git(Reader):
+    path: Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project(Reader):
+    path: Path
+    encoding: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Docker(Reader):
+    socket: Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Service(Reader):
+    url: str
+    token_env: str | None = None
+
+    def __post_init__(self) -> None:
+        admit_url(self.url, "url", "token_env")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared:
+    """An operation that the operator wrote."""
+
+    description: str
+    fields: tuple[str, ...]
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    policy: Literal["operator", "owner"] = "operator"
+    owner_field: str | None = None
+    observed_at: str | None = None
+    subject: str | None = None
+    words: str = ""
+    caveat: str = ""
+    limit: Positive = _ROWS
+    seconds: float = 10
+
+    def __post_init__(self) -> None:
+        if (self.policy == "owner") != bool(self.owner_field):
+            raise ValueError('owner_field and policy = "owner" go together')
+        if not self.fields or not self.description.strip():
+            raise ValueError("description and fields may not be empty")
+        if self.subject not in (None, *self.fields):
+            raise ValueError("subject must be one of fields")
+        if self.limit > MOST_ROWS or not 0 < self.seconds <= MOST_SECONDS:
+            raise ValueError(f"limit is at most {MOST_ROWS}, and seconds 0 to {MOST_SECONDS}")
+        for name, parameter in self.parameters.items():
+            if name == CALLER or not name.isidentifier():
+                raise ValueError(f"no parameter can be named {name!r}")
+            if parameter.flaw:
+                raise ValueError(f"the parameter {name} {parameter.flaw}")
+
+    def admit_placeholders(self, used: set[str]) -> None:
+        if unknown := used - self.parameters.keys() - {CALLER}:
+            raise ValueError(f"{min(unknown)} is not among its parameters")
+        if unused := self.parameters.keys() - used:
+            raise ValueError(f"the parameter {min(unused)} is not used")
+        if CALLER in used and self.policy != "owner":
+            raise ValueError(f'{CALLER} needs policy = "owner"')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Get(Declared):
+    path: str
+    query: dict[str, str] = field(default_factory=dict)
+    rows: str | None = None
+    total: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not re.fullmatch(r"/[^?#\s]*", self.path):
+            raise ValueError("path must begin with / and have no query; use the key query")
+        self.admit_placeholders(set(IN_PATH.findall(" ".join([self.path, *self.query.values()]))))
+        for name in set(IN_PATH.findall(self.path)) - {CALLER}:
+            if not self.parameters[name].required and self.parameters[name].default is None:
+                raise ValueError(f"{name} is in the path, so it must be required")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query(Declared):
+    query: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.admit_placeholders(set(re.findall(r"(?<![:\w\\]):(\w+)(?![:\w])", self.query)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class HttpJson(Service):
+    operations: dict[str, Get]
+    token_header: str | None = None
+    owners: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sql(Reader):
+    operations: dict[str, Query]
+    path: Path | None = None
+    url_env: str | None = None
+    owners: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if bool(self.path) == bool(self.url_env):
+            raise ValueError("give either path, for SQLite, or url_env, for PostgreSQL")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlugIn(Reader):
+    contract: str | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+_BUILT_IN: dict[str, type[Reader]] = {
+    "git": Git,
+    "project": Project,
+    "host": Reader,
+    "docker": Docker,
+    "plex": Service,
+    "http-json": HttpJson,
+    "sql": Sql,
+}
+
+
+def shape_of(name: str, table: dict[str, Any]) -> type[Reader]:
+    if not NAME.fullmatch(name) or name == "vault":
+        raise ValueError("a reader's name is one word of up to 40 characters, and not vault")
+    kind = str(table.get("type"))
+    if kind in _BUILT_IN:
+        return _BUILT_IN[kind]
+    from importlib.metadata import entry_points
+
+    if table.get("enabled") is False or entry_points(group=ENTRY_POINTS, name=kind):
+        return PlugIn
+    raise ValueError(f"type must be one of {', '.join(_BUILT_IN)}, or an installed plug-in's name")

@@ -1,0 +1,67 @@
+"""Live reads, retained as versions of sources that are never indexed."""
+
+import json
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from citevault.evidence.source import Source
+from citevault.store import versions
+from citevault.store.database import Row, Transaction, marks
+
+KIND = "read"
+PREFIX = "live:"
+# An answer's citation does not outlast the retention. That of something which is kept does.
+_PASSING = "(holder = 'answer' OR holder LIKE 'conversation:%')"
+
+
+def retain(
+    tx: Transaction, source: Source, operation: str, principal: str, record: dict[str, Any]
+) -> str:
+    """Returns the read's id. Reads that gave the same text share a version."""
+    source_id = tx.value(
+        "SELECT id FROM sources WHERE name = ? AND kind = ? AND visibility = ?"
+        " AND state != 'purged'",
+        *(source.name, KIND, source.visibility),
+    ) or tx.value(
+        "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
+        " VALUES (?, ?, ?, 'self', 'auto', 'unindexed', '') RETURNING id",
+        *(source.name, KIND, source.visibility),
+    )
+    versions.retain(tx, source_id, source)
+    tx.run("UPDATE sources SET digest = ? WHERE id = ?", source.digest, source_id)
+    read_id = f"read-{secrets.token_hex(6)}"
+    tx.run(
+        "INSERT INTO reads VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(read_id, source_id, source.digest, operation, principal, tx.now(), json.dumps(record)),
+    )
+    return read_id
+
+
+def get(tx: Transaction, read_id: str, visibilities: Sequence[str]) -> Row | None:
+    """Its text is None if it was purged."""
+    return tx.row(
+        "SELECT r.*, name, visibility, text FROM reads r JOIN sources s ON s.id = r.source_id"
+        " JOIN versions v ON v.source_id = s.id AND v.digest = r.digest"
+        f" WHERE r.id = ? AND visibility IN ({marks(visibilities)})",
+        *(read_id, *visibilities),
+    )
+
+
+def prune(tx: Transaction, keep_days: int) -> None:
+    old = tx.now() - keep_days * 86_400
+    tx.run("DELETE FROM inquiries WHERE updated_at < ?", old)
+    expired = tx.rows("DELETE FROM reads WHERE created_at < ? RETURNING source_id, digest", old)
+    version = "source_id = ? AND digest = ?"
+    for key in set(map(tuple, expired)):
+        if tx.value(f"SELECT 1 FROM reads WHERE {version} LIMIT 1", *key):
+            continue
+        tx.run(f"DELETE FROM citations WHERE {version} AND {_PASSING}", *key)
+        if not tx.value(f"SELECT 1 FROM citations WHERE {version} LIMIT 1", *key):
+            tx.run(f"DELETE FROM versions WHERE {version}", *key)
+
+
+def of_the_vault(tx: Transaction) -> list[int]:
+    """The sources that hold reads of the vault's own records."""
+    select = "SELECT DISTINCT source_id FROM reads WHERE operation LIKE 'vault.%'"
+    return [source_id for (source_id,) in tx.rows(select)]
