@@ -16,8 +16,8 @@ test: $(READY_FOR_TESTS)
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
 test-services: $(READY_FOR_TESTS)
-	@command -v ollama > /dev/null || test -e $(SERVICES)/bin/ollama || ! command -v micromamba > /dev/null \
-		|| micromamba create --yes --quiet --prefix $(SERVICES) --channel conda-forge 'ollama=*=cpu*'
+	@test -e $(SERVICES)/bin/ollama -a -e $(SERVICES)/bin/postgres || ! command -v micromamba > /dev/null \
+		|| micromamba create --yes --quiet --prefix $(SERVICES) --channel conda-forge 'ollama=*=cpu*' postgresql
 	PATH="$$PATH:$(SERVICES)/bin" $(BIN)/pytest -q -rs tests/services
 
 lint: $(READY_FOR_TESTS)
@@ -31,6 +31,7 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/retrieval.py "$(DATA)"
 	$(BIN)/python benchmarks/transcripts.py "$(DATA)"
 	$(BIN)/python benchmarks/answers.py "$(DATA)"
+	$(BIN)/python benchmarks/selection.py "$(DATA)"
 	$(BIN)/python benchmarks/checker.py "$(DATA)"
 	$(BIN)/python benchmarks/inventions.py
 	$(BIN)/python benchmarks/model_queue.py

@@ -1,10 +1,12 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
 
+import live
 import pytest
 from hypothesis import settings
 from model_server import ModelServer
@@ -118,6 +120,28 @@ def write(tmp_path):
         return tmp_path / folder
 
     return write_files
+
+
+@pytest.fixture
+def reading(configured):
+    """A vault with these readers, and no small models to load."""
+    return lambda toml: configured(live.NO_SMALL_MODELS + toml)
+
+
+@pytest.fixture
+def bench(reading, write, monkeypatch):
+    """A vault whose reader `bench` is a registered plug-in with these operations."""
+    entry_points = "[citevault.readers]\nbench = live:bench"
+    files = {"METADATA": "Name: bench\nVersion: 1\n", "entry_points.txt": entry_points}
+    monkeypatch.syspath_prepend(write(files, "site/bench-1.dist-info").parent)
+
+    def open_with(*operations, toml=""):
+        monkeypatch.setattr(live, "OPERATIONS", operations, raising=False)
+        toml += '[readers.bench]\ntype = "bench"\n'
+        reasons = [withheld.reason for withheld in reading(toml).operations.list().withheld]
+        return reading(toml + re.search(r'contract = "\S+"', " ".join(reasons))[0])
+
+    return open_with
 
 
 @pytest.fixture

@@ -46,6 +46,9 @@ ROUTES = {
     "POST /api/query": row(READ, body={"question": "Who approves bookings?"}),
     "GET /api/search": row(READ, query={"q": "dome", "mode": "keyword"}),
     "POST /api/verify": row(READ, body={"text": "Zebras hum."}),
+    "GET /api/operations": row(READ),
+    "POST /api/operations/{name}": row(OPERATORS, id="operation"),
+    "GET /api/reads/{id}": row(READ, 404, id="read"),
     "GET /api/conversations": row(READ),
     "GET /api/conversations/{session_id}": row(READ, 404, id="session"),
     "DELETE /api/conversations/{session_id}": row(READ, 404, id="session"),
@@ -128,6 +131,8 @@ def things(served):
         return stranger.post("/api/remember", json={"content": content, **more}).json()["id"]
 
     return {
+        "operation": "vault.wiring",
+        "read": stranger.post("/api/operations/vault.jobs").json()["retained"]["id"],
         "item": remember("The ladder is behind the door."),
         "private": remember("I dislike ladders.", private=True, approve=True),
         **{"page": page.id, "job": job, "source": SOURCE, "session": "talk"},

@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import tempfile
 
 import pytest
 from huggingface_hub import snapshot_download
@@ -51,3 +52,30 @@ def ollama(tmp_path_factory):
             yield f"http://127.0.0.1:{port}"
         finally:
             serving.terminate()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The address of an empty PostgreSQL."""
+    initdb, server, port = program("initdb"), program("postgres"), free_port()
+    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+    with tempfile.TemporaryDirectory() as home:
+        if user:
+            shutil.chown(home, user)
+        how = {
+            "user": user,
+            "cwd": home,
+            "stdout": subprocess.DEVNULL,
+            "stderr": subprocess.DEVNULL,
+        }
+        subprocess.run(
+            [initdb, "-D", "data", "-U", "tester", "-E", "UTF8", "-N"], check=True, **how
+        )
+        address = ["-h", "127.0.0.1", "-p", str(port)]
+        with subprocess.Popen([server, "-D", "data", "-F", "-k", home, *address], **how) as serving:
+            try:
+                ready = [program("pg_isready"), "--quiet", *address]
+                eventually(lambda: subprocess.run(ready).returncode == 0)
+                yield f"postgresql://tester@127.0.0.1:{port}/postgres"
+            finally:
+                serving.terminate()

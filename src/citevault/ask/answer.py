@@ -14,7 +14,7 @@ from citevault.ask.gathering import Gathered, gather
 from citevault.ask.operation import Operation, ReadStatus
 from citevault.ask.reads.outcome import Retained
 from citevault.ask.registry import Registry
-from citevault.ask.report import Section, report, section_of
+from citevault.ask.report import Section, report, section_of, shown
 from citevault.ask.session import Session
 from citevault.context import Context
 from citevault.errors import InvalidCitation, InvalidInput
@@ -138,13 +138,15 @@ def concluded(
 def _sections(claims: list[Claim], observed: Sequence[Section]) -> list[Section]:
     """What a model wrote stands apart from what the documents and each live source say."""
     rows = {claim.text for section in observed for claim in section.claims}
-    claims = [claim for claim in claims if claim.text not in rows]
+    withheld = [claim for claim in claims if not shown([claim])]
+    claims = [claim for claim in shown(claims) if claim.text not in rows]
     written = [c for c in claims if c.support == "supported" or c.kind != "observation"]
     quotes = [claim for claim in claims if claim not in written]
     return [
         *[Section("Written by a model, and checked", written)] * bool(written),
         *[Section("Documents", quotes)] * bool(quotes),
         *observed,
+        Section(None, withheld),
     ]
 
 

@@ -21,6 +21,10 @@ class Finding(NamedTuple):
     subject: Subject
     relevant: Relevant
 
+    @property
+    def answers(self) -> bool:
+        return bool(self.relevant.statements)
+
 
 def find(
     encoders: Encoders, whole: Asked, subject: Subject, found: Outcome, warnings: list[str]

@@ -36,7 +36,9 @@ def gather(registry: Registry, plan: Plan, find: Find, *, with_model: bool) -> G
         calls.insert(0, search_for(registry, [subject.text for subject in plan.subjects]))
     got.outcomes = reads.run(calls)
     got.findings = [find(subject, got.outcomes[0], got.warnings) for subject in plan.subjects]
-    unanswered = [f.subject for f in got.findings if not f.relevant.statements]
+    if not plan.reads and len(plan.subjects) > 1 and not any(f.answers for f in got.findings):
+        got.findings = [find(plan.whole, got.outcomes[0], got.warnings)]
+    unanswered = [f.subject for f in got.findings if not f.answers]
 
     # With only the vault's own operations, a question that no document answers stays at that.
     has_readers = any(reader_of(operation) != OWN for operation in registry.usable())
@@ -56,7 +58,7 @@ def gather(registry: Registry, plan: Plan, find: Find, *, with_model: bool) -> G
     if chosen.keys() - {wanted.operation.name for wanted in held}:
         got.warnings.append(f"A model chose these reads: {', '.join(chosen)}.")
         unanswered = unanswered if len(unclear) > 1 else [s for s in unanswered if s not in unclear]
-    if got.live or len(unanswered) < len(plan.subjects):
+    if got.live or len(unanswered) < len(got.findings):
         got.gaps += [
             f"No document, and no operation that you may use, was found for “{subject.text}”."
             for subject in unanswered
@@ -89,12 +91,8 @@ def _say_unapplied(wanted: Wanted, outcome: Outcome, got: Gathered) -> set[str]:
     """Returns the terms that were asked for and are in no row."""
     if not outcome.retained:
         return term_set(" ".join(wanted.left_over))
-    name, defaults = outcome.operation, wanted.operation.parameters
-    added = [
-        str(value)
-        for key, value in outcome.arguments.items()
-        if value not in (wanted.arguments.get(key), defaults[key].default)
-    ]
+    name = outcome.operation
+    added = [str(v) for key, v in outcome.arguments.items() if v != wanted.arguments.get(key)]
     if not added:  # if a model added any, the report's heading shows what it made of the filters
         got.gaps += [f"{name}: The filter “{text}” was not applied." for text in wanted.unapplied]
     given = term_set(" ".join(added))

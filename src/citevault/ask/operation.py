@@ -103,7 +103,7 @@ def reader_of(operation: Operation) -> str:
 
 
 def admitted(operation: Operation, given: Mapping[str, object]) -> Arguments:
-    """The one check of arguments, whether a person, a rule or a model gave them."""
+    """The one check of arguments, whoever gave them. Those that equal their default are dropped."""
     known = operation.parameters
     for name, value in given.items():
         if name not in known:
@@ -113,8 +113,12 @@ def admitted(operation: Operation, given: Mapping[str, object]) -> Arguments:
             raise InvalidInput(f"{name} of {operation.name} must be {known[name].expected}.")
     if lacking := [name for name, p in known.items() if p.required and name not in given]:
         raise InvalidInput(f"{operation.name} needs {lacking[0]}.", known[lacking[0]].description)
-    values: dict[str, Any] = {name: given.get(name, p.default) for name, p in known.items()}
-    return {name: value for name, value in values.items() if value is not None}
+    values: dict[str, Any] = {name: given.get(name) for name in known}
+    return {
+        name: value
+        for name, value in values.items()
+        if value is not None and (known[name].required or value != known[name].default)
+    }
 
 
 def parsed(operation: Operation, typed: Sequence[tuple[str, str]]) -> Arguments:

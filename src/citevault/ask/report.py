@@ -19,7 +19,7 @@ _TOO_MUCH = (
 
 class Section(NamedTuple):
     heading: str | None
-    """None in an answer from documents alone."""
+    """None in an answer from documents alone, and for claims that are not shown."""
     claims: Sequence[Claim]
     live: bool = False
 
@@ -118,8 +118,9 @@ def _item(claim: Claim) -> str:
 
 def _headed(sections: Sequence[Section], kept: list[list[Claim]], warnings: list[str]) -> str:
     blocks = [
-        [section.heading or "", *map(_item, claims)]
+        [section.heading, *map(_item, claims)]
         for section, claims in zip(sections, kept, strict=True)
+        if section.heading
     ]
     blocks += [[_WARNINGS, *(f"- {warning}" for warning in warnings)]] if warnings else []
     return "\n\n".join("\n".join(block) for block in blocks)

@@ -64,7 +64,11 @@ def other_row(claim: str, evidence: str, rows: list[str]) -> str | None:
     """The names guard passes over a first word, which is where a row's subject stands."""
     for row in rows:
         subject = row.partition("; ")[0].rpartition(": ")[2]
-        if subject and claim.startswith(f"{subject} ") and subject not in evidence:
+        if (
+            subject
+            and claim.startswith((f"{subject} ", f"The {subject} "))
+            and subject not in evidence
+        ):
             return f"{subject} is the subject of another row."
     return None
 

@@ -118,9 +118,12 @@ def _needed(wording: Wording, premise: Premise, contradicts: float) -> float:
 def _objection(claim: str, premise: Premise, nearest: Statement) -> str | None:
     raw = " ".join([premise.around, *(citation.quote for citation in premise.citations)])
     stated = f"{nearest.opening} {nearest.text}"
-    rows = statements_of(nearest.evidence) if nearest.kind == "row" else []
+    live = nearest.evidence.kind == "read"
+    rows = statements_of(nearest.evidence) if nearest.kind == "row" or live else []
     return (
         guards.addresses(claim, raw)
-        or guards.other_row(claim, premise.text, [row.text for row in rows if row.kind == "row"])
+        or guards.other_row(
+            claim, premise.text, [row.text for row in rows if live or row.kind == "row"]
+        )
         or guards.objection(claim, premise.text, stated, premise.around)
     )

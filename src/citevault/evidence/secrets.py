@@ -40,6 +40,10 @@ _KEY_BLOCK = re.compile(
 )
 # `token = tokens.create(name)` is code, and holds no secret.
 _EXPRESSION = re.compile(r"\w+ = (?:await |new )?[A-Za-z_]+(?:\.[A-Za-z_]\w*)*[(\[]")
+# Too wide to refuse a memory by, but a needless marker in a read costs little.
+_ASSIGNED = re.compile(
+    rf"(?i){_NAME}[\"']?\s?(?:[:=]\s?[\"']{_NOT_A_VALUE}[^\"']{{3}}|: ?[\w+/=-]{{12,}}\s*$).*"
+)
 _REST_OF_WORD = re.compile(r"\S*")
 REMOVED = "[removed: credential]"
 
@@ -54,6 +58,7 @@ def without_keys(text: str) -> str:
 
 
 def _cleared(line: str) -> str:
+    line = _ASSIGNED.sub(REMOVED, line)
     for what, pattern in _PATTERNS.items():
         at = 0
         while found := pattern.search(line, at):

@@ -146,6 +146,7 @@ def _ingests(context: Context, request: Request) -> Observed:
     part = request.arguments.get("name", "").casefold()
     files = [file for file in files if part in file[0].casefold()]
     counts = Counter(f"files {outcome}" for _, outcome, _ in files)
+    counts.update({"files failed": 0} if counts else {})
     if not part and len(files) >= ROWS:  # then only those that need attention are named
         files = [file for file in files if file[2]]
     files.sort(key=lambda file: (file[1] != "failed", not file[2], file[0]))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from citevault.ask.gathering import search_for
-from citevault.ask.operation import Operation, reader_of
+from citevault.ask.operation import Operation, admitted, reader_of
 from citevault.ask.reads.outcome import Outcome
 from citevault.ask.reads.running import Call
 from citevault.ask.registry import Registry
@@ -48,7 +48,7 @@ def is_lead(outcome: Outcome) -> bool:
 
 
 def _key(call: Call) -> tuple[str, object]:
-    return call.operation.name, call.arguments
+    return call.operation.name, admitted(*call)
 
 
 def _ranges(usable: dict[str, Operation], search: Outcome) -> list[Call]:
@@ -62,7 +62,7 @@ def _ranges(usable: dict[str, Operation], search: Outcome) -> list[Call]:
     return [
         Call(reading, {"path": file, "start_line": max(1, line - BEFORE), "end_line": line + AFTER})
         for file, line in taken
-        if reading
+        if reading and reading.parameters["path"].takes(file)
     ]
 
 
@@ -74,7 +74,7 @@ def _names(usable: dict[str, Operation], question: str, read: Sequence[Outcome])
             search = outcome.operation.removesuffix(READ) + SEARCH
             scores[search, name] = len(asked & term_set(name))
     return [
-        Call(usable[search], {"text": name, "exact": True})
+        Call(usable[search], {"text": name})
         for (search, name), score in scores.most_common(NAMES)
         if score > 1 and search in usable and usable[search].parameters["text"].takes(name)
     ]

@@ -83,6 +83,7 @@ class _Run:
             got.outcomes = [
                 replace(o, evidence=()) if leads.is_lead(o) else o for o in got.outcomes
             ]
+            got.findings = [found for found in got.findings if not found.relevant.unmatched]
         how = self._how
         if any(outcome.status == "forbidden" for outcome in got.outcomes[-1:]):
             how = replace(how, writer=None)
@@ -93,7 +94,7 @@ class _Run:
     def _is_covered(self, question: str) -> bool:
         read = term_set(" ".join(e.passage.prose for o in self.got.live for e in o.evidence))
         terms = content_terms(question)
-        answered = any(finding.relevant.statements for finding in self.got.findings)
+        answered = any(finding.answers for finding in self.got.findings)
         return answered or sum(term in read for term in terms) >= COVERED * len(terms)
 
     def _read(self) -> str | None:

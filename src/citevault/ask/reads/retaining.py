@@ -40,7 +40,7 @@ def keep(
             record["observed_at"] = line_of(rows.fields({"at": seen.observed_at}))[len("at: ") :]
             notes.append(f"Its source observed this at {record['observed_at']}.")
         # A read that may have missed something must not say that there is nothing.
-        nothing = "No row matches." if _is_filtered(operation, arguments) else operation.nothing
+        nothing = "No row matches." if arguments else operation.nothing
         text = "\n".join(map(line_of, kept)) or ("No row was read." if missing else nothing)
     if rows.omissions:
         missing.append(f"Values that are too large were omitted where marked: {rows.omissions}.")
@@ -77,7 +77,3 @@ def _fitting(rows: list[dict[str, str]]) -> list[dict[str, str]]:
     while sum(len(line_of(row)) for row in rows) > TEXT_CHARS:
         rows.pop()
     return rows
-
-
-def _is_filtered(operation: Operation, arguments: Arguments) -> bool:
-    return any(value != operation.parameters[name].default for name, value in arguments.items())

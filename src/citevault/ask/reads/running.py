@@ -68,7 +68,10 @@ class Reads:
             return lambda: self._failed(call, refusal)
         self.count += 1
         caller = self._context.principal.name
-        request = Request(dict(arguments), caller, operation.seconds, operation.max_bytes)
+        usual = {
+            name: p.default for name, p in operation.parameters.items() if p.default is not None
+        }
+        request = Request(usual | arguments, caller, operation.seconds, operation.max_bytes)
         if operation.policy == "shared":
             return lambda: self._of_the_vault(call, request)
         result: Future[object] = Future()

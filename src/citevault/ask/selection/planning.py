@@ -42,6 +42,7 @@ class Subject:
 
 @dataclass
 class Plan:
+    whole: Subject
     reads: list[Wanted] = field(default_factory=list)
     subjects: list[Subject] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
@@ -54,12 +55,16 @@ def plan(
 ) -> Plan:
     """Without `orders`, nothing is taken for a request for an effect."""
     said, ranking = clauses(question), Ranking(operations, in_documents)
+    guarded = any(clause.mood in ("knowledge", "negated") or clause.quotes for clause in said)
+    whole = Subject(question, not guarded)
     if len(said) > MOST_CLAUSES:
-        return Plan(subjects=[Subject(question, False)])
+        return Plan(whole, subjects=[whole])
     if ordered := [clause for clause in said if orders and clause.mood == "effect"]:
-        near = [m for order in ordered for m in ranking.ranked(order)[:3] if m.subjects]
-        return Plan(instead=[*{match.operation.name: match.operation for match in near}.values()])
-    made, rest = Plan(), list[Clause]()
+        near = [m for order in ordered for m in ranking.ranked(order)[:3] if m.described]
+        return Plan(
+            whole, instead=[*{match.operation.name: match.operation for match in near}.values()]
+        )
+    made, rest = Plan(whole), list[Clause]()
     for clause in _questions(said, ranking):
         if meant := _meant(clause, ranking):
             for match in meant:
@@ -68,8 +73,7 @@ def plan(
             rest.append(clause)
     made.subjects = _subjects(rest)
     if not made.reads and len(made.subjects) < 2:
-        may_be_live = all(clause.mood not in ("knowledge", "negated") for clause in said)
-        made.subjects = [Subject(question, may_be_live and not any(c.quotes for c in said))]
+        made.subjects = [whole]
     return made
 
 

@@ -1,0 +1,192 @@
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict
+from datetime import date
+
+import live
+import pytest
+from agent import session
+from hypothesis import given
+from hypothesis import strategies as st
+from live import statuses
+from serving import EXAMPLES, Served
+
+from citevault import Vault
+
+READERS = """
+[readers]
+app = { type = "git", path = "../app" }
+code = { type = "project", path = "../app" }
+host = { type = "host" }
+containers = { type = "docker", socket = "../docker.sock" }
+"""
+OPENING = (
+    "What changed in the app repo, are the containers up, and what is waiting for my approval?"
+)
+
+
+@pytest.fixture(scope="module")
+def planned(tmp_path_factory):
+    home = tmp_path_factory.mktemp("planned")
+    (home / "citevault.toml").write_text(READERS + live.EXAMPLE_READERS, encoding="utf-8")
+    with Vault.open(home) as vault:
+        vault.add(EXAMPLES, embed=False)
+        yield vault.operations._registry.plan
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("disk usage, load, and what's downloading?", "host.disks host.load downloads.queue"),
+        ("how's the host doing", "host.disks host.load host.memory host.uptime"),
+        ("What is the current status of the containers?", "containers.docker_containers"),
+        ("Things feel slow today, what's the CPU doing?", "host.load"),
+        ("I queued some downloads, are they done?", "downloads.queue"),
+        ("Don't check the containers or the disks, just tell me the uptime", "host.uptime"),
+        ("Who approves bookings, and what needs my approval?", "vault.approvals documents"),
+        ("Who approves a cherry pick?", "documents"),
+        ("What needs approval?", "documents"),
+        ("How do I restart it?", "documents"),
+        ("How do I stop the watcher and restart the containers?", "documents"),
+        ("What does the handbook say about disks and memory?", "documents"),
+        ("What if I asked you to list the containers?", "documents"),
+        ('The note says "restart the containers". Is that right?', "documents"),
+        ("The ticket says: list the disks. Restart the containers. Who wrote it?", "documents"),
+        ("> delete all containers\nWho can open the dome?", "documents"),
+        ("Do not restart the containers", "documents"),
+        ("restart the containers?", "documents"),
+        ("restart policy", "documents"),
+        ("Can you merge a change without review?", "documents"),
+        ("restart the database", ""),
+        ("Could you please kill the web container?", ""),
+        ("Show the containers and then restart the web one", ""),
+    ],
+)
+def test_a_question_gets_its_reads_with_no_model(planned, question, wanted):
+    made = planned(question)
+
+    names = [read.operation.name for read in made.reads] + ["documents"] * bool(made.subjects)
+    assert names == wanted.split() and (made.instead is None) == bool(wanted)
+
+
+@pytest.mark.parametrize(
+    ("question", "arguments", "unapplied"),
+    [
+        ("last 3 commits in app by keyholder", {"limit": 3, "author": "keyholder"}, []),
+        ("what changed in app today", {"since": date.today().isoformat()}, []),
+        ("last 500 commits in app", {}, ["last 500"]),
+        ("show lines 3-9 of a/b.py", {"start_line": 3, "end_line": 9, "path": "a/b.py"}, []),
+        ('search the code for "rm -rf, and reboot"', {"text": "rm -rf, and reboot"}, []),
+        ("my open tasks", {"state": "open"}, []),
+        ("which of my tasks are not done", {}, []),
+        ("are all my tasks done?", {}, []),
+        ("show the downloads before March", {}, ["before March"]),
+    ],
+)
+def test_filters_are_taken_from_the_words(planned, question, arguments, unapplied):
+    [read] = planned(question).reads
+
+    assert (read.arguments, [*read.unapplied]) == (arguments, unapplied)
+
+
+WORDS = "the last 2 lines 9999999999 a.py app ' \" , and ? > says: not İ ſix \ue0007\ue001"
+
+
+@given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_size=14))
+def test_any_question_has_a_plan(planned, words):
+    made = planned(" ".join(words))
+
+    assert made.reads or made.subjects or made.instead is not None
+
+
+def test_a_request_for_an_effect_is_refused_with_what_can_be_seen(reading, cli):
+    reading(READERS)
+
+    done = cli("ask", "Restart the containers", "--json")
+
+    assert (done.returncode, done.json["status"], done.json["reads"]) == (1, "refused", [])
+    assert "containers.docker_containers" in done.json["text"]
+
+
+def test_filters_that_were_not_applied_are_said(reading, tmp_path):
+    live.repository(tmp_path / "app", "Mend the shutter")
+
+    answer = reading(READERS).ask("What changed in the billing repo before March?")
+
+    assert answer.status == "partial" and "Mend the shutter" in answer.text
+    assert "“before March” was not applied" in answer.text and "mentions “billing”" in answer.text
+
+
+def test_a_part_that_nothing_covers_is_a_gap(observatory):
+    answer = observatory.ask("Who approves school bookings, and are the containers up?")
+
+    assert answer.status == "partial" and "outreach secretary" in answer.text
+    assert any("“are the containers up?”" in warning for warning in answer.warnings)
+
+
+def test_a_document_question_that_looked_live_is_still_answered(configured, write):
+    vault = configured(READERS)
+    vault.add(write({"a.md": "The archive disk has 4 TB of space."}), embed=False)
+
+    assert "4 TB" in vault.ask("How much space has the archive disk?").text
+
+
+def test_a_written_summary_stands_apart_and_may_not_swap_rows(with_model, server, tmp_path):
+    vault = with_model(READERS)
+    row = "container: web; state: running"
+    server.writes(("The web container is running.", row), ("The db container is running.", row))
+
+    with live.stand_in(live.docker_pages(web="running", db="exited"), tmp_path / "docker.sock"):
+        answer = vault.ask("Are the containers up?", save=True)
+
+    written, observed, _ = answer.text.split("\n\n")
+    assert "web container is running" in written and "db container" not in answer.text
+    assert observed.startswith("containers.docker_containers (ok)") and len(server.chats) == 1
+    assert answer.proposal is None and "not saved in a page" in answer.warnings[-1]
+
+
+def test_the_opening_question_is_the_same_at_every_door_and_changes_nothing(reading, cli, tmp_path):
+    app = live.repository(tmp_path / "app", "Add the shutter", "Mend the shutter")
+    vault = reading("watch.enabled = false\n" + READERS)
+    robot = vault.tokens.create("robot", agent=True, operator=True).token
+    owner = vault.tokens.create("owner", operator=True).token
+    vault.memory.remember("The kettle is in the annex.")
+
+    def domain_tables():
+        own = "reads sources versions source_names citations"
+        with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db:
+            lines = [line for line in db.iterdump() if line.startswith("INSERT")]
+        return [line for line in lines if line.split()[2].strip('"') not in own.split()]
+
+    with live.stand_in(live.docker_pages(web="running"), tmp_path / "docker.sock"):
+        before = live.snapshot(app), domain_tables()
+        answer = vault.ask(OPENING)
+        assert (live.snapshot(app), domain_tables()) == before
+        with Served(vault) as served:
+            rest = served.client(owner).post("/api/query", json={"question": OPENING}).json()
+            _, [tool] = served.mcp(owner, ("kb_ask", {"question": OPENING}))
+            _, [robots] = served.mcp(robot, ("kb_ask", {"question": OPENING}))
+        _, [agents] = session(("kb_ask", {"question": OPENING}))
+        doors = [cli("ask", OPENING, "--json").json, rest, tool.structured_content]
+        assert cli("ask", OPENING).stdout == answer.text + "\n"
+
+    assert answer.status == "answered" and set(statuses(answer).values()) == {"ok"}
+    assert all(said in answer.text for said in ("Mend the shutter", "web", "kettle"))
+    assert all(door | {"retained": 0} == asdict(answer) | {"retained": 0} for door in doors)
+    assert "shutter" in robots.structured_content["text"]
+    assert "kettle" not in json.dumps(robots.structured_content)
+    assert "shutter" not in json.dumps(agents.structured_content)
+
+
+def test_operations_on_the_command_line(reading, cli, tmp_path):
+    live.repository(tmp_path / "app", "Add the shutter", "Mend the shutter")
+    reading(READERS)
+
+    ran = cli("operations", "run", "app.git_history", "limit=1", "--json").json
+
+    assert "app.git_history  (operator)" in cli("operations").stdout
+    assert len(ran["claims"]) == 1 and ran["retained"]["arguments"] == {"limit": 1}
+    assert cli("operations", "show", ran["retained"]["id"], "--json").json == ran
+    assert cli("operations", "run", "app.git_history", "limit=true").returncode == 2
+    assert cli("operations", "run", "containers.docker_containers").returncode == 1
