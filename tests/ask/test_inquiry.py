@@ -103,7 +103,7 @@ def test_a_killed_inquiry_goes_on_from_its_checkpoint(project, server, cli, as_a
             project.ask(resume="last")
         asking.kill()
 
-    with pytest.raises(CitevaultError, match="no such inquiry"):
+    with pytest.raises(CitevaultError, match="no inquiry to resume"):
         as_agent("robot", operator=True).ask(resume="last")
     resumed = cli("ask", "--resume", "--json").json
 

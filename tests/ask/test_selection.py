@@ -2,7 +2,7 @@ import json
 import sqlite3
 from contextlib import closing
 from dataclasses import asdict
-from datetime import date
+from datetime import date, timedelta
 
 import live
 import pytest
@@ -21,6 +21,7 @@ code = { type = "project", path = "../app" }
 host = { type = "host" }
 containers = { type = "docker", socket = "../docker.sock" }
 """
+YESTERDAY = (date.today() - timedelta(1)).isoformat()
 OPENING = (
     "What changed in the app repo, are the containers up, and what is waiting for my approval?"
 )
@@ -58,6 +59,9 @@ def planned(tmp_path_factory):
         ("restart the containers?", "documents"),
         ("restart policy", "documents"),
         ("Can you merge a change without review?", "documents"),
+        ("When does the vault open?", "documents"),
+        ("List all commits", "app.git_history"),
+        ("Close ticket 3", ""),
         ("restart the database", ""),
         ("Could you please kill the web container?", ""),
         ("Show the containers and then restart the web one", ""),
@@ -79,7 +83,16 @@ def test_a_question_gets_its_reads_with_no_model(planned, question, wanted):
         ("show lines 3-9 of a/b.py", {"start_line": 3, "end_line": 9, "path": "a/b.py"}, []),
         ('search the code for "rm -rf, and reboot"', {"text": "rm -rf, and reboot"}, []),
         ("my open tasks", {"state": "open"}, []),
-        ("which of my tasks are not done", {}, []),
+        ("which of my tasks are not done", {}, ["not done"]),
+        ('which of my tasks are "open"', {"state": "open"}, []),
+        ("show the commits, except those by keyholder", {}, ["except those by keyholder"]),
+        ("show the last commit", {"limit": 1}, []),
+        ("what was the first commit?", {}, ["first"]),
+        ("what did keyholder commit?", {"author": "keyholder"}, []),
+        ("who last changed src/dome.py?", {"path": "src/dome.py"}, []),
+        ("what changed in app yesterday", dict.fromkeys(["since", "until"], YESTERDAY), []),
+        ('read the file "src/[id] copy.tsx"', {"path": "src/[id] copy.tsx"}, []),
+        ("show a.py and b.py", {"path": "a.py"}, ["b.py"]),
         ("are all my tasks done?", {}, []),
         ("show the downloads before March", {}, ["before March"]),
     ],

@@ -29,6 +29,20 @@ def test_revision_history_and_worktree(run, tmp_path, write):
     ]
 
 
+def test_a_folder_of_a_repository_says_so_and_shows_nothing_beside_it(reading, tmp_path, write):
+    app = repository(tmp_path / "app", "Outside")
+    write({"part/a.txt": "", "part/b.txt": ""}, "app")
+    for name in "ab":
+        git(app, "add", f"part/{name}.txt")
+        git(app, "commit", "--message", f"Add {name}")
+    run = reading(READER.replace("../app", "../app/part")).operations.run
+
+    assert len(rows(run(ALL[1]))) == 2 and len(rows(run(ALL[1], {"path": "b.txt"}))) == 1
+    assert run(ALL[1], {"until": "2001-01-01"}).status == "empty"
+    assert run(ALL[1], {"path": "../notes.txt"}).status == "forbidden"
+    assert run(ALL[2]).warnings == ["Only the folder part/ of the repository was looked at."]
+
+
 def test_no_repository_is_unavailable_and_a_new_one_is_empty(run, tmp_path):
     assert {run(name).status for name in ALL} == {"unavailable"}
     repository(tmp_path / "app")

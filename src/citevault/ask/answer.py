@@ -96,9 +96,10 @@ def answer(registry: Registry, how: Composing, question: str) -> Answer:
 
 def refusal(instead: Sequence[Operation]) -> Answer:
     offers = [f"- {operation.name}: {operation.description}" for operation in instead[:5]]
+    opening = "Asking only reads, so nothing was done or read. Ask any question by itself."
     close = "`citevault operations` lists what can be observed, and you can ask how to do it."
     lines = ["These can be observed instead:", *offers] if offers else [close]
-    return Answer("refused", "\n".join(["Asking only reads, so nothing was done.", *lines]))
+    return Answer("refused", "\n".join([opening, *lines]))
 
 
 def concluded(

@@ -53,7 +53,7 @@ def say_item(view: ItemView, *, quotes: bool = True) -> None:
 
 def say_approval(approval: Approval) -> None:
     for page in approval.published:
-        say(f"published {page.path or page.id}")
+        say(f"published {page.path}" if page.path else f"approved {page.id}")
         for old in page.supersedes:
             say(f"  superseded memory {old}")
     for refusal in approval.refused:

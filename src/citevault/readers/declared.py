@@ -36,11 +36,13 @@ def projected(
     kept = list(islice(own, given.limit + 1))
     missing = [f"It has more rows than these {given.limit}."] * (len(kept) > given.limit)
     del kept[given.limit :]
-    if kept and all(at(row, f, _ABSENT) is _ABSENT for row in kept for f in given.fields):
+    absent = [f for f in given.fields if all(at(row, f, _ABSENT) is _ABSENT for row in kept)]
+    if kept and len(absent) == len(given.fields):
         raise ReadFailed("malformed", f"No row has any of the fields {', '.join(given.fields)}.")
     times = [observed, *(at(row, given.observed_at) for row in kept)] if given.observed_at else []
     known = sorted({_time(time) for time in times if time not in (None, "")})
     notes = [f"Its rows were observed from {known[0]} on."] if len(known) > 1 else []
+    notes += [f"No row has the field {field}." for field in absent if kept]
     if given.observed_at and kept and not known:
         notes.append("It does not say when its rows were observed.")
     shown = [{field: at(row, field) for field in given.fields} for row in kept]

@@ -1,14 +1,21 @@
 """A git repository: its revision, its history and its worktree."""
 
 from functools import partial
+from pathlib import PurePath
 
-from citevault.ask.operation import ROWS, Observed, Operation, Request
+from citevault.ask.operation import ROWS, Observed, Operation, ReadFailed, Request
 from citevault.readers.reading import operation
 from citevault.settings.parameters import Parameter
 from citevault.settings.readers import Git
 
 LATEST = 10
 _REPO = "git repo repository"
+_FLAGS = {
+    "since": "--since={} 00:00",
+    "until": "--until={} 23:59:59",
+    "text": "--grep={}",
+    "author": "--author={}",
+}
 _CHANGES = {
     "M": "modified",
     "T": "modified",
@@ -36,8 +43,10 @@ def operations(reader: Git) -> list[Operation]:
             parameters={
                 "limit": Parameter("integer", "How many.", minimum=1, maximum=ROWS),
                 "since": Parameter("date", "The first day."),
+                "until": Parameter("date", "The last day."),
                 "text": Parameter("text", "Words in the message."),
                 "author": Parameter("text", "A part of a name."),
+                "path": Parameter("path", "A file or folder that they touch.", maximum=1000),
             },
             nothing="The repository has no commits.",
             read=partial(_history, reader),
@@ -60,13 +69,14 @@ def _git(reader: Git, request: Request, *arguments: str) -> str:
     return repository.run(*arguments).decode(errors="backslashreplace")
 
 
-def _commits(reader: Git, request: Request, *options: str) -> list[dict[str, str]]:
-    """Of a folder inside a repository, only those that touch it."""
+def _scope(reader: Git, request: Request) -> list[str]:
     inside = _git(reader, request, "rev-parse", "--show-prefix").strip()
+    return [f"Only the folder {inside} of the repository was looked at."] * bool(inside)
+
+
+def _commits(reader: Git, request: Request, *options: str) -> list[dict[str, str]]:
     fixed = ("log", "-z", "--no-notes", "--ignore-missing", "--format=%h%x00%cI%x00%an%x00%s")
-    values = _git(reader, request, *fixed, *options, "HEAD", "--", *["."] * bool(inside)).split(
-        "\0"
-    )
+    values = _git(reader, request, *fixed, *options).split("\0")
     names = ("commit", "date", "author", "subject")
     return [dict(zip(names, values[at:], strict=False)) for at in range(0, len(values) - 1, 4)]
 
@@ -86,14 +96,22 @@ def _revision(reader: Git, request: Request) -> Observed:
 def _history(reader: Git, request: Request) -> Observed:
     given = request.arguments
     limit = given.get("limit", ROWS if given else LATEST)
-    flags = {"since": "--since={} 00:00", "text": "--grep={}", "author": "--author={}"}
-    options = [flag.format(given[name]) for name, flag in flags.items() if name in given]
-    found = _commits(reader, request, f"--max-count={limit + 1}", "-i", "--fixed-strings", *options)
+    options = [flag.format(given[name]) for name, flag in _FLAGS.items() if name in given]
+    notes = _scope(reader, request)
+    path = PurePath(given.get("path", "."))
+    if path.is_absolute() or ".." in path.parts:
+        raise ReadFailed("forbidden", "The path must lie below the reader's folder.")
+    # With any path, git leaves out merges and commits that change no file.
+    paths = [str(path)] if notes or "path" in given else []
+    options += [f"--max-count={limit + 1}", "-i", "--fixed-strings", "HEAD", "--", *paths]
+    found = _commits(reader, request, *options)
     if len(found) <= limit or "limit" in given:
-        return Observed(found[:limit])
-    if options:
-        return Observed(found[:limit], missing=[f"More than these {limit} commits match."])
-    return Observed(found[:limit], notes=[f"These are the latest {limit} commits."])
+        return Observed(found[:limit], notes=notes)
+    if given:
+        return Observed(
+            found[:limit], notes=notes, missing=[f"More than these {limit} commits match."]
+        )
+    return Observed(found[:limit], notes=[*notes, f"These are the latest {limit} commits."])
 
 
 def _worktree(reader: Git, request: Request) -> Observed:
@@ -108,5 +126,6 @@ def _worktree(reader: Git, request: Request) -> Observed:
                 "staged": "no" if entry[0] in " ?" else "yes" if entry[1] == " " else "in part",
             }
             for entry in entries.split("\0")[:-1]
-        ]
+        ],
+        notes=_scope(reader, request),
     )

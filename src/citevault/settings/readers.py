@@ -32,6 +32,10 @@ class Project(Reader):
 class Docker(Reader):
     socket: Path
 
+    def __post_init__(self) -> None:
+        if {"unix:", "tcp:"} & {*self.socket.parts}:
+            raise ValueError("socket is a file's path, such as /run/docker.sock, and no address")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Service(Reader):

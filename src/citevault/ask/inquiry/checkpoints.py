@@ -45,7 +45,8 @@ def take(context: Context, named: str, question: str, holder: str) -> Inquiry:
             *(context.principal.name, printable(named), LAST, question),
         )
         if not row:
-            raise NotFound("You have no such inquiry.", "`citevault ask --deep` begins one.")
+            which = "to resume" if named == LAST else f"with the id {printable(named)[:60]!r}"
+            raise NotFound(f"You have no inquiry {which}.", "`citevault ask --deep` begins one.")
         if question not in ("", row["question"]):
             raise InvalidInput(f"{row['id']} is of another question.", "Resume it with none.")
         if presence.is_alive(context.db, row["holder"]):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from citevault.ask.selection import effects
+from citevault.ask.selection.vocabulary import FILE_NAME
 
 Mood = Literal["asks", "adds", "tells", "knowledge", "effect", "negated"]
 """`adds` is a bare subject; `knowledge` is about rules, reasons or what may be."""
@@ -41,7 +42,10 @@ _REFERS = re.compile(
 )
 _NEGATED = re.compile(
     r"(?i)(?:please |i |you )?(?:do not|don'?t|never(?: mind)?|no need|not|without|skip|ignore)\b"
-    r"(?! (?:i|we|you|forget|know|remember|recall)\b)"
+    r"(?! (?:i|we|you|forget|know|remember|recall|by|from|those|the ones)\b)"
+)
+_QUALIFIES = re.compile(
+    rf"(?i)(?:not|except|excluding|other than|only|by|from|since)\b|\S*(?:{FILE_NAME})\W*$"
 )
 _SUPPOSED = re.compile(
     r"(?i)^\W*(?:if|when(?:ever)? (?:a|an|the|i|we|you|someone)|say|assume|assuming)\b"
@@ -86,6 +90,11 @@ class Clause:
     def refers(self) -> bool:
         """Whether it leans on another clause for its subject."""
         return bool(_REFERS.search(self.text))
+
+    @property
+    def qualifies(self) -> bool:
+        """Whether it only narrows or widens another, as "except those by bob" does."""
+        return self.mood == "adds" and bool(_QUALIFIES.match(self.text[:300]))
 
     @property
     def as_typed(self) -> str:

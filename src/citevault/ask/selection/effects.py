@@ -21,6 +21,7 @@ _VERBS = (
     r"|unmount|format|back up|shut|turn|bounce|flush|rebuild|terminate|overwrite|replace|abort"
 )
 _OBJECT = r"(?:the|my|our|all|every\w*|this|that|these|those|it|them|an?|some|any\w*|both|to|\d+)\b"
+_NUMBERED = r"(?!request)\w+ #?\d+(?: (?:to|as)\b|\W*$)"
 _ORDER = re.compile(
     rf"(?i)(?P<asking>{_ASKING})(?:(?P<plain>{_PLAIN})|{_VERBS})(?![\w-])"
     r"(?! (?:me|us|up|down|through|by|with|of)\b) ?(?P<rest>.*)"
@@ -37,7 +38,7 @@ def order_in(clause: str, *, doubtful: bool) -> Literal["plain", "ambiguous"] | 
     order = _ORDER.fullmatch(clause)
     if not order or _IN_THE_VAULT.match(rest := order["rest"]):
         return None
-    asking, has_object = order["asking"].lower(), re.match(_OBJECT, rest, re.IGNORECASE)
+    asking, has_object = order["asking"].lower(), re.match(f"(?i){_OBJECT}|{_NUMBERED}", rest)
     named = order["plain"] or re.match(r"(?i)stop|start|push|deploy|approve|cancel|remove", clause)
     if not (has_object or ((asking or named) and not _TOPIC.search(rest))):
         return None

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from citevault.ask.operation import Arguments, Operation
 from citevault.ask.selection.clauses import QUOTED, Clause
-from citevault.ask.selection.vocabulary import GENERIC
+from citevault.ask.selection.vocabulary import FILE_NAME, GENERIC, PATH_PART
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import term_set
 from citevault.settings.parameters import Scalar
@@ -30,13 +30,25 @@ _LINES = re.compile(
     r"|(?<=\w):(\d{1,9})(?:-(\d{1,9}))?\b"
 )
 _LIMIT = re.compile(rf"(?i)\b(?:last|latest|first|top|recent) {_NUMBER}\b|\b{_NUMBER} (?:most|la)")
+_THE_LATEST = re.compile(r"(?i)\b(?:last|latest|newest|most recent)(?= (\w+))")
+_EARLIEST = re.compile(rf"(?i)\b(?:first|oldest|earliest)\b(?: {_NUMBER}\b)?")
 _OFFSET = re.compile(r"(?i)\b(?:offset|skip(?:ping)?|after the first) (\d{1,9})\b")
-_FILE = r"(?:[\w.-]+/)*(?:[\w-][\w.-]*\.[A-Za-z]\w{0,5}|README|Makefile|Dockerfile|LICENSE)"
+_FILE = rf"(?:{PATH_PART}+/)*(?:{FILE_NAME})"
 _PATH = re.compile(
-    rf"(?<![\w/.])({_FILE}|[\w.-]+/(?:[\w.-]+/?)*)(?![\w/(])"
+    rf"(?<![\w/.])({_FILE}|{PATH_PART}+/(?:{PATH_PART}+/?)*)(?![\w/(])"
     r"|(?:the|in|under) ([\w.-]+) (?:folder|directory|dir)\b"
+    r"|(?<=files )(?:are )?(?:in|under) ([\w-]+)(?=\W*$)"
 )
-_AUTHOR = re.compile(r"\b(?:by|from) ([^\W\d][\w.@-]*(?: [A-Z]\w+)?)")
+_SPACED_PATH = re.compile(r".+(?:/.*|\.[A-Za-z]\w{0,5})")
+_PERSON = r"([^\W\d][\w.@-]*(?: [A-Z]\w+)?|\ue000\d+\ue001)"
+_MADE = re.compile(
+    rf"\b(?:(?:by|from|author) {_PERSON}|(?:did|has) {_PERSON}(?= (?:commit|chang|push|do)))"
+)
+# A parameter of one of these names is filled only where the clause speaks of that part.
+_PEOPLE = dict.fromkeys(("author", "creator", "reporter"), _MADE) | {
+    "assignee": re.compile(rf"\b(?:assigned to|assignee(?: is)?|for) {_PERSON}"),
+    "owner": re.compile(rf"\b(?:owned by|owner(?: is)?) {_PERSON}"),
+}
 _NAMED = re.compile(
     r"(?i)\b(?:called|named|titled|matching|containing|mention(?:s|ing)?(?: of)?|about"
     r"|(?:search|grep|look)(?: [\w ]{1,30}?)? for|grep|(?:uses|occurrences) of)"
@@ -44,7 +56,11 @@ _NAMED = re.compile(
 )
 _IDENTIFIER = re.compile(r"\b(\w+_\w+|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+|\w+(?=\(\))|TODO|FIXME)")
 _PROPER = re.compile(r"(?<= )([A-Z][\w-]+(?: (?:(?:of|the) )*[A-Z\d][\w-]*)*)")
-_EXCLUDES = re.compile(r"(?i)(?:\bnot|n't|\bexcept|\bother than|\bnon|\ball\b.*) ?(?:yet |been )?$")
+_EXCLUDES = re.compile(
+    r"(?i)(?:\bnot|\w+n't|\bexcept|\bexcluding|\bother than|\bwithout|\bnon)[ -]?"
+    r"(?:(?:yet|been|those|ones|the|for|in|from|by|made|written|named|called) )*$"
+)
+_ALL = re.compile(r"(?i)^(?:are|is|were|have) all\b")
 
 
 @dataclass
@@ -65,62 +81,85 @@ def filters_for(operation: Operation, clause: Clause, known: Set[str]) -> Filter
 class _Filling:
     def __init__(self, operation: Operation, clause: Clause, known: Set[str]) -> None:
         self._parameters, self._quotes, self._known = operation.parameters, clause.quotes, known
+        self._description = operation.description.lower()
         self._found = Filters(clause.text)
 
     def filled(self) -> Filters:
         self._times()
         self._numbers()
+        self._people()
+        self._quoted()
         self._texts()
         self._choices()
         return self._found
 
     def _times(self) -> None:
         if period := self._take(_PERIOD):
-            self._give(self._free("date", "since"), _start_of(period), period[0])
+            self._give(self._free("date", "since"), _start_of(period), period)
+            if period[0].lower() == "yesterday" and "since" in self._found.arguments:
+                self._give(self._free("date", "until"), _start_of(period), "until yesterday")
         if other := self._take(_OTHER_TIME):
             self._found.unapplied.append(other[0])
 
     def _numbers(self) -> None:
         if "start_line" in self._parameters and (lines := self._take(_LINES)):
             start = int(lines[1] or lines[4] or 1)
-            self._give(self._free("integer", "start_line"), start, lines[0])
+            self._give(self._free("integer", "start_line"), start, lines)
             end = _number(lines[2] or lines[3] or lines[5] or str(start))
-            self._give(self._free("integer", "end_line"), end, lines[0])
+            self._give(self._free("integer", "end_line"), end, lines)
+        # What can be limited to a period lists its newest first.
+        if "since" in self._parameters and (earliest := self._take(_EARLIEST)):
+            self._found.unapplied.append(earliest[0])
         for name, pattern in (("offset", _OFFSET), ("limit", _LIMIT)):
             if count := self._take(pattern):
-                self._give(self._free("integer", name), _number(count[1] or count[2]), count[0])
+                self._give(self._free("integer", name), _number(count[1] or count[2]), count)
+        latest, limit = _THE_LATEST.search(self._found.rest), self._free("integer", "limit")
+        if latest and limit and re.search(rf"\b{latest[1].lower()}s\b", self._description):
+            self._give(limit, 1, latest)
+
+    def _people(self) -> None:
+        for name, pattern in _PEOPLE.items():
+            if self._free("text", name) and (person := self._take(pattern, values=2)):
+                typed = person[person.lastindex or 0]
+                self._give(name, self._unquoted(typed), person)
+
+    def _quoted(self) -> None:
+        while quoted := self._take(QUOTED):
+            value, name = self._unquoted(quoted[0]), self._free("text")
+            offering = [n for n, p in self._parameters.items() if value.lower() in p.choices]
+            is_path = _PATH.fullmatch(value) or _SPACED_PATH.fullmatch(value)
+            if offering and offering[0] not in self._found.arguments:
+                name, value = offering[0], value.lower()
+            elif is_path and not (name and self._parameters[name].required):
+                name = self._free("path") or name
+            self._give(name, value, quoted)
 
     def _texts(self) -> None:
-        while quoted := self._take(QUOTED):
-            value = self._quotes[int(quoted[1])]
-            is_path = _PATH.fullmatch(value) and self._free("path")
-            self._give(self._free("path" if is_path else "text"), value, value)
-        if (name := self._free("path")) and (path := self._take(_PATH, values=2)):
-            self._give(name, path[1] or path[2], path[0])
-        if (name := self._free("text", "author")) and (author := self._take(_AUTHOR, values=1)):
-            self._give(name, author[1], author[0])
+        while self._has("path") and (path := self._take(_PATH, values=3)):
+            self._give(self._free("path"), path[path.lastindex or 0], path)
         for pattern in (_IDENTIFIER, _NAMED, _PROPER):
             name = self._free("text")
             if not name or (pattern is _PROPER and self._parameters[name].required):
                 return
             if named := self._take(pattern, values=1):
-                self._give(name, named[1], named[1])
+                self._give(name, named[1], named)
                 if pattern is _PROPER or named[0].startswith("about"):
                     self._found.guessed.append(named[1])
 
     def _choices(self) -> None:
+        rest = self._found.rest
         for name, parameter in self._parameters.items():
             named = {
                 choice: word
+                for word in re.finditer(r"[\w-]+", rest if parameter.choices else "")
                 for choice in parameter.choices
-                for word in re.finditer(r"[\w-]+", self._found.rest)
                 if term_set(word[0]) == term_set(choice)
             }
-            # "Are all done?" and "which are not done?" need the other rows.
-            if len(named) == 1:
+            if len(named) > 1 and " or " in rest:
+                self._found.unapplied.append(" or ".join(named))
+            elif len(named) == 1 and not _ALL.match(rest):  # "are all done?" needs the other rows
                 [(choice, word)] = named.items()
-                if not _EXCLUDES.search(self._found.rest[: word.start()]):
-                    self._found.arguments[name] = choice
+                self._give(self._free("choice", name), choice, word)
 
     def _take(self, pattern: re.Pattern[str], values: int = 0) -> re.Match[str] | None:
         """With `values`, those groups must hold something besides the operation's own words."""
@@ -128,25 +167,34 @@ class _Filling:
         for found in pattern.finditer(text):
             value = next(filter(None, found.groups()[:values]), "")
             plain = value.lower() in FUNCTION_WORDS or not term_set(value) - self._known - GENERIC
-            if not values or not plain or re.search("[_/.]", value):
+            if not values or not plain or re.search("[_/.\ue000]", value):
                 start, end = found.span(found.lastindex or 0) if values else found.span()
                 self._found.rest = f"{text[:start]} {text[end:]}"
                 return found
         return None
 
+    def _has(self, kind: str) -> bool:
+        return any(parameter.kind == kind for parameter in self._parameters.values())
+
     def _free(self, kind: str, name: str | None = None) -> str | None:
         """The first parameter of the kind that has no value yet."""
         for own, parameter in self._parameters.items():
-            wanted = own == name if name else own != "author"
+            wanted = own == name if name else own not in _PEOPLE
             if wanted and parameter.kind == kind and own not in self._found.arguments:
                 return own
         return None
 
-    def _give(self, name: str | None, value: Scalar, words: str) -> None:
-        if name and self._parameters[name].takes(value):
+    def _give(self, name: str | None, value: Scalar, said: re.Match[str] | str) -> None:
+        """No parameter can say "all but", so an exclusion is never applied."""
+        excluded = not isinstance(said, str) and _EXCLUDES.search(said.string[: said.start()][-80:])
+        if name and not excluded and self._parameters[name].takes(value):
             self._found.arguments[name] = value
         else:
-            self._found.unapplied.append(words)
+            words = (excluded[0] if excluded else "") + (said if isinstance(said, str) else said[0])
+            self._found.unapplied.append(self._unquoted(words))
+
+    def _unquoted(self, text: str) -> str:
+        return QUOTED.sub(lambda quoted: self._quotes[int(quoted[1])], text)
 
 
 def _number(word: str) -> int:

@@ -102,7 +102,7 @@ def _goes_on(before: Clause, clause: Clause, ranking: Ranking) -> bool:
     if not subjects_of(clause):
         return clause.refers or not _meant(clause, ranking)
     if _meant(before, ranking):
-        return clause.refers and not _meant(clause, ranking)
+        return (clause.refers or clause.qualifies) and not _meant(clause, ranking)
     sure = any(match.described and match.signs for match in _meant(clause, ranking))
     return clause.mood != "asks" and not sure
 

@@ -25,7 +25,7 @@ UNHEARD_OF = 0.4
 GENERIC_WEIGHT, OWN_NAME, LEADING = 0.25, 0.3, 0.05
 ARGUMENT, LACKING, LEFT_OVER = 0.35, 0.7, 0.3
 _WORD = re.compile(r"\w+(?:-\w+)*")
-_PLACE_OR_PERSON = re.compile(r"(?i)(?:who|where)\b")
+_OTHER_THAN_STATE = re.compile(r"(?i)(?:who|where|when does)\b")
 _PAST = re.compile(r"(?i)\b(?:was|were|did)\b")
 _IGNORED = FUNCTION_WORDS | vocabulary.HOMONYMS
 _NEEDS = term_set("need require")
@@ -127,7 +127,8 @@ class Ranking:
         known = index.of_reader[reader] if reader != OWN else index.terms[at]
         filters = filters_for(operation, said.clause, known)
         shared = (_terms(filters.rest) | said.hinted) & index.terms[at]
-        used = said.excused | _terms(" ".join(map(str, filters.arguments.values())))
+        taken = [*filters.arguments, *map(str, filters.arguments.values()), *filters.unapplied]
+        used = said.excused | _terms(" ".join(taken))
         left_over = [
             word
             for word in _WORD.findall(vocabulary.NOT_COMMITTED.sub("", filters.rest))
@@ -160,7 +161,7 @@ class _Said:
         self.signs = sum(map(bool, [personal, *present, self.terms & STATES]))
         # "What needs approval?" asks for a rule, and "what needs my approval?" does not.
         self.excused = _NEEDS if personal else set()
-        opening = _PLACE_OR_PERSON.match(text)
+        opening = _OTHER_THAN_STATE.match(text)
         self.opening = opening and opening[0].lower()
         hints = vocabulary.HINTS.items()
         self.hinted = _terms(

@@ -41,11 +41,17 @@ PRESENT = re.compile(
     r"(?i)\b(?:now|current(?:ly)?|at the moment|atm|today|tonight|yesterday|yet|still|latest"
     r"|newest|recent(?:ly)?|lately|last|so far|this (?:morning|week)|any(?:thing)?|how far)\b"
 )
-# A file's name, or a name out of code, counts as one of these words.
+PATH_PART = r"[\w.\[\]-]"
+FILE_NAME = rf"[\w\[-]{PATH_PART}*\.[A-Za-z]\w{{0,5}}|README|Makefile|Dockerfile|LICENSE"
+_FILE = r"(?:\S\.[a-z]{2,4}|(?-i:README|Makefile|Dockerfile|LICENSE))\b"
+# A file's name, a name out of code or a question about changes counts as one of these words.
 HINTS = {
-    "filename": re.compile(
-        r"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{0,80} \"?[\w./-]{1,200}\.[a-z]{2,4}\b"
-    ),
+    "filename": re.compile(rf"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{{0,280}}{_FILE}"),
     "codeword": re.compile(r"[^\W_]_[^\W_]|\w\(\)"),
+    "changelog": re.compile(
+        r"(?i)^what(?:'s| has)? changed\b(?! in)|\bdid \w+ (?:commit|push|change)\b"
+        r"|\b(?:(?:list|show)(?: me| all| the)* commits|(?:first|oldest|earliest) commits?)\b"
+        rf"|\b(?:changed|edited|modified|touched|history of|commits to) \S{{0,200}}{_FILE}"
+    ),
 }
 COMMANDS = re.compile(r"(?i)^(?:\w+ you |please )*(?:show|list|check|count|print|grep|open)\b")
