@@ -35,6 +35,7 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/checker.py "$(DATA)"
 	$(BIN)/python benchmarks/inventions.py
 	$(BIN)/python benchmarks/model_queue.py
+	$(BIN)/python benchmarks/investigations.py
 	$(BIN)/python benchmarks/publishing.py
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py

@@ -20,6 +20,9 @@ class ModelServer(ThreadingHTTPServer):
         self.chats, self.paths = [], []
         self.listing = {"id": "tiny"}
         self.digest = DIGEST
+        self.loaded = []
+        self.tags = {}
+        self.probed = lambda: None
         self.release = threading.Event()
 
     def __enter__(self):
@@ -46,9 +49,12 @@ class ModelServer(ThreadingHTTPServer):
 class Request(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.paths.append(self.path)
-        listed = {"models": [{"name": "tiny:latest", "digest": self.server.digest}]}
+        self.server.probed()
+        listed = {
+            "models": [{"name": "tiny:latest", "digest": self.server.digest} | self.server.tags]
+        }
         pages = {"/v1/models": {"data": [self.server.listing]}, "/api/tags": listed}
-        page = (pages | {"/api/ps": {"models": []}}).get(self.path)
+        page = (pages | {"/api/ps": {"models": self.server.loaded}}).get(self.path)
         self.send(200 if page else 404, page or b"404 page not found")
 
     def do_POST(self):

@@ -12,12 +12,22 @@ if TYPE_CHECKING:
     from citevault.ask.api import Operations, ReadResult
     from citevault.ask.operation import Observed, Operation, ReadFailed, Request
     from citevault.backups import Backup, Restored
+    from citevault.cases.forms import (
+        Annotation,
+        Assessment,
+        CaseRequest,
+        Decision,
+        SourceText,
+        Successor,
+    )
+    from citevault.cases.views import Case
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
     from citevault.doctor import Diagnosis
     from citevault.errors import CitevaultError
     from citevault.evidence.source import Citation, Claim
     from citevault.index.hits import Hit, Search
+    from citevault.investigating import Cases
     from citevault.jobs.api import Jobs
     from citevault.jobs.receipts import Receipt
     from citevault.llm.log import CallRecord, Log
@@ -25,6 +35,7 @@ if TYPE_CHECKING:
     from citevault.memory.api import Memories
     from citevault.memory.remembering import Remembered
     from citevault.memory.views import Memory
+    from citevault.packs import verify_pack
     from citevault.review.findings import Finding
     from citevault.review.inbox import Approval, Inbox, ItemView
     from citevault.settings.parameters import Parameter
@@ -39,23 +50,28 @@ if TYPE_CHECKING:
     from citevault.wiki.api import Wiki
     from citevault.wiki.audit.published import Audit
     from citevault.wiki.compile.report import Compilation
-    from citevault.wiki.packs.verify import verify_pack
     from citevault.wiki.proposals import Proposal, ProposedClaim
     from citevault.wiki.views import Check, PageView
 
 __all__ = [
     "Activity",
+    "Annotation",
     "Answer",
     "Approval",
+    "Assessment",
     "Audit",
     "Backup",
     "CallRecord",
+    "Case",
+    "CaseRequest",
+    "Cases",
     "Check",
     "Citation",
     "CitevaultError",
     "Claim",
     "Compilation",
     "Conversations",
+    "Decision",
     "Diagnosis",
     "Document",
     "Extraction",
@@ -85,7 +101,9 @@ __all__ = [
     "Request",
     "Restored",
     "Search",
+    "SourceText",
     "Status",
+    "Successor",
     "Sync",
     "Tokens",
     "Vault",
@@ -97,17 +115,23 @@ __all__ = [
 # Each name is imported when first used, so that a command pays only for its own parts.
 _HOMES = {
     "Activity": "store.acts",
+    "Annotation": "cases.forms",
     "Answer": "ask.answer",
     "Approval": "review.inbox",
+    "Assessment": "cases.forms",
     "Audit": "wiki.audit.published",
     "Backup": "backups",
     "CallRecord": "llm.log",
+    "Case": "cases.views",
+    "CaseRequest": "cases.forms",
+    "Cases": "investigating",
     "Check": "wiki.views",
     "Citation": "evidence.source",
     "CitevaultError": "errors",
     "Claim": "evidence.source",
     "Compilation": "wiki.compile.report",
     "Conversations": "conversations.api",
+    "Decision": "cases.forms",
     "Diagnosis": "doctor",
     "Document": "sources.formats.seam",
     "Extraction": "sources.formats.seam",
@@ -137,13 +161,15 @@ _HOMES = {
     "Request": "ask.operation",
     "Restored": "backups",
     "Search": "index.hits",
+    "SourceText": "cases.forms",
     "Status": "sources.status",
+    "Successor": "cases.forms",
     "Sync": "sources.update",
     "Tokens": "access.tokens",
     "Vault": "vault",
     "Verification": "checker.verify",
     "Wiki": "wiki.api",
-    "verify_pack": "wiki.packs.verify",
+    "verify_pack": "packs",
 }
 
 if not TYPE_CHECKING:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from citevault.cases import records as cases
 from citevault.context import Context
-from citevault.errors import InvalidCitation
-from citevault.evidence.source import Source
+from citevault.errors import CitevaultError, InvalidCitation
+from citevault.evidence.source import Source, digest_of
 from citevault.memory import files as memory_files
 from citevault.memory import lifecycle, records
 from citevault.sources.sync import sync
@@ -49,7 +50,14 @@ def _problems(context: Context) -> list[Problem]:
     with outbox.writing(context.db, context.settings.vault), context.db.read() as tx:
         if damage := list(_database(tx)):
             return damage
-        return [*unsettled, *_texts(tx), *_index(tx), *_pages(tx), *_files(tx, context)]
+        return [
+            *unsettled,
+            *_texts(tx),
+            *_index(tx),
+            *_pages(tx),
+            *_cases(tx),
+            *_files(tx, context),
+        ]
 
 
 def _database(tx: Transaction) -> Iterator[Problem]:
@@ -66,8 +74,7 @@ def _texts(tx: Transaction) -> Iterator[Problem]:
         "SELECT id, name, v.digest, state = 'current' AND s.digest = v.digest"
         " FROM versions v JOIN sources s ON s.id = source_id WHERE text IS NOT NULL"
     ):
-        select = "SELECT text FROM versions WHERE source_id = ? AND digest = ?"
-        source = Source(name, tx.value(select, source_id, digest))
+        source = Source(name, versions.text_of(tx, source_id, digest) or "")
         if source.digest != digest:
             yield Problem("digest", name, f"The text of {digest} has been altered.", _RESTORE)
         elif is_current and not _has_its_passages(tx, source_id, source):
@@ -110,6 +117,20 @@ def _pages(tx: Transaction) -> Iterator[Problem]:
                     versions.resolve(tx, citation)
             except InvalidCitation as error:
                 yield Problem("citation", page.path, error.message, _RESTORE)
+
+
+def _cases(tx: Transaction) -> Iterator[Problem]:
+    for [case_id] in tx.rows("SELECT id FROM cases WHERE NOT purged"):
+        [record] = cases.where(tx, "id = ?", case_id)
+        try:
+            cases.request(tx, record)
+            for part in ("profile", "candidate", "verdict"):
+                cases.body(tx, record, part)
+        except CitevaultError as error:
+            yield Problem("digest", case_id, error.message, _RESTORE)
+    for case_id, digest, body in tx.rows("SELECT case_id, digest, body FROM case_feedback"):
+        if body and digest_of(body) != digest:
+            yield Problem("digest", case_id, "Its feedback has been altered.", _RESTORE)
 
 
 def _files(tx: Transaction, context: Context) -> Iterator[Problem]:

@@ -20,6 +20,10 @@ class InvalidInput(CitevaultError):
     code = "invalid_input"
 
 
+class Malformed(CitevaultError):
+    code = "malformed"
+
+
 class InvalidSettings(CitevaultError):
     code = "invalid_settings"
 

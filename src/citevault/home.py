@@ -42,6 +42,9 @@ TEMPLATE = """\
 # auto_approve_principals = ["owner"]  # commit what these propose; name agents as in `mcp --as`
 # auto_approve_projects = ["scratch"]  # and what anyone proposes for these
 
+# [cases]
+# at_once = 1                        # how many standard investigations may be unresolved
+
 # [watch]                            # while `serve` or `mcp` runs
 # enabled = true                     # follow the added folders and the wiki, and fill in vectors
 # compile = false                    # true also drafts pages once the sources have been quiet

@@ -1,10 +1,11 @@
-"""A purge reaches whatever rests on a source: memories, conversations, plans and pages."""
+"""A purge reaches whatever rests on a source: memories, conversations, plans, cases and pages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from citevault.ask.inquiry import gate as plans
+from citevault.cases import purging as cases
 from citevault.context import Context
 from citevault.conversations import turns
 from citevault.jobs import records as jobs
@@ -33,6 +34,7 @@ def _erase(actor: str, tx: Transaction, source_ids: list[int]) -> list[str]:
         memories.erase(tx, actor, memory)
     gone = [*source_ids, *(memory.source_id for memory in resting if memory.source_id)]
     plans.erase(tx, gone)
+    cases.erase(tx, [*gone, *reads.of_the_vault(tx)])
     talked = turns.erase_answers(tx, [*gone, *reads.of_the_vault(tx)])
     for conversation in talked:
         ledger.erase(tx, conversation)

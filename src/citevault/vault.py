@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from citevault import home, retrieval
 from citevault.access import OWNER, Principal
@@ -39,7 +39,10 @@ if TYPE_CHECKING:
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
     from citevault.doctor import Diagnosis
+    from citevault.investigating import Cases
     from citevault.jobs.api import Jobs
+    from citevault.jobs.receipts import CaseSummary
+    from citevault.jobs.records import Job
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList, Models
     from citevault.memory.api import Memories
@@ -49,6 +52,7 @@ if TYPE_CHECKING:
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
     from citevault.sources.update import Sync
+    from citevault.store import Transaction
     from citevault.store.acts import Activity
     from citevault.wiki.api import Wiki
     from citevault.wiki.views import Check
@@ -103,8 +107,15 @@ class Vault:
         from citevault.review.inbox import Inbox
         from citevault.wiki import gate as pages
 
+        def of_origin(tx: Transaction, provenance: Mapping[str, Any]) -> list[str]:
+            if "case" not in provenance:
+                return []
+            from citevault.cases import proposing
+
+            return proposing.objections(tx, provenance["case"])
+
         gates: dict[str, Handler] = {
-            "page": pages.Gate(self._context),
+            "page": pages.Gate(self._context, of_origin),
             "memory": memories.Gate(self._context),
             "plan": plans.Gate(),
         }
@@ -138,7 +149,21 @@ class Vault:
         """Ask for long work in the background, and follow it."""
         from citevault.jobs.api import Jobs
 
-        return Jobs(self._context, self._queue)
+        def summary(tx: Transaction, job: Job) -> CaseSummary | None:
+            if job.kind != "investigate":
+                return None
+            from citevault.cases import standing
+
+            return standing.summary(self._context, tx, job)
+
+        return Jobs(self._context, self._queue, summary)
+
+    @property
+    def cases(self) -> Cases:
+        """Investigate a frozen question, and look after the record."""
+        from citevault.investigating import Cases
+
+        return Cases(self._context, self._queue)
 
     @property
     def tokens(self) -> Tokens:

@@ -29,6 +29,7 @@ def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
         "kb_propose",
         "kb_compile",
         "kb_audit",
+        "kb_investigate",
     ]
     assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 10_000
 

@@ -26,6 +26,7 @@ READ = ALL - {"loader", "program"}
 PROPOSE = READ - {"reader", "guest"}
 COMPILE = PROPOSE - {"agent"}
 INGEST = COMPILE | {"loader"}
+INVESTIGATE = COMPILE
 REVIEW = {"person", "admin"}
 OPERATORS = {"robot", "admin"}
 PROXY = {"program", "builder", "robot"}
@@ -33,6 +34,18 @@ PROXY = {"program", "builder", "robot"}
 SOURCE = "observatory/handbook.md"
 QUOTE = {"source": SOURCE, "quote": "outreach secretary"}
 PAGE = {"title": "Bookings", "claims": [{"text": "outreach secretary", "evidence": [QUOTE]}]}
+CASE = {"question": "Is it?", "sources": [{"name": "a.py", "text": "pass"}]}
+DIGESTS = dict.fromkeys(["request", "profile", "sources", "criteria", "candidate", "verdict"], "")
+ASSESSMENT = dict.fromkeys(["report", "reviewer", "revision"], "") | {
+    "digests": DIGESTS,
+    "disposition": "rejected",
+}
+ON = {"assessment": "", "assessment_digest": ""}
+SUCCESSOR = (
+    ON
+    | dict.fromkeys(["decision", "decision_digest", "hypothesis"], "")
+    | {"digests": DIGESTS, "request": CASE}
+)
 
 
 def row(allowed, status=200, *, others=403, query=None, body=None, id=""):
@@ -84,6 +97,23 @@ ROUTES = {
     "POST /api/review/{id}/edit": row(REVIEW, 404, body={"text": "No."}, id="private"),
     "POST /api/approve": row(REVIEW, 404, body={"id": "none"}),
     "POST /api/reject": row(REVIEW, 404, body={"id": "none", "reason": "No."}),
+    "POST /api/investigations": row(INVESTIGATE, 409, body=CASE),
+    "GET /api/investigations": row(INVESTIGATE),
+    **{
+        route.replace("…", "/api/investigations/{id}"): row(allowed, 404, body=body, id="none")
+        for route, allowed, body in [
+            ("GET …", INVESTIGATE, None),
+            ("GET …/lineage", INVESTIGATE, None),
+            ("GET …/export", INVESTIGATE, None),
+            ("POST …/cancel", INVESTIGATE, None),
+            ("POST …/propose", INVESTIGATE, None),
+            ("POST …/assess", INVESTIGATE, ASSESSMENT),
+            ("POST …/continue", {"admin"}, None),
+            ("POST …/release", {"admin"}, {"reason": "Idle."}),
+            ("POST …/decide", {"admin"}, ON | {"action": "hold", "reason": "Wait."}),
+            ("POST …/successor", {"admin"}, SUCCESSOR),
+        ]
+    },
     "GET /api/jobs": row(ALL),
     "GET /api/jobs/{id}": row(OPERATORS, others=404, id="job"),
     "GET /api/jobs/{id}/events": row(OPERATORS, others=404, id="job"),
@@ -108,6 +138,7 @@ TOOLS = {
     "kb_propose": (PROPOSE, PAGE),
     "kb_compile": (COMPILE, {"topic": "Dome"}),
     "kb_audit": (COMPILE, {"scope": "world"}),
+    "kb_investigate": (INVESTIGATE, CASE),
 }
 
 
@@ -189,7 +220,8 @@ def test_a_principal_sees_and_can_call_only_its_tools(kind, served, clients):
     # Whoever can begin a job can follow it.
     assert {tool.name for tool in tools} == usable | ({"kb_status"} if kind in INGEST else set())
     for name, result in zip(TOOLS, results, strict=True):
-        assert result.is_error == (name not in usable), result.content
+        refused = result.is_error and "No model is set" not in result.content[0].text
+        assert refused == (name not in usable), result.content
         assert name in usable or "forbidden" in result.content[0].text
 
 

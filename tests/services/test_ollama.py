@@ -1,9 +1,12 @@
 """Both clients against a real Ollama. Its model is too small to say anything about quality."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
 import pytest
+from casework import asked, refused, strict
+from model_server import eventually
 from ollama import Client, ResponseError
 from serving import Served
 
@@ -105,3 +108,27 @@ def test_the_ollama_client_works_through_the_proxy(configured, ollama):
     calls = vault.log().calls[::-1]
     assert [call.state for call in calls] == ["completed"] * 3 + ["failed"]
     assert calls[0].output_tokens == parts[-1].eval_count
+
+
+def test_a_case_ends_in_a_verdict_or_an_exact_noncompletion_and_reads_back(real, cli):
+    vault = real("context = 2048")
+
+    case = vault.cases.investigate(asked())
+
+    codes = ("invalid_citation", "invalid_output", "length_cut", "over_budget")
+    assert case.verdict or case.noncompletion.code in codes, case.noncompletion
+    assert 300 < case.calls[0].input_tokens < 1100 and not case.holds_slot
+    assert cli("cases", "show", case.case, "--json").json == asdict(case)
+
+
+@pytest.mark.parametrize("api", ["ollama"])
+def test_strict_neither_loads_a_model_nor_takes_one_with_too_small_a_window(real, ollama):
+    client, vault = Client(ollama), real()
+    client.generate("smol", keep_alive=0)
+    eventually(lambda: not client.ps().models)
+    with refused("model_unavailable", "is not loaded"):
+        vault.cases.investigate(strict())
+    assert not client.ps().models
+    client.generate("smol", options={"num_ctx": 2048})
+    with refused("model_unavailable", "context of 2,048 tokens"):
+        vault.cases.investigate(strict())

@@ -29,7 +29,9 @@ class Principal:
 
     @property
     def visibilities(self) -> tuple[str, ...]:
-        return ("shared", self.private, *(["operator"] if self.operator else []))
+        """A case's own submitter reads its sources through the case."""
+        cases = ["cases"] * ("investigate" in self.scopes)
+        return ("shared", self.private, *(["operator", *cases] if self.operator else []))
 
     @property
     def confined_to(self) -> str | None:

@@ -48,6 +48,12 @@ def _audit(vault: Vault, job: Job, progress: Progress) -> Ending:
     return _ending(job, asdict(done), _failed_calls(vault, job))
 
 
+def _investigate(vault: Vault, job: Job, progress: Progress) -> Ending:
+    from citevault.cases import running
+
+    return running.run(context_of(vault), job, progress)
+
+
 def _failed_calls(vault: Vault, job: Job) -> list[str]:
     """The work goes on past them with a warning, which nobody is there to read."""
     with context_of(vault).db.read() as tx:
@@ -70,4 +76,5 @@ WORK: dict[str, Callable[[Vault, Job, Progress], Ending]] = {
     "embed": _embed,
     "compile": _compile,
     "audit": _audit,
+    "investigate": _investigate,
 }

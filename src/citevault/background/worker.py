@@ -38,6 +38,7 @@ class Worker:
         self._running: set[Attempt] = set()
         self._lock = threading.Lock()
         self._launched: ExitStack | None = None
+        self._holder = ""
         self._queue.after_commit = self._stirred.set
 
     def start(self) -> None:
@@ -87,12 +88,13 @@ class Worker:
         from citevault.jobs import delivery
 
         with ExitStack() as stack:
+            # New each time, since two processes with one id would both run a job.
+            self._holder = stack.enter_context(presence.present(self._db, WORKER))
             DBOS(
                 config={
                     "name": delivery.APPLICATION,
                     "application_version": delivery.VERSION,
-                    # New each time, since two processes with one id would both run a job.
-                    "executor_id": stack.enter_context(presence.present(self._db, WORKER)),
+                    "executor_id": self._holder,
                     "system_database_engine": self._queue.courier.engine,
                     "serializer": DBOSPortableJSONSerializer(),
                     "log_level": "WARNING",
@@ -123,7 +125,7 @@ class Worker:
         """To return, or to raise an Exception, tells DBOS that the job needs no more delivery."""
         while not self._stopping.is_set():
             try:
-                claimed = attempt.claim(self._db, job_id, self._stopping)
+                claimed = attempt.claim(self._db, job_id, self._holder, self._stopping)
                 job = claimed and self._attend(claimed)
             except StoreError as error:
                 logs.event("job stalled", logging.ERROR, job=job_id, error=error.message)
@@ -192,6 +194,8 @@ class Worker:
     def _take_over(self) -> None:
         from dbos import DBOS
 
+        with self._db.write() as tx:
+            attempt.reap(self._db, tx)
         workers = {taken.executor_id for taken in _deliveries("PENDING") if taken.executor_id}
         if dead := [worker for worker in workers if not presence.is_alive(self._db, worker)]:
             model_queue.sweep(self._db)

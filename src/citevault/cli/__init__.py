@@ -16,6 +16,7 @@ COMMANDS = (
     *("ask", "verify", "search", "read", "operations"),
     *("init", "add", "sync", "remove", "status"),
     *("compile", "review", "pages", "page", "check", "audit", "pack"),
+    *("investigate", "cases"),
     *("remember", "memory", "conversation"),
     *("serve", "mcp", "worker", "token", "jobs", "activity", "backup", "restore"),
     *("doctor", "models", "log", "prompts", "completion"),

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from citevault.context import Context
@@ -13,10 +14,10 @@ from citevault.errors import CitevaultError, Conflict, InvalidInput, NotFound, T
 from citevault.evidence.source import digest_of
 from citevault.index.filters import admit_scope
 from citevault.index.search import admit_text
-from citevault.jobs import receipts, records
+from citevault.jobs import attempt, receipts, records
 from citevault.jobs.kinds import KINDS, Priority
 from citevault.jobs.queue import Queue
-from citevault.jobs.receipts import JobList, Receipt
+from citevault.jobs.receipts import CaseSummary, JobList, Receipt
 from citevault.jobs.records import OPEN, Job, Json, State
 from citevault.sources import adding, uploads
 from citevault.sources.roots import Options, printable
@@ -29,6 +30,7 @@ MOST_LISTED = 100_000
 KEY_CHARS = TOPIC_CHARS = 200
 POLL_SECONDS = 0.05
 WORKER = "worker"
+UNATTENDED = "No worker is running. `citevault serve` or `citevault worker` runs the jobs."
 
 
 class Cancelled(CitevaultError):
@@ -38,8 +40,13 @@ class Cancelled(CitevaultError):
 class Jobs:
     """`serve`, `worker` and `mcp` run them. The same `key` with the same request is one job."""
 
-    def __init__(self, context: Context, queue: Queue) -> None:
-        self._context, self._queue = context, queue
+    def __init__(
+        self,
+        context: Context,
+        queue: Queue,
+        summary: Callable[[Transaction, Job], CaseSummary | None],
+    ) -> None:
+        self._context, self._queue, self._summary = context, queue, summary
         self._db, self._principal = context.db, context.principal
 
     def ingest(
@@ -113,6 +120,7 @@ class Jobs:
                 " ORDER BY created_at DESC, id LIMIT ?",
                 *(self._principal.confined_to, state, limit),
             )
+        found = [attempt.as_it_stands(self._db, job) for job in found]
         return JobList([*map(receipts.entry, found)], [*self._unattended(found)])
 
     def show(self, job_id: str, *, wait: float = 0) -> Receipt:
@@ -120,14 +128,16 @@ class Jobs:
         deadline = time.monotonic() + wait
         while True:
             with self._db.read() as tx:
-                job = self._find(tx, job_id)
+                job = attempt.as_it_stands(self._db, self._find(tx, job_id))
                 if not job.is_open or time.monotonic() >= deadline:
-                    return receipts.receipt(tx, job, [*self._unattended([job])])
+                    receipt = receipts.receipt(tx, job, [*self._unattended([job])])
+                    return replace(receipt, case=self._summary(tx, job))
             time.sleep(POLL_SECONDS)
 
     def cancel(self, job_id: str) -> Receipt:
         """Once this returns, the job commits nothing more. What it has committed stays."""
         with self._db.write() as tx:
+            attempt.reap(self._db, tx)
             job = self._find(tx, job_id)
             self._principal.require(KINDS[job.kind].scope)
             if job.is_open:
@@ -195,8 +205,11 @@ class Jobs:
         return job
 
     def _unattended(self, jobs: Sequence[Job]) -> Sequence[str]:
-        if any(job.is_open for job in jobs) and not presence.any_alive(self._db, WORKER):
-            return ["No worker is running. `citevault serve` or `citevault worker` runs the jobs."]
+        waiting = any(
+            job.is_open and (KINDS[job.kind].repeatable or not job.holder) for job in jobs
+        )
+        if waiting and not presence.any_alive(self._db, WORKER):
+            return [UNATTENDED]
         return []
 
 

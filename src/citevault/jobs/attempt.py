@@ -2,14 +2,14 @@
 
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citevault.access import Principal
 from citevault.errors import CitevaultError, Forbidden
 from citevault.jobs import records
 from citevault.jobs.kinds import KINDS
 from citevault.jobs.records import Job, Json
-from citevault.store import Database, Transaction
+from citevault.store import Database, Transaction, presence
 from citevault.store.actor import Actor, Stopped
 
 # A job that is running whenever a worker dies is likely the cause.
@@ -19,6 +19,9 @@ REPORT_SECONDS = 1
 
 class Orphaned(CitevaultError):
     code = "orphaned"
+
+
+_GONE = Orphaned("Its process ended while it ran.")
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Attempt:
         return None
 
 
-def claim(db: Database, job_id: str, stopping: threading.Event) -> Attempt | None:
+def claim(db: Database, job_id: str, holder: str, stopping: threading.Event) -> Attempt | None:
     """DBOS delivers a running job again only when its worker is dead."""
     with db.write() as tx:
         job = records.get(tx, job_id)
@@ -102,5 +105,23 @@ def claim(db: Database, job_id: str, stopping: threading.Event) -> Attempt | Non
         except CitevaultError as error:
             records.end(tx, job, "failed", error)
             return None
-        job = records.update(tx, job, state="running", attempt=job.attempt + 1, takeovers=takeovers)
+        job = records.update(
+            tx, job, state="running", attempt=job.attempt + 1, takeovers=takeovers, holder=holder
+        )
     return Attempt(db, job, principal, stopping)
+
+
+def as_it_stands(db: Database, job: Job) -> Job:
+    """One that is run only once has failed when its process is gone, whether recorded or not."""
+    doomed = job.is_open and not KINDS[job.kind].repeatable
+    still = f"SELECT 1 FROM jobs WHERE id = ? AND {records.OPEN}"
+    if doomed and job.holder and presence.has_left(db, job.holder, still, job.id):
+        return replace(job, state="failed", error=_GONE.as_json())
+    return job
+
+
+def reap(db: Database, tx: Transaction) -> None:
+    """Record those failures."""
+    for job in records.where(tx, f"{records.OPEN} AND holder IS NOT NULL"):
+        if not as_it_stands(db, job).is_open:
+            records.end(tx, job, "failed", _GONE)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from citevault.access import Scope
+from citevault.settings.schema import MOST_CASES_AT_ONCE
 
 Priority = Literal["high", "normal", "low"]
 
@@ -21,7 +22,9 @@ FILES = Lane("files", 2)
 # Two of these at once would do the same work twice.
 VECTORS = Lane("vectors", 1, 1)
 WIKI = Lane("wiki", 1, 1)
-LANES = (FILES, VECTORS, WIKI)
+# The cases' own slot is what limits these.
+CASES = Lane("cases", MOST_CASES_AT_ONCE)
+LANES = (FILES, VECTORS, WIKI, CASES)
 
 
 @dataclass(frozen=True)
@@ -37,4 +40,5 @@ KINDS = {
     "embed": Kind("ingest", VECTORS),
     "compile": Kind("compile", WIKI),
     "audit": Kind("compile", WIKI),
+    "investigate": Kind("investigate", CASES, repeatable=False),
 }

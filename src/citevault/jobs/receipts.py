@@ -33,6 +33,29 @@ class Output:
 
 
 @dataclass(frozen=True)
+class RoleSummary:
+    retained: bool
+    """Whether a response is kept."""
+    adopted: bool
+
+
+@dataclass(frozen=True)
+class CaseSummary:
+    """A job that succeeded says nothing of whether its case's answer is right."""
+
+    case: str
+    status: str
+    constructor: RoleSummary
+    verifier: RoleSummary
+    verdict: str | None
+    assessment: str | None
+    """The latest one's disposition."""
+    decision: str | None
+    """If it is on the latest assessment."""
+    deadline_elapsed: bool
+
+
+@dataclass(frozen=True)
 class JobEntry:
     id: str
     kind: str
@@ -57,6 +80,7 @@ class Receipt(JobEntry):
     result: Json | None
     """What the command of the same name prints, for the last attempt."""
     warnings: list[str]
+    case: CaseSummary | None = None
 
 
 @dataclass(frozen=True)

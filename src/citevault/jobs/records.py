@@ -44,6 +44,8 @@ class Job:
     phases: list[Json] = field(default_factory=list)
     result: Json | None = None
     error: Json | None = None
+    holder: str | None = None
+    """The presence of the process that runs it."""
 
     @property
     def is_open(self) -> bool:
@@ -108,9 +110,13 @@ def any_open(tx: Transaction) -> bool:
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
+    """A case's jobs are part of its record, so they stay."""
     old = tx.now() - keep_days * 86_400
     for (job,) in tx.rows(
-        "DELETE FROM jobs WHERE created_at < ? AND ended_at < ? RETURNING id", old, old
+        "DELETE FROM jobs WHERE created_at < ? AND ended_at < ? AND kind != 'investigate'"
+        " RETURNING id",
+        old,
+        old,
     ):
         uploads.drop_staged(tx, job)
 

@@ -29,6 +29,10 @@ class Server:
     window: int | None = None
     digest: str | None = None
     maker: str | None = None
+    loaded_window: int | None = None
+    """Asking for any other loads the model again."""
+    relayed: bool = False
+    """Whether the server passes its calls on to another machine."""
 
 
 @dataclass(frozen=True)

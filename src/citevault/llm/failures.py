@@ -14,6 +14,7 @@ _CLASSES: dict[str, tuple[Outcome, str]] = {
     "too_long": ("not_sent", "Raise context, or ask for less."),
     "digest_mismatch": ("not_sent", "`citevault models` shows the digest that the server gives."),
     "queue_timeout": ("not_sent", "`citevault log` shows the other calls; [queue] sets the time."),
+    "unready": ("not_sent", "`citevault models` shows what each server says."),
     "not_repeated": ("not_sent", "`citevault jobs retry` sends it again."),
     "abandoned": ("not_sent", ""),
     "unreachable": ("not_sent", "Start the server, or correct url in citevault.toml."),

@@ -151,8 +151,10 @@ def erase(tx: Transaction, source_id: int) -> None:
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
+    """A case's calls are part of its record, so they stay."""
     tx.run(
         "DELETE FROM call_bodies WHERE created_at <= ?"
+        " AND call_id NOT IN (SELECT call_id FROM case_calls)"
         f" AND call_id NOT IN (SELECT id FROM calls WHERE state IN {OPEN})",
         tx.now() - keep_days * 86_400,
     )

@@ -11,7 +11,8 @@ from citevault.llm import ledger, output, queue
 from citevault.llm.client import DEFAULT_CONTEXT, Client, Json, Server, encoded
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt, schema_of
-from citevault.llm.transport import Response
+from citevault.llm.terms import Terms, enforced
+from citevault.llm.transport import RESPONSE_BYTES, Response
 from citevault.settings import Role, Settings
 from citevault.store import Database, presence
 
@@ -40,6 +41,7 @@ class _Request:
     body: bytes
     seconds: float
     refusal: CallFailed | None = None
+    terms: Terms | None = None
 
 
 class Model:
@@ -60,9 +62,14 @@ class Model:
         self.slots = vault.slots(settings.endpoint)
         self._has_tokenizer = True
 
-    def count(self, text: str) -> int:
+    def counted(self, text: str) -> int | None:
+        """None if the server offers no tokenizer."""
         counted = self._client.count(self.server, text) if self._has_tokenizer else None
         self._has_tokenizer = counted is not None
+        return counted
+
+    def count(self, text: str) -> int:
+        counted = self.counted(text)
         return tokens.estimate(text) if counted is None else counted
 
     def room(self, *texts: str) -> int:
@@ -113,6 +120,13 @@ class Model:
                 time.sleep(failure.retry_after or attempt)
         return self._attempt(request, shape)
 
+    def call_once(
+        self, prompt: Prompt, shape: type[Shape], purpose: str, terms: Terms
+    ) -> Reply[Shape]:
+        """The caller has seen to it that the prompt fits."""
+        request = self._request(prompt, shape, purpose, "chat", terms)
+        return self._attempt(replace(request, seconds=_left(terms)), shape)
+
     def pin_failure(self, server: Server) -> CallFailed | None:
         pinned = (self.settings.digest or "").lower().removeprefix("sha256:")
         actual = (server.digest or "").removeprefix("sha256:")
@@ -128,47 +142,60 @@ class Model:
             return Server(), failure
 
     def _request(
-        self, prompt: Prompt, shape: type[Output], purpose: str, priority: queue.Priority
+        self,
+        prompt: Prompt,
+        shape: type[Output],
+        purpose: str,
+        priority: queue.Priority,
+        terms: Terms | None = None,
     ) -> _Request:
         messages: list[Json] = [
             {"role": "system", "content": prompt.instructions},
             {"role": "user", "content": prompt.material},
         ]
-        fields = self._client.request(
-            self.server, messages, schema_of(shape), self.context, self._output
-        )
+        sizes = (terms.window, terms.output) if terms else (self.context, self._output)
+        ours = self._client.request(self.server, messages, schema_of(shape, prompt.choices), *sizes)
+        fields = {**ours}
         for key, value in self.settings.extra.items():
             both = isinstance(value, dict) and isinstance(fields.get(key), dict)
             fields[key] = fields[key] | value if both else value
-        body = encoded(
-            {key: value for key, value in fields.items() if key not in self.settings.omit}
-        )
+        fields = {key: value for key, value in fields.items() if key not in self.settings.omit}
+        body = encoded(enforced(ours, fields) if terms else fields)
         entry = ledger.Entry(
             *(self._principal, purpose, self.role, priority),
             *(self.settings.endpoint, self.settings.name, self.server.digest),
             *(prompt.template_digest, digest_of(body.decode())),
         )
-        return _Request(entry, prompt, body, getattr(self._vault.queue, f"{priority}_seconds"))
+        seconds = getattr(self._vault.queue, f"{priority}_seconds")
+        return _Request(entry, prompt, body, seconds, terms=terms)
 
     def _attempt(self, request: _Request, shape: type[Shape]) -> Reply[Shape]:
-        prompt, usage = request.prompt, ledger.Usage()
-        refusal = request.refusal or self._refusal(prompt)
+        prompt, terms, usage = request.prompt, request.terms, ledger.Usage()
+        refusal = None if terms else request.refusal or self._refusal(prompt)
         with presence.present(self._db) as holder:
             with self._db.write() as tx:
                 ledger.prune(tx, self._vault.store.keep_calls_days)
                 call = ledger.enter(
                     tx, request.entry, request.body, prompt.sources, holder, request.seconds
                 )
-                ticket = queue.Ticket(call, self.settings.endpoint, self.slots, request.seconds)
+                ticket = queue.Ticket(
+                    call,
+                    self.settings.endpoint,
+                    self.slots,
+                    request.seconds,
+                    terms.at_claim if terms else None,
+                )
                 claimed = not refusal and queue.claim(tx, ticket)
             try:
                 if refusal:
                     raise refusal
                 if not claimed:
                     queue.wait(self._db, ticket)
+                    if terms:
+                        terms.after_wait()
                 completion = self._client.completion(self._send(call, request))
                 usage = output.usage(completion, self.settings)
-                output.check_usage(completion, prompt, self.context)
+                output.check_usage(completion, prompt, terms.window if terms else self.context)
                 reply = Reply(output.read(completion, shape), call, usage)
             except CallFailed as failure:
                 with self._record.write() as tx:
@@ -200,8 +227,16 @@ class Model:
             if mismatch := self.pin_failure(server):
                 raise mismatch
         began = time.monotonic()
-        response = self._client.transport.send(self._client.chat_url, request.body, request.seconds)
+        terms = request.terms
+        limits = (
+            (_left(terms), terms.response_bytes) if terms else (request.seconds, RESPONSE_BYTES)
+        )
+        response = self._client.transport.send(self._client.chat_url, request.body, *limits)
         took = time.monotonic() - began
         if not ledger.retain(self._record, call, response.status, response.body, took):
             raise CallFailed("interrupted", "The response came after the call was given up on.")
         return response
+
+
+def _left(terms: Terms) -> float:
+    return max(round(terms.until - time.monotonic(), 1), 0.1)

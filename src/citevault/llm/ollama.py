@@ -25,6 +25,8 @@ class _Shown(BaseModel):
 class _Listed(BaseModel):
     name: str
     digest: str | None = None
+    context_length: int | None = None
+    remote_host: str | None = None
 
 
 class _Models(BaseModel):
@@ -55,13 +57,17 @@ class Ollama:
         installed = self._entry("tags")
         if not installed:
             return Server(listed=False, loaded=False)
-        loaded = None
+        loaded, running = None, None
         with suppress(CallFailed):  # a proxy in front may not pass this route on
-            loaded = bool(self._entry("ps"))
+            loaded = bool(running := self._entry("ps"))
         # Ollama sets aside memory for the whole window, so a model's largest is not the default.
         wanted = self._model.context or DEFAULT_CONTEXT
         digest = installed.digest and f"sha256:{installed.digest.removeprefix('sha256:')}"
-        return Server(True, loaded, min(wanted, self._largest_window(digest) or wanted), digest)
+        return Server(
+            *(True, loaded, min(wanted, self._largest_window(digest) or wanted), digest),
+            loaded_window=running.context_length if running else None,
+            relayed=bool(installed.remote_host),
+        )
 
     def count(self, server: Server, text: str) -> None:
         """Ollama has no route to its tokenizer."""

@@ -4,6 +4,8 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
+from citevault.errors import Malformed
+from citevault.evidence import strict_json
 from citevault.llm.client import Completion, problem
 from citevault.llm.failures import CallFailed
 from citevault.llm.ledger import Usage
@@ -44,9 +46,13 @@ def read(completion: Completion, shape: type[Shape]) -> Shape:
     if not completion.content.strip():
         raise CallFailed("empty_output", "The output is empty.")
     try:
-        return shape.model_validate_json(completion.content)
+        read = shape.model_validate_json(completion.content)
+        strict_json.parsed(completion.content.encode())
+    except Malformed:
+        raise CallFailed("invalid_json", "The output gives a key twice.") from None
     except ValidationError as error:
         if error.errors()[0]["type"] == "json_invalid":
             raise CallFailed("invalid_json", "The output is not valid JSON.") from None
         message = f"The output does not keep to the schema: {problem(error)}."
         raise CallFailed("invalid_output", message) from None
+    return read

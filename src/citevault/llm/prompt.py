@@ -1,8 +1,8 @@
 """What a model is sent and what it must send back. Instructions and material never mix."""
 
 import json
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -17,6 +17,8 @@ class Prompt:
     material: str
     sources: Collection[tuple[str, str]] = ()
     """The names and digests of what the material was made from, for a purge to follow."""
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The only values that the schema offers for the output's fields of these names."""
 
 
 class Output(BaseModel):
@@ -25,7 +27,7 @@ class Output(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
 
-def schema_of(shape: type[Output]) -> dict[str, Any]:
+def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """With references written out, since not every server's grammar follows them."""
     schema = shape.model_json_schema()
     parts = schema.pop("$defs", {})
@@ -37,6 +39,8 @@ def schema_of(shape: type[Output]) -> dict[str, Any]:
             node["items"] = written_out(node["items"])
         if "properties" in node:
             node["properties"] = {key: written_out(n) for key, n in node["properties"].items()}
+            for key in node["properties"].keys() & choices.keys():
+                node["properties"][key]["enum"] = [*choices[key]]
         return node
 
     return written_out(schema)

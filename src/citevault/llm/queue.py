@@ -1,6 +1,7 @@
 """Whose turn it is at an endpoint. The queue is the ledger's waiting and claimed rows."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -26,6 +27,7 @@ class Ticket:
     slots: int
     seconds: float
     """How long it may wait, and then how long it may run."""
+    at_claim: Callable[[Transaction, int], None] | None = None
 
 
 def claim(tx: Transaction, ticket: Ticket, skipping: int = 0) -> bool:
@@ -35,6 +37,8 @@ def claim(tx: Transaction, ticket: Ticket, skipping: int = 0) -> bool:
         return False
     tx.run("UPDATE calls SET state = 'claimed', claimed_at = ? WHERE id = ?", tx.now(), ticket.call)
     renew(tx, ticket)
+    if ticket.at_claim:
+        ticket.at_claim(tx, ticket.call)
     rank = next(_RANK[row["priority"]] for row in waiting if row["id"] == ticket.call)
     heads = {row["priority"]: row["id"] for row in reversed(waiting)}
     passed = [(head,) for priority, head in heads.items() if _RANK[priority] > rank]

@@ -36,7 +36,9 @@ class Transport:
     def close(self) -> None:
         self._client.close()
 
-    def send(self, url: str, body: bytes | None, seconds: float) -> Response:
+    def send(
+        self, url: str, body: bytes | None, seconds: float, most: int = RESPONSE_BYTES
+    ) -> Response:
         """A POST, or with no body a GET. It raises nothing: what went wrong is in `broken`."""
         status, received, broken, retry_after, key = None, bytearray(), None, "", ""
         deadline = time.monotonic() + seconds
@@ -53,8 +55,8 @@ class Transport:
                 status, retry_after = reply.status_code, reply.headers.get("Retry-After", "")
                 for chunk in reply.iter_bytes():
                     received += chunk
-                    if len(received) > RESPONSE_BYTES:
-                        message = f"The response is over the limit of {RESPONSE_BYTES:,} bytes."
+                    if len(received) > most:
+                        message = f"The response is over the limit of {most:,} bytes."
                         raise CallFailed("oversized", message)
                     if time.monotonic() > deadline:
                         raise httpx2.ReadTimeout("")
@@ -66,7 +68,7 @@ class Transport:
         if key and (status != 200 or len(key) >= _REAL_KEY_CHARS):  # servers echo a wrong key
             kept = kept.replace(key.encode(), b"[key]")
         wait = int(retry_after[:6]) if retry_after.isdecimal() else 0
-        return Response(status, kept[:RESPONSE_BYTES], broken, wait)
+        return Response(status, kept[:most], broken, wait)
 
     def _key(self) -> str:
         variable = self._model.api_key_env

@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from citevault.access import Scope as Right
+from citevault.cases.forms import CaseRequest, SourceText
 from citevault.errors import NotFound
 from citevault.evidence.lines import parse_range
 from citevault.index.search import Mode
@@ -170,17 +171,36 @@ def kb_audit(scope: Scope = "all") -> Json:
     return _begun(caller.get().jobs.audit(scope=scope))
 
 
+def kb_investigate(
+    question: str,
+    sources: Annotated[
+        list[str | SourceText], Field(description='Paths, as "/app/a.py:10-60", or texts.')
+    ],
+    criteria: Annotated[dict[str, str] | None, Field(description="By id.")] = None,
+    profile: Literal["standard", "strict"] = "standard",
+    public: Annotated[bool, Field(description="Declare the material public.")] = False,
+    id: Annotated[str | None, Field(description="A UUID, so that a retry is safe.")] = None,
+) -> Json:
+    """Have one model answer from these sources alone, and another challenge it. Nothing is run.
+    The verdict is of the answer, whether that is yes or no. Follow it with kb_status(case)."""
+    request = CaseRequest(question, sources, criteria or {}, profile=profile, public=public, id=id)
+    return _case(caller.get().cases.investigate(request, background=True).case)
+
+
 def kb_status(
     id: Annotated[
-        str | None, Field(description="A job's or a proposal's id, or a page's id, path or title.")
+        str | None,
+        Field(description="A job's, case's or proposal's id, or a page's id, path or title."),
     ] = None,
 ) -> Json:
-    """List what the vault holds, and why any file was left out. With an id: your job (it waits
-    ten seconds for the end), your proposal with its feedback, or a page with its hash."""
+    """List what the vault holds, and why any file was left out. With an id: your job or case (it
+    waits ten seconds for the end), your proposal with its feedback, or a page with its hash."""
     if id is None:
         return _bounded(asdict(caller.get().status()), usual=("indexed",))
     if re.fullmatch(r"job-[0-9a-f]{12}", id):
         return _job(caller.get().jobs.show(id, wait=WAIT_SECONDS))
+    if re.fullmatch(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}", id):
+        return _case(id)
     with suppress(NotFound):
         return asdict(caller.get().review.show(id))
     return asdict(caller.get().wiki.page(id))
@@ -190,12 +210,13 @@ READING = (kb_search, kb_read, kb_ask, kb_verify, kb_status)
 # A tool is shown to those who have one of its scopes. The vault checks each call all the same.
 SCOPES: dict[Callable[..., Json], set[Right]] = {
     **{tool: {"read"} for tool in READING},
-    kb_status: {"read", "propose", "ingest", "compile"},
+    kb_status: {"read", "propose", "ingest", "compile", "investigate"},
     kb_ingest: {"ingest"},
     kb_remember: {"propose"},
     kb_propose: {"propose"},
     kb_compile: {"compile"},
     kb_audit: {"compile"},
+    kb_investigate: {"investigate"},
 }
 
 
@@ -209,6 +230,16 @@ def _begun(receipt: Receipt) -> Json:
         "warnings": [f"It goes on. Follow it with kb_status({receipt.id!r})."]
     }
     return {"job": receipt.id, "state": receipt.state, "error": job["error"], **result}
+
+
+def _case(case_id: str) -> Json:
+    """Without the texts, which the agent gave, and the responses that were not adopted."""
+    case = asdict(caller.get().cases.show(case_id, wait=WAIT_SECONDS))
+    for source in case["request"]["sources"] if case["request"] else ():
+        del source["text"]
+    for call in case["calls"]:
+        del call["response"]
+    return case
 
 
 def _job(receipt: Receipt) -> Json:

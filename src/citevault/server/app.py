@@ -16,7 +16,17 @@ from citevault.mcp.server import Server
 from citevault.server import errors
 from citevault.server.gate import Gate
 from citevault.server.inputs import only_known_parameters
-from citevault.server.routes import asking, jobs, memory, proxy, records, review, sources, wiki
+from citevault.server.routes import (
+    asking,
+    cases,
+    jobs,
+    memory,
+    proxy,
+    records,
+    review,
+    sources,
+    wiki,
+)
 from citevault.vault import Vault, context_of
 
 # Most of them only wait, for a model or for a job.
@@ -65,7 +75,7 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
         return Health("ok")
 
     token = Depends(HTTPBearer(auto_error=False))  # for the description; the gate checks it
-    for part in (asking, sources, wiki, memory, review, jobs, records):
+    for part in (asking, sources, wiki, memory, review, cases, jobs, records):
         app.include_router(part.router, dependencies=[token, Depends(only_known_parameters)])
     app.include_router(proxy.router, dependencies=[token])
     app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))

@@ -1,17 +1,11 @@
-"""Read a request's body within its limit, and refuse JSON that two parsers would read apart."""
-
-import json
-from collections import Counter
-from typing import Any, NoReturn
+"""Read a request's body within its limit."""
 
 from starlette.requests import Request
 
 from citevault.errors import TooLarge
-from citevault.server.errors import Refused
 
 MEGABYTE = 1_000_000
 JSON_BYTES = MEGABYTE
-DEPTH = 64
 
 
 async def read(request: Request, limit: int) -> bytes:
@@ -24,39 +18,3 @@ async def read(request: Request, limit: int) -> bytes:
         if len(body) > limit:
             raise too_large
     return bytes(body)
-
-
-def parsed(body: bytes) -> Any:
-    try:
-        value = json.loads(
-            body.decode("utf-8-sig"), object_pairs_hook=_once, parse_constant=_refuse
-        )
-        _examine(value, DEPTH)
-    except UnicodeError as error:
-        raise Refused("malformed", "The body is not valid Unicode.", "Send UTF-8.") from error
-    except RecursionError as error:
-        raise Refused("malformed", f"The body is nested more than {DEPTH} deep.") from error
-    except ValueError as error:
-        raise Refused("malformed", f"The body is not valid JSON: {error}.") from error
-    return value
-
-
-def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {key[:60]!a} is given twice")
-    return found
-
-
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is not a number")
-
-
-def _examine(value: Any, depth: int) -> None:
-    if isinstance(value, str):
-        value.encode()  # half of a surrogate pair cannot be stored
-    elif isinstance(value, dict | list):
-        if not depth:
-            raise RecursionError
-        for part in [*value, *value.values()] if isinstance(value, dict) else value:
-            _examine(part, depth - 1)

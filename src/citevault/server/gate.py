@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from citevault import logs
 from citevault.access import Principal, tokens
 from citevault.errors import CitevaultError, Unauthenticated, unexpected
+from citevault.evidence import strict_json
 from citevault.mcp.tools import caller
 from citevault.server import bodies, errors, hosts
 from citevault.server.rates import Rates
@@ -97,7 +98,7 @@ class Gate:
                 raise errors.Refused(
                     "wrong_media_type", f"The body is sent as {kind[:60]!r}.", hint
                 )
-            bodies.parsed(body)
+            strict_json.parsed(body)
         return body
 
 

@@ -26,6 +26,11 @@ async def _vault(request: Request) -> Vault:
     return vault
 
 
+async def _raw_bytes(request: Request) -> int:
+    return len(await request.body())
+
+
+RawBytes = Annotated[int, Depends(_raw_bytes)]
 Caller = Annotated[Vault, Depends(_vault)]
 Key = Annotated[
     str | None,

@@ -125,6 +125,18 @@ class MemorySettings:
     auto_approve_projects: tuple[str, ...] = ()
 
 
+MOST_CASES_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class CaseSettings:
+    at_once: Positive = Positive(1)
+
+    def __post_init__(self) -> None:
+        if self.at_once > MOST_CASES_AT_ONCE:
+            raise ValueError(f"at_once must be at most {MOST_CASES_AT_ONCE}")
+
+
 @dataclass(frozen=True)
 class ServerSettings:
     hosts: tuple[str, ...] = ()
@@ -185,6 +197,7 @@ class Settings:
     checker: CheckerSettings = CheckerSettings()
     wiki: WikiSettings = WikiSettings()
     memory: MemorySettings = MemorySettings()
+    cases: CaseSettings = CaseSettings()
     server: ServerSettings = ServerSettings()
     watch: WatchSettings = WatchSettings()
     proxy: ProxySettings | None = None

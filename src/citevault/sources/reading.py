@@ -13,7 +13,7 @@ from citevault.sources.roots import printable
 from citevault.store import Database, Row, Transaction, marks, reads
 
 State = Literal["current", "changed", "removed", "unavailable", "archived", "retained"]
-_WARNINGS = {"retained": "This is a retained read. Its live source may have changed since."}
+_WARNINGS = {"retained": "This is a retained copy. Its original may have changed since."}
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _version(tx: Transaction, name: str, digest: str | None, visibilities: tuple
 
 
 def _state(row: Row, *, unchecked: bool) -> State:
-    if row["kind"] == reads.KIND:
+    if row["kind"] in (reads.KIND, "case"):
         return "retained"
     if row["state"] == "removed":
         return "removed"

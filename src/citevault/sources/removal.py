@@ -17,6 +17,7 @@ _INSTEAD = {
     "memory": "`citevault memory forget` drops a memory.",
     "conversation": "`citevault conversation forget` drops a conversation.",
     "read": "Retained reads expire by themselves; --purge erases them now.",
+    "case": "A case is a lasting record; --purge erases its text.",
 }
 
 
@@ -57,8 +58,10 @@ def remove(
         condition, values = under("name", name)
         # A purge also reaches what once had the name; a removal only what has it now.
         named = f"id IN (SELECT source_id FROM source_names WHERE {condition})"
-        where = named if purge else f"{condition} AND (state = 'current' OR kind = 'read')"
-        kinds = ("file", "read") if purge else ("file",)
+        where = (
+            named if purge else f"{condition} AND (state = 'current' OR kind IN ('read', 'case'))"
+        )
+        kinds = ("file", "read", "case") if purge else ("file",)
         sources = tx.rows(f"SELECT * FROM sources WHERE {where} ORDER BY name", *values)
         if sources and all(source["kind"] not in kinds for source in sources):
             raise InvalidInput(f"{name} was not added.", _INSTEAD[sources[0]["kind"]])

@@ -16,7 +16,7 @@ from citevault.errors import StoreError
 from citevault.store.actor import Actor
 from citevault.store.creation import create
 
-REVISION = "0006"
+REVISION = "0007"
 """The newest migration."""
 BUSY_SECONDS = 120
 _HINTS = {

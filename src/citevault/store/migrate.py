@@ -38,9 +38,24 @@ def upgrade(path: Path, busy_seconds: float) -> None:
                     f"{path} is another program's database.", "Name a new file under [store]."
                 )
             config.attributes["connection"] = connection
+            before = _lasting(connection)
             command.upgrade(config, "head")
+            if lost := [t for t, rows in before.items() if _lasting(connection)[t] < rows]:
+                message = f"The upgrade of {path} would drop rows of {lost[0]}."
+                raise StoreError(message, "The database was not changed. Please report it.")
     except sqlalchemy.exc.DBAPIError as error:
         raise error.orig or error from None
+
+
+def _lasting(connection: sqlalchemy.Connection) -> dict[str, int]:
+    """How many rows there are of what people said of cases, which no migration may drop."""
+    tables = sqlalchemy.inspect(connection).get_table_names()
+    return {
+        table: connection.exec_driver_sql(f"SELECT count(*) FROM {table}").scalar_one()
+        if table in tables
+        else 0
+        for table in ("case_feedback", "case_lineage")
+    }
 
 
 def schema() -> str:

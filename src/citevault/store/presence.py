@@ -38,6 +38,15 @@ def is_alive(db: Database, token: str) -> bool:
     return False
 
 
+def has_left(db: Database, token: str, unfinished: str, *values: object) -> bool:
+    """Whether it is gone with its work undone. The query is made afresh, since the holder may
+    have finished after the caller's own view was taken."""
+    if is_alive(db, token):
+        return False
+    with db.acting(None).read() as tx:
+        return bool(tx.value(unfinished, *values))
+
+
 def any_alive(db: Database, role: str) -> bool:
     return any(is_alive(db, file.name) for file in _file(db, role).parent.glob(f"{role}-*"))
 

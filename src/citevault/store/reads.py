@@ -23,13 +23,12 @@ def retain(
         "SELECT id FROM sources WHERE name = ? AND kind = ? AND visibility = ?"
         " AND state != 'purged'",
         *(source.name, KIND, source.visibility),
-    ) or tx.value(
-        "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
-        " VALUES (?, ?, ?, 'self', 'auto', 'unindexed', '') RETURNING id",
-        *(source.name, KIND, source.visibility),
     )
-    versions.retain(tx, source_id, source)
-    tx.run("UPDATE sources SET digest = ? WHERE id = ?", source.digest, source_id)
+    if source_id:
+        versions.retain(tx, source_id, source)
+        tx.run("UPDATE sources SET digest = ? WHERE id = ?", source.digest, source_id)
+    else:
+        source_id = versions.add_unindexed(tx, source)
     read_id = f"read-{secrets.token_hex(6)}"
     tx.run(
         "INSERT INTO reads VALUES (?, ?, ?, ?, ?, ?, ?)",

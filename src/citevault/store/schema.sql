@@ -57,6 +57,99 @@ CREATE TABLE calls (
 	PRIMARY KEY (id),
 	FOREIGN KEY(retry_of) REFERENCES calls (id)
 );
+CREATE TABLE case_bodies (
+	case_id TEXT NOT NULL,
+	part TEXT NOT NULL,
+	body TEXT NOT NULL,
+	PRIMARY KEY (case_id, part),
+	FOREIGN KEY(case_id) REFERENCES cases (id)
+);
+CREATE TABLE case_calls (
+	case_id TEXT NOT NULL,
+	role TEXT NOT NULL,
+	call_id INTEGER NOT NULL,
+	counted INTEGER,
+	PRIMARY KEY (case_id, role),
+	FOREIGN KEY(case_id) REFERENCES cases (id),
+	UNIQUE (call_id),
+	FOREIGN KEY(call_id) REFERENCES calls (id)
+);
+CREATE TABLE case_feedback (
+	id TEXT NOT NULL,
+	case_id TEXT NOT NULL,
+	sequence INTEGER NOT NULL,
+	assessment TEXT,
+	outcome TEXT NOT NULL,
+	digest TEXT NOT NULL,
+	principal TEXT NOT NULL,
+	generation INTEGER,
+	created_at FLOAT NOT NULL,
+	body TEXT,
+	PRIMARY KEY (id),
+	UNIQUE (case_id, sequence),
+	FOREIGN KEY(case_id) REFERENCES cases (id),
+	FOREIGN KEY(assessment) REFERENCES case_feedback (id)
+);
+CREATE TABLE case_lineage (
+	parent TEXT NOT NULL,
+	child TEXT NOT NULL,
+	assessment TEXT NOT NULL,
+	decision TEXT NOT NULL,
+	digest TEXT NOT NULL,
+	principal TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	hypothesis TEXT,
+	PRIMARY KEY (parent),
+	FOREIGN KEY(parent) REFERENCES cases (id),
+	UNIQUE (child),
+	FOREIGN KEY(child) REFERENCES cases (id),
+	FOREIGN KEY(assessment) REFERENCES case_feedback (id),
+	FOREIGN KEY(decision) REFERENCES case_feedback (id)
+);
+CREATE TABLE case_runs (
+	case_id TEXT NOT NULL,
+	number INTEGER NOT NULL,
+	job TEXT NOT NULL,
+	deadline FLOAT NOT NULL,
+	noncompletion TEXT,
+	PRIMARY KEY (case_id, number),
+	FOREIGN KEY(case_id) REFERENCES cases (id),
+	UNIQUE (job),
+	FOREIGN KEY(job) REFERENCES jobs (id)
+);
+CREATE TABLE case_sources (
+	case_id TEXT NOT NULL,
+	position INTEGER NOT NULL,
+	source_id INTEGER NOT NULL,
+	origin_id INTEGER,
+	path TEXT,
+	is_patch BOOLEAN NOT NULL,
+	PRIMARY KEY (case_id, position),
+	FOREIGN KEY(case_id) REFERENCES cases (id),
+	FOREIGN KEY(source_id) REFERENCES sources (id),
+	FOREIGN KEY(origin_id) REFERENCES sources (id)
+);
+CREATE TABLE cases (
+	id TEXT NOT NULL,
+	principal TEXT NOT NULL,
+	generation INTEGER,
+	restricted BOOLEAN NOT NULL,
+	profile TEXT NOT NULL,
+	profile_digest TEXT NOT NULL,
+	request_digest TEXT NOT NULL,
+	bindings TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	deadline FLOAT NOT NULL,
+	keeps_slot BOOLEAN NOT NULL,
+	question TEXT,
+	candidate_digest TEXT,
+	verdict_digest TEXT,
+	disposition TEXT,
+	cancelled TEXT,
+	released TEXT,
+	purged BOOLEAN NOT NULL,
+	PRIMARY KEY (id)
+);
 CREATE TABLE citations (
 	source_id INTEGER NOT NULL,
 	digest TEXT NOT NULL,
@@ -142,7 +235,7 @@ CREATE TABLE jobs (
 	ended_at FLOAT,
 	phases TEXT NOT NULL,
 	result TEXT,
-	error TEXT,
+	error TEXT, holder TEXT,
 	PRIMARY KEY (id),
 	UNIQUE (principal, idempotency_key),
 	UNIQUE (retry_of)
@@ -380,6 +473,12 @@ CREATE INDEX ix_call_sources_digest ON call_sources (digest);
 CREATE INDEX ix_calls_input_digest ON calls (input_digest);
 CREATE INDEX ix_calls_job ON calls (job);
 CREATE INDEX ix_calls_state ON calls (state);
+CREATE INDEX ix_case_sources_origin_id ON case_sources (origin_id);
+CREATE INDEX ix_case_sources_path ON case_sources (path);
+CREATE INDEX ix_case_sources_source_id ON case_sources (source_id);
+CREATE INDEX ix_cases_created_at ON cases (created_at);
+CREATE INDEX ix_cases_deadline ON cases (deadline);
+CREATE INDEX ix_cases_principal ON cases (principal);
 CREATE INDEX ix_citations_holder ON citations (holder);
 CREATE INDEX ix_contradictions_other_id ON contradictions (other_id);
 CREATE INDEX ix_contradictions_page_id ON contradictions (page_id);
@@ -415,5 +514,5 @@ CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
 CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0006');
+INSERT INTO "alembic_version" VALUES('0007');
 INSERT INTO "index_state" VALUES(1,0,0);

@@ -25,6 +25,23 @@ def retain(tx: Transaction, source_id: int, source: Source) -> None:
     tx.run("INSERT INTO source_names VALUES (?, ?) ON CONFLICT DO NOTHING", source.name, source_id)
 
 
+def add_unindexed(tx: Transaction, source: Source) -> int:
+    """A new source that is only ever opened: never searched, compiled or exported by itself."""
+    source_id: int = tx.value(
+        "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
+        " VALUES (?, ?, ?, 'self', 'auto', 'unindexed', ?) RETURNING id",
+        *(source.name, source.kind, source.visibility, source.digest),
+    )
+    retain(tx, source_id, source)
+    return source_id
+
+
+def text_of(tx: Transaction, source_id: int, digest: str) -> str | None:
+    select = "SELECT text FROM versions WHERE source_id = ? AND digest = ?"
+    text: str | None = tx.value(select, source_id, digest)
+    return text
+
+
 def retire(tx: Transaction, source_id: int) -> None:
     tx.run(
         "UPDATE versions SET retired_at = ? WHERE source_id = ? AND retired_at IS NULL",

@@ -7,13 +7,13 @@ from typing import get_args
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, NotFound
 from citevault.evidence import links
+from citevault.evidence.escaping import escape
 from citevault.store import Transaction, edits, git
 from citevault.wiki import disputes, files, graph, pages
 from citevault.wiki.pages import Change, Guard, Page
 from citevault.wiki.publishing import Batch, Edit
 from citevault.wiki.text import names, outline
 from citevault.wiki.text.content import Content
-from citevault.wiki.text.escaping import escape
 
 
 @dataclass(frozen=True)

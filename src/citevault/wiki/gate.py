@@ -1,7 +1,8 @@
 """What happens to a page's draft in the inbox: its checks, its edits and its publication."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from citevault.context import Context
 from citevault.errors import InvalidInput, UnreadableFile
@@ -19,10 +20,13 @@ from citevault.wiki.drafts import Draft
 from citevault.wiki.publishing import Batch, Edit
 from citevault.wiki.text import diffs, names, outline, pagefile
 
+OfOrigin = Callable[[Transaction, Mapping[str, Any]], list[str]]
+"""What the feature that a draft came from has against it, given the draft's provenance."""
+
 
 class Gate:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, of_origin: OfOrigin = lambda tx, made: []) -> None:
+        self._context, self._of_origin = context, of_origin
         self._warnings: list[str] = []
 
     def prepare(self, batch: Sequence[Item]) -> None:
@@ -48,7 +52,7 @@ class Gate:
     def objections(self, tx: Transaction, item: Item, decision: Decision) -> list[str]:
         draft = Draft.of(item)
         page = draft.page(tx)
-        reasons = changes_since(tx, draft)
+        reasons = changes_since(tx, draft) + self._of_origin(tx, draft.provenance)
         if page and edits.unseen(tx, self._context.settings.vault, page.path):
             reasons.append(f"{page.path} has an edit that could not be taken in.")
         if edits.unseen(tx, self._context.settings.vault, drafts.path_of(item)):

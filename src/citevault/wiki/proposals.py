@@ -1,4 +1,4 @@
-"""Pages from other authors: an agent's own cited page, and a saved answer."""
+"""Pages from other authors: an agent's own cited page, a saved answer, a case's finding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -98,6 +98,26 @@ def save_answer(
     except CitevaultError as error:  # the answer is still worth having
         return None, [f"The answer was not saved. {error}"]
     return proposal.id, proposal.warnings
+
+
+def save_finding(
+    context: Context, title: str, claims: Sequence[Claim], made: dict[str, Any], warnings: list[str]
+) -> Proposal:
+    """A case's claims, which cite current sources. Its verdict spares them no check."""
+    warnings += files.settle(context)
+    checked = []
+    for claim in claims:
+        with context.db.read() as tx:
+            places = quoting.again(tx, claim.citations)
+        judged = written.judged(context.encoders, claim.text, claim.kind, places, warnings).claim
+        checked.append(replace(judged, citations=claim.citations))
+    parts = [
+        Block(checked[at : at + PARAGRAPH_CLAIMS])
+        for at in range(0, len(checked), PARAGRAPH_CLAIMS)
+    ]
+    made = made | {"origin": "case", "authored": True}
+    writing = drafting.Writing(names.admit(names.tidy(title)[: names.TITLE_CHARS]), parts, made)
+    return _submit(context, "synthesis", writing, False, warnings)
 
 
 def _submit(

@@ -1,15 +1,12 @@
 """What became of a read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from citevault.ask.operation import Arguments, ReadStatus
-from citevault.evidence.passage import Evidence, Part, Passage
-from citevault.evidence.source import Claim, Source
-from citevault.evidence.splitting import PASSAGE_BYTES
+from citevault.evidence.passage import Evidence
+from citevault.evidence.source import Claim
 from citevault.evidence.statements import statements_of
-
-BLOCK_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -48,33 +45,3 @@ class Outcome:
             for passage in self.evidence
             for statement in statements_of(passage)
         ]
-
-
-def evidence_of(source: Source, lines: Sequence[int] | None) -> list[Evidence]:
-    """Each row is a statement; or, of those lines of a file, each short block."""
-    first, last = lines or (1, len(source.lines))
-    groups: list[list[tuple[int, int]]] = []
-    for start, end in _blocks(source, first, last, BLOCK_LINES if lines else 1):
-        if not groups or len(source.between(groups[-1][0][0], end)) > PASSAGE_BYTES:
-            groups.append([])
-        groups[-1].append((start, end))
-    return [_passage(source, group) for group in groups]
-
-
-def _blocks(source: Source, first: int, last: int, most: int) -> Iterator[tuple[int, int]]:
-    start = None
-    for number, line in enumerate([*source.lines[first - 1 : last], ""], first):
-        if start and (not line.strip() or number - start == most):
-            yield start, number - 1
-            start = None
-        start = start or (number if line.strip() else None)
-
-
-def _passage(source: Source, blocks: list[tuple[int, int]]) -> Evidence:
-    first, parts = blocks[0][0], []
-    for start, end in blocks:
-        text = source.between(first, end)
-        begins = len(text) - len(source.between(start, end))
-        parts.append(Part("code", begins, len(text.removesuffix("\n")), None))
-    passage = Passage(text.removesuffix("\n"), first, "code", (source.name,), tuple(parts), (), ())
-    return Evidence(passage, source.name, source.digest, source.path, source.kind)

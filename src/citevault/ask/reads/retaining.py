@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from citevault.ask.operation import Arguments, Excerpt, Observed, Operation
-from citevault.ask.reads.outcome import Outcome, Retained, evidence_of
+from citevault.ask.reads.outcome import Outcome, Retained
 from citevault.ask.reads.rows import Rows, line_of
 from citevault.ask.reads.sanitising import Sanitiser
 from citevault.context import Context
 from citevault.errors import NotFound, Purged
+from citevault.evidence.excerpts import evidence_of
 from citevault.evidence.source import Source
 from citevault.sources.roots import printable
 from citevault.store import Transaction, reads

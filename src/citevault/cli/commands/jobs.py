@@ -85,6 +85,9 @@ def _show_receipt(job: Receipt) -> None:
             say_wrapped(
                 f"{name}: {', '.join(value) if isinstance(value, dict | list) else value}", "  "
             )
+    if case := job.case:
+        verdict = f"the verdict {case.verdict}" if case.verdict else "no verdict"
+        say(f"  Its case is {case.status}, with {verdict}: citevault cases show {case.case}")
     for phase in job.phases:
         again = f" (attempt {phase.attempt})" if job.attempts > 1 else ""
         say(f"  {phase.name}{again}: {phase.done:,} of {phase.total:,} in {phase.seconds:.1f} s")

@@ -3,7 +3,7 @@ import click
 from citevault.cli.findings import say_findings
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say
-from citevault.wiki.packs.verify import PackCheck, verify_pack
+from citevault.packs import PackCheck, verify_pack
 
 
 @click.group("pack")
@@ -26,12 +26,13 @@ def export(folder: str | None) -> int:
 @click.argument("folder", metavar="DIR", type=click.Path())
 @shared_options
 def verify(folder: str) -> int:
-    """Recheck a snapshot's files and citations, with no vault and no model."""
+    """Recheck a pack's or a case's files and citations, with no vault and no model."""
     result = verify_pack(folder)
     return finish(result, _show, ok=not result.findings)
 
 
 def _show(result: PackCheck) -> None:
     say_findings(result.findings)
-    counts = f"Pages: {result.pages}. Citations: {result.citations}."
+    counts = f"Case: {result.case}." if result.case else f"Pages: {result.pages}."
+    counts += f" Citations: {result.citations}."
     say(f"{counts} Faults: {len(result.findings) or 'none'}.", bold=True)

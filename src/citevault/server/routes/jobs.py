@@ -92,7 +92,7 @@ async def _events(request: Request, receipt: Receipt) -> AsyncIterator[bytes]:
             yield format_sse_event(event="job", data_str=json.dumps(asdict(sent := receipt)))
         elif poll % POLLS_TO_A_PING == 0:
             yield format_sse_event(comment="ping")
-        if receipt.ended or request.app.state.signalled.is_set():
+        if receipt.state not in ("queued", "running") or request.app.state.signalled.is_set():
             return
         await anyio.sleep(POLL_SECONDS)
         try:

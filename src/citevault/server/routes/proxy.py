@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from citevault.errors import Forbidden, InvalidInput, NotFound
+from citevault.evidence import strict_json
 from citevault.llm.failures import CallFailed
 from citevault.llm.queue import Priority
 from citevault.llm.transport import explained
-from citevault.server import bodies
 from citevault.server.relay import Relay, client_for
 from citevault.settings.schema import ProxySettings
 from citevault.vault import context_of
@@ -57,7 +57,7 @@ async def proxy_generate(request: Request) -> Response:
 
 async def _relay(request: Request, route: str) -> Response:
     settings, priority, body = _settings(request), _class(request), await request.body()
-    model = _model(bodies.parsed(body))
+    model = _model(strict_json.parsed(body))
     if not _allowed(settings, model):
         hint = f"Allowed: {', '.join(settings.models or ()) or 'none'}."
         raise Forbidden(f"The model {model!r} is not served here.", hint)

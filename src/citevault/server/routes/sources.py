@@ -7,8 +7,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import ValidationError
 
 from citevault.errors import InvalidInput
+from citevault.evidence import strict_json
 from citevault.evidence.lines import parse_range
-from citevault.server import bodies, errors
+from citevault.server import errors
 from citevault.server.inputs import Caller, JobBody, Key, Paged, Paging
 from citevault.server.routes.jobs import Accepted, accepted
 from citevault.sources.reading import Reading
@@ -59,7 +60,7 @@ async def ingest(vault: Caller, request: Request, response: Response, key: Key =
         files, fields = await _form(request)
         submit = partial(vault.jobs.ingest, files, **dict(_shaped(Upload, fields)))
     else:
-        options = dict(_shaped(Path, bodies.parsed(await request.body())))
+        options = dict(_shaped(Path, strict_json.parsed(await request.body())))
         submit = partial(vault.jobs.ingest, options.pop("path"), **options)
     return accepted(await run_in_threadpool(submit, key=key), response)
 

@@ -20,3 +20,12 @@ def decode(document: Document) -> str:
     if "\0" in text:
         raise UnreadableFile(f"It has NUL characters, so it is not {encoding} text.", _HINT)
     return with_lf(text)
+
+
+def literal(name: str, data: bytes) -> str:
+    """UTF-8 with any BOM and CR, so that the text's digest is the file's."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        message = f"{name} is not valid UTF-8, at byte {error.start:,}."
+        raise UnreadableFile(message, "Save a copy as UTF-8, and give that.") from error

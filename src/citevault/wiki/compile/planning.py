@@ -53,7 +53,7 @@ class Topic:
     @property
     def is_authored(self) -> bool:
         """Such a page is repaired, not composed again."""
-        return self.made.get("origin") in ("proposal", "answer")
+        return self.made.get("origin") in ("proposal", "answer", "case")
 
 
 def topic_for(tx: Transaction, concept: Concept, page: Page | None = None) -> Topic:

@@ -4,9 +4,9 @@ import json
 from functools import lru_cache
 from urllib.parse import quote
 
+from citevault.evidence.escaping import escape
 from citevault.store import Transaction, outbox
 from citevault.wiki import disputes, pages
-from citevault.wiki.text.escaping import escape
 
 FOLDER = "packs/current"
 _json = json.JSONEncoder(ensure_ascii=False).encode

@@ -1,16 +1,16 @@
 """Write a snapshot of the wiki that can be read and checked with no vault."""
 
 import json
-import tempfile
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from citevault import bundles
 from citevault.context import Context
-from citevault.errors import InvalidInput, StoreError
+from citevault.errors import InvalidInput
 from citevault.sources.anchoring import Anchors
-from citevault.store import Transaction, outbox
+from citevault.store import Transaction
 from citevault.store.clock import timestamp
 from citevault.wiki import pages, staleness, views
 from citevault.wiki.packs import current, snapshot
@@ -40,15 +40,12 @@ class Pack:
 
 
 def export(context: Context, target: Path | None, warnings: list[str]) -> Pack:
-    """The folder appears whole or not at all."""
     with context.db.read() as tx:
         live, created = pages.live(tx), timestamp(tx.now())
         if not live:
             raise InvalidInput("There are no pages to export.", "Run `citevault compile` first.")
         target = target or _dated(context.settings.vault / "packs", created[:10])
-        if target.exists():
-            raise InvalidInput(f"{target} exists already.", "Name a new folder.")
-        written = _write(target, created, _files(tx, live, created))
+        written = bundles.write(target, bundles.with_manifest(_files(tx, live, created), created))
         if stale := staleness.stale_pages(tx):
             titles = ", ".join(page.title for page in stale)
             warnings.append(f"These have stale claims, which claims.json marks: {titles}.")
@@ -61,25 +58,6 @@ def _dated(folder: Path, day: str) -> Path:
     return next(folder / name for name in names if not (folder / name).exists())
 
 
-def _write(target: Path, created: str, files: Iterator[tuple[str, str]]) -> list[str]:
-    digests = {}
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as scratch:
-            folder = Path(scratch, "pack")
-            for path, text in files:
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder / path).write_bytes(text.encode())
-                digests[path] = outbox.hash_of(text.encode())
-            manifest = snapshot.Manifest(format=1, created=created, files=digests)
-            (folder / snapshot.MANIFEST).write_bytes(manifest.model_dump_json(indent=1).encode())
-            folder.rename(target)
-    except OSError as error:
-        hint = "Free some space, or name another folder."
-        raise StoreError(f"{target} could not be written: {error.strerror}.", hint) from error
-    return list(digests)
-
-
 def _files(tx: Transaction, live: list[Page], created: str) -> Iterator[tuple[str, str]]:
     anchors = Anchors(tx)
     packed = [_packed(tx, anchors, page) for page in live]
@@ -90,7 +68,7 @@ def _files(tx: Transaction, live: list[Page], created: str) -> Iterator[tuple[st
     yield "audit.jsonl", "".join(line for page in live for line in _trail(tx, page))
     select = "SELECT text FROM versions WHERE digest = ? AND text IS NOT NULL LIMIT 1"
     for digest in sorted({c.digest for page in packed for c in page.footnotes.values() if c.quote}):
-        yield snapshot.source_path(digest), tx.value(select, digest)
+        yield bundles.source_path(digest), tx.value(select, digest)
 
 
 def _packed(tx: Transaction, anchors: Anchors, page: Page) -> snapshot.PackedPage:

@@ -1,19 +1,10 @@
 """What an exported pack holds, for the export and its verification alike."""
 
-from typing import Literal
-
 from pydantic import BaseModel
 
 from citevault.evidence.source import Citation, Support
 
-MANIFEST, CLAIMS = "manifest.json", "claims.json"
-
-
-class Manifest(BaseModel):
-    format: Literal[1]
-    created: str
-    files: dict[str, str]
-    """The digest of every other file, by its path."""
+CLAIMS = "claims.json"
 
 
 class PackedClaim(BaseModel):
@@ -33,7 +24,3 @@ class PackedPage(BaseModel):
 
 class Claims(BaseModel):
     pages: list[PackedPage]
-
-
-def source_path(digest: str) -> str:
-    return f"sources/{digest.removeprefix('sha256:')}.txt"

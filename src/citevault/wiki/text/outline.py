@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from citevault.evidence.escaping import escape
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Claim
 from citevault.evidence.syntax.markdown import scan
 from citevault.wiki.text.content import LABEL, MARKS, Content, Verdict, key_of, marks_of
-from citevault.wiki.text.escaping import escape
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from typing import Any
 
 import yaml
 
+from citevault.evidence.escaping import escape
 from citevault.evidence.links import links_in
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation
 from citevault.evidence.syntax.markdown import FRONT_MATTER
 from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
-from citevault.wiki.text.escaping import escape
 
 PROVENANCE = (
     *("id", "draft", "hash", "revision", "maturity", "confidence", "guard", "sources", "author"),

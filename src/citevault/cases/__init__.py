@@ -1,0 +1,1 @@
+"""Investigations: a frozen question, a candidate, an independent verdict, and their record."""

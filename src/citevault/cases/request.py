@@ -1,0 +1,155 @@
+"""A request once it is frozen, and the limits that it must keep."""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from citevault.cases.canonical import admit_bytes, admit_count, admit_words, canonical, size
+from citevault.cases.profiles import Limits
+from citevault.errors import InvalidCitation, InvalidInput
+from citevault.evidence.lines import split_lines, with_lf
+from citevault.evidence.source import digest_of
+
+NAME_BYTES = 200
+DECLARED_BYTES = 256
+LAST_LINE = 99_999_999
+NARROW = "Give fewer sources, or ranges such as file.py:10-60. Nothing is cut to fit."
+_ESCAPES = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|\\|^[A-Za-z]:/|^~/")
+
+
+@dataclass(frozen=True)
+class Criterion:
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class CaseSource:
+    name: str
+    first_line: int | None
+    """None if it is whole. A part keeps its file's line numbers."""
+    length: int
+    """In bytes."""
+    digest: str
+    text: str
+
+    @classmethod
+    def of(cls, name: str, text: str, first_line: int | None = None) -> "CaseSource":
+        size(name, "A source's name")
+        length = size(text, f"The source {name[:NAME_BYTES]}")
+        return cls(name, first_line, length, digest_of(text), text)
+
+    @property
+    def numbered(self) -> dict[int, str]:
+        return dict(enumerate(split_lines(self.text), self.first_line or 1))
+
+    def between(self, start: int, end: int) -> str:
+        lines = self.numbered
+        if not (start in lines and end in lines and start <= end):
+            own = f"Its lines are {min(lines)}-{max(lines)}." if lines else "It is empty."
+            raise InvalidCitation(
+                f"{self.name} has no lines {str(start)[:12]}-{str(end)[:12]}. {own}"
+            )
+        return "".join(lines[number] for number in range(start, end + 1))
+
+
+@dataclass(frozen=True)
+class Frozen:
+    question: str
+    criteria: list[Criterion]
+    non_goals: list[str]
+    omissions: list[str]
+    acceptance: str | None
+    base: str | None
+    """Declared, like the patch. Nothing checks that the sources are of it."""
+    patch: str | None
+    profile: str
+    public: bool
+    sources: list[CaseSource]
+
+    @classmethod
+    def opened(cls, body: str, texts: Sequence[str]) -> "Frozen":
+        """The lengths and digests are taken anew, so an altered text alters its digest."""
+        kept = json.loads(body)
+        sources = zip(kept["sources"], texts, strict=True)
+        return replace(
+            cls(**kept),
+            criteria=[Criterion(**criterion) for criterion in kept["criteria"]],
+            sources=[CaseSource.of(s["name"], text, s["first_line"]) for s, text in sources],
+        )
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        """Each text stands there as its digest."""
+        fields = asdict(self)
+        for source in fields["sources"]:
+            del source["text"]
+        return fields
+
+    @property
+    def body(self) -> str:
+        return canonical(self.fields)
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.body)
+
+    def source(self, name: str) -> CaseSource:
+        if found := next((source for source in self.sources if source.name == name), None):
+            return found
+        raise InvalidCitation("It names no source of the case.")
+
+    def resolve(self, name: str, start: int, end: int, quote: str) -> None:
+        """Only the line endings may differ, since they cannot be seen."""
+        if not quote.strip() or with_lf(quote) not in with_lf(
+            self.source(name).between(start, end)
+        ):
+            raise InvalidCitation(f"The quote is not in lines {start}-{end} of {name}.")
+
+
+def admit(request: Frozen, limits: Limits) -> None:
+    admit_words(request.question, "The question", limits.question_bytes)
+    admit_count(request.criteria, "criteria", limits.criteria)
+    for criterion in request.criteria:
+        if not re.fullmatch(r"\w[\w.-]{0,31}", criterion.id):
+            hint = "Use up to 32 letters, digits and . - _"
+            raise InvalidInput(f"{criterion.id[:40]!a} cannot be a criterion's id.", hint)
+        if criterion.text != request.question:
+            admit_words(criterion.text, f"The criterion {criterion.id}", limits.criterion_bytes)
+    for what, texts in (("non-goal", request.non_goals), ("omission", request.omissions)):
+        admit_count(texts, f"{what}s", limits.criteria)
+        for number, text in enumerate(texts, 1):
+            admit_words(text, f"The {what} {number}", limits.criterion_bytes)
+    for what, declared, most in (
+        ("The acceptance", request.acceptance, limits.question_bytes),
+        ("The base", request.base, DECLARED_BYTES),
+        ("The patch", request.patch, DECLARED_BYTES),
+    ):
+        if declared is not None:
+            admit_words(declared, what, most)
+    _admit_sources(request.sources, limits)
+
+
+def _admit_sources(sources: list[CaseSource], limits: Limits) -> None:
+    admit_count(sources, "sources", limits.sources)
+    total = sum(source.length for source in sources)
+    admit_bytes(total, "The sources' text", limits.source_bytes, NARROW)
+    if not any(source.text.strip() for source in sources):
+        raise InvalidInput("No source has any text.", "Give files, a diff or an answer's evidence.")
+    for source in sources:
+        admit_words(source.name, f"The name {source.name[:40]!r}", NAME_BYTES)
+        if _ESCAPES.search(source.name) or not source.name.isprintable():
+            hint = "Give a relative name such as src/app.py, with no .. and no control character."
+            raise InvalidInput(f"{source.name!r} cannot be a source's name.", hint)
+        if "\0" in source.text:
+            raise InvalidInput(f"{source.name} has NUL characters, so it is not UTF-8 text.")
+        if source.first_line is not None and not 1 <= source.first_line <= LAST_LINE:
+            raise InvalidInput(f"The first line of {source.name} must be 1 to {LAST_LINE:,}.")
+    names = Counter(unicodedata.normalize("NFC", source.name) for source in sources)
+    if twice := [name for name, count in names.items() if count > 1]:
+        raise InvalidInput(f"The source {twice[0]} is given twice.", "Give each name once.")

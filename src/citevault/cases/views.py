@@ -1,0 +1,160 @@
+"""Cases as users get them."""
+
+from dataclasses import dataclass
+
+from citevault.cases.advice import Opinion
+from citevault.cases.binding import Binding
+from citevault.cases.forms import Annotation, Assessed, Digests
+from citevault.cases.outputs import Conclusion, Disposition
+from citevault.cases.profiles import CaseRole
+from citevault.cases.request import Frozen
+from citevault.cases.standing import Noncompletion, Review, Status
+from citevault.evidence.source import Citation
+
+
+@dataclass(frozen=True)
+class Point:
+    criterion: str
+    text: str
+    citations: list[Citation]
+    """Into the case's own sources."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    answer: str
+    conclusion: Conclusion
+    claims: list[Point]
+    unknowns: list[Point]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    disposition: Disposition
+    """Of the candidate, whether that says yes or no."""
+    findings: list[Point]
+    contradictions: list[Point]
+    unknowns: list[Point]
+
+
+@dataclass(frozen=True)
+class RoleCall:
+    role: CaseRole
+    call: int
+    state: str
+    counted_tokens: int | None
+    """Beforehand. None if the server has no tokenizer."""
+    input_tokens: int | None
+    output_tokens: int | None
+    seconds: float | None
+    adopted: bool
+    response: str | None
+    """One that was not adopted, as evidence only."""
+
+
+@dataclass(frozen=True)
+class RunEntry:
+    job: str
+    state: str
+    principal: str
+    deadline: str
+    noncompletion: Noncompletion | None
+
+
+@dataclass(frozen=True)
+class Mark:
+    by: str
+    time: str
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class _Feedback:
+    id: str
+    sequence: int
+    digest: str
+    submitter: str
+    time: str
+    current: bool
+
+
+@dataclass(frozen=True)
+class AssessmentEntry(_Feedback):
+    disposition: Assessed
+    report: str | None
+    """None once it is purged, like all its text."""
+    reviewer: str | None
+    revision: str | None
+    exposures: list[str]
+    limitations: list[str]
+    annotations: list[Annotation]
+    criteria: dict[str, Assessed]
+
+
+@dataclass(frozen=True)
+class DecisionEntry(_Feedback):
+    assessment: str
+    action: str
+    reason: str | None
+    observation: str | None
+
+
+@dataclass(frozen=True)
+class Lineage:
+    parent: str
+    child: str
+    hypothesis: str | None
+    assessment: str
+    decision: str
+    by: str
+    time: str
+    current: bool
+    """False once the parent has newer feedback."""
+
+
+@dataclass(frozen=True)
+class CaseLineage:
+    case: str
+    lineage: Lineage | None
+
+
+@dataclass(frozen=True)
+class CaseEntry:
+    case: str
+    status: Status
+    question: str | None
+    profile: str
+    principal: str
+    created: str
+    deadline: str
+    disposition: Disposition | None
+    review: Review
+    holds_slot: bool
+    noncompletion: Noncompletion | None
+
+
+@dataclass(frozen=True)
+class Case(CaseEntry):
+    request: Frozen | None
+    """None once it is purged, like the candidate and the verdict."""
+    candidate: Candidate | None
+    verdict: Verdict | None
+    advice: list[Opinion]
+    digests: Digests
+    bindings: dict[CaseRole, Binding]
+    shared_model: bool
+    calls: list[RoleCall]
+    runs: list[RunEntry]
+    can_continue: bool
+    cancelled: Mark | None
+    released: Mark | None
+    assessments: list[AssessmentEntry]
+    decisions: list[DecisionEntry]
+    lineage: Lineage | None
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class CaseList:
+    cases: list[CaseEntry]
+    """Newest first."""

@@ -1,0 +1,101 @@
+"""What the commands for cases share: the options that make a request, and how one is shown."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, get_args
+
+import click
+
+from citevault.ask.report import shown
+from citevault.cases import report
+from citevault.cases.forms import CaseRequest, shaped
+from citevault.cases.profiles import Name
+from citevault.cases.views import Case
+from citevault.cli.reading import read_json
+from citevault.cli.terminal import finish, say, say_wrapped
+from citevault.errors import InvalidInput
+from citevault.evidence.lines import with_lf
+from citevault.evidence.source import TOMBSTONE, Citation, Claim
+
+ANSWER_BYTES = 2_000_000
+_COLOURS = {"accepted": "green", "rejected": "red"}
+_OPTIONS = (
+    click.argument("question", nargs=-1, required=True),
+    click.option("--source", "sources", multiple=True, metavar="FILE[:LINES]", help="Repeatable."),
+    click.option("--diff", metavar="REVISIONS", help='As main..HEAD, HEAD or "HEAD -- src".'),
+    click.option("--answer", metavar="FILE", help="Take the evidence of `ask --json`; - is stdin."),
+    click.option("--criterion", "criteria", multiple=True, metavar="ID=TEXT", help="Repeatable."),
+    click.option("--non-goal", "non_goals", multiple=True, help="What is not asked. Repeatable."),
+    click.option("--omission", "omissions", multiple=True, help="What is left out. Repeatable."),
+    click.option("--acceptance", help="What a good answer must show."),
+    click.option("--base", help="The revision that you declare the sources to be of."),
+    click.option("--patch", help="The change that you declare them to hold."),
+    click.option("--profile", type=click.Choice(get_args(Name)), help="Its limits."),
+    click.option("--public", is_flag=True, help="Declare that the material is public."),
+    click.option("--id", metavar="UUID", help="With the same id, a repeat is the same case."),
+)
+background = click.option("--background", is_flag=True, help="Leave it to `serve` or `worker`.")
+
+
+def request_options(function: Callable[..., int]) -> Callable[..., int]:
+    """The function gets them as `request`."""
+
+    @wraps(function)
+    def with_request(**given: Any) -> int:
+        given |= {"question": " ".join(given["question"]), "criteria": _criteria(given["criteria"])}
+        given["evidence"] = _evidence(given.pop("answer"))
+        fields = {name: given.pop(name) for name in CaseRequest.__dataclass_fields__}
+        return function(request=CaseRequest(**fields), **given)
+
+    for option in reversed(_OPTIONS):
+        option(with_request)
+    return with_request
+
+
+def conclude(case: Case) -> int:
+    """For a command that runs one. Work that was left to a worker has not failed."""
+    return finish(case, say_case, ok=case.disposition == "accepted" or case.status == "queued")
+
+
+def say_case(case: Case) -> None:
+    say_wrapped(case.question or TOMBSTONE, bold=True)
+    for heading, items in report.sections(case):
+        say(f"\n{heading}", bold=True)
+        for item in items:
+            say_wrapped(f"- {' '.join(item.text.split())}", dim=heading in ("Request", "Record"))
+            for citation in item.citations:
+                say(f"    {citation.reference}", fg="cyan")
+                _say_verbatim(citation.quote)
+            if item.verbatim:
+                _say_verbatim(item.verbatim)
+    colour = _COLOURS.get(case.disposition or "") if case.review == "unassessed" else None
+    say(f"\n{report.headline(case)}", bold=True, fg=colour or "yellow")
+
+
+def _say_verbatim(text: str) -> None:
+    for line in with_lf(text).strip("\n").split("\n"):
+        say(f"    │ {line}", dim=True)
+
+
+def _criteria(typed: tuple[str, ...]) -> dict[str, str]:
+    criteria: dict[str, str] = {}
+    for given in typed:
+        name, sign, text = (part.strip() for part in given.partition("="))
+        if not sign:
+            hint = 'Write it as ID=TEXT, such as "covers=The test reaches the changed branch".'
+            raise InvalidInput(f"The criterion {given[:60]!r} has no id.", hint)
+        if name in criteria:
+            raise InvalidInput(f"The criterion {name[:60]!r} is given twice.")
+        criteria[name] = text
+    return criteria
+
+
+def _evidence(file: str | None) -> list[Citation]:
+    if file is None:
+        return []
+    answer = read_json(file, ANSWER_BYTES)
+    claims = answer.get("claims") if isinstance(answer, dict) else None
+    held = shown(shaped(list[Claim], claims, f"{file} is not from `ask --json`"))
+    if not (cited := [citation for claim in held for citation in claim.citations]):
+        raise InvalidInput("That answer cites nothing.")
+    return cited

@@ -1,0 +1,20 @@
+import click
+
+from citevault.cases.forms import CaseRequest
+from citevault.cli.cases import background, conclude, request_options
+from citevault.cli.options import open_vault, shared_options
+from citevault.cli.terminal import progress_bars
+
+
+@click.command("investigate")
+@request_options
+@background
+@shared_options
+def command(request: CaseRequest, background: bool) -> int:
+    """Have one model answer from frozen sources, and another challenge it.
+
+    It exits with 0 if the verifier accepts the answer, whether that is yes or no.
+    """
+    with open_vault() as vault, progress_bars() as progress:
+        case = vault.cases.investigate(request, background=background, progress=progress)
+    return conclude(case)

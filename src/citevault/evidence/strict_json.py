@@ -1,0 +1,45 @@
+"""Parse JSON, and refuse what two parsers would read apart."""
+
+import json
+from collections import Counter
+from typing import Any, NoReturn
+
+from citevault.errors import Malformed
+
+DEPTH = 64
+
+
+def parsed(body: bytes, what: str = "The body") -> Any:
+    try:
+        value = json.loads(
+            body.decode("utf-8-sig"), object_pairs_hook=_once, parse_constant=_refuse
+        )
+        _examine(value, DEPTH)
+    except UnicodeError as error:
+        raise Malformed(f"{what} is not valid Unicode.", "Send UTF-8.") from error
+    except RecursionError as error:
+        raise Malformed(f"{what} is nested more than {DEPTH} deep.") from error
+    except ValueError as error:
+        raise Malformed(f"{what} is not valid JSON: {error}.") from error
+    return value
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key[:60]!a} is given twice")
+    return found
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is not a number")
+
+
+def _examine(value: Any, depth: int) -> None:
+    if isinstance(value, str):
+        value.encode()  # half of a surrogate pair cannot be stored
+    elif isinstance(value, dict | list):
+        if not depth:
+            raise RecursionError
+        for part in [*value, *value.values()] if isinstance(value, dict) else value:
+            _examine(part, depth - 1)
