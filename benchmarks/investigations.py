@@ -79,17 +79,15 @@ def overhead(what, settings):
         casework.plays(server, **outputs)
         toml = settings + server.settings("ollama")
         Path(scratch, "citevault.toml").write_text(toml, encoding="utf-8")
-        times, truths = [], Counter()
+        times = []
         with Vault.open(scratch) as vault:
-            for _, request, truth in cases():
+            for _, request, _ in cases():
                 began = time.perf_counter()
                 case = vault.cases.investigate(request)
                 times.append(1000 * (time.perf_counter() - began))
-                truths[truth] += case.disposition == "accepted"
-    print(
-        f"{what} ({case.advice[0].support}; truths {dict(truths)}): median"
-        f" {statistics.median(times):.0f} ms, first {times[0]:.0f}, slowest other {max(times[1:]):.0f}"
-    )
+                assert case.verdict, case.noncompletion
+    median, later = statistics.median(times), max(times[1:])
+    print(f"{what}: median {median:.0f} ms, first {times[0]:.0f}, slowest other {later:.0f}")
 
 
 def main():

@@ -110,8 +110,9 @@ def test_the_ollama_client_works_through_the_proxy(configured, ollama):
     assert calls[0].output_tokens == parts[-1].eval_count
 
 
+@pytest.mark.parametrize("api", ["ollama"])
 def test_a_case_ends_in_a_verdict_or_an_exact_noncompletion_and_reads_back(real, cli):
-    vault = real("context = 2048")
+    vault = real("context = 1536\nextra.options.num_thread = 1")  # more contend on a small machine
 
     case = vault.cases.investigate(asked())
 

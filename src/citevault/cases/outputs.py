@@ -12,9 +12,9 @@ Conclusion = Literal["yes", "no", "other"]
 
 class Place(Output):
     source: str
+    quote: str  # before the numbers, so that a model looks those up for it
     start_line: int
     end_line: int
-    quote: str
 
 
 # In each, the evidence comes first, so that a model concludes with it in view.
@@ -32,7 +32,7 @@ class Unknown(Output):
 class Constructed(Output):
     claims: list[Cited] = Field(max_length=16)
     unknowns: list[Unknown] = Field(max_length=16)
-    answer: str
+    answer: str = Field(min_length=1)
     conclusion: Conclusion
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -29,7 +30,7 @@ class Output(BaseModel):
 
 def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """With references written out, since not every server's grammar follows them."""
-    schema = shape.model_json_schema()
+    schema = {**_generated(shape)}
     parts = schema.pop("$defs", {})
 
     def written_out(node: dict[str, Any]) -> dict[str, Any]:
@@ -44,6 +45,11 @@ def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict
         return node
 
     return written_out(schema)
+
+
+@cache
+def _generated(shape: type[Output]) -> dict[str, Any]:
+    return shape.model_json_schema()
 
 
 def inline(text: str) -> str:
