@@ -76,7 +76,7 @@ class Tokens:
             _revoke(tx, name)
             [row] = tx.rows(
                 "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING *",
-                *(_key(name), before["generation"] + 1 if before else 1, name, _hash(secret)),
+                *(_key(name), before["generation"] + 1 if before else 1, name, hashed(secret)),
                 *(person, operator, granted, now, expires_at),
             )
         warnings = [f"The token that {name} had no longer works."] if kept else []
@@ -97,7 +97,7 @@ class Tokens:
 
 
 def holder(tx: Transaction, token: str) -> Principal:
-    row = tx.row("SELECT * FROM tokens WHERE hash = ?", _hash(token))
+    row = tx.row("SELECT * FROM tokens WHERE hash = ?", hashed(token))
     if not row:
         raise Unauthenticated("The token is not one of this vault's.", _ASK)
     if (latest := _latest(tx, row["name"])) and latest["generation"] > row["generation"]:
@@ -185,5 +185,5 @@ def _key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().strip()
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -112,6 +112,20 @@ class Frozen:
             raise InvalidCitation(f"The quote is not in lines {start}-{end} of {name}.")
 
 
+def criteria_of(typed: Sequence[str]) -> dict[str, str]:
+    """From ID=TEXT."""
+    criteria: dict[str, str] = {}
+    for given in typed:
+        name, sign, text = (part.strip() for part in given.partition("="))
+        if not sign:
+            hint = 'Write it as ID=TEXT, such as "covers=The test reaches the changed branch".'
+            raise InvalidInput(f"The criterion {given[:60]!r} has no id.", hint)
+        if name in criteria:
+            raise InvalidInput(f"The criterion {name[:60]!r} is given twice.")
+        criteria[name] = text
+    return criteria
+
+
 def admit(request: Frozen, limits: Limits) -> None:
     admit_words(request.question, "The question", limits.question_bytes)
     admit_count(request.criteria, "criteria", limits.criteria)

@@ -10,6 +10,7 @@ from citevault.ask.report import shown
 from citevault.cases import report
 from citevault.cases.forms import CaseRequest, shaped
 from citevault.cases.profiles import Name
+from citevault.cases.request import criteria_of
 from citevault.cases.views import Case
 from citevault.cli.reading import read_json
 from citevault.cli.terminal import finish, say, say_wrapped
@@ -42,7 +43,10 @@ def request_options(function: Callable[..., int]) -> Callable[..., int]:
 
     @wraps(function)
     def with_request(**given: Any) -> int:
-        given |= {"question": " ".join(given["question"]), "criteria": _criteria(given["criteria"])}
+        given |= {
+            "question": " ".join(given["question"]),
+            "criteria": criteria_of(given["criteria"]),
+        }
         given["evidence"] = _evidence(given.pop("answer"))
         fields = {name: given.pop(name) for name in CaseRequest.__dataclass_fields__}
         return function(request=CaseRequest(**fields), **given)
@@ -75,19 +79,6 @@ def say_case(case: Case) -> None:
 def _say_verbatim(text: str) -> None:
     for line in with_lf(text).strip("\n").split("\n"):
         say(f"    │ {line}", dim=True)
-
-
-def _criteria(typed: tuple[str, ...]) -> dict[str, str]:
-    criteria: dict[str, str] = {}
-    for given in typed:
-        name, sign, text = (part.strip() for part in given.partition("="))
-        if not sign:
-            hint = 'Write it as ID=TEXT, such as "covers=The test reaches the changed branch".'
-            raise InvalidInput(f"The criterion {given[:60]!r} has no id.", hint)
-        if name in criteria:
-            raise InvalidInput(f"The criterion {name[:60]!r} is given twice.")
-        criteria[name] = text
-    return criteria
 
 
 def _evidence(file: str | None) -> list[Citation]:

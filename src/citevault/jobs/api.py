@@ -114,7 +114,7 @@ class Jobs:
             raise InvalidInput(f"There is no state {state!r}.", hint)
         admit_limit(limit, MOST_LISTED)
         with self._db.read() as tx:
-            found = records.where(
+            found = records.briefly(
                 tx,
                 "principal = coalesce(?, principal) AND ? IN ('all', state)"
                 " ORDER BY created_at DESC, id LIMIT ?",

@@ -9,7 +9,7 @@ Each step is made under a check of the state and the attempt, so a job ends once
 
 import json
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from citevault.access import Principal, tokens
@@ -103,6 +103,13 @@ def first(tx: Transaction, condition: str, *values: Any) -> Job | None:
 
 def where(tx: Transaction, condition: str, *values: Any) -> list[Job]:
     return [_job(row) for row in tx.rows(f"SELECT * FROM jobs WHERE {condition}", *values)]
+
+
+def briefly(tx: Transaction, condition: str, *values: Any) -> list[Job]:
+    """Without their results, which can be large."""
+    columns = ", ".join(field.name for field in fields(Job) if field.name != "result")
+    select = f"SELECT {columns}, NULL AS result FROM jobs WHERE {condition}"
+    return [_job(row) for row in tx.rows(select, *values)]
 
 
 def any_open(tx: Transaction) -> bool:

@@ -27,6 +27,7 @@ from citevault.server.routes import (
     sources,
     wiki,
 )
+from citevault.server.web import routes as web_routes
 from citevault.vault import Vault, context_of
 
 # Most of them only wait, for a model or for a job.
@@ -64,7 +65,7 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.signalled = signalled
+    app.state.signalled, app.state.db = signalled, context_of(vault).db
     errors.install(app)
 
     @app.get("/healthz", tags=["Records"])
@@ -79,5 +80,6 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
         app.include_router(part.router, dependencies=[token, Depends(only_known_parameters)])
     app.include_router(proxy.router, dependencies=[token])
     app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))
+    app.router.routes += web_routes.ROUTES
     app.add_middleware(Gate, vault=vault)
     return app

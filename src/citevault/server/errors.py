@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from citevault.errors import CitevaultError, InvalidInput, NotFound
 from citevault.jobs.receipts import Failure
+from citevault.server.web import rendering
 
+PAGES = (
+    *("", "search", "verify", "wiki", "review", "source", "sources"),
+    *("activity", "cases", "signin", "signout"),
+)
 STATUSES = {
     "malformed": 400,
     "unauthenticated": 401,
@@ -52,8 +57,18 @@ class Refused(CitevaultError):
         self.code, self.headers = code, headers
 
 
-def response(error: CitevaultError) -> JSONResponse:
+def is_page(request: Request) -> bool:
+    """Also an unknown address that a browser asks for."""
+    first = request.scope["path"].split("/")[1:2]
+    if first and first[0] in ("api", "mcp", "ollama"):
+        return False
+    return bool(first and first[0] in PAGES) or "text/html" in request.headers.get("accept", "")
+
+
+def response(request: Request, error: CitevaultError) -> Response:
     status = STATUSES.get(error.code, 500)
+    if is_page(request):
+        return rendering.refusal(error, status)
     usual = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status, {})
     headers = usual | getattr(error, "headers", {})
     return JSONResponse({"error": error.as_json()}, status, headers)
@@ -75,17 +90,24 @@ def invalid(problems: Any, skipping: int = 0) -> InvalidInput:
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(CitevaultError)
-    async def ours(request: Request, error: CitevaultError) -> JSONResponse:
-        return response(error)
+    async def ours(request: Request, error: CitevaultError) -> Response:
+        return response(request, error)
 
     @app.exception_handler(RequestValidationError)
-    async def unfit(request: Request, error: RequestValidationError) -> JSONResponse:
-        return response(invalid(error.errors(), 1))  # each place begins with "body" or "query"
+    async def unfit(request: Request, error: RequestValidationError) -> Response:
+        return response(
+            request, invalid(error.errors(), 1)
+        )  # each place begins with "body" or "query"
 
     @app.exception_handler(HTTPException)
-    async def frameworks(request: Request, error: HTTPException) -> JSONResponse:
-        hint = "/openapi.json lists the routes."
+    async def frameworks(request: Request, error: HTTPException) -> Response:
+        hint = "" if is_page(request) else "/openapi.json lists the routes."
         if error.status_code == 404:
-            return response(NotFound("There is no such route.", hint))
+            return response(
+                request,
+                NotFound(f"There is no such {'page' if is_page(request) else 'route'}.", hint),
+            )
         code = "wrong_method" if error.status_code == 405 else "malformed"
-        return response(Refused(code, f"{error.detail.rstrip('.')}.", hint, **error.headers or {}))
+        return response(
+            request, Refused(code, f"{error.detail.rstrip('.')}.", hint, **error.headers or {})
+        )

@@ -9,16 +9,19 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from citevault import logs
-from citevault.access import Principal, tokens
+from citevault.access import Principal, sign_ins, tokens
 from citevault.errors import CitevaultError, Unauthenticated, unexpected
 from citevault.evidence import strict_json
 from citevault.mcp.tools import caller
 from citevault.server import bodies, errors, hosts
 from citevault.server.rates import Rates
+from citevault.server.web import cookies, routing
+from citevault.store import Transaction
 from citevault.vault import Vault, acting, context_of
 
 OPEN = ("/healthz", "/openapi.json")
-_HEADERS = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
+STATIC = "/static/"
+_NO_STORE, _NO_SNIFF = (b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,8 @@ class Gate:
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
                 told["status"] = message["status"]
-                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                added = [_NO_SNIFF] if scope["path"].startswith(STATIC) else [_NO_SNIFF, _NO_STORE]
+                message["headers"] = [*message.get("headers", ()), *added]
             await send(message)
 
         try:
@@ -57,7 +61,7 @@ class Gate:
                 logs.failure("request crashed", error)
             if "status" not in told:
                 explained = error if isinstance(error, CitevaultError) else unexpected(error)
-                await errors.response(explained)(scope, receive, sending)
+                await errors.response(Request(scope), explained)(scope, receive, sending)
         # The route's pattern, since a path and its query hold users' words.
         route = getattr(scope.get("route"), "path", None)
         milliseconds = round(1000 * (time.monotonic() - began), 1)
@@ -66,15 +70,21 @@ class Gate:
 
     async def _admitted(self, request: Request, told: dict[str, object]) -> Receive:
         hosts.check(request, self._settings.hosts)
-        if request.scope["path"] in OPEN:
+        if request.scope["path"] in OPEN or request.scope["path"].startswith(STATIC):
             return request.receive
-        token = _bearer(request)
+        is_page = errors.is_page(request)
 
         def afresh() -> Vault:
             with self._context.db.read() as tx:
-                return acting(self._vault, tokens.holder(tx, token))
+                return acting(self._vault, _holder(tx, request, is_page))
 
-        vault = await anyio.to_thread.run_sync(afresh, limiter=self._threads)
+        try:
+            vault = await anyio.to_thread.run_sync(afresh, limiter=self._threads)
+        except Unauthenticated as error:
+            if not is_page:
+                raise
+            request.state.visit = error  # the page refuses, and can give back what was typed
+            return _replaying(await bodies.read(request, bodies.JSON_BYTES), request.receive)
         principal = context_of(vault).principal
         told |= {"principal": principal.name, "generation": principal.generation}
         self._rates.spend(principal.name)
@@ -88,9 +98,11 @@ class Gate:
         if path.startswith("/ollama/"):  # images are large, and Ollama takes any content type
             principal.require("proxy")
             return await bodies.read(request, large)
-        if path == "/api/ingest" and kind == "multipart/form-data":
+        if path in ("/api/ingest", "/sources") and kind == "multipart/form-data":
             principal.require("ingest")
             return await bodies.read(request, large)
+        if errors.is_page(request):
+            return await bodies.read(request, routing.FORM_BYTES)
         if body := await bodies.read(request, bodies.JSON_BYTES):
             if kind != "application/json":
                 hint = "Send JSON, with the header Content-Type: application/json."
@@ -100,6 +112,15 @@ class Gate:
                 )
             strict_json.parsed(body)
         return body
+
+
+def _holder(tx: Transaction, request: Request, is_page: bool) -> Principal:
+    """The cookie opens only the pages, whose forms are guarded against forgery."""
+    if not is_page or "authorization" in request.headers:
+        return tokens.holder(tx, _bearer(request))
+    if secret := cookies.secret_of(request):
+        return sign_ins.holder(tx, secret)
+    raise Unauthenticated("You are not signed in.")
 
 
 def _bearer(request: Request) -> str:

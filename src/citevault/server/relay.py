@@ -7,7 +7,7 @@ from collections.abc import Callable
 import anyio
 import httpx2
 from fastapi import Response
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
 from citevault.errors import CitevaultError
@@ -64,7 +64,7 @@ class Relay(Response):
                 {"type": "http.response.body", "body": last.encode()[self._tail.endswith(b"\n") :]}
             )
         elif self._error:
-            await errors.response(self._error)(scope, receive, send)
+            await errors.response(Request(scope), self._error)(scope, receive, send)
         else:
             raise ClientDisconnect
 

@@ -3,14 +3,15 @@
 import ipaddress
 import socket
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import uvicorn
 
 from citevault import logs
+from citevault.access import sign_ins
 from citevault.errors import CitevaultError, InvalidInput
 from citevault.server import app
-from citevault.vault import Vault
+from citevault.vault import Vault, context_of
 
 # For the requests that are under way at a shutdown.
 GRACE_SECONDS = 15
@@ -20,6 +21,15 @@ GRACE_SECONDS = 15
 class Address:
     url: str
     warnings: list[str]
+    sign_in: str | None = None
+    """A link that works once."""
+
+
+def with_link(vault: Vault, address: Address) -> Address:
+    own = address.url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+    return replace(
+        address, sign_in=f"{own}/signin?code={sign_ins.owners_link(context_of(vault).db)}"
+    )
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -16,7 +16,7 @@ from citevault.errors import StoreError
 from citevault.store.actor import Actor
 from citevault.store.creation import create
 
-REVISION = "0007"
+REVISION = "0008"
 """The newest migration."""
 BUSY_SECONDS = 120
 _HINTS = {

@@ -381,6 +381,14 @@ CREATE TABLE sightings (
 	PRIMARY KEY (source_id, finder),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE sign_ins (
+	hash TEXT NOT NULL,
+	is_link BOOLEAN NOT NULL,
+	principal TEXT NOT NULL,
+	generation INTEGER NOT NULL,
+	expires_at FLOAT NOT NULL,
+	PRIMARY KEY (hash)
+);
 CREATE TABLE source_names (
 	name TEXT NOT NULL,
 	source_id INTEGER NOT NULL,
@@ -514,5 +522,5 @@ CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
 CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0007');
+INSERT INTO "alembic_version" VALUES('0008');
 INSERT INTO "index_state" VALUES(1,0,0);

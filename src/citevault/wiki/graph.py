@@ -101,7 +101,9 @@ def targets(tx: Transaction, page_id: str) -> dict[str, Page]:
     rows = tx.rows(
         "SELECT name, target_id FROM links WHERE page_id = ? AND target_id != page_id", page_id
     )
-    return {name: page for name, target in rows if (page := pages.get(tx, target))}
+    linked = "id IN (SELECT target_id FROM links WHERE page_id = ?)"
+    by_id = {page.id: page for page in pages.where(tx, linked, page_id)}
+    return {name: by_id[target] for name, target in rows if target in by_id}
 
 
 def backlinks(tx: Transaction, page_id: str) -> list[Page]:

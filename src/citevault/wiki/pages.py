@@ -85,6 +85,8 @@ def titled(tx: Transaction, namespace: str, title: str) -> Page | None:
 
 def find(tx: Transaction, typed: str) -> Page:
     """By id, path, title or namespace/title. Near matches are only suggested."""
+    if (page := get(tx, printable(typed))) and page.live:
+        return page
     wanted, everything = names.fold(printable(typed)), where(tx, "TRUE")
     found = [
         page

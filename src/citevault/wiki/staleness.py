@@ -1,5 +1,6 @@
 """Which published claims no longer rest on their sources. It is derived, never stored."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from citevault.context import Context
@@ -8,20 +9,20 @@ from citevault.progress import Progress
 from citevault.review.findings import Finding
 from citevault.sources import freshness
 from citevault.sources.anchoring import Anchors
-from citevault.store import Transaction
+from citevault.store import Transaction, marks
 from citevault.wiki import pages
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
 
-_CITED = (
-    "FROM citations c JOIN sources s ON s.id = source_id WHERE holder BETWEEN 'page:' AND 'page;'"
-)
+_CITATIONS = "FROM citations c JOIN sources s ON s.id = source_id WHERE holder"
+_CITED = f"{_CITATIONS} BETWEEN 'page:' AND 'page;'"
 
 
-def refresh(context: Context) -> None:
+def refresh(context: Context, only: Sequence[Page] | None = None) -> None:
     """Read again every cited file that has changed on disk."""
+    cited, holders = _cited_by(only)
     with context.db.read() as tx:
-        rows = tx.rows(f"SELECT DISTINCT path {_CITED} AND path IS NOT NULL")
+        rows = tx.rows(f"SELECT DISTINCT path {cited} AND path IS NOT NULL", *holders)
     freshness.refresh(context.db, context.settings, [row[0] for row in rows])
 
 
@@ -36,12 +37,12 @@ def sync_all(context: Context, progress: Progress) -> list[str]:
     return [f"{file.source} was not read. {file.reason}" for file in failed]
 
 
-def stale_pages(tx: Transaction) -> list[Page]:
-    anchors = Anchors(tx)
-    outdated = f"SELECT substr(holder, 6) {_CITED} AND (state != 'current' OR s.digest != c.digest)"
+def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> list[Page]:
+    anchors, (cited, holders) = Anchors(tx), _cited_by(only)
+    outdated = f"SELECT substr(holder, 6) {cited} AND (state != 'current' OR s.digest != c.digest)"
     return [
         page
-        for page in pages.where(tx, f"id IN ({outdated})")
+        for page in pages.where(tx, f"id IN ({outdated})", *holders)
         if not all(map(anchors.now, pages.revision(tx, page).content.cited.values()))
     ]
 
@@ -67,3 +68,9 @@ def findings(anchors: Anchors, content: Content) -> list[Finding]:
         for claim in content.claims
         for cited in [cited for cited in claim.citations if not anchors.now(cited)][:1]
     ]
+
+
+def _cited_by(only: Sequence[Page] | None) -> tuple[str, list[str]]:
+    if only is None:
+        return _CITED, []
+    return f"{_CITATIONS} IN ({marks(only)})", [f"page:{page.id}" for page in only]

@@ -92,9 +92,12 @@ class Check:
 
 
 def listing(tx: Transaction, scope: str) -> list[PageEntry]:
-    stale = {page.id for page in staleness.stale_pages(tx)}
-    disputed = disputes.disputed_pages(tx)
-    return [_entry(page, page.id in stale, page.id in disputed) for page in pages.live(tx, scope)]
+    return entries(tx, pages.live(tx, scope), staleness.stale_pages(tx))
+
+
+def entries(tx: Transaction, shown: Sequence[Page], stale: Sequence[Page]) -> list[PageEntry]:
+    outdated, disputed = {page.id for page in stale}, disputes.disputed_pages(tx)
+    return [_entry(page, page.id in outdated, page.id in disputed) for page in shown]
 
 
 def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: list[str]) -> PageView:

@@ -1,3 +1,5 @@
+import threading
+import webbrowser
 from typing import TYPE_CHECKING
 
 import click
@@ -19,9 +21,10 @@ if TYPE_CHECKING:
     show_default=True,
     help="0 takes a free one.",
 )
+@click.option("--open", "browse", is_flag=True, help="Open the browser, signed in as the owner.")
 @shared_options
-def command(host: str, port: int) -> None:
-    """Serve REST and MCP, run jobs and follow the folders, until stopped."""
+def command(host: str, port: int, browse: bool) -> None:
+    """Serve the web pages, REST and MCP, run jobs and follow the folders, until stopped."""
     from citevault import logs
     from citevault.background.running import behind
     from citevault.server import serving
@@ -30,9 +33,14 @@ def command(host: str, port: int) -> None:
     signalled = until_signalled()
     with open_vault() as vault, serving.listen(host, port) as listener, behind(vault):
         server = serving.Server(vault, listener, signalled)
-        finish(server.address, _show)
+        address = serving.with_link(vault, server.address) if browse else server.address
+        finish(address, _show)
+        if address.sign_in:  # in a thread, since a browser in the terminal does not return
+            threading.Thread(target=webbrowser.open, args=[address.sign_in], daemon=True).start()
         server.serve_until_signalled()
 
 
 def _show(address: "Address") -> None:
     say(f"Serving at {address.url}, with MCP at {address.url}/mcp. Ctrl-C stops it.", bold=True)
+    if address.sign_in:
+        say(f"If no browser opens, this link signs you in, once: {address.sign_in}")

@@ -1,0 +1,143 @@
+"""What the web pages read: one window of a list, or one page, in a fixed number of queries."""
+
+import json
+from dataclasses import dataclass
+
+from citevault.context import Context
+from citevault.evidence.source import Claim
+from citevault.review.findings import Finding
+from citevault.sources.anchoring import Anchors
+from citevault.store import marks
+from citevault.store.clock import timestamp
+from citevault.wiki import disputes, files, graph, pages, staleness, views
+from citevault.wiki.pages import Page
+from citevault.wiki.text import names, pagefile
+from citevault.wiki.text.content import Sentence
+
+
+@dataclass(frozen=True)
+class Waiting:
+    id: str
+    kind: str
+    title: str
+    author: str
+    time: str
+    blocking: int
+    noted: int
+
+
+@dataclass(frozen=True)
+class Shelf:
+    pages: list[tuple[views.PageEntry, str]]
+    """Each with its summary."""
+    total: int
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A sentence of a page, as it stands today."""
+
+    sentence: Sentence
+    claim: Claim
+    """With its citations where they stand now; or, if it is stale, as they were."""
+    stale: bool
+    disputed: bool
+
+
+@dataclass(frozen=True)
+class Opened:
+    entry: views.PageEntry
+    body: str
+    sentences: list[Marked]
+    targets: dict[str, Page]
+    """By folded name."""
+    backlinks: list[Page]
+    stale: list[Finding]
+    contradictions: list[Finding]
+    warnings: list[str]
+
+
+def waiting(context: Context, offset: int, limit: int) -> list[Waiting]:
+    """An edit of an item's file is taken in when the item is opened or approved."""
+    condition, values = _pending(context)
+    with context.db.read() as tx:
+        rows = tx.rows(
+            f"SELECT id, kind, title, author, created_at, findings FROM items WHERE {condition}"
+            " ORDER BY created_at, title LIMIT ? OFFSET ?",
+            *(*values, limit, offset),
+        )
+    found = []
+    for item, kind, title, author, created, findings in rows:
+        blocks = [finding["severity"] == "blocking" for finding in json.loads(findings)]
+        counts = blocks.count(True), blocks.count(False)
+        found.append(Waiting(item, kind, title, author, timestamp(created), *counts))
+    return found
+
+
+def count_waiting(context: Context) -> int:
+    condition, values = _pending(context)
+    with context.db.read() as tx:
+        return int(tx.value(f"SELECT count(*) FROM items WHERE {condition}", *values))
+
+
+def has_sources(context: Context) -> bool:
+    with context.db.read() as tx:
+        return bool(tx.value("SELECT 1 FROM passages LIMIT 1"))
+
+
+def shelf(context: Context, words: str, offset: int, limit: int) -> Shelf:
+    context.principal.require("read")
+    warnings = files.settle(context)
+    named = (
+        " AND id IN (SELECT page_id FROM page_names WHERE instr(name, ?) AND name NOT LIKE '%/%')"
+    )
+    matching, values = (
+        f"FROM pages WHERE live{named * bool(words)}",
+        [names.fold(words)] * bool(words),
+    )
+    with context.db.read() as tx:
+        total = tx.value(f"SELECT count(*) {matching}", *values)
+        window = f"id IN (SELECT id {matching} ORDER BY lower(title), id LIMIT ? OFFSET ?)"
+        shown = sorted(
+            pages.where(tx, window, *values, limit, offset), key=lambda p: p.title.lower()
+        )
+    staleness.refresh(context, shown)
+    with context.db.read() as tx:
+        entries = views.entries(tx, shown, staleness.stale_pages(tx, shown))
+    return Shelf([*zip(entries, (page.summary for page in shown), strict=True)], total, warnings)
+
+
+def page(context: Context, typed: str) -> Opened:
+    context.principal.require("read")
+    warnings = files.settle(context)
+    with context.db.read() as tx:
+        found = pages.find(tx, typed)
+    staleness.refresh(context, [found])
+    with context.db.read() as tx:
+        found = pages.get(tx, found.id) or found
+        content, anchors = pages.revision(tx, found).content, Anchors(tx)
+        text = (found.live and pages.text_of(tx, found)) or content.body
+        body = "\n\n".join(part for _, part in pagefile.prose(text, content))
+        contradictions = disputes.of_page(tx, found.id)
+        contested = {s.claim.text for f in contradictions for s in f.sides if s.page_id == found.id}
+        sentences = [
+            Marked(sentence, now or sentence.claim, not now, sentence.claim.text in contested)
+            for sentence in content.sentences_in(body)
+            for now in [staleness.current(anchors, sentence.claim)]
+        ]
+        stale = staleness.findings(anchors, content) if any(s.stale for s in sentences) else []
+        [entry] = views.entries(tx, [found], [found] * bool(stale))
+        links = graph.targets(tx, found.id), graph.backlinks(tx, found.id)
+    return Opened(entry, body, sentences, *links, stale, contradictions, warnings)
+
+
+def _pending(context: Context) -> tuple[str, list[str | None]]:
+    """As `inbox.is_visible` has it, for anyone but the owner of the files."""
+    principal = context.principal
+    seen = f"visibility IN ({marks(principal.visibilities)})"
+    author = None if "review" in principal.scopes else principal.name
+    return f"state = 'pending' AND {seen} AND author = coalesce(?, author)", [
+        *principal.visibilities,
+        author,
+    ]

@@ -1,0 +1,1 @@
+"""A module for each part of the navigation. Each parses, calls the vault and names a template."""

@@ -1,0 +1,33 @@
+from citevault.jobs.kinds import KINDS
+from citevault.server.web.routing import Go, Pages, View, Visit
+
+pages = Pages()
+JOBS, CALLS, MOST = 15, 25, 1000
+
+
+@pages.get("/activity")
+def activity(visit: Visit, job: str = "") -> View:
+    vault, scopes = visit.vault, visit.context.principal.scopes
+    more = min(visit.number("more") or 0, MOST)
+    jobs = vault.jobs.list(limit=JOBS + more)
+    log = vault.log(limit=CALLS + more) if "read" in scopes else None
+    is_cut = len(jobs.jobs) == JOBS + more or bool(log and log.totals.calls > CALLS + more)
+    further = more + 100 if is_cut and more < MOST else None
+    return View("activity", {"jobs": jobs, "log": log, "kinds": KINDS, "further": further})
+
+
+@pages.get("/activity/calls/{call:int}")
+def call(visit: Visit, call: int) -> View:
+    return View("call", {"record": visit.vault.call_record(call)})
+
+
+@pages.post("/activity/{job}/cancel", activity)
+def cancel(visit: Visit, job: str) -> Go:
+    visit.vault.jobs.cancel(job)
+    return Go("/activity", "Cancelled. What it had committed stays.")
+
+
+@pages.post("/activity/{job}/retry", activity)
+def retry(visit: Visit, job: str) -> Go:
+    visit.vault.jobs.retry(job)
+    return Go("/activity", "Queued again.")

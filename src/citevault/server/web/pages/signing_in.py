@@ -1,0 +1,44 @@
+import re
+
+from starlette.responses import RedirectResponse, Response
+
+from citevault.access import sign_ins
+from citevault.server.web import cookies
+from citevault.server.web.routing import Pages, View, Visit
+from citevault.store import Database
+
+pages = Pages()
+
+
+@pages.get("/signin", signed_in=False)
+def by_link(visit: Visit) -> View | Response:
+    if not (code := visit.query("code")):
+        return View("sign_in", {"kept": []})
+    with _database(visit).write() as tx:
+        return _signed(visit, sign_ins.by_link(tx, code), "/")
+
+
+@pages.post("/signin", signed_in=False)
+def by_token(visit: Visit) -> Response:
+    own = re.fullmatch(r"/(?![/\\])[!-~]*", visit.typed("next"))
+    with _database(visit).write() as tx:
+        secret = sign_ins.by_token(tx, visit.typed("token").strip())
+    return _signed(visit, secret, own[0] if own else "/")
+
+
+@pages.post("/signout")
+def sign_out(visit: Visit) -> Response:
+    with _database(visit).write() as tx:
+        sign_ins.end(tx, cookies.secret_of(visit.request) or "")
+    return _signed(visit, None, "/signin")
+
+
+def _database(visit: Visit) -> Database:
+    db: Database = visit.request.app.state.db
+    return db
+
+
+def _signed(visit: Visit, secret: str | None, path: str) -> Response:
+    response = RedirectResponse(path, 303)
+    cookies.sign_in(visit.request, response, secret)
+    return response

@@ -1,0 +1,45 @@
+from citevault.errors import InvalidInput
+from citevault.evidence.lines import parse_range, split_lines
+from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
+
+pages = Pages()
+BEFORE, LINES = 40, 300
+
+
+@pages.get("/source")
+def source(visit: Visit) -> View:
+    """A window of a version, with the cited lines marked."""
+    reading = visit.vault.read(visit.query("name"), digest=visit.query("digest") or None)
+    first, last = parse_range(visit.query("lines")) if visit.query("lines") else (0, 0)
+    last = reading.total_lines if last is None else last
+    if visit.query("lines") and not 1 <= first <= last <= reading.total_lines:
+        hint = f"Its lines are 1-{reading.total_lines}."
+        raise InvalidInput(f"{reading.source} has no lines {first}-{last}.", hint)
+    start = visit.offset or max(1, first - BEFORE)
+    text = "".join(split_lines(reading.text)[start - 1 : start - 1 + LINES])
+    window = {"text": text, "start": start, "size": LINES, "marked": range(first, last + 1)}
+    return View("source", {"reading": reading, **window})
+
+
+@pages.get("/sources")
+def listing(visit: Visit) -> View:
+    status, state, words = visit.vault.status(), visit.query("state"), visit.query("q").casefold()
+    files = [f for f in status.files if state in ("", f.status) and words in f.source.casefold()]
+    files.sort(key=lambda file: file.status not in ("failed", "unavailable"))
+    jobs = [job for job in visit.vault.jobs.list(limit=10).jobs if job.kind in ("ingest", "embed")]
+    jobs = [job for at, job in enumerate(jobs) if not job.ended or (job.error and not at)]
+    window = files[visit.offset : visit.offset + ROWS]
+    return View("sources", {"status": status, "files": window, "total": len(files), "jobs": jobs})
+
+
+@pages.post("/sources", listing)
+def upload(visit: Visit) -> Go:
+    if not (files := dict(visit.files)):
+        raise InvalidInput("No file was chosen.")
+    if len(files) < len(visit.files):
+        raise InvalidInput(
+            "Two of the files have the same name.", "Rename one, or send them apart."
+        )
+    encoding = visit.typed("encoding").strip() or None
+    visit.vault.jobs.ingest(files, namespace=visit.typed("namespace") or None, encoding=encoding)
+    return Go("/sources", f"Uploaded {len(files):,} file{'s' * (len(files) > 1)}.")
