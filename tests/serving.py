@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -25,12 +26,14 @@ def program(vault, *arguments, log, env=None):
 
 
 class Served:
-    def __init__(self, vault, env=None):
+    def __init__(self, vault, *arguments, env=None):
         self.vault, self._log = vault, vault.path.parent / "serve.log"
-        self.process = program(vault, "serve", "--port", "0", "--json", log=self._log, env=env)
+        self.process = program(
+            vault, "serve", "--port", "0", "--json", *arguments, log=self._log, env=env
+        )
         line = self.process.stdout.readline()
         assert b"url" in line, (line, self.log)
-        self.url = json.loads(line)["url"]
+        self.url, self.link = map(json.loads(line).get, ("url", "sign_in"))
         self._clients = ExitStack()
 
     def __enter__(self):
@@ -56,6 +59,16 @@ class Served:
 
     def enrol(self, name, **rights):
         return self.client(self.vault.tokens.create(name, **rights).token)
+
+    def signed_in(self, name, **rights):
+        """A client with a browser's cookie, whose `send_form` adds the CSRF token."""
+        client = self.client()
+        client.post("/signin", data={"token": self.vault.tokens.create(name, **rights).token})
+        client.csrf = re.search(r'name="csrf" value="(\w+)"', client.get("/review").text)[1]
+        client.send_form = lambda path, files=None, **fields: client.post(
+            path, data={"csrf": client.csrf, **fields}, files=files
+        )
+        return client
 
     def mcp(self, token, *calls):
         """Make the calls through the official client, and return the tools and the results."""

@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import dataclass
+from itertools import islice
 
 from citevault.context import Context
 from citevault.evidence.source import Claim
+from citevault.index import embedding
 from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
-from citevault.store import marks
+from citevault.store import Row, Transaction, marks
 from citevault.store.clock import timestamp
 from citevault.wiki import disputes, files, graph, pages, staleness, views
 from citevault.wiki.pages import Page
@@ -30,7 +32,7 @@ class Waiting:
 class Shelf:
     pages: list[tuple[views.PageEntry, str]]
     """Each with its summary."""
-    total: int
+    has_more: bool
     warnings: list[str]
 
 
@@ -56,6 +58,16 @@ class Opened:
     stale: list[Finding]
     contradictions: list[Finding]
     warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Files:
+    files: list[Row]
+    """With a name, state, reason and digest. Those that need attention come first."""
+    matching: int
+    counts: dict[str, int]
+    passages: int
+    pending_vectors: int
 
 
 def waiting(context: Context, offset: int, limit: int) -> list[Waiting]:
@@ -86,26 +98,55 @@ def has_sources(context: Context) -> bool:
         return bool(tx.value("SELECT 1 FROM passages LIMIT 1"))
 
 
-def shelf(context: Context, words: str, offset: int, limit: int) -> Shelf:
+def source_files(context: Context, words: str, state: str, offset: int, limit: int) -> Files:
+    context.principal.require("read")
+    visible = context.principal.visibilities
+    named = (
+        "FROM files f LEFT JOIN sources s ON s.id = source_id"
+        f" WHERE coalesce(visibility, 'shared') IN ({marks(visible)})"
+        " AND instr(lower(f.name), lower(?)) > 0"
+    )
+    with context.db.read() as tx:
+        grouped = tx.rows(f"SELECT f.state, count(*) {named} GROUP BY f.state", *visible, words)
+        window = tx.rows(
+            f"SELECT f.name, f.state, reason, digest {named} AND ? IN ('', f.state)"
+            " ORDER BY f.state NOT IN ('failed', 'unavailable'), f.name LIMIT ? OFFSET ?",
+            *(*visible, words, state, limit, offset),
+        )
+        passages = tx.value("SELECT count(*) FROM passages")
+        pending = embedding.pending(tx, embedding.model_key(context.encoders))
+    counts = dict(map(tuple, grouped))
+    matching = counts.get(state, 0) if state else sum(counts.values())
+    return Files(window, matching, counts, passages, pending)
+
+
+def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> Shelf:
+    """The pages with those words in a title; if a state is given, the stale or disputed ones."""
     context.principal.require("read")
     warnings = files.settle(context)
-    named = (
-        " AND id IN (SELECT page_id FROM page_names WHERE instr(name, ?) AND name NOT LIKE '%/%')"
-    )
-    matching, values = (
-        f"FROM pages WHERE live{named * bool(words)}",
-        [names.fold(words)] * bool(words),
-    )
     with context.db.read() as tx:
-        total = tx.value(f"SELECT count(*) {matching}", *values)
-        window = f"id IN (SELECT id {matching} ORDER BY lower(title), id LIMIT ? OFFSET ?)"
-        shown = sorted(
-            pages.where(tx, window, *values, limit, offset), key=lambda p: p.title.lower()
+        if state == "stale":  # as far as the server's watcher has seen
+            shown = stale = list(islice(staleness.stale_pages(tx), offset, offset + limit + 1))
+        else:
+            shown = _window(tx, words, state == "disputed", offset, limit + 1)
+    has_more, shown = len(shown) > limit, shown[:limit]
+    if state != "stale":
+        staleness.refresh(context, shown)
+    with context.db.read() as tx:
+        entries = views.entries(
+            tx, shown, stale if state == "stale" else staleness.stale_pages(tx, shown)
         )
-    staleness.refresh(context, shown)
+    return Shelf([*zip(entries, (page.summary for page in shown), strict=True)], has_more, warnings)
+
+
+def history(
+    context: Context, typed: str, old: int | None, new: int | None
+) -> tuple[views.History, views.Diff]:
+    context.principal.require("read")
+    files.settle(context)
     with context.db.read() as tx:
-        entries = views.entries(tx, shown, staleness.stale_pages(tx, shown))
-    return Shelf([*zip(entries, (page.summary for page in shown), strict=True)], total, warnings)
+        found = pages.find(tx, typed)
+        return views.history(tx, found), views.diff(tx, found, old, new)
 
 
 def page(context: Context, typed: str) -> Opened:
@@ -117,6 +158,7 @@ def page(context: Context, typed: str) -> Opened:
     with context.db.read() as tx:
         found = pages.get(tx, found.id) or found
         content, anchors = pages.revision(tx, found).content, Anchors(tx)
+        anchors.load(content.cited.values())
         text = (found.live and pages.text_of(tx, found)) or content.body
         body = "\n\n".join(part for _, part in pagefile.prose(text, content))
         contradictions = disputes.of_page(tx, found.id)
@@ -130,6 +172,22 @@ def page(context: Context, typed: str) -> Opened:
         [entry] = views.entries(tx, [found], [found] * bool(stale))
         links = graph.targets(tx, found.id), graph.backlinks(tx, found.id)
     return Opened(entry, body, sentences, *links, stale, contradictions, warnings)
+
+
+def _window(tx: Transaction, words: str, disputed: bool, offset: int, limit: int) -> list[Page]:
+    conditions, values = ["live"], []
+    if words:
+        named = "SELECT page_id FROM page_names WHERE instr(name, ?) > 0 AND name NOT LIKE '%/%'"
+        conditions.append(f"id IN ({named})")
+        values.append(names.fold(words))
+    if disputed:
+        sides = (
+            "SELECT 1 FROM contradictions WHERE state = 'open' AND pages.id IN (page_id, other_id)"
+        )
+        conditions.append(f"EXISTS ({sides})")
+    ids = f"SELECT id FROM pages WHERE {' AND '.join(conditions)} ORDER BY lower(title), id"
+    found = pages.where(tx, f"id IN ({ids} LIMIT ? OFFSET ?)", *values, limit, offset)
+    return sorted(found, key=lambda page: (page.title.lower(), page.id))
 
 
 def _pending(context: Context) -> tuple[str, list[str | None]]:

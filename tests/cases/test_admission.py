@@ -196,6 +196,27 @@ def test_a_diff_gives_a_patch_for_each_file_and_says_what_it_left_out(lab, write
             lab.cases.investigate(asked(diff=typed))
 
 
+def test_a_diff_is_what_a_branch_adds_and_names_what_git_does_not_track(
+    lab, cli, write, monkeypatch
+):
+    app = live.repository(write({"dome.py": CODE, "long.txt": "A line.\n" * 5000}, "app"), "First")
+    monkeypatch.chdir(app)
+    live.git(app, "branch", "feature")
+    live.repository(write({"later.py": CODE[::-1]}, "app"), "Later")
+    later = live.git(app, "rev-parse", "HEAD")
+    live.git(app, "checkout", "feature")
+    live.git(app, "mv", "long.txt", "moved.txt")
+    live.git(app, "commit", "--message", "Move")
+    write({"dome.py": f"{CODE}# Fixed.\n", "test_new.py": "assert 1\n", "given.py": "1\n"}, "app")
+
+    [moved] = lab.cases.investigate(asked(sources=[], diff=f"{later}..HEAD")).request.sources
+    working = lab.cases.investigate(asked(sources=["given.py"], diff="HEAD")).request
+
+    assert moved.name == "moved.txt.diff" and "rename from long.txt" in moved.text
+    assert working.omissions == ["The diff leaves out files that git does not track: test_new.py"]
+    assert "one diff" in cli("investigate", QUESTION, "--diff", "HEAD", "--diff", later).stderr
+
+
 def test_an_answers_evidence_is_taken_at_the_version_that_it_cited(lab, cli, write):
     folder = write({"dome.md": "# Dome\n\nThe dome is closed at a wind of 40.\n"})
     lab.add(folder, embed=False)

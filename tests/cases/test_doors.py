@@ -45,7 +45,7 @@ def test_from_a_question_to_a_successor_on_the_command_line(lab, cli, server, wr
     plays(server, verifier=verdict(disposition="partial"))
     child = cli("cases", "successor", ID, *asking, "--hypothesis", "It is the wind.")
     assert child.returncode == 1 and "verdict partial; not assessed" in child.stdout
-    assert "verdict accepted; put on hold" in cli("cases", "show", ID).stdout
+    assert "answer yes, verdict accepted; put on hold" in cli("cases", "show", ID).stdout
     assert "It is the wind." in cli("cases", "lineage", ID).stdout and "hold" in cli("cases").stdout
     twice = cli("investigate", *asking, "--criterion", "question=It opens", "--json")
     assert twice.returncode == 2 and "twice" in twice.json["error"]["message"]

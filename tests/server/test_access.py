@@ -184,11 +184,13 @@ def outsiders(served):
 
 def test_the_tables_have_every_route_and_tool(served, clients):
     from citevault.server.app import build
+    from citevault.server.web.routes import ROUTES as PAGES
 
     paths = served.client().get("/openapi.json").json()["paths"]
     assert {f"{verb.upper()} {path}" for path in paths for verb in paths[path]} == set(ROUTES)
     undescribed = {getattr(route, "path", "") for route in build(served.vault, None).routes}
-    assert undescribed - {*paths, ""} == {"/openapi.json", "/mcp"}
+    pages = {route.path for route in PAGES}  # test_pages.py has their table
+    assert undescribed - {*paths, *pages, ""} == {"/openapi.json", "/mcp"}
     assert {tool.name for tool in served.mcp(clients["robot"].token)[0]} == set(TOOLS)
 
 

@@ -9,6 +9,7 @@ import tempfile
 import pytest
 from huggingface_hub import snapshot_download
 from model_server import eventually
+from playwright.sync_api import sync_playwright
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -18,13 +19,22 @@ def program(name):
     if found := shutil.which(name):
         return found
     missing = pytest.fail if os.environ.get("CI") else pytest.skip
-    return missing(f"{name} is not on the PATH. With micromamba, `make test-services` installs it.")
+    return missing(f"{name} is not on the PATH. `.ci/run` shows how it is installed.")
 
 
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="module")  # while Playwright runs, no other test can start an event loop
+def chromium():
+    """It can reach nothing but loopback."""
+    offline = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    offline.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program("chromium"), args=offline)
 
 
 @pytest.fixture(scope="session")

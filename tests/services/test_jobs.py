@@ -89,14 +89,14 @@ def test_a_kill_during_ingests_loses_no_acknowledged_job_and_repeats_none(
     vault, gate = configured(QUIET), tmp_path / "gate"
     waits = f"\n import time\n while not os.path.exists({str(gate)!r}): time.sleep(0.01)\n"
     env = plug_in(f"{waits} return Extraction(document.data.decode())")
-    with Served(vault, env) as served:
+    with Served(vault, env=env) as served:
         ana, jobs = served.enrol("ana"), []
         for n in range(6):
             files = [("file", (f"{n}.md", b"Plain.")), ("file", (f"{n}.odd", b"Odd %d." % n))]
             jobs.append(ana.post("/api/ingest", files=files).json()["job"])
         eventually(lambda: vault.status().counts["indexed"] == 2)
     gate.touch()
-    with Served(vault, env):
+    with Served(vault, env=env):
         receipts = [ended(vault, job) for job in jobs]
     assert [(r.state, r.attempts) for r in receipts] == [("succeeded", 2)] * 2 + [
         ("succeeded", 1)

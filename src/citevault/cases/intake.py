@@ -64,9 +64,13 @@ def take(context: Context, form: CaseRequest, profile: str) -> Intake:
     if form.diff is not None:
         # A repository's history holds what its folder may hide from others.
         context.principal.require_owner("take a diff")
-        diff = diffs.take(absolute("."), form.diff, limits)
+        diff = diffs.take(absolute("."), form.diff, limits, [path for path, _ in files])
         taken += [
-            Taken(CaseSource.of(f"{name}.diff", literal(name, data)), path, is_patch=True)
+            Taken(
+                CaseSource.of(f"{name}.diff", literal(f"The patch of {name}", data)),
+                path,
+                is_patch=True,
+            )
             for name, path, data in diff.files
         ]
         base, patch, omissions = base or diff.base, patch or diff.patch, omissions + diff.omissions

@@ -34,7 +34,7 @@ def admit(
     """With room for `author`'s largest candidate. Returns its tokens, if they can be counted."""
     text = f"{packet.instructions}\n{packet.material}"
     what = f"The {role}'s packet" + ", with room for the candidate," * bool(author)
-    hint = NARROW + " Each line's number counts too."
+    hint = f"{NARROW} Each line's number counts too. A larger `context` for the model may help."
     admit_bytes(
         len(text.encode()) + (author.body_bytes if author else 0), what, bound.packet_bytes, hint
     )

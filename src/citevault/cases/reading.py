@@ -75,8 +75,12 @@ def _entry(record: Record, stands: Standing) -> views.CaseEntry:
     row = record.row
     return views.CaseEntry(
         *(record.id, stands.status, row["question"], row["profile"], row["principal"]),
-        *(timestamp(row["created_at"]), timestamp(row["deadline"]), row["disposition"]),
-        *(standing.review(record), stands.holds_slot, stands.noncompletion),
+        *(timestamp(row["created_at"]), timestamp(row["deadline"])),
+        conclusion=row["conclusion"],
+        disposition=row["disposition"],
+        review=standing.review(record),
+        holds_slot=stands.holds_slot,
+        noncompletion=stands.noncompletion,
     )
 
 

@@ -33,7 +33,7 @@ def sections(case: Case) -> list[Section]:
 
 
 def headline(case: Case) -> str:
-    outcome = f"verdict {case.disposition}" if case.disposition else f"{case.status}, no verdict"
+    outcome = case.outcome if case.disposition else f"{case.status}, no verdict"
     review = {
         "review_required": "an assessment awaits a decision",
         "hold": "put on hold by a person",
@@ -127,10 +127,10 @@ def _advice(case: Case) -> Iterator[Item]:
 
 
 def _assessed(assessment: AssessmentEntry) -> Iterator[Item]:
+    named = f", who names {assessment.reviewer} ({assessment.revision}) as its reviewer"
     yield Item(
-        f"{assessment.disposition}, submitted by {assessment.submitter} at {assessment.time},"
-        f" who names {assessment.reviewer} ({assessment.revision}) as its reviewer."
-        f" Id: {assessment.id}.",
+        f"{assessment.disposition}, submitted by {assessment.submitter} at {assessment.time}"
+        f"{named if assessment.reviewer else ''}. Id: {assessment.id}.",
         verbatim=assessment.report,
     )
     notes = {note.criterion: note for note in assessment.annotations}

@@ -18,7 +18,7 @@ from citevault.evidence.source import digest_of
 NAME_BYTES = 200
 DECLARED_BYTES = 256
 LAST_LINE = 99_999_999
-NARROW = "Give fewer sources, or ranges such as file.py:10-60. Nothing is cut to fit."
+NARROW = "Give fewer sources, ranges such as file.py:10-60, or a diff's paths. Nothing is cut."
 _ESCAPES = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|\\|^[A-Za-z]:/|^~/")
 
 

@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 
 from citevault.cases import adoption, advice, binding, outputs, packets, profiles, records
 from citevault.cases.adoption import Unfinished
-from citevault.cases.outputs import Verified
 from citevault.cases.profiles import CaseRole
 from citevault.cases.standing import ADOPTED, Noncompletion
 from citevault.context import Context
@@ -104,20 +103,19 @@ class _Run:
         adoption.check_usage(reply.usage, bound, required=limits.guarded)
         body = adoption.body_of(reply.output, self._request, bound)
         binding.again(context, role, bound, None)
-        self._adopt(
-            role, body, reply.output.disposition if isinstance(reply.output, Verified) else None
-        )
+        self._adopt(role, body)
         progress(_STEPS[role], 1, 1)
         return body
 
-    def _adopt(self, role: CaseRole, body: str, disposition: str | None) -> None:
+    def _adopt(self, role: CaseRole, body: str) -> None:
         column, case = ADOPTED[role], self._record.id
         part = column.removesuffix("_digest")
+        outcome = "conclusion" if role == "constructor" else "disposition"  # lists load no bodies
         with self._context.db.write() as tx:
             self._recheck(tx)
             records.keep(tx, case, part, body)
-            update = f"UPDATE cases SET {column} = ?, disposition = ? WHERE id = ?"
-            tx.run(update, digest_of(body), disposition, case)
+            update = f"UPDATE cases SET {column} = ?, {outcome} = ? WHERE id = ?"
+            tx.run(update, digest_of(body), json.loads(body)[outcome], case)
             acts.made(tx, f"adopted {part}", case, digest_of(body))
 
     def _recheck(self, tx: Transaction) -> float:

@@ -84,7 +84,8 @@ def require_slot(tx: Transaction, context: Context, *, alone: bool) -> None:
         record, stands = holding[0]
         which = f"The case {record.id}" if record.is_seen_by(context.principal) else "Another case"
         if stands.is_open or "unknown" not in stands.calls.values():
-            raise Conflict(f"{which} holds the slot while it runs.", "Wait for it to end.")
+            hint = "Wait for it to end, or cancel it. A queued one needs `serve` or `worker`."
+            raise Conflict(f"{which} holds the slot while it runs.", hint)
         raise Conflict(
             f"{which} holds the slot: its model may still be at work on a call.",
             "Once it is not, an operator runs `citevault cases release ID --reason TEXT`.",

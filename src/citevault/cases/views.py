@@ -127,10 +127,20 @@ class CaseEntry:
     principal: str
     created: str
     deadline: str
+    conclusion: Conclusion | None
+    """The candidate's."""
     disposition: Disposition | None
     review: Review
     holds_slot: bool
     noncompletion: Noncompletion | None
+
+    @property
+    def outcome(self) -> str:
+        """With the answer, since "accepted" alone reads as yes."""
+        if not self.disposition:
+            return self.status
+        answer = f"answer {self.conclusion}, " * (self.conclusion != "other")
+        return f"{answer}verdict {self.disposition}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """What the commands for cases share: the options that make a request, and how one is shown."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, get_args
 
@@ -13,17 +15,24 @@ from citevault.cases.profiles import Name
 from citevault.cases.request import criteria_of
 from citevault.cases.views import Case
 from citevault.cli.reading import read_json
-from citevault.cli.terminal import finish, say, say_wrapped
+from citevault.cli.terminal import finish, progress_bars, say, say_wrapped
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import with_lf
 from citevault.evidence.source import TOMBSTONE, Citation, Claim
+from citevault.progress import Progress
 
 ANSWER_BYTES = 2_000_000
 _COLOURS = {"accepted": "green", "rejected": "red"}
+_INTERRUPTED = (
+    "Interrupted. A case that had begun is cancelled. If `citevault cases list` says that it holds"
+    " the slot, `citevault cases release ID --reason TEXT` frees that once its model is idle."
+)
 _OPTIONS = (
     click.argument("question", nargs=-1, required=True),
     click.option("--source", "sources", multiple=True, metavar="FILE[:LINES]", help="Repeatable."),
-    click.option("--diff", metavar="REVISIONS", help='As main..HEAD, HEAD or "HEAD -- src".'),
+    click.option(
+        "--diff", multiple=True, metavar="REVISIONS", help='As main..HEAD, HEAD or "HEAD -- src".'
+    ),
     click.option("--answer", metavar="FILE", help="Take the evidence of `ask --json`; - is stdin."),
     click.option("--criterion", "criteria", multiple=True, metavar="ID=TEXT", help="Repeatable."),
     click.option("--non-goal", "non_goals", multiple=True, help="What is not asked. Repeatable."),
@@ -47,6 +56,11 @@ def request_options(function: Callable[..., int]) -> Callable[..., int]:
             "question": " ".join(given["question"]),
             "criteria": criteria_of(given["criteria"]),
         }
+        if len(given["diff"]) > 1:
+            raise InvalidInput(
+                "A case has one diff.", 'Give it several paths: "HEAD -- src tests".'
+            )
+        given["diff"] = next(iter(given["diff"]), None)
         given["evidence"] = _evidence(given.pop("answer"))
         fields = {name: given.pop(name) for name in CaseRequest.__dataclass_fields__}
         return function(request=CaseRequest(**fields), **given)
@@ -54,6 +68,16 @@ def request_options(function: Callable[..., int]) -> Callable[..., int]:
     for option in reversed(_OPTIONS):
         option(with_request)
     return with_request
+
+
+@contextmanager
+def running() -> Iterator[Progress]:
+    try:
+        with progress_bars() as progress:
+            yield progress
+    except KeyboardInterrupt:
+        click.echo(_INTERRUPTED, err=True)
+        sys.exit(130)
 
 
 def conclude(case: Case) -> int:

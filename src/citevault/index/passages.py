@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -116,10 +116,11 @@ def holding(tx: Transaction, citation: Citation) -> list[Evidence]:
     return [evidence for evidence in found if evidence.cite().end_line >= citation.start_line]
 
 
-def syntax_of(tx: Transaction, source_id: int) -> Syntax | None:
-    """None if it has no passages."""
-    row = tx.row("SELECT * FROM passages WHERE source_id = ? LIMIT 1", source_id)
-    return passage_of(row).syntax if row else None
+def syntaxes(tx: Transaction, source_ids: Collection[int]) -> dict[int, Syntax]:
+    """Of those that have passages."""
+    first = f"SELECT min(id) FROM passages WHERE source_id IN ({marks(source_ids)})"
+    rows = tx.rows(f"SELECT * FROM passages WHERE id IN ({first} GROUP BY source_id)", *source_ids)
+    return {row["source_id"]: passage_of(row).syntax for row in rows}
 
 
 def _where(tx: Transaction, condition: str, *values: object) -> dict[int, Evidence]:

@@ -11,7 +11,7 @@ from citevault.evidence.source import Citation, Source, locator_at
 from citevault.index import passages
 from citevault.settings import Settings
 from citevault.sources import freshness
-from citevault.store import Database, Row, Transaction, versions
+from citevault.store import Database, Row, Transaction, marks, versions
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,19 @@ class Anchors:
         self._tx = tx
         self._sources: dict[tuple[str, str], Row | None] = {}
         self._versions: dict[tuple[int, str], _Version | None] = {}
+
+    def load(self, citations: Iterable[Citation]) -> None:
+        """Read at once what these would otherwise need one by one."""
+        wanted = {(cited.source, cited.digest) for cited in citations} - self._sources.keys()
+        found = versions.sources_of(self._tx, wanted) if wanted else {}
+        self._sources |= {key: found.get(key) for key in wanted}
+        changed = {
+            (row["id"], version): row
+            for (name, digest), row in found.items()
+            if (name, digest) in wanted and row["state"] == "current" and row["digest"] != digest
+            for version in (digest, row["digest"])
+        }
+        self._read({key: row for key, row in changed.items() if key not in self._versions})
 
     def source(self, citation: Citation) -> Row | None:
         key = citation.source, citation.digest
@@ -76,22 +89,27 @@ class Anchors:
         row = self.source(citation)
         if not row or row["state"] != "current":
             return None
-        old, new = self._version(row, citation.digest), self._version(row, row["digest"])
+        keys = [(row["id"], digest) for digest in (citation.digest, row["digest"])]
+        self._read({key: row for key in keys if key not in self._versions})
+        old, new = (self._versions[key] for key in keys)
         return (old, new) if old and new else None
 
-    def _version(self, row: Row, digest: str) -> _Version | None:
-        key = row["id"], digest
-        if key not in self._versions:
-            [(text, locators)] = self._tx.rows(
-                "SELECT text, locators FROM versions WHERE source_id = ? AND digest = ?", *key
-            )
-            syntax = passages.syntax_of(self._tx, row["id"])
-            self._versions[key] = None
-            if text is not None and syntax:
-                marks = tuple(map(tuple, json.loads(locators)))
-                source = Source(row["name"], text, locators=marks, path=row["path"])
-                self._versions[key] = _Version(source, syntax)
-        return self._versions[key]
+    def _read(self, wanted: dict[tuple[int, str], Row]) -> None:
+        """Each version, by its source's id and its digest, comes with that source's row."""
+        if not wanted:
+            return
+        ids, digests = {key[0] for key in wanted}, {key[1] for key in wanted}
+        syntaxes = passages.syntaxes(self._tx, ids)
+        self._versions |= dict.fromkeys(wanted)
+        for source_id, digest, text, locators in self._tx.rows(
+            "SELECT source_id, digest, text, locators FROM versions WHERE text IS NOT NULL"
+            f" AND source_id IN ({marks(ids)}) AND digest || '' IN ({marks(digests)})",
+            *(*ids, *digests),
+        ):
+            if (row := wanted.get((source_id, digest))) and source_id in syntaxes:
+                places = tuple(map(tuple, json.loads(locators)))
+                source = Source(row["name"], text, locators=places, path=row["path"])
+                self._versions[source_id, digest] = _Version(source, syntaxes[source_id])
 
 
 def refresh(db: Database, settings: Settings, citations: Iterable[Citation]) -> None:

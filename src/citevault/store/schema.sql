@@ -144,6 +144,7 @@ CREATE TABLE cases (
 	question TEXT,
 	candidate_digest TEXT,
 	verdict_digest TEXT,
+	conclusion TEXT,
 	disposition TEXT,
 	cancelled TEXT,
 	released TEXT,

@@ -2,11 +2,11 @@
 
 import json
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from citevault.errors import InvalidCitation, StoreError
 from citevault.evidence.source import Citation, Claim, Source
-from citevault.store.database import Database, Row, Transaction
+from citevault.store.database import Database, Row, Transaction, marks
 
 _DELETE_UNCITED = (
     "DELETE FROM versions WHERE text IS NOT NULL AND NOT EXISTS (SELECT 1 FROM citations c"
@@ -63,12 +63,22 @@ def resolve(tx: Transaction, citation: Citation) -> None:
 
 def source_of(tx: Transaction, name: str, digest: str) -> Row | None:
     """The source, as it is now, that had this name and this version."""
-    return tx.row(
-        "SELECT s.* FROM source_names n JOIN versions v USING (source_id)"
-        " JOIN sources s ON s.id = n.source_id WHERE n.name = ? AND v.digest = ?"
-        " ORDER BY state != 'current', s.name != n.name, s.id DESC LIMIT 1",
-        *(name, digest),
+    return sources_of(tx, [(name, digest)]).get((name, digest))
+
+
+def sources_of(tx: Transaction, cited: Collection[tuple[str, str]]) -> dict[tuple[str, str], Row]:
+    """The same for many, by name and digest."""
+    names, digests = {name for name, _ in cited}, {digest for _, digest in cited}
+    rows = tx.rows(
+        "SELECT s.*, n.name AS cited_name, v.digest AS cited_digest"
+        " FROM source_names n JOIN versions v USING (source_id)"
+        " JOIN sources s ON s.id = n.source_id"
+        # Joined by name: as a second list to look up, the digests would multiply the work.
+        f" WHERE n.name IN ({marks(names)}) AND v.digest || '' IN ({marks(digests)})"
+        " ORDER BY state = 'current', s.name = n.name, s.id",  # the last one counts
+        *(*names, *digests),
     )
+    return {(row["cited_name"], row["cited_digest"]): row for row in rows}
 
 
 def bind(tx: Transaction, holder: str, cited: Iterable[Citation]) -> None:

@@ -1,12 +1,13 @@
 """Pages and their revisions, as rows."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from citevault.errors import InvalidInput, NotFound
 from citevault.sources.roots import printable
-from citevault.store import Row, Transaction
+from citevault.store import Row, Transaction, marks
 from citevault.wiki.layout import NAMESPACES
 from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
@@ -118,6 +119,16 @@ def revision(tx: Transaction, page: Page, number: int | None = None) -> Revision
         raise NotFound(f"{page.title} has no revision {wanted}.", hint)
     [row] = tx.rows("SELECT * FROM revisions WHERE page_id = ? AND number = ?", page.id, wanted)
     return _revision(row)
+
+
+def contents(tx: Transaction, wanted: Sequence[Page]) -> dict[str, Content]:
+    """Their latest, by id."""
+    rows = tx.rows(
+        "SELECT id, content FROM pages JOIN revisions ON page_id = id AND number = revision"
+        f" WHERE id IN ({marks(wanted)})",
+        *(page.id for page in wanted),
+    )
+    return {page_id: Content.from_json(json.loads(content)) for page_id, content in rows}
 
 
 def history(tx: Transaction, page: Page) -> list[Revision]:

@@ -1,6 +1,6 @@
 """Which published claims no longer rest on their sources. It is derived, never stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from citevault.context import Context
@@ -14,6 +14,7 @@ from citevault.wiki import pages
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
 
+BATCH = 25
 _CITATIONS = "FROM citations c JOIN sources s ON s.id = source_id WHERE holder"
 _CITED = f"{_CITATIONS} BETWEEN 'page:' AND 'page;'"
 
@@ -37,14 +38,15 @@ def sync_all(context: Context, progress: Progress) -> list[str]:
     return [f"{file.source} was not read. {file.reason}" for file in failed]
 
 
-def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> list[Page]:
+def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator[Page]:
+    """In the order of their paths. The work is done as they are taken, a batch at a time."""
     anchors, (cited, holders) = Anchors(tx), _cited_by(only)
     outdated = f"SELECT substr(holder, 6) {cited} AND (state != 'current' OR s.digest != c.digest)"
-    return [
-        page
-        for page in pages.where(tx, f"id IN ({outdated})", *holders)
-        if not all(map(anchors.now, pages.revision(tx, page).content.cited.values()))
-    ]
+    suspects = pages.where(tx, f"id IN ({outdated})", *holders)
+    for at in range(0, len(suspects), BATCH):
+        contents = pages.contents(tx, batch := suspects[at : at + BATCH])
+        anchors.load(one for content in contents.values() for one in content.cited.values())
+        yield from (p for p in batch if not all(map(anchors.now, contents[p.id].cited.values())))
 
 
 def current(anchors: Anchors, claim: Claim) -> Claim | None:

@@ -1,6 +1,6 @@
 """Pages as users get them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -95,7 +95,7 @@ def listing(tx: Transaction, scope: str) -> list[PageEntry]:
     return entries(tx, pages.live(tx, scope), staleness.stale_pages(tx))
 
 
-def entries(tx: Transaction, shown: Sequence[Page], stale: Sequence[Page]) -> list[PageEntry]:
+def entries(tx: Transaction, shown: Sequence[Page], stale: Iterable[Page]) -> list[PageEntry]:
     outdated, disputed = {page.id for page in stale}, disputes.disputed_pages(tx)
     return [_entry(page, page.id in outdated, page.id in disputed) for page in shown]
 

@@ -13,11 +13,11 @@ from citevault.cases.forms import (
     shaped,
 )
 from citevault.cases.views import AssessmentEntry, CaseList, DecisionEntry, Lineage
-from citevault.cli.cases import background, conclude, request_options, say_case
+from citevault.cli.cases import background, conclude, request_options, running, say_case
 from citevault.cli.findings import say_findings
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.reading import read_json, read_text
-from citevault.cli.terminal import finish, local_time, progress_bars, say, say_wrapped
+from citevault.cli.terminal import finish, local_time, say, say_wrapped
 from citevault.errors import Conflict, InvalidInput
 from citevault.evidence.source import TOMBSTONE
 from citevault.wiki.proposals import Proposal
@@ -68,7 +68,7 @@ def cancel(case: str) -> int:
 @shared_options
 def resume(case: str, background: bool) -> int:
     """Send a retained candidate to a verifier that was never called."""
-    with open_vault() as vault, progress_bars() as progress:
+    with open_vault() as vault, running() as progress:
         continued = vault.cases.resume(case, background=background, progress=progress)
     return conclude(continued)
 
@@ -133,7 +133,7 @@ def successor(
     case: str, request: CaseRequest, hypothesis: str, decision: str | None, background: bool
 ) -> int:
     """Authorise its one successor, with a complete new request."""
-    with open_vault() as vault, progress_bars() as progress:
+    with open_vault() as vault, running() as progress:
         parent = vault.cases.show(case)
         decided = _named(parent.decisions, decision, "decision")
         read = _named(parent.assessments, decided.assessment, "assessment")
@@ -187,9 +187,8 @@ def _named(entries: list[Entry], typed: str | None, what: str) -> Entry:
 
 def _show_list(found: CaseList) -> None:
     for case in reversed(found.cases):
-        outcome = f"verdict {case.disposition}" if case.disposition else case.status
         marks = [
-            outcome,
+            case.outcome,
             *[case.review] * (case.review != "unassessed"),
             *["holds the slot"] * case.holds_slot,
         ]

@@ -1,9 +1,8 @@
 import click
 
 from citevault.cases.forms import CaseRequest
-from citevault.cli.cases import background, conclude, request_options
+from citevault.cli.cases import background, conclude, request_options, running
 from citevault.cli.options import open_vault, shared_options
-from citevault.cli.terminal import progress_bars
 
 
 @click.command("investigate")
@@ -15,6 +14,6 @@ def command(request: CaseRequest, background: bool) -> int:
 
     It exits with 0 if the verifier accepts the answer, whether that is yes or no.
     """
-    with open_vault() as vault, progress_bars() as progress:
+    with open_vault() as vault, running() as progress:
         case = vault.cases.investigate(request, background=background, progress=progress)
     return conclude(case)

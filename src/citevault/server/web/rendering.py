@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse
 
 from citevault.errors import CitevaultError
 from citevault.evidence.lines import split_lines
+from citevault.evidence.markup import plain
 from citevault.evidence.source import BY_HAND, Citation
 from citevault.evidence.terms import content_terms, term_set
 from citevault.server.web import assets
@@ -30,7 +31,7 @@ _HEADERS = {
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
-def html(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def html(template: str, status: int, /, **values: Any) -> HTMLResponse:
     text = _TEMPLATES.get_template(f"{template}.html").render(values)
     return HTMLResponse(_REORDERING.sub(lambda mark: ascii(mark[0])[1:-1], text), status, _HEADERS)
 
@@ -48,9 +49,15 @@ def source_url(cited: Citation) -> str:
 
 
 def _with_code(text: str) -> Markup:
-    """Our messages put commands in backticks."""
-    parts = enumerate(text.split("`"))
+    parts = enumerate(re.split(r"(?<!`)`([^`\n]+)`(?!`)", text))
     return Markup().join(Markup("<code>{}</code>").format(p) if at % 2 else p for at, p in parts)
+
+
+def _readable(hit: Citation) -> str:
+    """Without its markup, or the heading that stands above it already."""
+    if not hit.source.lower().endswith(".md"):
+        return hit.quote
+    return plain(re.sub(r"\A#+ .*\n+(?=\S)", "", hit.quote), "markdown")
 
 
 def _highlighted(text: str, query: str) -> Markup:
@@ -78,6 +85,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     "source_url": source_url,
     "with_code": _with_code,
+    "readable": _readable,
     "highlighted": _highlighted,
     "numbered": _numbered,
     "number": "{:,}".format,

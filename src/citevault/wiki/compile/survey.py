@@ -84,7 +84,7 @@ def _recipe(source: Row) -> str:
 def _sight(tx: Transaction, source: Row) -> Sightings:
     select = "SELECT text FROM versions WHERE source_id = ? AND digest = ?"
     text = tx.value(select, source["id"], source["digest"])
-    syntax = passages.syntax_of(tx, source["id"])
+    syntax = passages.syntaxes(tx, [source["id"]]).get(source["id"])
     if not text or not syntax:
         return Sightings()
     return sightings.sight(source["name"], text, syntax)

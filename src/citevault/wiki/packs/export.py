@@ -46,7 +46,7 @@ def export(context: Context, target: Path | None, warnings: list[str]) -> Pack:
             raise InvalidInput("There are no pages to export.", "Run `citevault compile` first.")
         target = target or _dated(context.settings.vault / "packs", created[:10])
         written = bundles.write(target, bundles.with_manifest(_files(tx, live, created), created))
-        if stale := staleness.stale_pages(tx):
+        if stale := list(staleness.stale_pages(tx)):
             titles = ", ".join(page.title for page in stale)
             warnings.append(f"These have stale claims, which claims.json marks: {titles}.")
     sources = sum(path.startswith("sources/") for path in written)

@@ -16,18 +16,23 @@ def activity(visit: Visit, job: str = "") -> View:
     return View("activity", {"jobs": jobs, "log": log, "kinds": KINDS, "further": further})
 
 
+@pages.get("/activity/jobs/{job}")
+def receipt(visit: Visit, job: str) -> View:
+    return View("job", {"job": visit.vault.jobs.show(job), "most": MOST})
+
+
 @pages.get("/activity/calls/{call:int}")
 def call(visit: Visit, call: int) -> View:
     return View("call", {"record": visit.vault.call_record(call)})
 
 
-@pages.post("/activity/{job}/cancel", activity)
+@pages.post("/activity/jobs/{job}/cancel", activity)
 def cancel(visit: Visit, job: str) -> Go:
     visit.vault.jobs.cancel(job)
     return Go("/activity", "Cancelled. What it had committed stays.")
 
 
-@pages.post("/activity/{job}/retry", activity)
+@pages.post("/activity/jobs/{job}/retry", activity)
 def retry(visit: Visit, job: str) -> Go:
     visit.vault.jobs.retry(job)
     return Go("/activity", "Queued again.")

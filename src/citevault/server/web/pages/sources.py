@@ -1,3 +1,4 @@
+from citevault import browsing
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import parse_range, split_lines
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
@@ -23,13 +24,16 @@ def source(visit: Visit) -> View:
 
 @pages.get("/sources")
 def listing(visit: Visit) -> View:
-    status, state, words = visit.vault.status(), visit.query("state"), visit.query("q").casefold()
-    files = [f for f in status.files if state in ("", f.status) and words in f.source.casefold()]
-    files.sort(key=lambda file: file.status not in ("failed", "unavailable"))
-    jobs = [job for job in visit.vault.jobs.list(limit=10).jobs if job.kind in ("ingest", "embed")]
-    jobs = [job for at, job in enumerate(jobs) if not job.ended or (job.error and not at)]
-    window = files[visit.offset : visit.offset + ROWS]
-    return View("sources", {"status": status, "files": window, "total": len(files), "jobs": jobs})
+    words, state = visit.query("q").strip(), visit.query("state")
+    found = browsing.source_files(visit.context, words, state, visit.offset, ROWS)
+    jobs = [job for job in visit.vault.jobs.list().jobs if job.kind in ("ingest", "embed")]
+    waiting = [job for job in jobs if not job.ended]
+    going = [job for job in waiting if job.state == "running"] or waiting[:1]
+    # An upload that cannot be read is not kept, so only its job knows of it.
+    latest = next((job for job in jobs if "uploads" in job.arguments), None)
+    sent = (visit.vault.jobs.show(latest.id).result or {}) if latest else {}
+    dropped = [file for file in sent.get("files", []) if file["status"] in ("failed", "skipped")]
+    return View("sources", {"found": found, "jobs": going, "dropped": dropped})
 
 
 @pages.post("/sources", listing)
@@ -42,4 +46,4 @@ def upload(visit: Visit) -> Go:
         )
     encoding = visit.typed("encoding").strip() or None
     visit.vault.jobs.ingest(files, namespace=visit.typed("namespace") or None, encoding=encoding)
-    return Go("/sources", f"Uploaded {len(files):,} file{'s' * (len(files) > 1)}.")
+    return Go("/sources", f"Received {len(files):,} file{'s' * (len(files) > 1)}.")

@@ -3,29 +3,22 @@ from citevault.server.web import neighbourhood, prose
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
 
 pages = Pages()
+STALE_ROWS = 20
+"""Fewer, since the old and new text behind each is compared."""
 
 
 @pages.get("/wiki")
 def listing(visit: Visit) -> View:
-    return View(
-        "pages",
-        {"shelf": browsing.shelf(visit.context, visit.query("q").strip(), visit.offset, ROWS)},
-    )
+    words, state = visit.query("q").strip(), visit.query("state")
+    size = STALE_ROWS if state == "stale" else ROWS
+    shelf = browsing.shelf(visit.context, words, state, visit.offset, size)
+    return View("pages", {"shelf": shelf, "size": size})
 
 
 @pages.post("/wiki/compile", listing)
 def compile_wiki(visit: Visit) -> Go:
-    visit.vault.jobs.compile(topic=visit.typed("topic").strip() or None)
-    return Go("/activity", "The drafts will appear in Review.")
-
-
-@pages.get("/wiki/attention")
-def attention(visit: Visit) -> View:
-    found = visit.vault.findings()
-    window = found.findings[visit.offset : visit.offset + ROWS]
-    return View(
-        "attention", {"findings": window, "total": len(found.findings), "warnings": found.warnings}
-    )
+    job = visit.vault.jobs.compile(topic=visit.typed("topic").strip() or None)
+    return Go(f"/activity/jobs/{job.id}")
 
 
 def read(visit: Visit, page: str, dispute: str = "") -> View:
@@ -48,9 +41,8 @@ def resolve(visit: Visit, page: str, dispute: str) -> Go:
 
 @pages.get("/wiki/{page}/history")
 def history(visit: Visit, page: str) -> View:
-    wiki = visit.vault.wiki
-    diff = wiki.diff(page, old=visit.number("old"), new=visit.number("new"))
-    return View("history", {"history": wiki.history(page), "diff": diff})
+    found, diff = browsing.history(visit.context, page, visit.number("old"), visit.number("new"))
+    return View("history", {"history": found, "diff": diff})
 
 
 @pages.post("/wiki/{page}/rollback", history)

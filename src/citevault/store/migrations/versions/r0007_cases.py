@@ -25,6 +25,7 @@ def upgrade() -> None:
         Column("question", Text),
         Column("candidate_digest", Text),
         Column("verdict_digest", Text),
+        Column("conclusion", Text),
         Column("disposition", Text),
         Column("cancelled", Text),
         Column("released", Text),

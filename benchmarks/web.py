@@ -1,0 +1,95 @@
+"""What each web page costs beside /healthz, and whether its queries grow with the vault."""
+
+import sys
+import threading
+import time
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+from datasets import vault_of
+from publishing import NAMES, note
+from starlette.testclient import TestClient
+
+from citevault import Vault
+from citevault.server import app
+from citevault.store import Transaction
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from serving import Served, ended
+
+SIZES = ((50, 10), (1000, 200))
+"""Pages and drafts. Every tenth page is stale."""
+ROUNDS = 60
+
+
+def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
+    """Returns the address of each page that is measured."""
+    drafted = vault.wiki.compile(limit=pages + drafts).drafts
+    published = vault.review.approve(*(draft.id for draft in drafted[:pages])).published
+    items = vault.review.items().items
+    assert (len(published), len(items)) == (pages, drafts), (len(published), len(items))
+    for page in sorted(published, key=lambda page: page.title)[::10]:
+        file = Path(vault.read(f"docs/{page.title}.md").path or "")
+        file.write_text(file.read_text("utf-8").replace("weeks", "days"), encoding="utf-8")
+    vault.sync()
+    current, stale = (
+        next(page for page in vault.wiki.pages().pages if page.state == state)
+        for state in ("current", "stale")
+    )
+    lists = ("/", "/wiki", "/wiki?q=ba", "/wiki?state=stale", "/review", "/sources", "/activity")
+    return {path: path for path in (*lists, "/cases", "/cases/new")} | {
+        "a page": f"/wiki/{current.id}",
+        "a stale page": f"/wiki/{stale.id}",
+        "a page's history": f"/wiki/{current.id}/history",
+        "a draft": f"/review/{items[-1].id}",
+        "a source": f"/source?name=docs/{NAMES[0]}.md&lines=3-3",
+    }
+
+
+def queries(vault: Vault, token: str, paths: dict[str, str]) -> dict[str, int]:
+    served, counts = app.build(vault, threading.Event()), {}
+    client = TestClient(served, "http://localhost", headers={"Authorization": f"Bearer {token}"})
+    for name, path in paths.items():
+        with patch.object(Transaction, "rows", autospec=True, side_effect=Transaction.rows) as rows:
+            client.get(path).raise_for_status()
+        counts[name] = rows.call_count
+    return counts
+
+
+def milliseconds(vault: Vault, token: str, paths: dict[str, str]) -> dict[str, float]:
+    """The pages take turns, so that a busy moment falls on all of them."""
+    times: dict[str, list[float]] = {name: [] for name in paths}
+    with Served(vault) as served:
+        client = served.client()
+        client.post("/signin", data={"token": token})
+        time.sleep(3)  # until it has queued what it does at its start
+        for job in vault.jobs.list().jobs:
+            ended(vault, job.id)
+        for _ in range(ROUNDS):
+            for name, path in paths.items():
+                began = time.perf_counter()
+                client.get(path).raise_for_status()
+                times[name].append(1000 * (time.perf_counter() - began))
+    return {name: median(taken) for name, taken in times.items()}
+
+
+def main() -> None:
+    counts = []
+    for pages, drafts in SIZES:
+        with vault_of({f"{NAMES[at]}.md": note(at) for at in range(pages + drafts)}) as vault:
+            paths, token = (
+                fill(vault, pages, drafts),
+                vault.tokens.create("me", operator=True).token,
+            )
+            counts.append(queries(vault, token, paths))
+            if (pages, drafts) == SIZES[-1]:
+                times = milliseconds(vault, token, {"/healthz": "/healthz", **paths})
+    print(f"/healthz: {(base := times.pop('/healthz')):.2f} ms")
+    for name, taken in times.items():
+        small, large = (count[name] for count in counts)
+        print(f"{name}: {taken:.1f} ms, {taken / base:.1f} x; queries {small}, then {large}")
+
+
+if __name__ == "__main__":
+    main()

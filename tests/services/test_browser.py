@@ -1,0 +1,308 @@
+"""The web interface in the system's Chromium. A console error fails any test."""
+
+import threading
+from contextlib import ExitStack
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from casework import CODE, QUESTION, asked, candidate, plays
+from kitchen import NOTES, STEEPS, claim, publish, swap
+from model_server import eventually
+from playwright.sync_api import expect
+from serving import Served
+
+MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script><b>bold</b>'
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Serve a vault, and return a tab that `serve --open` has signed in."""
+    with ExitStack() as stack:
+
+        def open_tab(vault):
+            served = stack.enter_context(Served(vault, "--open", env={"BROWSER": "true"}))
+            tab = stack.enter_context(chromium.new_context(base_url=served.url)).new_page()
+            tab.errors, tab.served = [], served
+            tab.on("console", lambda said: said.type == "error" and tab.errors.append(said.text))
+            tab.on("pageerror", lambda error: tab.errors.append(str(error)))
+            tab.on("dialog", lambda dialog: (tab.errors.append("a dialog"), dialog.dismiss()))
+            tab.on(
+                "request", lambda sent: "//127.0.0.1:" in sent.url or tab.errors.append(sent.url)
+            )
+            tabs.append(tab)
+            tab.goto(served.link)
+            return tab
+
+        tabs = []
+        yield open_tab
+        assert [tab.errors for tab in tabs] == [[]] and "crashed" not in tabs[0].served.log
+
+
+@pytest.fixture
+def notes(vault, write):
+    vault.add(folder := write(NOTES))
+    return folder
+
+
+@pytest.fixture
+def lab(reading, server):
+    plays(server)
+    return reading(server.settings("ollama"))
+
+
+def logged(tab, *causes):
+    """Chromium logs each request that fails, also those that a test has made to."""
+    assert len(tab.errors) == len(causes), tab.errors
+    assert all(cause in error for cause, error in zip(causes, tab.errors, strict=True)), tab.errors
+    tab.errors.clear()
+
+
+def button(tab, name):
+    return tab.get_by_role("button", name=name, exact=True)
+
+
+def fill_intake(tab):
+    tab.goto("/cases/new")
+    tab.get_by_label("Question", exact=True).fill(QUESTION)
+    file = {"name": "dome.py", "mimeType": "text/plain", "buffer": CODE.encode()}
+    tab.get_by_label("Source files").set_input_files(file)
+
+
+def test_a_citation_opens_the_version_that_was_cited(visit, vault, notes):
+    tab = visit(vault)
+    tab.get_by_label("Question").fill("How long does green tea steep?")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#evidence .marked")).to_have_text(f"7{STEEPS}")
+    swap(notes / "tea.md", "two minutes", "nine minutes")
+
+    tab.get_by_role("link", name="notes/tea.md:7").click()
+
+    expect(tab.locator("#evidence")).to_contain_text("has changed since this version")
+    expect(tab.locator("#evidence .marked")).to_have_text(f"7{STEEPS}")
+    tab.get_by_role("link", name="See it as it is now").click()
+    expect(tab.locator("#evidence")).to_contain_text("nine minutes")
+
+
+def test_pasted_text_is_verified_sentence_by_sentence(visit, vault, notes):
+    tab = visit(vault)
+    tab.get_by_role("link", name="Verify").click()
+    tab.get_by_label("Text").fill(f"{STEEPS} The kettle holds nine litres.")
+    button(tab, "Verify").click()
+    expect(tab.locator(".claim.quoted")).to_contain_text(STEEPS)
+    expect(tab.locator(".claim:is(.unsupported, .contradicted)")).to_contain_text("nine litres")
+
+
+def test_a_draft_is_rejected_recompiled_approved_and_then_goes_stale(visit, vault, notes):
+    vault.wiki.compile(topic="Green tea")
+    tab = visit(vault)
+    tab.goto("/review")
+    tab.keyboard.press("r")
+    tab.keyboard.type("Not: A second infusion of the same leaves tastes sweeter than the first.\n")
+    expect(tab.get_by_role("status")).to_contain_text("Rejected")
+    tab.goto("/wiki")
+    tab.get_by_label("Draft what is missing").fill("Green tea")
+    button(tab, "Compile").click()
+    tab.get_by_role("link", name="Go to Review").click()  # which appears with no reload
+    expect(tab.locator("#detail .beside")).to_contain_text(STEEPS)
+    expect(tab.locator("#detail .beside")).not_to_contain_text("second infusion")
+    tab.keyboard.press("a")
+    expect(tab.get_by_role("status")).to_contain_text("Approved “Green tea”")
+
+    swap(notes / "tea.md", "two minutes", "nine minutes")
+    tab.goto("/wiki")
+    tab.get_by_role("link", name="Green tea").click()
+
+    expect(tab.locator(".sentence.stale")).to_have_text(STEEPS)
+    expect(tab.locator(".finding")).to_contain_text("nine minutes")
+    tab.goto("/wiki?state=stale")
+    expect(tab.locator(".rows b")).to_have_text("Green tea")
+
+
+def test_twenty_items_are_cleared_by_keyboard_alone(visit, vault, write):
+    names = [f"Pump {first}{second}" for first in "ABCD" for second in "aeiou"]
+    texts = {f"{name}.md": f"# {name}\n\n{name} is a device in the cellar.\n" for name in names}
+    vault.add(write(texts))
+    assert len(vault.wiki.compile().drafts) == 20
+    tab = visit(vault)
+    tab.goto("/review")
+
+    def press(keys, left):
+        for key in keys:
+            tab.keyboard.press(key)
+        expect(tab.locator(".list li")).to_have_count(left)
+        tab.wait_for_load_state()
+
+    press("a", 19)
+    press([*"rNo", "Enter"], 18)
+    press("xjjxP", 16)
+    press("AP", 0)
+
+    assert len(vault.wiki.pages().pages) == 19
+
+
+def test_a_case_is_submitted_followed_assessed_and_held(visit, lab, server):
+    plays(server, constructor=lambda request: request.hang() or candidate())
+    tab = visit(lab)
+    fill_intake(tab)
+    expect(tab.locator("#counts")).to_contain_text(f"{len(CODE)} of 131,072")
+    tab.get_by_label("Profile", exact=False).first.select_option("strict")
+    expect(tab.locator("#counts")).to_contain_text(f"{len(CODE)} of 4,096")
+    button(tab, "Submit").click()
+    expect(tab.locator("#outcome")).to_contain_text("public")
+    tab.get_by_label("Profile", exact=False).first.select_option("standard")
+    button(tab, "Submit").click()
+    expect(tab.locator(".facts")).to_contain_text("running")
+    server.release.set()
+    expect(tab.get_by_role("region", name="Verdict")).to_contain_text("if wind >= 40:")
+
+    tab.get_by_text("Assess", exact=True).click()
+    tab.get_by_label("Disposition").select_option("partial")
+    tab.get_by_label("Report").fill("It reads only one branch.")
+    tab.get_by_label("It is").select_option("partial")
+    tab.get_by_label("Because").fill("This line is not cited.")
+    tab.get_by_label("Lines").fill("4")
+    button(tab, "Record the assessment").click()
+    tab.get_by_text("Decide", exact=True).click()
+    tab.get_by_label("Reason").fill("Wait for a test.")
+    button(tab, "Hold").click()
+
+    expect(tab.get_by_role("region", name="Decisions")).to_contain_text("Wait for a test.")
+    expect(tab.get_by_role("region", name="Assessments")).to_contain_text("return True")
+    [case] = lab.cases.list().cases
+    assert (case.disposition, case.review) == ("accepted", "hold")
+    assert tab.url == f"{tab.served.url}/cases/{case.case}"
+    assert tab.evaluate("localStorage.length + sessionStorage.length") == 0
+    tab.get_by_role("link", name="Authorise a successor").click()
+    tab.get_by_label("What is different").fill("The other branch matters.")
+    tab.get_by_label("Name of a pasted source").fill("dome.py")
+    tab.get_by_label("Its text").fill(CODE)
+    button(tab, "Submit").click()
+    expect(tab.get_by_role("region", name="Lineage")).to_contain_text("Its parent")
+    logged(tab, "status of 4")
+
+
+@pytest.mark.parametrize("arrived", [True, False])
+def test_a_submission_with_no_reply_is_kept_and_never_resent_unasked(visit, lab, server, arrived):
+    tab, sent = visit(lab), []
+
+    def lose(route):
+        sent.append(route.request)
+        if arrived:  # Playwright cannot pass on a body that holds a file
+            case = tab.locator("[name=id]").input_value()
+            lab.cases.investigate(asked(id=case))
+        route.abort()
+
+    fill_intake(tab)
+    tab.route("**/cases/new", lose, times=1)
+    button(tab, "Submit").click()
+    expect(tab.locator("#doubt")).to_be_visible()
+    expect(tab.get_by_label("Question", exact=True)).to_have_value(QUESTION)
+    address = tab.url
+    if not arrived:
+        button(tab, "Check").click()
+        expect(tab.locator("#outcome")).to_contain_text("does not show that it was refused")
+        assert lab.cases.list().cases == []
+
+    button(tab, "Send the same again").click()
+
+    expect(tab.get_by_role("region", name="Verdict")).to_be_visible()
+    assert (tab.url, len(sent), len(lab.cases.list().cases), len(server.chats)) == (
+        address,
+        1,
+        1,
+        2,
+    )
+    logged(tab, "ERR_FAILED", *["404"] * (not arrived))
+
+
+def test_a_slow_reply_does_not_replace_a_later_choice_and_a_refusal_clears_all(visit, lab):
+    first, *_ = (lab.cases.investigate(asked(question=f"{n}?")) for n in ("One", "Two", "Three"))
+    tab, held = visit(lab), []
+    tab.goto("/cases")
+    tab.route(f"**/cases/{first.case}", lambda route: held.append((route, route.fetch())), times=1)
+    tab.get_by_role("link", name="One?").click()
+    eventually(lambda: tab.wait_for_timeout(10) or held)
+    tab.get_by_role("link", name="Two?").click()
+    expect(tab.locator("#detail h1")).to_have_text("Two?")
+    held[0][0].fulfill(response=held[0][1])
+    tab.wait_for_timeout(300)
+    assert tab.locator("#detail h1").text_content() == "Two?"
+
+    lab.tokens.revoke("owner")
+    tab.get_by_role("link", name="Three?").click()
+
+    expect(tab.get_by_label("Your token")).to_be_visible()
+    assert "Two?" not in tab.content()
+    logged(tab, "401")
+
+
+def test_a_revoked_token_ends_a_live_view(visit, lab, server):
+    plays(server, constructor=lambda request: request.hang())
+    tab = visit(lab)
+    tab.goto(f"/cases/{lab.cases.investigate(asked(), background=True).case}")
+    lab.tokens.revoke("owner")
+    expect(tab.get_by_label("Your token")).to_be_visible()
+    assert QUESTION not in tab.content()
+    logged(tab, "401")
+
+
+def test_markup_stays_text_on_every_page(visit, lab, server, write):
+    line = f"The banner says `{MARKUP}` in large letters."
+    image = "![a chart](http://elsewhere.test/a.png) [a link](javascript:alert(3))"
+    name = "<img src=x onerror=alert(4)>.md"
+    lab.add(write({name: f"# Banner\n\n{line}\n\n{MARKUP} {image}\n"}), embed=False)
+    file = (
+        lab.path
+        / lab.review.approve(
+            lab.wiki.propose("Banner", [claim(line, f"notes/{name}")]).id, override=MARKUP
+        )
+        .published[0]
+        .path
+    )
+    swap(file, "# Banner\n", f"# Banner\n\n{MARKUP} {image}\n")
+    item = lab.memory.remember(MARKUP).id
+    plays(server, constructor=candidate(answer=MARKUP))
+    call = lab.cases.investigate(asked(question=MARKUP)).calls[0].call
+    tab = visit(lab)
+
+    for path in (
+        *("/wiki/Banner", "/wiki/Banner/history", "/wiki", f"/review/{item}", "/sources", "/cases"),
+        *("/search?q=banner&mode=keyword", f"/source?name=notes/{name}", f"/activity/calls/{call}"),
+    ):
+        tab.goto(path, wait_until="networkidle")
+        assert "<img src=x onerror=" in tab.locator("main").inner_text(), path
+        assert tab.locator("main :is(img, script, [href^=javascript])").count() == 0, path
+
+
+def test_a_form_of_another_origin_does_nothing(visit, offline, write):
+    item = offline.memory.remember("The ladder is behind the door.").id
+    tab = visit(offline)
+    # Another port is the same site, so the cookie is sent. It has even learnt the CSRF token.
+    csrf = tab.locator("[name=csrf]").first.input_value()
+    form = f'<form method="post" action="{tab.served.url}/review/{item}/approve">'
+    page = f'<link rel="icon" href="data:,">{form}<button name="csrf" value="{csrf}">Win</button>'
+    handler = partial(SimpleHTTPRequestHandler, directory=write({"index.html": page}, "site"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        tab.goto(f"http://127.0.0.1:{other.server_port}/")
+        other.shutdown()
+
+    button(tab, "Win").click()
+
+    expect(tab.get_by_role("alert")).to_contain_text("may not use this server")
+    assert offline.review.show(item).state == "pending"
+    logged(tab, "403")
+
+
+def test_no_page_is_wider_than_a_phone(visit, vault, notes):
+    publish(vault, "Green tea", claim(STEEPS))
+    vault.wiki.compile()
+    tab = visit(vault)
+    tab.set_viewport_size({"width": 360, "height": 700})
+    for path in ("/", "/wiki", "/review", "/sources", "/activity", "/cases/new", "/wiki/Green tea"):
+        tab.goto(path)
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360, path
+    tab.get_by_role("link", name="notes/tea.md:7").click()
+    expect(tab.locator("#evidence .marked")).to_be_in_viewport()
