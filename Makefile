@@ -37,6 +37,7 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/model_queue.py
 	$(BIN)/python benchmarks/investigations.py
 	$(BIN)/python benchmarks/publishing.py
+	$(BIN)/python benchmarks/web.py
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py
 	$(BIN)/python benchmarks/speed.py "$(DATA)"

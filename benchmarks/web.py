@@ -16,10 +16,12 @@ from citevault.server import app
 from citevault.store import Transaction
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
+import casework
+from model_server import ModelServer
 from serving import Served, ended
 
 SIZES = ((50, 10), (1000, 200))
-"""Pages and drafts. Every tenth page is stale."""
+"""Pages and drafts. Every tenth page is stale, and there is a case for every fourth draft."""
 ROUNDS = 60
 
 
@@ -33,6 +35,12 @@ def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
         file = Path(vault.read(f"docs/{page.title}.md").path or "")
         file.write_text(file.read_text("utf-8").replace("weeks", "days"), encoding="utf-8")
     vault.sync()
+    with ModelServer() as server:
+        casework.plays(server)
+        (config := vault.path / "scripted.toml").write_text(server.settings(), encoding="utf-8")
+        with Vault.open(vault.path, config=config) as lab:
+            for _ in range(drafts // 4):
+                case = lab.cases.investigate(casework.asked())
     current, stale = (
         next(page for page in vault.wiki.pages().pages if page.state == state)
         for state in ("current", "stale")
@@ -43,6 +51,7 @@ def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
         "a stale page": f"/wiki/{stale.id}",
         "a page's history": f"/wiki/{current.id}/history",
         "a draft": f"/review/{items[-1].id}",
+        "a case": f"/cases/{case.case}",
         "a source": f"/source?name=docs/{NAMES[0]}.md&lines=3-3",
     }
 
