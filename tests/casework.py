@@ -1,9 +1,9 @@
 """A small case, and a scripted model that plays both of its roles."""
 
-import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import pytest
+from databases import sql
 
 from citevault import Assessment, CaseRequest, CitevaultError, Decision, SourceText, Successor
 
@@ -77,16 +77,6 @@ def refused(code, words):
     with pytest.raises(CitevaultError, match=words) as caught:
         yield
     assert caught.value.code == code
-
-
-def sql(vault, statement, *values):
-    with closing(sqlite3.connect(vault.path / ".citevault" / "state.db", 60)) as db, db:
-        return db.execute(statement, values).fetchall()
-
-
-def dump(vault):
-    with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db:
-        return list(db.iterdump())
 
 
 def age(vault, seconds):

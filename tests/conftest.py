@@ -4,10 +4,11 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import live
 import pytest
+from databases import VARIABLE, Cluster
 from hypothesis import settings
 from model_server import ModelServer
 from serving import EXAMPLES, Served
@@ -20,6 +21,42 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep the vaults in PostgreSQL")
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("postgres") and item.get_closest_marker("sqlite_only"):
+        pytest.skip("It is about SQLite's file.")
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session")
+def own_database(request):
+    """While it lasts, vaults are opened on a new database: with SQLite, each on its own."""
+
+    @contextmanager
+    def use():
+        cluster = request.config.getoption("postgres") and request.getfixturevalue("cluster")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv(VARIABLE, url := cluster.prepared() if cluster else "")
+            yield lambda: cluster and cluster.drop(url)
+
+    return use
+
+
+@pytest.fixture(autouse=True)
+def _database(own_database):
+    with own_database() as drop:
+        yield
+        drop()
 
 
 @pytest.fixture(autouse=True)
@@ -85,22 +122,26 @@ def offline(configured):
 
 
 @pytest.fixture(scope="session")
-def observatory(tmp_path_factory):
+def observatory(tmp_path_factory, own_database):
     """The example folder with its vectors. Tests must leave it as it is."""
-    with Vault.open(tmp_path_factory.mktemp("observatory"), create=True) as vault:
+    with own_database():
+        vault = Vault.open(tmp_path_factory.mktemp("observatory"), create=True)
+    with vault:
         assert vault.add(EXAMPLES).warnings == []
         yield vault
 
 
 @pytest.fixture(scope="module")
-def served(request, tmp_path_factory):
+def served(request, tmp_path_factory, own_database):
     """One server for a module, with its SETTINGS, over a copy of the example folder."""
     home = tmp_path_factory.mktemp("served")
     shutil.copytree(EXAMPLES, home / "observatory")
     (home / "vault").mkdir()
     settings = getattr(request.module, "SETTINGS", "")
     (home / "vault" / "citevault.toml").write_text(settings, encoding="utf-8")
-    with Vault.open(home / "vault") as vault:
+    with own_database():
+        vault = Vault.open(home / "vault")
+    with vault:
         vault.add(home / "observatory")
         with Served(vault) as served:
             served.folder = home / "observatory"

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import httpx2
+from databases import environment_of
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from model_server import eventually
@@ -21,7 +22,10 @@ def program(vault, *arguments, log, env=None):
     command = [sys.executable, "-m", "citevault", *arguments, "--vault", str(vault.path)]
     with log.open("ab") as stream:
         return subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=stream, env={**os.environ, **(env or {})}
+            command,
+            stdout=subprocess.PIPE,
+            stderr=stream,
+            env={**os.environ, **environment_of(vault), **(env or {})},
         )
 
 

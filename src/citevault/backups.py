@@ -13,19 +13,22 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from citevault import home, settings
+from citevault import copying, home, settings
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, StoreError
-from citevault.settings import FILE_NAME
+from citevault.settings import FILE_NAME, Settings
 from citevault.sources.skips import VAULT_OUTPUT
 from citevault.store import Database, outbox
 from citevault.store.clock import timestamp
+from citevault.store.opening import open_database
+from citevault.store.sqlite import Sqlite
 from citevault.wiki import files
 from citevault.wiki.layout import DRAFTS
 
 FORMAT = 1
 MANIFEST, DATABASE = "backup.json", "state.db"
 _HELD = (*VAULT_OUTPUT, DRAFTS, outbox.KEPT)
+_SETTINGS = (FILE_NAME, "prompts")
 _DATABASE_KEY = re.compile(rb"(?m)^(?=[ \t]*(?:store\.)?database[ \t]*=)")
 
 
@@ -57,8 +60,8 @@ def make(context: Context, file: Path) -> Backup:
         with outbox.writing(db, vault):
             with db.read() as tx:
                 made = timestamp(tx.now())
-            db.copy_to(held / DATABASE)
-            for own in _files(vault, _HELD):
+            _save(db, held / DATABASE)
+            for own in _files(vault, _HELD if db.keeps_files() else _SETTINGS):
                 _copy(vault / own, held / own)
         digests = {name: _digest(held / name) for name in _files(held, (DATABASE, *_HELD))}
         archive.touch(0o600)  # it holds everyone's private memories
@@ -85,27 +88,52 @@ def restore(file: Path, folder: Path) -> Restored:
         ) as scratch:
             held = Path(scratch)
             made, names = _unpack(file, held)
-            with closing(Database(held / DATABASE)) as db, db.read() as tx:
+            with closing(Sqlite(held / DATABASE)) as db, db.read() as tx:
                 if tx.value("SELECT 1 FROM tokens WHERE revoked_at IS NULL"):
                     warnings.append("Tokens are as they were then: revoke again any revoked since.")
             if (folder / FILE_NAME).exists():
-                database = settings.load(folder).database
+                target = settings.load(folder)
             else:
                 warnings += _detach(held)
-                database = settings.Settings(folder).database
-            if found := [p for p in (database, Path(f"{database}-wal")) if p.exists()]:
-                hint = "Restore into a new folder, or stop the vault and move its state.db* away."
-                raise Conflict(f"{found[0]} is there already, and is not overwritten.", hint)
+                target = settings.with_environment(Settings(folder))
+            _require_free(target)
             for name in (name for name in names if name != DATABASE):
                 if not os.path.lexists(folder / name):
                     _copy(held / name, folder / name)
                 elif _digest(folder / name) != _digest(held / name):
                     warnings.append(f"{name} differs from the backup's, and was kept as it is.")
             home.initialise(folder)
-            fresh = database.with_name(f"{database.name}.new")
-            fresh.parent.mkdir(parents=True, exist_ok=True)
-            Path(shutil.move(held / DATABASE, fresh)).rename(database)
+            _install(held / DATABASE, target)
     return Restored(str(folder), made, warnings)
+
+
+def _save(db: Database, file: Path) -> None:
+    """A backup holds an SQLite file whatever it was made from, so it restores to either."""
+    if isinstance(db, Sqlite):
+        db.copy_to(file)
+    else:
+        with closing(Sqlite(file)) as saved:
+            copying.copy(db, saved)
+
+
+def _require_free(target: Settings) -> None:
+    database = target.database
+    if found := [p for p in (database, Path(f"{database}-wal")) if p.exists()]:
+        hint = "Restore into a new folder, or stop the vault and move its state.db* away."
+        raise Conflict(f"{found[0]} is there already, and is not overwritten.", hint)
+    if target.store.url:
+        with closing(open_database(target, to_fill=True)) as db, db.read() as tx:
+            copying.require_empty(tx, db)
+
+
+def _install(saved: Path, target: Settings) -> None:
+    if target.store.url:
+        with closing(Sqlite(saved)) as old, closing(open_database(target, to_fill=True)) as new:
+            copying.copy(old, new)
+    else:
+        fresh = target.database.with_name(f"{target.database.name}.new")
+        fresh.parent.mkdir(parents=True, exist_ok=True)
+        Path(shutil.move(saved, fresh)).rename(target.database)
 
 
 def _unpack(file: Path, into: Path) -> tuple[str, list[str]]:
@@ -131,14 +159,19 @@ def _belongs(name: str) -> bool:
 
 def _detach(held: Path) -> list[str]:
     """Settings that name a database elsewhere would lead the copy to the original's."""
-    if not (held / FILE_NAME).exists() or not settings.load(held).store.database:
+    if not (held / FILE_NAME).exists() or not _names_a_database(held):
         return []
     file = held / FILE_NAME
     file.write_bytes(_DATABASE_KEY.sub(b"# ", file.read_bytes()))
-    if settings.load(held).store.database:
+    if _names_a_database(held):
         hint = "Run `citevault init` on a new folder, move its database away, and restore into it."
         raise InvalidInput("The backup's settings name a database elsewhere.", hint)
-    return [f"The database is now inside the vault, so its line in {FILE_NAME} is a comment."]
+    return [f"The database that {FILE_NAME} named is the original's, so its line is a comment."]
+
+
+def _names_a_database(folder: Path) -> bool:
+    store = settings.as_written(folder).store
+    return bool(store.database or store.url)
 
 
 def _files(folder: Path, names: tuple[str, ...]) -> list[str]:

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from citevault import keeping
 from citevault.cases import records as cases
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidCitation
 from citevault.evidence.source import Source, digest_of
-from citevault.memory import files as memory_files
 from citevault.memory import lifecycle, records
 from citevault.sources.sync import sync
 from citevault.store import Transaction, outbox, versions
-from citevault.wiki import drafts, files, pages
+from citevault.wiki import files, pages
 from citevault.wiki.layout import DRAFTS
 from citevault.wiki.packs import current
 from citevault.wiki.publishing import Batch
 
 _RESTORE = "Restore the database from a backup."
+_STRAY_TERMS = "SELECT rowid FROM passage_terms EXCEPT SELECT id FROM passages"
 _REPAIR = "`citevault doctor --repair` rebuilds it."
 
 
@@ -48,7 +49,7 @@ def _problems(context: Context) -> list[Problem]:
     warnings = files.finish_flush(context) or files.settle(context)
     unsettled = [Problem("file", "wiki", warning, "") for warning in warnings]
     with outbox.writing(context.db, context.settings.vault), context.db.read() as tx:
-        if damage := list(_database(tx)):
+        if damage := [Problem("database", *fault, _RESTORE) for fault in tx.faults()]:
             return damage
         return [
             *unsettled,
@@ -56,16 +57,8 @@ def _problems(context: Context) -> list[Problem]:
             *_index(tx),
             *_pages(tx),
             *_cases(tx),
-            *_files(tx, context),
+            *(_files(tx, context) if tx.keeps_files() else ()),
         ]
-
-
-def _database(tx: Transaction) -> Iterator[Problem]:
-    for [fault] in tx.rows("PRAGMA integrity_check(10)"):
-        if fault != "ok":
-            yield Problem("database", "database", fault, _RESTORE)
-    for table in sorted({row[0] for row in tx.rows("PRAGMA foreign_key_check")}):
-        yield Problem("database", table, "Some of its rows refer to rows that are gone.", _RESTORE)
 
 
 def _texts(tx: Transaction) -> Iterator[Problem]:
@@ -99,10 +92,10 @@ def _index(tx: Transaction) -> Iterator[Problem]:
     for [name] in tx.rows(
         "SELECT DISTINCT name FROM passages p JOIN sources s ON s.id = source_id"
         " WHERE state NOT IN ('current', 'archived')"
-        " OR p.id NOT IN (SELECT rowid FROM passage_terms)"
+        " OR p.id IN (SELECT id FROM passages EXCEPT SELECT rowid FROM passage_terms)"
     ):
         yield Problem("index", name, "The keyword index is out of step with it.", _REPAIR)
-    if tx.value("SELECT 1 FROM passage_terms WHERE rowid NOT IN (SELECT id FROM passages)"):
+    if tx.value(_STRAY_TERMS):
         yield Problem("index", "index", "It has terms of passages that are gone.", _REPAIR)
 
 
@@ -137,7 +130,7 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
     waiting = {row[0] for row in tx.rows("SELECT path FROM outbox")}
     for path in sorted(waiting):
         yield Problem("file", path, "It is still to be written.", "Check that it can be.")
-    wanted = _derived(tx) | {page.path: pages.text_of(tx, page) for page in pages.live(tx)}
+    wanted = keeping.texts(tx)
     seen = dict(map(tuple, tx.rows("SELECT path, hash FROM vault_files")))
     for path in sorted(wanted.keys() - waiting):
         file = context.settings.vault / path
@@ -152,21 +145,13 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
             yield Problem("file", path, "It is not as the database has it.", hint)
 
 
-def _derived(tx: Transaction) -> dict[str, str]:
-    waiting = drafts.pending(tx)
-    texts = {drafts.path_of(item): drafts.text_of(item) for item in waiting}
-    standing = records.newest(tx, records.STANDING)
-    texts |= {path: memory_files.text_of(m) for m in standing if (path := memory_files.path_of(m))}
-    return texts | (current.wanted(tx) if tx.value("SELECT 1 FROM pages LIMIT 1") else {})
-
-
 def _repair(context: Context, faults: list[Problem]) -> None:
     """Only what follows from other things is rebuilt, so nothing can be lost."""
     subjects = {problem.subject for problem in faults}
     with context.db.write() as tx:
         gone = "SELECT id FROM sources WHERE state NOT IN ('current', 'archived')"
         tx.run(f"DELETE FROM passages WHERE source_id IN ({gone})")
-        tx.run("DELETE FROM passage_terms WHERE rowid NOT IN (SELECT id FROM passages)")
+        tx.run(f"DELETE FROM passage_terms WHERE rowid IN ({_STRAY_TERMS})")
         tx.run_many(
             "UPDATE files SET signature = NULL, recipe = NULL WHERE name = ?",
             [(name,) for name in subjects],
@@ -177,7 +162,7 @@ def _repair(context: Context, faults: list[Problem]) -> None:
         for memory in records.newest(tx, "committed_at IS NOT NULL AND state != 'purged'"):
             if memory.name in subjects:
                 lifecycle.index(tx, memory)
-        for path, text in _derived(tx).items():
+        for path, text in keeping.derived(tx).items():
             if path in subjects:
                 outbox.put(tx, path, text)
     files.flush(context)

@@ -63,7 +63,7 @@ TEMPLATE = """\
 # chat_seconds = 120                 # to wait, and again to run; also compile_ and audit_seconds
 
 # [store]
-# database = "~/citevault/state.db"  # to keep it out of a synced folder
+# database = "~/citevault/state.db"  # to keep it out of a synced folder; or postgresql://…
 # keep_versions_days = 90            # for old versions that nothing cites
 # keep_calls_days = 90               # for the requests and responses in the log
 # keep_jobs_days = 90                # for the receipts of jobs that have ended
@@ -91,16 +91,17 @@ def settings_for(path: StrPath | None, config: StrPath | None, *, create: bool) 
     return settings.load(folder, absolute(config) if config else None)
 
 
-def initialise(folder: Path, url: str | None = None) -> None:
+def initialise(folder: Path, address: str | None = None) -> None:
     """Add the vault's files to a folder. What is already there is kept."""
-    if url and "://" in url.removeprefix("sqlite:///"):
-        raise InvalidInput("Only SQLite databases are supported.", "Give a path or sqlite:///PATH.")
-    database = absolute(url.removeprefix("sqlite:///")) if url else None
     file, ignore = folder / FILE_NAME, folder / ".gitignore"
-    store = f"\n[store]\ndatabase = {json.dumps(str(database), ensure_ascii=False)}\n"
+    wanted = settings.with_database(Settings(folder), address) if address else None
+    database = wanted and (wanted.store.url or str(wanted.database))
+    store = f"\n[store]\ndatabase = {json.dumps(database, ensure_ascii=False)}\n"
     try:
-        if database and file.exists() and settings.load(folder).database != database:
-            raise InvalidInput(f"{folder} is a vault already.", f"Set the database in {file}.")
+        if database and file.exists():
+            written = settings.as_written(folder)
+            if database != (written.store.url or str(written.database)):
+                raise InvalidInput(f"{folder} is a vault already.", f"Set the database in {file}.")
         folder.mkdir(parents=True, exist_ok=True)
         present = ignore.read_bytes() if ignore.exists() else b""
         if missing := [line.encode() for line in IGNORED if line.encode() not in present.split()]:

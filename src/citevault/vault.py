@@ -26,9 +26,9 @@ from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, naming
-from citevault.store import Database
 from citevault.store.actor import Actor
 from citevault.store.clock import moment
+from citevault.store.opening import open_database
 from citevault.wiki import files
 
 if TYPE_CHECKING:
@@ -38,11 +38,13 @@ if TYPE_CHECKING:
     from citevault.backups import Backup, Restored
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
+    from citevault.copying import Migrated
     from citevault.doctor import Diagnosis
     from citevault.investigating import Cases
     from citevault.jobs.api import Jobs
     from citevault.jobs.receipts import CaseSummary
     from citevault.jobs.records import Job
+    from citevault.keeping import Keeper
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList, Models
     from citevault.memory.api import Memories
@@ -71,10 +73,10 @@ class Vault:
         self._settings = settings
         self._principal = principal
         self._encoders = encoders or Encoders(settings.encoders)
-        self._db = Database(settings.database)
+        self._db = open_database(settings)
         self._index = Index(self._db, self._encoders)
         self._closing = ExitStack()
-        self._queue = Queue(self._db)
+        self._queue = Queue(self._db, settings.store.url)
         self._closing.callback(self._queue.close)
         self._origin: Vault | None = None
         self._context = Context(self._db, settings, self._encoders, principal, lambda: self._models)
@@ -369,6 +371,22 @@ class Vault:
         from citevault import backups
 
         return backups.restore(absolute(file), absolute(path))
+
+    def migrate(self, database: str, *, progress: Progress = silent) -> Migrated:
+        """Copy all its rows into an empty database. This vault goes on using its own."""
+        from citevault import copying
+
+        self._principal.require_owner("copy the database")
+        return copying.migrate(self._context, database, progress)
+
+    def keeper(self, *, take_over: str | None = None) -> Keeper:
+        """The node that has the added folders and the Markdown. Given a name, it is now this."""
+        from citevault import keeping
+
+        self._principal.require_owner("see or change the keeper")
+        if take_over is None:
+            return keeping.keeper(self._context)
+        return keeping.take_over(self._context, take_over)
 
     def activity(self, *, limit: int = 20) -> Activity:
         """What was done with tokens and in jobs. Only an operator sees that of others."""

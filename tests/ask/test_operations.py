@@ -1,13 +1,12 @@
 """The contract of an operation: who may invoke it, its bounds, its evidence and its report."""
 
-import sqlite3
 import threading
 import time
-from contextlib import closing
 from dataclasses import replace
 
 import live
 import pytest
+from databases import sql, stored
 from hypothesis import given
 from hypothesis import strategies as st
 from live import rows, statuses
@@ -264,15 +263,14 @@ def test_the_sanitiser_keeps_every_line_and_leaves_no_control_or_address(raw):
 def test_a_read_expires_with_its_retention_and_can_be_purged(bench):
     vault = bench(operation(), operation("looms", [{"loom": "oak"}]))
     old = vault.ask("Show the kilns").retained[0]
-    with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db, db:
-        db.execute("UPDATE reads SET created_at = created_at - 31 * 86400")
+    sql(vault, "UPDATE reads SET created_at = created_at - 31 * 86400")
     new = vault.ask("Show the looms").retained[0]
 
     assert refused(vault.operations.show, old.id) == refused(vault.read, old.source) == "not_found"
     assert refused(vault.remove, new.source) == "invalid_input"
     vault.remove(new.source, purge=True)
     assert refused(vault.operations.show, new.id) == "purged"
-    assert b"loom: oak" not in (vault.path / ".citevault" / "state.db").read_bytes()
+    assert b"loom: oak" not in stored(vault)
     assert rows(vault.ask("Show the looms")) == ["loom: oak"] and not vault.doctor().problems
 
 

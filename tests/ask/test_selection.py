@@ -1,12 +1,11 @@
 import json
-import sqlite3
-from contextlib import closing
 from dataclasses import asdict
 from datetime import date, timedelta
 
 import live
 import pytest
 from agent import session
+from databases import dump
 from hypothesis import given
 from hypothesis import strategies as st
 from live import statuses
@@ -168,9 +167,7 @@ def test_the_opening_question_is_the_same_at_every_door_and_changes_nothing(read
 
     def domain_tables():
         own = "reads sources versions source_names citations"
-        with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db:
-            lines = [line for line in db.iterdump() if line.startswith("INSERT")]
-        return [line for line in lines if line.split()[2].strip('"') not in own.split()]
+        return [rows for table, rows in dump(vault).items() if table not in own.split()]
 
     with live.stand_in(live.docker_pages(web="running"), tmp_path / "docker.sock"):
         before = live.snapshot(app), domain_tables()

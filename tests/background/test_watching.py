@@ -1,9 +1,8 @@
 import shutil
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
+from databases import sql
 from kitchen import NOTES, STEEPS, claim, publish, swap, titles
 from model_server import eventually
 from serving import Served
@@ -45,9 +44,8 @@ def test_edits_moves_and_new_folders_are_followed_and_vectors_filled_in(write, t
             page.write_text(
                 page.read_text(encoding="utf-8") + "\nMy own remark.\n", encoding="utf-8"
             )
-            with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db:
-                # Any reading of the page through the vault would take the edit in by itself.
-                eventually(lambda: db.execute("SELECT count(*) FROM revisions").fetchone() == (2,))
+            # Any reading of the page through the vault would take the edit in by itself.
+            eventually(lambda: sql(vault, "SELECT count(*) FROM revisions") == [(2,)])
 
             shutil.move(later, tmp_path / "unmounted")
             eventually(lambda: vault.status().counts["unavailable"] == 2)

@@ -6,19 +6,8 @@ from pathlib import Path
 import live
 import pytest
 import rfc8785
-from casework import (
-    CODE,
-    ID,
-    LOADED,
-    QUESTION,
-    asked,
-    candidate,
-    dump,
-    plays,
-    point,
-    refused,
-    strict,
-)
+from casework import CODE, ID, LOADED, QUESTION, asked, candidate, plays, point, refused, strict
+from databases import dump
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 

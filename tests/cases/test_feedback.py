@@ -10,16 +10,16 @@ from casework import (
     assessment,
     decision,
     drop,
-    dump,
     plays,
     refused,
-    sql,
     strict,
     successor,
 )
+from databases import dump, sql, stored
 
 from citevault import Annotation, SourceText
 from citevault.store import migrate
+from citevault.vault import context_of
 
 
 @pytest.fixture
@@ -204,7 +204,7 @@ def test_a_migration_that_would_drop_feedback_is_undone(lab, case, monkeypatch):
 
     monkeypatch.setattr(migrate.command, "upgrade", careless)
     with refused("store_error", "would drop rows of case_feedback"):
-        migrate.upgrade(lab.path / ".citevault" / "state.db", 1)
+        migrate.upgrade(context_of(lab).db)
     assert lab.cases.show(case.case).assessments
 
 
@@ -227,5 +227,5 @@ def test_the_record_outlasts_pruning_and_a_purge_erases_its_text(
     after = vault.cases.show(case.case)
     assert (after.request, after.candidate, after.assessments[0].report) == (None, None, None)
     assert (after.disposition, after.digests.verdict) == ("accepted", case.digests.verdict)
-    assert b"zorblax" not in (vault.path / ".citevault" / "state.db").read_bytes().lower()
+    assert b"zorblax" not in stored(vault).lower()
     assert vault.doctor().problems == []

@@ -15,16 +15,15 @@ from casework import (
     assessment,
     candidate,
     drop,
-    dump,
     plays,
     point,
     refused,
     role_of,
-    sql,
     strict,
     unload_after_constructing,
     verdict,
 )
+from databases import dump, sql
 from model_server import eventually
 
 from citevault import SourceText

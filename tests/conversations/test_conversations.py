@@ -1,7 +1,6 @@
-import sqlite3
-from contextlib import closing
 
 import pytest
+from databases import sql
 
 from citevault import CitevaultError
 
@@ -89,8 +88,7 @@ def test_seven_turns_are_kept_and_older_ones_come_by_relevance_and_heat(with_mod
     vault = with_model()
     for question in ["Zebras?", "Laser pointers, first?", "Laser pointers, again?"]:
         vault.ask(question, session_id="s", quote=True)
-    with closing(sqlite3.connect(vault.path / ".citevault/state.db")) as db, db:
-        db.execute("UPDATE turns SET warm_at = warm_at - 10 * 86400 WHERE number = 3")
+    sql(vault, "UPDATE turns SET warm_at = warm_at - 10 * 86400 WHERE number = 3")
     for number in range(7):
         vault.ask(f"Quokka {number}?", session_id="s", quote=True)
     assert vault.conversations.show("s").turns[2].heat == pytest.approx(0.9**10, abs=0.01)

@@ -1,7 +1,6 @@
-import sqlite3
-from contextlib import closing
 
 import pytest
+from databases import sql
 
 from citevault import CitevaultError
 
@@ -86,8 +85,7 @@ def test_filters_by_scope_path_and_tag(vault, write, mode):
 
 def test_another_principals_source_looks_as_if_it_did_not_exist(vault, write):
     vault.add(write({"a.md": "Brewing tea."}))
-    with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as database, database:
-        database.execute("UPDATE sources SET visibility = 'private:other'")
+    sql(vault, "UPDATE sources SET visibility = 'private:other'")
     assert vault.search("brewing tea").hits == vault.status().files == []
     with pytest.raises(CitevaultError, match="no source"):
         vault.read("notes/a.md")

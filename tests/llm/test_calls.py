@@ -4,6 +4,7 @@ import json
 import socket
 
 import pytest
+from databases import stored
 from model_server import DIGEST, ModelServer
 
 from citevault import CitevaultError, Vault
@@ -119,8 +120,7 @@ def test_a_key_is_sent_and_never_kept(with_model, server, monkeypatch):
     server.script = error(401, f"Incorrect API key: {KEY}")
     assert "Incorrect API key: [key]" in vault.ask(QUESTION).warnings[0]
     assert server.chats[0].headers["Authorization"] == f"Bearer {KEY}"
-    files = [file for file in vault.path.rglob("*") if file.is_file()]
-    assert not any(KEY.encode() in file.read_bytes() for file in files)
+    assert KEY.encode() not in stored(vault)
 
 
 def test_a_key_pasted_in_the_wrong_place_is_not_repeated(with_model, configured):
@@ -192,8 +192,7 @@ def test_a_purge_erases_what_models_were_shown_and_said(with_model, server, writ
         vault.remove("notes/safe.md", purge=True)
     record = vault.call_record(1)
     assert (record.request, record.response, record.call.failure) == (None, None, "rejected")
-    files = [file for file in vault.path.rglob("*") if file.is_file()]
-    assert not any(b"zebrafish" in file.read_bytes() for file in files)
+    assert b"zebrafish" not in stored(vault)
 
 
 def test_old_bodies_are_pruned_and_their_rows_stay(with_model):

@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from databases import stored
 
 
 @pytest.fixture
@@ -20,9 +23,5 @@ def live(vault):
 
 @pytest.fixture
 def traces(vault):
-    """The vault's files that hold a word, its database among them."""
-    return lambda word: [
-        file.name
-        for file in vault.path.rglob("*")
-        if file.is_file() and word.encode() in file.read_bytes().lower()
-    ]
+    """Each place of a word in the vault's files and database."""
+    return lambda word: re.findall(re.escape(word.encode()), stored(vault).lower())

@@ -1,4 +1,5 @@
 import pytest
+from databases import stored
 from live import rows
 
 from citevault import CitevaultError
@@ -36,7 +37,7 @@ def test_a_purge_reaches_the_reads_of_the_vaults_records(reading):
 
     with pytest.raises(CitevaultError, match="purged"):
         vault.operations.show(kept.id)
-    assert b"kettle" not in (vault.path / ".citevault" / "state.db").read_bytes()
+    assert b"kettle" not in stored(vault)
     assert vault.ask("What is waiting for my approval?").status == "answered"
 
 

@@ -1,8 +1,7 @@
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
+from databases import sql, stored
 from model_server import eventually
 from serving import ended, refusal
 
@@ -23,9 +22,8 @@ def ana(served, request):
 
 
 def rows(vault):
-    with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db:
-        tables = ("jobs", "uploads", "items", "roots", "acts")
-        return [db.execute(f"SELECT count(*) FROM {table}").fetchone() for table in tables]
+    tables = ("jobs", "uploads", "items", "roots", "acts")
+    return [sql(vault, f"SELECT count(*) FROM {table}") for table in tables]
 
 
 @pytest.mark.parametrize(
@@ -132,9 +130,7 @@ def test_an_upload_is_indexed_cited_replaced_and_removed(served):
     assert served.enrol("cy").delete(f"/api/sources/{name}").status_code == 403
     assert bo.delete(f"/api/sources/{name}").json()["sources"] == [name]
     vault.remove(name, purge=True)
-    assert not any(
-        b"Walruses" in file.read_bytes() for file in vault.path.glob(".citevault/state.db")
-    )
+    assert b"Walruses" not in stored(vault)
     assert vault.doctor().problems == []
 
 

@@ -1,4 +1,5 @@
 import pytest
+from databases import stored
 
 from citevault import CitevaultError
 
@@ -7,8 +8,7 @@ def test_a_token_is_shown_once_and_stored_only_as_a_hash(vault, cli):
     made = cli("token", "create", "scribe", "--agent", "--json").json
     assert (made["scopes"], made["operator"]) == (["propose", "read"], False)
     assert made["token"] not in cli("token", "list", "--json").stdout
-    files = [file for file in vault.path.rglob("*") if file.is_file()]
-    assert not any(made["token"].encode() in file.read_bytes() for file in files)
+    assert made["token"].encode() not in stored(vault)
     assert cli("token", "create", "ana").stdout.count("\n") == 1
     assert cli("token", "revoke", "scribe", "--json").json["state"] == "revoked"
     with pytest.raises(CitevaultError, match="credential"):

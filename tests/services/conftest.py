@@ -1,31 +1,16 @@
 """Real servers on free loopback ports. Outside CI, a missing program skips its tests."""
 
-import os
 import shutil
-import socket
 import subprocess
-import tempfile
 
 import pytest
+from databases import free_port, program
 from huggingface_hub import snapshot_download
 from model_server import eventually
 from playwright.sync_api import sync_playwright
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
-
-
-def program(name):
-    if found := shutil.which(name):
-        return found
-    missing = pytest.fail if os.environ.get("CI") else pytest.skip
-    return missing(f"{name} is not on the PATH. `.ci/run` shows how it is installed.")
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 @pytest.fixture(scope="module")  # while Playwright runs, no other test can start an event loop
@@ -62,30 +47,3 @@ def ollama(tmp_path_factory):
             yield f"http://127.0.0.1:{port}"
         finally:
             serving.terminate()
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    """The address of an empty PostgreSQL."""
-    initdb, server, port = program("initdb"), program("postgres"), free_port()
-    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
-    with tempfile.TemporaryDirectory() as home:
-        if user:
-            shutil.chown(home, user)
-        how = {
-            "user": user,
-            "cwd": home,
-            "stdout": subprocess.DEVNULL,
-            "stderr": subprocess.DEVNULL,
-        }
-        subprocess.run(
-            [initdb, "-D", "data", "-U", "tester", "-E", "UTF8", "-N"], check=True, **how
-        )
-        address = ["-h", "127.0.0.1", "-p", str(port)]
-        with subprocess.Popen([server, "-D", "data", "-F", "-k", home, *address], **how) as serving:
-            try:
-                ready = [program("pg_isready"), "--quiet", *address]
-                eventually(lambda: subprocess.run(ready).returncode == 0)
-                yield f"postgresql://tester@127.0.0.1:{port}/postgres"
-            finally:
-                serving.terminate()

@@ -221,7 +221,7 @@ def test_a_job_queued_by_another_release_still_runs(configured, write, work):
     with closing(sqlite3.connect(vault.path / ".citevault" / "state.db")) as db:
         columns = "name, application_version, queue_name, serialization"
         stored = db.execute(f"SELECT {columns} FROM workflow_status").fetchall()
-    assert stored == [("run_job", "1", "files", "portable_json")]
+    assert stored == [("run_job", "1", "folders", "portable_json")]
     work(vault)
     assert len(ended(vault, job).outputs) == 3
 

@@ -8,7 +8,8 @@ READER += 'description = "A query."\nfields = ["device"]\nseconds = 1\n'
 
 
 @pytest.fixture
-def database(postgres, monkeypatch):
+def database(cluster, monkeypatch):
+    postgres = cluster.empty()
     monkeypatch.setenv("SERVICES_URL", postgres)
     with psycopg.connect(postgres, autocommit=True) as connection:
         connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")

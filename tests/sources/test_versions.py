@@ -1,6 +1,7 @@
 import hashlib
 
 import pytest
+from databases import stored
 
 from citevault import CitevaultError
 
@@ -121,7 +122,7 @@ def test_a_purge_leaves_no_trace_of_any_version_in_the_vaults_files(vault, write
 
     removal = vault.remove("notes/a.md", purge=True)
 
-    kept = b"".join(f.read_bytes() for f in vault.path.rglob("*") if f.is_file()).lower()
+    kept = stored(vault).lower()
     assert b"monday" in kept
     assert not [w for w in (b"ylophon", b"uokka", b"anzibar", b"arzipan") if w in kept]
     assert "Git history" in " ".join(removal.unreachable)

@@ -6,12 +6,12 @@ import os
 import resource
 import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from databases import sql
 from kitchen import HOLDS, claim, states, swap
 
 from citevault import CitevaultError, Vault
@@ -142,9 +142,7 @@ def test_of_racing_approvals_of_one_page_exactly_one_wins(cli, vault, notes):
 
 def test_doctor_names_damage_and_rebuilds_what_is_derived(vault, wiki):
     (vault.path / "packs/current/llms.txt").write_text("junk")
-    with sqlite3.connect(vault.path / ".citevault/state.db") as db:
-        db.execute("UPDATE passages SET text = 'junk' WHERE text LIKE '%larder%'")
-    db.close()
+    sql(vault, "UPDATE passages SET text = 'junk' WHERE text LIKE '%larder%'")
     subjects = {"packs/current/llms.txt", "notes/bread.md", "wiki/self/Sourdough.md"}
     assert {problem.subject for problem in vault.doctor().problems} == subjects
     assert vault.doctor(repair=True).problems == []

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from databases import stored
 from kitchen import NOTES, STEEPS, claim, publish, said, states, swap
 
 from citevault import Vault
@@ -111,7 +112,6 @@ def test_a_purge_leaves_no_trace_in_pages_drafts_history_or_packs(vault, notes, 
     dependants = vault.remove("notes/bread.md", dry_run=True).dependants
     assert "wiki/self/Loaves.md" in {dependant.holder for dependant in dependants}
     assert vault.remove("notes/bread.md", purge=True).unreachable
-    files = [file for file in vault.path.rglob("*") if file.is_file()]
-    assert [f for f in files for word in (b"twelve", b"yeast") if word in f.read_bytes()] == []
+    assert [word for word in (b"twelve", b"yeast") if word in stored(vault)] == []
     assert states(vault)["Loaves"] == "stale"
     assert STEEPS in said(vault.wiki.page("Green tea"))

@@ -18,7 +18,12 @@ SWITCH_SECONDS = 0.0002
 
 @contextmanager
 def behind(
-    vault: Vault, *, watching: bool = True, lazily: bool = False, grace: float = GRACE_SECONDS
+    vault: Vault,
+    *,
+    working: bool = True,
+    watching: bool = True,
+    lazily: bool = False,
+    grace: float = GRACE_SECONDS,
 ) -> Iterator[None]:
     """`lazily` leaves DBOS unloaded until there is a job."""
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -26,7 +31,7 @@ def behind(
     worker, watcher = Worker(vault), Watcher(vault)
     if lazily:
         worker.stand_by()
-    else:
+    elif working:
         worker.start()
     if watching and context.settings.watch.enabled:
         watcher.start()

@@ -19,6 +19,7 @@ from citevault.memory import recall
 from citevault.sources import changes, skips
 from citevault.sources.roots import Root, all_roots, enclosing
 from citevault.sources.sync import sync
+from citevault.store import git
 from citevault.store.actor import Actor, Stopped
 from citevault.store.signature import signature
 from citevault.vault import Vault, context_of
@@ -57,8 +58,9 @@ class Watcher(threading.Thread):
         while not self._stopping.is_set():
             try:
                 with lock:
-                    while True:
+                    while self._db.keeps_files():
                         self._follow()
+                self._stopping.wait(TICK_SECONDS)
             except Timeout:
                 self._stopping.wait(TICK_SECONDS)
             except Stopped:
@@ -93,7 +95,7 @@ class Watcher(threading.Thread):
                     paths = changes.scopes(tx, changed)
                 self._sync(paths)
             self._notice()
-            if self._folders(roots) != folders:
+            if self._folders(roots) != folders or not self._db.keeps_files():
                 return
 
     def _events(self, folders: dict[str, int], roots: list[Root]) -> Iterator[tuple[set[str], int]]:
@@ -148,6 +150,10 @@ class Watcher(threading.Thread):
         """Whichever process changed the index: ask for vectors, and for pages once it is quiet."""
         with self._db.read() as tx:
             generation = tx.value("SELECT generation FROM index_state")
+            from_other_nodes = tx.is_postgres and tx.value("SELECT 1 FROM outbox LIMIT 1")
+        if from_other_nodes:
+            finish_flush(self._context)
+            git.commit(self._settings.vault, "Follow what other nodes published")
         if generation != self._generation:
             self._generation = generation
             chores.embed_soon(self._vault)

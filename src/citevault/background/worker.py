@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING
 
 from citevault import logs
 from citevault.background import chores
+from citevault.background.helping import Helping
 from citevault.background.work import WORK
 from citevault.errors import CitevaultError, StoreError, unexpected
 from citevault.jobs import attempt, records
 from citevault.jobs.api import WORKER
 from citevault.jobs.attempt import Attempt, Ending
-from citevault.jobs.kinds import LANES
+from citevault.jobs.kinds import FOLDERS, KINDS, LANES, WIKI
 from citevault.jobs.records import Job
 from citevault.llm import queue as model_queue
 from citevault.store import presence
 from citevault.store.actor import Stopped
+from citevault.store.database import Disconnected
 from citevault.vault import Vault, acting, context_of, queue_of
 
 if TYPE_CHECKING:
@@ -26,9 +28,11 @@ if TYPE_CHECKING:
 
 # Jobs from this process start at once; this is for those from others.
 POLL_SECONDS = 2
+BUSY_SECONDS = 0.25
 PATROL_SECONDS = 0.02
 TAKEOVER_SECONDS = 2
 TIDY_SECONDS = 600
+STRAYS = 100
 
 
 class Worker:
@@ -39,6 +43,7 @@ class Worker:
         self._lock = threading.Lock()
         self._launched: ExitStack | None = None
         self._holder = ""
+        self._helping = Helping(vault, self._stopping)
         self._queue.after_commit = self._stirred.set
 
     def start(self) -> None:
@@ -72,9 +77,9 @@ class Worker:
 
     def ended(self, grace: float) -> bool:
         deadline = time.monotonic() + grace
-        while self._running and time.monotonic() < deadline:
+        while (self._running or self._helping.is_busy) and time.monotonic() < deadline:
             time.sleep(PATROL_SECONDS)
-        if self._running:
+        if self._running or self._helping.is_busy:
             return False
         with self._lock:
             launched = self._launched
@@ -99,6 +104,7 @@ class Worker:
                     "serializer": DBOSPortableJSONSerializer(),
                     "log_level": "WARNING",
                     "enable_otlp": False,
+                    "use_listen_notify": False,
                 }
             )
             stack.callback(DBOS.destroy, destroy_registry=True)
@@ -107,6 +113,8 @@ class Worker:
             def run_job(job_id: str) -> None:
                 DBOS.run_step({"name": "attempt"}, self._run, job_id)
 
+            keeps_files = self._db.keeps_files()
+            DBOS.listen_queues([lane.name for lane in LANES if keeps_files or lane != FOLDERS])
             DBOS.launch()
             for lane in LANES:
                 DBOS.register_queue(
@@ -158,7 +166,7 @@ class Worker:
             finally:
                 if job.kind == "ingest":  # before its end commits, so a crash cannot part them
                     chores.embed_soon(self._vault)
-        except Stopped:
+        except (Stopped, Disconnected):  # it goes back to its queue
             return None
         except CitevaultError as error:
             return Ending(error=error)
@@ -170,7 +178,7 @@ class Worker:
         """Keep the queues moving. Idle, this makes one query in two seconds."""
         from dbos import DBOS
 
-        pause, looked, tidied = PATROL_SECONDS, -math.inf, -math.inf
+        pause, looked, tidied, busy = PATROL_SECONDS, -math.inf, -math.inf, False
         while not self._stopping.is_set():
             now = time.monotonic()
             try:
@@ -179,6 +187,9 @@ class Worker:
                 if busy and now > looked + TAKEOVER_SECONDS:
                     looked = now
                     self._take_over()
+                    self._deliver_strays()
+                if busy and all(KINDS[one.job.kind].lane != WIKI for one in [*self._running]):
+                    self._helping.offer()
                 for lane in LANES if busy else ():
                     DBOS.wake_queue(lane.name)
                 if now > tidied + TIDY_SECONDS:
@@ -189,7 +200,11 @@ class Worker:
             # DBOS frees a job's place a moment after its end commits, hence the further looks.
             stirred = self._stirred.wait(pause)
             self._stirred.clear()
-            pause = PATROL_SECONDS if stirred else min(2 * pause, POLL_SECONDS)
+            pause = (
+                PATROL_SECONDS
+                if stirred
+                else min(2 * pause, BUSY_SECONDS if busy else POLL_SECONDS)
+            )
 
     def _take_over(self) -> None:
         from dbos import DBOS
@@ -202,6 +217,24 @@ class Worker:
             DBOS.recover_workflows(dead)
             logs.event("took over from workers that are gone", workers=len(dead))
             self._stirred.set()
+
+    def _deliver_strays(self) -> None:
+        """Deliveries are not copied with a vault's rows, so its open jobs arrive without them."""
+        from dbos import DBOS
+
+        with self._db.read() as tx:
+            oldest = records.briefly(tx, f"{records.OPEN} ORDER BY created_at LIMIT {STRAYS}")
+        jobs = {job.id: job for job in oldest if KINDS[job.kind].repeatable or not job.holder}
+        for delivery in (
+            DBOS.list_workflows(workflow_ids=[*jobs], load_output=False) if jobs else ()
+        ):
+            if delivery.status in ("ENQUEUED", "PENDING"):
+                del jobs[delivery.workflow_id]
+        if jobs:
+            DBOS.delete_workflows([*jobs])
+            with self._queue.write(self._db) as dispatch:
+                for job in jobs.values():
+                    dispatch.deliver(job)
 
 
 def _deliveries(status: str) -> "list[WorkflowStatus]":

@@ -18,7 +18,15 @@ COMMANDS = (
     *("compile", "review", "pages", "page", "check", "audit", "pack"),
     *("investigate", "cases"),
     *("remember", "memory", "conversation"),
-    *("serve", "mcp", "worker", "token", "jobs", "activity", "backup", "restore"),
+    *(
+        "serve",
+        "mcp",
+        "worker",
+        "token",
+        "jobs",
+        "activity",
+    ),
+    *("backup", "restore", "migrate", "keeper"),
     *("doctor", "models", "log", "prompts", "completion"),
 )
 

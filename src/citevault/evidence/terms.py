@@ -58,7 +58,7 @@ class _Words(dict[bytes, str]):
         elif len(pieces := _JOINT.split(raw)) > 1:
             if _HYPHENATED.fullmatch(raw):  # "wi-fi" is also "wifi"
                 pieces.append(b"".join(pieces).lower())
-            found = " ".join([self[piece] for piece in pieces if piece])
+            found = " ".join(filter(None, (self[piece] for piece in pieces)))
         else:
             found = " ".join(self.stem(_tokens(raw.decode(), singles=True)))
         self[raw] = found
@@ -74,9 +74,9 @@ _words = _Words()
 
 
 def indexed(text: str) -> str:
-    """Every term of the text, with spaces between."""
+    """Every term of the text, with one space between."""
     words = text.encode(errors="replace").translate(_BREAKS).split()
-    return " ".join(map(_words.__getitem__, words))
+    return " ".join(filter(None, map(_words.__getitem__, words)))
 
 
 def term_set(text: str) -> set[str]:

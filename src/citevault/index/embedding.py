@@ -50,5 +50,9 @@ def fill(
                 " ON CONFLICT DO NOTHING",
                 [(model, blobs.get(r["hash"], b""), r["id"], r["hash"]) for r in rows],
             )
+            if tx.is_postgres:
+                from citevault.index import pgvectors
+
+                pgvectors.add(tx, model, blobs)
             passages.changed(tx)
     progress("Embedding", len(ids), len(ids))

@@ -49,6 +49,14 @@ class Filter:
             return f"{sql} AND {passage_id} IN ({wanted[0]})", [*values, *wanted[1]]
         return sql, values
 
+    def joined(self, passage_id: str) -> Sql:
+        """The same as joins, for PostgreSQL, whose NOT IN is quadratic once its list is long."""
+        hidden, values = self.hidden()
+        sql = f"NOT EXISTS (SELECT 1 FROM ({hidden}) AS hidden WHERE hidden.id = {passage_id})"
+        if wanted := self.wanted():
+            return f"{sql} AND {passage_id} IN ({wanted[0]})", [*values, *wanted[1]]
+        return sql, values
+
     def hidden(self) -> Sql:
         """Selects the passages to leave out. They are few, and an index lists their sources."""
         sql = (

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Protocol
 
 from citevault.evidence.terms import indexed, is_pair
-from citevault.index.filters import Filter
+from citevault.index import fts, postings
+from citevault.index.filters import Filter, Sql
 from citevault.store import Transaction, marks
 
 # What two of the query's terms gain by standing side by side, against a term of their own.
@@ -13,6 +15,19 @@ PAIR_WEIGHT = 0.3
 LEAST_DEPTH = 200
 # With fewer passages, scoring all of them costs little.
 LARGE = 5000
+
+
+class _Engine(Protocol):
+    def bm25(
+        self, tx: Transaction, phrases: Sequence[str], within: Filter, limit: int
+    ) -> dict[int, float]: ...
+
+    def in_body(self, phrases: Sequence[str]) -> Sql:
+        """Selects the passages that have one of these in their own text."""
+
+    def having(self, term: str) -> Sql: ...
+
+    def size(self, tx: Transaction) -> int: ...
 
 
 def ranked(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
@@ -42,35 +57,16 @@ def memories_naming(
     tx: Transaction, names: Sequence[str], visibilities: Sequence[str]
 ) -> list[str]:
     """The source names of the live memories that have one of these names whole."""
-    phrases = [f'body : "{phrase}"' for name in names if (phrase := indexed(name).strip())]
+    if not (phrases := [phrase for name in names if (phrase := indexed(name))]):
+        return []
+    select, values = _engine(tx).in_body(phrases)
     rows = tx.rows(
-        "SELECT DISTINCT name FROM passage_terms t CROSS JOIN passages p CROSS JOIN sources s"
-        " WHERE passage_terms MATCH ? AND p.id = t.rowid AND s.id = source_id AND kind = 'memory'"
+        "SELECT DISTINCT name FROM passages p CROSS JOIN sources s"
+        f" WHERE p.id IN ({select}) AND s.id = source_id AND kind = 'memory'"
         f" AND state = 'current' AND visibility IN ({marks(visibilities)})",
-        *(" OR ".join(phrases) or '""', *visibilities),
+        *(*values, *visibilities),
     )
     return [row[0] for row in rows]
-
-
-def _telling(tx: Transaction, terms: Sequence[str]) -> Sequence[str]:
-    """BM25 gives a term that over half of the passages have no weight, yet would score them all."""
-    total = tx.value("SELECT coalesce(max(id), 0) FROM passages")
-    if total < LARGE:
-        return terms
-    beyond = "SELECT 1 FROM passage_terms WHERE passage_terms MATCH ? LIMIT 1 OFFSET ?"
-    return [term for term in terms if not tx.value(beyond, f'"{term}"', total // 2)]
-
-
-def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
-    if not phrases:
-        return {}
-    condition, values = within.sql("+rowid")  # the plus keeps FTS5 from searching once per id
-    rows = tx.rows(
-        "SELECT rowid, -bm25(passage_terms) AS score FROM passage_terms"
-        f" WHERE passage_terms MATCH ? AND {condition} ORDER BY score DESC, rowid LIMIT ?",
-        *(" OR ".join(f'"{phrase}"' for phrase in phrases), *values, limit),
-    )
-    return {row[0]: row[1] for row in rows}
 
 
 def rarity(tx: Transaction, terms: Sequence[str]) -> dict[str, float]:
@@ -78,15 +74,29 @@ def rarity(tx: Transaction, terms: Sequence[str]) -> dict[str, float]:
     total = tx.value("SELECT count(*) FROM passages")
     weights = {}
     for term in terms:
-        uses = tx.value(
-            "SELECT count(*) FROM passage_terms WHERE passage_terms MATCH ?", f'"{term}"'
-        )
+        select, values = _engine(tx).having(term)
+        uses = tx.value(f"SELECT count(*) FROM ({select}) AS found", *values)
         # A pair of characters that nothing has most likely straddles two words.
         trust = 0.3 if not uses and is_pair(term) else 1
         weights[term] = trust * math.log(1 + (total + 1) / (uses + 1))
     return weights
 
 
-def has(tx: Transaction, term: str) -> bool:
-    select = "SELECT 1 FROM passage_terms WHERE passage_terms MATCH ? LIMIT 1"
-    return bool(tx.value(select, f'"{term}"'))
+def has(tx: Transaction, term: str, more_than: int = 0) -> bool:
+    """Whether more than so many passages have it."""
+    select, values = _engine(tx).having(term)
+    return bool(tx.row(f"{select} LIMIT 1 OFFSET ?", *values, more_than))
+
+
+def _telling(tx: Transaction, terms: Sequence[str]) -> Sequence[str]:
+    """BM25 gives a term that over half of the passages have no weight, yet would score them all."""
+    total = _engine(tx).size(tx)
+    return terms if total < LARGE else [term for term in terms if not has(tx, term, total // 2)]
+
+
+def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
+    return _engine(tx).bm25(tx, phrases, within, limit) if phrases else {}
+
+
+def _engine(tx: Transaction) -> _Engine:
+    return postings if tx.is_postgres else fts

@@ -77,13 +77,15 @@ def changed(tx: Transaction) -> None:
 
 
 def drop_unused_vectors(tx: Transaction) -> None:
-    tx.run("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM passages)")
+    unused = "SELECT hash FROM vectors EXCEPT SELECT hash FROM passages"
+    tx.run(f"DELETE FROM vectors WHERE hash IN ({unused})")
 
 
 def forget_removed(tx: Transaction) -> None:
     """Erase what removed passages leave behind: their vectors, and terms in old segments."""
     drop_unused_vectors(tx)
-    tx.run("INSERT INTO passage_terms (passage_terms) VALUES ('rebuild')")
+    if not tx.is_postgres:
+        tx.run("INSERT INTO passage_terms (passage_terms) VALUES ('rebuild')")
 
 
 def tag_key(tag: str) -> str:

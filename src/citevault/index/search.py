@@ -15,7 +15,7 @@ from citevault.index.filters import Filter
 from citevault.store import Database, Transaction
 
 if TYPE_CHECKING:
-    from citevault.index.vectors import Vectors
+    from citevault.index.vectors import Nearness
 
 Mode = Literal["auto", "keyword", "hybrid", "best"]
 State = Literal["current", "changed", "unavailable", "stale", "archived"]
@@ -65,7 +65,7 @@ class Index:
     def __init__(self, db: Database, encoders: Encoders) -> None:
         self._db = db
         self._encoders = encoders
-        self._vectors: Vectors | None = None
+        self._vectors: Nearness | None = None
 
     def search(self, query: str, within: Filter, mode: Mode, top_k: int) -> Found:
         _admit(query, mode, top_k)
@@ -100,8 +100,8 @@ class Index:
         model = embedding.model_key(self._encoders)
         with self._db.read() as tx:
             some = tx.value("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model)
-            whole = self._loaded(tx).end if asked and some else 0
-            waiting = embedding.pending(tx, model, whole) if asked else 0
+            pending = self._nearness(tx).pending if asked and some else embedding.pending
+            waiting = pending(tx, model) if asked else 0
         warnings = []
         if waiting:
             warnings.append(
@@ -131,18 +131,21 @@ class Index:
     ) -> dict[int, float]:
         # Deep enough that most of the nearest passages have their keyword score too.
         words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
-        vectors = self._loaded(tx)
-        cosines = vectors.cosines(vector, {*vectors.nearest(tx, vector, within, limit), *words})
+        model = embedding.model_key(self._encoders)
+        near = self._nearness(tx).around(tx, model, vector, within, limit, words)
+        cosines = near.cosines(vector)
         first = _mix(words, {p: c for p, c in cosines.items() if c >= RELATED or p in words})
         # The best passages say what the query is about in more words than it has.
-        vector = vectors.towards(vector, _best(first, FEEDBACK_PASSAGES), FEEDBACK_SHARE)
-        return _mix(words, vectors.cosines(vector, first))
+        best = near.only(_best(first, FEEDBACK_PASSAGES), len(vector))
+        vector = best.attracting(vector, FEEDBACK_SHARE)
+        return _mix(words, near.only(first, len(vector)).cosines(vector))
 
-    def _loaded(self, tx: Transaction) -> Vectors:
-        from citevault.index.vectors import current  # keyword search must not import numpy
+    def _nearness(self, tx: Transaction) -> Nearness:
+        from citevault.index import pgvectors, vectors  # keyword search must not import numpy
 
-        vectors = self._vectors = current(tx, embedding.model_key(self._encoders), self._vectors)
-        return vectors
+        if not self._vectors:
+            self._vectors = pgvectors.Indexed() if tx.is_postgres else vectors.InMemory()
+        return self._vectors
 
     def _reranked(self, query: str, matches: list[Match]) -> list[Match]:
         """The reranker adjusts the order. Alone, it ranks worse than the mix that it is given."""

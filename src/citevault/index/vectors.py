@@ -1,11 +1,13 @@
-"""The vectors of all passages, held in memory for exact search."""
+"""The vectors that a search works with, and the nearest of them when all are in memory."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from citevault.index import embedding
 from citevault.index.filters import Filter, Sql
 from citevault.store import Transaction
 
@@ -13,30 +15,61 @@ Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
 # While passages are only added, the new ones alone are read again, up to this many.
 RECENT = 2000
+_BETWEEN = "p.id >= ? AND p.id < ?"
 _WITH_VECTORS = "FROM passages p LEFT JOIN vectors v ON v.model = ? AND v.hash = p.hash"
 
 
 @dataclass(frozen=True)
-class _Block:
+class Block:
     ids: Ids
     """In order."""
     flat: Floats
 
     @classmethod
-    def read(cls, tx: Transaction, model: str, first: int, end: int) -> "_Block":
+    def read(cls, tx: Transaction, model: str, condition: str, *values: object) -> "Block":
         rows = tx.rows(
-            f"SELECT p.id, vector {_WITH_VECTORS}"
-            " WHERE length(vector) > 0 AND p.id >= ? AND p.id < ? ORDER BY p.id",
-            *(model, first, end),
+            f"SELECT p.id, vector {_WITH_VECTORS} WHERE length(vector) > 0 AND {condition}"
+            " ORDER BY p.id",
+            *(model, *values),
         )
         flat = np.frombuffer(b"".join(row[1] for row in rows), "<f2").astype(np.float32)
         return cls(np.array([row[0] for row in rows], np.int64), flat)
 
-    def rows(self, passages: Ids) -> NDArray[np.intp]:
-        rows = np.searchsorted(self.ids, passages)
+    def only(self, passages: Iterable[int], width: int) -> "Block":
+        """Of those that have a vector."""
+        wanted = np.unique(np.fromiter(passages, np.int64))
+        rows = np.searchsorted(self.ids, wanted)
         inside = rows < len(self.ids)
-        found: NDArray[np.intp] = rows[inside][self.ids[rows[inside]] == passages[inside]]
-        return found
+        rows = rows[inside][self.ids[rows[inside]] == wanted[inside]]
+        return Block(self.ids[rows], self.flat.reshape(-1, width)[rows].ravel())
+
+    def cosines(self, query: Floats) -> dict[int, float]:
+        cosines = self.flat.reshape(-1, len(query)) @ query
+        return dict(zip(self.ids.tolist(), cosines.tolist(), strict=True))
+
+    def attracting(self, query: Floats, share: float) -> Floats:
+        """The query, moved towards these."""
+        if not len(self.ids):
+            return query
+        moved = query + share * self.flat.reshape(-1, len(query)).mean(axis=0)
+        unit: Floats = moved / np.linalg.norm(moved)
+        return unit
+
+
+class Nearness(Protocol):
+    def pending(self, tx: Transaction, model: str) -> int:
+        """How many passages have no vector."""
+
+    def around(
+        self,
+        tx: Transaction,
+        model: str,
+        query: Floats,
+        within: Filter,
+        limit: int,
+        also: Iterable[int],
+    ) -> Block:
+        """The vectors of the nearest passages, and of those others."""
 
 
 @dataclass(frozen=True)
@@ -46,42 +79,45 @@ class Vectors:
     removals: int
     end: int
     """Below this id, every passage had its vector when the first block was read."""
-    blocks: tuple[_Block, _Block]
+    blocks: tuple[Block, Block]
 
-    def nearest(self, tx: Transaction, query: Floats, within: Filter, limit: int) -> list[int]:
-        ids = np.concatenate([block.ids for block in self.blocks])
-        cosines = np.concatenate([b.flat.reshape(-1, len(query)) @ query for b in self.blocks])
+
+class InMemory:
+    """For SQLite: all the vectors, for exact search."""
+
+    def __init__(self) -> None:
+        self._known: Vectors | None = None
+
+    def pending(self, tx: Transaction, model: str) -> int:
+        return embedding.pending(tx, model, self._loaded(tx, model).end)
+
+    def around(
+        self,
+        tx: Transaction,
+        model: str,
+        query: Floats,
+        within: Filter,
+        limit: int,
+        also: Iterable[int],
+    ) -> Block:
+        blocks = self._loaded(tx, model).blocks
+        ids = np.concatenate([block.ids for block in blocks])
+        cosines = np.concatenate([b.flat.reshape(-1, len(query)) @ query for b in blocks])
         allowed = ~np.isin(ids, _selected(tx, within.hidden()))
         if wanted := within.wanted():
             allowed &= np.isin(ids, _selected(tx, wanted))
         ids, cosines = ids[allowed], cosines[allowed]
         best = ids[np.argpartition(-cosines, limit)[:limit]] if len(ids) > limit else ids
-        return list(map(int, best))
+        chosen = [*best.tolist(), *also]
+        old, new = (block.only(chosen, len(query)) for block in blocks)
+        return Block(np.concatenate([old.ids, new.ids]), np.concatenate([old.flat, new.flat]))
 
-    def cosines(self, query: Floats, passages: Iterable[int]) -> dict[int, float]:
-        """Of those that have a vector."""
-        ids, matrix = self._of(passages, len(query))
-        return dict(zip(ids.tolist(), (matrix @ query).tolist(), strict=True))
-
-    def towards(self, query: Floats, passages: Iterable[int], share: float) -> Floats:
-        """The query, moved towards those passages."""
-        ids, matrix = self._of(passages, len(query))
-        if not len(ids):
-            return query
-        moved = query + share * matrix.mean(axis=0)
-        unit: Floats = moved / np.linalg.norm(moved)
-        return unit
-
-    def _of(self, passages: Iterable[int], width: int) -> tuple[Ids, Floats]:
-        wanted = np.fromiter(passages, np.int64)
-        found = [(block, block.rows(wanted)) for block in self.blocks]
-        return (
-            np.concatenate([block.ids[rows] for block, rows in found]),
-            np.concatenate([block.flat.reshape(-1, width)[rows] for block, rows in found]),
-        )
+    def _loaded(self, tx: Transaction, model: str) -> Vectors:
+        known = self._known = _current(tx, model, self._known)
+        return known
 
 
-def current(tx: Transaction, model: str, known: Vectors | None) -> Vectors:
+def _current(tx: Transaction, model: str, known: Vectors | None) -> Vectors:
     [(generation, removals, end)] = tx.rows(
         "SELECT generation, removals, (SELECT coalesce(max(id), 0) + 1 FROM passages)"
         " FROM index_state"
@@ -90,10 +126,10 @@ def current(tx: Transaction, model: str, known: Vectors | None) -> Vectors:
         if known.generation == generation:
             return known
         if end - known.end <= RECENT:
-            blocks = known.blocks[0], _Block.read(tx, model, known.end, end)
+            blocks = known.blocks[0], Block.read(tx, model, _BETWEEN, known.end, end)
             return replace(known, generation=generation, blocks=blocks)
     whole = tx.value(f"SELECT min(p.id) {_WITH_VECTORS} WHERE vector IS NULL", model) or end
-    blocks = _Block.read(tx, model, 0, whole), _Block.read(tx, model, whole, end)
+    blocks = Block.read(tx, model, _BETWEEN, 0, whole), Block.read(tx, model, _BETWEEN, whole, end)
     return Vectors(model, generation, removals, whole, blocks)
 
 

@@ -71,6 +71,7 @@ class Jobs:
             sent = {name: hash_of(data) for name, data in files.items()}
             return self._submit("ingest", given | {"uploads": sent}, priority, key, files, options)
         with self._db.read() as tx:
+            adding.require_keeper(tx)
             path = adding.admit(tx, self._context.settings, self._principal, what)
         return self._submit("ingest", {"path": path, **given, "exclude": [*exclude]}, priority, key)
 

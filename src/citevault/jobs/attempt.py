@@ -36,7 +36,7 @@ class Attempt:
     ) -> None:
         self._db, self._stopping = db, stopping
         self.job, self.principal = job, principal
-        self.actor = Actor(job.principal, job.generation, job.id, job.attempt, self._fence)
+        self.actor = Actor(job.principal, job.generation, job.id, job.attempt, self.fence)
         self._phases = [*job.phases]
         self._phase: Json | None = None
         self._began = self._reported = 0.0
@@ -72,7 +72,7 @@ class Attempt:
                 return records.end(tx, job, "failed", Orphaned("Its worker was shut down."))
             return records.update(tx, job, state="queued")
 
-    def _fence(self, tx: Transaction) -> None:
+    def fence(self, tx: Transaction) -> None:
         if self._stopping.is_set() or not self._holds(tx) or self._lost_authority(tx):
             raise Stopped
 

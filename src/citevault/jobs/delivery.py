@@ -1,17 +1,17 @@
 """Hand a job to DBOS in the transaction that writes its row. Importing this is slow."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import cast, get_args
+from typing import get_args
 
 import dbos
 import sqlalchemy
 
 from citevault import logs
-from citevault.jobs.kinds import KINDS, Priority
+from citevault.jobs.kinds import Priority, lane_of
 from citevault.jobs.records import Job
 from citevault.store import Database, Transaction
+from citevault.store.engines import explained
 
 APPLICATION = "citevault"
 WORKFLOW = "run_job"
@@ -32,7 +32,7 @@ class Dispatch:
         options: dbos.EnqueueOptions = {
             "workflow_name": WORKFLOW,
             "workflow_id": job.id,
-            "queue_name": KINDS[job.kind].lane.name,
+            "queue_name": lane_of(job.kind, job.arguments).name,
             "priority": 1 + get_args(Priority).index(job.priority),
             "app_version": VERSION,
         }
@@ -40,12 +40,12 @@ class Dispatch:
 
 
 class Courier:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, url: str | None) -> None:
+        """`url` is PostgreSQL's."""
         logs.adopt("dbos")
-        url = sqlalchemy.URL.create("sqlite", database=str(db.path))
-        with _explained(db):
-            dbos.run_dbos_database_migrations(url.render_as_string())
-        self.engine = sqlalchemy.create_engine(url, creator=lambda: _connect(db), max_overflow=-1)
+        self.engine = db.engine()
+        with explained(db):
+            dbos.run_dbos_database_migrations(url or self.engine.url.render_as_string())
         self._client = dbos.DBOSClient(
             system_database_engine=self.engine,
             serializer=dbos.DBOSPortableJSONSerializer(),  # the default is pickle
@@ -54,26 +54,9 @@ class Courier:
 
     @contextmanager
     def write(self, db: Database) -> Iterator[Dispatch]:
-        with _explained(db), db.turn_to_write(), self.engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            driver = cast("sqlite3.Connection", connection.connection.driver_connection)
-            yield Dispatch(Transaction(driver, db.actor), self._client, connection)
+        with explained(db), db.turn_to_write(), self.engine.begin() as connection:
+            yield Dispatch(db.writing_on(connection), self._client, connection)
 
     def close(self) -> None:
         self._client.destroy()
         self.engine.dispose()
-
-
-def _connect(db: Database) -> sqlite3.Connection:
-    connection = db.connect()
-    connection.isolation_level = "IMMEDIATE"  # as DBOS sets its own
-    return connection
-
-
-@contextmanager
-def _explained(db: Database) -> Iterator[None]:
-    with db.explained():
-        try:
-            yield
-        except sqlalchemy.exc.DBAPIError as error:
-            raise error.orig or error from None

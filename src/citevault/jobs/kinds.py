@@ -1,5 +1,6 @@
 """The kinds of job. Stored jobs name them and their arguments, so neither is ever renamed."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,12 +20,14 @@ class Lane:
 
 
 FILES = Lane("files", 2)
+FOLDERS = Lane("folders", 2)
+"""Only the node that keeps the files serves it."""
 # Two of these at once would do the same work twice.
 VECTORS = Lane("vectors", 1, 1)
 WIKI = Lane("wiki", 1, 1)
 # The cases' own slot is what limits these.
 CASES = Lane("cases", MOST_CASES_AT_ONCE)
-LANES = (FILES, VECTORS, WIKI, CASES)
+LANES = (FILES, FOLDERS, VECTORS, WIKI, CASES)
 
 
 @dataclass(frozen=True)
@@ -42,3 +45,7 @@ KINDS = {
     "audit": Kind("compile", WIKI),
     "investigate": Kind("investigate", CASES, repeatable=False),
 }
+
+
+def lane_of(kind: str, arguments: Container[str]) -> Lane:
+    return FOLDERS if "path" in arguments else KINDS[kind].lane

@@ -88,6 +88,7 @@ def end(
     error: CitevaultError | None = None,
     result: Json | None = None,
 ) -> Job:
+    tx.run("DELETE FROM shares WHERE job = ?", job.id)
     return update(
         tx, job, state=state, ended_at=tx.now(), result=result, error=error and error.as_json()
     )

@@ -118,12 +118,13 @@ def completed_before(db: Database, entry: Entry) -> Row | None:
 
 
 def claimed_by_earlier_attempt(db: Database, entry: Entry) -> Row | None:
-    """Within a job that was taken over: the call that may have sent this very input."""
+    """Within work that was taken over: the call that may have sent this very input."""
     if not (db.actor and db.actor.job):
         return None
     with db.read() as tx:
         return tx.row(
-            "SELECT id FROM calls WHERE input_digest = ? AND job = ? AND attempt < ?"
+            "SELECT id FROM calls WHERE input_digest = ? AND job = ?"
+            " AND (attempt < ? OR failure IN ('interrupted', 'unread'))"
             " AND state NOT IN ('waiting', 'not_sent') ORDER BY id DESC LIMIT 1",
             *(entry.input_digest, db.actor.job, db.actor.attempt),
         )

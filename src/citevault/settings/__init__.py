@@ -1,6 +1,24 @@
 """Settings as a value, read from citevault.toml."""
 
-from citevault.settings.loading import FILE_NAME, absolute, load
+from citevault.settings.loading import (
+    FILE_NAME,
+    absolute,
+    as_written,
+    load,
+    with_database,
+    with_environment,
+)
 from citevault.settings.schema import EncoderSettings, ModelSettings, Role, Settings
 
-__all__ = ["FILE_NAME", "EncoderSettings", "ModelSettings", "Role", "Settings", "absolute", "load"]
+__all__ = [
+    "FILE_NAME",
+    "EncoderSettings",
+    "ModelSettings",
+    "Role",
+    "Settings",
+    "absolute",
+    "as_written",
+    "load",
+    "with_database",
+    "with_environment",
+]

@@ -2,17 +2,26 @@
 
 import math
 import os
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from citevault.errors import InvalidSettings
-from citevault.settings.schema import ModelRoles, NameOrFolder, Positive, Reader, Settings
+from citevault.settings.schema import (
+    ModelRoles,
+    NameOrFolder,
+    Positive,
+    Reader,
+    Settings,
+    StoreSettings,
+)
 
 FILE_NAME = "citevault.toml"
+DATABASE_VARIABLE = "CITEVAULT_DATABASE_URL"
 _EXPECTED = {
     bool: "true or false",
     int: "a whole number, zero or more",
@@ -27,6 +36,19 @@ _EXPECTED = {
 
 
 def load(vault: Path, config: Path | None = None) -> Settings:
+    return with_environment(as_written(vault, config))
+
+
+def with_environment(settings: Settings) -> Settings:
+    named = os.environ.get(DATABASE_VARIABLE)
+    return with_database(settings, named) if named else settings
+
+
+def with_database(settings: Settings, address: str) -> Settings:
+    return replace(settings, store=replace(settings.store, **_database(address, None)))
+
+
+def as_written(vault: Path, config: Path | None = None) -> Settings:
     file = config or vault / FILE_NAME
     try:
         tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
@@ -41,16 +63,31 @@ def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
     return Path(os.path.realpath(Path(base or "", os.path.expanduser(path))))  # noqa: PTH111
 
 
+def _database(typed: str, base: Path | None) -> dict[str, Any]:
+    address = typed.strip()
+    if found := re.match(r"postgres(?:ql)?(?:\+\w+)?(://.*)", address, re.DOTALL):
+        return {"database": None, "url": f"postgresql{found[1]}"}
+    if "://" in (path := address.removeprefix("sqlite:///")) or "password=" in path:
+        hint = "Give a path, sqlite:///PATH or postgresql://USER@HOST/NAME."
+        raise InvalidSettings("The database is neither SQLite nor PostgreSQL.", hint)
+    return {"database": absolute(path, base), "url": None}
+
+
 def _table(
     shape: Any, table: dict[str, Any], prefix: str, file: Path, given: dict[str, Any]
 ) -> Any:
+    if shape is StoreSettings:
+        given["url"] = None
     known = {field.name: field for field in fields(shape) if field.name not in given}
     for key, value in (_inherited(table) if shape is ModelRoles else table).items():
         if key not in known:
             raise InvalidSettings(
                 f"Unknown key '{prefix}{key}' in {file}.", f"Known here: {', '.join(known)}."
             )
-        given[key] = _value(known[key].type, value, prefix + key, file)
+        if shape is StoreSettings and key == "database" and isinstance(value, str):
+            given |= _database(value, file.parent)
+        else:
+            given[key] = _value(known[key].type, value, prefix + key, file)
     for key, field in known.items():
         if key not in given and field.default is field.default_factory is MISSING:
             raise InvalidSettings(f"'{prefix}{key}' is missing from {file}.", "Add it.")

@@ -32,6 +32,10 @@ def endpoint_of(address: str) -> str:
 @dataclass(frozen=True)
 class StoreSettings:
     database: Path | None = None
+    url: str | None = field(default=None, repr=False)
+    """Of PostgreSQL. In the file it is given as `database`."""
+    connections: Positive = Positive(8)
+    lease_seconds: Positive = Positive(15)
     keep_versions_days: int = 90
     keep_calls_days: int = 90
     keep_jobs_days: Positive = Positive(90)
@@ -205,6 +209,7 @@ class Settings:
 
     @property
     def database(self) -> Path:
+        """SQLite's file, which lock files are named after even if there is none."""
         return self.store.database or self.vault / ".citevault" / "state.db"
 
     def model(self, role: Role) -> ModelSettings | None:
@@ -219,6 +224,10 @@ class Settings:
             urls = map(proxy.url_for, ("chat", "compile", "audit"))
             limits += [proxy.concurrency for url in urls if endpoint_of(url) == endpoint]
         return min(filter(None, limits), default=1)
+
+    def takes_several(self, role: Role) -> bool:
+        """Whether a second worker could call that role's model at the same time."""
+        return bool((model := self.model(role)) and self.slots(model.endpoint) > 1)
 
     def require_model(self, role: Role) -> ModelSettings:
         if model := self.model(role):

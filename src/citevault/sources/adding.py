@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citevault.access import Principal
-from citevault.errors import Forbidden, InvalidInput, NotFound
+from citevault.errors import Conflict, Forbidden, InvalidInput, NotFound
 from citevault.settings import Settings, absolute
 from citevault.sources import roots
 from citevault.sources.catalog import stored_path
@@ -26,10 +26,18 @@ def register(
     if not named:
         raise InvalidInput("No path was given.", "Name a folder or a file.")
     with db.write() as tx:
+        require_keeper(tx)
         paths = [admit(tx, settings, principal, path) for path in named]
         for path in sorted(paths):  # outer folders first, since they name what is in them
             _remember(tx, settings, principal, path, options)
     return paths
+
+
+def require_keeper(tx: Transaction) -> None:
+    if not tx.keeps_files():
+        keeper = tx.value("SELECT name FROM keeper")
+        message = f"Only the node {keeper} has the vault's folders, and this is another."
+        raise Conflict(message, "Do it there, or upload the files.")
 
 
 def admit(

@@ -101,13 +101,12 @@ def _store(
             *(*values, stored),
         )
     else:
-        tx.run(
+        stored = tx.value(
             "INSERT INTO sources"
             " (name, namespace, doc_type, digest, path, file_hash, kind, visibility, state)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'current')",
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'current') RETURNING id",
             *values,
         )
-        stored = tx.value("SELECT last_insert_rowid()")
     versions.retain(tx, stored, source)
     passages.replace(tx, stored, content.entries, content.tags)
     if before and before["path"] != source.path:

@@ -48,6 +48,8 @@ def refresh(
 ) -> dict[str, Row]:
     """The rows of those files that are now known to be up to date, or to be unavailable."""
     files = _files(db, paths)
+    if not db.keeps_files():  # the keeper's watcher follows them
+        return files
     signatures = {path: _signature(path) for path in files if not path.startswith(UPLOADED)}
     suspects = [path for path, now in signatures.items() if now != files[path]["signature"]]
     if not suspects:

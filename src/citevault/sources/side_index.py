@@ -19,7 +19,7 @@ def settings_for(db: Database, settings: Settings, named: str | os.PathLike[str]
     with db.read() as tx:
         path = admit(tx, settings, OWNER, named)
     database = _folder(db) / f"{hashlib.sha256(path.encode()).hexdigest()[:16]}.db"
-    return replace(settings, store=replace(settings.store, database=database))
+    return replace(settings, store=replace(settings.store, database=database, url=None))
 
 
 def drop_all(db: Database) -> None:

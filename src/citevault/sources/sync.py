@@ -35,6 +35,8 @@ def sync(
 ) -> list[FileResult]:
     """Everything at or under `paths`, or under every root."""
     with db.read() as tx:
+        if not tx.keeps_files():
+            return []
         roots, barred = all_roots(tx), barred_paths(tx, settings)
         known = _known(tx, paths)
         uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)

@@ -34,6 +34,8 @@ def run(
         with db.write() as tx:
             reads.prune(tx, settings.store.keep_reads_days)
     warnings = warnings_of(files)
+    if not db.keeps_files():
+        warnings.append("The added folders were not read: another node has them.")
     if embed:
         try:
             embedding.fill(db, encoders, progress)

@@ -26,11 +26,13 @@ class File:
 
 
 def unseen(tx: Transaction, vault: Path, path: str) -> bool:
-    return _differs(vault, path, tx.value("SELECT signature FROM vault_files WHERE path = ?", path))
+    seen = tx.value("SELECT signature FROM vault_files WHERE path = ?", path)
+    return _differs(vault, path, seen) and tx.keeps_files()
 
 
 def unseen_in(tx: Transaction, vault: Path, folder: str) -> list[str]:
-    return [path for path, seen in _known(tx, folder).items() if _differs(vault, path, seen)]
+    known = _known(tx, folder) if tx.keeps_files() else {}
+    return [path for path, seen in known.items() if _differs(vault, path, seen)]
 
 
 def strays(tx: Transaction, vault: Path, folder: str) -> list[str]:

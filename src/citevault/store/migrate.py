@@ -12,39 +12,36 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from citevault.errors import StoreError
+from citevault.store.database import Database
+from citevault.store.engines import explained
+from citevault.store.sqlite import Sqlite
 
 
-def upgrade(path: Path, busy_seconds: float) -> None:
+def upgrade(db: Database) -> None:
     """In one transaction, so that a failure or a second process finds it whole."""
     config = Config()
     config.set_main_option("script_location", "citevault.store:migrations")
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    engine = sqlalchemy.create_engine(
-        "sqlite://",
-        creator=lambda: sqlite3.connect(path, busy_seconds, isolation_level=None),
-        poolclass=sqlalchemy.NullPool,
-    )
+    engine = db.engine()
     try:
-        with engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver opens none for DDL
+        with explained(db), engine.begin() as connection:
+            db.begin_upgrade(connection)
             revision = MigrationContext.configure(connection).get_current_revision()
             if revision and revision not in known:
                 raise StoreError(
-                    f"The database {path} has schema {revision}, from a newer citevault.",
+                    f"The database {db.name} has schema {revision}, from a newer citevault.",
                     "Upgrade citevault. The database was not changed.",
                 )
             if not revision and sqlalchemy.inspect(connection).get_table_names():
-                raise StoreError(
-                    f"{path} is another program's database.", "Name a new file under [store]."
-                )
+                raise StoreError(f"{db.name} is another program's database.", "Name a new one.")
             config.attributes["connection"] = connection
             before = _lasting(connection)
             command.upgrade(config, "head")
             if lost := [t for t, rows in before.items() if _lasting(connection)[t] < rows]:
-                message = f"The upgrade of {path} would drop rows of {lost[0]}."
+                message = f"The upgrade of {db.name} would drop rows of {lost[0]}."
                 raise StoreError(message, "The database was not changed. Please report it.")
-    except sqlalchemy.exc.DBAPIError as error:
-        raise error.orig or error from None
+    finally:
+        engine.dispose()
 
 
 def _lasting(connection: sqlalchemy.Connection) -> dict[str, int]:
@@ -61,7 +58,7 @@ def _lasting(connection: sqlalchemy.Connection) -> dict[str, int]:
 def schema() -> str:
     """What all the migrations make of an empty database."""
     with tempfile.TemporaryDirectory() as scratch:
-        upgrade(Path(scratch, "empty.db"), 0)
+        Sqlite(Path(scratch, "empty.db"), by_migrations=True).close()
         with closing(sqlite3.connect(Path(scratch, "empty.db"))) as connection:
             # FTS5 makes its own inner tables.
             own = "SELECT sql FROM sqlite_master WHERE sql NOT NULL"

@@ -57,6 +57,8 @@ def flush(db: Database, vault: Path) -> list[str]:
     under `SPARED` it is left, and its row waits until its owner has taken the edit in.
     Returns the paths that were left."""
     with db.read() as tx:
+        if not tx.keeps_files():
+            return []
         # Deletions go first: on a case-blind disk, the old name may be the new one.
         rows = tx.rows(
             "SELECT o.*, f.hash AS seen FROM outbox o LEFT JOIN vault_files f USING (path)"

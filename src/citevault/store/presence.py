@@ -1,15 +1,8 @@
-"""Whether the process that wrote a row is still there.
-
-The system drops a dead process's file locks at once, so this needs no heartbeat, and holds
-across containers and restarts, where a process id would not.
-"""
+"""Whether the process that wrote a row is still there."""
 
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from citevault.store.database import Database
 
@@ -18,24 +11,12 @@ from citevault.store.database import Database
 def present(db: Database, role: str = "caller") -> Iterator[str]:
     """A token that is alive until the block or the process ends."""
     token = f"{role}-{secrets.token_hex(12)}"
-    lock = FileLock(_file(db, token))
-    with db.explained():
-        lock.acquire()
-    try:
+    with db.presences.hold(token):
         yield token
-    finally:
-        lock.release()
-        _file(db, token).unlink(missing_ok=True)
 
 
 def is_alive(db: Database, token: str) -> bool:
-    with db.explained():
-        try:
-            FileLock(_file(db, token), blocking=False).acquire().lock.release()
-        except Timeout:
-            return True
-        _file(db, token).unlink(missing_ok=True)
-    return False
+    return db.presences.is_alive(token)
 
 
 def has_left(db: Database, token: str, unfinished: str, *values: object) -> bool:
@@ -48,8 +29,4 @@ def has_left(db: Database, token: str, unfinished: str, *values: object) -> bool
 
 
 def any_alive(db: Database, role: str) -> bool:
-    return any(is_alive(db, file.name) for file in _file(db, role).parent.glob(f"{role}-*"))
-
-
-def _file(db: Database, token: str) -> Path:
-    return db.path.with_name(f"{db.path.name}.live") / token
+    return db.presences.any_alive(f"{role}-")

@@ -374,6 +374,16 @@ CREATE TABLE roots (
 	PRIMARY KEY (path),
 	UNIQUE (name)
 );
+CREATE TABLE shares (
+	job TEXT NOT NULL,
+	attempt INTEGER NOT NULL,
+	step TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	number INTEGER NOT NULL,
+	holder TEXT,
+	outcome TEXT,
+	PRIMARY KEY (job, attempt, step, subject)
+);
 CREATE TABLE sightings (
 	source_id INTEGER NOT NULL,
 	finder TEXT NOT NULL,
@@ -523,5 +533,5 @@ CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
 CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0008');
+INSERT INTO "alembic_version" VALUES('0009');
 INSERT INTO "index_state" VALUES(1,0,0);

@@ -1,7 +1,6 @@
 """The retained text of sources, and what cites it."""
 
 import json
-import time
 from collections.abc import Collection, Iterable
 
 from citevault.errors import InvalidCitation, StoreError
@@ -20,7 +19,7 @@ def retain(tx: Transaction, source_id: int, source: Source) -> None:
         "INSERT INTO versions (source_id, digest, created_at, locators, text)"
         " VALUES (?, ?, ?, ?, ?) ON CONFLICT (source_id, digest)"
         " DO UPDATE SET retired_at = NULL, locators = excluded.locators, text = excluded.text",
-        *(source_id, source.digest, time.time(), json.dumps(source.locators), source.text),
+        *(source_id, source.digest, tx.now(), json.dumps(source.locators), source.text),
     )
     tx.run("INSERT INTO source_names VALUES (?, ?) ON CONFLICT DO NOTHING", source.name, source_id)
 
@@ -45,7 +44,7 @@ def text_of(tx: Transaction, source_id: int, digest: str) -> str | None:
 def retire(tx: Transaction, source_id: int) -> None:
     tx.run(
         "UPDATE versions SET retired_at = ? WHERE source_id = ? AND retired_at IS NULL",
-        *(time.time(), source_id),
+        *(tx.now(), source_id),
     )
 
 
@@ -109,7 +108,7 @@ def hold(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
-    tx.run(f"{_DELETE_UNCITED} AND retired_at <= ?", time.time() - keep_days * 86_400)
+    tx.run(f"{_DELETE_UNCITED} AND retired_at <= ?", tx.now() - keep_days * 86_400)
 
 
 def drop_uncited(tx: Transaction, source_id: int) -> None:

@@ -13,12 +13,14 @@ from citevault.wiki.layout import FOLDERS
 def finish_flush(context: Context) -> list[str]:
     """Write what a crash left unwritten. Returns warnings."""
     with context.db.read() as tx:
-        waiting = tx.value("SELECT 1 FROM outbox LIMIT 1")
+        waiting = tx.keeps_files() and tx.value("SELECT 1 FROM outbox LIMIT 1")
     return _catch_up(context) if waiting else []
 
 
 def settle(context: Context) -> list[str]:
     """Returns warnings. With nothing to do, it costs a `stat` for each page."""
+    if not context.db.keeps_files():
+        return []
     present = on_disk(context)
     with context.db.read() as tx:
         # Only pages count, so that a search does not wait for the files of others' proposals.

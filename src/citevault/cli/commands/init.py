@@ -1,3 +1,5 @@
+import re
+
 import click
 
 from citevault import home
@@ -7,11 +9,15 @@ from citevault.settings import absolute
 from citevault.store.git import enable
 from citevault.vault import Vault
 
+_IN_THE_FILE = (
+    "The password is now in citevault.toml. CITEVAULT_DATABASE_URL keeps it out of there."
+)
+
 
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", type=click.Path(), required=False)
 @click.option("--git", is_flag=True, help="Make it a git repository, and commit each publication.")
-@click.option("--database", metavar="URL", help="Keep the database here: a path or sqlite:///PATH.")
+@click.option("--database", metavar="URL", help="A path, sqlite:///PATH or postgresql://….")
 @shared_options
 def command(folder: str | None, git: bool, database: str | None) -> int:
     """Make a folder a vault. Files already in it are kept."""
@@ -21,4 +27,7 @@ def command(folder: str | None, git: bool, database: str | None) -> int:
     if git:
         enable(path)
     next_step = "Next, from inside it or with --vault: citevault add FOLDER"
-    return finish({"path": str(path)}, lambda _: say(f"{path} is a vault.\n{next_step}"))
+    warnings = [_IN_THE_FILE] * bool(re.search(r"://[^/]*:[^/]*@|password=", database or ""))
+    return finish(
+        {"path": str(path), "warnings": warnings}, lambda _: say(f"{path} is a vault.\n{next_step}")
+    )

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     help="0 takes a free one.",
 )
 @click.option("--open", "browse", is_flag=True, help="Open the browser, signed in as the owner.")
+@click.option("--no-jobs", is_flag=True, help="Leave the jobs to `worker` processes.")
 @shared_options
-def command(host: str, port: int, browse: bool) -> None:
+def command(host: str, port: int, browse: bool, no_jobs: bool) -> None:
     """Serve the web pages, REST and MCP, run jobs and follow the folders, until stopped."""
     from citevault import logs
     from citevault.background.running import behind
@@ -31,7 +32,11 @@ def command(host: str, port: int, browse: bool) -> None:
 
     logs.start()
     signalled = until_signalled()
-    with open_vault() as vault, serving.listen(host, port) as listener, behind(vault):
+    with (
+        open_vault() as vault,
+        serving.listen(host, port) as listener,
+        behind(vault, working=not no_jobs),
+    ):
         server = serving.Server(vault, listener, signalled)
         address = serving.with_link(vault, server.address) if browse else server.address
         finish(address, _show)

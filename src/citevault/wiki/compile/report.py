@@ -4,16 +4,17 @@ from dataclasses import dataclass, field
 
 from citevault.review.findings import Finding
 from citevault.review.handler import Published
+from citevault.wiki.layout import COMPILE_LIMIT
 
 
 @dataclass(frozen=True)
 class Options:
-    topic: str | None
-    scope: str
-    limit: int
-    quote: bool
-    dry_run: bool
-    auto_approve: bool
+    topic: str | None = None
+    scope: str = "all"
+    limit: int = COMPILE_LIMIT
+    quote: bool = False
+    dry_run: bool = False
+    auto_approve: bool = False
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,16 @@ class Drafted:
 class Passed:
     title: str
     reason: str
+
+
+@dataclass
+class Outcome:
+    """Of one topic."""
+
+    items: list[str] = field(default_factory=list)
+    skipped: list[Passed] = field(default_factory=list)
+    failed: list[Passed] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass

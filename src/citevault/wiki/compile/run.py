@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidInput, StoreError
-from citevault.progress import Progress
+from citevault.jobs import crew
+from citevault.progress import Progress, silent
+from citevault.review import items
 from citevault.review.items import Item
 from citevault.wiki import disputes, drafting, drafts, files, gate, pages, policy, staleness
 from citevault.wiki.compile import concepts, planning, quoting, repairing, survey
 from citevault.wiki.compile.choosing import Chooser
 from citevault.wiki.compile.planning import Topic
-from citevault.wiki.compile.report import Compilation, Drafted, Options, Passed
+from citevault.wiki.compile.report import Compilation, Drafted, Options, Outcome, Passed
 from citevault.wiki.drafts import Draft
 from citevault.wiki.text import names
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 LINKABLE = 200
 FAILURES = 3
 MOST_NOTES = 8
+STEP = "Drafting"
 
 
 def compile_wiki(context: Context, options: Options, progress: Progress) -> Compilation:
@@ -34,11 +36,15 @@ def compile_wiki(context: Context, options: Options, progress: Progress) -> Comp
     return _Run(context, options, progress).result()
 
 
+def assist(context: Context, options: Options, helper: crew.Helper) -> None:
+    _Run(context, options, silent).assist(helper)
+
+
 class _Run:
     def __init__(self, context: Context, options: Options, progress: Progress) -> None:
         self._context, self._options, self._progress = context, options, progress
         self._done = Compilation()
-        self._writer = None
+        self._writer, self._failures = None, 0
         if context.settings.model("heavy") and not options.quote:
             from citevault.wiki.compile.writing import Writer
 
@@ -48,26 +54,46 @@ class _Run:
         done = self._done
         done.warnings += files.settle(self._context)
         done.warnings += staleness.sync_all(self._context, self._progress)
-        self._read_at = time.time()
-        waiting = gate.pending(self._context)
-        self._find_concepts()
-        topics = self._choose(waiting)
-        done.planned = [topic.concept.title for topic in topics]
+        topics = self._plan(spot=True)
         if self._options.dry_run:
             written = sum(not topic.is_authored for topic in topics) if self._writer else 0
             done.calls += written * (2 if self._context.settings.model("reviewer") else 1)
         else:
-            self._approve(self._draft_all(topics))
+            self._approve(self._draft_all())
         done.warnings = list(dict.fromkeys(done.warnings))
         return done
 
-    def _find_concepts(self) -> None:
+    def assist(self, helper: crew.Helper) -> None:
+        """It plans for itself, and takes only those of the lead's subjects that it has too."""
+        if helper.step.name == STEP:
+            self._plan(spot=False)
+            helper.help(self._context.db, self._topics, self._try, lambda: self._failures)
+        else:
+            from citevault.wiki.compile.spotting import Spotter
+
+            with self._context.db.read() as tx:
+                rows = survey.sources(tx, self._options.scope)
+            Spotter(self._context, rows).assist(helper)
+
+    def _plan(self, *, spot: bool) -> list[Topic]:
+        with self._context.db.read() as tx:
+            self._read_at = tx.now()
+        waiting = gate.pending(self._context)
+        self._find_concepts(spot=spot)
+        topics = self._choose(waiting)
+        self._topics = {topic.subject: topic for topic in topics}
+        self._done.planned = [topic.concept.title for topic in topics]
+        self._coming = [concept.title for concept in self._ranked[:LINKABLE]] + self._done.planned
+        self._coming += [alias for topic in topics for alias in topic.concept.aliases]
+        return topics
+
+    def _find_concepts(self, *, spot: bool) -> None:
         context, options = self._context, self._options
         with context.db.read() as tx:
             self._pages = pages.live(tx, options.scope)
             self._stale = {page.id for page in staleness.stale_pages(tx)}
             rows = survey.sources(tx, options.scope)
-        if context.settings.model("fast") and not options.quote and not options.topic:
+        if spot and context.settings.model("fast") and not options.quote and not options.topic:
             from citevault.wiki.compile.spotting import Spotter
 
             spotter = Spotter(context, rows)
@@ -89,35 +115,46 @@ class _Run:
                 return chooser.due(waiting, self._stale)
             return chooser.asked(options.topic)
 
-    def _draft_all(self, topics: list[Topic]) -> list[Item]:
-        made, failures = [], 0
-        coming = [concept.title for concept in self._ranked[:LINKABLE]] + self._done.planned
-        coming += [alias for topic in topics for alias in topic.concept.aliases]
-        for at, topic in enumerate(topics):
-            self._progress("Drafting", at, len(topics))
-            try:
-                if failures == FAILURES:
-                    raise CitevaultError(f"It was not tried, after {FAILURES} failures in a row.")
-                made += self._draft(topic, coming)
-                failures = 0
-            except StoreError:
-                raise
-            except CitevaultError as error:
-                failures = min(failures + 1, FAILURES)
-                self._done.failed.append(Passed(topic.concept.title, str(error)))
-        self._progress("Drafting", len(topics), len(topics))
-        self._done.warnings += files.flush(self._context)
-        return made
+    def _draft_all(self) -> list[Item]:
+        context, made = self._context, []
+        share = bool(self._writer) and context.settings.takes_several("heavy")
+        subjects = [*self._topics]
+        for outcome in crew.run(context.db, STEP, subjects, self._try, self._progress, share=share):
+            made += outcome["items"]
+            self._done.skipped += [Passed(**passed) for passed in outcome["skipped"]]
+            self._done.failed += [Passed(**passed) for passed in outcome["failed"]]
+            self._done.warnings += outcome["warnings"]
+        self._done.warnings += files.flush(context)
+        with context.db.read() as tx:
+            return [item for item_id in made if (item := items.get(tx, item_id))]
 
-    def _draft(self, topic: Topic, coming: list[str]) -> list[Item]:
-        context, principal = self._context, self._context.principal
+    def _try(self, subject: str) -> dict[str, Any]:
+        topic, outcome = self._topics[subject], Outcome()
+        try:
+            if self._failures == FAILURES:
+                raise CitevaultError(f"It was not tried, after {FAILURES} failures in a row.")
+            self._draft(topic, outcome)
+            self._failures = 0
+        except StoreError:
+            raise
+        except CitevaultError as error:
+            self._failures = min(self._failures + 1, FAILURES)
+            outcome.failed.append(Passed(topic.concept.title, str(error)))
+        return asdict(outcome)
+
+    def _draft(self, topic: Topic, outcome: Outcome) -> None:
+        context, principal, coming = self._context, self._context.principal, self._coming
+        with context.db.read() as tx:  # a helper may have drafted it, and died before it said so
+            topic = replace(
+                topic, history=planning.topic_for(tx, topic.concept, topic.page).history
+            )
         made = {
             "author": principal.name,
             "by_person": principal.person,
             "concept": topic.concept.title,
         }
         earlier = [item for item in topic.pending if "concept" in Draft.of(item).provenance]
-        writing = None if topic.is_authored else self._write(topic)
+        writing = None if topic.is_authored else self._write(topic, outcome.warnings)
         with context.db.read() as tx:
             page = topic.page and pages.get(tx, topic.page.id)
             if writing:
@@ -130,18 +167,18 @@ class _Run:
                 kept = {key: topic.made.get(key) for key in ("origin", "authored", "model")}
                 draft = Draft.replacing(page, page.namespace, content, kept | made)
         if reason := self._pointless(topic, draft):
-            self._done.skipped.append(Passed(topic.concept.title, reason))
-            return []
-        return [drafts.enter(context, draft, findings, earlier, self._done.warnings)]
+            outcome.skipped.append(Passed(topic.concept.title, reason))
+        else:
+            outcome.items.append(
+                drafts.enter(context, draft, findings, earlier, outcome.warnings).id
+            )
 
-    def _write(self, topic: Topic) -> drafting.Writing:
+    def _write(self, topic: Topic, warnings: list[str]) -> drafting.Writing:
         concept = topic.concept
         feedback = [item.reason or "" for item in topic.rejected][-MOST_NOTES:]
         if self._writer and topic.material.passages:
             brief = self._brief(topic, feedback)
-            writing = self._writer.write(
-                concept, topic.material.passages, brief, self._done.warnings
-            )
+            writing = self._writer.write(concept, topic.material.passages, brief, warnings)
         else:
             parts = quoting.outline(topic.material, self._titles, "\n".join(feedback))
             writing = drafting.Writing(

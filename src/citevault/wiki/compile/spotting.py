@@ -9,6 +9,7 @@ from pydantic import Field
 
 from citevault.context import Context
 from citevault.index import passages
+from citevault.jobs import crew
 from citevault.llm.failures import CallFailed
 from citevault.llm.model import Model
 from citevault.llm.prompt import Output, Prompt, shown
@@ -23,6 +24,8 @@ ASKED, MOST = 8, 16
 CHUNK_TOKENS = 6000
 # A server that fails this often in a row will not do better on the next thousand sources.
 FAILURES = 3
+
+STEP = "Reading for concepts"
 
 
 class _Concept(Output):
@@ -43,30 +46,41 @@ class Spotter:
         self._name = context.settings.require_model("fast").name
         with context.db.read() as tx:
             kept = survey.known(tx, "model")
-        self._due = [row for row in rows if kept.get(row["id"], ("",))[0] != self._recipe(row)]
+        self._due = {
+            str(row["id"]): row
+            for row in rows
+            if kept.get(row["id"], ("",))[0] != self._recipe(row)
+        }
+        self._failures = 0
 
     def calls(self) -> int:
-        return sum(len(self._chunks(row)) for row in self._due)
+        return sum(len(self._chunks(row)) for row in self._due.values())
 
     def run(self, progress: Progress, warnings: list[str]) -> None:
         """Each source commits, and a response is reused, so an interrupted run loses nothing."""
-        failures = 0
-        for done, row in enumerate(self._due):
-            progress("Reading for concepts", done, len(self._due))
-            try:
-                found = [
-                    concept for chunk in self._chunks(row) for concept in self._ask(row, chunk)
-                ]
-            except CallFailed as error:
-                warnings.append(f"The model found no concepts in {row['name']}. {error}")
-                if (failures := failures + 1) == FAILURES:
-                    warnings.append("It was not asked about the remaining sources.")
-                    break
-                continue
-            failures = 0
-            with self._context.db.write() as tx:
-                survey.keep(tx, row, "model", self._recipe(row), json.dumps(found))
-        progress("Reading for concepts", len(self._due), len(self._due))
+        share = self._context.settings.takes_several("fast")
+        for said in crew.run(
+            self._context.db, STEP, [*self._due], self._spot, progress, share=share
+        ):
+            warnings += said
+
+    def assist(self, helper: crew.Helper) -> None:
+        helper.help(self._context.db, self._due, self._spot, lambda: self._failures)
+
+    def _spot(self, subject: str) -> list[str]:
+        """Returns warnings."""
+        row = self._due[subject]
+        if self._failures == FAILURES:
+            return ["It was not asked about the remaining sources."]
+        try:
+            found = [concept for chunk in self._chunks(row) for concept in self._ask(row, chunk)]
+        except CallFailed as error:
+            self._failures += 1
+            return [f"The model found no concepts in {row['name']}. {error}"]
+        self._failures = 0
+        with self._context.db.write() as tx:
+            survey.keep(tx, row, "model", self._recipe(row), json.dumps(found))
+        return []
 
     @cached_property
     def _model(self) -> Model:

@@ -1,7 +1,9 @@
 """Sources, their versions and the search index."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, LargeBinary, Text
+from sqlalchemy import Boolean, Column, Float, ForeignKey, LargeBinary
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0001"
 down_revision = None
@@ -94,10 +96,11 @@ def _index() -> None:
         Column("text", Text, nullable=False),
     )
     op.create_index("ix_passages_source", "passages", ["source_id", "hash"])
-    op.execute(
-        "CREATE VIRTUAL TABLE passage_terms USING "
-        "fts5(context, body, tokenize = \"ascii tokenchars '.+#'\")"
-    )
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute(
+            "CREATE VIRTUAL TABLE passage_terms USING "
+            "fts5(context, body, tokenize = \"ascii tokenchars '.+#'\")"
+        )
     op.create_table(
         "tags",
         Column("source_id", Integer, ForeignKey("sources.id"), primary_key=True),

@@ -1,7 +1,9 @@
 """The ledger of model calls, whose open rows are also the queue."""
 
 from alembic import op
-from sqlalchemy import Column, Float, ForeignKey, Integer, LargeBinary, Text
+from sqlalchemy import Column, Float, ForeignKey, LargeBinary
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0002"
 down_revision = "0001"

@@ -1,7 +1,9 @@
 """The review inbox, pages with their history and links, and the outbox of files."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, LargeBinary, Text
+from sqlalchemy import Boolean, Column, Float, ForeignKey, LargeBinary
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0003"
 down_revision = "0002"

@@ -1,7 +1,9 @@
 """Memories and conversations."""
 
 from alembic import op
-from sqlalchemy import Column, Float, ForeignKey, Integer, Text, UniqueConstraint, text
+from sqlalchemy import Column, Float, ForeignKey, UniqueConstraint, text
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0004"
 down_revision = "0003"

@@ -1,7 +1,9 @@
 """Tokens, jobs, uploads, and who did what. DBOS adds and migrates its own tables."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, Integer, LargeBinary, Text, UniqueConstraint
+from sqlalchemy import Boolean, Column, Float, LargeBinary, UniqueConstraint
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0005"
 down_revision = "0004"

@@ -1,7 +1,9 @@
 """Retained live reads, and the checkpoints of inquiries."""
 
 from alembic import op
-from sqlalchemy import Column, Float, ForeignKey, Index, Integer, Text
+from sqlalchemy import Column, Float, ForeignKey, Index
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0006"
 down_revision = "0005"

@@ -1,7 +1,9 @@
 """Investigations, and the process that holds a job which is run only once."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, Text, UniqueConstraint
+from sqlalchemy import Boolean, Column, Float, ForeignKey, UniqueConstraint
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0007"
 down_revision = "0006"

@@ -1,7 +1,9 @@
 """Browsers that are signed in, and links that sign one in."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, Integer, Text
+from sqlalchemy import Boolean, Column, Float
+
+from citevault.store.migrations.types import Integer, Text
 
 revision = "0008"
 down_revision = "0007"

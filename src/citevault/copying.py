@@ -1,0 +1,72 @@
+"""Copy a vault's rows from one database into an empty one, of either kind."""
+
+from collections import deque
+from contextlib import closing
+from dataclasses import dataclass
+
+from citevault import keeping
+from citevault.context import Context
+from citevault.errors import Conflict, StoreError
+from citevault.index import pgvectors
+from citevault.jobs.api import WORKER
+from citevault.progress import Progress, silent
+from citevault.settings import with_database
+from citevault.sources.adding import require_keeper
+from citevault.store import Database, Transaction, presence, tables
+from citevault.store.opening import open_database
+from citevault.store.tables import Tally
+from citevault.wiki import files
+
+
+@dataclass(frozen=True)
+class Migrated:
+    database: str
+    """Without its user and password."""
+    rows: dict[str, int]
+    """By table."""
+    warnings: list[str]
+
+
+def migrate(context: Context, address: str, progress: Progress) -> Migrated:
+    """The vault and its own database stay as they are."""
+    with context.db.read() as tx:
+        require_keeper(tx)
+    if presence.any_alive(context.db, WORKER):
+        hint = "Stop each `serve`, `worker` and `mcp`, or what they write meanwhile is left behind."
+        raise Conflict("The vault is in use.", hint)
+    warnings = files.finish_flush(context) + files.settle(context)
+    with closing(open_database(with_database(context.settings, address), to_fill=True)) as target:
+        return Migrated(target.name, copy(context.db, target, progress), warnings)
+
+
+def copy(source: Database, target: Database, progress: Progress = silent) -> dict[str, int]:
+    """In one transaction, which commits only if each table reads back as it was sent."""
+    layout, counts = tables.columns(), {}
+    with source.read() as old, target.write() as new:
+        require_empty(new, target)
+        for done, (table, columns) in enumerate(layout.items()):
+            progress("Copying tables", done, len(layout))
+            select, sent, kept = f"SELECT {', '.join(columns)} FROM {table}", Tally(), Tally()
+            new.load(table, columns, sent.counting(old.stream(select)))
+            deque(kept.counting(new.stream(select)), 0)
+            if sent != kept:
+                message = f"The copy of {table} differs: {sent.rows:,} rows became {kept.rows:,}."
+                raise StoreError(message, "Nothing was copied. `citevault doctor` may say why.")
+            counts[table] = kept.rows
+        progress("Copying tables", len(layout), len(layout))
+        if new.is_postgres:
+            progress("Indexing vectors", 0, 1)
+            pgvectors.load(new, old.stream("SELECT model, hash, vector FROM vectors"))
+            keeping.appoint(new, None)
+            progress("Indexing vectors", 1, 1)
+        if not old.keeps_files():  # this folder has none of the files
+            keeping.write_all_afresh(new)
+    target.settle()
+    return counts
+
+
+def require_empty(tx: Transaction, db: Database) -> None:
+    if any(tx.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables.columns()):
+        raise Conflict(
+            f"The database {db.name} is not empty.", "Name a new one; none is overwritten."
+        )

@@ -1,0 +1,1 @@
+"""PostgreSQL with pgvector, for nodes that share no disk."""

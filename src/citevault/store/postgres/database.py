@@ -1,0 +1,184 @@
+"""Open a vault's PostgreSQL database, and say what its failures mean."""
+
+from __future__ import annotations
+
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+from filelock import FileLock
+from psycopg.conninfo import conninfo_to_dict
+
+from citevault.errors import InvalidSettings, StoreError
+from citevault.settings.schema import StoreSettings
+from citevault.store.database import (
+    BUSY_HINT,
+    BUSY_SECONDS,
+    REVISION,
+    Database,
+    Disconnected,
+    Transaction,
+)
+from citevault.store.postgres.leases import Leases
+from citevault.store.postgres.pool import Pool
+from citevault.store.postgres.transaction import PostgresTransaction
+
+if TYPE_CHECKING:
+    import sqlalchemy
+
+WRITER = int.from_bytes(b"citevlt")
+"""The key of the advisory lock that each write transaction takes first."""
+LEAST_PGVECTOR = [0, 8]
+"""Earlier ones cannot go on with an index scan when a filter has dropped its rows."""
+_REACH = "Check that the server runs, and the address, user, password and database's name."
+_EXTENSION = "Install pgvector 0.8 or later there, and as a superuser run CREATE EXTENSION vector."
+_HINTS = {
+    "42501": "Make this user the owner of the database.",
+    "53100": "Free some disk space on its server, and try again; nothing was lost.",
+    "55P03": BUSY_HINT,
+    "25006": "Name the primary server, and not a replica.",
+}
+
+
+class Postgres(Database):
+    def __init__(self, url: str, path: Path, settings: StoreSettings, to_fill: bool) -> None:
+        super().__init__(path, _name(url))
+        self._lease_seconds = settings.lease_seconds
+        self._pool = Pool(url, settings.connections)
+        self._leases = Leases(self, self._pool, settings.lease_seconds)
+        try:
+            with self.explained():
+                self._node = _node(path.with_name("node"))
+            self._prepare(to_fill)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def presences(self) -> Leases:
+        return self._leases
+
+    def close(self) -> None:
+        self._leases.close()
+        self._pool.close()
+
+    def scrub(self) -> list[str]:
+        self.settle()
+        own = "PostgreSQL's free pages, until VACUUM FULL; and its log, replicas and backups."
+        return [own] if self.keeps_files() else [own, "The keeper's files, until it next runs."]
+
+    def settle(self) -> None:
+        own = "SELECT string_agg(tablename, ', ') FROM pg_tables WHERE schemaname = current_schema"
+        with self.read() as tx:
+            tables = tx.value(own)
+        with self.explained(), closing(self._pool.connect()) as connection:
+            connection.execute(f"VACUUM (ANALYZE, SKIP_LOCKED) {tables}".encode())
+
+    def engine(self) -> sqlalchemy.Engine:
+        import sqlalchemy
+
+        def connect() -> psycopg.Connection[Any]:
+            connection = self._pool.connect()
+            # So that a paused worker does not keep the queue's rows locked.
+            limit = f"SET idle_in_transaction_session_timeout = '{self._lease_seconds}s'"
+            connection.execute(limit.encode())
+            connection.autocommit = False
+            return connection
+
+        return sqlalchemy.create_engine(
+            "postgresql+psycopg://", creator=connect, pool_size=3, pool_pre_ping=True
+        )
+
+    def writing_on(self, connection: sqlalchemy.Connection) -> Transaction:
+        return self._writing_on(connection.connection.driver_connection)
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            state = error.sqlstate or "08"  # the connection's own failures have none
+            cause = error.diag.message_primary or str(error).partition("\n")[0]
+            message = f"The database {self.name} failed: {cause.rstrip('.')}."
+            is_lost = isinstance(error, psycopg.OperationalError) or state == "25P03"
+            if is_lost and state.startswith(("08", "57P", "25P03")):
+                raise Disconnected(message, _REACH) from error
+            raise StoreError(
+                message, _HINTS.get(state, "Its server's log may say more.")
+            ) from error
+        except OSError as error:
+            message = f"The folder {self.path.parent} cannot be used: {error.strerror}."
+            raise StoreError(message, "Check that it can be written to.") from error
+
+    @contextmanager
+    def _transaction(self, *, writing: bool) -> Iterator[Transaction]:
+        # A writer reads what was committed while it waited for its turn.
+        level = "READ COMMITTED" if writing else "REPEATABLE READ READ ONLY"
+        with self.explained(), self._pool.transaction(f"BEGIN ISOLATION LEVEL {level}") as own:
+            yield self._writing_on(own) if writing else self._on(own)
+
+    def _on(self, connection: Any) -> Transaction:
+        return PostgresTransaction(connection, self.actor, self._node)
+
+    def _writing_on(self, connection: Any) -> Transaction:
+        turn = [WRITER, self._lease_seconds, BUSY_SECONDS]
+        [revision] = connection.execute("SELECT take_turn(%s, %s, %s)", turn).fetchone()
+        if revision != REVISION:
+            message = f"The database {self.name} now has schema {revision}, from a newer citevault."
+            raise StoreError(message, "Upgrade citevault here, and start it again.")
+        return self._on(connection)
+
+    def _prepare(self, to_fill: bool) -> None:
+        with self.read() as tx:
+            is_made = tx.value("SELECT to_regclass('alembic_version')")
+            revision = is_made and tx.value("SELECT version_num FROM alembic_version")
+            has_keeper = revision == REVISION and tx.value("SELECT 1 FROM keeper")
+        if revision != REVISION:
+            from citevault.store.migrate import upgrade
+
+            upgrade(self)
+        if has_keeper or to_fill:
+            return
+        if self.path.exists():  # its pages' files would be taken for hand-written ones
+            message = f"The database {self.name} is empty, and this vault has {self.path}."
+            raise StoreError(message, "Go back to that, and run `citevault migrate --to URL`.")
+        with self.write() as tx:
+            first = "INSERT INTO keeper SELECT ?, ? WHERE NOT EXISTS (SELECT FROM keeper)"
+            tx.run(first, self._node, socket.gethostname())
+
+    def begin_upgrade(self, connection: sqlalchemy.Connection) -> None:
+        run = connection.exec_driver_sql
+        run("SET LOCAL idle_in_transaction_session_timeout = 0")
+        run(f"SELECT pg_advisory_xact_lock({WRITER})")
+        if (encoding := run("SHOW server_encoding").scalar()) != "UTF8":
+            message = f"The database {self.name} has the encoding {encoding}."
+            raise StoreError(message, "Make one with ENCODING 'UTF8'.")
+        [version, is_created] = run(
+            "SELECT coalesce(installed_version, default_version), installed_version IS NOT NULL"
+            " FROM pg_available_extensions WHERE name = 'vector'"
+        ).first() or ("0", False)
+        may_create = run("SHOW is_superuser").scalar() == "on"
+        if [*map(int, version.split("."))] < LEAST_PGVECTOR or not (is_created or may_create):
+            raise StoreError(f"The database {self.name} lacks the extension vector.", _EXTENSION)
+
+
+def _name(url: str) -> str:
+    try:
+        parts = conninfo_to_dict(url)
+    except (psycopg.Error, ValueError):  # its message may repeat the password
+        hint = "Write it as postgresql://USER:PASSWORD@HOST/NAME, with %40 for an @ and so on."
+        raise InvalidSettings("The database's address cannot be read.", hint) from None
+    place = ":".join(str(parts[key]) for key in ("host", "port") if key in parts)
+    return f"postgresql://{place.rpartition('@')[2]}/{parts.get('dbname', '')}"
+
+
+def _node(file: Path) -> str:
+    """It belongs to the folder, so that a copy of the settings makes no second keeper."""
+    with FileLock(f"{file}.lock"):
+        if not (file.exists() and file.stat().st_size):
+            file.write_text(secrets.token_hex(16), encoding="ascii")
+        return file.read_text(encoding="ascii")

@@ -1,0 +1,97 @@
+"""Presence across machines: a row that its process renews, judged by the database's clock.
+
+A process that dies loses its connection, and is known to be gone at once. One that is paused or
+cut off is, once its lease has run out.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psycopg
+
+from citevault.errors import StoreError
+from citevault.store.database import Database
+from citevault.store.postgres.pool import Connection, Pool
+
+RENEWALS = 5
+"""In the time of one lease."""
+# After the server's restart, each process has one lease's time to come back.
+_ALIVE = """
+    CASE WHEN renewed_at < pg_postmaster_start_time()
+    THEN clock_timestamp() < pg_postmaster_start_time() + lasts
+    ELSE clock_timestamp() < renewed_at + lasts AND EXISTS (SELECT FROM pg_stat_get_activity(pid))
+    END
+"""
+_RENEW = """
+    WITH dropped AS (
+        DELETE FROM leases WHERE token = ANY(%(ended)s) OR renewed_at < now() - interval '1 day'
+        AND token != ALL(%(held)s)
+    )
+    INSERT INTO leases
+    SELECT unnest(%(held)s::text[]), pg_backend_pid(), now(), make_interval(secs => %(seconds)s)
+    ON CONFLICT (token) DO UPDATE SET pid = excluded.pid, renewed_at = excluded.renewed_at
+"""
+
+
+class Leases:
+    def __init__(self, db: Database, pool: Pool, seconds: int) -> None:
+        self._db, self._pool, self._seconds = db, pool, seconds
+        self._held: set[str] = set()
+        self._ended: set[str] = set()
+        self._lock = threading.Lock()
+        self._connection: Connection | None = None
+        self._closed: threading.Event | None = None
+
+    @contextmanager
+    def hold(self, token: str) -> Iterator[None]:
+        try:
+            with self._lock:
+                self._held.add(token)
+                self._renew()
+                if not self._closed:
+                    self._closed = threading.Event()
+                    arguments = [self._closed]
+                    threading.Thread(None, self._beat, "leases", arguments, daemon=True).start()
+            yield
+        finally:
+            with self._lock, suppress(StoreError):  # the next beat tries again
+                self._held.discard(token)
+                self._ended.add(token)
+                self._renew()
+
+    def is_alive(self, token: str) -> bool:
+        return token in self._held or self._any("token = ?", token)
+
+    def any_alive(self, prefix: str) -> bool:
+        return self._any("starts_with(token, ?)", prefix)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._closed:
+                self._closed.set()
+            if self._connection:
+                self._connection.close()
+            self._closed = self._connection = None
+
+    def _any(self, condition: str, value: str) -> bool:
+        with self._db.read() as tx:
+            return bool(tx.value(f"SELECT 1 FROM leases WHERE {condition} AND {_ALIVE}", value))
+
+    def _beat(self, closed: threading.Event) -> None:
+        while not closed.wait(self._seconds / RENEWALS):
+            with self._lock, suppress(StoreError):
+                if not closed.is_set() and (self._held or self._ended):
+                    self._renew()
+
+    def _renew(self) -> None:
+        """On a connection of its own, so that it waits for no writer."""
+        values = {"held": [*self._held], "ended": [*self._ended], "seconds": self._seconds}
+        with self._db.explained():
+            if self._connection:
+                with suppress(psycopg.OperationalError):
+                    self._connection.execute(_RENEW, values)
+            if not self._connection or self._connection.closed:
+                self._connection = self._pool.connect()
+                self._connection.execute(_RENEW, values)
+        self._ended.clear()

@@ -1,0 +1,49 @@
+"""The tables that both databases have, and a digest of a table's rows that both agree on."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from typing import Any
+
+from citevault.store.creation import SCHEMA
+
+# A new database has these rows already, and the last is of one run's workers.
+_NOT_COPIED = ("alembic_version", "index_state", "shares")
+
+
+@dataclass
+class Tally:
+    """It does not depend on the order of the rows."""
+
+    rows: int = 0
+    digest: int = 0
+
+    def counting(self, rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+        for row in rows:
+            plain = [int(value) if isinstance(value, bool) else value for value in row]
+            self.rows += 1
+            self.digest += int.from_bytes(hashlib.sha256(repr(plain).encode()).digest())
+            yield row
+
+
+def columns() -> dict[str, list[str]]:
+    """By table, each after those that it refers to."""
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript(SCHEMA.read_text(encoding="utf-8"))
+
+        def listed(select: str, *values: str) -> list[str]:
+            return [row[0] for row in model.execute(select, values)]
+
+        own = (
+            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'passage_terms*'"
+        )
+        parents = 'SELECT "table" FROM pragma_foreign_key_list(?1) WHERE "table" != ?1'
+        order = TopologicalSorter({table: listed(parents, table) for table in listed(own)})
+        return {
+            table: listed("SELECT name FROM pragma_table_info(?)", table)
+            for table in order.static_order()
+            if table not in _NOT_COPIED
+        } | {"passage_terms": ["rowid", "context", "body"]}
