@@ -16,6 +16,8 @@ from citevault.wiki.pages import Page
 from citevault.wiki.text import names, pagefile
 from citevault.wiki.text.content import Sentence
 
+RECENT_UPLOADS = 10
+
 
 @dataclass(frozen=True)
 class Waiting:
@@ -26,6 +28,8 @@ class Waiting:
     time: str
     blocking: int
     noted: int
+    conflicts: bool
+    """Approving it supersedes a memory that it does not name."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Marked:
     """A sentence of a page, as it stands today."""
 
     sentence: Sentence
+    own_labels: set[str]
+    """Of the footnotes that a person wrote, which cite nothing."""
     claim: Claim
     """With its citations where they stand now; or, if it is stale, as they were."""
     stale: bool
@@ -81,9 +87,11 @@ def waiting(context: Context, offset: int, limit: int) -> list[Waiting]:
         )
     found = []
     for item, kind, title, author, created, findings in rows:
-        blocks = [finding["severity"] == "blocking" for finding in json.loads(findings)]
+        listed = json.loads(findings)
+        blocks = [finding["severity"] == "blocking" for finding in listed]
+        conflicts = any(finding["code"] == "conflict" for finding in listed)
         counts = blocks.count(True), blocks.count(False)
-        found.append(Waiting(item, kind, title, author, timestamp(created), *counts))
+        found.append(Waiting(item, kind, title, author, timestamp(created), *counts, conflicts))
     return found
 
 
@@ -118,6 +126,19 @@ def source_files(context: Context, words: str, state: str, offset: int, limit: i
     counts = dict(map(tuple, grouped))
     matching = counts.get(state, 0) if state else sum(counts.values())
     return Files(window, matching, counts, passages, pending)
+
+
+def dropped_uploads(context: Context) -> list[dict[str, str]]:
+    """An upload that cannot be read is not kept, so only its job knows of it."""
+    with context.db.read() as tx:
+        rows = tx.rows(
+            "SELECT result FROM jobs WHERE principal = coalesce(?, principal)"
+            " AND result IS NOT NULL AND arguments LIKE '%\"uploads\":%'"
+            " ORDER BY created_at DESC LIMIT ?",
+            *(context.principal.confined_to, RECENT_UPLOADS),
+        )
+    latest = {file["source"]: file for [row] in rows[::-1] for file in json.loads(row)["files"]}
+    return [file for file in latest.values() if file["status"] in ("failed", "skipped")]
 
 
 def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> Shelf:
@@ -164,7 +185,13 @@ def page(context: Context, typed: str) -> Opened:
         contradictions = disputes.of_page(tx, found.id)
         contested = {s.claim.text for f in contradictions for s in f.sides if s.page_id == found.id}
         sentences = [
-            Marked(sentence, now or sentence.claim, not now, sentence.claim.text in contested)
+            Marked(
+                sentence,
+                content.own_labels,
+                now or sentence.claim,
+                not now,
+                sentence.claim.text in contested,
+            )
             for sentence in content.sentences_in(body)
             for now in [staleness.current(anchors, sentence.claim)]
         ]

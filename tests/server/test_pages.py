@@ -14,7 +14,6 @@ KINDS = {"loader": ["ingest"], "guest": ["read"], "person": None}
 ALL, READ, PERSON = set(KINDS), {"guest", "person"}, {"person"}
 # Who is let in, and what they get for an empty form or an id that is not there. Others get 403.
 PAGES = {
-    "GET /": (READ, 200),
     "POST /": (READ, 422),
     "GET /search": (READ, 200),
     "GET /verify": (READ, 200),
@@ -49,7 +48,7 @@ PAGES = {
     "POST /cases/{case}/decide": (set(), 0),
     "POST /cases/{case}/successor": (PERSON, 404),
 }
-OPEN = {"GET /static/{name}", "GET /signin", "POST /signin", "POST /signout"}
+OPEN = {"GET /", "GET /static/{name}", "GET /signin", "POST /signin", "POST /signout"}
 
 
 def parsed(response):
@@ -154,6 +153,32 @@ def test_a_refused_form_comes_back_with_the_cause_and_what_was_typed(served, per
 
     assert refused.status_code == 422 and "limit" in cause(refused)
     assert parsed(refused).xpath("//details[@open]//textarea")[0].text == "\n" + typed
+
+
+def test_the_start_page_leads_each_to_what_they_may_see(served, clients):
+    answers = [client.get("/") for client in (served.client(), clients["loader"], clients["guest"])]
+    assert [answer.status_code for answer in answers] == [401, 303, 200]
+
+
+def test_what_was_typed_is_kept_when_another_has_decided_meanwhile(served, person):
+    item = served.vault.memory.remember("The rope is in the shed.").id
+    served.vault.review.approve(item)
+    refused = person.send_form(f"/review/{item}/edit", form="edit", text="It is in the loft.")
+    assert refused.status_code == 409 and "It is in the loft." in refused.text
+
+
+def test_a_memory_shows_its_reach_and_is_not_selected_with_all_if_it_conflicts(served, person):
+    memory = served.vault.memory
+    memory.remember("The staging port is 8080.", project="atlas", approve=True)
+    item = memory.remember("The staging port is 9090.", project="atlas", expires="7d").id
+    page = parsed(person.get(f"/review/{item}"))
+    assert "project atlas · expires 2" in page.find_class("diff")[0].text_content()
+    assert item in page.xpath("//input[@data-blocked]/@value")
+
+
+def test_a_live_answer_says_what_was_read(served):
+    answer = served.signed_in("admin", operator=True).send_form("/", q="Which jobs have failed?")
+    assert parsed(answer).xpath("//h2/text()")[0] == "vault.jobs" and "state=failed" in answer.text
 
 
 def test_a_batch_is_published_whole_or_not_at_all(served, person):

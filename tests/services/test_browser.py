@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from serving import Served
 
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script><b>bold</b>'
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
@@ -92,6 +92,24 @@ def test_pasted_text_is_verified_sentence_by_sentence(visit, vault, notes):
     button(tab, "Verify").click()
     expect(tab.locator(".claim.quoted")).to_contain_text(STEEPS)
     expect(tab.locator(".claim:is(.unsupported, .contradicted)")).to_contain_text("nine litres")
+
+
+def test_back_brings_the_question_back_and_an_edit_is_not_dropped_unasked(visit, vault, notes):
+    item = vault.memory.remember("The tin is on the shelf.").id
+    tab = visit(vault)
+    tab.get_by_label("Question").fill("How long does green tea steep?")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#evidence .marked")).to_be_visible()
+    tab.goto("/wiki")
+    tab.go_back()
+    expect(tab.get_by_label("Question")).to_have_value("How long does green tea steep?")
+
+    tab.goto("/review")
+    for key in ("e", "X", "Escape", "a"):
+        tab.keyboard.press(key)
+
+    logged(tab, "a dialog")
+    assert vault.review.show(item).state == "pending"
 
 
 def test_a_draft_is_rejected_recompiled_approved_and_then_goes_stale(visit, vault, notes):

@@ -14,6 +14,7 @@ from citevault.review.items import Item
 from citevault.sources import anchoring, quoting
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction, edits, git, outbox
+from citevault.store.clock import day
 
 # What an approval supersedes: the one that is named, and for a person also those that conflict.
 _NAMED, _CONFLICTING = ("replaces",), ("replaces", "conflict")
@@ -163,5 +164,6 @@ def _for_a_person(tx: Transaction, record: Record) -> list[str]:
 def _marked(sign: str, record: Record) -> list[str]:
     about = [record.said, record.project and f"project {record.project}"]
     about += ["private"] * record.private + [f"#{tag}" for tag in record.tags]
+    about += [f"expires {day(record.expires_at)}"] if record.expires_at else []
     head = f"@@ {record.id}: {' · '.join(filter(None, about))}"
     return [head, *(f"{sign} {line}" for line in record.content.split("\n"))]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
+from markupsafe import escape
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.requests import Request
@@ -24,7 +25,7 @@ ROWS = 50
 FORM_BYTES = 4_000_000
 MOST_FIELDS = 1100
 # A form's own bookkeeping, which nobody typed.
-_UNTYPED = ("csrf", "form", "id", "next", "token", "item")
+_UNTYPED = ("csrf", "form", "id", "next", "token", "item", "action", "revision")
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ def _answer(visit: Visit, handler: Handler, back: Handler | None, signed_in: boo
             cookies.require_csrf(request, visit.typed("csrf"))
         return _response(visit, handler(visit, **request.path_params), None)
     except CitevaultError as error:
-        response = _response(visit, _refused(visit, error, back), error)
+        response = _refused(visit, error, back)
         response.status_code = STATUSES.get(error.code, 500)
         response.headers[rendering.ERROR_HEADER] = error.code
         if isinstance(error, Unauthenticated):
@@ -138,20 +139,23 @@ def _answer(visit: Visit, handler: Handler, back: Handler | None, signed_in: boo
         return response
 
 
-def _refused(visit: Visit, error: CitevaultError, back: Handler | None) -> View | Go | Response:
-    fields = visit.form.multi_items()
+def _refused(visit: Visit, error: CitevaultError, back: Handler | None) -> Response:
     kept = [
         (name, text)
-        for name, text in fields
-        if isinstance(text, str) and text and name not in _UNTYPED
+        for name in visit.form
+        if name not in _UNTYPED
+        for text in visit.all(name)
+        if text
     ]
     if isinstance(error, Unauthenticated):
-        return View("sign_in", {"kept": kept})
-    if back:
-        with suppress(CitevaultError):
-            if isinstance(view := back(visit, **visit.request.path_params), View):
-                return view
-    return View("error", {"kept": kept})
+        return _response(visit, View("sign_in", {"kept": kept}), error)
+    with suppress(CitevaultError):
+        if back and isinstance(view := back(visit, **visit.request.path_params), View):
+            page = _response(visit, view, error)
+            # The form is gone if, say, another person has decided on its item meanwhile.
+            if all(escape(text).encode() in page.body for name, text in kept if text != "on"):
+                return page
+    return _response(visit, View("error", {"kept": kept}), error)
 
 
 def _response(visit: Visit, result: View | Go | Response, error: CitevaultError | None) -> Response:

@@ -1,18 +1,21 @@
 from typing import get_args
 
 from citevault import browsing
+from citevault.ask.reads.outcome import Retained
 from citevault.ask.report import shown
 from citevault.errors import InvalidInput
+from citevault.evidence.source import Claim
 from citevault.index.search import Mode
-from citevault.server.web.routing import Pages, View, Visit
+from citevault.server.web.routing import Go, Pages, View, Visit
 
 pages = Pages()
 HITS = 20
 
 
 @pages.get("/")
-def home(visit: Visit) -> View:
-    visit.context.principal.require("read")
+def home(visit: Visit) -> View | Go:
+    if "read" not in visit.context.principal.scopes:
+        return Go("/review")
     question = visit.typed("q") or visit.query("q")
     return View(
         "ask", {"q": question, "answer": None, "has_sources": browsing.has_sources(visit.context)}
@@ -27,9 +30,10 @@ def ask(visit: Visit) -> View:
     )
     claims = shown(answer.claims)
     withheld = [claim for claim in answer.claims if claim not in claims]
-    return View(
-        "ask", {"q": visit.typed("q"), "answer": answer, "claims": claims, "withheld": withheld}
-    )
+    live = [(read, [c for c in claims if _is_row(c, read)]) for read in answer.retained]
+    others = [claim for claim in claims if not any(claim in rows for _, rows in live)]
+    parts = {"claims": claims, "others": others, "live": live, "withheld": withheld}
+    return View("ask", {"q": visit.typed("q"), "answer": answer, **parts})
 
 
 @pages.get("/search")
@@ -56,3 +60,9 @@ def verify_form(visit: Visit) -> View:
 def verify(visit: Visit) -> View:
     against = visit.typed("against").strip() or None
     return View("verify", {"checked": visit.vault.verify(visit.typed("text"), against=against)})
+
+
+def _is_row(claim: Claim, read: Retained) -> bool:
+    """Quoted from it, and not a model's words about it."""
+    cited = {(citation.source, citation.digest) for citation in claim.citations}
+    return claim.support == "quoted" and cited == {(read.source, read.digest)}

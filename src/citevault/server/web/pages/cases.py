@@ -131,6 +131,8 @@ def _request(visit: Visit) -> CaseRequest:
     pasted = zip_longest(visit.all("name"), visit.all("text"), fillvalue="")
     sources = [{"name": name, "text": literal(name, data)} for name, data in visit.files]
     sources += [{"name": name.strip(), "text": text} for name, text in pasted if name or text]
+    if not all(source["name"] for source in sources):
+        raise InvalidInput("A pasted source has no name.", "Give it one, such as fix.diff.")
     optional = {
         name: visit.typed(name).strip() or None
         for name in ("acceptance", "base", "patch", "profile", "id")

@@ -7,12 +7,12 @@ LISTED = 100
 
 
 @pages.get("/review")
-def inbox(visit: Visit, item: str = "") -> View:
+def inbox(visit: Visit, item: str = "") -> View | Go:
     items = browsing.waiting(visit.context, visit.offset, LISTED)
     if item or items:
         view = visit.vault.review.show(item or items[0].id)
         return View("review", {"items": items, "item": view, "size": LISTED})
-    return View("review", {"items": [], "item": None, "size": LISTED})
+    return Go("/review") if visit.offset else View("review", {"items": [], "item": None})
 
 
 pages.get("/review/{item}")(inbox)
@@ -54,7 +54,9 @@ def _approved(visit: Visit, items: list[str]) -> str:
         raise Conflict("\n".join(reasons), "Nothing was published.")
     done = approval.published
     what = f"“{done[0].title}”" if len(done) == 1 else f"{len(done)} items"
-    return " ".join([f"Approved {what}.", *approval.warnings])
+    gone = sum(len(item.supersedes) for item in done)
+    replaced = [f"Memories superseded: {gone}."] * bool(gone)
+    return " ".join([f"Approved {what}.", *replaced, *approval.warnings])
 
 
 def _after(visit: Visit, item: str) -> str:

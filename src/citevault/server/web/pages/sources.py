@@ -29,10 +29,7 @@ def listing(visit: Visit) -> View:
     jobs = [job for job in visit.vault.jobs.list().jobs if job.kind in ("ingest", "embed")]
     waiting = [job for job in jobs if not job.ended]
     going = [job for job in waiting if job.state == "running"] or waiting[:1]
-    # An upload that cannot be read is not kept, so only its job knows of it.
-    latest = next((job for job in jobs if "uploads" in job.arguments), None)
-    sent = (visit.vault.jobs.show(latest.id).result or {}) if latest else {}
-    dropped = [file for file in sent.get("files", []) if file["status"] in ("failed", "skipped")]
+    dropped = browsing.dropped_uploads(visit.context)
     return View("sources", {"found": found, "jobs": going, "dropped": dropped})
 
 

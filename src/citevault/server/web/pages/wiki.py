@@ -29,7 +29,12 @@ def read(visit: Visit, page: str, dispute: str = "") -> View:
     text = prose.html(opened.body, opened.sentences, opened.targets)
     return View(
         "page",
-        {"page": opened, "text": text, "graph": neighbourhood.drawn(opened.backlinks, linked)},
+        {
+            "page": opened,
+            "text": text,
+            "linked": linked,
+            "graph": neighbourhood.drawn(opened.backlinks, linked),
+        },
     )
 
 

@@ -27,6 +27,21 @@ function settle(part) {
   else marked?.scrollIntoView({ block: "center" });
 }
 
+// What is typed into an item's forms is not dropped unasked.
+
+function unsaved(except) {
+  const fields = all(".actions :is(textarea, input:not([type=checkbox]))");
+  return fields.some((field) => field.form !== except && field.value !== field.defaultValue);
+}
+
+function mayDiscard(except) {
+  return !unsaved(except) || confirm("You have typed something that is not saved. Discard it?");
+}
+
+addEventListener("beforeunload", (event) => {
+  if (unsaved() && !one("form[aria-busy]")) event.preventDefault();
+});
+
 // Panes. One is emptied at once, so that no key acts on what was there, and a later choice ends an earlier one.
 
 const loading = {};
@@ -34,6 +49,7 @@ const loading = {};
 async function open(link) {
   const name = link.dataset.pane;
   const pane = document.getElementById(name);
+  if (name === "detail" && !mayDiscard()) return;
   loading[name]?.abort();
   const { signal } = (loading[name] = new AbortController());
   for (const other of all(`[data-pane=${name}][aria-current]`)) other.removeAttribute("aria-current");
@@ -125,7 +141,7 @@ function countSelected() {
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const typing = target.matches("textarea, select, input:not([type=checkbox])");
-  if (typing && key === "Enter" && (event.ctrlKey || event.metaKey)) return target.form?.requestSubmit();
+  if (typing && key === "Enter" && (event.ctrlKey || event.metaKey)) return target.form?.requestSubmit(one(".primary", target.form));
   const fold = key === "Escape" && target.closest(".actions details[open]");
   if (fold) {
     fold.open = false;
@@ -145,7 +161,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("submit", (event) => {
-  if (event.target.hasAttribute("aria-busy")) event.preventDefault();
+  if (event.target.hasAttribute("aria-busy") || !mayDiscard(event.target)) event.preventDefault();
   if (!event.defaultPrevented) event.target.setAttribute("aria-busy", "true");
 });
 
@@ -235,6 +251,13 @@ function intake(form) {
     one("input", source).focus();
   });
   count();
+}
+
+// An answer is the reply to a form, which Back cannot fetch again. It brings back what was asked.
+const asked = one("[data-recall] :is([name=q], [name=text])");
+if (asked) {
+  asked.value ||= history.state?.asked ?? "";
+  history.replaceState({ asked: asked.value }, "", location.href);
 }
 
 settle(document);
