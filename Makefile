@@ -3,6 +3,8 @@ BIN := .venv/bin
 READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
 SERVICES := $(CURDIR)/.venv/services
+WITH_SERVICES := PATH="$(SERVICES)/bin:$$PATH"
+WITHOUT_A_DATABASE := evidence encoders sources/formats
 
 # The tests start many processes, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -15,10 +17,10 @@ demo: $(READY)
 test: $(READY_FOR_TESTS)
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
-test-services: $(READY_FOR_TESTS)
-	@test -e $(SERVICES)/bin/ollama -a -e $(SERVICES)/bin/postgres || ! command -v micromamba > /dev/null \
-		|| micromamba create --yes --quiet --prefix $(SERVICES) --channel conda-forge 'ollama=*=cpu*' postgresql
-	PATH="$$PATH:$(SERVICES)/bin" $(BIN)/pytest -q -rs tests/services
+test-services: $(READY_FOR_TESTS) $(SERVICES)/.ready
+	$(WITH_SERVICES) $(BIN)/pytest -q -rs -n 2 --dist loadfile tests/services
+	$(WITH_SERVICES) $(BIN)/pytest -q -n 2 --dist loadfile --postgres $(WITHOUT_A_DATABASE:%=--ignore=tests/%) \
+		tests tests/services/test_jobs.py
 
 lint: $(READY_FOR_TESTS)
 	$(BIN)/ruff check .
@@ -26,7 +28,7 @@ lint: $(READY_FOR_TESTS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY_FOR_TESTS)
+bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=path"; exit 2; }
 	$(BIN)/python benchmarks/retrieval.py "$(DATA)"
 	$(BIN)/python benchmarks/transcripts.py "$(DATA)"
@@ -42,6 +44,8 @@ bench: $(READY_FOR_TESTS)
 	$(BIN)/python benchmarks/memory_scale.py
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
 	$(BIN)/python benchmarks/server.py "$(DATA)"
+	$(WITH_SERVICES) $(BIN)/python benchmarks/postgres.py "$(DATA)"
+	$(WITH_SERVICES) $(BIN)/python benchmarks/workers.py
 
 generate: $(READY)
 	$(BIN)/python -m citevault.store.migrate > src/citevault/store/schema.sql
@@ -59,3 +63,8 @@ $(READY): pyproject.toml requirements.lock
 $(READY_FOR_TESTS): $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev,ocr,audio]'
 	touch $@
+
+# Without micromamba, the programs on the PATH are used.
+$(SERVICES)/.ready: | $(READY)
+	! command -v micromamba > /dev/null || { micromamba create --yes --quiet --prefix $(SERVICES) \
+		--channel conda-forge 'ollama=*=cpu*' postgresql pgvector && touch $@; }

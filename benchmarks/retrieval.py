@@ -8,6 +8,8 @@ from statistics import mean
 
 from datasets import abstracts, data_folder, records, vault_of
 
+from citevault import Vault
+
 MODES = ("keyword", "hybrid", "best")
 # Enough passages to hold ten different documents.
 HITS = 40
@@ -28,19 +30,24 @@ def ndcg(ranking: list[str], relevant: set[str]) -> float:
     return found / sum(gains[: len(relevant)])
 
 
+def score(vault: Vault, folder: Path, mode: str) -> tuple[float, int]:
+    """With the number of queries."""
+    relevant, scores = relevant_documents(folder / "qrels.tsv"), []
+    for query in records(folder / "queries.jsonl"):
+        if relevant[query["_id"]]:
+            hits = vault.search(query["text"], top_k=HITS, mode=mode).hits
+            documents = dict.fromkeys(Path(hit.source).stem for hit in hits)
+            scores.append(ndcg(list(documents), relevant[query["_id"]]))
+    return mean(scores), len(scores)
+
+
 def main() -> None:
     for name in ("scifact", "cranfield"):
         folder = data_folder() / name
-        relevant = relevant_documents(folder / "qrels.tsv")
-        queries = [query for query in records(folder / "queries.jsonl") if relevant[query["_id"]]]
         with vault_of(abstracts(folder / "corpus.jsonl")) as vault:
             for mode in MODES:
-                scores = []
-                for query in queries:
-                    hits = vault.search(query["text"], top_k=HITS, mode=mode).hits
-                    documents = dict.fromkeys(Path(hit.source).stem for hit in hits)
-                    scores.append(ndcg(list(documents), relevant[query["_id"]]))
-                print(f"{name} {mode}: nDCG@10 {mean(scores):.3f} over {len(scores)} queries")
+                figure, queries = score(vault, folder, mode)
+                print(f"{name} {mode}: nDCG@10 {figure:.3f} over {queries} queries")
 
 
 if __name__ == "__main__":

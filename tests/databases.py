@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -88,6 +89,15 @@ class Cluster:
     def _run(self, name, *arguments):
         command = [program(name), "-D", "data", *arguments]
         subprocess.run(command, user=self._user, cwd=self._home, check=True, capture_output=True)
+
+
+def another_database():
+    """For a test's second vault. With SQLite, each folder has its own anyway."""
+    if url := os.environ.get(VARIABLE):
+        name = f"other{secrets.token_hex(8)}"
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE prepared")
+        os.environ[VARIABLE] = f"{url.rpartition('/')[0]}/{name}"  # until the test ends
 
 
 def environment_of(vault):

@@ -1,7 +1,9 @@
+import shutil
 import threading
 import zipfile
 
 import pytest
+from databases import another_database
 from kitchen import NOTES, STEEPS, claim, publish
 
 from citevault import CitevaultError, Vault
@@ -33,6 +35,7 @@ def test_a_backup_made_during_writes_restores_whole_and_apart(filled, tmp_path, 
     writer.join()
     assert made.returncode == 0
     assert (tmp_path / "b.zip").stat().st_mode & 0o077 == 0
+    another_database()
     assert cli("restore", tmp_path / "b.zip", tmp_path / "copy").returncode == 0
     with Vault.open(tmp_path / "copy") as copy:
         assert copy.doctor().problems == []
@@ -49,10 +52,11 @@ def test_a_lost_database_is_restored_in_place_and_later_edits_survive(filled, tm
         lambda: filled.backup(tmp_path / "b.zip"),
         lambda: Vault.restore(tmp_path / "b.zip", filled.path),
     ):
-        with pytest.raises(CitevaultError, match="is there already"):
+        with pytest.raises(CitevaultError, match=r"is there already|is not empty"):
             refused()
     filled.close()
-    (tmp_path / "elsewhere").rename(tmp_path / "lost")
+    shutil.rmtree(tmp_path / "elsewhere", ignore_errors=True)
+    another_database()
     page = filled.path / "wiki/self/Green tea.md"
     page.write_text(page.read_text(encoding="utf-8") + "\nWritten later.\n", encoding="utf-8")
     assert "Green tea.md differs" in Vault.restore(tmp_path / "b.zip", filled.path).warnings[0]

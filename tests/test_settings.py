@@ -31,6 +31,7 @@ def test_a_bad_setting_is_named(configured, toml, named):
     assert refused.value.code == "invalid_settings"
 
 
+@pytest.mark.sqlite_only
 def test_every_setting_in_the_template_is_valid_once_uncommented(vault, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     file = vault.path / "citevault.toml"

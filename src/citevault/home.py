@@ -7,6 +7,7 @@ from pathlib import Path
 from citevault import settings
 from citevault.errors import InvalidInput, NotFound, StoreError
 from citevault.settings import FILE_NAME, Settings, absolute
+from citevault.store.opening import open_database
 
 StrPath = str | os.PathLike[str]
 
@@ -103,6 +104,8 @@ def initialise(folder: Path, address: str | None = None) -> None:
             if database != (written.store.url or str(written.database)):
                 raise InvalidInput(f"{folder} is a vault already.", f"Set the database in {file}.")
         folder.mkdir(parents=True, exist_ok=True)
+        if wanted and wanted.store.url:  # an address that does not work is not written down
+            open_database(wanted, to_fill=True).close()
         present = ignore.read_bytes() if ignore.exists() else b""
         if missing := [line.encode() for line in IGNORED if line.encode() not in present.split()]:
             with ignore.open("ab") as output:

@@ -200,7 +200,8 @@ def test_a_migration_that_would_drop_feedback_is_undone(lab, case, monkeypatch):
     lab.cases.assess(case.case, assessment(case))
 
     def careless(config, revision):
-        config.attributes["connection"].exec_driver_sql("DROP TABLE case_feedback")
+        for table in ("case_lineage", "case_feedback"):
+            config.attributes["connection"].exec_driver_sql(f"DROP TABLE {table}")
 
     monkeypatch.setattr(migrate.command, "upgrade", careless)
     with refused("store_error", "would drop rows of case_feedback"):

@@ -71,12 +71,13 @@ def test_unusable_input_exits_with_2_and_the_common_error(cli, arguments, code):
 def test_init_keeps_what_a_folder_has(cli, write):
     notes = write({**NOTES, ".gitignore": "mine"})
     for _ in range(2):
-        assert cli("init", notes, "--git", "--json").json == {"path": str(notes)}
+        assert cli("init", notes, "--git", "--json").json == {"path": str(notes), "warnings": []}
     ignored = (notes / ".gitignore").read_text("utf-8").split()
     assert ignored == ["mine", ".citevault/", "wiki/.drafts/", "memory/inbox/"]
     assert (notes / ".git").is_dir()
 
 
+@pytest.mark.sqlite_only
 def test_init_can_keep_the_database_elsewhere(cli, tmp_path):
     cli("init", "synced", "--database", f"sqlite:///{tmp_path}/local/state.db")
     assert cli("status", "--vault", "synced").returncode == 0

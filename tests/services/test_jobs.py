@@ -213,6 +213,7 @@ def test_a_kind_that_opts_out_is_neither_taken_over_nor_retried(
     assert b"run only once" in retry.communicate()[0]
 
 
+@pytest.mark.sqlite_only
 def test_a_job_queued_by_another_release_still_runs(configured, write, work):
     vault = configured(QUIET)
     job = vault.jobs.ingest(write(NOTES)).id
@@ -226,6 +227,7 @@ def test_a_job_queued_by_another_release_still_runs(configured, write, work):
     assert len(ended(vault, job).outputs) == 3
 
 
+@pytest.mark.sqlite_only
 def test_a_job_and_its_delivery_commit_together(configured):
     vault = configured(QUIET)
     vault.jobs.audit()

@@ -47,6 +47,7 @@ def test_a_kill_while_embedding_loses_nothing(vault, write):
         (None, "not a database"),
     ],
 )
+@pytest.mark.sqlite_only
 def test_a_database_that_is_not_ours_is_refused_untouched(tmp_path, damage, cause):
     Vault.open(create=True).close()
     file = tmp_path / "vault" / ".citevault" / "state.db"
@@ -66,6 +67,7 @@ def test_a_new_database_has_the_schema_that_the_migrations_make():
     assert f"VALUES('{database.REVISION}')" in migrate.schema()
 
 
+@pytest.mark.sqlite_only
 def test_an_empty_file_is_migrated_into_a_working_database(tmp_path, write):
     write({"citevault.toml": "", ".citevault/state.db": ""}, "vault")
     with Vault.open() as vault:

@@ -80,6 +80,7 @@ def is_published(path):
     return published
 
 
+@pytest.mark.sqlite_only
 def test_a_process_killed_at_any_step_leaves_the_batch_whole_or_absent(vault, batch, tmp_path):
     vault.close()
     copy, outcomes = tmp_path / "copy", []
@@ -120,6 +121,7 @@ def test_a_folder_that_cannot_be_written_fails_clearly_and_loses_nothing(cli, va
     assert is_published(vault.path)
 
 
+@pytest.mark.sqlite_only
 def test_a_full_disk_fails_clearly_and_loses_nothing(vault, batch):
     def fill():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

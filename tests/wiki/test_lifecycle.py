@@ -4,6 +4,7 @@ import itertools
 import tempfile
 from pathlib import Path
 
+from databases import another_database
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -31,6 +32,7 @@ class Lifecycle(RuleBasedStateMachine):
         self.serial = itertools.count()
         for name in FACTS:
             self.save(name)
+        another_database()
         self.vault = Vault.open(Path(self.scratch.name, "vault"), create=True)
         self.vault.add(self.notes, embed=False)
         self.compile()

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from databases import stored
+from databases import another_database, stored
 from kitchen import NOTES, STEEPS, claim, publish, said, states, swap
 
 from citevault import Vault
@@ -99,6 +99,7 @@ def test_a_stale_proposed_page_keeps_its_other_claims_when_redrafted(vault, note
 
 def test_check_works_in_a_fresh_clone_that_has_no_database(vault, notes, wiki, tmp_path):
     shutil.copytree(vault.path, tmp_path / "clone", ignore=shutil.ignore_patterns(".citevault"))
+    another_database()
     with Vault.open(tmp_path / "clone") as clone:
         clone.add(notes, embed=False)
         assert stale(clone) == set()

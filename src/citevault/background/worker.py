@@ -114,7 +114,8 @@ class Worker:
                 DBOS.run_step({"name": "attempt"}, self._run, job_id)
 
             keeps_files = self._db.keeps_files()
-            DBOS.listen_queues([lane.name for lane in LANES if keeps_files or lane != FOLDERS])
+            self._lanes = [lane.name for lane in LANES if keeps_files or lane != FOLDERS]
+            DBOS.listen_queues(self._lanes)
             DBOS.launch()
             for lane in LANES:
                 DBOS.register_queue(
@@ -190,11 +191,13 @@ class Worker:
                     self._deliver_strays()
                 if busy and all(KINDS[one.job.kind].lane != WIKI for one in [*self._running]):
                     self._helping.offer()
-                for lane in LANES if busy else ():
-                    DBOS.wake_queue(lane.name)
+                for lane in self._lanes if busy else ():
+                    DBOS.wake_queue(lane)
                 if now > tidied + TIDY_SECONDS:
                     tidied = now
                     DBOS.delete_workflows([done.workflow_id for done in _deliveries("SUCCESS")])
+            except StoreError as error:
+                logs.event("patrol failed", logging.ERROR, error=error.message)
             except Exception as error:
                 logs.failure("patrol failed", error)
             # DBOS frees a job's place a moment after its end commits, hence the further looks.

@@ -14,3 +14,9 @@ def until_signalled() -> threading.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, note)
     return signalled
+
+
+def wait_for(signalled: threading.Event) -> None:
+    """A signal that lands on another thread is handled only once the main one wakes."""
+    while not signalled.wait(0.5):
+        pass

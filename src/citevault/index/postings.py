@@ -56,10 +56,12 @@ def _uses(phrase: str, text: str, *, always: bool = False) -> Sql:
     if not (others or always):
         return f"SELECT passage_id, uses, length {own}", [first]
     both = "".join(f" AND passage_id IN (SELECT passage_id {own})" for _ in others)
-    uses = f"(octet_length({text}) - octet_length(replace({text}, ?, ''))) / octet_length(?)"
+    # Twice, since two that follow each other share a space.
+    without = f"replace(replace({text}, ?, '  '), ?, '  ')"
+    uses = f"(octet_length({text}) - octet_length({without})) / octet_length(?)"
     counted = (
         f"SELECT passage_id, length, (SELECT {uses} FROM passage_terms WHERE rowid = passage_id)"
     )
     # The offset keeps the planner from counting once more for the condition.
     select = f"SELECT * FROM ({counted} AS uses {own}{both} OFFSET 0) AS counted WHERE uses > 0"
-    return select, [f" {phrase} ", f" {phrase} ", first, *others]
+    return select, [f" {phrase} ", f" {phrase} ", phrase, first, *others]

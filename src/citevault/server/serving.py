@@ -82,7 +82,8 @@ class Server:
         thread = threading.Thread(target=run, name="http")
         thread.start()
         logs.event("serving", url=self.address.url)
-        self._signalled.wait()
+        while not self._signalled.wait(0.5):  # one that lands on another thread wakes nothing
+            pass
         self._server.should_exit = True
         thread.join()
         if not self._server.started:

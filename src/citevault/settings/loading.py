@@ -10,7 +10,7 @@ from dataclasses import MISSING, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from citevault.errors import InvalidSettings
+from citevault.errors import InvalidInput, InvalidSettings
 from citevault.settings.schema import (
     ModelRoles,
     NameOrFolder,
@@ -69,7 +69,7 @@ def _database(typed: str, base: Path | None) -> dict[str, Any]:
         return {"database": None, "url": f"postgresql{found[1]}"}
     if "://" in (path := address.removeprefix("sqlite:///")) or "password=" in path:
         hint = "Give a path, sqlite:///PATH or postgresql://USER@HOST/NAME."
-        raise InvalidSettings("The database is neither SQLite nor PostgreSQL.", hint)
+        raise InvalidInput("The database is neither SQLite nor PostgreSQL.", hint)
     return {"database": absolute(path, base), "url": None}
 
 

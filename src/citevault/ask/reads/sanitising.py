@@ -49,10 +49,13 @@ def is_secret_field(name: str) -> bool:
 
 def _configured(settings: Settings) -> Iterator[str]:
     tables = [*settings.readers.values(), *filter(None, map(settings.model, get_args(Role)))]
-    for table in tables:
-        for key, variable in (vars(table) | getattr(table, "options", {})).items():
-            if key.endswith("_env") and isinstance(variable, str):
-                secret = os.environ.get(variable, "").strip()
-                inner = re.findall(r"(?:://[^:/@]*:|password=|^Bearer )([^@\s&]+)", secret)
-                for found in (secret, *inner):
-                    yield from (found, unquote(found), quote(found, safe="", errors="replace"))
+    secrets = [
+        os.environ.get(variable, "").strip()
+        for table in tables
+        for key, variable in (vars(table) | getattr(table, "options", {})).items()
+        if key.endswith("_env") and isinstance(variable, str)
+    ]
+    for secret in [*secrets, settings.store.url or ""]:
+        inner = re.findall(r"(?:://[^:/@]*:|password=|^Bearer )([^@\s&]+)", secret)
+        for found in (secret, *inner):
+            yield from (found, unquote(found), quote(found, safe="", errors="replace"))

@@ -1,3 +1,4 @@
+import os
 import re
 
 import click
@@ -6,9 +7,11 @@ from citevault import home
 from citevault.cli.options import invocation, shared_options
 from citevault.cli.terminal import finish, say
 from citevault.settings import absolute
+from citevault.settings.loading import DATABASE_VARIABLE
 from citevault.store.git import enable
 from citevault.vault import Vault
 
+_OVERRULED = f"{DATABASE_VARIABLE} is set, and counts instead of the file."
 _IN_THE_FILE = (
     "The password is now in citevault.toml. CITEVAULT_DATABASE_URL keeps it out of there."
 )
@@ -28,6 +31,7 @@ def command(folder: str | None, git: bool, database: str | None) -> int:
         enable(path)
     next_step = "Next, from inside it or with --vault: citevault add FOLDER"
     warnings = [_IN_THE_FILE] * bool(re.search(r"://[^/]*:[^/]*@|password=", database or ""))
+    warnings += [_OVERRULED] * bool(database and os.environ.get(DATABASE_VARIABLE))
     return finish(
         {"path": str(path), "warnings": warnings}, lambda _: say(f"{path} is a vault.\n{next_step}")
     )

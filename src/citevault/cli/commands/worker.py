@@ -1,7 +1,7 @@
 import click
 
 from citevault.cli.options import open_vault, shared_options
-from citevault.cli.signals import until_signalled
+from citevault.cli.signals import until_signalled, wait_for
 
 
 @click.command("worker")
@@ -15,4 +15,4 @@ def command() -> None:
     signalled = until_signalled()
     with open_vault() as vault, behind(vault, watching=False):
         logs.event("working", vault=str(vault.path))
-        signalled.wait()
+        wait_for(signalled)

@@ -1,0 +1,109 @@
+"""Search on PostgreSQL beside SQLite: its ranking on SciFact, and its speed on a large vault."""
+
+import os
+import random
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean, median, quantiles
+from unittest.mock import patch
+
+import numpy as np
+import retrieval
+from datasets import abstracts, data_folder, records, vault_of
+
+from citevault import Vault
+from citevault.index import embedding, passages
+from citevault.vault import context_of
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from databases import VARIABLE, Cluster, sql
+
+PASSAGES, SECTIONS, SENTENCES = 200_000, 50, 3
+QUERIES = 150
+SERVER = ("-c fsync=on", "-c shared_buffers=1GB", "-c max_wal_size=4GB", "-c random_page_cost=1.1")
+
+
+@contextmanager
+def moved(vault: Vault, cluster: Cluster) -> Iterator[Vault]:
+    began = time.perf_counter()
+    vault.migrate(url := cluster.empty())
+    print(f"Migrated in {time.perf_counter() - began:.0f} s", flush=True)
+    with patch.dict(os.environ, {VARIABLE: url}), Vault.open(vault.path) as copy:
+        yield copy
+
+
+def ranking(cluster: Cluster, folder: Path) -> dict[str, np.ndarray]:
+    """Returns each abstract's vector, by its file's name."""
+    with vault_of(abstracts(folder / "corpus.jsonl")) as vault, moved(vault, cluster) as copy:
+        for mode in ("keyword", "hybrid"):
+            both = [retrieval.score(one, folder, mode)[0] for one in (vault, copy)]
+            print(f"SciFact {mode}: nDCG@10 {both[0]:.4f} on SQLite, {both[1]:.4f} on PostgreSQL")
+        joined = "FROM vectors JOIN passages USING (hash) JOIN sources s ON s.id = source_id"
+        rows = sql(vault, f"SELECT name, vector {joined} WHERE length(vector) > 0")
+    return {Path(name).name: np.frombuffer(vector, "<f2") for name, vector in rows}
+
+
+def fill(vault: Vault, docs: Path, texts: dict[str, str], real: dict[str, np.ndarray]) -> None:
+    """Passages of real sentences, whose made-up vectors are their abstracts' mean, and noise."""
+    sentences = {
+        sentence: name
+        for name in real
+        for sentence in re.findall(r"(?<=\. )[A-Z][\w ,()-]{40,200}\.(?= )", texts[name])
+    }
+    pool, pick, noise = [*sentences], random.Random(0), np.random.default_rng(0)
+    docs.mkdir()
+    for file in range(PASSAGES // SECTIONS):
+        parts = (f"# {n}\n\n{'  '.join(pick.sample(pool, SENTENCES))}\n\n" for n in range(SECTIONS))
+        (docs / f"{file}.md").write_text("".join(parts), encoding="utf-8")
+    vault.add(docs, embed=False)
+    model = embedding.model_key(context_of(vault).encoders)
+    with context_of(vault).db.write() as tx:
+        for key, text in tx.rows("SELECT hash, text FROM passages"):
+            own = [
+                real[sentences[s]] for s in text.rpartition("\n")[2].split("  ") if s in sentences
+            ]
+            vector = np.sum(own, axis=0, dtype=float) + noise.normal(0, 0.02, 384)
+            unit = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
+            tx.run("INSERT INTO vectors VALUES (?, ?, ?) ON CONFLICT DO NOTHING", model, key, unit)
+        passages.changed(tx)
+
+
+def speed(vaults: dict[str, Vault], queries: list[str]) -> None:
+    filters = {"keyword": {}, "hybrid": {}, "hybrid, in one file": {"path": "docs/7.md"}}
+    for what, more in filters.items():
+        times, found = {name: [] for name in vaults}, {name: [] for name in vaults}
+        for query in queries * 2:  # the first round warms both
+            for name, vault in vaults.items():
+                began = time.perf_counter()
+                hits = vault.search(query, mode=what.partition(",")[0], top_k=10, **more).hits
+                times[name].append(1000 * (time.perf_counter() - began))
+                found[name].append({hit.reference for hit in hits})
+        warm = {name: taken[len(queries) :] for name, taken in times.items()}
+        said = [
+            f"{n} {median(t):.0f} ms, p95 {quantiles(t, n=20)[-1]:.0f}" for n, t in warm.items()
+        ]
+        same = mean(len(a & b) / len(a) for a, b in zip(*found.values(), strict=True) if a)
+        print(f"{what}: {'; '.join(said)}; {same:.3f} of the first ten are the same", flush=True)
+
+
+def main() -> None:
+    folder = data_folder() / "scifact"
+    queries = [query["text"] for query in records(folder / "queries.jsonl")][:QUERIES]
+    with Cluster(*SERVER) as cluster, tempfile.TemporaryDirectory() as scratch:
+        real = ranking(cluster, folder)
+        with Vault.open(Path(scratch, "vault"), create=True) as vault:
+            fill(vault, Path(scratch, "docs"), abstracts(folder / "corpus.jsonl"), real)
+            with moved(vault, cluster) as copy:
+                [[size]] = sql(copy, "SELECT pg_database_size(current_database())")
+                sizes = f"{context_of(vault).db.path.stat().st_size / 1e9:.1f} and {size / 1e9:.1f}"
+                print(f"{copy.status().passages:,} passages take {sizes} GB")
+                speed({"SQLite": vault, "PostgreSQL": copy}, queries)
+
+
+if __name__ == "__main__":
+    main()
