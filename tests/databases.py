@@ -64,6 +64,10 @@ class Cluster:
     def url(self, name="postgres", user="tester"):
         return f"postgresql://{user}@127.0.0.1:{self._port}/{name}"
 
+    @property
+    def socket(self):
+        return f"host={self._home}&port={self._port}"
+
     def execute(self, statement, url=None):
         with psycopg.connect(url or self.url(), autocommit=True) as connection:
             connection.execute(statement)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from citevault.cases.views import Case
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
+    from citevault.copying import Migrated
     from citevault.doctor import Diagnosis
     from citevault.errors import CitevaultError
     from citevault.evidence.source import Citation, Claim
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from citevault.investigating import Cases
     from citevault.jobs.api import Jobs
     from citevault.jobs.receipts import Receipt
+    from citevault.keeping import Keeper
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.models import ModelList
     from citevault.memory.api import Memories
@@ -80,9 +82,11 @@ __all__ = [
     "Inbox",
     "ItemView",
     "Jobs",
+    "Keeper",
     "Log",
     "Memories",
     "Memory",
+    "Migrated",
     "ModelList",
     "Observed",
     "Operation",
@@ -140,9 +144,11 @@ _HOMES = {
     "Inbox": "review.inbox",
     "ItemView": "review.inbox",
     "Jobs": "jobs.api",
+    "Keeper": "keeping",
     "Log": "llm.log",
     "Memories": "memory.api",
     "Memory": "memory.views",
+    "Migrated": "copying",
     "ModelList": "llm.models",
     "Observed": "ask.operation",
     "Operation": "ask.operation",

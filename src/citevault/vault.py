@@ -76,7 +76,7 @@ class Vault:
         self._db = open_database(settings)
         self._index = Index(self._db, self._encoders)
         self._closing = ExitStack()
-        self._queue = Queue(self._db, settings.store.url)
+        self._queue = Queue(self._db)
         self._closing.callback(self._queue.close)
         self._origin: Vault | None = None
         self._context = Context(self._db, settings, self._encoders, principal, lambda: self._models)

@@ -149,9 +149,22 @@ def test_an_unusable_database_is_refused_with_the_remedy(
     assert done.returncode == 2 and "hunter2" not in done.stdout + done.stderr
     assert cause in done.json["error"]["message"] and remedy in done.json["error"]["hint"]
     assert not (tmp_path / "new" / "citevault.toml").exists()
-    if trouble == "no extension":
-        cluster.execute("CREATE EXTENSION vector", url.replace("plain", "tester"))
-        assert cli("init", "new", "--database", url).returncode == 0
+
+
+def test_an_ordinary_user_runs_jobs_over_a_socket_with_long_names(cluster, cli, write, tmp_path):
+    cluster.execute("CREATE ROLE ordinary LOGIN")
+    cluster.execute("CREATE EXTENSION vector", url := cluster.empty("OWNER ordinary"))
+    address = f"postgres:///{url.rpartition('/')[2]}?{cluster.socket}&user=ordinary&password=p%40ss"
+    long = random.Random(1).randbytes(3000).hex()
+    text = f"---\ntags: [a{long}]\n---\n{'.'.join(map(str, range(2000)))} [[{long}]]"
+
+    assert "password" in cli("init", "new", "--database", address, "--json").json["warnings"][0]
+
+    write({"wiki/self/Long.md": text}, "new")
+    with Vault.open(tmp_path / "new") as vault, Served(vault) as served:
+        assert ended(vault, vault.jobs.ingest({"a.md": text.encode()}).id).state == "succeeded"
+        assert vault.wiki.page("Long").warnings == vault.doctor().problems == []
+        assert "p@ss" not in served.log and "p%40ss" not in served.log
 
 
 def test_a_vault_with_its_own_file_does_not_take_an_empty_database(vault, cluster, cli):

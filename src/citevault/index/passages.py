@@ -12,6 +12,7 @@ from citevault.evidence.passage import Evidence, Lead, Part, Passage
 from citevault.evidence.source import Citation
 from citevault.evidence.terms import indexed
 from citevault.store import Row, Transaction, marks
+from citevault.store.database import KEY_CHARS
 
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -89,7 +90,7 @@ def forget_removed(tx: Transaction) -> None:
 
 
 def tag_key(tag: str) -> str:
-    return tag.lstrip("#").casefold()
+    return tag.lstrip("#").casefold()[:KEY_CHARS]
 
 
 def load(tx: Transaction, ids: Sequence[int]) -> dict[int, Evidence]:

@@ -40,12 +40,11 @@ class Dispatch:
 
 
 class Courier:
-    def __init__(self, db: Database, url: str | None) -> None:
-        """`url` is PostgreSQL's."""
+    def __init__(self, db: Database) -> None:
         logs.adopt("dbos")
         self.engine = db.engine()
         with explained(db):
-            dbos.run_dbos_database_migrations(url or self.engine.url.render_as_string())
+            dbos.DBOS.migrate(self.engine.url.render_as_string(hide_password=False))
         self._client = dbos.DBOSClient(
             system_database_engine=self.engine,
             serializer=dbos.DBOSPortableJSONSerializer(),  # the default is pickle

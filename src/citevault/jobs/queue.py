@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 class Queue:
-    def __init__(self, db: Database, url: str | None) -> None:
-        self._db, self._url = db, url
+    def __init__(self, db: Database) -> None:
+        self._db = db
         self._courier: Courier | None = None
         self._lock = threading.Lock()
         self.after_commit: Callable[[], None] = lambda: None
@@ -26,7 +26,7 @@ class Queue:
         from citevault.jobs.delivery import Courier
 
         with self._lock:
-            self._courier = self._courier or Courier(self._db, self._url)
+            self._courier = self._courier or Courier(self._db)
             return self._courier
 
     @contextmanager

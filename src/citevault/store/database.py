@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 REVISION = "0009"
 """The newest migration."""
+KEY_CHARS = 500
+"""Of a name that is looked up: PostgreSQL's indexes hold no entry over 2,704 bytes."""
 BUSY_SECONDS = 120
 BUSY_HINT = "Another process has held it for minutes. Stop that one, or try again."
 

@@ -89,9 +89,19 @@ class Postgres(Database):
             connection.autocommit = False
             return connection
 
-        return sqlalchemy.create_engine(
-            "postgresql+psycopg://", creator=connect, pool_size=3, pool_pre_ping=True
-        )
+        # DBOS connects by this address to make its tables, and reads fewer forms than libpq.
+        with self.explained(), closing(self._pool.connect()) as connection:
+            info, given = connection.info, connection.info.get_parameters()
+            place = {"host": info.host, "port": str(info.port)}
+            query = {key: given[key] for key in given.keys() - {"user", "dbname"}} | place
+            url = sqlalchemy.URL.create(
+                "postgresql+psycopg",
+                info.user,
+                info.password or None,
+                database=info.dbname,
+                query=query,
+            )
+        return sqlalchemy.create_engine(url, creator=connect, pool_size=3, pool_pre_ping=True)
 
     def writing_on(self, connection: sqlalchemy.Connection) -> Transaction:
         return self._writing_on(connection.connection.driver_connection)
@@ -116,9 +126,7 @@ class Postgres(Database):
 
     @contextmanager
     def _transaction(self, *, writing: bool) -> Iterator[Transaction]:
-        # A writer reads what was committed while it waited for its turn.
-        level = "READ COMMITTED" if writing else "REPEATABLE READ READ ONLY"
-        with self.explained(), self._pool.transaction(f"BEGIN ISOLATION LEVEL {level}") as own:
+        with self.explained(), self._pool.transaction(writing=writing) as own:
             yield self._writing_on(own) if writing else self._on(own)
 
     def _on(self, connection: Any) -> Transaction:

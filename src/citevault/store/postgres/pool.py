@@ -21,7 +21,6 @@ _DEFAULTS = {
     "keepalives_idle": 30,
     "tcp_user_timeout": 60_000,
 }
-# Our queries are short, and a plan made without its values can scan a whole table.
 _SESSION = "SET jit = off; SET work_mem = '32MB'; SET client_encoding = 'UTF8'"
 
 
@@ -38,12 +37,14 @@ class Pool:
         deadline = time.monotonic() + self._patience
         while True:
             try:
+                # A prepared plan, made without its values, can scan a whole table.
                 connection = psycopg.connect(
                     **self._parameters, autocommit=True, prepare_threshold=None
                 )
                 connection.execute(_SESSION)
             except psycopg.OperationalError:
                 if time.monotonic() > deadline:
+                    self._patience = 0  # until it is back, so that requests do not pile up
                     raise
                 time.sleep(RETRY_SECONDS)
             else:
@@ -51,11 +52,14 @@ class Pool:
                 return connection
 
     @contextmanager
-    def transaction(self, begin: str) -> Iterator[Connection]:
+    def transaction(self, *, writing: bool) -> Iterator[Connection]:
+        """A process has one writer at a time, which does not wait for its readers."""
+        # A writer reads what was committed while it waited for its turn.
+        level = "READ COMMITTED" if writing else "REPEATABLE READ READ ONLY"
         # A thread that has one gets a second at once: waiting, all threads could block each other.
         nested = getattr(self._thread, "has_one", False)
-        with nullcontext() if nested else self._room:
-            connection = self._begun(begin)
+        with nullcontext() if nested or writing else self._room:
+            connection = self._begun(f"BEGIN ISOLATION LEVEL {level}")
             self._thread.has_one = True
             try:
                 yield connection

@@ -7,6 +7,7 @@ from itertools import count
 
 from citevault.errors import InvalidInput
 from citevault.index.search import admit_text
+from citevault.store.database import KEY_CHARS
 
 TITLE_CHARS = 200
 STEM_BYTES = 120
@@ -32,7 +33,7 @@ def admit(title: str) -> str:
 
 def fold(name: str) -> str:
     """Equal for names that differ only in case, spacing or composition."""
-    return tidy(name).casefold()
+    return tidy(name).casefold()[:KEY_CHARS]
 
 
 def key(name: str) -> str:
