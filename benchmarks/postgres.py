@@ -4,6 +4,7 @@ import os
 import random
 import re
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from statistics import mean, median, quantiles
 from unittest.mock import patch
 
 import numpy as np
+import psutil
 import retrieval
 from datasets import abstracts, data_folder, records, vault_of
 
@@ -24,7 +26,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from databases import VARIABLE, Cluster, sql
 
 PASSAGES, SECTIONS, SENTENCES = 200_000, 50, 3
-QUERIES = 150
+QUERIES, WRITES = 150, 500
 SERVER = ("-c fsync=on", "-c shared_buffers=1GB", "-c max_wal_size=4GB", "-c random_page_cost=1.1")
 
 
@@ -91,10 +93,35 @@ def speed(vaults: dict[str, Vault], queries: list[str]) -> None:
         print(f"{what}: {'; '.join(said)}; {same:.3f} of the first ten are the same", flush=True)
 
 
+def writing(cluster: Cluster, scratch: Path) -> None:
+    with tarfile.open(data_folder() / "community.tar.xz") as archive:
+        archive.extractall(scratch, filter="data")
+    for name, url in {"SQLite": "", "PostgreSQL": cluster.prepared()}.items():
+        with (
+            patch.dict(os.environ, {VARIABLE: url}),
+            Vault.open(scratch / name, create=True) as vault,
+        ):
+            began = time.perf_counter()
+            vault.add(scratch / "community", embed=False)
+            added = time.perf_counter()
+            for number in range(WRITES):
+                vault.tokens.create(f"holder{number}")
+            rate = WRITES / (time.perf_counter() - added)
+            print(f"{name}: add {added - began:.1f} s; {rate:.0f} small writes a second")
+            if url:
+                with Served(vault) as served:
+                    ended(vault, vault.jobs.audit().id)
+                    own = "FROM pg_stat_activity WHERE datname = current_database()"
+                    [[open_now]] = sql(vault, f"SELECT count(*) {own} AND pid != pg_backend_pid()")
+                    memory = psutil.Process(served.process.pid).memory_info().rss / 1e6
+                    print(f"A `serve` after one job: {open_now} connections, {memory:.0f} MB")
+
+
 def main() -> None:
     folder = data_folder() / "scifact"
     queries = [query["text"] for query in records(folder / "queries.jsonl")][:QUERIES]
     with Cluster(*SERVER) as cluster, tempfile.TemporaryDirectory() as scratch:
+        writing(cluster, Path(scratch))
         real = ranking(cluster, folder)
         with Vault.open(Path(scratch, "vault"), create=True) as vault:
             fill(vault, Path(scratch, "docs"), abstracts(folder / "corpus.jsonl"), real)

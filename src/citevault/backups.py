@@ -29,7 +29,7 @@ FORMAT = 1
 MANIFEST, DATABASE = "backup.json", "state.db"
 _HELD = (*VAULT_OUTPUT, DRAFTS, outbox.KEPT)
 _SETTINGS = (FILE_NAME, "prompts")
-_DATABASE_KEY = re.compile(rb"(?m)^(?=[ \t]*(?:store\.)?database[ \t]*=)")
+_DATABASE_KEY = re.compile(rb"(?m)^[ \t]*(?:store\.)?database[ \t]*=.*")
 
 
 @dataclass(frozen=True)
@@ -162,11 +162,11 @@ def _detach(held: Path) -> list[str]:
     if not (held / FILE_NAME).exists() or not _names_a_database(held):
         return []
     file = held / FILE_NAME
-    file.write_bytes(_DATABASE_KEY.sub(b"# ", file.read_bytes()))
+    file.write_bytes(_DATABASE_KEY.sub(b"", file.read_bytes()))
     if _names_a_database(held):
         hint = "Run `citevault init` on a new folder, move its database away, and restore into it."
         raise InvalidInput("The backup's settings name a database elsewhere.", hint)
-    return [f"The database that {FILE_NAME} named is the original's, so its line is a comment."]
+    return [f"The database that {FILE_NAME} named is the original's, so its line was dropped."]
 
 
 def _names_a_database(folder: Path) -> bool:

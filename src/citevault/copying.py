@@ -8,7 +8,6 @@ from citevault import keeping
 from citevault.context import Context
 from citevault.errors import Conflict, StoreError
 from citevault.index import pgvectors
-from citevault.jobs.api import WORKER
 from citevault.progress import Progress, silent
 from citevault.settings import with_database
 from citevault.sources.adding import require_keeper
@@ -30,8 +29,8 @@ class Migrated:
 def migrate(context: Context, address: str, progress: Progress) -> Migrated:
     """The vault and its own database stay as they are."""
     with context.db.read() as tx:
-        require_keeper(tx)
-    if presence.any_alive(context.db, WORKER):
+        require_keeper(tx, "Do it there.")
+    if presence.any_alive(context.db, presence.LASTING):
         hint = "Stop each `serve`, `worker` and `mcp`, or what they write meanwhile is left behind."
         raise Conflict("The vault is in use.", hint)
     warnings = files.finish_flush(context) + files.settle(context)

@@ -111,6 +111,7 @@ def initialise(folder: Path, address: str | None = None) -> None:
             with ignore.open("ab") as output:
                 output.write(b"\n" * bool(present) + b"\n".join(missing) + b"\n")
         if not file.exists():
+            file.touch(0o600 if wanted and wanted.store.url else 0o666)  # it may hold a password
             file.write_text(TEMPLATE + (store if database else ""), encoding="utf-8")
     except OSError as error:
         raise StoreError(

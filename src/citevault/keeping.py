@@ -9,7 +9,7 @@ from citevault.errors import InvalidInput
 from citevault.index.search import admit_text
 from citevault.memory import files as memory_files
 from citevault.memory import records
-from citevault.store import Transaction, outbox
+from citevault.store import Transaction, outbox, presence
 from citevault.store.clock import timestamp
 from citevault.wiki import drafts, files, pages
 from citevault.wiki.packs import current
@@ -28,7 +28,10 @@ class Keeper:
 def keeper(context: Context) -> Keeper:
     with context.db.read() as tx:
         name = tx.value("SELECT name FROM keeper") if tx.is_postgres else socket.gethostname()
-        return Keeper(name, tx.keeps_files(), [])
+        here, waiting = tx.keeps_files(), tx.value("SELECT count(*) FROM outbox")
+    if here or presence.any_alive(context.db, presence.WATCHER):
+        return Keeper(name, here, [])
+    return Keeper(name, here, [f"It is not watching now. Files that wait for it: {waiting:,}."])
 
 
 def take_over(context: Context, name: str) -> Keeper:

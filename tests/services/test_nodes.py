@@ -174,6 +174,23 @@ def test_a_process_paused_while_it_writes_holds_up_nobody_and_cannot_commit(node
     assert sql(keeper, "SELECT * FROM exclusions") == []
 
 
+def test_an_edit_on_an_absent_keeper_undoes_no_purge_of_another_node(node, write):
+    keeper, other = node("a"), node("b")
+    keeper.add(write(NOTES))
+    page = publish(keeper, "Green tea", claim(STEEPS))
+    swap(page, "# Green tea\n", "# Green tea\n\nMine.\n")
+    other.remove("notes/tea.md", purge=True)
+    assert (
+        "not watching" in other.keeper().warnings[0] and "not watching" in other.check().warnings[0]
+    )
+
+    view = keeper.wiki.page("Green tea")
+
+    assert "Your edit is in" in view.warnings[0] and STEEPS not in view.text + page.read_text()
+    [kept] = (keeper.path / ".citevault/kept").iterdir()
+    assert "Mine." in kept.read_text() and keeper.doctor().problems == []
+
+
 def test_the_one_slot_of_cases_holds_across_nodes(node):
     node("a").cases.investigate(asked(), background=True)
     with refused("conflict", "holds the slot"):

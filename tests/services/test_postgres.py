@@ -58,9 +58,10 @@ def test_a_migrated_vault_is_the_same_and_goes_on_working(
         assert moved.review.approve_all().published
         with Served(moved):
             assert ended(moved, job).state == "succeeded"
-            with refused("conflict", "in use"):
-                moved.migrate(cluster.empty())
+        with Served(moved, "--no-jobs"), refused("conflict", "in use"):
+            moved.migrate(cluster.empty())
         assert moved.doctor().problems == []
+    assert "no database is named" in cli("status", **{VARIABLE: ""}).stderr
 
 
 def test_a_backup_of_any_node_restores_to_either_database(full, cluster, monkeypatch, tmp_path):
@@ -116,6 +117,8 @@ def test_the_vector_index_stays_right_under_a_filter(cluster, write, monkeypatch
     [
         ("unreachable", "failed", "Check that the server runs"),
         ("unreadable", "cannot be read", "%40"),
+        ("slash in the password", "cannot be read", "%2F"),
+        ("slash missing", "neither SQLite nor", "postgresql://"),
         ("no such database", "does not exist", "database's name"),
         ("no extension", "lacks the extension vector", "CREATE EXTENSION vector"),
         ("encoding", "has the encoding LATIN1", "UTF8"),
@@ -132,6 +135,10 @@ def test_an_unusable_database_is_refused_with_the_remedy(
             url = f"postgresql://tester@127.0.0.1:{free_port()}/a"
         case "unreadable":
             url += "?no=%zz"
+        case "slash in the password":
+            url = url.replace("tester", "127.0.0.1:hunter2/")
+        case "slash missing":
+            url = url.replace("//", "/")
         case "no such database":
             url += "x"
         case "no extension":
@@ -158,7 +165,7 @@ def test_an_ordinary_user_runs_jobs_over_a_socket_with_long_names(cluster, cli, 
     long = random.Random(1).randbytes(3000).hex()
     text = f"---\ntags: [a{long}]\n---\n{'.'.join(map(str, range(2000)))} [[{long}]]"
 
-    assert "password" in cli("init", "new", "--database", address, "--json").json["warnings"][0]
+    assert "password is now" in cli("init", "new", "--database", address).stderr
 
     write({"wiki/self/Long.md": text}, "new")
     with Vault.open(tmp_path / "new") as vault, Served(vault) as served:

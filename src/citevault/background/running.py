@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from citevault import logs
 from citevault.background.watcher import Watcher
 from citevault.background.worker import Worker
+from citevault.store import presence
 from citevault.vault import Vault, context_of
 
 GRACE_SECONDS = 20
@@ -36,7 +37,8 @@ def behind(
     if watching and context.settings.watch.enabled:
         watcher.start()
     try:
-        yield
+        with presence.present(context.db, presence.LASTING):
+            yield
     finally:
         watcher.stop()
         worker.stop()

@@ -19,8 +19,9 @@ from citevault.memory import recall
 from citevault.sources import changes, skips
 from citevault.sources.roots import Root, all_roots, enclosing
 from citevault.sources.sync import sync
-from citevault.store import git
+from citevault.store import git, presence
 from citevault.store.actor import Actor, Stopped
+from citevault.store.database import Disconnected
 from citevault.store.signature import signature
 from citevault.vault import Vault, context_of
 from citevault.wiki.files import finish_flush
@@ -59,9 +60,10 @@ class Watcher(threading.Thread):
             try:
                 with lock:
                     while self._db.keeps_files():
-                        self._follow()
+                        with presence.present(self._context.db, presence.WATCHER):
+                            self._follow()
                 self._stopping.wait(TICK_SECONDS)
-            except Timeout:
+            except (Timeout, Disconnected):
                 self._stopping.wait(TICK_SECONDS)
             except Stopped:
                 return

@@ -12,7 +12,8 @@ from citevault.store import Transaction
 
 EXACT = 5000
 """Up to this many passages, each is compared."""
-LEAST_CANDIDATES, MOST_CANDIDATES = 200, 1000
+CANDIDATES = 1000
+"""The most that pgvector allows. With 200, a sixth of the best hits were missed."""
 _OF_PASSAGES = "passages p JOIN embeddings e ON e.hash = p.hash AND e.model = ?"
 
 
@@ -48,8 +49,7 @@ class Indexed:
         given = (model, *values, _literal(query), limit)
         allowed = f"SELECT 1 FROM passages p WHERE {condition} LIMIT 1 OFFSET {EXACT}"
         if tx.value(allowed, *values):
-            candidates = min(max(2 * limit, LEAST_CANDIDATES), MOST_CANDIDATES)
-            tx.run(f"SET LOCAL hnsw.ef_search = {candidates}")
+            tx.run(f"SET LOCAL hnsw.ef_search = {CANDIDATES}")
             tx.run("SET LOCAL hnsw.iterative_scan = relaxed_order")
             tx.run("SET LOCAL enable_sort = off")  # only the index then gives the order
             rows = tx.rows(f"{select} ORDER BY {_typed(len(query))} <#> ? LIMIT ?", *given)

@@ -23,14 +23,22 @@ def bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) ->
         # A term's postings are cheaper to read twice than to keep.
         found.append(f"p{at} AS {'' if ' ' in phrase else 'NOT'} MATERIALIZED ({select})")
         weight = f"(SELECT {K1 + 1} * {rarity} FROM p{at})"
-        scored.append(f"SELECT passage_id, {weight} * uses / (uses + {norm}) AS score FROM p{at}")
+        scored.append(
+            f"SELECT passage_id, {weight} * uses / (uses + {norm}), FALSE, FALSE FROM p{at}"
+        )
         values += given
-    condition, kept = within.joined("passage_id")
+    # The filter's passages are summed with the rest. As a join, a bad estimate makes it quadratic.
+    having, wanted = "sum(score) > 0 AND NOT bool_or(hidden)", within.wanted()
+    scored.append(f"SELECT id, NULL, FALSE, TRUE FROM ({(hidden := within.hidden())[0]}) AS hidden")
+    values += hidden[1]
+    if wanted:
+        scored.append(f"SELECT id, NULL, TRUE, FALSE FROM ({wanted[0]}) AS wanted")
+        having, values = f"{having} AND bool_or(wanted)", values + wanted[1]
     rows = tx.rows(
-        f"WITH {', '.join(found)} SELECT * FROM (SELECT passage_id, sum(score) AS score"
-        f" FROM ({' UNION ALL '.join(scored)}) AS each GROUP BY 1) AS summed"
-        f" WHERE {condition} ORDER BY score DESC, passage_id LIMIT ?",
-        *(*values, *kept, limit),
+        f"WITH {', '.join(found)} SELECT id, sum(score)"
+        f" FROM ({' UNION ALL '.join(scored)}) AS each (id, score, wanted, hidden)"
+        f" GROUP BY id HAVING {having} ORDER BY 2 DESC, id LIMIT ?",
+        *(*values, limit),
     )
     return {row[0]: row[1] for row in rows}
 

@@ -12,6 +12,7 @@ from fastapi.security import HTTPBearer
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.routing import Route
 
+from citevault.errors import StoreError
 from citevault.mcp.server import Server
 from citevault.server import errors
 from citevault.server.gate import Gate
@@ -71,8 +72,11 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
     @app.get("/healthz", tags=["Records"])
     def health() -> Health:
         """Whether the server is up and its database answers. It needs no token."""
-        with context_of(vault).db.read() as tx:
-            tx.value("SELECT generation FROM index_state")
+        try:
+            with context_of(vault).db.read() as tx:
+                tx.value("SELECT generation FROM index_state")
+        except StoreError as error:  # anyone may ask, so its address is not told
+            raise StoreError("The database does not answer.") from error
         return Health("ok")
 
     token = Depends(HTTPBearer(auto_error=False))  # for the description; the gate checks it

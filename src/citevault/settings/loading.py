@@ -67,7 +67,7 @@ def _database(typed: str, base: Path | None) -> dict[str, Any]:
     address = typed.strip()
     if found := re.match(r"postgres(?:ql)?(?:\+\w+)?(://.*)", address, re.DOTALL):
         return {"database": None, "url": f"postgresql{found[1]}"}
-    if "://" in (path := address.removeprefix("sqlite:///")) or "password=" in path:
+    if re.search(r"^[\w+]{2,}:|password=", path := address.removeprefix("sqlite:///")):
         hint = "Give a path, sqlite:///PATH or postgresql://USER@HOST/NAME."
         raise InvalidInput("The database is neither SQLite nor PostgreSQL.", hint)
     return {"database": absolute(path, base), "url": None}

@@ -33,11 +33,11 @@ def register(
     return paths
 
 
-def require_keeper(tx: Transaction) -> None:
+def require_keeper(tx: Transaction, hint: str = "Do it there, or upload the files.") -> None:
     if not tx.keeps_files():
         keeper = tx.value("SELECT name FROM keeper")
         message = f"Only the node {keeper} has the vault's folders, and this is another."
-        raise Conflict(message, "Do it there, or upload the files.")
+        raise Conflict(message, hint)
 
 
 def admit(

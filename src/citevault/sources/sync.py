@@ -15,7 +15,7 @@ from citevault.sources.intake import Intake, Outcome
 from citevault.sources.roots import UPLOADED, Root, all_roots, below, distinct, enclosing
 from citevault.sources.walk import Seen, Walk
 from citevault.sources.workers import take_in_all
-from citevault.store import Database, Row, Transaction, versions
+from citevault.store import Database, Row, Transaction, presence, versions
 from citevault.store.signature import signature
 
 # A batch bounds memory, the time that others wait to write, and what a crash loses.
@@ -70,6 +70,15 @@ def sync(
             versions.prune(tx, settings.store.keep_versions_days)
             passages.drop_unused_vectors(tx)
     return sorted([*results, *removed.values()], key=lambda result: result.source)
+
+
+def left_to_keeper(db: Database) -> list[str]:
+    """A warning, where `sync` has not read the folders."""
+    if db.keeps_files():
+        return []
+    watched = presence.any_alive(db, presence.WATCHER)
+    now = "follows them" if watched else "is not watching them now"
+    return [f"The added folders were not read: another node has them, and {now}."]
 
 
 def _known(tx: Transaction, paths: Sequence[str] | None) -> dict[str, Row]:

@@ -10,7 +10,7 @@ from citevault.progress import Progress
 from citevault.settings import Settings
 from citevault.sources import uploads
 from citevault.sources.catalog import FileResult
-from citevault.sources.sync import sync
+from citevault.sources.sync import left_to_keeper, sync
 from citevault.store import Database, reads
 
 
@@ -33,9 +33,7 @@ def run(
         files += uploads.follow(db, settings)
         with db.write() as tx:
             reads.prune(tx, settings.store.keep_reads_days)
-    warnings = warnings_of(files)
-    if not db.keeps_files():
-        warnings.append("The added folders were not read: another node has them.")
+    warnings = warnings_of(files) + left_to_keeper(db)
     if embed:
         try:
             embedding.fill(db, encoders, progress)

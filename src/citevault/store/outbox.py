@@ -23,9 +23,10 @@ def put(tx: Transaction, path: str, text: str | None) -> None:
     """`path` is relative to the vault. With None, the file is to be deleted."""
     data = None if text is None else text.encode()
     tx.run(
-        "INSERT INTO outbox VALUES (?, ?, ?) ON CONFLICT (path)"
-        " DO UPDATE SET hash = excluded.hash, content = excluded.content",
-        *(path, None if data is None else hash_of(data), data),
+        "INSERT INTO outbox VALUES (?, ?, ?, ?) ON CONFLICT (path)"
+        " DO UPDATE SET hash = excluded.hash, content = excluded.content,"
+        " from_afar = outbox.from_afar OR excluded.from_afar",
+        *(path, None if data is None else hash_of(data), data, not tx.keeps_files()),
     )
 
 
@@ -54,7 +55,8 @@ def writing(db: Database, vault: Path) -> Iterator[None]:
 
 def flush(db: Database, vault: Path) -> list[str]:
     """Within `writing`. A file that someone else changed is copied aside before it is replaced;
-    under `SPARED` it is left, and its row waits until its owner has taken the edit in.
+    under `SPARED` it is left, and its row waits until its owner has taken the edit in. Not so
+    if another node made the change, long ago perhaps: the edit would undo it, even a purge.
     Returns the paths that were left."""
     with db.read() as tx:
         if not tx.keeps_files():
@@ -90,7 +92,7 @@ def _follow(vault: Path, row: Row) -> str | None:
         # Read after the slow part, so that an edit has next to no time to slip in.
         present = target.read_bytes() if target.exists() else None
         if present is not None and hash_of(present) not in (row["seen"], row["hash"]):
-            if row["path"].startswith(SPARED):
+            if row["path"].startswith(SPARED) and not row["from_afar"]:
                 return None
             _write(vault / KEPT / f"{hash_of(present)[-8:]} {target.name}", present)
         if not row["hash"]:

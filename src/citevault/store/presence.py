@@ -6,6 +6,10 @@ from contextlib import contextmanager
 
 from citevault.store.database import Database
 
+LASTING = "lasting"
+"""The role of each `serve`, `worker` and `mcp`."""
+WATCHER = "watcher"
+
 
 @contextmanager
 def present(db: Database, role: str = "caller") -> Iterator[str]:

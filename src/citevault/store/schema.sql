@@ -299,7 +299,7 @@ CREATE TABLE memory_terms (
 CREATE TABLE outbox (
 	path TEXT NOT NULL,
 	hash TEXT,
-	content BLOB,
+	content BLOB, from_afar BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (path)
 );
 CREATE TABLE page_names (

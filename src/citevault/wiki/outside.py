@@ -27,6 +27,7 @@ def take_in(context: Context, present: dict[str, str]) -> list[str]:
     with context.db.write() as tx:
         seen = {row["path"]: row for row in tx.rows("SELECT * FROM vault_files")}
         waiting = {row[0] for row in tx.rows("SELECT path FROM outbox")}
+        overtaken = {row[0] for row in tx.rows("SELECT path FROM outbox WHERE from_afar")}
         edited = []
         for path, now in sorted(present.items()):
             if path in seen and seen[path]["signature"] == now:
@@ -36,13 +37,17 @@ def take_in(context: Context, present: dict[str, str]) -> list[str]:
             except UnreadableFile as error:
                 warnings.append(str(error))
                 continue
-            outbox.saw(tx, path, file.hash, file.signature)
             unchanged = path in seen and seen[path]["hash"] == file.hash
+            if path in overtaken and not (unchanged or _is_ours(tx, file)):
+                warnings.append(f"Another node has changed {path}. Your edit is in {outbox.KEPT}.")
+                continue
+            outbox.saw(tx, path, file.hash, file.signature)
             if not unchanged and not (path in waiting and _is_ours(tx, file)):
                 edited.append(file)
         batch = Batch(tx, ACTOR)
         live = {page.path: page for page in pages.live(tx)}
         missing = [p for path, p in live.items() if path not in present and path in seen]
+        missing = [page for page in missing if page.path not in overtaken]
         owners = _owners(tx, edited, live, {page.id: seen[page.path]["hash"] for page in missing})
         claimed = {page.id for page in owners.values()}
         # A page is lost too if another page's file was moved onto its own.

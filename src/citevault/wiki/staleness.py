@@ -29,13 +29,15 @@ def refresh(context: Context, only: Sequence[Page] | None = None) -> None:
 
 def sync_all(context: Context, progress: Progress) -> list[str]:
     """Follow every change, new files too. Returns warnings of cited files that were not read."""
-    from citevault.sources.sync import sync
+    from citevault.sources.sync import left_to_keeper, sync
 
     synced = sync(context.db, context.settings, None, progress)
     with context.db.read() as tx:
         cited = {row[0] for row in tx.rows(f"SELECT DISTINCT name {_CITED}")}
+        has_folders = tx.value("SELECT 1 FROM roots LIMIT 1")
     failed = [file for file in synced if file.status == "failed" and file.source in cited]
-    return [f"{file.source} was not read. {file.reason}" for file in failed]
+    unread = [f"{file.source} was not read. {file.reason}" for file in failed]
+    return unread + (left_to_keeper(context.db) if has_folders else [])
 
 
 def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator[Page]:

@@ -1,5 +1,6 @@
 import os
 import re
+from dataclasses import dataclass
 
 import click
 
@@ -17,6 +18,12 @@ _IN_THE_FILE = (
 )
 
 
+@dataclass(frozen=True)
+class Made:
+    path: str
+    warnings: list[str]
+
+
 @click.command("init")
 @click.argument("folder", metavar="[DIR]", type=click.Path(), required=False)
 @click.option("--git", is_flag=True, help="Make it a git repository, and commit each publication.")
@@ -32,6 +39,4 @@ def command(folder: str | None, git: bool, database: str | None) -> int:
     next_step = "Next, from inside it or with --vault: citevault add FOLDER"
     warnings = [_IN_THE_FILE] * bool(re.search(r"://[^/]*:[^/]*@|password=", database or ""))
     warnings += [_OVERRULED] * bool(database and os.environ.get(DATABASE_VARIABLE))
-    return finish(
-        {"path": str(path), "warnings": warnings}, lambda _: say(f"{path} is a vault.\n{next_step}")
-    )
+    return finish(Made(str(path), warnings), lambda _: say(f"{path} is a vault.\n{next_step}"))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,7 +70,7 @@ class Postgres(Database):
     def scrub(self) -> list[str]:
         self.settle()
         own = "PostgreSQL's free pages, until VACUUM FULL; and its log, replicas and backups."
-        return [own] if self.keeps_files() else [own, "The keeper's files, until it next runs."]
+        return [own, "The files of former keepers; and the keeper's, until it has caught up."]
 
     def settle(self) -> None:
         own = "SELECT string_agg(tablename, ', ') FROM pg_tables WHERE schemaname = current_schema"
@@ -175,13 +176,14 @@ class Postgres(Database):
 
 
 def _name(url: str) -> str:
-    try:
+    """A password with an unescaped / or @ spills into other parts, which errors would repeat."""
+    with suppress(psycopg.Error, ValueError):
         parts = conninfo_to_dict(url)
-    except (psycopg.Error, ValueError):  # its message may repeat the password
-        hint = "Write it as postgresql://USER:PASSWORD@HOST/NAME, with %40 for an @ and so on."
-        raise InvalidSettings("The database's address cannot be read.", hint) from None
-    place = ":".join(str(parts[key]) for key in ("host", "port") if key in parts)
-    return f"postgresql://{place.rpartition('@')[2]}/{parts.get('dbname', '')}"
+        host, port, name = (str(parts.get(key, "")) for key in ("host", "port", "dbname"))
+        if "@" not in host + name and re.fullmatch(r"[\d,]*", port):
+            return f"postgresql://{':'.join(filter(None, (host, port)))}/{name}"
+    hint = "Write it as postgresql://USER:PASSWORD@HOST/NAME, with %40 for an @ and %2F for a /."
+    raise InvalidSettings("The database's address cannot be read.", hint)
 
 
 def _node(file: Path) -> str:

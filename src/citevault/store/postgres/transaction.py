@@ -25,6 +25,7 @@ class PostgresTransaction(Transaction):
 
     def __init__(self, connection: Any, actor: Actor | None, node: str) -> None:
         self.node = node
+        self._keeps: bool | None = None
         super().__init__(connection, actor)
 
     def run(self, sql: str, *values: Any) -> int:
@@ -58,7 +59,9 @@ class PostgresTransaction(Transaction):
         return float(self.value("SELECT date_part('epoch', clock_timestamp())"))
 
     def keeps_files(self) -> bool:
-        return bool(self.value("SELECT 1 FROM keeper WHERE node = ?", self.node))
+        if self._keeps is None:
+            self._keeps = bool(self.value("SELECT 1 FROM keeper WHERE node = ?", self.node))
+        return self._keeps
 
     def faults(self) -> Iterator[tuple[str, str]]:
         for [index] in self.rows(

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from alembic import op
-from sqlalchemy import Column
+from sqlalchemy import Boolean, Column, false
 
 from citevault.store.migrations.types import Integer, Text
 
@@ -22,6 +22,7 @@ def upgrade() -> None:
         Column("holder", Text),
         Column("outcome", Text),
     )
+    op.add_column("outbox", Column("from_afar", Boolean, nullable=False, server_default=false()))
     if op.get_bind().dialect.name == "postgresql":
         script = files("citevault.store.migrations.versions").joinpath("r0009_postgres.sql")
         op.get_bind().exec_driver_sql(script.read_text(encoding="utf-8"))
