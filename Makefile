@@ -4,7 +4,9 @@ READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
 SERVICES := $(CURDIR)/.venv/services
 WITH_SERVICES := PATH="$(SERVICES)/bin:$$PATH"
-WITHOUT_A_DATABASE := evidence encoders sources/formats
+# The tests that run again on PostgreSQL: all but those of parts that have no database.
+FEATURES := $(filter-out %/evidence/ %/encoders/ %/services/ %/__pycache__/,$(wildcard tests/*/)) \
+	$(wildcard tests/test_*.py) tests/services/test_jobs.py
 
 # The tests start many processes, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -19,8 +21,7 @@ test: $(READY_FOR_TESTS)
 
 test-services: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(WITH_SERVICES) $(BIN)/pytest -q -rs -n 2 --dist loadfile tests/services
-	$(WITH_SERVICES) $(BIN)/pytest -q -n 2 --dist loadfile --postgres $(WITHOUT_A_DATABASE:%=--ignore=tests/%) \
-		tests tests/services/test_jobs.py
+	$(WITH_SERVICES) $(BIN)/pytest -q -n 2 --dist loadfile --postgres $(FEATURES)
 
 lint: $(READY_FOR_TESTS)
 	$(BIN)/ruff check .

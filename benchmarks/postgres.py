@@ -24,6 +24,7 @@ from citevault.vault import context_of
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from databases import VARIABLE, Cluster, sql
+from serving import Served, ended
 
 PASSAGES, SECTIONS, SENTENCES = 200_000, 50, 3
 QUERIES, WRITES = 150, 500
@@ -109,10 +110,10 @@ def writing(cluster: Cluster, scratch: Path) -> None:
             rate = WRITES / (time.perf_counter() - added)
             print(f"{name}: add {added - began:.1f} s; {rate:.0f} small writes a second")
             if url:
-                with Served(vault) as served:
+                with Served(vault, env={VARIABLE: f"{url}?application_name=served"}) as served:
                     ended(vault, vault.jobs.audit().id)
-                    own = "FROM pg_stat_activity WHERE datname = current_database()"
-                    [[open_now]] = sql(vault, f"SELECT count(*) {own} AND pid != pg_backend_pid()")
+                    own = "FROM pg_stat_activity WHERE application_name = 'served'"
+                    [[open_now]] = sql(vault, f"SELECT count(*) {own}")
                     memory = psutil.Process(served.process.pid).memory_info().rss / 1e6
                     print(f"A `serve` after one job: {open_now} connections, {memory:.0f} MB")
 

@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 
 from citevault import Vault
 from citevault.server import app
-from citevault.store import Transaction
+from citevault.store.sqlite import SqliteTransaction
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 import casework
@@ -59,9 +59,11 @@ def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
 def queries(vault: Vault, token: str, paths: dict[str, str]) -> dict[str, int]:
     served, counts = app.build(vault, threading.Event()), {}
     client = TestClient(served, "http://localhost", headers={"Authorization": f"Bearer {token}"})
+    counting = {"autospec": True, "side_effect": SqliteTransaction.rows}
     for name, path in paths.items():
-        with patch.object(Transaction, "rows", autospec=True, side_effect=Transaction.rows) as rows:
+        with patch.object(SqliteTransaction, "rows", **counting) as rows:
             client.get(path).raise_for_status()
+        assert rows.called
         counts[name] = rows.call_count
     return counts
 

@@ -144,20 +144,17 @@ def dropped_uploads(context: Context) -> list[dict[str, str]]:
 def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> Shelf:
     """The pages with those words in a title; if a state is given, the stale or disputed ones."""
     context.principal.require("read")
+    if state == "stale":  # as far as the server's watcher has seen
+        with context.db.read() as tx:
+            stale = list(islice(staleness.stale_pages(tx), offset, offset + limit + 1))
+            return _shelf(views.entries(tx, stale, stale), stale, limit, [])
     warnings = files.settle(context)
     with context.db.read() as tx:
-        if state == "stale":  # as far as the server's watcher has seen
-            shown = stale = list(islice(staleness.stale_pages(tx), offset, offset + limit + 1))
-        else:
-            shown = _window(tx, words, state == "disputed", offset, limit + 1)
-    has_more, shown = len(shown) > limit, shown[:limit]
-    if state != "stale":
-        staleness.refresh(context, shown)
+        shown = _window(tx, words, state == "disputed", offset, limit + 1)
+    staleness.refresh(context, shown)
     with context.db.read() as tx:
-        entries = views.entries(
-            tx, shown, stale if state == "stale" else staleness.stale_pages(tx, shown)
-        )
-    return Shelf([*zip(entries, (page.summary for page in shown), strict=True)], has_more, warnings)
+        entries = views.entries(tx, shown, staleness.stale_pages(tx, shown))
+    return _shelf(entries, shown, limit, warnings)
 
 
 def history(
@@ -199,6 +196,13 @@ def page(context: Context, typed: str) -> Opened:
         [entry] = views.entries(tx, [found], [found] * bool(stale))
         links = graph.targets(tx, found.id), graph.backlinks(tx, found.id)
     return Opened(entry, body, sentences, *links, stale, contradictions, warnings)
+
+
+def _shelf(
+    entries: list[views.PageEntry], found: list[Page], limit: int, warnings: list[str]
+) -> Shelf:
+    rows = [*zip(entries, (page.summary for page in found), strict=True)]
+    return Shelf(rows[:limit], len(rows) > limit, warnings)
 
 
 def _window(tx: Transaction, words: str, disputed: bool, offset: int, limit: int) -> list[Page]:

@@ -95,19 +95,16 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def unfit(request: Request, error: RequestValidationError) -> Response:
-        return response(
-            request, invalid(error.errors(), 1)
-        )  # each place begins with "body" or "query"
+        # Each place begins with "body" or "query".
+        return response(request, invalid(error.errors(), 1))
 
     @app.exception_handler(HTTPException)
     async def frameworks(request: Request, error: HTTPException) -> Response:
-        hint = "" if is_page(request) else "/openapi.json lists the routes."
-        if error.status_code == 404:
-            return response(
-                request,
-                NotFound(f"There is no such {'page' if is_page(request) else 'route'}.", hint),
-            )
-        code = "wrong_method" if error.status_code == 405 else "malformed"
-        return response(
-            request, Refused(code, f"{error.detail.rstrip('.')}.", hint, **error.headers or {})
+        what, hint = (
+            ("page", "") if is_page(request) else ("route", "/openapi.json lists the routes.")
         )
+        if error.status_code == 404:
+            return response(request, NotFound(f"There is no such {what}.", hint))
+        code = "wrong_method" if error.status_code == 405 else "malformed"
+        refused = Refused(code, f"{error.detail.rstrip('.')}.", hint, **error.headers or {})
+        return response(request, refused)

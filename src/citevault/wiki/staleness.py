@@ -47,7 +47,7 @@ def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator
     suspects = pages.where(tx, f"id IN ({outdated})", *holders)
     for at in range(0, len(suspects), BATCH):
         contents = pages.contents(tx, batch := suspects[at : at + BATCH])
-        anchors.load(one for content in contents.values() for one in content.cited.values())
+        anchors.load(one for content in contents.values() for one in content.notes.values())
         yield from (p for p in batch if not all(map(anchors.now, contents[p.id].cited.values())))
 
 
