@@ -4,9 +4,11 @@ READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
 SERVICES := $(CURDIR)/.venv/services
 WITH_SERVICES := PATH="$(SERVICES)/bin:$$PATH"
-# The tests that run again on PostgreSQL: all but those of parts that have no database.
-FEATURES := $(filter-out %/evidence/ %/encoders/ %/services/ %/__pycache__/,$(wildcard tests/*/)) \
-	$(wildcard tests/test_*.py) tests/services/test_jobs.py
+# The tests that run again on PostgreSQL: all but those of parts that have no database. The
+# slowest go first, so that neither process is left to end alone.
+FEATURES := tests/services/test_jobs.py tests/wiki/ $(wildcard tests/test_*.py) \
+	$(filter-out %/evidence/ %/encoders/ %/services/ %/wiki/ %/__pycache__/,$(wildcard tests/*/)) \
+	--ignore=tests/sources/formats --no-loadscope-reorder
 
 # The tests start many processes, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
