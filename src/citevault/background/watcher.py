@@ -152,7 +152,7 @@ class Watcher(threading.Thread):
         """Whichever process changed the index: ask for vectors, and for pages once it is quiet."""
         with self._db.read() as tx:
             generation = tx.value("SELECT generation FROM index_state")
-            from_other_nodes = tx.is_postgres and tx.value("SELECT 1 FROM outbox LIMIT 1")
+            from_other_nodes = tx.value("SELECT 1 FROM outbox WHERE from_afar LIMIT 1")
         if from_other_nodes:
             finish_flush(self._context)
             git.commit(self._settings.vault, "Follow what other nodes published")

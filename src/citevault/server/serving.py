@@ -9,6 +9,7 @@ import uvicorn
 
 from citevault import logs
 from citevault.access import sign_ins
+from citevault.background.signals import wait_for
 from citevault.errors import CitevaultError, InvalidInput
 from citevault.server import app
 from citevault.vault import Vault, context_of
@@ -82,8 +83,7 @@ class Server:
         thread = threading.Thread(target=run, name="http")
         thread.start()
         logs.event("serving", url=self.address.url)
-        while not self._signalled.wait(0.5):  # one that lands on another thread wakes nothing
-            pass
+        wait_for(self._signalled)
         self._server.should_exit = True
         thread.join()
         if not self._server.started:

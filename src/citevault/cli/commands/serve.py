@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from citevault.background.signals import until_signalled
 from citevault.cli.options import open_vault, shared_options
-from citevault.cli.signals import until_signalled
 from citevault.cli.terminal import finish, say
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 import click
 
+from citevault.background.signals import until_signalled, wait_for
 from citevault.cli.options import open_vault, shared_options
-from citevault.cli.signals import until_signalled, wait_for
 
 
 @click.command("worker")

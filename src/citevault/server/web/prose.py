@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from citevault.browsing import Marked
+from citevault.browsing.wiki import Marked
 from citevault.evidence import links
 from citevault.evidence.source import BY_HAND
 from citevault.server.web.rendering import source_url

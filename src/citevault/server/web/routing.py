@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from citevault import browsing
+from citevault.browsing.inbox import count_waiting
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidInput, Unauthenticated
 from citevault.evidence.lines import with_lf
@@ -175,7 +175,7 @@ def _response(visit: Visit, result: View | Go | Response, error: CitevaultError 
         "csrf": cookies.csrf_of(request),
     }
     shared["me"] = visit.context.principal if known else None
-    shared["waiting"] = browsing.count_waiting(visit.context) if known else 0
+    shared["waiting"] = count_waiting(visit.context) if known else 0
     response = rendering.html(result.template, result.status, **shared | result.values)
     if notice:
         cookies.leave_notice(request, response, None)

@@ -1,8 +1,8 @@
 from typing import get_args
 
-from citevault import browsing
 from citevault.ask.reads.outcome import Retained
 from citevault.ask.report import shown
+from citevault.browsing.sources import has_sources
 from citevault.errors import InvalidInput
 from citevault.evidence.source import Claim
 from citevault.index.search import Mode
@@ -17,9 +17,7 @@ def home(visit: Visit) -> View | Go:
     if "read" not in visit.context.principal.scopes:
         return Go("/review")
     question = visit.typed("q") or visit.query("q")
-    return View(
-        "ask", {"q": question, "answer": None, "has_sources": browsing.has_sources(visit.context)}
-    )
+    return View("ask", {"q": question, "answer": None, "has_sources": has_sources(visit.context)})
 
 
 @pages.post("/", home)

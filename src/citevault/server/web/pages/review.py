@@ -1,4 +1,4 @@
-from citevault import browsing
+from citevault.browsing.inbox import waiting
 from citevault.errors import Conflict, InvalidInput
 from citevault.server.web.routing import Go, Pages, View, Visit
 
@@ -8,7 +8,7 @@ LISTED = 100
 
 @pages.get("/review")
 def inbox(visit: Visit, item: str = "") -> View | Go:
-    items = browsing.waiting(visit.context, visit.offset, LISTED)
+    items = waiting(visit.context, visit.offset, LISTED)
     if item or items:
         view = visit.vault.review.show(item or items[0].id)
         return View("review", {"items": items, "item": view, "size": LISTED})
@@ -61,7 +61,7 @@ def _approved(visit: Visit, items: list[str]) -> str:
 
 def _after(visit: Visit, item: str) -> str:
     """The next item, so that those which were passed over do not come up again at once."""
-    ids = [entry.id for entry in browsing.waiting(visit.context, visit.offset, LISTED + 1)]
+    ids = [entry.id for entry in waiting(visit.context, visit.offset, LISTED + 1)]
     following = ids[ids.index(item) + 1 :] if item in ids else []
     window = f"?from={visit.offset}" if visit.offset else ""
     return f"/review/{following[0]}{window}" if following else "/review"

@@ -1,4 +1,4 @@
-from citevault import browsing
+from citevault.browsing.sources import dropped_uploads, source_files
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import parse_range, split_lines
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
@@ -25,11 +25,11 @@ def source(visit: Visit) -> View:
 @pages.get("/sources")
 def listing(visit: Visit) -> View:
     words, state = visit.query("q").strip(), visit.query("state")
-    found = browsing.source_files(visit.context, words, state, visit.offset, ROWS)
+    found = source_files(visit.context, words, state, visit.offset, ROWS)
     jobs = [job for job in visit.vault.jobs.list().jobs if job.kind in ("ingest", "embed")]
     waiting = [job for job in jobs if not job.ended]
     going = [job for job in waiting if job.state == "running"] or waiting[:1]
-    dropped = browsing.dropped_uploads(visit.context)
+    dropped = dropped_uploads(visit.context)
     return View("sources", {"found": found, "jobs": going, "dropped": dropped})
 
 

@@ -1,4 +1,4 @@
-from citevault import browsing
+from citevault.browsing import wiki
 from citevault.server.web import neighbourhood, prose
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
 
@@ -11,7 +11,7 @@ STALE_ROWS = 20
 def listing(visit: Visit) -> View:
     words, state = visit.query("q").strip(), visit.query("state")
     size = STALE_ROWS if state == "stale" else ROWS
-    shelf = browsing.shelf(visit.context, words, state, visit.offset, size)
+    shelf = wiki.shelf(visit.context, words, state, visit.offset, size)
     return View("pages", {"shelf": shelf, "size": size})
 
 
@@ -22,7 +22,7 @@ def compile_wiki(visit: Visit) -> Go:
 
 
 def read(visit: Visit, page: str, dispute: str = "") -> View:
-    opened = browsing.page(visit.context, page)
+    opened = wiki.page(visit.context, page)
     linked = sorted(
         {page.id: page for page in opened.targets.values()}.values(), key=lambda p: p.title
     )
@@ -46,7 +46,7 @@ def resolve(visit: Visit, page: str, dispute: str) -> Go:
 
 @pages.get("/wiki/{page}/history")
 def history(visit: Visit, page: str) -> View:
-    found, diff = browsing.history(visit.context, page, visit.number("old"), visit.number("new"))
+    found, diff = wiki.history(visit.context, page, visit.number("old"), visit.number("new"))
     return View("history", {"history": found, "diff": diff})
 
 

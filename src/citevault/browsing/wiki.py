@@ -1,35 +1,17 @@
-"""What the web pages read: one window of a list, or one page, in a fixed number of queries."""
+"""The list of pages, and one page with its marks."""
 
-import json
 from dataclasses import dataclass
 from itertools import islice
 
 from citevault.context import Context
 from citevault.evidence.source import Claim
-from citevault.index import embedding
 from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
-from citevault.store import Row, Transaction, marks
-from citevault.store.clock import timestamp
+from citevault.store import Transaction
 from citevault.wiki import disputes, files, graph, pages, staleness, views
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names, pagefile
 from citevault.wiki.text.content import Sentence
-
-RECENT_UPLOADS = 10
-
-
-@dataclass(frozen=True)
-class Waiting:
-    id: str
-    kind: str
-    title: str
-    author: str
-    time: str
-    blocking: int
-    noted: int
-    conflicts: bool
-    """Approving it supersedes a memory that it does not name."""
 
 
 @dataclass(frozen=True)
@@ -64,81 +46,6 @@ class Opened:
     stale: list[Finding]
     contradictions: list[Finding]
     warnings: list[str]
-
-
-@dataclass(frozen=True)
-class Files:
-    files: list[Row]
-    """With a name, state, reason and digest. Those that need attention come first."""
-    matching: int
-    counts: dict[str, int]
-    passages: int
-    pending_vectors: int
-
-
-def waiting(context: Context, offset: int, limit: int) -> list[Waiting]:
-    """An edit of an item's file is taken in when the item is opened or approved."""
-    condition, values = _pending(context)
-    with context.db.read() as tx:
-        rows = tx.rows(
-            f"SELECT id, kind, title, author, created_at, findings FROM items WHERE {condition}"
-            " ORDER BY created_at, title LIMIT ? OFFSET ?",
-            *(*values, limit, offset),
-        )
-    found = []
-    for item, kind, title, author, created, findings in rows:
-        listed = json.loads(findings)
-        blocks = [finding["severity"] == "blocking" for finding in listed]
-        conflicts = any(finding["code"] == "conflict" for finding in listed)
-        counts = blocks.count(True), blocks.count(False)
-        found.append(Waiting(item, kind, title, author, timestamp(created), *counts, conflicts))
-    return found
-
-
-def count_waiting(context: Context) -> int:
-    condition, values = _pending(context)
-    with context.db.read() as tx:
-        return int(tx.value(f"SELECT count(*) FROM items WHERE {condition}", *values))
-
-
-def has_sources(context: Context) -> bool:
-    with context.db.read() as tx:
-        return bool(tx.value("SELECT 1 FROM passages LIMIT 1"))
-
-
-def source_files(context: Context, words: str, state: str, offset: int, limit: int) -> Files:
-    context.principal.require("read")
-    visible = context.principal.visibilities
-    named = (
-        "FROM files f LEFT JOIN sources s ON s.id = source_id"
-        f" WHERE coalesce(visibility, 'shared') IN ({marks(visible)})"
-        " AND instr(lower(f.name), lower(?)) > 0"
-    )
-    with context.db.read() as tx:
-        grouped = tx.rows(f"SELECT f.state, count(*) {named} GROUP BY f.state", *visible, words)
-        window = tx.rows(
-            f"SELECT f.name, f.state, reason, digest {named} AND ? IN ('', f.state)"
-            " ORDER BY f.state NOT IN ('failed', 'unavailable'), f.name LIMIT ? OFFSET ?",
-            *(*visible, words, state, limit, offset),
-        )
-        passages = tx.value("SELECT count(*) FROM passages")
-        pending = embedding.pending(tx, embedding.model_key(context.encoders))
-    counts = dict(map(tuple, grouped))
-    matching = counts.get(state, 0) if state else sum(counts.values())
-    return Files(window, matching, counts, passages, pending)
-
-
-def dropped_uploads(context: Context) -> list[dict[str, str]]:
-    """An upload that cannot be read is not kept, so only its job knows of it."""
-    with context.db.read() as tx:
-        rows = tx.rows(
-            "SELECT result FROM jobs WHERE principal = coalesce(?, principal)"
-            " AND result IS NOT NULL AND arguments LIKE '%\"uploads\":%'"
-            " ORDER BY created_at DESC LIMIT ?",
-            *(context.principal.confined_to, RECENT_UPLOADS),
-        )
-    latest = {file["source"]: file for [row] in rows[::-1] for file in json.loads(row)["files"]}
-    return [file for file in latest.values() if file["status"] in ("failed", "skipped")]
 
 
 def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> Shelf:
@@ -219,14 +126,3 @@ def _window(tx: Transaction, words: str, disputed: bool, offset: int, limit: int
     ids = f"SELECT id FROM pages WHERE {' AND '.join(conditions)} ORDER BY lower(title), id"
     found = pages.where(tx, f"id IN ({ids} LIMIT ? OFFSET ?)", *values, limit, offset)
     return sorted(found, key=lambda page: (page.title.lower(), page.id))
-
-
-def _pending(context: Context) -> tuple[str, list[str | None]]:
-    """As `inbox.is_visible` has it, for anyone but the owner of the files."""
-    principal = context.principal
-    seen = f"visibility IN ({marks(principal.visibilities)})"
-    author = None if "review" in principal.scopes else principal.name
-    return f"state = 'pending' AND {seen} AND author = coalesce(?, author)", [
-        *principal.visibilities,
-        author,
-    ]
