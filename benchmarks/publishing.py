@@ -53,7 +53,7 @@ def main() -> None:
             costs.append((median(within), median(whole)))
             file = Path(vault.read(f"docs/{NAMES[50]}.md").path or "")
             file.write_text(note(50).replace("storms", "floods"), encoding="utf-8")
-            stale = {finding.page for finding in vault.wiki.check().findings}
+            stale = {finding.page for finding in vault.check().findings}
             drafted = {draft.title for draft in vault.wiki.compile(limit=size).drafts}
             print(
                 f"{published} pages: {costs[-1][0] * 1000:.0f} ms in process,"

@@ -9,9 +9,6 @@ class CitevaultError(Exception):
         self.message = message
         self.hint = hint
 
-    def as_json(self) -> dict[str, str]:
-        return {"code": self.code, "message": self.message, "hint": self.hint}
-
     def __str__(self) -> str:
         return f"{self.message} {self.hint}".strip()
 
@@ -80,6 +77,10 @@ class NotADocument(CitevaultError):
     """A file with nothing to index. It is skipped, which is no failure."""
 
     code = "not_a_document"
+
+
+def error_fields(error: CitevaultError) -> dict[str, str]:
+    return {"code": error.code, "message": error.message, "hint": error.hint}
 
 
 def unexpected(error: Exception) -> CitevaultError:

@@ -108,12 +108,12 @@ class Cases:
         *,
         background: bool = False,
         progress: Progress = silent,
-        raw_bytes: int = 0,
+        _raw_bytes: int = 0,  # the size of the JSON that it came as, if it did
     ) -> Case:
-        """Admit its one child. `raw_bytes` is the size of the JSON that it came as, if it did."""
+        """Admit its one child."""
         self._require_operator_in_person("admit a successor")
         launcher = self._launcher(background, progress)
-        return self.show(lineage.succeed(launcher, case, successor, raw_bytes))
+        return self.show(lineage.succeed(launcher, case, successor, _raw_bytes))
 
     def lineage(self, case: str) -> CaseLineage:
         with self._reading(case) as (tx, record):

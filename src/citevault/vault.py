@@ -214,8 +214,9 @@ class Vault:
     def check(self, *, progress: Progress = silent) -> Check:
         """Sync, and find the claims of pages, and the memories, whose sources have changed."""
         from citevault.memory import staleness
+        from citevault.wiki import api
 
-        found = self.wiki.check(progress=progress)
+        found = api.check(self.wiki, progress)
         warnings = found.warnings + recall.settle(self._context)
         findings = found.findings + staleness.findings(self._context)
         return replace(found, findings=findings, warnings=warnings)
@@ -223,8 +224,9 @@ class Vault:
     def findings(self) -> Check:
         """What is stale or disputed, as it stands: with no sync, and no model."""
         from citevault.memory import staleness
+        from citevault.wiki import api
 
-        found = self.wiki.findings()
+        found = api.findings(self.wiki)
         return replace(found, findings=found.findings + staleness.findings(self._context))
 
     def remove(self, source: str, *, purge: bool = False, dry_run: bool = False) -> Removal:

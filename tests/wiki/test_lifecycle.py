@@ -98,7 +98,7 @@ class Lifecycle(RuleBasedStateMachine):
 
     @invariant()
     def promises_hold(self):
-        found = {(finding.page, finding.claim) for finding in self.vault.wiki.check().findings}
+        found = {(finding.page, finding.claim) for finding in self.vault.check().findings}
         true = {fact for facts in self.facts.values() for fact in facts}
         pages = self.pages()
         claims = [(page, c) for page in pages for c in page.claims if c.text not in self.by_hand]

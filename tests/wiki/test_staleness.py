@@ -10,12 +10,12 @@ TABLE = "# Prices\n\n| Leaf | Price |\n|---|---|\n| Sencha | 4 |\n| Bancha | 2 |
 
 
 def stale(vault):
-    return {(finding.page, finding.claim) for finding in vault.wiki.check().findings}
+    return {(finding.page, finding.claim) for finding in vault.check().findings}
 
 
 def test_exactly_the_claims_on_changed_lines_turn_stale_until_the_text_returns(vault, notes, wiki):
     swap(notes / "tea.md", "two minutes", "ten minutes")
-    findings = vault.wiki.check().findings
+    findings = vault.check().findings
     assert {(f.page, f.claim) for f in findings} == {("Green tea", STEEPS), ("Kettle", STEEPS)}
     assert (findings[0].old.quote, findings[0].new.quote) == (STEEPS, STEEPS.replace("two", "ten"))
     assert states(vault) == {"Green tea": "stale", "Kettle": "stale", "Sourdough": "current"}

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from citevault.errors import CitevaultError, InvalidInput
 from citevault.evidence.passage import Evidence
-from citevault.settings.parameters import Parameter, Scalar
+from citevault.settings.parameters import Parameter, Scalar, expected, takes, value_of
 
 ReadStatus = Literal["ok", "empty", "partial", "unavailable", "forbidden", "malformed"]
 Policy = Literal["shared", "owner", "operator"]
@@ -109,8 +109,8 @@ def admitted(operation: Operation, given: Mapping[str, object]) -> Arguments:
         if name not in known:
             hint = f"It takes: {', '.join(known) or 'nothing'}."
             raise InvalidInput(f"{operation.name} has no parameter {str(name)[:60]!r}.", hint)
-        if not known[name].takes(value):
-            raise InvalidInput(f"{name} of {operation.name} must be {known[name].expected}.")
+        if not takes(known[name], value):
+            raise InvalidInput(f"{name} of {operation.name} must be {expected(known[name])}.")
     if lacking := [name for name, p in known.items() if p.required and name not in given]:
         raise InvalidInput(f"{operation.name} needs {lacking[0]}.", known[lacking[0]].description)
     values: dict[str, Any] = {name: given.get(name) for name in known}
@@ -126,4 +126,4 @@ def parsed(operation: Operation, typed: Sequence[tuple[str, str]]) -> Arguments:
     if len(dict(typed)) < len(typed):
         raise InvalidInput(f"An argument of {operation.name} is given twice.", "Give it once.")
     known = operation.parameters
-    return {name: known[name].parsed(text) if name in known else text for name, text in typed}
+    return {name: value_of(known[name], text) if name in known else text for name, text in typed}

@@ -12,7 +12,7 @@ from citevault.context import Context
 from citevault.errors import Forbidden, NotFound
 from citevault.index import keywords
 from citevault.settings import load
-from citevault.settings.parameters import Parameter
+from citevault.settings.parameters import Parameter, flaw_of
 from citevault.settings.readers import MOST_ROWS, MOST_SECONDS
 
 
@@ -79,6 +79,6 @@ def _flaw(operation: Operation) -> str | None:
     if not (0 < operation.seconds <= MOST_SECONDS and 0 < operation.rows <= MOST_ROWS):
         return f"Its limits must be within {MOST_SECONDS} seconds and {MOST_ROWS} rows."
     for name, parameter in operation.parameters.items():
-        if flaw := parameter.flaw if isinstance(parameter, Parameter) else "is no Parameter":
+        if flaw := flaw_of(parameter) if isinstance(parameter, Parameter) else "is no Parameter":
             return f"Its parameter {name} {flaw}."
     return None

@@ -14,7 +14,7 @@ from citevault.conversations.turns import Turn
 from citevault.encoders import Encoders
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.passage import Evidence
-from citevault.evidence.source import Claim
+from citevault.evidence.source import Claim, covers
 from citevault.evidence.statements import Statement
 from citevault.llm.failures import CallFailed
 from citevault.llm.model import FRAME_TOKENS
@@ -151,7 +151,7 @@ def _uncited(wanted: list[Statement], held: list[Claim], drafted: _Drafted) -> l
         for statement in wanted
         if statement.evidence in drafted.evidence.values()
         and statement.evidence.kind != reads.KIND  # a report shows those anyway
-        and not any(citation.covers(statement.citation) for citation in cited)
+        and not any(covers(citation, statement.citation) for citation in cited)
     ]
 
 

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import click
 
 from citevault.cli.options import invocation
-from citevault.errors import CitevaultError
+from citevault.errors import CitevaultError, error_fields
 from citevault.evidence.source import Citation
 from citevault.progress import Progress, silent
 
@@ -42,7 +42,7 @@ def say_warnings(warnings: Iterable[str]) -> None:
 
 def print_error(error: CitevaultError, *, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps({"error": error.as_json()}))
+        click.echo(json.dumps({"error": error_fields(error)}))
     else:
         say(f"error: {error.message}", err=True, fg="red")
         say(error.hint, err=True)

@@ -38,11 +38,6 @@ class Citation:
             f" ({self.locator})" if self.locator else ""
         )
 
-    def covers(self, other: "Citation") -> bool:
-        same = (self.source, self.digest) == (other.source, other.digest)
-        within = self.start_line <= other.start_line and other.end_line <= self.end_line
-        return same and within and other.quote in self.quote
-
 
 @dataclass(frozen=True)
 class Claim:
@@ -56,10 +51,6 @@ class Claim:
     @property
     def holds(self) -> bool:
         return self.support in ("quoted", "supported")
-
-    @staticmethod
-    def from_json(data: dict[str, Any]) -> "Claim":
-        return replace(Claim(**data), citations=[Citation(**cited) for cited in data["citations"]])
 
 
 @dataclass(frozen=True)
@@ -97,6 +88,16 @@ class Source:
                 f"The quote is not in lines {citation.start_line}-{citation.end_line}"
                 f" of {self.name}."
             )
+
+
+def covers(outer: Citation, inner: Citation) -> bool:
+    same = (outer.source, outer.digest) == (inner.source, inner.digest)
+    within = outer.start_line <= inner.start_line and inner.end_line <= outer.end_line
+    return same and within and inner.quote in outer.quote
+
+
+def claim_from_json(data: dict[str, Any]) -> Claim:
+    return replace(Claim(**data), citations=[Citation(**cited) for cited in data["citations"]])
 
 
 def digest_of(text: str) -> str:

@@ -8,7 +8,7 @@ from citevault.evidence.blocks import Kind
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence, Lead, Part
 from citevault.evidence.sentences import sentence_spans
-from citevault.evidence.source import Citation
+from citevault.evidence.source import Citation, covers
 from citevault.evidence.syntax.tables import labelled
 
 _REFERS_BACK = re.compile(
@@ -75,7 +75,7 @@ def statements_of(evidence: Evidence) -> list[Statement]:
 
 def within(citation: Citation, passages: Sequence[Evidence]) -> list[Statement]:
     return [
-        s for passage in passages for s in statements_of(passage) if citation.covers(s.citation)
+        s for passage in passages for s in statements_of(passage) if covers(citation, s.citation)
     ]
 
 

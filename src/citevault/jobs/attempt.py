@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from citevault.access import Principal
-from citevault.errors import CitevaultError, Forbidden
+from citevault.errors import CitevaultError, Forbidden, error_fields
 from citevault.jobs import records
 from citevault.jobs.kinds import KINDS
 from citevault.jobs.records import Job, Json
@@ -116,7 +116,7 @@ def as_it_stands(db: Database, job: Job) -> Job:
     doomed = job.is_open and not KINDS[job.kind].repeatable
     still = f"SELECT 1 FROM jobs WHERE id = ? AND {records.OPEN}"
     if doomed and job.holder and presence.has_left(db, job.holder, still, job.id):
-        return replace(job, state="failed", error=_GONE.as_json())
+        return replace(job, state="failed", error=error_fields(_GONE))
     return job
 
 

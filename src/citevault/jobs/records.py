@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 from citevault.access import Principal, tokens
-from citevault.errors import CitevaultError
+from citevault.errors import CitevaultError, error_fields
 from citevault.jobs.kinds import KINDS, Priority
 from citevault.sources import uploads
 from citevault.store import Row, Transaction, marks
@@ -90,7 +90,7 @@ def end(
 ) -> Job:
     tx.run("DELETE FROM shares WHERE job = ?", job.id)
     return update(
-        tx, job, state=state, ended_at=tx.now(), result=result, error=error and error.as_json()
+        tx, job, state=state, ended_at=tx.now(), result=result, error=error and error_fields(error)
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from citevault.evidence.source import Citation, Claim
+from citevault.evidence.source import Citation, Claim, claim_from_json
 
 Severity = Literal["blocking", "warning"]
 
@@ -41,8 +41,8 @@ class Finding:
     def blocks(self) -> bool:
         return self.severity == "blocking"
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Finding":
-        cited: dict[str, Any] = {key: data[key] and Citation(**data[key]) for key in ("old", "new")}
-        sides = [Side(s["page"], s["page_id"], Claim.from_json(s["claim"])) for s in data["sides"]]
-        return replace(cls(**data | cited), sides=sides)
+
+def finding_from_json(data: dict[str, Any]) -> Finding:
+    cited: dict[str, Any] = {key: data[key] and Citation(**data[key]) for key in ("old", "new")}
+    sides = [Side(s["page"], s["page_id"], claim_from_json(s["claim"])) for s in data["sides"]]
+    return replace(Finding(**data | cited), sides=sides)

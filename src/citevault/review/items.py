@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from citevault.review.findings import Finding
+from citevault.review.findings import Finding, finding_from_json
 from citevault.store import Row, Transaction, acts
 
 State = Literal["pending", "approved", "rejected", "dropped", "superseded"]
@@ -105,5 +105,5 @@ def _where(tx: Transaction, condition: str, *values: Any) -> list[Item]:
 
 
 def _item(row: Row) -> Item:
-    findings = [Finding.from_json(finding) for finding in json.loads(row["findings"])]
+    findings = [finding_from_json(finding) for finding in json.loads(row["findings"])]
     return replace(Item(**dict(row)), payload=json.loads(row["payload"]), findings=findings)

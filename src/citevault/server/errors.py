@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from citevault.errors import CitevaultError, InvalidInput, NotFound
+from citevault.errors import CitevaultError, InvalidInput, NotFound, error_fields
 from citevault.jobs.receipts import Failure
 from citevault.server.web import rendering
 
@@ -71,7 +71,7 @@ def response(request: Request, error: CitevaultError) -> Response:
         return rendering.refusal(error, status)
     usual = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status, {})
     headers = usual | getattr(error, "headers", {})
-    return JSONResponse({"error": error.as_json()}, status, headers)
+    return JSONResponse({"error": error_fields(error)}, status, headers)
 
 
 def invalid(problems: Any, skipping: int = 0) -> InvalidInput:

@@ -19,45 +19,49 @@ class Parameter:
     """Of an integer; or the most characters of a text or a path."""
     choices: tuple[str, ...] = ()
 
-    @property
-    def expected(self) -> str:
-        return {
-            "integer": f"a whole number from {self.minimum:,} to {self.maximum:,}",
-            "boolean": "true or false",
-            "choice": f"one of: {', '.join(self.choices)}",
-            "date": "a date such as 2031-04-12",
-        }.get(self.kind, f"one line of 1 to {self.maximum:,} characters")
 
-    @property
-    def flaw(self) -> str | None:
-        if self.kind not in get_args(Kind):
-            return f"has the unknown kind {self.kind!r}"
-        if (self.kind == "choice") != bool(self.choices):
-            return "must have choices if, and only if, its kind is choice"
-        if self.minimum > self.maximum:
-            return "has a minimum above its maximum"
-        if self.default is not None and not self.takes(self.default):
-            return f"has a default that is not {self.expected}"
-        return None
+def expected(parameter: Parameter) -> str:
+    return {
+        "integer": f"a whole number from {parameter.minimum:,} to {parameter.maximum:,}",
+        "boolean": "true or false",
+        "choice": f"one of: {', '.join(parameter.choices)}",
+        "date": "a date such as 2031-04-12",
+    }.get(parameter.kind, f"one line of 1 to {parameter.maximum:,} characters")
 
-    def takes(self, value: object) -> bool:
-        """By exact type, since Python counts a boolean as an integer."""
-        if self.kind == "integer":
-            return type(value) is int and self.minimum <= value <= self.maximum
-        if self.kind == "boolean" or type(value) is not str:
-            return self.kind == "boolean" and type(value) is bool
-        if self.kind == "choice":
-            return value in self.choices
-        if self.kind == "date":
-            return _is_date(value)
-        one_line = not any(c < " " or "\ud800" <= c <= "\udfff" for c in value[: self.maximum])
-        return one_line and bool(value.strip()) and len(value) <= self.maximum
 
-    def parsed(self, typed: str) -> Scalar:
-        """From a command line or a model. What is not of its kind stays text, to be refused."""
-        if self.kind == "integer" and typed.removeprefix("-").isdecimal() and len(typed) < 20:
-            return int(typed)
-        return {"true": True, "false": False}.get(typed, typed) if self.kind == "boolean" else typed
+def flaw_of(parameter: Parameter) -> str | None:
+    if parameter.kind not in get_args(Kind):
+        return f"has the unknown kind {parameter.kind!r}"
+    if (parameter.kind == "choice") != bool(parameter.choices):
+        return "must have choices if, and only if, its kind is choice"
+    if parameter.minimum > parameter.maximum:
+        return "has a minimum above its maximum"
+    if parameter.default is not None and not takes(parameter, parameter.default):
+        return f"has a default that is not {expected(parameter)}"
+    return None
+
+
+def takes(parameter: Parameter, value: object) -> bool:
+    """By exact type, since Python counts a boolean as an integer."""
+    if parameter.kind == "integer":
+        return type(value) is int and parameter.minimum <= value <= parameter.maximum
+    if parameter.kind == "boolean" or type(value) is not str:
+        return parameter.kind == "boolean" and type(value) is bool
+    if parameter.kind == "choice":
+        return value in parameter.choices
+    if parameter.kind == "date":
+        return _is_date(value)
+    one_line = not any(c < " " or "\ud800" <= c <= "\udfff" for c in value[: parameter.maximum])
+    return one_line and bool(value.strip()) and len(value) <= parameter.maximum
+
+
+def value_of(parameter: Parameter, typed: str) -> Scalar:
+    """From a command line or a model. What is not of its kind stays text, to be refused."""
+    if parameter.kind == "integer" and typed.removeprefix("-").isdecimal() and len(typed) < 20:
+        return int(typed)
+    if parameter.kind == "boolean":
+        return {"true": True, "false": False}.get(typed, typed)
+    return typed
 
 
 def _is_date(text: str) -> bool:

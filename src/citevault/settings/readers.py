@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from citevault.settings.parameters import Parameter
+from citevault.settings.parameters import Parameter, flaw_of
 from citevault.settings.schema import Positive, Reader, admit_url
 
 ENTRY_POINTS = "citevault.readers"
@@ -74,8 +74,8 @@ class Declared:
         for name, parameter in self.parameters.items():
             if name == CALLER or not name.isidentifier():
                 raise ValueError(f"no parameter can be named {name!r}")
-            if parameter.flaw:
-                raise ValueError(f"the parameter {name} {parameter.flaw}")
+            if flaw := flaw_of(parameter):
+                raise ValueError(f"the parameter {name} {flaw}")
 
     def admit_placeholders(self, used: set[str]) -> None:
         if unknown := used - self.parameters.keys() - {CALLER}:

@@ -91,18 +91,6 @@ class Wiki:
         with self._context.db.read() as tx:
             return graph.whole(tx, self._visible)
 
-    def check(self, *, progress: Progress = silent) -> views.Check:
-        """Sync, and find the published claims whose sources have changed."""
-        warnings = self._settled() + staleness.sync_all(self._context, progress)
-        with self._context.db.read() as tx:
-            return views.Check(views.stale_claims(tx), warnings)
-
-    def findings(self) -> views.Check:
-        """The stale claims and the open contradictions, as they stand. No pass is run."""
-        warnings = self._refreshed()
-        with self._context.db.read() as tx:
-            return views.Check(views.stale_claims(tx) + disputes.all_open(tx), warnings)
-
     def audit(self, *, scope: str = "all", progress: Progress = silent) -> Audit:
         """Run the passes over the published pages, and mark the contradictions found."""
         from citevault.wiki.audit.published import audit
@@ -151,3 +139,17 @@ class Wiki:
         warnings = self._settled()
         staleness.refresh(self._context)
         return warnings
+
+
+def check(wiki: Wiki, progress: Progress) -> views.Check:
+    """Sync, and find the published claims whose sources have changed. For `Vault.check`."""
+    warnings = wiki._settled() + staleness.sync_all(wiki._context, progress)
+    with wiki._context.db.read() as tx:
+        return views.Check(views.stale_claims(tx), warnings)
+
+
+def findings(wiki: Wiki) -> views.Check:
+    """The stale claims and the open contradictions, as they stand. For `Vault.findings`."""
+    warnings = wiki._refreshed()
+    with wiki._context.db.read() as tx:
+        return views.Check(views.stale_claims(tx) + disputes.all_open(tx), warnings)

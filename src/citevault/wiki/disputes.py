@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 
-from citevault.review.findings import Finding
+from citevault.review.findings import Finding, finding_from_json
 from citevault.store import Transaction, acts
 from citevault.wiki import pages
 
@@ -26,7 +26,7 @@ def of_page(tx: Transaction, page_id: str) -> list[Finding]:
 def all_open(tx: Transaction, condition: str = "TRUE", *values: str) -> list[Finding]:
     select = f"SELECT finding FROM contradictions WHERE state = 'open' AND {condition} ORDER BY id"
     rows = tx.rows(select, *values)
-    return [Finding.from_json(json.loads(row[0])) for row in rows]
+    return [finding_from_json(json.loads(row[0])) for row in rows]
 
 
 def record(tx: Transaction, page_id: str, findings: Iterable[Finding]) -> set[str]:
@@ -54,7 +54,7 @@ def review(tx: Transaction, page_id: str) -> set[str]:
         " WHERE state != 'resolved' AND (page_id = ? OR other_id = ?)",
         *(page_id, page_id),
     ):
-        finding = Finding.from_json(json.loads(row["finding"]))
+        finding = finding_from_json(json.loads(row["finding"]))
         if (state := "open" if _stands(tx, finding) else "gone") != row["state"]:
             tx.run("UPDATE contradictions SET state = ? WHERE id = ?", state, row["id"])
             touched |= _pages(finding)
@@ -71,7 +71,7 @@ def resolve(tx: Transaction, dispute: str, by: str, reason: str) -> Finding | No
     if not found:
         return None
     acts.record(tx, "resolved", dispute, by=by)
-    return Finding.from_json(json.loads(found))
+    return finding_from_json(json.loads(found))
 
 
 def _pages(finding: Finding) -> set[str]:

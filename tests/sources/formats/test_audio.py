@@ -20,7 +20,7 @@ RATE = 22_050  # as espeak-ng writes it, in 16-bit samples after a 44-byte heade
 
 def read(data, *, speech=TINY, **settings):
     encoders = EncoderSettings(speech=speech, **settings)
-    return audio.extract(Document("talk.wav", data, encoders=encoders))
+    return audio.extract(Document("talk.wav", data, _encoders=encoders))
 
 
 def wav(sound):

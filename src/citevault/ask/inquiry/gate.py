@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from citevault.errors import InvalidInput
-from citevault.evidence.source import TOMBSTONE, Claim
+from citevault.evidence.source import TOMBSTONE, claim_from_json
 from citevault.review import items
 from citevault.review.handler import Decision, Detail, Published
 from citevault.review.items import Item
@@ -18,7 +18,7 @@ class Gate:
         """It has no file."""
 
     def detail(self, item: Item) -> Detail:
-        steps = [Claim.from_json(step) for step in item.payload["steps"]]
+        steps = [claim_from_json(step) for step in item.payload["steps"]]
         lines = [f"{number}. {step.text}" for number, step in enumerate(steps, 1)]
         diff = "\n".join(f"+{line}" for line in lines)
         text = "\n".join([item.payload["question"], "", *lines])

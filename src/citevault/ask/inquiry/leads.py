@@ -11,6 +11,7 @@ from citevault.ask.reads.running import Call
 from citevault.ask.registry import Registry
 from citevault.ask.selection.planning import Plan
 from citevault.evidence.terms import content_terms, term_set
+from citevault.settings.parameters import takes
 
 SEARCH, READ = "project_search", "project_read"
 RANGES, NAMES = 4, 2
@@ -62,7 +63,7 @@ def _ranges(usable: dict[str, Operation], search: Outcome) -> list[Call]:
     return [
         Call(reading, {"path": file, "start_line": max(1, line - BEFORE), "end_line": line + AFTER})
         for file, line in taken
-        if reading and reading.parameters["path"].takes(file)
+        if reading and takes(reading.parameters["path"], file)
     ]
 
 
@@ -76,5 +77,5 @@ def _names(usable: dict[str, Operation], question: str, read: Sequence[Outcome])
     return [
         Call(usable[search], {"text": name})
         for (search, name), score in scores.most_common(NAMES)
-        if score > 1 and search in usable and usable[search].parameters["text"].takes(name)
+        if score > 1 and search in usable and takes(usable[search].parameters["text"], name)
     ]

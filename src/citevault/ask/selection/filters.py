@@ -10,7 +10,7 @@ from citevault.ask.selection.clauses import QUOTED, Clause
 from citevault.ask.selection.vocabulary import FILE_NAME, GENERIC, PATH_PART
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import term_set
-from citevault.settings.parameters import Scalar
+from citevault.settings.parameters import Scalar, takes
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _NUMBER = rf"(\d{{1,9}}|{'|'.join(_NUMBERS)})"
@@ -187,7 +187,7 @@ class _Filling:
     def _give(self, name: str | None, value: Scalar, said: re.Match[str] | str) -> None:
         """No parameter can say "all but", so an exclusion is never applied."""
         excluded = not isinstance(said, str) and _EXCLUDES.search(said.string[: said.start()][-80:])
-        if name and not excluded and self._parameters[name].takes(value):
+        if name and not excluded and takes(self._parameters[name], value):
             self._found.arguments[name] = value
         else:
             words = (excluded[0] if excluded else "") + (said if isinstance(said, str) else said[0])

@@ -11,6 +11,7 @@ from citevault.llm.failures import CallFailed
 from citevault.llm.model import Model
 from citevault.llm.models import Models
 from citevault.llm.prompt import Output, Prompt, inline
+from citevault.settings.parameters import expected
 
 # To wait and again to run, so that there is time left to admit the reads.
 SECONDS = 10
@@ -74,7 +75,7 @@ def validated(
 
 def _described(operation: Operation) -> str:
     parameters = [
-        f"  {name} ({'required, ' * p.required}{p.expected}) {p.description}".rstrip()
+        f"  {name} ({'required, ' * p.required}{expected(p)}) {p.description}".rstrip()
         for name, p in operation.parameters.items()
     ]
     return "\n".join([f"{operation.name}: {inline(operation.description)}", *parameters])

@@ -4,6 +4,7 @@ from citevault.ask.api import Contract, OperationList, ReadResult, from_text
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.reports import say_report
 from citevault.cli.terminal import finish, local_time, say, say_wrapped
+from citevault.settings.parameters import expected
 
 
 @click.group("operations", invoke_without_command=True)
@@ -69,5 +70,5 @@ def _show_contract(operation: Contract) -> None:
     say(f"{operation.name}  ({operation.policy})", bold=True)
     say_wrapped(operation.description, "  ")
     for name, parameter in operation.parameters.items():
-        about = f"{'required; ' * parameter.required}{parameter.expected}. {parameter.description}"
+        about = f"{'required; ' * parameter.required}{expected(parameter)}. {parameter.description}"
         say_wrapped(f"{name}: {about}", "    ", dim=True)

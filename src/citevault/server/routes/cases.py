@@ -85,7 +85,7 @@ def admit_successor(
     vault: Caller, response: Response, id: str, body: Successor, raw: RawBytes
 ) -> Case:
     """The one child. It is returned."""
-    return _admitted(vault.cases.successor(id, body, background=True, raw_bytes=raw), response)
+    return _admitted(vault.cases.successor(id, body, background=True, _raw_bytes=raw), response)
 
 
 @router.get("/{id}/lineage")

@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
 
-from citevault.errors import CitevaultError
+from citevault.errors import CitevaultError, error_fields
 from citevault.jobs.receipts import JobEntry, Receipt
 from citevault.jobs.records import State
 from citevault.server.inputs import Caller, JobBody, Key, Paged, Paging
@@ -98,5 +98,8 @@ async def _events(request: Request, receipt: Receipt) -> AsyncIterator[bytes]:
         try:
             receipt = await run_in_threadpool(look)
         except CitevaultError as error:
-            yield format_sse_event(event="error", data_str=json.dumps({"error": error.as_json()}))
+            data = json.dumps({"error": error_fields(error)})
+            yield format_sse_event(event="error", data_str=data)
+                event="error", data_str=json.dumps({"error": error_fields(error)})
+            )
             return

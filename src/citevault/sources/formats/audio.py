@@ -29,7 +29,7 @@ def extract(document: Document) -> Extraction:
     damage: list[float] = []
     offset = 0.0
     for piece in _pieces(_samples(document.data, damage)):
-        for start, end, spoken in whisper.transcribe(piece, document.encoders):
+        for start, end, spoken in whisper.transcribe(piece, document._encoders):
             if text := writer.clean(spoken).replace("-->", "->"):
                 begins, ends = _time(offset + start), _time(offset + end)
                 locators.append((len(lines) + 2, begins.partition(".")[0]))

@@ -14,7 +14,7 @@ class Document:
     data: bytes
     encoding: str | None = None
     """What the user named with `--encoding`."""
-    encoders: EncoderSettings = field(default_factory=EncoderSettings)
+    _encoders: EncoderSettings = field(default_factory=EncoderSettings)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from itertools import dropwhile, groupby
 from pathlib import PurePosixPath
 
 from citevault.evidence.passage import Evidence
-from citevault.evidence.source import Claim
+from citevault.evidence.source import Claim, covers
 from citevault.evidence.statements import Statement, statements_of
 from citevault.wiki.compile import boilerplate
 from citevault.wiki.compile.material import Material
@@ -135,7 +135,7 @@ def _list(
     if flat[-1].text.endswith(":") or any(boilerplate.points_away(s.text) for s in opening):
         return
     lead = flat[0].lead
-    if lead and flat[0].kind == "item" and not (opening and opening[0].citation.covers(lead)):
+    if lead and flat[0].kind == "item" and not (opening and covers(opening[0].citation, lead)):
         return  # it goes on from something that is not here
     if _size(flat) <= LIST_CHARS:
         yield _Unit(headings, [*([("", opening)] if opening else []), *lines])
