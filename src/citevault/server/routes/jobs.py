@@ -100,6 +100,4 @@ async def _events(request: Request, receipt: Receipt) -> AsyncIterator[bytes]:
         except CitevaultError as error:
             data = json.dumps({"error": error_fields(error)})
             yield format_sse_event(event="error", data_str=data)
-                event="error", data_str=json.dumps({"error": error_fields(error)})
-            )
             return
