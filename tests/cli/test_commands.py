@@ -35,6 +35,18 @@ def test_people_get_text_with_references_that_read_takes(cli, write):
     assert "would purge notes/tea.md" in cli("remove", "notes", "--purge", "--dry-run").stdout
 
 
+def test_read_takes_every_kind_of_printed_reference(cli, offline, write):
+    captions = "WEBVTT\n\n00:01.000 --> 00:04.000\nWalruses dive.\n"
+    files = {"talk.vtt": captions, "Makefile": "all:\n\twalrus\n", "standup 9:30": "Seals.\n"}
+    offline.add(write(files), embed=False)
+    offline.memory.remember("A walrus has tusks.", approve=True)
+    hits = offline.search("walrus", mode="keyword").hits
+    assert len(hits) == 3
+    for hit in hits:
+        assert hit.quote in cli("read", hit.reference, "--json").json["text"]
+    assert "Seals." in cli("read", "notes/standup 9:30").stdout
+
+
 def test_a_negative_result_exits_with_1(cli, write):
     added = cli("add", write({**NOTES, "bad.txt": b"\xe9"}), "--no-embed")
     assert (added.returncode, "--encoding" in added.stdout) == (1, True)

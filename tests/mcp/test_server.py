@@ -63,16 +63,33 @@ def test_an_agent_ingests_only_below_what_the_owner_added_or_allowed(configured,
     ]
 
 
-def test_failures_are_tool_errors_that_name_the_cause(vault, write):
+def test_failures_are_tool_errors_that_begin_with_their_code(vault, write):
     outside = write({"secret.md": "Walrus."}, "outside")
     _, results = session(
         ("kb_read", {"source": str(outside / "secret.md")}),
         ("kb_search", {"query": ""}),
         ("kb_search", {"query": "tea", "scope": "self"}),
+        ("kb_search", {"query": "tea", "source": "notes/tea.md"}),
+        ("kb_remember", {"content": "Tea is hot.", "citations": [{"source": "a.md"}]}),
+        ("kb_find", {}),
     )
-    for result, cause in zip(results, ("not_found", "empty", "no argument 'scope'"), strict=True):
+    openings = (
+        "not_found: There is no source",
+        "invalid_input: The query is empty.",
+        "invalid_input: kb_search has no argument 'scope'.",
+        "invalid_input: source: Input should be 'all', 'self' or 'world'.",
+        "invalid_input: citations.0.quote: Field required.",
+        "not_found: There is no tool 'kb_find'. You have: kb_search,",
+    )
+    for result, opening in zip(results, openings, strict=True):
         assert result.is_error
-        assert cause in result.content[0].text
+        assert result.content[0].text.startswith(opening)
+
+
+def test_an_agent_reads_a_reference_as_an_answer_prints_it(vault, write):
+    vault.add(write({"tea.md": f"# Tea\n\n{TEA}"}), embed=False)
+    _, [read] = session(("kb_read", {"source": "notes/tea.md:3"}))
+    assert read.structured_content["text"] == TEA
 
 
 def test_a_library_that_prints_does_not_break_the_protocol(vault, write, plug_in):

@@ -5,15 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from citevault.access import Scope as Right
+from citevault.ask import references
 from citevault.cases.forms import CaseRequest, SourceText
 from citevault.errors import NotFound
-from citevault.evidence.lines import parse_range
 from citevault.index.search import Mode
 from citevault.jobs.receipts import Receipt
 from citevault.sources.quoting import Quote
@@ -66,13 +67,13 @@ def kb_search(
 
 
 def kb_read(
-    source: Annotated[str, Field(description="A name, as in a citation.")],
+    source: Annotated[str, Field(description="A name, or a reference: a.md:3-5.")],
     lines: Annotated[str | None, Field(description='Such as "10-40" or "200-".')] = None,
     digest: Annotated[str | None, Field(description="A citation's, for that version.")] = None,
 ) -> Json:
     """Read a source's text. A long one comes in parts: go on after end_line."""
-    wanted = parse_range(lines) if lines else None
-    return asdict(caller.get().read(source, lines=wanted, digest=digest, max_chars=READ_CHARS))
+    read = partial(caller.get().read, digest=digest, max_chars=READ_CHARS)
+    return asdict(references.opened(read, source, lines))
 
 
 def kb_ask(

@@ -1,10 +1,11 @@
-import re
+from functools import partial
 
 import click
 
+from citevault.ask import references
 from citevault.cli.options import complete_source, open_vault, shared_options
 from citevault.cli.terminal import finish, say, styled
-from citevault.evidence.lines import parse_range, split_lines
+from citevault.evidence.lines import split_lines
 from citevault.sources.reading import Reading
 
 
@@ -21,12 +22,9 @@ def command(source: str, lines: str | None, digest: str | None, from_path: str |
 
     SOURCE may be a reference as printed, such as notes/tea.md:3-5.
     """
-    if not lines and (reference := re.fullmatch(r"(.+\.[\w-]+|live:.+):(\d+(?:-\d+)?)", source)):
-        source, lines = reference[1], reference[2]
-    wanted = parse_range(lines) if lines else None
     with open_vault() as vault:
-        reading = vault.read(source, lines=wanted, digest=digest, from_path=from_path)
-    return finish(reading, _show)
+        read = partial(vault.read, digest=digest, from_path=from_path)
+        return finish(references.opened(read, source, lines), _show)
 
 
 def _show(reading: Reading) -> None:
