@@ -76,6 +76,27 @@ def test_boilerplate_and_empty_notes_are_no_concepts(vault, write):
     assert not {"Overview", "Table of contents", "Lonely"} & {*vault.wiki.compile().planned}
 
 
+@pytest.mark.parametrize(
+    ("items", "quoted"),
+    [
+        ("- find a leak.\n- hear a rattle.\n", True),
+        ("- [Find a leak](leaks.md)\n- [Hear a rattle](noise.md)\n", False),
+    ],
+)
+def test_a_sentence_that_a_list_finishes_is_quoted_with_it_or_not_at_all(
+    vault, write, items, quoted
+):
+    start = "Please write to the makers of the pump if you"
+    text = f"# Pump\n\nThe pump lifts water from the well. {start}\n\n{items}"
+    other = f"# Chores\n\nRing the plumber about the Pump whenever you\n\n{items}"
+    vault.add(write({"pump.md": text, "chores.md": other}), embed=False)
+    vault.wiki.compile(topic="Pump", auto_approve=True)
+    page = vault.wiki.page("Pump")
+    assert "The pump lifts water from the well." in said(page)
+    assert (start in said(page), "rattle" in page.text) == (quoted, quoted)
+    assert "plumber" not in page.text
+
+
 def test_pages_are_in_the_language_of_their_sources(vault, write):
     text = "# 绿茶\n\n绿茶是一种没有经过发酵的茶叶。\n\n绿茶要用八十度的水冲泡两分钟。\n"
     vault.add(write({"茶.md": text}), embed=False)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, pairwise
 from pathlib import PurePosixPath
 
+from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Claim, covers
 from citevault.evidence.statements import Statement, statements_of
@@ -20,6 +21,7 @@ VERSION = "quotes 1"
 PAGE_CHARS, FURTHER_CHARS = 3200, 900
 PARAGRAPH_CHARS, LIST_CHARS, SENTENCE_CHARS, ROW_CHARS = 600, 1000, 500, 320
 MOST_SECTIONS, OUTLINE_ITEMS = 8, 15
+_OPEN_ENDED = FUNCTION_WORDS | {"include", "includes", "including", "like"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def outline(material: Material, titles: Mapping[str, str], refused: str) -> list
         text = statement.text
         return text.rstrip(".") not in refused and not any(repeats(text, s) for s in said)
 
-    if (lead := material.definition) and is_new(lead):
+    if (lead := material.definition) and is_new(lead) and not _is_unfinished(lead):
         parts.append(Block([quoted(lead)]))
         said.append(lead.text)
     for home in material.homes:
@@ -69,7 +71,7 @@ def outline(material: Material, titles: Mapping[str, str], refused: str) -> list
             level=2 + titled,
         )
         said += [statement.text for unit in chosen for statement in unit.statements]
-    rest = [statement for statement in material.mentions if is_new(statement)]
+    rest = [s for s in material.mentions if is_new(s) and not _is_unfinished(s)]
     parts += [Heading("From other sources")] * bool(rest and parts and material.homes)
     parts += [Block([quoted(statement)], "- ") for statement in rest]
     return parts
@@ -84,10 +86,25 @@ def _size(statements: Sequence[Statement]) -> int:
     return sum(len(statement.text) for statement in statements)
 
 
+def _runs_into(statement: Statement, following: Statement) -> bool:
+    """Whether the list or code after it finishes its sentence, though no colon says so."""
+    text = statement.text
+    if statement.kind != "paragraph" or following.kind not in ("item", "code"):
+        return False
+    goes_on = following.kind == "item" and following.text[0].islower() and text[-1].isalnum()
+    return goes_on or text.endswith((",", "...", "…")) or text.split()[-1] in _OPEN_ENDED
+
+
+def _is_unfinished(statement: Statement) -> bool:
+    pairs = pairwise(statements_of(statement.evidence))
+    return any(one == statement and _runs_into(one, following) for one, following in pairs)
+
+
 def _units(home: list[Evidence]) -> Iterator[_Unit]:
     for headings, section in groupby(home, lambda evidence: evidence.passage.headings):
         statements = [s for evidence in section for s in statements_of(evidence)]
         blocks = [[*block] for _, block in groupby(statements, lambda s: (s.evidence, s.part))]
+        unfinished = [one for one, following in pairwise(statements) if _runs_into(one, following)]
         opening: list[Statement] = []
         for listed, run in groupby(blocks, lambda block: block[0].kind in ("item", "row")):
             if listed:
@@ -95,8 +112,10 @@ def _units(home: list[Evidence]) -> Iterator[_Unit]:
                 continue
             for block in run:
                 prose = block if block[0].kind == "paragraph" else []
-                opening = prose[-1:] if prose and boilerplate.announces(prose[-1].text) else []
-                if start := _start_of(prose):
+                opening = [
+                    s for s in prose[-1:] if s in unfinished or boilerplate.announces(s.text)
+                ]
+                if start := _start_of([s for s in prose if s not in unfinished]):
                     yield _Unit(headings, [("", start)])
 
 
