@@ -64,6 +64,12 @@ def test_with_no_model_it_searches_reads_and_follows_a_name(project, server):
     assert answer.retained[-1].arguments == {"text": "UPLOAD_RETRY_LIMIT"}
 
 
+def test_an_inquiry_that_finds_nothing_says_that_it_had_no_project(offline):
+    answer = offline.ask(QUESTION, deep=True)
+    assert answer.status == "no_evidence"
+    assert 'type = "project"' in answer.warnings[-1]
+
+
 def test_a_model_that_alternates_two_reads_ends_in_a_partial_report(project, server):
     scripted(server, itertools.cycle([lines(2), lines(20)]))
 

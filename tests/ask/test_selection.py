@@ -119,6 +119,7 @@ def test_a_request_for_an_effect_is_refused_with_what_can_be_seen(reading, cli):
 
     assert (done.returncode, done.json["status"], done.json["reads"]) == (1, "refused", [])
     assert "containers.docker_containers" in done.json["text"]
+    assert "How do I" in done.json["text"]
 
 
 def test_filters_that_were_not_applied_are_said(reading, tmp_path):

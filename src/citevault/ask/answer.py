@@ -96,8 +96,11 @@ def answer(registry: Registry, how: Composing, question: str) -> Answer:
 
 def refusal(instead: Sequence[Operation]) -> Answer:
     offers = [f"- {operation.name}: {operation.description}" for operation in instead[:5]]
-    opening = "Asking only reads, so nothing was done or read. Ask any question by itself."
-    close = "`citevault operations` lists what can be observed, and you can ask how to do it."
+    opening = (
+        "This reads as an order, and asking causes no effect. Nothing was done or read.\n"
+        "To look it up, ask “How do I …?”. Put any other question by itself."
+    )
+    close = "`citevault operations` lists what can be observed."
     lines = ["These can be observed instead:", *offers] if offers else [close]
     return Answer("refused", "\n".join([opening, *lines]))
 

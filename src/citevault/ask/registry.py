@@ -44,6 +44,8 @@ class Registry:
             if operation.name == name:
                 return operation
         hint = "`citevault operations` lists those that you may use."
+        if near := [o.name for o in self.usable() if o.name.partition(".")[2] == name]:
+            hint = f"Did you mean {' or '.join(near)}?"
         if self.context.principal.operator and name.partition(".")[0] in self.problems:
             hint = f"Its reader is withheld. {self.problems[name.partition('.')[0]]}"
         raise NotFound(f"There is no operation {name[:90]!r}.", hint)

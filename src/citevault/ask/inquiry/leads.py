@@ -20,9 +20,13 @@ _HIT = re.compile(r'file: "?(.+?)"?; line: (\d+);')
 _NAME = re.compile(r"\b(?:[^\W_]+_\w+|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+)\b")
 
 
+def project_searches(registry: Registry) -> list[Operation]:
+    return [o for o in registry.usable() if o.name.endswith(f".{SEARCH}")]
+
+
 def opening(registry: Registry, question: str, planned: Plan) -> list[Call]:
     """The documents, the question's direct reads, and the projects that it names, or else all."""
-    searches = [o for o in registry.usable() if o.name.endswith(f".{SEARCH}")]
+    searches = project_searches(registry)
     named = [o for o in searches if term_set(reader_of(o)) <= term_set(question)]
     words = " ".join(re.findall(r"\w+", question))
     return [

@@ -89,6 +89,8 @@ class _Run:
             how = replace(how, writer=None)
         if not how.writer and got.live and not self._is_covered(question):
             got.gaps.append("What was read has few of the question's words, so it may not answer.")
+        if not any(f.answers for f in got.findings) and not leads.project_searches(self._registry):
+            got.warnings.append('No code was searched: that needs a reader with type = "project".')
         return concluded(how, question, asked, got, [*map(_section, got.live)])
 
     def _is_covered(self, question: str) -> bool:
