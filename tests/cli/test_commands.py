@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
+import click
 import pytest
+from click.testing import CliRunner
+
+from citevault.cli import COMMANDS, group
 
 NOTES = {"tea.md": "# Tea\n\nGreen tea steeps for two minutes.\n"}
 CITATION = {"source", "digest", "start_line", "end_line", "quote", "locator", "path"}
@@ -78,6 +82,69 @@ def test_unusable_input_exits_with_2_and_the_common_error(cli, arguments, code):
     assert (done.returncode, done.json["error"]["code"]) == (2, code)
     assert done.json["error"]["message"]
     assert done.json["error"]["hint"]
+
+
+def test_help_cuts_no_summary_short():
+    groups = [name for name in COMMANDS if isinstance(group.get_command(None, name), click.Group)]
+    for words in ([], *([name] for name in groups)):
+        shown = CliRunner().invoke(group, [*words, "--help"]).output
+        assert not [line for line in shown.splitlines()[1:] if line.endswith("...")]
+
+
+def test_likely_mistakes_are_told_what_was_meant(cli, write):
+    assert "Did you mean search?" in cli("serach", "tea").stderr
+    assert "--file" in cli("verify", write(NOTES) / "tea.md").stderr
+    assert "Save the page" in cli("add", "https://example.invalid/tea").stderr
+    assert "Did you mean vault.jobs?" in cli("operations", "run", "jobs").stderr
+
+
+def test_finding_nothing_points_to_an_empty_vault_or_to_sync(cli, offline, write):
+    for command in ("ask", "search"):
+        assert f"{offline.path} is empty" in cli(command, "walrus").stderr
+    offline.add(write(NOTES), embed=False)
+    assert "citevault sync" in cli("ask", "walrus").stderr
+    assert "citevault sync" not in cli("ask", "walrus", "--json").stderr
+
+
+def test_search_shows_prose_without_markup_and_code_as_it_is(cli, offline, write):
+    note = "# Walrus\n\n> [!warning]\n> They **bite**.\n"
+    offline.add(write({"a.md": note, "b.py": "walrus.__init__(*[tusk])\n"}), embed=False)
+    shown = cli("search", "walrus").stdout
+    assert "notes/a.md:1-4  Walrus\n  They bite.\n" in shown
+    assert "walrus.__init__(*[tusk])" in shown
+
+
+def test_status_gives_a_reason_once_for_many_files(cli, vault, write):
+    vault.add(write({f"{number}.md": "" for number in range(20)}), embed=False)
+    assert "And 17 more. It is empty." in cli("status").stdout
+    assert cli("status", "--all").stdout.count("It is empty.") == 20
+
+
+def test_a_failed_file_is_left_out_as_the_report_suggests(cli, write):
+    added = cli("add", write({**NOTES, "bad.txt": b"\xe9"}), "--no-embed")
+    assert "citevault remove SOURCE" in added.stdout
+    assert "Later syncs leave it out." in cli("remove", "notes/bad.txt").stdout
+    assert cli("sync", "--no-embed").returncode == 0
+
+
+def test_a_proposed_memory_leads_to_its_approval(cli, offline):
+    step = cli("remember", "Backups run Friday").stdout.partition("Next: citevault ")[2]
+    empty = cli("memory", "brief")
+    assert (empty.stdout, "await review" in empty.stderr) == ("", True)
+    cli(*step.split())
+    assert "Backups run Friday" in cli("memory", "brief").stdout
+
+
+def test_check_says_once_that_the_source_of_many_claims_is_gone(cli, offline, write):
+    facts = "The pump lifts water. It is red. It hums at night. It was bought in May. It leaks."
+    notes = write({**NOTES, "pump.md": f"# Pump\n\n{facts}\n"})
+    offline.add(notes, embed=False)
+    offline.wiki.compile(topic="Pump", auto_approve=True)
+    (notes / "pump.md").unlink()
+    shown = cli("check").stdout
+    assert shown.count("was removed") == 1
+    assert "And 4 more of its claims" in shown
+    assert shown.endswith("Stale claims: 5. Next: citevault compile\n")
 
 
 def test_init_keeps_what_a_folder_has(cli, write):

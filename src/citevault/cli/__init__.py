@@ -12,23 +12,17 @@ from citevault.cli.terminal import print_error
 from citevault.errors import CitevaultError, InvalidInput
 
 # Each is a module with a `command`, imported only when it is run or listed.
-COMMANDS = (
-    *("ask", "verify", "search", "read", "operations"),
-    *("init", "add", "sync", "remove", "status"),
-    *("compile", "review", "pages", "page", "check", "audit", "pack"),
-    *("investigate", "cases"),
-    *("remember", "memory", "conversation"),
-    *(
-        "serve",
-        "mcp",
-        "worker",
-        "token",
-        "jobs",
-        "activity",
-    ),
-    *("backup", "restore", "migrate", "keeper"),
-    *("doctor", "models", "log", "prompts", "completion"),
-)
+SECTIONS = {
+    "Asking": ("ask", "verify", "search", "read", "operations"),
+    "Sources": ("init", "add", "sync", "remove", "status"),
+    "The wiki": ("compile", "review", "pages", "page", "check", "audit", "pack"),
+    "Investigations": ("investigate", "cases"),
+    "Memory": ("remember", "memory", "conversation"),
+    "Serving": ("serve", "mcp", "worker", "token", "jobs", "activity"),
+    "Upkeep": ("backup", "restore", "migrate", "keeper", "doctor", "completion"),
+    "Language models": ("models", "log", "prompts"),
+}
+COMMANDS = tuple(name for names in SECTIONS.values() for name in names)
 
 
 class _LazyGroup(click.Group):
@@ -36,10 +30,30 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"citevault.cli.commands.{cmd_name}").command
-        return command
+        return _command(cmd_name) if cmd_name in COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            if near := get_close_matches(args[0], COMMANDS, n=1, cutoff=0.7):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {near[0]}?")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """In sections, and with whole summaries, which click would cut at the line's end."""
+        width = max(map(len, COMMANDS))
+        for title, names in SECTIONS.items():
+            rows = [(n.ljust(width), _command(n).get_short_help_str(sys.maxsize)) for n in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f"citevault.cli.commands.{name}").command
+    return command
 
 
 @click.group("citevault", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,7 @@
 """Show claims, findings and diffs to a person."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import click
 
@@ -8,6 +9,8 @@ from citevault.cli.terminal import say, say_quote, say_reference, say_wrapped, s
 from citevault.evidence.source import Claim
 from citevault.review.findings import Finding
 
+# A source that is gone makes every claim of its page stale, all for one reason.
+ALIKE = 3
 _SUPPORT = {"quoted": "green", "supported": "green", "contradicted": "red"}
 _DIFF = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -35,6 +38,16 @@ def say_findings(findings: Sequence[Finding], *, with_page: bool = True) -> None
             if cited:
                 say_reference(cited, f"    {label} " if finding.code == "stale" else "    ")
                 say_quote(cited, "    ")
+
+
+def say_findings_briefly(findings: Sequence[Finding]) -> None:
+    """Of many stale claims in a row that have one cause and no new lines, only the first."""
+    for (_, code, _, new), run in groupby(findings, lambda f: (f.page, f.code, f.message, f.new)):
+        alike = [*run]
+        many = code == "stale" and not new and len(alike) > ALIKE
+        say_findings(alike[:1] if many else alike)
+        if many:
+            say(f"  And {len(alike) - 1:,} more of its claims, which --json lists.", dim=True)
 
 
 def tally(findings: Sequence[Finding]) -> str:

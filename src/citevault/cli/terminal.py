@@ -45,7 +45,8 @@ def print_error(error: CitevaultError, *, as_json: bool) -> None:
         click.echo(json.dumps({"error": error_fields(error)}))
     else:
         say(f"error: {error.message}", err=True, fg="red")
-        say(error.hint, err=True)
+        if error.hint:
+            say(error.hint, err=True)
 
 
 def styled(text: str, **style: Any) -> str:
@@ -74,8 +75,10 @@ def say_wrapped(text: str, indent: str = "", **style: Any) -> None:
 
 def say_reference(citation: Citation, indent: str = "") -> None:
     heading = (citation.section or "").rpartition(" › ")[2]
-    reference = styled(citation.reference, fg="cyan")
-    click.echo(f"{indent}{reference}  {styled(heading, dim=True)}")
+    line = indent + styled(citation.reference, fg="cyan")
+    if heading and heading != citation.locator:
+        line += f"  {styled(heading, dim=True)}"
+    click.echo(line)
 
 
 def say_quote(citation: Citation, indent: str = "") -> None:

@@ -3,6 +3,7 @@ import click
 from citevault.cli import synced
 from citevault.cli.options import no_embed, open_vault, shared_options
 from citevault.cli.terminal import progress_bars
+from citevault.errors import InvalidInput
 from citevault.index.filters import NAMESPACES
 from citevault.sources.roots import DOC_TYPES
 
@@ -31,6 +32,9 @@ def command(
 
     The options are remembered for each path.
     """
+    if address := next((p for p in paths if p.startswith(("http://", "https://"))), None):
+        hint = "Nothing is fetched. Save the page as HTML or PDF, and add that file."
+        raise InvalidInput(f"{address} is a web address.", hint)
     with open_vault(create=True) as vault, progress_bars() as progress:
         result = vault.add(
             *paths,

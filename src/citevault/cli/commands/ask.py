@@ -3,6 +3,7 @@ import click
 from citevault.ask.answer import Answer
 from citevault.ask.operation import SEARCH
 from citevault.ask.report import shown, stated
+from citevault.cli.misses import say_why_not
 from citevault.cli.options import open_vault, reviewer, shared_options
 from citevault.cli.reports import say_report
 from citevault.cli.terminal import (
@@ -66,29 +67,37 @@ def command(
     reviewer: bool | None,
 ) -> int:
     """Answer a question with a citation for every statement."""
-    with open_vault(create=bool(from_path)) as vault, progress_bars() as progress:
-        answer = vault.ask(
-            " ".join(question),
-            from_path=from_path,
-            context_budget=context_budget,
-            session_id=session,
-            history_budget=history_budget,
-            project=project,
-            quote=quote,
-            save=save,
-            reviewer=reviewer,
-            deep=deep,
-            plan=plan,
-            resume=resume,
-            progress=progress,
-        )
-    return finish(answer, _show, ok=answer.status == "answered", warn=False)
+    with open_vault(create=bool(from_path)) as vault:
+        with progress_bars() as progress:
+            answer = vault.ask(
+                " ".join(question),
+                from_path=from_path,
+                context_budget=context_budget,
+                session_id=session,
+                history_budget=history_budget,
+                project=project,
+                quote=quote,
+                save=save,
+                reviewer=reviewer,
+                deep=deep,
+                plan=plan,
+                resume=resume,
+                progress=progress,
+            )
+        code = finish(answer, _show, ok=answer.status == "answered", warn=False)
+        if answer.status == "no_evidence" and not from_path and not _is_live(answer):
+            say_why_not(vault)
+    return code
+
+
+def _is_live(answer: Answer) -> bool:
+    return any(read.operation != SEARCH for read in answer.reads)
 
 
 def _show(answer: Answer) -> None:
     if answer.taken_as:
         say_wrapped(f"Taken as: {answer.taken_as}", dim=True)
-    if live := any(read.operation != SEARCH for read in answer.reads):
+    if live := _is_live(answer):
         say_report(answer.text)
     else:
         _show_claims(answer)

@@ -2,7 +2,7 @@ from collections import Counter
 
 import click
 
-from citevault.cli.findings import say_findings, tally
+from citevault.cli.findings import say_findings_briefly, tally
 from citevault.cli.options import open_vault, scope, shared_options
 from citevault.cli.terminal import finish, progress_bars, say
 from citevault.wiki.audit.published import Audit
@@ -26,7 +26,7 @@ def command(scope: str, resolve: str | None, reason: str | None) -> int:
 
 
 def _show(result: Audit) -> None:
-    say_findings([finding for finding in result.findings if finding.code != "orphan"])
+    say_findings_briefly([finding for finding in result.findings if finding.code != "orphan"])
     if orphans := [finding.page or "" for finding in result.findings if finding.code == "orphan"]:
         say(f"No page links to: {', '.join(orphans)}", fg="yellow")
     for name in result.pages[0].passes if result.pages else ():

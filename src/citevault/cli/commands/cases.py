@@ -96,7 +96,10 @@ def release(case: str, reason: str) -> int:
 @_id
 @shared_options
 def assess(case: str, report: str, annotations: str | None, **fields: Any) -> int:
-    """Add an assessment: accepted, rejected, partial, incomplete or not_assessed."""
+    """Add an assessment.
+
+    It is accepted, rejected, partial, incomplete or not_assessed.
+    """
     text = read_text(report, feedback.BODY_BYTES, literally=True)
     listed = read_json(annotations, feedback.BODY_BYTES) if annotations else []
     fields["annotations"] = shaped(list[Annotation], listed, "The annotations")
@@ -158,7 +161,10 @@ def lineage(case: str) -> int:
 @click.argument("folder", metavar="[DIR]", type=click.Path(), required=False)
 @shared_options
 def export(case: str, folder: str | None) -> int:
-    """Print a Markdown report; or write it to DIR, in a bundle that `pack verify` checks."""
+    """Print a Markdown report.
+
+    With DIR, it is written there, in a bundle that `pack verify` checks.
+    """
     with open_vault() as vault:
         made = vault.cases.export(case, folder)
     return finish(made, lambda _: say(made.path or made.report.rstrip()))

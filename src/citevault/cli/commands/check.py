@@ -1,8 +1,9 @@
 import click
 
-from citevault.cli.findings import say_findings
+from citevault.cli.findings import say_findings_briefly
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, progress_bars, say
+from citevault.memory.records import PREFIX
 from citevault.wiki.views import Check
 
 
@@ -16,6 +17,8 @@ def command() -> int:
 
 
 def _show(result: Check) -> None:
-    say_findings(result.findings)
-    stale = f"Stale claims: {len(result.findings)}. Next: citevault compile, or memory correct"
+    say_findings_briefly(result.findings)
+    of_memories = {(finding.page or "").startswith(PREFIX) for finding in result.findings}
+    steps = ["compile"] * (False in of_memories) + ["memory correct"] * (True in of_memories)
+    stale = f"Stale claims: {len(result.findings)}. Next: citevault {', and '.join(steps)}"
     say(stale if result.findings else "No claim is stale.", bold=True)

@@ -51,7 +51,8 @@ def _show(dry_run: bool, done: Compilation) -> None:
     for passed in done.failed:
         say_wrapped(f"failed {passed.title}: {passed.reason}", fg="red")
     if dry_run:
-        say(f"Pages: {len(done.planned)}. Model calls: about {done.calls}.", bold=True)
+        calls = f"about {done.calls}" if done.calls else "none"
+        say(f"Pages: {len(done.planned)}. Model calls: {calls}.", bold=True)
     elif done.drafts:
         say(f"Drafts: {len(done.drafts)}. Next: citevault review", bold=True)
     elif not done.published and not done.failed:

@@ -6,6 +6,7 @@ from citevault.cli.memories import say_memories, say_remembered
 from citevault.cli.options import open_as_agent, open_vault, shared_options
 from citevault.cli.terminal import finish, say, say_wrapped, styled
 from citevault.memory.api import BRIEF_BUDGET, LISTED, Forgotten
+from citevault.memory.brief import Brief
 from citevault.memory.records import State
 
 
@@ -68,7 +69,7 @@ def brief(project: str | None, budget: int, name: str) -> int:
     """Print what an agent should know when it starts."""
     with open_as_agent(name) as vault:
         made = vault.memory.brief(project=project, budget=budget)
-    return finish(made, lambda _: click.echo(styled(made.text), nl=False))
+    return finish(made, _show_brief)
 
 
 @command.command()
@@ -85,6 +86,13 @@ def learn(session: str, project: str | None, share: bool) -> int:
         "\n".join([*lines, "Next: citevault review"]) if lines else "Nothing lasting was found."
     )
     return finish(learned, lambda _: say(summary))
+
+
+def _show_brief(made: Brief) -> None:
+    """Standard output goes into an agent's context, so it has the brief and nothing else."""
+    click.echo(styled(made.text), nl=False)
+    if not made.text and not made.left_out:
+        say("No memory to brief with. Those that await review: citevault review list", err=True)
 
 
 def _show_forgotten(forgotten: Forgotten) -> None:

@@ -26,7 +26,10 @@ def export(folder: str | None) -> int:
 @click.argument("folder", metavar="DIR", type=click.Path())
 @shared_options
 def verify(folder: str) -> int:
-    """Recheck a pack's or a case's files and citations, with no vault and no model."""
+    """Recheck a pack's or a case's files and citations.
+
+    It needs no vault and no model.
+    """
     result = verify_pack(folder)
     return finish(result, _show, ok=not result.findings)
 

@@ -89,7 +89,10 @@ def archive(page: str) -> int:
 @click.argument("level", type=click.Choice(get_args(Guard)))
 @shared_options
 def guard(page: str, level: Guard) -> int:
-    """Say who may write it: anyone, an agent that has its current hash, or people only."""
+    """Say who may write it.
+
+    That is anyone, an agent that has its current hash, or people only.
+    """
     with open_vault() as vault:
         return _report(f"{level}:", vault.wiki.guard(page, level))
 

@@ -3,8 +3,9 @@ import click
 from citevault.cli.memories import say_remembered
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.reading import read_text
-from citevault.cli.terminal import finish
+from citevault.cli.terminal import finish, say
 from citevault.memory.admission import CONTENT_CHARS
+from citevault.memory.remembering import Remembered
 from citevault.sources.quoting import Quote
 
 
@@ -48,4 +49,10 @@ def command(
             replaces=replaces,
             approve=approve,
         )
-    return finish(remembered, say_remembered)
+    return finish(remembered, _show)
+
+
+def _show(remembered: Remembered) -> None:
+    say_remembered(remembered)
+    if remembered.state == "proposed":
+        say(f"Next: citevault review approve {remembered.id}", bold=True)

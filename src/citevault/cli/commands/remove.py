@@ -25,7 +25,8 @@ def _show(removal: Removal) -> None:
         note = f"  (citations: {cited[name]})" if cited[name] else ""
         say(f"{f'would {verb}' if removal.dry_run else f'{verb}d'} {name}{note}")
     if not removal.sources:
-        say("Nothing was indexed under that name.")
+        later = "would leave" if removal.dry_run else "leave"
+        say(f"Nothing is indexed under that name. Later syncs {later} it out.")
     elif not removal.purged:
         say("Old citations still open with `read --digest`. --purge erases the text.", dim=True)
     if removal.unreachable:

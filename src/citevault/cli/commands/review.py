@@ -39,7 +39,7 @@ def listing() -> int:
 @click.argument("item", metavar="ID")
 @shared_options
 def show(item: str) -> int:
-    """Show an item's diff, its claims beside their lines, and its findings."""
+    """Show an item's diff, claims, cited lines and findings."""
     with open_vault() as vault:
         return finish(vault.review.show(item), reviewing.say_item)
 
@@ -101,5 +101,7 @@ def _show_list(waiting: ItemList) -> None:
     for item in waiting.items:
         notes = ", ".join(filter(None, [f"{item.kind} by {item.author}", tally(item.findings)]))
         say(f"{item.id}  {item.title}  ({notes})")
-    if not waiting.items:
+    if waiting.items:
+        say("Next: citevault review show ID, approve ID, or approve --all", err=True, dim=True)
+    else:
         say("Nothing awaits review.")

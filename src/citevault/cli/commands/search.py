@@ -1,16 +1,21 @@
+import re
 from functools import partial
 from typing import get_args
 
 import click
 
+from citevault.cli.misses import say_why_not
 from citevault.cli.options import complete_source, open_vault, scope, shared_options
 from citevault.cli.terminal import finish, say, say_reference, say_wrapped
 from citevault.evidence.markup import plain, unescaped
 from citevault.evidence.terms import content_terms, term_set
-from citevault.index.hits import Search
+from citevault.index.hits import Hit, Search
 from citevault.index.search import Mode
+from citevault.sources import formats
 
 EXCERPT_WORDS = 40
+_OPENING_HEADING = re.compile(r"\A#{1,6} .*\n(?=\s*\S)")
+_CALLOUT = re.compile(r"(?m)^[ \t>]*>[ \t]*\[![\w-]+\][+-]?")
 
 
 @click.command("search")
@@ -53,7 +58,10 @@ def command(
             project=project,
             as_of=as_of,
         )
-    return finish(result, partial(_show, words))
+        code = finish(result, partial(_show, words))
+        if not (result.hits or project or as_of):
+            say_why_not(vault)
+    return code
 
 
 def _show(query: str, result: Search) -> None:
@@ -64,8 +72,7 @@ def _show(query: str, result: Search) -> None:
         if number:
             say()
         say_reference(hit)
-        is_json = hit.source.endswith((".json", ".jsonl", ".ndjson"))
-        say_wrapped(_excerpt(unescaped(hit.quote) if is_json else hit.quote, terms), "  ")
+        say_wrapped(_excerpt(_readable(hit), terms), "  ")
         if hit.state == "archived":
             say("  It is no longer believed.", fg="yellow")
         for label, sentences in (("stale", hit.stale), ("unchecked", hit.unchecked)):
@@ -73,9 +80,20 @@ def _show(query: str, result: Search) -> None:
                 say_wrapped(f"{label}: {sentence}", "  ", fg="yellow")
 
 
-def _excerpt(quote: str, terms: set[str]) -> str:
+def _readable(hit: Hit) -> str:
+    """Without markup, or the heading that the reference shows. In code, nothing is markup."""
+    if formats.is_code(hit.source):
+        return hit.quote
+    is_json = hit.source.endswith((".json", ".jsonl", ".ndjson"))
+    text = unescaped(hit.quote) if is_json else hit.quote
+    if not hit.source.endswith((".yaml", ".yml")):  # there, it would be a comment
+        text = _OPENING_HEADING.sub("", text)
+    return plain(_CALLOUT.sub("", text), "markdown")
+
+
+def _excerpt(text: str, terms: set[str]) -> str:
     """The stretch of the passage with most of the query's terms."""
-    words = plain(quote, "markdown").split()
+    words = text.split()
     matches = [term_set(word) & terms for word in words]
     starts = range(0, max(len(words) - EXCERPT_WORDS, 0) + 5, 5)
     start = max(starts, key=lambda at: len(set().union(*matches[at : at + EXCERPT_WORDS - 4])))

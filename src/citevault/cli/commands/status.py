@@ -2,14 +2,15 @@ from functools import partial
 
 import click
 
+from citevault.cli.files import say_files, say_group
 from citevault.cli.options import complete_source, open_vault, shared_options
-from citevault.cli.terminal import counted, finish, say, say_wrapped
+from citevault.cli.terminal import counted, finish, say
 from citevault.sources.status import Status
 
 
 @click.command("status")
 @click.argument("source", required=False, shell_complete=complete_source)
-@click.option("--all", "everything", is_flag=True, help="List the indexed files too.")
+@click.option("--all", "everything", is_flag=True, help="List every file.")
 @shared_options
 def command(source: str | None, everything: bool) -> int:
     """Show what the vault holds, and why any file was left out."""
@@ -18,12 +19,11 @@ def command(source: str | None, everything: bool) -> int:
 
 
 def _show(everything: bool, status: Status) -> None:
-    for file in status.files:
-        if everything or file.reason:
-            failed = file.status in ("failed", "unavailable")
-            say(f"{file.status:<8} {file.source}", fg="red" if failed else None)
-        if file.reason:
-            say_wrapped(file.reason, " " * 9, dim=True)
+    if everything:
+        for file in status.files:
+            say_group(file.status, [file.source], file.reason)
+    else:
+        say_files(file for file in status.files if file.reason)
     say(f"Vault    {status.path}", bold=True)
     for added in status.added:
         say(f"Added    {added.name} ({added.namespace}) from {added.path}")

@@ -1,3 +1,4 @@
+import os
 from collections import Counter
 
 import click
@@ -41,6 +42,8 @@ def command(
         raise click.UsageError("Give either a text, or - for standard input, or --file.")
     if text is None or text == "-":
         text = read_text(file or "-", 4 * TEXT_CHARS, encoding)
+    elif os.path.isfile(text):  # noqa: PTH113 (pathlib raises on a long text)
+        raise click.UsageError(f"{text} is a file. To verify its text, give it with --file.")
     with open_vault() as vault, progress_bars() as progress:
         result = vault.verify(
             text, against=against, origin=file, reviewer=reviewer, progress=progress

@@ -72,6 +72,12 @@ def _chosen(name: str) -> tuple[str, int] | None:
     return _plug_ins().get(suffix) or _BY_SUFFIX.get(suffix)
 
 
+def is_code(name: str) -> bool:
+    """By the built-in suffixes alone, since looking for plug-ins is slow."""
+    target, _ = _BY_SUFFIX.get(PurePath(name).suffix.lower(), ("", 0))
+    return target.endswith("text:code")
+
+
 def recipe(name: str, encoders: EncoderSettings) -> str:
     """All that decides what is made of a file with this name, besides its bytes and options."""
     target, limit = _chosen(name) or ("", _TEXT)
