@@ -11,13 +11,19 @@ Scalar = str | int | bool
 @dataclass(frozen=True)
 class Parameter:
     kind: Kind
+    """What values it takes."""
     description: str = ""
+    """What it means, for people and models."""
     required: bool = False
+    """Whether a read must be given it."""
     default: Any = None
+    """Its value when none is given."""
     minimum: int = 0
+    """Of an integer."""
     maximum: int = 200
     """Of an integer; or the most characters of a text or a path."""
     choices: tuple[str, ...] = ()
+    """The values of a choice."""
 
 
 def expected(parameter: Parameter) -> str:

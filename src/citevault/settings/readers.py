@@ -20,17 +20,21 @@ _ROWS = Positive(20)
 @dataclass(frozen=True, kw_only=True)
 class Git(Reader):
     path: Path
+    """The repository."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Project(Reader):
     path: Path
+    """The project's folder."""
     encoding: str | None = None
+    """Of text files that are not UTF-8."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Docker(Reader):
     socket: Path
+    """The path of Docker's socket."""
 
     def __post_init__(self) -> None:
         if {"unix:", "tcp:"} & {*self.socket.parts}:
@@ -40,7 +44,9 @@ class Docker(Reader):
 @dataclass(frozen=True, kw_only=True)
 class Service(Reader):
     url: str
+    """The service's address, with no password or query."""
     token_env: str | None = None
+    """The environment variable that holds its token."""
 
     def __post_init__(self) -> None:
         admit_url(self.url, "url", "token_env")
@@ -51,16 +57,28 @@ class Declared:
     """An operation that the operator wrote."""
 
     description: str
+    """What it reads, in its source's words."""
     fields: tuple[str, ...]
+    """The only fields that are kept. `a.b` reaches inside."""
     parameters: dict[str, Parameter] = field(default_factory=dict)
+    """What a caller may give, by name."""
     policy: Literal["operator", "owner"] = "operator"
+    """With `"owner"`, anyone who may read gets their own rows, and no others are kept or counted.
+    """
     owner_field: str | None = None
+    """With that policy, the field that must be the caller's name."""
     observed_at: str | None = None
+    """The field with the data's time."""
     subject: str | None = None
+    """The one of `fields` that names what a row is about."""
     words: str = ""
+    """Other words that people use for it."""
     caveat: str = ""
+    """What the rows do not prove."""
     limit: Positive = _ROWS
+    """The most rows, up to 200."""
     seconds: float = 10
+    """How long a read may take, up to 60."""
 
     def __post_init__(self) -> None:
         if (self.policy == "owner") != bool(self.owner_field):
@@ -89,9 +107,13 @@ class Declared:
 @dataclass(frozen=True, kw_only=True)
 class Get(Declared):
     path: str
+    """What to GET. `{name}` and `{caller}` stand for values."""
     query: dict[str, str] = field(default_factory=dict)
+    """The query's keys, whose values may have the same placeholders."""
     rows: str | None = None
+    """Where the reply has its list, unless it is the whole reply."""
     total: str | None = None
+    """Where the reply has its count."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -106,6 +128,7 @@ class Get(Declared):
 @dataclass(frozen=True, kw_only=True)
 class Query(Declared):
     query: str
+    """One query, with `:name` and `:caller` as bound values. An absent one is null."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -115,16 +138,23 @@ class Query(Declared):
 @dataclass(frozen=True, kw_only=True)
 class HttpJson(Service):
     operations: dict[str, Get]
+    """[Its operations](readers.md#your-own-operations), by name."""
     token_header: str | None = None
+    """The header that the token goes in. Without this it goes as a bearer."""
     owners: dict[str, str] = field(default_factory=dict)
+    """The source's names for principals, where they differ."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sql(Reader):
     operations: dict[str, Query]
+    """[Its operations](readers.md#your-own-operations), by name."""
     path: Path | None = None
+    """A SQLite file. Give this or `url_env`."""
     url_env: str | None = None
+    """The environment variable that holds a PostgreSQL address."""
     owners: dict[str, str] = field(default_factory=dict)
+    """The source's names for principals, where they differ."""
 
     def __post_init__(self) -> None:
         if bool(self.path) == bool(self.url_env):
@@ -134,10 +164,12 @@ class Sql(Reader):
 @dataclass(frozen=True, kw_only=True)
 class PlugIn(Reader):
     contract: str | None = None
+    """The digest that `citevault operations` shows, which [registers](readers.md#plug-ins) it."""
     options: dict[str, Any] = field(default_factory=dict)
+    """What the plug-in's function is given."""
 
 
-_BUILT_IN: dict[str, type[Reader]] = {
+BUILT_IN: dict[str, type[Reader]] = {
     "git": Git,
     "project": Project,
     "host": Reader,
@@ -152,10 +184,10 @@ def shape_of(name: str, table: dict[str, Any]) -> type[Reader]:
     if not NAME.fullmatch(name) or name == "vault":
         raise ValueError("a reader's name is one word of up to 40 characters, and not vault")
     kind = str(table.get("type"))
-    if kind in _BUILT_IN:
-        return _BUILT_IN[kind]
+    if kind in BUILT_IN:
+        return BUILT_IN[kind]
     from importlib.metadata import entry_points
 
     if table.get("enabled") is False or entry_points(group=ENTRY_POINTS, name=kind):
         return PlugIn
-    raise ValueError(f"type must be one of {', '.join(_BUILT_IN)}, or an installed plug-in's name")
+    raise ValueError(f"type must be one of {', '.join(BUILT_IN)}, or an installed plug-in's name")

@@ -32,47 +32,86 @@ def endpoint_of(address: str) -> str:
 @dataclass(frozen=True)
 class StoreSettings:
     database: Path | None = None
+    """The SQLite file, by default `.citevault/state.db`, which must be on no synced or network
+    folder; or a [`postgresql://` address](deployment.md). `CITEVAULT_DATABASE_URL` counts instead.
+    Changing this does not move it.
+    """
     url: str | None = field(default=None, repr=False)
     """Of PostgreSQL. In the file it is given as `database`."""
     connections: Positive = Positive(8)
+    """With PostgreSQL, how many reads a process has at a time."""
     lease_seconds: Positive = Positive(15)
+    """With PostgreSQL, how long a silent process counts as alive."""
     keep_versions_days: int = 90
+    """How long a replaced version that nothing cites is kept."""
     keep_calls_days: int = 90
+    """How long a model call's request and response are kept. Older ones go at the next call."""
     keep_jobs_days: Positive = Positive(90)
+    """How long the receipt of a job that has ended is kept."""
     keep_reads_days: Positive = Positive(30)
+    """How long a [live read](readers.md#retained-reads) can be reopened."""
 
 
 @dataclass(frozen=True)
 class AccessSettings:
     allowed_folders: tuple[Path, ...] = ()
+    """Where agents and tokens may ingest, besides added folders."""
 
 
 @dataclass(frozen=True)
 class EncoderSettings:
+    """[The small models](settings.md#the-small-models). Each is a Hugging Face name with an
+    optional `@revision`, or a folder that starts with `/`, `~` or `.`.
+    """
+
     multilingual: bool = False
+    """Use the multilingual models, for every language."""
     download: bool = True
+    """With `false`, Hugging Face is never contacted."""
     folder: Path | None = None
-    # None is the default for the language.
+    """Where prepared models are kept. By default `CITEVAULT_MODELS`, else your cache folder."""
     embed: NameOrFolder | None = None
+    """Another model for the vectors of passages. Run `sync` after changing it."""
     rerank: NameOrFolder | None = None
+    """Another model to rank passages against a question."""
     entail: NameOrFolder | None = None
+    """Another model to judge whether evidence supports a claim."""
     speech: NameOrFolder | None = None
+    """Another Whisper model to transcribe recordings."""
 
 
 @dataclass(frozen=True)
 class ModelSettings:
+    """A [language model](models.md). ROLE is `default`; or `fast`, `heavy`, `chat` or `reviewer`,
+    which inherit every key that they do not give.
+    """
+
     api: Literal["openai", "ollama"]
+    """With Ollama use `"ollama"`: its `/v1` cuts long input silently."""
     url: str
+    """The server's address, with no password or query. For `"openai"` it mostly ends in `/v1`."""
     name: str
+    """The model's name on that server."""
     context: Positive | None = None
+    """The window in tokens. The smaller of this and the server's counts; with neither, 8,192."""
     max_output: Positive | None = None
+    """Tokens kept for the reply. By default a quarter of the window, at most 2,048."""
     api_key_env: str | None = None
+    """The environment variable that holds the key. A role on another machine inherits it unless it
+    sets `""`.
+    """
     digest: str | None = None
+    """Refuse to call unless the server has these weights. Only Ollama's own API gives one."""
     concurrency: Positive | None = None
+    """Calls at a time to this host and port: the lowest that any role sets, else 1."""
     input_price: float | None = None
+    """Per million tokens sent, for the log."""
     output_price: float | None = None
+    """Per million tokens received, for the log."""
     extra: dict[str, Any] = field(default_factory=dict)
+    """Request fields to add or override."""
     omit: tuple[str, ...] = ()
+    """Request fields to leave out."""
 
     def __post_init__(self) -> None:
         admit_url(self.url, "url")
@@ -97,9 +136,14 @@ class ModelRoles:
 
 @dataclass(frozen=True)
 class QueueSettings:
+    """[The queue](models.md#the-queue) of model calls. Each time is at most a day."""
+
     chat_seconds: float = 120
+    """How long a call of the class `chat` may wait, and then how long it may run."""
     compile_seconds: float = 900
+    """The same for the class `compile`."""
     audit_seconds: float = 900
+    """The same for the class `audit`."""
 
     def __post_init__(self) -> None:
         if not all(0 < seconds <= 86_400 for seconds in vars(self).values()):
@@ -109,14 +153,21 @@ class QueueSettings:
 @dataclass(frozen=True)
 class CheckerSettings:
     reviewer: bool = False
+    """Always ask for a [second opinion](verify.md#a-second-opinion)."""
 
 
 @dataclass(frozen=True)
 class WikiSettings:
     auto_approve: Literal["never", "on_request", "always"] = "never"
+    """`"on_request"` honours an agent's `auto_approve`, and `"always"` [tries every
+    draft](wiki.md#automatic-approval).
+    """
     auto_approve_supported: bool = False
+    """Let automatic approval admit `supported` claims, besides `quoted` ones."""
     threshold: float = 0.6
+    """The [score](wiki.md#audit) that a draft needs, from 0 to 1."""
     stubs: bool = False
+    """Publish an empty page for each link that has no target."""
 
     def __post_init__(self) -> None:
         if self.threshold > 1:
@@ -126,7 +177,9 @@ class WikiSettings:
 @dataclass(frozen=True)
 class MemorySettings:
     auto_approve_principals: tuple[str, ...] = ()
+    """Whose memories are [committed at once](memory.md#approval-by-policy)."""
     auto_approve_projects: tuple[str, ...] = ()
+    """The projects whose memories are committed at once."""
 
 
 MOST_CASES_AT_ONCE = 8
@@ -135,6 +188,7 @@ MOST_CASES_AT_ONCE = 8
 @dataclass(frozen=True)
 class CaseSettings:
     at_once: Positive = Positive(1)
+    """How many standard [cases](investigations.md#interruptions) may be unresolved, up to 8."""
 
     def __post_init__(self) -> None:
         if self.at_once > MOST_CASES_AT_ONCE:
@@ -144,8 +198,13 @@ class CaseSettings:
 @dataclass(frozen=True)
 class ServerSettings:
     hosts: tuple[str, ...] = ()
+    """The [names](server.md#other-machines) that it answers to, besides its address and
+    `localhost`.
+    """
     requests_per_minute: Positive = Positive(6000)
+    """For each principal, who may spend a minute's worth at once."""
     upload_megabytes: Positive = Positive(100)
+    """In one request; at most 500."""
 
     def __post_init__(self) -> None:
         if any("/" in host or host.count(":") == 1 for host in self.hosts):
@@ -156,19 +215,32 @@ class ServerSettings:
 
 @dataclass(frozen=True)
 class WatchSettings:
+    """[Following folders](jobs.md#watching) while `serve` or `mcp` runs."""
+
     enabled: bool = True
+    """Follow the added folders and the wiki, and fill in vectors."""
     compile: bool = False
+    """Also draft pages once the sources have changed and then been quiet."""
     quiet_seconds: float = 30
+    """How long they must have been quiet."""
 
 
 @dataclass(frozen=True)
 class ProxySettings:
+    """[The model proxy](server.md#the-model-proxy), which is off without this table."""
+
     url: str
+    """Ollama's address."""
     chat_url: str | None = None
+    """Another Ollama for the class `chat`. Each machine has its own queue."""
     compile_url: str | None = None
+    """The same for the class `compile`."""
     audit_url: str | None = None
+    """The same for the class `audit`."""
     models: tuple[str, ...] | None = None
+    """The models that may be called. Without this, any."""
     concurrency: Positive | None = None
+    """Calls at a time to each address: the lowest that this or a role sets, else 1."""
 
     def __post_init__(self) -> None:
         for key, url in vars(self).items():
@@ -181,11 +253,14 @@ class ProxySettings:
 
 @dataclass(frozen=True, kw_only=True)
 class Reader:
-    """What each type in `readers.py` has."""
+    """A [live source](readers.md). NAME prefixes its operations."""
 
     type: str
+    """`git`, `project`, `host`, `docker`, `plex`, `http-json`, `sql`, or a plug-in's name."""
     enabled: bool = True
+    """With `false` it offers no operation."""
     description: str = ""
+    """Words by which questions find it."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,115 @@
+"""Write docs/settings-reference.md. A key's meaning is the string under its field in the schema."""
+
+import ast
+import inspect
+import json
+from collections.abc import Iterator
+from dataclasses import MISSING, Field, fields
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+from citevault.settings import readers, schema
+from citevault.settings.parameters import Parameter
+
+HEAD = """\
+<!-- Generated from src/citevault/settings/ by `make generate`. -->
+# Settings reference
+
+Every key of `citevault.toml`. [Settings](settings.md) tells where that file is.
+"""
+KINDS = {
+    Any: "any",
+    bool: "boolean",
+    int: "integer ≥ 0",
+    schema.Positive: "integer ≥ 1",
+    float: "number ≥ 0",
+    str: "text",
+    Path: "path",
+    schema.NameOrFolder: "text",
+}
+
+
+class Table(NamedTuple):
+    name: str
+    shape: type
+    reader: str | None = None
+    """The type of reader that it is for."""
+
+    @property
+    def keys(self) -> list[Field[Any]]:
+        common = fields(schema.Reader) if self.reader else ()
+        worked_out = ("url",) if self.shape is schema.StoreSettings else ()
+        return [f for f in fields(self.shape) if f not in common and f.name not in worked_out]
+
+
+def tables() -> Iterator[Table]:
+    named = {"models": ("models.ROLE", schema.ModelSettings)}
+    for field in fields(schema.Settings):
+        if field.name not in ("vault", "file", "readers"):
+            yield Table(*named.get(field.name, (field.name, _unless_absent(field.type))))
+    yield Table("readers.NAME", schema.Reader)
+    for reader, shape in (readers.BUILT_IN | {"plug-in": readers.PlugIn}).items():
+        yield (table := Table("readers.NAME", shape, reader))
+        for field in table.keys:
+            if field.name == "operations":
+                yield Table("readers.NAME.operations.NAME", get_args(field.type)[1], reader)
+    yield Table("readers.NAME.operations.NAME.parameters.NAME", Parameter)
+
+
+def takes(kind: Any) -> list[str]:
+    """Each of its choices, or else the one kind of value."""
+    kind = _unless_absent(kind)
+    if get_origin(kind) is Literal:
+        return [f"`{json.dumps(choice)}`" for choice in get_args(kind)]
+    if get_origin(kind) is tuple:
+        return [f"list of {KINDS[get_args(kind)[0]]}s"]
+    return ["table" if get_origin(kind) is dict else KINDS[kind]]
+
+
+def is_required(field: Field[Any]) -> bool:
+    return field.default is field.default_factory is MISSING
+
+
+def page() -> str:
+    return "\n".join([HEAD, *(_section(table) for table in tables() if table.keys)])
+
+
+def _section(table: Table) -> str:
+    lines = [f"## `[{table.name}]`" + (f" of the type {table.reader}" if table.reader else ""), ""]
+    if about := ast.get_docstring(_definition(table.shape)):
+        lines += [" ".join(about.split()), ""]
+    lines += ["| Key | Takes | Default | Meaning |", "|---|---|---|---|"]
+    for field in table.keys:
+        cells = (", ".join(takes(field.type)), _default(field), _meaning(table.shape, field.name))
+        lines.append(f"| `{field.name}` | {' | '.join(cells)} |")
+    return "\n".join([*lines, ""])
+
+
+def _default(field: Field[Any]) -> str:
+    if is_required(field):
+        return "required"
+    return "" if field.default in (MISSING, None, (), "") else f"`{json.dumps(field.default)}`"
+
+
+def _meaning(shape: type, key: str) -> str:
+    for owner in shape.__mro__[:-1]:
+        for pair in pairwise(_definition(owner).body):
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(text)) if name == key:
+                    return " ".join(str(text).split())
+    raise LookupError(f"Describe {shape.__name__}.{key} in a string under its field.")
+
+
+@cache
+def _definition(shape: type) -> Any:
+    return ast.parse(inspect.getsource(shape)).body[0]
+
+
+def _unless_absent(kind: Any) -> Any:
+    return get_args(kind)[0] if type(None) in get_args(kind) else kind
+
+
+if __name__ == "__main__":
+    Path("docs/settings-reference.md").write_text(page(), encoding="utf-8")
