@@ -13,7 +13,7 @@ FEATURES := tests/services/test_jobs.py tests/wiki/ $(wildcard tests/test_*.py) 
 # The tests start many processes, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-services lint bench generate lock
+.PHONY: demo test test-services lint bench generate snapshots stored-vault lock
 
 demo: $(READY)
 	$(BIN)/citevault ask "When must the dome stay closed?" --from examples/observatory --vault .venv/demo-vault
@@ -52,6 +52,14 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 
 generate: $(READY)
 	$(BIN)/python -m citevault.store.migrate > src/citevault/store/schema.sql
+	$(BIN)/python scripts/command_reference.py
+	$(BIN)/python scripts/settings_reference.py
+
+snapshots: $(READY_FOR_TESTS)
+	PYTHONPATH=tests:scripts $(BIN)/python -m compatibility.snapshot $(if $(BREAKING),--breaking)
+
+stored-vault: $(READY_FOR_TESTS)
+	PYTHONPATH=tests $(BIN)/python -m compatibility.make_vault
 
 lock: $(READY)
 	$(BIN)/pip install --quiet uv
