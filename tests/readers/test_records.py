@@ -41,6 +41,11 @@ def test_a_purge_reaches_the_reads_of_the_vaults_records(reading):
     assert vault.ask("What is waiting for my approval?").status == "answered"
 
 
+def test_the_wiring_names_the_kind_of_database_in_use(reading, pytestconfig):
+    kind = "PostgreSQL" if pytestconfig.getoption("postgres") else "SQLite"
+    assert f"type: {kind}" in rows(reading("").operations.run("vault.wiring"))[0]
+
+
 def test_log_models_wiring_and_registry(reading, server, write):
     vault = reading(server.settings())
     vault.add(write({"a.md": "Tea is brewed hot.\n\n# More\n\nAnd poured."}), embed=False)

@@ -172,9 +172,10 @@ def _models(context: Context, request: Request) -> Observed:
 def _wiring(context: Context, request: Request) -> Observed:
     settings = context.settings
     models = {role: model.name for role in get_args(Role) if (model := settings.model(role))}
+    on_disk = {"type": "SQLite", "path": settings.database}
     return Observed(
         [
-            {"part": "database", "type": "SQLite", "path": settings.database},
+            {"part": "database", **({"type": "PostgreSQL"} if settings.store.url else on_disk)},
             {"part": "watcher", "enabled": settings.watch.enabled},
             {"part": "language models", "configured": models or "none"},
             {"part": "model proxy", "enabled": bool(settings.proxy)},
