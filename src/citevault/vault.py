@@ -6,7 +6,6 @@ Parts are imported by the methods that use them, so that a cold search loads onl
 from __future__ import annotations
 
 import copy
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -18,6 +17,7 @@ from citevault import home, retrieval
 from citevault.access import OWNER, Principal
 from citevault.context import Context
 from citevault.encoders import Encoders
+from citevault.home import StrPath
 from citevault.index.filters import Filter
 from citevault.index.hits import Search, as_search
 from citevault.index.search import Index, Mode
@@ -59,7 +59,6 @@ if TYPE_CHECKING:
     from citevault.wiki.api import Wiki
     from citevault.wiki.views import Check
 
-StrPath = str | os.PathLike[str]
 CONTEXT_BUDGET = 24_000
 HISTORY_BUDGET = 3_000
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from citevault.llm import ledger, queue
 from citevault.llm.failures import CallFailed
 from citevault.settings import Settings
-from citevault.settings.schema import endpoint_of
+from citevault.settings.addresses import endpoint_of
 from citevault.store import Database, presence
 from citevault.store.outbox import hash_of
 

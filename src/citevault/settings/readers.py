@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from citevault.settings.addresses import admit_url
 from citevault.settings.parameters import Parameter, flaw_of
-from citevault.settings.schema import Positive, Reader, admit_url
+from citevault.settings.schema import Positive, Reader
 
 ENTRY_POINTS = "citevault.readers"
 NAME = re.compile(r"[^\W_][\w-]{0,39}")
