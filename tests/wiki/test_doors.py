@@ -59,6 +59,20 @@ def test_review_in_a_terminal_edits_approves_rejects_and_skips(vault, notes):
     assert vault.review.items().items == [last]
 
 
+def test_review_in_a_terminal_shows_footnotes_only_on_request(vault, notes):
+    vault.wiki.compile(topic="Kettle")
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "citevault", "review"]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs):
+        os.write(ours, b"l\nq\n")
+        shown = b""
+        while b"Still to review" not in shown:
+            shown += os.read(ours, 4096)
+    first, on_request, _ = shown.decode().split("Audit:")
+    assert HOLDS in first
+    assert ("[^1]: " in first, "[^1]: " in on_request) == (False, True)
+
+
 def test_an_agent_proposes_compiles_audits_and_reads_its_feedback(vault, notes):
     _, results = session(
         proposal("Steeping", auto_approve=True),

@@ -1,5 +1,7 @@
 """Review in a terminal: show an item, and ask what is to become of it."""
 
+import re
+
 import click
 
 from citevault.cli.findings import say_claim, say_diff, say_findings
@@ -15,6 +17,7 @@ from citevault.errors import CitevaultError
 from citevault.review.inbox import Approval, Inbox, ItemView
 
 _CHOICES = "(a)pprove, (e)dit, (r)eject, (d)rop for good, (l)ines, (s)kip, (q)uit"
+_FOOTNOTE = re.compile(r"\n[-+ ]\[\^\d+\]: .+, sha256:[0-9a-f]+$", re.MULTILINE)
 
 
 def go_through(inbox: Inbox) -> int:
@@ -29,7 +32,11 @@ def go_through(inbox: Inbox) -> int:
 
 def say_item(view: ItemView, *, quotes: bool = True) -> None:
     say(f"{view.title}  ({view.kind} {view.id} by {view.author}, {view.state})", bold=True)
-    say_diff(view.diff)
+    # Any edit of a source changes the digest in each footnote, which would bury the sentences.
+    diff, folded = (view.diff, 0) if quotes else _FOOTNOTE.subn("", view.diff)
+    say_diff(diff)
+    if folded:
+        say("The footnotes are left out; (l)ines shows them.", dim=True)
     say()
     for claim in view.claims:
         if claim.support != "quoted":
