@@ -19,6 +19,8 @@ CAPTION_BYTES = 500
 # Context is repeated in every passage below it, so its size is bounded.
 HEADING_CHARS = 200
 LEAD_CHARS = 2000
+# A picture that is written into the text. It is longer than a passage, so none spans it.
+_EMBEDDED = re.compile(r";base64,([A-Za-z\d+/=]{2000,})")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -28,7 +30,7 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
     blocks = (
         piece
         for block in scan(text, syntax)
-        for piece in (_bounded(block, text, limit) if block.end - block.start > limit else [block])
+        for piece in (_pieces(block, text, limit) if block.end - block.start > limit else [block])
     )
     lines = _LineCounter(text)
     pages = () if syntax == "captions" else locators
@@ -99,6 +101,13 @@ def _groups(
         page = here
     if group:
         yield group
+
+
+def _pieces(block: Block, text: str, limit: int) -> Iterator[Block]:
+    for embedded in _EMBEDDED.finditer(text, block.start, block.end):
+        yield from _bounded(block._replace(end=embedded.start(1)), text, limit)
+        block = block._replace(start=embedded.end())
+    yield from _bounded(block, text, limit) if block.start < block.end else ()
 
 
 def _bounded(block: Block, text: str, limit: int) -> Iterator[Block]:

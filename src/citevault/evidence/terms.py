@@ -75,7 +75,8 @@ _words = _Words()
 
 def indexed(text: str) -> str:
     """Every term of the text, with one space between."""
-    words = text.encode(errors="replace").translate(_BREAKS).split()
+    cut = text.encode(errors="replace").translate(_BREAKS)
+    words = cut.replace(b". ", b" ").replace(b", ", b" ").split()
     return " ".join(filter(None, map(_words.__getitem__, words)))
 
 

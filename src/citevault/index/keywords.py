@@ -13,14 +13,26 @@ from citevault.store import Transaction, marks
 # What two of the query's terms gain by standing side by side, against a term of their own.
 PAIR_WEIGHT = 0.3
 LEAST_DEPTH = 200
+LEAST_SURE = 20
 # With fewer passages, scoring all of them costs little.
 LARGE = 5000
 
 
 class _Engine(Protocol):
     def bm25(
-        self, tx: Transaction, phrases: Sequence[str], within: Filter, limit: int
-    ) -> dict[int, float]: ...
+        self,
+        tx: Transaction,
+        phrases: Sequence[str],
+        within: Filter,
+        limit: int,
+        among: Sequence[int] = (),
+    ) -> dict[int, float]:
+        """`among` are passages that the filter has let through."""
+
+    def leading(
+        self, tx: Transaction, terms: Sequence[str], within: Filter, limit: int, sure: int
+    ) -> dict[int, float]:
+        """The same, but after the first `sure` some may be missing."""
 
     def in_body(self, phrases: Sequence[str]) -> Sql:
         """Selects the passages that have one of these in their own text."""
@@ -30,16 +42,21 @@ class _Engine(Protocol):
     def size(self, tx: Transaction) -> int: ...
 
 
-def ranked(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
-    """Scores by passage id, best first. A passage needs only one of the terms."""
-    depth = max(limit, LEAST_DEPTH)
+def ranked(
+    tx: Transaction, terms: Sequence[str], within: Filter, limit: int, *, sure: int
+) -> dict[int, float]:
+    """Scores by passage id, best first. A passage needs only one of the terms.
+
+    After the first `sure`, those that have only the commonest terms may be missing.
+    """
+    engine, depth = _engine(tx), max(limit, LEAST_DEPTH)
     telling = _telling(tx, terms)
-    scores = _bm25(tx, telling, within, depth)
+    scores = engine.leading(tx, telling, within, depth, max(sure, LEAST_SURE)) if telling else {}
     if not scores and len(telling) < len(terms):
         scores = _bm25(tx, terms, within, depth)
-    pairs = _bm25(tx, [" ".join(pair) for pair in pairwise(terms)], within, depth)
-    for passage in scores.keys() & pairs.keys():
-        scores[passage] += PAIR_WEIGHT * pairs[passage]
+    if scores and (pairs := [" ".join(pair) for pair in pairwise(terms)]):
+        for passage, score in engine.bm25(tx, pairs, within, depth, among=[*scores]).items():
+            scores[passage] += PAIR_WEIGHT * score
     return dict(sorted(scores.items(), key=lambda item: -item[1])[:limit])
 
 

@@ -11,6 +11,7 @@ from citevault.evidence.markup import unescaped
 from citevault.evidence.passage import Evidence, Lead, Part, Passage
 from citevault.evidence.source import Citation
 from citevault.evidence.terms import indexed
+from citevault.index import blocks
 from citevault.store import Row, Transaction, marks
 from citevault.store.database import KEY_CHARS
 
@@ -55,6 +56,7 @@ def replace(tx: Transaction, source_id: int, entries: Sequence[Entry], tags: Ite
         [(source_id, e.hash, e.start_line, e.shape, e.text) for e in entries],
     )
     ids = tx.rows("SELECT id FROM passages WHERE source_id = ? ORDER BY id", source_id)
+    blocks.touch(tx, (row[0] for row in ids))
     tx.run_many(
         "INSERT INTO passage_terms (rowid, context, body) VALUES (?, ?, ?)",
         [(row[0], e.context_terms, e.body_terms) for row, e in zip(ids, entries, strict=True)],
@@ -68,7 +70,7 @@ def remove(tx: Transaction, source_id: int) -> None:
         tx.run_many("DELETE FROM passage_terms WHERE rowid = ?", ids)
         tx.run("DELETE FROM passages WHERE source_id = ?", source_id)
         tx.run("DELETE FROM tags WHERE source_id = ?", source_id)
-        tx.run("UPDATE index_state SET removals = removals + 1 WHERE id = 1")  # ids get reused
+        blocks.touch(tx, (row[0] for row in ids))
     changed(tx)
 
 

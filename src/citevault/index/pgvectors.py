@@ -7,7 +7,7 @@ import numpy as np
 
 from citevault.index import embedding
 from citevault.index.filters import Filter
-from citevault.index.vectors import Block, Floats
+from citevault.index.vectors import Floats
 from citevault.store import Transaction
 
 EXACT = 5000
@@ -28,19 +28,7 @@ class Indexed:
             counted = self._counted = model, generation, embedding.pending(tx, model)
         return counted[2]
 
-    def around(
-        self,
-        tx: Transaction,
-        model: str,
-        query: Floats,
-        within: Filter,
-        limit: int,
-        also: Iterable[int],
-    ) -> Block:
-        wanted = [*{*self._nearest(tx, model, query, within, limit), *also}]
-        return Block.read(tx, model, "p.id = ANY(?::bigint[])", wanted)
-
-    def _nearest(
+    def nearest(
         self, tx: Transaction, model: str, query: Floats, within: Filter, limit: int
     ) -> list[int]:
         """A filter can leave out all that the index comes to. Then every passage is compared."""

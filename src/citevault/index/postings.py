@@ -11,7 +11,9 @@ K1, B = 1.2, 0.75
 _WHOLE = "' ' || context || '  ' || body || ' '"
 
 
-def bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
+def bm25(
+    tx: Transaction, phrases: Sequence[str], within: Filter, limit: int, among: Sequence[int] = ()
+) -> dict[int, float]:
     [(passages, terms)] = tx.rows("SELECT passages, terms FROM term_totals")
     if not terms:
         return {}
@@ -29,6 +31,8 @@ def bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) ->
         values += given
     # The filter's passages are summed with the rest. As a join, a bad estimate makes it quadratic.
     having, wanted = "sum(score) > 0 AND NOT bool_or(hidden)", within.wanted()
+    if among:
+        wanted = "SELECT unnest(?::bigint[]) AS id", [[*among]]
     scored.append(f"SELECT id, NULL, FALSE, TRUE FROM ({(hidden := within.hidden())[0]}) AS hidden")
     values += hidden[1]
     if wanted:
@@ -41,6 +45,13 @@ def bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) ->
         *(*values, limit),
     )
     return {row[0]: row[1] for row in rows}
+
+
+def leading(
+    tx: Transaction, terms: Sequence[str], within: Filter, limit: int, sure: int
+) -> dict[int, float]:
+    """Here a score costs little more than reading its postings, so none is spared."""
+    return bm25(tx, terms, within, limit)
 
 
 def in_body(phrases: Sequence[str]) -> Sql:

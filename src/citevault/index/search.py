@@ -115,12 +115,12 @@ class Index:
 
     def _matches(self, query: str, vector: Any, within: Filter, limit: int) -> list[Match]:
         self._encoders.note_query()
-        terms = content_terms(query)
+        terms, depth = content_terms(query), max(limit, CANDIDATES)
         with self._db.read() as tx:
             if vector is None:
-                scores = _scaled(keywords.ranked(tx, terms, within, max(limit, CANDIDATES)))
+                scores = _scaled(keywords.ranked(tx, terms, within, depth, sure=limit))
             else:
-                scores = self._mixed(tx, terms, vector, within, max(limit, CANDIDATES))
+                scores = self._mixed(tx, terms, vector, within, depth)
             scores = dialogue.in_context(tx, scores, terms)
             best = _best(scores, limit)
             evidence, before = passages.load(tx, best), dialogue.lead_ins(tx, best)
@@ -129,22 +129,25 @@ class Index:
     def _mixed(
         self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
     ) -> dict[int, float]:
+        from citevault.index.vectors import Vectors
+
         # Deep enough that most of the nearest passages have their keyword score too.
-        words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
+        words = _scaled(keywords.ranked(tx, terms, within, 10 * limit, sure=limit))
         model = embedding.model_key(self._encoders)
-        near = self._nearness(tx).around(tx, model, vector, within, limit, words)
+        nearest = self._nearness(tx).nearest(tx, model, vector, within, limit)
+        near = Vectors.of(tx, model, [*{*nearest, *words}])
         cosines = near.cosines(vector)
         first = _mix(words, {p: c for p, c in cosines.items() if c >= RELATED or p in words})
         # The best passages say what the query is about in more words than it has.
-        best = near.only(_best(first, FEEDBACK_PASSAGES), len(vector))
+        best = near.only(_best(first, FEEDBACK_PASSAGES))
         vector = best.attracting(vector, FEEDBACK_SHARE)
-        return _mix(words, near.only(first, len(vector)).cosines(vector))
+        return _mix(words, near.only(first).cosines(vector))
 
     def _nearness(self, tx: Transaction) -> Nearness:
-        from citevault.index import pgvectors, vectors  # keyword search must not import numpy
+        from citevault.index import pgvectors, sketches  # keyword search must not import numpy
 
         if not self._vectors:
-            self._vectors = pgvectors.Indexed() if tx.is_postgres else vectors.InMemory()
+            self._vectors = pgvectors.Indexed() if tx.is_postgres else sketches.InMemory()
         return self._vectors
 
     def _reranked(self, query: str, matches: list[Match]) -> list[Match]:

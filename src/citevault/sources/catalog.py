@@ -101,12 +101,14 @@ def _store(
             *(*values, stored),
         )
     else:
-        stored = tx.value(
+        # Not RETURNING, before which FTS5 would write out its buffer, for each file.
+        tx.run(
             "INSERT INTO sources"
             " (name, namespace, doc_type, digest, path, file_hash, kind, visibility, state)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'current') RETURNING id",
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'current')",
             *values,
         )
+        stored = tx.value("SELECT max(id) FROM sources")
     versions.retain(tx, stored, source)
     passages.replace(tx, stored, content.entries, content.tags)
     if before and before["path"] != source.path:

@@ -11,9 +11,8 @@ _SECRET_NAME = re.compile(
     r"|(credentials|secrets?)\.(json|ya?ml|toml|ini)|credentials|kubeconfig",
     re.IGNORECASE,
 )
-_PRIVATE_KEY = re.compile(
-    rb"\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|\"private_key\": *\"-----BEGIN|\APuTTY-User-Key-File"
-)
+_KEY_FILE = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File")
+_KEY_FIELD = re.compile(rb'"private_key": *"-----BEGIN')
 _TEMPORARY = re.compile(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(\.\d[\w.]*)?", re.I)
 _INSTALLED = {"node_modules", "__pycache__", "site-packages"}
 VAULT_OUTPUT = (
@@ -36,7 +35,7 @@ def by_name(name: str, *, is_folder: bool, named: bool) -> str | None:
 
 
 def holds_private_key(head: bytes) -> bool:
-    return bool(_PRIVATE_KEY.search(head))
+    return bool(_KEY_FILE.match(head) or _KEY_FIELD.search(head))
 
 
 def vault_paths(settings: Settings) -> dict[str, str]:

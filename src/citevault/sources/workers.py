@@ -48,7 +48,7 @@ def _until_crash(waiting: deque[list[Intake]], count: int) -> Iterator[Outcome]:
     running: deque[Future[Any]] = deque()
     try:
         while waiting:
-            while len(running) < min(3 * count, len(waiting)):
+            while len(running) < min(2 * count, len(waiting)):
                 running.append(pool.submit(_take_in_chunk, waiting[len(running)]))
             outcomes = running.popleft().result()
             waiting.popleft()

@@ -190,7 +190,7 @@ CREATE TABLE files (
 );
 CREATE TABLE index_state (
 	id INTEGER NOT NULL,
-	generation INTEGER NOT NULL, removals INTEGER DEFAULT '0' NOT NULL,
+	generation INTEGER NOT NULL,
 	PRIMARY KEY (id)
 );
 CREATE TABLE inquiries (
@@ -400,6 +400,14 @@ CREATE TABLE sign_ins (
 	expires_at FLOAT NOT NULL,
 	PRIMARY KEY (hash)
 );
+CREATE TABLE sketches (
+	block INTEGER NOT NULL,
+	model TEXT NOT NULL,
+	generation INTEGER NOT NULL,
+	ids BLOB NOT NULL,
+	signs BLOB NOT NULL,
+	PRIMARY KEY (block)
+);
 CREATE TABLE source_names (
 	name TEXT NOT NULL,
 	source_id INTEGER NOT NULL,
@@ -533,5 +541,5 @@ CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
 CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0009');
-INSERT INTO "index_state" VALUES(1,0,0);
+INSERT INTO "alembic_version" VALUES('0010');
+INSERT INTO "index_state" VALUES(1,0);

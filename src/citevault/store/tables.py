@@ -10,8 +10,8 @@ from typing import Any
 
 from citevault.store.creation import SCHEMA
 
-# A new database has these rows already, and the last is of one run's workers.
-_NOT_COPIED = ("alembic_version", "index_state", "shares")
+# A new database has the first two already. Shares are of one run, and sketches are made again.
+_NOT_COPIED = ("alembic_version", "index_state", "shares", "sketches")
 
 
 @dataclass

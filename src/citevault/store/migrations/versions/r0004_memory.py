@@ -11,7 +11,6 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.add_column("items", Column("visibility", Text, nullable=False, server_default="shared"))
-    op.add_column("index_state", Column("removals", Integer, nullable=False, server_default="0"))
     op.drop_index("ix_sources_visibility")
     _partial("ix_sources_hidden", "sources", "id", "visibility != 'shared' OR state = 'archived'")
     _memories()

@@ -1,0 +1,117 @@
+"""Vector search in SQLite: the signs of all vectors pick candidates, whose vectors then decide.
+
+The signs take a sixteenth of the room, so a million of them load and are compared in moments.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citevault.index import blocks, embedding
+from citevault.index.filters import Filter, Sql
+from citevault.index.vectors import Floats, Ids, Vectors
+from citevault.store import Transaction
+
+CANDIDATES = 1000
+Words = NDArray[np.uint64]
+
+
+@dataclass(frozen=True)
+class Sketch:
+    ids: Ids
+    signs: Words
+    """Those of each vector in turn."""
+    generation: int | None = None
+    """Of one that is stored."""
+
+    @classmethod
+    def make(cls, tx: Transaction, model: str, block: int) -> "Sketch":
+        vectors = Vectors.between(tx, model, *blocks.span(block))
+        return cls(vectors.ids, _packed(vectors.rows > 0).ravel())
+
+    @classmethod
+    def load(cls, tx: Transaction, block: int) -> "Sketch":
+        select = "SELECT ids, signs, generation FROM sketches WHERE block = ?"
+        [(ids, signs, generation)] = tx.rows(select, block)
+        return cls(np.frombuffer(ids, "<i8"), np.frombuffer(signs, np.uint64), generation)
+
+
+def store(tx: Transaction, model: str, block: int) -> None:
+    sketch = Sketch.make(tx, model, block)
+    tx.run(
+        "INSERT OR REPLACE INTO sketches SELECT ?, ?, generation, ?, ? FROM index_state",
+        *(block, model, sketch.ids.astype("<i8").tobytes(), sketch.signs.tobytes()),
+    )
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    model: str
+    generation: int
+    sketches: dict[int, Sketch]
+    ids: Ids
+    columns: Words
+    """A row for each word of the signs, so that each comparison runs along memory."""
+
+
+class InMemory:
+    def __init__(self) -> None:
+        self._known: _Loaded | None = None
+
+    def pending(self, tx: Transaction, model: str) -> int:
+        return embedding.pending(tx, model)
+
+    def nearest(
+        self, tx: Transaction, model: str, query: Floats, within: Filter, limit: int
+    ) -> Iterable[int]:
+        known = self._known = _current(tx, model, self._known)
+        allowed = ~np.isin(known.ids, _selected(tx, within.hidden()))
+        if wanted := within.wanted():
+            allowed &= np.isin(known.ids, _selected(tx, wanted))
+        ids, count = known.ids[allowed], max(limit, CANDIDATES)
+        if len(ids) > count:
+            ids = ids[np.argpartition(_distances(known.columns, query)[allowed], count)[:count]]
+        cosines = Vectors.of(tx, model, ids.tolist()).cosines(query)
+        return sorted(cosines, key=lambda passage: -cosines[passage])[:limit]
+
+
+def _current(tx: Transaction, model: str, known: _Loaded | None) -> _Loaded:
+    generation = tx.value("SELECT generation FROM index_state")
+    if known and (known.model, known.generation) == (model, generation):
+        return known
+    stored, before = blocks.sketched(tx, model), known.sketches if known else {}
+
+    def sketch(block: int) -> Sketch:
+        if block not in stored:
+            return Sketch.make(tx, model, block)
+        same = block in before and before[block].generation == stored[block]
+        return before[block] if same else Sketch.load(tx, block)
+
+    sketches = {block: sketch(block) for block in range(blocks.count(tx))}
+    ids = np.concatenate([one.ids for one in sketches.values()])
+    signs = np.concatenate([one.signs for one in sketches.values()])
+    columns = signs.reshape(len(ids), -1).T.copy() if len(ids) else signs
+    return _Loaded(model, generation, sketches, ids, columns)
+
+
+def _distances(columns: Words, query: Floats) -> NDArray[np.uint16]:
+    """How many signs differ. Those of the query's largest parts count up to three times."""
+    sizes = np.abs(query)
+    masks = [_packed(sizes > size) for size in np.quantile(sizes, [0.25, 0.6, 0.85])]
+    total = np.zeros(columns.shape[1], np.uint16)
+    for word, (column, signs) in enumerate(zip(columns, _packed(query > 0), strict=True)):
+        differing = column ^ signs
+        for mask in masks:
+            total += np.bitwise_count(differing & mask[word])
+    return total
+
+
+def _packed(bits: NDArray[np.bool_]) -> Words:
+    padding = [(0, 0)] * (bits.ndim - 1) + [(0, -bits.shape[-1] % 64)]
+    return np.packbits(np.pad(bits, padding), axis=-1).view(np.uint64)
+
+
+def _selected(tx: Transaction, sql: Sql) -> Ids:
+    return np.array([row[0] for row in tx.rows(sql[0], *sql[1])], np.int64)
