@@ -6,6 +6,7 @@ import time
 from contextlib import closing
 
 import pytest
+from kitchen import NOTES, states
 
 from citevault import CitevaultError, Vault
 from citevault.store import creation, database, migrate
@@ -26,6 +27,44 @@ def test_twenty_processes_open_a_new_vault_and_add_one_folder(tmp_path, write):
     assert sum(file["status"] == "added" for output in outputs for file in output["files"]) == 30
     with Vault.open() as vault:
         assert len(vault.search("walrus", top_k=100).hits) == 30
+
+
+def test_processes_that_write_different_things_at_once_lose_nothing(offline, write):
+    offline.add(write(NOTES), embed=False)
+    offline.wiki.compile(topic="Kettle")
+    processes = [
+        start("review", "approve", offline.review.items().items[0].id),
+        start("compile", "--topic", "Sourdough"),
+        start("add", write({"a.md": "Walrus."}, "more"), "--no-embed"),
+        *(start("remember", f"{name} keeps bees.", "--project", name) for name in ("Ana", "Bo")),
+    ]
+    outputs = [json.loads(process.communicate()[0]) for process in processes]
+    assert [process.returncode for process in processes] == [0] * 5, outputs
+    waiting = {outputs[1]["drafts"][0]["id"], outputs[3]["id"], outputs[4]["id"]}
+    assert {item.id for item in offline.review.items().items} == waiting
+    assert states(offline) == {"Kettle": "current"}
+    assert offline.read("more/a.md").text == "Walrus."
+    assert offline.doctor().problems == []
+
+
+@pytest.mark.sqlite_only
+def test_a_disk_with_no_room_is_named_and_the_vault_works_once_there_is_some(offline, tmp_path):
+    offline.close()
+    (tmp_path / "disk").mkdir()
+    # In a namespace of its own, the mount ends with the shell.
+    script = """
+        mount -t tmpfs -o size=8m tmpfs disk && cp -r vault disk || exit
+        cat /dev/zero > disk/ballast
+        "$@"; rm disk/ballast; "$@"
+    """
+    remember = [sys.executable, "-m", "citevault", "remember", "Tea is hot.", "--json"]
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", *remember]
+    done = subprocess.run([*command, "--vault", "disk/vault"], capture_output=True)
+    if done.stderr.startswith((b"unshare:", b"mount:")):
+        pytest.skip("Mounting is not allowed here.")
+    refused, retried = map(json.loads, done.stdout.splitlines())
+    assert "disk is full" in refused["error"]["message"]
+    assert retried["state"] == "proposed"
 
 
 def test_a_kill_while_embedding_loses_nothing(vault, write):

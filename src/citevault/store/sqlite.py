@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,8 @@ from citevault.store.database import (
 if TYPE_CHECKING:
     import sqlalchemy
 
+# With less than this left, a failed write is put down to the disk being full.
+_NO_ROOM = 64 * 1024
 _HINTS = {
     "SQLITE_FULL": "Free some disk space and run the command again; nothing was lost.",
     "SQLITE_BUSY": BUSY_HINT,
@@ -131,11 +133,21 @@ class Sqlite(Database):
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:
+            name, cause = getattr(error, "sqlite_errorname", ""), str(error)
+            # With no room for the log's index, SQLite says only "disk I/O error".
+            if name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and self._is_disk_full():
+                name, cause = "SQLITE_FULL", "its disk is full"
             hint = _HINTS.get(
-                getattr(error, "sqlite_errorname", ""),
-                "Check that its folder can be written to and that the disk has room.",
+                name, "Check that its folder can be written to and that the disk has room."
             )
-            raise StoreError(f"The database {self.path} failed: {error}.", hint) from error
+            raise StoreError(f"The database {self.path} failed: {cause}.", hint) from error
+
+    def _is_disk_full(self) -> bool:
+        import shutil
+
+        with suppress(OSError):
+            return shutil.disk_usage(self.path.parent).free < _NO_ROOM
+        return False
 
     def _revision(self) -> Any:
         with self.read() as tx:
