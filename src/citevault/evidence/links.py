@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from citevault.evidence.syntax.markdown import scan
+from citevault.evidence.syntax.markdown import CODE_SPAN, scan
 
-_LINK = re.compile(r"`+[^`]+`+|\\.|!?\[\[(?P<inside>[^\[\]\n]+)\]\]")
+_LINK = re.compile(rf"{CODE_SPAN}|\\.|!?\[\[(?P<inside>[^\[\]\n]+)\]\]")
 _INSIDE = re.compile(r"(?P<target>[^#|]*?)(?:#[^|]*?)?(?:\\?\|(?P<label>.*))?")
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|bmp|pdf|mp[34]|wav|webm|canvas|base)$", re.I)
 

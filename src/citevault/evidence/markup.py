@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.syntax import captions
+from citevault.evidence.syntax.markdown import CODE_SPAN
 
 # Only real HTML is dropped: `<name>` in a command is something the reader must see.
 _TAGS = (
@@ -16,13 +17,14 @@ _TAG = rf"</?(?i:{_TAGS})(?:[\s.][^<>]*)?/?>"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
 _TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
 _MARKDOWN = re.compile(
-    r"(?=[`\\!\[<*_=%^])(?:"  # lets the search skip all other characters
-    r"(?P<code>`+[^`]+`+)"
-    r"|\\(?P<escaped>[^\w\s])"
+    r"(?=[`\\!\[<*_=%^&])(?:"  # lets the search skip all other characters
+    rf"(?P<code>{CODE_SPAN})"
+    r"|\\(?P<escaped>[^\w\s]|_)"
+    r"|(?P<entity>&#?\w{1,32};)"  # bounded, since Python refuses to convert a very long number
     r"|\[\^[^\[\]]+\]:?"  # a footnote
     r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
     rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
-    r"|(?<![\w\]])\[(?P<reference>[^\[\]]*[^\W\d][^\[\]]*)\](?:\[[^\[\]]*\])?"
+    r"|(?<![\w\]])\[(?P<reference>(?=[^\[\]]*?[^\W\d])[^\[\]]*+)\](?:\[[^\[\]]*\])?"
     r"|<(?P<address>\w+://[^<>\s]+)>"
     r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|==)(?P<stressed>[^\s*_=].{0,400}?)(?<!\s)(?P=mark)(?!\w)"
     rf"|(?P<tag>{_TAG})"
@@ -32,7 +34,6 @@ _MARKDOWN = re.compile(
 )
 _LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t]+)?", re.MULTILINE)
 _ICON = re.compile(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
-_ENTITY = re.compile(r"&#?\w+;")
 _RST = re.compile(r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*")
 _JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"/\\]")
 
@@ -41,11 +42,10 @@ def plain(text: str, syntax: Syntax) -> str:
     """On one line."""
     if syntax == "markdown":
         text = _MARKDOWN.sub(_inline, _ICON.sub("", _LINE_START.sub("", text)))
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     elif syntax == "rst":
         text = _RST.sub(lambda match: (match[1] or match[2] or match[3]).strip(), text)
     elif syntax == "captions":
-        text = re.sub(r"<v(?:\.\S+)? ([^<>]+)>", r"\1: ", captions.MARKS.sub(" ", text))
+        text = re.sub(r"<v(?:\.[^\s<>]+)? ([^<>]+)>", r"\1: ", captions.MARKS.sub(" ", text))
         text = html.unescape(re.sub(r"<[^<>]*>", "", text))
     elif syntax in ("data", "turns"):
         text = unescaped(text)
@@ -70,6 +70,8 @@ def _inline(match: re.Match[str]) -> str:
         return "" if embedded else alias or PurePosixPath(target).name.replace("#", " ").strip()
     if inner := match["label"] or match["reference"] or match["stressed"]:
         return _MARKDOWN.sub(_inline, inner)
+    if match["entity"]:
+        return html.unescape(match[0])
     if match["tag"]:
         return " " if re.match(r"</?(?:br|p|li|t[dhr]|div)\b", match["tag"]) else ""
     return match["code"] or match["escaped"] or match["address"] or ""

@@ -16,8 +16,9 @@ _ABBREVIATION = re.compile(
     r"Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)$"
 )
 _NEVER_LAST = ("e.g", "i.e", "E.g", "eg", "ie", "cf", "vs", "Dr", "Mr", "Mrs", "Ms", "Prof")
-_NEXT_WORD = re.compile(r"[\s>*_\[(\"'“]*+(\S{0,30})")
-_FIELD = re.compile(r"[\s>*_]*[^\W\d][\w /-]{0,30}[*_]*::?[*_]*\s")
+# Both look ahead from every line, so how far they may look is bounded.
+_NEXT_WORD = re.compile(r"[\s>*_\[(\"'“]{0,200}+(\S{0,30})")
+_FIELD = re.compile(r"[\s>*_]{0,200}+[^\W\d][\w /-]{0,30}[*_]{0,9}+::?[*_]*+\s")
 # Text is hard-wrapped somewhere in this range of columns.
 _WRAPPED = range(55, 141)
 

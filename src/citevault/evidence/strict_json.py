@@ -1,6 +1,7 @@
 """Parse JSON, and refuse what two parsers would read apart."""
 
 import json
+import math
 from collections import Counter
 from typing import Any, NoReturn
 
@@ -12,7 +13,10 @@ DEPTH = 64
 def parsed(body: bytes, what: str = "The body") -> Any:
     try:
         value = json.loads(
-            body.decode("utf-8-sig"), object_pairs_hook=_once, parse_constant=_refuse
+            body.decode("utf-8-sig"),
+            object_pairs_hook=_once,
+            parse_float=_finite,
+            parse_constant=_refuse,
         )
         _examine(value, DEPTH)
     except UnicodeError as error:
@@ -29,6 +33,12 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"the key {key[:60]!a} is given twice")
     return found
+
+
+def _finite(written: str) -> float:
+    if math.isinf(number := float(written)):
+        raise ValueError(f"{written[:60]} is too large a number")
+    return number
 
 
 def _refuse(constant: str) -> NoReturn:

@@ -15,7 +15,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
-from citevault.errors import StoreError
+from citevault.errors import InvalidInput, StoreError
 from citevault.store.actor import Actor
 
 if TYPE_CHECKING:
@@ -44,6 +44,16 @@ def under(column: str, name: str) -> tuple[str, list[Any]]:
     """A condition, with its values, for `name` and all that is below it as in a folder."""
     prefix = name.rstrip("/") + "/"
     return f"substr({column} || '/', 1, length(?)) = ?", [prefix, prefix]
+
+
+@contextmanager
+def _whole_characters() -> Iterator[None]:
+    """An argument that was not UTF-8 holds halves of surrogate pairs, which no driver can send."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        shown = error.object[max(error.start - 30, 0) : error.start + 30]
+        raise InvalidInput(f"{shown!a} is not valid Unicode.", "Send it as UTF-8.") from error
 
 
 class Transaction(ABC):
@@ -127,14 +137,14 @@ class Database(ABC):
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """One consistent view."""
-        with self._transaction(writing=False) as transaction:
+        with _whole_characters(), self._transaction(writing=False) as transaction:
             yield transaction
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """Durable when the block ends, and undone whole if it raises."""
-        with self.turn_to_write(), self._transaction(writing=True) as transaction:
-            yield transaction
+        with self.turn_to_write(), _whole_characters(), self._transaction(writing=True) as tx:
+            yield tx
 
     @contextmanager
     def turn_to_write(self) -> Iterator[None]:

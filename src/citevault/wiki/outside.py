@@ -1,6 +1,7 @@
 """Take in what others did to the wiki's files: edits, renames, deletions, new pages."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -95,7 +96,7 @@ def _revise(tx: Transaction, batch: Batch, file: File, page: Page | None) -> Non
     if page:
         # An editor may still have had an earlier revision open.
         named = pagefile.field(file.text, "revision") or ""
-        known = named.isascii() and named.isdigit() and 0 < int(named[:9]) <= page.revision
+        known = re.fullmatch("[0-9]{1,9}", named) and 0 < int(named) <= page.revision
         earlier = pages.revision(tx, page, int(named) if known else None)
         base, provenance = replace(earlier.content, title=page.title), earlier.provenance
         note = f"Moved from {page.path}." if page.path != file.path else "Edited by hand."

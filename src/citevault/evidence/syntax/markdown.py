@@ -9,10 +9,12 @@ from citevault.evidence.syntax import outline
 FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?=\s*(?:#|[^\n:]{1,80}:|---))((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
+# It is tried at the start of a run of backticks only, or a long run would take quadratic time.
+CODE_SPAN = r"(?<!(?<!\\)`)`++[^`]++`+"
 _OPENER = re.compile(
     r"(?P<indent>[ \t>]*+)(?:"
     r"(?P<blank>$)"
-    r"|(?P<fence>```+(?!.*`)|~~~+|\$\$(?=\s*$))"
+    r"|(?P<fence>```++(?!.*`)|~~~+|\$\$(?=\s*$))"
     r"|(?P<heading>\#{1,6}(?=[ \t]|$))"
     r"|(?P<rule>(?:=+|-{2,}|(?:[-*_][ \t]*+){3,})[ \t]*$)"
     r"|(?P<item>(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+(?:\[.\][ \t])?|$))"

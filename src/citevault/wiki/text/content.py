@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from citevault.evidence.markup import plain
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import BY_HAND, Citation, Claim, ClaimKind, Support, digest_of
-from citevault.evidence.syntax.markdown import scan
+from citevault.evidence.syntax.markdown import CODE_SPAN, scan
 
 LABEL = re.compile(r"\[\^([^\[\]\s]+)\]")
 DEFINITION = re.compile(rf"^{LABEL.pattern}:", re.MULTILINE)
-MARKS = re.compile(rf"\\.|`+[^`]+`+|(?P<marks>(?:{LABEL.pattern})+)")
+MARKS = re.compile(rf"\\.|{CODE_SPAN}|(?P<marks>(?:{LABEL.pattern})+)")
 _HEADING = re.compile(r"^(#{1,6} )(.*)$", re.MULTILINE)
 _WORDS = re.compile(r"(?!\^[\w-]+$)\W*\w")  # and not just the id of a block
 # How many sentences one claim may have.

@@ -4,10 +4,11 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from citevault.evidence.links import links_in
+from citevault.evidence.syntax.markdown import CODE_SPAN
 from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
 
-_NOT_PROSE = re.compile(r"`+[^`]+`+|\[\[[^\[\]]*\]\]|\[[^\[\]]*\](?:\([^()]*\))?|\w+://\S+")
+_NOT_PROSE = re.compile(rf"{CODE_SPAN}|\[\[[^\[\]]*\]\]|\[[^\[\]]*\](?:\([^()]*\))?|\b\w+://\S+")
 
 
 def mentioned(content: Content, known: Iterable[str]) -> list[str]:

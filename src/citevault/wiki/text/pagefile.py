@@ -24,7 +24,7 @@ PROVENANCE = (
 )
 DISPUTED = "> [!warning] Disputed"
 SHORT_DIGEST = len("sha256:") + 12
-_NOTICE = re.compile(rf"{re.escape(DISPUTED)}|> “.*”, but .* says “.*” \(`[0-9a-f]+`\)")
+_NOTICE = re.compile(rf"{re.escape(DISPUTED)}|> “(?>.*?”, but )(?>.*? says “).*” \(`[0-9a-f]+`\)")
 _FOOTNOTE = re.compile(
     r"^\[\^(\d+)\]: (.{1,1000}?):(\d{1,9})(?:-(\d{1,9}))?(?: \(.{1,200}?\))?,"
     r" (sha256:[0-9a-f]{12})(?: “(.*)”)?$",
@@ -139,7 +139,8 @@ def _entries(front: str) -> dict[str, str]:
 
 
 def _aliases(entry: str) -> list[str] | None:
-    with suppress(yaml.YAMLError, RecursionError):
+    # An escape that is past the end of Unicode fails in `chr`, with no error of YAML's.
+    with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
         value = yaml.load(entry, yaml.BaseLoader)
         value = value.get("aliases") if isinstance(value, dict) else None
         listed = value if isinstance(value, list) else [value]
