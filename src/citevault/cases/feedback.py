@@ -22,24 +22,25 @@ REASON_BYTES, OBSERVATION_BYTES = 1024, 512
 
 
 def assess(tx: Transaction, context: Context, record: Record, form: Assessment) -> str:
+    _admit_assessment(form)
     entry_id, body = id_for(form.id), _body(record, form)
     if _is_replay(tx, context, entry_id, body):
         return entry_id
     frozen = require_settled(tx, context, record)
     require_digests(record, frozen, form.digests)
-    _admit_assessment(form, frozen)
+    _admit_annotations(form, frozen)
     return _append(tx, context, record, entry_id, body, form.disposition, None)
 
 
 def decide(tx: Transaction, context: Context, record: Record, form: Decision) -> str:
-    entry_id, body = id_for(form.id), _body(record, form)
-    if _is_replay(tx, context, entry_id, body):
-        return entry_id
     if form.action not in ("hold", "reject"):
         raise InvalidInput("A decision is hold or reject.")
     admit_words(form.reason, "The reason", REASON_BYTES)
     if form.observation is not None:
         admit_words(form.observation, "The observation", OBSERVATION_BYTES)
+    entry_id, body = id_for(form.id), _body(record, form)
+    if _is_replay(tx, context, entry_id, body):
+        return entry_id
     require_settled(tx, context, record)
     require_latest("assessment", record.assessment, form.assessment, form.assessment_digest)
     return _append(tx, context, record, entry_id, body, form.action, form.assessment)
@@ -85,7 +86,7 @@ def _is_replay(tx: Transaction, context: Context, entry_id: str, body: str) -> b
     return bool(earlier)
 
 
-def _admit_assessment(form: Assessment, frozen: Frozen) -> None:
+def _admit_assessment(form: Assessment) -> None:
     dispositions = {form.disposition, *(note.disposition for note in form.annotations)}
     if not dispositions <= {*get_args(Assessed)}:
         raise InvalidInput(f"A disposition is one of: {', '.join(get_args(Assessed))}.")
@@ -96,6 +97,9 @@ def _admit_assessment(form: Assessment, frozen: Frozen) -> None:
         admit_count(notes, f"{what}s", MOST_NOTES)
         for number, note in enumerate(notes, 1):
             admit_words(note, f"The {what} {number}", NOTE_BYTES)
+
+
+def _admit_annotations(form: Assessment, frozen: Frozen) -> None:
     free = [criterion.id for criterion in frozen.criteria]
     for annotation in form.annotations:
         if annotation.criterion not in free:

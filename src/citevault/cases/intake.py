@@ -52,6 +52,7 @@ def take(context: Context, form: CaseRequest, profile: str) -> Intake:
     if isinstance(form.sources, str):
         raise InvalidInput("The sources must be a list.")
     admit_count(form.sources, "sources", limits.sources)
+    admit_count(form.criteria, "criteria", limits.criteria)
     admit_count(form.evidence, "citations", MOST_CITATIONS)
     texts = [given for given in form.sources if isinstance(given, SourceText)]
     paths = [os.fspath(given) for given in form.sources if not isinstance(given, SourceText)]

@@ -128,7 +128,6 @@ def criteria_of(typed: Sequence[str]) -> dict[str, str]:
 
 def admit(request: Frozen, limits: Limits) -> None:
     admit_words(request.question, "The question", limits.question_bytes)
-    admit_count(request.criteria, "criteria", limits.criteria)
     for criterion in request.criteria:
         if not re.fullmatch(r"\w[\w.-]{0,31}", criterion.id):
             hint = "Use up to 32 letters, digits and . - _"

@@ -57,12 +57,12 @@ def propose(
     auto_approve: bool,
 ) -> Proposal:
     """A quote that cannot be found refuses it whole. A claim that does not hold is a finding."""
-    title, aliases = names.admit(title), list(map(names.admit, aliases))
     if namespace not in NAMESPACES:
         raise InvalidInput(f"There is no namespace {namespace!r}.", "Use self, world or synthesis.")
     if not 1 <= len(claims) <= MOST_CLAIMS or len(aliases) > MOST_ALIASES:
         limits = f"Give 1 to {MOST_CLAIMS} claims, and at most {MOST_ALIASES} aliases."
         raise InvalidInput(f"It has {len(claims)} claims and {len(aliases)} aliases.", limits)
+    title, aliases = names.admit(title), list(map(names.admit, aliases))
     warnings = files.settle(context)
     staleness.refresh(context)
     located = [_located(context, number, claim) for number, claim in enumerate(claims, 1)]
