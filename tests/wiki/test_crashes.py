@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from databases import sql
-from kitchen import HOLDS, claim, states, swap
+from kitchen import HOLDS, NOTES, claim, states, swap
 
 from citevault import CitevaultError, Vault
 
@@ -140,6 +140,25 @@ def test_of_racing_approvals_of_one_page_exactly_one_wins(cli, vault, notes):
         runs = list(pool.map(lambda _: cli("review", "approve", item), range(4)))
     assert sorted(run.returncode for run in runs) == [0, 1, 1, 1]
     assert len(vault.wiki.history("Kettle").revisions) == 1
+
+
+@pytest.mark.parametrize("approved", [False, True])
+def test_racing_compiles_leave_no_draft_that_can_never_be_approved(
+    reading, server, write, approved
+):
+    def overtake(request):
+        vault.wiki.compile(topic="Kettle", quote=True, auto_approve=approved)
+        return {"sections": [{"heading": "About", "claims": [request.claim(HOLDS, HOLDS)]}]}
+
+    vault, server.script = reading(server.settings(role="heavy")), overtake
+    vault.add(write(NOTES), embed=False)
+    assert vault.wiki.compile(topic="Kettle").failed == []
+    assert len(vault.review.items().items) == 1
+
+    vault.wiki.compile(topic="Kettle", quote=True)
+
+    assert vault.review.approve_all().refused == []
+    assert states(vault) == {"Kettle": "current"}
 
 
 def test_doctor_names_damage_and_rebuilds_what_is_derived(vault, wiki):

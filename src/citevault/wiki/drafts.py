@@ -20,6 +20,10 @@ from citevault.wiki.text.content import Content
 KIND = "page"
 
 
+class Overtaken(Conflict):
+    """Another compile drafted the same subject while this draft was being written."""
+
+
 @dataclass(frozen=True)
 class Draft:
     namespace: str
@@ -56,8 +60,13 @@ def enter(
     given: Sequence[Finding],
     superseding: Sequence[Item],
     warnings: list[str],
+    *,
+    compiled: bool = False,
 ) -> Item:
-    """Audit it and put it into the inbox, in place of those items."""
+    """Audit it and put it into the inbox, in place of those items.
+
+    A subject has one `compiled` draft at a time: once one was approved, a twin could never be.
+    """
     with context.db.read() as tx:
         page = draft.page(tx)
     authored = draft.provenance["authored"]
@@ -74,6 +83,8 @@ def enter(
     with context.db.write() as tx:
         _refuse_purged(tx, draft.content)
         about = pages.subject_of(draft.namespace, title, page)
+        if compiled:
+            _refuse_twin(tx, about, superseding)
         item = items.add(
             tx, KIND, title, about, author, payload, findings, digest=draft.content.hash
         )
@@ -103,6 +114,14 @@ def path_of(item: Item) -> str:
 def text_of(item: Item) -> str:
     content = Draft.of(item).content
     return pagefile.render(content, {"draft": item.id}, content.body)
+
+
+def _refuse_twin(tx: Transaction, subject: str, superseding: Sequence[Item]) -> None:
+    known = {item.id for item in superseding}
+    for item in items.about(tx, subject):
+        is_new = item.state == "pending" and item.id not in known
+        if is_new and "concept" in Draft.of(item).provenance:
+            raise Overtaken(f"Draft {item.id} was made meanwhile.")
 
 
 def _refuse_purged(tx: Transaction, content: Content) -> None:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 LINKABLE = 200
 FAILURES = 3
 MOST_NOTES = 8
+_SAID = "Its page says this already."
 STEP = "Drafting"
 
 
@@ -168,10 +169,25 @@ class _Run:
                 draft = Draft.replacing(page, page.namespace, content, kept | made)
         if reason := self._pointless(topic, draft):
             outcome.skipped.append(Passed(topic.concept.title, reason))
-        else:
-            outcome.items.append(
-                drafts.enter(context, draft, findings, earlier, outcome.warnings).id
-            )
+            if reason == _SAID:
+                self._retire(earlier, draft)
+            return
+        try:
+            item = drafts.enter(context, draft, findings, earlier, outcome.warnings, compiled=True)
+            outcome.items.append(item.id)
+        except drafts.Overtaken as overtaken:
+            outcome.skipped.append(Passed(topic.concept.title, overtaken.message))
+
+    def _retire(self, earlier: list[Item], unneeded: Draft) -> None:
+        """Those for an older page cannot be approved, and no new draft will take their place."""
+        with self._context.db.write() as tx:
+            for item in earlier:
+                old = Draft.of(item)
+                if old.page_hash == unneeded.page_hash or old.provenance.get("edited_by"):
+                    continue
+                why = "Its page was published meanwhile."
+                if items.close(tx, item, "superseded", self._context.principal.name, why):
+                    drafts.withdraw(tx, item)
 
     def _write(self, topic: Topic, warnings: list[str]) -> drafting.Writing:
         concept = topic.concept
@@ -222,7 +238,7 @@ class _Run:
             hint = " `citevault page archive` drops its page." if page and page.live else ""
             return f"Nothing is left to say about it.{hint}"
         if page and drafts.hash_of(page) == content.hash and page.id not in self._stale:
-            return "Its page says this already."
+            return _SAID
         for item in topic.history:
             earlier = Draft.of(item)
             if earlier.content.hash == content.hash and earlier.content.cited == content.cited:
