@@ -46,7 +46,13 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
+	$(BIN)/python benchmarks/small_models.py "$(DATA)"
+	$(BIN)/python benchmarks/tenfold.py "$(DATA)"
+	$(BIN)/python benchmarks/million.py "$(DATA)"
 	$(BIN)/python benchmarks/server.py "$(DATA)"
+	$(BIN)/python benchmarks/faults.py
+	$(BIN)/python benchmarks/limits.py
+	$(BIN)/python benchmarks/parsers.py
 	$(WITH_SERVICES) $(BIN)/python benchmarks/postgres.py "$(DATA)"
 	$(WITH_SERVICES) $(BIN)/python benchmarks/workers.py
 

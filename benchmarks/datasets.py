@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import tarfile
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,12 @@ def data_folder() -> Path:
     parser.add_argument("data", type=Path, help="the folder that docs/benchmarks.md describes")
     folder: Path = parser.parse_args().data
     return folder
+
+
+def community(scratch: Path) -> Path:
+    with tarfile.open(data_folder() / "community.tar.xz") as archive:
+        archive.extractall(scratch, filter="data")
+    return scratch / "community"
 
 
 def share(outcomes: Sequence[bool]) -> str:

@@ -1,10 +1,7 @@
 """Search on PostgreSQL beside SQLite: its ranking on SciFact, and its speed on a large vault."""
 
 import os
-import random
-import re
 import sys
-import tarfile
 import tempfile
 import time
 from collections.abc import Iterator
@@ -16,18 +13,17 @@ from unittest.mock import patch
 import numpy as np
 import psutil
 import retrieval
-from datasets import abstracts, data_folder, records, vault_of
+import synthetic
+from datasets import abstracts, community, data_folder, records, vault_of
 
 from citevault import Vault
-from citevault.index import embedding, passages
 from citevault.vault import context_of
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from databases import VARIABLE, Cluster, sql
 from serving import Served, ended
 
-PASSAGES, SECTIONS, SENTENCES = 200_000, 50, 3
-QUERIES, WRITES = 150, 500
+PASSAGES, QUERIES, WRITES = 200_000, 150, 500
 SERVER = ("-c fsync=on", "-c shared_buffers=1GB", "-c max_wal_size=4GB", "-c random_page_cost=1.1")
 
 
@@ -46,34 +42,7 @@ def ranking(cluster: Cluster, folder: Path) -> dict[str, np.ndarray]:
         for mode in ("keyword", "hybrid"):
             both = [retrieval.score(one, folder, mode)[0] for one in (vault, copy)]
             print(f"SciFact {mode}: nDCG@10 {both[0]:.4f} on SQLite, {both[1]:.4f} on PostgreSQL")
-        joined = "FROM vectors JOIN passages USING (hash) JOIN sources s ON s.id = source_id"
-        rows = sql(vault, f"SELECT name, vector {joined} WHERE length(vector) > 0")
-    return {Path(name).name: np.frombuffer(vector, "<f2") for name, vector in rows}
-
-
-def fill(vault: Vault, docs: Path, texts: dict[str, str], real: dict[str, np.ndarray]) -> None:
-    """Passages of real sentences, whose made-up vectors are their abstracts' mean, and noise."""
-    sentences = {
-        sentence: name
-        for name in real
-        for sentence in re.findall(r"(?<=\. )[A-Z][\w ,()-]{40,200}\.(?= )", texts[name])
-    }
-    pool, pick, noise = [*sentences], random.Random(0), np.random.default_rng(0)
-    docs.mkdir()
-    for file in range(PASSAGES // SECTIONS):
-        parts = (f"# {n}\n\n{'  '.join(pick.sample(pool, SENTENCES))}\n\n" for n in range(SECTIONS))
-        (docs / f"{file}.md").write_text("".join(parts), encoding="utf-8")
-    vault.add(docs, embed=False)
-    model = embedding.model_key(context_of(vault).encoders)
-    with context_of(vault).db.write() as tx:
-        for key, text in tx.rows("SELECT hash, text FROM passages"):
-            own = [
-                real[sentences[s]] for s in text.rpartition("\n")[2].split("  ") if s in sentences
-            ]
-            vector = np.sum(own, axis=0, dtype=float) + noise.normal(0, 0.02, 384)
-            unit = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
-            tx.run("INSERT INTO vectors VALUES (?, ?, ?) ON CONFLICT DO NOTHING", model, key, unit)
-        passages.changed(tx)
+        return synthetic.vectors_of(vault)
 
 
 def speed(vaults: dict[str, Vault], queries: list[str]) -> None:
@@ -95,15 +64,14 @@ def speed(vaults: dict[str, Vault], queries: list[str]) -> None:
 
 
 def writing(cluster: Cluster, scratch: Path) -> None:
-    with tarfile.open(data_folder() / "community.tar.xz") as archive:
-        archive.extractall(scratch, filter="data")
+    corpus = community(scratch)
     for name, url in {"SQLite": "", "PostgreSQL": cluster.prepared()}.items():
         with (
             patch.dict(os.environ, {VARIABLE: url}),
             Vault.open(scratch / name, create=True) as vault,
         ):
             began = time.perf_counter()
-            vault.add(scratch / "community", embed=False)
+            vault.add(corpus, embed=False)
             added = time.perf_counter()
             for number in range(WRITES):
                 vault.tokens.create(f"holder{number}")
@@ -125,7 +93,7 @@ def main() -> None:
         writing(cluster, Path(scratch))
         real = ranking(cluster, folder)
         with Vault.open(Path(scratch, "vault"), create=True) as vault:
-            fill(vault, Path(scratch, "docs"), abstracts(folder / "corpus.jsonl"), real)
+            synthetic.fill(vault, PASSAGES, abstracts(folder / "corpus.jsonl"), real)
             with moved(vault, cluster) as copy:
                 [[size]] = sql(copy, "SELECT pg_database_size(current_database())")
                 sizes = f"{context_of(vault).db.path.stat().st_size / 1e9:.1f} and {size / 1e9:.1f}"

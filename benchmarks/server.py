@@ -4,7 +4,6 @@ import itertools
 import json
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -15,7 +14,7 @@ from statistics import median, quantiles
 
 import httpx2
 import psutil
-from datasets import data_folder
+from datasets import community
 
 from citevault import Vault
 
@@ -110,10 +109,9 @@ def measure(vault: Vault, url: str, server: psutil.Process) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        with tarfile.open(data_folder() / "community.tar.xz") as archive:
-            archive.extractall(scratch, filter="data")
+        corpus = community(Path(scratch))
         with Vault.open(Path(scratch, "vault"), create=True) as vault:
-            vault.add(Path(scratch, "community"), embed=False)
+            vault.add(corpus, embed=False)
             command = [sys.executable, "-m", "citevault", "serve", "--port", "0", "--json"]
             with (
                 Path(scratch, "log").open("wb") as log,

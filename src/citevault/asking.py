@@ -68,7 +68,7 @@ def ask(context: Context, registry: Registry, question: Question, progress: Prog
 
 
 def _saved(context: Context, question: str, given: Answer) -> Answer:
-    from citevault.wiki.proposals import save_answer
+    from citevault.wiki.saving import save_answer
 
     claims = [
         claim

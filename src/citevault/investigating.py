@@ -30,7 +30,8 @@ from citevault.jobs.queue import Queue
 from citevault.progress import Progress, silent
 from citevault.settings import absolute
 from citevault.store import Transaction
-from citevault.wiki.proposals import Proposal, save_finding
+from citevault.wiki.proposals import Proposal
+from citevault.wiki.saving import save_finding
 
 MOST_LISTED = 5000
 POLL_SECONDS = 0.1

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from uuid import uuid4
 
-from citevault.cases import binding, intake, packets, profiles, records, request, standing
+from citevault.cases import binding, bounds, intake, packets, profiles, records, standing
 from citevault.cases.canonical import admit_id
 from citevault.cases.forms import CaseRequest
 from citevault.cases.intake import Intake
@@ -46,7 +46,7 @@ def id_for(typed: str | None) -> str:
 def prepare(context: Context, given: Intake) -> Prepared:
     frozen = given.request
     profile = profiles.current(context.settings, frozen.profile)
-    request.admit(frozen, limits := profile.limits)
+    bounds.admit(frozen, limits := profile.limits)
     declare = "If it is, say so with --public."
     if limits.guarded and not frozen.public:
         raise InvalidInput(f"A {profile.name} case takes only public material.", declare)

@@ -3,7 +3,7 @@
 from citevault.cases.binding import Binding
 from citevault.cases.canonical import canonical
 from citevault.cases.outputs import Cited, Constructed, Verified, parts_of
-from citevault.cases.request import Frozen
+from citevault.cases.request import FrozenRequest
 from citevault.errors import CitevaultError, InvalidCitation
 from citevault.llm.ledger import Usage
 
@@ -28,7 +28,7 @@ def check_usage(usage: Usage, bound: Binding, *, required: bool) -> None:
             raise Unfinished("over_budget", message)
 
 
-def body_of(output: Constructed | Verified, request: Frozen, bound: Binding) -> str:
+def body_of(output: Constructed | Verified, request: FrozenRequest, bound: Binding) -> str:
     """Its canonical form."""
     check(output, request)
     body = canonical(output.model_dump())
@@ -38,7 +38,7 @@ def body_of(output: Constructed | Verified, request: Frozen, bound: Binding) -> 
     return body
 
 
-def check(output: Constructed | Verified, request: Frozen) -> None:
+def check(output: Constructed | Verified, request: FrozenRequest) -> None:
     for place, part in parts_of(output):
         if part.criterion not in (criterion.id for criterion in request.criteria):
             raise Unfinished("invalid_output", f"{place} names no criterion of the case.")
@@ -56,7 +56,7 @@ def check(output: Constructed | Verified, request: Frozen) -> None:
         raise Unfinished("invalid_output", flaw)
 
 
-def _flaw(output: Constructed | Verified, request: Frozen) -> str | None:
+def _flaw(output: Constructed | Verified, request: FrozenRequest) -> str | None:
     if isinstance(output, Constructed):
         if output.conclusion != "other" and not output.claims:
             return f"It concludes {output.conclusion} with no cited claim."

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from citevault.cases import records
 from citevault.cases.outputs import SHAPES, Cited, Place, parts_of
-from citevault.cases.request import Frozen
+from citevault.cases.request import FrozenRequest
 from citevault.cases.standing import ADOPTED
 from citevault.checker.judge import judge
 from citevault.context import Context
@@ -51,7 +51,7 @@ def give(context: Context, case_id: str, progress: Progress) -> None:
             records.keep(tx, case_id, "advice", json.dumps(opinions))
 
 
-def _judged(context: Context, frozen: Frozen, text: str, place: Place) -> Claim:
+def _judged(context: Context, frozen: FrozenRequest, text: str, place: Place) -> Claim:
     encoders = context.encoders
     if not (encoders.digest("rerank") and encoders.digest("entail")):  # a case fetches nothing
         return Claim(text, [], "unchecked", reason="The checker's models are not on this machine.")

@@ -10,7 +10,7 @@ from citevault import bundles
 from citevault.cases import adoption, feedback, records, report
 from citevault.cases.forms import Annotation, Digests, shaped
 from citevault.cases.outputs import SHAPES, Cited, parts_of
-from citevault.cases.request import Frozen
+from citevault.cases.request import FrozenRequest
 from citevault.cases.standing import ADOPTED
 from citevault.cases.views import Case
 from citevault.errors import CitevaultError, InvalidInput
@@ -85,7 +85,7 @@ def check(bundle: bundles.Bundle) -> tuple[str, int, list[Finding]]:
 def _resolved(bundle: bundles.Bundle, kept: _Record) -> Iterator[int]:
     body = bundle.text("request.json")
     paths = [bundles.source_path(source["digest"]) for source in json.loads(body)["sources"]]
-    frozen = Frozen.opened(body, [*map(bundle.text, paths)])
+    frozen = FrozenRequest.opened(body, [*map(bundle.text, paths)])
     if frozen.body != body:
         raise InvalidInput("The sources are not those that the request names.")
     disposition = None

@@ -8,7 +8,7 @@ from citevault.cases.admission import id_for
 from citevault.cases.canonical import admit_bytes, admit_count, admit_words, canonical
 from citevault.cases.forms import Annotation, Assessed, Assessment, Decision, Digests
 from citevault.cases.records import Record
-from citevault.cases.request import Frozen
+from citevault.cases.request import FrozenRequest
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidCitation, InvalidInput
 from citevault.evidence.source import digest_of
@@ -46,7 +46,7 @@ def decide(tx: Transaction, context: Context, record: Record, form: Decision) ->
     return _append(tx, context, record, entry_id, body, form.action, form.assessment)
 
 
-def require_settled(tx: Transaction, context: Context, record: Record) -> Frozen:
+def require_settled(tx: Transaction, context: Context, record: Record) -> FrozenRequest:
     stands = standing.of(context.db, record, tx.now())
     if stands.status != "completed":
         raise Conflict(f"The case {record.id} is {stands.status}, and has no verdict.")
@@ -55,7 +55,7 @@ def require_settled(tx: Transaction, context: Context, record: Record) -> Frozen
     return records.request(tx, record)
 
 
-def require_digests(record: Record, frozen: Frozen, given: Digests) -> None:
+def require_digests(record: Record, frozen: FrozenRequest, given: Digests) -> None:
     own = vars(records.digests(record, frozen))
     if differing := [part for part, digest in vars(given).items() if digest != own[part]]:
         raise Conflict(f"The digest of the {differing[0]} is not that of the case {record.id}.")
@@ -99,7 +99,7 @@ def _admit_assessment(form: Assessment) -> None:
             admit_words(note, f"The {what} {number}", NOTE_BYTES)
 
 
-def _admit_annotations(form: Assessment, frozen: Frozen) -> None:
+def _admit_annotations(form: Assessment, frozen: FrozenRequest) -> None:
     free = [criterion.id for criterion in frozen.criteria]
     for annotation in form.annotations:
         if annotation.criterion not in free:
@@ -109,7 +109,7 @@ def _admit_annotations(form: Assessment, frozen: Frozen) -> None:
         check_annotation(annotation, frozen)
 
 
-def check_annotation(annotation: Annotation, frozen: Frozen) -> None:
+def check_annotation(annotation: Annotation, frozen: FrozenRequest) -> None:
     what = f"The annotation of {annotation.criterion}"
     admit_words(annotation.text, what, REPORT_BYTES)
     if not annotation.citations and annotation.disposition not in ("incomplete", "not_assessed"):

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citevault.cases import diffs
+from citevault.cases.bounds import NARROW
 from citevault.cases.canonical import admit_bytes, admit_count
 from citevault.cases.forms import CaseRequest, SourceText
 from citevault.cases.profiles import Limits, limits_of
-from citevault.cases.request import NARROW, CaseSource, Criterion, Frozen
+from citevault.cases.request import CaseSource, Criterion, FrozenRequest
 from citevault.context import Context
 from citevault.errors import Forbidden, InvalidInput, UnreadableFile
 from citevault.evidence.lines import parse_range, split_lines
@@ -41,7 +42,7 @@ class Taken:
 
 @dataclass(frozen=True)
 class Intake:
-    request: Frozen
+    request: FrozenRequest
     taken: list[Taken]
 
 
@@ -76,7 +77,7 @@ def take(context: Context, form: CaseRequest, profile: str) -> Intake:
         ]
         base, patch, omissions = base or diff.base, patch or diff.patch, omissions + diff.omissions
     criteria = [Criterion(*pair) for pair in form.criteria.items()]
-    request = Frozen(
+    request = FrozenRequest(
         question=form.question,
         criteria=criteria or [Criterion("question", form.question)],
         non_goals=[*form.non_goals],

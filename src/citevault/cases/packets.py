@@ -1,22 +1,23 @@
 """What each role is sent. The request can be rebuilt from it exactly, and nothing is cut."""
 
 from citevault.cases.binding import Binding
+from citevault.cases.bounds import NARROW
 from citevault.cases.canonical import admit_bytes, canonical
 from citevault.cases.profiles import CaseRole, Profile
-from citevault.cases.request import NARROW, CaseSource, Frozen
+from citevault.cases.request import CaseSource, FrozenRequest
 from citevault.errors import TooLarge
 from citevault.llm.model import FRAME_TOKENS, Model
 from citevault.llm.prompt import Prompt
 
 
-def material(request: Frozen, candidate: str | None) -> str:
+def material(request: FrozenRequest, candidate: str | None) -> str:
     asked = {name: value for name, value in request.fields.items() if name != "sources"}
     parts = [f"request {request.digest}\n{canonical(asked)}\n", *map(_shown, request.sources)]
     return "\n".join(parts if candidate is None else [*parts, f"candidate\n{candidate}"])
 
 
 def prompt(
-    profile: Profile, role: CaseRole, bound: Binding, request: Frozen, candidate: str | None
+    profile: Profile, role: CaseRole, bound: Binding, request: FrozenRequest, candidate: str | None
 ) -> Prompt:
     template = profile.instructions[role]
     sizes = {"body_bytes": bound.body_bytes, "output_tokens": bound.output_tokens}

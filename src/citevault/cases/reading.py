@@ -8,7 +8,7 @@ from citevault.cases import interruption, profiles, records, standing, views
 from citevault.cases.advice import Opinion
 from citevault.cases.forms import Annotation, shaped
 from citevault.cases.records import Record
-from citevault.cases.request import Frozen
+from citevault.cases.request import FrozenRequest
 from citevault.cases.standing import ADOPTED, Noncompletion, Standing
 from citevault.context import Context
 from citevault.errors import InvalidSettings
@@ -84,7 +84,9 @@ def _entry(record: Record, stands: Standing) -> views.CaseEntry:
     )
 
 
-def _output(tx: Transaction, record: Record, part: str, frozen: Frozen | None) -> dict[str, Any]:
+def _output(
+    tx: Transaction, record: Record, part: str, frozen: FrozenRequest | None
+) -> dict[str, Any]:
     if not (frozen and (body := records.body(tx, record, part))):
         return {}
 
@@ -119,7 +121,7 @@ def _run(context: Context, run: records.Run) -> views.RunEntry:
 
 
 def _feedback(
-    tx: Transaction, record: Record, frozen: Frozen | None
+    tx: Transaction, record: Record, frozen: FrozenRequest | None
 ) -> tuple[list[views.AssessmentEntry], list[views.DecisionEntry]]:
     select = "SELECT id, body FROM case_feedback WHERE case_id = ?"
     bodies = {entry: json.loads(body or "{}") for entry, body in tx.rows(select, record.id)}

@@ -10,7 +10,7 @@ from citevault.cases.binding import Binding
 from citevault.cases.canonical import canonical
 from citevault.cases.forms import Digests
 from citevault.cases.profiles import CaseRole
-from citevault.cases.request import Frozen
+from citevault.cases.request import FrozenRequest
 from citevault.errors import Conflict, NotFound, Purged
 from citevault.evidence.source import digest_of
 from citevault.jobs import records as jobs
@@ -144,16 +144,16 @@ def sources(tx: Transaction, record: Record) -> list[Row]:
     )
 
 
-def request(tx: Transaction, record: Record) -> Frozen:
+def request(tx: Transaction, record: Record) -> FrozenRequest:
     if not (kept := body(tx, record, "request")):
         raise Purged(f"The case {record.id} was purged.", "Its text was erased on purpose.")
-    opened = Frozen.opened(kept, [row["text"] for row in sources(tx, record)])
+    opened = FrozenRequest.opened(kept, [row["text"] for row in sources(tx, record)])
     if opened.digest != record.row["request_digest"]:
         raise _altered(record, "text of a source")
     return opened
 
 
-def digests(record: Record, frozen: Frozen | None) -> Digests:
+def digests(record: Record, frozen: FrozenRequest | None) -> Digests:
     row = record.row
     parts = [
         digest_of(canonical(frozen.fields[p])) if frozen else None for p in ("sources", "criteria")

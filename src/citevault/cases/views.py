@@ -7,7 +7,7 @@ from citevault.cases.binding import Binding
 from citevault.cases.forms import Annotation, Assessed, Digests
 from citevault.cases.outputs import Conclusion, Disposition
 from citevault.cases.profiles import CaseRole
-from citevault.cases.request import Frozen
+from citevault.cases.request import FrozenRequest
 from citevault.cases.standing import Noncompletion, Review, Status
 from citevault.evidence.source import Citation
 
@@ -145,7 +145,7 @@ class CaseEntry:
 
 @dataclass(frozen=True)
 class Case(CaseEntry):
-    request: Frozen | None
+    request: FrozenRequest | None
     """None once it is purged, like the candidate and the verdict."""
     candidate: Candidate | None
     verdict: Verdict | None

@@ -15,6 +15,11 @@ _FULL_NAME = re.compile(r"\w+ [A-Z][a-z]+\b")
 _AMOUNT = re.compile(r"\d+[^\W\d]*")
 # In "a pull request (PR)" the letters only repeat what the claim has said.
 _ABBREVIATION = re.compile(r"(?<=\w) \([A-Z][A-Z\d]{1,5}s?\)")
+_EXPANSION = re.compile(r"((?:[\w-]+ ){1,6})\(([A-Z][A-Z\d]{1,5})s?\)")
+_CAPITALISED = re.compile(r"\b[A-Z][a-z]+(?: (?:of |for |and )?[A-Z][a-z]+){1,4}\b")
+_INITIALISM = re.compile(r"\b(?:[A-Z]\.?){2,5}(?!\w)")
+# The 2 of "interleukin-2" is that of "IL-2" and "IL2".
+_NAME_NUMBER = re.compile(r"(?:(?<=[^\W\d]{2}-)|(?<=[A-Z]{2}))\d+\b(?![.,]\d)")
 _GREEK = str.maketrans("αβγκ", "abgk")
 _CODE = re.compile(r"`([^`]+)`")
 _ADDRESS = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]+@\w)[^\s<>()\[\]\"'`]*[\w/]")
@@ -79,7 +84,8 @@ def negates(text: str) -> bool:
 
 def _numbers(claim: str, evidence: str) -> str | None:
     given = quantities(evidence)
-    for wanted in quantities(claim):
+    named = {*_NAME_NUMBER.findall(evidence)}
+    for wanted in quantities(_NAME_NUMBER.sub(lambda n: "" if n[0] in named else n[0], claim)):
         units = {quantity.unit for quantity in given if quantity.value == wanted.value}
         if not units and not wanted.loose:
             return f"The number {wanted.written.strip()} is not in the evidence."
@@ -109,12 +115,25 @@ def _names(claim: str, evidence: str) -> str | None:
     words = _WORD.findall(evidence)
     runs = {"".join(words[i : i + n]).casefold() for n in (1, 2, 3) for i in range(len(words))}
     initials = "".join(word[0] for word in words if word not in FUNCTION_WORDS).upper()
+    present |= _spelled_out(claim, evidence, runs)
     for name in _names_in(claim.translate(_GREEK)):
         bare = name.replace("-", "")
         spelled = set(content_terms(name)) <= present or bare.casefold().removesuffix("s") in runs
         if not spelled and not (bare.isupper() and len(bare) > 1 and bare in initials):
             return f"The name {name} is not in the evidence."
     return None
+
+
+def _spelled_out(claim: str, evidence: str, runs: set[str]) -> set[str]:
+    """The terms of names that the claim has in full, and the evidence abbreviates."""
+    short = {letters.replace(".", "") for letters in _INITIALISM.findall(evidence)}
+    names = [n for n in _CAPITALISED.findall(claim) if "".join(filter(str.isupper, n)) in short]
+    for before, letters in _EXPANSION.findall(claim):
+        # It begins with the first letter, and has the others in their order.
+        full = re.search(r"\b" + ".*".join(letters) + ".*", before, re.IGNORECASE)
+        if full and letters.casefold() in runs:
+            names.append(full[0])
+    return term_set(" ".join(names))
 
 
 def _names_in(claim: str) -> list[str]:

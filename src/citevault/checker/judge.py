@@ -1,26 +1,27 @@
 """A verdict on one claim: an exact quote, else the entailment model under the guards' veto."""
 
-import math
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from citevault.checker import guards, premises, quotes
+from citevault.checker.bar import Bar
 from citevault.checker.premises import Premise, Wording
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.source import Citation, Claim
 from citevault.evidence.statements import Statement, statements_of
 
+if TYPE_CHECKING:
+    from citevault.encoders.runtime import Entailment
+
 # A longer claim would leave the model no room for its evidence.
 CLAIM_CHARS = 1000
-# The model is sure of a true near-copy, so any doubt means that the changed word matters.
-NEAR_COPY = 0.6
-SURE = 3.0
 # The model calls much unrelated text a contradiction, so the wording must overlap too.
 CONTRADICTS = 1.0
 ON_TOPIC = 0.5
-# A claim that passes by less than this, in log odds, is borderline.
-NARROWLY = 1.5
 
 
 @dataclass(frozen=True)
@@ -77,21 +78,21 @@ def _by_model(
     one, several = premises.premise_of([best]), premises.covering(wording, ranked, statements)
     entailer = encoders.entailer()
     on_one, on_several = entailer.judge([(one.text, claim), (several.text, claim)])
-    needed = _needed(wording, several, on_several.contradicts)
+    bar = Bar.of(claim, wording, several.text, measured=encoders.is_default("entail"))
 
-    def readings() -> Iterator[tuple[Premise, float]]:
+    def readings() -> Iterator[tuple[Premise, Entailment]]:
         """Narrowest first, since the one that passes becomes the citation."""
-        yield one, on_one.entails
-        yield several, on_several.entails
+        yield one, on_one
+        yield several, on_several
         whole = premises.passage_of(best)
-        if best.kind in ("paragraph", "item") and not _objection(claim, whole, best):
-            yield whole, entailer.judge([(whole.text, claim)])[0].entails
+        prose = best.kind in ("paragraph", "item")
+        if prose and bar.is_open(on_one, on_several) and not _objection(claim, whole, best):
+            yield whole, entailer.judge([(whole.text, claim)])[0]
 
-    for premise, entails in readings():
-        if entails > needed and not _objection(claim, premise, best):
-            narrowly = entails < needed + NARROWLY
+    for premise, reading in readings():
+        if bar.is_cleared(reading) and not _objection(claim, premise, best):
             supported = Claim(claim, premise.citations, "supported")
-            return Judgement(supported, premise.citations if narrowly else None)
+            return Judgement(supported, premise.citations if bar.is_narrow(reading) else None)
     for premise, reading in ((one, on_one), (several, on_several)):
         if reading.contradicts > CONTRADICTS and wording.coverage(premise.text) >= ON_TOPIC:
             reason = _objection(claim, premise, best) or "The evidence says otherwise."
@@ -102,17 +103,6 @@ def _by_model(
     reason = objection or "The nearest evidence does not establish it."
     unsupported = Claim(claim, one.citations, "unsupported", reason=reason)
     return Judgement(unsupported, None if objection else several.citations)
-
-
-def _needed(wording: Wording, premise: Premise, contradicts: float) -> float:
-    """The log odds of entailment that this claim needs.
-
-    Never under even; and more if it is long, has words that the evidence lacks, or seems
-    contradicted. The weights are a logistic regression's: see docs/benchmarks.md.
-    """
-    length = math.log(len(wording.terms) or 1)
-    doubt = 0.2 + 0.8 * length + 0.15 * contradicts - 2.6 * wording.coverage(premise.text)
-    return max(doubt / 0.36, SURE if wording.copied(premise.text) >= NEAR_COPY else 0)
 
 
 def _objection(claim: str, premise: Premise, nearest: Statement) -> str | None:

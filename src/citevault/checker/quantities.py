@@ -41,7 +41,10 @@ _MONTHS = """January February March April May June July August September October
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 _CALENDAR = {form: n for n in _MONTHS + _DAYS for form in (n, n[:3], n[:4], f"{n}s", n.lower())}
 del _CALENDAR["may"], _CALENDAR["march"], _CALENDAR["Sun"]
-_ISO_MONTH = re.compile(r"\b\d{4}-(0[1-9]|1[0-2])-\d\d")
+_ISO_MONTH = re.compile(r"\b\d{4}[-./](0[1-9]|1[0-2])[-./]\d\d")
+_DOTTED_DATE = re.compile(r"\b((?:19|20)\d\d)\.(0[1-9]|1[0-2])\.([0-3]\d)\b")
+# Not "2011-12", which may be a month.
+_YEARS = re.compile(r"\b(19|20)(\d\d)(?:–|[-/](?!0|1[0-2]))(\d\d)\b(?![-/.]\d)")
 
 
 class Quantity(NamedTuple):
@@ -56,7 +59,7 @@ def quantities(text: str) -> list[Quantity]:
         Quantity(
             _value(match), _unit(match), match[0], match["word"] in _LOOSE and not _unit(match)
         )
-        for match in _NUMBER.finditer(_CODE_NAME.sub(" ", text).lower())
+        for match in _NUMBER.finditer(_in_full(_CODE_NAME.sub(" ", text)).lower())
     ]
 
 
@@ -74,6 +77,11 @@ def calendar_names(text: str) -> set[str]:
 
 def is_calendar_name(word: str) -> bool:
     return word in _CALENDAR
+
+
+def _in_full(text: str) -> str:
+    """So that each number of "2018–19" and "2003.06.11" stands alone."""
+    return _YEARS.sub(r"\1\2 \1\3", _DOTTED_DATE.sub(r"\1 \2 \3", text))
 
 
 def _value(match: re.Match[str]) -> str:

@@ -26,7 +26,9 @@ TEXT_CHARS = 100_000
 MOST_CLAIMS = 1000
 PASSAGES = 8
 # As an agent or `ask` writes them: [1], [2, 3] or [notes/tea.md:3-4].
-_REFERENCE = re.compile(r" ?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|[^\[\]\n]*\w:\d+[^\[\]\n]*)\](?![(\[])")
+_REFERENCE = re.compile(
+    r" ?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|(?=[^\[\]\n]*?\w:\d)[^\[\]\n]*+)\](?![(\[])"
+)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
-from citevault.encoders import cache
 from citevault.errors import ModelUnavailable
 from citevault.evidence.language import is_english
 from citevault.settings import EncoderSettings
@@ -23,7 +22,8 @@ ENGLISH = {
     "embed": "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9",
     "rerank": "cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "entail": (
-        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+        "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+        "@b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7"
     ),
 }
 MULTILINGUAL = {
@@ -53,8 +53,13 @@ class Encoders:
         defaults = MULTILINGUAL if self.settings.multilingual else ENGLISH
         return getattr(self.settings, role) or defaults[role]
 
+    def is_default(self, role: Role) -> bool:
+        return self.name(role) == ENGLISH[role]
+
     def digest(self, role: Role) -> str | None:
         """Of the model's weights, if they are on this machine."""
+        from citevault.encoders import cache  # which a keyword search does without
+
         prepared = cache.find(self.name(role), self.settings)
         return prepared.digest if prepared else None
 
@@ -89,7 +94,7 @@ class Encoders:
             return self._loaded[role]
 
     def _load(self, role: Role) -> Any:
-        from citevault.encoders import runtime
+        from citevault.encoders import cache, runtime
 
         # The ONNX files published beside a cross-encoder are quantised otherwise than ours.
         weights = (

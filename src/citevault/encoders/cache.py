@@ -18,7 +18,7 @@ from citevault.settings import EncoderSettings
 log = logging.getLogger("citevault")
 
 # Raise when a builder's output changes, so that prepared models are built again.
-LAYOUT = 1
+LAYOUT = 2
 RECORD = "citevault.json"
 CONNECT_SECONDS = 15
 

@@ -1,6 +1,6 @@
 """Write an ONNX graph node by node, with 8-bit dense layers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +10,42 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 BLOCK = 128
+WEIGHTS = "weights.bin"
+SMALL_BYTES = 1024
+PAGE_BYTES = 4096
 
 
 class Graph:
     """Each method adds nodes and returns the name of their output."""
 
-    def __init__(self, weights: Mapping[str, NDArray[Any]]) -> None:
+    def __init__(self, weights: Callable[[str], NDArray[Any]], folder: Path) -> None:
         self._weights = weights
+        self._folder = folder
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
 
     def weight(self, name: str) -> NDArray[np.float32]:
-        return self._weights[name].astype(np.float32)
+        return self._weights(name).astype(np.float32)
 
     def constant(self, value: NDArray[Any]) -> str:
         name = f"c{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+        if value.nbytes <= SMALL_BYTES:
+            self._constants.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+            return name
+        # Written at once, so that building takes little memory. When the model runs, that file
+        # is mapped, so unused vocabulary costs none.
+        with (self._folder / WEIGHTS).open("ab") as file:
+            file.write(bytes(-file.tell() % PAGE_BYTES))
+            place = {"location": WEIGHTS, "offset": file.tell(), "length": value.nbytes}
+            file.write(np.ascontiguousarray(value).data)
+        tensor = onnx.TensorProto(
+            name=name,
+            dims=value.shape,
+            data_type=helper.np_dtype_to_tensor_dtype(value.dtype),
+            data_location=onnx.TensorProto.EXTERNAL,
+            external_data=[{"key": key, "value": str(at)} for key, at in place.items()],
+        )
+        self._constants.append(tensor)
         return name
 
     def integers(self, *values: int) -> str:
@@ -37,11 +57,23 @@ class Graph:
         return name
 
     def lookup(self, table: str, ids: str) -> str:
-        rows = self.op("Gather", self.constant(self._weights[table].astype(np.float16)), ids)
+        rows = self.op(
+            "Gather", self.constant(self._weights(table).astype(np.float16, copy=False)), ids
+        )
         return self.op("Cast", rows, to=onnx.TensorProto.FLOAT)
 
     def fast_dense(self, x: str, name: str, scale: float = 1.0) -> str:
         """One scale for each output: over twice the speed of `fine_dense`, and enough to rank."""
+        bias = self.constant(self.weight(f"{name}.bias") * scale)
+        return self._product(x, name, scale, "", bias)
+
+    def token_dense(self, x: str, name: str, scale: float = 1.0) -> str:
+        """One for each token too, so that a token with large values does not blur the others."""
+        peak = self.op("ReduceMax", self.op("Abs", x), self.integers(-1))
+        product = self.op("Mul", self._product(self.op("Div", x, peak), name, scale), peak)
+        return self.op("Add", product, self.constant(self.weight(f"{name}.bias") * scale))
+
+    def _product(self, x: str, name: str, scale: float, *rest: str) -> str:
         matrix = self.weight(f"{name}.weight") * scale
         # Seven bits, because eight overflow on processors without VNNI.
         steps = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 63
@@ -50,13 +82,12 @@ class Graph:
             x,
             self.constant(np.round(matrix.T / steps).astype(np.int8)),
             self.constant(steps.astype(np.float32)),
-            "",
-            self.constant(self.weight(f"{name}.bias") * scale),
+            *rest,
             domain="com.microsoft",
         )
 
     def fine_dense(self, x: str, name: str, scale: float = 1.0) -> str:
-        """One scale for each block of weights, which DeBERTa needs to keep its labels."""
+        """One scale for each block of weights, which DeBERTa's wide layers need."""
         matrix = self.weight(f"{name}.weight") * scale
         rows, columns = matrix.shape
         blocks = np.pad(matrix, [(0, 0), (0, -columns % BLOCK)]).reshape(rows, -1, BLOCK)
@@ -79,7 +110,7 @@ class Graph:
         gain, bias = (self.constant(self.weight(f"{name}.{part}")) for part in ("weight", "bias"))
         return self.op("LayerNormalization", x, gain, bias, epsilon=epsilon)
 
-    def save(self, inputs: list[str], output: str, path: Path) -> None:
+    def save(self, inputs: list[str], output: str) -> None:
         graph = helper.make_graph(
             self._nodes,
             "encoder",
@@ -89,5 +120,4 @@ class Graph:
         )
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
-        # Weights in a file of their own are mapped, so unused vocabulary costs no memory.
-        onnx.save(model, path, save_as_external_data=True, location="weights.bin")
+        onnx.save(model, self._folder / "model.onnx")

@@ -81,6 +81,11 @@ class Entailment(NamedTuple):
     entails: float
     contradicts: float
 
+    @property
+    def lean(self) -> float:
+        """How far it is from contradiction towards entailment, however likely neither is."""
+        return self.entails - self.contradicts
+
 
 class Entailer(Model):
     def __init__(self, prepared: Prepared) -> None:

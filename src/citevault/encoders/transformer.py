@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 from citevault.encoders.graph import Graph
 
@@ -23,21 +23,22 @@ def build(weights: Path, folder: Path) -> None:
     family = config["model_type"]
     if family not in _PREFIXES or (family == "deberta-v2" and not config.get("share_att_key")):
         raise ValueError(f"a {family} model of this kind must come as an ONNX file")
-    tensors = {k.removeprefix(_PREFIXES[family]): v for k, v in load_file(weights).items()}
-    graph = Graph(tensors)
+    stored: Any = safe_open(weights, "numpy")
+    tensors = {name.removeprefix(_PREFIXES[family]): name for name in stored.keys()}  # noqa: SIM118
+    graph = Graph(lambda name: stored.get_tensor(tensors[name]), folder)
     encoder = (_Deberta if family == "deberta-v2" else _Bert)(graph, config)
     x = encoder.embed()
     for layer in range(config["num_hidden_layers"]):
         x = encoder.layer(x, f"encoder.layer.{layer}")
     if any(name.startswith("classifier.") for name in tensors):
         x = encoder.classify(graph.op("Gather", x, graph.integers(0), axis=1))
-    graph.save(["input_ids", "token_type_ids"], x, folder / "model.onnx")
+    graph.save(["input_ids", "token_type_ids"], x)
 
 
 class _Bert:
     def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
         self.g = graph
-        self.dense = graph.fast_dense
+        self.dense = self.from_wide = graph.fast_dense
         self.config = config
         self.heads: int = config["num_attention_heads"]
         self.width: int = config["hidden_size"] // self.heads
@@ -64,7 +65,8 @@ class _Bert:
         x = g.op("Add", self.dense(mixed, f"{name}.attention.output.dense"), x)
         x = self.norm(x, f"{name}.attention.output")
         wide = g.op("Gelu", self.dense(x, f"{name}.intermediate.dense"))
-        return self.norm(g.op("Add", self.dense(wide, f"{name}.output.dense"), x), f"{name}.output")
+        x = g.op("Add", self.from_wide(wide, f"{name}.output.dense"), x)
+        return self.norm(x, f"{name}.output")
 
     def project(self, x: str, name: str, scale: float = 1.0) -> str:
         """A dense layer whose output is shaped [1, heads, tokens, width]."""
@@ -95,7 +97,7 @@ class _Deberta(_Bert):
     def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
         super().__init__(graph, config)
         g = graph
-        self.dense = graph.fine_dense
+        self.dense, self.from_wide = graph.token_dense, graph.fine_dense
         table = g.constant(_buckets(config["position_buckets"]))
         square = g.op("Concat", self.length, self.length, axis=0)
         used = g.op("Slice", table, g.integers(0, 0), square)

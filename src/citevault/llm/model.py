@@ -31,7 +31,6 @@ class Reply(Generic[Shape]):
     output: Shape
     call: int
     usage: ledger.Usage
-    reused: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ class Model:
         may_reuse = (reuse or claimed) and not self.pin_failure(self.server)
         if may_reuse and (earlier := ledger.completed_before(self._db, request.entry)):
             completion = self._client.completion(Response(200, earlier["response"]))
-            return Reply(output.read(completion, shape), earlier["id"], ledger.Usage(), True)
+            return Reply(output.read(completion, shape), earlier["id"], ledger.Usage())
         if claimed:
             message = f"Call {claimed['id']} had this input before the job was interrupted."
             request = replace(request, refusal=CallFailed("not_repeated", message))

@@ -12,7 +12,8 @@ from mcp.types import Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from citevault.errors import CitevaultError, InvalidInput, NotFound
-from citevault.mcp.tools import READING, SCOPES, Json, caller
+from citevault.mcp.results import Json
+from citevault.mcp.tools import READING, SCOPES, caller
 from citevault.vault import context_of
 
 INSTRUCTIONS = (

@@ -6,9 +6,8 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import asdict
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from citevault.access import Scope as Right
@@ -16,14 +15,14 @@ from citevault.ask import references
 from citevault.cases.forms import CaseRequest, SourceText
 from citevault.errors import NotFound
 from citevault.index.search import Mode
-from citevault.jobs.receipts import Receipt
+from citevault.mcp import results
+from citevault.mcp.results import READ_CHARS, WAIT_SECONDS, Json
 from citevault.sources.quoting import Quote
 from citevault.sources.roots import DocType
 from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET, Vault
 from citevault.wiki.layout import COMPILE_LIMIT
 from citevault.wiki.proposals import ProposedClaim
 
-Json = dict[str, Any]
 Scope = Annotated[
     Literal["all", "self", "world"],
     Field(description="self: the user's own notes. world: outside documents."),
@@ -31,11 +30,6 @@ Scope = Annotated[
 AutoApprove = Annotated[
     bool, Field(description="Ask to publish at once. Only the owner's policy can grant that.")
 ]
-# Results go into the agent's context, so the long ones are bounded, and say so.
-READ_CHARS = 40_000
-LISTED = 100
-# An agent cannot sleep between two looks at a job, so each look waits.
-WAIT_SECONDS = 10
 
 caller: ContextVar[Vault] = ContextVar("caller")
 """The vault as the principal of this request has it. The door sets it."""
@@ -130,7 +124,10 @@ def kb_verify(
 
 def kb_ingest(path: str, doc_type: DocType = "auto") -> Json:
     """Index or refresh a file or folder that lies below one that the owner added or allowed."""
-    return _begun(caller.get().jobs.ingest(path, doc_type=None if doc_type == "auto" else doc_type))
+    return results.begun(
+        caller.get(),
+        caller.get().jobs.ingest(path, doc_type=None if doc_type == "auto" else doc_type),
+    )
 
 
 def kb_propose(
@@ -164,12 +161,14 @@ def kb_compile(
 ) -> Json:
     """Draft the wiki pages that are missing or stale, for a person to review."""
     jobs = caller.get().jobs
-    return _begun(jobs.compile(topic=topic, scope=scope, limit=limit, auto_approve=auto_approve))
+    return results.begun(
+        caller.get(), jobs.compile(topic=topic, scope=scope, limit=limit, auto_approve=auto_approve)
+    )
 
 
 def kb_audit(scope: Scope = "all") -> Json:
     """Find stale claims, contradictions and broken links in the published pages."""
-    return _begun(caller.get().jobs.audit(scope=scope))
+    return results.begun(caller.get(), caller.get().jobs.audit(scope=scope))
 
 
 def kb_investigate(
@@ -185,7 +184,7 @@ def kb_investigate(
     """Have one model answer from these sources alone, and another challenge it. Nothing is run.
     The verdict is of the answer, whether that is yes or no. Follow it with kb_status(case)."""
     request = CaseRequest(question, sources, criteria or {}, profile=profile, public=public, id=id)
-    return _case(caller.get().cases.investigate(request, background=True).case)
+    return results.case(caller.get(), caller.get().cases.investigate(request, background=True).case)
 
 
 def kb_status(
@@ -197,11 +196,11 @@ def kb_status(
     """List what the vault holds, and why any file was left out. With an id: your job or case (it
     waits ten seconds for the end), your proposal with its feedback, or a page with its hash."""
     if id is None:
-        return _bounded(asdict(caller.get().status()), usual=("indexed",))
+        return results.bounded(asdict(caller.get().status()), usual=("indexed",))
     if re.fullmatch(r"job-[0-9a-f]{12}", id):
-        return _job(caller.get().jobs.show(id, wait=WAIT_SECONDS))
+        return results.job(caller.get().jobs.show(id, wait=WAIT_SECONDS))
     if re.fullmatch(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}", id):
-        return _case(id)
+        return results.case(caller.get(), id)
     with suppress(NotFound):
         return asdict(caller.get().review.show(id))
     return asdict(caller.get().wiki.page(id))
@@ -219,46 +218,3 @@ SCOPES: dict[Callable[..., Json], set[Right]] = {
     kb_audit: {"compile"},
     kb_investigate: {"investigate"},
 }
-
-
-def _begun(receipt: Receipt) -> Json:
-    """Short work comes back done. Long work goes on under its id."""
-    receipt = caller.get().jobs.show(receipt.id, wait=WAIT_SECONDS)
-    if receipt.error and not receipt.result:
-        raise ToolError(f"{receipt.error.code}: {receipt.error.message} Job: {receipt.id}.")
-    job = _job(receipt)
-    result = job["result"] or {
-        "warnings": [f"It goes on. Follow it with kb_status({receipt.id!r})."]
-    }
-    return {"job": receipt.id, "state": receipt.state, "error": job["error"], **result}
-
-
-def _case(case_id: str) -> Json:
-    """Without the texts, which the agent gave, and the responses that were not adopted."""
-    case = asdict(caller.get().cases.show(case_id, wait=WAIT_SECONDS))
-    for source in case["request"]["sources"] if case["request"] else ():
-        del source["text"]
-    for call in case["calls"]:
-        del call["response"]
-    return case
-
-
-def _job(receipt: Receipt) -> Json:
-    job = asdict(receipt)
-    if receipt.kind == "ingest" and receipt.result:
-        job["result"] = _bounded(receipt.result, usual=("unchanged", "added"))
-    if len(receipt.outputs) > LISTED:
-        job["warnings"].append(f"Only {LISTED} of {len(receipt.outputs)} outputs are listed.")
-    return job | {"outputs": job["outputs"][:LISTED]}
-
-
-def _bounded(result: Json, usual: tuple[str, ...]) -> Json:
-    """Of a long list of files, those that need attention are kept first."""
-    files = result["files"]
-    if len(files) > LISTED:
-        files = sorted(
-            files, key=lambda file: (file["status"] in usual, file["status"] == "skipped")
-        )
-        note = f"Only {LISTED} of {len(files)} files are listed, those with problems first."
-        result |= {"files": files[:LISTED], "warnings": [*result.get("warnings", []), note]}
-    return result

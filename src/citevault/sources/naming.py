@@ -9,9 +9,10 @@ from citevault.store import Transaction, marks, under
 def resolve(tx: Transaction, typed: str, visibilities: tuple[str, ...]) -> str:
     """A name must be exact, or be the path of something added. Near ones are only suggested."""
     name = printable(typed).rstrip("/")
+    shown = marks(visibilities)
     visible = (
         "SELECT n.name FROM source_names n JOIN sources s ON s.id = source_id"
-        f" WHERE visibility IN ({marks(visibilities)})"
+        f" WHERE visibility IN ({shown})"
     )
     unindexed = "SELECT name FROM files WHERE source_id IS NULL UNION ALL SELECT name FROM roots"
     known = f"SELECT name FROM ({visible} UNION ALL {unindexed}) AS known"
@@ -24,7 +25,8 @@ def resolve(tx: Transaction, typed: str, visibilities: tuple[str, ...]) -> str:
         for condition, values in (("name = ?", [candidate]), under("name", candidate)):
             if tx.row(f"{known} WHERE {condition} LIMIT 1", *visibilities, *values):
                 return candidate
-    names = [row[0] for row in tx.rows(known, *visibilities)]
+    now = f"SELECT name FROM sources WHERE state != 'removed' AND visibility IN ({shown})"
+    names = [row[0] for row in tx.rows(f"{now} UNION ALL {unindexed}", *visibilities)]
     raise NotFound(f"There is no source {name!r}.", _suggestion(name, names))
 
 

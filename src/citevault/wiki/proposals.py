@@ -1,4 +1,4 @@
-"""Pages from other authors: an agent's own cited page, a saved answer, a case's finding."""
+"""A cited page from an author other than the compiler, on its way to review."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from citevault.checker import written
 from citevault.context import Context
-from citevault.errors import CitevaultError, Conflict, Forbidden, InvalidInput
+from citevault.errors import Conflict, Forbidden, InvalidInput
 from citevault.evidence.locating import Located, locate
 from citevault.evidence.source import Claim, ClaimKind
 from citevault.index import passages
@@ -79,48 +79,10 @@ def propose(
             parts.append(Block([checked]))
     made = {"origin": "proposal", "authored": True, "presented_hash": presented_hash}
     writing = drafting.Writing(title, parts, made, aliases)
-    return _submit(context, namespace, writing, auto_approve, warnings)
+    return submit(context, namespace, writing, auto_approve, warnings)
 
 
-def save_answer(
-    context: Context, question: str, claims: Sequence[Claim], model: str | None
-) -> tuple[str | None, list[str]]:
-    """The item's id, and warnings."""
-    # A quoted list comes as lines, which a page shows as one sentence.
-    parts = [Block([replace(c, text=c.text.replace("\n- ", " • "))]) for c in claims if c.holds]
-    if not parts:
-        return None, ["Nothing was saved, since the answer has no checked statement."]
-    made = {"origin": "answer", "authored": bool(model) or not context.principal.person}
-    title = names.tidy(question)[: names.TITLE_CHARS]
-    writing = drafting.Writing(title, parts, made | {"model": model})
-    try:
-        proposal = _submit(context, "synthesis", writing, False, [])
-    except CitevaultError as error:  # the answer is still worth having
-        return None, [f"The answer was not saved. {error}"]
-    return proposal.id, proposal.warnings
-
-
-def save_finding(
-    context: Context, title: str, claims: Sequence[Claim], made: dict[str, Any], warnings: list[str]
-) -> Proposal:
-    """A case's claims, which cite current sources. Its verdict spares them no check."""
-    warnings += files.settle(context)
-    checked = []
-    for claim in claims:
-        with context.db.read() as tx:
-            places = quoting.again(tx, claim.citations)
-        judged = written.judged(context.encoders, claim.text, claim.kind, places, warnings).claim
-        checked.append(replace(judged, citations=claim.citations))
-    parts = [
-        Block(checked[at : at + PARAGRAPH_CLAIMS])
-        for at in range(0, len(checked), PARAGRAPH_CLAIMS)
-    ]
-    made = made | {"origin": "case", "authored": True}
-    writing = drafting.Writing(names.admit(names.tidy(title)[: names.TITLE_CHARS]), parts, made)
-    return _submit(context, "synthesis", writing, False, warnings)
-
-
-def _submit(
+def submit(
     context: Context, namespace: str, writing: drafting.Writing, asked: bool, warnings: list[str]
 ) -> Proposal:
     principal = context.principal

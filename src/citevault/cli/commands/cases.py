@@ -36,7 +36,7 @@ def command(context: click.Context) -> object:
 
 
 @command.command("list")
-@click.option("--limit", type=int, default=20, show_default=True)
+@click.option("--limit", type=int, default=20, show_default=True, help="How many, newest first.")
 @shared_options
 def listing(limit: int) -> int:
     """List the latest cases."""
@@ -112,7 +112,7 @@ def assess(case: str, report: str, annotations: str | None, **fields: Any) -> in
 @command.command()
 @_case
 @click.argument("action", type=click.Choice(["hold", "reject"]))
-@click.option("--reason", required=True)
+@click.option("--reason", required=True, help="Why; it is kept with the case.")
 @click.option("--observation", help="What you saw yourself.")
 @click.option("--assessment", metavar="ID", help="The one that you read, if there are several.")
 @_id

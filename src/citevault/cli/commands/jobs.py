@@ -21,8 +21,13 @@ def command(context: click.Context) -> object:
 
 
 @command.command("list")
-@click.option("--state", type=click.Choice(["all", *get_args(State)]), default="all")
-@click.option("--limit", type=int, default=20, show_default=True)
+@click.option(
+    "--state",
+    type=click.Choice(["all", *get_args(State)]),
+    default="all",
+    help="Only those in this state.",
+)
+@click.option("--limit", type=int, default=20, show_default=True, help="How many, newest first.")
 @shared_options
 def listing(state: str, limit: int) -> int:
     """List the latest jobs."""

@@ -17,10 +17,17 @@ def command() -> None:
 
 
 @command.command("list")
-@click.option("--state", type=click.Choice(["all", *get_args(State)]), default="committed")
+@click.option(
+    "--state",
+    type=click.Choice(["all", *get_args(State)]),
+    default="committed",
+    help="Only those in this state.",
+)
 @click.option("--project", help="Only this project's.")
 @click.option("--tag", "tags", multiple=True, help="Only those with this tag. Repeatable.")
-@click.option("--limit", type=int, default=LISTED, show_default=True)
+@click.option(
+    "--limit", type=int, default=LISTED, show_default=True, help="How many, newest first."
+)
 @shared_options
 def listing(state: str, project: str | None, tags: tuple[str, ...], limit: int) -> int:
     """List the committed memories, newest first."""

@@ -28,7 +28,7 @@ class Question(Body):
     resume: str | None = None
 
 
-class Read(Body):
+class ReadRequest(Body):
     arguments: dict[str, str | int | bool] = {}
 
 
@@ -80,7 +80,7 @@ def list_operations(vault: Caller) -> OperationList:
 
 
 @router.post("/operations/{name}")
-def run_operation(vault: Caller, name: str, body: Read | None = None) -> ReadResult:
+def run_operation(vault: Caller, name: str, body: ReadRequest | None = None) -> ReadResult:
     """Perform one read. A source that fails gives a status, and no error."""
     return vault.operations.run(name, body.arguments if body else {})
 

@@ -14,7 +14,7 @@ from citevault.sources.formats.seam import Document, Extraction, Extractor
 
 ENTRY_POINTS = "citevault.extractors"
 # Raise when extraction, splitting or terms change, so that every file is indexed again.
-VERSION = 2
+VERSION = 3
 
 _TEXT, _DOCUMENT, _MEDIA = limits.TEXT_BYTES, limits.DOCUMENT_BYTES, limits.MEDIA_BYTES
 _BUILT_IN = [

@@ -34,7 +34,7 @@ def _read(text: str) -> Extraction:
     listed = fields.get("tags") or fields.get("tag")
     nodes = listed.value if isinstance(listed, yaml.SequenceNode) else [listed]
     words = [node.value for node in nodes if isinstance(node, yaml.ScalarNode)]
-    tags = re.findall(r"[^\s,#]+", " ".join(words))
+    tags = re.findall(r"[^\s,#]+", " ".join(words).encode(errors="replace").decode())
     tags += _TAG.findall(_CODE.sub("", text[front.end() if front else 0 :]))
     return Extraction(
         text, title=title.value if title else None, tags=tuple(tags), warnings=tuple(warnings)
@@ -47,7 +47,7 @@ def _fields(front: str) -> tuple[dict[str, yaml.Node], list[str]]:
     try:
         # Nodes, not values: a title may look like a date, and a template's {{date}} like a map.
         tree = yaml.compose(front, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", "it cannot be parsed")
         return {}, [

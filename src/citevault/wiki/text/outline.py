@@ -1,6 +1,7 @@
 """Build a page's content from headings and claims."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -36,13 +37,16 @@ class Notes:
         self.notes = dict(earlier)
         self.verdicts: dict[str, Verdict] = {}
         self._given: dict[Citation, str] = {}
-        self._free = {(c.source, c.quote): n for n, c in earlier.items() if n not in theirs}
+        self._free: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for label, cited in earlier.items():  # a source may say the same words in several places
+            self._free[cited.source, cited.quote] += [] if label in theirs else [label]
         later = map(str, count(max(map(int, earlier), default=0) + 1))
         self._unused = (label for label in later if label not in theirs)
 
     def label(self, citation: Citation) -> str:
         if citation not in self._given:
-            label = self._free.pop((citation.source, citation.quote), None) or next(self._unused)
+            free = self._free[citation.source, citation.quote]
+            label = free.pop(0) if free else next(self._unused)
             self._given[citation] = label
             self.notes[label] = citation
         return self._given[citation]

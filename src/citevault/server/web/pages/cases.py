@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from citevault.cases import binding, profiles
 from citevault.cases.forms import Annotation, Assessment, CaseRequest, Decision, Successor, shaped
-from citevault.cases.request import Frozen, criteria_of
+from citevault.cases.request import FrozenRequest, criteria_of
 from citevault.errors import InvalidInput, Purged
 from citevault.evidence.lines import parse_range
 from citevault.evidence.source import Citation
@@ -148,7 +148,7 @@ def _request(visit: Visit) -> CaseRequest:
     return shaped(CaseRequest, given | optional, "The request")
 
 
-def _annotations(visit: Visit, request: Frozen) -> list[Annotation]:
+def _annotations(visit: Visit, request: FrozenRequest) -> list[Annotation]:
     """The form gives a source and its lines, and the quote is those lines."""
     found = []
     for at, criterion in enumerate(request.criteria):
