@@ -12,6 +12,7 @@ import time
 from functools import partial
 from typing import get_args
 
+from citevault.checker.verify import claims_in
 from citevault.evidence.anchors import Layout
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.escaping import escape
@@ -48,6 +49,7 @@ def passages(syntax: Syntax, text: str) -> list:
 PARSERS = {
     "query": content_terms,
     "terms": indexed,
+    "claims": claims_in,
     "links": lambda text: links_in(f"{text}[[a]]"),
     "sentences": sentence_spans,
     "escaping": escape,

@@ -19,6 +19,11 @@ from citevault.checker.guards import objection
         ("Dogs are not allowed.", "Dogs are forbidden."),
         ("The cache is fast.", "The cache is fast, but it is not safe."),
         ("Book up to 14 days ahead.", "Book at most 14 days ahead."),
+        ("It is sold in the United States.", "It is sold in the U.S. only."),
+        ("Ask the Technical Oversight Committee (TOC).", "Ask the TOC."),
+        ("It binds interleukin-2.", "It binds IL-2."),
+        ("It ran in 2018–19.", "It ran from 2018 to 2019."),
+        ("It opened on 11 June 2003.", "Opened: 2003.06.11"),
         ("It is one of the oldest.", "It is among the oldest."),
     ],
 )
@@ -41,6 +46,9 @@ def test_another_spelling_is_no_objection(claim, evidence):
         ("Set `max_wait`.", "Set `min_wait`."),
         ("The cache is safe.", "The cache is fast, but it isn't safe."),
         ("Book at least 14 days ahead.", "Book at most 14 days ahead."),
+        ("It is sold in the United Kingdom.", "It is sold in the U.S. only."),
+        ("Ask the Treasurer (CFO).", "Ask the CFO."),
+        ("It runs on node-2.", "It runs on node-3."),
         ("It never retries.", "It always retries."),
     ],
 )

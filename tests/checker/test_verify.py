@@ -69,6 +69,18 @@ def test_words_taken_out_of_their_setting_are_not_accepted(vault, write, source,
     assert verdict(vault, text).support in ("unsupported", "contradicted")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The outreach secretary approves school groups' bookings within a week.",
+        "Laser pointers are forbidden, and they are confiscated at the gate.",
+        "A member needs a guest present in order to use a telescope.",
+    ],
+)
+def test_an_added_detail_or_swapped_roles_are_not_accepted(observatory, text):
+    assert verdict(observatory, text).support in ("unsupported", "contradicted")
+
+
 def test_a_text_is_split_into_its_statements(observatory):
     text = (
         "# Report\n\nBackups are encrypted [1]. They matter, don't they?\n\nIn short:\n\n"

@@ -108,3 +108,7 @@ def test_a_long_run_of_backticks_or_underscores_hides_no_link_or_sentence():
 def test_a_long_line_that_only_starts_like_a_notice_of_dispute_is_kept():
     body = f"> “{'”, but ' * RUN}\n"
     assert pagefile.parse(body, Content("Tea", "", "")).body == body
+
+
+def test_bold_may_end_inside_a_word_and_other_marks_may_not():
+    assert plain("**S**ave the _max_wait value", "markdown") == "Save the _max_wait value"

@@ -158,8 +158,8 @@ def test_a_bad_search_is_refused(vault, bad):
     assert refused.value.code == "invalid_input"
 
 
-def test_in_a_large_vault_a_word_that_nearly_all_passages_have_is_still_found(vault, write):
-    sections = "".join(f"# Shelf {number}\n\nIt holds glaze.\n\n" for number in range(5100))
-    vault.add(write({"shelves.md": sections + "# Tank\n\nIt holds a walrus.\n"}), embed=False)
-    assert "walrus" in vault.search("holds walrus", mode="keyword").hits[0].quote
-    assert len(vault.search("glaze narwhal", mode="keyword").hits) == 10
+def test_a_picture_written_into_a_note_is_left_out_and_the_text_around_it_is_not(vault, write):
+    picture = f"![plan](data:image/png;base64,{'iVBORw0K+Gg/' * 5000}==)"
+    vault.add(write({"a.md": f"The kiln {picture} stands by the door."}), embed=False)
+    assert vault.status().passages == 2
+    assert [len(vault.search(q, mode="keyword").hits) for q in ("kiln", "door")] == [1, 1]

@@ -133,3 +133,9 @@ def test_a_merge_keeps_a_persons_footnotes_apart_from_citations(vault, wiki, pag
     merged = vault.wiki.page(into)
     assert [claim for claim in merged.claims if claim.citations] == before
     assert re.search(r"It rained\.(\[\^\d+\])\n\n\1: My diary\.", merged.text)
+
+
+@pytest.mark.parametrize("field", [r'title: "\U00999999"', r'tags: "\ud800"'])
+def test_a_page_whose_front_matter_escapes_no_character_is_still_found(vault, wiki, field):
+    (wiki / "Odd.md").write_text(f"---\n{field}\n---\nWalruses dive.\n", encoding="utf-8")
+    assert [hit.kind for hit in vault.search("walruses", mode="keyword").hits] == ["page"]

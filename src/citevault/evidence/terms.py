@@ -7,6 +7,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Set
+from functools import cache
 
 import Stemmer
 
@@ -21,13 +22,6 @@ from citevault.evidence.language import (
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
-)
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are marks
-_TOKEN = re.compile(
-    rf"([{_UNSPACED}]+)"
-    r"|(v?\d+(?:\.\d+)+|\d{1,3}(?:,\d{3})+(?:\.\d+)?)(?!\d)"
-    rf"|({_LETTER}++(?:\+\+|#(?!\w))?)"
-    r"|([\U0001f300-\U0001faff])"
 )
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d]")
@@ -88,7 +82,7 @@ def content_terms(text: str) -> list[str]:
     """The distinct terms that carry meaning, in order; all of them if none does."""
     tokens = _tokens(CJK_FUNCTION_WORDS.sub(" ", text), singles=False)
     tokens = tokens or _tokens(text, singles=False)
-    ignored = FUNCTION_WORDS if is_english(text) else _FOREIGN
+    ignored = FUNCTION_WORDS if is_english(text) else _foreign()
     # "IT" and "US" are names.
     names = {word.lower() for word in re.findall(r"\b[A-Z]{2,}\b", text) if not text.isupper()}
     content = [token for token in tokens if token not in ignored or token in names]
@@ -109,7 +103,7 @@ def _tokens(text: str, *, singles: bool) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     tokens: list[str] = []
-    for run, number, word, symbol in _TOKEN.findall(text):
+    for run, number, word, symbol in _token(spaced=text.isascii()).findall(text):
         if run:
             tokens += [run[i : i + 2] for i in range(len(run) - 1)]
             tokens += run if singles or len(run) == 1 else ()
@@ -122,4 +116,19 @@ def _tokens(text: str, *, singles: bool) -> list[str]:
     return tokens
 
 
-_FOREIGN = frozenset(_tokens(" ".join(FOREIGN_WORDS), singles=False))
+@cache
+def _token(*, spaced: bool) -> re.Pattern[str]:
+    """Compiling the unspaced scripts' ranges takes as long as a search."""
+    unspaced = "\x80" if spaced else _UNSPACED
+    letter = rf"(?:[^\W_{unspaced}]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are marks
+    return re.compile(
+        rf"([{unspaced}]+)"
+        r"|(v?\d+(?:\.\d+)+|\d{1,3}(?:,\d{3})+(?:\.\d+)?)(?!\d)"
+        rf"|({letter}++(?:\+\+|#(?!\w))?)"
+        r"|([\U0001f300-\U0001faff])"
+    )
+
+
+@cache
+def _foreign() -> frozenset[str]:
+    return frozenset(_tokens(" ".join(FOREIGN_WORDS), singles=False))
