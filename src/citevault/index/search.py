@@ -29,6 +29,7 @@ VECTOR_SHARE = 0.6
 RERANK_SHARE = 0.4
 FEEDBACK_PASSAGES = 5
 FEEDBACK_SHARE = 0.5
+LIFT_NEIGHBOURS, LIFT_SHARE = 3, 0.5
 # Something is always nearest. Below this cosine, and with no word in common, it is unrelated.
 RELATED = 0.2
 
@@ -43,6 +44,10 @@ class Match:
     unchecked: Sequence[str] = ()
     lead_in: str = ""
     """Of a turn: what it replies to."""
+
+
+Matches = dict[int, Match]
+"""By passage."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ class Index:
         if mode == "keyword" or not self._encoders.understands(query):
             english_only = "The small models know English only, so keywords alone were used."
             warnings = [english_only] if mode in ("hybrid", "best") else []
-            return Found(self._matches(query, None, within, top_k), "keyword", warnings)
+            return _found(self._matches(query, None, within, top_k), top_k, "keyword", warnings)
         vector, warnings = self._embed(query, asked=mode != "auto")
         used: Mode = "keyword" if vector is None else "hybrid"
         if mode == "best" or (
@@ -80,17 +85,20 @@ class Index:
         ):
             matches = self._matches(query, vector, within, max(top_k, RERANKED))
             try:
-                return Found(self._reranked(query, matches)[:top_k], "best", warnings)
+                matches = self._reranked(query, matches)
             except ModelUnavailable as error:
-                return Found(matches[:top_k], used, [*warnings, f"Not reranked. {error}"])
-        return Found(self._matches(query, vector, within, top_k), used, warnings)
+                return _found(matches, top_k, used, [*warnings, f"Not reranked. {error}"])
+            return _found(
+                self._lifted(matches) if used == "hybrid" else matches, top_k, "best", warnings
+            )
+        return _found(self._matches(query, vector, within, top_k), top_k, used, warnings)
 
     def candidates(self, query: str, within: Filter, limit: int) -> Found:
         """For a caller that reranks by itself: vectors where they are ready, and no more."""
         understood = self._encoders.understands(query)
         vector, warnings = self._embed(query, asked=False) if understood else (None, [])
         mode: Mode = "keyword" if vector is None else "hybrid"
-        return Found(self._matches(query, vector, within, limit), mode, warnings)
+        return _found(self._matches(query, vector, within, limit), limit, mode, warnings)
 
     def rarity(self, terms: list[str]) -> dict[str, float]:
         with self._db.read() as tx:
@@ -113,7 +121,7 @@ class Index:
         except ModelUnavailable as error:
             return None, [f"Keywords alone were used. {error}"]
 
-    def _matches(self, query: str, vector: Any, within: Filter, limit: int) -> list[Match]:
+    def _matches(self, query: str, vector: Any, within: Filter, limit: int) -> Matches:
         self._encoders.note_query()
         terms, depth = content_terms(query), max(limit, CANDIDATES)
         with self._db.read() as tx:
@@ -124,7 +132,7 @@ class Index:
             scores = dialogue.in_context(tx, scores, terms)
             best = _best(scores, limit)
             evidence, before = passages.load(tx, best), dialogue.lead_ins(tx, best)
-        return [Match(evidence[p], scores[p], lead_in=before.get(p, "")) for p in best]
+        return {p: Match(evidence[p], scores[p], lead_in=before.get(p, "")) for p in best}
 
     def _mixed(
         self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
@@ -150,20 +158,31 @@ class Index:
             self._vectors = pgvectors.Indexed() if tx.is_postgres else sketches.InMemory()
         return self._vectors
 
-    def _reranked(self, query: str, matches: list[Match]) -> list[Match]:
+    def _reranked(self, query: str, matches: Matches) -> Matches:
         """The reranker adjusts the order. Alone, it ranks worse than the mix that it is given."""
-        head = matches[:RERANKED]
+        head = [*matches.values()][:RERANKED]
         if not head:
-            return []
+            return {}
         texts = [match.lead_in + match.evidence.passage.prose for match in head]
         logits = self._encoders.reranker().score(query, texts)
         # Logits run from about -12 to 12.
-        lifts = [max(logit + 12, 0) / 24 for logit in logits] + [0.0] * len(matches[RERANKED:])
-        mixed = [
-            replace(match, score=(1 - RERANK_SHARE) * match.score + RERANK_SHARE * lift)
-            for match, lift in zip(matches, lifts, strict=True)
-        ]
-        return sorted(mixed, key=lambda match: -match.score)
+        gains = [max(logit + 12, 0) / 24 for logit in logits] + [0.0] * (len(matches) - len(head))
+        return {
+            p: replace(match, score=(1 - RERANK_SHARE) * match.score + RERANK_SHARE * gain)
+            for (p, match), gain in zip(matches.items(), gains, strict=True)
+        }
+
+    def _lifted(self, matches: Matches) -> Matches:
+        """A passage that is much like better ones rises towards them. Turns have their own way."""
+        from citevault.index.vectors import Vectors
+
+        scores = {p: m.score for p, m in matches.items() if m.evidence.passage.syntax != "turns"}
+        with self._db.read() as tx:
+            vectors = Vectors.of(tx, embedding.model_key(self._encoders), [*scores])
+        return matches | {
+            p: replace(matches[p], score=scores[p] + LIFT_SHARE * max(around - scores[p], 0))
+            for p, around in vectors.around(scores, LIFT_NEIGHBOURS).items()
+        }
 
 
 def admit_text(text: str, what: str, longest: int) -> None:
@@ -183,6 +202,10 @@ def _admit(query: str, mode: str, top_k: int) -> None:
         raise InvalidInput(f"There is no mode {mode!r}.", "Use auto, keyword, hybrid or best.")
     if not 1 <= top_k <= MOST_HITS:
         raise InvalidInput(f"top_k is {top_k}.", f"It must be from 1 to {MOST_HITS}.")
+
+
+def _found(matches: Matches, limit: int, mode: Mode, warnings: list[str]) -> Found:
+    return Found(sorted(matches.values(), key=lambda match: -match.score)[:limit], mode, warnings)
 
 
 def _mix(words: dict[int, float], cosines: dict[int, float]) -> dict[int, float]:

@@ -48,6 +48,18 @@ class Vectors:
         cosines = self.rows.reshape(-1, len(query)) @ query
         return dict(zip(self.ids.tolist(), cosines.tolist(), strict=True))
 
+    def around(self, scores: dict[int, float], count: int) -> dict[int, float]:
+        """For each, the mean score of the nearest others, in which the very nearest count most."""
+        if len(self.ids) <= count:
+            return {}
+        likeness = self.rows @ self.rows.T
+        np.fill_diagonal(likeness, -1)
+        nearest = np.argpartition(-likeness, count)[:, :count]
+        weights = np.take_along_axis(likeness, nearest, axis=1).clip(1e-3) ** 4
+        theirs = np.array([scores[passage] for passage in self.ids.tolist()])[nearest]
+        means = np.average(theirs, axis=1, weights=weights)
+        return dict(zip(self.ids.tolist(), means.tolist(), strict=True))
+
     def attracting(self, query: Floats, share: float) -> Floats:
         """The query, moved towards these."""
         if not len(self.ids):
