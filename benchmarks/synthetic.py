@@ -28,7 +28,7 @@ def fill(vault: Vault, size: int, texts: dict[str, str], real: dict[str, np.ndar
     sentences = {
         sentence: name
         for name in real
-        for sentence in re.findall(r"(?<=\. )[A-Z][\w ,()-]{40,200}\.(?= )", texts[name])
+        for sentence in re.findall(r"(?m)^[A-Z][\w ,()-]{40,200}\.$", texts[name])
     }
     pool, pick, noise = [*sentences], random.Random(0), np.random.default_rng(0)
     (docs := vault.path.with_name("docs")).mkdir()
