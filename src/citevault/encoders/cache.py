@@ -17,7 +17,7 @@ from citevault.settings import EncoderSettings
 
 log = logging.getLogger("citevault")
 
-# Raise when a builder's output changes, so that prepared models are built again.
+# Raise when prepared models no longer serve, so that they are fetched and built again.
 LAYOUT = 2
 RECORD = "citevault.json"
 CONNECT_SECONDS = 15

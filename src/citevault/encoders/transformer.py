@@ -28,11 +28,12 @@ def build(weights: Path, folder: Path) -> None:
     graph = Graph(lambda name: stored.get_tensor(tensors[name]), folder)
     encoder = (_Deberta if family == "deberta-v2" else _Bert)(graph, config)
     x = encoder.embed()
-    for layer in range(config["num_hidden_layers"]):
-        x = encoder.layer(x, f"encoder.layer.{layer}")
-    if any(name.startswith("classifier.") for name in tensors):
-        x = encoder.classify(graph.op("Gather", x, graph.integers(0), axis=1))
-    graph.save(["input_ids", "token_type_ids"], x)
+    classifies = any(name.startswith("classifier.") for name in tensors)
+    *inner, last = (f"encoder.layer.{layer}" for layer in range(config["num_hidden_layers"]))
+    for name in inner:
+        x = encoder.layer(x, name)
+    x = encoder.layer(x, last, first_only=classifies)
+    graph.save(["input_ids", "token_type_ids"], encoder.classify(x) if classifies else x)
 
 
 class _Bert:
@@ -57,9 +58,13 @@ class _Bert:
         x = g.op("Add", x, g.lookup("embeddings.token_type_embeddings.weight", "token_type_ids"))
         return self.norm(x, "embeddings")
 
-    def layer(self, x: str, name: str) -> str:
+    def layer(self, x: str, name: str, *, first_only: bool = False) -> str:
+        """A classifier reads only the first token, so its last layer need not compute the rest."""
         g = self.g
         scores, values = self.attend(x, f"{name}.attention.self")
+        if first_only:
+            scores = g.op("Gather", scores, g.integers(0), axis=2)
+            x = g.op("Gather", x, g.integers(0), axis=1)
         mixed = g.op("MatMul", g.op("Softmax", scores), values)
         mixed = g.op("Reshape", g.op("Transpose", mixed, perm=[0, 2, 1, 3]), g.integers(0, 0, -1))
         x = g.op("Add", self.dense(mixed, f"{name}.attention.output.dense"), x)
