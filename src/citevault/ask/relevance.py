@@ -1,7 +1,8 @@
 """Which statements answer the question, best first. None, if the evidence does not know."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from citevault.ask.followup import Asked
@@ -14,7 +15,10 @@ from citevault.evidence.terms import content_terms, shared, term_set
 PASSAGES = 5
 # A model is also shown passages that are this far behind the best, in the reranker's logits.
 READABLE_PASSAGES, READABLE_MARGIN = 10, 8.0
-MOST_STATEMENTS = 48
+# The reranker is nearly all of an answer's time. It reads the first passages, then a few more at
+# a time until one has this logit; and only the statements that are this near the most promising.
+FIRST, MORE, ENOUGH = 12, 4, 3.0
+MOST_STATEMENTS, PROMISING = 24, 2.0
 # In the reranker's logits: what the best statement needs, and how far behind another may be.
 ANSWERS = -3.5
 MARGIN = 2.5
@@ -37,6 +41,8 @@ COVERED_MARGIN = 0.12
 
 _ASKS_AMOUNT = re.compile(r"\bhow (?:many|much|long|old|often|far|big)\b", re.IGNORECASE)
 _ASKS_TIME = re.compile(r"^when\b|\bwhat (?:time|day|date|year)\b", re.IGNORECASE)
+
+_Rate = Callable[[Sequence[str]], Sequence[float]]
 
 
 class _Scored(NamedTuple):
@@ -111,25 +117,9 @@ def without_look_alikes(question: Question, evidence: Sequence[Evidence]) -> lis
 
 
 def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence]) -> Relevant:
-    reranker = encoders.reranker()
-    logits = reranker.score(question.text, [item.passage.prose for item in evidence])
-    ranked = sorted(zip(logits, evidence, strict=True), key=lambda pair: -pair[0])
-    started = [
-        _Scored(statement, PASSAGE_SHARE * logit + WORDS * overlap + question.fit(statement))
-        for logit, item in ranked[:PASSAGES]
-        for statement, overlap in _overlaps(question, item)
-    ]
-    started = sorted(started, key=lambda item: -item.score)[:MOST_STATEMENTS]
-    # Under a heading that matches, every statement scores alike; alone, some make no sense.
-    framed = reranker.score(question.text, [item.statement.in_context for item in started])
-    alone = reranker.score(question.text, [item.statement.text for item in started])
-    scored = [
-        _Scored(
-            statement,
-            score + FRAMED_SHARE * one + ALONE_SHARE * other + question.novelty(statement),
-        )
-        for (statement, score), one, other in zip(started, framed, alone, strict=True)
-    ]
+    rate = partial(encoders.reranker().score, question.text)
+    ranked = _passages(rate, evidence)
+    scored = _statements(rate, question, ranked[:PASSAGES])
     close = _near_best(scored, ANSWERS, WORDLESS_MARGIN)
     near = _near_best(scored, ANSWERS, MARGIN)
     best_ones = [s for s in near if s in close or question.share(s.text)]
@@ -145,6 +135,34 @@ def by_words(question: Question, evidence: Sequence[Evidence]) -> Relevant:
     return Relevant(best, [], _read(best, evidence[:PASSAGES]))
 
 
+def _passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Evidence]]:
+    texts = [item.passage.prose for item in evidence]
+    logits = [*rate(texts[:FIRST])]
+    while len(logits) < len(texts) and max(logits) < ENOUGH:
+        logits += rate(texts[len(logits) : len(logits) + MORE])
+    return sorted(zip(logits, evidence, strict=False), key=lambda pair: -pair[0])
+
+
+def _statements(
+    rate: _Rate, question: Question, passages: Sequence[tuple[float, Evidence]]
+) -> list[_Scored]:
+    scored = [
+        _Scored(s, PASSAGE_SHARE * logit + WORDS * overlap + question.fit(s) + question.novelty(s))
+        for logit, item in passages
+        for s, overlap in _overlaps(question, item)
+    ]
+    # Under a heading that matches, every statement scores alike; alone, some make no sense.
+    scored = _leading(scored, PROMISING)[:MOST_STATEMENTS]
+    framed = rate([item.statement.in_context for item in scored])
+    scored = _leading(_plus(scored, FRAMED_SHARE, framed), MARGIN)
+    return _plus(scored, ALONE_SHARE, rate([item.statement.text for item in scored]))
+
+
+def _plus(scored: Sequence[_Scored], share: float, logits: Sequence[float]) -> list[_Scored]:
+    pairs = zip(scored, logits, strict=True)
+    return [_Scored(statement, score + share * logit) for (statement, score), logit in pairs]
+
+
 def _read(best: Sequence[Statement], others: Sequence[Evidence]) -> list[Evidence]:
     passages = dict.fromkeys([*(statement.evidence for statement in best), *others])
     return list(passages)[:READABLE_PASSAGES] if best else []
@@ -155,8 +173,11 @@ def _overlaps(question: Question, evidence: Evidence) -> list[_Scored]:
     return [_Scored(s, question.overlap(s, around)) for s in statements_of(evidence)]
 
 
-def _near_best(scored: list[_Scored], floor: float, margin: float) -> list[Statement]:
+def _leading(scored: Sequence[_Scored], margin: float) -> list[_Scored]:
     ranked = sorted(scored, key=lambda item: -item.score)
-    if not ranked or ranked[0].score < floor:
-        return []
-    return [item.statement for item in ranked if item.score >= ranked[0].score - margin]
+    return [item for item in ranked if item.score >= ranked[0].score - margin]
+
+
+def _near_best(scored: list[_Scored], floor: float, margin: float) -> list[Statement]:
+    leading = _leading(scored, margin)
+    return [item.statement for item in leading] if leading and leading[0].score >= floor else []
