@@ -12,6 +12,7 @@ from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation, Source
 from citevault.evidence.splitting import PASSAGE_BYTES, split_passages
 from citevault.evidence.statements import statements_of
+from citevault.evidence.syntax import markdown
 
 PIECES = [
     *("\n", "\n", "\n\n", " ", "  ", "# ", "- ", "1. ", "> ", "```", "---", "===", "|", "|-|-|"),
@@ -53,6 +54,13 @@ def test_passages_follow_headings_and_ignore_those_in_code():
         (5, ("Tea", "Green")),
         (11, ("Tea", "Black")),
     ]
+
+
+def test_a_no_break_space_after_a_mark_counts_as_a_space():
+    text = "# Tea\n\nIntro.\n\n## Green\n\n- Brew it cool\n- Drink it soon\n"
+    typed = text.replace("# ", "#\xa0").replace("- ", "-\xa0")
+    assert markdown.scan(typed) == markdown.scan(text)
+    assert list(split_passages(typed, "markdown", "tea", ()))[-1].headings == ("Tea", "Green")
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ _MARKDOWN = re.compile(
     r"|<!--.{0,2000}?-->|%%[^%]*%%|(?<=\s)\^[\w-]+$)",
     re.DOTALL,
 )
-_LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t]+)?", re.MULTILINE)
+_LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t\xa0]+)?", re.MULTILINE)
 _ICON = re.compile(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
 _RST = re.compile(r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*")
 _JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"/\\]")

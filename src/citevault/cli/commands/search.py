@@ -14,7 +14,7 @@ from citevault.index.search import Mode
 from citevault.sources import formats
 
 EXCERPT_WORDS = 40
-_OPENING_HEADING = re.compile(r"\A#{1,6} .*\n(?=\s*\S)")
+_OPENING_HEADING = re.compile(r"\A#{1,6}[ \xa0].*\n(?=\s*\S)")
 _CALLOUT = re.compile(r"(?m)^[ \t>]*>[ \t]*\[![\w-]+\][+-]?")
 
 

@@ -11,13 +11,14 @@ FRONT_MATTER = re.compile(
 )
 # It is tried at the start of a run of backticks only, or a long run would take quadratic time.
 CODE_SPAN = r"(?<!(?<!\\)`)`++[^`]++`+"
+# Pasting leaves a no-break space after a mark, and a Mac types one if Option is still down.
 _OPENER = re.compile(
     r"(?P<indent>[ \t>]*+)(?:"
     r"(?P<blank>$)"
     r"|(?P<fence>```++(?!.*`)|~~~+|\$\$(?=\s*$))"
-    r"|(?P<heading>\#{1,6}(?=[ \t]|$))"
+    r"|(?P<heading>\#{1,6}(?=[ \t\xa0]|$))"
     r"|(?P<rule>(?:=+|-{2,}|(?:[-*_][ \t]*+){3,})[ \t]*$)"
-    r"|(?P<item>(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+(?:\[.\][ \t])?|$))"
+    r"|(?P<item>(?:[-*+•]|\d{1,3}[.)])(?:[ \t\xa0]+(?:\[.\][ \t\xa0])?|$))"
     r"|(?P<comment><!--|%%)"
     r"|(?P<target>\[[^\]^][^\]]*\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?[ \t]*$)"
     r"|(?P<callout>\[![\w-]+\][+-]?[ \t]*)"

@@ -10,7 +10,7 @@ Row = Mapping[int, str]
 """Cell texts by column. Rows are sparse, so a far-off cell costs no more than a near one."""
 
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
-_MARKUP = re.compile(r"#{1,6}(?: |$)|```|~~~|<!--|\|")
+_MARKUP = re.compile(r"#{1,6}(?:[ \xa0]|$)|```|~~~|<!--|\|")
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled.*|unknown|title|(word )?document ?\d*|(powerpoint )?presentation ?\d*|slide \d+"
     r"|microsoft \w+ - .*|.*\.(docx?|pptx?|xlsx?|pdf|rtf|odt|txt|tex|dvi|indd|qxd|tiff?)",
