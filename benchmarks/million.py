@@ -7,7 +7,7 @@ from statistics import mean, median, quantiles
 
 import numpy as np
 import synthetic
-from datasets import abstracts, data_folder, records, vault_of
+from datasets import data_folder, records
 from programs import CITEVAULT, Server, measure, warm
 
 from citevault import Vault
@@ -16,7 +16,7 @@ from citevault.index.filters import Filter
 from citevault.index.vectors import Vectors
 from citevault.vault import context_of
 
-PASSAGES, ABSTRACTS, QUERIES = 1_000_000, 2000, 100
+PASSAGES, QUERIES = 1_000_000, 100
 
 
 def recall(vault: Vault, queries: list[str]) -> float:
@@ -35,13 +35,10 @@ def recall(vault: Vault, queries: list[str]) -> float:
 def main() -> None:
     folder = data_folder() / "scifact"
     queries = [query["text"] for query in records(folder / "queries.jsonl")][:QUERIES]
-    texts = dict([*abstracts(folder / "corpus.jsonl").items()][:ABSTRACTS])
-    with vault_of(texts) as small:
-        real = synthetic.vectors_of(small)
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         with Vault.open(home / "vault", create=True) as vault:
-            synthetic.fill(vault, PASSAGES, texts, real)
+            synthetic.fill(vault, PASSAGES, folder)
             size = context_of(vault).db.path.stat().st_size / 1e9
             print(f"{vault.status().passages:,} passages take {size:.1f} GB")
             print(f"nearest ten found: {recall(vault, queries):.3f}")

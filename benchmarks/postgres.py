@@ -10,7 +10,6 @@ from pathlib import Path
 from statistics import mean, median, quantiles
 from unittest.mock import patch
 
-import numpy as np
 import psutil
 import retrieval
 import synthetic
@@ -36,13 +35,11 @@ def moved(vault: Vault, cluster: Cluster) -> Iterator[Vault]:
         yield copy
 
 
-def ranking(cluster: Cluster, folder: Path) -> dict[str, np.ndarray]:
-    """Returns each abstract's vector, by its file's name."""
+def ranking(cluster: Cluster, folder: Path) -> None:
     with vault_of(abstracts(folder / "corpus.jsonl")) as vault, moved(vault, cluster) as copy:
         for mode in ("keyword", "hybrid"):
             both = [retrieval.score(one, folder, mode)[0] for one in (vault, copy)]
             print(f"SciFact {mode}: nDCG@10 {both[0]:.4f} on SQLite, {both[1]:.4f} on PostgreSQL")
-        return synthetic.vectors_of(vault)
 
 
 def speed(vaults: dict[str, Vault], queries: list[str]) -> None:
@@ -86,19 +83,23 @@ def writing(cluster: Cluster, scratch: Path) -> None:
                     print(f"A `serve` after one job: {open_now} connections, {memory:.0f} MB")
 
 
+def large(cluster: Cluster, folder: Path, scratch: Path) -> None:
+    queries = [query["text"] for query in records(folder / "queries.jsonl")][:QUERIES]
+    with Vault.open(scratch / "vault", create=True) as vault:
+        synthetic.fill(vault, PASSAGES, folder)
+        with moved(vault, cluster) as copy:
+            [[size]] = sql(copy, "SELECT pg_database_size(current_database())")
+            sizes = f"{context_of(vault).db.path.stat().st_size / 1e9:.1f} and {size / 1e9:.1f}"
+            print(f"{copy.status().passages:,} passages take {sizes} GB")
+            speed({"SQLite": vault, "PostgreSQL": copy}, queries)
+
+
 def main() -> None:
     folder = data_folder() / "scifact"
-    queries = [query["text"] for query in records(folder / "queries.jsonl")][:QUERIES]
     with Cluster(*SERVER) as cluster, tempfile.TemporaryDirectory() as scratch:
         writing(cluster, Path(scratch))
-        real = ranking(cluster, folder)
-        with Vault.open(Path(scratch, "vault"), create=True) as vault:
-            synthetic.fill(vault, PASSAGES, abstracts(folder / "corpus.jsonl"), real)
-            with moved(vault, cluster) as copy:
-                [[size]] = sql(copy, "SELECT pg_database_size(current_database())")
-                sizes = f"{context_of(vault).db.path.stat().st_size / 1e9:.1f} and {size / 1e9:.1f}"
-                print(f"{copy.status().passages:,} passages take {sizes} GB")
-                speed({"SQLite": vault, "PostgreSQL": copy}, queries)
+        ranking(cluster, folder)
+        large(cluster, folder, Path(scratch))
 
 
 if __name__ == "__main__":

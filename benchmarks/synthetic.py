@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 
 import numpy as np
+from datasets import abstracts, vault_of
 
 from citevault import Vault
 from citevault.index import embedding, passages
 from citevault.vault import context_of
 
-SECTIONS, SENTENCES, STEP = 50, 3, 10_000
+ABSTRACTS, SECTIONS, SENTENCES, STEP = 2000, 50, 3, 10_000
 
 
 def vectors_of(vault: Vault) -> dict[str, np.ndarray]:
@@ -23,8 +24,11 @@ def vectors_of(vault: Vault) -> dict[str, np.ndarray]:
     return {Path(name).name: np.frombuffer(vector, "<f2") for name, vector in rows}
 
 
-def fill(vault: Vault, size: int, texts: dict[str, str], real: dict[str, np.ndarray]) -> None:
+def fill(vault: Vault, size: int, scifact: Path) -> None:
     """A passage's vector is the mean of its sentences' abstracts' real ones, and noise."""
+    texts = dict([*abstracts(scifact / "corpus.jsonl").items()][:ABSTRACTS])
+    with vault_of(texts) as small:
+        real = vectors_of(small)
     sentences = {
         sentence: name
         for name in real
