@@ -11,6 +11,7 @@ from citevault.conversations import turns
 from citevault.jobs import records as jobs
 from citevault.llm import ledger
 from citevault.memory import purging as memories
+from citevault.sources import removal
 from citevault.store import Transaction, reads, versions
 from citevault.wiki import files
 from citevault.wiki import purging as pages
@@ -22,6 +23,15 @@ def following(context: Context) -> Iterator[memories.Erase]:
     files.settle(context)
     yield partial(_erase, context.principal.name)
     files.flush(context)
+
+
+def remove(
+    context: Context, source: str, *, purge: bool, dry_run: bool, digest: str | None
+) -> removal.Removal:
+    with following(context) as erase:
+        return removal.remove(
+            context.db, context.principal, source, erase, purge=purge, dry_run=dry_run
+        )
 
 
 def _erase(actor: str, tx: Transaction, source_ids: list[int]) -> list[str]:

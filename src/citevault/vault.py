@@ -22,6 +22,7 @@ from citevault.index.filters import Filter
 from citevault.index.hits import Search, as_search
 from citevault.index.search import Index, Mode
 from citevault.jobs.queue import Queue
+from citevault.maintenance import startup
 from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
@@ -79,6 +80,7 @@ class Vault:
         self._closing.callback(self._queue.close)
         self._origin: Vault | None = None
         self._context = Context(self._db, settings, self._encoders, principal, lambda: self._models)
+        startup.prepare(self._context)
 
     @classmethod
     def open(
@@ -228,18 +230,19 @@ class Vault:
         found = api.findings(self.wiki)
         return replace(found, findings=found.findings + staleness.findings(self._context))
 
-    def remove(self, source: str, *, purge: bool = False, dry_run: bool = False) -> Removal:
-        """Take out a source or a folder of them. `purge` also erases its retained text."""
+    def remove(
+        self, source: str, *, purge: bool = False, dry_run: bool = False, digest: str | None = None
+    ) -> Removal:
+        """Take out a source or a folder of them. `purge` also erases its retained text.
+
+        It is the source that has the name now, unless `digest` names a version of an earlier one.
+        """
         from citevault import purging
-        from citevault.sources import removal
 
         self._principal.require("ingest")
         if purge:
             self._principal.require_owner("purge sources")
-        with purging.following(self._context) as erase:
-            return removal.remove(
-                self._db, self._principal, source, erase, purge=purge, dry_run=dry_run
-            )
+        return purging.remove(self._context, source, purge=purge, dry_run=dry_run, digest=digest)
 
     def read(
         self,

@@ -26,7 +26,7 @@ from citevault import CitevaultError, Vault
 from citevault.vault import context_of
 try:
     with context_of(Vault.open(sys.argv[1])).db.write() as tx:
-        tx.run("INSERT INTO exclusions VALUES ('late', FALSE)")
+        tx.run("INSERT INTO exclusions (path, purged) VALUES ('late', FALSE)")
         print(flush=True)
         os.kill(os.getpid(), signal.SIGSTOP)
 except CitevaultError as error:

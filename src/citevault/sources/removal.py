@@ -116,7 +116,7 @@ def _take_out(tx: Transaction, name: str) -> None:
         depth = file_name.rstrip("/").count("/") - name.count("/")
         top = str(Path(path).parents[depth - 1]) if depth else path
         if enclosing(staying, top):
-            tx.run("INSERT INTO exclusions VALUES (?, FALSE) ON CONFLICT DO NOTHING", top)
+            tx.run("INSERT INTO exclusions (path, purged) VALUES (?, FALSE)", top)
 
 
 def _purge(tx: Transaction, sources: list[Row]) -> None:
@@ -127,11 +127,8 @@ def _purge(tx: Transaction, sources: list[Row]) -> None:
         ledger.erase(tx, source["id"])
         tx.run("UPDATE sources SET state = 'purged', file_hash = NULL WHERE id = ?", source["id"])
         if source["path"]:
-            tx.run(
-                "INSERT INTO exclusions VALUES (?, TRUE)"
-                " ON CONFLICT (path) DO UPDATE SET purged = TRUE",
-                source["path"],
-            )
+            tx.run("DELETE FROM exclusions WHERE path = ?", source["path"])
+            tx.run("INSERT INTO exclusions (path, purged) VALUES (?, TRUE)", source["path"])
         else:
             tx.run("DELETE FROM uploads WHERE name = ?", source["name"])
     passages.forget_removed(tx)

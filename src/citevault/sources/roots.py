@@ -83,7 +83,10 @@ def below(path: str, folder: str) -> bool:
 def all_roots(tx: Transaction) -> list[Root]:
     return [
         Root(**{**row, "excludes": tuple(json.loads(row["excludes"]))})
-        for row in tx.rows("SELECT * FROM roots ORDER BY path")
+        for row in tx.rows(
+            "SELECT path, name, is_file, namespace, doc_type, encoding, excludes, by_owner"
+            " FROM roots ORDER BY path"
+        )
     ]
 
 
@@ -112,5 +115,9 @@ def save(tx: Transaction, root: Root) -> None:
     tx.run("DELETE FROM roots WHERE path = ?", root.path)
     *first, excludes, by_owner = astuple(root)
     tx.run(
-        "INSERT INTO roots VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *first, json.dumps(excludes), by_owner
+        "INSERT INTO roots (path, name, is_file, namespace, doc_type, encoding, excludes, by_owner)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        *first,
+        json.dumps(excludes),
+        by_owner,
     )

@@ -15,8 +15,9 @@ _KEY_FILE = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File")
 _KEY_FIELD = re.compile(rb'"private_key": *"-----BEGIN')
 _TEMPORARY = re.compile(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(\.\d[\w.]*)?", re.I)
 _INSTALLED = {"node_modules", "__pycache__", "site-packages"}
+SOURCES_FILE = "citevault-sources.jsonl"
 VAULT_OUTPUT = (
-    *(FILE_NAME, "wiki/self", "wiki/world", "wiki/synthesis"),
+    *(FILE_NAME, SOURCES_FILE, "wiki/self", "wiki/world", "wiki/synthesis"),
     *("memory/inbox", "memory/committed", "prompts", "packs"),
 )
 

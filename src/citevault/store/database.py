@@ -21,7 +21,7 @@ from citevault.store.actor import Actor
 if TYPE_CHECKING:
     import sqlalchemy
 
-REVISION = "0010"
+REVISION = "0011"
 """The newest migration."""
 KEY_CHARS = 500
 """Of a name that is looked up: PostgreSQL's indexes hold no entry over 2,704 bytes."""

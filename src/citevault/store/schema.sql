@@ -173,8 +173,22 @@ CREATE TABLE contradictions (
 	FOREIGN KEY(other_id) REFERENCES pages (id)
 );
 CREATE TABLE exclusions (
-	path TEXT NOT NULL,
+	id INTEGER NOT NULL,
+	path TEXT,
 	purged BOOLEAN NOT NULL,
+	is_folder BOOLEAN DEFAULT 0 NOT NULL,
+	folder_id INTEGER,
+	source_id INTEGER,
+	name_hash TEXT,
+	file_hash TEXT,
+	digest TEXT,
+	fingerprint TEXT,
+	PRIMARY KEY (id)
+);
+CREATE TABLE exports (
+	path TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
 	PRIMARY KEY (path)
 );
 CREATE TABLE files (
@@ -370,7 +384,7 @@ CREATE TABLE roots (
 	doc_type TEXT NOT NULL,
 	encoding TEXT,
 	excludes TEXT NOT NULL,
-	by_owner BOOLEAN NOT NULL,
+	by_owner BOOLEAN NOT NULL, vault TEXT,
 	PRIMARY KEY (path),
 	UNIQUE (name)
 );
@@ -461,6 +475,10 @@ CREATE TABLE turns (
 	UNIQUE (source_id, number),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE upkeep (
+	task TEXT NOT NULL,
+	PRIMARY KEY (task)
+);
 CREATE TABLE uploads (
 	id INTEGER NOT NULL,
 	name TEXT NOT NULL,
@@ -510,6 +528,8 @@ CREATE INDEX ix_citations_holder ON citations (holder);
 CREATE INDEX ix_contradictions_other_id ON contradictions (other_id);
 CREATE INDEX ix_contradictions_page_id ON contradictions (page_id);
 CREATE INDEX ix_contradictions_state ON contradictions (state);
+CREATE INDEX ix_exclusions_folder_id ON exclusions (folder_id);
+CREATE INDEX ix_exclusions_path ON exclusions (path);
 CREATE INDEX ix_files_name ON files (name);
 CREATE INDEX ix_files_source_id ON files (source_id);
 CREATE INDEX ix_inquiries_principal ON inquiries (principal);
@@ -541,5 +561,5 @@ CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
 CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
-INSERT INTO "alembic_version" VALUES('0010');
+INSERT INTO "alembic_version" VALUES('0011');
 INSERT INTO "index_state" VALUES(1,0);
