@@ -4,20 +4,20 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from citevault.store import private
+
 SCHEMA = Path(__file__).with_name("schema.sql")
 
 
 def create(path: Path) -> None:
     """Of several processes that do this at once, one wins and the others use its file."""
-    from filelock import FileLock
-
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{path}.lock"):
+    with private.lock(f"{path}.lock"):
         if path.exists():
             return
         # The switch to WAL ignores the busy timeout, so it is made before others see the file.
         fresh = path.with_name(f"{path.name}.new")
         fresh.unlink(missing_ok=True)
+        private.make_file(fresh)  # SQLite gives its log the same mode
         with closing(sqlite3.connect(fresh)) as connection:
             connection.executescript(
                 "PRAGMA page_size = 16384;"

@@ -7,8 +7,9 @@ across containers and restarts, where a process id would not.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
+from citevault.store import private
 from citevault.store.database import Database
 
 
@@ -18,8 +19,8 @@ class FilePresences:
 
     @contextmanager
     def hold(self, token: str) -> Iterator[None]:
-        lock = FileLock(self._folder / token)
         with self._db.explained():
+            lock = private.lock(self._folder / token)
             lock.acquire()
         try:
             yield
@@ -30,7 +31,7 @@ class FilePresences:
     def is_alive(self, token: str) -> bool:
         with self._db.explained():
             try:
-                FileLock(self._folder / token, blocking=False).acquire().lock.release()
+                private.lock(self._folder / token, blocking=False).acquire().lock.release()
             except Timeout:
                 return True
             (self._folder / token).unlink(missing_ok=True)

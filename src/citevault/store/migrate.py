@@ -1,5 +1,6 @@
 """Bring a database up to the newest revision. Run as a module, it prints schema.sql."""
 
+import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -12,7 +13,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from citevault.errors import StoreError
-from citevault.store.database import Database
+from citevault.store.database import REVISION, Database
 from citevault.store.engines import explained
 from citevault.store.sqlite import Sqlite
 
@@ -40,6 +41,9 @@ def upgrade(db: Database) -> None:
             if lost := [t for t, rows in before.items() if _lasting(connection)[t] < rows]:
                 message = f"The upgrade of {db.name} would drop rows of {lost[0]}."
                 raise StoreError(message, "The database was not changed. Please report it.")
+            if revision != REVISION:
+                # The side indexes of `ask --from` are caches, and hold what older rules let in.
+                shutil.rmtree(f"{db.path}.from", ignore_errors=True)
     finally:
         engine.dispose()
 

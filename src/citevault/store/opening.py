@@ -3,6 +3,7 @@
 from citevault.errors import StoreError
 from citevault.settings import Settings
 from citevault.settings.loading import DATABASE_VARIABLE
+from citevault.store import private
 from citevault.store.database import Database
 from citevault.store.sqlite import Sqlite
 
@@ -13,6 +14,7 @@ MARK = "on-postgresql"
 def open_database(settings: Settings, *, to_fill: bool = False) -> Database:
     """One that is only opened `to_fill` it with a copy does not become this vault's."""
     mark = Settings(settings.vault).database.with_name(MARK)
+    private.restrict(settings.database, own_folder=mark.parent)
     if not settings.store.url:
         if not settings.store.database and mark.exists():
             raise StoreError(
@@ -25,5 +27,5 @@ def open_database(settings: Settings, *, to_fill: bool = False) -> Database:
     db = Postgres(settings.store.url, settings.database, settings.store, to_fill)
     if not (to_fill or mark.exists()):
         with db.explained():
-            mark.touch()
+            private.make_file(mark)
     return db

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citevault.errors import StoreError
+from citevault.store import private
 from citevault.store.creation import create
 from citevault.store.database import (
     BUSY_HINT,
@@ -105,6 +106,7 @@ class Sqlite(Database):
     def copy_to(self, file: Path) -> None:
         """One consistent view, with no trace of deleted text. Others may write meanwhile."""
         with self._connection() as connection:
+            private.make_file(file)
             connection.execute("VACUUM INTO ?", [str(file)])
         with self.explained(), closing(sqlite3.connect(file)) as copied:
             copied.execute("PRAGMA journal_mode = WAL")
