@@ -8,7 +8,6 @@ from citevault.context import Context
 from citevault.errors import InvalidInput
 from citevault.index.search import admit_text
 from citevault.memory import files as memory_files
-from citevault.memory import records
 from citevault.store import Transaction, outbox, presence
 from citevault.store.clock import timestamp
 from citevault.wiki import drafts, files, pages
@@ -71,6 +70,5 @@ def texts(tx: Transaction) -> dict[str, str]:
 def derived(tx: Transaction) -> dict[str, str]:
     """The same without the pages."""
     found = {drafts.path_of(item): drafts.text_of(item) for item in drafts.pending(tx)}
-    standing = records.newest(tx, records.STANDING)
-    found |= {path: memory_files.text_of(m) for m in standing if (path := memory_files.path_of(m))}
+    found |= memory_files.wanted(tx)
     return found | (current.wanted(tx) if tx.value("SELECT 1 FROM pages LIMIT 1") else {})

@@ -5,6 +5,7 @@ import re
 
 from citevault.context import Context
 from citevault.errors import StoreError
+from citevault.memory import records
 from citevault.memory.records import Record
 from citevault.store import Transaction, edits, outbox
 from citevault.store.clock import timestamp
@@ -35,6 +36,12 @@ def text_of(record: Record) -> str:
     # JSON is YAML, and keeps any value a value.
     lines = [f"{key}: {json.dumps(v, ensure_ascii=False)}" for key, v in front.items() if v]
     return "\n".join(["---", *lines, "---", "", record.content, ""])
+
+
+def wanted(tx: Transaction) -> dict[str, str]:
+    """What each memory's file should hold, by its path."""
+    standing = records.newest(tx, records.STANDING)
+    return {path: text_of(record) for record in standing if (path := path_of(record))}
 
 
 def put(tx: Transaction, record: Record) -> None:
