@@ -27,6 +27,7 @@ from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, naming
+from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store.actor import Actor
 from citevault.store.clock import moment
 from citevault.store.opening import open_database
@@ -196,21 +197,23 @@ class Vault:
         progress: Progress = silent,
     ) -> Sync:
         """Index folders or files where they lie. The options are remembered for each."""
-        from citevault.sources import adding, roots, update
+        from citevault.sources import adding, roots, update, withholding
 
         self._principal.require("ingest")
         options = roots.Options(namespace, doc_type, encoding, _listed(exclude))
         added = adding.register(self._db, self._settings, self._principal, paths, options)
-        return update.run(self._db, self._settings, self._encoders, added, embed, progress)
+        synced = update.run(self._db, self._settings, self._encoders, added, embed, progress)
+        return withholding.shown_sync(self._context, synced)
 
     def sync(self, *, embed: bool = True, progress: Progress = silent) -> Sync:
         """Follow the edits, moves and deletions in all that was added."""
-        from citevault.sources import update
+        from citevault.sources import update, withholding
 
         self._principal.require("ingest")
         warnings = retrieval.settle(self._context) + recall.take_in_edits(self._context)
         synced = update.run(self._db, self._settings, self._encoders, None, embed, progress)
-        return replace(synced, warnings=[*synced.warnings, *warnings])
+        synced = replace(synced, warnings=[*synced.warnings, *warnings])
+        return withholding.shown_sync(self._context, synced)
 
     def check(self, *, progress: Progress = silent) -> Check:
         """Sync, and find the claims of pages, and the memories, whose sources have changed."""
@@ -360,7 +363,16 @@ class Vault:
         from citevault.doctor import examine
 
         self._principal.require_operator("examine the vault")
-        return examine(self._context, repair=repair)
+        found = examine(self._context, repair=repair)
+        with self._db.read() as tx:
+            hidden = Hidden(tx, self._visible)
+            problems = [
+                replace(problem, subject=WITHHELD, message="Only the vault's owner is told more.")
+                if hidden.is_told_by(problem)
+                else problem
+                for problem in found.problems
+            ]
+            return replace(found, problems=problems, repaired=hidden.without(found.repaired))
 
     def backup(self, file: StrPath) -> Backup:
         """The whole vault in one file, while others go on using it."""
@@ -398,7 +410,12 @@ class Vault:
 
         self._principal.require("read")
         with self._db.read() as tx:
-            return acts.recent(tx, self._principal.confined_to, limit)
+            hidden = Hidden(tx, self._visible)
+            shown = [
+                replace(act, subject=WITHHELD, digest=None) if hidden.act(act) else act
+                for act in acts.recent(tx, self._principal.confined_to, limit).acts
+            ]
+        return acts.Activity(shown)
 
     def models(self) -> ModelList:
         """Each role's language model, as its server has it now. None is run or loaded."""
@@ -410,14 +427,30 @@ class Vault:
         from citevault.llm import log
 
         self._principal.require("read")
-        return log.recent(self._db, self._principal.confined_to, self._visible, limit)
+        found = log.recent(self._db, self._principal.confined_to, self._visible, limit)
+        with self._db.read() as tx:
+            hidden = Hidden(tx, self._visible)
+            calls = [  # a server's message may repeat the request
+                replace(call, message=WITHHELD) if call.message and hidden.call(call.id) else call
+                for call in found.calls
+            ]
+        return replace(found, calls=calls)
 
     def call_record(self, call: int) -> CallRecord:
         """One call of the log, with its request and response."""
         from citevault.llm import log
 
         self._principal.require("read")
-        return log.record(self._db, self._principal.confined_to, self._visible, call)
+        found = log.record(self._db, self._principal.confined_to, self._visible, call)
+        with self._db.read() as tx:
+            if not Hidden(tx, self._visible).call(call):
+                return found
+        return log.CallRecord(
+            call=replace(found.call, message=found.call.message and WITHHELD),
+            sources=[],
+            request=found.request and WITHHELD,
+            response=found.response and WITHHELD,
+        )
 
     @cached_property
     def _models(self) -> Models:
@@ -442,8 +475,7 @@ class Vault:
     def _named(self, typed: str | None) -> str | None:
         if typed is None:
             return None
-        with self._db.read() as tx:
-            return naming.resolve(tx, typed, self._visible)
+        return naming.resolve_afresh(self._db, self._settings, typed, self._visible)
 
     def _evidence(self, typed: str | None) -> str | None:
         name = self._named(typed)

@@ -9,6 +9,8 @@ from citevault.errors import Forbidden, InvalidInput
 
 Scope = Literal["read", "propose", "ingest", "compile", "investigate", "review", "proxy"]
 SCOPES = frozenset(get_args(Scope))
+TAKEN_OUT = "taken out"
+"""The visibility of what was removed, ignored or deleted. `sources/visibility.py` applies it."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,16 @@ class Principal:
 
     @property
     def visibilities(self) -> tuple[str, ...]:
-        """A case's own submitter reads its sources through the case."""
-        cases = ["cases"] * ("investigate" in self.scopes)
-        return ("shared", self.private, *(["operator", *cases] if self.operator else []))
+        """What this principal may read. A case's submitter reads its sources through the case."""
+        visible = ["shared", self.private]
+        if self.operator:
+            visible.append("operator")
+        if self.operator and "investigate" in self.scopes:
+            visible.append("cases")
+        # The owner signs in to the web pages with a token, whose name nobody else can have.
+        if self.owner or self.name == OWNER.name:
+            visible.append(TAKEN_OUT)
+        return tuple(visible)
 
     @property
     def confined_to(self) -> str | None:

@@ -1,10 +1,14 @@
 """The files and their states."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from citevault.context import Context
+from citevault.errors import NotFound
 from citevault.index import embedding
+from citevault.sources.reading import Reading
+from citevault.sources.visibility import Hidden, shown_files
 from citevault.store import Row, marks
 
 RECENT_UPLOADS = 10
@@ -20,6 +24,21 @@ class Files:
     pending_vectors: int
 
 
+def opened(
+    read: Callable[..., Reading],
+    name: str,
+    digest: str | None,
+    cited: tuple[int, int | None] | None,
+) -> Reading:
+    """A whole version; or only the cited lines, if the rest is hidden. `read` is a vault's."""
+    try:
+        return read(name, digest=digest)
+    except NotFound:
+        if not cited:
+            raise
+    return read(name, digest=digest, lines=cited)
+
+
 def has_sources(context: Context) -> bool:
     with context.db.read() as tx:
         return bool(tx.value("SELECT 1 FROM passages LIMIT 1"))
@@ -31,7 +50,7 @@ def source_files(context: Context, words: str, state: str, offset: int, limit: i
     named = (
         "FROM files f LEFT JOIN sources s ON s.id = source_id"
         f" WHERE coalesce(visibility, 'shared') IN ({marks(visible)})"
-        " AND instr(lower(f.name), lower(?)) > 0"
+        f" AND {shown_files(visible)} AND instr(lower(f.name), lower(?)) > 0"
     )
     with context.db.read() as tx:
         grouped = tx.rows(f"SELECT f.state, count(*) {named} GROUP BY f.state", *visible, words)
@@ -56,5 +75,7 @@ def dropped_uploads(context: Context) -> list[dict[str, str]]:
             " ORDER BY created_at DESC LIMIT ?",
             *(context.principal.confined_to, RECENT_UPLOADS),
         )
-    latest = {file["source"]: file for [row] in rows[::-1] for file in json.loads(row)["files"]}
-    return [file for file in latest.values() if file["status"] in ("failed", "skipped")]
+        files = (file for [row] in rows[::-1] for file in json.loads(row)["files"])
+        latest = {file["source"]: file for file in files}
+        dropped = [file for file in latest.values() if file["status"] in ("failed", "skipped")]
+        return Hidden(tx, context.principal.visibilities).without(dropped)

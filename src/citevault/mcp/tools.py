@@ -193,8 +193,8 @@ def kb_status(
         Field(description="A job's, case's or proposal's id, or a page's id, path or title."),
     ] = None,
 ) -> Json:
-    """List what the vault holds, and why any file was left out. With an id: your job or case (it
-    waits ten seconds for the end), your proposal with its feedback, or a page with its hash."""
+    """List what the vault holds, and why any file failed. With an id: your job or case (it waits
+    ten seconds for the end), your proposal with its feedback, or a page with its hash."""
     if id is None:
         return results.bounded(asdict(caller.get().status()), usual=("indexed",))
     if re.fullmatch(r"job-[0-9a-f]{12}", id):

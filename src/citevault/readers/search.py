@@ -14,7 +14,7 @@ from citevault.index.filters import Filter
 from citevault.index.search import QUERY_CHARS, Index
 from citevault.readers.reading import LINE, operation
 from citevault.settings.parameters import Parameter
-from citevault.sources import freshness, naming
+from citevault.sources import naming
 from citevault.store import marks
 
 CANDIDATES = 60
@@ -71,13 +71,13 @@ def operations(
 def _read(context: Context, request: Request) -> Passages:
     db, visible = context.db, context.principal.visibilities
     warnings = retrieval.settle(context)
+    unchecked = naming.refresh(db, context.settings, request.arguments["source"])
     try:
         with db.read() as tx:
             name = naming.resolve(tx, request.arguments["source"], visible)
-            paths = [row[0] for row in tx.rows("SELECT path FROM files WHERE name = ?", name)]
     except NotFound as error:
         raise ReadFailed("unavailable", error.message) from error
-    if set(paths) - set(freshness.refresh(db, context.settings, paths)):
+    if unchecked:
         raise ReadFailed("unavailable", f"{name} could not be checked against its file.")
     with db.read() as tx:
         source = tx.value(

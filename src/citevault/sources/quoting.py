@@ -9,7 +9,7 @@ from citevault.evidence.locating import Located, locate
 from citevault.evidence.source import Citation
 from citevault.index import passages
 from citevault.index.search import admit_text
-from citevault.sources import freshness, naming
+from citevault.sources import naming
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction
 
@@ -25,10 +25,8 @@ class Quote:
 def find(context: Context, given: Quote, what: str) -> Located:
     """In the source as it is now. `what` names the quote in an error."""
     admit_text(given.quote, what, QUOTE_CHARS)
-    with context.db.read() as tx:
-        name = naming.resolve(tx, given.source, context.principal.visibilities)
-        paths = [row[0] for row in tx.rows("SELECT path FROM files WHERE name = ?", name)]
-    freshness.refresh(context.db, context.settings, paths)
+    visibilities = context.principal.visibilities
+    name = naming.resolve_afresh(context.db, context.settings, given.source, visibilities)
     with context.db.read() as tx:
         source = tx.value("SELECT id FROM sources WHERE name = ? AND state = 'current'", name)
         everywhere = (locate(evidence, given.quote) for evidence in passages.of_source(tx, source))

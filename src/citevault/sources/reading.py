@@ -1,15 +1,16 @@
 """Open a retained version of a source."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 from typing import Literal
 
 from citevault.errors import NotFound, Purged, TooLarge
 from citevault.evidence.source import Source, locator_at
 from citevault.settings import Settings
-from citevault.sources import freshness, naming
+from citevault.sources import naming
 from citevault.sources.roots import printable
+from citevault.sources.visibility import Hidden, shown_files
 from citevault.store import Database, Row, Transaction, marks, reads
 
 State = Literal["current", "changed", "removed", "unavailable", "archived", "retained"]
@@ -40,18 +41,17 @@ def read(
     digest: str | None,
     max_chars: int | None,
 ) -> Reading:
+    unchecked = naming.refresh(db, settings, typed)
+    wanted = digest and "sha256:" + printable(digest).lower().removeprefix("sha256:")
     with db.read() as tx:
-        name = naming.resolve(tx, typed, visibilities)
-        paths = [row[0] for row in tx.rows("SELECT path FROM files WHERE name = ?", name)]
-    checked = freshness.refresh(db, settings, paths)
-    with db.read() as tx:
-        row = _version(tx, name, digest, visibilities)
+        excerpt = _hidden_but_cited(tx, typed, wanted, lines, visibilities)
+        row = excerpt or _version(tx, naming.resolve(tx, typed, visibilities), wanted, visibilities)
     locators = tuple((line, label) for line, label in json.loads(row["locators"]))
     source = Source(row["name"], row["text"], row["kind"], row["visibility"], locators, row["path"])
     start, last = lines or (1, None)
     end = len(source.lines) if last is None else last
     text = source.between(start, end)
-    state = _state(row, unchecked=row["path"] in paths and row["path"] not in checked)
+    state = _state(row, unchecked=row["path"] in unchecked)
     warning = _WARNINGS.get(state, f"This is retained text; the source is {state}.")
     warnings = [] if state == "current" else [warning]
     if max_chars is not None and len(text) > max_chars:
@@ -60,31 +60,73 @@ def read(
         warnings.append(
             f"Only lines {start}-{end} fit in {max_chars:,} characters; read on from there."
         )
-    return Reading(
-        *(source.name, source.digest, text, start, end, len(source.lines), state),
-        *(locator_at(locators, start), source.path, warnings),
+    reading = Reading(
+        source=source.name,
+        digest=source.digest,
+        text=text,
+        start_line=start,
+        end_line=end,
+        total_lines=len(source.lines),
+        state=state,
+        locator=locator_at(locators, start),
+        path=source.path,
+        warnings=warnings,
     )
+    if excerpt:  # its length and its last name and place are no part of a citation
+        return replace(reading, source=excerpt["named"], total_lines=last or end, path=None)
+    return reading
 
 
-def _version(tx: Transaction, name: str, digest: str | None, visibilities: tuple[str, ...]) -> Row:
-    wanted = digest and "sha256:" + printable(digest).lower().removeprefix("sha256:")
-    row = tx.row(
-        "SELECT s.*, v.digest AS version, locators, text, f.state AS file_state"
+def _versions(
+    tx: Transaction, name: str, digest: str | None, visibilities: tuple[str, ...]
+) -> list[Row]:
+    """That version, or else the last, of each source that has had the name. The likeliest first."""
+    return tx.rows(
+        "SELECT s.*, n.name AS named, v.digest AS version, locators, text, f.state AS file_state"
         " FROM source_names n JOIN sources s ON s.id = n.source_id"
         " JOIN versions v ON v.source_id = s.id AND v.digest = coalesce(?, s.digest)"
         " LEFT JOIN files f ON f.source_id = s.id"
         f" WHERE n.name = ? AND visibility IN ({marks(visibilities)})"
-        " ORDER BY text IS NULL, s.state != 'current', s.name != n.name, s.id DESC LIMIT 1",
-        *(wanted, name, *visibilities),
+        " ORDER BY text IS NULL, s.state != 'current', s.name != n.name, s.id DESC",
+        digest,
+        name,
+        *visibilities,
     )
+
+
+def _hidden_but_cited(
+    tx: Transaction,
+    typed: str,
+    digest: str | None,
+    lines: tuple[int, int | None] | None,
+    visibilities: tuple[str, ...],
+) -> Row | None:
+    """The version, if it is hidden from the reader but for these very lines."""
+    hidden = Hidden(tx, visibilities)
+    if not (hidden.applies and digest and lines and lines[1]):
+        return None
+    for name in naming.candidates(tx, typed):
+        for row in _versions(tx, name, digest, visibilities):
+            if not hidden.version(row, digest):
+                return None
+            if row["text"] is not None and not hidden.lines(row, digest, lines[0], lines[1]):
+                return row
+    return None
+
+
+def _version(tx: Transaction, name: str, digest: str | None, visibilities: tuple[str, ...]) -> Row:
+    hidden = Hidden(tx, visibilities)
+    found = _versions(tx, name, digest, visibilities)
+    row = next((row for row in found if not hidden.version(row, row["version"])), None)
     if row and row["text"] is None:
         raise Purged(f"{name} was purged.", "Its text was erased on purpose and cannot be shown.")
-    if row and (wanted or row["state"] != "removed"):
+    if row and (digest or row["state"] != "removed"):
         return row
-    if wanted:
+    if digest:
         hint = "Give the whole digest. Old versions that nothing cites are pruned in time."
-        raise NotFound(f"{name} has no version {wanted}.", hint)
-    reason = tx.value("SELECT reason FROM files WHERE name = ?", name)
+        raise NotFound(f"{name} has no version {digest}.", hint)
+    shown = shown_files(visibilities)
+    reason = tx.value(f"SELECT reason FROM files f WHERE name = ? AND {shown}", name)
     last = f"Its last version opens with --digest {row['version']}." if row else ""
     if reason or row:
         raise NotFound(f"{name} is not indexed. {reason or 'It was removed.'}", last)

@@ -8,6 +8,7 @@ from citevault.index import embedding
 from citevault.settings import Settings
 from citevault.sources import naming
 from citevault.sources.roots import UPLOADED, all_roots
+from citevault.sources.visibility import Hidden, shown_files
 from citevault.store import Database, marks, under
 
 _ROLES: tuple[Role, ...] = ("embed", "rerank", "entail")
@@ -33,6 +34,7 @@ class Added:
     namespace: str
     encoding: str | None
     exclude: list[str]
+    """Shown only to the owner, since the patterns name what is ignored."""
 
 
 @dataclass(frozen=True)
@@ -72,11 +74,23 @@ def status(
             " digest, namespace, doc_type"
             " FROM files f LEFT JOIN sources s ON s.id = source_id"
             f" WHERE coalesce(visibility, 'shared') IN ({marks(visibilities)}) AND {condition}"
-            " ORDER BY f.name",
+            f" AND {shown_files(visibilities)} ORDER BY f.name",
             *(UPLOADED, *visibilities, *values),
         )
+        skipped = tx.value(
+            f"SELECT count(*) FROM files f WHERE state = 'skipped' AND {condition}", *values
+        )
+        hidden = Hidden(tx, visibilities)
         added = [
-            Added(r.name, r.path, r.namespace, r.encoding, [*r.excludes]) for r in all_roots(tx)
+            Added(
+                name=root.name,
+                path=root.path,
+                namespace=root.namespace,
+                encoding=root.encoding,
+                exclude=[] if hidden.applies else [*root.excludes],
+            )
+            for root in all_roots(tx)
+            if not hidden.name(root.name)
         ]
         total, waiting = tx.value("SELECT count(*) FROM passages"), embedding.pending(tx, model)
         memories = tx.value(
@@ -86,6 +100,7 @@ def status(
         )
     files = [FileStatus(*row) for row in rows]
     counts = Counter(file.status for file in files)
+    counts["skipped"] = skipped  # others are told how many, though not which
     return Status(
         str(settings.vault),
         added,

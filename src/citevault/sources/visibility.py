@@ -1,0 +1,406 @@
+"""What is hidden from everyone but the owner.
+
+For anyone else a removed, ignored, deleted or purged source has no name, digest or text. The one
+exception is the lines that a live page, or a committed memory that they can see, still cites.
+A file that was skipped has no name either. One that is only unavailable is not hidden.
+
+A record that holds more of such a source than those lines is hidden with it: a draft, a page's
+earlier text, an archived memory, a case, a retained read, an answer or a model call. None of this
+is stored, so whatever was hidden comes back when its source does.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import is_dataclass
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+from citevault.access.principal import TAKEN_OUT
+from citevault.sources.roots import all_roots, below, enclosing
+from citevault.store import Row, Transaction, marks, under
+from citevault.store.acts import Act
+
+Entry = TypeVar("Entry")
+
+WITHHELD = "(Withheld: it concerns a source that was taken out.)"
+"""Stands in for a part of a record whose other parts are shown."""
+
+_SOURCE_IS_OUT = "(s.kind = 'file' AND s.state != 'current')"
+_FILE_IS_OUT = "(f.state = 'skipped')"
+# What is cited may be hidden only if it is not current, or is a page's earlier text.
+_MAY_BE_HIDDEN = "(s.state != 'current' OR (s.kind = 'page' AND s.digest != c.digest))"
+_BATCH = 1000
+_CITATION_FIELDS = {"source", "digest", "start_line", "end_line"}
+_WORD = re.compile(r"\w+")
+_ID = re.compile(r"\b[0-9a-f]{10}\b")
+"""Of an item in the inbox, a memory or a page."""
+
+
+def shown_sources(visibilities: Sequence[str]) -> str:
+    """An SQL condition on `sources s` that leaves out the files which were taken out."""
+    return "TRUE" if TAKEN_OUT in visibilities else f"NOT {_SOURCE_IS_OUT}"
+
+
+def shown_files(visibilities: Sequence[str]) -> str:
+    """An SQL condition on `files f` that leaves out what was skipped."""
+    return "TRUE" if TAKEN_OUT in visibilities else f"NOT {_FILE_IS_OUT}"
+
+
+class Hidden:
+    """Says whether a thing is hidden from a reader. It lasts for one transaction.
+
+    For the owner the answer is always no, and costs no query.
+    """
+
+    def __init__(self, tx: Transaction, visibilities: Sequence[str]) -> None:
+        self._tx = tx
+        self._visibilities = visibilities
+        self.applies = TAKEN_OUT not in visibilities
+        self._answers: dict[tuple[object, ...], bool] = {}
+
+    def version(self, source: Row, digest: str) -> bool:
+        """Whether this version of a row of `sources` is hidden as a whole."""
+        return self._once(("version", source["id"], digest), lambda: self._version(source, digest))
+
+    def lines(self, source: Row, digest: str, start: int, end: int) -> bool:
+        """Whether any of these lines is hidden."""
+        return self.version(source, digest) and not self._is_published(source, digest, start, end)
+
+    def named_version(self, name: str, digest: str, lines: tuple[int, int] | None = None) -> bool:
+        """Whether a version, or some lines of it, is hidden, given the name that it had."""
+        return self._once(("named", name, digest, lines), lambda: self._named(name, digest, lines))
+
+    def holder(self, holder: str) -> bool:
+        """Whether a holder in the table of citations cites hidden lines."""
+        return self._once(("holder", holder), lambda: self._holder(holder))
+
+    def holders(self, prefix: str) -> set[str]:
+        """The holders that begin so and cite hidden lines, each without the prefix."""
+        if not self.applies:
+            return set()
+        rows = self._tx.rows(
+            "SELECT DISTINCT holder FROM citations c JOIN sources s ON s.id = c.source_id"
+            f" WHERE holder >= ? AND holder < ? AND {_MAY_BE_HIDDEN}",
+            prefix,
+            prefix[:-1] + chr(ord(prefix[-1]) + 1),
+        )
+        return {holder.removeprefix(prefix) for (holder,) in rows if self.holder(holder)}
+
+    def item(self, item_id: str) -> bool:
+        """Whether a draft, a plan or a memory is hidden, in whatever state it is."""
+        return self._once(("item", item_id), lambda: self._item(item_id))
+
+    def pending_items(self) -> set[str]:
+        """The ids of the hidden items that await review."""
+        if not self.applies:
+            return set()
+        rows = self._tx.rows(
+            "SELECT DISTINCT i.id, holder FROM items i"
+            " JOIN citations c ON holder IN ('draft:' || i.id, 'memory:' || i.id, 'plan:' || i.id)"
+            " JOIN sources s ON s.id = c.source_id"
+            f" WHERE i.state = 'pending' AND {_MAY_BE_HIDDEN}"
+        )
+        return {item_id for item_id, holder in rows if self.holder(holder)}
+
+    def page(self, page_id: str) -> bool:
+        """Whether a page is hidden. Only an archived one can be, since its title may tell too."""
+        archived = "SELECT 1 FROM pages WHERE id = ? AND NOT live"
+        return self._once(
+            ("page", page_id),
+            lambda: bool(self._tx.value(archived, page_id)) and self.holder(f"history:{page_id}"),
+        )
+
+    def case(self, case_id: str) -> bool:
+        """Whether a case's text is hidden, because it holds a copy of a hidden source."""
+        return self._once(("case", case_id), lambda: self._case(case_id))
+
+    def call(self, call_id: int) -> bool:
+        """Whether a model call's bodies are hidden. A model is shown more than is ever cited."""
+        if not self.applies:
+            return False
+        shown = self._tx.rows("SELECT source, digest FROM call_sources WHERE call_id = ?", call_id)
+        return any(self.named_version(name, digest) for name, digest in shown)
+
+    def name(self, name: str) -> bool:
+        """Whether only hidden sources and files have, or had, this name."""
+        return name.rstrip("/") in self._names
+
+    def known_names(self, names: Iterable[str]) -> set[str]:
+        """Those of the names that something which is shown has, or had.
+
+        This is stricter than `name`: a file that was never indexed leaves no trace when it goes.
+        """
+        wanted = list(set(names))
+        if not self.applies:
+            return set(wanted)
+        known = set()
+        for start in range(0, len(wanted), _BATCH):
+            batch = wanted[start : start + _BATCH]
+            rows = self._tx.rows(
+                "SELECT n.name FROM source_names n JOIN sources s ON s.id = n.source_id"
+                f" WHERE n.name IN ({marks(batch)}) AND NOT {_SOURCE_IS_OUT} UNION"
+                f" SELECT name FROM files f WHERE name IN ({marks(batch)}) AND NOT {_FILE_IS_OUT}",
+                *batch,
+                *batch,
+            )
+            known.update(name for (name,) in rows)
+        return known
+
+    def act(self, act: Act) -> bool:
+        """Whether what an act was done to is hidden. An id tells nothing, but a name does."""
+        if not self.applies:
+            return False
+        if act.action in ("removed", "purged"):  # perhaps a folder, of which no row is left
+            return not self.known_names([act.subject])
+        if act.action in ("added", "updated", "unchanged", "moved") and act.digest:
+            return self.named_version(act.subject, act.digest)
+        return self.name(act.subject)
+
+    def path(self, path: str) -> bool:
+        """Whether a path is, lies in or holds something hidden, and leads to nothing else."""
+        if not any(below(path, own) or below(own, path) for own in self._paths):
+            return False
+        if any(below(root.path, path) for root in all_roots(self._tx) if not root.is_file):
+            return False
+        inside, values = under("path", path)
+        shown = f"SELECT 1 FROM files f WHERE {inside} AND NOT {_FILE_IS_OUT} LIMIT 1"
+        return not self._tx.value(shown, *values)
+
+    def is_told_by(self, value: Any) -> bool:
+        """Whether a text, or a record made of dataclasses or JSON, gives something hidden away.
+
+        It does if it cites hidden lines, or names a hidden source, item or page.
+        """
+        if not self.applies:
+            return False
+        parts = list(_parts(value))
+        cited = [part for part in parts if isinstance(part, dict)]
+        if any(map(self._citation, cited)):
+            return True
+        text = "\n".join(part for part in parts if isinstance(part, str))
+        if any(self.item(found) or self.page(found) for found in _ID.findall(text)):
+            return True
+        published = {citation["source"] for citation in cited}
+        return any(
+            name not in published and _stands_alone(name, text)
+            for word in set(_WORD.findall(text))
+            for name in self._names_by_word.get(word, ())
+        )
+
+    def without(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The entries that give nothing hidden away."""
+        return [entry for entry in entries if not self.is_told_by(entry)]
+
+    def _once(self, key: tuple[object, ...], find_out: Callable[[], bool]) -> bool:
+        if not self.applies:
+            return False
+        if key not in self._answers:
+            self._answers[key] = False  # records may cite each other in a circle
+            self._answers[key] = find_out()
+        return self._answers[key]
+
+    def _version(self, source: Row, digest: str) -> bool:
+        if source["state"] == "purged":
+            return bool(source["kind"] != "memory")  # a purged memory has nothing left but its id
+        match source["kind"]:
+            case "file":
+                return bool(source["state"] != "current")
+            case "memory":
+                memory = source["name"].removeprefix("memory/")
+                return source["state"] != "current" and self.holder(f"memory:{memory}")
+            case "page":
+                is_live = source["state"] == "current" and source["digest"] == digest
+                return not is_live and self._earlier_page(source["id"])
+            case "case":
+                select = "SELECT case_id FROM case_sources WHERE source_id = ?"
+                return self.case(self._tx.value(select, source["id"]))
+            case "read":
+                return self._read(source["id"], digest)
+        return False
+
+    def _named(self, name: str, digest: str, lines: tuple[int, int] | None) -> bool:
+        if not digest:  # how a call names the conversation whose earlier answers it was shown
+            select = "SELECT id FROM sources WHERE name = ? AND kind = 'conversation'"
+            return any(
+                self.holder(f"conversation:{number}") or self.holders(f"conversation:{number}:")
+                for (number,) in self._tx.rows(select, name)
+            )
+        sources = self._tx.rows(
+            "SELECT s.*, v.digest AS retained FROM source_names n"
+            " JOIN sources s ON s.id = n.source_id"
+            " LEFT JOIN versions v ON v.source_id = s.id AND v.digest = ? WHERE n.name = ?",
+            digest,
+            name,
+        )
+        if holding := [source for source in sources if source["retained"]]:
+            if lines:
+                return all(self.lines(source, digest, *lines) for source in holding)
+            return all(self.version(source, digest) for source in holding)
+        # The version was pruned, so it may be of any source that ever had the name.
+        return not sources or any(self.version(source, digest) for source in sources)
+
+    def _citation(self, cited: dict[str, Any]) -> bool:
+        lines = cited["start_line"], cited["end_line"]
+        return self.named_version(cited["source"], cited["digest"], lines)
+
+    def _is_published(self, source: Row, digest: str, start: int, end: int) -> bool:
+        ranges = self._tx.rows(
+            "SELECT start_line, end_line FROM citations WHERE source_id = ? AND digest = ?"
+            " AND (holder LIKE 'page:%' OR (holder LIKE 'memory:%' AND EXISTS ("
+            "  SELECT 1 FROM memories WHERE id = substr(holder, 8) AND state = 'committed'"
+            f" AND visibility IN ({marks(self._visibilities)}))))"
+            " ORDER BY start_line",
+            source["id"],
+            digest,
+            *self._visibilities,
+        )
+        wanted = start
+        for first, last in ranges:
+            if first <= wanted <= last:
+                wanted = last + 1
+        return start <= end < wanted
+
+    def _holder(self, holder: str) -> bool:
+        rows = self._tx.rows(
+            "SELECT s.*, c.digest AS cited, start_line, end_line"
+            " FROM citations c JOIN sources s ON s.id = c.source_id"
+            f" WHERE holder = ? AND {_MAY_BE_HIDDEN}"
+            # A citation is bound to every source that had its name and its text.
+            " AND NOT EXISTS (SELECT 1 FROM citations twin JOIN sources t ON t.id = twin.source_id"
+            "  WHERE twin.holder = c.holder AND twin.digest = c.digest AND t.id != s.id"
+            "  AND t.name = s.name AND t.state = 'current')",
+            holder,
+        )
+        return any(
+            self.lines(row, row["cited"], row["start_line"], row["end_line"]) for row in rows
+        )
+
+    def _item(self, item_id: str) -> bool:
+        item = self._tx.row("SELECT kind, state, payload FROM items WHERE id = ?", item_id)
+        if not item:
+            return False
+        if item["kind"] != "page":
+            return self.holder(f"{item['kind']}:{item_id}")
+        if item["state"] == "pending":
+            return self.holder(f"draft:{item_id}")
+        # A draft that was decided has released its citations.
+        notes = json.loads(item["payload"])["content"]["notes"]
+        return any(map(self._citation, notes.values()))
+
+    def _earlier_page(self, source_id: int) -> bool:
+        """A page's file also quotes the pages that it was in dispute with."""
+        page_id = self._tx.value("SELECT id FROM pages WHERE source_id = ?", source_id)
+        disputes = self._tx.rows(
+            "SELECT page_id, other_id FROM contradictions WHERE ? IN (page_id, other_id)", page_id
+        )
+        quoted = {page_id, *(side for dispute in disputes for side in dispute)}
+        return any(self.holder(f"history:{page}") for page in quoted)
+
+    def _case(self, case_id: str) -> bool:
+        copies = self._tx.rows(
+            "SELECT c.path, c.origin_id, v.text FROM case_sources c"
+            " JOIN versions v ON v.source_id = c.source_id WHERE case_id = ?",
+            case_id,
+        )
+        for path, origin_id, text in copies:
+            if origin_id and self._copy_of_source(origin_id, text or ""):
+                return True
+            if path and not origin_id and self._copy_of_file(path, text or ""):
+                return True
+        return False
+
+    def _copy_of_source(self, source_id: int, text: str) -> bool:
+        [source] = self._tx.rows("SELECT * FROM sources WHERE id = ?", source_id)
+        digests = self._versions_with(source_id, text) or [source["digest"]]
+        return all(self.version(source, digest) for digest in digests)
+
+    def _copy_of_file(self, path: str, text: str) -> bool:
+        """Whether text that was read straight from a path is that of a hidden file."""
+        root = enclosing(all_roots(self._tx), path)
+        sources = self._tx.rows(
+            "SELECT * FROM sources WHERE kind = 'file'"
+            " AND (path = ? OR id IN (SELECT source_id FROM source_names WHERE name = ?))",
+            path,
+            root.name_of(path) if root else None,
+        )
+        current = [source for source in sources if source["state"] == "current"]
+        if len(current) < len(sources):  # several files may have had this path
+            return not any(self._versions_with(source["id"], text) for source in current)
+        places = {path, *map(str, PurePath(path).parents)}
+        return not current and not places.isdisjoint(self._paths)
+
+    def _versions_with(self, source_id: int, text: str) -> list[str]:
+        select = "SELECT digest FROM versions WHERE source_id = ? AND instr(text, ?) > 0"
+        return [digest for (digest,) in self._tx.rows(select, source_id, text.strip())]
+
+    def _read(self, source_id: int, digest: str) -> bool:
+        read = self._tx.row(
+            "SELECT operation, record, text FROM versions LEFT JOIN reads USING (source_id, digest)"
+            " WHERE source_id = ? AND digest = ? LIMIT 1",
+            source_id,
+            digest,
+        )
+        if not read or read["text"] is None:
+            return True
+        record = json.loads(read["record"] or "{}")
+        if record.get("path") and self._copy_of_file(record["path"], read["text"]):
+            return True
+        # Only a read of the vault's own records names sources. It may outlive its row in `reads`.
+        return (read["operation"] or "vault.").startswith("vault.") and self.is_told_by(
+            read["text"]
+        )
+
+    @cached_property
+    def _names_by_word(self) -> dict[str, list[str]]:
+        """Each hidden name and path under its rarest word, so that a text is searched for few."""
+        words = {name: _WORD.findall(name) for name in self._names | self._paths}
+        counts = Counter(word for own in words.values() for word in own)
+        found: dict[str, list[str]] = {}
+        for name, own in words.items():
+            found.setdefault(min(own, key=counts.__getitem__, default=""), []).append(name)
+        return found
+
+    @cached_property
+    def _names(self) -> set[str]:
+        if not self.applies:
+            return set()
+        named = "SELECT n.name FROM source_names n JOIN sources s ON s.id = n.source_id"
+        rows = self._tx.rows(
+            f"SELECT name FROM ({named} WHERE {_SOURCE_IS_OUT}"
+            f" UNION SELECT name FROM files f WHERE {_FILE_IS_OUT}) AS gone"
+            f" WHERE NOT EXISTS ({named} WHERE n.name = gone.name AND NOT {_SOURCE_IS_OUT})"
+            f" AND NOT EXISTS (SELECT 1 FROM files f WHERE name = gone.name AND NOT {_FILE_IS_OUT})"
+        )
+        return {name.rstrip("/") for (name,) in rows}
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        if not self.applies:
+            return set()
+        rows = self._tx.rows(
+            f"SELECT path FROM (SELECT path FROM sources s WHERE {_SOURCE_IS_OUT}"
+            f" UNION SELECT path FROM files f WHERE {_FILE_IS_OUT}"
+            " UNION SELECT path FROM exclusions) AS gone WHERE path IS NOT NULL"
+            f" AND NOT EXISTS (SELECT 1 FROM files f WHERE path = gone.path AND NOT {_FILE_IS_OUT})"
+        )
+        return {path for (path,) in rows}
+
+
+def _parts(value: Any) -> Iterator[str | dict[str, Any]]:
+    """Each citation in a record, as a dict, and each text outside of them."""
+    if is_dataclass(value):
+        value = vars(value)
+    is_citation = isinstance(value, dict) and value.keys() >= _CITATION_FIELDS
+    if is_citation or isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _parts(part)
+
+
+def _stands_alone(name: str, text: str) -> bool:
+    """Whether the name is in the text other than as a part of a longer one."""
+    return name in text and bool(re.search(rf"(?<![\w/.-]){re.escape(name)}(?![\w-]|\.\w)", text))
