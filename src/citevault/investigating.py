@@ -19,6 +19,7 @@ from citevault.cases import (
     proposing,
     reading,
     records,
+    withholding,
 )
 from citevault.cases.forms import Assessment, CaseRequest, Decision, Successor
 from citevault.cases.launching import Launcher
@@ -52,6 +53,7 @@ class Cases:
         self, request: CaseRequest, *, background: bool = False, progress: Progress = silent
     ) -> Case:
         """An identical replay of an id returns its case, and calls no model."""
+        withholding.admit_evidence(self._context, request.evidence)
         return self.show(admission.investigate(self._launcher(background, progress), request))
 
     def list(self, *, limit: int = 20, offset: int = 0) -> CaseList:
@@ -82,6 +84,8 @@ class Cases:
     def resume(self, case: str, *, background: bool = False, progress: Progress = silent) -> Case:
         """Its one continuation: send a retained candidate to a verifier that was never called."""
         self._require_operator_in_person("continue a case")
+        with self._reading(case) as (tx, record):
+            withholding.require_shown(tx, self._context, record)
         return self.show(interruption.resume(self._launcher(background, progress), case))
 
     def release(self, case: str, reason: str) -> Case:
@@ -93,12 +97,14 @@ class Cases:
 
     def assess(self, case: str, assessment: Assessment) -> AssessmentEntry:
         with self._writing(case) as (tx, record):
+            withholding.require_shown(tx, self._context, record)
             added = feedback.assess(tx, self._context, record, assessment)
         return next(entry for entry in self.show(record.id).assessments if entry.id == added)
 
     def decide(self, case: str, decision: Decision) -> DecisionEntry:
         self._require_operator_in_person("decide on a case")
         with self._writing(case) as (tx, record):
+            withholding.require_shown(tx, self._context, record)
             added = feedback.decide(tx, self._context, record, decision)
         return next(entry for entry in self.show(record.id).decisions if entry.id == added)
 
@@ -113,16 +119,18 @@ class Cases:
     ) -> Case:
         """Admit its one child."""
         self._require_operator_in_person("admit a successor")
+        withholding.admit_evidence(self._context, successor.request.evidence)
         launcher = self._launcher(background, progress)
         return self.show(lineage.succeed(launcher, case, successor, _raw_bytes))
 
     def lineage(self, case: str) -> CaseLineage:
         with self._reading(case) as (tx, record):
-            return CaseLineage(record.id, reading.lineage(tx, record))
+            return CaseLineage(record.id, reading.lineage(tx, self._context, record))
 
     def export(self, case: str, folder: str | os.PathLike[str] | None = None) -> bundle.Export:
         """A report, and a bundle for `verify_pack`, which is written if a folder is named."""
         with self._reading(case) as (tx, record):
+            withholding.require_shown(tx, self._context, record)
             made = bundle.export(tx, record, reading.case(tx, self._context, record))
         if folder is None:
             return made
@@ -135,6 +143,7 @@ class Cases:
         self._principal.require("propose")
         self._principal.require("read")
         with self._reading(case) as (tx, record):
+            withholding.require_shown(tx, self._context, record)
             shown = reading.case(tx, self._context, record)
         offer = proposing.offer(self._context, record, shown)
         made = {"case": record.id, "model": shown.bindings["constructor"].model}

@@ -8,6 +8,7 @@ from citevault.index.filters import Filter
 from citevault.index.search import Found, Index, Mode
 from citevault.memory import recall
 from citevault.sources import freshness
+from citevault.sources.visibility import Hidden
 from citevault.wiki import files
 
 
@@ -20,6 +21,10 @@ def hits(
     context: Context, index: Index, query: str, within: Filter, mode: Mode, top_k: int
 ) -> Found:
     warnings = settle(context)
+    if within.as_of is not None:  # only then are archived memories searched
+        with context.db.read() as tx:
+            withheld = Hidden(tx, within.visibilities).holders("memory:")
+        within = replace(within, withheld_memories=sorted(withheld))
     search = partial(index.search, query, within, mode, top_k)
     found = recall.marked(context, freshness.current(context.db, context.settings, search))
     if found.has("page"):

@@ -32,9 +32,8 @@ class Session:
         name = turns.name_of(context.principal, session_id)
         with context.db.write() as tx:  # now, so that a model call is private from its start
             conversation = turns.begin(tx, context.principal, name)
-            return cls(
-                context, name, conversation, history.load(tx, conversation, question), budget
-            )
+            earlier = history.load(tx, context.principal, conversation, question)
+            return cls(context, name, conversation, earlier, budget)
 
     def resolve(self, question: str, warnings: list[str]) -> Asked:
         last = next(iter(self.history.recent), None)

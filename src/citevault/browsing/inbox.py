@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 
 from citevault.context import Context
-from citevault.store import marks
+from citevault.sources.visibility import Hidden
+from citevault.store import Transaction, marks
 from citevault.store.clock import timestamp
 
 
@@ -23,8 +24,8 @@ class Waiting:
 
 def waiting(context: Context, offset: int, limit: int) -> list[Waiting]:
     """An edit of an item's file is taken in when the item is opened or approved."""
-    condition, values = _pending(context)
     with context.db.read() as tx:
+        condition, values = _pending(tx, context)
         rows = tx.rows(
             f"SELECT id, kind, title, author, created_at, findings FROM items WHERE {condition}"
             " ORDER BY created_at, title LIMIT ? OFFSET ?",
@@ -41,17 +42,17 @@ def waiting(context: Context, offset: int, limit: int) -> list[Waiting]:
 
 
 def count_waiting(context: Context) -> int:
-    condition, values = _pending(context)
     with context.db.read() as tx:
+        condition, values = _pending(tx, context)
         return int(tx.value(f"SELECT count(*) FROM items WHERE {condition}", *values))
 
 
-def _pending(context: Context) -> tuple[str, list[str | None]]:
+def _pending(tx: Transaction, context: Context) -> tuple[str, list[str | None]]:
     """As `inbox.is_visible` has it, for anyone but the owner of the files."""
     principal = context.principal
     seen = f"visibility IN ({marks(principal.visibilities)})"
     author = None if "review" in principal.scopes else principal.name
-    return f"state = 'pending' AND {seen} AND author = coalesce(?, author)", [
-        *principal.visibilities,
-        author,
-    ]
+    condition = f"state = 'pending' AND {seen} AND author = coalesce(?, author)"
+    if hidden := Hidden(tx, principal.visibilities).pending_items():
+        condition += f" AND id NOT IN ({marks(hidden)})"
+    return condition, [*principal.visibilities, author, *hidden]

@@ -7,8 +7,9 @@ from citevault.context import Context
 from citevault.evidence.source import Claim
 from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
+from citevault.sources.visibility import Hidden
 from citevault.store import Transaction
-from citevault.wiki import disputes, files, graph, pages, staleness, views
+from citevault.wiki import disputes, files, graph, pages, staleness, views, withholding
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names, pagefile
 from citevault.wiki.text.content import Sentence
@@ -70,15 +71,16 @@ def history(
     context.principal.require("read")
     files.settle(context)
     with context.db.read() as tx:
-        found = pages.find(tx, typed)
-        return views.history(tx, found), views.diff(tx, found, old, new)
+        hidden = Hidden(tx, context.principal.visibilities)
+        found = withholding.find(tx, hidden, typed)
+        return views.history(tx, hidden, found), views.diff(tx, hidden, found, old, new)
 
 
 def page(context: Context, typed: str) -> Opened:
     context.principal.require("read")
     warnings = files.settle(context)
     with context.db.read() as tx:
-        found = pages.find(tx, typed)
+        found = withholding.find(tx, Hidden(tx, context.principal.visibilities), typed)
     staleness.refresh(context, [found])
     with context.db.read() as tx:
         found = pages.get(tx, found.id) or found

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from citevault.cases import interruption, profiles, records, standing, views
+from citevault.cases import interruption, profiles, records, standing, views, withholding
 from citevault.cases.advice import Opinion
 from citevault.cases.forms import Annotation, shaped
 from citevault.cases.records import Record
@@ -15,6 +15,7 @@ from citevault.errors import InvalidSettings
 from citevault.evidence.source import Citation
 from citevault.jobs import attempt
 from citevault.jobs.api import UNATTENDED, WORKER
+from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, presence
 from citevault.store.clock import timestamp
 
@@ -25,8 +26,13 @@ def listing(tx: Transaction, context: Context, limit: int, offset: int) -> views
         "(? OR (principal = ? AND NOT restricted)) ORDER BY created_at DESC, id LIMIT ? OFFSET ?",
         *(context.principal.operator, context.principal.name, limit, offset),
     )
-    now = tx.now()
-    return views.CaseList([_entry(r, standing.of(context.db, r, now)) for r in found])
+    hidden, now = Hidden(tx, context.principal.visibilities), tx.now()
+    entries = []
+    for record in found:
+        entry = _entry(record, standing.of(context.db, record, now))
+        is_withheld = withholding.is_withheld(hidden, record)
+        entries.append(withholding.bare_entry(entry) if is_withheld else entry)
+    return views.CaseList(entries)
 
 
 def case(tx: Transaction, context: Context, record: Record) -> views.Case:
@@ -38,7 +44,7 @@ def case(tx: Transaction, context: Context, record: Record) -> views.Case:
     cancelled, released = (
         row[m] and views.Mark(**json.loads(row[m])) for m in ("cancelled", "released")
     )
-    return views.Case(
+    whole = views.Case(
         **vars(_entry(record, stands)),
         request=frozen,
         candidate=views.Candidate(**candidate) if candidate else None,
@@ -54,19 +60,29 @@ def case(tx: Transaction, context: Context, record: Record) -> views.Case:
         released=released,
         assessments=assessments,
         decisions=decisions,
-        lineage=lineage(tx, record),
+        lineage=lineage(tx, context, record),
         warnings=[*_warnings(context, record, stands, current_profile=current)],
     )
+    if withholding.is_withheld(Hidden(tx, context.principal.visibilities), record):
+        return withholding.bare_case(whole)
+    return whole
 
 
-def lineage(tx: Transaction, record: Record) -> views.Lineage | None:
+def lineage(tx: Transaction, context: Context, record: Record) -> views.Lineage | None:
     row = tx.row("SELECT * FROM case_lineage WHERE parent = ? OR child = ?", record.id, record.id)
     if not row:
         return None
     last = "SELECT id FROM case_feedback WHERE case_id = ? ORDER BY sequence DESC LIMIT 1"
+    hidden = Hidden(tx, context.principal.visibilities)
+    is_withheld = hidden.case(row["parent"]) or hidden.case(row["child"])
     return views.Lineage(
-        *(row["parent"], row["child"], row["hypothesis"], row["assessment"], row["decision"]),
-        *(row["principal"], timestamp(row["created_at"])),
+        parent=row["parent"],
+        child=row["child"],
+        hypothesis=None if is_withheld else row["hypothesis"],
+        assessment=row["assessment"],
+        decision=row["decision"],
+        by=row["principal"],
+        time=timestamp(row["created_at"]),
         current=tx.value(last, row["parent"]) == row["decision"],
     )
 

@@ -62,7 +62,8 @@ class Conversations:
 
     def show(self, session_id: str) -> Conversation:
         with self._db.read() as tx:
-            said, now = turns.whole(tx, self._principal, session_id), tx.now()
+            said = turns.shown(tx, self._principal, turns.whole(tx, self._principal, session_id))
+            now = tx.now()
         views = [
             TurnView(
                 *(turn.number, timestamp(turn.created_at), turn.question, turn.answer),
@@ -78,7 +79,7 @@ class Conversations:
             conversation = turns.whole(tx, self._principal, session_id)[0].source_id
             tx.run("DELETE FROM turns WHERE source_id = ?", conversation)
             ledger.erase(tx, conversation)
-            versions.release(tx, f"conversation:{conversation}")
+            turns.release(tx, conversation)
             versions.drop_uncited(tx, conversation)
             kept = tx.value("SELECT 1 FROM versions WHERE source_id = ?", conversation)
         note = "Memories cite it, so what you said stays with them until they are purged."

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from citevault.access import Principal
 from citevault.conversations import turns
 from citevault.conversations.turns import Turn
 from citevault.evidence.terms import content_terms, term_set
@@ -38,10 +39,11 @@ class History:
         return kept
 
 
-def load(tx: Transaction, conversation: int, question: str) -> History:
+def load(tx: Transaction, principal: Principal, conversation: int, question: str) -> History:
     recent = turns.where(tx, "source_id = ? ORDER BY number DESC LIMIT ?", conversation, RECENT)
     hottest = "source_id = ? AND number < ? ORDER BY warm_at DESC LIMIT ?"
     older = turns.where(tx, hottest, conversation, recent[-1].number if recent else 0, WEIGHED)
+    recent, older = turns.shown(tx, principal, recent), turns.shown(tx, principal, older)
     terms, now = set(content_terms(question)), tx.now()
     shares = {
         turn: len(terms & term_set(f"{turn.question} {turn.answer}")) / (len(terms) or 1)

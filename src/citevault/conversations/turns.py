@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from citevault.access import Principal
@@ -10,6 +10,7 @@ from citevault.context import Context
 from citevault.errors import InvalidInput, NotFound
 from citevault.evidence.source import TOMBSTONE, Citation, Source
 from citevault.index.search import admit_text
+from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Transaction, marks, versions
 from citevault.store.clock import day
 
@@ -56,6 +57,22 @@ def whole(tx: Transaction, principal: Principal, session_id: str) -> list[Turn]:
     raise NotFound(f"There is no conversation {session_id!r}.", hint)
 
 
+def shown(tx: Transaction, principal: Principal, said: Sequence[Turn]) -> list[Turn]:
+    """Turns of one conversation, without the answers that rest on what is now hidden."""
+    if not said:
+        return []
+    hidden, holder = Hidden(tx, principal.visibilities), f"conversation:{said[0].source_id}"
+    withheld = {int(number) for number in hidden.holders(f"{holder}:")}
+    if hidden.holder(holder):  # 0.1.0 recorded what a conversation cited, but not in which turn
+        rows = tx.rows("SELECT DISTINCT holder FROM citations WHERE holder LIKE ?", f"{holder}:%")
+        recorded = {int(row["holder"].rpartition(":")[2]) for row in rows}
+        withheld |= {turn.number for turn in said} - recorded
+    return [
+        replace(turn, answer=WITHHELD, subject="", topic="") if turn.number in withheld else turn
+        for turn in said
+    ]
+
+
 def begin(tx: Transaction, principal: Principal, name: str) -> int:
     begun: int = source_id(tx, name) or tx.value(
         "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
@@ -75,13 +92,29 @@ def add(
     cited: Sequence[Citation],
 ) -> None:
     now = tx.now()
-    tx.run(
+    number = tx.value(
         "INSERT INTO turns"
         " (source_id, number, created_at, question, answer, subject, topic, warm_at)"
-        " SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ?, ?, ?, ? FROM turns WHERE source_id = ?",
+        " SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ?, ?, ?, ? FROM turns WHERE source_id = ?"
+        " RETURNING number",
         *(conversation, now, question, answer, subject, topic, now, conversation),
     )
-    versions.bind(tx, f"conversation:{conversation}", cited)
+    holder = f"conversation:{conversation}:{number}"
+    versions.bind(tx, holder, cited)
+    if topic != question:  # a follow-up may take its subject from the answer before it
+        tx.run(
+            "INSERT INTO citations (source_id, digest, holder, start_line, end_line)"
+            " SELECT source_id, digest, ?, start_line, end_line FROM citations WHERE holder = ?"
+            " ON CONFLICT DO NOTHING",
+            holder,
+            f"conversation:{conversation}:{number - 1}",
+        )
+
+
+def release(tx: Transaction, conversation: int) -> None:
+    """Forget what its answers cite."""
+    holder = f"conversation:{conversation}"
+    tx.run("DELETE FROM citations WHERE holder = ? OR holder LIKE ?", holder, f"{holder}:%")
 
 
 def retained(context: Context, session_id: str) -> Source:
@@ -118,9 +151,9 @@ def erase_answers(tx: Transaction, source_ids: Collection[int]) -> list[int]:
         " AND holder LIKE 'conversation:%'",
         *source_ids,
     )
-    erased = [int(holder.partition(":")[2]) for (holder,) in rows]
+    erased = sorted({int(holder.split(":")[1]) for (holder,) in rows})
     for conversation in erased:
         update = "UPDATE turns SET answer = ?, subject = '', topic = '' WHERE source_id = ?"
         tx.run(update, TOMBSTONE, conversation)
-        versions.release(tx, f"conversation:{conversation}")
+        release(tx, conversation)
     return erased

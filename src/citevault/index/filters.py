@@ -37,6 +37,8 @@ class Filter:
     """All but the memories of other projects."""
     as_of: float | None = None
     """Only the memories that were live then."""
+    withheld_memories: Sequence[str] = ()
+    """The ids of those to leave out."""
 
     def __post_init__(self) -> None:
         admit_scope(self.scope)
@@ -67,6 +69,10 @@ class Filter:
         if self.working_on:
             sql += f" UNION ALL {_PASSAGES} AND {_MEMORIES.format('project_key NOT IN (?, ?)')}"
             values += ["", project_key(self.working_on)]
+        if self.withheld_memories:
+            named = _MEMORIES.format(f"id IN ({marks(self.withheld_memories)})")
+            sql += f" UNION ALL {_PASSAGES} AND {named}"
+            values += self.withheld_memories
         return sql, values
 
     def wanted(self) -> Sql | None:

@@ -1,9 +1,12 @@
 """Jobs as users get them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from citevault.context import Context
 from citevault.jobs.kinds import Priority
 from citevault.jobs.records import Job, Json, State
+from citevault.jobs.withholding import ShownJobs
 from citevault.store import Transaction, acts
 from citevault.store.clock import timestamp
 
@@ -88,6 +91,23 @@ class JobList:
     jobs: list[JobEntry]
     """Newest first."""
     warnings: list[str]
+
+
+def entries(tx: Transaction, context: Context, jobs: Iterable[Job]) -> list[JobEntry]:
+    """The jobs as the context's principal may see them."""
+    reader = ShownJobs(tx, context)
+    return [entry(reader.shown(job)) for job in jobs]
+
+
+def shown_receipt(tx: Transaction, context: Context, job: Job, warnings: list[str]) -> Receipt:
+    """The job's receipt as the context's principal may see it."""
+    reader = ShownJobs(tx, context)
+    outputs = [
+        Output(act.action, act.subject, act.digest)
+        for act in acts.of_job(tx, job.id)
+        if not reader.hidden.act(act)
+    ]
+    return replace(receipt(tx, reader.shown(job), warnings), outputs=outputs)
 
 
 def entry(job: Job) -> JobEntry:

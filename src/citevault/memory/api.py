@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
-from citevault.errors import Conflict
+from citevault.errors import Conflict, NotFound
 from citevault.memory import brief, files, lifecycle, proposing, purging, recall, records, views
 from citevault.memory.remembering import Remembered, remember
 from citevault.memory.views import MemoryList
+from citevault.review.inbox import shown_findings
 from citevault.sources.quoting import Quote
+from citevault.sources.visibility import Hidden
 from citevault.store import git
 
 if TYPE_CHECKING:
@@ -60,7 +62,7 @@ class Memories:
         record = proposing.supported(
             context, record, proposing.located(context, citations), warnings
         )
-        return remember(context, record, warnings, approve=approve)
+        return self._shown(remember(context, record, warnings, approve=approve))
 
     def correct(self, memory: str, content: str) -> Remembered:
         """Put other words in its place. A reviewer's correction is committed at once."""
@@ -68,7 +70,8 @@ class Memories:
         record = proposing.draft(self._context, content, replaces=memory)
         with self._context.db.read() as tx:
             record = replace(record, expires_at=records.get(tx, record.replaces or "").expires_at)
-        return remember(self._context, record, [], approve="review" in self._principal.scopes)
+        approve = "review" in self._principal.scopes
+        return self._shown(remember(self._context, record, [], approve=approve))
 
     def forget(self, memory: str, *, purge: bool = False) -> Forgotten:
         """Archive it. `purge` erases it, and what rests on it, from every index and file."""
@@ -94,8 +97,16 @@ class Memories:
         """With all that came before and after it, oldest first."""
         warnings = self._settled()
         with self._context.db.read() as tx:
-            lineage = views.lineage(tx, records.find(tx, self._principal, memory))
-        seen = [record for record in lineage if records.is_seen(record, self._principal)]
+            hidden = Hidden(tx, self._principal.visibilities)
+            named = records.find(tx, self._principal, memory)
+            if views.is_hidden(hidden, named):
+                hint = "`citevault memory list` gives the ids."
+                raise NotFound(f"There is no memory {memory[:40]!r}.", hint)
+            seen = [
+                record
+                for record in views.lineage(tx, named)
+                if records.is_seen(record, self._principal) and not views.is_hidden(hidden, record)
+            ]
         return MemoryList(views.shown(self._context, seen), [*warnings])
 
     def brief(self, *, project: str | None = None, budget: int = BRIEF_BUDGET) -> brief.Brief:
@@ -112,6 +123,12 @@ class Memories:
         if share:
             self._principal.require_person("share what a conversation holds")
         return learn(self._context, session_id, project, share=share)
+
+    def _shown(self, remembered: Remembered) -> Remembered:
+        """Its findings quote the proposals that it is like, and one of those may be hidden."""
+        with self._context.db.read() as tx:
+            hidden = Hidden(tx, self._principal.visibilities)
+            return replace(remembered, findings=shown_findings(hidden, remembered.findings))
 
     def _settled(self) -> Sequence[str]:
         self._principal.require("read")

@@ -11,6 +11,7 @@ from citevault.index.filters import project_key
 from citevault.index.passages import tag_key
 from citevault.memory import files, records, staleness
 from citevault.memory.records import Record, State
+from citevault.sources.visibility import Hidden
 from citevault.store import Transaction, marks
 from citevault.store.clock import timestamp
 
@@ -77,10 +78,11 @@ def listing(
     wanted = {f"{tag_key(tag)}/" for tag in tags}
     found: list[Record] = []
     with context.db.read() as tx:
+        hidden = Hidden(tx, principal.visibilities)
         for memory in records.newest(tx, condition, *values):
             own = [f"{tag_key(tag)}/" for tag in memory.tags]
             tagged = all(any(tag.startswith(w) for tag in own) for w in wanted)
-            if tagged and records.is_seen(memory, principal):
+            if tagged and records.is_seen(memory, principal) and not is_hidden(hidden, memory):
                 if len(found) == limit:
                     more = f"Only the newest {limit:,} are listed. Raise the limit for more."
                     break
@@ -88,6 +90,11 @@ def listing(
         else:
             more = ""
     return MemoryList(shown(context, found), [more] if more else [])
+
+
+def is_hidden(hidden: Hidden, memory: Record) -> bool:
+    """Only a committed memory makes public the lines that it cites."""
+    return bool(memory.citations) and memory.state != "committed" and hidden.item(memory.id)
 
 
 def lineage(tx: Transaction, memory: Record) -> list[Record]:

@@ -92,10 +92,10 @@ def _entry(registered: Operation) -> dict[str, Any]:
 
 
 def _approvals(context: Context, request: Request) -> Observed:
-    from citevault.review import inbox, items
+    from citevault.review import inbox
 
     with context.db.read() as tx:
-        waiting = [item for item in items.pending(tx) if inbox.is_visible(context.principal, item)]
+        waiting = inbox.pending_for(tx, context.principal)
     reviews = "review" in context.principal.scopes
     rows = [
         {
@@ -113,6 +113,7 @@ def _approvals(context: Context, request: Request) -> Observed:
 
 def _jobs(context: Context, request: Request) -> Observed:
     from citevault.jobs import records
+    from citevault.jobs.withholding import ShownJobs
 
     with context.db.read() as tx:
         found = records.where(
@@ -120,6 +121,7 @@ def _jobs(context: Context, request: Request) -> Observed:
             "principal = ? AND state = coalesce(?, state) ORDER BY created_at DESC, id LIMIT ?",
             *(request.caller, request.arguments.get("state"), ROWS + 1),
         )
+        found = list(map(ShownJobs(tx, context).shown, found))
     rows = [
         {"job": job.id, "kind": job.kind, "state": job.state, "asked": when(job.created_at)}
         | {"error": job.error and job.error["message"]}
@@ -132,6 +134,7 @@ def _ingests(context: Context, request: Request) -> Observed:
     """The owner's are all that was added; another's, what their jobs reported."""
     from citevault.access import OWNER
     from citevault.jobs import records
+    from citevault.jobs.withholding import ShownJobs
 
     with context.db.read() as tx:
         if request.caller == OWNER.name:
@@ -139,6 +142,7 @@ def _ingests(context: Context, request: Request) -> Observed:
         else:
             own = "principal = ? AND kind = 'ingest' ORDER BY created_at DESC LIMIT ?"
             jobs = records.where(tx, own, request.caller, ROWS)
+            jobs = list(map(ShownJobs(tx, context).shown, jobs))
             listed = [file for job in jobs[::-1] for file in (job.result or {}).get("files", [])]
             files = [
                 *{f["source"]: (f["source"], f["status"], f["reason"]) for f in listed}.values()

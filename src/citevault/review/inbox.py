@@ -1,7 +1,7 @@
 """List, show, approve, edit and reject."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citevault.access import Principal
 from citevault.errors import Conflict, NotFound
@@ -11,6 +11,7 @@ from citevault.review.findings import Finding
 from citevault.review.handler import Decision, Detail, Handler, Published
 from citevault.review.items import Item, State
 from citevault.sources.roots import printable
+from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Database, Transaction
 from citevault.store.clock import timestamp
 
@@ -127,10 +128,10 @@ class Inbox:
 
     def _pending(self) -> list[Item]:
         with self._db.read() as tx:
-            waiting = items.pending(tx)
-        _prepare(self._handlers, list(filter(self._visible, waiting)))
+            waiting = pending_for(tx, self._principal)
+        _prepare(self._handlers, waiting)
         with self._db.read() as tx:
-            return list(filter(self._visible, items.pending(tx)))
+            return pending_for(tx, self._principal)
 
     def _prepared(self, item_ids: Sequence[str]) -> list[Item]:
         _prepare(self._handlers, self._get(item_ids))
@@ -139,16 +140,33 @@ class Inbox:
     def _get(self, item_ids: Sequence[str]) -> list[Item]:
         found = []
         with self._db.read() as tx:
+            hidden = Hidden(tx, self._principal.visibilities)
             for item_id in dict.fromkeys(map(printable, item_ids)):
                 item = items.get(tx, item_id)
-                if not item or not self._visible(item):
+                if not item or not is_visible(self._principal, item) or hidden.item(item.id):
                     hint = "`citevault review list` gives the ids."
                     raise NotFound(f"There is no item {item_id!r}.", hint)
-                found.append(item)
+                found.append(replace(item, findings=shown_findings(hidden, item.findings)))
         return found
 
-    def _visible(self, item: Item) -> bool:
-        return is_visible(self._principal, item)
+
+def pending_for(tx: Transaction, principal: Principal) -> list[Item]:
+    """The pending items as this principal may see them."""
+    hidden = Hidden(tx, principal.visibilities)
+    left_out = hidden.pending_items()
+    return [
+        replace(item, findings=shown_findings(hidden, item.findings))
+        for item in items.pending(tx)
+        if is_visible(principal, item) and item.id not in left_out
+    ]
+
+
+def shown_findings(hidden: Hidden, findings: Sequence[Finding]) -> list[Finding]:
+    """A finding that quotes something hidden loses its words, and blocks as it did."""
+    return [
+        Finding(finding.code, finding.severity, WITHHELD) if hidden.is_told_by(finding) else finding
+        for finding in findings
+    ]
 
 
 def is_visible(principal: Principal, item: Item) -> bool:

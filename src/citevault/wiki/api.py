@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
 from citevault.index.search import admit_text
 from citevault.progress import Progress, silent
-from citevault.review.inbox import REASON_CHARS
+from citevault.review.inbox import REASON_CHARS, shown_findings
 from citevault.settings import absolute
-from citevault.wiki import disputes, editing, files, graph, pages, staleness, views
+from citevault.sources.visibility import Hidden
+from citevault.wiki import disputes, editing, files, graph, staleness, views, withholding
 from citevault.wiki.editing import Changed, Editor
 from citevault.wiki.layout import COMPILE_LIMIT
 from citevault.wiki.pages import Guard, Page
@@ -47,7 +49,16 @@ class Wiki:
 
         self._require("compile")
         options = report.Options(topic, scope, limit, quote, dry_run, auto_approve)
-        return run.compile_wiki(self._context, options, progress)
+        done = run.compile_wiki(self._context, options, progress)
+        with self._context.db.read() as tx:
+            hidden = Hidden(tx, self._visible)
+            return replace(
+                done,
+                drafts=hidden.without(done.drafts),
+                skipped=hidden.without(done.skipped),
+                failed=hidden.without(done.failed),
+                warnings=hidden.without(done.warnings),
+            )
 
     def propose(
         self,
@@ -63,7 +74,15 @@ class Wiki:
         from citevault.wiki.proposals import propose
 
         self._require("propose")
-        return propose(self._context, title, claims, namespace, aliases, page_hash, auto_approve)
+        made = propose(self._context, title, claims, namespace, aliases, page_hash, auto_approve)
+        with self._context.db.read() as tx:  # it may carry a reviewer's edits of an earlier draft
+            hidden = Hidden(tx, self._visible)
+            return replace(
+                made,
+                claims=hidden.without(made.claims),
+                findings=shown_findings(hidden, made.findings),
+                warnings=hidden.without(made.warnings),
+            )
 
     def pages(self, *, scope: str = "all") -> views.PageList:
         warnings = self._refreshed()
@@ -73,18 +92,21 @@ class Wiki:
     def page(self, page: str) -> views.PageView:
         warnings = self._refreshed()
         with self._context.db.read() as tx:
-            return views.view(tx, pages.find(tx, page), self._visible, warnings)
+            found = withholding.find(tx, Hidden(tx, self._visible), page)
+            return views.view(tx, found, self._visible, warnings)
 
     def history(self, page: str) -> views.History:
         self._settled()
         with self._context.db.read() as tx:
-            return views.history(tx, pages.find(tx, page))
+            hidden = Hidden(tx, self._visible)
+            return views.history(tx, hidden, withholding.find(tx, hidden, page))
 
     def diff(self, page: str, *, old: int | None = None, new: int | None = None) -> views.Diff:
         """By default, what the latest revision changed."""
         self._settled()
         with self._context.db.read() as tx:
-            return views.diff(tx, pages.find(tx, page), old, new)
+            hidden = Hidden(tx, self._visible)
+            return views.diff(tx, hidden, withholding.find(tx, hidden, page), old, new)
 
     def graph(self) -> graph.Graph:
         self._settled()
@@ -107,29 +129,41 @@ class Wiki:
 
     def rollback(self, page: str, *, revision: int | None = None) -> Changed:
         """As a new revision. It also restores an archived page."""
-        return self._change("Roll back", lambda editor: editor.rollback(page, revision))
+        self._admit_change(page)
+        with self._context.db.read() as tx:
+            hidden = Hidden(tx, self._visible)
+            withholding.require_restorable(tx, hidden, withholding.find(tx, hidden, page), revision)
+        return editing.change(self._context, "Roll back", lambda e: e.rollback(page, revision))
 
     def rename(self, page: str, title: str) -> Changed:
-        return self._change("Rename to", lambda editor: editor.rename(page, title))
+        return self._change("Rename to", lambda editor: editor.rename(page, title), page)
 
     def merge(self, page: str, *, into: str) -> Changed:
-        return self._change("Merge into", lambda editor: editor.merge(page, into))
+        return self._change("Merge into", lambda editor: editor.merge(page, into), page, into)
 
     def archive(self, page: str) -> Changed:
-        return self._change("Archive", lambda editor: editor.archive(page))
+        return self._change("Archive", lambda editor: editor.archive(page), page)
 
     def guard(self, page: str, guard: Guard) -> Changed:
-        return self._change("Set the guard of", lambda editor: editor.guard(page, guard))
+        return self._change("Set the guard of", lambda editor: editor.guard(page, guard), page)
 
     def resolve(self, contradiction: str, reason: str) -> Changed:
         """Record that both sides of a contradiction may stand."""
         admit_text(reason, "reason", REASON_CHARS)
         return self._change("Resolve a dispute in", lambda e: e.resolve(contradiction, reason))
 
-    def _change(self, message: str, act: Callable[[Editor], Page]) -> Changed:
+    def _change(self, message: str, act: Callable[[Editor], Page], *named: str) -> Changed:
+        self._admit_change(*named)
+        return editing.change(self._context, message, act)
+
+    def _admit_change(self, *named: str) -> None:
+        """Refuse one who may not change pages, or who names a page that is hidden from them."""
         self._require("review")
         self._context.principal.require_person("change a page directly")
-        return editing.change(self._context, message, act)
+        files.settle(self._context)  # a page that was just written by hand may be named
+        with self._context.db.read() as tx:
+            for typed in named:
+                withholding.find(tx, Hidden(tx, self._visible), typed)
 
     def _settled(self) -> list[str]:
         self._require("read")

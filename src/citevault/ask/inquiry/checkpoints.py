@@ -8,6 +8,7 @@ from typing import Any
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, NotFound
 from citevault.sources.roots import printable
+from citevault.sources.visibility import Hidden
 from citevault.store import Transaction, presence
 
 LAST = "last"
@@ -52,7 +53,11 @@ def take(context: Context, named: str, question: str, holder: str) -> Inquiry:
         if presence.is_alive(context.db, row["holder"]):
             raise Conflict(f"{row['id']} is still running.", "Wait for it to end.")
         tx.run("UPDATE inquiries SET holder = ? WHERE id = ?", holder, row["id"])
-    return Inquiry(row["id"], row["question"], holder, **json.loads(row["checkpoint"]))
+        inquiry = Inquiry(row["id"], row["question"], holder, **json.loads(row["checkpoint"]))
+        hidden = Hidden(tx, context.principal.visibilities)  # a step names the source that it read
+        inquiry.steps = hidden.without(inquiry.steps)
+        inquiry.pending = hidden.without(inquiry.pending)
+    return inquiry
 
 
 def save(tx: Transaction, inquiry: Inquiry) -> None:

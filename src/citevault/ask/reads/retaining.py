@@ -13,7 +13,8 @@ from citevault.errors import NotFound, Purged
 from citevault.evidence.excerpts import evidence_of
 from citevault.evidence.source import Source
 from citevault.sources.roots import printable
-from citevault.store import Transaction, reads
+from citevault.sources.visibility import Hidden
+from citevault.store import Row, Transaction, reads
 from citevault.store.clock import timestamp
 
 TEXT_CHARS = 40_000
@@ -51,20 +52,27 @@ def keep(
     with context.db.write() as tx:
         reads.prune(tx, context.settings.store.keep_reads_days)
         read_id = reads.retain(tx, source, operation.name, principal.name, record)
-        return replace(reopen(tx, context, read_id), rows=kept, subject=operation.subject)
+        row = reads.get(tx, read_id, principal.visibilities)
+    assert row
+    return replace(_outcome(row), rows=kept, subject=operation.subject)
 
 
 def reopen(tx: Transaction, context: Context, read_id: str) -> Outcome:
-    row = reads.get(tx, printable(read_id), context.principal.visibilities)
-    if not row:
+    visibilities = context.principal.visibilities
+    row = reads.get(tx, printable(read_id), visibilities)
+    if not row or Hidden(tx, visibilities).named_version(row["name"], row["digest"]):
         days = context.settings.store.keep_reads_days
         raise NotFound(f"There is no read {read_id[:40]!r}.", f"Reads are kept for {days} days.")
     if row["text"] is None:
         raise Purged(f"{read_id} was purged.", "Its text was erased on purpose.")
+    return _outcome(row)
+
+
+def _outcome(row: Row) -> Outcome:
     record, read_at = json.loads(row["record"]), timestamp(row["created_at"])
     source = Source(row["name"], row["text"], reads.KIND, path=record.get("path"))
     retained = Retained(
-        *(read_id, row["operation"], record["arguments"], source.name, source.digest),
+        *(row["id"], row["operation"], record["arguments"], source.name, source.digest),
         *(read_at, record.get("observed_at", read_at)),
     )
     return Outcome(
