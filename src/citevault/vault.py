@@ -203,6 +203,7 @@ class Vault:
         options = roots.Options(namespace, doc_type, encoding, _listed(exclude))
         added = adding.register(self._db, self._settings, self._principal, paths, options)
         synced = update.run(self._db, self._settings, self._encoders, added, embed, progress)
+        synced = replace(synced, warnings=[*synced.warnings, *recall.settle(self._context)])
         return withholding.shown_sync(self._context, synced)
 
     def sync(self, *, embed: bool = True, progress: Progress = silent) -> Sync:
@@ -210,8 +211,10 @@ class Vault:
         from citevault.sources import update, withholding
 
         self._principal.require("ingest")
-        warnings = retrieval.settle(self._context) + recall.take_in_edits(self._context)
+        warnings = retrieval.settle(self._context)
         synced = update.run(self._db, self._settings, self._encoders, None, embed, progress)
+        # Afterwards, since a pull brings a note together with the memory that cites it.
+        warnings += recall.take_in_edits(self._context)
         synced = replace(synced, warnings=[*synced.warnings, *warnings])
         return withholding.shown_sync(self._context, synced)
 

@@ -1,7 +1,7 @@
 """Jobs as users get them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from citevault.context import Context
 from citevault.jobs.kinds import Priority
@@ -84,6 +84,8 @@ class Receipt(JobEntry):
     """What the command of the same name prints, for the last attempt."""
     warnings: list[str]
     case: CaseSummary | None = None
+    uploads: dict[str, str] = field(default_factory=dict)
+    """By name, whether each file that was sent was `new`, `unchanged` or a `replacement`."""
 
 
 @dataclass(frozen=True)

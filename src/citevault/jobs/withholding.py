@@ -32,8 +32,8 @@ class ShownJobs:
         if "path" in arguments and self.hidden.path(arguments["path"]):
             arguments["path"] = WITHHELD
         arguments.pop("exclude", None)  # its patterns name what is ignored
-        if "uploads" in arguments:
-            arguments["uploads"] = self._by_shown_name(arguments["uploads"])
+        for key in arguments.keys() & {"uploads", "sent_as"}:
+            arguments[key] = self._by_shown_name(arguments[key])
         return arguments
 
     def _result(self, job: Job) -> Json | None:
