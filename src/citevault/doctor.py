@@ -8,9 +8,10 @@ from citevault.cases import records as cases
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidCitation
 from citevault.evidence.source import Source, digest_of
-from citevault.memory import lifecycle, records
+from citevault.memory import file_checks, importing, lifecycle, recall, records
+from citevault.memory import files as memory_files
 from citevault.sources.sync import sync
-from citevault.store import Transaction, outbox, versions
+from citevault.store import Transaction, edits, outbox, versions
 from citevault.wiki import files, pages
 from citevault.wiki.layout import DRAFTS
 from citevault.wiki.packs import current
@@ -19,6 +20,7 @@ from citevault.wiki.publishing import Batch
 _RESTORE = "Restore the database from a backup."
 _STRAY_TERMS = "SELECT rowid FROM passage_terms EXCEPT SELECT id FROM passages"
 _REPAIR = "`citevault doctor --repair` rebuilds it."
+_TAKE_IN = "`citevault doctor --repair` proposes what is new in it, and keeps a copy of the rest."
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,18 @@ class Diagnosis:
 
 def examine(context: Context, *, repair: bool) -> Diagnosis:
     found = _problems(context)
-    if not repair or not (faults := [problem for problem in found if problem.hint == _REPAIR]):
+    faults = [problem for problem in found if problem.hint in (_REPAIR, _TAKE_IN)]
+    if not repair or not faults:
         return Diagnosis(found, [])
-    _repair(context, faults)
+    _take_in_memories(context, [fault.subject for fault in faults if fault.hint == _TAKE_IN])
+    _repair(context, [fault for fault in faults if fault.hint == _REPAIR])
     left = _problems(context)
     return Diagnosis(left, [problem for problem in faults if problem not in left])
 
 
 def _problems(context: Context) -> list[Problem]:
     warnings = files.finish_flush(context) or files.settle(context)
+    warnings += recall.settle(context)
     unsettled = [Problem("file", "wiki", warning, "") for warning in warnings]
     with outbox.writing(context.db, context.settings.vault), context.db.read() as tx:
         if damage := [Problem("database", *fault, _RESTORE) for fault in tx.faults()]:
@@ -130,19 +135,55 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
     waiting = {row[0] for row in tx.rows("SELECT path FROM outbox")}
     for path in sorted(waiting):
         yield Problem("file", path, "It is still to be written.", "Check that it can be.")
+    for found in file_checks.disagreements(tx, context):
+        if found.path not in waiting:
+            yield Problem("file", found.path, found.message, found.hint or _TAKE_IN)
     wanted = keeping.texts(tx)
+    yield from _drafts(tx, context, {path: wanted[path] for path in wanted.keys() - waiting})
     seen = dict(map(tuple, tx.rows("SELECT path, hash FROM vault_files")))
     for path in sorted(wanted.keys() - waiting):
         file = context.settings.vault / path
         if not file.is_file():
             yield Problem("file", path, "It is missing.", _REPAIR)
-        # A person may edit a draft's file or a memory's, and save a page in another encoding.
+        # Drafts and memories have checks of their own. A page may be saved in another encoding.
         elif not path.startswith((DRAFTS, "memory/")) and outbox.hash_of(file.read_bytes()) not in (
             outbox.hash_of(wanted[path].encode()),
             seen.get(path) if path.startswith("wiki/") else None,
         ):
             hint = _REPAIR if path.startswith(current.FOLDER) else "Save it again, as UTF-8."
             yield Problem("file", path, "It is not as the database has it.", hint)
+
+
+def _drafts(tx: Transaction, context: Context, wanted: dict[str, str]) -> Iterator[Problem]:
+    vault = context.settings.vault
+    for path in sorted(set(edits.strays(tx, vault, DRAFTS)) - wanted.keys()):
+        if not tx.value("SELECT 1 FROM outbox WHERE path = ?", path):
+            hint = "Move it into wiki/self to make it a page, or delete it."
+            yield Problem("file", path, "It is the file of no pending draft.", hint)
+    for path in sorted(path for path in wanted if path.startswith(DRAFTS)):
+        if not edits.unseen(tx, vault, path):
+            continue
+        try:
+            file = edits.read(vault, path)
+        except CitevaultError as error:
+            yield Problem("file", path, error.message, error.hint)
+            continue
+        seen = tx.value("SELECT hash FROM vault_files WHERE path = ?", path)
+        if file.hash != seen and file.text != wanted[path]:
+            hint = "`citevault review list` takes the edit in, or says why it cannot."
+            yield Problem(
+                "file", path, "It was edited, and its draft does not have the edit.", hint
+            )
+
+
+def _take_in_memories(context: Context, paths: list[str]) -> None:
+    """What cannot be proposed, such as another author, is copied aside and written over."""
+    importing.take_in(context, paths)
+    with context.db.write() as tx:
+        for found in file_checks.disagreements(tx, context):
+            memory = importing.owner_of(tx, found.path)
+            if memory and not found.hint and found.path in paths:
+                memory_files.put(tx, memory)
 
 
 def _repair(context: Context, faults: list[Problem]) -> None:

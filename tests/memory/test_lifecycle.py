@@ -188,8 +188,6 @@ def test_of_two_edits_of_a_file_the_later_stands(vault, commit, live):
         vault.sync()
     assert vault.review.approve_all().refused == []
     assert live() == ["Tapes are used."]
-    file.with_name("mine.md").write_text("The sink leaks.", "utf-8")
-    assert "mine.md is no memory" in vault.sync().warnings[0]
 
 
 def test_a_list_stands_under_its_own_opening(vault, commit):

@@ -1,17 +1,14 @@
 """A shared memory's Markdown file. A private one has none."""
 
-import json
-import re
-
 from citevault.context import Context
 from citevault.errors import StoreError
-from citevault.memory import records
+from citevault.memory import file_format, rebinding, records
 from citevault.memory.records import Record
 from citevault.store import Transaction, edits, outbox
-from citevault.store.clock import timestamp
 
-FOLDERS = {"proposed": "memory/inbox", "committed": "memory/committed"}
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+INBOX, COMMITTED = "memory/inbox", "memory/committed"
+FOLDERS = {"proposed": INBOX, "committed": COMMITTED}
+_NOT_RETAINED = outbox.hash_of(b"")
 
 
 def path_of(record: Record) -> str | None:
@@ -20,38 +17,36 @@ def path_of(record: Record) -> str | None:
     return f"{FOLDERS[record.state]}/{record.id}.md" if has_file else None
 
 
-def text_of(record: Record) -> str:
-    front = {
-        "id": record.id,
-        "author": record.author,
-        "worded_by": record.worded_by,
-        "time": timestamp(record.created_at),
-        "project": record.project,
-        "tags": record.tags,
-        "expires": record.expires_at and timestamp(record.expires_at),
-        "replaces": record.replaces,
-        "cites": [cited.reference for cited in record.citations],
-        "approver": record.approver,
-    }
-    # JSON is YAML, and keeps any value a value.
-    lines = [f"{key}: {json.dumps(v, ensure_ascii=False)}" for key, v in front.items() if v]
-    return "\n".join(["---", *lines, "---", "", record.content, ""])
+def committed_path(memory_id: str) -> str:
+    """A proposal has a file there too if it came as one, as by `git pull`."""
+    return f"{COMMITTED}/{memory_id}.md"
+
+
+def text_of(tx: Transaction, record: Record) -> str:
+    return file_format.render(record, rebinding.leads_of(tx, record.citations))
 
 
 def wanted(tx: Transaction) -> dict[str, str]:
     """What each memory's file should hold, by its path."""
     standing = records.newest(tx, records.STANDING)
-    return {path: text_of(record) for record in standing if (path := path_of(record))}
+    return {path: text_of(tx, record) for record in standing if (path := path_of(record))}
 
 
 def put(tx: Transaction, record: Record) -> None:
     if path := path_of(record):
-        outbox.put(tx, path, text_of(record))
+        outbox.put(tx, path, text_of(tx, record))
 
 
 def drop(tx: Transaction, record: Record) -> None:
     if path := path_of(record):
         outbox.put(tx, path, None)
+    if tx.value("SELECT 1 FROM vault_files WHERE path = ?", committed_path(record.id)):
+        outbox.put(tx, committed_path(record.id), None)
+
+
+def mark_read(tx: Transaction, file: edits.File, *, retained: bool) -> None:
+    """Unless the database has all that it says, the file is copied aside before it is replaced."""
+    outbox.saw(tx, file.path, file.hash if retained else _NOT_RETAINED, file.signature)
 
 
 def flush(context: Context) -> list[str]:
@@ -67,7 +62,3 @@ def flush(context: Context) -> list[str]:
 def is_edited(tx: Transaction, context: Context, record: Record) -> bool:
     path = path_of(record)
     return bool(path and edits.unseen(tx, context.settings.vault, path))
-
-
-def body_of(text: str) -> str:
-    return _FRONT_MATTER.sub("", text).strip()

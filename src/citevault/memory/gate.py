@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citevault.context import Context
-from citevault.errors import CitevaultError, Conflict, ModelUnavailable
+from citevault.errors import Conflict, ModelUnavailable
 from citevault.index import embedding
-from citevault.memory import admission, files, lifecycle, proposing, recall, records
+from citevault.memory import admission, files, importing, lifecycle, proposing, recall, records
 from citevault.memory.records import Record
 from citevault.progress import silent
 from citevault.review.handler import Decision, Detail, Published
 from citevault.review.items import Item
-from citevault.sources import anchoring, quoting
+from citevault.sources import anchoring
 from citevault.sources.anchoring import Anchors
-from citevault.store import Transaction, edits, git, outbox
+from citevault.store import Transaction, git
 from citevault.store.clock import day
 
 # What an approval supersedes: the one that is named, and for a person also those that conflict.
@@ -33,7 +33,8 @@ class Gate:
             waiting = [records.get(tx, item.id) for item in batch if item.state == "pending"]
             edited = [record for record in waiting if files.is_edited(tx, context, record)]
         anchoring.refresh(context.db, context.settings, [c for r in waiting for c in r.citations])
-        self._warnings += self.take_in(edited)
+        if paths := [path for record in edited if (path := files.path_of(record))]:
+            self._warnings += importing.take_in(context, paths)
 
     def detail(self, item: Item) -> Detail:
         with self._context.db.read() as tx:
@@ -91,7 +92,12 @@ class Gate:
     def edit(self, item: Item, text: str) -> Item:
         with self._context.db.read() as tx:
             record = records.get(tx, item.id)
-        return self._reworded(record, text, self._context.principal.name)
+        edited = replace(record, content=admission.content(text))
+        reviewer = self._context.principal.name
+        entered = proposing.reword(self._context, record, edited, reviewer, self._warnings)
+        if not entered.item:
+            raise Conflict(f"Memory {entered.record.id} says that already.", "Reject this one.")
+        return entered.item
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         context = self._context
@@ -105,42 +111,6 @@ class Gate:
             what = f"memory {shared[0]}" if len(shared) == 1 else f"{len(shared)} memories"
             warnings += git.commit(context.settings.vault, f"Commit {what}")
         return list(dict.fromkeys(warnings))
-
-    def take_in(self, edited: Sequence[Record]) -> list[str]:
-        """A memory never changes, so an edit of its file is a new proposal. Returns warnings."""
-        context, warnings = self._context, []
-        for record in edited:
-            path = files.path_of(record) or ""
-            try:
-                file = edits.read(context.settings.vault, path)
-                if (text := files.body_of(file.text)) != record.content:
-                    item = self._reworded(record, text, "an edit of its file")
-                    warnings.append(f"The edit of {path} awaits review as {item.id}.")
-            except CitevaultError as error:
-                warnings.append(f"The edit of {path} was not taken in. {error}")
-                continue
-            # Only the words are taken in, so a file with any other change is copied aside.
-            whole = file.text.strip() == files.text_of(replace(record, content=text)).strip()
-            warnings += [f"Only the text of {path} counts, not its front matter."] * (not whole)
-            with context.db.write() as tx:
-                kept = outbox.hash_of(files.text_of(record).encode())
-                outbox.saw(tx, path, file.hash if whole else kept, file.signature)
-        return warnings + files.flush(context) if edited else []
-
-    def _reworded(self, record: Record, text: str, by: str) -> Item:
-        context, pending = self._context, record.state == "proposed"
-        with context.db.read() as tx:
-            places = quoting.again(tx, record.citations)
-        new = Record(
-            *(admission.content(text), record.author, record.visibility, record.project),
-            *(record.project_key, record.tags, record.citations, record.expires_at),
-            *(record.replaces if pending else record.id, by),
-        )
-        new = proposing.supported(context, new, places, self._warnings)
-        entered = proposing.enter(context, new, self._warnings, record if pending else None)
-        if not entered.item:
-            raise Conflict(f"Memory {entered.record.id} says that already.", "Reject this one.")
-        return entered.item
 
 
 def _earlier(tx: Transaction, record: Record) -> list[tuple[Record, str]]:

@@ -9,8 +9,8 @@ from citevault.context import Context
 from citevault.evidence.source import Source
 from citevault.evidence.splitting import split_passages
 from citevault.index import passages
-from citevault.memory import files, likeness, records
-from citevault.memory.records import STANDING, Record, State
+from citevault.memory import files, likeness, rebinding, records
+from citevault.memory.records import BY_EDIT, STANDING, Record, State
 from citevault.review import items
 from citevault.store import Transaction, acts, versions
 
@@ -22,14 +22,27 @@ _WHY: dict[State, str] = {
 
 
 def enter(tx: Transaction, record: Record) -> Record:
-    record = records.insert(tx, record)
-    likeness.enter(tx, record)
-    versions.bind(tx, f"memory:{record.id}", record.citations)
+    record = store(tx, record)
     files.put(tx, record)
     return record
 
 
+def store(tx: Transaction, record: Record) -> Record:
+    """Add a memory's rows, without its file."""
+    record = records.insert(tx, record)
+    likeness.enter(tx, record)
+    rebinding.bind(tx, record)
+    return record
+
+
 def commit(tx: Transaction, record: Record, approver: str, now: float) -> Record:
+    files.drop(tx, record)
+    record = make_searchable(tx, record, approver, now)
+    files.put(tx, record)
+    return record
+
+
+def make_searchable(tx: Transaction, record: Record, approver: str, now: float) -> Record:
     """It becomes a source like any other, whose locator says who said it and when."""
     source = source_of(record)
     source_id = tx.value(
@@ -38,12 +51,10 @@ def commit(tx: Transaction, record: Record, approver: str, now: float) -> Record
         *(source.name, source.visibility, source.digest),
     )
     versions.retain(tx, source_id, source)
-    files.drop(tx, record)
     record = records.update(
         tx, record, state="committed", source_id=source_id, approver=approver, committed_at=now
     )
     index(tx, record)
-    files.put(tx, record)
     return record
 
 
@@ -70,6 +81,16 @@ def end(
     likeness.leave(tx, record)
     files.drop(tx, record)
     records.update(tx, record, state=state, ended_by=by, ended_at=at, successor=successor)
+    if record.state == "proposed" and record.replaces and state in ("rejected", "forgotten"):
+        _undo_file_edit(tx, record.replaces)
+
+
+def _undo_file_edit(tx: Transaction, memory_id: str) -> None:
+    """Write a memory's file again once no edit of it is left to review. Their rows keep them."""
+    proposals = records.where(tx, "replaces = ? AND worded_by = ?", memory_id, BY_EDIT)
+    if proposals and not any(proposal.standing for proposal in proposals):
+        for memory in records.where(tx, "id = ? AND state = 'committed'", memory_id):
+            files.put(tx, memory)
 
 
 def expire(context: Context) -> None:

@@ -1,12 +1,13 @@
 """Audit a proposal and put it into the inbox, unless it only repeats."""
 
+import json
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from citevault.checker import written
 from citevault.context import Context
-from citevault.errors import Conflict, InvalidInput
+from citevault.errors import Conflict, InvalidCitation, InvalidInput
 from citevault.evidence.locating import Located
 from citevault.index.filters import project_key
 from citevault.memory import admission, lifecycle, likeness, records
@@ -117,6 +118,52 @@ def enter(
     raise AssertionError("The last round inserts.")
 
 
+def reword(
+    context: Context, memory: Record, edited: Record, by: str, warnings: list[str]
+) -> Entered:
+    """Propose `edited` in place of a memory, since a memory itself never changes."""
+    pending = memory.state == "proposed"
+    with context.db.read() as tx:
+        places = quoting.again(tx, memory.citations)
+    new = Record(
+        content=edited.content,
+        author=memory.author,
+        visibility=memory.visibility,
+        project=memory.project,
+        project_key=memory.project_key,
+        tags=edited.tags,
+        citations=memory.citations,
+        expires_at=edited.expires_at,
+        replaces=memory.replaces if pending else memory.id,
+        worded_by=by,
+    )
+    new = supported(context, new, places, warnings)
+    return enter(context, new, warnings, memory if pending else None)
+
+
+def add_item(tx: Transaction, record: Record, findings: list[Finding]) -> Item:
+    """Put a memory into the inbox. One that comes from a file keeps its id and its time."""
+    title = " ".join(record.content.split())
+    title = title if len(title) <= TITLE_CHARS else textwrap.wrap(title, TITLE_CHARS)[0] + "…"
+    subject = f"memory:{record.key}"
+    if not record.id:
+        return items.add(tx, KIND, title, subject, record.author, {}, findings, record.visibility)
+    if items.get(tx, record.id):
+        raise Conflict(f"Item {record.id} was proposed meanwhile.")
+    tx.run(
+        "INSERT INTO items (id, kind, title, subject, author, created_at, payload, findings, state)"
+        " VALUES (?, ?, ?, ?, ?, ?, '{}', ?, 'pending')",
+        record.id,
+        KIND,
+        title,
+        subject,
+        record.author,
+        record.created_at,
+        json.dumps([asdict(finding) for finding in findings]),
+    )
+    return Item(record.id, KIND, title, subject, record.author, record.created_at, {}, findings)
+
+
 def _sorted(record: Record, same: list[Record]) -> tuple[Record | None, list[Record]]:
     """The memory that it repeats; else its author's proposals that it sends again, amended."""
     resent = []
@@ -144,21 +191,19 @@ def _target(tx: Transaction, record: Record) -> Record:
 def _insert(tx: Transaction, audit: Audit, giving_way: list[Record]) -> Entered:
     record = audit.record
     _require_room(tx, record)
-    for cited in record.citations:  # a purge may have come meanwhile
-        versions.resolve(tx, cited)
+    for cited in record.citations:
+        source = versions.source_of(tx, cited.source, cited.digest)
+        if source and source["state"] == "purged":
+            raise InvalidCitation(f"{cited.source} was purged meanwhile.")
     pairs = [p for p in audit.pairs.values() if p and records.get(tx, p.other.id).standing]
-    findings = [*_unsupported(record), *map(audit.finding, pairs)]
-    title = " ".join(record.content.split())
-    title = title if len(title) <= TITLE_CHARS else textwrap.wrap(title, TITLE_CHARS)[0] + "…"
-    subject = f"memory:{record.key}"
-    item = items.add(tx, KIND, title, subject, record.author, {}, findings, record.visibility)
+    item = add_item(tx, record, [*_unsupported(record), *map(audit.finding, pairs)])
     for earlier in giving_way:
         if records.get(tx, earlier.id).state != "proposed":
             raise Conflict(f"Item {earlier.id} was decided meanwhile.", "Look at it again.")
         lifecycle.end(tx, earlier, "superseded", audit.context.principal.name, tx.now(), item.id)
     record = lifecycle.enter(tx, replace(record, id=item.id, created_at=item.created_at))
     rows = [(record.id, pair.other.id, pair.relation) for pair in pairs]
-    tx.run_many("INSERT INTO memory_pairs VALUES (?, ?, ?)", rows)
+    tx.run_many("INSERT INTO memory_pairs (later, earlier, relation) VALUES (?, ?, ?)", rows)
     return Entered(record, item)
 
 

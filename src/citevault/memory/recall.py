@@ -1,55 +1,104 @@
 """Memories in search and ask. With none in the vault, this loads little and costs two queries."""
 
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from citevault.context import Context
 from citevault.errors import StoreError
 from citevault.evidence.terms import content_terms, term_set
 from citevault.index.filters import Filter, project_key
 from citevault.index.search import Found, Match
-from citevault.store import edits
+from citevault.store import Transaction, edits, outbox
 
 # The share of a query's terms that a pending memory needs to be mentioned.
 PENDING_MATCH = 0.5
 PENDING_NAMED = 5
+BIND_TASK = "bind_memories "
+"""In `upkeep` while citations wait for their sources. The newest source's id follows it."""
+FOLDER_SEEN = "memory/"
+"""In `vault_files` once this database has met its folder. A file that comes later is a proposal."""
+
+
+def recover(context: Context) -> None:
+    """When a vault is opened: give a new database the memories that the folder has."""
+    db, vault = context.db, context.settings.vault
+    if db.path.parent.suffix == ".from":  # the index behind `ask --from` shares the vault's folder
+        return
+    with db.read() as tx:
+        if not is_new(tx):
+            return
+    # On a full disk the vault still opens, and the next opening tries again.
+    with suppress(StoreError):
+        if any((vault / "memory").glob("*/*.md")):
+            from citevault.memory import recovery
+
+            recovery.bring_back(context)
+        else:
+            with db.write() as tx:
+                mark_folder_seen(tx)
+
+
+def mark_folder_seen(tx: Transaction) -> None:
+    outbox.saw(tx, FOLDER_SEEN, f"node {tx.node}")
+
+
+def is_new(tx: Transaction) -> bool:
+    """Whether the database has no memories, and has never met this folder."""
+    is_known = tx.value(
+        "SELECT 1 WHERE EXISTS (SELECT 1 FROM memories)"
+        " OR EXISTS (SELECT 1 FROM vault_files WHERE path = ? AND hash = ?)",
+        FOLDER_SEEN,
+        f"node {tx.node}",
+    )
+    return not is_known and tx.keeps_files()
 
 
 def settle(context: Context) -> list[str]:
-    """Archive what has expired. Returns warnings."""
+    """Archive what has expired, and bind citations whose sources have come. Returns warnings."""
     with context.db.read() as tx:
         due = tx.value(
             "SELECT 1 FROM memories WHERE state IN ('proposed', 'committed') AND expires_at <= ?"
             " LIMIT 1",
             tx.now(),
         )
-    if not due:
+        can_bind = tx.value(
+            "SELECT 1 FROM upkeep WHERE task LIKE ?"
+            " AND task != ? || CAST((SELECT coalesce(max(id), 0) FROM sources) AS TEXT)",
+            f"{BIND_TASK}%",
+            BIND_TASK,
+        )
+    if not (due or can_bind):
         return []
-    from citevault.memory import lifecycle
+    from citevault.memory import lifecycle, rebinding
 
     try:
-        lifecycle.expire(context)
+        if can_bind:
+            rebinding.bind_waiting(context)
+        if due:
+            lifecycle.expire(context)
     except StoreError as error:  # the database still answers
-        return [f"Some memories have expired, and could not be archived. {error}"]
+        return [f"The memories could not be brought up to date. {error}"]
     return []
 
 
 def take_in_edits(context: Context) -> list[str]:
-    """A hand edit of a committed memory's file is proposed as its correction. Returns warnings."""
+    """Propose the edits of committed memories' files, and the new files. Returns warnings."""
     vault = context.settings.vault
     with context.db.read() as tx:
-        edited = edits.unseen_in(tx, vault, "memory/committed")
-        strays = [p for f in ("inbox", "committed") for p in edits.strays(tx, vault, f"memory/{f}")]
-    warnings = [
-        f"{path} is no memory, and is left alone. Use `citevault remember`." for path in strays
-    ]
-    if not edited:
+        if not tx.keeps_files():
+            return []
+        paths = edits.unseen_in(tx, vault, "memory/committed")
+        for folder in ("memory/inbox", "memory/committed"):
+            # Editors and file managers keep hidden files of their own beside ours.
+            paths += [path for path in edits.strays(tx, vault, folder) if "/." not in path]
+        # Another process may be writing or deleting these just now.
+        paths = [p for p in paths if not tx.value("SELECT 1 FROM outbox WHERE path = ?", p)]
+    warnings = settle(context)
+    if not paths:
         return warnings
-    from citevault.memory import gate, records
+    from citevault.memory import importing
 
-    with context.db.read() as tx:
-        memories = [records.get(tx, PurePosixPath(path).stem) for path in edited]
-    return warnings + gate.Gate(context).take_in([m for m in memories if m.state == "committed"])
+    return warnings + importing.take_in(context, paths)
 
 
 def pending(context: Context, query: str, within: Filter) -> list[str]:

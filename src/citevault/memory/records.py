@@ -15,6 +15,8 @@ from citevault.store.clock import day
 KIND = "memory"
 PREFIX = "memory/"
 State = Literal["proposed", "committed", "superseded", "expired", "forgotten", "rejected", "purged"]
+BY_EDIT = "an edit of its file"
+"""Who worded a proposal that was made by editing a memory's file."""
 STANDING = "state IN ('proposed', 'committed')"
 
 
@@ -90,6 +92,11 @@ def update(tx: Transaction, record: Record, **changes: Any) -> Record:
     columns = ", ".join(f"{column} = ?" for column in changes)
     tx.run(f"UPDATE memories SET {columns} WHERE id = ?", *changes.values(), record.id)
     return replace(record, **changes)
+
+
+def set_citations(tx: Transaction, record: Record, citations: list[Citation]) -> None:
+    stored = json.dumps([asdict(cited) for cited in citations])
+    tx.run("UPDATE memories SET citations = ? WHERE id = ?", stored, record.id)
 
 
 def get(tx: Transaction, memory_id: str) -> Record:

@@ -1,0 +1,84 @@
+"""Fill a new database with the memories whose files lie in the vault's folder, as in a clone."""
+
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from citevault.context import Context
+from citevault.errors import CitevaultError
+from citevault.memory import (
+    file_format,
+    files,
+    importing,
+    lifecycle,
+    likeness,
+    proposing,
+    recall,
+    records,
+)
+from citevault.memory.records import Record
+from citevault.store import Transaction, edits
+
+
+def bring_back(context: Context) -> None:
+    with context.db.write() as tx:
+        if not recall.is_new(tx):  # another process was first
+            return
+        _commit_approved(tx, context)
+        recall.mark_folder_seen(tx)
+    _propose_the_rest(context)
+
+
+def _commit_approved(tx: Transaction, context: Context) -> None:
+    """Commit each file that records its own approval. No file is written.
+
+    The others are left for `_propose_the_rest`, or for a sync to explain.
+    """
+    vault, found = context.settings.vault, []
+    for path in edits.strays(tx, vault, files.COMMITTED):
+        if (vault / files.INBOX / PurePosixPath(path).name).exists():  # it was awaiting review
+            continue
+        try:
+            file = edits.read(vault, path)
+            parsed = file_format.parse(file.text)
+            record = importing.new_memory(tx, file, parsed)
+            if record.id and record.approver and importing.has_approved_words(parsed):
+                found.append((record, file, parsed.has_only(record, parsed.leads())))
+        except CitevaultError:
+            continue
+    # A merge in git can leave a memory beside the one that replaced it.
+    successors = {record.replaces: record for record, _, _ in found if record.replaces != record.id}
+    for record, file, retained in sorted(found, key=lambda entry: entry[0].created_at):
+        if memory := _commit(tx, record):
+            files.mark_read(tx, file, retained=retained)
+            if later := successors.get(memory.id):
+                at = later.committed_at or later.created_at
+                lifecycle.end(tx, memory, "superseded", later.approver or "", at, later.id)
+
+
+def _propose_the_rest(context: Context) -> None:
+    """Put the files that have a memory's name, and no approval, into the inbox."""
+    with context.db.read() as tx:
+        strays = [
+            path
+            for folder in (files.INBOX, files.COMMITTED)
+            for path in edits.strays(tx, context.settings.vault, folder)
+        ]
+    if named := [path for path in strays if importing.is_id(PurePosixPath(path).stem)]:
+        importing.take_in(context, named)
+
+
+def _commit(tx: Transaction, described: Record) -> Record | None:
+    """None if another file has brought back the same memory."""
+    approver, approved_at = described.approver or "", described.committed_at or described.created_at
+    record = replace(described, key=likeness.key_of(described))
+    same = f"key = ? AND coalesce(replaces, '') = ? AND {records.STANDING}"
+    if records.where(tx, same, record.key, record.replaces or ""):
+        return None
+    proposing.add_item(tx, record, findings=[])
+    tx.run(
+        "UPDATE items SET state = 'approved', decided_by = ?, decided_at = ? WHERE id = ?",
+        approver,
+        approved_at,
+        record.id,
+    )
+    return lifecycle.make_searchable(tx, lifecycle.store(tx, record), approver, approved_at)
