@@ -122,7 +122,9 @@ class Jobs:
                 *(self._principal.confined_to, state, limit),
             )
         found = [attempt.as_it_stands(self._db, job) for job in found]
-        return JobList([*map(receipts.entry, found)], [*self._unattended(found)])
+        warnings = [*self._unattended(found)]
+        with self._db.read() as tx:
+            return JobList(receipts.entries(tx, self._context, found), warnings)
 
     def show(self, job_id: str, *, wait: float = 0) -> Receipt:
         """`wait` is how many seconds it is given to end."""
@@ -131,8 +133,10 @@ class Jobs:
             with self._db.read() as tx:
                 job = attempt.as_it_stands(self._db, self._find(tx, job_id))
                 if not job.is_open or time.monotonic() >= deadline:
-                    receipt = receipts.receipt(tx, job, [*self._unattended([job])])
-                    return replace(receipt, case=self._summary(tx, job))
+                    warnings = [*self._unattended([job])]
+                    receipt = receipts.shown_receipt(tx, self._context, job, warnings)
+                    sent_as = receipt.arguments.get("sent_as", {})
+                    return replace(receipt, case=self._summary(tx, job), uploads=sent_as)
             time.sleep(POLL_SECONDS)
 
     def cancel(self, job_id: str) -> Receipt:

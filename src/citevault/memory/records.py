@@ -9,6 +9,7 @@ from citevault.access import Principal
 from citevault.errors import NotFound
 from citevault.evidence.source import Citation, Claim, Support
 from citevault.sources.roots import printable
+from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, marks
 from citevault.store.clock import day
 
@@ -108,7 +109,9 @@ def get(tx: Transaction, memory_id: str) -> Record:
 def find(tx: Transaction, principal: Principal, typed: str, *, hidden_too: bool = False) -> Record:
     """By its whole id or its name as a source."""
     for record in where(tx, "id = ?", printable(typed).strip().removeprefix(PREFIX)):
-        if hidden_too or is_seen(record, principal):
+        if hidden_too or (
+            is_seen(record, principal) and not Hidden(tx, principal.visibilities).item(record.id)
+        ):
             return record
     raise NotFound(f"There is no memory {typed[:40]!r}.", "`citevault memory list` gives the ids.")
 

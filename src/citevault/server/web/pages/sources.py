@@ -1,4 +1,4 @@
-from citevault.browsing.sources import dropped_uploads, source_files
+from citevault.browsing.sources import dropped_uploads, opened, source_files
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import parse_range, split_lines
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
@@ -10,14 +10,16 @@ BEFORE, LINES = 40, 300
 @pages.get("/source")
 def source(visit: Visit) -> View:
     """A window of a version, with the cited lines marked."""
-    reading = visit.vault.read(visit.query("name"), digest=visit.query("digest") or None)
-    first, last = parse_range(visit.query("lines")) if visit.query("lines") else (0, 0)
+    cited = parse_range(visit.query("lines")) if visit.query("lines") else None
+    reading = opened(visit.vault.read, visit.query("name"), visit.query("digest") or None, cited)
+    first, last = cited or (0, 0)
     last = reading.total_lines if last is None else last
     if visit.query("lines") and not 1 <= first <= last <= reading.total_lines:
         hint = f"Its lines are 1-{reading.total_lines}."
         raise InvalidInput(f"{reading.source} has no lines {first}-{last}.", hint)
-    start = visit.offset or max(1, first - BEFORE)
-    text = "".join(split_lines(reading.text)[start - 1 : start - 1 + LINES])
+    start = max(visit.offset or first - BEFORE, reading.start_line)
+    skipped = start - reading.start_line
+    text = "".join(split_lines(reading.text)[skipped : skipped + LINES])
     window = {"text": text, "start": start, "size": LINES, "marked": range(first, last + 1)}
     return View("source", {"reading": reading, **window})
 
