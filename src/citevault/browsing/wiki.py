@@ -73,7 +73,7 @@ def history(
     with context.db.read() as tx:
         hidden = Hidden(tx, context.principal.visibilities)
         found = withholding.find(tx, hidden, typed)
-        return views.history(tx, hidden, found), views.diff(tx, hidden, found, old, new)
+        return withholding.history(tx, hidden, found), withholding.diff(tx, hidden, found, old, new)
 
 
 def page(context: Context, typed: str) -> Opened:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
-from citevault.errors import Conflict, NotFound
+from citevault.errors import Conflict
 from citevault.memory import brief, files, lifecycle, proposing, purging, recall, records, views
 from citevault.memory.remembering import Remembered, remember
 from citevault.memory.views import MemoryList
@@ -99,9 +99,6 @@ class Memories:
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._principal.visibilities)
             named = records.find(tx, self._principal, memory)
-            if views.is_hidden(hidden, named):
-                hint = "`citevault memory list` gives the ids."
-                raise NotFound(f"There is no memory {memory[:40]!r}.", hint)
             seen = [
                 record
                 for record in views.lineage(tx, named)

@@ -136,7 +136,7 @@ class Hidden:
         wanted = list(set(names))
         if not self.applies:
             return set(wanted)
-        known = set()
+        known: set[str] = set()
         for start in range(0, len(wanted), _BATCH):
             batch = wanted[start : start + _BATCH]
             rows = self._tx.rows(

@@ -99,14 +99,14 @@ class Wiki:
         self._settled()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
-            return views.history(tx, hidden, withholding.find(tx, hidden, page))
+            return withholding.history(tx, hidden, withholding.find(tx, hidden, page))
 
     def diff(self, page: str, *, old: int | None = None, new: int | None = None) -> views.Diff:
         """By default, what the latest revision changed."""
         self._settled()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
-            return views.diff(tx, hidden, withholding.find(tx, hidden, page), old, new)
+            return withholding.diff(tx, hidden, withholding.find(tx, hidden, page), old, new)
 
     def graph(self) -> graph.Graph:
         self._settled()

@@ -7,11 +7,10 @@ from typing import Literal
 from citevault.evidence.source import Claim
 from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
-from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Transaction
 from citevault.store.clock import timestamp
-from citevault.wiki import disputes, graph, pages, staleness, unbound, withholding
-from citevault.wiki.pages import Change, Guard, Maturity, Page, Revision
+from citevault.wiki import disputes, graph, pages, staleness, unbound
+from citevault.wiki.pages import Change, Guard, Maturity, Page
 from citevault.wiki.text import diffs
 
 State = Literal["current", "stale", "disputed", "archived"]
@@ -121,23 +120,26 @@ def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: lis
     )
 
 
-def history(tx: Transaction, hidden: Hidden, page: Page) -> History:
-    entries = [_revision_entry(hidden, page, revision) for revision in pages.history(tx, page)]
+def history(tx: Transaction, page: Page) -> History:
+    entries = [
+        RevisionEntry(
+            *(r.number, r.change, r.actor, timestamp(r.created_at), r.content.hash, r.note),
+            r.provenance.get("author"),
+            r.provenance.get("model"),
+            r.provenance.get("passes", {}),
+            r.provenance.get("confidence"),
+            r.provenance.get("overridden", []) if r.change == "publish" else [],
+        )
+        for r in pages.history(tx, page)
+    ]
     return History(page.id, page.title, entries)
 
 
-def diff(tx: Transaction, hidden: Hidden, page: Page, old: int | None, new: int | None) -> Diff:
-    """A revision that is withheld from the reader is not compared."""
+def diff(tx: Transaction, page: Page, old: int | None, new: int | None) -> Diff:
     after = pages.revision(tx, page, new)
     old = after.number - 1 if old is None else old
-    before = pages.revision(tx, page, old) if old else None
-    if withholding.is_withheld(hidden, page, after):
-        return Diff(page.id, old, after.number, f"Revision {after.number}: {WITHHELD}")
-    names = f"revision {old}", f"revision {after.number}"
-    if before and withholding.is_withheld(hidden, page, before):
-        text = f"{diffs.between(None, after.content, *names)}\nRevision {old}: {WITHHELD}"
-    else:
-        text = diffs.between(before.content if before else None, after.content, *names)
+    before = pages.revision(tx, page, old).content if old else None
+    text = diffs.between(before, after.content, f"revision {old}", f"revision {after.number}")
     return Diff(page.id, old, after.number, text)
 
 
@@ -156,24 +158,4 @@ def _entry(page: Page, stale: bool, disputed: bool) -> PageEntry:
         *(page.id, page.title, page.path, state if page.live else "archived", page.namespace),
         *(pages.maturity(page.confidence, disputed=disputed), page.confidence, page.guard),
         *(page.hash, page.revision),
-    )
-
-
-def _revision_entry(hidden: Hidden, page: Page, revision: Revision) -> RevisionEntry:
-    made, note = revision.provenance, revision.note
-    overridden = made.get("overridden", []) if revision.change == "publish" else []
-    if withholding.is_withheld(hidden, page, revision):
-        note, overridden = WITHHELD, []
-    return RevisionEntry(
-        number=revision.number,
-        change=revision.change,
-        actor=revision.actor,
-        time=timestamp(revision.created_at),
-        hash=revision.content.hash,
-        note=WITHHELD if hidden.is_told_by(note) else note,
-        author=made.get("author"),
-        model=made.get("model"),
-        passes=made.get("passes", {}),
-        confidence=made.get("confidence"),
-        overridden=[WITHHELD if hidden.is_told_by(text) else text for text in overridden],
     )

@@ -3,11 +3,14 @@
 A live page is always shown whole: it is what makes the lines that it cites public.
 """
 
+from dataclasses import replace
+
 from citevault.errors import Forbidden, InvalidInput, NotFound
-from citevault.sources.visibility import Hidden
+from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Transaction
-from citevault.wiki import pages
+from citevault.wiki import pages, views
 from citevault.wiki.pages import Page, Revision
+from citevault.wiki.text import diffs
 
 
 def find(tx: Transaction, hidden: Hidden, typed: str) -> Page:
@@ -30,10 +33,33 @@ def find(tx: Transaction, hidden: Hidden, typed: str) -> Page:
     raise NotFound(f"There is no page {typed!r}.", hint)
 
 
-def is_withheld(hidden: Hidden, page: Page, revision: Revision) -> bool:
-    if page.live and revision.number == page.revision:
-        return False
-    return hidden.is_told_by(list(revision.content.cited.values()))
+def history(tx: Transaction, hidden: Hidden, page: Page) -> views.History:
+    """Every revision is listed, but a note or an overridden finding may lose its words."""
+    whole = views.history(tx, page)
+    if not hidden.applies:
+        return whole
+    entries = []
+    for entry, revision in zip(whole.revisions, pages.history(tx, page), strict=True):
+        if _is_withheld(hidden, page, revision):
+            entries.append(replace(entry, note=WITHHELD, overridden=[]))
+        else:
+            note = WITHHELD if hidden.is_told_by(entry.note) else entry.note
+            entries.append(replace(entry, note=note, overridden=hidden.without(entry.overridden)))
+    return replace(whole, revisions=entries)
+
+
+def diff(
+    tx: Transaction, hidden: Hidden, page: Page, old: int | None, new: int | None
+) -> views.Diff:
+    """A revision that is withheld from the reader is not compared."""
+    whole = views.diff(tx, page, old, new)
+    after = pages.revision(tx, page, whole.new)
+    if _is_withheld(hidden, page, after):
+        return replace(whole, diff=f"Revision {whole.new}: {WITHHELD}")
+    if whole.old and _is_withheld(hidden, page, pages.revision(tx, page, whole.old)):
+        added = diffs.between(None, after.content, f"revision {whole.old}", f"revision {whole.new}")
+        return replace(whole, diff=f"{added}\nRevision {whole.old}: {WITHHELD}")
+    return whole
 
 
 def require_restorable(tx: Transaction, hidden: Hidden, page: Page, number: int | None) -> None:
@@ -45,8 +71,14 @@ def require_restorable(tx: Transaction, hidden: Hidden, page: Page, number: int 
     else:
         wanted = [pages.revision(tx, page, number)]
     for revision in wanted:
-        if is_withheld(hidden, page, revision):
+        if _is_withheld(hidden, page, revision):
             raise Forbidden(
                 f"Revision {revision.number} rests on a source that was taken out.",
                 "Only the vault's owner may restore it.",
             )
+
+
+def _is_withheld(hidden: Hidden, page: Page, revision: Revision) -> bool:
+    if page.live and revision.number == page.revision:
+        return False
+    return hidden.is_told_by(list(revision.content.cited.values()))
