@@ -5,22 +5,24 @@ import json
 import os
 import re
 import shutil
-import tempfile
+import tomllib
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from citevault import copying, home, settings
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, StoreError
 from citevault.settings import FILE_NAME, Settings
 from citevault.sources.skips import VAULT_OUTPUT
-from citevault.store import Database, outbox
+from citevault.store import exports, outbox, restoring, whole_files
 from citevault.store.clock import timestamp
 from citevault.store.opening import open_database
+from citevault.store.scratch import Scratch
 from citevault.store.sqlite import Sqlite
 from citevault.wiki import files
 from citevault.wiki.layout import DRAFTS
@@ -29,6 +31,7 @@ FORMAT = 1
 MANIFEST, DATABASE = "backup.json", "state.db"
 _HELD = (*VAULT_OUTPUT, DRAFTS, outbox.KEPT)
 _SETTINGS = (FILE_NAME, "prompts")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError)
 _DATABASE_KEY = re.compile(rb"(?m)^[ \t]*(?:store\.)?database[ \t]*=.*")
 
 
@@ -48,72 +51,127 @@ class Restored:
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class _Manifest:
+    time: str
+    digests: dict[str, str]
+    """By each file's name."""
+
+
 def make(context: Context, file: Path) -> Backup:
+    """Write a backup. Until it is whole, nothing that holds the database's text has a name."""
     if os.path.lexists(file):
         raise Conflict(f"{file} is there already.", "Name a new file; none is overwritten.")
-    db, vault = context.db, context.settings.vault
     warnings = files.settle(context)
-    with _explained(file), tempfile.TemporaryDirectory(dir=file.parent, prefix=".") as scratch:
-        held, archive = Path(scratch, "held"), Path(scratch, "archive")
-        held.mkdir()
+    with (
+        _explained(file),
+        whole_files.creating(file, 0o600) as stream,  # it holds everyone's private memories
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped,
+    ):
+        made = _pack(context, zipped)
+    exports.record(context.db, file, "backup")
+    return Backup(str(file), made, file.stat().st_size, warnings)
+
+
+def _pack(context: Context, zipped: zipfile.ZipFile) -> str:
+    """Write the files, the database and the manifest. Returns the time of the backup."""
+    db, vault = context.db, context.settings.vault
+    with closing(Scratch(db.path.parent)) as saved:
         # With the files held still, each is as the database has it, or is a newer hand edit.
         with outbox.writing(db, vault):
             with db.read() as tx:
                 made = timestamp(tx.now())
-            _save(db, held / DATABASE)
-            for own in _files(vault, _HELD if db.keeps_files() else _SETTINGS):
-                _copy(vault / own, held / own)
-        digests = {name: _digest(held / name) for name in _files(held, (DATABASE, *_HELD))}
-        archive.touch(0o600)  # it holds everyone's private memories
-        with archive.open("wb") as stream:
-            with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
-                manifest = {"format": FORMAT, "time": made, "files": digests}
-                zipped.writestr(MANIFEST, json.dumps(manifest))
-                for name in digests:
-                    zipped.write(held / name, name)
-            stream.flush()
-            os.fsync(stream.fileno())
-        archive.rename(file)
-    return Backup(str(file), made, file.stat().st_size, warnings)
+            # A backup holds an SQLite file whatever it was made from, so it restores to either.
+            if isinstance(db, Sqlite):
+                saved.copy_from(db)
+            else:
+                saved.create_tables()
+                copying.copy(db, saved)
+            for name in _files(vault, _HELD if db.keeps_files() else _SETTINGS):
+                with (vault / name).open("rb") as source, _entry(zipped, name) as entry:
+                    shutil.copyfileobj(source, entry)
+        saved.compact()
+        with _entry(zipped, DATABASE) as entry:
+            saved.save(entry)
+    digests = {name: _digest(zipped.open(name)) for name in zipped.namelist()}
+    zipped.writestr(MANIFEST, json.dumps({"format": FORMAT, "time": made, "files": digests}))
+    return made
+
+
+def _entry(zipped: zipfile.ZipFile, name: str) -> IO[bytes]:
+    return zipped.open(name, "w", force_zip64=name == DATABASE)
 
 
 def restore(file: Path, folder: Path) -> Restored:
-    """The database goes in last, so one that is cut short can be run again."""
-    warnings = []
-    with _explained(file):
-        file.stat()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            dir=folder if folder.is_dir() else folder.parent, prefix="."
-        ) as scratch:
-            held = Path(scratch)
-            made, names = _unpack(file, held)
-            with closing(Sqlite(held / DATABASE)) as db, db.read() as tx:
-                if tx.value("SELECT 1 FROM tokens WHERE revoked_at IS NULL"):
-                    warnings.append("Tokens are as they were then: revoke again any revoked since.")
-            if (folder / FILE_NAME).exists():
-                target = settings.load(folder)
-            else:
-                warnings += _detach(held)
-                target = settings.with_environment(Settings(folder))
+    """Make a vault of a backup. A mark keeps the folder from opening until all of it is there."""
+    mark = restoring.mark_of(folder)
+    with _explained(file), _opened(file) as (zipped, manifest):
+        target = _target(folder, zipped, manifest)
+        is_resumed = _is_resumed(mark, manifest)
+        if not is_resumed:
             _require_free(target)
-            for name in (name for name in names if name != DATABASE):
-                if not os.path.lexists(folder / name):
-                    _copy(held / name, folder / name)
-                elif _digest(folder / name) != _digest(held / name):
-                    warnings.append(f"{name} differs from the backup's, and was kept as it is.")
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(Scratch(mark.parent)) as saved:
+            with zipped.open(DATABASE) as stream:
+                saved.load(stream)
+            warnings = _about_tokens(saved)
+            if not is_resumed:
+                with whole_files.creating(mark, 0o600) as stream:
+                    stream.write(manifest.digests[DATABASE].encode())
+            warnings += _unpack(zipped, manifest, folder)
             home.initialise(folder)
-            _install(held / DATABASE, target)
-    return Restored(str(folder), made, warnings)
+            if not (is_resumed and _is_installed(target)):
+                _install(saved, target)
+        mark.unlink(missing_ok=True)
+    return Restored(str(folder), manifest.time, warnings)
 
 
-def _save(db: Database, file: Path) -> None:
-    """A backup holds an SQLite file whatever it was made from, so it restores to either."""
-    if isinstance(db, Sqlite):
-        db.copy_to(file)
-    else:
-        with closing(Sqlite(file)) as saved:
-            copying.copy(db, saved)
+def _target(folder: Path, zipped: zipfile.ZipFile, manifest: _Manifest) -> Settings:
+    """The settings that say where the restored vault's database is to be."""
+    if (folder / FILE_NAME).exists():
+        return settings.load(folder)
+    if FILE_NAME in manifest.digests:
+        _detached(zipped.read(FILE_NAME))  # it may refuse, and should before anything is written
+    return settings.with_environment(Settings(folder))
+
+
+def _about_tokens(saved: Scratch) -> list[str]:
+    with saved.read() as tx:
+        if tx.value("SELECT 1 FROM tokens WHERE revoked_at IS NULL"):
+            return ["Tokens are as they were then: revoke again any revoked since."]
+    return []
+
+
+def _is_resumed(mark: Path, manifest: _Manifest) -> bool:
+    if not mark.exists():
+        return False
+    if mark.read_bytes() != manifest.digests[DATABASE].encode():
+        hint = f"Finish that one, or choose a new folder. To keep what it wrote, delete {mark}."
+        raise Conflict("The restore of another backup was begun in this folder.", hint)
+    return True
+
+
+def _unpack(zipped: zipfile.ZipFile, manifest: _Manifest, folder: Path) -> list[str]:
+    """Write the files that the folder lacks. Returns warnings."""
+    warnings = []
+    for name, digest in manifest.digests.items():
+        file = folder / name
+        if name == DATABASE:
+            continue
+        if os.path.lexists(file):
+            if not file.is_file() or _digest(file.open("rb")) != digest:
+                warnings.append(f"{name} differs from the backup's, and was kept as it is.")
+            continue
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with whole_files.creating(file) as output, zipped.open(name) as stream:
+            if name != FILE_NAME:
+                shutil.copyfileobj(stream, output)
+                continue
+            written = stream.read()
+            output.write(_detached(written))
+            if _names_a_database(written):
+                warnings.append(f"The line of {name} that named the original's database is gone.")
+    return warnings
 
 
 def _require_free(target: Settings) -> None:
@@ -126,30 +184,46 @@ def _require_free(target: Settings) -> None:
             copying.require_empty(tx, db)
 
 
-def _install(saved: Path, target: Settings) -> None:
+def _is_installed(target: Settings) -> bool:
+    """Whether an earlier try got as far as the database, which goes in at one stroke."""
+    if not target.store.url:
+        return target.database.exists()
+    with closing(open_database(target, to_fill=True)) as db, db.read() as tx:
+        return tx.keeps_files() and not copying.is_empty(tx)
+
+
+def _install(saved: Scratch, target: Settings) -> None:
     if target.store.url:
-        with closing(Sqlite(saved)) as old, closing(open_database(target, to_fill=True)) as new:
-            copying.copy(old, new)
+        with closing(open_database(target, to_fill=True)) as db:
+            copying.copy(saved, db)
     else:
-        fresh = target.database.with_name(f"{target.database.name}.new")
-        fresh.parent.mkdir(parents=True, exist_ok=True)
-        Path(shutil.move(saved, fresh)).rename(target.database)
+        saved.save_as(target.database)
 
 
-def _unpack(file: Path, into: Path) -> tuple[str, list[str]]:
-    try:
-        with zipfile.ZipFile(file) as zipped:
-            manifest = json.loads(zipped.read(MANIFEST))
-            if manifest["format"] != FORMAT:
-                raise InvalidInput(f"{file} is from a newer citevault.", "Upgrade citevault.")
-            for name, digest in manifest["files"].items():
-                if not _belongs(name) or _digest(Path(zipped.extract(name, into))) != digest:
-                    raise zipfile.BadZipFile(f"{name} is not as it was saved")
-            zipped.getinfo(DATABASE)
-            return manifest["time"], [*manifest["files"]]
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
-        message = f"{file} is not a whole backup: {error}."
-        raise InvalidInput(message, "Nothing was restored.") from error
+@contextmanager
+def _opened(file: Path) -> Iterator[tuple[zipfile.ZipFile, _Manifest]]:
+    """Open a backup, having checked that every file in it has its digest."""
+    with file.open("rb") as stream:
+        try:
+            zipped = zipfile.ZipFile(stream)
+            manifest = _checked_manifest(file, zipped)
+        except _DAMAGE as error:
+            message = f"{file} is not a whole backup: {error}."
+            raise InvalidInput(message, "Nothing was restored.") from error
+        yield zipped, manifest
+
+
+def _checked_manifest(file: Path, zipped: zipfile.ZipFile) -> _Manifest:
+    listed = json.loads(zipped.read(MANIFEST))
+    if listed["format"] != FORMAT:
+        raise InvalidInput(f"{file} is from a newer citevault.", "Upgrade citevault.")
+    manifest = _Manifest(time=listed["time"], digests=dict(listed["files"]))
+    if DATABASE not in manifest.digests:
+        raise zipfile.BadZipFile("it has no database")
+    for name, digest in manifest.digests.items():
+        if not _belongs(name) or _digest(zipped.open(name)) != digest:
+            raise zipfile.BadZipFile(f"{name} is not as it was saved")
+    return manifest
 
 
 def _belongs(name: str) -> bool:
@@ -157,21 +231,24 @@ def _belongs(name: str) -> bool:
     return ".." not in path.parts and any(map(path.is_relative_to, (DATABASE, *_HELD)))
 
 
-def _detach(held: Path) -> list[str]:
-    """Settings that name a database elsewhere would lead the copy to the original's."""
-    if not (held / FILE_NAME).exists() or not _names_a_database(held):
-        return []
-    file = held / FILE_NAME
-    file.write_bytes(_DATABASE_KEY.sub(b"", file.read_bytes()))
-    if _names_a_database(held):
+def _detached(written: bytes) -> bytes:
+    """The settings without their database's address, which would lead the copy to the original."""
+    if not _names_a_database(written):
+        return written
+    detached = _DATABASE_KEY.sub(b"", written)
+    if _names_a_database(detached):
         hint = "Run `citevault init` on a new folder, move its database away, and restore into it."
         raise InvalidInput("The backup's settings name a database elsewhere.", hint)
-    return [f"The database that {FILE_NAME} named is the original's, so its line was dropped."]
+    return detached
 
 
-def _names_a_database(folder: Path) -> bool:
-    store = settings.as_written(folder).store
-    return bool(store.database or store.url)
+def _names_a_database(written: bytes) -> bool:
+    try:
+        store = tomllib.loads(written.decode("utf-8-sig")).get("store")
+    except ValueError as error:
+        hint = f"Put a {FILE_NAME} into the folder, even an empty one, and restore again."
+        raise InvalidInput(f"The backup's settings cannot be read: {error}.", hint) from error
+    return isinstance(store, dict) and bool(store.get("database"))
 
 
 def _files(folder: Path, names: tuple[str, ...]) -> list[str]:
@@ -179,14 +256,13 @@ def _files(folder: Path, names: tuple[str, ...]) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in found if path.is_file())
 
 
-def _copy(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, target)
-
-
-def _digest(file: Path) -> str:
-    with file.open("rb") as stream:
-        return "sha256:" + hashlib.file_digest(stream, "sha256").hexdigest()
+def _digest(stream: IO[bytes]) -> str:
+    """Read the stream to its end, close it, and return its digest."""
+    digest = hashlib.sha256()
+    with stream:
+        while chunk := stream.read(2**20):
+            digest.update(chunk)
+    return f"sha256:{digest.hexdigest()}"
 
 
 @contextmanager

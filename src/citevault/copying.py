@@ -3,6 +3,7 @@
 from collections import deque
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import Path
 
 from citevault import keeping
 from citevault.context import Context
@@ -13,6 +14,7 @@ from citevault.settings import with_database
 from citevault.sources.adding import require_keeper
 from citevault.store import Database, Transaction, presence, tables
 from citevault.store.opening import open_database
+from citevault.store.scratch import Scratch
 from citevault.store.tables import Tally
 from citevault.wiki import files
 
@@ -34,8 +36,25 @@ def migrate(context: Context, address: str, progress: Progress) -> Migrated:
         hint = "Stop each `serve`, `worker` and `mcp`, or what they write meanwhile is left behind."
         raise Conflict("The vault is in use.", hint)
     warnings = files.finish_flush(context) + files.settle(context)
-    with closing(open_database(with_database(context.settings, address), to_fill=True)) as target:
+    wanted = with_database(context.settings, address)
+    if not wanted.store.url and not wanted.database.exists():
+        rows = _copy_to_new_file(context.db, wanted.database, progress)
+        return Migrated(str(wanted.database), rows, warnings)
+    with closing(open_database(wanted, to_fill=True)) as target:
         return Migrated(target.name, copy(context.db, target, progress), warnings)
+
+
+def _copy_to_new_file(source: Database, file: Path, progress: Progress) -> dict[str, int]:
+    """The file appears only when whole, since an empty one would open as an empty vault."""
+    try:
+        with closing(Scratch(file.parent)) as target:
+            target.create_tables()
+            rows = copy(source, target, progress)
+            target.save_as(file)
+    except OSError as error:
+        message = f"The database {file} cannot be written: {error.strerror}."
+        raise StoreError(message, "Check the path, and that the disk has room.") from error
+    return rows
 
 
 def copy(source: Database, target: Database, progress: Progress = silent) -> dict[str, int]:
@@ -43,6 +62,7 @@ def copy(source: Database, target: Database, progress: Progress = silent) -> dic
     layout, counts = tables.columns(), {}
     with source.read() as old, target.write() as new:
         require_empty(new, target)
+        new.run("DELETE FROM vault_files")
         for done, (table, columns) in enumerate(layout.items()):
             progress("Copying tables", done, len(layout))
             select, sent, kept = f"SELECT {', '.join(columns)} FROM {table}", Tally(), Tally()
@@ -64,8 +84,15 @@ def copy(source: Database, target: Database, progress: Progress = silent) -> dic
     return counts
 
 
+def is_empty(tx: Transaction) -> bool:
+    """Whether the database holds nothing of a vault."""
+    # Merely opening a vault leaves a row in vault_files.
+    holding = tables.columns().keys() - {"vault_files"}
+    return not any(tx.value(f"SELECT 1 FROM {table} LIMIT 1") for table in holding)
+
+
 def require_empty(tx: Transaction, db: Database) -> None:
-    if any(tx.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables.columns()):
+    if not is_empty(tx):
         raise Conflict(
             f"The database {db.name} is not empty.", "Name a new one; none is overwritten."
         )

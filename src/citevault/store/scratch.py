@@ -1,0 +1,100 @@
+"""An SQLite database in a file that has no name, so that a killed process leaves no copy of it."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from citevault.store import private, whole_files
+from citevault.store.creation import SCHEMA
+from citevault.store.database import REVISION, Database
+from citevault.store.sqlite import Sqlite
+
+# In SQLite's file header, two bytes say whether it uses a write-ahead log. The four after the
+# next four count changes, and a connection drops its cache when they differ.
+_LOG_FLAGS, _CHANGE_COUNTER = 18, 24
+_WITH_LOG, _WITHOUT_LOG = b"\2\2", b"\1\1"
+
+
+class _Lasting(sqlite3.Connection):
+    """A file with no name cannot be opened again, so its borrowers may not close it."""
+
+    def close(self) -> None:
+        pass
+
+
+class Scratch(Sqlite):
+    """A database to fill and then save, for one thread. With no journal, it cannot roll back."""
+
+    def __init__(self, folder: Path) -> None:
+        private.make_folder(folder)
+        descriptor, name = tempfile.mkstemp(dir=folder, prefix="scratch-")
+        # Not Sqlite's own, which would open the file by its name.
+        Database.__init__(self, Path(name), "that is being copied")
+        self._idle = []
+        self._file = os.fdopen(descriptor, "r+b", buffering=0)
+        with self.explained():
+            self._only = sqlite3.connect(name, isolation_level=None, factory=_Lasting)
+            with suppress(PermissionError):  # Windows deletes no open file
+                self.path.unlink()
+            self._only.execute("PRAGMA journal_mode = OFF")
+
+    def close(self) -> None:
+        sqlite3.Connection.close(self._only)
+        self._file.close()
+        self.path.unlink(missing_ok=True)
+
+    def create_tables(self) -> None:
+        with self.explained():
+            schema = SCHEMA.read_text(encoding="utf-8")
+            self._only.executescript(f"PRAGMA page_size = 16384; {schema}")
+
+    def copy_from(self, db: Sqlite) -> None:
+        """Take one consistent view of a database. Others may write to that meanwhile."""
+        with db._connection() as source:
+            source.backup(self._only)
+        self._do_without_log()
+
+    def load(self, stream: IO[bytes]) -> None:
+        """Take the bytes of a database's file, and bring its tables up to this release."""
+        with open(self._file.fileno(), "wb", closefd=False) as output:
+            shutil.copyfileobj(stream, output)
+        self._do_without_log()
+        if self._revision() != REVISION:
+            from citevault.store.migrate import upgrade
+
+            upgrade(self)
+
+    def compact(self) -> None:
+        """Leave no trace of deleted text."""
+        with self.explained():
+            self._only.execute("VACUUM")
+
+    def save(self, stream: IO[bytes]) -> None:
+        """Write it as an ordinary vault's database."""
+        self._file.seek(0)
+        start = self._file.read(_LOG_FLAGS + len(_WITH_LOG))
+        stream.write(start[:_LOG_FLAGS] + _WITH_LOG)
+        shutil.copyfileobj(self._file, stream)
+
+    def save_as(self, file: Path) -> None:
+        """Make it the database at that path, in one step."""
+        private.make_folder(file.parent)
+        with whole_files.creating(file, 0o600) as stream:
+            self.save(stream)
+
+    def _do_without_log(self) -> None:
+        """The log would be a second file, with a name."""
+        self._file.seek(_CHANGE_COUNTER)
+        changes = (int.from_bytes(self._file.read(4)) + 1) % 2**32
+        self._file.seek(_CHANGE_COUNTER)
+        self._file.write(changes.to_bytes(4))
+        self._file.seek(_LOG_FLAGS)
+        self._file.write(_WITHOUT_LOG)
+
+    def _connect(self) -> sqlite3.Connection:
+        self._only.isolation_level = None
+        return self._only
