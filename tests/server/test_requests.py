@@ -117,7 +117,7 @@ def test_an_upload_is_indexed_cited_replaced_and_removed(served):
     assert [(out.action, out.subject, out.digest) for out in first.outputs] == [
         ("added", name, hit["digest"])
     ]
-    for unusable in (b"Bad \xff bytes.", b""):
+    for unusable in (b"Bad \0 bytes.", b""):
         failed = upload(unusable)
         assert "The earlier version stays" in failed.error.message
     assert refusal(bo.post(f"/api/jobs/{failed.id}/retry")) == (409, "conflict")
@@ -149,7 +149,7 @@ def test_a_key_makes_a_repeat_the_same_job(served, ana):
     first = send(ana, b"Keyed.")
     job = ended(served.vault, first).id
     assert first.headers["Location"] == f"/api/jobs/{job}"
-    assert send(ana, b"Keyed.").json() == {"job": job, "state": "succeeded", "warnings": []}
+    assert send(ana, b"Keyed.").json() == first.json() | {"state": "succeeded"}
     assert refusal(send(ana, b"Other.")) == (409, "conflict")
     assert send(served.enrol("dee"), b"Keyed.").json()["job"] != job
 

@@ -16,6 +16,15 @@ MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script><b>bold</b>'
 expect.set_options(timeout=60_000)
 
 
+def answer(tab, dialog):
+    """A dialog is an error, unless the test has said that it agrees."""
+    if tab.agrees:
+        dialog.accept()
+    else:
+        tab.errors.append("a dialog")
+        dialog.dismiss()
+
+
 @pytest.fixture
 def visit(chromium):
     """Serve a vault, and return a tab that `serve --open` has signed in."""
@@ -27,7 +36,8 @@ def visit(chromium):
             tab.errors, tab.served = [], served
             tab.on("console", lambda said: said.type == "error" and tab.errors.append(said.text))
             tab.on("pageerror", lambda error: tab.errors.append(str(error)))
-            tab.on("dialog", lambda dialog: (tab.errors.append("a dialog"), dialog.dismiss()))
+            tab.agrees = False
+            tab.on("dialog", partial(answer, tab))
             tab.on(
                 "request", lambda sent: "//127.0.0.1:" in sent.url or tab.errors.append(sent.url)
             )
@@ -324,3 +334,34 @@ def test_no_page_is_wider_than_a_phone(visit, vault, notes):
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, path
     tab.get_by_role("link", name="notes/tea.md:7").click()
     expect(tab.locator("#evidence .marked")).to_be_in_viewport()
+
+
+def test_an_upload_asks_before_it_replaces_and_keeps_the_namespace(visit, vault):
+    def upload(text, said):
+        file = {"name": "<b>tea.md", "mimeType": "text/plain", "buffer": text.encode()}
+        tab.get_by_label("Upload").set_input_files(file)
+        button(tab, "Upload").click()
+        if said:
+            expect(tab.locator(".notice")).to_contain_text(f"{said}: <b>tea.md.")
+
+    def found():
+        return [hit.quote for hit in vault.search("tea", mode="keyword", scope="world").hits]
+
+    tab = visit(vault)
+    tab.goto("/sources")
+    tab.get_by_label("Namespace").select_option("world")
+    upload("Tea is green.", "New")
+    upload("Tea is green.", "Unchanged")
+    eventually(lambda: found() == ["Tea is green."])
+
+    with tab.expect_event("dialog") as asked:
+        upload("Tea is black.", None)
+    assert "would replace <b>tea.md" in asked.value.message
+    expect(tab.locator("#upload")).not_to_have_attribute("aria-busy", "true")
+    logged(tab, "409", "a dialog")
+    assert len([job for job in vault.jobs.list().jobs if job.kind == "ingest"]) == 2
+
+    tab.agrees = True
+    upload("Tea is black.", "Replacement")
+    logged(tab, "409")
+    eventually(lambda: found() == ["Tea is black."])

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import get_args
 
 from citevault.context import Context
@@ -22,7 +22,6 @@ from citevault.jobs.records import OPEN, Job, Json, State
 from citevault.sources import adding, uploads
 from citevault.sources.roots import Options, printable
 from citevault.store import Transaction, acts, presence
-from citevault.store.outbox import hash_of
 
 MOST_OPEN = 1000
 """Of one principal."""
@@ -57,19 +56,25 @@ class Jobs:
         doc_type: str | None = None,
         exclude: Sequence[str] = (),
         encoding: str | None = None,
+        replace: bool = True,
         priority: Priority = "normal",
         key: str | None = None,
     ) -> Receipt:
-        """Index a path; or files by their names and bytes, which the vault then keeps."""
+        """Index a path; or files by their names and bytes, which the vault then keeps.
+
+        A file takes the place, and the options, of an earlier upload of its name. With `replace`
+        false, all are refused if one would. The receipt's `uploads` says what each file was.
+        """
         self._principal.require("ingest")
         options = Options(namespace, doc_type, encoding, exclude)
         given = {"namespace": namespace, "doc_type": doc_type, "encoding": encoding}
         if isinstance(what, Mapping):
             if exclude:
                 raise InvalidInput("An upload takes no exclude.", "Send only the files you want.")
-            files = uploads.names_for(self._principal.name, what)
-            sent = {name: hash_of(data) for name, data in files.items()}
-            return self._submit("ingest", given | {"uploads": sent}, priority, key, files, options)
+            named = uploads.names_for(self._principal.name, what)
+            files = uploads.prepare(self._db, named, options)
+            arguments = given | {"uploads": {file.name: file.file_hash for file in files}}
+            return self._submit("ingest", arguments, priority, key, files, may_replace=replace)
         with self._db.read() as tx:
             adding.require_keeper(tx)
             path = adding.admit(tx, self._context.settings, self._principal, what)
@@ -136,7 +141,8 @@ class Jobs:
                     warnings = [*self._unattended([job])]
                     receipt = receipts.shown_receipt(tx, self._context, job, warnings)
                     sent_as = receipt.arguments.get("sent_as", {})
-                    return replace(receipt, case=self._summary(tx, job), uploads=sent_as)
+                    case = self._summary(tx, job)
+                    return dataclasses.replace(receipt, case=case, uploads=sent_as)
             time.sleep(POLL_SECONDS)
 
     def cancel(self, job_id: str) -> Receipt:
@@ -176,8 +182,9 @@ class Jobs:
         arguments: Json,
         priority: Priority,
         key: str | None,
-        files: Mapping[str, bytes] | None = None,
-        options: Options | None = None,
+        files: Sequence[uploads.Sent] = (),
+        *,
+        may_replace: bool = True,
     ) -> Receipt:
         if priority not in get_args(Priority):
             raise InvalidInput(f"There is no priority {priority!r}.", "Use high, normal or low.")
@@ -196,10 +203,16 @@ class Jobs:
             else:
                 records.prune(tx, self._context.settings.store.keep_jobs_days)
                 _require_room(tx, principal.name)
+                if files:
+                    sent_as = uploads.compare(tx, files)
+                    if not may_replace:
+                        uploads.require_no_replacement(sent_as)
+                    # Not in the fingerprint, so that a repeat with its key is the same job.
+                    job = dataclasses.replace(job, arguments=arguments | {"sent_as": sent_as})
                 dispatch.deliver(records.add(tx, job))
-                if files and options:
-                    uploads.stage(tx, job.id, files, options)
-        return self.show(job.id)
+                uploads.stage(tx, job.id, files)
+        # The sender has just given these names, so even that of a removed file is not withheld.
+        return dataclasses.replace(self.show(job.id), uploads=job.arguments.get("sent_as", {}))
 
     def _find(self, tx: Transaction, job_id: str) -> Job:
         job = records.get(tx, printable(job_id))

@@ -1,8 +1,10 @@
 """Files that were sent to the vault. They have no folder, so the store keeps their bytes."""
 
+import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from citevault.errors import Conflict, InvalidInput
 from citevault.progress import Progress
@@ -13,10 +15,31 @@ from citevault.sources.intake import Intake, Outcome
 from citevault.sources.roots import UPLOADED, Options, Root, distinct, printable
 from citevault.sources.workers import take_in_all
 from citevault.store import Database, Row, Transaction
+from citevault.store.outbox import hash_of
 
 FOLDER = "uploads"
 NAME_CHARS = 255
+NAMED = 3
+SentAs = Literal["new", "unchanged", "replacement"]
 _UNUSABLE = re.compile(r"[\x00-\x1f\x7f\\]|(^|/)(\.{1,2}|\s*)(/|$)")
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A file that is ready to be stored for its job."""
+
+    name: str
+    root: Root
+    """Its options."""
+    file_hash: str
+    """Of the bytes that were sent."""
+    data: bytes
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    root: Root
+    file_hash: str | None
 
 
 def folder_of(principal: str) -> str:
@@ -39,12 +62,44 @@ def names_for(principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     return named
 
 
-def stage(tx: Transaction, job: str, files: Mapping[str, bytes], options: Options) -> None:
-    root = Root("", FOLDER).with_options(options)
+def prepare(db: Database, files: Mapping[str, bytes], options: Options) -> list[Sent]:
+    """Give each file the options of the earlier upload of its name, unless others are given."""
+    prepared = []
+    for name, data in files.items():
+        with db.read() as tx:
+            root = _inherited(_latest(tx, name), data).with_options(options)
+        prepared.append(Sent(name=name, root=root, file_hash=hash_of(data), data=data))
+    return prepared
+
+
+def compare(tx: Transaction, files: Sequence[Sent]) -> dict[str, SentAs]:
+    """How each file stands to the latest upload of its name."""
+    found: dict[str, SentAs] = {}
+    for file in files:
+        if latest := _latest(tx, file.name):
+            found[file.name] = "unchanged" if latest.file_hash == file.file_hash else "replacement"
+        else:
+            found[file.name] = "new"
+    return found
+
+
+def require_no_replacement(sent_as: Mapping[str, SentAs]) -> None:
+    if names := [name for name, status in sent_as.items() if status == "replacement"]:
+        message = f"This would replace {listed(names)}, which had other contents."
+        raise Conflict(message, "Nothing was stored. Confirm the replacement, or use another name.")
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few names, as their sender gave them."""
+    first = ", ".join(name.split("/", 2)[2] for name in names[:NAMED])
+    return f"{first} and {len(names) - NAMED:,} more" if len(names) > NAMED else first
+
+
+def stage(tx: Transaction, job: str, files: Sequence[Sent]) -> None:
     tx.run_many(
         "INSERT INTO uploads (name, job, namespace, doc_type, encoding, data)"
         " VALUES (?, ?, ?, ?, ?, ?)",
-        [(name, job, root.namespace, root.doc_type, root.encoding, files[name]) for name in files],
+        [(f.name, job, f.root.namespace, f.root.doc_type, f.root.encoding, f.data) for f in files],
     )
 
 
@@ -87,6 +142,45 @@ def follow(db: Database, settings: Settings) -> Iterator[FileResult]:
             upload = tx.row("SELECT * FROM uploads WHERE id = ?", row["id"])
         if upload:
             yield _adopt(db, settings, upload)
+
+
+def _latest(tx: Transaction, name: str) -> _Earlier | None:
+    """The upload that has this name, or will have it once the waiting jobs have run."""
+    row = tx.row(
+        "SELECT u.namespace, u.doc_type, u.encoding, j.arguments, s.file_hash FROM uploads u"
+        " LEFT JOIN jobs j ON j.id = u.job"
+        " LEFT JOIN files f ON f.path = ? LEFT JOIN sources s ON s.id = f.source_id"
+        " WHERE u.name = ? AND j.ended_at IS NULL ORDER BY u.id DESC LIMIT 1",
+        UPLOADED + name,
+        name,
+    )
+    if not row:
+        return None
+    if row["arguments"]:  # it still waits for its job
+        return _Earlier(_root(row), json.loads(row["arguments"]).get("uploads", {}).get(name))
+    return _Earlier(_root(row), row["file_hash"] and f"sha256:{row['file_hash']}")
+
+
+def _inherited(earlier: _Earlier | None, data: bytes) -> Root:
+    if not earlier:
+        return Root("", FOLDER)
+    encoding = earlier.root.encoding
+    if encoding and earlier.file_hash != hash_of(data) and _would_garble(encoding, data):
+        return replace(earlier.root, encoding=None)
+    return earlier.root
+
+
+def _would_garble(encoding: str, data: bytes) -> bool:
+    """Whether these bytes are UTF-8, and would read otherwise in that encoding."""
+    import webencodings
+
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return False
+    if "\0" in text or "\x1b" in text:  # UTF-16 and ISO-2022 can pass for UTF-8, but have these
+        return False
+    return bool(text != webencodings.decode(data, encoding)[0])
 
 
 def _adopt(db: Database, settings: Settings, upload: Row) -> FileResult:

@@ -27,6 +27,8 @@ class Accepted:
     """Its id. It is durable by now."""
     state: State
     warnings: list[str]
+    uploads: dict[str, str]
+    """By name, whether each file that was sent was `new`, `unchanged` or a `replacement`."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ class JobsPage(Paged):
 
 def accepted(receipt: Receipt, response: Response) -> Accepted:
     response.headers["Location"] = f"/api/jobs/{receipt.id}"
-    return Accepted(receipt.id, receipt.state, receipt.warnings)
+    return Accepted(
+        job=receipt.id, state=receipt.state, warnings=receipt.warnings, uploads=receipt.uploads
+    )
 
 
 @router.get("/jobs")

@@ -21,18 +21,23 @@ router = APIRouter(prefix="/api", tags=["Sources"])
 MOST_FILES = 1000
 
 
-class Upload(JobBody):
+class Ingest(JobBody):
     namespace: Literal["self", "world"] | None = None
     doc_type: DocType | None = None
     encoding: str | None = None
 
 
-class Path(Upload):
+class Upload(Ingest):
+    replace: Literal["true", "false"] = "true"
+    """With false, nothing is stored if a file would replace an earlier upload."""
+
+
+class Path(Ingest):
     path: str
     exclude: list[str] = []
 
 
-Shape = TypeVar("Shape", bound=Upload)
+Shape = TypeVar("Shape", bound=Ingest)
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,9 @@ async def ingest(vault: Caller, request: Request, response: Response, key: Key =
     """Index uploaded files, or a path on the server that the owner has added or allowed."""
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         files, fields = await _form(request)
-        submit = partial(vault.jobs.ingest, files, **dict(_shaped(Upload, fields)))
+        options = dict(_shaped(Upload, fields))
+        may_replace = options.pop("replace") == "true"
+        submit = partial(vault.jobs.ingest, files, replace=may_replace, **options)
     else:
         options = dict(_shaped(Path, strict_json.parsed(await request.body())))
         submit = partial(vault.jobs.ingest, options.pop("path"), **options)

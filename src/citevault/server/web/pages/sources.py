@@ -2,6 +2,7 @@ from citevault.browsing.sources import dropped_uploads, opened, source_files
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import parse_range, split_lines
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
+from citevault.sources import uploads
 
 pages = Pages()
 BEFORE, LINES = 40, 300
@@ -43,6 +44,14 @@ def upload(visit: Visit) -> Go:
         raise InvalidInput(
             "Two of the files have the same name.", "Rename one, or send them apart."
         )
-    encoding = visit.typed("encoding").strip() or None
-    visit.vault.jobs.ingest(files, namespace=visit.typed("namespace") or None, encoding=encoding)
-    return Go("/sources", f"Received {len(files):,} file{'s' * (len(files) > 1)}.")
+    receipt = visit.vault.jobs.ingest(
+        files,
+        namespace=visit.typed("namespace") or None,
+        encoding=visit.typed("encoding").strip() or None,
+        replace=bool(visit.typed("replace")),
+    )
+    said = [f"Received {len(files):,} {'file' if len(files) == 1 else 'files'}."]
+    for status in ("replacement", "new", "unchanged"):
+        if names := [name for name, sent_as in receipt.uploads.items() if sent_as == status]:
+            said.append(f"{status.capitalize()}: {uploads.listed(names)}.")
+    return Go("/sources", " ".join(said))

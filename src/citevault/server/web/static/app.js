@@ -253,6 +253,26 @@ function intake(form) {
   count();
 }
 
+// An upload that would replace a file is refused at first, and sent again if the person agrees.
+
+async function upload(event) {
+  const form = event.target;
+  event.preventDefault();
+  if (form.hasAttribute("aria-busy")) return;
+  form.setAttribute("aria-busy", "true");
+  const body = new FormData(form);
+  const send = () => page(form.action, { method: "POST", body, redirect: "manual" }).catch(() => []);
+  let [response, fetched] = await send();
+  if (response?.headers.get("X-Citevault-Error") === "conflict") {
+    const cause = one("#error .cause", fetched).textContent;
+    if (!confirm(`${cause} Go ahead?`)) return form.removeAttribute("aria-busy");
+    body.set("replace", "on");
+    [response] = await send();
+  }
+  if (response?.type === "opaqueredirect") location.assign(form.action);
+  else form.submit(); // any other refusal is shown as it is without this script
+}
+
 // An answer is the reply to a form, which Back cannot fetch again. It brings back what was asked.
 const asked = one("[data-recall] :is([name=q], [name=text])");
 if (asked) {
@@ -262,6 +282,7 @@ if (asked) {
 
 settle(document);
 setTimeout(follow, 1000);
+one("#upload")?.addEventListener("submit", upload);
 if (one("#intake")) intake(one("#intake"));
 if (one("[data-selected]")) {
   const selected = sessionStorage.selected?.split(",") ?? [];
