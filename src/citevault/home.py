@@ -7,6 +7,7 @@ from pathlib import Path
 from citevault import settings
 from citevault.errors import InvalidInput, NotFound, StoreError
 from citevault.settings import FILE_NAME, Settings, absolute
+from citevault.store import restoring
 from citevault.store.opening import open_database
 
 StrPath = str | os.PathLike[str]
@@ -84,6 +85,7 @@ TEMPLATE = """\
 def settings_for(path: StrPath | None, config: StrPath | None, *, create: bool) -> Settings:
     named = path or os.environ.get("CITEVAULT_VAULT")
     folder = absolute(named) if named else _nearest() or _default()
+    restoring.require_finished(folder)
     config = config or os.environ.get("CITEVAULT_CONFIG")
     if not (folder / FILE_NAME).is_file():
         if named and not create:

@@ -12,13 +12,14 @@ from citevault.cases.bounds import NARROW
 from citevault.cases.canonical import admit_bytes, admit_count
 from citevault.cases.forms import CaseRequest, SourceText
 from citevault.cases.profiles import Limits, limits_of
-from citevault.cases.request import CaseSource, Criterion, FrozenRequest
+from citevault.cases.request import NAME_BYTES, CaseSource, Criterion, FrozenRequest
 from citevault.context import Context
 from citevault.errors import Forbidden, InvalidInput, UnreadableFile
 from citevault.evidence.lines import parse_range, split_lines
+from citevault.evidence.secrets import mask, without_credentials
 from citevault.evidence.source import Citation, Source
 from citevault.settings import absolute
-from citevault.sources import adding, skips
+from citevault.sources import adding, credential_files, skips
 from citevault.sources.formats.decoding import literal
 from citevault.sources.roots import printable
 from citevault.store import Transaction, versions
@@ -61,28 +62,28 @@ def take(context: Context, form: CaseRequest, profile: str) -> Intake:
         files = [_admitted(tx, context, typed) for typed in paths]
         cited = _cited(tx, context, form.evidence)
     taken = _told_apart([*_files(context, files, limits), *cited])
-    taken += [Taken(CaseSource.of(given.name, given.text, given.first_line)) for given in texts]
+    taken += [
+        Taken(CaseSource.of(given.name, _masked(given.name, given.text), given.first_line))
+        for given in texts
+    ]
     base, patch, omissions = form.base, form.patch, [*form.omissions]
     if form.diff is not None:
         # A repository's history holds what its folder may hide from others.
         context.principal.require_owner("take a diff")
         diff = diffs.take(absolute("."), form.diff, limits, [path for path, _ in files])
         taken += [
-            Taken(
-                CaseSource.of(f"{name}.diff", literal(f"The patch of {name}", data)),
-                path,
-                is_patch=True,
-            )
+            Taken(CaseSource.of(f"{name}.diff", _patch(name, data)), path, is_patch=True)
             for name, path, data in diff.files
         ]
         base, patch, omissions = base or diff.base, patch or diff.patch, omissions + diff.omissions
-    criteria = [Criterion(*pair) for pair in form.criteria.items()]
+    question = without_credentials(form.question)
+    criteria = [Criterion(name, without_credentials(text)) for name, text in form.criteria.items()]
     request = FrozenRequest(
-        question=form.question,
-        criteria=criteria or [Criterion("question", form.question)],
-        non_goals=[*form.non_goals],
-        omissions=omissions,
-        acceptance=form.acceptance,
+        question=question,
+        criteria=criteria or [Criterion("question", question)],
+        non_goals=[*map(without_credentials, form.non_goals)],
+        omissions=[*map(without_credentials, omissions)],
+        acceptance=form.acceptance and without_credentials(form.acceptance),
         base=base,
         patch=patch,
         profile=profile,
@@ -90,6 +91,19 @@ def take(context: Context, form: CaseRequest, profile: str) -> Intake:
         sources=[one.source for one in taken],
     )
     return Intake(request, taken)
+
+
+def _masked(name: str, text: str) -> str:
+    """A source's text with its credentials masked. A file of credentials is refused."""
+    masked = mask(text)
+    is_named = skips.by_name(name.rpartition("/")[2], is_folder=False, named=True)
+    if is_named or credential_files.is_one(name, text, masked):
+        raise Forbidden(f"{printable(name)[:NAME_BYTES]} is not taken. {skips.SECRET}")
+    return masked.text
+
+
+def _patch(name: str, data: bytes) -> str:
+    return without_credentials(literal(f"The patch of {name}", data))
 
 
 def _admitted(tx: Transaction, context: Context, typed: str) -> tuple[Path, str | None]:
@@ -113,7 +127,9 @@ def _files(context: Context, files: list[tuple[Path, str | None]], limits: Limit
     for path, lines in files:
         name = printable(path.relative_to(base).as_posix())
         data = _read(path, name, FILE_BYTES if lines else limits.source_bytes)
-        first = None
+        # Masked whole: a range may show a key's middle, or a table without its headings.
+        text = _masked(name, data.decode(errors="surrogateescape"))
+        first, data = None, text.encode(errors="surrogateescape")
         if lines:
             first, data = _range(name, data, lines)
             admit_bytes(len(data), f"{name}:{lines}", limits.source_bytes, NARROW)
@@ -129,8 +145,6 @@ def _read(path: Path, name: str, most: int) -> bytes:
     except OSError as error:
         raise UnreadableFile(f"{name} cannot be read: {error.strerror}.") from error
     admit_bytes(len(data), name, most, NARROW)
-    if skips.holds_private_key(data):
-        raise Forbidden(f"{name} is not taken. {skips.SECRET}")
     return data
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from citevault.cases.canonical import canonical, size
 from citevault.errors import InvalidCitation, InvalidInput
 from citevault.evidence.lines import split_lines, with_lf
+from citevault.evidence.secrets import REMOVED, name_lines
 from citevault.evidence.source import digest_of
 
 NAME_BYTES = 200
@@ -90,6 +91,14 @@ class FrozenRequest:
     @property
     def digest(self) -> str:
         return digest_of(self.body)
+
+    def masking_warnings(self) -> list[str]:
+        """Say in which lines of which sources a marker stands for a credential."""
+        warnings = []
+        for source in self.sources:
+            if lines := [number for number, line in source.numbered.items() if REMOVED in line]:
+                warnings.append(f"{source.name}: A credential was masked in {name_lines(lines)}.")
+        return warnings
 
     def source(self, name: str) -> CaseSource:
         if found := next((source for source in self.sources if source.name == name), None):

@@ -1,9 +1,11 @@
 """What is put right each time a vault is opened, before anything reads from it."""
 
 from citevault.context import Context
+from citevault.memory import recall
 
 
 def prepare(context: Context) -> None:
     """Bring a vault up to date with this release. With nothing to do, it costs a few queries."""
     with context.db.read() as tx:
         tx.rows("SELECT task FROM upkeep")
+    recall.recover(context)

@@ -6,16 +6,17 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, Literal
 
-from citevault.errors import CitevaultError, ModelUnavailable, NotADocument
+from citevault.errors import CitevaultError, InvalidInput, ModelUnavailable, NotADocument
+from citevault.evidence.secrets import credential_in
 from citevault.evidence.source import Source
 from citevault.evidence.splitting import HEADING_CHARS, split_passages
 from citevault.index import passages
 from citevault.settings import EncoderSettings
-from citevault.sources import formats, skips
+from citevault.sources import formats, limits, masking
 from citevault.sources.formats.seam import Document, Extraction
 from citevault.sources.roots import Root, printable
 from citevault.store.signature import signature
@@ -33,6 +34,8 @@ class Content:
     file_hash: str
     entries: list[passages.Entry]
     tags: tuple[str, ...]
+    kept: bytes | None = None
+    """What to keep in place of an upload's bytes, if they hold a credential."""
 
 
 @dataclass(frozen=True)
@@ -81,20 +84,21 @@ class Intake:
 
 
 def take_in(file: Intake) -> Outcome:
+    """Read a file, mask its credentials and split it. A fault becomes the outcome's reason."""
+    if file.data and file.data.startswith(masking.KEPT_TEXT):
+        return _indexed(file, *masking.from_kept(file.data))
     settled = None
     try:
         with _opened(file) as (stream, size, settled):
-            head = stream.read(HEAD_BYTES)
-            formats.admit(file.name, size, head)
-            if skips.holds_private_key(head):
-                return file.outcome("skipped", skips.SECRET, settled)
+            formats.admit(file.name, size, stream.read(HEAD_BYTES))
             stream.seek(0)
             data = stream.read()
         file_hash = hashlib.sha256(data).hexdigest()
         if file_hash == file.known_hash:
             return file.outcome("indexed", None, settled)
         document = Document(Path(file.path).name, data, file.root.encoding, file.encoders)
-        extraction = formats.extract(document)
+        extracted = formats.extract(document)
+        extraction = masking.masked(document.name, extracted)
     except NotADocument as error:
         return file.outcome("skipped", str(error), settled)
     # The next two are no fault of the file's. With no signature, the next sync tries again.
@@ -104,7 +108,42 @@ def take_in(file: Intake) -> Outcome:
         return file.outcome("failed", str(error))
     except CitevaultError as error:
         return file.outcome("failed", str(error), settled)
-    content = _content(file.name, file.path, extraction, file_hash)
+    # An upload's bytes may hold one that its text does not show, as in a web page's script.
+    is_secret = file.data is not None and (extraction != extracted or _shows_credential(data))
+    kept = masking.to_kept(extraction, file_hash) if is_secret else None
+    return _indexed(file, extraction, file_hash, settled, kept)
+
+
+def to_stage(upload: Intake) -> bytes:
+    """The bytes to store until an upload's job runs. A credential in plain text is masked first.
+
+    One inside a PDF or the like is found only by the job, which then replaces the bytes.
+    """
+    data = upload.data or b""
+    if data.startswith(masking.KEPT_TEXT):
+        raise InvalidInput(f"{upload.name} was refused. It is a binary file.")
+    if not _shows_credential(data):
+        return data
+    outcome = take_in(upload)
+    if not outcome.content:
+        raise InvalidInput(f"{upload.name} was refused. {outcome.reason}", "Nothing was stored.")
+    return outcome.content.kept or data
+
+
+def _shows_credential(data: bytes) -> bool:
+    """Whether they are text with a credential in it."""
+    is_binary = data.startswith((b"%PDF", b"PK\x03\x04")) or len(data) > limits.TEXT_BYTES
+    return not is_binary and bool(credential_in(masking.as_text(data)))
+
+
+def _indexed(
+    file: Intake,
+    extraction: Extraction,
+    file_hash: str,
+    settled: str | None = None,
+    kept: bytes | None = None,
+) -> Outcome:
+    content = replace(_content(file.name, file.path, extraction, file_hash), kept=kept)
     return file.outcome("indexed", " ".join(extraction.warnings) or None, settled, content)
 
 

@@ -5,14 +5,19 @@ import re
 from citevault.settings import FILE_NAME, Settings
 
 SECRET = "It looks like a key or credentials file."
+_STAGE = "prod|production|stage|staging|dev|development|test|testing|local|live|ci|qa|uat"
+_SECRETS = "credentials|creds|secrets?|passwords"
+_SETTINGS = "json|ya?ml|toml|ini|cfg|conf|properties|csv|tsv"
 _SECRET_NAME = re.compile(
-    r"\.env(\..*)?|\.envrc|.*\.(env|pem|key|p12|pfx|jks|keystore|kdbx|ppk|tfstate|tfvars)"
-    r"|id_(rsa|dsa|ecdsa|ed25519)(_[\w-]+)?|[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)"
-    r"|(credentials|secrets?)\.(json|ya?ml|toml|ini)|credentials|kubeconfig",
+    "(?:"
+    rf"\.env([._-].*)?|\.envrc|env([._-]({_STAGE}))+|.*\.env(\.({_STAGE}))*"
+    r"|.*\.(pem|key|p8|p12|pfx|jks|keystore|keytab|kdbx|ppk|tfstate|tfvars|tfvars\.json)"
+    r"|id_(rsa|dsa|ecdsa|ed25519)(_[\w-]+)?|kubeconfig|credentials|\.(s3cfg|boto|my\.cnf)"
+    r"|[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|vault-token|dockercfg)"
+    rf"|(.*\.|({_STAGE})[_-])?({_SECRETS})([._-]({_STAGE}))*( ?\(\d+\))?\.({_SETTINGS})"
+    r")(\.(bak|backup|old|orig|save))?",
     re.IGNORECASE,
 )
-_KEY_FILE = re.compile(rb"\s*-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File")
-_KEY_FIELD = re.compile(rb'"private_key": *"-----BEGIN')
 _TEMPORARY = re.compile(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(\.\d[\w.]*)?", re.I)
 _INSTALLED = {"node_modules", "__pycache__", "site-packages"}
 SOURCES_FILE = "citevault-sources.jsonl"
@@ -33,10 +38,6 @@ def by_name(name: str, *, is_folder: bool, named: bool) -> str | None:
     if is_folder:
         return "It holds installed packages or caches." if name in _INSTALLED else None
     return "It is a temporary file." if _TEMPORARY.fullmatch(name) else None
-
-
-def holds_private_key(head: bytes) -> bool:
-    return bool(_KEY_FILE.match(head) or _KEY_FIELD.search(head))
 
 
 def vault_paths(settings: Settings) -> dict[str, str]:

@@ -8,6 +8,7 @@ from citevault.checker import written
 from citevault.context import Context
 from citevault.errors import Conflict, Forbidden, InvalidInput
 from citevault.evidence.locating import Located, locate
+from citevault.evidence.secrets import REMOVED, REMOVED_IN_NAME, without_credentials
 from citevault.evidence.source import Claim, ClaimKind
 from citevault.index import passages
 from citevault.index.search import admit_text
@@ -62,8 +63,10 @@ def propose(
     if not 1 <= len(claims) <= MOST_CLAIMS or len(aliases) > MOST_ALIASES:
         limits = f"Give 1 to {MOST_CLAIMS} claims, and at most {MOST_ALIASES} aliases."
         raise InvalidInput(f"It has {len(claims)} claims and {len(aliases)} aliases.", limits)
-    title, aliases = names.admit(title), list(map(names.admit, aliases))
     warnings = files.settle(context)
+    title = names.admit(masked_name(title, "the title", warnings))
+    aliases = [names.admit(masked_name(alias, "an alias", warnings)) for alias in aliases]
+    claims = [_masked_claim(number, claim, warnings) for number, claim in enumerate(claims, 1)]
     staleness.refresh(context)
     located = [_located(context, number, claim) for number, claim in enumerate(claims, 1)]
     parts: list[Heading | Block] = []
@@ -117,6 +120,29 @@ def submit(
     )
 
 
+def masked(text: str, what: str, warnings: list[str]) -> str:
+    """The text with its credentials masked. If it had any, a warning is added."""
+    clean = without_credentials(text)
+    if clean != text:
+        warnings.append(f"A credential was masked in {what}.")
+    return clean
+
+
+def masked_name(name: str, what: str, warnings: list[str]) -> str:
+    """The same for a title or a heading, where brackets would break the links to it."""
+    return masked(name, what, warnings).replace(REMOVED, REMOVED_IN_NAME)
+
+
+def _masked_claim(number: int, claim: ProposedClaim, warnings: list[str]) -> ProposedClaim:
+    what = f"claim {number}"
+    admit_text(claim.text, f"text of {what}", QUOTE_CHARS)
+    return replace(
+        claim,
+        text=masked(claim.text, what, warnings),
+        section=claim.section and masked_name(claim.section, what, warnings),
+    )
+
+
 def _admit_target(page: pages.Page | None, made: dict[str, Any]) -> None:
     presented = made.get("presented_hash")
     if presented and presented != drafts.hash_of(page):
@@ -134,7 +160,6 @@ def _require_shared(tx: Transaction, draft: drafts.Draft) -> None:
 
 
 def _located(context: Context, number: int, claim: ProposedClaim) -> list[Located]:
-    admit_text(claim.text, f"text of claim {number}", QUOTE_CHARS)
     if not 1 <= len(claim.evidence) <= written.MOST_QUOTES:
         hint = f"Give each claim 1 to {written.MOST_QUOTES} quotes."
         raise InvalidInput(f"Claim {number} has {len(claim.evidence)} quotes.", hint)

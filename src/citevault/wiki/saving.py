@@ -10,7 +10,7 @@ from citevault.errors import CitevaultError
 from citevault.evidence.source import Claim
 from citevault.sources import quoting
 from citevault.wiki import drafting, files
-from citevault.wiki.proposals import PARAGRAPH_CLAIMS, Proposal, submit
+from citevault.wiki.proposals import PARAGRAPH_CLAIMS, Proposal, masked, masked_name, submit
 from citevault.wiki.text import names
 from citevault.wiki.text.outline import Block
 
@@ -19,15 +19,20 @@ def save_answer(
     context: Context, question: str, claims: Sequence[Claim], model: str | None
 ) -> tuple[str | None, list[str]]:
     """The item's id, and warnings."""
-    # A quoted list comes as lines, which a page shows as one sentence.
-    parts = [Block([replace(c, text=c.text.replace("\n- ", " • "))]) for c in claims if c.holds]
+    warnings: list[str] = []
+    parts = []
+    for claim in claims:
+        if claim.holds:
+            # A quoted list comes as lines, which a page shows as one sentence.
+            text = masked(claim.text, "the answer", warnings).replace("\n- ", " • ")
+            parts.append(Block([replace(claim, text=text)]))
     if not parts:
         return None, ["Nothing was saved, since the answer has no checked statement."]
     made = {"origin": "answer", "authored": bool(model) or not context.principal.person}
-    title = names.tidy(question)[: names.TITLE_CHARS]
+    title = names.tidy(masked_name(question, "the title", warnings))[: names.TITLE_CHARS]
     writing = drafting.Writing(title, parts, made | {"model": model})
     try:
-        proposal = submit(context, "synthesis", writing, False, [])
+        proposal = submit(context, "synthesis", writing, False, warnings)
     except CitevaultError as error:  # the answer is still worth having
         return None, [f"The answer was not saved. {error}"]
     return proposal.id, proposal.warnings
@@ -42,12 +47,14 @@ def save_finding(
     for claim in claims:
         with context.db.read() as tx:
             places = quoting.again(tx, claim.citations)
-        judged = written.judged(context.encoders, claim.text, claim.kind, places, warnings).claim
+        text = masked(claim.text, "a claim", warnings)
+        judged = written.judged(context.encoders, text, claim.kind, places, warnings).claim
         checked.append(replace(judged, citations=claim.citations))
     parts = [
         Block(checked[at : at + PARAGRAPH_CLAIMS])
         for at in range(0, len(checked), PARAGRAPH_CLAIMS)
     ]
     made = made | {"origin": "case", "authored": True}
+    title = masked_name(title, "the title", warnings)
     writing = drafting.Writing(names.admit(names.tidy(title)[: names.TITLE_CHARS]), parts, made)
     return submit(context, "synthesis", writing, False, warnings)

@@ -9,7 +9,7 @@ from pathlib import Path
 from citevault.ask.operation import ROWS, Excerpt, Observed, ReadFailed, Request
 from citevault.errors import CitevaultError, NotADocument
 from citevault.evidence.lines import split_lines
-from citevault.evidence.secrets import without_keys
+from citevault.evidence.secrets import without_credentials
 from citevault.evidence.terms import content_terms, term_set
 from citevault.readers.project.tree import Tree
 
@@ -81,8 +81,8 @@ def _texts(tree: Tree, request: Request, missing: list[str]) -> Iterator[tuple[s
             unread.append(f"{tree.relative(seen)} was not searched. {error}")
             continue
         left -= len(text)
-        # A line from the middle of a key would not be known for one later.
-        yield tree.relative(seen), without_keys(text)
+        # A line from the middle of a key or a table would not be known for one later.
+        yield tree.relative(seen), without_credentials(text)
     missing += unread[:3] + [f"Nor were {len(unread) - 3:,} more."] * (len(unread) > 3)
 
 

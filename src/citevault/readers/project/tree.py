@@ -8,7 +8,7 @@ from citevault.ask.operation import ReadFailed, Request
 from citevault.context import Context
 from citevault.errors import NotADocument, TooLarge, UnreadableFile
 from citevault.settings.readers import Project
-from citevault.sources import skips
+from citevault.sources import credential_files, masking, skips
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.seam import Document
 from citevault.sources.roots import Options, Root, below
@@ -61,7 +61,7 @@ class Tree:
                 data = file.read(FILE_BYTES + 1)
         except OSError as error:
             raise UnreadableFile(f"It cannot be read: {error.strerror}.") from error
-        if skips.holds_private_key(data):
+        if credential_files.is_text_of_one(seen.path, masking.as_text(data)):
             raise NotADocument(skips.SECRET)
         if b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise NotADocument("It is a binary file.")

@@ -78,6 +78,12 @@ def is_code(name: str) -> bool:
     return target.endswith("text:code")
 
 
+def is_document(name: str) -> bool:
+    """Whether its suffix is of something written to be read: not data, code or bare text."""
+    target, _ = _BY_SUFFIX.get(PurePath(name).suffix.lower(), ("", 0))
+    return bool(target) and not target.endswith((":plain", ":table", ":data", ":code"))
+
+
 def recipe(name: str, encoders: EncoderSettings) -> str:
     """All that decides what is made of a file with this name, besides its bytes and options."""
     target, limit = _chosen(name) or ("", _TEXT)

@@ -1,0 +1,106 @@
+"""Credentials that their own form gives away: services' keys, signed tokens and addresses."""
+
+import re
+from collections.abc import Iterator
+
+from citevault.evidence.secrets import values
+from citevault.evidence.secrets.found import Found
+
+_SERVICE = "a service's access key"
+_SERVICE_KEYS = (
+    r"(?P<aws>(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b)",
+    r"gh[pousr]_[A-Za-z\d]{20}|github_pat_\w{20}|gl(?:pat|ptt|rt|dt)-[\w-]{16}",
+    r"sk-[\w-]{0,20}[A-Za-z\d]{16}|sk-(?=[\w-]{0,80}[A-Z])[\w-]{30}",  # OpenAI, Anthropic
+    r"[sr]k_(?:live|test|prod)_\w{10}|whsec_[A-Za-z\d]{20}|sq0(?:atp|csp)-[\w-]{20}",
+    r"xox[abeprs]-[\w-]{10}|xapp-\d-[\w-]{10}",  # Slack
+    r"AIza[\w-]{30}|GOCSPX-[\w-]{20}|ya29\.[\w-]{20}",  # Google
+    r"(?:hf|npm|gsk|r8|lin_api|ntn|secret|sbp|figd|shp(?:at|ca|pa|ss)|do[opr]_v1)_[A-Za-z\d]{30}",
+    r"pypi-Ag[\w-]{20}|rubygems_[a-f\d]{40}|dckr_pat_[\w-]{20}|AGE-SECRET-KEY-1[A-Z\d]{40}",
+    r"(?:xai|pplx|xkeysib|PMAK)-[A-Za-z\d]{24}|tskey-[a-z]+-[\w-]{20}|glsa_\w{32}|ATATT3[\w-]{30}",
+    r"SG\.[\w-]{20,30}\.[\w-]{20}|hv[sb]\.[\w-]{24}|dp\.(?:pt|st)\.[\w.]{40}",
+    r"(?:SK|dapi|key-)[a-f\d]{32}\b|[a-f\d]{32}-us\d{1,2}\b",  # Twilio, Databricks, mail services
+    r"(?:bot)?\d{8,10}:AA[\w-]{30}",  # Telegram
+)
+# A key begins a word, or follows a line break that is written as \n.
+_BEGINNING = r"[A-Za-z\d](?:(?<![A-Za-z\d].)|(?<=\\[nrt].))"
+_KEY = (
+    r"(?:(?P<vault>cvt_[\w-]{40})"
+    r"|(?P<signed>eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{8})"
+    r"|(?P<encoded>LS0tLS1CRUdJTi(?:BQUklWQVRF|BSU0EgUFJJ|BFQyBQUklW|BPUEVOU1NI)[A-Za-z\d+/=]*)"
+    rf"|{'|'.join(_SERVICE_KEYS)})[\w-]*"
+)
+_KINDS = {"vault": "a token of a vault", "signed": "a signed token", "encoded": "a private key"}
+# Every key has a long run of word characters. Finding those runs, and in them what a key can begin
+# with, is many times quicker than trying each format everywhere.
+_WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
+_AS_RUNS = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_LONG_RUN = b"w" * 16 + b"w*"
+_PREFIX_CHARS = 12
+_SIGN_OF_A_KEY = r"[A-Za-z\d]{16}|_live_|_test_|_prod_|xox|xapp|gl\w{2,3}-|[A-Z\d][a-z]?[A-Z\d]"
+
+_AWS_SECRET = re.compile(r"(?<![\w/+])[A-Za-z\d/+]{40}(?![\w/+])")
+_AWS_SECRET_WITHIN = 200
+# By a word that must be in the folded text, a pattern whose group is the secret.
+_SURROUNDED = {
+    b"@": (
+        "an address with a password",
+        r"://[^\s/:@\"'<>]{0,100}:(?!\d+[?#,;)\]])([^\s/\"'<>]{3,200})@(?=[\w\[$<{])",
+    ),
+    b"bearer ": ("an authorization header", r"(?:Bearer|bearer|BEARER) ([\w.+/=~-]{16,})"),
+    b"authorization": (
+        "an authorization header",
+        r"uthorization[\\\"'\]]{0,3} ?[:=,] ?[\\\"']{0,2}(?:Basic|[Tt]oken) ([\w.+/=~-]{12,})",
+    ),
+    b"/hooks.": (_SERVICE, r"/hooks\.slack\.com/(?:services|workflows)/(\w+/\w+/[\w/]{10,})"),
+    b"/webhooks/": (_SERVICE, r"/api/webhooks/\d+/([\w-]{40,})"),
+    b"sig=": ("a signed address", r"[?&;]sig=([\w%+/=]{30,})"),
+    b"signature=": ("a signed address", r"Signature=([\w%+/=~-]{26,})"),
+    b"curl ": (
+        "a command with a password",
+        r"curl [^\n]{0,200}?(?:-u|--user)[ =][\"']?[\w.@-]{1,100}:([^\s\"'`\\]{4,200})",
+    ),
+    b"mysql": (
+        "a command with a password",
+        r"mysql\w{0,5} [^\n]{0,200}?-p(?<= -p)'?([^\s\"'`\\]{4,})",
+    ),
+    b"identified by": ("a command with a password", r"(?i)identified by '([^'\n]{4,200})'"),
+}
+_HEADERS = (b"bearer ", b"authorization")
+
+
+def find(text: str, folded: bytes) -> Iterator[Found]:
+    """The credentials that need no name. `folded` is the text in lower-case ASCII."""
+    yield from _keys(text, folded)
+    for word, (kind, pattern) in _SURROUNDED.items():
+        if word not in folded:
+            continue
+        for match in re.finditer(pattern, text):
+            secret = match[1].rstrip(".")
+            if word in _HEADERS and not (values.is_mixed(secret) or values.is_random(secret)):
+                continue
+            if not values.is_stand_in(secret):
+                yield Found(match.start(1), match.start(1) + len(secret), kind)
+
+
+def _keys(text: str, folded: bytes) -> Iterator[Found]:
+    done, sign = 0, re.compile(_SIGN_OF_A_KEY)
+    for run in re.finditer(_LONG_RUN, folded.translate(_AS_RUNS)):
+        start, end = run.span()
+        if end <= done or not sign.search(text, start, end):
+            continue
+        beginnings = re.compile(_BEGINNING).finditer(text, max(start - _PREFIX_CHARS, done), end)
+        for beginning in beginnings:
+            if beginning.start() < done:
+                continue
+            if key := re.compile(_KEY, re.ASCII).match(text, beginning.start()):
+                done = key.end()
+                yield Found(*key.span(), _KINDS.get(key.lastgroup or "", _SERVICE))
+                if key["aws"]:
+                    yield from _aws_secrets(text, done)
+
+
+def _aws_secrets(text: str, start: int) -> Iterator[Found]:
+    """The secret half of such a key has no form of its own, and stands close after its id."""
+    for half in _AWS_SECRET.finditer(text, start, start + _AWS_SECRET_WITHIN):
+        if values.is_random(half[0]):
+            yield Found(*half.span(), _SERVICE)
