@@ -413,12 +413,11 @@ class Vault:
 
         self._principal.require("read")
         with self._db.read() as tx:
-            hidden = Hidden(tx, self._visible)
-            shown = [
-                replace(act, subject=WITHHELD, digest=None) if hidden.act(act) else act
-                for act in acts.recent(tx, self._principal.confined_to, limit).acts
-            ]
-        return acts.Activity(shown)
+            done = acts.recent(tx, self._principal.confined_to, limit).acts
+            hidden = Hidden(tx, self._visible).acts(done)
+        return acts.Activity(
+            [replace(act, subject=WITHHELD, digest=None) if act in hidden else act for act in done]
+        )
 
     def models(self) -> ModelList:
         """Each role's language model, as its server has it now. None is run or loaded."""

@@ -98,21 +98,22 @@ class JobList:
 def entries(tx: Transaction, context: Context, jobs: Iterable[Job]) -> list[JobEntry]:
     """The jobs as the context's principal may see them."""
     reader = ShownJobs(tx, context)
-    return [entry(reader.shown(job)) for job in jobs]
+    return [_entry(reader.shown(job)) for job in jobs]
 
 
 def shown_receipt(tx: Transaction, context: Context, job: Job, warnings: list[str]) -> Receipt:
     """The job's receipt as the context's principal may see it."""
     reader = ShownJobs(tx, context)
-    outputs = [
-        Output(act.action, act.subject, act.digest)
-        for act in acts.of_job(tx, job.id)
-        if not reader.hidden.act(act)
-    ]
-    return replace(receipt(tx, reader.shown(job), warnings), outputs=outputs)
+    done = acts.of_job(tx, job.id)
+    hidden = reader.hidden.acts(done)
+    outputs = [Output(act.action, act.subject, act.digest) for act in done if act not in hidden]
+    if job.takeovers:
+        warnings = [*warnings, f"Its worker died, and it was taken over. Times: {job.takeovers}."]
+    shown = reader.shown(job)
+    return Receipt(**vars(_entry(shown)), outputs=outputs, result=shown.result, warnings=warnings)
 
 
-def entry(job: Job) -> JobEntry:
+def _entry(job: Job) -> JobEntry:
     phases = [replace(Phase(**phase), started=timestamp(phase["started"])) for phase in job.phases]
     return JobEntry(
         *(job.id, job.kind, job.arguments, job.state, job.principal, job.generation, job.priority),
@@ -122,10 +123,3 @@ def entry(job: Job) -> JobEntry:
         phases=phases,
         error=Failure(**job.error) if job.error else None,
     )
-
-
-def receipt(tx: Transaction, job: Job, warnings: list[str]) -> Receipt:
-    outputs = [Output(act.action, act.subject, act.digest) for act in acts.of_job(tx, job.id)]
-    if job.takeovers:
-        warnings = [*warnings, f"Its worker died, and it was taken over. Times: {job.takeovers}."]
-    return Receipt(**vars(entry(job)), outputs=outputs, result=job.result, warnings=warnings)

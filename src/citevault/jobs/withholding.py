@@ -49,9 +49,14 @@ class ShownJobs:
             # These give titles, with no record of the sources that they were taken from.
             for key in ("skipped", "failed"):
                 result[key] = [{"title": WITHHELD, "reason": ""} for _ in result.get(key, [])]
+            result["planned"] = [page["title"] for page in result["drafts"] + result["published"]]
             result["warnings"] = []
         if job.kind == "audit":
-            result["findings"] = self._findings(result.get("findings", []), job.result)
+            titles = self._outdated_titles(job.result)
+            result["findings"] = [one for one in result["findings"] if one["page"] not in titles]
+            result["warnings"] = [
+                text for text in result["warnings"] if not any(title in text for title in titles)
+            ]
         return result
 
     def _files(self, job: Job, files: list[Json]) -> list[Json]:
@@ -60,14 +65,11 @@ class ShownJobs:
         known = self.hidden.known_names(file["source"] for file in files)
         return [file for file in files if file["source"] in known]
 
-    def _findings(self, findings: list[Json], audit: Json) -> list[Json]:
-        """Without those about pages that no longer say what they said of a hidden source."""
-        titles = {
-            page["title"]
-            for page in audit.get("pages", [])
-            if self.hidden.holder(f"history:{page['id']}")
+    def _outdated_titles(self, audit: Json) -> set[str]:
+        """Of the audited pages that no longer say what they said of a hidden source."""
+        return {
+            page["title"] for page in audit["pages"] if self.hidden.holder(f"history:{page['id']}")
         }
-        return [finding for finding in findings if finding["page"] not in titles]
 
     def _by_shown_name(self, values: Json) -> Json:
         return {name: value for name, value in values.items() if not self.hidden.name(name)}

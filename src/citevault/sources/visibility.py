@@ -113,6 +113,19 @@ class Hidden:
             lambda: bool(self._tx.value(archived, page_id)) and self.holder(f"history:{page_id}"),
         )
 
+    def title(self, title: str) -> bool:
+        """Whether no live page has this title, and the latest draft that has it is hidden."""
+        if not self.applies or self._tx.value(
+            "SELECT 1 FROM pages WHERE live AND title = ?", title
+        ):
+            return False
+        latest = self._tx.value(
+            "SELECT id FROM items WHERE kind = 'page' AND title = ?"
+            " ORDER BY created_at DESC LIMIT 1",
+            title,
+        )
+        return bool(latest) and self.item(latest)
+
     def case(self, case_id: str) -> bool:
         """Whether a case's text is hidden, because it holds a copy of a hidden source."""
         return self._once(("case", case_id), lambda: self._case(case_id))
@@ -149,15 +162,12 @@ class Hidden:
             known.update(name for (name,) in rows)
         return known
 
-    def act(self, act: Act) -> bool:
-        """Whether what an act was done to is hidden. An id tells nothing, but a name does."""
+    def acts(self, acts: Sequence[Act]) -> set[Act]:
+        """Those that were done to something hidden. An id tells nothing, but a name does."""
         if not self.applies:
-            return False
-        if act.action in ("removed", "purged"):  # perhaps a folder, of which no row is left
-            return not self.known_names([act.subject])
-        if act.action in ("added", "updated", "unchanged", "moved") and act.digest:
-            return self.named_version(act.subject, act.digest)
-        return self.name(act.subject)
+            return set()
+        known = self.known_names(act.subject for act in acts)
+        return {act for act in acts if self._act(act, is_known=act.subject in known)}
 
     def path(self, path: str) -> bool:
         """Whether a path is, lies in or holds something hidden, and leads to nothing else."""
@@ -201,6 +211,14 @@ class Hidden:
             self._answers[key] = False  # records may cite each other in a circle
             self._answers[key] = find_out()
         return self._answers[key]
+
+    def _act(self, act: Act, *, is_known: bool) -> bool:
+        if act.action in ("removed", "purged"):  # perhaps a folder, of which no row is left
+            return not is_known
+        if act.action in ("added", "updated", "unchanged", "moved") and act.digest:
+            was_taken_out = act.subject in self._former_names
+            return not is_known or (was_taken_out and self.named_version(act.subject, act.digest))
+        return self.name(act.subject)
 
     def _version(self, source: Row, digest: str) -> bool:
         if source["state"] == "purged":
@@ -364,17 +382,20 @@ class Hidden:
         return found
 
     @cached_property
+    def _former_names(self) -> set[str]:
+        """Every name that a hidden file has had. Another file may have it now."""
+        rows = self._tx.rows(
+            "SELECT n.name FROM source_names n JOIN sources s ON s.id = n.source_id"
+            f" WHERE {_SOURCE_IS_OUT} UNION SELECT name FROM files f WHERE {_FILE_IS_OUT}"
+        )
+        return {name for (name,) in rows}
+
+    @cached_property
     def _names(self) -> set[str]:
         if not self.applies:
             return set()
-        named = "SELECT n.name FROM source_names n JOIN sources s ON s.id = n.source_id"
-        rows = self._tx.rows(
-            f"SELECT name FROM ({named} WHERE {_SOURCE_IS_OUT}"
-            f" UNION SELECT name FROM files f WHERE {_FILE_IS_OUT}) AS gone"
-            f" WHERE NOT EXISTS ({named} WHERE n.name = gone.name AND NOT {_SOURCE_IS_OUT})"
-            f" AND NOT EXISTS (SELECT 1 FROM files f WHERE name = gone.name AND NOT {_FILE_IS_OUT})"
-        )
-        return {name.rstrip("/") for (name,) in rows}
+        gone = self._former_names - self.known_names(self._former_names)
+        return {name.rstrip("/") for name in gone}
 
     @cached_property
     def _paths(self) -> set[str]:

@@ -51,14 +51,7 @@ class Wiki:
         options = report.Options(topic, scope, limit, quote, dry_run, auto_approve)
         done = run.compile_wiki(self._context, options, progress)
         with self._context.db.read() as tx:
-            hidden = Hidden(tx, self._visible)
-            return replace(
-                done,
-                drafts=hidden.without(done.drafts),
-                skipped=hidden.without(done.skipped),
-                failed=hidden.without(done.failed),
-                warnings=hidden.without(done.warnings),
-            )
+            return withholding.compilation(Hidden(tx, self._visible), done)
 
     def propose(
         self,

@@ -9,6 +9,7 @@ from citevault.errors import Forbidden, InvalidInput, NotFound
 from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Transaction
 from citevault.wiki import pages, views
+from citevault.wiki.compile.report import Compilation
 from citevault.wiki.pages import Page, Revision
 from citevault.wiki.text import diffs
 
@@ -60,6 +61,18 @@ def diff(
         added = diffs.between(None, after.content, f"revision {whole.old}", f"revision {whole.new}")
         return replace(whole, diff=f"{added}\nRevision {whole.old}: {WITHHELD}")
     return whole
+
+
+def compilation(hidden: Hidden, done: Compilation) -> Compilation:
+    """A compile looks again at every pending draft, and so reports on hidden ones too."""
+    return replace(
+        done,
+        drafts=hidden.without(done.drafts),
+        skipped=[topic for topic in hidden.without(done.skipped) if not hidden.title(topic.title)],
+        failed=[topic for topic in hidden.without(done.failed) if not hidden.title(topic.title)],
+        planned=[title for title in done.planned if not hidden.title(title)],
+        warnings=hidden.without(done.warnings),
+    )
 
 
 def require_restorable(tx: Transaction, hidden: Hidden, page: Page, number: int | None) -> None:
