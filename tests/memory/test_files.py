@@ -63,6 +63,7 @@ def test_shared_memories_come_back_as_they_were(vault, cited, notes, commit, clo
     before = [memory for memory in vault.memory.list().memories if not memory.private]
 
     copy = clone()
+    assert faults(copy) == ["It cites a source that is not in this vault."]
     copy.add(notes, embed=False)
 
     assert {m.id: m for m in copy.memory.list().memories} == {m.id: m for m in before}
@@ -103,6 +104,17 @@ def test_a_quote_under_another_heading_is_stale(cited, notes, clone):
     copy = clone()
     copy.add(notes, embed=False)
     assert copy.memory.list().memories[0].stale
+
+
+def test_an_old_file_finds_its_marked_up_sentences_on_other_lines(vault, commit, write, clone):
+    words = "See [[Tea#Brewing|the guide]] first. Then **warm** the pot."
+    vault.add(notes := write({"pot.md": f"{words}\n"}), embed=False)
+    as_first_release(file_of(vault, commit(words, citations=[Quote("notes/pot.md", words)])))
+    write({"pot.md": f"It is blue.\n\n{words}\n"})
+    copy = clone()
+    copy.add(notes, embed=False)
+    [memory] = copy.memory.list().memories
+    assert (memory.stale, memory.citations[0].start_line) == (False, 3)
 
 
 def test_a_source_that_was_renamed_meanwhile_is_found(cited, notes, clone):

@@ -7,7 +7,7 @@ from citevault.context import Context
 from citevault.errors import CitevaultError
 from citevault.memory import file_format, files, importing, likeness, records
 from citevault.memory.records import Record
-from citevault.store import Transaction, edits
+from citevault.store import Transaction, edits, versions
 
 # What a memory's file says of it, and an edit cannot change. Each clone has its own approver.
 _FIXED = ("id", "author", "worded_by", "time", "project")
@@ -67,6 +67,10 @@ def _of_memory(tx: Transaction, memory: Record, file: edits.File) -> Disagreemen
         return Disagreement(file.path, f"Its {changed[0]} is not as the database has it.")
     if not _cites_the_same(parsed, ours):
         return Disagreement(file.path, "What it cites is not as the database has it.")
+    for cited in memory.citations:
+        if not versions.source_of(tx, cited.source, cited.digest):
+            hint = "Add that source. If it is gone, correct the memory or forget it."
+            return Disagreement(file.path, "It cites a source that is not in this vault.", hint)
     return None
 
 

@@ -213,8 +213,10 @@ def _by_quote(evidence: list[Evidence], cited: Citation, lead: str | None) -> Ci
 
 
 def _says_just(place: Located, content: str) -> bool:
+    """Whether the statements there have the memory's words, and no others."""
     said = " ".join(statement.text for statement in place.statements)
-    return content_terms(said) == content_terms(content)
+    # A memory may have the source's words with their markup, or without.
+    return content_terms(content) in (content_terms(said), content_terms(place.citation.quote))
 
 
 def _candidates(evidence: list[Evidence], cited: Citation, content: str) -> list[Located]:
