@@ -1,7 +1,11 @@
 """An upload says what each file was, and a replacement keeps its options."""
 
+import io
+
+import docx
 import pytest
-from databases import sql
+from databases import sql, stored
+from planted import PRIVATE_KEY, TOKEN
 from serving import ended, refusal
 
 from citevault import CitevaultError
@@ -66,6 +70,25 @@ def test_an_upload_that_still_waits_counts_and_a_cancelled_one_does_not(vault):
     for receipt in (first, second):
         vault.jobs.cancel(receipt.id)
     assert vault.jobs.ingest({"a.md": b"Three."}).uploads == {"uploads/owner/a.md": "new"}
+
+
+def test_no_credential_is_kept_and_the_same_file_again_is_unchanged(served):
+    vault, said = served.vault, f"The robot signs in with {TOKEN} each night."
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph(said)
+    document.save(saved)
+    files = {"robot.md": said.encode(), "robot.docx": saved.getvalue()}
+
+    for status in ("new", "unchanged"):
+        receipt = vault.jobs.ingest(files)
+        assert set(receipt.uploads.values()) == {status}
+        assert ended(vault, receipt.id).state == "succeeded"
+
+    assert "each night" in vault.read("uploads/owner/robot.docx").text
+    assert TOKEN.encode() not in stored(vault)
+    assert sql(vault, "SELECT name FROM uploads WHERE data = ?", saved.getvalue()) == []
+    with pytest.raises(CitevaultError, match="was refused"):
+        vault.jobs.ingest({"notes.txt": PRIVATE_KEY.encode()})
 
 
 def test_without_the_script_a_replacement_is_confirmed_by_a_tick(served):

@@ -32,7 +32,7 @@ class Sent:
     root: Root
     """Its options."""
     file_hash: str
-    """Of the bytes that were sent."""
+    """Of the bytes that were sent, which differ from `data` if a credential was masked."""
     data: bytes
 
 
@@ -62,13 +62,16 @@ def names_for(principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     return named
 
 
-def prepare(db: Database, files: Mapping[str, bytes], options: Options) -> list[Sent]:
-    """Give each file the options of the earlier upload of its name, unless others are given."""
+def prepare(
+    db: Database, settings: Settings, files: Mapping[str, bytes], options: Options
+) -> list[Sent]:
+    """Mask each file's credentials, and give it the options of the earlier upload of its name."""
     prepared = []
     for name, data in files.items():
         with db.read() as tx:
             root = _inherited(_latest(tx, name), data).with_options(options)
-        prepared.append(Sent(name=name, root=root, file_hash=hash_of(data), data=data))
+        masked = intake.to_stage(_intake(settings, root, name, data))
+        prepared.append(Sent(name=name, root=root, file_hash=hash_of(data), data=masked))
     return prepared
 
 
@@ -116,12 +119,19 @@ def take_in(
     db: Database, settings: Settings, job: str, names: list[str], progress: Progress
 ) -> list[FileResult]:
     """One that cannot be read is dropped, and leaves the earlier one of its name as it was."""
-    results = []
+    results, held_secret = [], False
     for done, name in enumerate(names):
         progress("Reading", done, len(names))
         with db.read() as tx:
             staged = tx.row("SELECT * FROM uploads WHERE name = ? AND job = ?", name, job)
-        results.append(_adopt(db, settings, staged) if staged else _earlier(db, name))
+        if not staged:
+            results.append(_earlier(db, name))
+            continue
+        outcome = _read(settings, staged)
+        results.append(_adopt(db, staged, outcome))
+        held_secret = held_secret or _held_secret(outcome)
+    if held_secret:
+        db.scrub()
     progress("Reading", len(names), len(names))
     return results
 
@@ -134,6 +144,7 @@ def follow(db: Database, settings: Settings) -> Iterator[FileResult]:
             " JOIN files f ON f.path = ? || u.name WHERE job IS NULL",
             UPLOADED,
         )
+    held_secret = False
     for row in rows:
         if row["recipe"] == intake.recipe(_root(row), row["name"], settings.encoders):
             yield FileResult(row["name"], "unchanged", row["reason"])
@@ -141,7 +152,11 @@ def follow(db: Database, settings: Settings) -> Iterator[FileResult]:
         with db.read() as tx:
             upload = tx.row("SELECT * FROM uploads WHERE id = ?", row["id"])
         if upload:
-            yield _adopt(db, settings, upload)
+            outcome = _read(settings, upload)
+            yield _adopt(db, upload, outcome)
+            held_secret = held_secret or _held_secret(outcome)
+    if held_secret:
+        db.scrub()
 
 
 def _latest(tx: Transaction, name: str) -> _Earlier | None:
@@ -183,10 +198,22 @@ def _would_garble(encoding: str, data: bytes) -> bool:
     return bool(text != webencodings.decode(data, encoding)[0])
 
 
-def _adopt(db: Database, settings: Settings, upload: Row) -> FileResult:
-    name, data = upload["name"], upload["data"]
-    file = Intake(_root(upload), UPLOADED + name, name, len(data), None, settings.encoders, data)
-    [outcome] = take_in_all([file])
+def _intake(settings: Settings, root: Root, name: str, data: bytes) -> Intake:
+    return Intake(root, UPLOADED + name, name, len(data), None, settings.encoders, data)
+
+
+def _read(settings: Settings, upload: Row) -> Outcome:
+    [outcome] = take_in_all([_intake(settings, _root(upload), upload["name"], upload["data"])])
+    return outcome
+
+
+def _held_secret(outcome: Outcome) -> bool:
+    """Whether the stored bytes held a credential, which would linger in the file's free pages."""
+    return bool(outcome.content.kept) if outcome.content else outcome.reason == skips.SECRET
+
+
+def _adopt(db: Database, upload: Row, outcome: Outcome) -> FileResult:
+    name = upload["name"]
     with db.write() as tx:
         if not tx.value("SELECT 1 FROM uploads WHERE id = ? AND name = ?", upload["id"], name):
             return FileResult(name, "skipped", "It was removed or replaced while it was read.")
@@ -197,6 +224,8 @@ def _adopt(db: Database, settings: Settings, upload: Row) -> FileResult:
             return catalog.unchanged(name, outcome.state, outcome.reason)
         tx.run("DELETE FROM uploads WHERE name = ? AND id < ?", name, upload["id"])
         tx.run("UPDATE uploads SET job = NULL WHERE id = ?", upload["id"])
+        if outcome.content.kept:
+            tx.run("UPDATE uploads SET data = ? WHERE id = ?", outcome.content.kept, upload["id"])
         return catalog.record(tx, _distinct(tx, outcome))[0]
 
 
