@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from citevault.cases import interruption, profiles, records, standing, views, withholding
@@ -65,7 +66,8 @@ def case(tx: Transaction, context: Context, record: Record) -> views.Case:
     )
     if withholding.is_withheld(Hidden(tx, context.principal.visibilities), record):
         return withholding.bare_case(whole)
-    return whole
+    masked = frozen.masking_warnings() if frozen else []
+    return replace(whole, warnings=[*whole.warnings, *masked])
 
 
 def lineage(tx: Transaction, context: Context, record: Record) -> views.Lineage | None:

@@ -8,6 +8,7 @@ from typing import Any
 from citevault.access import Principal
 from citevault.context import Context
 from citevault.errors import InvalidInput, NotFound
+from citevault.evidence.secrets import without_credentials
 from citevault.evidence.source import TOMBSTONE, Citation, Source
 from citevault.index.search import admit_text
 from citevault.sources.visibility import WITHHELD, Hidden
@@ -92,6 +93,7 @@ def add(
     cited: Sequence[Citation],
 ) -> None:
     now = tx.now()
+    question, answer, subject, topic = map(without_credentials, (question, answer, subject, topic))
     number = tx.value(
         "INSERT INTO turns"
         " (source_id, number, created_at, question, answer, subject, topic, warm_at)"

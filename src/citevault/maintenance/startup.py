@@ -7,5 +7,9 @@ from citevault.memory import recall
 def prepare(context: Context) -> None:
     """Bring a vault up to date with this release. With nothing to do, it costs a few queries."""
     with context.db.read() as tx:
-        tx.rows("SELECT task FROM upkeep")
+        has_old_secrets = tx.value("SELECT 1 FROM upkeep WHERE task LIKE ?", "%_secrets%")
+    if has_old_secrets:
+        from citevault.maintenance.old_secrets import task
+
+        task.run(context)
     recall.recover(context)

@@ -143,11 +143,12 @@ def _indexed(
     settled: str | None = None,
     kept: bytes | None = None,
 ) -> Outcome:
-    content = replace(_content(file.name, file.path, extraction, file_hash), kept=kept)
+    content = replace(content_of(file.name, file.path, extraction, file_hash), kept=kept)
     return file.outcome("indexed", " ".join(extraction.warnings) or None, settled, content)
 
 
-def _content(name: str, path: str, extraction: Extraction, file_hash: str) -> Content:
+def content_of(name: str, path: str | None, extraction: Extraction, file_hash: str) -> Content:
+    """Split a masked extraction into what the store keeps."""
     file = PurePosixPath(name)
     stem = file.parent.name if file.stem.lower() in _NAMED_BY_FOLDER else file.stem
     title = printable(extraction.title or stem or file.stem)[:HEADING_CHARS]

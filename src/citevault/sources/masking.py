@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, replace
 
 from citevault.errors import NotADocument
-from citevault.evidence.secrets import mask, without_credentials
+from citevault.evidence.secrets import Masked, mask, name_lines, without_credentials
 from citevault.sources import credential_files, skips
 from citevault.sources.formats.seam import Extraction
 
@@ -26,8 +26,13 @@ def masked(name: str, extraction: Extraction) -> Extraction:
     )
     if clean == extraction:
         return extraction
-    where = text.where if text.lines else "its title, tags or labels"
-    return replace(clean, warnings=(*clean.warnings, f"A credential was masked in {where}."))
+    return replace(clean, warnings=(*clean.warnings, warning(text)))
+
+
+def warning(text: Masked) -> str:
+    """What to say of a document in which something was masked."""
+    where = name_lines(text.lines) if text.lines else "its title, tags or labels"
+    return f"A credential was masked in {where}."
 
 
 def as_text(data: bytes) -> str:

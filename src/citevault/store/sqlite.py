@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citevault.errors import StoreError
-from citevault.store import private
 from citevault.store.creation import create
 from citevault.store.database import (
     BUSY_HINT,
@@ -102,14 +101,6 @@ class Sqlite(Database):
             connection.execute("VACUUM")
             busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         return ["The database's log, until other processes close the vault."] if busy else []
-
-    def copy_to(self, file: Path) -> None:
-        """One consistent view, with no trace of deleted text. Others may write meanwhile."""
-        with self._connection() as connection:
-            private.make_file(file)
-            connection.execute("VACUUM INTO ?", [str(file)])
-        with self.explained(), closing(sqlite3.connect(file)) as copied:
-            copied.execute("PRAGMA journal_mode = WAL")
 
     def engine(self) -> sqlalchemy.Engine:
         import sqlalchemy

@@ -166,7 +166,9 @@ def _located(context: Context, number: int, claim: ProposedClaim) -> list[Locate
     found = []
     for given in claim.evidence:
         what = f"quote of claim {number}"
-        place = quoting.find(context, given, what)
+        admit_text(given.quote, what, QUOTE_CHARS)
+        # An author may have read the file itself, where the source has a marker.
+        place = quoting.find(context, replace(given, quote=without_credentials(given.quote)), what)
         with context.db.read() as tx:
             places = _through_pages(tx, place)
         if not places:

@@ -40,11 +40,6 @@ class Masked:
     """Where the credentials stood in the original."""
     secrets: frozenset[str] = frozenset()
 
-    @property
-    def where(self) -> str:
-        """As in "line 3" or "lines 3, 7-9"."""
-        return name_lines(self.lines)
-
     def elsewhere(self, words: str) -> str:
         """Mask a title or a tag of the same document, where a secret may stand with no name."""
         for secret in self.secrets:

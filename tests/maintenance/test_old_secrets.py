@@ -1,0 +1,111 @@
+"""A vault that release 0.1.0 filled with secrets is put right when it is opened."""
+
+import os
+import shutil
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+from compatibility import stored as stored_vaults
+from databases import VARIABLE, dump, stored
+from killing import killing
+from kitchen import said, states
+from maintenance import leaky_vault
+from maintenance.leaky_vault import GROWS, SECRETS
+
+from citevault import Vault, verify_pack
+from citevault.evidence.secrets import REMOVED
+
+RELEASE = "88a9cd8"
+TESTS = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    """The code of 0.1.0, from this repository's history."""
+    command = ["git", "archive", RELEASE, "src", "tests", "examples"]
+    archive = subprocess.run(command, cwd=TESTS.parent, capture_output=True)
+    if archive.returncode:
+        pytest.skip("The history of the repository is not here.")
+    folder = tmp_path_factory.mktemp("release")
+    subprocess.run(["tar", "x"], cwd=folder, input=archive.stdout, check=True)
+    return folder
+
+
+@pytest.fixture
+def home(release, request, tmp_path, monkeypatch):
+    if request.config.getoption("postgres"):
+        monkeypatch.setenv(VARIABLE, request.getfixturevalue("cluster").empty())
+    path = os.pathsep.join(map(str, [release / "src", release / "tests", TESTS]))
+    command = [sys.executable, leaky_vault.__file__]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, check=True)
+    (tmp_path / "serve.log").unlink()
+    return tmp_path
+
+
+def require_put_right(vault):
+    kept = stored(vault).lower()
+    assert [secret for secret in SECRETS if secret.lower().encode() in kept] == []
+    assert b"is sunflower" not in kept
+    names = " ".join(map(str, vault.path.rglob("*")))
+    assert [secret for secret in SECRETS if secret in names] == []
+    assert vault.doctor().problems == []
+    assert set(states(vault).values()) == {"current"}
+    [manifest] = vault.path.glob("packs/*/manifest.json")
+    assert verify_pack(manifest.parent).findings == []
+
+
+def test_its_secrets_leave_every_table_and_file_and_all_else_stands(home, caplog):
+    notes = {file: file.read_bytes() for file in (home / "notes").iterdir()}
+    with Vault.open(home / "vault") as vault:
+        require_put_right(vault)
+        page = vault.wiki.page("Deploy")
+        assert said(page)[1:] == [f"The wifi password is {REMOVED}.", "Ask Ana first.", GROWS]
+        assert [claim.holds for claim in page.claims] == [True, True, False, True]
+        assert vault.search("door password", mode="keyword").hits[0].source.endswith("door.md")
+
+        for entry in vault.cases.list().cases:
+            case = vault.cases.show(entry.case)
+            for cited in case.candidate.claims[0].citations if case.candidate else []:
+                case.request.resolve(cited.source, cited.start_line, cited.end_line, cited.quote)
+
+        statuses = {file.source: file.status for file in vault.sync(embed=False).files}
+        assert statuses["notes/deploy.md"] == "unchanged"
+        assert statuses["notes/credentials.csv"] == statuses["notes/server-key.txt"] == "skipped"
+        [draft] = [item for item in vault.review.items().items if item.title == "Nightly"]
+        assert vault.review.approve(draft.id).refused == []
+        vault.wiki.rollback("Router", revision=1)
+        require_put_right(vault)
+    Vault.open(home / "vault").close()
+    [notice] = [message for message in caplog.messages if "credentials" in message]
+    assert "notes/deploy.md" in notice
+    assert "Git history" in notice
+    assert notes == {file: file.read_bytes() for file in notes}
+
+
+@pytest.mark.sqlite_only
+def test_a_kill_at_any_step_is_made_good_by_the_next_opening(home):
+    shutil.copytree(home / "vault", home / "before")
+    with killing(f"Vault.open({str(home / 'vault')!r}).close()") as is_killed_at:
+        for step in count(0, 9):
+            if not is_killed_at(step):
+                break
+            with Vault.open(home / "vault") as vault:
+                require_put_right(vault)
+            shutil.rmtree(home / "vault")
+            shutil.copytree(home / "before", home / "vault")
+    assert step > 20
+
+
+@pytest.mark.sqlite_only
+def test_a_vault_without_secrets_is_left_as_it_is(tmp_path, server, caplog):
+    stored_vaults.load(stored_vaults.VAULTS / "0.1.0", tmp_path, server.url)
+    files = {
+        file: file.read_bytes() for file in tmp_path.glob("vault/[!.]*/**/*.*") if file.is_file()
+    }
+    with Vault.open(tmp_path / "vault") as vault:
+        assert dump(vault)["upkeep"] == []
+    assert files == {file: file.read_bytes() for file in files}
+    assert caplog.messages == []
