@@ -45,6 +45,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/web.py
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py
+	$(BIN)/python benchmarks/masking.py "$(DATA)"
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
 	$(BIN)/python benchmarks/small_models.py "$(DATA)"
 	$(BIN)/python benchmarks/tenfold.py "$(DATA)"

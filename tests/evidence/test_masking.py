@@ -82,6 +82,7 @@ PLANTED = [
     ('password = "§"', "hush hush"),
     ("POSTGRES_PASSWORD=§", "walrus"),
     ("site,password\nBank,§\n", "walrus"),
+    ("password: §", "supersecret"),
     ("The alarm PIN is §.", "482913"),
     ("amqp://app:§@broker/", "p@ss7word"),
 ]

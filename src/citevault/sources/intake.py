@@ -11,12 +11,11 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO, Literal
 
 from citevault.errors import CitevaultError, InvalidInput, ModelUnavailable, NotADocument
-from citevault.evidence.secrets import credential_in
 from citevault.evidence.source import Source
 from citevault.evidence.splitting import HEADING_CHARS, split_passages
 from citevault.index import passages
 from citevault.settings import EncoderSettings
-from citevault.sources import formats, limits, masking
+from citevault.sources import formats
 from citevault.sources.formats.seam import Document, Extraction
 from citevault.sources.roots import Root, printable
 from citevault.store.signature import signature
@@ -85,6 +84,8 @@ class Intake:
 
 def take_in(file: Intake) -> Outcome:
     """Read a file, mask its credentials and split it. A fault becomes the outcome's reason."""
+    from citevault.sources import masking  # a sync that finds no change does not load it
+
     if file.data and file.data.startswith(masking.KEPT_TEXT):
         return _indexed(file, *masking.from_kept(file.data))
     settled = None
@@ -109,7 +110,9 @@ def take_in(file: Intake) -> Outcome:
     except CitevaultError as error:
         return file.outcome("failed", str(error), settled)
     # An upload's bytes may hold one that its text does not show, as in a web page's script.
-    is_secret = file.data is not None and (extraction != extracted or _shows_credential(data))
+    is_secret = file.data is not None and (
+        extraction != extracted or masking.shows_credential(data)
+    )
     kept = masking.to_kept(extraction, file_hash) if is_secret else None
     return _indexed(file, extraction, file_hash, settled, kept)
 
@@ -119,21 +122,17 @@ def to_stage(upload: Intake) -> bytes:
 
     One inside a PDF or the like is found only by the job, which then replaces the bytes.
     """
+    from citevault.sources import masking
+
     data = upload.data or b""
     if data.startswith(masking.KEPT_TEXT):
         raise InvalidInput(f"{upload.name} was refused. It is a binary file.")
-    if not _shows_credential(data):
+    if not masking.shows_credential(data):
         return data
     outcome = take_in(upload)
     if not outcome.content:
         raise InvalidInput(f"{upload.name} was refused. {outcome.reason}", "Nothing was stored.")
     return outcome.content.kept or data
-
-
-def _shows_credential(data: bytes) -> bool:
-    """Whether they are text with a credential in it."""
-    is_binary = data.startswith((b"%PDF", b"PK\x03\x04")) or len(data) > limits.TEXT_BYTES
-    return not is_binary and bool(credential_in(masking.as_text(data)))
 
 
 def _indexed(

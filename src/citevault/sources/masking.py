@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict, replace
 
 from citevault.errors import NotADocument
-from citevault.evidence.secrets import Masked, mask, name_lines, without_credentials
-from citevault.sources import credential_files, skips
+from citevault.evidence.secrets import Masked, credential_in, mask, name_lines, without_credentials
+from citevault.sources import credential_files, limits, skips
 from citevault.sources.formats.seam import Extraction
 
 KEPT_TEXT = b"\0citevault: the masked text of an upload\0"
@@ -39,6 +39,12 @@ def as_text(data: bytes) -> str:
     """A file's bytes as text, well enough to find credentials in them."""
     is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
     return data.decode("utf-16" if is_utf16 else "utf-8", errors="replace").replace("\0", "")
+
+
+def shows_credential(data: bytes) -> bool:
+    """Whether a file's bytes are text with a credential in it."""
+    is_binary = data.startswith((b"%PDF", b"PK\x03\x04")) or len(data) > limits.TEXT_BYTES
+    return not is_binary and bool(credential_in(as_text(data)))
 
 
 def to_kept(extraction: Extraction, file_hash: str) -> bytes:

@@ -12,10 +12,7 @@ hint: the word has harmless meanings too, so the value must look like a secret. 
 
 # One pattern for each stem: a search is fast only if it begins with fixed letters.
 _STEMS = (
-    rb"pass(?:w(?:or)?d|wort|[ _-]?phrase|code|e(?<=mot de passe))?",
-    rb"pwd?",
-    rb"psk",
-    rb"pin(?![a-z])(?: code)?",
+    rb"p(?:ass(?:w(?:or)?d|wort|[ _-]?phrase|code|e(?<=mot de passe))?|wd?|sk|in(?: code)?)",
     rb"secret",
     rb"token",
     rb"key",

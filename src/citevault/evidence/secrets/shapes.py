@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from citevault.evidence.secrets import values
 from citevault.evidence.secrets.found import Found
@@ -10,9 +11,9 @@ _SERVICE = "a service's access key"
 _SERVICE_KEYS = (
     r"(?P<aws>(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b)",
     r"gh[pousr]_[A-Za-z\d]{20}|github_pat_\w{20}|gl(?:pat|ptt|rt|dt)-[\w-]{16}",
-    r"sk-[\w-]{0,20}[A-Za-z\d]{16}|sk-(?=[\w-]{0,80}[A-Z])[\w-]{30}",  # OpenAI, Anthropic
-    r"[sr]k_(?:live|test|prod)_\w{10}|whsec_[A-Za-z\d]{20}|sq0(?:atp|csp)-[\w-]{20}",
-    r"xox[abeprs]-[\w-]{10}|xapp-\d-[\w-]{10}",  # Slack
+    r"sk-[\w-]{0,20}[A-Za-z\d]{17}|sk-(?=[\w-]{0,80}[A-Z])[\w-]{30}",  # OpenAI, Anthropic
+    r"[sr]k_(?:live|test|prod)_\w{12}|whsec_[A-Za-z\d]{20}|sq0(?:atp|csp)-[\w-]{20}",
+    r"xox[abeprs]-[\w-]{15}|xapp-\d-[\w-]{15}",  # Slack
     r"AIza[\w-]{30}|GOCSPX-[\w-]{20}|ya29\.[\w-]{20}",  # Google
     r"(?:hf|npm|gsk|r8|lin_api|ntn|secret|sbp|figd|shp(?:at|ca|pa|ss)|do[opr]_v1)_[A-Za-z\d]{30}",
     r"pypi-Ag[\w-]{20}|rubygems_[a-f\d]{40}|dckr_pat_[\w-]{20}|AGE-SECRET-KEY-1[A-Z\d]{40}",
@@ -22,8 +23,9 @@ _SERVICE_KEYS = (
     r"(?:bot)?\d{8,10}:AA[\w-]{30}",  # Telegram
 )
 # A key begins a word, or follows a line break that is written as \n.
-_BEGINNING = r"[A-Za-z\d](?:(?<![A-Za-z\d].)|(?<=\\[nrt].))"
+_BEGINS_WORD = r"(?:(?<![A-Za-z\d])|(?<=\\[nrt]))"
 _KEY = (
+    rf"{_BEGINS_WORD}"
     r"(?:(?P<vault>cvt_[\w-]{40})"
     r"|(?P<signed>eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{8})"
     r"|(?P<encoded>LS0tLS1CRUdJTi(?:BQUklWQVRF|BSU0EgUFJJ|BFQyBQUklW|BPUEVOU1NI)[A-Za-z\d+/=]*)"
@@ -34,9 +36,15 @@ _KINDS = {"vault": "a token of a vault", "signed": "a signed token", "encoded": 
 # with, is many times quicker than trying each format everywhere.
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
 _AS_RUNS = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
-_LONG_RUN = b"w" * 16 + b"w*"
+_LONG_RUN = b"w" * 20
 _PREFIX_CHARS = 12
-_SIGN_OF_A_KEY = r"[A-Za-z\d]{16}|_live_|_test_|_prod_|xox|xapp|gl\w{2,3}-|[A-Z\d][a-z]?[A-Z\d]"
+_WORD = re.compile(r"\\[nrt]|[A-Za-z\d]+")
+# How the formats begin, or a fixed part near that.
+_SIGN_OF_A_KEY = re.compile(
+    r"AKIA|ASIA|ABIA|ACCA|AIza|AGE-|ATATT|GOCSPX|LS0t|PMAK|SG\.|SK|eyJ|dapi|ya29|hv[sb]\.|dp\.|:AA"
+    r"|_|-(?:(?<=sk-)|(?<=key-)|(?<=xai-)|(?<=pplx-)|(?<=sib-)|(?<=pypi-)|(?<=xapp-)|(?<=xox.-)"
+    r"|(?<=gl.t-)|(?<=gl..t-)|(?<=sq0...-)|us\d)"
+)
 
 _AWS_SECRET = re.compile(r"(?<![\w/+])[A-Za-z\d/+]{40}(?![\w/+])")
 _AWS_SECRET_WITHIN = 200
@@ -83,20 +91,24 @@ def find(text: str, folded: bytes) -> Iterator[Found]:
 
 
 def _keys(text: str, folded: bytes) -> Iterator[Found]:
-    done, sign = 0, re.compile(_SIGN_OF_A_KEY)
-    for run in re.finditer(_LONG_RUN, folded.translate(_AS_RUNS)):
-        start, end = run.span()
-        if end <= done or not sign.search(text, start, end):
+    runs = folded.translate(_AS_RUNS) + b" "
+    done = end = 0
+    while (run := runs.find(_LONG_RUN, end)) >= 0:
+        start, end = run - _PREFIX_CHARS, runs.find(b" ", run)
+        if not _SIGN_OF_A_KEY.search(text, start, end):
             continue
-        beginnings = re.compile(_BEGINNING).finditer(text, max(start - _PREFIX_CHARS, done), end)
-        for beginning in beginnings:
-            if beginning.start() < done:
-                continue
-            if key := re.compile(_KEY, re.ASCII).match(text, beginning.start()):
+        for word in _WORD.finditer(text, start, end):
+            if word.start() >= done and (key := _key().match(text, word.start())):
                 done = key.end()
                 yield Found(*key.span(), _KINDS.get(key.lastgroup or "", _SERVICE))
                 if key["aws"]:
                     yield from _aws_secrets(text, done)
+
+
+@cache
+def _key() -> re.Pattern[str]:
+    """Compiled when first needed, which takes some milliseconds."""
+    return re.compile(_KEY, re.ASCII)
 
 
 def _aws_secrets(text: str, start: int) -> Iterator[Found]:

@@ -43,7 +43,8 @@ _SENTENCE_WORDS = frozenset(
 _CODE = re.compile(
     r"[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*[(\[<].*"  # a call or a lookup
     r"|[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+\d?)+|_*[a-z]+(?:_[a-z]+)+"
-    r"|(?i:[a-z_]*(?:password|passwd|secret|token|key))|[A-Z][A-Za-z]*(?:Str|String|Field|Type)"
+    r"|(?i:(?:[a-z_]*_)?(?:password|passwd|secret|token|key))"
+    r"|[a-z][A-Za-z]*(?:Password|Secret|Token|Key)|[A-Z][A-Za-z]*(?:Str|String|Field|Type)"
 )
 _JOINED_WORDS = re.compile(r"[A-Za-z]+(?:[-_./:][A-Za-z]+\d?|[-_./:]v?\d{1,2})+")
 _KEY_CHARACTERS = re.compile(r"[\w+/=.~:-]+", re.ASCII)
