@@ -9,6 +9,8 @@ earlier text, an archived memory, a case, a retained read, an answer or a model 
 is stored, so whatever was hidden comes back when its source does.
 """
 
+from __future__ import annotations
+
 import json
 import re
 from collections import Counter
@@ -16,12 +18,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import is_dataclass
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from citevault.access.principal import TAKEN_OUT
 from citevault.sources.roots import all_roots, below, enclosing
 from citevault.store import Row, Transaction, marks, under
-from citevault.store.acts import Act
+
+if TYPE_CHECKING:  # every search imports this module
+    from citevault.store.acts import Act
 
 Entry = TypeVar("Entry")
 
