@@ -30,7 +30,7 @@ from citevault.jobs import attempt
 from citevault.jobs.queue import Queue
 from citevault.progress import Progress, silent
 from citevault.settings import absolute
-from citevault.store import Transaction
+from citevault.store import Transaction, exports
 from citevault.wiki.proposals import Proposal
 from citevault.wiki.saving import save_finding
 
@@ -136,6 +136,7 @@ class Cases:
             return made
         self._principal.require_owner("write a bundle")
         bundles.write(absolute(folder), made.files.items())
+        exports.record(self._context.db, absolute(folder), "bundle")
         return replace(made, path=str(absolute(folder)))
 
     def propose(self, case: str, *, title: str | None = None) -> Proposal:

@@ -128,10 +128,10 @@ class Vault:
     @property
     def memory(self) -> Memories:
         """Remember, list, correct and forget."""
-        from citevault import purging
+        from citevault.maintenance import purge as purging
         from citevault.memory.api import Memories
 
-        return Memories(self._context, partial(purging.following, self._context))
+        return Memories(self._context, partial(purging.Purge, self._context))
 
     @property
     def conversations(self) -> Conversations:
@@ -243,7 +243,7 @@ class Vault:
 
         It is the source that has the name now, unless `digest` names a version of an earlier one.
         """
-        from citevault import purging
+        from citevault.maintenance import purge as purging
 
         self._principal.require("ingest")
         if purge:
@@ -496,7 +496,7 @@ class Vault:
         self._principal.require_owner("ask from a path")
         settings = side_index.settings_for(self._db, self._settings, path)
         with Vault(settings, self._principal, self._encoders) as vault:
-            yield vault, side_index.gaps(vault.add(path, embed=False, progress=progress))
+            yield vault, side_index.fill(self._db, vault._db, settings, path, progress)
 
 
 def acting(vault: Vault, principal: Principal, actor: Actor | None = None) -> Vault:

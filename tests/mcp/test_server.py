@@ -51,10 +51,14 @@ def test_an_agent_ingests_only_below_what_the_owner_added_or_allowed(configured,
             notes / ".." / "notes-private",
             tmp_path / "absent",
         ),
-        *(notes / ".private" / "b.md", notes / "c.md", notes / "skip.md", shared / ".hidden"),
+        *(notes / ".private" / "b.md", shared / ".hidden"),
     ]
-    _, results = session(*(("kb_ingest", {"path": str(path)}) for path in [*refused, shared]))
-    for result in results[:-1]:
+    as_if_absent = [notes / "c.md", notes / "skip.md", notes / "absent.md"]
+    paths = [*as_if_absent, *refused, shared]
+    _, results = session(*(("kb_ingest", {"path": str(path)}) for path in paths))
+    for result in results[:3]:
+        assert result.content[0].text.startswith("not_found: There is no file or folder")
+    for result in results[3:-1]:
         assert result.is_error
         assert "forbidden: scribe may not use" in result.content[0].text
     assert not results[-1].is_error

@@ -16,7 +16,7 @@ from citevault.access import CARETAKER
 from citevault.background import chores
 from citevault.errors import CitevaultError
 from citevault.memory import recall
-from citevault.sources import changes, skips
+from citevault.sources import changes, skips, sources_file
 from citevault.sources.roots import Root, all_roots, enclosing
 from citevault.sources.sync import sync
 from citevault.store import git, presence
@@ -144,6 +144,7 @@ class Watcher(threading.Thread):
         warnings = finish_flush(self._context)
         warnings += retrieval.settle(self._context) + recall.take_in_edits(self._context)
         synced = sync(self._db, self._settings, paths) if paths != [] else []
+        sources_file.save(self._db, self._settings)
         counts = Counter(f.status for f in synced if f.status not in ("unchanged", "skipped"))
         if counts.keys() - {"failed"} or (counts and paths) or warnings:
             logs.event("synced", files=counts, warnings=len(warnings))

@@ -13,11 +13,8 @@ from citevault.store import Transaction, marks, versions
 
 def erase(tx: Transaction, source_ids: Collection[int]) -> None:
     ids = f"({marks(source_ids)})"
-    holding = (
-        f"SELECT case_id FROM case_sources WHERE source_id IN {ids} OR origin_id IN {ids}"
-        f" OR path IN (SELECT path FROM sources WHERE id IN {ids})"
-    )
-    found = records.where(tx, f"NOT purged AND id IN ({holding})", *[*source_ids] * 3)
+    holding = f"SELECT case_id FROM case_sources WHERE source_id IN {ids} OR origin_id IN {ids}"
+    found = records.where(tx, f"NOT purged AND id IN ({holding})", *source_ids, *source_ids)
     for record in found:
         case, derived = record.id, [row["source_id"] for row in records.sources(tx, record)]
         for source_id in derived:

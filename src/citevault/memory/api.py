@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -36,9 +35,7 @@ class Forgotten:
 class Memories:
     """A memory is named by its id, or by its name in a citation."""
 
-    def __init__(
-        self, context: Context, purge: Callable[[], AbstractContextManager[purging.Erase]]
-    ) -> None:
+    def __init__(self, context: Context, purge: Callable[[], purging.Purge]) -> None:
         self._context, self._principal, self._purge = context, context.principal, purge
 
     def remember(
@@ -149,7 +146,8 @@ class Memories:
 
     def _purged(self, memory: str) -> Forgotten:
         self._principal.require_owner("purge a memory")
-        with self._purge() as erase, self._context.db.write() as tx:
+        derived = self._purge()
+        with self._context.db.write() as tx:
             record = records.find(tx, self._principal, memory, hidden_too=True)
-            unreachable = purging.purge(tx, self._principal.name, record, erase)
-        return Forgotten(record.id, "purged", unreachable + self._context.db.scrub(), [])
+            unreachable = purging.purge(tx, self._principal.name, record, derived)
+        return Forgotten(record.id, "purged", unreachable + derived.finish(), [])

@@ -1,8 +1,10 @@
 """Erase memories from every table, index and file. Each leaves its id and its dates."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Protocol
 
+from citevault.evidence.quotations import Quotations, words_of
 from citevault.evidence.source import TOMBSTONE
 from citevault.index import passages
 from citevault.llm import ledger
@@ -11,35 +13,70 @@ from citevault.memory.records import Record
 from citevault.review import items
 from citevault.store import Transaction, marks, versions
 
-Erase = Callable[[Transaction, list[int]], list[str]]
-"""Erases what rests on those sources, and returns the places that it cannot reach."""
+
+class Purge(Protocol):
+    """Erases what rests on a memory. Each step returns the places that it cannot reach."""
+
+    def erase(self, tx: Transaction, source_ids: list[int], texts: Sequence[str]) -> list[str]: ...
+
+    def finish(self) -> list[str]: ...
 
 
-def citing(tx: Transaction, source_ids: Collection[int]) -> list[Record]:
+def resting_on(
+    tx: Transaction, source_ids: Collection[int], quotations: Quotations
+) -> list[Record]:
+    """The memories that cite the sources, and the other wordings of those that cite nothing."""
     holders = (
         f"SELECT substr(holder, 8) FROM citations WHERE source_id IN ({marks(source_ids)})"
         " AND holder LIKE 'memory:%'"
     )
-    return records.where(tx, f"id IN ({holders})", *source_ids)
+    found = {memory.id: memory for memory in records.where(tx, f"id IN ({holders})", *source_ids)}
+    waiting = list(found.values())
+    while waiting:
+        memory = waiting.pop()
+        for other in records.where(
+            tx,
+            "(replaces = ? OR successor = ? OR id = ?) AND state != 'purged'",
+            memory.id,
+            memory.id,
+            memory.successor,
+        ):
+            is_wording = quotations.are_in(other.content) or _shares_words(memory, other)
+            if other.id not in found and not other.citations and is_wording:
+                found[other.id] = other
+                waiting.append(other)
+    return list(found.values())
 
 
-def purge(tx: Transaction, actor: str, memory: Record, erase_derived: Erase) -> list[str]:
-    """Returns the places where its words may still be."""
+def _shares_words(memory: Record, other: Record) -> bool:
+    """Whether half of the words of the shorter are in the longer, as after a correction."""
+    own, others = set(words_of(memory.content)), set(words_of(other.content))
+    return 2 * len(own & others) >= min(len(own), len(others))
+
+
+def other_versions(tx: Transaction, erased: Sequence[Record]) -> list[str]:
+    """Name the memories that came before or after the erased ones, and are kept."""
+    kept = set()
+    for memory in erased:
+        kin = views.lineage(tx, memory) + records.where(tx, "key = ?", memory.key)
+        kept |= {other.id for other in kin if other.state != "purged"}
+    kept -= {memory.id for memory in erased}
+    return [f"The memory {other}, another version of one that went." for other in sorted(kept)]
+
+
+def purge(tx: Transaction, actor: str, memory: Record, derived: Purge) -> list[str]:
+    """Erase a memory. Returns the places where its words may still be."""
     going = [memory]
     for later in going:  # the proposals that it is an edit of have nearly its words
         going += records.where(tx, "successor = ? AND committed_at IS NULL", later.id)
-    kin = views.lineage(tx, memory) + records.where(tx, "key = ?", memory.key)
-    kept = {m.id for m in kin if m.state != "purged"} - {m.id for m in going}
+    left = other_versions(tx, going)
+    left += sorted({f"{cited.source}, which it cites." for cited in memory.citations})
     for record in going:
         erase(tx, actor, record)
-    unreachable = erase_derived(tx, [memory.source_id] if memory.source_id else [])
+    source_ids = [memory.source_id] if memory.source_id else []
+    left += derived.erase(tx, source_ids, [record.content for record in going])
     passages.forget_removed(tx)
-    return [
-        "Git history, backups, exported packs, .citevault/kept, and what was copied elsewhere.",
-        *(f"The memory {other}, another version of it." for other in sorted(kept)),
-        *(f"{name}, which it cites." for name in {cited.source for cited in memory.citations}),
-        *unreachable,
-    ]
+    return left
 
 
 def erase(tx: Transaction, actor: str, memory: Record) -> None:

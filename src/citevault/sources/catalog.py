@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from citevault.index import passages
+from citevault.sources import fingerprints
 from citevault.sources.intake import Content, Outcome
-from citevault.sources.roots import UPLOADED, printable
+from citevault.sources.roots import UPLOADED, printable, stored_path
 from citevault.store import Row, Transaction, acts, versions
 
 Status = Literal["added", "updated", "unchanged", "moved", "removed", "skipped", "failed"]
@@ -29,28 +30,36 @@ def unchanged(name: str, state: str, reason: str | None) -> FileResult:
     return FileResult(name, statuses[state], reason)
 
 
-def stored_path(path: str) -> str:
-    """The path itself, unless it is not valid UTF-8."""
-    return path.encode(errors="backslashreplace").decode()
+def record(
+    tx: Transaction, outcome: Outcome, *, continues: int | None = None
+) -> tuple[FileResult, str | None]:
+    """Store what was read. `continues` is the source that the file is, if not its path's own.
 
-
-def record(tx: Transaction, outcome: Outcome) -> tuple[FileResult, str | None]:
-    """The result, and the name that the source had if it moved."""
+    Returns the result, and the path that the source had if it moved.
+    """
     path = stored_path(outcome.path)
     row = tx.row("SELECT * FROM files WHERE path = ?", path)
     source_id: int | None = row["source_id"] if row else None
     reason = outcome.reason and printable(outcome.reason)
-    result, old_name = unchanged(outcome.name, outcome.state, reason), None
-    if tx.value("SELECT 1 FROM exclusions WHERE path = ?", path) and outcome.state == "indexed":
-        return FileResult(outcome.name, "skipped", "It was removed while it was read."), None
+    result, old_path = unchanged(outcome.name, outcome.state, reason), None
     if outcome.content:
-        source_id, status, old_name = _store(tx, outcome, outcome.content, source_id)
-        result = FileResult(outcome.name, status, f"From {old_name}." if old_name else reason)
+        before = _source_so_far(tx, path, outcome.content, source_id, continues)
+        status: Status = "added"
+        said = reason
+        if before and before["path"] != outcome.content.source.path:
+            status, said, old_path = "moved", f"From {before['name']}.", before["path"]
+        elif before and before["id"] == source_id:
+            status = "unchanged" if before["digest"] == outcome.content.source.digest else "updated"
+        if status == "moved" and reason:
+            said = f"{said} {reason}"
+        source_id = _store(tx, outcome, outcome.content, before)
+        result = FileResult(outcome.name, status, said)
         acts.made(tx, status, outcome.name, outcome.content.source.digest)
     elif outcome.state == "indexed":
         tx.run(
             "UPDATE files SET signature = ? WHERE path = ? AND state = 'indexed'",
-            *(outcome.signature, path),
+            outcome.signature,
+            path,
         )
         return unchanged(outcome.name, "indexed", row["reason"] if row else None), None
     elif source_id and outcome.state != "unavailable":
@@ -59,10 +68,17 @@ def record(tx: Transaction, outcome: Outcome) -> tuple[FileResult, str | None]:
     if row:
         tx.run("DELETE FROM files WHERE path = ?", path)
     tx.run(
-        "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(path, outcome.name, outcome.state, reason, outcome.signature, outcome.recipe, source_id),
+        "INSERT INTO files (path, name, state, reason, signature, recipe, source_id)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        path,
+        outcome.name,
+        outcome.state,
+        reason,
+        outcome.signature,
+        outcome.recipe,
+        source_id,
     )
-    return result, old_name
+    return result, old_path
 
 
 def forget(tx: Transaction, path: str) -> None:
@@ -81,24 +97,53 @@ def retire(tx: Transaction, source_id: int) -> None:
     versions.retire(tx, source_id)
 
 
-def _store(
-    tx: Transaction, outcome: Outcome, content: Content, source_id: int | None
-) -> tuple[int, Status, str | None]:
-    source, root = content.source, outcome.root
-    before = (
-        tx.row("SELECT * FROM sources WHERE id = ?", source_id)
-        if source_id
-        else _earlier_self(tx, outcome.path, content.file_hash)
+def _source_so_far(
+    tx: Transaction, path: str, content: Content, at_path: int | None, continues: int | None
+) -> Row | None:
+    """The source of which this content is the next version. It is freed from its old path."""
+    select = "SELECT * FROM sources WHERE id = ? AND state != 'purged'"
+    if continues and continues != at_path and (moved := tx.row(select, continues)):
+        tx.run("DELETE FROM files WHERE source_id = ?", continues)
+        if at_path:
+            retire(tx, at_path)  # it was overwritten
+        return moved
+    if at_path:
+        return tx.row(select, at_path)
+    return _earlier_self(tx, path, content)
+
+
+def _earlier_self(tx: Transaction, path: str, content: Content) -> Row | None:
+    """A source that went in an earlier sync, and is back: the same bytes anywhere, or mostly the
+    same text in the same place."""
+    removed = "SELECT * FROM sources s WHERE state = 'removed'"
+    in_place = tx.row(f"{removed} AND path = ? ORDER BY id DESC LIMIT 1", path)
+    if in_place and in_place["file_hash"] == content.file_hash:
+        return in_place
+    # A file that only failed to read is still where it was, and has not moved.
+    same_bytes = tx.row(
+        f"{removed} AND file_hash = ? AND NOT EXISTS"
+        " (SELECT 1 FROM files WHERE path = s.path AND source_id IS NULL) LIMIT 1",
+        content.file_hash,
     )
+    if same_bytes or not in_place:
+        return same_bytes
+    text = versions.text_of(tx, in_place["id"], in_place["digest"]) or ""
+    old, new = fingerprints.of_text(text), fingerprints.of_text(content.source.text)
+    return in_place if fingerprints.likeness(old, new) >= fingerprints.MOSTLY_SAME else None
+
+
+def _store(tx: Transaction, outcome: Outcome, content: Content, before: Row | None) -> int:
+    source, root = content.source, outcome.root
     values = [source.name, root.namespace, root.doc_type, source.digest, source.path]
     values += [content.file_hash, source.kind, source.visibility]
     if before:
-        stored: int = before["id"]
-        versions.retire(tx, stored)
+        source_id: int = before["id"]
+        versions.retire(tx, source_id)
         tx.run(
             "UPDATE sources SET name = ?, namespace = ?, doc_type = ?, digest = ?, path = ?,"
             " file_hash = ?, kind = ?, visibility = ?, state = 'current' WHERE id = ?",
-            *(*values, stored),
+            *values,
+            source_id,
         )
     else:
         # Not RETURNING, before which FTS5 would write out its buffer, for each file.
@@ -108,22 +153,7 @@ def _store(
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'current')",
             *values,
         )
-        stored = tx.value("SELECT max(id) FROM sources")
-    versions.retain(tx, stored, source)
-    passages.replace(tx, stored, content.entries, content.tags)
-    if before and before["path"] != source.path:
-        return stored, "moved", before["name"]
-    if not before or not source_id:
-        return stored, "added", None
-    return stored, "unchanged" if before["digest"] == source.digest else "updated", None
-
-
-def _earlier_self(tx: Transaction, path: str, file_hash: str) -> Row | None:
-    """The removed source that a new file continues: the same bytes, else the same place."""
-    removed = "SELECT * FROM sources WHERE state = 'removed' AND "
-    in_place = tx.row(removed + "path = ? ORDER BY id DESC LIMIT 1", path)
-    if in_place and in_place["file_hash"] == file_hash:
-        return in_place
-    # A file that only failed to read is still where it was, and has not moved.
-    gone = "file_hash = ? AND NOT EXISTS (SELECT 1 FROM files WHERE path = sources.path) LIMIT 1"
-    return tx.row(removed + gone, file_hash) or in_place
+        source_id = tx.value("SELECT max(id) FROM sources")
+    versions.retain(tx, source_id, source)
+    passages.replace(tx, source_id, content.entries, content.tags)
+    return source_id

@@ -4,9 +4,8 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from citevault.sources import skips
-from citevault.sources.catalog import stored_path
-from citevault.sources.roots import Root, all_roots, below, enclosing
+from citevault.sources import ignore_rules, skips
+from citevault.sources.roots import Root, all_roots, below, enclosing, stored_path
 from citevault.store import Transaction
 
 # Beyond this, one walk of the folder is cheaper than a walk to each path.
@@ -15,11 +14,13 @@ MOST_PATHS = 200
 
 def may_matter(path: str, root: Root, barred: Collection[str]) -> bool:
     """By its name alone, since this is asked of every event."""
+    if path.endswith(ignore_rules.REPOSITORY_EXCLUDES):
+        return True
     *folders, name = Path(path).relative_to(root.path).parts or [""]
     return not (
         any(below(path, own) for own in barred)
         or any(skips.by_name(folder, is_folder=True, named=False) for folder in folders)
-        or (name != ".gitignore" and skips.by_name(name, is_folder=False, named=False))
+        or (name != ignore_rules.GITIGNORE and skips.by_name(name, is_folder=False, named=False))
     )
 
 
@@ -30,6 +31,7 @@ def scopes(tx: Transaction, changed: Collection[str]) -> list[str]:
             continue
         # Only the whole folder tells a deletion from a move or a missing drive.
         whole = path != stored_path(path) or not os.path.lexists(path)
-        whole = whole or len(changed) > MOST_PATHS or Path(path).name == ".gitignore"
+        whole = whole or len(changed) > MOST_PATHS
+        whole = whole or path.endswith((ignore_rules.GITIGNORE, ignore_rules.REPOSITORY_EXCLUDES))
         found.add(root.path if whole else path)
     return sorted(found)

@@ -1,24 +1,17 @@
 """Take sources out of the vault, or purge them. Their files are never touched."""
 
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from citevault.access import Principal
-from citevault.errors import InvalidInput
 from citevault.index import passages
 from citevault.llm import ledger
-from citevault.sources import catalog, naming, side_index, uploads
-from citevault.sources.roots import UPLOADED, all_roots, enclosing
+from citevault.sources import catalog, exclusions, fingerprints, removal_target, side_index
+from citevault.sources.exclusions import Exclusion
+from citevault.sources.removal_target import Target
+from citevault.sources.roots import all_roots, enclosing
 from citevault.store import Database, Row, Transaction, acts, under, versions
-
-_INSTEAD = {
-    "page": "`citevault page archive` drops a page.",
-    "memory": "`citevault memory forget` drops a memory.",
-    "conversation": "`citevault conversation forget` drops a conversation.",
-    "read": "Retained reads expire by themselves; --purge erases them now.",
-    "case": "A case is a lasting record; --purge erases its text.",
-}
 
 
 @dataclass(frozen=True)
@@ -48,45 +41,32 @@ def remove(
     typed: str,
     erase_derived: Callable[[Transaction, list[int]], list[str]],
     *,
+    digest: str | None,
     purge: bool,
     dry_run: bool,
 ) -> Removal:
     """`erase_derived` takes the sources' ids, and returns the places that it cannot reach."""
     with db.read() if dry_run else db.write() as tx:
-        name = naming.resolve(tx, typed, principal.visibilities)
-        _require_right(tx, principal, name)
-        condition, values = under("name", name)
-        # A purge also reaches what once had the name; a removal only what has it now.
-        named = f"id IN (SELECT source_id FROM source_names WHERE {condition})"
-        where = (
-            named if purge else f"{condition} AND (state = 'current' OR kind IN ('read', 'case'))"
-        )
-        kinds = ("file", "read", "case") if purge else ("file",)
-        sources = tx.rows(f"SELECT * FROM sources WHERE {where} ORDER BY name", *values)
-        if sources and all(source["kind"] not in kinds for source in sources):
-            raise InvalidInput(f"{name} was not added.", _INSTEAD[sources[0]["kind"]])
-        sources = [source for source in sources if source["kind"] in kinds]
-        dependants = [dependant for source in sources for dependant in _dependants(tx, source)]
-        unreachable = _unreachable(tx, sources) if purge else []
+        target = removal_target.find(tx, principal, typed, digest=digest, purge=purge)
+        dependants = [cited for source in target.sources for cited in _dependants(tx, source)]
+        unreachable = _left_among_sources(tx, target) if purge else []
         if not dry_run:
-            _take_out(tx, name)
-            acts.record(tx, "removed", name)
+            _take_out(tx, target)
+            acts.record(tx, "removed", target.name)
             if purge:
-                unreachable += erase_derived(tx, [source["id"] for source in sources])
-                _purge(tx, sources)
+                for source in target.sources:
+                    _exclude_for_good(tx, source)
+                unreachable += erase_derived(tx, [source["id"] for source in target.sources])
+                _erase(tx, target.sources)
     if purge and not dry_run:
         side_index.drop_all(db)
-        unreachable += db.scrub()
-    return Removal([row["name"] for row in sources], dependants, purge, dry_run, unreachable)
-
-
-def _require_right(tx: Transaction, principal: Principal, name: str) -> None:
-    condition, values = under("name", name)
-    own = f"{UPLOADED}{uploads.folder_of(principal.name)}/"
-    paths = [row[0] for row in tx.rows(f"SELECT path FROM files WHERE {condition}", *values)]
-    if not (paths and all(path.startswith(own) for path in paths)):
-        principal.require_operator("remove what they did not upload")
-        principal.require_person("remove what they did not upload")
+    return Removal(
+        sources=[source["name"] for source in target.sources],
+        dependants=dependants,
+        purged=purge,
+        dry_run=dry_run,
+        unreachable=unreachable,
+    )
 
 
 def _dependants(tx: Transaction, source: Row) -> list[Dependant]:
@@ -95,58 +75,130 @@ def _dependants(tx: Transaction, source: Row) -> list[Dependant]:
         "SELECT DISTINCT coalesce(path, holder), ?, digest, start_line, end_line FROM citations"
         " LEFT JOIN pages ON id = substr(holder, instr(holder, ':') + 1)"
         " WHERE citations.source_id = ? ORDER BY 1, start_line",
-        *(source["name"], source["id"]),
+        source["name"],
+        source["id"],
     )
     return [Dependant(*row) for row in rows]
 
 
-def _take_out(tx: Transaction, name: str) -> None:
-    condition, values = under("name", name)
-    files = tx.rows(f"SELECT path, name FROM files WHERE {condition}", *values)
-    roots = all_roots(tx)
-    going = [root for root in roots if f"{root.name}/".startswith(f"{name}/")]
-    staying = [root for root in roots if root not in going]
-    tx.run(f"DELETE FROM roots WHERE {condition}", *values)
-    for row in tx.rows("SELECT path FROM exclusions WHERE NOT purged"):
-        if not enclosing(staying, row["path"]):
-            tx.run("DELETE FROM exclusions WHERE path = ?", row["path"])
-    for path, file_name in files:
-        catalog.forget(tx, path)
-        # The file, or the folder that was named, is still on disk for the next sync to find.
-        depth = file_name.rstrip("/").count("/") - name.count("/")
-        top = str(Path(path).parents[depth - 1]) if depth else path
-        if enclosing(staying, top):
-            tx.run("INSERT INTO exclusions (path, purged) VALUES (?, FALSE)", top)
+def _take_out(tx: Transaction, target: Target) -> None:
+    """Forget the files, and exclude those that are still on disk for a later sync to find."""
+    for path in target.roots:
+        tx.run("DELETE FROM roots WHERE path = ?", path)
+    for file in target.files:
+        catalog.forget(tx, file["path"])
+    for folder in target.folders:
+        if os.path.lexists(folder) and not exclusions.at(tx, folder):
+            exclusions.add(tx, Exclusion(path=folder, purged=False, is_folder=True))
+    staying = all_roots(tx)
+    sources = {source["id"]: source for source in target.sources}
+    for file in target.files:
+        in_folder = file["name"] != target.name
+        source = sources.get(file["source_id"])
+        if (in_folder and not source) or exclusions.at(tx, file["path"]):
+            continue
+        # A file may have been renamed since the last sync, but not if its drive is missing.
+        if file["state"] == "unavailable" and not os.path.lexists(file["path"]):
+            continue
+        if source and source["path"]:
+            exclusion = _exclusion_of(tx, source)
+            if in_folder:
+                # The files of an added folder that goes whole are free to be added elsewhere.
+                bars_copies = exclusion.bars_copies and bool(enclosing(staying, file["path"]))
+                exclusion = replace(exclusion, with_folder=True, bars_copies=bars_copies)
+            exclusions.add(tx, exclusion)
+        elif not source and os.path.lexists(file["path"]):
+            exclusions.add(tx, Exclusion(path=file["path"], purged=False))
 
 
-def _purge(tx: Transaction, sources: list[Row]) -> None:
+def _exclude_for_good(tx: Transaction, source: Row) -> None:
+    if source["kind"] != "file" or source["state"] == "purged":
+        return
+    made = replace(_exclusion_of(tx, source), purged=True)
+    path = source["path"]
+    earlier = exclusions.of_source(tx, source["id"])
+    if not earlier and path and (unread := exclusions.at(tx, path)) and not unread.digest:
+        earlier = replace(made, id=unread.id)
+    if earlier:
+        fingerprint = earlier.fingerprint or made.fingerprint
+        changed = replace(earlier, purged=True, with_folder=False, bars_copies=made.bars_copies)
+        exclusions.update(tx, replace(changed, fingerprint=fingerprint))
+    else:
+        is_there = path and os.path.lexists(path) and not exclusions.at(tx, path)
+        is_taken = tx.value("SELECT source_id FROM files WHERE path = ?", path)
+        exclusions.add(tx, replace(made, missing=bool(is_taken or not is_there)))
+
+
+def _exclusion_of(tx: Transaction, source: Row) -> Exclusion:
+    text = versions.text_of(tx, source["id"], source["digest"])
+    # Whoever removes one of two identical files means to keep the other.
+    has_twin = tx.value(
+        "SELECT 1 FROM versions v JOIN sources s ON s.id = v.source_id AND s.digest = v.digest"
+        " WHERE v.digest = ? AND state = 'current' AND kind = 'file'",
+        source["digest"],
+    )
+    return Exclusion(
+        path=source["path"],
+        purged=False,
+        bars_copies=not has_twin,
+        source_id=source["id"],
+        file_hash=source["file_hash"],
+        digest=source["digest"],
+        fingerprint=fingerprints.of_text(text) if text else None,
+    )
+
+
+def _erase(tx: Transaction, sources: list[Row]) -> None:
     for source in sources:
-        if path := tx.value("SELECT path FROM files WHERE source_id = ?", source["id"]):
-            catalog.forget(tx, path)
         versions.erase(tx, source["id"])
         ledger.erase(tx, source["id"])
         tx.run("UPDATE sources SET state = 'purged', file_hash = NULL WHERE id = ?", source["id"])
-        if source["path"]:
-            tx.run("DELETE FROM exclusions WHERE path = ?", source["path"])
-            tx.run("INSERT INTO exclusions (path, purged) VALUES (?, TRUE)", source["path"])
-        else:
+        if not source["path"] and not tx.value(
+            "SELECT 1 FROM files WHERE name = ?", source["name"]
+        ):
             tx.run("DELETE FROM uploads WHERE name = ?", source["name"])
     passages.forget_removed(tx)
 
 
-def _unreachable(tx: Transaction, sources: list[Row]) -> list[str]:
-    ids = {source["id"] for source in sources}
-    digests = {source["digest"] for source in sources}
-    kept = tx.rows(
-        "SELECT s.id, name, v.digest FROM sources s JOIN versions v ON v.source_id = s.id"
-        " WHERE state != 'purged'"
+def _left_among_sources(tx: Transaction, target: Target) -> list[str]:
+    """The files, and the other sources that have their text or once had their name."""
+    going = {source["id"] for source in target.sources}
+    places = target.folders or [source["path"] for source in target.sources if source["path"]]
+    left = [f"{path}, which citevault never changes." for path in places if os.path.lexists(path)]
+    causes = {}
+    for source in target.sources:
+        for twin in tx.rows(
+            "SELECT other.source_id FROM versions own JOIN versions other USING (digest)"
+            " WHERE own.source_id = ? AND other.text IS NOT NULL",
+            source["id"],
+        ):
+            causes[twin["source_id"]] = "has the same text"
+    texts = (versions.text_of(tx, source["id"], source["digest"]) for source in target.sources)
+    own = [fingerprints.of_text(text) for text in texts if text]
+    same_name, values = under("s.name", target.name)
+    for earlier in tx.rows(
+        f"SELECT s.id, {same_name} AS is_namesake, text FROM sources s JOIN versions v"
+        " ON v.source_id = s.id AND v.digest = s.digest WHERE state = 'removed' AND kind = 'file'",
+        *values,
+    ):
+        if earlier["id"] in going or earlier["id"] in causes:
+            continue
+        other = fingerprints.of_text(earlier["text"] or "")
+        if any(fingerprints.likeness(one, other) >= fingerprints.MOSTLY_SAME for one in own):
+            causes[earlier["id"]] = "has much of the same text"
+        elif earlier["is_namesake"]:
+            causes[earlier["id"]] = "had the same name"
+    for source_id in sorted(causes.keys() - going):
+        [other_source] = tx.rows("SELECT * FROM sources WHERE id = ? ", source_id)
+        if other_source["kind"] == "file":
+            left.append(_described(other_source, causes[source_id]))
+    return left
+
+
+def _described(source: Row, cause: str) -> str:
+    if source["state"] == "current":
+        return f"The source {source['name']}, which {cause}."
+    return (
+        f"The former source {source['name']}, which {cause}."
+        f" Purge that name with --digest {source['digest']}."
     )
-    copies = sorted(
-        {row["name"] for row in kept if row["digest"] in digests and row["id"] not in ids}
-    )
-    return [
-        "The files themselves, which citevault never changes.",
-        "Git history, backups, answers that were copied elsewhere, and what a model's server kept.",
-        "Exported packs, the titles and hand-written text of pages, and .citevault/kept.",
-        *(f"The source {name}, which has the same text." for name in copies),
-    ]

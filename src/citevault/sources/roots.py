@@ -4,13 +4,14 @@ import json
 import os
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import count
+from pathlib import Path
 from typing import Literal, get_args
 
 from citevault.errors import InvalidInput
 from citevault.index.filters import NAMESPACES
-from citevault.store import Transaction
+from citevault.store import Transaction, marks
 
 DocType = Literal["auto", "notes", "paper", "textbook", "api_docs", "transcript"]
 DOC_TYPES = get_args(DocType)
@@ -75,6 +76,11 @@ def printable(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 
+def stored_path(path: str) -> str:
+    """The path itself, unless it is not valid UTF-8."""
+    return path.encode(errors="backslashreplace").decode()
+
+
 def below(path: str, folder: str) -> bool:
     """Whether `path` is `folder` or lies in it."""
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
@@ -111,13 +117,8 @@ def distinct(name: str, taken: set[str], is_file: bool) -> str:
     return next(n for n in numbered if n not in taken) if name in taken else name
 
 
-def save(tx: Transaction, root: Root) -> None:
+def save(tx: Transaction, root: Root, vault: Path) -> None:
+    """The vault's own folder is stored too, so that a copy of the vault can tell that it is one."""
+    row = asdict(root) | {"excludes": json.dumps(root.excludes), "vault": stored_path(str(vault))}
     tx.run("DELETE FROM roots WHERE path = ?", root.path)
-    *first, excludes, by_owner = astuple(root)
-    tx.run(
-        "INSERT INTO roots (path, name, is_file, namespace, doc_type, encoding, excludes, by_owner)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        *first,
-        json.dumps(excludes),
-        by_owner,
-    )
+    tx.run(f"INSERT INTO roots ({', '.join(row)}) VALUES ({marks(row)})", *row.values())

@@ -1,21 +1,25 @@
-"""Bring the store into line with the files: list, compare, read what differs, commit in batches."""
+"""Bring the store into line with the files: scan, read what differs, identify it, and record it."""
 
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from pathlib import Path
 
 from citevault.index import passages
 from citevault.progress import Progress, silent
 from citevault.settings import Settings
-from citevault.sources import catalog, intake, skips
-from citevault.sources.catalog import FileResult, stored_path
+from citevault.sources import catalog, exclusions, intake, recording, scan
+from citevault.sources.catalog import FileResult
+from citevault.sources.exclusions import Exclusion
+from citevault.sources.identity import Identified, Matcher
 from citevault.sources.intake import Intake, Outcome
-from citevault.sources.roots import UPLOADED, Root, all_roots, below, distinct, enclosing
-from citevault.sources.walk import Seen, Walk
+from citevault.sources.recording import Named
+from citevault.sources.roots import UPLOADED, below, distinct, stored_path
+from citevault.sources.scan import Scan
+from citevault.sources.walk import Seen
 from citevault.sources.workers import take_in_all
-from citevault.store import Database, Row, Transaction, presence, versions
+from citevault.store import Database, Row, presence, versions
 from citevault.store.signature import signature
 
 # A batch bounds memory, the time that others wait to write, and what a crash loses.
@@ -23,53 +27,38 @@ BATCH_CHARS = 1_000_000
 BATCH_SECONDS = 2
 
 
-def barred_paths(tx: Transaction, settings: Settings) -> dict[str, str]:
-    return skips.vault_paths(settings) | {
-        path: f"It was {'purged' if purged else 'removed'}. Add this very path to take it back."
-        for path, purged in tx.rows("SELECT path, purged FROM exclusions")
-    }
+@dataclass
+class _Pass:
+    results: dict[str, FileResult] = field(default_factory=dict)
+    """By path."""
+    must_look_further: bool = False
+    """It stopped, since a file has left its path and may have gone to one that was not scanned."""
 
 
 def sync(
-    db: Database, settings: Settings, paths: Sequence[str] | None, progress: Progress = silent
+    db: Database,
+    settings: Settings,
+    paths: Sequence[str] | None,
+    progress: Progress = silent,
+    named: Named | None = None,
 ) -> list[FileResult]:
-    """Everything at or under `paths`, or under every root."""
-    with db.read() as tx:
-        if not tx.keeps_files():
-            return []
-        roots, barred = all_roots(tx), barred_paths(tx, settings)
-        known = _known(tx, paths)
-        uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)
-    seen = _list(roots, barred, [root.path for root in roots] if paths is None else paths)
-    seen = _with_unavailable_files(seen, known)
-
-    # Removals commit first, so that a moved file finds its source among the removed.
-    gone = [row for path, row in known.items() if path not in seen]
-    if gone:
-        with db.write() as tx:
-            for row in gone:
-                catalog.forget(tx, row["path"])
-    removed = {r["name"]: FileResult(r["name"], "removed") for r in gone if r["source_id"]}
-
-    plan = list(_plan(seen, known, {name for (name,) in uploaded}, settings))
-    results = [step for step in plan if isinstance(step, FileResult)]
-    outcomes = chain(
-        (step for step in plan if isinstance(step, Outcome)),
-        _read([step for step in plan if isinstance(step, Intake)], progress),
-    )
-    written = bool(gone)
-    for batch in _batches(outcomes):
-        with db.write() as tx:
-            for outcome in batch:
-                result, old_name = catalog.record(tx, outcome)
-                results.append(result)
-                removed.pop(old_name or "", None)
-                written = written or result.status in ("updated", "moved", "failed")
-    if written:
+    """Follow the files at or under `paths`, or under every root."""
+    if not db.keeps_files():
+        return []
+    named = named or Named()
+    first = _follow(db, settings, paths, progress, named)
+    results = first.results
+    if first.must_look_further:
+        for path, result in _follow(db, settings, None, progress, named).results.items():
+            if result.status in ("added", "updated", "moved", "removed"):
+                results[path] = result
+            elif any(below(path, asked) for asked in paths or ()):
+                results.setdefault(path, result)
+    if any(result.status not in ("added", "unchanged", "skipped") for result in results.values()):
         with db.write() as tx:
             versions.prune(tx, settings.store.keep_versions_days)
             passages.drop_unused_vectors(tx)
-    return sorted([*results, *removed.values()], key=lambda result: result.source)
+    return sorted(results.values(), key=lambda result: result.source)
 
 
 def left_to_keeper(db: Database) -> list[str]:
@@ -81,68 +70,91 @@ def left_to_keeper(db: Database) -> list[str]:
     return [f"The added folders were not read: another node has them, and {now}."]
 
 
-def _known(tx: Transaction, paths: Sequence[str] | None) -> dict[str, Row]:
-    select = "SELECT f.*, file_hash FROM files f LEFT JOIN sources s ON s.id = source_id"
-    if paths is None:
-        return {
-            row["path"]: row for row in tx.rows(f"{select} WHERE f.path NOT LIKE '{UPLOADED}%'")
-        }
-    # Paths in a folder sort between its name with a separator, and with the character after that.
-    within = f"{select} WHERE f.path = ? OR (f.path > ? AND f.path < ?)"
-    after = chr(ord(os.sep) + 1)
-    return {
-        row["path"]: row
-        for path in (path.rstrip(os.sep) for path in paths)
-        for row in tx.rows(within, path, path + os.sep, path + after)
-    }
+def _follow(
+    db: Database, settings: Settings, paths: Sequence[str] | None, progress: Progress, named: Named
+) -> _Pass:
+    scanned = scan.take(db, settings, paths, taken_back=named.paths)
+    if not scanned.is_whole and scanned.has_departures():
+        return _Pass(must_look_further=True)
+
+    done = _Pass()
+    settled, to_read = [], []
+    for path, step in _plan(db, settings, scanned, named):
+        if isinstance(step, FileResult):
+            done.results[path] = step
+        elif isinstance(step, Outcome):
+            settled.append(step)
+        else:
+            to_read.append(step)
+
+    by_path = scan.identities(scanned)
+    to_read.sort(key=lambda file: file.path not in by_path)
+    matcher = Matcher(db, by_path, scan.departed(db, scanned) if to_read else [])
+
+    def read() -> Iterator[Outcome]:
+        progress("Reading", 0, len(to_read))
+        for count, outcome in enumerate(take_in_all(to_read), 1):
+            if not scanned.is_whole and matcher.is_replaced(outcome):
+                done.must_look_further = True
+                return
+            progress("Reading", count, len(to_read))
+            yield outcome
+
+    # What is now ignored goes at once. What is missing goes last, so that a sync which is killed
+    # leaves a moved file's source where the next one looks for it.
+    ignored = [row for row in scanned.gone() if os.path.lexists(row["path"])]
+    _forget(db, ignored, [])
+    moved_from = set()
+    for batch in _batches(matcher.identify(chain(settled, read()))):
+        with db.write() as tx:
+            for identified in batch:
+                result, old_path = recording.record(tx, identified, named)
+                done.results[stored_path(identified.outcome.path)] = result
+                moved_from.add(old_path)
+    missing = [row for row in scanned.gone() if not os.path.lexists(row["path"])]
+    _forget(db, missing, scanned.absent_exclusions() if scanned.is_whole else [])
+    for row in scanned.gone():
+        if row["source_id"] and row["path"] not in moved_from:
+            done.results[row["path"]] = FileResult(row["name"], "removed")
+    return done
 
 
-def _list(roots: list[Root], barred: dict[str, str], paths: Sequence[str]) -> dict[str, Seen]:
-    asked = set(paths)
-    walks = {
-        root.path: root
-        for root in roots
-        if any(str(folder) in asked for folder in (root.path, *Path(root.path).parents))
-    }
-    walks |= {path: root for path in asked - set(walks) if (root := enclosing(roots, path))}
-    return {
-        stored_path(seen.path): seen
-        for within, root in sorted(walks.items())
-        for seen in Walk(root, roots, barred).entries(within)
-    }
-
-
-def _with_unavailable_files(seen: dict[str, Seen], known: dict[str, Row]) -> dict[str, Seen]:
-    """Files known to be in a folder that cannot be listed are unavailable, not deleted."""
-    for folder, entry in list(seen.items()):
-        if entry.unavailable:
-            held = [p for p, row in known.items() if row["source_id"] and below(p, folder)]
-            if held or (
-                entry.path == entry.root.path and Path(folder).is_dir() and entry.is_folder
-            ):
-                del seen[folder]  # an empty folder that never held a source is no fault
-            seen = {path: entry._replace(path=path, is_folder=False) for path in held} | seen
-    return seen
+def _forget(db: Database, files: Sequence[Row], absent: Sequence[Exclusion]) -> None:
+    if not files and not absent:
+        return
+    with db.write() as tx:
+        for row in files:
+            catalog.forget(tx, row["path"])
+        for exclusion in absent:
+            if exclusion.path and (unfollowed := exclusions.at(tx, exclusion.path)):
+                exclusions.update(tx, replace(unfollowed, missing=True))
 
 
 def _plan(
-    seen: dict[str, Seen], known: dict[str, Row], taken: set[str], settings: Settings
-) -> Iterator[FileResult | Outcome | Intake]:
-    """For each file: its result if nothing has changed, else what to record, or to read."""
-    names = taken | {row["name"] for path, row in known.items() if path in seen}
-    for path, entry in seen.items():
-        row = known.get(path)
+    db: Database, settings: Settings, scanned: Scan, named: Named
+) -> Iterator[tuple[str, FileResult | Outcome | Intake]]:
+    """For each path: its result if nothing has changed, else what to record, or to read."""
+    with db.read() as tx:
+        uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)
+    names = {name for (name,) in uploaded}
+    names |= {row["name"] for path, row in scanned.known.items() if path in scanned.seen}
+    excluded = scanned.excluded_files()
+    for path, entry in scanned.seen.items():
+        row = scanned.known.get(path)
         if row and row["name"].endswith("/") == entry.is_folder:
             name = row["name"]
         else:  # two spellings of one name can stand side by side on disk
             name = entry.root.name_of(entry.path) + ("/" if entry.is_folder else "")
             name = distinct(name, names, not entry.is_folder)
             names.add(name)
-        yield _examine(entry, name, row, settings)
+        exclusion = excluded.get(path)
+        if named.takes_back(path, exclusion):
+            exclusion = None
+        yield path, _examine(entry, name, row, exclusion, settings)
 
 
 def _examine(
-    entry: Seen, name: str, row: Row | None, settings: Settings
+    entry: Seen, name: str, row: Row | None, exclusion: Exclusion | None, settings: Settings
 ) -> FileResult | Outcome | Intake:
     if not entry.status:
         state: intake.State = "skipped" if entry.skipped else "unavailable"
@@ -150,28 +162,33 @@ def _examine(
         if row and (row["state"], row["reason"]) == (state, reason):
             return catalog.unchanged(name, state, reason)
         return Outcome(entry.root, entry.path, name, state, reason)
-    alike = (
-        row if row and row["recipe"] == intake.recipe(entry.root, name, settings.encoders) else None
-    )
-    if alike and alike["signature"] == signature(entry.status):
-        return catalog.unchanged(name, alike["state"], alike["reason"])
-    known_hash = alike["file_hash"] if alike and alike["state"] == "indexed" else None
+    known_hash = None
+    if row and _was_read_alike(row, intake.recipe(entry.root, name, settings.encoders), exclusion):
+        if row["signature"] == signature(entry.status):
+            return catalog.unchanged(name, row["state"], row["reason"])
+        if row["state"] == "indexed":
+            known_hash = row["file_hash"]
+    if exclusion and exclusion.fingerprint is not None:
+        known_hash = exclusion.file_hash
     return Intake(entry.root, entry.path, name, entry.status.st_size, known_hash, settings.encoders)
 
 
-def _read(files: list[Intake], progress: Progress) -> Iterator[Outcome]:
-    progress("Reading", 0, len(files))
-    for done, outcome in enumerate(take_in_all(files), 1):
-        progress("Reading", done, len(files))
-        yield outcome
+def _was_read_alike(row: Row, recipe: str, exclusion: Exclusion | None) -> bool:
+    """Whether the row still holds, provided that the file has not changed."""
+    if row["recipe"] != recipe:
+        return False
+    if exclusion:
+        return bool(row["reason"] == exclusion.reason)
+    return row["reason"] not in (exclusions.REMOVED, exclusions.PURGED, exclusions.COPY)
 
 
-def _batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:
-    batch: list[Outcome] = []
+def _batches(files: Iterable[Identified]) -> Iterator[list[Identified]]:
+    batch: list[Identified] = []
     size, began = 0, time.monotonic()
-    for outcome in outcomes:
-        batch.append(outcome)
-        size += len(outcome.content.source.text) if outcome.content else 0
+    for file in files:
+        batch.append(file)
+        if file.outcome.content:
+            size += len(file.outcome.content.source.text)
         if size > BATCH_CHARS or time.monotonic() - began > BATCH_SECONDS:
             yield batch
             batch, size, began = [], 0, time.monotonic()

@@ -1,6 +1,5 @@
 """What `add` and `sync` do: commit the keyword index first, then follow with vectors."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citevault.encoders import Encoders
@@ -8,8 +7,10 @@ from citevault.errors import ModelUnavailable
 from citevault.index import embedding
 from citevault.progress import Progress
 from citevault.settings import Settings
-from citevault.sources import uploads
+from citevault.sources import sources_file, uploads
+from citevault.sources.adding import Registered
 from citevault.sources.catalog import FileResult
+from citevault.sources.recording import Named
 from citevault.sources.sync import left_to_keeper, sync
 from citevault.store import Database, reads
 
@@ -24,16 +25,20 @@ def run(
     db: Database,
     settings: Settings,
     encoders: Encoders,
-    paths: Sequence[str] | None,
+    added: Registered | None,
     embed: bool,
     progress: Progress,
 ) -> Sync:
-    files = sync(db, settings, paths, progress)
-    if paths is None:
-        files += uploads.follow(db, settings)
+    """Follow the paths that were just `added`, or everything."""
+    if added:
+        named = Named(added.paths if added.by_owner else ())
+        files = sync(db, settings, added.paths, progress, named)
+    else:
+        files = [*sync(db, settings, None, progress), *uploads.follow(db, settings)]
         with db.write() as tx:
             reads.prune(tx, settings.store.keep_reads_days)
-    warnings = warnings_of(files) + left_to_keeper(db)
+    sources_file.save(db, settings)
+    warnings = [*(added.warnings if added else ()), *warnings_of(files), *left_to_keeper(db)]
     if embed:
         try:
             embedding.fill(db, encoders, progress)

@@ -408,7 +408,7 @@ class Hidden:
         rows = self._tx.rows(
             f"SELECT path FROM (SELECT path FROM sources s WHERE {_SOURCE_IS_OUT}"
             f" UNION SELECT path FROM files f WHERE {_FILE_IS_OUT}"
-            " UNION SELECT path FROM exclusions) AS gone WHERE path IS NOT NULL"
+            " UNION SELECT path FROM exclusions WHERE NOT missing) AS gone WHERE path IS NOT NULL"
             f" AND NOT EXISTS (SELECT 1 FROM files f WHERE path = gone.path AND NOT {_FILE_IS_OUT})"
         )
         return {path for (path,) in rows}

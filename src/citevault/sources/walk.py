@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
-from citevault.sources import skips
+from citevault.sources import ignore_rules, skips, vault_output
+from citevault.sources.conflict_copies import is_conflict_copy
+from citevault.sources.ignore_rules import Rule
 from citevault.sources.roots import Root, below
 
+EXCLUDED = "It matches --exclude."
 _CONFIRM = "Is its drive mounted? If it is gone for good, `citevault remove {}` confirms that."
 
 
@@ -24,22 +27,13 @@ class Seen(NamedTuple):
     is_folder: bool = False
 
 
-class _Rule(NamedTuple):
-    folder: str
-    patterns: GitIgnoreSpec
-
-    def verdict(self, path: str, is_folder: bool) -> bool | None:
-        relative = path[len(self.folder) :].lstrip(os.sep) + ("/" if is_folder else "")
-        return self.patterns.check_file(relative).include if path != self.folder else None
-
-
 class Walk:
     def __init__(
         self,
         root: Root,
         roots: Sequence[Root],
         barred: Mapping[str, str],
-        ignore_files: Sequence[str] = (".gitignore",),
+        ignore_files: Sequence[str] = (ignore_rules.GITIGNORE,),
     ) -> None:
         """`barred` holds paths to skip, with their reasons. Later `ignore_files` outrank."""
         self._ignore_files = ignore_files
@@ -47,7 +41,7 @@ class Walk:
         self._inner = {other.path for other in roots if other.path != root.path}
         self._barred = barred
         self._excludes = [
-            _Rule(outer.path, GitIgnoreSpec.from_lines(outer.excludes))
+            Rule(outer.path, GitIgnoreSpec.from_lines(outer.excludes), EXCLUDED)
             for outer in roots
             if outer.excludes and below(root.path, outer.path)
         ]
@@ -66,7 +60,7 @@ class Walk:
         return found
 
     def seen(self, within: str) -> Iterator[Seen]:
-        rules = list(_rules_above(self._root.path, self._ignore_files))
+        rules = list(ignore_rules.above(self._root.path, self._ignore_files))
         return self._visit(self._root.path, within, rules)
 
     def obstacle(self, path: str) -> str | None:
@@ -74,7 +68,7 @@ class Walk:
         first = next(self.seen(path), None)
         return first.skipped if first and below(path, first.path) else None
 
-    def _visit(self, path: str, within: str, rules: list[_Rule]) -> Iterator[Seen]:
+    def _visit(self, path: str, within: str, rules: list[Rule]) -> Iterator[Seen]:
         root = self._root
         try:
             status = os.lstat(path)
@@ -89,7 +83,7 @@ class Walk:
                 names = sorted(os.listdir(path))  # noqa: PTH208
             else:
                 names = [Path(within).relative_to(path).parts[0]]
-            rules = rules + _rules_in(path, self._ignore_files)
+            rules = rules + ignore_rules.in_folder(path, self._ignore_files)
         except (FileNotFoundError, NotADirectoryError):
             if path == root.path and not (root.is_file and _has_entries(Path(path).parent)):
                 reason = f"{path} is missing. {_CONFIRM.format(root.name)}"
@@ -102,7 +96,7 @@ class Walk:
             if (child := os.path.join(path, name)) not in self._inner:  # noqa: PTH118
                 yield from self._visit(child, within, rules)
 
-    def _skip(self, path: str, status: os.stat_result, rules: list[_Rule]) -> str | None:
+    def _skip(self, path: str, status: os.stat_result, rules: list[Rule]) -> str | None:
         is_folder = stat.S_ISDIR(status.st_mode)
         named = path == self._root.path
         name = path.rpartition(os.sep)[2]
@@ -118,42 +112,18 @@ class Walk:
             return "It is not a regular file."
         if name != name.encode(errors="replace").decode():
             return "Its name is not valid UTF-8. Rename it."
+        if reason := vault_output.reason_to_skip(path, is_folder=is_folder):
+            return reason
+        if named:
+            for folder in Path(path).parents:
+                if reason := vault_output.reason_to_skip(str(folder), is_folder=True):
+                    return reason
+        if is_conflict_copy(name) and not named:
+            return "It is a sync client's conflict copy. Merge it into its original, or rename it."
         if named and self._root.by_owner:
             return None
-        if _ignored(self._excludes, path, is_folder):
-            return "It matches --exclude."
-        return "It is listed in .gitignore." if _ignored(rules, path, is_folder) else None
-
-
-def _ignored(rules: Sequence[_Rule], path: str, is_folder: bool) -> bool:
-    verdicts = (rule.verdict(path, is_folder) for rule in reversed(rules))  # the nearest decides
-    return next((verdict for verdict in verdicts if verdict is not None), False)
-
-
-def _rules_in(folder: str, names: Sequence[str]) -> list[_Rule]:
-    files = [file for name in names if (file := Path(folder, name)).is_file()]
-    texts = [file.read_text(encoding="utf-8-sig", errors="replace") for file in files]
-    return [
-        _Rule(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, text.splitlines())))
-        for text in texts
-    ]
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line, where pathspec refuses the whole file."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
-
-
-def _rules_above(path: str, names: Sequence[str]) -> Iterator[_Rule]:
-    """A repository's rules reach into its subfolder, unless they ignore that very folder."""
-    folders = [Path(path), *Path(path).parents]
-    top = next((i for i, folder in enumerate(folders) if os.path.lexists(folder / ".git")), 0)
-    for folder in reversed(folders[1 : top + 1]):
-        yield from (rule for rule in _rules_in(str(folder), names) if not rule.verdict(path, True))
+        excluded = ignore_rules.reason_to_ignore(self._excludes, path, is_folder)
+        return excluded or ignore_rules.reason_to_ignore(rules, path, is_folder)
 
 
 def _has_entries(folder: Path) -> bool:

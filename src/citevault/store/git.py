@@ -7,7 +7,14 @@ from citevault.errors import InvalidInput
 
 SWITCH = "citevault.commit"
 SECONDS = 120
-FOLDERS = ("wiki/self", "wiki/world", "wiki/synthesis", "packs/current", "memory/committed")
+COMMITTED = (
+    "wiki/self",
+    "wiki/world",
+    "wiki/synthesis",
+    "packs/current",
+    "memory/committed",
+    "citevault-sources.jsonl",
+)
 _IDENTITY = ("-c", "user.name=citevault", "-c", "user.email=citevault@localhost")
 
 
@@ -21,14 +28,14 @@ def enable(vault: Path) -> None:
 
 
 def commit(vault: Path, message: str) -> list[str]:
-    """Of pages and memories alone: whatever else is staged stays so. Returns warnings."""
+    """Commit the vault's own files. Whatever else is staged stays so. Returns warnings."""
     if not any((folder / ".git").exists() for folder in (vault, *vault.parents)):
         return []
     try:
         if _git(vault, "config", "--type=bool", SWITCH, check=False).strip() != "true":
             return []
         # git refuses a path that has no files.
-        paths = [folder for folder in FOLDERS if (vault / folder).is_dir()]
+        paths = [path for path in COMMITTED if (vault / path).exists()]
         _git(vault, "add", "--all", "--", *paths)
         paths = [p for p in paths if _git(vault, "diff", "--cached", "--name-only", "--", p)]
         if paths:

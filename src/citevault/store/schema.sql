@@ -177,7 +177,9 @@ CREATE TABLE exclusions (
 	path TEXT,
 	purged BOOLEAN NOT NULL,
 	is_folder BOOLEAN DEFAULT 0 NOT NULL,
-	folder_id INTEGER,
+	with_folder BOOLEAN DEFAULT 0 NOT NULL,
+	bars_copies BOOLEAN DEFAULT 0 NOT NULL,
+	missing BOOLEAN DEFAULT 0 NOT NULL,
 	source_id INTEGER,
 	name_hash TEXT,
 	file_hash TEXT,
@@ -528,8 +530,9 @@ CREATE INDEX ix_citations_holder ON citations (holder);
 CREATE INDEX ix_contradictions_other_id ON contradictions (other_id);
 CREATE INDEX ix_contradictions_page_id ON contradictions (page_id);
 CREATE INDEX ix_contradictions_state ON contradictions (state);
-CREATE INDEX ix_exclusions_folder_id ON exclusions (folder_id);
+CREATE INDEX ix_exclusions_digest ON exclusions (digest);
 CREATE INDEX ix_exclusions_path ON exclusions (path);
+CREATE INDEX ix_exclusions_source_id ON exclusions (source_id);
 CREATE INDEX ix_files_name ON files (name);
 CREATE INDEX ix_files_source_id ON files (source_id);
 CREATE INDEX ix_inquiries_principal ON inquiries (principal);
@@ -560,6 +563,7 @@ CREATE INDEX ix_sources_path ON sources (path);
 CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
 CREATE INDEX ix_uploads_name ON uploads (name);
+CREATE INDEX ix_versions_digest ON versions (digest);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
 INSERT INTO "alembic_version" VALUES('0011');
 INSERT INTO "index_state" VALUES(1,0);

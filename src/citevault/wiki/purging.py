@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 from dataclasses import replace
 
+from citevault.evidence.quotations import Quotations
 from citevault.evidence.source import TOMBSTONE, Citation
 from citevault.llm import ledger
 from citevault.review import items
@@ -13,8 +14,11 @@ from citevault.wiki.publishing import Batch, Edit
 from citevault.wiki.text.content import Content, Verdict, key_of, marks_of
 
 
-def erase(tx: Transaction, actor: str, source_ids: Collection[int]) -> list[str]:
-    """Returns the places where something of the sources may still be."""
+def erase(
+    tx: Transaction, actor: str, source_ids: Collection[int], quotations: Quotations
+) -> list[str]:
+    """Erase the sentences that cite the sources, and add them to `quotations`, by which their
+    copies are found. Returns the places where something of the sources may still be."""
     ids = marks(source_ids)
     rows = tx.rows(
         "SELECT name, digest FROM source_names JOIN versions USING (source_id)"
@@ -23,7 +27,7 @@ def erase(tx: Transaction, actor: str, source_ids: Collection[int]) -> list[str]
     )
     gone = {(name, digest) for name, digest in rows}
     tx.run(f"DELETE FROM sightings WHERE source_id IN ({ids})", *source_ids)
-    _from_items(tx, actor, gone)
+    _from_items(tx, actor, gone, quotations)
     holders = f"SELECT substr(holder, 9) FROM citations WHERE source_id IN ({ids})"
     batch, titles = Batch(tx, actor), []
     for page in pages.where(tx, f"id IN ({holders} AND holder LIKE 'history:%')", *source_ids):
@@ -32,7 +36,7 @@ def erase(tx: Transaction, actor: str, source_ids: Collection[int]) -> list[str]
             tx.run(
                 "UPDATE revisions SET content = ?, provenance = ?, raw = NULL"
                 " WHERE page_id = ? AND number = ?",
-                json.dumps(_erased(revision.content, gone).to_json()),
+                json.dumps(_erased(revision.content, gone, quotations).to_json()),
                 json.dumps(revision.provenance | {"overridden": []}),
                 *(page.id, revision.number),
             )
@@ -56,7 +60,9 @@ def _forget_files(tx: Transaction, page: pages.Page) -> None:
     versions.erase(tx, page.source_id)
 
 
-def _from_items(tx: Transaction, actor: str, gone: set[tuple[str, str]]) -> None:
+def _from_items(
+    tx: Transaction, actor: str, gone: set[tuple[str, str]], quotations: Quotations
+) -> None:
     for item in items.of_kind(tx, drafts.KIND):
         content = drafts.Draft.of(item).content
         quoted = [c for f in item.findings for side in f.sides for c in side.claim.citations]
@@ -64,16 +70,18 @@ def _from_items(tx: Transaction, actor: str, gone: set[tuple[str, str]]) -> None
         if cites or any(_is_gone(cited, gone) for cited in quoted):
             if items.close(tx, item, "superseded", actor, "A source behind it was purged."):
                 drafts.withdraw(tx, item)
-            payload = item.payload | {"content": _erased(content, gone).to_json()}
+            payload = item.payload | {"content": _erased(content, gone, quotations).to_json()}
             closed = items.get(tx, item.id) or item
-            items.rewrite(tx, replace(closed, payload=payload, findings=[]))
+            # A reviewer's reason speaks of the draft's text, in any words.
+            reason = TOMBSTONE if item.reason else closed.reason
+            items.rewrite(tx, replace(closed, payload=payload, findings=[], reason=reason))
 
 
 def _is_gone(citation: Citation, gone: set[tuple[str, str]]) -> bool:
     return (citation.source, citation.digest) in gone
 
 
-def _erased(content: Content, gone: set[tuple[str, str]]) -> Content:
+def _erased(content: Content, gone: set[tuple[str, str]], quotations: Quotations) -> Content:
     labels = {label for label, cited in content.notes.items() if _is_gone(cited, gone)}
     if not labels:
         return content
@@ -83,6 +91,8 @@ def _erased(content: Content, gone: set[tuple[str, str]]) -> Content:
         for sentence in content.sentences_in(text)
         if labels & set(sentence.labels)
     ]
+    quotations.add(sentence.claim.text for sentence in hit)
+    quotations.add(content.notes[label].quote for label in labels)
     left = {s.key: tuple(label for label in s.labels if label in labels) for s in hit}
     erased = content.with_sentences({key: TOMBSTONE + marks_of(own) for key, own in left.items()})
     # Headings are the source's words too.

@@ -1,8 +1,9 @@
+import sys
 from collections import Counter
 
 import click
 
-from citevault.cli.options import complete_source, open_vault, shared_options
+from citevault.cli.options import complete_source, invocation, open_vault, shared_options
 from citevault.cli.terminal import finish, say
 from citevault.sources.removal import Removal
 
@@ -11,14 +12,35 @@ from citevault.sources.removal import Removal
 @click.argument("source", shell_complete=complete_source)
 @click.option("--dry-run", is_flag=True, help="Only say what would go.")
 @click.option("--purge", is_flag=True, help="Also erase every retained version, for good.")
+@click.option("--digest", help="Of a version of an earlier source with that name, to act on that.")
+@click.option("--yes", is_flag=True, help="Purge without asking, in a terminal too.")
 @shared_options
-def command(source: str, dry_run: bool, purge: bool) -> int:
-    """Take a source or a folder out of the vault. No file is deleted."""
+def command(source: str, dry_run: bool, purge: bool, digest: str | None, yes: bool) -> int:
+    """Take a source or a folder out of the vault. No file is deleted.
+
+    In a terminal, a purge shows what will go and asks first.
+    """
+    in_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not invocation().json
     with open_vault() as vault:
-        return finish(vault.remove(source, purge=purge, dry_run=dry_run), _show)
+        if purge and in_terminal and not (dry_run or yes):
+            _show_going(vault.remove(source, purge=True, dry_run=True, digest=digest))
+            if not click.confirm("Erase this for good?"):
+                say("Nothing was changed.")
+                return 1
+        return finish(vault.remove(source, purge=purge, dry_run=dry_run, digest=digest), _show)
 
 
 def _show(removal: Removal) -> None:
+    _show_going(removal)
+    if removal.sources and not removal.purged:
+        say("Old citations still open with `read --digest`. --purge erases the text.", dim=True)
+    if removal.unreachable:
+        say("Out of a purge's reach:", bold=True)
+    for place in removal.unreachable:
+        say(f"- {place}")
+
+
+def _show_going(removal: Removal) -> None:
     verb = "purge" if removal.purged else "remove"
     cited = Counter(dependant.source for dependant in removal.dependants)
     for name in removal.sources:
@@ -27,9 +49,17 @@ def _show(removal: Removal) -> None:
     if not removal.sources:
         later = "would leave" if removal.dry_run else "leave"
         say(f"Nothing is indexed under that name. Later syncs {later} it out.")
-    elif not removal.purged:
-        say("Old citations still open with `read --digest`. --purge erases the text.", dim=True)
-    if removal.unreachable:
-        say("Out of a purge's reach:", bold=True)
-    for place in removal.unreachable:
-        say(f"- {place}")
+    if removal.purged and removal.dry_run:
+        for what in sorted({_described(dependant.holder) for dependant in removal.dependants}):
+            if what:
+                say(f"  and {what}")
+
+
+def _described(holder: str) -> str:
+    """What a purge erases of something that cites the source."""
+    kind, _, name = holder.partition(":")
+    if holder.startswith("wiki/"):
+        return f"the sentences that cite it in {holder}"
+    if kind in ("memory", "draft", "plan"):
+        return f"the {kind} {name}"
+    return "the answers of conversations that cited it" if kind == "conversation" else ""

@@ -1,21 +1,25 @@
 """The files that a project reader may see: those that `add` would take, by the same walk."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from citevault.access.principal import TAKEN_OUT
 from citevault.ask.operation import ReadFailed, Request
 from citevault.context import Context
 from citevault.errors import NotADocument, TooLarge, UnreadableFile
 from citevault.settings.readers import Project
-from citevault.sources import credential_files, masking, skips
+from citevault.sources import credential_files, exclusions, masking, skips
+from citevault.sources.exclusions import Exclusion
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.seam import Document
-from citevault.sources.roots import Options, Root, below
-from citevault.sources.walk import Seen, Walk
+from citevault.sources.roots import Options, Root, all_roots, below
+from citevault.sources.walk import EXCLUDED, Seen, Walk
+from citevault.store import Transaction
 
 FILE_BYTES = 1_000_000
-IGNORE_FILES = (".git/info/exclude", ".gitignore", ".ignore")
+IGNORE_FILES = (".gitignore", ".ignore")
 
 
 class Tree:
@@ -28,13 +32,25 @@ class Tree:
         if relative.is_absolute() or ".." in relative.parts:
             raise ReadFailed("forbidden", "The path must lie below the root, with no “..” in it.")
         self.within = str(reader.path / relative)
-        barred = skips.vault_paths(context.settings)
-        barred[str(context.settings.file)] = "It belongs to the vault itself."
+        own_files = skips.vault_paths(context.settings)
+        own_files[str(context.settings.file)] = "It belongs to the vault itself."
+        is_owner = TAKEN_OUT in context.principal.visibilities
         with context.db.read() as tx:
-            purged = tx.rows("SELECT path FROM exclusions WHERE purged")
-        barred |= {path: "It was purged." for (path,) in purged}
-        self._walk = Walk(Root(self._root, name), [], barred, IGNORE_FILES)
-        if why := self._walk.obstacle(self.within):
+            taken_out = _taken_out(tx, self._root, purged_only=is_owner)
+            added = [] if is_owner else all_roots(tx)
+            excluded = [] if is_owner else _excluded(tx)
+        self._barred_hashes = {one.file_hash for one in taken_out if one.bars_copies}
+        barred = {one.path: one.reason for one in taken_out if one.path and not one.missing}
+        root = Root(self._root, name)
+        holders = [one for one in added if below(self._root, one.path)]
+        barred |= dict.fromkeys(excluded, EXCLUDED)
+        self._walk = Walk(root, holders, own_files | barred, IGNORE_FILES)
+
+        why = self._walk.obstacle(self.within)
+        # To anyone else, what the owner took out or ignores is as if it did not exist.
+        if why and not is_owner and not Walk(root, [], own_files, ()).obstacle(self.within):
+            raise ReadFailed("unavailable", f"The project has no {relative}.")
+        if why:
             why = "It is a link, which is never followed." if "is a link" in why else why
             raise ReadFailed("forbidden", f"{relative} is not read. {why}")
         if not os.path.lexists(self.within):
@@ -63,6 +79,8 @@ class Tree:
             raise UnreadableFile(f"It cannot be read: {error.strerror}.") from error
         if credential_files.is_text_of_one(seen.path, masking.as_text(data)):
             raise NotADocument(skips.SECRET)
+        if hashlib.sha256(data).hexdigest() in self._barred_hashes:
+            raise NotADocument(exclusions.COPY)
         if b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise NotADocument("It is a binary file.")
         if len(data) > FILE_BYTES:
@@ -71,3 +89,19 @@ class Tree:
             return decode(Document(Path(seen.path).name, data, self._encoding))
         except UnreadableFile as error:
             raise UnreadableFile(error.message, "Set encoding for the reader.") from error
+
+
+def _taken_out(tx: Transaction, project: str, *, purged_only: bool) -> list[Exclusion]:
+    """Whoever removes the whole project from the index still wants its reader to work."""
+    return [
+        one
+        for one in exclusions.load(tx)
+        if (one.purged or not purged_only)
+        and not one.with_folder
+        and not (one.is_folder and below(project, one.path or project))
+    ]
+
+
+def _excluded(tx: Transaction) -> list[str]:
+    """What the last sync left out for `add --exclude`."""
+    return [path for (path,) in tx.rows("SELECT path FROM files WHERE reason = ?", EXCLUDED)]

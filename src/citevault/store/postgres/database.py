@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import secrets
 import socket
@@ -187,8 +188,16 @@ def _name(url: str) -> str:
 
 
 def _node(file: Path) -> str:
-    """It belongs to the folder, so that a copy of the settings makes no second keeper."""
+    """It belongs to the folder, so that no copy of the settings or of the folder makes a second
+    keeper. A folder that was moved is still the same node."""
+    place_file = file.with_name(f"{file.name}.place")
     with FileLock(f"{file}.lock"):
-        if not (file.exists() and file.stat().st_size):
-            file.write_text(secrets.token_hex(16), encoding="ascii")
-        return file.read_text(encoding="ascii")
+        place = Path(os.fsdecode(place_file.read_bytes())) if place_file.exists() else None
+        token = file.read_text(encoding="ascii") if file.exists() else ""
+        is_copy = place and place.exists() and not (token and place.samefile(file))
+        if not token or is_copy:
+            token = secrets.token_hex(16)
+            file.write_text(token, encoding="ascii")
+        if place != file:
+            place_file.write_bytes(os.fsencode(file))
+        return token

@@ -10,7 +10,7 @@ from citevault import bundles
 from citevault.context import Context
 from citevault.errors import InvalidInput
 from citevault.sources.anchoring import Anchors
-from citevault.store import Transaction
+from citevault.store import Transaction, exports
 from citevault.store.clock import timestamp
 from citevault.wiki import pages, staleness, views
 from citevault.wiki.packs import current, snapshot
@@ -49,6 +49,7 @@ def export(context: Context, target: Path | None, warnings: list[str]) -> Pack:
         if stale := list(staleness.stale_pages(tx)):
             titles = ", ".join(page.title for page in stale)
             warnings.append(f"These have stale claims, which claims.json marks: {titles}.")
+    exports.record(context.db, target, "pack")
     sources = sum(path.startswith("sources/") for path in written)
     return Pack(str(target), len(live), sources, warnings)
 

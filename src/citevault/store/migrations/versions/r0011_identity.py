@@ -11,6 +11,7 @@ down_revision = "0010"
 
 def upgrade() -> None:
     _rebuild_exclusions()
+    op.create_index("ix_versions_digest", "versions", ["digest"])
     op.add_column("roots", Column("vault", Text))
     op.create_table(
         "exports",
@@ -35,16 +36,35 @@ def _rebuild_exclusions() -> None:
         Column("path", Text, index=True),
         Column("purged", Boolean, nullable=False),
         Column("is_folder", Boolean, nullable=False, server_default=false()),
-        Column("folder_id", Integer, index=True),
-        Column("source_id", Integer),
+        Column("with_folder", Boolean, nullable=False, server_default=false()),
+        Column("bars_copies", Boolean, nullable=False, server_default=false()),
+        Column("missing", Boolean, nullable=False, server_default=false()),
+        Column("source_id", Integer, index=True),
         Column("name_hash", Text),
         Column("file_hash", Text),
-        Column("digest", Text),
+        Column("digest", Text, index=True),
         Column("fingerprint", Text),
     )
+    # Only paths were kept. The sources that lay at them, or in them, tell the rest.
     op.execute(
-        "INSERT INTO exclusions (path, purged, source_id) SELECT path, purged,"
-        " (SELECT max(id) FROM sources WHERE sources.path = excluded_paths.path)"
-        " FROM excluded_paths"
+        "INSERT INTO exclusions (path, purged, source_id, file_hash, digest, is_folder)"
+        " SELECT e.path, e.purged, s.id, s.file_hash, s.digest, s.id IS NULL AND ("
+        "  EXISTS (SELECT 1 FROM files f WHERE f.path = e.path AND f.name != rtrim(f.name, '/'))"
+        "  OR EXISTS (SELECT 1 FROM sources i"
+        "   WHERE substr(i.path, 1, length(e.path) + 1) = e.path || '/'))"
+        " FROM excluded_paths e LEFT JOIN sources s"
+        " ON s.id = (SELECT max(id) FROM sources WHERE sources.path = e.path)"
     )
+    op.execute(
+        "INSERT INTO exclusions (path, purged, with_folder, source_id, file_hash, digest)"
+        " SELECT s.path, FALSE, TRUE, s.id, s.file_hash, s.digest FROM sources s"
+        " WHERE s.state = 'removed' AND s.path NOT IN (SELECT path FROM excluded_paths)"
+        " AND EXISTS (SELECT 1 FROM excluded_paths e"
+        "  WHERE substr(s.path, 1, length(e.path) + 1) = e.path || '/')"
+    )
+    op.execute(
+        "UPDATE exclusions SET bars_copies = TRUE WHERE NOT with_folder"
+        " AND digest NOT IN (SELECT digest FROM sources WHERE state = 'current')"
+    )
+    # The next sync reads each excluded file once, to learn its fingerprint.
     op.drop_table("excluded_paths")

@@ -1,0 +1,139 @@
+"""A purge's search of the database for the text's copies and quotations that no citation marks."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from citevault.evidence.quotations import Quotations
+from citevault.llm import ledger
+from citevault.store import Row, Transaction, marks, versions
+
+# Remarks about other things, and what the vault noted by itself, by table and key.
+_PLAIN = (
+    ("items", "id", "reason"),
+    ("contradictions", "id", "reason"),
+    ("revisions", "page_id, number", "note"),
+    ("calls", "id", "message"),
+    ("files", "path", "reason"),
+    ("inquiries", "id", "question"),
+    ("turns", "id", "answer"),
+    ("turns", "id", "subject"),
+    ("turns", "id", "topic"),
+)
+_JSON = (
+    ("items", "id", "findings"),
+    ("contradictions", "id", "finding"),
+    ("revisions", "page_id, number", "provenance"),
+    ("inquiries", "id", "checkpoint"),
+    ("reads", "id", "record"),
+    ("jobs", "id", "result"),
+    ("jobs", "id", "error"),
+)
+
+
+def erase_copies(tx: Transaction, source_ids: Collection[int], quotations: Quotations) -> list[int]:
+    """Erase the live reads and cases' sources that were taken straight from the files.
+
+    A path alone does not tell, since another file may have had it. Returns their ids.
+    """
+    ids = marks(source_ids)
+    digests = _values(tx, f"SELECT digest FROM versions WHERE source_id IN ({ids})", *source_ids)
+    names = _values(tx, f"SELECT name FROM source_names WHERE source_id IN ({ids})", *source_ids)
+    file_names = {PurePosixPath(name).name for name in names}
+    unshared_paths = _values(
+        tx,
+        f"SELECT path FROM sources s WHERE id IN ({ids}) AND path IS NOT NULL AND NOT EXISTS"
+        " (SELECT 1 FROM source_names n WHERE n.name = s.name AND n.source_id != s.id)",
+        *source_ids,
+    )
+
+    def is_copy(row: Row) -> bool:
+        if row["digest"] in digests or row["path"] in unshared_paths:
+            return True
+        is_named = any(name in row["name"] or name in row["text"] for name in file_names)
+        return is_named and quotations.are_in(row["text"])
+
+    rows = tx.rows(
+        "SELECT s.id, s.name, v.digest, text, c.path FROM sources s"
+        " JOIN versions v ON v.source_id = s.id LEFT JOIN case_sources c ON c.source_id = s.id"
+        " WHERE kind IN ('read', 'case') AND text IS NOT NULL AND c.origin_id IS NULL"
+    )
+    copies = sorted({row["id"] for row in rows if row["id"] not in source_ids and is_copy(row)})
+    for copy in copies:
+        versions.erase(tx, copy)
+        ledger.erase(tx, copy)
+    return copies
+
+
+def erase_quotations(tx: Transaction, quotations: Quotations) -> None:
+    """Put tombstones in reasons, findings and closed drafts, and drop model calls' bodies."""
+    for table, key, column in _PLAIN:
+        for row in tx.rows(f"SELECT {key}, {column} FROM {table} WHERE {column} IS NOT NULL"):
+            if quotations.are_in(row[column]):
+                _update(tx, table, key, column, row, quotations.erased_from(row[column]))
+    closed_drafts = "kind != 'memory' AND state != 'pending'"
+    for table, key, column in (*_JSON, ("items", "id", "payload")):
+        only = closed_drafts if column == "payload" else f"{column} IS NOT NULL"
+        for row in tx.rows(f"SELECT {key}, {column} FROM {table} WHERE {only}"):
+            value = json.loads(row[column])
+            if (erased := quotations.erased_from_json(value)) != value:
+                _update(tx, table, key, column, row, json.dumps(erased))
+    # A case's calls are part of its record, and go only with it.
+    others = "SELECT call_id FROM call_bodies WHERE call_id NOT IN (SELECT call_id FROM case_calls)"
+    for (call,) in tx.rows(others):
+        [bodies] = tx.rows("SELECT request, response FROM call_bodies WHERE call_id = ?", call)
+        if any(_body_quotes(body, quotations) for body in bodies if body):
+            tx.run("DELETE FROM call_bodies WHERE call_id = ?", call)
+
+
+def still_quoting(tx: Transaction, quotations: Quotations, gone: Collection[int]) -> list[str]:
+    """Name what people wrote that quotes the text without citing it. It is theirs, and stays."""
+    return list(dict.fromkeys(_quoting(tx, quotations, gone)))
+
+
+def _quoting(tx: Transaction, quotations: Quotations, gone: Collection[int]) -> Iterator[str]:
+    for memory, content in tx.rows("SELECT id, content FROM memories WHERE state != 'purged'"):
+        if quotations.are_in(content):
+            yield f"The memory {memory}, which quotes it. `memory forget --purge` erases that."
+    for path, content in tx.rows("SELECT path, content FROM pages JOIN revisions ON page_id = id"):
+        if quotations.are_in_json(json.loads(content)):
+            yield f"The page {path}, whose text or history quotes it without citing it."
+    waiting = "SELECT id, kind, payload FROM items WHERE kind != 'memory' AND state = 'pending'"
+    for item, kind, payload in tx.rows(waiting):
+        if quotations.are_in_json(json.loads(payload)):
+            yield f"The proposed {kind} {item}, which quotes it without citing it."
+    asked = "SELECT name, question FROM turns JOIN sources s ON s.id = source_id"
+    for name, question in tx.rows(asked):
+        if quotations.are_in(question):
+            yield f"The questions of {name}."
+    for source_id, name, text in tx.rows(
+        "SELECT id, name, text FROM sources JOIN versions ON source_id = id"
+        " WHERE kind = 'read' AND text IS NOT NULL"
+    ):
+        if source_id not in gone and quotations.are_in(text):
+            yield f"The retained read {name}, which has some of its words."
+    for case, text in tx.rows(
+        "SELECT case_id, body FROM case_bodies WHERE part != 'profile' UNION ALL"
+        " SELECT case_id, body FROM case_feedback UNION ALL"
+        " SELECT case_id, text FROM case_sources JOIN versions USING (source_id)"
+    ):
+        if text and quotations.are_in(text.replace("\\n", "\n")):
+            yield f"The case {case}, which has some of its words."
+
+
+def _body_quotes(body: bytes, quotations: Quotations) -> bool:
+    try:
+        return quotations.are_in_json(json.loads(bytes(body)))
+    except ValueError:  # an error page, or a stream of events
+        return quotations.are_in(bytes(body).decode(errors="replace"))
+
+
+def _update(tx: Transaction, table: str, key: str, column: str, row: Row, value: str) -> None:
+    names = key.split(", ")
+    matching = " AND ".join(f"{name} = ?" for name in names)
+    tx.run(f"UPDATE {table} SET {column} = ? WHERE {matching}", value, *(row[n] for n in names))
+
+
+def _values(tx: Transaction, select: str, *values: Any) -> set[str]:
+    return {row[0] for row in tx.rows(select, *values)}

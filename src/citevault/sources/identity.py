@@ -1,0 +1,150 @@
+"""Decide which source, or which exclusion, each file that a sync has read continues.
+
+A file keeps the identity of its path while most of its text stays the same. Otherwise it may have
+come from a path that was left: by a file that is gone, or whose text was replaced altogether.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import PurePath
+
+from citevault.sources import fingerprints
+from citevault.sources.exclusions import Exclusion
+from citevault.sources.fingerprints import MOSTLY_SAME, NEARLY_IDENTICAL
+from citevault.sources.intake import Content, Outcome
+from citevault.store import Database, versions
+
+
+@dataclass(frozen=True, eq=False)
+class Identity:
+    """A file as the vault last knew it. It has either a source or an exclusion."""
+
+    path: str | None
+    file_hash: str | None
+    digest: str | None
+    source_id: int | None = None
+    exclusion: Exclusion | None = None
+    exact_only: bool = False
+
+    @classmethod
+    def of_exclusion(cls, exclusion: Exclusion) -> "Identity":
+        return cls(exclusion.path, exclusion.file_hash, exclusion.digest, exclusion=exclusion)
+
+    def has(self, content: Content) -> bool:
+        return self.file_hash == content.file_hash or self.digest == content.source.digest
+
+    def least_likeness(self, path: str) -> float:
+        """How like this a file must be, to be taken for it."""
+        # Otherwise each later note from the same template would be taken for a deleted one.
+        if self.exclusion and self.exclusion.missing and path != self.path:
+            return NEARLY_IDENTICAL
+        return MOSTLY_SAME
+
+
+@dataclass(frozen=True)
+class Identified:
+    outcome: Outcome
+    came_from: Identity | None = None
+    """None if the file is what its path held before, or is new."""
+
+
+class Matcher:
+    """Pairs the files of one sync with the identities that have left their paths."""
+
+    def __init__(
+        self, db: Database, by_path: Mapping[str, Identity], departed: Sequence[Identity]
+    ) -> None:
+        self._db = db
+        self._by_path = by_path
+        self._unclaimed: dict[Identity, None] = {}
+        self._by_hash: dict[str | None, list[Identity]] = {}
+        self._fingerprints: dict[Identity, int | None] = {}
+        for identity in departed:
+            self._depart(identity)
+
+    def is_replaced(self, outcome: Outcome) -> bool:
+        """Whether the file has little in common with what its path held before."""
+        before = self._by_path.get(outcome.path)
+        if not before or not outcome.content or before.has(outcome.content):
+            return False
+        known = self._fingerprint(before)
+        now = fingerprints.of_text(outcome.content.source.text)
+        return known is not None and fingerprints.likeness(known, now) < MOSTLY_SAME
+
+    def identify(self, outcomes: Iterable[Outcome]) -> Iterator[Identified]:
+        """The outcomes of known paths must come first. Doubtful ones are held back to the end."""
+        doubtful = []
+        for outcome in outcomes:
+            if self.is_replaced(outcome):
+                self._depart(self._by_path[outcome.path])
+                doubtful.append(outcome)
+            elif outcome.path in self._by_path or not outcome.content:
+                yield Identified(outcome)
+            elif same := self._identical(outcome.path, outcome.content):
+                del self._unclaimed[same]
+                yield Identified(outcome, same)
+            elif self._candidates(outcome):
+                doubtful.append(outcome)
+            else:
+                yield Identified(outcome)
+        yield from self._best_pairs(doubtful)
+
+    def _best_pairs(self, outcomes: list[Outcome]) -> Iterator[Identified]:
+        """Those that moved come first, since the others may have taken the paths that they left."""
+        pairs = [
+            (likeness, _shared_ending(outcome.path, identity), outcome.path, identity)
+            for outcome in outcomes
+            for likeness, identity in self._candidates(outcome)
+        ]
+        unpaired = {outcome.path: outcome for outcome in outcomes}
+        for _, _, path, identity in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
+            if path in unpaired and identity in self._unclaimed:
+                del self._unclaimed[identity]
+                yield Identified(unpaired.pop(path), identity)
+        yield from map(Identified, unpaired.values())
+
+    def _depart(self, identity: Identity) -> None:
+        self._unclaimed[identity] = None
+        for key in {identity.file_hash, identity.digest} - {None}:
+            self._by_hash.setdefault(key, []).append(identity)
+
+    def _identical(self, path: str, content: Content) -> Identity | None:
+        same = [
+            identity
+            for key in (content.file_hash, content.source.digest)
+            for identity in self._by_hash.get(key, ())
+            if identity in self._unclaimed
+        ]
+        return max(same, key=lambda identity: _shared_ending(path, identity), default=None)
+
+    def _candidates(self, outcome: Outcome) -> list[tuple[float, Identity]]:
+        """The unclaimed identities that the file is like enough, each with its likeness."""
+        if not self._unclaimed or not outcome.content:
+            return []
+        own = fingerprints.of_text(outcome.content.source.text)
+        found = []
+        for identity in self._unclaimed:
+            if identity.has(outcome.content):
+                found.append((1.0, identity))
+            elif not identity.exact_only and (other := self._fingerprint(identity)) is not None:
+                likeness = fingerprints.likeness(own, other)
+                if likeness >= identity.least_likeness(outcome.path):
+                    found.append((likeness, identity))
+        return found
+
+    def _fingerprint(self, identity: Identity) -> int | None:
+        if identity.exclusion and identity.exclusion.fingerprint is not None:
+            return identity.exclusion.fingerprint
+        if identity not in self._fingerprints:
+            source_id = identity.exclusion.source_id if identity.exclusion else identity.source_id
+            with self._db.read() as tx:
+                text = versions.text_of(tx, source_id or 0, identity.digest or "")
+            self._fingerprints[identity] = fingerprints.of_text(text) if text else None
+        return self._fingerprints[identity]
+
+
+def _shared_ending(path: str, identity: Identity) -> int:
+    """How many names the two paths end with alike. It settles a tie between copies."""
+    names = zip(PurePath(path).parts[::-1], PurePath(identity.path or "").parts[::-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], names)))

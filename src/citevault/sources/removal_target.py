@@ -1,0 +1,167 @@
+"""What a name stands for in `remove`: what has it now, and never what only had it once."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from citevault.access import Principal
+from citevault.errors import InvalidInput, NotFound
+from citevault.settings import Settings
+from citevault.sources import exclusions, naming, uploads
+from citevault.sources.roots import UPLOADED, all_roots, below, printable
+from citevault.sources.sync import sync
+from citevault.store import Database, Row, Transaction, under
+from citevault.store.signature import signature
+
+_INSTEAD = {
+    "page": "`citevault page archive` drops a page.",
+    "memory": "`citevault memory forget` drops a memory.",
+    "conversation": "`citevault conversation forget` drops a conversation.",
+    "read": "Retained reads expire by themselves; --purge erases them now.",
+    "case": "A case is a lasting record; --purge erases its text.",
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    sources: list[Row]
+    files: list[Row] = field(default_factory=list)
+    """Rows of `files`, indexed or not."""
+    folders: list[str] = field(default_factory=list)
+    """The paths of the folders that have the name."""
+    roots: list[str] = field(default_factory=list)
+    """The paths of the added folders and files that have the name, or lie below it."""
+
+
+def refresh(db: Database, settings: Settings, typed: str) -> None:
+    """Read the named files that have changed, since another file may have taken such a name."""
+    with db.read() as tx:
+        files = [row for name in naming.candidates(tx, typed) for row in _files(tx, name)]
+    changed = [
+        row["path"]
+        for row in files
+        if Path(row["path"]).is_file() and signature(os.lstat(row["path"])) != row["signature"]
+    ]
+    if changed:
+        sync(db, settings, changed)
+
+
+def find(
+    tx: Transaction, principal: Principal, typed: str, *, digest: str | None, purge: bool
+) -> Target:
+    """A purge also takes the sources that were deleted or removed under that name."""
+    name = naming.resolve(tx, typed, principal.visibilities)
+    _require_right(tx, principal, name)
+    if digest:
+        principal.require_owner("remove a source by its digest")
+        source = _with_version(tx, name, digest)
+        if source["state"] != "current":
+            return Target(name, _of_kinds(name, [source], purge) if purge else [])
+        name = source["name"]
+
+    files = _files(tx, name)
+    roots = all_roots(tx)
+    going = [root for root in roots if f"{root.name}/".startswith(f"{name}/")]
+    folders = {root.path for root in going if root.name == name and not root.is_file}
+    folders |= {top for file in files if (top := _folder_named(name, file))}
+    condition, values = under("name", name)
+    bearers = tx.rows(f"SELECT * FROM sources WHERE {condition} ORDER BY name, id", *values)
+    if not (files or going or bearers):
+        raise _renamed(tx, name)
+
+    sources = [s for s in bearers if s["state"] == "current" or s["kind"] in ("read", "case")]
+    if purge:
+        sources += _former(tx, name, bearers, files, folders)
+    return Target(
+        name=name,
+        sources=_of_kinds(name, sources, purge),
+        files=files,
+        folders=sorted(folders),
+        roots=[root.path for root in going],
+    )
+
+
+def _former(
+    tx: Transaction, name: str, bearers: list[Row], files: list[Row], folders: set[str]
+) -> list[Row]:
+    """The sources that are no longer current, and that the name still stands for."""
+    if any(source["name"] == name and source["state"] == "current" for source in bearers):
+        return []
+    # A removed file may have been renamed since, which only its exclusion knows.
+    places = folders or {file["path"] for file in files}
+    found = {
+        one.source_id: tx.rows("SELECT * FROM sources WHERE id = ?", one.source_id)[0]
+        for one in exclusions.load(tx)
+        if one.source_id and one.path and not one.missing
+        if any(below(one.path, place) for place in places)
+    }
+    past = [s for s in bearers if s["state"] != "current" and s["kind"] not in ("read", "case")]
+    if namesakes := [source for source in past if source["name"] == name]:
+        latest = max(namesakes, key=lambda source: _last_seen(tx, source))
+        found = found or {latest["id"]: latest}
+    for source in past:
+        # Another folder may have had this name before.
+        is_inside = not folders or any(below(source["path"] or "", one) for one in folders)
+        if source["name"] != name and is_inside:
+            found[source["id"]] = source
+    return [source for source in found.values() if source["state"] != "current"]
+
+
+def _last_seen(tx: Transaction, source: Row) -> tuple[float, int]:
+    retired = tx.value("SELECT max(retired_at) FROM versions WHERE source_id = ?", source["id"])
+    return retired or 0, source["id"]
+
+
+def _with_version(tx: Transaction, name: str, digest: str) -> Row:
+    wanted = "sha256:" + printable(digest).lower().removeprefix("sha256:")
+    source = tx.row(
+        "SELECT s.* FROM source_names n JOIN versions v USING (source_id)"
+        " JOIN sources s ON s.id = n.source_id WHERE n.name = ? AND v.digest = ?"
+        " ORDER BY state = 'purged', state = 'current', s.id DESC",
+        name,
+        wanted,
+    )
+    if not source:
+        raise NotFound(f"{name} has no version {wanted}.", "Give the whole digest.")
+    return source
+
+
+def _of_kinds(name: str, sources: list[Row], purge: bool) -> list[Row]:
+    """Those that `remove` acts on. It refuses a name that has only others."""
+    kinds = ("file", "read", "case") if purge else ("file",)
+    kept = [source for source in sources if source["kind"] in kinds]
+    if sources and not kept:
+        raise InvalidInput(f"{name} was not added.", _INSTEAD[sources[0]["kind"]])
+    return sorted(kept, key=lambda source: source["name"])
+
+
+def _files(tx: Transaction, name: str) -> list[Row]:
+    condition, values = under("name", name)
+    return tx.rows(f"SELECT * FROM files WHERE {condition}", *values)
+
+
+def _folder_named(name: str, file: Row) -> str | None:
+    """The path of the folder with that name, if this row is that folder or lies in it."""
+    if file["name"] == name or file["path"].startswith(UPLOADED):
+        return None
+    depth = file["name"].rstrip("/").count("/") - name.count("/")
+    return str(Path(file["path"]).parents[depth - 1]) if depth else str(file["path"])
+
+
+def _renamed(tx: Transaction, name: str) -> NotFound:
+    condition, values = under("n.name", name)
+    [(then, now)] = tx.rows(
+        "SELECT n.name, s.name FROM source_names n JOIN sources s ON s.id = n.source_id"
+        f" WHERE {condition} ORDER BY s.id DESC LIMIT 1",
+        *values,
+    )
+    return NotFound(f"Nothing has the name {name!r} any more.", f"{then} is now {now}.")
+
+
+def _require_right(tx: Transaction, principal: Principal, name: str) -> None:
+    own = f"{UPLOADED}{uploads.folder_of(principal.name)}/"
+    paths = [file["path"] for file in _files(tx, name)]
+    if not (paths and all(path.startswith(own) for path in paths)):
+        principal.require_operator("remove what they did not upload")
+        principal.require_person("remove what they did not upload")

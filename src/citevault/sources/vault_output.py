@@ -1,0 +1,37 @@
+"""Recognise what any vault wrote. Were it a source, a claim could be its own evidence."""
+
+import json
+import os
+from pathlib import Path
+
+from citevault.settings import FILE_NAME
+from citevault.sources.skips import VAULT_OUTPUT
+
+MANIFEST_BYTES = 50_000_000
+_ENDINGS = tuple(os.sep + name.replace("/", os.sep) for name in VAULT_OUTPUT)
+
+
+def reason_to_skip(path: str, *, is_folder: bool) -> str | None:
+    """Why a path is no evidence, if it is a vault's own or an exported pack or bundle."""
+    for ending in _ENDINGS:
+        if path.endswith(ending) and Path(path.removesuffix(ending), FILE_NAME).is_file():
+            return "It belongs to a vault."
+    if is_folder and _is_export(Path(path)):
+        return "It is a pack or a bundle that a vault exported."
+    return None
+
+
+def _is_export(folder: Path) -> bool:
+    manifest = folder / "manifest.json"
+    try:
+        if not manifest.is_file() or manifest.stat().st_size > MANIFEST_BYTES:
+            return False
+        fields = json.loads(manifest.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return False
+    return (
+        isinstance(fields, dict)
+        and fields.keys() == {"format", "created", "files"}
+        and isinstance(fields["files"], dict)
+        and any(name in fields["files"] for name in ("claims.json", "request.json"))
+    )
