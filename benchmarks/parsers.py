@@ -22,7 +22,7 @@ from citevault.evidence.secrets import without_credentials
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.terms import content_terms, indexed
-from citevault.wiki.text import pagefile
+from citevault.wiki.text import footnotes, pagefile
 from citevault.wiki.text.content import Content
 
 CHARS = 3000
@@ -56,7 +56,7 @@ PARSERS = {
     "credentials": without_credentials,
     "anchors": partial(Layout, syntax="markdown"),
     "page file": lambda text: pagefile.parse(text, Content("title", "", "")).sentences,
-    "footnotes": pagefile.footnotes_in,
+    "footnotes": footnotes.read,
     **{f"{s} markup": partial(plain, syntax=s) for s in ("markdown", "rst", "captions", "data")},
     **{f"{s} passages": partial(passages, s) for s in get_args(Syntax) if s != "plain"},
 }

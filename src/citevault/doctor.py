@@ -12,10 +12,11 @@ from citevault.memory import file_checks, importing, lifecycle, recall, records
 from citevault.memory import files as memory_files
 from citevault.sources.sync import sync
 from citevault.store import Transaction, edits, outbox, versions
-from citevault.wiki import files, pages
+from citevault.wiki import agreement, files, pages
 from citevault.wiki.layout import DRAFTS
 from citevault.wiki.packs import current
 from citevault.wiki.publishing import Batch
+from citevault.wiki.text import footnotes
 
 _RESTORE = "Restore the database from a backup."
 _STRAY_TERMS = "SELECT rowid FROM passage_terms EXCEPT SELECT id FROM passages"
@@ -111,7 +112,8 @@ def _pages(tx: Transaction) -> Iterator[Problem]:
             yield Problem("digest", page.path, "Its revision has been altered.", _RESTORE)
         for citation in content.cited.values():
             try:
-                if citation.quote:  # a purge leaves none
+                # One that was purged or is not bound has no text, and is stale.
+                if citation.quote and footnotes.is_bound(citation):
                     versions.resolve(tx, citation)
             except InvalidCitation as error:
                 yield Problem("citation", page.path, error.message, _RESTORE)
@@ -138,6 +140,8 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
     for found in file_checks.disagreements(tx, context):
         if found.path not in waiting:
             yield Problem("file", found.path, found.message, found.hint or _TAKE_IN)
+    for path, message, hint in agreement.disagreements(tx, context.settings.vault):
+        yield Problem("file", path, message, hint)
     wanted = keeping.texts(tx)
     yield from _drafts(tx, context, {path: wanted[path] for path in wanted.keys() - waiting})
     seen = dict(map(tuple, tx.rows("SELECT path, hash FROM vault_files")))
@@ -156,10 +160,6 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
 
 def _drafts(tx: Transaction, context: Context, wanted: dict[str, str]) -> Iterator[Problem]:
     vault = context.settings.vault
-    for path in sorted(set(edits.strays(tx, vault, DRAFTS)) - wanted.keys()):
-        if not tx.value("SELECT 1 FROM outbox WHERE path = ?", path):
-            hint = "Move it into wiki/self to make it a page, or delete it."
-            yield Problem("file", path, "It is the file of no pending draft.", hint)
     for path in sorted(path for path in wanted if path.startswith(DRAFTS)):
         if not edits.unseen(tx, vault, path):
             continue

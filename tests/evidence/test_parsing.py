@@ -52,7 +52,8 @@ def test_a_footnote_is_read_back_with_its_source_and_lines(name, first, last, lo
     name = " ".join(f"a{name}.md".split())
     cited = Citation(name, "sha256:" + "0" * 64, first, last, "It is hot.", locator)
     content = Content("Tea", "It is hot.[^1]\n", "", {"1": cited})
-    [read] = pagefile.footnotes_in(pagefile.render(content, {"id": "a"}, content.body)).values()
+    text = pagefile.render(content, {"id": "a"}, content.body)
+    [read] = pagefile.parse(text, Content("Tea", "", "")).notes.values()
     assert (read.source, read.start_line, read.end_line) == (name, first, last)
 
 

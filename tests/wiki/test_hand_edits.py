@@ -2,6 +2,7 @@ import re
 import shutil
 
 import pytest
+from databases import sql
 from kitchen import HOLDS, claim, publish, said, states, swap
 
 DESCALED = "The kettle is descaled with citric acid on the first Monday of each month."
@@ -61,20 +62,61 @@ def test_a_renamed_file_is_followed_and_a_deleted_one_is_archived(vault, wiki):
     assert "larder" in (wiki / "Sourdough.md").read_text()
 
 
-def test_a_copy_and_a_new_file_become_pages_of_their_own(vault, wiki):
-    before = vault.wiki.page("Kettle")
-    shutil.copy(wiki / "Kettle.md", wiki / "Kettle copy.md")
+def test_a_new_file_becomes_a_page(vault, wiki):
     (wiki / "Cups.md").write_text("We own nine cups.\n")
-    assert {"Cups", "Kettle", "Kettle copy"} < states(vault).keys()
-    assert vault.wiki.page("Kettle").revision == before.revision
     assert [claim.support for claim in vault.wiki.page("Cups").claims] == ["unchecked"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Kettle 2.md",
+        "Kettle (conflicted copy 2031-04-05).md",
+        "Kettle.sync-conflict-20310405-101500-A.md",
+    ],
+)
+def test_a_copy_of_a_page_is_reported_and_is_neither_read_nor_deleted(vault, wiki, name):
+    copy = wiki / name
+    copy.write_text(text := (wiki / "Kettle.md").read_text().replace("two litres", "walrus tears"))
+    assert vault.search("walrus", mode="keyword").hits == []
+    listed = vault.wiki.pages()
+    assert len(listed.pages) == 3 and name in listed.warnings[0]
+    assert any(name in problem.message for problem in vault.doctor().problems)
+    vault.wiki.archive("Kettle")
+    (wiki / "Cups.md").write_text("We own nine cups.\n")
+    assert states(vault).keys() == {"Cups", "Green tea", "Sourdough"}
+    assert copy.read_text() == text
+    copy.unlink()
+
+
+def test_a_second_file_becomes_the_page_or_one_of_its_own_when_a_person_says_so(vault, wiki):
+    kettle = vault.wiki.page("Kettle")
+    for name in ("Boiler.md", "Urn.md"):
+        shutil.copy(wiki / "Kettle.md", wiki / name)
+    assert len(states(vault)) == 3
+    swap(wiki / "Urn.md", f'id: "{kettle.id}"\n', "")
+    assert vault.wiki.page("Urn").claims == kettle.claims
+    (wiki / "Kettle.md").unlink()
+    assert vault.wiki.page(kettle.id).path == "wiki/self/Boiler.md"
+
+
+def test_keys_that_the_first_release_did_not_store_are_read_again(vault, wiki):
+    (wiki / "Cups.md").write_text("---\nauthor: Walrus\n---\nWe own nine cups.\n")
+    cups = vault.wiki.page("Cups")
+    forget = "UPDATE revisions SET content = replace(content, ?, '') WHERE page_id = ?"
+    sql(vault, forget, r"author: Walrus\n", cups.id)
+    sql(vault, "UPDATE pages SET hash = 'without that key' WHERE id = ?", cups.id)
+    sql(vault, "INSERT INTO upkeep (task) VALUES ('reread_pages')")
+    vault.wiki.rename("Cups", "Mugs")
+    assert "\nauthor: Walrus\n" in (wiki / "Mugs.md").read_text()
 
 
 def test_a_folder_that_is_gone_is_no_deletion(vault, wiki):
     shutil.rmtree(wiki)
     listed = vault.wiki.pages()
-    assert len(listed.pages) == len(list(wiki.iterdir())) == 3
-    assert "was gone" in listed.warnings[0]
+    assert len(listed.pages) == 3 and "not in this checkout" in listed.warnings[0]
+    assert not wiki.exists()
+    assert len(vault.doctor(repair=True).repaired) == len(list(wiki.iterdir())) == 3
 
 
 @pytest.mark.parametrize(

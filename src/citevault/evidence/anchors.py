@@ -65,6 +65,11 @@ class Layout:
             shifts.add(after[min(before.index(place.first), len(after) - 1)] - place.first)
         return shifts.pop() if len(shifts) == 1 else None
 
+    def setting(self, start_line: int, end_line: int) -> str:
+        """All that `shift` compares of these lines, as text: their blocks and what governs them."""
+        settings = [place.setting for place in self._within(start_line, end_line)]
+        return "\n".join(part for s in settings for part in (*s.headings, s.lead, s.marker, s.text))
+
     def successor(self, start_line: int, end_line: int, new: "Layout") -> tuple[int, int] | None:
         """The lines that most likely took the place of these."""
         old = self._within(start_line, end_line)

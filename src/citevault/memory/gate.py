@@ -9,6 +9,7 @@ from citevault.index import embedding
 from citevault.memory import admission, files, importing, lifecycle, proposing, recall, records
 from citevault.memory.records import Record
 from citevault.progress import silent
+from citevault.review import items
 from citevault.review.handler import Decision, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import anchoring
@@ -91,6 +92,8 @@ class Gate:
 
     def edit(self, item: Item, text: str) -> Item:
         with self._context.db.read() as tx:
+            # Else an edit that an approval has overtaken would stand too, as a correction.
+            items.require_pending(tx, item)
             record = records.get(tx, item.id)
         edited = replace(record, content=admission.content(text))
         reviewer = self._context.principal.name

@@ -109,7 +109,7 @@ class Inbox:
         with self._db.write() as tx:
             state: State = "dropped" if drop else "rejected"
             if not items.close(tx, item, state, self._principal.name, reason):
-                raise Conflict(_decided(tx, item), "Only a pending item can be rejected.")
+                raise Conflict(items.outcome(tx, item), "Only a pending item can be rejected.")
             handler.withdraw(tx, item)
         handler.finish([])
         return self.show(item.id)
@@ -120,7 +120,7 @@ class Inbox:
         [item] = self._prepared([item_id])
         if item.state != "pending":
             with self._db.read() as tx:
-                raise Conflict(_decided(tx, item), "Only a pending item can be edited.")
+                raise Conflict(items.outcome(tx, item), "Only a pending item can be edited.")
         handler = self._handlers[item.kind]
         edited = handler.edit(item, text)
         handler.finish([])
@@ -129,7 +129,9 @@ class Inbox:
     def _pending(self) -> list[Item]:
         with self._db.read() as tx:
             waiting = pending_for(tx, self._principal)
-        _prepare(self._handlers, waiting)
+        # Also of a kind that has nothing pending, since its files may bring items back.
+        for kind, handler in self._handlers.items():
+            handler.prepare([item for item in waiting if item.kind == kind])
         with self._db.read() as tx:
             return pending_for(tx, self._principal)
 
@@ -214,16 +216,9 @@ def entry(item: Item) -> Entry:
 
 def _reasons(tx: Transaction, handler: Handler, item: Item, decision: Decision) -> list[str]:
     if tx.value("SELECT state FROM items WHERE id = ?", item.id) != "pending":
-        return [_decided(tx, item)]
+        return [items.outcome(tx, item)]
     blocking = [] if decision.override else [f.message for f in item.findings if f.blocks]
     return [*handler.objections(tx, item, decision), *(f"Blocking: {text}" for text in blocking)]
-
-
-def _decided(tx: Transaction, item: Item) -> str:
-    now = items.get(tx, item.id) or item
-    if now.state == "superseded":
-        return f"{now.reason}" + (f" Item {now.successor} took its place." if now.successor else "")
-    return f"Item {now.id} was {now.state} already, by {now.decided_by}."
 
 
 def _prepare(handlers: Mapping[str, Handler], batch: Sequence[Item]) -> None:

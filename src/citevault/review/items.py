@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
+from citevault.errors import Conflict
 from citevault.review.findings import Finding, finding_from_json
 from citevault.store import Row, Transaction, acts
 
@@ -80,6 +81,20 @@ def close(
     if closed:
         acts.record(tx, state, item.id, by=by)
     return bool(closed)
+
+
+def require_pending(tx: Transaction, item: Item) -> None:
+    """Refuse to go on with an item that someone else has decided or edited first."""
+    if tx.value("SELECT state FROM items WHERE id = ?", item.id) != "pending":
+        raise Conflict(outcome(tx, item), "Only a pending item can be changed.")
+
+
+def outcome(tx: Transaction, item: Item) -> str:
+    """What became of an item that is no longer pending."""
+    now = get(tx, item.id) or item
+    if now.state == "superseded":
+        return f"{now.reason}" + (f" Item {now.successor} took its place." if now.successor else "")
+    return f"Item {now.id} was {now.state} already, by {now.decided_by}."
 
 
 def get(tx: Transaction, item_id: str) -> Item | None:

@@ -70,10 +70,15 @@ class Anchors:
 
     def successor(self, citation: Citation) -> Citation | None:
         """The lines that seem to have replaced a stale citation's."""
-        if not (both := self._both(citation)):
+        if both := self._both(citation):
+            old, new = both
+            lines = old.layout.successor(citation.start_line, citation.end_line, new.layout)
+        elif citation.quote and (current := self._current(citation)):
+            # The cited version is not at hand, as in a clone, so its words are all there is.
+            new, words = current, Layout(" ".join(citation.quote.split()), "plain")
+            lines = words.successor(1, 1, new.layout)
+        else:
             return None
-        old, new = both
-        lines = old.layout.successor(citation.start_line, citation.end_line, new.layout)
         if not lines:
             return None
         quote = new.source.between(*lines).rstrip("\n")
@@ -84,6 +89,11 @@ class Anchors:
         if not row or row["state"] != "current":
             return f"{citation.source} was {row['state'] if row else 'removed'}."
         return f"{citation.reference} has changed, or what it stands under has."
+
+    def _current(self, citation: Citation) -> _Version | None:
+        """The current version of its source, once `_both` has read it."""
+        row = self.source(citation)
+        return self._versions.get((row["id"], row["digest"])) if row else None
 
     def _both(self, citation: Citation) -> tuple[_Version, _Version] | None:
         row = self.source(citation)

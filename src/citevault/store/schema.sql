@@ -477,6 +477,14 @@ CREATE TABLE turns (
 	UNIQUE (source_id, number),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE unbound_citations (
+	page_id TEXT NOT NULL,
+	source TEXT NOT NULL,
+	digest TEXT NOT NULL,
+	tried TEXT,
+	PRIMARY KEY (page_id, source, digest),
+	FOREIGN KEY(page_id) REFERENCES pages (id)
+);
 CREATE TABLE upkeep (
 	task TEXT NOT NULL,
 	PRIMARY KEY (task)

@@ -1,12 +1,14 @@
 """Contradictions between published claims: open, until a person resolves one or a side goes."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 
-from citevault.review.findings import Finding, finding_from_json
+from citevault.evidence.escaping import escape
+from citevault.review.findings import Finding, Side, finding_from_json
 from citevault.store import Transaction, acts
 from citevault.wiki import pages
+from citevault.wiki.text import pagefile
 
 
 def state_of(tx: Transaction, dispute: str | None) -> str | None:
@@ -43,6 +45,31 @@ def record(tx: Transaction, page_id: str, findings: Iterable[Finding]) -> set[st
             )
             touched |= _pages(finding)
     return touched
+
+
+def recover(tx: Transaction, texts: Mapping[str, str]) -> None:
+    """Record the disputes that these files, by their pages' ids, show and the database lacks."""
+    sides: dict[str, dict[str, Side]] = {}
+    for page_id, text in texts.items():
+        for dispute, notice in pagefile.notices_in(text).items():
+            [page] = pages.where(tx, "id = ?", page_id)
+            for claim in pages.revision(tx, page).content.claims:
+                if f"“{escape(claim.text)}”" in notice:
+                    side = Side(page.title, page.id, claim)
+                    sides.setdefault(dispute, {}).setdefault(claim.text, side)
+    for dispute, by_text in sides.items():
+        if len(by_text) == 2:
+            one, other = by_text.values()
+            finding = Finding(
+                code="contradiction",
+                severity="warning",
+                message=f"{other.origin} says “{other.claim.text}”",
+                page=one.page,
+                claim=one.claim.text,
+                id=dispute,
+                sides=[one, other],
+            )
+            record(tx, one.page_id or "", [finding])
 
 
 def review(tx: Transaction, page_id: str) -> set[str]:

@@ -37,7 +37,7 @@ def compose(
 ) -> tuple[Draft, list[Finding]]:
     """`earlier` are the drafts that it is to replace; `coming`, the names of pages still to be."""
     edited = [pages.revision(tx, page).content] if page and page.live else []
-    begun = [d.content for d in map(Draft.of, earlier) if d.provenance.get("edited_by")]
+    begun = edited_drafts(earlier)
     theirs = {label for content in (*edited, *begun) for label in content.own_labels}
     notes = outline.Notes(edited[0].notes if edited else {}, theirs)
     edited += map(notes.adopt, begun)
@@ -53,6 +53,21 @@ def compose(
     made = writing.provenance | ({"edited_by": True} if begun else {})
     draft = Draft.replacing(page, namespace, replace(content, mentions=mentions), made)
     return draft, [*writing.findings, *(_finding(title, c) for c in dict.fromkeys(clashes))]
+
+
+def edited_drafts(earlier: Sequence[Item]) -> list[Content]:
+    return [draft.content for draft in map(Draft.of, earlier) if draft.provenance.get("edited_by")]
+
+
+def with_edits(content: Content, edited: Sequence[Content]) -> tuple[Content, list[Finding]]:
+    """The content with what people wrote in these other forms of it, each labelled by itself."""
+    findings = []
+    for other in edited:
+        notes = outline.Notes(content.notes, content.own_labels | other.own_labels)
+        adopted = notes.adopt(other, other.own_labels & content.notes.keys())
+        content, clashes = merging.carry(adopted, content)
+        findings += [_finding(content.title, clash) for clash in dict.fromkeys(clashes)]
+    return content, findings
 
 
 def _without_stale_quotes(anchors: Anchors, content: Content) -> Content:

@@ -10,18 +10,19 @@ from citevault.review import items
 from citevault.review.findings import Finding
 from citevault.review.items import Item
 from citevault.store import Transaction, outbox, versions
+from citevault.store.edits import File
 from citevault.wiki import pages
 from citevault.wiki.audit import passes
 from citevault.wiki.layout import DRAFTS
 from citevault.wiki.pages import Page
-from citevault.wiki.text import names, pagefile
+from citevault.wiki.text import footnotes, names, pagefile
 from citevault.wiki.text.content import Content
 
 KIND = "page"
 
 
 class Overtaken(Conflict):
-    """Another compile drafted the same subject while this draft was being written."""
+    """Someone drafted, edited or decided the same subject while this draft was being written."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,12 @@ def enter(
     warnings: list[str],
     *,
     compiled: bool = False,
+    taken_from: File | None = None,
 ) -> Item:
     """Audit it and put it into the inbox, in place of those items.
 
     A subject has one `compiled` draft at a time: once one was approved, a twin could never be.
+    The file that it was `taken_from` is deleted, unless it has been saved again.
     """
     with context.db.read() as tx:
         page = draft.page(tx)
@@ -83,16 +86,19 @@ def enter(
     with context.db.write() as tx:
         _refuse_purged(tx, draft.content)
         about = pages.subject_of(draft.namespace, title, page)
+        for earlier in superseding:
+            _refuse_decided(tx, earlier, compiled=compiled)
         if compiled:
             _refuse_twin(tx, about, superseding)
         item = items.add(
             tx, KIND, title, about, author, payload, findings, digest=draft.content.hash
         )
         for earlier in superseding:
-            if items.close(
-                tx, earlier, "superseded", author, "It was edited or redrafted.", item.id
-            ):
-                withdraw(tx, earlier)
+            items.close(tx, earlier, "superseded", author, "It was edited or redrafted.", item.id)
+            withdraw(tx, earlier)
+        if taken_from:
+            outbox.saw(tx, taken_from.path, taken_from.hash, taken_from.signature)
+            outbox.put(tx, taken_from.path, None)
         versions.bind(tx, f"draft:{item.id}", draft.content.notes.values())
         outbox.put(tx, path_of(item), text_of(item))
     return item
@@ -112,8 +118,27 @@ def path_of(item: Item) -> str:
 
 
 def text_of(item: Item) -> str:
-    content = Draft.of(item).content
-    return pagefile.render(content, {"draft": item.id}, content.body)
+    draft = Draft.of(item)
+    front = {
+        "draft": item.id,
+        "hash": draft.content.hash,
+        "namespace": draft.namespace,
+        "origin": draft.provenance.get("origin"),
+        "concept": draft.provenance.get("concept"),
+    }
+    if draft.provenance.get("edited_by"):  # without a hash, it is known as edited in any database
+        del front["hash"]
+    return pagefile.render(draft.content, front, draft.content.body)
+
+
+def _refuse_decided(tx: Transaction, earlier: Item, *, compiled: bool) -> None:
+    """Of two decisions or edits on one item, the first stands."""
+    try:
+        items.require_pending(tx, earlier)
+    except Conflict as conflict:
+        if compiled:
+            raise Overtaken(conflict.message) from conflict
+        raise
 
 
 def _refuse_twin(tx: Transaction, subject: str, superseding: Sequence[Item]) -> None:
@@ -126,7 +151,8 @@ def _refuse_twin(tx: Transaction, subject: str, superseding: Sequence[Item]) -> 
 
 def _refuse_purged(tx: Transaction, content: Content) -> None:
     """A purge may have come while it was being written."""
-    for name, digest in {(c.source, c.digest) for c in content.notes.values() if c.quote}:
+    bound = [cited for cited in content.notes.values() if footnotes.is_bound(cited)]
+    for name, digest in {(cited.source, cited.digest) for cited in bound if cited.quote}:
         source = versions.source_of(tx, name, digest)
         if not source or source["state"] == "purged":
             raise Conflict(f"{name} was purged meanwhile.", "Try again.")

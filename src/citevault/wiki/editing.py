@@ -1,5 +1,6 @@
 """What a person does to a published page: roll back, rename, merge, archive, guard, resolve."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import get_args
@@ -9,10 +10,10 @@ from citevault.errors import Conflict, InvalidInput, NotFound
 from citevault.evidence import links
 from citevault.evidence.escaping import escape
 from citevault.store import Transaction, edits, git
-from citevault.wiki import disputes, files, graph, pages
+from citevault.wiki import disputes, drafting, files, graph, pages
 from citevault.wiki.pages import Change, Guard, Page
 from citevault.wiki.publishing import Batch, Edit
-from citevault.wiki.text import names, outline
+from citevault.wiki.text import front_matter, merging, names, outline
 from citevault.wiki.text.content import Content
 
 
@@ -40,7 +41,7 @@ class Editor:
                 raise NotFound(f"{page.title} has never said anything else.")
             number = others[-1]
         old = pages.revision(self._tx, page, number)
-        content = _retitled(old.content, page.title)
+        content = _with_later_edits(_retitled(old.content, page.title), self._content(page))
         # Links by its other names must still lead to it.
         known_as = [old.content.title, *self._content(page).aliases]
         content = replace(content, aliases=_aliases(content, known_as))
@@ -67,11 +68,16 @@ class Editor:
         kept, extra = self._content(target), self._content(page)
         notes = outline.Notes(kept.notes, kept.own_labels | extra.own_labels)
         extra = notes.adopt(extra, extra.own_labels & {*kept.notes, *kept.own_labels})
-        said = {claim.text for claim in kept.claims}
-        extra = extra.with_sentences({s.key: "" for s in extra.sentences if s.claim.text in said})
+        own_keys, clashing = front_matter.union(kept.own_keys, extra.own_keys)
+        section = outline.demoted(extra)
+        if clashing:  # a key can have one value only, so the other stays with its text
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", clashing))])
+            section += f"\n{fence}yaml\n{clashing}{fence}\n"
         content = replace(
             kept,
-            body=f"{kept.body}\n{outline.demoted(extra)}",
+            body=f"{kept.body}\n{section}",
+            own_keys=own_keys,
+            checksums=[*kept.checksums, *extra.checksums],
             notes=extra.notes | kept.notes,
             verdicts=extra.verdicts | kept.verdicts,
             aliases=_aliases(kept, [page.title, *extra.aliases]),
@@ -152,6 +158,19 @@ def _redirect(
         return link.pointing_to(graph.target_of(new, namespace)) if meant else link.written
 
     return redirected
+
+
+def _with_later_edits(old: Content, now: Content) -> Content:
+    """A rollback of generated text keeps what a person has written since.
+
+    Between revisions that differ by hand edits alone, it is those edits that it undoes.
+    """
+    if merging.pieces_of(old.generated) == merging.pieces_of(now.generated):
+        return old
+    known = {*merging.pieces_of(old.body), *merging.pieces_of(now.generated)}
+    if not known.issuperset(merging.pieces_of(now.body)):
+        return drafting.with_edits(old, [now])[0]
+    return replace(old, own_keys=front_matter.combined(now.own_keys, old.own_keys))
 
 
 def _retitled(content: Content, title: str) -> Content:

@@ -7,7 +7,10 @@ from citevault.context import Context
 from citevault.errors import StoreError
 from citevault.store import outbox
 from citevault.store.signature import signature
+from citevault.wiki import copies
 from citevault.wiki.layout import FOLDERS
+
+_REREAD = "FROM upkeep WHERE task = 'reread_pages'"
 
 
 def finish_flush(context: Context) -> list[str]:
@@ -18,9 +21,33 @@ def finish_flush(context: Context) -> list[str]:
 
 
 def settle(context: Context) -> list[str]:
-    """Returns warnings. With nothing to do, it costs a `stat` for each page."""
+    """Take in pages that changed on disk, write pending files and bind footnotes.
+
+    Returns warnings. With nothing to do, it costs a `stat` for each page.
+    """
     if not context.db.keeps_files():
         return []
+    warnings = [] if _is_in_step(context) else _catch_up(context)
+    with context.db.read() as tx:
+        warnings += [" ".join(copies.explain(path)) for path in copies.paths(tx)]
+    return warnings + bind_footnotes(context)
+
+
+def bind_footnotes(context: Context) -> list[str]:
+    """Bind the footnotes that wait for their sources, if there are any. Returns warnings."""
+    with context.db.read() as tx:
+        if not tx.value("SELECT 1 FROM unbound_citations LIMIT 1"):
+            return []
+    from citevault.wiki import binding
+
+    try:
+        binding.bind_due(context)
+    except StoreError as error:  # they count as stale meanwhile
+        return [str(error)]
+    return []
+
+
+def _is_in_step(context: Context) -> bool:
     present = on_disk(context)
     with context.db.read() as tx:
         # Only pages count, so that a search does not wait for the files of others' proposals.
@@ -28,17 +55,19 @@ def settle(context: Context) -> list[str]:
         seen = tx.rows(
             "SELECT path, signature FROM vault_files WHERE path BETWEEN 'wiki/a' AND 'wiki0'"
         )
-    if not waiting and present == dict(map(tuple, seen)):
-        return []
-    return _catch_up(context)
+        outdated = tx.value(f"SELECT 1 {_REREAD}")
+    return not waiting and not outdated and present == dict(map(tuple, seen))
 
 
 def _catch_up(context: Context) -> list[str]:
-    from citevault.wiki import outside
+    from citevault.wiki import importing, outside
 
     db, vault = context.db, context.settings.vault
     try:
         with outbox.writing(db, vault):
+            with db.write() as tx:
+                if tx.run(f"DELETE {_REREAD}"):
+                    importing.reread(tx, on_disk(context))
             warnings = outside.take_in(context, on_disk(context))
             outbox.flush(db, vault)
     except StoreError as error:  # the database still answers

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from citevault.context import Context
-from citevault.errors import InvalidInput, UnreadableFile
+from citevault.errors import Conflict, InvalidInput, UnreadableFile
 from citevault.evidence.lines import with_lf
 from citevault.evidence.links import links_in
 from citevault.index.search import admit_text
@@ -14,7 +14,17 @@ from citevault.review.items import Item
 from citevault.sources import anchoring
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction, edits, git, outbox, versions
-from citevault.wiki import disputes, drafts, files, graph, pages, policy, staleness
+from citevault.wiki import (
+    binding,
+    disputes,
+    drafts,
+    files,
+    graph,
+    pages,
+    policy,
+    staleness,
+    stray_drafts,
+)
 from citevault.wiki.audit import support
 from citevault.wiki.drafts import Draft
 from citevault.wiki.publishing import Batch, Edit
@@ -32,6 +42,7 @@ class Gate:
     def prepare(self, batch: Sequence[Item]) -> None:
         context = self._context
         self._warnings += files.settle(context)
+        self._warnings += stray_drafts.recover(context)
         waiting = [item for item in batch if item.state == "pending"]
         cited = [c for item in waiting for c in Draft.of(item).content.cited.values()]
         anchoring.refresh(context.db, context.settings, cited)
@@ -47,7 +58,8 @@ class Gate:
         made = draft.provenance
         diff = diffs.between(before, draft.content, "published", "draft")
         claims = draft.content.claims
-        return Detail(drafts.text_of(item), diff, claims, made["passes"], made["confidence"])
+        text = pagefile.for_reading(draft.content, item.id)
+        return Detail(text, diff, claims, made["passes"], made["confidence"])
 
     def objections(self, tx: Transaction, item: Item, decision: Decision) -> list[str]:
         draft = Draft.of(item)
@@ -83,20 +95,24 @@ class Gate:
     def withdraw(self, tx: Transaction, item: Item) -> None:
         drafts.withdraw(tx, item)
 
-    def edit(self, item: Item, text: str) -> Item:
+    def edit(self, item: Item, text: str, file: edits.File | None = None) -> Item:
         """Sentences that the edit changed are judged against their footnotes."""
         admit_text(text, "draft", edits.FILE_BYTES)
         context, draft = self._context, Draft.of(item)
-        content = pagefile.parse(with_lf(text).removeprefix("\ufeff"), draft.content)
+        text = with_lf(text).removeprefix("\ufeff")
+        content = pagefile.parse(text, draft.content, {"draft": item.id})
         if not content.sentences:
             raise InvalidInput("The edited draft says nothing.", "To drop it, reject it.")
+        with context.db.write() as tx:
+            content = binding.bound_draft(tx, content) or content
         with context.db.read() as tx:
             content = staleness.reanchored(Anchors(tx), content)
         changed = {s.key for s in content.sentences} - {s.key for s in draft.content.sentences}
         content = support.judged(context, content, changed, self._warnings)
         made = draft.provenance | {"edited_by": context.principal.name}
         edited = replace(draft, content=replace(content, related=draft.content.related))
-        return drafts.enter(context, replace(edited, provenance=made), [], [item], self._warnings)
+        edited = replace(edited, provenance=made)
+        return drafts.enter(context, edited, [], [item], self._warnings, taken_from=file)
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         warnings = [*self._warnings, *files.flush(self._context)]
@@ -113,17 +129,18 @@ class Gate:
         with context.db.read() as tx:
             if not edits.unseen(tx, context.settings.vault, path):
                 return False
+            written = tx.value("SELECT hash FROM vault_files WHERE path = ?", path)
         try:
             file = edits.read(context.settings.vault, path)
-            edited = file.text != drafts.text_of(item)
-            if edited:
-                self.edit(item, file.text)
-        except (UnreadableFile, InvalidInput) as error:
+            if file.hash != written and file.text != drafts.text_of(item):
+                self.edit(item, file.text, file)
+                return True
+        except (UnreadableFile, InvalidInput, Conflict) as error:
             self._warnings.append(f"{path}: {error}")
             return False
         with context.db.write() as tx:
             outbox.saw(tx, path, file.hash, file.signature)
-        return edited
+        return False
 
 
 def changes_since(tx: Transaction, draft: Draft) -> list[str]:

@@ -2,10 +2,12 @@
 
 import json
 import secrets
+from collections.abc import Container
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from citevault.evidence.links import links_in
 from citevault.evidence.source import Source
 from citevault.evidence.splitting import split_passages
 from citevault.index import passages
@@ -13,10 +15,10 @@ from citevault.sources import catalog
 from citevault.sources.formats.markdown import tags_of
 from citevault.store import Transaction, acts, marks, outbox, versions
 from citevault.store.clock import timestamp
-from citevault.wiki import disputes, graph, pages
+from citevault.wiki import binding, disputes, graph, pages
 from citevault.wiki.packs import current
 from citevault.wiki.pages import Change, Page, Revision
-from citevault.wiki.text import linking, names, pagefile
+from citevault.wiki.text import checksums, linking, names, pagefile
 from citevault.wiki.text.content import Content
 
 SUMMARY_CHARS = 240
@@ -43,7 +45,9 @@ class Batch:
         self._names: set[str] = set()
         self._stirred: set[str] = set()
 
-    def new_page(self, namespace: str, title: str, path: str | None = None) -> Page:
+    def new_page(
+        self, namespace: str, title: str, path: str | None = None, page_id: str | None = None
+    ) -> Page:
         """To be given to `save`."""
         path = path or self.free_path(namespace, title)
         source_id = self._tx.value(
@@ -52,7 +56,7 @@ class Batch:
             *(path, pages.scope_of(namespace)),
         )
         subject = pages.subject_of(namespace, title)
-        page = Page(secrets.token_hex(5), source_id, namespace, title, path, subject)
+        page = Page(page_id or secrets.token_hex(5), source_id, namespace, title, path, subject)
         self._tx.run(f"INSERT INTO pages VALUES ({marks(astuple(page))})", *astuple(page))
         return replace(page, live=True)
 
@@ -91,6 +95,7 @@ class Batch:
         else:
             acts.record(tx, f"revised ({edit.change})", page.id, content.hash, by=self._actor)
         versions.bind(tx, f"history:{page.id}", content.notes.values())
+        binding.note_unbound(tx, page.id, content)
         versions.release(tx, f"page:{page.id}")
         if page.live:
             versions.bind(tx, f"page:{page.id}", content.cited.values())
@@ -104,8 +109,13 @@ class Batch:
         """Write these pages again, with no new revision."""
         self._stirred |= page_ids
 
-    def close(self) -> None:
-        tx = self._tx
+    def close(self, *, checked_out: Container[str] | None = None) -> None:
+        """Link and index the pages, and queue their files and the live pack.
+
+        Given the paths that are `checked_out`, no other page is written, and the pack is written
+        only if every page is among them.
+        """
+        tx, settings = self._tx, binding.SettingChecksums(self._tx)
         relinked = graph.reconnect(tx, self._saved, self._names)
         for page_id in self._saved:
             self._stirred |= disputes.review(tx, page_id)
@@ -117,11 +127,14 @@ class Batch:
             elif (text := self._saved.get(page_id)) is not None:
                 tx.run("DELETE FROM outbox WHERE path = ?", page.path)
                 _index(tx, page, revision.content, text)
+            elif checked_out is not None and page.path not in checked_out:
+                continue
             elif page_id in self._saved or page_id in self._stirred or revision.change != "outside":
-                text = render(tx, page, revision)
+                text = render(tx, page, revision, settings)
                 outbox.put(tx, page.path, text)
                 _index(tx, page, revision.content, text)
-        if self._saved or self._stirred:
+        whole = checked_out is None or all(page.path in checked_out for page in pages.live(tx))
+        if whole and (self._saved or self._stirred):
             current.update(tx)
 
     @cached_property
@@ -136,7 +149,9 @@ class Batch:
             outbox.put(self._tx, path, None)
 
 
-def render(tx: Transaction, page: Page, revision: Revision) -> str:
+def render(
+    tx: Transaction, page: Page, revision: Revision, settings: binding.SettingChecksums
+) -> str:
     content, made = revision.content, revision.provenance
     found = graph.targets(tx, page.id)
 
@@ -157,14 +172,19 @@ def render(tx: Transaction, page: Page, revision: Revision) -> str:
         "confidence": page.confidence,
         "guard": None if page.guard == "open" else page.guard,
         "sources": sorted({cited.source for cited in content.cited.values()}),
+        "origin": made.get("origin"),
+        "concept": made.get("concept") if made.get("concept") != page.title else None,
         **{key: made.get(key) for key in ("author", "model", "model_digest", "template_digest")},
         "audit": [f"{name} {result}" for name, result in made.get("passes", {}).items()],
         "approver": made.get("approver"),
         "time": timestamp(revision.created_at),
         "related": [f"[[{target}]]" for target in targets(content.related).values()],
     }
-    body = linking.linked(content, targets(content.mentions))
-    return pagefile.render(content, front, body, notices)
+    mentioned = targets(content.mentions)
+    body = linking.linked(content, mentioned)
+    linked = {link.target for link in links_in(body)}
+    unlinked = [checksums.of_mention(name) for name, to in mentioned.items() if to not in linked]
+    return pagefile.render(content, front, body, notices, [*settings.of(content), *unlinked])
 
 
 def _index(tx: Transaction, page: Page, content: Content, text: str) -> None:

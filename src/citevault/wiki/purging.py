@@ -105,4 +105,5 @@ def _erased(content: Content, gone: set[tuple[str, str]], quotations: Quotations
         notes=content.notes | tombstones,
         verdicts=content.verdicts | {key_of(TOMBSTONE, own): verdict for own in left.values()},
         mentions=[],
+        checksums=[],
     ).trimmed()

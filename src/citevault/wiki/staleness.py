@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from citevault.context import Context
-from citevault.evidence.source import Claim
+from citevault.evidence.source import Citation, Claim
 from citevault.progress import Progress
 from citevault.review.findings import Finding
 from citevault.sources import freshness
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction, marks
-from citevault.wiki import pages
+from citevault.wiki import files, pages
 from citevault.wiki.pages import Page
+from citevault.wiki.text import footnotes
 from citevault.wiki.text.content import Content
 
 BATCH = 25
@@ -32,19 +33,24 @@ def sync_all(context: Context, progress: Progress) -> list[str]:
     from citevault.sources.sync import left_to_keeper, sync
 
     synced = sync(context.db, context.settings, None, progress)
+    unbound = files.bind_footnotes(context)
     with context.db.read() as tx:
         cited = {row[0] for row in tx.rows(f"SELECT DISTINCT name {_CITED}")}
         has_folders = tx.value("SELECT 1 FROM roots LIMIT 1")
     failed = [file for file in synced if file.status == "failed" and file.source in cited]
     unread = [f"{file.source} was not read. {file.reason}" for file in failed]
-    return unread + (left_to_keeper(context.db) if has_folders else [])
+    return unbound + unread + (left_to_keeper(context.db) if has_folders else [])
 
 
 def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator[Page]:
     """In the order of their paths. The work is done as they are taken, a batch at a time."""
     anchors, (cited, holders) = Anchors(tx), _cited_by(only)
     outdated = f"SELECT substr(holder, 6) {cited} AND (state != 'current' OR s.digest != c.digest)"
-    suspects = pages.where(tx, f"id IN ({outdated})", *holders)
+    unbound = "SELECT page_id FROM unbound_citations JOIN pages ON id = page_id WHERE live"
+    suspects = pages.where(tx, f"id IN ({outdated} UNION {unbound})", *holders)
+    if only is not None:
+        wanted = {page.id for page in only}
+        suspects = [page for page in suspects if page.id in wanted]
     for at in range(0, len(suspects), BATCH):
         contents = pages.contents(tx, batch := suspects[at : at + BATCH])
         anchors.load(one for content in contents.values() for one in content.notes.values())
@@ -65,13 +71,19 @@ def reanchored(anchors: Anchors, content: Content) -> Content:
 def findings(anchors: Anchors, content: Content) -> list[Finding]:
     return [
         Finding(
-            *("stale", "blocking", anchors.what_happened(cited), content.title, claim.text),
+            *("stale", "blocking", _what_happened(anchors, cited), content.title, claim.text),
             old=cited,
             new=anchors.successor(cited),
         )
         for claim in content.claims
         for cited in [cited for cited in claim.citations if not anchors.now(cited)][:1]
     ]
+
+
+def _what_happened(anchors: Anchors, cited: Citation) -> str:
+    if not footnotes.is_bound(cited) and not anchors.source(cited):
+        return f"{cited.source} is not in the vault."
+    return anchors.what_happened(cited)
 
 
 def _cited_by(only: Sequence[Page] | None) -> tuple[str, list[str]]:

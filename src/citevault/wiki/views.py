@@ -9,7 +9,7 @@ from citevault.review.findings import Finding
 from citevault.sources.anchoring import Anchors
 from citevault.store import Transaction
 from citevault.store.clock import timestamp
-from citevault.wiki import disputes, graph, pages, staleness, unbound
+from citevault.wiki import disputes, graph, pages, staleness
 from citevault.wiki.pages import Change, Guard, Maturity, Page
 from citevault.wiki.text import diffs
 
@@ -149,7 +149,7 @@ def stale_claims(tx: Transaction) -> list[Finding]:
         finding
         for page in staleness.stale_pages(tx)
         for finding in staleness.findings(anchors, pages.revision(tx, page).content)
-    ] + list(unbound.findings(tx))
+    ]
 
 
 def _entry(page: Page, stale: bool, disputed: bool) -> PageEntry:

@@ -7,7 +7,7 @@ from citevault.evidence.links import links_in
 from citevault.review.findings import Finding, Severity
 from citevault.store import Transaction, versions
 from citevault.wiki import graph
-from citevault.wiki.text import names
+from citevault.wiki.text import footnotes, names
 from citevault.wiki.text.content import DEFINITION, Content
 
 # A longer heading can make a statement, which nothing would check.
@@ -38,7 +38,8 @@ def check(tx: Transaction, namespace: str, content: Content) -> list[Finding]:
             add("uncited", "warning" if by_hand else "blocking", f"{message} cites nothing.", text)
         for citation in sentence.claim.citations:
             try:
-                if citation.quote:  # a purge leaves none, and that is reported as stale
+                # One that was purged or is not bound has no text, and is reported as stale.
+                if citation.quote and footnotes.is_bound(citation):
                     versions.resolve(tx, citation)
             except InvalidCitation as error:
                 add("bad_citation", "blocking", error.message, text)

@@ -165,6 +165,11 @@ class _Run:
             else:
                 assert page
                 content, findings = repairing.repair(tx, pages.revision(tx, page).content)
+                begun = drafting.edited_drafts(earlier)
+                content, clashes = drafting.with_edits(content, begun)
+                findings += clashes
+                if begun:
+                    made["edited_by"] = True
                 kept = {key: topic.made.get(key) for key in ("origin", "authored", "model")}
                 draft = Draft.replacing(page, page.namespace, content, kept | made)
         if reason := self._pointless(topic, draft):

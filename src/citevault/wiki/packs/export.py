@@ -15,6 +15,7 @@ from citevault.store.clock import timestamp
 from citevault.wiki import pages, staleness, views
 from citevault.wiki.packs import current, snapshot
 from citevault.wiki.pages import Page
+from citevault.wiki.text import footnotes
 
 GUIDE = """\
 # How to use this pack
@@ -68,7 +69,8 @@ def _files(tx: Transaction, live: list[Page], created: str) -> Iterator[tuple[st
     yield snapshot.CLAIMS, snapshot.Claims(pages=packed).model_dump_json(indent=1)
     yield "audit.jsonl", "".join(line for page in live for line in _trail(tx, page))
     select = "SELECT text FROM versions WHERE digest = ? AND text IS NOT NULL LIMIT 1"
-    for digest in sorted({c.digest for page in packed for c in page.footnotes.values() if c.quote}):
+    cited = [c for page in packed for c in page.footnotes.values()]
+    for digest in sorted({c.digest for c in cited if c.quote and footnotes.is_bound(c)}):
         yield bundles.source_path(digest), tx.value(select, digest)
 
 

@@ -7,7 +7,7 @@ from citevault.errors import InvalidCitation
 from citevault.evidence.source import Source
 from citevault.review.findings import Finding
 from citevault.wiki.packs import snapshot
-from citevault.wiki.text import pagefile
+from citevault.wiki.text import footnotes, pagefile
 from citevault.wiki.text.content import Content, Verdict, key_of
 
 
@@ -16,7 +16,8 @@ def check(bundle: Bundle) -> tuple[int, int, list[Finding]]:
     packed, findings = bundle.record(snapshot.CLAIMS, snapshot.Claims).pages, list[Finding]()
     for page in packed:
         findings += _page_faults(page, bundle.text(page.path))
-    cited = [(page, c) for page in packed for c in page.footnotes.values() if c.quote]
+    cited = [(page, c) for page in packed for c in page.footnotes.values()]
+    cited = [(page, c) for page, c in cited if c.quote and footnotes.is_bound(c)]
     source = Source("", "")
     for page, citation in sorted(cited, key=lambda pair: pair[1].digest):
         if source.digest != citation.digest:
@@ -44,6 +45,6 @@ def _page_faults(page: snapshot.PackedPage, text: str) -> Iterator[Finding]:
             message = "This sentence is not among the page's claims."
             yield Finding("unlisted", "blocking", message, page.title, sentence.claim.text)
     for label in page.footnotes:
-        if label not in content.cited:
+        if content.cited.get(label) != page.footnotes[label]:
             message = f"Footnote {label} is not as the page's claims have it."
             yield Finding("bad_citation", "blocking", message, page.title)

@@ -56,6 +56,8 @@ class Content:
     related: list[str] = field(default_factory=list)
     own_keys: str = ""
     """A person's front matter, as they wrote it."""
+    checksums: list[str] = field(default_factory=list)
+    """Those of the file that its footnotes were read from, if they were."""
 
     @property
     def hash(self) -> str:
@@ -103,6 +105,17 @@ class Content:
             for a, _ in spans[last:][:1]:
                 found.append(self._sentence(text[a:end], a, stop, labels))
         return [sentence for sentence in found if _WORDS.match(sentence.claim.text)]
+
+    def possible_claims(self) -> Iterator[list[Sentence]]:
+        """For each run of marks, the sentences that it may close, the longest first.
+
+        A claim may have several sentences, as a table's row does. Only its verdict says how many.
+        """
+        for start, end, stop, labels in _runs(self.body):
+            spans = sentence_spans(self.body[start:end])[-_LONGEST_CLAIM:] if labels else []
+            starts = [start + first for first, _ in spans]
+            if starts:
+                yield [self._sentence(self.body[at:end], at, stop, labels) for at in starts]
 
     def with_sentences(self, changes: Mapping[str, str]) -> "Content":
         """With other text in place of the sentences that have these keys."""

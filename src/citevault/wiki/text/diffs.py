@@ -15,5 +15,5 @@ def between(old: Content | None, new: Content, old_name: str, new_name: str) -> 
 def _lines(content: Content | None) -> list[str]:
     if not content:
         return []
-    text = pagefile.render(content, {}, content.body).removeprefix("---\n---\n")
+    text = pagefile.for_reading(content)
     return re.sub(r"(\[\^\d+\]) ", "\\1\n", text).split("\n")[:-1]

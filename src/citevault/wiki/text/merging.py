@@ -1,11 +1,13 @@
 """Carry a person's edits from one generated text into the next, sentence by sentence."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citevault.evidence.links import rewrite
+from citevault.wiki.text import front_matter
 from citevault.wiki.text.content import Content
 
 # A piece ends with its line, its footnote marks or its sentence.
@@ -47,9 +49,27 @@ def carry(edited: Content, new: Content) -> tuple[Content, list[Clash]]:
         notes=edited.notes | new.notes,
         verdicts=edited.verdicts | new.verdicts,
         aliases=list(dict.fromkeys([*edited.aliases, *new.aliases])),
-        own_keys=edited.own_keys or new.own_keys,
+        own_keys=front_matter.combined(edited.own_keys, new.own_keys),
+        checksums=list(dict.fromkeys([*edited.checksums, *new.checksums])),
     )
     return merged.trimmed(), clashes
+
+
+def pieces_of(text: str) -> list[str]:
+    """The sentences and lines that a merge keeps or drops whole, without their links."""
+    return [piece.key for piece in _pieces(text)]
+
+
+def only(text: str, wanted: Callable[[str], bool]) -> str:
+    """The text with only these of its pieces."""
+    kept, line_start = [], ""
+    for piece in _pieces(text):
+        if "\n" in piece.gap:
+            line_start = piece.gap
+        if wanted(piece.key):
+            kept += [line_start or piece.gap, piece.text]
+            line_start = ""
+    return "".join(kept).strip("\n") + "\n" if kept else ""
 
 
 def _merge(base_text: str, edited_text: str, new_text: str) -> tuple[str, list[Clash]]:

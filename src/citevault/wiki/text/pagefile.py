@@ -1,56 +1,81 @@
 """A page's file: front matter, the body with its links, notices of disputes, and footnotes."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-import yaml
-
 from citevault.evidence.escaping import escape
-from citevault.evidence.links import links_in
-from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation
 from citevault.evidence.syntax.markdown import FRONT_MATTER
-from citevault.wiki.text import names
-from citevault.wiki.text.content import Content
+from citevault.wiki.text import checksums, footnotes, front_matter, names, unlisted
+from citevault.wiki.text.content import DEFINITION, Content
+from citevault.wiki.text.front_matter import Entry, Value
 
-PROVENANCE = (
-    *("id", "draft", "hash", "revision", "maturity", "confidence", "guard", "sources", "author"),
-    *("model", "model_digest", "template_digest", "audit", "approver", "time"),
-)
+# Our key takes this prefix in a page where a person has used its name.
+PREFIX = "citevault_"
 DISPUTED = "> [!warning] Disputed"
-SHORT_DIGEST = len("sha256:") + 12
-_NOTICE = re.compile(rf"{re.escape(DISPUTED)}|> “(?>.*?”, but )(?>.*? says “).*” \(`[0-9a-f]+`\)")
-_FOOTNOTE = re.compile(
-    r"^\[\^(\d+)\]: (.{1,1000}?):(\d{1,9})(?:-(\d{1,9}))?(?: \(.{1,200}?\))?,"
-    r" (sha256:[0-9a-f]{12})(?: “(.*)”)?$",
-    re.MULTILINE,
-)
-_ENTRY = re.compile(r"^(?=[^\s-])", re.MULTILINE)
-_BARE = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z_ ]*[a-z]")
+SHORT_DIGEST = footnotes.SHORT_DIGEST
+_NOTICE = re.compile(r"> “(?>.*?”, but )(?>.*? says “).*” \(`(?P<id>[0-9a-f]+)`\)")
+_NOTHING = Content("", "", "")
+
+
+@dataclass(frozen=True)
+class Front:
+    """A file's front matter, parted into ours and the person's."""
+
+    fields: dict[str, Value]
+    """What we wrote, by keys without the prefix."""
+    aliases: list[str]
+    own_keys: str
+    checksums: list[str]
+
+    def get(self, key: str) -> str | None:
+        value = self.fields.get(key)
+        return value if isinstance(value, str) else None
+
+    def listed(self, key: str) -> list[str]:
+        value = self.fields.get(key, [])
+        return value if isinstance(value, list) else [value]
 
 
 def render(
-    content: Content, provenance: Mapping[str, Any], body: str, notices: Sequence[str] = ()
+    content: Content,
+    provenance: Mapping[str, Any],
+    body: str,
+    notices: Sequence[str] = (),
+    more_checksums: Iterable[str] = (),
 ) -> str:
-    """`body` is the content's, with any generated links."""
-    theirs = _entries(content.own_keys)
-    fields = {**provenance, "aliases": content.aliases}
-    front = "".join(
-        f"{key}:{_yaml(value)}"
-        for key, value in fields.items()
-        if value not in (None, []) and (key not in theirs or key == "id")
-    )
+    """The file's text. `body` is the content's, with any generated links."""
+    fields = {
+        _free_key(key, content): value
+        for key, value in provenance.items()
+        if value not in (None, [])
+    }
+    key = _free_key(checksums.KEY, content)
+    listed = [
+        checksums.of_text(key),
+        *(checksums.of_field(*field) for field in fields.items()),
+        *map(checksums.of_text, notices),
+        *checksums.of_content(content),
+        *more_checksums,
+    ]
+    if not all(map(footnotes.is_bound, content.cited.values())):
+        # Only the earlier file knows the setting of a footnote that is not bound.
+        listed += sorted({*content.checksums} - {*listed})
+    fields[key] = " ".join(listed)
     if notices:
         title, _, rest = body.partition("\n") if body.startswith("# ") else ("", "", f"\n{body}")
         callouts = "".join(f"\n{DISPUTED}\n{notice}\n" for notice in notices)
         body = f"{title}\n{callouts}{rest}".lstrip("\n")
-    notes = "".join(f"{line}\n" for line in footnotes(content))
-    return f"---\n{front}{content.own_keys}---\n{body}" + (f"\n{notes}" if notes else "")
+    return _assembled(content, fields, body)
+
+
+def for_reading(content: Content, draft: str | None = None) -> str:
+    """Without provenance, as a diff compares it; or with a draft's id, as a reviewer edits it."""
+    fields = {_free_key("draft", content): draft} if draft else {}
+    return _assembled(content, fields, content.body).removeprefix("---\n---\n")
 
 
 def notice(dispute: str, claim: str, other_source: str, other_claim: str) -> str:
@@ -58,100 +83,145 @@ def notice(dispute: str, claim: str, other_source: str, other_claim: str) -> str
     return f"> “{said}”, but {escape(other_source)} says “{other}” (`{dispute}`)"
 
 
-def footnotes(content: Content) -> list[str]:
-    """A quote is shown where the sentence is not the quote itself."""
-    quoted = {n for s in content.sentences if s.claim.support == "quoted" for n in s.labels}
-    return [
-        _footnote(content, label, with_quote=label not in quoted and bool(cited.quote))
-        for label, cited in content.cited.items()
-    ]
+def notices_in(text: str) -> dict[str, str]:
+    """The generated notices, by the ids of their disputes."""
+    lines = text.split("\n")
+    found = (_NOTICE.fullmatch(lines[at]) for at in _notice_lines(text, lines))
+    return {match["id"]: match[0] for match in found if match}
 
 
-def footnotes_in(text: str) -> dict[str, Citation]:
-    """Read back from a file, so with a short digest, and with a quote only if one is shown."""
-    return {
-        label: Citation(plain(name, "markdown"), digest, int(first), int(last or first), quote)
-        for label, name, first, last, digest, quote in _FOOTNOTE.findall(text)
-    }
+def front_of(
+    text: str, base: Content = _NOTHING, provenance: Mapping[str, Any] | None = None
+) -> Front:
+    """`base` and `provenance` help only with a file that lists no checksums."""
+    entries = front_matter.of_file(text)
+    listed: list[str] = []
+    if listing := checksums.listing(entries):
+        listed = str(listing.value).split()
+        ours = [e for e in entries if checksums.of_field(e.key or "", e.value) in listed]
+        ours.append(listing)
+    else:
+        ours = unlisted.generated(text, base, provenance or {})
+    fields = {(e.key or "").removeprefix(PREFIX): e.value or "" for e in ours}
+    aliases, own_keys = [], ""
+    for entry in entries:
+        if (given := _aliases(entry)) is not None:
+            aliases += given
+        # A comment is a person's, even beside a value of ours.
+        own_keys += entry.comments if entry in ours or given is not None else entry.text
+    return Front(fields=fields, aliases=aliases, own_keys=own_keys, checksums=listed)
 
 
-def parse(text: str, base: Content) -> Content:
+def parse(text: str, base: Content, provenance: Mapping[str, Any] | None = None) -> Content:
     """An edited file. Only lines that are just as they were generated count as generated."""
-    front = FRONT_MATTER.match(text)
-    entries = _entries(front[1]) if front else {}
-    ours = {key for key in PROVENANCE if "id" in entries or "draft" in entries}
-    related = [link.target for link in links_in(entries.get("related", "").partition(":")[2])]
-    if related and {*map(names.fold, related)} <= {*map(names.fold, base.related)}:
-        ours.add("related")
-    aliases = _aliases(entries.get("aliases", "aliases:"))
-    if aliases is not None:
-        ours.add("aliases")
-    body = "\n\n".join(part.strip("\n") for _, part in prose(text, base) if part.strip())
-    own_keys = "".join(entry for key, entry in entries.items() if key not in ours)
-    edited = replace(base, body=f"{body}\n", aliases=aliases or [], own_keys=own_keys)
-    return replace(edited, related=base.related if "related" in ours else [])
+    front = front_of(text, base, provenance)
+    edited = replace(
+        base,
+        body=_body(text, base),
+        aliases=front.aliases,
+        own_keys=front.own_keys,
+        related=base.related if "related" in front.fields else [],
+    )
+    new = _new_footnotes(edited)
+    if not new:
+        return edited
+    known = [*base.checksums, *map(checksums.of_text, new)]
+    if base.notes or not front.checksums:  # they were pasted in, or the file is of 0.1.0
+        known += [checksums.of_setting(cited, checksums.ANYWHERE) for _, cited in new.values()]
+    edited = replace(edited, notes=base.notes | dict(new.values()), checksums=known)
+    return replace(edited, body=_body(text, edited))
 
 
 def prose(text: str, content: Content) -> Iterator[tuple[int, str]]:
     """The stretches of a file that are its body, each with the number of lines before it."""
     front = FRONT_MATTER.match(text)
     skipped = front[0].count("\n") if front else 0
-    generated = {
-        _footnote(content, label, with_quote=with_quote)
-        for label in content.notes
-        for with_quote in (False, True)
-    }
-    lines = enumerate(text[front.end() if front else 0 :].split("\n"), skipped)
-    for is_ours, run in groupby(
-        lines, lambda line: line[1].rstrip() in generated or bool(_NOTICE.fullmatch(line[1]))
-    ):
-        numbers, texts = zip(*run, strict=True)
-        if not is_ours:
-            yield numbers[0], "\n".join(texts)
+    lines = text.split("\n")
+    ours = _notice_lines(text, lines) | _footnote_lines(lines, content)
+    for is_ours, run in groupby(range(skipped, len(lines)), ours.__contains__):
+        numbers = list(run)
+        if not is_ours and not (front and front.end() == len(text)):
+            yield numbers[0], "\n".join(lines[at] for at in numbers)
 
 
 def field(text: str, key: str) -> str | None:
-    """One of our plain values. It is found even if a person's keys are not valid YAML."""
-    front = FRONT_MATTER.match(text)
-    entry = _entries(front[1]).get(key) if front else None
-    return entry.partition(":")[2].strip(" \n\"'") if entry else None
+    """A plain value of any document's front matter, even if that is not valid YAML."""
+    entry = next((e for e in front_matter.of_file(text) if e.key == key), None)
+    return entry.text.partition(":")[2].strip(" \n\"'") if entry else None
 
 
 def aliases_in(text: str) -> list[str]:
-    front = FRONT_MATTER.match(text)
-    entry = _entries(front[1]).get("aliases") if front else None
-    return (_aliases(entry) or []) if entry else []
+    return [alias for entry in front_matter.of_file(text) for alias in _aliases(entry) or []]
 
 
-def _footnote(content: Content, label: str, *, with_quote: bool) -> str:
-    cited = content.notes[label]
-    quote = f" “{escape(cited.quote)}”" if with_quote else ""
-    return f"[^{label}]: {escape(cited.reference)}, {cited.digest[:SHORT_DIGEST]}{quote}"
+def _assembled(content: Content, fields: Mapping[str, Any], body: str) -> str:
+    aliases = {_free_key("aliases", content): content.aliases} if content.aliases else {}
+    front = "".join(front_matter.written(*field) for field in {**fields, **aliases}.items())
+    notes = "".join(f"{line}\n" for line in footnotes.lines(content))
+    # The person's entries come first if they begin with an indent, which would continue ours.
+    indented = content.own_keys.lstrip("\n").startswith((" ", "\t", "-"))
+    front = content.own_keys + front if indented else front + content.own_keys
+    return f"---\n{front}---\n{body}" + (f"\n{notes}" if notes else "")
 
 
-def _entries(front: str) -> dict[str, str]:
-    """Front matter by its top-level keys, verbatim. A comment is an entry of its own."""
-    found: dict[str, str] = {}
-    for entry in filter(None, _ENTRY.split(front)):
-        key = entry.partition(":")[0]
-        found[key] = found.get(key, "") + entry
-    return found
+def _free_key(key: str, content: Content) -> str:
+    taken = {entry.key for entry in front_matter.entries(content.own_keys)}
+    while key in taken:
+        key = PREFIX + key
+    return key
 
 
-def _aliases(entry: str) -> list[str] | None:
-    # An escape that is past the end of Unicode fails in `chr`, with no error of YAML's.
-    with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
-        value = yaml.load(entry, yaml.BaseLoader)
-        value = value.get("aliases") if isinstance(value, dict) else None
-        listed = value if isinstance(value, list) else [value]
-        if all(isinstance(alias, str) for alias in listed):
-            return [name for alias in listed if (name := names.tidy(str(alias)))]
-    return None
+def _aliases(entry: Entry) -> list[str] | None:
+    if entry.key not in ("aliases", f"{PREFIX}aliases") or entry.value is None:
+        return None
+    listed = entry.value if isinstance(entry.value, list) else [entry.value]
+    return [name for alias in listed if (name := names.tidy(alias))]
 
 
-def _yaml(value: Any) -> str:
-    """JSON's scalars are YAML's too, and keep a title such as `2031-04-05` from becoming a date."""
-    if isinstance(value, list):
-        return "\n" + "".join(f"  -{_yaml(item)}" for item in value)
-    bare = isinstance(value, str) and _BARE.fullmatch(value)
-    return f" {value if bare else json.dumps(value, ensure_ascii=False)}\n"
+def _body(text: str, content: Content) -> str:
+    return "\n\n".join(part.strip("\n") for _, part in prose(text, content) if part.strip()) + "\n"
+
+
+def _notice_lines(text: str, lines: list[str]) -> set[int]:
+    """The positions of both lines of each generated notice."""
+    formed = [
+        at
+        for at in range(1, len(lines))
+        if lines[at - 1] == DISPUTED and _NOTICE.fullmatch(lines[at])
+    ]
+    front = front_of(text) if formed else None
+    if not front or not front.fields:
+        return set()
+    if front.checksums:
+        formed = [at for at in formed if checksums.of_text(lines[at]) in front.checksums]
+    return {*formed, *(at - 1 for at in formed)}
+
+
+def _footnote_lines(lines: list[str], content: Content) -> set[int]:
+    """The positions of our footnotes: as we would write them, or as they were read."""
+    generated = {
+        footnotes.line(label, cited, with_quote=with_quote)
+        for label, cited in content.notes.items()
+        for with_quote in (False, True)
+    }
+    as_read = set(content.checksums)
+    return {
+        at
+        for at, line in enumerate(map(str.rstrip, lines))
+        if line in generated or (DEFINITION.match(line) and checksums.of_text(line) in as_read)
+    }
+
+
+def _new_footnotes(content: Content) -> dict[str, tuple[str, Citation]]:
+    """By their lines, the footnotes in the body that have our form and a label that is free."""
+    lines = [line.rstrip() for line in content.body.split("\n")]
+    read = {line: note for line in lines if (note := footnotes.read(line))}
+    if not read:
+        return {}
+    used = {label for sentence in content.sentences for label in sentence.labels}
+    defined = DEFINITION.findall(content.body)
+    return {
+        line: (label, cited)
+        for line, (label, cited) in read.items()
+        if label in used and label not in content.notes and defined.count(label) == 1
+    }

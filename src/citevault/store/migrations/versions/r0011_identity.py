@@ -1,7 +1,7 @@
 """Exclusions that know a file by its content, folders that follow the vault, and upkeep."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, false
+from sqlalchemy import Boolean, Column, Float, ForeignKey, false
 
 from citevault.store.migrations.types import Integer, Text
 
@@ -24,6 +24,22 @@ def upgrade() -> None:
     op.execute(
         "INSERT INTO upkeep (task) SELECT 'mask_secrets' WHERE EXISTS (SELECT 1 FROM sources)"
         " OR EXISTS (SELECT 1 FROM items) OR EXISTS (SELECT 1 FROM uploads)"
+    )
+    _add_unbound_citations()
+
+
+def _add_unbound_citations() -> None:
+    """Footnotes that were read from a page's file, and whose version the vault does not have."""
+    op.create_table(
+        "unbound_citations",
+        Column("page_id", Text, ForeignKey("pages.id"), primary_key=True),
+        Column("source", Text, primary_key=True),
+        Column("digest", Text, primary_key=True),
+        Column("tried", Text),
+    )
+    op.execute(
+        "INSERT INTO upkeep (task) SELECT 'reread_pages'"
+        " WHERE EXISTS (SELECT 1 FROM revisions WHERE change = 'outside')"
     )
 
 

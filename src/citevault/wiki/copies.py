@@ -1,0 +1,24 @@
+"""Files among the pages that are no page: conflict copies, and second files with a page's id.
+
+They are never searched, changed or deleted.
+"""
+
+from citevault.sources.conflict_copies import is_conflict_copy
+from citevault.store import Transaction
+
+
+def paths(tx: Transaction) -> list[str]:
+    rows = tx.rows(
+        "SELECT path FROM vault_files WHERE path BETWEEN 'wiki/a' AND 'wiki0'"
+        " EXCEPT SELECT path FROM pages WHERE live EXCEPT SELECT path FROM outbox"
+    )
+    return sorted(row[0] for row in rows)
+
+
+def explain(path: str) -> tuple[str, str]:
+    """What the file is, and what to do about it."""
+    if is_conflict_copy(path):
+        hint = "Move what you want from it into the page, and delete it."
+        return f"{path} is a sync client's conflict copy, and is not read.", hint
+    hint = "Delete it, or delete its `id` line to make it a page of its own."
+    return f"{path} has the id of another page's file, and is not read.", hint

@@ -1,0 +1,91 @@
+"""Files in the drafts' folder that are no pending item's. None is dropped with a person's words.
+
+Those of a lost database return to the inbox. One that was saved after its item was decided stays
+where it is, and is reported.
+"""
+
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from citevault.access import OWNER
+from citevault.context import Context
+from citevault.errors import UnreadableFile
+from citevault.review import items
+from citevault.sources.conflict_copies import is_conflict_copy
+from citevault.store import Transaction, edits, outbox
+from citevault.store.edits import File
+from citevault.wiki import binding, drafting, drafts, pages
+from citevault.wiki.drafts import Draft
+from citevault.wiki.layout import DRAFTS, NAMESPACES
+from citevault.wiki.text import pagefile, recovering
+
+
+def paths(tx: Transaction, vault: Path) -> list[str]:
+    if not tx.keeps_files():
+        return []
+    present = {f"{DRAFTS}/{file.name}" for file in (vault / DRAFTS).glob("*.md")}
+    pending = {drafts.path_of(item) for item in drafts.pending(tx)} if present else set()
+    return sorted(path for path in present - pending if path.isprintable())
+
+
+def explain(tx: Transaction, path: str) -> tuple[str, str]:
+    """Why a stray file is not in the inbox, and what to do about it."""
+    if item := items.get(tx, _name(path)[1]):
+        told = f"{path} was saved too late. {items.outcome(tx, item)}"
+        return told, "Take what you want from it, and delete it."
+    hint = "`citevault review list` takes in a draft once its sources are added. Else delete it."
+    return f"{path} is not in the inbox.", hint
+
+
+def recover(context: Context) -> list[str]:
+    """Put the drafts of a lost database into the inbox. Returns warnings."""
+    db, vault = context.db, context.settings.vault
+    warnings: list[str] = []
+    with db.read() as tx:
+        if not paths(tx, vault):
+            return []
+    # Under the files' lock, so that two processes do not both take in one file.
+    with outbox.writing(db, vault):
+        outbox.flush(db, vault)
+        with db.read() as tx:
+            strays = paths(tx, vault)
+        for path in strays:
+            try:
+                if not _recover(context, edits.read(vault, path), warnings):
+                    with db.read() as tx:
+                        warnings.append(" ".join(explain(tx, path)))
+            except UnreadableFile as error:
+                warnings.append(str(error))
+        outbox.flush(db, vault)
+    return warnings
+
+
+def _recover(context: Context, file: File, warnings: list[str]) -> bool:
+    title, item_id = _name(file.path)
+    front = pagefile.front_of(file.text, provenance={"draft": item_id})
+    if front.get("draft") != item_id or is_conflict_copy(file.path):
+        return False
+    read = recovering.content_of(file.text, title, item_id)
+    namespace = front.get("namespace") if front.get("namespace") in NAMESPACES else None
+    namespace = namespace or "self"
+    with context.db.write() as tx:
+        content = None if items.get(tx, item_id) else binding.bound_draft(tx, read)
+        if not content:
+            return False
+        made = recovering.provenance_of(front, content) | {"author": OWNER.name, "by_person": False}
+        if read.hash != front.get("hash"):
+            made["edited_by"] = "an edit of its file"
+        page = pages.titled(tx, namespace, content.title)
+        published = [pages.revision(tx, page).content] if page and page.live else []
+        content, findings = drafting.with_edits(content, published)
+    # Whoever happens to look at the inbox first is not its author.
+    as_owner = replace(context, principal=OWNER)
+    draft = Draft.replacing(page, namespace, content, made)
+    drafts.enter(as_owner, draft, findings, [], warnings, taken_from=file)
+    return True
+
+
+def _name(path: str) -> tuple[str, str]:
+    """The title and the item's id in a draft's file name."""
+    title, _, item_id = PurePosixPath(path).stem.rpartition(" ")
+    return title, item_id

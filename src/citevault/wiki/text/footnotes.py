@@ -1,0 +1,48 @@
+"""A citation as a footnote's line, and back."""
+
+import re
+
+from citevault.evidence.escaping import escape, unescape
+from citevault.evidence.source import Citation
+from citevault.wiki.text.content import Content
+
+SHORT_DIGEST = len("sha256:") + 12
+_FOOTNOTE = re.compile(
+    r"\[\^([1-9][0-9]{0,8})\]: (.{1,1000}?):([0-9]{1,9})(?:-([0-9]{1,9}))?(?: \((.{1,200}?)\))?,"
+    r" (sha256:[0-9a-f]{12})(?: “(.*)”)?"
+)
+
+
+def is_bound(citation: Citation) -> bool:
+    """False for one that was read from a footnote, until the vault has found its lines."""
+    return len(citation.digest) > SHORT_DIGEST
+
+
+def lines(content: Content) -> list[str]:
+    """A page's footnotes. A quote is shown where the sentence is not the quote itself."""
+    quoted = {n for s in content.sentences if s.claim.support == "quoted" for n in s.labels}
+    return [
+        line(label, cited, with_quote=label not in quoted and bool(cited.quote))
+        for label, cited in content.cited.items()
+    ]
+
+
+def line(label: str, cited: Citation, *, with_quote: bool) -> str:
+    quote = f" “{escape(cited.quote)}”" if with_quote else ""
+    return f"[^{label}]: {escape(cited.reference)}, {cited.digest[:SHORT_DIGEST]}{quote}"
+
+
+def read(text: str) -> tuple[str, Citation] | None:
+    """The label and the unbound citation of a line that has the form of our footnotes."""
+    match = _FOOTNOTE.fullmatch(text.rstrip())
+    if not match:
+        return None
+    label, name, first, last, locator, digest, quote = match.groups()
+    return label, Citation(
+        source=unescape(name),
+        digest=digest,
+        start_line=int(first),
+        end_line=int(last or first),
+        quote=unescape(quote or ""),
+        locator=locator and unescape(locator),
+    )

@@ -1,0 +1,137 @@
+"""Read a page or a draft from its file alone, as in a clone. Its footnotes are left unbound."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import product
+from pathlib import PurePosixPath
+from typing import Any, get_args
+
+from citevault.evidence import links
+from citevault.evidence.source import BY_HAND, ClaimKind, Support
+from citevault.wiki.text import checksums, front_matter, merging, names, pagefile, unlisted
+from citevault.wiki.text.content import Content, Sentence, Verdict
+from citevault.wiki.text.pagefile import Front
+
+_COPIED = ("author", "approver", "model", "model_digest", "template_digest", "concept")
+
+
+def content_of(text: str, stem: str, draft: str | None = None) -> Content:
+    """What the file says, which of that was generated, and the verdicts on it."""
+    known = {"draft": draft} if draft else {}
+    front = pagefile.front_of(text, provenance=known)
+    content = pagefile.parse(text, Content(stem, "", ""), known)
+    related = links.links_in(" ".join(front.listed("related")))
+    content = replace(
+        content,
+        title=_title(content, stem),
+        related=[link.name for link in related],
+        checksums=[*content.checksums, *front.checksums],
+    )
+    content = _by_checksums(content, front) if front.checksums else _by_hash(content, front)
+    unlinked = _without_generated_links(content)
+    return _with_quotes(unlinked if unlinked.hash == front.get("hash") else content)
+
+
+def provenance_of(front: Front, content: Content) -> dict[str, Any]:
+    made: dict[str, Any] = {key: front.get(key) for key in _COPIED if front.get(key)}
+    made["passes"] = dict(result.partition(" ")[::2] for result in front.listed("audit"))
+    if confidence := front.get("confidence"):
+        made["confidence"] = float(confidence)
+    # A page of unknown origin is repaired when it turns stale, which drops nothing else from it.
+    origin = front.get("origin") or ("proposal" if content.generated else None)
+    written = any(verdict.support != "quoted" for verdict in content.verdicts.values())
+    return made | {"origin": origin, "authored": written or origin != "compile"}
+
+
+def _title(content: Content, stem: str) -> str:
+    """A file's name lacks some characters of its title, which its first heading has."""
+    for heading in content.headings[:1]:
+        name = PurePosixPath(names.file_path("", heading, ())).stem
+        if name in (stem, stem.rstrip("0123456789").removesuffix(" ")):
+            return names.tidy(heading)[: names.TITLE_CHARS]
+    return stem
+
+
+def _by_checksums(content: Content, front: Front) -> Content:
+    every, unused = set(front.checksums), Counter(front.checksums)
+
+    def is_generated(piece: str) -> bool:
+        # Counted, since a person may repeat a generated line.
+        unused[checksums.of_text(piece)] -= 1
+        return unused[checksums.of_text(piece)] >= 0
+
+    content = replace(content, generated=merging.only(_unlinked(content.body), is_generated))
+    verdicts = {}
+    for possible in content.possible_claims():
+        for sentence, support in product(possible, get_args(Support)):
+            if checksums.of_verdict(sentence, support) in every:
+                verdicts[sentence.key] = Verdict(support, _kind(sentence))
+    content = replace(content, verdicts=verdicts)
+    usual = [s for s in content.sentences if s.labels and not content.by_hand(s)]
+    quoted = {sentence.key: Verdict("quoted", _kind(sentence)) for sentence in usual}
+    return replace(content, verdicts=quoted | verdicts)
+
+
+def _by_hash(content: Content, front: Front) -> Content:
+    """For a file without checksums. If it shows any edit, all of it counts as a person's.
+
+    Its quotes get their verdict when they are found in their source.
+    """
+    unchecked = Verdict("unchecked", reason=BY_HAND)
+    longest = [possible[0] for possible in content.possible_claims()]
+    whole = replace(content, verdicts={sentence.key: unchecked for sentence in longest})
+    if not _is_unedited(whole, front):
+        rows = [sentence for sentence in longest if len(sentence.labels) > 1]
+        return replace(content, verdicts={sentence.key: unchecked for sentence in rows})
+    support: Support = "supported" if "support passed" in front.listed("audit") else "unchecked"
+    written = [s for s in longest if any(cited.quote for cited in s.claim.citations)]
+    verdicts = whole.verdicts | {s.key: Verdict(support, _kind(s)) for s in written}
+    return replace(content, generated=_unlinked(content.body), verdicts=verdicts)
+
+
+def _is_unedited(content: Content, front: Front) -> bool:
+    """Whether it still has its hash, and has nothing but headings and cited claims."""
+    entries = front_matter.entries(content.own_keys)
+    theirs = [entry for entry in entries if entry.key not in ("related", *unlisted.NAMES)]
+    written = replace(content, body=_unlinked(content.body), own_keys=front_matter.text_of(theirs))
+    lines = [line for line in written.body.split("\n") if line.strip()]
+    return (
+        written.hash == front.get("hash")
+        and all(claim.citations for claim in content.claims)
+        and all(line.startswith("#") or line.endswith("]") for line in lines)
+    )
+
+
+def _kind(sentence: Sentence) -> ClaimKind:
+    kinds = (k for k in get_args(ClaimKind) if sentence.claim.text.startswith(f"{k.title()}: "))
+    return next(kinds, "observation")
+
+
+def _unlinked(body: str) -> str:
+    return links.rewrite(body, lambda link: link.label)
+
+
+def _without_generated_links(content: Content) -> Content:
+    """With mentions in their place, from which the links are made again."""
+    generated = [sentence for sentence in content.sentences if not content.by_hand(sentence)]
+    mentions = []
+
+    def unlink(link: links.Link) -> str:
+        if not any(sentence.start <= link.start < sentence.end for sentence in generated):
+            return link.written
+        mentions.extend([link.name, link.label])
+        return link.label
+
+    body = links.rewrite(content.body, unlink)
+    return replace(content, body=body, mentions=list(dict.fromkeys(mentions)))
+
+
+def _with_quotes(content: Content) -> Content:
+    """A quote's footnote does not repeat its words, so they are taken from the sentence."""
+    notes = dict(content.notes)
+    for sentence in content.sentences:
+        is_quote = sentence.claim.support == "quoted" or not content.by_hand(sentence)
+        for label in sentence.labels if is_quote else ():
+            if label in notes and not notes[label].quote:
+                notes[label] = replace(notes[label], quote=sentence.claim.text)
+    return replace(content, notes=notes)
