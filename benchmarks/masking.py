@@ -15,7 +15,7 @@ from citevault.evidence.secrets import mask
 from citevault.sources import credential_files, masking, skips
 
 DOCS = Path(__file__).parents[1] / "docs"
-ROUNDS = 5
+ROUNDS = 9
 
 
 def markdown_in(folder: Path) -> Iterator[tuple[str, str]]:

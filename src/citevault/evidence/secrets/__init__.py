@@ -27,6 +27,7 @@ __all__ = [
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _WORD = re.compile(r"[^\s\"'`“”‘’<>()\[\]{}|,;:=\\]{8,}")
+_ODD_SPACES = "\u00a0\u202f"  # as word processors put them
 _LISTED_LINES = 10
 
 
@@ -99,6 +100,8 @@ def credential_in(text: str) -> str | None:
 
 def _find(text: str) -> list[Found]:
     """Every credential. None crosses the end of a line."""
+    for space in _ODD_SPACES:
+        text = text.replace(space, " ")
     # One byte for each character, so positions agree. Bytes are the quickest to search.
     folded = text.encode("ascii", errors="replace").lower()
     named = names.find(text, folded)

@@ -39,7 +39,8 @@ def find(text: str) -> Iterator[Found]:
 
 
 def _after(text: str, position: int) -> list[Found]:
-    lines, following = [], re.compile(_NEXT)
+    lines: list[Found] = []
+    following = re.compile(_NEXT)
     while piece := following.match(text, position):
         position = piece.end()
         if piece["end"]:

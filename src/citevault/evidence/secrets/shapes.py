@@ -59,8 +59,11 @@ _SURROUNDED = {
         "an authorization header",
         r"uthorization[\\\"'\]]{0,3} ?[:=,] ?[\\\"']{0,2}(?:Basic|[Tt]oken) ([\w.+/=~-]{12,})",
     ),
-    b"/hooks.": (_SERVICE, r"/hooks\.slack\.com/(?:services|workflows)/(\w+/\w+/[\w/]{10,})"),
-    b"/webhooks/": (_SERVICE, r"/api/webhooks/\d+/([\w-]{40,})"),
+    b"hooks": (
+        _SERVICE,
+        r"hooks(?:\.slack\.com/(?:services|workflows)/(?=\w+/\w+/\w{10})|/\d+/(?=[\w-]{40}))"
+        r"([\w/-]+)",
+    ),
     b"sig=": ("a signed address", r"[?&;]sig=([\w%+/=]{30,})"),
     b"signature=": ("a signed address", r"Signature=([\w%+/=~-]{26,})"),
     b"curl ": (
