@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
-from databases import stored
+from databases import another_database, stored
 from kitchen import HOLDS, NOTES, claim, publish
 
-from citevault import Quote
+from citevault import Quote, Vault
 
 BONUS = "The zanzibarx bonus is paid in June to all who stayed a year."
 PAY = f"# Pay\n\n{BONUS}\n\nOvertime counts double on Sundays and public holidays.\n"
@@ -103,3 +103,35 @@ def test_it_names_a_page_that_quotes_it_by_hand(paid, write):
     write({"Mine.md": f"# Mine\n\nI read that {BONUS}\n"}, "vault/wiki/self")
     assert "The page wiki/self/Mine.md" in purge(paid)
     assert BONUS in (paid.path / "wiki/self/Mine.md").read_text(encoding="utf-8")
+
+
+def without_database(vault):
+    vault.close()
+    shutil.rmtree(vault.path / ".citevault")
+    another_database()
+    return Vault.open(vault.path)
+
+
+@pytest.mark.parametrize("edit", ["", "Travel is refunded.\n"])
+def test_it_reaches_what_cites_a_file_that_was_removed_before_the_database_was_lost(
+    paid, write, edit
+):
+    publish(paid, "Pay", claim(BONUS, SOURCE))
+    paid.memory.remember(BONUS, citations=[Quote(SOURCE, BONUS)], approve=True)
+    paid.remove(SOURCE)
+    with without_database(paid) as vault:
+        vault.add(write({"pay.md": PAY + edit}), embed=False)
+        purge(vault)
+        assert is_gone(vault)
+
+
+def test_without_the_database_a_name_alone_erases_nothing(paid, write):
+    page = publish(paid, "Pay", claim(BONUS, SOURCE))
+    memory = paid.memory.remember(BONUS, citations=[Quote(SOURCE, BONUS)], approve=True)
+    with without_database(paid) as vault:
+        vault.add(write({"pay.md": "Seals sleep on the pier until noon.\n"}), embed=False)
+        left = purge(vault)
+        assert f"The memory {memory.id}, which cites" in left
+        assert "The page wiki/self/Pay.md, which cites" in left
+        assert BONUS in page.read_text(encoding="utf-8")
+        assert [kept.content for kept in vault.memory.list().memories] == [BONUS]

@@ -10,7 +10,7 @@ from citevault.conversations import turns
 from citevault.evidence.quotations import Quotations
 from citevault.jobs import records as jobs
 from citevault.llm import ledger
-from citevault.maintenance import purge_files, purge_records
+from citevault.maintenance import purge_files, purge_records, purge_recovered
 from citevault.memory import purging as memories
 from citevault.memory import recall
 from citevault.sources import removal, removal_target, sources_file
@@ -25,6 +25,8 @@ def remove(
     """Take a source or a folder out of the vault, and with `purge` erase its text everywhere."""
     db, settings = context.db, context.settings
     removal_target.refresh(db, settings, source)
+    if purge:
+        removal_target.read_excluded(db, settings, source)
     run = Purge(context)
     removed = removal.remove(
         db, context.principal, source, run.erase, digest=digest, purge=purge, dry_run=dry_run
@@ -54,13 +56,14 @@ class Purge:
         actor, quotations = self._context.principal.name, self._quotations
         vault = self._context.settings.vault
         quotations.add(texts)
+        left = purge_recovered.tie_by_words(tx, source_ids)
         self._learn(tx, source_ids)
         self._first_seen = _first_seen(tx, source_ids)
         copies = purge_records.erase_copies(tx, source_ids, quotations)
 
         resting = memories.resting_on(tx, [*source_ids, *copies], quotations)
         quotations.add(memory.content for memory in resting)
-        left = memories.other_versions(tx, resting)
+        left += memories.other_versions(tx, resting)
         for memory in resting:
             memories.erase(tx, actor, memory)
         gone = [*source_ids, *copies, *(memory.source_id for memory in resting if memory.source_id)]

@@ -91,16 +91,8 @@ class Finder:
             found = self._by_lines(evidence, cited, record.content)
         if found:
             return found
-        # An empty version stands for the cited one, so that a purge of the source finds the memory.
         with self._context.db.write() as tx:
-            tx.run(
-                "INSERT INTO versions (source_id, digest, created_at, retired_at, locators)"
-                " VALUES (?, ?, ?, ?, '[]') ON CONFLICT DO NOTHING",
-                source["id"],
-                cited.digest,
-                tx.now(),
-                tx.now(),
-            )
+            versions.add_placeholder(tx, source["id"], cited.digest)
         return replace(cited, source=source["name"], path=source["path"])
 
     def _source(self, tx: Transaction, cited: Citation) -> Row | None:
@@ -115,7 +107,7 @@ class Finder:
         )
         if not cited.quote or (named and _says_the_like(tx, named, cited.quote)):
             return named
-        name = self._name_with(tx, cited.digest) or (not named and _holder(tx, cited))
+        name = self._name_with(tx, cited.digest) or _holder(tx, cited)
         if not name:
             return named
         return tx.row("SELECT * FROM sources WHERE name = ? AND state = 'current'", name)

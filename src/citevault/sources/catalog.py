@@ -81,6 +81,13 @@ def record(
     return result, old_path
 
 
+def add_removed(tx: Transaction, outcome: Outcome, content: Content) -> int:
+    """Retain a file's text as that of a source which is not in the vault. Returns its id."""
+    source_id = _store(tx, outcome, content, before=None)
+    retire(tx, source_id)
+    return source_id
+
+
 def forget(tx: Transaction, path: str) -> None:
     """The file is gone. Its versions stay, and it is revived if the same bytes turn up."""
     source_id = tx.value("DELETE FROM files WHERE path = ? RETURNING source_id", path)

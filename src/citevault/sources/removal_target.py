@@ -1,14 +1,15 @@
 """What a name stands for in `remove`: what has it now, and never what only had it once."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from citevault.access import Principal
 from citevault.errors import InvalidInput, NotFound
 from citevault.settings import Settings
-from citevault.sources import exclusions, naming, uploads
-from citevault.sources.roots import UPLOADED, all_roots, below, printable
+from citevault.sources import catalog, exclusions, naming, uploads
+from citevault.sources.intake import Intake, take_in
+from citevault.sources.roots import UPLOADED, all_roots, below, enclosing, printable
 from citevault.sources.sync import sync
 from citevault.store import Database, Row, Transaction, under
 from citevault.store.signature import signature
@@ -45,6 +46,29 @@ def refresh(db: Database, settings: Settings, typed: str) -> None:
     ]
     if changed:
         sync(db, settings, changed)
+
+
+def read_excluded(db: Database, settings: Settings, typed: str) -> None:
+    """Read the named files that were removed before this database began, as in a clone.
+
+    Each becomes a removed source, since a purge needs its text to find what rests on it.
+    """
+    with db.read() as tx:
+        files = [row for name in naming.candidates(tx, typed) for row in _files(tx, name)]
+        roots, excluded = all_roots(tx), exclusions.load(tx)
+    for exclusion in excluded:
+        path = exclusion.path or ""
+        if exclusion.source_id or exclusion.purged or exclusion.missing or not Path(path).is_file():
+            continue
+        root = enclosing(roots, path)
+        if not root or not any(below(path, file["path"]) for file in files):
+            continue
+        size = Path(path).stat().st_size
+        outcome = take_in(Intake(root, path, root.name_of(path), size, None, settings.encoders))
+        if outcome.content:
+            with db.write() as tx:
+                source_id = catalog.add_removed(tx, outcome, outcome.content)
+                exclusions.update(tx, replace(exclusion, source_id=source_id))
 
 
 def find(

@@ -35,6 +35,16 @@ def add_unindexed(tx: Transaction, source: Source) -> int:
     return source_id
 
 
+def add_placeholder(tx: Transaction, source_id: int, digest: str) -> None:
+    """A version without text, for a citation that came from a file. By it a purge finds that."""
+    tx.run(
+        "INSERT INTO versions (source_id, digest, created_at, retired_at, locators)"
+        " VALUES (?, ?, 0, 0, '[]') ON CONFLICT DO NOTHING",
+        source_id,
+        digest,
+    )
+
+
 def text_of(tx: Transaction, source_id: int, digest: str) -> str | None:
     select = "SELECT text FROM versions WHERE source_id = ? AND digest = ?"
     text: str | None = tx.value(select, source_id, digest)

@@ -213,12 +213,7 @@ class Binder:
     def _link(self, cited: Citation) -> None:
         """A version without text ties a stale footnote to its source, so a purge reaches it."""
         if row := self.candidates.get((cited.source, cited.digest)):
-            self._tx.run(
-                "INSERT INTO versions (source_id, digest, created_at, retired_at, locators)"
-                " VALUES (?, ?, 0, 0, '[]') ON CONFLICT DO NOTHING",
-                row["id"],
-                cited.digest,
-            )
+            versions.add_placeholder(self._tx, row["id"], cited.digest)
 
     def _read_version(self, name: str, short_digest: str, wanted: str) -> _Version | None:
         """Of the source that a footnote means, the version whose digest begins as `wanted`."""
