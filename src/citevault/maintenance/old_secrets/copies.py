@@ -26,12 +26,20 @@ def learn_from_packs(vault: Path, replacer: Replacer) -> Iterator[str]:
 def rewrite(tx: Transaction, vault: Path, replacer: Replacer) -> None:
     for pack in _packs(vault):
         _rewrite_pack(pack, replacer)
-    # An edited draft or memory is copied to the kept files when its own file is written again.
-    edited = [path for folder in (DRAFTS, "memory") for path in edits.unseen_in(tx, vault, folder)]
+    edited = _edited(tx, vault)
+    # They are masked where they lie, and stay edits that wait to be taken in.
+    tx.run_many("DELETE FROM outbox WHERE path = ?", [(path,) for path in edited])
     for file in [*_files(vault / outbox.KEPT), *(vault / path for path in edited)]:
         old = _read(file)
         if (new := replacer.markdown(old)) != old:
             _write(file, new)
+
+
+def _edited(tx: Transaction, vault: Path) -> list[str]:
+    """The drafts and memories that a person changed. In a copied vault, only the bytes tell."""
+    seen = dict(map(tuple, tx.rows("SELECT path, hash FROM vault_files")))
+    touched = [path for folder in (DRAFTS, "memory") for path in edits.unseen_in(tx, vault, folder)]
+    return [path for path in touched if outbox.hash_of((vault / path).read_bytes()) != seen[path]]
 
 
 def _packs(vault: Path) -> list[Path]:
