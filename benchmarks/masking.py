@@ -10,12 +10,12 @@ from unittest import mock
 
 from datasets import community, data_folder, records
 
-from citevault import Vault
+from citevault import Extraction, Vault
 from citevault.evidence.secrets import mask
 from citevault.sources import credential_files, masking, skips
 
 DOCS = Path(__file__).parents[1] / "docs"
-ROUNDS = 9
+ROUNDS = 3
 
 
 def markdown_in(folder: Path) -> Iterator[tuple[str, str]]:
@@ -49,16 +49,27 @@ def report(what: str, texts: Iterator[tuple[str, str]]) -> None:
     print(f"{what}: {masked_lines} of {lines:,} lines masked, {skipped} of {documents:,} skipped")
 
 
-def seconds_to_add(corpus: Path) -> float:
-    """Processor time, all in this process, which others' work disturbs least."""
+def added_cost(corpus: Path) -> float:
+    """The processor time of masking over that of the rest of one `add`, all in this process."""
+    seconds, real = 0.0, masking.masked
+
+    def timed(name: str, extraction: Extraction) -> Extraction:
+        nonlocal seconds
+        began = time.process_time()
+        try:
+            return real(name, extraction)
+        finally:
+            seconds += time.process_time() - began
+
     with (
         tempfile.TemporaryDirectory() as scratch,
         Vault.open(scratch, create=True) as vault,
         mock.patch("citevault.sources.workers.PARALLEL_BYTES", 10**12),
+        mock.patch.object(masking, "masked", timed),
     ):
         began = time.process_time()
         vault.add(corpus, embed=False)
-        return time.process_time() - began
+        return seconds / (time.process_time() - began - seconds)
 
 
 def main() -> None:
@@ -68,12 +79,8 @@ def main() -> None:
         report("Obsidian vaults", markdown_in(data_folder() / "vaults"))
         report("labelled sets", labelled_sets(data_folder()))
         report("these docs", markdown_in(DOCS))
-        ratios = []
-        for _ in range(ROUNDS):
-            with mock.patch.object(masking, "masked", lambda name, extraction: extraction):
-                unmasked = seconds_to_add(corpus)
-            ratios.append(seconds_to_add(corpus) / unmasked)
-        print(f"Masking adds {median(ratios) - 1:.1%} to `add --no-embed`")
+        cost = median(added_cost(corpus) for _ in range(ROUNDS))
+        print(f"Masking adds {cost:.1%} to the processor time of `add --no-embed`")
 
 
 if __name__ == "__main__":
