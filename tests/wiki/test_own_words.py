@@ -23,6 +23,10 @@ LINES = """\
 > [!warning] Disputed
 > My neighbour thinks otherwise.
 
+```sh
+# Kettle
+```
+
 Granny agrees.[^gran]
 
 [^gran]: A telephone call.
@@ -52,7 +56,7 @@ def roll_back_a_redraft(vault, notes):
 def edit_a_redraft(vault, notes):
     swap(notes / "kettle.md", "two litres", "three litres")
     item = vault.review.show(vault.wiki.compile().drafts[0].id)
-    edited = vault.review.edit(item.id, item.text.replace("# Kettle\n", "# Kettle\n\nOurs.\n"))
+    edited = vault.review.edit(item.id, item.text.replace("# Kettle\n", "# Kettle\n\nOurs.\n", 1))
     assert vault.review.approve(edited.id).refused == []
 
 

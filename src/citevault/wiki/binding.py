@@ -1,34 +1,19 @@
 """Turn footnotes that were read from a file into citations, once their sources are in the vault.
 
-A footnote has only the start of a digest. If the vault has that version, the footnote is bound to
-it. If the source has changed, it is bound to where its words stand now, provided that their setting
-is as it was. Otherwise it stays unbound, and so stale, and is tried again when the source changes.
+One that cannot be bound is tried again when its source changes.
 """
 
 import json
-import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import cached_property, lru_cache
 
 from citevault.context import Context
-from citevault.evidence.anchors import Layout
-from citevault.evidence.passage import Evidence
-from citevault.evidence.source import BY_HAND, TOMBSTONE, Citation, Source, digest_of, locator_at
-from citevault.evidence.splitting import split_passages
-from citevault.evidence.statements import Statement, referent_of, statements_of
-from citevault.index import passages
+from citevault.evidence.source import digest_of
 from citevault.sources import freshness
-from citevault.store import Row, Transaction, versions
+from citevault.store import Transaction, versions
 from citevault.wiki import moved_sources, pages
-from citevault.wiki.text import checksums, footnotes
-from citevault.wiki.text.content import Content, Sentence, Verdict
-
-# How many parsed versions are kept in memory at a time.
-CACHED = 64
-Candidates = dict[tuple[str, str], Row]
-"""By a footnote's name and short digest, the source that it most likely means."""
+from citevault.wiki.binder import Binder, Candidates
+from citevault.wiki.text import footnotes
+from citevault.wiki.text.content import Content
 
 
 def bind_due(context: Context) -> None:
@@ -75,183 +60,6 @@ def without_source(tx: Transaction) -> set[tuple[str, str]]:
             if awaited and (cited.source, cited.digest) not in candidates:
                 found.add((page.path, cited.source))
     return found
-
-
-class SettingChecksums:
-    """Gives the checksums by which a page's cited lines are known in later versions of them."""
-
-    def __init__(self, tx: Transaction) -> None:
-        self._tx = tx
-        self._layout = lru_cache(CACHED)(self._read_layout)
-
-    def of(self, content: Content) -> Iterator[str]:
-        for cited in content.cited.values():
-            if layout := self._layout(cited.source, cited.digest):
-                yield checksums.of_setting(cited, layout.setting(cited.start_line, cited.end_line))
-
-    def _read_layout(self, name: str, digest: str) -> Layout | None:
-        source = versions.source_of(self._tx, name, digest)
-        text = source and versions.text_of(self._tx, source["id"], digest)
-        syntax = source and passages.syntaxes(self._tx, [source["id"]]).get(source["id"])
-        return Layout(text, syntax) if text and syntax else None
-
-
-class _Version:
-    """One retained version of a source."""
-
-    def __init__(self, tx: Transaction, row: Row, version: Row) -> None:
-        locators = tuple(map(tuple, json.loads(version["locators"])))
-        self.source = Source(row["name"], version["text"], locators=locators, path=row["path"])
-        self.passages = passages.of_source(tx, row["id"])
-        if self.passages and row["digest"] != version["digest"]:
-            # Only the current version is indexed, so this one is split as that was.
-            like, source = self.passages[0].passage, self.source
-            title = like.headings[0] if like.headings else ""
-            self.passages = [
-                Evidence(passage, source.name, source.digest, source.path)
-                for passage in split_passages(source.text, like.syntax, title, locators)
-            ]
-
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.source.text, self.passages[0].passage.syntax)
-
-    @cached_property
-    def statements(self) -> dict[str, list[Statement]]:
-        by_text = defaultdict(list)
-        for evidence in self.passages:
-            for statement in statements_of(evidence):
-                by_text[statement.text].append(statement)
-        return dict(by_text)
-
-    def places(self, cited: Citation, sentence: Sentence) -> list[Citation]:
-        """Where a footnote's words may stand, the likeliest first."""
-        text, found = sentence.claim.text, []
-        if cited.quote and cited.quote != text:
-            pattern = r"\s+".join(map(re.escape, cited.quote.split()))
-            for match in re.finditer(pattern, self.source.text):
-                first = self.source.text.count("\n", 0, match.start()) + 1
-                found.append(self.cite(first, first + match[0].count("\n"), match[0]))
-        if found:
-            return found
-        said = self.statements.get(text) or [
-            statement
-            for words, statements in self.statements.items()
-            if words in text or text.rstrip(".") in words
-            for statement in statements
-        ]
-        said = sorted(said, key=lambda statement: -len(statement.text))
-        referents = [referent.citation for referent in map(referent_of, said) if referent]
-        return [*(s.citation for s in said), *(s.lead for s in said if s.lead), *referents]
-
-    def cite(self, first: int, last: int, quote: str) -> Citation:
-        above = [e.passage.headings for e in self.passages if e.passage.start_line <= first]
-        return Citation(
-            source=self.source.name,
-            digest=self.source.digest,
-            start_line=first,
-            end_line=last,
-            quote=quote,
-            locator=locator_at(self.source.locators, first),
-            path=self.source.path,
-            section=" › ".join(above[-1]) if above else None,
-        )
-
-
-class Binder:
-    def __init__(self, tx: Transaction, candidates: Candidates) -> None:
-        self._tx, self.candidates = tx, candidates
-        self._version = lru_cache(CACHED)(self._read_version)
-
-    def bound(self, content: Content) -> Content:
-        """With citations in place of as many of its unbound footnotes as can be found."""
-        notes = dict(content.notes)
-        for sentence in [*content.sentences, *content.sentences_in(content.generated)]:
-            for label in sentence.labels if sentence.claim.text != TOMBSTONE else ():
-                if label in notes and not footnotes.is_bound(notes[label]):
-                    notes[label] = self._find(content, sentence, label) or notes[label]
-        for cited in notes.values():
-            self._link(cited)
-        return replace(self._with_verdicts(content, notes), notes=notes)
-
-    def _with_verdicts(self, content: Content, notes: dict[str, Citation]) -> Content:
-        """A sentence that came without a verdict is a quote if its lines say just that."""
-        verdicts, reworded, shown = dict(content.verdicts), {}, content.cited
-        for sentence in content.sentences:
-            label = sentence.labels[0] if sentence.labels else ""
-            if sentence.claim.reason != BY_HAND or shown.get(label) in (None, notes.get(label)):
-                continue
-            version = self._version(shown[label].source, shown[label].digest, notes[label].digest)
-            said = version.statements.get(sentence.claim.text, []) if version else []
-            if any(statement.citation == notes[label] for statement in said):
-                verdicts[sentence.key] = Verdict("quoted")
-            else:  # they are a person's words, whatever the file's hash suggested
-                reworded[sentence.key] = ""
-        generated = content.with_sentences(reworded).generated if reworded else content.generated
-        return replace(content, verdicts=verdicts, generated=generated)
-
-    def _find(self, content: Content, sentence: Sentence, label: str) -> Citation | None:
-        cited = content.notes[label]
-        row = self.candidates.get((cited.source, cited.digest))
-        if not row:
-            return None
-        if same := self._version(cited.source, cited.digest, cited.digest):
-            return _in_same_version(same, cited, sentence)
-        later = self._version(cited.source, cited.digest, row["digest"])
-        if not later or not later.passages:
-            return None
-        if checksums.of_setting(cited, checksums.ANYWHERE) in content.checksums:
-            return _by_words(later, cited, sentence, label)
-        for place in later.places(cited, sentence):
-            lines = place.start_line, place.end_line
-            unchanged = checksums.of_setting(cited, later.layout.setting(*lines))
-            # A block that stands twice cannot be followed, which is when it has no shift.
-            if unchanged in content.checksums and later.layout.shift(*lines, later.layout) == 0:
-                return place
-        return None
-
-    def _link(self, cited: Citation) -> None:
-        """A version without text ties a stale footnote to its source, so a purge reaches it."""
-        if row := self.candidates.get((cited.source, cited.digest)):
-            versions.add_placeholder(self._tx, row["id"], cited.digest)
-
-    def _read_version(self, name: str, short_digest: str, wanted: str) -> _Version | None:
-        """Of the source that a footnote means, the version whose digest begins as `wanted`."""
-        row = self.candidates[name, short_digest]
-        version = self._tx.row(
-            "SELECT digest, locators, text FROM versions"
-            " WHERE source_id = ? AND digest LIKE ? AND text IS NOT NULL",
-            row["id"],
-            f"{wanted}%",
-        )
-        return _Version(self._tx, row, version) if version else None
-
-
-def _in_same_version(version: _Version, cited: Citation, sentence: Sentence) -> Citation | None:
-    lines = cited.start_line, cited.end_line
-    for place in version.places(cited, sentence):
-        if (place.start_line, place.end_line) == lines:
-            return place
-    if not 1 <= cited.start_line <= cited.end_line <= len(version.source.lines):
-        return None
-    # A person has reworded the sentence, which still rests on these lines.
-    quote = version.source.between(*lines).strip()
-    return version.cite(*lines, quote) if quote else None
-
-
-def _by_words(
-    version: _Version, cited: Citation, sentence: Sentence, label: str
-) -> Citation | None:
-    """For a footnote with no record of its setting: its words must stand in the source once."""
-    if cited.quote and cited.quote != sentence.claim.text:
-        found = version.places(cited, sentence)
-        found = [place for place in found if place.quote.split() == cited.quote.split()]
-        return found[0] if len(found) == 1 else None
-    said = version.statements.get(sentence.claim.text, [])
-    if len(said) != 1:
-        return None
-    # A row is cited first, and then its table's header.
-    return said[0].citation if label == sentence.labels[0] else said[0].lead
 
 
 def _bind_page(

@@ -9,6 +9,7 @@ from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, NotFound
 from citevault.evidence import links
 from citevault.evidence.escaping import escape
+from citevault.evidence.syntax.markdown import scan
 from citevault.store import Transaction, edits, git
 from citevault.wiki import disputes, drafting, files, graph, pages
 from citevault.wiki.pages import Change, Guard, Page
@@ -174,7 +175,18 @@ def _with_later_edits(old: Content, now: Content) -> Content:
 
 
 def _retitled(content: Content, title: str) -> Content:
-    return replace(content.with_headings({content.title: escape(title)}), title=title)
+    """Only the first heading is the title. A person's later one may have the same words."""
+
+    def retitled(text: str) -> str:
+        first = next((block for block in scan(text) if block.kind == "heading"), None)
+        if not first:
+            return text
+        heading = Content(title, text[first.start : first.end], "")
+        renamed = heading.with_headings({content.title: escape(title)}).body
+        return text[: first.start] + renamed + text[first.end :]
+
+    body, generated = retitled(content.body), retitled(content.generated)
+    return replace(content, title=title, body=body, generated=generated)
 
 
 def _aliases(content: Content, more: list[str]) -> list[str]:

@@ -68,9 +68,11 @@ def _revise(
     front = pagefile.front_of(file.text)
     earlier = _written_from(tx, page, front) if page else None
     if page and earlier:
-        title = page.title if PurePosixPath(page.path).stem == place.stem else stem
         content, made = _edited(tx, page, earlier, file)
-        content = replace(content, title=title)
+        if PurePosixPath(page.path).stem == place.stem:
+            content = replace(content, title=page.title)
+        elif PurePosixPath(names.file_path("", content.title, ())).stem != place.stem:
+            content = replace(content, title=stem)
         note = f"Moved from {page.path}." if page.path != file.path else "Edited by hand."
     elif front.get("hash"):
         content, made = _recovered(file, front)

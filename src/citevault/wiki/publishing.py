@@ -16,6 +16,7 @@ from citevault.sources.formats.markdown import tags_of
 from citevault.store import Transaction, acts, marks, outbox, versions
 from citevault.store.clock import timestamp
 from citevault.wiki import binding, disputes, graph, pages
+from citevault.wiki.binder import SettingChecksums
 from citevault.wiki.packs import current
 from citevault.wiki.pages import Change, Page, Revision
 from citevault.wiki.text import checksums, linking, names, pagefile
@@ -115,7 +116,7 @@ class Batch:
         Given the paths that are `checked_out`, no other page is written, and the pack is written
         only if every page is among them.
         """
-        tx, settings = self._tx, binding.SettingChecksums(self._tx)
+        tx, settings = self._tx, SettingChecksums(self._tx)
         relinked = graph.reconnect(tx, self._saved, self._names)
         for page_id in self._saved:
             self._stirred |= disputes.review(tx, page_id)
@@ -149,9 +150,7 @@ class Batch:
             outbox.put(self._tx, path, None)
 
 
-def render(
-    tx: Transaction, page: Page, revision: Revision, settings: binding.SettingChecksums
-) -> str:
+def render(tx: Transaction, page: Page, revision: Revision, settings: SettingChecksums) -> str:
     content, made = revision.content, revision.provenance
     found = graph.targets(tx, page.id)
 
