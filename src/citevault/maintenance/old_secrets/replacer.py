@@ -17,7 +17,7 @@ from citevault.evidence.secrets.found import NAMED
 from citevault.evidence.secrets.values import is_distinctive, is_random
 from citevault.evidence.source import digest_of
 from citevault.evidence.syntax.markdown import CODE_SPAN
-from citevault.wiki.text import names, pagefile
+from citevault.wiki.text import footnotes, names
 from citevault.wiki.text.content import Content
 
 # An escape, as of a line break in JSON or a space in a link, is no part of the word after it.
@@ -79,7 +79,7 @@ class Replacer:
 
     def note_digest(self, old: str, new: str) -> None:
         self.digests[old] = new
-        self.digests[old[: pagefile.SHORT_DIGEST]] = new[: pagefile.SHORT_DIGEST]
+        self.digests[old[: footnotes.SHORT_DIGEST]] = new[: footnotes.SHORT_DIGEST]
 
     def note_derived(self, old: str, new: str) -> None:
         """Note that a page's, a memory's or a conversation's text has changed, so its quotes do."""
@@ -173,7 +173,7 @@ class Replacer:
             for found in original.found[first:last]
         ]
         masked = mask_at(quote, inside).text
-        short = digest[: pagefile.SHORT_DIGEST]
+        short = digest[: footnotes.SHORT_DIGEST]
         self._footnotes[f"{short} “{escape(quote)}”"] = f"{short} “{escape(masked)}”"
         return masked
 

@@ -16,7 +16,6 @@ from citevault.wiki.text.front_matter import Entry, Value
 # Our key takes this prefix in a page where a person has used its name.
 PREFIX = "citevault_"
 DISPUTED = "> [!warning] Disputed"
-SHORT_DIGEST = footnotes.SHORT_DIGEST
 _NOTICE = re.compile(r"> “(?>.*?”, but )(?>.*? says “).*” \(`(?P<id>[0-9a-f]+)`\)")
 _NOTHING = Content("", "", "")
 
