@@ -12,7 +12,7 @@ from datasets import community, data_folder, records
 
 from citevault import Extraction, Vault
 from citevault.evidence.secrets import mask
-from citevault.sources import credential_files, masking, skips
+from citevault.sources import credential_files, mask_secrets, skips
 
 DOCS = Path(__file__).parents[1] / "docs"
 ROUNDS = 3
@@ -51,7 +51,7 @@ def report(what: str, texts: Iterator[tuple[str, str]]) -> None:
 
 def added_cost(corpus: Path) -> float:
     """The processor time of masking over that of the rest of one `add`, all in this process."""
-    seconds, real = 0.0, masking.masked
+    seconds, real = 0.0, mask_secrets.masked
 
     def timed(name: str, extraction: Extraction) -> Extraction:
         nonlocal seconds
@@ -64,8 +64,8 @@ def added_cost(corpus: Path) -> float:
     with (
         tempfile.TemporaryDirectory() as scratch,
         Vault.open(scratch, create=True) as vault,
-        mock.patch("citevault.sources.workers.PARALLEL_BYTES", 10**12),
-        mock.patch.object(masking, "masked", timed),
+        mock.patch("citevault.sources.read_in_parallel.PARALLEL_BYTES", 10**12),
+        mock.patch.object(mask_secrets, "masked", timed),
     ):
         began = time.process_time()
         vault.add(corpus, embed=False)

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from citevault import Vault
-from citevault.memory import lifecycle, likeness, proposing
+from citevault.memory import duplicates, lifecycle, propose
 from citevault.review import items
 
 SIZES = (10_000, 100_000)
@@ -40,10 +40,10 @@ def fill(vault: Vault, size: int) -> None:
     context = vault._context
     with context.db.write() as tx:
         for at in range(size):
-            record = proposing.draft(context, fact(at))
+            record = propose.draft(context, fact(at))
             item = items.add(tx, "memory", record.content, str(at), record.author, {}, [])
             items.close(tx, item, "approved", record.author)
-            record = replace(record, id=item.id, key=likeness.key_of(record), created_at=tx.now())
+            record = replace(record, id=item.id, key=duplicates.key_of(record), created_at=tx.now())
             lifecycle.commit(tx, lifecycle.enter(tx, record), record.author, tx.now())
     assert not vault.sync().warnings
 

@@ -11,7 +11,7 @@ from datasets import data_folder, records
 from programs import CITEVAULT, Server, measure, warm
 
 from citevault import Vault
-from citevault.index import blocks, embedding, sketches
+from citevault.index import blocks, embedding, vectors_sqlite
 from citevault.index.filters import Filter
 from citevault.index.vectors import Vectors
 from citevault.vault import context_of
@@ -21,7 +21,7 @@ PASSAGES, QUERIES = 1_000_000, 100
 
 def recall(vault: Vault, queries: list[str]) -> float:
     """The share of the ten truly nearest vectors that the signs lead to."""
-    context, index = context_of(vault), sketches.InMemory()
+    context, index = context_of(vault), vectors_sqlite.InMemory()
     model = embedding.model_key(context.encoders)
     asked = np.array(context.encoders.embedder().embed(queries))
     with context.db.read() as tx:

@@ -15,7 +15,7 @@ from pathlib import Path
 import datasets
 
 from citevault import Vault
-from citevault.ask.operation import SEARCH
+from citevault.readers.operation import SEARCH
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"

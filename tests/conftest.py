@@ -15,7 +15,7 @@ from serving import EXAMPLES, Served
 
 from citevault import Vault
 from citevault.access import agent
-from citevault.home import settings_for
+from citevault.maintenance.vault_folder import settings_for
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None

@@ -12,7 +12,7 @@ from databases import VARIABLE
 # It forks for each run, which saves importing again. A step is a commit, or a change to the disk.
 _PROGRAM = """
 import json, os, signal, sqlite3, sys
-import citevault.backups
+import citevault.maintenance.backup
 from citevault import Vault
 
 def run(last):

@@ -12,7 +12,7 @@ from citevault.settings import Settings
 from citevault.store import Database
 
 if TYPE_CHECKING:
-    from citevault.llm.models import Models
+    from citevault.llm.roles import Models
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,17 @@ def unexpected(error: Exception) -> CitevaultError:
     )
 
 
-def admit_limit(limit: int, most: int) -> None:
+def validate_limit(limit: int, most: int) -> None:
     if not 1 <= limit <= most:
         raise InvalidInput(f"The limit is {limit}.", f"It must be from 1 to {most:,}.")
+
+
+def validate_text(text: str, what: str, longest: int) -> None:
+    if not text.strip():
+        raise InvalidInput(f"The {what} is empty.", "Give it some words.")
+    if len(text) > longest:
+        raise InvalidInput(
+            f"The {what} has {len(text):,} characters; the limit is {longest:,}.", "Shorten it."
+        )
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InvalidInput(f"The {what} is not valid Unicode.", "Send it as UTF-8.")

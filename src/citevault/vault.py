@@ -13,51 +13,51 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from citevault import home, retrieval
+from citevault import search
 from citevault.access import OWNER, Principal
 from citevault.context import Context
 from citevault.encoders import Encoders
-from citevault.home import StrPath
 from citevault.index.filters import Filter
 from citevault.index.hits import Search, as_search
 from citevault.index.search import Index, Mode
 from citevault.jobs.queue import Queue
-from citevault.maintenance import startup
+from citevault.maintenance import startup, vault_folder
+from citevault.maintenance.vault_folder import StrPath
 from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
-from citevault.sources import freshness, naming
+from citevault.sources import freshness, resolve_name
 from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store.actor import Actor
 from citevault.store.clock import moment
-from citevault.store.opening import open_database
+from citevault.store.open_database import open_database
 from citevault.wiki import files
 
 if TYPE_CHECKING:
     from citevault.access.tokens import Tokens
     from citevault.ask.answer import Answer
-    from citevault.ask.api import Operations
-    from citevault.backups import Backup, Restored
+    from citevault.ask.operations_api import Operations
+    from citevault.cases.api import Cases
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
-    from citevault.copying import Migrated
-    from citevault.doctor import Diagnosis
-    from citevault.investigating import Cases
     from citevault.jobs.api import Jobs
-    from citevault.jobs.receipts import CaseSummary
     from citevault.jobs.records import Job
-    from citevault.keeping import Keeper
+    from citevault.jobs.views import CaseSummary
     from citevault.llm.log import CallRecord, Log
-    from citevault.llm.models import ModelList, Models
+    from citevault.llm.roles import ModelList, Models
+    from citevault.maintenance.backup import Backup, Restored
+    from citevault.maintenance.copy_database import Migrated
+    from citevault.maintenance.doctor import Diagnosis
+    from citevault.maintenance.keeper import Keeper
     from citevault.memory.api import Memories
     from citevault.review.handler import Handler
     from citevault.review.inbox import Inbox
-    from citevault.sources.reading import Reading
+    from citevault.sources.api import Sync
+    from citevault.sources.open_version import Reading
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
-    from citevault.sources.update import Sync
     from citevault.store import Transaction
-    from citevault.store.acts import Activity
+    from citevault.store.activity_log import Activity
     from citevault.wiki.api import Wiki
     from citevault.wiki.views import Check
 
@@ -88,7 +88,7 @@ class Vault:
         cls, path: StrPath | None = None, *, create: bool = False, config: StrPath | None = None
     ) -> Self:
         """As its owner. With no path, it is the vault that the command line would use."""
-        vault = cls(home.settings_for(path, config, create=create), OWNER)
+        vault = cls(vault_folder.settings_for(path, config, create=create), OWNER)
         files.finish_flush(vault._context)
         return vault
 
@@ -106,22 +106,22 @@ class Vault:
     @property
     def review(self) -> Inbox:
         """What awaits a person's approval."""
-        from citevault.ask.inquiry import gate as plans
-        from citevault.memory import gate as memories
+        from citevault.ask.inquiry import review_handler as plans
+        from citevault.memory import review_handler as memories
         from citevault.review.inbox import Inbox
-        from citevault.wiki import gate as pages
+        from citevault.wiki import review_handler as pages
 
         def of_origin(tx: Transaction, provenance: Mapping[str, Any]) -> list[str]:
             if "case" not in provenance:
                 return []
-            from citevault.cases import proposing
+            from citevault.cases import to_page
 
-            return proposing.objections(tx, provenance["case"])
+            return to_page.objections(tx, provenance["case"])
 
         gates: dict[str, Handler] = {
-            "page": pages.Gate(self._context, of_origin),
-            "memory": memories.Gate(self._context),
-            "plan": plans.Gate(),
+            "page": pages.PageHandler(self._context, of_origin),
+            "memory": memories.MemoryHandler(self._context),
+            "plan": plans.PlanHandler(),
         }
         return Inbox(self._db, self._principal, gates)
 
@@ -143,10 +143,10 @@ class Vault:
     @property
     def operations(self) -> Operations:
         """The reads that `ask` composes."""
-        from citevault.ask.api import Operations
-        from citevault.readers import inventory
+        from citevault.ask.operations_api import Operations
+        from citevault.readers import load
 
-        return Operations(inventory.whole(self._context, self._index, None))
+        return Operations(load.build_registry(self._context, self._index, None))
 
     @property
     def jobs(self) -> Jobs:
@@ -156,16 +156,16 @@ class Vault:
         def summary(tx: Transaction, job: Job) -> CaseSummary | None:
             if job.kind != "investigate":
                 return None
-            from citevault.cases import standing
+            from citevault.cases import status
 
-            return standing.summary(self._context, tx, job)
+            return status.summary(self._context, tx, job)
 
         return Jobs(self._context, self._queue, summary)
 
     @property
     def cases(self) -> Cases:
         """Investigate a frozen question, and look after the record."""
-        from citevault.investigating import Cases
+        from citevault.cases.api import Cases
 
         return Cases(self._context, self._queue)
 
@@ -197,26 +197,26 @@ class Vault:
         progress: Progress = silent,
     ) -> Sync:
         """Index folders or files where they lie. The options are remembered for each."""
-        from citevault.sources import adding, roots, update, withholding
+        from citevault.sources import add, api, roots, withhold
 
         self._principal.require("ingest")
         options = roots.Options(namespace, doc_type, encoding, _listed(exclude))
-        added = adding.register(self._db, self._settings, self._principal, paths, options)
-        synced = update.run(self._db, self._settings, self._encoders, added, embed, progress)
-        synced = replace(synced, warnings=[*synced.warnings, *recall.settle(self._context)])
-        return withholding.shown_sync(self._context, synced)
+        added = add.register(self._db, self._settings, self._principal, paths, options)
+        synced = api.run(self._db, self._settings, self._encoders, added, embed, progress)
+        synced = replace(synced, warnings=[*synced.warnings, *recall.refresh(self._context)])
+        return withhold.shown_sync(self._context, synced)
 
     def sync(self, *, embed: bool = True, progress: Progress = silent) -> Sync:
         """Follow the edits, moves and deletions in all that was added."""
-        from citevault.sources import update, withholding
+        from citevault.sources import api, withhold
 
         self._principal.require("ingest")
-        warnings = retrieval.settle(self._context)
-        synced = update.run(self._db, self._settings, self._encoders, None, embed, progress)
+        warnings = search.refresh(self._context)
+        synced = api.run(self._db, self._settings, self._encoders, None, embed, progress)
         # Afterwards, since a pull brings a note together with the memory that cites it.
         warnings += recall.take_in_edits(self._context)
         synced = replace(synced, warnings=[*synced.warnings, *warnings])
-        return withholding.shown_sync(self._context, synced)
+        return withhold.shown_sync(self._context, synced)
 
     def check(self, *, progress: Progress = silent) -> Check:
         """Sync, and find the claims of pages, and the memories, whose sources have changed."""
@@ -224,7 +224,7 @@ class Vault:
         from citevault.wiki import api
 
         found = api.check(self.wiki, progress)
-        warnings = found.warnings + recall.settle(self._context)
+        warnings = found.warnings + recall.refresh(self._context)
         findings = found.findings + staleness.findings(self._context)
         return replace(found, findings=findings, warnings=warnings)
 
@@ -260,11 +260,11 @@ class Vault:
         from_path: StrPath | None = None,
     ) -> Reading:
         """A source's text: now, or in the version that a citation's digest names."""
-        from citevault.sources import reading
+        from citevault.sources import open_version
 
         self._principal.require("read")
-        with self._over(from_path, silent) as (vault, _):
-            return reading.read(
+        with self._for_path(from_path, silent) as (vault, _):
+            return open_version.read(
                 vault._db, vault._settings, self._visible, source, lines, digest, max_chars
             )
 
@@ -295,7 +295,7 @@ class Vault:
         then = moment(as_of, "date") if as_of else None
         named = self._named(path)
         within = Filter(self._visible, scope, named, _listed(tags), project=project, as_of=then)
-        return as_search(retrieval.hits(self._context, self._index, query, within, mode, top_k))
+        return as_search(search.hits(self._context, self._index, query, within, mode, top_k))
 
     def ask(
         self,
@@ -321,10 +321,10 @@ class Vault:
         `save` proposes the answer as a page. `deep` reads in rounds, `plan` then proposes a plan,
         and `resume` goes on with an inquiry: its id, or "last".
         """
-        from citevault import asking
-        from citevault.readers import inventory
+        from citevault.ask import api
+        from citevault.readers import load
 
-        asked = asking.Question(
+        asked = api.AskOptions(
             *(question, session_id, context_budget, history_budget),
             quote=quote,
             save=save,
@@ -333,13 +333,13 @@ class Vault:
             plan=plan,
             resume=resume,
         )
-        asking.admit(self._context, asked, from_path=from_path is not None)
+        api.validate(self._context, asked, from_path=from_path is not None)
         if from_path is None:
-            registry = inventory.whole(self._context, self._index, project)
-            return asking.ask(self._context, registry, asked, progress)
-        with self._over(from_path, progress) as (side, gaps):
-            registry = inventory.of_path(side._context, side._index, gaps)
-            return asking.ask(self._context, registry, asked, progress)
+            registry = load.build_registry(self._context, self._index, project)
+            return api.ask(self._context, registry, asked, progress)
+        with self._for_path(from_path, progress) as (side, gaps):
+            registry = load.of_path(side._context, side._index, gaps)
+            return api.ask(self._context, registry, asked, progress)
 
     def verify(
         self,
@@ -354,16 +354,16 @@ class Vault:
         from citevault.checker.verify import verify
 
         self._principal.require("read")
-        retrieval.settle(self._context)
+        search.refresh(self._context)
         without = str(absolute(origin)) if origin else None
         within = Filter(self._visible, "all", self._evidence(against), (), without)
-        find = partial(retrieval.evidence, self._context, self._index, within)
+        find = partial(search.evidence, self._context, self._index, within)
         models = self._models if self._reviews(reviewer) else None
         return verify(self._db, self._encoders, find, text, models, progress)
 
     def doctor(self, *, repair: bool = False) -> Diagnosis:
         """Check the vault's parts against each other. `repair` rebuilds those that are derived."""
-        from citevault.doctor import examine
+        from citevault.maintenance.doctor import examine
 
         self._principal.require_operator("examine the vault")
         found = examine(self._context, repair=repair)
@@ -379,43 +379,43 @@ class Vault:
 
     def backup(self, file: StrPath) -> Backup:
         """The whole vault in one file, while others go on using it."""
-        from citevault import backups
+        from citevault.maintenance import backup
 
         self._principal.require_owner("make a backup")
-        return backups.make(self._context, absolute(file))
+        return backup.make(self._context, absolute(file))
 
     @staticmethod
     def restore(file: StrPath, path: StrPath) -> Restored:
         """Into a folder that has no database. Nothing that is there is overwritten."""
-        from citevault import backups
+        from citevault.maintenance import backup
 
-        return backups.restore(absolute(file), absolute(path))
+        return backup.restore(absolute(file), absolute(path))
 
     def migrate(self, database: str, *, progress: Progress = silent) -> Migrated:
         """Copy all its rows into an empty database. This vault goes on using its own."""
-        from citevault import copying
+        from citevault.maintenance import copy_database
 
         self._principal.require_owner("copy the database")
-        return copying.migrate(self._context, database, progress)
+        return copy_database.migrate(self._context, database, progress)
 
     def keeper(self, *, take_over: str | None = None) -> Keeper:
         """The node that has the added folders and the Markdown. Given a name, it is now this."""
-        from citevault import keeping
+        from citevault.maintenance import keeper
 
         self._principal.require_owner("see or change the keeper")
         if take_over is None:
-            return keeping.keeper(self._context)
-        return keeping.take_over(self._context, take_over)
+            return keeper.keeper(self._context)
+        return keeper.take_over(self._context, take_over)
 
     def activity(self, *, limit: int = 20) -> Activity:
         """What was done with tokens and in jobs. Only an operator sees that of others."""
-        from citevault.store import acts
+        from citevault.store import activity_log
 
         self._principal.require("read")
         with self._db.read() as tx:
-            done = acts.recent(tx, self._principal.confined_to, limit).acts
+            done = activity_log.recent(tx, self._principal.confined_to, limit).acts
             hidden = Hidden(tx, self._visible).acts(done)
-        return acts.Activity(
+        return activity_log.Activity(
             [replace(act, subject=WITHHELD, digest=None) if act in hidden else act for act in done]
         )
 
@@ -456,7 +456,7 @@ class Vault:
 
     @cached_property
     def _models(self) -> Models:
-        from citevault.llm.models import Models
+        from citevault.llm.roles import Models
 
         if self._origin:
             return self._origin._models.acting(self._db, self._principal.name)
@@ -477,7 +477,7 @@ class Vault:
     def _named(self, typed: str | None) -> str | None:
         if typed is None:
             return None
-        return naming.resolve_afresh(self._db, self._settings, typed, self._visible)
+        return resolve_name.resolve_afresh(self._db, self._settings, typed, self._visible)
 
     def _evidence(self, typed: str | None) -> str | None:
         name = self._named(typed)
@@ -486,17 +486,19 @@ class Vault:
         return name
 
     @contextmanager
-    def _over(self, path: StrPath | None, progress: Progress) -> Iterator[tuple[Vault, list[str]]]:
+    def _for_path(
+        self, path: StrPath | None, progress: Progress
+    ) -> Iterator[tuple[Vault, list[str]]]:
         """This vault; or, given a path, an up-to-date index of it alone, and what that missed."""
         if path is None:
-            yield self, retrieval.settle(self._context)
+            yield self, search.refresh(self._context)
             return
-        from citevault.sources import side_index
+        from citevault.sources import path_index
 
         self._principal.require_owner("ask from a path")
-        settings = side_index.settings_for(self._db, self._settings, path)
+        settings = path_index.settings_for(self._db, self._settings, path)
         with Vault(settings, self._principal, self._encoders) as vault:
-            yield vault, side_index.fill(self._db, vault._db, settings, path, progress)
+            yield vault, path_index.fill(self._db, vault._db, settings, path, progress)
 
 
 def acting(vault: Vault, principal: Principal, actor: Actor | None = None) -> Vault:

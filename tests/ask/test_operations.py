@@ -13,9 +13,9 @@ from live import rows, statuses
 
 from citevault import CitevaultError, Observed, Operation, Parameter, ReadFailed
 from citevault.access import tokens
-from citevault.ask.reads import running
-from citevault.ask.reads.sanitising import Sanitiser
 from citevault.evidence.lines import with_lf
+from citevault.readers.execution import run
+from citevault.readers.execution.redact import Sanitiser
 from citevault.settings import Settings
 from citevault.vault import acting, context_of
 
@@ -189,7 +189,7 @@ def test_five_reads_run_side_by_side_and_a_sixth_is_reported(bench):
 def test_no_read_is_admitted_once_the_time_is_up(bench, server, monkeypatch):
     kilns = operation(parameters={"name": Parameter("text")})
     vault = bench(kilns, toml=server.settings())
-    monkeypatch.setattr(running, "ADMIT_SECONDS", 0.05)
+    monkeypatch.setattr(run, "ADMIT_SECONDS", 0.05)
     server.script = lambda request: time.sleep(0.1) or {"reads": []}
 
     answer = vault.ask("Show the northern kilns")

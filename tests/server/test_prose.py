@@ -4,7 +4,7 @@ import lxml.html
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citevault.server.web import prose
+from citevault.server.web import markdown
 
 PIECES = [
     *("<script>a()</script>", "<img src=x onerror=a()>", "![a](http://a.test/b.png)", "<", "&"),
@@ -36,13 +36,13 @@ TAGS |= {"blockquote", "table", "thead", "tbody", "tr", "th", "td", *(f"h{n}" fo
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_markdown_runs_nothing_and_loads_nothing(body):
-    for element in lxml.html.fromstring(f"<div>{prose.html(body, [], {})}</div>").iter():
+    for element in lxml.html.fromstring(f"<div>{markdown.html(body, [], {})}</div>").iter():
         assert element.tag in TAGS and set(element.attrib) <= {"href", "title", "rel", "class"}
         assert not element.get("href", "").startswith(("javascript:", "data:"))
 
 
 def test_what_obsidian_adds_is_rendered():
     body = "> [!warning] Hot\n> Wait.\n\n- [x] ==Done== %%secretly%% [more](../Green%20tea.md)\n"
-    page = lxml.html.fromstring(prose.html(body, [], {}))
+    page = lxml.html.fromstring(markdown.html(body, [], {}))
     assert page.text_content().split() == ["warning", "Hot", "Wait.", "☑", "Done", "more"]
     assert page.xpath("//a/@href") == ["/wiki/Green%20tea"]

@@ -10,7 +10,7 @@ from model_server import eventually
 from serving import EXAMPLES, Served, ended
 
 from citevault import Vault
-from citevault.index import pgvectors
+from citevault.index import vectors_postgres
 
 ODD = "# Odd\n\nA walrus swims \1\1 here.\n\n東京の天気は晴れです。\n"
 
@@ -94,7 +94,7 @@ def test_nul_is_refused_in_a_text_and_kept_elsewhere_as_on_sqlite(cluster, write
 
 def test_the_vector_index_stays_right_under_a_filter(cluster, write, monkeypatch):
     monkeypatch.setenv(VARIABLE, cluster.prepared())
-    monkeypatch.setattr(pgvectors, "EXACT", 50)
+    monkeypatch.setattr(vectors_postgres, "EXACT", 50)
     pick = random.Random(1).choice
     near = {f"{n}.md": f"The {pick(['cat', 'kitten'])} sleeps on mat {n}." for n in range(600)}
     far = {f"{n}.md": f"Invoice {n} is overdue." for n in range(150)} | {"pet.md": "A feline naps."}

@@ -9,7 +9,7 @@ import pytest
 from kitchen import NOTES, states
 
 from citevault import CitevaultError, Vault
-from citevault.store import creation, database, migrate
+from citevault.store import create_sqlite, database, migrate
 
 
 def start(*arguments):
@@ -102,7 +102,7 @@ def test_a_database_that_is_not_ours_is_refused_untouched(tmp_path, damage, caus
 
 
 def test_a_new_database_has_the_schema_that_the_migrations_make():
-    assert creation.SCHEMA.read_text("utf-8") == migrate.schema(), "run `make generate`"
+    assert create_sqlite.SCHEMA.read_text("utf-8") == migrate.schema(), "run `make generate`"
     assert f"VALUES('{database.REVISION}')" in migrate.schema()
 
 

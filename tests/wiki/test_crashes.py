@@ -20,7 +20,7 @@ from citevault import CitevaultError, Vault
 PUBLISHER = """
 import os, signal, sqlite3, sys
 from citevault import Vault
-import citevault.wiki.gate, citevault.wiki.outside, filelock
+import citevault.wiki.review_handler, citevault.wiki.import_edits, filelock
 
 def publish(path, last):
     steps = iter(range(last, -1, -1))

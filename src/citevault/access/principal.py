@@ -71,7 +71,7 @@ CARETAKER = Principal("citevault", frozenset({"read", "ingest", "compile"}))
 _RESERVED = (CARETAKER.name, "policy")
 
 
-def admit_name(typed: str) -> str:
+def validate_name(typed: str) -> str:
     name = unicodedata.normalize("NFKC", typed).strip()
     if not re.fullmatch(r"\w[\w .@+-]{0,63}", name) or name.casefold() in _RESERVED:
         hint = "Use up to 64 letters, digits, spaces and . @ + - _, but not citevault or policy."
@@ -81,7 +81,7 @@ def admit_name(typed: str) -> str:
 
 def agent(typed: str, *, operator: bool = False) -> Principal:
     """Its name decides which private memories and which policy are its own."""
-    name = admit_name(typed)
+    name = validate_name(typed)
     if name.casefold() == OWNER.name:
         raise InvalidInput(f"An agent cannot be named {name!r}.", "That is the vault's owner.")
     return Principal(name, SCOPES - {"review"}, operator=operator)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from citevault.access.principal import OWNER, SCOPES, Principal, Scope, admit_name
+from citevault.access.principal import OWNER, SCOPES, Principal, Scope, validate_name
 from citevault.errors import InvalidInput, NotFound, Unauthenticated
 from citevault.store import Database, Row, Transaction
 from citevault.store.clock import expiry, timestamp
@@ -61,7 +61,7 @@ class Tokens:
         expires: str | None = None,
     ) -> NewToken:
         """For a name that has a token, this rotates it, and keeps the rights that are not given."""
-        name, expires_at = admit_name(name), expiry(expires)
+        name, expires_at = validate_name(name), expiry(expires)
         secret = PREFIX + secrets.token_urlsafe(32)
         with self._db.write() as tx:
             now, before = tx.now(), _latest(tx, name)
@@ -90,7 +90,7 @@ class Tokens:
     def revoke(self, name: str) -> TokenEntry:
         """Its streams end, and its jobs commit nothing more."""
         with self._db.write() as tx:
-            _revoke(tx, admit_name(name))
+            _revoke(tx, validate_name(name))
             if not (row := _latest(tx, name)):
                 raise NotFound(f"{name} has no token.", "`citevault token list` gives the names.")
             return _entry(row, tx.now())

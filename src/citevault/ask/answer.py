@@ -8,23 +8,23 @@ from functools import partial
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Literal
 
-from citevault.ask import differences, documents, followup
-from citevault.ask.followup import Asked
-from citevault.ask.gathering import Gathered, gather
-from citevault.ask.operation import Operation, ReadStatus
-from citevault.ask.reads.outcome import Retained
-from citevault.ask.registry import Registry
+from citevault.ask import documents, followup, row_conflicts
+from citevault.ask.collect_evidence import Gathered, gather
+from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.report import Section, report, section_of, shown
 from citevault.ask.session import Session
 from citevault.context import Context
-from citevault.errors import InvalidCitation, InvalidInput
+from citevault.errors import InvalidCitation, InvalidInput, validate_text
 from citevault.evidence.source import Claim
-from citevault.index.search import QUERY_CHARS, admit_text
+from citevault.index.search import QUERY_CHARS
 from citevault.progress import Progress
+from citevault.readers.execution.outcome import Retained
+from citevault.readers.operation import Operation, ReadStatus
+from citevault.readers.registry import Registry
 from citevault.store import Database, versions
 
 if TYPE_CHECKING:
-    from citevault.ask.writing import Writer
+    from citevault.ask.compose_llm import Writer
 
 Status = Literal["answered", "partial", "no_evidence", "refused"]
 
@@ -59,7 +59,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Composing:
+class AnswerContext:
     """How evidence is to become an answer."""
 
     context: Context
@@ -69,8 +69,8 @@ class Composing:
     progress: Progress
 
 
-def admit(question: str, context_budget: int, history_budget: int) -> None:
-    admit_text(question, "question", QUERY_CHARS)
+def validate(question: str, context_budget: int, history_budget: int) -> None:
+    validate_text(question, "question", QUERY_CHARS)
     if context_budget < 1:
         hint = "It must be at least 1 token."
         raise InvalidInput(f"The context budget is {context_budget}.", hint)
@@ -78,7 +78,7 @@ def admit(question: str, context_budget: int, history_budget: int) -> None:
         raise InvalidInput(f"The history budget is {history_budget}.", "It cannot be negative.")
 
 
-def answer(registry: Registry, how: Composing, question: str) -> Answer:
+def answer(registry: Registry, how: AnswerContext, question: str) -> Answer:
     session, notes = how.session, list[str]()
     asked, planned = followup.resolve(question, None), registry.plan(question)
     if planned.instead is not None:
@@ -106,9 +106,13 @@ def refusal(instead: Sequence[Operation]) -> Answer:
 
 
 def concluded(
-    how: Composing, question: str, asked: Asked, got: Gathered, observed: Sequence[Section]
+    how: AnswerContext,
+    question: str,
+    asked: ResolvedQuestion,
+    got: Gathered,
+    observed: Sequence[Section],
 ) -> Answer:
-    warnings = [*got.gaps, *differences.flagged(got.live), *got.warnings]
+    warnings = [*got.gaps, *row_conflicts.flagged(got.live), *got.warnings]
     by_turns = zip_longest(*(outcome.evidence for outcome in got.live))
     relevant = documents.joined(got.findings, [*filter(None, chain.from_iterable(by_turns))])
     composed = None

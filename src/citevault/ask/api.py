@@ -1,107 +1,80 @@
-"""Operations as a vault offers them."""
+"""A question as a principal puts it: checked, answered or inquired into, and perhaps saved."""
 
-from __future__ import annotations
+from dataclasses import dataclass, replace
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-
-from citevault.ask import operation, report
-from citevault.ask.operation import Arguments, Operation, Policy, ReadStatus, reader_of
-from citevault.ask.reads import retaining
-from citevault.ask.reads.outcome import Outcome, Retained
-from citevault.ask.reads.running import Call, Reads
-from citevault.ask.registry import Registry
-from citevault.evidence.source import Claim
-from citevault.settings.parameters import Parameter
+from citevault.ask import answer
+from citevault.ask.answer import Answer, AnswerContext
+from citevault.ask.session import Session
+from citevault.context import Context
+from citevault.errors import InvalidInput
+from citevault.progress import Progress
+from citevault.readers.registry import Registry
+from citevault.store import live_reads
 
 
 @dataclass(frozen=True)
-class Contract:
-    name: str
-    description: str
-    policy: Policy | None
-    read_only: bool | None
-    mutation_allowed: bool | None
-    parameters: dict[str, Parameter]
-    rows: int
-    seconds: float
-    max_bytes: int
-
-
-@dataclass(frozen=True)
-class Withheld:
-    name: str
-    """Of an operation or a reader."""
-    reason: str
-    operations: list[Contract]
-
-
-@dataclass(frozen=True)
-class OperationList:
-    operations: list[Contract]
-    withheld: list[Withheld]
-    """Only an operator is shown these."""
-
-
-@dataclass(frozen=True)
-class ReadResult:
-    operation: str
-    status: ReadStatus
+class AskOptions:
     text: str
-    claims: list[Claim]
-    warnings: list[str]
-    retained: Retained | None
+    session_id: str | None
+    context_budget: int
+    history_budget: int
+    quote: bool
+    save: bool
+    reviewer: bool
+    deep: bool
+    plan: bool
+    resume: str | None
+
+    @property
+    def is_inquiry(self) -> bool:
+        return self.deep or self.plan or self.resume is not None
 
 
-class Operations:
-    def __init__(self, registry: Registry) -> None:
-        registry.context.principal.require("read")
-        self._registry, self._context = registry, registry.context
-
-    def list(self) -> OperationList:
-        """Those that the caller may use. Being listed does not show that a source is ready."""
-        registry = self._registry
-        withheld = [
-            Withheld(name, why, [contract(o) for o in registry.operations if reader_of(o) == name])
-            for name, why in registry.problems.items()
-        ]
-        withheld += [
-            Withheld(o.name, why, [])
-            for o in registry.operations
-            if reader_of(o) not in registry.problems and (why := registry.objection(o))
-        ]
-        is_operator = self._context.principal.operator
-        return OperationList([*map(contract, registry.usable())], withheld if is_operator else [])
-
-    def run(self, name: str, arguments: Mapping[str, object] | None = None) -> ReadResult:
-        chosen = self._registry.named(name)
-        self._registry.authorise(chosen)
-        call = Call(chosen, operation.admitted(chosen, arguments or {}))
-        return _result(Reads(self._registry).run([call])[0])
-
-    def show(self, read_id: str) -> ReadResult:
-        """A retained read as it was, to those whom its policy admitted."""
-        with self._context.db.read() as tx:
-            return _result(retaining.reopen(tx, self._context, read_id))
+def validate(context: Context, question: AskOptions, *, from_path: bool) -> None:
+    principal = context.principal
+    principal.require("read")
+    text = question.text or question.resume or ""
+    answer.validate(text, question.context_budget, question.history_budget)
+    if question.save or question.plan:
+        principal.require("propose")
+    if question.save and from_path:
+        raise InvalidInput("A page can cite only what was added.", "Add the path first.")
+    if question.is_inquiry and (from_path or question.session_id or question.save):
+        hint = 'To inquire into a folder, give it a reader with type = "project".'
+        raise InvalidInput("An inquiry takes no path or session, and is not saved.", hint)
+    if question.plan:
+        if question.quote:
+            raise InvalidInput("A plan is written by a model.", "Leave out quote.")
+        context.settings.require_model("heavy")
+        context.settings.require_model("reviewer")
 
 
-def from_text(operations: Operations, name: str, typed: Sequence[tuple[str, str]]) -> Arguments:
-    return operation.parsed(operations._registry.named(name), typed)
+def ask(context: Context, registry: Registry, question: AskOptions, progress: Progress) -> Answer:
+    """The registry's context is the one that is read from, which may be another path's."""
+    writer = session = None
+    if context.settings.model("chat") and not question.quote:
+        from citevault.ask.compose_llm import Writer
+
+        writer = Writer(context.models(), context.encoders, question.reviewer)
+    if question.session_id:
+        session = Session.open(context, question.session_id, question.text, question.history_budget)
+    how = AnswerContext(registry.context, writer, session, question.context_budget, progress)
+    if question.is_inquiry:
+        from citevault.ask.inquiry.run import inquire
+
+        return inquire(registry, how, question.text, question.resume, with_plan=question.plan)
+    given = answer.answer(registry, how, question.text)
+    return _saved(context, question.text, given) if question.save else given
 
 
-def contract(o: Operation) -> Contract:
-    parameters = {name: p for name, p in o.parameters.items() if isinstance(p, Parameter)}
-    return Contract(
-        *(o.name, o.description, o.policy, o.read_only, o.mutation_allowed, parameters),
-        *(o.rows, o.seconds, o.max_bytes),
-    )
+def _saved(context: Context, question: str, given: Answer) -> Answer:
+    from citevault.wiki.save_answer import save_answer
 
-
-def _result(outcome: Outcome) -> ReadResult:
-    made = report.report(
-        [report.section_of(outcome)], outcome.warnings, whole=True, context_budget=report.CHARS
-    )
-    status = outcome.status if made.whole or not outcome.is_whole else "partial"
-    return ReadResult(
-        outcome.operation, status, made.text, made.claims, made.warnings, outcome.retained
-    )
+    claims = [
+        claim
+        for claim in given.claims
+        if not any(cited.source.startswith(live_reads.PREFIX) for cited in claim.citations)
+    ]
+    item, notes = save_answer(context, given.taken_as or question, claims, given.model)
+    notes += ["What was read live is not saved in a page."] * (claims != given.claims)
+    return replace(given, proposal=item, warnings=[*given.warnings, *notes])

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from citevault.ask import quoting, relevance
+from citevault.ask import compose_quotes, relevance
 from citevault.ask.composition import Composition
-from citevault.ask.followup import Asked
-from citevault.ask.reads.outcome import Outcome
+from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.relevance import Relevant
-from citevault.ask.selection.planning import Subject
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
-from citevault.evidence import tokens
+from citevault.evidence import token_estimate
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import BY_HAND, Claim
+from citevault.readers.execution.outcome import ReadOutcome
+from citevault.readers.routing.plan import Subject
 
 
-class Finding(NamedTuple):
+class SubjectMatch(NamedTuple):
     subject: Subject
     relevant: Relevant
 
@@ -27,16 +27,20 @@ class Finding(NamedTuple):
 
 
 def find(
-    encoders: Encoders, whole: Asked, subject: Subject, found: Outcome, warnings: list[str]
-) -> Finding:
+    encoders: Encoders,
+    whole: ResolvedQuestion,
+    subject: Subject,
+    found: ReadOutcome,
+    warnings: list[str],
+) -> SubjectMatch:
     if not found.evidence:
-        return Finding(subject, Relevant([], [], []))
-    own = whole if subject.text == whole.text else Asked(subject.text, "", "")
-    asked = relevance.Question(own, found.rarity)
+        return SubjectMatch(subject, Relevant([], [], []))
+    own = whole if subject.text == whole.text else ResolvedQuestion(subject.text, "", "")
+    asked = relevance.QuestionScorer(own, found.rarity)
     evidence = relevance.without_look_alikes(asked, found.evidence)
     if encoders.understands(own.text) and encoders.understands(evidence[0].passage.prose):
         try:
-            return Finding(subject, relevance.by_model(encoders, asked, evidence))
+            return SubjectMatch(subject, relevance.by_model(encoders, asked, evidence))
         except ModelUnavailable as error:
             warnings.append(f"Quotes were chosen by keywords alone. {error}")
     else:
@@ -44,10 +48,10 @@ def find(
             "The small models know English only, so quotes were chosen by keywords."
             " Set multilingual = true under [encoders] for other languages."
         )
-    return Finding(subject, relevance.by_words(asked, evidence))
+    return SubjectMatch(subject, relevance.by_words(asked, evidence))
 
 
-def joined(findings: Sequence[Finding], live: Sequence[Evidence]) -> Relevant:
+def joined(findings: Sequence[SubjectMatch], live: Sequence[Evidence]) -> Relevant:
     """For a model: the passages that answer, then the live reads, then the other passages."""
     statements = [statement for _, found in findings for statement in found.statements]
     others = [passage for _, found in findings for passage in found.passages]
@@ -55,11 +59,13 @@ def joined(findings: Sequence[Finding], live: Sequence[Evidence]) -> Relevant:
     return Relevant(statements, [], list(dict.fromkeys(passages)))
 
 
-def quoted(findings: Sequence[Finding], budget: int, warnings: list[str]) -> Composition:
+def quoted(findings: Sequence[SubjectMatch], budget: int, warnings: list[str]) -> Composition:
     """Whole claims, best first. A worse one never takes the place of one that did not fit."""
     claims: list[Claim] = []
     for subject, found in findings:
-        claims += [c for c in quoting.quote(subject.text, found.statements) if c not in claims]
+        claims += [
+            c for c in compose_quotes.quote(subject.text, found.statements) if c not in claims
+        ]
     if unmatched := [word for _, found in findings for word in found.unmatched]:
         words = ", ".join(f"“{word}”" for word in unmatched)
         warnings.append(
@@ -76,7 +82,7 @@ def quoted(findings: Sequence[Finding], budget: int, warnings: list[str]) -> Com
     return Composition(kept, not left_out and not unmatched, _tokens(kept))
 
 
-def with_hand_written_marked(claims: list[Claim], outcomes: Sequence[Outcome]) -> list[Claim]:
+def with_hand_written_marked(claims: list[Claim], outcomes: Sequence[ReadOutcome]) -> list[Claim]:
     """A page is evidence only for what a person wrote into it, which rests on no source."""
     pages = {e.source for outcome in outcomes for e in outcome.evidence if e.kind == "page"}
     return [
@@ -90,6 +96,6 @@ def with_hand_written_marked(claims: list[Claim], outcomes: Sequence[Outcome]) -
 def _tokens(claims: list[Claim]) -> int:
     quotes = ["\n".join(citation.quote for citation in claim.citations) for claim in claims]
     return sum(
-        max(tokens.estimate(claim.text), tokens.estimate(quote))
+        max(token_estimate.estimate(claim.text), token_estimate.estimate(quote))
         for claim, quote in zip(claims, quotes, strict=True)
     )

@@ -29,7 +29,7 @@ _NAME = re.compile(r"\b[A-Z][^\W\dA-Z_]+(?: [A-Z][^\W\dA-Z_]+){0,2}")
 _WORD = re.compile(r"\w+(?:[.'’/-]\w+)*\+*")
 
 
-class Asked(NamedTuple):
+class ResolvedQuestion(NamedTuple):
     text: str
     """It stands alone."""
     subject: str
@@ -40,11 +40,14 @@ class Asked(NamedTuple):
     """Of a follow-up: the answer before it."""
 
 
-def resolve(question: str, last: Turn | None) -> Asked:
+def resolve(question: str, last: Turn | None) -> ResolvedQuestion:
     opening = _OPENING.match(question)
     bare = question[opening.end() if opening else 0 :].strip("?？. \n")
     added = _telling(bare)
-    terms, alone = frozenset(content_terms(added)), Asked(question, _subject(bare), question)
+    terms, alone = (
+        frozenset(content_terms(added)),
+        ResolvedQuestion(question, _subject(bare), question),
+    )
     if not last or not last.subject or len(terms) > MOST_TERMS:
         return alone
     subject, reference = last.subject, _REFERS.search(bare)
@@ -52,7 +55,9 @@ def resolve(question: str, last: Turn | None) -> Asked:
         text = _varied(last.topic, bare[about.end() if about else 0 :])
         # "And the comets?" after the planets changes the subject; after a fee, only narrows it.
         parallel = added and added.endswith("s") == subject.endswith("s")
-        return Asked(text, added if parallel else subject, last.topic, terms, last.answer)
+        return ResolvedQuestion(
+            text, added if parallel else subject, last.topic, terms, last.answer
+        )
     if reference:
         subject = (reference["person"] and _person(last)) or subject
         owns = reference["owner"] or (reference[0].lower() in ("his", "her") and bare[-3:] != "her")
@@ -62,7 +67,7 @@ def resolve(question: str, last: Turn | None) -> Asked:
         text = f"{bare} {subject if terms else _telling(last.topic)}?"
     else:
         return alone
-    return Asked(text, subject, text, terms - term_set(subject), last.answer)
+    return ResolvedQuestion(text, subject, text, terms - term_set(subject), last.answer)
 
 
 def _varied(topic: str, instead: str) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from citevault.errors import NotFound
 from citevault.evidence.lines import parse_range
-from citevault.sources.reading import Reading
+from citevault.sources.open_version import Reading
 
 _REFERENCE = re.compile(r"(?P<source>.+?):(?P<lines>\d+(?:-\d*)?)(?: \(.*\))?")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from citevault.ask.followup import Asked
+from citevault.ask.followup import ResolvedQuestion
 from citevault.checker.quantities import amounts, calendar_names
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
@@ -58,8 +58,8 @@ class Relevant(NamedTuple):
     """For a model to read: those of the statements, then others that may bear on the question."""
 
 
-class Question:
-    def __init__(self, asked: Asked, rarity: Mapping[str, float]) -> None:
+class QuestionScorer:
+    def __init__(self, asked: ResolvedQuestion, rarity: Mapping[str, float]) -> None:
         self.text, self._own, self._after = asked.text, asked.own, asked.after or ""
         self._weights = {
             term: rarity.get(term, 1.0) * (OWN_TERM if term in asked.own else 1)
@@ -100,7 +100,7 @@ class Question:
         return own + 0.4 * passage_share
 
 
-def without_look_alikes(question: Question, evidence: Sequence[Evidence]) -> list[Evidence]:
+def without_look_alikes(question: QuestionScorer, evidence: Sequence[Evidence]) -> list[Evidence]:
     """The reranker scores the port of another service almost as the port that was asked for."""
     memories = {
         item: (term_set(item.passage.text), question.share(item.passage.prose))
@@ -116,7 +116,9 @@ def without_look_alikes(question: Question, evidence: Sequence[Evidence]) -> lis
     return [item for item in evidence if item not in outdone]
 
 
-def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence]) -> Relevant:
+def by_model(
+    encoders: Encoders, question: QuestionScorer, evidence: Sequence[Evidence]
+) -> Relevant:
     rate = partial(encoders.reranker().score, question.text)
     ranked = _passages(rate, evidence)
     scored = _statements(rate, question, ranked[:PASSAGES])
@@ -129,7 +131,7 @@ def by_model(encoders: Encoders, question: Question, evidence: Sequence[Evidence
     return Relevant(best_ones, question.lacking(around) if weak else [], _read(best_ones, others))
 
 
-def by_words(question: Question, evidence: Sequence[Evidence]) -> Relevant:
+def by_words(question: QuestionScorer, evidence: Sequence[Evidence]) -> Relevant:
     scored = [scored for item in evidence for scored in _overlaps(question, item)]
     best = _near_best(scored, COVERED, COVERED_MARGIN)
     return Relevant(best, [], _read(best, evidence[:PASSAGES]))
@@ -144,7 +146,7 @@ def _passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Ev
 
 
 def _statements(
-    rate: _Rate, question: Question, passages: Sequence[tuple[float, Evidence]]
+    rate: _Rate, question: QuestionScorer, passages: Sequence[tuple[float, Evidence]]
 ) -> list[_Scored]:
     scored = [
         _Scored(s, PASSAGE_SHARE * logit + WORDS * overlap + question.fit(s) + question.novelty(s))
@@ -168,7 +170,7 @@ def _read(best: Sequence[Statement], others: Sequence[Evidence]) -> list[Evidenc
     return list(passages)[:READABLE_PASSAGES] if best else []
 
 
-def _overlaps(question: Question, evidence: Evidence) -> list[_Scored]:
+def _overlaps(question: QuestionScorer, evidence: Evidence) -> list[_Scored]:
     around = question.share(evidence.passage.prose)
     return [_Scored(s, question.overlap(s, around)) for s in statements_of(evidence)]
 

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citevault.ask.operation import SEARCH
-from citevault.ask.reads.outcome import Outcome
-from citevault.evidence import tokens
+from citevault.evidence import token_estimate
 from citevault.evidence.source import BY_HAND, Claim
+from citevault.readers.execution.outcome import ReadOutcome
+from citevault.readers.operation import SEARCH
 
 CHARS = 12_000
 _WARNINGS = "Warnings"
@@ -33,12 +33,12 @@ class Report(NamedTuple):
     """Of the live reads' details."""
 
 
-def section_of(outcome: Outcome) -> Section:
+def section_of(outcome: ReadOutcome) -> Section:
     given = "".join(f" {name}={value!r}" for name, value in outcome.arguments.items())
     return Section(f"{outcome.operation}{given} ({outcome.status})", outcome.claims, live=True)
 
 
-def warnings_of(outcome: Outcome) -> list[str]:
+def warnings_of(outcome: ReadOutcome) -> list[str]:
     prefix = "" if outcome.operation == SEARCH else f"{outcome.operation}: "
     return [prefix + warning for warning in outcome.warnings]
 
@@ -86,7 +86,7 @@ def _fill(
         for at, claims in waiting.items():
             claim = claims.popleft()
             size = len(_item(claim)) + 1
-            cost = tokens.estimate(claim.text) if sections[at].live else 0
+            cost = token_estimate.estimate(claim.text) if sections[at].live else 0
             if size > room or (context_budget is not None and used + cost > context_budget):
                 claims.clear()  # a later one would hide that there is a gap
             else:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from citevault.ask import followup
-from citevault.ask.followup import Asked
+from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.report import shown, stated
 from citevault.context import Context
 from citevault.conversations import history, turns
 from citevault.conversations.history import History
 from citevault.conversations.turns import Turn
 from citevault.errors import StoreError
-from citevault.evidence import tokens
+from citevault.evidence import token_estimate
 from citevault.evidence.source import Claim
 
 
@@ -35,12 +35,12 @@ class Session:
             earlier = history.load(tx, context.principal, conversation, question)
             return cls(context, name, conversation, earlier, budget)
 
-    def resolve(self, question: str, warnings: list[str]) -> Asked:
+    def resolve(self, question: str, warnings: list[str]) -> ResolvedQuestion:
         last = next(iter(self.history.recent), None)
         asked = followup.resolve(question, last)
         if not last or asked.after is None:
             return asked
-        size = tokens.estimate(f"{last.question}\n{last.answer}")
+        size = token_estimate.estimate(f"{last.question}\n{last.answer}")
         if size > self.budget:
             warnings.append(
                 f"The history budget of {self.budget} tokens left out the last turn, which needs"
@@ -61,7 +61,7 @@ class Session:
             )
         return sorted(self.used, key=lambda turn: turn.number)
 
-    def record(self, question: str, asked: Asked, claims: list[Claim]) -> list[str]:
+    def record(self, question: str, asked: ResolvedQuestion, claims: list[Claim]) -> list[str]:
         """Returns warnings."""
         said = shown(claims)
         cited = [citation for claim in said for citation in claim.citations]

@@ -6,17 +6,16 @@ from dataclasses import asdict, dataclass
 
 from pydantic import BaseModel
 
-from citevault import bundles
-from citevault.cases import adoption, feedback, records, report
-from citevault.cases.forms import Annotation, Digests, shaped
+from citevault.cases import feedback, records, report, validate_output
+from citevault.cases.inputs import Annotation, Digests, shaped
 from citevault.cases.outputs import SHAPES, Cited, parts_of
 from citevault.cases.request import FrozenRequest
-from citevault.cases.standing import ADOPTED
+from citevault.cases.status import ADOPTED
 from citevault.cases.views import Case
 from citevault.errors import CitevaultError, InvalidInput
+from citevault.evidence.findings import Finding
 from citevault.evidence.source import digest_of
-from citevault.review.findings import Finding
-from citevault.store import Transaction
+from citevault.store import Transaction, bundles
 from citevault.store.clock import timestamp
 
 RECORD = "case.json"
@@ -91,7 +90,7 @@ def _resolved(bundle: bundles.Bundle, kept: _Record) -> Iterator[int]:
     disposition = None
     for role, column in ADOPTED.items():
         if text := bundle.text(column.replace("_digest", ".json")):
-            adoption.check(output := SHAPES[role].model_validate_json(text), frozen)
+            validate_output.check(output := SHAPES[role].model_validate_json(text), frozen)
             disposition = getattr(output, "disposition", None)
             yield sum(len(p.citations) for _, p in parts_of(output) if isinstance(p, Cited))
     if disposition != kept.disposition:

@@ -23,23 +23,23 @@ def size(text: str, what: str = "A text") -> int:
         raise InvalidInput(f"{what} is not valid UTF-8, at character {error.args[2]:,}.") from error
 
 
-def admit_bytes(count: int, what: str, most: int, hint: str = "") -> None:
+def validate_bytes(count: int, what: str, most: int, hint: str = "") -> None:
     if count > most:
         raise TooLarge(f"{what} has {count:,} bytes; the limit is {most:,}.", hint)
 
 
-def admit_words(text: str, what: str, most: int) -> None:
-    admit_bytes(size(text, what), what, most)
+def validate_words(text: str, what: str, most: int) -> None:
+    validate_bytes(size(text, what), what, most)
     if not text.strip() or "\0" in text:
         raise InvalidInput(f"{what} is empty, or has a NUL character.")
 
 
-def admit_count(given: Sized, what: str, most: int) -> None:
+def validate_count(given: Sized, what: str, most: int) -> None:
     if len(given) > most:
         raise TooLarge(f"There are {len(given):,} {what}; the limit is {most:,}.")
 
 
-def admit_id(typed: str) -> str:
+def validate_id(typed: str) -> str:
     try:
         return str(UUID(typed.strip()))
     except ValueError as error:

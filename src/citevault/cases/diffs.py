@@ -7,13 +7,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from citevault.cases.canonical import admit_count
+from citevault.cases.canonical import validate_count
 from citevault.cases.profiles import Limits
 from citevault.cases.request import CaseSource
 from citevault.errors import InvalidInput, TooLarge
+from citevault.evidence.escaping import printable
 from citevault.sources import skips
-from citevault.sources.repository import Repository
-from citevault.sources.roots import printable
+from citevault.sources.git_readonly import Repository
 
 SECONDS = 30
 OUTPUT_BYTES = 2_000_000
@@ -51,7 +51,7 @@ def take(folder: Path, typed: str, limits: Limits, given: Collection[Path]) -> D
     if not taken and not given:
         raise InvalidInput(f"The diff {typed} has only binary or secret files.")
     try:
-        admit_count(taken, "changed files", limits.sources)
+        validate_count(taken, "changed files", limits.sources)
     except TooLarge as error:
         raise TooLarge(error.message, 'Name some: --diff "main..HEAD -- src tests".') from error
     patch = (*_DIFF, f"-U{CONTEXT_LINES}", *revisions, "--")

@@ -3,16 +3,16 @@
 from dataclasses import asdict
 from typing import get_args
 
-from citevault.cases import records, standing
-from citevault.cases.admission import id_for
-from citevault.cases.canonical import admit_bytes, admit_count, admit_words, canonical
-from citevault.cases.forms import Annotation, Assessed, Assessment, Decision, Digests
+from citevault.cases import records, status
+from citevault.cases.canonical import canonical, validate_bytes, validate_count, validate_words
+from citevault.cases.inputs import Annotation, Assessed, Assessment, Decision, Digests
 from citevault.cases.records import Record
 from citevault.cases.request import FrozenRequest
+from citevault.cases.validate_request import id_for
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidCitation, InvalidInput
 from citevault.evidence.source import digest_of
-from citevault.store import Row, Transaction, acts
+from citevault.store import Row, Transaction, activity_log
 
 BODY_BYTES = 16_384
 MOST_OF_EACH = 16
@@ -22,22 +22,22 @@ REASON_BYTES, OBSERVATION_BYTES = 1024, 512
 
 
 def assess(tx: Transaction, context: Context, record: Record, form: Assessment) -> str:
-    _admit_assessment(form)
+    _validate_assessment(form)
     entry_id, body = id_for(form.id), _body(record, form)
     if _is_replay(tx, context, entry_id, body):
         return entry_id
     frozen = require_settled(tx, context, record)
     require_digests(record, frozen, form.digests)
-    _admit_annotations(form, frozen)
+    _validate_annotations(form, frozen)
     return _append(tx, context, record, entry_id, body, form.disposition, None)
 
 
 def decide(tx: Transaction, context: Context, record: Record, form: Decision) -> str:
     if form.action not in ("hold", "reject"):
         raise InvalidInput("A decision is hold or reject.")
-    admit_words(form.reason, "The reason", REASON_BYTES)
+    validate_words(form.reason, "The reason", REASON_BYTES)
     if form.observation is not None:
-        admit_words(form.observation, "The observation", OBSERVATION_BYTES)
+        validate_words(form.observation, "The observation", OBSERVATION_BYTES)
     entry_id, body = id_for(form.id), _body(record, form)
     if _is_replay(tx, context, entry_id, body):
         return entry_id
@@ -47,7 +47,7 @@ def decide(tx: Transaction, context: Context, record: Record, form: Decision) ->
 
 
 def require_settled(tx: Transaction, context: Context, record: Record) -> FrozenRequest:
-    stands = standing.of(context.db, record, tx.now())
+    stands = status.of(context.db, record, tx.now())
     if stands.status != "completed":
         raise Conflict(f"The case {record.id} is {stands.status}, and has no verdict.")
     if stands.is_unresolved or any(run.job.is_open for run in record.runs):
@@ -74,7 +74,7 @@ def require_latest(what: str, latest: Row | None, entry_id: str, digest: str) ->
 def _body(record: Record, form: Assessment | Decision) -> str:
     fields = {name: value for name, value in asdict(form).items() if name != "id"}
     body = canonical({"case": record.id, **fields})
-    admit_bytes(len(body.encode()), "The body", BODY_BYTES)
+    validate_bytes(len(body.encode()), "The body", BODY_BYTES)
     return body
 
 
@@ -86,20 +86,20 @@ def _is_replay(tx: Transaction, context: Context, entry_id: str, body: str) -> b
     return bool(earlier)
 
 
-def _admit_assessment(form: Assessment) -> None:
+def _validate_assessment(form: Assessment) -> None:
     dispositions = {form.disposition, *(note.disposition for note in form.annotations)}
     if not dispositions <= {*get_args(Assessed)}:
         raise InvalidInput(f"A disposition is one of: {', '.join(get_args(Assessed))}.")
-    admit_words(form.report, "The report", REPORT_BYTES)
-    admit_words(form.reviewer, "The reviewer's label", LABEL_BYTES)
-    admit_words(form.revision, "The reviewer's revision", LABEL_BYTES)
+    validate_words(form.report, "The report", REPORT_BYTES)
+    validate_words(form.reviewer, "The reviewer's label", LABEL_BYTES)
+    validate_words(form.revision, "The reviewer's revision", LABEL_BYTES)
     for what, notes in (("exposure", form.exposures), ("limitation", form.limitations)):
-        admit_count(notes, f"{what}s", MOST_NOTES)
+        validate_count(notes, f"{what}s", MOST_NOTES)
         for number, note in enumerate(notes, 1):
-            admit_words(note, f"The {what} {number}", NOTE_BYTES)
+            validate_words(note, f"The {what} {number}", NOTE_BYTES)
 
 
-def _admit_annotations(form: Assessment, frozen: FrozenRequest) -> None:
+def _validate_annotations(form: Assessment, frozen: FrozenRequest) -> None:
     free = [criterion.id for criterion in frozen.criteria]
     for annotation in form.annotations:
         if annotation.criterion not in free:
@@ -111,7 +111,7 @@ def _admit_annotations(form: Assessment, frozen: FrozenRequest) -> None:
 
 def check_annotation(annotation: Annotation, frozen: FrozenRequest) -> None:
     what = f"The annotation of {annotation.criterion}"
-    admit_words(annotation.text, what, REPORT_BYTES)
+    validate_words(annotation.text, what, REPORT_BYTES)
     if not annotation.citations and annotation.disposition not in ("incomplete", "not_assessed"):
         raise InvalidCitation(f"{what} cites nothing.")
     for cited in annotation.citations:
@@ -140,5 +140,5 @@ def _append(
         *(entry_id, record.id, len(record.feedback) + 1, assessment, outcome, digest_of(body)),
         *(principal.name, principal.generation, tx.now(), body),
     )
-    acts.record(tx, f"added {what}", record.id, digest_of(body))
+    activity_log.record(tx, f"added {what}", record.id, digest_of(body))
     return entry_id

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from citevault.access import Principal
-from citevault.cases.binding import Binding
 from citevault.cases.canonical import canonical
-from citevault.cases.forms import Digests
+from citevault.cases.inputs import Digests
 from citevault.cases.profiles import CaseRole
 from citevault.cases.request import FrozenRequest
+from citevault.cases.role_models import Binding
 from citevault.errors import Conflict, NotFound, Purged
+from citevault.evidence.escaping import printable
 from citevault.evidence.source import digest_of
 from citevault.jobs import records as jobs
-from citevault.sources.roots import printable
 from citevault.store import Row, Transaction, marks
 
 SHORT_ID = 8

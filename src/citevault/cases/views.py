@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from citevault.cases.advice import Opinion
-from citevault.cases.binding import Binding
-from citevault.cases.forms import Annotation, Assessed, Digests
+from citevault.cases.check_citations import Opinion
+from citevault.cases.inputs import Annotation, Assessed, Digests
 from citevault.cases.outputs import Conclusion, Disposition
 from citevault.cases.profiles import CaseRole
 from citevault.cases.request import FrozenRequest
-from citevault.cases.standing import Noncompletion, Review, Status
+from citevault.cases.role_models import Binding
+from citevault.cases.status import Noncompletion, Review, Status
 from citevault.evidence.source import Citation
 
 

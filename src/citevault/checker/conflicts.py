@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citevault.checker import guards
-from citevault.checker.clauses import clause_of, without_verbs
 from citevault.checker.quantities import amounts, calendar_names
+from citevault.checker.subject_verb import clause_of, without_verbs
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.terms import content_terms, shared

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from citevault.checker import guards, premises, quotes
-from citevault.checker.bar import Bar
 from citevault.checker.premises import Premise, Wording
+from citevault.checker.thresholds import Bar
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.source import Citation, Claim

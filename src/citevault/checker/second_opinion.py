@@ -10,9 +10,9 @@ from citevault.checker.judge import Judgement
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.source import Claim
 from citevault.llm.failures import CallFailed
-from citevault.llm.models import Models
 from citevault.llm.prompt import Output, Prompt, inline, numbered
 from citevault.llm.queue import Priority
+from citevault.llm.roles import Models
 
 MOST_CLAIMS = 40
 _REASONS = {
@@ -31,7 +31,7 @@ class _Verdicts(Output):
     verdicts: list[_Verdict] = Field(max_length=MOST_CLAIMS)
 
 
-def settle(
+def ask_reviewer(
     models: Models, judged: Sequence[Judgement], priority: Priority, warnings: list[str]
 ) -> list[Claim]:
     """A claim that a guard objects to is never borderline, so the reviewer never sees it."""

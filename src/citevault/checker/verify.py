@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 
 from citevault.checker.judge import Judgement, judge
 from citevault.encoders import Encoders
-from citevault.errors import InvalidInput
+from citevault.errors import InvalidInput, validate_text
 from citevault.evidence.lines import with_lf
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Claim
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import statements_of
-from citevault.index.search import Found, admit_text
+from citevault.index.search import Found
 from citevault.progress import Progress
 from citevault.store import Database, versions
 
 if TYPE_CHECKING:
-    from citevault.llm.models import Models
+    from citevault.llm.roles import Models
 
 TEXT_CHARS = 100_000
 MOST_CLAIMS = 1000
@@ -45,7 +45,7 @@ def verify(
     reviewer: Models | None,
     progress: Progress,
 ) -> Verification:
-    admit_text(text, "text", TEXT_CHARS)
+    validate_text(text, "text", TEXT_CHARS)
     texts = claims_in(text)
     if not texts:
         raise InvalidInput(
@@ -68,7 +68,7 @@ def verify(
     if reviewer:
         from citevault.checker import second_opinion
 
-        claims = second_opinion.settle(reviewer, judged, "chat", warnings)
+        claims = second_opinion.ask_reviewer(reviewer, judged, "chat", warnings)
     progress("Checking", len(texts), len(texts))
     warnings += versions.hold(db, "verification", claims)
     return Verification(claims, list(dict.fromkeys(warnings)))

@@ -10,11 +10,11 @@ import click
 
 from citevault.ask.report import shown
 from citevault.cases import report
-from citevault.cases.forms import CaseRequest, shaped
+from citevault.cases.inputs import CaseRequest, shaped
 from citevault.cases.profiles import Name
 from citevault.cases.request import criteria_of
 from citevault.cases.views import Case
-from citevault.cli.reading import read_json
+from citevault.cli.read_input import read_json
 from citevault.cli.terminal import finish, progress_bars, say, say_wrapped
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import with_lf

@@ -6,8 +6,8 @@ from itertools import groupby
 import click
 
 from citevault.cli.terminal import say, say_quote, say_reference, say_wrapped, styled
+from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
-from citevault.review.findings import Finding
 
 # A source that is gone makes every claim of its page stale, all for one reason.
 ALIKE = 3

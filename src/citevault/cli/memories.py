@@ -2,7 +2,7 @@
 
 from citevault.cli.findings import say_findings
 from citevault.cli.terminal import say, say_reference, say_wrapped
-from citevault.memory.remembering import Remembered
+from citevault.memory.remember import Remembered
 from citevault.memory.views import MemoryList
 
 

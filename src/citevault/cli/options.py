@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 import click
 
-from citevault import access, home
+from citevault import access
 from citevault.errors import CitevaultError
 from citevault.index.filters import NAMESPACES
+from citevault.maintenance import vault_folder
 from citevault.vault import Vault, context_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -33,7 +34,7 @@ def open_vault(*, create: bool = False) -> Vault:
 def open_as_agent(name: str, *, operator: bool = False) -> Vault:
     from citevault.access import tokens
 
-    settings = home.settings_for(invocation().vault, invocation().config, create=False)
+    settings = vault_folder.settings_for(invocation().vault, invocation().config, create=False)
     agent = access.agent(name, operator=operator)
     vault = Vault(settings, agent)
     with context_of(vault).db.read() as tx:

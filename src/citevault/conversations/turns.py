@@ -7,10 +7,9 @@ from typing import Any
 
 from citevault.access import Principal
 from citevault.context import Context
-from citevault.errors import InvalidInput, NotFound
+from citevault.errors import InvalidInput, NotFound, validate_text
 from citevault.evidence.secrets import without_credentials
 from citevault.evidence.source import TOMBSTONE, Citation, Source
-from citevault.index.search import admit_text
 from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Transaction, marks, versions
 from citevault.store.clock import day
@@ -34,7 +33,7 @@ class Turn:
 
 
 def name_of(principal: Principal, session_id: str) -> str:
-    admit_text(session_id, "session id", SESSION_CHARS)
+    validate_text(session_id, "session id", SESSION_CHARS)
     if not session_id.isprintable():
         raise InvalidInput("The session id has control characters.", "Use plain text.")
     return f"conversations/{principal.name}/{session_id}"

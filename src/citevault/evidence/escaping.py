@@ -1,6 +1,7 @@
-"""Put text into Markdown so that it stays text: no link, tag, image or formula comes of it."""
+"""Keep text as text: in a name that is stored and typed, and in Markdown."""
 
 import re
+import unicodedata
 
 _LIVE = re.compile(
     r"(?P<code>(?<!`)(?P<ticks>`+)[^`]+(?P=ticks)(?!`))"
@@ -21,3 +22,8 @@ def escape(text: str, *, in_line: bool = False) -> str:
 def unescape(text: str) -> str:
     """The text that `escape` was given, on one line."""
     return _ESCAPED.sub(lambda match: match["code"] or match["character"], text)
+
+
+def printable(name: str) -> str:
+    """One spelling for each name, which can be stored and typed."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())

@@ -56,11 +56,11 @@ def _sketch(db: Database, model: str, first: int) -> None:
         missing = [] if tx.is_postgres else blocks.unsketched(tx, model)
         due = [block for block in missing if block in near and _is_whole(tx, model, block)]
     for block in due:
-        from citevault.index import sketches
+        from citevault.index import vectors_sqlite
 
         with db.write() as tx:
             if _is_whole(tx, model, block):
-                sketches.store(tx, model, block)
+                vectors_sqlite.store(tx, model, block)
 
 
 def _is_whole(tx: Transaction, model: str, block: int) -> bool:
@@ -90,9 +90,9 @@ def _embed(
                 [(model, blobs.get(r["hash"], b""), r["id"], r["hash"]) for r in rows],
             )
             if tx.is_postgres:
-                from citevault.index import pgvectors
+                from citevault.index import vectors_postgres
 
-                pgvectors.add(tx, model, blobs)
+                vectors_postgres.add(tx, model, blobs)
             passages.changed(tx)
         if done % (8 * blocks.SIZE) == 0:  # so that searches meanwhile stay quick
             _sketch(db, model, first)

@@ -41,7 +41,7 @@ class Filter:
     """The ids of those to leave out."""
 
     def __post_init__(self) -> None:
-        admit_scope(self.scope)
+        validate_scope(self.scope)
 
     def sql(self, passage_id: str) -> Sql:
         """A condition on the expression `passage_id`, with its values."""
@@ -100,6 +100,6 @@ class Filter:
         return sql, [value for _, values in conditions for value in values]
 
 
-def admit_scope(scope: str) -> None:
+def validate_scope(scope: str) -> None:
     if scope not in ("all", *NAMESPACES):
         raise InvalidInput(f"There is no scope {scope!r}.", "Use all, self or world.")

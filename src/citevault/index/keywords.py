@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from citevault.evidence.terms import indexed, is_pair
-from citevault.index import fts, postings
+from citevault.index import bm25_postgres, bm25_sqlite
 from citevault.index.filters import Filter, Sql
 from citevault.store import Transaction, marks
 
@@ -116,4 +116,4 @@ def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -
 
 
 def _engine(tx: Transaction) -> _Engine:
-    return postings if tx.is_postgres else fts
+    return bm25_postgres if tx.is_postgres else bm25_sqlite

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from citevault.encoders import Encoders
-from citevault.errors import InvalidInput, ModelUnavailable
+from citevault.errors import InvalidInput, ModelUnavailable, validate_text
 from citevault.evidence.passage import Evidence
 from citevault.evidence.terms import content_terms
 from citevault.index import dialogue, embedding, keywords, passages
@@ -73,7 +73,7 @@ class Index:
         self._vectors: Nearness | None = None
 
     def search(self, query: str, within: Filter, mode: Mode, top_k: int) -> Found:
-        _admit(query, mode, top_k)
+        _validate(query, mode, top_k)
         if mode == "keyword" or not self._encoders.understands(query):
             english_only = "The small models know English only, so keywords alone were used."
             warnings = [english_only] if mode in ("hybrid", "best") else []
@@ -152,10 +152,15 @@ class Index:
         return _mix(words, near.only(first).cosines(vector))
 
     def _nearness(self, tx: Transaction) -> Nearness:
-        from citevault.index import pgvectors, sketches  # keyword search must not import numpy
+        from citevault.index import (  # keyword search must not import numpy
+            vectors_postgres,
+            vectors_sqlite,
+        )
 
         if not self._vectors:
-            self._vectors = pgvectors.Indexed() if tx.is_postgres else sketches.InMemory()
+            self._vectors = (
+                vectors_postgres.Indexed() if tx.is_postgres else vectors_sqlite.InMemory()
+            )
         return self._vectors
 
     def _reranked(self, query: str, matches: Matches) -> Matches:
@@ -185,19 +190,8 @@ class Index:
         }
 
 
-def admit_text(text: str, what: str, longest: int) -> None:
-    if not text.strip():
-        raise InvalidInput(f"The {what} is empty.", "Give it some words.")
-    if len(text) > longest:
-        raise InvalidInput(
-            f"The {what} has {len(text):,} characters; the limit is {longest:,}.", "Shorten it."
-        )
-    if any("\ud800" <= character <= "\udfff" for character in text):
-        raise InvalidInput(f"The {what} is not valid Unicode.", "Send it as UTF-8.")
-
-
-def _admit(query: str, mode: str, top_k: int) -> None:
-    admit_text(query, "query", QUERY_CHARS)
+def _validate(query: str, mode: str, top_k: int) -> None:
+    validate_text(query, "query", QUERY_CHARS)
     if mode not in get_args(Mode):
         raise InvalidInput(f"There is no mode {mode!r}.", "Use auto, keyword, hybrid or best.")
     if not 1 <= top_k <= MOST_HITS:

@@ -10,18 +10,26 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
 
 from citevault.context import Context
-from citevault.errors import CitevaultError, Conflict, InvalidInput, NotFound, TooMany, admit_limit
+from citevault.errors import (
+    CitevaultError,
+    Conflict,
+    InvalidInput,
+    NotFound,
+    TooMany,
+    validate_limit,
+    validate_text,
+)
+from citevault.evidence.escaping import printable
 from citevault.evidence.source import digest_of
-from citevault.index.filters import admit_scope
-from citevault.index.search import admit_text
-from citevault.jobs import attempt, receipts, records
+from citevault.index.filters import validate_scope
+from citevault.jobs import attempt, records, views
 from citevault.jobs.kinds import KINDS, Priority
 from citevault.jobs.queue import Queue
-from citevault.jobs.receipts import CaseSummary, JobList, Receipt
 from citevault.jobs.records import OPEN, Job, Json, State
-from citevault.sources import adding, uploads
-from citevault.sources.roots import Options, printable
-from citevault.store import Transaction, acts, presence
+from citevault.jobs.views import CaseSummary, JobList, Receipt
+from citevault.sources import add, uploads
+from citevault.sources.roots import Options
+from citevault.store import Transaction, activity_log, liveness
 
 MOST_OPEN = 1000
 """Of one principal."""
@@ -76,8 +84,8 @@ class Jobs:
             arguments = given | {"uploads": {file.name: file.file_hash for file in files}}
             return self._submit("ingest", arguments, priority, key, files, may_replace=replace)
         with self._db.read() as tx:
-            adding.require_keeper(tx)
-            path = adding.admit(tx, self._context.settings, self._principal, what)
+            add.require_keeper(tx)
+            path = add.validate_path(tx, self._context.settings, self._principal, what)
         return self._submit("ingest", {"path": path, **given, "exclude": [*exclude]}, priority, key)
 
     def compile(
@@ -92,9 +100,9 @@ class Jobs:
         key: str | None = None,
     ) -> Receipt:
         self._principal.require("compile")
-        admit_scope(scope)
+        validate_scope(scope)
         if topic is not None:
-            admit_text(topic, "topic", TOPIC_CHARS)
+            validate_text(topic, "topic", TOPIC_CHARS)
         if limit is not None and limit < 1:
             raise InvalidInput(f"The limit is {limit}.", "It must be at least 1.")
         flags = {"quote": quote, "auto_approve": auto_approve}
@@ -105,7 +113,7 @@ class Jobs:
         self, *, scope: str = "all", priority: Priority = "normal", key: str | None = None
     ) -> Receipt:
         self._principal.require("compile")
-        admit_scope(scope)
+        validate_scope(scope)
         return self._submit("audit", {"scope": scope}, priority, key)
 
     def embed(self, *, priority: Priority = "low", key: str | None = None) -> Receipt:
@@ -118,7 +126,7 @@ class Jobs:
         if state not in ("all", *get_args(State)):
             hint = f"Use all, {', '.join(get_args(State))}."
             raise InvalidInput(f"There is no state {state!r}.", hint)
-        admit_limit(limit, MOST_LISTED)
+        validate_limit(limit, MOST_LISTED)
         with self._db.read() as tx:
             found = records.briefly(
                 tx,
@@ -129,7 +137,7 @@ class Jobs:
         found = [attempt.as_it_stands(self._db, job) for job in found]
         warnings = [*self._unattended(found)]
         with self._db.read() as tx:
-            return JobList(receipts.entries(tx, self._context, found), warnings)
+            return JobList(views.entries(tx, self._context, found), warnings)
 
     def show(self, job_id: str, *, wait: float = 0) -> Receipt:
         """`wait` is how many seconds it is given to end."""
@@ -139,7 +147,7 @@ class Jobs:
                 job = attempt.as_it_stands(self._db, self._find(tx, job_id))
                 if not job.is_open or time.monotonic() >= deadline:
                     warnings = [*self._unattended([job])]
-                    receipt = receipts.shown_receipt(tx, self._context, job, warnings)
+                    receipt = views.shown_receipt(tx, self._context, job, warnings)
                     sent_as = receipt.arguments.get("sent_as", {})
                     case = self._summary(tx, job)
                     return dataclasses.replace(receipt, case=case, uploads=sent_as)
@@ -155,7 +163,7 @@ class Jobs:
                 records.end(
                     tx, job, "cancelled", Cancelled(f"{self._principal.name} cancelled it.")
                 )
-                acts.record(tx, "cancelled", job.id)
+                activity_log.record(tx, "cancelled", job.id)
             elif job.state != "cancelled":
                 raise Conflict(f"{job.id} has {job.state} already.", "Nothing was changed.")
         return self.show(job_id)
@@ -173,7 +181,7 @@ class Jobs:
                 dispatch.deliver(records.add(tx, again))
                 if "uploads" in job.arguments:
                     uploads.hand_on(tx, job.id, again.id)
-                acts.record(tx, "retried", job.id)
+                activity_log.record(tx, "retried", job.id)
         return self.show(again.id)
 
     def _submit(
@@ -189,7 +197,7 @@ class Jobs:
         if priority not in get_args(Priority):
             raise InvalidInput(f"There is no priority {priority!r}.", "Use high, normal or low.")
         if key is not None:
-            admit_text(key, "idempotency key", KEY_CHARS)
+            validate_text(key, "idempotency key", KEY_CHARS)
         arguments = {name: value for name, value in arguments.items() if value not in (None, [])}
         principal, request = self._principal, json.dumps([kind, arguments], sort_keys=True)
         job = Job(
@@ -226,7 +234,7 @@ class Jobs:
         waiting = any(
             job.is_open and (KINDS[job.kind].repeatable or not job.holder) for job in jobs
         )
-        if waiting and not presence.any_alive(self._db, WORKER):
+        if waiting and not liveness.any_alive(self._db, WORKER):
             return [UNATTENDED]
         return []
 

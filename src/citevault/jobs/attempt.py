@@ -9,7 +9,7 @@ from citevault.errors import CitevaultError, Forbidden, error_fields
 from citevault.jobs import records
 from citevault.jobs.kinds import KINDS
 from citevault.jobs.records import Job, Json
-from citevault.store import Database, Transaction, presence
+from citevault.store import Database, Transaction, liveness
 from citevault.store.actor import Actor, Stopped
 
 # A job that is running whenever a worker dies is likely the cause.
@@ -115,7 +115,7 @@ def as_it_stands(db: Database, job: Job) -> Job:
     """One that is run only once has failed when its process is gone, whether recorded or not."""
     doomed = job.is_open and not KINDS[job.kind].repeatable
     still = f"SELECT 1 FROM jobs WHERE id = ? AND {records.OPEN}"
-    if doomed and job.holder and presence.has_left(db, job.holder, still, job.id):
+    if doomed and job.holder and liveness.has_left(db, job.holder, still, job.id):
         return replace(job, state="failed", error=error_fields(_GONE))
     return job
 

@@ -20,7 +20,7 @@ WORKFLOW = "run_job"
 VERSION = "1"
 
 
-class Dispatch:
+class EnqueueTransaction:
     """A write transaction that can also enqueue."""
 
     def __init__(
@@ -39,7 +39,7 @@ class Dispatch:
         self._client.enqueue_in_transaction(self._connection, options, job.id)
 
 
-class Courier:
+class DbosClient:
     def __init__(self, db: Database) -> None:
         logs.adopt("dbos")
         self.engine = db.engine()
@@ -52,9 +52,9 @@ class Courier:
         )
 
     @contextmanager
-    def write(self, db: Database) -> Iterator[Dispatch]:
+    def write(self, db: Database) -> Iterator[EnqueueTransaction]:
         with explained(db), db.turn_to_write(), self.engine.begin() as connection:
-            yield Dispatch(db.writing_on(connection), self._client, connection)
+            yield EnqueueTransaction(db.writing_on(connection), self._client, connection)
 
     def close(self) -> None:
         self._client.destroy()

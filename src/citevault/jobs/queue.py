@@ -10,27 +10,27 @@ from typing import TYPE_CHECKING
 from citevault.store import Database
 
 if TYPE_CHECKING:
-    from citevault.jobs.delivery import Courier, Dispatch
+    from citevault.jobs.delivery import DbosClient, EnqueueTransaction
 
 
 class Queue:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._courier: Courier | None = None
+        self._courier: DbosClient | None = None
         self._lock = threading.Lock()
         self.after_commit: Callable[[], None] = lambda: None
         """A worker in this process sets it, so as not to wait for its next poll."""
 
     @property
-    def courier(self) -> Courier:
-        from citevault.jobs.delivery import Courier
+    def courier(self) -> DbosClient:
+        from citevault.jobs.delivery import DbosClient
 
         with self._lock:
-            self._courier = self._courier or Courier(self._db)
+            self._courier = self._courier or DbosClient(self._db)
             return self._courier
 
     @contextmanager
-    def write(self, db: Database) -> Iterator[Dispatch]:
+    def write(self, db: Database) -> Iterator[EnqueueTransaction]:
         with self.courier.write(db) as dispatch:
             yield dispatch
         self.after_commit()

@@ -4,12 +4,12 @@ from typing import Literal
 
 from citevault.errors import CitevaultError
 
-Outcome = Literal["not_sent", "failed", "unknown"]
+CallOutcome = Literal["not_sent", "failed", "unknown"]
 
 _SERVER_LOG = "See the server's log."
 _SCHEMA = "Use a server and a model that keep to a JSON schema."
 _CONTEXT = "Set context to the window that the server really has."
-_CLASSES: dict[str, tuple[Outcome, str]] = {
+_CLASSES: dict[str, tuple[CallOutcome, str]] = {
     "no_key": ("not_sent", "Export the key under the name that api_key_env gives."),
     "too_long": ("not_sent", "Raise context, or ask for less."),
     "digest_mismatch": ("not_sent", "`citevault models` shows the digest that the server gives."),

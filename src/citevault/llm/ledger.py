@@ -81,7 +81,7 @@ def retain(db: Database, call: int, status: int | None, body: bytes, seconds: fl
         return bool(tx.run(step, seconds, call))
 
 
-def settle(tx: Transaction, call: int, failure: CallFailed | None, usage: Usage) -> None:
+def finish_call(tx: Transaction, call: int, failure: CallFailed | None, usage: Usage) -> None:
     ending = (failure.outcome, failure.failure) if failure else ("completed", None)
     # A server's message may repeat the request, so it goes when the bodies do.
     kept = tx.value("SELECT 1 FROM call_bodies WHERE call_id = ?", call)
@@ -103,7 +103,7 @@ def give_up(tx: Transaction, call: int) -> None:
             failure = CallFailed("interrupted", "Its process ended or stalled before a response.")
         case _:
             failure = CallFailed("unread", "Its process ended before it had read the response.")
-    settle(tx, call, failure, Usage())
+    finish_call(tx, call, failure, Usage())
 
 
 def completed_before(db: Database, entry: Entry) -> Row | None:

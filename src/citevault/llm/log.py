@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from citevault.errors import NotFound, admit_limit
+from citevault.errors import NotFound, validate_limit
 from citevault.llm import queue
 from citevault.store import Database, Row, marks
 from citevault.store.clock import timestamp
@@ -67,7 +67,7 @@ class CallRecord:
 
 def recent(db: Database, only: str | None, visibilities: Sequence[str], limit: int) -> Log:
     """`only` is the principal whose calls may be seen; None is all of them."""
-    admit_limit(limit, MOST_CALLS)
+    validate_limit(limit, MOST_CALLS)
     queue.sweep(db)
     visible = f"FROM calls WHERE {_seen(visibilities)}"
     with db.read() as tx:

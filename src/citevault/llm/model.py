@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from citevault.evidence import tokens
+from citevault.evidence import token_estimate
 from citevault.evidence.source import digest_of
 from citevault.llm import ledger, output, queue
+from citevault.llm.call_limits import Terms, enforced
 from citevault.llm.client import DEFAULT_CONTEXT, Client, Json, Server, encoded
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt, schema_of
-from citevault.llm.terms import Terms, enforced
 from citevault.llm.transport import RESPONSE_BYTES, Response
 from citevault.settings import Role, Settings
-from citevault.store import Database, presence
+from citevault.store import Database, liveness
 
 Shape = TypeVar("Shape", bound=Output)
 
@@ -69,7 +69,7 @@ class Model:
 
     def count(self, text: str) -> int:
         counted = self.counted(text)
-        return tokens.estimate(text) if counted is None else counted
+        return token_estimate.estimate(text) if counted is None else counted
 
     def room(self, *texts: str) -> int:
         """The tokens that are left for more input, once these and the output are allowed for."""
@@ -171,7 +171,7 @@ class Model:
     def _attempt(self, request: _Request, shape: type[Shape]) -> Reply[Shape]:
         prompt, terms, usage = request.prompt, request.terms, ledger.Usage()
         refusal = None if terms else request.refusal or self._refusal(prompt)
-        with presence.present(self._db) as holder:
+        with liveness.present(self._db) as holder:
             with self._db.write() as tx:
                 ledger.prune(tx, self._vault.store.keep_calls_days)
                 call = ledger.enter(
@@ -198,7 +198,7 @@ class Model:
                 reply = Reply(output.read(completion, shape), call, usage)
             except CallFailed as failure:
                 with self._record.write() as tx:
-                    ledger.settle(tx, call, failure, usage)
+                    ledger.finish_call(tx, call, failure, usage)
                 failure.call = call
                 raise
             except BaseException:  # such as Ctrl-C
@@ -206,7 +206,7 @@ class Model:
                     ledger.give_up(tx, call)
                 raise
             with self._record.write() as tx:
-                ledger.settle(tx, call, None, usage)
+                ledger.finish_call(tx, call, None, usage)
         return reply
 
     def _refusal(self, prompt: Prompt) -> CallFailed | None:

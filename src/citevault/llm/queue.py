@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from citevault.llm import ledger
 from citevault.llm.failures import CallFailed
-from citevault.store import Database, Row, Transaction, presence
+from citevault.store import Database, Row, Transaction, liveness
 
 Priority = Literal["chat", "compile", "audit"]
 _RANK = {priority: rank for rank, priority in enumerate(get_args(Priority))}
@@ -84,7 +84,7 @@ def sweep(db: Database) -> None:
         rows = tx.rows(f"SELECT id, holder, expires_at FROM calls WHERE state IN {ledger.OPEN}")
         late = tx.now() - GRACE_SECONDS
     for call, holder, expires_at in rows:
-        if expires_at < late or not presence.is_alive(db, holder):
+        if expires_at < late or not liveness.is_alive(db, holder):
             with db.write() as tx:
                 if tx.value("SELECT expires_at FROM calls WHERE id = ?", call) == expires_at:
                     ledger.give_up(tx, call)

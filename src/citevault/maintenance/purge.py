@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from citevault.ask.inquiry import gate as plans
-from citevault.cases import purging as cases
+from citevault.ask.inquiry import review_handler as plans
+from citevault.cases import purge as cases
 from citevault.context import Context
 from citevault.conversations import turns
 from citevault.evidence.quotations import Quotations
 from citevault.jobs import records as jobs
 from citevault.llm import ledger
 from citevault.maintenance import purge_files, purge_records, purge_recovered
-from citevault.memory import purging as memories
+from citevault.memory import purge as memories
 from citevault.memory import recall
 from citevault.sources import removal, removal_target, sources_file
-from citevault.store import Transaction, git, marks, reads, versions
+from citevault.store import Transaction, git, live_reads, marks, versions
 from citevault.wiki import files
-from citevault.wiki import purging as pages
+from citevault.wiki import purge as pages
 
 
 def remove(
@@ -48,8 +48,8 @@ class Purge:
         self._digests: set[str] = set()
         self._first_seen = 0.0
         # Edits on disk must be in the database first, or they would bring the text back.
-        files.settle(context)
-        recall.settle(context)
+        files.refresh(context)
+        recall.refresh(context)
 
     def erase(self, tx: Transaction, source_ids: list[int], texts: Sequence[str] = ()) -> list[str]:
         """Erase what rests on the sources, or quotes them or `texts`. Returns what is left."""
@@ -70,7 +70,7 @@ class Purge:
         self._learn(tx, gone[len(source_ids) :])
 
         jobs.erase_results(tx)
-        own_reads = reads.of_the_vault(tx)  # they hold titles and names of anything
+        own_reads = live_reads.of_the_vault(tx)  # they hold titles and names of anything
         for read in own_reads:
             versions.erase(tx, read)
             ledger.erase(tx, read)

@@ -5,12 +5,12 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from citevault import bundles, keeping
 from citevault.context import Context
 from citevault.evidence.quotations import Quotations
+from citevault.maintenance import keeper
 from citevault.sources.conflict_copies import is_conflict_copy
-from citevault.store import Transaction, outbox
-from citevault.wiki.layout import DRAFTS, FOLDERS
+from citevault.store import Transaction, bundles, outbox
+from citevault.wiki.folders import DRAFTS, FOLDERS
 from citevault.wiki.packs import current
 
 _OWN_FOLDERS = (*FOLDERS, DRAFTS, "memory/inbox", "memory/committed", current.FOLDER, outbox.KEPT)
@@ -20,7 +20,7 @@ def erase_from_strays(tx: Transaction, vault: Path, quotations: Quotations) -> l
     """Put tombstones in the files that lie among the vault's own and that it does not keep up to
     date, such as conflict copies. The rest of such a file may be a person's edit, and stays."""
     rows = tx.rows("SELECT path FROM outbox")
-    kept_up = {vault / path for path in (*keeping.texts(tx), *(path for (path,) in rows))}
+    kept_up = {vault / path for path in (*keeper.texts(tx), *(path for (path,) in rows))}
     strays = [file for name in _OWN_FOLDERS for file in _files(vault / name) if file not in kept_up]
     return [
         f"The rest of {file}, from which its words were erased." if done else _unwritable(file)

@@ -7,7 +7,7 @@ from citevault.errors import StoreError
 from citevault.memory import recall
 from citevault.sources.roots import stored_path
 from citevault.sources.skips import SOURCES_FILE
-from citevault.store.signature import signature
+from citevault.store.file_stamp import signature
 
 
 def prepare(context: Context) -> None:
@@ -35,12 +35,12 @@ def _follow_folder(context: Context) -> None:
     is_unread = file.is_file() and signature(file.stat()) != seen
     if not has_moved and not is_unread:
         return
-    from citevault.sources import relocation, side_index, sources_file, sync
+    from citevault.sources import moved_vault, path_index, sources_file, sync
 
-    if side_index.is_one(db):
+    if path_index.is_one(db):
         return
     with suppress(StoreError):  # a vault that cannot be written to still answers
         if has_moved:
-            relocation.follow_vault(db, settings)
+            moved_vault.follow_vault(db, settings)
         if is_unread and (added := sources_file.take_in(db, settings)):
             sync.sync(db, settings, added)

@@ -5,7 +5,7 @@ from typing import Any
 
 from mcp.server.mcpserver.exceptions import ToolError
 
-from citevault.jobs.receipts import Receipt
+from citevault.jobs.views import Receipt
 from citevault.vault import Vault
 
 Json = dict[str, Any]

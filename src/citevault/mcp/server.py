@@ -56,7 +56,7 @@ class Server(MCPServer):
 
     async def call_tool(self, name: str, arguments: Json, *rest: Any, **named: Any) -> Any:
         """Every failure begins with its code, without the words that the SDK puts before it."""
-        await self._admit(name, arguments)
+        await self._validate(name, arguments)
         try:
             return await super().call_tool(name, arguments, *rest, **named)
         except ToolError as error:
@@ -66,7 +66,7 @@ class Server(MCPServer):
                 raise _tool_error(_unusable(error.__cause__)) from None
             raise ToolError(str(error.__cause__ or error)) from None
 
-    async def _admit(self, name: str, arguments: Json) -> None:
+    async def _validate(self, name: str, arguments: Json) -> None:
         """The SDK drops an unknown argument, which would leave a mistyped filter unnoticed."""
         tools = {tool.name: tool.input_schema["properties"] for tool in await super().list_tools()}
         if name not in tools:

@@ -12,15 +12,15 @@ from pydantic import Field
 
 from citevault.access import Scope as Right
 from citevault.ask import references
-from citevault.cases.forms import CaseRequest, SourceText
+from citevault.cases.inputs import CaseRequest, SourceText
 from citevault.errors import NotFound
 from citevault.index.search import Mode
 from citevault.mcp import results
 from citevault.mcp.results import READ_CHARS, WAIT_SECONDS, Json
-from citevault.sources.quoting import Quote
+from citevault.sources.find_quote import Quote
 from citevault.sources.roots import DocType
 from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET, Vault
-from citevault.wiki.layout import COMPILE_LIMIT
+from citevault.wiki.folders import COMPILE_LIMIT
 from citevault.wiki.proposals import ProposedClaim
 
 Scope = Annotated[

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from citevault.context import Context
 from citevault.errors import Conflict
-from citevault.memory import brief, files, lifecycle, proposing, purging, recall, records, views
-from citevault.memory.remembering import Remembered, remember
+from citevault.memory import brief, files, lifecycle, propose, purge, recall, records, views
+from citevault.memory.remember import Remembered, remember
 from citevault.memory.views import MemoryList
 from citevault.review.inbox import shown_findings
-from citevault.sources.quoting import Quote
+from citevault.sources.find_quote import Quote
 from citevault.sources.visibility import Hidden
 from citevault.store import git
 
 if TYPE_CHECKING:
-    from citevault.memory.learning import Learned
+    from citevault.memory.from_conversation import Learned
 
 LISTED = 200
 BRIEF_BUDGET = 1500
@@ -35,7 +35,7 @@ class Forgotten:
 class Memories:
     """A memory is named by its id, or by its name in a citation."""
 
-    def __init__(self, context: Context, purge: Callable[[], purging.Purge]) -> None:
+    def __init__(self, context: Context, purge: Callable[[], purge.Purge]) -> None:
         self._context, self._principal, self._purge = context, context.principal, purge
 
     def remember(
@@ -55,16 +55,14 @@ class Memories:
         if approve:
             self._principal.require("review")
         context, warnings = self._context, list[str]()
-        record = proposing.draft(context, content, tags, project, private, expires, replaces)
-        record = proposing.supported(
-            context, record, proposing.located(context, citations), warnings
-        )
+        record = propose.draft(context, content, tags, project, private, expires, replaces)
+        record = propose.supported(context, record, propose.located(context, citations), warnings)
         return self._shown(remember(context, record, warnings, approve=approve))
 
     def correct(self, memory: str, content: str) -> Remembered:
         """Put other words in its place. A reviewer's correction is committed at once."""
         self._principal.require("propose")
-        record = proposing.draft(self._context, content, replaces=memory)
+        record = propose.draft(self._context, content, replaces=memory)
         with self._context.db.read() as tx:
             record = replace(record, expires_at=records.get(tx, record.replaces or "").expires_at)
         approve = "review" in self._principal.scopes
@@ -85,14 +83,14 @@ class Memories:
         limit: int = LISTED,
     ) -> MemoryList:
         """Newest first. `state` may also be "all"."""
-        warnings = self._settled()
+        warnings = self._refreshed()
         wanted = [tags] if isinstance(tags, str) else tags
         found = views.listing(self._context, state, project, wanted, limit)
         return replace(found, warnings=[*warnings, *found.warnings])
 
     def history(self, memory: str) -> MemoryList:
         """With all that came before and after it, oldest first."""
-        warnings = self._settled()
+        warnings = self._refreshed()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._principal.visibilities)
             named = records.find(tx, self._principal, memory)
@@ -105,13 +103,13 @@ class Memories:
 
     def brief(self, *, project: str | None = None, budget: int = BRIEF_BUDGET) -> brief.Brief:
         """What to know at the start of some work, within a budget of tokens."""
-        warnings = self._settled()
+        warnings = self._refreshed()
         made = brief.brief(self._context, project, budget)
         return replace(made, warnings=[*warnings, *made.warnings])
 
     def learn(self, session_id: str, *, project: str | None = None, share: bool = False) -> Learned:
         """Propose the lasting facts of a conversation. They are private as it is, unless shared."""
-        from citevault.memory.learning import learn
+        from citevault.memory.from_conversation import learn
 
         self._principal.require("propose")
         if share:
@@ -124,9 +122,9 @@ class Memories:
             hidden = Hidden(tx, self._principal.visibilities)
             return replace(remembered, findings=shown_findings(hidden, remembered.findings))
 
-    def _settled(self) -> Sequence[str]:
+    def _refreshed(self) -> Sequence[str]:
         self._principal.require("read")
-        return recall.settle(self._context)
+        return recall.refresh(self._context)
 
     def _archived(self, memory: str) -> Forgotten:
         principal = self._principal
@@ -149,5 +147,5 @@ class Memories:
         derived = self._purge()
         with self._context.db.write() as tx:
             record = records.find(tx, self._principal, memory, hidden_too=True)
-            unreachable = purging.purge(tx, self._principal.name, record, derived)
+            unreachable = purge.purge(tx, self._principal.name, record, derived)
         return Forgotten(record.id, "purged", unreachable + derived.finish(), [])

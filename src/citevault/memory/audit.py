@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from citevault.checker import conflicts
-from citevault.checker.differences import differ
+from citevault.checker.distinct_facts import differ
 from citevault.context import Context
+from citevault.evidence.findings import Finding, Side
 from citevault.evidence.terms import content_terms, shared
-from citevault.memory import likeness, records
+from citevault.memory import duplicates, records
 from citevault.memory.records import Record
-from citevault.review.findings import Finding, Side
 
 Relation = Literal["replaces", "conflict", "partial_conflict", "similar"]
 
@@ -102,5 +102,5 @@ class Audit:
 
 
 def _sentences(memory: Record) -> dict[str, _Sentence]:
-    said = likeness.sentences(memory.content)
-    return {likeness.folded(text): _Sentence(text, {*content_terms(text)}) for text in said}
+    said = duplicates.sentences(memory.content)
+    return {duplicates.folded(text): _Sentence(text, {*content_terms(text)}) for text in said}

@@ -5,7 +5,7 @@ from itertools import chain
 
 from citevault.context import Context
 from citevault.errors import InvalidInput
-from citevault.evidence import tokens
+from citevault.evidence import token_estimate
 from citevault.index.filters import project_key
 from citevault.memory import records, staleness
 from citevault.memory.records import Record
@@ -43,16 +43,19 @@ def brief(context: Context, project: str | None, budget: int) -> Brief:
         groups = [records.where(tx, newest, key, *seen, min(budget // 5, total)) for key in keys]
     stale = staleness.among(context, chain(*groups))
     ranked = sorted((at, g, m) for g, group in enumerate(groups) for at, m in enumerate(group))
-    room = budget - tokens.estimate(_HEAD + _TAIL.format(total))
+    room = budget - token_estimate.estimate(_HEAD + _TAIL.format(total))
     lines: dict[str, str] = {}
     for _, _, memory in ranked:
-        if memory.id not in stale and (size := tokens.estimate(line := _line(memory))) <= room:
+        if (
+            memory.id not in stale
+            and (size := token_estimate.estimate(line := _line(memory))) <= room
+        ):
             lines[memory.id] = line
             room -= size
     left_out = total - len(lines)
     text = _HEAD * bool(lines) + "".join(lines.values()) + _TAIL.format(left_out) * bool(left_out)
     warnings = [f"Memory {memory} is stale, and was left out." for memory in stale]
-    return Brief(text, list(lines), tokens.estimate(text), left_out, warnings)
+    return Brief(text, list(lines), token_estimate.estimate(text), left_out, warnings)
 
 
 def _line(memory: Record) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from citevault.context import Context
 from citevault.errors import CitevaultError
-from citevault.memory import file_format, files, importing, likeness, records
+from citevault.memory import duplicates, file_format, files, import_edits, records
 from citevault.memory.records import Record
 from citevault.store import Transaction, edits, versions
 
@@ -29,7 +29,7 @@ def disagreements(tx: Transaction, context: Context) -> Iterator[Disagreement]:
             path = f"{folder}/{name}"
             try:
                 file = edits.read(vault, path)
-                memory = importing.owner_of(tx, path)
+                memory = import_edits.owner_of(tx, path)
                 found = _of_memory(tx, memory, file) if memory else _of_stray(tx, file)
             except CitevaultError as error:
                 found = Disagreement(path, error.message, error.hint or "Correct the file.")
@@ -38,9 +38,9 @@ def disagreements(tx: Transaction, context: Context) -> Iterator[Disagreement]:
 
 
 def _of_stray(tx: Transaction, file: edits.File) -> Disagreement:
-    record = importing.new_memory(tx, file, file_format.parse(file.text))
-    record = replace(record, key=likeness.key_of(record))
-    for same in likeness.repeated(tx, record, likeness.nearest(tx, record)):
+    record = import_edits.new_memory(tx, file, file_format.parse(file.text))
+    record = replace(record, key=duplicates.key_of(record))
+    for same in duplicates.repeated(tx, record, duplicates.nearest(tx, record)):
         if same.id != record.replaces:
             return Disagreement(
                 file.path, f"Memory {same.id} says that already.", "Delete the file."
@@ -52,9 +52,9 @@ def _of_memory(tx: Transaction, memory: Record, file: edits.File) -> Disagreemen
     if file.path != files.path_of(memory):
         return Disagreement(file.path, "It is not approved in this vault yet.", _decide(memory))
     parsed = file_format.parse(file.text)
-    edited = importing.as_edited(memory, parsed)
+    edited = import_edits.as_edited(memory, parsed)
     if edited != memory:
-        key = likeness.key_of(edited)
+        key = duplicates.key_of(edited)
         for other in records.where(tx, f"key = ? AND {records.STANDING}", key):
             if other.state == "proposed" and other.replaces == memory.id:
                 return Disagreement(file.path, "Its edit awaits review.", _decide(other))

@@ -2,7 +2,7 @@
 
 from citevault.context import Context
 from citevault.errors import StoreError
-from citevault.memory import file_format, rebinding, records
+from citevault.memory import citation_binding, file_format, records
 from citevault.memory.records import Record
 from citevault.store import Transaction, edits, outbox
 
@@ -23,7 +23,7 @@ def committed_path(memory_id: str) -> str:
 
 
 def text_of(tx: Transaction, record: Record) -> str:
-    return file_format.render(record, rebinding.leads_of(tx, record.citations))
+    return file_format.render(record, citation_binding.leads_of(tx, record.citations))
 
 
 def wanted(tx: Transaction) -> dict[str, str]:

@@ -9,10 +9,10 @@ from citevault.context import Context
 from citevault.evidence.source import Source
 from citevault.evidence.splitting import split_passages
 from citevault.index import passages
-from citevault.memory import files, likeness, rebinding, records
+from citevault.memory import citation_binding, duplicates, files, records
 from citevault.memory.records import BY_EDIT, STANDING, Record, State
 from citevault.review import items
-from citevault.store import Transaction, acts, versions
+from citevault.store import Transaction, activity_log, versions
 
 _WHY: dict[State, str] = {
     "superseded": "It was edited, or a later proposal replaced it.",
@@ -30,8 +30,8 @@ def enter(tx: Transaction, record: Record) -> Record:
 def store(tx: Transaction, record: Record) -> Record:
     """Add a memory's rows, without its file."""
     record = records.insert(tx, record)
-    likeness.enter(tx, record)
-    rebinding.bind(tx, record)
+    duplicates.enter(tx, record)
+    citation_binding.bind(tx, record)
     return record
 
 
@@ -77,8 +77,8 @@ def end(
         items.close(tx, item, "superseded", by, _WHY.get(state), successor)
     tx.run("UPDATE sources SET state = 'archived' WHERE id = ?", record.source_id)
     if record.committed_at:
-        acts.record(tx, state, record.id, by=by)
-    likeness.leave(tx, record)
+        activity_log.record(tx, state, record.id, by=by)
+    duplicates.leave(tx, record)
     files.drop(tx, record)
     records.update(tx, record, state=state, ended_by=by, ended_at=at, successor=successor)
     if record.state == "proposed" and record.replaces and state in ("rejected", "forgotten"):

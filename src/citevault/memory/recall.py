@@ -53,7 +53,7 @@ def is_new(tx: Transaction) -> bool:
     return not is_known and tx.keeps_files()
 
 
-def settle(context: Context) -> list[str]:
+def refresh(context: Context) -> list[str]:
     """Archive what has expired, and bind citations whose sources have come. Returns warnings."""
     with context.db.read() as tx:
         due = tx.value(
@@ -69,11 +69,11 @@ def settle(context: Context) -> list[str]:
         )
     if not (due or can_bind):
         return []
-    from citevault.memory import lifecycle, rebinding
+    from citevault.memory import citation_binding, lifecycle
 
     try:
         if can_bind:
-            rebinding.bind_waiting(context)
+            citation_binding.bind_waiting(context)
         if due:
             lifecycle.expire(context)
     except StoreError as error:  # the database still answers
@@ -93,12 +93,12 @@ def take_in_edits(context: Context) -> list[str]:
             paths += [path for path in edits.strays(tx, vault, folder) if "/." not in path]
         # Another process may be writing or deleting these just now.
         paths = [p for p in paths if not tx.value("SELECT 1 FROM outbox WHERE path = ?", p)]
-    warnings = settle(context)
+    warnings = refresh(context)
     if not paths:
         return warnings
-    from citevault.memory import importing
+    from citevault.memory import import_edits
 
-    return warnings + importing.take_in(context, paths)
+    return warnings + import_edits.take_in(context, paths)
 
 
 def pending(context: Context, query: str, within: Filter) -> list[str]:

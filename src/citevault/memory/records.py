@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from citevault.access import Principal
 from citevault.errors import NotFound
+from citevault.evidence.escaping import printable
 from citevault.evidence.source import Citation, Claim, Support
-from citevault.sources.roots import printable
 from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, marks
 from citevault.store.clock import day

@@ -6,12 +6,12 @@ from pathlib import PurePosixPath
 from citevault.context import Context
 from citevault.errors import CitevaultError
 from citevault.memory import (
+    duplicates,
     file_format,
     files,
-    importing,
+    import_edits,
     lifecycle,
-    likeness,
-    proposing,
+    propose,
     recall,
     records,
 )
@@ -40,8 +40,8 @@ def _commit_approved(tx: Transaction, context: Context) -> None:
         try:
             file = edits.read(vault, path)
             parsed = file_format.parse(file.text)
-            record = importing.new_memory(tx, file, parsed)
-            if record.id and record.approver and importing.has_approved_words(parsed):
+            record = import_edits.new_memory(tx, file, parsed)
+            if record.id and record.approver and import_edits.has_approved_words(parsed):
                 found.append((record, file, parsed.has_only(record, parsed.leads())))
         except CitevaultError:
             continue
@@ -63,18 +63,18 @@ def _propose_the_rest(context: Context) -> None:
             for folder in (files.INBOX, files.COMMITTED)
             for path in edits.strays(tx, context.settings.vault, folder)
         ]
-    if named := [path for path in strays if importing.is_id(PurePosixPath(path).stem)]:
-        importing.take_in(context, named)
+    if named := [path for path in strays if import_edits.is_id(PurePosixPath(path).stem)]:
+        import_edits.take_in(context, named)
 
 
 def _commit(tx: Transaction, described: Record) -> Record | None:
     """None if another file has brought back the same memory."""
     approver, approved_at = described.approver or "", described.committed_at or described.created_at
-    record = replace(described, key=likeness.key_of(described))
+    record = replace(described, key=duplicates.key_of(described))
     same = f"key = ? AND coalesce(replaces, '') = ? AND {records.STANDING}"
     if records.where(tx, same, record.key, record.replaces or ""):
         return None
-    proposing.add_item(tx, record, findings=[])
+    propose.add_item(tx, record, findings=[])
     tx.run(
         "UPDATE items SET state = 'approved', decided_by = ?, decided_at = ? WHERE id = ?",
         approver,

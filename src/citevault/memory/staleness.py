@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 
 from citevault.context import Context
+from citevault.evidence.findings import Finding
 from citevault.memory import records
 from citevault.memory.records import Record
-from citevault.review.findings import Finding
-from citevault.sources import anchoring
-from citevault.sources.anchoring import Anchors
+from citevault.sources import track_citations
+from citevault.sources.track_citations import Anchors
 
 
 def among(context: Context, memories: Iterable[Record]) -> dict[str, Finding]:
     citing = [memory for memory in memories if memory.citations and memory.state == "committed"]
     if not citing:
         return {}
-    anchoring.refresh(context.db, context.settings, [c for m in citing for c in m.citations])
+    track_citations.refresh(context.db, context.settings, [c for m in citing for c in m.citations])
     with context.db.read() as tx:
         anchors = Anchors(tx)
         return {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from citevault.context import Context
-from citevault.errors import InvalidInput, admit_limit
+from citevault.errors import InvalidInput, validate_limit
 from citevault.evidence.source import Citation, Support
 from citevault.index.filters import project_key
 from citevault.index.passages import tag_key
@@ -68,7 +68,7 @@ def listing(
         raise InvalidInput(
             f"There is no state {state!r}.", f"Use all, {', '.join(get_args(State))}."
         )
-    admit_limit(limit, MOST_LISTED)
+    validate_limit(limit, MOST_LISTED)
     principal = context.principal
     condition = f"visibility IN ({marks(principal.visibilities)}) AND ? IN ('all', state)"
     values: list[Any] = [*principal.visibilities, state]

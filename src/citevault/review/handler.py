@@ -10,7 +10,7 @@ from citevault.store import Transaction
 
 
 @dataclass(frozen=True)
-class Decision:
+class Approver:
     approver: str
     automatic: bool = False
     override: str | None = None
@@ -47,10 +47,10 @@ class Handler(Protocol):
 
     def detail(self, item: Item) -> Detail: ...
 
-    def objections(self, tx: Transaction, item: Item, decision: Decision) -> list[str]:
+    def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
         """What has changed since it was made, or forbids this decision."""
 
-    def admit(self, tx: Transaction, items: Sequence[Item], decision: Decision) -> list[Published]:
+    def commit(self, tx: Transaction, items: Sequence[Item], decision: Approver) -> list[Published]:
         """In the transaction that closes them."""
 
     def withdraw(self, tx: Transaction, item: Item) -> None: ...

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from citevault.access import Principal
-from citevault.errors import Conflict, NotFound
-from citevault.index.search import admit_text
+from citevault.errors import Conflict, NotFound, validate_text
+from citevault.evidence.escaping import printable
+from citevault.evidence.findings import Finding
 from citevault.review import items
-from citevault.review.findings import Finding
-from citevault.review.handler import Decision, Detail, Handler, Published
+from citevault.review.handler import Approver, Detail, Handler, Published
 from citevault.review.items import Item, State
-from citevault.sources.roots import printable
 from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Database, Transaction
 from citevault.store.clock import timestamp
@@ -70,7 +69,7 @@ class Inbox:
         [item] = self._prepared([item_id])
         handler = self._handlers[item.kind]
         with self._db.read() as tx:
-            decision = Decision(self._principal.name)
+            decision = Approver(self._principal.name)
             obstacles = handler.objections(tx, item, decision) if item.state == "pending" else []
         return ItemView(
             **vars(entry(item)),
@@ -90,20 +89,20 @@ class Inbox:
         """
         self._principal.require("review")
         if override is not None:
-            admit_text(override, "reason", REASON_CHARS)
-        decision = Decision(self._principal.name, override=override, keep_both=keep_both)
-        return admit(self._db, self._handlers, self._prepared(item_ids), decision, skipping=False)
+            validate_text(override, "reason", REASON_CHARS)
+        decision = Approver(self._principal.name, override=override, keep_both=keep_both)
+        return commit(self._db, self._handlers, self._prepared(item_ids), decision, skipping=False)
 
     def approve_all(self) -> Approval:
         """As one batch, without those that are refused or have a blocking finding."""
         self._principal.require("review")
-        decision = Decision(self._principal.name)
-        return admit(self._db, self._handlers, self._pending(), decision, skipping=True)
+        decision = Approver(self._principal.name)
+        return commit(self._db, self._handlers, self._pending(), decision, skipping=True)
 
     def reject(self, item_id: str, reason: str, *, drop: bool = False) -> ItemView:
         """The next compile is given the reason. With `drop`, it leaves the subject alone."""
         self._principal.require("review")
-        admit_text(reason, "reason", REASON_CHARS)
+        validate_text(reason, "reason", REASON_CHARS)
         [item] = self._prepared([item_id])
         handler = self._handlers[item.kind]
         with self._db.write() as tx:
@@ -177,11 +176,11 @@ def is_visible(principal: Principal, item: Item) -> bool:
     return seen and (item.author == principal.name or "review" in principal.scopes)
 
 
-def admit(
+def commit(
     db: Database,
     handlers: Mapping[str, Handler],
     batch: Sequence[Item],
-    decision: Decision,
+    decision: Approver,
     *,
     skipping: bool,
 ) -> Approval:
@@ -204,7 +203,7 @@ def admit(
         for kind, group in _by_kind([*accepted.values()]).items():
             for item in group:
                 items.close(tx, item, "approved", decision.approver, decision.override)
-            published[kind] = handlers[kind].admit(tx, group, decision)
+            published[kind] = handlers[kind].commit(tx, group, decision)
     warnings = [note for kind, done in published.items() for note in handlers[kind].finish(done)]
     return Approval([page for done in published.values() for page in done], refused, warnings)
 
@@ -214,7 +213,7 @@ def entry(item: Item) -> Entry:
     return Entry(item.id, item.kind, item.title, item.author, time, item.state, item.findings)
 
 
-def _reasons(tx: Transaction, handler: Handler, item: Item, decision: Decision) -> list[str]:
+def _reasons(tx: Transaction, handler: Handler, item: Item, decision: Approver) -> list[str]:
     if tx.value("SELECT state FROM items WHERE id = ?", item.id) != "pending":
         return [items.outcome(tx, item)]
     blocking = [] if decision.override else [f.message for f in item.findings if f.blocks]

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from citevault.errors import Conflict
-from citevault.review.findings import Finding, finding_from_json
-from citevault.store import Row, Transaction, acts
+from citevault.evidence.findings import Finding, finding_from_json
+from citevault.store import Row, Transaction, activity_log
 
 State = Literal["pending", "approved", "rejected", "dropped", "superseded"]
 
@@ -51,7 +51,7 @@ def add(
         *(item.id, kind, title, subject, author, item.created_at, json.dumps(payload)),
         *(json.dumps([asdict(finding) for finding in findings]), visibility),
     )
-    acts.record(tx, f"proposed a {kind}", item.id, digest, by=author)
+    activity_log.record(tx, f"proposed a {kind}", item.id, digest, by=author)
     return replace(item, visibility=visibility)
 
 
@@ -79,7 +79,7 @@ def close(
         *(state, by, tx.now(), reason, successor, item.id),
     )
     if closed:
-        acts.record(tx, state, item.id, by=by)
+        activity_log.record(tx, state, item.id, by=by)
     return bool(closed)
 
 

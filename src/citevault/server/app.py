@@ -15,19 +15,9 @@ from starlette.routing import Route
 from citevault.errors import StoreError
 from citevault.mcp.server import Server
 from citevault.server import errors
-from citevault.server.gate import Gate
 from citevault.server.inputs import only_known_parameters
-from citevault.server.routes import (
-    asking,
-    cases,
-    jobs,
-    memory,
-    proxy,
-    records,
-    review,
-    sources,
-    wiki,
-)
+from citevault.server.middleware import RequestMiddleware
+from citevault.server.routes import ask, cases, jobs, memory, proxy, records, review, sources, wiki
 from citevault.server.web import routes as web_routes
 from citevault.vault import Vault, context_of
 
@@ -80,10 +70,10 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
         return Health("ok")
 
     token = Depends(HTTPBearer(auto_error=False))  # for the description; the gate checks it
-    for part in (asking, sources, wiki, memory, review, cases, jobs, records):
+    for part in (ask, sources, wiki, memory, review, cases, jobs, records):
         app.include_router(part.router, dependencies=[token, Depends(only_known_parameters)])
     app.include_router(proxy.router, dependencies=[token])
     app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))
     app.router.routes += web_routes.ROUTES
-    app.add_middleware(Gate, vault=vault)
+    app.add_middleware(RequestMiddleware, vault=vault)
     return app

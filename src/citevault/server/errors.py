@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from citevault.errors import CitevaultError, InvalidInput, NotFound, error_fields
-from citevault.jobs.receipts import Failure
+from citevault.jobs.views import Failure
 from citevault.server.web import rendering
 
 PAGES = (

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 
-def admit_url(typed: str, key: str, secret: str = "api_key_env") -> None:
+def validate_url(typed: str, key: str, secret: str = "api_key_env") -> None:
     """The address is shown and logged, so it may hold no secret; nor is a bad one echoed."""
     url = urlsplit(typed)
     if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from citevault.settings.addresses import admit_url
+from citevault.settings.addresses import validate_url
 from citevault.settings.parameters import Parameter, flaw_of
 from citevault.settings.schema import Positive, Reader
 
@@ -50,7 +50,7 @@ class Service(Reader):
     """The environment variable that holds its token."""
 
     def __post_init__(self) -> None:
-        admit_url(self.url, "url", "token_env")
+        validate_url(self.url, "url", "token_env")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +96,7 @@ class Declared:
             if flaw := flaw_of(parameter):
                 raise ValueError(f"the parameter {name} {flaw}")
 
-    def admit_placeholders(self, used: set[str]) -> None:
+    def validate_placeholders(self, used: set[str]) -> None:
         if unknown := used - self.parameters.keys() - {CALLER}:
             raise ValueError(f"{min(unknown)} is not among its parameters")
         if unused := self.parameters.keys() - used:
@@ -120,7 +120,9 @@ class Get(Declared):
         super().__post_init__()
         if not re.fullmatch(r"/[^?#\s]*", self.path):
             raise ValueError("path must begin with / and have no query; use the key query")
-        self.admit_placeholders(set(IN_PATH.findall(" ".join([self.path, *self.query.values()]))))
+        self.validate_placeholders(
+            set(IN_PATH.findall(" ".join([self.path, *self.query.values()])))
+        )
         for name in set(IN_PATH.findall(self.path)) - {CALLER}:
             if not self.parameters[name].required and self.parameters[name].default is None:
                 raise ValueError(f"{name} is in the path, so it must be required")
@@ -133,7 +135,7 @@ class Query(Declared):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.admit_placeholders(set(re.findall(r"(?<![:\w\\]):(\w+)(?![:\w])", self.query)))
+        self.validate_placeholders(set(re.findall(r"(?<![:\w\\]):(\w+)(?![:\w])", self.query)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NewType, get_args
 
 from citevault.errors import InvalidSettings
-from citevault.settings.addresses import admit_url, endpoint_of
+from citevault.settings.addresses import endpoint_of, validate_url
 
 Role = Literal["fast", "heavy", "chat", "reviewer"]
 NameOrFolder = NewType("NameOrFolder", str)
@@ -97,7 +97,7 @@ class ModelSettings:
     """Request fields to leave out."""
 
     def __post_init__(self) -> None:
-        admit_url(self.url, "url")
+        validate_url(self.url, "url")
         if self.context and self.max_output and self.max_output >= self.context:
             raise ValueError("max_output must be less than context")
         if taken := self.extra.keys() & {"model", "messages", "stream", "tools"}:
@@ -228,7 +228,7 @@ class ProxySettings:
     def __post_init__(self) -> None:
         for key, url in vars(self).items():
             if key.endswith("url") and url is not None:
-                admit_url(url, key)
+                validate_url(url, key)
 
     def url_for(self, priority: str) -> str:
         return (getattr(self, f"{priority}_url") or self.url).rstrip("/")

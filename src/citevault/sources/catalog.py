@@ -7,11 +7,12 @@ may sync the same folder at once.
 from dataclasses import dataclass
 from typing import Literal
 
+from citevault.evidence.escaping import printable
 from citevault.index import passages
 from citevault.sources import fingerprints
-from citevault.sources.intake import Content, Outcome
-from citevault.sources.roots import UPLOADED, printable, stored_path
-from citevault.store import Row, Transaction, acts, versions
+from citevault.sources.read_file import Content, FileOutcome
+from citevault.sources.roots import UPLOADED, stored_path
+from citevault.store import Row, Transaction, activity_log, versions
 
 Status = Literal["added", "updated", "unchanged", "moved", "removed", "skipped", "failed"]
 
@@ -31,7 +32,7 @@ def unchanged(name: str, state: str, reason: str | None) -> FileResult:
 
 
 def record(
-    tx: Transaction, outcome: Outcome, *, continues: int | None = None
+    tx: Transaction, outcome: FileOutcome, *, continues: int | None = None
 ) -> tuple[FileResult, str | None]:
     """Store what was read. `continues` is the source that the file is, if not its path's own.
 
@@ -54,7 +55,7 @@ def record(
             said = f"{said} {reason}"
         source_id = _store(tx, outcome, outcome.content, before)
         result = FileResult(outcome.name, status, said)
-        acts.made(tx, status, outcome.name, outcome.content.source.digest)
+        activity_log.made(tx, status, outcome.name, outcome.content.source.digest)
     elif outcome.state == "indexed":
         tx.run(
             "UPDATE files SET signature = ? WHERE path = ? AND state = 'indexed'",
@@ -81,7 +82,7 @@ def record(
     return result, old_path
 
 
-def add_removed(tx: Transaction, outcome: Outcome, content: Content) -> int:
+def add_removed(tx: Transaction, outcome: FileOutcome, content: Content) -> int:
     """Retain a file's text as that of a source which is not in the vault. Returns its id."""
     source_id = _store(tx, outcome, content, before=None)
     retire(tx, source_id)
@@ -139,7 +140,7 @@ def _earlier_self(tx: Transaction, path: str, content: Content) -> Row | None:
     return in_place if fingerprints.likeness(old, new) >= fingerprints.MOSTLY_SAME else None
 
 
-def _store(tx: Transaction, outcome: Outcome, content: Content, before: Row | None) -> int:
+def _store(tx: Transaction, outcome: FileOutcome, content: Content, before: Row | None) -> int:
     source, root = content.source, outcome.root
     values = [source.name, root.namespace, root.doc_type, source.digest, source.path]
     values += [content.file_hash, source.kind, source.visibility]

@@ -10,7 +10,7 @@ from citevault.index.search import Found, Match
 from citevault.settings import Settings
 from citevault.sources.roots import UPLOADED, all_roots, enclosing
 from citevault.store import Database, Row, marks, under
-from citevault.store.signature import signature
+from citevault.store.file_stamp import signature
 
 # The first round refreshes single files, and the later ones their whole folders.
 ROUNDS = 3

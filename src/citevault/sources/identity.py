@@ -12,7 +12,7 @@ from pathlib import PurePath
 from citevault.sources import fingerprints
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.fingerprints import MOSTLY_SAME, NEARLY_IDENTICAL
-from citevault.sources.intake import Content, Outcome
+from citevault.sources.read_file import Content, FileOutcome
 from citevault.store import Database, versions
 
 
@@ -44,7 +44,7 @@ class Identity:
 
 @dataclass(frozen=True)
 class Identified:
-    outcome: Outcome
+    outcome: FileOutcome
     came_from: Identity | None = None
     """None if the file is what its path held before, or is new."""
 
@@ -63,7 +63,7 @@ class Matcher:
         for identity in departed:
             self._depart(identity)
 
-    def is_replaced(self, outcome: Outcome) -> bool:
+    def is_replaced(self, outcome: FileOutcome) -> bool:
         """Whether the file has little in common with what its path held before."""
         before = self._by_path.get(outcome.path)
         if not before or not outcome.content or before.has(outcome.content):
@@ -72,7 +72,7 @@ class Matcher:
         now = fingerprints.of_text(outcome.content.source.text)
         return known is not None and fingerprints.likeness(known, now) < MOSTLY_SAME
 
-    def identify(self, outcomes: Iterable[Outcome]) -> Iterator[Identified]:
+    def identify(self, outcomes: Iterable[FileOutcome]) -> Iterator[Identified]:
         """The outcomes of known paths must come first. Doubtful ones are held back to the end."""
         doubtful = []
         for outcome in outcomes:
@@ -90,7 +90,7 @@ class Matcher:
                 yield Identified(outcome)
         yield from self._best_pairs(doubtful)
 
-    def _best_pairs(self, outcomes: list[Outcome]) -> Iterator[Identified]:
+    def _best_pairs(self, outcomes: list[FileOutcome]) -> Iterator[Identified]:
         """Those that moved come first, since the others may have taken the paths that they left."""
         pairs = [
             (likeness, _shared_ending(outcome.path, identity), outcome.path, identity)
@@ -118,7 +118,7 @@ class Matcher:
         ]
         return max(same, key=lambda identity: _shared_ending(path, identity), default=None)
 
-    def _candidates(self, outcome: Outcome) -> list[tuple[float, Identity]]:
+    def _candidates(self, outcome: FileOutcome) -> list[tuple[float, Identity]]:
         """The unclaimed identities that the file is like enough, each with its likeness."""
         if not self._unclaimed or not outcome.content:
             return []

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from citevault.access import Principal
 from citevault.index import passages
 from citevault.llm import ledger
-from citevault.sources import catalog, exclusions, fingerprints, removal_target, side_index
+from citevault.sources import catalog, exclusions, fingerprints, path_index, removal_target
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.removal_target import Target
 from citevault.sources.roots import all_roots, enclosing
-from citevault.store import Database, Row, Transaction, acts, under, versions
+from citevault.store import Database, Row, Transaction, activity_log, under, versions
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,14 @@ def remove(
         unreachable = _left_among_sources(tx, target) if purge else []
         if not dry_run:
             _take_out(tx, target)
-            acts.record(tx, "removed", target.name)
+            activity_log.record(tx, "removed", target.name)
             if purge:
                 for source in target.sources:
                     _exclude_for_good(tx, source)
                 unreachable += erase_derived(tx, [source["id"] for source in target.sources])
                 _erase(tx, target.sources)
     if purge and not dry_run:
-        side_index.drop_all(db)
+        path_index.drop_all(db)
     return Removal(
         sources=[source["name"] for source in target.sources],
         dependants=dependants,

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from citevault.access import Principal
 from citevault.errors import InvalidInput, NotFound
+from citevault.evidence.escaping import printable
 from citevault.settings import Settings
-from citevault.sources import catalog, exclusions, naming, uploads
-from citevault.sources.intake import Intake, take_in
-from citevault.sources.roots import UPLOADED, all_roots, below, enclosing, printable
+from citevault.sources import catalog, exclusions, resolve_name, uploads
+from citevault.sources.read_file import FileToRead, read_one
+from citevault.sources.roots import UPLOADED, all_roots, below, enclosing
 from citevault.sources.sync import sync
 from citevault.store import Database, Row, Transaction, under
-from citevault.store.signature import signature
+from citevault.store.file_stamp import signature
 
 _INSTEAD = {
     "page": "`citevault page archive` drops a page.",
@@ -38,7 +39,7 @@ class Target:
 def refresh(db: Database, settings: Settings, typed: str) -> None:
     """Read the named files that have changed, since another file may have taken such a name."""
     with db.read() as tx:
-        files = [row for name in naming.candidates(tx, typed) for row in _files(tx, name)]
+        files = [row for name in resolve_name.candidates(tx, typed) for row in _files(tx, name)]
     changed = [
         row["path"]
         for row in files
@@ -54,7 +55,7 @@ def read_excluded(db: Database, settings: Settings, typed: str) -> None:
     Each becomes a removed source, since a purge needs its text to find what rests on it.
     """
     with db.read() as tx:
-        files = [row for name in naming.candidates(tx, typed) for row in _files(tx, name)]
+        files = [row for name in resolve_name.candidates(tx, typed) for row in _files(tx, name)]
         roots, excluded = all_roots(tx), exclusions.load(tx)
     for exclusion in excluded:
         path = exclusion.path or ""
@@ -64,7 +65,9 @@ def read_excluded(db: Database, settings: Settings, typed: str) -> None:
         if not root or not any(below(path, file["path"]) for file in files):
             continue
         size = Path(path).stat().st_size
-        outcome = take_in(Intake(root, path, root.name_of(path), size, None, settings.encoders))
+        outcome = read_one(
+            FileToRead(root, path, root.name_of(path), size, None, settings.encoders)
+        )
         if outcome.content:
             with db.write() as tx:
                 source_id = catalog.add_removed(tx, outcome, outcome.content)
@@ -75,7 +78,7 @@ def find(
     tx: Transaction, principal: Principal, typed: str, *, digest: str | None, purge: bool
 ) -> Target:
     """A purge also takes the sources that were deleted or removed under that name."""
-    name = naming.resolve(tx, typed, principal.visibilities)
+    name = resolve_name.resolve(tx, typed, principal.visibilities)
     _require_right(tx, principal, name)
     if digest:
         principal.require_owner("remove a source by its digest")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import count
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from citevault.errors import InvalidInput
+from citevault.evidence.escaping import printable
 from citevault.index.filters import NAMESPACES
 from citevault.store import Transaction, marks
 
@@ -69,11 +69,6 @@ class Root:
             encoding=options.encoding or self.encoding,
             excludes=tuple(dict.fromkeys([*self.excludes, *options.excludes])),
         )
-
-
-def printable(name: str) -> str:
-    """One spelling for each name, which can be stored and typed."""
-    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 
 def stored_path(path: str) -> str:

@@ -12,13 +12,14 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from citevault.errors import InvalidInput
+from citevault.evidence.escaping import printable
 from citevault.settings import Settings, absolute
 from citevault.sources import exclusions, ignore_rules, roots
 from citevault.sources.exclusions import Exclusion
-from citevault.sources.roots import Options, Root, enclosing, printable
+from citevault.sources.roots import Options, Root, enclosing
 from citevault.sources.skips import SOURCES_FILE
 from citevault.store import Database, Transaction, outbox
-from citevault.store.signature import signature
+from citevault.store.file_stamp import signature
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from citevault.encoders import Encoders, Role
 from citevault.index import embedding
 from citevault.settings import Settings
-from citevault.sources import naming
+from citevault.sources import resolve_name
 from citevault.sources.roots import UPLOADED, all_roots
 from citevault.sources.visibility import Hidden, shown_files
 from citevault.store import Database, marks, under
@@ -67,7 +67,7 @@ def status(
 ) -> Status:
     model = embedding.model_key(encoders)
     with db.read() as tx:
-        name = naming.resolve(tx, typed, visibilities) if typed else None
+        name = resolve_name.resolve(tx, typed, visibilities) if typed else None
         condition, values = under("f.name", name) if name else ("TRUE", [])
         rows = tx.rows(
             "SELECT f.name, f.state, reason, nullif(f.path, ? || f.name),"

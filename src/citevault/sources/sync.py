@@ -9,18 +9,18 @@ from itertools import chain
 from citevault.index import passages
 from citevault.progress import Progress, silent
 from citevault.settings import Settings
-from citevault.sources import catalog, exclusions, intake, recording, scan
+from citevault.sources import catalog, exclusions, read_file, record_file, scan
 from citevault.sources.catalog import FileResult
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identified, Matcher
-from citevault.sources.intake import Intake, Outcome
-from citevault.sources.recording import Named
+from citevault.sources.read_file import FileOutcome, FileToRead
+from citevault.sources.read_in_parallel import read_all
+from citevault.sources.record_file import Named
 from citevault.sources.roots import UPLOADED, below, distinct, stored_path
 from citevault.sources.scan import Scan
 from citevault.sources.walk import Seen
-from citevault.sources.workers import take_in_all
-from citevault.store import Database, Row, presence, versions
-from citevault.store.signature import signature
+from citevault.store import Database, Row, liveness, versions
+from citevault.store.file_stamp import signature
 
 # A batch bounds memory, the time that others wait to write, and what a crash loses.
 BATCH_CHARS = 1_000_000
@@ -65,7 +65,7 @@ def left_to_keeper(db: Database) -> list[str]:
     """A warning, where `sync` has not read the folders."""
     if db.keeps_files():
         return []
-    watched = presence.any_alive(db, presence.WATCHER)
+    watched = liveness.any_alive(db, liveness.WATCHER)
     now = "follows them" if watched else "is not watching them now"
     return [f"The added folders were not read: another node has them, and {now}."]
 
@@ -82,7 +82,7 @@ def _follow(
     for path, step in _plan(db, settings, scanned, named):
         if isinstance(step, FileResult):
             done.results[path] = step
-        elif isinstance(step, Outcome):
+        elif isinstance(step, FileOutcome):
             settled.append(step)
         else:
             to_read.append(step)
@@ -91,9 +91,9 @@ def _follow(
     to_read.sort(key=lambda file: file.path not in by_path)
     matcher = Matcher(db, by_path, scan.departed(db, scanned) if to_read else [])
 
-    def read() -> Iterator[Outcome]:
+    def read() -> Iterator[FileOutcome]:
         progress("Reading", 0, len(to_read))
-        for count, outcome in enumerate(take_in_all(to_read), 1):
+        for count, outcome in enumerate(read_all(to_read), 1):
             if not scanned.is_whole and matcher.is_replaced(outcome):
                 done.must_look_further = True
                 return
@@ -108,7 +108,7 @@ def _follow(
     for batch in _batches(matcher.identify(chain(settled, read()))):
         with db.write() as tx:
             for identified in batch:
-                result, old_path = recording.record(tx, identified, named)
+                result, old_path = record_file.record(tx, identified, named)
                 done.results[stored_path(identified.outcome.path)] = result
                 moved_from.add(old_path)
     missing = [row for row in scanned.gone() if not os.path.lexists(row["path"])]
@@ -132,7 +132,7 @@ def _forget(db: Database, files: Sequence[Row], absent: Sequence[Exclusion]) -> 
 
 def _plan(
     db: Database, settings: Settings, scanned: Scan, named: Named
-) -> Iterator[tuple[str, FileResult | Outcome | Intake]]:
+) -> Iterator[tuple[str, FileResult | FileOutcome | FileToRead]]:
     """For each path: its result if nothing has changed, else what to record, or to read."""
     with db.read() as tx:
         uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)
@@ -155,22 +155,26 @@ def _plan(
 
 def _examine(
     entry: Seen, name: str, row: Row | None, exclusion: Exclusion | None, settings: Settings
-) -> FileResult | Outcome | Intake:
+) -> FileResult | FileOutcome | FileToRead:
     if not entry.status:
-        state: intake.State = "skipped" if entry.skipped else "unavailable"
+        state: read_file.State = "skipped" if entry.skipped else "unavailable"
         reason = entry.skipped or entry.unavailable
         if row and (row["state"], row["reason"]) == (state, reason):
             return catalog.unchanged(name, state, reason)
-        return Outcome(entry.root, entry.path, name, state, reason)
+        return FileOutcome(entry.root, entry.path, name, state, reason)
     known_hash = None
-    if row and _was_read_alike(row, intake.recipe(entry.root, name, settings.encoders), exclusion):
+    if row and _was_read_alike(
+        row, read_file.recipe(entry.root, name, settings.encoders), exclusion
+    ):
         if row["signature"] == signature(entry.status):
             return catalog.unchanged(name, row["state"], row["reason"])
         if row["state"] == "indexed":
             known_hash = row["file_hash"]
     if exclusion and exclusion.fingerprint is not None:
         known_hash = exclusion.file_hash
-    return Intake(entry.root, entry.path, name, entry.status.st_size, known_hash, settings.encoders)
+    return FileToRead(
+        entry.root, entry.path, name, entry.status.st_size, known_hash, settings.encoders
+    )
 
 
 def _was_read_alike(row: Row, recipe: str, exclusion: Exclusion | None) -> bool:

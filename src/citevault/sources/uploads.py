@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from citevault.errors import Conflict, InvalidInput
+from citevault.evidence.escaping import printable
 from citevault.progress import Progress
 from citevault.settings import Settings
-from citevault.sources import catalog, intake, skips
+from citevault.sources import catalog, read_file, skips
 from citevault.sources.catalog import FileResult
-from citevault.sources.intake import Intake, Outcome
-from citevault.sources.roots import UPLOADED, Options, Root, distinct, printable
-from citevault.sources.workers import take_in_all
+from citevault.sources.read_file import FileOutcome, FileToRead
+from citevault.sources.read_in_parallel import read_all
+from citevault.sources.roots import UPLOADED, Options, Root, distinct
 from citevault.store import Database, Row, Transaction
 from citevault.store.outbox import hash_of
 
@@ -70,7 +71,7 @@ def prepare(
     for name, data in files.items():
         with db.read() as tx:
             root = _inherited(_latest(tx, name), data).with_options(options)
-        masked = intake.to_stage(_intake(settings, root, name, data))
+        masked = read_file.to_stage(_intake(settings, root, name, data))
         prepared.append(Sent(name=name, root=root, file_hash=hash_of(data), data=masked))
     return prepared
 
@@ -146,7 +147,7 @@ def follow(db: Database, settings: Settings) -> Iterator[FileResult]:
         )
     held_secret = False
     for row in rows:
-        if row["recipe"] == intake.recipe(_root(row), row["name"], settings.encoders):
+        if row["recipe"] == read_file.recipe(_root(row), row["name"], settings.encoders):
             yield FileResult(row["name"], "unchanged", row["reason"])
             continue
         with db.read() as tx:
@@ -198,21 +199,21 @@ def _would_garble(encoding: str, data: bytes) -> bool:
     return bool(text != webencodings.decode(data, encoding)[0])
 
 
-def _intake(settings: Settings, root: Root, name: str, data: bytes) -> Intake:
-    return Intake(root, UPLOADED + name, name, len(data), None, settings.encoders, data)
+def _intake(settings: Settings, root: Root, name: str, data: bytes) -> FileToRead:
+    return FileToRead(root, UPLOADED + name, name, len(data), None, settings.encoders, data)
 
 
-def _read(settings: Settings, upload: Row) -> Outcome:
-    [outcome] = take_in_all([_intake(settings, _root(upload), upload["name"], upload["data"])])
+def _read(settings: Settings, upload: Row) -> FileOutcome:
+    [outcome] = read_all([_intake(settings, _root(upload), upload["name"], upload["data"])])
     return outcome
 
 
-def _held_secret(outcome: Outcome) -> bool:
+def _held_secret(outcome: FileOutcome) -> bool:
     """Whether the stored bytes held a credential, which would linger in the file's free pages."""
     return bool(outcome.content.kept) if outcome.content else outcome.reason == skips.SECRET
 
 
-def _adopt(db: Database, upload: Row, outcome: Outcome) -> FileResult:
+def _adopt(db: Database, upload: Row, outcome: FileOutcome) -> FileResult:
     name = upload["name"]
     with db.write() as tx:
         if not tx.value("SELECT 1 FROM uploads WHERE id = ? AND name = ?", upload["id"], name):
@@ -229,7 +230,7 @@ def _adopt(db: Database, upload: Row, outcome: Outcome) -> FileResult:
         return catalog.record(tx, _distinct(tx, outcome))[0]
 
 
-def _distinct(tx: Transaction, outcome: Outcome) -> Outcome:
+def _distinct(tx: Transaction, outcome: FileOutcome) -> FileOutcome:
     """An added folder may be called uploads too."""
     assert outcome.content
     name = tx.value("SELECT name FROM files WHERE path = ?", outcome.path) or outcome.name

@@ -25,7 +25,7 @@ from citevault.sources.roots import all_roots, below, enclosing
 from citevault.store import Row, Transaction, marks, under
 
 if TYPE_CHECKING:  # every search imports this module
-    from citevault.store.acts import Act
+    from citevault.store.activity_log import Act
 
 Entry = TypeVar("Entry")
 

@@ -167,7 +167,7 @@ class Database(ABC):
     @abstractmethod
     def presences(self) -> Presences: ...
 
-    def settle(self) -> None:  # noqa: B027
+    def optimize(self) -> None:  # noqa: B027
         """After many rows were loaded or deleted."""
 
     @abstractmethod

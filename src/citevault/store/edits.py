@@ -8,7 +8,7 @@ from citevault.errors import UnreadableFile
 from citevault.evidence.lines import with_lf
 from citevault.store import outbox
 from citevault.store.database import Transaction
-from citevault.store.signature import signature
+from citevault.store.file_stamp import signature
 
 FILE_BYTES = 1_000_000
 

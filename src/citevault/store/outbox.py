@@ -9,7 +9,7 @@ from pathlib import Path
 
 from citevault.errors import StoreError
 from citevault.store.database import Database, Row, Transaction
-from citevault.store.signature import signature
+from citevault.store.file_stamp import signature
 
 KEPT = ".citevault/kept"
 SPARED = "wiki/"

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from citevault.store import private, whole_files
-from citevault.store.creation import SCHEMA
+from citevault.store import permissions, whole_files
+from citevault.store.create_sqlite import SCHEMA
 from citevault.store.database import REVISION, Database
 from citevault.store.sqlite import Sqlite
 
@@ -30,7 +30,7 @@ class Scratch(Sqlite):
     """A database to fill and then save, for one thread. With no journal, it cannot roll back."""
 
     def __init__(self, folder: Path) -> None:
-        private.make_folder(folder)
+        permissions.make_folder(folder)
         descriptor, name = tempfile.mkstemp(dir=folder, prefix="scratch-")
         # Not Sqlite's own, which would open the file by its name.
         Database.__init__(self, Path(name), "that is being copied")
@@ -82,7 +82,7 @@ class Scratch(Sqlite):
 
     def save_as(self, file: Path) -> None:
         """Make it the database at that path, in one step."""
-        private.make_folder(file.parent)
+        permissions.make_folder(file.parent)
         with whole_files.creating(file, 0o600) as stream:
             self.save(stream)
 

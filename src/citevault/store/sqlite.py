@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citevault.errors import StoreError
-from citevault.store.creation import create
+from citevault.store.create_sqlite import create
 from citevault.store.database import (
     BUSY_HINT,
     BUSY_SECONDS,
@@ -85,7 +85,7 @@ class Sqlite(Database):
 
     @property
     def presences(self) -> Presences:
-        from citevault.store.file_presences import FilePresences
+        from citevault.store.liveness_sqlite import FilePresences
 
         return FilePresences(self)
 

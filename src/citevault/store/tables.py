@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import Any
 
-from citevault.store.creation import SCHEMA
+from citevault.store.create_sqlite import SCHEMA
 
 # A new database has the first two already. Shares are of one run, and sketches are made again.
 _NOT_COPIED = ("alembic_version", "index_state", "shares", "sketches")

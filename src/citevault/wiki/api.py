@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
-from citevault.index.search import admit_text
+from citevault.errors import validate_text
 from citevault.progress import Progress, silent
 from citevault.review.inbox import REASON_CHARS, shown_findings
 from citevault.settings import absolute
 from citevault.sources.visibility import Hidden
-from citevault.wiki import disputes, editing, files, graph, staleness, views, withholding
-from citevault.wiki.editing import Changed, Editor
-from citevault.wiki.layout import COMPILE_LIMIT
+from citevault.wiki import disputes, edit, files, graph, staleness, views, withhold
+from citevault.wiki.edit import Changed, Editor
+from citevault.wiki.folders import COMPILE_LIMIT
 from citevault.wiki.pages import Guard, Page
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Wiki:
         options = report.Options(topic, scope, limit, quote, dry_run, auto_approve)
         done = run.compile_wiki(self._context, options, progress)
         with self._context.db.read() as tx:
-            return withholding.compilation(Hidden(tx, self._visible), done)
+            return withhold.compilation(Hidden(tx, self._visible), done)
 
     def propose(
         self,
@@ -85,24 +85,24 @@ class Wiki:
     def page(self, page: str) -> views.PageView:
         warnings = self._refreshed()
         with self._context.db.read() as tx:
-            found = withholding.find(tx, Hidden(tx, self._visible), page)
+            found = withhold.find(tx, Hidden(tx, self._visible), page)
             return views.view(tx, found, self._visible, warnings)
 
     def history(self, page: str) -> views.History:
-        self._settled()
+        self._after_file_edits()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
-            return withholding.history(tx, hidden, withholding.find(tx, hidden, page))
+            return withhold.history(tx, hidden, withhold.find(tx, hidden, page))
 
     def diff(self, page: str, *, old: int | None = None, new: int | None = None) -> views.Diff:
         """By default, what the latest revision changed."""
-        self._settled()
+        self._after_file_edits()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
-            return withholding.diff(tx, hidden, withholding.find(tx, hidden, page), old, new)
+            return withhold.diff(tx, hidden, withhold.find(tx, hidden, page), old, new)
 
     def graph(self) -> graph.Graph:
-        self._settled()
+        self._after_file_edits()
         with self._context.db.read() as tx:
             return graph.whole(tx, self._visible)
 
@@ -122,11 +122,11 @@ class Wiki:
 
     def rollback(self, page: str, *, revision: int | None = None) -> Changed:
         """As a new revision. It also restores an archived page."""
-        self._admit_change(page)
+        self._validate_change(page)
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
-            withholding.require_restorable(tx, hidden, withholding.find(tx, hidden, page), revision)
-        return editing.change(self._context, "Roll back", lambda e: e.rollback(page, revision))
+            withhold.require_restorable(tx, hidden, withhold.find(tx, hidden, page), revision)
+        return edit.change(self._context, "Roll back", lambda e: e.rollback(page, revision))
 
     def rename(self, page: str, title: str) -> Changed:
         return self._change("Rename to", lambda editor: editor.rename(page, title), page)
@@ -142,35 +142,35 @@ class Wiki:
 
     def resolve(self, contradiction: str, reason: str) -> Changed:
         """Record that both sides of a contradiction may stand."""
-        admit_text(reason, "reason", REASON_CHARS)
+        validate_text(reason, "reason", REASON_CHARS)
         return self._change("Resolve a dispute in", lambda e: e.resolve(contradiction, reason))
 
     def _change(self, message: str, act: Callable[[Editor], Page], *named: str) -> Changed:
-        self._admit_change(*named)
-        return editing.change(self._context, message, act)
+        self._validate_change(*named)
+        return edit.change(self._context, message, act)
 
-    def _admit_change(self, *named: str) -> None:
+    def _validate_change(self, *named: str) -> None:
         """Refuse one who may not change pages, or who names a page that is hidden from them."""
         self._require("review")
         self._context.principal.require_person("change a page directly")
-        files.settle(self._context)  # a page that was just written by hand may be named
+        files.refresh(self._context)  # a page that was just written by hand may be named
         with self._context.db.read() as tx:
             for typed in named:
-                withholding.find(tx, Hidden(tx, self._visible), typed)
+                withhold.find(tx, Hidden(tx, self._visible), typed)
 
-    def _settled(self) -> list[str]:
+    def _after_file_edits(self) -> list[str]:
         self._require("read")
-        return files.settle(self._context)
+        return files.refresh(self._context)
 
     def _refreshed(self) -> list[str]:
-        warnings = self._settled()
+        warnings = self._after_file_edits()
         staleness.refresh(self._context)
         return warnings
 
 
 def check(wiki: Wiki, progress: Progress) -> views.Check:
     """Sync, and find the published claims whose sources have changed. For `Vault.check`."""
-    warnings = wiki._settled() + staleness.sync_all(wiki._context, progress)
+    warnings = wiki._after_file_edits() + staleness.sync_all(wiki._context, progress)
     with wiki._context.db.read() as tx:
         return views.Check(views.stale_claims(tx), warnings)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from citevault.store.git import SECONDS
-from citevault.wiki.layout import FOLDERS
+from citevault.wiki.folders import FOLDERS
 
 
 def is_as_committed(vault: Path, paths: Collection[str]) -> bool:

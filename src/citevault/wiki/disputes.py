@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 
 from citevault.evidence.escaping import escape
-from citevault.review.findings import Finding, Side, finding_from_json
-from citevault.store import Transaction, acts
+from citevault.evidence.findings import Finding, Side, finding_from_json
+from citevault.store import Transaction, activity_log
 from citevault.wiki import pages
 from citevault.wiki.text import pagefile
 
@@ -97,7 +97,7 @@ def resolve(tx: Transaction, dispute: str, by: str, reason: str) -> Finding | No
     )
     if not found:
         return None
-    acts.record(tx, "resolved", dispute, by=by)
+    activity_log.record(tx, "resolved", dispute, by=by)
     return finding_from_json(json.loads(found))
 
 

@@ -6,14 +6,14 @@ from typing import Any
 
 from citevault.context import Context
 from citevault.errors import Conflict
+from citevault.evidence.findings import Finding
 from citevault.review import items
-from citevault.review.findings import Finding
 from citevault.review.items import Item
 from citevault.store import Transaction, outbox, versions
 from citevault.store.edits import File
 from citevault.wiki import pages
 from citevault.wiki.audit import passes
-from citevault.wiki.layout import DRAFTS
+from citevault.wiki.folders import DRAFTS
 from citevault.wiki.pages import Page
 from citevault.wiki.text import footnotes, names, pagefile
 from citevault.wiki.text.content import Content

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from citevault.context import Context
 from citevault.errors import StoreError
 from citevault.store import outbox
-from citevault.store.signature import signature
+from citevault.store.file_stamp import signature
 from citevault.wiki import copies
-from citevault.wiki.layout import FOLDERS
+from citevault.wiki.folders import FOLDERS
 
 _REREAD = "FROM upkeep WHERE task = 'reread_pages'"
 
@@ -20,7 +20,7 @@ def finish_flush(context: Context) -> list[str]:
     return _catch_up(context) if waiting else []
 
 
-def settle(context: Context) -> list[str]:
+def refresh(context: Context) -> list[str]:
     """Take in pages that changed on disk, write pending files and bind footnotes.
 
     Returns warnings. With nothing to do, it costs a `stat` for each page.
@@ -38,10 +38,10 @@ def bind_footnotes(context: Context) -> list[str]:
     with context.db.read() as tx:
         if not tx.value("SELECT 1 FROM unbound_citations LIMIT 1"):
             return []
-    from citevault.wiki import binding
+    from citevault.wiki import footnote_binding
 
     try:
-        binding.bind_due(context)
+        footnote_binding.bind_due(context)
     except StoreError as error:  # they count as stale meanwhile
         return [str(error)]
     return []
@@ -60,15 +60,15 @@ def _is_in_step(context: Context) -> bool:
 
 
 def _catch_up(context: Context) -> list[str]:
-    from citevault.wiki import importing, outside
+    from citevault.wiki import import_edits, import_page
 
     db, vault = context.db, context.settings.vault
     try:
         with outbox.writing(db, vault):
             with db.write() as tx:
                 if tx.run(f"DELETE {_REREAD}"):
-                    importing.reread(tx, on_disk(context))
-            warnings = outside.take_in(context, on_disk(context))
+                    import_page.reread(tx, on_disk(context))
+            warnings = import_edits.take_in(context, on_disk(context))
             outbox.flush(db, vault)
     except StoreError as error:  # the database still answers
         return [str(error)]
@@ -84,7 +84,7 @@ def flush(context: Context) -> list[str]:
     notes = [
         f"{path} was edited just then, and that edit is its latest revision." for path in edited
     ]
-    return [*notes, *settle(context)] if edited else []
+    return [*notes, *refresh(context)] if edited else []
 
 
 def on_disk(context: Context) -> dict[str, str]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from citevault.errors import InvalidInput, NotFound
-from citevault.sources.roots import printable
+from citevault.evidence.escaping import printable
 from citevault.store import Row, Transaction, marks
-from citevault.wiki.layout import NAMESPACES
+from citevault.wiki.folders import NAMESPACES
 from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
 

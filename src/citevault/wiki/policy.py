@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from citevault.context import Context
-from citevault.review.handler import Decision, Handler
-from citevault.review.inbox import Approval, admit
+from citevault.review.handler import Approver, Handler
+from citevault.review.inbox import Approval, commit
 from citevault.review.items import Item
 from citevault.settings.schema import WikiSettings
 from citevault.wiki.drafts import KIND, Draft
@@ -47,5 +47,5 @@ def apply(context: Context, gate: Handler, batch: Sequence[Item], *, asked: bool
         note = "Nothing was approved: the owner's policy does not let an agent ask for that."
         return Approval([], [], [note] if asked else [])
     gate.prepare(batch)
-    decision = Decision(f"{principal.name} (automatic)" if flagged else "policy", automatic=True)
-    return admit(context.db, {KIND: gate}, batch, decision, skipping=True)
+    decision = Approver(f"{principal.name} (automatic)" if flagged else "policy", automatic=True)
+    return commit(context.db, {KIND: gate}, batch, decision, skipping=True)

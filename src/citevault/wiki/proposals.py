@@ -4,22 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from citevault.checker import written
+from citevault.checker import check_generated
 from citevault.context import Context
-from citevault.errors import Conflict, Forbidden, InvalidInput
+from citevault.errors import Conflict, Forbidden, InvalidInput, validate_text
+from citevault.evidence.findings import Finding
 from citevault.evidence.locating import Located, locate
 from citevault.evidence.secrets import REMOVED, REMOVED_IN_NAME, without_credentials
 from citevault.evidence.source import Claim, ClaimKind
 from citevault.index import passages
-from citevault.index.search import admit_text
-from citevault.review.findings import Finding
 from citevault.review.handler import Published
-from citevault.sources import quoting
-from citevault.sources.anchoring import Anchors
-from citevault.sources.quoting import QUOTE_CHARS, Quote
+from citevault.sources import find_quote
+from citevault.sources.find_quote import QUOTE_CHARS, Quote
+from citevault.sources.track_citations import Anchors
 from citevault.store import Transaction, versions
-from citevault.wiki import drafting, drafts, files, gate, pages, policy, staleness
-from citevault.wiki.layout import NAMESPACES
+from citevault.wiki import drafts, files, make_draft, pages, policy, review_handler, staleness
+from citevault.wiki.folders import NAMESPACES
 from citevault.wiki.text import names
 from citevault.wiki.text.outline import Block, Heading
 
@@ -63,39 +62,41 @@ def propose(
     if not 1 <= len(claims) <= MOST_CLAIMS or len(aliases) > MOST_ALIASES:
         limits = f"Give 1 to {MOST_CLAIMS} claims, and at most {MOST_ALIASES} aliases."
         raise InvalidInput(f"It has {len(claims)} claims and {len(aliases)} aliases.", limits)
-    warnings = files.settle(context)
-    title = names.admit(masked_name(title, "the title", warnings))
-    aliases = [names.admit(masked_name(alias, "an alias", warnings)) for alias in aliases]
+    warnings = files.refresh(context)
+    title = names.validate(masked_name(title, "the title", warnings))
+    aliases = [names.validate(masked_name(alias, "an alias", warnings)) for alias in aliases]
     claims = [_masked_claim(number, claim, warnings) for number, claim in enumerate(claims, 1)]
     staleness.refresh(context)
     located = [_located(context, number, claim) for number, claim in enumerate(claims, 1)]
     parts: list[Heading | Block] = []
     section = None
     for claim, places in zip(claims, located, strict=True):
-        checked = written.judged(context.encoders, claim.text, claim.kind, places, warnings).claim
+        checked = check_generated.judged(
+            context.encoders, claim.text, claim.kind, places, warnings
+        ).claim
         if claim.section and claim.section != section:
-            parts.append(Heading(names.admit(section := claim.section)))
+            parts.append(Heading(names.validate(section := claim.section)))
         last = parts[-1] if parts else None
         if isinstance(last, Block) and len(last.claims) < PARAGRAPH_CLAIMS:
             parts[-1] = Block([*last.claims, checked])
         else:
             parts.append(Block([checked]))
     made = {"origin": "proposal", "authored": True, "presented_hash": presented_hash}
-    writing = drafting.Writing(title, parts, made, aliases)
+    writing = make_draft.Writing(title, parts, made, aliases)
     return submit(context, namespace, writing, auto_approve, warnings)
 
 
 def submit(
-    context: Context, namespace: str, writing: drafting.Writing, asked: bool, warnings: list[str]
+    context: Context, namespace: str, writing: make_draft.Writing, asked: bool, warnings: list[str]
 ) -> Proposal:
     principal = context.principal
     made = writing.provenance | {"author": principal.name, "by_person": principal.person}
-    waiting = gate.pending(context)
+    waiting = review_handler.pending(context)
     if sum(item.author == principal.name for item in waiting) >= MOST_PENDING:
         raise Conflict(f"{MOST_PENDING:,} of your drafts await review.", "Wait for a reviewer.")
     with context.db.read() as tx:
         page = pages.titled(tx, namespace, writing.title)
-        _admit_target(page, made)
+        _validate_target(page, made)
         subject = pages.subject_of(namespace, writing.title, page)
         # Only its own author's drafts give way to a proposal.
         earlier = [
@@ -107,10 +108,10 @@ def submit(
         ]
         writing = replace(writing, provenance=made)
         coming = [item.title for item in waiting]
-        draft, findings = drafting.compose(tx, namespace, writing, page, earlier, coming)
+        draft, findings = make_draft.compose(tx, namespace, writing, page, earlier, coming)
         _require_shared(tx, draft)
     item = drafts.enter(context, draft, findings, earlier, warnings)
-    approval = policy.apply(context, gate.Gate(context), [item], asked=asked)
+    approval = policy.apply(context, review_handler.PageHandler(context), [item], asked=asked)
     warnings += [*approval.warnings, *files.flush(context)]
     warnings += [f"Not approved: {why}" for refusal in approval.refused for why in refusal.reasons]
     published = next(iter(approval.published), None)
@@ -135,7 +136,7 @@ def masked_name(name: str, what: str, warnings: list[str]) -> str:
 
 def _masked_claim(number: int, claim: ProposedClaim, warnings: list[str]) -> ProposedClaim:
     what = f"claim {number}"
-    admit_text(claim.text, f"text of {what}", QUOTE_CHARS)
+    validate_text(claim.text, f"text of {what}", QUOTE_CHARS)
     return replace(
         claim,
         text=masked(claim.text, what, warnings),
@@ -143,7 +144,7 @@ def _masked_claim(number: int, claim: ProposedClaim, warnings: list[str]) -> Pro
     )
 
 
-def _admit_target(page: pages.Page | None, made: dict[str, Any]) -> None:
+def _validate_target(page: pages.Page | None, made: dict[str, Any]) -> None:
     presented = made.get("presented_hash")
     if presented and presented != drafts.hash_of(page):
         raise Conflict("The page does not have that hash.", "Read it again, and check the title.")
@@ -160,19 +161,21 @@ def _require_shared(tx: Transaction, draft: drafts.Draft) -> None:
 
 
 def _located(context: Context, number: int, claim: ProposedClaim) -> list[Located]:
-    if not 1 <= len(claim.evidence) <= written.MOST_QUOTES:
-        hint = f"Give each claim 1 to {written.MOST_QUOTES} quotes."
+    if not 1 <= len(claim.evidence) <= check_generated.MOST_QUOTES:
+        hint = f"Give each claim 1 to {check_generated.MOST_QUOTES} quotes."
         raise InvalidInput(f"Claim {number} has {len(claim.evidence)} quotes.", hint)
     found = []
     for given in claim.evidence:
         what = f"quote of claim {number}"
-        admit_text(given.quote, what, QUOTE_CHARS)
+        validate_text(given.quote, what, QUOTE_CHARS)
         # An author may have read the file itself, where the source has a marker.
-        place = quoting.find(context, replace(given, quote=without_credentials(given.quote)), what)
+        place = find_quote.find(
+            context, replace(given, quote=without_credentials(given.quote)), what
+        )
         with context.db.read() as tx:
             places = _through_pages(tx, place)
         if not places:
-            raise quoting.missing(what, place.citation.source)
+            raise find_quote.missing(what, place.citation.source)
         found += places
     return found
 

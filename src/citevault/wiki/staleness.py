@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from citevault.context import Context
+from citevault.evidence.findings import Finding
 from citevault.evidence.source import Citation, Claim
 from citevault.progress import Progress
-from citevault.review.findings import Finding
 from citevault.sources import freshness
-from citevault.sources.anchoring import Anchors
+from citevault.sources.track_citations import Anchors
 from citevault.store import Transaction, marks
 from citevault.wiki import files, pages
 from citevault.wiki.pages import Page

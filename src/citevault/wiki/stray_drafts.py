@@ -14,10 +14,10 @@ from citevault.review import items
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Transaction, edits, outbox
 from citevault.store.edits import File
-from citevault.wiki import binding, drafting, drafts, pages
+from citevault.wiki import drafts, footnote_binding, make_draft, pages
 from citevault.wiki.drafts import Draft
-from citevault.wiki.layout import DRAFTS, NAMESPACES
-from citevault.wiki.text import pagefile, recovering
+from citevault.wiki.folders import DRAFTS, NAMESPACES
+from citevault.wiki.text import from_file, pagefile
 
 
 def paths(tx: Transaction, vault: Path) -> list[str]:
@@ -65,19 +65,19 @@ def _recover(context: Context, file: File, warnings: list[str]) -> bool:
     front = pagefile.front_of(file.text, provenance={"draft": item_id})
     if front.get("draft") != item_id or is_conflict_copy(file.path):
         return False
-    read = recovering.content_of(file.text, title, item_id)
+    read = from_file.content_of(file.text, title, item_id)
     namespace = front.get("namespace") if front.get("namespace") in NAMESPACES else None
     namespace = namespace or "self"
     with context.db.write() as tx:
-        content = None if items.get(tx, item_id) else binding.bound_draft(tx, read)
+        content = None if items.get(tx, item_id) else footnote_binding.bound_draft(tx, read)
         if not content:
             return False
-        made = recovering.provenance_of(front, content) | {"author": OWNER.name, "by_person": False}
+        made = from_file.provenance_of(front, content) | {"author": OWNER.name, "by_person": False}
         if read.hash != front.get("hash"):
             made["edited_by"] = "an edit of its file"
         page = pages.titled(tx, namespace, content.title)
         published = [pages.revision(tx, page).content] if page and page.live else []
-        content, findings = drafting.with_edits(content, published)
+        content, findings = make_draft.with_edits(content, published)
     # Whoever happens to look at the inbox first is not its author.
     as_owner = replace(context, principal=OWNER)
     draft = Draft.replacing(page, namespace, content, made)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
-from citevault.review.findings import Finding
-from citevault.sources.anchoring import Anchors
+from citevault.sources.track_citations import Anchors
 from citevault.store import Transaction
 from citevault.store.clock import timestamp
 from citevault.wiki import disputes, graph, pages, staleness

@@ -4,7 +4,7 @@ import samples
 from citevault.errors import TooLarge, UnreadableFile
 from citevault.sources import limits
 from citevault.sources.formats import docx, epub, pptx, xlsx
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 OLE = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
 FORMATS = {

@@ -11,7 +11,7 @@ from citevault.encoders import cache
 from citevault.errors import ModelUnavailable, NotADocument, UnreadableFile
 from citevault.settings import EncoderSettings
 from citevault.sources.formats import audio
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 TINY = "openai/whisper-tiny"
 MEETING = "The meeting is on Friday morning."

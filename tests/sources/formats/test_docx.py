@@ -4,7 +4,7 @@ import docx
 import samples
 
 from citevault.sources.formats.docx import extract
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 

@@ -3,7 +3,7 @@ import samples
 
 from citevault.errors import UnreadableFile
 from citevault.sources.formats.epub import extract
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 BOOK = samples.epub(
     {

@@ -2,7 +2,7 @@ import pytest
 
 from citevault.errors import NotADocument, UnreadableFile
 from citevault.sources.formats.html import extract
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 
 def text_of(html):

@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 
 from citevault.errors import NotADocument, TooLarge, UnreadableFile
 from citevault.sources.formats.image import extract
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 WRAPPED = "The spare key is kept in the\nblue tin by the door."
 TEXT = "The spare key is kept in the blue tin by the door.\n"

@@ -8,7 +8,7 @@ from samples import column, drawn_pdf, text_at
 
 from citevault.errors import NotADocument, UnreadableFile
 from citevault.sources.formats.pdf import extract
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 LEFT = "The leaves are picked in the early\nmorning and then spread out on\nwide trays to wither."
 RIGHT = "The water is heated in an iron pot\nuntil small bubbles begin to rise\nfrom the bottom."

@@ -6,7 +6,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from citevault.sources.formats.pptx import extract
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 BOX = (0, 0, 900_000, 900_000)
 

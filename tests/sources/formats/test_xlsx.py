@@ -3,7 +3,7 @@ from datetime import date, datetime, time, timedelta
 import pytest
 import samples
 
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 from citevault.sources.formats.xlsx import extract
 
 SHEET = "xl/worksheets/sheet1.xml"

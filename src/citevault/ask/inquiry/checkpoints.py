@@ -7,9 +7,9 @@ from typing import Any
 
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, NotFound
-from citevault.sources.roots import printable
+from citevault.evidence.escaping import printable
 from citevault.sources.visibility import Hidden
-from citevault.store import Transaction, presence
+from citevault.store import Transaction, liveness
 
 LAST = "last"
 Step = dict[str, Any]
@@ -50,7 +50,7 @@ def take(context: Context, named: str, question: str, holder: str) -> Inquiry:
             raise NotFound(f"You have no inquiry {which}.", "`citevault ask --deep` begins one.")
         if question not in ("", row["question"]):
             raise InvalidInput(f"{row['id']} is of another question.", "Resume it with none.")
-        if presence.is_alive(context.db, row["holder"]):
+        if liveness.is_alive(context.db, row["holder"]):
             raise Conflict(f"{row['id']} is still running.", "Wait for it to end.")
         tx.run("UPDATE inquiries SET holder = ? WHERE id = ?", holder, row["id"])
         inquiry = Inquiry(row["id"], row["question"], holder, **json.loads(row["checkpoint"]))

@@ -7,20 +7,20 @@ from pydantic import Field
 
 from citevault.ask import documents
 from citevault.ask.answer import Answer
-from citevault.ask.gathering import Gathered
-from citevault.ask.inquiry import checkpoints, gate
+from citevault.ask.collect_evidence import Gathered
+from citevault.ask.inquiry import checkpoints, review_handler
 from citevault.ask.inquiry.checkpoints import Inquiry
-from citevault.ask.inquiry.steering import Shown, show
-from citevault.checker.written import MOST_QUOTES, Quote
+from citevault.ask.inquiry.next_by_model import Shown, show
+from citevault.checker.check_generated import MOST_QUOTES, Quote
 from citevault.context import Context
 from citevault.errors import InvalidCitation, InvalidSettings
+from citevault.evidence.findings import Finding
 from citevault.evidence.locating import locate
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Claim
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt, inline
 from citevault.review import items
-from citevault.review.findings import Finding
 from citevault.store import versions
 
 MOST_STEPS = 10
@@ -82,8 +82,10 @@ def _propose(context: Context, inquiry: Inquiry, got: Gathered, budget: int) -> 
         title = " ".join(inquiry.question.split())
         title = title if len(title) <= TITLE_CHARS else f"{title[: TITLE_CHARS - 1]}…"
         author = context.principal.name
-        item = items.add(tx, gate.KIND, title, inquiry.id, author, payload, findings, strictest)
-        versions.bind(tx, f"{gate.KIND}:{item.id}", cited)
+        item = items.add(
+            tx, review_handler.KIND, title, inquiry.id, author, payload, findings, strictest
+        )
+        versions.bind(tx, f"{review_handler.KIND}:{item.id}", cited)
         checkpoints.save(tx, replace(inquiry, plan=item.id))
     inquiry.plan = item.id
 

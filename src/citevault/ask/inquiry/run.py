@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from citevault.ask import documents
-from citevault.ask.answer import Answer, Composing, concluded, refusal
-from citevault.ask.followup import Asked
-from citevault.ask.gathering import Gathered
-from citevault.ask.inquiry import checkpoints, leads
+from citevault.ask.answer import Answer, AnswerContext, concluded, refusal
+from citevault.ask.collect_evidence import Gathered
+from citevault.ask.followup import ResolvedQuestion
+from citevault.ask.inquiry import checkpoints, next_by_rule
 from citevault.ask.inquiry.checkpoints import Inquiry, Step
-from citevault.ask.operation import SEARCH, admitted
-from citevault.ask.reads import retaining
-from citevault.ask.reads.outcome import Outcome
-from citevault.ask.reads.running import Call, Reads
-from citevault.ask.registry import Registry
 from citevault.ask.report import Section, section_of, warnings_of
-from citevault.ask.selection import planning
 from citevault.errors import CitevaultError, InvalidInput, InvalidSettings
 from citevault.evidence.terms import content_terms, term_set
-from citevault.store import presence
+from citevault.readers.execution import save
+from citevault.readers.execution.outcome import ReadOutcome
+from citevault.readers.execution.run import Call, Reads
+from citevault.readers.operation import SEARCH, validated_arguments
+from citevault.readers.registry import Registry
+from citevault.readers.routing import plan
+from citevault.store import liveness
 
 # Of one run; a resumed one has them anew.
 MOST_READS, MOST_CHOICES, SECONDS = 16, 6, 300
@@ -28,13 +28,13 @@ COVERED = 0.6
 
 
 def inquire(
-    registry: Registry, how: Composing, question: str, resume: str | None, *, with_plan: bool
+    registry: Registry, how: AnswerContext, question: str, resume: str | None, *, with_plan: bool
 ) -> Answer:
     context = registry.context
     planned = registry.plan(question, orders=not (with_plan or resume))
     if planned.instead is not None:
         return refusal(planned.instead)
-    with presence.present(context.db) as holder:
+    with liveness.present(context.db) as holder:
         if resume:
             inquiry = checkpoints.take(context, resume, question, holder)
         else:
@@ -50,7 +50,7 @@ def inquire(
 
 
 class _Run:
-    def __init__(self, registry: Registry, how: Composing, inquiry: Inquiry) -> None:
+    def __init__(self, registry: Registry, how: AnswerContext, inquiry: Inquiry) -> None:
         self._registry, self._how, self._inquiry = registry, how, inquiry
         self._reads, self._choices = Reads(registry, MOST_READS, SECONDS), 0
         self._steered = bool(how.writer)
@@ -73,15 +73,15 @@ class _Run:
 
     def answer(self) -> Answer:
         got, question = self.got, self._inquiry.question
-        asked, subject = Asked(question, "", ""), planning.Subject(question, False)
+        asked, subject = ResolvedQuestion(question, "", ""), plan.Subject(question, False)
         for outcome in got.outcomes:
             got.warnings += warnings_of(outcome)
             if outcome.operation == SEARCH:
                 encoders = self._registry.context.encoders
                 got.findings.append(documents.find(encoders, asked, subject, outcome, got.warnings))
-        if any(o.operation.endswith(leads.READ) and o.evidence for o in got.live):
+        if any(o.operation.endswith(next_by_rule.READ) and o.evidence for o in got.live):
             got.outcomes = [
-                replace(o, evidence=()) if leads.is_lead(o) else o for o in got.outcomes
+                replace(o, evidence=()) if next_by_rule.is_lead(o) else o for o in got.outcomes
             ]
             got.findings = [found for found in got.findings if not found.relevant.unmatched]
         how = self._how
@@ -89,7 +89,9 @@ class _Run:
             how = replace(how, writer=None)
         if not how.writer and got.live and not self._is_covered(question):
             got.gaps.append("What was read has few of the question's words, so it may not answer.")
-        if not any(f.answers for f in got.findings) and not leads.project_searches(self._registry):
+        if not any(f.answers for f in got.findings) and not next_by_rule.project_searches(
+            self._registry
+        ):
             got.warnings.append('No code was searched: that needs a reader with type = "project".')
         return concluded(how, question, asked, got, [*map(_section, got.live)])
 
@@ -105,7 +107,9 @@ class _Run:
         try:
             call = self._call(step)
         except CitevaultError as error:
-            outcome = Outcome(step["operation"], step["arguments"], "forbidden", [error.message])
+            outcome = ReadOutcome(
+                step["operation"], step["arguments"], "forbidden", [error.message]
+            )
             self.got.outcomes.append(outcome)
             self._inquiry.pending.pop(0)
             with self._registry.context.db.write() as tx:
@@ -121,9 +125,9 @@ class _Run:
         calls: list[Call] | None
         if not inquiry.steps:
             planned = registry.plan(inquiry.question, orders=False)
-            calls = leads.opening(registry, inquiry.question, planned)
+            calls = next_by_rule.opening(registry, inquiry.question, planned)
         elif not self._steered:
-            calls = leads.following(registry, inquiry.question, outcomes)
+            calls = next_by_rule.following(registry, inquiry.question, outcomes)
         elif self._choices == MOST_CHOICES:
             return f"The limit of {MOST_CHOICES} calls to choose reads was reached."
         elif (calls := self._steer()) is None:
@@ -131,7 +135,7 @@ class _Run:
         seen = [_step(step["operation"], step["arguments"]) for step in inquiry.steps]
         for call in calls:
             try:
-                step = _step(call.operation.name, admitted(*call))
+                step = _step(call.operation.name, validated_arguments(*call))
             except InvalidInput as error:
                 self.got.warnings.append(f"A read was left out. {error.message}")
                 continue
@@ -143,7 +147,7 @@ class _Run:
         return None
 
     def _steer(self) -> list[Call] | None:
-        from citevault.ask.inquiry.steering import steer
+        from citevault.ask.inquiry.next_by_model import steer
         from citevault.llm.failures import CallFailed
 
         self._choices += 1
@@ -158,24 +162,24 @@ class _Run:
     def _call(self, step: Step) -> Call:
         operation = self._registry.named(step["operation"])
         self._registry.authorise(operation)
-        return Call(operation, admitted(operation, step["arguments"]))
+        return Call(operation, validated_arguments(operation, step["arguments"]))
 
-    def _again(self, step: Step) -> Outcome:
+    def _again(self, step: Step) -> ReadOutcome:
         """An earlier run's read, under today's rights. The vault's own text is read afresh."""
         name, arguments, context = step["operation"], step["arguments"], self._registry.context
         try:
             call = self._call(step)
         except CitevaultError as error:
-            return Outcome(name, arguments, "forbidden", [error.message])
+            return ReadOutcome(name, arguments, "forbidden", [error.message])
         if call.operation.policy == "shared":
             return Reads(self._registry).run([call])[0]
         if not step["read"]:
-            return Outcome(name, arguments, step["status"], ["It failed in an earlier run."])
+            return ReadOutcome(name, arguments, step["status"], ["It failed in an earlier run."])
         try:
             with context.db.read() as tx:
-                outcome = retaining.reopen(tx, context, step["read"])
+                outcome = save.reopen(tx, context, step["read"])
         except CitevaultError as error:
-            return Outcome(name, arguments, "unavailable", [error.message])
+            return ReadOutcome(name, arguments, "unavailable", [error.message])
         note = f"It was read in an earlier run, at {outcome.retained and outcome.retained.read_at}."
         return replace(outcome, warnings=[*outcome.warnings, note])
 
@@ -184,8 +188,8 @@ def _step(operation: str, arguments: object) -> Step:
     return {"operation": operation, "arguments": arguments}
 
 
-def _section(outcome: Outcome) -> Section:
+def _section(outcome: ReadOutcome) -> Section:
     """The question, which the first search is for, would only be repeated."""
-    if leads.is_lead(outcome) and not outcome.evidence:
+    if next_by_rule.is_lead(outcome) and not outcome.evidence:
         return Section(f"{outcome.operation} ({outcome.status}; it led to the ranges)", [])
     return section_of(outcome)

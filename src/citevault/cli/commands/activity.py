@@ -2,7 +2,7 @@ import click
 
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, local_time, say
-from citevault.store.acts import Activity
+from citevault.store.activity_log import Activity
 
 
 @click.command("activity")

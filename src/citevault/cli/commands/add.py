@@ -1,6 +1,6 @@
 import click
 
-from citevault.cli import synced
+from citevault.cli import sync_report
 from citevault.cli.options import no_embed, open_vault, shared_options
 from citevault.cli.terminal import progress_bars
 from citevault.errors import InvalidInput
@@ -45,4 +45,4 @@ def command(
             embed=not no_embed,
             progress=progress,
         )
-    return synced.report(result)
+    return sync_report.report(result)

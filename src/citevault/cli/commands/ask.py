@@ -1,9 +1,8 @@
 import click
 
 from citevault.ask.answer import Answer
-from citevault.ask.operation import SEARCH
 from citevault.ask.report import shown, stated
-from citevault.cli.misses import say_why_not
+from citevault.cli.no_results import say_why_not
 from citevault.cli.options import open_vault, reviewer, shared_options
 from citevault.cli.reports import say_report
 from citevault.cli.terminal import (
@@ -15,6 +14,7 @@ from citevault.cli.terminal import (
     say_warnings,
     say_wrapped,
 )
+from citevault.readers.operation import SEARCH
 from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET
 
 

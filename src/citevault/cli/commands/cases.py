@@ -3,7 +3,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from citevault.cases import feedback
-from citevault.cases.forms import (
+from citevault.cases.inputs import (
     Annotation,
     Assessed,
     Assessment,
@@ -16,7 +16,7 @@ from citevault.cases.views import AssessmentEntry, CaseList, DecisionEntry, Line
 from citevault.cli.cases import background, conclude, request_options, running, say_case
 from citevault.cli.findings import say_findings
 from citevault.cli.options import open_vault, shared_options
-from citevault.cli.reading import read_json, read_text
+from citevault.cli.read_input import read_json, read_text
 from citevault.cli.terminal import finish, local_time, say, say_wrapped
 from citevault.errors import Conflict, InvalidInput
 from citevault.evidence.source import TOMBSTONE

@@ -6,7 +6,7 @@ from citevault.cli.findings import tally
 from citevault.cli.options import open_vault, scope, shared_options
 from citevault.cli.terminal import finish, progress_bars, say, say_wrapped
 from citevault.wiki.compile.report import Compilation
-from citevault.wiki.layout import COMPILE_LIMIT
+from citevault.wiki.folders import COMPILE_LIMIT
 
 
 @click.command("compile")

@@ -2,7 +2,7 @@ import click
 
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say
-from citevault.doctor import Diagnosis
+from citevault.maintenance.doctor import Diagnosis
 
 
 @click.command("doctor")

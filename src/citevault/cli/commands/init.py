@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import click
 
-from citevault import home
 from citevault.cli.options import invocation, shared_options
 from citevault.cli.terminal import finish, say
+from citevault.maintenance import vault_folder
 from citevault.settings import absolute
 from citevault.settings.loading import DATABASE_VARIABLE
 from citevault.store.git import enable
@@ -32,7 +32,7 @@ class Made:
 def command(folder: str | None, git: bool, database: str | None) -> int:
     """Make a folder a vault. Files already in it are kept."""
     path = absolute(folder or invocation().vault or ".")
-    home.initialise(path, database)
+    vault_folder.initialise(path, database)
     Vault.open(path, config=invocation().config).close()
     if git:
         enable(path)

@@ -1,6 +1,6 @@
 import click
 
-from citevault.cases.forms import CaseRequest
+from citevault.cases.inputs import CaseRequest
 from citevault.cli.cases import background, conclude, request_options, running
 from citevault.cli.options import open_vault, shared_options
 

@@ -5,8 +5,8 @@ import click
 
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, local_time, say, say_wrapped
-from citevault.jobs.receipts import JobEntry, JobList, Receipt
 from citevault.jobs.records import State
+from citevault.jobs.views import JobEntry, JobList, Receipt
 
 LISTED_OUTPUTS = 20
 _COLOURS = {"failed": "red", "cancelled": "yellow", "running": "cyan"}

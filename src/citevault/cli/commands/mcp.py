@@ -16,9 +16,9 @@ def command(name: str, operator: bool) -> None:
     """Serve the vault to an agent, by MCP on standard input and output."""
     # These are slow to import, and --help lists this command.
     from citevault import logs
-    from citevault.background.running import behind
     from citevault.mcp.server import Server
     from citevault.mcp.tools import caller
+    from citevault.worker.lifecycle import behind
 
     logs.start(logging.WARNING)
     with open_as_agent(name, operator=operator) as vault:

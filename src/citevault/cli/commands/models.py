@@ -2,7 +2,7 @@ import click
 
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say, say_wrapped
-from citevault.llm.models import ModelList
+from citevault.llm.roles import ModelList
 
 _LOADED = {True: "loaded", False: "not loaded", None: "does not say if it is loaded"}
 

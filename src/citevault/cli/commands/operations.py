@@ -1,9 +1,10 @@
 import click
 
-from citevault.ask.api import Contract, OperationList, ReadResult, from_text
+from citevault.ask.operations_api import OperationList, ReadResult, from_text
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.reports import say_report
 from citevault.cli.terminal import finish, local_time, say, say_wrapped
+from citevault.readers.operation import Contract
 from citevault.settings.parameters import expected
 
 

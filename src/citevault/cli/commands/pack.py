@@ -3,7 +3,7 @@ import click
 from citevault.cli.findings import say_findings
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say
-from citevault.packs import PackCheck, verify_pack
+from citevault.maintenance.verify_pack import PackCheck, verify_pack
 
 
 @click.group("pack")

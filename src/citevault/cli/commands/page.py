@@ -5,7 +5,7 @@ import click
 from citevault.cli.findings import say_diff, say_findings
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say, say_wrapped
-from citevault.wiki.editing import Changed
+from citevault.wiki.edit import Changed
 from citevault.wiki.pages import Guard
 from citevault.wiki.views import History, PageView
 

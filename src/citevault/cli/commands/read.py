@@ -6,7 +6,7 @@ from citevault.ask import references
 from citevault.cli.options import complete_source, open_vault, shared_options
 from citevault.cli.terminal import finish, say, styled
 from citevault.evidence.lines import split_lines
-from citevault.sources.reading import Reading
+from citevault.sources.open_version import Reading
 
 
 @click.command("read")

@@ -2,11 +2,11 @@ import click
 
 from citevault.cli.memories import say_remembered
 from citevault.cli.options import open_vault, shared_options
-from citevault.cli.reading import read_text
+from citevault.cli.read_input import read_text
 from citevault.cli.terminal import finish, say
-from citevault.memory.admission import CONTENT_CHARS
-from citevault.memory.remembering import Remembered
-from citevault.sources.quoting import Quote
+from citevault.memory.remember import Remembered
+from citevault.memory.validate import CONTENT_CHARS
+from citevault.sources.find_quote import Quote
 
 
 @click.command("remember")

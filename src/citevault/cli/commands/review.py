@@ -2,10 +2,10 @@ import sys
 
 import click
 
-from citevault.cli import reviewing
+from citevault.cli import interactive_review
 from citevault.cli.findings import tally
 from citevault.cli.options import invocation, open_vault, shared_options
-from citevault.cli.reading import read_text
+from citevault.cli.read_input import read_text
 from citevault.cli.terminal import finish, say
 from citevault.review.inbox import ItemList
 from citevault.store.edits import FILE_BYTES
@@ -24,7 +24,7 @@ def command(context: click.Context) -> int:
     with open_vault() as vault:
         if invocation().json or not (sys.stdin.isatty() and sys.stdout.isatty()):
             return finish(vault.review.items(), _show_list)
-        return reviewing.go_through(vault.review)
+        return interactive_review.go_through(vault.review)
 
 
 @command.command("list")
@@ -41,7 +41,7 @@ def listing() -> int:
 def show(item: str) -> int:
     """Show an item's diff, claims, cited lines and findings."""
     with open_vault() as vault:
-        return finish(vault.review.show(item), reviewing.say_item)
+        return finish(vault.review.show(item), interactive_review.say_item)
 
 
 @command.command()
@@ -61,7 +61,7 @@ def approve(items: tuple[str, ...], everything: bool, override: str | None, keep
             if everything
             else inbox.approve(*items, override=override, keep_both=keep_both)
         )
-    return finish(approval, reviewing.say_approval, ok=not approval.refused)
+    return finish(approval, interactive_review.say_approval, ok=not approval.refused)
 
 
 @command.command()
@@ -91,10 +91,10 @@ def edit(item: str, file: str | None) -> int:
         if file:
             view = inbox.edit(item, read_text(file, FILE_BYTES))
         elif sys.stdin.isatty():
-            view = reviewing.in_editor(inbox, inbox.show(item))
+            view = interactive_review.in_editor(inbox, inbox.show(item))
         else:
             raise click.UsageError("With no terminal, give --file.")
-    return finish(view, reviewing.say_item)
+    return finish(view, interactive_review.say_item)
 
 
 def _show_list(waiting: ItemList) -> None:

@@ -4,7 +4,7 @@ from typing import get_args
 
 import click
 
-from citevault.cli.misses import say_why_not
+from citevault.cli.no_results import say_why_not
 from citevault.cli.options import complete_source, open_vault, scope, shared_options
 from citevault.cli.terminal import finish, say, say_reference, say_wrapped
 from citevault.evidence.markup import plain, unescaped

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from citevault.background.signals import until_signalled
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say
+from citevault.worker.signals import until_signalled
 
 if TYPE_CHECKING:
-    from citevault.server.serving import Address
+    from citevault.server.run import Address
 
 
 @click.command("serve")
@@ -27,18 +27,18 @@ if TYPE_CHECKING:
 def command(host: str, port: int, browse: bool, no_jobs: bool) -> None:
     """Serve the web pages, REST and MCP, run jobs and follow the folders, until stopped."""
     from citevault import logs
-    from citevault.background.running import behind
-    from citevault.server import serving
+    from citevault.server import run
+    from citevault.worker.lifecycle import behind
 
     logs.start()
     signalled = until_signalled()
     with (
         open_vault() as vault,
-        serving.listen(host, port) as listener,
+        run.listen(host, port) as listener,
         behind(vault, working=not no_jobs),
     ):
-        server = serving.Server(vault, listener, signalled)
-        address = serving.with_link(vault, server.address) if browse else server.address
+        server = run.Server(vault, listener, signalled)
+        address = run.with_link(vault, server.address) if browse else server.address
         finish(address, _show)
         if address.sign_in:  # in a thread, since a browser in the terminal does not return
             threading.Thread(target=webbrowser.open, args=[address.sign_in], daemon=True).start()

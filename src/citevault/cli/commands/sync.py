@@ -1,6 +1,6 @@
 import click
 
-from citevault.cli import synced
+from citevault.cli import sync_report
 from citevault.cli.options import no_embed, open_vault, shared_options
 from citevault.cli.terminal import progress_bars
 
@@ -12,4 +12,4 @@ def command(no_embed: bool) -> int:
     """Follow edits, moves and deletions in what was added."""
     with open_vault() as vault, progress_bars() as progress:
         result = vault.sync(embed=not no_embed, progress=progress)
-    return synced.report(result)
+    return sync_report.report(result)

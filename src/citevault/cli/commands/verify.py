@@ -6,7 +6,7 @@ import click
 from citevault.checker.verify import TEXT_CHARS, Verification
 from citevault.cli.findings import say_claim
 from citevault.cli.options import complete_source, open_vault, reviewer, shared_options
-from citevault.cli.reading import read_text
+from citevault.cli.read_input import read_text
 from citevault.cli.terminal import (
     counted,
     finish,

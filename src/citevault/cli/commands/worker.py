@@ -1,7 +1,7 @@
 import click
 
-from citevault.background.signals import until_signalled, wait_for
 from citevault.cli.options import open_vault, shared_options
+from citevault.worker.signals import until_signalled, wait_for
 
 
 @click.command("worker")
@@ -9,7 +9,7 @@ from citevault.cli.options import open_vault, shared_options
 def command() -> None:
     """Run the vault's jobs until stopped."""
     from citevault import logs
-    from citevault.background.running import behind
+    from citevault.worker.lifecycle import behind
 
     logs.start()
     signalled = until_signalled()

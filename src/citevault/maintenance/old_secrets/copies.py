@@ -5,12 +5,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from citevault import bundles
 from citevault.evidence.secrets import mask
 from citevault.evidence.source import digest_of
 from citevault.maintenance.old_secrets.replacer import Replacer
-from citevault.store import Transaction, edits, outbox
-from citevault.wiki.layout import DRAFTS
+from citevault.store import Transaction, bundles, edits, outbox
+from citevault.wiki.folders import DRAFTS
 
 
 def learn_from_packs(vault: Path, replacer: Replacer) -> Iterator[str]:

@@ -10,8 +10,8 @@ from citevault.evidence.source import digest_of
 from citevault.index import passages
 from citevault.maintenance.old_secrets.replacer import Replacer
 from citevault.settings import Settings
-from citevault.sources import catalog, credential_files, intake, masking, skips
-from citevault.sources.formats.seam import Extraction
+from citevault.sources import catalog, credential_files, mask_secrets, read_file, skips
+from citevault.sources.formats.types import Extraction
 from citevault.sources.roots import UPLOADED, Root
 from citevault.store import Row, Transaction, versions
 
@@ -64,9 +64,9 @@ def mask_uploads(tx: Transaction, settings: Settings) -> Iterator[str]:
     for [upload_id] in tx.rows("SELECT id FROM uploads"):
         [row] = tx.rows("SELECT * FROM uploads WHERE id = ?", upload_id)
         name, data = row["name"], row["data"]
-        if data.startswith(masking.KEPT_TEXT):
+        if data.startswith(mask_secrets.KEPT_TEXT):
             continue
-        upload = intake.Intake(
+        upload = read_file.FileToRead(
             root=Root("", "uploads", encoding=row["encoding"]),
             path=UPLOADED + name,
             name=name,
@@ -76,7 +76,7 @@ def mask_uploads(tx: Transaction, settings: Settings) -> Iterator[str]:
             data=data,
         )
         try:
-            kept = None if _has_secret_name(name) else intake.to_stage(upload)
+            kept = None if _has_secret_name(name) else read_file.to_stage(upload)
         except InvalidInput:
             kept = None
         if kept is None:
@@ -164,9 +164,9 @@ def _index_again(tx: Transaction, source: Row, masked: Masked, replacer: Replace
         locators=tuple((line, replacer.text(label)) for line, label in json.loads(kept)),
         title=replacer.text(title),
         tags=tuple(tag for tag in tags if replacer.text(without_credentials(tag)) == tag),
-        warnings=(masking.warning(masked),),
+        warnings=(mask_secrets.warning(masked),),
     )
-    content = intake.content_of(source["name"], source["path"], extraction, source["file_hash"])
+    content = read_file.content_of(source["name"], source["path"], extraction, source["file_hash"])
     versions.retain(tx, source["id"], content.source)
     passages.replace(tx, source["id"], content.entries, content.tags)
     tx.run("DELETE FROM sightings WHERE source_id = ?", source["id"])
@@ -176,7 +176,7 @@ def _index_again(tx: Transaction, source: Row, masked: Masked, replacer: Replace
     if path.startswith(UPLOADED):
         tx.run(
             "UPDATE uploads SET data = ? WHERE name = ? AND job IS NULL",
-            masking.to_kept(extraction, source["file_hash"]),
+            mask_secrets.to_kept(extraction, source["file_hash"]),
             path.removeprefix(UPLOADED),
         )
     return True

@@ -11,10 +11,10 @@ from citevault.evidence.secrets import REMOVED, mask
 from citevault.evidence.source import digest_of
 from citevault.maintenance.old_secrets.originals import set_text
 from citevault.maintenance.old_secrets.replacer import Replacer
-from citevault.memory import lifecycle, likeness, records
+from citevault.memory import duplicates, lifecycle, records
 from citevault.store import Transaction
 from citevault.wiki import pages
-from citevault.wiki.publishing import Batch
+from citevault.wiki.publish import Batch
 
 _PROPOSED = ("proposal", "answer", "case")
 # Each table's key, and its columns of free text. A table comes after those whose digests it holds.
@@ -144,7 +144,7 @@ def _rewrite_pages(tx: Transaction, replacer: Replacer) -> None:
                 tx.run(f"DELETE FROM {table} WHERE {one}", new, page_id)  # two may become alike
                 tx.run(f"UPDATE {table} SET name = ? WHERE {one}", new, name, page_id)
     batch = Batch(tx, "citevault")
-    batch.stir({page.id for page in pages.live(tx) if page.source_id in changed})
+    batch.rerender({page.id for page in pages.live(tx) if page.source_id in changed})
     batch.close()
 
 
@@ -154,9 +154,9 @@ def _index_memory(tx: Transaction, number: int) -> None:
         length = len(tx.value("SELECT title FROM items WHERE id = ?", memory.id))
         title = " ".join(memory.content.split())[:length]
         tx.run("UPDATE items SET title = ? WHERE id = ?", title, memory.id)
-    likeness.leave(tx, memory)
+    duplicates.leave(tx, memory)
     if memory.standing:
-        likeness.enter(tx, memory)
+        duplicates.enter(tx, memory)
     if memory.source_id and memory.state != "purged":
         lifecycle.index(tx, memory)
 

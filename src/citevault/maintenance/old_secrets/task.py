@@ -3,10 +3,10 @@
 import json
 import logging
 
-from citevault import keeping
 from citevault.context import Context
 from citevault.errors import StoreError
 from citevault.index import passages
+from citevault.maintenance import keeper
 from citevault.maintenance.old_secrets import copies, originals, rows
 from citevault.maintenance.old_secrets.replacer import Replacer
 from citevault.store import Transaction, outbox
@@ -23,7 +23,7 @@ log = logging.getLogger("citevault")
 def run(context: Context) -> None:
     """Mask the secrets, rewrite the database's file, and tell the user."""
     db = context.db
-    files.settle(context)  # a hand edit of a page is taken in before that page is written again
+    files.refresh(context)  # a hand edit of a page is taken in before that page is written again
     with outbox.writing(db, context.settings.vault), db.write() as tx:
         if tx.run("DELETE FROM upkeep WHERE task = ?", MASK):
             names = _mask(tx, context)
@@ -53,10 +53,10 @@ def _mask(tx: Transaction, context: Context) -> list[str]:
     ]
     if not names:
         return []
-    before = keeping.texts(tx)
+    before = keeper.texts(tx)
     waiting = {path for [path] in tx.rows("SELECT path FROM outbox")}
     rows.rewrite(tx, replacer)
-    after = keeping.texts(tx)
+    after = keeper.texts(tx)
     for path in before.keys() | after.keys():
         is_absent = path in before and path not in waiting and not (vault / path).exists()
         if is_absent and tx.keeps_files():  # as in a checkout of a branch without the wiki

@@ -4,8 +4,8 @@ from fastapi import APIRouter, Response
 
 from citevault.cases import feedback
 from citevault.cases.bundle import Export
-from citevault.cases.canonical import admit_bytes
-from citevault.cases.forms import Assessment, CaseRequest, Decision, Successor
+from citevault.cases.canonical import validate_bytes
+from citevault.cases.inputs import Assessment, CaseRequest, Decision, Successor
 from citevault.cases.views import AssessmentEntry, Case, CaseEntry, CaseLineage, DecisionEntry
 from citevault.server.inputs import Body, Caller, Paged, Paging, RawBytes
 from citevault.wiki.proposals import Proposal
@@ -70,13 +70,13 @@ def release_case(vault: Caller, id: str, body: Release) -> Case:
 
 @router.post("/{id}/assess")
 def assess_case(vault: Caller, id: str, body: Assessment, raw: RawBytes) -> AssessmentEntry:
-    admit_bytes(raw, "The body", feedback.BODY_BYTES)
+    validate_bytes(raw, "The body", feedback.BODY_BYTES)
     return vault.cases.assess(id, body)
 
 
 @router.post("/{id}/decide")
 def decide_case(vault: Caller, id: str, body: Decision, raw: RawBytes) -> DecisionEntry:
-    admit_bytes(raw, "The body", feedback.BODY_BYTES)
+    validate_bytes(raw, "The body", feedback.BODY_BYTES)
     return vault.cases.decide(id, body)
 
 

@@ -11,8 +11,8 @@ from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
 
 from citevault.errors import CitevaultError, error_fields
-from citevault.jobs.receipts import JobEntry, Receipt
 from citevault.jobs.records import State
+from citevault.jobs.views import JobEntry, Receipt
 from citevault.server.inputs import Caller, JobBody, Key, Paged, Paging
 
 router = APIRouter(prefix="/api", tags=["Jobs"])

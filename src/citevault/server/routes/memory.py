@@ -5,12 +5,12 @@ from fastapi import APIRouter, Query
 
 from citevault.memory.api import BRIEF_BUDGET, Forgotten
 from citevault.memory.brief import Brief
-from citevault.memory.learning import Learned
+from citevault.memory.from_conversation import Learned
 from citevault.memory.records import State
-from citevault.memory.remembering import Remembered
+from citevault.memory.remember import Remembered
 from citevault.memory.views import Memory, MemoryList
 from citevault.server.inputs import Body, Caller, Paged, Paging
-from citevault.sources.quoting import Quote
+from citevault.sources.find_quote import Quote
 
 router = APIRouter(prefix="/api", tags=["Memory"])
 

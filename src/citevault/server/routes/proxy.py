@@ -11,7 +11,7 @@ from citevault.evidence import strict_json
 from citevault.llm.failures import CallFailed
 from citevault.llm.queue import Priority
 from citevault.llm.transport import explained
-from citevault.server.relay import Relay, client_for
+from citevault.server.proxy_stream import Relay, client_for
 from citevault.settings.schema import ProxySettings
 from citevault.vault import context_of
 

@@ -3,9 +3,9 @@ from dataclasses import dataclass
 from fastapi import APIRouter
 
 from citevault.llm.log import Call, CallRecord, Totals
-from citevault.llm.models import ModelList
+from citevault.llm.roles import ModelList
 from citevault.server.inputs import Caller, Paged, Paging
-from citevault.store.acts import Act
+from citevault.store.activity_log import Act
 from citevault.vault import context_of
 
 router = APIRouter(prefix="/api", tags=["Records"])

@@ -12,7 +12,7 @@ from citevault.evidence.lines import parse_range
 from citevault.server import errors
 from citevault.server.inputs import Caller, JobBody, Key, Paged, Paging
 from citevault.server.routes.jobs import Accepted, accepted
-from citevault.sources.reading import Reading
+from citevault.sources.open_version import Reading
 from citevault.sources.removal import Removal
 from citevault.sources.roots import DocType
 from citevault.sources.status import FileStatus

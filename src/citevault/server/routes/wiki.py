@@ -8,7 +8,7 @@ from citevault.evidence.source import ClaimKind
 from citevault.server.inputs import Body, Caller, JobBody, Key, Paged, Paging, Scope
 from citevault.server.routes.jobs import Accepted, accepted
 from citevault.server.routes.memory import Quoted
-from citevault.wiki.editing import Changed
+from citevault.wiki.edit import Changed
 from citevault.wiki.graph import Graph
 from citevault.wiki.pages import Guard
 from citevault.wiki.proposals import Proposal, ProposedClaim

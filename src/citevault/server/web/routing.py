@@ -13,10 +13,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from citevault.browsing.inbox import count_waiting
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidInput, Unauthenticated
 from citevault.evidence.lines import with_lf
+from citevault.review.listing import count_waiting
 from citevault.server.errors import STATUSES
 from citevault.server.web import cookies, rendering
 from citevault.vault import Vault, context_of

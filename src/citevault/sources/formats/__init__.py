@@ -10,7 +10,7 @@ from citevault.errors import CitevaultError, NotADocument, TooLarge, UnreadableF
 from citevault.evidence.lines import with_lf
 from citevault.settings import EncoderSettings
 from citevault.sources import limits
-from citevault.sources.formats.seam import Document, Extraction, Extractor
+from citevault.sources.formats.types import Document, Extraction, Extractor
 
 ENTRY_POINTS = "citevault.extractors"
 # Raise when extraction, splitting or terms change, so that every file is indexed again.
@@ -91,7 +91,7 @@ def recipe(name: str, encoders: EncoderSettings) -> str:
     return f"{VERSION} {target} {_extras() if limit > _TEXT else ''} {speech or ''}"
 
 
-def admit(name: str, size: int, head: bytes) -> None:
+def validate(name: str, size: int, head: bytes) -> None:
     """Refuse what is not worth reading whole."""
     chosen = _chosen(name)
     if not size:

@@ -9,7 +9,7 @@ import numpy as np
 from citevault.encoders import whisper
 from citevault.errors import NotADocument, UnreadableFile
 from citevault.sources.formats import writer
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 PIECE_SECONDS = 600
 """A recording is transcribed in pieces, so that memory does not grow with its length."""

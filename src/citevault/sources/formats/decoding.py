@@ -4,7 +4,7 @@ import webencodings
 
 from citevault.errors import UnreadableFile
 from citevault.evidence.lines import with_lf
-from citevault.sources.formats.seam import Document
+from citevault.sources.formats.types import Document
 
 _HINT = "Name its encoding with --encoding, such as windows-1252 or utf-16le."
 

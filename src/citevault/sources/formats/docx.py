@@ -6,7 +6,7 @@ import mammoth
 
 from citevault.sources.formats import archive, writer
 from citevault.sources.formats.markup import blocks, tree
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 _STYLES = """
 p[style-name='Title'] => h1.title:fresh

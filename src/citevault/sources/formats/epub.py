@@ -9,7 +9,7 @@ from citevault.errors import UnreadableFile
 from citevault.sources.formats import archive, writer
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.markup import blocks, boilerplate, tree
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 _Contents = dict[str, list[tuple[str, str]]]
 """For each member, the anchors that the table of contents points at, with their labels."""

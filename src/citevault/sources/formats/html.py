@@ -3,7 +3,7 @@
 from citevault.sources.formats import writer
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.markup import blocks, boilerplate, tree
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 
 def extract(document: Document) -> Extraction:

@@ -9,7 +9,7 @@ from citevault.errors import NotADocument, TooLarge, UnreadableFile
 from citevault.sources.formats import ocr, writer
 from citevault.sources.formats.layout import pages
 from citevault.sources.formats.layout.runs import Run
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
 

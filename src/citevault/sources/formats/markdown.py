@@ -6,7 +6,7 @@ import yaml
 
 from citevault.evidence.syntax.markdown import FRONT_MATTER
 from citevault.sources.formats.decoding import decode
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 FRONT_MATTER_CHARS = 100_000
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)

@@ -12,7 +12,7 @@ from citevault.errors import UnreadableFile
 from citevault.sources.formats import ocr, writer
 from citevault.sources.formats.layout import pages, text_layer
 from citevault.sources.formats.layout.runs import Run
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 _LONGEST_STAMP = 80
 _FEWEST_OUTLINES = 200

@@ -14,8 +14,8 @@ from pptx.shapes.picture import Picture
 from pptx.slide import Slide
 
 from citevault.sources.formats import archive, writer
-from citevault.sources.formats.seam import Document, Extraction
 from citevault.sources.formats.sheets import charts
+from citevault.sources.formats.types import Document, Extraction
 
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER)
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)

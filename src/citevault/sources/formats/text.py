@@ -6,7 +6,7 @@ from citevault.errors import UnreadableFile
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.syntax.captions import CUE
 from citevault.sources.formats.decoding import decode
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 
 def _verbatim(syntax: Syntax, document: Document) -> Extraction:

@@ -2,7 +2,7 @@
 
 from citevault.evidence.syntax.turns import turn_in
 from citevault.sources.formats.decoding import decode
-from citevault.sources.formats.seam import Document, Extraction
+from citevault.sources.formats.types import Document, Extraction
 
 
 def extract(document: Document) -> Extraction:

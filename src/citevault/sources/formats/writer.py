@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from citevault.errors import NotADocument
-from citevault.sources.formats.seam import Extraction
+from citevault.sources.formats.types import Extraction
 
 Row = Mapping[int, str]
 """Cell texts by column. Rows are sparse, so a far-off cell costs no more than a near one."""

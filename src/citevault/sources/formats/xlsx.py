@@ -12,9 +12,9 @@ from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.worksheet._reader import WorkSheetParser
 
 from citevault.sources.formats import archive, writer
-from citevault.sources.formats.seam import Document, Extraction
 from citevault.sources.formats.sheets import tables
 from citevault.sources.formats.sheets.values import shown
+from citevault.sources.formats.types import Document, Extraction
 
 _Cells = dict[int, dict[int, tables.Cell]]
 """By row, then by column."""

@@ -25,7 +25,7 @@ from citevault.store.database import (
     Disconnected,
     Transaction,
 )
-from citevault.store.postgres.leases import Leases
+from citevault.store.postgres.liveness import Leases
 from citevault.store.postgres.pool import Pool
 from citevault.store.postgres.transaction import PostgresTransaction
 
@@ -69,11 +69,11 @@ class Postgres(Database):
         self._pool.close()
 
     def scrub(self) -> list[str]:
-        self.settle()
+        self.optimize()
         own = "PostgreSQL's free pages, until VACUUM FULL; and its log, replicas and backups."
         return [own, "The files of former keepers; and the keeper's, until it has caught up."]
 
-    def settle(self) -> None:
+    def optimize(self) -> None:
         own = "SELECT string_agg(tablename, ', ') FROM pg_tables WHERE schemaname = current_schema"
         with self.read() as tx:
             tables = tx.value(own)

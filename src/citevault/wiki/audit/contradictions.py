@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from citevault.checker import conflicts
 from citevault.context import Context
+from citevault.evidence.findings import Finding, Side
 from citevault.evidence.source import Claim, digest_of
 from citevault.evidence.terms import content_terms
 from citevault.index import keywords
 from citevault.index.filters import Filter
-from citevault.review.findings import Finding, Side
-from citevault.sources.anchoring import Anchors
+from citevault.sources.track_citations import Anchors
 from citevault.store import Transaction, marks
 from citevault.wiki import disputes, pages, staleness
 from citevault.wiki.pages import Page

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from citevault.context import Context
-from citevault.review.findings import Finding
-from citevault.sources.anchoring import Anchors
+from citevault.evidence.findings import Finding
+from citevault.sources.track_citations import Anchors
 from citevault.wiki import staleness
 from citevault.wiki.audit import contradictions, scoring, structure, support
 from citevault.wiki.pages import Page
@@ -16,7 +16,7 @@ Result = Literal["passed", "failed", "not run"]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AuditOutcome:
     passes: dict[str, Result]
     findings: list[Finding]
     score: float
@@ -34,7 +34,7 @@ class Subject:
 
 def run(
     context: Context, subject: Subject, given: Sequence[Finding], warnings: list[str]
-) -> Outcome:
+) -> AuditOutcome:
     """`given` are findings from the writing of it, which count with those on its structure."""
     content = subject.content
     with context.db.read() as tx:
@@ -47,16 +47,16 @@ def run(
     third: list[Finding] = []
     reviewed = False
     if subject.authored and context.settings.model("reviewer"):
-        from citevault.wiki.audit import adversary
+        from citevault.wiki.audit import llm_review
 
-        third, reviewed = adversary.check(context, content, warnings)
+        third, reviewed = llm_review.check(context, content, warnings)
     findings = [*first, *second, *third]
     passes = {
         "structure": _result(first, ran=True),
         "support": _result(second, ran=judged),
         "adversarial": _result(third, ran=reviewed),
     }
-    return Outcome(passes, findings, scoring.score(content, findings))
+    return AuditOutcome(passes, findings, scoring.score(content, findings))
 
 
 def _result(findings: Sequence[Finding], *, ran: bool) -> Result:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from citevault.context import Context
+from citevault.evidence.findings import Finding
 from citevault.progress import Progress
-from citevault.review.findings import Finding
 from citevault.store import git
 from citevault.wiki import disputes, files, graph, pages, staleness
 from citevault.wiki.audit import passes, support
 from citevault.wiki.pages import Page
-from citevault.wiki.publishing import Batch
+from citevault.wiki.publish import Batch
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Audit:
 
 
 def audit(context: Context, scope: str, progress: Progress) -> Audit:
-    warnings = files.settle(context)
+    warnings = files.refresh(context)
     staleness.refresh(context)
     with context.db.read() as tx:
         live, alone = pages.live(tx, scope), len(pages.live(tx)) == 1
@@ -42,7 +42,7 @@ def audit(context: Context, scope: str, progress: Progress) -> Audit:
         with context.db.write() as tx:
             if touched := disputes.record(tx, page.id, outcome.findings):
                 batch, marked = Batch(tx, context.principal.name), True
-                batch.stir(touched)
+                batch.rerender(touched)
                 batch.close()
             recorded = disputes.of_page(tx, page.id)
             orphan = not alone and not graph.backlinks(tx, page.id)
@@ -57,7 +57,7 @@ def audit(context: Context, scope: str, progress: Progress) -> Audit:
     return Audit(findings, audited, list(dict.fromkeys(warnings)))
 
 
-def _audit(context: Context, page: Page, warnings: list[str]) -> passes.Outcome:
+def _audit(context: Context, page: Page, warnings: list[str]) -> passes.AuditOutcome:
     with context.db.read() as tx:
         revision = pages.revision(tx, page)
     keys = {sentence.key for sentence in revision.content.sentences}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from citevault.review.findings import Finding
+from citevault.evidence.findings import Finding
 from citevault.wiki.text.content import Content
 
 WORTH = {"quoted": 1.0, "supported": 0.9, "unchecked": 0.5}

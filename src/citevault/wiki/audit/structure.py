@@ -3,8 +3,8 @@
 import re
 
 from citevault.errors import InvalidCitation
+from citevault.evidence.findings import Finding, Severity
 from citevault.evidence.links import links_in
-from citevault.review.findings import Finding, Severity
 from citevault.store import Transaction, versions
 from citevault.wiki import graph
 from citevault.wiki.text import footnotes, names

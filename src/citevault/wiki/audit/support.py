@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from citevault.checker.judge import judge
 from citevault.context import Context
+from citevault.evidence.findings import Finding
 from citevault.evidence.source import BY_HAND, Claim
 from citevault.evidence.statements import with_referents, within
 from citevault.index import passages
-from citevault.review.findings import Finding
-from citevault.sources.anchoring import Anchors
+from citevault.sources.track_citations import Anchors
 from citevault.wiki import staleness
 from citevault.wiki.text.content import Content, Verdict
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from citevault.checker.differences import differ
+from citevault.checker.distinct_facts import differ
 from citevault.evidence.language import is_english
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back

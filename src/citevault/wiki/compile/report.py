@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from citevault.review.findings import Finding
+from citevault.evidence.findings import Finding
 from citevault.review.handler import Published
-from citevault.wiki.layout import COMPILE_LIMIT
+from citevault.wiki.folders import COMPILE_LIMIT
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Passed:
 
 
 @dataclass
-class Outcome:
+class PageOutcome:
     """Of one topic."""
 
     items: list[str] = field(default_factory=list)

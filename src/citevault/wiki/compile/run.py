@@ -8,20 +8,35 @@ from typing import TYPE_CHECKING, Any
 
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidInput, StoreError
-from citevault.jobs import crew
+from citevault.jobs import shared_steps
 from citevault.progress import Progress, silent
 from citevault.review import items
 from citevault.review.items import Item
-from citevault.wiki import disputes, drafting, drafts, files, gate, pages, policy, staleness
-from citevault.wiki.compile import concepts, planning, quoting, repairing, survey
-from citevault.wiki.compile.choosing import Chooser
-from citevault.wiki.compile.planning import Topic
-from citevault.wiki.compile.report import Compilation, Drafted, Options, Outcome, Passed
+from citevault.wiki import (
+    disputes,
+    drafts,
+    files,
+    make_draft,
+    pages,
+    policy,
+    review_handler,
+    staleness,
+)
+from citevault.wiki.compile import (
+    due_pages,
+    merge_concepts,
+    page_from_quotes,
+    refresh_claims,
+    scan_sources,
+)
+from citevault.wiki.compile.due_pages import Topic
+from citevault.wiki.compile.report import Compilation, Drafted, Options, PageOutcome, Passed
+from citevault.wiki.compile.select_topics import Chooser
 from citevault.wiki.drafts import Draft
 from citevault.wiki.text import names
 
 if TYPE_CHECKING:
-    from citevault.wiki.compile.writing import Brief
+    from citevault.wiki.compile.page_by_model import Brief
 
 # Names that are linked as soon as they have a page, beyond those that get one now.
 LINKABLE = 200
@@ -37,7 +52,7 @@ def compile_wiki(context: Context, options: Options, progress: Progress) -> Comp
     return _Run(context, options, progress).result()
 
 
-def assist(context: Context, options: Options, helper: crew.Helper) -> None:
+def assist(context: Context, options: Options, helper: shared_steps.Helper) -> None:
     _Run(context, options, silent).assist(helper)
 
 
@@ -47,13 +62,13 @@ class _Run:
         self._done = Compilation()
         self._writer, self._failures = None, 0
         if context.settings.model("heavy") and not options.quote:
-            from citevault.wiki.compile.writing import Writer
+            from citevault.wiki.compile.page_by_model import Writer
 
             self._writer = Writer(context)
 
     def result(self) -> Compilation:
         done = self._done
-        done.warnings += files.settle(self._context)
+        done.warnings += files.refresh(self._context)
         done.warnings += staleness.sync_all(self._context, self._progress)
         topics = self._plan(spot=True)
         if self._options.dry_run:
@@ -64,22 +79,22 @@ class _Run:
         done.warnings = list(dict.fromkeys(done.warnings))
         return done
 
-    def assist(self, helper: crew.Helper) -> None:
+    def assist(self, helper: shared_steps.Helper) -> None:
         """It plans for itself, and takes only those of the lead's subjects that it has too."""
         if helper.step.name == STEP:
             self._plan(spot=False)
             helper.help(self._context.db, self._topics, self._try, lambda: self._failures)
         else:
-            from citevault.wiki.compile.spotting import Spotter
+            from citevault.wiki.compile.concepts_by_model import Spotter
 
             with self._context.db.read() as tx:
-                rows = survey.sources(tx, self._options.scope)
+                rows = scan_sources.sources(tx, self._options.scope)
             Spotter(self._context, rows).assist(helper)
 
     def _plan(self, *, spot: bool) -> list[Topic]:
         with self._context.db.read() as tx:
             self._read_at = tx.now()
-        waiting = gate.pending(self._context)
+        waiting = review_handler.pending(self._context)
         self._find_concepts(spot=spot)
         topics = self._choose(waiting)
         self._topics = {topic.subject: topic for topic in topics}
@@ -93,18 +108,18 @@ class _Run:
         with context.db.read() as tx:
             self._pages = pages.live(tx, options.scope)
             self._stale = {page.id for page in staleness.stale_pages(tx)}
-            rows = survey.sources(tx, options.scope)
+            rows = scan_sources.sources(tx, options.scope)
         if spot and context.settings.model("fast") and not options.quote and not options.topic:
-            from citevault.wiki.compile.spotting import Spotter
+            from citevault.wiki.compile.concepts_by_model import Spotter
 
             spotter = Spotter(context, rows)
             if options.dry_run:
                 self._done.calls = spotter.calls()
             else:
                 spotter.run(self._progress, self._done.warnings)
-        self._sources = {s.name: s for s in survey.survey(context, rows, self._progress)}
+        self._sources = {s.name: s for s in scan_sources.survey(context, rows, self._progress)}
         self._titles = {name: source.seen.title for name, source in self._sources.items()}
-        self._ranked = concepts.rank([*self._sources.values()])
+        self._ranked = merge_concepts.rank([*self._sources.values()])
 
     def _choose(self, waiting: list[Item]) -> list[Topic]:
         options, person = self._options, self._context.principal.person
@@ -120,7 +135,9 @@ class _Run:
         context, made = self._context, []
         share = bool(self._writer) and context.settings.takes_several("heavy")
         subjects = [*self._topics]
-        for outcome in crew.run(context.db, STEP, subjects, self._try, self._progress, share=share):
+        for outcome in shared_steps.run(
+            context.db, STEP, subjects, self._try, self._progress, share=share
+        ):
             made += outcome["items"]
             self._done.skipped += [Passed(**passed) for passed in outcome["skipped"]]
             self._done.failed += [Passed(**passed) for passed in outcome["failed"]]
@@ -130,7 +147,7 @@ class _Run:
             return [item for item_id in made if (item := items.get(tx, item_id))]
 
     def _try(self, subject: str) -> dict[str, Any]:
-        topic, outcome = self._topics[subject], Outcome()
+        topic, outcome = self._topics[subject], PageOutcome()
         try:
             if self._failures == FAILURES:
                 raise CitevaultError(f"It was not tried, after {FAILURES} failures in a row.")
@@ -143,11 +160,11 @@ class _Run:
             outcome.failed.append(Passed(topic.concept.title, str(error)))
         return asdict(outcome)
 
-    def _draft(self, topic: Topic, outcome: Outcome) -> None:
+    def _draft(self, topic: Topic, outcome: PageOutcome) -> None:
         context, principal, coming = self._context, self._context.principal, self._coming
         with context.db.read() as tx:  # a helper may have drafted it, and died before it said so
             topic = replace(
-                topic, history=planning.topic_for(tx, topic.concept, topic.page).history
+                topic, history=due_pages.topic_for(tx, topic.concept, topic.page).history
             )
         made = {
             "author": principal.name,
@@ -161,12 +178,12 @@ class _Run:
             if writing:
                 writing = replace(writing, provenance=writing.provenance | made)
                 namespace = topic.concept.namespace
-                draft, findings = drafting.compose(tx, namespace, writing, page, earlier, coming)
+                draft, findings = make_draft.compose(tx, namespace, writing, page, earlier, coming)
             else:
                 assert page
-                content, findings = repairing.repair(tx, pages.revision(tx, page).content)
-                begun = drafting.edited_drafts(earlier)
-                content, clashes = drafting.with_edits(content, begun)
+                content, findings = refresh_claims.repair(tx, pages.revision(tx, page).content)
+                begun = make_draft.edited_drafts(earlier)
+                content, clashes = make_draft.with_edits(content, begun)
                 findings += clashes
                 if begun:
                     made["edited_by"] = True
@@ -194,24 +211,24 @@ class _Run:
                 if items.close(tx, item, "superseded", self._context.principal.name, why):
                     drafts.withdraw(tx, item)
 
-    def _write(self, topic: Topic, warnings: list[str]) -> drafting.Writing:
+    def _write(self, topic: Topic, warnings: list[str]) -> make_draft.Writing:
         concept = topic.concept
         feedback = [item.reason or "" for item in topic.rejected][-MOST_NOTES:]
         if self._writer and topic.material.passages:
             brief = self._brief(topic, feedback)
             writing = self._writer.write(concept, topic.material.passages, brief, warnings)
         else:
-            parts = quoting.outline(topic.material, self._titles, "\n".join(feedback))
-            writing = drafting.Writing(
+            parts = page_from_quotes.outline(topic.material, self._titles, "\n".join(feedback))
+            writing = make_draft.Writing(
                 concept.title, parts, {"authored": False}, concept.aliases, concept.related
             )
         made = {"origin": "compile", "recipe": self._recipe(topic), "read_at": self._read_at}
-        made |= {"considered": planning.considered(topic)}
+        made |= {"considered": due_pages.considered(topic)}
         made |= {"retried": bool(topic.pending)}
         return replace(writing, provenance=writing.provenance | made)
 
     def _brief(self, topic: Topic, feedback: list[str]) -> Brief:
-        from citevault.wiki.compile.writing import Brief
+        from citevault.wiki.compile.page_by_model import Brief
 
         found = [f for item in topic.history[-1:] for f in item.findings if f.code != "left_out"]
         with self._context.db.read() as tx:
@@ -235,7 +252,9 @@ class _Run:
         return next((source.doc_type for source in known if source), "notes")
 
     def _recipe(self, topic: Topic) -> str:
-        return self._writer.recipe(self._doc_type(topic)) if self._writer else quoting.VERSION
+        return (
+            self._writer.recipe(self._doc_type(topic)) if self._writer else page_from_quotes.VERSION
+        )
 
     def _pointless(self, topic: Topic, draft: Draft) -> str | None:
         content, page = draft.content, topic.page
@@ -258,12 +277,14 @@ class _Run:
         context, options, done = self._context, self._options, self._done
         batch = [
             item
-            for item in gate.pending(context)
+            for item in review_handler.pending(context)
             if (concept := Draft.of(item).provenance.get("concept"))
             and options.scope in ("all", pages.scope_of(Draft.of(item).namespace))
             and (not options.topic or concept in done.planned)
         ]
-        approval = policy.apply(context, gate.Gate(context), batch, asked=options.auto_approve)
+        approval = policy.apply(
+            context, review_handler.PageHandler(context), batch, asked=options.auto_approve
+        )
         done.published = approval.published
         done.warnings += approval.warnings
         done.warnings += [

@@ -6,11 +6,10 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from citevault import bundles
 from citevault.context import Context
 from citevault.errors import InvalidInput
-from citevault.sources.anchoring import Anchors
-from citevault.store import Transaction, exports
+from citevault.sources.track_citations import Anchors
+from citevault.store import Transaction, bundles, exports
 from citevault.store.clock import timestamp
 from citevault.wiki import pages, staleness, views
 from citevault.wiki.packs import current, snapshot

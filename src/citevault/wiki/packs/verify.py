@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from citevault.bundles import Bundle, source_path
 from citevault.errors import InvalidCitation
+from citevault.evidence.findings import Finding
 from citevault.evidence.source import Source
-from citevault.review.findings import Finding
+from citevault.store.bundles import Bundle, source_path
 from citevault.wiki.packs import snapshot
 from citevault.wiki.text import footnotes, pagefile
 from citevault.wiki.text.content import Content, Verdict, key_of

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Container, Iterator
 from itertools import count
 
-from citevault.errors import InvalidInput
-from citevault.index.search import admit_text
+from citevault.errors import InvalidInput, validate_text
 from citevault.store.database import KEY_CHARS
 
 TITLE_CHARS = 200
@@ -24,8 +23,8 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", shown).split())
 
 
-def admit(title: str) -> str:
-    admit_text(title, "title", TITLE_CHARS)
+def validate(title: str) -> str:
+    validate_text(title, "title", TITLE_CHARS)
     if not tidy(title):
         raise InvalidInput("The title is empty.", "Give it some words.")
     return tidy(title)

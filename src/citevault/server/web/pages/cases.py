@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from starlette.responses import Response
 
-from citevault.cases import binding, profiles
-from citevault.cases.forms import Annotation, Assessment, CaseRequest, Decision, Successor, shaped
+from citevault.cases import profiles, role_models
+from citevault.cases.inputs import Annotation, Assessment, CaseRequest, Decision, Successor, shaped
 from citevault.cases.request import FrozenRequest, criteria_of
 from citevault.errors import InvalidInput, Purged
 from citevault.evidence.lines import parse_range
@@ -33,7 +33,7 @@ def intake(visit: Visit, case: str = "") -> View:
     limits = {
         name: asdict(one) for name, one in profiles.LIMITS.items() if operator or not one.guarded
     }
-    has_models = all(map(visit.context.settings.model, binding.ROLES.values()))
+    has_models = all(map(visit.context.settings.model, role_models.ROLES.values()))
     return View(
         "intake", {"parent": case and cases.show(case), "limits": limits, "has_models": has_models}
     )

@@ -1,5 +1,5 @@
-from citevault.browsing.inbox import waiting
 from citevault.errors import Conflict, InvalidInput
+from citevault.review.listing import waiting
 from citevault.server.web.routing import Go, Pages, View, Visit
 
 pages = Pages()

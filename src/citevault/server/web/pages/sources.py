@@ -1,8 +1,8 @@
-from citevault.browsing.sources import dropped_uploads, opened, source_files
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import parse_range, split_lines
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
 from citevault.sources import uploads
+from citevault.sources.listing import dropped_uploads, opened, source_files
 
 pages = Pages()
 BEFORE, LINES = 40, 300

@@ -1,6 +1,6 @@
-from citevault.browsing import wiki
-from citevault.server.web import neighbourhood, prose
+from citevault.server.web import link_graph, markdown
 from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
+from citevault.wiki import listing as wiki_listing
 
 pages = Pages()
 STALE_ROWS = 20
@@ -11,7 +11,7 @@ STALE_ROWS = 20
 def listing(visit: Visit) -> View:
     words, state = visit.query("q").strip(), visit.query("state")
     size = STALE_ROWS if state == "stale" else ROWS
-    shelf = wiki.shelf(visit.context, words, state, visit.offset, size)
+    shelf = wiki_listing.shelf(visit.context, words, state, visit.offset, size)
     return View("pages", {"shelf": shelf, "size": size})
 
 
@@ -22,18 +22,18 @@ def compile_wiki(visit: Visit) -> Go:
 
 
 def read(visit: Visit, page: str, dispute: str = "") -> View:
-    opened = wiki.page(visit.context, page)
+    opened = wiki_listing.page(visit.context, page)
     linked = sorted(
         {page.id: page for page in opened.targets.values()}.values(), key=lambda p: p.title
     )
-    text = prose.html(opened.body, opened.sentences, opened.targets)
+    text = markdown.html(opened.body, opened.sentences, opened.targets)
     return View(
         "page",
         {
             "page": opened,
             "text": text,
             "linked": linked,
-            "graph": neighbourhood.drawn(opened.backlinks, linked),
+            "graph": link_graph.drawn(opened.backlinks, linked),
         },
     )
 
@@ -46,7 +46,9 @@ def resolve(visit: Visit, page: str, dispute: str) -> Go:
 
 @pages.get("/wiki/{page}/history")
 def history(visit: Visit, page: str) -> View:
-    found, diff = wiki.history(visit.context, page, visit.number("old"), visit.number("new"))
+    found, diff = wiki_listing.history(
+        visit.context, page, visit.number("old"), visit.number("new")
+    )
     return View("history", {"history": found, "diff": diff})
 
 

@@ -1,0 +1,55 @@
+"""A plan in the inbox. It never changes, and approving it is a record and nothing more."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from citevault.errors import InvalidInput
+from citevault.evidence.source import TOMBSTONE, claim_from_json
+from citevault.review import items
+from citevault.review.handler import Approver, Detail, Published
+from citevault.review.items import Item
+from citevault.store import Transaction, marks, versions
+
+KIND = "plan"
+
+
+class PlanHandler:
+    def prepare(self, batch: Sequence[Item]) -> None:
+        """It has no file."""
+
+    def detail(self, item: Item) -> Detail:
+        steps = [claim_from_json(step) for step in item.payload["steps"]]
+        lines = [f"{number}. {step.text}" for number, step in enumerate(steps, 1)]
+        diff = "\n".join(f"+{line}" for line in lines)
+        text = "\n".join([item.payload["question"], "", *lines])
+        return Detail(text, diff, steps, item.payload["passes"], None)
+
+    def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
+        return [] if item.payload["steps"] else ["What it rested on was purged."]
+
+    def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
+        return [Published(item.id, item.title, None, item.id) for item in batch]
+
+    def withdraw(self, tx: Transaction, item: Item) -> None:
+        """Its evidence stays, since the decision is to be understood later."""
+
+    def edit(self, item: Item, text: str) -> Item:
+        raise InvalidInput("A plan cannot be edited.", "Reject it, and ask for another.")
+
+    def finish(self, published: Sequence[Published]) -> list[str]:
+        return [
+            f"The approval of plan {plan.id} is recorded. Nothing was run." for plan in published
+        ]
+
+
+def erase(tx: Transaction, source_ids: Collection[int]) -> None:
+    """The steps and findings of the plans that cite those sources."""
+    for (holder,) in tx.rows(
+        f"SELECT DISTINCT holder FROM citations WHERE source_id IN ({marks(source_ids)})"
+        f" AND holder LIKE '{KIND}:%'",
+        *source_ids,
+    ):
+        if item := items.get(tx, holder.partition(":")[2]):
+            payload = item.payload | {"steps": [], "question": TOMBSTONE}
+            items.rewrite(tx, replace(item, title=TOMBSTONE, payload=payload, findings=[]))
+        versions.release(tx, holder)

@@ -1,0 +1,29 @@
+"""Check an export by itself, whether it is of the wiki or of a case."""
+
+import os
+from dataclasses import dataclass
+
+from citevault.cases import bundle as cases
+from citevault.evidence.findings import Finding
+from citevault.settings import absolute
+from citevault.store.bundles import Bundle
+from citevault.wiki.packs import verify as wiki
+
+
+@dataclass(frozen=True)
+class PackCheck:
+    pages: int
+    citations: int
+    findings: list[Finding]
+    case: str | None = None
+
+
+def verify_pack(path: str | os.PathLike[str]) -> PackCheck:
+    """It needs no vault and no model. It shows that the pack is consistent, not who made it."""
+    bundle = Bundle(absolute(path))
+    faults = [*bundle.faults()]
+    if cases.RECORD in bundle.manifest.files:
+        case, citations, findings = cases.check(bundle)
+        return PackCheck(0, citations, faults + findings, case)
+    pages, citations, findings = wiki.check(bundle)
+    return PackCheck(pages, citations, faults + findings)

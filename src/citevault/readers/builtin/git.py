@@ -1,0 +1,131 @@
+"""A git repository: its revision, its history and its worktree."""
+
+from functools import partial
+from pathlib import PurePath
+
+from citevault.readers.builtin.define import operation
+from citevault.readers.operation import ROWS, Observed, Operation, ReadFailed, Request
+from citevault.settings.parameters import Parameter
+from citevault.settings.readers import Git
+
+LATEST = 10
+_REPO = "git repo repository"
+_FLAGS = {
+    "since": "--since={} 00:00",
+    "until": "--until={} 23:59:59",
+    "text": "--grep={}",
+    "author": "--author={}",
+}
+_CHANGES = {
+    "M": "modified",
+    "T": "modified",
+    "A": "added",
+    "D": "deleted",
+    "U": "in conflict",
+    "?": "untracked",
+}
+
+
+def operations(reader: Git) -> list[Operation]:
+    return [
+        operation(
+            name="git_revision",
+            description="The branch and the commit that the repository is on.",
+            words=f"{_REPO} head sha hash version checked checkout current tag"
+            " upstream ahead behind",
+            read=partial(_revision, reader),
+        ),
+        operation(
+            name="git_history",
+            description="What changed in the repository: its recent commits, and their authors.",
+            words=f"{_REPO} log changelog changes committed landed merged pushed messages"
+            " activity latest last new who lately happened",
+            parameters={
+                "limit": Parameter("integer", "How many.", minimum=1, maximum=ROWS),
+                "since": Parameter("date", "The first day."),
+                "until": Parameter("date", "The last day."),
+                "text": Parameter("text", "Words in the message."),
+                "author": Parameter("text", "A part of a name."),
+                "path": Parameter("path", "A file or folder that they touch.", maximum=1000),
+            },
+            nothing="The repository has no commits.",
+            read=partial(_history, reader),
+        ),
+        operation(
+            name="git_worktree",
+            description="The uncommitted files in the repository: modified, staged or untracked.",
+            words=f"{_REPO} working tree copy directory checkout dirty clean unstaged unsaved local"
+            " edits edited status forgot",
+            nothing="The worktree is clean: there are no uncommitted changes.",
+            read=partial(_worktree, reader),
+        ),
+    ]
+
+
+def _git(reader: Git, request: Request, *arguments: str) -> str:
+    from citevault.sources.git_readonly import Repository
+
+    repository = Repository(reader.path, request.seconds, request.max_bytes)
+    return repository.run(*arguments).decode(errors="backslashreplace")
+
+
+def _scope(reader: Git, request: Request) -> list[str]:
+    inside = _git(reader, request, "rev-parse", "--show-prefix").strip()
+    return [f"Only the folder {inside} of the repository was looked at."] * bool(inside)
+
+
+def _commits(reader: Git, request: Request, *options: str) -> list[dict[str, str]]:
+    fixed = ("log", "-z", "--no-notes", "--ignore-missing", "--format=%h%x00%cI%x00%an%x00%s")
+    values = _git(reader, request, *fixed, *options).split("\0")
+    names = ("commit", "date", "author", "subject")
+    return [dict(zip(names, values[at:], strict=False)) for at in range(0, len(values) - 1, 4)]
+
+
+def _revision(reader: Git, request: Request) -> Observed:
+    branch = _git(reader, request, "branch", "--show-current").strip()
+    format_ = "--format=%(upstream:short) %(upstream:track)"
+    upstream = _git(reader, request, "for-each-ref", format_, f"refs/heads/{branch}").strip()
+    head = _git(
+        reader, request, "log", "-1", "--ignore-missing", "--format=%H%x00%cI%x00%s", "HEAD", "--"
+    )
+    commit = dict(zip(("commit", "date", "subject"), head.strip().split("\0"), strict=False))
+    where = {"branch": branch or "none (detached)", "upstream": branch and upstream}
+    return Observed([{**where, "commit": "none yet", **(commit if head else {})}])
+
+
+def _history(reader: Git, request: Request) -> Observed:
+    given = request.arguments
+    limit = given.get("limit", ROWS if given else LATEST)
+    options = [flag.format(given[name]) for name, flag in _FLAGS.items() if name in given]
+    notes = _scope(reader, request)
+    path = PurePath(given.get("path", "."))
+    if path.is_absolute() or ".." in path.parts:
+        raise ReadFailed("forbidden", "The path must lie below the reader's folder.")
+    # With any path, git leaves out merges and commits that change no file.
+    paths = [str(path)] if notes or "path" in given else []
+    options += [f"--max-count={limit + 1}", "-i", "--fixed-strings", "HEAD", "--", *paths]
+    found = _commits(reader, request, *options)
+    if len(found) <= limit or "limit" in given:
+        return Observed(found[:limit], notes=notes)
+    if given:
+        return Observed(
+            found[:limit], notes=notes, missing=[f"More than these {limit} commits match."]
+        )
+    return Observed(found[:limit], notes=[*notes, f"These are the latest {limit} commits."])
+
+
+def _worktree(reader: Git, request: Request) -> Observed:
+    # Looking into a submodule would run git under that one's own settings.
+    fixed = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty")
+    entries = _git(reader, request, "status", *fixed, "--untracked-files=normal", "--", ".")
+    return Observed(
+        [
+            {
+                "file": entry[3:],
+                "change": _CHANGES.get("U" if "U" in entry[:2] else entry[:2].strip()[0]),
+                "staged": "no" if entry[0] in " ?" else "yes" if entry[1] == " " else "in part",
+            }
+            for entry in entries.split("\0")[:-1]
+        ],
+        notes=_scope(reader, request),
+    )

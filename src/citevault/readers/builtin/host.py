@@ -1,0 +1,86 @@
+"""This machine."""
+
+import time
+
+from citevault.readers.builtin.define import operation, when
+from citevault.readers.operation import Observed, Operation, Request
+
+_HOST = "host machine server box system"
+
+
+def operations() -> list[Operation]:
+    return [
+        operation(
+            name="disks",
+            description="How much space is used and free on each disk.",
+            words=f"{_HOST} storage drive partition volume filesystem mount root ssd capacity room"
+            " full left df gb gigabytes",
+            subject="disk",
+            read=_disks,
+        ),
+        operation(
+            name="memory",
+            description="How much memory and swap is used and available.",
+            words=f"{_HOST} ram mem swapping pressure free left",
+            read=_memory,
+        ),
+        operation(
+            name="load",
+            description="The load average of the processors.",
+            words=f"{_HOST} cpu cores busy overloaded strain stressed slow hard utilisation",
+            read=_load,
+        ),
+        operation(
+            name="uptime",
+            description="When it last booted, and how long it has been up.",
+            words=f"{_HOST} reboot rebooted restarted boot running since",
+            read=_uptime,
+        ),
+    ]
+
+
+def _size(count: int) -> str:
+    return f"{count / 2**30:,.1f} GiB"
+
+
+def _disks(request: Request) -> Observed:
+    import psutil
+
+    # In a container the root is on no device, and would not be listed.
+    devices = {"/": "/"} | {p.mountpoint: p.device for p in psutil.disk_partitions()}
+    devices = {mount: device for mount, device in devices.items() if "/loop" not in device}
+    rows, missing = [], []
+    for mount in {device: mount for mount, device in sorted(devices.items())[::-1]}.values():
+        try:
+            use = psutil.disk_usage(mount)
+        except OSError as error:
+            missing.append(f"{mount} cannot be read: {error.strerror}.")
+            continue
+        sizes = {"total": _size(use.total), "used": _size(use.used), "free": _size(use.free)}
+        rows.append({"disk": mount, **sizes, "full": f"{use.percent:.0f}%"})
+    return Observed(sorted(rows, key=lambda row: row["disk"]), missing=missing)
+
+
+def _memory(request: Request) -> Observed:
+    import psutil
+
+    ram, swap = psutil.virtual_memory(), psutil.swap_memory()
+    sizes = {"total": ram.total, "used": ram.total - ram.available, "available": ram.available}
+    row = {f"memory {name}": _size(count) for name, count in sizes.items()}
+    return Observed([row, {"swap total": _size(swap.total), "swap used": _size(swap.used)}])
+
+
+def _load(request: Request) -> Observed:
+    import psutil
+
+    spans = zip(("1 minute", "5 minutes", "15 minutes"), psutil.getloadavg(), strict=True)
+    row = {f"load over {span}": f"{load:.2f}" for span, load in spans}
+    return Observed([{**row, "processors": psutil.cpu_count()}])
+
+
+def _uptime(request: Request) -> Observed:
+    import psutil
+
+    hours, minutes = divmod(int(time.time() - psutil.boot_time()) // 60, 60)
+    uptime = f"{hours // 24} d {hours % 24} h {minutes} min"
+    return Observed([{"uptime": uptime, "booted": when(psutil.boot_time())}])

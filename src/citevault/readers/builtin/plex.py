@@ -1,0 +1,105 @@
+"""Plex's libraries. Some of its GETs write, so only two exact paths are used."""
+
+import re
+from functools import partial
+from typing import Any
+
+from citevault.readers.builtin.define import OFFSET, operation
+from citevault.readers.builtin.http_get import Fetcher, objects, secret
+from citevault.readers.operation import ROWS, Observed, Operation, ReadFailed, Request
+from citevault.settings.parameters import Parameter
+from citevault.settings.readers import Service
+
+SECTIONS = 4
+Json = dict[str, Any]
+
+
+def operations(reader: Service) -> list[Operation]:
+    return [
+        operation(
+            name="plex_sections",
+            description="The libraries of the Plex media server.",
+            words="sections categories collections",
+            nothing="Plex has no libraries.",
+            read=lambda request: Observed([*map(_library, _sections(_plex(reader, request)))]),
+        ),
+        operation(
+            name="plex_titles",
+            description="The movies, TV shows and music in Plex's libraries, by title.",
+            words="media films series episodes albums artists documentaries watch collection",
+            parameters={
+                "title": Parameter("text", "A part of a title."),
+                "library": Parameter("text", "A library's name."),
+                "offset": OFFSET,
+            },
+            nothing="Plex has no libraries.",
+            rows=SECTIONS * (ROWS + 1),
+            max_bytes=8_000_000,  # a server may ignore the paging
+            read=partial(_titles, reader),
+        ),
+    ]
+
+
+def _plex(reader: Service, request: Request) -> Fetcher:
+    token = {"X-Plex-Token": secret(reader.token_env)} if reader.token_env else {}
+    return Fetcher(request, reader.url, {"X-Plex-Client-Identifier": "citevault", **token})
+
+
+def _container(reply: object) -> Json:
+    found = reply.get("MediaContainer") if isinstance(reply, dict) else None
+    if not isinstance(found, dict):
+        raise ReadFailed("malformed", "The reply has no MediaContainer.")
+    return found
+
+
+def _sections(plex: Fetcher) -> list[Json]:
+    return objects(_container(plex.json("/library/sections")).get("Directory", []), "libraries")
+
+
+def _library(section: Json) -> Json:
+    return {"library": section.get("title"), "type": section.get("type")}
+
+
+def _titles(reader: Service, request: Request) -> Observed:
+    plex, named = _plex(reader, request), request.arguments.get("library", "").casefold()
+    sections = [s for s in _sections(plex) if named in str(s.get("title")).casefold()]
+    rows: list[Json] = []
+    missing, failures = [], []
+    if len(sections) > SECTIONS:
+        missing.append(f"Only {SECTIONS} of {len(sections)} libraries were read; name one.")
+    for section in sections[:SECTIONS]:
+        try:
+            rows += _page(plex, section, request, missing)
+        except ReadFailed as failure:
+            failures.append(failure)
+            missing.append(f"The library {section.get('title')} was not read. {failure.message}")
+    if failures and not rows:
+        raise failures[0]
+    return Observed(rows, missing=missing)
+
+
+def _page(plex: Fetcher, section: Json, request: Request, missing: list[str]) -> list[Json]:
+    """A row with the library's totals, and then its titles."""
+    if not re.fullmatch(r"[0-9]{1,12}", key := str(section.get("key"))):
+        raise ReadFailed("malformed", "Its key is not a number.")
+    title, offset = request.arguments.get("title", ""), request.arguments["offset"]
+    paging = {"X-Plex-Container-Start": str(offset), "X-Plex-Container-Size": str(ROWS)}
+    query = {"title": title} if title else None
+    page = _container(plex.json(f"/library/sections/{key}/all", query, **paging))
+    given = objects(page.get("Metadata", []), "titles")
+    found = [item for item in given if title.casefold() in str(item.get("title")).casefold()]
+    total = page.get("totalSize") if isinstance(page.get("totalSize"), int) else None
+    name = section.get("title")
+    if len(given) > ROWS or (page.get("offset", 0) != offset and total in (None, len(given))):
+        total, found = len(found), found[offset : offset + ROWS]  # it ignored the paging
+    elif len(found) < len(given) and total != len(given):
+        total = None
+        missing.append(f"Plex ignored the title, so only one page of {name} was searched.")
+    elif total == len(given) or (total is None and len(given) < ROWS and not offset):
+        total = len(found)
+    if total != len(found):
+        of = "an unknown number" if total is None else f"{total:,}"
+        missing.append(f"Of {of} titles in {name}, {len(found)} from offset {offset} are given.")
+    counts = {"library": name, "matching titles" if title else "titles": total, "given": len(found)}
+    fields = ("title", "year", "type")
+    return [counts, *({"library": name} | {f: item.get(f) for f in fields} for item in found)]

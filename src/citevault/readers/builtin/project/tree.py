@@ -1,0 +1,107 @@
+"""The files that a project reader may see: those that `add` would take, by the same walk."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from citevault.access.principal import TAKEN_OUT
+from citevault.context import Context
+from citevault.errors import NotADocument, TooLarge, UnreadableFile
+from citevault.readers.operation import ReadFailed, Request
+from citevault.settings.readers import Project
+from citevault.sources import credential_files, exclusions, mask_secrets, skips
+from citevault.sources.exclusions import Exclusion
+from citevault.sources.formats.decoding import decode
+from citevault.sources.formats.types import Document
+from citevault.sources.roots import Options, Root, all_roots, below
+from citevault.sources.walk import EXCLUDED, Seen, Walk
+from citevault.store import Transaction
+
+FILE_BYTES = 1_000_000
+IGNORE_FILES = (".gitignore", ".ignore")
+
+
+class Tree:
+    def __init__(self, context: Context, name: str, reader: Project, request: Request) -> None:
+        self.name, self._root = name, str(reader.path)
+        self._encoding = Options(encoding=reader.encoding).encoding
+        if not reader.path.is_dir():
+            raise ReadFailed("unavailable", f"{reader.path} is not a folder.")
+        relative = PurePosixPath(request.arguments.get("path", "."))
+        if relative.is_absolute() or ".." in relative.parts:
+            raise ReadFailed("forbidden", "The path must lie below the root, with no “..” in it.")
+        self.within = str(reader.path / relative)
+        own_files = skips.vault_paths(context.settings)
+        own_files[str(context.settings.file)] = "It belongs to the vault itself."
+        is_owner = TAKEN_OUT in context.principal.visibilities
+        with context.db.read() as tx:
+            taken_out = _taken_out(tx, self._root, purged_only=is_owner)
+            added = [] if is_owner else all_roots(tx)
+            excluded = [] if is_owner else _excluded(tx)
+        self._barred_hashes = {one.file_hash for one in taken_out if one.bars_copies}
+        barred = {one.path: one.reason for one in taken_out if one.path and not one.missing}
+        root = Root(self._root, name)
+        holders = [one for one in added if below(self._root, one.path)]
+        barred |= dict.fromkeys(excluded, EXCLUDED)
+        self._walk = Walk(root, holders, own_files | barred, IGNORE_FILES)
+
+        why = self._walk.obstacle(self.within)
+        # To anyone else, what the owner took out or ignores is as if it did not exist.
+        if why and not is_owner and not Walk(root, [], own_files, ()).obstacle(self.within):
+            raise ReadFailed("unavailable", f"The project has no {relative}.")
+        if why:
+            why = "It is a link, which is never followed." if "is a link" in why else why
+            raise ReadFailed("forbidden", f"{relative} is not read. {why}")
+        if not os.path.lexists(self.within):
+            raise ReadFailed("unavailable", f"The project has no {relative}.")
+
+    def files(self, missing: list[str]) -> Iterator[Seen]:
+        for seen in self._walk.seen(self.within):
+            if seen.status:
+                yield seen
+            elif seen.unavailable:
+                missing.append(f"{self.relative(seen)} cannot be read.")
+
+    def relative(self, seen: Seen) -> str:
+        return Path(seen.path).relative_to(self._root).as_posix()
+
+    def text(self, seen: Seen) -> str:
+        try:
+            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+            with os.fdopen(os.open(seen.path, flags), "rb") as file:
+                # A link may have taken the place of a folder since the walk.
+                same = seen.status and os.path.samestat(os.fstat(file.fileno()), seen.status)
+                if not same or not below(os.path.realpath(seen.path), self._root):
+                    raise UnreadableFile("It changed while it was read.")
+                data = file.read(FILE_BYTES + 1)
+        except OSError as error:
+            raise UnreadableFile(f"It cannot be read: {error.strerror}.") from error
+        if credential_files.is_text_of_one(seen.path, mask_secrets.as_text(data)):
+            raise NotADocument(skips.SECRET)
+        if hashlib.sha256(data).hexdigest() in self._barred_hashes:
+            raise NotADocument(exclusions.COPY)
+        if b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise NotADocument("It is a binary file.")
+        if len(data) > FILE_BYTES:
+            raise TooLarge(f"It is over {FILE_BYTES:,} bytes.")
+        try:
+            return decode(Document(Path(seen.path).name, data, self._encoding))
+        except UnreadableFile as error:
+            raise UnreadableFile(error.message, "Set encoding for the reader.") from error
+
+
+def _taken_out(tx: Transaction, project: str, *, purged_only: bool) -> list[Exclusion]:
+    """Whoever removes the whole project from the index still wants its reader to work."""
+    return [
+        one
+        for one in exclusions.load(tx)
+        if (one.purged or not purged_only)
+        and not one.with_folder
+        and not (one.is_folder and below(project, one.path or project))
+    ]
+
+
+def _excluded(tx: Transaction) -> list[str]:
+    """What the last sync left out for `add --exclude`."""
+    return [path for (path,) in tx.rows("SELECT path FROM files WHERE reason = ?", EXCLUDED)]

@@ -1,0 +1,79 @@
+"""Fixed queries of a database that is opened read-only. Arguments are bound, never written in."""
+
+import math
+import sqlite3
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from citevault.readers.builtin.http_get import secret
+from citevault.readers.builtin.user_defined import declared, projected
+from citevault.readers.operation import Observed, Operation, ReadFailed, Request
+from citevault.settings.readers import CALLER, Query, Sql
+
+# A file that is open read-only can still attach, or be copied into, another.
+_READING = {
+    *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ),
+    *(sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE),
+}
+
+
+def operations(reader: Sql) -> list[Operation]:
+    return [
+        declared(name, query, partial(_read, reader, query))
+        for name, query in reader.operations.items()
+    ]
+
+
+def _read(reader: Sql, query: Query, request: Request) -> Observed:
+    from sqlalchemy import NullPool, create_engine, exc, text
+
+    owner = reader.owners.get(request.caller, request.caller)
+    values = dict.fromkeys(query.parameters) | dict(request.arguments) | {CALLER: owner}
+    if reader.path:
+        dialect, connect = "sqlite", partial(_sqlite, reader.path, request)
+    else:
+        dialect, connect = "postgresql+psycopg", partial(_postgres, reader, request)
+    # Streamed through a cursor, which PostgreSQL makes only for one statement that is a query.
+    engine = create_engine(f"{dialect}://", creator=connect, poolclass=NullPool)
+    try:
+        with engine.connect() as connection:
+            if reader.path:
+                driver: Any = connection.connection.driver_connection
+                driver.set_authorizer(_only_reading)
+            streaming = connection.execution_options(stream_results=True, max_row_buffer=100)
+            with streaming.execute(text(query.query), values) as result:
+                rows: Any = result.mappings()
+                return projected(query, rows, owner)
+    except exc.DBAPIError as error:
+        said = str(error.orig).partition("\n")[0].rstrip(".")
+        raise ReadFailed("unavailable", f"The database says: {said}.") from error
+
+
+def _only_reading(action: int, *details: object) -> int:
+    return sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY
+
+
+def _sqlite(path: Path, request: Request) -> sqlite3.Connection:
+    connection = sqlite3.connect(f"{path.as_uri()}?mode=ro", request.seconds, uri=True)
+    deadline = time.monotonic() + request.seconds
+    connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, request.max_bytes)
+    return connection
+
+
+def _postgres(reader: Sql, request: Request) -> Any:
+    import psycopg
+
+    limits = (
+        f"-c default_transaction_read_only=on -c statement_timeout={request.seconds * 1000:.0f}"
+    )
+    try:
+        connection = psycopg.connect(
+            secret(reader.url_env or ""), connect_timeout=math.ceil(request.seconds), options=limits
+        )
+    except psycopg.ProgrammingError as error:  # its message repeats a part of the address
+        raise ReadFailed("unavailable", "url_env names no PostgreSQL address.") from error
+    connection.read_only = True
+    return connection

@@ -1,0 +1,191 @@
+"""The vault's own records, as operations. None of them syncs or settles anything."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, get_args
+
+from citevault.context import Context
+from citevault.readers.builtin.define import OFFSET, operation, when
+from citevault.readers.operation import ROWS, Observed, Operation, Request
+from citevault.settings import Role
+from citevault.settings.parameters import Parameter
+
+LOG_ROWS = 5
+_JOB_STATES = ("queued", "running", "succeeded", "failed", "cancelled")
+
+
+def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> list[Operation]:
+    return [
+        operation(
+            name="approvals",
+            description="What is pending in the review inbox, waiting for your approval.",
+            words="approve drafts proposals proposed memories pages plans queue sign-off signoff"
+            " sign awaiting unreviewed unapproved",
+            policy="owner",
+            parameters={"offset": OFFSET},
+            nothing="Nothing is waiting for your approval.",
+            read=partial(_approvals, context),
+        ),
+        operation(
+            name="jobs",
+            description="Your latest background jobs, and whether they have finished or failed.",
+            words="compile compilation audit embed embedding reindex reindexing rebuild worker"
+            " queued running run work",
+            policy="owner",
+            parameters={"state": Parameter("choice", choices=_JOB_STATES)},
+            nothing="You have no jobs.",
+            read=partial(_jobs, context),
+        ),
+        operation(
+            name="ingests",
+            description="What became of the files that you ingested: indexed, skipped or failed.",
+            words="ingestion import imported upload uploaded added documents pdfs outcomes batch",
+            policy="owner",
+            parameters={"name": Parameter("path", "A part of a file's name.")},
+            nothing="You have ingested no files.",
+            read=partial(_ingests, context),
+        ),
+        operation(
+            name="log",
+            description="The latest entries of the log of calls to language models.",
+            words="llm ai requests prompts sent send ledger tokens recent last",
+            nothing="No model was called.",
+            rows=LOG_ROWS,
+            read=partial(_log, context),
+        ),
+        operation(
+            name="models",
+            description="Which language models are configured, and whether their servers answer.",
+            words="llm llms ai ollama backend endpoint responding reachable up setup loaded roles",
+            nothing="No language model is configured.",
+            seconds=20,
+            read=partial(_models, context),
+        ),
+        operation(
+            name="wiring",
+            description="How the vault is configured: its database, watcher and readers.",
+            words="wired configuration config settings setup enabled switched backend connected"
+            " hooked folder watching file integrations sqlite",
+            caveat="Wiring is not health: it does not show that any of these works.",
+            read=partial(_wiring, context),
+        ),
+        operation(
+            name="operations",
+            description="The registry of the operations that can be read.",
+            words="registered capabilities tools live sources available ask query call reads",
+            parameters={"offset": OFFSET},
+            caveat="Being registered grants no access, and proves no readiness.",
+            read=lambda request: _page([_entry(each) for each in usable()], request),
+        ),
+    ]
+
+
+def _page(rows: Sequence[dict[str, Any]], request: Request) -> Observed:
+    offset = request.arguments["offset"]
+    skipped = [f"The first {min(offset, len(rows)):,} rows were skipped."] if offset else []
+    return Observed(rows[offset : offset + ROWS], len(rows) - offset, notes=skipped)
+
+
+def _entry(registered: Operation) -> dict[str, Any]:
+    return {"operation": registered.name, "reads": registered.description}
+
+
+def _approvals(context: Context, request: Request) -> Observed:
+    from citevault.review import inbox
+
+    with context.db.read() as tx:
+        waiting = inbox.pending_for(tx, context.principal)
+    reviews = "review" in context.principal.scopes
+    rows = [
+        {
+            "item": item.id,
+            "kind": item.kind,
+            "title": item.title,
+            "author": item.author,
+            "waiting for": "your approval" if reviews else "a reviewer",
+            "since": when(item.created_at),
+        }
+        for item in waiting
+    ]
+    return _page(rows, request)
+
+
+def _jobs(context: Context, request: Request) -> Observed:
+    from citevault.jobs import records
+    from citevault.jobs.withhold import ShownJobs
+
+    with context.db.read() as tx:
+        found = records.where(
+            tx,
+            "principal = ? AND state = coalesce(?, state) ORDER BY created_at DESC, id LIMIT ?",
+            *(request.caller, request.arguments.get("state"), ROWS + 1),
+        )
+        found = list(map(ShownJobs(tx, context).shown, found))
+    rows = [
+        {"job": job.id, "kind": job.kind, "state": job.state, "asked": when(job.created_at)}
+        | {"error": job.error and job.error["message"]}
+        for job in found[:ROWS]
+    ]
+    return Observed(rows, notes=[f"These are the latest {ROWS}."] * (len(found) > ROWS))
+
+
+def _ingests(context: Context, request: Request) -> Observed:
+    """The owner's are all that was added; another's, what their jobs reported."""
+    from citevault.access import OWNER
+    from citevault.jobs import records
+    from citevault.jobs.withhold import ShownJobs
+
+    with context.db.read() as tx:
+        if request.caller == OWNER.name:
+            files = [tuple(row) for row in tx.rows("SELECT name, state, reason FROM files")]
+        else:
+            own = "principal = ? AND kind = 'ingest' ORDER BY created_at DESC LIMIT ?"
+            jobs = records.where(tx, own, request.caller, ROWS)
+            jobs = list(map(ShownJobs(tx, context).shown, jobs))
+            listed = [file for job in jobs[::-1] for file in (job.result or {}).get("files", [])]
+            files = [
+                *{f["source"]: (f["source"], f["status"], f["reason"]) for f in listed}.values()
+            ]
+    part = request.arguments.get("name", "").casefold()
+    files = [file for file in files if part in file[0].casefold()]
+    counts = Counter(f"files {outcome}" for _, outcome, _ in files)
+    counts.update({"files failed": 0} if counts else {})
+    if not part and len(files) >= ROWS:  # then only those that need attention are named
+        files = [file for file in files if file[2]]
+    files.sort(key=lambda file: (file[1] != "failed", not file[2], file[0]))
+    rows = [dict(zip(("file", "outcome", "reason"), file, strict=True)) for file in files]
+    return Observed([dict(sorted(counts.items())), *rows] if counts else [])
+
+
+def _log(context: Context, request: Request) -> Observed:
+    from citevault.llm import log
+
+    # Any operator may reopen this read, so it has nothing that is private to one.
+    calls = log.recent(context.db, None, ("shared", "operator"), LOG_ROWS).calls
+    fields = ("time", "principal", "purpose", "model", "state", "failure", "seconds")
+    return Observed([{"call": c.id} | {name: getattr(c, name) for name in fields} for c in calls])
+
+
+def _models(context: Context, request: Request) -> Observed:
+    fields = ("role", "name", "api", "answers", "loaded", "context", "problem")
+    roles = context.models().survey().models
+    return Observed([{name: getattr(role, name) for name in fields} for role in roles])
+
+
+def _wiring(context: Context, request: Request) -> Observed:
+    settings = context.settings
+    models = {role: model.name for role in get_args(Role) if (model := settings.model(role))}
+    on_disk = {"type": "SQLite", "path": settings.database}
+    return Observed(
+        [
+            {"part": "database", **({"type": "PostgreSQL"} if settings.store.url else on_disk)},
+            {"part": "watcher", "enabled": settings.watch.enabled},
+            {"part": "language models", "configured": models or "none"},
+            {"part": "model proxy", "enabled": bool(settings.proxy)},
+            *(
+                {"reader": name, "type": reader.type, "enabled": reader.enabled}
+                for name, reader in settings.readers.items()
+            ),
+        ]
+    )

@@ -1,0 +1,150 @@
+"""What ask can read from. Readers make these, and the vault hands them over."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from citevault.errors import CitevaultError, InvalidInput
+from citevault.evidence.passage import Evidence
+from citevault.settings.parameters import Parameter, Scalar, expected, takes, value_of
+
+ReadStatus = Literal["ok", "empty", "partial", "unavailable", "forbidden", "malformed"]
+Policy = Literal["shared", "owner", "operator"]
+Arguments = dict[str, Scalar]
+
+OWN = "vault"
+"""The reader of the vault's own content and records, which no setting registers."""
+SEARCH = "vault.search"
+BETWEEN_QUERIES = "\u2029"
+"""In one search's query, it parts the subjects of a question that has several."""
+ROWS = 20
+
+
+class ReadFailed(CitevaultError):
+    """A reader raises it to say why there is no evidence."""
+
+    code = "read_failed"
+
+    def __init__(
+        self, status: Literal["unavailable", "forbidden", "malformed"], message: str
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Request:
+    arguments: Mapping[str, Any]
+    """Validated, with defaults filled in."""
+    caller: str
+    """The principal's name, by which an `owner` operation filters its rows."""
+    seconds: float
+    max_bytes: int
+
+
+@dataclass(frozen=True)
+class Observed:
+    rows: Sequence[Mapping[str, object]] = ()
+    total: int | None = None
+    """How many rows there are in all, if that is known and these are not all."""
+    observed_at: str | None = None
+    """When the source saw this, if that was before the read."""
+    notes: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    """What could not be read. Any of these makes the read partial."""
+
+
+class Excerpt(NamedTuple):
+    """Some lines of a file, which is retained whole so that they keep their numbers."""
+
+    name: str
+    path: str
+    text: str
+    start_line: int
+    end_line: int
+    missing: Sequence[str] = ()
+
+
+class Passages(NamedTuple):
+    """Of what the vault retains already."""
+
+    status: ReadStatus
+    evidence: Sequence[Evidence]
+    """Best first."""
+    warnings: Sequence[str]
+    rarity: Mapping[str, float]
+    """How much each of the query's terms tells."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    name: str
+    description: str
+    read: Callable[[Request], Observed | Excerpt | Passages]
+    policy: Policy | None = None
+    read_only: bool | None = None
+    mutation_allowed: bool | None = None
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    words: str = ""
+    """Other words that people use for its subject."""
+    subject: str | None = None
+    """The field that says what a row is about, by which rows of other reads are compared."""
+    caveat: str = ""
+    """What its rows do not prove."""
+    nothing: str = "It has no rows."
+    """What an empty read says."""
+    rows: int = ROWS
+    seconds: float = 10
+    max_bytes: int = 1_000_000
+
+
+def reader_of(operation: Operation) -> str:
+    return operation.name.partition(".")[0]
+
+
+def validated_arguments(operation: Operation, given: Mapping[str, object]) -> Arguments:
+    """The one check of arguments, whoever gave them. Those that equal their default are dropped."""
+    known = operation.parameters
+    for name, value in given.items():
+        if name not in known:
+            hint = f"It takes: {', '.join(known) or 'nothing'}."
+            raise InvalidInput(f"{operation.name} has no parameter {str(name)[:60]!r}.", hint)
+        if not takes(known[name], value):
+            raise InvalidInput(f"{name} of {operation.name} must be {expected(known[name])}.")
+    if lacking := [name for name, p in known.items() if p.required and name not in given]:
+        raise InvalidInput(f"{operation.name} needs {lacking[0]}.", known[lacking[0]].description)
+    values: dict[str, Any] = {name: given.get(name) for name in known}
+    return {
+        name: value
+        for name, value in values.items()
+        if value is not None and (known[name].required or value != known[name].default)
+    }
+
+
+def parsed(operation: Operation, typed: Sequence[tuple[str, str]]) -> Arguments:
+    """Arguments that came as text. They are still to be admitted."""
+    if len(dict(typed)) < len(typed):
+        raise InvalidInput(f"An argument of {operation.name} is given twice.", "Give it once.")
+    known = operation.parameters
+    return {name: value_of(known[name], text) if name in known else text for name, text in typed}
+
+
+@dataclass(frozen=True)
+class Contract:
+    name: str
+    description: str
+    policy: Policy | None
+    read_only: bool | None
+    mutation_allowed: bool | None
+    parameters: dict[str, Parameter]
+    rows: int
+    seconds: float
+    max_bytes: int
+
+
+def contract(o: Operation) -> Contract:
+    parameters = {name: p for name, p in o.parameters.items() if isinstance(p, Parameter)}
+    return Contract(
+        *(o.name, o.description, o.policy, o.read_only, o.mutation_allowed, parameters),
+        *(o.rows, o.seconds, o.max_bytes),
+    )

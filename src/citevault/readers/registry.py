@@ -1,0 +1,86 @@
+"""Which operations may be invoked, by whom. Anything absent, unknown or contradictory means no."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import get_args
+
+from citevault.access import tokens
+from citevault.context import Context
+from citevault.errors import Forbidden, NotFound
+from citevault.index import keywords
+from citevault.readers.operation import OWN, Operation, Policy, reader_of
+from citevault.readers.routing.plan import Plan, plan
+from citevault.settings import load
+from citevault.settings.parameters import Parameter, flaw_of
+from citevault.settings.readers import MOST_ROWS, MOST_SECONDS
+
+
+@dataclass(frozen=True)
+class Registry:
+    context: Context
+    operations: Sequence[Operation]
+    problems: Mapping[str, str] = field(default_factory=dict)
+    """By reader: why none of its operations can be invoked."""
+
+    def plan(self, question: str, *, orders: bool = True) -> Plan:
+        return plan(question, self.usable(), self.in_documents, orders=orders)
+
+    def in_documents(self, term: str) -> bool:
+        with self.context.db.read() as tx:
+            return keywords.has(tx, term)
+
+    def objection(self, operation: Operation) -> str | None:
+        return self.problems.get(reader_of(operation)) or _flaw(operation)
+
+    def is_allowed(self, operation: Operation) -> bool:
+        return operation.policy in ("shared", "owner") or self.context.principal.operator
+
+    def usable(self) -> list[Operation]:
+        return [o for o in self.operations if self.is_allowed(o) and not self.objection(o)]
+
+    def named(self, name: str) -> Operation:
+        for operation in self.operations:
+            if operation.name == name:
+                return operation
+        hint = "`citevault operations` lists those that you may use."
+        if near := [o.name for o in self.usable() if o.name.partition(".")[2] == name]:
+            hint = f"Did you mean {' or '.join(near)}?"
+        if self.context.principal.operator and name.partition(".")[0] in self.problems:
+            hint = f"Its reader is withheld. {self.problems[name.partition('.')[0]]}"
+        raise NotFound(f"There is no operation {name[:90]!r}.", hint)
+
+    def authorise(self, operation: Operation) -> None:
+        """Before every read, since a token or a reader may have been withdrawn meanwhile."""
+        principal, settings = self.context.principal, self.context.settings
+        if principal.generation:
+            with self.context.db.read() as tx:
+                tokens.revalidate(tx, principal)
+        if not self.is_allowed(operation):
+            principal.require_operator(f"use {operation.name}")
+        if objection := self.objection(operation):
+            raise Forbidden(f"{operation.name} cannot be invoked. {objection}")
+        if (reader := reader_of(operation)) == OWN:
+            return
+        if load(settings.vault, settings.file).readers.get(reader) != settings.readers[reader]:
+            raise Forbidden(
+                f"The settings of the reader {reader} changed after citevault was started.",
+                "Restart it to use the new ones.",
+            )
+
+
+def _flaw(operation: Operation) -> str | None:
+    if operation.read_only is not True or operation.mutation_allowed is not False:
+        return "It does not declare read_only = True and mutation_allowed = False."
+    if operation.policy not in get_args(Policy):
+        return "It declares no known policy."
+    if operation.policy == "shared" and reader_of(operation) != OWN:
+        return "Only the vault's published content can be shared."
+    if not re.fullmatch(r"[\w-]+\.[\w-]{1,40}", operation.name) or not operation.description:
+        return "It needs a one-word name and a description."
+    if not (0 < operation.seconds <= MOST_SECONDS and 0 < operation.rows <= MOST_ROWS):
+        return f"Its limits must be within {MOST_SECONDS} seconds and {MOST_ROWS} rows."
+    for name, parameter in operation.parameters.items():
+        if flaw := flaw_of(parameter) if isinstance(parameter, Parameter) else "is no Parameter":
+            return f"Its parameter {name} {flaw}."
+    return None

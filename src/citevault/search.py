@@ -1,0 +1,51 @@
+"""Search as a principal gets it: checked against the files, with pages and memories marked."""
+
+from dataclasses import replace
+from functools import partial
+
+from citevault.context import Context
+from citevault.index.filters import Filter
+from citevault.index.search import Found, Index, Mode
+from citevault.memory import recall
+from citevault.sources import freshness
+from citevault.sources.visibility import Hidden
+from citevault.wiki import files
+
+
+def refresh(context: Context) -> list[str]:
+    """Before a read: take in edited pages, and archive expired memories. Returns warnings."""
+    return files.refresh(context) + recall.refresh(context)
+
+
+def hits(
+    context: Context, index: Index, query: str, within: Filter, mode: Mode, top_k: int
+) -> Found:
+    warnings = refresh(context)
+    if within.as_of is not None:  # only then are archived memories searched
+        with context.db.read() as tx:
+            withheld = Hidden(tx, within.visibilities).holders("memory:")
+        within = replace(within, withheld_memories=sorted(withheld))
+    search = partial(index.search, query, within, mode, top_k)
+    found = recall.marked(context, freshness.current(context.db, context.settings, search))
+    if found.has("page"):
+        from citevault.wiki import search_hits
+
+        found = search_hits.marked(context, found)
+    pending = recall.pending(context, query, within)
+    return replace(found, warnings=[*warnings, *found.warnings, *pending])
+
+
+def evidence(
+    context: Context, index: Index, within: Filter, query: str, limit: int, *, asking: bool = False
+) -> Found:
+    """What a claim may rest on. Someone `asking` is also given what people wrote into pages."""
+    from citevault.wiki import search_hits
+
+    def search() -> Found:
+        found = index.candidates(query, within, limit)
+        return search_hits.through(context, found, query, hand_written=asking)
+
+    found = recall.marked(context, freshness.current(context.db, context.settings, search))
+    pending = recall.pending(context, query, within) if asking else []
+    current = [match for match in found.matches if match.state != "stale"]
+    return replace(found, matches=current, warnings=[*found.warnings, *pending])

@@ -1,0 +1,177 @@
+"""Read one file and make all that the store needs of it, outside any transaction."""
+
+import hashlib
+import io
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, Literal
+
+from citevault.errors import CitevaultError, InvalidInput, ModelUnavailable, NotADocument
+from citevault.evidence.escaping import printable
+from citevault.evidence.source import Source
+from citevault.evidence.splitting import HEADING_CHARS, split_passages
+from citevault.index import passages
+from citevault.settings import EncoderSettings
+from citevault.sources import formats
+from citevault.sources.formats.types import Document, Extraction
+from citevault.sources.roots import Root
+from citevault.store.file_stamp import signature
+
+State = Literal["indexed", "skipped", "failed", "unavailable"]
+HEAD_BYTES = 8192
+# File times are coarse, so a file this fresh could change again and keep them.
+SETTLE_SECONDS = 2
+_NAMED_BY_FOLDER = ("readme", "index", "_index", "__init__")
+
+
+@dataclass(frozen=True)
+class Content:
+    source: Source
+    file_hash: str
+    entries: list[passages.Entry]
+    tags: tuple[str, ...]
+    kept: bytes | None = None
+    """What to keep in place of an upload's bytes, if they hold a credential."""
+
+
+@dataclass(frozen=True)
+class FileOutcome:
+    """What became of a file. If it is indexed and has no content, its bytes are as they were."""
+
+    root: Root
+    path: str
+    name: str
+    state: State
+    reason: str | None = None
+    signature: str | None = None
+    recipe: str | None = None
+    content: Content | None = None
+
+
+def recipe(root: Root, name: str, encoders: EncoderSettings) -> str:
+    return f"{formats.recipe(name, encoders)} {root.namespace} {root.doc_type} {root.encoding}"
+
+
+@dataclass(frozen=True)
+class FileToRead:
+    """A file to read."""
+
+    root: Root
+    path: str
+    name: str
+    size: int
+    known_hash: str | None
+    """Of its bytes when it was last indexed."""
+    encoders: EncoderSettings
+    data: bytes | None = None
+    """Of an upload, which is on no disk."""
+
+    def outcome(
+        self,
+        state: State,
+        reason: str | None,
+        signature: str | None = None,
+        content: Content | None = None,
+    ) -> FileOutcome:
+        made_with = recipe(self.root, self.name, self.encoders)
+        return FileOutcome(
+            self.root, self.path, self.name, state, reason, signature, made_with, content
+        )
+
+
+def read_one(file: FileToRead) -> FileOutcome:
+    """Read a file, mask its credentials and split it. A fault becomes the outcome's reason."""
+    from citevault.sources import mask_secrets  # a sync that finds no change does not load it
+
+    if file.data and file.data.startswith(mask_secrets.KEPT_TEXT):
+        return _indexed(file, *mask_secrets.from_kept(file.data))
+    settled = None
+    try:
+        with _opened(file) as (stream, size, settled):
+            formats.validate(file.name, size, stream.read(HEAD_BYTES))
+            stream.seek(0)
+            data = stream.read()
+        file_hash = hashlib.sha256(data).hexdigest()
+        if file_hash == file.known_hash:
+            return file.outcome("indexed", None, settled)
+        document = Document(Path(file.path).name, data, file.root.encoding, file.encoders)
+        extracted = formats.extract(document)
+        extraction = mask_secrets.masked(document.name, extracted)
+    except NotADocument as error:
+        return file.outcome("skipped", str(error), settled)
+    # The next two are no fault of the file's. With no signature, the next sync tries again.
+    except OSError as error:
+        return file.outcome("unavailable", f"It cannot be read: {error.strerror}.")
+    except ModelUnavailable as error:
+        return file.outcome("failed", str(error))
+    except CitevaultError as error:
+        return file.outcome("failed", str(error), settled)
+    # An upload's bytes may hold one that its text does not show, as in a web page's script.
+    is_secret = file.data is not None and (
+        extraction != extracted or mask_secrets.shows_credential(data)
+    )
+    kept = mask_secrets.to_kept(extraction, file_hash) if is_secret else None
+    return _indexed(file, extraction, file_hash, settled, kept)
+
+
+def to_stage(upload: FileToRead) -> bytes:
+    """The bytes to store until an upload's job runs. A credential in plain text is masked first.
+
+    One inside a PDF or the like is found only by the job, which then replaces the bytes.
+    """
+    from citevault.sources import mask_secrets
+
+    data = upload.data or b""
+    if data.startswith(mask_secrets.KEPT_TEXT):
+        raise InvalidInput(f"{upload.name} was refused. It is a binary file.")
+    if not mask_secrets.shows_credential(data):
+        return data
+    outcome = read_one(upload)
+    if not outcome.content:
+        raise InvalidInput(f"{upload.name} was refused. {outcome.reason}", "Nothing was stored.")
+    return outcome.content.kept or data
+
+
+def _indexed(
+    file: FileToRead,
+    extraction: Extraction,
+    file_hash: str,
+    settled: str | None = None,
+    kept: bytes | None = None,
+) -> FileOutcome:
+    content = replace(content_of(file.name, file.path, extraction, file_hash), kept=kept)
+    return file.outcome("indexed", " ".join(extraction.warnings) or None, settled, content)
+
+
+def content_of(name: str, path: str | None, extraction: Extraction, file_hash: str) -> Content:
+    """Split a masked extraction into what the store keeps."""
+    file = PurePosixPath(name)
+    stem = file.parent.name if file.stem.lower() in _NAMED_BY_FOLDER else file.stem
+    title = printable(extraction.title or stem or file.stem)[:HEADING_CHARS]
+    # The added folder's own name is left out: every file has it.
+    where = " ".join([*file.parts[1:-1], file.stem])
+    source = Source(name, extraction.text, locators=extraction.locators, path=path)
+    split = split_passages(source.text, extraction.syntax, title, source.locators)
+    entries = [passages.entry(passage, where) for passage in split]
+    return Content(source, file_hash, entries, tuple(map(printable, extraction.tags)))
+
+
+@contextmanager
+def _opened(file: FileToRead) -> Iterator[tuple[BinaryIO, int, str | None]]:
+    """With its size, and its signature if that can be relied on."""
+    if file.data is not None:
+        yield io.BytesIO(file.data), file.size, None
+        return
+    with open(file.path, "rb", opener=_without_following) as stream:
+        status = os.fstat(stream.fileno())
+        settled = time.time() - status.st_ctime > SETTLE_SECONDS
+        yield stream, status.st_size, signature(status) if settled else None
+
+
+def _without_following(path: str, flags: int) -> int:
+    """The file may have been swapped for a link or a pipe since it was listed."""
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))

@@ -1,0 +1,232 @@
+"""The heavy tier without a model: a page of the best statements, under their own headings."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import dropwhile, groupby, pairwise
+from pathlib import PurePosixPath
+
+from citevault.evidence.language import FUNCTION_WORDS
+from citevault.evidence.passage import Evidence
+from citevault.evidence.source import Claim, covers
+from citevault.evidence.statements import Statement, statements_of
+from citevault.wiki.compile import boilerplate
+from citevault.wiki.compile.concept_evidence import Material
+from citevault.wiki.compile.concepts_by_rule import bare
+from citevault.wiki.compile.mentions import repeats, stands_alone
+from citevault.wiki.text import names
+from citevault.wiki.text.outline import Block, Heading
+
+VERSION = "quotes 1"
+# Of the first home, and of each further one.
+PAGE_CHARS, FURTHER_CHARS = 3200, 900
+PARAGRAPH_CHARS, LIST_CHARS, SENTENCE_CHARS, ROW_CHARS = 600, 1000, 500, 320
+MOST_SECTIONS, OUTLINE_ITEMS = 8, 15
+_OPEN_ENDED = FUNCTION_WORDS | {"include", "includes", "including", "like"}
+
+
+@dataclass(frozen=True)
+class _Unit:
+    """What is quoted whole or not at all: the start of a paragraph, or a list with its opening."""
+
+    headings: tuple[str, ...]
+    lines: list[tuple[str, list[Statement]]]
+    """Each with its bullet."""
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [statement for _, line in self.lines for statement in line]
+
+    @property
+    def size(self) -> int:
+        return _size(self.statements)
+
+
+def outline(material: Material, titles: Mapping[str, str], refused: str) -> list[Heading | Block]:
+    """`titles` are the sources' by their names. A sentence that `refused` quotes is left out."""
+    parts: list[Heading | Block] = []
+    said: list[str] = []
+
+    def heading(source: str) -> Heading:
+        title = titles.get(source, "")
+        return Heading(f"From {title if boilerplate.is_concept(title) else source}")
+
+    def is_new(statement: Statement) -> bool:
+        text = statement.text
+        return text.rstrip(".") not in refused and not any(repeats(text, s) for s in said)
+
+    if (lead := material.definition) and is_new(lead) and not _is_unfinished(lead):
+        parts.append(Block([quoted(lead)]))
+        said.append(lead.text)
+    for home in material.homes:
+        fresh = [unit for whole in _units(home) if (unit := _only(whole, is_new))]
+        chosen = _chosen(fresh, PAGE_CHARS if home is material.homes[0] else FURTHER_CHARS)
+        source = home[0].source
+        own = material.has_own_source and home is material.homes[0]
+        titled = bool(chosen and parts) and not own
+        parts += [heading(source)] * titled
+        own_names = [titles.get(source, ""), PurePosixPath(source).stem]
+        parts += _laid_out(
+            chosen,
+            {*material.keys, *(names.key(bare(name)) for name in own_names)},
+            level=2 + titled,
+        )
+        said += [statement.text for unit in chosen for statement in unit.statements]
+    rest = [s for s in material.mentions if is_new(s) and not _is_unfinished(s)]
+    parts += [Heading("From other sources")] * bool(rest and parts and material.homes)
+    parts += [Block([quoted(statement)], "- ") for statement in rest]
+    return parts
+
+
+def quoted(statement: Statement) -> Claim:
+    header = [statement.lead] if statement.kind == "row" and statement.lead else []
+    return Claim(statement.text, [statement.citation, *header], "quoted")
+
+
+def _size(statements: Sequence[Statement]) -> int:
+    return sum(len(statement.text) for statement in statements)
+
+
+def _runs_into(statement: Statement, following: Statement) -> bool:
+    """Whether the list or code after it finishes its sentence, though no colon says so."""
+    text = statement.text
+    if statement.kind != "paragraph" or following.kind not in ("item", "code"):
+        return False
+    goes_on = following.kind == "item" and following.text[0].islower() and text[-1].isalnum()
+    return goes_on or text.endswith((",", "...", "…")) or text.split()[-1] in _OPEN_ENDED
+
+
+def _is_unfinished(statement: Statement) -> bool:
+    pairs = pairwise(statements_of(statement.evidence))
+    return any(one == statement and _runs_into(one, following) for one, following in pairs)
+
+
+def _units(home: list[Evidence]) -> Iterator[_Unit]:
+    for headings, section in groupby(home, lambda evidence: evidence.passage.headings):
+        statements = [s for evidence in section for s in statements_of(evidence)]
+        blocks = [[*block] for _, block in groupby(statements, lambda s: (s.evidence, s.part))]
+        unfinished = [one for one, following in pairwise(statements) if _runs_into(one, following)]
+        opening: list[Statement] = []
+        for listed, run in groupby(blocks, lambda block: block[0].kind in ("item", "row")):
+            if listed:
+                yield from _list(headings, opening, [*run])
+                continue
+            for block in run:
+                prose = block if block[0].kind == "paragraph" else []
+                opening = [
+                    s for s in prose[-1:] if s in unfinished or boilerplate.announces(s.text)
+                ]
+                if start := _start_of([s for s in prose if s not in unfinished]):
+                    yield _Unit(headings, [("", start)])
+
+
+def _start_of(paragraph: list[Statement]) -> list[Statement]:
+    """Its first sentences, without those that need something that is left out."""
+    kept: list[Statement] = []
+    whole = True
+    for at, statement in enumerate(paragraph):
+        text = statement.text
+        if _size([*kept, statement]) > PARAGRAPH_CHARS or boilerplate.announces(text):
+            break
+        needs = boilerplate.points_away(text) or boilerplate.is_link(statement.citation.quote)
+        fragment = len(text) < 25 and text.isascii() and text[-1] not in ".!"
+        follows = bool(at) and whole
+        whole = not (needs or fragment or text.endswith("?")) and (
+            follows or stands_alone(statement)
+        )
+        kept += [statement] * whole
+    return kept
+
+
+def _list(
+    headings: tuple[str, ...], opening: list[Statement], items: list[list[Statement]]
+) -> Iterator[_Unit]:
+    """Whole, since half of some steps or conditions misleads. Loose notes can stand apart."""
+    lines = [(_bullet(item[0]), item) for item in items]
+    if lines[0][0].startswith(" "):  # with no item above it, an indent would make it code
+        lines = [(bullet.lstrip(), item) for bullet, item in lines]
+    flat = [statement for item in items for statement in item]
+    links = sum(item[0].citation.quote.startswith("[") and _size(item) < 80 for item in items)
+    longest = ROW_CHARS if flat[0].kind == "row" else SENTENCE_CHARS
+    if 2 * links > len(items) or any(len(s.text) > longest for s in flat):
+        return
+    if len(items) > OUTLINE_ITEMS and _size(flat) < 30 * len(items) and flat[0].kind == "item":
+        return  # an agenda or an index, which names things and says nothing of them
+    if flat[-1].text.endswith(":") or any(boilerplate.points_away(s.text) for s in opening):
+        return
+    lead = flat[0].lead
+    if lead and flat[0].kind == "item" and not (opening and covers(opening[0].citation, lead)):
+        return  # it goes on from something that is not here
+    if _size(flat) <= LIST_CHARS:
+        yield _Unit(headings, [*([("", opening)] if opening else []), *lines])
+    elif not opening and all(bullet == "- " for bullet, _ in lines):
+        yield from (
+            _Unit(headings, [("- ", s)]) for _, item in lines if (s := _start_of_item(item))
+        )
+
+
+def _start_of_item(item: list[Statement]) -> list[Statement]:
+    return item if item[0].kind == "row" else _start_of(item)
+
+
+def _bullet(item: Statement) -> str:
+    """As the source has it, since a number, an indent or a ticked box is part of what it says."""
+    text = item.evidence.passage.text
+    marker = text[text.rfind("\n", 0, item.part.start) + 1 : item.part.start].lstrip(">")
+    if item.kind == "row" or not marker.strip():
+        return "- "
+    indent = "    " if len(marker.expandtabs(4)) - len(marker.lstrip()) > 1 and item.lead else ""
+    mark, _, box = marker.strip().partition(" ")
+    box = f"{box.strip()} " if box.strip() in ("[ ]", "[x]", "[X]") else ""
+    return f"{indent}{mark if mark[0].isdigit() else '-'} {box}"
+
+
+def _only(unit: _Unit, wanted: Callable[[Statement], bool]) -> _Unit | None:
+    if len(unit.lines) > 1:
+        return unit if any(map(wanted, unit.statements)) else None
+    [(bullet, line)] = unit.lines
+    kept = [statement for statement in line if wanted(statement)]
+    return _Unit(unit.headings, [(bullet, kept)]) if kept and stands_alone(kept[0]) else None
+
+
+def _chosen(units: list[_Unit], room: int) -> list[_Unit]:
+    """Everything if it fits. Else the opening, then the sections in turns, the top ones first."""
+    if sum(unit.size for unit in units) <= room:
+        return units
+    sections = [[*run] for _, run in groupby(range(len(units)), lambda at: units[at].headings)]
+    by_rank = sorted(sections[1:], key=lambda section: len(units[section[0]].headings))
+    sections = [sections[0], *by_rank[:MOST_SECTIONS]]
+    turns = {at: turn for section in sections for turn, at in enumerate(section)}
+    turns |= {at: turn // 2 for turn, at in enumerate(sections[0])}
+    kept = []
+    for at in sorted(turns, key=turns.__getitem__):
+        # A later unit may lean on an earlier one of its section.
+        if units[at].size <= room and (at - 1 in kept or any(s[0] == at for s in sections)):
+            kept.append(at)
+            room -= units[at].size
+    return [units[at] for at in sorted(kept)]
+
+
+def _below(headings: tuple[str, ...], subject: set[str]) -> tuple[str, ...]:
+    """Without the headings down to those that name the subject, which the title replaces."""
+
+    def names_it(heading: str) -> bool:
+        return names.key(bare(heading)) in subject
+
+    if not any(map(names_it, headings)):
+        return headings
+    return tuple(dropwhile(names_it, dropwhile(lambda heading: not names_it(heading), headings)))
+
+
+def _laid_out(units: list[_Unit], subject: set[str], level: int) -> Iterator[Heading | Block]:
+    above: tuple[str, ...] = ()
+    paths = [_below(unit.headings, subject) for unit in units]
+    whole = len({path[:1] for path in paths if path}) == 1
+    for unit, path in zip(units, paths, strict=True):
+        if path and boilerplate.is_opening(path[0]) and (whole or (not above and len(path) == 1)):
+            path = path[1:]
+        for at, heading in enumerate(path):
+            if path[: at + 1] != above[: at + 1]:
+                yield Heading(heading, min(level + at, 6))
+        above = path
+        for bullet, line in unit.lines:
+            yield Block([quoted(statement) for statement in line], bullet)

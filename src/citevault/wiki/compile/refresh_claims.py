@@ -1,0 +1,50 @@
+"""Bring a page that someone else wrote up to date, changing only the claims that went stale."""
+
+from dataclasses import replace
+
+from citevault.evidence.findings import Finding
+from citevault.evidence.source import Citation, Claim
+from citevault.evidence.statements import within
+from citevault.evidence.terms import term_set
+from citevault.index import passages
+from citevault.sources.track_citations import Anchors
+from citevault.store import Transaction
+from citevault.wiki import staleness
+from citevault.wiki.compile.page_from_quotes import quoted
+from citevault.wiki.text.content import Content
+from citevault.wiki.text.outline import Notes
+
+
+def repair(tx: Transaction, content: Content) -> tuple[Content, list[Finding]]:
+    """A stale claim gives way to a quote of what replaced its lines, or goes."""
+    anchors = Anchors(tx)
+    content = staleness.reanchored(anchors, content)
+    notes = Notes(content.notes, content.own_labels)
+    said = {claim.text for claim in content.claims if staleness.current(anchors, claim)}
+    changes, findings = {}, []
+    for sentence in content.sentences:
+        claim = sentence.claim
+        if content.by_hand(sentence) or staleness.current(anchors, claim):
+            continue
+        quotes = [q for cited in claim.citations for q in _successors(tx, anchors, cited)]
+        new = {quote.text: quote for quote in quotes if quote.text not in said}
+        said |= new.keys()
+        changes[sentence.key] = " ".join(map(notes.sentence, new.values()))
+        message = "Its lines changed, so " + ("they are quoted afresh." if new else "it goes.")
+        findings.append(Finding("repaired", "warning", message, content.title, claim.text))
+    changed = content.with_sentences(changes)
+    repaired = replace(changed, notes=notes.notes, verdicts=content.verdicts | notes.verdicts)
+    return repaired.trimmed(), findings
+
+
+def _successors(tx: Transaction, anchors: Anchors, cited: Citation) -> list[Claim]:
+    lines = anchors.now(cited) or anchors.successor(cited)
+    if not lines:
+        return []
+    old = term_set(cited.quote)
+    return [
+        quoted(statement)
+        for statement in within(lines, passages.holding(tx, lines))
+        if statement.kind != "code"
+        and 2 * len(old & term_set(statement.text)) >= len(term_set(statement.text))
+    ]

@@ -1,0 +1,123 @@
+"""Choose the topics of one compile: the one that was named, or those that are due."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from citevault.errors import NotFound
+from citevault.index.filters import NAMESPACES
+from citevault.progress import Progress
+from citevault.review.items import Item
+from citevault.store import Transaction
+from citevault.wiki import pages, review_handler
+from citevault.wiki.compile import due_pages
+from citevault.wiki.compile.concept_evidence import Material, gather
+from citevault.wiki.compile.due_pages import Topic
+from citevault.wiki.compile.merge_concepts import Concept
+from citevault.wiki.compile.report import Compilation, Options, Passed
+from citevault.wiki.drafts import Draft
+from citevault.wiki.text import names
+
+# Concepts looked at for each page wanted, since some have too little said about them.
+TRIED = 10
+# A page of fewer statements waits until the fuller ones are made.
+THIN = 5
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """It notes in `done` what it passes over."""
+
+    tx: Transaction
+    options: Options
+    by_person: bool
+    ranked: Sequence[Concept]
+    recipe: Callable[[Topic], str]
+    done: Compilation
+    progress: Progress
+    _gathered: dict[tuple[str, str], Material] = field(default_factory=dict, init=False)
+
+    def asked(self, typed: str) -> list[Topic]:
+        title, scope, found = names.validate(typed), self.options.scope, []
+        for namespace in NAMESPACES if scope == "all" else [scope]:
+            topic = due_pages.topic_for(self.tx, due_pages.named(namespace, title, self._known))
+            if topic.page and topic.page.live:
+                concept = due_pages.concept_of(topic.page, topic.made, self._known)
+                topic = replace(topic, concept=concept, made=topic.made | {"origin": "compile"})
+            found.append(self._with_material(topic))
+        found = [topic for topic in found if due_pages.is_enough(topic)]
+        if not found:
+            raise NotFound(f"No source says anything about {title!r}.", "Try `citevault search`.")
+        topic = max(found, key=lambda topic: (bool(topic.page), topic.concept.salience))
+        if reason := due_pages.guard(topic, self.by_person):
+            self.done.failed.append(Passed(topic.concept.title, reason))
+            return []
+        return [topic]
+
+    def due(self, waiting: Sequence[Item], stale: set[str]) -> list[Topic]:
+        """Stale pages, then other pages and drafts whose sources say more, then new concepts."""
+        topics: dict[str, Topic] = {}
+        for topic in (*self._published(stale), *self._drafted(waiting), *self._salient()):
+            topics.setdefault(topic.subject, topic)
+        due = [t for t in topics.values() if self._wanted(t, bool(t.page and t.page.id in stale))]
+        if left := len(due[self.options.limit :]):
+            self.done.warnings.append(f"The limit left {left} that are due for another run.")
+        return due[: self.options.limit]
+
+    @cached_property
+    def _known(self) -> due_pages.ByName:
+        return due_pages.by_name(self.ranked)
+
+    def _with_material(self, topic: Topic) -> Topic:
+        """A concept that has a page or a draft comes up again among the salient ones."""
+        key = topic.concept.namespace, topic.concept.title
+        if key not in self._gathered:
+            self._gathered[key] = gather(self.tx, topic.concept)
+        return replace(topic, material=self._gathered[key])
+
+    def _published(self, stale: set[str]) -> Iterator[Topic]:
+        live = pages.live(self.tx, self.options.scope)
+        for page in sorted(live, key=lambda page: page.id not in stale):
+            made = pages.revision(self.tx, page).provenance
+            topic = due_pages.topic_for(
+                self.tx, due_pages.concept_of(page, made, self._known), page
+            )
+            if made.get("origin") == "compile":
+                yield self._with_material(topic)
+            elif topic.is_authored and page.id in stale:
+                yield topic
+
+    def _drafted(self, waiting: Sequence[Item]) -> Iterator[Topic]:
+        for draft in map(Draft.of, waiting):
+            if "concept" in draft.provenance and self.options.scope in ("all", draft.namespace):
+                concept = due_pages.named(draft.namespace, draft.provenance["concept"], self._known)
+                topic = due_pages.topic_for(self.tx, concept)
+                if not topic.is_settled:
+                    yield self._with_material(topic)
+
+    def _salient(self) -> Iterator[Topic]:
+        """Of the `limit` most salient concepts, those that have no page yet."""
+        limit, taken, thin = self.options.limit, 0, []
+        for concept in self.ranked[: TRIED * limit]:
+            self.progress("Choosing pages", taken, limit)
+            if taken == limit:
+                break
+            topic = self._with_material(due_pages.topic_for(self.tx, concept))
+            if len(due_pages.considered(topic)) >= THIN:
+                taken += 1
+                yield from [] if topic.is_settled else [topic]
+            elif due_pages.is_enough(topic):
+                thin.append(topic)
+        self.progress("Choosing pages", limit, limit)
+        yield from (topic for topic in thin[: limit - taken] if not topic.is_settled)
+
+    def _wanted(self, topic: Topic, stale: bool) -> bool:
+        if topic.is_authored:
+            latest = [Draft.of(item) for item in topic.pending[-1:]]
+            due = all(review_handler.changes_since(self.tx, draft) for draft in latest)
+        else:
+            due = due_pages.is_due(self.tx, topic, self.recipe(topic), stale=stale)
+        reason = due_pages.hindrance(self.tx, topic, self.by_person) if due else None
+        if reason:
+            self.done.skipped.append(Passed(topic.concept.title, reason))
+        return due and not reason

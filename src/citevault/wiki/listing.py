@@ -1,0 +1,130 @@
+"""The list of pages, and one page with its marks."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from citevault.context import Context
+from citevault.evidence.findings import Finding
+from citevault.evidence.source import Claim
+from citevault.sources.track_citations import Anchors
+from citevault.sources.visibility import Hidden
+from citevault.store import Transaction
+from citevault.wiki import disputes, files, graph, pages, staleness, views, withhold
+from citevault.wiki.pages import Page
+from citevault.wiki.text import names, pagefile
+from citevault.wiki.text.content import Sentence
+
+
+@dataclass(frozen=True)
+class Shelf:
+    pages: list[tuple[views.PageEntry, str]]
+    """Each with its summary."""
+    has_more: bool
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A sentence of a page, as it stands today."""
+
+    sentence: Sentence
+    own_labels: set[str]
+    """Of the footnotes that a person wrote, which cite nothing."""
+    claim: Claim
+    """With its citations where they stand now; or, if it is stale, as they were."""
+    stale: bool
+    disputed: bool
+
+
+@dataclass(frozen=True)
+class Opened:
+    entry: views.PageEntry
+    body: str
+    sentences: list[Marked]
+    targets: dict[str, Page]
+    """By folded name."""
+    backlinks: list[Page]
+    stale: list[Finding]
+    contradictions: list[Finding]
+    warnings: list[str]
+
+
+def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> Shelf:
+    """The pages with those words in a title; if a state is given, the stale or disputed ones."""
+    context.principal.require("read")
+    if state == "stale":  # as far as the server's watcher has seen
+        with context.db.read() as tx:
+            stale = list(islice(staleness.stale_pages(tx), offset, offset + limit + 1))
+            return _shelf(views.entries(tx, stale, stale), stale, limit, [])
+    warnings = files.refresh(context)
+    with context.db.read() as tx:
+        shown = _window(tx, words, state == "disputed", offset, limit + 1)
+    staleness.refresh(context, shown)
+    with context.db.read() as tx:
+        entries = views.entries(tx, shown, staleness.stale_pages(tx, shown))
+    return _shelf(entries, shown, limit, warnings)
+
+
+def history(
+    context: Context, typed: str, old: int | None, new: int | None
+) -> tuple[views.History, views.Diff]:
+    context.principal.require("read")
+    files.refresh(context)
+    with context.db.read() as tx:
+        hidden = Hidden(tx, context.principal.visibilities)
+        found = withhold.find(tx, hidden, typed)
+        return withhold.history(tx, hidden, found), withhold.diff(tx, hidden, found, old, new)
+
+
+def page(context: Context, typed: str) -> Opened:
+    context.principal.require("read")
+    warnings = files.refresh(context)
+    with context.db.read() as tx:
+        found = withhold.find(tx, Hidden(tx, context.principal.visibilities), typed)
+    staleness.refresh(context, [found])
+    with context.db.read() as tx:
+        found = pages.get(tx, found.id) or found
+        content, anchors = pages.revision(tx, found).content, Anchors(tx)
+        anchors.load(content.cited.values())
+        text = (found.live and pages.text_of(tx, found)) or content.body
+        body = "\n\n".join(part for _, part in pagefile.prose(text, content))
+        contradictions = disputes.of_page(tx, found.id)
+        contested = {s.claim.text for f in contradictions for s in f.sides if s.page_id == found.id}
+        sentences = [
+            Marked(
+                sentence,
+                content.own_labels,
+                now or sentence.claim,
+                not now,
+                sentence.claim.text in contested,
+            )
+            for sentence in content.sentences_in(body)
+            for now in [staleness.current(anchors, sentence.claim)]
+        ]
+        stale = staleness.findings(anchors, content) if any(s.stale for s in sentences) else []
+        [entry] = views.entries(tx, [found], [found] * bool(stale))
+        links = graph.targets(tx, found.id), graph.backlinks(tx, found.id)
+    return Opened(entry, body, sentences, *links, stale, contradictions, warnings)
+
+
+def _shelf(
+    entries: list[views.PageEntry], found: list[Page], limit: int, warnings: list[str]
+) -> Shelf:
+    rows = [*zip(entries, (page.summary for page in found), strict=True)]
+    return Shelf(rows[:limit], len(rows) > limit, warnings)
+
+
+def _window(tx: Transaction, words: str, disputed: bool, offset: int, limit: int) -> list[Page]:
+    conditions, values = ["live"], []
+    if words:
+        named = "SELECT page_id FROM page_names WHERE instr(name, ?) > 0 AND name NOT LIKE '%/%'"
+        conditions.append(f"id IN ({named})")
+        values.append(names.fold(words))
+    if disputed:
+        sides = (
+            "SELECT 1 FROM contradictions WHERE state = 'open' AND pages.id IN (page_id, other_id)"
+        )
+        conditions.append(f"EXISTS ({sides})")
+    ids = f"SELECT id FROM pages WHERE {' AND '.join(conditions)} ORDER BY lower(title), id"
+    found = pages.where(tx, f"id IN ({ids} LIMIT ? OFFSET ?)", *values, limit, offset)
+    return sorted(found, key=lambda page: (page.title.lower(), page.id))

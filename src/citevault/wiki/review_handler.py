@@ -1,0 +1,181 @@
+"""What happens to a page's draft in the inbox: its checks, its edits and its publication."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from citevault.context import Context
+from citevault.errors import Conflict, InvalidInput, UnreadableFile, validate_text
+from citevault.evidence.lines import with_lf
+from citevault.evidence.links import links_in
+from citevault.review.handler import Approver, Detail, Published
+from citevault.review.items import Item
+from citevault.sources import track_citations
+from citevault.sources.track_citations import Anchors
+from citevault.store import Transaction, edits, git, outbox, versions
+from citevault.wiki import (
+    disputes,
+    drafts,
+    files,
+    footnote_binding,
+    graph,
+    pages,
+    policy,
+    staleness,
+    stray_drafts,
+)
+from citevault.wiki.audit import support
+from citevault.wiki.drafts import Draft
+from citevault.wiki.publish import Batch, Edit
+from citevault.wiki.text import diffs, names, outline, pagefile
+
+OfOrigin = Callable[[Transaction, Mapping[str, Any]], list[str]]
+"""What the feature that a draft came from has against it, given the draft's provenance."""
+
+
+class PageHandler:
+    def __init__(self, context: Context, of_origin: OfOrigin = lambda tx, made: []) -> None:
+        self._context, self._of_origin = context, of_origin
+        self._warnings: list[str] = []
+
+    def prepare(self, batch: Sequence[Item]) -> None:
+        context = self._context
+        self._warnings += files.refresh(context)
+        self._warnings += stray_drafts.recover(context)
+        waiting = [item for item in batch if item.state == "pending"]
+        cited = [c for item in waiting for c in Draft.of(item).content.cited.values()]
+        track_citations.refresh(context.db, context.settings, cited)
+        edited = [item for item in waiting if self._take_in_file(item)]
+        if edited:
+            self._warnings += files.flush(context)
+
+    def detail(self, item: Item) -> Detail:
+        draft = Draft.of(item)
+        with self._context.db.read() as tx:
+            page = draft.page(tx)
+            before = pages.revision(tx, page).content if page and page.live else None
+        made = draft.provenance
+        diff = diffs.between(before, draft.content, "published", "draft")
+        claims = draft.content.claims
+        text = pagefile.for_reading(draft.content, item.id)
+        return Detail(text, diff, claims, made["passes"], made["confidence"])
+
+    def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
+        draft = Draft.of(item)
+        page = draft.page(tx)
+        reasons = changes_since(tx, draft) + self._of_origin(tx, draft.provenance)
+        if page and edits.unseen(tx, self._context.settings.vault, page.path):
+            reasons.append(f"{page.path} has an edit that could not be taken in.")
+        if edits.unseen(tx, self._context.settings.vault, drafts.path_of(item)):
+            reasons.append(f"{drafts.path_of(item)} has an edit that could not be taken in.")
+        reasons += policy.guard_objections(page, draft.provenance, automatic=decision.automatic)
+        if decision.automatic:
+            reasons += policy.automatic_objections(self._context.settings.wiki, item)
+        return reasons
+
+    def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
+        changes, published = Batch(tx, decision.approver), []
+        for item in batch:
+            draft = Draft.of(item)
+            page = draft.page(tx)
+            page = changes.revived(page) if page else changes.new_page(draft.namespace, item.title)
+            made = draft.provenance | {"approver": decision.approver, "item": item.id}
+            if decision.override and (blocking := [f.message for f in item.findings if f.blocks]):
+                made["overridden"] = blocking
+            page = changes.save(page, Edit("publish", draft.content, made, decision.override))
+            changes.rerender(disputes.record(tx, page.id, item.findings))
+            drafts.withdraw(tx, item)
+            published.append(Published(page.id, page.title, page.path, item.id))
+        if self._context.settings.wiki.stubs:
+            _add_stubs(tx, changes, [Draft.of(item) for item in batch])
+        changes.close()
+        return published
+
+    def withdraw(self, tx: Transaction, item: Item) -> None:
+        drafts.withdraw(tx, item)
+
+    def edit(self, item: Item, text: str, file: edits.File | None = None) -> Item:
+        """Sentences that the edit changed are judged against their footnotes."""
+        validate_text(text, "draft", edits.FILE_BYTES)
+        context, draft = self._context, Draft.of(item)
+        text = with_lf(text).removeprefix("\ufeff")
+        content = pagefile.parse(text, draft.content, {"draft": item.id})
+        if not content.sentences:
+            raise InvalidInput("The edited draft says nothing.", "To drop it, reject it.")
+        with context.db.write() as tx:
+            content = footnote_binding.bound_draft(tx, content) or content
+        with context.db.read() as tx:
+            content = staleness.reanchored(Anchors(tx), content)
+        changed = {s.key for s in content.sentences} - {s.key for s in draft.content.sentences}
+        content = support.judged(context, content, changed, self._warnings)
+        made = draft.provenance | {"edited_by": context.principal.name}
+        edited = replace(draft, content=replace(content, related=draft.content.related))
+        edited = replace(edited, provenance=made)
+        return drafts.enter(context, edited, [], [item], self._warnings, taken_from=file)
+
+    def finish(self, published: Sequence[Published]) -> list[str]:
+        warnings = [*self._warnings, *files.flush(self._context)]
+        self._warnings.clear()
+        if published:
+            titles = [page.title for page in published]
+            what = titles[0] if len(titles) == 1 else f"{len(titles)} pages\n\n" + "\n".join(titles)
+            warnings += git.commit(self._context.settings.vault, f"Publish {what}")
+        return list(dict.fromkeys(warnings))
+
+    def _take_in_file(self, item: Item) -> bool:
+        """An item never changes, so an edit of its file makes a new one."""
+        context, path = self._context, drafts.path_of(item)
+        with context.db.read() as tx:
+            if not edits.unseen(tx, context.settings.vault, path):
+                return False
+            written = tx.value("SELECT hash FROM vault_files WHERE path = ?", path)
+        try:
+            file = edits.read(context.settings.vault, path)
+            if file.hash != written and file.text != drafts.text_of(item):
+                self.edit(item, file.text, file)
+                return True
+        except (UnreadableFile, InvalidInput, Conflict) as error:
+            self._warnings.append(f"{path}: {error}")
+            return False
+        with context.db.write() as tx:
+            outbox.saw(tx, path, file.hash, file.signature)
+        return False
+
+
+def changes_since(tx: Transaction, draft: Draft) -> list[str]:
+    """Of what a draft is bound to: the page that it replaces, and the sources that it cites."""
+    page, reasons = draft.page(tx), []
+    if page and drafts.hash_of(page) != draft.page_hash:
+        what = "was archived" if not page.live else "has changed"
+        reasons.append(f"The page {page.path} {what if draft.page_hash else 'was made'} since.")
+    content = draft.content
+    # A person's sentence may rest on an old version; that is a finding, which they can override.
+    cited = [c for s in content.sentences if not content.by_hand(s) for c in s.claim.citations]
+    for name, digest in sorted({(citation.source, citation.digest) for citation in cited}):
+        source = versions.source_of(tx, name, digest)
+        if not source or source["state"] != "current":
+            reasons.append(f"The source {name} was {source['state'] if source else 'removed'}.")
+        elif source["digest"] != digest:
+            reasons.append(f"The source {name} has changed since.")
+    return reasons
+
+
+def pending(context: Context) -> list[Item]:
+    """The drafts in the inbox, once any edits of their files are taken in."""
+    with context.db.read() as tx:
+        waiting = drafts.pending(tx)
+    PageHandler(context).prepare(waiting)
+    with context.db.read() as tx:
+        return drafts.pending(tx)
+
+
+def _add_stubs(tx: Transaction, batch: Batch, published: Sequence[Draft]) -> None:
+    for draft in published:
+        wanted = [link.name for link in links_in(draft.content.body)] + draft.content.related
+        for title in map(names.tidy, wanted):
+            absent = not pages.titled(tx, draft.namespace, title)
+            if title and absent and not graph.resolve(tx, draft.namespace, title):
+                stub = Edit(
+                    "publish", outline.build(title, [], outline.Notes({})), {"origin": "stub"}
+                )
+                batch.save(batch.new_page(draft.namespace, title), stub)

@@ -1,0 +1,62 @@
+"""Propose an answer, or a case's finding, as a page."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from citevault.checker import check_generated
+from citevault.context import Context
+from citevault.errors import CitevaultError
+from citevault.evidence.source import Claim
+from citevault.sources import find_quote
+from citevault.wiki import files, make_draft
+from citevault.wiki.proposals import PARAGRAPH_CLAIMS, Proposal, masked, masked_name, submit
+from citevault.wiki.text import names
+from citevault.wiki.text.outline import Block
+
+
+def save_answer(
+    context: Context, question: str, claims: Sequence[Claim], model: str | None
+) -> tuple[str | None, list[str]]:
+    """The item's id, and warnings."""
+    warnings: list[str] = []
+    parts = []
+    for claim in claims:
+        if claim.holds:
+            # A quoted list comes as lines, which a page shows as one sentence.
+            text = masked(claim.text, "the answer", warnings).replace("\n- ", " • ")
+            parts.append(Block([replace(claim, text=text)]))
+    if not parts:
+        return None, ["Nothing was saved, since the answer has no checked statement."]
+    made = {"origin": "answer", "authored": bool(model) or not context.principal.person}
+    title = names.tidy(masked_name(question, "the title", warnings))[: names.TITLE_CHARS]
+    writing = make_draft.Writing(title, parts, made | {"model": model})
+    try:
+        proposal = submit(context, "synthesis", writing, False, warnings)
+    except CitevaultError as error:  # the answer is still worth having
+        return None, [f"The answer was not saved. {error}"]
+    return proposal.id, proposal.warnings
+
+
+def save_finding(
+    context: Context, title: str, claims: Sequence[Claim], made: dict[str, Any], warnings: list[str]
+) -> Proposal:
+    """A case's claims, which cite current sources. Its verdict spares them no check."""
+    warnings += files.refresh(context)
+    checked = []
+    for claim in claims:
+        with context.db.read() as tx:
+            places = find_quote.again(tx, claim.citations)
+        text = masked(claim.text, "a claim", warnings)
+        judged = check_generated.judged(context.encoders, text, claim.kind, places, warnings).claim
+        checked.append(replace(judged, citations=claim.citations))
+    parts = [
+        Block(checked[at : at + PARAGRAPH_CLAIMS])
+        for at in range(0, len(checked), PARAGRAPH_CLAIMS)
+    ]
+    made = made | {"origin": "case", "authored": True}
+    title = masked_name(title, "the title", warnings)
+    writing = make_draft.Writing(
+        names.validate(names.tidy(title)[: names.TITLE_CHARS]), parts, made
+    )
+    return submit(context, "synthesis", writing, False, warnings)

@@ -1,0 +1,65 @@
+"""While a worker leads no compile, it takes a share of another's."""
+
+import logging
+import threading
+
+from citevault import logs
+from citevault.errors import CitevaultError
+from citevault.jobs import records, shared_steps
+from citevault.jobs.attempt import Attempt
+from citevault.store import Transaction, liveness
+from citevault.store.actor import Stopped
+from citevault.vault import Vault, acting, context_of
+
+
+class Helping:
+    def __init__(self, vault: Vault, stopping: threading.Event) -> None:
+        self._vault, self._db, self._stopping = vault, context_of(vault).db, stopping
+        self._thread: threading.Thread | None = None
+        self._last: shared_steps.Step | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._thread and self._thread.is_alive())
+
+    def offer(self) -> None:
+        """Each step is joined once."""
+        if self.is_busy:
+            return
+        with self._db.read() as tx:
+            step = next(
+                (step for step in shared_steps.wanting_help(tx) if step != self._last), None
+            )
+        if step:
+            self._last = step
+            self._thread = threading.Thread(None, self._join, "helper", [step], daemon=True)
+            self._thread.start()
+
+    def _join(self, step: shared_steps.Step) -> None:
+        try:
+            with liveness.present(self._db, "helper") as holder:
+                self._help(shared_steps.Helper(step, holder))
+        except Stopped:
+            pass
+        except CitevaultError as error:
+            logs.event("helping failed", logging.WARNING, job=step.job, error=error.message)
+        except Exception as error:
+            logs.failure("helping crashed", error, job=step.job)
+
+    def _help(self, helper: shared_steps.Helper) -> None:
+        from citevault.wiki.compile import run
+        from citevault.wiki.compile.report import Options
+
+        with self._db.read() as tx:
+            job = records.get(tx, helper.step.job)
+            if not job or job.attempt != helper.step.attempt:
+                return
+            joined = Attempt(self._db, job, records.authority(tx, job), self._stopping)
+
+        def fence(tx: Transaction) -> None:
+            joined.fence(tx)
+            helper.fence(tx)
+
+        logs.event("helping", job=job.id, step=helper.step.name)
+        vault = acting(self._vault, joined.principal, joined.actor._replace(fence=fence))
+        run.assist(context_of(vault), Options(**job.arguments), helper)

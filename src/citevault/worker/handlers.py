@@ -1,0 +1,80 @@
+"""What each kind of job does. These are the functions that the command line calls."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+
+from citevault.errors import CitevaultError
+from citevault.index import embedding
+from citevault.jobs.attempt import Ending
+from citevault.jobs.records import Job, Json
+from citevault.llm import ledger
+from citevault.progress import Progress
+from citevault.sources import api, uploads
+from citevault.vault import Vault, context_of
+
+NAMED = 3
+
+
+class Incomplete(CitevaultError):
+    code = "incomplete"
+
+
+def _ingest(vault: Vault, job: Job, progress: Progress) -> Ending:
+    context, options = context_of(vault), {**job.arguments}
+    if sent := options.get("uploads"):
+        files = uploads.take_in(context.db, context.settings, job.id, [*sent], progress)
+        skipped = [f"{f.source} was skipped. {f.reason}" for f in files if f.status == "skipped"]
+        synced = api.Sync(files, api.warnings_of(files) + skipped)
+    else:
+        synced = vault.add(options.pop("path"), **options, embed=False, progress=progress)
+    failed = [f"{file.source}: {file.reason}" for file in synced.files if file.status == "failed"]
+    return _ending(job, asdict(synced), failed)
+
+
+def _embed(vault: Vault, job: Job, progress: Progress) -> Ending:
+    context = context_of(vault)
+    embedding.fill(context.db, context.encoders, progress, behind=True)
+    return Ending({})
+
+
+def _compile(vault: Vault, job: Job, progress: Progress) -> Ending:
+    done = vault.wiki.compile(**job.arguments, progress=progress)
+    failed = [f"{page.title}: {page.reason}" for page in done.failed]
+    return _ending(job, asdict(done), failed or _failed_calls(vault, job))
+
+
+def _audit(vault: Vault, job: Job, progress: Progress) -> Ending:
+    done = vault.wiki.audit(**job.arguments, progress=progress)
+    return _ending(job, asdict(done), _failed_calls(vault, job))
+
+
+def _investigate(vault: Vault, job: Job, progress: Progress) -> Ending:
+    from citevault.cases import run_roles
+
+    return run_roles.run(context_of(vault), job, progress)
+
+
+def _failed_calls(vault: Vault, job: Job) -> list[str]:
+    """The work goes on past them with a warning, which nobody is there to read."""
+    with context_of(vault).db.read() as tx:
+        calls = ledger.unanswered(tx, job.id)
+    return [f"Model call {call} ended as {failure}." for call, failure in calls]
+
+
+def _ending(job: Job, result: Json, failures: Sequence[str]) -> Ending:
+    if not failures:
+        return Ending(result)
+    more = [f"And {len(failures) - NAMED:,} more."] if len(failures) > NAMED else []
+    message = " ".join([*failures[:NAMED], *more])
+    again = f"`citevault jobs retry {job.id}` tries these again."
+    hint = "Mend these and send them again." if "uploads" in job.arguments else again
+    return Ending(result, Incomplete(message, f"Anything else was done. {hint}"))
+
+
+WORK: dict[str, Callable[[Vault, Job, Progress], Ending]] = {
+    "ingest": _ingest,
+    "embed": _embed,
+    "compile": _compile,
+    "audit": _audit,
+    "investigate": _investigate,
+}
