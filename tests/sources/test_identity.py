@@ -257,3 +257,38 @@ def test_in_a_terminal_a_purge_shows_what_goes_and_asks(offline, write, answer, 
     assert "would purge notes/launch.md" in shown
     assert f"and the memory {memory}" in shown
     assert bool(found(offline, "walrus")) == (answer == "n")
+
+
+TEMPLATE = "# Meeting\n\n- Review the action items from last week\n- Updates from each team\n\n"
+    "# Meeting\n\n- Review the action items from last week\n- Status updates from each team\n\n"
+)
+BADGE = "Each guest gets a walrus badge at the door."
+
+
+def test_a_shared_template_does_not_make_two_notes_one(offline, write):
+    notes = write({"template.md": TEMPLATE, "jan.md": TEMPLATE + BADGE, "old.md": TEMPLATE + OTHER})
+    offline.add(notes, embed=False)
+    (notes / "jan.md").unlink()
+    (notes / "old.md").unlink()
+    write({"feb.md": TEMPLATE + "The zanzibarx bonus is due.", "new.md": edited(TEMPLATE + OTHER)})
+    result = statuses(offline.sync(embed=False))
+    assert (result["notes/feb.md"], result["notes/new.md"]) == ("added", "moved")
+
+    assert offline.remove("notes/new.md", purge=True).earlier_names == ["notes/old.md"]
+    (notes / "new.md").unlink()
+    write({"mar.md": TEMPLATE + "Seals sleep on the pier."})
+    assert statuses(offline.sync(embed=False))["notes/mar.md"] == "added"
+
+
+@pytest.mark.parametrize("others", [{}, {"template.md": TEMPLATE}])
+def test_a_purge_spares_a_renamed_note_from_the_same_template(offline, write, others):
+    notes = write({"Untitled.md": TEMPLATE + BADGE, **others})
+    offline.add(notes, embed=False)
+    memory = remember(offline, "notes/Untitled.md", BADGE)
+    (notes / "Untitled.md").rename(notes / "launch.md")
+    write({"Untitled.md": TEMPLATE + "The zanzibarx bonus is due."})
+    offline.sync(embed=False)
+    assert offline.remove("notes/Untitled.md", purge=True).dependants == []
+    assert set(found(offline, "walrus")) == {"notes/launch.md", f"memory/{memory}"}
+    assert offline.findings().findings == []
+    assert b"zanzibar" not in stored(offline)

@@ -151,15 +151,11 @@ def test_gits_other_ignore_files_are_honoured(offline, write, tmp_path, monkeypa
     home = write({"ignored": "global.md\nwanted.md", ".gitconfig": ""}, "home")
     monkeypatch.setenv("HOME", str(home))
 
-    def git(*arguments):
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@localhost"]
-        subprocess.run(["git", *identity, *arguments], cwd=repository, check=True)
-
-    git("init", "-q")
-    git("add", ".")
-    git("commit", "-qm", "Begin")
-    git("worktree", "add", "-q", "../linked")
-    git("config", "--global", "core.excludesFile", "~/ignored")
+    git(repository, "init", "-q")
+    git(repository, "add", ".")
+    git(repository, "commit", "-qm", "Begin")
+    git(repository, "worktree", "add", "-q", "../linked")
+    git(repository, "config", "--global", "core.excludesFile", "~/ignored")
     write({".git/info/exclude": "local.md"})
     reasons = {
         file.source: file.reason
@@ -172,3 +168,52 @@ def test_gits_other_ignore_files_are_honoured(offline, write, tmp_path, monkeypa
             "It is listed in git's global ignore file.",
             None,
         ]
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@localhost"]
+    command = ["git", *identity, *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def commit_all(folder):
+    (folder / ".gitignore").write_text(".citevault/", encoding="utf-8")
+    git(folder, "init", "-q")
+    git(folder, "add", "--all")
+    git(folder, "commit", "-qm", "Save")
+
+
+@pytest.mark.sqlite_only
+def test_what_another_clone_took_out_is_taken_out_by_a_pull(project, tmp_path):
+    original, names = project()
+    commit_all(original)
+    git(tmp_path, "clone", original, "clone")
+    with Vault.open(tmp_path / "clone") as clone, Vault.open(original) as vault:
+        vault.remove(names[0], purge=True)
+        vault.remove(names[1])
+        commit_all(original)
+        git(clone.path, "pull")
+
+        [warning] = clone.sync(embed=False).warnings
+        assert warning.startswith(f"{names[0]}: It was purged in another copy")
+        assert indexed(clone) == names[2:]
+        assert git(clone.path, "status", "--short") == ""
+        assert [problem.subject for problem in clone.doctor().problems] == [names[0]]
+        clone.remove(names[0], purge=True)
+        assert clone.doctor().problems == []
+        assert b"larder" not in (clone.path / ".citevault" / "state.db").read_bytes()
+
+
+def test_a_sync_on_an_older_branch_changes_no_file_and_brings_nothing_back(project):
+    original, names = project()
+    commit_all(original)
+    git(original, "branch", "older")
+    with Vault.open(original) as vault:
+        swap(original / names[0], "larder", "cellar")
+        vault.remove(names[0], purge=True)
+        commit_all(original)
+        for branch in ("older", "-"):
+            git(original, "checkout", branch)
+            vault.sync(embed=False)
+            assert git(original, "status", "--short") == ""
+            assert indexed(vault) == names[1:]

@@ -10,6 +10,7 @@ from citevault.evidence.source import Source, digest_of
 from citevault.maintenance import keeper
 from citevault.memory import file_checks, import_edits, lifecycle, recall, records
 from citevault.memory import files as memory_files
+from citevault.sources import exclusions
 from citevault.sources.sync import sync
 from citevault.store import Transaction, edits, outbox, versions
 from citevault.wiki import file_checks as wiki_file_checks
@@ -61,6 +62,7 @@ def _problems(context: Context) -> list[Problem]:
         return [
             *unsettled,
             *_texts(tx),
+            *(Problem("file", name, exclusions.UNERASED, "") for name in exclusions.unerased(tx)),
             *_index(tx),
             *_pages(tx),
             *_cases(tx),

@@ -33,7 +33,7 @@ def remove(
     )
     if dry_run:
         return removed
-    sources_file.save(db, settings)
+    sources_file.save(db, settings, by_command=True)
     left = run.finish() if purge else []
     left += git.commit(settings.vault, "Purge a source" if purge else "Remove a source")
     return replace(removed, unreachable=[*removed.unreachable, *left])

@@ -42,5 +42,5 @@ def _follow_folder(context: Context) -> None:
     with suppress(StoreError):  # a vault that cannot be written to still answers
         if has_moved:
             moved_vault.follow_vault(db, settings)
-        if is_unread and (added := sources_file.take_in(db, settings)):
+        if is_unread and (added := sources_file.import_changes(db, settings)):
             sync.sync(db, settings, added)

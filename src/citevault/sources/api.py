@@ -7,7 +7,7 @@ from citevault.errors import ModelUnavailable
 from citevault.index import embedding
 from citevault.progress import Progress
 from citevault.settings import Settings
-from citevault.sources import sources_file, uploads
+from citevault.sources import exclusions, sources_file, uploads
 from citevault.sources.add import Registered
 from citevault.sources.catalog import FileResult
 from citevault.sources.record_file import Named
@@ -30,6 +30,7 @@ def run(
     progress: Progress,
 ) -> Sync:
     """Follow the paths that were just `added`, or everything."""
+    sources_file.import_changes(db, settings)
     if added:
         named = Named(added.paths if added.by_owner else ())
         files = sync(db, settings, added.paths, progress, named)
@@ -37,8 +38,10 @@ def run(
         files = [*sync(db, settings, None, progress), *uploads.follow(db, settings)]
         with db.write() as tx:
             live_reads.prune(tx, settings.store.keep_reads_days)
-    sources_file.save(db, settings)
+    sources_file.save(db, settings, by_command=added is not None)
     warnings = [*(added.warnings if added else ()), *warnings_of(files), *left_to_keeper(db)]
+    with db.read() as tx:
+        warnings += [f"{name}: {exclusions.UNERASED}" for name in exclusions.unerased(tx)]
     if embed:
         try:
             embedding.fill(db, encoders, progress)

@@ -15,6 +15,10 @@ from citevault.store import Row, Transaction, marks
 REMOVED = "It was removed. Add this very path to take it back."
 PURGED = "It was purged. Add this very path to take it back."
 COPY = "It has the same text as a file that was taken out. Add this very path to take it in."
+UNERASED = (
+    "It was purged in another copy of the vault. Here it is only removed:"
+    " `citevault remove --purge` erases it here too."
+)
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,15 @@ def of_copies(tx: Transaction, digest: str) -> list[Exclusion]:
         digest,
     )
     return [_from_row(row) for row in rows]
+
+
+def unerased(tx: Transaction) -> list[str]:
+    """The names of the sources that were purged elsewhere, and whose text is still here."""
+    rows = tx.rows(
+        "SELECT name FROM exclusions e JOIN sources s ON s.id = e.source_id"
+        " WHERE e.purged AND s.state != 'purged' ORDER BY name"
+    )
+    return [name for (name,) in rows]
 
 
 def lift_folder(tx: Transaction, folder: str) -> None:

@@ -9,11 +9,19 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import PurePath
 
+from citevault.evidence.terms import content_terms
+from citevault.index import keywords
+from citevault.index.filters import Filter
 from citevault.sources import fingerprints
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.fingerprints import MOSTLY_SAME, NEARLY_IDENTICAL
 from citevault.sources.read_file import Content, FileOutcome
-from citevault.store import Database, versions
+from citevault.store import Database, Transaction, marks, versions
+
+_SMALL_EDIT = 0.9
+"""A file that is this like its path's earlier text is the same file, with no further look."""
+_NEAREST = 12
+_SEARCHED_CHARS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +63,8 @@ class Matcher:
     def __init__(
         self, db: Database, by_path: Mapping[str, Identity], departed: Sequence[Identity]
     ) -> None:
+        """`by_path` has what each scanned path held, and `departed` what is not at its path."""
+        self._changing = {identity.path for identity in departed if identity.source_id}
         self._db = db
         self._by_path = by_path
         self._unclaimed: dict[Identity, None] = {}
@@ -68,9 +78,14 @@ class Matcher:
         before = self._by_path.get(outcome.path)
         if not before or not outcome.content or before.has(outcome.content):
             return False
+        self._changing.add(outcome.path)
         known = self._fingerprint(before)
-        now = fingerprints.of_text(outcome.content.source.text)
-        return known is not None and fingerprints.likeness(known, now) < MOSTLY_SAME
+        if known is None:
+            return False
+        likeness = fingerprints.likeness(known, fingerprints.of_text(outcome.content.source.text))
+        if MOSTLY_SAME <= likeness < _SMALL_EDIT:
+            return self._shares_only_a_template(before, outcome.content, likeness)
+        return likeness < MOSTLY_SAME
 
     def identify(self, outcomes: Iterable[FileOutcome]) -> Iterator[Identified]:
         """The outcomes of known paths must come first. Doubtful ones are held back to the end."""
@@ -129,9 +144,35 @@ class Matcher:
                 found.append((1.0, identity))
             elif not identity.exact_only and (other := self._fingerprint(identity)) is not None:
                 likeness = fingerprints.likeness(own, other)
-                if likeness >= identity.least_likeness(outcome.path):
+                if likeness < identity.least_likeness(outcome.path):
+                    continue
+                if not self._shares_only_a_template(identity, outcome.content, likeness):
                     found.append((likeness, identity))
         return found
+
+    def _shares_only_a_template(self, before: Identity, content: Content, likeness: float) -> bool:
+        """Whether the file is like the earlier one only in lines that other sources have too.
+
+        Then those lines alone are liker than the whole file, whose own lines match nothing.
+        """
+        with self._db.read() as tx:
+            common = self._lines_of_similar_sources(tx, content.source.text)
+        shared = [line for line in content.source.text.split("\n") if line.strip() in common]
+        template = fingerprints.of_text("\n".join(shared))
+        return fingerprints.likeness(self._fingerprint(before) or 0, template) > likeness
+
+    def _lines_of_similar_sources(self, tx: Transaction, text: str) -> set[str]:
+        """Of the few sources that are nearest to the text, but for those that this sync reads."""
+        terms = list(dict.fromkeys(content_terms(text[:_SEARCHED_CHARS])))
+        nearest = list(keywords.nearest(tx, terms, Filter(("shared",), kind="file"), _NEAREST))
+        rows = tx.rows(
+            "SELECT s.path, text FROM sources s JOIN versions v"
+            " ON v.source_id = s.id AND v.digest = s.digest"
+            f" WHERE s.id IN (SELECT source_id FROM passages WHERE id IN ({marks(nearest)}))",
+            *nearest,
+        )
+        texts = [text for path, text in rows if path not in self._changing]
+        return {line.strip() for text in texts for line in text.split("\n")}
 
     def _fingerprint(self, identity: Identity) -> int | None:
         if identity.exclusion and identity.exclusion.fingerprint is not None:

@@ -7,11 +7,18 @@ from dataclasses import dataclass, replace
 from citevault.access import Principal
 from citevault.index import passages
 from citevault.llm import ledger
-from citevault.sources import catalog, exclusions, fingerprints, path_index, removal_target
+from citevault.sources import (
+    catalog,
+    exclusions,
+    fingerprints,
+    path_index,
+    purge_report,
+    removal_target,
+)
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.removal_target import Target
 from citevault.sources.roots import all_roots, enclosing
-from citevault.store import Database, Row, Transaction, activity_log, under, versions
+from citevault.store import Database, Row, Transaction, activity_log, versions
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Removal:
     dry_run: bool
     unreachable: list[str]
     """Where a purged text may still be."""
+    earlier_names: list[str]
+    """What the sources were called before they were moved."""
 
 
 def remove(
@@ -48,12 +57,21 @@ def remove(
     """`erase_derived` takes the sources' ids, and returns the places that it cannot reach."""
     with db.read() if dry_run else db.write() as tx:
         target = removal_target.find(tx, principal, typed, digest=digest, purge=purge)
-        dependants = [cited for source in target.sources for cited in _dependants(tx, source)]
-        unreachable = _left_among_sources(tx, target) if purge else []
+        handed_over = _versions_living_on(tx, target) if purge else {}
+        dependants = [
+            dependant
+            for source in target.sources
+            for dependant in _dependants(tx, source)
+            if (source["id"], dependant.digest) not in handed_over
+        ]
+        earlier_names = _earlier_names(tx, target)
+        unreachable = purge_report.left_among_sources(tx, target) if purge else []
         if not dry_run:
             _take_out(tx, target)
             activity_log.record(tx, "removed", target.name)
             if purge:
+                for (source_id, version), heir in handed_over.items():
+                    _hand_over(tx, source_id, version, heir)
                 for source in target.sources:
                     _exclude_for_good(tx, source)
                 unreachable += erase_derived(tx, [source["id"] for source in target.sources])
@@ -66,7 +84,57 @@ def remove(
         purged=purge,
         dry_run=dry_run,
         unreachable=unreachable,
+        earlier_names=earlier_names,
     )
+
+
+def _earlier_names(tx: Transaction, target: Target) -> list[str]:
+    select = "SELECT name FROM source_names WHERE source_id = ? AND name != ?"
+    rows = (
+        row for source in target.sources for row in tx.rows(select, source["id"], source["name"])
+    )
+    return sorted({name for (name,) in rows})
+
+
+def _versions_living_on(tx: Transaction, target: Target) -> dict[tuple[int, str], int]:
+    """The earlier versions that a source which stays has too, each with that source's id.
+
+    That file was renamed from here, or copied, and a similar one took its place. What cites
+    such a version rests on that file, and is spared.
+    """
+    going = {source["id"] for source in target.sources}
+    found = {}
+    for source in target.sources:
+        for digest, heir in tx.rows(
+            "SELECT own.digest, s.id FROM versions own JOIN versions other USING (digest)"
+            " JOIN sources s ON s.id = other.source_id"
+            " WHERE own.source_id = ? AND own.digest != ? AND other.text IS NOT NULL"
+            " AND s.kind = 'file' AND s.state = 'current'",
+            source["id"],
+            source["digest"],
+        ):
+            if heir not in going:
+                found[source["id"], digest] = heir
+    return found
+
+
+def _hand_over(tx: Transaction, source_id: int, digest: str, heir: int) -> None:
+    tx.run(
+        "INSERT INTO source_names (name, source_id) SELECT name, ? FROM source_names"
+        " WHERE source_id = ? ON CONFLICT DO NOTHING",
+        heir,
+        source_id,
+    )
+    tx.run(
+        "INSERT INTO citations (source_id, digest, holder, start_line, end_line)"
+        " SELECT ?, digest, holder, start_line, end_line FROM citations"
+        " WHERE source_id = ? AND digest = ? ON CONFLICT DO NOTHING",
+        heir,
+        source_id,
+        digest,
+    )
+    for table in ("citations", "versions"):
+        tx.run(f"DELETE FROM {table} WHERE source_id = ? AND digest = ?", source_id, digest)
 
 
 def _dependants(tx: Transaction, source: Row) -> list[Dependant]:
@@ -158,47 +226,3 @@ def _erase(tx: Transaction, sources: list[Row]) -> None:
         ):
             tx.run("DELETE FROM uploads WHERE name = ?", source["name"])
     passages.forget_removed(tx)
-
-
-def _left_among_sources(tx: Transaction, target: Target) -> list[str]:
-    """The files, and the other sources that have their text or once had their name."""
-    going = {source["id"] for source in target.sources}
-    places = target.folders or [source["path"] for source in target.sources if source["path"]]
-    left = [f"{path}, which citevault never changes." for path in places if os.path.lexists(path)]
-    causes = {}
-    for source in target.sources:
-        for twin in tx.rows(
-            "SELECT other.source_id FROM versions own JOIN versions other USING (digest)"
-            " WHERE own.source_id = ? AND other.text IS NOT NULL",
-            source["id"],
-        ):
-            causes[twin["source_id"]] = "has the same text"
-    texts = (versions.text_of(tx, source["id"], source["digest"]) for source in target.sources)
-    own = [fingerprints.of_text(text) for text in texts if text]
-    same_name, values = under("s.name", target.name)
-    for earlier in tx.rows(
-        f"SELECT s.id, {same_name} AS is_namesake, text FROM sources s JOIN versions v"
-        " ON v.source_id = s.id AND v.digest = s.digest WHERE state = 'removed' AND kind = 'file'",
-        *values,
-    ):
-        if earlier["id"] in going or earlier["id"] in causes:
-            continue
-        other = fingerprints.of_text(earlier["text"] or "")
-        if any(fingerprints.likeness(one, other) >= fingerprints.MOSTLY_SAME for one in own):
-            causes[earlier["id"]] = "has much of the same text"
-        elif earlier["is_namesake"]:
-            causes[earlier["id"]] = "had the same name"
-    for source_id in sorted(causes.keys() - going):
-        [other_source] = tx.rows("SELECT * FROM sources WHERE id = ? ", source_id)
-        if other_source["kind"] == "file":
-            left.append(_described(other_source, causes[source_id]))
-    return left
-
-
-def _described(source: Row, cause: str) -> str:
-    if source["state"] == "current":
-        return f"The source {source['name']}, which {cause}."
-    return (
-        f"The former source {source['name']}, which {cause}."
-        f" Purge that name with --digest {source['digest']}."
-    )

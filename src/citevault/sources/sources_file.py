@@ -1,185 +1,166 @@
-"""`citevault-sources.jsonl`: what a clone, or a vault that lost its database, needs of the sources.
+"""Keep `citevault-sources.jsonl` in step with the database. A clone starts from that file.
 
-It lists the added folders that travel with the vault, and what was taken out. It is meant for git,
-so it holds no path outside the vault's repository, and of what was taken out only hashes.
+Several copies of a vault share it through git. So each copy writes only its own changes into it,
+and never unlearns anything from it: an older branch brings nothing purged back.
 """
 
-import json
-import os
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import Literal
 
 from citevault.errors import InvalidInput
 from citevault.evidence.escaping import printable
 from citevault.settings import Settings, absolute
-from citevault.sources import exclusions, ignore_rules, roots
+from citevault.sources import catalog, exclusions, roots
+from citevault.sources import sources_file_lines as lines
 from citevault.sources.exclusions import Exclusion
-from citevault.sources.roots import Options, Root, enclosing
+from citevault.sources.moved_folders import hash_of_file
+from citevault.sources.roots import Options, Root
 from citevault.sources.skips import SOURCES_FILE
-from citevault.store import Database, Transaction, outbox
+from citevault.sources.sources_file_lines import Added, TakenOut
+from citevault.store import Database, Row, Transaction, outbox
 from citevault.store.file_stamp import signature
 
 
-@dataclass(frozen=True)
-class _Added:
-    added: str
-    """The path, relative to the vault's folder."""
-    name: str
-    namespace: str = "self"
-    doc_type: str = "auto"
-    encoding: str | None = None
-    exclude: tuple[str, ...] = ()
-    by_owner: bool = True
-
-
-@dataclass(frozen=True)
-class _TakenOut:
-    taken_out: Literal["removed", "purged"]
-    name_hash: str | None = None
-    is_folder: bool = False
-    with_folder: bool = False
-    bars_copies: bool = False
-    file_hash: str | None = None
-    digest: str | None = None
-
-
-def save(db: Database, settings: Settings) -> None:
-    """Write the file if what it should say has changed."""
-    with db.read() as tx:
-        text = _text(tx, settings.vault) if tx.keeps_files() else None
-        known = tx.value("SELECT hash FROM vault_files WHERE path = ?", SOURCES_FILE)
-    if text is None or known == outbox.hash_of(text.encode()) or not (text or known):
-        return
-    with outbox.writing(db, settings.vault):
-        with db.write() as tx:
-            outbox.put(tx, SOURCES_FILE, _text(tx, settings.vault))
-        outbox.flush(db, settings.vault)
-
-
-def take_in(db: Database, settings: Settings) -> list[str]:
-    """Learn what the file says and the database does not. Returns the new roots' paths.
-
-    Nothing is ever unlearnt from it, so an older copy of the file brings nothing purged back.
-    """
+def import_changes(db: Database, settings: Settings) -> list[str]:
+    """Apply what other copies have written into the file. Returns the new roots' paths."""
     file = settings.vault / SOURCES_FILE
-    try:
-        status, data = file.stat(), file.read_bytes()
-    except OSError as error:
-        raise InvalidInput(f"{file} cannot be read: {error.strerror}.") from error
-    lines = list(_parse(file, data))
-    added = []
+    with db.read() as tx:
+        seen = tx.value("SELECT signature FROM vault_files WHERE path = ?", SOURCES_FILE)
+        if not tx.keeps_files() or not file.is_file():
+            return []
+    stamp = signature(file.stat())
+    if stamp == seen:
+        return []
+    data = _read(file)
+    entries = list(lines.parse(file, data))
     with db.write() as tx:
-        known = {line.name_hash or line.digest for line in _taken_out(tx)}
-        # What is a source here was taken back since the line was written.
-        for name, digest in tx.rows("SELECT name, digest FROM sources WHERE state = 'current'"):
-            known.add(digest)
-            own = PurePosixPath(name)
-            known.update(exclusions.hash_of_name(str(one)) for one in (own, *own.parents))
-        for line in lines:
-            if isinstance(line, _Added):
-                added += _add_root(tx, settings.vault, line)
-            elif (line.name_hash or line.digest) not in known:
-                _add_exclusion(tx, line)
-        outbox.saw(tx, SOURCES_FILE, outbox.hash_of(data), signature(status))
+        own = _listed(tx)
+        new = [entry for entry in entries if lines.line_of(entry) not in own]
+        added = [
+            path
+            for entry in new
+            if isinstance(entry, Added) and (path := _add_root(tx, settings.vault, entry))
+        ]
+        _take_out(tx, [entry for entry in new if isinstance(entry, TakenOut)])
+        applied = set(map(lines.line_of, new)) & lines.of_database(tx, settings.vault)
+        _record_listed(tx, own | applied)
+        outbox.saw(tx, SOURCES_FILE, outbox.hash_of(data), stamp)
     return added
 
 
-def _text(tx: Transaction, vault: Path) -> str:
-    """A sorted line for each entry, so that git merges it well."""
-    added = [
-        _Added(
-            added=Path(os.path.relpath(root.path, vault)).as_posix(),
-            name=root.name,
-            namespace=root.namespace,
-            doc_type=root.doc_type,
-            encoding=root.encoding,
-            exclude=root.excludes,
-            by_owner=root.by_owner,
-        )
-        for root in roots.all_roots(tx)
-        if _travels_with(vault, root.path)
-    ]
-    return "".join(sorted({*map(_line, added), *map(_line, _taken_out(tx))}))
+def save(db: Database, settings: Settings, *, by_command: bool) -> None:
+    """Write this database's changes into the file.
+
+    What a sync merely noticed waits while the file lacks the lines that it would replace, as on
+    an older branch. Git would refuse to leave that branch with the file changed.
+    """
+    file = settings.vault / SOURCES_FILE
+    with db.read() as tx:
+        if not tx.keeps_files():
+            return
+        is_known = tx.value("SELECT 1 FROM vault_files WHERE path = ?", SOURCES_FILE)
+        wanted = lines.of_database(tx, settings.vault)
+        if wanted == _listed(tx) and (is_known or not wanted):
+            return
+    with outbox.writing(db, settings.vault):
+        import_changes(db, settings)
+        with db.write() as tx:
+            before, now = _listed(tx), lines.of_database(tx, settings.vault)
+            if file.is_file():
+                present = set(map(lines.line_of, lines.parse(file, _read(file))))
+                is_in_step = before - now <= present
+            else:
+                present, is_in_step = before, not is_known
+            if is_in_step or by_command:
+                merged = (present - (before - now)) | (now - before)
+                outbox.put(tx, SOURCES_FILE, "".join(sorted(merged)))
+                _record_listed(tx, now)
+        outbox.flush(db, settings.vault)
 
 
-def _line(entry: _Added | _TakenOut) -> str:
-    values = {
-        field.name: getattr(entry, field.name)
-        for field in fields(entry)
-        if getattr(entry, field.name) != field.default
-    }
-    return json.dumps(values, ensure_ascii=False) + "\n"
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise InvalidInput(f"{file} cannot be read: {error.strerror}.") from error
 
 
-def _travels_with(vault: Path, path: str) -> bool:
-    """Also what keeps a stranger's vault from indexing a folder of whoever clones it."""
-    return Path(path).is_relative_to(ignore_rules.work_tree(vault) or vault)
+def _listed(tx: Transaction) -> set[str]:
+    """This database's lines as they were when it last wrote or read the file."""
+    return {line for (line,) in tx.rows("SELECT line FROM listed_sources")}
 
 
-def _taken_out(tx: Transaction) -> Iterator[_TakenOut]:
-    added = roots.all_roots(tx)
-    for exclusion in exclusions.load(tx):
-        name_hash = None if exclusion.path else exclusion.name_hash
-        if exclusion.path and (root := enclosing(added, exclusion.path)):
-            if not exclusion.missing:
-                name_hash = exclusions.hash_of_name(root.name_of(exclusion.path))
-        elif exclusion.path and (exclusion.is_folder or exclusion.with_folder):
-            continue  # an added folder that was removed whole is not added again by itself
-        if name_hash or exclusion.digest:
-            yield _TakenOut(
-                taken_out="purged" if exclusion.purged else "removed",
-                name_hash=name_hash,
-                is_folder=exclusion.is_folder,
-                with_folder=exclusion.with_folder,
-                bars_copies=exclusion.bars_copies,
-                file_hash=exclusion.file_hash,
-                digest=exclusion.digest,
-            )
+def _record_listed(tx: Transaction, listed: set[str]) -> None:
+    tx.run("DELETE FROM listed_sources")
+    tx.run_many("INSERT INTO listed_sources (line) VALUES (?)", [(line,) for line in listed])
 
 
-def _parse(file: Path, data: bytes) -> Iterator[_Added | _TakenOut]:
-    from pydantic import TypeAdapter, ValidationError  # an idle sync does not load it
-
-    shape: TypeAdapter[_Added | _TakenOut] = TypeAdapter(_Added | _TakenOut)
-    for number, line in enumerate(data.decode("utf-8-sig", errors="replace").split("\n"), 1):
-        # Both sides of a merge conflict are wanted, and the next write drops git's marks.
-        if not line.strip() or line.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>")):
-            continue
-        try:
-            yield shape.validate_json(line)
-        except ValidationError as error:
-            raise InvalidInput(
-                f"Line {number} of {file} is not as citevault wrote it.",
-                "Restore the file from git, or delete that line.",
-            ) from error
-
-
-def _add_root(tx: Transaction, vault: Path, line: _Added) -> list[str]:
-    if "\0" in line.added:
-        return []
-    path, name = str(absolute(f"./{line.added}", vault)), printable(line.name)
+def _add_root(tx: Transaction, vault: Path, entry: Added) -> str | None:
+    if "\0" in entry.added:
+        return None
+    path, name = str(absolute(f"./{entry.added}", vault)), printable(entry.name)
     is_known = any(path == root.path or name == root.name for root in roots.all_roots(tx))
     if is_known or exclusions.at(tx, path):
-        return []
-    if not _travels_with(vault, path) or not Path(path).exists():
-        return []
-    options = Options(line.namespace, line.doc_type, line.encoding, line.exclude)
-    root = Root(path, name, is_file=not Path(path).is_dir(), by_owner=line.by_owner)
+        return None
+    if not lines.travels_with(vault, path) or not Path(path).exists():
+        return None
+    options = Options(entry.namespace, entry.doc_type, entry.encoding, entry.exclude)
+    root = Root(path, name, is_file=not Path(path).is_dir(), by_owner=entry.by_owner)
     roots.save(tx, root.with_options(options), vault)
-    return [path]
+    return path
 
 
-def _add_exclusion(tx: Transaction, line: _TakenOut) -> None:
-    exclusion = Exclusion(
-        path=None,
-        purged=line.taken_out == "purged",
-        name_hash=line.name_hash,
-        is_folder=line.is_folder,
-        with_folder=line.with_folder,
-        bars_copies=line.bars_copies,
-        file_hash=line.file_hash,
-        digest=line.digest,
-    )
-    exclusions.add(tx, exclusion)
+def _take_out(tx: Transaction, entries: list[TakenOut]) -> None:
+    """Remove here what was taken out elsewhere. Only a person's own command erases anything."""
+    if not entries:
+        return
+    known = {exclusion.digest: exclusion for exclusion in exclusions.load(tx) if exclusion.digest}
+    known_names = {entry.name_hash for entry in lines.taken_out_here(tx)} - {None}
+    indexed = _indexed_by_name(tx)
+    for entry in entries:
+        is_purged = entry.taken_out == "purged"
+        named = indexed.get(entry.name_hash or "", [])
+        files = [(path, file) for path, file in named if _is_meant(tx, entry, file)]
+        if not files and (same := known.get(entry.digest or "")):
+            if is_purged and not same.purged:
+                exclusions.update(tx, replace(same, purged=True, with_folder=False))
+            continue
+        if not files and entry.name_hash in known_names:
+            continue
+        for _, file in files:
+            catalog.forget(tx, file["path"])
+        exclusion = Exclusion(
+            path=files[0][0] if files else None,
+            purged=is_purged,
+            name_hash=None if named else entry.name_hash,  # else it would stop another file
+            is_folder=entry.is_folder,
+            with_folder=entry.with_folder,
+            bars_copies=entry.bars_copies,
+            source_id=files[0][1]["source_id"] if files and not entry.is_folder else None,
+            file_hash=entry.file_hash,
+            digest=entry.digest,
+        )
+        exclusions.add(tx, exclusion)
+
+
+def _indexed_by_name(tx: Transaction) -> dict[str, list[tuple[str, Row]]]:
+    """Each indexed file under the hash of its name and of its folders' names, with that path."""
+    found = defaultdict(list)
+    for file in tx.rows(
+        "SELECT f.* FROM files f JOIN sources s ON s.id = source_id AND s.path > ''"
+    ):
+        name, path = PurePosixPath(file["name"]), Path(file["path"])
+        for own_name, own_path in zip((name, *name.parents), (path, *path.parents), strict=False):
+            found[exclusions.hash_of_name(str(own_name))].append((str(own_path), file))
+    return found
+
+
+def _is_meant(tx: Transaction, entry: TakenOut, file: Row) -> bool:
+    """Whether a file with the entry's name is that file, and not a later one of the same name."""
+    if entry.is_folder or not entry.digest:
+        return True
+    select = "SELECT 1 FROM versions WHERE source_id = ? AND digest = ?"
+    if tx.value(select, file["source_id"], entry.digest):
+        return True
+    return hash_of_file(Path(file["path"])) == entry.file_hash

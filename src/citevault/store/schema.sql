@@ -265,6 +265,9 @@ CREATE TABLE links (
 	FOREIGN KEY(page_id) REFERENCES pages (id),
 	FOREIGN KEY(target_id) REFERENCES pages (id)
 );
+CREATE TABLE listed_sources (
+	line TEXT NOT NULL
+);
 CREATE TABLE memories (
 	number INTEGER NOT NULL,
 	id TEXT NOT NULL,

@@ -145,8 +145,9 @@ class Watcher(threading.Thread):
     def _sync(self, paths: list[str] | None) -> None:
         warnings = finish_flush(self._context)
         warnings += search.refresh(self._context) + recall.take_in_edits(self._context)
+        sources_file.import_changes(self._db, self._settings)
         synced = sync(self._db, self._settings, paths) if paths != [] else []
-        sources_file.save(self._db, self._settings)
+        sources_file.save(self._db, self._settings, by_command=False)
         counts = Counter(f.status for f in synced if f.status not in ("unchanged", "skipped"))
         if counts.keys() - {"failed"} or (counts and paths) or warnings:
             logs.event("synced", files=counts, warnings=len(warnings))

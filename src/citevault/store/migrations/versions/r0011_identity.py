@@ -19,6 +19,7 @@ def upgrade() -> None:
         Column("kind", Text, nullable=False),
         Column("created_at", Float, nullable=False),
     )
+    op.create_table("listed_sources", Column("line", Text, nullable=False))
     # Work that needs more than SQL, and so waits for the vault to be opened.
     op.create_table("upkeep", Column("task", Text, primary_key=True))
     op.execute(
