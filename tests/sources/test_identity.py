@@ -260,8 +260,6 @@ def test_in_a_terminal_a_purge_shows_what_goes_and_asks(offline, write, answer, 
 
 
 TEMPLATE = "# Meeting\n\n- Review the action items from last week\n- Updates from each team\n\n"
-    "# Meeting\n\n- Review the action items from last week\n- Status updates from each team\n\n"
-)
 BADGE = "Each guest gets a walrus badge at the door."
 
 
