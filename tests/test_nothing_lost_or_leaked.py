@@ -195,8 +195,21 @@ class Use:
 
 
 ACTIONS = (
-    *("create", "edit", "rename", "rename", "rename_folder", "remove", "purge", "take_back"),
-    *("remember", "purge_memory", "cite", "cite", "edit_page", "copy_vault", "drop_database"),
+    "create",
+    "edit",
+    "rename",
+    "rename",
+    "rename_folder",
+    "remove",
+    "purge",
+    "take_back",
+    "remember",
+    "purge_memory",
+    "cite",
+    "cite",
+    "edit_page",
+    "copy_vault",
+    "drop_database",
 )
 
 

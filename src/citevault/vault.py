@@ -27,7 +27,6 @@ from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, resolve_name
-from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store.actor import Actor
 from citevault.store.clock import moment
 from citevault.store.open_database import open_database
@@ -87,7 +86,7 @@ class Vault:
     def open(
         cls, path: StrPath | None = None, *, create: bool = False, config: StrPath | None = None
     ) -> Self:
-        """As its owner. With no path, it is the vault that the command line would use."""
+        """Open a vault as its owner. With no path, it is the one the command line would use."""
         vault = cls(vault_folder.settings_for(path, config, create=create), OWNER)
         files.finish_flush(vault._context)
         return vault
@@ -118,24 +117,24 @@ class Vault:
 
             return to_page.objections(tx, provenance["case"])
 
-        gates: dict[str, Handler] = {
+        handlers: dict[str, Handler] = {
             "page": pages.PageHandler(self._context, of_origin),
             "memory": memories.MemoryHandler(self._context),
             "plan": plans.PlanHandler(),
         }
-        return Inbox(self._db, self._principal, gates)
+        return Inbox(self._db, self._principal, handlers)
 
     @property
     def memory(self) -> Memories:
         """Remember, list, correct and forget."""
-        from citevault.maintenance import purge as purging
+        from citevault.maintenance.purge import Purge
         from citevault.memory.api import Memories
 
-        return Memories(self._context, partial(purging.Purge, self._context))
+        return Memories(self._context, partial(Purge, self._context))
 
     @property
     def conversations(self) -> Conversations:
-        """Those that `ask` kept for this principal."""
+        """The conversations that `ask` kept for this principal."""
         from citevault.conversations.api import Conversations
 
         return Conversations(self._context)
@@ -197,12 +196,13 @@ class Vault:
         progress: Progress = silent,
     ) -> Sync:
         """Index folders or files where they lie. The options are remembered for each."""
-        from citevault.sources import add, api, roots, withhold
+        from citevault.sources import api, roots, withhold
 
         self._principal.require("ingest")
-        options = roots.Options(namespace, doc_type, encoding, _listed(exclude))
-        added = add.register(self._db, self._settings, self._principal, paths, options)
-        synced = api.run(self._db, self._settings, self._encoders, added, embed, progress)
+        options = roots.Options(
+            namespace=namespace, doc_type=doc_type, encoding=encoding, excludes=_listed(exclude)
+        )
+        synced = api.add_paths(self._context, paths, options, embed=embed, progress=progress)
         synced = replace(synced, warnings=[*synced.warnings, *recall.refresh(self._context)])
         return withhold.shown_sync(self._context, synced)
 
@@ -212,7 +212,7 @@ class Vault:
 
         self._principal.require("ingest")
         warnings = search.refresh(self._context)
-        synced = api.run(self._db, self._settings, self._encoders, None, embed, progress)
+        synced = api.sync_all(self._context, embed=embed, progress=progress)
         # Afterwards, since a pull brings a note together with the memory that cites it.
         warnings += recall.take_in_edits(self._context)
         synced = replace(synced, warnings=[*synced.warnings, *warnings])
@@ -243,12 +243,12 @@ class Vault:
 
         It is the source that has the name now, unless `digest` names a version of an earlier one.
         """
-        from citevault.maintenance import purge as purging
+        from citevault.maintenance.purge import remove
 
         self._principal.require("ingest")
         if purge:
             self._principal.require_owner("purge sources")
-        return purging.remove(self._context, source, purge=purge, dry_run=dry_run, digest=digest)
+        return remove(self._context, source, purge=purge, dry_run=dry_run, digest=digest)
 
     def read(
         self,
@@ -292,9 +292,15 @@ class Vault:
         `project` keeps to its memories, and `as_of` to the memories that were live at that date.
         """
         self._principal.require("read")
-        then = moment(as_of, "date") if as_of else None
-        named = self._named(path)
-        within = Filter(self._visible, scope, named, _listed(tags), project=project, as_of=then)
+        date = moment(as_of, "date") if as_of else None
+        within = Filter(
+            visibilities=self._visible,
+            scope=scope,
+            path=self._source_name(path),
+            tags=_listed(tags),
+            project=project,
+            as_of=date,
+        )
         return as_search(search.hits(self._context, self._index, query, within, mode, top_k))
 
     def ask(
@@ -325,10 +331,13 @@ class Vault:
         from citevault.readers import load
 
         asked = api.AskOptions(
-            *(question, session_id, context_budget, history_budget),
+            text=question,
+            session_id=session_id,
+            context_budget=context_budget,
+            history_budget=history_budget,
             quote=quote,
             save=save,
-            reviewer=self._reviews(reviewer),
+            reviewer=self._uses_reviewer(reviewer),
             deep=deep,
             plan=plan,
             resume=resume,
@@ -355,10 +364,13 @@ class Vault:
 
         self._principal.require("read")
         search.refresh(self._context)
-        without = str(absolute(origin)) if origin else None
-        within = Filter(self._visible, "all", self._evidence(against), (), without)
+        within = Filter(
+            visibilities=self._visible,
+            path=self._indexed_name(against),
+            without=str(absolute(origin)) if origin else None,
+        )
         find = partial(search.evidence, self._context, self._index, within)
-        models = self._models if self._reviews(reviewer) else None
+        models = self._models if self._uses_reviewer(reviewer) else None
         return verify(self._db, self._encoders, find, text, models, progress)
 
     def doctor(self, *, repair: bool = False) -> Diagnosis:
@@ -366,19 +378,10 @@ class Vault:
         from citevault.maintenance.doctor import examine
 
         self._principal.require_operator("examine the vault")
-        found = examine(self._context, repair=repair)
-        with self._db.read() as tx:
-            hidden = Hidden(tx, self._visible)
-            problems = [
-                replace(problem, subject=WITHHELD, message="Only the vault's owner is told more.")
-                if hidden.is_told_by(problem)
-                else problem
-                for problem in found.problems
-            ]
-            return replace(found, problems=problems, repaired=hidden.without(found.repaired))
+        return examine(self._context, repair=repair)
 
     def backup(self, file: StrPath) -> Backup:
-        """The whole vault in one file, while others go on using it."""
+        """Save the whole vault in one file, while others go on using it."""
         from citevault.maintenance import backup
 
         self._principal.require_owner("make a backup")
@@ -386,7 +389,7 @@ class Vault:
 
     @staticmethod
     def restore(file: StrPath, path: StrPath) -> Restored:
-        """Into a folder that has no database. Nothing that is there is overwritten."""
+        """Make a vault of a backup, in a folder that has no database. Nothing is overwritten."""
         from citevault.maintenance import backup
 
         return backup.restore(absolute(file), absolute(path))
@@ -409,15 +412,13 @@ class Vault:
 
     def activity(self, *, limit: int = 20) -> Activity:
         """What was done with tokens and in jobs. Only an operator sees that of others."""
+        from citevault.sources import withhold
         from citevault.store import activity_log
 
         self._principal.require("read")
         with self._db.read() as tx:
-            done = activity_log.recent(tx, self._principal.confined_to, limit).acts
-            hidden = Hidden(tx, self._visible).acts(done)
-        return activity_log.Activity(
-            [replace(act, subject=WITHHELD, digest=None) if act in hidden else act for act in done]
-        )
+            activity = activity_log.recent(tx, self._principal.confined_to, limit)
+        return withhold.shown_activity(self._context, activity)
 
     def models(self) -> ModelList:
         """Each role's language model, as its server has it now. None is run or loaded."""
@@ -427,32 +428,20 @@ class Vault:
     def log(self, *, limit: int = 20) -> Log:
         """The latest calls to language models. Only an operator sees those of others."""
         from citevault.llm import log
+        from citevault.sources import withhold
 
         self._principal.require("read")
         found = log.recent(self._db, self._principal.confined_to, self._visible, limit)
-        with self._db.read() as tx:
-            hidden = Hidden(tx, self._visible)
-            calls = [  # a server's message may repeat the request
-                replace(call, message=WITHHELD) if call.message and hidden.call(call.id) else call
-                for call in found.calls
-            ]
-        return replace(found, calls=calls)
+        return withhold.shown_log(self._context, found)
 
     def call_record(self, call: int) -> CallRecord:
         """One call of the log, with its request and response."""
         from citevault.llm import log
+        from citevault.sources import withhold
 
         self._principal.require("read")
         found = log.record(self._db, self._principal.confined_to, self._visible, call)
-        with self._db.read() as tx:
-            if not Hidden(tx, self._visible).call(call):
-                return found
-        return log.CallRecord(
-            call=replace(found.call, message=found.call.message and WITHHELD),
-            sources=[],
-            request=found.request and WITHHELD,
-            response=found.response and WITHHELD,
-        )
+        return withhold.shown_call(self._context, found)
 
     @cached_property
     def _models(self) -> Models:
@@ -464,7 +453,7 @@ class Vault:
         self._closing.callback(models.close)
         return models
 
-    def _reviews(self, asked: bool | None) -> bool:
+    def _uses_reviewer(self, asked: bool | None) -> bool:
         wanted = self._settings.checker.reviewer if asked is None else asked
         if wanted:
             self._settings.require_model("reviewer")
@@ -474,13 +463,13 @@ class Vault:
     def _visible(self) -> tuple[str, ...]:
         return self._principal.visibilities
 
-    def _named(self, typed: str | None) -> str | None:
+    def _source_name(self, typed: str | None) -> str | None:
         if typed is None:
             return None
         return resolve_name.resolve_afresh(self._db, self._settings, typed, self._visible)
 
-    def _evidence(self, typed: str | None) -> str | None:
-        name = self._named(typed)
+    def _indexed_name(self, typed: str | None) -> str | None:
+        name = self._source_name(typed)
         if name:
             freshness.require_current(self._db, self._settings, name)
         return name
@@ -489,7 +478,7 @@ class Vault:
     def _for_path(
         self, path: StrPath | None, progress: Progress
     ) -> Iterator[tuple[Vault, list[str]]]:
-        """This vault; or, given a path, an up-to-date index of it alone, and what that missed."""
+        """Yield this vault or, given a path, an up-to-date index of that alone; and warnings."""
         if path is None:
             yield self, search.refresh(self._context)
             return
@@ -502,8 +491,11 @@ class Vault:
 
 
 def acting(vault: Vault, principal: Principal, actor: Actor | None = None) -> Vault:
-    """For another principal, with the same connections, models and vectors. It needs no closing."""
-    view = copy.copy(origin := vault._origin or vault)
+    """A view of the vault for another principal. It shares the connections, models and vectors,
+    and needs no closing.
+    """
+    origin = vault._origin or vault
+    view = copy.copy(origin)
     vars(view).pop("_models", None)
     view._origin, view._principal = origin, principal
     view._db = origin._db.acting(actor or Actor(principal.name, principal.generation))
@@ -514,11 +506,12 @@ def acting(vault: Vault, principal: Principal, actor: Actor | None = None) -> Va
 
 
 def context_of(vault: Vault) -> Context:
-    """For citevault's own long-running parts, as is `queue_of`."""
+    """A vault's context, for citevault's own long-running parts."""
     return vault._context
 
 
 def queue_of(vault: Vault) -> Queue:
+    """A vault's job queue, for citevault's own long-running parts."""
     return vault._queue
 
 

@@ -72,7 +72,7 @@ def _statements(file):
         for table in tables(db):
             [sql] = db.execute("SELECT sql FROM sqlite_master WHERE name = ?", [table]).fetchone()
             yield " ".join(sql.split())
-            rowid = "rowid, " * ("VIRTUAL" in sql)
+            rowid = "rowid, " if "VIRTUAL" in sql else ""
             rows = db.execute(f"SELECT {rowid}* FROM {table}")
             columns = f" ({', '.join(column[0] for column in rows.description)})" if rowid else ""
             for row in rows:

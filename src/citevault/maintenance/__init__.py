@@ -1,1 +1,1 @@
-"""Looking after a vault as a whole."""
+"""Jobs on a vault as a whole: opening, checking, purging, backing up and copying it."""

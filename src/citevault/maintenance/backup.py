@@ -71,7 +71,7 @@ def make(context: Context, file: Path) -> Backup:
     ):
         made = _pack(context, zipped)
     exports.record(context.db, file, "backup")
-    return Backup(str(file), made, file.stat().st_size, warnings)
+    return Backup(path=str(file), time=made, bytes=file.stat().st_size, warnings=warnings)
 
 
 def _pack(context: Context, zipped: zipfile.ZipFile) -> str:

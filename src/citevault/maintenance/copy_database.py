@@ -1,6 +1,5 @@
 """Copy a vault's rows from one database into an empty one, of either kind."""
 
-from collections import deque
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +28,7 @@ class Migrated:
 
 
 def migrate(context: Context, address: str, progress: Progress) -> Migrated:
-    """The vault and its own database stay as they are."""
+    """Copy the vault into the empty database at an address. Its own database stays as it is."""
     with context.db.read() as tx:
         require_keeper(tx, "Do it there.")
     if liveness.any_alive(context.db, liveness.LASTING):
@@ -58,16 +57,19 @@ def _copy_to_new_file(source: Database, file: Path, progress: Progress) -> dict[
 
 
 def copy(source: Database, target: Database, progress: Progress = silent) -> dict[str, int]:
-    """In one transaction, which commits only if each table reads back as it was sent."""
-    layout, counts = tables.columns(), {}
+    """Copy every table. It commits only if each reads back as it was sent. Returns the counts."""
+    layout = tables.columns()
+    counts = {}
     with source.read() as old, target.write() as new:
         require_empty(new, target)
         new.run("DELETE FROM vault_files")
         for done, (table, columns) in enumerate(layout.items()):
             progress("Copying tables", done, len(layout))
-            select, sent, kept = f"SELECT {', '.join(columns)} FROM {table}", Tally(), Tally()
+            select = f"SELECT {', '.join(columns)} FROM {table}"
+            sent, kept = Tally(), Tally()
             new.load(table, columns, sent.counting(old.stream(select)))
-            deque(kept.counting(new.stream(select)), 0)
+            for _ in kept.counting(new.stream(select)):
+                pass
             if sent != kept:
                 message = f"The copy of {table} differs: {sent.rows:,} rows became {kept.rows:,}."
                 raise StoreError(message, "Nothing was copied. `citevault doctor` may say why.")

@@ -1,7 +1,7 @@
 """Check the database, the index, the files and the digests against each other."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citevault.cases import records as cases
 from citevault.context import Context
@@ -12,6 +12,7 @@ from citevault.memory import file_checks, import_edits, lifecycle, recall, recor
 from citevault.memory import files as memory_files
 from citevault.sources import exclusions
 from citevault.sources.sync import sync
+from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Transaction, edits, outbox, versions
 from citevault.wiki import file_checks as wiki_file_checks
 from citevault.wiki import files, pages
@@ -42,6 +43,20 @@ class Diagnosis:
 
 
 def examine(context: Context, *, repair: bool) -> Diagnosis:
+    """Find the vault's problems, and with `repair` mend those that can be mended safely."""
+    diagnosis = _diagnose(context, repair=repair)
+    with context.db.read() as tx:
+        hidden = Hidden(tx, context.principal.visibilities)
+        problems = [
+            replace(problem, subject=WITHHELD, message="Only the vault's owner is told more.")
+            if hidden.is_told_by(problem)
+            else problem
+            for problem in diagnosis.problems
+        ]
+        return Diagnosis(problems, hidden.without(diagnosis.repaired))
+
+
+def _diagnose(context: Context, *, repair: bool) -> Diagnosis:
     found = _problems(context)
     faults = [problem for problem in found if problem.hint in (_REPAIR, _TAKE_IN)]
     if not repair or not faults:
@@ -55,12 +70,12 @@ def examine(context: Context, *, repair: bool) -> Diagnosis:
 def _problems(context: Context) -> list[Problem]:
     warnings = files.finish_flush(context) or files.refresh(context)
     warnings += recall.refresh(context)
-    unsettled = [Problem("file", "wiki", warning, "") for warning in warnings]
+    file_warnings = [Problem("file", "wiki", warning, "") for warning in warnings]
     with outbox.writing(context.db, context.settings.vault), context.db.read() as tx:
         if damage := [Problem("database", *fault, _RESTORE) for fault in tx.faults()]:
             return damage
         return [
-            *unsettled,
+            *file_warnings,
             *_texts(tx),
             *(Problem("file", name, exclusions.UNERASED, "") for name in exclusions.unerased(tx)),
             *_index(tx),
@@ -71,7 +86,7 @@ def _problems(context: Context) -> list[Problem]:
 
 
 def _texts(tx: Transaction) -> Iterator[Problem]:
-    """Each retained text has its digest, and a current one has its passages."""
+    """Check that each retained text has its digest, and that a current one has its passages."""
     for source_id, name, digest, is_current in tx.rows(
         "SELECT id, name, v.digest, state = 'current' AND s.digest = v.digest"
         " FROM versions v JOIN sources s ON s.id = source_id WHERE text IS NOT NULL"
@@ -152,11 +167,13 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
         file = context.settings.vault / path
         if not file.is_file():
             yield Problem("file", path, "It is missing.", _REPAIR)
-        # Drafts and memories have checks of their own. A page may be saved in another encoding.
-        elif not path.startswith((DRAFTS, "memory/")) and outbox.hash_of(file.read_bytes()) not in (
-            outbox.hash_of(wanted[path].encode()),
-            seen.get(path) if path.startswith("wiki/") else None,
-        ):
+            continue
+        if path.startswith((DRAFTS, "memory/")):  # they have checks of their own
+            continue
+        accepted = [outbox.hash_of(wanted[path].encode())]
+        if path.startswith("wiki/") and path in seen:  # a page may be saved in another encoding
+            accepted.append(seen[path])
+        if outbox.hash_of(file.read_bytes()) not in accepted:
             hint = _REPAIR if path.startswith(current.FOLDER) else "Save it again, as UTF-8."
             yield Problem("file", path, "It is not as the database has it.", hint)
 
@@ -190,7 +207,7 @@ def _take_in_memories(context: Context, paths: list[str]) -> None:
 
 
 def _repair(context: Context, faults: list[Problem]) -> None:
-    """Only what follows from other things is rebuilt, so nothing can be lost."""
+    """Rebuild what is derived from other things, so that nothing can be lost."""
     subjects = {problem.subject for problem in faults}
     with context.db.write() as tx:
         gone = "SELECT id FROM sources WHERE state NOT IN ('current', 'archived')"

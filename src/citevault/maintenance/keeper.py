@@ -1,4 +1,4 @@
-"""Of the nodes on one database, the one that has the added folders and the vault's Markdown."""
+"""The keeper: of the nodes on one database, the one with the added folders and the Markdown."""
 
 import shutil
 import socket
@@ -24,18 +24,21 @@ class Keeper:
 
 
 def keeper(context: Context) -> Keeper:
+    """Say which node is the keeper, and warn if it is not watching."""
     with context.db.read() as tx:
         name = tx.value("SELECT name FROM keeper") if tx.is_postgres else socket.gethostname()
-        here, waiting = tx.keeps_files(), tx.value("SELECT count(*) FROM outbox")
+        here = tx.keeps_files()
+        waiting = tx.value("SELECT count(*) FROM outbox")
     if here or liveness.any_alive(context.db, liveness.WATCHER):
         return Keeper(name, here, [])
     return Keeper(name, here, [f"It is not watching now. Files that wait for it: {waiting:,}."])
 
 
 def take_over(context: Context, name: str) -> Keeper:
-    """Files from an earlier time here are put aside, since they would be taken for edits."""
+    """Make this node the keeper. Its old files are put aside, or they would be taken for edits."""
     validate_text(name, "name", NAME_CHARS)
-    db, vault, warnings = context.db, context.settings.vault, []
+    db, vault = context.db, context.settings.vault
+    warnings = []
     if not context.settings.store.url:
         raise InvalidInput("A vault on SQLite has only this node.", "`citevault migrate` moves it.")
     with outbox.writing(db, vault), db.write() as tx:
@@ -51,11 +54,13 @@ def take_over(context: Context, name: str) -> Keeper:
 
 
 def appoint(tx: Transaction, name: str | None) -> None:
+    """Record this node as the keeper."""
     tx.run("DELETE FROM keeper")
-    tx.run("INSERT INTO keeper VALUES (?, ?)", tx.node, name or socket.gethostname())
+    tx.run("INSERT INTO keeper (node, name) VALUES (?, ?)", tx.node, name or socket.gethostname())
 
 
 def write_all_afresh(tx: Transaction) -> None:
+    """Queue every one of the vault's own files to be written."""
     tx.run("DELETE FROM vault_files")
     for path, text in texts(tx).items():
         outbox.put(tx, path, text)
@@ -67,7 +72,9 @@ def texts(tx: Transaction) -> dict[str, str]:
 
 
 def derived(tx: Transaction) -> dict[str, str]:
-    """The same without the pages."""
+    """What the vault's own files other than pages should hold, by path."""
     found = {drafts.path_of(item): drafts.text_of(item) for item in drafts.pending(tx)}
     found |= memory_files.wanted(tx)
-    return found | (current.wanted(tx) if tx.value("SELECT 1 FROM pages LIMIT 1") else {})
+    if tx.value("SELECT 1 FROM pages LIMIT 1"):
+        found |= current.wanted(tx)
+    return found

@@ -19,11 +19,14 @@ class PackCheck:
 
 
 def verify_pack(path: str | os.PathLike[str]) -> PackCheck:
-    """It needs no vault and no model. It shows that the pack is consistent, not who made it."""
+    """Check an export's files and citations, with no vault and no model.
+
+    It shows that the export is consistent, not who made it.
+    """
     bundle = Bundle(absolute(path))
     faults = [*bundle.faults()]
     if cases.RECORD in bundle.manifest.files:
         case, citations, findings = cases.check(bundle)
-        return PackCheck(0, citations, faults + findings, case)
+        return PackCheck(pages=0, citations=citations, findings=faults + findings, case=case)
     pages, citations, findings = wiki.check(bundle)
-    return PackCheck(pages, citations, faults + findings)
+    return PackCheck(pages=pages, citations=citations, findings=faults + findings)

@@ -1,1 +1,1 @@
-"""Files into sources: what is added, what is skipped, and how changes are followed."""
+"""Files become sources here. Start in `api.py`; `sync.py` lists the stages of a document."""

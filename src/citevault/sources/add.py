@@ -1,4 +1,4 @@
-"""Admit the paths that a principal names, and remember them as roots."""
+"""Validate the paths that a principal names, and remember them as roots."""
 
 import os
 from collections.abc import Sequence
@@ -18,7 +18,6 @@ from citevault.store import Database, Transaction, under
 class Registered:
     paths: list[str]
     """To be synced."""
-    by_owner: bool
     warnings: list[str]
 
 
@@ -41,10 +40,11 @@ def register(
                 moved_folders.point_to(tx, {moved.path: path})
                 warnings.append(f"{moved.name} was at {moved.path}, and is now read from {path}.")
             _remember(tx, settings, principal, path, options)
-    return Registered(paths, by_owner=principal.owner, warnings=warnings)
+    return Registered(paths, warnings)
 
 
 def require_keeper(tx: Transaction, hint: str = "Do it there, or upload the files.") -> None:
+    """Refuse on a node that does not have the vault's folders."""
     if not tx.keeps_files():
         keeper = tx.value("SELECT name FROM keeper")
         message = f"Only the node {keeper} has the vault's folders, and this is another."

@@ -1,18 +1,20 @@
 """What `add` and `sync` do: commit the keyword index first, then follow with vectors."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citevault.encoders import Encoders
+from citevault.context import Context
 from citevault.errors import ModelUnavailable
 from citevault.index import embedding
 from citevault.progress import Progress
-from citevault.settings import Settings
 from citevault.sources import exclusions, sources_file, uploads
-from citevault.sources.add import Registered
+from citevault.sources.add import register
 from citevault.sources.catalog import FileResult
 from citevault.sources.record_file import Named
+from citevault.sources.roots import Options
 from citevault.sources.sync import left_to_keeper, sync
-from citevault.store import Database, live_reads
+from citevault.store import live_reads
 
 
 @dataclass(frozen=True)
@@ -21,35 +23,55 @@ class Sync:
     warnings: list[str]
 
 
-def run(
-    db: Database,
-    settings: Settings,
-    encoders: Encoders,
-    added: Registered | None,
+def add_paths(
+    context: Context,
+    paths: Sequence[str | os.PathLike[str]],
+    options: Options,
+    *,
     embed: bool,
     progress: Progress,
 ) -> Sync:
-    """Follow the paths that were just `added`, or everything."""
+    """Remember folders or files, and index them."""
+    db, settings = context.db, context.settings
     sources_file.import_changes(db, settings)
-    if added:
-        named = Named(added.paths if added.by_owner else ())
-        files = sync(db, settings, added.paths, progress, named)
-    else:
-        files = [*sync(db, settings, None, progress), *uploads.follow(db, settings)]
-        with db.write() as tx:
-            live_reads.prune(tx, settings.store.keep_reads_days)
-    sources_file.save(db, settings, by_command=added is not None)
-    warnings = [*(added.warnings if added else ()), *warnings_of(files), *left_to_keeper(db)]
-    with db.read() as tx:
-        warnings += [f"{name}: {exclusions.UNERASED}" for name in exclusions.unerased(tx)]
-    if embed:
-        try:
-            embedding.fill(db, encoders, progress)
-        except ModelUnavailable as error:
-            warnings.append(f"No vectors were computed; keyword search works. {error}")
-    return Sync(files, warnings)
+    added = register(db, settings, context.principal, paths, options)
+    named = Named(added.paths if context.principal.owner else ())
+    files = sync(db, settings, added.paths, progress, named)
+    sources_file.save(db, settings, by_command=True)
+    return Sync(files, added.warnings + _finish(context, files, embed=embed, progress=progress))
+
+
+def sync_all(context: Context, *, embed: bool, progress: Progress) -> Sync:
+    """Follow the changes in everything that was added or uploaded."""
+    db, settings = context.db, context.settings
+    sources_file.import_changes(db, settings)
+    files = [*sync(db, settings, None, progress), *uploads.follow(db, settings)]
+    with db.write() as tx:
+        live_reads.prune(tx, settings.store.keep_reads_days)
+    sources_file.save(db, settings, by_command=False)
+    return Sync(files, _finish(context, files, embed=embed, progress=progress))
 
 
 def warnings_of(files: list[FileResult]) -> list[str]:
+    """What the extractors and the search for credentials said of the files that were read."""
     read = (file for file in files if file.status in ("added", "updated"))
     return [f"{file.source}: {file.reason}" for file in read if file.reason]
+
+
+def _finish(
+    context: Context, files: list[FileResult], *, embed: bool, progress: Progress
+) -> list[str]:
+    """Compute the missing vectors. Returns all the warnings of a sync."""
+    warnings = warnings_of(files) + left_to_keeper(context.db)
+    with context.db.read() as tx:
+        for name in (file.source for file in files if file.status == "moved"):
+            # Its result gives its old name as the reason, and its row has the rest.
+            if reason := tx.value("SELECT reason FROM files WHERE name = ?", name):
+                warnings.append(f"{name}: {reason}")
+        warnings += [f"{name}: {exclusions.UNERASED}" for name in exclusions.unerased(tx)]
+    if embed:
+        try:
+            embedding.fill(context.db, context.encoders, progress)
+        except ModelUnavailable as error:
+            warnings.append(f"No vectors were computed; keyword search works. {error}")
+    return warnings

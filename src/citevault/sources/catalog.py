@@ -25,6 +25,7 @@ class FileResult:
 
 
 def unchanged(name: str, state: str, reason: str | None) -> FileResult:
+    """The result for a file that is as its row in `files` says."""
     if state == "unavailable":
         return FileResult(name, "failed", f"Unavailable: {reason}")
     statuses: dict[str, Status] = {"indexed": "unchanged", "skipped": "skipped", "failed": "failed"}
@@ -48,11 +49,11 @@ def record(
         status: Status = "added"
         said = reason
         if before and before["path"] != outcome.content.source.path:
-            status, said, old_path = "moved", f"From {before['name']}.", before["path"]
+            status = "moved"
+            said = f"From {before['name']}."
+            old_path = before["path"]
         elif before and before["id"] == source_id:
             status = "unchanged" if before["digest"] == outcome.content.source.digest else "updated"
-        if status == "moved" and reason:
-            said = f"{said} {reason}"
         source_id = _store(tx, outcome, outcome.content, before)
         result = FileResult(outcome.name, status, said)
         activity_log.made(tx, status, outcome.name, outcome.content.source.digest)
@@ -90,7 +91,7 @@ def add_removed(tx: Transaction, outcome: FileOutcome, content: Content) -> int:
 
 
 def forget(tx: Transaction, path: str) -> None:
-    """The file is gone. Its versions stay, and it is revived if the same bytes turn up."""
+    """Drop a file that is gone. Its source is removed, and its versions stay."""
     source_id = tx.value("DELETE FROM files WHERE path = ? RETURNING source_id", path)
     if source_id:
         retire(tx, source_id)
@@ -100,6 +101,7 @@ def forget(tx: Transaction, path: str) -> None:
 
 
 def retire(tx: Transaction, source_id: int) -> None:
+    """Take a source out of search. Its versions stay until they are pruned."""
     tx.run("UPDATE sources SET state = 'removed' WHERE id = ? AND state = 'current'", source_id)
     passages.remove(tx, source_id)
     versions.retire(tx, source_id)

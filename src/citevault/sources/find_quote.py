@@ -22,27 +22,33 @@ class Quote:
 
 
 def find(context: Context, given: Quote, what: str) -> Located:
-    """In the source as it is now. `what` names the quote in an error."""
+    """Locate a quote in its source as that is now. `what` names the quote in an error."""
     validate_text(given.quote, what, QUOTE_CHARS)
     visibilities = context.principal.visibilities
     name = resolve_name.resolve_afresh(context.db, context.settings, given.source, visibilities)
     with context.db.read() as tx:
         source = tx.value("SELECT id FROM sources WHERE name = ? AND state = 'current'", name)
-        everywhere = (locate(evidence, given.quote) for evidence in passages.of_source(tx, source))
-        if place := next((place for place in everywhere if place and place.statements), None):
-            return place
+        for evidence in passages.of_source(tx, source):
+            place = locate(evidence, given.quote)
+            if place and place.statements:
+                return place
     raise missing(what, name)
 
 
 def again(tx: Transaction, citations: Sequence[Citation]) -> list[Located]:
     """Where all of these stand now, or nothing if one is not in the index."""
     anchors = Anchors(tx)
-    places = [
-        next(filter(None, (locate(e, now.quote) for e in passages.holding(tx, now))), None)
-        for now in filter(None, map(anchors.now, citations))
-    ]
-    found = [place for place in places if place]
-    return found if len(found) == len(citations) else []
+    found = []
+    for citation in citations:
+        now = anchors.now(citation)
+        if not now:
+            return []
+        places = (locate(evidence, now.quote) for evidence in passages.holding(tx, now))
+        place = next(filter(None, places), None)
+        if not place:
+            return []
+        found.append(place)
+    return found
 
 
 def missing(what: str, name: str) -> InvalidCitation:

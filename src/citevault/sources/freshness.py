@@ -17,6 +17,7 @@ ROUNDS = 3
 
 
 def current(db: Database, settings: Settings, search: Callable[[], Found]) -> Found:
+    """Search, refresh the files behind the results, and search again while any has changed."""
     for attempt in range(ROUNDS):
         found = search()
         paths = {match.evidence.path for match in found.matches if match.evidence.path}
@@ -46,7 +47,10 @@ def require_current(db: Database, settings: Settings, name: str) -> None:
 def refresh(
     db: Database, settings: Settings, paths: Collection[str], *, widely: bool = False
 ) -> dict[str, Row]:
-    """The rows of those files that are now known to be up to date, or to be unavailable."""
+    """Index again those of the files that changed.
+
+    Returns the rows of those that are now known to be up to date, or to be unavailable.
+    """
     files = _files(db, paths)
     if not db.keeps_files():  # the keeper's watcher follows them
         return files

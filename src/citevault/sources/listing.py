@@ -1,4 +1,4 @@
-"""The files and their states."""
+"""The lists of files that the web pages show, a window at a time."""
 
 import json
 from collections.abc import Callable
@@ -45,6 +45,7 @@ def has_sources(context: Context) -> bool:
 
 
 def source_files(context: Context, words: str, state: str, offset: int, limit: int) -> Files:
+    """A window of the files whose names hold `words`. An empty `state` stands for any."""
     context.principal.require("read")
     visible = context.principal.visibilities
     named = (
@@ -57,23 +58,30 @@ def source_files(context: Context, words: str, state: str, offset: int, limit: i
         window = tx.rows(
             f"SELECT f.name, f.state, reason, digest {named} AND ? IN ('', f.state)"
             " ORDER BY f.state NOT IN ('failed', 'unavailable'), f.name LIMIT ? OFFSET ?",
-            *(*visible, words, state, limit, offset),
+            *visible,
+            words,
+            state,
+            limit,
+            offset,
         )
         passages = tx.value("SELECT count(*) FROM passages")
         pending = embedding.pending(tx, embedding.model_key(context.encoders))
     counts = dict(map(tuple, grouped))
     matching = counts.get(state, 0) if state else sum(counts.values())
-    return Files(window, matching, counts, passages, pending)
+    return Files(
+        files=window, matching=matching, counts=counts, passages=passages, pending_vectors=pending
+    )
 
 
 def dropped_uploads(context: Context) -> list[dict[str, str]]:
-    """An upload that cannot be read is not kept, so only its job knows of it."""
+    """The recent uploads that could not be read. They are not kept, so only their jobs know."""
     with context.db.read() as tx:
         rows = tx.rows(
             "SELECT result FROM jobs WHERE principal = coalesce(?, principal)"
             " AND result IS NOT NULL AND arguments LIKE '%\"uploads\":%'"
             " ORDER BY created_at DESC LIMIT ?",
-            *(context.principal.confined_to, RECENT_UPLOADS),
+            context.principal.confined_to,
+            RECENT_UPLOADS,
         )
         files = (file for [row] in rows[::-1] for file in json.loads(row)["files"])
         latest = {file["source"]: file for file in files}

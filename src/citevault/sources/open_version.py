@@ -6,7 +6,6 @@ from itertools import accumulate, takewhile
 from typing import Literal
 
 from citevault.errors import NotFound, Purged, TooLarge
-from citevault.evidence.escaping import printable
 from citevault.evidence.source import Source, locator_at
 from citevault.settings import Settings
 from citevault.sources import resolve_name
@@ -41,15 +40,23 @@ def read(
     digest: str | None,
     max_chars: int | None,
 ) -> Reading:
+    """Open a source's current text, or the version with `digest`: whole, or some lines."""
     unchecked = resolve_name.refresh(db, settings, typed)
-    wanted = digest and "sha256:" + printable(digest).lower().removeprefix("sha256:")
+    wanted = resolve_name.typed_digest(digest) if digest else None
     with db.read() as tx:
         excerpt = _hidden_but_cited(tx, typed, wanted, lines, visibilities)
         row = excerpt or _version(
             tx, resolve_name.resolve(tx, typed, visibilities), wanted, visibilities
         )
     locators = tuple((line, label) for line, label in json.loads(row["locators"]))
-    source = Source(row["name"], row["text"], row["kind"], row["visibility"], locators, row["path"])
+    source = Source(
+        name=row["name"],
+        text=row["text"],
+        kind=row["kind"],
+        visibility=row["visibility"],
+        locators=locators,
+        path=row["path"],
+    )
     start, last = lines or (1, None)
     end = len(source.lines) if last is None else last
     text = source.between(start, end)

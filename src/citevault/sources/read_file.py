@@ -24,7 +24,7 @@ from citevault.store.file_stamp import signature
 State = Literal["indexed", "skipped", "failed", "unavailable"]
 HEAD_BYTES = 8192
 # File times are coarse, so a file this fresh could change again and keep them.
-SETTLE_SECONDS = 2
+FRESH_SECONDS = 2
 _NAMED_BY_FOLDER = ("readme", "index", "_index", "__init__")
 
 
@@ -53,6 +53,7 @@ class FileOutcome:
 
 
 def recipe(root: Root, name: str, encoders: EncoderSettings) -> str:
+    """How a file is read today. When that changes, the next sync reads it again."""
     return f"{formats.recipe(name, encoders)} {root.namespace} {root.doc_type} {root.encoding}"
 
 
@@ -77,9 +78,15 @@ class FileToRead:
         signature: str | None = None,
         content: Content | None = None,
     ) -> FileOutcome:
-        made_with = recipe(self.root, self.name, self.encoders)
         return FileOutcome(
-            self.root, self.path, self.name, state, reason, signature, made_with, content
+            root=self.root,
+            path=self.path,
+            name=self.name,
+            state=state,
+            reason=reason,
+            signature=signature,
+            recipe=recipe(self.root, self.name, self.encoders),
+            content=content,
         )
 
 
@@ -89,33 +96,33 @@ def read_one(file: FileToRead) -> FileOutcome:
 
     if file.data and file.data.startswith(mask_secrets.KEPT_TEXT):
         return _indexed(file, *mask_secrets.from_kept(file.data))
-    settled = None
+    stamp = None
     try:
-        with _opened(file) as (stream, size, settled):
+        with _opened(file) as (stream, size, stamp):
             formats.validate(file.name, size, stream.read(HEAD_BYTES))
             stream.seek(0)
             data = stream.read()
         file_hash = hashlib.sha256(data).hexdigest()
         if file_hash == file.known_hash:
-            return file.outcome("indexed", None, settled)
+            return file.outcome("indexed", None, stamp)
         document = Document(Path(file.path).name, data, file.root.encoding, file.encoders)
         extracted = formats.extract(document)
         extraction = mask_secrets.masked(document.name, extracted)
     except NotADocument as error:
-        return file.outcome("skipped", str(error), settled)
+        return file.outcome("skipped", str(error), stamp)
     # The next two are no fault of the file's. With no signature, the next sync tries again.
     except OSError as error:
         return file.outcome("unavailable", f"It cannot be read: {error.strerror}.")
     except ModelUnavailable as error:
         return file.outcome("failed", str(error))
     except CitevaultError as error:
-        return file.outcome("failed", str(error), settled)
+        return file.outcome("failed", str(error), stamp)
     # An upload's bytes may hold one that its text does not show, as in a web page's script.
     is_secret = file.data is not None and (
         extraction != extracted or mask_secrets.shows_credential(data)
     )
     kept = mask_secrets.to_kept(extraction, file_hash) if is_secret else None
-    return _indexed(file, extraction, file_hash, settled, kept)
+    return _indexed(file, extraction, file_hash, stamp, kept)
 
 
 def to_stage(upload: FileToRead) -> bytes:
@@ -140,11 +147,11 @@ def _indexed(
     file: FileToRead,
     extraction: Extraction,
     file_hash: str,
-    settled: str | None = None,
+    stamp: str | None = None,
     kept: bytes | None = None,
 ) -> FileOutcome:
     content = replace(content_of(file.name, file.path, extraction, file_hash), kept=kept)
-    return file.outcome("indexed", " ".join(extraction.warnings) or None, settled, content)
+    return file.outcome("indexed", " ".join(extraction.warnings) or None, stamp, content)
 
 
 def content_of(name: str, path: str | None, extraction: Extraction, file_hash: str) -> Content:
@@ -162,14 +169,14 @@ def content_of(name: str, path: str | None, extraction: Extraction, file_hash: s
 
 @contextmanager
 def _opened(file: FileToRead) -> Iterator[tuple[BinaryIO, int, str | None]]:
-    """With its size, and its signature if that can be relied on."""
+    """Yield the open file, its size, and its signature if that can be relied on."""
     if file.data is not None:
         yield io.BytesIO(file.data), file.size, None
         return
     with open(file.path, "rb", opener=_without_following) as stream:
         status = os.fstat(stream.fileno())
-        settled = time.time() - status.st_ctime > SETTLE_SECONDS
-        yield stream, status.st_size, signature(status) if settled else None
+        is_reliable = time.time() - status.st_ctime > FRESH_SECONDS
+        yield stream, status.st_size, signature(status) if is_reliable else None
 
 
 def _without_following(path: str, flags: int) -> int:

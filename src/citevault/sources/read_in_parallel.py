@@ -19,7 +19,7 @@ IDLE_SECONDS = 10
 
 
 def read_all(files: Sequence[FileToRead]) -> Iterator[FileOutcome]:
-    """In order, and only a few chunks ahead of the caller, so that memory stays flat."""
+    """Read the files in order, only a few chunks ahead of the caller, so that memory stays flat."""
     if sum(file.size for file in files if not file.known_hash) < PARALLEL_BYTES:
         yield from map(read_one, files)
         return

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from citevault.access import Principal
 from citevault.errors import InvalidInput, NotFound
-from citevault.evidence.escaping import printable
 from citevault.settings import Settings
 from citevault.sources import catalog, exclusions, resolve_name, uploads
 from citevault.sources.read_file import FileToRead, read_one
@@ -141,7 +140,7 @@ def _last_seen(tx: Transaction, source: Row) -> tuple[float, int]:
 
 
 def _with_version(tx: Transaction, name: str, digest: str) -> Row:
-    wanted = "sha256:" + printable(digest).lower().removeprefix("sha256:")
+    wanted = resolve_name.typed_digest(digest)
     source = tx.row(
         "SELECT s.* FROM source_names n JOIN versions v USING (source_id)"
         " JOIN sources s ON s.id = n.source_id WHERE n.name = ? AND v.digest = ?"

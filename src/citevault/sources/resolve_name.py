@@ -54,6 +54,11 @@ def candidates(tx: Transaction, typed: str) -> list[str]:
     return names
 
 
+def typed_digest(typed: str) -> str:
+    """A digest as it is stored, from one that was typed with or without its prefix."""
+    return "sha256:" + printable(typed).lower().removeprefix("sha256:")
+
+
 def _tidy(typed: str) -> str:
     return printable(typed).rstrip("/")
 

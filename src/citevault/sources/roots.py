@@ -58,6 +58,7 @@ class Root:
     by_owner: bool = True
 
     def name_of(self, path: str) -> str:
+        """The source name of a path in this root."""
         inside = path[len(self.path.rstrip(os.sep)) :].replace(os.sep, "/")
         return self.name + printable(inside) if path != self.path else self.name
 
@@ -98,7 +99,7 @@ def enclosing(roots: Iterable[Root], path: str) -> Root | None:
 
 
 def new_root(roots: Sequence[Root], path: str, *, is_file: bool, by_owner: bool) -> Root:
-    """Inside another root it keeps that one's names and options."""
+    """A root for the path. Inside another root it keeps that one's names and options."""
     if outer := enclosing(roots, path):
         inherited = replace(outer, excludes=(), is_file=is_file, by_owner=by_owner)
         return replace(inherited, path=path, name=outer.name_of(path))
@@ -107,13 +108,16 @@ def new_root(roots: Sequence[Root], path: str, *, is_file: bool, by_owner: bool)
 
 
 def distinct(name: str, taken: set[str], is_file: bool) -> str:
+    """The name, with a number added if it is taken."""
     stem, suffix = os.path.splitext(name) if is_file else (name, "")  # noqa: PTH122
+    if name not in taken:
+        return name
     numbered = (f"{stem}-{number}{suffix}" for number in count(2))
-    return next(n for n in numbered if n not in taken) if name in taken else name
+    return next(candidate for candidate in numbered if candidate not in taken)
 
 
 def save(tx: Transaction, root: Root, vault: Path) -> None:
-    """The vault's own folder is stored too, so that a copy of the vault can tell that it is one."""
+    """Store a root, with the vault's own folder, by which a copy of the vault knows it is one."""
     row = asdict(root) | {"excludes": json.dumps(root.excludes), "vault": stored_path(str(vault))}
     tx.run("DELETE FROM roots WHERE path = ?", root.path)
     tx.run(f"INSERT INTO roots ({', '.join(row)}) VALUES ({marks(row)})", *row.values())

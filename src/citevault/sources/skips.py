@@ -22,8 +22,15 @@ _TEMPORARY = re.compile(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(
 _INSTALLED = {"node_modules", "__pycache__", "site-packages"}
 SOURCES_FILE = "citevault-sources.jsonl"
 VAULT_OUTPUT = (
-    *(FILE_NAME, SOURCES_FILE, "wiki/self", "wiki/world", "wiki/synthesis"),
-    *("memory/inbox", "memory/committed", "prompts", "packs"),
+    FILE_NAME,
+    SOURCES_FILE,
+    "wiki/self",
+    "wiki/world",
+    "wiki/synthesis",
+    "memory/inbox",
+    "memory/committed",
+    "prompts",
+    "packs",
 )
 
 

@@ -65,6 +65,7 @@ def status(
     visibilities: tuple[str, ...],
     typed: str | None,
 ) -> Status:
+    """Every file that the reader may see with its state, or those under the name that was typed."""
     model = embedding.model_key(encoders)
     with db.read() as tx:
         name = resolve_name.resolve(tx, typed, visibilities) if typed else None
@@ -75,7 +76,9 @@ def status(
             " FROM files f LEFT JOIN sources s ON s.id = source_id"
             f" WHERE coalesce(visibility, 'shared') IN ({marks(visibilities)}) AND {condition}"
             f" AND {shown_files(visibilities)} ORDER BY f.name",
-            *(UPLOADED, *visibilities, *values),
+            UPLOADED,
+            *visibilities,
+            *values,
         )
         skipped = tx.value(
             f"SELECT count(*) FROM files f WHERE state = 'skipped' AND {condition}", *values
@@ -92,7 +95,8 @@ def status(
             for root in all_roots(tx)
             if not hidden.name(root.name)
         ]
-        total, waiting = tx.value("SELECT count(*) FROM passages"), embedding.pending(tx, model)
+        passages = tx.value("SELECT count(*) FROM passages")
+        pending_vectors = embedding.pending(tx, model)
         memories = tx.value(
             "SELECT count(*) FROM sources WHERE kind = 'memory' AND state = 'current'"
             f" AND visibility IN ({marks(visibilities)})",
@@ -102,12 +106,14 @@ def status(
     counts = Counter(file.status for file in files)
     counts["skipped"] = skipped  # others are told how many, though not which
     return Status(
-        str(settings.vault),
-        added,
-        {state: counts[state] for state in ("indexed", "skipped", "failed", "unavailable")},
-        memories,
-        total,
-        waiting,
-        [EncoderStatus(role, encoders.name(role), encoders.digest(role)) for role in _ROLES],
-        files,
+        path=str(settings.vault),
+        added=added,
+        counts={state: counts[state] for state in ("indexed", "skipped", "failed", "unavailable")},
+        memories=memories,
+        passages=passages,
+        pending_vectors=pending_vectors,
+        encoders=[
+            EncoderStatus(role, encoders.name(role), encoders.digest(role)) for role in _ROLES
+        ],
+        files=files,
     )

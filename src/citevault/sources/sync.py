@@ -78,12 +78,12 @@ def _follow(
         return _Pass(must_look_further=True)
 
     done = _Pass()
-    settled, to_read = [], []
+    unread, to_read = [], []
     for path, step in _plan(db, settings, scanned, named):
         if isinstance(step, FileResult):
             done.results[path] = step
         elif isinstance(step, FileOutcome):
-            settled.append(step)
+            unread.append(step)
         else:
             to_read.append(step)
 
@@ -105,7 +105,7 @@ def _follow(
     ignored = [row for row in scanned.gone() if os.path.lexists(row["path"])]
     _forget(db, ignored, [])
     moved_from = set()
-    for batch in _batches(matcher.identify(chain(settled, read()))):
+    for batch in _batches(matcher.identify(chain(unread, read()))):
         with db.write() as tx:
             for identified in batch:
                 result, old_path = record_file.record(tx, identified, named)
@@ -173,7 +173,12 @@ def _examine(
     if exclusion and exclusion.fingerprint is not None:
         known_hash = exclusion.file_hash
     return FileToRead(
-        entry.root, entry.path, name, entry.status.st_size, known_hash, settings.encoders
+        root=entry.root,
+        path=entry.path,
+        name=name,
+        size=entry.status.st_size,
+        known_hash=known_hash,
+        encoders=settings.encoders,
     )
 
 

@@ -25,7 +25,10 @@ class _Version:
 
 
 class Anchors:
-    """For one transaction, in which each version is read once."""
+    """Follows citations into their sources' current versions.
+
+    It lasts for one transaction, in which it reads each version once.
+    """
 
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
@@ -33,7 +36,7 @@ class Anchors:
         self._versions: dict[tuple[int, str], _Version | None] = {}
 
     def load(self, citations: Iterable[Citation]) -> None:
-        """Read at once what these would otherwise need one by one."""
+        """Read in a few queries what these citations would otherwise need one by one."""
         wanted = {(cited.source, cited.digest) for cited in citations} - self._sources.keys()
         found = versions.sources_of(self._tx, wanted) if wanted else {}
         self._sources |= {key: found.get(key) for key in wanted}
@@ -46,6 +49,7 @@ class Anchors:
         self._read({key: row for key, row in changed.items() if key not in self._versions})
 
     def source(self, citation: Citation) -> Row | None:
+        """The row of `sources` that a citation is of."""
         key = citation.source, citation.digest
         if key not in self._sources:
             self._sources[key] = versions.source_of(self._tx, *key)
@@ -58,19 +62,21 @@ class Anchors:
             return replace(citation, source=row["name"], path=row["path"])
         if row and row["state"] == "unindexed":  # as a conversation is, whose lines never change
             return citation
-        if not (both := self._both(citation)):
+        if not (both := self._cited_and_current(citation)):
             return None
         old, new = both
         shift = old.layout.shift(citation.start_line, citation.end_line, new.layout)
         if shift is None:
             return None
-        moved = _in(new.source, citation, citation.start_line + shift, citation.end_line + shift)
+        moved = _moved_to(
+            new.source, citation, citation.start_line + shift, citation.end_line + shift
+        )
         lines = new.source.lines[moved.start_line - 1 : moved.end_line]
         return moved if citation.quote in "".join(lines) else None
 
     def successor(self, citation: Citation) -> Citation | None:
         """The lines that seem to have replaced a stale citation's."""
-        if both := self._both(citation):
+        if both := self._cited_and_current(citation):
             old, new = both
             lines = old.layout.successor(citation.start_line, citation.end_line, new.layout)
         elif citation.quote and (current := self._current(citation)):
@@ -82,20 +88,22 @@ class Anchors:
         if not lines:
             return None
         quote = new.source.between(*lines).rstrip("\n")
-        return replace(_in(new.source, citation, *lines), quote=quote, section=None)
+        return replace(_moved_to(new.source, citation, *lines), quote=quote, section=None)
 
     def what_happened(self, citation: Citation) -> str:
+        """Say why a citation is stale."""
         row = self.source(citation)
         if not row or row["state"] != "current":
             return f"{citation.source} was {row['state'] if row else 'removed'}."
         return f"{citation.reference} has changed, or what it stands under has."
 
     def _current(self, citation: Citation) -> _Version | None:
-        """The current version of its source, once `_both` has read it."""
+        """The current version of its source, once `_cited_and_current` has read it."""
         row = self.source(citation)
         return self._versions.get((row["id"], row["digest"])) if row else None
 
-    def _both(self, citation: Citation) -> tuple[_Version, _Version] | None:
+    def _cited_and_current(self, citation: Citation) -> tuple[_Version, _Version] | None:
+        """The cited version and the current one, if the source is current and both are retained."""
         row = self.source(citation)
         if not row or row["state"] != "current":
             return None
@@ -105,7 +113,7 @@ class Anchors:
         return (old, new) if old and new else None
 
     def _read(self, wanted: dict[tuple[int, str], Row]) -> None:
-        """Each version, by its source's id and its digest, comes with that source's row."""
+        """Load versions. `wanted` has each one's source row, by the source's id and the digest."""
         if not wanted:
             return
         ids, digests = {key[0] for key in wanted}, {key[1] for key in wanted}
@@ -114,7 +122,8 @@ class Anchors:
         for source_id, digest, text, locators in self._tx.rows(
             "SELECT source_id, digest, text, locators FROM versions WHERE text IS NOT NULL"
             f" AND source_id IN ({marks(ids)}) AND digest || '' IN ({marks(digests)})",
-            *(*ids, *digests),
+            *ids,
+            *digests,
         ):
             if (row := wanted.get((source_id, digest))) and source_id in syntaxes:
                 places = tuple(map(tuple, json.loads(locators)))
@@ -129,7 +138,7 @@ def refresh(db: Database, settings: Settings, citations: Iterable[Citation]) -> 
     freshness.refresh(db, settings, {row["path"] for row in rows if row and row["path"]})
 
 
-def _in(source: Source, citation: Citation, start_line: int, end_line: int) -> Citation:
+def _moved_to(source: Source, citation: Citation, start_line: int, end_line: int) -> Citation:
     return replace(
         citation,
         source=source.name,

@@ -48,7 +48,10 @@ def folder_of(principal: str) -> str:
 
 
 def names_for(principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Each sender has a folder of names, so that nobody replaces another's upload."""
+    """Check the files' names, and put them in the sender's own folder of names.
+
+    So nobody replaces another's upload.
+    """
     if not files:
         raise InvalidInput("No file was sent.", "Send each in a form field named file.")
     for name in files:
@@ -71,7 +74,7 @@ def prepare(
     for name, data in files.items():
         with db.read() as tx:
             root = _inherited(_latest(tx, name), data).with_options(options)
-        masked = read_file.to_stage(_intake(settings, root, name, data))
+        masked = read_file.to_stage(_file_to_read(settings, root, name, data))
         prepared.append(Sent(name=name, root=root, file_hash=hash_of(data), data=masked))
     return prepared
 
@@ -100,6 +103,7 @@ def listed(names: Sequence[str]) -> str:
 
 
 def stage(tx: Transaction, job: str, files: Sequence[Sent]) -> None:
+    """Store the files until their job runs."""
     tx.run_many(
         "INSERT INTO uploads (name, job, namespace, doc_type, encoding, data)"
         " VALUES (?, ?, ?, ?, ?, ?)",
@@ -108,6 +112,7 @@ def stage(tx: Transaction, job: str, files: Sequence[Sent]) -> None:
 
 
 def hand_on(tx: Transaction, job: str, successor: str) -> None:
+    """Give a job's unread files to the job that retries it."""
     if not tx.run("UPDATE uploads SET job = ? WHERE job = ?", successor, job):
         raise Conflict(f"{job} has no upload left to read.", "Send the files that failed again.")
 
@@ -119,17 +124,17 @@ def drop_staged(tx: Transaction, job: str) -> None:
 def take_in(
     db: Database, settings: Settings, job: str, names: list[str], progress: Progress
 ) -> list[FileResult]:
-    """One that cannot be read is dropped, and leaves the earlier one of its name as it was."""
+    """Index a job's files. One that cannot be read is dropped, and its earlier version stays."""
     results, held_secret = [], False
     for done, name in enumerate(names):
         progress("Reading", done, len(names))
         with db.read() as tx:
             staged = tx.row("SELECT * FROM uploads WHERE name = ? AND job = ?", name, job)
         if not staged:
-            results.append(_earlier(db, name))
+            results.append(_result_without_bytes(db, name))
             continue
         outcome = _read(settings, staged)
-        results.append(_adopt(db, staged, outcome))
+        results.append(_record(db, staged, outcome))
         held_secret = held_secret or _held_secret(outcome)
     if held_secret:
         db.scrub()
@@ -154,7 +159,7 @@ def follow(db: Database, settings: Settings) -> Iterator[FileResult]:
             upload = tx.row("SELECT * FROM uploads WHERE id = ?", row["id"])
         if upload:
             outcome = _read(settings, upload)
-            yield _adopt(db, upload, outcome)
+            yield _record(db, upload, outcome)
             held_secret = held_secret or _held_secret(outcome)
     if held_secret:
         db.scrub()
@@ -199,12 +204,20 @@ def _would_garble(encoding: str, data: bytes) -> bool:
     return bool(text != webencodings.decode(data, encoding)[0])
 
 
-def _intake(settings: Settings, root: Root, name: str, data: bytes) -> FileToRead:
-    return FileToRead(root, UPLOADED + name, name, len(data), None, settings.encoders, data)
+def _file_to_read(settings: Settings, root: Root, name: str, data: bytes) -> FileToRead:
+    return FileToRead(
+        root=root,
+        path=UPLOADED + name,
+        name=name,
+        size=len(data),
+        known_hash=None,
+        encoders=settings.encoders,
+        data=data,
+    )
 
 
 def _read(settings: Settings, upload: Row) -> FileOutcome:
-    [outcome] = read_all([_intake(settings, _root(upload), upload["name"], upload["data"])])
+    [outcome] = read_all([_file_to_read(settings, _root(upload), upload["name"], upload["data"])])
     return outcome
 
 
@@ -213,7 +226,7 @@ def _held_secret(outcome: FileOutcome) -> bool:
     return bool(outcome.content.kept) if outcome.content else outcome.reason == skips.SECRET
 
 
-def _adopt(db: Database, upload: Row, outcome: FileOutcome) -> FileResult:
+def _record(db: Database, upload: Row, outcome: FileOutcome) -> FileResult:
     name = upload["name"]
     with db.write() as tx:
         if not tx.value("SELECT 1 FROM uploads WHERE id = ? AND name = ?", upload["id"], name):
@@ -231,7 +244,7 @@ def _adopt(db: Database, upload: Row, outcome: FileOutcome) -> FileResult:
 
 
 def _distinct(tx: Transaction, outcome: FileOutcome) -> FileOutcome:
-    """An added folder may be called uploads too."""
+    """Give the upload another name if an added folder called uploads has a file of that name."""
     assert outcome.content
     name = tx.value("SELECT name FROM files WHERE path = ?", outcome.path) or outcome.name
     taken: set[str] = set()
@@ -242,8 +255,8 @@ def _distinct(tx: Transaction, outcome: FileOutcome) -> FileOutcome:
     return replace(outcome, name=name, content=replace(outcome.content, source=source))
 
 
-def _earlier(db: Database, name: str) -> FileResult:
-    """Of an upload whose bytes are no longer waiting."""
+def _result_without_bytes(db: Database, name: str) -> FileResult:
+    """What became of an upload whose bytes are no longer waiting."""
     with db.read() as tx:
         if tx.value("SELECT 1 FROM uploads WHERE name = ? AND job IS NULL", name):
             return FileResult(
@@ -255,4 +268,10 @@ def _earlier(db: Database, name: str) -> FileResult:
 
 
 def _root(upload: Row) -> Root:
-    return Root("", FOLDER, False, upload["namespace"], upload["doc_type"], upload["encoding"])
+    return Root(
+        path="",
+        name=FOLDER,
+        namespace=upload["namespace"],
+        doc_type=upload["doc_type"],
+        encoding=upload["encoding"],
+    )

@@ -18,10 +18,12 @@ _CONFIRM = "Is its drive mounted? If it is gone for good, `citevault remove {}` 
 
 
 class Seen(NamedTuple):
+    """A path that a walk met: a file to read, or something skipped or unavailable."""
+
     root: Root
     path: str
     status: os.stat_result | None = None
-    """Of a file to read. Otherwise one of the next two gives the reason."""
+    """Set for a file to read. Otherwise one of the next two gives the reason."""
     skipped: str | None = None
     unavailable: str | None = None
     is_folder: bool = False
@@ -49,7 +51,7 @@ class Walk:
             self._excludes = [rule for rule in self._excludes if not rule.verdict(root.path, True)]
 
     def entries(self, within: str) -> list[Seen]:
-        """Those at or under `within`, or the skipped folder that holds it."""
+        """List what is at or under `within`. An empty root counts as unavailable."""
         root = self._root
         found = list(self.seen(within))
         nested = any(below(path, root.path) for path in self._inner)
@@ -60,6 +62,7 @@ class Walk:
         return found
 
     def seen(self, within: str) -> Iterator[Seen]:
+        """Yield what is at or under `within`, or the skipped folder that holds it."""
         rules = list(ignore_rules.above(self._root.path, self._ignore_files))
         return self._visit(self._root.path, within, rules)
 

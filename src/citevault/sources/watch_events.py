@@ -13,7 +13,7 @@ MOST_PATHS = 200
 
 
 def may_matter(path: str, root: Root, barred: Collection[str]) -> bool:
-    """By its name alone, since this is asked of every event."""
+    """Whether a changed path could affect a source. Only its name is looked at, for speed."""
     if path.endswith(ignore_rules.REPOSITORY_EXCLUDES):
         return True
     *folders, name = Path(path).relative_to(root.path).parts or [""]
@@ -25,6 +25,7 @@ def may_matter(path: str, root: Root, barred: Collection[str]) -> bool:
 
 
 def scopes(tx: Transaction, changed: Collection[str]) -> list[str]:
+    """The paths to sync, given those that changed."""
     roots, found = all_roots(tx), set()
     for path in changed:
         if not (root := enclosing(roots, path)):
