@@ -27,7 +27,7 @@ from citevault.memory import recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, resolve_name
-from citevault.store.actor import Actor
+from citevault.store import Actor
 from citevault.store.clock import moment
 from citevault.store.open_database import open_database
 from citevault.wiki import files

@@ -6,10 +6,11 @@ import time
 from contextlib import closing
 
 import pytest
+import schema_sql
 from kitchen import NOTES, states
 
 from citevault import CitevaultError, Vault
-from citevault.store import create_sqlite, database, migrate
+from citevault.store import create_sqlite, database
 
 
 def start(*arguments):
@@ -102,8 +103,8 @@ def test_a_database_that_is_not_ours_is_refused_untouched(tmp_path, damage, caus
 
 
 def test_a_new_database_has_the_schema_that_the_migrations_make():
-    assert create_sqlite.SCHEMA.read_text("utf-8") == migrate.schema(), "run `make generate`"
-    assert f"VALUES('{database.REVISION}')" in migrate.schema()
+    assert create_sqlite.SCHEMA.read_text("utf-8") == schema_sql.schema(), "run `make generate`"
+    assert f"VALUES('{database.REVISION}')" in schema_sql.schema()
 
 
 @pytest.mark.sqlite_only

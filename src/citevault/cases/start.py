@@ -13,8 +13,7 @@ from citevault.jobs import records as jobs
 from citevault.jobs.api import Cancelled
 from citevault.jobs.queue import Queue
 from citevault.progress import Progress
-from citevault.store import Transaction, liveness
-from citevault.store.actor import Stopped
+from citevault.store import Stopped, Transaction, liveness
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from citevault.errors import CitevaultError, Forbidden, error_fields
 from citevault.jobs import records
 from citevault.jobs.kinds import KINDS
 from citevault.jobs.records import Job, Json
-from citevault.store import Database, Transaction, liveness
-from citevault.store.actor import Actor, Stopped
+from citevault.store import Actor, Database, Stopped, Transaction, liveness
 
 # A job that is running whenever a worker dies is likely the cause.
 MOST_TAKEOVERS = 5

@@ -12,8 +12,7 @@ from typing import Any
 
 from citevault.llm import queue as model_queue
 from citevault.progress import Progress
-from citevault.store import Database, Transaction, liveness
-from citevault.store.actor import Stopped
+from citevault.store import Database, Stopped, Transaction, liveness
 
 POLL_SECONDS = 0.05
 Work = Callable[[str], Any]

@@ -18,7 +18,7 @@ from citevault.llm.queue import Priority
 from citevault.llm.transport import CONNECT_SECONDS, client_options, explained
 from citevault.server import errors
 from citevault.server.middleware import Visit
-from citevault.store.actor import Actor, Stopped
+from citevault.store import Actor, Stopped
 from citevault.vault import context_of
 
 RECHECK_SECONDS = 1

@@ -1,5 +1,9 @@
-"""The database: connections, transactions and migrations."""
+"""Storage: the database, and the files that follow it.
 
-from citevault.store.database import Database, Row, Transaction, marks, under
+Start in `database.py`, which defines transactions. `sqlite.py` and `postgres/` implement them,
+`open_database.py` picks one, and `migrations/` defines the tables.
+"""
 
-__all__ = ["Database", "Row", "Transaction", "marks", "under"]
+from citevault.store.database import Actor, Database, Row, Stopped, Transaction, marks, under
+
+__all__ = ["Actor", "Database", "Row", "Stopped", "Transaction", "marks", "under"]

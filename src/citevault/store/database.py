@@ -10,13 +10,12 @@ import copy
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 from citevault.errors import InvalidInput, StoreError
-from citevault.store.actor import Actor
 
 if TYPE_CHECKING:
     import sqlalchemy
@@ -33,6 +32,21 @@ Row = sqlite3.Row
 
 class Disconnected(StoreError):
     """The transaction may or may not have committed, and the next one will connect afresh."""
+
+
+class Stopped(BaseException):
+    """Ends work that was cancelled. Like Ctrl-C, it is not caught by `except Exception`."""
+
+
+class Actor(NamedTuple):
+    """On whose behalf a transaction runs."""
+
+    name: str
+    generation: int | None = None
+    job: str | None = None
+    attempt: int | None = None
+    fence: Callable[[Transaction], None] | None = None
+    """Called at the start of each transaction. It raises `Stopped` if the work may not go on."""
 
 
 def marks(values: Sized) -> str:

@@ -71,12 +71,12 @@ class SqliteTransaction(Transaction):
 
 
 class Sqlite(Database):
-    def __init__(self, path: Path, *, by_migrations: bool = False) -> None:
-        """A new file is made from schema.sql, unless it is to be what that is generated from."""
+    def __init__(self, path: Path) -> None:
+        """Open the file. A missing one is made from schema.sql, and an older one is migrated."""
         super().__init__(path, str(path))
         self._idle: list[sqlite3.Connection] = []
         with self.explained():
-            if not (by_migrations or path.exists()):
+            if not path.exists():
                 create(path)
             if self._revision() != REVISION:
                 from citevault.store.migrate import upgrade

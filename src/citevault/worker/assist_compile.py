@@ -7,8 +7,7 @@ from citevault import logs
 from citevault.errors import CitevaultError
 from citevault.jobs import records, shared_steps
 from citevault.jobs.attempt import Attempt
-from citevault.store import Transaction, liveness
-from citevault.store.actor import Stopped
+from citevault.store import Stopped, Transaction, liveness
 from citevault.vault import Vault, acting, context_of
 
 

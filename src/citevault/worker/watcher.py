@@ -18,8 +18,7 @@ from citevault.memory import recall
 from citevault.sources import skips, sources_file, watch_events
 from citevault.sources.roots import Root, all_roots, enclosing
 from citevault.sources.sync import sync
-from citevault.store import git, liveness
-from citevault.store.actor import Actor, Stopped
+from citevault.store import Actor, Stopped, git, liveness
 from citevault.store.database import Disconnected
 from citevault.store.file_stamp import signature
 from citevault.vault import Vault, context_of

@@ -15,8 +15,7 @@ from citevault.jobs.attempt import Attempt, Ending
 from citevault.jobs.kinds import FOLDERS, KINDS, LANES, WIKI
 from citevault.jobs.records import Job
 from citevault.llm import queue as model_queue
-from citevault.store import liveness
-from citevault.store.actor import Stopped
+from citevault.store import Stopped, liveness
 from citevault.store.database import Disconnected
 from citevault.vault import Vault, acting, context_of, queue_of
 from citevault.worker import automatic_jobs

@@ -10,8 +10,7 @@ from typing import Any
 
 import psycopg
 
-from citevault.store.actor import Actor
-from citevault.store.database import Row, Transaction
+from citevault.store.database import Actor, Row, Transaction
 
 STREAMED_ROWS = 200
 # Its text cannot hold NUL. This escape is reversible, and keeps the order of texts.
