@@ -4,16 +4,30 @@ READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
 SERVICES := $(CURDIR)/.venv/services
 WITH_SERVICES := PATH="$(SERVICES)/bin:$$PATH"
-# The tests that run again on PostgreSQL: all but those of parts that have no database. The
-# slowest go first, so that neither process is left to end alone.
-FEATURES := tests/services/test_jobs.py tests/wiki/ $(wildcard tests/test_*.py) \
-	$(filter-out %/evidence/ %/encoders/ %/services/ %/wiki/ %/__pycache__/,$(wildcard tests/*/)) \
-	--ignore=tests/sources/formats --no-loadscope-reorder
+
+# Every test runs again on PostgreSQL, unless its file is listed here. List a file only if no
+# database could change its results. Never list tests of loss, leaks, purges, races, hidden sources
+# or state machines.
+# These open no vault, or read only SQLite's file:
+NOT_ON_POSTGRES := tests/compatibility tests/test_references.py tests/test_settings.py
+# These are about parsing files, questions or a model's reply:
+NOT_ON_POSTGRES += tests/evidence tests/sources/formats tests/ask/test_selection.py \
+	tests/ask/test_writing.py tests/wiki/test_written_pages.py
+# These are about what the small models make of a text:
+NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py
+# These are about reading something outside the vault:
+NOT_ON_POSTGRES += tests/readers/test_git.py tests/readers/test_project.py \
+	tests/readers/test_services.py
+# These are about how results are shown:
+NOT_ON_POSTGRES += tests/cli tests/server/test_prose.py tests/test_tutorial.py
+# The slowest files go first, so that both processes finish at about the same time.
+ON_POSTGRES := tests/services/test_jobs.py tests/wiki/ $(wildcard tests/test_*.py) \
+	$(filter-out %/services/ %/wiki/ %/__pycache__/,$(wildcard tests/*/))
 
 # The tests start many processes, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-services lint bench generate snapshots stored-vault lock
+.PHONY: demo test test-services test-postgres lint bench generate snapshots stored-vault lock
 
 demo: $(READY)
 	$(BIN)/citevault ask "When must the dome stay closed?" --from examples/observatory --vault .venv/demo-vault
@@ -23,7 +37,11 @@ test: $(READY_FOR_TESTS)
 
 test-services: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(WITH_SERVICES) $(BIN)/pytest -q -rs -n 2 --dist loadfile tests/services
-	$(WITH_SERVICES) $(BIN)/pytest -q -n 2 --dist loadfile --postgres $(FEATURES)
+
+test-postgres: $(READY_FOR_TESTS) $(SERVICES)/.ready
+	$(WITH_SERVICES) $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder --postgres \
+		$(filter-out $(NOT_ON_POSTGRES) $(NOT_ON_POSTGRES:=/),$(ON_POSTGRES)) \
+		$(addprefix --ignore=,$(NOT_ON_POSTGRES))
 
 lint: $(READY_FOR_TESTS)
 	$(BIN)/ruff check .
