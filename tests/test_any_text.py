@@ -1,40 +1,28 @@
-"""Whatever text comes in by a door gives a result or one of our own errors, and does no damage."""
+"""Odd text is taken as text wherever it is valid, refused where it is not, and does no damage."""
 
-from contextlib import suppress
+import re
+from contextlib import contextmanager
 
 import casework
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
-from kitchen import HOLDS, NOTES, claim
+from kitchen import HOLDS, NOTES, STEEPS, claim
 
 from citevault import CitevaultError, Quote, SourceText
 
-PIECES = [
-    *(
-        "\n",
-        "\n\n",
-        "\r",
-        " ",
-        "\t",
-        "\0",
-        "\x0c",
-        "\x85",
-        "\u2028",
-        "\ufeff",
-        "é",
-        "İ",
-        "水温",
-        "²",
-    ),
-    *"\"'`*_^~$%&#|\\/:;,.-+=!?()[]{}<>",
-    *("[[", "]]", "[[Kettle]]", "[^1]", "[^2]", "[^1]: ", "```", "<!--", "-->", "%%", "---\n"),
-    *("# ", "- ", "1. ", "> ", "|-|-|", "&#", "&amp;", "0", "1", "9" * 20, "NOT", "NEAR(", "OR"),
-    *("kettle", "Tea", "It holds. ", "notes/kettle.md", ".."),
-]
+SPACES = ["\n", "\n\n", "\r", " ", "\t", "\0", "\x0c", "\x85", "\u2028", "\ufeff"]
+PUNCTUATION = list("\"'`*_^~$%&#|\\/:;,.-+=!?()[]{}<>")
+INLINE_MARKUP = ["[[", "]]", "[[Kettle]]", "[^1]", "[^2]", "<!--", "-->", "%%", "&#", "&amp;"]
+BLOCK_MARKUP = ["[^1]: ", "```", "---\n", "# ", "- ", "1. ", "> ", "|-|-|"]
+WORDS = ["é", "İ", "水温", "²", "0", "1", "9" * 20, "NOT", "NEAR(", "OR"]
+FROM_THE_NOTES = ["kettle", "Tea", "It holds. ", "notes/kettle.md", ".."]
+PIECES = SPACES + PUNCTUATION + INLINE_MARKUP + BLOCK_MARKUP + WORDS + FROM_THE_NOTES
+CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+NOT_UTF8 = "\udcff"
 storable = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
 # Bytes that are not UTF-8 reach a program's arguments as halves of surrogate pairs.
-texts = storable | storable.map(lambda text: f"{text}\udcff")
+texts = storable | storable.map(lambda text: text + NOT_UTF8)
 keys = st.sampled_from(["id", "revision", "aliases", "related", "draft", "title", "tags"])
 fronts = st.dictionaries(keys, storable, max_size=3).map(
     lambda entries: "".join(f"{key}: {value}\n" for key, value in entries.items())
@@ -52,10 +40,17 @@ def kitchen(reading, write, server):
     assert vault.doctor().problems == []
 
 
+@contextmanager
+def refused_as(*codes):
+    with pytest.raises(CitevaultError) as caught:
+        yield
+    assert caught.value.code in codes, caught.value
+
+
 @quickly
 @given(texts)
 def test_no_text_in_a_query_hides_its_other_words(kitchen, text):
-    if "\udcff" in text:
+    if NOT_UTF8 in text:
         with pytest.raises(CitevaultError, match="not valid Unicode"):
             kitchen.search(text)
     else:
@@ -65,22 +60,81 @@ def test_no_text_in_a_query_hides_its_other_words(kitchen, text):
 
 @quickly
 @given(texts)
-@example("\udcff")
-def test_any_name_filter_or_date_is_used_or_refused(kitchen, text):
-    for use in (
-        *(kitchen.read, kitchen.status, kitchen.wiki.page, kitchen.review.show),
-        *(kitchen.cases.show, kitchen.memory.history, kitchen.conversations.show),
-        lambda text: kitchen.read("notes/tea.md", digest=text),
-        lambda text: kitchen.search("tea", mode="keyword", path=text),
-        lambda text: kitchen.search("tea", mode="keyword", tags=[text]),
-        lambda text: kitchen.search("tea", mode="keyword", project=text),
-        lambda text: kitchen.search("tea", mode="keyword", as_of=text),
-        lambda text: kitchen.memory.remember("Tea is hot.", expires=text),
-        lambda text: kitchen.memory.remember("Tea.", citations=[Quote("notes/tea.md", text)]),
-        lambda text: kitchen.memory.remember(text, tags=[text], project=text),
+@example(NOT_UTF8)
+@example("%")
+def test_no_text_in_a_name_finds_something_else(kitchen, text):
+    assert STEEPS in kitchen.read("notes/tea.md").text
+    assert HOLDS in kitchen.wiki.page("Kettle").text
+    for look_up in (
+        kitchen.read,
+        kitchen.status,
+        kitchen.wiki.page,
+        kitchen.review.show,
+        kitchen.cases.show,
+        kitchen.memory.history,
+        kitchen.conversations.show,
+        lambda digest: kitchen.read("notes/tea.md", digest=digest),
     ):
-        with suppress(CitevaultError):
-            use(text)
+        with refused_as("not_found", "invalid_input"):
+            look_up(f"{text}zq")
+
+
+@quickly
+@given(storable)
+@example("%")
+def test_any_text_in_a_tag_or_project_selects_only_its_own_memory(kitchen, text):
+    label = "x" + CONTROL.sub("", text)[:90] + "x"
+    label = " ".join(label.split())
+    memory = kitchen.memory.remember("Tea is hot.", tags=[label], project=label, approve=True)
+
+    def found(**filters):
+        return [hit.source for hit in kitchen.search("tea", mode="keyword", **filters).hits]
+
+    assert found(project=label) == found(tags=[label]) == [f"memory/{memory.id}"]
+    assert found(project=f"{label}zq") == found(tags=[f"{label}zq"]) == []
+    kitchen.memory.forget(memory.id)
+
+
+@quickly
+@given(texts)
+@example(NOT_UTF8)
+@example("%")
+def test_no_text_passes_for_a_date_a_path_or_a_quote(kitchen, text):
+    def search(**filters):
+        return kitchen.search("tea", mode="keyword", **filters)
+
+    def remember(**options):
+        return kitchen.memory.remember(STEEPS, **options)
+
+    assert search(path="notes/tea.md").hits
+    assert search(as_of="2031-04-12").hits == []
+    assert remember(expires="2999-01-01", citations=[Quote("notes/tea.md", STEEPS)]).id
+    wrong = f"{text}zq"
+    with refused_as("not_found", "invalid_input"):
+        search(path=wrong)
+    with refused_as("invalid_input"):
+        search(as_of=wrong)
+    with refused_as("invalid_input"):
+        remember(expires=wrong)
+    with refused_as("invalid_citation", "invalid_input"):
+        remember(citations=[Quote("notes/tea.md", wrong)])
+
+
+@quickly
+@given(texts)
+@example(NOT_UTF8)
+@example("\0")
+@example("<!-- [[Kettle]] %% `")
+def test_a_memory_is_kept_as_typed_unless_it_is_not_plain_text(kitchen, text):
+    content = f"Tea {text} is hot."
+    if NOT_UTF8 in text or CONTROL.search(text):
+        with refused_as("invalid_input"):
+            kitchen.memory.remember(content)
+    else:
+        memory = kitchen.memory.remember(content)
+        [kept] = kitchen.memory.history(memory.id).memories
+        assert kept.content == re.sub("\r\n?", "\n", content)
+        kitchen.review.reject(memory.id, "It was only a test.")
 
 
 @quickly
@@ -104,14 +158,50 @@ def test_any_words_of_a_proposed_claim_stay_one_claim_with_its_citation(kitchen,
 
 
 @quickly
-@given(texts, st.sampled_from(["question", "base", "acceptance", "id", "name", "path", "range"]))
-def test_any_text_in_a_request_is_frozen_or_refused(kitchen, server, text, place):
-    sources = {"name": SourceText(text, "a"), "path": text, "range": f"notes/tea.md:{text}"}
-    fields = {"sources": [sources[place]]} if place in sources else {place: text}
+@given(texts, st.sampled_from(["question", "base", "acceptance"]))
+@example(NOT_UTF8, "question")
+@example("\0", "base")
+@example('"]} <!-- é', "acceptance")
+def test_any_text_in_a_request_is_frozen_as_typed_unless_it_cannot_be_stored(
+    kitchen, server, text, field
+):
+    words = f"Is {text[:50]} closed?"
+    request = casework.asked(**{field: words})
     calls = len(server.chats)
-    try:
-        case = kitchen.cases.investigate(casework.asked(**fields))
-    except CitevaultError:
+    if NOT_UTF8 in words or "\0" in words:
+        with refused_as("invalid_input"):
+            kitchen.cases.investigate(request)
         assert len(server.chats) == calls
     else:
+        case = kitchen.cases.investigate(request)
+        assert getattr(case.request, field) == words
+        assert case.disposition == "accepted"
         assert f"request {case.digests.request}\n" in server.chats[-1].material
+
+
+@quickly
+@given(texts)
+def test_no_text_passes_for_a_cases_id_file_or_line_range(kitchen, server, text):
+    for fields in (
+        {"id": f"{text}zq"},
+        {"sources": [f"{text}zq"]},
+        {"sources": [f"notes/tea.md:{text}zq"]},
+    ):
+        with refused_as("not_found", "invalid_input"):
+            kitchen.cases.investigate(casework.asked(**fields))
+    assert server.chats == []
+
+
+@quickly
+@given(texts.filter(lambda text: not re.search(r"[/\\]", text)))  # a path has rules of its own
+@example("é [[a]] %")
+@example("\n")
+def test_a_cases_source_keeps_any_name_that_is_one_printable_line(kitchen, text):
+    name = f"a{text[:50]}.py"
+    request = casework.asked(sources=[SourceText("dome.py", casework.CODE), SourceText(name, "a")])
+    if name.isprintable():
+        case = kitchen.cases.investigate(request)
+        assert [source.name for source in case.request.sources] == ["dome.py", name]
+    else:
+        with refused_as("invalid_input"):
+            kitchen.cases.investigate(request)

@@ -1,11 +1,12 @@
 """Both clients against a real Ollama. Its model is too small to say anything about quality."""
 
+import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
 import pytest
-from casework import asked, refused, strict
+from casework import CODE, asked, refused, strict
 from model_server import eventually
 from ollama import Client, ResponseError
 from serving import Served
@@ -28,9 +29,10 @@ def api(request):
 @pytest.fixture
 def real(configured, ollama, api):
     def open_with(toml="", name="smol", path=None):
-        url = ollama + (path if path is not None else "/v1" * (api == "openai"))
+        if path is None:
+            path = "/v1" if api == "openai" else ""
         return configured(
-            f'[models.default]\napi = "{api}"\nurl = "{url}"\nname = "{name}"\n{toml}'
+            f'[models.default]\napi = "{api}"\nurl = "{ollama}{path}"\nname = "{name}"\n{toml}'
         )
 
     return open_with
@@ -111,14 +113,26 @@ def test_the_ollama_client_works_through_the_proxy(configured, ollama):
 
 
 @pytest.mark.parametrize("api", ["ollama"])
-def test_a_case_ends_in_a_verdict_or_an_exact_noncompletion_and_reads_back(real, cli):
+def test_a_model_too_weak_for_a_case_gets_no_verdict_and_the_exact_reason_is_kept(real, cli):
     vault = real("context = 1536\nextra.options.num_thread = 1")  # more contend on a small machine
 
     case = vault.cases.investigate(asked())
 
-    codes = ("invalid_citation", "invalid_output", "length_cut", "over_budget")
-    assert case.verdict or case.noncompletion.code in codes, case.noncompletion
-    assert 300 < case.calls[0].input_tokens < 1100 and not case.holds_slot
+    [call] = case.calls  # so the verifier was never asked
+    reply = json.loads(call.response)
+    assert (case.status, case.candidate, case.verdict) == ("incomplete", None, None)
+    assert (case.noncompletion.role, case.noncompletion.call) == ("constructor", call.call)
+    assert call.input_tokens == reply["prompt_eval_count"]
+    assert call.output_tokens == reply["eval_count"]
+    assert not call.adopted and not case.holds_slot
+    # It repeats invented quotes. Whether it stops in time can depend on the processor's rounding.
+    if reply["done_reason"] == "length":
+        assert case.noncompletion.code == "length_cut"
+        assert call.output_tokens == case.bindings["constructor"].output_tokens
+    else:
+        claims = json.loads(reply["message"]["content"])["claims"]
+        assert any(cited["quote"] not in CODE for claim in claims for cited in claim["citations"])
+        assert case.noncompletion.code == "invalid_citation"
     assert cli("cases", "show", case.case, "--json").json == asdict(case)
 
 
