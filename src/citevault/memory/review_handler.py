@@ -14,7 +14,7 @@ from citevault.review.handler import Approver, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import track_citations
 from citevault.sources.track_citations import Anchors
-from citevault.store import Transaction, git
+from citevault.store import Transaction, git, marks
 from citevault.store.clock import day
 
 # What an approval supersedes: the one that is named, and for a person also those that conflict.
@@ -24,12 +24,18 @@ _NAMED, _CONFLICTING = ("replaces",), ("replaces", "conflict")
 class MemoryHandler:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._warnings: list[str] = []
-        self._first_passage: int | None = None
 
-    def prepare(self, batch: Sequence[Item]) -> None:
+    def is_outdated(self, tx: Transaction, pending: Sequence[Item]) -> bool:
+        for item in pending:
+            record = records.get(tx, item.id)
+            has_expired = record.expires_at is not None and record.expires_at <= tx.now()
+            if has_expired or files.is_edited(tx, self._context, record):
+                return True
+        return False
+
+    def prepare(self, batch: Sequence[Item]) -> list[str]:
         context = self._context
-        self._warnings += recall.refresh(context)
+        warnings = recall.refresh(context)
         with context.db.read() as tx:
             waiting = [records.get(tx, item.id) for item in batch if item.state == "pending"]
             edited = [record for record in waiting if files.is_edited(tx, context, record)]
@@ -37,7 +43,8 @@ class MemoryHandler:
             context.db, context.settings, [c for r in waiting for c in r.citations]
         )
         if paths := [path for record in edited if (path := files.path_of(record))]:
-            self._warnings += import_edits.take_in(context, paths)
+            warnings += import_edits.take_in(context, paths)
+        return warnings
 
     def detail(self, item: Item) -> Detail:
         with self._context.db.read() as tx:
@@ -75,7 +82,6 @@ class MemoryHandler:
 
     def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
         """In the order of proposal, so that of two that conflict the later one stands."""
-        self._first_passage = tx.value("SELECT coalesce(max(id), 0) + 1 FROM passages")
         going = _NAMED if decision.automatic or decision.keep_both else _CONFLICTING
         published, now = [], tx.now()
         titles = {item.id: item.title for item in batch}
@@ -99,17 +105,23 @@ class MemoryHandler:
             record = records.get(tx, item.id)
         edited = replace(record, content=validate.content(text))
         reviewer = self._context.principal.name
-        entered = propose.reword(self._context, record, edited, reviewer, self._warnings)
+        entered = propose.reword(self._context, record, edited, reviewer, warnings=[])
         if not entered.item:
             raise Conflict(f"Memory {entered.record.id} says that already.", "Reject this one.")
         return entered.item
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         context = self._context
-        warnings, self._warnings = [*self._warnings, *files.flush(context)], []
-        if published and self._first_passage:
+        warnings = files.flush(context)
+        with context.db.read() as tx:
+            first_passage = tx.value(
+                "SELECT min(p.id) FROM passages p JOIN memories m ON m.source_id = p.source_id"
+                f" WHERE m.id IN ({marks(published)})",
+                *(memory.id for memory in published),
+            )
+        if first_passage:
             try:
-                embedding.fill(context.db, context.encoders, silent, self._first_passage)
+                embedding.fill(context.db, context.encoders, silent, first_passage)
             except ModelUnavailable as error:
                 warnings.append(f"It is found by its words alone for now. {error}")
         if shared := [memory.id for memory in published if memory.path]:

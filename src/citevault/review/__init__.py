@@ -1,1 +1,4 @@
-"""The one gate: what models and agents propose waits here until a person or a policy admits it."""
+"""The inbox: what models and agents propose waits here until a person or a policy approves it.
+
+Start in `inbox.py`. `handler.py` says what each kind of item (page, memory, plan) must provide.
+"""

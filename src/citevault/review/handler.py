@@ -1,4 +1,4 @@
-"""What each kind of item brings to the inbox. The vault hands the handlers over."""
+"""What the inbox needs from each kind of item: pages, memories and plans."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,27 +11,33 @@ from citevault.store import Transaction
 
 @dataclass(frozen=True)
 class Approver:
+    """Who approves, and on what terms."""
+
     approver: str
     automatic: bool = False
     override: str | None = None
-    """A person's reason to admit something in spite of its blocking findings."""
+    """A person's reason to approve something in spite of its blocking findings."""
     keep_both: bool = False
     """A person's word that what a memory seems to conflict with is true as well."""
 
 
 @dataclass(frozen=True)
 class Detail:
+    """What a reviewer is shown of an item."""
+
     text: str
     """What an edit starts from."""
     diff: str
     claims: list[Claim]
     passes: dict[str, str]
     score: float | None
-    """Of a page."""
+    """Only a page has one."""
 
 
 @dataclass(frozen=True)
 class Published:
+    """What an approved item became."""
+
     id: str
     title: str
     path: str | None
@@ -42,21 +48,28 @@ class Published:
 
 
 class Handler(Protocol):
-    def prepare(self, items: Sequence[Item]) -> None:
-        """Take in whatever has changed on disk that bears on these."""
+    """The steps of a review for one kind of item. A handler keeps nothing between calls."""
 
-    def detail(self, item: Item) -> Detail: ...
+    def is_outdated(self, tx: Transaction, pending: Sequence[Item]) -> bool:
+        """Whether `prepare` would change which items are pending, as after an edit of a file."""
+
+    def prepare(self, items: Sequence[Item]) -> list[str]:
+        """Import the changes on disk that bear on these items. Returns warnings."""
+
+    def detail(self, item: Item) -> Detail:
+        """Describe the item for a reviewer."""
 
     def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
-        """What has changed since it was made, or forbids this decision."""
+        """Say why the item cannot be approved now. No override lifts these."""
 
     def commit(self, tx: Transaction, items: Sequence[Item], decision: Approver) -> list[Published]:
-        """In the transaction that closes them."""
+        """Publish the items, in the transaction that marks them approved."""
 
-    def withdraw(self, tx: Transaction, item: Item) -> None: ...
+    def withdraw(self, tx: Transaction, item: Item) -> None:
+        """Clean up after an item, in the transaction that marks it rejected."""
 
     def edit(self, item: Item, text: str) -> Item:
-        """The new item that takes its place."""
+        """Replace the item with a new one that has this text, and return that."""
 
     def finish(self, published: Sequence[Published]) -> list[str]:
-        """After the commit: write the files. Returns warnings."""
+        """Write the files, after the transaction has committed. Returns warnings."""

@@ -1,4 +1,4 @@
-"""List, show, approve, edit and reject."""
+"""List, show, approve, edit and reject the items that await review."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from citevault.access import Principal
 from citevault.errors import Conflict, NotFound, validate_text
 from citevault.evidence.escaping import printable
 from citevault.evidence.findings import Finding
-from citevault.review import items
+from citevault.review import items, visibility
 from citevault.review.handler import Approver, Detail, Handler, Published
 from citevault.review.items import Item, State
 from citevault.sources.visibility import WITHHELD, Hidden
@@ -59,14 +59,30 @@ class Approval:
 
 class Inbox:
     def __init__(self, db: Database, principal: Principal, handlers: Mapping[str, Handler]) -> None:
-        self._db, self._principal, self._handlers = db, principal, handlers
+        self._db = db
+        self._principal = principal
+        self._handlers = handlers
 
     def items(self) -> ItemList:
-        """What is pending. Without the review scope, only one's own."""
-        return ItemList([entry(item) for item in self._pending()])
+        """List the pending items. Without the review scope, only one's own.
+
+        It only reads, unless an item's file was edited or an item has expired. That is dealt with
+        first, since the list would otherwise name an item that cannot be approved.
+        """
+        with self._db.read() as tx:
+            pending = pending_for(tx, self._principal)
+            outdated = [
+                kind
+                for kind, handler in self._handlers.items()
+                if handler.is_outdated(tx, _of_kind(pending, kind))
+            ]
+        if outdated:
+            pending, _ = self._prepare_pending(outdated)
+        return ItemList([entry(item) for item in pending])
 
     def show(self, item_id: str) -> ItemView:
-        [item] = self._prepared([item_id])
+        """Describe an item, with its diff, its findings and any obstacles to its approval."""
+        [item], _ = self._prepare([item_id])
         handler = self._handlers[item.kind]
         with self._db.read() as tx:
             decision = Approver(self._principal.name)
@@ -83,7 +99,7 @@ class Inbox:
     def approve(
         self, *item_ids: str, override: str | None = None, keep_both: bool = False
     ) -> Approval:
-        """As one batch: if one of them is refused, none is published.
+        """Approve the items as one batch: if one of them is refused, none is published.
 
         With `keep_both`, a memory supersedes only the one that it names.
         """
@@ -91,19 +107,24 @@ class Inbox:
         if override is not None:
             validate_text(override, "reason", REASON_CHARS)
         decision = Approver(self._principal.name, override=override, keep_both=keep_both)
-        return commit(self._db, self._handlers, self._prepared(item_ids), decision, skipping=False)
+        batch, warnings = self._prepare(item_ids)
+        return commit(self._db, self._handlers, batch, decision, skipping=False, warnings=warnings)
 
     def approve_all(self) -> Approval:
-        """As one batch, without those that are refused or have a blocking finding."""
+        """Approve every pending item, except those that are refused or have a blocking finding."""
         self._principal.require("review")
         decision = Approver(self._principal.name)
-        return commit(self._db, self._handlers, self._pending(), decision, skipping=True)
+        batch, warnings = self._prepare_pending(list(self._handlers))
+        return commit(self._db, self._handlers, batch, decision, skipping=True, warnings=warnings)
 
     def reject(self, item_id: str, reason: str, *, drop: bool = False) -> ItemView:
-        """The next compile is given the reason. With `drop`, it leaves the subject alone."""
+        """Reject an item.
+
+        The next compile is given the reason. With `drop`, it leaves the subject alone.
+        """
         self._principal.require("review")
         validate_text(reason, "reason", REASON_CHARS)
-        [item] = self._prepared([item_id])
+        [item], _ = self._prepare([item_id])
         handler = self._handlers[item.kind]
         with self._db.write() as tx:
             state: State = "dropped" if drop else "rejected"
@@ -114,9 +135,9 @@ class Inbox:
         return self.show(item.id)
 
     def edit(self, item_id: str, text: str) -> ItemView:
-        """A new item with this text takes its place, and is audited afresh."""
+        """Replace an item with a new one that has this text and is audited afresh."""
         self._principal.require("review")
-        [item] = self._prepared([item_id])
+        [item], _ = self._prepare([item_id])
         if item.state != "pending":
             with self._db.read() as tx:
                 raise Conflict(items.outcome(tx, item), "Only a pending item can be edited.")
@@ -125,55 +146,54 @@ class Inbox:
         handler.finish([])
         return self.show(edited.id)
 
-    def _pending(self) -> list[Item]:
+    def _prepare_pending(self, kinds: Sequence[str]) -> tuple[list[Item], list[str]]:
+        """Import the changes on disk for these kinds. Returns all pending items, and warnings."""
         with self._db.read() as tx:
-            waiting = pending_for(tx, self._principal)
-        # Also of a kind that has nothing pending, since its files may bring items back.
-        for kind, handler in self._handlers.items():
-            handler.prepare([item for item in waiting if item.kind == kind])
+            pending = pending_for(tx, self._principal)
+        warnings = []
+        for kind in kinds:  # even with nothing pending, since files may bring items back
+            warnings += self._handlers[kind].prepare(_of_kind(pending, kind))
         with self._db.read() as tx:
-            return pending_for(tx, self._principal)
+            return pending_for(tx, self._principal), warnings
 
-    def _prepared(self, item_ids: Sequence[str]) -> list[Item]:
-        _prepare(self._handlers, self._get(item_ids))
-        return self._get(item_ids)
+    def _prepare(self, item_ids: Sequence[str]) -> tuple[list[Item], list[str]]:
+        """Import the changes on disk for these items. Returns them afresh, and warnings."""
+        warnings = []
+        for kind, group in _by_kind(self._get(item_ids)).items():
+            warnings += self._handlers[kind].prepare(group)
+        return self._get(item_ids), warnings
 
     def _get(self, item_ids: Sequence[str]) -> list[Item]:
+        condition, values = visibility.visible(self._principal)
         found = []
         with self._db.read() as tx:
             hidden = Hidden(tx, self._principal.visibilities)
             for item_id in dict.fromkeys(map(printable, item_ids)):
-                item = items.get(tx, item_id)
-                if not item or not is_visible(self._principal, item) or hidden.item(item.id):
+                matching = items.where(tx, f"id = ? AND {condition}", item_id, *values)
+                if not matching or hidden.item(item_id):
                     hint = "`citevault review list` gives the ids."
                     raise NotFound(f"There is no item {item_id!r}.", hint)
+                [item] = matching
                 found.append(replace(item, findings=shown_findings(hidden, item.findings)))
         return found
 
 
 def pending_for(tx: Transaction, principal: Principal) -> list[Item]:
-    """The pending items as this principal may see them."""
+    """Return the pending items as this principal may see them."""
     hidden = Hidden(tx, principal.visibilities)
-    left_out = hidden.pending_items()
+    condition, values = visibility.pending(principal, hidden)
     return [
         replace(item, findings=shown_findings(hidden, item.findings))
-        for item in items.pending(tx)
-        if is_visible(principal, item) and item.id not in left_out
+        for item in items.where(tx, condition, *values)
     ]
 
 
 def shown_findings(hidden: Hidden, findings: Sequence[Finding]) -> list[Finding]:
-    """A finding that quotes something hidden loses its words, and blocks as it did."""
+    """Blank the findings that quote something hidden. They still block as they did."""
     return [
         Finding(finding.code, finding.severity, WITHHELD) if hidden.is_told_by(finding) else finding
         for finding in findings
     ]
-
-
-def is_visible(principal: Principal, item: Item) -> bool:
-    # A private proposal passes the gate too, and only the owner can open it.
-    seen = principal.owner or item.visibility in principal.visibilities
-    return seen and (item.author == principal.name or "review" in principal.scopes)
 
 
 def commit(
@@ -183,47 +203,76 @@ def commit(
     decision: Approver,
     *,
     skipping: bool,
+    warnings: Sequence[str] = (),
 ) -> Approval:
-    """The one commit point. What it checks, it checks inside that transaction."""
-    published: dict[str, list[Published]] = {}
+    """Check and publish a batch in one transaction. Every approval goes through here.
+
+    With `skipping`, refused items are left out; without it, one refusal stops the whole batch.
+    `warnings` are those from preparing the batch, which are reported with the rest.
+    """
+    reported = list(warnings)
+    published_by_kind = {}
     with db.write() as tx:
-        accepted: dict[str, Item] = {}
-        refused = []
-        for item in batch:
-            reasons = _reasons(tx, handlers[item.kind], item, decision)
-            if rival := accepted.get(item.subject):
-                reasons.append(f"Item {rival.id} of this batch has the same subject.")
-            if reasons:
-                refused.append(Refusal(item.id, item.title, reasons))
-            else:
-                accepted[item.subject] = item
+        accepted, refused = _check(tx, handlers, batch, decision)
         if refused and not skipping:
-            notes = ["Nothing was published, since a batch goes in whole."] if accepted else []
-            return Approval([], refused, notes)
-        for kind, group in _by_kind([*accepted.values()]).items():
+            if accepted:
+                reported.append("Nothing was published, since a batch goes in whole.")
+            return Approval(published=[], refused=refused, warnings=reported)
+        for kind, group in _by_kind(accepted).items():
             for item in group:
                 items.close(tx, item, "approved", decision.approver, decision.override)
-            published[kind] = handlers[kind].commit(tx, group, decision)
-    warnings = [note for kind, done in published.items() for note in handlers[kind].finish(done)]
-    return Approval([page for done in published.values() for page in done], refused, warnings)
+            published_by_kind[kind] = handlers[kind].commit(tx, group, decision)
+    published = []
+    for kind, results in published_by_kind.items():
+        published += results
+        reported += handlers[kind].finish(results)
+    return Approval(published=published, refused=refused, warnings=list(dict.fromkeys(reported)))
 
 
 def entry(item: Item) -> Entry:
-    time = timestamp(item.created_at)
-    return Entry(item.id, item.kind, item.title, item.author, time, item.state, item.findings)
+    """Summarise an item for a list."""
+    return Entry(
+        id=item.id,
+        kind=item.kind,
+        title=item.title,
+        author=item.author,
+        time=timestamp(item.created_at),
+        state=item.state,
+        findings=item.findings,
+    )
 
 
-def _reasons(tx: Transaction, handler: Handler, item: Item, decision: Approver) -> list[str]:
+def _check(
+    tx: Transaction, handlers: Mapping[str, Handler], batch: Sequence[Item], decision: Approver
+) -> tuple[list[Item], list[Refusal]]:
+    """Split a batch into the items that may be approved and the refusals of the others."""
+    accepted_by_subject: dict[str, Item] = {}
+    refused = []
+    for item in batch:
+        reasons = _reasons_to_refuse(tx, handlers[item.kind], item, decision)
+        if rival := accepted_by_subject.get(item.subject):
+            reasons.append(f"Item {rival.id} of this batch has the same subject.")
+        if reasons:
+            refused.append(Refusal(item.id, item.title, reasons))
+        else:
+            accepted_by_subject[item.subject] = item
+    return list(accepted_by_subject.values()), refused
+
+
+def _reasons_to_refuse(
+    tx: Transaction, handler: Handler, item: Item, decision: Approver
+) -> list[str]:
     if tx.value("SELECT state FROM items WHERE id = ?", item.id) != "pending":
         return [items.outcome(tx, item)]
-    blocking = [] if decision.override else [f.message for f in item.findings if f.blocks]
-    return [*handler.objections(tx, item, decision), *(f"Blocking: {text}" for text in blocking)]
+    reasons = handler.objections(tx, item, decision)
+    if not decision.override:
+        reasons += [f"Blocking: {finding.message}" for finding in item.findings if finding.blocks]
+    return reasons
 
 
-def _prepare(handlers: Mapping[str, Handler], batch: Sequence[Item]) -> None:
-    for kind, group in _by_kind(batch).items():
-        handlers[kind].prepare(group)
+def _of_kind(batch: Sequence[Item], kind: str) -> list[Item]:
+    return [item for item in batch if item.kind == kind]
 
 
 def _by_kind(batch: Sequence[Item]) -> dict[str, list[Item]]:
-    return {kind: [i for i in batch if i.kind == kind] for kind in sorted({i.kind for i in batch})}
+    return {kind: _of_kind(batch, kind) for kind in sorted({item.kind for item in batch})}

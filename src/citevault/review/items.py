@@ -1,4 +1,4 @@
-"""The inbox's rows. An item's content never changes; its state does, once."""
+"""Read and write the inbox's rows. An item's content never changes; its state does, once."""
 
 import json
 import secrets
@@ -44,23 +44,44 @@ def add(
     visibility: str = "shared",
     digest: str | None = None,
 ) -> Item:
-    item = Item(secrets.token_hex(5), kind, title, subject, author, tx.now(), payload, [*findings])
+    """Put a new pending item into the inbox. `digest` goes into the activity log."""
+    item = Item(
+        id=secrets.token_hex(5),
+        kind=kind,
+        title=title,
+        subject=subject,
+        author=author,
+        created_at=tx.now(),
+        payload=payload,
+        findings=list(findings),
+        visibility=visibility,
+    )
     tx.run(
         "INSERT INTO items (id, kind, title, subject, author, created_at, payload, findings,"
         " visibility, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending')",
-        *(item.id, kind, title, subject, author, item.created_at, json.dumps(payload)),
-        *(json.dumps([asdict(finding) for finding in findings]), visibility),
+        item.id,
+        kind,
+        title,
+        subject,
+        author,
+        item.created_at,
+        json.dumps(payload),
+        _findings_json(item),
+        visibility,
     )
     activity_log.record(tx, f"proposed a {kind}", item.id, digest, by=author)
-    return replace(item, visibility=visibility)
+    return item
 
 
 def rewrite(tx: Transaction, item: Item) -> None:
-    """For a purge alone."""
+    """Overwrite what an item says. Only a purge may do this."""
     tx.run(
         "UPDATE items SET title = ?, payload = ?, findings = ?, reason = ? WHERE id = ?",
-        *(item.title, json.dumps(item.payload), json.dumps([asdict(f) for f in item.findings])),
-        *(item.reason, item.id),
+        item.title,
+        json.dumps(item.payload),
+        _findings_json(item),
+        item.reason,
+        item.id,
     )
 
 
@@ -72,11 +93,16 @@ def close(
     reason: str | None = None,
     successor: str | None = None,
 ) -> bool:
-    """False if someone else decided it first."""
+    """Record the decision on a pending item. Returns False if someone else decided it first."""
     closed = tx.run(
         "UPDATE items SET state = ?, decided_by = ?, decided_at = ?, reason = ?, successor = ?"
         " WHERE id = ? AND state = 'pending'",
-        *(state, by, tx.now(), reason, successor, item.id),
+        state,
+        by,
+        tx.now(),
+        reason,
+        successor,
+        item.id,
     )
     if closed:
         activity_log.record(tx, state, item.id, by=by)
@@ -90,31 +116,34 @@ def require_pending(tx: Transaction, item: Item) -> None:
 
 
 def outcome(tx: Transaction, item: Item) -> str:
-    """What became of an item that is no longer pending."""
-    now = get(tx, item.id) or item
-    if now.state == "superseded":
-        return f"{now.reason}" + (f" Item {now.successor} took its place." if now.successor else "")
-    return f"Item {now.id} was {now.state} already, by {now.decided_by}."
+    """Say what became of an item that is no longer pending."""
+    latest = get(tx, item.id) or item
+    if latest.state != "superseded":
+        return f"Item {latest.id} was {latest.state} already, by {latest.decided_by}."
+    if latest.successor:
+        return f"{latest.reason} Item {latest.successor} took its place."
+    return f"{latest.reason}"
 
 
 def get(tx: Transaction, item_id: str) -> Item | None:
-    return next(iter(_where(tx, "id = ?", item_id)), None)
+    return next(iter(where(tx, "id = ?", item_id)), None)
 
 
 def pending(tx: Transaction) -> list[Item]:
-    return _where(tx, "state = 'pending'")
+    return where(tx, "state = 'pending'")
 
 
 def about(tx: Transaction, subject: str) -> list[Item]:
-    """Oldest first, without those that others took the place of."""
-    return _where(tx, "subject = ? AND state != 'superseded'", subject)
+    """Return a subject's items, oldest first, without the superseded ones."""
+    return where(tx, "subject = ? AND state != 'superseded'", subject)
 
 
 def of_kind(tx: Transaction, kind: str) -> list[Item]:
-    return _where(tx, "kind = ?", kind)
+    return where(tx, "kind = ?", kind)
 
 
-def _where(tx: Transaction, condition: str, *values: Any) -> list[Item]:
+def where(tx: Transaction, condition: str, *values: Any) -> list[Item]:
+    """Return the items that meet an SQL condition, oldest first."""
     rows = tx.rows(f"SELECT * FROM items WHERE {condition} ORDER BY created_at, title", *values)
     return [_item(row) for row in rows]
 
@@ -122,3 +151,7 @@ def _where(tx: Transaction, condition: str, *values: Any) -> list[Item]:
 def _item(row: Row) -> Item:
     findings = [finding_from_json(finding) for finding in json.loads(row["findings"])]
     return replace(Item(**dict(row)), payload=json.loads(row["payload"]), findings=findings)
+
+
+def _findings_json(item: Item) -> str:
+    return json.dumps([asdict(finding) for finding in item.findings])

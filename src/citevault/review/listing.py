@@ -1,16 +1,19 @@
-"""What awaits review."""
+"""The inbox as the web pages list it: a count, and one screenful of summaries."""
 
 import json
 from dataclasses import dataclass
 
 from citevault.context import Context
+from citevault.review import visibility
 from citevault.sources.visibility import Hidden
-from citevault.store import Transaction, marks
+from citevault.store import Row
 from citevault.store.clock import timestamp
 
 
 @dataclass(frozen=True)
 class Waiting:
+    """The summary of a pending item."""
+
     id: str
     kind: str
     title: str
@@ -18,41 +21,43 @@ class Waiting:
     time: str
     blocking: int
     noted: int
+    """How many of its findings do not block."""
     conflicts: bool
     """Approving it supersedes a memory that it does not name."""
 
 
 def waiting(context: Context, offset: int, limit: int) -> list[Waiting]:
-    """An edit of an item's file is taken in when the item is opened or approved."""
+    """List pending items, oldest first. An edit of an item's file is imported when it is opened."""
+    principal = context.principal
     with context.db.read() as tx:
-        condition, values = _pending(tx, context)
+        condition, values = visibility.pending(principal, Hidden(tx, principal.visibilities))
         rows = tx.rows(
             f"SELECT id, kind, title, author, created_at, findings FROM items WHERE {condition}"
             " ORDER BY created_at, title LIMIT ? OFFSET ?",
-            *(*values, limit, offset),
+            *values,
+            limit,
+            offset,
         )
-    found = []
-    for item, kind, title, author, created, findings in rows:
-        listed = json.loads(findings)
-        blocks = [finding["severity"] == "blocking" for finding in listed]
-        conflicts = any(finding["code"] == "conflict" for finding in listed)
-        counts = blocks.count(True), blocks.count(False)
-        found.append(Waiting(item, kind, title, author, timestamp(created), *counts, conflicts))
-    return found
+    return [_summary(row) for row in rows]
 
 
 def count_waiting(context: Context) -> int:
+    principal = context.principal
     with context.db.read() as tx:
-        condition, values = _pending(tx, context)
+        condition, values = visibility.pending(principal, Hidden(tx, principal.visibilities))
         return int(tx.value(f"SELECT count(*) FROM items WHERE {condition}", *values))
 
 
-def _pending(tx: Transaction, context: Context) -> tuple[str, list[str | None]]:
-    """As `inbox.is_visible` has it, for anyone but the owner of the files."""
-    principal = context.principal
-    seen = f"visibility IN ({marks(principal.visibilities)})"
-    author = None if "review" in principal.scopes else principal.name
-    condition = f"state = 'pending' AND {seen} AND author = coalesce(?, author)"
-    if hidden := Hidden(tx, principal.visibilities).pending_items():
-        condition += f" AND id NOT IN ({marks(hidden)})"
-    return condition, [*principal.visibilities, author, *hidden]
+def _summary(row: Row) -> Waiting:
+    findings = json.loads(row["findings"])
+    blocking = sum(finding["severity"] == "blocking" for finding in findings)
+    return Waiting(
+        id=row["id"],
+        kind=row["kind"],
+        title=row["title"],
+        author=row["author"],
+        time=timestamp(row["created_at"]),
+        blocking=blocking,
+        noted=len(findings) - blocking,
+        conflicts=any(finding["code"] == "conflict" for finding in findings),
+    )

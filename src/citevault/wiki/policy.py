@@ -39,13 +39,13 @@ def automatic_objections(settings: WikiSettings, item: Item) -> list[str]:
     return reasons
 
 
-def apply(context: Context, gate: Handler, batch: Sequence[Item], *, asked: bool) -> Approval:
+def apply(context: Context, handler: Handler, batch: Sequence[Item], *, asked: bool) -> Approval:
     """Publish what the owner's policy, or a reviewer's own flag, allows."""
     principal, setting = context.principal, context.settings.wiki.auto_approve
     flagged = asked and principal.person and "review" in principal.scopes
     if not (flagged or setting == "always" or (asked and setting == "on_request")):
         note = "Nothing was approved: the owner's policy does not let an agent ask for that."
         return Approval([], [], [note] if asked else [])
-    gate.prepare(batch)
+    warnings = handler.prepare(batch)
     decision = Approver(f"{principal.name} (automatic)" if flagged else "policy", automatic=True)
-    return commit(context.db, {KIND: gate}, batch, decision, skipping=True)
+    return commit(context.db, {KIND: handler}, batch, decision, skipping=True, warnings=warnings)

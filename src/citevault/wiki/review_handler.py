@@ -35,19 +35,24 @@ OfOrigin = Callable[[Transaction, Mapping[str, Any]], list[str]]
 
 class PageHandler:
     def __init__(self, context: Context, of_origin: OfOrigin = lambda tx, made: []) -> None:
-        self._context, self._of_origin = context, of_origin
-        self._warnings: list[str] = []
+        self._context = context
+        self._of_origin = of_origin
 
-    def prepare(self, batch: Sequence[Item]) -> None:
+    def is_outdated(self, tx: Transaction, pending: Sequence[Item]) -> bool:
+        vault = self._context.settings.vault
+        is_edited = any(edits.unseen(tx, vault, drafts.path_of(item)) for item in pending)
+        return is_edited or bool(stray_drafts.paths(tx, vault))
+
+    def prepare(self, batch: Sequence[Item]) -> list[str]:
         context = self._context
-        self._warnings += files.refresh(context)
-        self._warnings += stray_drafts.recover(context)
+        warnings = files.refresh(context) + stray_drafts.recover(context)
         waiting = [item for item in batch if item.state == "pending"]
-        cited = [c for item in waiting for c in Draft.of(item).content.cited.values()]
+        cited = [one for item in waiting for one in Draft.of(item).content.cited.values()]
         track_citations.refresh(context.db, context.settings, cited)
-        edited = [item for item in waiting if self._take_in_file(item)]
+        edited = [item for item in waiting if self._take_in_file(item, warnings)]
         if edited:
-            self._warnings += files.flush(context)
+            warnings += files.flush(context)
+        return warnings
 
     def detail(self, item: Item) -> Detail:
         draft = Draft.of(item)
@@ -94,7 +99,12 @@ class PageHandler:
     def withdraw(self, tx: Transaction, item: Item) -> None:
         drafts.withdraw(tx, item)
 
-    def edit(self, item: Item, text: str, file: edits.File | None = None) -> Item:
+    def edit(self, item: Item, text: str) -> Item:
+        return self._edit(item, text, [])
+
+    def _edit(
+        self, item: Item, text: str, warnings: list[str], file: edits.File | None = None
+    ) -> Item:
         """Sentences that the edit changed are judged against their footnotes."""
         validate_text(text, "draft", edits.FILE_BYTES)
         context, draft = self._context, Draft.of(item)
@@ -107,22 +117,21 @@ class PageHandler:
         with context.db.read() as tx:
             content = staleness.reanchored(Anchors(tx), content)
         changed = {s.key for s in content.sentences} - {s.key for s in draft.content.sentences}
-        content = support.judged(context, content, changed, self._warnings)
+        content = support.judged(context, content, changed, warnings)
         made = draft.provenance | {"edited_by": context.principal.name}
         edited = replace(draft, content=replace(content, related=draft.content.related))
         edited = replace(edited, provenance=made)
-        return drafts.enter(context, edited, [], [item], self._warnings, taken_from=file)
+        return drafts.enter(context, edited, [], [item], warnings, taken_from=file)
 
     def finish(self, published: Sequence[Published]) -> list[str]:
-        warnings = [*self._warnings, *files.flush(self._context)]
-        self._warnings.clear()
+        warnings = files.flush(self._context)
         if published:
             titles = [page.title for page in published]
             what = titles[0] if len(titles) == 1 else f"{len(titles)} pages\n\n" + "\n".join(titles)
             warnings += git.commit(self._context.settings.vault, f"Publish {what}")
         return list(dict.fromkeys(warnings))
 
-    def _take_in_file(self, item: Item) -> bool:
+    def _take_in_file(self, item: Item, warnings: list[str]) -> bool:
         """An item never changes, so an edit of its file makes a new one."""
         context, path = self._context, drafts.path_of(item)
         with context.db.read() as tx:
@@ -132,10 +141,10 @@ class PageHandler:
         try:
             file = edits.read(context.settings.vault, path)
             if file.hash != written and file.text != drafts.text_of(item):
-                self.edit(item, file.text, file)
+                self._edit(item, file.text, warnings, file)
                 return True
         except (UnreadableFile, InvalidInput, Conflict) as error:
-            self._warnings.append(f"{path}: {error}")
+            warnings.append(f"{path}: {error}")
             return False
         with context.db.write() as tx:
             outbox.saw(tx, path, file.hash, file.signature)

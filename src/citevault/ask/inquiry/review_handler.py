@@ -14,8 +14,12 @@ KIND = "plan"
 
 
 class PlanHandler:
-    def prepare(self, batch: Sequence[Item]) -> None:
-        """It has no file."""
+    def is_outdated(self, tx: Transaction, pending: Sequence[Item]) -> bool:
+        return False
+
+    def prepare(self, batch: Sequence[Item]) -> list[str]:
+        """A plan has no file, so there is nothing to import."""
+        return []
 
     def detail(self, item: Item) -> Detail:
         steps = [claim_from_json(step) for step in item.payload["steps"]]
