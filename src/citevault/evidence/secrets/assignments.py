@@ -1,4 +1,4 @@
-"""A value that is given to a secret's name: in code, in settings, on a command line or in prose."""
+"""Find a value that is given to a secret's name: in code, settings, a command line or prose."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,9 @@ from citevault.evidence.secrets.found import NAMED, REMOVED, Found
 from citevault.evidence.secrets.names import Name
 
 _QUOTE = r"\\{0,3}[\"']"
+# Dataview and Logseq write `name:: value`. Code has `name::Item` and `name :: Type`, so with other
+# spacing the value must have a digit and end its line or its brackets.
+_FIELD = r"::(?=[ \t]+\S)| ?::(?= ?[^\s:;,()]{0,80}\d[^\s:;,()]{0,80}+[ \t]*(?:[\r\n]|\Z))"
 # What may stand between the name and its value.
 _LINK = re.compile(
     r"(?P<suffix>(?:[_-](?i:prod|production|staging|dev|test|live|base|value|data|old|new))?_?\d?)"
@@ -18,9 +21,10 @@ _LINK = re.compile(
     r"(?:: ?(?:str|string|String|&str))?[ \t]{0,40}(?P<equals>=>|[:?]?=(?!=))"
     rf"|(?P<pair>,?(?:\r?\n[ \t]{{0,40}}| )(?:{_QUOTE})?value(?:{_QUOTE})?[:=]"
     r"|(?<=[\"']),(?= ?[\"']))"
-    r"|(?P<colon> ?[:：](?!:))(?:\*\*|__)?(?P<below>(?: [|>]-?)?(?: ?\r?\n){1,2}(?:```\w*\r?\n)?)?"
+    rf"|(?P<colon> ?[:：](?!:)|{_FIELD})(?:\*\*|__)?"
+    r"(?P<below>(?: [|>]-?)?(?: ?\r?\n){1,2}(?:```\w*\r?\n)?)?"
     r"|(?P<tag>>)(?=[^<\n]{1,200}</)"
-    r"|(?P<verb>(?: (?:is|was|has been))?(?: now| still)? (?:(?:re)?set|changed) to"
+    r"|(?P<verb>(?: (?:is|was|has been))?(?: now| still)? (?:(?:re)?set|changed|updated|rotated) to"
     r"| (?:is|was|will be)(?: now| still)?| to| [-–—→]):?(?=\s)(?:\r?\n)?"
     r"|(?P<space> )"
     r")[ \t]{0,40}"
@@ -32,7 +36,9 @@ _VALUE = re.compile(
     r"|(?:\*\*(?=\w))?(?P<bare>(?:(?!\[\^|\]\(|</|<br|\*\*(?!\w)|[&;][\w ]{1,30}=|,\w+=)"
     r"(?:[^\s\"'`\\|，。]|\\[_*$#&~]|'(?=\w))){1,4000})"
 )
-_WORDS = re.compile(r"[^\W_]+(?: [^\W_]+){0,24}(?=\.?[ \t]*(?:[\r\n]|\Z)|\.(?:\s|\[\^))")
+_WORDS = re.compile(
+    r"[^\W_]+(?: [^\W_]+){0,24}(?=\.?[ \t]*(?:[\r\n]|\Z)|\.(?:\s|\[\^)|\](?![(\[]))"
+)
 _HYPHENATED = re.compile(r"(?i)[a-z]+(?:-[a-z]+){2,11}(?![\w-])")
 _SAID_OF_ONE = re.compile(r"-(?:of|to|in|at|by|the|and)-")  # as in "out-of-date"
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n]|\\n|\Z|#|\[\^)")
@@ -40,6 +46,24 @@ _UNIT = re.compile(r" (?:char|bit|byte|digit|day|time)")
 _WHOLE_NAME = re.compile(r"[\w.-]*\Z")
 # Further along the line, with other words between, only what a machine drew is taken.
 _NEARBY = re.compile(r"[^\r\n]{0,60}?[\s\"'`(]([A-Za-z\d][\w+/=-]{23,200})(?![\w+/=-]|\.\w)")
+_CHANGE = re.compile(
+    r"(?i)\b(?:chang|(?:re)?set|updat|rotat|switch)\w*(?: [\w'’.@/-]+){0,5}[ _]?\Z"
+)
+_FROM_TO = re.compile(
+    r"(?: (?:for|of|on|at|in)(?: \S{1,40}+){1,5}?)??(?: (?:was |has been )?changed)?"
+    r"(?: from [\"'`]?(?P<old>[^\s\"'`]{1,200}+)[\"'`]?)?"
+    r"(?: back)? to [\"'`]?(?P<new>[^\s\"'`]{1,200})"
+)
+# What stands before the name in a heading, or in a short line that serves as one.
+_HEADING_START = re.compile(r"[> \t]*(?:(?P<hashes>#{1,6}) [^\n]*|(?:\S+ ){0,3}\S*)")
+_ALONE_BELOW = re.compile(
+    r"(?: \([^()\n]{1,40}\)| (?:for|of|to|on|at) [^\n.]{1,60}?)?[*_`: #]{0,10}\r?\n"
+    r"(?:[=-]{3,80}\r?\n)?(?:[> \t]{0,40}\r?\n){0,3}(?:(?:```|~~~)\w*\r?\n)?"
+    r"[> \t]{0,40}(?:[-*+] )?(?P<mark>`|\*\*|\"|)(?P<value>[^\s`\"]{4,200}?)(?P=mark)"
+    r"[ \t]*(?:[\r\n]|\Z)"
+)
+# A tag, an embed, a link, a list of names, or a label or setting of its own.
+_MARKUP = re.compile(r"^#[^\W\d][\w/-]*$|^!\[|\]\(|[:,]$|^[\w.-]+=[^=]")
 _DATA = r"(?m)^( {0,40})(?:data|stringData):\r?\n((?:\1 .*\n?)+)"
 _ENTRY = r"(?m)^ ++[\w.-]++: [\"']?([^\s\"']{4,}+)[\"']?\r?$"
 _BEFORE_CHARS = 60
@@ -50,28 +74,74 @@ _VAGUE = ("key", "auth", "authorization", "credential", "credentials")
 
 
 def find(text: str, named: list[Name]) -> Iterator[Found]:
-    """The values that follow those names."""
+    """Find the values that follow those names."""
     done = 0
     for name in named:
         if name.start < done or _INVITATION.search(text, max(name.start - 40, 0), name.end):
             continue
-        if found := _assigned(text, name) or _nearby(text, name):
+        yield from _changed_values(text, name)
+        if found := _assigned(text, name) or _under_heading(text, name) or _nearby(text, name):
             yield found
             done = found.end
     yield from _kubernetes_secrets(text)
 
 
+def _changed_values(text: str, name: Name) -> Iterator[Found]:
+    """Find the values in "I changed the password from OLD to NEW yesterday".
+
+    Only the verb tells this from "the password to server01", where no value follows "to".
+    """
+    change = _FROM_TO.match(text, name.end)
+    if not change or name.strength == "hint":
+        return
+    has_verb_before = _CHANGE.search(text, max(name.start - _BEFORE_CHARS, 0), name.start)
+    if not has_verb_before and " changed " not in change[0]:
+        return
+    for group in ("old", "new"):
+        value = (change[group] or "").rstrip(".,;:)]}>").strip("*")
+        if not values.fits(value, name.strength, is_literal=False) or values.is_code(value):
+            continue
+        if not (value.isdecimal() and _UNIT.match(text, change.end(group))):
+            start = text.index(value, change.start(group))
+            yield Found(start, start + len(value), NAMED)
+
+
+def _under_heading(text: str, name: Name) -> Found | None:
+    """Find a value that stands alone below a heading such as "## Admin password"."""
+    below = _ALONE_BELOW.match(text, name.end)
+    if not below:
+        return None
+    line_before = text[max(name.start - 2 * _BEFORE_CHARS, 0) : name.start].rpartition("\n")[2]
+    heading = _HEADING_START.fullmatch(line_before)
+    value = below["value"]
+    if not heading or values.is_code(value) or _MARKUP.search(value):
+        return None
+    if values.fits(value, name.strength, is_literal=False):
+        is_secret = _suits_the_name(text, name, value)
+    else:
+        # A sentence would begin with a capital, so a lone word in lower case is a value.
+        is_lone_word = bool(heading["hashes"]) and value.isalpha() and value.islower()
+        is_chosen = values.is_chosen(value) and not values.is_stand_in(value)
+        is_secret = name.strength == "password" and is_lone_word and is_chosen
+    return Found(*below.span("value"), NAMED) if is_secret else None
+
+
 def _assigned(text: str, name: Name) -> Found | None:
+    """Find the value that directly follows a name, after a sign such as `=` or a word such as "is"."""
     link = _LINK.match(text, name.end)
-    value = link and _VALUE.match(text, link.end())
-    if not link or not value:
+    if not link:
+        return None
+    value = _VALUE.match(text, link.end())
+    if not value:
         return None
     group = next(group for group in ("quoted", "curled", "bare") if value[group] is not None)
     start = value.start(group)
     if group == "bare":
         secret = _bare_secret(text, name, link, value[group], start)
+    elif _is_quoted_secret(text, name, link, value[group]):
+        secret = value[group]
     else:
-        secret = value[group] if _is_quoted_secret(text, name, link, value[group]) else None
+        return None
     if not secret or not _suits_the_name(text, name, secret):
         return None
     if group == "bare" and link["quote"] and link["colon"] and secret.isdecimal():
@@ -81,7 +151,7 @@ def _assigned(text: str, name: Name) -> Found | None:
 
 
 def _suits_the_name(text: str, name: Name, secret: str) -> bool:
-    """A vague name needs a random value, and not one that may be a digest."""
+    """Whether the value is secret enough: a vague name needs a random one that is no digest."""
     word = text[name.start : name.end]
     if name.strength != "hint" or word.lower() not in _VAGUE:
         return True
@@ -131,7 +201,7 @@ def _is_pin(value: str) -> bool:
 
 
 def _plain_words(text: str, name: Name, link: re.Match[str], start: int) -> str | None:
-    """A password of letters alone, which must be all that is left of its line or sentence."""
+    """Find a password of letters alone. It must be all that is left of its line or sentence."""
     is_stated = link["verb"] and " to" not in link["verb"] and link["verb"][-1].isalpha()
     if link["below"] or not (is_stated or link["colon"] or link["equals"] or link["pair"]):
         return None
@@ -165,6 +235,7 @@ def _before(text: str, name: Name) -> str:
 
 
 def _nearby(text: str, name: Name) -> Found | None:
+    """Find a random value further along the name's line."""
     is_vague = name.strength == "hint" and text[name.start : name.end].lower() in _VAGUE
     if is_vague or name.strength == "pin":
         return None
@@ -176,7 +247,7 @@ def _nearby(text: str, name: Name) -> Found | None:
 
 
 def _kubernetes_secrets(text: str) -> Iterator[Found]:
-    """In a manifest of the kind Secret, every entry of the data is one, whatever its name."""
+    """Find each entry of the data in a manifest of the kind Secret, whatever its name."""
     if "kind: Secret" not in text:
         return
     start = 0
