@@ -299,9 +299,3 @@ def test_with_no_small_models_memory_still_works(offline):
     offline.memory.remember(MONDAY, approve=True)
     offline.review.approve(offline.memory.remember(FRIDAY).id)
     assert offline.ask("When do backups run?").claims[0].text == FRIDAY
-
-
-def test_doctor_rebuilds_a_memorys_file(vault, commit):
-    (vault.path / f"memory/committed/{commit(MONDAY)}.md").unlink()
-    diagnosis = vault.doctor(repair=True)
-    assert (diagnosis.problems, len(diagnosis.repaired)) == ([], 1)

@@ -1,4 +1,4 @@
-"""Memory as a vault offers it. Each method checks authority."""
+"""The memory commands of a vault. Each method checks the caller's authority."""
 
 from __future__ import annotations
 
@@ -33,10 +33,12 @@ class Forgotten:
 
 
 class Memories:
-    """A memory is named by its id, or by its name in a citation."""
+    """A vault's memories. Name one by its id, or by its name in a citation."""
 
     def __init__(self, context: Context, purge: Callable[[], purge.Purge]) -> None:
-        self._context, self._principal, self._purge = context, context.principal, purge
+        self._context = context
+        self._principal = context.principal
+        self._start_purge = purge
 
     def remember(
         self,
@@ -54,10 +56,20 @@ class Memories:
         self._principal.require("propose")
         if approve:
             self._principal.require("review")
-        context, warnings = self._context, list[str]()
-        record = propose.draft(context, content, tags, project, private, expires, replaces)
-        record = propose.supported(context, record, propose.located(context, citations), warnings)
-        return self._shown(remember(context, record, warnings, approve=approve))
+        context = self._context
+        record = propose.draft(
+            context,
+            content,
+            tags=tags,
+            project=project,
+            private=private,
+            expires=expires,
+            replaces=replaces,
+        )
+        places = propose.locate_quotes(context, citations)
+        record, warnings = propose.with_citations(context, record, places)
+        remembered = self._without_hidden(remember(context, record, approve=approve))
+        return replace(remembered, warnings=warnings + remembered.warnings)
 
     def correct(self, memory: str, content: str) -> Remembered:
         """Put other words in its place. A reviewer's correction is committed at once."""
@@ -66,11 +78,11 @@ class Memories:
         with self._context.db.read() as tx:
             record = replace(record, expires_at=records.get(tx, record.replaces or "").expires_at)
         approve = "review" in self._principal.scopes
-        return self._shown(remember(self._context, record, [], approve=approve))
+        return self._without_hidden(remember(self._context, record, approve=approve))
 
     def forget(self, memory: str, *, purge: bool = False) -> Forgotten:
         """Archive it. `purge` erases it, and what rests on it, from every index and file."""
-        forgotten = self._purged(memory) if purge else self._archived(memory)
+        forgotten = self._purge(memory) if purge else self._archive(memory)
         committed = git.commit(self._context.settings.vault, f"Forget memory {forgotten.id}")
         return replace(forgotten, warnings=forgotten.warnings + committed)
 
@@ -82,30 +94,31 @@ class Memories:
         tags: str | Sequence[str] = (),
         limit: int = LISTED,
     ) -> MemoryList:
-        """Newest first. `state` may also be "all"."""
-        warnings = self._refreshed()
+        """List memories, newest first. `state` may also be "all"."""
+        warnings = self._refresh()
         wanted = [tags] if isinstance(tags, str) else tags
         found = views.listing(self._context, state, project, wanted, limit)
         return replace(found, warnings=[*warnings, *found.warnings])
 
     def history(self, memory: str) -> MemoryList:
-        """With all that came before and after it, oldest first."""
-        warnings = self._refreshed()
+        """List a memory with all that came before and after it, oldest first."""
+        warnings = self._refresh()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._principal.visibilities)
             named = records.find(tx, self._principal, memory)
-            seen = [
+            visible = [
                 record
                 for record in views.lineage(tx, named)
-                if records.is_seen(record, self._principal) and not views.is_hidden(hidden, record)
+                if records.is_visible(record, self._principal)
+                and not views.is_hidden(hidden, record)
             ]
-        return MemoryList(views.shown(self._context, seen), [*warnings])
+        return MemoryList(views.shown(self._context, visible), [*warnings])
 
     def brief(self, *, project: str | None = None, budget: int = BRIEF_BUDGET) -> brief.Brief:
         """What to know at the start of some work, within a budget of tokens."""
-        warnings = self._refreshed()
-        made = brief.brief(self._context, project, budget)
-        return replace(made, warnings=[*warnings, *made.warnings])
+        warnings = self._refresh()
+        briefing = brief.brief(self._context, project, budget)
+        return replace(briefing, warnings=[*warnings, *briefing.warnings])
 
     def learn(self, session_id: str, *, project: str | None = None, share: bool = False) -> Learned:
         """Propose the lasting facts of a conversation. They are private as it is, unless shared."""
@@ -116,36 +129,40 @@ class Memories:
             self._principal.require_person("share what a conversation holds")
         return learn(self._context, session_id, project, share=share)
 
-    def _shown(self, remembered: Remembered) -> Remembered:
-        """Its findings quote the proposals that it is like, and one of those may be hidden."""
+    def _without_hidden(self, remembered: Remembered) -> Remembered:
+        """Take out of the findings what they quote from proposals that the caller may not see."""
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._principal.visibilities)
             return replace(remembered, findings=shown_findings(hidden, remembered.findings))
 
-    def _refreshed(self) -> Sequence[str]:
+    def _refresh(self) -> Sequence[str]:
         self._principal.require("read")
         return recall.refresh(self._context)
 
-    def _archived(self, memory: str) -> Forgotten:
+    def _archive(self, memory: str) -> Forgotten:
         principal = self._principal
         principal.require("propose")
         with self._context.db.write() as tx:
             record = records.find(tx, principal, memory)
             if record.author != principal.name or (record.committed_at and not record.private):
                 principal.require("review")
-            if record.standing:
+            if record.is_active:
                 lifecycle.end(tx, record, "forgotten", principal.name, tx.now())
+            elif record.is_file_deleted:  # from now on, its file does not bring it back
+                records.update(tx, record, ended_by=principal.name)
             elif record.state != "forgotten":
-                after = f"Memory {record.successor} took its place. " * bool(record.successor)
-                raise Conflict(
-                    f"Memory {record.id} is {record.state}.", f"{after}--purge erases it."
-                )
-        return Forgotten(record.id, "forgotten", [], files.flush(self._context))
+                hint = "--purge erases it."
+                if record.successor:
+                    hint = f"Memory {record.successor} took its place. {hint}"
+                raise Conflict(f"Memory {record.id} is {record.state}.", hint)
+        warnings = files.flush(self._context)
+        return Forgotten(id=record.id, state="forgotten", unreachable=[], warnings=warnings)
 
-    def _purged(self, memory: str) -> Forgotten:
+    def _purge(self, memory: str) -> Forgotten:
         self._principal.require_owner("purge a memory")
-        derived = self._purge()
+        derived = self._start_purge()
         with self._context.db.write() as tx:
             record = records.find(tx, self._principal, memory, hidden_too=True)
             unreachable = purge.purge(tx, self._principal.name, record, derived)
-        return Forgotten(record.id, "purged", unreachable + derived.finish(), [])
+        unreachable += derived.finish()
+        return Forgotten(id=record.id, state="purged", unreachable=unreachable, warnings=[])

@@ -1,6 +1,7 @@
-"""How a proposal stands to the memories that are like it."""
+"""Compare a proposal with similar memories, to find conflicts and near repeats."""
 
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Literal, NamedTuple
 
 from citevault.checker import conflicts
@@ -13,10 +14,12 @@ from citevault.memory.records import Record
 
 Relation = Literal["replaces", "conflict", "partial_conflict", "similar"]
 
-# So that `remember` stays cheaper than `ask`, the model reads only the likest pairs.
+# So that `remember` stays cheaper than `ask`, the model reads only the closest pairs.
 MODEL_PAIRS = 3
-# The shares of their terms that sentences need to be compared, and memories to be similar.
-COMPARED, SIMILAR = 0.15, 0.5
+# The share of their terms that two sentences must have in common to be compared.
+COMPARED = 0.15
+# The same for two memories to count as similar.
+SIMILAR = 0.5
 _MESSAGES: dict[Relation, str] = {
     "replaces": "It replaces {}",
     "conflict": "It conflicts with, and unless approved with --keep-both replaces, {}",
@@ -36,71 +39,92 @@ class _Sentence(NamedTuple):
     terms: set[str]
 
 
+class _Conflict(NamedTuple):
+    is_certain: bool
+    """Whether the new sentence surely outdates the old one."""
+    reason: str
+
+
 @dataclass
 class Audit:
+    """What is known so far of how one proposal relates to other memories."""
+
     context: Context
     record: Record
-    warnings: list[str]
+    warnings: list[str] = field(default_factory=list)
     pairs: dict[str, Pair | None] = field(default_factory=dict)
-    """By the id of each memory that was compared."""
-    asked: int = 0
+    """By the id of each memory that was compared. None for an unrelated one."""
+    model_calls: int = 0
 
     def compare(self, others: list[Record]) -> None:
+        """Compare the proposal with those that it has not been compared with yet."""
         for other in others:
             if other.id not in self.pairs:
-                self.pairs[other.id] = self._pair(other)
+                self.pairs[other.id] = self._conflicting(other) or self._similar(other)
 
     def finding(self, pair: Pair) -> Finding:
-        other, own = pair.other, Side("This proposal", None, self.record.claim)
-        message = _MESSAGES[pair.relation]
-        if not records.is_seen(other, self.context.principal):
-            waiting = message.format(f"another's proposal {other.id}.")
-            return Finding(pair.relation, "warning", waiting, id=other.id)
-        what = "memory" if other.state == "committed" else "proposal"
-        message = message.format(f"{what} {other.id} ({other.said}): “{other.content}”")
-        sides = [own, Side(other.name, other.id, other.claim)]
-        message = f"{message} {pair.reason}".strip()
-        return Finding(pair.relation, "warning", message, id=other.id, sides=sides)
+        """Describe a pair for the reviewer, without the words of a proposal they may not see."""
+        other = pair.other
+        template = _MESSAGES[pair.relation]
+        if not records.is_visible(other, self.context.principal):
+            message = template.format(f"another's proposal {other.id}.")
+            return Finding(pair.relation, "warning", message, id=other.id)
+        noun = "memory" if other.state == "committed" else "proposal"
+        message = template.format(f"{noun} {other.id} ({other.attribution}): “{other.content}”")
+        return Finding(
+            code=pair.relation,
+            severity="warning",
+            message=f"{message} {pair.reason}".strip(),
+            id=other.id,
+            sides=[
+                Side("This proposal", None, self.record.claim),
+                Side(other.name, other.id, other.claim),
+            ],
+        )
 
-    def _pair(self, other: Record) -> Pair | None:
+    def _conflicting(self, other: Record) -> Pair | None:
         if other.replaces and other.replaces == self.record.replaces:
             return Pair(other, "conflict", f"Both would replace memory {other.replaces}.")
-        new, old = (_sentences(memory) for memory in (self.record, other))
-        changed = [old[key] for key in old if key not in new]
-        found = {
-            before.text: conflict
-            for before in changed
-            for after in (new[key] for key in new if key not in old)
-            if shared(before.terms, after.terms) >= COMPARED
-            if (conflict := self._conflict(after.text, before.text))
-        }
-        if found:
-            whole = len(found) == len(changed) and all(sure for sure, _ in found.values())
-            reason = next(iter(found.values()))[1]
-            return Pair(other, "conflict" if whole else "partial_conflict", reason)
-        own, theirs = (content_terms(memory.content) for memory in (self.record, other))
-        if shared({*own}, {*theirs}) < SIMILAR:
+        new, old = _sentences(self.record), _sentences(other)
+        dropped = [old[key] for key in old if key not in new]
+        added = [new[key] for key in new if key not in old]
+        found: dict[str, _Conflict] = {}
+        for before, after in product(dropped, added):
+            if shared(before.terms, after.terms) < COMPARED:
+                continue
+            if conflict := self._conflict(after.text, before.text):
+                found[before.text] = conflict
+        if not found:
+            return None
+        is_whole = len(found) == len(dropped) and all(one.is_certain for one in found.values())
+        reason = next(iter(found.values())).reason
+        return Pair(other, "conflict" if is_whole else "partial_conflict", reason)
+
+    def _similar(self, other: Record) -> Pair | None:
+        own, theirs = content_terms(self.record.content), content_terms(other.content)
+        if shared(set(own), set(theirs)) < SIMILAR:
             return None
         if not self.context.encoders.understands(self.record.content):
             self.warnings.append("It is much like another memory. Only English is fully compared.")
-        within = own == [term for term in theirs if term in own]  # in order: who reports to whom
-        return (
-            Pair(other, "similar")
-            if within and not differ(self.record.content, other.content)
-            else None
-        )
+        # Order counts: "Ana reports to Ben" adds something to "Ben reports to Ana".
+        adds_no_term = own == [term for term in theirs if term in own]
+        if adds_no_term and not differ(self.record.content, other.content):
+            return Pair(other, "similar")
+        return None
 
-    def _conflict(self, one: str, other: str) -> tuple[bool, str] | None:
-        """Whether the one surely outdates the other, and why."""
-        pair = conflicts.Comparison(one, other)
+    def _conflict(self, new: str, old: str) -> _Conflict | None:
+        pair = conflicts.Comparison(new, old)
         if not (pair.is_alike() and pair.may_conflict()):
             return None
-        if not (conflict := pair.by_rule()) and self.asked < MODEL_PAIRS:
-            self.asked += 1
+        conflict = pair.by_rule()
+        if not conflict and self.model_calls < MODEL_PAIRS:
+            self.model_calls += 1
             conflict = pair.by_model(self.context.encoders, self.warnings)
-        return conflict and (not pair.may_both_hold(), conflict.reason)
+        if not conflict:
+            return None
+        return _Conflict(is_certain=not pair.may_both_hold(), reason=conflict.reason)
 
 
 def _sentences(memory: Record) -> dict[str, _Sentence]:
-    said = duplicates.sentences(memory.content)
-    return {duplicates.folded(text): _Sentence(text, {*content_terms(text)}) for text in said}
+    texts = duplicates.sentences(memory.content)
+    return {duplicates.folded(text): _Sentence(text, {*content_terms(text)}) for text in texts}

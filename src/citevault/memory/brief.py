@@ -1,7 +1,7 @@
-"""What an agent should know when it starts, within a budget."""
+"""Write a briefing of memories for an agent that starts work, within a budget of tokens."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, zip_longest
 
 from citevault.context import Context
 from citevault.errors import InvalidInput
@@ -27,37 +27,49 @@ class Brief:
 
 
 def brief(context: Context, project: str | None, budget: int) -> Brief:
-    """The project's memories and those of no project, in turns and newest first."""
+    """Fill the budget with the newest memories of the project and of no project. None is stale."""
     if budget < LEAST_BUDGET:
         raise InvalidInput(
             f"The budget is {budget}.", f"It must be at least {LEAST_BUDGET} tokens."
         )
-    seen = context.principal.visibilities
-    live = f"project_key = ? AND state = 'committed' AND visibility IN ({marks(seen)})"
+    # A line takes over ten tokens, so no more than these could fit.
+    groups, total = _newest(context, project, limit=budget // 5)
+    stale = staleness.among(context, chain(*groups))
+    in_turns = [memory for turn in zip_longest(*groups) for memory in turn if memory]
+    room = budget - token_estimate.estimate(_HEAD + _TAIL.format(total))
+    lines: dict[str, str] = {}
+    for memory in in_turns:
+        line = _line(memory)
+        size = token_estimate.estimate(line)
+        if memory.id not in stale and size <= room:
+            lines[memory.id] = line
+            room -= size
+    text = _HEAD + "".join(lines.values()) if lines else ""
+    left_out = total - len(lines)
+    if left_out:
+        text += _TAIL.format(left_out)
+    return Brief(
+        text=text,
+        memories=list(lines),
+        tokens=token_estimate.estimate(text),
+        left_out=left_out,
+        warnings=[f"Memory {memory} is stale, and was left out." for memory in stale],
+    )
+
+
+def _newest(context: Context, project: str | None, limit: int) -> tuple[list[list[Record]], int]:
+    """The newest memories of the project and those of no project, and how many there are in all."""
+    visibilities = context.principal.visibilities
+    live = f"project_key = ? AND state = 'committed' AND visibility IN ({marks(visibilities)})"
     keys = dict.fromkeys([project_key(project), ""])
     with context.db.read() as tx:
         count = f"SELECT count(*) FROM memories WHERE {live}"
-        total = sum(tx.value(count, key, *seen) for key in keys)
-        # A line takes over ten tokens, so no more than these could fit.
+        total = sum(tx.value(count, key, *visibilities) for key in keys)
         newest = f"{live} ORDER BY number DESC LIMIT ?"
-        groups = [records.where(tx, newest, key, *seen, min(budget // 5, total)) for key in keys]
-    stale = staleness.among(context, chain(*groups))
-    ranked = sorted((at, g, m) for g, group in enumerate(groups) for at, m in enumerate(group))
-    room = budget - token_estimate.estimate(_HEAD + _TAIL.format(total))
-    lines: dict[str, str] = {}
-    for _, _, memory in ranked:
-        if (
-            memory.id not in stale
-            and (size := token_estimate.estimate(line := _line(memory))) <= room
-        ):
-            lines[memory.id] = line
-            room -= size
-    left_out = total - len(lines)
-    text = _HEAD * bool(lines) + "".join(lines.values()) + _TAIL.format(left_out) * bool(left_out)
-    warnings = [f"Memory {memory} is stale, and was left out." for memory in stale]
-    return Brief(text, list(lines), token_estimate.estimate(text), left_out, warnings)
+        groups = [records.where(tx, newest, key, *visibilities, min(limit, total)) for key in keys]
+    return groups, total
 
 
 def _line(memory: Record) -> str:
-    """On one line, so that no memory can pass for another."""
-    return f"- {' '.join(memory.content.split())} [{memory.name} ({memory.said})]\n"
+    """Format a memory on one line, so that its text cannot pass for a second memory."""
+    return f"- {' '.join(memory.content.split())} [{memory.name} ({memory.attribution})]\n"

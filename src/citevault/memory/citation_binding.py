@@ -1,7 +1,8 @@
 """Bind the citations of memories that came from files to the sources of this database.
 
 A citation waits until its source has been added. If the cited version is then not at hand, the
-citation moves to the current one when its quote stands there as it stood; else it is stale.
+citation moves to the current one when that has the same quote under the same headings. Otherwise
+it is stale.
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,8 +18,7 @@ from citevault.evidence.statements import statements_of
 from citevault.evidence.terms import content_terms, shared, term_set
 from citevault.index import keywords, passages
 from citevault.index.filters import Filter
-from citevault.memory import file_format, records
-from citevault.memory.recall import BIND_TASK
+from citevault.memory import BIND_TASK, file_format, records
 from citevault.memory.records import Record
 from citevault.sources.track_citations import Anchors
 from citevault.store import Row, Transaction, edits, versions
@@ -32,7 +32,7 @@ def bind(tx: Transaction, record: Record) -> None:
     """Record what a memory rests on. What is not in the database yet is left to `bind_waiting`."""
     versions.bind(tx, f"memory:{record.id}", record.citations)
     if not all(versions.source_of(tx, c.source, c.digest) for c in record.citations):
-        _leave_task(tx, newest_source=0)
+        _queue_binding(tx, newest_source=0)
 
 
 def bind_waiting(context: Context) -> None:
@@ -50,11 +50,11 @@ def bind_waiting(context: Context) -> None:
     with context.db.write() as tx:
         tx.run("DELETE FROM upkeep WHERE task LIKE ?", f"{BIND_TASK}%")
         if _unbound(tx):
-            _leave_task(tx, newest_source)
+            _queue_binding(tx, newest_source)
 
 
 def leads_of(tx: Transaction, citations: Iterable[Citation]) -> dict[str, str]:
-    """By reference, a digest of what leads up to each quote that still stands."""
+    """A digest of the list opening or table header over each current quote, by reference."""
     anchors = Anchors(tx)
     return {
         cited.reference: _lead(evidence, now)
@@ -96,18 +96,19 @@ class Finder:
         return replace(cited, source=source["name"], path=source["path"])
 
     def _source(self, tx: Transaction, cited: Citation) -> Row | None:
-        """The file that was cited. It may have been renamed, and another given its name."""
+        """Find the file that was cited. It may have been renamed, and another given its name."""
         if exact := versions.source_of(tx, cited.source, cited.digest):
-            return exact if exact["kind"] == "file" and exact["visibility"] == "shared" else None
+            is_shared_file = exact["kind"] == "file" and exact["visibility"] == "shared"
+            return exact if is_shared_file else None
         named = tx.row(
             "SELECT s.* FROM source_names n JOIN sources s ON s.id = n.source_id"
             " WHERE n.name = ? AND kind = 'file' AND visibility = 'shared' AND state != 'purged'"
             " ORDER BY s.name = n.name DESC, state = 'current' DESC, s.id DESC",
             cited.source,
         )
-        if not cited.quote or (named and _says_the_like(tx, named, cited.quote)):
+        if not cited.quote or (named and _has_similar_text(tx, named, cited.quote)):
             return named
-        name = self._name_with(tx, cited.digest) or _holder(tx, cited)
+        name = self._name_with(tx, cited.digest) or _only_file_with_quote(tx, cited)
         if not name:
             return named
         return tx.row("SELECT * FROM sources WHERE name = ? AND state = 'current'", name)
@@ -122,13 +123,13 @@ class Finder:
         return self._names_by_digest.get(digest)
 
     def _by_lines(self, evidence: list[Evidence], cited: Citation, content: str) -> Citation | None:
-        """With no quote to go by, lines count as the cited ones if they bear the memory out."""
+        """Find lines that bear the memory out, for a citation that has no quote to go by."""
         from citevault.checker import check_generated
 
         for passage in evidence:
-            if (place := locate(passage, content)) and _says_just(place, content):
+            if (place := locate(passage, content)) and _has_same_words(place, content):
                 return place.citation
-        for place in _candidates(evidence, cited, content):
+        for place in _likely_places(evidence, cited, content):
             claim = check_generated.judged(
                 self._context.encoders, content, "observation", [place], []
             ).claim
@@ -138,7 +139,7 @@ class Finder:
         return None
 
 
-def _leave_task(tx: Transaction, newest_source: int) -> None:
+def _queue_binding(tx: Transaction, newest_source: int) -> None:
     task = f"{BIND_TASK}{newest_source}"
     tx.run("INSERT INTO upkeep (task) VALUES (?) ON CONFLICT DO NOTHING", task)
 
@@ -177,20 +178,21 @@ def _resolves(tx: Transaction, cited: Citation) -> bool:
 
 def _lead(evidence: Evidence, cited: Citation) -> str:
     """A digest of the list opening or table header over a quote, and of its item's tick box."""
-    passage, said = evidence.passage, []
+    passage = evidence.passage
+    pieces = []
     for part in passage.parts:
         first = passage.start_line + passage.text.count("\n", 0, part.start)
         last = first + passage.text.count("\n", part.start, part.end)
         if first <= cited.end_line and cited.start_line <= last:
             if part.lead is not None:
-                said.append(passage.leads[part.lead].text)
+                pieces.append(passage.leads[part.lead].text)
             marker = passage.text[: part.start].rpartition("\n")[2]
-            said.append(marker.strip(" \t>*+-.)0123456789"))
-    return digest_of("\n".join(said))[-12:]
+            pieces.append(marker.strip(" \t>*+-.)0123456789"))
+    return digest_of("\n".join(pieces))[-12:]
 
 
 def _by_quote(evidence: list[Evidence], cited: Citation, lead: str | None) -> Citation | None:
-    """The same whole statements, under the same headings and the same lead."""
+    """Find the same whole statements, under the same headings and the same lead."""
     for passage in evidence:
         place = locate(passage, cited.quote)
         if not place or place.citation.quote.split() != cited.quote.split():
@@ -204,46 +206,51 @@ def _by_quote(evidence: list[Evidence], cited: Citation, lead: str | None) -> Ci
     return None
 
 
-def _says_just(place: Located, content: str) -> bool:
+def _has_same_words(place: Located, content: str) -> bool:
     """Whether the statements there have the memory's words, and no others."""
-    said = " ".join(statement.text for statement in place.statements)
+    text = " ".join(statement.text for statement in place.statements)
     # A memory may have the source's words with their markup, or without.
-    return content_terms(content) in (content_terms(said), content_terms(place.citation.quote))
+    return content_terms(content) in (content_terms(text), content_terms(place.citation.quote))
 
 
-def _candidates(evidence: list[Evidence], cited: Citation, content: str) -> list[Located]:
-    """What stands on the cited lines now; and, in case those moved, the likest statement."""
-    statements = [(e, statement) for e in evidence for statement in statements_of(e)]
+def _likely_places(evidence: list[Evidence], cited: Citation, content: str) -> list[Located]:
+    """What is on the cited lines now and, in case those moved, the closest statement."""
+    statements = [
+        (passage, statement) for passage in evidence for statement in statements_of(passage)
+    ]
     found = []
-    there = [
+    on_the_lines = [
         (passage, statement)
         for passage, statement in statements
         if statement.citation.start_line <= cited.end_line
         and cited.start_line <= statement.citation.end_line
     ]
-    if there:
-        passage = there[0][0]
-        own = [statement for holder, statement in there if holder is passage]
+    if on_the_lines:
+        passage = on_the_lines[0][0]
+        own = [statement for holder, statement in on_the_lines if holder is passage]
         found.append(Located(passage.cite(own[0].start, own[-1].end), own))
     if statements:
         terms = term_set(content)
-        _, likest = max(statements, key=lambda pair: shared(terms, term_set(pair[1].text)))
-        found.append(Located(likest.citation, [likest]))
+        _, closest = max(statements, key=lambda pair: shared(terms, term_set(pair[1].text)))
+        found.append(Located(closest.citation, [closest]))
     return found
 
 
-def _says_the_like(tx: Transaction, source: Row, quote: str) -> bool:
+def _has_similar_text(tx: Transaction, source: Row, quote: str) -> bool:
     terms = term_set(quote)
     return any(
         quote in evidence.passage.text
-        or any(shared(terms, term_set(said.text)) >= ALIKE for said in statements_of(evidence))
+        or any(
+            shared(terms, term_set(statement.text)) >= ALIKE
+            for statement in statements_of(evidence)
+        )
         for evidence in passages.of_source(tx, source["id"])
     )
 
 
-def _holder(tx: Transaction, cited: Citation) -> str | None:
+def _only_file_with_quote(tx: Transaction, cited: Citation) -> str | None:
     """The one file of the same added folder that has the quote."""
-    within = Filter(("shared",), "all", cited.source.partition("/")[0])
+    within = Filter(visibilities=("shared",), path=cited.source.partition("/")[0])
     found = passages.load(tx, [*keywords.naming(tx, [cited.quote], within, _CANDIDATES)])
     names = {e.source for e in found.values() if e.kind == "file" and cited.quote in e.passage.text}
     return names.pop() if len(names) == 1 else None

@@ -1,4 +1,4 @@
-"""The text of a memory's file, which is enough to make the memory again."""
+"""Write and parse a memory's file, which holds enough to make the memory again."""
 
 import json
 import re
@@ -13,15 +13,15 @@ from citevault.memory.records import Record
 from citevault.store.clock import timestamp
 
 UNKNOWN_DIGEST = "sha256:" + "0" * 64
-"""Of a citation that a file gives only as a name and lines."""
+"""The digest of a citation that a file gives only as a name and lines."""
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _REFERENCE = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9}))?(?: \((.*)\))?", re.DOTALL)
-# Its name is conversations/PRINCIPAL/SESSION. A file in an added folder so named has a suffix.
+# conversations/PRINCIPAL/SESSION. A file in an added folder of that name differs by its suffix.
 _CONVERSATION = re.compile(r"conversations/[^/]+/(?!.*\.[A-Za-z]{2,5}$).+")
 
 
 def render(record: Record, leads: Mapping[str, str]) -> str:
-    """`leads` has, by reference, a digest of the list opening or table header over a quote."""
+    """Write a memory's file. `leads` is what `citation_binding.leads_of` returns for it."""
     # A conversation is private, and lives in the database alone.
     cited = [c for c in record.citations if c.path or not _CONVERSATION.fullmatch(c.source)]
     front = {
@@ -41,7 +41,9 @@ def render(record: Record, leads: Mapping[str, str]) -> str:
         "approved_text": digest_of(record.content) if record.approver else None,
     }
     # JSON is YAML, and keeps any value a value.
-    lines = [f"{key}: {json.dumps(v, ensure_ascii=False)}" for key, v in front.items() if v]
+    lines = [
+        f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in front.items() if value
+    ]
     return "\n".join(["---", *lines, "---", "", record.content, ""])
 
 
@@ -89,8 +91,9 @@ class Parsed:
         return seconds
 
     def citations(self) -> list[Citation]:
-        """Without those of conversations, which no file can bring back."""
-        evidence, found = self._evidence(), []
+        """Read its citations, except those of conversations, which no file can bring back."""
+        evidence = self._evidence()
+        found = []
         for reference in self.texts("cites"):
             if not (match := _REFERENCE.fullmatch(reference)):
                 hint = "Write each as notes/tea.md:3-4."
@@ -130,6 +133,7 @@ class Parsed:
 
 
 def parse(text: str) -> Parsed:
+    """Split a file into its body and its front matter, which may be absent."""
     if not (match := _FRONT_MATTER.match(text)):
         return Parsed(body=text.strip(), front_lines=[], fields={})
     lines = match[1].split("\n")
@@ -146,7 +150,7 @@ def _fields(lines: list[str]) -> dict[str, Any]:
 
 
 def _yaml_fields(front: str) -> dict[str, Any]:
-    """Of a file that a person or an editor has rewritten."""
+    """Parse front matter that a person or an editor has rewritten, so that it is no longer JSON."""
     import yaml
 
     try:

@@ -16,7 +16,7 @@ from citevault.memory import propose
 from citevault.memory.remember import Remembered, remember
 
 MOST_FACTS = 10
-"""From one call."""
+"""The most that one model call is asked for."""
 
 
 class _Fact(Output):
@@ -36,52 +36,55 @@ class Learned:
 
 
 def learn(context: Context, session_id: str, project: str | None, *, share: bool) -> Learned:
-    """From the principal's own words alone. An answer is never evidence."""
+    """Propose the facts in the principal's own turns. The vault's answers are never evidence."""
     context.settings.require_model("fast")
     source = turns.retained(context, session_id)
     model = context.models().bind("fast").settings.name
-    warnings: list[str] = []
+    passages = _passages_by_turn(source)
+    facts, warnings = _facts(context, source, passages)
     memories = []
-    said = _said(source)
-    for fact in _facts(context, source, said, warnings):
-        places = list(filter(None, (locate(e, fact.quote) for e in said.get(fact.turn, []))))
-        if not places:
+    for fact in facts:
+        tries = (locate(passage, fact.quote) for passage in passages.get(fact.turn, []))
+        place = next(filter(None, tries), None)
+        if not place:
             warnings.append(f"A fact was dropped, since its quote is not in turn {fact.turn}.")
             continue
         try:
             record = propose.draft(context, fact.text, project=project, private=not share)
-            record = propose.supported(context, record, places[:1], warnings)
+            record, checker_warnings = propose.with_citations(context, record, [place])
         except InvalidInput as error:
             warnings.append(f"A fact of turn {fact.turn} was dropped. {error.message}")
             continue
-        memories.append(remember(context, replace(record, worded_by=model), [], approve=False))
+        warnings += checker_warnings
+        memories.append(remember(context, replace(record, worded_by=model), approve=False))
     return Learned(memories, list(dict.fromkeys(warnings)))
 
 
-def _said(source: Source) -> dict[int, list[Evidence]]:
-    """The passages of each turn."""
-    said: dict[int, list[Evidence]] = {}
+def _passages_by_turn(source: Source) -> dict[int, list[Evidence]]:
+    by_turn: dict[int, list[Evidence]] = {}
     for passage in split_passages(source.text, "turns", "", source.locators):
         evidence = Evidence(passage, source.name, source.digest, kind=source.kind)
-        said.setdefault(passage.start_line, []).append(evidence)
-    return said
+        by_turn.setdefault(passage.start_line, []).append(evidence)
+    return by_turn
 
 
 def _facts(
-    context: Context, source: Source, said: dict[int, list[Evidence]], warnings: list[str]
-) -> list[_Fact]:
-    """A long conversation takes several calls. One that was made before is not made again."""
-    template, model = context.models().template("learn"), context.models().bind("fast")
+    context: Context, source: Source, by_turn: dict[int, list[Evidence]]
+) -> tuple[list[_Fact], list[str]]:
+    """Ask the model for the facts, in as many calls as its window needs. Returns warnings too."""
+    template = context.models().template("learn")
+    model = context.models().bind("fast")
     instructions = template.render(most_facts=MOST_FACTS)
-    blocks = {
+    unread = {
         turn: f"[{turn}] {inline(' '.join(evidence.passage.prose for evidence in passages))}"
-        for turn, passages in said.items()
+        for turn, passages in by_turn.items()
     }
-    room, facts = model.room(instructions), []
-    while blocks and (fitting := model.fitting(list(blocks.values()), room)):
-        material = "\n\n".join(map(blocks.pop, [t for at, t in enumerate(blocks) if at in fitting]))
+    room = model.room(instructions)
+    facts = []
+    while unread and (fitting := model.fitting(list(unread.values()), room)):
+        batch = [turn for position, turn in enumerate(unread) if position in fitting]
+        material = "\n\n".join(unread.pop(turn) for turn in batch)
         prompt = Prompt(template.digest, instructions, material, [(source.name, source.digest)])
         reply = model.call(prompt, _Facts, purpose="learn", priority="compile", reuse=True)
         facts += reply.output.facts
-    warnings += [f"Turn {turn} is too long for the model's window." for turn in blocks]
-    return facts
+    return facts, [f"Turn {turn} is too long for the model's window." for turn in unread]

@@ -1,5 +1,6 @@
-"""Take in what others did to the memories' files. Whatever they did becomes a proposal."""
+"""Import what others did to the memories' files. An edit or a new file becomes a proposal."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,10 +8,18 @@ from pathlib import PurePosixPath
 from typing import cast, get_args
 
 from citevault.context import Context
-from citevault.errors import CitevaultError, Conflict, InvalidInput
+from citevault.errors import CitevaultError, Conflict, InvalidInput, StoreError
 from citevault.evidence.source import Support, digest_of
 from citevault.index.filters import project_key
-from citevault.memory import citation_binding, file_format, files, propose, records, validate
+from citevault.memory import (
+    citation_binding,
+    deleted_files,
+    file_format,
+    files,
+    propose,
+    records,
+    validate,
+)
 from citevault.memory.file_format import Parsed
 from citevault.memory.records import BY_EDIT, Record
 from citevault.review import items
@@ -24,20 +33,33 @@ _DELETE = "Delete the file. `citevault remember` proposes any words of it that y
 
 
 def take_in(context: Context, paths: Iterable[str]) -> list[str]:
-    """Propose the edits and the new files at these paths. Returns warnings."""
+    """Import the files at these paths, then archive the memories of deleted ones.
+
+    Returns warnings. Deletions come last, so that a pulled correction still finds what it replaces.
+    """
     warnings: list[str] = []
     for path in paths:
         try:
-            file = edits.read(context.settings.vault, path)
-            with context.db.read() as tx:
-                memory = owner_of(tx, path)
-            if memory:
-                _take_in_edit(context, memory, file, warnings)
-            else:
-                _take_in_new(context, file, warnings)
+            warnings += _import_file(context, path)
         except CitevaultError as error:
             warnings.append(f"{path} was not taken in, and is left alone. {error}")
+    try:
+        warnings += deleted_files.archive(context)
+    except StoreError as error:
+        warnings.append(str(error))
     return warnings + files.flush(context)
+
+
+def _import_file(context: Context, path: str) -> list[str]:
+    if not os.path.lexists(context.settings.vault / path):
+        return []
+    file = edits.read(context.settings.vault, path)
+    warnings = deleted_files.restore(context, path)
+    with context.db.read() as tx:
+        memory = owner_of(tx, path)
+    if memory:
+        return warnings + _import_edit(context, memory, file)
+    return warnings + _import_new(context, file)
 
 
 def is_id(name: str) -> bool:
@@ -47,10 +69,8 @@ def is_id(name: str) -> bool:
 def owner_of(tx: Transaction, path: str) -> Record | None:
     """The live or pending memory whose own file this is."""
     for memory in records.where(tx, "id = ?", PurePosixPath(path).stem):
-        if files.path_of(memory) and path in (
-            files.path_of(memory),
-            files.committed_path(memory.id),
-        ):
+        own_path = files.path_of(memory)
+        if own_path and path in (own_path, files.committed_path(memory.id)):
             return memory
     return None
 
@@ -69,13 +89,13 @@ def as_edited(memory: Record, parsed: Parsed) -> Record:
 
 
 def new_memory(tx: Transaction, file: edits.File, parsed: Parsed) -> Record:
-    """What a file that we never wrote describes. It raises if that may not be proposed."""
+    """Read the memory that an unknown file describes. Raises if it may not be proposed."""
     place = PurePosixPath(file.path)
     if is_conflict_copy(place.name):
         raise Conflict("It is a sync client's conflict copy.", _DELETE)
     for name in filter(None, (place.stem, parsed.text("id"))):
         for known in records.where(tx, "id = ?", name):
-            what = "is a copy of" if known.standing else f"is of the {known.state}"
+            what = "is a copy of" if known.is_active else f"is of the {known.state}"
             raise Conflict(f"It {what} memory {known.id}.", _DELETE)
     project = _label(parsed, "project")
     support = parsed.text("support")
@@ -117,20 +137,17 @@ def _validate_citations(tx: Transaction, record: Record) -> None:
             raise Conflict("It cites a source that was purged.", "Delete the file.")
 
 
-def _take_in_edit(context: Context, memory: Record, file: edits.File, warnings: list[str]) -> None:
+def _import_edit(context: Context, memory: Record, file: edits.File) -> list[str]:
     with context.db.read() as tx:
-        seen = tx.value("SELECT hash FROM vault_files WHERE path = ?", file.path)
+        known_hash = tx.value("SELECT hash FROM vault_files WHERE path = ?", file.path)
         leads = citation_binding.leads_of(tx, memory.citations)
+    warnings = []
     retained = True
-    if file.hash != seen:  # git and sync clients write the same bytes again
+    if file.hash != known_hash:  # git and sync clients write the same bytes again
         parsed = file_format.parse(file.text)
         edited = as_edited(memory, parsed)
         if edited != memory:
-            entered = propose.reword(context, memory, edited, BY_EDIT, warnings)
-            is_waiting = entered.record.state == "proposed" and entered.record.replaces == memory.id
-            if not (entered.item or is_waiting):
-                raise Conflict(f"Memory {entered.record.id} says that already.", "Undo the edit.")
-            warnings.append(f"The edit of {file.path} awaits review as {entered.record.id}.")
+            warnings += _propose_edit(context, memory, edited, file.path)
         retained = parsed.has_only(memory, leads)
         if not retained and replace(edited, content=memory.content) == memory:
             warnings.append(
@@ -139,17 +156,27 @@ def _take_in_edit(context: Context, memory: Record, file: edits.File, warnings: 
             )
     with context.db.write() as tx:
         files.mark_read(tx, file, retained=retained)
+    return warnings
 
 
-def _take_in_new(context: Context, file: edits.File, warnings: list[str]) -> None:
+def _propose_edit(context: Context, memory: Record, edited: Record, path: str) -> list[str]:
+    submitted = propose.reword(context, memory, edited, BY_EDIT)
+    proposal = submitted.record
+    is_waiting = proposal.state == "proposed" and proposal.replaces == memory.id
+    if not (submitted.item or is_waiting):
+        raise Conflict(f"Memory {proposal.id} says that already.", "Undo the edit.")
+    return [*submitted.warnings, f"The edit of {path} awaits review as {proposal.id}."]
+
+
+def _import_new(context: Context, file: edits.File) -> list[str]:
     parsed = file_format.parse(file.text)
     with context.db.read() as tx:
         described = new_memory(tx, file, parsed)
-        replaced = records.where(tx, f"id = ? AND {records.STANDING}", described.replaces)
+        replaced = records.where(tx, f"id = ? AND {records.ACTIVE}", described.replaces)
     record = replace(
         described,
         citations=citation_binding.Finder(context).citations(described, parsed.leads()),
-        replaces=next((old.id for old in replaced if old.circle == described.circle), None),
+        replaces=next((old.id for old in replaced if old.scope == described.scope), None),
         worded_by=described.worded_by if has_approved_words(parsed) else BY_EDIT,
         # What the file says of its support and its approval is not taken on trust.
         support="unchecked",
@@ -158,17 +185,18 @@ def _take_in_new(context: Context, file: edits.File, warnings: list[str]) -> Non
     )
     with context.db.read() as tx:
         places = find_quote.again(tx, record.citations)
-    record = propose.supported(context, record, places, warnings)
-    entered = propose.enter(context, record, warnings)
-    if not entered.item:
-        raise Conflict(f"Memory {entered.record.id} says that already.", _DELETE)
+    record, warnings = propose.with_citations(context, record, places)
+    submitted = propose.submit(context, record)
+    if not submitted.item:
+        raise Conflict(f"Memory {submitted.record.id} says that already.", _DELETE)
     with context.db.write() as tx:
         if record.id:
             files.mark_read(tx, file, retained=parsed.has_only(described, parsed.leads()))
-        else:  # it goes on under its id
+        else:  # its file is written again, named by its new id
             files.mark_read(tx, file, retained=not parsed.front_lines)
             outbox.put(tx, file.path, None)
-    warnings.append(f"{file.path} is no memory yet. It awaits review as {entered.record.id}.")
+    waiting = f"{file.path} is no memory yet. It awaits review as {submitted.record.id}."
+    return [*warnings, *submitted.warnings, waiting]
 
 
 def _label(parsed: Parsed, key: str) -> str | None:

@@ -1,8 +1,10 @@
-"""A memory's steps. Each changes its row, the index and the outbox in the caller's transaction.
+"""Change a memory's state. Each step updates its row, index and file in the caller's transaction.
 
 proposed → committed → superseded, expired, forgotten
     ↓
 rejected, superseded, expired, forgotten
+
+A memory that was forgotten only because its file was deleted is restored if the file returns.
 """
 
 from citevault.context import Context
@@ -10,11 +12,11 @@ from citevault.evidence.source import Source
 from citevault.evidence.splitting import split_passages
 from citevault.index import passages
 from citevault.memory import citation_binding, duplicates, files, records
-from citevault.memory.records import BY_EDIT, STANDING, Record, State
+from citevault.memory.records import ACTIVE, BY_EDIT, Record, State
 from citevault.review import items
 from citevault.store import Transaction, activity_log, versions
 
-_WHY: dict[State, str] = {
+_REASONS: dict[State, str] = {
     "superseded": "It was edited, or a later proposal replaced it.",
     "expired": "It expired while it waited.",
     "forgotten": "It was withdrawn.",
@@ -22,6 +24,7 @@ _WHY: dict[State, str] = {
 
 
 def enter(tx: Transaction, record: Record) -> Record:
+    """Store a proposal, and queue its file."""
     record = store(tx, record)
     files.put(tx, record)
     return record
@@ -36,6 +39,7 @@ def store(tx: Transaction, record: Record) -> Record:
 
 
 def commit(tx: Transaction, record: Record, approver: str, now: float) -> Record:
+    """Make an approved proposal searchable, and move its file out of the inbox."""
     files.drop(tx, record)
     record = make_searchable(tx, record, approver, now)
     files.put(tx, record)
@@ -43,12 +47,14 @@ def commit(tx: Transaction, record: Record, approver: str, now: float) -> Record
 
 
 def make_searchable(tx: Transaction, record: Record, approver: str, now: float) -> Record:
-    """It becomes a source like any other, whose locator says who said it and when."""
+    """Commit a memory as a source like any other, whose locator says who said it and when."""
     source = source_of(record)
     source_id = tx.value(
         "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
         " VALUES (?, 'memory', ?, 'self', 'notes', 'current', ?) RETURNING id",
-        *(source.name, source.visibility, source.digest),
+        source.name,
+        source.visibility,
+        source.digest,
     )
     versions.retain(tx, source_id, source)
     record = records.update(
@@ -59,10 +65,17 @@ def make_searchable(tx: Transaction, record: Record, approver: str, now: float) 
 
 
 def source_of(record: Record) -> Source:
-    return Source(record.name, record.content, "memory", record.visibility, ((1, record.said),))
+    return Source(
+        name=record.name,
+        text=record.content,
+        kind="memory",
+        visibility=record.visibility,
+        locators=((1, record.attribution),),
+    )
 
 
 def index(tx: Transaction, record: Record) -> None:
+    """Put a committed memory's passages into the search index."""
     source = source_of(record)
     split = split_passages(source.text, "plain", record.project or "", source.locators)
     entries = [passages.entry(passage, " ".join(record.tags)) for passage in split]
@@ -72,9 +85,9 @@ def index(tx: Transaction, record: Record) -> None:
 def end(
     tx: Transaction, record: Record, state: State, by: str, at: float, successor: str | None = None
 ) -> None:
-    """A committed one keeps its passages, for a search as of an earlier time."""
+    """Supersede, expire, forget or reject a memory. Its passages stay, for `search --as-of`."""
     if record.state == "proposed" and (item := items.get(tx, record.id)):
-        items.close(tx, item, "superseded", by, _WHY.get(state), successor)
+        items.close(tx, item, "superseded", by, _REASONS.get(state), successor)
     tx.run("UPDATE sources SET state = 'archived' WHERE id = ?", record.source_id)
     if record.committed_at:
         activity_log.record(tx, state, record.id, by=by)
@@ -85,16 +98,24 @@ def end(
         _undo_file_edit(tx, record.replaces)
 
 
+def restore(tx: Transaction, record: Record) -> None:
+    """Undo the `end` of a committed memory. Its file is left as it is."""
+    tx.run("UPDATE sources SET state = 'current' WHERE id = ?", record.source_id)
+    record = records.update(tx, record, state="committed", ended_by=None, ended_at=None)
+    duplicates.enter(tx, record)
+
+
 def _undo_file_edit(tx: Transaction, memory_id: str) -> None:
-    """Write a memory's file again once no edit of it is left to review. Their rows keep them."""
+    """Write a memory's file again once no edit of it awaits review. History keeps the edits."""
     proposals = records.where(tx, "replaces = ? AND worded_by = ?", memory_id, BY_EDIT)
-    if proposals and not any(proposal.standing for proposal in proposals):
+    if proposals and not any(proposal.is_active for proposal in proposals):
         for memory in records.where(tx, "id = ? AND state = 'committed'", memory_id):
             files.put(tx, memory)
 
 
 def expire(context: Context) -> None:
+    """End the memories whose expiry has passed."""
     with context.db.write() as tx:
-        for record in records.where(tx, f"{STANDING} AND expires_at <= ?", tx.now()):
+        for record in records.where(tx, f"{ACTIVE} AND expires_at <= ?", tx.now()):
             end(tx, record, "expired", "its expiry", record.expires_at or 0)
     files.flush(context)

@@ -21,16 +21,17 @@ from citevault.sources.find_quote import Quote
 from citevault.store import Transaction, clock, versions
 
 TITLE_CHARS = 100
-# How often an audit is made up for what others proposed meanwhile.
-ROUNDS = 5
+# How often an audit is extended to the memories that others proposed while it ran.
+AUDIT_ROUNDS = 5
 _AMENDABLE = ("content", "tags", "expires_at", "citations")
 
 
 @dataclass(frozen=True)
-class Entered:
+class Submitted:
     record: Record
     item: Item | None
     """None if `record` is an earlier memory that says the same."""
+    warnings: list[str]
 
 
 def draft(
@@ -42,7 +43,10 @@ def draft(
     expires: str | None = None,
     replaces: str | None = None,
 ) -> Record:
-    """What replaces a memory is of that memory's circle, and has its tags unless given others."""
+    """Validate what was typed, and make an unsaved memory of it.
+
+    A replacement takes the scope of the memory that it replaces, and its tags unless given others.
+    """
     principal = context.principal
     project = validate.label(project, "project") if project else None
     record = Record(
@@ -66,16 +70,24 @@ def draft(
             f"Memory {old.id} is {'private' if old.private else 'shared'} and of {where}.",
             "What replaces it must be so too. Otherwise, forget the one and remember the other.",
         )
-    circle = {key: vars(old)[key] for key in ("visibility", "project", "project_key")}
-    return replace(record, **circle, tags=record.tags or old.tags, replaces=old.id)
+    return replace(
+        record,
+        visibility=old.visibility,
+        project=old.project,
+        project_key=old.project_key,
+        tags=record.tags or old.tags,
+        replaces=old.id,
+    )
 
 
-def located(context: Context, quotes: Sequence[Quote]) -> list[Located]:
+def locate_quotes(context: Context, quotes: Sequence[Quote]) -> list[Located]:
+    """Find each quote in the document that it names."""
     if len(quotes) > validate.MOST_CITATIONS:
         limit = f"The limit is {validate.MOST_CITATIONS}."
         raise InvalidInput(f"It has {len(quotes):,} citations.", limit)
     places = [
-        find_quote.find(context, q, f"quote of citation {n}") for n, q in enumerate(quotes, 1)
+        find_quote.find(context, quote, f"quote of citation {number}")
+        for number, quote in enumerate(quotes, 1)
     ]
     for place in places:
         if place.statements[0].evidence.kind != "file":
@@ -84,47 +96,53 @@ def located(context: Context, quotes: Sequence[Quote]) -> list[Located]:
     return places
 
 
-def supported(
-    context: Context, record: Record, places: Sequence[Located], warnings: list[str]
-) -> Record:
-    """With these citations, and the checker's verdict on them."""
+def with_citations(
+    context: Context, record: Record, places: Sequence[Located]
+) -> tuple[Record, list[str]]:
+    """Give a memory these citations and the checker's verdict on them. Returns warnings too."""
     if not places:
-        return record
+        return record, []
     for place in places:
         validate.without_secret(place.citation.quote, "cited text")
+    warnings: list[str] = []
     claim = check_generated.judged(
         context.encoders, record.content, "observation", places, warnings
     ).claim
-    return replace(record, citations=[place.citation for place in places], support=claim.support)
+    citations = [place.citation for place in places]
+    return replace(record, citations=citations, support=claim.support), warnings
 
 
-def enter(
-    context: Context, record: Record, warnings: list[str], instead_of: Record | None = None
-) -> Entered:
-    """`instead_of` is a pending proposal that this is an edit of."""
+def submit(context: Context, record: Record, instead_of: Record | None = None) -> Submitted:
+    """Audit a memory and put it into the inbox, unless an earlier one says the same.
+
+    `instead_of` is a pending proposal that this one is an edit of.
+    """
     record = replace(record, key=duplicates.key_of(record))
-    audit = Audit(context, record, warnings)
-    for attempt in range(ROUNDS + 1):
-        # No model runs in a transaction, so the first one only looks.
-        with context.db.write() if attempt else context.db.read() as tx:
+    audit = Audit(context, record)
+    for attempt in range(AUDIT_ROUNDS + 1):
+        # No model may run in a transaction. So the first one only finds what to compare, and a
+        # later one inserts once all that it finds has been compared.
+        may_insert = attempt > 0
+        transaction = context.db.write if may_insert else context.db.read
+        with transaction() as tx:
             near = [other for other in duplicates.nearest(tx, record) if other != instead_of]
             same = [other for other in duplicates.repeated(tx, record, near) if other != instead_of]
-            repeat, resent = _sorted(record, same)
+            repeat, withdrawn = _repeat_or_resent(record, same)
             if repeat:
-                return Entered(repeat, None)
-            giving_way = [*resent, *filter(None, [instead_of])]
-            near = [other for other in near if other not in giving_way]
+                return Submitted(repeat, None, audit.warnings)
+            if instead_of:
+                withdrawn.append(instead_of)
+            near = [other for other in near if other not in withdrawn]
             if record.replaces:
-                audit.pairs[record.replaces] = Pair(_target(tx, record), "replaces")
-            if attempt == ROUNDS or (attempt and all(other.id in audit.pairs for other in near)):
-                return _insert(tx, audit, giving_way)
+                audit.pairs[record.replaces] = Pair(_replaced(tx, record), "replaces")
+            is_audited = all(other.id in audit.pairs for other in near)
+            if attempt == AUDIT_ROUNDS or (may_insert and is_audited):
+                return _insert(tx, audit, withdrawn)
         audit.compare(near)
     raise AssertionError("The last round inserts.")
 
 
-def reword(
-    context: Context, memory: Record, edited: Record, by: str, warnings: list[str]
-) -> Entered:
+def reword(context: Context, memory: Record, edited: Record, by: str) -> Submitted:
     """Propose `edited` in place of a memory, since a memory itself never changes."""
     pending = memory.state == "proposed"
     with context.db.read() as tx:
@@ -141,17 +159,28 @@ def reword(
         replaces=memory.replaces if pending else memory.id,
         worded_by=by,
     )
-    new = supported(context, new, places, warnings)
-    return enter(context, new, warnings, memory if pending else None)
+    new, warnings = with_citations(context, new, places)
+    submitted = submit(context, new, instead_of=memory if pending else None)
+    return replace(submitted, warnings=warnings + submitted.warnings)
 
 
 def add_item(tx: Transaction, record: Record, findings: list[Finding]) -> Item:
     """Put a memory into the inbox. One that comes from a file keeps its id and its time."""
     title = " ".join(record.content.split())
-    title = title if len(title) <= TITLE_CHARS else textwrap.wrap(title, TITLE_CHARS)[0] + "…"
+    if len(title) > TITLE_CHARS:
+        title = textwrap.wrap(title, TITLE_CHARS)[0] + "…"
     subject = f"memory:{record.key}"
     if not record.id:
-        return items.add(tx, KIND, title, subject, record.author, {}, findings, record.visibility)
+        return items.add(
+            tx,
+            kind=KIND,
+            title=title,
+            subject=subject,
+            author=record.author,
+            payload={},
+            findings=findings,
+            visibility=record.visibility,
+        )
     if items.get(tx, record.id):
         raise Conflict(f"Item {record.id} was proposed meanwhile.")
     tx.run(
@@ -165,17 +194,30 @@ def add_item(tx: Transaction, record: Record, findings: list[Finding]) -> Item:
         record.created_at,
         json.dumps([asdict(finding) for finding in findings]),
     )
-    return Item(record.id, KIND, title, subject, record.author, record.created_at, {}, findings)
+    return Item(
+        id=record.id,
+        kind=KIND,
+        title=title,
+        subject=subject,
+        author=record.author,
+        created_at=record.created_at,
+        payload={},
+        findings=findings,
+    )
 
 
-def _sorted(record: Record, same: list[Record]) -> tuple[Record | None, list[Record]]:
-    """The memory that it repeats; else its author's proposals that it sends again, amended."""
+def _repeat_or_resent(record: Record, same: list[Record]) -> tuple[Record | None, list[Record]]:
+    """Sort the memories with the same words.
+
+    Returns the one that the record only repeats, if there is one. Otherwise returns its author's
+    proposals that it sends again with changes, which are to be withdrawn.
+    """
     resent = []
     for other in same:
         if not record.replaces or other.replaces == record.replaces:
             return other, []
         if other.id == record.replaces:
-            if all(vars(other)[k] == vars(record)[k] for k in _AMENDABLE):
+            if all(vars(other)[field] == vars(record)[field] for field in _AMENDABLE):
                 return other, []
         elif other.state == "proposed" and other.author == record.author:
             resent.append(other)
@@ -184,31 +226,33 @@ def _sorted(record: Record, same: list[Record]) -> tuple[Record | None, list[Rec
     return None, resent
 
 
-def _target(tx: Transaction, record: Record) -> Record:
+def _replaced(tx: Transaction, record: Record) -> Record:
     old = records.get(tx, record.replaces or "")
-    if not old.standing:
+    if not old.is_active:
         hint = f"Memory {old.successor} took its place." if old.successor else "Remember it afresh."
         raise Conflict(f"Memory {old.id} is {old.state}, so nothing can replace it.", hint)
     return old
 
 
-def _insert(tx: Transaction, audit: Audit, giving_way: list[Record]) -> Entered:
+def _insert(tx: Transaction, audit: Audit, withdrawn: list[Record]) -> Submitted:
     record = audit.record
     _require_room(tx, record)
     for cited in record.citations:
         source = versions.source_of(tx, cited.source, cited.digest)
         if source and source["state"] == "purged":
             raise InvalidCitation(f"{cited.source} was purged meanwhile.")
-    pairs = [p for p in audit.pairs.values() if p and records.get(tx, p.other.id).standing]
+    pairs = [
+        pair for pair in audit.pairs.values() if pair and records.get(tx, pair.other.id).is_active
+    ]
     item = add_item(tx, record, [*_unsupported(record), *map(audit.finding, pairs)])
-    for earlier in giving_way:
+    for earlier in withdrawn:
         if records.get(tx, earlier.id).state != "proposed":
             raise Conflict(f"Item {earlier.id} was decided meanwhile.", "Look at it again.")
         lifecycle.end(tx, earlier, "superseded", audit.context.principal.name, tx.now(), item.id)
     record = lifecycle.enter(tx, replace(record, id=item.id, created_at=item.created_at))
     rows = [(record.id, pair.other.id, pair.relation) for pair in pairs]
     tx.run_many("INSERT INTO memory_pairs (later, earlier, relation) VALUES (?, ?, ?)", rows)
-    return Entered(record, item)
+    return Submitted(record, item, audit.warnings)
 
 
 def _require_room(tx: Transaction, record: Record) -> None:

@@ -25,7 +25,7 @@ class Purge(Protocol):
 def resting_on(
     tx: Transaction, source_ids: Collection[int], quotations: Quotations
 ) -> list[Record]:
-    """The memories that cite the sources, and the other wordings of those that cite nothing."""
+    """Find the memories that cite these sources, and their other wordings that cite nothing."""
     holders = (
         f"SELECT substr(holder, 8) FROM citations WHERE source_id IN ({marks(source_ids)})"
         " AND holder LIKE 'memory:%'"
@@ -58,29 +58,30 @@ def other_versions(tx: Transaction, erased: Sequence[Record]) -> list[str]:
     """Name the memories that came before or after the erased ones, and are kept."""
     kept = set()
     for memory in erased:
-        kin = views.lineage(tx, memory) + records.where(tx, "key = ?", memory.key)
-        kept |= {other.id for other in kin if other.state != "purged"}
+        related = views.lineage(tx, memory) + records.where(tx, "key = ?", memory.key)
+        kept |= {other.id for other in related if other.state != "purged"}
     kept -= {memory.id for memory in erased}
     return [f"The memory {other}, another version of one that went." for other in sorted(kept)]
 
 
 def purge(tx: Transaction, actor: str, memory: Record, derived: Purge) -> list[str]:
     """Erase a memory. Returns the places where its words may still be."""
-    going = [memory]
-    for later in going:  # the proposals that it is an edit of have nearly its words
-        going += records.where(tx, "successor = ? AND committed_at IS NULL", later.id)
-    left = other_versions(tx, going)
-    left += sorted({f"{cited.source}, which it cites." for cited in memory.citations})
-    for record in going:
+    erased = [memory]
+    for later in erased:  # the proposals that it was edited from have nearly the same words
+        erased += records.where(tx, "successor = ? AND committed_at IS NULL", later.id)
+    unreachable = other_versions(tx, erased)
+    unreachable += sorted({f"{cited.source}, which it cites." for cited in memory.citations})
+    for record in erased:
         erase(tx, actor, record)
     source_ids = [memory.source_id] if memory.source_id else []
-    left += derived.erase(tx, source_ids, [record.content for record in going])
+    unreachable += derived.erase(tx, source_ids, [record.content for record in erased])
     passages.forget_removed(tx)
-    return left
+    return unreachable
 
 
 def erase(tx: Transaction, actor: str, memory: Record) -> None:
-    if memory.standing:
+    """Blank one memory's row, passages and inbox item, and the findings that quote it."""
+    if memory.is_active:
         lifecycle.end(tx, memory, "forgotten", actor, tx.now())
     tx.run(
         "UPDATE memories SET state = 'purged', content = '', key = '', project = NULL,"

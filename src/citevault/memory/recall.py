@@ -1,4 +1,7 @@
-"""Memories in search and ask. With none in the vault, this loads little and costs two queries."""
+"""The memories' part in opening, syncing and searching a vault.
+
+Every search loads this module, so it imports the rest of the package only when there is work to do.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,41 +11,46 @@ from citevault.errors import StoreError
 from citevault.evidence.terms import content_terms, term_set
 from citevault.index.filters import Filter, project_key
 from citevault.index.search import Found, Match
+from citevault.memory import BIND_TASK
 from citevault.store import Transaction, edits, outbox
 
 # The share of a query's terms that a pending memory needs to be mentioned.
 PENDING_MATCH = 0.5
 PENDING_NAMED = 5
-BIND_TASK = "bind_memories "
-"""In `upkeep` while citations wait for their sources. The newest source's id follows it."""
+
 FOLDER_SEEN = "memory/"
-"""In `vault_files` once this database has met its folder. A file that comes later is a proposal."""
+"""Marks in `vault_files` that this database has read its folder. Later files are proposals."""
 
 
 def recover(context: Context) -> None:
-    """When a vault is opened: give a new database the memories that the folder has."""
+    """Give a new database the memories whose files the folder has. Runs when a vault is opened."""
     db, vault = context.db, context.settings.vault
     if db.path.parent.suffix == ".from":  # the index behind `ask --from` shares the vault's folder
         return
     with db.read() as tx:
-        if not is_new(tx):
+        if not _is_new_database(tx):
             return
     # On a full disk the vault still opens, and the next opening tries again.
     with suppress(StoreError):
-        if any((vault / "memory").glob("*/*.md")):
-            from citevault.memory import recovery
-
-            recovery.bring_back(context)
-        else:
+        if not any((vault / "memory").glob("*/*.md")):
             with db.write() as tx:
-                mark_folder_seen(tx)
+                _mark_folder_seen(tx)
+            return
+        from citevault.memory import recovery
+
+        with db.write() as tx:
+            if not _is_new_database(tx):  # another process was first
+                return
+            recovery.commit_approved(tx, context)
+            _mark_folder_seen(tx)
+        recovery.propose_the_rest(context)
 
 
-def mark_folder_seen(tx: Transaction) -> None:
+def _mark_folder_seen(tx: Transaction) -> None:
     outbox.saw(tx, FOLDER_SEEN, f"node {tx.node}")
 
 
-def is_new(tx: Transaction) -> bool:
+def _is_new_database(tx: Transaction) -> bool:
     """Whether the database has no memories, and has never met this folder."""
     is_known = tx.value(
         "SELECT 1 WHERE EXISTS (SELECT 1 FROM memories)"
@@ -82,7 +90,7 @@ def refresh(context: Context) -> list[str]:
 
 
 def take_in_edits(context: Context) -> list[str]:
-    """Propose the edits of committed memories' files, and the new files. Returns warnings."""
+    """Import what was edited, added or deleted among the memories' files. Returns warnings."""
     vault = context.settings.vault
     with context.db.read() as tx:
         if not tx.keeps_files():
@@ -92,9 +100,11 @@ def take_in_edits(context: Context) -> list[str]:
             # Editors and file managers keep hidden files of their own beside ours.
             paths += [path for path in edits.strays(tx, vault, folder) if "/." not in path]
         # Another process may be writing or deleting these just now.
-        paths = [p for p in paths if not tx.value("SELECT 1 FROM outbox WHERE path = ?", p)]
+        queued = {path for [path] in tx.rows("SELECT path FROM outbox")}
+        paths = [path for path in paths if path not in queued]
+        has_memories = tx.value("SELECT 1 FROM memories LIMIT 1")
     warnings = refresh(context)
-    if not paths:
+    if not paths and not has_memories:
         return warnings
     from citevault.memory import import_edits
 
@@ -102,25 +112,30 @@ def take_in_edits(context: Context) -> list[str]:
 
 
 def pending(context: Context, query: str, within: Filter) -> list[str]:
-    """A warning of the caller's own proposals that match, lest they think them lost."""
+    """Warn of the caller's own proposals that match the query, so that they do not seem lost."""
     with context.db.read() as tx:
         rows = tx.rows(
             "SELECT id, content, project_key FROM memories WHERE state = 'proposed' AND author = ?",
             context.principal.name,
         )
-    terms, project = set(content_terms(query)), project_key(within.project)
+    terms = set(content_terms(query))
+    project = project_key(within.project)
+    least_shared = max(PENDING_MATCH * len(terms), 1)
     ids = [
-        memory
-        for memory, content, its_project in rows
-        if project in ("", its_project)
-        and len(terms & term_set(content)) >= max(PENDING_MATCH * len(terms), 1)
+        memory_id
+        for memory_id, content, its_project in rows
+        if project in ("", its_project) and len(terms & term_set(content)) >= least_shared
     ]
-    named = ", ".join(ids[:PENDING_NAMED]) + ", …" * (len(ids) > PENDING_NAMED)
-    return [f"A memory of yours that matches is pending review: {named}."] if ids else []
+    if not ids:
+        return []
+    named = ", ".join(ids[:PENDING_NAMED])
+    if len(ids) > PENDING_NAMED:
+        named += ", …"
+    return [f"A memory of yours that matches is pending review: {named}."]
 
 
 def marked(context: Context, found: Found) -> Found:
-    """A memory is stale when what it cites has changed."""
+    """Mark the memories among the matches that are archived, or stale as their sources changed."""
     if not found.has("memory"):
         return found
     from citevault.memory import records, staleness

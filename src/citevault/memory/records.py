@@ -1,4 +1,4 @@
-"""A memory's row. Its words never change: a correction is another memory."""
+"""Store and load memories. A memory's words never change: a correction is another memory."""
 
 import json
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ PREFIX = "memory/"
 State = Literal["proposed", "committed", "superseded", "expired", "forgotten", "rejected", "purged"]
 BY_EDIT = "an edit of its file"
 """Who worded a proposal that was made by editing a memory's file."""
-STANDING = "state IN ('proposed', 'committed')"
+BY_DELETION = "the deletion of its file"
+"""Who ended a memory that was archived because its file was deleted."""
+ACTIVE = "state IN ('proposed', 'committed')"
+"""The SQL condition for `Record.is_active`."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,11 @@ class Record:
     worded_by: str | None = None
     """The model or the reviewer, if the words are not the author's."""
     support: Support = "unchecked"
-    """By its citations."""
+    """How well its citations support it."""
     key: str = ""
+    """A digest of its scope and words, which a repeat shares."""
     id: str = ""
-    """That of its item in the inbox."""
+    """The same as the id of its item in the inbox."""
     number: int = 0
     state: State = "proposed"
     source_id: int | None = None
@@ -51,12 +55,12 @@ class Record:
 
     @property
     def name(self) -> str:
-        """As a source."""
+        """Its name as a source."""
         return PREFIX + self.id
 
     @property
-    def circle(self) -> str:
-        """Only memories of one circle repeat, contradict or replace each other."""
+    def scope(self) -> str:
+        """Its visibility and project. Only memories of one scope repeat or replace each other."""
         return f"{self.visibility}/{self.project_key}"
 
     @property
@@ -64,12 +68,18 @@ class Record:
         return self.visibility != "shared"
 
     @property
-    def standing(self) -> bool:
+    def is_active(self) -> bool:
+        """Whether it is pending or committed, and has not ended."""
         return self.state in ("proposed", "committed")
 
     @property
-    def said(self) -> str:
-        """By whom, and when."""
+    def is_file_deleted(self) -> bool:
+        """Whether it is archived only because its file was deleted, and so may come back."""
+        return self.state == "forgotten" and self.ended_by == BY_DELETION
+
+    @property
+    def attribution(self) -> str:
+        """Who said it and when, as its citations show it."""
         worded = f" as worded by {self.worded_by}" if self.worded_by else ""
         return f"{self.author}{worded}, {day(self.created_at)}"
 
@@ -101,35 +111,36 @@ def set_citations(tx: Transaction, record: Record, citations: list[Citation]) ->
 
 
 def get(tx: Transaction, memory_id: str) -> Record:
-    """By an id that we stored."""
+    """Load a memory that is known to exist, by its id or its name as a source."""
     [record] = where(tx, "id = ?", memory_id.removeprefix(PREFIX))
     return record
 
 
 def find(tx: Transaction, principal: Principal, typed: str, *, hidden_too: bool = False) -> Record:
-    """By its whole id or its name as a source."""
+    """Look up the id or source name that a user typed. Raises NotFound if they may not see it."""
     for record in where(tx, "id = ?", printable(typed).strip().removeprefix(PREFIX)):
         if hidden_too or (
-            is_seen(record, principal) and not Hidden(tx, principal.visibilities).item(record.id)
+            is_visible(record, principal) and not Hidden(tx, principal.visibilities).item(record.id)
         ):
             return record
     raise NotFound(f"There is no memory {typed[:40]!r}.", "`citevault memory list` gives the ids.")
 
 
-def is_seen(record: Record, principal: Principal) -> bool:
-    """What never passed the gate is for its author and for reviewers."""
-    admitted = bool(record.committed_at) or "review" in principal.scopes
-    return record.visibility in principal.visibilities and (
-        admitted or record.author == principal.name
-    )
+def is_visible(record: Record, principal: Principal) -> bool:
+    """Whether the principal may see it. Until approval, only its author and reviewers may."""
+    if record.visibility not in principal.visibilities:
+        return False
+    is_author = record.author == principal.name
+    return bool(record.committed_at) or is_author or "review" in principal.scopes
 
 
 def where(tx: Transaction, condition: str, *values: Any) -> list[Record]:
+    """Load the memories that meet an SQL condition."""
     return [_record(row) for row in tx.rows(f"SELECT * FROM memories WHERE {condition}", *values)]
 
 
 def newest(tx: Transaction, condition: str, *values: Any) -> Iterator[Record]:
-    """Read a page at a time, so that a caller who stops early pays for little."""
+    """Yield the matching memories, newest first, in pages so that stopping early is cheap."""
     before = 2**62
     paged = f"{condition} AND number < ? ORDER BY number DESC LIMIT 500"
     while page := where(tx, paged, *values, before):

@@ -12,28 +12,19 @@ from citevault.memory import (
     import_edits,
     lifecycle,
     propose,
-    recall,
     records,
 )
 from citevault.memory.records import Record
 from citevault.store import Transaction, edits
 
 
-def bring_back(context: Context) -> None:
-    with context.db.write() as tx:
-        if not recall.is_new(tx):  # another process was first
-            return
-        _commit_approved(tx, context)
-        recall.mark_folder_seen(tx)
-    _propose_the_rest(context)
-
-
-def _commit_approved(tx: Transaction, context: Context) -> None:
+def commit_approved(tx: Transaction, context: Context) -> None:
     """Commit each file that records its own approval. No file is written.
 
-    The others are left for `_propose_the_rest`, or for a sync to explain.
+    The others are left for `propose_the_rest`, or for a sync to explain.
     """
-    vault, found = context.settings.vault, []
+    vault = context.settings.vault
+    found = []
     for path in edits.strays(tx, vault, files.COMMITTED):
         if (vault / files.INBOX / PurePosixPath(path).name).exists():  # it was awaiting review
             continue
@@ -51,11 +42,13 @@ def _commit_approved(tx: Transaction, context: Context) -> None:
         if memory := _commit(tx, record):
             files.mark_read(tx, file, retained=retained)
             if later := successors.get(memory.id):
-                at = later.committed_at or later.created_at
-                lifecycle.end(tx, memory, "superseded", later.approver or "", at, later.id)
+                superseded_at = later.committed_at or later.created_at
+                lifecycle.end(
+                    tx, memory, "superseded", later.approver or "", superseded_at, later.id
+                )
 
 
-def _propose_the_rest(context: Context) -> None:
+def propose_the_rest(context: Context) -> None:
     """Put the files that have a memory's name, and no approval, into the inbox."""
     with context.db.read() as tx:
         strays = [
@@ -68,10 +61,11 @@ def _propose_the_rest(context: Context) -> None:
 
 
 def _commit(tx: Transaction, described: Record) -> Record | None:
-    """None if another file has brought back the same memory."""
-    approver, approved_at = described.approver or "", described.committed_at or described.created_at
+    """Commit the memory that a file describes. None if another file had the same memory."""
+    approver = described.approver or ""
+    approved_at = described.committed_at or described.created_at
     record = replace(described, key=duplicates.key_of(described))
-    same = f"key = ? AND coalesce(replaces, '') = ? AND {records.STANDING}"
+    same = f"key = ? AND coalesce(replaces, '') = ? AND {records.ACTIVE}"
     if records.where(tx, same, record.key, record.replaces or ""):
         return None
     propose.add_item(tx, record, findings=[])

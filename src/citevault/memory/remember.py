@@ -1,4 +1,4 @@
-"""From a proposal to its reply, by way of the owner's policy."""
+"""Propose a memory, commit it at once if a reviewer or the owner's policy says so, and reply."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -14,7 +14,7 @@ from citevault.review.handler import Approver
 from citevault.review.inbox import commit
 from citevault.store.clock import timestamp
 
-_HOW = (
+_POLICY_HINT = (
     "The owner can have such memories committed at once: auto_approve_principals or"
     " auto_approve_projects, under [memory] in citevault.toml."
 )
@@ -31,39 +31,63 @@ class Remembered:
     warnings: list[str]
 
 
-def remember(context: Context, record: Record, warnings: list[str], *, approve: bool) -> Remembered:
-    """With `approve`, a reviewer lets it in as a policy would."""
-    warnings += recall.refresh(context)
-    entered = propose.enter(context, record, warnings)
-    memory, item = entered.record, entered.item
-    approver = context.principal.name if approve else "policy" * _is_trusted(context, memory)
+def remember(context: Context, record: Record, *, approve: bool) -> Remembered:
+    """Propose a memory. With `approve`, the caller approves it on the terms that a policy has."""
+    warnings = recall.refresh(context)
+    submitted = propose.submit(context, record)
+    warnings += submitted.warnings
+    memory, item = submitted.record, submitted.item
+    approver = _approver(context, memory, approve=approve)
     if approver and not item and memory.state == "proposed" and memory.author == record.author:
-        with context.db.read() as tx:  # the first try may have ended between its two steps
+        with context.db.read() as tx:  # an earlier try may have ended before its approval
             item = items.get(tx, memory.id)
-    findings = item.findings if item else []
-    message = f"It awaits `citevault review`, and is not searched until then. {_HOW}"
+    message = f"It awaits `citevault review`, and is not searched until then. {_POLICY_HINT}"
     if approver and item:
         decision = Approver(approver, automatic=True)
         approval = commit(
             context.db, {KIND: MemoryHandler(context)}, [item], decision, skipping=True
         )
-        for done in approval.published:
-            warnings += approval.warnings
-            message = f"Approved by {approver}."
-            return Remembered(done.id, "committed", message, [*done.supersedes], findings, warnings)
+        if approval.published:
+            return Remembered(
+                id=memory.id,
+                state="committed",
+                message=f"Approved by {approver}.",
+                supersedes=list(approval.published[0].supersedes),
+                findings=item.findings,
+                warnings=warnings + approval.warnings,
+            )
         message = " ".join(["It awaits `citevault review`.", *approval.refused[0].reasons])
-    if not entered.item:
-        return Remembered(memory.id, "duplicate", _repeat(record, memory), [], [], warnings)
-    return Remembered(memory.id, "proposed", message, [], findings, warnings + files.flush(context))
+    if not submitted.item:
+        return Remembered(
+            id=memory.id,
+            state="duplicate",
+            message=_repeat_message(record, memory),
+            supersedes=[],
+            findings=[],
+            warnings=warnings,
+        )
+    return Remembered(
+        id=memory.id,
+        state="proposed",
+        message=message,
+        supersedes=[],
+        findings=submitted.item.findings,
+        warnings=warnings + files.flush(context),
+    )
 
 
-def _is_trusted(context: Context, memory: Record) -> bool:
+def _approver(context: Context, memory: Record, *, approve: bool) -> str | None:
+    """Who approves the memory at once. None if it must wait for review."""
+    if approve:
+        return context.principal.name
     policy = context.settings.memory
     projects = set(map(project_key, policy.auto_approve_projects)) - {""}
-    return memory.author in policy.auto_approve_principals or memory.project_key in projects
+    if memory.author in policy.auto_approve_principals or memory.project_key in projects:
+        return "policy"
+    return None
 
 
-def _repeat(record: Record, earlier: Record) -> str:
+def _repeat_message(record: Record, earlier: Record) -> str:
     waits = ", and awaits review" if earlier.state == "proposed" else ""
     message = f"Memory {earlier.id} says so already{waits}. Nothing changed."
     if record.replaces and record.replaces not in (earlier.id, earlier.replaces):

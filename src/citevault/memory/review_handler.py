@@ -1,4 +1,4 @@
-"""What happens to a proposed memory in the inbox."""
+"""Show, approve, reject and edit a proposed memory in the inbox."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,8 +17,10 @@ from citevault.sources.track_citations import Anchors
 from citevault.store import Transaction, git, marks
 from citevault.store.clock import day
 
-# What an approval supersedes: the one that is named, and for a person also those that conflict.
-_NAMED, _CONFLICTING = ("replaces",), ("replaces", "conflict")
+# Any approval supersedes the memory that `replaces` names.
+_NAMED = ("replaces",)
+# A person's approval also supersedes those that conflict.
+_CONFLICTING = ("replaces", "conflict")
 
 
 class MemoryHandler:
@@ -39,9 +41,8 @@ class MemoryHandler:
         with context.db.read() as tx:
             waiting = [records.get(tx, item.id) for item in batch if item.state == "pending"]
             edited = [record for record in waiting if files.is_edited(tx, context, record)]
-        track_citations.refresh(
-            context.db, context.settings, [c for r in waiting for c in r.citations]
-        )
+        citations = [cited for record in waiting for cited in record.citations]
+        track_citations.refresh(context.db, context.settings, citations)
         if paths := [path for record in edited if (path := files.path_of(record))]:
             warnings += import_edits.take_in(context, paths)
         return warnings
@@ -49,10 +50,13 @@ class MemoryHandler:
     def detail(self, item: Item) -> Detail:
         with self._context.db.read() as tx:
             record = records.get(tx, item.id)
-            going = [old for old, relation in _earlier(tx, record) if relation in _CONFLICTING]
+            superseded = [old for old, relation in _earlier(tx, record) if relation in _CONFLICTING]
         principal = self._context.principal
-        going = [old for old in going if principal.owner or records.is_seen(old, principal)]
-        lines = [line for old in going for line in _marked("-", old)] + _marked("+", record)
+        superseded = [
+            old for old in superseded if principal.owner or records.is_visible(old, principal)
+        ]
+        lines = [line for old in superseded for line in _diff_lines("-", old)]
+        lines += _diff_lines("+", record)
         codes = {finding.code for finding in item.findings}
         passes = {
             "secrets": "passed",
@@ -60,38 +64,52 @@ class MemoryHandler:
             "conflicts": "noted" if codes & {"conflict", "partial_conflict"} else "passed",
             "support": record.support if record.citations else "no citations",
         }
-        claims = [record.claim] if record.citations else []
-        return Detail(record.content, "\n".join(lines), claims, passes, None)
+        return Detail(
+            text=record.content,
+            diff="\n".join(lines),
+            claims=[record.claim] if record.citations else [],
+            passes=passes,
+            score=None,
+        )
 
     def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
-        record, anchors = records.get(tx, item.id), Anchors(tx)
+        record = records.get(tx, item.id)
+        anchors = Anchors(tx)
         reasons = [anchors.what_happened(c) for c in record.citations if not anchors.now(c)]
         if files.is_edited(tx, self._context, record):
             reasons.append(f"{files.path_of(record)} has an edit that could not be taken in.")
-        if record.replaces and not (old := records.get(tx, record.replaces)).standing:
-            shown = [earlier.id for earlier, _ in _earlier(tx, record)]
-            gone = f"Memory {old.id}, which it replaces, is {old.state} already. Reject this one."
-            reasons += [gone] * (old.successor not in shown)
-        later = "SELECT later FROM memory_pairs WHERE earlier = ? AND relation = 'conflict'"
+        if files.has_lost_file(tx, self._context.settings.vault, record):
+            path = files.committed_path(record.id)
+            reasons.append(f"It came as {path}, which is gone. Restore the file, or reject it.")
+        reasons += _replaces_an_ended_memory(tx, record)
         if not decision.keep_both:
-            reasons += [
-                f"Memory {newer.id} came later and conflicts. Reject this one, or use --keep-both."
-                for newer in records.where(tx, f"id IN ({later}) AND state = 'committed'", item.id)
-            ]
-        return reasons + (_for_a_person(tx, record) if decision.automatic else [])
+            reasons += _later_conflicts(tx, record)
+        if decision.automatic:
+            reasons += _needs_a_person(tx, record)
+        return reasons
 
     def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
-        """In the order of proposal, so that of two that conflict the later one stands."""
-        going = _NAMED if decision.automatic or decision.keep_both else _CONFLICTING
-        published, now = [], tx.now()
+        """Commit in the order of proposal, so that of two that conflict the later one stands."""
+        relations = _NAMED if decision.automatic or decision.keep_both else _CONFLICTING
+        now = tx.now()
         titles = {item.id: item.title for item in batch}
-        for record in sorted((records.get(tx, i) for i in titles), key=lambda r: r.number):
-            record = lifecycle.commit(tx, record, decision.approver, now)
-            ended = [old for old, relation in _earlier(tx, record) if relation in going]
-            for old in ended:
-                lifecycle.end(tx, old, "superseded", decision.approver, now, record.id)
-            path, gone = files.path_of(record), [old.id for old in ended]
-            published.append(Published(record.id, titles[record.id], path, record.id, gone))
+        proposals = [records.get(tx, item_id) for item_id in titles]
+        published = []
+        for proposal in sorted(proposals, key=lambda record: record.number):
+            record = lifecycle.commit(tx, proposal, decision.approver, now)
+            superseded = [old for old, relation in _earlier(tx, record) if relation in relations]
+            for old in superseded:
+                ended_at = old.ended_at or now  # its file may have been deleted before
+                lifecycle.end(tx, old, "superseded", decision.approver, ended_at, record.id)
+            published.append(
+                Published(
+                    id=record.id,
+                    title=titles[record.id],
+                    path=files.path_of(record),
+                    item=record.id,
+                    supersedes=[old.id for old in superseded],
+                )
+            )
         return published
 
     def withdraw(self, tx: Transaction, item: Item) -> None:
@@ -105,10 +123,10 @@ class MemoryHandler:
             record = records.get(tx, item.id)
         edited = replace(record, content=validate.content(text))
         reviewer = self._context.principal.name
-        entered = propose.reword(self._context, record, edited, reviewer, warnings=[])
-        if not entered.item:
-            raise Conflict(f"Memory {entered.record.id} says that already.", "Reject this one.")
-        return entered.item
+        submitted = propose.reword(self._context, record, edited, reviewer)
+        if not submitted.item:
+            raise Conflict(f"Memory {submitted.record.id} says that already.", "Reject this one.")
+        return submitted.item
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         context = self._context
@@ -131,26 +149,59 @@ class MemoryHandler:
 
 
 def _earlier(tx: Transaction, record: Record) -> list[tuple[Record, str]]:
-    """Those that its audit named and that still stand."""
-    rows = tx.rows("SELECT earlier, relation FROM memory_pairs WHERE later = ?", record.id)
-    return [(old, relation) for other, relation in rows if (old := records.get(tx, other)).standing]
+    """The memories that its audit named and that it can still supersede, with their relations."""
+    earlier = []
+    select = "SELECT earlier, relation FROM memory_pairs WHERE later = ?"
+    for memory_id, relation in tx.rows(select, record.id):
+        old = records.get(tx, memory_id)
+        # The pull that brings a correction also deletes the file of the memory that it replaces.
+        if old.is_active or (old.is_file_deleted and relation == "replaces"):
+            earlier.append((old, relation))
+    return earlier
 
 
-def _for_a_person(tx: Transaction, record: Record) -> list[str]:
-    """What no policy decides."""
+def _replaces_an_ended_memory(tx: Transaction, record: Record) -> list[str]:
+    """Object if what it replaces has ended, unless the reviewer is shown that one's successor."""
+    if not record.replaces:
+        return []
+    old = records.get(tx, record.replaces)
+    if old.is_active or old.is_file_deleted:
+        return []
+    if old.successor in [earlier.id for earlier, _ in _earlier(tx, record)]:
+        return []
+    return [f"Memory {old.id}, which it replaces, is {old.state} already. Reject this one."]
+
+
+def _later_conflicts(tx: Transaction, record: Record) -> list[str]:
+    later = "SELECT later FROM memory_pairs WHERE earlier = ? AND relation = 'conflict'"
+    return [
+        f"Memory {newer.id} came later and conflicts. Reject this one, or use --keep-both."
+        for newer in records.where(tx, f"id IN ({later}) AND state = 'committed'", record.id)
+    ]
+
+
+def _needs_a_person(tx: Transaction, record: Record) -> list[str]:
+    """The reasons why a policy may not approve it."""
     reasons = [
         f"It {'may repeat' if relation == 'similar' else 'may conflict with'} memory {old.id}."
         f" If it is to take that one's place, send it again as replacing {old.id}."
         for old, relation in _earlier(tx, record)
         if old.state == "committed" and relation != "replaces"
     ]
-    unfounded = record.citations and not record.claim.holds
-    return reasons + ["What it cites does not establish it."] * bool(unfounded)
+    if record.citations and not record.claim.holds:
+        reasons.append("What it cites does not establish it.")
+    return reasons
 
 
-def _marked(sign: str, record: Record) -> list[str]:
-    about = [record.said, record.project and f"project {record.project}"]
-    about += ["private"] * record.private + [f"#{tag}" for tag in record.tags]
-    about += [f"expires {day(record.expires_at)}"] if record.expires_at else []
-    head = f"@@ {record.id}: {' · '.join(filter(None, about))}"
-    return [head, *(f"{sign} {line}" for line in record.content.split("\n"))]
+def _diff_lines(sign: str, record: Record) -> list[str]:
+    """A memory's lines in a diff: a heading that describes it, then its text after the sign."""
+    about = [record.attribution]
+    if record.project:
+        about.append(f"project {record.project}")
+    if record.private:
+        about.append("private")
+    about += [f"#{tag}" for tag in record.tags]
+    if record.expires_at:
+        about.append(f"expires {day(record.expires_at)}")
+    heading = f"@@ {record.id}: {' · '.join(about)}"
+    return [heading, *(f"{sign} {line}" for line in record.content.split("\n"))]

@@ -1,4 +1,4 @@
-"""Which memories cite lines that have changed. It is derived, never stored."""
+"""Find the memories whose cited lines have changed. Staleness is computed, never stored."""
 
 from collections.abc import Iterable
 
@@ -11,15 +11,21 @@ from citevault.sources.track_citations import Anchors
 
 
 def among(context: Context, memories: Iterable[Record]) -> dict[str, Finding]:
+    """Find the stale ones among these memories. Returns a finding for each, by its id."""
     citing = [memory for memory in memories if memory.citations and memory.state == "committed"]
     if not citing:
         return {}
-    track_citations.refresh(context.db, context.settings, [c for m in citing for c in m.citations])
+    citations = [cited for memory in citing for cited in memory.citations]
+    track_citations.refresh(context.db, context.settings, citations)
     with context.db.read() as tx:
         anchors = Anchors(tx)
         return {
             memory.id: Finding(
-                *("stale", "blocking", anchors.what_happened(cited), memory.name, memory.content),
+                code="stale",
+                severity="blocking",
+                message=anchors.what_happened(cited),
+                page=memory.name,
+                claim=memory.content,
                 old=cited,
                 new=anchors.successor(cited),
             )
@@ -30,7 +36,8 @@ def among(context: Context, memories: Iterable[Record]) -> dict[str, Finding]:
 
 
 def findings(context: Context) -> list[Finding]:
+    """Report each stale memory that the caller may see."""
     with context.db.read() as tx:
         citing = records.where(tx, "state = 'committed' AND citations != '[]'")
-    seen = [memory for memory in citing if records.is_seen(memory, context.principal)]
-    return list(among(context, seen).values())
+    visible = [memory for memory in citing if records.is_visible(memory, context.principal)]
+    return list(among(context, visible).values())

@@ -1,4 +1,4 @@
-"""What may be proposed. An error names the cause, and never repeats a secret."""
+"""Validate a proposed memory. An error names the cause, and never repeats a secret."""
 
 import re
 from collections.abc import Sequence
@@ -12,11 +12,12 @@ LABEL_CHARS = 100
 MOST_TAGS = 20
 MOST_CITATIONS = 6
 MOST_PENDING = 1000
-"""Of one author."""
+"""The most proposals that one author may have in the inbox."""
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def content(typed: str) -> str:
+    """Return a memory's text, trimmed and with plain line ends, or refuse it."""
     text = with_lf(typed).removeprefix("\ufeff").strip()
     validate_text(text, "memory", CONTENT_CHARS)
     if _CONTROL.search(text):
@@ -27,6 +28,7 @@ def content(typed: str) -> str:
 
 
 def without_secret(text: str, what: str) -> str:
+    """Return the text, or refuse it if it holds a credential."""
     if kind := credential_in(text):
         raise InvalidInput(
             f"The {what} seems to hold a credential: {kind}. Nothing was stored.",
@@ -36,11 +38,13 @@ def without_secret(text: str, what: str) -> str:
 
 
 def label(typed: str, what: str) -> str:
+    """Return a tag, a project or a name as one line, or refuse it."""
     validate_text(typed, what, LABEL_CHARS)
     return without_secret(" ".join(_CONTROL.sub(" ", typed).split()), what)
 
 
 def tags(typed: str | Sequence[str]) -> list[str]:
+    """Return the tags without `#` and without repeats, or refuse them."""
     given = [typed] if isinstance(typed, str) else typed
     if len(given) > MOST_TAGS:
         raise InvalidInput(f"It has {len(given):,} tags.", f"The limit is {MOST_TAGS}.")

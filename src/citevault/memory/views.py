@@ -1,7 +1,8 @@
-"""Memories as users get them."""
+"""List memories in the form that users get."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, get_args
 
 from citevault.context import Context
@@ -49,21 +50,38 @@ class MemoryList:
 
 
 def shown(context: Context, memories: Sequence[Record]) -> list[Memory]:
+    """Turn records into their public form, which says whether each is stale."""
     stale = staleness.among(context, memories)
     return [
         Memory(
-            *(m.id, m.content, m.state, m.id in stale, m.author, m.worded_by),
-            *(timestamp(m.created_at), m.project, m.tags, m.private, m.citations, m.support),
-            *(_time(m.expires_at), m.approver, _time(m.committed_at), _time(m.ended_at)),
-            *(m.ended_by, m.successor, files.path_of(m)),
+            id=memory.id,
+            content=memory.content,
+            state=memory.state,
+            stale=memory.id in stale,
+            author=memory.author,
+            worded_by=memory.worded_by,
+            time=timestamp(memory.created_at),
+            project=memory.project,
+            tags=memory.tags,
+            private=memory.private,
+            citations=memory.citations,
+            support=memory.support,
+            expires=_time(memory.expires_at),
+            approver=memory.approver,
+            committed=_time(memory.committed_at),
+            ended=_time(memory.ended_at),
+            ended_by=memory.ended_by,
+            successor=memory.successor,
+            path=files.path_of(memory),
         )
-        for m in memories
+        for memory in memories
     ]
 
 
 def listing(
     context: Context, state: str, project: str | None, tags: Sequence[str], limit: int
 ) -> MemoryList:
+    """List the memories that the caller may see and that match, newest first."""
     if state not in ("all", *get_args(State)):
         raise InvalidInput(
             f"There is no state {state!r}.", f"Use all, {', '.join(get_args(State))}."
@@ -75,30 +93,34 @@ def listing(
     if project:
         condition += " AND project_key = ?"
         values.append(project_key(project))
-    wanted = {f"{tag_key(tag)}/" for tag in tags}
-    found: list[Record] = []
     with context.db.read() as tx:
         hidden = Hidden(tx, principal.visibilities)
-        for memory in records.newest(tx, condition, *values):
-            own = [f"{tag_key(tag)}/" for tag in memory.tags]
-            tagged = all(any(tag.startswith(w) for tag in own) for w in wanted)
-            if tagged and records.is_seen(memory, principal) and not is_hidden(hidden, memory):
-                if len(found) == limit:
-                    more = f"Only the newest {limit:,} are listed. Raise the limit for more."
-                    break
-                found.append(memory)
-        else:
-            more = ""
-    return MemoryList(shown(context, found), [more] if more else [])
+        matching = (
+            memory
+            for memory in records.newest(tx, condition, *values)
+            if all(_has_tag(memory, tag) for tag in tags)
+            and records.is_visible(memory, principal)
+            and not is_hidden(hidden, memory)
+        )
+        found = list(islice(matching, limit + 1))
+    warnings = []
+    if len(found) > limit:
+        warnings.append(f"Only the newest {limit:,} are listed. Raise the limit for more.")
+    return MemoryList(shown(context, found[:limit]), warnings)
+
+
+def _has_tag(memory: Record, wanted: str) -> bool:
+    """Whether it has the tag, or one nested under it."""
+    return any(f"{tag_key(tag)}/".startswith(f"{tag_key(wanted)}/") for tag in memory.tags)
 
 
 def is_hidden(hidden: Hidden, memory: Record) -> bool:
-    """Only a committed memory makes public the lines that it cites."""
+    """Whether it cites a hidden source. Only a committed memory makes its cited lines public."""
     return bool(memory.citations) and memory.state != "committed" and hidden.item(memory.id)
 
 
 def lineage(tx: Transaction, memory: Record) -> list[Record]:
-    """With all that came before and after it, oldest first."""
+    """The memory with all that came before and after it, oldest first."""
     while memory.successor:
         memory = records.get(tx, memory.successor)
     found = [memory]

@@ -151,7 +151,7 @@ def _assigned(text: str, name: Name) -> Found | None:
 
 
 def _suits_the_name(text: str, name: Name, secret: str) -> bool:
-    """Whether the value is secret enough: a vague name needs a random one that is no digest."""
+    """Whether the value suits the name: a vague one needs a random value that is no digest."""
     word = text[name.start : name.end]
     if name.strength != "hint" or word.lower() not in _VAGUE:
         return True

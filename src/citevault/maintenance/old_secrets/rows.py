@@ -155,7 +155,7 @@ def _index_memory(tx: Transaction, number: int) -> None:
         title = " ".join(memory.content.split())[:length]
         tx.run("UPDATE items SET title = ? WHERE id = ?", title, memory.id)
     duplicates.leave(tx, memory)
-    if memory.standing:
+    if memory.is_active:
         duplicates.enter(tx, memory)
     if memory.source_id and memory.state != "purged":
         lifecycle.index(tx, memory)
