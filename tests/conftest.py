@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -21,6 +22,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=150, database=None
 )
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

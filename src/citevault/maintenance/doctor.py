@@ -155,15 +155,17 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
     waiting = {row[0] for row in tx.rows("SELECT path FROM outbox")}
     for path in sorted(waiting):
         yield Problem("file", path, "It is still to be written.", "Check that it can be.")
+    reported = set()
     for found in file_checks.disagreements(tx, context):
         if found.path not in waiting:
+            reported.add(found.path)
             yield Problem("file", found.path, found.message, found.hint or _TAKE_IN)
     for path, message, hint in wiki_file_checks.disagreements(tx, context.settings.vault):
         yield Problem("file", path, message, hint)
     wanted = keeper.texts(tx)
     yield from _drafts(tx, context, {path: wanted[path] for path in wanted.keys() - waiting})
     seen = dict(map(tuple, tx.rows("SELECT path, hash FROM vault_files")))
-    for path in sorted(wanted.keys() - waiting):
+    for path in sorted(wanted.keys() - waiting - reported):
         file = context.settings.vault / path
         if not file.is_file():
             yield Problem("file", path, "It is missing.", _REPAIR)
