@@ -4,6 +4,12 @@ READY := .venv/.ready
 READY_FOR_TESTS := .venv/.ready-for-tests
 SERVICES := $(CURDIR)/.venv/services
 WITH_SERVICES := PATH="$(SERVICES)/bin:$$PATH"
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
+
+# The slowest tests go first, so that both processes finish at about the same time.
+SLOWEST := tests/wiki/ tests/maintenance/ tests/cases/ tests/server/
+TESTS := $(SLOWEST) $(wildcard tests/test_*.py) \
+	$(filter-out $(SLOWEST) %/services/ %/__pycache__/,$(wildcard tests/*/))
 
 # Every test runs again on PostgreSQL, unless its file is listed here. List a file only if no
 # database could change its results. Never list tests of loss, leaks, purges, races, hidden sources
@@ -20,9 +26,8 @@ NOT_ON_POSTGRES += tests/readers/test_git.py tests/readers/test_project.py \
 	tests/readers/test_services.py
 # These are about how results are shown:
 NOT_ON_POSTGRES += tests/cli tests/server/test_prose.py tests/test_tutorial.py
-# The slowest files go first, so that both processes finish at about the same time.
-ON_POSTGRES := tests/services/test_jobs.py tests/wiki/ $(wildcard tests/test_*.py) \
-	$(filter-out %/services/ %/wiki/ %/__pycache__/,$(wildcard tests/*/))
+ON_POSTGRES := $(filter-out $(NOT_ON_POSTGRES) $(NOT_ON_POSTGRES:=/),$(TESTS)) \
+	$(addprefix --ignore=,$(NOT_ON_POSTGRES))
 
 # The tests start many processes, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -33,15 +38,13 @@ demo: $(READY)
 	$(BIN)/citevault ask "When must the dome stay closed?" --from examples/observatory --vault .venv/demo-vault
 
 test: $(READY_FOR_TESTS)
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(PYTEST) $(TESTS)
 
 test-services: $(READY_FOR_TESTS) $(SERVICES)/.ready
-	$(WITH_SERVICES) $(BIN)/pytest -q -rs -n 2 --dist loadfile tests/services
+	$(WITH_SERVICES) $(PYTEST) -rs tests/services
 
 test-postgres: $(READY_FOR_TESTS) $(SERVICES)/.ready
-	$(WITH_SERVICES) $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder --postgres \
-		$(filter-out $(NOT_ON_POSTGRES) $(NOT_ON_POSTGRES:=/),$(ON_POSTGRES)) \
-		$(addprefix --ignore=,$(NOT_ON_POSTGRES))
+	$(WITH_SERVICES) $(PYTEST) --postgres tests/services/test_jobs.py $(ON_POSTGRES)
 
 lint: $(READY_FOR_TESTS)
 	$(BIN)/ruff check .
@@ -76,7 +79,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(WITH_SERVICES) $(BIN)/python benchmarks/workers.py
 
 generate: $(READY)
-	$(BIN)/python -m citevault.store.migrate > src/citevault/store/schema.sql
+	$(BIN)/python scripts/schema_sql.py
 	$(BIN)/python scripts/command_reference.py
 	$(BIN)/python scripts/settings_reference.py
 
