@@ -1,52 +1,71 @@
-"""Choose a file's extractor by its suffix. An extractor is imported when it is first needed."""
+"""Turn a file's bytes into text, with an extractor that is chosen by the file's suffix.
+
+Start at `extract`. To add a format, write a module with an `extract(Document) -> Extraction`
+function, and name it in `_BUILT_IN`. It is imported when it is first needed.
+
+Extractors of converted documents produce Markdown with `writer`. They share `layout` (PDF and OCR),
+`markup` (HTML, Word and EPUB) and `sheets` (Excel and charts).
+"""
 
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import PurePath
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 from citevault.errors import CitevaultError, NotADocument, TooLarge, UnreadableFile
 from citevault.evidence.lines import with_lf
 from citevault.settings import EncoderSettings
-from citevault.sources import limits
 from citevault.sources.formats.types import Document, Extraction, Extractor
+from citevault.sources.limits import DOCUMENT_BYTES, MEDIA_BYTES, TEXT_BYTES
 
 ENTRY_POINTS = "citevault.extractors"
-# Raise when extraction, splitting or terms change, so that every file is indexed again.
+# Increase this when extraction, splitting or terms change, so that every file is indexed again.
 VERSION = 3
 
-_TEXT, _DOCUMENT, _MEDIA = limits.TEXT_BYTES, limits.DOCUMENT_BYTES, limits.MEDIA_BYTES
+
+class _Format(NamedTuple):
+    extractor: str
+    """As `module:function`."""
+    most_bytes: int
+
+
+# Each row has an extractor in this package, the largest file that it takes, and its suffixes.
+# Vaults store the extractor's path, so renaming one makes them index all its files again.
 _BUILT_IN = [
-    ("markdown:extract", _TEXT, "md markdown mdx mdown qmd rmd"),
-    ("text:plain", _TEXT, "txt text"),
-    ("text:rst", _TEXT, "rst rest"),
-    ("text:table", _TEXT, "csv tsv"),
-    ("text:data", _TEXT, "json yaml yml base canvas"),
-    ("transcript:extract", _TEXT, "jsonl ndjson"),
-    ("text:captions", _TEXT, "srt vtt"),
+    ("markdown:extract", TEXT_BYTES, "md markdown mdx mdown qmd rmd"),
+    ("text:plain", TEXT_BYTES, "txt text"),
+    ("text:rst", TEXT_BYTES, "rst rest"),
+    ("text:table", TEXT_BYTES, "csv tsv"),
+    ("text:data", TEXT_BYTES, "json yaml yml base canvas"),
+    ("transcript:extract", TEXT_BYTES, "jsonl ndjson"),
+    ("text:captions", TEXT_BYTES, "srt vtt"),
     (
         "text:code",
-        _TEXT,
+        TEXT_BYTES,
         "py pyi js mjs cjs jsx ts tsx go rs c h cc cpp hpp cs java kt scala swift rb php pl lua r "
         "jl sh bash zsh ps1 bat sql css scss vue svelte dart ex exs erl hs ml clj zig nix tf "
         "proto graphql toml ini cfg conf xml gradle cmake mk log",
     ),
-    ("html:extract", _TEXT, "html htm xhtml"),
-    ("pdf:extract", _DOCUMENT, "pdf"),
-    ("docx:extract", _DOCUMENT, "docx docm"),
-    ("pptx:extract", _DOCUMENT, "pptx pptm"),
-    ("xlsx:extract", _DOCUMENT, "xlsx xlsm"),
-    ("epub:extract", _DOCUMENT, "epub"),
-    ("image:extract", _DOCUMENT, "png jpg jpeg tif tiff webp bmp"),
-    ("audio:extract", _MEDIA, "mp3 wav m4a aac flac ogg opus mp4 m4v mov mkv webm avi"),
+    ("html:extract", TEXT_BYTES, "html htm xhtml"),
+    ("pdf:extract", DOCUMENT_BYTES, "pdf"),
+    ("docx:extract", DOCUMENT_BYTES, "docx docm"),
+    ("pptx:extract", DOCUMENT_BYTES, "pptx pptm"),
+    ("xlsx:extract", DOCUMENT_BYTES, "xlsx xlsm"),
+    ("epub:extract", DOCUMENT_BYTES, "epub"),
+    ("image:extract", DOCUMENT_BYTES, "png jpg jpeg tif tiff webp bmp"),
+    ("audio:extract", MEDIA_BYTES, "mp3 wav m4a aac flac ogg opus mp4 m4v mov mkv webm avi"),
 ]
 _BY_SUFFIX = {
-    f".{suffix}": (f"{__name__}.{target}", limit)
-    for target, limit, suffixes in _BUILT_IN
+    f".{suffix}": _Format(f"{__name__}.{extractor}", most_bytes)
+    for extractor, most_bytes, suffixes in _BUILT_IN
     for suffix in suffixes.split()
 }
-_CONVERTIBLE = {
+_UNKNOWN = _Format("", TEXT_BYTES)
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+# Formats that are not read, each with what to save it as.
+_SAVE_AS = {
     **dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "DOCX or PDF"),
     **dict.fromkeys([".xls", ".ods", ".numbers"], "XLSX"),
     **dict.fromkeys([".ppt", ".odp"], "PPTX"),
@@ -55,58 +74,68 @@ _CONVERTIBLE = {
 
 
 @cache
-def _plug_ins() -> dict[str, tuple[str, int]]:
+def _plug_ins() -> dict[str, _Format]:
     from importlib.metadata import entry_points
 
-    found = entry_points(group=ENTRY_POINTS)
-    return {f".{point.name.lower().lstrip('.')}": (point.value, _DOCUMENT) for point in found}
+    return {
+        f".{point.name.lower().lstrip('.')}": _Format(point.value, DOCUMENT_BYTES)
+        for point in entry_points(group=ENTRY_POINTS)
+    }
 
 
 @cache
-def _extras() -> str:
+def _installed_extras() -> str:
     return ",".join(name for name in ("rapidocr", "faster_whisper") if find_spec(name))
 
 
-def _chosen(name: str) -> tuple[str, int] | None:
+def _format_of(name: str) -> _Format | None:
     suffix = name[name.rfind(".") :].lower()
     return _plug_ins().get(suffix) or _BY_SUFFIX.get(suffix)
 
 
+def _built_in_extractor(name: str) -> str:
+    """Return the extractor's path, or "". Plug-ins are ignored, since looking for them is slow."""
+    return _BY_SUFFIX.get(PurePath(name).suffix.lower(), _UNKNOWN).extractor
+
+
 def is_code(name: str) -> bool:
-    """By the built-in suffixes alone, since looking for plug-ins is slow."""
-    target, _ = _BY_SUFFIX.get(PurePath(name).suffix.lower(), ("", 0))
-    return target.endswith("text:code")
+    """Whether the suffix is that of source code, configuration or a log."""
+    return _built_in_extractor(name).endswith("text:code")
 
 
 def is_document(name: str) -> bool:
-    """Whether its suffix is of something written to be read: not data, code or bare text."""
-    target, _ = _BY_SUFFIX.get(PurePath(name).suffix.lower(), ("", 0))
-    return bool(target) and not target.endswith((":plain", ":table", ":data", ":code"))
+    """Whether the suffix is that of something written to be read: not data, code or bare text."""
+    extractor = _built_in_extractor(name)
+    return bool(extractor) and not extractor.endswith((":plain", ":table", ":data", ":code"))
 
 
 def recipe(name: str, encoders: EncoderSettings) -> str:
-    """All that decides what is made of a file with this name, besides its bytes and options."""
-    target, limit = _chosen(name) or ("", _TEXT)
-    speech = encoders.speech if limit == _MEDIA else None
-    return f"{VERSION} {target} {_extras() if limit > _TEXT else ''} {speech or ''}"
+    """Describe how a file of this name is extracted. When that changes, it is indexed again."""
+    extractor, most_bytes = _format_of(name) or _UNKNOWN
+    # The size limit also tells the kind of format. Extras cannot affect a text file.
+    extras = _installed_extras() if most_bytes > TEXT_BYTES else ""
+    speech_model = encoders.speech if most_bytes == MEDIA_BYTES else None
+    return f"{VERSION} {extractor} {extras} {speech_model or ''}"
 
 
 def validate(name: str, size: int, head: bytes) -> None:
-    """Refuse what is not worth reading whole."""
-    chosen = _chosen(name)
+    """Refuse an empty, unsupported, binary or oversized file, given only its first bytes."""
     if not size:
         raise NotADocument("It is empty.")
-    if not chosen and (better := _CONVERTIBLE.get(PurePath(name).suffix.lower())):
-        raise NotADocument("This format is not read.", f"Save it as {better}.")
-    if not chosen and b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise NotADocument("It is a binary file.")
-    _within(size, chosen[1] if chosen else _TEXT, "It")
+    file_format = _format_of(name)
+    if file_format is None:
+        if better := _SAVE_AS.get(PurePath(name).suffix.lower()):
+            raise NotADocument("This format is not read.", f"Save it as {better}.")
+        if b"\0" in head and not head.startswith(_UTF16_BOMS):
+            raise NotADocument("It is a binary file.")
+    _validate_size(size, (file_format or _UNKNOWN).most_bytes, "It")
 
 
 def extract(document: Document) -> Extraction:
-    target, _ = _chosen(document.name) or _BY_SUFFIX[".txt"]
+    """Return the text of a document. A file with an unknown suffix is read as plain text."""
+    file_format = _format_of(document.name) or _BY_SUFFIX[".txt"]
     try:
-        extractor: Extractor = resolve_name(target)
+        extractor: Extractor = resolve_name(file_format.extractor)
         extraction = extractor(document)
         size = len(extraction.text.encode())
     except CitevaultError:
@@ -116,13 +145,13 @@ def extract(document: Document) -> Extraction:
             f"It could not be read: {type(error).__name__}: {str(error)[:200]}",
             "If it opens elsewhere, save a fresh copy.",
         ) from error
-    _within(size, _TEXT, "Its text")
+    _validate_size(size, TEXT_BYTES, "Its text")
     if not extraction.text.strip():
         raise NotADocument("It has no text.")
     return replace(extraction, text=with_lf(extraction.text))
 
 
-def _within(size: int, limit: int, what: str) -> None:
+def _validate_size(size: int, limit: int, what: str) -> None:
     if size > limit:
         raise TooLarge(
             f"{what} is {size:,} bytes; the limit is {limit:,}.", "Split it, or use --exclude."

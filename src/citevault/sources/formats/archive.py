@@ -1,4 +1,4 @@
-"""The ZIP container of DOCX, PPTX, XLSX and EPUB files, checked before anything is unpacked."""
+"""Open the ZIP container of a DOCX, PPTX, XLSX or EPUB file, checking it before it is unpacked."""
 
 import io
 import zlib
@@ -13,7 +13,9 @@ from lxml import etree
 from citevault.errors import TooLarge, UnreadableFile
 from citevault.sources import limits
 
+# How older Office files begin, and also newer ones that are encrypted.
 _OLE = bytes.fromhex("d0cf11e0a1b11ae1")
+_ENCRYPTED_FLAG = 1
 _UNLOCK = "Save a copy without the password and add that."
 # What the readers raise for a missing, cut-off or malformed member. XML errors are SyntaxErrors.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, SyntaxError, ExpatError)
@@ -21,7 +23,7 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, Synt
 
 @contextmanager
 def opened(data: bytes, kind: str) -> Iterator[ZipFile]:
-    """The archive. Damage that shows while it is being read is reported as such, too."""
+    """Open the archive. Damage found inside the `with` block also raises `UnreadableFile`."""
     if data.startswith(_OLE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise UnreadableFile("It is encrypted with a password.", _UNLOCK)
@@ -30,7 +32,7 @@ def opened(data: bytes, kind: str) -> Iterator[ZipFile]:
         )
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            _check(archive)
+            _validate(archive)
             yield archive
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0].strip("\"'. ") or type(error).__name__
@@ -41,7 +43,7 @@ def opened(data: bytes, kind: str) -> Iterator[ZipFile]:
 
 
 def xml(archive: ZipFile, name: str) -> Any:
-    """The root element of a member."""
+    """Parse a member of the archive, and return its root element."""
     return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
 
 
@@ -50,7 +52,7 @@ def office_title(archive: ZipFile) -> str | None:
     return xml(archive, name).findtext("{*}title") if name in archive.namelist() else None
 
 
-def _check(archive: ZipFile) -> None:
+def _validate(archive: ZipFile) -> None:
     members = archive.infolist()
     # The declared sizes can be trusted: zipfile never returns more of a member than they say.
     size = sum(member.file_size for member in members)
@@ -59,5 +61,5 @@ def _check(archive: ZipFile) -> None:
             f"It unpacks to {size:,} bytes, and the limit is {limits.UNPACKED_BYTES:,}.",
             "Split it, or save a copy without its embedded media.",
         )
-    if any(member.flag_bits & 1 for member in members):
+    if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
         raise UnreadableFile("It is encrypted with a password.", _UNLOCK)

@@ -1,4 +1,4 @@
-"""Speech in audio and video, as WebVTT captions."""
+"""Transcribe the speech in audio and video files into WebVTT captions."""
 
 import io
 from collections.abc import Iterator
@@ -37,13 +37,15 @@ def extract(document: Document) -> Extraction:
         offset += len(piece) / whisper.RATE
     if not locators:
         raise NotADocument("No speech was found in the recording.")
-    warnings = [f"Damaged sound was skipped, first at {_time(at)}." for at in damage[:1]]
+    warnings = []
+    if damage:
+        warnings.append(f"Damaged sound was skipped, first at {_time(damage[0])}.")
     text = "\n".join(lines) + "\n"
-    return Extraction(text, "captions", tuple(locators), warnings=tuple(warnings))
+    return Extraction(text, syntax="captions", locators=tuple(locators), warnings=tuple(warnings))
 
 
 def _samples(data: bytes, damage: list[float]) -> Iterator[whisper.Samples]:
-    """Mono sound at the model's rate. The times of packets that do not decode go to `damage`."""
+    """Yield mono sound at the model's rate. Appends the time of each bad packet to `damage`."""
     import av
 
     resampler = av.AudioResampler("flt", "mono", whisper.RATE)
@@ -73,8 +75,8 @@ def _samples(data: bytes, damage: list[float]) -> Iterator[whisper.Samples]:
 
 
 def _pieces(samples: Iterator[whisper.Samples]) -> Iterator[whisper.Samples]:
-    """Each ends at the quietest moment of its last tenth, so that no word is cut in two."""
-    size, moment = PIECE_SECONDS * whisper.RATE, whisper.RATE // 5
+    """Cut sound into pieces, each at a quiet moment near its end, so that no word is split."""
+    size = PIECE_SECONDS * whisper.RATE
     held: list[whisper.Samples] = []
     count = 0
     for part in samples:
@@ -82,14 +84,21 @@ def _pieces(samples: Iterator[whisper.Samples]) -> Iterator[whisper.Samples]:
         count += len(part)
         if count >= size:
             sound = np.concatenate(held)
-            moments = size // 10 // moment
-            start = count - moments * moment
-            loudness = np.abs(sound[start:]).reshape(moments, moment).sum(axis=1)
-            cut = start + int(loudness.argmin()) * moment + moment // 2
+            cut = _quietest_moment(sound, within_last=size // 10)
             yield sound[:cut]
-            held, count = [sound[cut:]], count - cut
+            held = [sound[cut:]]
+            count -= cut
     if held:
         yield np.concatenate(held)
+
+
+def _quietest_moment(sound: whisper.Samples, *, within_last: int) -> int:
+    """Return the index of the sample in the middle of the quietest fifth of a second."""
+    moment = whisper.RATE // 5
+    moments = within_last // moment
+    start = len(sound) - moments * moment
+    loudness = np.abs(sound[start:]).reshape(moments, moment).sum(axis=1)
+    return start + int(loudness.argmin()) * moment + moment // 2
 
 
 def _time(seconds: float) -> str:

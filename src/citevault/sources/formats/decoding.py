@@ -1,4 +1,4 @@
-"""Bytes into text."""
+"""Decode a file's bytes into text."""
 
 import webencodings
 
@@ -10,7 +10,7 @@ _HINT = "Name its encoding with --encoding, such as windows-1252 or utf-16le."
 
 
 def decode(document: Document) -> str:
-    """UTF-8, or what a BOM says, or what the user named."""
+    """Decode by the BOM, else by the encoding that the user named, else as UTF-8."""
     encoding = document.encoding or "utf-8"
     try:
         text: str = webencodings.decode(document.data, encoding, errors="strict")[0]
@@ -23,7 +23,7 @@ def decode(document: Document) -> str:
 
 
 def literal(name: str, data: bytes) -> str:
-    """UTF-8 with any BOM and CR, so that the text's digest is the file's."""
+    """Decode UTF-8 and keep any BOM and CR, so that the text has the same digest as the file."""
     try:
         return data.decode()
     except UnicodeDecodeError as error:

@@ -1,4 +1,4 @@
-"""Word documents, by way of HTML."""
+"""Extract Word documents, by converting them to HTML first."""
 
 import io
 
@@ -29,19 +29,18 @@ def extract(document: Document) -> Extraction:
     _place_notes(root)
     _promote_bold_lines(root)
     for table in root.iter("table"):
-        table.set("role", "table")
-    if (shown := root.find(".//h1[@class='title']")) is not None:
-        title = writer.clean(tree.flat_text(shown)) or title
-    equations = any("oMath" in message.message for message in result.messages)
-    return writer.assemble(
-        [(None, blocks.convert(root).blocks)],
-        title=title,
-        warnings=["Its equations were left out."] if equations else [],
-    )
+        table.set("role", "table")  # so that none is taken for a page's layout
+    title_line = root.find(".//h1[@class='title']")
+    if title_line is not None:
+        title = writer.clean(tree.flat_text(title_line)) or title
+    warnings = []
+    if any("oMath" in message.message for message in result.messages):
+        warnings.append("Its equations were left out.")
+    return writer.assemble([(None, blocks.convert(root).blocks)], title=title, warnings=warnings)
 
 
 def _promote_bold_lines(root: tree.Element) -> None:
-    """Writers who use no heading styles set their headings in bold."""
+    """Turn short bold lines into headings, if the document uses no heading styles."""
     if root.xpath("//h1[not(@class)] | //h2 | //h3"):
         return
     for paragraph in root.findall("body/p"):

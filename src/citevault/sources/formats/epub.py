@@ -1,4 +1,4 @@
-"""EPUB books: the chapters in reading order, located by the table of contents."""
+"""Extract EPUB books: the chapters in reading order, labelled from the table of contents."""
 
 import posixpath
 from collections.abc import Iterator
@@ -37,11 +37,12 @@ def extract(document: Document) -> Extraction:
 
 
 def _member(base: str, href: str) -> str:
+    """Return the name of the archive member that a link in the member `base` points to."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(href)))
 
 
 def _encrypted(book: ZipFile) -> set[str]:
-    """Books without DRM list members here too: their obfuscated fonts."""
+    """Return the encrypted members. Books without DRM may have some too: their fonts."""
     name = "META-INF/encryption.xml"
     if name not in book.namelist():
         return set()
@@ -59,9 +60,10 @@ def _page(book: ZipFile, name: str) -> tree.Element:
 
 
 def _contents(book: ZipFile, base: str, items: list[tree.Element]) -> _Contents:
+    """Read the table of contents, preferring EPUB 3's navigation page to the older NCX file."""
     present = set(book.namelist())
     contents: _Contents = {}
-    for item in sorted(items, key=lambda item: "nav" not in item.get("properties", "").split()):
+    for item in sorted(items, key=lambda item: not _is_navigation_page(item)):
         name = _member(base, item.get("href", ""))
         if name not in present:
             continue
@@ -73,9 +75,13 @@ def _contents(book: ZipFile, base: str, items: list[tree.Element]) -> _Contents:
     return contents
 
 
+def _is_navigation_page(item: tree.Element) -> bool:
+    return "nav" in item.get("properties", "").split()
+
+
 def _entries(book: ZipFile, name: str, item: tree.Element) -> Iterator[tuple[str, str]]:
-    """From the navigation page of EPUB 3, or the NCX file of EPUB 2."""
-    if "nav" in item.get("properties", "").split():
+    """Yield the link and label of each entry, if this member is a table of contents."""
+    if _is_navigation_page(item):
         for nav in _page(book, name).iter("nav"):
             if "toc" in nav.get("epub:type", "toc"):
                 yield from ((link.get("href", ""), tree.flat_text(link)) for link in nav.iter("a"))
@@ -85,6 +91,7 @@ def _entries(book: ZipFile, name: str, item: tree.Element) -> Iterator[tuple[str
 
 
 def _parts(book: ZipFile, name: str, contents: _Contents) -> Iterator[tuple[str | None, list[str]]]:
+    """Split a member where the table of contents points into it. Yields labels and blocks."""
     root = _page(book, name)
     boilerplate.prune(root)
     chapter = blocks.convert(root)

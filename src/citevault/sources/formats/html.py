@@ -1,4 +1,4 @@
-"""Web pages."""
+"""Extract web pages, without their menus and other boilerplate."""
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.decoding import decode

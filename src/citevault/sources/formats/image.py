@@ -1,4 +1,4 @@
-"""The text in pictures, by OCR."""
+"""Extract the text in pictures, by OCR."""
 
 import io
 from collections.abc import Iterator
@@ -17,20 +17,21 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
 def extract(document: Document) -> Extraction:
     if not ocr.available():
         raise NotADocument("It is a picture, and OCR is not installed.", ocr.REMEDY)
-    found = [_read(frame) for frame in _frames(document.data)]
-    if not any(found):
+    page_runs = [_read(frame) for frame in _frames(document.data)]
+    if not any(page_runs):
         raise NotADocument("OCR found no text in the picture.")
     return writer.assemble(
-        (f"p. {number}" if len(found) > 1 else None, blocks)
-        for number, blocks in enumerate(pages.write(found).pages, 1)
+        (f"p. {number}" if len(page_runs) > 1 else None, blocks)
+        for number, blocks in enumerate(pages.write(page_runs).pages, 1)
     )
 
 
 def _frames(data: bytes) -> Iterator[Image.Image]:
-    """The frames of a TIFF file are pages. Those of other files are an animation or previews."""
+    """Yield the pages. Only TIFF has several: other files' frames are animation or previews."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-            for frame in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
+            frames = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
+            for frame in frames:
                 yield _on_white(ImageOps.exif_transpose(frame))
     except Image.DecompressionBombError as error:
         raise TooLarge(f"{str(error).partition(',')[0]}.", "Scale it down.") from error
@@ -52,4 +53,5 @@ def _on_white(image: Image.Image) -> Image.Image:
 
 def _read(image: Image.Image) -> list[Run]:
     # A sliver has no room for letters, and OCR would enlarge it beyond any memory.
-    return ocr.read(image) if min(image.size) >= max(8, max(image.size) / 100) else []
+    is_sliver = min(image.size) < max(8, max(image.size) / 100)
+    return [] if is_sliver else ocr.read(image)

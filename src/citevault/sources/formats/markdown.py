@@ -1,4 +1,4 @@
-"""Markdown: the file's own text, with a title and tags from front matter and `#tags`."""
+"""Extract Markdown: the file's own text, with its title and tags."""
 
 import re
 
@@ -18,6 +18,7 @@ def extract(document: Document) -> Extraction:
 
 
 def tags_of(text: str) -> tuple[str, ...]:
+    """Return the tags in a text's front matter, and the `#tags` in its body."""
     return _read(text).tags
 
 
@@ -31,17 +32,24 @@ def _read(text: str) -> Extraction:
         line = title.start_mark.line + 2
         warnings.append(f"Line {line} gives a title that is not text; the file's name was used.")
         title = None
-    listed = fields.get("tags") or fields.get("tag")
-    nodes = listed.value if isinstance(listed, yaml.SequenceNode) else [listed]
-    words = [node.value for node in nodes if isinstance(node, yaml.ScalarNode)]
-    tags = re.findall(r"[^\s,#]+", " ".join(words).encode(errors="replace").decode())
-    tags += _TAG.findall(_CODE.sub("", text[front.end() if front else 0 :]))
+    body = text[front.end() :] if front else text
+    tags = _listed_tags(fields) + _TAG.findall(_CODE.sub("", body))
     return Extraction(
         text, title=title.value if title else None, tags=tuple(tags), warnings=tuple(warnings)
     )
 
 
+def _listed_tags(fields: dict[str, yaml.Node]) -> list[str]:
+    """Return the tags in front matter, which may be a list or one line of words."""
+    listed = fields.get("tags") or fields.get("tag")
+    nodes = listed.value if isinstance(listed, yaml.SequenceNode) else [listed]
+    words = " ".join(node.value for node in nodes if isinstance(node, yaml.ScalarNode))
+    # A YAML escape can give half of a surrogate pair, which cannot be stored.
+    return re.findall(r"[^\s,#]+", words.encode(errors="replace").decode())
+
+
 def _fields(front: str) -> tuple[dict[str, yaml.Node], list[str]]:
+    """Parse front matter. Returns its fields by lower-case name, and warnings."""
     if len(front) > FRONT_MATTER_CHARS:
         return {}, [f"Line 1 opens front matter of over {FRONT_MATTER_CHARS:,} characters."]
     try:
@@ -55,4 +63,5 @@ def _fields(front: str) -> tuple[dict[str, yaml.Node], list[str]]:
             " its title and tags were not used."
         ]
     pairs = tree.value if isinstance(tree, yaml.MappingNode) else []
-    return {k.value.lower(): value for k, value in pairs if isinstance(k, yaml.ScalarNode)}, []
+    fields = {key.value.lower(): value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
+    return fields, []

@@ -27,17 +27,22 @@ _lock = threading.Lock()
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Recognised:
     boxes: list[Any]
     texts: list[str]
     scores: list[float]
 
     @property
     def confidence(self) -> float:
-        """The mean score by length of line, in which lines that run downwards score nothing."""
-        sides = [np.ptp(box, axis=0) for box in self.boxes]
-        level = sum(x * score for (x, y), score in zip(sides, self.scores, strict=True) if x >= y)
-        return float(level / (sum(map(max, sides)) or 1))
+        """The mean score, weighted by the length of each line. Vertical lines score nothing."""
+        sizes = [np.ptp(box, axis=0) for box in self.boxes]
+        weighted = sum(
+            width * score
+            for (width, height), score in zip(sizes, self.scores, strict=True)
+            if width >= height
+        )
+        total_length = sum(max(size) for size in sizes)
+        return float(weighted / (total_length or 1))
 
 
 def available() -> bool:
@@ -45,41 +50,54 @@ def available() -> bool:
 
 
 def read(image: Image, *, scale: float = 1) -> list[Run]:
-    """The lines from top to bottom, with pixels divided by `scale`."""
+    """Return the lines of text from top to bottom. Positions are pixels divided by `scale`."""
     boxes, texts = _upright(image)
     # Scans are rarely straight, and a slight slope would put the cells of a row on several lines.
-    slope = median(math.atan2(*(box[1] - box[0])[::-1]) for box in boxes) if texts else 0
-    turn = np.array([[math.cos(slope), -math.sin(slope)], [math.sin(slope), math.cos(slope)]])
-    runs = [_run(box @ turn / scale, text) for box, text in zip(boxes, texts, strict=True)]
+    slope = median(_slope(box) for box in boxes) if texts else 0
+    rotation = np.array([[math.cos(slope), -math.sin(slope)], [math.sin(slope), math.cos(slope)]])
+    runs = [_run(box @ rotation / scale, text) for box, text in zip(boxes, texts, strict=True)]
     return sorted((run for run in runs if run.text), key=lambda run: run.baseline)
+
+
+def _slope(corners: Any) -> float:
+    """Return the angle of a box's top edge."""
+    across, down = corners[1] - corners[0]
+    return math.atan2(down, across)
 
 
 def _run(corners: Any, text: str) -> Run:
     top, bottom = float(corners[:2, 1].mean()), float(corners[2:, 1].mean())
     size = max(0.8 * (bottom - top), 1)  # the box has a margin around the letters
     left, right = float(corners[:, 0].min()), float(corners[:, 0].max())
-    return Run(writer.clean(text), left, right, (top + bottom) / 2, size, estimated=True)
+    return Run(
+        text=writer.clean(text),
+        left=left,
+        right=right,
+        baseline=(top + bottom) / 2,
+        size=size,
+        estimated=True,
+    )
 
 
 def _upright(image: Image) -> tuple[list[Any], list[str]]:
-    """A page may lie on its side or its head. The right way up is the one that reads best."""
+    """Return the boxes and texts of the legible lines, with the page turned as it reads best."""
     best = _recognise(image)
     if best.texts and best.confidence < _CONFIDENT:
         for degrees in (90, 180, 270):
             turned = _recognise(image.rotate(degrees, expand=True))
-            best = max(best, turned, key=lambda reading: reading.confidence)
+            best = max(best, turned, key=lambda result: result.confidence)
             if best.confidence >= _CONFIDENT:
                 break
     kept = [at for at, score in enumerate(best.scores) if score >= _LEGIBLE]
     return [best.boxes[at] for at in kept], [best.texts[at] for at in kept]
 
 
-def _recognise(image: Image) -> _Reading:
+def _recognise(image: Image) -> _Recognised:
     with _lock:
         result = _engine()(image)
     if not getattr(result, "txts", None):  # the type of the result depends on what was found
-        return _Reading([], [], [])
-    return _Reading(list(result.boxes), list(result.txts), list(result.scores))
+        return _Recognised([], [], [])
+    return _Recognised(list(result.boxes), list(result.txts), list(result.scores))
 
 
 @cache

@@ -1,8 +1,7 @@
-"""PDF files: the text layer, or OCR for pages that are only pictures."""
+"""Extract PDF files: from the text layer, or by OCR for pages that are only pictures."""
 
 import threading
 from contextlib import closing
-from itertools import groupby
 from typing import Any
 
 import pypdfium2
@@ -14,7 +13,9 @@ from citevault.sources.formats.layout import pages, text_layer
 from citevault.sources.formats.layout.runs import Run
 from citevault.sources.formats.types import Document, Extraction
 
+# A page with at most this many characters of text may be a scan with a stamp on it.
 _LONGEST_STAMP = 80
+# A page with no text and this many shapes probably has its letters drawn as outlines.
 _FEWEST_OUTLINES = 200
 _RESAVE = "Check that it opens in a PDF viewer, and save or print it to a new file."
 
@@ -23,8 +24,10 @@ _lock = threading.Lock()
 
 
 def extract(document: Document) -> Extraction:
-    found: list[list[Run]] = []
-    scanned, illegible, damaged = [], [], []
+    page_runs: list[list[Run]] = []
+    scanned: list[int] = []
+    illegible: list[int] = []
+    damaged: list[int] = []
     with _lock, closing(_open(document.data)) as pdf:
         title = writer.stated_title(_stated_title(pdf))
         for number in range(1, len(pdf) + 1):
@@ -33,25 +36,27 @@ def extract(document: Document) -> Extraction:
             except pypdfium2.PdfiumError:
                 runs, is_scan = [], False
                 damaged.append(number)
-            found.append(runs)
+            page_runs.append(runs)
             if is_scan and not ocr.available():
                 scanned.append(number)
             elif is_scan and not runs:
                 illegible.append(number)
-    if scanned and not any(found):
+    if scanned and not any(page_runs):
         raise UnreadableFile("It is a scan with no text layer.", ocr.REMEDY)
-    if damaged and not any(found):
+    if damaged and not any(page_runs):
         raise UnreadableFile("Its pages are damaged.", _RESAVE)
-    problems = (
-        (scanned, "Scanned text on {} was left out. " + ocr.REMEDY),
-        (illegible, "OCR found no text on {}."),
-        (damaged, "Damage kept {} from being read. " + _RESAVE),
-    )
-    written = pages.write(found)
+    warnings = []
+    if scanned:
+        warnings.append(f"Scanned text on {_page_ranges(scanned)} was left out. {ocr.REMEDY}")
+    if illegible:
+        warnings.append(f"OCR found no text on {_page_ranges(illegible)}.")
+    if damaged:
+        warnings.append(f"Damage kept {_page_ranges(damaged)} from being read. {_RESAVE}")
+    written = pages.write(page_runs)
     return writer.assemble(
         ((f"p. {number}", blocks) for number, blocks in enumerate(written.pages, 1)),
         title=title or written.title,
-        warnings=[message.format(_named(numbers)) for numbers, message in problems if numbers],
+        warnings=warnings,
     )
 
 
@@ -75,7 +80,7 @@ def _stated_title(pdf: Any) -> str | None:
 
 
 def _read(pdf: Any, index: int) -> tuple[list[Run], bool]:
-    """The text of a page, and whether the page is a scan."""
+    """Return the text of a page, and whether the page is a scan."""
     if pdf.get_formtype() != pdfium.FORMTYPE_NONE:
         # What was typed into a form is not page text until it is merged in. Only memory changes.
         with closing(pdf[index]) as page:
@@ -86,9 +91,10 @@ def _read(pdf: Any, index: int) -> tuple[list[Run], bool]:
         if is_scan and ocr.available():
             scale = min(ocr.LONGEST_SIDE / max(*page.get_size(), 1), 4)
             with closing(page.render(scale=scale)) as bitmap:
-                seen = ocr.read(bitmap.to_pil().convert("RGB"), scale=scale)
-            if _letters(seen) > 1.5 * _letters(runs):  # else the exact text is all there is
-                runs = seen
+                recognised = ocr.read(bitmap.to_pil().convert("RGB"), scale=scale)
+            # The text layer is exact, so OCR replaces it only by finding much more.
+            if _letters(recognised) > 1.5 * _letters(runs):
+                runs = recognised
     return runs, is_scan
 
 
@@ -104,12 +110,18 @@ def _is_scan(page: Any, *, has_text: bool) -> bool:
     # A scanner or a court may have stamped a line of real text on the picture.
     width, height = page.get_size()
     bounds = (image.get_bounds() for image in images)
-    return bool(sum((x2 - x1) * (y2 - y1) for x1, y1, x2, y2 in bounds) > 0.8 * width * height)
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(covered > 0.8 * width * height)
 
 
-def _named(numbers: list[int]) -> str:
-    """Such as "pages 2-4, 7"."""
-    stretches = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
-    spans = [[number for _, number in stretch] for _, stretch in stretches]
+def _page_ranges(numbers: list[int]) -> str:
+    """Write ascending page numbers as "pages 2-4, 7"."""
+    spans: list[list[int]] = []
+    for number in numbers:
+        if spans and number == spans[-1][-1] + 1:
+            spans[-1].append(number)
+        else:
+            spans.append([number])
     names = (f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)
-    return f"page{'s' * (len(numbers) > 1)} {', '.join(names)}"
+    noun = "pages" if len(numbers) > 1 else "page"
+    return f"{noun} {', '.join(names)}"

@@ -1,4 +1,4 @@
-"""Formats whose text is the file's own, so that citations give the file's line numbers."""
+"""Extract formats whose text is the file's own, so that citations give its line numbers."""
 
 from functools import partial
 
@@ -21,13 +21,16 @@ table = partial(_verbatim, "csv")
 
 
 def captions(document: Document) -> Extraction:
+    """Extract SRT or WebVTT captions, with the start time of each cue as its locator."""
     text = decode(document)
     locators = []
-    line, position = 1, 0
+    line = 1
+    position = 0
     for cue in CUE.finditer(text):
-        line, position = line + text.count("\n", position, cue.start()), cue.start()
+        line += text.count("\n", position, cue.start())
+        position = cue.start()
         hours, minutes, seconds = ["0", *cue["time"].split(":")][-3:]
         locators.append((line, f"{hours:0>2}:{minutes:0>2}:{seconds}"))
     if text.strip() and not locators:
         raise UnreadableFile("It has no timed cues.", "Rename it to .txt to index it as text.")
-    return Extraction(text, "captions", tuple(locators))
+    return Extraction(text, syntax="captions", locators=tuple(locators))

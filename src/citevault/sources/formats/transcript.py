@@ -1,4 +1,4 @@
-"""JSON Lines: a transcript if most of its lines are turns, and otherwise data."""
+"""Extract JSON Lines: as a transcript if at least half of the lines are turns, else as data."""
 
 from citevault.evidence.syntax.turns import turn_in
 from citevault.sources.formats.decoding import decode
@@ -7,13 +7,17 @@ from citevault.sources.formats.types import Document, Extraction
 
 def extract(document: Document) -> Extraction:
     text = decode(document)
-    turns = {at: turn_in(line) for at, line in enumerate(text.split("\n"), 1) if line.strip()}
-    others = [at for at, turn in turns.items() if not turn]
+    turns = {
+        number: turn_in(line) for number, line in enumerate(text.split("\n"), 1) if line.strip()
+    }
+    others = [number for number, turn in turns.items() if not turn]
     if 2 * len(others) > len(turns):
         return Extraction(text, "data")
-    locators = tuple((at, turn.label if turn else "") for at, turn in turns.items())
-    warnings = [
-        f"Lines with no speaker and text were indexed as data: {len(others):,}, from line {first}."
-        for first in others[:1]
-    ]
-    return Extraction(text, "turns", locators, warnings=tuple(warnings))
+    locators = tuple((number, turn.label if turn else "") for number, turn in turns.items())
+    warnings = []
+    if others:
+        warnings.append(
+            "Lines with no speaker and text were indexed as data:"
+            f" {len(others):,}, from line {others[0]}."
+        )
+    return Extraction(text, syntax="turns", locators=locators, warnings=tuple(warnings))

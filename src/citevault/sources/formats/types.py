@@ -1,4 +1,4 @@
-"""What an extractor takes and gives. Built-in formats and plug-ins use the same seam."""
+"""What an extractor takes and returns, whether it is built in or a plug-in."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Document:
 @dataclass(frozen=True)
 class Extraction:
     text: str
-    """With lines that end in LF. Citations point into this text."""
+    """Its lines end in LF. Citations point into this text."""
     syntax: Syntax = "markdown"
     locators: tuple[tuple[int, str], ...] = ()
     """The first line of each page, slide, sheet or cue, with its label, in order."""

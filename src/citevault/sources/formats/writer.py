@@ -1,4 +1,4 @@
-"""The Markdown that converted documents are written in: blocks, with blank lines between."""
+"""Write the Markdown of converted documents, as blocks with blank lines between them."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,42 +19,45 @@ _PLACEHOLDER_TITLE = re.compile(
 
 
 def clean(text: str) -> str:
-    """One line, with single spaces and no invisible characters."""
+    """Return the text on one line, with single spaces and no invisible characters."""
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
 def paragraph(text: str) -> str:
-    """The only escape is of a start that would turn prose into a heading, code or a table."""
+    """Write a paragraph, escaping only a start that would read as a heading, code or a table."""
     text = clean(text)
     return f"\\{text}" if _MARKUP.match(text) else text
 
 
 def heading(level: int, text: str) -> str:
     text = clean(text)
-    return text and f"{'#' * min(level, 6)} {text}"
+    return f"{'#' * min(level, 6)} {text}" if text else ""
 
 
 def code(text: str) -> str:
     lines = [_INVISIBLE.sub("", line).rstrip() for line in text.splitlines()]
     body = "\n".join(lines).strip("\n")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    return body and f"{fence}\n{body}\n{fence}"
+    if not body:
+        return ""
+    most_backticks = max(map(len, re.findall("`+", body)), default=0)
+    fence = "`" * max(3, most_backticks + 1)
+    return f"{fence}\n{body}\n{fence}"
 
 
 def picture(description: str) -> str:
-    """Alternative text, unless it is a mere label or an editor's guess."""
+    """Write a picture's description, unless it is a short label or a program generated it."""
     text = clean(description)
     guessed = "automatically generated" in text or "AI-generated content" in text
     return "" if guessed or text.count(" ") < 3 else f"Image: {text}"
 
 
 def superscript(text: str) -> str:
-    """Raised digits must not join the number before them: 10^3 is not 103."""
+    """Put a caret before raised digits, so that 10^3 does not become 103."""
     return f"^{text}" if re.match(r"[-−+]?\d", text) else text
 
 
-def loose_row(cells: Iterable[str]) -> str:
-    """A row that has no header to stand under."""
+def headerless_row(cells: Iterable[str]) -> str:
+    """Write a table row that has no header, as a paragraph."""
     texts = [text for cell in cells if (text := clean(cell))]
     if len(texts) == 2 and texts[0].endswith(":"):
         return paragraph(" ".join(texts))
@@ -62,31 +65,31 @@ def loose_row(cells: Iterable[str]) -> str:
 
 
 def table(rows: Iterable[Row]) -> list[str]:
-    """The blocks of a table whose first row with any text is its header."""
-    cleaned = ({at: text for at in sorted(row) if (text := clean(row[at]))} for row in rows)
-    filled = [row for row in cleaned if row]
-    columns = sorted({at for row in filled for at in row})
+    """Write a table as blocks. Its first row with any text is the header."""
+    filled = [row for row in map(_filled_cells, rows) if row]
+    columns = sorted({column for row in filled for column in row})
     if len(filled) < 2 or len(columns) < 2:
-        return [loose_row(row.values()) for row in filled]
+        return [headerless_row(row.values()) for row in filled]
     if len(filled) * len(columns) > 50 * sum(map(len, filled)):
         # As a grid this would be nearly all padding, which grows with the square of the input.
-        return [loose_row(filled[0].values()), *(_labelled(filled[0], row) for row in filled[1:])]
-    lines = [_line([row.get(at, "") for at in columns]) for row in filled]
+        header, *body = filled
+        return [headerless_row(header.values()), *(_labelled(header, row) for row in body)]
+    lines = [_line([row.get(column, "") for column in columns]) for row in filled]
     lines.insert(1, _line(["---"] * len(columns)))
     return ["\n".join(lines)]
 
 
-def stacked(rows: Sequence[Row]) -> Row:
-    """One header from several header rows, such as years above quarters."""
+def merge_headers(rows: Sequence[Row]) -> Row:
+    """Merge several header rows into one, such as years above quarters."""
     parts: dict[int, dict[str, None]] = {}
     for row in rows:
-        for at, text in row.items():
-            parts.setdefault(at, {})[text] = None
-    return {at: " ".join(texts) for at, texts in parts.items()}
+        for column, text in row.items():
+            parts.setdefault(column, {})[text] = None
+    return {column: " ".join(texts) for column, texts in parts.items()}
 
 
 def stated_title(text: str | None) -> str | None:
-    """A title from a file's properties, unless a program put it there."""
+    """Clean the title in a file's properties. Returns None for a placeholder like "Untitled"."""
     title = clean(text or "")
     return title if title and not _PLACEHOLDER_TITLE.fullmatch(title) else None
 
@@ -114,9 +117,16 @@ def assemble(
     )
 
 
+def _filled_cells(row: Row) -> Row:
+    cleaned = {column: clean(row[column]) for column in sorted(row)}
+    return {column: text for column, text in cleaned.items() if text}
+
+
 def _line(cells: Sequence[str]) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 def _labelled(header: Row, row: Row) -> str:
-    return loose_row(f"{header[at]}: {text}" if at in header else text for at, text in row.items())
+    return headerless_row(
+        f"{header[column]}: {text}" if column in header else text for column, text in row.items()
+    )

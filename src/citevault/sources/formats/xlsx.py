@@ -1,4 +1,4 @@
-"""Excel workbooks: the values that were last calculated, never the formulas."""
+"""Extract Excel workbooks: the values that were last calculated, never the formulas."""
 
 import io
 import re
@@ -13,7 +13,7 @@ from openpyxl.worksheet._reader import WorkSheetParser
 
 from citevault.sources.formats import archive, writer
 from citevault.sources.formats.sheets import tables
-from citevault.sources.formats.sheets.values import shown
+from citevault.sources.formats.sheets.values import cell_text
 from citevault.sources.formats.types import Document, Extraction
 
 _Cells = dict[int, dict[int, tables.Cell]]
@@ -40,13 +40,15 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
     def parse_cell(self, element: Any) -> Any:
         cell = super().parse_cell(element)
         # A formula whose result is the empty string has the type "str".
-        if cell["value"] is None and element.get("t") != "str":
-            self.uncalculated += element.find("{*}f") is not None
+        has_no_result = cell["value"] is None and element.get("t") != "str"
+        if has_no_result and element.find("{*}f") is not None:
+            self.uncalculated += 1
         return cell
 
 
 def extract(document: Document) -> Extraction:
-    parts, notes = [], []
+    parts = []
+    sheet_warnings = []
     # openpyxl warns of features that it could not save again, and nothing is saved here.
     warnings.filterwarnings("ignore", module=r"openpyxl\.")
     with archive.opened(document.data, "XLSX") as members:
@@ -56,42 +58,50 @@ def extract(document: Document) -> Extraction:
             name = writer.clean(sheet.title)
             cells, uncalculated = _read(sheet)
             if cells:
-                rows = [tables.Row(cells[at], at - 1 not in cells) for at in sorted(cells)]
+                rows = [
+                    tables.Row(cells[number], after_gap=number - 1 not in cells)
+                    for number in sorted(cells)
+                ]
                 parts.append((f"sheet {name}", [writer.heading(1, name), *tables.blocks(rows)]))
             if uncalculated:
-                notes.append(
+                sheet_warnings.append(
                     f"Sheet {name} has formulas with no saved result ({uncalculated}), which were"
                     " left out. Open the workbook in a spreadsheet program and save it."
                 )
-    return writer.assemble(parts, title=title, warnings=notes)
+    return writer.assemble(parts, title=title, warnings=sheet_warnings)
 
 
 def _read(sheet: Any) -> tuple[_Cells, int]:
+    """Return the cells that have text, and the number of formulas with no saved result."""
     cells: _Cells = {}
     with sheet._get_source() as source:
         parser = _Parser(source, sheet)
         for number, row in parser.parse():
-            for found in row:
-                if found["value"] is not None and (cell := _cell(ReadOnlyCell(sheet, **found))):
-                    cells.setdefault(number, {})[found["column"]] = cell
+            for fields in row:
+                if fields["value"] is None:
+                    continue
+                if cell := _cell(ReadOnlyCell(sheet, **fields)):
+                    cells.setdefault(number, {})[fields["column"]] = cell
     if parser.merged_cells:
         _merge(cells, parser.merged_cells.mergeCell)
     return cells, parser.uncalculated
 
 
 def _cell(cell: Any) -> tables.Cell | None:
-    text = writer.clean(shown(cell.value, cell.number_format or "General"))
+    text = writer.clean(cell_text(cell.value, cell.number_format or "General"))
     is_value = not isinstance(cell.value, str) or bool(_TYPED_NUMBER.fullmatch(text))
-    return tables.Cell(text, is_value, bool(cell.font.b)) if text else None
+    return tables.Cell(text, is_value=is_value, bold=bool(cell.font.b)) if text else None
 
 
 def _merge(cells: _Cells, areas: list[Any]) -> None:
-    """A merged cell is repeated down its rows, so that each row can be quoted alone."""
+    """Repeat each merged cell down its rows, so that each row can be quoted alone."""
     numbers = sorted(cells)
     for area in areas:
-        if (cell := cells.get(area.min_row, {}).get(area.min_col)) is None:
+        cell = cells.get(area.min_row, {}).get(area.min_col)
+        if cell is None:
             continue
         cell = replace(cell, width=area.max_col - area.min_col + 1)
-        first, last = (bisect_right(numbers, row) for row in (area.min_row - 1, area.max_row))
+        first = bisect_right(numbers, area.min_row - 1)
+        last = bisect_right(numbers, area.max_row)
         for number in numbers[first:last]:
             cells[number][area.min_col] = cell

@@ -1,4 +1,4 @@
-"""Reading order: down each column, then across."""
+"""Put the text of a page in reading order: down each column, then across."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ def reading_order(runs: list[Run]) -> list[Line]:
 
 
 def _stretches(runs: list[Run]) -> Iterator[list[Run]]:
-    """Most programs draw one column after another, so a leap up the page starts the next."""
+    """Split the runs wherever they jump up the page, as most programs draw column by column."""
     stretch: list[Run] = []
     for run in runs:
         if stretch and stretch[-1].baseline - run.baseline > _TALLEST_CELL_LINES * 1.2 * run.size:
@@ -28,16 +28,18 @@ def _stretches(runs: list[Run]) -> Iterator[list[Run]]:
 
 
 def _columns(runs: list[Run], depth: int) -> list[Line]:
-    """Scans, and some programs, give the lines of all columns from top to bottom."""
+    """Separate columns whose lines come interleaved, as from scans and some programs."""
     lines = into_lines(runs)
-    for gutter in _gutters(runs) if depth else []:
+    if not depth:
+        return lines
+    for gutter in _gutters(runs):
         parts: list[list[Run]] = [[]]
         for crossed, band in groupby(lines, key=lambda line: _crosses(line, gutter)):
             inside = [run for line in band for run in line]
             left = [run for run in inside if run.left < gutter]
             right = [run for run in inside if run.left >= gutter]
-            if not crossed and _flows(left) and _flows(right):
-                parts += _split(left, right)
+            if not crossed and _is_prose(left) and _is_prose(right):
+                parts += _split_columns(left, right)
             else:
                 parts[-1] += inside
         if len(parts) > 1:
@@ -46,7 +48,7 @@ def _columns(runs: list[Run], depth: int) -> list[Line]:
 
 
 def _gutters(runs: list[Run]) -> list[float]:
-    """Just left of where many lines of prose start."""
+    """Return likely gaps between columns: just left of where many lines of prose start."""
     step = usual_size(runs) or 1
     prose = [run for run in runs if len(run.text) >= _SHORTEST_PROSE]
     edge = min((run.left for run in prose), default=0) + 5 * step
@@ -62,19 +64,19 @@ def _crosses(line: Line, gutter: float) -> bool:
     return any(run.left < gutter < run.right - run.size / 2 for run in line)
 
 
-def _flows(runs: list[Run]) -> bool:
-    """Whether this is wrapped prose. The cells of a table are short, or each starts afresh."""
+def _is_prose(runs: list[Run]) -> bool:
+    """Whether this is wrapped prose. Table cells are short, or each starts with a capital."""
     prose = [run for run in runs if len(run.text) >= _SHORTEST_PROSE]
-    carried = sum(run.text[0].isalpha() and not run.text[0].isupper() for run in runs)
-    return len(prose) > 1 and 2 * len(prose) > len(runs) and 4 * carried >= len(runs)
+    continuing = sum(run.text[0].isalpha() and not run.text[0].isupper() for run in runs)
+    return len(prose) > 1 and 2 * len(prose) > len(runs) and 4 * continuing >= len(runs)
 
 
-def _split(left: list[Run], right: list[Run]) -> list[list[Run]]:
-    """What is above both columns, the left, the right, and what is below both."""
+def _split_columns(left: list[Run], right: list[Run]) -> list[list[Run]]:
+    """Return four parts: above both columns, the left one, the right one, and below both."""
     top = right[0].baseline - right[0].size / 2
     above = [run for run in left if run.baseline < top]
     last, before = left[-1], left[-2]
     # A lone line beneath both columns is the heading of what follows them.
     apart = last.baseline - max(before.baseline, right[-1].baseline) > 1.5 * last.size
-    end = len(left) - apart
+    end = len(left) - 1 if apart else len(left)
     return [above, left[len(above) : end], right, left[end:]]

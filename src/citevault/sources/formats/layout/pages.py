@@ -1,4 +1,4 @@
-"""Pages of runs into pages of Markdown blocks."""
+"""Turn pages of runs into pages of Markdown blocks."""
 
 import re
 from collections.abc import Iterator
@@ -38,44 +38,59 @@ class Written:
 
 
 def write(pages: list[list[Run]]) -> Written:
-    body = usual_size(run for runs in pages for run in runs)
-    laid = [list(_page(runs, at, body)) for at, runs in enumerate(without_margins(pages, body))]
-    _rejoin([block for page in laid for block in page if isinstance(block, _Prose)])
-    prose = [block for page in laid for block in page if isinstance(block, _Prose)]
+    """Find each page's headings, paragraphs and tables, and write them as Markdown."""
+    body_size = usual_size(run for runs in pages for run in runs)
+    page_blocks = [
+        list(_blocks(runs, number, body_size))
+        for number, runs in enumerate(without_margins(pages, body_size))
+    ]
+    prose = [block for blocks in page_blocks for block in blocks if isinstance(block, _Prose)]
+    _rejoin(prose)
     spelling = Spelling(unwrap(block.parts) for block in prose)
-    headings = [block for block in prose if block.is_heading]
-    sizes = sorted({round(block.style.size) for block in headings}, reverse=True)
-    largest = [block for block in headings if round(block.style.size) == sizes[0]]
-    titled = len(largest) == 1 and largest[0] in prose[:3] and sizes[0] > 1.2 * body
-    return Written(
-        [[text for block in page for text in _markdown(block, spelling, sizes)] for page in laid],
-        writer.clean(spelling.mend(unwrap(largest[0].parts))) if titled else None,
+    heading_sizes = sorted(
+        {round(block.style.size) for block in prose if block.is_heading}, reverse=True
     )
+    markdown = [
+        [text for block in blocks for text in _markdown(block, spelling, heading_sizes)]
+        for blocks in page_blocks
+    ]
+    return Written(pages=markdown, title=_title(prose, spelling, body_size))
 
 
-def _page(runs: list[Run], page: int, body: float) -> Iterator[_Prose | Table]:
+def _title(prose: list[_Prose], spelling: Spelling, body_size: float) -> str | None:
+    headings = [block for block in prose if block.is_heading]
+    size = max((round(block.style.size) for block in headings), default=0)
+    largest = [block for block in headings if round(block.style.size) == size]
+    if len(largest) == 1 and largest[0] in prose[:3] and size > 1.2 * body_size:
+        return writer.clean(spelling.mend(unwrap(largest[0].parts)))
+    return None
+
+
+def _blocks(runs: list[Run], page: int, body_size: float) -> Iterator[_Prose | Table]:
     found = tables.separate(reading_order(runs))
     for _, group in groupby(found, key=type):
         items = list(group)
         yield from (item for item in items if isinstance(item, Table))
         for lines in paragraphs([item for item in items if isinstance(item, Run)]):
             style = joined(lines)
-            is_heading = len(lines) <= 3 and _is_heading(style, body)
-            yield _Prose([line.text for line in lines], style, page, is_heading)
+            is_heading = len(lines) <= 3 and _is_heading(style, body_size)
+            yield _Prose(
+                parts=[line.text for line in lines], style=style, page=page, is_heading=is_heading
+            )
 
 
-def _is_heading(run: Run, body: float) -> bool:
+def _is_heading(run: Run, body_size: float) -> bool:
     text = run.text
-    wordy = 2 * sum(map(str.isalpha, text)) > len(text) > 1
-    if not wordy or text[0].islower() or text[-1] in ".,;" or BULLET.match(text):
+    mostly_letters = 2 * sum(map(str.isalpha, text)) > len(text) > 1
+    if not mostly_letters or text[0].islower() or text[-1] in ".,;" or BULLET.match(text):
         return False
-    if run.size >= (1.5 if run.estimated else 1.15) * body:
+    if run.size >= (1.5 if run.estimated else 1.15) * body_size:
         return len(text) <= _LONGEST_HEADING
-    return run.bold and run.size >= 0.95 * body and len(text) <= _LONGEST_BOLD_HEADING
+    return run.bold and run.size >= 0.95 * body_size and len(text) <= _LONGEST_BOLD_HEADING
 
 
 def _rejoin(blocks: list[_Prose]) -> None:
-    """Make whole the sentences that a new column or page, a footnote or a figure cut in two."""
+    """Rejoin sentences that were cut in two by a new column or page, a footnote or a figure."""
     for at, block in enumerate(blocks):
         if block.is_heading or BULLET.match(block.parts[0]) or _CAPTION.match(block.parts[0]):
             continue
@@ -85,14 +100,15 @@ def _rejoin(blocks: list[_Prose]) -> None:
             alike = earlier.parts and same_size(earlier.style, block.style)
             if alike and not _CAPTION.match(earlier.parts[0]):
                 if _was_cut(earlier, block):
-                    _carry(block, earlier)
+                    _move_back(block, earlier)
                 break
 
 
 def _was_cut(earlier: _Prose, block: _Prose) -> bool:
-    moved = block.page == earlier.page + 1 or (
-        block.page == earlier.page and block.style.left > earlier.style.right
-    )
+    """Whether `block` continues the last sentence of `earlier`."""
+    on_next_page = block.page == earlier.page + 1
+    in_next_column = block.page == earlier.page and block.style.left > earlier.style.right
+    moved = on_next_page or in_next_column
     end = earlier.parts[-1]
     if not moved or earlier.is_heading or len(end) < 20 or ends_sentence(end):
         return False
@@ -101,8 +117,8 @@ def _was_cut(earlier: _Prose, block: _Prose) -> bool:
     return block.parts[0][0].islower() or (wrapped and len(end) > 0.85 * len(earlier.parts[-2]))
 
 
-def _carry(block: _Prose, earlier: _Prose) -> None:
-    """From a later page only the rest of the sentence moves, so page locators stay true."""
+def _move_back(block: _Prose, earlier: _Prose) -> None:
+    """Move the text to `earlier`. Across pages only one sentence moves, to keep locators true."""
     text = unwrap(block.parts)
     same_page = block.page == earlier.page
     rest, *others = [text] if same_page else _SENTENCE_BREAK.split(text, maxsplit=1)
@@ -110,19 +126,19 @@ def _carry(block: _Prose, earlier: _Prose) -> None:
     block.parts = others
 
 
-def _markdown(block: _Prose | Table, spelling: Spelling, sizes: list[int]) -> list[str]:
+def _markdown(block: _Prose | Table, spelling: Spelling, heading_sizes: list[int]) -> list[str]:
     if isinstance(block, Table):
         rows = [{at: spelling.mend(text) for at, text in row.items()} for row in block.rows]
         if block.has_header:
             return writer.table(rows)
-        return [writer.loose_row(row.values()) for row in rows]
+        return [writer.headerless_row(row.values()) for row in rows]
     text = spelling.mend(unwrap(block.parts))
     if block.is_heading:
-        level = min(sizes.index(round(block.style.size)) + 1, 3)
+        level = min(heading_sizes.index(round(block.style.size)) + 1, 3)
         if numbered := _SECTION_NUMBER.match(text):
             level = max(level, min(level, 2) + numbered[1].count("."))
         return [writer.heading(level, text)]
     if bullet := BULLET.match(text):
         item = writer.paragraph(text[bullet.end() :])
-        return [item and f"- {item}"]
+        return [f"- {item}"] if item else []
     return [writer.paragraph(text)]

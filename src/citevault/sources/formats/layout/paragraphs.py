@@ -1,4 +1,4 @@
-"""Which lines make one paragraph."""
+"""Group the lines of a page into paragraphs."""
 
 import re
 from itertools import pairwise
@@ -32,14 +32,16 @@ def same_size(one: Run, other: Run) -> bool:
 
 
 def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
+    """Whether `line` belongs to the paragraph, judging by it and by the lines `near` it."""
     last = paragraph[-1]
     drop = line.baseline - last.baseline
     beneath = drop > 0 and line.left < last.right and last.left < line.right
-    if not beneath or drop > 1.25 * _leading(last, near) or BULLET.match(line.text):
+    if not beneath or drop > 1.25 * _line_spacing(last, near) or BULLET.match(line.text):
         return False
     if _is_figures(last) or _is_figures(line):
         return False
-    full, finished = _is_full(last, line, near), ends_sentence(last.text)
+    full = _is_full(last, line, near)
+    finished = ends_sentence(last.text)
     if NUMBERING.match(line.text) and (finished or not full or NUMBERING.match(paragraph[0].text)):
         return False
     if not finished and line.text[0].islower() and (full or len(last.text) >= _SHORTEST_WRAPPED):
@@ -50,39 +52,42 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
         return True
     if not full or (len(last.text) < _SHORTEST_WRAPPED and last.text.isascii()):
         return False
-    shift = (line.left - last.left) / line.size
+    indent = (line.left - last.left) / line.size
     if len(paragraph) > 1:  # both a first-line indent and the end of a hanging one start anew
-        return abs(shift) < 0.7 or not finished
+        return abs(indent) < 0.7 or not finished
     item = BULLET.match(last.text) or NUMBERING.match(last.text)
-    return shift < 0.7 or not finished or bool(item)
+    return indent < 0.7 or not finished or bool(item)
 
 
-def _leading(line: Run, near: list[Run]) -> float:
-    """The distance between the lines of a paragraph here, which may be double-spaced."""
-    drops = sorted(
-        drop
-        for above, below in pairwise(near)
-        if 0.8 * line.size < (drop := below.baseline - above.baseline) < 2.5 * line.size
-        and same_size(above, line)
-        and same_size(below, line)
-    )
-    return median(drops[: len(drops) // 2 + 1]) if drops else 1.3 * line.size
+def _line_spacing(line: Run, near: list[Run]) -> float:
+    """Return the distance between the lines of a paragraph here, which may be double-spaced."""
+    drops = []
+    for above, below in pairwise(near):
+        drop = below.baseline - above.baseline
+        is_alike = same_size(above, line) and same_size(below, line)
+        if is_alike and 0.8 * line.size < drop < 2.5 * line.size:
+            drops.append(drop)
+    if not drops:
+        return 1.3 * line.size
+    # The larger half may be the gaps between paragraphs.
+    return median(sorted(drops)[: len(drops) // 2 + 1])
 
 
 def _is_full(line: Run, following: Run, near: list[Run]) -> bool:
     """Whether the next word did not fit on the line."""
-    column = [
+    right_edges = [
         other.right
         for other in near
         if abs(other.left - line.left) < 3 * line.size and same_size(other, line)
     ]
+    # Chinese and Japanese have no spaces, so a word there counts as two characters.
     word = following.text.partition(" ")[0] if following.text[0] < "\u3000" else "--"
-    letter = (following.right - following.left) / len(following.text)
-    return line.right + (len(word) + 3) * letter > max(column, default=line.right)
+    letter_width = (following.right - following.left) / len(following.text)
+    return line.right + (len(word) + 3) * letter_width > max(right_edges, default=line.right)
 
 
 def _is_figures(line: Run) -> bool:
-    """A row of a table that is set too tightly for its gaps to show."""
+    """Whether the line is a table row that is set too tightly for its gaps to show."""
     words = line.text.split()
     figures = sum(bool(NUMBER.fullmatch(word)) and word[-1] != "," for word in words)
     return figures > 2 and figures > 0.6 * len(words)

@@ -1,4 +1,4 @@
-"""Text with its place on a page. The y axis points down; the unit does not matter."""
+"""Text with its position on a page. The y axis points down; the unit does not matter."""
 
 import re
 from collections import Counter
@@ -29,6 +29,7 @@ Line = list[Run]
 
 
 def into_lines(runs: Iterable[Run]) -> list[Line]:
+    """Group runs that share a baseline into lines, from top to bottom."""
     lines: list[Line] = []
     for run in sorted(runs, key=lambda run: run.baseline):
         first = lines[-1][0] if lines else None
@@ -40,21 +41,21 @@ def into_lines(runs: Iterable[Run]) -> list[Line]:
 
 
 def joined(line: Line, separator: str = " ") -> Run:
-    """The runs as one, in the style of most of their text."""
+    """Join the runs into one, in the style of most of their text."""
     main = max(line, key=lambda run: len(run.text))
     return Run(
-        separator.join(run.text for run in line),
-        min(run.left for run in line),
-        max(run.right for run in line),
-        main.baseline,
-        main.size,
-        all(run.bold for run in line if len(run.text) > 3) and main.bold,
-        main.estimated,
+        text=separator.join(run.text for run in line),
+        left=min(run.left for run in line),
+        right=max(run.right for run in line),
+        baseline=main.baseline,
+        size=main.size,
+        bold=main.bold and all(run.bold for run in line if len(run.text) > 3),
+        estimated=main.estimated,
     )
 
 
 def usual_size(runs: Iterable[Run]) -> float:
-    """The median, counted by characters."""
+    """Return the median font size of all the characters."""
     counts: Counter[float] = Counter()
     for run in runs:
         counts[round(run.size, 1)] += len(run.text)

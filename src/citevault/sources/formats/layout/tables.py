@@ -1,4 +1,4 @@
-"""Lines whose runs stand in columns."""
+"""Find the tables on a page: lines whose runs stand in columns."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -18,9 +18,9 @@ class Table:
 
 
 def separate(lines: list[Line]) -> Iterator[Table | Run]:
-    """The tables, and every other line as one run."""
+    """Yield the tables, and every other line as one run."""
     group: list[Line] = []
-    for line in map(_with_marker, lines):
+    for line in map(_join_marker, lines):
         if group and not _belongs(line, group):
             yield from _table(group)
             group = []
@@ -31,8 +31,8 @@ def separate(lines: list[Line]) -> Iterator[Table | Run]:
     yield from _table(group)
 
 
-def _with_marker(line: Line) -> Line:
-    """A bullet is no column."""
+def _join_marker(line: Line) -> Line:
+    """Join a bullet or an item's number to its text, so that it is not taken for a column."""
     marker = f"{line[0].text} "
     if len(line) == 2 and (BULLET.fullmatch(marker) or NUMBERING.fullmatch(marker)):
         return [joined(line)]
@@ -40,6 +40,7 @@ def _with_marker(line: Line) -> Line:
 
 
 def _belongs(line: Line, group: list[Line]) -> bool:
+    """Whether the line continues the table that `group` has begun."""
     drop = (line[0].baseline - group[-1][0].baseline) / line[0].size
     if len(line) > 1:
         return 0 < drop < 3.5
@@ -64,21 +65,22 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
         cells: dict[int, str] = {}
         may_span = bool(rows) and len(line) < len(columns)
         for run in line:
-            first, last = bisect_right(rights, run.left), bisect_left(lefts, run.right) - 1
+            first = bisect_right(rights, run.left)
+            last = bisect_left(lefts, run.right) - 1
             # Below the header, a cell may span columns, and is put in the first of them.
             regular = regular and first not in cells and (first == last or may_span)
-            at = min(first, len(columns) - 1)
-            cells[at] = f"{cells.get(at, '')} {run.text}".strip()
+            column = min(first, len(columns) - 1)
+            cells[column] = f"{cells.get(column, '')} {run.text}".strip()
         if not rows or not _wraps(line, cells, drop, row_drop, len(columns)):
             rows.append({})
-        for at, text in cells.items():
-            rows[-1].setdefault(at, []).append(text)
-    texts = [{at: unwrap(row[at]) for at in sorted(row)} for row in rows]
-    yield Table(texts, regular and _is_header(texts, lines, len(columns)))
+        for column, text in cells.items():
+            rows[-1].setdefault(column, []).append(text)
+    texts = [{column: unwrap(row[column]) for column in sorted(row)} for row in rows]
+    yield Table(rows=texts, has_header=regular and _is_header(texts, lines, len(columns)))
 
 
 def _columns(lines: list[Line]) -> list[tuple[float, float]]:
-    """From the typical and the fuller lines only, as others may have cells that span columns."""
+    """Return each column's edges. Lines with few cells are ignored, as those may span columns."""
     counts = Counter(len(line) for line in lines if len(line) > 1)
     typical = max(counts, key=lambda count: (counts[count], count), default=0)
     spans = sorted((run.left, run.right) for line in lines if len(line) >= typical for run in line)

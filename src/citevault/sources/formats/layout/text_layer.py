@@ -1,4 +1,4 @@
-"""The text layer of a PDF page as runs. The caller holds the PDFium lock."""
+"""Read the text layer of a PDF page as runs. The caller holds the PDFium lock."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def read(page: Any) -> list[Run]:
 
 
 def _words(found: list[Glyph]) -> Iterator[list[Glyph]]:
-    """Stretches in one style with no space inside."""
+    """Split the glyphs wherever there is a space, a wide gap or a change of style."""
     word: list[Glyph] = []
     for glyph in found:
         if word and (
@@ -57,12 +57,21 @@ def _words(found: list[Glyph]) -> Iterator[list[Glyph]]:
 
 
 def _word(letters: list[Glyph]) -> Run:
-    text = " " * letters[0].after_space + "".join(letter.text for letter in letters)
+    text = "".join(letter.text for letter in letters)
+    if letters[0].after_space:
+        text = f" {text}"
     # Characters beyond the basic plane arrive as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_LIGATURES)
     style = letters[0].style
-    left, right = min(each.left for each in letters), max(each.right for each in letters)
-    return Run(text, left, right, style.baseline, style.size, style.bold, style.invisible)
+    return Run(
+        text=text,
+        left=min(letter.left for letter in letters),
+        right=max(letter.right for letter in letters),
+        baseline=style.baseline,
+        size=style.size,
+        bold=style.bold,
+        estimated=style.invisible,
+    )
 
 
 def _adjoins(last: Run, word: Run) -> bool:
@@ -77,7 +86,8 @@ def _run(words: list[Run]) -> Run:
     parts = [words[0].text]
     for last, word in pairwise(words):
         after_note_mark = last is words[0] and _is_raised(last, word)
-        parts.append(" " * (after_note_mark or word.left - last.right > _WORD_GAP * size))
+        if after_note_mark or word.left - last.right > _WORD_GAP * size:
+            parts.append(" ")
         parts.append(writer.superscript(word.text) if _is_raised(word, last) else word.text)
     text = writer.clean("".join(parts))
     return replace(joined(words), text=text, size=main.size, baseline=main.baseline)

@@ -1,16 +1,17 @@
-"""Undo line wrapping within words."""
+"""Join wrapped lines, and mend the words that were hyphenated at their ends."""
 
 import re
 from collections.abc import Iterable
 from itertools import pairwise
 
 _BREAK = "\x1f"
-"""Stands for a hyphen at the end of a line until the whole document can be asked about it."""
+"""Marks a hyphen at the end of a line, until `Spelling.mend` decides whether to keep it."""
 _BROKEN = re.compile(rf"(?<!\w)(\w+){_BREAK}(?=(\w+))")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
 def unwrap(lines: Iterable[str]) -> str:
+    """Join lines into one text. Hyphens at their ends are marked for `Spelling.mend`."""
     parts: list[str] = []
     for line in lines:
         before = parts[-1] if parts else ""
@@ -40,6 +41,7 @@ class Spelling:
                 self._words.update(parts, map("-".join, pairwise(parts)))
 
     def mend(self, text: str) -> str:
+        """Keep or drop each hyphen that `unwrap` marked."""
         return _BROKEN.sub(self._first_half, text).replace(_BREAK, "")
 
     def _first_half(self, match: re.Match[str]) -> str:
@@ -51,6 +53,5 @@ class Spelling:
             return head
         both_words = min(len(head), len(tail)) > 3 and {first, second} <= self._words
         chained = match.string[match.start() - 1 : match.start()] == "-" and second in self._words
-        return (
-            f"{head}-" if both_words or chained or head[-1].isupper() != tail[0].isupper() else head
-        )
+        case_changes = head[-1].isupper() != tail[0].isupper()
+        return f"{head}-" if both_words or chained or case_changes else head

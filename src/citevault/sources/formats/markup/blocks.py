@@ -1,4 +1,4 @@
-"""An element tree into Markdown blocks. Inline markup and link targets are left out."""
+"""Turn an element tree into Markdown blocks. Inline markup and link targets are left out."""
 
 from dataclasses import dataclass, field
 
@@ -38,7 +38,7 @@ def convert(root: Element) -> Converted:
 @dataclass
 class _List:
     number: int | None
-    """Of the next item, or None for bullets."""
+    """The next item's number, or None for bullets."""
     indent: int
     content_indent: int = 0
 
@@ -51,17 +51,18 @@ class _Output:
     pictures: list[str] = field(default_factory=list)
     lists: list[_List] = field(default_factory=list)
     marker: str = ""
-    """Of a list item that has no text yet."""
+    """The bullet or number of a list item that has no text yet."""
     after_item: bool = False
     line_ended: bool = False
 
     def enter(self, element: Element) -> bool:
-        """Whether the children remain to be read."""
+        """Handle an element's start. Returns whether its children remain to be read."""
         tag = element.tag
         if tag in BLOCKS:
             self.flush()
         self._anchor(element)
-        if (whole := _whole(element)) is not None:
+        whole = _whole(element)
+        if whole is not None:
             for inner in element.iterdescendants():
                 self._anchor(inner)
             self._add(whole)
@@ -90,23 +91,27 @@ class _Output:
         self._write(element.tail or "")
 
     def flush(self) -> None:
+        """End the current paragraph or list item."""
         text = writer.paragraph("".join(self.text))
         if text and self.marker:
             if not self.after_item:
                 self.blocks.append([])
             self.blocks[-1].append(self.marker + text)
-            self.marker, self.after_item = "", True
+            self.marker = ""
+            self.after_item = True
         else:
             self._add([text])
         self._add(self.pictures)
-        self.text, self.pictures, self.line_ended = [], [], False
+        self.text = []
+        self.pictures = []
+        self.line_ended = False
 
     def _write(self, text: str) -> None:
         self.text.append(text)
         self.line_ended = self.line_ended and not text.strip()
 
     def _break_line(self) -> None:
-        """One break may fall inside a sentence; two are how some pages end a paragraph."""
+        """Handle a `<br>`. One may fall inside a sentence, but two end a paragraph."""
         if self.line_ended:
             self.flush()
         self.text.append(" ")
@@ -122,9 +127,11 @@ class _Output:
         marker = "- "
         if current.number is not None:
             number = _number(element, "value", current.number)
-            marker, current.number = f"{number}. ", number + 1
+            marker = f"{number}. "
+            current.number = number + 1
         # Indented, an item with no item above it would be read as code.
-        self.marker = " " * (current.indent if self.after_item else 0) + marker
+        indent = current.indent if self.after_item else 0
+        self.marker = " " * indent + marker
         current.content_indent = len(self.marker)
 
     def _anchor(self, element: Element) -> None:
@@ -133,7 +140,7 @@ class _Output:
 
 
 def _whole(element: Element) -> list[str] | None:
-    """The blocks of an element that is converted in one piece."""
+    """Convert a heading, code block or data table in one piece. Returns None for anything else."""
     # A heading that was never closed holds the paragraphs after it.
     if element.tag in HEADINGS and element.find("p") is None:
         return [writer.heading(int(element.tag[1]), flat_text(element))]

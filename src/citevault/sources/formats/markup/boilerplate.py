@@ -5,18 +5,57 @@ import re
 from citevault.sources.formats.markup.tree import HEADINGS, Element, replace, walk
 
 _TAGS = {
-    *("title", "script", "style", "template", "nav", "svg", "canvas", "iframe", "dialog"),
-    *("select", "datalist", "audio", "video", "rp", "rt", "annotation", "annotation-xml"),
+    "title",
+    "script",
+    "style",
+    "template",
+    "nav",
+    "svg",
+    "canvas",
+    "iframe",
+    "dialog",
+    "select",
+    "datalist",
+    "audio",
+    "video",
+    "rp",
+    "rt",
+    "annotation",
+    "annotation-xml",
 }
 _ROLES = {
-    *("navigation", "search", "contentinfo", "menu", "menubar", "toolbar", "dialog"),
-    *("doc-noteref", "doc-backlink", "doc-pagebreak", "noteref", "pagebreak"),
+    "navigation",
+    "search",
+    "contentinfo",
+    "menu",
+    "menubar",
+    "toolbar",
+    "dialog",
+    "doc-noteref",
+    "doc-backlink",
+    "doc-pagebreak",
+    "noteref",
+    "pagebreak",
 }
 _CLASSES = {
-    *("noprint", "navbar", "navbox", "breadcrumb", "breadcrumbs", "skip-link", "cookie-banner"),
-    *("headerlink", "footnote-ref", "footnote-reference", "footnote-backref", "linenos"),
-    *("mw-editsection", "mw-cite-backlink", "mw-jump-link", "mw-indicators"),
-    *("printfooter", "catlinks"),
+    "noprint",
+    "navbar",
+    "navbox",
+    "breadcrumb",
+    "breadcrumbs",
+    "skip-link",
+    "cookie-banner",
+    "headerlink",
+    "footnote-ref",
+    "footnote-reference",
+    "footnote-backref",
+    "linenos",
+    "mw-editsection",
+    "mw-cite-backlink",
+    "mw-jump-link",
+    "mw-indicators",
+    "printfooter",
+    "catlinks",
 }
 _SECTIONS = ("main", "article", "section", "aside", "blockquote", "figure")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -24,6 +63,7 @@ _NOTE_MARK = re.compile(r"\[[^\]]{1,12}\]|\d{1,3}|[*†‡]+")
 
 
 def prune(root: Element) -> None:
+    """Remove menus, footers, hidden elements and note markers from the tree, in place."""
     _remove_marked(root)
     for header in list(root.iter("header")):
         if header.find("h1") is not None:
@@ -35,22 +75,22 @@ def prune(root: Element) -> None:
 
 
 def _remove_marked(root: Element) -> None:
-    doomed = []
-    sections = 0
+    replacements = []
+    section_depth = 0
     events = walk(root)
     for event, element in events:
         if element.tag in _SECTIONS or element.get("role") == "main":
-            sections += 1 if event == "start" else -1
+            section_depth += 1 if event == "start" else -1
         if event == "end" or element.tag in ("html", "body"):
             continue
         if element.tag == "math" and element.get("alttext"):
-            doomed.append((element, element.get("alttext")))
-        elif _is_marked(element) or (not sections and _frames_page(element)):
-            doomed.append((element, ""))
+            replacements.append((element, element.get("alttext")))
+        elif _is_marked(element) or (not section_depth and _is_header_or_footer(element)):
+            replacements.append((element, ""))
         else:
             continue
         events.skip_subtree()
-    for element, text in doomed:
+    for element, text in replacements:
         tag = element.tag
         replace(element, text)
         if tag in ("td", "th"):  # its neighbours must stay in their columns
@@ -88,7 +128,8 @@ def _is_note_mark(element: Element) -> bool:
     return text in ("¶", "#", "↩", "↩︎") or (raised and bool(_NOTE_MARK.fullmatch(text)))
 
 
-def _frames_page(element: Element) -> bool:
+def _is_header_or_footer(element: Element) -> bool:
+    """Whether this is a header with no prose, or a footer that holds no footnotes."""
     if element.tag == "header" or element.get("role") == "banner":
         return next(element.iter("p", *HEADINGS), None) is None
     footer = element.tag == "footer" or element.get("id") == "footer"
@@ -96,6 +137,7 @@ def _frames_page(element: Element) -> bool:
 
 
 def _remove_menus(elements: list[Element]) -> None:
+    """Remove the elements whose text is mostly links."""
     for element in elements:
         linked = sum(_letters(link) for link in element.iter("a") if link.get("href"))
         if 2 * linked > _letters(element) and element.find(".//h1") is None:

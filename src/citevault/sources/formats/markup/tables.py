@@ -1,4 +1,4 @@
-"""HTML tables: which of them hold data, and what their header is."""
+"""Convert the HTML tables that hold data, and find their headers."""
 
 import re
 from dataclasses import dataclass
@@ -21,19 +21,19 @@ class _Cell:
 
 
 def data_blocks(table: Element) -> list[str] | None:
-    """None for a table that only lays out a page."""
+    """Write a table as blocks. Returns None for one that only lays out a page."""
     rows = [list(row.iterchildren("td", "th")) for row in _rows(table)]
     if _is_layout(table, rows):
         return None
     blocks = [writer.paragraph(flat_text(caption)) for caption in table.iterchildren("caption")]
     grid = [row for row in _grid(rows) if row]
     start = next((at for at, row in enumerate(grid) if not _is_title(row)), len(grid))
-    blocks += [writer.loose_row(_once(row).values()) for row in grid[:start]]
+    blocks += [writer.headerless_row(_texts(row).values()) for row in grid[:start]]
     return blocks + _body(grid[start:])
 
 
 def _rows(table: Element) -> list[Element]:
-    """No rows if text stands outside the cells: read as layout, such a table loses nothing."""
+    """Return the rows, or none if text stands outside the cells, where a grid would lose it."""
     rows = []
     events = walk(table)
     for event, element in events:
@@ -63,6 +63,7 @@ def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
 
 
 def _grid(rows: list[list[Element]]) -> list[dict[int, _Cell]]:
+    """Place the cells by column, repeating each one wherever it spans. Drops empty cells."""
     grid: list[dict[int, _Cell]] = [{} for _ in rows]
     for number, row in enumerate(rows):
         column = 0
@@ -70,7 +71,7 @@ def _grid(rows: list[list[Element]]) -> list[dict[int, _Cell]]:
             while column in grid[number]:
                 column += 1
             in_head = element.getparent().getparent().tag == "thead"
-            cell = _Cell(_text(element), in_head or element.tag == "th")
+            cell = _Cell(_text(element), is_header=in_head or element.tag == "th")
             across = range(column, column + _span(element, "colspan", _WIDEST_SPAN))
             for covered in grid[number : number + _span(element, "rowspan", _TALLEST_SPAN)]:
                 covered.update(dict.fromkeys(across, cell))
@@ -79,7 +80,7 @@ def _grid(rows: list[list[Element]]) -> list[dict[int, _Cell]]:
 
 
 def _text(cell: Element) -> str:
-    """A cell with only an icon, such as a tick, says what the icon's description says."""
+    """Return a cell's text or, if it has only icons such as a tick, their descriptions."""
     icons = (image.get("alt", "") for image in cell.iter("img"))
     return writer.clean(flat_text(cell)) or writer.clean(" ".join(icons))
 
@@ -90,25 +91,26 @@ def _span(cell: Element, name: str, most: int) -> int:
 
 
 def _is_title(row: dict[int, _Cell]) -> bool:
-    """One cell that starts at the left edge. One that starts further in heads some columns."""
+    """Whether the row is one cell at the left edge. One further in would head some columns."""
     first = next(iter(row.values()))
     return 0 in row and all(cell is first for cell in row.values())
 
 
-def _once(row: dict[int, _Cell]) -> dict[int, str]:
+def _texts(row: dict[int, _Cell]) -> dict[int, str]:
+    """Return the texts by column. A title that spans the row is given only once."""
     return {0: row[0].text} if _is_title(row) else {at: cell.text for at, cell in row.items()}
 
 
 def _body(grid: list[dict[int, _Cell]]) -> list[str]:
-    heads = 0
-    while heads < len(grid) - 1 and _is_header(grid[heads]):
-        heads += 1
-    rows = [_once(row) for row in grid]
-    if not heads and grid and _is_field(grid[0]) and max(map(len, rows)) == 2:
+    header_rows = 0
+    while header_rows < len(grid) - 1 and _is_header(grid[header_rows]):
+        header_rows += 1
+    rows = [_texts(row) for row in grid]
+    if not header_rows and grid and _is_field(grid[0]) and max(map(len, rows)) == 2:
         return [writer.paragraph(_field(list(row.values()))) for row in rows]
-    if not heads and rows and any(map(_FIGURE.fullmatch, rows[0].values())):
-        return [writer.loose_row(row.values()) for row in rows]
-    return writer.table([writer.stacked(rows[:heads]), *rows[heads:]])
+    if not header_rows and rows and any(map(_FIGURE.fullmatch, rows[0].values())):
+        return [writer.headerless_row(row.values()) for row in rows]
+    return writer.table([writer.merge_headers(rows[:header_rows]), *rows[header_rows:]])
 
 
 def _is_header(row: dict[int, _Cell]) -> bool:
@@ -116,7 +118,7 @@ def _is_header(row: dict[int, _Cell]) -> bool:
 
 
 def _is_field(row: dict[int, _Cell]) -> bool:
-    """A name beside its value, as in a fact box, which has no header row."""
+    """Whether the row is a name beside its value, as in a fact box with no header row."""
     name = next(iter(row.values()))
     return name.is_header or name.text.endswith(":")
 

@@ -13,9 +13,37 @@ Element: TypeAlias = Any
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLOCKS = {
     *HEADINGS,
-    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
-    *("div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr"),
-    *("legend", "li", "main", "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr"),
+    "address",
+    "article",
+    "aside",
+    "blockquote",
+    "body",
+    "caption",
+    "center",
+    "dd",
+    "details",
+    "div",
+    "dl",
+    "dt",
+    "fieldset",
+    "figcaption",
+    "figure",
+    "footer",
+    "form",
+    "header",
+    "hr",
+    "legend",
+    "li",
+    "main",
+    "ol",
+    "p",
+    "pre",
+    "section",
+    "summary",
+    "table",
+    "td",
+    "th",
+    "tr",
     "ul",
 }
 # Browsers show what follows these tags, whereas the parser would put it outside the tree.
@@ -36,7 +64,7 @@ def parse(html: str) -> Element:
 
 
 def walk(root: Element) -> Any:
-    """Start and end events, with `skip_subtree`."""
+    """Iterate over start and end events. The iterator has a `skip_subtree` method."""
     return etree.iterwalk(root, events=("start", "end"))
 
 
@@ -48,18 +76,22 @@ def replace(element: Element, text: str = "") -> None:
 
 
 def opening_text(element: Element) -> str:
+    """Return the text before the element's first child."""
     text: str = element.text or ""
     return writer.superscript(text) if element.tag == "sup" else text
 
 
 def flat_text(root: Element, *, line_break: str = " ") -> str:
-    """All the text in an element, with its blocks and lines kept apart."""
+    """Return all the text in an element, with its blocks and lines kept apart."""
     parts: list[str] = []
     for event, element in walk(root):
         apart = element.tag in BLOCKS or (element.tag == "br" and event == "start")
         if apart and parts and (element.tag == "br" or parts[-1] != line_break):
             parts.append(line_break)
-        text = opening_text(element) if event == "start" else element is not root and element.tail
+        if event == "start":
+            text = opening_text(element)
+        else:
+            text = "" if element is root else element.tail
         if text:
             parts.append(text)
     return "".join(parts)

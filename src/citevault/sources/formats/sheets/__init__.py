@@ -1,1 +1,1 @@
-"""Spreadsheet data: cell values, the tables that they form, and the data behind charts."""
+"""Write spreadsheet data as text: cell `values`, the `tables` that they form, and `charts`."""

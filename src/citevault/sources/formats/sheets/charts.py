@@ -1,4 +1,4 @@
-"""An Office chart as a table, from the copy of its data that the chart keeps."""
+"""Write an Office chart as a table, from the copy of its data that the chart keeps."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils.datetime import from_excel
 
 from citevault.sources.formats import writer
-from citevault.sources.formats.sheets.values import shown
+from citevault.sources.formats.sheets.values import cell_text
+
+_HEADER_ROW = -1  # the data's rows are numbered from 0
 
 
 def blocks(chart: Any) -> list[str]:
@@ -16,17 +18,20 @@ def blocks(chart: Any) -> list[str]:
     for column, series in enumerate(chart.iter("{*}ser"), 1):
         categories = _points(series, "cat") or _points(series, "xVal")
         if categories != previous:  # in a scatter chart, each series has x values of its own
-            tables.append({-1: {0: "Category"}} | {at: {0: x} for at, x in categories.items()})
+            first_column = {_HEADER_ROW: "Category"} | categories
+            tables.append({at: {0: text} for at, text in first_column.items()})
             previous = categories
         rows = tables[-1]
-        rows[-1][column] = series.findtext("{*}tx//{*}v") or f"Series {column}"
+        rows[_HEADER_ROW][column] = series.findtext("{*}tx//{*}v") or f"Series {column}"
         for at, value in (_points(series, "val") or _points(series, "yVal")).items():
             rows.setdefault(at, {})[column] = value
     data = [block for rows in tables for block in writer.table(rows[at] for at in sorted(rows))]
-    return [writer.paragraph(title and f"Chart: {title}"), *data]
+    caption = writer.paragraph(f"Chart: {title}") if title else ""
+    return [caption, *data]
 
 
 def _points(series: Any, name: str) -> dict[int, str]:
+    """Return a series' categories or values as text, by their index."""
     number_format = series.findtext(f"{{*}}{name}//{{*}}formatCode") or "General"
     points: dict[int, str] = {}
     for point in series.iterfind(f"{{*}}{name}//{{*}}pt"):
@@ -41,6 +46,8 @@ def _points(series: Any, name: str) -> dict[int, str]:
 def _number(text: str, number_format: str) -> str:
     try:
         value = float(text)
-        return shown(from_excel(value) if is_date_format(number_format) else value, number_format)
+        if is_date_format(number_format):
+            return cell_text(from_excel(value), number_format)
+        return cell_text(value, number_format)
     except (ValueError, OverflowError):  # such as #N/A
         return text

@@ -24,8 +24,9 @@ class Cell:
 @dataclass(frozen=True, slots=True)
 class Row:
     cells: dict[int, Cell]
-    """Those with text, by column."""
+    """The cells that have text, by column."""
     after_gap: bool
+    """The row above it is empty."""
 
     @property
     def texts(self) -> dict[int, str]:
@@ -54,6 +55,7 @@ class _Table:
 
 
 def blocks(rows: list[Row]) -> Iterator[str]:
+    """Write a sheet's rows as paragraphs and tables."""
     table = _Table()
     lone: list[Row] = []  # rows of one cell: the next wider row shows if they belong to a table
     for row in rows:
@@ -63,16 +65,17 @@ def blocks(rows: list[Row]) -> Iterator[str]:
         if not table.rows or _starts_table(row, table, lone):
             # A lone cell merged across some of this row's columns is part of the new header.
             groups = lone[-1:] if lone and _groups_columns(lone[-1], row) else []
-            yield from _finish(table, lone[: len(lone) - len(groups)])
-            table, lone = _Table(), groups
+            yield from _write_table(table, lone[: len(lone) - len(groups)])
+            table = _Table()
+            lone = groups
         for member in (*lone, row):
             table.add(member)
         lone = []
-    yield from _finish(table, lone)
+    yield from _write_table(table, lone)
 
 
 def _starts_table(row: Row, table: _Table, lone: list[Row]) -> bool:
-    """An empty row alone does not end a table: what follows must also look like a header."""
+    """Whether a new table starts here. After an empty row, it must also look like a header."""
     if not any(each.after_gap for each in (*lone, row)):
         return False
     if table.columns.isdisjoint(row.cells):
@@ -90,18 +93,22 @@ def _starts_table(row: Row, table: _Table, lone: list[Row]) -> bool:
     )
 
 
-def _finish(table: _Table, lone: list[Row]) -> Iterator[str]:
-    attached = next((at for at, row in enumerate(lone) if _is_note(row)), len(lone))
-    attached = attached if table.rows else 0
+def _write_table(table: _Table, lone: list[Row]) -> Iterator[str]:
+    """Write a table, with the titles above its header and the one-cell rows that follow it."""
+    attached = 0  # how many of those still belong to the table
+    if table.rows:
+        attached = next((at for at, row in enumerate(lone) if _is_note(row)), len(lone))
     rows = table.rows + lone[:attached]
     start = _header_index(rows)
-    heads = rows[start : start + 1]
+    header_rows = rows[start : start + 1]
     if start and _groups_columns(rows[start - 1], rows[start]):
-        heads.insert(0, rows[start - 1])
-    yield from (writer.loose_row(row.texts.values()) for row in rows[: start + 1 - len(heads)])
-    header = writer.stacked([_spread(row, table.columns) for row in heads])
+        header_rows.insert(0, rows[start - 1])
+    yield from (
+        writer.headerless_row(row.texts.values()) for row in rows[: start + 1 - len(header_rows)]
+    )
+    header = writer.merge_headers([_spread(row, table.columns) for row in header_rows])
     yield from writer.table([header, *(row.texts for row in rows[start + 1 :])])
-    yield from (writer.loose_row(row.texts.values()) for row in lone[attached:])
+    yield from (writer.headerless_row(row.texts.values()) for row in lone[attached:])
 
 
 def _is_note(row: Row) -> bool:
@@ -109,23 +116,30 @@ def _is_note(row: Row) -> bool:
 
 
 def _header_index(rows: list[Row]) -> int:
-    """Past the title rows that have several cells, such as a label and a date."""
+    """Find the header, skipping title rows that have several cells, such as a label and a date."""
     widest = 0
     for at, row in enumerate(rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]):
-        if at and row.could_be_header and len(row.cells) > widest and _outranks(row, rows[at - 1]):
+        if (
+            at
+            and row.could_be_header
+            and len(row.cells) > widest
+            and _is_under_title(row, rows[at - 1])
+        ):
             return at
         widest = max(widest, len(row.cells))
     return 0
 
 
-def _outranks(row: Row, above: Row) -> bool:
+def _is_under_title(row: Row, above: Row) -> bool:
     """Whether `above` is a title, and not a header that leaves some columns unnamed."""
-    if above.bold and not row.bold and not any(c.width > 1 for c in above.cells.values()):
+    has_merged = any(cell.width > 1 for cell in above.cells.values())
+    if above.bold and not row.bold and not has_merged:
         return False
     return (
         2 * len(above.cells) <= len(row.cells)
         or (row.bold and not above.bold)
-        or any(c.is_value or c.width > 1 or c.text.endswith(":") for c in above.cells.values())
+        or has_merged
+        or any(cell.is_value or cell.text.endswith(":") for cell in above.cells.values())
         or min(above.cells) < min(row.cells)
     )
 
@@ -139,6 +153,7 @@ def _groups_columns(above: Row, header: Row) -> bool:
 
 
 def _spread(row: Row, columns: set[int]) -> dict[int, str]:
+    """Repeat each merged cell's text in all the columns that it covers."""
     return {
         column: cell.text
         for at, cell in row.cells.items()

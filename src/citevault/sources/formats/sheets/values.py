@@ -1,4 +1,4 @@
-"""A cell's value as text. It follows the cell's format in all but locale."""
+"""Write a cell's value as text, following the cell's number format but not its locale."""
 
 import math
 import re
@@ -11,7 +11,7 @@ _CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹₩])")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def shown(value: object, number_format: str) -> str:
+def cell_text(value: object, number_format: str) -> str:
     match value:
         case bool():
             return str(value).upper()
@@ -20,14 +20,15 @@ def shown(value: object, number_format: str) -> str:
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case datetime():
-            return f"{value.date()} {shown(value.time(), number_format)}"
+            return f"{value.date()} {cell_text(value.time(), number_format)}"
         case time():
             return value.isoformat("seconds" if value.second else "minutes")
         case date():
             return value.isoformat()
         case timedelta():
             minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+            sign = "-" if value.days < 0 else ""
+            return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(value)
 
 
@@ -36,23 +37,26 @@ def _number(value: float, number_format: str) -> str:
     # Spreadsheets keep 15 digits. Any after those are noise from binary fractions.
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
     if "%" in digits:
-        number, unit = number.scaleb(2), "%"
+        number = number.scaleb(2)
+        unit = "%"
     if fixed := re.fullmatch(r"[#,0]*0(?:\.(0{1,30})(#{0,30}))?%?", digits):
         places = len(fixed[1] or "") + len(fixed[2] or "")
         number = number.quantize(Decimal(1).scaleb(-places), context=_ROUNDING)
     text = f"{abs(number):f}" if abs(number.adjusted()) < 21 else f"{abs(number):E}"
     if re.fullmatch("0+", digits):  # postcodes and part numbers
         text = text.zfill(len(digits))
-    return f"{'-' * (number < 0)}{currency}{text}{unit}"
+    sign = "-" if number < 0 else ""
+    return f"{sign}{currency}{text}{unit}"
 
 
 @lru_cache(maxsize=1024)
 def _parts(number_format: str) -> tuple[str, str, str]:
-    """The digit pattern, currency and unit of the format for positive numbers."""
+    """Return the digit pattern, currency and unit of the format for positive numbers."""
     first = number_format.partition(";")[0]
     digits = re.sub(r"[^#0?.,%E/]", "", _LITERAL.sub("", first))
     if money := _CURRENCY.search(first):
         symbol = money[1] or money[2]
-        return digits, symbol + " " * symbol.isalpha(), ""
+        currency = f"{symbol} " if symbol.isalpha() else symbol
+        return digits, currency, ""
     unit = re.search(r'[0#]\\? ?"([^"]+)"$', first)  # not after a comma, which scales the number
     return digits, "", f" {unit[1].strip()}" if unit else ""
