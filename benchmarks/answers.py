@@ -10,7 +10,9 @@ def main() -> None:
     passages = records(folder / "corpus.jsonl")
     titles = sorted({passage["title"] for passage in passages})[::2]
     inside = {
-        p["_id"]: f"# {p['title']}\n\n{p['text']}\n" for p in passages if p["title"] in titles
+        passage["_id"]: f"# {passage['title']}\n\n{passage['text']}\n"
+        for passage in passages
+        if passage["title"] in titles
     }
     found, abstained = [], []
     with vault_of({f"{name}.md": text for name, text in inside.items()}) as vault:

@@ -13,13 +13,16 @@ HERE = Path(__file__).parent
 def report(
     name: str, files: Mapping[str, str], cases: Iterable[tuple[dict[str, Any], str]]
 ) -> None:
-    """Each case is a labelled claim and the source to check it against."""
+    """Print the error rates. Each case is a labelled claim and the source to check it against."""
     kept, let_through = [], []
     with vault_of(files) as vault:
         for case, source in cases:
             claims = vault.verify(case["claim"], against=source).claims
             accepted = all(claim.support in ("quoted", "supported") for claim in claims)
-            (kept if case["label"] == "supported" else let_through).append(accepted)
+            if case["label"] == "supported":
+                kept.append(accepted)
+            else:
+                let_through.append(accepted)
     balanced = (mean(kept) + 1 - mean(let_through)) / 2
     print(
         f"{name}: balanced accuracy {balanced:.3f};"

@@ -21,14 +21,17 @@ def data_folder() -> Path:
 
 
 def community(scratch: Path) -> Path:
+    """Unpack the community corpus, and return its folder."""
     with tarfile.open(data_folder() / "community.tar.xz") as archive:
         archive.extractall(scratch, filter="data")
     return scratch / "community"
 
 
 def share(outcomes: Sequence[bool]) -> str:
-    """With its 95% Wilson interval."""
-    n, p, z = len(outcomes), mean(outcomes), 1.96
+    """Format the share of true outcomes, with its 95% Wilson interval."""
+    n = len(outcomes)
+    p = mean(outcomes)
+    z = 1.96
     centre = (p + z * z / (2 * n)) / (1 + z * z / n)
     reach = z * (p * (1 - p) / n + z * z / (4 * n * n)) ** 0.5 / (1 + z * z / n)
     return f"{p:.3f} ({centre - reach:.2f} to {centre + reach:.2f}, n={n})"
@@ -40,13 +43,13 @@ def records(file: Path) -> list[dict[str, Any]]:
 
 
 def abstracts(corpus: Path) -> dict[str, str]:
-    """A BEIR corpus as Markdown files, by name."""
+    """Return a BEIR corpus as Markdown files, by name."""
     return {f"{r['_id']}.md": f"# {r['title']}\n\n{r['text']}\n" for r in records(corpus)}
 
 
 @contextmanager
 def vault_of(files: Mapping[str, str], *, embed: bool = True) -> Iterator[Vault]:
-    """A vault whose sources are `docs/NAME`."""
+    """Make a temporary vault whose sources are `docs/NAME`."""
     with tempfile.TemporaryDirectory() as scratch:
         docs = Path(scratch, "docs")
         docs.mkdir()

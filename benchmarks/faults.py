@@ -26,27 +26,30 @@ from workload import COMMANDS, ModelServer, Step, Workload
 from citevault import Vault
 
 ROUNDS = 9
-"""Of the six commands, in one vault. The first is undisturbed, and times them."""
+"""How often the six commands run in one vault. The first round is undisturbed, to time them."""
 ROOMS_KB = (0, 32, 96, 192, 384, 768, 1024, 1536)
-CROWD, CROWDS = 20, 3
+CROWD = 20
+CROWDS = 3
 
 
 @contextmanager
-def fresh(disk: Path | None = None) -> Iterator[Workload]:
+def new_workload(disk: Path | None = None) -> Iterator[Workload]:
     with tempfile.TemporaryDirectory() as scratch, ModelServer() as server:
         work = Workload(Path(scratch), (disk or Path(scratch)) / "vault", server)
         Vault.open(work.vault).close()
         yield work
 
 
-def watch(
+def kill_after(
     work: Workload, process: subprocess.Popen, moment: str = "opened", delay: float = float("inf")
 ) -> dict[str, float]:
-    """Kill it that long after it has `opened` the database, or first `wrote` to it.
+    """Kill the process `delay` seconds after `moment`. Returns the time of each moment seen.
 
-    SQLite's log shows both, since it is removed whenever the last connection closes.
+    The moments are when it `opened` the database, first `wrote` to it, and `closed` it.
+    SQLite's log shows them, since it is removed whenever the last connection closes.
     """
-    log, seen = work.vault / ".citevault" / "state.db-wal", {}
+    log = work.vault / ".citevault" / "state.db-wal"
+    seen = {}
     while process.poll() is None:
         now = time.perf_counter()
         with suppress(FileNotFoundError):
@@ -62,23 +65,31 @@ def watch(
 
 
 def kills(wanted: int, seed: int) -> Iterator[str]:
-    chance, tally, spans = random.Random(seed), Counter(), {}
+    generator = random.Random(seed)
+    tally = Counter()
+    spans = {}  # for each kind of command, the seconds from each moment to its end
     while tally["landed"] < wanted:
-        with fresh() as work:
+        with new_workload() as work:
             for at, command in enumerate(COMMANDS * ROUNDS):
-                process = work.start(step := work.next(command))
+                step = work.next(command)
+                process = work.start(step)
                 kind = command, "--quote" in step.arguments
-                if timed := at >= len(COMMANDS) and kind in spans:
-                    moment = chance.choice(["opened", "wrote"])
-                    seen = watch(work, process, moment, chance.random() * spans[kind][moment])
+                timed = at >= len(COMMANDS) and kind in spans
+                if timed:
+                    moment = generator.choice(["opened", "wrote"])
+                    seen = kill_after(
+                        work, process, moment, generator.random() * spans[kind][moment]
+                    )
                     tally["tried"] += 1
                 else:
-                    seen = watch(work, process)
+                    seen = kill_after(work, process)
                 reply = work.reply(step, process)
                 if reply and not process.returncode:
                     spans[kind] = {name: seen["closed"] - then for name, then in seen.items()}
                 elif timed and not reply and process.returncode == -signal.SIGKILL:
-                    tally.update(["landed", command, *["after a write"] * ("wrote" in seen)])
+                    tally.update(["landed", command])
+                    if "wrote" in seen:
+                        tally["after a write"] += 1
                 elif process.returncode != -signal.SIGKILL:
                     yield f"{command} exited with {process.returncode}: {reply}"
                 yield from work.faults()
@@ -97,7 +108,7 @@ def kills(wanted: int, seed: int) -> Iterator[str]:
 
 @contextmanager
 def small_disk() -> Iterator[Path | None]:
-    """None where mounting is not allowed."""
+    """Mount a 32 MB disk. Yields None where mounting is not allowed."""
     with tempfile.TemporaryDirectory() as folder:
         mount = ["mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", folder]
         if subprocess.run(mount, capture_output=True).returncode:
@@ -109,7 +120,10 @@ def small_disk() -> Iterator[Path | None]:
             subprocess.run(["umount", folder], check=True)
 
 
-def cramped(work: Workload, step: Step, disk: Path | None, room: int) -> tuple[int, dict | None]:
+def run_with_room(
+    work: Workload, step: Step, disk: Path | None, room: int
+) -> tuple[int, dict | None]:
+    """Run a step with only `room` bytes free. Returns its exit code and reply."""
     if disk:
         (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - room))
         process = work.start(step)
@@ -124,11 +138,12 @@ def cramped(work: Workload, step: Step, disk: Path | None, room: int) -> tuple[i
 
 def full_disk() -> Iterator[str]:
     tally = Counter()
-    with small_disk() as disk, fresh(disk) as work:
+    with small_disk() as disk, new_workload(disk) as work:
         cause = "is full|No space left" if disk else "has room|File too large"
         for room in ROOMS_KB:
             for command in COMMANDS:
-                code, reply = cramped(work, step := work.next(command), disk, room * 1024)
+                step = work.next(command)
+                code, reply = run_with_room(work, step, disk, room * 1024)
                 tally[bool(code)] += 1
                 if code and not re.search(cause, str(reply)):
                     yield f"{command} with {room} KB does not name the cause: {reply}"
@@ -142,7 +157,7 @@ def full_disk() -> Iterator[str]:
 
 def crowd() -> Iterator[str]:
     times = []
-    with fresh() as work:
+    with new_workload() as work:
         for command in COMMANDS[:3]:  # so that the first crowd has drafts to approve
             yield from work.complete(work.next(command))
         for _ in range(CROWDS):
@@ -168,10 +183,10 @@ def main() -> None:
     parser.add_argument("trials", nargs="*", help="kills, disk or crowd; without any, all three")
     parser.add_argument("--kills", type=int, default=200, help="how many must land")
     parser.add_argument("--seed", type=int, default=1)
-    given = parser.parse_args()
-    trials = {"kills": kills(given.kills, given.seed), "disk": full_disk(), "crowd": crowd()}
+    options = parser.parse_args()
+    trials = {"kills": kills(options.kills, options.seed), "disk": full_disk(), "crowd": crowd()}
     found = 0
-    for name in given.trials or trials:
+    for name in options.trials or trials:
         for fault in trials[name]:
             print(f"FAULT {name}: {fault}", flush=True)
             found += 1

@@ -34,9 +34,10 @@ def passes(code, test):
 
 
 def cases():
-    """Each one's name, request and true conclusion."""
+    """Yield each case's name, request and true conclusion."""
     for name, case in tomllib.loads((HERE / "patches.toml").read_text(encoding="utf-8")).items():
-        before, after = case["code"], case["code"].replace(*case["fix"])
+        before = case["code"]
+        after = before.replace(*case["fix"])
         test = f"def test_it():\n{textwrap.indent(case['test'], '    ')}\n"
         if before == after or not passes(after, test):
             raise SystemExit(f"{name}: the patch changes nothing, or the test fails with it.")
@@ -44,7 +45,7 @@ def cases():
         patch = "".join(difflib.unified_diff(*sides, "a/app.py", "b/app.py"))
         sources = [SourceText("app.py.diff", patch), SourceText("test_app.py", test)]
         truth = "no" if passes(before, test) else "yes"
-        yield name, CaseRequest(QUESTION, sources, CRITERIA, public=True), truth
+        yield name, CaseRequest(QUESTION, sources=sources, criteria=CRITERIA, public=True), truth
 
 
 def score(config):
@@ -54,8 +55,13 @@ def score(config):
         with Vault.open(scratch, config=config) as vault:
             for name, request, truth in cases():
                 case = vault.cases.investigate(request)
-                said = case.candidate and case.candidate.conclusion
-                answer = "right" if said == truth else "wrong" if said else "no"
+                said = case.candidate.conclusion if case.candidate else None
+                if said is None:
+                    answer = "no"
+                elif said == truth:
+                    answer = "right"
+                else:
+                    answer = "wrong"
                 reason = case.noncompletion
                 ending = f"{reason.code} at the {reason.role}" if reason else case.disposition
                 tally[f"{answer} candidate, {ending}"] += 1
@@ -68,7 +74,7 @@ def score(config):
 
 
 def overhead(what, settings):
-    """A scripted model answers at once, so all of the time is ours."""
+    """Time cases against a scripted model. It answers at once, so all the time is citevault's."""
     place = {"source": "test_app.py", "start_line": 1, "end_line": 1, "quote": "test_it"}
     point = casework.point(**place) | {"criterion": "fails"}
     outputs = {

@@ -33,10 +33,13 @@ from serving import Served
 
 ROOM = 512 * 2**20
 """Of address space, beyond what the process has when its vault is open."""
-SECONDS, MESSAGE_CHARS = 1, 600
+SECONDS = 1
+MESSAGE_CHARS = 600
 MB = 1_000_000
-LONG, MANY, HUGE = 50 * MB, 500_000, 50_000 * MB
-"""How far past: in characters, in items, and in a sparse file's bytes."""
+# Sizes that are far past any limit.
+LONG = 50 * MB  # characters
+MANY = 500_000  # items
+HUGE = 50_000 * MB  # bytes of a sparse file
 QUOTE = Quote("notes/kettle.md", HOLDS)
 CLAIM = ProposedClaim(HOLDS, [QUOTE])
 
@@ -53,27 +56,30 @@ def sparse(file: Path, size: int) -> Path:
 
 
 def add(vault: Vault, file: Path) -> None:
-    """A file over a limit fails alone, which is no error of the call."""
+    """Add a file, and raise if it failed. `add` itself only reports that."""
     [result] = vault.add(file, embed=False).files
     if result.status == "failed":
         raise CitevaultError(result.reason)
 
 
 def add_sparse(suffix: str) -> Callable[[Vault, int], None]:
-    return lambda v, n: add(v, sparse(v.path.parent / f"{n}.{suffix}", n))
+    return lambda vault, n: add(vault, sparse(vault.path.parent / f"{n}.{suffix}", n))
 
 
 def add_packed(vault: Vault, size: int) -> None:
-    """It declares that size, which is all that may be looked at."""
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+    """Add an archive that only claims to unpack to this size."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
         archive.writestr("word/document.xml", "<a/>")
         archive.getinfo("word/document.xml").file_size = size
-    (file := vault.path.parent / f"packed{size}.docx").write_bytes(data.getvalue())
+    file = vault.path.parent / f"packed{size}.docx"
+    file.write_bytes(data.getvalue())
     add(vault, file)
 
 
 def save_page(vault: Vault, size: int) -> None:
-    (folder := vault.path / "wiki" / "self").mkdir(parents=True, exist_ok=True)
+    folder = vault.path / "wiki" / "self"
+    folder.mkdir(parents=True, exist_ok=True)
     file = sparse(folder / "Long.md", size)
     warnings = vault.wiki.pages().warnings
     file.unlink()
@@ -83,14 +89,15 @@ def save_page(vault: Vault, size: int) -> None:
 
 def configure(table: str, key: str) -> Callable[[Vault, int], None]:
     def open_with(vault: Vault, value: int) -> None:
-        (file := vault.path.parent / "other.toml").write_text(f"{table}.{key} = {value}", "utf-8")
+        file = vault.path.parent / "other.toml"
+        file.write_text(f"{table}.{key} = {value}", "utf-8")
         Vault.open(vault.path, config=file).close()
 
     return open_with
 
 
 def case_with(fields: Callable[[int], dict], request=asked) -> Callable[[Vault, int], object]:
-    return lambda v, n: v.cases.investigate(request(**fields(n)))
+    return lambda vault, n: vault.cases.investigate(request(**fields(n)))
 
 
 def of_profile(request, sources, source_bytes, question, criteria, criterion) -> dict:
@@ -136,40 +143,48 @@ def quoting(quotes: list[Quote]) -> list[ProposedClaim]:
 
 # By name: the limit, a size that is far past it, and how to send input of a size.
 LIMITS = {
-    "query": (4000, LONG, lambda v, n: v.search(words(n))),
-    "question": (4000, LONG, lambda v, n: v.ask(words(n))),
-    "top_k": (1000, HUGE, lambda v, n: v.search("tea", top_k=n)),
-    "text to verify": (100_000, LONG, lambda v, n: v.verify(words(n))),
+    "query": (4000, LONG, lambda vault, n: vault.search(words(n))),
+    "question": (4000, LONG, lambda vault, n: vault.ask(words(n))),
+    "top_k": (1000, HUGE, lambda vault, n: vault.search("tea", top_k=n)),
+    "text to verify": (100_000, LONG, lambda vault, n: vault.verify(words(n))),
     "claims to verify": (
         1000,
         5000,
-        lambda v, n: v.verify(" ".join(f"Pot {i} is hot." for i in range(n))),
+        lambda vault, n: vault.verify(" ".join(f"Pot {i} is hot." for i in range(n))),
     ),
-    "session's name": (200, LONG, lambda v, n: v.ask("Is tea hot?", session_id=words(n))),
-    "memory": (4000, LONG, lambda v, n: v.memory.remember(words(n))),
-    "memory's tags": (20, MANY, lambda v, n: v.memory.remember("Tea.", tags=["a"] * n)),
-    "memory's tag": (100, LONG, lambda v, n: v.memory.remember("Tea.", tags=[words(n)])),
-    "memory's project": (100, LONG, lambda v, n: v.memory.remember("Tea.", project=words(n))),
-    "memory's citations": (6, MANY, lambda v, n: v.memory.remember("Tea.", citations=[QUOTE] * n)),
-    "title": (200, LONG, lambda v, n: v.wiki.propose(words(n), [CLAIM])),
-    "topic": (200, LONG, lambda v, n: v.wiki.compile(topic=words(n))),
-    "proposal's claims": (200, MANY, lambda v, n: v.wiki.propose("Pot", [CLAIM] * n)),
+    "session's name": (200, LONG, lambda vault, n: vault.ask("Is tea hot?", session_id=words(n))),
+    "memory": (4000, LONG, lambda vault, n: vault.memory.remember(words(n))),
+    "memory's tags": (20, MANY, lambda vault, n: vault.memory.remember("Tea.", tags=["a"] * n)),
+    "memory's tag": (100, LONG, lambda vault, n: vault.memory.remember("Tea.", tags=[words(n)])),
+    "memory's project": (
+        100,
+        LONG,
+        lambda vault, n: vault.memory.remember("Tea.", project=words(n)),
+    ),
+    "memory's citations": (
+        6,
+        MANY,
+        lambda vault, n: vault.memory.remember("Tea.", citations=[QUOTE] * n),
+    ),
+    "title": (200, LONG, lambda vault, n: vault.wiki.propose(words(n), [CLAIM])),
+    "topic": (200, LONG, lambda vault, n: vault.wiki.compile(topic=words(n))),
+    "proposal's claims": (200, MANY, lambda vault, n: vault.wiki.propose("Pot", [CLAIM] * n)),
     "proposal's aliases": (
         20,
         MANY,
-        lambda v, n: v.wiki.propose("Pot", [CLAIM], aliases=[words(200)] * n),
+        lambda vault, n: vault.wiki.propose("Pot", [CLAIM], aliases=[words(200)] * n),
     ),
-    "claim's quotes": (6, MANY, lambda v, n: v.wiki.propose("Pot", quoting([QUOTE] * n))),
+    "claim's quotes": (6, MANY, lambda vault, n: vault.wiki.propose("Pot", quoting([QUOTE] * n))),
     "quote": (
         3000,
         LONG,
-        lambda v, n: v.wiki.propose("Pot", quoting([Quote(QUOTE.source, words(n))])),
+        lambda vault, n: vault.wiki.propose("Pot", quoting([Quote(QUOTE.source, words(n))])),
     ),
     "page's file": (MB, HUGE, save_page),
     "edit of a draft": (
         MB,
         LONG,
-        lambda v, n: v.review.edit(v.review.items().items[0].id, words(n)),
+        lambda vault, n: vault.review.edit(vault.review.items().items[0].id, words(n)),
     ),
     "text file": (100 * MB, HUGE, add_sparse("md")),
     "PDF": (500 * MB, HUGE, add_sparse("pdf")),
@@ -179,8 +194,8 @@ LIMITS = {
     "unpacked content": (1000 * MB, HUGE, add_packed),
     "upload_megabytes": (500, HUGE, configure("server", "upload_megabytes")),
     "cases.at_once": (8, HUGE, configure("cases", "at_once")),
-    **of_profile(asked, 32, 131_072, 2048, 8, 512),
-    **of_profile(strict, 8, 4096, 512, 4, 192),
+    **of_profile(asked, sources=32, source_bytes=131_072, question=2048, criteria=8, criterion=512),
+    **of_profile(strict, sources=8, source_bytes=4096, question=512, criteria=4, criterion=192),
     "case's file": (
         131_072,
         HUGE,
@@ -200,7 +215,7 @@ LIMITS = {
     "observation": (512, LONG, feedback("decide", lambda n: {"observation": words(n)})),
     "hypothesis": (512, LONG, feedback("successor", lambda n: {"hypothesis": words(n)})),
 }
-Outcome = tuple[str, int, str | None, float]
+Attempt = tuple[str, int, str | None, float]
 """What was sent, its limit, the refusal and the seconds."""
 
 
@@ -209,7 +224,7 @@ def cap(process: psutil.Process) -> None:
 
 
 def attempt(folder: Path, name: str, size: int) -> tuple[str | None, float]:
-    """In a process of its own."""
+    """Try one input, in a process of its own. Returns the refusal and the processor seconds."""
     with chdir(folder.parent), Vault.open(folder) as vault:
         cap(psutil.Process())
         signal.signal(signal.SIGPROF, signal.default_int_handler)
@@ -224,7 +239,7 @@ def attempt(folder: Path, name: str, size: int) -> tuple[str | None, float]:
         return refusal, time.process_time() - began
 
 
-def by_calls(folder: Path) -> Iterator[Outcome]:
+def by_calls(folder: Path) -> Iterator[Attempt]:
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(["citevault.vault", "httpx2", "mcp", "pytest"])
     with ProcessPoolExecutor(1, processes, max_tasks_per_child=1) as pool:
@@ -253,7 +268,7 @@ def request(url: str, token: str, path: str, kind: str, opening: bytes, size: in
         return response.read().decode() if 400 <= response.status < 500 else None
 
 
-def by_http(vault: Vault) -> Iterator[Outcome]:
+def by_http(vault: Vault) -> Iterator[Attempt]:
     form = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a.md"\r\n\r\n'
     limits = {
         "JSON body": (MB, "/api/ask", "application/json", b'{"question": "'),

@@ -33,7 +33,7 @@ def labelled_sets(data: Path) -> Iterator[tuple[str, str]]:
 
 
 def report(what: str, texts: Iterator[tuple[str, str]]) -> None:
-    """Prints each masked line too, so that it can be judged."""
+    """Print the counts, and each masked line so that it can be judged."""
     documents = lines = masked_lines = skipped = 0
     for name, text in texts:
         masked = mask(text)
@@ -51,7 +51,8 @@ def report(what: str, texts: Iterator[tuple[str, str]]) -> None:
 
 def added_cost(corpus: Path) -> float:
     """The processor time of masking over that of the rest of one `add`, all in this process."""
-    seconds, real = 0.0, mask_secrets.masked
+    seconds = 0.0
+    real = mask_secrets.masked
 
     def timed(name: str, extraction: Extraction) -> Extraction:
         nonlocal seconds

@@ -36,7 +36,7 @@ def fact(at: int, change: int = 0) -> str:
 
 
 def fill(vault: Vault, size: int) -> None:
-    """By the steps of an approval, but in one transaction and with no audit, to save hours."""
+    """Commit memories as approvals would, but in one transaction and unaudited, to save hours."""
     context = vault._context
     with context.db.write() as tx:
         for at in range(size):

@@ -16,12 +16,14 @@ from citevault.index.filters import Filter
 from citevault.index.vectors import Vectors
 from citevault.vault import context_of
 
-PASSAGES, QUERIES = 1_000_000, 100
+PASSAGES = 1_000_000
+QUERIES = 100
 
 
 def recall(vault: Vault, queries: list[str]) -> float:
-    """The share of the ten truly nearest vectors that the signs lead to."""
-    context, index = context_of(vault), vectors_sqlite.InMemory()
+    """Return the share of the ten truly nearest vectors that the approximate index finds."""
+    context = context_of(vault)
+    index = vectors_sqlite.InMemory()
     model = embedding.model_key(context.encoders)
     asked = np.array(context.encoders.embedder().embed(queries))
     with context.db.read() as tx:
@@ -29,7 +31,7 @@ def recall(vault: Vault, queries: list[str]) -> float:
         ids, cosines = zip(*((one.ids, one.rows @ asked.T) for one in each), strict=True)
         truly = np.concatenate(ids)[np.argpartition(-np.concatenate(cosines), 10, axis=0)[:10]]
         found = [index.nearest(tx, model, query, Filter(["shared"]), 10) for query in asked]
-    return mean(len({*a} & {*b}) / 10 for a, b in zip(truly.T, found, strict=True))
+    return mean(len(set(true) & set(hits)) / 10 for true, hits in zip(truly.T, found, strict=True))
 
 
 def main() -> None:

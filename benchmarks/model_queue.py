@@ -37,12 +37,14 @@ def compile_calls(folder: str, count: int) -> None:
 
 
 def contended(vault: Vault, server: ModelServer) -> None:
-    running, peaks, gate = [], [], threading.Event()
+    running = []
+    peaks = []
+    all_queued = threading.Event()
 
     def script(request: Any) -> Any:
         running.append(request)
         peaks.append(len(running))
-        gate.wait()  # the first call holds the slot until all the others wait
+        all_queued.wait()  # the first call holds the slot until all the others wait
         time.sleep(0.1)
         running.remove(request)
         asked = request.material.startswith("Question")
@@ -60,7 +62,7 @@ def contended(vault: Vault, server: ModelServer) -> None:
     asking = threading.Thread(target=vault.ask, args=["When must the dome stay closed?"])
     asking.start()
     eventually(lambda: waiting() == WAITING + 1)
-    gate.set()
+    all_queued.set()
     for worker in (asking, *others):
         worker.join()
     place = [chat.material.startswith("Question") for chat in server.chats].index(True)

@@ -26,19 +26,44 @@ from citevault.wiki.text import footnotes, pagefile
 from citevault.wiki.text.content import Content
 
 CHARS = 3000
-GROWTH, TOO_STEEP = 4, 10
+GROWTH = 4
+TOO_STEEP = 10
 NOTICEABLE_SECONDS = 0.001
-PIECES = [
-    *"`[]()*_#|\\<>-=!.,:\"'&^%$~1aA \t\n水“",
-    *("[[", "]]", "[a](", "[^1]", "[^", "<!--", "%%", "**a ", "``a", "` `` ", "<a ", "<v.", "&a"),
-    *("a ", "a\n", "A\n", "*\n", "a. ", "A. ", "a.", "a-", "a:", ":a", "a:\n", "\n ", "\n\n"),
-    *("1.", "1,000", "\\u0041", '",', '""', "- a\n", "> ", "# a\n", "|-", "a|\n", "\\|"),
-    *("”, but ", " says “", "password ", "://", "token=a "),
+CHARACTERS = list("`[]()*_#|\\<>-=!.,:\"'&^%$~1aA \t\n水“")
+MARKUP = [
+    "[[",
+    "]]",
+    "[a](",
+    "[^1]",
+    "[^",
+    "<!--",
+    "%%",
+    "**a ",
+    "``a",
+    "` `` ",
+    "<a ",
+    "<v.",
+    "&a",
 ]
+WORDS = ["a ", "a\n", "A\n", "*\n", "a. ", "A. ", "a.", "a-", "a:", ":a", "a:\n", "\n ", "\n\n"]
+STRUCTURE = ["1.", "1,000", "\\u0041", '",', '""', "- a\n", "> ", "# a\n", "|-", "a|\n", "\\|"]
+PHRASES = ["”, but ", " says “", "password ", "://", "token=a "]
+PIECES = CHARACTERS + MARKUP + WORDS + STRUCTURE + PHRASES
+# Each is an opening and an ending.
 FRAMES = [
-    *(("", ""), ("x", "x"), ("[", ""), ("[[", "]]"), ("a|b\n", "x"), ("```", ""), ("> “", "")),
-    *(("---\na: ", "\n"), ("---\naliases: ", "\n---\n"), ("[^1]: ", ""), ("<!--", "")),
-    *(("00:01.000 --> 00:02.000\n", ""), ('{"role": "a", "text": "', '"}')),
+    ("", ""),
+    ("x", "x"),
+    ("[", ""),
+    ("[[", "]]"),
+    ("a|b\n", "x"),
+    ("```", ""),
+    ("> “", ""),
+    ("---\na: ", "\n"),
+    ("---\naliases: ", "\n---\n"),
+    ("[^1]: ", ""),
+    ("<!--", ""),
+    ("00:01.000 --> 00:02.000\n", ""),
+    ('{"role": "a", "text": "', '"}'),
 ]
 
 
@@ -72,24 +97,26 @@ def seconds(parse, shape: tuple[str, ...], chars: int) -> float:
 
 
 def is_steep(parse, shape: tuple[str, ...]) -> bool:
-    """Three times over, since one timing may be disturbed."""
-    return all(
-        (short := seconds(parse, shape, CHARS)) > NOTICEABLE_SECONDS
-        and seconds(parse, shape, GROWTH * CHARS) > TOO_STEEP * short
-        for _ in range(3)
-    )
+    """Whether the time grows too fast in three tries, since one timing may be disturbed."""
+    for _ in range(3):
+        short = seconds(parse, shape, CHARS)
+        if short <= NOTICEABLE_SECONDS:
+            return False
+        if seconds(parse, shape, GROWTH * CHARS) <= TOO_STEEP * short:
+            return False
+    return True
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--shapes", type=int, default=1000, help="random ones, of two pieces")
-    given = parser.parse_args()
-    chance = random.Random(given.seed)
-    shapes = [(a, piece, "", piece, z) for piece in PIECES for a, z in FRAMES]
-    for _ in range(given.shapes):
-        opening, ending = chance.choice(FRAMES)
-        shapes.append((opening, *chance.choices(PIECES, k=3), ending))
+    options = parser.parse_args()
+    generator = random.Random(options.seed)
+    shapes = [(start, piece, "", piece, end) for piece in PIECES for start, end in FRAMES]
+    for _ in range(options.shapes):
+        opening, ending = generator.choice(FRAMES)
+        shapes.append((opening, *generator.choices(PIECES, k=3), ending))
     steep = 0
     for name, parse in PARSERS.items():
         for shape in filter(partial(is_steep, parse), shapes):

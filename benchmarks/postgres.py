@@ -22,21 +22,24 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from databases import VARIABLE, Cluster, sql
 from serving import Served, ended
 
-PASSAGES, QUERIES, WRITES = 200_000, 150, 500
+PASSAGES = 200_000
+QUERIES = 150
+WRITES = 500
 SERVER = ("-c fsync=on", "-c shared_buffers=1GB", "-c max_wal_size=4GB", "-c random_page_cost=1.1")
 
 
 @contextmanager
-def moved(vault: Vault, cluster: Cluster) -> Iterator[Vault]:
+def migrated(vault: Vault, cluster: Cluster) -> Iterator[Vault]:
     began = time.perf_counter()
-    vault.migrate(url := cluster.empty())
+    url = cluster.empty()
+    vault.migrate(url)
     print(f"Migrated in {time.perf_counter() - began:.0f} s", flush=True)
     with patch.dict(os.environ, {VARIABLE: url}), Vault.open(vault.path) as copy:
         yield copy
 
 
 def ranking(cluster: Cluster, folder: Path) -> None:
-    with vault_of(abstracts(folder / "corpus.jsonl")) as vault, moved(vault, cluster) as copy:
+    with vault_of(abstracts(folder / "corpus.jsonl")) as vault, migrated(vault, cluster) as copy:
         for mode in ("keyword", "hybrid"):
             both = [retrieval.score(one, folder, mode)[0] for one in (vault, copy)]
             print(f"SciFact {mode}: nDCG@10 {both[0]:.4f} on SQLite, {both[1]:.4f} on PostgreSQL")
@@ -45,7 +48,8 @@ def ranking(cluster: Cluster, folder: Path) -> None:
 def speed(vaults: dict[str, Vault], queries: list[str]) -> None:
     filters = {"keyword": {}, "hybrid": {}, "hybrid, in one file": {"path": "docs/7.md"}}
     for what, more in filters.items():
-        times, found = {name: [] for name in vaults}, {name: [] for name in vaults}
+        times = {name: [] for name in vaults}
+        found = {name: [] for name in vaults}
         for query in queries * 2:  # the first round warms both
             for name, vault in vaults.items():
                 began = time.perf_counter()
@@ -53,11 +57,11 @@ def speed(vaults: dict[str, Vault], queries: list[str]) -> None:
                 times[name].append(1000 * (time.perf_counter() - began))
                 found[name].append({hit.reference for hit in hits})
         warm = {name: taken[len(queries) :] for name, taken in times.items()}
-        said = [
+        figures = [
             f"{n} {median(t):.0f} ms, p95 {quantiles(t, n=20)[-1]:.0f}" for n, t in warm.items()
         ]
         same = mean(len(a & b) / len(a) for a, b in zip(*found.values(), strict=True) if a)
-        print(f"{what}: {'; '.join(said)}; {same:.3f} of the first ten are the same", flush=True)
+        print(f"{what}: {'; '.join(figures)}; {same:.3f} of the first ten are the same", flush=True)
 
 
 def writing(cluster: Cluster, scratch: Path) -> None:
@@ -87,7 +91,7 @@ def large(cluster: Cluster, folder: Path, scratch: Path) -> None:
     queries = [query["text"] for query in records(folder / "queries.jsonl")][:QUERIES]
     with Vault.open(scratch / "vault", create=True) as vault:
         synthetic.fill(vault, PASSAGES, folder)
-        with moved(vault, cluster) as copy:
+        with migrated(vault, cluster) as copy:
             [[size]] = sql(copy, "SELECT pg_database_size(current_database())")
             sizes = f"{context_of(vault).db.path.stat().st_size / 1e9:.1f} and {size / 1e9:.1f}"
             print(f"{copy.status().passages:,} passages take {sizes} GB")

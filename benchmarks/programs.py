@@ -18,11 +18,25 @@ from mcp import Client, StdioServerParameters
 CITEVAULT = str(Path(sys.executable).with_name("citevault"))
 QMD = shutil.which("qmd")
 QUERIES = (
-    *("cherry pick", "code of conduct committee election", "flaky test triage", "api review"),
-    *("release team shadow", "become a reviewer", "slack moderation", "security embargo"),
-    *("subproject owners file", "scalability thresholds", "deprecation policy", "zoom host key"),
-    *("mentoring programs", "conformance test requirements", "steering committee term length"),
-    *("squash commits", "feature gate graduation", "etcd maintainers", "donate a repository"),
+    "cherry pick",
+    "code of conduct committee election",
+    "flaky test triage",
+    "api review",
+    "release team shadow",
+    "become a reviewer",
+    "slack moderation",
+    "security embargo",
+    "subproject owners file",
+    "scalability thresholds",
+    "deprecation policy",
+    "zoom host key",
+    "mentoring programs",
+    "conformance test requirements",
+    "steering committee term length",
+    "squash commits",
+    "feature gate graduation",
+    "etcd maintainers",
+    "donate a repository",
     "sig charter scope",
 )
 
@@ -43,8 +57,9 @@ def environment(home: Path) -> dict[str, str]:
 
 
 def measure(command: list[str], home: Path, *, watch: bool = False) -> tuple[float, float]:
-    """Seconds and, if watched, the peak resident megabytes of all its processes together."""
-    began, peak = time.perf_counter(), 0.0
+    """Run a command. Returns its seconds and, with `watch`, its processes' peak megabytes."""
+    peak = 0.0
+    began = time.perf_counter()
     process = psutil.Popen(command, cwd=home, env=environment(home), stdout=DEVNULL)
     while watch and process.poll() is None:
         with suppress(psutil.Error):
@@ -58,13 +73,13 @@ def measure(command: list[str], home: Path, *, watch: bool = False) -> tuple[flo
 
 
 def megabytes(processes: Sequence[psutil.Process]) -> float:
-    """Pages that several processes share are divided among them, where the system tells."""
+    """Return their total memory, counting shared pages once where the system allows."""
     memories = [process.memory_full_info() for process in processes]
     return sum(getattr(memory, "pss", memory.rss) for memory in memories) / 1e6
 
 
 def warm(servers: Sequence[Server], home: Path, rounds: int) -> tuple[list[list[float]], float]:
-    """Each one's seconds a call, in turns and after a first round; and their peak megabytes."""
+    """Call the servers in turns. Returns their times after a warm-up, and peak megabytes."""
 
     async def run() -> tuple[list[list[float]], float]:
         times: list[list[float]] = [[] for _ in servers]
@@ -80,7 +95,8 @@ def warm(servers: Sequence[Server], home: Path, rounds: int) -> tuple[list[list[
                         clients, servers, turn, times, strict=True
                     ):
                         began = time.perf_counter()
-                        if (result := await client.call_tool(server.tool, call)).is_error:
+                        result = await client.call_tool(server.tool, call)
+                        if result.is_error:
                             raise SystemExit(f"{server.tool} failed: {result.content}")
                         own.append(time.perf_counter() - began)
                 peak = max(peak, megabytes(psutil.Process().children(recursive=True)))
@@ -90,7 +106,7 @@ def warm(servers: Sequence[Server], home: Path, rounds: int) -> tuple[list[list[
 
 
 def new_vault(folder: Path) -> None:
-    """Its server does not watch, and so does not begin to compute vectors while it is timed."""
+    """Make a vault that watches no folders, so its server computes no vectors while timed."""
     measure([CITEVAULT, "init", str(folder)], folder.parent)
     (folder / "citevault.toml").write_text("[watch]\nenabled = false\n", encoding="utf-8")
 

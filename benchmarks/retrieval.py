@@ -31,8 +31,9 @@ def ndcg(ranking: list[str], relevant: set[str]) -> float:
 
 
 def score(vault: Vault, folder: Path, mode: str) -> tuple[float, int]:
-    """With the number of queries."""
-    relevant, scores = relevant_documents(folder / "qrels.tsv"), []
+    """Return the mean nDCG@10 and the number of queries."""
+    relevant = relevant_documents(folder / "qrels.tsv")
+    scores = []
     for query in records(folder / "queries.jsonl"):
         if relevant[query["_id"]]:
             hits = vault.search(query["text"], top_k=HITS, mode=mode).hits

@@ -49,7 +49,7 @@ def search_p95(client: httpx2.Client) -> float:
 
 
 def one_client(client: httpx2.Client, name: str, deadline: float) -> list[tuple]:
-    """For each request: what it was, its status, its seconds, and the id that it was given."""
+    """Send requests until the deadline. Returns each one's kind, status, seconds and new id."""
     done = []
     for turn in itertools.takewhile(lambda _: time.monotonic() < deadline, itertools.count()):
         note = f"The locker {name}x{turn} holds the spare badges."

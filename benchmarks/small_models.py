@@ -20,7 +20,8 @@ from citevault.encoders import cache
 from citevault.index import passages
 from citevault.vault import context_of
 
-ROUNDS, BATCH = 3, 16
+ROUNDS = 3
+BATCH = 16
 CORES = os.cpu_count() or 1
 QUESTIONS = (
     "Who can approve a cherry pick?",
@@ -39,11 +40,12 @@ QUESTIONS = (
 
 
 def bare(folder: Path, texts: list[str]) -> float:
-    """Seconds for texts that are tokenised already: the quicker way to use all cores."""
+    """Time onnxruntime alone on tokenised texts, in the quicker of two ways to use all cores."""
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(512)
     tokenizer.enable_padding()
-    texts, taken = sorted(texts, key=len), []
+    texts = sorted(texts, key=len)
+    taken = []
     for size, threads, runs in ((1, 1, CORES), (BATCH, CORES, 1)):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
@@ -92,10 +94,11 @@ def asking(corpus: Path, home: Path) -> None:
         began = time.perf_counter()
         vault.add(corpus)
         print(f"add with vectors: {time.perf_counter() - began:.0f} s")
-        edited, totals = corpus / "community-membership.md", [0]
+        edited = corpus / "community-membership.md"
         edited.write_text(edited.read_text("utf-8").replace("sponsors", "backers", 1), "utf-8")
-        vault.sync(progress=lambda step, _, total: step == "Embedding" and totals.append(total))
-        print(f"after one word was changed, {totals[-1]} passages were embedded")
+        totals = {"Embedding": 0}
+        vault.sync(progress=lambda step, _, total: totals.update({step: total}))
+        print(f"after one word was changed, {totals['Embedding']} passages were embedded")
     calls = [{"question": question} for question in QUESTIONS]
     server = Server([CITEVAULT, "mcp", "--vault", "vault"], "kb_ask", calls)
     [times], peak = warm([server], home, ROUNDS)

@@ -42,13 +42,15 @@ def main() -> None:
                 # Watching costs time, so the first round, which also warms the caches, is untimed.
                 took, peak = measure(command, home, watch=not round_number)
                 peaks[name] = max(peaks[name], peak)
-                runs[name] += [took] if round_number else []
+                if round_number:
+                    runs[name].append(took)
         runs |= over_mcp(corpus, home)
     seconds = {name: median(times) for name, times in runs.items()}
     for name, took in seconds.items():
         print(f"{name}: {took:.4f} s" + (f", {peaks[name]:.0f} MB" if name in peaks else ""))
-    for step in ("add", "search", "warm search") if QMD else ():
-        print(f"{step} / qmd: {seconds[f'citevault {step}'] / seconds[f'qmd {step}']:.2f}")
+    if QMD:
+        for step in ("add", "search", "warm search"):
+            print(f"{step} / qmd: {seconds[f'citevault {step}'] / seconds[f'qmd {step}']:.2f}")
 
 
 if __name__ == "__main__":

@@ -11,11 +11,14 @@ from citevault import Vault
 from citevault.index import embedding, passages
 from citevault.vault import context_of
 
-ABSTRACTS, SECTIONS, SENTENCES, STEP = 2000, 50, 3, 10_000
+ABSTRACTS = 2000
+SECTIONS = 50  # in a file
+SENTENCES = 3  # in a section
+STEP = 10_000  # passages in a transaction
 
 
 def vectors_of(vault: Vault) -> dict[str, np.ndarray]:
-    """One for each file, by its name."""
+    """Return one vector for each file, by its name."""
     with context_of(vault).db.read() as tx:
         rows = tx.rows(
             "SELECT name, vector FROM vectors JOIN passages USING (hash)"
@@ -25,7 +28,7 @@ def vectors_of(vault: Vault) -> dict[str, np.ndarray]:
 
 
 def fill(vault: Vault, size: int, scifact: Path) -> None:
-    """A passage's vector is the mean of its sentences' abstracts' real ones, and noise."""
+    """Add passages. Each one's vector mixes those of its sentences' abstracts with noise."""
     texts = dict([*abstracts(scifact / "corpus.jsonl").items()][:ABSTRACTS])
     with vault_of(texts) as small:
         real = vectors_of(small)
@@ -34,14 +37,18 @@ def fill(vault: Vault, size: int, scifact: Path) -> None:
         for name in real
         for sentence in re.findall(r"(?m)^[A-Z][\w ,()-]{40,200}\.$", texts[name])
     }
-    pool, pick, noise = [*sentences], random.Random(0), np.random.default_rng(0)
-    (docs := vault.path.with_name("docs")).mkdir()
+    pool = list(sentences)
+    pick = random.Random(0)
+    noise = np.random.default_rng(0)
+    docs = vault.path.with_name("docs")
+    docs.mkdir()
     for file in range(size // SECTIONS):
         parts = (f"# {n}\n\n{'  '.join(pick.sample(pool, SENTENCES))}\n\n" for n in range(SECTIONS))
         (docs / f"{file}.md").write_text("".join(parts), encoding="utf-8")
     vault.add(docs, embed=False)
     context = context_of(vault)
-    model, select = embedding.model_key(context.encoders), "SELECT hash, text FROM passages"
+    model = embedding.model_key(context.encoders)
+    select = "SELECT hash, text FROM passages"
     for first in range(0, size, STEP):
         with context.db.write() as tx:
             for key, text in tx.rows(f"{select} WHERE id > ? AND id <= ?", first, first + STEP):
@@ -49,6 +56,11 @@ def fill(vault: Vault, size: int, scifact: Path) -> None:
                 vector = sum(real[sentences[s]] for s in own if s in sentences)
                 vector = vector + noise.normal(0, 0.02, 384)
                 unit = (vector / np.linalg.norm(vector)).astype("<f2").tobytes()
-                tx.run("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", model, key, unit)
+                tx.run(
+                    "INSERT OR IGNORE INTO vectors (model, hash, vector) VALUES (?, ?, ?)",
+                    model,
+                    key,
+                    unit,
+                )
             passages.changed(tx)
-    vault.sync()  # stores the signs
+    vault.sync()  # builds the approximate index

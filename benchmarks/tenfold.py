@@ -9,21 +9,25 @@ from statistics import median
 from datasets import community
 from programs import CITEVAULT, QUERIES, keyword_server, measure, new_vault, warm
 
-COPIES, REPLACED, ROUNDS = 10, 0.2, 3
+COPIES = 10
+REPLACED = 0.2
+ROUNDS = 3
 WORD = re.compile(rb"(?<= )[a-z]+(?= )")
 
 
 def multiply(corpus: Path, into: Path) -> None:
-    """Each further copy has a fifth of its plain words replaced, so the vocabulary is the same."""
+    """Copy the corpus. All copies but the first have a fifth of their plain words swapped."""
     texts = {file.relative_to(corpus): file.read_bytes() for file in sorted(corpus.rglob("*.md"))}
-    words, pick = [word for text in texts.values() for word in WORD.findall(text)], random.Random(0)
+    words = [word for text in texts.values() for word in WORD.findall(text)]
+    pick = random.Random(0)
 
     def replaced(word: re.Match[bytes]) -> bytes:
         return pick.choice(words) if pick.random() < REPLACED else word[0]
 
     for copy in range(COPIES):
         for name, text in texts.items():
-            (file := into / str(copy) / name).parent.mkdir(parents=True, exist_ok=True)
+            file = into / str(copy) / name
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(WORD.sub(replaced, text) + b"\n%d\n" % copy if copy else text)
 
 
@@ -39,9 +43,9 @@ def main() -> None:
             return measure(command, home, watch=watch)
 
         def search(query: str, vault: str) -> float:
-            return measure([CITEVAULT, "search", query, "--mode=keyword", "--vault", vault], home)[
-                0
-            ]
+            command = [CITEVAULT, "search", query, "--mode=keyword", "--vault", vault]
+            seconds, _ = measure(command, home)
+            return seconds
 
         vaults = ("one", "ten")
         memory = [add(f, vault, watch=True)[1] for f, vault in zip(folders, vaults, strict=True)]

@@ -26,7 +26,7 @@ ROUNDS = 60
 
 
 def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
-    """Returns the address of each page that is measured."""
+    """Add pages, drafts and cases. Returns the address of each web page to measure."""
     drafted = vault.wiki.compile(limit=pages + drafts).drafts
     published = vault.review.approve(*(draft.id for draft in drafted[:pages])).published
     items = vault.review.items().items
@@ -37,7 +37,8 @@ def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
     vault.sync()
     with ModelServer() as server:
         casework.plays(server)
-        (config := vault.path / "scripted.toml").write_text(server.settings(), encoding="utf-8")
+        config = vault.path / "scripted.toml"
+        config.write_text(server.settings(), encoding="utf-8")
         with Vault.open(vault.path, config=config) as lab:
             for _ in range(drafts // 4):
                 case = lab.cases.investigate(casework.asked())
@@ -57,7 +58,8 @@ def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
 
 
 def queries(vault: Vault, token: str, paths: dict[str, str]) -> dict[str, int]:
-    served, counts = app.build(vault, threading.Event()), {}
+    served = app.build(vault, threading.Event())
+    counts = {}
     client = TestClient(served, "http://localhost", headers={"Authorization": f"Bearer {token}"})
     counting = {"autospec": True, "side_effect": SqliteTransaction.rows}
     for name, path in paths.items():
@@ -89,14 +91,13 @@ def main() -> None:
     counts = []
     for pages, drafts in SIZES:
         with vault_of({f"{NAMES[at]}.md": note(at) for at in range(pages + drafts)}) as vault:
-            paths, token = (
-                fill(vault, pages, drafts),
-                vault.tokens.create("me", operator=True).token,
-            )
+            paths = fill(vault, pages, drafts)
+            token = vault.tokens.create("me", operator=True).token
             counts.append(queries(vault, token, paths))
             if (pages, drafts) == SIZES[-1]:
                 times = milliseconds(vault, token, {"/healthz": "/healthz", **paths})
-    print(f"/healthz: {(base := times.pop('/healthz')):.2f} ms")
+    base = times.pop("/healthz")
+    print(f"/healthz: {base:.2f} ms")
     for name, taken in times.items():
         small, large = (count[name] for count in counts)
         print(f"{name}: {taken:.1f} ms, {taken / base:.1f} x; queries {small}, then {large}")

@@ -41,14 +41,16 @@ def seconds(cluster: Cluster, workers: int) -> float:
         settings = f"[store]\ndatabase = {json.dumps(cluster.prepared())}\n"
         vaults = []
         for number in range(workers):
-            (folder := scratch / str(number)).mkdir()
+            folder = scratch / str(number)
+            folder.mkdir()
             toml = f"{settings}{server.settings()}concurrency = 2\n"
             (folder / "citevault.toml").write_text(toml, encoding="utf-8")
             vaults.append(stack.enter_context(Vault.open(folder)))
             worker = stack.enter_context(program(vaults[-1], "worker", log=folder / "log"))
             stack.callback(worker.terminate)
             eventually(lambda log=folder / "log": "working" in log.read_text(encoding="utf-8"))
-        (docs := scratch / "docs").mkdir()
+        docs = scratch / "docs"
+        docs.mkdir()
         for at in range(PAGES):
             (docs / f"{NAMES[at]}.md").write_text(note(at), encoding="utf-8")
         vaults[0].add(docs)

@@ -24,7 +24,7 @@ CALL_SECONDS = 0.03
 
 
 def script(request):
-    """It takes a moment, so that a fault can fall within a call."""
+    """Play the model. It takes a moment, so that a fault can fall within a call."""
     time.sleep(CALL_SECONDS)
     fields = [*request.body["response_format"]["json_schema"]["schema"]["properties"]]
     if "conclusion" in fields:
@@ -45,7 +45,8 @@ class Step:
 
 class Workload:
     def __init__(self, scratch: Path, vault: Path, server: ModelServer) -> None:
-        self.scratch, self.vault = scratch, vault
+        self.scratch = scratch
+        self.vault = vault
         self.acknowledged: set[tuple[str, ...]] = set()
         self._notes = self._memories = 0
         server.script = script
@@ -55,19 +56,16 @@ class Workload:
         (scratch / "dome.py").write_text(casework.CODE, encoding="utf-8")
 
     def next(self, command: str) -> Step:
-        """With new work to do, if the commands come in their order."""
+        """Return a step that runs the command. In the usual order, each has new work to do."""
         match command:
             case "add":
                 arguments = ("add", self._new_notes(), "--no-embed")
             case "embed":
                 arguments = ("sync",)
             case "compile":  # quoted and written pages by turns
-                arguments = (
-                    "compile",
-                    "--limit",
-                    "1000",
-                    *["--quote"] * (self._notes // NOTES % 2),
-                )
+                arguments = ("compile", "--limit", "1000")
+                if self._notes // NOTES % 2:
+                    arguments += ("--quote",)
             case "approve":
                 arguments = ("review", "approve", "--all")
             case "remember":
@@ -84,7 +82,7 @@ class Workload:
         return subprocess.Popen([*program, *step.arguments], cwd=self.scratch, **pipes, **options)
 
     def reply(self, step: Step, process: subprocess.Popen) -> dict | None:
-        """What it printed counts as acknowledged, however it ended."""
+        """Wait for the reply. What it printed counts as acknowledged, however it ended."""
         output = process.communicate()[0]
         reply = json.loads(output) if output.endswith(b"\n") else None
         if reply and "error" not in reply:
@@ -112,7 +110,8 @@ class Workload:
         return lost + problems + [f"left behind: {file}" for file in self.vault.rglob("*.tmp")]
 
     def _new_notes(self) -> str:
-        (folder := self.scratch / f"notes{self._notes}").mkdir()
+        folder = self.scratch / f"notes{self._notes}"
+        folder.mkdir()
         for at in range(self._notes, self._notes + NOTES):
             (folder / f"{NAMES[at]}.md").write_text(note(at), encoding="utf-8")
         self._notes += NOTES
