@@ -189,7 +189,7 @@ def test_five_reads_run_side_by_side_and_a_sixth_is_reported(bench):
 def test_no_read_is_admitted_once_the_time_is_up(bench, server, monkeypatch):
     kilns = operation(parameters={"name": Parameter("text")})
     vault = bench(kilns, toml=server.settings())
-    monkeypatch.setattr(run, "ADMIT_SECONDS", 0.05)
+    monkeypatch.setattr(run, "START_WITHIN_SECONDS", 0.05)
     server.script = lambda request: time.sleep(0.1) or {"reads": []}
 
     answer = vault.ask("Show the northern kilns")

@@ -1,1 +1,1 @@
-"""A question into a bounded, cited answer: plan, read, compose, check, report."""
+"""Turn a question into a cited answer. Start in api.py, which lists the stages in order."""

@@ -1,12 +1,20 @@
-"""A question as a principal puts it: checked, answered or inquired into, and perhaps saved."""
+"""Answer a question. `_answer` lists the stages in order, and each has a module of its name."""
 
 from dataclasses import dataclass, replace
 
-from citevault.ask import answer
-from citevault.ask.answer import Answer, AnswerContext
+from citevault.ask.answer import Answer
+from citevault.ask.check import check
+from citevault.ask.compose import AnswerContext, compose
+from citevault.ask.material import combine
+from citevault.ask.plan_question import plan_question
+from citevault.ask.read_live import read_live
+from citevault.ask.report import refusal, report
+from citevault.ask.search_documents import search_documents
+from citevault.ask.select_quotes import select_quotes
 from citevault.ask.session import Session
 from citevault.context import Context
-from citevault.errors import InvalidInput
+from citevault.errors import InvalidInput, validate_text
+from citevault.index.search import QUERY_CHARS
 from citevault.progress import Progress
 from citevault.readers.registry import Registry
 from citevault.store import live_reads
@@ -14,6 +22,8 @@ from citevault.store import live_reads
 
 @dataclass(frozen=True)
 class AskOptions:
+    """The question, and the options that `Vault.ask` describes."""
+
     text: str
     session_id: str | None
     context_budget: int
@@ -30,51 +40,89 @@ class AskOptions:
         return self.deep or self.plan or self.resume is not None
 
 
-def validate(context: Context, question: AskOptions, *, from_path: bool) -> None:
+def ask(context: Context, registry: Registry, options: AskOptions, progress: Progress) -> Answer:
+    """Answer a validated question, or run a deep inquiry into it.
+
+    Evidence comes from the registry's context. With `--from`, that is not the vault's `context`.
+    """
+    writer = None
+    if context.settings.model("chat") and not options.quote:
+        from citevault.ask.compose_llm import Writer
+
+        writer = Writer(context.models(), context.encoders, options.reviewer)
+    session = None
+    if options.session_id:
+        session = Session.open(context, options.session_id, options.text, options.history_budget)
+    answering = AnswerContext(
+        writer=writer, session=session, budget=options.context_budget, progress=progress
+    )
+    if options.is_inquiry:
+        from citevault.ask.inquiry.run import inquire
+
+        return inquire(registry, answering, options.text, options.resume, with_plan=options.plan)
+    answer = _answer(registry, answering, options.text)
+    if options.save:
+        return _propose_as_page(context, options.text, answer)
+    return answer
+
+
+def _answer(registry: Registry, answering: AnswerContext, question: str) -> Answer:
+    """Take a question through its stages. Each returns its result, with its own warnings."""
+    context = registry.context
+    session = answering.session
+
+    planned = plan_question(registry, question, session)
+    if planned.plan.instead is not None:
+        return refusal(planned.plan.instead)
+
+    searched = search_documents(registry, planned.plan.subjects)
+    selected = select_quotes(context.encoders, planned, searched)
+    live = read_live(registry, planned.plan, selected.unanswered, with_model=bool(answering.writer))
+    if live.for_documents:  # the question looked live, but the rows show that it may not be
+        searched = search_documents(registry, live.for_documents)
+        selected = select_quotes(context.encoders, planned, searched)
+    material = combine(planned, searched, selected, live)
+
+    composed = compose(answering, question, material)
+    checked = check(context.db, composed, material)
+    answer = report(material, checked, answering.budget)
+    return session.record(question, planned.question, answer) if session else answer
+
+
+def validate(context: Context, options: AskOptions, *, from_path: bool) -> None:
+    """Raise unless the caller may ask this, and the options go together."""
     principal = context.principal
     principal.require("read")
-    text = question.text or question.resume or ""
-    answer.validate(text, question.context_budget, question.history_budget)
-    if question.save or question.plan:
+    validate_text(options.text or options.resume or "", "question", QUERY_CHARS)
+    if options.context_budget < 1:
+        hint = "It must be at least 1 token."
+        raise InvalidInput(f"The context budget is {options.context_budget}.", hint)
+    if options.history_budget < 0:
+        hint = "It cannot be negative."
+        raise InvalidInput(f"The history budget is {options.history_budget}.", hint)
+    if options.save or options.plan:
         principal.require("propose")
-    if question.save and from_path:
+    if options.save and from_path:
         raise InvalidInput("A page can cite only what was added.", "Add the path first.")
-    if question.is_inquiry and (from_path or question.session_id or question.save):
+    if options.is_inquiry and (from_path or options.session_id or options.save):
         hint = 'To inquire into a folder, give it a reader with type = "project".'
         raise InvalidInput("An inquiry takes no path or session, and is not saved.", hint)
-    if question.plan:
-        if question.quote:
+    if options.plan:
+        if options.quote:
             raise InvalidInput("A plan is written by a model.", "Leave out quote.")
         context.settings.require_model("heavy")
         context.settings.require_model("reviewer")
 
 
-def ask(context: Context, registry: Registry, question: AskOptions, progress: Progress) -> Answer:
-    """The registry's context is the one that is read from, which may be another path's."""
-    writer = session = None
-    if context.settings.model("chat") and not question.quote:
-        from citevault.ask.compose_llm import Writer
-
-        writer = Writer(context.models(), context.encoders, question.reviewer)
-    if question.session_id:
-        session = Session.open(context, question.session_id, question.text, question.history_budget)
-    how = AnswerContext(registry.context, writer, session, question.context_budget, progress)
-    if question.is_inquiry:
-        from citevault.ask.inquiry.run import inquire
-
-        return inquire(registry, how, question.text, question.resume, with_plan=question.plan)
-    given = answer.answer(registry, how, question.text)
-    return _saved(context, question.text, given) if question.save else given
-
-
-def _saved(context: Context, question: str, given: Answer) -> Answer:
+def _propose_as_page(context: Context, question: str, answer: Answer) -> Answer:
     from citevault.wiki.save_answer import save_answer
 
     claims = [
         claim
-        for claim in given.claims
+        for claim in answer.claims
         if not any(cited.source.startswith(live_reads.PREFIX) for cited in claim.citations)
     ]
-    item, notes = save_answer(context, given.taken_as or question, claims, given.model)
-    notes += ["What was read live is not saved in a page."] * (claims != given.claims)
-    return replace(given, proposal=item, warnings=[*given.warnings, *notes])
+    item, warnings = save_answer(context, answer.taken_as or question, claims, answer.model)
+    if claims != answer.claims:
+        warnings.append("What was read live is not saved in a page.")
+    return replace(answer, proposal=item, warnings=[*answer.warnings, *warnings])

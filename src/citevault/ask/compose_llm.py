@@ -7,7 +7,7 @@ from pydantic import Field
 
 from citevault.ask import compose_quotes
 from citevault.ask.composition import Composition
-from citevault.ask.relevance import Relevant
+from citevault.ask.material import Material
 from citevault.ask.session import Session
 from citevault.checker import check_generated, second_opinion
 from citevault.conversations.turns import Turn
@@ -17,7 +17,7 @@ from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Claim, covers
 from citevault.evidence.statements import Statement
 from citevault.llm.failures import CallFailed
-from citevault.llm.model import FRAME_TOKENS
+from citevault.llm.model import FRAME_TOKENS, Model
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.llm.roles import Models
 from citevault.store import live_reads
@@ -33,129 +33,152 @@ class _Draft(Output):
 
 
 @dataclass(frozen=True)
-class _Drafted:
-    draft: _Draft
+class _Request:
+    """A prompt that is ready to send."""
+
+    model: Model
+    prompt: Prompt
     evidence: dict[str, Evidence]
-    tokens: int
-    model: str
+    """The passages in the prompt, by their labels."""
+    evidence_tokens: int
+    other_tokens: int
 
 
 @dataclass(frozen=True)
 class Writer:
+    """Has the chat model write an answer's claims, and checks each against its quotes."""
+
     models: Models
     encoders: Encoders
     reviewer: bool
+    """Whether the reviewer model gives a second opinion."""
 
     def compose(
-        self,
-        question: str,
-        session: Session | None,
-        relevant: Relevant,
-        budget: int,
-        warnings: list[str],
-    ) -> Composition | None:
-        """None, with a warning, if the model gave nothing to check."""
+        self, question: str, session: Session | None, material: Material, budget: int
+    ) -> tuple[Composition | None, list[str]]:
+        """Write and check claims. Returns None if the model gave none, and the call's warnings."""
+        warnings: list[str] = []
         try:
-            drafted = self._draft(question, session, relevant.passages, budget, warnings)
+            request, warnings = self._request(question, session, material.passages(), budget)
+            if not request:
+                return None, warnings
+            reply = request.model.call(request.prompt, _Draft, purpose="answer", priority="chat")
         except (CallFailed, InvalidSettings, StoreError) as error:
             call = f" (call {error.call})" if isinstance(error, CallFailed) else ""
             warnings.append(f"The model gave no answer{call}, so the sources are quoted. {error}")
-            return None
-        if not drafted:
-            return None
-        claims, quoted = self._checked(drafted, warnings)
-        held = [claim for claim in claims if claim.holds]
-        withheld = [claim for claim in claims if not claim.holds]
-        # An inference is shown with what it is drawn from.
-        wanted = [
-            statement
-            for claim, statements in zip(claims, quoted, strict=True)
-            if not claim.holds or claim.kind != "observation"
-            for statement in statements
-        ]
-        if withheld or not held:
-            wanted = [*wanted, *relevant.statements] if held else [*relevant.statements, *wanted]
-        quotes = compose_quotes.quote(question, _uncited(wanted, held, drafted))
-        warnings += _shortfalls(drafted.draft, claims)
-        seen = all(s.evidence in drafted.evidence.values() for s in relevant.statements)
-        whole = bool(held) and not withheld and drafted.draft.complete and seen
-        return Composition([*held, *quotes, *withheld], whole, drafted.tokens, drafted.model)
+            return None, warnings
+        counted = (reply.usage.input_tokens or 0) - request.other_tokens
+        if counted > budget:
+            warnings.append(
+                f"By the server's count the evidence took about {counted} tokens,"
+                f" over the budget of {budget}."
+            )
+        return self._composition(question, request, reply.output, material.statements), warnings
 
-    def _draft(
-        self,
-        question: str,
-        session: Session | None,
-        passages: Sequence[Evidence],
-        budget: int,
-        warnings: list[str],
-    ) -> _Drafted | None:
+    def _request(
+        self, question: str, session: Session | None, passages: Sequence[Evidence], budget: int
+    ) -> tuple[_Request | None, list[str]]:
+        """Build the prompt, or None if no passage fits. Also returns warnings."""
         template = self.models.template("answer")
         instructions = template.render(most_claims=ASKED_CLAIMS)
         asked = f"Question: {inline(question)}"
         model = self.models.bind("chat")
+        warnings: list[str] = []
         if session:
             # Evidence matters more, so earlier turns get at most a third of the window's room.
             share = model.room(instructions, asked) // 3
-            earlier = session.choose(share, lambda turn: model.count(_earlier(turn)), warnings)
+            earlier, warnings = session.choose(share, lambda turn: model.count(_earlier(turn)))
             asked = "".join(map(_earlier, earlier)) + asked
+
         room = model.room(instructions, asked)
         blocks = [shown(f"E{at + 1}", passage) for at, passage in enumerate(passages)]
         sizes = model.fitting(blocks, min(budget, room))
-        if left_out := [p.cite().reference for at, p in enumerate(passages) if at not in sizes]:
+        left_out = [each.cite().reference for at, each in enumerate(passages) if at not in sizes]
+        if left_out:
             limit = (
                 f"context budget of {budget}" if budget <= room else f"window of {model.context}"
             )
             effect = ", ".join(left_out) if sizes else "every passage, so the sources are quoted"
             warnings.append(f"The model's {limit} tokens left out {effect}.")
         if not sizes:
-            return None
-        evidence = {f"E{at + 1}": passages[at] for at in sizes}
-        material = "\n\n".join([asked, *(blocks[at] for at in sizes)])
-        sources = [(passage.source, passage.digest) for passage in evidence.values()]
-        sources += [(session.name, "")] if session else []
-        prompt = Prompt(template.digest, instructions, material, sources)
-        reply = model.call(prompt, _Draft, purpose="answer", priority="chat")
-        besides = model.count(f"{instructions}\n{asked}") + FRAME_TOKENS
-        if (observed := (reply.usage.input_tokens or 0) - besides) > budget:
-            warnings.append(
-                f"By the server's count the evidence took about {observed} tokens,"
-                f" over the budget of {budget}."
-            )
-        return _Drafted(reply.output, evidence, sum(sizes.values()), model.settings.name)
+            return None, warnings
 
-    def _checked(
-        self, drafted: _Drafted, warnings: list[str]
-    ) -> tuple[list[Claim], list[list[Statement]]]:
-        distinct = {claim.text: claim for claim in reversed(drafted.draft.claims)}
+        evidence = {f"E{at + 1}": passages[at] for at in sizes}
+        text = "\n\n".join([asked, *(blocks[at] for at in sizes)])
+        sources = [(passage.source, passage.digest) for passage in evidence.values()]
+        if session:
+            sources.append((session.name, ""))
+        request = _Request(
+            model=model,
+            prompt=Prompt(template.digest, instructions, text, sources),
+            evidence=evidence,
+            evidence_tokens=sum(sizes.values()),
+            other_tokens=model.count(f"{instructions}\n{asked}") + FRAME_TOKENS,
+        )
+        return request, warnings
+
+    def _composition(
+        self, question: str, request: _Request, draft: _Draft, selected: list[Statement]
+    ) -> Composition:
+        """Check the draft, and add quotes for each claim that failed or is an inference."""
+        claims, their_quotes, warnings = self._check(draft, request.evidence)
+        held = [claim for claim in claims if claim.holds]
+        withheld = [claim for claim in claims if not claim.holds]
+        to_quote = []
+        for claim, statements in zip(claims, their_quotes, strict=True):
+            if not claim.holds or claim.kind != "observation":
+                to_quote += statements
+        if not held:
+            to_quote = selected + to_quote
+        elif withheld:
+            to_quote = to_quote + selected
+        quotes = compose_quotes.quote(question, _uncited(to_quote, held, request))
+        saw_all = all(statement.evidence in request.evidence.values() for statement in selected)
+        return Composition(
+            claims=[*held, *quotes, *withheld],
+            complete=bool(held) and not withheld and draft.complete and saw_all,
+            tokens=request.evidence_tokens,
+            warnings=warnings + _shortfalls(draft, claims),
+            model=request.model.settings.name,
+        )
+
+    def _check(
+        self, draft: _Draft, evidence: dict[str, Evidence]
+    ) -> tuple[list[Claim], list[list[Statement]], list[str]]:
+        """Judge each distinct claim. Returns the claims, what each one quotes, and warnings."""
+        distinct: dict[str, check_generated.Written] = {}
+        for claim in draft.claims:
+            distinct.setdefault(claim.text, claim)
+        warnings: list[str] = []
         checked = [
-            check_generated.check(self.encoders, claim, drafted.evidence, warnings)
-            for claim in drafted.draft.claims
-            if distinct[claim.text] is claim
+            check_generated.check(self.encoders, claim, evidence, warnings)
+            for claim in distinct.values()
         ]
         judged = [judgement for judgement, _ in checked]
         claims = [judgement.claim for judgement in judged]
         if self.reviewer:
             claims = second_opinion.ask_reviewer(self.models, judged, "chat", warnings)
-        return claims, [statements for _, statements in checked]
+        return claims, [statements for _, statements in checked], warnings
 
 
 def _earlier(turn: Turn) -> str:
     return f"Earlier question: {inline(turn.question)}\nEarlier answer: {inline(turn.answer)}\n\n"
 
 
-def _uncited(wanted: list[Statement], held: list[Claim], drafted: _Drafted) -> list[Statement]:
-    """Those within the budget that no observation in the answer rests on already."""
+def _uncited(wanted: list[Statement], held: list[Claim], request: _Request) -> list[Statement]:
+    """Keep the statements that the model was shown, and that no observation cites already."""
     cited = [c for claim in held if claim.kind == "observation" for c in claim.citations]
     return [
         statement
         for statement in wanted
-        if statement.evidence in drafted.evidence.values()
+        if statement.evidence in request.evidence.values()
         and statement.evidence.kind != live_reads.KIND  # a report shows those anyway
         and not any(covers(citation, statement.citation) for citation in cited)
     ]
 
 
 def _shortfalls(draft: _Draft, claims: list[Claim]) -> list[str]:
+    """Warn of what the model did not answer, and of its claims that failed the check."""
     if not claims:
         return ["The model found no answer in the evidence. These are the nearest quotes."]
     notes = [] if draft.complete else ["The model found no evidence for a part of the question."]

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citevault.ask.composition import Composition
+from citevault.ask.select_quotes import SubjectMatch
 from citevault.checker.distinct_facts import differ
+from citevault.evidence import token_estimate
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement, referent_of, statements_of
 from citevault.evidence.terms import content_terms, term_set
@@ -15,6 +18,7 @@ ENOUGH_CHARS = 550
 LIST_CHARS = 900
 # Two quotes this close read better as one, with what stands between them.
 GAP_CHARS = 200
+# A statement that shares this much of its terms with an earlier one may be a repeat.
 SAME = 0.8
 
 
@@ -31,6 +35,7 @@ class _Run:
         return self.passage[self.first : self.last + 1]
 
     def absorbs(self, other: "_Run") -> bool:
+        """Extend this run over another that overlaps it or is close. Returns whether it did."""
         if self.passage != other.passage:
             return False
         between = self.passage[min(self.last, other.last) + 1 : max(self.first, other.first)]
@@ -38,18 +43,61 @@ class _Run:
         records = any(s.kind in ("row", "data") for s in (*self.statements, *other.statements))
         if not overlap and (records or _size(between) > GAP_CHARS):
             return False
-        self.first, self.last = min(self.first, other.first), max(self.last, other.last)
+        self.first = min(self.first, other.first)
+        self.last = max(self.last, other.last)
         return True
 
 
+def compose_quotes(matches: Sequence[SubjectMatch], budget: int) -> Composition:
+    """Quote what answers each subject. To fit the budget, whole claims go, the last first."""
+    claims: list[Claim] = []
+    for match in matches:
+        quotes = quote(match.subject.text, match.relevant.statements)
+        claims += [claim for claim in quotes if claim not in claims]
+    warnings = []
+    unmatched = [word for match in matches for word in match.relevant.unmatched]
+    if unmatched:
+        words = ", ".join(f"“{word}”" for word in unmatched)
+        warnings.append(
+            f"These quotes are only the nearest: their passages do not mention {words}."
+        )
+    kept = list(claims)
+    while _tokens(kept) > budget:
+        kept.pop()
+    left_out = len(claims) - len(kept)
+    if left_out:
+        warnings.append(
+            f"The context budget of {budget} tokens left out {left_out} of {len(claims)} quotes;"
+            f" all of them need {_tokens(claims)}."
+        )
+    return Composition(
+        claims=kept,
+        complete=not left_out and not unmatched,
+        tokens=_tokens(kept),
+        warnings=warnings,
+    )
+
+
+def _tokens(claims: list[Claim]) -> int:
+    """Count each claim as its text or its cited lines, whichever is longer."""
+    total = 0
+    for claim in claims:
+        cited = "\n".join(citation.quote for citation in claim.citations)
+        total += max(token_estimate.estimate(claim.text), token_estimate.estimate(cited))
+    return total
+
+
 def quote(question: str, ranked: Sequence[Statement]) -> list[Claim]:
+    """Make a few claims from the best statements, joining neighbours and skipping repeats."""
     runs: list[_Run] = []
     for statement in ranked:
-        said = [s for run in runs for s in run.statements]
-        if _size(said) > ENOUGH_CHARS:
+        quoted = [s for run in runs for s in run.statements]
+        if _size(quoted) > ENOUGH_CHARS:
             break
         # What a person wrote into a page never stands in for what a source says.
-        alike = (s for s in said if s.evidence.kind != "page" or statement.evidence.kind == "page")
+        alike = (
+            s for s in quoted if s.evidence.kind != "page" or statement.evidence.kind == "page"
+        )
         if any(_repeats(statement.text, earlier.text) for earlier in alike):
             continue
         runs.append(_widened(statement, term_set(question)))
@@ -62,12 +110,13 @@ def _size(statements: Sequence[Statement]) -> int:
 
 
 def _repeats(text: str, earlier: str) -> bool:
-    terms, others = term_set(text), term_set(earlier)
+    terms = term_set(text)
+    others = term_set(earlier)
     return len(terms & others) >= SAME * len(terms | others) and not differ(text, earlier)
 
 
 def _widened(statement: Statement, asked: set[str]) -> _Run:
-    """With the sentence that it refers back to, or with what it announces or asks for."""
+    """Add the sentence that a statement refers back to, or what it announces or asks for."""
     passage = statements_of(statement.evidence)
     at = passage.index(statement)
     if _is_the_list_asked_for(passage, asked):
@@ -101,7 +150,8 @@ def _joined(runs: list[_Run]) -> list[_Run]:
 
 
 def _claim(run: list[Statement]) -> Claim:
-    first, last = run[0], run[-1]
+    first = run[0]
+    last = run[-1]
     text = first.opening
     for before, statement in zip([None, *run], run, strict=False):
         if before and before.part == statement.part:
@@ -111,5 +161,7 @@ def _claim(run: list[Statement]) -> Claim:
         elif text:
             text += "\n" if before or statement.kind == "code" else " "
         text += statement.text
-    citations = [first.evidence.cite(first.start, last.end), *filter(None, [first.lead])]
+    citations = [first.evidence.cite(first.start, last.end)]
+    if first.lead:
+        citations.append(first.lead)
     return Claim(text.lstrip("\n"), citations, "quoted")

@@ -1,15 +1,17 @@
-"""What composing gives, whether by quoting or by a model."""
+"""An answer's claims before they are laid out, whether quoted or written by a model."""
 
 from dataclasses import dataclass
 
 from citevault.evidence.source import Claim
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Composition:
     claims: list[Claim]
-    whole: bool
+    complete: bool
+    """False if the match is weak, or something was left out."""
     tokens: int
     """How much of the context budget the evidence used."""
+    warnings: list[str]
     model: str | None = None
     """The model whose writing is among the claims."""

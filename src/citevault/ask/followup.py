@@ -31,47 +31,74 @@ _WORD = re.compile(r"\w+(?:[.'’/-]\w+)*\+*")
 
 class ResolvedQuestion(NamedTuple):
     text: str
-    """It stands alone."""
-    subject: str
-    topic: str
-    own: frozenset[str] = frozenset()
-    """Of a follow-up: the terms that it adds."""
-    after: str | None = None
-    """Of a follow-up: the answer before it."""
+    """The question in words that need no earlier turn."""
+    subject: str = ""
+    """What "that" would mean in the next question."""
+    topic: str = ""
+    """The question that a later "what about" would vary."""
+    added_terms: frozenset[str] = frozenset()
+    """For a follow-up, the terms that it adds."""
+    last_answer: str | None = None
+    """For a follow-up, the answer before it."""
+
+    @property
+    def is_follow_up(self) -> bool:
+        return self.last_answer is not None
 
 
 def resolve(question: str, last: Turn | None) -> ResolvedQuestion:
+    """Rewrite a question with the subject of the last turn, if it needs that to be understood."""
     opening = _OPENING.match(question)
     bare = question[opening.end() if opening else 0 :].strip("?？. \n")
-    added = _telling(bare)
-    terms, alone = (
-        frozenset(content_terms(added)),
-        ResolvedQuestion(question, _subject(bare), question),
-    )
+    added = _content_span(bare)
+    terms = frozenset(content_terms(added))
+    unchanged = ResolvedQuestion(text=question, subject=_subject(bare), topic=question)
     if not last or not last.subject or len(terms) > MOST_TERMS:
-        return alone
-    subject, reference = last.subject, _REFERS.search(bare)
-    if (about := _WHAT_ABOUT.match(bare)) or (opening and not reference and not _ASKS.match(bare)):
-        text = _varied(last.topic, bare[about.end() if about else 0 :])
+        return unchanged
+
+    subject = last.subject
+    pronoun = _REFERS.search(bare)
+    what_about = _WHAT_ABOUT.match(bare)
+    if what_about or (opening and not pronoun and not _ASKS.match(bare)):
         # "And the comets?" after the planets changes the subject; after a fee, only narrows it.
-        parallel = added and added.endswith("s") == subject.endswith("s")
+        if added and added.endswith("s") == subject.endswith("s"):
+            subject = added
         return ResolvedQuestion(
-            text, added if parallel else subject, last.topic, terms, last.answer
+            text=_varied(last.topic, bare[what_about.end() if what_about else 0 :]),
+            subject=subject,
+            topic=last.topic,
+            added_terms=terms,
+            last_answer=last.answer,
         )
-    if reference:
-        subject = (reference["person"] and _person(last)) or subject
-        owns = reference["owner"] or (reference[0].lower() in ("his", "her") and bare[-3:] != "her")
-        meant = subject + "'s" * bool(owns)
-        text = f"{bare[: reference.start()]}{meant}{bare[reference.end() :]}?"
-    elif not terms or (len(terms) <= 2 and opening):  # "why?", "and who pays?"
-        text = f"{bare} {subject if terms else _telling(last.topic)}?"
+    if pronoun:
+        if pronoun["person"]:
+            subject = _person(last) or subject
+        noun = f"{subject}'s" if _is_possessive(pronoun) else subject
+        text = f"{bare[: pronoun.start()]}{noun}{bare[pronoun.end() :]}?"
+    elif not terms:  # "why?"
+        text = f"{bare} {_content_span(last.topic)}?"
+    elif len(terms) <= 2 and opening:  # "and who pays?"
+        text = f"{bare} {subject}?"
     else:
-        return alone
-    return ResolvedQuestion(text, subject, text, terms - term_set(subject), last.answer)
+        return unchanged
+    return ResolvedQuestion(
+        text=text,
+        subject=subject,
+        topic=text,
+        added_terms=terms - term_set(subject),
+        last_answer=last.answer,
+    )
+
+
+def _is_possessive(pronoun: re.Match[str]) -> bool:
+    if pronoun["owner"]:
+        return True
+    # A "her" that ends the question is an object, as in "who pays her".
+    return pronoun[0].lower() in ("his", "her") and not pronoun.string.endswith("her")
 
 
 def _varied(topic: str, instead: str) -> str:
-    """A name takes the place of the question's only name. Anything else goes before it."""
+    """Vary a question: a name replaces its only name, and anything else goes before it."""
     names = _names(topic[1:])
     if len(names) == 1 and _NAME.fullmatch(instead):
         return topic.replace(names[0], instead)
@@ -82,21 +109,26 @@ def _names(text: str) -> list[str]:
     return [name for name in _NAME.findall(text) if name.split()[0].lower() not in _ASKING]
 
 
-def _telling(question: str) -> str:
-    """From its first telling word to its last."""
+def _content_span(question: str) -> str:
+    """Cut a question down to the text from its first content word to its last."""
     words = [
-        w for w in _WORD.finditer(question) if re.split("['’]", w[0].lower())[0] not in _ASKING
-    ]
-    return question[words[0].start() : words[:SUBJECT_WORDS][-1].end()] if words else ""
+        word
+        for word in _WORD.finditer(question)
+        if re.split("['’]", word[0].lower())[0] not in _ASKING
+    ][:SUBJECT_WORDS]
+    return question[words[0].start() : words[-1].end()] if words else ""
 
 
 def _subject(question: str) -> str:
-    """Without the verb that ends "where does the job run" or "when are frames backed up"."""
-    verb = _LAST_VERB.search(question)
-    return (verb and _telling(question[: verb.start(verb.lastindex or 0)])) or _telling(question)
+    """Find what a question is about, without a last verb as in "where does the job run"."""
+    if verb := _LAST_VERB.search(question):
+        before_verb = question[: verb.start(verb.lastindex or 0)]
+        if subject := _content_span(before_verb):
+            return subject
+    return _content_span(question)
 
 
 def _person(last: Turn) -> str | None:
-    """The fullest name in the last answer, or else in the last question."""
+    """Find the fullest name in the last answer, or else in the last question."""
     new = [name for name in _names(last.answer) if name.casefold() not in last.question.casefold()]
     return max(new or _names(last.question), key=lambda name: " " in name, default=None)

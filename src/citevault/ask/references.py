@@ -12,7 +12,7 @@ _REFERENCE = re.compile(r"(?P<source>.+?):(?P<lines>\d+(?:-\d*)?)(?: \(.*\))?")
 
 
 def opened(read: Callable[..., Reading], typed: str, lines: str | None) -> Reading:
-    """`read` is a vault's. Lines that are given apart count instead of the reference's."""
+    """Open a reference with a vault's `read`. `lines`, if given, replaces its line range."""
     wanted = parse_range(lines) if lines else None
     if not (reference := _REFERENCE.fullmatch(typed)):
         return read(typed, lines=wanted)

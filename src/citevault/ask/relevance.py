@@ -1,4 +1,4 @@
-"""Which statements answer the question, best first. None, if the evidence does not know."""
+"""Score statements against a question, and keep those that answer it, best first."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -12,30 +12,44 @@ from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, shared, term_set
 
+# Scores are in the reranker's logits, unless a comment says otherwise.
+
+# Statements are taken from this many of the best passages.
 PASSAGES = 5
-# A model is also shown passages that are this far behind the best, in the reranker's logits.
-READABLE_PASSAGES, READABLE_MARGIN = 10, 8.0
-# The reranker is nearly all of an answer's time. It reads the first passages, then a few more at
-# a time until one has this logit; and only the statements that are this near the most promising.
-FIRST, MORE, ENOUGH = 12, 4, 3.0
-MOST_STATEMENTS, PROMISING = 24, 2.0
-# In the reranker's logits: what the best statement needs, and how far behind another may be.
+# A language model is shown up to this many passages, which may be this far behind the best.
+READABLE_PASSAGES = 10
+READABLE_MARGIN = 8.0
+# The reranker takes nearly all of an answer's time. So it reads a first batch of passages, and
+# then small batches only until some passage scores enough.
+FIRST_BATCH = 12
+NEXT_BATCH = 4
+ENOUGH = 3.0
+# For the same reason it reads only this many statements, and only those this near the best.
+MOST_STATEMENTS = 24
+PROMISING = 2.0
+# What the best statement must score, and how far behind it another may be.
 ANSWERS = -3.5
 MARGIN = 2.5
 # A statement with none of the question's words mostly scores by its neighbours.
 WORDLESS_MARGIN = 1.0
 # Below this, a match that lacks some of the question's words is only a partial answer.
 CONVINCES = 1.0
-# What having all of the question's words is worth, in logits.
+# What it is worth to have all of the question's words.
 WORDS = 3.0
-# And having the number or time that it asks for.
+# What it costs to lack the number or time that the question asks for.
 RIGHT_KIND = 1.5
-# A follow-up's own terms weigh this much more than its subject's, and are worth this in logits.
-OWN_TERM, FOLLOWS_UP = 2.0, 2.0
-PASSAGE_SHARE, FRAMED_SHARE, ALONE_SHARE = 0.5, 0.35, 0.15
+# The terms that a follow-up adds weigh this many times as much as its subject's.
+ADDED_TERM = 2.0
+# What it is worth to have one of those terms.
+FOLLOWS_UP = 2.0
+# A statement is reranked three ways: its passage, itself in context, and itself alone.
+PASSAGE_SHARE = 0.5
+FRAMED_SHARE = 0.35
+ALONE_SHARE = 0.15
 # A memory gives way to one with this share of its words and this much more of the question's.
-LOOKS_ALIKE, OUTDONE = 0.4, 0.25
-# Without the reranker, the same two limits as shares of the question's words.
+LOOKS_ALIKE = 0.4
+OUTDONE = 0.25
+# Without the reranker, these replace ANSWERS and MARGIN. They are shares of the question's words.
 COVERED = 0.48
 COVERED_MARGIN = 0.12
 
@@ -59,49 +73,58 @@ class Relevant(NamedTuple):
 
 
 class QuestionScorer:
-    def __init__(self, asked: ResolvedQuestion, rarity: Mapping[str, float]) -> None:
-        self.text, self._own, self._after = asked.text, asked.own, asked.after or ""
+    """Measures how much of one question's wording a text has."""
+
+    def __init__(self, question: ResolvedQuestion, rarity: Mapping[str, float]) -> None:
+        self.text = question.text
+        self._added_terms = question.added_terms
+        self._last_answer = question.last_answer or ""
         self._weights = {
-            term: rarity.get(term, 1.0) * (OWN_TERM if term in asked.own else 1)
-            for term in content_terms(asked.text)
+            term: rarity.get(term, 1.0) * (ADDED_TERM if term in question.added_terms else 1)
+            for term in content_terms(question.text)
         }
 
-    def is_evaded_by(self, text: str) -> bool:
+    def misses_follow_up(self, text: str) -> bool:
         """Whether this is a follow-up, and the text has nothing of what it adds."""
-        return bool(self._own) and self._own.isdisjoint(term_set(text))
+        return bool(self._added_terms) and self._added_terms.isdisjoint(term_set(text))
 
     def novelty(self, statement: Statement) -> float:
-        """A follow-up shares most of its words with the last answer, and does not want it again."""
-        if self._own and not self.is_evaded_by(statement.in_context):
+        """Score a statement for a follow-up: up if it has an added term, down if it is a repeat."""
+        if self._added_terms and not self.misses_follow_up(statement.in_context):
             return FOLLOWS_UP
-        return -FOLLOWS_UP if statement.text in self._after else 0
+        return -FOLLOWS_UP if statement.text in self._last_answer else 0
 
     def share(self, text: str) -> float:
-        """Of the question's words, the rare ones counting for more."""
+        """Give the share of the question's terms that the text has. Rare ones count for more."""
         present = term_set(text)
         found = sum(weight for term, weight in self._weights.items() if term in present)
         return found / (sum(self._weights.values()) or 1)
 
     def lacking(self, text: str) -> list[str]:
+        """List the question's words that the text does not have."""
         absent = self._weights.keys() - term_set(text)
         return [word for word in re.findall(r"\w+", self.text) if term_set(word) & absent]
 
-    def fit(self, statement: Statement) -> float:
-        """A penalty if a number or a time is asked for and the statement has none."""
-        timed = _ASKS_TIME.search(self.text)
-        if not (timed or _ASKS_AMOUNT.search(self.text)) or (
-            timed and calendar_names(statement.text)
-        ):
+    def kind_penalty(self, statement: Statement) -> float:
+        """Give a negative score if a number or a time is asked for and the statement has none."""
+        asks_time = _ASKS_TIME.search(self.text)
+        if not asks_time and not _ASKS_AMOUNT.search(self.text):
+            return 0
+        if asks_time and calendar_names(statement.text):
             return 0
         return 0 if amounts(statement.text) else -RIGHT_KIND
 
     def overlap(self, statement: Statement, passage_share: float) -> float:
+        """Mix the question's shares in the statement, its context and its passage."""
         own = 0.2 * self.share(statement.text) + 0.4 * self.share(statement.in_context)
         return own + 0.4 * passage_share
 
 
 def without_look_alikes(question: QuestionScorer, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """The reranker scores the port of another service almost as the port that was asked for."""
+    """Drop each memory that resembles another which matches the question better.
+
+    The reranker scores the port of another service almost as high as the one that was asked for.
+    """
     memories = {
         item: (term_set(item.passage.text), question.share(item.passage.prose))
         for item in evidence
@@ -119,53 +142,62 @@ def without_look_alikes(question: QuestionScorer, evidence: Sequence[Evidence]) 
 def by_model(
     encoders: Encoders, question: QuestionScorer, evidence: Sequence[Evidence]
 ) -> Relevant:
+    """Choose statements with the reranker."""
     rate = partial(encoders.reranker().score, question.text)
-    ranked = _passages(rate, evidence)
-    scored = _statements(rate, question, ranked[:PASSAGES])
-    close = _near_best(scored, ANSWERS, WORDLESS_MARGIN)
-    near = _near_best(scored, ANSWERS, MARGIN)
-    best_ones = [s for s in near if s in close or question.share(s.text)]
-    around = " ".join(statement.evidence.passage.prose for statement in best_ones)
-    weak = best_ones and (max(s.score for s in scored) < CONVINCES or question.is_evaded_by(around))
-    others = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
-    return Relevant(best_ones, question.lacking(around) if weak else [], _read(best_ones, others))
+    ranked = _rank_passages(rate, evidence)
+    scored = _score_statements(rate, question, ranked[:PASSAGES])
+    very_near = _near_best(scored, ANSWERS, WORDLESS_MARGIN)
+    best = [
+        statement
+        for statement in _near_best(scored, ANSWERS, MARGIN)
+        if statement in very_near or question.share(statement.text)
+    ]
+    unmatched = []
+    if best:
+        their_passages = " ".join(statement.evidence.passage.prose for statement in best)
+        top_score = max(item.score for item in scored)
+        if top_score < CONVINCES or question.misses_follow_up(their_passages):
+            unmatched = question.lacking(their_passages)
+    readable = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
+    return Relevant(best, unmatched, _passages_for_model(best, readable))
 
 
 def by_words(question: QuestionScorer, evidence: Sequence[Evidence]) -> Relevant:
+    """Choose statements by the words that they share with the question."""
     scored = [scored for item in evidence for scored in _overlaps(question, item)]
     best = _near_best(scored, COVERED, COVERED_MARGIN)
-    return Relevant(best, [], _read(best, evidence[:PASSAGES]))
+    return Relevant(best, [], _passages_for_model(best, evidence[:PASSAGES]))
 
 
-def _passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Evidence]]:
+def _rank_passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Evidence]]:
     texts = [item.passage.prose for item in evidence]
-    logits = [*rate(texts[:FIRST])]
+    logits = [*rate(texts[:FIRST_BATCH])]
     while len(logits) < len(texts) and max(logits) < ENOUGH:
-        logits += rate(texts[len(logits) : len(logits) + MORE])
+        logits += rate(texts[len(logits) : len(logits) + NEXT_BATCH])
     return sorted(zip(logits, evidence, strict=False), key=lambda pair: -pair[0])
 
 
-def _statements(
+def _score_statements(
     rate: _Rate, question: QuestionScorer, passages: Sequence[tuple[float, Evidence]]
 ) -> list[_Scored]:
-    scored = [
-        _Scored(s, PASSAGE_SHARE * logit + WORDS * overlap + question.fit(s) + question.novelty(s))
-        for logit, item in passages
-        for s, overlap in _overlaps(question, item)
-    ]
+    scored = []
+    for logit, passage in passages:
+        for statement, overlap in _overlaps(question, passage):
+            score = PASSAGE_SHARE * logit + WORDS * overlap + question.kind_penalty(statement)
+            scored.append(_Scored(statement, score + question.novelty(statement)))
     # Under a heading that matches, every statement scores alike; alone, some make no sense.
     scored = _leading(scored, PROMISING)[:MOST_STATEMENTS]
     framed = rate([item.statement.in_context for item in scored])
-    scored = _leading(_plus(scored, FRAMED_SHARE, framed), MARGIN)
-    return _plus(scored, ALONE_SHARE, rate([item.statement.text for item in scored]))
+    scored = _leading(_add_logits(scored, FRAMED_SHARE, framed), MARGIN)
+    return _add_logits(scored, ALONE_SHARE, rate([item.statement.text for item in scored]))
 
 
-def _plus(scored: Sequence[_Scored], share: float, logits: Sequence[float]) -> list[_Scored]:
+def _add_logits(scored: Sequence[_Scored], share: float, logits: Sequence[float]) -> list[_Scored]:
     pairs = zip(scored, logits, strict=True)
     return [_Scored(statement, score + share * logit) for (statement, score), logit in pairs]
 
 
-def _read(best: Sequence[Statement], others: Sequence[Evidence]) -> list[Evidence]:
+def _passages_for_model(best: Sequence[Statement], others: Sequence[Evidence]) -> list[Evidence]:
     passages = dict.fromkeys([*(statement.evidence for statement in best), *others])
     return list(passages)[:READABLE_PASSAGES] if best else []
 
@@ -176,10 +208,12 @@ def _overlaps(question: QuestionScorer, evidence: Evidence) -> list[_Scored]:
 
 
 def _leading(scored: Sequence[_Scored], margin: float) -> list[_Scored]:
+    """Keep those within `margin` of the best, best first."""
     ranked = sorted(scored, key=lambda item: -item.score)
     return [item for item in ranked if item.score >= ranked[0].score - margin]
 
 
 def _near_best(scored: list[_Scored], floor: float, margin: float) -> list[Statement]:
+    """Keep the statements within `margin` of the best, or none if the best is below `floor`."""
     leading = _leading(scored, margin)
     return [item.statement for item in leading] if leading and leading[0].score >= floor else []

@@ -1,134 +1,90 @@
-"""An answer as text, for every door alike."""
+"""The last stage: arrange the checked claims and the live reads, and give the answer a status."""
 
-from collections import deque
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-from citevault.evidence import token_estimate
-from citevault.evidence.source import BY_HAND, Claim
+from citevault.ask.answer import Answer, Status, shown
+from citevault.ask.composition import Composition
+from citevault.ask.layout import Section, lay_out, section_of
+from citevault.ask.material import Material
+from citevault.evidence.source import Claim
 from citevault.readers.execution.outcome import ReadOutcome
-from citevault.readers.operation import SEARCH
+from citevault.readers.operation import COMPLETE, Operation
 
-CHARS = 12_000
-_WARNINGS = "Warnings"
-_TOO_MUCH = (
-    f"The sources' warnings alone are over {CHARS:,} characters, so no conclusion is given."
-    " Ask a narrower question."
-)
-
-
-class Section(NamedTuple):
-    heading: str | None
-    """None in an answer from documents alone, and for claims that are not shown."""
-    claims: Sequence[Claim]
-    live: bool = False
-
-
-class Report(NamedTuple):
-    text: str
-    claims: list[Claim]
-    warnings: list[str]
-    whole: bool
-    tokens: int
-    """Of the live reads' details."""
-
-
-def section_of(outcome: ReadOutcome) -> Section:
-    given = "".join(f" {name}={value!r}" for name, value in outcome.arguments.items())
-    return Section(f"{outcome.operation}{given} ({outcome.status})", outcome.claims, live=True)
-
-
-def warnings_of(outcome: ReadOutcome) -> list[str]:
-    prefix = "" if outcome.operation == SEARCH else f"{outcome.operation}: "
-    return [prefix + warning for warning in outcome.warnings]
-
-
-def shown(claims: Sequence[Claim]) -> list[Claim]:
-    """What a person wrote into a page is passed on, with a label."""
-    return [claim for claim in claims if claim.holds or claim.reason == BY_HAND]
-
-
-def stated(claim: Claim) -> str:
-    if claim.reason == BY_HAND:
-        return f"Hand-written, unchecked: {claim.text}"
-    return claim.text if claim.kind == "observation" else f"{claim.kind.title()}: {claim.text}"
+MOST_OFFERS = 5
 
 
 def report(
-    sections: Sequence[Section], warnings: Sequence[str], *, whole: bool, context_budget: int
-) -> Report:
-    """Headings and warnings come first in the budget, and then whole claims."""
-    warnings = list(dict.fromkeys(warnings))
-    headings = [section.heading for section in sections if section.heading]
-    fixed = sum(len(text) + len("\n- ") for text in (*headings, *warnings, _WARNINGS))
-    if fixed > CHARS - len(_omissions(sections, [[] for _ in sections], context_budget)):
-        return Report(_TOO_MUCH, [], [_TOO_MUCH], whole=False, tokens=0)
-    kept, used = _fill(sections, CHARS - fixed, None)
-    if used > context_budget or kept != [shown(section.claims) for section in sections]:
-        reserved = len(_omissions(sections, [[] for _ in sections], context_budget))
-        kept, used = _fill(sections, CHARS - fixed - reserved, context_budget)
-        warnings.append(_omissions(sections, kept, context_budget))
-        whole = False
-    claims = [claim for claims in kept for claim in claims]
-    withheld = [c for section in sections for c in section.claims if not shown([c])]
-    text = _headed(sections, kept, warnings) if headings else _plain(claims, whole)
-    return Report(text, [*claims, *withheld], warnings, whole, used)
-
-
-def _fill(
-    sections: Sequence[Section], room: int, context_budget: int | None
-) -> tuple[list[list[Claim]], int]:
-    """By turns, so that one long source does not crowd out the others."""
-    waiting = {at: deque(shown(section.claims)) for at, section in enumerate(sections)}
-    kept: list[list[Claim]] = [[] for _ in sections]
-    used = 0
-    while waiting := {at: claims for at, claims in waiting.items() if claims}:
-        for at, claims in waiting.items():
-            claim = claims.popleft()
-            size = len(_item(claim)) + 1
-            cost = token_estimate.estimate(claim.text) if sections[at].live else 0
-            if size > room or (context_budget is not None and used + cost > context_budget):
-                claims.clear()  # a later one would hide that there is a gap
-            else:
-                kept[at].append(claim)
-                room, used = room - size, used + cost
-    return kept, used
-
-
-def _omissions(sections: Sequence[Section], kept: Sequence[list[Claim]], budget: int) -> str:
-    counts = [
-        f"{total - len(claims)} of {total} from {section.heading or 'the answer'}"
-        for section, claims in zip(sections, kept, strict=True)
-        if (total := len(shown(section.claims))) > len(claims)
-    ]
-    return (
-        f"To fit {CHARS:,} characters and {max(budget, 0):,} tokens, details were left out:"
-        f" {'; '.join(counts)}."
+    material: Material,
+    checked: Composition,
+    budget: int,
+    live_section: Callable[[ReadOutcome], Section] = section_of,
+) -> Answer:
+    """Make the `Answer` that every interface shows."""
+    complete = (
+        checked.complete
+        and not material.gaps
+        and all(read.status in COMPLETE for read in material.reads)
+    )
+    # Quotes and live rows share the budget. A model's tokens already count the rows that it read.
+    laid_out = lay_out(
+        _sections(checked.claims, [live_section(outcome) for outcome in material.live]),
+        [*material.gaps, *material.warnings, *checked.warnings],
+        complete=complete,
+        context_budget=budget if checked.model else budget - checked.tokens,
+    )
+    return Answer(
+        status=_status(laid_out.claims, complete=laid_out.complete),
+        text=laid_out.text,
+        claims=laid_out.claims,
+        reads=material.reads,
+        warnings=laid_out.warnings,
+        context_tokens=checked.tokens if checked.model else checked.tokens + laid_out.live_tokens,
+        taken_as=material.taken_as,
+        model=checked.model,
+        retained=[outcome.retained for outcome in material.live if outcome.retained],
     )
 
 
-def _cited(claim: Claim) -> str:
-    return f"{stated(claim)} [{', '.join(citation.reference for citation in claim.citations)}]"
-
-
-def _item(claim: Claim) -> str:
-    """Indented, so that no line of a source can pass for a heading."""
-    return "- " + _cited(claim).replace("\n", "\n  ")
-
-
-def _headed(sections: Sequence[Section], kept: list[list[Claim]], warnings: list[str]) -> str:
-    blocks = [
-        [section.heading, *map(_item, claims)]
-        for section, claims in zip(sections, kept, strict=True)
-        if section.heading
+def refusal(instead: Sequence[Operation]) -> Answer:
+    """Refuse a request for an effect, and offer the operations that can observe its subject."""
+    lines = [
+        "This reads as an order, and asking causes no effect. Nothing was done or read.",
+        "To look it up, ask “How do I …?”. Put any other question by itself.",
     ]
-    blocks += [[_WARNINGS, *(f"- {warning}" for warning in warnings)]] if warnings else []
-    return "\n\n".join("\n".join(block) for block in blocks)
+    if instead:
+        lines.append("These can be observed instead:")
+        lines += [f"- {each.name}: {each.description}" for each in instead[:MOST_OFFERS]]
+    else:
+        lines.append("`citevault operations` lists what can be observed.")
+    return Answer(status="refused", text="\n".join(lines))
 
 
-def _plain(claims: Sequence[Claim], whole: bool) -> str:
-    if claims:
-        return "\n\n".join(map(_cited, claims))
-    if whole:
-        return "Nothing in the sources answers this."
-    return "No answer could be quoted; the warnings say what was missing."
+def _status(claims: list[Claim], *, complete: bool) -> Status:
+    if not complete:
+        return "partial"
+    return "answered" if claims else "no_evidence"
+
+
+def _sections(claims: list[Claim], live: list[Section]) -> list[Section]:
+    """Set what a model wrote apart from what the documents and each live source say."""
+    if not live:
+        return [Section(None, claims)]
+    rows = {claim.text for section in live for claim in section.claims}
+    written = []
+    quotes = []
+    withheld = []
+    for claim in claims:
+        if not shown([claim]):
+            withheld.append(claim)
+        elif claim.text in rows:
+            continue  # its live section shows it
+        elif claim.support == "supported" or claim.kind != "observation":
+            written.append(claim)
+        else:
+            quotes.append(claim)
+    sections = []
+    if written:
+        sections.append(Section("Written by a model, and checked", written))
+    if quotes:
+        sections.append(Section("Documents", quotes))
+    return [*sections, *live, Section(None, withheld)]

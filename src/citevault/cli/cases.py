@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 import click
 
-from citevault.ask.report import shown
+from citevault.ask.answer import shown
 from citevault.cases import report
 from citevault.cases.inputs import CaseRequest, shaped
 from citevault.cases.profiles import Name

@@ -1,1 +1,5 @@
-"""The read operations that ask can compose."""
+"""Live sources, and the read-only operations that they offer.
+
+Start in operation.py. load.py builds the registry from the readers in builtin/ and from plug-ins,
+routing/ chooses the reads for a question, and execution/ makes them.
+"""

@@ -1,59 +1,81 @@
-"""Bind the settings' readers to their code."""
+"""Build a registry from the readers that the settings name."""
 
-from dataclasses import replace
-from functools import partial
+import json
+from dataclasses import asdict, replace
 
-from citevault import search as vault_search
+from citevault import search
 from citevault.context import Context
+from citevault.evidence.source import digest_of
 from citevault.index.search import Index
-from citevault.readers.builtin import docker, git, host, http_json, plex, sql, vault_records
-from citevault.readers.builtin import vault_search as builtin_vault_search
-from citevault.readers.operation import OWN, Operation
+from citevault.readers.builtin import (
+    docker,
+    git,
+    host,
+    http_json,
+    plex,
+    sql,
+    vault_records,
+    vault_search,
+)
+from citevault.readers.documents import Documents
+from citevault.readers.operation import OWN, Operation, contract
 from citevault.readers.registry import Registry
 from citevault.settings import readers
 from citevault.settings.schema import Reader
 
 
-def of_path(context: Context, index: Index, gaps: list[str]) -> Registry:
-    """Only the text of a side index, with what could not be indexed."""
-    own = builtin_vault_search.operations(context, index, None, lambda: gaps)
-    return Registry(context, [_named(OWN, operation, "") for operation in own])
-
-
 def build_registry(context: Context, index: Index, working_on: str | None) -> Registry:
-    own = builtin_vault_search.operations(
-        context, index, working_on, partial(vault_search.refresh, context)
+    """Build the vault's registry. `working_on` leaves out the memories of other projects."""
+    documents = Documents(
+        context=context, index=index, project=working_on, refresh=lambda: search.refresh(context)
     )
-    own += vault_records.operations(context, lambda: made.usable())
-    operations = [_named(OWN, operation, "citevault") for operation in own]
-    problems: dict[str, str] = {}
+    own = vault_search.operations(documents)
+    # `vault.operations` lists the registry that it is part of, so it looks that up when it runs.
+    own += vault_records.operations(context, lambda: registry.usable())
+    operations = [_of_reader(OWN, operation, words="citevault") for operation in own]
+    problems = {}
     for name, reader in context.settings.readers.items():
-        bound, problem = (
-            _bound(context, name, reader) if reader.enabled else ([], "It is disabled.")
-        )
-        operations += [_named(name, operation, "", reader.description) for operation in bound]
-        problems |= {name: problem} if problem else {}
-    made = Registry(context, operations, problems)
-    return made
+        loaded, problem = _load(context, name, reader)
+        operations += [_of_reader(name, each, about=reader.description) for each in loaded]
+        if problem:
+            problems[name] = problem
+    registry = Registry(
+        context=context, documents=documents, operations=operations, problems=problems
+    )
+    return registry
 
 
-def _named(reader: str, operation: Operation, words: str, about: str = "") -> Operation:
+def of_path(context: Context, index: Index, gaps: list[str]) -> Registry:
+    """Build a registry of one path's text, for `--from`. `gaps` says what could not be indexed."""
+    documents = Documents(context=context, index=index, project=None, refresh=lambda: gaps)
+    operations = [_of_reader(OWN, each) for each in vault_search.operations(documents)]
+    return Registry(context, documents, operations)
+
+
+def _of_reader(reader: str, operation: Operation, *, words: str = "", about: str = "") -> Operation:
+    """Prefix an operation's name with its reader's, and add the reader's words and description."""
+    description = operation.description
+    if description:  # an operation with none stays so, and is withheld for it
+        description = f"{description} {about}".strip()
     return replace(
         operation,
         name=f"{reader}.{operation.name}",
-        description=operation.description and f"{operation.description} {about}".strip(),
+        description=description,
         words=f"{operation.words} {words}",
     )
 
 
-def _bound(context: Context, name: str, reader: Reader) -> tuple[list[Operation], str | None]:
+def _load(context: Context, name: str, reader: Reader) -> tuple[list[Operation], str | None]:
+    """Return a reader's operations, and the reason if they may not be run."""
+    if not reader.enabled:
+        return [], "It is disabled."
     match reader:
         case readers.Git():
             return git.operations(reader), None
         case readers.Project():
-            from citevault.readers.builtin.project import operations as project
+            from citevault.readers.builtin.project.operations import operations
 
-            return project.operations(context, name, reader), None
+            return operations(context, name, reader), None
         case readers.Docker():
             return docker.operations(reader), None
         case readers.HttpJson():
@@ -63,7 +85,24 @@ def _bound(context: Context, name: str, reader: Reader) -> tuple[list[Operation]
         case readers.Sql():
             return sql.operations(reader), None
         case readers.PlugIn():
-            from citevault.readers import plugins
-
-            return plugins.operations(reader)
+            return _load_plug_in(reader)
     return host.operations(), None
+
+
+def _load_plug_in(reader: readers.PlugIn) -> tuple[list[Operation], str | None]:
+    """Load a reader from another package. It may run only under the contract in its settings."""
+    from importlib.metadata import entry_points
+
+    try:
+        [point] = entry_points(group=readers.ENTRY_POINTS, name=reader.type)
+        operations = list(point.load()(dict(reader.options)))
+        declared = sorted(json.dumps(asdict(contract(each)), sort_keys=True) for each in operations)
+    except Exception as error:  # its text might repeat an option
+        return [], f"Its plug-in failed to load: {type(error).__name__}."
+    if len({each.name for each in operations}) < len(operations):
+        return operations, "Two of its operations have one name."
+    digest = digest_of("\n".join(declared))
+    if reader.contract == digest:
+        return operations, None
+    state = "has changed since it was registered" if reader.contract else "is not registered"
+    return operations, f'Its contract {state}. Review it, and then set contract = "{digest}".'

@@ -1,7 +1,8 @@
-"""What ask can read from. Readers make these, and the vault hands them over."""
+"""A read operation: what it declares, what it is given, and what it may return."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from citevault.errors import CitevaultError, InvalidInput
@@ -15,8 +16,10 @@ Arguments = dict[str, Scalar]
 OWN = "vault"
 """The reader of the vault's own content and records, which no setting registers."""
 SEARCH = "vault.search"
-BETWEEN_QUERIES = "\u2029"
-"""In one search's query, it parts the subjects of a question that has several."""
+COMPLETE = ("ok", "empty")
+"""The statuses of a read that missed nothing."""
+MOST_READS = 5
+"""For one question."""
 ROWS = 20
 
 
@@ -66,14 +69,14 @@ class Excerpt(NamedTuple):
 
 
 class Passages(NamedTuple):
-    """Of what the vault retains already."""
+    """Passages of the vault's own text, which is retained already."""
 
     status: ReadStatus
-    evidence: Sequence[Evidence]
+    evidence: Sequence[Evidence] = ()
     """Best first."""
-    warnings: Sequence[str]
-    rarity: Mapping[str, float]
-    """How much each of the query's terms tells."""
+    warnings: Sequence[str] = ()
+    rarity: Mapping[str, float] = MappingProxyType({})
+    """A weight for each term of the query, higher if few passages have it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,12 +101,20 @@ class Operation:
     max_bytes: int = 1_000_000
 
 
+class Call(NamedTuple):
+    """A read that is still to be made."""
+
+    operation: Operation
+    arguments: Arguments
+
+
 def reader_of(operation: Operation) -> str:
+    """Give the name of an operation's reader: "app" for "app.git_history"."""
     return operation.name.partition(".")[0]
 
 
 def validated_arguments(operation: Operation, given: Mapping[str, object]) -> Arguments:
-    """The one check of arguments, whoever gave them. Those that equal their default are dropped."""
+    """Check arguments, whoever gave them. Returns them without those that equal their default."""
     known = operation.parameters
     for name, value in given.items():
         if name not in known:
@@ -111,8 +122,9 @@ def validated_arguments(operation: Operation, given: Mapping[str, object]) -> Ar
             raise InvalidInput(f"{operation.name} has no parameter {str(name)[:60]!r}.", hint)
         if not takes(known[name], value):
             raise InvalidInput(f"{name} of {operation.name} must be {expected(known[name])}.")
-    if lacking := [name for name, p in known.items() if p.required and name not in given]:
-        raise InvalidInput(f"{operation.name} needs {lacking[0]}.", known[lacking[0]].description)
+    for name, parameter in known.items():
+        if parameter.required and name not in given:
+            raise InvalidInput(f"{operation.name} needs {name}.", parameter.description)
     values: dict[str, Any] = {name: given.get(name) for name in known}
     return {
         name: value
@@ -122,7 +134,7 @@ def validated_arguments(operation: Operation, given: Mapping[str, object]) -> Ar
 
 
 def parsed(operation: Operation, typed: Sequence[tuple[str, str]]) -> Arguments:
-    """Arguments that came as text. They are still to be admitted."""
+    """Convert text arguments to their parameters' kinds. They must still be validated."""
     if len(dict(typed)) < len(typed):
         raise InvalidInput(f"An argument of {operation.name} is given twice.", "Give it once.")
     known = operation.parameters
@@ -142,9 +154,21 @@ class Contract:
     max_bytes: int
 
 
-def contract(o: Operation) -> Contract:
-    parameters = {name: p for name, p in o.parameters.items() if isinstance(p, Parameter)}
+def contract(operation: Operation) -> Contract:
+    """Describe what an operation declares about itself, without its code."""
+    parameters = {
+        name: parameter
+        for name, parameter in operation.parameters.items()
+        if isinstance(parameter, Parameter)  # a plug-in may have put anything there
+    }
     return Contract(
-        *(o.name, o.description, o.policy, o.read_only, o.mutation_allowed, parameters),
-        *(o.rows, o.seconds, o.max_bytes),
+        name=operation.name,
+        description=operation.description,
+        policy=operation.policy,
+        read_only=operation.read_only,
+        mutation_allowed=operation.mutation_allowed,
+        parameters=parameters,
+        rows=operation.rows,
+        seconds=operation.seconds,
+        max_bytes=operation.max_bytes,
     )

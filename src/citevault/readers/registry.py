@@ -1,4 +1,4 @@
-"""Which operations may be invoked, by whom. Anything absent, unknown or contradictory means no."""
+"""Decide who may run which operation. One that does not declare itself safe is never run."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import get_args
 from citevault.access import tokens
 from citevault.context import Context
 from citevault.errors import Forbidden, NotFound
-from citevault.index import keywords
+from citevault.readers.documents import Documents
 from citevault.readers.operation import OWN, Operation, Policy, reader_of
 from citevault.readers.routing.plan import Plan, plan
 from citevault.settings import load
@@ -18,50 +18,66 @@ from citevault.settings.readers import MOST_ROWS, MOST_SECONDS
 
 @dataclass(frozen=True)
 class Registry:
+    """All that one caller can ask about: the documents, and the operations of every reader."""
+
     context: Context
+    documents: Documents
     operations: Sequence[Operation]
     problems: Mapping[str, str] = field(default_factory=dict)
     """By reader: why none of its operations can be invoked."""
 
-    def plan(self, question: str, *, orders: bool = True) -> Plan:
-        return plan(question, self.usable(), self.in_documents, orders=orders)
-
-    def in_documents(self, term: str) -> bool:
-        with self.context.db.read() as tx:
-            return keywords.has(tx, term)
+    def plan(self, question: str, *, refuse_commands: bool = True) -> Plan:
+        """Choose the live reads for a question, and what to look for in the documents."""
+        return plan(question, self.live(), self.documents.has_term, refuse_commands=refuse_commands)
 
     def objection(self, operation: Operation) -> str | None:
+        """Say why nobody may run an operation, or None if it is sound."""
         return self.problems.get(reader_of(operation)) or _flaw(operation)
 
     def is_allowed(self, operation: Operation) -> bool:
+        """Whether the operation's policy lets the caller use it."""
         return operation.policy in ("shared", "owner") or self.context.principal.operator
 
     def usable(self) -> list[Operation]:
+        """List the operations that the caller may run."""
         return [o for o in self.operations if self.is_allowed(o) and not self.objection(o)]
 
+    def live(self) -> list[Operation]:
+        """List the usable operations that read something other than the vault's own text."""
+        return [operation for operation in self.usable() if operation.policy != "shared"]
+
+    def revalidate_caller(self) -> None:
+        """Raise if the caller's token has been revoked since the request began."""
+        if self.context.principal.generation:
+            with self.context.db.read() as tx:
+                tokens.revalidate(tx, self.context.principal)
+
     def named(self, name: str) -> Operation:
+        """Find an operation by its full name, or raise `NotFound`."""
         for operation in self.operations:
             if operation.name == name:
                 return operation
         hint = "`citevault operations` lists those that you may use."
         if near := [o.name for o in self.usable() if o.name.partition(".")[2] == name]:
             hint = f"Did you mean {' or '.join(near)}?"
-        if self.context.principal.operator and name.partition(".")[0] in self.problems:
-            hint = f"Its reader is withheld. {self.problems[name.partition('.')[0]]}"
+        problem = self.problems.get(name.partition(".")[0])
+        if problem and self.context.principal.operator:
+            hint = f"Its reader is withheld. {problem}"
         raise NotFound(f"There is no operation {name[:90]!r}.", hint)
 
     def authorise(self, operation: Operation) -> None:
-        """Before every read, since a token or a reader may have been withdrawn meanwhile."""
-        principal, settings = self.context.principal, self.context.settings
-        if principal.generation:
-            with self.context.db.read() as tx:
-                tokens.revalidate(tx, principal)
+        """Raise unless the caller may run an operation now.
+
+        It is called for every read, since a token or a reader may have been withdrawn meanwhile.
+        """
+        self.revalidate_caller()
         if not self.is_allowed(operation):
-            principal.require_operator(f"use {operation.name}")
+            self.context.principal.require_operator(f"use {operation.name}")
         if objection := self.objection(operation):
             raise Forbidden(f"{operation.name} cannot be invoked. {objection}")
         if (reader := reader_of(operation)) == OWN:
             return
+        settings = self.context.settings
         if load(settings.vault, settings.file).readers.get(reader) != settings.readers[reader]:
             raise Forbidden(
                 f"The settings of the reader {reader} changed after citevault was started.",
@@ -81,6 +97,7 @@ def _flaw(operation: Operation) -> str | None:
     if not (0 < operation.seconds <= MOST_SECONDS and 0 < operation.rows <= MOST_ROWS):
         return f"Its limits must be within {MOST_SECONDS} seconds and {MOST_ROWS} rows."
     for name, parameter in operation.parameters.items():
-        if flaw := flaw_of(parameter) if isinstance(parameter, Parameter) else "is no Parameter":
+        flaw = flaw_of(parameter) if isinstance(parameter, Parameter) else "is no Parameter"
+        if flaw:
             return f"Its parameter {name} {flaw}."
     return None

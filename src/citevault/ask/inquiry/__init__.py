@@ -1,1 +1,1 @@
-"""A question that takes several rounds of reading, and the plan that it may end in."""
+"""Deep inquiries: questions that take several rounds of reading. Start in run.py."""

@@ -1,4 +1,4 @@
-"""An inquiry's row. It names reads and holds none of their text."""
+"""Save and load an inquiry's progress. The row names its reads, and holds none of their text."""
 
 import json
 import secrets
@@ -20,6 +20,7 @@ class Inquiry:
     id: str
     question: str
     holder: str
+    """Names the process that is running it."""
     steps: list[Step] = field(default_factory=list)
     """Each has an operation, its arguments and, if it was retained, the read's id."""
     pending: list[Step] = field(default_factory=list)
@@ -28,22 +29,31 @@ class Inquiry:
 
 
 def begin(context: Context, question: str, holder: str) -> Inquiry:
+    """Record a new inquiry."""
     inquiry = Inquiry(f"inquiry-{secrets.token_hex(5)}", question, holder)
     with context.db.write() as tx:
         tx.run(
-            "INSERT INTO inquiries VALUES (?, ?, ?, ?, ?, '{}')",
-            *(inquiry.id, context.principal.name, question, tx.now(), holder),
+            "INSERT INTO inquiries (id, principal, question, updated_at, holder, checkpoint)"
+            " VALUES (?, ?, ?, ?, ?, '{}')",
+            inquiry.id,
+            context.principal.name,
+            question,
+            tx.now(),
+            holder,
         )
     return inquiry
 
 
 def take(context: Context, named: str, question: str, holder: str) -> Inquiry:
-    """The caller's own, by its id or as the latest."""
+    """Take over one of the caller's inquiries to resume it: by its id, or the latest."""
     with context.db.write() as tx:
         row = tx.row(
             "SELECT * FROM inquiries WHERE principal = ? AND ? IN (id, ?)"
             " ORDER BY question != ?, updated_at DESC LIMIT 1",
-            *(context.principal.name, printable(named), LAST, question),
+            context.principal.name,
+            printable(named),
+            LAST,
+            question,
         )
         if not row:
             which = "to resume" if named == LAST else f"with the id {printable(named)[:60]!r}"
@@ -61,8 +71,17 @@ def take(context: Context, named: str, question: str, holder: str) -> Inquiry:
 
 
 def save(tx: Transaction, inquiry: Inquiry) -> None:
-    state = {key: vars(inquiry)[key] for key in ("steps", "pending", "finished", "plan")}
+    """Store the progress, unless another process has taken the inquiry over."""
+    state = {
+        "steps": inquiry.steps,
+        "pending": inquiry.pending,
+        "finished": inquiry.finished,
+        "plan": inquiry.plan,
+    }
     tx.run(
         "UPDATE inquiries SET checkpoint = ?, updated_at = ? WHERE id = ? AND holder = ?",
-        *(json.dumps(state), tx.now(), inquiry.id, inquiry.holder),
+        json.dumps(state),
+        tx.now(),
+        inquiry.id,
+        inquiry.holder,
     )

@@ -1,20 +1,21 @@
-"""What to read next, by one call to the chat model."""
+"""Choose an inquiry's next reads with one call to the chat model."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import Field
 
-from citevault.ask.report import section_of
+from citevault.ask.layout import section_of
 from citevault.evidence.passage import Evidence
 from citevault.llm.model import Model
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.readers.execution.outcome import ReadOutcome
-from citevault.readers.execution.run import Call
+from citevault.readers.operation import Call
 from citevault.readers.registry import Registry
 from citevault.readers.routing import by_model
 
 AT_ONCE = 3
+PASSAGES_PER_READ = 6
 
 
 class _Next(Output):
@@ -22,6 +23,8 @@ class _Next(Output):
 
 
 class Shown(NamedTuple):
+    """Passages as a prompt shows them."""
+
     text: str
     passages: dict[str, Evidence]
     """By their labels."""
@@ -32,7 +35,7 @@ class Shown(NamedTuple):
 
 
 def show(model: Model, passages: Sequence[Evidence], room: int) -> Shown:
-    """The whole passages that fit, earlier ones first."""
+    """Label the whole passages that fit in `room` tokens, earlier ones first."""
     blocks = [shown(f"E{at + 1}", passage) for at, passage in enumerate(passages)]
     kept = model.fitting(blocks, room)
     return Shown(
@@ -40,26 +43,28 @@ def show(model: Model, passages: Sequence[Evidence], room: int) -> Shown:
     )
 
 
-def steer(
-    registry: Registry,
-    question: str,
-    outcomes: Sequence[ReadOutcome],
-    budget: int,
-    warnings: list[str],
-) -> list[Call] | None:
-    """No reads if it has enough; None if it proposed some and all were refused."""
+def next_reads(
+    registry: Registry, question: str, outcomes: Sequence[ReadOutcome], budget: int
+) -> tuple[list[Call] | None, list[str]]:
+    """Ask the model what to read next. Returns the reads, and warnings.
+
+    The list is empty if the model has enough, and None if all that it proposed was refused.
+    """
     models = registry.context.models()
-    template, model = models.template("inquire"), models.bind("chat")
+    template = models.template("inquire")
+    model = models.bind("chat")
     instructions = template.render(most_reads=AT_ONCE)
-    made = [f"Read already: {inline(section_of(outcome).heading or '')}" for outcome in outcomes]
-    head = "\n".join([f"Question: {inline(question)}", *made])
-    usable = sorted(registry.usable(), key=lambda o: "project" not in o.name)
-    offered = by_model.inventory(model, usable, model.room(instructions, head) // 3, warnings)
-    latest = [passage for outcome in reversed(outcomes) for passage in outcome.evidence[:6]]
-    seen = show(model, latest, min(budget, model.room(instructions, head, offered)))
-    material = "\n\n".join([head, offered, seen.text])
-    prompt = Prompt(template.digest, instructions, material, seen.sources)
-    proposed = model.call(
-        prompt, _Next, purpose="inquire", priority="chat", reuse=True
-    ).output.reads
-    return by_model.validated(proposed, usable, warnings) or (None if proposed else [])
+    history = [f"Read already: {inline(section_of(each).heading or '')}" for each in outcomes]
+    head = "\n".join([f"Question: {inline(question)}", *history])
+    # Project readers go first, since not all the operations may fit.
+    usable = sorted(registry.usable(), key=lambda operation: "project" not in operation.name)
+    offered, warnings = by_model.inventory(model, usable, model.room(instructions, head) // 3)
+    latest = [item for each in reversed(outcomes) for item in each.evidence[:PASSAGES_PER_READ]]
+    evidence = show(model, latest, min(budget, model.room(instructions, head, offered)))
+    material = "\n\n".join([head, offered, evidence.text])
+    prompt = Prompt(template.digest, instructions, material, evidence.sources)
+    reply = model.call(prompt, _Next, purpose="inquire", priority="chat", reuse=True)
+    calls, refusals = by_model.validated(reply.output.reads, usable)
+    if refusals and not calls:
+        return None, warnings + refusals
+    return calls, warnings + refusals

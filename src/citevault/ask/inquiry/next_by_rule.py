@@ -1,85 +1,107 @@
-"""What to read next, by rule: search, read around the best lines, and look up the names there."""
+"""Choose an inquiry's reads by rule: search, read around the best lines, look up names there."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-from citevault.ask.collect_evidence import search_for
+from citevault.ask.search_documents import as_query
 from citevault.evidence.terms import content_terms, term_set
 from citevault.readers.execution.outcome import ReadOutcome
-from citevault.readers.execution.run import Call
-from citevault.readers.operation import Operation, reader_of, validated_arguments
+from citevault.readers.operation import SEARCH, Call, Operation, reader_of, validated_arguments
 from citevault.readers.registry import Registry
-from citevault.readers.routing.plan import Plan
 from citevault.settings.parameters import takes
 
-SEARCH, READ = "project_search", "project_read"
-RANGES, NAMES = 4, 2
-BEFORE, AFTER = 6, 18
+PROJECT_SEARCH = "project_search"
+PROJECT_READ = "project_read"
+MOST_RANGES = 4
+MOST_NAMES = 2
+# How much is read around a line that a search found.
+LINES_BEFORE = 6
+LINES_AFTER = 18
 _HIT = re.compile(r'file: "?(.+?)"?; line: (\d+);')
 _NAME = re.compile(r"\b(?:[^\W_]+_\w+|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+)\b")
 
 
 def project_searches(registry: Registry) -> list[Operation]:
-    return [o for o in registry.usable() if o.name.endswith(f".{SEARCH}")]
+    """List each project reader's search operation."""
+    return [o for o in registry.usable() if o.name.endswith(f".{PROJECT_SEARCH}")]
 
 
-def opening(registry: Registry, question: str, planned: Plan) -> list[Call]:
-    """The documents, the question's direct reads, and the projects that it names, or else all."""
+def first_reads(registry: Registry, question: str) -> list[Call]:
+    """Search the documents, make the planned reads, and search the named projects, or else all."""
+    calls = [Call(registry.named(SEARCH), {"query": as_query(question)})]
+    calls += [read.call for read in registry.plan(question, refuse_commands=False).reads]
     searches = project_searches(registry)
-    named = [o for o in searches if term_set(reader_of(o)) <= term_set(question)]
-    words = " ".join(re.findall(r"\w+", question))
-    return [
-        search_for(registry, [question]),
-        *(Call(wanted.operation, wanted.arguments) for wanted in planned.reads),
-        *(Call(o, {"text": words, "exact": False}) for o in named or searches if words),
-    ]
+    named = [search for search in searches if term_set(reader_of(search)) <= term_set(question)]
+    if words := " ".join(re.findall(r"\w+", question)):
+        calls += [Call(search, {"text": words, "exact": False}) for search in named or searches]
+    return calls
 
 
-def following(registry: Registry, question: str, outcomes: Sequence[ReadOutcome]) -> list[Call]:
-    """Nothing once the names have been looked up."""
+def next_reads(registry: Registry, question: str, outcomes: Sequence[ReadOutcome]) -> list[Call]:
+    """Read around the search's hits, then look up the names found there, and then stop."""
     usable = {operation.name: operation for operation in registry.usable()}
-    loose = [outcome for outcome in outcomes if is_lead(outcome)]
-    ranges = [call for outcome in loose for call in _ranges(usable, outcome)][:RANGES]
-    read = [o for o in outcomes if any((o.operation, o.arguments) == _key(c) for c in ranges)]
+    searches = [outcome for outcome in outcomes if is_loose_search(outcome)]
+    ranges = [call for each in searches for call in _reads_around_hits(usable, each)][:MOST_RANGES]
+    range_keys = [_key(call) for call in ranges]
+    ranges_read = [each for each in outcomes if (each.operation, each.arguments) in range_keys]
+    if len(ranges_read) < len(ranges):
+        calls = ranges
+    else:
+        calls = _searches_for_names(usable, question, ranges_read)
     done = [(outcome.operation, outcome.arguments) for outcome in outcomes]
-    wanted = ranges if len(read) < len(ranges) else _names(usable, question, read)
-    return [call for call in wanted if _key(call) not in done]
+    return [call for call in calls if _key(call) not in done]
 
 
-def is_lead(outcome: ReadOutcome) -> bool:
-    """A search by loose words only shows where to read."""
-    return outcome.operation.endswith(f".{SEARCH}") and outcome.arguments.get("exact") is False
+def is_loose_search(outcome: ReadOutcome) -> bool:
+    """Whether this searched a project for any of some words, which only shows where to read."""
+    return (
+        outcome.operation.endswith(f".{PROJECT_SEARCH}") and outcome.arguments.get("exact") is False
+    )
 
 
 def _key(call: Call) -> tuple[str, object]:
-    return call.operation.name, validated_arguments(*call)
+    return call.operation.name, validated_arguments(call.operation, call.arguments)
 
 
-def _ranges(usable: dict[str, Operation], search: ReadOutcome) -> list[Call]:
-    reading = usable.get(search.operation.removesuffix(SEARCH) + READ)
-    taken: list[tuple[str, int]] = []
+def _reads_around_hits(usable: dict[str, Operation], search: ReadOutcome) -> list[Call]:
+    read = usable.get(search.operation.removesuffix(PROJECT_SEARCH) + PROJECT_READ)
+    if not read:
+        return []
+    span = LINES_BEFORE + LINES_AFTER
+    places: list[tuple[str, int]] = []
     for claim in search.claims:
         if hit := _HIT.match(claim.text):
-            file, line = hit[1], int(hit[2])
-            if not any(file == other and abs(line - at) <= BEFORE + AFTER for other, at in taken):
-                taken.append((file, line))
+            file = hit[1]
+            line = int(hit[2])
+            if not any(file == other and abs(line - at) <= span for other, at in places):
+                places.append((file, line))
     return [
-        Call(reading, {"path": file, "start_line": max(1, line - BEFORE), "end_line": line + AFTER})
-        for file, line in taken
-        if reading and takes(reading.parameters["path"], file)
+        Call(
+            read,
+            {
+                "path": file,
+                "start_line": max(1, line - LINES_BEFORE),
+                "end_line": line + LINES_AFTER,
+            },
+        )
+        for file, line in places
+        if takes(read.parameters["path"], file)
     ]
 
 
-def _names(usable: dict[str, Operation], question: str, read: Sequence[ReadOutcome]) -> list[Call]:
-    """Those in the code that have the most of the question's words, and at least two."""
-    asked, scores = set(content_terms(question)), Counter[tuple[str, str]]()
+def _searches_for_names(
+    usable: dict[str, Operation], question: str, read: Sequence[ReadOutcome]
+) -> list[Call]:
+    """Search for the identifiers that have the most of the question's words, and at least two."""
+    asked = set(content_terms(question))
+    scores: Counter[tuple[str, str]] = Counter()
     for outcome in read:
         for name in _NAME.findall("\n".join(claim.text for claim in outcome.claims)):
-            search = outcome.operation.removesuffix(READ) + SEARCH
+            search = outcome.operation.removesuffix(PROJECT_READ) + PROJECT_SEARCH
             scores[search, name] = len(asked & term_set(name))
     return [
         Call(usable[search], {"text": name})
-        for (search, name), score in scores.most_common(NAMES)
+        for (search, name), score in scores.most_common(MOST_NAMES)
         if score > 1 and search in usable and takes(usable[search].parameters["text"], name)
     ]

@@ -1,16 +1,15 @@
-"""One cited plan from an inquiry's evidence, challenged by the reviewer and left for a person."""
+"""Write a cited plan from an inquiry's evidence, and leave it for a person to review."""
 
 from dataclasses import asdict, replace
 from typing import Literal
 
 from pydantic import Field
 
-from citevault.ask import documents
 from citevault.ask.answer import Answer
-from citevault.ask.collect_evidence import Gathered
 from citevault.ask.inquiry import checkpoints, review_handler
 from citevault.ask.inquiry.checkpoints import Inquiry
 from citevault.ask.inquiry.next_by_model import Shown, show
+from citevault.ask.material import Material
 from citevault.checker.check_generated import MOST_QUOTES, Quote
 from citevault.context import Context
 from citevault.errors import InvalidCitation, InvalidSettings
@@ -47,54 +46,65 @@ class _Challenge(Output):
     verdict: Literal["sound", "flawed"]
 
 
-def added(context: Context, inquiry: Inquiry, got: Gathered, given: Answer, budget: int) -> Answer:
+def add_plan(
+    context: Context, inquiry: Inquiry, material: Material, answer: Answer, budget: int
+) -> Answer:
+    """Propose a plan once, and name it in the answer. If there is none, the answer says why."""
     why = "The inquiry has not finished."
     try:
         if inquiry.finished and not inquiry.plan:
             why = "What was read bears out no plan."
-            _propose(context, inquiry, got, budget)
+            inquiry.plan = _propose(context, inquiry, material, budget)
     except (CallFailed, InvalidCitation, InvalidSettings) as error:
         why = str(error)
     if inquiry.plan:
-        return replace(given, proposal=inquiry.plan)
-    return replace(given, status="partial", warnings=[*given.warnings, f"There is no plan. {why}"])
+        return replace(answer, proposal=inquiry.plan)
+    warnings = [*answer.warnings, f"There is no plan. {why}"]
+    return replace(answer, status="partial", warnings=warnings)
 
 
-def _propose(context: Context, inquiry: Inquiry, got: Gathered, budget: int) -> None:
-    live = [passage for outcome in got.live for passage in outcome.evidence]
-    passages = documents.joined(got.findings, live).passages
+def _propose(context: Context, inquiry: Inquiry, material: Material, budget: int) -> str | None:
+    """Draft a plan, have it challenged, and put it in the inbox. Returns its item's id."""
+    passages = material.passages_with(item for read in material.live for item in read.evidence)
+    visibilities = {}
     with context.db.read() as tx:
-        rows = {p: versions.source_of(tx, p.source, p.digest) for p in passages}
-    # Others review it, so nothing that is the caller's alone goes into it.
-    seen_by = {p: row["visibility"] for p, row in rows.items() if row}
-    passages = [p for p in passages if seen_by.get(p) in ("shared", "operator")]
-    steps, shown = _draft(context, inquiry.question, passages, budget)
+        for passage in passages:
+            row = versions.source_of(tx, passage.source, passage.digest)
+            # Others review the plan, so nothing that is the caller's alone goes into it.
+            if row and row["visibility"] in ("shared", "operator"):
+                visibilities[passage] = row["visibility"]
+    steps, shown = _draft(context, inquiry.question, list(visibilities), budget)
     if not steps:
-        return
+        return None
     findings, passes = _challenge(context, inquiry.question, steps, shown)
-    findings += [Finding("incomplete", "warning", gap) for gap in got.gaps]
-    strictest = min(seen_by[passage] for passage in shown.passages.values())  # operator < shared
+    findings += [Finding("incomplete", "warning", gap) for gap in material.gaps]
+    used = {visibilities[passage] for passage in shown.passages.values()}
+    strictest = "operator" if "operator" in used else "shared"
     payload = {"question": inquiry.question, "steps": [*map(asdict, steps)], "passes": passes}
     with context.db.write() as tx:
         cited = [citation for step in steps for citation in step.citations]
         for citation in cited:
             versions.resolve(tx, citation)
         title = " ".join(inquiry.question.split())
-        title = title if len(title) <= TITLE_CHARS else f"{title[: TITLE_CHARS - 1]}…"
+        if len(title) > TITLE_CHARS:
+            title = f"{title[: TITLE_CHARS - 1]}…"
         author = context.principal.name
         item = items.add(
             tx, review_handler.KIND, title, inquiry.id, author, payload, findings, strictest
         )
         versions.bind(tx, f"{review_handler.KIND}:{item.id}", cited)
         checkpoints.save(tx, replace(inquiry, plan=item.id))
-    inquiry.plan = item.id
+    return item.id
 
 
 def _draft(
     context: Context, question: str, passages: list[Evidence], budget: int
 ) -> tuple[list[Claim], Shown]:
-    template, model = context.models().template("plan"), context.models().bind("heavy")
-    instructions, asked = template.render(most_steps=MOST_STEPS), f"Question: {inline(question)}"
+    """Have the heavy model write the steps. Returns them, and the evidence that it saw."""
+    template = context.models().template("plan")
+    model = context.models().bind("heavy")
+    instructions = template.render(most_steps=MOST_STEPS)
+    asked = f"Question: {inline(question)}"
     # The reviewer must be able to read the same evidence, and the plan besides.
     shown = show(model, passages, min(budget, model.room(instructions, asked) * 2 // 3))
     if not shown.passages:
@@ -108,17 +118,27 @@ def _cited(number: int, step: _Step, shown: Shown) -> Claim:
     citations = []
     for quote in step.evidence:
         passage = shown.passages.get(quote.id.strip("[] "))
-        if not (place := passage and locate(passage, quote.quote)):
+        place = locate(passage, quote.quote) if passage else None
+        if not place:
             raise InvalidCitation(f"A quote of step {number} is not in the passage that it names.")
         citations.append(place.citation)
     action = " ".join(step.action.split())
-    return Claim(action, list(dict.fromkeys(citations)), "unchecked", "advice", _ADVICE)
+    return Claim(
+        text=action,
+        citations=list(dict.fromkeys(citations)),
+        support="unchecked",
+        kind="advice",
+        reason=_ADVICE,
+    )
 
 
 def _challenge(
     context: Context, question: str, steps: list[Claim], shown: Shown
 ) -> tuple[list[Finding], dict[str, str]]:
-    """With fresh messages. A challenge that cannot be read is never a pass."""
+    """Have the reviewer model criticise the plan. Returns its findings, and each check's result.
+
+    It sees none of the planner's messages. A verdict that cannot be read is never a pass.
+    """
     listed = [
         f"Step {number}: {inline(step.text)}, citing"
         f" {inline(', '.join(citation.reference for citation in step.citations))}"
@@ -126,7 +146,8 @@ def _challenge(
     ]
     material = "\n\n".join([f"Question: {inline(question)}", "\n".join(listed), shown.text])
     try:
-        template, model = context.models().template("challenge"), context.models().bind("reviewer")
+        template = context.models().template("challenge")
+        model = context.models().bind("reviewer")
         prompt = Prompt(template.digest, template.render(), material, shown.sources)
         reply = model.call(prompt, _Challenge, purpose="challenge", priority="chat", reuse=True)
     except (CallFailed, InvalidSettings) as error:

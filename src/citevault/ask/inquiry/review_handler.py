@@ -1,4 +1,4 @@
-"""A plan in the inbox. It never changes, and approving it is a record and nothing more."""
+"""How the review inbox handles a plan. Approving one records the decision, and runs nothing."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ class PlanHandler:
         return False
 
     def prepare(self, batch: Sequence[Item]) -> list[str]:
-        """A plan has no file, so there is nothing to import."""
+        """Do nothing: a plan has no file."""
         return []
 
     def detail(self, item: Item) -> Detail:
@@ -35,7 +35,7 @@ class PlanHandler:
         return [Published(item.id, item.title, None, item.id) for item in batch]
 
     def withdraw(self, tx: Transaction, item: Item) -> None:
-        """Its evidence stays, since the decision is to be understood later."""
+        """Do nothing: the evidence stays, so that the decision can be understood later."""
 
     def edit(self, item: Item, text: str) -> Item:
         raise InvalidInput("A plan cannot be edited.", "Reject it, and ask for another.")
@@ -47,7 +47,7 @@ class PlanHandler:
 
 
 def erase(tx: Transaction, source_ids: Collection[int]) -> None:
-    """The steps and findings of the plans that cite those sources."""
+    """Erase the steps and findings of the plans that cite those sources."""
     for (holder,) in tx.rows(
         f"SELECT DISTINCT holder FROM citations WHERE source_id IN ({marks(source_ids)})"
         f" AND holder LIKE '{KIND}:%'",

@@ -1,195 +1,266 @@
-"""The rounds of an inquiry. Each read and each choice is saved before the next begins."""
+"""Run the rounds of an inquiry. Each read and each choice is saved before the next begins."""
 
 from dataclasses import replace
 
-from citevault.ask import documents
-from citevault.ask.answer import Answer, AnswerContext, concluded, refusal
-from citevault.ask.collect_evidence import Gathered
+from citevault.ask.answer import Answer, Read
+from citevault.ask.check import check
+from citevault.ask.compose import AnswerContext, compose
 from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.inquiry import checkpoints, next_by_rule
 from citevault.ask.inquiry.checkpoints import Inquiry, Step
-from citevault.ask.report import Section, section_of, warnings_of
+from citevault.ask.layout import Section, section_of
+from citevault.ask.material import Material, row_conflicts
+from citevault.ask.report import refusal, report
+from citevault.ask.select_quotes import match_subject
 from citevault.errors import CitevaultError, InvalidInput, InvalidSettings
 from citevault.evidence.terms import content_terms, term_set
 from citevault.readers.execution import save
 from citevault.readers.execution.outcome import ReadOutcome
-from citevault.readers.execution.run import Call, Reads
-from citevault.readers.operation import SEARCH, validated_arguments
+from citevault.readers.execution.run import Reads
+from citevault.readers.operation import SEARCH, Call, ReadStatus, validated_arguments
 from citevault.readers.registry import Registry
-from citevault.readers.routing import plan
+from citevault.readers.routing.plan import Subject
 from citevault.store import liveness
 
-# Of one run; a resumed one has them anew.
-MOST_READS, MOST_CHOICES, SECONDS = 16, 6, 300
+# The limits of one run. A resumed inquiry has them anew.
+MOST_READS = 16
+MOST_CHOICES = 6
+SECONDS = 300
+# The most reads of all an inquiry's runs together.
 MOST_STEPS = 64
-"""Of all its runs."""
 # Without a model, the ranges must hold this share of the question's words to count as an answer.
 COVERED = 0.6
 
 
 def inquire(
-    registry: Registry, how: AnswerContext, question: str, resume: str | None, *, with_plan: bool
+    registry: Registry,
+    answering: AnswerContext,
+    question: str,
+    resume: str | None,
+    *,
+    with_plan: bool,
 ) -> Answer:
+    """Begin or resume an inquiry. It reads in rounds, and then ends as any question does."""
     context = registry.context
-    planned = registry.plan(question, orders=not (with_plan or resume))
-    if planned.instead is not None:
-        return refusal(planned.instead)
+    plan = registry.plan(question, refuse_commands=not (with_plan or resume))
+    if plan.instead is not None:
+        return refusal(plan.instead)
     with liveness.present(context.db) as holder:
         if resume:
             inquiry = checkpoints.take(context, resume, question, holder)
         else:
             inquiry = checkpoints.begin(context, question, holder)
-        run = _Run(registry, how, inquiry)
-        run.go()
-        given = replace(run.answer(), inquiry=inquiry.id)
+        outcomes, warnings, gaps = _Rounds(registry, answering, inquiry).run()
+        if outcomes and outcomes[-1].status == "forbidden":
+            # The caller may just have lost their rights, so nothing more goes to a model.
+            answering = replace(answering, writer=None)
+
+        material = _material(registry, inquiry.question, outcomes, warnings, gaps)
+        if not answering.writer and _may_not_answer(inquiry.question, material):
+            gap = "What was read has few of the question's words, so it may not answer."
+            material = replace(material, gaps=[*material.gaps, gap])
+        composed = compose(answering, inquiry.question, material)
+        checked = check(context.db, composed, material)
+        answer = replace(report(material, checked, answering.budget, _section), inquiry=inquiry.id)
         if not with_plan:
-            return given
-        from citevault.ask.inquiry import plans
+            return answer
+        from citevault.ask.inquiry.plans import add_plan
 
-        return plans.added(context, inquiry, run.got, given, how.budget)
+        return add_plan(context, inquiry, material, answer, answering.budget)
 
 
-class _Run:
-    def __init__(self, registry: Registry, how: AnswerContext, inquiry: Inquiry) -> None:
-        self._registry, self._how, self._inquiry = registry, how, inquiry
-        self._reads, self._choices = Reads(registry, MOST_READS, SECONDS), 0
-        self._steered = bool(how.writer)
-        self.got = Gathered()
-        self.got.outcomes = [self._again(step) for step in inquiry.steps]
+class _Stopped(Exception):
+    """A run cannot go on, though the inquiry can be resumed. The message says why."""
 
-    def go(self) -> None:
+
+class _Rounds:
+    """One run of an inquiry: choose reads and make them, until there are no more to choose."""
+
+    def __init__(self, registry: Registry, answering: AnswerContext, inquiry: Inquiry) -> None:
+        self._registry = registry
+        self._answering = answering
+        self._inquiry = inquiry
+        self._reads = Reads(registry, most=MOST_READS, seconds=SECONDS)
+        self._model_chooses = bool(answering.writer)
+        self._model_calls = 0
+        self._outcomes = [_reopen(registry, step) for step in inquiry.steps]
+
+    def run(self) -> tuple[list[ReadOutcome], list[str], list[str]]:
+        """Read until finished or stopped. Returns the reads of all runs, warnings and gaps."""
         inquiry = self._inquiry
-        while not inquiry.finished:
-            self._how.progress("Reading", self._reads.count, MOST_READS)
-            if len(inquiry.steps) >= MOST_STEPS:
-                self.got.gaps.append(f"An inquiry ends at {MOST_STEPS} reads. Ask more narrowly.")
-                break
-            if why := self._reads.spent or (self._read() if inquiry.pending else self._choose()):
-                self.got.gaps.append(f"{why} `--resume {inquiry.id}` goes on from here.")
-                break
-            with self._registry.context.db.write() as tx:
-                checkpoints.save(tx, inquiry)
-        self._how.progress("Reading", MOST_READS, MOST_READS)
-
-    def answer(self) -> Answer:
-        got, question = self.got, self._inquiry.question
-        asked, subject = ResolvedQuestion(question, "", ""), plan.Subject(question, False)
-        for outcome in got.outcomes:
-            got.warnings += warnings_of(outcome)
-            if outcome.operation == SEARCH:
-                encoders = self._registry.context.encoders
-                got.findings.append(documents.find(encoders, asked, subject, outcome, got.warnings))
-        if any(o.operation.endswith(next_by_rule.READ) and o.evidence for o in got.live):
-            got.outcomes = [
-                replace(o, evidence=()) if next_by_rule.is_lead(o) else o for o in got.outcomes
-            ]
-            got.findings = [found for found in got.findings if not found.relevant.unmatched]
-        how = self._how
-        if any(outcome.status == "forbidden" for outcome in got.outcomes[-1:]):
-            how = replace(how, writer=None)
-        if not how.writer and got.live and not self._is_covered(question):
-            got.gaps.append("What was read has few of the question's words, so it may not answer.")
-        if not any(f.answers for f in got.findings) and not next_by_rule.project_searches(
-            self._registry
-        ):
-            got.warnings.append('No code was searched: that needs a reader with type = "project".')
-        return concluded(how, question, asked, got, [*map(_section, got.live)])
-
-    def _is_covered(self, question: str) -> bool:
-        read = term_set(" ".join(e.passage.prose for o in self.got.live for e in o.evidence))
-        terms = content_terms(question)
-        answered = any(finding.answers for finding in self.got.findings)
-        return answered or sum(term in read for term in terms) >= COVERED * len(terms)
-
-    def _read(self) -> str | None:
-        """Returns why the run cannot go on, as does `_choose`."""
-        step = self._inquiry.pending[0]
+        warnings = []
+        gaps = []
         try:
-            call = self._call(step)
-        except CitevaultError as error:
-            outcome = ReadOutcome(
-                step["operation"], step["arguments"], "forbidden", [error.message]
-            )
-            self.got.outcomes.append(outcome)
-            self._inquiry.pending.pop(0)
-            with self._registry.context.db.write() as tx:
-                checkpoints.save(tx, self._inquiry)
-            return "A read was no longer allowed."
-        self.got.outcomes += (read := self._reads.run([call]))
-        kept = {"read": read[0].retained and read[0].retained.id, "status": read[0].status}
-        self._inquiry.steps.append(self._inquiry.pending.pop(0) | kept)
-        return None
+            while not inquiry.finished:
+                self._answering.progress("Reading", self._reads.count, MOST_READS)
+                if len(inquiry.steps) >= MOST_STEPS:
+                    gaps.append(f"An inquiry ends at {MOST_STEPS} reads. Ask more narrowly.")
+                    break
+                if limit := self._reads.limit_reached:
+                    raise _Stopped(limit)
+                if inquiry.pending:
+                    self._read_next()
+                else:
+                    calls, choice_warnings = self._choose()
+                    warnings += choice_warnings
+                    warnings += self._queue(calls)
+                self._save()
+        except _Stopped as reason:
+            gaps.append(f"{reason} `--resume {inquiry.id}` goes on from here.")
+        self._answering.progress("Reading", MOST_READS, MOST_READS)
+        return self._outcomes, warnings, gaps
 
-    def _choose(self) -> str | None:
-        inquiry, registry, outcomes = self._inquiry, self._registry, self.got.outcomes
-        calls: list[Call] | None
-        if not inquiry.steps:
-            planned = registry.plan(inquiry.question, orders=False)
-            calls = next_by_rule.opening(registry, inquiry.question, planned)
-        elif not self._steered:
-            calls = next_by_rule.following(registry, inquiry.question, outcomes)
-        elif self._choices == MOST_CHOICES:
-            return f"The limit of {MOST_CHOICES} calls to choose reads was reached."
-        elif (calls := self._steer()) is None:
-            return "The model proposed no read that can be made." if self._steered else None
-        seen = [_step(step["operation"], step["arguments"]) for step in inquiry.steps]
-        for call in calls:
+    def _save(self) -> None:
+        with self._registry.context.db.write() as tx:
+            checkpoints.save(tx, self._inquiry)
+
+    def _read_next(self) -> None:
+        step = self._inquiry.pending.pop(0)
+        try:
+            call = _authorised_call(self._registry, step)
+        except CitevaultError as error:
+            self._outcomes.append(_not_read(step, "forbidden", error.message))
+            self._save()
+            raise _Stopped("A read was no longer allowed.") from error
+        [outcome] = self._reads.run([call])
+        self._outcomes.append(outcome)
+        read_id = outcome.retained.id if outcome.retained else None
+        self._inquiry.steps.append(step | {"read": read_id, "status": outcome.status})
+
+    def _choose(self) -> tuple[list[Call] | None, list[str]]:
+        """Choose the next reads, or None if all the model's were refused. Also returns warnings."""
+        registry = self._registry
+        question = self._inquiry.question
+        if not self._inquiry.steps:
+            return next_by_rule.first_reads(registry, question), []
+        warnings = []
+        if self._model_chooses:
+            from citevault.ask.inquiry import next_by_model
+            from citevault.llm.failures import CallFailed
+
+            if self._model_calls == MOST_CHOICES:
+                raise _Stopped(f"The limit of {MOST_CHOICES} calls to choose reads was reached.")
+            self._model_calls += 1
+            budget = self._answering.budget
             try:
-                step = _step(call.operation.name, validated_arguments(*call))
+                return next_by_model.next_reads(registry, question, self._outcomes, budget)
+            except (CallFailed, InvalidSettings) as error:
+                warnings.append(f"The model chose no reads, so rules did. {error}")
+                self._model_chooses = False
+        return next_by_rule.next_reads(registry, question, self._outcomes), warnings
+
+    def _queue(self, calls: list[Call] | None) -> list[str]:
+        """Queue the reads that are new. With none, the inquiry is finished. Returns warnings."""
+        if calls is None:
+            raise _Stopped("The model proposed no read that can be made.")
+        inquiry = self._inquiry
+        done = [_step(step["operation"], step["arguments"]) for step in inquiry.steps]
+        warnings = []
+        for operation, arguments in calls:
+            try:
+                step = _step(operation.name, validated_arguments(operation, arguments))
             except InvalidInput as error:
-                self.got.warnings.append(f"A read was left out. {error.message}")
+                warnings.append(f"A read was left out. {error.message}")
                 continue
-            if step not in (*seen, *inquiry.pending):
+            if step not in done and step not in inquiry.pending:
                 inquiry.pending.append(step)
-        if calls and not inquiry.pending and self._steered:
-            return "The model went in a circle: it asked only for what had been read."
+        if calls and not inquiry.pending and self._model_chooses:
+            raise _Stopped("The model went in a circle: it asked only for what had been read.")
         inquiry.finished = not inquiry.pending
-        return None
-
-    def _steer(self) -> list[Call] | None:
-        from citevault.ask.inquiry.next_by_model import steer
-        from citevault.llm.failures import CallFailed
-
-        self._choices += 1
-        question, got = self._inquiry.question, self.got
-        try:
-            return steer(self._registry, question, got.outcomes, self._how.budget, got.warnings)
-        except (CallFailed, InvalidSettings) as error:
-            got.warnings.append(f"The model chose no reads, so rules did. {error}")
-            self._steered = False
-            return None
-
-    def _call(self, step: Step) -> Call:
-        operation = self._registry.named(step["operation"])
-        self._registry.authorise(operation)
-        return Call(operation, validated_arguments(operation, step["arguments"]))
-
-    def _again(self, step: Step) -> ReadOutcome:
-        """An earlier run's read, under today's rights. The vault's own text is read afresh."""
-        name, arguments, context = step["operation"], step["arguments"], self._registry.context
-        try:
-            call = self._call(step)
-        except CitevaultError as error:
-            return ReadOutcome(name, arguments, "forbidden", [error.message])
-        if call.operation.policy == "shared":
-            return Reads(self._registry).run([call])[0]
-        if not step["read"]:
-            return ReadOutcome(name, arguments, step["status"], ["It failed in an earlier run."])
-        try:
-            with context.db.read() as tx:
-                outcome = save.reopen(tx, context, step["read"])
-        except CitevaultError as error:
-            return ReadOutcome(name, arguments, "unavailable", [error.message])
-        note = f"It was read in an earlier run, at {outcome.retained and outcome.retained.read_at}."
-        return replace(outcome, warnings=[*outcome.warnings, note])
+        return warnings
 
 
 def _step(operation: str, arguments: object) -> Step:
     return {"operation": operation, "arguments": arguments}
 
 
+def _not_read(step: Step, status: ReadStatus, why: str) -> ReadOutcome:
+    return ReadOutcome(
+        operation=step["operation"], arguments=step["arguments"], status=status, warnings=[why]
+    )
+
+
+def _authorised_call(registry: Registry, step: Step) -> Call:
+    operation = registry.named(step["operation"])
+    registry.authorise(operation)
+    return Call(operation, validated_arguments(operation, step["arguments"]))
+
+
+def _reopen(registry: Registry, step: Step) -> ReadOutcome:
+    """Load an earlier run's read under today's rights. The vault's own text is read afresh."""
+    try:
+        call = _authorised_call(registry, step)
+    except CitevaultError as error:
+        return _not_read(step, "forbidden", error.message)
+    if call.operation.policy == "shared":
+        return Reads(registry).run([call])[0]
+    if not step["read"]:
+        return _not_read(step, step["status"], "It failed in an earlier run.")
+    try:
+        with registry.context.db.read() as tx:
+            outcome = save.reopen(tx, registry.context, step["read"])
+    except CitevaultError as error:
+        return _not_read(step, "unavailable", error.message)
+    assert outcome.retained
+    note = f"It was read in an earlier run, at {outcome.retained.read_at}."
+    return replace(outcome, warnings=[*outcome.warnings, note])
+
+
+def _material(
+    registry: Registry,
+    question: str,
+    outcomes: list[ReadOutcome],
+    warnings: list[str],
+    gaps: list[str],
+) -> Material:
+    """Select quotes from each search of the documents, and keep the other reads as they are."""
+    warnings = list(warnings)
+    matches = []
+    live = []
+    for outcome in outcomes:
+        if outcome.operation == SEARCH:
+            match = match_subject(
+                encoders=registry.context.encoders,
+                question=ResolvedQuestion(question),
+                subject=Subject(question, may_be_live=False),
+                evidence=outcome.evidence,
+                rarity=outcome.rarity,
+            )
+            matches.append(match)
+            warnings += [*outcome.warnings, *match.warnings]
+        else:
+            live.append(outcome)
+            warnings += outcome.named_warnings
+    if any(read.operation.endswith(next_by_rule.PROJECT_READ) and read.evidence for read in live):
+        # The lines that were read replace the hits that led to them, and any weak quotes.
+        live = [
+            replace(read, evidence=()) if next_by_rule.is_loose_search(read) else read
+            for read in live
+        ]
+        matches = [match for match in matches if not match.relevant.unmatched]
+    if not any(match.answers for match in matches) and not next_by_rule.project_searches(registry):
+        warnings.append('No code was searched: that needs a reader with type = "project".')
+    return Material(
+        matches=matches,
+        live=live,
+        reads=[Read(outcome.operation, outcome.status) for outcome in outcomes],
+        warnings=row_conflicts(live) + warnings,
+        gaps=gaps,
+    )
+
+
+def _may_not_answer(question: str, material: Material) -> bool:
+    """Whether there are only live reads, and they have too few of the question's words."""
+    if not material.live or material.statements:
+        return False
+    text = " ".join(item.passage.prose for read in material.live for item in read.evidence)
+    present = term_set(text)
+    terms = content_terms(question)
+    return sum(term in present for term in terms) < COVERED * len(terms)
+
+
 def _section(outcome: ReadOutcome) -> Section:
-    """The question, which the first search is for, would only be repeated."""
-    if next_by_rule.is_lead(outcome) and not outcome.evidence:
+    """Make a read's section. A loose search's heading would only repeat the question."""
+    if next_by_rule.is_loose_search(outcome) and not outcome.evidence:
         return Section(f"{outcome.operation} ({outcome.status}; it led to the ranges)", [])
     return section_of(outcome)

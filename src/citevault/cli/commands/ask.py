@@ -1,7 +1,6 @@
 import click
 
-from citevault.ask.answer import Answer
-from citevault.ask.report import shown, stated
+from citevault.ask.answer import Answer, shown, stated
 from citevault.cli.no_results import say_why_not
 from citevault.cli.options import open_vault, reviewer, shared_options
 from citevault.cli.reports import say_report

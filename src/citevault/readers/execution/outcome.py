@@ -1,4 +1,4 @@
-"""What became of a read."""
+"""The result of a read, whether it succeeded or failed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -32,14 +32,16 @@ class ReadOutcome:
     rarity: Mapping[str, float] = field(default_factory=dict)
     rows: Sequence[Mapping[str, str]] = ()
     subject: str | None = None
+    """The field that says what each row is about."""
 
     @property
-    def is_whole(self) -> bool:
-        return self.status in ("ok", "empty")
+    def named_warnings(self) -> list[str]:
+        """Its warnings, each with the operation's name in front."""
+        return [f"{self.operation}: {warning}" for warning in self.warnings]
 
     @property
     def claims(self) -> list[Claim]:
-        """All that it holds, quoted."""
+        """Every statement of its evidence, as a quoted claim."""
         return [
             Claim(statement.text, [statement.citation], "quoted")
             for passage in self.evidence

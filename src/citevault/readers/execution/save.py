@@ -1,7 +1,7 @@
 """Turn what a reader gave into a retained source, and open it again."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from citevault.context import Context
@@ -12,54 +12,111 @@ from citevault.evidence.source import Source
 from citevault.readers.execution.outcome import ReadOutcome, Retained
 from citevault.readers.execution.redact import Sanitiser
 from citevault.readers.execution.rows import Rows, line_of
-from citevault.readers.operation import Arguments, Excerpt, Observed, Operation
+from citevault.readers.operation import Call, Excerpt, Observed
 from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, live_reads
 from citevault.store.clock import timestamp
 
 TEXT_CHARS = 40_000
-"""Of the rows of one read."""
+"""The most text that the rows of one read may have."""
 
 
-def keep(
-    context: Context, operation: Operation, arguments: Arguments, seen: Observed | Excerpt
-) -> ReadOutcome:
-    principal, sanitiser = context.principal, Sanitiser(context.settings)
-    rows, own = Rows(sanitiser), operation.policy == "owner"
-    name = f"{principal.name}/{operation.name}" if own else operation.name
-    notes, missing = [operation.caveat], [*seen.missing]
-    record: dict[str, Any] = {"arguments": arguments}
-    kept: list[dict[str, str]] = []
-    if isinstance(seen, Excerpt):
-        name, text = seen.name, rows.file(seen.text, seen.start_line, seen.end_line)
-        record |= {"lines": [seen.start_line, seen.end_line], "path": seen.path}
+@dataclass(frozen=True, kw_only=True)
+class _Content:
+    """What a reader returned, as redacted text."""
+
+    name: str
+    text: str
+    details: dict[str, Any]
+    """What the read's record needs besides its arguments, status and warnings."""
+    missing: list[str]
+    notes: list[str] = field(default_factory=list)
+    rows: list[dict[str, str]] = field(default_factory=list)
+
+
+def retain(context: Context, call: Call, returned: Observed | Excerpt) -> ReadOutcome:
+    """Redact what a reader returned, and store it as a source that can be cited."""
+    operation = call.operation
+    principal = context.principal
+    sanitiser = Sanitiser(context.settings)
+    formatter = Rows(sanitiser)
+    if isinstance(returned, Excerpt):
+        content = _from_excerpt(returned, formatter)
     else:
-        kept = _fitting([rows.fields(row) for row in seen.rows[: operation.rows]])
-        notes += seen.notes
-        if (total := max(seen.total or 0, len(seen.rows))) > len(kept):
-            missing.append(f"Only {len(kept):,} of {total:,} rows were kept.")
-        if seen.observed_at:
-            record["observed_at"] = line_of(rows.fields({"at": seen.observed_at}))[len("at: ") :]
-            notes.append(f"Its source observed this at {record['observed_at']}.")
-        # A read that may have missed something must not say that there is nothing.
-        nothing = "No row matches." if arguments else operation.nothing
-        text = "\n".join(map(line_of, kept)) or ("No row was read." if missing else nothing)
-    if rows.omissions:
-        missing.append(f"Values that are too large were omitted where marked: {rows.omissions}.")
-    record["status"] = "partial" if missing else "ok" if kept or "lines" in record else "empty"
-    record["warnings"] = [sanitiser.line(note) for note in (*missing, *notes) if note]
+        content = _from_rows(call, principal.name, returned, formatter)
+
+    missing = list(content.missing)
+    if omitted := formatter.omissions:
+        missing.append(f"Values that are too large were omitted where marked: {omitted}.")
+    if missing:
+        status = "partial"
+    elif content.rows or isinstance(returned, Excerpt):
+        status = "ok"
+    else:
+        status = "empty"
+    warnings = [*missing, operation.caveat, *content.notes]
+    record = {
+        "arguments": call.arguments,
+        **content.details,
+        "status": status,
+        "warnings": [sanitiser.line(warning) for warning in warnings if warning],
+    }
     source = Source(
-        live_reads.PREFIX + name, text, live_reads.KIND, principal.private if own else "operator"
+        name=live_reads.PREFIX + content.name,
+        text=content.text,
+        kind=live_reads.KIND,
+        visibility=principal.private if operation.policy == "owner" else "operator",
     )
     with context.db.write() as tx:
         live_reads.prune(tx, context.settings.store.keep_reads_days)
         read_id = live_reads.retain(tx, source, operation.name, principal.name, record)
         row = live_reads.get(tx, read_id, principal.visibilities)
     assert row
-    return replace(_outcome(row), rows=kept, subject=operation.subject)
+    return replace(_outcome(row), rows=content.rows, subject=operation.subject)
+
+
+def _from_excerpt(excerpt: Excerpt, formatter: Rows) -> _Content:
+    return _Content(
+        name=excerpt.name,
+        text=formatter.file(excerpt.text, excerpt.start_line, excerpt.end_line),
+        details={"lines": [excerpt.start_line, excerpt.end_line], "path": excerpt.path},
+        missing=list(excerpt.missing),
+    )
+
+
+def _from_rows(call: Call, caller: str, observed: Observed, formatter: Rows) -> _Content:
+    operation = call.operation
+    rows = _fitting([formatter.fields(row) for row in observed.rows[: operation.rows]])
+    missing = list(observed.missing)
+    total = max(observed.total or 0, len(observed.rows))
+    if total > len(rows):
+        missing.append(f"Only {len(rows):,} of {total:,} rows were kept.")
+    notes = list(observed.notes)
+    details = {}
+    if observed.observed_at:
+        details["observed_at"] = formatter.fields({"at": observed.observed_at})["at"]
+        notes.append(f"Its source observed this at {details['observed_at']}.")
+
+    if rows:
+        text = "\n".join(line_of(row) for row in rows)
+    elif missing:  # a read that may have missed something must not say that there is nothing
+        text = "No row was read."
+    elif call.arguments:
+        text = "No row matches."
+    else:
+        text = operation.nothing
+    return _Content(
+        name=f"{caller}/{operation.name}" if operation.policy == "owner" else operation.name,
+        text=text,
+        details=details,
+        missing=missing,
+        notes=notes,
+        rows=rows,
+    )
 
 
 def reopen(tx: Transaction, context: Context, read_id: str) -> ReadOutcome:
+    """Load a retained read, if the caller may see it."""
     visibilities = context.principal.visibilities
     row = live_reads.get(tx, printable(read_id), visibilities)
     if not row or Hidden(tx, visibilities).named_version(row["name"], row["digest"]):
@@ -71,15 +128,25 @@ def reopen(tx: Transaction, context: Context, read_id: str) -> ReadOutcome:
 
 
 def _outcome(row: Row) -> ReadOutcome:
-    record, read_at = json.loads(row["record"]), timestamp(row["created_at"])
+    record = json.loads(row["record"])
+    read_at = timestamp(row["created_at"])
     source = Source(row["name"], row["text"], live_reads.KIND, path=record.get("path"))
     retained = Retained(
-        *(row["id"], row["operation"], record["arguments"], source.name, source.digest),
-        *(read_at, record.get("observed_at", read_at)),
+        id=row["id"],
+        operation=row["operation"],
+        arguments=record["arguments"],
+        source=source.name,
+        digest=source.digest,
+        read_at=read_at,
+        observed_at=record.get("observed_at", read_at),
     )
     return ReadOutcome(
-        *(retained.operation, retained.arguments, record["status"], record["warnings"]),
-        *(evidence_of(source, record.get("lines")), retained),
+        operation=retained.operation,
+        arguments=retained.arguments,
+        status=record["status"],
+        warnings=record["warnings"],
+        evidence=evidence_of(source, record.get("lines")),
+        retained=retained,
     )
 
 

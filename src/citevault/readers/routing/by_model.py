@@ -1,4 +1,4 @@
-"""Reads that a model proposes. It names them as text, and they are validated like any other."""
+"""Let a model propose reads. It names them as text, and they are validated like any other."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,10 @@ from citevault.llm.failures import CallFailed
 from citevault.llm.model import Model
 from citevault.llm.prompt import Output, Prompt, inline
 from citevault.llm.roles import Models
-from citevault.readers.execution.run import MOST_READS, Call
-from citevault.readers.operation import Operation, parsed, validated_arguments
+from citevault.readers.operation import MOST_READS, Call, Operation, parsed, validated_arguments
 from citevault.settings.parameters import expected
 
-# To wait and again to run, so that there is time left to admit the reads.
+# How long the call may wait for its turn, and then run. Time must be left to start the reads.
 SECONDS = 10
 
 
@@ -32,35 +31,47 @@ class _Selection(Output):
 
 
 def propose(
-    models: Models, asked: Sequence[str], operations: Sequence[Operation], warnings: list[str]
-) -> list[Call]:
-    """`operations` are the likeliest first, since not all may fit the window."""
+    models: Models, asked: Sequence[str], operations: Sequence[Operation]
+) -> tuple[list[Call], list[str]]:
+    """Ask the fast model which reads would answer. Returns the valid ones, and warnings.
+
+    Give the likeliest `operations` first, since not all may fit its window.
+    """
+    warnings: list[str] = []
     try:
-        template, model = models.template("select"), models.bind("fast")
+        template = models.template("select")
+        model = models.bind("fast")
         instructions = template.render(most_reads=MOST_READS)
         questions = "\n".join(f"Question: {inline(text)}" for text in asked)
-        offered = inventory(model, operations, model.room(instructions, questions), warnings)
+        offered, warnings = inventory(model, operations, model.room(instructions, questions))
         prompt = Prompt(template.digest, instructions, f"{questions}\n\n{offered}")
         reply = model.call(prompt, _Selection, purpose="select", priority="chat", seconds=SECONDS)
     except (CallFailed, InvalidSettings, StoreError) as error:
-        warnings.append(f"The model chose no reads. {error}")
-        return []
-    return validated(reply.output.reads, operations, warnings)
+        return [], [*warnings, f"The model chose no reads. {error}"]
+    calls, refusals = validated(reply.output.reads, operations)
+    return calls, warnings + refusals
 
 
-def inventory(model: Model, operations: Sequence[Operation], room: int, warnings: list[str]) -> str:
+def inventory(model: Model, operations: Sequence[Operation], room: int) -> tuple[str, list[str]]:
+    """Describe as many operations as fit in `room` tokens. Returns the text, and warnings."""
     blocks = [_described(operation) for operation in operations]
     fitting = model.fitting(blocks, room)
+    warnings = []
     if len(fitting) < len(blocks):
         warnings.append(f"The model's window held {len(fitting)} of {len(blocks)} operations.")
-    return "\n".join(["Operations:", *(blocks[at] for at in fitting)])
+    return "\n".join(["Operations:", *(blocks[at] for at in fitting)]), warnings
 
 
 def validated(
-    proposed: Sequence[Proposed], operations: Sequence[Operation], warnings: list[str]
-) -> list[Call]:
-    """A refusal does not repeat the model's words, which a source may have dictated."""
-    offered, calls = {operation.name: operation for operation in operations}, []
+    proposed: Sequence[Proposed], operations: Sequence[Operation]
+) -> tuple[list[Call], list[str]]:
+    """Keep the proposed reads that are valid. Returns them, and a warning for each other one.
+
+    A warning does not repeat the model's words, which a source may have dictated.
+    """
+    offered = {operation.name: operation for operation in operations}
+    calls = []
+    warnings = []
     for read in proposed:
         if not (operation := offered.get(read.operation)):
             warnings.append("The model proposed an operation that it was not offered.")
@@ -70,12 +81,12 @@ def validated(
             calls.append(Call(operation, validated_arguments(operation, arguments)))
         except InvalidInput:
             warnings.append(f"The model proposed arguments that {operation.name} does not take.")
-    return calls
+    return calls, warnings
 
 
 def _described(operation: Operation) -> str:
-    parameters = [
-        f"  {name} ({'required, ' * p.required}{expected(p)}) {p.description}".rstrip()
-        for name, p in operation.parameters.items()
-    ]
-    return "\n".join([f"{operation.name}: {inline(operation.description)}", *parameters])
+    lines = [f"{operation.name}: {inline(operation.description)}"]
+    for name, parameter in operation.parameters.items():
+        required = "required, " if parameter.required else ""
+        lines.append(f"  {name} ({required}{expected(parameter)}) {parameter.description}".rstrip())
+    return "\n".join(lines)

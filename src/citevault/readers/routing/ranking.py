@@ -99,7 +99,7 @@ class Ranking:
 
     def __init__(self, operations: Sequence[Operation], in_documents: Lookup) -> None:
         self._in_documents = cache(in_documents)
-        self._operations = [operation for operation in operations if operation.policy != "shared"]
+        self._operations = operations
         self._index = _index(tuple((o.name, o.description, o.words) for o in self._operations))
         self._ranked: dict[str, list[Match]] = {}
 
@@ -169,7 +169,7 @@ class _Said:
         )
 
 
-def subjects_of(clause: Clause) -> int:
+def count_subjects(clause: Clause) -> int:
     return len(_terms(clause.text) - GENERIC)
 
 

@@ -1,6 +1,6 @@
 from typing import get_args
 
-from citevault.ask.report import shown
+from citevault.ask.answer import shown
 from citevault.errors import InvalidInput
 from citevault.evidence.source import Claim
 from citevault.index.search import Mode

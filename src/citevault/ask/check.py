@@ -1,0 +1,36 @@
+"""The stage that opens every citation in the retained text, and withholds a claim if one fails."""
+
+from dataclasses import replace
+
+from citevault.ask.composition import Composition
+from citevault.ask.material import Material
+from citevault.errors import InvalidCitation
+from citevault.evidence.source import BY_HAND, Claim
+from citevault.store import Database, versions
+
+
+def check(db: Database, composed: Composition, material: Material) -> Composition:
+    """Keep the claims whose citations resolve. The versions that they cite are kept for good."""
+    claims = []
+    warnings = list(composed.warnings)
+    with db.read() as tx:
+        for claim in composed.claims:
+            try:
+                for citation in claim.citations:
+                    versions.resolve(tx, citation)
+            except InvalidCitation as error:
+                warnings.append(f"A quote was withheld. {error}")
+            else:
+                claims.append(claim)
+    warnings += versions.hold(db, "answer", claims)
+    pages = {passage.source for passage in material.passages() if passage.kind == "page"}
+    claims = [_mark_if_hand_written(claim, pages) for claim in claims]
+    complete = composed.complete and claims == composed.claims
+    return replace(composed, claims=claims, complete=complete, warnings=warnings)
+
+
+def _mark_if_hand_written(claim: Claim, pages: set[str]) -> Claim:
+    """A page is evidence only for what a person wrote into it, which rests on no source."""
+    if claim.holds and any(citation.source in pages for citation in claim.citations):
+        return replace(claim, support="unchecked", reason=BY_HAND)
+    return claim

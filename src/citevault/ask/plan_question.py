@@ -1,0 +1,28 @@
+"""The first stage: decide what to look for in the documents, and what to read live."""
+
+from dataclasses import dataclass
+
+from citevault.ask import followup
+from citevault.ask.followup import ResolvedQuestion
+from citevault.ask.session import Session
+from citevault.readers.registry import Registry
+from citevault.readers.routing.plan import Plan
+
+
+@dataclass(frozen=True)
+class Planned:
+    question: ResolvedQuestion
+    plan: Plan
+    warnings: list[str]
+
+
+def plan_question(registry: Registry, question: str, session: Session | None) -> Planned:
+    """Plan a question by rules alone. A follow-up is first rewritten to stand alone."""
+    plan = registry.plan(question)
+    # A question with its own live reads is no follow-up, even "And the disks?" after the load.
+    if not session or plan.reads or plan.instead is not None:
+        return Planned(followup.resolve(question, None), plan, warnings=[])
+    resolved, warnings = session.resolve(question)
+    if resolved.is_follow_up:
+        plan = registry.plan(resolved.text, refuse_commands=False)
+    return Planned(resolved, plan, warnings)
