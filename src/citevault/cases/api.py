@@ -1,4 +1,4 @@
-"""Investigations as a vault offers them."""
+"""The public API of investigations: `vault.cases`."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from dataclasses import replace
 from citevault.access import tokens
 from citevault.cases import (
     bundle,
-    cancel,
     feedback,
+    interruptions,
     load_views,
+    open_case,
     records,
     successors,
     to_page,
-    validate_request,
     withhold,
 )
 from citevault.cases.inputs import Assessment, CaseRequest, Decision, Successor
@@ -38,27 +38,27 @@ POLL_SECONDS = 0.1
 
 
 class Cases:
-    """A case runs in this process, or with `background` as a job of `serve`, `worker` or `mcp`.
+    """Open cases, follow them, and record feedback on them.
 
-    It is named by its id, or by the first eight characters or more of that.
+    A case runs in this process or, with `background`, as a job of `serve`, `worker` or `mcp`.
+    Name a case by its id, or by at least the first eight characters of its id.
     """
 
     def __init__(self, context: Context, queue: Queue) -> None:
         context.principal.require("investigate")
-        self._context, self._queue = context, queue
+        self._context = context
+        self._queue = queue
         self._principal = context.principal
 
     def investigate(
         self, request: CaseRequest, *, background: bool = False, progress: Progress = silent
     ) -> Case:
-        """An identical replay of an id returns its case, and calls no model."""
+        """Open and run a case. The same id and request again return it, and call no model."""
         withhold.validate_evidence(self._context, request.evidence)
-        return self.show(
-            validate_request.investigate(self._launcher(background, progress), request)
-        )
+        return self.show(open_case.investigate(self._launcher(background, progress), request))
 
     def list(self, *, limit: int = 20, offset: int = 0) -> CaseList:
-        """Only an operator sees those of others."""
+        """List cases, newest first. Only an operator sees other principals' cases."""
         validate_limit(limit, MOST_LISTED)
         if offset < 0:
             raise InvalidInput(f"The offset is {offset}.", "It must be at least 0.")
@@ -67,7 +67,7 @@ class Cases:
             return load_views.listing(tx, self._context, limit, offset)
 
     def show(self, case: str, *, wait: float = 0) -> Case:
-        """`wait` is how many seconds its run is given to end."""
+        """Return a case, after waiting up to `wait` seconds for its run to end."""
         deadline = time.monotonic() + wait
         while True:
             with self._reading(case) as (tx, record):
@@ -77,32 +77,34 @@ class Cases:
             time.sleep(POLL_SECONDS)
 
     def cancel(self, case: str) -> Case:
-        """Once this returns, nothing more is adopted."""
+        """Stop a case. Once this returns, no further output of a model is adopted."""
         with self._writing(case) as (tx, record):
-            cancel.cancel(tx, self._context, record)
+            interruptions.cancel(tx, self._context, record)
         return self.show(record.id)
 
     def resume(self, case: str, *, background: bool = False, progress: Progress = silent) -> Case:
-        """Its one continuation: send a retained candidate to a verifier that was never called."""
+        """Send a stored candidate to a verifier that was never called. Allowed once per case."""
         self._require_operator_in_person("continue a case")
         with self._reading(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
-        return self.show(cancel.resume(self._launcher(background, progress), case))
+        return self.show(interruptions.resume(self._launcher(background, progress), case))
 
     def release(self, case: str, reason: str) -> Case:
         """Free the slot that a call with an unknown outcome holds."""
         self._require_operator_in_person("release a case")
         with self._writing(case) as (tx, record):
-            cancel.release(tx, self._context, record, reason)
+            interruptions.release(tx, self._context, record, reason)
         return self.show(record.id)
 
     def assess(self, case: str, assessment: Assessment) -> AssessmentEntry:
+        """Add a reviewer's assessment to a completed case."""
         with self._writing(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
             added = feedback.assess(tx, self._context, record, assessment)
         return next(entry for entry in self.show(record.id).assessments if entry.id == added)
 
     def decide(self, case: str, decision: Decision) -> DecisionEntry:
+        """Put a case on hold or reject it, in response to its latest assessment."""
         self._require_operator_in_person("decide on a case")
         with self._writing(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
@@ -118,39 +120,40 @@ class Cases:
         progress: Progress = silent,
         _raw_bytes: int = 0,  # the size of the JSON that it came as, if it did
     ) -> Case:
-        """Admit its one child."""
+        """Open and run a follow-up to a case that has a decision. A case can have only one."""
         self._require_operator_in_person("admit a successor")
         withhold.validate_evidence(self._context, successor.request.evidence)
         launcher = self._launcher(background, progress)
-        return self.show(successors.succeed(launcher, case, successor, _raw_bytes))
+        return self.show(successors.open_successor(launcher, case, successor, _raw_bytes))
 
     def lineage(self, case: str) -> CaseLineage:
+        """Return the link between this case and its parent or successor, if it has one."""
         with self._reading(case) as (tx, record):
             return CaseLineage(record.id, load_views.lineage(tx, self._context, record))
 
     def export(self, case: str, folder: str | os.PathLike[str] | None = None) -> bundle.Export:
-        """A report, and a bundle for `verify_pack`, which is written if a folder is named."""
+        """Build a report and a bundle for `verify_pack`. With `folder`, write the bundle there."""
         with self._reading(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
-            made = bundle.export(tx, record, load_views.case(tx, self._context, record))
+            exported = bundle.export(tx, record, load_views.case(tx, self._context, record))
         if folder is None:
-            return made
+            return exported
         self._principal.require_owner("write a bundle")
-        bundles.write(absolute(folder), made.files.items())
+        bundles.write(absolute(folder), exported.files.items())
         exports.record(self._context.db, absolute(folder), "bundle")
-        return replace(made, path=str(absolute(folder)))
+        return replace(exported, path=str(absolute(folder)))
 
     def propose(self, case: str, *, title: str | None = None) -> Proposal:
-        """Offer an accepted answer to the wiki's review."""
+        """Propose an accepted answer as a wiki page, for review."""
         self._principal.require("propose")
         self._principal.require("read")
         with self._reading(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
-            shown = load_views.case(tx, self._context, record)
-        offer = to_page.offer(self._context, record, shown)
-        made = {"case": record.id, "model": shown.bindings["constructor"].model}
+            view = load_views.case(tx, self._context, record)
+        page = to_page.build(self._context, record, view)
+        provenance = {"case": record.id, "model": view.bindings["constructor"].model}
         return save_finding(
-            self._context, title or offer.question, offer.claims, made, offer.warnings
+            self._context, title or page.question, page.claims, provenance, page.warnings
         )
 
     def _launcher(self, background: bool, progress: Progress) -> Launcher:
@@ -168,7 +171,7 @@ class Cases:
 
     @contextmanager
     def _writing(self, case: str) -> Iterator[tuple[Transaction, records.Record]]:
-        """The transaction is the case's lock: it is read, checked and changed inside."""
+        """Load a case in a write transaction, so that it cannot change while it is checked."""
         with self._context.db.write() as tx:
             tokens.revalidate(tx, self._principal)
             attempt.reap(self._context.db, tx)

@@ -1,16 +1,15 @@
-"""A case as a folder that can be checked with no vault. Each body is a file, in canonical form."""
+"""Export a case as a folder of files, and check such a folder without a vault."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from pydantic import BaseModel
 
 from citevault.cases import feedback, records, report, validate_output
 from citevault.cases.inputs import Annotation, Digests, shaped
-from citevault.cases.outputs import SHAPES, Cited, parts_of
+from citevault.cases.outputs import SHAPES, Cited, points_of
+from citevault.cases.profiles import OUTPUT_OF
 from citevault.cases.request import FrozenRequest
-from citevault.cases.status import ADOPTED
 from citevault.cases.views import Case
 from citevault.errors import CitevaultError, InvalidInput
 from citevault.evidence.findings import Finding
@@ -31,81 +30,107 @@ class Export:
     path: str | None = None
 
 
-class _Entry(BaseModel):
+class _FeedbackEntry(BaseModel):
     sequence: int
     digest: str
 
 
-class _Record(BaseModel):
+class _CaseFile(BaseModel):
     case: str
     disposition: str | None
     digests: Digests
-    assessments: list[_Entry]
-    decisions: list[_Entry]
+    assessments: list[_FeedbackEntry]
+    decisions: list[_FeedbackEntry]
 
 
 def export(tx: Transaction, record: records.Record, case: Case) -> Export:
-    frozen, text = records.request(tx, record), report.markdown(case)
-    rest = {
-        key: value
-        for key, value in asdict(case).items()
-        if key not in ("request", "candidate", "verdict")
-    }
-    files = {"report.md": text, RECORD: json.dumps(rest, ensure_ascii=False, indent=1)}
-    files |= {f"{part}.json": body for part in _PARTS if (body := records.body(tx, record, part))}
-    files |= {bundles.source_path(source.digest): source.text for source in frozen.sources}
-    select = "SELECT sequence, body FROM case_feedback WHERE case_id = ?"
-    files |= {_feedback_path(sequence): body for sequence, body in tx.rows(select, record.id)}
-    return Export(text, dict(bundles.with_manifest(files.items(), timestamp(tx.now()))))
+    """Build the report and the bundle's files. Each stored body is a file, in canonical form."""
+    request = records.request(tx, record)
+    markdown = report.markdown(case)
+    summary = asdict(case)
+    for part in ("request", "candidate", "verdict"):  # these have files of their own
+        del summary[part]
+    files = {"report.md": markdown, RECORD: json.dumps(summary, ensure_ascii=False, indent=1)}
+    for part in _PARTS:
+        if body := records.body(tx, record, part):
+            files[f"{part}.json"] = body
+    for source in request.sources:
+        files[bundles.source_path(source.digest)] = source.text
+    for row in tx.rows("SELECT sequence, body FROM case_feedback WHERE case_id = ?", record.id):
+        files[_feedback_path(row["sequence"])] = row["body"]
+    return Export(markdown, dict(bundles.with_manifest(files.items(), timestamp(tx.now()))))
 
 
 def check(bundle: bundles.Bundle) -> tuple[str, int, list[Finding]]:
-    """With the case's id and the number of its citations."""
-    kept = bundle.record(RECORD, _Record)
-    wanted = {f"{part}.json": getattr(kept.digests, part) for part in _PARTS}
-    wanted |= {_feedback_path(e.sequence): e.digest for e in (*kept.assessments, *kept.decisions)}
-    faults = [
-        Finding("file", "blocking", f"{name} does not have the digest that the case gives it.")
-        for name, digest in wanted.items()
-        if (digest_of(bundle.text(name)) if name in bundle.present else None) != digest
-    ]
+    """Check a bundle. Returns the case's id, the number of its citations, and the faults found."""
+    case = bundle.record(RECORD, _CaseFile)
+    faults = _digest_faults(bundle, case)
+    citations = 0
     try:
-        return kept.case, sum(_resolved(bundle, kept)), faults
+        request = _load_request(bundle)
+        citations = _check_outputs(bundle, case, request) + _check_feedback(bundle, case, request)
     except CitevaultError as error:
-        return kept.case, 0, [*faults, Finding("bad_citation", "blocking", error.message)]
+        faults.append(Finding("bad_citation", "blocking", error.message))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return (
-            kept.case,
-            0,
-            [*faults, Finding("file", "blocking", "A body is not as a case has it.")],
-        )
+        faults.append(Finding("file", "blocking", "A body is not as a case has it."))
+    return case.case, citations, faults
 
 
-def _resolved(bundle: bundles.Bundle, kept: _Record) -> Iterator[int]:
+def _digest_faults(bundle: bundles.Bundle, case: _CaseFile) -> list[Finding]:
+    expected = {f"{part}.json": getattr(case.digests, part) for part in _PARTS}
+    for entry in case.assessments + case.decisions:
+        expected[_feedback_path(entry.sequence)] = entry.digest
+    faults = []
+    for name, digest in expected.items():
+        actual = digest_of(bundle.text(name)) if name in bundle.present else None
+        if actual != digest:
+            message = f"{name} does not have the digest that the case gives it."
+            faults.append(Finding("file", "blocking", message))
+    return faults
+
+
+def _load_request(bundle: bundles.Bundle) -> FrozenRequest:
     body = bundle.text("request.json")
     paths = [bundles.source_path(source["digest"]) for source in json.loads(body)["sources"]]
-    frozen = FrozenRequest.opened(body, [*map(bundle.text, paths)])
-    if frozen.body != body:
+    request = FrozenRequest.opened(body, [bundle.text(path) for path in paths])
+    if request.body != body:
         raise InvalidInput("The sources are not those that the request names.")
+    return request
+
+
+def _check_outputs(bundle: bundles.Bundle, case: _CaseFile, request: FrozenRequest) -> int:
+    """Check the candidate and the verdict. Returns how many citations they have."""
+    citations = 0
     disposition = None
-    for role, column in ADOPTED.items():
-        if text := bundle.text(column.replace("_digest", ".json")):
-            validate_output.check(output := SHAPES[role].model_validate_json(text), frozen)
+    for role, part in OUTPUT_OF.items():
+        if text := bundle.text(f"{part}.json"):
+            output = SHAPES[role].model_validate_json(text)
+            validate_output.check(output, request)
             disposition = getattr(output, "disposition", None)
-            yield sum(len(p.citations) for _, p in parts_of(output) if isinstance(p, Cited))
-    if disposition != kept.disposition:
+            for _, point in points_of(output):
+                if isinstance(point, Cited):
+                    citations += len(point.citations)
+    if disposition != case.disposition:
         raise InvalidInput("The case gives another disposition than its verdict.")
-    for entry in kept.assessments:
+    return citations
+
+
+def _check_feedback(bundle: bundles.Bundle, case: _CaseFile, request: FrozenRequest) -> int:
+    """Check the assessments and decisions. Returns how many citations they have."""
+    citations = 0
+    for entry in case.assessments:
         assessment = json.loads(bundle.text(_feedback_path(entry.sequence)))
-        if (assessment["case"], assessment["digests"]) != (kept.case, vars(kept.digests)):
+        if (assessment["case"], assessment["digests"]) != (case.case, vars(case.digests)):
             raise InvalidInput(f"Assessment {entry.sequence} is of something else.")
         for annotation in shaped(list[Annotation], assessment["annotations"], "An assessment"):
-            feedback.check_annotation(annotation, frozen)
-            yield len(annotation.citations)
-    for entry in kept.decisions:
+            feedback.check_annotation(annotation, request)
+            citations += len(annotation.citations)
+    assessment_digests = [entry.digest for entry in case.assessments]
+    for entry in case.decisions:
         decision = json.loads(bundle.text(_feedback_path(entry.sequence)))
-        if decision["assessment_digest"] not in (one.digest for one in kept.assessments):
+        if decision["assessment_digest"] not in assessment_digests:
             raise InvalidInput(f"Decision {entry.sequence} is on no assessment of the case.")
+    return citations
 
 
 def _feedback_path(sequence: int) -> str:

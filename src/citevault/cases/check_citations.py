@@ -1,12 +1,12 @@
-"""The checker's opinion of each citation. It is kept apart, and decides nothing."""
+"""Get the checker's opinion of each citation in a case. It is advice, and decides nothing."""
 
 import json
 from dataclasses import asdict, dataclass
 
 from citevault.cases import records
-from citevault.cases.outputs import SHAPES, Cited, Place, parts_of
+from citevault.cases.outputs import SHAPES, Cited, Place, points_of
+from citevault.cases.profiles import OUTPUT_OF
 from citevault.cases.request import FrozenRequest
-from citevault.cases.status import ADOPTED
 from citevault.checker.judge import judge
 from citevault.context import Context
 from citevault.evidence.excerpts import evidence_of
@@ -14,48 +14,63 @@ from citevault.evidence.lines import with_lf
 from citevault.evidence.source import Claim, Source, Support
 from citevault.evidence.statements import statements_of
 from citevault.progress import Progress
+from citevault.store import Transaction
 
 
 @dataclass(frozen=True)
 class Opinion:
     of: str
-    """Such as `candidate.claims.0`."""
+    """The point that cites, such as `candidate.claims.0`."""
     citation: int
-    """Its position there."""
+    """The citation's position within that point."""
     support: Support
     reason: str | None
 
 
-def give(context: Context, case_id: str, progress: Progress) -> None:
+def store_advice(context: Context, case_id: str, progress: Progress) -> None:
+    """Judge every citation of the candidate and the verdict, and store the opinions."""
     with context.db.read() as tx:
         [record] = records.where(tx, "id = ?", case_id)
         if record.row["purged"] or not record.row["candidate_digest"]:
             return
-        frozen, cited = records.request(tx, record), []
-        for role, column in ADOPTED.items():
-            part = column.removesuffix("_digest")
-            if body := records.body(tx, record, part):
-                parts = parts_of(SHAPES[role].model_validate_json(body))
-                cited += [(f"{part}.{at}", one) for at, one in parts if isinstance(one, Cited)]
-    opinions, judged = [], dict[tuple[str, Place], Claim]()
-    for done, (of, one) in enumerate(cited):
-        progress("Checking citations", done, len(cited))
-        for at, place in enumerate(one.citations):
-            claim = judged.get((one.text, place)) or _judged(context, frozen, one.text, place)
-            judged[one.text, place] = claim
-            opinions.append(asdict(Opinion(of, at, claim.support, claim.reason)))
-    progress("Checking citations", len(cited), len(cited))
+        request = records.request(tx, record)
+        points = _cited_points(tx, record)
+    opinions = []
+    judged: dict[tuple[str, Place], Claim] = {}
+    for done, (path, point) in enumerate(points):
+        progress("Checking citations", done, len(points))
+        for position, place in enumerate(point.citations):
+            key = (point.text, place)
+            if key not in judged:
+                judged[key] = _judge(context, request, point.text, place)
+            claim = judged[key]
+            opinion = Opinion(
+                of=path, citation=position, support=claim.support, reason=claim.reason
+            )
+            opinions.append(asdict(opinion))
+    progress("Checking citations", len(points), len(points))
     with context.db.write() as tx:
         tx.run("DELETE FROM case_bodies WHERE case_id = ? AND part = 'advice'", case_id)
         if not tx.value("SELECT purged FROM cases WHERE id = ?", case_id):
-            records.keep(tx, case_id, "advice", json.dumps(opinions))
+            records.add_body(tx, case_id, "advice", json.dumps(opinions))
 
 
-def _judged(context: Context, frozen: FrozenRequest, text: str, place: Place) -> Claim:
+def _cited_points(tx: Transaction, record: records.Record) -> list[tuple[str, Cited]]:
+    points = []
+    for role, part in OUTPUT_OF.items():
+        if body := records.body(tx, record, part):
+            for path, point in points_of(SHAPES[role].model_validate_json(body)):
+                if isinstance(point, Cited):
+                    points.append((f"{part}.{path}", point))
+    return points
+
+
+def _judge(context: Context, request: FrozenRequest, text: str, place: Place) -> Claim:
     encoders = context.encoders
     if not (encoders.digest("rerank") and encoders.digest("entail")):  # a case fetches nothing
         return Claim(text, [], "unchecked", reason="The checker's models are not on this machine.")
-    lines = frozen.source(place.source).between(place.start_line, place.end_line)
+    lines = request.source(place.source).between(place.start_line, place.end_line)
     source = Source(place.source, with_lf(lines))
     passages = evidence_of(source, (1, len(source.lines)))
-    return judge(encoders, text, [s for p in passages for s in statements_of(p)], []).claim
+    statements = [statement for passage in passages for statement in statements_of(passage)]
+    return judge(encoders, text, statements, []).claim

@@ -1,4 +1,4 @@
-"""A patch for each changed file of a repository, and where its lines stand in the new file."""
+"""Take a git diff as one patch for each changed file, and map a patch's lines to the new file."""
 
 import os
 import re
@@ -19,90 +19,137 @@ SECONDS = 30
 OUTPUT_BYTES = 2_000_000
 CONTEXT_LINES = 12
 _DIFF = (
-    *("diff", "--no-ext-diff", "--no-textconv", "-M", "--no-relative", "--no-color"),
-    *("--submodule=short", "--ignore-submodules=dirty", "--src-prefix=a/", "--dst-prefix=b/"),
+    "diff",
+    "--no-ext-diff",
+    "--no-textconv",
+    "-M",
+    "--no-relative",
+    "--no-color",
+    "--submodule=short",
+    "--ignore-submodules=dirty",
+    "--src-prefix=a/",
+    "--dst-prefix=b/",
 )
 _UNTRACKED = ("ls-files", "--others", "--exclude-standard", "--full-name", "-z")
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 
 
 @dataclass(frozen=True)
+class FilePatch:
+    name: str
+    path: str
+    patch: bytes
+
+
+@dataclass(frozen=True)
 class Diff:
-    files: list[tuple[str, str, bytes]]
-    """Each one's name, path and patch."""
+    files: list[FilePatch]
     base: str
-    patch: str
+    """The commit that the changes start from."""
+    revisions: str
+    """As the user wrote them."""
     omissions: list[str]
 
 
-def take(folder: Path, typed: str, limits: Limits, given: Collection[Path]) -> Diff:
-    """`given` are the files that the case has besides."""
-    named, paths = _parsed(typed)
+@dataclass(frozen=True)
+class _Change:
+    names: list[str]
+    """The file's name, after its old name if it was renamed."""
+    is_text: bool
+
+    @property
+    def name(self) -> str:
+        return self.names[-1]
+
+    @property
+    def is_included(self) -> bool:
+        return self.is_text and not any(_is_secret(name) for name in self.names)
+
+
+def take(folder: Path, argument: str, limits: Limits, other_files: Collection[Path]) -> Diff:
+    """Take the diff that `argument` names, such as "main..HEAD -- src".
+
+    `other_files` are the case's other sources, which are not reported as left out.
+    """
+    written_revisions, paths = _parse(argument)
     # As in a log or a pull request, A..B is what B adds: not what A has gained since.
-    revisions = [re.sub(r"(?<!\.)\.\.(?!\.)", "...", revision) for revision in named]
-    here = Repository(folder, SECONDS, OUTPUT_BYTES)
-    top = Path(os.fsdecode(here.run("rev-parse", "--show-toplevel")).removesuffix("\n"))
-    whole = Repository(top, SECONDS, OUTPUT_BYTES)
-    changed = _changed(here.run(*_DIFF, "--numstat", "-z", *revisions, "--", *paths))
-    if not changed:
+    revisions = [re.sub(r"(?<!\.)\.\.(?!\.)", "...", revision) for revision in written_revisions]
+    git_here = Repository(folder, SECONDS, OUTPUT_BYTES)
+    top = Path(os.fsdecode(git_here.run("rev-parse", "--show-toplevel")).removesuffix("\n"))
+    git_at_top = Repository(top, SECONDS, OUTPUT_BYTES)
+
+    changes = _parse_numstat(git_here.run(*_DIFF, "--numstat", "-z", *revisions, "--", *paths))
+    if not changes:
         hint = "Paths are literal. A file that git does not track is in no diff: use --source."
-        raise InvalidInput(f"The diff {typed} is empty.", hint)
-    taken = [names for names, is_text in changed if is_text and not any(map(_is_secret, names))]
-    if not taken and not given:
-        raise InvalidInput(f"The diff {typed} has only binary or secret files.")
+        raise InvalidInput(f"The diff {argument} is empty.", hint)
+    included = [change for change in changes if change.is_included]
+    if not included and not other_files:
+        raise InvalidInput(f"The diff {argument} has only binary or secret files.")
     try:
-        validate_count(taken, "changed files", limits.sources)
+        validate_count(included, "changed files", limits.sources)
     except TooLarge as error:
         raise TooLarge(error.message, 'Name some: --diff "main..HEAD -- src tests".') from error
-    patch = (*_DIFF, f"-U{CONTEXT_LINES}", *revisions, "--")
-    files = [(printable(n[-1]), str(top / n[-1]), _hunks(whole.run(*patch, *n))) for n in taken]
-    left_out = [names[-1] for names, _ in changed if names not in taken]
+    files = []
+    for change in included:
+        patch = git_at_top.run(*_DIFF, f"-U{CONTEXT_LINES}", *revisions, "--", *change.names)
+        files.append(FilePatch(printable(change.name), str(top / change.name), _hunks(patch)))
+
+    left_out = [change.name for change in changes if not change.is_included]
     omissions = _omitted("binary or secret files", left_out, limits)
-    commits = here.run("rev-parse", "--revs-only", *revisions).decode().split()
+    commits = git_here.run("rev-parse", "--revs-only", *revisions).decode().split()
     if len(commits) == 1:  # the other side is the working tree
-        others = (here if paths else whole).run(*_UNTRACKED, "--", *paths)
-        new = [name for name in os.fsdecode(others).split("\0")[:-1] if top / name not in given]
-        omissions += _omitted("files that git does not track", new, limits)
+        git = git_here if paths else git_at_top
+        names = os.fsdecode(git.run(*_UNTRACKED, "--", *paths)).split("\0")[:-1]
+        untracked = [name for name in names if top / name not in other_files]
+        omissions += _omitted("files that git does not track", untracked, limits)
     base = next((commit[1:] for commit in commits if commit.startswith("^")), commits[0])
-    return Diff(files, base, " ".join(named), omissions)
+    return Diff(files=files, base=base, revisions=" ".join(written_revisions), omissions=omissions)
 
 
 def lines_after(patch: CaseSource) -> dict[int, tuple[int, str]]:
-    """By a patch's line: its number and text in the changed file. A removed line has none."""
-    after, at = {}, None
+    """Map each line of a patch to its number and text in the new file, except removed lines."""
+    lines = {}
+    new_number = None
     for number, line in patch.numbered.items():
         if hunk := _HUNK.match(line):
-            at = int(hunk[1])
-        elif at is not None and line[0] in " +\n":
-            after[number] = at, line[1:]
-            at += 1
-    return after
+            new_number = int(hunk[1])
+        elif new_number is not None and line[0] in " +\n":
+            lines[number] = (new_number, line[1:])
+            new_number += 1
+    return lines
 
 
-def _parsed(typed: str) -> tuple[list[str], list[str]]:
+def _parse(argument: str) -> tuple[list[str], list[str]]:
+    """Split "REVISIONS -- PATHS" into its revisions and its paths."""
     try:
-        words = [*shlex.split(typed), "--"]
+        words = shlex.split(argument)
     except ValueError:
-        words = ["--"]
-    revisions, paths = words[: words.index("--")], words[words.index("--") + 1 : -1]
-    if not 1 <= len(revisions) <= 2 or "\0" in typed or any(r[:1] in "-" for r in revisions):
+        words = []
+    separator = words.index("--") if "--" in words else len(words)
+    revisions = words[:separator]
+    paths = words[separator + 1 :]
+    # git would read a word that starts with a dash as an option.
+    are_names = all(revision and not revision.startswith("-") for revision in revisions)
+    if not 1 <= len(revisions) <= 2 or "\0" in argument or not are_names:
         hint = 'Write it as main..HEAD, as HEAD for uncommitted work, or as "HEAD -- src".'
-        raise InvalidInput(f"{typed[:80]!r} does not name revisions.", hint)
+        raise InvalidInput(f"{argument[:80]!r} does not name revisions.", hint)
     return revisions, paths
 
 
 def _hunks(patch: bytes) -> bytes:
-    """Without the lines before the files' names, which only cost tokens."""
+    """Drop the header lines before the files' names, which only cost tokens."""
     return patch[patch.find(b"\n--- ") + 1 :]
 
 
-def _changed(numstat: bytes) -> list[tuple[list[str], bool]]:
-    """Each file's name, after its old one if it was renamed, and whether it is text."""
-    fields, changed = iter(os.fsdecode(numstat).split("\0")[:-1]), []
+def _parse_numstat(numstat: bytes) -> list[_Change]:
+    fields = iter(os.fsdecode(numstat).split("\0")[:-1])
+    changes = []
     for field in fields:
         added, _, name = field.split("\t", 2)
-        changed.append(([name] if name else [next(fields), next(fields)], added != "-"))
-    return changed
+        # For a rename the name is empty, and the old and new names follow as two more fields.
+        names = [name] if name else [next(fields), next(fields)]
+        changes.append(_Change(names, is_text=added != "-"))
+    return changes
 
 
 def _is_secret(name: str) -> bool:
@@ -110,7 +157,8 @@ def _is_secret(name: str) -> bool:
 
 
 def _omitted(what: str, names: list[str], limits: Limits) -> list[str]:
-    said = f"The diff leaves out {what}: {', '.join(map(printable, names))}"
-    if len(said.encode()) > limits.criterion_bytes:
-        said = f"The diff leaves out {len(names):,} {what}."
-    return [said] if names else []
+    """Say which files were left out, or only how many if their names would be too long."""
+    note = f"The diff leaves out {what}: {', '.join(map(printable, names))}"
+    if len(note.encode()) > limits.criterion_bytes:
+        note = f"The diff leaves out {len(names):,} {what}."
+    return [note] if names else []

@@ -1,4 +1,4 @@
-"""Assessments and the owner's decisions. They are only ever appended, and change nothing else."""
+"""Add assessments and decisions to a completed case. They are appended, and change nothing else."""
 
 from dataclasses import asdict
 from typing import get_args
@@ -6,9 +6,9 @@ from typing import get_args
 from citevault.cases import records, status
 from citevault.cases.canonical import canonical, validate_bytes, validate_count, validate_words
 from citevault.cases.inputs import Annotation, Assessed, Assessment, Decision, Digests
+from citevault.cases.open_case import id_for
 from citevault.cases.records import Record
 from citevault.cases.request import FrozenRequest
-from citevault.cases.validate_request import id_for
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidCitation, InvalidInput
 from citevault.evidence.source import digest_of
@@ -16,52 +16,64 @@ from citevault.store import Row, Transaction, activity_log
 
 BODY_BYTES = 16_384
 MOST_OF_EACH = 16
-REPORT_BYTES, LABEL_BYTES = 8192, 128
-MOST_NOTES, NOTE_BYTES = 4, 192
-REASON_BYTES, OBSERVATION_BYTES = 1024, 512
+REPORT_BYTES = 8192
+LABEL_BYTES = 128
+MOST_NOTES = 4
+NOTE_BYTES = 192
+REASON_BYTES = 1024
+OBSERVATION_BYTES = 512
 
 
 def assess(tx: Transaction, context: Context, record: Record, form: Assessment) -> str:
+    """Add an assessment, and return its id. An identical repeat adds nothing."""
     _validate_assessment(form)
-    entry_id, body = id_for(form.id), _body(record, form)
+    entry_id = id_for(form.id)
+    body = _body(record, form)
     if _is_replay(tx, context, entry_id, body):
         return entry_id
-    frozen = require_settled(tx, context, record)
-    require_digests(record, frozen, form.digests)
-    _validate_annotations(form, frozen)
-    return _append(tx, context, record, entry_id, body, form.disposition, None)
+    request = require_completed(tx, context, record)
+    require_digests(record, request, form.digests)
+    _validate_annotations(form, request)
+    return _append(tx, context, record, entry_id, body, outcome=form.disposition, assessment=None)
 
 
 def decide(tx: Transaction, context: Context, record: Record, form: Decision) -> str:
+    """Add a decision on the latest assessment, and return its id. A repeat adds nothing."""
     if form.action not in ("hold", "reject"):
         raise InvalidInput("A decision is hold or reject.")
     validate_words(form.reason, "The reason", REASON_BYTES)
     if form.observation is not None:
         validate_words(form.observation, "The observation", OBSERVATION_BYTES)
-    entry_id, body = id_for(form.id), _body(record, form)
+    entry_id = id_for(form.id)
+    body = _body(record, form)
     if _is_replay(tx, context, entry_id, body):
         return entry_id
-    require_settled(tx, context, record)
+    require_completed(tx, context, record)
     require_latest("assessment", record.assessment, form.assessment, form.assessment_digest)
-    return _append(tx, context, record, entry_id, body, form.action, form.assessment)
+    return _append(
+        tx, context, record, entry_id, body, outcome=form.action, assessment=form.assessment
+    )
 
 
-def require_settled(tx: Transaction, context: Context, record: Record) -> FrozenRequest:
-    stands = status.of(context.db, record, tx.now())
-    if stands.status != "completed":
-        raise Conflict(f"The case {record.id} is {stands.status}, and has no verdict.")
-    if stands.is_unresolved or any(run.job.is_open for run in record.runs):
+def require_completed(tx: Transaction, context: Context, record: Record) -> FrozenRequest:
+    """Raise unless the case has a verdict and its run has ended. Returns its request."""
+    state = status.of(context.db, record, tx.now())
+    if state.status != "completed":
+        raise Conflict(f"The case {record.id} is {state.status}, and has no verdict.")
+    if state.is_unresolved or any(run.job.is_open for run in record.runs):
         raise Conflict(f"The run of the case {record.id} has not ended.", "Try again shortly.")
     return records.request(tx, record)
 
 
-def require_digests(record: Record, frozen: FrozenRequest, given: Digests) -> None:
-    own = vars(records.digests(record, frozen))
-    if differing := [part for part, digest in vars(given).items() if digest != own[part]]:
+def require_digests(record: Record, request: FrozenRequest, claimed: Digests) -> None:
+    """Raise unless the caller's digests are those of this case."""
+    actual = vars(records.digests(record, request))
+    if differing := [part for part, digest in vars(claimed).items() if digest != actual[part]]:
         raise Conflict(f"The digest of the {differing[0]} is not that of the case {record.id}.")
 
 
 def require_latest(what: str, latest: Row | None, entry_id: str, digest: str) -> None:
+    """Raise unless the id and digest name `latest`, the current assessment or decision."""
     if not latest:
         raise Conflict(
             f"The case has no current {what}.", "`citevault cases show` has its feedback."
@@ -79,7 +91,10 @@ def _body(record: Record, form: Assessment | Decision) -> str:
 
 
 def _is_replay(tx: Transaction, context: Context, entry_id: str, body: str) -> bool:
-    """The body names its case, so a replay on another differs."""
+    """Whether this feedback is already stored. Raises if its id was used for other feedback.
+
+    The body includes the case's id, so the same feedback on another case is not a replay.
+    """
     earlier = tx.row("SELECT digest, principal FROM case_feedback WHERE id = ?", entry_id)
     if earlier and tuple(earlier) != (digest_of(body), context.principal.name):
         raise Conflict(f"The id {entry_id} was used for other feedback.", "Use a new id.")
@@ -99,26 +114,27 @@ def _validate_assessment(form: Assessment) -> None:
             validate_words(note, f"The {what} {number}", NOTE_BYTES)
 
 
-def _validate_annotations(form: Assessment, frozen: FrozenRequest) -> None:
-    free = [criterion.id for criterion in frozen.criteria]
+def _validate_annotations(form: Assessment, request: FrozenRequest) -> None:
+    unannotated = [criterion.id for criterion in request.criteria]
     for annotation in form.annotations:
-        if annotation.criterion not in free:
+        if annotation.criterion not in unannotated:
             message = f"{annotation.criterion[:40]!r} is not a criterion, or is annotated twice."
-            raise InvalidInput(message, f"Left to annotate: {', '.join(free) or 'none'}.")
-        free.remove(annotation.criterion)
-        check_annotation(annotation, frozen)
+            raise InvalidInput(message, f"Left to annotate: {', '.join(unannotated) or 'none'}.")
+        unannotated.remove(annotation.criterion)
+        check_annotation(annotation, request)
 
 
-def check_annotation(annotation: Annotation, frozen: FrozenRequest) -> None:
+def check_annotation(annotation: Annotation, request: FrozenRequest) -> None:
+    """Check an annotation's text, and that each of its citations resolves."""
     what = f"The annotation of {annotation.criterion}"
     validate_words(annotation.text, what, REPORT_BYTES)
     if not annotation.citations and annotation.disposition not in ("incomplete", "not_assessed"):
         raise InvalidCitation(f"{what} cites nothing.")
     for cited in annotation.citations:
         try:
-            if frozen.source(cited.source).digest != cited.digest:
+            if request.source(cited.source).digest != cited.digest:
                 raise InvalidCitation(f"It cites another version of {cited.source}.")
-            frozen.resolve(cited.source, cited.start_line, cited.end_line, cited.quote)
+            request.resolve(cited.source, cited.start_line, cited.end_line, cited.quote)
         except InvalidCitation as error:
             raise InvalidCitation(f"{what}: {error.message}") from error
 
@@ -129,16 +145,32 @@ def _append(
     record: Record,
     entry_id: str,
     body: str,
+    *,
     outcome: str,
     assessment: str | None,
 ) -> str:
-    what, principal = "decision" if assessment else "assessment", context.principal
-    if sum(bool(row["assessment"]) == bool(assessment) for row in record.feedback) >= MOST_OF_EACH:
-        raise Conflict(f"The case has {MOST_OF_EACH} {what}s, which is the limit.")
+    """Store feedback. A decision names the `assessment` that it answers; an assessment has None."""
+    if assessment:
+        kind = "decision"
+        earlier = [row for row in record.feedback if row["assessment"]]
+    else:
+        kind = "assessment"
+        earlier = [row for row in record.feedback if not row["assessment"]]
+    if len(earlier) >= MOST_OF_EACH:
+        raise Conflict(f"The case has {MOST_OF_EACH} {kind}s, which is the limit.")
     tx.run(
-        "INSERT INTO case_feedback VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(entry_id, record.id, len(record.feedback) + 1, assessment, outcome, digest_of(body)),
-        *(principal.name, principal.generation, tx.now(), body),
+        "INSERT INTO case_feedback (id, case_id, sequence, assessment, outcome, digest, principal,"
+        " generation, created_at, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        entry_id,
+        record.id,
+        len(record.feedback) + 1,
+        assessment,
+        outcome,
+        digest_of(body),
+        context.principal.name,
+        context.principal.generation,
+        tx.now(),
+        body,
     )
-    activity_log.record(tx, f"added {what}", record.id, digest_of(body))
+    activity_log.record(tx, f"added {kind}", record.id, digest_of(body))
     return entry_id

@@ -1,4 +1,4 @@
-"""What callers hand in, through any door."""
+"""The requests and feedback that callers submit, through any interface."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,27 +24,27 @@ class SourceText(_Form):
     name: str
     text: str
     first_line: StrictInt | None = None
-    """If the text is only a part of a file."""
+    """The number of the text's first line, if the text is only part of a file."""
 
 
 @dataclass(frozen=True)
 class CaseRequest(_Form):
     question: str
     sources: Sequence[str | SourceText] = ()
-    """Paths, each perhaps with a range as in `a.py:10-60`; or texts."""
+    """Texts, or paths. A path may have a range of lines, as in `a.py:10-60`."""
     criteria: Mapping[str, str] = field(default_factory=dict)
-    """By id. With none, the question is the one criterion."""
+    """Each criterion's text, by id. With none, the question is the only criterion."""
     diff: str | None = None
     """Revisions of the working folder's repository, and perhaps `-- PATH…`."""
     evidence: Sequence[Citation] = ()
-    """An earlier answer's."""
+    """Citations from an earlier answer. The cited lines become sources."""
     non_goals: Sequence[str] = ()
     omissions: Sequence[str] = ()
     acceptance: str | None = None
     base: str | None = None
     patch: str | None = None
     profile: Name | None = None
-    """Standard; or, for a successor, its parent's."""
+    """The default is standard, or for a successor its parent's profile."""
     public: StrictBool = False
     id: str | None = None
     """A UUID. The same id with the same request is one case."""
@@ -74,7 +74,7 @@ class Assessment(_Form):
     disposition: Assessed
     report: str
     reviewer: str
-    """As claimed, like its revision. The submitter is recorded apart."""
+    """The reviewer and revision are only claimed. Who submitted them is recorded separately."""
     revision: str
     exposures: Sequence[str] = ()
     """What the reviewer had seen beforehand."""
@@ -96,7 +96,7 @@ class Decision(_Form):
 @dataclass(frozen=True)
 class Successor(_Form):
     digests: Digests
-    """The parent's."""
+    """The digests of the parent case."""
     assessment: str
     assessment_digest: str
     decision: str
@@ -106,6 +106,7 @@ class Successor(_Form):
 
 
 def shaped(kind: type[Shape], data: Any, what: str) -> Shape:
+    """Validate plain data as `kind`. An error names `what` and the first faulty field."""
     try:
         return TypeAdapter(kind).validate_python(data)
     except ValidationError as error:

@@ -1,16 +1,16 @@
-"""Build the views of a case from its rows. It changes nothing."""
+"""Build the views of a case from its rows, without writing anything."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from citevault.cases import cancel, profiles, records, status, views, withhold
+from citevault.cases import interruptions, profiles, records, status, views, withhold
 from citevault.cases.check_citations import Opinion
-from citevault.cases.inputs import Annotation, shaped
+from citevault.cases.inputs import Annotation, Assessed, shaped
 from citevault.cases.records import Record
 from citevault.cases.request import FrozenRequest
-from citevault.cases.status import ADOPTED, Noncompletion, Standing
+from citevault.cases.status import CaseState, Noncompletion
 from citevault.context import Context
 from citevault.errors import InvalidSettings
 from citevault.evidence.source import Citation
@@ -22,59 +22,68 @@ from citevault.store.clock import timestamp
 
 
 def listing(tx: Transaction, context: Context, limit: int, offset: int) -> views.CaseList:
+    """List the cases that the principal may see, newest first."""
     found = records.where(
         tx,
         "(? OR (principal = ? AND NOT restricted)) ORDER BY created_at DESC, id LIMIT ? OFFSET ?",
-        *(context.principal.operator, context.principal.name, limit, offset),
+        context.principal.operator,
+        context.principal.name,
+        limit,
+        offset,
     )
-    hidden, now = Hidden(tx, context.principal.visibilities), tx.now()
+    hidden = Hidden(tx, context.principal.visibilities)
+    now = tx.now()
     entries = []
     for record in found:
         entry = _entry(record, status.of(context.db, record, now))
         is_withheld = withhold.is_withheld(hidden, record)
-        entries.append(withhold.bare_entry(entry) if is_withheld else entry)
+        entries.append(withhold.entry_without_text(entry) if is_withheld else entry)
     return views.CaseList(entries)
 
 
 def case(tx: Transaction, context: Context, record: Record) -> views.Case:
-    row, stands = record.row, status.of(context.db, record, tx.now())
-    frozen = None if row["purged"] else records.request(tx, record)
-    candidate, verdict = (_output(tx, record, part, frozen) for part in ("candidate", "verdict"))
-    assessments, decisions = _feedback(tx, record, frozen)
-    bindings, current = record.bindings, _has_current_profile(context, record)
-    cancelled, released = (
-        row[m] and views.Mark(**json.loads(row[m])) for m in ("cancelled", "released")
-    )
-    whole = views.Case(
-        **vars(_entry(record, stands)),
-        request=frozen,
+    """Build the full view of a case, without any text that is hidden from the principal."""
+    state = status.of(context.db, record, tx.now())
+    request = None if record.row["purged"] else records.request(tx, record)
+    candidate = _output_fields(tx, record, "candidate", request)
+    verdict = _output_fields(tx, record, "verdict", request)
+    assessments, decisions = _feedback(tx, record, request)
+    advice = json.loads(records.body(tx, record, "advice") or "[]")
+    bindings = record.bindings
+    current_profile = _has_current_profile(context, record)
+    view = views.Case(
+        **vars(_entry(record, state)),
+        request=request,
         candidate=views.Candidate(**candidate) if candidate else None,
         verdict=views.Verdict(**verdict) if verdict else None,
-        advice=[Opinion(**one) for one in json.loads(records.body(tx, record, "advice") or "[]")],
-        digests=records.digests(record, frozen),
+        advice=[Opinion(**opinion) for opinion in advice],
+        digests=records.digests(record, request),
         bindings=bindings,
         shared_model=bindings["constructor"].shares_model_with(bindings["verifier"]),
-        calls=[*_calls(tx, record, stands)],
+        calls=list(_calls(tx, record, state)),
         runs=[_run(context, run) for run in record.runs],
-        can_continue=current and not cancel.obstacle(record, stands),
-        cancelled=cancelled,
-        released=released,
+        can_continue=current_profile and not interruptions.why_not_continuable(record, state),
+        cancelled=_mark(record.row["cancelled"]),
+        released=_mark(record.row["released"]),
         assessments=assessments,
         decisions=decisions,
         lineage=lineage(tx, context, record),
-        warnings=[*_warnings(context, record, stands, current_profile=current)],
+        warnings=list(_warnings(context, record, state, current_profile=current_profile)),
     )
     if withhold.is_withheld(Hidden(tx, context.principal.visibilities), record):
-        return withhold.bare_case(whole)
-    masked = frozen.masking_warnings() if frozen else []
-    return replace(whole, warnings=[*whole.warnings, *masked])
+        return withhold.case_without_text(view)
+    masking_warnings = request.masking_warnings() if request else []
+    return replace(view, warnings=view.warnings + masking_warnings)
 
 
 def lineage(tx: Transaction, context: Context, record: Record) -> views.Lineage | None:
+    """Load the link between a case and its parent or successor, if it has one."""
     row = tx.row("SELECT * FROM case_lineage WHERE parent = ? OR child = ?", record.id, record.id)
     if not row:
         return None
-    last = "SELECT id FROM case_feedback WHERE case_id = ? ORDER BY sequence DESC LIMIT 1"
+    latest_feedback = (
+        "SELECT id FROM case_feedback WHERE case_id = ? ORDER BY sequence DESC LIMIT 1"
+    )
     hidden = Hidden(tx, context.principal.visibilities)
     is_withheld = hidden.case(row["parent"]) or hidden.case(row["child"])
     return views.Lineage(
@@ -85,47 +94,68 @@ def lineage(tx: Transaction, context: Context, record: Record) -> views.Lineage 
         decision=row["decision"],
         by=row["principal"],
         time=timestamp(row["created_at"]),
-        current=tx.value(last, row["parent"]) == row["decision"],
+        current=tx.value(latest_feedback, row["parent"]) == row["decision"],
     )
 
 
-def _entry(record: Record, stands: Standing) -> views.CaseEntry:
+def _entry(record: Record, state: CaseState) -> views.CaseEntry:
     row = record.row
     return views.CaseEntry(
-        *(record.id, stands.status, row["question"], row["profile"], row["principal"]),
-        *(timestamp(row["created_at"]), timestamp(row["deadline"])),
+        case=record.id,
+        status=state.status,
+        question=row["question"],
+        profile=row["profile"],
+        principal=row["principal"],
+        created=timestamp(row["created_at"]),
+        deadline=timestamp(row["deadline"]),
         conclusion=row["conclusion"],
         disposition=row["disposition"],
         review=status.review(record),
-        holds_slot=stands.holds_slot,
-        noncompletion=stands.noncompletion,
+        holds_slot=state.holds_slot,
+        noncompletion=state.noncompletion,
     )
 
 
-def _output(
-    tx: Transaction, record: Record, part: str, frozen: FrozenRequest | None
+def _mark(stored: str | None) -> views.Mark | None:
+    return views.Mark(**json.loads(stored)) if stored else None
+
+
+def _output_fields(
+    tx: Transaction, record: Record, part: str, request: FrozenRequest | None
 ) -> dict[str, Any]:
-    if not (frozen and (body := records.body(tx, record, part))):
+    """Load the fields of the candidate or the verdict. Empty if it is missing or purged."""
+    if not request:
         return {}
-
-    def point(kept: dict[str, Any]) -> views.Point:
-        places = kept.get("citations", [])
-        cited = [Citation(digest=frozen.source(p["source"]).digest, **p) for p in places]
-        return views.Point(kept["criterion"], kept["text"], cited)
-
-    fields = json.loads(body).items()
-    return {key: [*map(point, kept)] if isinstance(kept, list) else kept for key, kept in fields}
+    fields: dict[str, Any] = json.loads(records.body(tx, record, part) or "{}")
+    for name, value in fields.items():
+        if isinstance(value, list):
+            fields[name] = [_point(point, request) for point in value]
+    return fields
 
 
-def _calls(tx: Transaction, record: Record, stands: Standing) -> Iterator[views.RoleCall]:
+def _point(stored: dict[str, Any], request: FrozenRequest) -> views.Point:
+    citations = [
+        Citation(digest=request.source(place["source"]).digest, **place)
+        for place in stored.get("citations", [])
+    ]
+    return views.Point(stored["criterion"], stored["text"], citations)
+
+
+def _calls(tx: Transaction, record: Record, state: CaseState) -> Iterator[views.RoleCall]:
     for role, call in record.calls.items():
-        adopted = bool(record.row[ADOPTED[role]])
+        adopted = record.has_adopted(role)
         select = "SELECT response FROM call_bodies WHERE call_id = ?"
-        response = None if adopted or stands.is_open else tx.value(select, call["id"])
+        response = None if adopted or state.is_open else tx.value(select, call["id"])
         yield views.RoleCall(
-            *(role, call["id"], stands.calls[role], call["counted"], call["input_tokens"]),
-            *(call["output_tokens"], call["seconds"], adopted),
-            None if response is None else response.decode(errors="backslashreplace"),
+            role=role,
+            call=call["id"],
+            state=state.calls[role],
+            counted_tokens=call["counted"],
+            input_tokens=call["input_tokens"],
+            output_tokens=call["output_tokens"],
+            seconds=call["seconds"],
+            adopted=adopted,
+            response=None if response is None else response.decode(errors="backslashreplace"),
         )
 
 
@@ -133,52 +163,83 @@ def _run(context: Context, run: records.Run) -> views.RunEntry:
     job = attempt.as_it_stands(context.db, run.job)
     reason = run.noncompletion or job.error
     return views.RunEntry(
-        *(job.id, job.state, job.principal, timestamp(run.deadline)),
-        Noncompletion(**reason) if reason else None,
+        job=job.id,
+        state=job.state,
+        principal=job.principal,
+        deadline=timestamp(run.deadline),
+        noncompletion=Noncompletion(**reason) if reason else None,
     )
 
 
 def _feedback(
-    tx: Transaction, record: Record, frozen: FrozenRequest | None
+    tx: Transaction, record: Record, request: FrozenRequest | None
 ) -> tuple[list[views.AssessmentEntry], list[views.DecisionEntry]]:
-    select = "SELECT id, body FROM case_feedback WHERE case_id = ?"
-    bodies = {entry: json.loads(body or "{}") for entry, body in tx.rows(select, record.id)}
-    assessments, decisions = [], []
+    rows = tx.rows("SELECT id, body FROM case_feedback WHERE case_id = ?", record.id)
+    bodies = {row["id"]: json.loads(row["body"] or "{}") for row in rows}  # NULL once purged
+    assessments = []
+    decisions = []
     for row in record.feedback:
-        body, common = bodies[row["id"]], _common(record, row)
         if row["assessment"]:
-            said = (row["assessment"], row["outcome"], body.get("reason"), body.get("observation"))
-            decisions.append(views.DecisionEntry(*common, *said))
-            continue
-        notes = shaped(list[Annotation], body.get("annotations", []), "An assessment")
-        criteria: dict[str, Any] = {c.id: "not_assessed" for c in frozen.criteria} if frozen else {}
-        assessments.append(
-            views.AssessmentEntry(
-                *common,
-                *(row["outcome"], body.get("report"), body.get("reviewer"), body.get("revision")),
-                *(body.get("exposures", []), body.get("limitations", []), notes),
-                criteria | {note.criterion: note.disposition for note in notes},
-            )
-        )
+            decisions.append(_decision(record, row, bodies[row["id"]]))
+        else:
+            assessments.append(_assessment(record, row, bodies[row["id"]], request))
     return assessments, decisions
 
 
-def _common(record: Record, row: Row) -> tuple[str, int, str, str, str, bool]:
-    current = row in (record.assessment, record.decision)
-    time = timestamp(row["created_at"])
-    return row["id"], row["sequence"], row["digest"], row["principal"], time, current
+def _decision(record: Record, row: Row, body: dict[str, Any]) -> views.DecisionEntry:
+    return views.DecisionEntry(
+        **_feedback_fields(record, row),
+        assessment=row["assessment"],
+        action=row["outcome"],
+        reason=body.get("reason"),
+        observation=body.get("observation"),
+    )
+
+
+def _assessment(
+    record: Record, row: Row, body: dict[str, Any], request: FrozenRequest | None
+) -> views.AssessmentEntry:
+    annotations = shaped(list[Annotation], body.get("annotations", []), "An assessment")
+    criteria: dict[str, Assessed] = {}
+    if request:
+        criteria = {criterion.id: "not_assessed" for criterion in request.criteria}
+    for annotation in annotations:
+        criteria[annotation.criterion] = annotation.disposition
+    return views.AssessmentEntry(
+        **_feedback_fields(record, row),
+        disposition=row["outcome"],
+        report=body.get("report"),
+        reviewer=body.get("reviewer"),
+        revision=body.get("revision"),
+        exposures=body.get("exposures", []),
+        limitations=body.get("limitations", []),
+        annotations=annotations,
+        criteria=criteria,
+    )
+
+
+def _feedback_fields(record: Record, row: Row) -> dict[str, Any]:
+    """Return the fields that assessments and decisions share."""
+    return {
+        "id": row["id"],
+        "sequence": row["sequence"],
+        "digest": row["digest"],
+        "submitter": row["principal"],
+        "time": timestamp(row["created_at"]),
+        "current": row in (record.assessment, record.decision),
+    }
 
 
 def _has_current_profile(context: Context, record: Record) -> bool:
     try:
-        now = profiles.current(context.settings, record.row["profile"])
+        profile = profiles.current(context.settings, record.row["profile"])
     except InvalidSettings:  # a broken template must not hide the record
         return False
-    return bool(now.digest == record.row["profile_digest"])
+    return bool(profile.digest == record.row["profile_digest"])
 
 
 def _warnings(
-    context: Context, record: Record, stands: Standing, *, current_profile: bool
+    context: Context, record: Record, state: CaseState, *, current_profile: bool
 ) -> Iterator[str]:
     row = record.row
     if row["purged"]:
@@ -186,17 +247,17 @@ def _warnings(
     if not current_profile:
         yield "It has older instructions or limits than today's, so it can no longer run."
     if (
-        stands.status == "queued"
-        and not stands.job.holder
+        state.status == "queued"
+        and not state.job.holder
         and not liveness.any_alive(context.db, WORKER)
     ):
         yield UNATTENDED
-    if stands.holds_slot and "unknown" in stands.calls.values():
+    if state.holds_slot and "unknown" in state.calls.values():
         until = "" if row["keeps_slot"] else f" {timestamp(row['deadline'])}, or until"
         yield (
             f"The model may still be at work, so no other case is admitted until{until}"
             f" `citevault cases release {record.id} --reason TEXT`."
         )
     for role, call in record.calls.items():
-        if row[ADOPTED[role]] and call["input_tokens"] is None:
+        if record.has_adopted(role) and call["input_tokens"] is None:
             yield f"The server did not say how many tokens the {role} read."

@@ -1,4 +1,4 @@
-"""What the two roles must send back."""
+"""The JSON that each of the two roles must send back."""
 
 from typing import Literal
 
@@ -12,12 +12,12 @@ Conclusion = Literal["yes", "no", "other"]
 
 class Place(Output):
     source: str
-    quote: str  # before the numbers, so that a model looks those up for it
+    quote: str  # first, so that a model picks the quote and then looks up its line numbers
     start_line: int
     end_line: int
 
 
-# In each, the evidence comes first, so that a model concludes with it in view.
+# In each class the evidence comes first, so that a model has written it before it concludes.
 class Cited(Output):
     criterion: str
     citations: list[Place] = Field(min_length=1, max_length=4)
@@ -46,7 +46,10 @@ class Verified(Output):
 SHAPES: dict[str, type[Constructed | Verified]] = {"constructor": Constructed, "verifier": Verified}
 
 
-def parts_of(output: Constructed | Verified) -> list[tuple[str, Cited | Unknown]]:
-    """Each with its place, such as `claims.0`."""
-    lists = [(name, value) for name, value in output if isinstance(value, list)]
-    return [(f"{name}.{at}", part) for name, parts in lists for at, part in enumerate(parts)]
+def points_of(output: Constructed | Verified) -> list[tuple[str, Cited | Unknown]]:
+    """List an output's claims, findings and unknowns, each with a path such as `claims.0`."""
+    points = []
+    for field, value in output:
+        if isinstance(value, list):
+            points += [(f"{field}.{position}", point) for position, point in enumerate(value)]
+    return points

@@ -1,4 +1,4 @@
-"""The limits and instructions that a case runs under. Any change makes a new identity."""
+"""The limits and instructions that a case runs under. Changing any of them changes the digest."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -14,8 +14,10 @@ from citevault.settings import Settings
 
 Name = Literal["standard", "strict"]
 CaseRole = Literal["constructor", "verifier"]
+OUTPUT_OF: dict[CaseRole, str] = {"constructor": "candidate", "verifier": "verdict"}
+"""The name under which each role's output is stored."""
 _TEMPLATES: dict[CaseRole, str] = {"constructor": "construct", "verifier": "verify"}
-# Raise it when packets.py lays a packet out otherwise.
+# Raise this when prompts.py changes the layout of what a role is sent.
 PACKET_FORMAT = 1
 
 
@@ -27,18 +29,22 @@ class Limits:
     criteria: int
     criterion_bytes: int
     body_bytes: int
-    """Of the canonical candidate, and again of the verdict."""
+    """For the candidate, and separately for the verdict, as canonical JSON."""
     context_tokens: int | None
-    """None is the model's."""
+    """None means the model's own context size."""
     output_tokens: int
     response_bytes: int
     role_seconds: int
     recovery_seconds: int
+    """For a run that continues an interrupted case."""
     lifetime_seconds: int
     intake_bytes: int
-    """Of a successor's."""
+    """For a successor's whole request."""
     guarded: bool
-    """For operators, public material and a loaded local model; alone, and keeping its slot."""
+    """Whether the strict rules apply: operators only, public material, and a loaded local model.
+
+    Such a case runs alone, and after a call with an unknown outcome keeps its slot until released.
+    """
 
 
 LIMITS = {
@@ -104,5 +110,6 @@ def limits_of(name: str) -> Limits:
 
 
 def current(settings: Settings, name: str) -> Profile:
+    """Load a profile as it is now, with the vault's own templates if it has any."""
     loaded = {role: templates.load(settings.vault, file) for role, file in _TEMPLATES.items()}
     return Profile(name, limits_of(name), loaded)

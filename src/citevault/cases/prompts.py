@@ -1,4 +1,4 @@
-"""What each role is sent. The request can be rebuilt from it exactly, and nothing is cut."""
+"""Build the prompt (the "packet") that each role is sent. It holds the whole request, uncut."""
 
 from citevault.cases.canonical import canonical, validate_bytes
 from citevault.cases.profiles import CaseRole, Profile
@@ -10,46 +10,74 @@ from citevault.llm.model import FRAME_TOKENS, Model
 from citevault.llm.prompt import Prompt
 
 
-def material(request: FrozenRequest, candidate: str | None) -> str:
-    asked = {name: value for name, value in request.fields.items() if name != "sources"}
-    parts = [f"request {request.digest}\n{canonical(asked)}\n", *map(_shown, request.sources)]
-    return "\n".join(parts if candidate is None else [*parts, f"candidate\n{candidate}"])
+def _material(request: FrozenRequest, candidate: str | None) -> str:
+    fields = {name: value for name, value in request.fields.items() if name != "sources"}
+    parts = [f"request {request.digest}\n{canonical(fields)}\n"]
+    parts += [_format_source(source) for source in request.sources]
+    if candidate is not None:
+        parts.append(f"candidate\n{candidate}")
+    return "\n".join(parts)
 
 
-def prompt(
-    profile: Profile, role: CaseRole, bound: Binding, request: FrozenRequest, candidate: str | None
+def build(
+    profile: Profile,
+    role: CaseRole,
+    binding: Binding,
+    request: FrozenRequest,
+    candidate: str | None,
 ) -> Prompt:
+    """Build a role's prompt. Only the verifier is given a `candidate`."""
     template = profile.instructions[role]
-    sizes = {"body_bytes": bound.body_bytes, "output_tokens": bound.output_tokens}
-    choices = {
-        "source": [source.name for source in request.sources],
-        "criterion": [criterion.id for criterion in request.criteria],
-    }
-    text = material(request, candidate)
-    return Prompt(template.digest, template.render(**sizes), text, choices=choices)
-
-
-def validate(
-    packet: Prompt, role: CaseRole, model: Model, bound: Binding, author: Binding | None = None
-) -> int | None:
-    """With room for `author`'s largest candidate. Returns its tokens, if they can be counted."""
-    text = f"{packet.instructions}\n{packet.material}"
-    what = f"The {role}'s packet" + ", with room for the candidate," * bool(author)
-    hint = f"{NARROW} Each line's number counts too. A larger `context` for the model may help."
-    validate_bytes(
-        len(text.encode()) + (author.body_bytes if author else 0), what, bound.packet_bytes, hint
+    return Prompt(
+        template_digest=template.digest,
+        instructions=template.render(
+            body_bytes=binding.body_bytes, output_tokens=binding.output_tokens
+        ),
+        material=_material(request, candidate),
+        choices={
+            "source": [source.name for source in request.sources],
+            "criterion": [criterion.id for criterion in request.criteria],
+        },
     )
-    if (counted := model.counted(text)) is None:
+
+
+def require_fits(
+    prompt: Prompt,
+    role: CaseRole,
+    model: Model,
+    binding: Binding,
+    constructor: Binding | None = None,
+) -> int | None:
+    """Raise if a prompt is too large. Returns its tokens, if the server can count them.
+
+    With `constructor`, room is kept for the largest candidate that the constructor may write.
+    """
+    text = f"{prompt.instructions}\n{prompt.material}"
+    what = f"The {role}'s packet"
+    needed_bytes = len(text.encode())
+    extra_tokens = FRAME_TOKENS
+    if constructor:
+        what += ", with room for the candidate,"
+        needed_bytes += constructor.body_bytes
+        extra_tokens += constructor.output_tokens
+    hint = f"{NARROW} Each line's number counts too. A larger `context` for the model may help."
+    validate_bytes(needed_bytes, what, binding.packet_bytes, hint)
+    tokens = model.count_exactly(text)
+    if tokens is None:
         return None
-    needed = counted + FRAME_TOKENS + (author.output_tokens if author else 0)
-    if needed > bound.input_tokens:
-        raise TooLarge(f"{what} has {needed:,} tokens; the limit is {bound.input_tokens:,}.", hint)
-    return counted
+    needed_tokens = tokens + extra_tokens
+    if needed_tokens > binding.input_tokens:
+        message = f"{what} has {needed_tokens:,} tokens; the limit is {binding.input_tokens:,}."
+        raise TooLarge(message, hint)
+    return tokens
 
 
-def _shown(source: CaseSource) -> str:
-    """Its length tells whether its last line had a terminator of its own."""
-    about = {"name": source.name, "bytes": source.length}
-    about |= {"part_from_line": source.first_line} if source.first_line else {}
+def _format_source(source: CaseSource) -> str:
+    # The byte count shows whether the last line ending is the source's own or added here.
+    header = {"name": source.name, "bytes": source.length}
+    if source.first_line:
+        header["part_from_line"] = source.first_line
     lines = "".join(f"{number}|{line}" for number, line in source.numbered.items())
-    return f"source {canonical(about)}\n{lines}" + "\n" * (not lines.endswith("\n"))
+    if not lines.endswith("\n"):
+        lines += "\n"
+    return f"source {canonical(header)}\n{lines}"

@@ -1,4 +1,4 @@
-"""A case's rows. Its bodies are loaded only by those who ask for them."""
+"""Read a case's rows. The large bodies (request, candidate, verdict) load only on request."""
 
 import json
 from collections import defaultdict
@@ -8,7 +8,7 @@ from typing import Any
 from citevault.access import Principal
 from citevault.cases.canonical import canonical
 from citevault.cases.inputs import Digests
-from citevault.cases.profiles import CaseRole
+from citevault.cases.profiles import OUTPUT_OF, CaseRole
 from citevault.cases.request import FrozenRequest
 from citevault.cases.role_models import Binding
 from citevault.errors import Conflict, NotFound, Purged
@@ -33,9 +33,9 @@ class Record:
     row: Row
     runs: list[Run]
     calls: dict[CaseRole, Row]
-    """The ledger's rows of those that were claimed."""
+    """The ledger row of each role whose call was claimed."""
     feedback: list[Row]
-    """In sequence, without the bodies."""
+    """Assessments and decisions in order, without their bodies. A decision has `assessment` set."""
 
     @property
     def id(self) -> str:
@@ -43,17 +43,23 @@ class Record:
 
     @property
     def bindings(self) -> dict[CaseRole, Binding]:
-        return {role: Binding(**kept) for role, kept in json.loads(self.row["bindings"]).items()}
+        return {
+            role: Binding(**stored) for role, stored in json.loads(self.row["bindings"]).items()
+        }
 
     @property
     def assessment(self) -> Row | None:
-        """The latest."""
+        """The latest assessment."""
         return next((row for row in reversed(self.feedback) if not row["assessment"]), None)
 
     @property
     def decision(self) -> Row | None:
-        """The latest, unless an assessment has come since."""
+        """The latest decision, unless an assessment has come since."""
         return self.feedback[-1] if self.feedback and self.feedback[-1]["assessment"] else None
+
+    def has_adopted(self, role: CaseRole) -> bool:
+        """Whether the role's output has been stored with the case."""
+        return bool(self.row[f"{OUTPUT_OF[role]}_digest"])
 
     def is_seen_by(self, principal: Principal) -> bool:
         own = principal.name == self.row["principal"] and not self.row["restricted"]
@@ -61,48 +67,53 @@ class Record:
 
 
 def where(tx: Transaction, condition: str, *values: Any) -> list[Record]:
-    """In the same few queries, however many there are."""
+    """Load the cases that meet an SQL condition, in five queries however many there are."""
     rows = tx.rows(f"SELECT * FROM cases WHERE {condition}", *values)
     ids = [row["id"] for row in rows]
-
-    def by_case(select: str, order: str) -> dict[str, list[Row]]:
-        found = defaultdict(list)
-        for row in tx.rows(f"{select} WHERE case_id IN ({marks(ids)}) ORDER BY {order}", *ids):
-            found[row["case_id"]].append(row)
-        return found
-
     if not ids:
         return []
-    runs = by_case("SELECT * FROM case_runs", "number")
-    calls = by_case(
+    runs = _rows_by_case(tx, "SELECT * FROM case_runs", ids, order="number")
+    calls = _rows_by_case(
+        tx,
         "SELECT case_id, k.role AS case_role, counted, c.* FROM case_calls k"
         " JOIN calls c ON c.id = call_id",
-        "call_id",
+        ids,
+        order="call_id",
     )
-    feedback = by_case(
+    feedback = _rows_by_case(
+        tx,
         "SELECT case_id, id, sequence, assessment, outcome, digest, principal, generation,"
         " created_at FROM case_feedback",
-        "sequence",
+        ids,
+        order="sequence",
     )
     linked = f"id IN (SELECT job FROM case_runs WHERE case_id IN ({marks(ids)}))"
-    job = {job.id: job for job in jobs.where(tx, linked, *ids)}
+    jobs_by_id = {job.id: job for job in jobs.where(tx, linked, *ids)}
     return [
         Record(
-            row,
-            [
-                Run(
-                    r["number"],
-                    job[r["job"]],
-                    r["deadline"],
-                    json.loads(r["noncompletion"] or "null"),
-                )
-                for r in runs[row["id"]]
-            ],
-            {call["case_role"]: call for call in calls[row["id"]]},
-            feedback[row["id"]],
+            row=row,
+            runs=[_run(run, jobs_by_id[run["job"]]) for run in runs[row["id"]]],
+            calls={call["case_role"]: call for call in calls[row["id"]]},
+            feedback=feedback[row["id"]],
         )
         for row in rows
     ]
+
+
+def _rows_by_case(tx: Transaction, select: str, ids: list[str], order: str) -> dict[str, list[Row]]:
+    rows = defaultdict(list)
+    for row in tx.rows(f"{select} WHERE case_id IN ({marks(ids)}) ORDER BY {order}", *ids):
+        rows[row["case_id"]].append(row)
+    return rows
+
+
+def _run(row: Row, job: jobs.Job) -> Run:
+    return Run(
+        number=row["number"],
+        job=job,
+        deadline=row["deadline"],
+        noncompletion=json.loads(row["noncompletion"] or "null"),
+    )
 
 
 def get(tx: Transaction, case_id: str) -> Record | None:
@@ -110,33 +121,39 @@ def get(tx: Transaction, case_id: str) -> Record | None:
 
 
 def of_job(tx: Transaction, job: str) -> Record | None:
-    """By the admission's own link, and never by what a job's arguments say."""
+    """Find the case that a job runs. This trusts `case_runs`, never the job's own arguments."""
     return next(iter(where(tx, "id = (SELECT case_id FROM case_runs WHERE job = ?)", job)), None)
 
 
-def find(tx: Transaction, principal: Principal, typed: str) -> Record:
-    """By its id, or by a beginning of it that is no other's."""
-    start = printable(typed).strip().lower()
-    found = where(tx, "id >= ? AND id < ?", start, f"{start}z") if len(start) >= SHORT_ID else []
-    seen = [r for r in found if r.id.startswith(start) and r.is_seen_by(principal)]
-    if len(seen) != 1:
-        raise NotFound(f"There is no case {start[:60]!r}.", "`citevault cases list` gives the ids.")
-    return seen[0]
+def find(tx: Transaction, principal: Principal, id_or_prefix: str) -> Record:
+    """Find a case that the principal may see, by its id or an unambiguous prefix of its id."""
+    prefix = printable(id_or_prefix).strip().lower()
+    if len(prefix) >= SHORT_ID:
+        matches = [
+            record
+            for record in where(tx, "id >= ? AND id < ?", prefix, f"{prefix}z")
+            if record.id.startswith(prefix) and record.is_seen_by(principal)
+        ]
+        if len(matches) == 1:
+            return matches[0]
+    raise NotFound(f"There is no case {prefix[:60]!r}.", "`citevault cases list` gives the ids.")
 
 
 def body(tx: Transaction, record: Record, part: str) -> str | None:
+    """Load a case's request, profile, candidate, verdict or advice. Raises if it was altered."""
     select = "SELECT body FROM case_bodies WHERE case_id = ? AND part = ?"
-    kept: str | None = tx.value(select, record.id, part)
-    if kept and part != "advice" and digest_of(kept) != record.row[f"{part}_digest"]:
+    stored: str | None = tx.value(select, record.id, part)
+    if stored and part != "advice" and digest_of(stored) != record.row[f"{part}_digest"]:
         raise _altered(record, part)
-    return kept
+    return stored
 
 
-def keep(tx: Transaction, case_id: str, part: str, text: str) -> None:
-    tx.run("INSERT INTO case_bodies VALUES (?, ?, ?)", case_id, part, text)
+def add_body(tx: Transaction, case_id: str, part: str, text: str) -> None:
+    tx.run("INSERT INTO case_bodies (case_id, part, body) VALUES (?, ?, ?)", case_id, part, text)
 
 
 def sources(tx: Transaction, record: Record) -> list[Row]:
+    """Load the case's copies of its sources, in order, with their text and origin."""
     return tx.rows(
         "SELECT c.*, name, v.digest, text FROM case_sources c JOIN sources s ON s.id = c.source_id"
         " JOIN versions v ON v.source_id = s.id WHERE case_id = ? ORDER BY position",
@@ -145,22 +162,25 @@ def sources(tx: Transaction, record: Record) -> list[Row]:
 
 
 def request(tx: Transaction, record: Record) -> FrozenRequest:
-    if not (kept := body(tx, record, "request")):
+    """Load the request with its sources' text. Raises if it was purged or altered."""
+    stored = body(tx, record, "request")
+    if not stored:
         raise Purged(f"The case {record.id} was purged.", "Its text was erased on purpose.")
-    opened = FrozenRequest.opened(kept, [row["text"] for row in sources(tx, record)])
-    if opened.digest != record.row["request_digest"]:
+    loaded = FrozenRequest.opened(stored, [row["text"] for row in sources(tx, record)])
+    if loaded.digest != record.row["request_digest"]:
         raise _altered(record, "text of a source")
-    return opened
+    return loaded
 
 
-def digests(record: Record, frozen: FrozenRequest | None) -> Digests:
-    row = record.row
-    parts = [
-        digest_of(canonical(frozen.fields[p])) if frozen else None for p in ("sources", "criteria")
-    ]
+def digests(record: Record, request: FrozenRequest | None) -> Digests:
+    """Return the six digests by which feedback names a case. `request` is None once purged."""
     return Digests(
-        *(row["request_digest"], row["profile_digest"], parts[0], parts[1]),
-        *(row["candidate_digest"], row["verdict_digest"]),
+        request=record.row["request_digest"],
+        profile=record.row["profile_digest"],
+        sources=digest_of(canonical(request.fields["sources"])) if request else None,
+        criteria=digest_of(canonical(request.fields["criteria"])) if request else None,
+        candidate=record.row["candidate_digest"],
+        verdict=record.row["verdict_digest"],
     )
 
 

@@ -1,10 +1,19 @@
-"""A case in words, for the terminal and as Markdown for a pull request."""
+"""Describe a case in words, for the terminal and as Markdown for a pull request."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from citevault.cases.views import AssessmentEntry, Case, Point
+from citevault.cases.request import FrozenRequest
+from citevault.cases.views import (
+    AssessmentEntry,
+    Candidate,
+    Case,
+    DecisionEntry,
+    Lineage,
+    Point,
+    Verdict,
+)
 from citevault.evidence.escaping import escape
 from citevault.evidence.lines import with_lf
 from citevault.evidence.source import TOMBSTONE, Citation
@@ -15,7 +24,6 @@ _MEANING = {
     "partial": "The verifier accepts only a part of the candidate's answer.",
     "incomplete": "The verifier could not tell from these sources.",
 }
-_SHARED = " Both roles had the same model, which may repeat its own mistake."
 
 
 @dataclass(frozen=True)
@@ -29,10 +37,12 @@ Section = tuple[str, list[Item]]
 
 
 def sections(case: Case) -> list[Section]:
+    """Return the report's headings with their items. Empty sections are left out."""
     return [(heading, items) for heading, items in _sections(case) if items]
 
 
 def headline(case: Case) -> str:
+    """Sum up a case's outcome and review in one line."""
     outcome = case.outcome if case.disposition else f"{case.status}, no verdict"
     review = {
         "review_required": "an assessment awaits a decision",
@@ -43,64 +53,89 @@ def headline(case: Case) -> str:
 
 
 def markdown(case: Case) -> str:
+    """Write the whole report as Markdown. Text from users and models is escaped."""
     lines = [f"## {escape(case.question or TOMBSTONE)}", "", f"**{headline(case)}**"]
-    warnings = [("Warnings", [*map(Item, case.warnings)])] if case.warnings else []
-    for heading, items in [*sections(case), *warnings]:
+    all_sections = sections(case)
+    if case.warnings:
+        all_sections.append(("Warnings", [Item(warning) for warning in case.warnings]))
+    for heading, items in all_sections:
         lines += ["", f"### {heading}", ""]
         for item in items:
             lines.append(f"- {escape(item.text)}")
             for citation in item.citations:
                 lines += ["", f"  {escape(citation.reference)}", *_fenced(citation.quote)]
-            lines += _fenced(item.verbatim) if item.verbatim else []
-    return "\n".join([*lines, ""])
+            if item.verbatim:
+                lines += _fenced(item.verbatim)
+    return "\n".join(lines) + "\n"
 
 
 def _fenced(text: str) -> list[str]:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return [f"  {line}" for line in (fence, *with_lf(text).strip("\n").split("\n"), fence)]
+    """Put text in an indented code block, whose fence is longer than any backticks in it."""
+    longest_run = max((len(run) for run in re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest_run + 1)
+    lines = with_lf(text).strip("\n").split("\n")
+    return [f"  {line}" for line in [fence, *lines, fence]]
 
 
 def _sections(case: Case) -> Iterator[Section]:
-    yield "No verdict", [*_stopped(case)]
-    if candidate := case.candidate:
-        lead = "" if candidate.conclusion == "other" else f"Concludes {candidate.conclusion}. "
-        points = [*_points("", candidate.claims), *_points("Unknown: ", candidate.unknowns)]
-        yield "Candidate, by a model", [Item(lead + candidate.answer), *points]
-    if verdict := case.verdict:
-        opening = f"{_MEANING[verdict.disposition]} It is a model's opinion; nothing was run."
-        against = _points("Contradiction: ", verdict.contradictions)
-        rest = [*_points("", verdict.findings), *_points("Unknown: ", verdict.unknowns)]
-        yield "Verdict, by a model", [Item(opening + _SHARED * case.shared_model), *against, *rest]
-    yield "The checker's advice", [*_advice(case)]
+    yield "No verdict", list(_why_no_verdict(case))
+    if case.candidate:
+        yield "Candidate, by a model", list(_candidate(case.candidate))
+    if case.verdict:
+        yield "Verdict, by a model", list(_verdict(case.verdict, case.shared_model))
+    yield "The checker's advice", list(_advice(case))
     for assessment in reversed(case.assessments):
-        yield (
-            f"Assessment {assessment.sequence}{_age(assessment.current)}",
-            [*_assessed(assessment)],
-        )
+        heading = _heading(f"Assessment {assessment.sequence}", assessment.current)
+        yield heading, list(_assessment(assessment))
     for decision in reversed(case.decisions):
-        said = f"{decision.action.title()}, by {decision.submitter} at {decision.time}:"
-        said += f" {decision.reason or TOMBSTONE}"
-        seen = [Item(f"Observed: {decision.observation}")] if decision.observation else []
-        yield f"Decision {decision.sequence}{_age(decision.current)}", [Item(said), *seen]
-    if lineage := case.lineage:
-        link = f"{lineage.child} succeeds {lineage.parent}, authorised by {lineage.by}."
-        yield (
-            f"Lineage{_age(lineage.current)}",
-            [Item(link), Item(f"Hypothesis: {lineage.hypothesis or TOMBSTONE}")],
-        )
-    yield "Request", [*map(Item, _asked(case))]
-    yield "Record", [*map(Item, _record(case))]
+        yield _heading(f"Decision {decision.sequence}", decision.current), list(_decision(decision))
+    if case.lineage:
+        yield _heading("Lineage", case.lineage.current), list(_lineage(case.lineage))
+    if case.request:
+        yield "Request", [Item(line) for line in _request(case.request)]
+    yield "Record", [Item(line) for line in _record(case)]
 
 
-def _age(current: bool) -> str:
-    return "" if current else " (historical)"
+def _heading(title: str, current: bool) -> str:
+    return title if current else f"{title} (historical)"
+
+
+def _candidate(candidate: Candidate) -> Iterator[Item]:
+    if candidate.conclusion == "other":
+        yield Item(candidate.answer)
+    else:
+        yield Item(f"Concludes {candidate.conclusion}. {candidate.answer}")
+    yield from _points("", candidate.claims)
+    yield from _points("Unknown: ", candidate.unknowns)
+
+
+def _verdict(verdict: Verdict, shared_model: bool) -> Iterator[Item]:
+    opening = f"{_MEANING[verdict.disposition]} It is a model's opinion; nothing was run."
+    if shared_model:
+        opening += " Both roles had the same model, which may repeat its own mistake."
+    yield Item(opening)
+    yield from _points("Contradiction: ", verdict.contradictions)
+    yield from _points("", verdict.findings)
+    yield from _points("Unknown: ", verdict.unknowns)
+
+
+def _decision(decision: DecisionEntry) -> Iterator[Item]:
+    reason = decision.reason or TOMBSTONE
+    yield Item(f"{decision.action.title()}, by {decision.submitter} at {decision.time}: {reason}")
+    if decision.observation:
+        yield Item(f"Observed: {decision.observation}")
+
+
+def _lineage(lineage: Lineage) -> Iterator[Item]:
+    yield Item(f"{lineage.child} succeeds {lineage.parent}, authorised by {lineage.by}.")
+    yield Item(f"Hypothesis: {lineage.hypothesis or TOMBSTONE}")
 
 
 def _points(label: str, points: list[Point]) -> list[Item]:
     return [Item(f"{label}{point.text} ({point.criterion})", point.citations) for point in points]
 
 
-def _stopped(case: Case) -> Iterator[Item]:
+def _why_no_verdict(case: Case) -> Iterator[Item]:
     if reason := case.noncompletion:
         where = f", at the {reason.role}" if reason.role else ""
         yield Item(f"{reason.code}{where}: {reason.message} {reason.hint}".strip())
@@ -111,22 +146,25 @@ def _stopped(case: Case) -> Iterator[Item]:
 
 
 def _advice(case: Case) -> Iterator[Item]:
-    """One line for each opinion that is given, with the lines that it is of."""
-    groups: dict[str, dict[str, None]] = {}
+    """Give one line for each distinct opinion, listing the citations that it applies to."""
+    groups: dict[str, dict[str, None]] = {}  # the inner dicts are ordered sets
     for opinion in case.advice:
-        part, kind, at = opinion.of.split(".")
-        cited = getattr(getattr(case, part), kind)[int(at)].citations[opinion.citation]
-        said = opinion.support + (f" ({opinion.reason})" if opinion.support == "unchecked" else "")
-        groups.setdefault(said, {})[f"{part}'s {cited.reference}"] = None
-    for said, references in groups.items():
-        yield Item(f"{said}: {', '.join(references)}")
+        part, field_name, position = opinion.of.split(".")
+        points = getattr(getattr(case, part), field_name)
+        cited = points[int(position)].citations[opinion.citation]
+        support: str = opinion.support
+        if opinion.support == "unchecked":
+            support += f" ({opinion.reason})"
+        groups.setdefault(support, {})[f"{part}'s {cited.reference}"] = None
+    for support, references in groups.items():
+        yield Item(f"{support}: {', '.join(references)}")
     if groups:
         yield Item(
             "Every quote is in its lines. The checker is made for prose, and misjudges code."
         )
 
 
-def _assessed(assessment: AssessmentEntry) -> Iterator[Item]:
+def _assessment(assessment: AssessmentEntry) -> Iterator[Item]:
     named = f", who names {assessment.reviewer} ({assessment.revision}) as its reviewer"
     yield Item(
         f"{assessment.disposition}, submitted by {assessment.submitter} at {assessment.time}"
@@ -135,19 +173,18 @@ def _assessed(assessment: AssessmentEntry) -> Iterator[Item]:
     )
     notes = {note.criterion: note for note in assessment.annotations}
     for criterion, disposition in assessment.criteria.items():
-        note = notes.get(criterion)
-        said = f"{criterion}: {disposition}. {note.text if note else ''}".strip()
-        yield Item(said, [*note.citations] if note else [])
+        if note := notes.get(criterion):
+            yield Item(f"{criterion}: {disposition}. {note.text}".strip(), list(note.citations))
+        else:
+            yield Item(f"{criterion}: {disposition}.")
     yield from (Item(f"Had seen: {text}") for text in assessment.exposures)
     yield from (Item(f"Limitation: {text}") for text in assessment.limitations)
 
 
-def _asked(case: Case) -> Iterator[str]:
-    if not (request := case.request):
-        return
-    yield from (
-        f"Criterion {c.id}: {c.text}" for c in request.criteria if c.text != request.question
-    )
+def _request(request: FrozenRequest) -> Iterator[str]:
+    for criterion in request.criteria:
+        if criterion.text != request.question:
+            yield f"Criterion {criterion.id}: {criterion.text}"
     yield from (f"Not a goal: {text}" for text in request.non_goals)
     yield from (f"Omitted: {text}" for text in request.omissions)
     declared = {
@@ -164,11 +201,12 @@ def _asked(case: Case) -> Iterator[str]:
 def _record(case: Case) -> Iterator[str]:
     yield f"Opened by {case.principal} at {case.created}, under the {case.profile} profile."
     calls = {call.role: call for call in case.calls}
-    for role, bound in case.bindings.items():
-        model = f"{role.title()}: {bound.model}" + (
-            f" ({bound.digest[:19]})" if bound.digest else ""
-        )
-        if not (call := calls.get(role)):
+    for role, binding in case.bindings.items():
+        model = f"{role.title()}: {binding.model}"
+        if binding.digest:
+            model += f" ({binding.digest[:19]})"
+        call = calls.get(role)
+        if not call:
             yield f"{model}, not called."
             continue
         used = f", {call.input_tokens:,} tokens in" if call.input_tokens else ""

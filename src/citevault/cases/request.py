@@ -1,4 +1,4 @@
-"""A request once it is frozen."""
+"""A frozen request: the question with the exact text of its sources, identified by a digest."""
 
 import json
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ class Criterion:
 class CaseSource:
     name: str
     first_line: int | None
-    """None if it is whole. A part keeps its file's line numbers."""
+    """None for a whole file. A part of a file keeps the file's line numbers."""
     length: int
     """In bytes."""
     digest: str
@@ -33,20 +33,25 @@ class CaseSource:
 
     @classmethod
     def of(cls, name: str, text: str, first_line: int | None = None) -> "CaseSource":
+        """Make a source from its text. Raises if the name or the text is not valid UTF-8."""
         size(name, "A source's name")
         length = size(text, f"The source {name[:NAME_BYTES]}")
-        return cls(name, first_line, length, digest_of(text), text)
+        return cls(
+            name=name, first_line=first_line, length=length, digest=digest_of(text), text=text
+        )
 
     @property
     def numbered(self) -> dict[int, str]:
+        """The lines, with their line endings, by line number."""
         return dict(enumerate(split_lines(self.text), self.first_line or 1))
 
     def between(self, start: int, end: int) -> str:
+        """Return lines `start` to `end` inclusive, or raise `InvalidCitation`."""
         lines = self.numbered
         if not (start in lines and end in lines and start <= end):
-            own = f"Its lines are {min(lines)}-{max(lines)}." if lines else "It is empty."
+            extent = f"Its lines are {min(lines)}-{max(lines)}." if lines else "It is empty."
             raise InvalidCitation(
-                f"{self.name} has no lines {str(start)[:12]}-{str(end)[:12]}. {own}"
+                f"{self.name} has no lines {str(start)[:12]}-{str(end)[:12]}. {extent}"
             )
         return "".join(lines[number] for number in range(start, end + 1))
 
@@ -59,7 +64,7 @@ class FrozenRequest:
     omissions: list[str]
     acceptance: str | None
     base: str | None
-    """Declared, like the patch. Nothing checks that the sources are of it."""
+    """The base and the patch are only declared. Nothing checks that the sources match them."""
     patch: str | None
     profile: str
     public: bool
@@ -67,18 +72,21 @@ class FrozenRequest:
 
     @classmethod
     def opened(cls, body: str, texts: Sequence[str]) -> "FrozenRequest":
-        """The lengths and digests are taken anew, so an altered text alters its digest."""
-        kept = json.loads(body)
-        sources = zip(kept["sources"], texts, strict=True)
+        """Rebuild a request from its stored body and its sources' texts.
+
+        The sources' digests are computed again, so an altered text changes the request's digest.
+        """
+        stored = json.loads(body)
+        sources = zip(stored["sources"], texts, strict=True)
         return replace(
-            cls(**kept),
-            criteria=[Criterion(**criterion) for criterion in kept["criteria"]],
+            cls(**stored),
+            criteria=[Criterion(**criterion) for criterion in stored["criteria"]],
             sources=[CaseSource.of(s["name"], text, s["first_line"]) for s, text in sources],
         )
 
     @cached_property
     def fields(self) -> dict[str, Any]:
-        """Each text stands there as its digest."""
+        """The request as plain data, with each source's digest but not its text."""
         fields = asdict(self)
         for source in fields["sources"]:
             del source["text"]
@@ -101,26 +109,28 @@ class FrozenRequest:
         return warnings
 
     def source(self, name: str) -> CaseSource:
-        if found := next((source for source in self.sources if source.name == name), None):
-            return found
+        for source in self.sources:
+            if source.name == name:
+                return source
         raise InvalidCitation("It names no source of the case.")
 
     def resolve(self, name: str, start: int, end: int, quote: str) -> None:
-        """Only the line endings may differ, since they cannot be seen."""
-        if not quote.strip() or with_lf(quote) not in with_lf(
-            self.source(name).between(start, end)
-        ):
-            raise InvalidCitation(f"The quote is not in lines {start}-{end} of {name}.")
+        """Raise unless the quote is in those lines. Only the line endings may differ."""
+        if quote.strip():
+            lines = self.source(name).between(start, end)
+            if with_lf(quote) in with_lf(lines):
+                return
+        raise InvalidCitation(f"The quote is not in lines {start}-{end} of {name}.")
 
 
-def criteria_of(typed: Sequence[str]) -> dict[str, str]:
-    """From ID=TEXT."""
+def criteria_of(entries: Sequence[str]) -> dict[str, str]:
+    """Parse criteria written as ID=TEXT."""
     criteria: dict[str, str] = {}
-    for given in typed:
-        name, sign, text = (part.strip() for part in given.partition("="))
+    for entry in entries:
+        name, sign, text = (part.strip() for part in entry.partition("="))
         if not sign:
             hint = 'Write it as ID=TEXT, such as "covers=The test reaches the changed branch".'
-            raise InvalidInput(f"The criterion {given[:60]!r} has no id.", hint)
+            raise InvalidInput(f"The criterion {entry[:60]!r} has no id.", hint)
         if name in criteria:
             raise InvalidInput(f"The criterion {name[:60]!r} is given twice.")
         criteria[name] = text

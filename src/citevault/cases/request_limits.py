@@ -1,4 +1,4 @@
-"""The limits that a frozen request must keep."""
+"""Check a frozen request against its profile's limits."""
 
 import re
 import unicodedata
@@ -12,7 +12,8 @@ from citevault.errors import InvalidInput
 DECLARED_BYTES = 256
 LAST_LINE = 99_999_999
 NARROW = "Give fewer sources, ranges such as file.py:10-60, or a diff's paths. Nothing is cut."
-_ESCAPES = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|\\|^[A-Za-z]:/|^~/")
+# An absolute or home path, a backslash, or an empty, "." or ".." segment.
+_UNSAFE_NAME = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|\\|^[A-Za-z]:/|^~/")
 
 
 def validate(request: FrozenRequest, limits: Limits) -> None:
@@ -27,13 +28,13 @@ def validate(request: FrozenRequest, limits: Limits) -> None:
         validate_count(texts, f"{what}s", limits.criteria)
         for number, text in enumerate(texts, 1):
             validate_words(text, f"The {what} {number}", limits.criterion_bytes)
-    for what, declared, most in (
+    for what, declared, limit in (
         ("The acceptance", request.acceptance, limits.question_bytes),
         ("The base", request.base, DECLARED_BYTES),
         ("The patch", request.patch, DECLARED_BYTES),
     ):
         if declared is not None:
-            validate_words(declared, what, most)
+            validate_words(declared, what, limit)
     _validate_sources(request.sources, limits)
 
 
@@ -45,7 +46,7 @@ def _validate_sources(sources: list[CaseSource], limits: Limits) -> None:
         raise InvalidInput("No source has any text.", "Give files, a diff or an answer's evidence.")
     for source in sources:
         validate_words(source.name, f"The name {source.name[:40]!r}", NAME_BYTES)
-        if _ESCAPES.search(source.name) or not source.name.isprintable():
+        if _UNSAFE_NAME.search(source.name) or not source.name.isprintable():
             hint = "Give a relative name such as src/app.py, with no .. and no control character."
             raise InvalidInput(f"{source.name!r} cannot be a source's name.", hint)
         if "\0" in source.text:

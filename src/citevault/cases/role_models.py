@@ -1,4 +1,4 @@
-"""Which model has each role in a case, and how much it may be sent."""
+"""Choose the model for each role of a case, and work out how much it may be sent."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,9 @@ from citevault.llm.model import Model
 from citevault.settings import Role
 
 ROLES: dict[CaseRole, Role] = {"constructor": "heavy", "verifier": "reviewer"}
-# Strict's 12,288 bytes for 3,584 tokens.
+# About 3.4: the strict profile allows 12,288 bytes for 3,584 input tokens.
 BYTES_PER_TOKEN = 24 / 7
-_LOOK = "`citevault models` shows what each server says."
+_SEE_MODELS = "`citevault models` shows what each server says."
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Binding:
     model: str
     digest: str | None
     local: bool
+    """Whether the model runs on this machine."""
     input_tokens: int
     output_tokens: int
     packet_bytes: int
@@ -32,62 +33,84 @@ class Binding:
 
 
 def bind(context: Context, role: CaseRole, limits: Limits) -> tuple[Model, Binding]:
-    model = _present(context, role)
+    """Return the role's model, and the identity and sizes that a new case records for it."""
+    model = _available_model(context, role)
     window = limits.context_tokens or model.context
     _require_ready(model, limits, window)
     # A small window would otherwise have no room left for the sources.
-    output = min(limits.output_tokens, window // 4)
+    output_tokens = min(limits.output_tokens, window // 4)
+    input_tokens = window - output_tokens
     return model, Binding(
-        *_identity(model),
-        *(window - output, output, round((window - output) * BYTES_PER_TOKEN)),
-        limits.body_bytes * output // limits.output_tokens,
+        api=model.settings.api,
+        endpoint=model.settings.endpoint,
+        model=model.settings.name,
+        digest=model.server.digest,
+        local=_is_local(model),
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        packet_bytes=round(input_tokens * BYTES_PER_TOKEN),
+        body_bytes=limits.body_bytes * output_tokens // limits.output_tokens,
     )
 
 
-def again(context: Context, role: CaseRole, bound: Binding, limits: Limits | None) -> Model:
-    """The same model still. With `limits`, it must also be ready for a call."""
-    model = _present(context, role)
-    if _identity(model) != (bound.api, bound.endpoint, bound.model, bound.digest, bound.local):
-        raise ModelUnavailable(
-            f"The {role}'s model has changed since the case was admitted.", _LOOK
-        )
+def require_same(
+    context: Context, role: CaseRole, binding: Binding, limits: Limits | None
+) -> Model:
+    """Return the role's model, or raise if it has changed since the case was opened.
+
+    With `limits`, the model must also be ready for a call.
+    """
+    model = _available_model(context, role)
+    is_same = (
+        model.settings.api == binding.api
+        and model.settings.endpoint == binding.endpoint
+        and model.settings.name == binding.model
+        and model.server.digest == binding.digest
+        and _is_local(model) == binding.local
+    )
+    if not is_same:
+        message = f"The {role}'s model has changed since the case was admitted."
+        raise ModelUnavailable(message, _SEE_MODELS)
     if limits:
-        _require_ready(model, limits, bound.input_tokens + bound.output_tokens)
+        _require_ready(model, limits, binding.input_tokens + binding.output_tokens)
     return model
 
 
-def window_for(model: Model, bound: Binding, limits: Limits) -> int:
-    loaded = model.server.loaded_window if limits.guarded else None
-    return loaded or bound.input_tokens + bound.output_tokens
+def window_for(model: Model, binding: Binding, limits: Limits) -> int:
+    """Return the context size to ask for. A strict case must not make the server reload."""
+    if limits.guarded and model.server.loaded_window:
+        return model.server.loaded_window
+    return binding.input_tokens + binding.output_tokens
 
 
-def _present(context: Context, role: CaseRole) -> Model:
+def _available_model(context: Context, role: CaseRole) -> Model:
     model = context.models().bind(ROLES[role])
     failure = model.probe_failure
-    # A server need not list its models.
-    if failure := (failure if failure and failure.failure != "wrong_url" else None):
+    # A server need not have a route that lists its models.
+    if failure and failure.failure != "wrong_url":
         raise ModelUnavailable(f"The {role}'s model is not ready. {failure.message}", failure.hint)
     if model.server.listed is False:
-        raise ModelUnavailable(f"The server does not list {model.settings.name}.", _LOOK)
+        raise ModelUnavailable(f"The server does not list {model.settings.name}.", _SEE_MODELS)
     if changed := model.pin_failure(model.server):
         raise ModelUnavailable(changed.message, changed.hint)
     return model
 
 
-def _identity(model: Model) -> tuple[str, str, str, str | None, bool]:
-    settings, server = model.settings, model.server
-    local = settings.endpoint.startswith("localhost:") and not server.relayed
-    return settings.api, settings.endpoint, settings.name, server.digest, local
+def _is_local(model: Model) -> bool:
+    return model.settings.endpoint.startswith("localhost:") and not model.server.relayed
 
 
 def _require_ready(model: Model, limits: Limits, window: int) -> None:
-    name, server = model.settings.name, model.server
-    if limits.guarded and not _identity(model)[-1]:
+    name = model.settings.name
+    server = model.server
+    if limits.guarded and not _is_local(model):
         raise ModelUnavailable(f"{name} is not on this machine, which this profile requires.")
     if limits.guarded and not server.loaded:
-        said = "is not loaded" if server.loaded is False else "is not known to be loaded"
+        problem = "is not loaded" if server.loaded is False else "is not known to be loaded"
         hint = "Load it yourself. Ollama, llama.cpp and vLLM say whether it is."
-        raise ModelUnavailable(f"{name} {said}, which this profile requires.", hint)
-    has = (limits.guarded and server.loaded_window) or model.context
-    if has < window:
-        raise ModelUnavailable(f"{name} has a context of {has:,} tokens; {window:,} are needed.")
+        raise ModelUnavailable(f"{name} {problem}, which this profile requires.", hint)
+    actual = model.context
+    if limits.guarded and server.loaded_window:
+        actual = server.loaded_window
+    if actual < window:
+        raise ModelUnavailable(f"{name} has a context of {actual:,} tokens; {window:,} are needed.")

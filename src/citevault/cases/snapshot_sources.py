@@ -1,4 +1,4 @@
-"""Take a request's sources as they are now: from files, texts, a diff or an answer's evidence."""
+"""Freeze a request by copying its sources: files, texts, a diff, or an answer's evidence."""
 
 import os
 import re
@@ -25,14 +25,14 @@ from citevault.sources.formats.decoding import literal
 from citevault.store import Transaction, versions
 
 FILE_BYTES = 16_000_000
-"""Of a file that a range is taken from."""
+"""The largest file that a range of lines may be taken from."""
 MOST_CITATIONS = 500
 _RANGED = re.compile(r"(.+):(\d{1,12}(?:[-–]\d{0,12})?)", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Taken:
-    """A source and where it came from, for a purge and a proposal to follow."""
+class SourceCopy:
+    """A copied source and its origin, which a purge and a proposed page need to trace it."""
 
     source: CaseSource
     path: str | None = None
@@ -42,12 +42,13 @@ class Taken:
 
 
 @dataclass(frozen=True)
-class Intake:
+class Snapshot:
     request: FrozenRequest
-    taken: list[Taken]
+    copies: list[SourceCopy]
 
 
-def take(context: Context, form: CaseRequest, profile: str) -> Intake:
+def take(context: Context, form: CaseRequest, profile: str) -> Snapshot:
+    """Copy a request's sources as they are now, and mask the credentials in all its text."""
     limits = limits_of(profile)
     if limits.guarded:
         context.principal.require_operator(f"open a {profile} case")
@@ -56,140 +57,178 @@ def take(context: Context, form: CaseRequest, profile: str) -> Intake:
     validate_count(form.sources, "sources", limits.sources)
     validate_count(form.criteria, "criteria", limits.criteria)
     validate_count(form.evidence, "citations", MOST_CITATIONS)
-    texts = [given for given in form.sources if isinstance(given, SourceText)]
-    paths = [os.fspath(given) for given in form.sources if not isinstance(given, SourceText)]
+    texts = [source for source in form.sources if isinstance(source, SourceText)]
+    paths = [os.fspath(source) for source in form.sources if not isinstance(source, SourceText)]
     with context.db.read() as tx:
-        files = [_admitted(tx, context, typed) for typed in paths]
-        cited = _cited(tx, context, form.evidence)
-    taken = _told_apart([*_files(context, files, limits), *cited])
-    taken += [
-        Taken(CaseSource.of(given.name, _masked(given.name, given.text), given.first_line))
-        for given in texts
-    ]
-    base, patch, omissions = form.base, form.patch, [*form.omissions]
+        files = [_resolve_file(tx, context, path) for path in paths]
+        cited = _copy_cited(tx, context, form.evidence)
+    copies = _with_distinct_names(_copy_files(context, files, limits) + cited)
+    copies += [_copy_text(text) for text in texts]
     if form.diff is not None:
         # A repository's history holds what its folder may hide from others.
         context.principal.require_owner("take a diff")
         diff = diffs.take(absolute("."), form.diff, limits, [path for path, _ in files])
-        taken += [
-            Taken(CaseSource.of(f"{name}.diff", _patch(name, data)), path, is_patch=True)
-            for name, path, data in diff.files
-        ]
-        base, patch, omissions = base or diff.base, patch or diff.patch, omissions + diff.omissions
+        copies += [_copy_patch(file) for file in diff.files]
+        form = replace(
+            form,
+            base=form.base or diff.base,
+            patch=form.patch or diff.revisions,
+            omissions=[*form.omissions, *diff.omissions],
+        )
+    return Snapshot(_freeze(form, profile, copies), copies)
+
+
+def _freeze(form: CaseRequest, profile: str, copies: list[SourceCopy]) -> FrozenRequest:
     question = without_credentials(form.question)
     criteria = [Criterion(name, without_credentials(text)) for name, text in form.criteria.items()]
-    request = FrozenRequest(
+    return FrozenRequest(
         question=question,
         criteria=criteria or [Criterion("question", question)],
-        non_goals=[*map(without_credentials, form.non_goals)],
-        omissions=[*map(without_credentials, omissions)],
-        acceptance=form.acceptance and without_credentials(form.acceptance),
-        base=base,
-        patch=patch,
+        non_goals=[without_credentials(text) for text in form.non_goals],
+        omissions=[without_credentials(text) for text in form.omissions],
+        acceptance=None if form.acceptance is None else without_credentials(form.acceptance),
+        base=form.base,
+        patch=form.patch,
         profile=profile,
         public=form.public,
-        sources=[one.source for one in taken],
+        sources=[copy.source for copy in copies],
     )
-    return Intake(request, taken)
 
 
-def _masked(name: str, text: str) -> str:
-    """A source's text with its credentials masked. A file of credentials is refused."""
+def _mask_or_refuse(name: str, text: str) -> str:
+    """Mask the credentials in a source's text. Refuse a file that exists to hold them."""
     masked = mask(text)
-    is_named = skips.by_name(name.rpartition("/")[2], is_folder=False, named=True)
-    if is_named or credential_files.is_one(name, text, masked):
+    has_secret_name = skips.by_name(name.rpartition("/")[2], is_folder=False, named=True)
+    if has_secret_name or credential_files.is_one(name, text, masked):
         raise Forbidden(f"{printable(name)[:NAME_BYTES]} is not taken. {skips.SECRET}")
     return masked.text
 
 
-def _patch(name: str, data: bytes) -> str:
-    return without_credentials(literal(f"The patch of {name}", data))
+def _copy_text(source: SourceText) -> SourceCopy:
+    text = _mask_or_refuse(source.name, source.text)
+    return SourceCopy(CaseSource.of(source.name, text, source.first_line))
 
 
-def _admitted(tx: Transaction, context: Context, typed: str) -> tuple[Path, str | None]:
-    ranged = _RANGED.fullmatch(typed)
-    whole = not ranged or (context.principal.owner and os.path.exists(typed))  # noqa: PTH110
-    named, lines = (ranged[1], ranged[2]) if ranged and not whole else (typed, None)
-    path = Path(add.validate_path(tx, context.settings, context.principal, named))
+def _copy_patch(file: diffs.FilePatch) -> SourceCopy:
+    text = without_credentials(literal(f"The patch of {file.name}", file.patch))
+    return SourceCopy(CaseSource.of(f"{file.name}.diff", text), path=file.path, is_patch=True)
+
+
+def _resolve_file(tx: Transaction, context: Context, argument: str) -> tuple[Path, str | None]:
+    """Split FILE or FILE:RANGE into a path that the principal may read, and its range if any."""
+    name = argument
+    lines = None
+    ranged = _RANGED.fullmatch(argument)
+    # A file may really be called "a:1". Only the owner may learn whether such a file exists.
+    if ranged and not (context.principal.owner and os.path.exists(argument)):  # noqa: PTH110
+        name, lines = ranged.groups()
+    path = Path(add.validate_path(tx, context.settings, context.principal, name))
     if not path.is_file():
         raise InvalidInput(f"{path} is not a regular file.", "Name each file by itself.")
-    if any(skips.by_name(p.name, is_folder=False, named=True) for p in (path, Path(named))):
-        raise Forbidden(f"{named} is not taken. {skips.SECRET}")
+    # The two names differ if the file is reached through a link.
+    for file_name in (path.name, Path(name).name):
+        if skips.by_name(file_name, is_folder=False, named=True):
+            raise Forbidden(f"{name} is not taken. {skips.SECRET}")
     return path, lines
 
 
-def _files(context: Context, files: list[tuple[Path, str | None]], limits: Limits) -> list[Taken]:
-    """Named from the working folder if all lie below it, and else from the one that they share."""
+def _copy_files(
+    context: Context, files: list[tuple[Path, str | None]], limits: Limits
+) -> list[SourceCopy]:
+    """Copy files, naming them relative to the working folder or else to their common folder."""
     base = absolute(".")
-    if files and not (context.principal.owner and all(p.is_relative_to(base) for p, _ in files)):
+    all_below = all(path.is_relative_to(base) for path, _ in files)
+    if files and not (context.principal.owner and all_below):
         base = Path(os.path.commonpath([path.parent for path, _ in files]))
-    taken = []
+    copies = []
     for path, lines in files:
         name = printable(path.relative_to(base).as_posix())
         data = _read(path, name, FILE_BYTES if lines else limits.source_bytes)
-        # Masked whole: a range may show a key's middle, or a table without its headings.
-        text = _masked(name, data.decode(errors="surrogateescape"))
-        first, data = None, text.encode(errors="surrogateescape")
+        # Mask the whole file: a range may show a key's middle, or a table without its headings.
+        masked = _mask_or_refuse(name, data.decode(errors="surrogateescape"))
+        data = masked.encode(errors="surrogateescape")
+        first_line = None
         if lines:
-            first, data = _range(name, data, lines)
+            first_line, data = _take_lines(name, data, lines)
             validate_bytes(len(data), f"{name}:{lines}", limits.source_bytes, NARROW)
-        taken.append(Taken(CaseSource.of(name, literal(name, data), first), str(path)))
-    return taken
+        source = CaseSource.of(name, literal(name, data), first_line)
+        copies.append(SourceCopy(source, path=str(path)))
+    return copies
 
 
-def _read(path: Path, name: str, most: int) -> bytes:
+def _read(path: Path, name: str, limit: int) -> bytes:
     try:
-        validate_bytes(path.stat().st_size, name, most, NARROW)
+        validate_bytes(path.stat().st_size, name, limit, NARROW)
         with path.open("rb") as stream:
-            data = stream.read(most + 1)
+            data = stream.read(limit + 1)
     except OSError as error:
         raise UnreadableFile(f"{name} cannot be read: {error.strerror}.") from error
-    validate_bytes(len(data), name, most, NARROW)
+    validate_bytes(len(data), name, limit, NARROW)
     return data
 
 
-def _range(name: str, data: bytes, typed: str) -> tuple[int, bytes]:
-    lines, (first, last) = data.splitlines(keepends=True), parse_range(typed)
-    last = len(lines) if last is None else last
+def _take_lines(name: str, data: bytes, line_range: str) -> tuple[int, bytes]:
+    """Return the number of a range's first line, and the range's bytes."""
+    lines = data.splitlines(keepends=True)
+    first, last = parse_range(line_range)
+    if last is None:
+        last = len(lines)
     if not 1 <= first <= last <= len(lines):
-        raise InvalidInput(f"{name} has no lines {typed}.", f"Its lines are 1-{len(lines)}.")
+        raise InvalidInput(f"{name} has no lines {line_range}.", f"Its lines are 1-{len(lines)}.")
     return first, b"".join(lines[first - 1 : last])
 
 
-def _cited(tx: Transaction, context: Context, citations: Sequence[Citation]) -> list[Taken]:
-    """The cited lines of the cited versions. Ranges that touch are joined."""
+def _copy_cited(
+    tx: Transaction, context: Context, citations: Sequence[Citation]
+) -> list[SourceCopy]:
+    """Copy the cited lines from the cited versions of the vault's sources."""
     by_version: dict[tuple[str, str], list[Citation]] = {}
     for citation in citations:
         key = printable(citation.source), printable(citation.digest)
         by_version.setdefault(key, []).append(citation)
-    taken = []
+    copies = []
     for (name, digest), cited in by_version.items():
         context.principal.require("read")
         row = versions.source_of(tx, name, digest)
-        text = row and versions.text_of(tx, row["id"], digest)
+        text = versions.text_of(tx, row["id"], digest) if row else None
         if not row or not text or row["visibility"] not in context.principal.visibilities:
             raise InvalidInput(f"The cited version of {name[:200]} is not retained.")
         if row["visibility"] == context.principal.private:
             raise Forbidden(f"{name} is private, and operators see every case.", "Give its text.")
-        source, spans = Source(name, text), list[list[int]]()
-        for citation in sorted(cited, key=lambda citation: citation.start_line):
-            source.resolve(citation)
-            if spans and citation.start_line <= spans[-1][1] + 1:
-                spans[-1][1] = max(spans[-1][1], citation.end_line)
-            else:
-                spans.append([citation.start_line, citation.end_line])
-        closed = row["visibility"] != "shared"
-        parts = [CaseSource.of(name, source.between(*span), span[0]) for span in spans]
-        taken += [Taken(part, row["path"], row["id"], for_operators=closed) for part in parts]
-    return taken
+        source = Source(name, text)
+        for start, end in _cited_ranges(source, cited):
+            copies.append(
+                SourceCopy(
+                    source=CaseSource.of(name, source.between(start, end), start),
+                    path=row["path"],
+                    origin_id=row["id"],
+                    for_operators=row["visibility"] != "shared",
+                )
+            )
+    return copies
 
 
-def _told_apart(taken: list[Taken]) -> list[Taken]:
-    """Several parts of one file get their ranges in their names."""
-    names = Counter(one.source.name for one in taken)
-    for at, one in enumerate(taken):
-        name, first = one.source.name, one.source.first_line
-        if first and names[name] > 1:
-            last = first + len(split_lines(one.source.text)) - 1
-            taken[at] = replace(one, source=replace(one.source, name=f"{name}#L{first}-L{last}"))
-    return taken
+def _cited_ranges(source: Source, citations: list[Citation]) -> list[tuple[int, int]]:
+    """Check that the citations resolve, and join their line ranges where those touch."""
+    ranges: list[tuple[int, int]] = []
+    for citation in sorted(citations, key=lambda citation: citation.start_line):
+        source.resolve(citation)
+        if ranges and citation.start_line <= ranges[-1][1] + 1:
+            start, end = ranges[-1]
+            ranges[-1] = (start, max(end, citation.end_line))
+        else:
+            ranges.append((citation.start_line, citation.end_line))
+    return ranges
+
+
+def _with_distinct_names(copies: list[SourceCopy]) -> list[SourceCopy]:
+    """Where several parts come from one file, add each part's range to its name."""
+    counts = Counter(copy.source.name for copy in copies)
+    distinct = []
+    for copy in copies:
+        source = copy.source
+        if source.first_line and counts[source.name] > 1:
+            last_line = source.first_line + len(split_lines(source.text)) - 1
+            source = replace(source, name=f"{source.name}#L{source.first_line}-L{last_line}")
+        distinct.append(replace(copy, source=source))
+    return distinct

@@ -1,4 +1,4 @@
-"""How a case stands. It follows from its rows, the clock and who is alive, and writes nothing."""
+"""Work out a case's status from its rows, the clock and which processes live. Writes nothing."""
 
 import json
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ from citevault.store import Database, Row, Transaction, liveness
 
 Status = Literal["queued", "running", "completed", "incomplete", "cancelled"]
 Review = Literal["unassessed", "review_required", "hold", "rejected"]
-ADOPTED: dict[CaseRole, str] = {"constructor": "candidate_digest", "verifier": "verdict_digest"}
+# The states of a call in which a model may still be at work on it.
+_UNRESOLVED = {"claimed", "unknown"}
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,16 @@ class Noncompletion:
 
 
 @dataclass(frozen=True)
-class Standing:
+class CaseState:
     status: Status
     noncompletion: Noncompletion | None
     job: Job
-    """Of its last run."""
+    """The job of its last run."""
     calls: dict[CaseRole, str]
-    """Their states."""
+    """The ledger state of each role's call."""
     holds_slot: bool
-    elapsed: bool
+    """Whether it counts against the limit on cases at once."""
+    deadline_passed: bool
 
     @property
     def is_open(self) -> bool:
@@ -46,75 +48,101 @@ class Standing:
     @property
     def is_unresolved(self) -> bool:
         """Whether a model may still be at work for it."""
-        return bool({"claimed", "unknown"} & {*self.calls.values()})
+        return any(state in _UNRESOLVED for state in self.calls.values())
 
 
-def of(db: Database, record: Record, now: float) -> Standing:
-    row, job = record.row, attempt.as_it_stands(db, record.runs[-1].job)
-    reason = None if row["verdict_digest"] else _reason(record, job, now)
-    status: Status = "queued" if job.state == "queued" else "running"
-    if row["verdict_digest"]:
-        status = "completed"
-    elif reason:
-        cancelled = (row["cancelled"] or job.state == "cancelled") and not row["released"]
-        status = "cancelled" if cancelled else "incomplete"
-    calls = {role: _state(db, call) for role, call in record.calls.items()}
-    elapsed, states = now > row["deadline"], {*calls.values()}
-    waits = not row["released"] and (row["keeps_slot"] or not elapsed)
-    holds = status in ("queued", "running") or (bool({"claimed", "unknown"} & states) and waits)
-    return Standing(status, reason, job, calls, holds, elapsed)
+def of(db: Database, record: Record, now: float) -> CaseState:
+    """Work out the state of a case at the time `now`."""
+    row = record.row
+    job = attempt.as_it_stands(db, record.runs[-1].job)
+    noncompletion = None if row["verdict_digest"] else _noncompletion(record, job, now)
+    status = _status(record, job, noncompletion)
+    calls = {role: _call_state(db, call) for role, call in record.calls.items()}
+    deadline_passed = now > row["deadline"]
+    model_may_be_busy = any(state in _UNRESOLVED for state in calls.values())
+    waits_for_model = not row["released"] and (row["keeps_slot"] or not deadline_passed)
+    return CaseState(
+        status=status,
+        noncompletion=noncompletion,
+        job=job,
+        calls=calls,
+        holds_slot=status in ("queued", "running") or (model_may_be_busy and waits_for_model),
+        deadline_passed=deadline_passed,
+    )
+
+
+def _status(record: Record, job: Job, noncompletion: Noncompletion | None) -> Status:
+    if record.row["verdict_digest"]:
+        return "completed"
+    if not noncompletion:
+        return "queued" if job.state == "queued" else "running"
+    was_cancelled = record.row["cancelled"] or job.state == "cancelled"
+    return "cancelled" if was_cancelled and not record.row["released"] else "incomplete"
 
 
 def review(record: Record) -> Review:
+    """Say how far people have got in reviewing a case."""
     if decision := record.decision:
         return "hold" if decision["outcome"] == "hold" else "rejected"
     return "review_required" if record.assessment else "unassessed"
 
 
 def require_slot(tx: Transaction, context: Context, *, alone: bool) -> None:
+    """Raise unless one more case may run. With `alone`, no other case may hold a slot."""
+    holders = _slot_holders(tx, context.db)
+    alone = alone or any(record.row["keeps_slot"] for record, _ in holders)
+    slots = 1 if alone else context.settings.cases.at_once
+    if len(holders) < slots:
+        return
+    record, state = holders[0]
+    which = f"The case {record.id}" if record.is_seen_by(context.principal) else "Another case"
+    if state.is_open or "unknown" not in state.calls.values():
+        hint = "Wait for it to end, or cancel it. A queued one needs `serve` or `worker`."
+        raise Conflict(f"{which} holds the slot while it runs.", hint)
+    raise Conflict(
+        f"{which} holds the slot: its model may still be at work on a call.",
+        "Once it is not, an operator runs `citevault cases release ID --reason TEXT`.",
+    )
+
+
+def _slot_holders(tx: Transaction, db: Database) -> list[tuple[Record, CaseState]]:
     now = tx.now()
-    kept = (
+    awaits_release = (
         "keeps_slot AND released IS NULL AND id IN (SELECT case_id FROM case_calls"
         " JOIN calls ON calls.id = call_id WHERE state IN ('claimed', 'unknown'))"
     )
-    recent = records.where(tx, f"verdict_digest IS NULL AND (deadline >= ? OR {kept})", now)
-    holding = [(r, stands) for r in recent if (stands := of(context.db, r, now)).holds_slot]
-    alone = alone or any(record.row["keeps_slot"] for record, _ in holding)
-    if len(holding) >= (1 if alone else context.settings.cases.at_once):
-        record, stands = holding[0]
-        which = f"The case {record.id}" if record.is_seen_by(context.principal) else "Another case"
-        if stands.is_open or "unknown" not in stands.calls.values():
-            hint = "Wait for it to end, or cancel it. A queued one needs `serve` or `worker`."
-            raise Conflict(f"{which} holds the slot while it runs.", hint)
-        raise Conflict(
-            f"{which} holds the slot: its model may still be at work on a call.",
-            "Once it is not, an operator runs `citevault cases release ID --reason TEXT`.",
-        )
+    may_hold = f"verdict_digest IS NULL AND (deadline >= ? OR {awaits_release})"
+    states = [(record, of(db, record, now)) for record in records.where(tx, may_hold, now)]
+    return [(record, state) for record, state in states if state.holds_slot]
 
 
 def summary(context: Context, tx: Transaction, job: Job) -> CaseSummary | None:
+    """Summarise a job's case for its receipt. None if the principal may not see the case."""
     record = records.of_job(tx, job.id)
     if not record or not record.is_seen_by(context.principal):
         return None
-    stands = of(context.db, record, tx.now())
-    constructor, verifier = (
-        RoleSummary(
-            role in record.calls and bool(record.calls[role]["http_status"]),
-            bool(record.row[column]),
-        )
-        for role, column in ADOPTED.items()
-    )
-    assessment, decision = (
-        row["outcome"] if row else None for row in (record.assessment, record.decision)
-    )
+    state = of(context.db, record, tx.now())
     return CaseSummary(
-        *(record.id, stands.status, constructor, verifier, record.row["disposition"]),
-        *(assessment, decision, stands.elapsed),
+        case=record.id,
+        status=state.status,
+        constructor=_role_summary(record, "constructor"),
+        verifier=_role_summary(record, "verifier"),
+        verdict=record.row["disposition"],
+        assessment=record.assessment["outcome"] if record.assessment else None,
+        decision=record.decision["outcome"] if record.decision else None,
+        deadline_elapsed=state.deadline_passed,
     )
 
 
-def _reason(record: Record, job: Job, now: float) -> Noncompletion | None:
-    run, row = record.runs[-1], record.row
+def _role_summary(record: Record, role: CaseRole) -> RoleSummary:
+    has_response = role in record.calls and bool(record.calls[role]["http_status"])
+    return RoleSummary(retained=has_response, adopted=record.has_adopted(role))
+
+
+def _noncompletion(record: Record, job: Job, now: float) -> Noncompletion | None:
+    """Return why a case with no verdict has stopped, or None if it is still under way."""
+    run = record.runs[-1]
+    row = record.row
     if run.noncompletion:
         return Noncompletion(**run.noncompletion)
     if job.error:
@@ -126,9 +154,11 @@ def _reason(record: Record, job: Job, now: float) -> Noncompletion | None:
     return None
 
 
-def _state(db: Database, call: Row) -> str:
-    """As the ledger will have it, if its caller is gone."""
-    orphaned = {"claimed": "unknown", "received": "failed"}
-    still = ("SELECT 1 FROM calls WHERE id = ? AND state = ?", call["id"], call["state"])
-    gone = call["state"] in orphaned and liveness.has_left(db, call["holder"], *still)
-    return orphaned[call["state"]] if gone else str(call["state"])
+def _call_state(db: Database, call: Row) -> str:
+    """Return a call's state. If its process has died, give the state that the ledger will get."""
+    state: str = call["state"]
+    after_death = {"claimed": "unknown", "received": "failed"}
+    unchanged = "SELECT 1 FROM calls WHERE id = ? AND state = ?"
+    if state in after_death and liveness.has_left(db, call["holder"], unchanged, call["id"], state):
+        return after_death[state]
+    return state

@@ -1,8 +1,8 @@
-"""A case's one successor."""
+"""Open a case's successor: the one follow-up case that it may have."""
 
 from dataclasses import asdict
 
-from citevault.cases import feedback, records, snapshot_sources, validate_request
+from citevault.cases import feedback, open_case, records, snapshot_sources
 from citevault.cases.canonical import canonical, validate_bytes, validate_words
 from citevault.cases.inputs import Successor
 from citevault.cases.profiles import limits_of
@@ -16,52 +16,59 @@ from citevault.store import Transaction
 HYPOTHESIS_BYTES = 512
 
 
-def succeed(launcher: Launcher, typed: str, form: Successor, raw_bytes: int) -> str:
-    """Returns the child's id."""
+def open_successor(launcher: Launcher, parent_id: str, form: Successor, raw_bytes: int) -> str:
+    """Open and run the successor, and return its id. An identical repeat returns the same id."""
     context = launcher.context
     with context.db.read() as tx:
-        parent = records.find(tx, context.principal, typed)
+        parent = records.find(tx, context.principal, parent_id)
     profile = form.request.profile or parent.row["profile"]
-    most = limits_of(profile).intake_bytes
-    validate_bytes(raw_bytes, "The successor's intake", most)
+    limit = limits_of(profile).intake_bytes
+    validate_bytes(raw_bytes, "The successor's intake", limit)
     validate_words(form.hypothesis, "The hypothesis", HYPOTHESIS_BYTES)
-    given, child = (
-        snapshot_sources.take(context, form.request, profile),
-        validate_request.id_for(form.request.id),
-    )
-    named = {"id": form.request.id and child, **asdict(given.request)}
-    body = canonical(asdict(form) | {"parent": parent.id, "request": named})
-    validate_bytes(len(body.encode()), "The successor's canonical intake", most)
+    snapshot = snapshot_sources.take(context, form.request, profile)
+    child = open_case.id_for(form.request.id)
+    # A generated id stays out of the digest, or a repeat would never match.
+    request = {"id": child if form.request.id else None, **asdict(snapshot.request)}
+    body = canonical(asdict(form) | {"parent": parent.id, "request": request})
+    validate_bytes(len(body.encode()), "The successor's canonical intake", limit)
     digest = digest_of(body)
     with context.db.read() as tx:
-        if earlier := _earlier(tx, parent, digest):
+        if earlier := _existing_child(tx, parent, digest):
             return earlier
-        _require_allowance(tx, context, parent.id, form, child)
-    prepared = validate_request.prepare(context, given)
+        _require_allowed(tx, context, parent.id, form, child)
+    prepared = open_case.prepare(context, snapshot)
 
     def commit(tx: Transaction) -> NewRun | str:
-        if earlier := _earlier(tx, parent, digest):
+        if earlier := _existing_child(tx, parent, digest):
             return earlier
-        _require_allowance(tx, context, parent.id, form, child)
-        run = validate_request.add(tx, context, child, prepared)
+        _require_allowed(tx, context, parent.id, form, child)
+        run = open_case.add(tx, context, child, prepared)
         tx.run(
-            "INSERT INTO case_lineage VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(parent.id, child, form.assessment, form.decision, digest),
-            *(context.principal.name, tx.now(), form.hypothesis),
+            "INSERT INTO case_lineage (parent, child, assessment, decision, digest, principal,"
+            " created_at, hypothesis) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            parent.id,
+            child,
+            form.assessment,
+            form.decision,
+            digest,
+            context.principal.name,
+            tx.now(),
+            form.hypothesis,
         )
         return run
 
     return launcher.launch(commit)
 
 
-def _earlier(tx: Transaction, parent: Record, digest: str) -> str | None:
+def _existing_child(tx: Transaction, parent: Record, digest: str) -> str | None:
+    """Return the successor's id if this request repeats it. Raise if there is a different one."""
     row = tx.row("SELECT child, digest FROM case_lineage WHERE parent = ?", parent.id)
     if row and row["digest"] != digest:
         raise Conflict(f"The case has had its one successor, {row['child']}.", "Open a new case.")
     return row["child"] if row else None
 
 
-def _require_allowance(
+def _require_allowed(
     tx: Transaction, context: Context, parent_id: str, form: Successor, child: str
 ) -> None:
     parent = records.find(tx, context.principal, parent_id)
@@ -69,7 +76,8 @@ def _require_allowance(
         raise Conflict(f"The case {parent.id} is a successor, so it can have none.")
     if records.get(tx, child):
         raise Conflict(f"The case {child} exists, and cannot be made a successor.", "Use a new id.")
-    feedback.require_digests(parent, feedback.require_settled(tx, context, parent), form.digests)
+    parent_request = feedback.require_completed(tx, context, parent)
+    feedback.require_digests(parent, parent_request, form.digests)
     feedback.require_latest(
         "assessment", parent.assessment, form.assessment, form.assessment_digest
     )

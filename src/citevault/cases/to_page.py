@@ -1,4 +1,4 @@
-"""Restate an accepted answer with citations of the vault's own sources, so it can turn stale."""
+"""Turn an accepted answer into a page's claims. They cite the vault, so they can go stale."""
 
 from dataclasses import dataclass
 
@@ -14,13 +14,23 @@ from citevault.store import Row, Transaction, versions
 
 
 @dataclass(frozen=True)
-class Offer:
+class PageContent:
     question: str
     claims: list[Claim]
     warnings: list[str]
 
 
-def offer(context: Context, record: records.Record, case: Case) -> Offer:
+@dataclass(frozen=True)
+class _VaultSource:
+    """The vault's current version of one of a case's sources."""
+
+    source: Source
+    line_numbers: dict[int, int]
+    """From a line's number in the case to its number in the vault."""
+
+
+def build(context: Context, record: records.Record, case: Case) -> PageContent:
+    """Restate the candidate's claims with citations of the vault's current sources."""
     if reason := _objection(record):
         raise Conflict(reason)
     if record.row["restricted"]:
@@ -30,15 +40,19 @@ def offer(context: Context, record: records.Record, case: Case) -> Offer:
     with context.db.read() as tx:
         rows = records.sources(tx, record)
     freshness.refresh(context.db, context.settings, {row["path"] for row in rows if row["path"]})
-    cited = {c.source for claim in case.candidate.claims for c in claim.citations}
+    cited = {citation.source for claim in case.candidate.claims for citation in claim.citations}
     with context.db.read() as tx:
-        pairs = zip(case.request.sources, rows, strict=True)
-        now = {s.name: _now(tx, context, s, row) for s, row in pairs if s.name in cited}
-    claims, warnings = [], []
+        in_vault = {
+            copy.name: _find_in_vault(tx, copy, row)
+            for copy, row in zip(case.request.sources, rows, strict=True)
+            if copy.name in cited
+        }
+    claims = []
+    warnings = []
     for point in case.candidate.claims:
-        moved = [_moved(citation, *now[citation.source]) for citation in point.citations]
-        if all(moved):
-            claims.append(Claim(point.text, [*filter(None, moved)], "unchecked"))
+        citations = [_cite_vault(old, in_vault[old.source]) for old in point.citations]
+        if all(citations):
+            claims.append(Claim(point.text, list(filter(None, citations)), "unchecked"))
         else:
             warnings.append(
                 f"This was left out, since it cites lines that the patch removed: {point.text}"
@@ -46,63 +60,78 @@ def offer(context: Context, record: records.Record, case: Case) -> Offer:
     if not claims:
         raise InvalidInput("No claim of it rests on lines that the files now have.")
     if not warnings:  # the answer rests on all the claims
-        basis = list(dict.fromkeys(c for claim in claims for c in claim.citations))
+        basis = list(dict.fromkeys(citation for claim in claims for citation in claim.citations))
         claims.insert(0, Claim(case.candidate.answer, basis, "unchecked", "inference"))
-    return Offer(case.request.question, claims, warnings)
+    return PageContent(case.request.question, claims, warnings)
 
 
 def objections(tx: Transaction, case_id: str) -> list[str]:
-    """To a draft of a case that was put on hold or rejected after it was proposed."""
+    """Return the reasons not to publish a case's draft, such as a hold placed after proposing."""
     record = records.get(tx, case_id)
-    return [reason] if record and (reason := _objection(record)) else []
+    reason = _objection(record) if record else None
+    return [reason] if reason else []
 
 
 def _objection(record: records.Record) -> str | None:
     if record.row["disposition"] != "accepted":
         return f"The verifier did not accept the case {record.id}."
-    if (review := status.review(record)) in ("hold", "rejected"):
-        return f"The case {record.id} is {'on hold' if review == 'hold' else review}."
+    review = status.review(record)
+    if review == "hold":
+        return f"The case {record.id} is on hold."
+    if review == "rejected":
+        return f"The case {record.id} is rejected."
     return None
 
 
-def _now(
-    tx: Transaction, context: Context, kept: CaseSource, row: Row
-) -> tuple[Source, dict[int, int]]:
-    """The vault's source that still has all its lines, and their numbers there."""
+def _find_in_vault(tx: Transaction, copy: CaseSource, row: Row) -> _VaultSource:
+    """Find the source that a case copied. Raise unless it still has all the copied lines."""
+    match_by_name = not row["path"]
     found = tx.row(
         "SELECT * FROM sources WHERE state = 'current' AND visibility = 'shared'"
         " AND (id = ? OR path = ? OR (? AND name = ?))",
-        *(row["origin_id"], row["path"], not row["path"], kept.name),
+        row["origin_id"],
+        row["path"],
+        match_by_name,
+        copy.name,
     )
     if not found:
         hint = "A page cites only the vault's sources: `citevault add` its folder first."
-        raise InvalidInput(f"{kept.name} is not in the vault.", hint)
+        raise InvalidInput(f"{copy.name} is not in the vault.", hint)
     text = versions.text_of(tx, found["id"], found["digest"]) or ""
     source = Source(found["name"], text, path=found["path"])
-    lines = (
-        diffs.lines_after(kept)
-        if row["is_patch"]
-        else {n: (n, t) for n, t in kept.numbered.items()}
-    )
-    same = [
-        _bare(source.lines[at - 1]) == _bare(t)
-        for at, t in lines.values()
-        if at <= len(source.lines)
-    ]
-    if len(same) < len(lines) or not all(same):
-        raise Conflict(f"{source.name} has changed since the case was opened.", "Open a new case.")
-    return source, {number: at for number, (at, _) in lines.items()}
+    if row["is_patch"]:
+        expected = diffs.lines_after(copy)
+    else:
+        expected = {number: (number, line) for number, line in copy.numbered.items()}
+    line_numbers = {}
+    for case_number, (number, line) in expected.items():
+        if number > len(source.lines) or _bare(source.lines[number - 1]) != _bare(line):
+            message = f"{source.name} has changed since the case was opened."
+            raise Conflict(message, "Open a new case.")
+        line_numbers[case_number] = number
+    return _VaultSource(source, line_numbers)
 
 
 def _bare(line: str) -> str:
+    """Strip a line's ending and any byte order mark."""
     return with_lf(line).strip("\ufeff\n")
 
 
-def _moved(citation: Citation, source: Source, numbers: dict[int, int]) -> Citation | None:
-    if not all(n in numbers for n in range(citation.start_line, citation.end_line + 1)):
+def _cite_vault(citation: Citation, target: _VaultSource) -> Citation | None:
+    """Cite the same lines in the vault. None if the patch removed any of them, or all are blank."""
+    cited_lines = range(citation.start_line, citation.end_line + 1)
+    if not all(number in target.line_numbers for number in cited_lines):
         return None
-    start, end = numbers[citation.start_line], numbers[citation.end_line]
-    quote = source.between(start, end).strip()
-    return (
-        Citation(source.name, source.digest, start, end, quote, path=source.path) if quote else None
+    start = target.line_numbers[citation.start_line]
+    end = target.line_numbers[citation.end_line]
+    quote = target.source.between(start, end).strip()
+    if not quote:
+        return None
+    return Citation(
+        source=target.source.name,
+        digest=target.source.digest,
+        start_line=start,
+        end_line=end,
+        quote=quote,
+        path=target.source.path,
     )

@@ -1,7 +1,7 @@
-"""Whether a role's output may be adopted. A reason never repeats the model's own words."""
+"""Check a role's output before it is adopted. No error message repeats the model's own words."""
 
 from citevault.cases.canonical import canonical
-from citevault.cases.outputs import Cited, Constructed, Verified, parts_of
+from citevault.cases.outputs import Cited, Constructed, Verified, points_of
 from citevault.cases.request import FrozenRequest
 from citevault.cases.role_models import Binding
 from citevault.errors import CitevaultError, InvalidCitation
@@ -16,47 +16,53 @@ class Unfinished(CitevaultError):
         self.code = code
 
 
-def check_usage(usage: Usage, bound: Binding, *, required: bool) -> None:
-    for what, used, most in (
-        ("input", usage.input_tokens, bound.input_tokens),
-        ("output", usage.output_tokens, bound.output_tokens),
+def check_usage(usage: Usage, binding: Binding, *, required: bool) -> None:
+    """Raise if the call used too many tokens or, with `required`, did not report its usage."""
+    for what, used, limit in (
+        ("input", usage.input_tokens, binding.input_tokens),
+        ("output", usage.output_tokens, binding.output_tokens),
     ):
         if used is None and required:
             raise Unfinished("usage_unknown", f"The server did not say how long the {what} was.")
-        if used and used > most:
-            message = f"The {what} came to {used:,} tokens; the limit is {most:,}."
+        if used and used > limit:
+            message = f"The {what} came to {used:,} tokens; the limit is {limit:,}."
             raise Unfinished("over_budget", message)
 
 
-def body_of(output: Constructed | Verified, request: FrozenRequest, bound: Binding) -> str:
-    """Its canonical form."""
+def body_of(output: Constructed | Verified, request: FrozenRequest, binding: Binding) -> str:
+    """Check an output and its size, and return it as canonical JSON."""
     check(output, request)
     body = canonical(output.model_dump())
-    if (length := len(body.encode())) > bound.body_bytes:
-        message = f"The output has {length:,} bytes; the limit is {bound.body_bytes:,}."
+    length = len(body.encode())
+    if length > binding.body_bytes:
+        message = f"The output has {length:,} bytes; the limit is {binding.body_bytes:,}."
         raise Unfinished("over_budget", message)
     return body
 
 
 def check(output: Constructed | Verified, request: FrozenRequest) -> None:
-    for place, part in parts_of(output):
-        if part.criterion not in (criterion.id for criterion in request.criteria):
-            raise Unfinished("invalid_output", f"{place} names no criterion of the case.")
-        if not part.text.strip():
-            raise Unfinished("invalid_output", f"{place} has no text.")
-        for at, cited in enumerate(part.citations if isinstance(part, Cited) else ()):
+    """Raise unless an output's criteria and citations exist, and it is consistent with itself."""
+    for path, point in points_of(output):
+        if point.criterion not in (criterion.id for criterion in request.criteria):
+            raise Unfinished("invalid_output", f"{path} names no criterion of the case.")
+        if not point.text.strip():
+            raise Unfinished("invalid_output", f"{path} has no text.")
+        if not isinstance(point, Cited):
+            continue
+        for position, cited in enumerate(point.citations):
             try:
                 request.resolve(cited.source, cited.start_line, cited.end_line, cited.quote)
             except InvalidCitation as error:
-                message = f"{place}.citations.{at}: {error.message}"
+                message = f"{path}.citations.{position}: {error.message}"
                 raise Unfinished("invalid_citation", message) from error
-    if not parts_of(output):
+    if not points_of(output):
         raise Unfinished("invalid_output", "It cites nothing, and names nothing as unknown.")
     if flaw := _flaw(output, request):
         raise Unfinished("invalid_output", flaw)
 
 
 def _flaw(output: Constructed | Verified, request: FrozenRequest) -> str | None:
+    """Say why an output's conclusion or disposition does not follow from its points, if so."""
     if isinstance(output, Constructed):
         if output.conclusion != "other" and not output.claims:
             return f"It concludes {output.conclusion} with no cited claim."

@@ -1,4 +1,4 @@
-"""Cases as users get them."""
+"""The results that callers get from `vault.cases`."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Point:
     criterion: str
     text: str
     citations: list[Citation]
-    """Into the case's own sources."""
+    """These cite the case's own copies of its sources."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Candidate:
 @dataclass(frozen=True)
 class Verdict:
     disposition: Disposition
-    """Of the candidate, whether that says yes or no."""
+    """The judgement of the candidate's answer. An accepted answer may itself be "no"."""
     findings: list[Point]
     contradictions: list[Point]
     unknowns: list[Point]
@@ -43,13 +43,13 @@ class RoleCall:
     call: int
     state: str
     counted_tokens: int | None
-    """Beforehand. None if the server has no tokenizer."""
+    """The input's tokens, counted before the call. None if the server has no tokenizer."""
     input_tokens: int | None
     output_tokens: int | None
     seconds: float | None
     adopted: bool
     response: str | None
-    """One that was not adopted, as evidence only."""
+    """The raw response, given only if it was not adopted."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class _Feedback:
 class AssessmentEntry(_Feedback):
     disposition: Assessed
     report: str | None
-    """None once it is purged, like all its text."""
+    """This and the other texts are empty once the case is purged."""
     reviewer: str | None
     revision: str | None
     exposures: list[str]
@@ -128,7 +128,7 @@ class CaseEntry:
     created: str
     deadline: str
     conclusion: Conclusion | None
-    """The candidate's."""
+    """The candidate's conclusion."""
     disposition: Disposition | None
     review: Review
     holds_slot: bool
@@ -136,17 +136,18 @@ class CaseEntry:
 
     @property
     def outcome(self) -> str:
-        """With the answer, since "accepted" alone reads as yes."""
+        """The verdict in words. It includes the answer, since "accepted" alone reads as yes."""
         if not self.disposition:
             return self.status
-        answer = f"answer {self.conclusion}, " * (self.conclusion != "other")
-        return f"{answer}verdict {self.disposition}"
+        if self.conclusion == "other":
+            return f"verdict {self.disposition}"
+        return f"answer {self.conclusion}, verdict {self.disposition}"
 
 
 @dataclass(frozen=True)
 class Case(CaseEntry):
     request: FrozenRequest | None
-    """None once it is purged, like the candidate and the verdict."""
+    """The request, the candidate and the verdict are None once the case is purged."""
     candidate: Candidate | None
     verdict: Verdict | None
     advice: list[Opinion]

@@ -1,4 +1,4 @@
-"""A case that holds a copy of a hidden source. Only the owner still reads it.
+"""Hide a case's text from all but the owner, if it holds a copy of a source that was taken out.
 
 Others see its id, state and outcome, as they do after a purge, and can still stop or release it.
 """
@@ -28,12 +28,13 @@ def is_withheld(hidden: Hidden, record: Record) -> bool:
 
 
 def require_shown(tx: Transaction, context: Context, record: Record) -> None:
+    """Raise if the case's text is hidden from the principal."""
     if is_withheld(Hidden(tx, context.principal.visibilities), record):
         raise Forbidden(_WHY, "Open a new case.")
 
 
 def validate_evidence(context: Context, evidence: Sequence[Citation]) -> None:
-    """Refuse a hidden version for a new case, like one that never existed."""
+    """Refuse evidence that cites a hidden version, as if that version had never existed."""
     cited = [replace(c, source=printable(c.source), digest=printable(c.digest)) for c in evidence]
     if not cited or "read" not in context.principal.scopes:
         return
@@ -45,11 +46,11 @@ def validate_evidence(context: Context, evidence: Sequence[Citation]) -> None:
                 raise InvalidInput(f"The cited version of {citation.source[:200]} is not retained.")
 
 
-def bare_entry(entry: Entry) -> Entry:
-    return replace(entry, question=None, noncompletion=_bare_reason(entry.noncompletion))
+def entry_without_text(entry: Entry) -> Entry:
+    return replace(entry, question=None, noncompletion=_reason_without_text(entry.noncompletion))
 
 
-def bare_case(case: views.Case) -> views.Case:
+def case_without_text(case: views.Case) -> views.Case:
     assessments = [
         replace(
             assessment,
@@ -64,22 +65,24 @@ def bare_case(case: views.Case) -> views.Case:
         for assessment in case.assessments
     ]
     return replace(
-        bare_entry(case),
+        entry_without_text(case),
         request=None,
         candidate=None,
         verdict=None,
         advice=[],
         digests=replace(case.digests, sources=None, criteria=None),
         calls=[replace(call, response=None) for call in case.calls],
-        runs=[replace(run, noncompletion=_bare_reason(run.noncompletion)) for run in case.runs],
+        runs=[
+            replace(run, noncompletion=_reason_without_text(run.noncompletion)) for run in case.runs
+        ],
         can_continue=False,
-        released=case.released and replace(case.released, reason=None),
+        released=replace(case.released, reason=None) if case.released else None,
         assessments=assessments,
         decisions=[replace(decision, reason=None, observation=None) for decision in case.decisions],
         warnings=[_WHY, *case.warnings],
     )
 
 
-def _bare_reason(reason: Noncompletion | None) -> Noncompletion | None:
-    """A server's message may repeat the request."""
-    return reason and replace(reason, message=WITHHELD, hint="")
+def _reason_without_text(reason: Noncompletion | None) -> Noncompletion | None:
+    """Drop the message and hint, since a server's message may repeat the request."""
+    return replace(reason, message=WITHHELD, hint="") if reason else None

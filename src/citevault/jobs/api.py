@@ -1,4 +1,4 @@
-"""Jobs as a vault offers them. What can be refused at once is, and then nothing is written."""
+"""Submit, list, cancel and retry jobs. A request that is refused writes nothing."""
 
 from __future__ import annotations
 
@@ -29,12 +29,13 @@ from citevault.jobs.records import OPEN, Job, Json, State
 from citevault.jobs.views import CaseSummary, JobList, Receipt
 from citevault.sources import add, uploads
 from citevault.sources.roots import Options
-from citevault.store import Transaction, activity_log, liveness
+from citevault.store import Database, Transaction, activity_log, liveness
 
 MOST_OPEN = 1000
-"""Of one principal."""
+"""How many unfinished jobs one principal may have."""
 MOST_LISTED = 100_000
-KEY_CHARS = TOPIC_CHARS = 200
+KEY_CHARS = 200
+TOPIC_CHARS = 200
 POLL_SECONDS = 0.05
 WORKER = "worker"
 UNATTENDED = "No worker is running. `citevault serve` or `citevault worker` runs the jobs."
@@ -45,7 +46,10 @@ class Cancelled(CitevaultError):
 
 
 class Jobs:
-    """`serve`, `worker` and `mcp` run them. The same `key` with the same request is one job."""
+    """Background jobs, which `serve`, `worker` and `mcp` run.
+
+    Repeating a request with the same `key` returns the same job.
+    """
 
     def __init__(
         self,
@@ -53,8 +57,11 @@ class Jobs:
         queue: Queue,
         summary: Callable[[Transaction, Job], CaseSummary | None],
     ) -> None:
-        self._context, self._queue, self._summary = context, queue, summary
-        self._db, self._principal = context.db, context.principal
+        self._context = context
+        self._queue = queue
+        self._case_summary = summary
+        self._db = context.db
+        self._principal = context.principal
 
     def ingest(
         self,
@@ -68,25 +75,30 @@ class Jobs:
         priority: Priority = "normal",
         key: str | None = None,
     ) -> Receipt:
-        """Index a path; or files by their names and bytes, which the vault then keeps.
+        """Index a path, or upload files given as a mapping from name to bytes.
 
-        A file takes the place, and the options, of an earlier upload of its name. With `replace`
-        false, all are refused if one would. The receipt's `uploads` says what each file was.
+        An uploaded file replaces an earlier upload of the same name, and takes over its options.
+        With `replace` false, the whole upload is refused if any file would replace another. The
+        receipt's `uploads` says whether each file was new, unchanged or a replacement.
         """
         self._principal.require("ingest")
-        options = Options(namespace, doc_type, encoding, exclude)
-        given = {"namespace": namespace, "doc_type": doc_type, "encoding": encoding}
+        options = Options(
+            namespace=namespace, doc_type=doc_type, encoding=encoding, excludes=exclude
+        )
+        common = {"namespace": namespace, "doc_type": doc_type, "encoding": encoding}
         if isinstance(what, Mapping):
             if exclude:
                 raise InvalidInput("An upload takes no exclude.", "Send only the files you want.")
             named = uploads.names_for(self._principal.name, what)
             files = uploads.prepare(self._db, self._context.settings, named, options)
-            arguments = given | {"uploads": {file.name: file.file_hash for file in files}}
+            arguments = common | {"uploads": {file.name: file.file_hash for file in files}}
             return self._submit("ingest", arguments, priority, key, files, may_replace=replace)
         with self._db.read() as tx:
             add.require_keeper(tx)
             path = add.validate_path(tx, self._context.settings, self._principal, what)
-        return self._submit("ingest", {"path": path, **given, "exclude": [*exclude]}, priority, key)
+        return self._submit(
+            "ingest", {"path": path, **common, "exclude": [*exclude]}, priority, key
+        )
 
     def compile(
         self,
@@ -99,19 +111,26 @@ class Jobs:
         priority: Priority = "normal",
         key: str | None = None,
     ) -> Receipt:
+        """Draft pages in the background. The arguments are those of `Wiki.compile`."""
         self._principal.require("compile")
         validate_scope(scope)
         if topic is not None:
             validate_text(topic, "topic", TOPIC_CHARS)
         if limit is not None and limit < 1:
             raise InvalidInput(f"The limit is {limit}.", "It must be at least 1.")
-        flags = {"quote": quote, "auto_approve": auto_approve}
-        arguments: Json = {"topic": topic, "scope": scope, "limit": limit, **flags}
+        arguments: Json = {
+            "topic": topic,
+            "scope": scope,
+            "limit": limit,
+            "quote": quote,
+            "auto_approve": auto_approve,
+        }
         return self._submit("compile", arguments, priority, key)
 
     def audit(
         self, *, scope: str = "all", priority: Priority = "normal", key: str | None = None
     ) -> Receipt:
+        """Audit pages in the background."""
         self._principal.require("compile")
         validate_scope(scope)
         return self._submit("audit", {"scope": scope}, priority, key)
@@ -122,39 +141,43 @@ class Jobs:
         return self._submit("embed", {}, priority, key)
 
     def list(self, *, state: str = "all", limit: int = 20) -> JobList:
-        """Only an operator sees those of others."""
+        """List jobs, newest first. Only an operator sees other principals' jobs."""
         if state not in ("all", *get_args(State)):
             hint = f"Use all, {', '.join(get_args(State))}."
             raise InvalidInput(f"There is no state {state!r}.", hint)
         validate_limit(limit, MOST_LISTED)
         with self._db.read() as tx:
-            found = records.briefly(
+            found = records.where_without_results(
                 tx,
                 "principal = coalesce(?, principal) AND ? IN ('all', state)"
                 " ORDER BY created_at DESC, id LIMIT ?",
-                *(self._principal.confined_to, state, limit),
+                self._principal.confined_to,
+                state,
+                limit,
             )
         found = [attempt.as_it_stands(self._db, job) for job in found]
-        warnings = [*self._unattended(found)]
+        warnings = _no_worker_warnings(self._db, found)
         with self._db.read() as tx:
             return JobList(views.entries(tx, self._context, found), warnings)
 
     def show(self, job_id: str, *, wait: float = 0) -> Receipt:
-        """`wait` is how many seconds it is given to end."""
+        """Return a job's receipt, after waiting up to `wait` seconds for the job to end."""
         deadline = time.monotonic() + wait
         while True:
             with self._db.read() as tx:
                 job = attempt.as_it_stands(self._db, self._find(tx, job_id))
                 if not job.is_open or time.monotonic() >= deadline:
-                    warnings = [*self._unattended([job])]
-                    receipt = views.shown_receipt(tx, self._context, job, warnings)
-                    sent_as = receipt.arguments.get("sent_as", {})
-                    case = self._summary(tx, job)
-                    return dataclasses.replace(receipt, case=case, uploads=sent_as)
+                    warnings = _no_worker_warnings(self._db, [job])
+                    receipt = views.receipt(tx, self._context, job, warnings)
+                    return dataclasses.replace(
+                        receipt,
+                        case=self._case_summary(tx, job),
+                        uploads=receipt.arguments.get("sent_as", {}),
+                    )
             time.sleep(POLL_SECONDS)
 
     def cancel(self, job_id: str) -> Receipt:
-        """Once this returns, the job commits nothing more. What it has committed stays."""
+        """Stop a job. It commits nothing more once this returns; its earlier work stays."""
         with self._db.write() as tx:
             attempt.reap(self._db, tx)
             job = self._find(tx, job_id)
@@ -169,20 +192,32 @@ class Jobs:
         return self.show(job_id)
 
     def retry(self, job_id: str) -> Receipt:
-        """As a new job, with the rights of whoever asked for the first. A job is retried once."""
-        with self._queue.write(self._db) as dispatch:
-            tx = dispatch.tx
+        """Run a failed or cancelled job again as a new job, with the original requester's rights.
+
+        A job is retried only once: asking again returns the same new job.
+        """
+        with self._queue.write(self._db) as enqueue:
+            tx = enqueue.tx
             job = self._find(tx, job_id)
             self._principal.require(KINDS[job.kind].scope)
-            if not (again := records.first(tx, "retry_of = ?", job.id)):
+            new_job = records.first(tx, "retry_of = ?", job.id)
+            if not new_job:
                 _require_retryable(tx, job)
-                request = (job.kind, job.arguments, job.fingerprint, job.priority)
-                again = Job(*request, job.principal, job.generation, job.rights, retry_of=job.id)
-                dispatch.deliver(records.add(tx, again))
+                new_job = Job(
+                    kind=job.kind,
+                    arguments=job.arguments,
+                    fingerprint=job.fingerprint,
+                    priority=job.priority,
+                    principal=job.principal,
+                    generation=job.generation,
+                    rights=job.rights,
+                    retry_of=job.id,
+                )
+                enqueue.deliver(records.add(tx, new_job))
                 if "uploads" in job.arguments:
-                    uploads.hand_on(tx, job.id, again.id)
+                    uploads.hand_on(tx, job.id, new_job.id)
                 activity_log.record(tx, "retried", job.id)
-        return self.show(again.id)
+        return self.show(new_job.id)
 
     def _submit(
         self,
@@ -199,14 +234,20 @@ class Jobs:
         if key is not None:
             validate_text(key, "idempotency key", KEY_CHARS)
         arguments = {name: value for name, value in arguments.items() if value not in (None, [])}
-        principal, request = self._principal, json.dumps([kind, arguments], sort_keys=True)
+        principal = self._principal
         job = Job(
-            *(kind, arguments, digest_of(request), priority),
-            *(principal.name, principal.generation, records.rights_of(principal), key),
+            kind=kind,
+            arguments=arguments,
+            fingerprint=digest_of(json.dumps([kind, arguments], sort_keys=True)),
+            priority=priority,
+            principal=principal.name,
+            generation=principal.generation,
+            rights=records.rights_of(principal),
+            idempotency_key=key,
         )
-        with self._queue.write(self._db) as dispatch:
-            tx = dispatch.tx
-            if earlier := _same(tx, job):
+        with self._queue.write(self._db) as enqueue:
+            tx = enqueue.tx
+            if earlier := _find_duplicate(tx, job):
                 job = earlier
             else:
                 records.prune(tx, self._context.settings.store.keep_jobs_days)
@@ -217,7 +258,7 @@ class Jobs:
                         uploads.require_no_replacement(sent_as)
                     # Not in the fingerprint, so that a repeat with its key is the same job.
                     job = dataclasses.replace(job, arguments=arguments | {"sent_as": sent_as})
-                dispatch.deliver(records.add(tx, job))
+                enqueue.deliver(records.add(tx, job))
                 uploads.stage(tx, job.id, files)
         # The sender has just given these names, so even that of a removed file is not withheld.
         return dataclasses.replace(self.show(job.id), uploads=job.arguments.get("sent_as", {}))
@@ -230,17 +271,16 @@ class Jobs:
             )
         return job
 
-    def _unattended(self, jobs: Sequence[Job]) -> Sequence[str]:
-        waiting = any(
-            job.is_open and (KINDS[job.kind].repeatable or not job.holder) for job in jobs
-        )
-        if waiting and not liveness.any_alive(self._db, WORKER):
-            return [UNATTENDED]
-        return []
+
+def _no_worker_warnings(db: Database, jobs: Sequence[Job]) -> list[str]:
+    """Warn if any of these jobs needs a worker and none is running."""
+    if any(job.needs_worker for job in jobs) and not liveness.any_alive(db, WORKER):
+        return [UNATTENDED]
+    return []
 
 
-def _same(tx: Transaction, job: Job) -> Job | None:
-    """The job that has this key; or, with none, one that has yet to begin the same work."""
+def _find_duplicate(tx: Transaction, job: Job) -> Job | None:
+    """Find the job with the same key or, if there is no key, an identical job not yet started."""
     if job.idempotency_key is None:
         # Of two uploads under one name the later wins, so an earlier one cannot stand for it.
         if "uploads" in job.arguments:
@@ -249,7 +289,9 @@ def _same(tx: Transaction, job: Job) -> Job | None:
             tx,
             "state = 'queued' AND attempt = 0"
             " AND principal = ? AND fingerprint = ? AND priority = ?",
-            *(job.principal, job.fingerprint, job.priority),
+            job.principal,
+            job.fingerprint,
+            job.priority,
         )
     keyed = "principal = ? AND idempotency_key = ?"
     earlier = records.first(tx, keyed, job.principal, job.idempotency_key)
@@ -259,10 +301,8 @@ def _same(tx: Transaction, job: Job) -> Job | None:
 
 
 def _require_room(tx: Transaction, principal: str) -> None:
-    if (
-        tx.value(f"SELECT count(*) FROM jobs WHERE {OPEN} AND principal = ?", principal)
-        >= MOST_OPEN
-    ):
+    open_jobs = tx.value(f"SELECT count(*) FROM jobs WHERE {OPEN} AND principal = ?", principal)
+    if open_jobs >= MOST_OPEN:
         raise TooMany(f"{principal} has {MOST_OPEN:,} jobs waiting.", "Wait for some to end.")
 
 

@@ -26,9 +26,12 @@ class EnqueueTransaction:
     def __init__(
         self, tx: Transaction, client: dbos.DBOSClient, connection: sqlalchemy.Connection
     ) -> None:
-        self.tx, self._client, self._connection = tx, client, connection
+        self.tx = tx
+        self._client = client
+        self._connection = connection
 
     def deliver(self, job: Job) -> None:
+        """Put the job's id on its lane's queue. It appears there when the transaction commits."""
         options: dbos.EnqueueOptions = {
             "workflow_name": WORKFLOW,
             "workflow_id": job.id,
@@ -40,6 +43,8 @@ class EnqueueTransaction:
 
 
 class DbosClient:
+    """This process's connection to the DBOS queues, which are in the vault's own database."""
+
     def __init__(self, db: Database) -> None:
         logs.adopt("dbos")
         self.engine = db.engine()

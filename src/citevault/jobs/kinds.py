@@ -12,21 +12,23 @@ Priority = Literal["high", "normal", "low"]
 
 @dataclass(frozen=True)
 class Lane:
-    """A queue of its own, so that a long compile holds up no ingest."""
+    """A queue for one sort of work, so that a long compile does not hold up an ingest."""
 
     name: str
     per_worker: int
-    in_all: int | None = None
+    """How many of its jobs each worker may run at once."""
+    per_vault: int | None = None
+    """How many all workers together may run at once. None sets no limit."""
 
 
-FILES = Lane("files", 2)
-FOLDERS = Lane("folders", 2)
-"""Only the node that keeps the files serves it."""
+FILES = Lane("files", per_worker=2)
+# Only the node that keeps the files serves this lane.
+FOLDERS = Lane("folders", per_worker=2)
 # Two of these at once would do the same work twice.
-VECTORS = Lane("vectors", 1, 1)
-WIKI = Lane("wiki", 1, 1)
-# The cases' own slot is what limits these.
-CASES = Lane("cases", MOST_CASES_AT_ONCE)
+VECTORS = Lane("vectors", per_worker=1, per_vault=1)
+WIKI = Lane("wiki", per_worker=1, per_vault=1)
+# The real limit is the `cases.at_once` setting, which is checked when a case is opened.
+CASES = Lane("cases", per_worker=MOST_CASES_AT_ONCE)
 LANES = (FILES, FOLDERS, VECTORS, WIKI, CASES)
 
 
@@ -48,4 +50,5 @@ KINDS = {
 
 
 def lane_of(kind: str, arguments: Container[str]) -> Lane:
+    """Return a job's lane. An ingest of a path has a lane apart from that of uploads."""
     return FOLDERS if "path" in arguments else KINDS[kind].lane

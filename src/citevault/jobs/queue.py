@@ -1,4 +1,4 @@
-"""A process's way into the queues, shared by all who act in it. DBOS loads at its first use."""
+"""A process's shared access to the job queues. DBOS is slow to import, so it loads on first use."""
 
 from __future__ import annotations
 
@@ -16,25 +16,26 @@ if TYPE_CHECKING:
 class Queue:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._courier: DbosClient | None = None
+        self._client: DbosClient | None = None
         self._lock = threading.Lock()
         self.after_commit: Callable[[], None] = lambda: None
-        """A worker in this process sets it, so as not to wait for its next poll."""
+        """A worker in this process sets this, to hear of a new job before its next poll."""
 
     @property
-    def courier(self) -> DbosClient:
+    def client(self) -> DbosClient:
         from citevault.jobs.delivery import DbosClient
 
         with self._lock:
-            self._courier = self._courier or DbosClient(self._db)
-            return self._courier
+            self._client = self._client or DbosClient(self._db)
+            return self._client
 
     @contextmanager
     def write(self, db: Database) -> Iterator[EnqueueTransaction]:
-        with self.courier.write(db) as dispatch:
-            yield dispatch
+        """Open a write transaction that can also enqueue jobs."""
+        with self.client.write(db) as enqueue:
+            yield enqueue
         self.after_commit()
 
     def close(self) -> None:
-        if self._courier:
-            self._courier.close()
+        if self._client:
+            self._client.close()

@@ -1,10 +1,10 @@
-"""A job's row.
+"""Read and write the `jobs` table, which holds each job's real state.
 
     queued ⇄ running → succeeded, failed
        ↓        ↓
        cancelled
 
-Each step is made under a check of the state and the attempt, so a job ends once.
+Callers check the state and the attempt number in the same transaction, so a job ends only once.
 """
 
 import json
@@ -29,6 +29,7 @@ class Job:
     kind: str
     arguments: Json
     fingerprint: str
+    """Equal for identical requests."""
     priority: Priority
     principal: str
     generation: int | None
@@ -45,20 +46,33 @@ class Job:
     result: Json | None = None
     error: Json | None = None
     holder: str | None = None
-    """The presence of the process that runs it."""
+    """The liveness id of the process that runs it."""
 
     @property
     def is_open(self) -> bool:
         return self.state in ("queued", "running")
 
+    @property
+    def needs_worker(self) -> bool:
+        """Whether a worker must run it. A run-once job that a process holds is left to that one."""
+        return self.is_open and (KINDS[self.kind].repeatable or not self.holder)
+
 
 def rights_of(principal: Principal) -> Json:
-    flags = {name: getattr(principal, name) for name in ("person", "operator", "owner")}
-    return {"scopes": sorted(principal.scopes), **flags}
+    """Return a principal's rights in the form that a job stores."""
+    return {
+        "scopes": sorted(principal.scopes),
+        "person": principal.person,
+        "operator": principal.operator,
+        "owner": principal.owner,
+    }
 
 
 def authority(tx: Transaction, job: Job) -> Principal:
-    """Whom it acts as now. One that came with a token has the rights of its holder's latest."""
+    """Return the principal that a job acts as now, or raise if it may no longer run.
+
+    A job submitted with a token has the rights of that principal's latest token.
+    """
     if job.generation is None:
         rights: Json = job.rights | {"scopes": frozenset(job.rights["scopes"])}
         principal = Principal(job.principal, **rights)
@@ -70,14 +84,14 @@ def authority(tx: Transaction, job: Job) -> Principal:
 
 def add(tx: Transaction, job: Job) -> Job:
     job = replace(job, created_at=tx.now())
-    row = _stored(vars(job))
+    row = _to_columns(vars(job))
     tx.run(f"INSERT INTO jobs ({', '.join(row)}) VALUES ({marks(row)})", *row.values())
     return job
 
 
 def update(tx: Transaction, job: Job, **changes: Any) -> Job:
     columns = ", ".join(f"{column} = ?" for column in changes)
-    tx.run(f"UPDATE jobs SET {columns} WHERE id = ?", *_stored(changes).values(), job.id)
+    tx.run(f"UPDATE jobs SET {columns} WHERE id = ?", *_to_columns(changes).values(), job.id)
     return replace(job, **changes)
 
 
@@ -88,10 +102,10 @@ def end(
     error: CitevaultError | None = None,
     result: Json | None = None,
 ) -> Job:
+    """Give a job its final state, and drop the steps that it shared with other workers."""
     tx.run("DELETE FROM shares WHERE job = ?", job.id)
-    return update(
-        tx, job, state=state, ended_at=tx.now(), result=result, error=error and error_fields(error)
-    )
+    stored_error = error_fields(error) if error else None
+    return update(tx, job, state=state, ended_at=tx.now(), result=result, error=stored_error)
 
 
 def get(tx: Transaction, job_id: str) -> Job | None:
@@ -103,14 +117,15 @@ def first(tx: Transaction, condition: str, *values: Any) -> Job | None:
 
 
 def where(tx: Transaction, condition: str, *values: Any) -> list[Job]:
-    return [_job(row) for row in tx.rows(f"SELECT * FROM jobs WHERE {condition}", *values)]
+    """Load the jobs that meet an SQL condition."""
+    return [_from_row(row) for row in tx.rows(f"SELECT * FROM jobs WHERE {condition}", *values)]
 
 
-def briefly(tx: Transaction, condition: str, *values: Any) -> list[Job]:
-    """Without their results, which can be large."""
+def where_without_results(tx: Transaction, condition: str, *values: Any) -> list[Job]:
+    """Like `where`, but leave out the results, which can be large."""
     columns = ", ".join(field.name for field in fields(Job) if field.name != "result")
     select = f"SELECT {columns}, NULL AS result FROM jobs WHERE {condition}"
-    return [_job(row) for row in tx.rows(select, *values)]
+    return [_from_row(row) for row in tx.rows(select, *values)]
 
 
 def any_open(tx: Transaction) -> bool:
@@ -118,29 +133,30 @@ def any_open(tx: Transaction) -> bool:
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
-    """A case's jobs are part of its record, so they stay."""
-    old = tx.now() - keep_days * 86_400
-    for (job,) in tx.rows(
+    """Delete old, ended jobs. A case's jobs are part of its record, so they stay."""
+    cutoff = tx.now() - keep_days * 86_400
+    deleted = tx.rows(
         "DELETE FROM jobs WHERE created_at < ? AND ended_at < ? AND kind != 'investigate'"
         " RETURNING id",
-        old,
-        old,
-    ):
-        uploads.drop_staged(tx, job)
+        cutoff,
+        cutoff,
+    )
+    for (job_id,) in deleted:
+        uploads.drop_staged(tx, job_id)
 
 
 def erase_results(tx: Transaction) -> None:
-    """For a purge: their findings may quote what is erased."""
+    """Erase the results of compiles and audits, which may quote a source being purged."""
     tx.run("UPDATE jobs SET result = NULL WHERE kind IN ('compile', 'audit')")
 
 
-def _stored(values: Json) -> Json:
+def _to_columns(values: Json) -> Json:
     return {
         name: json.dumps(value) if name in _AS_JSON and value is not None else value
         for name, value in values.items()
     }
 
 
-def _job(row: Row) -> Job:
+def _from_row(row: Row) -> Job:
     parsed = {name: json.loads(row[name] or "null") for name in _AS_JSON}
     return Job(**dict(row) | parsed)

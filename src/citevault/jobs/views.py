@@ -1,4 +1,4 @@
-"""Jobs as users get them."""
+"""The job lists and receipts that callers get."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -44,7 +44,7 @@ class RoleSummary:
 
 @dataclass(frozen=True)
 class CaseSummary:
-    """A job that succeeded says nothing of whether its case's answer is right."""
+    """The state of an `investigate` job's case. A job's success does not mean a right answer."""
 
     case: str
     status: str
@@ -52,9 +52,9 @@ class CaseSummary:
     verifier: RoleSummary
     verdict: str | None
     assessment: str | None
-    """The latest one's disposition."""
+    """The disposition of the latest assessment."""
     decision: str | None
-    """If it is on the latest assessment."""
+    """The decision on the latest assessment, if there is one."""
     deadline_elapsed: bool
 
 
@@ -66,7 +66,7 @@ class JobEntry:
     state: State
     principal: str
     generation: int | None
-    """Of the token that asked for it."""
+    """The generation of the token that submitted it."""
     priority: Priority
     created: str
     ended: str | None
@@ -96,17 +96,17 @@ class JobList:
 
 
 def entries(tx: Transaction, context: Context, jobs: Iterable[Job]) -> list[JobEntry]:
-    """The jobs as the context's principal may see them."""
+    """Build list entries for the jobs, as the context's principal may see them."""
     reader = ShownJobs(tx, context)
     return [_entry(reader.shown(job)) for job in jobs]
 
 
-def shown_receipt(tx: Transaction, context: Context, job: Job, warnings: list[str]) -> Receipt:
-    """The job's receipt as the context's principal may see it."""
+def receipt(tx: Transaction, context: Context, job: Job, warnings: list[str]) -> Receipt:
+    """Build the job's receipt, as the context's principal may see it."""
     reader = ShownJobs(tx, context)
-    done = activity_log.of_job(tx, job.id)
-    hidden = reader.hidden.acts(done)
-    outputs = [Output(act.action, act.subject, act.digest) for act in done if act not in hidden]
+    logged = activity_log.of_job(tx, job.id)
+    hidden = reader.hidden.acts(logged)
+    outputs = [Output(act.action, act.subject, act.digest) for act in logged if act not in hidden]
     if job.takeovers:
         warnings = [*warnings, f"Its worker died, and it was taken over. Times: {job.takeovers}."]
     shown = reader.shown(job)
@@ -116,8 +116,15 @@ def shown_receipt(tx: Transaction, context: Context, job: Job, warnings: list[st
 def _entry(job: Job) -> JobEntry:
     phases = [replace(Phase(**phase), started=timestamp(phase["started"])) for phase in job.phases]
     return JobEntry(
-        *(job.id, job.kind, job.arguments, job.state, job.principal, job.generation, job.priority),
-        *(timestamp(job.created_at), timestamp(job.ended_at) if job.ended_at else None),
+        id=job.id,
+        kind=job.kind,
+        arguments=job.arguments,
+        state=job.state,
+        principal=job.principal,
+        generation=job.generation,
+        priority=job.priority,
+        created=timestamp(job.created_at),
+        ended=timestamp(job.ended_at) if job.ended_at else None,
         attempts=job.attempt,
         retry_of=job.retry_of,
         phases=phases,

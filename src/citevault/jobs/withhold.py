@@ -1,4 +1,4 @@
-"""A job's record without what is hidden from its reader.
+"""Remove from a job's record whatever is hidden from its reader.
 
 This is done when the job is looked at, since a source may be taken out long after the job ran.
 """
@@ -20,10 +20,11 @@ class ShownJobs:
         self.hidden = Hidden(tx, context.principal.visibilities)
 
     def shown(self, job: Job) -> Job:
+        """Return the job without the names and text of sources that the reader may not see."""
         if not self.hidden.applies:
             return job
         shown = replace(job, arguments=self._arguments(job), result=self._result(job))
-        if job.error and self._error_tells(job):
+        if job.error and self._error_reveals_hidden(job):
             return replace(shown, error=job.error | {"message": WITHHELD, "hint": ""})
         return shown
 
@@ -53,20 +54,22 @@ class ShownJobs:
             result["warnings"] = []
         if job.kind == "audit":
             titles = self._outdated_titles(job.result)
-            result["findings"] = [one for one in result["findings"] if one["page"] not in titles]
+            result["findings"] = [
+                finding for finding in result["findings"] if finding["page"] not in titles
+            ]
             result["warnings"] = [
                 text for text in result["warnings"] if not any(title in text for title in titles)
             ]
         return result
 
     def _files(self, job: Job, files: list[Json]) -> list[Json]:
-        if "uploads" in job.arguments:  # one that could not be read was never in the vault
+        if "uploads" in job.arguments:  # a file that could not be read was never in the vault
             return [file for file in files if not self.hidden.name(file["source"])]
         known = self.hidden.known_names(file["source"] for file in files)
         return [file for file in files if file["source"] in known]
 
     def _outdated_titles(self, audit: Json) -> set[str]:
-        """Of the audited pages that no longer say what they said of a hidden source."""
+        """Return the titles of audited pages whose earlier revisions drew on a hidden source."""
         return {
             page["title"] for page in audit["pages"] if self.hidden.holder(f"history:{page['id']}")
         }
@@ -74,7 +77,7 @@ class ShownJobs:
     def _by_shown_name(self, values: Json) -> Json:
         return {name: value for name, value in values.items() if not self.hidden.name(name)}
 
-    def _error_tells(self, job: Job) -> bool:
+    def _error_reveals_hidden(self, job: Job) -> bool:
         if job.kind == "investigate":
             case = self._tx.value("SELECT case_id FROM case_runs WHERE job = ?", job.id)
             return self.hidden.case(case)
@@ -83,7 +86,11 @@ class ShownJobs:
         return self.hidden.is_told_by(job.error)
 
     def _was_a_source_taken_out_since(self, job: Job) -> bool:
-        """Its last version tells when, unless that has been pruned, which takes some days."""
+        """Whether any file may have been taken out after the job ended.
+
+        A source's last version says when. If that version was pruned, assume the latest time
+        at which it could have been retired.
+        """
         if not job.ended_at:
             return False
         pruned_before = self._tx.now() - self._keep_versions_days * 86_400

@@ -1,1 +1,5 @@
-"""Language models. Every call goes through `model.Model.call`: queued, claimed, retained, read."""
+"""Calls to language models. Start in `roles.py`, whose `Models.bind(role)` gives a `model.Model`.
+
+Every call is recorded in the ledger, waits for its turn in the queue, and is sent. Its response is
+stored before it is parsed. `ollama.py` and `openai.py` speak the two server APIs.
+"""

@@ -1,36 +1,48 @@
-"""The terms of a call that is made once, under limits that no setting can loosen."""
+"""Limits for a call that is sent at most once, which no setting can loosen. Cases use them."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from citevault.llm.client import Json
 from citevault.store import Transaction
 
-# `extra` cannot set these, and `omit` cannot drop the first five.
-_KEPT = ("temperature", "format", "response_format", "options", "think")
-_FIXED = (
-    *(*_KEPT, "reasoning", "reasoning_effort", "chat_template_kwargs"),
-    *("functions", "max_tokens", "truncate", "shift"),
-)
+# Request fields that the `omit` setting cannot drop.
+_REQUIRED_FIELDS = {"temperature", "format", "response_format", "options", "think"}
+# Request fields that the `extra` setting cannot set.
+_FIXED_FIELDS = _REQUIRED_FIELDS | {
+    "reasoning",
+    "reasoning_effort",
+    "chat_template_kwargs",
+    "functions",
+    "max_tokens",
+    "truncate",
+    "shift",
+}
 
 
 @dataclass(frozen=True)
-class Terms:
-    window: int
-    output: int
+class CallLimits:
+    context_tokens: int
+    output_tokens: int
     response_bytes: int
-    until: float
-    """By the monotonic clock, for waiting and running together."""
+    deadline: float
+    """On the monotonic clock. It covers waiting and running together."""
     at_claim: Callable[[Transaction, int], None]
-    """Called with the call's id in the transaction that claims it, which it may undo."""
+    """Called with the call's id in the transaction that claims it. Raising undoes the claim."""
     after_wait: Callable[[], None]
     """Called before sending, if the call had to wait for its turn."""
 
+    def seconds_left(self) -> float:
+        return max(round(self.deadline - time.monotonic(), 1), 0.1)
 
-def enforced(ours: Json, adjusted: Json) -> Json:
-    """The request as `extra` and `omit` made it, but at temperature 0 and with no thinking."""
-    free = {key: value for key, value in adjusted.items() if key not in _FIXED}
-    fixed = {k: v for k, v in ours.items() if k in _KEPT or (k in _FIXED and k in adjusted)}
-    if "options" in ours:
-        fixed["options"] = adjusted.get("options", {}) | ours["options"]
-    return free | fixed
+
+def restore_fixed_fields(original: Json, adjusted: Json) -> Json:
+    """Undo what `extra` and `omit` did to a request's temperature, schema, thinking and sizes."""
+    request = {key: value for key, value in adjusted.items() if key not in _FIXED_FIELDS}
+    for key, value in original.items():
+        if key in _REQUIRED_FIELDS or (key in _FIXED_FIELDS and key in adjusted):
+            request[key] = value
+    if "options" in original:
+        request["options"] = adjusted.get("options", {}) | original["options"]
+    return request

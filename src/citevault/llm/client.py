@@ -1,4 +1,4 @@
-"""The seam between the rest of the package and a server's API, and what both APIs share."""
+"""The interface that a client of a model server implements, and the parsing that both share."""
 
 import json
 import re
@@ -22,15 +22,16 @@ _NO_MODEL = re.compile(r"model.{0,200}(?:not[ _]found|does not exist)|no models?
 
 @dataclass(frozen=True)
 class Server:
-    """What a server says of the model, without running it. None is what it does not say."""
+    """What a server reports about a model without running it. None means "not reported"."""
 
     listed: bool | None = None
     loaded: bool | None = None
     window: int | None = None
     digest: str | None = None
-    maker: str | None = None
+    owned_by: str | None = None
+    """The field of that name in an OpenAI model list. It tells which program the server is."""
     loaded_window: int | None = None
-    """Asking for any other loads the model again."""
+    """The context size it is loaded with. Asking for another size reloads the model."""
     relayed: bool = False
     """Whether the server passes its calls on to another machine."""
 
@@ -39,6 +40,7 @@ class Server:
 class Completion:
     content: str
     cut: bool
+    """Whether the output stopped at its length limit."""
     input_tokens: int | None
     output_tokens: int | None
 
@@ -47,46 +49,53 @@ class Client(Protocol):
     chat_url: str
     transport: Transport
 
-    def probe(self) -> Server: ...
+    def probe(self) -> Server:
+        """Ask the server about the model, without running it."""
 
     def count(self, server: Server, text: str) -> int | None:
-        """By the server's tokenizer, if it offers one."""
+        """Count tokens with the server's tokenizer. None if it offers none."""
 
     def request(
         self, server: Server, messages: list[Json], schema: Json, context: int, output: int
-    ) -> Json: ...
+    ) -> Json:
+        """Build the body of a chat request. `context` and `output` are in tokens."""
 
-    def completion(self, response: Response) -> Completion: ...
+    def completion(self, response: Response) -> Completion:
+        """Parse the response to a chat request, or raise `CallFailed`."""
 
 
-def encoded(body: Json) -> bytes:
+def encode_body(body: Json) -> bytes:
     return json.dumps(body, ensure_ascii=False, default=str).encode()
 
 
-def parsed(response: Response, shape: type[Shape]) -> Shape:
-    """The body of a success; for anything else, the failure that it amounts to."""
+def parse_response(response: Response, shape: type[Shape]) -> Shape:
+    """Parse a successful response as `shape`. Raise `CallFailed` for any other response."""
     if response.broken:
         raise response.broken
-    said = _error_in(response.body)
-    if response.status != 200 or said is not None:
-        refusal = _refusal(response.status or 0, said or "")
+    server_message = _error_in(response.body)
+    if response.status != 200 or server_message is not None:
+        refusal = _refusal(response.status or 0, server_message or "")
         refusal.retry_after = response.retry_after
         raise refusal
     try:
         return shape.model_validate_json(response.body)
     except ValidationError as error:
-        message = f"The response is not what this API gives: {problem(error)}."
+        message = f"The response is not what this API gives: {describe_error(error)}."
         raise CallFailed("invalid_response", message) from None
 
 
-def problem(error: ValidationError) -> str:
-    """Without the text at fault, which may be a source's or an invention."""
+def describe_error(error: ValidationError) -> str:
+    """Say where validation failed, without the faulty text, which may come from a source."""
     first = error.errors()[0]
-    place = first["loc"][:-1] if first["type"] == "extra_forbidden" else first["loc"]
-    return ": ".join(filter(None, [".".join(map(str, place)), first["msg"]]))
+    location = first["loc"]
+    if first["type"] == "extra_forbidden":
+        location = location[:-1]  # the last part is a key that the model made up
+    path = ".".join(str(part) for part in location)
+    return f"{path}: {first['msg']}" if path else first["msg"]
 
 
 def _error_in(body: bytes) -> str | None:
+    """Return the error message in a JSON body, on one line. None if there is none."""
     try:
         data = json.loads(body)
     except (ValueError, RecursionError):
@@ -96,25 +105,29 @@ def _error_in(body: bytes) -> str | None:
     error = data if data.get("object") == "error" else data.get("error")
     if isinstance(error, dict):
         error = error.get("message") or error
-    return " ".join(str(error).split()).encode(errors="replace").decode() if error else None
+    if not error:
+        return None
+    one_line = " ".join(str(error).split())
+    return one_line.encode(errors="replace").decode()  # JSON can hold lone surrogates
 
 
-def _refusal(status: int, said: str) -> CallFailed:
+def _refusal(status: int, server_message: str) -> CallFailed:
+    """Classify an error response by its status and message."""
     if status in (401, 403):
-        failure, what = "unauthorised", "The server refused the key, or wants one"
+        failure, summary = "unauthorised", "The server refused the key, or wants one"
     elif status == 429:
-        failure, what = "rate_limited", "The server limits the rate of calls"
-    elif _NO_MODEL.search(said):
-        failure, what = "missing_model", "The server does not have the model"
-    elif _OVERFLOW.search(said):
-        failure, what = "context_overflow", "The input is more than the model's window"
+        failure, summary = "rate_limited", "The server limits the rate of calls"
+    elif _NO_MODEL.search(server_message):
+        failure, summary = "missing_model", "The server does not have the model"
+    elif _OVERFLOW.search(server_message):
+        failure, summary = "context_overflow", "The input is more than the model's window"
     elif status in (404, 405, 501) or 300 <= status < 400:
-        failure, what = "wrong_url", "This API is not at that address"
+        failure, summary = "wrong_url", "This API is not at that address"
     elif status >= 500:
-        failure, what = "server_error", "The server failed"
+        failure, summary = "server_error", "The server failed"
     elif status == 200:
-        failure, what = "reported_error", "The server reported an error"
+        failure, summary = "reported_error", "The server reported an error"
     else:
-        failure, what = "rejected", "The server rejected the request"
-    detail = f": {said[:_SHOWN_CHARS].rstrip('.')}" if said else ""
-    return CallFailed(failure, f"{what} (HTTP {status}){detail}.")
+        failure, summary = "rejected", "The server rejected the request"
+    detail = f": {server_message[:_SHOWN_CHARS].rstrip('.')}" if server_message else ""
+    return CallFailed(failure, f"{summary} (HTTP {status}){detail}.")

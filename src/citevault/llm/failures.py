@@ -1,4 +1,4 @@
-"""The ways in which a call can end badly, and what each says about whether the model ran."""
+"""The ways a model call can fail, and whether the model ran in each."""
 
 from typing import Literal
 
@@ -9,6 +9,7 @@ CallOutcome = Literal["not_sent", "failed", "unknown"]
 _SERVER_LOG = "See the server's log."
 _SCHEMA = "Use a server and a model that keep to a JSON schema."
 _CONTEXT = "Set context to the window that the server really has."
+# For each failure: the state that the ledger records, and the hint that the user is shown.
 _CLASSES: dict[str, tuple[CallOutcome, str]] = {
     "no_key": ("not_sent", "Export the key under the name that api_key_env gives."),
     "too_long": ("not_sent", "Raise context, or ask for less."),
@@ -45,18 +46,20 @@ _CLASSES: dict[str, tuple[CallOutcome, str]] = {
 
 
 class CallFailed(CitevaultError):
+    """A model call gave no usable output. `failure` names the way in which it failed."""
+
     code = "model_failed"
 
     def __init__(self, failure: str, message: str) -> None:
         self.failure = failure
         self.call: int | None = None
-        """Its row in the ledger."""
+        """The call's id in the ledger."""
         self.retry_after = 0
-        """The seconds that the server asked for."""
+        """How many seconds the server asked us to wait."""
         self.outcome, hint = _CLASSES[failure]
         super().__init__(message, hint)
 
     @property
     def retryable(self) -> bool:
-        """The model gave nothing, and may well give something in a moment."""
+        """Whether the model produced nothing, and another try soon may succeed."""
         return self.failure in ("unreachable", "rate_limited", "server_error")

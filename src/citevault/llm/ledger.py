@@ -4,7 +4,7 @@
        ↓         ↓
     not_sent   not_sent, failed, unknown
 
-Each step is a conditional update, so a process that was given up on cannot change an outcome.
+Each update checks the state first, so a stalled process cannot change a call that was given up.
 """
 
 from collections.abc import Collection
@@ -38,20 +38,26 @@ class Usage:
     cost: float | None = None
 
 
-def enter(
+def add_call(
     tx: Transaction,
     entry: Entry,
+    *,
     request: bytes | None,
     sources: Collection[tuple[str, str]],
     holder: str,
     seconds: float,
 ) -> int:
-    """`sources` are the names and digests of what the request was made from."""
+    """Record a waiting call, and return its id.
+
+    `sources` are the names and digests of what the request was made from. `holder` identifies the
+    calling process, and `seconds` is how long the call may wait.
+    """
     now = tx.now()
     earlier = tx.row(
         "SELECT id, state FROM calls WHERE input_digest = ? AND principal = ?"
         f" AND state NOT IN {OPEN} ORDER BY id DESC LIMIT 1",
-        *(entry.input_digest, entry.principal),
+        entry.input_digest,
+        entry.principal,
     )
     row = asdict(entry) | {
         "retry_of": earlier["id"] if earlier and earlier["state"] != "completed" else None,
@@ -66,36 +72,48 @@ def enter(
         f"INSERT INTO calls ({', '.join(row)}) VALUES ({marks(row)}) RETURNING id", *row.values()
     )
     if request is not None:
-        tx.run("INSERT INTO call_bodies VALUES (?, ?, ?, NULL)", call, now, request)
-    tx.run_many("INSERT INTO call_sources VALUES (?, ?, ?)", [(call, *s) for s in set(sources)])
+        insert = "INSERT INTO call_bodies (call_id, created_at, request) VALUES (?, ?, ?)"
+        tx.run(insert, call, now, request)
+    tx.run_many(
+        "INSERT INTO call_sources (call_id, source, digest) VALUES (?, ?, ?)",
+        [(call, name, digest) for name, digest in set(sources)],
+    )
     return call
 
 
-def retain(db: Database, call: int, status: int | None, body: bytes, seconds: float) -> bool:
-    """Keep the response, which frees the slot. False if the call was given up on meanwhile."""
+def store_response(
+    db: Database, call: int, status: int | None, body: bytes, seconds: float
+) -> bool:
+    """Store the response and free the queue slot. False if the call was given up meanwhile."""
     with db.write() as tx:
         if status:
             tx.run("UPDATE call_bodies SET response = ? WHERE call_id = ?", body, call)
             tx.run("UPDATE calls SET http_status = ? WHERE id = ?", status, call)
-        step = "UPDATE calls SET state = 'received', seconds = ? WHERE id = ? AND state = 'claimed'"
-        return bool(tx.run(step, seconds, call))
+        update = (
+            "UPDATE calls SET state = 'received', seconds = ? WHERE id = ? AND state = 'claimed'"
+        )
+        return bool(tx.run(update, seconds, call))
 
 
 def finish_call(tx: Transaction, call: int, failure: CallFailed | None, usage: Usage) -> None:
-    ending = (failure.outcome, failure.failure) if failure else ("completed", None)
-    # A server's message may repeat the request, so it goes when the bodies do.
-    kept = tx.value("SELECT 1 FROM call_bodies WHERE call_id = ?", call)
+    """Record how an open call ended, and what it used."""
+    # A server's message may repeat the request, so it is stored only while the request is.
+    has_bodies = tx.value("SELECT 1 FROM call_bodies WHERE call_id = ?", call)
     tx.run(
         "UPDATE calls SET state = ?, failure = ?, message = ?, input_tokens = ?, output_tokens = ?,"
         f" cost = ? WHERE id = ? AND state IN {OPEN}",
-        *ending,
-        failure.message if failure and kept else None,
-        *(usage.input_tokens, usage.output_tokens, usage.cost, call),
+        failure.outcome if failure else "completed",
+        failure.failure if failure else None,
+        failure.message if failure and has_bodies else None,
+        usage.input_tokens,
+        usage.output_tokens,
+        usage.cost,
+        call,
     )
 
 
 def give_up(tx: Transaction, call: int) -> None:
-    """Settle a call whose caller has gone, by how far it got."""
+    """End a call whose caller is gone. The failure depends on how far the call got."""
     match tx.value("SELECT state FROM calls WHERE id = ?", call):
         case "waiting":
             failure = CallFailed("abandoned", "Its process ended or stalled while it waited.")
@@ -107,18 +125,20 @@ def give_up(tx: Transaction, call: int) -> None:
 
 
 def completed_before(db: Database, entry: Entry) -> Row | None:
-    """The retained response of the same model to the same input."""
+    """Find the stored response of the same model to the same input."""
     with db.read() as tx:
         return tx.row(
             "SELECT id, response FROM calls JOIN call_bodies ON call_id = id"
             " WHERE input_digest = ? AND endpoint = ? AND coalesce(model_digest, '') = ?"
             " AND state = 'completed' ORDER BY id DESC LIMIT 1",
-            *(entry.input_digest, entry.endpoint, entry.model_digest or ""),
+            entry.input_digest,
+            entry.endpoint,
+            entry.model_digest or "",
         )
 
 
 def claimed_by_earlier_attempt(db: Database, entry: Entry) -> Row | None:
-    """Within work that was taken over: the call that may have sent this very input."""
+    """Find a call in which this job may have sent the same input before it was interrupted."""
     if not (db.actor and db.actor.job):
         return None
     with db.read() as tx:
@@ -126,12 +146,14 @@ def claimed_by_earlier_attempt(db: Database, entry: Entry) -> Row | None:
             "SELECT id FROM calls WHERE input_digest = ? AND job = ?"
             " AND (attempt < ? OR failure IN ('interrupted', 'unread'))"
             " AND state NOT IN ('waiting', 'not_sent') ORDER BY id DESC LIMIT 1",
-            *(entry.input_digest, db.actor.job, db.actor.attempt),
+            entry.input_digest,
+            db.actor.job,
+            db.actor.attempt,
         )
 
 
 def unanswered(tx: Transaction, job: str) -> list[Row]:
-    """The id and failure of each call of a job whose input never got a usable response."""
+    """Return the id and failure of each of a job's calls that failed and was not repeated."""
     return tx.rows(
         "SELECT id, failure FROM calls c WHERE job = ? AND failure IS NOT NULL"
         " AND failure != 'abandoned' AND NOT EXISTS"
@@ -141,7 +163,10 @@ def unanswered(tx: Transaction, job: str) -> list[Row]:
 
 
 def erase(tx: Transaction, source_id: int) -> None:
-    """The bodies of every call that was shown any version of this source, or one not retained."""
+    """Erase the request, response and message of every call that was shown this source.
+
+    A call names a source by a version's digest, or by name alone if no version was stored.
+    """
     shown = (
         "SELECT call_id FROM call_sources c, sources s WHERE s.id = ? AND (c.digest IN"
         " (SELECT digest FROM versions WHERE source_id = s.id)"
@@ -152,7 +177,7 @@ def erase(tx: Transaction, source_id: int) -> None:
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
-    """A case's calls are part of its record, so they stay."""
+    """Delete old requests and responses. A case's calls are part of its record, so they stay."""
     tx.run(
         "DELETE FROM call_bodies WHERE created_at <= ?"
         " AND call_id NOT IN (SELECT call_id FROM case_calls)"

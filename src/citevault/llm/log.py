@@ -1,4 +1,4 @@
-"""The ledger as its readers see it."""
+"""Read the ledger of model calls, for `citevault log`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -18,7 +18,7 @@ class Call:
     time: str
     principal: str
     generation: int | None
-    """Of the token that was used."""
+    """The generation of the token that was used."""
     job: str | None
     purpose: str
     role: str
@@ -53,7 +53,7 @@ class Log:
     calls: list[Call]
     """Newest first."""
     totals: Totals
-    """Of all the calls that the reader may see, listed or not."""
+    """Summed over all the calls that the reader may see, listed or not."""
 
 
 @dataclass(frozen=True)
@@ -61,45 +61,58 @@ class CallRecord:
     call: Call
     sources: list[str]
     request: str | None
-    """None once it is pruned or purged, as is the response."""
+    """The request and the response are None once they are pruned or purged."""
     response: str | None
 
 
-def recent(db: Database, only: str | None, visibilities: Sequence[str], limit: int) -> Log:
-    """`only` is the principal whose calls may be seen; None is all of them."""
+def recent(db: Database, principal: str | None, visibilities: Sequence[str], limit: int) -> Log:
+    """List the latest calls of one principal, or of everyone if `principal` is None."""
     validate_limit(limit, MOST_CALLS)
     queue.sweep(db)
-    visible = f"FROM calls WHERE {_seen(visibilities)}"
+    visible = f"FROM calls WHERE {_visible_condition(visibilities)}"
     with db.read() as tx:
-        rows = tx.rows(f"SELECT * {visible} ORDER BY id DESC LIMIT ?", only, *visibilities, limit)
+        select = f"SELECT * {visible} ORDER BY id DESC LIMIT ?"
+        rows = tx.rows(select, principal, *visibilities, limit)
         [totals] = tx.rows(
             "SELECT count(*), coalesce(sum(input_tokens), 0), coalesce(sum(output_tokens), 0),"
             f" sum(cost) {visible}",
-            *(only, *visibilities),
+            principal,
+            *visibilities,
         )
     return Log([_call(row) for row in rows], Totals(*totals))
 
 
-def record(db: Database, only: str | None, visibilities: Sequence[str], call: int) -> CallRecord:
+def record(
+    db: Database, principal: str | None, visibilities: Sequence[str], call: int
+) -> CallRecord:
+    """Load one call with its request and response. `principal` is as for `recent`."""
     queue.sweep(db)
+    fits_id_column = 0 < call < 2**63
     with db.read() as tx:
         row = tx.row(
             "SELECT calls.*, request, response FROM calls LEFT JOIN call_bodies ON call_id = id"
-            f" WHERE id = ? AND {_seen(visibilities)}",
-            *(call if 0 < call < 2**63 else None, only, *visibilities),
+            f" WHERE id = ? AND {_visible_condition(visibilities)}",
+            call if fits_id_column else None,
+            principal,
+            *visibilities,
         )
         if not row:
             raise NotFound(f"There is no call {call}.", "`citevault log` lists them.")
         sources = tx.rows("SELECT DISTINCT source FROM call_sources WHERE call_id = ?", call)
-    request, response = (
-        None if body is None else body.decode(errors="backslashreplace")
-        for body in (row["request"], row["response"])
+    return CallRecord(
+        call=_call(row),
+        sources=[source for (source,) in sources],
+        request=_decode(row["request"]),
+        response=_decode(row["response"]),
     )
-    return CallRecord(_call(row), [source for (source,) in sources], request, response)
 
 
-def _seen(visibilities: Sequence[str]) -> str:
-    """A call is as private as the most private thing that it was shown."""
+def _decode(body: bytes | None) -> str | None:
+    return None if body is None else body.decode(errors="backslashreplace")
+
+
+def _visible_condition(visibilities: Sequence[str]) -> str:
+    """SQL for the calls that a reader may see: a call is as private as any source it was shown."""
     return (
         "principal = coalesce(?, principal) AND NOT EXISTS (SELECT 1 FROM call_sources"
         " JOIN sources ON name = source WHERE call_id = calls.id"
@@ -108,8 +121,7 @@ def _seen(visibilities: Sequence[str]) -> str:
 
 
 def _call(row: Row) -> Call:
-    values: dict[str, Any] = dict(row) | {
-        "time": timestamp(row["created_at"]),
-        "waited_seconds": row["claimed_at"] and round(row["claimed_at"] - row["created_at"], 3),
-    }
+    waited = round(row["claimed_at"] - row["created_at"], 3) if row["claimed_at"] else None
+    values: dict[str, Any] = dict(row)
+    values |= {"time": timestamp(row["created_at"]), "waited_seconds": waited}
     return Call(**{field.name: values[field.name] for field in fields(Call)})

@@ -1,4 +1,4 @@
-"""One role's model, and the one way to call it."""
+"""Call one role's model: record the call, wait for its turn, send it and read the reply."""
 
 import time
 from collections.abc import Sequence
@@ -8,21 +8,21 @@ from typing import Generic, TypeVar
 from citevault.evidence import token_estimate
 from citevault.evidence.source import digest_of
 from citevault.llm import ledger, output, queue
-from citevault.llm.call_limits import Terms, enforced
-from citevault.llm.client import DEFAULT_CONTEXT, Client, Json, Server, encoded
+from citevault.llm.call_limits import CallLimits, restore_fixed_fields
+from citevault.llm.client import DEFAULT_CONTEXT, Client, Json, Server, encode_body
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt, schema_of
 from citevault.llm.transport import RESPONSE_BYTES, Response
 from citevault.settings import Role, Settings
-from citevault.store import Database, liveness
+from citevault.store import Database, Transaction, liveness
 
 Shape = TypeVar("Shape", bound=Output)
 
 MAX_OUTPUT = 2048
 # For the markers that a chat template puts around the messages.
 FRAME_TOKENS = 48
-LONGEST_PAUSE = 30
-# As `ollama list` shows it.
+LONGEST_PAUSE_SECONDS = 30
+# The length of a digest as `ollama list` shows it.
 SHORT_DIGEST = 12
 
 
@@ -40,43 +40,47 @@ class _Request:
     body: bytes
     seconds: float
     refusal: CallFailed | None = None
-    terms: Terms | None = None
+    """If set, the call is recorded with this failure and is not sent."""
+    limits: CallLimits | None = None
 
 
 class Model:
     def __init__(
-        self, db: Database, vault: Settings, principal: str, role: Role, client: Client
+        self, db: Database, settings: Settings, principal: str, role: Role, client: Client
     ) -> None:
-        self._db, self._vault, self._principal, self._client = db, vault, principal, client
-        # What became of a call is recorded even if its job was stopped meanwhile.
-        self._record = db.acting(None)
+        self._db = db
+        # Not tied to a job, so that a call's outcome is recorded even if its job was stopped.
+        self._ledger_db = db.acting(None)
+        self._vault_settings = settings
+        self._principal = principal
+        self._client = client
         self.role = role
-        self.settings = settings = vault.require_model(role)
+        self.settings = settings.require_model(role)
         # Not every server lists its models, so a failed probe stops no call.
         self.server, self.probe_failure = self._probe()
-        self.context = min(
-            filter(None, [settings.context, self.server.window]), default=DEFAULT_CONTEXT
-        )
-        self._output = settings.max_output or min(MAX_OUTPUT, self.context // 4)
-        self.slots = vault.slots(settings.endpoint)
+        known_sizes = [size for size in (self.settings.context, self.server.window) if size]
+        self.context = min(known_sizes, default=DEFAULT_CONTEXT)
+        self._output_tokens = self.settings.max_output or min(MAX_OUTPUT, self.context // 4)
+        self.slots = settings.slots(self.settings.endpoint)
         self._has_tokenizer = True
 
-    def counted(self, text: str) -> int | None:
-        """None if the server offers no tokenizer."""
-        counted = self._client.count(self.server, text) if self._has_tokenizer else None
-        self._has_tokenizer = counted is not None
-        return counted
+    def count_exactly(self, text: str) -> int | None:
+        """Count tokens with the server's tokenizer. None if it offers none."""
+        tokens = self._client.count(self.server, text) if self._has_tokenizer else None
+        self._has_tokenizer = tokens is not None
+        return tokens
 
     def count(self, text: str) -> int:
-        counted = self.counted(text)
-        return token_estimate.estimate(text) if counted is None else counted
+        """Count tokens exactly if the server can, and estimate them otherwise."""
+        tokens = self.count_exactly(text)
+        return token_estimate.estimate(text) if tokens is None else tokens
 
     def room(self, *texts: str) -> int:
-        """The tokens that are left for more input, once these and the output are allowed for."""
-        return self.context - self._output - FRAME_TOKENS - self.count("\n".join(texts))
+        """Return how many tokens are left for more input, after these texts and the output."""
+        return self.context - self._output_tokens - FRAME_TOKENS - self.count("\n".join(texts))
 
     def fitting(self, blocks: Sequence[str], room: int) -> dict[int, int]:
-        """The sizes, by position, of the whole blocks that fit, earlier ones first."""
+        """Pick the whole blocks that fit, earlier ones first. Returns their sizes by position."""
         kept: dict[int, int] = {}
         for position, block in enumerate(blocks):
             if (size := self.count(f"{block}\n\n")) <= room:
@@ -95,44 +99,48 @@ class Model:
         reuse: bool = False,
         seconds: float | None = None,
     ) -> Reply[Shape]:
-        """Each attempt is a row in the ledger; only a retryable failure gets another.
+        """Send the prompt and return the output as `shape`, or raise `CallFailed`.
 
-        With `reuse`, a retained response to the same input is returned instead.
-        `seconds` shortens the time that it may wait, and again run.
+        Each attempt is a row in the ledger, and only a retryable failure gets another attempt.
+        With `reuse`, a stored response to the same input is returned if there is one.
+        `seconds` shortens both the time that the call may wait and the time that it may run.
         """
         request = self._request(prompt, shape, purpose, priority)
-        request = replace(request, seconds=min(request.seconds, seconds or request.seconds))
-        claimed = ledger.claimed_by_earlier_attempt(self._db, request.entry)
-        may_reuse = (reuse or claimed) and not self.pin_failure(self.server)
-        if may_reuse and (earlier := ledger.completed_before(self._db, request.entry)):
-            completion = self._client.completion(Response(200, earlier["response"]))
-            return Reply(output.read(completion, shape), earlier["id"], ledger.Usage())
-        if claimed:
-            message = f"Call {claimed['id']} had this input before the job was interrupted."
+        if seconds:
+            request = replace(request, seconds=min(request.seconds, seconds))
+        interrupted = ledger.claimed_by_earlier_attempt(self._db, request.entry)
+        if (reuse or interrupted) and not self.pin_failure(self.server):
+            earlier = ledger.completed_before(self._db, request.entry)
+            if earlier:
+                completion = self._client.completion(Response(200, earlier["response"]))
+                return Reply(output.read(completion, shape), earlier["id"], ledger.Usage())
+        if interrupted:
+            message = f"Call {interrupted['id']} had this input before the job was interrupted."
             request = replace(request, refusal=CallFailed("not_repeated", message))
         for attempt in range(1, attempts):
             try:
                 return self._attempt(request, shape)
             except CallFailed as failure:
-                if not failure.retryable or failure.retry_after > LONGEST_PAUSE:
+                if not failure.retryable or failure.retry_after > LONGEST_PAUSE_SECONDS:
                     raise
                 time.sleep(failure.retry_after or attempt)
         return self._attempt(request, shape)
 
     def call_once(
-        self, prompt: Prompt, shape: type[Shape], purpose: str, terms: Terms
+        self, prompt: Prompt, shape: type[Shape], purpose: str, limits: CallLimits
     ) -> Reply[Shape]:
-        """The caller has seen to it that the prompt fits."""
-        request = self._request(prompt, shape, purpose, "chat", terms)
-        return self._attempt(replace(request, seconds=_left(terms)), shape)
+        """Send the prompt at most once, under `limits`. The caller has checked that it fits."""
+        request = self._request(prompt, shape, purpose, "chat", limits)
+        return self._attempt(replace(request, seconds=limits.seconds_left()), shape)
 
     def pin_failure(self, server: Server) -> CallFailed | None:
+        """Return a failure if the settings pin a digest that the server's model does not have."""
         pinned = (self.settings.digest or "").lower().removeprefix("sha256:")
         actual = (server.digest or "").removeprefix("sha256:")
         if not pinned or pinned in (actual, actual[:SHORT_DIGEST]):
             return None
-        has = f"the server has {server.digest}" if actual else "the server gives no digest for it"
-        return CallFailed("digest_mismatch", f"{self.settings.name} is pinned, and {has}.")
+        found = f"the server has {server.digest}" if actual else "the server gives no digest for it"
+        return CallFailed("digest_mismatch", f"{self.settings.name} is pinned, and {found}.")
 
     def _probe(self) -> tuple[Server, CallFailed | None]:
         try:
@@ -146,96 +154,127 @@ class Model:
         shape: type[Output],
         purpose: str,
         priority: queue.Priority,
-        terms: Terms | None = None,
+        limits: CallLimits | None = None,
     ) -> _Request:
-        messages: list[Json] = [
-            {"role": "system", "content": prompt.instructions},
-            {"role": "user", "content": prompt.material},
-        ]
-        sizes = (terms.window, terms.output) if terms else (self.context, self._output)
-        ours = self._client.request(self.server, messages, schema_of(shape, prompt.choices), *sizes)
-        fields = {**ours}
-        for key, value in self.settings.extra.items():
-            both = isinstance(value, dict) and isinstance(fields.get(key), dict)
-            fields[key] = fields[key] | value if both else value
-        fields = {key: value for key, value in fields.items() if key not in self.settings.omit}
-        body = encoded(enforced(ours, fields) if terms else fields)
+        body = self._body(prompt, shape, limits)
         entry = ledger.Entry(
-            *(self._principal, purpose, self.role, priority),
-            *(self.settings.endpoint, self.settings.name, self.server.digest),
-            *(prompt.template_digest, digest_of(body.decode())),
+            principal=self._principal,
+            purpose=purpose,
+            role=self.role,
+            priority=priority,
+            endpoint=self.settings.endpoint,
+            model=self.settings.name,
+            model_digest=self.server.digest,
+            template_digest=prompt.template_digest,
+            input_digest=digest_of(body.decode()),
         )
-        seconds = getattr(self._vault.queue, f"{priority}_seconds")
-        return _Request(entry, prompt, body, seconds, terms=terms)
+        seconds = queue.seconds_allowed(self._vault_settings, priority)
+        return _Request(entry=entry, prompt=prompt, body=body, seconds=seconds, limits=limits)
+
+    def _body(self, prompt: Prompt, shape: type[Output], limits: CallLimits | None) -> bytes:
+        """Build the request's body, and apply the `extra` and `omit` settings to it."""
+        original = self._client.request(
+            self.server,
+            messages=[
+                {"role": "system", "content": prompt.instructions},
+                {"role": "user", "content": prompt.material},
+            ],
+            schema=schema_of(shape, prompt.choices),
+            context=limits.context_tokens if limits else self.context,
+            output=limits.output_tokens if limits else self._output_tokens,
+        )
+        fields: Json = dict(original)
+        for key, value in self.settings.extra.items():
+            if isinstance(value, dict) and isinstance(fields.get(key), dict):
+                fields[key] = fields[key] | value
+            else:
+                fields[key] = value
+        fields = {key: value for key, value in fields.items() if key not in self.settings.omit}
+        if limits:
+            fields = restore_fixed_fields(original, fields)
+        return encode_body(fields)
 
     def _attempt(self, request: _Request, shape: type[Shape]) -> Reply[Shape]:
-        prompt, terms, usage = request.prompt, request.terms, ledger.Usage()
-        refusal = None if terms else request.refusal or self._refusal(prompt)
+        """Make one call, and record its outcome however it ends."""
+        limits = request.limits
+        refusal = None if limits else (request.refusal or self._length_failure(request.prompt))
+        usage = ledger.Usage()
         with liveness.present(self._db) as holder:
             with self._db.write() as tx:
-                ledger.prune(tx, self._vault.store.keep_calls_days)
-                call = ledger.enter(
-                    tx, request.entry, request.body, prompt.sources, holder, request.seconds
-                )
-                ticket = queue.Ticket(
-                    call,
-                    self.settings.endpoint,
-                    self.slots,
-                    request.seconds,
-                    terms.at_claim if terms else None,
-                )
+                ticket = self._join_queue(tx, request, holder)
                 claimed = not refusal and queue.claim(tx, ticket)
+            call = ticket.call
             try:
                 if refusal:
                     raise refusal
                 if not claimed:
                     queue.wait(self._db, ticket)
-                    if terms:
-                        terms.after_wait()
+                    if limits:
+                        limits.after_wait()
                 completion = self._client.completion(self._send(call, request))
                 usage = output.usage(completion, self.settings)
-                output.check_usage(completion, prompt, terms.window if terms else self.context)
+                context = limits.context_tokens if limits else self.context
+                output.check_usage(completion, request.prompt, context)
                 reply = Reply(output.read(completion, shape), call, usage)
             except CallFailed as failure:
-                with self._record.write() as tx:
+                with self._ledger_db.write() as tx:
                     ledger.finish_call(tx, call, failure, usage)
                 failure.call = call
                 raise
             except BaseException:  # such as Ctrl-C
-                with self._record.write() as tx:
+                with self._ledger_db.write() as tx:
                     ledger.give_up(tx, call)
                 raise
-            with self._record.write() as tx:
+            with self._ledger_db.write() as tx:
                 ledger.finish_call(tx, call, None, usage)
         return reply
 
-    def _refusal(self, prompt: Prompt) -> CallFailed | None:
+    def _join_queue(self, tx: Transaction, request: _Request, holder: str) -> queue.Ticket:
+        ledger.prune(tx, self._vault_settings.store.keep_calls_days)
+        call = ledger.add_call(
+            tx,
+            request.entry,
+            request=request.body,
+            sources=request.prompt.sources,
+            holder=holder,
+            seconds=request.seconds,
+        )
+        return queue.Ticket(
+            call=call,
+            endpoint=self.settings.endpoint,
+            slots=self.slots,
+            seconds=request.seconds,
+            at_claim=request.limits.at_claim if request.limits else None,
+        )
+
+    def _length_failure(self, prompt: Prompt) -> CallFailed | None:
         if (room := self.room(prompt.instructions, prompt.material)) < 0:
             return CallFailed(
                 "too_long",
                 f"The input is {-room:,} tokens too long for a window of {self.context:,},"
-                f" of which {self._output:,} are kept for the output.",
+                f" of which {self._output_tokens:,} are kept for the output.",
             )
         return None
 
     def _send(self, call: int, request: _Request) -> Response:
-        if self.settings.digest:  # asked again, since the wait may have been long
+        """Send the request, and store the response before anything parses it."""
+        if self.settings.digest:  # checked again, since the wait may have been long
             server, failure = self._probe()
             if failure and failure.outcome == "not_sent":
                 raise failure
             if mismatch := self.pin_failure(server):
                 raise mismatch
-        began = time.monotonic()
-        terms = request.terms
-        limits = (
-            (_left(terms), terms.response_bytes) if terms else (request.seconds, RESPONSE_BYTES)
+        started = time.monotonic()
+        limits = request.limits
+        response = self._client.transport.send(
+            self._client.chat_url,
+            request.body,
+            seconds=limits.seconds_left() if limits else request.seconds,
+            max_bytes=limits.response_bytes if limits else RESPONSE_BYTES,
         )
-        response = self._client.transport.send(self._client.chat_url, request.body, *limits)
-        took = time.monotonic() - began
-        if not ledger.retain(self._record, call, response.status, response.body, took):
+        elapsed = time.monotonic() - started
+        if not ledger.store_response(
+            self._ledger_db, call, response.status, response.body, elapsed
+        ):
             raise CallFailed("interrupted", "The response came after the call was given up on.")
         return response
-
-
-def _left(terms: Terms) -> float:
-    return max(round(terms.until - time.monotonic(), 1), 0.1)

@@ -1,4 +1,4 @@
-"""Ollama's own API, which unlike its /v1 can be told the window and not to cut the input."""
+"""The client for Ollama's own API, which (unlike /v1) can set the context and forbid truncation."""
 
 from contextlib import suppress
 
@@ -10,15 +10,15 @@ from citevault.llm.client import (
     Completion,
     Json,
     Server,
-    encoded,
-    parsed,
+    encode_body,
+    parse_response,
 )
 from citevault.llm.failures import CallFailed
 from citevault.llm.transport import Response, Transport
 from citevault.settings import ModelSettings
 
 
-class _Shown(BaseModel):
+class _ModelDetails(BaseModel):
     model_info: Json
 
 
@@ -54,17 +54,26 @@ class Ollama:
         self._windows: dict[str, int | None] = {}
 
     def probe(self) -> Server:
-        installed = self._entry("tags")
+        installed = self._find_in_list("tags")
         if not installed:
             return Server(listed=False, loaded=False)
-        loaded, running = None, None
-        with suppress(CallFailed):  # a proxy in front may not pass this route on
-            loaded = bool(running := self._entry("ps"))
+        try:
+            running = self._find_in_list("ps")
+            loaded = running is not None
+        except CallFailed:  # a proxy in front may not pass this route on
+            running = loaded = None
+        digest = installed.digest
+        if digest:
+            digest = f"sha256:{digest.removeprefix('sha256:')}"
         # Ollama sets aside memory for the whole window, so a model's largest is not the default.
-        wanted = self._model.context or DEFAULT_CONTEXT
-        digest = installed.digest and f"sha256:{installed.digest.removeprefix('sha256:')}"
+        window = self._model.context or DEFAULT_CONTEXT
+        if largest := self._largest_window(digest):
+            window = min(window, largest)
         return Server(
-            *(True, loaded, min(wanted, self._largest_window(digest) or wanted), digest),
+            listed=True,
+            loaded=loaded,
+            window=window,
+            digest=digest,
             loaded_window=running.context_length if running else None,
             relayed=bool(installed.remote_host),
         )
@@ -88,22 +97,28 @@ class Ollama:
         }
 
     def completion(self, response: Response) -> Completion:
-        chat = parsed(response, _Chat)
+        chat = parse_response(response, _Chat)
         cut = chat.done_reason == "length" or not chat.done
-        return Completion(chat.message.content, cut, chat.prompt_eval_count, chat.eval_count)
+        return Completion(
+            content=chat.message.content,
+            cut=cut,
+            input_tokens=chat.prompt_eval_count,
+            output_tokens=chat.eval_count,
+        )
 
     def _largest_window(self, digest: str | None) -> int | None:
-        """Asked once for each digest, since Ollama reads the model's file to answer."""
+        """Return the model's largest context. Cached, since Ollama reads its file to answer."""
         if digest and digest not in self._windows:
-            body = encoded({"model": self._model.name})
+            body = encode_body({"model": self._model.name})
             with suppress(CallFailed):
                 response = self.transport.send(f"{self._api}/show", body, PROBE_SECONDS)
-                info = parsed(response, _Shown).model_info
+                info = parse_response(response, _ModelDetails).model_info
                 window = info.get(f"{info.get('general.architecture')}.context_length")
                 self._windows[digest] = window if isinstance(window, int) else None
         return self._windows.get(digest or "")
 
-    def _entry(self, route: str) -> _Listed | None:
-        listing = parsed(self.transport.send(f"{self._api}/{route}", None, PROBE_SECONDS), _Models)
+    def _find_in_list(self, route: str) -> _Listed | None:
+        response = self.transport.send(f"{self._api}/{route}", None, PROBE_SECONDS)
+        listing = parse_response(response, _Models)
         names = (self._model.name.lower(), f"{self._model.name.lower()}:latest")
         return next((entry for entry in listing.models if entry.name.lower() in names), None)

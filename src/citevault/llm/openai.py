@@ -1,10 +1,17 @@
-"""The OpenAI-compatible API of vLLM, llama.cpp, LM Studio and hosted services."""
+"""The client for the OpenAI-compatible API of vLLM, llama.cpp, LM Studio and hosted services."""
 
 from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
-from citevault.llm.client import PROBE_SECONDS, Completion, Json, Server, encoded, parsed
+from citevault.llm.client import (
+    PROBE_SECONDS,
+    Completion,
+    Json,
+    Server,
+    encode_body,
+    parse_response,
+)
 from citevault.llm.failures import CallFailed
 from citevault.llm.transport import Response, Transport
 from citevault.settings import ModelSettings
@@ -60,23 +67,25 @@ class OpenAI:
 
     def probe(self) -> Server:
         response = self.transport.send(f"{self._api}/models", None, PROBE_SECONDS)
-        listing = parsed(response, _Models).data
+        listing = parse_response(response, _Models).data
         names = (self._model.name, f"{self._model.name}:latest")
         entry = next((entry for entry in listing if entry.id in names), None)
         if not entry and len(listing) == 1 and listing[0].owned_by == "llamacpp":
             entry = listing[0]  # it answers to any name
         if not entry:
             return Server(listed=False)
-        window = entry.max_model_len or (entry.meta and entry.meta.n_ctx) or None
+        llamacpp_window = entry.meta.n_ctx if entry.meta else None
+        window = entry.max_model_len or llamacpp_window or None
         loaded = True if window and entry.owned_by in _TOKENIZE_FIELD else None
-        return Server(True, loaded, window, maker=entry.owned_by)
+        return Server(listed=True, loaded=loaded, window=window, owned_by=entry.owned_by)
 
     def count(self, server: Server, text: str) -> int | None:
-        if field := _TOKENIZE_FIELD.get(server.maker or ""):
+        if field := _TOKENIZE_FIELD.get(server.owned_by or ""):
             url = f"{self._api.removesuffix('/v1')}/tokenize"
-            body = encoded({"model": self._model.name, field: text})
+            body = encode_body({"model": self._model.name, field: text})
             with suppress(CallFailed):
-                return len(parsed(self.transport.send(url, body, PROBE_SECONDS), _Tokens).tokens)
+                response = self.transport.send(url, body, PROBE_SECONDS)
+                return len(parse_response(response, _Tokens).tokens)
         return None
 
     def request(
@@ -96,16 +105,20 @@ class OpenAI:
         }
 
     def completion(self, response: Response) -> Completion:
-        chat = parsed(response, _Chat)
-        choice, usage = chat.choices[0], chat.usage or _Usage()
-        cut = choice.finish_reason == "length"
+        chat = parse_response(response, _Chat)
+        choice = chat.choices[0]
+        usage = chat.usage or _Usage()
         return Completion(
-            choice.message.content or "", cut, usage.prompt_tokens, usage.completion_tokens
+            content=choice.message.content or "",
+            cut=choice.finish_reason == "length",
+            input_tokens=usage.prompt_tokens,
+            output_tokens=usage.completion_tokens,
         )
 
     def _no_thinking(self, server: Server) -> Json:
-        if server.maker == "library":  # Ollama's name for itself here
+        """Return the request fields that turn thinking off on this server."""
+        if server.owned_by == "library":  # Ollama's name for itself here
             return {"reasoning_effort": "none"}
         # A hosted service may reject a field that it does not know.
-        hosted = self._api.lower().startswith("https") and server.maker not in _TOKENIZE_FIELD
+        hosted = self._api.lower().startswith("https") and server.owned_by not in _TOKENIZE_FIELD
         return {} if hosted else {"chat_template_kwargs": {"enable_thinking": False}}

@@ -1,4 +1,4 @@
-"""Judge a completion: that the model saw its whole input, and that its output has the shape."""
+"""Check a completion: that the model saw its whole input, and that its output fits the schema."""
 
 from typing import TypeVar
 
@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from citevault.errors import Malformed
 from citevault.evidence import strict_json
-from citevault.llm.client import Completion, problem
+from citevault.llm.client import Completion, describe_error
 from citevault.llm.failures import CallFailed
 from citevault.llm.ledger import Usage
 from citevault.llm.prompt import Output, Prompt
@@ -14,20 +14,24 @@ from citevault.settings import ModelSettings
 
 Shape = TypeVar("Shape", bound=Output)
 
-# No server cuts to less than this. A smaller count is of only the part that it had not cached.
+# No server truncates input to fewer tokens. A smaller count covers only the uncached part.
 SMALLEST_CUT = 1000
 
 
 def usage(completion: Completion, model: ModelSettings) -> Usage:
-    counts = (completion.input_tokens, completion.output_tokens)
-    prices = (model.input_price, model.output_price)
-    if None in counts or prices == (None, None):
-        return Usage(*counts)
-    cost = sum((count or 0) * (price or 0) for count, price in zip(counts, prices, strict=True))
-    return Usage(*counts, cost / 1e6)
+    """Return the token counts, with the cost if both counts and a price are known."""
+    input_tokens, output_tokens = completion.input_tokens, completion.output_tokens
+    has_price = model.input_price is not None or model.output_price is not None
+    if input_tokens is None or output_tokens is None or not has_price:
+        return Usage(input_tokens, output_tokens)
+    input_price = model.input_price or 0
+    output_price = model.output_price or 0
+    cost = (input_tokens * input_price + output_tokens * output_price) / 1e6
+    return Usage(input_tokens, output_tokens, cost)
 
 
 def check_usage(completion: Completion, prompt: Prompt, context: int) -> None:
+    """Raise if the reported token count shows that the input was cut or overran the context."""
     counted = completion.input_tokens or 0
     # Every word takes a token at least.
     words = len(prompt.instructions.split()) + len(prompt.material.split())
@@ -40,19 +44,19 @@ def check_usage(completion: Completion, prompt: Prompt, context: int) -> None:
 
 
 def read(completion: Completion, shape: type[Shape]) -> Shape:
-    """Nothing is mended: output that is nearly right is a failure too."""
+    """Parse the output as `shape`. Nothing is repaired: nearly right output is a failure too."""
     if completion.cut:
         raise CallFailed("length_cut", "The output was cut off at its length limit.")
     if not completion.content.strip():
         raise CallFailed("empty_output", "The output is empty.")
     try:
-        read = shape.model_validate_json(completion.content)
+        parsed = shape.model_validate_json(completion.content)
         strict_json.parsed(completion.content.encode())
     except Malformed:
         raise CallFailed("invalid_json", "The output gives a key twice.") from None
     except ValidationError as error:
         if error.errors()[0]["type"] == "json_invalid":
             raise CallFailed("invalid_json", "The output is not valid JSON.") from None
-        message = f"The output does not keep to the schema: {problem(error)}."
+        message = f"The output does not keep to the schema: {describe_error(error)}."
         raise CallFailed("invalid_output", message) from None
-    return read
+    return parsed

@@ -17,9 +17,9 @@ class Prompt:
     instructions: str
     material: str
     sources: Collection[tuple[str, str]] = ()
-    """The names and digests of what the material was made from, for a purge to follow."""
+    """The names and digests of what the material was made from, so a purge finds the call."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The only values that the schema offers for the output's fields of these names."""
+    """For each output field named here, the only values that the schema allows."""
 
 
 class Output(BaseModel):
@@ -29,22 +29,23 @@ class Output(BaseModel):
 
 
 def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
-    """With references written out, since not every server's grammar follows them."""
+    """Build the JSON schema of `shape`, with references inlined: not all servers follow them."""
     schema = {**_generated(shape)}
-    parts = schema.pop("$defs", {})
+    definitions = schema.pop("$defs", {})
 
-    def written_out(node: dict[str, Any]) -> dict[str, Any]:
-        node = parts[node["$ref"].rpartition("/")[2]] if "$ref" in node else node
+    def expand(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            node = definitions[node["$ref"].rpartition("/")[2]]
         node = {key: value for key, value in node.items() if key not in ("title", "description")}
         if "items" in node:
-            node["items"] = written_out(node["items"])
+            node["items"] = expand(node["items"])
         if "properties" in node:
-            node["properties"] = {key: written_out(n) for key, n in node["properties"].items()}
+            node["properties"] = {key: expand(n) for key, n in node["properties"].items()}
             for key in node["properties"].keys() & choices.keys():
                 node["properties"][key]["enum"] = [*choices[key]]
         return node
 
-    return written_out(schema)
+    return expand(schema)
 
 
 @cache
@@ -53,16 +54,17 @@ def _generated(shape: type[Output]) -> dict[str, Any]:
 
 
 def inline(text: str) -> str:
-    """In quotes and on one line, so that it cannot pass for a part of the material's frame."""
+    """Quote text on one line, so that it cannot be mistaken for the prompt's own structure."""
     return json.dumps(text, ensure_ascii=False)
 
 
 def numbered(start_line: int, text: str) -> Iterable[str]:
+    """Put its line number before each line."""
     return (f"{number}| {line}" for number, line in enumerate(text.split("\n"), start_line))
 
 
 def shown(label: str, evidence: Evidence) -> str:
-    """A passage as numbered lines, after the table header or list opening that it stands under."""
+    """Format a passage as numbered lines, after the table header or list opening above it."""
     passage = evidence.passage
     lines = [f"[{label}] {inline(evidence.source)}, under {inline(' › '.join(passage.headings))}"]
     if evidence.kind == "memory":

@@ -1,4 +1,4 @@
-"""Whose turn it is at an endpoint. The queue is the ledger's waiting and claimed rows."""
+"""Decide which call goes next at an endpoint, from the ledger's waiting and claimed rows."""
 
 import time
 from collections.abc import Callable
@@ -7,12 +7,14 @@ from typing import Literal, get_args
 
 from citevault.llm import ledger
 from citevault.llm.failures import CallFailed
+from citevault.settings import Settings
 from citevault.store import Database, Row, Transaction, liveness
 
 Priority = Literal["chat", "compile", "audit"]
 _RANK = {priority: rank for rank, priority in enumerate(get_args(Priority))}
 
-# Age is counted in turns, not seconds: by the clock, a long backlog would all outrank an answer.
+# A waiting call goes next once this many have overtaken it. Were its age counted in seconds,
+# every call of a long backlog would come to outrank an answer.
 MOST_PASSED = 8
 POLL_SECONDS = 0.01
 SWEEP_SECONDS = 0.5
@@ -30,45 +32,63 @@ class Ticket:
     at_claim: Callable[[Transaction, int], None] | None = None
 
 
+def seconds_allowed(settings: Settings, priority: Priority) -> float:
+    """Return how long a call of this priority may wait, and then how long it may run."""
+    seconds: float = getattr(settings.queue, f"{priority}_seconds")
+    return seconds
+
+
 def claim(tx: Transaction, ticket: Ticket, skipping: int = 0) -> bool:
-    """Take a slot, if it is this call's turn."""
-    running, waiting = _line(tx, ticket.endpoint)
+    """Take a slot if it is this call's turn, ignoring up to `skipping` calls ahead of it."""
+    running, waiting = _load_queue(tx, ticket.endpoint)
     if not _is_due(ticket, running, waiting, skipping):
         return False
     tx.run("UPDATE calls SET state = 'claimed', claimed_at = ? WHERE id = ?", tx.now(), ticket.call)
     renew(tx, ticket)
     if ticket.at_claim:
         ticket.at_claim(tx, ticket.call)
-    rank = next(_RANK[row["priority"]] for row in waiting if row["id"] == ticket.call)
-    heads = {row["priority"]: row["id"] for row in reversed(waiting)}
-    passed = [(head,) for priority, head in heads.items() if _RANK[priority] > rank]
-    tx.run_many("UPDATE calls SET passed = passed + 1 WHERE id = ?", passed)
+    _count_overtaking(tx, ticket.call, waiting)
     return True
 
 
+def _count_overtaking(tx: Transaction, call: int, waiting: list[Row]) -> None:
+    """Note that `call` has overtaken the first waiting call of each lower priority."""
+    rank = next(_RANK[row["priority"]] for row in waiting if row["id"] == call)
+    first_by_priority: dict[str, int] = {}
+    for row in waiting:
+        if _RANK[row["priority"]] > rank:
+            first_by_priority.setdefault(row["priority"], row["id"])
+    overtaken = [(first,) for first in first_by_priority.values()]
+    tx.run_many("UPDATE calls SET passed = passed + 1 WHERE id = ?", overtaken)
+
+
 def renew(tx: Transaction, ticket: Ticket) -> None:
+    """Put off the time at which a running call counts as stalled."""
     # The last read of a call may begin just before its deadline, and take as long again.
     until = tx.now() + 2 * ticket.seconds + GRACE_SECONDS
     tx.run("UPDATE calls SET expires_at = ? WHERE id = ? AND state = 'claimed'", until, ticket.call)
 
 
 def wait(db: Database, ticket: Ticket) -> None:
-    """Return once the call is claimed. Until its turn seems to have come, this only reads."""
-    began = time.monotonic()
-    moved, swept, seen = began, 0.0, None
-    while (now := time.monotonic()) < began + ticket.seconds:
-        if now > swept + SWEEP_SECONDS:
+    """Block until the call has a slot. This only reads until its turn seems to have come."""
+    last_moved_at = time.monotonic()
+    deadline = last_moved_at + ticket.seconds
+    last_swept_at = 0.0
+    last_seen = None
+    while (now := time.monotonic()) < deadline:
+        if now > last_swept_at + SWEEP_SECONDS:
             sweep(db)
-            swept = now
+            last_swept_at = now
         with db.read() as tx:
-            running, waiting = _line(tx, ticket.endpoint)
+            running, waiting = _load_queue(tx, ticket.endpoint)
         order = [row["id"] for row in waiting]
         if ticket.call not in order:
             break
         ahead = order[: order.index(ticket.call)]
-        if (running, ahead) != seen:
-            moved, seen = now, (running, ahead)
-        skipping = int((now - moved) / GRACE_SECONDS)
+        if (running, ahead) != last_seen:
+            last_moved_at = now
+            last_seen = (running, ahead)
+        skipping = int((now - last_moved_at) / GRACE_SECONDS)
         if _is_due(ticket, running, waiting, skipping):
             with db.write() as tx:
                 if claim(tx, ticket, skipping):
@@ -79,7 +99,7 @@ def wait(db: Database, ticket: Ticket) -> None:
 
 
 def sweep(db: Database) -> None:
-    """Settle the calls of dead processes, and of stalled ones that are past their time."""
+    """End the calls of dead processes, and of stalled ones that are past their time."""
     with db.read() as tx:
         rows = tx.rows(f"SELECT id, holder, expires_at FROM calls WHERE state IN {ledger.OPEN}")
         late = tx.now() - GRACE_SECONDS
@@ -90,8 +110,8 @@ def sweep(db: Database) -> None:
                     ledger.give_up(tx, call)
 
 
-def _line(tx: Transaction, endpoint: str) -> tuple[list[int], list[Row]]:
-    """The calls that run, and those that wait, in the order in which they will go."""
+def _load_queue(tx: Transaction, endpoint: str) -> tuple[list[int], list[Row]]:
+    """Return the ids of the running calls, and the waiting calls in the order they will go."""
     rows = tx.rows(
         "SELECT id, state, priority, passed FROM calls"
         " WHERE state IN ('waiting', 'claimed') AND endpoint = ? ORDER BY id",

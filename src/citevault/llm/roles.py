@@ -1,4 +1,4 @@
-"""The vault's language models by role, and what each one's server says of it."""
+"""Give the vault's language model for each role, and report on their servers."""
 
 import copy
 import threading
@@ -38,6 +38,8 @@ class ModelList:
 
 
 class Models:
+    """The vault's language models, as one principal calls them."""
+
     def __init__(self, db: Database, settings: Settings, principal: str) -> None:
         self._db = db
         self._settings = settings
@@ -46,20 +48,22 @@ class Models:
         self._lock = threading.Lock()
 
     def acting(self, db: Database, principal: str) -> "Models":
-        """With the same clients, on another's behalf."""
+        """Return a copy that shares these clients and makes its calls as `principal`."""
         view = copy.copy(self)
-        view._db, view._principal = db, principal
+        view._db = db
+        view._principal = principal
         return view
 
     def close(self) -> None:
         while self._clients:
-            self._clients.popitem()[1].transport.close()
+            _, client = self._clients.popitem()
+            client.transport.close()
 
     def template(self, name: str) -> templates.Template:
         return templates.load(self._settings.vault, name)
 
     def bind(self, role: Role) -> Model:
-        """The role's model as its server has it now."""
+        """Ask the role's server about its model, and return that model ready to call."""
         model = self._settings.require_model(role)
         with self._lock:
             if role not in self._clients:
@@ -67,17 +71,29 @@ class Models:
         return Model(self._db, self._settings, self._principal, role, self._clients[role])
 
     def survey(self) -> ModelList:
+        """Report on the model of every configured role, without running any."""
         roles = [role for role in get_args(Role) if self._settings.model(role)]
         with ThreadPoolExecutor() as pool:  # so that absent servers are waited for once
             return ModelList([_status(model) for model in pool.map(self.bind, roles)])
 
 
 def _status(model: Model) -> RoleStatus:
-    settings, server = model.settings, model.server
-    problem = model.probe_failure or model.pin_failure(server)
-    missing = f"The server does not list {settings.name}." if server.listed is False else None
+    problem: str | None
+    if model.server.listed is False:
+        problem = f"The server does not list {model.settings.name}."
+    else:
+        failure = model.probe_failure or model.pin_failure(model.server)
+        problem = str(failure) if failure else None
     return RoleStatus(
-        *(model.role, settings.api, settings.url, settings.name, not model.probe_failure),
-        *(server.loaded, model.context, server.digest, bool(settings.digest), model.slots),
-        missing or (str(problem) if problem else None),
+        role=model.role,
+        api=model.settings.api,
+        url=model.settings.url,
+        name=model.settings.name,
+        answers=not model.probe_failure,
+        loaded=model.server.loaded,
+        context=model.context,
+        digest=model.server.digest,
+        pinned=bool(model.settings.digest),
+        concurrency=model.slots,
+        problem=problem,
     )

@@ -1,4 +1,4 @@
-"""The instructions that a model is given: built in, or the vault's own in prompts/."""
+"""Load the templates of a model's instructions: built in, or from the vault's prompts/ folder."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -21,11 +21,11 @@ class Template:
     name: str
     digest: str
     override: str | None
-    """The vault's file that stands in for the built-in text."""
+    """The path of the vault's file, if that replaces the built-in text."""
     text: str
 
     def render(self, **values: int | bool | str) -> str:
-        """The values are ours. A source's or a user's text never goes into instructions."""
+        """Fill in the template. Never pass a source's or a user's text as a value."""
         try:
             return _compiled(self.text).render(values).strip()
         except Exception as error:  # a template can raise whatever an expression can
@@ -41,6 +41,7 @@ def names() -> list[str]:
 
 
 def load(vault: Path, name: str) -> Template:
+    """Load the vault's own template of this name, or else the built-in one."""
     if name not in names():
         raise NotFound(f"There is no template {name!r}.", f"There are: {', '.join(names())}.")
     own = vault / "prompts" / f"{name}.jinja"
@@ -51,7 +52,9 @@ def load(vault: Path, name: str) -> Template:
         raise InvalidSettings(f"Cannot read {file}: {error}.", "It must be UTF-8 text.") from error
     if not text.strip():
         raise InvalidSettings(f"The template {file} is empty.", "Write it, or delete it.")
-    return Template(name, digest_of(text), str(own) if file is own else None, text)
+    return Template(
+        name=name, digest=digest_of(text), override=str(own) if file is own else None, text=text
+    )
 
 
 @lru_cache(maxsize=32)

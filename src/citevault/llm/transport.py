@@ -1,4 +1,4 @@
-"""One HTTP exchange with a model's server: bounded, and never repeated or redirected."""
+"""Make one HTTP request to a model's server, with time and size limits and no retry or redirect."""
 
 import os
 import ssl
@@ -13,7 +13,7 @@ from citevault.settings import ModelSettings
 
 CONNECT_SECONDS = 5
 RESPONSE_BYTES = 2_000_000
-# Local servers are given placeholders such as "none", which a true answer may hold too.
+# Local servers are given placeholders such as "none", which a real answer may contain too.
 _REAL_KEY_CHARS = 12
 
 
@@ -37,26 +37,33 @@ class Transport:
         self._client.close()
 
     def send(
-        self, url: str, body: bytes | None, seconds: float, most: int = RESPONSE_BYTES
+        self, url: str, body: bytes | None, seconds: float, max_bytes: int = RESPONSE_BYTES
     ) -> Response:
-        """A POST, or with no body a GET. It raises nothing: what went wrong is in `broken`."""
-        status, received, broken, retry_after, key = None, bytearray(), None, "", ""
+        """POST the body, or GET if there is none. A failure is returned in `broken`, not raised."""
+        status = None
+        broken = None
+        retry_after = ""
+        key = ""
+        received = bytearray()
         deadline = time.monotonic() + seconds
         try:
             key = self._key()
+            headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
+            if key:
+                headers["Authorization"] = f"Bearer {key}"
             with self._client.stream(
                 "GET" if body is None else "POST",
                 url,
                 content=body,
-                headers={"Content-Type": "application/json", "Accept-Encoding": "identity"}
-                | ({"Authorization": f"Bearer {key}"} if key else {}),
+                headers=headers,
                 timeout=httpx2.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
             ) as reply:
-                status, retry_after = reply.status_code, reply.headers.get("Retry-After", "")
+                status = reply.status_code
+                retry_after = reply.headers.get("Retry-After", "")
                 for chunk in reply.iter_bytes():
                     received += chunk
-                    if len(received) > most:
-                        message = f"The response is over the limit of {most:,} bytes."
+                    if len(received) > max_bytes:
+                        message = f"The response is over the limit of {max_bytes:,} bytes."
                         raise CallFailed("oversized", message)
                     if time.monotonic() > deadline:
                         raise httpx2.ReadTimeout("")
@@ -64,18 +71,23 @@ class Transport:
             broken = failure
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             broken = explained(error, self._model.url, seconds)
-        kept = bytes(received)
+        content = bytes(received)
         if key and (status != 200 or len(key) >= _REAL_KEY_CHARS):  # servers echo a wrong key
-            kept = kept.replace(key.encode(), b"[key]")
-        wait = int(retry_after[:6]) if retry_after.isdecimal() else 0
-        return Response(status, kept[:most], broken, wait)
+            content = content.replace(key.encode(), b"[key]")
+        return Response(
+            status=status,
+            body=content[:max_bytes],
+            broken=broken,
+            retry_after=int(retry_after[:6]) if retry_after.isdecimal() else 0,
+        )
 
     def _key(self) -> str:
+        """Read the API key from the environment. Empty if the model needs none."""
         variable = self._model.api_key_env
         if not variable:
             return ""
         key = os.environ.get(variable, "").strip()
-        # What is not written like a variable's name may be the key itself.
+        # A setting that does not look like a variable's name may be the key itself: hide it.
         named = variable if variable.isupper() else "that api_key_env names"
         if not key:
             raise CallFailed("no_key", f"The environment variable {named} is not set.")
@@ -85,13 +97,17 @@ class Transport:
 
 
 def client_options(url: str) -> dict[str, Any]:
-    """A proxy from the environment would be shown the text of a plain request to a local model.
-    Such a request needs no certificates either, which are slow to load."""
+    """Return HTTP client options that use the environment's proxy and certificates for https only.
+
+    A proxy would see the text of a plain request to a local model. Such a request needs no
+    certificates either, and they are slow to load.
+    """
     secure = url.lower().startswith("https")
     return {"trust_env": secure, "verify": secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
 def explained(error: Exception, url: str, seconds: float) -> CallFailed:
+    """Turn an HTTP library's error into a `CallFailed`."""
     unsent = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL
     if isinstance(error, unsent):
         return CallFailed("unreachable", f"{url} cannot be reached: {error}.")

@@ -1,1 +1,4 @@
-"""What goes on behind a door that stays open: running jobs, and following files."""
+"""The background work of `serve`, `worker` and `mcp`: running jobs and watching files.
+
+Start in `lifecycle.py`, which starts and stops both. `handlers.py` says what each job does.
+"""

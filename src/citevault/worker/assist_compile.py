@@ -1,4 +1,4 @@
-"""While a worker leads no compile, it takes a share of another's."""
+"""Help with another worker's compile while this worker has none of its own."""
 
 import logging
 import threading
@@ -11,27 +11,29 @@ from citevault.store import Stopped, Transaction, liveness
 from citevault.vault import Vault, acting, context_of
 
 
-class Helping:
+class CompileAssistant:
     def __init__(self, vault: Vault, stopping: threading.Event) -> None:
-        self._vault, self._db, self._stopping = vault, context_of(vault).db, stopping
+        self._vault = vault
+        self._db = context_of(vault).db
+        self._stopping = stopping
         self._thread: threading.Thread | None = None
-        self._last: shared_steps.Step | None = None
+        self._last_step: shared_steps.Step | None = None
 
     @property
     def is_busy(self) -> bool:
         return bool(self._thread and self._thread.is_alive())
 
-    def offer(self) -> None:
-        """Each step is joined once."""
+    def help_if_wanted(self) -> None:
+        """Join a step that wants help, in a new thread. The step last joined is passed over."""
         if self.is_busy:
             return
         with self._db.read() as tx:
-            step = next(
-                (step for step in shared_steps.wanting_help(tx) if step != self._last), None
+            steps = [step for step in shared_steps.wanting_help(tx) if step != self._last_step]
+        if steps:
+            self._last_step = steps[0]
+            self._thread = threading.Thread(
+                target=self._join, name="helper", args=[steps[0]], daemon=True
             )
-        if step:
-            self._last = step
-            self._thread = threading.Thread(None, self._join, "helper", [step], daemon=True)
             self._thread.start()
 
     def _join(self, step: shared_steps.Step) -> None:

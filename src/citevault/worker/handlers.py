@@ -1,4 +1,4 @@
-"""What each kind of job does. These are the functions that the command line calls."""
+"""What each kind of job does. Each handler calls the same code as the command line."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -12,7 +12,8 @@ from citevault.progress import Progress
 from citevault.sources import api, uploads
 from citevault.vault import Vault, context_of
 
-NAMED = 3
+# How many failures a job's error message spells out.
+MOST_FAILURES_SHOWN = 3
 
 
 class Incomplete(CitevaultError):
@@ -20,7 +21,8 @@ class Incomplete(CitevaultError):
 
 
 def _ingest(vault: Vault, job: Job, progress: Progress) -> Ending:
-    context, options = context_of(vault), {**job.arguments}
+    context = context_of(vault)
+    options = dict(job.arguments)
     if sent := options.get("uploads"):
         files = uploads.take_in(context.db, context.settings, job.id, [*sent], progress)
         skipped = [f"{f.source} was skipped. {f.reason}" for f in files if f.status == "skipped"]
@@ -38,14 +40,14 @@ def _embed(vault: Vault, job: Job, progress: Progress) -> Ending:
 
 
 def _compile(vault: Vault, job: Job, progress: Progress) -> Ending:
-    done = vault.wiki.compile(**job.arguments, progress=progress)
-    failed = [f"{page.title}: {page.reason}" for page in done.failed]
-    return _ending(job, asdict(done), failed or _failed_calls(vault, job))
+    report = vault.wiki.compile(**job.arguments, progress=progress)
+    failed = [f"{page.title}: {page.reason}" for page in report.failed]
+    return _ending(job, asdict(report), failed or _failed_calls(vault, job))
 
 
 def _audit(vault: Vault, job: Job, progress: Progress) -> Ending:
-    done = vault.wiki.audit(**job.arguments, progress=progress)
-    return _ending(job, asdict(done), _failed_calls(vault, job))
+    report = vault.wiki.audit(**job.arguments, progress=progress)
+    return _ending(job, asdict(report), _failed_calls(vault, job))
 
 
 def _investigate(vault: Vault, job: Job, progress: Progress) -> Ending:
@@ -55,23 +57,30 @@ def _investigate(vault: Vault, job: Job, progress: Progress) -> Ending:
 
 
 def _failed_calls(vault: Vault, job: Job) -> list[str]:
-    """The work goes on past them with a warning, which nobody is there to read."""
+    """Describe the job's failed model calls.
+
+    A command only warns of these. Nobody is there to read a job's warnings, so they fail the job.
+    """
     with context_of(vault).db.read() as tx:
         calls = ledger.unanswered(tx, job.id)
     return [f"Model call {call} ended as {failure}." for call, failure in calls]
 
 
 def _ending(job: Job, result: Json, failures: Sequence[str]) -> Ending:
+    """End with the result, and with an `incomplete` error if anything failed."""
     if not failures:
         return Ending(result)
-    more = [f"And {len(failures) - NAMED:,} more."] if len(failures) > NAMED else []
-    message = " ".join([*failures[:NAMED], *more])
-    again = f"`citevault jobs retry {job.id}` tries these again."
-    hint = "Mend these and send them again." if "uploads" in job.arguments else again
+    message = " ".join(failures[:MOST_FAILURES_SHOWN])
+    if len(failures) > MOST_FAILURES_SHOWN:
+        message += f" And {len(failures) - MOST_FAILURES_SHOWN:,} more."
+    if "uploads" in job.arguments:
+        hint = "Mend these and send them again."
+    else:
+        hint = f"`citevault jobs retry {job.id}` tries these again."
     return Ending(result, Incomplete(message, f"Anything else was done. {hint}"))
 
 
-WORK: dict[str, Callable[[Vault, Job, Progress], Ending]] = {
+HANDLERS: dict[str, Callable[[Vault, Job, Progress], Ending]] = {
     "ingest": _ingest,
     "embed": _embed,
     "compile": _compile,

@@ -1,4 +1,4 @@
-"""Start the worker and the watcher beside a door, and shut them down after it."""
+"""Start the worker and the watcher beside a long-running command, and stop them after it."""
 
 import logging
 import os
@@ -13,7 +13,7 @@ from citevault.worker.watcher import Watcher
 from citevault.worker.worker import Worker
 
 GRACE_SECONDS = 20
-# A request gives up Python's lock at each row it reads, and a busy job then keeps it this long.
+# A request releases the GIL at each row it reads, and a busy job then holds the GIL this long.
 SWITCH_SECONDS = 0.0002
 
 
@@ -26,12 +26,17 @@ def behind(
     lazily: bool = False,
     grace: float = GRACE_SECONDS,
 ) -> Iterator[None]:
-    """`lazily` leaves DBOS unloaded until there is a job."""
+    """Run the worker and the watcher in the background while the `with` block lasts.
+
+    With `lazily`, the worker starts only once a job waits and no other worker is running.
+    `grace` is how many seconds running jobs are given to stop.
+    """
     sys.setswitchinterval(SWITCH_SECONDS)
     context = context_of(vault)
-    worker, watcher = Worker(vault), Watcher(vault)
+    worker = Worker(vault)
+    watcher = Watcher(vault)
     if lazily:
-        worker.stand_by()
+        worker.start_when_needed()
     elif working:
         worker.start()
     if watching and context.settings.watch.enabled:
@@ -43,8 +48,8 @@ def behind(
         watcher.stop()
         worker.stop()
         logs.event("stopping")
-        if not (worker.ended(grace) and watcher.ended(min(grace, 2))):
-            # Python would wait for that thread. To the next worker, this is as a crash.
+        if not (worker.wait_until_stopped(grace) and watcher.wait_until_stopped(min(grace, 2))):
+            # A normal exit would wait for the busy thread. The next worker treats this as a crash.
             logs.event("stopped, with work left to take over", logging.WARNING)
             os._exit(0)
         logs.event("stopped")

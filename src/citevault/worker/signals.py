@@ -1,15 +1,16 @@
-"""A command that runs until stopped ends cleanly at SIGTERM or Ctrl-C."""
+"""Let a long-running command end cleanly on SIGTERM or Ctrl-C."""
 
 import signal
 import threading
 
 
 def until_signalled() -> threading.Event:
+    """Return an event that the first SIGTERM or Ctrl-C sets."""
     signalled = threading.Event()
 
     def note(number: int, frame: object) -> None:
         signalled.set()
-        signal.signal(number, signal.SIG_DFL)  # a second one does not wait
+        signal.signal(number, signal.SIG_DFL)  # a second signal ends the process at once
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, note)
@@ -17,6 +18,9 @@ def until_signalled() -> threading.Event:
 
 
 def wait_for(signalled: threading.Event) -> None:
-    """A signal that lands on another thread is handled only once the main one wakes."""
+    """Block until the event is set.
+
+    This polls, because Python handles a signal sent to another thread only when the main one wakes.
+    """
     while not signalled.wait(0.5):
         pass
