@@ -1,5 +1,8 @@
 """A few notes that compile to three linked pages, and short ways to handle those."""
 
+import re
+import subprocess
+
 from citevault import ProposedClaim, Quote
 
 NOTES = {
@@ -64,3 +67,13 @@ def publish(vault, title, *claims, **more):
     approval = vault.review.approve(vault.wiki.propose(title, claims, **more).id)
     assert approval.refused == []
     return vault.path / approval.published[0].path
+
+
+def as_of_the_first_release(wiki):
+    for file in wiki.glob("*.md"):
+        file.write_text(re.sub(r"(?m)^(checksums|origin|concept): .*\n", "", file.read_text()))
+
+
+def git(vault, *arguments):
+    command = ["git", "-C", vault.path, "-c", "user.name=a", "-c", "user.email=a@b", *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout

@@ -1,4 +1,5 @@
 import pytest
+from databases import sql
 from kitchen import HOLDS, STEEPS, claim, publish, said, states, swap, titles
 
 from citevault import CitevaultError
@@ -76,6 +77,16 @@ def test_an_edit_of_a_drafts_file_is_taken_in_and_survives_a_redraft(vault, note
     assert vault.wiki.compile(topic="Kettle", auto_approve=True).published == []
     vault.review.approve_all()
     assert {"Ours has a dent.", HOLDS.replace("two", "three")} <= {*said(vault.wiki.page("Kettle"))}
+
+
+def test_listing_the_inbox_reads_no_source_and_no_page_again(vault, notes, wiki):
+    proposal = vault.wiki.propose("Steeping", [claim(STEEPS)])
+    swap(notes / "tea.md", "two minutes", "nine minutes")
+    swap(wiki / "Kettle.md", "steel", "copper")
+    counts = "SELECT (SELECT count(*) FROM versions), (SELECT count(*) FROM revisions)"
+    before = sql(vault, counts)
+    assert [item.id for item in vault.review.items().items] == [proposal.id]
+    assert sql(vault, counts) == before
 
 
 def test_a_rejected_draft_is_not_offered_again_unchanged(vault, notes):

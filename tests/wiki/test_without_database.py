@@ -1,34 +1,22 @@
 """The Markdown is enough to start again from, and git may do what it likes with it."""
 
-import re
-import shutil
-import subprocess
-from contextlib import ExitStack
-from itertools import count
-
 import pytest
-from databases import another_database, sql, stored
-from kitchen import HOLDS, NOTES, STEEPS, claim, publish, said, states, swap
-
-from citevault import Vault
+from databases import sql, stored
+from kitchen import (
+    HOLDS,
+    NOTES,
+    STEEPS,
+    as_of_the_first_release,
+    claim,
+    git,
+    publish,
+    said,
+    states,
+    swap,
+)
 
 MINE = "Ours has a dent from the big earthquake."
 CURRENT = dict.fromkeys(["Green tea", "Kettle", "Sourdough"], "current")
-
-
-@pytest.fixture
-def clone(tmp_path):
-    """Open a copy of a vault's files without its database."""
-    numbers = count()
-    with ExitStack() as opened:
-
-        def open_copy(vault):
-            folder = tmp_path / f"clone{next(numbers)}"
-            shutil.copytree(vault.path, folder, ignore=shutil.ignore_patterns(".citevault"))
-            another_database()
-            return opened.enter_context(Vault.open(folder))
-
-        yield open_copy
 
 
 def files_of(vault):
@@ -38,16 +26,6 @@ def files_of(vault):
 
 def stale(vault):
     return {(finding.page, finding.claim) for finding in vault.check().findings}
-
-
-def as_of_the_first_release(wiki):
-    for file in wiki.glob("*.md"):
-        file.write_text(re.sub(r"(?m)^(checksums|origin|concept): .*\n", "", file.read_text()))
-
-
-def git(vault, *arguments):
-    command = ["git", "-C", vault.path, "-c", "user.name=a", "-c", "user.email=a@b", *arguments]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 @pytest.mark.parametrize("pages_first", [False, True])

@@ -1,4 +1,4 @@
-"""A commit for each publication, in a vault that was made with `init --git`."""
+"""Commit each publication to git, in a vault that was made with `init --git`."""
 
 import subprocess
 from pathlib import Path
@@ -15,10 +15,13 @@ COMMITTED = (
     "memory/committed",
     "citevault-sources.jsonl",
 )
+# People edit these by hand, so a credential may have been typed into them.
+_EDITED_BY_HAND = ("wiki/", "memory/")
 _IDENTITY = ("-c", "user.name=citevault", "-c", "user.email=citevault@localhost")
 
 
 def enable(vault: Path) -> None:
+    """Make the vault a git repository, and turn its automatic commits on."""
     try:
         _git(vault, "init", "--quiet")
         _git(vault, "config", SWITCH, "true")
@@ -27,23 +30,56 @@ def enable(vault: Path) -> None:
         raise InvalidInput(message, "Is git installed?") from error
 
 
+def is_in_repository(vault: Path) -> bool:
+    return any((folder / ".git").exists() for folder in (vault, *vault.parents))
+
+
 def commit(vault: Path, message: str) -> list[str]:
-    """Commit the vault's own files. Whatever else is staged stays so. Returns warnings."""
-    if not any((folder / ".git").exists() for folder in (vault, *vault.parents)):
+    """Commit the vault's own files, except any that holds a credential. Returns warnings.
+
+    Whatever else is staged stays staged.
+    """
+    if not is_in_repository(vault):
         return []
     try:
         if _git(vault, "config", "--type=bool", SWITCH, check=False).strip() != "true":
             return []
         # git refuses a path that has no files.
         paths = [path for path in COMMITTED if (vault / path).exists()]
-        _git(vault, "add", "--all", "--", *paths)
-        paths = [p for p in paths if _git(vault, "diff", "--cached", "--name-only", "--", p)]
+        left_out = [path for path in _changed(vault, paths) if _holds_credential(vault, path)]
+        excluded = [f":(exclude,literal){path}" for path in left_out]
         if paths:
-            known = _git(vault, "config", "user.email", check=False)
-            _git(vault, *(() if known else _IDENTITY), "commit", "-m", message, "--", *paths)
+            _git(vault, "add", "--all", "--", *paths, *excluded)
+        staged = ("diff", "--cached", "--name-only", "--")
+        paths = [path for path in paths if _git(vault, *staged, path, *excluded)]
+        if paths:
+            has_identity = _git(vault, "config", "user.email", check=False)
+            identity = () if has_identity else _IDENTITY
+            _git(vault, *identity, "commit", "-m", message, "--", *paths, *excluded)
     except (OSError, subprocess.SubprocessError) as error:
         return [f"The change is published, but its git commit failed: {_cause(error)}"]
-    return []
+    return [f"{path} holds a credential, so it was left out of the commit." for path in left_out]
+
+
+def _changed(vault: Path, paths: list[str]) -> list[str]:
+    """The files under these paths that are new, edited or staged."""
+    unstaged = ("ls-files", "--modified", "--others", "--exclude-standard")
+    staged = ("diff", "--cached", "--name-only", "--relative")
+    listed = "".join(_git(vault, *command, "-z", "--", *paths) for command in (unstaged, staged))
+    return sorted(set(listed.split("\0")) - {""})
+
+
+def _holds_credential(vault: Path, path: str) -> bool:
+    import webencodings
+
+    from citevault.evidence.secrets import credential_in
+
+    file = vault / path
+    if not path.startswith(_EDITED_BY_HAND) or file.is_symlink() or not file.is_file():
+        return False
+    text, _ = webencodings.decode(file.read_bytes(), "utf-8", "replace")
+    is_binary = "\0" in text
+    return not is_binary and bool(credential_in(text))
 
 
 def _git(vault: Path, *arguments: str, check: bool = True) -> str:

@@ -170,7 +170,7 @@ class Wiki:
 
 def check(wiki: Wiki, progress: Progress) -> views.Check:
     """Sync, and find the published claims whose sources have changed. For `Vault.check`."""
-    warnings = wiki._after_file_edits() + staleness.sync_all(wiki._context, progress)
+    warnings = wiki._after_file_edits() + files.sync_all(wiki._context, progress)
     with wiki._context.db.read() as tx:
         return views.Check(views.stale_claims(tx), warnings)
 

@@ -4,7 +4,7 @@ import subprocess
 from collections.abc import Collection
 from pathlib import Path
 
-from citevault.store.git import SECONDS
+from citevault.store.git import SECONDS, is_in_repository
 from citevault.wiki.folders import FOLDERS
 
 
@@ -15,16 +15,20 @@ def is_as_committed(vault: Path, paths: Collection[str]) -> bool:
 
 
 def only_on_other_branches(vault: Path, paths: Collection[str]) -> set[str]:
-    """Those of the paths that git has, but not in the history of what is checked out."""
+    """Return those of the paths that git has, but not in the history of what is checked out."""
+    if not paths:
+        return set()
     log = ("log", "--name-only", "--relative", "--no-renames", "--format=")
-    anywhere = (_paths(vault, *log, "--all") or set()) & set(paths) if paths else set()
+    anywhere = set(paths) & (_paths(vault, *log, "--all") or set())
+    if not anywhere:
+        return set()
     # A branch that has no commit yet has no log.
-    return anywhere - (_paths(vault, *log, "HEAD") or set()) if anywhere else set()
+    return anywhere - (_paths(vault, *log, "HEAD") or set())
 
 
 def _paths(vault: Path, *arguments: str) -> set[str] | None:
     """What a git command lists in the wiki's folders. None if git cannot tell."""
-    if not any((folder / ".git").exists() for folder in (vault, *vault.parents)):
+    if not is_in_repository(vault):
         return None
     try:
         listed = subprocess.run(

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator
 
 from citevault.context import Context
-from citevault.errors import StoreError
-from citevault.store import outbox
+from citevault.errors import StoreError, UnreadableFile
+from citevault.progress import Progress
+from citevault.store import edits, outbox
 from citevault.store.file_stamp import signature
 from citevault.wiki import copies
 from citevault.wiki.folders import FOLDERS
@@ -30,7 +31,29 @@ def refresh(context: Context) -> list[str]:
     warnings = [] if _is_in_step(context) else _catch_up(context)
     with context.db.read() as tx:
         warnings += [" ".join(copies.explain(path)) for path in copies.paths(tx)]
-    return warnings + bind_footnotes(context)
+        masked = outbox.paths_to_keep(tx)
+    return warnings + _credential_warnings(context, masked) + bind_footnotes(context)
+
+
+def sync_all(context: Context, progress: Progress) -> list[str]:
+    """Sync every source, new files too. Returns warnings of cited files that were not read."""
+    from citevault.sources.sync import left_to_keeper, sync
+
+    synced = sync(context.db, context.settings, None, progress)
+    warnings = bind_footnotes(context)
+    with context.db.read() as tx:
+        rows = tx.rows(
+            "SELECT DISTINCT name FROM citations JOIN sources s ON s.id = source_id"
+            " WHERE holder BETWEEN 'page:' AND 'page;'"
+        )
+        has_folders = tx.value("SELECT 1 FROM roots LIMIT 1")
+    cited = {name for (name,) in rows}
+    for file in synced:
+        if file.status == "failed" and file.source in cited:
+            warnings.append(f"{file.source} was not read. {file.reason}")
+    if has_folders:
+        warnings += left_to_keeper(context.db)
+    return warnings
 
 
 def bind_footnotes(context: Context) -> list[str]:
@@ -45,6 +68,26 @@ def bind_footnotes(context: Context) -> list[str]:
     except StoreError as error:  # they count as stale meanwhile
         return [str(error)]
     return []
+
+
+def _credential_warnings(context: Context, paths: list[str]) -> list[str]:
+    """Say where these files hold credentials. It is said each time, until those are taken out."""
+    if not paths:
+        return []
+    from citevault.evidence.secrets import mask, name_lines
+
+    warnings = []
+    for path in paths:
+        try:
+            lines = mask(edits.read(context.settings.vault, path).text).lines
+        except UnreadableFile:  # it is gone, or was reported when it changed
+            continue
+        if lines:
+            warnings.append(
+                f"{path} has a credential in {name_lines(lines)}, which the vault masks."
+                f" Take it out of the file, which is copied to {outbox.KEPT} if it is rewritten."
+            )
+    return warnings
 
 
 def _is_in_step(context: Context) -> bool:

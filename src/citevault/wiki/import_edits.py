@@ -9,7 +9,7 @@ from citevault.errors import UnreadableFile
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Row, Transaction, outbox, versions
 from citevault.store.edits import File, read
-from citevault.wiki import checkout, copies, import_page, pages
+from citevault.wiki import checkout, copies, import_page, pages, redaction
 from citevault.wiki.folders import FOLDERS
 from citevault.wiki.pages import Page
 from citevault.wiki.publish import Batch, Edit
@@ -26,13 +26,15 @@ def take_in(context: Context, present: dict[str, str]) -> list[str]:
         edited, warnings = _edited(tx, vault, present, seen, overtaken)
         # A page that we wrote under such a name is no copy.
         edited = [file for file in edited if file.path in live or not is_conflict_copy(file.path)]
-        edited = [file for file in edited if not _is_back(tx, file, live, seen)]
         missing = {
             page.id: page
             for path, page in live.items()
             if path in seen and path not in present and path not in overtaken
         }
         edited += _successors(tx, vault, present, edited, missing)
+        edited, of_purges = redaction.redact(tx, edited)
+        warnings += of_purges
+        edited = [file for file in edited if not _is_back(tx, file, live, seen)]
         owners = _owners(tx, edited, live, present, seen)
         claimed = {page.id for page in owners.values() if page}
         # A page is lost too if another page's file was moved onto its own.

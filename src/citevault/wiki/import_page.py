@@ -10,8 +10,7 @@ from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Transaction, versions
 from citevault.store.clock import timestamp
 from citevault.store.edits import File
-from citevault.wiki import disputes, graph, pages
-from citevault.wiki.audit import scoring
+from citevault.wiki import disputes, graph, pages, scoring
 from citevault.wiki.pages import Guard, Page, Revision
 from citevault.wiki.publish import Batch, Edit
 from citevault.wiki.text import checksums, from_file, linking, names, pagefile
@@ -50,7 +49,10 @@ def reread(tx: Transaction, present: Container[str]) -> None:
                 replace(page, live=False), Edit("outside", content, made, "A conflict copy.")
             )
             continue
-        file, front = File(page.path, text.encode(), text, ""), pagefile.front_of(text)
+        file = File(
+            path=page.path, raw=text.encode(), text=text, hash=digest_of(text), signature=""
+        )
+        front = pagefile.front_of(text)
         if front.get("hash") and not content.generated:
             content, made = _recovered(file, front)
         else:

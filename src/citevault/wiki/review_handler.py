@@ -8,6 +8,7 @@ from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, UnreadableFile, validate_text
 from citevault.evidence.lines import with_lf
 from citevault.evidence.links import links_in
+from citevault.evidence.secrets import without_credentials
 from citevault.review.handler import Approver, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import track_citations
@@ -21,6 +22,7 @@ from citevault.wiki import (
     graph,
     pages,
     policy,
+    redaction,
     staleness,
     stray_drafts,
 )
@@ -105,23 +107,31 @@ class PageHandler:
     def _edit(
         self, item: Item, text: str, warnings: list[str], file: edits.File | None = None
     ) -> Item:
-        """Sentences that the edit changed are judged against their footnotes."""
+        """Make a new draft of the text. Changed sentences are judged against their footnotes."""
         validate_text(text, "draft", edits.FILE_BYTES)
         context, draft = self._context, Draft.of(item)
         text = with_lf(text).removeprefix("\ufeff")
-        content = pagefile.parse(text, draft.content, {"draft": item.id})
-        if not content.sentences:
-            raise InvalidInput("The edited draft says nothing.", "To drop it, reject it.")
+        findings = redaction.credential_findings(
+            text, item.title, file.path if file else "the edit"
+        )
         with context.db.write() as tx:
+            text = without_credentials(redaction.PurgedVersions(tx).erased_from(text, item.id))
+            content = pagefile.parse(text, draft.content, {"draft": item.id})
+            if not content.sentences:
+                raise InvalidInput("The edited draft says nothing.", "To drop it, reject it.")
+            if file and findings:
+                outbox.keep(tx, file.hash)
             content = footnote_binding.bound_draft(tx, content) or content
         with context.db.read() as tx:
             content = staleness.reanchored(Anchors(tx), content)
         changed = {s.key for s in content.sentences} - {s.key for s in draft.content.sentences}
         content = support.judged(context, content, changed, warnings)
-        made = draft.provenance | {"edited_by": context.principal.name}
-        edited = replace(draft, content=replace(content, related=draft.content.related))
-        edited = replace(edited, provenance=made)
-        return drafts.enter(context, edited, [], [item], warnings, taken_from=file)
+        edited = replace(
+            draft,
+            content=replace(content, related=draft.content.related),
+            provenance=draft.provenance | {"edited_by": context.principal.name},
+        )
+        return drafts.enter(context, edited, findings, [item], warnings, taken_from=file)
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         warnings = files.flush(self._context)

@@ -6,11 +6,10 @@ from dataclasses import replace
 from citevault.context import Context
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Citation, Claim
-from citevault.progress import Progress
 from citevault.sources import freshness
 from citevault.sources.track_citations import Anchors
 from citevault.store import Transaction, marks
-from citevault.wiki import files, pages
+from citevault.wiki import pages
 from citevault.wiki.pages import Page
 from citevault.wiki.text import footnotes
 from citevault.wiki.text.content import Content
@@ -26,20 +25,6 @@ def refresh(context: Context, only: Sequence[Page] | None = None) -> None:
     with context.db.read() as tx:
         rows = tx.rows(f"SELECT DISTINCT path {cited} AND path IS NOT NULL", *holders)
     freshness.refresh(context.db, context.settings, [row[0] for row in rows])
-
-
-def sync_all(context: Context, progress: Progress) -> list[str]:
-    """Follow every change, new files too. Returns warnings of cited files that were not read."""
-    from citevault.sources.sync import left_to_keeper, sync
-
-    synced = sync(context.db, context.settings, None, progress)
-    unbound = files.bind_footnotes(context)
-    with context.db.read() as tx:
-        cited = {row[0] for row in tx.rows(f"SELECT DISTINCT name {_CITED}")}
-        has_folders = tx.value("SELECT 1 FROM roots LIMIT 1")
-    failed = [file for file in synced if file.status == "failed" and file.source in cited]
-    unread = [f"{file.source} was not read. {file.reason}" for file in failed]
-    return unbound + unread + (left_to_keeper(context.db) if has_folders else [])
 
 
 def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator[Page]:

@@ -14,7 +14,7 @@ from citevault.review import items
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Transaction, edits, outbox
 from citevault.store.edits import File
-from citevault.wiki import drafts, footnote_binding, make_draft, pages
+from citevault.wiki import drafts, footnote_binding, make_draft, pages, redaction
 from citevault.wiki.drafts import Draft
 from citevault.wiki.folders import DRAFTS, NAMESPACES
 from citevault.wiki.text import from_file, pagefile
@@ -30,7 +30,7 @@ def paths(tx: Transaction, vault: Path) -> list[str]:
 
 def explain(tx: Transaction, path: str) -> tuple[str, str]:
     """Why a stray file is not in the inbox, and what to do about it."""
-    if item := items.get(tx, _name(path)[1]):
+    if item := items.get(tx, _title_and_id(path)[1]):
         told = f"{path} was saved too late. {items.outcome(tx, item)}"
         return told, "Take what you want from it, and delete it."
     hint = "`citevault review list` takes in a draft once its sources are added. Else delete it."
@@ -61,31 +61,39 @@ def recover(context: Context) -> list[str]:
 
 
 def _recover(context: Context, file: File, warnings: list[str]) -> bool:
-    title, item_id = _name(file.path)
+    """Make an item of one stray file. Returns False if it has to stay where it is."""
+    title, item_id = _title_and_id(file.path)
     front = pagefile.front_of(file.text, provenance={"draft": item_id})
     if front.get("draft") != item_id or is_conflict_copy(file.path):
         return False
-    read = from_file.content_of(file.text, title, item_id)
-    namespace = front.get("namespace") if front.get("namespace") in NAMESPACES else None
-    namespace = namespace or "self"
+    namespace = front.get("namespace") or "self"
+    if namespace not in NAMESPACES:
+        namespace = "self"
     with context.db.write() as tx:
-        content = None if items.get(tx, item_id) else footnote_binding.bound_draft(tx, read)
+        if items.get(tx, item_id):
+            return False
+        [redacted], of_purges = redaction.redact(tx, [file], item_id)
+        unbound = from_file.content_of(redacted.text, title, item_id)
+        content = footnote_binding.bound_draft(tx, unbound)
         if not content:
             return False
-        made = from_file.provenance_of(front, content) | {"author": OWNER.name, "by_person": False}
-        if read.hash != front.get("hash"):
-            made["edited_by"] = "an edit of its file"
+        provenance = from_file.provenance_of(front, content)
+        provenance |= {"author": OWNER.name, "by_person": False}
+        if unbound.hash != front.get("hash"):
+            provenance["edited_by"] = "an edit of its file"
         page = pages.titled(tx, namespace, content.title)
         published = [pages.revision(tx, page).content] if page and page.live else []
         content, findings = make_draft.with_edits(content, published)
+    warnings += of_purges
+    findings += redaction.credential_findings(file.text, content.title, file.path)
     # Whoever happens to look at the inbox first is not its author.
     as_owner = replace(context, principal=OWNER)
-    draft = Draft.replacing(page, namespace, content, made)
+    draft = Draft.replacing(page, namespace, content, provenance)
     drafts.enter(as_owner, draft, findings, [], warnings, taken_from=file)
     return True
 
 
-def _name(path: str) -> tuple[str, str]:
+def _title_and_id(path: str) -> tuple[str, str]:
     """The title and the item's id in a draft's file name."""
     title, _, item_id = PurePosixPath(path).stem.rpartition(" ")
     return title, item_id

@@ -7,8 +7,8 @@ from typing import Literal
 from citevault.context import Context
 from citevault.evidence.findings import Finding
 from citevault.sources.track_citations import Anchors
-from citevault.wiki import staleness
-from citevault.wiki.audit import contradictions, scoring, structure, support
+from citevault.wiki import scoring, staleness
+from citevault.wiki.audit import contradictions, structure, support
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
 

@@ -69,7 +69,7 @@ class _Run:
     def result(self) -> Compilation:
         done = self._done
         done.warnings += files.refresh(self._context)
-        done.warnings += staleness.sync_all(self._context, self._progress)
+        done.warnings += files.sync_all(self._context, self._progress)
         topics = self._plan(spot=True)
         if self._options.dry_run:
             written = sum(not topic.is_authored for topic in topics) if self._writer else 0

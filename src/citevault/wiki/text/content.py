@@ -29,6 +29,10 @@ class Verdict(NamedTuple):
     reason: str | None = None
 
 
+PURGED = Verdict("unchecked", reason="Its source was purged.")
+"""The verdict on a tombstone."""
+
+
 @dataclass(frozen=True)
 class Sentence:
     start: int

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from typing import Any, get_args
 
 from citevault.evidence import links
-from citevault.evidence.source import BY_HAND, ClaimKind, Support
+from citevault.evidence.source import BY_HAND, TOMBSTONE, ClaimKind, Support
 from citevault.wiki.text import checksums, front_matter, merging, names, pagefile, unlisted
-from citevault.wiki.text.content import Content, Sentence, Verdict
+from citevault.wiki.text.content import LABEL, PURGED, Content, Sentence, Verdict
 from citevault.wiki.text.pagefile import Front
 
 _COPIED = ("author", "approver", "model", "model_digest", "template_digest", "concept")
@@ -29,7 +29,10 @@ def content_of(text: str, stem: str, draft: str | None = None) -> Content:
     )
     content = _by_checksums(content, front) if front.checksums else _by_hash(content, front)
     unlinked = _without_generated_links(content)
-    return _with_quotes(unlinked if unlinked.hash == front.get("hash") else content)
+    if unlinked.hash == front.get("hash"):
+        content = unlinked
+    tombstones = {s.key: PURGED for s in content.sentences if s.claim.text == TOMBSTONE}
+    return _with_quotes(replace(content, verdicts=content.verdicts | tombstones))
 
 
 def provenance_of(front: Front, content: Content) -> dict[str, Any]:
@@ -56,6 +59,8 @@ def _by_checksums(content: Content, front: Front) -> Content:
     every, unused = set(front.checksums), Counter(front.checksums)
 
     def is_generated(piece: str) -> bool:
+        if LABEL.sub("", piece).lstrip("# ") == TOMBSTONE:  # it may have been put in just now
+            return True
         # Counted, since a person may repeat a generated line.
         unused[checksums.of_text(piece)] -= 1
         return unused[checksums.of_text(piece)] >= 0
@@ -127,11 +132,13 @@ def _without_generated_links(content: Content) -> Content:
 
 
 def _with_quotes(content: Content) -> Content:
-    """A quote's footnote does not repeat its words, so they are taken from the sentence."""
+    """Fill in each quote from its sentence, since a quote's footnote does not repeat the words."""
     notes = dict(content.notes)
     for sentence in content.sentences:
         is_quote = sentence.claim.support == "quoted" or not content.by_hand(sentence)
-        for label in sentence.labels if is_quote else ():
+        if not is_quote or sentence.claim.text == TOMBSTONE:
+            continue
+        for label in sentence.labels:
             if label in notes and not notes[label].quote:
                 notes[label] = replace(notes[label], quote=sentence.claim.text)
     return replace(content, notes=notes)
