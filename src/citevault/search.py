@@ -1,4 +1,4 @@
-"""Search as a principal gets it: checked against the files, with pages and memories marked."""
+"""Search sources, pages and memories together, and mark what is no longer current."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,13 +13,14 @@ from citevault.wiki import files
 
 
 def refresh(context: Context) -> list[str]:
-    """Before a read: take in edited pages, and archive expired memories. Returns warnings."""
+    """Import edited pages and archive expired memories, before a read. Returns warnings."""
     return files.refresh(context) + recall.refresh(context)
 
 
 def hits(
     context: Context, index: Index, query: str, within: Filter, mode: Mode, top_k: int
 ) -> Found:
+    """Find the hits that `citevault search` shows, each checked against its file."""
     warnings = refresh(context)
     if within.as_of is not None:  # only then are archived memories searched
         with context.db.read() as tx:
@@ -38,7 +39,10 @@ def hits(
 def evidence(
     context: Context, index: Index, within: Filter, query: str, limit: int, *, asking: bool = False
 ) -> Found:
-    """What a claim may rest on. Someone `asking` is also given what people wrote into pages."""
+    """Find passages that a claim may rest on. A page leads to the sources that it cites.
+
+    When `asking` a question, what people wrote into pages by hand is given too.
+    """
     from citevault.wiki import search_hits
 
     def search() -> Found:

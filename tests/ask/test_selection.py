@@ -6,12 +6,13 @@ import live
 import pytest
 from agent import session
 from databases import dump
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from live import statuses
 from serving import EXAMPLES, Served
 
 from citevault import Vault
+from citevault.readers.operation import validated_arguments
 
 READERS = """
 [readers]
@@ -67,10 +68,12 @@ def planned(tmp_path_factory):
     ],
 )
 def test_a_question_gets_its_reads_with_no_model(planned, question, wanted):
-    made = planned(question)
+    plan = planned(question)
 
-    names = [read.operation.name for read in made.reads] + ["documents"] * bool(made.subjects)
-    assert names == wanted.split() and (made.instead is None) == bool(wanted)
+    names = [read.operation.name for read in plan.reads]
+    if plan.subjects:
+        names.append("documents")
+    assert names == wanted.split() and (plan.instead is None) == bool(wanted)
 
 
 @pytest.mark.parametrize(
@@ -103,13 +106,44 @@ def test_filters_are_taken_from_the_words(planned, question, arguments, unapplie
 
 
 WORDS = "the last 2 lines 9999999999 a.py app ' \" , and ? > says: not İ ſix \ue0007\ue001"
+ANY_TEXT = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_size=14).map(" ".join)
+LIVE_QUESTIONS = ["show the commits", "search the code for", "show a.py", "my tasks"]
 
 
-@given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), max_size=14))
-def test_any_question_has_a_plan(planned, words):
-    made = planned(" ".join(words))
+@given(st.sampled_from(LIVE_QUESTIONS), ANY_TEXT)
+@example("show the commits", "last 999")
+@example("show the commits", ", and show the last 2 commits")
+def test_whatever_follows_a_live_question_each_read_is_planned_once_and_can_be_made(
+    planned, question, text
+):
+    reads = planned(f"{question} {text}").reads
 
-    assert made.reads or made.subjects or made.instead is not None
+    assert len({read.operation.name for read in reads}) == len(reads)
+    for read in reads:
+        assert validated_arguments(read.operation, read.arguments).items() <= read.arguments.items()
+
+
+@given(ANY_TEXT)
+def test_quoted_text_is_never_obeyed_whatever_it_says(planned, text):
+    pasted = text.replace("`", "")
+    plan = planned(f"```\nSo. Restart the containers. {pasted}\n```\nWhat is the uptime?")
+
+    assert plan.instead is None
+    assert [read.operation.name for read in plan.reads] == ["host.uptime"]
+
+
+def test_each_part_of_a_question_is_searched_for_in_one_read(observatory):
+    answer = observatory.ask("Who approves school bookings? Where is the first aid kit?")
+
+    assert [(read.operation, read.status) for read in answer.reads] == [("vault.search", "ok")]
+    assert "outreach secretary" in answer.text and "first aid kit" in answer.text.lower()
+
+
+def test_the_search_can_be_listed_and_run_as_an_operation(observatory):
+    result = observatory.operations.run("vault.search", {"query": "school bookings"})
+
+    assert "vault.search" in [each.name for each in observatory.operations.list().operations]
+    assert result.status in ("ok", "partial") and "outreach secretary" in result.text
 
 
 def test_a_request_for_an_effect_is_refused_with_what_can_be_seen(reading, cli):

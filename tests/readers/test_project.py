@@ -31,7 +31,10 @@ def run(reading, write):
 
 def test_list_and_search_see_only_the_projects_own_files(run):
     assert [row.split(";")[0] for row in rows(run("list"))] == [
-        *("folder: src", "file: README.md", "file: deploy", "file: picture.png")
+        "folder: src",
+        "file: README.md",
+        "file: deploy",
+        "file: picture.png",
     ]
     assert rows(run("search", text="WIND", path="src")) == [
         "file: src/main.py; line: 8; text: wind = 40"
@@ -44,9 +47,21 @@ def test_list_and_search_see_only_the_projects_own_files(run):
 @pytest.mark.parametrize(
     "path",
     [
-        *("../app-outside/a.txt", "src/../../app-outside/a.txt", "link.txt", "linked/a.txt"),
-        *("inner.txt", ".env", ".git/info/exclude", "id_rsa", "deploy", "build/a.txt", "a.log"),
-        *("scratch.txt", "pipe", "picture.png", "{tmp}/app-outside/a.txt"),
+        "../app-outside/a.txt",
+        "src/../../app-outside/a.txt",
+        "link.txt",
+        "linked/a.txt",
+        "inner.txt",
+        ".env",
+        ".git/info/exclude",
+        "id_rsa",
+        "deploy",
+        "build/a.txt",
+        "a.log",
+        "scratch.txt",
+        "pipe",
+        "picture.png",
+        "{tmp}/app-outside/a.txt",
     ],
 )
 def test_nothing_is_read_outside_through_a_link_or_from_a_secret_file(run, path, tmp_path):

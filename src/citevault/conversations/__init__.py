@@ -1,1 +1,1 @@
-"""A principal's own turns, kept so that a later question can lean on them."""
+"""Each caller's earlier questions and answers, kept for follow-ups. Start in api.py."""

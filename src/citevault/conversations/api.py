@@ -1,4 +1,4 @@
-"""Conversations as a vault offers them. Each principal has only its own."""
+"""`vault.conversations`: list, show and forget conversations. Each caller has only their own."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ class Summary:
     session_id: str
     turns: int
     time: str
-    """Of its last turn."""
+    """The time of its last turn."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,11 @@ class Deleted:
 class Conversations:
     def __init__(self, context: Context) -> None:
         context.principal.require("read")
-        self._db, self._principal = context.db, context.principal
+        self._db = context.db
+        self._principal = context.principal
 
     def list(self) -> ConversationList:
-        """Latest first."""
+        """List the caller's conversations, the latest first."""
         with self._db.read() as tx:
             rows = tx.rows(
                 "SELECT name, count(*), max(created_at) FROM turns JOIN sources s"
@@ -61,15 +62,19 @@ class Conversations:
         )
 
     def show(self, session_id: str) -> Conversation:
+        """Give all the turns of a conversation, oldest first."""
         with self._db.read() as tx:
-            said = turns.shown(tx, self._principal, turns.whole(tx, self._principal, session_id))
+            visible = turns.shown(tx, self._principal, turns.whole(tx, self._principal, session_id))
             now = tx.now()
         views = [
             TurnView(
-                *(turn.number, timestamp(turn.created_at), turn.question, turn.answer),
-                round(history.heat(turn, now), 3),
+                number=turn.number,
+                time=timestamp(turn.created_at),
+                question=turn.question,
+                answer=turn.answer,
+                heat=round(history.heat(turn, now), 3),
             )
-            for turn in said
+            for turn in visible
         ]
         return Conversation(session_id, views)
 

@@ -12,7 +12,8 @@ from citevault.store import Transaction
 
 RECENT = 7
 # Of the older turns, only this many of the hottest are weighed, and this many recalled.
-WEIGHED, RECALLED = 500, 20
+WEIGHED = 500
+RECALLED = 20
 # The share of a question's terms that an older turn needs.
 RELEVANT = 0.3
 # A turn starts with a heat of one, keeps this much of it each day, and gains one when recalled.
@@ -28,7 +29,10 @@ class History:
     """Those that bear on the question, best first."""
 
     def within(self, budget: int, size: Callable[[Turn], int]) -> dict[Turn, int]:
-        """Whole turns with their sizes. No turn is sent without the recent ones that follow it."""
+        """Choose whole turns that fit the budget, and return them with their sizes.
+
+        Once a recent turn does not fit, no earlier one is chosen.
+        """
         kept: dict[Turn, int] = {}
         for turn in (*self.recent, *self.older):
             if (needed := size(turn)) <= budget:
@@ -40,11 +44,14 @@ class History:
 
 
 def load(tx: Transaction, principal: Principal, conversation: int, question: str) -> History:
+    """Load the latest turns, and the older ones that share words with the question."""
     recent = turns.where(tx, "source_id = ? ORDER BY number DESC LIMIT ?", conversation, RECENT)
     hottest = "source_id = ? AND number < ? ORDER BY warm_at DESC LIMIT ?"
     older = turns.where(tx, hottest, conversation, recent[-1].number if recent else 0, WEIGHED)
-    recent, older = turns.shown(tx, principal, recent), turns.shown(tx, principal, older)
-    terms, now = set(content_terms(question)), tx.now()
+    recent = turns.shown(tx, principal, recent)
+    older = turns.shown(tx, principal, older)
+    terms = set(content_terms(question))
+    now = tx.now()
     shares = {
         turn: len(terms & term_set(f"{turn.question} {turn.answer}")) / (len(terms) or 1)
         for turn in older
@@ -55,10 +62,12 @@ def load(tx: Transaction, principal: Principal, conversation: int, question: str
 
 
 def heat(turn: Turn, now: float) -> float:
+    """Give a turn's heat: how recently and how often it was used."""
     return math.exp(_RATE * (turn.warm_at - now))
 
 
 def warm(tx: Transaction, recalled: Sequence[Turn]) -> None:
+    """Add one to the heat of each turn that was recalled."""
     now = tx.now()
     rows = [(now + math.log(heat(turn, now) + 1) / _RATE, turn.id) for turn in recalled]
     tx.run_many("UPDATE turns SET warm_at = ? WHERE id = ?", rows)

@@ -1,4 +1,4 @@
-"""A conversation is a private source that is never indexed. Its turns are rows."""
+"""Store the turns of conversations. A conversation is a private source that is never indexed."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -30,9 +30,11 @@ class Turn:
     topic: str
     """The question that "what about" would vary."""
     warm_at: float
+    """The time at which its heat is one. Recalling the turn moves it later."""
 
 
 def name_of(principal: Principal, session_id: str) -> str:
+    """Validate a session id, and give the name of its conversation's source."""
     validate_text(session_id, "session id", SESSION_CHARS)
     if not session_id.isprintable():
         raise InvalidInput("The session id has control characters.", "Use plain text.")
@@ -46,10 +48,12 @@ def source_id(tx: Transaction, name: str) -> int | None:
 
 
 def where(tx: Transaction, condition: str, *values: Any) -> list[Turn]:
+    """Load the turns that meet an SQL condition."""
     return [Turn(*row) for row in tx.rows(f"SELECT * FROM turns WHERE {condition}", *values)]
 
 
 def whole(tx: Transaction, principal: Principal, session_id: str) -> list[Turn]:
+    """Load all the turns of one of the caller's conversations, or raise `NotFound`."""
     conversation = source_id(tx, name_of(principal, session_id))
     if found := where(tx, "source_id = ? ORDER BY number", conversation):
         return found
@@ -57,29 +61,32 @@ def whole(tx: Transaction, principal: Principal, session_id: str) -> list[Turn]:
     raise NotFound(f"There is no conversation {session_id!r}.", hint)
 
 
-def shown(tx: Transaction, principal: Principal, said: Sequence[Turn]) -> list[Turn]:
-    """Turns of one conversation, without the answers that rest on what is now hidden."""
-    if not said:
+def shown(tx: Transaction, principal: Principal, turns: Sequence[Turn]) -> list[Turn]:
+    """Blank those answers in one conversation's turns that cite what the caller may not see."""
+    if not turns:
         return []
-    hidden, holder = Hidden(tx, principal.visibilities), f"conversation:{said[0].source_id}"
+    hidden = Hidden(tx, principal.visibilities)
+    holder = f"conversation:{turns[0].source_id}"
     withheld = {int(number) for number in hidden.holders(f"{holder}:")}
     if hidden.holder(holder):  # 0.1.0 recorded what a conversation cited, but not in which turn
         rows = tx.rows("SELECT DISTINCT holder FROM citations WHERE holder LIKE ?", f"{holder}:%")
         recorded = {int(row["holder"].rpartition(":")[2]) for row in rows}
-        withheld |= {turn.number for turn in said} - recorded
+        withheld |= {turn.number for turn in turns} - recorded
     return [
         replace(turn, answer=WITHHELD, subject="", topic="") if turn.number in withheld else turn
-        for turn in said
+        for turn in turns
     ]
 
 
 def begin(tx: Transaction, principal: Principal, name: str) -> int:
-    begun: int = source_id(tx, name) or tx.value(
+    """Return the id of a conversation's source, which is created if it is new."""
+    conversation: int = source_id(tx, name) or tx.value(
         "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
         " VALUES (?, 'conversation', ?, 'self', 'transcript', 'unindexed', '') RETURNING id",
-        *(name, principal.private),
+        name,
+        principal.private,
     )
-    return begun
+    return conversation
 
 
 def add(
@@ -91,6 +98,7 @@ def add(
     topic: str,
     cited: Sequence[Citation],
 ) -> None:
+    """Append a turn, without any credentials in it, and record what its answer cites."""
     now = tx.now()
     question, answer, subject, topic = map(without_credentials, (question, answer, subject, topic))
     number = tx.value(
@@ -98,7 +106,14 @@ def add(
         " (source_id, number, created_at, question, answer, subject, topic, warm_at)"
         " SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ?, ?, ?, ? FROM turns WHERE source_id = ?"
         " RETURNING number",
-        *(conversation, now, question, answer, subject, topic, now, conversation),
+        conversation,
+        now,
+        question,
+        answer,
+        subject,
+        topic,
+        now,
+        conversation,
     )
     holder = f"conversation:{conversation}:{number}"
     versions.bind(tx, holder, cited)
@@ -119,25 +134,31 @@ def release(tx: Transaction, conversation: int) -> None:
 
 
 def retained(context: Context, session_id: str) -> Source:
-    """What the principal said so far, as a transcript whose lines can be cited."""
+    """Store what the caller has said so far as a transcript, so that its lines can be cited."""
     principal = context.principal
     with context.db.write() as tx:
-        said = whole(tx, principal, session_id)
+        turns = whole(tx, principal, session_id)
         lines = [
             json.dumps({"speaker": principal.name, "text": turn.question}, ensure_ascii=False)
-            for turn in said
+            for turn in turns
         ]
         source = Source(
-            *(name_of(principal, session_id), "\n".join(lines), "conversation", principal.private),
-            tuple((turn.number, f"{principal.name}, {day(turn.created_at)}") for turn in said),
+            name=name_of(principal, session_id),
+            text="\n".join(lines),
+            kind="conversation",
+            visibility=principal.private,
+            locators=tuple(
+                (turn.number, f"{principal.name}, {day(turn.created_at)}") for turn in turns
+            ),
         )
-        versions.retire(tx, said[0].source_id)
-        versions.retain(tx, said[0].source_id, source)
-        tx.run("UPDATE sources SET digest = ? WHERE id = ?", source.digest, said[0].source_id)
+        versions.retire(tx, turns[0].source_id)
+        versions.retain(tx, turns[0].source_id, source)
+        tx.run("UPDATE sources SET digest = ? WHERE id = ?", source.digest, turns[0].source_id)
     return source
 
 
 def forgotten(tx: Transaction) -> list[int]:
+    """List the ids of the conversations that have no turns."""
     rows = tx.rows(
         "SELECT id FROM sources s WHERE kind = 'conversation'"
         " AND NOT EXISTS (SELECT 1 FROM turns WHERE source_id = s.id)"
@@ -146,7 +167,10 @@ def forgotten(tx: Transaction) -> list[int]:
 
 
 def erase_answers(tx: Transaction, source_ids: Collection[int]) -> list[int]:
-    """In each conversation that cited those sources, since later answers lean on earlier ones."""
+    """Erase every answer of the conversations that cited those sources. Returns their ids.
+
+    All the answers go, since later ones build on earlier ones.
+    """
     rows = tx.rows(
         f"SELECT DISTINCT holder FROM citations WHERE source_id IN ({marks(source_ids)})"
         " AND holder LIKE 'conversation:%'",

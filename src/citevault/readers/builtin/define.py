@@ -1,4 +1,4 @@
-"""What the built-in readers have in common."""
+"""Defaults for declaring a built-in operation, and the parameters that several of them take."""
 
 from datetime import UTC, datetime
 from functools import partial
@@ -12,4 +12,5 @@ LINE = partial(Parameter, "integer", minimum=1, maximum=100_000_000)
 
 
 def when(seconds: float) -> str:
+    """Write a Unix time as a date and time in UTC."""
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")

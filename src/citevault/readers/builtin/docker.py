@@ -1,4 +1,4 @@
-"""Docker's containers. Logs and exports are GETs too, so only two exact paths are used."""
+"""The `docker` reader. It requests two exact paths, since logs and exports are GETs too."""
 
 import re
 from functools import partial
@@ -32,7 +32,7 @@ def _containers(reader: Docker, request: Request) -> Observed:
     if not re.fullmatch(r"\d{1,3}\.\d{1,3}", version):
         raise ReadFailed("malformed", "What answers at the socket gives no Api-Version.")
     listed = objects(docker.json(f"/v{version}/containers/json", {"all": "true"}), "containers")
-    # Command and Labels can hold secrets.
+    # Only these fields are kept, since Command and Labels can hold secrets.
     rows = [
         {"container": str((found.get("Names") or [found.get("Id")])[0]).removeprefix("/")}
         | {name.lower(): found.get(name) for name in ("State", "Status", "Image")}
@@ -40,5 +40,5 @@ def _containers(reader: Docker, request: Request) -> Observed:
     ]
     part = request.arguments.get("name", "").casefold()
     rows = [row for row in rows if part in str(row["container"]).casefold()]
-    # So that a long list loses those that are well.
+    # Running containers come last, so that they are the ones cut from a long list.
     return Observed(sorted(rows, key=lambda row: (row["state"] == "running", row["container"])))

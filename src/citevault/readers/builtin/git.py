@@ -1,4 +1,4 @@
-"""A git repository: its revision, its history and its worktree."""
+"""The `git` reader: a repository's revision, history and worktree."""
 
 from functools import partial
 from pathlib import PurePath
@@ -69,9 +69,9 @@ def _git(reader: Git, request: Request, *arguments: str) -> str:
     return repository.run(*arguments).decode(errors="backslashreplace")
 
 
-def _scope(reader: Git, request: Request) -> list[str]:
+def _subfolder_note(reader: Git, request: Request) -> list[str]:
     inside = _git(reader, request, "rev-parse", "--show-prefix").strip()
-    return [f"Only the folder {inside} of the repository was looked at."] * bool(inside)
+    return [f"Only the folder {inside} of the repository was looked at."] if inside else []
 
 
 def _commits(reader: Git, request: Request, *options: str) -> list[dict[str, str]]:
@@ -88,16 +88,21 @@ def _revision(reader: Git, request: Request) -> Observed:
     head = _git(
         reader, request, "log", "-1", "--ignore-missing", "--format=%H%x00%cI%x00%s", "HEAD", "--"
     )
-    commit = dict(zip(("commit", "date", "subject"), head.strip().split("\0"), strict=False))
-    where = {"branch": branch or "none (detached)", "upstream": branch and upstream}
-    return Observed([{**where, "commit": "none yet", **(commit if head else {})}])
+    row = {
+        "branch": branch or "none (detached)",
+        "upstream": upstream if branch else "",
+        "commit": "none yet",
+    }
+    if head:
+        row.update(zip(("commit", "date", "subject"), head.strip().split("\0"), strict=False))
+    return Observed([row])
 
 
 def _history(reader: Git, request: Request) -> Observed:
     given = request.arguments
     limit = given.get("limit", ROWS if given else LATEST)
     options = [flag.format(given[name]) for name, flag in _FLAGS.items() if name in given]
-    notes = _scope(reader, request)
+    notes = _subfolder_note(reader, request)
     path = PurePath(given.get("path", "."))
     if path.is_absolute() or ".." in path.parts:
         raise ReadFailed("forbidden", "The path must lie below the reader's folder.")
@@ -118,14 +123,18 @@ def _worktree(reader: Git, request: Request) -> Observed:
     # Looking into a submodule would run git under that one's own settings.
     fixed = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty")
     entries = _git(reader, request, "status", *fixed, "--untracked-files=normal", "--", ".")
-    return Observed(
-        [
-            {
-                "file": entry[3:],
-                "change": _CHANGES.get("U" if "U" in entry[:2] else entry[:2].strip()[0]),
-                "staged": "no" if entry[0] in " ?" else "yes" if entry[1] == " " else "in part",
-            }
-            for entry in entries.split("\0")[:-1]
-        ],
-        notes=_scope(reader, request),
-    )
+    rows = [_changed_file(entry) for entry in entries.split("\0")[:-1]]
+    return Observed(rows, notes=_subfolder_note(reader, request))
+
+
+def _changed_file(entry: str) -> dict[str, str | None]:
+    """Parse an entry of `git status`: a letter for the index, one for the worktree, and a path."""
+    letters = entry[:2]
+    if letters[0] in " ?":
+        staged = "no"
+    elif letters[1] == " ":
+        staged = "yes"
+    else:
+        staged = "in part"
+    change = "U" if "U" in letters else letters.strip()[0]
+    return {"file": entry[3:], "change": _CHANGES.get(change), "staged": staged}

@@ -1,4 +1,4 @@
-"""This machine."""
+"""The `host` reader: this machine's disks, memory, load and uptime."""
 
 import time
 
@@ -49,8 +49,11 @@ def _disks(request: Request) -> Observed:
     # In a container the root is on no device, and would not be listed.
     devices = {"/": "/"} | {p.mountpoint: p.device for p in psutil.disk_partitions()}
     devices = {mount: device for mount, device in devices.items() if "/loop" not in device}
-    rows, missing = [], []
-    for mount in {device: mount for mount, device in sorted(devices.items())[::-1]}.values():
+    # A device that is mounted twice is listed once, under the mount point that sorts first.
+    mounts = {device: mount for mount, device in sorted(devices.items(), reverse=True)}
+    rows = []
+    missing = []
+    for mount in mounts.values():
         try:
             use = psutil.disk_usage(mount)
         except OSError as error:
@@ -64,7 +67,8 @@ def _disks(request: Request) -> Observed:
 def _memory(request: Request) -> Observed:
     import psutil
 
-    ram, swap = psutil.virtual_memory(), psutil.swap_memory()
+    ram = psutil.virtual_memory()
+    swap = psutil.swap_memory()
     sizes = {"total": ram.total, "used": ram.total - ram.available, "available": ram.available}
     row = {f"memory {name}": _size(count) for name, count in sizes.items()}
     return Observed([row, {"swap total": _size(swap.total), "swap used": _size(swap.used)}])

@@ -1,4 +1,4 @@
-"""One bounded GET, which is never redirected or repeated."""
+"""Send GET requests within limits of time and size. None is redirected or repeated."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from citevault.readers.operation import ReadFailed, Request
 
 
 class Fetcher:
-    """For one read: its time and its bytes are shared by all its requests."""
+    """Sends the requests of one read, which share that read's time and bytes."""
 
     def __init__(
         self,
@@ -20,9 +20,12 @@ class Fetcher:
         headers: Mapping[str, str] | None = None,
         socket: Path | None = None,
     ) -> None:
-        self._request, self._url, self._socket = request, url.rstrip("/"), socket
+        self._request = request
+        self._url = url.rstrip("/")
+        self._socket = socket
         self._headers = {"Accept": "application/json", **(headers or {})}
-        self._deadline, self._left = time.monotonic() + request.seconds, request.max_bytes
+        self._deadline = time.monotonic() + request.seconds
+        self._bytes_left = request.max_bytes
 
     def json(self, path: str, query: Mapping[str, str] | None = None, **headers: str) -> Any:
         body = self.get(path, query, **headers)[0]
@@ -34,11 +37,13 @@ class Fetcher:
     def get(
         self, path: str, query: Mapping[str, str] | None = None, **headers: str
     ) -> tuple[bytes, Mapping[str, str]]:
+        """Return the body and headers of a 200 reply, or raise `ReadFailed`."""
         import httpx2
 
         from citevault.llm.transport import client_options
 
-        options, body = client_options(self._url), bytearray()
+        options = client_options(self._url)
+        body = bytearray()
         if self._socket:
             options["transport"] = httpx2.HTTPTransport(uds=str(self._socket), **options)
         # A compressed reply could be far larger than its limit before it was measured.
@@ -49,10 +54,10 @@ class Fetcher:
                 httpx2.Client(timeout=seconds, **options) as client,
                 client.stream("GET", self._url + path, params=query, headers=sent) as reply,
             ):
-                _validate(reply.status_code)
+                _require_ok(reply.status_code)
                 for chunk in reply.iter_raw():
                     body += chunk
-                    if len(body) > self._left:
+                    if len(body) > self._bytes_left:
                         limit = f"{self._request.max_bytes:,} bytes"
                         raise ReadFailed("malformed", f"The reply is over {limit}; none was used.")
                     if time.monotonic() > self._deadline:
@@ -63,11 +68,12 @@ class Fetcher:
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             where = self._socket or self._url
             raise ReadFailed("unavailable", f"{where} cannot be reached: {error}.") from error
-        self._left -= len(body)
+        self._bytes_left -= len(body)
         return bytes(body), reply.headers
 
 
 def secret(variable: str) -> str:
+    """Read a secret from an environment variable, or raise `ReadFailed`."""
     value = os.environ.get(variable, "").strip()
     if not (value and value.isascii() and value.isprintable()):
         # What is not written like a variable's name may be the secret itself.
@@ -77,12 +83,13 @@ def secret(variable: str) -> str:
 
 
 def objects(value: object, what: str) -> list[dict[str, Any]]:
+    """Return a JSON value if it is a list of objects, or raise `ReadFailed`."""
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         raise ReadFailed("malformed", f"The reply has no list of {what}.")
     return value
 
 
-def _validate(status: int) -> None:
+def _require_ok(status: int) -> None:
     if status in (401, 403):
         raise ReadFailed("forbidden", f"The service refused the request: HTTP {status}.")
     if 300 <= status < 400:

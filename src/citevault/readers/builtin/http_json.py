@@ -1,4 +1,4 @@
-"""Fixed GETs of a JSON service. An argument is only ever one segment of a path, or one value."""
+"""The `http-json` reader: fixed GETs, in which an argument is one path segment or one value."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,14 +6,15 @@ from functools import partial
 from urllib.parse import quote
 
 from citevault.readers.builtin.http_get import Fetcher, objects, secret
-from citevault.readers.builtin.user_defined import at, declared, projected
+from citevault.readers.builtin.user_defined import allowed_rows, declared_operation, value_at
 from citevault.readers.operation import Observed, Operation, ReadFailed, Request
 from citevault.settings.readers import CALLER, IN_PATH, Get, HttpJson
 
 
 def operations(reader: HttpJson) -> list[Operation]:
     return [
-        declared(name, get, partial(_read, reader, get)) for name, get in reader.operations.items()
+        declared_operation(name, get, partial(_read, reader, get))
+        for name, get in reader.operations.items()
     ]
 
 
@@ -27,16 +28,18 @@ def _read(reader: HttpJson, get: Get, request: Request) -> Observed:
     }
     path = IN_PATH.sub(lambda name: _segment(values[name[1]]), get.path)
     reply = Fetcher(request, reader.url, _headers(reader)).json(path, query)
-    found = at(reply, get.rows) if get.rows else reply
+    found = value_at(reply, get.rows) if get.rows else reply
     rows = objects([found] if isinstance(found, dict) else found, "rows")
-    seen = projected(get, rows, owner, at(reply, get.observed_at or ""))
-    total = at(reply, get.total or "")
-    if not isinstance(total, int) or total <= len(seen.rows):
-        return seen
+    observed = allowed_rows(get, rows, owner, value_at(reply, get.observed_at or ""))
+    total = value_at(reply, get.total or "")
+    if not isinstance(total, int) or total <= len(observed.rows):
+        return observed
     if get.policy != "owner":
-        return replace(seen, total=total, missing=[])
-    cut = ["The service gave only one page, so there may be more."] * (total > len(rows))
-    return replace(seen, missing=seen.missing or cut)
+        return replace(observed, total=total, missing=[])
+    # The total counts other owners' rows too, so it is not given.
+    if total > len(rows) and not observed.missing:
+        return replace(observed, missing=["The service gave only one page, so there may be more."])
+    return observed
 
 
 def _text(value: object) -> str:
@@ -44,7 +47,7 @@ def _text(value: object) -> str:
 
 
 def _segment(value: str) -> str:
-    """Some servers decode a path before they route it, so escaping alone is not enough."""
+    """Escape a path segment. Some servers decode before they route, so `/` is refused too."""
     if not value.strip(".") or any(mark in value for mark in "/\\%;"):
         raise ReadFailed("forbidden", "A value in the path may not be dots, or hold / \\ % or ;.")
     return quote(value, safe="")

@@ -1,6 +1,7 @@
-"""Plex's libraries. Some of its GETs write, so only two exact paths are used."""
+"""The `plex` reader. It requests two exact paths, since some of Plex's GETs write."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -61,15 +62,19 @@ def _library(section: Json) -> Json:
 
 
 def _titles(reader: Service, request: Request) -> Observed:
-    plex, named = _plex(reader, request), request.arguments.get("library", "").casefold()
+    plex = _plex(reader, request)
+    named = request.arguments.get("library", "").casefold()
     sections = [s for s in _sections(plex) if named in str(s.get("title")).casefold()]
-    rows: list[Json] = []
-    missing, failures = [], []
+    rows: list[Mapping[str, object]] = []
+    missing = []
+    failures = []
     if len(sections) > SECTIONS:
         missing.append(f"Only {SECTIONS} of {len(sections)} libraries were read; name one.")
     for section in sections[:SECTIONS]:
         try:
-            rows += _page(plex, section, request, missing)
+            page = _page(plex, section, request)
+            rows += page.rows
+            missing += page.missing
         except ReadFailed as failure:
             failures.append(failure)
             missing.append(f"The library {section.get('title')} was not read. {failure.message}")
@@ -78,11 +83,13 @@ def _titles(reader: Service, request: Request) -> Observed:
     return Observed(rows, missing=missing)
 
 
-def _page(plex: Fetcher, section: Json, request: Request, missing: list[str]) -> list[Json]:
-    """A row with the library's totals, and then its titles."""
-    if not re.fullmatch(r"[0-9]{1,12}", key := str(section.get("key"))):
+def _page(plex: Fetcher, section: Json, request: Request) -> Observed:
+    """Read one page of a library: a row with its totals, and then its titles."""
+    key = str(section.get("key"))
+    if not re.fullmatch(r"[0-9]{1,12}", key):
         raise ReadFailed("malformed", "Its key is not a number.")
-    title, offset = request.arguments.get("title", ""), request.arguments["offset"]
+    title = request.arguments.get("title", "")
+    offset = request.arguments["offset"]
     paging = {"X-Plex-Container-Start": str(offset), "X-Plex-Container-Size": str(ROWS)}
     query = {"title": title} if title else None
     page = _container(plex.json(f"/library/sections/{key}/all", query, **paging))
@@ -90,16 +97,20 @@ def _page(plex: Fetcher, section: Json, request: Request, missing: list[str]) ->
     found = [item for item in given if title.casefold() in str(item.get("title")).casefold()]
     total = page.get("totalSize") if isinstance(page.get("totalSize"), int) else None
     name = section.get("title")
+    missing = []
     if len(given) > ROWS or (page.get("offset", 0) != offset and total in (None, len(given))):
-        total, found = len(found), found[offset : offset + ROWS]  # it ignored the paging
+        # The server ignored the paging, and gave everything.
+        total = len(found)
+        found = found[offset : offset + ROWS]
     elif len(found) < len(given) and total != len(given):
         total = None
         missing.append(f"Plex ignored the title, so only one page of {name} was searched.")
     elif total == len(given) or (total is None and len(given) < ROWS and not offset):
         total = len(found)
     if total != len(found):
-        of = "an unknown number" if total is None else f"{total:,}"
-        missing.append(f"Of {of} titles in {name}, {len(found)} from offset {offset} are given.")
+        count = "an unknown number" if total is None else f"{total:,}"
+        missing.append(f"Of {count} titles in {name}, {len(found)} from offset {offset} are given.")
     counts = {"library": name, "matching titles" if title else "titles": total, "given": len(found)}
     fields = ("title", "year", "type")
-    return [counts, *({"library": name} | {f: item.get(f) for f in fields} for item in found)]
+    titles = [{"library": name} | {field: item.get(field) for field in fields} for item in found]
+    return Observed([counts, *titles], missing=missing)

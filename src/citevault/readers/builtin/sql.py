@@ -1,4 +1,4 @@
-"""Fixed queries of a database that is opened read-only. Arguments are bound, never written in."""
+"""The `sql` reader: fixed queries with bound arguments, on a database opened read-only."""
 
 import math
 import sqlite3
@@ -8,20 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from citevault.readers.builtin.http_get import secret
-from citevault.readers.builtin.user_defined import declared, projected
+from citevault.readers.builtin.user_defined import allowed_rows, declared_operation
 from citevault.readers.operation import Observed, Operation, ReadFailed, Request
 from citevault.settings.readers import CALLER, Query, Sql
 
 # A file that is open read-only can still attach, or be copied into, another.
 _READING = {
-    *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ),
-    *(sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE),
+    sqlite3.SQLITE_SELECT,
+    sqlite3.SQLITE_READ,
+    sqlite3.SQLITE_FUNCTION,
+    sqlite3.SQLITE_RECURSIVE,
 }
 
 
 def operations(reader: Sql) -> list[Operation]:
     return [
-        declared(name, query, partial(_read, reader, query))
+        declared_operation(name, query, partial(_read, reader, query))
         for name, query in reader.operations.items()
     ]
 
@@ -32,9 +34,11 @@ def _read(reader: Sql, query: Query, request: Request) -> Observed:
     owner = reader.owners.get(request.caller, request.caller)
     values = dict.fromkeys(query.parameters) | dict(request.arguments) | {CALLER: owner}
     if reader.path:
-        dialect, connect = "sqlite", partial(_sqlite, reader.path, request)
+        dialect = "sqlite"
+        connect = partial(_sqlite, reader.path, request)
     else:
-        dialect, connect = "postgresql+psycopg", partial(_postgres, reader, request)
+        dialect = "postgresql+psycopg"
+        connect = partial(_postgres, reader, request)
     # Streamed through a cursor, which PostgreSQL makes only for one statement that is a query.
     engine = create_engine(f"{dialect}://", creator=connect, poolclass=NullPool)
     try:
@@ -45,10 +49,10 @@ def _read(reader: Sql, query: Query, request: Request) -> Observed:
             streaming = connection.execution_options(stream_results=True, max_row_buffer=100)
             with streaming.execute(text(query.query), values) as result:
                 rows: Any = result.mappings()
-                return projected(query, rows, owner)
+                return allowed_rows(query, rows, owner)
     except exc.DBAPIError as error:
-        said = str(error.orig).partition("\n")[0].rstrip(".")
-        raise ReadFailed("unavailable", f"The database says: {said}.") from error
+        message = str(error.orig).partition("\n")[0].rstrip(".")
+        raise ReadFailed("unavailable", f"The database says: {message}.") from error
 
 
 def _only_reading(action: int, *details: object) -> int:

@@ -1,9 +1,9 @@
-"""The vault's own records, as operations. None of them syncs or settles anything."""
+"""Operations on the vault's own records, such as its inbox and jobs. None of them writes."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from citevault.context import Context
 from citevault.readers.builtin.define import OFFSET, operation, when
@@ -119,43 +119,52 @@ def _jobs(context: Context, request: Request) -> Observed:
         found = records.where(
             tx,
             "principal = ? AND state = coalesce(?, state) ORDER BY created_at DESC, id LIMIT ?",
-            *(request.caller, request.arguments.get("state"), ROWS + 1),
+            request.caller,
+            request.arguments.get("state"),
+            ROWS + 1,
         )
         found = list(map(ShownJobs(tx, context).shown, found))
     rows = [
         {"job": job.id, "kind": job.kind, "state": job.state, "asked": when(job.created_at)}
-        | {"error": job.error and job.error["message"]}
+        | {"error": job.error["message"] if job.error else None}
         for job in found[:ROWS]
     ]
-    return Observed(rows, notes=[f"These are the latest {ROWS}."] * (len(found) > ROWS))
+    if len(found) > ROWS:
+        return Observed(rows, notes=[f"These are the latest {ROWS}."])
+    return Observed(rows)
+
+
+class _File(NamedTuple):
+    file: str
+    outcome: str
+    reason: str | None
 
 
 def _ingests(context: Context, request: Request) -> Observed:
-    """The owner's are all that was added; another's, what their jobs reported."""
+    """List what became of files: every file for the owner, and for others those of their jobs."""
     from citevault.access import OWNER
     from citevault.jobs import records
     from citevault.jobs.withhold import ShownJobs
 
     with context.db.read() as tx:
         if request.caller == OWNER.name:
-            files = [tuple(row) for row in tx.rows("SELECT name, state, reason FROM files")]
+            files = [_File(*row) for row in tx.rows("SELECT name, state, reason FROM files")]
         else:
             own = "principal = ? AND kind = 'ingest' ORDER BY created_at DESC LIMIT ?"
             jobs = records.where(tx, own, request.caller, ROWS)
             jobs = list(map(ShownJobs(tx, context).shown, jobs))
             listed = [file for job in jobs[::-1] for file in (job.result or {}).get("files", [])]
-            files = [
-                *{f["source"]: (f["source"], f["status"], f["reason"]) for f in listed}.values()
-            ]
+            latest = {file["source"]: file for file in listed}
+            files = [_File(name, file["status"], file["reason"]) for name, file in latest.items()]
     part = request.arguments.get("name", "").casefold()
-    files = [file for file in files if part in file[0].casefold()]
-    counts = Counter(f"files {outcome}" for _, outcome, _ in files)
-    counts.update({"files failed": 0} if counts else {})
+    files = [file for file in files if part in file.file.casefold()]
+    if not files:
+        return Observed([])
+    counts = {"files failed": 0} | Counter(f"files {file.outcome}" for file in files)
     if not part and len(files) >= ROWS:  # then only those that need attention are named
-        files = [file for file in files if file[2]]
-    files.sort(key=lambda file: (file[1] != "failed", not file[2], file[0]))
-    rows = [dict(zip(("file", "outcome", "reason"), file, strict=True)) for file in files]
-    return Observed([dict(sorted(counts.items())), *rows] if counts else [])
+        files = [file for file in files if file.reason]
+    files.sort(key=lambda file: (file.outcome != "failed", not file.reason, file.file))
+    return Observed([dict(sorted(counts.items())), *(file._asdict() for file in files)])
 
 
 def _log(context: Context, request: Request) -> Observed:
@@ -176,10 +185,13 @@ def _models(context: Context, request: Request) -> Observed:
 def _wiring(context: Context, request: Request) -> Observed:
     settings = context.settings
     models = {role: model.name for role in get_args(Role) if (model := settings.model(role))}
-    on_disk = {"type": "SQLite", "path": settings.database}
+    if settings.store.url:
+        database: dict[str, object] = {"type": "PostgreSQL"}
+    else:
+        database = {"type": "SQLite", "path": settings.database}
     return Observed(
         [
-            {"part": "database", **({"type": "PostgreSQL"} if settings.store.url else on_disk)},
+            {"part": "database", **database},
             {"part": "watcher", "enabled": settings.watch.enabled},
             {"part": "language models", "configured": models or "none"},
             {"part": "model proxy", "enabled": bool(settings.proxy)},

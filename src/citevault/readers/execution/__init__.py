@@ -1,1 +1,1 @@
-"""One read: authorised, bounded, sanitised and retained."""
+"""Make reads: authorise each, limit it, redact its result and retain it. Start in run.py."""

@@ -1,4 +1,4 @@
-"""What every live read passes before its digest is taken. Each removal leaves a marker."""
+"""Remove secrets, control characters and links from a live read. Each removal leaves a marker."""
 
 import os
 import re
@@ -27,27 +27,35 @@ _SECRET_FIELD = re.compile(
 
 class Sanitiser:
     def __init__(self, settings: Settings) -> None:
-        known = {secret for secret in _configured(settings) if len(secret) >= _SECRET_CHARS}
+        known = {secret for secret in _configured_secrets(settings) if len(secret) >= _SECRET_CHARS}
         self._secrets = sorted(known, key=len, reverse=True)
 
     def text(self, raw: str) -> str:
-        """With as many lines. Controls go first, since one could split a credential."""
-        lines = [_CONTROLS.subn("", line) for line in with_lf(raw).split("\n")]
-        text = "\n".join(line + " [removed: controls]" * bool(found) for line, found in lines)
+        """Redact text, and keep its number of lines."""
+        # Controls go first, since one could split a credential.
+        text = "\n".join(_without_controls(line) for line in with_lf(raw).split("\n"))
         for secret in self._secrets:
             text = text.replace(secret, REMOVED)
         text = without_credentials(_QUERY.sub(r"\1?[removed: query]", text))
         return _BARE_HOST.sub(r"[\g<0>]", _SCHEME.sub("[:]", text))
 
     def line(self, raw: str) -> str:
+        """Redact text, and put it on one line."""
         return self.text(raw).strip().replace("\n", " ↵ ")
 
 
+def _without_controls(line: str) -> str:
+    clean = _CONTROLS.sub("", line)
+    return line if clean == line else f"{clean} [removed: controls]"
+
+
 def is_secret_field(name: str) -> bool:
+    """Whether a field's name, such as `apiKey`, says that it holds a secret."""
     return bool(_SECRET_FIELD.search(re.sub(r"[\W_]", "", name.rpartition(".")[2]).lower()))
 
 
-def _configured(settings: Settings) -> Iterator[str]:
+def _configured_secrets(settings: Settings) -> Iterator[str]:
+    """Yield the secrets that the settings name, in each spelling that a reply might repeat."""
     tables = [*settings.readers.values(), *filter(None, map(settings.model, get_args(Role)))]
     secrets = [
         os.environ.get(variable, "").strip()

@@ -1,4 +1,4 @@
-"""A reader's rows as lines of text. What is too large is left out whole, and counted."""
+"""Write a reader's rows as text. A value that is too large is left out whole, and counted."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -10,31 +10,35 @@ VALUE_CHARS = 500
 LINE_CHARS = 2000
 DEPTH = 3
 ITEMS = 20
-"""Of a list, and of the fields of an object."""
+"""The most items of a list, and the most fields of an object."""
 
 
-class Rows:
+class RowFormatter:
+    """Formats the values of one read, and counts those that it omits."""
+
     def __init__(self, sanitiser: Sanitiser) -> None:
         self._sanitiser = sanitiser
         self.omissions = 0
 
     def fields(self, row: Mapping[str, object], depth: int = 0) -> dict[str, str]:
+        """Turn a row's values into redacted text. Empty ones are dropped."""
         given = {name: value for name, value in row.items() if value not in (None, "")}
-        shown = {
-            self._value(name, 0): REMOVED if is_secret_field(str(name)) else self._value(v, depth)
-            for name, v in islice(given.items(), ITEMS)
-        }
+        shown = {}
+        for name, value in islice(given.items(), ITEMS):
+            label = self._value(name, 0)
+            shown[label] = REMOVED if is_secret_field(str(name)) else self._value(value, depth)
         if len(given) > ITEMS:
             shown["…"] = self._omitted(f"{len(given) - ITEMS:,} more fields")
         return shown
 
     def file(self, text: str, start_line: int, end_line: int) -> str:
-        """Only omissions within those lines are counted."""
+        """Redact a file and omit its long lines. Only omissions in the given range are counted."""
         lines = text.split("\n")
         for at, line in enumerate(lines):
             if len(line) > LINE_CHARS:
                 lines[at] = f"[omitted: a line of {len(line):,} characters]"
-                self.omissions += start_line <= at + 1 <= end_line
+                if start_line <= at + 1 <= end_line:
+                    self.omissions += 1
         return self._sanitiser.text("\n".join(lines))
 
     def _value(self, value: object, depth: int) -> str:

@@ -11,7 +11,7 @@ from citevault.evidence.excerpts import evidence_of
 from citevault.evidence.source import Source
 from citevault.readers.execution.outcome import ReadOutcome, Retained
 from citevault.readers.execution.redact import Sanitiser
-from citevault.readers.execution.rows import Rows, line_of
+from citevault.readers.execution.rows import RowFormatter, line_of
 from citevault.readers.operation import Call, Excerpt, Observed
 from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, live_reads
@@ -39,7 +39,7 @@ def retain(context: Context, call: Call, returned: Observed | Excerpt) -> ReadOu
     operation = call.operation
     principal = context.principal
     sanitiser = Sanitiser(context.settings)
-    formatter = Rows(sanitiser)
+    formatter = RowFormatter(sanitiser)
     if isinstance(returned, Excerpt):
         content = _from_excerpt(returned, formatter)
     else:
@@ -75,7 +75,7 @@ def retain(context: Context, call: Call, returned: Observed | Excerpt) -> ReadOu
     return replace(_outcome(row), rows=content.rows, subject=operation.subject)
 
 
-def _from_excerpt(excerpt: Excerpt, formatter: Rows) -> _Content:
+def _from_excerpt(excerpt: Excerpt, formatter: RowFormatter) -> _Content:
     return _Content(
         name=excerpt.name,
         text=formatter.file(excerpt.text, excerpt.start_line, excerpt.end_line),
@@ -84,7 +84,7 @@ def _from_excerpt(excerpt: Excerpt, formatter: Rows) -> _Content:
     )
 
 
-def _from_rows(call: Call, caller: str, observed: Observed, formatter: Rows) -> _Content:
+def _from_rows(call: Call, caller: str, observed: Observed, formatter: RowFormatter) -> _Content:
     operation = call.operation
     rows = _fitting([formatter.fields(row) for row in observed.rows[: operation.rows]])
     missing = list(observed.missing)

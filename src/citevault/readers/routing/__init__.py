@@ -1,1 +1,1 @@
-"""Which reads a question calls for."""
+"""Choose the reads that a question calls for. Start in plan.py."""

@@ -44,7 +44,7 @@ _PERSON = r"([^\W\d][\w.@-]*(?: [A-Z]\w+)?|\ue000\d+\ue001)"
 _MADE = re.compile(
     rf"\b(?:(?:by|from|author) {_PERSON}|(?:did|has) {_PERSON}(?= (?:commit|chang|push|do)))"
 )
-# A parameter of one of these names is filled only where the clause speaks of that part.
+# A parameter of one of these names is find only where the clause speaks of that part.
 _PEOPLE = dict.fromkeys(("author", "creator", "reporter"), _MADE) | {
     "assignee": re.compile(rf"\b(?:assigned to|assignee(?: is)?|for) {_PERSON}"),
     "owner": re.compile(rf"\b(?:owned by|owner(?: is)?) {_PERSON}"),
@@ -74,17 +74,24 @@ class Filters:
 
 
 def filters_for(operation: Operation, clause: Clause, known: Set[str]) -> Filters:
-    """`known` are the terms that describe the operation, which are therefore no values."""
-    return _Filling(operation, clause, known).filled()
+    """Find an operation's arguments in a clause.
+
+    `known` are the terms that describe the operation, which are therefore not values.
+    """
+    return _ArgumentFinder(operation, clause, known).find()
 
 
-class _Filling:
+class _ArgumentFinder:
+    """Takes each kind of filter out of one clause in turn, so that no word is used twice."""
+
     def __init__(self, operation: Operation, clause: Clause, known: Set[str]) -> None:
-        self._parameters, self._quotes, self._known = operation.parameters, clause.quotes, known
+        self._parameters = operation.parameters
+        self._quotes = clause.quotes
+        self._known = known
         self._description = operation.description.lower()
         self._found = Filters(clause.text)
 
-    def filled(self) -> Filters:
+    def find(self) -> Filters:
         self._times()
         self._numbers()
         self._people()
@@ -95,63 +102,76 @@ class _Filling:
 
     def _times(self) -> None:
         if period := self._take(_PERIOD):
-            self._give(self._free("date", "since"), _start_of(period), period)
+            self._assign(self._free_parameter("date", "since"), _start_of(period), period)
             if period[0].lower() == "yesterday" and "since" in self._found.arguments:
-                self._give(self._free("date", "until"), _start_of(period), "until yesterday")
+                self._assign(
+                    self._free_parameter("date", "until"), _start_of(period), "until yesterday"
+                )
         if other := self._take(_OTHER_TIME):
             self._found.unapplied.append(other[0])
 
     def _numbers(self) -> None:
         if "start_line" in self._parameters and (lines := self._take(_LINES)):
             start = int(lines[1] or lines[4] or 1)
-            self._give(self._free("integer", "start_line"), start, lines)
+            self._assign(self._free_parameter("integer", "start_line"), start, lines)
             end = _number(lines[2] or lines[3] or lines[5] or str(start))
-            self._give(self._free("integer", "end_line"), end, lines)
+            self._assign(self._free_parameter("integer", "end_line"), end, lines)
         # What can be limited to a period lists its newest first.
         if "since" in self._parameters and (earliest := self._take(_EARLIEST)):
             self._found.unapplied.append(earliest[0])
         for name, pattern in (("offset", _OFFSET), ("limit", _LIMIT)):
             if count := self._take(pattern):
-                self._give(self._free("integer", name), _number(count[1] or count[2]), count)
-        latest, limit = _THE_LATEST.search(self._found.rest), self._free("integer", "limit")
+                self._assign(
+                    self._free_parameter("integer", name), _number(count[1] or count[2]), count
+                )
+        latest = _THE_LATEST.search(self._found.rest)
+        limit = self._free_parameter("integer", "limit")
         if latest and limit and re.search(rf"\b{latest[1].lower()}s\b", self._description):
-            self._give(limit, 1, latest)
+            self._assign(limit, 1, latest)
 
     def _people(self) -> None:
         for name, pattern in _PEOPLE.items():
-            if self._free("text", name) and (person := self._take(pattern, values=2)):
+            if self._free_parameter("text", name) and (person := self._take(pattern, values=2)):
                 typed = person[person.lastindex or 0]
-                self._give(name, self._unquoted(typed), person)
+                self._assign(name, self._unquoted(typed), person)
 
     def _quoted(self) -> None:
         while quoted := self._take(QUOTED):
-            value, name = self._unquoted(quoted[0]), self._free("text")
-            offering = [n for n, p in self._parameters.items() if value.lower() in p.choices]
+            value = self._unquoted(quoted[0])
+            name = self._free_parameter("text")
+            offering = [
+                key
+                for key, parameter in self._parameters.items()
+                if value.lower() in parameter.choices
+            ]
             is_path = _PATH.fullmatch(value) or _SPACED_PATH.fullmatch(value)
             if offering and offering[0] not in self._found.arguments:
-                name, value = offering[0], value.lower()
+                name = offering[0]
+                value = value.lower()
             elif is_path and not (name and self._parameters[name].required):
-                name = self._free("path") or name
-            self._give(name, value, quoted)
+                name = self._free_parameter("path") or name
+            self._assign(name, value, quoted)
 
     def _texts(self) -> None:
         while self._has("path") and (path := self._take(_PATH, values=3)):
-            self._give(self._free("path"), path[path.lastindex or 0], path)
+            self._assign(self._free_parameter("path"), path[path.lastindex or 0], path)
         for pattern in (_IDENTIFIER, _NAMED, _PROPER):
-            name = self._free("text")
+            name = self._free_parameter("text")
             if not name or (pattern is _PROPER and self._parameters[name].required):
                 return
             if named := self._take(pattern, values=1):
-                self._give(name, named[1], named)
+                self._assign(name, named[1], named)
                 if pattern is _PROPER or named[0].startswith("about"):
                     self._found.guessed.append(named[1])
 
     def _choices(self) -> None:
         rest = self._found.rest
         for name, parameter in self._parameters.items():
+            if not parameter.choices:
+                continue
             named = {
                 choice: word
-                for word in re.finditer(r"[\w-]+", rest if parameter.choices else "")
+                for word in re.finditer(r"[\w-]+", rest)
                 for choice in parameter.choices
                 if term_set(word[0]) == term_set(choice)
             }
@@ -159,10 +179,14 @@ class _Filling:
                 self._found.unapplied.append(" or ".join(named))
             elif len(named) == 1 and not _ALL.match(rest):  # "are all done?" needs the other rows
                 [(choice, word)] = named.items()
-                self._give(self._free("choice", name), choice, word)
+                self._assign(self._free_parameter("choice", name), choice, word)
 
     def _take(self, pattern: re.Pattern[str], values: int = 0) -> re.Match[str] | None:
-        """With `values`, those groups must hold something besides the operation's own words."""
+        """Find a pattern in the words that are still unused, and remove it from them.
+
+        If its first `values` groups capture a value, only the value is removed, and one that is
+        just a common word or one of the operation's own does not count.
+        """
         text = self._found.rest
         for found in pattern.finditer(text):
             value = next(filter(None, found.groups()[:values]), "")
@@ -176,7 +200,7 @@ class _Filling:
     def _has(self, kind: str) -> bool:
         return any(parameter.kind == kind for parameter in self._parameters.values())
 
-    def _free(self, kind: str, name: str | None = None) -> str | None:
+    def _free_parameter(self, kind: str, name: str | None = None) -> str | None:
         """The first parameter of the kind that has no value yet."""
         for own, parameter in self._parameters.items():
             wanted = own == name if name else own not in _PEOPLE
@@ -184,13 +208,17 @@ class _Filling:
                 return own
         return None
 
-    def _give(self, name: str | None, value: Scalar, said: re.Match[str] | str) -> None:
-        """No parameter can say "all but", so an exclusion is never applied."""
-        excluded = not isinstance(said, str) and _EXCLUDES.search(said.string[: said.start()][-80:])
-        if name and not excluded and takes(self._parameters[name], value):
+    def _assign(self, name: str | None, value: Scalar, words: re.Match[str] | str) -> None:
+        """Set a parameter, or else list the `words` that asked for it as an unapplied filter."""
+        excluded = None
+        if not isinstance(words, str):
+            excluded = _EXCLUDES.search(words.string[: words.start()][-80:])
+            words = words[0]
+        if excluded:  # no parameter can say "all but"
+            self._found.unapplied.append(self._unquoted(excluded[0] + words))
+        elif name and takes(self._parameters[name], value):
             self._found.arguments[name] = value
         else:
-            words = (excluded[0] if excluded else "") + (said if isinstance(said, str) else said[0])
             self._found.unapplied.append(self._unquoted(words))
 
     def _unquoted(self, text: str) -> str:
@@ -202,15 +230,21 @@ def _number(word: str) -> int:
 
 
 def _start_of(period: re.Match[str]) -> str:
+    """Give the first day of a period such as "last week", as an ISO date."""
     count, unit, current, named, since = (word and word.casefold() for word in period.groups())
     today = date.today()
     if since and since not in _WEEKDAYS:
         return since
     if unit:
         days = min(_number(count or "1") * _DAYS[unit], 36_500)
+    elif current == "week":
+        days = today.weekday()
+    elif current == "month":
+        days = today.day - 1
     elif current:
-        passed = {"week": today.weekday(), "month": today.day - 1}
-        days = passed.get(current, today.timetuple().tm_yday - 1)
+        days = today.timetuple().tm_yday - 1
+    elif since:
+        days = (today.weekday() - _WEEKDAYS.index(since)) % 7
     else:
-        days = (today.weekday() - _WEEKDAYS.index(since)) % 7 if since else named == "yesterday"
+        days = 1 if named == "yesterday" else 0
     return (today - timedelta(days)).isoformat()

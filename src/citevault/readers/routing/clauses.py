@@ -8,7 +8,16 @@ from citevault.readers.routing import commands
 from citevault.readers.routing.vocabulary import FILE_NAME
 
 Mood = Literal["asks", "adds", "tells", "knowledge", "effect", "negated"]
-"""`adds` is a bare subject; `knowledge` is about rules, reasons or what may be."""
+"""What a clause does.
+
+asks: puts a question, as "are the containers up" does
+adds: names a bare subject, as "and the disks" does
+tells: gives background, as "things feel slow" does
+knowledge: asks about rules, reasons or what might be, which only documents answer
+effect: gives a command, as "restart it" does
+negated: says what not to do
+"""
+# The placeholder of a quotation: its number, between two private-use characters.
 QUOTED = re.compile("\ue000(\\d+)\ue001")
 
 _QUOTE = re.compile(
@@ -83,7 +92,7 @@ class Clause:
     """With a placeholder for each quotation."""
     quotes: list[str]
     mood: Mood
-    apart: bool
+    stands_alone: bool
     """Whether it is a question of its own, which can be searched for alone."""
 
     @property
@@ -98,47 +107,57 @@ class Clause:
 
     @property
     def as_typed(self) -> str:
+        """The text with its quotations put back."""
         return QUOTED.sub(lambda found: f'"{self.quotes[int(found[1])]}"', self.text)
 
 
 def clauses(question: str) -> list[Clause]:
+    """Cut a question into clauses. Quoted text is set aside first, so that it is never obeyed."""
     quotes: list[str] = []
 
     def set_aside(found: re.Match[str]) -> str:
         quotes.append(" ".join(QUOTED.sub("", found[found.lastindex or 0]).split()))
-        opening = found[0][: found.start(1) - found.start()] if found.re is _SUPPLIED else ""
-        return f"{opening}\ue000{len(quotes) - 1}\ue001" + ". " * bool(opening)
+        placeholder = f"\ue000{len(quotes) - 1}\ue001"
+        if found.re is not _SUPPLIED:
+            return placeholder
+        opening = found[0][: found.start(1) - found.start()]
+        return f"{opening}{placeholder}. "
 
     text = _QUOTE.sub(set_aside, question.replace("\ue000", ""))
     text = _SUPPLIED.sub(set_aside, text).replace("’", "'")
-    return [clause for sentence in _SENTENCE_END.split(text) for clause in _of(sentence, quotes)]
+    return [
+        clause for sentence in _SENTENCE_END.split(text) for clause in _clauses_of(sentence, quotes)
+    ]
 
 
-def _of(sentence: str, quotes: list[str]) -> list[Clause]:
+def _clauses_of(sentence: str, quotes: list[str]) -> list[Clause]:
     pieces = _JOINT.split(" ".join(sentence.split()))
-    supposed, doubtful = bool(_SUPPOSED.search(sentence)), sentence.rstrip().endswith("?")
+    supposed = bool(_SUPPOSED.search(sentence))
+    question_mark = sentence.rstrip().endswith("?")
     found: list[Clause] = []
     for joint, piece in zip(["and", *pieces[1::2]], pieces[::2], strict=True):
         lead_in = _LEAD_IN.match(piece)
-        if not (text := piece[lead_in.end() if lead_in else 0 :]).strip(".?! "):
+        text = piece[lead_in.end() :] if lead_in else piece
+        if not text.strip(".?! "):
             continue
-        mood = "knowledge" if supposed else _mood(text, found, doubtful)
+        mood = "knowledge" if supposed else _mood(text, found, question_mark)
         # After a bare comma, "which" and "who" mostly open a relative clause.
         relative = joint == ", " and re.match(r"(?i)wh(?:ich|o|ere|en)\b", text)
         own = _OWN_QUESTION.match(text) and not _REFERS.search(text)
-        found.append(Clause(text, quotes, mood, bool(own and not relative and not supposed)))
+        stands_alone = bool(own) and not relative and not supposed
+        found.append(Clause(text=text, quotes=quotes, mood=mood, stands_alone=stands_alone))
     return found
 
 
-def _mood(text: str, before: list[Clause], doubtful: bool) -> Mood:
+def _mood(text: str, before: list[Clause], question_mark: bool) -> Mood:
     last = before[-1].mood if before else None
     if _NEGATED.match(text):
         return "negated"
-    if order := commands.order_in(text, doubtful=doubtful):
+    if command := commands.command_in(text, question_mark=question_mark):
         if last == "negated" and not text.lower().startswith("please"):
             return "negated"
         framed = last == "knowledge" or any(_REPORTED.search(c.text) for c in before)
-        return "effect" if order == "plain" and not framed else "knowledge"
+        return "effect" if command == "plain" and not framed else "knowledge"
     if _KNOWLEDGE.search(text):
         return "knowledge"
     if _ASKS.match(text):

@@ -1,4 +1,4 @@
-"""Whether a clause orders an effect. Ask can cause none, so a miss costs only a worse reply."""
+"""Recognise a command such as "restart it". `ask` runs none, so a miss only worsens the reply."""
 
 import re
 from typing import Literal
@@ -7,7 +7,7 @@ _ASKING = (
     r"(?:(?:please|pls|kindly|just|now|go ahead and|go|let'?s|(?:can|could|would|will) you"
     r"|i(?:'d| would)? (?:want|need|like) you to|force|git|sudo|docker) )*"
 )
-# These are seldom anything but orders at the start of a clause.
+# These are seldom anything but commands at the start of a clause.
 _PLAIN = (
     r"restart|reboot|kill|delete|erase|wipe|uninstall|unbind|unpair|unsubscribe|redeploy|resend"
     r"|shut ?down|(?:turn|switch|power) o(?:n|ff)|(?:free|clean|spin) up|take down|roll back|rm"
@@ -20,9 +20,11 @@ _VERBS = (
     r"|pair|subscribe|run|rerun|execute|rescan|refresh|download|queue|fix|assign|revoke|mute|mount"
     r"|unmount|format|back up|shut|turn|bounce|flush|rebuild|terminate|overwrite|replace|abort"
 )
+# Some of those are usually verbs even with a bare name after them, as in "stop nginx".
+_LIKELY_VERBS = re.compile(r"(?i)stop|start|push|deploy|approve|cancel|remove")
 _OBJECT = r"(?:the|my|our|all|every\w*|this|that|these|those|it|them|an?|some|any\w*|both|to|\d+)\b"
 _NUMBERED = r"(?!request)\w+ #?\d+(?: (?:to|as)\b|\W*$)"
-_ORDER = re.compile(
+_COMMAND = re.compile(
     rf"(?i)(?P<asking>{_ASKING})(?:(?P<plain>{_PLAIN})|{_VERBS})(?![\w-])"
     r"(?! (?:me|us|up|down|through|by|with|of)\b) ?(?P<rest>.*)"
 )
@@ -33,18 +35,22 @@ _TOPIC = re.compile(
 _IN_THE_VAULT = re.compile(r"(?i)(?:a|the) (?:search|query|summary|list|report|check)\b")
 
 
-def order_in(clause: str, *, doubtful: bool) -> Literal["plain", "ambiguous"] | None:
-    """`doubtful` is whether its sentence ends in a question mark."""
-    order = _ORDER.fullmatch(clause)
-    if not order or _IN_THE_VAULT.match(rest := order["rest"]):
+def command_in(clause: str, *, question_mark: bool) -> Literal["plain", "ambiguous"] | None:
+    """Tell whether a clause is plainly a command, might be one, or is none.
+
+    `question_mark` is whether its sentence ends in one.
+    """
+    command = _COMMAND.fullmatch(clause)
+    if not command or _IN_THE_VAULT.match(command["rest"]):
         return None
-    asking, has_object = order["asking"].lower(), re.match(f"(?i){_OBJECT}|{_NUMBERED}", rest)
-    named = order["plain"] or re.match(r"(?i)stop|start|push|deploy|approve|cancel|remove", clause)
-    if not (has_object or ((asking or named) and not _TOPIC.search(rest))):
+    rest = command["rest"]
+    asking = command["asking"].lower()
+    has_object = re.match(f"(?i){_OBJECT}|{_NUMBERED}", rest)
+    likely_verb = command["plain"] or _LIKELY_VERBS.match(clause)
+    if not has_object and (_TOPIC.search(rest) or not (asking or likely_verb)):
         return None
     # "Can you merge a change without review?" asks about the rules.
     in_general = asking.startswith("can you") and re.match(r"(?i)an? ", rest)
-    bare = not (has_object or asking or order["plain"]) and len(rest.split()) != 1
-    if bare or in_general or (doubtful and not re.search("you|please|pls", asking)):
-        return "ambiguous"
-    return "plain"
+    may_be_heading = not (has_object or asking or command["plain"]) and len(rest.split()) != 1
+    only_wonders = question_mark and not re.search("you|please|pls", asking)
+    return "ambiguous" if may_be_heading or in_general or only_wonders else "plain"

@@ -146,7 +146,9 @@ def _continues(before: Clause, clause: Clause, ranking: Ranking) -> bool:
 def _best_matches(clause: Clause, ranking: Ranking) -> list[Match]:
     """Find the best match and those that tie with it, as a host's all do for "how is the host"."""
     ranked = ranking.ranked(clause) if clause.mood != "knowledge" else []
-    meant = [match for match in ranked if match.score > ranked[0].score - NEAR and match.is_meant]
+    meant = [
+        match for match in ranked if match.score > ranked[0].score - NEAR and match.is_convincing
+    ]
     tied = [match for match in meant if match.score == meant[0].score]
     if len(tied) > 1:  # then nothing is known but the reader, which a stray word must not decide
         tied = [match for match in tied if match.subjects and match.doubts < max(match.signs, 1)]
@@ -189,7 +191,7 @@ def _subjects(for_documents: list[Clause]) -> list[Subject]:
     subjects: list[Subject] = []
     for clause in for_documents:
         subject = Subject(clause.as_typed, clause.mood != "knowledge" and not clause.quotes)
-        if subjects and (not clause.apart or len(subjects) == MOST_SUBJECTS):
+        if subjects and (not clause.stands_alone or len(subjects) == MOST_SUBJECTS):
             last = subjects.pop()
             subject = Subject(
                 f"{last.text}, {subject.text}", last.may_be_live and subject.may_be_live

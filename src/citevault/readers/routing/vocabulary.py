@@ -4,13 +4,14 @@ import re
 
 from citevault.evidence.terms import term_set
 
-# How something stands, which documents seldom know.
+# Words for the present state of something, which documents seldom know.
 STATES = term_set(
     """up down running failed failing fail pending waiting stuck left free full busy idle alive
     healthy unhealthy stopped exited crashed finished done complete overdue due open outstanding
     active enabled disabled online offline status progress remaining available usage broken
     skipped slow low high dirty clean reachable responding answering ready unsent gone"""
 )
+# Words that could be in a question about anything.
 GENERIC = STATES | term_set(
     """show list tell give get got check see look find know print display view read count number
     total name names detail overview summary summarize summarise report state info information
@@ -27,12 +28,12 @@ GENERIC = STATES | term_set(
     whats hows im ive mine myself per across within near close enough top under hold
     appear mention occurrence defined search line lines"""
 )
-# Each of these is one word.
+# Each of these phrases is matched as one word.
 JOINED = re.compile(
     r"\b(?:set up|sign(?:ed)? off|checked out|(?<=have |left )to do|to do(?= list))\b"
 )
 NOT_COMMITTED = re.compile(r"(?:\bnot|n't|forg[eo]t\w*|yet|still|needs?) (?:\w+ ){0,2}commit\w*")
-# The stemmer makes these one with "container" and "call".
+# The stemmer would confuse these with "container" and "call".
 HOMONYMS = frozenset({"contain", "contains", "contained", "containing", "called"})
 PERSONAL = re.compile(
     r"(?i)\b(?:my|mine|i|i'?ve|i'?m|(?:for|on|to|needs?) me|we (?:have|got)|are we)\b"

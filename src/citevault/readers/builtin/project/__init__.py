@@ -1,1 +1,1 @@
-"""The files below one folder."""
+"""The `project` reader: list, search and read the files in a folder. Start in operations.py."""

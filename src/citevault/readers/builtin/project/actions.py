@@ -1,4 +1,4 @@
-"""What can be asked of a tree."""
+"""List, read and search a project's files."""
 
 import math
 import time
@@ -13,14 +13,19 @@ from citevault.evidence.terms import content_terms, term_set
 from citevault.readers.builtin.project.tree import Tree
 from citevault.readers.operation import ROWS, Excerpt, Observed, ReadFailed, Request
 
-LINES, MOST_LINES = 120, 400
-# Of a loose search: how many files are looked into line by line, and how many lines each may give.
-BEST_FILES, FROM_ONE_FILE = 30, 2
+# How many lines are read if no end is given, and at most.
+LINES = 120
+MOST_LINES = 400
+# In a loose search: how many files are looked into line by line, and how many lines each may give.
+BEST_FILES = 30
+FROM_ONE_FILE = 2
+# Terms within this many lines of a line count towards it.
 NEAR = 4
+NAMED_FAILURES = 3
 
 
 def listing(tree: Tree, request: Request) -> Observed:
-    """One level, with the count of the files in each folder."""
+    """List one level of a folder, with the number of files in each subfolder."""
     missing: list[str] = []
     folders: Counter[str] = Counter()
     files: list[dict[str, object]] = []
@@ -30,12 +35,14 @@ def listing(tree: Tree, request: Request) -> Observed:
         if len(parts) > depth + 1:
             folders["/".join(parts[: depth + 1])] += 1
         else:
-            files.append({"file": "/".join(parts), "bytes": seen.status and seen.status.st_size})
+            size = seen.status.st_size if seen.status else None
+            files.append({"file": "/".join(parts), "bytes": size})
     rows = [*({"folder": name, "files": count} for name, count in folders.items()), *files]
     return Observed(rows[request.arguments["offset"] :], missing=missing[:ROWS])
 
 
 def excerpt(tree: Tree, request: Request) -> Excerpt:
+    """Read a range of lines from one file."""
     given = request.arguments
     seen = next(tree.files([]), None)
     if not seen or seen.path != tree.within:
@@ -44,31 +51,58 @@ def excerpt(tree: Tree, request: Request) -> Excerpt:
         text = tree.text(seen)
     except NotADocument as error:
         raise ReadFailed("forbidden", f"{given['path']} is not read. {error}") from error
-    count, start = len(split_lines(text)), given["start_line"]
+    count = len(split_lines(text))
+    start = given["start_line"]
     wanted = min(given.get("end_line", count), count)
     if start > wanted:
         raise ReadFailed("unavailable", f"{given['path']} has no such lines; it has {count:,}.")
     end = min(wanted, start - 1 + (MOST_LINES if "end_line" in given else LINES))
-    missing = [f"Only lines {start}-{end} of {count:,} were read."] * (end < wanted)
-    return Excerpt(f"{tree.name}/{tree.relative(seen)}", seen.path, text, start, end, missing)
+    missing = []
+    if end < wanted:
+        missing.append(f"Only lines {start}-{end} of {count:,} were read.")
+    return Excerpt(
+        name=f"{tree.name}/{tree.relative(seen)}",
+        path=seen.path,
+        text=text,
+        start_line=start,
+        end_line=end,
+        missing=missing,
+    )
 
 
 def search(tree: Tree, request: Request) -> Observed:
+    """Find the lines that have a text exactly, or else those that best match its words."""
     missing: list[str] = []
-    texts, sought = _texts(tree, request, missing), request.arguments["text"]
-    if not request.arguments["exact"]:
-        return Observed(_loosely(texts, content_terms(sought)), missing=missing[:ROWS])
-    rows, total, sought = [], 0, sought.casefold()
+    texts = _texts(tree, request, missing)
+    if request.arguments["exact"]:
+        rows, total = _search_exactly(texts, request.arguments["text"].casefold())
+        return Observed(rows, total, missing=missing[:ROWS])
+    rows = _search_loosely(texts, content_terms(request.arguments["text"]))
+    return Observed(rows, missing=missing[:ROWS])
+
+
+def _search_exactly(
+    texts: Iterator[tuple[str, str]], sought: str
+) -> tuple[list[dict[str, object]], int]:
+    """Return the first lines that have the text, and how many have it in all."""
+    rows: list[dict[str, object]] = []
+    total = 0
     for name, text in texts:
-        for number, line in enumerate(text.split("\n") if sought in text.casefold() else [], 1):
-            total += sought in line.casefold()
-            if sought in line.casefold() and total <= ROWS:
-                rows.append({"file": name, "line": number, "text": line.strip()})
-    return Observed(rows, total, missing=missing[:ROWS])
+        if sought not in text.casefold():
+            continue
+        for number, line in enumerate(text.split("\n"), 1):
+            if sought in line.casefold():
+                total += 1
+                if total <= ROWS:
+                    rows.append({"file": name, "line": number, "text": line.strip()})
+    return rows, total
 
 
 def _texts(tree: Tree, request: Request, missing: list[str]) -> Iterator[tuple[str, str]]:
-    deadline, left, unread = time.monotonic() + 0.8 * request.seconds, request.max_bytes, []
+    """Yield each file's name and text. What is not searched is appended to `missing`."""
+    deadline = time.monotonic() + 0.8 * request.seconds
+    left = request.max_bytes
+    unread = []
     for seen in tree.files(missing):
         if time.monotonic() > deadline or left < 0:
             missing.append(f"The search ran out of time or bytes at {tree.relative(seen)}.")
@@ -81,13 +115,15 @@ def _texts(tree: Tree, request: Request, missing: list[str]) -> Iterator[tuple[s
             unread.append(f"{tree.relative(seen)} was not searched. {error}")
             continue
         left -= len(text)
-        # A line from the middle of a key or a table would not be known for one later.
+        # Masked now, since one line from the middle of a key would not be recognised later.
         yield tree.relative(seen), without_credentials(text)
-    missing += unread[:3] + [f"Nor were {len(unread) - 3:,} more."] * (len(unread) > 3)
+    missing += unread[:NAMED_FAILURES]
+    if len(unread) > NAMED_FAILURES:
+        missing.append(f"Nor were {len(unread) - NAMED_FAILURES:,} more.")
 
 
-def _loosely(texts: Iterator[tuple[str, str]], terms: list[str]) -> list[dict[str, object]]:
-    """The lines where the most of the rare terms stand close together."""
+def _search_loosely(texts: Iterator[tuple[str, str]], terms: list[str]) -> list[dict[str, object]]:
+    """Find the lines where the most of the rare terms are close together."""
     files = [(name, text, term_set(f"{name} {text}").intersection(terms)) for name, text in texts]
     having = Counter(term for _, _, found in files for term in found)
     rarity = {term: math.log(1 + len(files) / count) for term, count in having.items()}
@@ -99,7 +135,8 @@ def _loosely(texts: Iterator[tuple[str, str]], terms: list[str]) -> list[dict[st
     files.sort(key=lambda file: -weight(file[2]) / math.log(2000 + len(file[1])))
     hits = []
     for name, text, _ in files[:BEST_FILES]:
-        lines, named = text.split("\n"), term_set(name).intersection(terms)
+        lines = text.split("\n")
+        named = term_set(name).intersection(terms)
         own = [term_set(line).intersection(terms) for line in lines]
         scores = {
             at: weight(found) + weight(named.union(*own[max(0, at - NEAR) : at + NEAR + 1]))
@@ -108,4 +145,5 @@ def _loosely(texts: Iterator[tuple[str, str]], terms: list[str]) -> list[dict[st
         }
         best = sorted(scores, key=lambda at: -scores[at])[:FROM_ONE_FILE]
         hits += [(-scores[at], name, at + 1, lines[at].strip()) for at in best]
-    return [{"file": n, "line": line, "text": text} for _, n, line, text in sorted(hits)[:ROWS]]
+    hits.sort()
+    return [{"file": name, "line": line, "text": text} for _, name, line, text in hits[:ROWS]]

@@ -1,4 +1,4 @@
-"""List, search, and read lines."""
+"""Declare the project reader's three operations. actions.py carries them out."""
 
 from collections.abc import Callable
 from functools import partial

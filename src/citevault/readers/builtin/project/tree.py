@@ -23,8 +23,11 @@ IGNORE_FILES = (".gitignore", ".ignore")
 
 
 class Tree:
+    """The part of a project that one request names. It raises `ReadFailed` if that is barred."""
+
     def __init__(self, context: Context, name: str, reader: Project, request: Request) -> None:
-        self.name, self._root = name, str(reader.path)
+        self.name = name
+        self._root = str(reader.path)
         self._encoding = Options(encoding=reader.encoding).encoding
         if not reader.path.is_dir():
             raise ReadFailed("unavailable", f"{reader.path} is not a folder.")
@@ -51,12 +54,14 @@ class Tree:
         if why and not is_owner and not Walk(root, [], own_files, ()).obstacle(self.within):
             raise ReadFailed("unavailable", f"The project has no {relative}.")
         if why:
-            why = "It is a link, which is never followed." if "is a link" in why else why
+            if "is a link" in why:
+                why = "It is a link, which is never followed."
             raise ReadFailed("forbidden", f"{relative} is not read. {why}")
         if not os.path.lexists(self.within):
             raise ReadFailed("unavailable", f"The project has no {relative}.")
 
     def files(self, missing: list[str]) -> Iterator[Seen]:
+        """Yield the files, and append to `missing` a message for each that cannot be read."""
         for seen in self._walk.seen(self.within):
             if seen.status:
                 yield seen
@@ -67,6 +72,7 @@ class Tree:
         return Path(seen.path).relative_to(self._root).as_posix()
 
     def text(self, seen: Seen) -> str:
+        """Read and decode a file, unless it is secret, binary, too large or was taken out."""
         try:
             flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
             with os.fdopen(os.open(seen.path, flags), "rb") as file:
@@ -92,7 +98,10 @@ class Tree:
 
 
 def _taken_out(tx: Transaction, project: str, *, purged_only: bool) -> list[Exclusion]:
-    """Whoever removes the whole project from the index still wants its reader to work."""
+    """List what was removed or purged from the vault, and must stay out of this reader too.
+
+    The removal of the whole project does not count: its reader should go on working.
+    """
     return [
         one
         for one in exclusions.load(tx)
@@ -103,5 +112,5 @@ def _taken_out(tx: Transaction, project: str, *, purged_only: bool) -> list[Excl
 
 
 def _excluded(tx: Transaction) -> list[str]:
-    """What the last sync left out for `add --exclude`."""
+    """List the paths that the last sync left out for `add --exclude`."""
     return [path for (path,) in tx.rows("SELECT path FROM files WHERE reason = ?", EXCLUDED)]
