@@ -179,6 +179,18 @@ def test_a_document_question_that_looked_live_is_still_answered(configured, writ
     assert "4 TB" in vault.ask("How much space has the archive disk?").text
 
 
+def test_a_search_that_follows_a_live_read_gives_its_warnings(reading, write, as_agent, tmp_path):
+    live.repository(tmp_path / "app", "Mend the shutter")
+    reading(READERS).add(write({"a.md": "Billing is done monthly."}), embed=False)
+    robot = as_agent("robot", operator=True)
+    robot.memory.remember("Recent billing commits need a review.")
+
+    answer = robot.ask("Show the recent billing commits")
+
+    assert [read.operation for read in answer.reads] == ["app.git_history", "vault.search"]
+    assert any("pending review" in warning for warning in answer.warnings)
+
+
 def test_a_written_summary_stands_apart_and_may_not_swap_rows(with_model, server, tmp_path):
     vault = with_model(READERS)
     row = "container: web; state: running"
