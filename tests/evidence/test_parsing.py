@@ -13,10 +13,30 @@ from citevault.evidence.source import Citation
 from citevault.wiki.text import pagefile
 from citevault.wiki.text.content import Content
 
-PIECES = [
-    *"\n \t\"'*_^~$%&#|\\/:;,.-+=!?()[]{}<>`",
-    *("\n\n", "[[", "]]", "[[Tea]]", "[[a/Tea#Hot|it]]", "[^1]", "](", "<b>", "<!--", "-->", "%%"),
-    *("&amp;", "==", "1. ", "12", "word", "Word", "Dr. ", "It is. ", "水温。", "\xa0", "\u2028"),
+PIECES = list("\n \t\"'*_^~$%&#|\\/:;,.-+=!?()[]{}<>`")
+PIECES += [
+    "\n\n",
+    "[[",
+    "]]",
+    "[[Tea]]",
+    "[[a/Tea#Hot|it]]",
+    "[^1]",
+    "](",
+    "<b>",
+    "<!--",
+    "-->",
+    "%%",
+    "&amp;",
+    "==",
+    "1. ",
+    "12",
+    "word",
+    "Word",
+    "Dr. ",
+    "It is. ",
+    "水温。",
+    "\xa0",
+    "\u2028",
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 numbers = st.integers(1, 10**9 - 1)

@@ -14,12 +14,10 @@ from citevault.evidence.splitting import PASSAGE_BYTES, split_passages
 from citevault.evidence.statements import statements_of
 from citevault.evidence.syntax import markdown
 
-PIECES = [
-    *("\n", "\n", "\n\n", " ", "  ", "# ", "- ", "1. ", "> ", "```", "---", "===", "|", "|-|-|"),
-    *(":", ". ", ",", ";", '"', "`", "**", "[", "](", ")", "[[", "]]", "<!--", "-->", "{", "}"),
-    *("word", "Word", "水温。", "\u2028", "\t", ".. note:: ", "00:01.000 --> 00:02.000\n"),
-    *("long sentence. " * 60, "x" * 1500),
-]
+PIECES = ["\n", "\n", "\n\n", " ", "  ", "# ", "- ", "1. ", "> ", "```", "---", "===", "|", "|-|-|"]
+PIECES += [":", ". ", ",", ";", '"', "`", "**", "[", "](", ")", "[[", "]]", "<!--", "-->", "{", "}"]
+PIECES += ["word", "Word", "水温。", "\u2028", "\t", ".. note:: ", "00:01.000 --> 00:02.000\n"]
+PIECES += ["long sentence. " * 60, "x" * 1500]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 

@@ -14,8 +14,8 @@ _STEP_NUMBER = re.compile(r"\d+[.)]")
 ALIKE = 0.3
 
 
-class _Setting(NamedTuple):
-    """A block and all that gives it its meaning."""
+class _BlockInContext(NamedTuple):
+    """A block's text with all that gives it its meaning."""
 
     headings: tuple[str, ...]
     lead: str
@@ -23,39 +23,48 @@ class _Setting(NamedTuple):
     text: str
 
 
-class _Place(NamedTuple):
+class _PlacedBlock(NamedTuple):
     first: int
     last: int
-    setting: _Setting
+    setting: _BlockInContext
     is_header: bool
 
 
 class Layout:
-    """Where each block of one version stands."""
+    """The lines on which each block of one version lies."""
 
     def __init__(self, text: str, syntax: Syntax) -> None:
         breaks = [match.start() for match in re.finditer("\n", text)]
         headings: dict[int, str] = {}
         leads: dict[tuple[int, int] | None, str] = {None: ""}
-        self._places: list[_Place] = []
-        self._starts: dict[_Setting, list[int]] = defaultdict(list)
-        for kind, start, end, lead, level in sorted(scan(text, syntax), key=lambda b: b.start):
+        self._places: list[_PlacedBlock] = []
+        self._starts: dict[_BlockInContext, list[int]] = defaultdict(list)
+        blocks = sorted(scan(text, syntax), key=lambda block: block.start)
+        for kind, start, end, lead, level in blocks:
             if kind == "heading":
                 headings = {rank: name for rank, name in headings.items() if rank < level}
                 headings[level] = text[start:end].strip("# ")
             if lead and lead not in leads:
                 leads[lead] = text[lead[0] : lead[1]]
             # A ticked box changes what an item says; a new step number does not.
-            marker = text[text.rfind("\n", 0, start) + 1 : start] if kind == "item" else ""
-            marker = _STEP_NUMBER.sub("", marker).strip(" \t>*+-")
-            setting = _Setting(tuple(headings.values()), leads[lead], marker, text[start:end])
-            first, last = (bisect_left(breaks, at) + 1 for at in (start, max(start, end - 1)))
-            self._places.append(_Place(first, last, setting, kind == "unspoken"))
+            marker = ""
+            if kind == "item":
+                line_start = text.rfind("\n", 0, start) + 1
+                marker = _STEP_NUMBER.sub("", text[line_start:start]).strip(" \t>*+-")
+            setting = _BlockInContext(
+                tuple(headings.values()), leads[lead], marker, text[start:end]
+            )
+            first = bisect_left(breaks, start) + 1
+            last = bisect_left(breaks, max(start, end - 1)) + 1
+            self._places.append(_PlacedBlock(first, last, setting, is_header=kind == "unspoken"))
             self._starts[setting].append(first)
 
     def shift(self, start_line: int, end_line: int, new: "Layout") -> int | None:
-        """How far these lines have moved. None unless each of their blocks is found just once,
-        unchanged, under the same headings and the same table header or opening."""
+        """By how many lines these lines have moved in the new version.
+
+        None unless each of their blocks is found just once, unchanged, under the same headings and
+        the same table header or list opening.
+        """
         shifts = set()
         for place in self._within(start_line, end_line):
             before, after = self._starts[place.setting], new._starts.get(place.setting, [])
@@ -66,7 +75,7 @@ class Layout:
         return shifts.pop() if len(shifts) == 1 else None
 
     def setting(self, start_line: int, end_line: int) -> str:
-        """All that `shift` compares of these lines, as text: their blocks and what governs them."""
+        """The blocks on these lines with their headings and leads: all that `shift` compares."""
         settings = [place.setting for place in self._within(start_line, end_line)]
         return "\n".join(part for s in settings for part in (*s.headings, s.lead, s.marker, s.text))
 
@@ -75,14 +84,18 @@ class Layout:
         old = self._within(start_line, end_line)
         terms = term_set(" ".join(place.setting.text for place in old))
 
-        def likeness(place: _Place) -> float:
+        def similarity(place: _PlacedBlock) -> float:
             share = shared(terms, term_set(place.setting.text))
-            if place.setting.headings != old[0].setting.headings:
-                return share
-            return share + (ALIKE * 0.9 if place.setting not in self._starts else 0)
+            is_same_section = place.setting.headings == old[0].setting.headings
+            # A new block in the same section is a likely successor even with few words in common.
+            if is_same_section and place.setting not in self._starts:
+                return share + ALIKE * 0.9
+            return share
 
-        best = max(new._places, key=likeness, default=None) if old else None
-        return (best.first, best.last) if best and likeness(best) >= ALIKE else None
+        if not old:
+            return None
+        best = max(new._places, key=similarity, default=None)
+        return (best.first, best.last) if best and similarity(best) >= ALIKE else None
 
-    def _within(self, start_line: int, end_line: int) -> list[_Place]:
+    def _within(self, start_line: int, end_line: int) -> list[_PlacedBlock]:
         return [p for p in self._places if p.first <= end_line and start_line <= p.last]

@@ -15,7 +15,7 @@ class Block(NamedTuple):
     lead: tuple[int, int] | None = None
     """What it takes to understand the block: a table's header, a list's opening, a parent key."""
     level: int = 0
-    """Of a heading."""
+    """A heading's level."""
 
 
 def lines_of(text: str, start: int = 0) -> Iterator[tuple[int, int, str]]:

@@ -1,9 +1,9 @@
-"""Keep text as text: in a name that is stored and typed, and in Markdown."""
+"""Escape text so that Markdown shows it as it is, and normalise names."""
 
 import re
 import unicodedata
 
-_LIVE = re.compile(
+_MARKUP = re.compile(
     r"(?P<code>(?<!`)(?P<ticks>`+)[^`]+(?P=ticks)(?!`))"
     r"|[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|(?<!\w)#(?=\S)|&(?=#?\w+;)|(?<=[\s\[])\^"
     r"|(?P<twice>[=%~])(?=(?P=twice))|(?<=[=%~])[=%~]"
@@ -14,8 +14,11 @@ _STEP = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
 def escape(text: str, *, in_line: bool = False) -> str:
-    """On one line. Code spans are kept, since they are inert. `in_line`: something precedes it."""
-    inert = _LIVE.sub(lambda match: match["code"] or f"\\{match[0]}", " ".join(text.split()))
+    """Escape Markdown's markup, and put the text on one line. Code spans are inert, so they stay.
+
+    `in_line` says that something precedes it, so that it cannot begin a numbered list.
+    """
+    inert = _MARKUP.sub(lambda match: match["code"] or f"\\{match[0]}", " ".join(text.split()))
     return inert if in_line else _STEP.sub(r"\1\\\2", inert)
 
 
@@ -25,5 +28,5 @@ def unescape(text: str) -> str:
 
 
 def printable(name: str) -> str:
-    """One spelling for each name, which can be stored and typed."""
+    """Normalise a name to the one spelling that can be stored and typed."""
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())

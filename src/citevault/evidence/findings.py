@@ -1,4 +1,4 @@
-"""What an audit or a check has against an item or a page."""
+"""A finding: a problem that an audit or a check found in an item or a page."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -32,9 +32,9 @@ class Finding:
     old: Citation | None = None
     """The lines that the claim cites."""
     new: Citation | None = None
-    """Of a stale claim: the lines that seem to have replaced those."""
+    """For a stale claim: the lines that seem to have replaced those."""
     id: str | None = None
-    """Of a contradiction between pages, or of the other memory."""
+    """The id of a contradiction between pages, or of the other memory."""
     sides: list[Side] = field(default_factory=list)
 
     @property
@@ -43,6 +43,12 @@ class Finding:
 
 
 def finding_from_json(data: dict[str, Any]) -> Finding:
-    cited: dict[str, Any] = {key: data[key] and Citation(**data[key]) for key in ("old", "new")}
-    sides = [Side(s["page"], s["page_id"], claim_from_json(s["claim"])) for s in data["sides"]]
-    return replace(Finding(**data | cited), sides=sides)
+    return replace(
+        Finding(**data),
+        old=Citation(**data["old"]) if data["old"] else None,
+        new=Citation(**data["new"]) if data["new"] else None,
+        sides=[
+            Side(side["page"], side["page_id"], claim_from_json(side["claim"]))
+            for side in data["sides"]
+        ],
+    )

@@ -40,7 +40,7 @@ _SHARED = frozenset(
 
 
 def is_english(text: str) -> bool:
-    """True too when nothing speaks against it, as with a bare keyword."""
+    """Whether a text is English. True when nothing speaks against it, as with a bare keyword."""
     words = _WORD.findall(text)
     if len(_OTHER_SCRIPT.findall(text)) > 0.25 * sum(map(len, words)):
         return False
@@ -48,4 +48,5 @@ def is_english(text: str) -> bool:
     # Capitalised words after the first are mostly names: "Los Angeles", "Müller".
     common = [word.lower() for word in words[:1]] + [word for word in words[1:] if word.islower()]
     foreign = sum(word in FOREIGN_WORDS or not word.isascii() for word in common)
-    return foreign <= max(english, len(words) // 8, len(words) <= 2)  # "café menu"
+    tolerated = 1 if len(words) <= 2 else len(words) // 8  # "café menu" is English
+    return foreign <= max(english, tolerated)

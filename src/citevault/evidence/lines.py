@@ -1,4 +1,4 @@
-"""Lines are one-based and end at LF, CRLF or CR only, unlike those of `str.splitlines`."""
+"""Split text into lines. They end at LF, CRLF or CR only, unlike those of `str.splitlines`."""
 
 import re
 
@@ -13,12 +13,16 @@ def split_lines(text: str) -> list[str]:
 
 
 def parse_range(text: str) -> tuple[int, int | None]:
-    """`7`, `7-12`, or `7-` for all from there on."""
+    """Parse `7`, `7-12` or `7-` into a first and a last line. An open end is None."""
     match = re.fullmatch(r"\s*(\d{1,12})\s*(?:([-–:])\s*(\d{1,12})?)?\s*", text)
     if not match:
         raise InvalidInput(f"{text!r} is not a range of lines.", "Write it as 7, 7-12 or 7-.")
-    return int(match[1]), int(match[3]) if match[3] else None if match[2] else int(match[1])
+    first, dash, last = match.groups()
+    if not dash:
+        return int(first), int(first)
+    return int(first), int(last) if last else None
 
 
 def with_lf(text: str) -> str:
+    """Turn every line end into LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,4 +1,4 @@
-"""The one parser of `[[links]]`, for the audit, the graph and renames. Code has no links."""
+"""Find and rewrite `[[links]]`, for the audit, the graph and renames. Code has no links."""
 
 import re
 from collections.abc import Callable
@@ -25,25 +25,41 @@ class Link(NamedTuple):
         return self.target.rpartition("/")[2]
 
     def pointing_to(self, target: str) -> str:
+        """The link as it is written, with another target."""
         return self.written.replace(f"[[{self.target}", f"[[{target}", 1)
 
 
 def links_in(text: str) -> list[Link]:
-    """Those to notes. Attachments, and headings of the same note, are left out."""
+    """Find the links to notes. Attachments, and headings of the same note, are left out."""
     if "[[" not in text:
         return []
-    found = []
-    for block in scan(text):
-        for match in _LINK.finditer(text, block.start, block.end) if block.kind != "code" else ():
-            parts = match["inside"] and _INSIDE.fullmatch(match["inside"])
-            if parts and parts["target"].strip() and not _ATTACHMENT.search(parts["target"]):
-                target = parts["target"].removesuffix(".md")
-                found.append(Link(*match.span(), match[0], target, parts["label"] or target))
-    return found
+    return [
+        link
+        for block in scan(text)
+        if block.kind != "code"
+        for match in _LINK.finditer(text, block.start, block.end)
+        if match["inside"] and (link := _link(match))
+    ]
+
+
+def _link(match: re.Match[str]) -> Link | None:
+    parts = _INSIDE.fullmatch(match["inside"])
+    if not parts or not parts["target"].strip() or _ATTACHMENT.search(parts["target"]):
+        return None
+    target = parts["target"].removesuffix(".md")
+    return Link(
+        start=match.start(),
+        end=match.end(),
+        written=match[0],
+        target=target,
+        label=parts["label"] or target,
+    )
 
 
 def rewrite(text: str, change: Callable[[Link], str]) -> str:
-    pieces, done = [], 0
+    """Replace each link with what `change` returns for it."""
+    pieces = []
+    done = 0
     for link in links_in(text):
         pieces += [text[done : link.start], change(link)]
         done = link.end

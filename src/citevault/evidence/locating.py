@@ -15,30 +15,45 @@ _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 class Located:
     citation: Citation
     statements: list[Statement]
-    """Whole, since "it is safe" also stands in "nobody says it is safe". None for a heading."""
+    """The statements that the quote touches; none if it is in a heading.
+
+    They are whole, since "it is safe" is also a part of "nobody says it is safe".
+    """
 
 
 def locate(evidence: Evidence, quote: str) -> Located | None:
+    """Find a quote in a passage, and cite the whole statements that it touches."""
     if not re.search(r"\w", quote):
         return None
     statements = statements_of(evidence)
-    # As a reader sees it first: there a quote cannot be found in a link's target or a heading.
-    text, spans = "", []
+    # The text without markup is tried first, so that a link's target or a heading does not win.
+    plain_text = ""
+    spans = []
     for statement in statements:
-        spans.append((len(text), len(text) + len(statement.text)))
-        text += f"{statement.text} "
-    if not (span := _span(quote, text)):
+        spans.append((len(plain_text), len(plain_text) + len(statement.text)))
+        plain_text += f"{statement.text} "
+    span = _span(quote, plain_text)
+    if not span:
         spans = [(statement.start, statement.end) for statement in statements]
         span = _span(quote, evidence.passage.text)
     if not span:
-        leads = [lead for lead in evidence.passage.leads if _span(quote, lead.text)]
-        return Located(evidence.cite_at(*leads[0]), []) if leads else None
+        return _in_leads(evidence, quote)
+    quote_start, quote_end = span
     touched = [
-        s for s, (a, b) in zip(statements, spans, strict=True) if a < span[1] and span[0] < b
+        statement
+        for statement, (start, end) in zip(statements, spans, strict=True)
+        if start < quote_end and quote_start < end
     ]
-    return Located(
-        evidence.cite(*((touched[0].start, touched[-1].end) if touched else span)), touched
-    )
+    if not touched:
+        return Located(evidence.cite(quote_start, quote_end), [])
+    return Located(evidence.cite(touched[0].start, touched[-1].end), touched)
+
+
+def _in_leads(evidence: Evidence, quote: str) -> Located | None:
+    for lead in evidence.passage.leads:
+        if _span(quote, lead.text):
+            return Located(evidence.cite_at(lead.line, lead.text), [])
+    return None
 
 
 def _span(quote: str, text: str) -> tuple[int, int] | None:

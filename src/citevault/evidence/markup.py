@@ -1,4 +1,4 @@
-"""Text as a reader sees it, without its markup. A citation's quote keeps the markup."""
+"""Strip markup, to give text as a reader sees it. A citation's quote keeps the markup."""
 
 import html
 import re
@@ -40,7 +40,7 @@ _JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"/\\]")
 
 
 def plain(text: str, syntax: Syntax) -> str:
-    """On one line."""
+    """Return the text without its markup, on one line."""
     if syntax == "markdown":
         text = _MARKDOWN.sub(_inline, _ICON.sub("", _LINE_START.sub("", text)))
     elif syntax == "rst":
@@ -54,7 +54,7 @@ def plain(text: str, syntax: Syntax) -> str:
 
 
 def unescaped(text: str) -> str:
-    """JSON's escapes as characters, since most programs write all but ASCII that way."""
+    """Turn JSON's escapes into characters. Most programs escape all that is not ASCII."""
 
     def character(match: re.Match[str]) -> str:
         if match[0][1] != "u":
@@ -65,10 +65,12 @@ def unescaped(text: str) -> str:
 
 
 def _inline(match: re.Match[str]) -> str:
+    """What a reader sees of one piece of inline Markdown."""
     if match["wiki"]:
         target, _, alias = match["wiki"].replace("\\|", "|").partition("|")
-        embedded = match[0].startswith("!")
-        return "" if embedded else alias or PurePosixPath(target).name.replace("#", " ").strip()
+        if match[0].startswith("!"):  # an embedded file
+            return ""
+        return alias or PurePosixPath(target).name.replace("#", " ").strip()
     if inner := match["label"] or match["reference"] or match["stressed"]:
         return _MARKDOWN.sub(_inline, inner)
     if match["entity"]:

@@ -9,6 +9,8 @@ from citevault.evidence.source import Citation, Locators, locator_at
 
 
 class Lead(NamedTuple):
+    """What a block needs to be understood: a table's header, a list's opening or a parent key."""
+
     line: int
     text: str
 
@@ -41,14 +43,14 @@ class Passage:
 
     @property
     def prose(self) -> str:
-        """What a small model reads."""
+        """The context and the text without markup, which is what a small model reads."""
         parts = [self.text[p.start : p.end] for p in self.parts if p.kind != "heading"]
-        # Of a turn, only the speaker: its date and title would make a day's turns all alike.
+        # A turn gets only its speaker: the date and title would make a day's turns all alike.
         context = self.headings[-1] if self.syntax == "turns" else self.context
         return plain(f"{context}:\n" + "\n".join(parts), self.syntax)
 
     def cut(self, start: int, end: int) -> "Passage":
-        """Some prose of it, as a passage of its own."""
+        """Make a passage of its own from a stretch of this one's prose."""
         line = self.start_line + self.text.count("\n", 0, start)
         part = Part("paragraph", 0, end - start, None)
         return replace(self, text=self.text[start:end], start_line=line, parts=(part,), leads=())
@@ -65,17 +67,19 @@ class Evidence:
     kind: str = "file"
 
     def cite(self, start: int = 0, end: int | None = None) -> Citation:
+        """Cite a stretch of the passage's text, or all of it."""
         text = self.passage.text
         return self.cite_at(self.passage.start_line + text.count("\n", 0, start), text[start:end])
 
     def cite_at(self, line: int, quote: str) -> Citation:
+        """Cite a quote that begins on this line of the source."""
         return Citation(
-            self.source,
-            self.digest,
-            line,
-            line + quote.count("\n"),
-            quote,
-            locator_at(self.passage.locators, line),
-            self.path,
-            " › ".join(self.passage.headings),
+            source=self.source,
+            digest=self.digest,
+            start_line=line,
+            end_line=line + quote.count("\n"),
+            quote=quote,
+            locator=locator_at(self.passage.locators, line),
+            path=self.path,
+            section=" › ".join(self.passage.headings),
         )

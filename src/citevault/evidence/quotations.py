@@ -9,7 +9,7 @@ from citevault.evidence.source import TOMBSTONE
 RUN_WORDS = 6
 """So many words in a row are a quotation. Fewer are often shared by chance."""
 SENTENCE_WORDS = 3
-"""A shorter sentence or line is one too if it stands whole, down to this many words."""
+"""A shorter sentence or line counts if it is quoted whole, and has at least this many words."""
 # Scripts without spaces count by the character.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
@@ -17,7 +17,7 @@ _SENTENCE_END = re.compile(r"[.!?。！？]+(?:\s|$)|\n")
 
 
 class Quotations:
-    """The runs of words in some texts."""
+    """Recognises quotations of the texts that were added to it."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         self._runs: set[int] = set()
@@ -34,11 +34,12 @@ class Quotations:
                     self._lengths.add(len(words))
 
     def are_in(self, text: str) -> bool:
+        """Whether the text has a quotation."""
         words = words_of(text)
         return any(not self._runs.isdisjoint(_runs_of(words, n)) for n in self._lengths)
 
     def are_in_json(self, value: Any) -> bool:
-        """Whether any string in a JSON value has one."""
+        """Whether any string in a JSON value has a quotation."""
         return bool(self.erased_from_json(value) != value)
 
     def erased_from(self, text: str) -> str:
@@ -54,7 +55,8 @@ class Quotations:
             if run in self._runs
             for position in range(start, start + length)
         }
-        parts, copied_to = [], 0
+        parts = []
+        copied_to = 0
         for position in sorted(quoted):
             if position - 1 not in quoted:
                 parts += [text[copied_to : found[position].start()], TOMBSTONE]
@@ -76,4 +78,5 @@ def words_of(text: str) -> list[str]:
 
 
 def _runs_of(words: list[str], length: int) -> Iterator[int]:
+    """Hash each run of so many words in a row."""
     return map(hash, zip(*(words[start:] for start in range(length)), strict=False))

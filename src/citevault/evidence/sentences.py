@@ -1,4 +1,4 @@
-"""Where the sentences of a paragraph begin and end."""
+"""Split a paragraph into sentences."""
 
 import re
 
@@ -24,10 +24,12 @@ _WRAPPED = range(55, 141)
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence, without the spaces and quote marks (`>`) around it."""
     spans: list[tuple[int, int]] = []
     start = 0
     for match in _BOUNDARY.finditer(text):
-        if _ends_sentence(text, match) if match["stop"] else _ends_line(text, match):
+        is_end = _ends_sentence(text, match) if match["stop"] else _ends_line(text, match)
+        if is_end:
             spans.append((start, match.end()))
             start = match.end()
     spans.append((start, len(text)))
@@ -48,9 +50,11 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
         return True
     word = _next_word(text, stop.end())
     before = text[max(stop.start() - 12, 0) : stop.start()]
-    if stop[0] == "." and (short := _ABBREVIATION.search(before)):
+    if stop[0] == "." and (abbreviation := _ABBREVIATION.search(before)):
         # "Vitamin D. The" ends a sentence; "J. Smith" and "e.g. The" do not.
-        return short[0] not in _NEVER_LAST and word.istitle() and word.lower() in FUNCTION_WORDS
+        return (
+            abbreviation[0] not in _NEVER_LAST and word.istitle() and word.lower() in FUNCTION_WORDS
+        )
     if word[:1].islower():  # after a plain word and a plain stop, it is a name such as "kubectl"
         return stop[0] == "." and len(before.rpartition(" ")[2]) > 3
     return not (before.strip().isdigit() and len(before) < 3)  # a step's number

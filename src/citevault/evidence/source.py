@@ -34,9 +34,8 @@ class Citation:
     def reference(self) -> str:
         """As in `paper.pdf:12-14 (p. 3)`."""
         end = f"-{self.end_line}" if self.end_line != self.start_line else ""
-        return f"{self.source}:{self.start_line}{end}" + (
-            f" ({self.locator})" if self.locator else ""
-        )
+        locator = f" ({self.locator})" if self.locator else ""
+        return f"{self.source}:{self.start_line}{end}{locator}"
 
 
 @dataclass(frozen=True)
@@ -71,6 +70,7 @@ class Source:
         return split_lines(self.text)
 
     def between(self, start_line: int, end_line: int) -> str:
+        """The text of these lines, both included and counted from one."""
         if not 1 <= start_line <= end_line <= len(self.lines):
             raise InvalidCitation(
                 f"{self.name} has no lines {start_line}-{end_line}.",
@@ -91,6 +91,7 @@ class Source:
 
 
 def covers(outer: Citation, inner: Citation) -> bool:
+    """Whether the inner citation's lines and quote lie within the outer one's."""
     same = (outer.source, outer.digest) == (inner.source, inner.digest)
     within = outer.start_line <= inner.start_line and inner.end_line <= outer.end_line
     return same and within and inner.quote in outer.quote
@@ -105,5 +106,9 @@ def digest_of(text: str) -> str:
 
 
 def locator_at(locators: Locators, line: int) -> str | None:
+    """The page, slide, sheet or time that a line belongs to."""
     before = bisect_right(locators, line, key=lambda locator: locator[0])
-    return (before and locators[before - 1][1]) or None
+    if not before:
+        return None
+    _, label = locators[before - 1]
+    return label or None

@@ -1,5 +1,6 @@
 """Split a text into passages that follow its headings and pages."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -25,41 +26,69 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) -> Iterator[Passage]:
+    """Group a text's blocks into passages, each with the headings and leads that govern it."""
     size = CAPTION_BYTES if syntax == "captions" else PASSAGE_BYTES
-    limit = size * len(text) // max(len(text.encode()), 1)
-    blocks = (
-        piece
-        for block in scan(text, syntax)
-        for piece in (_pieces(block, text, limit) if block.end - block.start > limit else [block])
-    )
+    limit = size * len(text) // max(len(text.encode()), 1)  # in characters
     lines = _LineCounter(text)
     pages = () if syntax == "captions" else locators
     speakers = _speakers(text) if syntax == "turns" else {}
     if speakers:  # each line is a page of its own
         pages = tuple((line, str(line)) for line in speakers)
     headings: dict[int, str] = {0: title}
-    path = _path(headings)
-    lead_lines: dict[int, int] = {}
-    for group in _groups(blocks, text, limit, pages):
+    path = _heading_path(headings)
+    lead_lines: dict[int, int] = {}  # by the lead's position, since many passages share one
+    for group in _groups(_short_blocks(text, syntax, limit), text, limit, pages):
         start, end = group[0].start, group[-1].end
         start_line = lines.at(start)
-        path = (title, *speakers[start_line]) if speakers else path
-        leads: dict[tuple[int, int], int] = {}
-        parts = []
-        for kind, a, b, lead, level in group:
-            if kind == "heading":
-                headings = {rank: name for rank, name in headings.items() if rank < level}
-                headings[level] = plain(text[a:b][:LEAD_CHARS], syntax).strip("# ")[:HEADING_CHARS]
-                path = _path(headings)
-            known = lead and lead[1] - lead[0] <= LEAD_CHARS
-            index = leads.setdefault(lead, len(leads)) if lead and known else None
-            parts.append(Part(kind, a - start, b - start, index))
-        for a, _ in leads:
-            if a not in lead_lines:
-                lead_lines[a] = start_line + text.count("\n", start, a) - text.count("\n", a, start)
-        own_leads = tuple(Lead(lead_lines[a], text[a:b]) for a, b in leads)
-        marks = _marks(locators, own_leads, start_line, lines.at(end))
-        yield Passage(text[start:end], start_line, syntax, path, tuple(parts), own_leads, marks)
+        if speakers:
+            path = (title, *speakers[start_line])
+        for block in group:
+            if block.kind == "heading":
+                headings = {rank: name for rank, name in headings.items() if rank < block.level}
+                heading = plain(text[block.start : block.end][:LEAD_CHARS], syntax)
+                headings[block.level] = heading.strip("# ")[:HEADING_CHARS]
+                path = _heading_path(headings)
+        parts, lead_spans = _parts(group)
+        leads = []
+        for lead_start, lead_end in lead_spans:
+            if lead_start not in lead_lines:
+                lead_lines[lead_start] = start_line + _lines_between(text, start, lead_start)
+            leads.append(Lead(lead_lines[lead_start], text[lead_start:lead_end]))
+        yield Passage(
+            text=text[start:end],
+            start_line=start_line,
+            syntax=syntax,
+            headings=path,
+            parts=tuple(parts),
+            leads=tuple(leads),
+            locators=_own_locators(locators, leads, start_line, lines.at(end)),
+        )
+
+
+def _short_blocks(text: str, syntax: Syntax, limit: int) -> Iterator[Block]:
+    for block in scan(text, syntax):
+        if block.end - block.start > limit:
+            yield from _pieces(block, text, limit)
+        else:
+            yield block
+
+
+def _parts(group: list[Block]) -> tuple[list[Part], list[tuple[int, int]]]:
+    """A passage's blocks as its parts, and the spans of the leads that those point to."""
+    offset = group[0].start
+    leads: dict[tuple[int, int], int] = {}
+    parts = []
+    for kind, start, end, lead, _ in group:
+        lead_index = None
+        if lead and lead[1] - lead[0] <= LEAD_CHARS:
+            lead_index = leads.setdefault(lead, len(leads))
+        parts.append(Part(kind, start - offset, end - offset, lead_index))
+    return parts, list(leads)
+
+
+def _lines_between(text: str, origin: int, position: int) -> int:
+    """How many lines further down a position is. Negative if it is above the origin."""
+    return text.count("\n", origin, position) - text.count("\n", position, origin)
 
 
 def _speakers(text: str) -> dict[int, tuple[str, ...]]:
@@ -72,7 +101,9 @@ class _LineCounter:
     """The line of each position, for positions that only grow."""
 
     def __init__(self, text: str) -> None:
-        self._text, self._position, self._line = text, 0, 1
+        self._text = text
+        self._position = 0
+        self._line = 1
 
     def at(self, position: int) -> int:
         self._line += self._text.count("\n", self._position, position)
@@ -83,35 +114,43 @@ class _LineCounter:
 def _groups(
     blocks: Iterable[Block], text: str, limit: int, pages: Locators
 ) -> Iterator[list[Block]]:
+    """Yield the blocks of each passage. No passage crosses the end of a page."""
     lines = _LineCounter(text)
     group: list[Block] = []
-    page = None
+    group_page = None
     for block in blocks:
-        here = locator_at(pages, lines.at(block.start)) if pages else None
-        if group:
-            # Headings stay with what follows them; front matter stands alone.
-            turns = block.kind == "heading" or (group[-1].kind == "data") != (block.kind == "data")
-            bare = group[-1].kind == "heading"
-            full = block.end - group[0].start > limit * (1.3 if bare else 1)
-            sibling = bare and 0 < block.level <= group[-1].level
-            if here != page or full or sibling or (turns and not bare):
-                yield group
-                group = []
+        page = locator_at(pages, lines.at(block.start)) if pages else None
+        if group and (page != group_page or _begins_passage(block, group, limit)):
+            yield group
+            group = []
         group.append(block)
-        page = here
+        group_page = page
     if group:
         yield group
 
 
+def _begins_passage(block: Block, group: list[Block], limit: int) -> bool:
+    previous = group[-1]
+    length = block.end - group[0].start
+    if previous.kind == "heading":  # it stays with what it heads, even a little over the limit
+        ends_section = 0 < block.level <= previous.level
+        return ends_section or length > limit * 1.3
+    # Front matter is a passage of its own.
+    is_edge_of_data = (previous.kind == "data") != (block.kind == "data")
+    return block.kind == "heading" or is_edge_of_data or length > limit
+
+
 def _pieces(block: Block, text: str, limit: int) -> Iterator[Block]:
+    """Cut a long block into short ones, and leave out the pictures that are embedded in it."""
     for embedded in _EMBEDDED.finditer(text, block.start, block.end):
-        yield from _bounded(block._replace(end=embedded.start(1)), text, limit)
+        yield from _even_pieces(block._replace(end=embedded.start(1)), text, limit)
         block = block._replace(start=embedded.end())
-    yield from _bounded(block, text, limit) if block.start < block.end else ()
+    if block.start < block.end:
+        yield from _even_pieces(block, text, limit)
 
 
-def _bounded(block: Block, text: str, limit: int) -> Iterator[Block]:
-    """Even pieces of a long block, which end at sentences, else lines, else words."""
+def _even_pieces(block: Block, text: str, limit: int) -> Iterator[Block]:
+    """Cut a block into pieces of about equal length, at sentences, else lines, else words."""
     start, end = block.start, block.end
     if block.kind in ("row", "heading"):
         if block.kind == "row" and end - start <= 3 * limit:  # cut, it would lose its columns
@@ -119,36 +158,43 @@ def _bounded(block: Block, text: str, limit: int) -> Iterator[Block]:
             return
         block = Block("paragraph", start, end)
     while end - start > limit:
-        even = (end - start) // -(-(end - start) // limit)
-        window = text[start : start + min(limit, even * 6 // 5)]
-        prose = block.kind in ("paragraph", "item")
-        stops = [stop for _, stop in sentence_spans(window)[:-1]] if prose else []
-        cuts = [*stops[-1:], *(window.rfind(mark) for mark in ("\n", " {", " ", ",")), len(window)]
-        cut = start + next(cut for cut in cuts if cut > len(window) // 4)
+        piece_count = math.ceil((end - start) / limit)
+        even_length = (end - start) // piece_count
+        window = text[start : start + min(limit, even_length * 6 // 5)]
+        cut = start + _best_cut(window, is_prose=block.kind in ("paragraph", "item"))
         yield block._replace(start=start, end=cut)
-        start = cut + text[cut].isspace()
+        start = cut + 1 if text[cut].isspace() else cut
     if start < end:
         yield block._replace(start=start)
 
 
-def _path(headings: dict[int, str]) -> tuple[str, ...]:
-    """A file's name is left out where it is a mere number, or the first heading says as much."""
+def _best_cut(window: str, *, is_prose: bool) -> int:
+    """Where to end a piece: at the best kind of break that is past the window's first quarter."""
+    sentence_ends = [end for _, end in sentence_spans(window)[:-1]] if is_prose else []
+    other_breaks = [window.rfind(mark) for mark in ("\n", " {", " ", ",")]
+    cuts = [*sentence_ends[-1:], *other_breaks, len(window)]
+    return next(cut for cut in cuts if cut > len(window) // 4)
+
+
+def _heading_path(headings: dict[int, str]) -> tuple[str, ...]:
+    """The title and the open headings. A title that adds nothing to the first one is left out."""
     title, *rest = dict.fromkeys(headings.values())
-    return tuple(filter(None, rest if rest and _adds_nothing(title, rest[0]) else [title, *rest]))
+    path = rest if rest and _adds_nothing(title, rest[0]) else [title, *rest]
+    return tuple(filter(None, path))
 
 
 @lru_cache(8)
 def _adds_nothing(title: str, heading: str) -> bool:
-    words, said = (set(_WORD.findall(text.casefold())) for text in (title, heading))
-    return title.isdigit() or words <= said
+    title_words = set(_WORD.findall(title.casefold()))
+    return title.isdigit() or title_words <= set(_WORD.findall(heading.casefold()))
 
 
-def _marks(locators: Locators, leads: tuple[Lead, ...], first: int, last: int) -> Locators:
+def _own_locators(locators: Locators, leads: list[Lead], first: int, last: int) -> Locators:
     """The locators that the passage's own citations can need."""
-    marks: list[tuple[int, str]] = []
+    kept: list[tuple[int, str]] = []
     if locators:
         for line in sorted({*(lead.line for lead in leads), *range(first, last + 1)}):
             label = locator_at(locators, line)
-            if label and (not marks or marks[-1][1] != label):
-                marks.append((line, label))
-    return tuple(marks)
+            if label and (not kept or kept[-1][1] != label):
+                kept.append((line, label))
+    return tuple(kept)

@@ -36,7 +36,7 @@ class Statement:
 
     @property
     def lead(self) -> Citation | None:
-        """The table's header, or the sentence or key that the statement stands under."""
+        """A citation of the table header, sentence or key that the statement comes under."""
         # A paragraph that is indented under an item still stands by itself.
         if self.part.lead is None or self.kind == "paragraph":
             return None
@@ -60,26 +60,34 @@ class Statement:
 
 
 def statements_of(evidence: Evidence) -> list[Statement]:
+    """Cut a passage into its statements. Headings, and text with no word in it, are none."""
     passage = evidence.passage
     found = []
     for part in passage.parts:
         raw = passage.text[part.start : part.end]
         if part.kind in ("paragraph", "item"):
-            for a, b in _sentences(raw, captions=passage.syntax == "captions"):
-                text = plain(raw[a:b], passage.syntax)
-                found.append(Statement(evidence, part, part.start + a, part.start + b, text))
+            for start, end in _sentences(raw, captions=passage.syntax == "captions"):
+                text = plain(raw[start:end], passage.syntax)
+                found.append(Statement(evidence, part, part.start + start, part.start + end, text))
         elif part.kind not in ("heading", "unspoken"):
-            found.append(Statement(evidence, part, part.start, part.end, _whole(evidence, part)))
+            found.append(
+                Statement(evidence, part, part.start, part.end, _block_text(evidence, part))
+            )
     return [statement for statement in found if re.search(r"\w", statement.text)]
 
 
 def within(citation: Citation, passages: Sequence[Evidence]) -> list[Statement]:
+    """The statements of these passages that a citation covers."""
     return [
-        s for passage in passages for s in statements_of(passage) if covers(citation, s.citation)
+        statement
+        for passage in passages
+        for statement in statements_of(passage)
+        if covers(citation, statement.citation)
     ]
 
 
 def refers_back(statement: Statement) -> bool:
+    """Whether it opens with a word such as "It", which needs the sentence before."""
     return bool(_REFERS_BACK.match(statement.text))
 
 
@@ -96,7 +104,8 @@ def _sentences(raw: str, *, captions: bool) -> list[tuple[int, int]]:
     return [(0, len(raw))] if captions else sentence_spans(raw)
 
 
-def _whole(evidence: Evidence, part: Part) -> str:
+def _block_text(evidence: Evidence, part: Part) -> str:
+    """The text of a row, a field or a piece of code, as a reader sees it."""
     passage = evidence.passage
     raw = passage.text[part.start : part.end]
     if part.kind == "row":
@@ -114,4 +123,5 @@ def _whole(evidence: Evidence, part: Part) -> str:
 
 
 def with_referents(statements: Sequence[Statement]) -> list[Statement]:
+    """The statements, and the earlier sentences that they refer back to."""
     return list(dict.fromkeys([*statements, *filter(None, map(referent_of, statements))]))

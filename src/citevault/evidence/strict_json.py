@@ -1,4 +1,4 @@
-"""Parse JSON, and refuse what two parsers would read apart."""
+"""Parse JSON, and refuse what two parsers could read differently."""
 
 import json
 import math
@@ -11,14 +11,15 @@ DEPTH = 64
 
 
 def parsed(body: bytes, what: str = "The body") -> Any:
+    """Parse a body. Repeated keys, infinite numbers and deep nesting raise Malformed."""
     try:
         value = json.loads(
             body.decode("utf-8-sig"),
-            object_pairs_hook=_once,
+            object_pairs_hook=_without_repeated_keys,
             parse_float=_finite,
             parse_constant=_refuse,
         )
-        _examine(value, DEPTH)
+        _validate(value, DEPTH)
     except UnicodeError as error:
         raise Malformed(f"{what} is not valid Unicode.", "Send UTF-8.") from error
     except RecursionError as error:
@@ -28,7 +29,7 @@ def parsed(body: bytes, what: str = "The body") -> Any:
     return value
 
 
-def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"the key {key[:60]!a} is given twice")
@@ -45,11 +46,12 @@ def _refuse(constant: str) -> NoReturn:
     raise ValueError(f"{constant} is not a number")
 
 
-def _examine(value: Any, depth: int) -> None:
+def _validate(value: Any, depth: int) -> None:
     if isinstance(value, str):
         value.encode()  # half of a surrogate pair cannot be stored
     elif isinstance(value, dict | list):
         if not depth:
             raise RecursionError
-        for part in [*value, *value.values()] if isinstance(value, dict) else value:
-            _examine(part, depth - 1)
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        for part in parts:
+            _validate(part, depth - 1)

@@ -1,4 +1,4 @@
-"""The words of a text as they are indexed and compared: folded, stemmed, CJK in pairs.
+"""Turn text into the terms that are indexed and compared: folded, stemmed, and CJK in pairs.
 
 Tokenising here rather than in the database gives every database the same terms.
 """
@@ -33,12 +33,13 @@ LONGEST = 80
 CACHED = 200_000
 # ASCII punctuation that is never inside a term. Cutting at it first leaves few distinct words.
 _BREAKS = bytes(
-    32 if b < 128 and not (chr(b).isalnum() or chr(b) in ".,+#-") else b for b in range(256)
+    byte if byte >= 128 or chr(byte).isalnum() or chr(byte) in ".,+#-" else ord(" ")
+    for byte in range(256)
 )
 
 
 class _Words(dict[bytes, str]):
-    """Terms by word. Most words repeat, so most cost one look-up."""
+    """A cache of each word's terms. Most words repeat, so most cost one look-up."""
 
     def __init__(self) -> None:
         self._stemmer = Stemmer.Stemmer("english", 0)
@@ -100,13 +101,18 @@ def shared(terms: Set[str], others: Set[str]) -> float:
 
 
 def _tokens(text: str, *, singles: bool) -> list[str]:
+    """Split text into folded tokens.
+
+    With `singles`, each unspaced character and each part of a camelCase word is a token too.
+    """
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     tokens: list[str] = []
-    for run, number, word, symbol in _token(spaced=text.isascii()).findall(text):
+    for run, number, word, symbol in _token_pattern(spaced=text.isascii()).findall(text):
         if run:
             tokens += [run[i : i + 2] for i in range(len(run) - 1)]
-            tokens += run if singles or len(run) == 1 else ()
+            if singles or len(run) == 1:
+                tokens += run
         elif number:
             tokens.append(number.replace(",", "").removeprefix("v"))
         elif len(word) <= LONGEST:
@@ -117,8 +123,8 @@ def _tokens(text: str, *, singles: bool) -> list[str]:
 
 
 @cache
-def _token(*, spaced: bool) -> re.Pattern[str]:
-    """Compiling the unspaced scripts' ranges takes as long as a search."""
+def _token_pattern(*, spaced: bool) -> re.Pattern[str]:
+    """The pattern of a token. ASCII text gets one without the ranges that are slow to compile."""
     unspaced = "\x80" if spaced else _UNSPACED
     letter = rf"(?:[^\W_{unspaced}]|[\u0900-\u0963\u0966-\u0dff])"  # Indic vowel signs are marks
     return re.compile(

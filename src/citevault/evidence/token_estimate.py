@@ -1,4 +1,4 @@
-"""A count of tokens for when no tokenizer is at hand, meant to err on the high side."""
+"""Estimate a count of tokens with no tokenizer. It is meant to err on the high side."""
 
 import re
 

@@ -42,7 +42,7 @@ class Masked:
     secrets: frozenset[str] = frozenset()
 
     def elsewhere(self, words: str) -> str:
-        """Mask a title or a tag of the same document, where a secret may stand with no name."""
+        """Mask a title or a tag of the same document, where a secret may appear with no name."""
         for secret in self.secrets:
             if secret in words and values.is_distinctive(secret):
                 words = words.replace(secret, REMOVED)
@@ -59,18 +59,20 @@ def mask_at(text: str, places: Iterable[Found]) -> Masked:
     found = _joined(places)
     if not found:
         return Masked(text)
-    pieces, lines = [], []
-    position, line = 0, 1
-    for one in found:
-        line += len(_LINE_END.findall(text, position, one.start))
+    pieces = []
+    lines = []
+    position = 0
+    line = 1
+    for place in found:
+        line += len(_LINE_END.findall(text, position, place.start))
         lines.append(line)
-        pieces += [text[position : one.start], one.marker]
-        position = one.end
+        pieces += [text[position : place.start], place.marker]
+        position = place.end
     return Masked(
         text="".join([*pieces, text[position:]]),
         lines=tuple(dict.fromkeys(lines)),
         found=tuple(found),
-        secrets=frozenset(text[one.start : one.end] for one in found),
+        secrets=frozenset(text[place.start : place.end] for place in found),
     )
 
 
@@ -89,17 +91,17 @@ def name_lines(lines: Sequence[int]) -> str:
 
 
 def without_credentials(text: str) -> str:
-    """The masked text alone."""
+    """Return the text with each credential masked."""
     return mask(text).text
 
 
 def credential_in(text: str) -> str | None:
-    """The kind of the first credential, in words that do not repeat it."""
+    """Name the kind of the first credential, without repeating it. None if there is none."""
     return next((found.kind for found in _joined(_find(text))), None)
 
 
 def _find(text: str) -> list[Found]:
-    """Every credential. None crosses the end of a line."""
+    """Find every credential. None crosses the end of a line."""
     for space in _ODD_SPACES:
         text = text.replace(space, " ")
     # One byte for each character, so positions agree. Bytes are the quickest to search.
@@ -115,19 +117,19 @@ def _find(text: str) -> list[Found]:
 
 
 def _joined(found: Iterable[Found]) -> list[Found]:
-    """In order, with those that overlap made one."""
-    apart: list[Found] = []
-    for one in sorted(found, key=lambda one: (one.start, -one.end)):
-        if not apart or one.start >= apart[-1].end:
-            apart.append(one)
-        elif one.end > apart[-1].end:
-            apart[-1] = apart[-1]._replace(end=one.end)
-    return apart
+    """Sort the places, and merge those that overlap."""
+    merged: list[Found] = []
+    for place in sorted(found, key=lambda place: (place.start, -place.end)):
+        if not merged or place.start >= merged[-1].end:
+            merged.append(place)
+        elif place.end > merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=place.end)
+    return merged
 
 
 def _repeats(text: str, found: list[Found]) -> list[Found]:
-    """The other places of the same secrets, where nothing says what they are."""
-    kinds = {text[one.start : one.end]: one.kind for one in found}
+    """Find the same secrets in other places, where nothing says what they are."""
+    kinds = {text[place.start : place.end]: place.kind for place in found}
     kinds = {secret: kind for secret, kind in kinds.items() if values.is_distinctive(secret)}
     if not kinds:
         return []

@@ -127,7 +127,7 @@ def _under_heading(text: str, name: Name) -> Found | None:
 
 
 def _assigned(text: str, name: Name) -> Found | None:
-    """Find the value that directly follows a name, after a sign such as `=` or a word such as "is"."""
+    """Find the value that directly follows a name, after a sign or a word such as "is"."""
     link = _LINK.match(text, name.end)
     if not link:
         return None

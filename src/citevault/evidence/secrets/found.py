@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 REMOVED = "[removed: credential]"
 REMOVED_IN_NAME = "(removed)"
-"""For a page's title, which is also a file's name and the target of links."""
+"""The marker in a page's title, which is also a file's name and the target of links."""
 NAMED = "a password or key with its value"
 
 
@@ -12,5 +12,5 @@ class Found(NamedTuple):
     start: int
     end: int
     kind: str
-    """In words that do not repeat it."""
+    """What sort of credential it is, in words that do not repeat it."""
     marker: str = REMOVED

@@ -1,4 +1,4 @@
-"""Names that announce a secret, such as `DB_PASSWORD`, `apiKey` or "access token"."""
+"""Find the names that announce a secret, such as `DB_PASSWORD`, `apiKey` or "access token"."""
 
 import re
 from typing import Literal, NamedTuple
@@ -36,7 +36,7 @@ _BEFORE_CHARS = 20
 
 class Name(NamedTuple):
     start: int
-    """Of its last word."""
+    """Where its last word starts."""
     end: int
     strength: Strength
 
@@ -54,6 +54,7 @@ def find(text: str, folded: bytes) -> list[Name]:
 
 
 def _strength(before: str, written: str) -> Strength | None:
+    """What a word says of its value, given the text before it. None if it names no secret."""
     word, lowered = written.lower(), before.lower()
     if word.startswith("pass") and word != "pass":
         return "password"

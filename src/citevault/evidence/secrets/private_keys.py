@@ -1,4 +1,4 @@
-"""Private keys in PEM, OpenSSH, PGP and PuTTY form, also when quoted, indented or cut short."""
+"""Find private keys in PEM, OpenSSH, PGP and PuTTY form, also if quoted, indented or cut short."""
 
 import re
 from collections.abc import Iterator
@@ -23,14 +23,18 @@ _FULL_LINE_CHARS = 40
 
 
 def find(text: str) -> Iterator[Found]:
-    """Each line of each key. A first line that no key follows is only being talked about."""
+    """Find each line of each key. A BEGIN line with no key after it is only being talked about."""
     if "PRIVATE KEY" not in text and "Private-Lines: " not in text:
         return
     done = 0
     for edge in re.finditer(rf"(?P<begin>{BEGIN}|Private-Lines: \d+)|{_END}", text):
         if edge.start() < done:
             continue
-        lines = _after(text, edge.end()) if edge["begin"] else _before(text, done, edge.start())
+        lines = (
+            _lines_after(text, edge.end())
+            if edge["begin"]
+            else _lines_before(text, done, edge.start())
+        )
         done = edge.end()
         if lines:
             yield Found(*edge.span(), KIND)
@@ -38,7 +42,8 @@ def find(text: str) -> Iterator[Found]:
             done = max(done, lines[-1].end)
 
 
-def _after(text: str, position: int) -> list[Found]:
+def _lines_after(text: str, position: int) -> list[Found]:
+    """Find the lines of the key that begins at this position."""
     lines: list[Found] = []
     following = re.compile(_NEXT)
     while piece := following.match(text, position):
@@ -50,8 +55,8 @@ def _after(text: str, position: int) -> list[Found]:
     return lines
 
 
-def _before(text: str, start: int, end: int) -> list[Found]:
-    """The lines above a key's last, in an excerpt that lacks its first."""
+def _lines_before(text: str, start: int, end: int) -> list[Found]:
+    """Find the lines above a key's END line, in an excerpt that lacks its BEGIN line."""
     lines: list[Found] = []
     end = text.rfind("\n", start, end)
     while end > start:

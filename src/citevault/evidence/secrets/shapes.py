@@ -1,4 +1,4 @@
-"""Credentials that their own form gives away: services' keys, signed tokens and addresses."""
+"""Find credentials by their format: services' keys, signed tokens and signed addresses."""
 
 import re
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ _SIGN_OF_A_KEY = re.compile(
 
 _AWS_SECRET = re.compile(r"(?<![\w/+])[A-Za-z\d/+]{40}(?![\w/+])")
 _AWS_SECRET_WITHIN = 200
-# By a word that must be in the folded text, a pattern whose group is the secret.
+# Each pattern's group is the secret. It is tried only if the folded text has the word before it.
 _SURROUNDED = {
     b"@": (
         "an address with a password",
@@ -115,7 +115,7 @@ def _key() -> re.Pattern[str]:
 
 
 def _aws_secrets(text: str, start: int) -> Iterator[Found]:
-    """The secret half of such a key has no form of its own, and stands close after its id."""
+    """Find the secret half of an AWS key. It has no format of its own, and follows the id."""
     for half in _AWS_SECRET.finditer(text, start, start + _AWS_SECRET_WITHIN):
         if values.is_random(half[0]):
             yield Found(*half.span(), _SERVICE)

@@ -1,4 +1,4 @@
-"""Secrets in tables: the cells below a heading such as "Password", or beside such a label."""
+"""Find secrets in tables: the cells below a heading such as "Password", or beside such a label."""
 
 import re
 from collections.abc import Iterator
@@ -51,8 +51,9 @@ def find(text: str, named: list[Name]) -> Iterator[Found]:
 
 
 def _columns(cells: list[Cell], names: list[Name]) -> list[Column]:
-    """The cells that are no more than a name."""
-    columns, number = [], 0
+    """Find the columns whose cell in this row is just a secret's name."""
+    columns = []
+    number = 0
     for name in names:
         while number < len(cells) and cells[number].end < name.end:
             number += 1
@@ -67,6 +68,7 @@ def _is_code(line: str, cells: list[Cell]) -> bool:
 
 
 def _beside(cells: list[Cell], columns: list[Column]) -> Iterator[Found]:
+    """Find the secrets in the cells to the right of such names."""
     for number, strength in columns:
         if number + 1 == len(cells):
             continue
@@ -96,7 +98,8 @@ def _below(
                 cell = cells[number]
                 if _is_secret(cell.text, strength, is_literal=not is_prose):
                     found.append(Found(cell.start, cell.end, NAMED))
-        position, is_first = end, False
+        position = end
+        is_first = False
     return found, position
 
 

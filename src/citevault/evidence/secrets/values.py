@@ -78,7 +78,9 @@ def is_random(value: str) -> bool:
     kinds = [(c.isdigit(), c.isupper()) for c in value if c.isalnum()]
     # A capital that begins a word, as in camelCase, counts once and not twice.
     capital, small = (False, True), (False, False)
-    changes = sum(a != b and (a, b) != (capital, small) for a, b in pairwise(kinds))
+    changes = sum(
+        before != after and (before, after) != (capital, small) for before, after in pairwise(kinds)
+    )
     has_digit = any(c.isdigit() for c in value)
     return changes >= len(kinds) * (0.2 if has_digit else 0.3)
 

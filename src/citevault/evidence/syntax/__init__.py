@@ -1,5 +1,8 @@
-"""Find the blocks of a text. The scanners are line-based, since a citation needs only
-positions, and a full Markdown parse would cost several times the rest of indexing."""
+"""Find the blocks of a text, with one scanner for each syntax.
+
+The scanners go line by line. A citation needs only positions, and a full Markdown parse would cost
+several times the rest of indexing.
+"""
 
 from collections.abc import Iterable
 

@@ -17,7 +17,9 @@ def scan(text: str) -> Iterator[Block]:
     start: int | None = None
     end = 0
     for cue in CUE.finditer(text):
-        start, end = cue.start("words") if start is None else start, cue.end()
+        if start is None:
+            start = cue.start("words")
+        end = cue.end()
         if cue["words"].rstrip(" \"'”").endswith(tuple(".!?。！？")) or end - start > LONGEST:
             yield Block("paragraph", start, end)
             start = None

@@ -1,4 +1,4 @@
-"""Blocks of Markdown, Obsidian's included, and of plain text, which it grew from."""
+"""Blocks of Markdown, Obsidian's included, and of plain text."""
 
 import re
 
@@ -41,15 +41,22 @@ def scan(text: str) -> list[Block]:
 
 
 class _Scanner:
+    """Reads a text line by line. It holds the block that is still open, and collects the rest."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.blocks: list[Block] = []
         self.kind: Kind | None = None  # of the block being read
-        self.start = self.end = self.last_line = self.indent = 0
+        self.start = 0
+        self.end = 0
+        self.indent = 0
+        self.last_line = 0  # where the line before this one starts
         self.lead: tuple[int, int] | None = None
         self.closer = ""  # what ends the fence or comment being read
-        self.header: tuple[int, int] | None = None
-        self.parents: list[tuple[int, tuple[int, int]]] = []  # by indent; -1 opens a list
+        self.header: tuple[int, int] | None = None  # of the table being read
+        # The items and list openings that later lines may come under, each with its indent.
+        # An opening counts as indented one less, so that items at its own indent are under it.
+        self.parents: list[tuple[int, tuple[int, int]]] = []
 
     def feed(self, start: int, end: int, line: str) -> None:
         if self.closer:
@@ -66,20 +73,23 @@ class _Scanner:
 
     def _continue_verbatim(self, end: int, line: str) -> None:
         self.end = end
-        bare = line.strip(" \t>")
-        fenced = bare.startswith(self.closer) and not bare.strip(self.closer)
-        if fenced if self.kind == "code" else self.closer in line:
+        if self.kind == "code":
+            bare = line.strip(" \t>")
+            is_last = bare.startswith(self.closer) and not bare.strip(self.closer)
+        else:
+            is_last = self.closer in line
+        if is_last:
             self.close()
 
     def _read(self, start: int, end: int, line: str) -> None:
         opener = _OPENER.match(line)
         assert opener
-        what, indent = opener.lastgroup, opener.end("indent")
+        opening, indent = opener.lastgroup, opener.end("indent")
         if self.kind == "paragraph" and "|" in line and _TABLE_RULE.fullmatch(line):
             self._open_table()
-        elif what == "indent" and self.kind and not self._leaves_list(line, indent):
+        elif opening == "indent" and self.kind and not self._leaves_list(line, indent):
             self.end = end
-        elif what == "rule" and self.kind == "paragraph" and self._underlines(line[indent]):
+        elif opening == "rule" and self.kind == "paragraph" and self._underlines(line[indent]):
             self.kind = None
             self._heading(self.start, self.end, 1 if line[indent] == "=" else 2)
         else:
@@ -87,32 +97,40 @@ class _Scanner:
             self._open(opener, start, end)
 
     def _leaves_list(self, line: str, indent: int) -> bool:
-        """Markdown would join "Never:" to the item above, and what follows to that item's list."""
+        """Whether an unindented line ends the list.
+
+        Markdown would join "Never:" to the item above, and what follows to that item's list.
+        """
         if self.kind != "item" or indent > self.indent or line[indent].islower():
             return False
         return line.rstrip(" *_").endswith(":") or self.end - self.last_line < UNWRAPPED
 
     def _underlines(self, mark: str) -> bool:
+        """Whether a rule of this mark makes a heading of a one-line paragraph above it."""
         return mark in "=-" and self.start >= self.last_line
 
     def _open(self, opener: re.Match[str], start: int, end: int) -> None:
-        what, indent = opener.lastgroup, opener.end("indent")
-        if what in ("blank", "rule"):
+        opening, indent = opener.lastgroup, opener.end("indent")
+        if opening in ("blank", "rule"):
             return
-        if what == "heading":
+        if opening == "heading":
             self._heading(start, end, len(opener["heading"]))
             return
-        if what == "callout":
+        if opening == "callout":
             self.blocks.append(Block("unspoken", start, end))
             return
         while self.parents and self.parents[-1][0] >= indent:
             self.parents.pop()
-        self.start, self.end, self.indent = start + indent, end, indent
-        if what == "item":
-            self.kind, self.start = "item", start + opener.end()
-        elif what == "fence":
-            self.kind, self.closer = "code", opener["fence"]
-        elif what in ("comment", "target"):
+        self.start = start + indent
+        self.end = end
+        self.indent = indent
+        if opening == "item":
+            self.kind = "item"
+            self.start = start + opener.end()
+        elif opening == "fence":
+            self.kind = "code"
+            self.closer = opener["fence"]
+        elif opening in ("comment", "target"):
             self.kind = "unspoken"
             self.closer = {"<!--": "-->", "%%": "%%"}.get(opener["comment"], "")
         else:
@@ -120,12 +138,19 @@ class _Scanner:
             if not indent:
                 self.parents.clear()
         self.lead = self.parents[-1][1] if self.parents else None
-        if self.kind == "unspoken" and self.closer in opener.string[opener.end() :]:
-            rest = opener.string[opener.end() :].partition(self.closer)[2] if self.closer else ""
-            if rest.strip():  # a comment before prose is only inline markup
-                self.kind, self.closer = "paragraph", ""
-            else:
-                self.close()
+        if self.kind == "unspoken":
+            self._end_unspoken(opener.string[opener.end() :])
+
+    def _end_unspoken(self, rest_of_line: str) -> None:
+        """Close a link target, or a comment that ends on the line where it began."""
+        if self.closer not in rest_of_line:
+            return
+        if self.closer and rest_of_line.partition(self.closer)[2].strip():
+            # A comment before prose is only inline markup.
+            self.kind = "paragraph"
+            self.closer = ""
+        else:
+            self.close()
 
     def _heading(self, start: int, end: int, level: int) -> None:
         self.parents.clear()
@@ -144,4 +169,5 @@ class _Scanner:
                 self.parents.append((self.indent, (self.start, self.end)))
             elif self.text[self.start : self.end].rstrip(" *_").endswith(":"):
                 self.parents.append((self.indent - 1, (self.start, self.end)))
-        self.kind, self.closer = None, ""
+        self.kind = None
+        self.closer = ""

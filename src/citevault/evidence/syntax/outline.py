@@ -5,10 +5,11 @@ from typing import Literal
 from citevault.evidence.blocks import Block, lines_of
 
 # A line and all that is indented under it stay together up to this many characters.
-WHOLE = 500
+WHOLE_CHARS = 500
 
 
 def scan(text: str, kind: Literal["code", "data"], offset: int = 0) -> list[Block]:
+    """Make a block of each line with what is indented under it. A long one is split further."""
     lines = [(start, end, line) for start, end, line in lines_of(text, offset) if line.strip()]
     last = _last_lines([line for _, _, line in lines], kind)
     blocks: list[Block] = []
@@ -20,21 +21,26 @@ def scan(text: str, kind: Literal["code", "data"], offset: int = 0) -> list[Bloc
         while parents and last[parents[-1]] < index:
             parents.pop()
         lead = lines[parents[-1]][:2] if parents else None
-        whole = lines[last[index]][1] - start <= WHOLE or last[index] == index
-        if whole:
+        is_whole = lines[last[index]][1] - start <= WHOLE_CHARS or last[index] == index
+        if is_whole:
             index = last[index]
             end = lines[index][1]
         else:
             parents.append(index)
-        record = kind == "data" and line.lstrip().startswith(("{", "[", "- "))
-        previous = blocks[-1] if joinable and not record else None
+        is_record = kind == "data" and line.lstrip().startswith(("{", "[", "- "))
+        previous = blocks[-1] if joinable and not is_record else None
         # Fields of one record, or a comment and what it describes, are understood together.
-        near = previous and previous.lead == lead and previous.end + 1 == start
-        if previous and near and (lead or kind == "code") and end - previous.start <= WHOLE:
+        if (
+            previous
+            and previous.lead == lead
+            and previous.end + 1 == start
+            and (lead or kind == "code")
+            and end - previous.start <= WHOLE_CHARS
+        ):
             blocks[-1] = previous._replace(end=end)
         else:
             blocks.append(Block(kind, start, end, lead))
-        joinable = whole and not record
+        joinable = is_whole and not is_record
         index += 1
     return blocks
 

@@ -15,7 +15,7 @@ _PROSE = {"note", "warning", "tip", "important", "caution", "attention", "danger
 
 def scan(text: str) -> Iterator[Block]:
     levels: dict[tuple[str, str], int] = {}  # a heading's rank is its style's first appearance
-    literal_below: int | None = None
+    literal_below: int | None = None  # what is indented further than this is code
     lead: tuple[int, int] | None = None
     for chunk in _CHUNK.finditer(text):
         start, end = chunk.span()
@@ -27,7 +27,8 @@ def scan(text: str) -> Iterator[Block]:
         if title := _TITLE.match(text, start, end):
             level = levels.setdefault((title[1], title[3]), len(levels) + 1)
             yield Block("heading", *title.span(2), level=level)
-            start, lead = title.end(), None
+            start = title.end()
+            lead = None
         if directive := _DIRECTIVE.match(text, start, end):
             literal_below = indent if directive[1] in _CODE else None
             if directive[1] not in _PROSE:

@@ -17,48 +17,66 @@ _AMOUNT = re.compile(r"(?![12]\d{3}(?:-|$))[\d.,\s-]*\d")
 
 
 def scan(text: str) -> Iterator[Block]:
+    """Yield any titles above the table, then its header if it has one, then its rows."""
     delimiter = max(DELIMITERS, key=lambda candidate: _shape(text, candidate))
-    width = _shape(text, delimiter)[1]
+    _, width = _shape(text, delimiter)
     blank = f' "{delimiter}'
     records = [record for record in _records(text, delimiter) if record[0].strip(blank)]
-    header: tuple[int, int] | None = None
     for number, record in enumerate(records):
         cells = _split(record[0], delimiter)
-        filled = [cell for cell in cells if cell]
-        below = [c for r in records[number + 1 : number + 2] for c in _split(r[0], delimiter) if c]
-        wide = len(cells) >= width or len(filled) >= len(below) > width // 2
-        if wide and len(filled) > max(width // 2, 1):
-            if not any(_AMOUNT.fullmatch(cell) for cell in filled):
-                header = record.span()
-                yield Block("unspoken", *header)
-            yield from (Block("row", *r.span(), header) for r in records[number + bool(header) :])
+        below = _split(records[number + 1][0], delimiter) if number + 1 < len(records) else []
+        if _begins_table(cells, below, width):
+            yield from _table(records[number:], cells)
             return
         # A title above the table, or Excel's note of the delimiter.
         kind: Kind = "unspoken" if record[0].startswith("sep=") else "paragraph"
         yield Block(kind, record.start(), record.start() + len(record[0].rstrip(delimiter)))
 
 
+def _begins_table(cells: list[str], cells_below: list[str], width: int) -> bool:
+    filled = sum(map(bool, cells))
+    filled_below = sum(map(bool, cells_below))
+    is_wide = len(cells) >= width or filled >= filled_below > width // 2
+    return is_wide and filled > max(width // 2, 1)
+
+
+def _table(records: list[re.Match[str]], first_cells: list[str]) -> Iterator[Block]:
+    header = None
+    if not any(_AMOUNT.fullmatch(cell) for cell in first_cells):
+        header = records[0].span()
+        yield Block("unspoken", *header)
+        records = records[1:]
+    for record in records:
+        yield Block("row", record.start(), record.end(), header)
+
+
 def labelled(row: str, header: str, *, delimited: bool) -> list[tuple[str, str]]:
     """The row's filled cells, each with its column's name."""
     if delimited:
-        splits = [(_split(header, d), _split(row, d)) for d in DELIMITERS]
-        names, cells = max(splits, key=lambda s: (len(s[0]) == len(s[1]) > 1, len(s[0]), len(s[1])))
+        splits = [(_split(header, mark), _split(row, mark)) for mark in DELIMITERS]
+        names, cells = max(splits, key=_fit)
     else:
         names, cells = _pipe_cells(header), _pipe_cells(row)
     names += [""] * (len(cells) - len(names))
     return [(name, cell) for name, cell in zip(names, cells, strict=False) if cell]
 
 
+def _fit(split: tuple[list[str], list[str]]) -> tuple[bool, int, int]:
+    """Rank a delimiter: best if it cuts header and row into as many cells, then by most cells."""
+    names, cells = split
+    return len(names) == len(cells) > 1, len(names), len(cells)
+
+
 def _records(text: str, delimiter: str) -> Iterator[re.Match[str]]:
-    d = re.escape(delimiter)
-    cell = rf'(?: *"(?:[^"]|"")*+"(?= *(?:{d}|$)))?+[^{d}\n]*+'
-    return re.finditer(rf"^(?=.){cell}(?:{d}{cell})*+", text, re.MULTILINE)
+    mark = re.escape(delimiter)
+    cell = rf'(?: *"(?:[^"]|"")*+"(?= *(?:{mark}|$)))?+[^{mark}\n]*+'
+    return re.finditer(rf"^(?=.){cell}(?:{mark}{cell})*+", text, re.MULTILINE)
 
 
 def _shape(text: str, delimiter: str) -> tuple[int, int]:
     """How many of the first records share a width above one, and that width."""
     widths = Counter(
-        len(_split(r[0], delimiter)) for r in islice(_records(text, delimiter), SAMPLE)
+        len(_split(record[0], delimiter)) for record in islice(_records(text, delimiter), SAMPLE)
     )
     return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 1))
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from citevault.evidence.blocks import Block, lines_of
 
 _SPEAKER = ("speaker", "role", "author", "user")
-_DATE, _TEXT = ("date", "timestamp", "time", "ts"), ("text", "content")
+_DATE = ("date", "timestamp", "time", "ts")
+_TEXT = ("text", "content")
 LABEL_CHARS = 80
 # Another field with this many words, such as a picture's caption, was part of what was said.
 PROSE_WORDS = 4
@@ -30,7 +31,7 @@ class Turn(NamedTuple):
 
     @property
     def headings(self) -> tuple[str, ...]:
-        """The speaker comes last. A month is spelled out, as people ask for it."""
+        """Its date and its speaker. The month is spelled out, as people ask for it."""
         date = self.date
         with suppress(ValueError):
             day = datetime.fromisoformat(date)
@@ -39,6 +40,7 @@ class Turn(NamedTuple):
 
 
 def turn_in(line: str) -> Turn | None:
+    """Parse a line as a turn. None if it has no speaker or no text."""
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
@@ -48,10 +50,9 @@ def turn_in(line: str) -> Turn | None:
     if isinstance(record.get("message"), dict):
         record |= record["message"]
     fields = {key.lower(): value for key, value in record.items()}
-    speaker, date, text = (
-        next((fields.pop(key) for key in keys if key in fields), None)
-        for keys in (_SPEAKER, _DATE, _TEXT)
-    )
+    speaker = _pop_first(fields, _SPEAKER)
+    date = _pop_first(fields, _DATE)
+    text = _pop_first(fields, _TEXT)
     if not isinstance(speaker, str | int) or not isinstance(text, str | list):
         return None
     pieces = [text] if isinstance(text, str) else [p.get("text") for p in text if type(p) is dict]
@@ -60,16 +61,27 @@ def turn_in(line: str) -> Turn | None:
 
 
 def scan(text: str) -> Iterator[Block]:
-    """A block for each paragraph inside a turn's strings. Any other line is data."""
+    """Yield a block for each paragraph inside a turn's strings. Any other line is data."""
     for start, end, line in lines_of(text):
-        if (turn := turn_in(line)) and turn.said:
-            for string in _STRING.finditer(line):
-                if not string[2] and json.loads(f'"{string[1]}"') in turn.said:
-                    for found in _PARAGRAPH.finditer(line, *string.span(1)):
-                        if found[1] and found[1].strip():
-                            yield Block("paragraph", start + found.start(), start + found.end())
+        turn = turn_in(line)
+        if turn and turn.said:
+            yield from _paragraphs(turn, line, start)
         elif line.strip():
             yield Block("data", start, end)
+
+
+def _paragraphs(turn: Turn, line: str, offset: int) -> Iterator[Block]:
+    for string in _STRING.finditer(line):
+        is_key = bool(string[2])
+        if is_key or json.loads(f'"{string[1]}"') not in turn.said:
+            continue
+        for found in _PARAGRAPH.finditer(line, *string.span(1)):
+            if found[1] and found[1].strip():
+                yield Block("paragraph", offset + found.start(), offset + found.end())
+
+
+def _pop_first(fields: dict[str, Any], keys: tuple[str, ...]) -> Any:
+    return next((fields.pop(key) for key in keys if key in fields), None)
 
 
 def _label(value: object) -> str:
