@@ -39,13 +39,16 @@ class Written(Output):
 def check(
     encoders: Encoders, written: Written, shown: Mapping[str, Evidence], warnings: list[str]
 ) -> tuple[Judgement, list[Statement]]:
-    """With the statements that it quotes."""
-    found = [
-        locate(shown[label], quote.quote) if (label := quote.id.strip("[] ")) in shown else None
-        for quote in written.evidence
-    ]
-    located = [place for place in found if place]
-    if len(located) == len(found):
+    """Judge a model's claim by its quotes. Also returns the statements that it quotes.
+
+    `shown` has the passages that the model was given, by their labels.
+    """
+    located = []
+    for quote in written.evidence:
+        passage = shown.get(quote.id.strip("[] "))
+        if passage and (place := locate(passage, quote.quote)):
+            located.append(place)
+    if len(located) == len(written.evidence):
         return judged(encoders, written.text, written.kind, located, warnings), _quoted(located)
     reason = "A quote that it gives is not in the passage that it names."
     return _refused(written.text, written.kind, located, reason), _quoted(located)
@@ -54,11 +57,11 @@ def check(
 def judged(
     encoders: Encoders, raw: str, kind: ClaimKind, located: Sequence[Located], warnings: list[str]
 ) -> Judgement:
-    """Calling a claim inference or advice spares it nothing."""
+    """Judge each sentence of a claim by the quoted statements, whatever its `kind`."""
     quoted = _quoted(located)
     # What looks like markup may be the source's own words.
-    text = raw if any(raw == statement.text for statement in quoted) else _statement(raw)
-    sentences = [text[a:b] for a, b in sentence_spans(text)]
+    text = raw if any(raw == statement.text for statement in quoted) else _as_shown(raw)
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
     if not quoted:
         return _refused(raw, kind, located, "It cites no statement.")
     if not re.search(r"\w\W+\w|[^\W\x00-\u2e7f]{2}", text):
@@ -66,7 +69,9 @@ def judged(
     if len(sentences) > MOST_SENTENCES:
         return _refused(raw, kind, located, f"It has over {MOST_SENTENCES} sentences.")
     basis = with_referents(quoted)
-    whole = _joined(text, [judge(encoders, one, basis, warnings) for one in sentences], located)
+    whole = _combined(
+        text, [judge(encoders, sentence, basis, warnings) for sentence in sentences], located
+    )
     return replace(whole, claim=replace(whole.claim, kind=kind))
 
 
@@ -76,22 +81,23 @@ def _quoted(located: Sequence[Located]) -> list[Statement]:
 
 def _refused(raw: str, kind: ClaimKind, located: Sequence[Located], reason: str) -> Judgement:
     citations = [place.citation for place in located]
-    return Judgement(Claim(_statement(raw), citations, "unsupported", kind, reason))
+    return Judgement(Claim(_as_shown(raw), citations, "unsupported", kind=kind, reason=reason))
 
 
-def _statement(text: str) -> str:
-    """As it will be shown, so that what is judged is all there is: no link hides a target."""
+def _as_shown(text: str) -> str:
+    """The claim as it will be shown, so that no link can hide words from the judge."""
     bare = plain(_LABELS.sub("", " ".join(text.split())), "markdown")
     return _YES_OR_NO.sub(lambda opening: opening[1].upper(), bare)
 
 
-def _joined(text: str, parts: Sequence[Judgement], located: Sequence[Located]) -> Judgement:
-    """A claim is as good as its worst sentence."""
+def _combined(text: str, parts: Sequence[Judgement], located: Sequence[Located]) -> Judgement:
+    """Combine the judgements of a claim's sentences. It is as good as its worst one."""
     worst = min((part.claim for part in parts), key=lambda c: _WORST_FIRST.index(c.support))
     given = list(dict.fromkeys(place.citation for place in located))
     cited = list(dict.fromkeys(citation for part in parts for citation in part.claim.citations))
     claim = replace(worst, text=text, citations=cited if worst.holds else given)
-    if any(part.borderline for part in parts) and all(p.borderline or p.claim.holds for p in parts):
+    could_hold = all(part.borderline or part.claim.holds for part in parts)
+    if could_hold and any(part.borderline for part in parts):
         read = [citation for part in parts for citation in part.borderline or part.claim.citations]
         return Judgement(claim, list(dict.fromkeys(read)))
     return Judgement(claim)

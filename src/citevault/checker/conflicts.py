@@ -1,18 +1,20 @@
-"""Whether two claims about the same thing disagree."""
+"""Decide whether two claims about the same thing disagree."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citevault.checker import guards
 from citevault.checker.quantities import amounts, calendar_names
-from citevault.checker.subject_verb import clause_of, without_verbs
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
-from citevault.evidence.terms import content_terms, shared
+from citevault.evidence.language import FUNCTION_WORDS
+from citevault.evidence.terms import content_terms, indexed, shared, term_set
 
 # The share of their terms that two claims need in common to be compared at all.
 ALIKE = 0.45
+# The share of their other terms that they need in common for a changed figure to be a conflict.
 SAME_FRAME = 0.7
 # In log odds, and in both directions: the model calls much unrelated text a contradiction.
 SURE = 4.0
@@ -24,13 +26,26 @@ _CHANGED = re.compile(
     r"|^(?:update|correction):|(?<=\bno) longer\b",
     re.IGNORECASE,
 )
-# What has one value by its nature, and what a number merely names.
-_SLOT = re.compile(
+# What has one value by its nature.
+_SINGLE_VALUED = re.compile(
     r"\b(?:default|primary|favou?rite|preferred|current|name|address|email|url)\b.* is$", re.I
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CODE = re.compile(r"[^\W\d][\w-]*\d[\w-]*")  # such as db1
+# After these, a number names a thing and measures nothing.
 _NUMBERED = {"bug", "issue", "ticket", "pr", "request", "room", "step", "item", "task", "order"}
+# One can own this and own that, but live in only one place.
+_VERBS_OF_SEVERAL = term_set(
+    """like love hate enjoy own speak play has have had know support depend need require include
+    contain use visit fix add maintain want read wrote met bought attend learn"""
+)
+_VERBS_OF_ONE = term_set(
+    """is are was were be must should can will does do did prefer live work run listen start end
+    begin happen meet cost take expire close open lead manage report change last go goes"""
+)
+_PAST = re.compile(r"was|were|had|met|wrote|bought|\w+[^e]ed")
+_NOUN_FOLLOWS = {"the", "a", "an", "my", "our", "their", "of", "to", "for"}
+_IGNORED = term_set(" ".join(FUNCTION_WORDS - {"i", "we", "you", "my", "our", "your"}))
 
 
 class Conflict(NamedTuple):
@@ -39,66 +54,85 @@ class Conflict(NamedTuple):
     reason: str
 
 
+class _Clause(NamedTuple):
+    subject: set[str]
+    """The subject's terms."""
+    verb: int
+    """The verb's position among the words."""
+    several: bool
+    """Whether it can hold of several things at once."""
+    past: bool
+
+
 class _Change(NamedTuple):
+    """Words that differ between two claims, and their position in the first."""
+
     at: int
     one: str
     other: str
 
     @property
-    def of_figures(self) -> bool:
+    def changes_figures(self) -> bool:
         first, second = _figures(self.one), _figures(self.other)
         return bool(first and second and first != second)
 
     @property
-    def of_words(self) -> bool:
-        first, second = ({*content_terms(t)} - {"the", "a", "an"} for t in (self.one, self.other))
+    def changes_words(self) -> bool:
+        first, second = (
+            {*content_terms(text)} - {"the", "a", "an"} for text in (self.one, self.other)
+        )
         return bool(first and second and first != second)
 
     @property
-    def of_dates(self) -> bool:
+    def changes_dates(self) -> bool:
         return all(calendar_names(text) or _YEAR.search(text) for text in (self.one, self.other))
 
 
 class Comparison:
-    """Words such as "now" only say that something has changed, so they are set aside."""
+    """Two claims compared word by word, without words such as "now" that announce a change."""
 
     def __init__(self, one: str, other: str) -> None:
-        self._announced = bool(_CHANGED.search(one) or _CHANGED.search(other))
-        self._texts = one, other = _timeless(one), _timeless(other)
-        self._words = first, second = _TOKEN.findall(one), _TOKEN.findall(other)
-        before, after = ([word.casefold() for word in words] for words in self._words)
-        self._clauses = clause_of(first), clause_of(second)
+        self._announces_change = bool(_CHANGED.search(one) or _CHANGED.search(other))
+        self._texts = _without_change_words(one), _without_change_words(other)
+        first, second = (_TOKEN.findall(text) for text in self._texts)
+        self._words = first, second
+        self._clauses = _clause_of(first), _clause_of(second)
+        matcher = SequenceMatcher(
+            a=[word.casefold() for word in first],
+            b=[word.casefold() for word in second],
+            autojunk=False,
+        )
         self._changes = [
-            _Change(a, " ".join(first[a:b]), " ".join(second[c:d]))
-            for tag, a, b, c, d in SequenceMatcher(None, before, after, False).get_opcodes()
+            _Change(start, " ".join(first[start:end]), " ".join(second[other_start:other_end]))
+            for tag, start, end, other_start, other_end in matcher.get_opcodes()
             if tag != "equal"
         ]
 
     def may_conflict(self) -> bool:
         """False for facts that only look alike: of another person, or one more of the same."""
-        if not self._changes or sum(change.of_figures for change in self._changes) > 1:
+        if not self._changes or sum(change.changes_figures for change in self._changes) > 1:
             return False
         one, other = self._clauses
         if one and other and one.subject - other.subject and other.subject - one.subject:
             return False
-        changed = [change for change in self._changes if change.of_words]
+        changed = [change for change in self._changes if change.changes_words]
         if any(self._names_another(change, one.verb if one else None) for change in changed):
             return False
-        adds = one and one.several and not self._announced and "for" not in self._words[0]
-        return not (adds and changed and not any(change.of_figures for change in changed))
+        adds = one and one.several and not self._announces_change and "for" not in self._words[0]
+        return not (adds and changed and not any(change.changes_figures for change in changed))
 
     def may_both_hold(self) -> bool:
-        """As do a phone and a work phone, or two visits in different years."""
+        """Whether both can be true, as of a phone and a work phone, or of two visits."""
         one, other = self._clauses
         if not (one and other):
             return False
-        dated = one.past and other.past and any(change.of_dates for change in self._changes)
+        dated = one.past and other.past and any(change.changes_dates for change in self._changes)
         return dated or one.subject != other.subject
 
     def is_alike(self) -> bool:
-        """Also for claims so short that little is left besides what differs."""
+        """Whether they are about the same thing, even if little is left besides what differs."""
         one, other = self._clauses
-        last = self._only_ending()
+        last = self._changed_ending()
         # Another verb with another number measures another thing: its port, and its cost.
         if one and other and last and one.subject == other.subject:
             return last.at > one.verb or not (amounts(last.one) and amounts(last.other))
@@ -106,16 +140,20 @@ class Comparison:
         return alike(*terms) or shared(*map(_frame, self._words)) == 1
 
     def by_rule(self) -> Conflict | None:
+        """Find a changed figure, a negation, or another value for what has only one."""
         if shared(*map(_frame, self._words)) >= SAME_FRAME:
-            for _, one, other in (change for change in self._changes if change.of_figures):
-                return Conflict(True, f"One has “{one}” and the other “{other}”.")
+            for change in self._changes:
+                if change.changes_figures:
+                    return Conflict(True, f"One has “{change.one}” and the other “{change.other}”.")
             if guards.negation(*self._texts):
                 return Conflict(True, "One denies what the other says.")
-        if (last := self._only_ending()) and _SLOT.search(" ".join(self._words[0][: last.at])):
+        last = self._changed_ending()
+        if last and _SINGLE_VALUED.search(" ".join(self._words[0][: last.at])):
             return Conflict(False, f"One has “{last.one}” and the other “{last.other}”.")
         return None
 
     def by_model(self, encoders: Encoders, warnings: list[str]) -> Conflict | None:
+        """Ask the entailment model whether each contradicts the other."""
         one, other = self._texts
         if not (encoders.understands(one) and encoders.understands(other)):
             return None
@@ -124,43 +162,71 @@ class Comparison:
         except ModelUnavailable as error:
             warnings.append(f"Only numbers, dates and negations were compared. {error}")
             return None
-        if min(r.contradicts for r in readings) > (LIKELY if self._only_ending() else SURE):
+        threshold = LIKELY if self._changed_ending() else SURE
+        if min(reading.contradicts for reading in readings) > threshold:
             return Conflict(False, "The entailment model finds that both cannot be true.")
         return None
 
-    def _only_ending(self) -> _Change | None:
+    def _changed_ending(self) -> _Change | None:
+        """The one change, if the claims differ only in their last words."""
         if len(self._changes) != 1:
             return None
         [last] = self._changes
         ends = last.at + len(last.one.split()) == len(self._words[0])
-        return last if ends and last.of_words else None
+        return last if ends and last.changes_words else None
 
     def _names_another(self, change: _Change, verb: int | None) -> bool:
-        """As with "Room 1 is locked" and "Room 2 is locked", or with two different first words."""
-        (at, one, other), before = change, self._words[0][: change.at]
-        last = before[-1] if before else ""
-        in_subject = verb is None or at < verb
-        labelled = one[:1].isdigit() and ((last.istitle() and in_subject) or last in _NUMBERED)
-        opening = not {word.casefold() for word in before} - {"the", "a", "an", "in", "on"}
-        named = one[:1].isupper() and other[:1].isupper() and all(w[0].isupper() for w in before)
-        # One can import from this and from that, but have only one owner.
-        several = last in ("from", "for", "with", "of") and one[:1].isupper()
-        after = len(self._words[0]) - at - 1
-        coded = in_subject and at <= 3 and after >= 2 and all(map(_CODE.fullmatch, (one, other)))
-        return opening or labelled or named or several or coded
+        """Whether the change names another thing, as in "Room 1 is locked", "Room 2 is locked"."""
+        position, one, other = change
+        before = self._words[0][:position]
+        previous = before[-1] if before else ""
+        words_after = len(self._words[0]) - position - 1
+        in_subject = verb is None or position < verb
+        if {word.casefold() for word in before} <= {"the", "a", "an", "in", "on"}:
+            return True  # they open with different words
+        if one[:1].isdigit() and ((previous.istitle() and in_subject) or previous in _NUMBERED):
+            return True
+        if one[:1].isupper() and other[:1].isupper() and all(word[0].isupper() for word in before):
+            return True  # a part of the subject's name
+        if previous in ("from", "for", "with", "of") and one[:1].isupper():
+            return True  # one can import from this and from that, but have only one owner
+        are_codes = all(map(_CODE.fullmatch, (one, other)))
+        return are_codes and in_subject and position <= 3 and words_after >= 2
 
 
 def alike(one: set[str], other: set[str]) -> bool:
+    """Whether two claims share enough of their terms to be compared."""
     return len(one & other) >= 2 and shared(one, other) >= ALIKE
 
 
 def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Conflict | None:
-    """For claims that are `alike`."""
+    """Find a conflict between two claims that are `alike`: by rule, or else by the model."""
     pair = Comparison(one, other)
-    return (pair.by_rule() or pair.by_model(encoders, warnings)) if pair.may_conflict() else None
+    if not pair.may_conflict():
+        return None
+    return pair.by_rule() or pair.by_model(encoders, warnings)
 
 
-def _timeless(text: str) -> str:
+def _clause_of(words: Sequence[str]) -> _Clause | None:
+    """Find a short claim's subject and verb, by a list of common verbs and not by a parser."""
+    lower = [word.casefold() for word in words]
+    for position in range(1, len(words)):
+        stem = indexed(lower[position])
+        is_verb = stem in _VERBS_OF_ONE or stem in _VERBS_OF_SEVERAL
+        if not is_verb or lower[position - 1] in _NOUN_FOLLOWS:
+            continue
+        following = " ".join(lower[position + 1 : position + 2])
+        is_one_of_a_kind = stem in ("is", "was") and following in ("a", "an")
+        return _Clause(
+            subject=term_set(" ".join(words[:position])) - _IGNORED,
+            verb=position,
+            several=is_one_of_a_kind or stem in _VERBS_OF_SEVERAL,
+            past=bool(_PAST.fullmatch(lower[position])),
+        )
+    return None
+
+
+def _without_change_words(text: str) -> str:
     return " ".join(_CHANGED.sub("", text).split())
 
 
@@ -169,5 +235,8 @@ def _figures(text: str) -> set[str]:
 
 
 def _frame(words: list[str]) -> set[str]:
-    terms = {*content_terms(" ".join(w for w in words if not _figures(w) and w != "every"))}
-    return without_verbs(terms) or terms
+    """A claim's terms without its figures and its common verbs."""
+    terms = {
+        *content_terms(" ".join(word for word in words if not _figures(word) and word != "every"))
+    }
+    return (terms - _VERBS_OF_ONE) or terms

@@ -1,6 +1,6 @@
-"""What an entailment model overlooks: a changed number, date, name, address or negation.
+"""Catch what an entailment model overlooks: a changed number, date, name, address or negation.
 
-Each guard gives its objection, and an objection vetoes the model.
+Each guard returns its objection or None, and an objection vetoes the model.
 """
 
 import re
@@ -43,9 +43,10 @@ _DENIAL = re.compile(
 
 
 def objection(claim: str, evidence: str, nearest: str, around: str) -> str | None:
-    """`evidence` is what the claim would rest on, and `nearest` the statement most like it.
+    """Run the guards, and return the first objection.
 
-    A name may stand anywhere in the passages `around` them, since prose soon says "she" or "it".
+    `evidence` is what the claim would rest on, and `nearest` the statement most like it. A name may
+    be anywhere in the passages `around` them, since prose soon says "she" or "it".
     """
     return (
         _numbers(claim, evidence)
@@ -57,7 +58,7 @@ def objection(claim: str, evidence: str, nearest: str, around: str) -> str | Non
 
 
 def addresses(claim: str, evidence: str) -> str | None:
-    """One changed letter sends the reader somewhere else. `evidence` has its links' targets."""
+    """Object to a web or mail address that the evidence, with its links' targets, lacks."""
     given = {address.lower().rstrip("/") for address in _ADDRESS.findall(evidence)}
     for address in _ADDRESS.findall(claim):
         if address.lower().rstrip("/") not in given:
@@ -66,7 +67,7 @@ def addresses(claim: str, evidence: str) -> str | None:
 
 
 def other_row(claim: str, evidence: str, rows: list[str]) -> str | None:
-    """The names guard passes over a first word, which is where a row's subject stands."""
+    """Object if the claim's subject is that of another row. `_names` skips a first word."""
     for row in rows:
         subject = row.partition("; ")[0].rpartition(": ")[2]
         if (
@@ -79,13 +80,16 @@ def other_row(claim: str, evidence: str, rows: list[str]) -> str | None:
 
 
 def negates(text: str) -> bool:
+    """Whether the text has a negation, or a word such as "forbidden" that works as one."""
     return bool(_NEGATION.search(text) or _DENIAL.search(text))
 
 
 def _numbers(claim: str, evidence: str) -> str | None:
     given = quantities(evidence)
     named = {*_NAME_NUMBER.findall(evidence)}
-    for wanted in quantities(_NAME_NUMBER.sub(lambda n: "" if n[0] in named else n[0], claim)):
+    for wanted in quantities(
+        _NAME_NUMBER.sub(lambda number: "" if number[0] in named else number[0], claim)
+    ):
         units = {quantity.unit for quantity in given if quantity.value == wanted.value}
         if not units and not wanted.loose:
             return f"The number {wanted.written.strip()} is not in the evidence."
@@ -127,7 +131,9 @@ def _names(claim: str, evidence: str) -> str | None:
 def _spelled_out(claim: str, evidence: str, runs: set[str]) -> set[str]:
     """The terms of names that the claim has in full, and the evidence abbreviates."""
     short = {letters.replace(".", "") for letters in _INITIALISM.findall(evidence)}
-    names = [n for n in _CAPITALISED.findall(claim) if "".join(filter(str.isupper, n)) in short]
+    names = [
+        name for name in _CAPITALISED.findall(claim) if "".join(filter(str.isupper, name)) in short
+    ]
     for before, letters in _EXPANSION.findall(claim):
         # It begins with the first letter, and has the others in their order.
         full = re.search(r"\b" + ".*".join(letters) + ".*", before, re.IGNORECASE)
@@ -153,12 +159,15 @@ def _names_in(claim: str) -> list[str]:
 
 
 def negation(claim: str, nearest: str) -> str | None:
+    """Object if only one of the two texts denies something that both speak of."""
     for one, other in ((claim, nearest), (nearest, claim)):
         negations = list(_NEGATION.finditer(one))
         if negates(other) or len(negations) % 2 == 0:  # "not without" affirms
             continue
         for found in negations:
-            scope = [w for w in _WORD.findall(found["scope"].lower()) if w not in FUNCTION_WORDS]
+            scope = [
+                word for word in _WORD.findall(found["scope"].lower()) if word not in FUNCTION_WORDS
+            ]
             denied = set(indexed(" ".join(scope[:2])).split())
             # A term that is also used outside the negation may be what the other text is about.
             if (denied - term_set(one[: found.start()])) & term_set(other):

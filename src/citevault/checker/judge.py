@@ -1,14 +1,16 @@
-"""A verdict on one claim: an exact quote, else the entailment model under the guards' veto."""
+"""Give the verdict on one claim: by an exact quote, or by the entailment model and the guards."""
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from citevault.checker import guards, premises, quotes
+from citevault.checker import guards, premises
 from citevault.checker.premises import Premise, Wording
-from citevault.checker.thresholds import Bar
+from citevault.checker.thresholds import Threshold
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.source import Citation, Claim
@@ -22,6 +24,7 @@ CLAIM_CHARS = 1000
 # The model calls much unrelated text a contradiction, so the wording must overlap too.
 CONTRADICTS = 1.0
 ON_TOPIC = 0.5
+_TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--", "`")
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,9 @@ class Judgement:
 def judge(
     encoders: Encoders, claim: str, evidence: Sequence[Statement], warnings: list[str]
 ) -> Judgement:
+    """Judge a claim by these statements. A missing model is noted in `warnings`."""
     statements = [statement for statement in evidence if not statement.text.endswith("?")]
-    if quoted := quotes.exact(claim, statements):
+    if quoted := _exact_quote(claim, statements):
         return Judgement(Claim(claim, quoted.citations, "quoted"))
     wording = Wording(claim, statements)
     nearest = premises.shortlist(wording, statements)
@@ -58,11 +62,33 @@ def judge(
     if not statements or len(claim) > CLAIM_CHARS:
         return Judgement(unchecked)
     premise = premises.covering(wording, nearest, statements)
-    if objection := _objection(claim, premise, nearest[0]):
-        # In another language the guards may be wrong, but they still bar a second opinion.
-        vetoed = Claim(claim, shown, "unsupported", reason=objection)
-        return Judgement(vetoed if understood else unchecked)
-    return Judgement(unchecked, premise.citations)
+    objection = _objection(claim, premise, nearest[0])
+    if not objection:
+        return Judgement(unchecked, borderline=premise.citations)
+    if understood:
+        return Judgement(Claim(claim, shown, "unsupported", reason=objection))
+    # In another language the guards may be wrong, but they still rule out a second opinion.
+    return Judgement(unchecked)
+
+
+def _exact_quote(claim: str, statements: Sequence[Statement]) -> Premise | None:
+    """Find the statement that the claim repeats word for word.
+
+    Only a whole one counts: "it is safe" is also a part of "nobody says it is safe".
+    """
+    wanted = _normalised(claim)
+    for statement in statements:
+        forms = [f"{statement.opening} {statement.text}"]
+        if not guards.negates(statement.opening):  # as under "Never do these:"
+            forms.append(statement.text)
+        if wanted in map(_normalised, forms):
+            return premises.premise_of([statement])
+    return None
+
+
+def _normalised(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold()
+    return re.sub(r"\s+", " ", text).strip(' ".!;。')
 
 
 def _by_model(
@@ -75,24 +101,28 @@ def _by_model(
     logits = encoders.reranker().score(claim, [statement.text for statement in nearest])
     ranked = [nearest[i] for i in sorted(range(len(nearest)), key=lambda i: -logits[i])]
     best = ranked[0]
-    one, several = premises.premise_of([best]), premises.covering(wording, ranked, statements)
+    one = premises.premise_of([best])
+    several = premises.covering(wording, ranked, statements)
     entailer = encoders.entailer()
     on_one, on_several = entailer.judge([(one.text, claim), (several.text, claim)])
-    bar = Bar.of(claim, wording, several.text, measured=encoders.is_default("entail"))
+    threshold = Threshold.of(claim, wording, several.text, measured=encoders.is_default("entail"))
 
     def readings() -> Iterator[tuple[Premise, Entailment]]:
-        """Narrowest first, since the one that passes becomes the citation."""
+        """Yield each premise with its scores: narrowest first, as the first to pass is cited."""
         yield one, on_one
         yield several, on_several
         whole = premises.passage_of(best)
-        prose = best.kind in ("paragraph", "item")
-        if prose and bar.is_open(on_one, on_several) and not _objection(claim, whole, best):
+        is_prose = best.kind in ("paragraph", "item")
+        is_undecided = is_prose and threshold.is_worth_more_text(on_one, on_several)
+        if is_undecided and not _objection(claim, whole, best):
             yield whole, entailer.judge([(whole.text, claim)])[0]
 
     for premise, reading in readings():
-        if bar.is_cleared(reading) and not _objection(claim, premise, best):
+        if threshold.is_passed(reading) and not _objection(claim, premise, best):
             supported = Claim(claim, premise.citations, "supported")
-            return Judgement(supported, premise.citations if bar.is_narrow(reading) else None)
+            return Judgement(
+                supported, premise.citations if threshold.is_passed_narrowly(reading) else None
+            )
     for premise, reading in ((one, on_one), (several, on_several)):
         if reading.contradicts > CONTRADICTS and wording.coverage(premise.text) >= ON_TOPIC:
             reason = _objection(claim, premise, best) or "The evidence says otherwise."
@@ -106,14 +136,19 @@ def _by_model(
 
 
 def _objection(claim: str, premise: Premise, nearest: Statement) -> str | None:
-    raw = " ".join([premise.around, *(citation.quote for citation in premise.citations)])
+    with_markup = " ".join([premise.around, *(citation.quote for citation in premise.citations)])
     stated = f"{nearest.opening} {nearest.text}"
-    live = nearest.evidence.kind == "read"
-    rows = statements_of(nearest.evidence) if nearest.kind == "row" or live else []
     return (
-        guards.addresses(claim, raw)
-        or guards.other_row(
-            claim, premise.text, [row.text for row in rows if live or row.kind == "row"]
-        )
+        guards.addresses(claim, with_markup)
+        or guards.other_row(claim, premise.text, _rows_beside(nearest))
         or guards.objection(claim, premise.text, stated, premise.around)
     )
+
+
+def _rows_beside(statement: Statement) -> list[str]:
+    """The rows of the statement's table. Every statement of a live read counts as a row."""
+    if statement.evidence.kind == "read":
+        return [row.text for row in statements_of(statement.evidence)]
+    if statement.kind == "row":
+        return [row.text for row in statements_of(statement.evidence) if row.kind == "row"]
+    return []

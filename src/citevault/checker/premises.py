@@ -31,31 +31,48 @@ class Premise:
 
 
 def premise_of(statements: Sequence[Statement]) -> Premise:
-    """In their sources' order, with each heading and opening said once."""
-    ordered = sorted(statements, key=lambda s: (s.evidence.source, s.citation.start_line, s.start))
+    """Join statements in their sources' order, with each heading and opening said once."""
+    ordered = sorted(
+        statements,
+        key=lambda statement: (
+            statement.evidence.source,
+            statement.citation.start_line,
+            statement.start,
+        ),
+    )
     pieces = [
         piece
-        for s in ordered
-        for piece in (", ".join(s.evidence.passage.headings), s.opening, s.text)
+        for statement in ordered
+        for piece in (
+            ", ".join(statement.evidence.passage.headings),
+            statement.opening,
+            statement.text,
+        )
         if piece
     ]
-    cited = [citation for s in statements for citation in (s.citation, s.lead) if citation]
+    cited = [
+        citation
+        for statement in statements
+        for citation in (statement.citation, statement.lead)
+        if citation
+    ]
     text = " ".join(
         piece if piece[-1] in ".!?:" else f"{piece}." for piece in dict.fromkeys(pieces)
     )
     return Premise(
-        _OPEN_QUESTION.sub("", text),
-        list(dict.fromkeys(cited)),
-        " ".join(dict.fromkeys(map(_around, ordered))),
+        text=_OPEN_QUESTION.sub("", text),
+        citations=list(dict.fromkeys(cited)),
+        around=" ".join(dict.fromkeys(map(_around, ordered))),
     )
 
 
 def _around(statement: Statement) -> str:
-    """A row names its own subject; a name in the next row is another thing's."""
+    """The text in which a claim's names may appear. For a row, that is the row alone."""
     return statement.in_context if statement.kind == "row" else statement.evidence.passage.prose
 
 
 def passage_of(statement: Statement) -> Premise:
+    """Make a premise of the whole passage that a statement is in."""
     prose = statement.evidence.passage.prose
     return Premise(_OPEN_QUESTION.sub("", prose), [statement.evidence.cite()], prose)
 
@@ -71,12 +88,14 @@ class Wording:
         self._weights = {t: math.log(1 + (len(statements) + 1) / (uses[t] + 1)) for t in self.terms}
 
     def shared(self, statement: Statement) -> set[str]:
+        """The claim's terms that the statement has."""
         return self._shared[id(statement)]
 
     def weight(self, terms: set[str]) -> float:
         return sum(self._weights[term] for term in sorted(terms))
 
     def coverage(self, text: str) -> float:
+        """The share of the claim's terms that the text has."""
         return len(self.terms & term_set(text)) / (len(self.terms) or 1)
 
     def copied(self, text: str) -> float:
@@ -86,25 +105,25 @@ class Wording:
 
 
 def shortlist(wording: Wording, statements: Sequence[Statement]) -> list[Statement]:
+    """The statements that have most of the claim's rarer terms, best first."""
     return sorted(statements, key=lambda s: -wording.weight(wording.shared(s)))[:SHORTLIST]
 
 
 def covering(
     wording: Wording, ranked: Sequence[Statement], everything: Sequence[Statement]
 ) -> Premise:
-    """The best statements, then those that bring the most of what the claim still lacks."""
+    """Make a premise of the best statements, and of those that add most of the missing terms."""
     chosen = [s for s in ranked[:2] if s.evidence.source == ranked[0].evidence.source]
     others = [*ranked, *everything]
     while len(chosen) < MOST_STATEMENTS:
         missing = wording.terms.difference(*map(wording.shared, chosen))
         room = PREMISE_CHARS - sum(len(statement.text) for statement in chosen)
-        # One word in common with another source is chance, and would get a wrong date past a guard.
-        fitting = [
-            s
-            for s in others
-            if len(s.text) <= room
-            and len(wording.shared(s) & missing) > (s.evidence.source != chosen[0].evidence.source)
-        ]
+        fitting = []
+        for statement in others:
+            # One word shared with another source is chance, and could let a wrong date pass.
+            needed = 1 if statement.evidence.source == chosen[0].evidence.source else 2
+            if len(statement.text) <= room and len(wording.shared(statement) & missing) >= needed:
+                fitting.append(statement)
         if not fitting:
             break
         chosen.append(max(fitting, key=lambda s: wording.weight(wording.shared(s) & missing)))

@@ -1,4 +1,4 @@
-"""The numbers and dates of a text, spelled one way so that they can be compared."""
+"""Find the numbers and dates of a text, and spell them one way so that they can be compared."""
 
 import re
 from decimal import Decimal
@@ -15,16 +15,18 @@ _WORDS |= {"once": 1, "single": 1, "twice": 2, "both": 2, "dozen": 12}
 # These are as often not numbers at all, so a claim is not held to them.
 _LOOSE = {"one", "first", "second", "once", "single", "both", "zero"}
 _SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
+# Commas divide the units, and spaces the spellings of one. A final "s" is cut before the look-up.
+_SPELLINGS = """
+    millisecond ms, second s sec, minute min, hour h hr, day d, week wk, month, year yr y,
+    % percent per pct, byte, kb kib kilobyte, mb mib megabyte, gb gib gigabyte, tb tib terabyte,
+    mg milligram, g gram, kg kilogram kilo, lb pound £ gbp,
+    mm millimetre millimeter, cm centimetre centimeter, metre meter, km kilometre kilometer,
+    mile, foot feet ft, inch inche, ml, litre liter l,
+    °c celsiu, °f fahrenheit, $ dollar usd, € euro eur
+"""
 _UNITS = {
     spelling: spellings.split()[0]
-    for spellings in (
-        *("millisecond ms", "second s sec", "minute min", "hour h hr", "day d", "week wk"),
-        *("month", "year yr y", "% percent per pct", "byte", "kb kib kilobyte", "mb mib megabyte"),
-        *("gb gib gigabyte", "tb tib terabyte", "mg milligram", "g gram", "kg kilogram kilo"),
-        *("lb pound £ gbp", "mm millimetre millimeter", "cm centimetre centimeter", "mile"),
-        *("metre meter", "km kilometre kilometer", "foot feet ft", "inch inche", "ml"),
-        *("litre liter l", "°c celsiu", "°f fahrenheit", "$ dollar usd", "€ euro eur"),
-    )
+    for spellings in _SPELLINGS.split(",")
     for spelling in spellings.split()
 }
 _NUMBER = re.compile(
@@ -52,24 +54,28 @@ class Quantity(NamedTuple):
     unit: str | None
     written: str
     loose: bool
+    """It may be no number at all, as in "no one" or "at first"."""
 
 
 def quantities(text: str) -> list[Quantity]:
     return [
         Quantity(
-            _value(match), _unit(match), match[0], match["word"] in _LOOSE and not _unit(match)
+            value=_value(match),
+            unit=_unit(match),
+            written=match[0],
+            loose=match["word"] in _LOOSE and not _unit(match),
         )
         for match in _NUMBER.finditer(_in_full(_CODE_NAME.sub(" ", text)).lower())
     ]
 
 
 def amounts(text: str) -> set[str]:
-    """The values of those that surely are numbers."""
+    """The values of the text's quantities that surely are numbers."""
     return {quantity.value for quantity in quantities(text) if not quantity.loose}
 
 
 def calendar_names(text: str) -> set[str]:
-    """Months and days of the week."""
+    """The months and days of the week that the text names."""
     words = re.findall(r"[A-Za-z]+", re.sub(r"^May (?!\d)", "", text))
     named = {_CALENDAR[word] for word in words if word in _CALENDAR}
     return named | {_MONTHS[int(month) - 1] for month in _ISO_MONTH.findall(text)}
@@ -80,7 +86,7 @@ def is_calendar_name(word: str) -> bool:
 
 
 def _in_full(text: str) -> str:
-    """So that each number of "2018–19" and "2003.06.11" stands alone."""
+    """Write out "2018–19" and "2003.06.11", so that each of their numbers stands alone."""
     return _YEARS.sub(r"\1\2 \1\3", _DOTTED_DATE.sub(r"\1 \2 \3", text))
 
 

@@ -1,4 +1,4 @@
-"""One call to the reviewer's model, which settles the claims that the judge found borderline."""
+"""Ask the reviewer's model, in one call, to decide the claims that the judge found borderline."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,22 +34,24 @@ class _Verdicts(Output):
 def ask_reviewer(
     models: Models, judged: Sequence[Judgement], priority: Priority, warnings: list[str]
 ) -> list[Claim]:
-    """A claim that a guard objects to is never borderline, so the reviewer never sees it."""
+    """Return the claims with the reviewer's verdicts. It sees none that a guard objected to."""
     claims = [judgement.claim for judgement in judged]
-    doubtful = {f"C{n}": at for n, at in enumerate(_borderline(judged), 1)}
+    doubtful = {f"C{number}": position for number, position in enumerate(_borderline(judged), 1)}
     if not doubtful:
         return claims
     try:
-        verdicts = _ask(models, {label: judged[at] for label, at in doubtful.items()}, priority)
+        verdicts = _ask(
+            models, {label: judged[position] for label, position in doubtful.items()}, priority
+        )
     except (CallFailed, InvalidSettings, StoreError) as error:
         warnings.append(f"There is no second opinion. {error}")
         return claims
     for label, verdict in verdicts.items():
-        at = doubtful[label]
-        claims[at] = replace(
-            claims[at],
+        position = doubtful[label]
+        claims[position] = replace(
+            claims[position],
             support=verdict.verdict,
-            citations=judged[at].borderline or [],
+            citations=judged[position].borderline or [],
             reason=_REASONS[verdict.verdict],
         )
     if len(verdicts) < len(doubtful):
@@ -61,24 +63,33 @@ def ask_reviewer(
 
 
 def _borderline(judged: Sequence[Judgement]) -> list[int]:
-    return [at for at, judgement in enumerate(judged) if judgement.borderline]
+    return [position for position, judgement in enumerate(judged) if judgement.borderline]
 
 
-def _ask(models: Models, cases: dict[str, Judgement], priority: Priority) -> dict[str, _Verdict]:
+def _ask(models: Models, doubtful: dict[str, Judgement], priority: Priority) -> dict[str, _Verdict]:
+    """Return the verdicts by label. A claim that got none, or two, is left out."""
     template = models.template("second_opinion")
     instructions = template.render()
     model = models.bind("reviewer")
-    labels = list(cases)[:MOST_CLAIMS]
-    blocks = [_shown(label, cases[label]) for label in labels]
+    labels = list(doubtful)[:MOST_CLAIMS]
+    blocks = [_shown(label, doubtful[label]) for label in labels]
     kept = model.fitting(blocks, model.room(instructions))
     if not kept:
         return {}
-    sent = [labels[at] for at in kept]
-    sources = [(c.source, c.digest) for label in sent for c in cases[label].borderline or []]
-    prompt = Prompt(template.digest, instructions, "\n\n".join(blocks[at] for at in kept), sources)
-    given = model.call(prompt, _Verdicts, purpose="second_opinion", priority=priority).output
-    ids = [verdict.id for verdict in given.verdicts]
-    return {v.id: v for v in given.verdicts if v.id in sent and ids.count(v.id) == 1}
+    sent = [labels[position] for position in kept]
+    sources = [
+        (cited.source, cited.digest) for label in sent for cited in doubtful[label].borderline or []
+    ]
+    prompt = Prompt(
+        template.digest, instructions, "\n\n".join(blocks[position] for position in kept), sources
+    )
+    reply = model.call(prompt, _Verdicts, purpose="second_opinion", priority=priority).output
+    ids = [verdict.id for verdict in reply.verdicts]
+    return {
+        verdict.id: verdict
+        for verdict in reply.verdicts
+        if verdict.id in sent and ids.count(verdict.id) == 1
+    }
 
 
 def _shown(label: str, judgement: Judgement) -> str:

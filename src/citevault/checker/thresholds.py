@@ -17,38 +17,50 @@ if TYPE_CHECKING:
 # but still leans to the right side. Below this, the claim adds something of its own.
 LEAST = -6.0
 # The model is sure of a true near-copy, so any doubt means that the changed word matters.
-NEAR_COPY, SURE = 0.6, 3.0
-# The lean needed with all of the claim's words in the evidence, and what none of them would add.
-LEAN, FOR_NEW_WORDS = 0.0, 5.0
-# The model overlooks one unsupported part beside supported ones.
-FOR_PARTS, PART_TERMS = 7.0, 3
+NEAR_COPY = 0.6
+SURE = 3.0
+# The lean that is needed when the evidence has all of the claim's words.
+LEAN = 0.0
+# So much more is needed when it has none of them.
+FOR_NEW_WORDS = 5.0
+# And so much more for a claim of several parts: the model overlooks one that is unsupported.
+FOR_PARTS = 7.0
+PART_TERMS = 3
 # If its nearest statements leave a claim this far off, more text would only blur the matter.
-SETTLED_ENTAILS, SETTLED_LEAN = -7.0, -5.0
+SETTLED_ENTAILS = -7.0
+SETTLED_LEAN = -5.0
+# A claim that passes by less than this may get a second opinion.
 NARROWLY = 3.0
 _JOINT = re.compile(r"[,;]\s|[()]|\b(?:and|but|which|while|where|after|before|when)\b")
 
 
 @dataclass(frozen=True)
-class Bar:
+class Threshold:
+    """The scores that the model must exceed for one claim."""
+
     entails: float
     lean: float
     in_parts: bool
 
     @classmethod
-    def of(cls, claim: str, wording: Wording, evidence: str, *, measured: bool) -> Bar:
-        """A model that was not `measured` must find entailment likelier than not."""
+    def of(cls, claim: str, wording: Wording, evidence: str, *, measured: bool) -> Threshold:
+        """Set the threshold. A model that was not `measured` must find entailment likely."""
         in_parts = _has_parts(claim)
-        entails = SURE if wording.copied(evidence) >= NEAR_COPY else LEAST if measured else 0
-        lean = LEAN + FOR_NEW_WORDS * (1 - wording.coverage(evidence)) + FOR_PARTS * in_parts
+        entails = LEAST if measured else 0
+        if wording.copied(evidence) >= NEAR_COPY:
+            entails = SURE
+        lean = LEAN + FOR_NEW_WORDS * (1 - wording.coverage(evidence))
+        if in_parts:
+            lean += FOR_PARTS
         return cls(entails, lean, in_parts)
 
-    def is_cleared(self, reading: Entailment) -> bool:
+    def is_passed(self, reading: Entailment) -> bool:
         return reading.entails > self.entails and reading.lean > self.lean
 
-    def is_narrow(self, reading: Entailment) -> bool:
+    def is_passed_narrowly(self, reading: Entailment) -> bool:
         return reading.entails < 0 or reading.lean < self.lean + NARROWLY
 
-    def is_open(self, *readings: Entailment) -> bool:
+    def is_worth_more_text(self, *readings: Entailment) -> bool:
         """Whether a wider reading is worth its time and its risk."""
         return (
             not self.in_parts
@@ -58,6 +70,7 @@ class Bar:
 
 
 def _has_parts(claim: str) -> bool:
+    """Whether a comma or a conjunction divides the claim into parts that each say something."""
     sizes = [len(content_terms(piece)) for piece in _JOINT.split(claim)]
     pairs = zip(accumulate(sizes), sizes[1:], strict=False)
     return any(min(before, size) >= PART_TERMS for before, size in pairs)

@@ -45,6 +45,7 @@ def verify(
     reviewer: Models | None,
     progress: Progress,
 ) -> Verification:
+    """Judge each claim of a text by the passages that `find` returns for it."""
     validate_text(text, "text", TEXT_CHARS)
     texts = claims_in(text)
     if not texts:
@@ -75,7 +76,7 @@ def verify(
 
 
 def claims_in(text: str) -> list[str]:
-    """Its sentences, list items and table rows."""
+    """Split a text into claims: its sentences, list items and table rows."""
     passages = split_passages(_REFERENCE.sub("", with_lf(text)), "markdown", "", ())
     return [
         statement.text
@@ -86,5 +87,5 @@ def claims_in(text: str) -> list[str]:
 
 
 def _asks_or_announces(text: str) -> bool:
-    """A long sentence that ends in a colon states something as well."""
+    """Whether it is a question or a short lead-in. A long lead-in states something too."""
     return text.endswith(("?", "？")) or (text.endswith(":") and len(text.split()) <= 6)
