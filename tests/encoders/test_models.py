@@ -29,8 +29,11 @@ def test_a_hub_that_refuses_leaves_quoting_working(cli, write, tmp_path):
         threading.Thread(target=hub.serve_forever).start()
         try:
             done = cli(
-                *("ask", "When do backups run?", "--json"),
-                *("--from", write({"a.md": "Backups run on Monday."})),
+                "ask",
+                "When do backups run?",
+                "--json",
+                "--from",
+                write({"a.md": "Backups run on Monday."}),
                 HF_ENDPOINT=f"http://127.0.0.1:{hub.server_port}",
                 CITEVAULT_MODELS=str(tmp_path / "models"),
             )

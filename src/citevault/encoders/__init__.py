@@ -1,4 +1,8 @@
-"""The small local models. Importing this is cheap; a model loads when it is first asked for."""
+"""The small local models, which embed, rerank and judge entailment. Start at `Encoders`.
+
+Importing this is cheap. A model is fetched (`cache`), converted (`transformer`) and loaded
+(`runtime`) when it is first asked for.
+"""
 
 from __future__ import annotations
 
@@ -57,19 +61,21 @@ class Encoders:
         return self.name(role) == ENGLISH[role]
 
     def digest(self, role: Role) -> str | None:
-        """Of the model's weights, if they are on this machine."""
+        """The digest of the model's weights. None if they are not on this machine."""
         from citevault.encoders import cache  # which a keyword search does without
 
         prepared = cache.find(self.name(role), self.settings)
         return prepared.digest if prepared else None
 
     def understands(self, text: str) -> bool:
+        """Whether the models know the text's language."""
         return self.settings.multilingual or is_english(text)
 
     def note_query(self) -> None:
         self._queried_at = time.monotonic()
 
     def in_demand(self) -> bool:
+        """Whether a query came lately, so that background work should leave it a core."""
         return time.monotonic() < self._queried_at + DEMAND_SECONDS
 
     def embedder(self) -> Embedder:
@@ -96,11 +102,16 @@ class Encoders:
     def _load(self, role: Role) -> Any:
         from citevault.encoders import cache, runtime
 
-        # The ONNX files published beside a cross-encoder are quantised otherwise than ours.
-        weights = (
-            (*_ONNX, "model.safetensors") if role == "embed" else ("model.safetensors", *_ONNX)
+        # A cross-encoder's published ONNX files are quantised differently, so ours are preferred.
+        weights = ["model.safetensors", *_ONNX]
+        if role == "embed":
+            weights = [*_ONNX, "model.safetensors"]
+        recipe = cache.Recipe(
+            name=self.name(role),
+            weights=weights,
+            files=("config.json", "tokenizer.json"),
+            build=_build,
         )
-        recipe = cache.Recipe(self.name(role), weights, ("config.json", "tokenizer.json"), _build)
         prepared = cache.prepare(recipe, self.settings)
         kinds = {"embed": runtime.Embedder, "rerank": runtime.Reranker, "entail": runtime.Entailer}
         try:

@@ -39,7 +39,7 @@ class Recipe:
 class Prepared:
     folder: Path
     digest: str
-    """Of the weights as published."""
+    """The digest of the weights as published."""
 
 
 def find(name: str, settings: EncoderSettings) -> Prepared | None:
@@ -51,6 +51,7 @@ def find(name: str, settings: EncoderSettings) -> Prepared | None:
 
 
 def prepare(recipe: Recipe, settings: EncoderSettings) -> Prepared:
+    """Return the model, after fetching and building it if need be."""
     try:
         return find(recipe.name, settings) or _build(recipe, settings)
     except ModelUnavailable:

@@ -43,7 +43,7 @@ class Graph:
             dims=value.shape,
             data_type=helper.np_dtype_to_tensor_dtype(value.dtype),
             data_location=onnx.TensorProto.EXTERNAL,
-            external_data=[{"key": key, "value": str(at)} for key, at in place.items()],
+            external_data=[{"key": key, "value": str(field)} for key, field in place.items()],
         )
         self._constants.append(tensor)
         return name
@@ -63,12 +63,15 @@ class Graph:
         return self.op("Cast", rows, to=onnx.TensorProto.FLOAT)
 
     def fast_dense(self, x: str, name: str, scale: float = 1.0) -> str:
-        """One scale for each output: over twice the speed of `fine_dense`, and enough to rank."""
+        """A dense layer with a scale for each output: over twice as fast as `fine_dense`.
+
+        It is precise enough for ranking.
+        """
         bias = self.constant(self.weight(f"{name}.bias") * scale)
         return self._product(x, name, scale, "", bias)
 
     def token_dense(self, x: str, name: str, scale: float = 1.0) -> str:
-        """One for each token too, so that a token with large values does not blur the others."""
+        """As `fast_dense`, with a scale for each token too, so large values do not blur others."""
         peak = self.op("ReduceMax", self.op("Abs", x), self.integers(-1))
         product = self.op("Mul", self._product(self.op("Div", x, peak), name, scale), peak)
         return self.op("Add", product, self.constant(self.weight(f"{name}.bias") * scale))
@@ -87,7 +90,7 @@ class Graph:
         )
 
     def fine_dense(self, x: str, name: str, scale: float = 1.0) -> str:
-        """One scale for each block of weights, which DeBERTa's wide layers need."""
+        """A dense layer with a scale for each block of weights, for DeBERTa's wide layers."""
         matrix = self.weight(f"{name}.weight") * scale
         rows, columns = matrix.shape
         blocks = np.pad(matrix, [(0, 0), (0, -columns % BLOCK)]).reshape(rows, -1, BLOCK)

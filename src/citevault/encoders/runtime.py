@@ -38,26 +38,28 @@ class Model:
         )
         self._inputs = [node.name for node in self._session.get_inputs()]
         # Callers take turns, text by text, so that many of them do not starve all else of a core.
-        self._turns = ThreadPoolExecutor(_CORES)
+        self._shared_pool = ThreadPoolExecutor(_CORES)
 
     def _run_all(self, texts: Sequence[str] | Sequence[Pair], spare: int = 0) -> list[Floats]:
         # One text per run and one run per core: that is fastest, and an 8-bit result
         # would otherwise depend on the rest of its batch.
         distinct: list[Any] = list(dict.fromkeys(texts))
-        with ThreadPoolExecutor(max(_CORES - spare, 1)) as own:
-            runs = own.map(lambda text: self._turns.submit(self._run, text).result(), distinct)
+        with ThreadPoolExecutor(max(_CORES - spare, 1)) as own_pool:
+            runs = own_pool.map(
+                lambda text: self._shared_pool.submit(self._run, text).result(), distinct
+            )
             outputs = dict(zip(distinct, runs, strict=True))
         return [outputs[text] for text in texts]
 
     def _run(self, text: Any) -> Floats:
         tokens = self._tokenizer.encode_batch_fast([text])[0]
-        typed = self._config.get("type_vocab_size", 0) > 1
-        given = {
+        has_token_types = self._config.get("type_vocab_size", 0) > 1
+        inputs = {
             "input_ids": tokens.ids,
             "attention_mask": tokens.attention_mask,
-            "token_type_ids": tokens.type_ids if typed else [0] * len(tokens.ids),
+            "token_type_ids": tokens.type_ids if has_token_types else [0] * len(tokens.ids),
         }
-        feed = {name: np.array([given[name]], np.int64) for name in self._inputs}
+        feed = {name: np.array([inputs[name]], np.int64) for name in self._inputs}
         output: Floats = self._session.run(None, feed)[0][0]
         return output
 
@@ -94,7 +96,7 @@ class Entailer(Model):
         self._columns = labels["entailment"], labels["contradiction"]
 
     def judge(self, pairs: Sequence[Pair]) -> list[Entailment]:
-        """Each pair is a premise and a claim."""
+        """Score each pair of a premise and a claim."""
         return [
             Entailment(*(_log_odds(logits.ravel(), column) for column in self._columns))
             for logits in self._run_all(pairs)

@@ -38,7 +38,7 @@ def build(weights: Path, folder: Path) -> None:
 
 class _Bert:
     def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
-        self.g = graph
+        self.graph = graph
         self.dense = self.from_wide = graph.fast_dense
         self.config = config
         self.heads: int = config["num_attention_heads"]
@@ -47,53 +47,59 @@ class _Bert:
         self.roberta = config["model_type"] == "xlm-roberta"
 
     def norm(self, x: str, name: str) -> str:
-        return self.g.norm(x, f"{name}.LayerNorm", self.config["layer_norm_eps"])
+        return self.graph.norm(x, f"{name}.LayerNorm", self.config["layer_norm_eps"])
 
     def embed(self) -> str:
-        g = self.g
+        graph = self.graph
         first = self.config["pad_token_id"] + 1 if self.roberta else 0
-        places = g.op("Slice", g.constant(np.arange(LONGEST) + first), g.integers(0), self.length)
-        x = g.lookup("embeddings.word_embeddings.weight", "input_ids")
-        x = g.op("Add", x, g.lookup("embeddings.position_embeddings.weight", places))
-        x = g.op("Add", x, g.lookup("embeddings.token_type_embeddings.weight", "token_type_ids"))
+        places = graph.op(
+            "Slice", graph.constant(np.arange(LONGEST) + first), graph.integers(0), self.length
+        )
+        x = graph.lookup("embeddings.word_embeddings.weight", "input_ids")
+        x = graph.op("Add", x, graph.lookup("embeddings.position_embeddings.weight", places))
+        x = graph.op(
+            "Add", x, graph.lookup("embeddings.token_type_embeddings.weight", "token_type_ids")
+        )
         return self.norm(x, "embeddings")
 
     def layer(self, x: str, name: str, *, first_only: bool = False) -> str:
         """A classifier reads only the first token, so its last layer need not compute the rest."""
-        g = self.g
+        graph = self.graph
         scores, values = self.attend(x, f"{name}.attention.self")
         if first_only:
-            scores = g.op("Gather", scores, g.integers(0), axis=2)
-            x = g.op("Gather", x, g.integers(0), axis=1)
-        mixed = g.op("MatMul", g.op("Softmax", scores), values)
-        mixed = g.op("Reshape", g.op("Transpose", mixed, perm=[0, 2, 1, 3]), g.integers(0, 0, -1))
-        x = g.op("Add", self.dense(mixed, f"{name}.attention.output.dense"), x)
+            scores = graph.op("Gather", scores, graph.integers(0), axis=2)
+            x = graph.op("Gather", x, graph.integers(0), axis=1)
+        mixed = graph.op("MatMul", graph.op("Softmax", scores), values)
+        mixed = graph.op(
+            "Reshape", graph.op("Transpose", mixed, perm=[0, 2, 1, 3]), graph.integers(0, 0, -1)
+        )
+        x = graph.op("Add", self.dense(mixed, f"{name}.attention.output.dense"), x)
         x = self.norm(x, f"{name}.attention.output")
-        wide = g.op("Gelu", self.dense(x, f"{name}.intermediate.dense"))
-        x = g.op("Add", self.from_wide(wide, f"{name}.output.dense"), x)
+        wide = graph.op("Gelu", self.dense(x, f"{name}.intermediate.dense"))
+        x = graph.op("Add", self.from_wide(wide, f"{name}.output.dense"), x)
         return self.norm(x, f"{name}.output")
 
     def project(self, x: str, name: str, scale: float = 1.0) -> str:
         """A dense layer whose output is shaped [1, heads, tokens, width]."""
-        g = self.g
-        split = g.op(
-            "Reshape", self.dense(x, name, scale), g.integers(0, 0, self.heads, self.width)
+        graph = self.graph
+        split = graph.op(
+            "Reshape", self.dense(x, name, scale), graph.integers(0, 0, self.heads, self.width)
         )
-        return g.op("Transpose", split, perm=[0, 2, 1, 3])
+        return graph.op("Transpose", split, perm=[0, 2, 1, 3])
 
     def flip(self, x: str) -> str:
-        return self.g.op("Transpose", x, perm=[0, 1, 3, 2])
+        return self.graph.op("Transpose", x, perm=[0, 1, 3, 2])
 
     def attend(self, x: str, name: str) -> tuple[str, str]:
         queries = self.project(x, f"{name}.query", self.width**-0.5)
-        scores = self.g.op("MatMul", queries, self.flip(self.project(x, f"{name}.key")))
+        scores = self.graph.op("MatMul", queries, self.flip(self.project(x, f"{name}.key")))
         return scores, self.project(x, f"{name}.value")
 
     def classify(self, first: str) -> str:
         pool, out = "pooler.dense", "classifier"
         if self.roberta:
             pool, out = "classifier.dense", "classifier.out_proj"
-        return self.dense(self.g.op("Tanh", self.dense(first, pool)), out)
+        return self.dense(self.graph.op("Tanh", self.dense(first, pool)), out)
 
 
 class _Deberta(_Bert):
@@ -101,50 +107,51 @@ class _Deberta(_Bert):
 
     def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
         super().__init__(graph, config)
-        g = graph
         self.dense, self.from_wide = graph.token_dense, graph.fine_dense
-        table = g.constant(_buckets(config["position_buckets"]))
-        square = g.op("Concat", self.length, self.length, axis=0)
-        used = g.op("Slice", table, g.integers(0, 0), square)
+        table = graph.constant(_buckets(config["position_buckets"]))
+        square = graph.op("Concat", self.length, self.length, axis=0)
+        used = graph.op("Slice", table, graph.integers(0, 0), square)
         # A short text meets few distances, and only those are multiplied.
-        self.low = g.op("Reshape", g.op("ReduceMin", used), g.integers(1))
-        highest = g.op("Reshape", g.op("ReduceMax", used), g.integers(1))
-        self.high = g.op("Add", highest, g.integers(1))
-        shape = g.integers(1, self.heads, 1, 1)
-        self.distance = g.op("Expand", g.op("Sub", used, self.low), shape)
+        self.low = graph.op("Reshape", graph.op("ReduceMin", used), graph.integers(1))
+        highest = graph.op("Reshape", graph.op("ReduceMax", used), graph.integers(1))
+        self.high = graph.op("Add", highest, graph.integers(1))
+        shape = graph.integers(1, self.heads, 1, 1)
+        self.distance = graph.op("Expand", graph.op("Sub", used, self.low), shape)
         self.reverse = self.flip(self.distance)
 
-        raw = g.weight("encoder.rel_embeddings.weight")
+        raw = graph.weight("encoder.rel_embeddings.weight")
         spread = np.sqrt(raw.var(axis=1, keepdims=True) + config["layer_norm_eps"])
         unit = (raw - raw.mean(axis=1, keepdims=True)) / spread
-        self.relative = unit * g.weight("encoder.LayerNorm.weight")
-        self.relative += g.weight("encoder.LayerNorm.bias")
+        self.relative = unit * graph.weight("encoder.LayerNorm.weight")
+        self.relative += graph.weight("encoder.LayerNorm.bias")
 
     def embed(self) -> str:
-        words = self.g.lookup("embeddings.word_embeddings.weight", "input_ids")
+        words = self.graph.lookup("embeddings.word_embeddings.weight", "input_ids")
         return self.norm(words, "embeddings")
 
     def attend(self, x: str, name: str) -> tuple[str, str]:
-        g = self.g
+        graph = self.graph
         scale = (3 * self.width) ** -0.5
         queries = self.project(x, f"{name}.query_proj", scale)
         keys = self.project(x, f"{name}.key_proj")
-        content = g.op("MatMul", queries, self.flip(keys))
+        content = graph.op("MatMul", queries, self.flip(keys))
         to_place = self._by_distance(queries, f"{name}.key_proj", 1.0, self.distance)
         from_place = self._by_distance(keys, f"{name}.query_proj", scale, self.reverse)
-        scores = g.op("Sum", content, to_place, self.flip(from_place))
+        scores = graph.op("Sum", content, to_place, self.flip(from_place))
         return scores, self.project(x, f"{name}.value_proj")
 
     def _by_distance(self, tokens: str, name: str, scale: float, index: str) -> str:
-        g = self.g
-        places = (self.relative @ g.weight(f"{name}.weight").T + g.weight(f"{name}.bias")) * scale
+        graph = self.graph
+        places = (
+            self.relative @ graph.weight(f"{name}.weight").T + graph.weight(f"{name}.bias")
+        ) * scale
         by_head = places.reshape(1, -1, self.heads, self.width).transpose(0, 2, 3, 1)
-        table = g.constant(by_head.astype(np.float32))
-        used = g.op("Slice", table, self.low, self.high, g.integers(3))
-        return g.op("GatherElements", g.op("MatMul", tokens, used), index, axis=3)
+        table = graph.constant(by_head.astype(np.float32))
+        used = graph.op("Slice", table, self.low, self.high, graph.integers(3))
+        return graph.op("GatherElements", graph.op("MatMul", tokens, used), index, axis=3)
 
     def classify(self, first: str) -> str:
-        return self.dense(self.g.op("Gelu", self.dense(first, "pooler.dense")), "classifier")
+        return self.dense(self.graph.op("Gelu", self.dense(first, "pooler.dense")), "classifier")
 
 
 def _buckets(count: int) -> NDArray[np.int64]:

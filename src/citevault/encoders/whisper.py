@@ -1,4 +1,4 @@
-"""Speech into text with a Whisper model, run by faster-whisper from the `audio` extra."""
+"""Transcribe speech with a Whisper model, run by faster-whisper from the `audio` extra."""
 
 import os
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Published Whisper weights into CTranslate2's format. Its own converter would need torch."""
+"""Convert published Whisper weights to CTranslate2's format. Its own converter needs torch."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _Weights = dict[str, NDArray[Any]]
 
 
 def build(weights: Path, folder: Path) -> None:
-    """The folder holds the model's config.json and tokenizer.json."""
+    """Write the model into the folder, which already holds its config.json and tokenizer.json."""
     known = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab()
     tokens = sorted(known, key=known.__getitem__)
     if "<|0.00|>" not in known:  # older tokenizers leave out the timestamps
@@ -74,9 +74,9 @@ def _attention(spec: Any, weights: _Weights, name: str, groups: list[str]) -> No
 
 def _linear(spec: Any, weights: _Weights, *names: str) -> None:
     matrices = [weights[f"{name}.weight"] for name in names]
-    none = np.zeros(len(matrices[0]), matrices[0].dtype)  # the key projection has no bias
+    zeros = np.zeros(len(matrices[0]), matrices[0].dtype)  # the key projection has no bias
     spec.weight = np.concatenate(matrices)
-    spec.bias = np.concatenate([weights.get(f"{name}.bias", none) for name in names])
+    spec.bias = np.concatenate([weights.get(f"{name}.bias", zeros) for name in names])
 
 
 def _norm(spec: Any, weights: _Weights, name: str) -> None:
