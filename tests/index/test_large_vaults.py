@@ -19,6 +19,7 @@ def test_stored_signs_follow_edits_and_removals(vault, write):
 
     # The new passages take the ids of the removed ones.
     (notes / "b.md").unlink()
+    vault.sync(embed=False)
     write({"c.md": "Income tax is due in April."})
     vault.sync(embed=False)
     assert vault.status().pending_vectors == 1

@@ -295,6 +295,11 @@ def test_a_brief_keeps_to_its_budget_and_says_what_it_left_out(vault):
     assert f"{short.left_out} more were left out" in short.text
 
 
+def test_a_tag_is_found_however_it_is_spaced(vault, commit):
+    commit(MONDAY, tags="night  shift")
+    assert vault.search("backups", mode="keyword", tags=["night  shift"]).hits
+
+
 def test_with_no_small_models_memory_still_works(offline):
     offline.memory.remember(MONDAY, approve=True)
     offline.review.approve(offline.memory.remember(FRIDAY).id)

@@ -1,7 +1,8 @@
-"""Passages in blocks of ids, each of which can have a stored sketch of its vectors.
+"""Divide the passages into blocks of ids, each of which can have a stored sketch.
 
-A sketch is stored only when every passage of its block has a vector, and is dropped when the
-block's passages change. So it is never out of date, and a search can do without it.
+A sketch holds the signs of a block's vectors. It is stored only when every passage of the block has
+a vector, and is dropped when those passages change. So it is never out of date, and a search can do
+without it.
 """
 
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ SIZE = 1024
 
 
 def span(block: int) -> tuple[int, int]:
-    """Its first id and its last."""
+    """The first and the last passage id of a block."""
     return block * SIZE, (block + 1) * SIZE - 1
 
 
@@ -21,7 +22,7 @@ def count(tx: Transaction) -> int:
 
 
 def sketched(tx: Transaction, model: str) -> dict[int, int]:
-    """Each with the generation of the index in which its sketch was made."""
+    """The blocks that have a sketch, each with the index's generation when it was made."""
     rows = tx.rows("SELECT block, generation FROM sketches WHERE model = ?", model)
     return {row[0]: row[1] for row in rows}
 
@@ -31,5 +32,6 @@ def unsketched(tx: Transaction, model: str) -> list[int]:
 
 
 def touch(tx: Transaction, passages: Iterable[int]) -> None:
+    """Drop the sketches of the blocks that these passages are in."""
     changed = {(passage // SIZE,) for passage in passages}
     tx.run_many("DELETE FROM sketches WHERE block = ?", list(changed))

@@ -1,4 +1,4 @@
-"""Phrases of terms in PostgreSQL, scored by FTS5's formula. Its own ranking ignores rarity."""
+"""Score passages by BM25 in PostgreSQL, with FTS5's formula. Its own ranking ignores rarity."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,8 +6,9 @@ from typing import Any
 from citevault.index.filters import Filter, Sql
 from citevault.store import Transaction
 
-K1, B = 1.2, 0.75
-# Two spaces, so that no phrase runs from the one into the other.
+K1 = 1.2
+B = 0.75
+# Two spaces, so that no phrase runs from the context into the body.
 _WHOLE = "' ' || context || '  ' || body || ' '"
 
 
@@ -19,30 +20,39 @@ def bm25(
         return {}
     rarity = f"greatest(ln(({passages} - count(*) + 0.5)::float8 / (count(*) + 0.5)), 1e-6)"
     norm = f"{K1 * (1 - B)}::float8 + {K1 * B * passages / terms}::float8 * length"
-    found, scored, values = [], [], list[Any]()
-    for at, phrase in enumerate(phrases):
-        select, given = _uses(phrase, _WHOLE)
-        # A term's postings are cheaper to read twice than to keep.
-        found.append(f"p{at} AS {'' if ' ' in phrase else 'NOT'} MATERIALIZED ({select})")
-        weight = f"(SELECT {K1 + 1} * {rarity} FROM p{at})"
+    found = []
+    scored = []  # each selects (id, score, wanted, hidden)
+    values: list[Any] = []
+    for number, phrase in enumerate(phrases):
+        table = f"p{number}"
+        select, phrase_values = _uses(phrase, _WHOLE)
+        # A single term's postings are cheaper to read twice than to keep.
+        materialized = "MATERIALIZED" if " " in phrase else "NOT MATERIALIZED"
+        found.append(f"{table} AS {materialized} ({select})")
+        weight = f"(SELECT {K1 + 1} * {rarity} FROM {table})"
         scored.append(
-            f"SELECT passage_id, {weight} * uses / (uses + {norm}), FALSE, FALSE FROM p{at}"
+            f"SELECT passage_id, {weight} * uses / (uses + {norm}), FALSE, FALSE FROM {table}"
         )
-        values += given
+        values += phrase_values
     # The filter's passages are summed with the rest. As a join, a bad estimate makes it quadratic.
-    having, wanted = "sum(score) > 0 AND NOT bool_or(hidden)", within.wanted()
+    having = "sum(score) > 0 AND NOT bool_or(hidden)"
+    hidden, hidden_values = within.hidden()
+    scored.append(f"SELECT id, NULL, FALSE, TRUE FROM ({hidden}) AS hidden")
+    values += hidden_values
+    wanted = within.wanted()
     if among:
-        wanted = "SELECT unnest(?::bigint[]) AS id", [[*among]]
-    scored.append(f"SELECT id, NULL, FALSE, TRUE FROM ({(hidden := within.hidden())[0]}) AS hidden")
-    values += hidden[1]
+        wanted = "SELECT unnest(?::bigint[]) AS id", [list(among)]
     if wanted:
-        scored.append(f"SELECT id, NULL, TRUE, FALSE FROM ({wanted[0]}) AS wanted")
-        having, values = f"{having} AND bool_or(wanted)", values + wanted[1]
+        select, wanted_values = wanted
+        scored.append(f"SELECT id, NULL, TRUE, FALSE FROM ({select}) AS wanted")
+        having += " AND bool_or(wanted)"
+        values += wanted_values
     rows = tx.rows(
         f"WITH {', '.join(found)} SELECT id, sum(score)"
         f" FROM ({' UNION ALL '.join(scored)}) AS each (id, score, wanted, hidden)"
         f" GROUP BY id HAVING {having} ORDER BY 2 DESC, id LIMIT ?",
-        *(*values, limit),
+        *values,
+        limit,
     )
     return {row[0]: row[1] for row in rows}
 
@@ -50,7 +60,7 @@ def bm25(
 def leading(
     tx: Transaction, terms: Sequence[str], within: Filter, limit: int, sure: int
 ) -> dict[int, float]:
-    """Here a score costs little more than reading its postings, so none is spared."""
+    """Score every passage. Here that costs little more than reading its postings."""
     return bm25(tx, terms, within, limit)
 
 
@@ -69,13 +79,13 @@ def size(tx: Transaction) -> int:
 
 
 def _uses(phrase: str, text: str, *, always: bool = False) -> Sql:
-    """Selects how often each passage has it. The text is read only where all its terms are."""
+    """Select how often each passage has a phrase. Only texts that have all its terms are read."""
     first, *others = phrase.split()
     own = "FROM postings WHERE term = posted(?)"
     if not (others or always):
         return f"SELECT passage_id, uses, length {own}", [first]
     both = "".join(f" AND passage_id IN (SELECT passage_id {own})" for _ in others)
-    # Twice, since two that follow each other share a space.
+    # Replaced twice, since two uses in a row share the space between them.
     without = f"replace(replace({text}, ?, '  '), ?, '  ')"
     uses = f"(octet_length({text}) - octet_length({without})) / octet_length(?)"
     counted = (

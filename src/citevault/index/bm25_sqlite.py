@@ -1,4 +1,4 @@
-"""Phrases of terms in SQLite's FTS5."""
+"""Score passages by BM25 in SQLite's FTS5."""
 
 import math
 from collections.abc import Sequence
@@ -22,21 +22,26 @@ def bm25(
 def leading(
     tx: Transaction, terms: Sequence[str], within: Filter, limit: int, sure: int
 ) -> dict[int, float]:
-    """Scoring costs 25 times as much as counting, so the passages with a rare term go first.
+    """Score the passages that can be among the first `sure`, and skip the rest.
 
-    Their scores show which terms are too common to bring a passage among the first `sure`, even
-    all together. Passages that have only those are not scored.
+    Scoring costs 25 times as much as counting, so the passages with a rare term go first. Their
+    scores show which terms are too common to bring a passage that high, even all together.
     """
     uses = {term: tx.value(f"SELECT count(*) {_MATCHING}", f'"{term}"') for term in terms}
     if sum(uses.values()) <= FEW:
         return bm25(tx, terms, within, limit)
-    ordered, total = sorted(terms, key=uses.__getitem__), size(tx)
-    rare = ordered[: 1 + sum(n < 2 * sure for n in accumulate(uses[term] for term in ordered))]
+    rarest_first = sorted(terms, key=uses.__getitem__)
+    running_uses = accumulate(uses[term] for term in rarest_first)
+    rare = rarest_first[: 1 + sum(count < 2 * sure for count in running_uses)]
     scores = _scores(tx, terms, within, limit, _selecting(_any(rare)))
-    bar = list(scores.values())[sure - 1] if len(scores) >= sure else 0
-    common = ordered[len(rare) :][::-1]
-    ceilings = accumulate(_most(uses[term], total) for term in common)
-    if needed := [term for term, ceiling in zip(common, ceilings, strict=True) if ceiling >= bar]:
+    score_to_beat = list(scores.values())[sure - 1] if len(scores) >= sure else 0
+    common = rarest_first[len(rare) :][::-1]
+    total = size(tx)
+    ceilings = accumulate(_highest_score(uses[term], total) for term in common)
+    needed = [
+        term for term, ceiling in zip(common, ceilings, strict=True) if ceiling >= score_to_beat
+    ]
+    if needed:
         rest = _selecting(f"({_any(needed)}) NOT ({_any(rare)})")
         scores |= _scores(tx, common, within, limit, rest)
     return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0]))[:limit])
@@ -51,7 +56,7 @@ def having(term: str) -> Sql:
 
 
 def size(tx: Transaction) -> int:
-    """Roughly, since counting takes longer than a search."""
+    """Estimate the number of passages. Counting them takes longer than a search."""
     return int(tx.value("SELECT coalesce(max(id), 0) FROM passages"))
 
 
@@ -60,17 +65,21 @@ def _scores(
 ) -> dict[int, float]:
     condition, values = within.sql("+rowid")  # the plus keeps FTS5 from searching once per id
     if among:
-        condition, values = f"+rowid IN ({among[0]}) AND {condition}", [*among[1], *values]
+        select, among_values = among
+        condition = f"+rowid IN ({select}) AND {condition}"
+        values = [*among_values, *values]
     rows = tx.rows(
         f"SELECT rowid, -bm25(passage_terms) AS score {_MATCHING} AND {condition}"
         " ORDER BY score DESC, rowid LIMIT ?",
-        *(_any(phrases), *values, limit),
+        _any(phrases),
+        *values,
+        limit,
     )
     return {row[0]: row[1] for row in rows}
 
 
-def _most(uses: int, total: int) -> float:
-    """What a term adds to a score, however often a passage repeats it."""
+def _highest_score(uses: int, total: int) -> float:
+    """The most that a term can add to a score, however often a passage repeats it."""
     return (K1 + 1) * max(math.log((total - uses + 0.5) / (uses + 0.5)), 1e-6)
 
 

@@ -11,28 +11,34 @@ from citevault.index import passages
 from citevault.store import Transaction
 
 DEPTH = 100
-# What a turn lends to the one at each distance from it. An answer follows its question.
-LENT = {0: 1.0, 1: 0.4, 2: 0.2, -1: 0.2, -2: 0.2}
+# The share of a turn's score that the turn at each distance gets. An answer follows its question.
+SHARES = {0: 1.0, 1: 0.4, 2: 0.2, -1: 0.2, -2: 0.2}
+# The weight of a turn whose speaker the query names.
 NAMED_SPEAKER = 2.0
 LEAD_IN_CHARS = 200
 # "Thanks!" has little to tell. Between these lengths, a longer turn counts for more.
-SHORT, LONG, LENGTH_POWER = 50, 300, 0.4
+SHORT = 50
+LONG = 300
+LENGTH_POWER = 0.4
 
 
 def in_context(tx: Transaction, scores: dict[int, float], terms: Sequence[str]) -> dict[int, float]:
-    """The best turn keeps the best turn's score, so turns gain nothing on other passages."""
+    """Spread each turn's score to its neighbours. Other passages keep their scores.
+
+    The best turn's score stays the same, so turns as a whole gain nothing on other passages.
+    """
     best = sorted(scores, key=lambda passage: -scores[passage])[:DEPTH]
-    if not (matched := passages.turns(tx, best)):
+    matched = passages.turns(tx, best)
+    if not matched:
         return scores
     floor = scores[best[-1]] if len(best) == DEPTH else 0
-    around = passages.turns(tx, [*{turn + step for turn in matched for step in LENT}])
+    around = passages.turns(tx, [*{turn + step for turn in matched for step in SHARES}])
     gathered: dict[int, float] = {}
     for turn, (source, _) in matched.items():
-        for step, share in LENT.items():
-            if turn + step in around and around[turn + step][0] == source:
-                gathered[turn + step] = gathered.get(turn + step, 0) + share * (
-                    scores[turn] - floor
-                )
+        for step, share in SHARES.items():
+            neighbour = turn + step
+            if neighbour in around and around[neighbour][0] == source:
+                gathered[neighbour] = gathered.get(neighbour, 0) + share * (scores[turn] - floor)
     weighed = {turn: score * _weight(around[turn][1], terms) for turn, score in gathered.items()}
     scale = (max(scores[turn] for turn in matched) - floor) / (max(weighed.values()) or 1)
     return scores | {turn: floor + scale * score for turn, score in weighed.items()}

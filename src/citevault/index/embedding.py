@@ -3,7 +3,7 @@
 from citevault.encoders import Encoders
 from citevault.index import blocks, passages
 from citevault.progress import Progress
-from citevault.store import Database, Transaction, marks
+from citevault.store import Database, Row, Transaction, marks
 
 BATCH = 128
 _PENDING = (
@@ -13,11 +13,12 @@ _PENDING = (
 
 
 def model_key(encoders: Encoders) -> str:
-    """What a vector depends on besides its passage. No vector has the key of an absent model."""
+    """Name the model and settings that vectors depend on. No vector has an absent model's key."""
     return f"{encoders.digest('embed')}{' multilingual' if encoders.settings.multilingual else ''}"
 
 
 def pending(tx: Transaction, model: str) -> int:
+    """Count the passages that have no vector."""
     count = f"SELECT count(*) {_PENDING}"
     return sum(tx.value(count, model, *span) for span in _spans(tx, model, 0))
 
@@ -25,19 +26,22 @@ def pending(tx: Transaction, model: str) -> int:
 def fill(
     db: Database, encoders: Encoders, progress: Progress, first: int = 0, *, behind: bool = False
 ) -> None:
-    """For the passages from the id `first` on. `behind` leaves a core to queries."""
+    """Embed the passages from the id `first` on. `behind` leaves a core free for queries."""
     if _waiting(db, model_key(encoders), first):
         _embed(db, encoders, progress, first, behind=behind)
     _sketch(db, model_key(encoders), first)
 
 
 def _spans(tx: Transaction, model: str, first: int) -> list[tuple[int, int]]:
-    """The ranges of ids in which a vector can be missing."""
+    """The ranges of ids in which a vector can be missing. Neighbouring blocks are joined."""
     spans: list[tuple[int, int]] = []
     for start, last in map(blocks.span, blocks.unsketched(tx, model)):
-        follows = spans and spans[-1][1] + 1 == start
-        if last >= first:
-            spans.append((spans.pop()[0] if follows else max(start, first), last))
+        if last < first:
+            continue
+        if spans and spans[-1][1] + 1 == start:
+            spans[-1] = (spans[-1][0], last)
+        else:
+            spans.append((max(start, first), last))
     return spans
 
 
@@ -50,20 +54,20 @@ def _waiting(db: Database, model: str, first: int) -> list[int]:
 
 
 def _sketch(db: Database, model: str, first: int) -> None:
-    """Not the last block, which the next passage would change."""
+    """Store the sketches that are due. The last block is left, as the next passage changes it."""
     with db.read() as tx:
         near = range(first // blocks.SIZE - 1, blocks.count(tx) - 1)
         missing = [] if tx.is_postgres else blocks.unsketched(tx, model)
-        due = [block for block in missing if block in near and _is_whole(tx, model, block)]
+        due = [block for block in missing if block in near and _has_all_vectors(tx, model, block)]
     for block in due:
         from citevault.index import vectors_sqlite
 
         with db.write() as tx:
-            if _is_whole(tx, model, block):
+            if _has_all_vectors(tx, model, block):
                 vectors_sqlite.store(tx, model, block)
 
 
-def _is_whole(tx: Transaction, model: str, block: int) -> bool:
+def _has_all_vectors(tx: Transaction, model: str, block: int) -> bool:
     return not tx.value(f"SELECT 1 {_PENDING} LIMIT 1", model, *blocks.span(block))
 
 
@@ -80,20 +84,29 @@ def _embed(
             rows = tx.rows(f"SELECT * FROM passages WHERE id IN ({marks(batch)})", *batch)
         texts = {row["hash"]: passages.passage_of(row).prose for row in rows}
         readable = {key: text for key, text in texts.items() if encoders.understands(text)}
-        vectors = embedder.embed(list(readable.values()), spare=behind and encoders.in_demand())
-        blobs = {key: v.astype("<f2").tobytes() for key, v in zip(readable, vectors, strict=True)}
+        spare_cores = 1 if behind and encoders.in_demand() else 0
+        vectors = embedder.embed(list(readable.values()), spare=spare_cores)
+        blobs = {
+            key: vector.astype("<f2").tobytes()
+            for key, vector in zip(readable, vectors, strict=True)
+        }
         with db.write() as tx:
-            # Through the passage, so that one purged meanwhile leaves no vector.
-            tx.run_many(
-                "INSERT INTO vectors SELECT ?, hash, ? FROM passages WHERE id = ? AND hash = ?"
-                " ON CONFLICT DO NOTHING",
-                [(model, blobs.get(r["hash"], b""), r["id"], r["hash"]) for r in rows],
-            )
-            if tx.is_postgres:
-                from citevault.index import vectors_postgres
-
-                vectors_postgres.add(tx, model, blobs)
-            passages.changed(tx)
+            _store(tx, model, rows, blobs)
         if done % (8 * blocks.SIZE) == 0:  # so that searches meanwhile stay quick
             _sketch(db, model, first)
     progress("Embedding", len(ids), len(ids))
+
+
+def _store(tx: Transaction, model: str, rows: list[Row], blobs: dict[bytes, bytes]) -> None:
+    """Store these passages' vectors. One that the model cannot read gets an empty vector."""
+    # Selected from the passage, so that one purged meanwhile leaves no vector.
+    tx.run_many(
+        "INSERT INTO vectors (model, hash, vector)"
+        " SELECT ?, hash, ? FROM passages WHERE id = ? AND hash = ? ON CONFLICT DO NOTHING",
+        [(model, blobs.get(row["hash"], b""), row["id"], row["hash"]) for row in rows],
+    )
+    if tx.is_postgres:
+        from citevault.index import vectors_postgres
+
+        vectors_postgres.add(tx, model, blobs)
+    passages.changed(tx)

@@ -17,6 +17,7 @@ Sql = tuple[str, list[Any]]
 
 
 def project_key(project: str | None) -> str:
+    """Normalise a project's name, so that case and spacing do not count."""
     return " ".join(unicodedata.normalize("NFKC", project or "").casefold().split())
 
 
@@ -32,13 +33,13 @@ class Filter:
     kind: str | None = None
     """Only files, or only pages."""
     project: str | None = None
-    """Only its memories."""
+    """Only this project's memories."""
     working_on: str | None = None
     """All but the memories of other projects."""
     as_of: float | None = None
     """Only the memories that were live then."""
     withheld_memories: Sequence[str] = ()
-    """The ids of those to leave out."""
+    """The ids of memories to leave out."""
 
     def __post_init__(self) -> None:
         validate_scope(self.scope)
@@ -46,18 +47,20 @@ class Filter:
     def sql(self, passage_id: str) -> Sql:
         """A condition on the expression `passage_id`, with its values."""
         hidden, values = self.hidden()
-        sql = f"{passage_id} NOT IN ({hidden})"
-        if wanted := self.wanted():
-            return f"{sql} AND {passage_id} IN ({wanted[0]})", [*values, *wanted[1]]
-        return sql, values
+        return self._and_wanted(f"{passage_id} NOT IN ({hidden})", values, passage_id)
 
     def joined(self, passage_id: str) -> Sql:
-        """The same as joins, for PostgreSQL, whose NOT IN is quadratic once its list is long."""
+        """As `sql`, but with a join, since a long NOT IN takes quadratic time in PostgreSQL."""
         hidden, values = self.hidden()
         sql = f"NOT EXISTS (SELECT 1 FROM ({hidden}) AS hidden WHERE hidden.id = {passage_id})"
-        if wanted := self.wanted():
-            return f"{sql} AND {passage_id} IN ({wanted[0]})", [*values, *wanted[1]]
-        return sql, values
+        return self._and_wanted(sql, values, passage_id)
+
+    def _and_wanted(self, sql: str, values: list[Any], passage_id: str) -> Sql:
+        wanted = self.wanted()
+        if not wanted:
+            return sql, values
+        select, wanted_values = wanted
+        return f"{sql} AND {passage_id} IN ({select})", [*values, *wanted_values]
 
     def hidden(self) -> Sql:
         """Selects the passages to leave out. They are few, and an index lists their sources."""
@@ -76,7 +79,7 @@ class Filter:
         return sql, values
 
     def wanted(self) -> Sql | None:
-        """Selects the passages to keep to. None is all of them."""
+        """Select the passages that the search is limited to. None if it is not limited."""
         conditions: list[Sql] = []
         if self.scope != "all":
             conditions.append(("namespace = ?", [self.scope]))

@@ -16,9 +16,9 @@ class Hit(Citation):
     score: float
     state: State
     stale: list[str]
-    """Of a page or a memory: its sentences here whose sources have changed."""
+    """For a page or a memory: its sentences here whose sources have changed."""
     unchecked: list[str]
-    """Of a page: its sentences here that no source was found to bear out."""
+    """For a page: its sentences here that no source was found to bear out."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class Search:
 def as_search(found: Found) -> Search:
     hits = [
         Hit(
-            **vars(m.evidence.cite()),
-            kind=_KINDS.get(m.evidence.kind, "source"),
-            score=round(m.score, 4),
-            state=m.state,
-            stale=[*m.stale],
-            unchecked=[*m.unchecked],
+            **vars(match.evidence.cite()),
+            kind=_KINDS.get(match.evidence.kind, "source"),
+            score=round(match.score, 4),
+            state=match.state,
+            stale=[*match.stale],
+            unchecked=[*match.unchecked],
         )
-        for m in found.matches
+        for match in found.matches
     ]
     return Search(hits, found.mode, found.warnings)

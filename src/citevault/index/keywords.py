@@ -1,4 +1,4 @@
-"""BM25 over the terms of passages. A query is only ever terms, so it has no syntax to break."""
+"""Rank passages by BM25. A query is only ever a list of terms, so it has no syntax to break."""
 
 import math
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ LARGE = 5000
 
 
 class _Engine(Protocol):
+    """What `bm25_sqlite` and `bm25_postgres` each provide."""
+
     def bm25(
         self,
         tx: Transaction,
@@ -27,19 +29,21 @@ class _Engine(Protocol):
         limit: int,
         among: Sequence[int] = (),
     ) -> dict[int, float]:
-        """`among` are passages that the filter has let through."""
+        """Score passages, best first. `among` limits it to some that passed the filter before."""
 
     def leading(
         self, tx: Transaction, terms: Sequence[str], within: Filter, limit: int, sure: int
     ) -> dict[int, float]:
-        """The same, but after the first `sure` some may be missing."""
+        """As `bm25`, but after the first `sure` passages some may be missing."""
 
     def in_body(self, phrases: Sequence[str]) -> Sql:
         """Selects the passages that have one of these in their own text."""
 
-    def having(self, term: str) -> Sql: ...
+    def having(self, term: str) -> Sql:
+        """Selects the passages that have the term."""
 
-    def size(self, tx: Transaction) -> int: ...
+    def size(self, tx: Transaction) -> int:
+        """About how many passages there are."""
 
 
 def ranked(
@@ -49,39 +53,43 @@ def ranked(
 
     After the first `sure`, those that have only the commonest terms may be missing.
     """
-    engine, depth = _engine(tx), max(limit, LEAST_DEPTH)
-    telling = _telling(tx, terms)
-    scores = engine.leading(tx, telling, within, depth, max(sure, LEAST_SURE)) if telling else {}
-    if not scores and len(telling) < len(terms):
+    engine = _engine(tx)
+    depth = max(limit, LEAST_DEPTH)
+    useful = _without_commonest(tx, terms)
+    scores = engine.leading(tx, useful, within, depth, max(sure, LEAST_SURE)) if useful else {}
+    if not scores and len(useful) < len(terms):
         scores = _bm25(tx, terms, within, depth)
-    if scores and (pairs := [" ".join(pair) for pair in pairwise(terms)]):
+    pairs = [" ".join(pair) for pair in pairwise(terms)]
+    if scores and pairs:
         for passage, score in engine.bm25(tx, pairs, within, depth, among=[*scores]).items():
             scores[passage] += PAIR_WEIGHT * score
     return dict(sorted(scores.items(), key=lambda item: -item[1])[:limit])
 
 
 def nearest(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
-    """The same by single terms alone, which is cheaper."""
+    """Score passages by single terms alone, which is cheaper than `ranked`."""
     return _bm25(tx, terms, within, limit)
 
 
 def naming(tx: Transaction, names: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
-    """The same for passages that have one of these names whole."""
-    return _bm25(tx, [phrase for name in names if (phrase := indexed(name))], within, limit)
+    """Score the passages that have one of these names whole."""
+    return _bm25(tx, _phrases(names), within, limit)
 
 
 def memories_naming(
     tx: Transaction, names: Sequence[str], visibilities: Sequence[str]
 ) -> list[str]:
     """The source names of the live memories that have one of these names whole."""
-    if not (phrases := [phrase for name in names if (phrase := indexed(name))]):
+    phrases = _phrases(names)
+    if not phrases:
         return []
     select, values = _engine(tx).in_body(phrases)
     rows = tx.rows(
         "SELECT DISTINCT name FROM passages p CROSS JOIN sources s"
         f" WHERE p.id IN ({select}) AND s.id = source_id AND kind = 'memory'"
         f" AND state = 'current' AND visibility IN ({marks(visibilities)})",
-        *(*values, *visibilities),
+        *values,
+        *visibilities,
     )
     return [row[0] for row in rows]
 
@@ -100,15 +108,21 @@ def rarity(tx: Transaction, terms: Sequence[str]) -> dict[str, float]:
 
 
 def has(tx: Transaction, term: str, more_than: int = 0) -> bool:
-    """Whether more than so many passages have it."""
+    """Whether the term is in more than `more_than` passages."""
     select, values = _engine(tx).having(term)
     return bool(tx.row(f"{select} LIMIT 1 OFFSET ?", *values, more_than))
 
 
-def _telling(tx: Transaction, terms: Sequence[str]) -> Sequence[str]:
-    """BM25 gives a term that over half of the passages have no weight, yet would score them all."""
+def _phrases(names: Sequence[str]) -> list[str]:
+    return list(filter(None, map(indexed, names)))
+
+
+def _without_commonest(tx: Transaction, terms: Sequence[str]) -> Sequence[str]:
+    """Drop the terms that over half of the passages have: they cost time and have no weight."""
     total = _engine(tx).size(tx)
-    return terms if total < LARGE else [term for term in terms if not has(tx, term, total // 2)]
+    if total < LARGE:
+        return terms
+    return [term for term in terms if not has(tx, term, total // 2)]
 
 
 def _bm25(tx: Transaction, phrases: Sequence[str], within: Filter, limit: int) -> dict[int, float]:

@@ -30,17 +30,17 @@ class Entry(NamedTuple):
 
 
 def entry(passage: Passage, where: str) -> Entry:
-    """`where` is words that also find the passage: its file's name and folders."""
+    """Prepare a passage for the index. The words in `where`, such as its path, find it too."""
     context = passage.context
     body = unescaped(passage.text) if passage.syntax in ("data", "turns") else passage.text
     shape = [passage.syntax, passage.headings, passage.parts, passage.leads, passage.locators]
     return Entry(
-        hashlib.sha256(f"{context}\0{passage.text}".encode()).digest()[:16],
-        passage.start_line,
-        _compact(shape),
-        passage.text,
-        _context_terms(f"{where} {context}"),
-        indexed(body),
+        hash=hashlib.sha256(f"{context}\0{passage.text}".encode()).digest()[:16],
+        start_line=passage.start_line,
+        shape=_compact(shape),
+        text=passage.text,
+        context_terms=_context_terms(f"{where} {context}"),
+        body_terms=indexed(body),
     )
 
 
@@ -50,6 +50,7 @@ def _context_terms(context: str) -> str:
 
 
 def replace(tx: Transaction, source_id: int, entries: Sequence[Entry], tags: Iterable[str]) -> None:
+    """Give a source these passages and tags in place of those that it had."""
     remove(tx, source_id)
     tx.run_many(
         "INSERT INTO passages (source_id, hash, start_line, shape, text) VALUES (?, ?, ?, ?, ?)",
@@ -61,7 +62,10 @@ def replace(tx: Transaction, source_id: int, entries: Sequence[Entry], tags: Ite
         "INSERT INTO passage_terms (rowid, context, body) VALUES (?, ?, ?)",
         [(row[0], e.context_terms, e.body_terms) for row, e in zip(ids, entries, strict=True)],
     )
-    tx.run_many("INSERT INTO tags VALUES (?, ?)", [(source_id, t) for t in {*map(tag_key, tags)}])
+    tx.run_many(
+        "INSERT INTO tags (source_id, tag) VALUES (?, ?)",
+        [(source_id, key) for key in set(map(tag_key, tags))],
+    )
 
 
 def remove(tx: Transaction, source_id: int) -> None:
@@ -75,6 +79,7 @@ def remove(tx: Transaction, source_id: int) -> None:
 
 
 def changed(tx: Transaction) -> None:
+    """Raise the index's generation, so that each process drops what it has cached."""
     # By key: before a statement that might change many rows, FTS5 writes out its buffer.
     tx.run("UPDATE index_state SET generation = generation + 1 WHERE id = 1")
 
@@ -92,7 +97,8 @@ def forget_removed(tx: Transaction) -> None:
 
 
 def tag_key(tag: str) -> str:
-    return tag.lstrip("#").casefold()[:KEY_CHARS]
+    """Normalise a tag, so that case, spacing and a leading `#` do not count."""
+    return " ".join(tag.split()).lstrip("#").casefold()[:KEY_CHARS]
 
 
 def load(tx: Transaction, ids: Sequence[int]) -> dict[int, Evidence]:
@@ -104,7 +110,7 @@ def of_source(tx: Transaction, source_id: int) -> list[Evidence]:
 
 
 def turns(tx: Transaction, ids: Sequence[int]) -> dict[int, tuple[int, Passage]]:
-    """Those that are of a transcript, each with its source's id."""
+    """Load those of the passages that are turns of a transcript, each with its source's id."""
     rows = tx.rows(
         f"SELECT * FROM passages WHERE id IN ({marks(ids)}) AND shape LIKE ?", *ids, '["turns"%'
     )
@@ -116,13 +122,16 @@ def holding(tx: Transaction, citation: Citation) -> list[Evidence]:
     own = "name = ? AND digest = ? AND state = 'current' AND start_line <= ?"
     # A passage has fewer lines than characters.
     near = f"{own} AND start_line + length(text) >= ? ORDER BY p.id"
-    lines = citation.end_line, citation.start_line
-    found = _where(tx, near, citation.source, citation.digest, *lines).values()
-    return [evidence for evidence in found if evidence.cite().end_line >= citation.start_line]
+    found = _where(
+        tx, near, citation.source, citation.digest, citation.end_line, citation.start_line
+    )
+    return [
+        evidence for evidence in found.values() if evidence.cite().end_line >= citation.start_line
+    ]
 
 
 def syntaxes(tx: Transaction, source_ids: Collection[int]) -> dict[int, Syntax]:
-    """Of those that have passages."""
+    """The syntax of each of these sources that has passages."""
     first = f"SELECT min(id) FROM passages WHERE source_id IN ({marks(source_ids)})"
     rows = tx.rows(f"SELECT * FROM passages WHERE id IN ({first} GROUP BY source_id)", *source_ids)
     return {row["source_id"]: passage_of(row).syntax for row in rows}
@@ -134,17 +143,26 @@ def _where(tx: Transaction, condition: str, *values: object) -> dict[int, Eviden
         f" FROM passages p JOIN sources s ON s.id = source_id WHERE {condition}",
         *values,
     )
-    return {row["id"]: Evidence(passage_of(row), *row[4:]) for row in rows}
+    return {
+        row["id"]: Evidence(
+            passage=passage_of(row),
+            source=row["name"],
+            digest=row["digest"],
+            path=row["path"],
+            kind=row["kind"],
+        )
+        for row in rows
+    }
 
 
 def passage_of(row: Row) -> Passage:
     syntax, headings, parts, leads, locators = json.loads(row["shape"])
     return Passage(
-        row["text"],
-        row["start_line"],
-        syntax,
-        tuple(headings),
-        tuple(Part(*part) for part in parts),
-        tuple(Lead(*lead) for lead in leads),
-        tuple((line, label) for line, label in locators),
+        text=row["text"],
+        start_line=row["start_line"],
+        syntax=syntax,
+        headings=tuple(headings),
+        parts=tuple(Part(*part) for part in parts),
+        leads=tuple(Lead(*lead) for lead in leads),
+        locators=tuple((line, label) for line, label in locators),
     )

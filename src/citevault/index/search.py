@@ -15,7 +15,7 @@ from citevault.index.filters import Filter
 from citevault.store import Database, Transaction
 
 if TYPE_CHECKING:
-    from citevault.index.vectors import Nearness
+    from citevault.index.vectors import VectorSearch
 
 Mode = Literal["auto", "keyword", "hybrid", "best"]
 State = Literal["current", "changed", "unavailable", "stale", "archived"]
@@ -29,7 +29,8 @@ VECTOR_SHARE = 0.6
 RERANK_SHARE = 0.4
 FEEDBACK_PASSAGES = 5
 FEEDBACK_SHARE = 0.5
-LIFT_NEIGHBOURS, LIFT_SHARE = 3, 0.5
+LIFT_NEIGHBOURS = 3
+LIFT_SHARE = 0.5
 # Something is always nearest. Below this cosine, and with no word in common, it is unrelated.
 RELATED = 0.2
 
@@ -39,15 +40,15 @@ class Match:
     evidence: Evidence
     score: float
     state: State = "current"
-    """Of the file behind it; or, of a page or a memory, of the sources behind that."""
+    """The state of its file. For a page or a memory, that of the sources which it cites."""
     stale: Sequence[str] = ()
     unchecked: Sequence[str] = ()
     lead_in: str = ""
-    """Of a turn: what it replies to."""
+    """For a turn of a transcript: the end of the turn that it replies to."""
 
 
 Matches = dict[int, Match]
-"""By passage."""
+"""By passage id."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Found:
 
     @property
     def quotable(self) -> list[Evidence]:
-        """A file that has changed is never quoted as current."""
+        """The passages that may be quoted: all but those of files that have changed."""
         return [match.evidence for match in self.matches if match.state != "changed"]
 
 
@@ -70,31 +71,33 @@ class Index:
     def __init__(self, db: Database, encoders: Encoders) -> None:
         self._db = db
         self._encoders = encoders
-        self._vectors: Nearness | None = None
+        self._vectors: VectorSearch | None = None
+        self._unembedded: dict[tuple[str, int], int] = {}  # by model and generation
 
     def search(self, query: str, within: Filter, mode: Mode, top_k: int) -> Found:
+        """Find the best passages. A stage whose model is not ready is left out."""
         _validate(query, mode, top_k)
         if mode == "keyword" or not self._encoders.understands(query):
-            english_only = "The small models know English only, so keywords alone were used."
-            warnings = [english_only] if mode in ("hybrid", "best") else []
+            warnings = []
+            if mode in ("hybrid", "best"):
+                warnings.append("The small models know English only, so keywords alone were used.")
             return _found(self._matches(query, None, within, top_k), top_k, "keyword", warnings)
         vector, warnings = self._embed(query, asked=mode != "auto")
         used: Mode = "keyword" if vector is None else "hybrid"
-        if mode == "best" or (
-            mode == "auto" and used == "hybrid" and self._encoders.digest("rerank")
-        ):
-            matches = self._matches(query, vector, within, max(top_k, RERANKED))
-            try:
-                matches = self._reranked(query, matches)
-            except ModelUnavailable as error:
-                return _found(matches, top_k, used, [*warnings, f"Not reranked. {error}"])
-            return _found(
-                self._lifted(matches) if used == "hybrid" else matches, top_k, "best", warnings
-            )
-        return _found(self._matches(query, vector, within, top_k), top_k, used, warnings)
+        is_all_ready = mode == "auto" and used == "hybrid" and self._encoders.digest("rerank")
+        if mode != "best" and not is_all_ready:
+            return _found(self._matches(query, vector, within, top_k), top_k, used, warnings)
+        matches = self._matches(query, vector, within, max(top_k, RERANKED))
+        try:
+            matches = self._reranked(query, matches)
+        except ModelUnavailable as error:
+            return _found(matches, top_k, used, [*warnings, f"Not reranked. {error}"])
+        if used == "hybrid":
+            matches = self._lifted(matches)
+        return _found(matches, top_k, "best", warnings)
 
     def candidates(self, query: str, within: Filter, limit: int) -> Found:
-        """For a caller that reranks by itself: vectors where they are ready, and no more."""
+        """Search by keywords and any vectors that are ready, for a caller that reranks."""
         understood = self._encoders.understands(query)
         vector, warnings = self._embed(query, asked=False) if understood else (None, [])
         mode: Mode = "keyword" if vector is None else "hybrid"
@@ -105,25 +108,42 @@ class Index:
             return keywords.rarity(tx, terms)
 
     def _embed(self, query: str, *, asked: bool) -> tuple[Any, list[str]]:
+        """Return the query's vector, or None if vectors are not ready, and warnings.
+
+        Only a user who `asked` for vectors is told of the passages that have none.
+        """
         model = embedding.model_key(self._encoders)
         with self._db.read() as tx:
-            some = tx.value("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model)
-            pending = self._nearness(tx).pending if asked and some else embedding.pending
-            waiting = pending(tx, model) if asked else 0
+            has_vectors = tx.value("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model)
+            waiting = self._count_unembedded(tx, model) if asked else 0
         warnings = []
         if waiting:
             warnings.append(
                 f"Passages with no vector yet, ranked by keywords: {waiting}."
                 " `citevault sync` computes them, as does a running server."
             )
+        if not has_vectors:
+            return None, warnings
         try:
-            return self._encoders.embedder().embed([query])[0] if some else None, warnings
+            return self._encoders.embedder().embed([query])[0], warnings
         except ModelUnavailable as error:
             return None, [f"Keywords alone were used. {error}"]
 
+    def _count_unembedded(self, tx: Transaction, model: str) -> int:
+        if not tx.is_postgres:
+            return embedding.pending(tx, model)
+        # With no sketches to skip by, counting reads every passage. So it is done once per change.
+        key = (model, tx.value("SELECT generation FROM index_state"))
+        count = self._unembedded.get(key)
+        if count is None:
+            count = embedding.pending(tx, model)
+            self._unembedded = {key: count}
+        return count
+
     def _matches(self, query: str, vector: Any, within: Filter, limit: int) -> Matches:
         self._encoders.note_query()
-        terms, depth = content_terms(query), max(limit, CANDIDATES)
+        terms = content_terms(query)
+        depth = max(limit, CANDIDATES)
         with self._db.read() as tx:
             if vector is None:
                 scores = _scaled(keywords.ranked(tx, terms, within, depth, sure=limit))
@@ -131,27 +151,39 @@ class Index:
                 scores = self._mixed(tx, terms, vector, within, depth)
             scores = dialogue.in_context(tx, scores, terms)
             best = _best(scores, limit)
-            evidence, before = passages.load(tx, best), dialogue.lead_ins(tx, best)
-        return {p: Match(evidence[p], scores[p], lead_in=before.get(p, "")) for p in best}
+            evidence = passages.load(tx, best)
+            lead_ins = dialogue.lead_ins(tx, best)
+        return {
+            passage: Match(evidence[passage], scores[passage], lead_in=lead_ins.get(passage, ""))
+            for passage in best
+        }
 
     def _mixed(
         self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
     ) -> dict[int, float]:
+        """Score passages by keywords and meaning together."""
         from citevault.index.vectors import Vectors
 
         # Deep enough that most of the nearest passages have their keyword score too.
         words = _scaled(keywords.ranked(tx, terms, within, 10 * limit, sure=limit))
         model = embedding.model_key(self._encoders)
-        nearest = self._nearness(tx).nearest(tx, model, vector, within, limit)
+        nearest = self._vector_search(tx).nearest(tx, model, vector, within, limit)
         near = Vectors.of(tx, model, [*{*nearest, *words}])
         cosines = near.cosines(vector)
-        first = _mix(words, {p: c for p, c in cosines.items() if c >= RELATED or p in words})
+        first = _mix(
+            words,
+            {
+                passage: cosine
+                for passage, cosine in cosines.items()
+                if cosine >= RELATED or passage in words
+            },
+        )
         # The best passages say what the query is about in more words than it has.
         best = near.only(_best(first, FEEDBACK_PASSAGES))
-        vector = best.attracting(vector, FEEDBACK_SHARE)
+        vector = best.moved_towards_these(vector, FEEDBACK_SHARE)
         return _mix(words, near.only(first).cosines(vector))
 
-    def _nearness(self, tx: Transaction) -> Nearness:
+    def _vector_search(self, tx: Transaction) -> VectorSearch:
         from citevault.index import (  # keyword search must not import numpy
             vectors_postgres,
             vectors_sqlite,
@@ -164,7 +196,7 @@ class Index:
         return self._vectors
 
     def _reranked(self, query: str, matches: Matches) -> Matches:
-        """The reranker adjusts the order. Alone, it ranks worse than the mix that it is given."""
+        """Mix the reranker's scores in. Alone, it ranks worse than the mix that it is given."""
         head = [*matches.values()][:RERANKED]
         if not head:
             return {}
@@ -173,20 +205,27 @@ class Index:
         # Logits run from about -12 to 12.
         gains = [max(logit + 12, 0) / 24 for logit in logits] + [0.0] * (len(matches) - len(head))
         return {
-            p: replace(match, score=(1 - RERANK_SHARE) * match.score + RERANK_SHARE * gain)
-            for (p, match), gain in zip(matches.items(), gains, strict=True)
+            passage: replace(match, score=(1 - RERANK_SHARE) * match.score + RERANK_SHARE * gain)
+            for (passage, match), gain in zip(matches.items(), gains, strict=True)
         }
 
     def _lifted(self, matches: Matches) -> Matches:
-        """A passage that is much like better ones rises towards them. Turns have their own way."""
+        """Raise each passage that is much like better ones towards them. `dialogue` does turns."""
         from citevault.index.vectors import Vectors
 
-        scores = {p: m.score for p, m in matches.items() if m.evidence.passage.syntax != "turns"}
+        scores = {
+            passage: match.score
+            for passage, match in matches.items()
+            if match.evidence.passage.syntax != "turns"
+        }
         with self._db.read() as tx:
             vectors = Vectors.of(tx, embedding.model_key(self._encoders), [*scores])
         return matches | {
-            p: replace(matches[p], score=scores[p] + LIFT_SHARE * max(around - scores[p], 0))
-            for p, around in vectors.around(scores, LIFT_NEIGHBOURS).items()
+            passage: replace(
+                matches[passage],
+                score=scores[passage] + LIFT_SHARE * max(around - scores[passage], 0),
+            )
+            for passage, around in vectors.around(scores, LIFT_NEIGHBOURS).items()
         }
 
 
@@ -206,8 +245,9 @@ def _mix(words: dict[int, float], cosines: dict[int, float]) -> dict[int, float]
     meaning = _scaled({passage: max(cosine, 0) for passage, cosine in cosines.items()})
     return {
         # With no vector, the keyword score stands for both, so the passage loses nothing.
-        p: VECTOR_SHARE * meaning.get(p, words.get(p, 0)) + (1 - VECTOR_SHARE) * words.get(p, 0)
-        for p in words | meaning
+        passage: VECTOR_SHARE * meaning.get(passage, words.get(passage, 0))
+        + (1 - VECTOR_SHARE) * words.get(passage, 0)
+        for passage in words | meaning
     }
 
 
@@ -216,5 +256,6 @@ def _best(scores: dict[int, float], limit: int) -> list[int]:
 
 
 def _scaled(scores: dict[int, float]) -> dict[int, float]:
+    """Divide the scores by the best of them."""
     best = max(scores.values(), default=0) or 1
     return {passage: score / best for passage, score in scores.items()}

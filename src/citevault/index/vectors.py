@@ -1,4 +1,4 @@
-"""The vectors that a search works with."""
+"""Load passages' vectors, and compare them with a query and with each other."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ Ids = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Vectors:
-    """Of some passages. One that has no vector is left out."""
+    """The vectors of some passages. A passage that has none is left out."""
 
     ids: Ids
     rows: Floats
@@ -34,7 +34,8 @@ class Vectors:
         found = tx.rows(
             "SELECT p.id, vector FROM passages p CROSS JOIN vectors v WHERE v.model = ?"
             f" AND v.hash = p.hash AND length(vector) > 0 AND {condition} ORDER BY p.id",
-            *(model, *values),
+            model,
+            *values,
         )
         flat = np.frombuffer(b"".join(row[1] for row in found), "<f2").astype(np.float32)
         ids = np.array([row[0] for row in found], np.int64)
@@ -49,19 +50,19 @@ class Vectors:
         return dict(zip(self.ids.tolist(), cosines.tolist(), strict=True))
 
     def around(self, scores: dict[int, float], count: int) -> dict[int, float]:
-        """For each, the mean score of the nearest others, in which the very nearest count most."""
+        """For each passage, the mean score of its nearest others, weighted by their nearness."""
         if len(self.ids) <= count:
             return {}
-        likeness = self.rows @ self.rows.T
-        np.fill_diagonal(likeness, -1)
-        nearest = np.argpartition(-likeness, count)[:, :count]
-        weights = np.take_along_axis(likeness, nearest, axis=1).clip(1e-3) ** 4
+        similarity = self.rows @ self.rows.T
+        np.fill_diagonal(similarity, -1)
+        nearest = np.argpartition(-similarity, count)[:, :count]
+        weights = np.take_along_axis(similarity, nearest, axis=1).clip(1e-3) ** 4
         theirs = np.array([scores[passage] for passage in self.ids.tolist()])[nearest]
         means = np.average(theirs, axis=1, weights=weights)
         return dict(zip(self.ids.tolist(), means.tolist(), strict=True))
 
-    def attracting(self, query: Floats, share: float) -> Floats:
-        """The query, moved towards these."""
+    def moved_towards_these(self, query: Floats, share: float) -> Floats:
+        """Move a query's vector towards the mean of these."""
         if not len(self.ids):
             return query
         moved = query + share * self.rows.mean(axis=0)
@@ -69,10 +70,10 @@ class Vectors:
         return unit
 
 
-class Nearness(Protocol):
-    def pending(self, tx: Transaction, model: str) -> int:
-        """How many passages have no vector."""
+class VectorSearch(Protocol):
+    """What `vectors_sqlite` and `vectors_postgres` each provide."""
 
     def nearest(
         self, tx: Transaction, model: str, query: Floats, within: Filter, limit: int
-    ) -> Iterable[int]: ...
+    ) -> Iterable[int]:
+        """The ids of the passages whose vectors are nearest to the query's."""

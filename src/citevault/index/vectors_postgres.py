@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from citevault.index import embedding
 from citevault.index.filters import Filter
 from citevault.index.vectors import Floats
 from citevault.store import Transaction
@@ -18,47 +17,39 @@ _OF_PASSAGES = "passages p JOIN embeddings e ON e.hash = p.hash AND e.model = ?"
 
 
 class Indexed:
-    def __init__(self) -> None:
-        self._counted: tuple[str, int, int] | None = None
-
-    def pending(self, tx: Transaction, model: str) -> int:
-        """Counted only when the index has changed, since it reads every passage."""
-        generation, counted = tx.value("SELECT generation FROM index_state"), self._counted
-        if not counted or counted[:2] != (model, generation):
-            counted = self._counted = model, generation, embedding.pending(tx, model)
-        return counted[2]
+    """Searches pgvector's index."""
 
     def nearest(
         self, tx: Transaction, model: str, query: Floats, within: Filter, limit: int
     ) -> list[int]:
-        """A filter can leave out all that the index comes to. Then every passage is compared."""
+        """Search the index. If the filter leaves too few of its results, compare them all."""
         condition, values = within.joined("p.id")
         select = f"SELECT p.id FROM {_OF_PASSAGES} WHERE {_of_width(len(query))} AND {condition}"
-        given = (model, *values, _literal(query), limit)
+        arguments = (model, *values, _literal(query), limit)
         allowed = f"SELECT 1 FROM passages p WHERE {condition} LIMIT 1 OFFSET {EXACT}"
         if tx.value(allowed, *values):
             tx.run(f"SET LOCAL hnsw.ef_search = {CANDIDATES}")
             tx.run("SET LOCAL hnsw.iterative_scan = relaxed_order")
             tx.run("SET LOCAL enable_sort = off")  # only the index then gives the order
-            rows = tx.rows(f"{select} ORDER BY {_typed(len(query))} <#> ? LIMIT ?", *given)
+            rows = tx.rows(f"{select} ORDER BY {_typed(len(query))} <#> ? LIMIT ?", *arguments)
             tx.run("RESET enable_sort")
             if len(rows) == limit:
                 return [row[0] for row in rows]
-        return [row[0] for row in tx.rows(f"{select} ORDER BY embedding <#> ? LIMIT ?", *given)]
+        return [row[0] for row in tx.rows(f"{select} ORDER BY embedding <#> ? LIMIT ?", *arguments)]
 
 
 def add(tx: Transaction, model: str, vectors: dict[bytes, bytes]) -> None:
-    """Those of these, by their hashes, that the table of vectors has."""
+    """Add these vectors, by their hashes, if the `vectors` table has them."""
     tx.run_many(
-        "INSERT INTO embeddings SELECT model, hash, ? FROM vectors WHERE model = ? AND hash = ?"
-        " ON CONFLICT DO NOTHING",
+        "INSERT INTO embeddings (model, hash, embedding)"
+        " SELECT model, hash, ? FROM vectors WHERE model = ? AND hash = ? ON CONFLICT DO NOTHING",
         [(_literal(np.frombuffer(blob, "<f2")), model, key) for key, blob in vectors.items()],
     )
     _index(tx, {len(blob) // 2 for blob in vectors.values()})
 
 
 def load(tx: Transaction, vectors: Iterable[Sequence[Any]]) -> None:
-    """Into an empty table. Indexing them afterwards, all at once, is far quicker."""
+    """Load vectors into an empty table, and index them afterwards, which is far quicker."""
     widths = set()
 
     def rows() -> Iterator[tuple[str, bytes, str]]:
@@ -75,9 +66,10 @@ def load(tx: Transaction, vectors: Iterable[Sequence[Any]]) -> None:
 
 def _index(tx: Transaction, widths: Iterable[int]) -> None:
     for width in widths:
-        if not tx.value("SELECT to_regclass(?)", name := f"ix_embeddings_{width}"):
-            how = f"USING hnsw (({_typed(width)}) halfvec_ip_ops) WHERE {_of_width(width)}"
-            tx.run(f"CREATE INDEX {name} ON embeddings {how}")
+        name = f"ix_embeddings_{width}"
+        if not tx.value("SELECT to_regclass(?)", name):
+            method = f"USING hnsw (({_typed(width)}) halfvec_ip_ops) WHERE {_of_width(width)}"
+            tx.run(f"CREATE INDEX {name} ON embeddings {method}")
 
 
 def _typed(width: int) -> str:

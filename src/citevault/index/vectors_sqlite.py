@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from citevault.index import blocks, embedding
+from citevault.index import blocks
 from citevault.index.filters import Filter, Sql
 from citevault.index.vectors import Floats, Ids, Vectors
 from citevault.store import Transaction
@@ -20,11 +20,13 @@ Words = NDArray[np.uint64]
 
 @dataclass(frozen=True)
 class Sketch:
+    """The signs of the vectors of one block of passages."""
+
     ids: Ids
     signs: Words
-    """Those of each vector in turn."""
+    """The signs of each vector in turn, packed into words."""
     generation: int | None = None
-    """Of one that is stored."""
+    """The index's generation when it was stored. None if it is not stored."""
 
     @classmethod
     def make(cls, tx: Transaction, model: str, block: int) -> "Sketch":
@@ -39,10 +41,15 @@ class Sketch:
 
 
 def store(tx: Transaction, model: str, block: int) -> None:
+    """Make a block's sketch, and store it."""
     sketch = Sketch.make(tx, model, block)
     tx.run(
-        "INSERT OR REPLACE INTO sketches SELECT ?, ?, generation, ?, ? FROM index_state",
-        *(block, model, sketch.ids.astype("<i8").tobytes(), sketch.signs.tobytes()),
+        "INSERT OR REPLACE INTO sketches (block, model, generation, ids, signs)"
+        " SELECT ?, ?, generation, ?, ? FROM index_state",
+        block,
+        model,
+        sketch.ids.astype("<i8").tobytes(),
+        sketch.signs.tobytes(),
     )
 
 
@@ -57,11 +64,10 @@ class _Loaded:
 
 
 class InMemory:
+    """Searches the sketches, which it keeps in memory until the index changes."""
+
     def __init__(self) -> None:
         self._known: _Loaded | None = None
-
-    def pending(self, tx: Transaction, model: str) -> int:
-        return embedding.pending(tx, model)
 
     def nearest(
         self, tx: Transaction, model: str, query: Floats, within: Filter, limit: int
@@ -70,7 +76,8 @@ class InMemory:
         allowed = ~np.isin(known.ids, _selected(tx, within.hidden()))
         if wanted := within.wanted():
             allowed &= np.isin(known.ids, _selected(tx, wanted))
-        ids, count = known.ids[allowed], max(limit, CANDIDATES)
+        ids = known.ids[allowed]
+        count = max(limit, CANDIDATES)
         if len(ids) > count:
             ids = ids[np.argpartition(_distances(known.columns, query)[allowed], count)[:count]]
         cosines = Vectors.of(tx, model, ids.tolist()).cosines(query)
@@ -78,10 +85,12 @@ class InMemory:
 
 
 def _current(tx: Transaction, model: str, known: _Loaded | None) -> _Loaded:
+    """Load the sketches of the index as it is now, reusing those of `known` that are unchanged."""
     generation = tx.value("SELECT generation FROM index_state")
     if known and (known.model, known.generation) == (model, generation):
         return known
-    stored, before = blocks.sketched(tx, model), known.sketches if known else {}
+    stored = blocks.sketched(tx, model)
+    before = known.sketches if known else {}
 
     def sketch(block: int) -> Sketch:
         if block not in stored:
@@ -93,7 +102,7 @@ def _current(tx: Transaction, model: str, known: _Loaded | None) -> _Loaded:
     ids = np.concatenate([one.ids for one in sketches.values()])
     signs = np.concatenate([one.signs for one in sketches.values()])
     columns = signs.reshape(len(ids), -1).T.copy() if len(ids) else signs
-    return _Loaded(model, generation, sketches, ids, columns)
+    return _Loaded(model=model, generation=generation, sketches=sketches, ids=ids, columns=columns)
 
 
 def _distances(columns: Words, query: Floats) -> NDArray[np.uint16]:
@@ -114,4 +123,5 @@ def _packed(bits: NDArray[np.bool_]) -> Words:
 
 
 def _selected(tx: Transaction, sql: Sql) -> Ids:
-    return np.array([row[0] for row in tx.rows(sql[0], *sql[1])], np.int64)
+    select, values = sql
+    return np.array([row[0] for row in tx.rows(select, *values)], np.int64)
