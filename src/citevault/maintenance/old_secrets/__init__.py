@@ -1,7 +1,9 @@
-"""Take out of a vault the credentials that release 0.1.0 let in. This happens once.
+"""Mask the credentials that release 0.1.0 let into a vault. This happens once. Start in `task`.
 
-`originals` masks the retained text of sources, and so learns the secrets and the new digests.
-`Replacer` carries both into whatever was made from that text: the other `rows`, and the `copies`
-in packs and kept files. Those go first, and the database commits in one transaction, so after a
-crash the next opening learns the same and goes on.
+1. `originals` masks the retained text of sources, and so learns the secrets and the new digests.
+2. `rows` replaces both in every other row, with the help of `replacer`.
+3. `copies` does the same in packs and kept files.
+
+The files are rewritten before the database's one transaction commits. So after a crash, the next
+opening learns the same secrets and finishes the work.
 """

@@ -23,6 +23,7 @@ def learn_from_packs(vault: Path, replacer: Replacer) -> Iterator[str]:
 
 
 def rewrite(tx: Transaction, vault: Path, replacer: Replacer) -> None:
+    """Mask the packs, the kept files, and the drafts and memories that a person has edited."""
     for pack in _packs(vault):
         _rewrite_pack(pack, replacer)
     edited = _edited(tx, vault)
@@ -46,14 +47,15 @@ def _packs(vault: Path) -> list[Path]:
 
 
 def _rewrite_pack(pack: Path, replacer: Replacer) -> None:
-    """The pack still verifies afterwards. Each step can be repeated after a crash."""
+    """Mask a pack so that it still verifies. Each step can be repeated after a crash."""
     try:
         manifest = bundles.Manifest.model_validate_json((pack / bundles.MANIFEST).read_bytes())
     except ValueError:  # not a pack of ours
         return
     changes = {}
     for file in _files(pack):
-        path, old = file.relative_to(pack).as_posix(), _read(file)
+        path = file.relative_to(pack).as_posix()
+        old = _read(file)
         new_path, new = _replaced(path, old, replacer)
         if path != bundles.MANIFEST and new != old:
             changes[path] = new_path, new

@@ -21,7 +21,7 @@ _TOKEN = re.compile(r"\S{4,}")
 
 
 def mask_versions(tx: Transaction, replacer: Replacer) -> list[str]:
-    """Returns the names of the sources that held a credential."""
+    """Mask every retained version. Returns the names of the sources that held a credential."""
     # Files go first: a read or a case may hold a part of one, too small to show what it is.
     select = (
         "SELECT * FROM sources WHERE kind IN ('file', 'read', 'case') ORDER BY kind != 'file', id"
@@ -32,23 +32,25 @@ def mask_versions(tx: Transaction, replacer: Replacer) -> list[str]:
 def set_text(tx: Transaction, source_id: int, old: str, text: str) -> None:
     """Give the version with the digest `old` this text. Two that become alike are made one."""
     new = digest_of(text)
-    one = "source_id = ? AND digest = ?"
-    if tx.value(f"SELECT 1 FROM versions WHERE {one}", source_id, new):
-        gone = f"DELETE FROM versions WHERE {one} RETURNING retired_at"
-        if tx.value(gone, source_id, old) is None:
-            tx.run(f"UPDATE versions SET retired_at = NULL WHERE {one}", source_id, new)
-        tx.run(f"UPDATE versions SET text = ? WHERE {one}", text, source_id, new)
+    version = "source_id = ? AND digest = ?"
+    if tx.value(f"SELECT 1 FROM versions WHERE {version}", source_id, new):
+        delete = f"DELETE FROM versions WHERE {version} RETURNING retired_at"
+        if tx.value(delete, source_id, old) is None:
+            tx.run(f"UPDATE versions SET retired_at = NULL WHERE {version}", source_id, new)
+        tx.run(f"UPDATE versions SET text = ? WHERE {version}", text, source_id, new)
     else:
-        tx.run(f"UPDATE versions SET digest = ?, text = ? WHERE {one}", new, text, source_id, old)
+        tx.run(
+            f"UPDATE versions SET digest = ?, text = ? WHERE {version}", new, text, source_id, old
+        )
     tx.run(
         "INSERT INTO citations (source_id, digest, holder, start_line, end_line)"
-        f" SELECT source_id, ?, holder, start_line, end_line FROM citations WHERE {one}"
+        f" SELECT source_id, ?, holder, start_line, end_line FROM citations WHERE {version}"
         " ON CONFLICT DO NOTHING",
         new,
         source_id,
         old,
     )
-    tx.run(f"DELETE FROM citations WHERE {one}", source_id, old)
+    tx.run(f"DELETE FROM citations WHERE {version}", source_id, old)
     tx.run(
         "INSERT INTO call_sources (call_id, source, digest)"
         " SELECT call_id, source, ? FROM call_sources WHERE digest = ? ON CONFLICT DO NOTHING",
@@ -60,7 +62,7 @@ def set_text(tx: Transaction, source_id: int, old: str, text: str) -> None:
 
 
 def mask_uploads(tx: Transaction, settings: Settings) -> Iterator[str]:
-    """Mask the bytes of uploads that wait, and of those whose text did not show the secret."""
+    """Mask the stored bytes of uploads, or drop them. Yields the names of those that changed."""
     for [upload_id] in tx.rows("SELECT id FROM uploads"):
         [row] = tx.rows("SELECT * FROM uploads WHERE id = ?", upload_id)
         name, data = row["name"], row["data"]
@@ -88,8 +90,10 @@ def mask_uploads(tx: Transaction, settings: Settings) -> Iterator[str]:
 
 
 def _mask_source(tx: Transaction, source: Row, replacer: Replacer) -> bool:
-    """Whether it held a credential."""
-    current, is_changed, is_skipped = Masked(""), False, False
+    """Mask one source's versions, and index it again. Returns whether it held a credential."""
+    current = Masked("")
+    is_changed = False
+    is_skipped = False
     name = source["name"].rpartition("/")[2]
     select = "SELECT digest, text FROM versions WHERE source_id = ? AND text IS NOT NULL"
     for digest, text in tx.rows(select, source["id"]):
@@ -102,7 +106,8 @@ def _mask_source(tx: Transaction, source: Row, replacer: Replacer) -> bool:
         if is_secret_file:
             masked = mask_at(text, [*masked.found, *_values(name, text, masked)])
         if digest == source["digest"]:
-            current, is_skipped = masked, is_secret_file
+            current = masked
+            is_skipped = is_secret_file
         if masked.found:
             replacer.learn(text, masked)
             set_text(tx, source["id"], digest, masked.text)
@@ -145,7 +150,7 @@ def _skip(tx: Transaction, source: Row) -> None:
 
 
 def _index_again(tx: Transaction, source: Row, masked: Masked, replacer: Replacer) -> bool:
-    """Index the masked text, title and tags, since the file may be out of reach. True if it did."""
+    """Index the masked text, title and tags, without the file. Returns whether it had to."""
     first = tx.row("SELECT * FROM passages WHERE source_id = ? ORDER BY id LIMIT 1", source["id"])
     if not first:
         return False

@@ -36,7 +36,7 @@ _FILE_KEYS = ("source", "path")
 class _Spelling(NamedTuple):
     text: str
     offset: int
-    """Of its first word."""
+    """Where its first word starts."""
 
 
 class _Original(NamedTuple):
@@ -46,13 +46,15 @@ class _Original(NamedTuple):
 
 
 class Replacer:
-    """A secret such as "sunflower" is a word too, so it is replaced only after the word that it
-    followed in its source, or where the detector takes it for a secret. Any other goes everywhere.
+    """Learns secrets from masked texts, and then replaces them wherever they were copied.
+
+    A secret such as "sunflower" is a word too. It is replaced only after the word that it followed
+    in its source, or where the detector takes it for a secret. Any other is replaced everywhere.
     """
 
     def __init__(self) -> None:
         self.digests: dict[str, str] = {}
-        """The new one by the old, whole and as short as a footnote has it."""
+        """Each new digest by the old one: whole, and shortened as in a footnote."""
         self._originals: dict[str, _Original] = {}
         self._derived: set[str] = set()
         self._paths: dict[str, dict[str, int]] = defaultdict(dict)
@@ -70,12 +72,12 @@ class Replacer:
             secret = text[found.start : found.end]
             self._secrets.add(secret)
             # A value that was masked only for the file that it is in has no kind.
-            if is_distinctive(secret) if found.kind else is_random(secret):
+            is_unmistakable = is_distinctive(secret) if found.kind else is_random(secret)
+            before = text[max(found.start - _BEFORE_CHARS, 0) : found.start]
+            if is_unmistakable:
                 self._add("", secret)
-            elif before := _LAST_WORD.search(
-                text[max(found.start - _BEFORE_CHARS, 0) : found.start]
-            ):
-                self._add(before[1].lower(), secret)
+            elif last_word := _LAST_WORD.search(before):
+                self._add(last_word[1].lower(), secret)
 
     def note_digest(self, old: str, new: str) -> None:
         self.digests[old] = new
@@ -87,18 +89,19 @@ class Replacer:
         self.note_digest(digest_of(old), digest_of(new))
 
     def text(self, text: str, marker: str = REMOVED) -> str:
+        """Replace the secrets and the old digests in plain text."""
         places = (found._replace(marker=marker) for found in self.find(text))
         return self._with_new_digests(mask_at(text, places).text)
 
     def version(self, text: str) -> str:
-        """For the whole text of a source's version."""
+        """Mask the whole text of a source's version."""
         if digest_of(text) in self._derived:
             return self.text(text)
         original = self._originals.get(digest_of(text))
         return mask_at(text, original.found).text if original else text
 
     def name(self, text: str) -> str:
-        """For a title, or a page's path."""
+        """Mask a title, or a page's path."""
         new = self.text(text, REMOVED_IN_NAME)
         if new == text or not _PAGE_PATH.fullmatch(text):
             return new
@@ -108,14 +111,14 @@ class Replacer:
         return new if number == 1 else f"{new.removesuffix('.md')} {number}.md"
 
     def markdown(self, text: str) -> str:
-        """For a page, where the marker's brackets are escaped, except in code and in names."""
+        """Mask a page. The marker's brackets are escaped, except in code and in names."""
         text = _FOOTNOTE_END.sub(lambda end: self._footnotes.get(end[0], end[0]), text)
         places = list(self.find(text))
         code = [span.span() for span in _CODE.finditer(text) if span[0][0] == "`"] if places else []
         escaped = []
         for found in places:
-            at = bisect_right(code, (found.start, len(text))) - 1
-            if at >= 0 and found.start < code[at][1]:
+            last_span = bisect_right(code, (found.start, len(text))) - 1
+            if last_span >= 0 and found.start < code[last_span][1]:
                 marker = REMOVED
             elif _IN_NAME.search(text, max(found.start - names.TITLE_CHARS, 0), found.start):
                 marker = REMOVED_IN_NAME
@@ -125,7 +128,7 @@ class Replacer:
         return self._with_new_digests(mask_at(text, escaped).text)
 
     def stored(self, text: str) -> str:
-        """For a column or a file, which may be JSON. One without a secret is returned as it is."""
+        """Mask a column or a file, which may be JSON. One with no secret comes back unchanged."""
         try:
             data = json.loads(text) if text.startswith(("{", "[")) else None
         except ValueError:
@@ -136,7 +139,7 @@ class Replacer:
         return text if changed == data else json.dumps(changed)
 
     def data(self, value: Any) -> Any:
-        """For parsed JSON. Citations still resolve, and a page's sentences keep their verdicts."""
+        """Mask parsed JSON. Citations still resolve, and sentences keep their verdicts."""
         if isinstance(value, str):
             return self.name(value) if _PAGE_PATH.fullmatch(value) else self.text(value)
         if isinstance(value, list):
@@ -156,7 +159,7 @@ class Replacer:
         return changed
 
     def quote(self, digest: str, start_line: int, quote: str) -> str:
-        """The same stretch of the masked version. It may begin or end inside a secret."""
+        """Return the same stretch of the masked version. It may begin or end inside a secret."""
         if digest in self._derived:
             return self.text(quote)
         if not (original := self._originals.get(digest)):
@@ -200,6 +203,7 @@ class Replacer:
         return _DIGEST.sub(lambda digest: self.digests.get(digest[0], digest[0]), text)
 
     def _add(self, before: str, secret: str) -> None:
+        """Note each way in which a secret may be spelt after the word `before`."""
         spellings = {
             secret,
             escape(secret, in_line=True),

@@ -1,4 +1,4 @@
-"""Carry the masking into every row that was made from a source's text, or typed beside it."""
+"""Mask every row that was made from a source's text, or that a person or an agent typed."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -88,7 +88,7 @@ def _typed_texts(tx: Transaction) -> Iterator[tuple[str, str]]:
 def _rewrite_table(
     tx: Transaction, table: str, key: str, columns: str, replaced: Callable[[str], str]
 ) -> list[tuple[Any, ...]]:
-    """Returns the keys of the rows that changed. Rows are read one by one, as some are large."""
+    """Mask columns, a row at a time as some are large. Returns the keys of changed rows."""
     where = " AND ".join(f"{column} = ?" for column in key.split(", "))
     assigned = ", ".join(f"{column} = ?" for column in columns.split(", "))
     changed = []
@@ -104,13 +104,13 @@ def _rewrite_table(
 def _replaced_value(value: str | bytes | None, replaced: Callable[[str], str]) -> Any:
     if isinstance(value, bytes):
         return replaced(value.decode(errors="surrogateescape")).encode(errors="surrogateescape")
-    return value and replaced(value)
+    return replaced(value) if value else value
 
 
 def _rewrite_versions(
     tx: Transaction, kind: str, replaced: Callable[[str], str], replacer: Replacer
 ) -> set[int]:
-    """Returns the ids of the sources whose latest version changed."""
+    """Mask the versions of one kind. Returns the ids of sources whose latest one changed."""
     changed = set()
     for source_id, digest, latest in tx.rows(
         "SELECT id, v.digest, s.digest AS latest FROM sources s JOIN versions v ON source_id = id"
@@ -140,9 +140,11 @@ def _rewrite_pages(tx: Transaction, replacer: Replacer) -> None:
     for table in ("page_names", "links"):
         for name, page_id in tx.rows(f"SELECT name, page_id FROM {table}"):
             if (new := replacer.name(name)) != name:
-                one = "name = ? AND page_id = ?"
-                tx.run(f"DELETE FROM {table} WHERE {one}", new, page_id)  # two may become alike
-                tx.run(f"UPDATE {table} SET name = ? WHERE {one}", new, name, page_id)
+                condition = "name = ? AND page_id = ?"
+                tx.run(
+                    f"DELETE FROM {table} WHERE {condition}", new, page_id
+                )  # two may become alike
+                tx.run(f"UPDATE {table} SET name = ? WHERE {condition}", new, name, page_id)
     batch = Batch(tx, "citevault")
     batch.rerender({page.id for page in pages.live(tx) if page.source_id in changed})
     batch.close()
@@ -162,7 +164,7 @@ def _index_memory(tx: Transaction, number: int) -> None:
 
 
 def _rewrite_cases(tx: Transaction, replacer: Replacer) -> None:
-    """Each part of a case is held by its digest, which the later parts name."""
+    """Mask each case's parts in order, since the later ones name the earlier ones' digests."""
     for [case_id] in tx.rows("SELECT id FROM cases WHERE NOT purged ORDER BY created_at"):
         [record] = cases.where(tx, "id = ?", case_id)
         select = "SELECT part, body FROM case_bodies WHERE case_id = ?"
@@ -193,7 +195,7 @@ def _rewrite_cases(tx: Transaction, replacer: Replacer) -> None:
 
 
 def _case_body(body: str, sources: dict[str, Any], replacer: Replacer) -> str:
-    """A case's citations name their source but not its digest, and count from its first line."""
+    """Mask one part of a case. Its citations have no digest, and count from the first line."""
 
     def with_masked_quote(fields: dict[str, Any]) -> dict[str, Any]:
         if {"source", "start_line", "quote"} <= fields.keys() and fields["source"] in sources:

@@ -1,4 +1,4 @@
-"""The steps of the repair, in order."""
+"""Run the steps that mask an old vault's credentials, in order."""
 
 import json
 import logging
@@ -43,8 +43,9 @@ def run(context: Context) -> None:
 
 
 def _mask(tx: Transaction, context: Context) -> list[str]:
-    """Returns the names of what held a credential, as many as the user is told."""
-    vault, replacer = context.settings.vault, Replacer()
+    """Mask everything. Returns the names of what held a credential, shortened for the notice."""
+    vault = context.settings.vault
+    replacer = Replacer()
     names = [
         *originals.mask_versions(tx, replacer),
         *originals.mask_uploads(tx, context.settings),
