@@ -1,4 +1,4 @@
-"""The wiki as a vault offers it. Each method checks authority, and loads only its own parts."""
+"""The wiki's public methods. Each checks authority, and imports only the parts that it needs."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Wiki:
-    """A page is named by its id, its path, its title or `namespace/title`."""
+    """A vault's pages. A page is named by its id, its path, its title or `namespace/title`."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -48,10 +48,17 @@ class Wiki:
         from citevault.wiki.compile import report, run
 
         self._require("compile")
-        options = report.Options(topic, scope, limit, quote, dry_run, auto_approve)
-        done = run.compile_wiki(self._context, options, progress)
+        options = report.Options(
+            topic=topic,
+            scope=scope,
+            limit=limit,
+            quote=quote,
+            dry_run=dry_run,
+            auto_approve=auto_approve,
+        )
+        compilation = run.compile_wiki(self._context, options, progress)
         with self._context.db.read() as tx:
-            return withhold.compilation(Hidden(tx, self._visible), done)
+            return withhold.compilation(Hidden(tx, self._visible), compilation)
 
     def propose(
         self,
@@ -67,42 +74,54 @@ class Wiki:
         from citevault.wiki.proposals import propose
 
         self._require("propose")
-        made = propose(self._context, title, claims, namespace, aliases, page_hash, auto_approve)
+        proposal = propose(
+            self._context,
+            title,
+            claims,
+            namespace=namespace,
+            aliases=aliases,
+            presented_hash=page_hash,
+            auto_approve=auto_approve,
+        )
         with self._context.db.read() as tx:  # it may carry a reviewer's edits of an earlier draft
             hidden = Hidden(tx, self._visible)
             return replace(
-                made,
-                claims=hidden.without(made.claims),
-                findings=shown_findings(hidden, made.findings),
-                warnings=hidden.without(made.warnings),
+                proposal,
+                claims=hidden.without(proposal.claims),
+                findings=shown_findings(hidden, proposal.findings),
+                warnings=hidden.without(proposal.warnings),
             )
 
     def pages(self, *, scope: str = "all") -> views.PageList:
-        warnings = self._refreshed()
+        """List the published pages, each with its state."""
+        warnings = self._refresh()
         with self._context.db.read() as tx:
             return views.PageList(views.listing(tx, scope), warnings)
 
     def page(self, page: str) -> views.PageView:
-        warnings = self._refreshed()
+        """Return a page's text, claims, links and contradictions."""
+        warnings = self._refresh()
         with self._context.db.read() as tx:
             found = withhold.find(tx, Hidden(tx, self._visible), page)
             return views.view(tx, found, self._visible, warnings)
 
     def history(self, page: str) -> views.History:
-        self._after_file_edits()
+        """List a page's revisions, oldest first."""
+        self._import_edits()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
             return withhold.history(tx, hidden, withhold.find(tx, hidden, page))
 
     def diff(self, page: str, *, old: int | None = None, new: int | None = None) -> views.Diff:
-        """By default, what the latest revision changed."""
-        self._after_file_edits()
+        """Compare two revisions of a page. By default, show what the latest one changed."""
+        self._import_edits()
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
             return withhold.diff(tx, hidden, withhold.find(tx, hidden, page), old, new)
 
     def graph(self) -> graph.Graph:
-        self._after_file_edits()
+        """Return the pages and memories, and the links between them."""
+        self._import_edits()
         with self._context.db.read() as tx:
             return graph.whole(tx, self._visible)
 
@@ -118,36 +137,44 @@ class Wiki:
         from citevault.wiki.packs.export import export
 
         self._context.principal.require_owner("export a pack")
-        return export(self._context, absolute(path) if path else None, self._refreshed())
+        return export(self._context, absolute(path) if path else None, self._refresh())
 
     def rollback(self, page: str, *, revision: int | None = None) -> Changed:
-        """As a new revision. It also restores an archived page."""
+        """Restore an earlier revision as a new one. It also restores an archived page."""
         self._validate_change(page)
         with self._context.db.read() as tx:
             hidden = Hidden(tx, self._visible)
             withhold.require_restorable(tx, hidden, withhold.find(tx, hidden, page), revision)
-        return edit.change(self._context, "Roll back", lambda e: e.rollback(page, revision))
+        return edit.change(
+            self._context, "Roll back", lambda editor: editor.rollback(page, revision)
+        )
 
     def rename(self, page: str, title: str) -> Changed:
+        """Give a page a new title. Links follow, and the old title becomes an alias."""
         return self._change("Rename to", lambda editor: editor.rename(page, title), page)
 
     def merge(self, page: str, *, into: str) -> Changed:
+        """Make a page a section of another, and archive it."""
         return self._change("Merge into", lambda editor: editor.merge(page, into), page, into)
 
     def archive(self, page: str) -> Changed:
+        """Take a page out of the wiki. `rollback` restores it."""
         return self._change("Archive", lambda editor: editor.archive(page), page)
 
     def guard(self, page: str, guard: Guard) -> Changed:
+        """Set who may write a page."""
         return self._change("Set the guard of", lambda editor: editor.guard(page, guard), page)
 
     def resolve(self, contradiction: str, reason: str) -> Changed:
         """Record that both sides of a contradiction may stand."""
         validate_text(reason, "reason", REASON_CHARS)
-        return self._change("Resolve a dispute in", lambda e: e.resolve(contradiction, reason))
+        return self._change(
+            "Resolve a dispute in", lambda editor: editor.resolve(contradiction, reason)
+        )
 
-    def _change(self, message: str, act: Callable[[Editor], Page], *named: str) -> Changed:
+    def _change(self, message: str, action: Callable[[Editor], Page], *named: str) -> Changed:
         self._validate_change(*named)
-        return edit.change(self._context, message, act)
+        return edit.change(self._context, message, action)
 
     def _validate_change(self, *named: str) -> None:
         """Refuse one who may not change pages, or who names a page that is hidden from them."""
@@ -158,25 +185,26 @@ class Wiki:
             for typed in named:
                 withhold.find(tx, Hidden(tx, self._visible), typed)
 
-    def _after_file_edits(self) -> list[str]:
+    def _import_edits(self) -> list[str]:
         self._require("read")
         return files.refresh(self._context)
 
-    def _refreshed(self) -> list[str]:
-        warnings = self._after_file_edits()
+    def _refresh(self) -> list[str]:
+        """Import edited pages, and read changed cited sources again. Returns warnings."""
+        warnings = self._import_edits()
         staleness.refresh(self._context)
         return warnings
 
 
 def check(wiki: Wiki, progress: Progress) -> views.Check:
     """Sync, and find the published claims whose sources have changed. For `Vault.check`."""
-    warnings = wiki._after_file_edits() + files.sync_all(wiki._context, progress)
+    warnings = wiki._import_edits() + files.sync_all(wiki._context, progress)
     with wiki._context.db.read() as tx:
         return views.Check(views.stale_claims(tx), warnings)
 
 
 def findings(wiki: Wiki) -> views.Check:
-    """The stale claims and the open contradictions, as they stand. For `Vault.findings`."""
-    warnings = wiki._refreshed()
+    """Return the stale claims and open contradictions, without a sync. For `Vault.findings`."""
+    warnings = wiki._refresh()
     with wiki._context.db.read() as tx:
         return views.Check(views.stale_claims(tx) + disputes.all_open(tx), warnings)

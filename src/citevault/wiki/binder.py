@@ -1,8 +1,9 @@
-"""Find the lines that a footnote means.
+"""Find the lines that a footnote means, which is called binding it.
 
 A footnote has only the start of a digest. If the vault has that version, the footnote is bound to
 it. If the source has changed, it is bound to where its words stand now, provided that their setting
-is as it was. Otherwise it stays unbound, and so stale.
+(the paragraph, headings and table header around them) is as it was. Otherwise it stays unbound, and
+so stale.
 """
 
 import json
@@ -42,8 +43,10 @@ class SettingChecksums:
 
     def _read_layout(self, name: str, digest: str) -> Layout | None:
         source = versions.source_of(self._tx, name, digest)
-        text = source and versions.text_of(self._tx, source["id"], digest)
-        syntax = source and passages.syntaxes(self._tx, [source["id"]]).get(source["id"])
+        if not source:
+            return None
+        text = versions.text_of(self._tx, source["id"], digest)
+        syntax = passages.syntaxes(self._tx, [source["id"]]).get(source["id"])
         return Layout(text, syntax) if text and syntax else None
 
 
@@ -56,11 +59,14 @@ class _Version:
         self.passages = passages.of_source(tx, row["id"])
         if self.passages and row["digest"] != version["digest"]:
             # Only the current version is indexed, so this one is split as that was.
-            like, source = self.passages[0].passage, self.source
-            title = like.headings[0] if like.headings else ""
+            source = self.source
+            indexed = self.passages[0].passage
+            title = indexed.headings[0] if indexed.headings else ""
             self.passages = [
-                Evidence(passage, source.name, source.digest, source.path)
-                for passage in split_passages(source.text, like.syntax, title, locators)
+                Evidence(
+                    passage=passage, source=source.name, digest=source.digest, path=source.path
+                )
+                for passage in split_passages(source.text, indexed.syntax, title, locators)
             ]
 
     @cached_property
@@ -76,24 +82,29 @@ class _Version:
         return dict(by_text)
 
     def places(self, cited: Citation, sentence: Sentence) -> list[Citation]:
-        """Where a footnote's words may stand, the likeliest first."""
-        text, found = sentence.claim.text, []
-        if cited.quote and cited.quote != text:
-            pattern = r"\s+".join(map(re.escape, cited.quote.split()))
-            for match in re.finditer(pattern, self.source.text):
-                first = self.source.text.count("\n", 0, match.start()) + 1
-                found.append(self.cite(first, first + match[0].count("\n"), match[0]))
-        if found:
+        """Find where a footnote's words may stand, the likeliest place first."""
+        text = sentence.claim.text
+        if cited.quote and cited.quote != text and (found := self._places_of_quote(cited.quote)):
             return found
-        said = self.statements.get(text) or [
+        matching = self.statements.get(text) or [
             statement
             for words, statements in self.statements.items()
             if words in text or text.rstrip(".") in words
             for statement in statements
         ]
-        said = sorted(said, key=lambda statement: -len(statement.text))
-        referents = [referent.citation for referent in map(referent_of, said) if referent]
-        return [*(s.citation for s in said), *(s.lead for s in said if s.lead), *referents]
+        matching = sorted(matching, key=lambda statement: -len(statement.text))
+        own = [statement.citation for statement in matching]
+        leads = [statement.lead for statement in matching if statement.lead]
+        referents = [referent.citation for referent in map(referent_of, matching) if referent]
+        return [*own, *leads, *referents]
+
+    def _places_of_quote(self, quote: str) -> list[Citation]:
+        pattern = r"\s+".join(map(re.escape, quote.split()))
+        found = []
+        for match in re.finditer(pattern, self.source.text):
+            first = self.source.text.count("\n", 0, match.start()) + 1
+            found.append(self.cite(first, first + match[0].count("\n"), match[0]))
+        return found
 
     def cite(self, first: int, last: int, quote: str) -> Citation:
         above = [e.passage.headings for e in self.passages if e.passage.start_line <= first]
@@ -110,15 +121,20 @@ class _Version:
 
 
 class Binder:
+    """Binds footnotes to the versions of their candidate sources. It lasts for one transaction."""
+
     def __init__(self, tx: Transaction, candidates: Candidates) -> None:
-        self._tx, self.candidates = tx, candidates
+        self._tx = tx
+        self.candidates = candidates
         self._version = lru_cache(CACHED)(self._read_version)
 
     def bound(self, content: Content) -> Content:
-        """With citations in place of as many of its unbound footnotes as can be found."""
+        """Return the content with as many of its footnotes bound as can be."""
         notes = dict(content.notes)
         for sentence in [*content.sentences, *content.sentences_in(content.generated)]:
-            for label in sentence.labels if sentence.claim.text != TOMBSTONE else ():
+            if sentence.claim.text == TOMBSTONE:
+                continue
+            for label in sentence.labels:
                 if label in notes and not footnotes.is_bound(notes[label]):
                     notes[label] = self._find(content, sentence, label) or notes[label]
         for cited in notes.values():
@@ -126,19 +142,26 @@ class Binder:
         return replace(self._with_verdicts(content, notes), notes=notes)
 
     def _with_verdicts(self, content: Content, notes: dict[str, Citation]) -> Content:
-        """A sentence that came without a verdict is a quote if its lines say just that."""
-        verdicts, reworded, shown = dict(content.verdicts), {}, content.cited
+        """Judge the sentences that came without a verdict: a quote, if its lines say just that."""
+        verdicts = dict(content.verdicts)
+        reworded = []
+        cited_before = content.cited
         for sentence in content.sentences:
-            label = sentence.labels[0] if sentence.labels else ""
-            if sentence.claim.reason != BY_HAND or shown.get(label) in (None, notes.get(label)):
+            if sentence.claim.reason != BY_HAND or not sentence.labels:
                 continue
-            version = self._version(shown[label].source, shown[label].digest, notes[label].digest)
-            said = version.statements.get(sentence.claim.text, []) if version else []
-            if any(statement.citation == notes[label] for statement in said):
+            label = sentence.labels[0]
+            before = cited_before.get(label)
+            if before is None or before == notes.get(label):  # it was not bound just now
+                continue
+            version = self._version(before.source, before.digest, notes[label].digest)
+            matching = version.statements.get(sentence.claim.text, []) if version else []
+            if any(statement.citation == notes[label] for statement in matching):
                 verdicts[sentence.key] = Verdict("quoted")
             else:  # they are a person's words, whatever the file's hash suggested
-                reworded[sentence.key] = ""
-        generated = content.with_sentences(reworded).generated if reworded else content.generated
+                reworded.append(sentence.key)
+        generated = content.generated
+        if reworded:
+            generated = content.with_sentences(dict.fromkeys(reworded, "")).generated
         return replace(content, verdicts=verdicts, generated=generated)
 
     def _find(self, content: Content, sentence: Sentence, label: str) -> Citation | None:
@@ -162,12 +185,12 @@ class Binder:
         return None
 
     def _link(self, cited: Citation) -> None:
-        """A version without text ties a stale footnote to its source, so a purge reaches it."""
+        """Tie a footnote to its source by a version without text, so that a purge reaches it."""
         if row := self.candidates.get((cited.source, cited.digest)):
             versions.add_placeholder(self._tx, row["id"], cited.digest)
 
     def _read_version(self, name: str, short_digest: str, wanted: str) -> _Version | None:
-        """Of the source that a footnote means, the version whose digest begins as `wanted`."""
+        """Load the version of a footnote's source whose digest begins with `wanted`."""
         row = self.candidates[name, short_digest]
         version = self._tx.row(
             "SELECT digest, locators, text FROM versions"
@@ -193,13 +216,13 @@ def _in_same_version(version: _Version, cited: Citation, sentence: Sentence) -> 
 def _by_words(
     version: _Version, cited: Citation, sentence: Sentence, label: str
 ) -> Citation | None:
-    """For a footnote with no record of its setting: its words must stand in the source once."""
+    """Bind a footnote that has no record of its setting, if its words are in the source once."""
     if cited.quote and cited.quote != sentence.claim.text:
         found = version.places(cited, sentence)
         found = [place for place in found if place.quote.split() == cited.quote.split()]
         return found[0] if len(found) == 1 else None
-    said = version.statements.get(sentence.claim.text, [])
-    if len(said) != 1:
+    matching = version.statements.get(sentence.claim.text, [])
+    if len(matching) != 1:
         return None
     # A row is cited first, and then its table's header.
-    return said[0].citation if label == sentence.labels[0] else said[0].lead
+    return matching[0].citation if label == sentence.labels[0] else matching[0].lead

@@ -1,6 +1,6 @@
-"""Files among the pages that are no page: conflict copies, and second files with a page's id.
+"""Name the files among the pages that are no page, and are never read, changed or deleted.
 
-They are never searched, changed or deleted.
+They are a sync client's conflict copies, and second files with a page's id.
 """
 
 from citevault.sources.conflict_copies import is_conflict_copy
@@ -8,6 +8,7 @@ from citevault.store import Transaction
 
 
 def paths(tx: Transaction) -> list[str]:
+    """Return the files in the pages' folders that belong to no live page."""
     rows = tx.rows(
         "SELECT path FROM vault_files WHERE path BETWEEN 'wiki/a' AND 'wiki0'"
         " EXCEPT SELECT path FROM pages WHERE live EXCEPT SELECT path FROM outbox"
@@ -16,7 +17,7 @@ def paths(tx: Transaction) -> list[str]:
 
 
 def explain(path: str) -> tuple[str, str]:
-    """What the file is, and what to do about it."""
+    """Say what the file is, and what to do about it."""
     if is_conflict_copy(path):
         hint = "Move what you want from it into the page, and delete it."
         return f"{path} is a sync client's conflict copy, and is not read.", hint

@@ -1,4 +1,7 @@
-"""Contradictions between published claims: open, until a person resolves one or a side goes."""
+"""Record contradictions between published claims, which are called disputes.
+
+A dispute is `open` until a person marks it `resolved`, or one of its claims is `gone`.
+"""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -17,11 +20,13 @@ def state_of(tx: Transaction, dispute: str | None) -> str | None:
 
 
 def disputed_pages(tx: Transaction) -> set[str]:
+    """Return the ids of the pages that have an open dispute."""
     rows = tx.rows("SELECT page_id, other_id FROM contradictions WHERE state = 'open'")
     return {page_id for row in rows for page_id in row}
 
 
 def of_page(tx: Transaction, page_id: str) -> list[Finding]:
+    """Return a page's open disputes."""
     return all_open(tx, "? IN (page_id, other_id)", page_id)
 
 
@@ -32,23 +37,29 @@ def all_open(tx: Transaction, condition: str = "TRUE", *values: str) -> list[Fin
 
 
 def record(tx: Transaction, page_id: str, findings: Iterable[Finding]) -> set[str]:
-    """Those whose two sides are both published. Returns the pages that are newly disputed."""
-    touched = set()
+    """Open a dispute for each finding whose sides are both published. Returns their pages' ids."""
+    disputed = set()
     for found in findings:
+        if not found.sides:
+            continue
         sides = [replace(side, page_id=side.page_id or page_id) for side in found.sides]
         finding = replace(found, sides=sides, severity="warning")
-        if sides and state_of(tx, finding.id) in (None, "gone") and _stands(tx, finding):
+        if state_of(tx, finding.id) in (None, "gone") and _both_sides_published(tx, finding):
             tx.run("DELETE FROM contradictions WHERE id = ?", finding.id)
             tx.run(
-                "INSERT INTO contradictions VALUES (?, ?, ?, ?, 'open', NULL, NULL)",
-                *(finding.id, sides[0].page_id, sides[1].page_id, json.dumps(asdict(finding))),
+                "INSERT INTO contradictions (id, page_id, other_id, finding, state)"
+                " VALUES (?, ?, ?, ?, 'open')",
+                finding.id,
+                sides[0].page_id,
+                sides[1].page_id,
+                json.dumps(asdict(finding)),
             )
-            touched |= _pages(finding)
-    return touched
+            disputed |= _pages(finding)
+    return disputed
 
 
 def recover(tx: Transaction, texts: Mapping[str, str]) -> None:
-    """Record the disputes that these files, by their pages' ids, show and the database lacks."""
+    """Record the disputes that files show and the database lacks. `texts` are by page id."""
     sides: dict[str, dict[str, Side]] = {}
     for page_id, text in texts.items():
         for dispute, notice in pagefile.notices_in(text).items():
@@ -72,28 +83,35 @@ def recover(tx: Transaction, texts: Mapping[str, str]) -> None:
             record(tx, one.page_id or "", [finding])
 
 
-def review(tx: Transaction, page_id: str) -> set[str]:
-    """After a page changed: close those of its disputes that lost a side, and reopen those that
-    have it back. Returns their pages."""
-    touched = set()
-    for row in tx.rows(
+def recheck(tx: Transaction, page_id: str) -> set[str]:
+    """Close a changed page's disputes that lost a side, and reopen those that have it back.
+
+    Returns the ids of the pages on either side of those.
+    """
+    changed = set()
+    rows = tx.rows(
         "SELECT id, state, finding FROM contradictions"
         " WHERE state != 'resolved' AND (page_id = ? OR other_id = ?)",
-        *(page_id, page_id),
-    ):
+        page_id,
+        page_id,
+    )
+    for row in rows:
         finding = finding_from_json(json.loads(row["finding"]))
-        if (state := "open" if _stands(tx, finding) else "gone") != row["state"]:
+        state = "open" if _both_sides_published(tx, finding) else "gone"
+        if state != row["state"]:
             tx.run("UPDATE contradictions SET state = ? WHERE id = ?", state, row["id"])
-            touched |= _pages(finding)
-    return touched
+            changed |= _pages(finding)
+    return changed
 
 
 def resolve(tx: Transaction, dispute: str, by: str, reason: str) -> Finding | None:
-    """None if there is no such open one."""
+    """Record that both sides may stand. Returns None if there is no such open dispute."""
     found = tx.value(
         "UPDATE contradictions SET state = 'resolved', decided_by = ?, reason = ?"
         " WHERE id = ? AND state = 'open' RETURNING finding",
-        *(by, reason, dispute),
+        by,
+        reason,
+        dispute,
     )
     if not found:
         return None
@@ -105,7 +123,7 @@ def _pages(finding: Finding) -> set[str]:
     return {side.page_id for side in finding.sides if side.page_id}
 
 
-def _stands(tx: Transaction, finding: Finding) -> bool:
+def _both_sides_published(tx: Transaction, finding: Finding) -> bool:
     for side in finding.sides:
         page = pages.get(tx, side.page_id or "")
         claims = pages.revision(tx, page).content.claims if page and page.live else []

@@ -1,4 +1,4 @@
-"""A draft: a page as it would be, bound to the page that it replaces, as an item in the inbox."""
+"""Store drafts. A draft is a page as it would be, waiting as an item in the inbox."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +27,8 @@ class Overtaken(Conflict):
 
 @dataclass(frozen=True)
 class Draft:
+    """A proposed page, and the page that it would replace."""
+
     namespace: str
     content: Content
     page_id: str | None
@@ -43,55 +45,65 @@ class Draft:
     def replacing(
         cls, page: Page | None, namespace: str, content: Content, provenance: dict[str, Any]
     ) -> "Draft":
-        return cls(namespace, content, page.id if page else None, hash_of(page), provenance)
+        """Make a draft that is to take the place of a page, or with None to be a new one."""
+        return cls(
+            namespace=namespace,
+            content=content,
+            page_id=page.id if page else None,
+            page_hash=hash_of(page),
+            provenance=provenance,
+        )
 
     def page(self, tx: Transaction) -> Page | None:
-        """The one that approval would change."""
-        named = pages.titled(tx, self.namespace, self.content.title)
-        return pages.get(tx, self.page_id) if self.page_id and not (named and named.live) else named
+        """Find the page that approval would change. A live page with its title comes first."""
+        same_title = pages.titled(tx, self.namespace, self.content.title)
+        if same_title and same_title.live:
+            return same_title
+        return pages.get(tx, self.page_id) if self.page_id else same_title
 
 
 def hash_of(page: Page | None) -> str | None:
+    """Return a page's hash, or None if it is absent or archived."""
     return page.hash if page and page.live else None
 
 
-def enter(
+def add(
     context: Context,
     draft: Draft,
-    given: Sequence[Finding],
+    findings: Sequence[Finding],
     superseding: Sequence[Item],
     warnings: list[str],
     *,
     compiled: bool = False,
     taken_from: File | None = None,
 ) -> Item:
-    """Audit it and put it into the inbox, in place of those items.
+    """Audit a draft and put it into the inbox, in place of the `superseding` items.
 
-    A subject has one `compiled` draft at a time: once one was approved, a twin could never be.
-    The file that it was `taken_from` is deleted, unless it has been saved again.
+    `findings` are those from writing it. A subject has one `compiled` draft at a time, since after
+    one was approved a second never could be. The file that it was `taken_from` is deleted, unless
+    it has been saved again.
     """
     with context.db.read() as tx:
         page = draft.page(tx)
-    authored = draft.provenance["authored"]
-    subject = passes.Subject(draft.namespace, draft.content, page, authored)
-    outcome = passes.run(context, subject, given, warnings)
-    findings = outcome.findings
-    threshold = context.settings.wiki.threshold
-    if outcome.score < threshold and not any(finding.blocks for finding in findings):
-        message = f"Its score of {outcome.score:g} is under the threshold of {threshold:g}."
-        findings = [*findings, Finding("low_score", "blocking", message, draft.content.title)]
-    made = draft.provenance | {"passes": outcome.passes, "confidence": outcome.score}
-    payload = vars(replace(draft, provenance=made)) | {"content": draft.content.to_json()}
-    title, author = draft.content.title, context.principal.name
+    draft, findings = _audited(context, draft, page, findings, warnings)
+    title = draft.content.title
+    author = context.principal.name
+    subject = pages.subject_of(draft.namespace, title, page)
     with context.db.write() as tx:
         _refuse_purged(tx, draft.content)
-        about = pages.subject_of(draft.namespace, title, page)
         for earlier in superseding:
             _refuse_decided(tx, earlier, compiled=compiled)
         if compiled:
-            _refuse_twin(tx, about, superseding)
+            _refuse_second_compiled(tx, subject, superseding)
         item = items.add(
-            tx, KIND, title, about, author, payload, findings, digest=draft.content.hash
+            tx,
+            kind=KIND,
+            title=title,
+            subject=subject,
+            author=author,
+            payload=vars(draft) | {"content": draft.content.to_json()},
+            findings=findings,
+            digest=draft.content.hash,
         )
         for earlier in superseding:
             items.close(tx, earlier, "superseded", author, "It was edited or redrafted.", item.id)
@@ -109,6 +121,7 @@ def pending(tx: Transaction) -> list[Item]:
 
 
 def withdraw(tx: Transaction, item: Item) -> None:
+    """Release a decided draft's citations, and queue its file to be deleted."""
     versions.release(tx, f"draft:{item.id}")
     outbox.put(tx, path_of(item), None)
 
@@ -118,6 +131,7 @@ def path_of(item: Item) -> str:
 
 
 def text_of(item: Item) -> str:
+    """Render a draft's file."""
     draft = Draft.of(item)
     front = {
         "draft": item.id,
@@ -131,8 +145,32 @@ def text_of(item: Item) -> str:
     return pagefile.render(draft.content, front, draft.content.body)
 
 
+def _audited(
+    context: Context, draft: Draft, page: Page | None, given: Sequence[Finding], warnings: list[str]
+) -> tuple[Draft, list[Finding]]:
+    """Return the draft with its audit's result in its provenance, and all its findings."""
+    subject = passes.Subject(
+        namespace=draft.namespace,
+        content=draft.content,
+        page=page,
+        authored=draft.provenance["authored"],
+    )
+    outcome = passes.run(context, subject, given, warnings)
+    findings = list(outcome.findings)
+    threshold = context.settings.wiki.threshold
+    if outcome.score < threshold and not any(finding.blocks for finding in findings):
+        message = f"Its score of {outcome.score:g} is under the threshold of {threshold:g}."
+        findings.append(
+            Finding(
+                code="low_score", severity="blocking", message=message, page=draft.content.title
+            )
+        )
+    provenance = draft.provenance | {"passes": outcome.passes, "confidence": outcome.score}
+    return replace(draft, provenance=provenance), findings
+
+
 def _refuse_decided(tx: Transaction, earlier: Item, *, compiled: bool) -> None:
-    """Of two decisions or edits on one item, the first stands."""
+    """Refuse to replace an item that someone else decided or edited first."""
     try:
         items.require_pending(tx, earlier)
     except Conflict as conflict:
@@ -141,7 +179,7 @@ def _refuse_decided(tx: Transaction, earlier: Item, *, compiled: bool) -> None:
         raise
 
 
-def _refuse_twin(tx: Transaction, subject: str, superseding: Sequence[Item]) -> None:
+def _refuse_second_compiled(tx: Transaction, subject: str, superseding: Sequence[Item]) -> None:
     known = {item.id for item in superseding}
     for item in items.about(tx, subject):
         is_new = item.state == "pending" and item.id not in known
@@ -150,7 +188,7 @@ def _refuse_twin(tx: Transaction, subject: str, superseding: Sequence[Item]) -> 
 
 
 def _refuse_purged(tx: Transaction, content: Content) -> None:
-    """A purge may have come while it was being written."""
+    """Refuse a draft that quotes a source which was purged while it was being written."""
     bound = [cited for cited in content.notes.values() if footnotes.is_bound(cited)]
     for name, digest in {(cited.source, cited.digest) for cited in bound if cited.quote}:
         source = versions.source_of(tx, name, digest)

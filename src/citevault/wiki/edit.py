@@ -20,6 +20,8 @@ from citevault.wiki.text.content import Content
 
 @dataclass(frozen=True)
 class Changed:
+    """A page after a change."""
+
     id: str
     title: str
     path: str
@@ -28,12 +30,18 @@ class Changed:
 
 
 class Editor:
+    """Makes those changes within one transaction. `change` runs it."""
+
     def __init__(self, context: Context, tx: Transaction) -> None:
-        self._context, self._tx = context, tx
+        self._context = context
+        self._tx = tx
         self.batch = Batch(tx, context.principal.name)
 
     def rollback(self, typed: str, number: int | None) -> Page:
-        """By default to the last revision that said something else; if archived, to its last."""
+        """Restore a revision.
+
+        By default that is the last one that said something else, or an archived page's last.
+        """
         page = self._page(typed, archived=True)
         if number is None:
             history = pages.history(self._tx, page)
@@ -48,11 +56,17 @@ class Editor:
         content = replace(content, aliases=_aliases(content, known_as))
         if not page.live:
             self._require_free(page, page.title)
-        edit = Edit("rollback", content, old.provenance, f"To revision {number}.")
+        edit = Edit(
+            change="rollback",
+            content=content,
+            provenance=old.provenance,
+            note=f"To revision {number}.",
+        )
         return self.batch.save(self.batch.revived(page), edit)
 
     def rename(self, typed: str, title: str) -> Page:
-        page, title = self._page(typed), names.validate(title)
+        page = self._page(typed)
+        title = names.validate(title)
         self._require_free(page, title)
         content = _retitled(self._content(page), title)
         content = replace(content, aliases=_aliases(content, [page.title]))
@@ -61,27 +75,28 @@ class Editor:
         return self._save(moved, "rename", content, f"From {page.title}.")
 
     def merge(self, typed: str, into: str) -> Page:
-        """The first page becomes a section of the second, which a redraft keeps."""
+        """Make the first page a section of the second. A redraft keeps that section."""
         page, target = self._page(typed), self._page(into)
         if page.id == target.id:
             raise InvalidInput("A page cannot be merged into itself.", "Name two pages.")
         self._relink(page, target)
-        kept, extra = self._content(target), self._content(page)
-        notes = outline.Notes(kept.notes, kept.own_labels | extra.own_labels)
-        extra = notes.adopt(extra, extra.own_labels & {*kept.notes, *kept.own_labels})
-        own_keys, clashing = front_matter.union(kept.own_keys, extra.own_keys)
+        main, extra = self._content(target), self._content(page)
+        notes = outline.Notes(main.notes, main.own_labels | extra.own_labels)
+        extra = notes.adopt(extra, extra.own_labels & {*main.notes, *main.own_labels})
+        own_keys, clashing = front_matter.union(main.own_keys, extra.own_keys)
         section = outline.demoted(extra)
         if clashing:  # a key can have one value only, so the other stays with its text
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", clashing))])
+            longest_run = max(map(len, re.findall("`+", clashing)), default=0)
+            fence = "`" * max(3, longest_run + 1)
             section += f"\n{fence}yaml\n{clashing}{fence}\n"
         content = replace(
-            kept,
-            body=f"{kept.body}\n{section}",
+            main,
+            body=f"{main.body}\n{section}",
             own_keys=own_keys,
-            checksums=[*kept.checksums, *extra.checksums],
-            notes=extra.notes | kept.notes,
-            verdicts=extra.verdicts | kept.verdicts,
-            aliases=_aliases(kept, [page.title, *extra.aliases]),
+            checksums=[*main.checksums, *extra.checksums],
+            notes=extra.notes | main.notes,
+            verdicts=extra.verdicts | main.verdicts,
+            aliases=_aliases(main, [page.title, *extra.aliases]),
         )
         self._save(replace(page, live=False), "merge", None, f"Into {target.title}.")
         return self._save(target, "merge", content.trimmed(), f"With {page.title}.")
@@ -112,14 +127,20 @@ class Editor:
         return page
 
     def _content(self, page: Page) -> Content:
-        [now] = pages.where(self._tx, "id = ?", page.id)
-        return pages.revision(self._tx, now).content
+        [stored] = pages.where(self._tx, "id = ?", page.id)
+        return pages.revision(self._tx, stored).content
 
     def _save(self, page: Page, change: Change, content: Content | None, note: str | None) -> Page:
-        [now] = pages.where(self._tx, "id = ?", page.id)
-        latest = pages.revision(self._tx, now)
+        [stored] = pages.where(self._tx, "id = ?", page.id)
+        latest = pages.revision(self._tx, stored)
         return self.batch.save(
-            page, Edit(change, content or latest.content, latest.provenance, note)
+            page,
+            Edit(
+                change=change,
+                content=content or latest.content,
+                provenance=latest.provenance,
+                note=note,
+            ),
         )
 
     def _require_free(self, page: Page, title: str) -> None:
@@ -129,53 +150,58 @@ class Editor:
             raise Conflict(f"{other.path} has the title {title!r}.", hint)
 
     def _relink(self, old: Page, new: Page) -> None:
-        """Links that people wrote follow the page. Generated ones are made afresh anyway."""
+        """Point the links that people wrote at the new page. Generated ones are made afresh."""
         for page in graph.backlinks(self._tx, old.id):
-            content, leads = self._content(page), graph.targets(self._tx, page.id)
-            body = links.rewrite(content.body, _redirect(leads, old, new, page.namespace))
+            content = self._content(page)
+            targets_by_name = graph.targets(self._tx, page.id)
+            body = links.rewrite(content.body, _redirect(targets_by_name, old, new, page.namespace))
             if body != content.body:
                 self._save(page, "relink", replace(content, body=body), f"To {new.path}.")
             else:
                 self.batch.rerender({page.id})
 
 
-def change(context: Context, message: str, act: Callable[[Editor], Page]) -> Changed:
+def change(context: Context, message: str, action: Callable[[Editor], Page]) -> Changed:
+    """Run one change in a transaction, write the files, and commit them under `message`."""
     warnings = files.refresh(context)
     with context.db.write() as tx:
         editor = Editor(context, tx)
-        page = act(editor)
+        page = action(editor)
         editor.batch.close()
     warnings += files.flush(context)
     warnings += git.commit(context.settings.vault, f"{message} {page.title}")
-    return Changed(page.id, page.title, page.path, page.revision, warnings)
+    return Changed(
+        id=page.id, title=page.title, path=page.path, revision=page.revision, warnings=warnings
+    )
 
 
 def _redirect(
-    leads: dict[str, Page], old: Page, new: Page, namespace: str
+    targets_by_name: dict[str, Page], old: Page, new: Page, namespace: str
 ) -> Callable[[links.Link], str]:
     def redirected(link: links.Link) -> str:
-        target = leads.get(names.fold(link.target))
-        meant = target and target.id == old.id
-        return link.pointing_to(graph.target_of(new, namespace)) if meant else link.written
+        target = targets_by_name.get(names.fold(link.target))
+        if target and target.id == old.id:
+            return link.pointing_to(graph.target_of(new, namespace))
+        return link.written
 
     return redirected
 
 
-def _with_later_edits(old: Content, now: Content) -> Content:
-    """A rollback of generated text keeps what a person has written since.
+def _with_later_edits(old: Content, current: Content) -> Content:
+    """Return the old content with what a person has written since.
 
-    Between revisions that differ by hand edits alone, it is those edits that it undoes.
+    If the two differ by hand edits alone, those edits are what the rollback undoes.
     """
-    if merging.pieces_of(old.generated) == merging.pieces_of(now.generated):
+    if merging.pieces_of(old.generated) == merging.pieces_of(current.generated):
         return old
-    known = {*merging.pieces_of(old.body), *merging.pieces_of(now.generated)}
-    if not known.issuperset(merging.pieces_of(now.body)):
-        return make_draft.with_edits(old, [now])[0]
-    return replace(old, own_keys=front_matter.combined(now.own_keys, old.own_keys))
+    known = {*merging.pieces_of(old.body), *merging.pieces_of(current.generated)}
+    if not known.issuperset(merging.pieces_of(current.body)):
+        return make_draft.with_edits(old, [current])[0]
+    return replace(old, own_keys=front_matter.combined(current.own_keys, old.own_keys))
 
 
 def _retitled(content: Content, title: str) -> Content:
-    """Only the first heading is the title. A person's later one may have the same words."""
+    """Change the title and the first heading. A later heading with the same words stays."""
 
     def retitled(text: str) -> str:
         first = next((block for block in scan(text) if block.kind == "heading"), None)
@@ -190,5 +216,6 @@ def _retitled(content: Content, title: str) -> Content:
 
 
 def _aliases(content: Content, more: list[str]) -> list[str]:
+    """Return the content's aliases and these, once each and without its title."""
     by_name = {names.fold(alias): alias for alias in (*content.aliases, *more)}
     return [alias for name, alias in by_name.items() if name != names.fold(content.title)]

@@ -1,4 +1,4 @@
-"""Keep the wiki's files and the database in step: take in outside edits, then flush the outbox."""
+"""Keep the wiki's files and the database in step: import edits, then write pending files."""
 
 import os
 from collections.abc import Iterator
@@ -22,9 +22,9 @@ def finish_flush(context: Context) -> list[str]:
 
 
 def refresh(context: Context) -> list[str]:
-    """Take in pages that changed on disk, write pending files and bind footnotes.
+    """Import pages edited on disk, write pending files and bind footnotes. Returns warnings.
 
-    Returns warnings. With nothing to do, it costs a `stat` for each page.
+    With nothing to do, it costs a `stat` for each page.
     """
     if not context.db.keeps_files():
         return []
@@ -111,7 +111,7 @@ def _catch_up(context: Context) -> list[str]:
             with db.write() as tx:
                 if tx.run(f"DELETE {_REREAD}"):
                     import_page.reread(tx, on_disk(context))
-            warnings = import_edits.take_in(context, on_disk(context))
+            warnings = import_edits.import_changes(context, on_disk(context))
             outbox.flush(db, vault)
     except StoreError as error:  # the database still answers
         return [str(error)]
@@ -119,19 +119,21 @@ def _catch_up(context: Context) -> list[str]:
 
 
 def flush(context: Context) -> list[str]:
-    """After a commit. Returns warnings."""
+    """Write the files that a transaction has just queued. Returns warnings."""
     db, vault = context.db, context.settings.vault
     with outbox.writing(db, vault):
         left = outbox.flush(db, vault)
     edited = [path for path in left if path.startswith(FOLDERS)]
-    notes = [
+    if not edited:
+        return []
+    warnings = [
         f"{path} was edited just then, and that edit is its latest revision." for path in edited
     ]
-    return [*notes, *refresh(context)] if edited else []
+    return warnings + refresh(context)
 
 
 def on_disk(context: Context) -> dict[str, str]:
-    """The signature of each Markdown file among the pages, by its path in the vault."""
+    """Return the signature of each Markdown file among the pages, by its path in the vault."""
     root = context.settings.vault
     return dict(found for folder in FOLDERS for found in _walk(f"{root}/{folder}", folder))
 

@@ -4,16 +4,24 @@ One that cannot be bound is tried again when its source changes.
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 
 from citevault.context import Context
 from citevault.evidence.source import digest_of
+from citevault.evidence.statements import statements_of
+from citevault.evidence.terms import term_set
+from citevault.index import keywords, passages
+from citevault.index.filters import Filter
 from citevault.sources import freshness
-from citevault.store import Transaction, versions
-from citevault.wiki import moved_sources, pages
+from citevault.store import Transaction, marks, versions
+from citevault.wiki import pages
 from citevault.wiki.binder import Binder, Candidates
 from citevault.wiki.text import footnotes
 from citevault.wiki.text.content import Content
+
+NEAREST_PASSAGES = 5
+_FILES = Filter(("shared",), kind="file")
 
 
 def bind_due(context: Context) -> None:
@@ -43,14 +51,14 @@ def note_unbound(tx: Transaction, page_id: str, content: Content) -> None:
 
 
 def bound_draft(tx: Transaction, content: Content) -> Content | None:
-    """A draft's content with its footnotes bound. None while a source is not in the vault."""
+    """Return a draft's content with its footnotes bound, or None while a source is missing."""
     wanted = _unbound(content)
     candidates = _sources_for(tx, wanted)
     return Binder(tx, candidates).bound(content) if wanted <= candidates.keys() else None
 
 
 def without_source(tx: Transaction) -> set[tuple[str, str]]:
-    """The path of each page that cites a source which the vault has never had, with its name."""
+    """Return the path and source name of each citation whose source the vault never had."""
     candidates = _candidates(tx)
     found = set()
     for page in pages.where(tx, "live AND id IN (SELECT page_id FROM unbound_citations)"):
@@ -65,14 +73,14 @@ def without_source(tx: Transaction) -> set[tuple[str, str]]:
 def _bind_page(
     tx: Transaction, binder: Binder, page_id: str, tried: dict[tuple[str, str], str]
 ) -> None:
-    """In all its revisions, since a purge and a rollback reach the earlier ones too."""
+    """Bind a page's footnotes in every revision, since a purge or a rollback reaches them all."""
     [page] = pages.where(tx, "id = ?", page_id)
-    left = set()
+    still_unbound = set()
     for revision in pages.history(tx, page):
         if not _unbound(revision.content):
             continue
         content = binder.bound(revision.content)
-        left |= _unbound(content)
+        still_unbound |= _unbound(content)
         tx.run(
             "UPDATE revisions SET content = ? WHERE page_id = ? AND number = ?",
             json.dumps(content.to_json()),
@@ -86,33 +94,43 @@ def _bind_page(
     tx.run("DELETE FROM unbound_citations WHERE page_id = ?", page.id)
     tx.run_many(
         "INSERT INTO unbound_citations (page_id, source, digest, tried) VALUES (?, ?, ?, ?)",
-        [(page.id, *key, tried[key]) for key in left],
+        [(page.id, *key, tried[key]) for key in still_unbound],
     )
 
 
 def _unbound(content: Content) -> set[tuple[str, str]]:
+    """The source name and short digest of each footnote that is not bound."""
     return {(c.source, c.digest) for c in content.notes.values() if not footnotes.is_bound(c)}
 
 
 def _follow_moved(tx: Transaction, page_ids: list[str]) -> None:
-    candidates, quotes = _candidates(tx), defaultdict(set)
-    for page in filter(None, (pages.get(tx, page_id) for page_id in page_ids)):
+    """Look for the cited files that were renamed and edited while no database followed them."""
+    candidates = _candidates(tx)
+    quotes_by_name = defaultdict(set)
+    for page_id in page_ids:
+        [page] = pages.where(tx, "id = ?", page_id)
         for cited in pages.revision(tx, page).content.cited.values():
             is_lost = (cited.source, cited.digest) not in candidates
             if is_lost and cited.quote and not footnotes.is_bound(cited):
-                quotes[cited.source].add(cited.quote)
-    for name, quoted in quotes.items():
-        moved_sources.follow(tx, name, quoted)
+                quotes_by_name[cited.source].add(cited.quote)
+    for name, quotes in quotes_by_name.items():
+        _record_earlier_name(tx, name, quotes)
 
 
 def _due(tx: Transaction, candidates: Candidates) -> list[str]:
-    now = _states(tx, candidates)
+    """The ids of the pages with a footnote whose source has changed since it was tried."""
+    states = _states(tx, candidates)
     rows = tx.rows("SELECT page_id, source, digest, tried FROM unbound_citations")
-    return sorted({page_id for page_id, name, digest, tried in rows if now[name, digest] != tried})
+    return sorted(
+        {page_id for page_id, name, digest, tried in rows if states[name, digest] != tried}
+    )
 
 
 def _states(tx: Transaction, candidates: Candidates) -> dict[tuple[str, str], str]:
-    """For each footnote, what must change before it is worth trying again: its source, or any."""
+    """Stamp each footnote with the state of its source, or of all files if it has none.
+
+    The footnote is tried again once that stamp changes.
+    """
     states = {key: f"{s['id']} {s['state']} {s['digest']}" for key, s in candidates.items()}
     if lost := _waiting(tx) - states.keys():
         files = "SELECT digest FROM sources WHERE kind = 'file' AND state = 'current' ORDER BY id"
@@ -130,7 +148,7 @@ def _candidates(tx: Transaction) -> Candidates:
 
 
 def _sources_for(tx: Transaction, wanted: set[tuple[str, str]]) -> Candidates:
-    """The source of that name; but one with that very text if the file was moved."""
+    """Find each footnote's source by its name, or by its digest if the file was moved."""
     citable = "visibility = 'shared' AND kind != 'page' AND state != 'purged'"
     found: Candidates = {}
     for name, digest in wanted:
@@ -142,12 +160,38 @@ def _sources_for(tx: Transaction, wanted: set[tuple[str, str]]) -> Candidates:
         ):
             found[name, digest] = row
     elsewhere = defaultdict(list)
-    for key in wanted:
-        if key not in found or not found[key]["digest"].startswith(key[1]):
-            elsewhere[key[1]].append(key)
+    for name, digest in wanted:
+        named = found.get((name, digest))
+        if not named or not named["digest"].startswith(digest):
+            elsewhere[digest].append((name, digest))
     if elsewhere:
         current = f"SELECT id, digest FROM sources WHERE state = 'current' AND {citable}"
         for source_id, digest in tx.rows(f"{current} ORDER BY id"):
             for key in elsewhere.pop(digest[: footnotes.SHORT_DIGEST], ()):
                 [found[key]] = tx.rows("SELECT * FROM sources WHERE id = ?", source_id)
     return found
+
+
+def _record_earlier_name(tx: Transaction, name: str, quotes: Collection[str]) -> None:
+    """Record `name` as an earlier name of the one file that has at least half of its quotes."""
+    holders = Counter(source for quote in quotes for source in _files_saying(tx, quote))
+    likely = [source for source, found in holders.items() if 2 * found >= len(quotes)]
+    if len(likely) == 1:
+        tx.run(
+            "INSERT INTO source_names (name, source_id) VALUES (?, ?) ON CONFLICT DO NOTHING",
+            name,
+            likely[0],
+        )
+
+
+def _files_saying(tx: Transaction, quote: str) -> set[int]:
+    """The ids of the files that have these words as a statement."""
+    near = keywords.nearest(tx, sorted(term_set(quote)), _FILES, NEAREST_PASSAGES)
+    holding = [
+        passage_id
+        for passage_id, evidence in passages.load(tx, list(near)).items()
+        for statement in statements_of(evidence)
+        if quote in (statement.text, " ".join(statement.citation.quote.split()))
+    ]
+    rows = tx.rows(f"SELECT source_id FROM passages WHERE id IN ({marks(holding)})", *holding)
+    return {row[0] for row in rows}

@@ -1,4 +1,4 @@
-"""The names that pages answer to, and the links between them."""
+"""Record the names that pages answer to, and the links between pages."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal
 
 from citevault.evidence.links import links_in
 from citevault.index import keywords
-from citevault.store import Transaction, marks
+from citevault.store import Row, Transaction, marks
 from citevault.wiki import pages
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names
@@ -31,54 +31,66 @@ class Graph:
 
 
 def resolve(tx: Transaction, namespace: str, name: str) -> str | None:
-    """A title in the same namespace, then one in `self`, then an alias, then any other title."""
+    """Return the id of the page that a link leads to.
+
+    A title in the same namespace comes first, then one in `self`, then an alias, then any other
+    title.
+    """
     rows = tx.rows(
         "SELECT id, namespace, is_alias FROM page_names JOIN pages ON id = page_id WHERE name = ?"
         " ORDER BY path",
         names.fold(name),
     )
-    near = {"self": 1, namespace: 0}
-    ranks = {
-        page_id: 2 + near.get(home, 2) if is_alias else near.get(home, 5)
-        for page_id, home, is_alias in rows
-    }
-    return min(ranks, key=ranks.__getitem__, default=None)
+    distance = {"self": 1, namespace: 0}
+
+    def rank(row: Row) -> int:
+        if row["is_alias"]:
+            return 2 + distance.get(row["namespace"], 2)
+        return distance.get(row["namespace"], 5)
+
+    return min(rows, key=rank)["id"] if rows else None
 
 
 def target_of(page: Page, seen_from: str) -> str:
-    """What a link says so that an editor, which knows only files, finds the page too."""
+    """Return what a link must say so that an editor, which knows only files, finds the page."""
     path = page.path.removesuffix(".md")
     return PurePosixPath(path).name if page.namespace == seen_from else path
 
 
 def known_names(tx: Transaction) -> list[str]:
+    """Return every page's folded title and aliases."""
     return [row[0] for row in tx.rows("SELECT DISTINCT name FROM page_names") if "/" not in row[0]]
 
 
 def register(tx: Transaction, page: Page, content: Content) -> set[str]:
     """Record a page's names and links. Returns the names that may now lead elsewhere."""
     rows = tx.rows("DELETE FROM page_names WHERE page_id = ? RETURNING name", page.id)
+    old_names = {name for (name,) in rows}
     tx.run("DELETE FROM links WHERE page_id = ?", page.id)
-    own: dict[str, bool] = {}
-    if page.live:
-        path = page.path.removesuffix(".md")
-        titles = (page.title, PurePosixPath(path).name, path, path.removeprefix("wiki/"))
-        own = dict.fromkeys(map(names.fold, content.aliases), True)
-        own |= dict.fromkeys(map(names.fold, titles), False)
-        tx.run_many(
-            "INSERT INTO page_names VALUES (?, ?, ?)", [(n, page.id, a) for n, a in own.items()]
-        )
-        wanted = [link.target for link in links_in(content.body)]
-        wanted += [*content.mentions, *content.related]
-        tx.run_many(
-            "INSERT INTO links VALUES (?, ?, NULL)",
-            [(page.id, name) for name in {*map(names.fold, wanted)}],
-        )
-    return {row[0] for row in rows} | own.keys()
+    if not page.live:
+        return old_names
+    path = page.path.removesuffix(".md")
+    titles = (page.title, PurePosixPath(path).name, path, path.removeprefix("wiki/"))
+    is_alias = {names.fold(alias): True for alias in content.aliases}
+    is_alias |= {names.fold(title): False for title in titles}
+    tx.run_many(
+        "INSERT INTO page_names (name, page_id, is_alias) VALUES (?, ?, ?)",
+        [(name, page.id, is_alias[name]) for name in is_alias],
+    )
+    linked = [link.target for link in links_in(content.body)]
+    linked += [*content.mentions, *content.related]
+    tx.run_many(
+        "INSERT INTO links (page_id, name) VALUES (?, ?)",
+        [(page.id, name) for name in set(map(names.fold, linked))],
+    )
+    return old_names | is_alias.keys()
 
 
 def reconnect(tx: Transaction, saved: Collection[str], changed_names: Collection[str]) -> set[str]:
-    """Resolve these pages' links and all links to these names. Returns whose links changed."""
+    """Resolve the saved pages' links, and all links to the changed names.
+
+    Returns the ids of the pages that have a link which now leads elsewhere.
+    """
     select = "SELECT page_id, name, target_id, namespace FROM links JOIN pages ON id = page_id"
     rows = [row for page_id in saved for row in tx.rows(f"{select} WHERE page_id = ?", page_id)]
     rows += [row for name in changed_names for row in tx.rows(f"{select} WHERE name = ?", name)]
@@ -87,7 +99,9 @@ def reconnect(tx: Transaction, saved: Collection[str], changed_names: Collection
         if (target := resolve(tx, namespace, name)) != before:
             tx.run(
                 "UPDATE links SET target_id = ? WHERE page_id = ? AND name = ?",
-                *(target, page_id, name),
+                target,
+                page_id,
+                name,
             )
             changed.add(page_id)
     for page_id in changed | set(saved):
@@ -97,7 +111,7 @@ def reconnect(tx: Transaction, saved: Collection[str], changed_names: Collection
 
 
 def targets(tx: Transaction, page_id: str) -> dict[str, Page]:
-    """By folded name."""
+    """Return the pages that a page links to, by the folded name in the link."""
     rows = tx.rows(
         "SELECT name, target_id FROM links WHERE page_id = ? AND target_id != page_id", page_id
     )
@@ -112,13 +126,14 @@ def backlinks(tx: Transaction, page_id: str) -> list[Page]:
 
 
 def memories_of(tx: Transaction, page: Page, visibilities: Sequence[str]) -> list[str]:
-    """The ids of the memories that name it. Derived, so a later page finds earlier memories."""
+    """Return the ids of the memories that name a page, even those made before the page."""
     rows = tx.rows("SELECT name FROM page_names WHERE page_id = ?", page.id)
     naming = keywords.memories_naming(tx, [row[0] for row in rows], visibilities)
     return [PurePosixPath(name).name for name in naming]
 
 
 def whole(tx: Transaction, visibilities: Sequence[str]) -> Graph:
+    """Return every live page and visible memory, and the edges between them."""
     live = pages.live(tx)
     memories = tx.rows(
         "SELECT name, title FROM sources JOIN items i ON i.id = substr(name, 8)"
@@ -126,9 +141,13 @@ def whole(tx: Transaction, visibilities: Sequence[str]) -> Graph:
         f" AND i.visibility IN ({marks(visibilities)})",
         *visibilities,
     )
-    nodes = [Node(PurePosixPath(name).name, title, name, "memory") for name, title in memories]
-    naming = [(m, page.id) for page in live if nodes for m in memories_of(tx, page, visibilities)]
-    return Graph(
-        [Node(page.id, page.title, page.path) for page in live] + nodes,
-        [(page.id, target) for page in live for target in page.linked.split()] + naming,
-    )
+    nodes = [Node(page.id, page.title, page.path) for page in live]
+    nodes += [
+        Node(id=PurePosixPath(name).name, title=title, path=name, kind="memory")
+        for name, title in memories
+    ]
+    edges = [(page.id, target) for page in live for target in page.linked.split()]
+    if memories:
+        for page in live:
+            edges += [(memory, page.id) for memory in memories_of(tx, page, visibilities)]
+    return Graph(nodes, edges)

@@ -43,10 +43,17 @@ def reread(tx: Transaction, present: Container[str]) -> None:
         latest = history[-1]
         if latest.change != "outside":
             continue
-        text, content, made = pages.text_of(tx, page), latest.content, latest.provenance
+        text = pages.text_of(tx, page)
+        content, provenance = latest.content, latest.provenance
         if history[0].change == "outside" and is_conflict_copy(page.path):
             batch.save(
-                replace(page, live=False), Edit("outside", content, made, "A conflict copy.")
+                replace(page, live=False),
+                Edit(
+                    change="outside",
+                    content=content,
+                    provenance=provenance,
+                    note="A conflict copy.",
+                ),
             )
             continue
         file = File(
@@ -54,45 +61,68 @@ def reread(tx: Transaction, present: Container[str]) -> None:
         )
         front = pagefile.front_of(text)
         if front.get("hash") and not content.generated:
-            content, made = _recovered(file, front)
+            content, provenance = _recovered(file, front)
         else:
-            content = pagefile.parse(text, content, made)
+            content = pagefile.parse(text, content, provenance)
         if content.hash != page.hash:
-            batch.save(page, Edit("outside", content, made, "Read again.", file.raw, text))
+            batch.save(
+                page,
+                Edit(
+                    change="outside",
+                    content=content,
+                    provenance=provenance,
+                    note="Read again.",
+                    raw=file.raw,
+                    text=text,
+                ),
+            )
     batch.close(checked_out=present)
 
 
 def _revise(
     tx: Transaction, batch: Batch, file: File, page: Page | None, mentionable: dict[str, str]
 ) -> Page:
+    """Save one file. `mentionable` has the known page names by their checksums."""
     place = PurePosixPath(file.path)
-    namespace, stem = place.parts[1], _stem(file.path)
+    namespace = place.parts[1]
+    stem = _stem(file.path)
     front = pagefile.front_of(file.text)
     earlier = _written_from(tx, page, front) if page else None
     if page and earlier:
-        content, made = _edited(tx, page, earlier, file)
+        content, provenance = _edited(tx, page, earlier, file)
         if PurePosixPath(page.path).stem == place.stem:
             content = replace(content, title=page.title)
         elif PurePosixPath(names.file_path("", content.title, ())).stem != place.stem:
             content = replace(content, title=stem)
         note = f"Moved from {page.path}." if page.path != file.path else "Edited by hand."
     elif front.get("hash"):
-        content, made = _recovered(file, front)
+        content, provenance = _recovered(file, front)
         listed = [mentionable[one] for one in front.checksums if one in mentionable]
         content = replace(content, mentions=content.mentions + linking.mentioned(content, listed))
         page = page or batch.new_page(namespace, content.title, file.path, _id(tx, file, front))
-        page, note = replace(page, guard=_guard(front)), "Read from its file."
+        page = replace(page, guard=_guard(front))
+        note = "Read from its file."
     else:
         content = pagefile.parse(file.text, Content(stem, "", ""))
-        made = {"author": ACTOR, "confidence": scoring.score(content, [])}
+        provenance = {"author": ACTOR, "confidence": scoring.score(content, [])}
         page = batch.new_page(namespace, stem, file.path, _id(tx, file, front))
         note = "Written by hand."
     wanted = replace(page, live=True, path=file.path, namespace=namespace)
-    return batch.save(wanted, Edit("outside", content, made, note, file.raw, file.text))
+    return batch.save(
+        wanted,
+        Edit(
+            change="outside",
+            content=content,
+            provenance=provenance,
+            note=note,
+            raw=file.raw,
+            text=file.text,
+        ),
+    )
 
 
 def _written_from(tx: Transaction, page: Page, front: Front) -> Revision | None:
-    """The revision that the file was written from. None if another clone wrote it.
+    """Find the revision that the file was written from. None if another clone wrote it.
 
     It need not be the latest, since an editor may have had an earlier one open.
     """
@@ -101,19 +131,26 @@ def _written_from(tx: Transaction, page: Page, front: Front) -> Revision | None:
     for revision in reversed(pages.history(tx, page)):
         own = [revision.content.hash, timestamp(revision.created_at), str(revision.number)]
         for stamp in (own, revision.provenance.get("stamp")):
-            # A person may have taken over one of those keys.
-            if stamp and all(a in (None, b) for a, b in zip(_stamp(front), stamp, strict=True)):
+            if stamp and _has_stamp(front, stamp):
                 return revision
     return None
 
 
 def _stamp(front: Front) -> list[str | None]:
+    """The keys by which a file names the revision that it was written from."""
     return [front.get("hash"), front.get("time"), front.get("revision")]
+
+
+def _has_stamp(front: Front, stamp: Sequence[str | None]) -> bool:
+    """A value may be absent, since a person may have taken over one of those keys."""
+    pairs = zip(_stamp(front), stamp, strict=True)
+    return all(written is None or written == wanted for written, wanted in pairs)
 
 
 def _edited(
     tx: Transaction, page: Page, earlier: Revision, file: File
 ) -> tuple[Content, dict[str, Any]]:
+    """Return the content and provenance of a hand edit of an `earlier` revision."""
     if same := _as_before(tx, page, earlier, file):
         return same.content, same.provenance
     # The links that were generated are in the file now, or were taken out on purpose.
@@ -123,7 +160,7 @@ def _edited(
 
 
 def _as_before(tx: Transaction, page: Page, earlier: Revision, file: File) -> Revision | None:
-    """The revision of a file that the page has had before, as when git switches back to it."""
+    """Find the revision that had this very file, as when git switches back to it."""
     if versions.text_of(tx, page.source_id, digest_of(file.text)) is None:
         return None
     select = "SELECT max(number) FROM revisions WHERE page_id = ? AND raw = ?"
@@ -134,15 +171,18 @@ def _as_before(tx: Transaction, page: Page, earlier: Revision, file: File) -> Re
 
 
 def _recovered(file: File, front: Front) -> tuple[Content, dict[str, Any]]:
+    """Return the content and provenance of a file that another database wrote."""
     content = from_file.content_of(file.text, _stem(file.path))
-    made = from_file.provenance_of(front, content) | {"stamp": _stamp(front)}
+    provenance = from_file.provenance_of(front, content) | {"stamp": _stamp(front)}
     if content.hash != front.get("hash"):
-        made["confidence"] = min(made.get("confidence", 1.0), scoring.score(content, []))
-    return content, made
+        provenance["confidence"] = min(
+            provenance.get("confidence", 1.0), scoring.score(content, [])
+        )
+    return content, provenance
 
 
 def _id(tx: Transaction, file: File, front: Front) -> str | None:
-    """The file's own id. One without gets it from its path, and so has the same in every clone."""
+    """Choose a new page's id: the file's own, or one from its path, which every clone shares."""
     page_id = front.get("id") or digest_of(file.path)[-10:]
     return page_id if page_id.isalnum() and not pages.get(tx, page_id) else None
 

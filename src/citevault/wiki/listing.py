@@ -1,4 +1,4 @@
-"""The list of pages, and one page with its marks."""
+"""Pages as the web shows them: a screenful of the list, and one page sentence by sentence."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -12,11 +12,13 @@ from citevault.store import Transaction
 from citevault.wiki import disputes, files, graph, pages, staleness, views, withhold
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names, pagefile
-from citevault.wiki.text.content import Sentence
+from citevault.wiki.text.content import Content, Sentence
 
 
 @dataclass(frozen=True)
 class Shelf:
+    """One screenful of the list of pages."""
+
     pages: list[tuple[views.PageEntry, str]]
     """Each with its summary."""
     has_more: bool
@@ -38,6 +40,8 @@ class Marked:
 
 @dataclass(frozen=True)
 class Opened:
+    """A page with all that its screen shows."""
+
     entry: views.PageEntry
     body: str
     sentences: list[Marked]
@@ -50,7 +54,7 @@ class Opened:
 
 
 def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> Shelf:
-    """The pages with those words in a title; if a state is given, the stale or disputed ones."""
+    """List the pages with those words in a name. `state` may be "stale" or "disputed"."""
     context.principal.require("read")
     if state == "stale":  # as far as the server's watcher has seen
         with context.db.read() as tx:
@@ -68,6 +72,7 @@ def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> 
 def history(
     context: Context, typed: str, old: int | None, new: int | None
 ) -> tuple[views.History, views.Diff]:
+    """Return a page's revisions, and the difference between two of them."""
     context.principal.require("read")
     files.refresh(context)
     with context.db.read() as tx:
@@ -77,6 +82,7 @@ def history(
 
 
 def page(context: Context, typed: str) -> Opened:
+    """Open a page, with its stale and its disputed sentences marked."""
     context.principal.require("read")
     warnings = files.refresh(context)
     with context.db.read() as tx:
@@ -84,33 +90,50 @@ def page(context: Context, typed: str) -> Opened:
     staleness.refresh(context, [found])
     with context.db.read() as tx:
         found = pages.get(tx, found.id) or found
-        content, anchors = pages.revision(tx, found).content, Anchors(tx)
+        content = pages.revision(tx, found).content
+        anchors = Anchors(tx)
         anchors.load(content.cited.values())
-        text = (found.live and pages.text_of(tx, found)) or content.body
-        body = "\n\n".join(part for _, part in pagefile.prose(text, content))
+        text = pages.text_of(tx, found) if found.live else ""
+        body = "\n\n".join(part for _, part in pagefile.prose(text or content.body, content))
         contradictions = disputes.of_page(tx, found.id)
-        contested = {s.claim.text for f in contradictions for s in f.sides if s.page_id == found.id}
-        sentences = [
+        sides = [side for finding in contradictions for side in finding.sides]
+        disputed = {side.claim.text for side in sides if side.page_id == found.id}
+        sentences = _marked(anchors, content, body, disputed)
+        is_stale = any(sentence.stale for sentence in sentences)
+        stale = staleness.findings(anchors, content) if is_stale else []
+        [entry] = views.entries(tx, [found], stale=[found] if stale else [])
+        return Opened(
+            entry=entry,
+            body=body,
+            sentences=sentences,
+            targets=graph.targets(tx, found.id),
+            backlinks=graph.backlinks(tx, found.id),
+            stale=stale,
+            contradictions=contradictions,
+            warnings=warnings,
+        )
+
+
+def _marked(anchors: Anchors, content: Content, body: str, disputed: set[str]) -> list[Marked]:
+    marked = []
+    for sentence in content.sentences_in(body):
+        current = staleness.current(anchors, sentence.claim)
+        marked.append(
             Marked(
-                sentence,
-                content.own_labels,
-                now or sentence.claim,
-                not now,
-                sentence.claim.text in contested,
+                sentence=sentence,
+                own_labels=content.own_labels,
+                claim=current or sentence.claim,
+                stale=current is None,
+                disputed=sentence.claim.text in disputed,
             )
-            for sentence in content.sentences_in(body)
-            for now in [staleness.current(anchors, sentence.claim)]
-        ]
-        stale = staleness.findings(anchors, content) if any(s.stale for s in sentences) else []
-        [entry] = views.entries(tx, [found], [found] * bool(stale))
-        links = graph.targets(tx, found.id), graph.backlinks(tx, found.id)
-    return Opened(entry, body, sentences, *links, stale, contradictions, warnings)
+        )
+    return marked
 
 
 def _shelf(
     entries: list[views.PageEntry], found: list[Page], limit: int, warnings: list[str]
 ) -> Shelf:
-    rows = [*zip(entries, (page.summary for page in found), strict=True)]
+    rows = [(entry, page.summary) for entry, page in zip(entries, found, strict=True)]
     return Shelf(rows[:limit], len(rows) > limit, warnings)
 
 

@@ -1,4 +1,4 @@
-"""From an outline to a draft that keeps whatever a person wrote in the page or an earlier draft."""
+"""Turn an outline into a draft that keeps what a person wrote in the page or an earlier draft."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -35,14 +35,18 @@ def compose(
     earlier: Sequence[Item],
     coming: Collection[str] = (),
 ) -> tuple[Draft, list[Finding]]:
-    """`earlier` are the drafts that it is to replace; `coming`, the names of pages still to be."""
+    """Build a draft of the writing, with people's edits carried over. Returns its findings too.
+
+    `earlier` are the drafts that it is to replace. `coming` are the names of pages that do not
+    exist yet, which it may mention.
+    """
     edited = [pages.revision(tx, page).content] if page and page.live else []
-    begun = edited_drafts(earlier)
-    theirs = {label for content in (*edited, *begun) for label in content.own_labels}
-    notes = outline.Notes(edited[0].notes if edited else {}, theirs)
-    edited += map(notes.adopt, begun)
+    from_drafts = edited_drafts(earlier)
+    own_labels = {label for content in (*edited, *from_drafts) for label in content.own_labels}
+    notes = outline.Notes(edited[0].notes if edited else {}, own_labels)
+    edited += map(notes.adopt, from_drafts)
     title = page.title if page and page.live else writing.title
-    content = outline.build(title, writing.outline, outline.Notes(notes.notes, theirs))
+    content = outline.build(title, writing.outline, outline.Notes(notes.notes, own_labels))
     content = replace(content, aliases=list(writing.aliases), related=list(writing.related))
     clashes: list[merging.Clash] = []
     for by_hand in edited:
@@ -50,17 +54,21 @@ def compose(
         clashes += more
     content = _without_stale_quotes(Anchors(tx), content)
     mentions = linking.mentioned(content, [*graph.known_names(tx), *coming])
-    made = writing.provenance | ({"edited_by": True} if begun else {})
-    draft = Draft.replacing(page, namespace, replace(content, mentions=mentions), made)
-    return draft, [*writing.findings, *(_finding(title, c) for c in dict.fromkeys(clashes))]
+    provenance = dict(writing.provenance)
+    if from_drafts:
+        provenance["edited_by"] = True
+    draft = Draft.replacing(page, namespace, replace(content, mentions=mentions), provenance)
+    conflicts = [_finding(title, clash) for clash in dict.fromkeys(clashes)]
+    return draft, writing.findings + conflicts
 
 
 def edited_drafts(earlier: Sequence[Item]) -> list[Content]:
+    """Return the contents of those drafts that a person has edited."""
     return [draft.content for draft in map(Draft.of, earlier) if draft.provenance.get("edited_by")]
 
 
 def with_edits(content: Content, edited: Sequence[Content]) -> tuple[Content, list[Finding]]:
-    """The content with what people wrote in these other forms of it, each labelled by itself."""
+    """Carry people's edits into the content. Each edited form has its own footnote labels."""
     findings = []
     for other in edited:
         notes = outline.Notes(content.notes, content.own_labels | other.own_labels)
@@ -71,7 +79,7 @@ def with_edits(content: Content, edited: Sequence[Content]) -> tuple[Content, li
 
 
 def _without_stale_quotes(anchors: Anchors, content: Content) -> Content:
-    """A quote that a person only moved is still the source's word, and goes when that does."""
+    """Drop the stale quotes. One that a person only moved is still the source's word."""
     content = staleness.reanchored(anchors, content)
     gone = {
         sentence.key: ""
@@ -82,7 +90,9 @@ def _without_stale_quotes(anchors: Anchors, content: Content) -> Content:
 
 
 def _finding(title: str, clash: merging.Clash) -> Finding:
-    mine = f"changed it to “{clash.by_hand}”" if clash.by_hand else "deleted it"
-    new = f"has “{clash.generated}”" if clash.generated else "drops it"
-    message = f"A person {mine}, and the new text {new}. Edit the draft to settle it."
-    return Finding("edit_conflict", "blocking", message, title, clash.before)
+    by_hand = f"changed it to “{clash.by_hand}”" if clash.by_hand else "deleted it"
+    generated = f"has “{clash.generated}”" if clash.generated else "drops it"
+    message = f"A person {by_hand}, and the new text {generated}. Edit the draft to settle it."
+    return Finding(
+        code="edit_conflict", severity="blocking", message=message, page=title, claim=clash.before
+    )

@@ -1,4 +1,4 @@
-"""Pages and their revisions, as rows."""
+"""Read pages and their revisions from the database."""
 
 import json
 from collections.abc import Sequence
@@ -27,13 +27,16 @@ class Page:
     title: str
     path: str
     subject: str
+    """What its drafts in the inbox are filed under. It stays the same through renames."""
     live: bool = False
+    """False if it is archived."""
     guard: Guard = "open"
     revision: int = 0
     hash: str = ""
     confidence: float = 0.0
     summary: str = ""
     linked: str = ""
+    """The ids of the pages that it links to, joined by spaces."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +51,21 @@ class Revision:
 
 
 def subject_of(namespace: str, title: str, page: Page | None = None) -> str:
-    """What drafts of this title are about. If it has a page, that keeps its own through renames."""
+    """Return the subject of drafts with this title. A page keeps its own through renames."""
     return page.subject if page else f"page:{namespace}:{names.fold(title)}"
 
 
 def scope_of(namespace: str) -> str:
+    """Return the scope that a namespace belongs to. Saved answers count as `self`."""
     return "self" if namespace == "synthesis" else namespace
 
 
 def maturity(confidence: float, *, disputed: bool) -> Maturity:
     if disputed:
         return "disputed"
-    return "established" if confidence > 0.8 else "refining" if confidence > 0.5 else "seed"
+    if confidence > 0.8:
+        return "established"
+    return "refining" if confidence > 0.5 else "seed"
 
 
 def get(tx: Transaction, page_id: str) -> Page | None:
@@ -67,13 +73,18 @@ def get(tx: Transaction, page_id: str) -> Page | None:
 
 
 def live(tx: Transaction, scope: str = "all") -> list[Page]:
+    """Return the pages of a scope that are not archived."""
     if scope not in ("all", *NAMESPACES):
         raise InvalidInput(f"There is no scope {scope!r}.", "Use all, self or world.")
-    return [p for p in where(tx, "live") if scope in ("all", p.namespace, scope_of(p.namespace))]
+    return [
+        page
+        for page in where(tx, "live")
+        if scope in ("all", page.namespace, scope_of(page.namespace))
+    ]
 
 
 def titled(tx: Transaction, namespace: str, title: str) -> Page | None:
-    """The page that a draft of this title replaces: a live one, else one that was archived."""
+    """Find the page that a draft with this title replaces: a live one, else an archived one."""
     subject = subject_of(namespace, title)
     named = "id IN (SELECT page_id FROM page_names WHERE name = ?) AND namespace = ?"
     found = [
@@ -81,14 +92,15 @@ def titled(tx: Transaction, namespace: str, title: str) -> Page | None:
         for page in where(tx, f"subject = ? OR ({named})", subject, names.fold(title), namespace)
         if subject in (page.subject, subject_of(namespace, page.title))
     ]
-    return min(found, key=lambda p: (not p.live, p.title != title), default=None)
+    return min(found, key=lambda page: (not page.live, page.title != title), default=None)
 
 
 def find(tx: Transaction, typed: str) -> Page:
-    """By id, path, title or namespace/title. Near matches are only suggested."""
+    """Find a page by its id, path, title or namespace/title. Near matches are only suggested."""
     if (page := get(tx, printable(typed))) and page.live:
         return page
-    wanted, everything = names.fold(printable(typed)), where(tx, "TRUE")
+    wanted = names.fold(printable(typed))
+    everything = where(tx, "TRUE")
     found = [
         page
         for page in everything
@@ -100,11 +112,16 @@ def find(tx: Transaction, typed: str) -> Page:
     if found:
         choices = ", ".join(f"{page.id} ({page.path})" for page in found)
         raise InvalidInput(f"Several pages are called {typed!r}.", f"Give an id: {choices}.")
+    raise not_found(printable(typed), everything)
+
+
+def not_found(typed: str, known: Sequence[Page]) -> NotFound:
+    """Make the error for an unknown page, which suggests near titles among the `known` ones."""
     import difflib
 
-    near = difflib.get_close_matches(printable(typed), [page.title for page in everything])
+    near = difflib.get_close_matches(typed, [page.title for page in known])
     hint = f"Did you mean {' or '.join(near)}?" if near else "`citevault pages` lists them."
-    raise NotFound(f"There is no page {printable(typed)!r}.", hint)
+    return NotFound(f"There is no page {typed!r}.", hint)
 
 
 def where(tx: Transaction, condition: str, *values: Any) -> list[Page]:
@@ -113,6 +130,7 @@ def where(tx: Transaction, condition: str, *values: Any) -> list[Page]:
 
 
 def revision(tx: Transaction, page: Page, number: int | None = None) -> Revision:
+    """Return a revision of a page, by default its latest."""
     wanted = page.revision if number is None else number
     if not 1 <= wanted <= page.revision:
         hint = f"It has 1 to {page.revision}."
@@ -122,7 +140,7 @@ def revision(tx: Transaction, page: Page, number: int | None = None) -> Revision
 
 
 def contents(tx: Transaction, wanted: Sequence[Page]) -> dict[str, Content]:
-    """Their latest, by id."""
+    """Return the latest content of each page, by its id."""
     rows = tx.rows(
         "SELECT id, content FROM pages JOIN revisions ON page_id = id AND number = revision"
         f" WHERE id IN ({marks(wanted)})",
@@ -137,7 +155,7 @@ def history(tx: Transaction, page: Page) -> list[Revision]:
 
 
 def text_of(tx: Transaction, page: Page) -> str:
-    """What its file holds."""
+    """Return the text of a page's file, as the vault has it."""
     text: str | None = tx.value(
         "SELECT text FROM sources s JOIN versions v ON v.source_id = id AND v.digest = s.digest"
         " WHERE id = ?",
@@ -152,6 +170,11 @@ def _qualified(page: Page) -> str:
 
 def _revision(row: Row) -> Revision:
     return Revision(
-        *(row["number"], row["change"], row["actor"], row["created_at"], row["note"]),
-        *(Content.from_json(json.loads(row["content"])), json.loads(row["provenance"])),
+        number=row["number"],
+        change=row["change"],
+        actor=row["actor"],
+        created_at=row["created_at"],
+        note=row["note"],
+        content=Content.from_json(json.loads(row["content"])),
+        provenance=json.loads(row["provenance"]),
     )

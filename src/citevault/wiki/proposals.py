@@ -1,4 +1,4 @@
-"""A cited page from an author other than the compiler, on its way to review."""
+"""Check a page that an agent or a person proposes, and submit it for review."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -51,12 +51,17 @@ def propose(
     context: Context,
     title: str,
     claims: Sequence[ProposedClaim],
+    *,
     namespace: str,
     aliases: Sequence[str],
     presented_hash: str | None,
     auto_approve: bool,
 ) -> Proposal:
-    """A quote that cannot be found refuses it whole. A claim that does not hold is a finding."""
+    """Find each claim's quotes, judge the claim against them, and submit the page.
+
+    A quote that cannot be found refuses the whole proposal. A claim that does not hold is a
+    finding.
+    """
     if namespace not in NAMESPACES:
         raise InvalidInput(f"There is no namespace {namespace!r}.", "Use self, world or synthesis.")
     if not 1 <= len(claims) <= MOST_CLAIMS or len(aliases) > MOST_ALIASES:
@@ -71,32 +76,38 @@ def propose(
     parts: list[Heading | Block] = []
     section = None
     for claim, places in zip(claims, located, strict=True):
-        checked = check_generated.judged(
-            context.encoders, claim.text, claim.kind, places, warnings
-        ).claim
+        judged = check_generated.judged(context.encoders, claim.text, claim.kind, places, warnings)
+        checked = judged.claim
         if claim.section and claim.section != section:
-            parts.append(Heading(names.validate(section := claim.section)))
+            section = claim.section
+            parts.append(Heading(names.validate(section)))
         last = parts[-1] if parts else None
         if isinstance(last, Block) and len(last.claims) < PARAGRAPH_CLAIMS:
             parts[-1] = Block([*last.claims, checked])
         else:
             parts.append(Block([checked]))
-    made = {"origin": "proposal", "authored": True, "presented_hash": presented_hash}
-    writing = make_draft.Writing(title, parts, made, aliases)
-    return submit(context, namespace, writing, auto_approve, warnings)
+    provenance = {"origin": "proposal", "authored": True, "presented_hash": presented_hash}
+    writing = make_draft.Writing(title=title, outline=parts, provenance=provenance, aliases=aliases)
+    return submit(context, namespace, writing, warnings, auto_approve=auto_approve)
 
 
 def submit(
-    context: Context, namespace: str, writing: make_draft.Writing, asked: bool, warnings: list[str]
+    context: Context,
+    namespace: str,
+    writing: make_draft.Writing,
+    warnings: list[str],
+    *,
+    auto_approve: bool = False,
 ) -> Proposal:
+    """Put a writing into the inbox as a draft, and publish it if the policy allows."""
     principal = context.principal
-    made = writing.provenance | {"author": principal.name, "by_person": principal.person}
+    provenance = writing.provenance | {"author": principal.name, "by_person": principal.person}
     waiting = review_handler.pending(context)
     if sum(item.author == principal.name for item in waiting) >= MOST_PENDING:
         raise Conflict(f"{MOST_PENDING:,} of your drafts await review.", "Wait for a reviewer.")
     with context.db.read() as tx:
         page = pages.titled(tx, namespace, writing.title)
-        _validate_target(page, made)
+        _validate_target(page, provenance)
         subject = pages.subject_of(namespace, writing.title, page)
         # Only its own author's drafts give way to a proposal.
         earlier = [
@@ -106,23 +117,30 @@ def submit(
             and drafts.Draft.of(item).provenance["author"] == principal.name
             and drafts.Draft.of(item).provenance["origin"] != "compile"
         ]
-        writing = replace(writing, provenance=made)
+        writing = replace(writing, provenance=provenance)
         coming = [item.title for item in waiting]
         draft, findings = make_draft.compose(tx, namespace, writing, page, earlier, coming)
         _require_shared(tx, draft)
-    item = drafts.enter(context, draft, findings, earlier, warnings)
-    approval = policy.apply(context, review_handler.PageHandler(context), [item], asked=asked)
+    item = drafts.add(context, draft, findings, earlier, warnings)
+    approval = policy.apply(
+        context, review_handler.PageHandler(context), [item], asked=auto_approve
+    )
     warnings += [*approval.warnings, *files.flush(context)]
     warnings += [f"Not approved: {why}" for refusal in approval.refused for why in refusal.reasons]
     published = next(iter(approval.published), None)
     return Proposal(
-        *(item.id, item.title, "approved" if published else "pending", draft.content.claims),
-        *(item.findings, published, list(dict.fromkeys(warnings))),
+        id=item.id,
+        title=item.title,
+        state="approved" if published else "pending",
+        claims=draft.content.claims,
+        findings=item.findings,
+        published=published,
+        warnings=list(dict.fromkeys(warnings)),
     )
 
 
 def masked(text: str, what: str, warnings: list[str]) -> str:
-    """The text with its credentials masked. If it had any, a warning is added."""
+    """Return the text with its credentials masked. If it had any, a warning is added."""
     clean = without_credentials(text)
     if clean != text:
         warnings.append(f"A credential was masked in {what}.")
@@ -130,7 +148,7 @@ def masked(text: str, what: str, warnings: list[str]) -> str:
 
 
 def masked_name(name: str, what: str, warnings: list[str]) -> str:
-    """The same for a title or a heading, where brackets would break the links to it."""
+    """Mask a title or a heading, without the brackets that would break links to it."""
     return masked(name, what, warnings).replace(REMOVED, REMOVED_IN_NAME)
 
 
@@ -144,16 +162,16 @@ def _masked_claim(number: int, claim: ProposedClaim, warnings: list[str]) -> Pro
     )
 
 
-def _validate_target(page: pages.Page | None, made: dict[str, Any]) -> None:
-    presented = made.get("presented_hash")
+def _validate_target(page: pages.Page | None, provenance: dict[str, Any]) -> None:
+    presented = provenance.get("presented_hash")
     if presented and presented != drafts.hash_of(page):
         raise Conflict("The page does not have that hash.", "Read it again, and check the title.")
-    for objection in policy.guard_objections(page, made, automatic=False):
+    for objection in policy.guard_objections(page, provenance, automatic=False):
         raise Forbidden(objection, "The page's status gives its guard and hash.")
 
 
 def _require_shared(tx: Transaction, draft: drafts.Draft) -> None:
-    """Everyone can read a page, so it may cite only what everyone can."""
+    """Refuse a citation of a source that not everyone can read, since everyone reads a page."""
     for name, digest in {(cited.source, cited.digest) for cited in draft.content.cited.values()}:
         source = versions.source_of(tx, name, digest)
         if source and source["visibility"] != "shared":
@@ -181,17 +199,21 @@ def _located(context: Context, number: int, claim: ProposedClaim) -> list[Locate
 
 
 def _through_pages(tx: Transaction, place: Located) -> list[Located]:
+    """Replace a quote of a page by the lines that it cites, so that it turns stale with them."""
     if place.statements[0].evidence.kind != "page":
         return [place]
-    # A page's sentence is cited through to its sources, so that it turns stale with them.
     [page] = pages.where(tx, "live AND path = ?", place.citation.source)
-    said, anchors = " ".join(s.text for s in place.statements), Anchors(tx)
-    claims = pages.revision(tx, page).content.claims
-    meant = [staleness.current(anchors, c) for c in claims if c.text in said or said in c.text]
+    quoted = " ".join(statement.text for statement in place.statements)
+    anchors = Anchors(tx)
+    citations = []
+    for claim in pages.revision(tx, page).content.claims:
+        if claim.text in quoted or quoted in claim.text:
+            current = staleness.current(anchors, claim)
+            if current and current.holds:
+                citations += current.citations
     return [
-        through
-        for claim in meant
-        for cited in (claim.citations if claim and claim.holds else [])
+        located
+        for cited in citations
         for evidence in passages.holding(tx, cited)
-        if (through := locate(evidence, cited.quote))
+        if (located := locate(evidence, cited.quote))
     ]

@@ -27,6 +27,8 @@ SUMMARY_CHARS = 240
 
 @dataclass(frozen=True)
 class Edit:
+    """What a new revision says, and how it came about."""
+
     change: Change
     content: Content
     provenance: dict[str, Any] = field(default_factory=dict)
@@ -38,42 +40,55 @@ class Edit:
 
 
 class Batch:
-    """`close` must follow the changes, in the same transaction."""
+    """Saves revisions of pages. `close` must follow the changes, in the same transaction."""
 
     def __init__(self, tx: Transaction, actor: str) -> None:
-        self._tx, self._actor = tx, actor
-        self._saved: dict[str, str | None] = {}
-        self._names: set[str] = set()
-        self._stirred: set[str] = set()
+        self._tx = tx
+        self._actor = actor
+        # By the id of each saved page: the text of its file if that was edited outside.
+        self._saved_texts: dict[str, str | None] = {}
+        self._changed_names: set[str] = set()
+        self._to_rerender: set[str] = set()
 
     def new_page(
         self, namespace: str, title: str, path: str | None = None, page_id: str | None = None
     ) -> Page:
-        """To be given to `save`."""
+        """Add a page that has no revision yet. It must then be given to `save`."""
         path = path or self.free_path(namespace, title)
         source_id = self._tx.value(
             "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
             " VALUES (?, 'page', 'shared', ?, 'notes', 'current', '') RETURNING id",
-            *(path, pages.scope_of(namespace)),
+            path,
+            pages.scope_of(namespace),
         )
         subject = pages.subject_of(namespace, title)
-        page = Page(page_id or secrets.token_hex(5), source_id, namespace, title, path, subject)
-        self._tx.run(f"INSERT INTO pages VALUES ({marks(astuple(page))})", *astuple(page))
+        page = Page(
+            id=page_id or secrets.token_hex(5),
+            source_id=source_id,
+            namespace=namespace,
+            title=title,
+            path=path,
+            subject=subject,
+        )
+        row = vars(page)
+        self._tx.run(f"INSERT INTO pages ({', '.join(row)}) VALUES ({marks(row)})", *row.values())
         return replace(page, live=True)
 
     def free_path(self, namespace: str, title: str, own: str = "") -> str:
-        taken = self._taken - {names.fold(own)} if own else self._taken
+        """Reserve a file name for a title. `own` is the page's present path, which it may keep."""
+        taken = self._taken_paths - {names.fold(own)} if own else self._taken_paths
         path = names.file_path(f"wiki/{namespace}", title, taken)
-        self._taken.add(names.fold(path))
+        self._taken_paths.add(names.fold(path))
         return path
 
     def revived(self, page: Page) -> Page:
+        """Return the page as a live one, with a free path if it was archived."""
         if page.live:
             return page
         return replace(page, live=True, path=self.free_path(page.namespace, page.title))
 
     def save(self, wanted: Page, edit: Edit) -> Page:
-        """A new revision. `wanted` has the page's path, guard and liveness as they are to be."""
+        """Add a revision. `wanted` has the page's path, guard and `live` as they are to be."""
         tx, content = self._tx, edit.content
         [before] = pages.where(tx, "id = ?", wanted.id)
         page = replace(
@@ -87,9 +102,18 @@ class Batch:
         columns = ", ".join(f"{column} = ?" for column in vars(page))
         tx.run(f"UPDATE pages SET {columns} WHERE id = ?", *astuple(page), page.id)
         tx.run(
-            "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(page.id, page.revision, edit.change, self._actor, tx.now(), edit.note),
-            *(json.dumps(content.to_json()), json.dumps(edit.provenance), edit.raw),
+            "INSERT INTO revisions"
+            " (page_id, number, change, actor, created_at, note, content, provenance, raw)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            page.id,
+            page.revision,
+            edit.change,
+            self._actor,
+            tx.now(),
+            edit.note,
+            json.dumps(content.to_json()),
+            json.dumps(edit.provenance),
+            edit.raw,
         )
         if edit.change == "publish":  # also by a policy, which the actor's work set off
             activity_log.record(tx, "published", page.id, content.hash)
@@ -104,13 +128,13 @@ class Batch:
             versions.bind(tx, f"page:{page.id}", content.cited.values())
         if before.live and (before.path != page.path or not page.live):
             self._vacate(before.path, outside=edit.change == "outside")
-        self._names |= graph.register(tx, page, content)
-        self._saved[page.id] = edit.text
+        self._changed_names |= graph.register(tx, page, content)
+        self._saved_texts[page.id] = edit.text
         return page
 
     def rerender(self, page_ids: set[str]) -> None:
         """Write these pages again, with no new revision."""
-        self._stirred |= page_ids
+        self._to_rerender |= page_ids
 
     def close(self, *, checked_out: Container[str] | None = None) -> None:
         """Link and index the pages, and queue their files and the live pack.
@@ -118,30 +142,34 @@ class Batch:
         Given the paths that are `checked_out`, no other page is written, and the pack is written
         only if every page is among them.
         """
-        tx, settings = self._tx, SettingChecksums(self._tx)
-        relinked = graph.reconnect(tx, self._saved, self._names)
-        for page_id in self._saved:
-            self._stirred |= disputes.review(tx, page_id)
-        for page_id in sorted({*self._saved, *self._stirred, *relinked}):
+        tx = self._tx
+        setting_checksums = SettingChecksums(tx)
+        relinked = graph.reconnect(tx, self._saved_texts, self._changed_names)
+        for page_id in self._saved_texts:
+            self._to_rerender |= disputes.recheck(tx, page_id)
+        changed = self._saved_texts.keys() | self._to_rerender
+        for page_id in sorted(changed | relinked):
             [page] = pages.where(tx, "id = ?", page_id)
             revision = pages.revision(tx, page)
+            edited_text = self._saved_texts.get(page_id)
             if not page.live:
                 catalog.retire(tx, page.source_id)
-            elif (text := self._saved.get(page_id)) is not None:
+            elif edited_text is not None:
                 tx.run("DELETE FROM outbox WHERE path = ?", page.path)
-                _index(tx, page, revision.content, text)
+                _index(tx, page, revision.content, edited_text)
             elif checked_out is not None and page.path not in checked_out:
                 continue
-            elif page_id in self._saved or page_id in self._stirred or revision.change != "outside":
-                text = render(tx, page, revision, settings)
+            # A file that a person edited last is not written again only to change its links.
+            elif page_id in changed or revision.change != "outside":
+                text = render(tx, page, revision, setting_checksums)
                 outbox.put(tx, page.path, text)
                 _index(tx, page, revision.content, text)
-        whole = checked_out is None or all(page.path in checked_out for page in pages.live(tx))
-        if whole and (self._saved or self._stirred):
+        has_all = checked_out is None or all(page.path in checked_out for page in pages.live(tx))
+        if changed and has_all:
             current.update(tx)
 
     @cached_property
-    def _taken(self) -> set[str]:
+    def _taken_paths(self) -> set[str]:
         rows = self._tx.rows("SELECT path FROM pages WHERE live UNION SELECT path FROM vault_files")
         return {row[0].lower() if row[0].isascii() else names.fold(row[0]) for row in rows}
 
@@ -152,19 +180,23 @@ class Batch:
             outbox.put(self._tx, path, None)
 
 
-def render(tx: Transaction, page: Page, revision: Revision, settings: SettingChecksums) -> str:
-    content, made = revision.content, revision.provenance
+def render(
+    tx: Transaction, page: Page, revision: Revision, setting_checksums: SettingChecksums
+) -> str:
+    """Return the text of a page's file, with its front matter, links and dispute notices."""
+    content, provenance = revision.content, revision.provenance
     found = graph.targets(tx, page.id)
 
     def targets(wanted: list[str]) -> dict[str, str]:
         known = [name for name in wanted if names.fold(name) in found]
         return {name: graph.target_of(found[names.fold(name)], page.namespace) for name in known}
 
-    notices = [
-        pagefile.notice(dispute.id or "", own.claim.text, other.origin, other.claim.text)
-        for dispute in disputes.of_page(tx, page.id)
-        for own, other in [sorted(dispute.sides, key=lambda side: side.page_id != page.id)]
-    ]
+    notices = []
+    for dispute in disputes.of_page(tx, page.id):
+        own, other = sorted(dispute.sides, key=lambda side: side.page_id != page.id)
+        notices.append(
+            pagefile.notice(dispute.id or "", own.claim.text, other.origin, other.claim.text)
+        )
     front = {
         "id": page.id,
         "hash": page.hash,
@@ -173,11 +205,14 @@ def render(tx: Transaction, page: Page, revision: Revision, settings: SettingChe
         "confidence": page.confidence,
         "guard": None if page.guard == "open" else page.guard,
         "sources": sorted({cited.source for cited in content.cited.values()}),
-        "origin": made.get("origin"),
-        "concept": made.get("concept") if made.get("concept") != page.title else None,
-        **{key: made.get(key) for key in ("author", "model", "model_digest", "template_digest")},
-        "audit": [f"{name} {result}" for name, result in made.get("passes", {}).items()],
-        "approver": made.get("approver"),
+        "origin": provenance.get("origin"),
+        "concept": provenance.get("concept") if provenance.get("concept") != page.title else None,
+        **{
+            key: provenance.get(key)
+            for key in ("author", "model", "model_digest", "template_digest")
+        },
+        "audit": [f"{name} {result}" for name, result in provenance.get("passes", {}).items()],
+        "approver": provenance.get("approver"),
         "time": timestamp(revision.created_at),
         "related": [f"[[{target}]]" for target in targets(content.related).values()],
     }
@@ -185,16 +220,21 @@ def render(tx: Transaction, page: Page, revision: Revision, settings: SettingChe
     body = linking.linked(content, mentioned)
     linked = {link.target for link in links_in(body)}
     unlinked = [checksums.of_mention(name) for name, to in mentioned.items() if to not in linked]
-    return pagefile.render(content, front, body, notices, [*settings.of(content), *unlinked])
+    return pagefile.render(
+        content, front, body, notices, [*setting_checksums.of(content), *unlinked]
+    )
 
 
 def _index(tx: Transaction, page: Page, content: Content, text: str) -> None:
-    """A page is a source like any other, but only its body is searched."""
+    """Keep a page's file as a source like any other. Only its body is searched."""
     source = Source(page.path, text, "page")
     versions.retire(tx, page.source_id)
     tx.run(
         "UPDATE sources SET name = ?, namespace = ?, digest = ?, state = 'current' WHERE id = ?",
-        *(page.path, pages.scope_of(page.namespace), source.digest, page.source_id),
+        page.path,
+        pages.scope_of(page.namespace),
+        source.digest,
+        page.source_id,
     )
     versions.retain(tx, page.source_id, source)
     entries = [
@@ -206,6 +246,6 @@ def _index(tx: Transaction, page: Page, content: Content, text: str) -> None:
 
 
 def _summary(content: Content) -> str:
-    """A whole sentence or nothing, since half of one may say the opposite."""
+    """Choose a whole early sentence or nothing, since half of one may say the opposite."""
     fitting = (c.text for c in content.claims[:3] if c.holds and len(c.text) <= SUMMARY_CHARS)
     return next((text for text in fitting if not text.endswith(":")), "")

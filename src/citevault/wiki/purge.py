@@ -1,4 +1,4 @@
-"""A purge reaches pages, their history, drafts and contradictions, in the purge's transaction."""
+"""Erase a purged source from pages, their history, drafts and disputes."""
 
 import json
 from collections.abc import Collection
@@ -11,23 +11,26 @@ from citevault.review import items
 from citevault.store import Transaction, marks, versions
 from citevault.wiki import drafts, pages
 from citevault.wiki.publish import Batch, Edit
-from citevault.wiki.text.content import Content, Verdict, key_of, marks_of
+from citevault.wiki.text.content import PURGED, Content, key_of, marks_of
 
 
 def erase(
     tx: Transaction, actor: str, source_ids: Collection[int], quotations: Quotations
 ) -> list[str]:
-    """Erase the sentences that cite the sources, and add them to `quotations`, by which their
-    copies are found. Returns the places where something of the sources may still be."""
+    """Erase the sentences that cite the sources. Returns where something of them may be left.
+
+    It runs in the purge's transaction. The sentences are added to `quotations`, by which their
+    copies are found.
+    """
     ids = marks(source_ids)
     rows = tx.rows(
         "SELECT name, digest FROM source_names JOIN versions USING (source_id)"
         f" WHERE source_id IN ({ids})",
         *source_ids,
     )
-    gone = {(name, digest) for name, digest in rows}
+    purged = {(name, digest) for name, digest in rows}
     tx.run(f"DELETE FROM sightings WHERE source_id IN ({ids})", *source_ids)
-    _from_items(tx, actor, gone, quotations)
+    _erase_from_drafts(tx, actor, purged, quotations)
     holders = f"SELECT substr(holder, 9) FROM citations WHERE source_id IN ({ids})"
     batch, titles = Batch(tx, actor), []
     for page in pages.where(tx, f"id IN ({holders} AND holder LIKE 'history:%')", *source_ids):
@@ -36,9 +39,10 @@ def erase(
             tx.run(
                 "UPDATE revisions SET content = ?, provenance = ?, raw = NULL"
                 " WHERE page_id = ? AND number = ?",
-                json.dumps(_erased(revision.content, gone, quotations).to_json()),
+                json.dumps(_erased(revision.content, purged, quotations).to_json()),
                 json.dumps(revision.provenance | {"overridden": []}),
-                *(page.id, revision.number),
+                page.id,
+                revision.number,
             )
         for other in tx.rows(
             "DELETE FROM contradictions WHERE ? IN (page_id, other_id) RETURNING page_id, other_id",
@@ -55,55 +59,56 @@ def erase(
 
 
 def _forget_files(tx: Transaction, page: pages.Page) -> None:
-    """The page's earlier files, and the calls that were shown them."""
+    """Erase the page's earlier files, and the model calls that were shown them."""
     ledger.erase(tx, page.source_id)
     versions.erase(tx, page.source_id)
 
 
-def _from_items(
-    tx: Transaction, actor: str, gone: set[tuple[str, str]], quotations: Quotations
+def _erase_from_drafts(
+    tx: Transaction, actor: str, purged: set[tuple[str, str]], quotations: Quotations
 ) -> None:
     for item in items.of_kind(tx, drafts.KIND):
         content = drafts.Draft.of(item).content
-        quoted = [c for f in item.findings for side in f.sides for c in side.claim.citations]
-        cites = any(_is_gone(cited, gone) for cited in content.notes.values())
-        if cites or any(_is_gone(cited, gone) for cited in quoted):
+        sides = [side for finding in item.findings for side in finding.sides]
+        citations = [*content.notes.values(), *(c for side in sides for c in side.claim.citations)]
+        if any(_is_purged(cited, purged) for cited in citations):
             if items.close(tx, item, "superseded", actor, "A source behind it was purged."):
                 drafts.withdraw(tx, item)
-            payload = item.payload | {"content": _erased(content, gone, quotations).to_json()}
+            payload = item.payload | {"content": _erased(content, purged, quotations).to_json()}
             closed = items.get(tx, item.id) or item
             # A reviewer's reason speaks of the draft's text, in any words.
             reason = TOMBSTONE if item.reason else closed.reason
             items.rewrite(tx, replace(closed, payload=payload, findings=[], reason=reason))
 
 
-def _is_gone(citation: Citation, gone: set[tuple[str, str]]) -> bool:
-    return (citation.source, citation.digest) in gone
+def _is_purged(citation: Citation, purged: set[tuple[str, str]]) -> bool:
+    return (citation.source, citation.digest) in purged
 
 
-def _erased(content: Content, gone: set[tuple[str, str]], quotations: Quotations) -> Content:
-    labels = {label for label, cited in content.notes.items() if _is_gone(cited, gone)}
-    if not labels:
+def _erased(content: Content, purged: set[tuple[str, str]], quotations: Quotations) -> Content:
+    """Return the content with a tombstone for each sentence that cites a purged version."""
+    notes = {label: cited for label, cited in content.notes.items() if _is_purged(cited, purged)}
+    if not notes:
         return content
-    hit = [
+    sentences = [
         sentence
         for text in (content.body, content.generated)
         for sentence in content.sentences_in(text)
-        if labels & set(sentence.labels)
+        if any(label in notes for label in sentence.labels)
     ]
-    quotations.add(sentence.claim.text for sentence in hit)
-    quotations.add(content.notes[label].quote for label in labels)
-    left = {s.key: tuple(label for label in s.labels if label in labels) for s in hit}
-    erased = content.with_sentences({key: TOMBSTONE + marks_of(own) for key, own in left.items()})
+    quotations.add(sentence.claim.text for sentence in sentences)
+    quotations.add(cited.quote for cited in notes.values())
+    tombstones = {}
+    verdicts = dict(content.verdicts)
+    for sentence in sentences:
+        labels = tuple(label for label in sentence.labels if label in notes)
+        tombstones[sentence.key] = TOMBSTONE + marks_of(labels)
+        verdicts[key_of(TOMBSTONE, labels)] = PURGED
     # Headings are the source's words too.
-    theirs = {name for n in labels for name in (content.notes[n].section or "").split(" › ")}
-    erased = erased.with_headings(dict.fromkeys(theirs - {content.title}, TOMBSTONE))
-    verdict = Verdict("unchecked", reason="Its source was purged.")
-    tombstones = {n: replace(content.notes[n], quote="", section=None) for n in labels}
+    headings = {name for cited in notes.values() for name in (cited.section or "").split(" › ")}
+    erased = content.with_sentences(tombstones)
+    erased = erased.with_headings(dict.fromkeys(headings - {content.title}, TOMBSTONE))
+    emptied = {label: replace(cited, quote="", section=None) for label, cited in notes.items()}
     return replace(
-        erased,
-        notes=content.notes | tombstones,
-        verdicts=content.verdicts | {key_of(TOMBSTONE, own): verdict for own in left.values()},
-        mentions=[],
-        checksums=[],
+        erased, notes=content.notes | emptied, verdicts=verdicts, mentions=[], checksums=[]
     ).trimmed()

@@ -112,7 +112,7 @@ def credential_findings(text: str, title: str, where: str) -> list[Finding]:
     if not lines:
         return []
     message = f"A credential was masked in {name_lines(lines)} of {where}."
-    return [Finding("credential", "warning", message, title)]
+    return [Finding(code="credential", severity="warning", message=message, page=title)]
 
 
 def _headings_over(

@@ -1,4 +1,4 @@
-"""What happens to a page's draft in the inbox: its checks, its edits and its publication."""
+"""Review a page's draft: check it, apply edits to it, and publish it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -31,12 +31,16 @@ from citevault.wiki.drafts import Draft
 from citevault.wiki.publish import Batch, Edit
 from citevault.wiki.text import diffs, names, outline, pagefile
 
-OfOrigin = Callable[[Transaction, Mapping[str, Any]], list[str]]
-"""What the feature that a draft came from has against it, given the draft's provenance."""
+OriginObjections = Callable[[Transaction, Mapping[str, Any]], list[str]]
+"""Given a draft's provenance, says what the feature that made it (a case) has against it."""
 
 
 class PageHandler:
-    def __init__(self, context: Context, of_origin: OfOrigin = lambda tx, made: []) -> None:
+    """The inbox's `Handler` for pages."""
+
+    def __init__(
+        self, context: Context, of_origin: OriginObjections = lambda tx, provenance: []
+    ) -> None:
         self._context = context
         self._of_origin = of_origin
 
@@ -51,7 +55,7 @@ class PageHandler:
         waiting = [item for item in batch if item.state == "pending"]
         cited = [one for item in waiting for one in Draft.of(item).content.cited.values()]
         track_citations.refresh(context.db, context.settings, cited)
-        edited = [item for item in waiting if self._take_in_file(item, warnings)]
+        edited = [item for item in waiting if self._import_edit(item, warnings)]
         if edited:
             warnings += files.flush(context)
         return warnings
@@ -61,11 +65,17 @@ class PageHandler:
         with self._context.db.read() as tx:
             page = draft.page(tx)
             before = pages.revision(tx, page).content if page and page.live else None
-        made = draft.provenance
+        provenance = draft.provenance
         diff = diffs.between(before, draft.content, "published", "draft")
         claims = draft.content.claims
         text = pagefile.for_reading(draft.content, item.id)
-        return Detail(text, diff, claims, made["passes"], made["confidence"])
+        return Detail(
+            text=text,
+            diff=diff,
+            claims=claims,
+            passes=provenance["passes"],
+            score=provenance["confidence"],
+        )
 
     def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
         draft = Draft.of(item)
@@ -81,18 +91,28 @@ class PageHandler:
         return reasons
 
     def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
-        changes, published = Batch(tx, decision.approver), []
+        changes = Batch(tx, decision.approver)
+        published = []
         for item in batch:
             draft = Draft.of(item)
             page = draft.page(tx)
             page = changes.revived(page) if page else changes.new_page(draft.namespace, item.title)
-            made = draft.provenance | {"approver": decision.approver, "item": item.id}
-            if decision.override and (blocking := [f.message for f in item.findings if f.blocks]):
-                made["overridden"] = blocking
-            page = changes.save(page, Edit("publish", draft.content, made, decision.override))
+            provenance = draft.provenance | {"approver": decision.approver, "item": item.id}
+            blocking = [finding.message for finding in item.findings if finding.blocks]
+            if decision.override and blocking:
+                provenance["overridden"] = blocking
+            page = changes.save(
+                page,
+                Edit(
+                    change="publish",
+                    content=draft.content,
+                    provenance=provenance,
+                    note=decision.override,
+                ),
+            )
             changes.rerender(disputes.record(tx, page.id, item.findings))
             drafts.withdraw(tx, item)
-            published.append(Published(page.id, page.title, page.path, item.id))
+            published.append(Published(id=page.id, title=page.title, path=page.path, item=item.id))
         if self._context.settings.wiki.stubs:
             _add_stubs(tx, changes, [Draft.of(item) for item in batch])
         changes.close()
@@ -131,7 +151,7 @@ class PageHandler:
             content=replace(content, related=draft.content.related),
             provenance=draft.provenance | {"edited_by": context.principal.name},
         )
-        return drafts.enter(context, edited, findings, [item], warnings, taken_from=file)
+        return drafts.add(context, edited, findings, [item], warnings, taken_from=file)
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         warnings = files.flush(self._context)
@@ -141,9 +161,10 @@ class PageHandler:
             warnings += git.commit(self._context.settings.vault, f"Publish {what}")
         return list(dict.fromkeys(warnings))
 
-    def _take_in_file(self, item: Item, warnings: list[str]) -> bool:
-        """An item never changes, so an edit of its file makes a new one."""
-        context, path = self._context, drafts.path_of(item)
+    def _import_edit(self, item: Item, warnings: list[str]) -> bool:
+        """Replace the item with a new one if its file was edited. Returns whether it was."""
+        context = self._context
+        path = drafts.path_of(item)
         with context.db.read() as tx:
             if not edits.unseen(tx, context.settings.vault, path):
                 return False
@@ -162,14 +183,20 @@ class PageHandler:
 
 
 def changes_since(tx: Transaction, draft: Draft) -> list[str]:
-    """Of what a draft is bound to: the page that it replaces, and the sources that it cites."""
-    page, reasons = draft.page(tx), []
+    """Say how the draft's page or its cited sources have changed since it was written."""
+    reasons = []
+    page = draft.page(tx)
     if page and drafts.hash_of(page) != draft.page_hash:
-        what = "was archived" if not page.live else "has changed"
-        reasons.append(f"The page {page.path} {what if draft.page_hash else 'was made'} since.")
+        if not draft.page_hash:
+            reasons.append(f"The page {page.path} was made since.")
+        elif page.live:
+            reasons.append(f"The page {page.path} has changed since.")
+        else:
+            reasons.append(f"The page {page.path} was archived since.")
     content = draft.content
     # A person's sentence may rest on an old version; that is a finding, which they can override.
-    cited = [c for s in content.sentences if not content.by_hand(s) for c in s.claim.citations]
+    generated = [sentence for sentence in content.sentences if not content.by_hand(sentence)]
+    cited = [citation for sentence in generated for citation in sentence.claim.citations]
     for name, digest in sorted({(citation.source, citation.digest) for citation in cited}):
         source = versions.source_of(tx, name, digest)
         if not source or source["state"] != "current":
@@ -180,7 +207,7 @@ def changes_since(tx: Transaction, draft: Draft) -> list[str]:
 
 
 def pending(context: Context) -> list[Item]:
-    """The drafts in the inbox, once any edits of their files are taken in."""
+    """Import any edits of the drafts' files, and return the pending drafts."""
     with context.db.read() as tx:
         waiting = drafts.pending(tx)
     PageHandler(context).prepare(waiting)
@@ -189,12 +216,12 @@ def pending(context: Context) -> list[Item]:
 
 
 def _add_stubs(tx: Transaction, batch: Batch, published: Sequence[Draft]) -> None:
+    """Add an empty page for each link of the published drafts that leads nowhere."""
     for draft in published:
         wanted = [link.name for link in links_in(draft.content.body)] + draft.content.related
         for title in map(names.tidy, wanted):
             absent = not pages.titled(tx, draft.namespace, title)
             if title and absent and not graph.resolve(tx, draft.namespace, title):
-                stub = Edit(
-                    "publish", outline.build(title, [], outline.Notes({})), {"origin": "stub"}
-                )
+                empty = outline.build(title, [], outline.Notes({}))
+                stub = Edit("publish", empty, {"origin": "stub"})
                 batch.save(batch.new_page(draft.namespace, title), stub)

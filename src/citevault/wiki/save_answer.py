@@ -18,7 +18,7 @@ from citevault.wiki.text.outline import Block
 def save_answer(
     context: Context, question: str, claims: Sequence[Claim], model: str | None
 ) -> tuple[str | None, list[str]]:
-    """The item's id, and warnings."""
+    """Propose an answer's checked claims as a page. Returns the item's id, and warnings."""
     warnings: list[str] = []
     parts = []
     for claim in claims:
@@ -28,20 +28,24 @@ def save_answer(
             parts.append(Block([replace(claim, text=text)]))
     if not parts:
         return None, ["Nothing was saved, since the answer has no checked statement."]
-    made = {"origin": "answer", "authored": bool(model) or not context.principal.person}
+    provenance = {"origin": "answer", "authored": bool(model) or not context.principal.person}
     title = names.tidy(masked_name(question, "the title", warnings))[: names.TITLE_CHARS]
-    writing = make_draft.Writing(title, parts, made | {"model": model})
+    writing = make_draft.Writing(title, parts, provenance | {"model": model})
     try:
-        proposal = submit(context, "synthesis", writing, False, warnings)
+        proposal = submit(context, "synthesis", writing, warnings)
     except CitevaultError as error:  # the answer is still worth having
         return None, [f"The answer was not saved. {error}"]
     return proposal.id, proposal.warnings
 
 
 def save_finding(
-    context: Context, title: str, claims: Sequence[Claim], made: dict[str, Any], warnings: list[str]
+    context: Context,
+    title: str,
+    claims: Sequence[Claim],
+    provenance: dict[str, Any],
+    warnings: list[str],
 ) -> Proposal:
-    """A case's claims, which cite current sources. Its verdict spares them no check."""
+    """Propose a case's claims as a page. They are judged again, whatever the case's verdict."""
     warnings += files.refresh(context)
     checked = []
     for claim in claims:
@@ -54,9 +58,9 @@ def save_finding(
         Block(checked[at : at + PARAGRAPH_CLAIMS])
         for at in range(0, len(checked), PARAGRAPH_CLAIMS)
     ]
-    made = made | {"origin": "case", "authored": True}
+    provenance = provenance | {"origin": "case", "authored": True}
     title = masked_name(title, "the title", warnings)
     writing = make_draft.Writing(
-        names.validate(names.tidy(title)[: names.TITLE_CHARS]), parts, made
+        names.validate(names.tidy(title)[: names.TITLE_CHARS]), parts, provenance
     )
-    return submit(context, "synthesis", writing, False, warnings)
+    return submit(context, "synthesis", writing, warnings)

@@ -1,4 +1,4 @@
-"""Pages in search and ask: hits are marked, and evidence leads through to the sources."""
+"""Handle pages among search results: mark their stale sentences, or go on to their sources."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,20 +16,27 @@ from citevault.wiki import graph, pages, staleness
 from citevault.wiki.text.content import Sentence
 
 # How many pages lend their neighbours, and how many claims all those add.
-LEADING_PAGES, NEIGHBOUR_CLAIMS = 2, 3
+LEADING_PAGES = 2
+NEIGHBOUR_CLAIMS = 3
+# Where among the results those claims' sources are put.
+NEIGHBOUR_RANK = 8
 CLAIMS_A_PASSAGE = 2
 
 
 def marked(context: Context, found: Found) -> Found:
-    """Each hit in a page names its stale and its unchecked sentences."""
+    """Give each hit in a page the lists of its stale and its unchecked sentences."""
     with context.db.read() as tx:
-        said = [[s.claim for s in _sentences(tx, match.evidence)] for match in found.matches]
-    cited = [citation for claims in said for claim in claims for citation in claim.citations]
+        claims_by_match = [
+            [s.claim for s in _sentences(tx, match.evidence)] for match in found.matches
+        ]
+    cited = [
+        citation for claims in claims_by_match for claim in claims for citation in claim.citations
+    ]
     track_citations.refresh(context.db, context.settings, cited)
     matches, warnings = [], list(found.warnings)
     with context.db.read() as tx:
         anchors = Anchors(tx)
-        for match, claims in zip(found.matches, said, strict=True):
+        for match, claims in zip(found.matches, claims_by_match, strict=True):
             stale = [claim.text for claim in claims if not staleness.current(anchors, claim)]
             unchecked = [claim.text for claim in claims if not claim.holds]
             state = "stale" if stale else match.state
@@ -40,7 +47,7 @@ def marked(context: Context, found: Found) -> Found:
 
 
 def through(context: Context, found: Found, query: str, *, hand_written: bool) -> Found:
-    """With the sources of each page's nearest current claims in the page's place.
+    """Replace each hit in a page by the sources of its nearest current claims.
 
     What a person wrote in a page has no source but the page, and stays only if `hand_written`.
     """
@@ -57,33 +64,46 @@ def through(context: Context, found: Found, query: str, *, hand_written: bool) -
                 sentences = _sentences(tx, match.evidence)
                 claims = _nearest([s.claim for s in sentences], terms)[:CLAIMS_A_PASSAGE]
                 evidence = [*_sources(tx, anchors, claims)]
-                evidence += _by_hand(anchors, match.evidence, sentences) if hand_written else []
+                if hand_written:
+                    evidence += _by_hand(anchors, match.evidence, sentences)
             for item in evidence:
                 matches.setdefault(item, replace(match, evidence=item))
         around = [c for path in list(leading)[:LEADING_PAGES] for c in _neighbours(tx, path)]
         near = [claim for claim in around if len(terms & term_set(claim.text)) > 1]
         extra = list(_sources(tx, anchors, _nearest(near, terms)[:NEIGHBOUR_CLAIMS]))
     ranked = list(matches.values())
-    ranked[8:8] = [Match(item, 0.0) for item in dict.fromkeys(extra) if item not in matches]
+    ranked[NEIGHBOUR_RANK:NEIGHBOUR_RANK] = [
+        Match(item, 0.0) for item in dict.fromkeys(extra) if item not in matches
+    ]
     return replace(found, matches=ranked)
 
 
 def _sentences(tx: Transaction, evidence: Evidence) -> list[Sentence]:
-    """Those of a passage, with their positions in it."""
-    named = "live AND path = ?"
-    for page in pages.where(tx, named, evidence.source) if evidence.kind == "page" else []:
-        text, passage = pages.text_of(tx, page), evidence.passage
-        before = sum(len(line) + 1 for line in text.split("\n")[: passage.start_line - 1])
-        start = text.find(passage.text, before)
-        return [
-            replace(s, start=max(s.start - start, 0), end=min(s.end - start, len(passage.text)))
-            for s in pages.revision(tx, page).content.sentences_in(text)
-            if start >= 0 and s.end > start and s.start < start + len(passage.text)
-        ]
-    return []
+    """Return the sentences of a page's passage, with their positions in the passage."""
+    if evidence.kind != "page":
+        return []
+    found = pages.where(tx, "live AND path = ?", evidence.source)
+    if not found:
+        return []
+    page = found[0]
+    passage = evidence.passage
+    text = pages.text_of(tx, page)
+    line_start = sum(len(line) + 1 for line in text.split("\n")[: passage.start_line - 1])
+    start = text.find(passage.text, line_start)
+    if start < 0:
+        return []
+    end = start + len(passage.text)
+    return [
+        replace(
+            sentence, start=max(sentence.start, start) - start, end=min(sentence.end, end) - start
+        )
+        for sentence in pages.revision(tx, page).content.sentences_in(text)
+        if sentence.end > start and sentence.start < end
+    ]
 
 
 def _nearest(claims: list[Claim], terms: set[str]) -> list[Claim]:
+    """Return the claims that hold, those with most of the terms first."""
     held = [claim for claim in claims if claim.holds]
     return sorted(held, key=lambda claim: -len(terms & term_set(claim.text)))
 
@@ -95,7 +115,7 @@ def _sources(tx: Transaction, anchors: Anchors, claims: list[Claim]) -> Iterator
 
 
 def _by_hand(anchors: Anchors, evidence: Evidence, sentences: list[Sentence]) -> list[Evidence]:
-    """Each such sentence as a passage of its own, so that no quote runs on into its neighbour."""
+    """Make each hand-written sentence a passage, so that no quote runs into the next."""
     passage = evidence.passage
     return [
         replace(evidence, passage=passage.cut(s.start, s.end))
@@ -105,6 +125,7 @@ def _by_hand(anchors: Anchors, evidence: Evidence, sentences: list[Sentence]) ->
 
 
 def _neighbours(tx: Transaction, path: str) -> Iterator[Claim]:
+    """Yield the claims of the pages that a page links to, and of some that link to it."""
     for page in pages.where(tx, "live AND path = ?", path):
         for other in {*graph.targets(tx, page.id).values(), *graph.backlinks(tx, page.id)[:10]}:
             yield from pages.revision(tx, other).content.claims

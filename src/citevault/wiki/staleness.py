@@ -1,4 +1,4 @@
-"""Which published claims no longer rest on their sources. It is derived, never stored."""
+"""Work out which published claims no longer rest on their sources. This is never stored."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -28,41 +28,53 @@ def refresh(context: Context, only: Sequence[Page] | None = None) -> None:
 
 
 def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator[Page]:
-    """In the order of their paths. The work is done as they are taken, a batch at a time."""
-    anchors, (cited, holders) = Anchors(tx), _cited_by(only)
+    """Yield the stale pages in the order of their paths, checking a batch at a time."""
+    cited, holders = _cited_by(only)
     outdated = f"SELECT substr(holder, 6) {cited} AND (state != 'current' OR s.digest != c.digest)"
     unbound = "SELECT page_id FROM unbound_citations JOIN pages ON id = page_id WHERE live"
     suspects = pages.where(tx, f"id IN ({outdated} UNION {unbound})", *holders)
     if only is not None:
         wanted = {page.id for page in only}
         suspects = [page for page in suspects if page.id in wanted]
-    for at in range(0, len(suspects), BATCH):
-        contents = pages.contents(tx, batch := suspects[at : at + BATCH])
+    anchors = Anchors(tx)
+    for start in range(0, len(suspects), BATCH):
+        batch = suspects[start : start + BATCH]
+        contents = pages.contents(tx, batch)
         anchors.load(one for content in contents.values() for one in content.notes.values())
-        yield from (p for p in batch if not all(map(anchors.now, contents[p.id].cited.values())))
+        for page in batch:
+            if not all(map(anchors.now, contents[page.id].cited.values())):
+                yield page
 
 
 def current(anchors: Anchors, claim: Claim) -> Claim | None:
-    """With its citations where they stand now. None if it is stale."""
+    """Return the claim with its citations where they stand now, or None if it is stale."""
     cited = list(filter(None, map(anchors.now, claim.citations)))
     return replace(claim, citations=cited) if len(cited) == len(claim.citations) else None
 
 
 def reanchored(anchors: Anchors, content: Content) -> Content:
+    """Return the content with each citation that is not stale moved to where it stands now."""
     notes = {label: anchors.now(cited) or cited for label, cited in content.notes.items()}
     return replace(content, notes=notes)
 
 
 def findings(anchors: Anchors, content: Content) -> list[Finding]:
-    return [
-        Finding(
-            *("stale", "blocking", _what_happened(anchors, cited), content.title, claim.text),
-            old=cited,
-            new=anchors.successor(cited),
-        )
-        for claim in content.claims
-        for cited in [cited for cited in claim.citations if not anchors.now(cited)][:1]
-    ]
+    """Report each stale claim, by its first citation that no longer holds."""
+    found = []
+    for claim in content.claims:
+        lost = next((cited for cited in claim.citations if not anchors.now(cited)), None)
+        if lost:
+            finding = Finding(
+                code="stale",
+                severity="blocking",
+                message=_what_happened(anchors, lost),
+                page=content.title,
+                claim=claim.text,
+                old=lost,
+                new=anchors.successor(lost),
+            )
+            found.append(finding)
+    return found
 
 
 def _what_happened(anchors: Anchors, cited: Citation) -> str:
@@ -72,6 +84,7 @@ def _what_happened(anchors: Anchors, cited: Citation) -> str:
 
 
 def _cited_by(only: Sequence[Page] | None) -> tuple[str, list[str]]:
+    """The SQL `FROM` clause for the citations of these pages, or of all, with its values."""
     if only is None:
         return _CITED, []
     return f"{_CITATIONS} IN ({marks(only)})", [f"page:{page.id}" for page in only]

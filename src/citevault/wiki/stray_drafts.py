@@ -1,7 +1,7 @@
-"""Files in the drafts' folder that are no pending item's. None is dropped with a person's words.
+"""Handle the files in the drafts' folder that belong to no pending item.
 
 Those of a lost database return to the inbox. One that was saved after its item was decided stays
-where it is, and is reported.
+where it is, and is reported, since it may hold a person's words.
 """
 
 from dataclasses import replace
@@ -29,10 +29,10 @@ def paths(tx: Transaction, vault: Path) -> list[str]:
 
 
 def explain(tx: Transaction, path: str) -> tuple[str, str]:
-    """Why a stray file is not in the inbox, and what to do about it."""
+    """Say why a stray file is not in the inbox, and what to do about it."""
     if item := items.get(tx, _title_and_id(path)[1]):
-        told = f"{path} was saved too late. {items.outcome(tx, item)}"
-        return told, "Take what you want from it, and delete it."
+        message = f"{path} was saved too late. {items.outcome(tx, item)}"
+        return message, "Take what you want from it, and delete it."
     hint = "`citevault review list` takes in a draft once its sources are added. Else delete it."
     return f"{path} is not in the inbox.", hint
 
@@ -72,7 +72,7 @@ def _recover(context: Context, file: File, warnings: list[str]) -> bool:
     with context.db.write() as tx:
         if items.get(tx, item_id):
             return False
-        [redacted], of_purges = redaction.redact(tx, [file], item_id)
+        [redacted], purge_warnings = redaction.redact(tx, [file], item_id)
         unbound = from_file.content_of(redacted.text, title, item_id)
         content = footnote_binding.bound_draft(tx, unbound)
         if not content:
@@ -84,12 +84,12 @@ def _recover(context: Context, file: File, warnings: list[str]) -> bool:
         page = pages.titled(tx, namespace, content.title)
         published = [pages.revision(tx, page).content] if page and page.live else []
         content, findings = make_draft.with_edits(content, published)
-    warnings += of_purges
+    warnings += purge_warnings
     findings += redaction.credential_findings(file.text, content.title, file.path)
     # Whoever happens to look at the inbox first is not its author.
     as_owner = replace(context, principal=OWNER)
     draft = Draft.replacing(page, namespace, content, provenance)
-    drafts.enter(as_owner, draft, findings, [], warnings, taken_from=file)
+    drafts.add(as_owner, draft, findings, [], warnings, taken_from=file)
     return True
 
 

@@ -1,4 +1,4 @@
-"""Pages as users get them."""
+"""The records in which pages, their history and their differences are returned to users."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -96,20 +96,24 @@ def listing(tx: Transaction, scope: str) -> list[PageEntry]:
 
 
 def entries(tx: Transaction, shown: Sequence[Page], stale: Iterable[Page]) -> list[PageEntry]:
-    outdated, disputed = {page.id for page in stale}, disputes.disputed_pages(tx)
-    return [_entry(page, page.id in outdated, page.id in disputed) for page in shown]
+    """Summarise the `shown` pages, given those that are stale."""
+    stale_ids = {page.id for page in stale}
+    disputed_ids = disputes.disputed_pages(tx)
+    return [
+        _entry(page, stale=page.id in stale_ids, disputed=page.id in disputed_ids) for page in shown
+    ]
 
 
 def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: list[str]) -> PageView:
     anchors = Anchors(tx)
-    claims = [
-        PageClaim(**vars(now or claim), stale=not now)
-        for claim in pages.revision(tx, page).content.claims
-        for now in [staleness.current(anchors, claim)]
-    ]
+    claims = []
+    for claim in pages.revision(tx, page).content.claims:
+        current = staleness.current(anchors, claim)
+        claims.append(PageClaim(**vars(current or claim), stale=current is None))
+    is_stale = any(claim.stale for claim in claims)
     contradictions = disputes.of_page(tx, page.id)
     return PageView(
-        **vars(_entry(page, any(claim.stale for claim in claims), bool(contradictions))),
+        **vars(_entry(page, stale=is_stale, disputed=bool(contradictions))),
         text=pages.text_of(tx, page),
         claims=claims,
         links=sorted({target.title for target in graph.targets(tx, page.id).values()}),
@@ -123,14 +127,21 @@ def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: lis
 def history(tx: Transaction, page: Page) -> History:
     entries = [
         RevisionEntry(
-            *(r.number, r.change, r.actor, timestamp(r.created_at), r.content.hash, r.note),
-            r.provenance.get("author"),
-            r.provenance.get("model"),
-            r.provenance.get("passes", {}),
-            r.provenance.get("confidence"),
-            r.provenance.get("overridden", []) if r.change == "publish" else [],
+            number=revision.number,
+            change=revision.change,
+            actor=revision.actor,
+            time=timestamp(revision.created_at),
+            hash=revision.content.hash,
+            note=revision.note,
+            author=revision.provenance.get("author"),
+            model=revision.provenance.get("model"),
+            passes=revision.provenance.get("passes", {}),
+            confidence=revision.provenance.get("confidence"),
+            overridden=revision.provenance.get("overridden", [])
+            if revision.change == "publish"
+            else [],
         )
-        for r in pages.history(tx, page)
+        for revision in pages.history(tx, page)
     ]
     return History(page.id, page.title, entries)
 
@@ -140,7 +151,7 @@ def diff(tx: Transaction, page: Page, old: int | None, new: int | None) -> Diff:
     old = after.number - 1 if old is None else old
     before = pages.revision(tx, page, old).content if old else None
     text = diffs.between(before, after.content, f"revision {old}", f"revision {after.number}")
-    return Diff(page.id, old, after.number, text)
+    return Diff(id=page.id, old=old, new=after.number, diff=text)
 
 
 def stale_claims(tx: Transaction) -> list[Finding]:
@@ -152,10 +163,23 @@ def stale_claims(tx: Transaction) -> list[Finding]:
     ]
 
 
-def _entry(page: Page, stale: bool, disputed: bool) -> PageEntry:
-    state: State = "stale" if stale else "disputed" if disputed else "current"
+def _entry(page: Page, *, stale: bool, disputed: bool) -> PageEntry:
+    state: State = "current"
+    if not page.live:
+        state = "archived"
+    elif stale:
+        state = "stale"
+    elif disputed:
+        state = "disputed"
     return PageEntry(
-        *(page.id, page.title, page.path, state if page.live else "archived", page.namespace),
-        *(pages.maturity(page.confidence, disputed=disputed), page.confidence, page.guard),
-        *(page.hash, page.revision),
+        id=page.id,
+        title=page.title,
+        path=page.path,
+        state=state,
+        namespace=page.namespace,
+        maturity=pages.maturity(page.confidence, disputed=disputed),
+        confidence=page.confidence,
+        guard=page.guard,
+        hash=page.hash,
+        revision=page.revision,
     )

@@ -1,4 +1,4 @@
-"""Archived pages and earlier revisions that rest on a source which is hidden from the reader.
+"""Withhold the archived pages and earlier revisions that rest on a hidden source.
 
 A live page is always shown whole: it is what makes the lines that it cites public.
 """
@@ -27,15 +27,11 @@ def find(tx: Transaction, hidden: Hidden, typed: str) -> Page:
     else:
         if not hidden.page(page.id):
             return page
-    import difflib
-
-    near = difflib.get_close_matches(typed, [page.title for page in pages.live(tx)])
-    hint = f"Did you mean {' or '.join(near)}?" if near else "`citevault pages` lists them."
-    raise NotFound(f"There is no page {typed!r}.", hint)
+    raise pages.not_found(typed, pages.live(tx))
 
 
 def history(tx: Transaction, hidden: Hidden, page: Page) -> views.History:
-    """Every revision is listed, but a note or an overridden finding may lose its words."""
+    """List every revision, without the notes and overridden findings that are hidden."""
     whole = views.history(tx, page)
     if not hidden.applies:
         return whole
@@ -52,7 +48,7 @@ def history(tx: Transaction, hidden: Hidden, page: Page) -> views.History:
 def diff(
     tx: Transaction, hidden: Hidden, page: Page, old: int | None, new: int | None
 ) -> views.Diff:
-    """A revision that is withheld from the reader is not compared."""
+    """Compare two revisions, leaving out one that is withheld."""
     whole = views.diff(tx, page, old, new)
     after = pages.revision(tx, page, whole.new)
     if _is_withheld(hidden, page, after):
@@ -63,15 +59,17 @@ def diff(
     return whole
 
 
-def compilation(hidden: Hidden, done: Compilation) -> Compilation:
-    """A compile looks again at every pending draft, and so reports on hidden ones too."""
+def compilation(hidden: Hidden, report: Compilation) -> Compilation:
+    """Take what is hidden out of a compile's report, which covers every pending draft."""
     return replace(
-        done,
-        drafts=hidden.without(done.drafts),
-        skipped=[topic for topic in hidden.without(done.skipped) if not hidden.title(topic.title)],
-        failed=[topic for topic in hidden.without(done.failed) if not hidden.title(topic.title)],
-        planned=[title for title in done.planned if not hidden.title(title)],
-        warnings=hidden.without(done.warnings),
+        report,
+        drafts=hidden.without(report.drafts),
+        skipped=[
+            topic for topic in hidden.without(report.skipped) if not hidden.title(topic.title)
+        ],
+        failed=[topic for topic in hidden.without(report.failed) if not hidden.title(topic.title)],
+        planned=[title for title in report.planned if not hidden.title(title)],
+        warnings=hidden.without(report.warnings),
     )
 
 

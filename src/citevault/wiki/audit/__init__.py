@@ -1,1 +1,1 @@
-"""Three passes over a page: its structure, its support, and an adversary's reading."""
+"""Audit a page in three passes: structure, support and a model's review. Start in `passes.py`."""

@@ -1,4 +1,4 @@
-"""The second pass, too: each claim against the published ones and the page's own."""
+"""Compare each claim with the published ones and the page's own. Part of the second pass."""
 
 from dataclasses import dataclass, replace
 
@@ -21,35 +21,37 @@ _PAGES = Filter(("shared",), kind="page")
 
 
 @dataclass(frozen=True)
-class _Stated:
+class _PageClaim:
+    """A claim with what is needed to compare it."""
+
     side: Side
     terms: set[str]
     names: set[str]
-    """Of its page."""
+    """The keys of its page's title and aliases."""
 
 
 def check(
     context: Context, content: Content, page: Page | None, warnings: list[str]
 ) -> list[Finding]:
-    """A firm contradiction of a published claim blocks. One that is known already does not."""
-    own = _stated(content, None, content.claims)
+    """Find contradictions. A firm one of a published claim blocks, unless it is known already."""
+    own = _page_claims(content, None, content.claims)
     with context.db.read() as tx:
         published = _published_near(tx, own, page)
-    texts = {stated.side.claim.text for stated in published}
+    published_texts = {other.side.claim.text for other in published}
+    page_id = page.id if page else None
     found: dict[str | None, Finding] = {}
     for at, one in enumerate(own):
+        text = one.side.claim.text
         for other in [*published, *own[:at]]:
-            here = other.side.page_id in (None, page and page.id)
-            claims = one.side.claim, other.side.claim
-            if not _comparable(one, other, same_page=here):
+            if not _comparable(one, other, same_page=other.side.page_id in (None, page_id)):
                 continue
-            if conflict := conflicts.between(
-                context.encoders, claims[0].text, claims[1].text, warnings
-            ):
-                new = claims[0].text not in texts
-                finding = _finding(one.side, other.side, conflict, bool(new and other.side.page_id))
-                if finding.id not in found or finding.blocks:
-                    found[finding.id] = finding
+            conflict = conflicts.between(context.encoders, text, other.side.claim.text, warnings)
+            if not conflict:
+                continue
+            may_block = text not in published_texts and other.side.page_id is not None
+            finding = _finding(one.side, other.side, conflict, may_block=may_block)
+            if finding.id not in found or finding.blocks:
+                found[finding.id] = finding
     with context.db.read() as tx:
         states = {dispute: disputes.state_of(tx, dispute) for dispute in found}
     return [
@@ -59,37 +61,41 @@ def check(
     ]
 
 
-def _stated(content: Content, page_id: str | None, claims: list[Claim]) -> list[_Stated]:
+def _page_claims(content: Content, page_id: str | None, claims: list[Claim]) -> list[_PageClaim]:
     known_as = {names.key(name) for name in (content.title, *content.aliases)}
     return [
-        _Stated(Side(content.title, page_id, claim), set(content_terms(claim.text)), known_as)
+        _PageClaim(Side(content.title, page_id, claim), set(content_terms(claim.text)), known_as)
         for claim in claims
     ]
 
 
-def _published_near(tx: Transaction, own: list[_Stated], page: Page | None) -> list[_Stated]:
+def _published_near(tx: Transaction, own: list[_PageClaim], page: Page | None) -> list[_PageClaim]:
+    """Find the current published claims that share most of their words with one of `own`."""
     if not tx.value("SELECT 1 FROM pages WHERE live LIMIT 1"):
         return []
     near = {
         passage
-        for stated in own
-        for passage in keywords.nearest(tx, sorted(stated.terms), _PAGES, NEAREST_PASSAGES)
+        for page_claim in own
+        for passage in keywords.nearest(tx, sorted(page_claim.terms), _PAGES, NEAREST_PASSAGES)
     }
     holding = f"source_id IN (SELECT source_id FROM passages WHERE id IN ({marks(near)}))"
-    anchors, found = Anchors(tx), []
-    for other in pages.where(tx, f"live AND (id = ? OR {holding})", page and page.id, *near):
+    page_id = page.id if page else None
+    anchors = Anchors(tx)
+    found = []
+    for other in pages.where(tx, f"live AND (id = ? OR {holding})", page_id, *near):
         content = pages.revision(tx, other).content
         alike = [
-            stated.side.claim
-            for stated in _stated(content, other.id, content.claims)
-            if any(conflicts.alike(stated.terms, one.terms) for one in own)
+            page_claim.side.claim
+            for page_claim in _page_claims(content, other.id, content.claims)
+            if any(conflicts.alike(page_claim.terms, one.terms) for one in own)
         ]
         current = [now for claim in alike if (now := staleness.current(anchors, claim))]
-        found += _stated(content, other.id, current)
+        found += _page_claims(content, other.id, current)
     return found
 
 
-def _comparable(one: _Stated, other: _Stated, *, same_page: bool) -> bool:
+def _comparable(one: _PageClaim, other: _PageClaim, *, same_page: bool) -> bool:
+    """Whether two claims are alike and speak of the same subject."""
     claims = one.side.claim, other.side.claim
     if claims[0].text == claims[1].text or not conflicts.alike(one.terms, other.terms):
         return False
@@ -101,21 +107,23 @@ def _comparable(one: _Stated, other: _Stated, *, same_page: bool) -> bool:
     if named[0] & named[1]:
         return True
     # Otherwise each may speak of its own page's subject, as "It meets weekly" does.
-    return not any(named) and (same_page or not any(map(_leans_on_its_page, claims)))
+    return not any(named) and (same_page or not any(map(_needs_its_page, claims)))
 
 
-def _leans_on_its_page(claim: Claim) -> bool:
+def _needs_its_page(claim: Claim) -> bool:
+    """Whether only its page says what the claim is about."""
     opening = claim.text.split(" ", 1)[0]
     short = len(content_terms(claim.text)) < 4
     return short or ": " in claim.text or opening in ("It", "Its", "They", "This", "These", "We")
 
 
-def _finding(one: Side, other: Side, conflict: conflicts.Conflict, new: bool) -> Finding:
+def _finding(one: Side, other: Side, conflict: conflicts.Conflict, *, may_block: bool) -> Finding:
     return Finding(
-        "contradiction",
-        "blocking" if conflict.firm and new else "warning",
-        f"{other.origin} says “{other.claim.text}” {conflict.reason}",
-        *(one.page, one.claim.text),
+        code="contradiction",
+        severity="blocking" if conflict.firm and may_block else "warning",
+        message=f"{other.origin} says “{other.claim.text}” {conflict.reason}",
+        page=one.page,
+        claim=one.claim.text,
         id=digest_of("\0".join(sorted([one.claim.text, other.claim.text])))[-10:],
         sides=[one, other],
     )

@@ -1,5 +1,6 @@
-"""The third pass: the reviewer's model, with fresh messages, looks for fault in each claim."""
+"""The third pass: ask the reviewer's model to find fault with each claim."""
 
+from itertools import islice
 from typing import Literal
 
 from pydantic import Field
@@ -27,38 +28,47 @@ class _Readings(Output):
 
 
 def check(context: Context, content: Content, warnings: list[str]) -> tuple[list[Finding], bool]:
-    """Its objections, and whether every claim got a verdict. Without that, nothing was passed."""
-    waiting = {f"C{n}": c for n, c in enumerate((c for c in content.claims if c.citations), 1)}
+    """Return the model's objections, and whether every claim got a verdict, as a pass requires."""
+    cited = [claim for claim in content.claims if claim.citations]
+    waiting = {f"C{number}": claim for number, claim in enumerate(cited, 1)}
     findings: list[Finding] = []
-    whole = True
-    try:
-        while waiting:
-            sent, readings = _ask(context, content, dict([*waiting.items()][:CLAIMS_A_CALL]))
-            whole = whole and bool(sent) and sorted(r.id for r in readings) == sorted(sent)
-            findings += [
-                Finding(
-                    "adversary",
-                    "blocking",
-                    f"The reviewer's model finds it {r.verdict}: {r.reason[:REASON_CHARS]}",
-                    *(content.title, waiting[r.id].text),
-                )
-                for r in readings
-                if r.id in sent and r.verdict != "sound"
-            ]
-            waiting = {label: c for label, c in waiting.items() if sent and label not in sent}
-    except (CallFailed, InvalidSettings, StoreError) as error:
-        warnings.append(f"The adversarial review of {content.title} did not run. {error}")
-        return findings, False
-    if not whole:
+    is_complete = True
+    while waiting:
+        batch = dict(islice(waiting.items(), CLAIMS_A_CALL))
+        try:
+            sent, readings = _ask(context, content, batch)
+        except (CallFailed, InvalidSettings, StoreError) as error:
+            warnings.append(f"The adversarial review of {content.title} did not run. {error}")
+            return findings, False
+        if not sent:  # no claim fits the model's window
+            is_complete = False
+            break
+        if sorted(reading.id for reading in readings) != sorted(sent):
+            is_complete = False
+        for reading in readings:
+            if reading.id in sent and reading.verdict != "sound":
+                findings.append(_objection(content.title, batch[reading.id], reading))
+        for label in sent:
+            del waiting[label]
+    if not is_complete:
         warnings.append(f"The reviewer's model gave no clear verdict on all of {content.title}.")
-    return findings, whole
+    return findings, is_complete
+
+
+def _objection(title: str, claim: Claim, reading: _Reading) -> Finding:
+    message = f"The reviewer's model finds it {reading.verdict}: {reading.reason[:REASON_CHARS]}"
+    return Finding(
+        code="adversary", severity="blocking", message=message, page=title, claim=claim.text
+    )
 
 
 def _ask(
     context: Context, content: Content, claims: dict[str, Claim]
 ) -> tuple[list[str], list[_Reading]]:
+    """Send as many of the claims as fit. Returns their labels, and the model's verdicts."""
     models = context.models()
-    template, model = models.template("audit"), models.bind("reviewer")
+    template = models.template("audit")
+    model = models.bind("reviewer")
     instructions = template.render()
     frame = f"Page: {inline(' › '.join(content.headings))}"
     labels = list(claims)
@@ -69,7 +79,12 @@ def _ask(
     sent = [labels[at] for at in kept]
     sources = {(c.source, c.digest) for claim in content.claims for c in claim.citations}
     material = "\n\n".join([frame, *(blocks[at] for at in kept)])
-    prompt = Prompt(template.digest, instructions, material, sources)
+    prompt = Prompt(
+        template_digest=template.digest,
+        instructions=instructions,
+        material=material,
+        sources=sources,
+    )
     reply = model.call(prompt, _Readings, purpose="audit", priority="audit", attempts=2, reuse=True)
     return sent, reply.output.verdicts
 

@@ -24,6 +24,8 @@ class AuditOutcome:
 
 @dataclass(frozen=True)
 class Subject:
+    """What is audited."""
+
     namespace: str
     content: Content
     page: Page | None
@@ -35,29 +37,32 @@ class Subject:
 def run(
     context: Context, subject: Subject, given: Sequence[Finding], warnings: list[str]
 ) -> AuditOutcome:
-    """`given` are findings from the writing of it, which count with those on its structure."""
+    """Audit a page. `given` are findings from writing it, which count in the structure pass."""
     content = subject.content
     with context.db.read() as tx:
-        first = [*given, *structure.check(tx, subject.namespace, content)]
-        first += structure.ungrounded(tx, content) if subject.authored else []
-        second = staleness.findings(Anchors(tx), content)
-    second += support.check(content)
-    second += contradictions.check(context, content, subject.page, warnings)
+        of_structure = [*given, *structure.check(tx, subject.namespace, content)]
+        if subject.authored:
+            of_structure += structure.ungrounded(tx, content)
+        of_support = staleness.findings(Anchors(tx), content)
+    of_support += support.check(content)
+    of_support += contradictions.check(context, content, subject.page, warnings)
     judged = all(s.claim.support != "unchecked" or content.by_hand(s) for s in content.sentences)
-    third: list[Finding] = []
+    of_reviewer: list[Finding] = []
     reviewed = False
     if subject.authored and context.settings.model("reviewer"):
         from citevault.wiki.audit import llm_review
 
-        third, reviewed = llm_review.check(context, content, warnings)
-    findings = [*first, *second, *third]
+        of_reviewer, reviewed = llm_review.check(context, content, warnings)
+    findings = [*of_structure, *of_support, *of_reviewer]
     passes = {
-        "structure": _result(first, ran=True),
-        "support": _result(second, ran=judged),
-        "adversarial": _result(third, ran=reviewed),
+        "structure": _result(of_structure, ran=True),
+        "support": _result(of_support, ran=judged),
+        "adversarial": _result(of_reviewer, ran=reviewed),
     }
     return AuditOutcome(passes, findings, scoring.score(content, findings))
 
 
 def _result(findings: Sequence[Finding], *, ran: bool) -> Result:
-    return "failed" if any(f.blocks for f in findings) else "passed" if ran else "not run"
+    if any(finding.blocks for finding in findings):
+        return "failed"
+    return "passed" if ran else "not run"

@@ -28,28 +28,40 @@ class Audit:
 
 
 def audit(context: Context, scope: str, progress: Progress) -> Audit:
+    """Run the passes over each live page of a scope, and mark the disputed ones."""
     warnings = files.refresh(context)
     staleness.refresh(context)
     with context.db.read() as tx:
-        live, alone = pages.live(tx, scope), len(pages.live(tx)) == 1
+        live = pages.live(tx, scope)
+        is_only_page = len(pages.live(tx)) == 1
     findings: list[Finding] = []
     audited = []
     marked = False
     for done, page in enumerate(live):
         progress("Auditing", done, len(live))
         outcome = _audit(context, page, warnings)
-        audited.append(PageAudit(page.id, page.title, outcome.passes, outcome.score))
+        audited.append(
+            PageAudit(id=page.id, title=page.title, passes=outcome.passes, score=outcome.score)
+        )
         with context.db.write() as tx:
             if touched := disputes.record(tx, page.id, outcome.findings):
-                batch, marked = Batch(tx, context.principal.name), True
+                marked = True
+                batch = Batch(tx, context.principal.name)
                 batch.rerender(touched)
                 batch.close()
             recorded = disputes.of_page(tx, page.id)
-            orphan = not alone and not graph.backlinks(tx, page.id)
+            orphan = not is_only_page and not graph.backlinks(tx, page.id)
         findings += [finding for finding in outcome.findings if not finding.sides]
         findings += [finding for finding in recorded if finding not in findings]
         if orphan:
-            findings.append(Finding("orphan", "warning", "No page links to it.", page.title))
+            findings.append(
+                Finding(
+                    code="orphan",
+                    severity="warning",
+                    message="No page links to it.",
+                    page=page.title,
+                )
+            )
     progress("Auditing", len(live), len(live))
     if marked:
         warnings += files.flush(context)
@@ -63,7 +75,9 @@ def _audit(context: Context, page: Page, warnings: list[str]) -> passes.AuditOut
     keys = {sentence.key for sentence in revision.content.sentences}
     content = support.judged(context, revision.content, keys, warnings)
     authored = revision.provenance.get("authored", False)
-    subject = passes.Subject(page.namespace, content, page, authored)
+    subject = passes.Subject(
+        namespace=page.namespace, content=content, page=page, authored=authored
+    )
     outcome = passes.run(context, subject, [], warnings)
-    # Someone has admitted its headings, so they are no news.
+    # Someone has approved its headings, so they are no news.
     return replace(outcome, findings=[f for f in outcome.findings if f.code != "heading"])

@@ -1,4 +1,4 @@
-"""The first pass: citations open, sentences have them, and links lead somewhere."""
+"""The first pass: check that sentences have citations that open, and links lead somewhere."""
 
 import re
 
@@ -13,11 +13,11 @@ from citevault.wiki.text.content import DEFINITION, Content
 # A longer heading can make a statement, which nothing would check.
 HEADING_WORDS = 4
 USUAL_HEADINGS = frozenset(
-    """answer,background,summary,overview,definition,details,key points,how it works,rules,steps
-    ,usage,parameters,examples,errors,limits,question,method,results,limitations,decisions
-    ,actions,open questions,history,people,properties,related ideas""".replace("\n    ", "").split(
-        ","
-    )
+    heading.strip()
+    for heading in """answer, background, summary, overview, definition, details, key points,
+    how it works, rules, steps, usage, parameters, examples, errors, limits, question, method,
+    results, limitations, decisions, actions, open questions, history, people, properties,
+    related ideas""".split(",")  # noqa: SIM905
 )
 
 
@@ -25,7 +25,9 @@ def check(tx: Transaction, namespace: str, content: Content) -> list[Finding]:
     found = []
 
     def add(code: str, severity: Severity, message: str, claim: str | None = None) -> None:
-        found.append(Finding(code, severity, message, content.title, claim))
+        found.append(
+            Finding(code=code, severity=severity, message=message, page=content.title, claim=claim)
+        )
 
     defined = {*content.notes, *DEFINITION.findall(content.body)}
     for sentence in content.sentences:
@@ -33,9 +35,10 @@ def check(tx: Transaction, namespace: str, content: Content) -> list[Finding]:
         if unknown := [label for label in sentence.labels if label not in defined]:
             add("bad_citation", "blocking", f"There is no footnote {unknown[0]}.", text)
         elif not sentence.claim.citations:
-            by_hand = content.by_hand(sentence)
-            message = "A hand-written sentence" if by_hand else "A sentence"
-            add("uncited", "warning" if by_hand else "blocking", f"{message} cites nothing.", text)
+            if content.by_hand(sentence):
+                add("uncited", "warning", "A hand-written sentence cites nothing.", text)
+            else:
+                add("uncited", "blocking", "A sentence cites nothing.", text)
         for citation in sentence.claim.citations:
             try:
                 # One that was purged or is not bound has no text, and is reported as stale.
@@ -50,16 +53,20 @@ def check(tx: Transaction, namespace: str, content: Content) -> list[Finding]:
 
 
 def ungrounded(tx: Transaction, content: Content) -> list[Finding]:
-    """The title, aliases and headings that are neither the sources' words nor usual ones."""
+    """Warn of each title, alias or heading that is neither a source's words nor a usual one."""
     cited = content.cited.values()
     known = {names.fold(part) for c in cited for part in (c.section or "").split(" › ")}
     select = "SELECT text FROM versions WHERE digest = ? LIMIT 1"
     texts = [tx.value(select, digest) or "" for digest in {c.digest for c in cited}]
     words = re.sub(r"\s+", " ", " ".join([*texts, *(c.source for c in cited)])).casefold()
     generated = Content(content.title, content.generated, content.generated).headings
-    return [
-        Finding("heading", "warning", f"“{name}” is the author's wording.", content.title)
-        for name in dict.fromkeys([*generated, *content.aliases])
-        if (folded := names.fold(name)) not in known | USUAL_HEADINGS
-        and (len(folded.split()) > HEADING_WORDS or folded not in words)
-    ]
+    findings = []
+    for name in dict.fromkeys([*generated, *content.aliases]):
+        folded = names.fold(name)
+        is_short_quote = len(folded.split()) <= HEADING_WORDS and folded in words
+        if not (folded in known or folded in USUAL_HEADINGS or is_short_quote):
+            message = f"“{name}” is the author's wording."
+            findings.append(
+                Finding(code="heading", severity="warning", message=message, page=content.title)
+            )
+    return findings

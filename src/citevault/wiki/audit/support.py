@@ -1,4 +1,4 @@
-"""The second pass: each claim against its lines."""
+"""The second pass: check each claim against the lines that it cites."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -15,35 +15,44 @@ from citevault.wiki.text.content import Content, Verdict
 
 
 def check(content: Content) -> list[Finding]:
-    """Verdicts are given when a claim is written, and hold while its lines do."""
+    """Report the claims that do not hold, by the verdicts that they got when written."""
     return [
         Finding(
-            claim.support,
-            "warning" if claim.support == "unchecked" else "blocking",
-            claim.reason or "Its lines do not bear it out.",
-            *(content.title, claim.text, claim.citations[0]),
+            code=claim.support,
+            severity="warning" if claim.support == "unchecked" else "blocking",
+            message=claim.reason or "Its lines do not bear it out.",
+            page=content.title,
+            claim=claim.text,
+            old=claim.citations[0],
         )
         for claim in content.claims
         if claim.citations and not claim.holds
     ]
 
 
-def judged(context: Context, content: Content, keys: Collection[str], notes: list[str]) -> Content:
-    """With verdicts for these sentences, if they are hand-written and have footnotes."""
+def judged(
+    context: Context, content: Content, keys: Collection[str], warnings: list[str]
+) -> Content:
+    """Return the content with verdicts on those of these sentences that are cited hand edits."""
     verdicts = dict(content.verdicts)
     for sentence in content.sentences:
         claim = sentence.claim
         if sentence.key in keys and claim.reason == BY_HAND and claim.citations:
-            claim = _judged(context, claim, notes)
+            claim = _judged(context, claim, warnings)
             verdicts[sentence.key] = Verdict(claim.support, claim.kind, claim.reason)
     return replace(content, verdicts=verdicts)
 
 
 def _judged(context: Context, claim: Claim, warnings: list[str]) -> Claim:
     with context.db.read() as tx:
-        now = staleness.current(Anchors(tx), claim)
-        citations = now.citations if now else []
-        cited = [s for c in citations for s in within(c, passages.holding(tx, c))]
+        current = staleness.current(Anchors(tx), claim)
+        if not current:
+            return claim
+        cited = [
+            statement
+            for citation in current.citations
+            for statement in within(citation, passages.holding(tx, citation))
+        ]
     if not cited:
         return claim
     return judge(context.encoders, claim.text, with_referents(cited), warnings).claim

@@ -1,1 +1,1 @@
-"""Two tiers: find the concepts in the sources, then write a page for each."""
+"""Find the concepts in the sources, and draft a page for each. Start in `run.py`."""

@@ -1,4 +1,4 @@
-"""Names that are no concept, and sentences that mean nothing away from their document."""
+"""Recognise names that are no concept, and sentences that need their document around them."""
 
 import re
 
@@ -6,6 +6,8 @@ from citevault.evidence.language import FUNCTION_WORDS
 from citevault.wiki.text import names
 
 NAME_WORDS = 7
+UNSPACED_NAME_CHARS = 20
+_CODE_OR_PATH = re.compile(r"[?!<>{}=|]|://|\.\w{2,4}$|^[@#/.$-]")
 # A name that is made of these alone says what part of a document it is, not what it is about.
 _GENERIC = frozenset(
     names.key(word)
@@ -46,19 +48,22 @@ _ANNOUNCES = re.compile(r"\b(?:the following|as follows|these steps)\b|[:：]$",
 
 
 def is_concept(name: str) -> bool:
+    """Whether a name could be a page's title."""
     words = names.key(name).split()
-    telling = [
-        word
+    has_telling_word = any(
+        word not in _GENERIC and word not in FUNCTION_WORDS and not word[0].isdigit()
         for word in words
-        if word not in _GENERIC and word not in FUNCTION_WORDS and not word[0].isdigit()
-    ]
-    unspaced = len(words) > len(name.split()) * 2
-    short = len(name) <= 20 if unspaced and not name.isascii() else len(words) <= NAME_WORDS
-    odd = re.search(r"[?!<>{}=|]|://|\.\w{2,4}$|^[@#/.$-]", name) and not name.endswith(".js")
-    return bool(telling) and short and not odd and (len(name) > 1 or not name.isascii())
+    )
+    # In a script without spaces, each character counts as a word.
+    is_unspaced = len(words) > len(name.split()) * 2 and not name.isascii()
+    is_short = len(name) <= UNSPACED_NAME_CHARS if is_unspaced else len(words) <= NAME_WORDS
+    is_code_or_path = bool(_CODE_OR_PATH.search(name)) and not name.endswith(".js")
+    is_one_letter = len(name) <= 1 and name.isascii()
+    return has_telling_word and is_short and not is_code_or_path and not is_one_letter
 
 
 def is_navigation(heading: str) -> bool:
+    """Whether a heading introduces links or notes on the document, as "See also" does."""
     return bool(_NAVIGATION.fullmatch(names.fold(heading).strip(":0123456789. ")))
 
 
@@ -67,11 +72,12 @@ def is_opening(heading: str) -> bool:
 
 
 def points_away(sentence: str) -> bool:
+    """Whether a sentence refers to something around it, as "See the table below" does."""
     return bool(_POINTS_AWAY.search(sentence))
 
 
 def is_link(markdown: str) -> bool:
-    """A picture, a row of links or a link's definition, rather than a sentence."""
+    """Whether it is a picture, a row of links or a link's definition, and not a sentence."""
     return markdown.startswith("![") or (markdown.startswith("[") and markdown[-1] not in ".!。")
 
 

@@ -1,4 +1,7 @@
-"""What the sources say about one concept."""
+"""Gather what the sources say about one concept.
+
+A concept's homes are the documents or sections that have it as their subject.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -41,26 +44,51 @@ class Material:
 
 
 def gather(tx: Transaction, concept: Concept) -> Material:
+    """Collect a concept's own documents, the sections under its name, and mentions elsewhere."""
     keys = concept.keys
-    homes = [home for source in concept.homes if (home := _spoken(passages.of_source(tx, source)))]
-    # Another source of the same title, or a section of it, often means something else.
-    homes[1:] = [home for home in homes[1:] if not _is_ample(homes[:1]) or _best(home, keys) > 0]
-    at_home = {home[0].source for home in homes}
-    found = [evidence for evidence in _naming(tx, concept) if evidence.source not in at_home]
-    least = mentions.SUBJECT if _is_ample(homes) else 0
-    sections = [s for s in _sections(found, keys) if not least or _best(s[:1], keys) >= least]
-    sections = sections[: max(MOST_SECTIONS - 2 * len(homes), 1)]
-    inside = {evidence for section in sections for evidence in section}
-    ranked = mentions.ranked(_statements([e for e in found if e not in inside]), keys)
-    ranked = [mention for mention in ranked if not least or mention.worth >= least]
-    defined = max((_best(home[:2], keys) for home in homes), default=0) >= mentions.SUBJECT
-    defines = ranked and ranked[0].worth >= mentions.DEFINITION and not defined
-    definition = ranked[0].statement if defines else None
-    return Material([*homes, *sections], mentions.varied(ranked), definition, bool(homes), keys)
+    documents = _own_documents(tx, concept)
+    own_sources = {document[0].source for document in documents}
+    elsewhere = [e for e in _passages_naming(tx, concept) if e.source not in own_sources]
+    is_ample = _is_ample(documents)
+
+    sections = _sections(elsewhere, keys)
+    if is_ample:
+        sections = [s for s in sections if _best_worth(s[:1], keys) >= mentions.SUBJECT]
+    sections = sections[: max(MOST_SECTIONS - 2 * len(documents), 1)]
+
+    in_sections = {evidence for section in sections for evidence in section}
+    ranked = mentions.ranked(_statements([e for e in elsewhere if e not in in_sections]), keys)
+    if is_ample:
+        ranked = [mention for mention in ranked if mention.worth >= mentions.SUBJECT]
+
+    definition = None
+    is_defined = any(_best_worth(document[:2], keys) >= mentions.SUBJECT for document in documents)
+    if not is_defined and ranked and ranked[0].worth >= mentions.DEFINITION:
+        definition = ranked[0].statement
+    return Material(
+        homes=[*documents, *sections],
+        mentions=mentions.varied(ranked),
+        definition=definition,
+        has_own_source=bool(documents),
+        keys=keys,
+    )
 
 
-def _naming(tx: Transaction, concept: Concept) -> list[Evidence]:
-    """Headings that have a common name would crowd out the sentences that say what it is."""
+def _own_documents(tx: Transaction, concept: Concept) -> list[list[Evidence]]:
+    documents = [_with_prose(passages.of_source(tx, source)) for source in concept.homes]
+    documents = [document for document in documents if document]
+    if _is_ample(documents[:1]):
+        # Another source of the same title often means something else.
+        others = [other for other in documents[1:] if _best_worth(other, concept.keys) > 0]
+        return [documents[0], *others]
+    return documents
+
+
+def _passages_naming(tx: Transaction, concept: Concept) -> list[Evidence]:
+    """Search for passages that name the concept, first those where a verb follows it.
+
+    Otherwise headings with a common name would crowd out the sentences that say what it is.
+    """
     within = Filter(("shared",), concept.namespace, kind="file")
     known_as = [concept.title, *concept.aliases]
     forms = [*known_as, *(f"{alias}s" for alias in concept.aliases)]
@@ -68,7 +96,7 @@ def _naming(tx: Transaction, concept: Concept) -> list[Evidence]:
     ranked = keywords.naming(tx, statements, within, SEARCHED)
     ranked |= keywords.naming(tx, known_as, within, SEARCHED)
     loaded = passages.load(tx, list(ranked))
-    return _spoken([loaded[passage] for passage in ranked])
+    return _with_prose([loaded[passage] for passage in ranked])
 
 
 def _is_ample(homes: list[list[Evidence]]) -> bool:
@@ -79,11 +107,11 @@ def _statements(evidence: list[Evidence]) -> list[Statement]:
     return [statement for passage in evidence for statement in statements_of(passage)]
 
 
-def _best(evidence: list[Evidence], keys: set[str]) -> float:
+def _best_worth(evidence: list[Evidence], keys: set[str]) -> float:
     return max((m.worth for m in mentions.ranked(_statements(evidence), keys)), default=0)
 
 
-def _spoken(evidence: list[Evidence]) -> list[Evidence]:
+def _with_prose(evidence: list[Evidence]) -> list[Evidence]:
     return [
         item
         for item in evidence
@@ -93,7 +121,7 @@ def _spoken(evidence: list[Evidence]) -> list[Evidence]:
 
 
 def _sections(found: list[Evidence], keys: set[str]) -> list[list[Evidence]]:
-    """Those that have the concept as their heading, unless that is a template's heading."""
+    """Group the passages that stand under the concept's name, unless a template has it."""
     sections: dict[tuple[str, ...], list[Evidence]] = {}
     for evidence in found:
         headings = evidence.passage.headings
@@ -107,4 +135,4 @@ def _sections(found: list[Evidence], keys: set[str]) -> list[list[Evidence]]:
         return []
     if len(found) < mentions.PLENTY:
         return ordered
-    return [s for s in ordered if _best(s[:1], keys) > 0 and not mentions.is_record(s[0])]
+    return [s for s in ordered if _best_worth(s[:1], keys) > 0 and not mentions.is_record(s[0])]

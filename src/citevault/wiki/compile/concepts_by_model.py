@@ -1,4 +1,4 @@
-"""The fast tier with a model: concepts, aliases and relations, each found in the source's text."""
+"""Ask the `fast` model for each source's concepts, keeping only names that the source has."""
 
 import json
 from collections.abc import Sequence
@@ -19,7 +19,8 @@ from citevault.wiki.compile import scan_sources
 from citevault.wiki.compile.boilerplate import is_concept
 from citevault.wiki.text import names
 
-ASKED, MOST = 8, 16
+ASKED_CONCEPTS = 8
+MOST_NAMES = 16
 # A small model overlooks much of a longer input.
 CHUNK_TOKENS = 6000
 # A server that fails this often in a row will not do better on the next thousand sources.
@@ -30,45 +31,49 @@ STEP = "Reading for concepts"
 
 class _Concept(Output):
     name: str
-    aliases: list[str] = Field(max_length=MOST)
-    related: list[str] = Field(max_length=MOST)
+    aliases: list[str] = Field(max_length=MOST_NAMES)
+    related: list[str] = Field(max_length=MOST_NAMES)
 
 
 class _Concepts(Output):
-    concepts: list[_Concept] = Field(max_length=MOST)
+    concepts: list[_Concept] = Field(max_length=MOST_NAMES)
 
 
-class Spotter:
+class ConceptFinder:
+    """Reads the sources that this model and template have not read in their present version."""
+
     def __init__(self, context: Context, rows: Sequence[Row]) -> None:
         self._context = context
         self._template = context.models().template("concepts")
-        self._instructions = self._template.render(most_concepts=ASKED)
+        self._instructions = self._template.render(most_concepts=ASKED_CONCEPTS)
         self._name = context.settings.require_model("fast").name
         with context.db.read() as tx:
-            kept = scan_sources.known(tx, "model")
+            scans = scan_sources.stored_scans(tx, "model")
         self._due = {
             str(row["id"]): row
             for row in rows
-            if kept.get(row["id"], ("",))[0] != self._recipe(row)
+            if row["id"] not in scans or scans[row["id"]].recipe != self._recipe(row)
         }
         self._failures = 0
 
     def calls(self) -> int:
+        """Count the model calls that `run` would make."""
         return sum(len(self._chunks(row)) for row in self._due.values())
 
     def run(self, progress: Progress, warnings: list[str]) -> None:
-        """Each source commits, and a response is reused, so an interrupted run loses nothing."""
+        """Read each source and commit its concepts, so that an interrupted run loses nothing."""
         share = self._context.settings.takes_several("fast")
-        for said in shared_steps.run(
-            self._context.db, STEP, [*self._due], self._spot, progress, share=share
+        for reported in shared_steps.run(
+            self._context.db, STEP, [*self._due], self._find_in, progress, share=share
         ):
-            warnings += said
+            warnings += reported
 
     def assist(self, helper: shared_steps.Helper) -> None:
-        helper.help(self._context.db, self._due, self._spot, lambda: self._failures)
+        """Take over some of the sources from a compile that another worker leads."""
+        helper.help(self._context.db, self._due, self._find_in, lambda: self._failures)
 
-    def _spot(self, subject: str) -> list[str]:
-        """Returns warnings."""
+    def _find_in(self, subject: str) -> list[str]:
+        """Find and store the concepts of the source with this id. Returns warnings."""
         row = self._due[subject]
         if self._failures == FAILURES:
             return ["It was not asked about the remaining sources."]
@@ -79,7 +84,8 @@ class Spotter:
             return [f"The model found no concepts in {row['name']}. {error}"]
         self._failures = 0
         with self._context.db.write() as tx:
-            scan_sources.keep(tx, row, "model", self._recipe(row), json.dumps(found))
+            scan = scan_sources.Scan(self._recipe(row), json.dumps(found))
+            scan_sources.store_scan(tx, row, "model", scan)
         return []
 
     @cached_property
@@ -90,6 +96,7 @@ class Spotter:
         return f"{source['digest']} {self._name} {self._template.digest}"
 
     def _chunks(self, source: Row) -> list[str]:
+        """Pack a source's passages into as few prompts as will hold them."""
         with self._context.db.read() as tx:
             evidence = passages.of_source(tx, source["id"])
         spoken = [e for e in evidence if any(p.kind != "heading" for p in e.passage.parts)]
@@ -108,7 +115,12 @@ class Spotter:
 
     def _ask(self, source: Row, chunk: str) -> list[dict[str, Any]]:
         made_from = [(source["name"], source["digest"])]
-        prompt = Prompt(self._template.digest, self._instructions, chunk, made_from)
+        prompt = Prompt(
+            template_digest=self._template.digest,
+            instructions=self._instructions,
+            material=chunk,
+            sources=made_from,
+        )
         reply = self._model.call(
             prompt, _Concepts, purpose="concepts", priority="compile", attempts=2, reuse=True
         )

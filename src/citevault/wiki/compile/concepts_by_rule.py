@@ -1,4 +1,4 @@
-"""The fast tier without a model: the names that one source puts forward, by its structure."""
+"""Find the names that one source puts forward, by its titles, headings, links and phrases."""
 
 import posixpath
 import re
@@ -36,7 +36,9 @@ _PREAMBLE = re.compile(
 
 
 @dataclass
-class Sightings:
+class SourceNames:
+    """The names in one source that may be concepts. It is stored as JSON."""
+
     title: str = ""
     aliases: list[str] = field(default_factory=list)
     size: int = 0
@@ -50,20 +52,23 @@ class Sightings:
     short_forms: list[tuple[str, str]] = field(default_factory=list)
 
 
-def sight(name: str, text: str, syntax: Syntax) -> Sightings:
+def find_names(name: str, text: str, syntax: Syntax) -> SourceNames:
+    """Read the names from a source's text. Code and data have none."""
     stem = re.sub(r"[_-]+(?=\D)", " ", PurePosixPath(name).stem)
     if syntax in ("code", "data"):
-        return Sightings(doc_type="api_docs")
+        return SourceNames(doc_type="api_docs")
     blocks = sorted(scan(text, syntax), key=lambda block: block.start)
     spoken = [block for block in blocks if block.kind not in ("data", "unspoken")]
     headings = [(b, plain(text[b.start : b.end], syntax)) for b in spoken if b.kind == "heading"]
-    titled = headings and headings[0][0] in spoken[:2] and _is_title([b for b, _ in headings])
-    title = (headings[0][1] if titled else "") or pagefile.field(text, "title") or stem
+    title, inner_headings = "", headings
+    if headings and headings[0][0] in spoken[:2] and _is_title([block for block, _ in headings]):
+        title, inner_headings = headings[0][1], headings[1:]
+    title = title or pagefile.field(text, "title") or stem
     if not is_concept(bare(title)) and is_concept(stem):
         title = stem
-    found = Sightings(bare(title), size=len(text), doc_type=_doc_type(name, syntax, headings))
+    found = SourceNames(bare(title), size=len(text), doc_type=_doc_type(name, syntax, headings))
     found.aliases = [a for a in pagefile.aliases_in(text) if is_concept(a) and "/" not in a]
-    inner = (bare(heading) for block, heading in headings[bool(titled) :] if block.level <= 3)
+    inner = (bare(heading) for block, heading in inner_headings if block.level <= 3)
     found.headings = list(dict.fromkeys(filter(is_concept, inner)))
     prose = [b for b in spoken if b.kind in ("paragraph", "item")]
     _read_prose(found, [plain(text[b.start : b.end], syntax) for b in prose])
@@ -72,7 +77,7 @@ def sight(name: str, text: str, syntax: Syntax) -> Sightings:
 
 
 def bare(title: str) -> str:
-    """Without its number, its ornaments, and words such as "Introduction to"."""
+    """Strip a title of its number, its ornaments, and words such as "Introduction to"."""
     title = re.sub(r":\w+:|[`*]", "", names.tidy(title))
     title = re.sub(r"^[^\w(]+|[^\w)+#]+$", "", title) or title
     title = _PREAMBLE.sub("", title)
@@ -94,7 +99,8 @@ def _doc_type(name: str, syntax: Syntax, headings: list[tuple[Block, str]]) -> s
     return "textbook" if name.endswith(".epub") or said & {"exercises"} else "notes"
 
 
-def _read_prose(found: Sightings, blocks: list[str]) -> None:
+def _read_prose(found: SourceNames, blocks: list[str]) -> None:
+    """Add the phrases, defined terms and abbreviations of these blocks to `found`."""
     counts: Counter[str] = Counter()
     first: dict[str, int] = {}
     for block in blocks:
@@ -118,13 +124,15 @@ def _is_noun_phrase(words: str) -> bool:
 
 
 def _links(name: str, text: str, prose: list[Block]) -> list[tuple[str, str, int]]:
-    """A target is a note's name, or the name of a source. Links to a heading are left out."""
+    """List the links to notes and sources. Links to a heading are left out."""
     defined = {label.casefold(): target for label, target in _LINK_TARGET.findall(text)}
     found = []
     for block in prose:
         raw = text[block.start : block.end]
         line = crc32(raw.encode())
-        found += [(k.label, k.name, line) for k in links_in(raw) if "#" not in k.written]
+        found += [
+            (link.label, link.name, line) for link in links_in(raw) if "#" not in link.written
+        ]
         for label, target, reference in _INLINE_LINK.findall(raw):
             target = target or defined.get((reference or label).casefold(), "")
             if target and "#" not in target:

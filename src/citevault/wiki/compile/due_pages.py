@@ -1,4 +1,4 @@
-"""Which pages are due, and why the others are not. No model is called."""
+"""Decide which pages are due for a draft, and why the others are not. No model is called."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,13 +25,19 @@ ByName = dict[tuple[str, str], Concept]
 
 @dataclass(frozen=True)
 class Topic:
+    """A concept, with its page and its drafts."""
+
     concept: Concept
     page: Page | None
-    made: dict[str, Any]
-    """The provenance of its page."""
+    provenance: dict[str, Any]
+    """Of its page."""
     history: list[Item]
     """Its drafts since the page was last published."""
-    material: Material = field(default_factory=lambda: Material([], [], None, False))
+    material: Material = field(
+        default_factory=lambda: Material(
+            homes=[], mentions=[], definition=None, has_own_source=False
+        )
+    )
 
     @property
     def pending(self) -> list[Item]:
@@ -46,47 +52,54 @@ class Topic:
         return pages.subject_of(self.concept.namespace, self.concept.title, self.page)
 
     @property
-    def is_settled(self) -> bool:
-        """It has a page that a compile or another author made."""
-        return self.is_authored or self.made.get("origin") == "compile"
+    def has_generated_page(self) -> bool:
+        """Whether it has a page that a compile or another author made."""
+        return self.is_authored or self.provenance.get("origin") == "compile"
 
     @property
     def is_authored(self) -> bool:
-        """Such a page is repaired, not composed again."""
-        return self.made.get("origin") in ("proposal", "answer", "case")
+        """Whether its page was proposed. Such a page is repaired, not composed again."""
+        return self.provenance.get("origin") in ("proposal", "answer", "case")
 
 
 def topic_for(tx: Transaction, concept: Concept, page: Page | None = None) -> Topic:
+    """Look up a concept's page and drafts."""
     page = page or _page_of(tx, concept)
     subject = pages.subject_of(concept.namespace, concept.title, page)
     decided = items.about(tx, subject)
-    published = max((at for at, i in enumerate(decided) if i.state == "approved"), default=-1)
-    made = pages.revision(tx, page).provenance if page and page.live else {}
-    return Topic(concept, page, made, decided[published + 1 :])
+    approvals = [at for at, item in enumerate(decided) if item.state == "approved"]
+    published = max(approvals, default=-1)
+    provenance = pages.revision(tx, page).provenance if page and page.live else {}
+    return Topic(
+        concept=concept, page=page, provenance=provenance, history=decided[published + 1 :]
+    )
 
 
-def concept_of(page: Page, made: dict[str, Any], known: ByName) -> Concept:
-    """As it was when the page was compiled, even if the page has been renamed since."""
-    return named(page.namespace, made.get("concept", page.title), known)
+def concept_of(page: Page, provenance: dict[str, Any], known: ByName) -> Concept:
+    """Return the concept that a page was compiled from, even if it has been renamed since."""
+    return named(page.namespace, provenance.get("concept", page.title), known)
 
 
 def by_name(ranked: Sequence[Concept]) -> ByName:
-    return {(c.namespace, key): c for c in reversed(ranked) for key in c.keys}
+    return {
+        (concept.namespace, key): concept for concept in reversed(ranked) for key in concept.keys
+    }
 
 
 def named(namespace: str, title: str, known: ByName) -> Concept:
+    """Return the concept that someone asked for by name, making one up if none is known."""
     concept = known.get((namespace, names.key(title)), Concept(namespace, title))
     return replace(concept, vouched=True)
 
 
 def is_enough(topic: Topic) -> bool:
-    return len([*_statements(topic)]) >= (
-        1 if topic.concept.homes or topic.concept.vouched else LEAST_STATEMENTS
-    )
+    """Whether the sources say enough about it for a page."""
+    needed = 1 if topic.concept.homes or topic.concept.vouched else LEAST_STATEMENTS
+    return len(list(_statements(topic))) >= needed
 
 
-def hindrance(tx: Transaction, topic: Topic, by_person: bool) -> str | None:
-    """Why it is left alone whatever has changed."""
+def reason_to_skip(tx: Transaction, topic: Topic, by_person: bool) -> str | None:
+    """Say why a topic is left alone whatever has changed, if it is."""
     if topic.history and topic.history[-1].state == "dropped":
         return "A reviewer dropped it."
     if topic.page and not topic.page.live:
@@ -96,56 +109,62 @@ def hindrance(tx: Transaction, topic: Topic, by_person: bool) -> str | None:
         # One that can no longer be approved is in nobody's way.
         if "concept" not in draft.provenance and not review_handler.changes_since(tx, draft):
             return f"Draft {item.id} by {item.author} awaits review."
-    return guard(topic, by_person)
+    return guard_objection(topic, by_person)
 
 
-def guard(topic: Topic, by_person: bool) -> str | None:
-    made = {"by_person": by_person}
-    return next(iter(policy.guard_objections(topic.page, made, automatic=False)), None)
+def guard_objection(topic: Topic, by_person: bool) -> str | None:
+    """Say why the page's guard refuses this compile, if it does."""
+    objections = policy.guard_objections(topic.page, {"by_person": by_person}, automatic=False)
+    return objections[0] if objections else None
 
 
 def is_due(tx: Transaction, topic: Topic, recipe: str, *, stale: bool) -> bool:
-    """Measured against its latest draft, or else its page."""
+    """Whether it needs a new draft, compared with its latest draft or else its page."""
     latest = topic.history[-1] if topic.history else None
-    made = Draft.of(latest).provenance if latest else topic.made
+    provenance = Draft.of(latest).provenance if latest else topic.provenance
     if latest and latest.state == "pending":
-        failed = any(f.blocks for f in latest.findings) and made.get("model")
-        retry = failed and not made.get("retried") and not made.get("edited_by")
+        failed = any(f.blocks for f in latest.findings) and provenance.get("model")
+        retry = failed and not provenance.get("retried") and not provenance.get("edited_by")
         if retry or review_handler.changes_since(tx, Draft.of(latest)):
             return True
-    elif latest or stale or made.get("origin") != "compile":
+    elif latest or stale or provenance.get("origin") != "compile":
         return True
-    return made.get("recipe") != recipe or any(_news(tx, topic, made))
+    return provenance.get("recipe") != recipe or _has_new_statement(tx, topic, provenance)
 
 
 def considered(topic: Topic) -> list[str]:
-    return [_mark(text) for text, _ in _statements(topic)]
+    """Return a short hash of each statement that a page of quotes would have."""
+    return [_short_hash(text) for text, _ in _statements(topic)]
 
 
-def _news(tx: Transaction, topic: Topic, made: dict[str, Any]) -> Iterator[bool]:
-    """Whether each statement that would be chosen is one that was written since.
+def _has_new_statement(tx: Transaction, topic: Topic, provenance: dict[str, Any]) -> bool:
+    """Whether a statement would be chosen that was written since the sources were read.
 
     A choice that only shifted, as the index's statistics did, is no reason for a draft.
     """
-    before = set(made.get("considered", ()))
+    before = set(provenance.get("considered", ()))
     for text, digest in _statements(topic):
-        if _mark(text) not in before:
+        if _short_hash(text) not in before:
             added = tx.value("SELECT max(created_at) FROM versions WHERE digest = ?", digest)
-            yield added > made.get("read_at", 0)
+            if added > provenance.get("read_at", 0):
+                return True
+    return False
 
 
 def _statements(topic: Topic) -> Iterator[tuple[str, str]]:
-    for part in page_from_quotes.outline(topic.material, {}, ""):
-        for claim in part.claims if isinstance(part, Block) else ():
-            yield claim.text, claim.citations[0].digest
+    """Yield each statement that a page of quotes would have, and its source's digest."""
+    for part in page_from_quotes.outline(topic.material, titles={}, refused=""):
+        if isinstance(part, Block):
+            for claim in part.claims:
+                yield claim.text, claim.citations[0].digest
 
 
-def _mark(text: str) -> str:
+def _short_hash(text: str) -> str:
     return digest_of(text)[-8:]
 
 
 def _page_of(tx: Transaction, concept: Concept) -> Page | None:
-    """The page with its title; else one that has that as an alias, as after a merge."""
+    """Find the page with the concept's title, or with that as an alias, as after a merge."""
     page = pages.titled(tx, concept.namespace, concept.title)
     if page and page.live:
         return page

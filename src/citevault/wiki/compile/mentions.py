@@ -1,8 +1,9 @@
-"""Sentences that name a concept away from its own sources, ranked by how much they say of it."""
+"""Rank the sentences that name a concept in other sources, by how much they say about it."""
 
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from citevault.checker.distinct_facts import differ
@@ -15,7 +16,10 @@ from citevault.wiki.text import names
 
 # What a sentence is worth that has the concept near its start, as its subject, or defines it.
 EARLY, SUBJECT, DEFINITION = 1.0, 3.5, 5.5
-MOST, FROM_ONE_SOURCE = 8, 3
+MOST = 8
+FROM_ONE_SOURCE = 3
+# Below this, a mention is never worth quoting.
+LEAST_WORTH = -2.0
 # With more than this many to choose from, a mention must be a sentence with the concept early on.
 PLENTY = 12
 # A sentence that this many sources have comes from a template.
@@ -46,27 +50,32 @@ class Mention(NamedTuple):
     statement: Statement
 
 
+class _Named(NamedTuple):
+    """A statement, and where the concept's name first stands in it."""
+
+    statement: Statement
+    start: int
+    end: int
+
+
 def ranked(statements: Sequence[Statement], keys: Container[str]) -> list[Mention]:
-    named = [
-        (statement, places[0][:2])
-        for statement in statements
-        if statement.kind in ("paragraph", "item", "row")
-        and (places := [*names.occurrences(statement.text, keys)])
-    ]
-    copies = Counter(text for text, _ in {(s.text, s.evidence.source) for s, _ in named})
-    usable = [(s, place) for s, place in named if copies[s.text] < COPIES and _is_usable(s)]
-    if 4 * sum(not is_english(s.text) for s, _ in usable) < len(usable):  # stray translations
-        usable = [(s, place) for s, place in usable if is_english(s.text)]
+    """Return the usable statements that have one of these names, the best first."""
+    named = []
+    for statement in statements:
+        if statement.kind in ("paragraph", "item", "row"):
+            for start, end, _ in islice(names.occurrences(statement.text, keys), 1):
+                named.append(_Named(statement, start, end))
     # Where there are many of a thing, "the team" is one of them and not the concept.
-    many = 5 * sum(s.text[end - 1] == "s" for s, (_, end) in named) > len(named)
-    scored = [Mention(_worth(s, start, end, many), s) for s, (start, end) in usable]
-    least = EARLY + 1 if len(scored) > PLENTY else -2
-    if 2 * sum(mention.worth >= SUBJECT for mention in scored) >= MOST and least > 0:
-        least = SUBJECT
-    return sorted((m for m in scored if m.worth >= least), key=lambda mention: -mention.worth)
+    plurals = sum(statement.text[end - 1] == "s" for statement, _, end in named)
+    has_many = 5 * plurals > len(named)
+    scored = [Mention(_worth(one, has_many=has_many), one.statement) for one in _usable(named)]
+    least = _least_worth(scored)
+    worthy = [mention for mention in scored if mention.worth >= least]
+    return sorted(worthy, key=lambda mention: -mention.worth)
 
 
 def varied(mentions: Sequence[Mention]) -> list[Statement]:
+    """Choose the best few mentions, without repeats and without too many from one source."""
     kept: list[Statement] = []
     many = len({statement.evidence.source for _, statement in mentions}) > FROM_ONE_SOURCE
     for _, statement in mentions:
@@ -78,16 +87,18 @@ def varied(mentions: Sequence[Mention]) -> list[Statement]:
 
 
 def is_record(evidence: Evidence) -> bool:
-    """Minutes and reports say what was so on one day."""
+    """Whether it is from minutes or a report, which say what was so on one day."""
     where = f"{evidence.source} {evidence.passage.headings[:1]}"
     return bool(re.search(r"\b(?:19|20)\d\d\b|archive", where))
 
 
 def stands_alone(statement: Statement) -> bool:
+    """Whether it can be understood without the sentence before it."""
     return not (refers_back(statement) or _OPENS_DEPENDENTLY.match(statement.text))
 
 
 def repeats(text: str, earlier: str) -> bool:
+    """Whether a text states the same fact as an earlier one."""
     terms, others = term_set(text), term_set(earlier)
     close = terms == others or (len(terms) > 8 and shared(terms, others) >= SAME)
     return close and not differ(text, earlier)
@@ -110,18 +121,58 @@ def _is_usable(statement: Statement) -> bool:
     )
 
 
-def _worth(statement: Statement, start: int, end: int, many: bool) -> float:
+def _usable(named: list[_Named]) -> list[_Named]:
+    """Drop what cannot be quoted alone, comes from a template, or is a stray translation."""
+    distinct = {(one.statement.text, one.statement.evidence.source) for one in named}
+    copies = Counter(text for text, _ in distinct)
+    usable = [
+        one for one in named if copies[one.statement.text] < COPIES and _is_usable(one.statement)
+    ]
+    english = [one for one in usable if is_english(one.statement.text)]
+    others = len(usable) - len(english)
+    return english if 4 * others < len(usable) else usable
+
+
+def _least_worth(scored: list[Mention]) -> float:
+    """The more good mentions there are, the more one must be worth."""
+    if len(scored) <= PLENTY:
+        return LEAST_WORTH
+    as_subject = sum(mention.worth >= SUBJECT for mention in scored)
+    return SUBJECT if 2 * as_subject >= MOST else EARLY + 1
+
+
+def _worth(named: _Named, *, has_many: bool) -> float:
+    statement = named.statement
     text = statement.text
-    before, after = text[:start].split(), text[end:]
-    one_of_them = many and before[-1:] in (["The"], ["the"]) and text[end - 1] != "s"
-    subject = not before or (len(before) == 1 and before[0] in ("A", "An", "The", "Each", "All"))
-    worth = 0.0
-    if subject and not one_of_them and _PREDICATE.match(after):
-        purpose = 0.5 * bool(_PURPOSE.match(after))
-        worth += DEFINITION + purpose if _DEFINES.match(after) else SUBJECT
-    elif len(before) < 8 and not one_of_them and not re.match(r" [A-Z]", after):
-        worth += EARLY
-    worth += (statement.kind == "paragraph") if _is_sentence(text) else -1
-    worth -= 3 * bool(_PERSONAL.search(text)) + (len(text) < 50)
-    worth -= 1.5 * bool(_ELSEWHERE.search(text))
-    return worth - 2 * is_record(statement.evidence)
+    worth = _worth_of_position(named, has_many=has_many)
+    if not _is_sentence(text):
+        worth -= 1
+    elif statement.kind == "paragraph":
+        worth += 1
+    if len(text) < 50:
+        worth -= 1
+    if _PERSONAL.search(text):
+        worth -= 3
+    if _ELSEWHERE.search(text):
+        worth -= 1.5
+    if is_record(statement.evidence):
+        worth -= 2
+    return worth
+
+
+def _worth_of_position(named: _Named, *, has_many: bool) -> float:
+    """Score whether the sentence defines the name, has it as its subject, or has it early on."""
+    text = named.statement.text
+    before = text[: named.start].split()
+    after = text[named.end :]
+    is_one_of_many = has_many and before[-1:] in (["The"], ["the"]) and text[named.end - 1] != "s"
+    if is_one_of_many:
+        return 0.0
+    opens = not before or (len(before) == 1 and before[0] in ("A", "An", "The", "Each", "All"))
+    if opens and _PREDICATE.match(after):
+        if not _DEFINES.match(after):
+            return SUBJECT
+        return DEFINITION + 0.5 if _PURPOSE.match(after) else DEFINITION
+    if len(before) < 8 and not re.match(r" [A-Z]", after):
+        return EARLY
+    return 0.0

@@ -1,4 +1,4 @@
-"""Put the sources' sightings together into concepts, the most salient first."""
+"""Merge the names that the sources put forward into concepts, the most salient first."""
 
 import math
 import re
@@ -9,14 +9,16 @@ from pathlib import PurePosixPath
 
 from citevault.wiki.compile.boilerplate import is_concept
 from citevault.wiki.compile.concepts_by_rule import bare
-from citevault.wiki.compile.scan_sources import Surveyed
+from citevault.wiki.compile.scan_sources import ScannedSource
 from citevault.wiki.text import names
 
 # A title or heading that this many sources have is part of a template.
 TEMPLATE = 5
 # A source this long holds more than a page, so its sections are concepts too.
 LONG_SOURCE = 12_000
-MOST_HOMES, MOST_ALIASES, MOST_RELATED = 3, 5, 8
+MOST_HOMES = 3
+MOST_ALIASES = 5
+MOST_RELATED = 8
 _DATED = re.compile(r"\b(?:19|20)\d\d\b")
 
 
@@ -39,22 +41,24 @@ class Concept:
 
 @dataclass
 class _Tally:
+    """How the sources use one name."""
+
     spellings: Counter[str] = field(default_factory=Counter)
-    homes: list[Surveyed] = field(default_factory=list)
-    sections: list[Surveyed] = field(default_factory=list)
+    homes: list[ScannedSource] = field(default_factory=list)
+    sections: list[ScannedSource] = field(default_factory=list)
     links: dict[int, int] = field(default_factory=dict)
     """The linking sources' ids, by the hash of the line."""
     uses: set[int] = field(default_factory=set)
     defined: int = 0
-    spotted: int = 0
+    by_model: int = 0
     aliases: Counter[str] = field(default_factory=Counter)
     related: Counter[str] = field(default_factory=Counter)
 
 
 class _Tallies:
-    """For one namespace."""
+    """The tallies of all names in one namespace."""
 
-    def __init__(self, sources: Sequence[Surveyed]) -> None:
+    def __init__(self, sources: Sequence[ScannedSource]) -> None:
         self.by_key: dict[str, _Tally] = defaultdict(_Tally)
         self.inbound: Counter[int] = Counter()
         self._long_forms = _long_forms(sources)
@@ -65,6 +69,7 @@ class _Tallies:
             self._count_links(source)
 
     def _of(self, name: str, weight: int = 1) -> _Tally:
+        """Count a spelling of a name, and return its tally. A short form counts as its long one."""
         long_form = self._long_forms.get(names.key(name))
         tally = self.by_key[names.key(long_form or name)]
         tally.spellings[long_form or name] += weight
@@ -72,31 +77,31 @@ class _Tallies:
             tally.aliases[name.removesuffix("s")] += 1
         return tally
 
-    def _count(self, source: Surveyed) -> None:
-        seen = source.seen
-        if is_concept(seen.title):
-            tally = self._of(seen.title, 1000)
+    def _count(self, source: ScannedSource) -> None:
+        by_rule = source.by_rule
+        if is_concept(by_rule.title):
+            tally = self._of(by_rule.title, 1000)
             tally.homes.append(source)
-            tally.aliases.update(dict.fromkeys(seen.aliases, 100))
-        for heading in seen.headings:
+            tally.aliases.update(dict.fromkeys(by_rule.aliases, 100))
+        for heading in by_rule.headings:
             self._of(heading).sections.append(source)
-        for name in seen.defined:
+        for name in by_rule.defined:
             self._of(name).defined += 1
-        for name, block in seen.phrases:
+        for name, block in by_rule.phrases:
             self._of(name).uses.add(block)
-        for name, found in {concept["name"]: concept for concept in source.spotted}.items():
+        for name, found in {concept["name"]: concept for concept in source.by_model}.items():
             tally = self._of(name)
-            tally.spotted += 1
+            tally.by_model += 1
             tally.aliases.update(found["aliases"])
             tally.related.update(found["related"])
 
-    def _count_links(self, source: Surveyed) -> None:
-        for label, target, line in source.seen.links:
+    def _count_links(self, source: ScannedSource) -> None:
+        for label, target, line in source.by_rule.links:
             home = self._targets.get(target) or self._targets.get(names.fold(target))
             if home and home is not source:
                 self.inbound[home.id] += 1
-            if home and is_concept(home.seen.title):
-                tally = self._of(home.seen.title, 0)
+            if home and is_concept(home.by_rule.title):
+                tally = self._of(home.by_rule.title, 0)
                 if home is not source:
                     tally.links[line] = source.id
             elif not home and target and "/" not in target and is_concept(target):
@@ -105,7 +110,8 @@ class _Tallies:
                 self._of(label).uses.add(line)
 
 
-def rank(sources: Sequence[Surveyed]) -> list[Concept]:
+def rank(sources: Sequence[ScannedSource]) -> list[Concept]:
+    """Return the concepts of these sources, the most salient first."""
     found = []
     for namespace in sorted({source.namespace for source in sources}):
         tallies = _Tallies([source for source in sources if source.namespace == namespace])
@@ -128,35 +134,44 @@ def _concept(namespace: str, tally: _Tally, tallies: _Tallies) -> Concept:
         if (other := tallies.by_key.get(names.key(alias))) is None or not other.homes
     }
     return Concept(
-        *(namespace, title, sorted(a for key, a in aliases.items() if key != names.key(title))),
-        [name for name, _ in tally.related.most_common(MOST_RELATED)],
-        [home.id for home in homes[:MOST_HOMES]],
-        _salience(title, tally) if is_concept(title) else 0,
-        bool(tally.spotted),
+        namespace=namespace,
+        title=title,
+        aliases=sorted(a for key, a in aliases.items() if key != names.key(title)),
+        related=[name for name, _ in tally.related.most_common(MOST_RELATED)],
+        homes=[home.id for home in homes[:MOST_HOMES]],
+        salience=_salience(title, tally) if is_concept(title) else 0,
+        vouched=bool(tally.by_model),
     )
 
 
 def _salience(title: str, tally: _Tally) -> float:
-    """Zero for a name that one source only uses in passing."""
-    linking, uses = len(set(tally.links.values())), len(tally.uses)
-    home = 0 < len(tally.homes) < TEMPLATE
-    section = 0 < len(tally.sections) < TEMPLATE
-    chapter = section and any(source.seen.size > LONG_SOURCE for source in tally.sections)
-    spoken_of = linking + uses >= (2 if section or tally.defined else 3)
-    if not (home or chapter or tally.spotted or spoken_of):
+    """Score how much a name deserves a page. It is zero if one source uses it in passing."""
+    linking = len(set(tally.links.values()))
+    uses = len(tally.uses)
+    has_home = 0 < len(tally.homes) < TEMPLATE
+    has_section = 0 < len(tally.sections) < TEMPLATE
+    has_chapter = has_section and any(
+        source.by_rule.size > LONG_SOURCE for source in tally.sections
+    )
+    spoken_of = linking + uses >= (2 if has_section or tally.defined else 3)
+    if not (has_home or has_chapter or tally.by_model or spoken_of):
         return 0
-    spread = math.log1p(linking) + 0.6 * math.log1p(uses) + math.log1p(tally.spotted)
-    size = max((source.seen.size for source in tally.homes), default=0)
-    explained = 2 + 0.5 * min(size / 4000, 1) if home else 0.3 * section
+    spread = math.log1p(linking) + 0.6 * math.log1p(uses) + math.log1p(tally.by_model)
+    size = max((source.by_rule.size for source in tally.homes), default=0)
+    explained = 0.0
+    if has_home:
+        explained = 2 + 0.5 * min(size / 4000, 1)
+    elif has_section:
+        explained = 0.3
     explained += 0.5 * min(tally.defined, 2)
-    if tally.defined and not home:  # a term of art, and more so if it has a short form
+    if tally.defined and not has_home:  # a term of art, and more so if it has a short form
         explained += 0.25 * math.log1p(uses) * (1 if tally.aliases else 0.5)
     # A year marks a record, such as a report or minutes, rather than a subject.
     return (0.1 + spread + explained) * (0.4 if _DATED.search(title) else 1)
 
 
 def _distinct(concepts: list[Concept]) -> list[Concept]:
-    """Without those that are another name of a more salient one."""
+    """Drop the concepts that are another name of a more salient one."""
     kept, taken = [], set[str]()
     for concept in sorted(concepts, key=_order):
         if names.key(concept.title) not in taken:
@@ -165,23 +180,23 @@ def _distinct(concepts: list[Concept]) -> list[Concept]:
     return kept
 
 
-def _long_forms(sources: Sequence[Surveyed]) -> dict[str, str]:
-    """By short form, where the sources agree on what it stands for."""
+def _long_forms(sources: Sequence[ScannedSource]) -> dict[str, str]:
+    """Map each short form to its long one, where most of the sources agree on that."""
     given: dict[str, Counter[str]] = defaultdict(Counter)
     for source in sources:
-        for long_form, short in source.seen.short_forms:
+        for long_form, short in source.by_rule.short_forms:
             given[names.key(short)][long_form] += 1
-    commonest = {short: forms.most_common(1)[0][0] for short, forms in given.items()}
-    return {
-        short: form
-        for short, form in commonest.items()
-        if 2 * sum(n for other, n in given[short].items() if names.key(other) == names.key(form))
-        > given[short].total()
-    }
+    agreed = {}
+    for short, forms in given.items():
+        [(commonest, _)] = forms.most_common(1)
+        votes = sum(n for form, n in forms.items() if names.key(form) == names.key(commonest))
+        if 2 * votes > forms.total():
+            agreed[short] = commonest
+    return agreed
 
 
-def _targets(sources: Sequence[Surveyed]) -> dict[str, Surveyed]:
-    """What a link may call each source: its name, its note's name, or its folder's."""
+def _targets(sources: Sequence[ScannedSource]) -> dict[str, ScannedSource]:
+    """Map what a link may call a source (its name, its note's or its folder's) to that source."""
     targets = {}
     for source in sources:
         path = PurePosixPath(source.name)

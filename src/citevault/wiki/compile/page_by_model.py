@@ -1,4 +1,4 @@
-"""The heavy tier with a model. What fails the checker is kept out, and its quotes stand in."""
+"""Have the `heavy` model write a page. A sentence that fails the checker gives way to quotes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,9 @@ from citevault.wiki.text import names
 from citevault.wiki.text.outline import Block, Heading
 
 ASKED_CLAIMS = 15
-MOST_SECTIONS, MOST_CLAIMS, PARAGRAPH_CLAIMS = 12, 20, 4
+MOST_SECTIONS = 12
+MOST_CLAIMS = 20
+PARAGRAPH_CLAIMS = 4
 EVIDENCE_TOKENS = 12_000
 HEADING_CHARS = 80
 
@@ -43,7 +45,7 @@ class Brief:
     related: Sequence[str]
     contradictions: Sequence[str]
     feedback: Sequence[str]
-    made_from: Sequence[Citation]
+    quoted_citations: Sequence[Citation]
     """What those quote, for a purge to follow."""
 
 
@@ -53,25 +55,33 @@ class Writer:
         self._name = context.settings.require_model("heavy").name
 
     def recipe(self, doc_type: str) -> str:
+        """Name the model and templates, so that a page is drafted again when they change."""
         return f"{self._name} {self._instructions(doc_type)[1]}"
 
     def write(
         self, concept: Concept, passages: Sequence[Evidence], brief: Brief, warnings: list[str]
     ) -> Writing:
+        """Write a concept's page from as many of the passages as fit, and check it."""
         model = self._model
         instructions, digest = self._instructions(brief.doc_type)
-        frame = _frame(concept, brief)
+        preamble = _preamble(concept, brief)
         blocks = [shown(f"E{at + 1}", passage) for at, passage in enumerate(passages)]
-        kept = model.fitting(blocks, min(model.room(instructions, frame), EVIDENCE_TOKENS))
+        kept = model.fitting(blocks, min(model.room(instructions, preamble), EVIDENCE_TOKENS))
         if not kept:
             hint = "Raise context in citevault.toml."
             raise TooLarge(f"No passage fits the model's window of {model.context:,}.", hint)
         evidence = {f"E{at + 1}": passages[at] for at in kept}
         sources = {(passage.source, passage.digest) for passage in evidence.values()}
-        sources |= {(cited.source, cited.digest) for cited in brief.made_from}
-        material = "\n\n".join([frame, *(blocks[at] for at in kept)])
+        sources |= {(cited.source, cited.digest) for cited in brief.quoted_citations}
+        material = "\n\n".join([preamble, *(blocks[at] for at in kept)])
         reply = model.call(
-            *(Prompt(digest, instructions, material, sources), _Page),
+            Prompt(
+                template_digest=digest,
+                instructions=instructions,
+                material=material,
+                sources=sources,
+            ),
+            _Page,
             purpose="page",
             priority="compile",
             attempts=2,
@@ -80,18 +90,30 @@ class Writer:
         findings = []
         if left_out := len(passages) - len(kept):
             message = f"The model was shown the best {len(kept)} passages; {left_out} did not fit."
-            findings.append(Finding("left_out", "warning", message, concept.title))
+            findings.append(
+                Finding(code="left_out", severity="warning", message=message, page=concept.title)
+            )
         parts = self._checked(concept.title, reply.output, evidence, findings, warnings)
-        made = {"authored": True, "model": self._name, "model_digest": model.server.digest}
-        made |= {"template_digest": digest}
-        return Writing(concept.title, parts, made, concept.aliases, concept.related, findings)
+        provenance = {"authored": True, "model": self._name, "model_digest": model.server.digest}
+        provenance |= {"template_digest": digest}
+        return Writing(
+            title=concept.title,
+            outline=parts,
+            provenance=provenance,
+            aliases=concept.aliases,
+            related=concept.related,
+            findings=findings,
+        )
 
     @cached_property
     def _model(self) -> Model:
         return self._context.models().bind("heavy")
 
     def _instructions(self, doc_type: str) -> tuple[str, str]:
-        common, own = map(self._context.models().template, ("page", f"page_{doc_type}"))
+        """Return the instructions for a type of document, and their digest."""
+        models = self._context.models()
+        common = models.template("page")
+        own = models.template(f"page_{doc_type}")
         text = f"{common.render(most_claims=ASKED_CLAIMS)}\n\n{own.render()}"
         return text, digest_of(common.digest + own.digest)
 
@@ -103,6 +125,7 @@ class Writer:
         findings: list[Finding],
         warnings: list[str],
     ) -> list[Heading | Block]:
+        """Turn the model's page into an outline. What was left out is added to `findings`."""
         parts: list[Heading | Block] = []
         said = set()
         for section in page.sections:
@@ -111,28 +134,31 @@ class Writer:
                 judged, statements = check_generated.check(
                     self._context.encoders, given, evidence, warnings
                 )
-                standing = [judged.claim]
+                usable = [judged.claim]
                 if not judged.claim.holds:
                     message = f"The model's sentence was left out. {judged.claim.reason}"
                     findings.append(
-                        Finding("withheld", "warning", message, title, judged.claim.text)
+                        Finding(
+                            code="withheld",
+                            severity="warning",
+                            message=message,
+                            page=title,
+                            claim=judged.claim.text,
+                        )
                     )
-                    standing = [quoted(s) for s in statements if not s.opening and s.kind != "code"]
-                claims += [claim for claim in standing if claim.text not in said]
-                said |= {claim.text for claim in standing}
+                    usable = [quoted(s) for s in statements if not s.opening and s.kind != "code"]
+                claims += [claim for claim in usable if claim.text not in said]
+                said |= {claim.text for claim in usable}
             heading = names.tidy(section.heading).strip("# ")
-            if (
-                claims
-                and 0 < len(heading) <= HEADING_CHARS
-                and names.key(heading) != names.key(title)
-            ):
+            repeats_title = names.key(heading) == names.key(title)
+            if claims and 0 < len(heading) <= HEADING_CHARS and not repeats_title:
                 parts.append(Heading(heading))
             starts = range(0, len(claims), PARAGRAPH_CLAIMS)
             parts += [Block(claims[at : at + PARAGRAPH_CLAIMS]) for at in starts]
         return parts
 
 
-def _frame(concept: Concept, brief: Brief) -> str:
+def _preamble(concept: Concept, brief: Brief) -> str:
     lists = {
         "Other name": concept.aliases,
         "Related page": brief.related,

@@ -1,4 +1,4 @@
-"""The heavy tier without a model: a page of the best statements, under their own headings."""
+"""Write a page without a model: the best statements, under their own headings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,10 +17,16 @@ from citevault.wiki.text import names
 from citevault.wiki.text.outline import Block, Heading
 
 VERSION = "quotes 1"
-# Of the first home, and of each further one.
-PAGE_CHARS, FURTHER_CHARS = 3200, 900
-PARAGRAPH_CHARS, LIST_CHARS, SENTENCE_CHARS, ROW_CHARS = 600, 1000, 500, 320
-MOST_SECTIONS, OUTLINE_ITEMS = 8, 15
+# How much is quoted from the first document or section about the concept, and from each other.
+PAGE_CHARS = 3200
+FURTHER_CHARS = 900
+PARAGRAPH_CHARS = 600
+LIST_CHARS = 1000
+SENTENCE_CHARS = 500
+ROW_CHARS = 320
+MOST_SECTIONS = 8
+# A list of more items than this, all of them short, is an agenda or an index.
+OUTLINE_ITEMS = 15
 _OPEN_ENDED = FUNCTION_WORDS | {"include", "includes", "including", "like"}
 
 
@@ -42,42 +48,45 @@ class _Unit:
 
 
 def outline(material: Material, titles: Mapping[str, str], refused: str) -> list[Heading | Block]:
-    """`titles` are the sources' by their names. A sentence that `refused` quotes is left out."""
+    """Lay out a definition, then each document or section about the concept, then mentions.
+
+    `titles` has each source's title by its name. A sentence that `refused` quotes is left out.
+    """
     parts: list[Heading | Block] = []
     said: list[str] = []
 
-    def heading(source: str) -> Heading:
-        title = titles.get(source, "")
-        return Heading(f"From {title if boilerplate.is_concept(title) else source}")
-
     def is_new(statement: Statement) -> bool:
         text = statement.text
-        return text.rstrip(".") not in refused and not any(repeats(text, s) for s in said)
+        return text.rstrip(".") not in refused and not any(repeats(text, other) for other in said)
 
-    if (lead := material.definition) and is_new(lead) and not _is_unfinished(lead):
-        parts.append(Block([quoted(lead)]))
-        said.append(lead.text)
+    definition = material.definition
+    if definition and is_new(definition) and not _is_unfinished(definition):
+        parts.append(Block([quoted(definition)]))
+        said.append(definition.text)
+
     for home in material.homes:
-        fresh = [unit for whole in _units(home) if (unit := _only(whole, is_new))]
-        chosen = _chosen(fresh, PAGE_CHARS if home is material.homes[0] else FURTHER_CHARS)
+        is_first = home is material.homes[0]
+        new_units = [unit for whole in _units(home) if (unit := _only(whole, is_new))]
+        chosen = _chosen(new_units, PAGE_CHARS if is_first else FURTHER_CHARS)
         source = home[0].source
-        own = material.has_own_source and home is material.homes[0]
-        titled = bool(chosen and parts) and not own
-        parts += [heading(source)] * titled
-        own_names = [titles.get(source, ""), PurePosixPath(source).stem]
-        parts += _laid_out(
-            chosen,
-            {*material.keys, *(names.key(bare(name)) for name in own_names)},
-            level=2 + titled,
-        )
+        title = titles.get(source, "")
+        level = 2
+        if chosen and parts and not (is_first and material.has_own_source):
+            parts.append(Heading(f"From {title if boilerplate.is_concept(title) else source}"))
+            level = 3
+        source_keys = {names.key(bare(name)) for name in (title, PurePosixPath(source).stem)}
+        parts += _laid_out(chosen, {*material.keys, *source_keys}, level)
         said += [statement.text for unit in chosen for statement in unit.statements]
-    rest = [s for s in material.mentions if is_new(s) and not _is_unfinished(s)]
-    parts += [Heading("From other sources")] * bool(rest and parts and material.homes)
-    parts += [Block([quoted(statement)], "- ") for statement in rest]
+
+    mentions = [s for s in material.mentions if is_new(s) and not _is_unfinished(s)]
+    if mentions and parts and material.homes:
+        parts.append(Heading("From other sources"))
+    parts += [Block([quoted(statement)], "- ") for statement in mentions]
     return parts
 
 
 def quoted(statement: Statement) -> Claim:
+    """Make a claim of a statement. A table's row cites its header too."""
     header = [statement.lead] if statement.kind == "row" and statement.lead else []
     return Claim(statement.text, [statement.citation, *header], "quoted")
 
@@ -101,46 +110,50 @@ def _is_unfinished(statement: Statement) -> bool:
 
 
 def _units(home: list[Evidence]) -> Iterator[_Unit]:
+    """Split a document or a section into what can be quoted."""
     for headings, section in groupby(home, lambda evidence: evidence.passage.headings):
-        statements = [s for evidence in section for s in statements_of(evidence)]
-        blocks = [[*block] for _, block in groupby(statements, lambda s: (s.evidence, s.part))]
+        statements = [statement for evidence in section for statement in statements_of(evidence)]
+        blocks = [list(block) for _, block in groupby(statements, lambda s: (s.evidence, s.part))]
         unfinished = [one for one, following in pairwise(statements) if _runs_into(one, following)]
-        opening: list[Statement] = []
-        for listed, run in groupby(blocks, lambda block: block[0].kind in ("item", "row")):
-            if listed:
-                yield from _list(headings, opening, [*run])
+        opening: list[Statement] = []  # the sentence that introduces the next list, if one does
+        for is_list, run in groupby(blocks, lambda block: block[0].kind in ("item", "row")):
+            if is_list:
+                yield from _list(headings, opening, list(run))
                 continue
             for block in run:
-                prose = block if block[0].kind == "paragraph" else []
-                opening = [
-                    s for s in prose[-1:] if s in unfinished or boilerplate.announces(s.text)
-                ]
-                if start := _start_of([s for s in prose if s not in unfinished]):
+                opening = []
+                if block[0].kind != "paragraph":
+                    continue
+                last = block[-1]
+                if last in unfinished or boilerplate.announces(last.text):
+                    opening = [last]
+                start = _start_of([statement for statement in block if statement not in unfinished])
+                if start:
                     yield _Unit(headings, [("", start)])
 
 
 def _start_of(paragraph: list[Statement]) -> list[Statement]:
-    """Its first sentences, without those that need something that is left out."""
+    """Choose a paragraph's first sentences, without those that need something that is left out."""
     kept: list[Statement] = []
-    whole = True
-    for at, statement in enumerate(paragraph):
+    previous_is_kept = False
+    for statement in paragraph:
         text = statement.text
         if _size([*kept, statement]) > PARAGRAPH_CHARS or boilerplate.announces(text):
             break
-        needs = boilerplate.points_away(text) or boilerplate.is_link(statement.citation.quote)
-        fragment = len(text) < 25 and text.isascii() and text[-1] not in ".!"
-        follows = bool(at) and whole
-        whole = not (needs or fragment or text.endswith("?")) and (
-            follows or stands_alone(statement)
-        )
-        kept += [statement] * whole
+        points_away = boilerplate.points_away(text) or boilerplate.is_link(statement.citation.quote)
+        is_fragment = len(text) < 25 and text.isascii() and text[-1] not in ".!"
+        if points_away or is_fragment or text.endswith("?"):
+            previous_is_kept = False
+        elif previous_is_kept or stands_alone(statement):
+            kept.append(statement)
+            previous_is_kept = True
     return kept
 
 
 def _list(
     headings: tuple[str, ...], opening: list[Statement], items: list[list[Statement]]
 ) -> Iterator[_Unit]:
-    """Whole, since half of some steps or conditions misleads. Loose notes can stand apart."""
+    """Yield a list whole, since half of some steps misleads. Only loose notes may stand apart."""
     lines = [(_bullet(item[0]), item) for item in items]
     if lines[0][0].startswith(" "):  # with no item above it, an indent would make it code
         lines = [(bullet.lstrip(), item) for bullet, item in lines]
@@ -157,19 +170,18 @@ def _list(
     if lead and flat[0].kind == "item" and not (opening and covers(opening[0].citation, lead)):
         return  # it goes on from something that is not here
     if _size(flat) <= LIST_CHARS:
-        yield _Unit(headings, [*([("", opening)] if opening else []), *lines])
+        if opening:
+            lines.insert(0, ("", opening))
+        yield _Unit(headings, lines)
     elif not opening and all(bullet == "- " for bullet, _ in lines):
-        yield from (
-            _Unit(headings, [("- ", s)]) for _, item in lines if (s := _start_of_item(item))
-        )
-
-
-def _start_of_item(item: list[Statement]) -> list[Statement]:
-    return item if item[0].kind == "row" else _start_of(item)
+        for item in items:
+            start = item if item[0].kind == "row" else _start_of(item)
+            if start:
+                yield _Unit(headings, [("- ", start)])
 
 
 def _bullet(item: Statement) -> str:
-    """As the source has it, since a number, an indent or a ticked box is part of what it says."""
+    """Return an item's bullet. Its number, indent or ticked box is part of what it says."""
     text = item.evidence.passage.text
     marker = text[text.rfind("\n", 0, item.part.start) + 1 : item.part.start].lstrip(">")
     if item.kind == "row" or not marker.strip():
@@ -181,6 +193,7 @@ def _bullet(item: Statement) -> str:
 
 
 def _only(unit: _Unit, wanted: Callable[[Statement], bool]) -> _Unit | None:
+    """Return a unit without its unwanted statements. A list is kept or dropped whole."""
     if len(unit.lines) > 1:
         return unit if any(map(wanted, unit.statements)) else None
     [(bullet, line)] = unit.lines
@@ -189,12 +202,13 @@ def _only(unit: _Unit, wanted: Callable[[Statement], bool]) -> _Unit | None:
 
 
 def _chosen(units: list[_Unit], room: int) -> list[_Unit]:
-    """Everything if it fits. Else the opening, then the sections in turns, the top ones first."""
+    """Choose units up to `room` characters: the opening, then the top sections in turns."""
     if sum(unit.size for unit in units) <= room:
         return units
     sections = [[*run] for _, run in groupby(range(len(units)), lambda at: units[at].headings)]
     by_rank = sorted(sections[1:], key=lambda section: len(units[section[0]].headings))
     sections = [sections[0], *by_rank[:MOST_SECTIONS]]
+    # In each turn every section offers its next unit, and the opening its next two.
     turns = {at: turn for section in sections for turn, at in enumerate(section)}
     turns |= {at: turn // 2 for turn, at in enumerate(sections[0])}
     kept = []
@@ -207,7 +221,7 @@ def _chosen(units: list[_Unit], room: int) -> list[_Unit]:
 
 
 def _below(headings: tuple[str, ...], subject: set[str]) -> tuple[str, ...]:
-    """Without the headings down to those that name the subject, which the title replaces."""
+    """Drop the headings down to those that name the subject, which the page's title replaces."""
 
     def names_it(heading: str) -> bool:
         return names.key(bare(heading)) in subject
@@ -218,11 +232,16 @@ def _below(headings: tuple[str, ...], subject: set[str]) -> tuple[str, ...]:
 
 
 def _laid_out(units: list[_Unit], subject: set[str], level: int) -> Iterator[Heading | Block]:
+    """Yield the units' blocks under their headings, the highest of which gets `level`."""
     above: tuple[str, ...] = ()
     paths = [_below(unit.headings, subject) for unit in units]
-    whole = len({path[:1] for path in paths if path}) == 1
+    has_one_top_heading = len({path[:1] for path in paths if path}) == 1
     for unit, path in zip(units, paths, strict=True):
-        if path and boilerplate.is_opening(path[0]) and (whole or (not above and len(path) == 1)):
+        if (
+            path
+            and boilerplate.is_opening(path[0])
+            and (has_one_top_heading or (not above and len(path) == 1))
+        ):
             path = path[1:]
         for at, heading in enumerate(path):
             if path[: at + 1] != above[: at + 1]:

@@ -16,7 +16,7 @@ from citevault.wiki.text.outline import Notes
 
 
 def repair(tx: Transaction, content: Content) -> tuple[Content, list[Finding]]:
-    """A stale claim gives way to a quote of what replaced its lines, or goes."""
+    """Replace each stale claim by a quote of the lines that replaced its own, or drop it."""
     anchors = Anchors(tx)
     content = staleness.reanchored(anchors, content)
     notes = Notes(content.notes, content.own_labels)
@@ -26,18 +26,27 @@ def repair(tx: Transaction, content: Content) -> tuple[Content, list[Finding]]:
         claim = sentence.claim
         if content.by_hand(sentence) or staleness.current(anchors, claim):
             continue
-        quotes = [q for cited in claim.citations for q in _successors(tx, anchors, cited)]
+        quotes = [quote for cited in claim.citations for quote in _successors(tx, anchors, cited)]
         new = {quote.text: quote for quote in quotes if quote.text not in said}
         said |= new.keys()
         changes[sentence.key] = " ".join(map(notes.sentence, new.values()))
         message = "Its lines changed, so " + ("they are quoted afresh." if new else "it goes.")
-        findings.append(Finding("repaired", "warning", message, content.title, claim.text))
+        findings.append(
+            Finding(
+                code="repaired",
+                severity="warning",
+                message=message,
+                page=content.title,
+                claim=claim.text,
+            )
+        )
     changed = content.with_sentences(changes)
     repaired = replace(changed, notes=notes.notes, verdicts=content.verdicts | notes.verdicts)
     return repaired.trimmed(), findings
 
 
 def _successors(tx: Transaction, anchors: Anchors, cited: Citation) -> list[Claim]:
+    """Quote the statements now at a citation's place that share at least half their words."""
     lines = anchors.now(cited) or anchors.successor(cited)
     if not lines:
         return []

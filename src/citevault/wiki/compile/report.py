@@ -1,4 +1,4 @@
-"""What a compile is asked, and what it says."""
+"""A compile's options and its report."""
 
 from dataclasses import dataclass, field
 
@@ -26,13 +26,15 @@ class Drafted:
 
 @dataclass(frozen=True)
 class Passed:
+    """A topic that was skipped or failed."""
+
     title: str
     reason: str
 
 
 @dataclass
 class PageOutcome:
-    """Of one topic."""
+    """What came of drafting one topic."""
 
     items: list[str] = field(default_factory=list)
     skipped: list[Passed] = field(default_factory=list)
@@ -43,7 +45,7 @@ class PageOutcome:
 @dataclass
 class Compilation:
     drafts: list[Drafted] = field(default_factory=list)
-    """Those that were made and await review."""
+    """The new drafts that await review."""
     published: list[Published] = field(default_factory=list)
     skipped: list[Passed] = field(default_factory=list)
     failed: list[Passed] = field(default_factory=list)

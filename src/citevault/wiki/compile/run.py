@@ -1,4 +1,7 @@
-"""A compile from start to end. Each draft commits, so an interrupted run goes on where it was."""
+"""Run a compile: sync, find concepts, choose topics, draft each, and approve what may be.
+
+Each draft is committed by itself, so an interrupted run goes on where it was.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidInput, StoreError
+from citevault.evidence.findings import Finding
+from citevault.evidence.source import Citation
 from citevault.jobs import shared_steps
 from citevault.progress import Progress, silent
 from citevault.review import items
@@ -42,112 +47,129 @@ if TYPE_CHECKING:
 LINKABLE = 200
 FAILURES = 3
 MOST_NOTES = 8
-_SAID = "Its page says this already."
+_ALREADY_SAID = "Its page says this already."
 STEP = "Drafting"
 
 
 def compile_wiki(context: Context, options: Options, progress: Progress) -> Compilation:
+    """Draft the pages that are due, or the one topic that `options` names."""
     if options.limit < 1:
         raise InvalidInput(f"The limit is {options.limit}.", "It must be at least 1.")
     return _Run(context, options, progress).result()
 
 
 def assist(context: Context, options: Options, helper: shared_steps.Helper) -> None:
+    """Do a share of a compile that another worker leads."""
     _Run(context, options, silent).assist(helper)
 
 
 class _Run:
     def __init__(self, context: Context, options: Options, progress: Progress) -> None:
-        self._context, self._options, self._progress = context, options, progress
-        self._done = Compilation()
-        self._writer, self._failures = None, 0
+        self._context = context
+        self._options = options
+        self._progress = progress
+        self._report = Compilation()
+        self._failures = 0  # in a row
+        self._writer = None
         if context.settings.model("heavy") and not options.quote:
             from citevault.wiki.compile.page_by_model import Writer
 
             self._writer = Writer(context)
 
     def result(self) -> Compilation:
-        done = self._done
-        done.warnings += files.refresh(self._context)
-        done.warnings += files.sync_all(self._context, self._progress)
-        topics = self._plan(spot=True)
+        report = self._report
+        report.warnings += files.refresh(self._context)
+        report.warnings += files.sync_all(self._context, self._progress)
+        topics = self._plan(ask_model=True)
         if self._options.dry_run:
-            written = sum(not topic.is_authored for topic in topics) if self._writer else 0
-            done.calls += written * (2 if self._context.settings.model("reviewer") else 1)
+            if self._writer:
+                calls_a_page = 2 if self._context.settings.model("reviewer") else 1
+                report.calls += calls_a_page * sum(not topic.is_authored for topic in topics)
         else:
             self._approve(self._draft_all())
-        done.warnings = list(dict.fromkeys(done.warnings))
-        return done
+        report.warnings = list(dict.fromkeys(report.warnings))
+        return report
 
     def assist(self, helper: shared_steps.Helper) -> None:
-        """It plans for itself, and takes only those of the lead's subjects that it has too."""
+        """Plan like the leading worker, and take over those of its topics that this plan has."""
         if helper.step.name == STEP:
-            self._plan(spot=False)
-            helper.help(self._context.db, self._topics, self._try, lambda: self._failures)
+            self._plan(ask_model=False)
+            helper.help(self._context.db, self._topics, self._try_draft, lambda: self._failures)
         else:
-            from citevault.wiki.compile.concepts_by_model import Spotter
+            from citevault.wiki.compile.concepts_by_model import ConceptFinder
 
             with self._context.db.read() as tx:
                 rows = scan_sources.sources(tx, self._options.scope)
-            Spotter(self._context, rows).assist(helper)
+            ConceptFinder(self._context, rows).assist(helper)
 
-    def _plan(self, *, spot: bool) -> list[Topic]:
+    def _plan(self, *, ask_model: bool) -> list[Topic]:
+        """Find the concepts, and choose the topics to draft."""
         with self._context.db.read() as tx:
             self._read_at = tx.now()
         waiting = review_handler.pending(self._context)
-        self._find_concepts(spot=spot)
+        self._find_concepts(ask_model=ask_model)
         topics = self._choose(waiting)
         self._topics = {topic.subject: topic for topic in topics}
-        self._done.planned = [topic.concept.title for topic in topics]
-        self._coming = [concept.title for concept in self._ranked[:LINKABLE]] + self._done.planned
+        self._report.planned = [topic.concept.title for topic in topics]
+        self._coming = [concept.title for concept in self._ranked[:LINKABLE]] + self._report.planned
         self._coming += [alias for topic in topics for alias in topic.concept.aliases]
         return topics
 
-    def _find_concepts(self, *, spot: bool) -> None:
+    def _find_concepts(self, *, ask_model: bool) -> None:
         context, options = self._context, self._options
         with context.db.read() as tx:
             self._pages = pages.live(tx, options.scope)
             self._stale = {page.id for page in staleness.stale_pages(tx)}
             rows = scan_sources.sources(tx, options.scope)
-        if spot and context.settings.model("fast") and not options.quote and not options.topic:
-            from citevault.wiki.compile.concepts_by_model import Spotter
+        if ask_model and context.settings.model("fast") and not options.quote and not options.topic:
+            from citevault.wiki.compile.concepts_by_model import ConceptFinder
 
-            spotter = Spotter(context, rows)
+            finder = ConceptFinder(context, rows)
             if options.dry_run:
-                self._done.calls = spotter.calls()
+                self._report.calls = finder.calls()
             else:
-                spotter.run(self._progress, self._done.warnings)
-        self._sources = {s.name: s for s in scan_sources.survey(context, rows, self._progress)}
-        self._titles = {name: source.seen.title for name, source in self._sources.items()}
+                finder.run(self._progress, self._report.warnings)
+        self._sources = {s.name: s for s in scan_sources.scan_all(context, rows, self._progress)}
+        self._titles = {name: source.by_rule.title for name, source in self._sources.items()}
         self._ranked = merge_concepts.rank([*self._sources.values()])
 
     def _choose(self, waiting: list[Item]) -> list[Topic]:
-        options, person = self._options, self._context.principal.person
+        options = self._options
+        person = self._context.principal.person
         with self._context.db.read() as tx:
             chooser = Chooser(
-                tx, options, person, self._ranked, self._recipe, self._done, self._progress
+                tx=tx,
+                options=options,
+                by_person=person,
+                ranked=self._ranked,
+                recipe=self._recipe,
+                report=self._report,
+                progress=self._progress,
             )
             if options.topic is None:
                 return chooser.due(waiting, self._stale)
             return chooser.asked(options.topic)
 
     def _draft_all(self) -> list[Item]:
-        context, made = self._context, []
+        context = self._context
+        item_ids = []
         share = bool(self._writer) and context.settings.takes_several("heavy")
         subjects = [*self._topics]
         for outcome in shared_steps.run(
-            context.db, STEP, subjects, self._try, self._progress, share=share
+            context.db, STEP, subjects, self._try_draft, self._progress, share=share
         ):
-            made += outcome["items"]
-            self._done.skipped += [Passed(**passed) for passed in outcome["skipped"]]
-            self._done.failed += [Passed(**passed) for passed in outcome["failed"]]
-            self._done.warnings += outcome["warnings"]
-        self._done.warnings += files.flush(context)
+            item_ids += outcome["items"]
+            self._report.skipped += [Passed(**passed) for passed in outcome["skipped"]]
+            self._report.failed += [Passed(**passed) for passed in outcome["failed"]]
+            self._report.warnings += outcome["warnings"]
+        self._report.warnings += files.flush(context)
         with context.db.read() as tx:
-            return [item for item_id in made if (item := items.get(tx, item_id))]
+            return [item for item_id in item_ids if (item := items.get(tx, item_id))]
 
-    def _try(self, subject: str) -> dict[str, Any]:
-        topic, outcome = self._topics[subject], PageOutcome()
+    def _try_draft(self, subject: str) -> dict[str, Any]:
+        """Draft one topic. Returns its `PageOutcome` as JSON, which other workers can share."""
+        topic = self._topics[subject]
+        outcome = PageOutcome()
         try:
             if self._failures == FAILURES:
                 raise CitevaultError(f"It was not tried, after {FAILURES} failures in a row.")
@@ -161,47 +183,61 @@ class _Run:
         return asdict(outcome)
 
     def _draft(self, topic: Topic, outcome: PageOutcome) -> None:
-        context, principal, coming = self._context, self._context.principal, self._coming
-        with context.db.read() as tx:  # a helper may have drafted it, and died before it said so
-            topic = replace(
-                topic, history=due_pages.topic_for(tx, topic.concept, topic.page).history
-            )
-        made = {
-            "author": principal.name,
-            "by_person": principal.person,
-            "concept": topic.concept.title,
-        }
+        context = self._context
+        with context.db.read() as tx:  # another worker may have drafted it, and then died
+            history = due_pages.topic_for(tx, topic.concept, topic.page).history
+        topic = replace(topic, history=history)
         earlier = [item for item in topic.pending if "concept" in Draft.of(item).provenance]
-        writing = None if topic.is_authored else self._write(topic, outcome.warnings)
-        with context.db.read() as tx:
-            page = topic.page and pages.get(tx, topic.page.id)
-            if writing:
-                writing = replace(writing, provenance=writing.provenance | made)
-                namespace = topic.concept.namespace
-                draft, findings = make_draft.compose(tx, namespace, writing, page, earlier, coming)
-            else:
-                assert page
-                content, findings = refresh_claims.repair(tx, pages.revision(tx, page).content)
-                begun = make_draft.edited_drafts(earlier)
-                content, clashes = make_draft.with_edits(content, begun)
-                findings += clashes
-                if begun:
-                    made["edited_by"] = True
-                kept = {key: topic.made.get(key) for key in ("origin", "authored", "model")}
-                draft = Draft.replacing(page, page.namespace, content, kept | made)
-        if reason := self._pointless(topic, draft):
+        if topic.is_authored:
+            draft, findings = self._repaired(topic, earlier)
+        else:
+            draft, findings = self._composed(topic, earlier, outcome.warnings)
+        if reason := self._reason_to_discard(topic, draft):
             outcome.skipped.append(Passed(topic.concept.title, reason))
-            if reason == _SAID:
-                self._retire(earlier, draft)
+            if reason == _ALREADY_SAID:
+                self._close_outdated(earlier, draft)
             return
         try:
-            item = drafts.enter(context, draft, findings, earlier, outcome.warnings, compiled=True)
+            item = drafts.add(context, draft, findings, earlier, outcome.warnings, compiled=True)
             outcome.items.append(item.id)
         except drafts.Overtaken as overtaken:
             outcome.skipped.append(Passed(topic.concept.title, overtaken.message))
 
-    def _retire(self, earlier: list[Item], unneeded: Draft) -> None:
-        """Those for an older page cannot be approved, and no new draft will take their place."""
+    def _composed(
+        self, topic: Topic, earlier: list[Item], warnings: list[str]
+    ) -> tuple[Draft, list[Finding]]:
+        """Write the topic's page afresh."""
+        writing = self._write(topic, warnings)
+        writing = replace(writing, provenance=writing.provenance | self._authorship(topic))
+        with self._context.db.read() as tx:
+            page = pages.get(tx, topic.page.id) if topic.page else None
+            namespace = topic.concept.namespace
+            return make_draft.compose(tx, namespace, writing, page, earlier, self._coming)
+
+    def _repaired(self, topic: Topic, earlier: list[Item]) -> tuple[Draft, list[Finding]]:
+        """Bring another author's page up to date, changing only its stale claims."""
+        assert topic.page
+        with self._context.db.read() as tx:
+            [page] = pages.where(tx, "id = ?", topic.page.id)
+            content, findings = refresh_claims.repair(tx, pages.revision(tx, page).content)
+        edited = make_draft.edited_drafts(earlier)
+        content, clashes = make_draft.with_edits(content, edited)
+        provenance = {key: topic.provenance.get(key) for key in ("origin", "authored", "model")}
+        provenance |= self._authorship(topic)
+        if edited:
+            provenance["edited_by"] = True
+        return Draft.replacing(page, page.namespace, content, provenance), findings + clashes
+
+    def _authorship(self, topic: Topic) -> dict[str, Any]:
+        principal = self._context.principal
+        return {
+            "author": principal.name,
+            "by_person": principal.person,
+            "concept": topic.concept.title,
+        }
+
+    def _close_outdated(self, earlier: list[Item], unneeded: Draft) -> None:
+        """Close the drafts for an older page, which can no longer be approved or replaced."""
         with self._context.db.write() as tx:
             for item in earlier:
                 old = Draft.of(item)
@@ -220,31 +256,52 @@ class _Run:
         else:
             parts = page_from_quotes.outline(topic.material, self._titles, "\n".join(feedback))
             writing = make_draft.Writing(
-                concept.title, parts, {"authored": False}, concept.aliases, concept.related
+                title=concept.title,
+                outline=parts,
+                provenance={"authored": False},
+                aliases=concept.aliases,
+                related=concept.related,
             )
-        made = {"origin": "compile", "recipe": self._recipe(topic), "read_at": self._read_at}
-        made |= {"considered": due_pages.considered(topic)}
-        made |= {"retried": bool(topic.pending)}
-        return replace(writing, provenance=writing.provenance | made)
+        provenance = {
+            "origin": "compile",
+            "recipe": self._recipe(topic),
+            "read_at": self._read_at,
+            "considered": due_pages.considered(topic),
+            "retried": bool(topic.pending),
+        }
+        return replace(writing, provenance=writing.provenance | provenance)
 
     def _brief(self, topic: Topic, feedback: list[str]) -> Brief:
+        """Collect what the model is told: related pages, disputes, and the last draft's faults."""
         from citevault.wiki.compile.page_by_model import Brief
 
-        found = [f for item in topic.history[-1:] for f in item.findings if f.code != "left_out"]
-        with self._context.db.read() as tx:
-            found += disputes.of_page(tx, topic.page.id) if topic.page else []
+        findings: list[Finding] = []
+        last_cited: list[Citation] = []
+        if topic.history:
+            last = topic.history[-1]
+            findings += [finding for finding in last.findings if finding.code != "left_out"]
+            last_cited += Draft.of(last).content.notes.values()
+        if topic.page:
+            with self._context.db.read() as tx:
+                findings += disputes.of_page(tx, topic.page.id)
+        contradictions, faults = [], []
+        disputed_cited: list[Citation] = []
+        for finding in findings:
+            note = f"{finding.claim or finding.page} {finding.message}"
+            if finding.sides:
+                contradictions.append(note)
+                disputed_cited += [c for side in finding.sides for c in side.claim.citations]
+            else:
+                faults.append(note)
         others = {names.key(page.title): page.title for page in self._pages if page != topic.page}
         text = "\n".join(evidence.passage.text for evidence in topic.material.passages)
         related = Counter(others[key] for _, _, key in names.occurrences(text, others))
-        notes = [(bool(f.sides), f"{f.claim or f.page} {f.message}") for f in found]
-        cited = [c for f in found for side in f.sides for c in side.claim.citations]
-        cited += [c for item in topic.history[-1:] for c in Draft.of(item).content.notes.values()]
         return Brief(
-            self._doc_type(topic),
-            [title for title, _ in related.most_common(MOST_NOTES)],
-            [note for disputed, note in notes if disputed][:MOST_NOTES],
-            [*feedback, *[note for disputed, note in notes if not disputed][:MOST_NOTES]],
-            cited,
+            doc_type=self._doc_type(topic),
+            related=[title for title, _ in related.most_common(MOST_NOTES)],
+            contradictions=contradictions[:MOST_NOTES],
+            feedback=feedback + faults[:MOST_NOTES],
+            quoted_citations=disputed_cited + last_cited,
         )
 
     def _doc_type(self, topic: Topic) -> str:
@@ -252,17 +309,19 @@ class _Run:
         return next((source.doc_type for source in known if source), "notes")
 
     def _recipe(self, topic: Topic) -> str:
-        return (
-            self._writer.recipe(self._doc_type(topic)) if self._writer else page_from_quotes.VERSION
-        )
+        """Name how the topic's page would be written. A page is due when that changes."""
+        if self._writer:
+            return self._writer.recipe(self._doc_type(topic))
+        return page_from_quotes.VERSION
 
-    def _pointless(self, topic: Topic, draft: Draft) -> str | None:
+    def _reason_to_discard(self, topic: Topic, draft: Draft) -> str | None:
+        """Say why a new draft is not worth a review, if it is not."""
         content, page = draft.content, topic.page
         if not content.sentences:
             hint = " `citevault page archive` drops its page." if page and page.live else ""
             return f"Nothing is left to say about it.{hint}"
         if page and drafts.hash_of(page) == content.hash and page.id not in self._stale:
-            return _SAID
+            return _ALREADY_SAID
         for item in topic.history:
             earlier = Draft.of(item)
             if earlier.content.hash == content.hash and earlier.content.cited == content.cited:
@@ -272,23 +331,28 @@ class _Run:
                     return f"It would be the same as draft {item.id}, which was rejected."
         return None
 
-    def _approve(self, made: list[Item]) -> None:
-        """Drafts that an earlier run left are tried too, so that a repeat finishes the job."""
-        context, options, done = self._context, self._options, self._done
-        batch = [
-            item
-            for item in review_handler.pending(context)
-            if (concept := Draft.of(item).provenance.get("concept"))
-            and options.scope in ("all", pages.scope_of(Draft.of(item).namespace))
-            and (not options.topic or concept in done.planned)
+    def _approve(self, drafted: list[Item]) -> None:
+        """Approve what the policy allows. Earlier runs' drafts count, so a repeat finishes."""
+        context = self._context
+        report = self._report
+        batch = [item for item in review_handler.pending(context) if self._is_in_scope(item)]
+        handler = review_handler.PageHandler(context)
+        approval = policy.apply(context, handler, batch, asked=self._options.auto_approve)
+        report.published = approval.published
+        report.warnings += approval.warnings
+        for refusal in approval.refused:
+            report.warnings.append(f"{refusal.title} was not approved: {' '.join(refusal.reasons)}")
+        approved_ids = {page.item for page in approval.published}
+        report.drafts = [
+            Drafted(item.id, item.title, item.findings)
+            for item in drafted
+            if item.id not in approved_ids
         ]
-        approval = policy.apply(
-            context, review_handler.PageHandler(context), batch, asked=options.auto_approve
-        )
-        done.published = approval.published
-        done.warnings += approval.warnings
-        done.warnings += [
-            f"{r.title} was not approved: {' '.join(r.reasons)}" for r in approval.refused
-        ]
-        admitted = {page.item for page in approval.published}
-        done.drafts = [Drafted(i.id, i.title, i.findings) for i in made if i.id not in admitted]
+
+    def _is_in_scope(self, item: Item) -> bool:
+        """Whether a compile made this draft, and this one's scope and topic cover it."""
+        draft = Draft.of(item)
+        concept = draft.provenance.get("concept")
+        if not concept or self._options.scope not in ("all", pages.scope_of(draft.namespace)):
+            return False
+        return not self._options.topic or concept in self._report.planned

@@ -26,42 +26,47 @@ THIN = 5
 
 @dataclass(frozen=True)
 class Chooser:
-    """It notes in `done` what it passes over."""
+    """Chooses topics, and notes in `report` which ones it passes over."""
 
     tx: Transaction
     options: Options
     by_person: bool
     ranked: Sequence[Concept]
     recipe: Callable[[Topic], str]
-    done: Compilation
+    report: Compilation
     progress: Progress
     _gathered: dict[tuple[str, str], Material] = field(default_factory=dict, init=False)
 
     def asked(self, typed: str) -> list[Topic]:
-        title, scope, found = names.validate(typed), self.options.scope, []
+        """Return the topic with this name, or nothing if its page's guard refuses it."""
+        title = names.validate(typed)
+        scope = self.options.scope
+        found = []
         for namespace in NAMESPACES if scope == "all" else [scope]:
             topic = due_pages.topic_for(self.tx, due_pages.named(namespace, title, self._known))
             if topic.page and topic.page.live:
-                concept = due_pages.concept_of(topic.page, topic.made, self._known)
-                topic = replace(topic, concept=concept, made=topic.made | {"origin": "compile"})
+                concept = due_pages.concept_of(topic.page, topic.provenance, self._known)
+                topic = replace(
+                    topic, concept=concept, provenance=topic.provenance | {"origin": "compile"}
+                )
             found.append(self._with_material(topic))
         found = [topic for topic in found if due_pages.is_enough(topic)]
         if not found:
             raise NotFound(f"No source says anything about {title!r}.", "Try `citevault search`.")
         topic = max(found, key=lambda topic: (bool(topic.page), topic.concept.salience))
-        if reason := due_pages.guard(topic, self.by_person):
-            self.done.failed.append(Passed(topic.concept.title, reason))
+        if reason := due_pages.guard_objection(topic, self.by_person):
+            self.report.failed.append(Passed(topic.concept.title, reason))
             return []
         return [topic]
 
     def due(self, waiting: Sequence[Item], stale: set[str]) -> list[Topic]:
-        """Stale pages, then other pages and drafts whose sources say more, then new concepts."""
+        """Return stale pages, then pages and drafts whose sources say more, then new concepts."""
         topics: dict[str, Topic] = {}
         for topic in (*self._published(stale), *self._drafted(waiting), *self._salient()):
             topics.setdefault(topic.subject, topic)
-        due = [t for t in topics.values() if self._wanted(t, bool(t.page and t.page.id in stale))]
+        due = [topic for topic in topics.values() if self._wanted(topic, stale)]
         if left := len(due[self.options.limit :]):
-            self.done.warnings.append(f"The limit left {left} that are due for another run.")
+            self.report.warnings.append(f"The limit left {left} that are due for another run.")
         return due[: self.options.limit]
 
     @cached_property
@@ -69,7 +74,7 @@ class Chooser:
         return due_pages.by_name(self.ranked)
 
     def _with_material(self, topic: Topic) -> Topic:
-        """A concept that has a page or a draft comes up again among the salient ones."""
+        """Add the topic's material. It is cached, since a concept may come up twice."""
         key = topic.concept.namespace, topic.concept.title
         if key not in self._gathered:
             self._gathered[key] = gather(self.tx, topic.concept)
@@ -78,11 +83,11 @@ class Chooser:
     def _published(self, stale: set[str]) -> Iterator[Topic]:
         live = pages.live(self.tx, self.options.scope)
         for page in sorted(live, key=lambda page: page.id not in stale):
-            made = pages.revision(self.tx, page).provenance
+            provenance = pages.revision(self.tx, page).provenance
             topic = due_pages.topic_for(
-                self.tx, due_pages.concept_of(page, made, self._known), page
+                self.tx, due_pages.concept_of(page, provenance, self._known), page
             )
-            if made.get("origin") == "compile":
+            if provenance.get("origin") == "compile":
                 yield self._with_material(topic)
             elif topic.is_authored and page.id in stale:
                 yield topic
@@ -92,12 +97,14 @@ class Chooser:
             if "concept" in draft.provenance and self.options.scope in ("all", draft.namespace):
                 concept = due_pages.named(draft.namespace, draft.provenance["concept"], self._known)
                 topic = due_pages.topic_for(self.tx, concept)
-                if not topic.is_settled:
+                if not topic.has_generated_page:
                     yield self._with_material(topic)
 
     def _salient(self) -> Iterator[Topic]:
         """Of the `limit` most salient concepts, those that have no page yet."""
-        limit, taken, thin = self.options.limit, 0, []
+        limit = self.options.limit
+        taken = 0
+        thin = []
         for concept in self.ranked[: TRIED * limit]:
             self.progress("Choosing pages", taken, limit)
             if taken == limit:
@@ -105,19 +112,21 @@ class Chooser:
             topic = self._with_material(due_pages.topic_for(self.tx, concept))
             if len(due_pages.considered(topic)) >= THIN:
                 taken += 1
-                yield from [] if topic.is_settled else [topic]
+                if not topic.has_generated_page:
+                    yield topic
             elif due_pages.is_enough(topic):
                 thin.append(topic)
         self.progress("Choosing pages", limit, limit)
-        yield from (topic for topic in thin[: limit - taken] if not topic.is_settled)
+        yield from (topic for topic in thin[: limit - taken] if not topic.has_generated_page)
 
-    def _wanted(self, topic: Topic, stale: bool) -> bool:
+    def _wanted(self, topic: Topic, stale_ids: set[str]) -> bool:
         if topic.is_authored:
             latest = [Draft.of(item) for item in topic.pending[-1:]]
             due = all(review_handler.changes_since(self.tx, draft) for draft in latest)
         else:
+            stale = topic.page is not None and topic.page.id in stale_ids
             due = due_pages.is_due(self.tx, topic, self.recipe(topic), stale=stale)
-        reason = due_pages.hindrance(self.tx, topic, self.by_person) if due else None
+        reason = due_pages.reason_to_skip(self.tx, topic, self.by_person) if due else None
         if reason:
-            self.done.skipped.append(Passed(topic.concept.title, reason))
+            self.report.skipped.append(Passed(topic.concept.title, reason))
         return due and not reason

@@ -1,1 +1,1 @@
-"""The wiki for agents: a live index beside it, and snapshots that can be checked alone."""
+"""The wiki for agents: a live index (`current`), and snapshots to `export` and `verify`."""

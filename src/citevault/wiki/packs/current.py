@@ -1,4 +1,4 @@
-"""The live pack, which commits with every change to the pages."""
+"""Build the live pack: an index of the pages, which is rewritten with every change to them."""
 
 import json
 from functools import lru_cache
@@ -13,27 +13,33 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def update(tx: Transaction) -> None:
+    """Queue the live pack's files."""
     for path, text in wanted(tx).items():
         outbox.put(tx, path, text)
 
 
 def wanted(tx: Transaction) -> dict[str, str]:
+    """Return the text of each of the live pack's files, by its path in the vault."""
     return {f"{FOLDER}/{name}": text for name, text in files(tx, "../../").items()}
 
 
 def files(tx: Transaction, root: str) -> dict[str, str]:
-    """`root` leads from the pack to the folder that holds `wiki/`. Each page has a line to itself,
-    so that a publication is a small diff."""
+    """Return the text of each index file, by its name.
+
+    `root` leads from the pack to the folder that holds `wiki/`. Each page has a line to itself, so
+    that a publication is a small diff.
+    """
     disputed = disputes.disputed_pages(tx)
     rows = tx.rows(
         "SELECT id, namespace, title, path, hash, confidence, summary, linked FROM pages"
         " WHERE live ORDER BY path"
     )
-    index, links, listing, section = [], [], [], None
+    index, links, listing = [], [], []
+    section = None
     for row in rows:
-        entry, edges, line = _lines(*row, root, row[0] in disputed)
-        if row[1] != section:
-            section = row[1]
+        entry, edges, line = _lines(*row, root, row["id"] in disputed)
+        if row["namespace"] != section:
+            section = row["namespace"]
             listing.append(f"\n## {section}\n\n")
         index.append(entry)
         links.append(edges)
@@ -59,11 +65,11 @@ def _lines(
     root: str,
     disputed: bool,
 ) -> tuple[str, str, str]:
+    """Return a page's lines in `index.json`, `graph.json` and `llms.txt`."""
     entry = {"id": page_id, "title": title, "namespace": namespace, "path": path, "hash": page_hash}
     entry |= {"maturity": pages.maturity(confidence, disputed=disputed), "summary": summary}
     note = "Disputed." if disputed else escape(summary)
-    return (
-        _json(entry),
-        f'"{page_id}": {_json(linked.split())}',
-        f"- [{escape(title)}]({root}{quote(path)}){f': {note}' if note else ''}\n",
-    )
+    line = f"- [{escape(title)}]({root}{quote(path)})"
+    if note:
+        line += f": {note}"
+    return _json(entry), f'"{page_id}": {_json(linked.split())}', f"{line}\n"

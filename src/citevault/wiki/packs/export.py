@@ -40,8 +40,10 @@ class Pack:
 
 
 def export(context: Context, target: Path | None, warnings: list[str]) -> Pack:
+    """Write a pack to `target`, or to a folder in `packs/` that is named for today."""
     with context.db.read() as tx:
-        live, created = pages.live(tx), timestamp(tx.now())
+        live = pages.live(tx)
+        created = timestamp(tx.now())
         if not live:
             raise InvalidInput("There are no pages to export.", "Run `citevault compile` first.")
         target = target or _dated(context.settings.vault / "packs", created[:10])
@@ -51,7 +53,7 @@ def export(context: Context, target: Path | None, warnings: list[str]) -> Pack:
             warnings.append(f"These have stale claims, which claims.json marks: {titles}.")
     exports.record(context.db, target, "pack")
     sources = sum(path.startswith("sources/") for path in written)
-    return Pack(str(target), len(live), sources, warnings)
+    return Pack(path=str(target), pages=len(live), sources=sources, warnings=warnings)
 
 
 def _dated(folder: Path, day: str) -> Path:
@@ -60,13 +62,14 @@ def _dated(folder: Path, day: str) -> Path:
 
 
 def _files(tx: Transaction, live: list[Page], created: str) -> Iterator[tuple[str, str]]:
+    """Yield the path and text of each file of the pack."""
     anchors = Anchors(tx)
     packed = [_packed(tx, anchors, page) for page in live]
     yield from ((page.path, pages.text_of(tx, page)) for page in live)
     yield from current.files(tx, "").items()
     yield "AGENTS.md", GUIDE.format(created=created)
     yield snapshot.CLAIMS, snapshot.Claims(pages=packed).model_dump_json(indent=1)
-    yield "audit.jsonl", "".join(line for page in live for line in _trail(tx, page))
+    yield "audit.jsonl", "".join(line for page in live for line in _audit_lines(tx, page))
     select = "SELECT text FROM versions WHERE digest = ? AND text IS NOT NULL LIMIT 1"
     cited = [c for page in packed for c in page.footnotes.values()]
     for digest in sorted({c.digest for c in cited if c.quote and footnotes.is_bound(c)}):
@@ -91,6 +94,6 @@ def _packed(tx: Transaction, anchors: Anchors, page: Page) -> snapshot.PackedPag
     )
 
 
-def _trail(tx: Transaction, page: Page) -> Iterator[str]:
+def _audit_lines(tx: Transaction, page: Page) -> Iterator[str]:
     for revision in views.history(tx, page).revisions:
         yield json.dumps({"page": page.id, **asdict(revision)}, ensure_ascii=False) + "\n"

@@ -1,1 +1,1 @@
-"""A page as text: its names, sentences, file and merges. Nothing here does I/O."""
+"""A page as text, with no I/O. Start in `content.py` (its sentences) and `pagefile.py`."""

@@ -22,12 +22,12 @@ _LIST = re.compile(r"[0-9a-f]{6}(?: [0-9a-f]{6})*")
 
 
 def of_text(text: str) -> str:
-    """Spacing does not count, since editors and formatters change it."""
+    """Checksum a text, ignoring its spacing, which editors and formatters change."""
     return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:6]
 
 
 def of_field(key: str, value: Any) -> str:
-    """By its value, since editors such as Obsidian write YAML again in their own style."""
+    """Checksum a key by its value, since editors such as Obsidian restyle the YAML."""
     items = value if isinstance(value, list) else [value]
     return of_text(json.dumps([key, *(str(item).removesuffix(".0") for item in items)]))
 
@@ -37,20 +37,21 @@ def of_verdict(sentence: Sentence, support: Support) -> str:
 
 
 def of_setting(cited: Citation, setting: str) -> str:
-    """Of what stood around the cited lines, by which they are known in a later version."""
+    """Checksum what stood around the cited lines, by which they are known in a later version."""
     version = cited.digest[: footnotes.SHORT_DIGEST]
     return of_text(f"{version} {cited.start_line} {cited.end_line} {setting}")
 
 
 def of_mention(name: str) -> str:
-    """Of a page's name that the body has without a link, which is an edge of the graph too."""
+    """Checksum a page's name that the body has without a link. It is an edge of the graph too."""
     return of_text(f"mentions {names.fold(name)}")
 
 
 def of_content(content: Content) -> Iterator[str]:
-    """Of the generated text, and of each verdict but the usual one: a generated quote.
+    """Yield checksums of the generated text, and of each verdict except a generated quote's.
 
-    That of a claim of several sentences is always listed, since it says where the claim begins.
+    The verdict on a claim of several sentences is always listed, since it says where the claim
+    begins.
     """
     yield from map(of_text, merging.pieces_of(content.generated))
     single = {possible[-1].key for possible in content.possible_claims()}
@@ -62,7 +63,7 @@ def of_content(content: Content) -> Iterator[str]:
 
 
 def listing(entries: Iterable[Entry]) -> Entry | None:
-    """The entry that lists a file's checksums. It includes one of its own key."""
+    """Find the entry that lists a file's checksums. It includes a checksum of its own key."""
     for entry in entries:
         is_list = (entry.key or "").endswith(KEY) and _LIST.fullmatch(str(entry.value))
         if is_list and of_text(entry.key or "") in str(entry.value):

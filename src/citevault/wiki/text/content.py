@@ -35,6 +35,8 @@ PURGED = Verdict("unchecked", reason="Its source was purged.")
 
 @dataclass(frozen=True)
 class Sentence:
+    """A claim, with its position in a text and the labels of its footnote marks."""
+
     start: int
     end: int
     """After its marks."""
@@ -48,12 +50,16 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Content:
+    """What one revision or draft of a page says."""
+
     title: str
     body: str
     generated: str
     """The body as it was before any person edited it, which is what a merge starts from."""
     notes: dict[str, Citation] = field(default_factory=dict)
+    """The footnotes, by their labels."""
     verdicts: dict[str, Verdict] = field(default_factory=dict)
+    """By the keys of their sentences."""
     aliases: list[str] = field(default_factory=list)
     mentions: list[str] = field(default_factory=list)
     """Names in the body that become links once a page has them."""
@@ -77,6 +83,7 @@ class Content:
 
     @property
     def cited(self) -> dict[str, Citation]:
+        """The footnotes that the body uses, by their labels."""
         used = (label for sentence in self.sentences for label in sentence.labels)
         return {label: self._intact_notes[label] for label in used if label in self._intact_notes}
 
@@ -87,42 +94,49 @@ class Content:
 
     @cached_property
     def own_labels(self) -> set[str]:
-        """Of the footnotes that a person added or rewrote."""
+        """The labels of the footnotes that a person added or rewrote."""
         return {*LABEL.findall(self.body)} - self._intact_notes.keys()
 
     def by_hand(self, sentence: Sentence) -> bool:
+        """Whether a person wrote or changed this sentence."""
         return self.body != self.generated and sentence.key not in self._generated_keys
 
     def sentences_in(self, text: str) -> list[Sentence]:
-        """Of any form of this content, such as its file."""
+        """Split any form of this content, such as its file, into sentences."""
         found: list[Sentence] = []
-        for start, end, stop, labels in _runs(text):
-            spans = [(start + a, start + b) for a, b in sentence_spans(text[start:end])]
-            tails = range(max(len(spans) - _LONGEST_CLAIM, 0), len(spans)) if labels else ()
-            known = (
-                at
-                for at in tails
-                if key_of(plain(text[spans[at][0] : end], "markdown"), labels) in self.verdicts
-            )
-            last = next(known, len(spans) - 1)
-            found += [self._sentence(text[a:b], a, b, ()) for a, b in spans[:last]]
-            for a, _ in spans[last:][:1]:
-                found.append(self._sentence(text[a:end], a, stop, labels))
+        for run in _runs(text):
+            spans = [
+                (run.start + start, run.start + end)
+                for start, end in sentence_spans(text[run.start : run.end])
+            ]
+            if not spans:
+                continue
+            claim_at = self._start_of_claim(text, run, spans)
+            found += [
+                self._sentence(text[start:end], start, end, ()) for start, end in spans[:claim_at]
+            ]
+            start = spans[claim_at][0]
+            found.append(self._sentence(text[start : run.end], start, run.marks_end, run.labels))
         return [sentence for sentence in found if _WORDS.match(sentence.claim.text)]
 
     def possible_claims(self) -> Iterator[list[Sentence]]:
-        """For each run of marks, the sentences that it may close, the longest first.
+        """Yield, for each group of marks, the claims that it may close, the longest first.
 
         A claim may have several sentences, as a table's row does. Only its verdict says how many.
         """
-        for start, end, stop, labels in _runs(self.body):
-            spans = sentence_spans(self.body[start:end])[-_LONGEST_CLAIM:] if labels else []
-            starts = [start + first for first, _ in spans]
+        for run in _runs(self.body):
+            if not run.labels:
+                continue
+            spans = sentence_spans(self.body[run.start : run.end])[-_LONGEST_CLAIM:]
+            starts = [run.start + start for start, _ in spans]
             if starts:
-                yield [self._sentence(self.body[at:end], at, stop, labels) for at in starts]
+                yield [
+                    self._sentence(self.body[start : run.end], start, run.marks_end, run.labels)
+                    for start in starts
+                ]
 
     def with_sentences(self, changes: Mapping[str, str]) -> "Content":
-        """With other text in place of the sentences that have these keys."""
+        """Return it with other text in place of the sentences that have these keys."""
 
         def changed(text: str) -> str:
             for sentence in reversed(self.sentences_in(text)):
@@ -133,6 +147,8 @@ class Content:
         return replace(self, body=changed(self.body), generated=changed(self.generated))
 
     def with_headings(self, changes: Mapping[str, str]) -> "Content":
+        """Return it with other text in place of the headings that have these words."""
+
         def changed(heading: re.Match[str]) -> str:
             new = changes.get(plain(heading[2], "markdown"))
             return heading[0] if new is None else heading[1] + new
@@ -141,11 +157,12 @@ class Content:
         return replace(self, body=body, generated=generated)
 
     def trimmed(self) -> "Content":
-        """Without the notes and verdicts that nothing in it uses any more."""
+        """Return it without the notes and verdicts that nothing in it uses any more."""
         used = [*self.sentences, *self.sentences_in(self.generated)]
+        labels = [label for sentence in used for label in sentence.labels]
         return replace(
             self,
-            notes={n: self.notes[n] for s in used for n in s.labels if n in self.notes},
+            notes={label: self.notes[label] for label in labels if label in self.notes},
             verdicts={s.key: self.verdicts[s.key] for s in used if s.key in self.verdicts},
         )
 
@@ -164,19 +181,37 @@ class Content:
 
     @cached_property
     def _intact_notes(self) -> dict[str, Citation]:
-        """A footnote that a person rewrote no longer shows our citation."""
+        """The notes without those that a person rewrote, which no longer show our citation."""
         rewritten = set(DEFINITION.findall(self.body))
         return {label: cited for label, cited in self.notes.items() if label not in rewritten}
+
+    def _start_of_claim(self, text: str, run: "_Run", spans: list[tuple[int, int]]) -> int:
+        """Find which of a run's sentences begins its claim: the last, unless a verdict says so."""
+        if run.labels:
+            for at in range(max(len(spans) - _LONGEST_CLAIM, 0), len(spans)):
+                claim = plain(text[spans[at][0] : run.end], "markdown")
+                if key_of(claim, run.labels) in self.verdicts:
+                    return at
+        return len(spans) - 1
 
     def _sentence(self, raw: str, start: int, end: int, labels: tuple[str, ...]) -> Sentence:
         text = plain(raw, "markdown")
         citations = [self._intact_notes[label] for label in labels if label in self._intact_notes]
-        verdict = self.verdicts.get(key_of(text, labels)) if len(citations) == len(labels) else None
-        claim = Claim(text, citations, *(verdict or Verdict("unchecked", reason=BY_HAND)))
-        return Sentence(start, end, labels, claim)
+        verdict = Verdict("unchecked", reason=BY_HAND)
+        if len(citations) == len(labels):
+            verdict = self.verdicts.get(key_of(text, labels), verdict)
+        claim = Claim(
+            text=text,
+            citations=citations,
+            support=verdict.support,
+            kind=verdict.kind,
+            reason=verdict.reason,
+        )
+        return Sentence(start=start, end=end, labels=labels, claim=claim)
 
 
 def key_of(text: str, labels: tuple[str, ...]) -> str:
+    """Return what a sentence is known by: its words and its marks."""
     return text + marks_of(labels)
 
 
@@ -184,19 +219,33 @@ def marks_of(labels: tuple[str, ...]) -> str:
     return "".join(f"[^{label}]" for label in labels)
 
 
-def _runs(text: str) -> Iterator[tuple[int, int, int, tuple[str, ...]]]:
-    """Each stretch of prose up to some marks: its start and end, their end, and their labels."""
+class _Run(NamedTuple):
+    """A stretch of prose, and the footnote marks that close it, if any do."""
+
+    start: int
+    end: int
+    marks_end: int
+    labels: tuple[str, ...]
+
+
+def _runs(text: str) -> Iterator[_Run]:
     for kind, start, end, _, _ in scan(text):
         if kind not in ("paragraph", "item", "row") or DEFINITION.match(text, start):
             continue
         for match in MARKS.finditer(text, start, end):
             if match["marks"]:
-                yield start, match.start(), match.end(), tuple(LABEL.findall(match[0]))
+                yield _Run(
+                    start=start,
+                    end=match.start(),
+                    marks_end=match.end(),
+                    labels=tuple(LABEL.findall(match[0])),
+                )
                 start = match.end()
-        yield start, end, end, ()
+        yield _Run(start=start, end=end, marks_end=end, labels=())
 
 
 def _spliced(text: str, start: int, end: int, new: str) -> str:
+    """Replace part of a text. A deletion takes its spaces along, and its line if that is empty."""
     if new:
         return text[:start] + new + text[end:]
     before, after = text[:start], text[end:].lstrip(" ")

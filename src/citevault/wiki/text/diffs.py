@@ -1,4 +1,4 @@
-"""What changed between two forms of a page, a sentence to a line."""
+"""Show what changed between two forms of a page, a sentence to a line."""
 
 import difflib
 import re

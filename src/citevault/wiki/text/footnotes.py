@@ -1,4 +1,4 @@
-"""A citation as a footnote's line, and back."""
+"""Write a citation as a footnote's line, and read it back."""
 
 import re
 
@@ -14,13 +14,18 @@ _FOOTNOTE = re.compile(
 
 
 def is_bound(citation: Citation) -> bool:
-    """False for one that was read from a footnote, until the vault has found its lines."""
+    """Whether it has a whole digest. One read from a file lacks that until its lines are found."""
     return len(citation.digest) > SHORT_DIGEST
 
 
 def lines(content: Content) -> list[str]:
-    """A page's footnotes. A quote is shown where the sentence is not the quote itself."""
-    quoted = {n for s in content.sentences if s.claim.support == "quoted" for n in s.labels}
+    """Write a page's footnotes. A quote is shown where the sentence is not the quote itself."""
+    quoted = {
+        label
+        for sentence in content.sentences
+        if sentence.claim.support == "quoted"
+        for label in sentence.labels
+    }
     return [
         line(label, cited, with_quote=label not in quoted and bool(cited.quote))
         for label, cited in content.cited.items()
@@ -33,7 +38,7 @@ def line(label: str, cited: Citation, *, with_quote: bool) -> str:
 
 
 def read(text: str) -> tuple[str, Citation] | None:
-    """The label and the unbound citation of a line that has the form of our footnotes."""
+    """Return the label and the unbound citation of a line that has the form of our footnotes."""
     match = _FOOTNOTE.fullmatch(text.rstrip())
     if not match:
         return None
@@ -44,5 +49,5 @@ def read(text: str) -> tuple[str, Citation] | None:
         start_line=int(first),
         end_line=int(last or first),
         quote=unescape(quote or ""),
-        locator=locator and unescape(locator),
+        locator=unescape(locator) if locator else None,
     )

@@ -16,7 +16,10 @@ _COPIED = ("author", "approver", "model", "model_digest", "template_digest", "co
 
 
 def content_of(text: str, stem: str, draft: str | None = None) -> Content:
-    """What the file says, which of that was generated, and the verdicts on it."""
+    """Read what a file says, which of that was generated, and the verdicts on it.
+
+    `stem` is the file's name without its suffix. `draft` is the item's id, if it is a draft's file.
+    """
     known = {"draft": draft} if draft else {}
     front = pagefile.front_of(text, provenance=known)
     content = pagefile.parse(text, Content(stem, "", ""), known)
@@ -36,18 +39,21 @@ def content_of(text: str, stem: str, draft: str | None = None) -> Content:
 
 
 def provenance_of(front: Front, content: Content) -> dict[str, Any]:
-    made: dict[str, Any] = {key: front.get(key) for key in _COPIED if front.get(key)}
-    made["passes"] = dict(result.partition(" ")[::2] for result in front.listed("audit"))
+    """Rebuild a page's provenance from its front matter."""
+    provenance: dict[str, Any] = {key: front.get(key) for key in _COPIED if front.get(key)}
+    provenance["passes"] = dict(result.partition(" ")[::2] for result in front.listed("audit"))
     if confidence := front.get("confidence"):
-        made["confidence"] = float(confidence)
+        provenance["confidence"] = float(confidence)
     # A page of unknown origin is repaired when it turns stale, which drops nothing else from it.
-    origin = front.get("origin") or ("proposal" if content.generated else None)
+    origin = front.get("origin") or None
+    if not origin and content.generated:
+        origin = "proposal"
     written = any(verdict.support != "quoted" for verdict in content.verdicts.values())
-    return made | {"origin": origin, "authored": written or origin != "compile"}
+    return provenance | {"origin": origin, "authored": written or origin != "compile"}
 
 
 def _title(content: Content, stem: str) -> str:
-    """A file's name lacks some characters of its title, which its first heading has."""
+    """Choose the first heading if the file is named for it, since a name lacks some characters."""
     for heading in content.headings[:1]:
         name = PurePosixPath(names.file_path("", heading, ())).stem
         if name in (stem, stem.rstrip("0123456789").removesuffix(" ")):
@@ -56,7 +62,9 @@ def _title(content: Content, stem: str) -> str:
 
 
 def _by_checksums(content: Content, front: Front) -> Content:
-    every, unused = set(front.checksums), Counter(front.checksums)
+    """Tell the generated text and the verdicts by the checksums that the file lists."""
+    listed = set(front.checksums)
+    unused = Counter(front.checksums)
 
     def is_generated(piece: str) -> bool:
         if LABEL.sub("", piece).lstrip("# ") == TOMBSTONE:  # it may have been put in just now
@@ -69,7 +77,7 @@ def _by_checksums(content: Content, front: Front) -> Content:
     verdicts = {}
     for possible in content.possible_claims():
         for sentence, support in product(possible, get_args(Support)):
-            if checksums.of_verdict(sentence, support) in every:
+            if checksums.of_verdict(sentence, support) in listed:
                 verdicts[sentence.key] = Verdict(support, _kind(sentence))
     content = replace(content, verdicts=verdicts)
     usual = [s for s in content.sentences if s.labels and not content.by_hand(s)]
@@ -78,7 +86,7 @@ def _by_checksums(content: Content, front: Front) -> Content:
 
 
 def _by_hash(content: Content, front: Front) -> Content:
-    """For a file without checksums. If it shows any edit, all of it counts as a person's.
+    """Judge a file without checksums. If it shows any edit, all of it counts as a person's.
 
     Its quotes get their verdict when they are found in their source.
     """
@@ -117,7 +125,7 @@ def _unlinked(body: str) -> str:
 
 
 def _without_generated_links(content: Content) -> Content:
-    """With mentions in their place, from which the links are made again."""
+    """Turn the generated links back into mentions, from which they are made again."""
     generated = [sentence for sentence in content.sentences if not content.by_hand(sentence)]
     mentions = []
 

@@ -63,7 +63,7 @@ def of_file(text: str) -> list[Entry]:
 
 
 def entries(front: str) -> list[Entry]:
-    """Joined, their texts are `front` again."""
+    """Split front matter into entries. Joined, their texts are `front` again."""
     found: list[list[str]] = []
     last_key = None
     for piece in filter(None, _START.split(front)):
@@ -80,14 +80,18 @@ def entries(front: str) -> list[Entry]:
 
 
 def written(key: str, value: Any) -> str:
-    """JSON's scalars are YAML's too, and keep a title such as `2031-04-05` from becoming a date."""
+    """Write one entry.
+
+    Its values are JSON, which is YAML too, and keeps a title such as `2031-04-05` from becoming a
+    date.
+    """
     if isinstance(value, list):
         return f"{key}:\n" + "".join(f"  - {_scalar(item)}\n" for item in value)
     return f"{key}: {_scalar(value)}\n"
 
 
 def union(first: str, second: str) -> tuple[str, str]:
-    """The entries of both, and apart from them those of `second` whose key `first` has taken."""
+    """Join two front matters. Returns the result, and the second's entries whose key was taken."""
     ours = entries(first)
     texts = {entry.text.strip() for entry in ours}
     keys = {entry.key for entry in ours} - {None}
@@ -98,7 +102,7 @@ def union(first: str, second: str) -> tuple[str, str]:
 
 
 def combined(first: str, second: str) -> str:
-    """The entries of both. A key can have one value only, so the second's becomes a comment."""
+    """Join two front matters. Of a key that both have, the second's value becomes a comment."""
     both, clashing = union(first, second)
     comments = "".join(f"# {line}\n" for line in clashing.split("\n") if line)
     return both if comments in both else both + comments
@@ -116,5 +120,5 @@ def _scalar(value: Any) -> str:
 
 
 def _escaped(quoted: str) -> str:
-    """YAML refuses some characters that JSON allows, and takes others for the end of a line."""
+    """Escape the characters that JSON allows but YAML refuses, or takes for a line's end."""
     return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)

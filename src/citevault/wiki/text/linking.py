@@ -12,6 +12,7 @@ _NOT_PROSE = re.compile(rf"{CODE_SPAN}|\[\[[^\[\]]*\]\]|\[[^\[\]]*\](?:\([^()]*\
 
 
 def mentioned(content: Content, known: Iterable[str]) -> list[str]:
+    """Return those of the `known` names that the generated sentences have, except its own."""
     by_key = {names.key(name): name for name in known}
     own = {names.key(name) for name in (content.title, *content.aliases)}
     found = _occurrences(content, by_key.keys() | own)
@@ -19,37 +20,40 @@ def mentioned(content: Content, known: Iterable[str]) -> list[str]:
 
 
 def linked(content: Content, targets: Mapping[str, str]) -> str:
-    """The body with links. `targets` gives, for some of its mentions, what to link to."""
+    """Return the body with links. `targets` says what some of its mentions link to."""
     if not targets:
         return content.body
     by_key = {names.key(name): target for name, target in targets.items()}
-    spelt = set(map(names.fold, targets))
-    done = {link.target for link in links_in(content.body)}
-    every = {names.key(name) for name in (content.title, *content.aliases, *content.mentions)}
+    exact_names = set(map(names.fold, targets))
+    already_linked = {link.target for link in links_in(content.body)}
+    known_keys = {names.key(name) for name in (content.title, *content.aliases, *content.mentions)}
     pieces, at = [], 0
-    for start, end, key in _occurrences(content, every):
+    for start, end, key in _occurrences(content, known_keys):
         target, label = by_key.get(key), content.body[start:end]
-        if target and target not in done and _means_the_page(content.body, start, end, spelt):
-            done.add(target)
+        if (
+            target
+            and target not in already_linked
+            and _means_the_page(content.body, start, end, exact_names)
+        ):
+            already_linked.add(target)
             link = f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
             pieces += [content.body[at:start], link]
             at = end
     return "".join([*pieces, content.body[at:]])
 
 
-def _means_the_page(text: str, start: int, end: int, spelt: Container[str]) -> bool:
-    """Not "to view" for Views, nor "Board" in "Board Games"."""
+def _means_the_page(text: str, start: int, end: int, exact_names: Container[str]) -> bool:
+    """Whether a mention is meant as a name, unlike "to view" or "Board" in "Board Games"."""
     label = text[start:end]
     if label[0].isupper() and re.match(r" [A-Z]", text[end : end + 2]):
         return False
-    capital_inside = label[0].isupper() and re.fullmatch(
-        r"[a-z,] ", text[max(start - 2, 0) : start]
-    )
-    return " " in label or names.fold(label) in spelt or bool(capital_inside)
+    before = text[max(start - 2, 0) : start]
+    capital_inside = label[0].isupper() and re.fullmatch(r"[a-z,] ", before)
+    return " " in label or names.fold(label) in exact_names or bool(capital_inside)
 
 
 def _occurrences(content: Content, keys: Container[str]) -> Iterator[tuple[int, int, str]]:
-    """A person's sentences are left as they wrote them."""
+    """Find names in the generated sentences. A person's are left as they wrote them."""
     for sentence in content.sentences:
         if not content.by_hand(sentence):
             raw = content.body[sentence.start : sentence.end]

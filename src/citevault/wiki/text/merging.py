@@ -24,9 +24,13 @@ class Clash(NamedTuple):
 
 
 class _Piece(NamedTuple):
+    """A sentence or a line, which a merge keeps or drops whole."""
+
     gap: str
+    """The spaces, line ends and bullet before it."""
     text: str
     key: str
+    """Its text without links, by which it is compared."""
 
 
 @dataclass
@@ -39,7 +43,7 @@ class _Changes:
 
 
 def carry(edited: Content, new: Content) -> tuple[Content, list[Clash]]:
-    """`new` must have been labelled with the edited content's notes."""
+    """Merge a person's edits into new content, which must share their footnote labels."""
     body, clashes = new.body, list[Clash]()
     if edited.body != edited.generated:
         body, clashes = _merge(edited.generated, edited.body, new.body)
@@ -56,12 +60,12 @@ def carry(edited: Content, new: Content) -> tuple[Content, list[Clash]]:
 
 
 def pieces_of(text: str) -> list[str]:
-    """The sentences and lines that a merge keeps or drops whole, without their links."""
+    """Split a text into the sentences and lines that a merge compares, without their links."""
     return [piece.key for piece in _pieces(text)]
 
 
 def only(text: str, wanted: Callable[[str], bool]) -> str:
-    """The text with only these of its pieces."""
+    """Return the text with only the `wanted` pieces."""
     kept, line_start = [], ""
     for piece in _pieces(text):
         if "\n" in piece.gap:
@@ -73,27 +77,29 @@ def only(text: str, wanted: Callable[[str], bool]) -> str:
 
 
 def _merge(base_text: str, edited_text: str, new_text: str) -> tuple[str, list[Clash]]:
+    """Merge three ways: `edited_text` and `new_text` each descend from `base_text`."""
     base, edited, new = map(_pieces, (base_text, edited_text, new_text))
-    mine, theirs = _changes(base, edited), _changes(base, new)
+    by_hand, generated = _changes(base, edited), _changes(base, new)
     # What the person has, or took out, is not put in again where the new text moves it.
-    settled = {piece.key for piece in base} - {piece.key for piece in mine.kept.values()}
-    settled |= {piece.key for added in mine.added.values() for piece in added}
+    decided = {piece.key for piece in base} - {piece.key for piece in by_hand.kept.values()}
+    decided |= {piece.key for added in by_hand.added.values() for piece in added}
     still_said = {piece.key for piece in new}
     merged: list[_Piece] = []
     clashes = []
     for at in range(len(base) + 1):
-        merged += mine.added.get(at, [])
-        merged += [piece for piece in theirs.added.get(at, []) if piece.key not in settled]
+        merged += by_hand.added.get(at, [])
+        merged += [piece for piece in generated.added.get(at, []) if piece.key not in decided]
         if at == len(base):
             break
-        if at in mine.kept and at in theirs.kept:
-            merged.append(_both(base[at], mine.kept[at], theirs.kept[at]))
-        elif at in mine.kept and _holds_edits(base, mine, at):
-            merged.append(mine.kept[at])
-        elif at not in mine.kept and base[at].key not in still_said:
-            ours, others = (_said(side.replaced.get(at, [])) for side in (mine, theirs))
-            if ours != others:
-                clashes.append(Clash(base[at].text, ours, others))
+        if at in by_hand.kept and at in generated.kept:
+            merged.append(_both(base[at], by_hand.kept[at], generated.kept[at]))
+        elif at in by_hand.kept and _holds_edits(base, by_hand, at):
+            merged.append(by_hand.kept[at])
+        elif at not in by_hand.kept and base[at].key not in still_said:
+            edited_to = _said(by_hand.replaced.get(at, []))
+            generated_as = _said(generated.replaced.get(at, []))
+            if edited_to != generated_as:
+                clashes.append(Clash(base[at].text, edited_to, generated_as))
     return "".join(gap + text for gap, text, _ in merged).strip("\n") + "\n", clashes
 
 
@@ -102,7 +108,8 @@ def _pieces(text: str) -> list[_Piece]:
     text = f"\n\n{text.rstrip()}"
     for match in _PIECE.finditer(text):
         gap, words = text[done : match.start(2)], match[2]
-        if bullet := _BULLET.match(words) if "\n" in gap else None:
+        bullet = _BULLET.match(words)
+        if bullet and "\n" in gap:
             gap, words = gap + bullet[0], words[bullet.end() :]
         # A link that was added to the same words is no change to them.
         pieces.append(_Piece(gap, words, rewrite(words, lambda link: link.label)))
@@ -112,27 +119,33 @@ def _pieces(text: str) -> list[_Piece]:
 
 def _changes(base: list[_Piece], side: list[_Piece]) -> _Changes:
     changes = _Changes()
-    before, after = ([piece.key for piece in pieces] for pieces in (base, side))
-    for tag, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+    matcher = SequenceMatcher(
+        a=[piece.key for piece in base], b=[piece.key for piece in side], autojunk=False
+    )
+    for tag, base_start, base_end, side_start, side_end in matcher.get_opcodes():
+        positions = range(base_start, base_end)
+        pieces = side[side_start:side_end]
         if tag == "equal":
-            changes.kept.update(zip(range(a, b), side[c:d], strict=True))
+            changes.kept.update(zip(positions, pieces, strict=True))
         else:
-            changes.added[a] = side[c:d]
-            changes.replaced.update(dict.fromkeys(range(a, b), side[c:d]))
+            changes.added[base_start] = pieces
+            changes.replaced.update(dict.fromkeys(positions, pieces))
     return changes
 
 
-def _both(base: _Piece, mine: _Piece, theirs: _Piece) -> _Piece:
-    gap = theirs.gap if mine.gap == base.gap else mine.gap
-    return _Piece(gap, theirs.text if mine.text == base.text else mine.text, base.key)
+def _both(base: _Piece, by_hand: _Piece, generated: _Piece) -> _Piece:
+    """Join two forms of a piece that both sides kept. Where a person changed it, theirs wins."""
+    gap = generated.gap if by_hand.gap == base.gap else by_hand.gap
+    return _Piece(gap, generated.text if by_hand.text == base.text else by_hand.text, base.key)
 
 
-def _holds_edits(base: list[_Piece], mine: _Changes, at: int) -> bool:
+def _holds_edits(base: list[_Piece], by_hand: _Changes, at: int) -> bool:
     """Whether this is a heading that a person wrote under. Their text would lose its meaning."""
     if not base[at].text.startswith("#"):
         return False
-    later = (n for n in range(at + 1, len(base)) if base[n].text.startswith("#"))
-    return any(mine.added.get(n) for n in range(at + 1, next(later, len(base)) + 1))
+    headings = (n for n in range(at + 1, len(base)) if base[n].text.startswith("#"))
+    section_end = next(headings, len(base))
+    return any(by_hand.added.get(n) for n in range(at + 1, section_end + 1))
 
 
 def _said(pieces: list[_Piece]) -> str:

@@ -19,11 +19,13 @@ _DEVICE = re.compile(r"(?:CON|PRN|AUX|NUL|COM[\d¹²³]|LPT[\d¹²³])(?= *(?:\.
 
 
 def tidy(name: str) -> str:
+    """Normalise a name's spacing and composition, and drop its control characters."""
     shown = "".join(c if unicodedata.category(c) not in ("Cc", "Cs") else " " for c in name)
     return " ".join(unicodedata.normalize("NFC", shown).split())
 
 
 def validate(title: str) -> str:
+    """Return a title tidied, or refuse it if it is empty or too long."""
     validate_text(title, "title", TITLE_CHARS)
     if not tidy(title):
         raise InvalidInput("The title is empty.", "Give it some words.")
@@ -31,17 +33,20 @@ def validate(title: str) -> str:
 
 
 def fold(name: str) -> str:
-    """Equal for names that differ only in case, spacing or composition."""
+    """Return a form that is equal for names that differ only in case, spacing or composition."""
     return tidy(name).casefold()[:KEY_CHARS]
 
 
 def key(name: str) -> str:
-    """Equal for "pull request" and "Pull-Requests" too."""
+    """Return a looser form than `fold`, equal for "pull request" and "Pull-Requests" too."""
     return " ".join(map(_singular, _WORD.findall(tidy(name)))) or fold(name)
 
 
 def occurrences(text: str, keys: Container[str]) -> Iterator[tuple[int, int, str]]:
-    """Where these names stand whole, and not inside a path or an address. Longest first."""
+    """Yield the start, end and key of each of these names in a text.
+
+    A name must stand whole, and not inside a path or an address. The longest one wins.
+    """
     words = list(_WORD.finditer(text))
     forms = [_singular(word[0]) for word in words]
     at = 0
@@ -59,22 +64,25 @@ def occurrences(text: str, keys: Container[str]) -> Iterator[tuple[int, int, str
 
 
 def file_path(folder: str, title: str, taken: Container[str]) -> str:
-    """Portable, inside the folder, and none of `taken`, which holds folded paths."""
+    """Make a portable path for a title that is none of `taken`, which holds folded paths."""
     stem = " ".join(_UNSAFE.sub(" ", tidy(title)).split())
     stem = stem.encode()[:STEM_BYTES].decode(errors="ignore").strip(" .") or "Page"
     if device := _DEVICE.match(stem):
         stem = f"{device[0]}_{stem[device.end() :]}"
-    paths = (f"{folder}/{stem}{f' {n}' if n > 1 else ''}.md" for n in count(1))
-    return next(path for path in paths if fold(path) not in taken)
+    path = f"{folder}/{stem}.md"
+    numbers = count(2)
+    while fold(path) in taken:
+        path = f"{folder}/{stem} {next(numbers)}.md"
+    return path
 
 
 def _singular(word: str) -> str:
     folded = word.casefold()
     if len(word) > 4 and folded.endswith("ies"):
         return folded[:-3] + "y"
-    plural = word[:-1].isupper() and word[-1] == "s" and len(word) > 2
-    plural = plural or (len(word) > 3 and folded[-1] == "s" and folded[-2] not in "sui")
-    return folded[:-1] if plural else folded
+    is_plural_acronym = word[:-1].isupper() and word[-1] == "s" and len(word) > 2
+    is_plural = len(word) > 3 and folded[-1] == "s" and folded[-2] not in "sui"
+    return folded[:-1] if is_plural_acronym or is_plural else folded
 
 
 def _stands_free(text: str, start: int, end: int) -> bool:

@@ -21,6 +21,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Block:
+    """A paragraph, or an item of a list."""
+
     claims: Sequence[Claim]
     bullet: str = ""
     """With its indent. A paragraph has none."""
@@ -30,7 +32,7 @@ Outline = Sequence[Heading | Block]
 
 
 class Notes:
-    """Labels citations. The same words keep their label, so that a redraft's diff is small."""
+    """Gives out footnote labels. The same words keep theirs, so that a redraft's diff is small."""
 
     def __init__(self, earlier: Mapping[str, Citation], theirs: Collection[str] = ()) -> None:
         """`theirs` are the labels of a person's own footnotes, which are never given out."""
@@ -39,7 +41,8 @@ class Notes:
         self._given: dict[Citation, str] = {}
         self._free: dict[tuple[str, str], list[str]] = defaultdict(list)
         for label, cited in earlier.items():  # a source may say the same words in several places
-            self._free[cited.source, cited.quote] += [] if label in theirs else [label]
+            if label not in theirs:
+                self._free[cited.source, cited.quote].append(label)
         later = map(str, count(max(map(int, earlier), default=0) + 1))
         self._unused = (label for label in later if label not in theirs)
 
@@ -52,9 +55,9 @@ class Notes:
         return self._given[citation]
 
     def adopt(self, content: Content, clashing: Collection[str] = ()) -> Content:
-        """Content that was labelled apart from these notes, with labels that fit them.
+        """Relabel content that was labelled apart from these notes, so that it fits them.
 
-        A person's own footnotes keep their labels, but for the `clashing` ones.
+        A person's own footnotes keep their labels, except the `clashing` ones.
         """
         cited = {n: c for n, c in content.notes.items() if n not in content.own_labels}
         new = {label: self.label(citation) for label, citation in cited.items()}
@@ -67,20 +70,22 @@ class Notes:
 
             return MARKS.sub(marks, text)
 
-        sentences = [*content.sentences, *content.sentences_in(content.generated)]
+        verdicts = {}
+        for sentence in [*content.sentences, *content.sentences_in(content.generated)]:
+            verdict = content.verdicts.get(sentence.key)
+            if verdict and all(label in new for label in sentence.labels):
+                labels = tuple(new[label] for label in sentence.labels)
+                verdicts[key_of(sentence.claim.text, labels)] = verdict
         return replace(
             content,
             body=relabelled(content.body),
             generated=relabelled(content.generated),
             notes={new[label]: citation for label, citation in cited.items()},
-            verdicts={
-                key_of(s.claim.text, tuple(new[label] for label in s.labels)): verdict
-                for s in sentences
-                if (verdict := content.verdicts.get(s.key)) and new.keys() >= set(s.labels)
-            },
+            verdicts=verdicts,
         )
 
     def sentence(self, claim: Claim) -> str:
+        """Write a claim as Markdown with its marks, and record its verdict."""
         labelled = claim.kind != "observation" and not claim.text.startswith(claim.kind.title())
         text = escape(f"{claim.kind.title()}: {claim.text}" if labelled else claim.text)
         labels = tuple(dict.fromkeys(map(self.label, claim.citations)))
@@ -90,7 +95,9 @@ class Notes:
 
 
 def build(title: str, outline: Outline, notes: Notes) -> Content:
-    body, in_list = f"# {escape(title)}\n", False
+    """Write an outline as a page's content."""
+    body = f"# {escape(title)}\n"
+    in_list = False
     for part in outline:
         if isinstance(part, Heading):
             body += f"\n{'#' * part.level} {escape(part.text, in_line=True)}\n"
@@ -98,16 +105,16 @@ def build(title: str, outline: Outline, notes: Notes) -> Content:
             gap = "" if part.bullet and in_list else "\n"
             body += f"{gap}{part.bullet}{' '.join(map(notes.sentence, part.claims))}\n"
         in_list = isinstance(part, Block) and bool(part.bullet)
-    return Content(title, body, body, notes.notes, notes.verdicts).trimmed()
+    return Content(
+        title=title, body=body, generated=body, notes=notes.notes, verdicts=notes.verdicts
+    ).trimmed()
 
 
 def demoted(content: Content) -> str:
-    """Its body as a section of another page."""
-    body = (
-        content.body
-        if content.body.startswith("# ")
-        else f"# {escape(content.title)}\n\n{content.body}"
-    )
+    """Return the body as a section of another page, with each heading one level lower."""
+    body = content.body
+    if not body.startswith("# "):
+        body = f"# {escape(content.title)}\n\n{body}"
     for block in reversed(scan(body)):
         if block.kind == "heading" and block.level < 6 and body[block.start] == "#":
             body = f"{body[: block.start]}#{body[block.start :]}"

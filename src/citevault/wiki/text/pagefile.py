@@ -1,4 +1,4 @@
-"""A page's file: front matter, the body with its links, notices of disputes, and footnotes."""
+"""Write and parse a page's file: front matter, body, notices of disputes, and footnotes."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -46,7 +46,7 @@ def render(
     notices: Sequence[str] = (),
     more_checksums: Iterable[str] = (),
 ) -> str:
-    """The file's text. `body` is the content's, with any generated links."""
+    """Write a file's text. `body` is the content's, with any generated links."""
     fields = {
         _free_key(key, content): value
         for key, value in provenance.items()
@@ -65,25 +65,28 @@ def render(
         listed += sorted({*content.checksums} - {*listed})
     fields[key] = " ".join(listed)
     if notices:
-        title, _, rest = body.partition("\n") if body.startswith("# ") else ("", "", f"\n{body}")
+        title, rest = "", f"\n{body}"
+        if body.startswith("# "):
+            title, _, rest = body.partition("\n")
         callouts = "".join(f"\n{DISPUTED}\n{notice}\n" for notice in notices)
         body = f"{title}\n{callouts}{rest}".lstrip("\n")
     return _assembled(content, fields, body)
 
 
 def for_reading(content: Content, draft: str | None = None) -> str:
-    """Without provenance, as a diff compares it; or with a draft's id, as a reviewer edits it."""
+    """Write the text without provenance, for a diff. With a draft's id, it is for an edit."""
     fields = {_free_key("draft", content): draft} if draft else {}
     return _assembled(content, fields, content.body).removeprefix("---\n---\n")
 
 
 def notice(dispute: str, claim: str, other_source: str, other_claim: str) -> str:
+    """Write the line that marks a disputed claim."""
     said, other = escape(claim), escape(other_claim)
     return f"> “{said}”, but {escape(other_source)} says “{other}” (`{dispute}`)"
 
 
 def notices_in(text: str) -> dict[str, str]:
-    """The generated notices, by the ids of their disputes."""
+    """Return the generated notices, by the ids of their disputes."""
     lines = text.split("\n")
     found = (_NOTICE.fullmatch(lines[at]) for at in _notice_lines(text, lines))
     return {match["id"]: match[0] for match in found if match}
@@ -92,19 +95,25 @@ def notices_in(text: str) -> dict[str, str]:
 def front_of(
     text: str, base: Content = _NOTHING, provenance: Mapping[str, Any] | None = None
 ) -> Front:
-    """`base` and `provenance` help only with a file that lists no checksums."""
+    """Part a file's front matter into ours and the person's.
+
+    `base` and `provenance` are needed only for a file that lists no checksums.
+    """
     entries = front_matter.of_file(text)
     listed: list[str] = []
     if listing := checksums.listing(entries):
         listed = str(listing.value).split()
-        ours = [e for e in entries if checksums.of_field(e.key or "", e.value) in listed]
+        ours = [
+            entry for entry in entries if checksums.of_field(entry.key or "", entry.value) in listed
+        ]
         ours.append(listing)
     else:
         ours = unlisted.generated(text, base, provenance or {})
-    fields = {(e.key or "").removeprefix(PREFIX): e.value or "" for e in ours}
+    fields = {(entry.key or "").removeprefix(PREFIX): entry.value or "" for entry in ours}
     aliases, own_keys = [], ""
     for entry in entries:
-        if (given := _aliases(entry)) is not None:
+        given = _aliases(entry)
+        if given is not None:
             aliases += given
         # A comment is a person's, even beside a value of ours.
         own_keys += entry.comments if entry in ours or given is not None else entry.text
@@ -112,7 +121,7 @@ def front_of(
 
 
 def parse(text: str, base: Content, provenance: Mapping[str, Any] | None = None) -> Content:
-    """An edited file. Only lines that are just as they were generated count as generated."""
+    """Read an edited file of `base`. Only unchanged lines still count as generated."""
     front = front_of(text, base, provenance)
     edited = replace(
         base,
@@ -132,7 +141,7 @@ def parse(text: str, base: Content, provenance: Mapping[str, Any] | None = None)
 
 
 def prose(text: str, content: Content) -> Iterator[tuple[int, str]]:
-    """The stretches of a file that are its body, each with the number of lines before it."""
+    """Yield the stretches of a file that are its body, each with the number of lines before it."""
     front = FRONT_MATTER.match(text)
     skipped = front[0].count("\n") if front else 0
     lines = text.split("\n")
@@ -144,7 +153,7 @@ def prose(text: str, content: Content) -> Iterator[tuple[int, str]]:
 
 
 def field(text: str, key: str) -> str | None:
-    """A plain value of any document's front matter, even if that is not valid YAML."""
+    """Read a plain value from any document's front matter, even if that is not valid YAML."""
     entry = next((e for e in front_matter.of_file(text) if e.key == key), None)
     return entry.text.partition(":")[2].strip(" \n\"'") if entry else None
 
@@ -164,6 +173,7 @@ def _assembled(content: Content, fields: Mapping[str, Any], body: str) -> str:
 
 
 def _free_key(key: str, content: Content) -> str:
+    """Prefix one of our keys until it differs from all of the person's."""
     taken = {entry.key for entry in front_matter.entries(content.own_keys)}
     while key in taken:
         key = PREFIX + key

@@ -1,4 +1,4 @@
-"""Tell our front matter by its form, in a file that lists no checksums, as those of 0.1.0."""
+"""Recognise our front matter by its form, in a file without checksums, as 0.1.0 wrote them."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -31,7 +31,7 @@ _FORMS = {
 
 
 def generated(text: str, base: Content, provenance: Mapping[str, Any]) -> list[Entry]:
-    """The entries that we wrote. In doubt an entry is the person's, so that it is kept."""
+    """Return the entries that we wrote. In doubt an entry is the person's, so that it is kept."""
     theirs = front_matter.entries(base.own_keys)
     entries = [entry for entry in front_matter.of_file(text) if entry not in theirs]
     if "draft" in provenance:
@@ -42,7 +42,9 @@ def generated(text: str, base: Content, provenance: Mapping[str, Any]) -> list[E
         return []
     notes = [note[1] for note in map(footnotes.read, text.split("\n")) if note]
     sources = {cited.source for cited in (*notes, *base.notes.values())}
-    return [e for e in entries if e in formed or _is_known(e, base, provenance, sources)]
+    return [
+        entry for entry in entries if entry in formed or _is_known(entry, base, provenance, sources)
+    ]
 
 
 def _has_its_form(entry: Entry) -> bool:
