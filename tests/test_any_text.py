@@ -84,7 +84,6 @@ def test_no_text_in_a_name_finds_something_else(kitchen, text):
 @example("%")
 def test_any_text_in_a_tag_or_project_selects_only_its_own_memory(kitchen, text):
     label = "x" + CONTROL.sub("", text)[:90] + "x"
-    label = " ".join(label.split())
     memory = kitchen.memory.remember("Tea is hot.", tags=[label], project=label, approve=True)
 
     def found(**filters):
