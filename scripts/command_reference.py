@@ -19,9 +19,11 @@ SHARED = [option for option in group.params if option.name != "version"]
 
 
 def commands(context: click.Context | None = None) -> Iterator[click.Context]:
-    """The program, and every command below it."""
-    yield (context := context or click.Context(group, info_name="citevault"))
-    if isinstance(parent := context.command, click.Group):
+    """Yield the context of the program, and of every command below it."""
+    context = context or click.Context(group, info_name="citevault")
+    yield context
+    parent = context.command
+    if isinstance(parent, click.Group):
         for name in parent.list_commands(context):
             if command := parent.get_command(context, name):
                 yield from commands(click.Context(command, context, name))
@@ -34,14 +36,22 @@ def page() -> str:
 
 
 def _section(context: click.Context) -> str:
-    command, name = context.command, context.command_path.removeprefix("citevault ")
+    command = context.command
+    name = context.command_path.removeprefix("citevault ")
     shared = {option.name for option in SHARED}
-    own = [p for p in command.params if isinstance(p, click.Option) and p.name not in shared]
-    pieces = command.collect_usage_pieces(context)[0 if own else 1 :]
+    own_options: list[click.Parameter] = [
+        parameter
+        for parameter in command.params
+        if isinstance(parameter, click.Option) and parameter.name not in shared
+    ]
+    pieces = command.collect_usage_pieces(context)
+    if not own_options:
+        pieces = pieces[1:]  # without [OPTIONS]
+    heading = "#" * (2 + name.count(" "))
+    usage = " ".join([context.command_path, *pieces])
     about = inspect.cleandoc(command.help or "").replace("\b\n", "")
-    lines = [f"{'#' * (2 + name.count(' '))} {name}", ""]
-    lines += [f"`{' '.join([context.command_path, *pieces])}`", "", about, ""]
-    return "\n".join(lines + _options([*own], context))
+    lines = [f"{heading} {name}", "", f"`{usage}`", "", about, ""]
+    return "\n".join(lines + _options(own_options, context))
 
 
 def _options(options: list[click.Parameter], context: click.Context) -> list[str]:

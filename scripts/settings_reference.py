@@ -40,18 +40,21 @@ class Table(NamedTuple):
     @property
     def keys(self) -> list[Field[Any]]:
         common = fields(schema.Reader) if self.reader else ()
-        worked_out = ("url",) if self.shape is schema.StoreSettings else ()
-        return [f for f in fields(self.shape) if f not in common and f.name not in worked_out]
+        derived = ("url",) if self.shape is schema.StoreSettings else ()
+        return [f for f in fields(self.shape) if f not in common and f.name not in derived]
 
 
 def tables() -> Iterator[Table]:
-    named = {"models": ("models.ROLE", schema.ModelSettings)}
+    """Yield every table of citevault.toml, in the order of the reference."""
     for field in fields(schema.Settings):
-        if field.name not in ("vault", "file", "readers"):
-            yield Table(*named.get(field.name, (field.name, _unless_absent(field.type))))
+        if field.name == "models":
+            yield Table("models.ROLE", schema.ModelSettings)
+        elif field.name not in ("vault", "file", "readers"):
+            yield Table(field.name, _without_none(field.type))
     yield Table("readers.NAME", schema.Reader)
     for reader, shape in (readers.BUILT_IN | {"plug-in": readers.PlugIn}).items():
-        yield (table := Table("readers.NAME", shape, reader))
+        table = Table("readers.NAME", shape, reader)
+        yield table
         for field in table.keys:
             if field.name == "operations":
                 yield Table("readers.NAME.operations.NAME", get_args(field.type)[1], reader)
@@ -59,8 +62,8 @@ def tables() -> Iterator[Table]:
 
 
 def takes(kind: Any) -> list[str]:
-    """Each of its choices, or else the one kind of value."""
-    kind = _unless_absent(kind)
+    """Describe a type's values: each of its choices, or else its one kind of value."""
+    kind = _without_none(kind)
     if get_origin(kind) is Literal:
         return [f"`{json.dumps(choice)}`" for choice in get_args(kind)]
     if get_origin(kind) is tuple:
@@ -69,7 +72,7 @@ def takes(kind: Any) -> list[str]:
 
 
 def is_required(field: Field[Any]) -> bool:
-    return field.default is field.default_factory is MISSING
+    return field.default is MISSING and field.default_factory is MISSING
 
 
 def page() -> str:
@@ -77,7 +80,10 @@ def page() -> str:
 
 
 def _section(table: Table) -> str:
-    lines = [f"## `[{table.name}]`" + (f" of the type {table.reader}" if table.reader else ""), ""]
+    heading = f"## `[{table.name}]`"
+    if table.reader:
+        heading += f" of the type {table.reader}"
+    lines = [heading, ""]
     if about := ast.get_docstring(_definition(table.shape)):
         lines += [" ".join(about.split()), ""]
     lines += ["| Key | Takes | Default | Meaning |", "|---|---|---|---|"]
@@ -94,6 +100,7 @@ def _default(field: Field[Any]) -> str:
 
 
 def _meaning(shape: type, key: str) -> str:
+    """Return the string that stands under a field in its class's source."""
     for owner in shape.__mro__[:-1]:
         for pair in pairwise(_definition(owner).body):
             match pair:
@@ -107,7 +114,7 @@ def _definition(shape: type) -> Any:
     return ast.parse(inspect.getsource(shape)).body[0]
 
 
-def _unless_absent(kind: Any) -> Any:
+def _without_none(kind: Any) -> Any:
     return get_args(kind)[0] if type(None) in get_args(kind) else kind
 
 

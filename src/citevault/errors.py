@@ -80,22 +80,25 @@ class NotADocument(CitevaultError):
 
 
 def error_fields(error: CitevaultError) -> dict[str, str]:
+    """Return an error as it appears in JSON."""
     return {"code": error.code, "message": error.message, "hint": error.hint}
 
 
 def unexpected(error: Exception) -> CitevaultError:
-    """A fault of ours, for one who is not the owner: its text could hold anything."""
+    """Report a bug of ours without its text, which could hold what the caller may not see."""
     return CitevaultError(
         f"Unexpected {type(error).__name__}.", "The server's log says where. Please report it."
     )
 
 
 def validate_limit(limit: int, most: int) -> None:
+    """Refuse a list's limit unless it is from 1 to `most`."""
     if not 1 <= limit <= most:
         raise InvalidInput(f"The limit is {limit}.", f"It must be from 1 to {most:,}.")
 
 
 def validate_text(text: str, what: str, longest: int) -> None:
+    """Refuse text that is empty, too long or not valid Unicode. `what` names it in the error."""
     if not text.strip():
         raise InvalidInput(f"The {what} is empty.", "Give it some words.")
     if len(text) > longest:

@@ -13,7 +13,7 @@ from citevault.evidence.secrets import credential_in
 _log = logging.getLogger("citevault")
 
 
-class _Lines(logging.Formatter):
+class _JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -31,24 +31,28 @@ class _Lines(logging.Formatter):
 
 
 def start(level: int = logging.INFO) -> None:
+    """Send all logging and warnings to standard error, as JSON lines."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Lines())
+    handler.setFormatter(_JsonLines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     _log.setLevel(level)
 
 
 def adopt(library: str) -> None:
-    """For one that installs a handler of its own."""
+    """Replace the handler that a library installs, so that its warnings come through our log."""
     logger = logging.getLogger(library)
-    logger.handlers, logger.propagate = [logging.NullHandler()], True
+    logger.handlers = [logging.NullHandler()]
+    logger.propagate = True
     logger.setLevel(logging.WARNING)
 
 
 def event(name: str, level: int = logging.INFO, /, **fields: object) -> None:
+    """Log an event, with those of its fields that are not None."""
     given = {key: value for key, value in fields.items() if value is not None}
     _log.log(level, "%s", name, extra={"fields": given})
 
 
 def failure(name: str, error: BaseException, **fields: object) -> None:
+    """Log an exception's type and where it was raised, but not its text."""
     _log.error("%s", name, exc_info=error, extra={"fields": fields})

@@ -1,4 +1,4 @@
-"""How long work tells its caller where it is."""
+"""The callback through which long work reports its progress."""
 
 from collections.abc import Callable
 
@@ -7,4 +7,4 @@ Progress = Callable[[str, int, int], None]
 
 
 def silent(step: str, done: int, total: int) -> None:
-    """The progress of a caller that does not watch."""
+    """Ignore progress. This is the default callback."""

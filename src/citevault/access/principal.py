@@ -22,7 +22,7 @@ class Principal:
     owner: bool = False
     """Whoever can open the vault's files. Only the owner may name any path on the machine."""
     generation: int | None = None
-    """Of the token that it came with."""
+    """Which of its tokens it came with: 1 for the first, 2 after one rotation."""
 
     @property
     def private(self) -> str:
@@ -66,12 +66,13 @@ class Principal:
 
 OWNER = Principal("owner", SCOPES, person=True, operator=True, owner=True)
 CARETAKER = Principal("citevault", frozenset({"read", "ingest", "compile"}))
-"""Who asks for the jobs that the vault starts by itself."""
-# Records name these too.
+"""The principal of the jobs that the vault starts by itself."""
+# Records already use these names for the vault itself and for automatic approval.
 _RESERVED = (CARETAKER.name, "policy")
 
 
 def validate_name(typed: str) -> str:
+    """Return a principal's name in its normal form, or refuse it."""
     name = unicodedata.normalize("NFKC", typed).strip()
     if not re.fullmatch(r"\w[\w .@+-]{0,63}", name) or name.casefold() in _RESERVED:
         hint = "Use up to 64 letters, digits, spaces and . @ + - _, but not citevault or policy."
@@ -80,7 +81,7 @@ def validate_name(typed: str) -> str:
 
 
 def agent(typed: str, *, operator: bool = False) -> Principal:
-    """Its name decides which private memories and which policy are its own."""
+    """Make the principal of a local agent. Its name selects its private memories and its policy."""
     name = validate_name(typed)
     if name.casefold() == OWNER.name:
         raise InvalidInput(f"An agent cannot be named {name!r}.", "That is the vault's owner.")

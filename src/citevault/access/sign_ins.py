@@ -1,4 +1,4 @@
-"""A browser's sign-in stands for one generation of one token, and ends with it."""
+"""Sign browsers in and out. A sign-in is tied to one token, and ends when that token does."""
 
 import secrets
 from contextlib import suppress
@@ -9,33 +9,40 @@ from citevault.errors import Unauthenticated
 from citevault.store import Database, Row, Transaction
 
 LINK_SECONDS = 600
-SECONDS = 14 * 86_400
+SIGN_IN_SECONDS = 14 * 86_400
 
 
 def owners_link(db: Database) -> str:
-    """A code that works once. The owner gets an operator's token if they have none."""
+    """Make a one-time sign-in code for the owner, and an operator's token if they have none."""
     with suppress(Unauthenticated), db.write() as tx:
-        return _add(tx, tokens.current(tx, OWNER.name), is_link=True)
+        return _new_secret(tx, tokens.current(tx, OWNER.name), is_link=True)
     tokens.Tokens(db, OWNER).create(OWNER.name, operator=True)
     with db.write() as tx:
-        return _add(tx, tokens.current(tx, OWNER.name), is_link=True)
+        return _new_secret(tx, tokens.current(tx, OWNER.name), is_link=True)
 
 
 def by_link(tx: Transaction, code: str) -> str:
-    """Returns the cookie's secret, as does `by_token`."""
-    spend = "DELETE FROM sign_ins WHERE hash = ? AND is_link AND expires_at > ? RETURNING *"
-    if not (row := tx.row(spend, tokens.hashed(code), tx.now())):
+    """Sign in with a one-time code, which is used up. Returns the cookie's secret."""
+    row = tx.row(
+        "DELETE FROM sign_ins WHERE hash = ? AND is_link AND expires_at > ? RETURNING *",
+        tokens.hashed(code),
+        tx.now(),
+    )
+    if not row:
         raise Unauthenticated("That link has been used, or has expired.")
-    return _add(tx, _principal(tx, row), is_link=False)
+    return _new_secret(tx, _principal(tx, row), is_link=False)
 
 
 def by_token(tx: Transaction, token: str) -> str:
-    return _add(tx, tokens.holder(tx, token), is_link=False)
+    """Sign in with a token. Returns the cookie's secret."""
+    return _new_secret(tx, tokens.holder(tx, token), is_link=False)
 
 
 def holder(tx: Transaction, secret: str) -> Principal:
+    """Return who is signed in with this cookie's secret."""
     select = "SELECT * FROM sign_ins WHERE hash = ? AND NOT is_link AND expires_at > ?"
-    if not (row := tx.row(select, tokens.hashed(secret), tx.now())):
+    row = tx.row(select, tokens.hashed(secret), tx.now())
+    if not row:
         raise Unauthenticated("Your sign-in has ended.")
     return _principal(tx, row)
 
@@ -51,12 +58,17 @@ def _principal(tx: Transaction, row: Row) -> Principal:
     return principal
 
 
-def _add(tx: Transaction, principal: Principal, *, is_link: bool) -> str:
-    secret, now = secrets.token_urlsafe(32), tx.now()
+def _new_secret(tx: Transaction, principal: Principal, *, is_link: bool) -> str:
+    secret = secrets.token_urlsafe(32)
+    now = tx.now()
     tx.run("DELETE FROM sign_ins WHERE expires_at < ?", now)
     tx.run(
-        "INSERT INTO sign_ins VALUES (?, ?, ?, ?, ?)",
-        *(tokens.hashed(secret), is_link, principal.name, principal.generation),
-        now + (LINK_SECONDS if is_link else SECONDS),
+        "INSERT INTO sign_ins (hash, is_link, principal, generation, expires_at)"
+        " VALUES (?, ?, ?, ?, ?)",
+        tokens.hashed(secret),
+        is_link,
+        principal.name,
+        principal.generation,
+        now + (LINK_SECONDS if is_link else SIGN_IN_SECONDS),
     )
     return secret

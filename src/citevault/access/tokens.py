@@ -1,5 +1,6 @@
-"""A principal has one live token. A new one is its next generation, and ends the one before.
+"""Create, revoke and check the tokens with which people and agents use the server.
 
+A principal has one live token. A new one is its next generation, and ends the one before.
 A token has 256 random bits, so a plain hash keeps it safe and can be looked up.
 """
 
@@ -18,7 +19,7 @@ from citevault.store.clock import expiry, timestamp
 PREFIX = "cvt_"
 AGENT_SCOPES = frozenset({"read", "propose"})
 PERSON_SCOPES = SCOPES - {"proxy"}
-_ASK = "The vault's owner makes one with `citevault token create NAME`."
+_CREATE_HINT = "The vault's owner makes one with `citevault token create NAME`."
 
 
 @dataclass(frozen=True)
@@ -60,35 +61,51 @@ class Tokens:
         scopes: Sequence[str] = (),
         expires: str | None = None,
     ) -> NewToken:
-        """For a name that has a token, this rotates it, and keeps the rights that are not given."""
-        name, expires_at = validate_name(name), expiry(expires)
+        """Make a token. If the name has one, replace it, keeping whatever is not given here."""
+        name = validate_name(name)
+        expires_at = expiry(expires)
         secret = PREFIX + secrets.token_urlsafe(32)
+        warnings = []
         with self._db.write() as tx:
-            now, before = tx.now(), _latest(tx, name)
-            name, person = _identity(name, before, agent=agent)
-            kept = before if before and not before["revoked_at"] else None
-            usual = PERSON_SCOPES if person else AGENT_SCOPES
-            granted = _granted(scopes or (kept["scopes"].split() if kept else [*usual]), person)
-            if kept and kept["expires_at"] and not expires_at:
-                expires_at = now + kept["expires_at"] - kept["created_at"]
-            if operator is None:
-                operator = bool(kept and kept["operator"])
+            now = tx.now()
+            previous = _latest(tx, name)
+            name, person = _name_and_kind(name, previous, agent=agent)
+            if previous and not previous["revoked_at"]:
+                warnings.append(f"The token that {name} had no longer works.")
+                scopes = scopes or previous["scopes"].split()
+                if operator is None:
+                    operator = previous["operator"]
+                if previous["expires_at"] and not expires_at:
+                    expires_at = now + previous["expires_at"] - previous["created_at"]
+            if not scopes:
+                scopes = sorted(PERSON_SCOPES if person else AGENT_SCOPES)
+            _validate_scopes(scopes, person)
             _revoke(tx, name)
             [row] = tx.rows(
-                "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING *",
-                *(_key(name), before["generation"] + 1 if before else 1, name, hashed(secret)),
-                *(person, operator, granted, now, expires_at),
+                "INSERT INTO tokens (name_key, generation, name, hash, person, operator, scopes,"
+                " created_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+                _key(name),
+                previous["generation"] + 1 if previous else 1,
+                name,
+                hashed(secret),
+                person,
+                bool(operator),
+                " ".join(sorted(set(scopes))),
+                now,
+                expires_at,
             )
-        warnings = [f"The token that {name} had no longer works."] if kept else []
         return NewToken(**vars(_entry(row, now)), token=secret, warnings=warnings)
 
     def list(self) -> TokenList:
+        """List each principal's latest token."""
         with self._db.read() as tx:
-            rows, now = tx.rows("SELECT * FROM tokens ORDER BY name_key, generation"), tx.now()
-        return TokenList([*{row["name_key"]: _entry(row, now) for row in rows}.values()])
+            rows = tx.rows("SELECT * FROM tokens ORDER BY name_key, generation")
+            now = tx.now()
+        latest = {row["name_key"]: row for row in rows}
+        return TokenList([_entry(row, now) for row in latest.values()])
 
     def revoke(self, name: str) -> TokenEntry:
-        """Its streams end, and its jobs commit nothing more."""
+        """End a principal's token. Its streams end, and its jobs commit nothing more."""
         with self._db.write() as tx:
             _revoke(tx, validate_name(name))
             if not (row := _latest(tx, name)):
@@ -97,70 +114,83 @@ class Tokens:
 
 
 def holder(tx: Transaction, token: str) -> Principal:
+    """Return whose token this is. Refuse one that is unknown or has ended."""
     row = tx.row("SELECT * FROM tokens WHERE hash = ?", hashed(token))
     if not row:
-        raise Unauthenticated("The token is not one of this vault's.", _ASK)
+        raise Unauthenticated("The token is not one of this vault's.", _CREATE_HINT)
     if (latest := _latest(tx, row["name"])) and latest["generation"] > row["generation"]:
         raise Unauthenticated(f"This token of {row['name']} was replaced.", "Use the newer one.")
-    return _live(tx, row)
+    return _live_principal(tx, row)
 
 
 def current(tx: Transaction, name: str) -> Principal:
-    """With the rights of the token that the name has now, whichever generation that is."""
+    """Return the named principal, with the rights of the token that it has now."""
     if not (row := _latest(tx, name)):
-        raise Unauthenticated(f"{name} has no token.", _ASK)
-    return _live(tx, row)
+        raise Unauthenticated(f"{name} has no token.", _CREATE_HINT)
+    return _live_principal(tx, row)
 
 
 def revalidate(tx: Transaction, principal: Principal) -> None:
-    """Refuse one whose token has ended since it was shown. Rights change only with the token."""
+    """Refuse a principal whose token has ended since it was checked.
+
+    Its rights need no second check, since they change only with a new token.
+    """
     if principal.generation and current(tx, principal.name).generation != principal.generation:
         raise Unauthenticated(f"This token of {principal.name} was replaced.", "Use the newer one.")
 
 
 def refuse_person(tx: Transaction, name: str) -> None:
-    """An agent under a person's name would have that person's private memories."""
+    """Refuse a person's name for an agent, which would get that person's private memories."""
     if (row := _latest(tx, name)) and row["person"]:
         raise InvalidInput(f"{row['name']} is a person.", "Give the agent another name.")
 
 
-def _live(tx: Transaction, row: Row) -> Principal:
-    if (state := _entry(row, tx.now()).state) != "live":
-        raise Unauthenticated(f"The token of {row['name']} is {state}.", _ASK)
-    scopes = cast("frozenset[Scope]", frozenset(row["scopes"].split()))
+def _live_principal(tx: Transaction, row: Row) -> Principal:
+    state = _state(row, tx.now())
+    if state != "live":
+        raise Unauthenticated(f"The token of {row['name']} is {state}.", _CREATE_HINT)
     return Principal(
-        row["name"],
-        scopes,
-        bool(row["person"]),
-        bool(row["operator"]),
+        name=row["name"],
+        scopes=cast("frozenset[Scope]", frozenset(row["scopes"].split())),
+        person=bool(row["person"]),
+        operator=bool(row["operator"]),
         generation=row["generation"],
     )
 
 
-def _identity(name: str, before: Row | None, *, agent: bool) -> tuple[str, bool]:
-    """A name keeps its spelling and its kind for good, since records go by it."""
+def _name_and_kind(name: str, previous: Row | None, *, agent: bool) -> tuple[str, bool]:
+    """Return the name as first spelled, and whether it is a person's.
+
+    Neither ever changes, since records refer to a principal by name.
+    """
     if _key(name) == OWNER.name:
-        name, person = OWNER.name, True
+        name = OWNER.name
+        person = True
+    elif previous:
+        name = previous["name"]
+        person = bool(previous["person"])
     else:
-        name, person = (before["name"], bool(before["person"])) if before else (name, not agent)
+        person = not agent
     if agent and person:
         raise InvalidInput(f"{name} is a person.", "Give the agent another name.")
     return name, person
 
 
-def _granted(scopes: Sequence[str], person: bool) -> str:
+def _validate_scopes(scopes: Sequence[str], person: bool) -> None:
     if unknown := set(scopes) - SCOPES:
         hint = f"Give each of these by itself: {', '.join(sorted(SCOPES))}."
         raise InvalidInput(f"There is no scope {min(unknown)!r}.", hint)
     if "review" in scopes and not person:
-        raise InvalidInput("Only a person can hold review.", "An agent proposes; a person admits.")
-    return " ".join(sorted(set(scopes)))
+        raise InvalidInput(
+            "Only a person can hold review.", "An agent proposes; a person approves."
+        )
 
 
 def _revoke(tx: Transaction, name: str) -> None:
     tx.run(
         "UPDATE tokens SET revoked_at = ? WHERE name_key = ? AND revoked_at IS NULL",
-        *(tx.now(), _key(name)),
+        tx.now(),
+        _key(name),
     )
 
 
@@ -171,14 +201,24 @@ def _latest(tx: Transaction, name: str) -> Row | None:
 
 
 def _entry(row: Row, now: float) -> TokenEntry:
-    ends = row["expires_at"]
     return TokenEntry(
-        row["name"],
-        "person" if row["person"] else "agent",
-        *(bool(row["operator"]), row["scopes"].split(), row["generation"]),
-        "revoked" if row["revoked_at"] else "expired" if ends and ends <= now else "live",
-        *(timestamp(row["created_at"]), ends and timestamp(ends)),
+        name=row["name"],
+        kind="person" if row["person"] else "agent",
+        operator=bool(row["operator"]),
+        scopes=row["scopes"].split(),
+        generation=row["generation"],
+        state=_state(row, now),
+        created=timestamp(row["created_at"]),
+        expires=timestamp(row["expires_at"]) if row["expires_at"] else None,
     )
+
+
+def _state(row: Row, now: float) -> Literal["live", "expired", "revoked"]:
+    if row["revoked_at"]:
+        return "revoked"
+    if row["expires_at"] and row["expires_at"] <= now:
+        return "expired"
+    return "live"
 
 
 def _key(name: str) -> str:

@@ -1,4 +1,7 @@
-"""Settings as a value, read from citevault.toml."""
+"""Settings as a value, read from citevault.toml.
+
+Start in `schema.py`, which has every table and key. `loading.py` reads the file into it.
+"""
 
 from citevault.settings.loading import (
     FILE_NAME,

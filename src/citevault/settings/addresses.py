@@ -1,10 +1,13 @@
-"""The addresses of the servers that settings name."""
+"""Check and compare the addresses of the servers that settings name."""
 
 from urllib.parse import urlsplit
 
 
 def validate_url(typed: str, key: str, secret: str = "api_key_env") -> None:
-    """The address is shown and logged, so it may hold no secret; nor is a bad one echoed."""
+    """Refuse all but a plain HTTP address, without repeating it.
+
+    An address is shown and logged, so it may hold no secret. `secret` is the key to use instead.
+    """
     url = urlsplit(typed)
     if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
         raise ValueError(f"{key} must be an address such as http://127.0.0.1:11434")
@@ -13,7 +16,7 @@ def validate_url(typed: str, key: str, secret: str = "api_key_env") -> None:
 
 
 def endpoint_of(address: str) -> str:
-    """The same for every way to spell one server's address, so that they share a queue."""
+    """Return HOST:PORT, the same for each spelling of a server's address, so they share a queue."""
     url = urlsplit(address)
     local = url.hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
     port = url.port or (443 if url.scheme == "https" else 80)

@@ -36,63 +36,74 @@ _EXPECTED = {
 
 
 def load(vault: Path, config: Path | None = None) -> Settings:
+    """Read a vault's settings from its file and the environment."""
     return with_environment(as_written(vault, config))
 
 
 def with_environment(settings: Settings) -> Settings:
+    """Return the settings with the database that the environment names, if it names one."""
     named = os.environ.get(DATABASE_VARIABLE)
     return with_database(settings, named) if named else settings
 
 
 def with_database(settings: Settings, address: str) -> Settings:
-    return replace(settings, store=replace(settings.store, **_database(address, None)))
+    """Return the settings with another database."""
+    return replace(settings, store=replace(settings.store, **_database_fields(address, None)))
 
 
 def as_written(vault: Path, config: Path | None = None) -> Settings:
+    """Read the settings file alone, ignoring the environment."""
     file = config or vault / FILE_NAME
     try:
         tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InvalidSettings(f"Cannot read {file}: {error}.", "It must be UTF-8 TOML.") from error
-    settings: Settings = _table(Settings, tables, "", file, {"vault": vault, "file": file})
+    settings: Settings = _read_table(Settings, tables, "", file, {"vault": vault, "file": file})
     return settings
 
 
 def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
-    """A path as a user typed it, with `~` expanded and links resolved."""
+    """Make a typed path absolute, with `~` expanded and links resolved."""
     return Path(os.path.realpath(Path(base or "", os.path.expanduser(path))))  # noqa: PTH111
 
 
-def _database(typed: str, base: Path | None) -> dict[str, Any]:
+def _database_fields(typed: str, base: Path | None) -> dict[str, Any]:
+    """Turn a path or an address into the `database` and `url` of `StoreSettings`."""
     address = typed.strip()
-    if found := re.match(r"postgres(?:ql)?(?:\+\w+)?(://.*)", address, re.DOTALL):
-        return {"database": None, "url": f"postgresql{found[1]}"}
-    if re.search(r"^[\w+]{2,}:|password=", path := address.removeprefix("sqlite:///")):
+    if postgres := re.match(r"postgres(?:ql)?(?:\+\w+)?(://.*)", address, re.DOTALL):
+        return {"database": None, "url": f"postgresql{postgres[1]}"}
+    path = address.removeprefix("sqlite:///")
+    if re.search(r"^[\w+]{2,}:|password=", path):
         hint = "Give a path, sqlite:///PATH or postgresql://USER@HOST/NAME."
         raise InvalidInput("The database is neither SQLite nor PostgreSQL.", hint)
     return {"database": absolute(path, base), "url": None}
 
 
-def _table(
-    shape: Any, table: dict[str, Any], prefix: str, file: Path, given: dict[str, Any]
+def _read_table(
+    shape: Any, table: dict[str, Any], prefix: str, file: Path, preset: dict[str, Any]
 ) -> Any:
+    """Build the dataclass `shape` from a TOML table. The file may not set the `preset` fields."""
+    values = dict(preset)
     if shape is StoreSettings:
-        given["url"] = None
-    known = {field.name: field for field in fields(shape) if field.name not in given}
-    for key, value in (_inherited(table) if shape is ModelRoles else table).items():
+        values["url"] = None  # it is derived from `database`
+    if shape is ModelRoles:
+        table = _with_default_role(table)
+    known = {field.name: field for field in fields(shape) if field.name not in values}
+    for key, value in table.items():
         if key not in known:
             raise InvalidSettings(
                 f"Unknown key '{prefix}{key}' in {file}.", f"Known here: {', '.join(known)}."
             )
         if shape is StoreSettings and key == "database" and isinstance(value, str):
-            given |= _database(value, file.parent)
+            values |= _database_fields(value, file.parent)
         else:
-            given[key] = _value(known[key].type, value, prefix + key, file)
+            values[key] = _read_value(known[key].type, value, prefix + key, file)
     for key, field in known.items():
-        if key not in given and field.default is field.default_factory is MISSING:
+        is_required = field.default is MISSING and field.default_factory is MISSING
+        if is_required and key not in values:
             raise InvalidSettings(f"'{prefix}{key}' is missing from {file}.", "Add it.")
-    with _explained(prefix[:-1], file):
-        return shape(**given)
+    with _explained(prefix.removesuffix("."), file):
+        return shape(**values)
 
 
 @contextmanager
@@ -103,42 +114,50 @@ def _explained(table: str, file: Path) -> Iterator[None]:
         raise InvalidSettings(f"In [{table}] of {file}: {error}.", "Correct it.") from error
 
 
-def _inherited(roles: dict[str, Any]) -> dict[str, Any]:
-    """With the default first, so that a mistake in it is reported under its own name."""
+def _with_default_role(roles: dict[str, Any]) -> dict[str, Any]:
+    """Give each model role the default's keys.
+
+    The default comes first, so that a mistake in it is reported under its own name.
+    """
     if not all(isinstance(table, dict) for table in roles.values()) or "default" not in roles:
         return roles
     return {role: roles["default"] | roles[role] for role in ("default", *roles)}
 
 
-def _value(kind: Any, value: Any, key: str, file: Path) -> Any:
-    if type(None) in get_args(kind):
+def _read_value(kind: Any, value: Any, key: str, file: Path) -> Any:
+    """Convert a TOML value to the type `kind`, or say what that type expects."""
+    if type(None) in get_args(kind):  # `X | None`, and TOML has no null
         kind = get_args(kind)[0]
-    origin, parts = get_origin(kind), get_args(kind)
+    origin = get_origin(kind)
+    parts = get_args(kind)
     match value:
         case _ if kind is Any:
             return value
         case dict() if kind is Reader:
-            from citevault.settings.readers import shape_of
+            from citevault.settings.readers import settings_class
 
             with _explained(key, file):
-                shape = shape_of(key.partition(".")[2], value)
-            return _table(shape, value, f"{key}.", file, {})
+                shape = settings_class(key.partition(".")[2], value)
+            return _read_table(shape, value, f"{key}.", file, {})
         case dict() if is_dataclass(kind):
-            return _table(kind, value, f"{key}.", file, {})
+            return _read_table(kind, value, f"{key}.", file, {})
         case dict() if origin is dict:
-            return {name: _value(parts[1], v, f"{key}.{name}", file) for name, v in value.items()}
+            return {
+                name: _read_value(parts[1], item, f"{key}.{name}", file)
+                for name, item in value.items()
+            }
         case list() if origin is tuple:
-            return tuple(_value(parts[0], item, key, file) for item in value)
+            return tuple(_read_value(parts[0], item, key, file) for item in value)
         case str() if kind is Path:
             return absolute(value, file.parent)
         case str() if kind is NameOrFolder:
             return str(absolute(value, file.parent)) if value.startswith(("~", ".", "/")) else value
         case str() if kind is str or (origin is Literal and value in parts):
             return value
-        case bool():
+        case bool():  # before int, since Python counts a boolean as one
             if kind is bool:
                 return value
-        case int() if kind in (int, Positive) and value >= (kind is Positive):
+        case int() if (kind is int and value >= 0) or (kind is Positive and value > 0):
             return value
         case int() | float() if kind is float and 0 <= value < math.inf:
             return value

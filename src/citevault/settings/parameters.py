@@ -1,11 +1,13 @@
-"""A bounded scalar that an operation takes."""
+"""Describe and check the parameters of a read operation."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal, get_args
 
 Kind = Literal["text", "path", "integer", "boolean", "choice", "date"]
 Scalar = str | int | bool
+_CONTROL_OR_SURROGATE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -19,14 +21,15 @@ class Parameter:
     default: Any = None
     """Its value when none is given."""
     minimum: int = 0
-    """Of an integer."""
+    """The lowest value of an integer."""
     maximum: int = 200
-    """Of an integer; or the most characters of a text or a path."""
+    """The highest value of an integer, or the most characters of a text or a path."""
     choices: tuple[str, ...] = ()
     """The values of a choice."""
 
 
 def expected(parameter: Parameter) -> str:
+    """Say in words which values the parameter takes."""
     return {
         "integer": f"a whole number from {parameter.minimum:,} to {parameter.maximum:,}",
         "boolean": "true or false",
@@ -36,6 +39,7 @@ def expected(parameter: Parameter) -> str:
 
 
 def flaw_of(parameter: Parameter) -> str | None:
+    """Say what is wrong with the parameter's own definition, if anything."""
     if parameter.kind not in get_args(Kind):
         return f"has the unknown kind {parameter.kind!r}"
     if (parameter.kind == "choice") != bool(parameter.choices):
@@ -48,21 +52,25 @@ def flaw_of(parameter: Parameter) -> str | None:
 
 
 def takes(parameter: Parameter, value: object) -> bool:
-    """By exact type, since Python counts a boolean as an integer."""
+    """Whether the value is valid for the parameter."""
+    # By exact type, since Python counts a boolean as an integer.
     if parameter.kind == "integer":
         return type(value) is int and parameter.minimum <= value <= parameter.maximum
-    if parameter.kind == "boolean" or type(value) is not str:
-        return parameter.kind == "boolean" and type(value) is bool
+    if parameter.kind == "boolean":
+        return type(value) is bool
+    if type(value) is not str:
+        return False
     if parameter.kind == "choice":
         return value in parameter.choices
     if parameter.kind == "date":
         return _is_date(value)
-    one_line = not any(c < " " or "\ud800" <= c <= "\udfff" for c in value[: parameter.maximum])
-    return one_line and bool(value.strip()) and len(value) <= parameter.maximum
+    if not value.strip() or len(value) > parameter.maximum:
+        return False
+    return not _CONTROL_OR_SURROGATE.search(value)
 
 
 def value_of(parameter: Parameter, typed: str) -> Scalar:
-    """From a command line or a model. What is not of its kind stays text, to be refused."""
+    """Convert text from a command line or a model. What does not fit stays text, to be refused."""
     if parameter.kind == "integer" and typed.removeprefix("-").isdecimal() and len(typed) < 20:
         return int(typed)
     if parameter.kind == "boolean":

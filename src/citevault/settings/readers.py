@@ -1,4 +1,4 @@
-"""The tables under [readers]. A `__post_init__` refuses with a ValueError."""
+"""The tables under [readers] in citevault.toml. A `__post_init__` refuses with a ValueError."""
 
 import re
 from dataclasses import dataclass, field
@@ -14,8 +14,9 @@ NAME = re.compile(r"[^\W_][\w-]{0,39}")
 CALLER = "caller"
 """The placeholder that stands for the principal, which no argument can set."""
 IN_PATH = re.compile(r"\{(\w+)\}")
-MOST_ROWS, MOST_SECONDS = 200, 60
-_ROWS = Positive(20)
+MOST_ROWS = 200
+MOST_SECONDS = 60
+_DEFAULT_ROWS = Positive(20)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +30,7 @@ class Project(Reader):
     path: Path
     """The project's folder."""
     encoding: str | None = None
-    """Of text files that are not UTF-8."""
+    """The encoding of text files that are not UTF-8."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,25 +59,25 @@ class Declared:
     """An operation that the operator wrote."""
 
     description: str
-    """What it reads, in its source's words."""
+    """What it reads, in the words that the service or database uses."""
     fields: tuple[str, ...]
-    """The only fields that are kept. `a.b` reaches inside."""
+    """The only fields that are kept. `a.b` is the field `b` inside `a`."""
     parameters: dict[str, Parameter] = field(default_factory=dict)
     """What a caller may give, by name."""
     policy: Literal["operator", "owner"] = "operator"
     """With `"owner"`, anyone who may read gets their own rows, and no others are kept or counted.
     """
     owner_field: str | None = None
-    """With that policy, the field that must be the caller's name."""
+    """With `policy = "owner"`, the field that must hold the caller's name."""
     observed_at: str | None = None
-    """The field with the data's time."""
+    """The field that says when the row was observed."""
     subject: str | None = None
     """The one of `fields` that names what a row is about."""
     words: str = ""
     """Other words that people use for it."""
     caveat: str = ""
     """What the rows do not prove."""
-    limit: Positive = _ROWS
+    limit: Positive = _DEFAULT_ROWS
     """The most rows, up to 200."""
     seconds: float = 10
     """How long a read may take, up to 60."""
@@ -97,6 +98,7 @@ class Declared:
                 raise ValueError(f"the parameter {name} {flaw}")
 
     def validate_placeholders(self, used: set[str]) -> None:
+        """Refuse unless the placeholders that are used are exactly the declared parameters."""
         if unknown := used - self.parameters.keys() - {CALLER}:
             raise ValueError(f"{min(unknown)} is not among its parameters")
         if unused := self.parameters.keys() - used:
@@ -112,9 +114,9 @@ class Get(Declared):
     query: dict[str, str] = field(default_factory=dict)
     """The query's keys, whose values may have the same placeholders."""
     rows: str | None = None
-    """Where the reply has its list, unless it is the whole reply."""
+    """The reply's field that holds the rows. Without this, the whole reply is the list."""
     total: str | None = None
-    """Where the reply has its count."""
+    """The reply's field that holds the total number of rows."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -143,9 +145,9 @@ class HttpJson(Service):
     operations: dict[str, Get]
     """[Its operations](readers.md#your-own-operations), by name."""
     token_header: str | None = None
-    """The header that the token goes in. Without this it goes as a bearer."""
+    """The header that the token goes in. Without this it is sent as a bearer token."""
     owners: dict[str, str] = field(default_factory=dict)
-    """The source's names for principals, where they differ."""
+    """Maps a principal's name in the vault to its name in this source, where they differ."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,7 +159,7 @@ class Sql(Reader):
     url_env: str | None = None
     """The environment variable that holds a PostgreSQL address."""
     owners: dict[str, str] = field(default_factory=dict)
-    """The source's names for principals, where they differ."""
+    """Maps a principal's name in the vault to its name in this source, where they differ."""
 
     def __post_init__(self) -> None:
         if bool(self.path) == bool(self.url_env):
@@ -183,7 +185,8 @@ BUILT_IN: dict[str, type[Reader]] = {
 }
 
 
-def shape_of(name: str, table: dict[str, Any]) -> type[Reader]:
+def settings_class(name: str, table: dict[str, Any]) -> type[Reader]:
+    """Return the dataclass for the table [readers.NAME], by its `type`."""
     if not NAME.fullmatch(name) or name == "vault":
         raise ValueError("a reader's name is one word of up to 40 characters, and not vault")
     kind = str(table.get("type"))

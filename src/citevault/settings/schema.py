@@ -15,14 +15,14 @@ Positive = NewType("Positive", int)
 @dataclass(frozen=True)
 class StoreSettings:
     database: Path | None = None
-    """The SQLite file, by default `.citevault/state.db`, which must be on no synced or network
-    folder; or a [`postgresql://` address](deployment.md). `CITEVAULT_DATABASE_URL` counts instead.
-    Changing this does not move it.
+    """The SQLite file (by default `.citevault/state.db`; never in a synced or network folder), or
+    a [`postgresql://` address](deployment.md). `CITEVAULT_DATABASE_URL` overrides it. Changing it
+    moves no data.
     """
     url: str | None = field(default=None, repr=False)
-    """Of PostgreSQL. In the file it is given as `database`."""
+    """PostgreSQL's address. In the file it is given as `database`."""
     connections: Positive = Positive(8)
-    """With PostgreSQL, how many reads a process has at a time."""
+    """With PostgreSQL, how many read transactions a process may run at once."""
     lease_seconds: Positive = Positive(15)
     """With PostgreSQL, how long a silent process counts as alive."""
     keep_versions_days: int = 90
@@ -76,7 +76,7 @@ class ModelSettings:
     name: str
     """The model's name on that server."""
     context: Positive | None = None
-    """The window in tokens. The smaller of this and the server's counts; with neither, 8,192."""
+    """The window in tokens. The smaller of this and the server's is used; with neither, 8,192."""
     max_output: Positive | None = None
     """Tokens kept for the reply. By default a quarter of the window, at most 2,048."""
     api_key_env: str | None = None
@@ -88,9 +88,9 @@ class ModelSettings:
     concurrency: Positive | None = None
     """Calls at a time to this host and port: the lowest that any role sets, else 1."""
     input_price: float | None = None
-    """Per million tokens sent, for the log."""
+    """The price of a million tokens sent, for the log."""
     output_price: float | None = None
-    """Per million tokens received, for the log."""
+    """The price of a million tokens received, for the log."""
     extra: dict[str, Any] = field(default_factory=dict)
     """Request fields to add or override."""
     omit: tuple[str, ...] = ()
@@ -100,8 +100,8 @@ class ModelSettings:
         validate_url(self.url, "url")
         if self.context and self.max_output and self.max_output >= self.context:
             raise ValueError("max_output must be less than context")
-        if taken := self.extra.keys() & {"model", "messages", "stream", "tools"}:
-            raise ValueError(f"extra may not set {min(taken)}")
+        if reserved := self.extra.keys() & {"model", "messages", "stream", "tools"}:
+            raise ValueError(f"extra may not set {min(reserved)}")
 
     @property
     def endpoint(self) -> str:
@@ -146,7 +146,7 @@ class WikiSettings:
     draft](wiki.md#automatic-approval).
     """
     auto_approve_supported: bool = False
-    """Let automatic approval admit `supported` claims, besides `quoted` ones."""
+    """Let automatic approval accept `supported` claims, besides `quoted` ones."""
     threshold: float = 0.6
     """The [score](wiki.md#audit) that a draft needs, from 0 to 1."""
     stubs: bool = False
@@ -185,9 +185,9 @@ class ServerSettings:
     `localhost`.
     """
     requests_per_minute: Positive = Positive(6000)
-    """For each principal, who may spend a minute's worth at once."""
+    """The limit for each principal, who may send a whole minute's requests in one burst."""
     upload_megabytes: Positive = Positive(100)
-    """In one request; at most 500."""
+    """The largest upload in one request. At most 500."""
 
     def __post_init__(self) -> None:
         if any("/" in host or host.count(":") == 1 for host in self.hosts):
@@ -250,7 +250,7 @@ class Reader:
 class Settings:
     vault: Path
     file: Path | None = None
-    """What they were read from."""
+    """The file that the settings were read from."""
     store: StoreSettings = StoreSettings()
     access: AccessSettings = AccessSettings()
     encoders: EncoderSettings = EncoderSettings()
@@ -271,11 +271,12 @@ class Settings:
         return self.store.database or self.vault / ".citevault" / "state.db"
 
     def model(self, role: Role) -> ModelSettings | None:
+        """Return the role's model, or else the default one."""
         chosen: ModelSettings | None = getattr(self.models, role)
         return chosen or self.models.default
 
     def slots(self, endpoint: str) -> int:
-        """How many calls it gets at a time: the least that any of its users has set."""
+        """Return how many calls a server gets at once: the lowest `concurrency` set for it."""
         models = filter(None, map(self.model, get_args(Role)))
         limits = [model.concurrency for model in models if model.endpoint == endpoint]
         if proxy := self.proxy:
@@ -285,7 +286,8 @@ class Settings:
 
     def takes_several(self, role: Role) -> bool:
         """Whether a second worker could call that role's model at the same time."""
-        return bool((model := self.model(role)) and self.slots(model.endpoint) > 1)
+        model = self.model(role)
+        return model is not None and self.slots(model.endpoint) > 1
 
     def require_model(self, role: Role) -> ModelSettings:
         if model := self.model(role):

@@ -17,7 +17,7 @@ class Act:
     time: str
     principal: str
     generation: int | None
-    """Of the token that was used."""
+    """Which of the principal's tokens was used."""
     job: str | None
     action: str
     subject: str
@@ -34,26 +34,39 @@ class Activity:
 def record(
     tx: Transaction, action: str, subject: str, digest: str | None = None, *, by: str | None = None
 ) -> None:
-    """What is `by` another, such as a hand edit that a search takes in, is not the actor's."""
-    if (actor := tx.actor) and by in (None, actor.name):
-        tx.run(
-            "INSERT INTO acts (created_at, principal, generation, job, action, subject, digest)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(tx.now(), actor.name, actor.generation, actor.job, action, subject, digest),
-        )
+    """Log an action under the transaction's actor, if it has one.
+
+    Nothing is logged if `by` names someone else, as when a search imports a person's hand edit.
+    """
+    actor = tx.actor
+    if not actor or by not in (None, actor.name):
+        return
+    tx.run(
+        "INSERT INTO acts (created_at, principal, generation, job, action, subject, digest)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        tx.now(),
+        actor.name,
+        actor.generation,
+        actor.job,
+        action,
+        subject,
+        digest,
+    )
 
 
 def made(tx: Transaction, action: str, subject: str, digest: str | None) -> None:
-    """An output of the job that is running, if one is."""
+    """Log an output of the running job. Outside a job, do nothing."""
     if tx.actor and tx.actor.job:
         record(tx, action, subject, digest)
 
 
 def of_job(tx: Transaction, job: str) -> list[Act]:
+    """List what a job did, oldest first."""
     return _where(tx, "job = ? ORDER BY id", job)
 
 
 def recent(tx: Transaction, only: str | None, limit: int) -> Activity:
+    """List the latest actions of the principal `only`, or with None of everyone."""
     validate_limit(limit, MOST_LISTED)
     return Activity(
         _where(tx, "principal = coalesce(?, principal) ORDER BY id DESC LIMIT ?", only, limit)
@@ -63,4 +76,15 @@ def recent(tx: Transaction, only: str | None, limit: int) -> Activity:
 def _where(tx: Transaction, condition: str, *values: object) -> list[Act]:
     columns = "created_at, principal, generation, job, action, subject, digest"
     rows = tx.rows(f"SELECT {columns} FROM acts WHERE {condition}", *values)
-    return [Act(timestamp(row[0]), *row[1:]) for row in rows]
+    return [
+        Act(
+            time=timestamp(row["created_at"]),
+            principal=row["principal"],
+            generation=row["generation"],
+            job=row["job"],
+            action=row["action"],
+            subject=row["subject"],
+            digest=row["digest"],
+        )
+        for row in rows
+    ]

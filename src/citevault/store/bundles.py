@@ -23,10 +23,12 @@ class Manifest(BaseModel):
 
 
 def source_path(digest: str) -> str:
+    """Return where a bundle keeps the source text with this digest."""
     return f"sources/{digest.removeprefix('sha256:')}.txt"
 
 
 def with_manifest(files: Iterable[tuple[str, str]], created: str) -> Iterator[tuple[str, str]]:
+    """Yield each (path, text) pair, and then a manifest of their digests."""
     digests = {}
     for path, text in files:
         digests[path] = hash_of(text.encode())
@@ -35,7 +37,7 @@ def with_manifest(files: Iterable[tuple[str, str]], created: str) -> Iterator[tu
 
 
 def write(target: Path, files: Iterable[tuple[str, str]]) -> list[str]:
-    """The folder appears whole or not at all. Returns the files' paths."""
+    """Write the files into a new folder, which appears whole or not at all. Returns their paths."""
     if target.exists():
         raise InvalidInput(f"{target} exists already.", "Name a new folder.")
     written = []
@@ -55,6 +57,8 @@ def write(target: Path, files: Iterable[tuple[str, str]]) -> list[str]:
 
 
 class Bundle:
+    """An exported folder, opened for checking."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.manifest = self.record(MANIFEST, Manifest)
@@ -66,11 +70,14 @@ class Bundle:
         }
 
     def text(self, name: str) -> str:
+        """Return a file's text, or "" if it is missing."""
         file = self.present.get(name)
         return file.read_bytes().decode(errors="replace") if file else ""
 
     def record(self, name: str, kind: type[Record]) -> Record:
-        file, hint = self._folder / name, "Name a folder that `pack export` or `cases export` made."
+        """Parse a JSON file of the bundle as the given model."""
+        file = self._folder / name
+        hint = "Name a folder that `pack export` or `cases export` made."
         try:
             return kind.model_validate_json(file.read_bytes())
         except OSError as error:
@@ -81,6 +88,7 @@ class Bundle:
             raise InvalidInput(f"{file} is not as a pack has it: {cause}.", hint) from error
 
     def faults(self) -> Iterator[Finding]:
+        """Report each file of the manifest that is missing or has changed."""
         for name, digest in self.manifest.files.items():
             if name not in self.present:
                 yield Finding("file", "blocking", f"{name} is missing.")

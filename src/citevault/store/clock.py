@@ -1,4 +1,4 @@
-"""Times as users get them and type them."""
+"""Format times for users, and parse the dates and spans that they type."""
 
 import re
 import time
@@ -11,16 +11,20 @@ _SECONDS = {"h": 3600, "d": 86_400, "w": 604_800}
 
 
 def timestamp(seconds: float) -> str:
+    """Format a Unix time as ISO 8601, in UTC."""
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def day(seconds: float) -> str:
-    """On this machine's calendar."""
+    """Format a Unix time as a date in this machine's time zone."""
     return datetime.fromtimestamp(seconds).date().isoformat()
 
 
 def moment(typed: str, what: str, or_else: str = "") -> float:
-    """The end of the day or the second that is named. With no zone, it is local time."""
+    """Parse a date or a time, and return the Unix time at which that day or second ends.
+
+    With no zone it is local time. `what` names the value in an error, and `or_else` ends its hint.
+    """
     text = typed.strip().upper()
     try:
         start = datetime.fromisoformat(text)
@@ -36,15 +40,15 @@ def moment(typed: str, what: str, or_else: str = "") -> float:
 
 
 def expiry(typed: str | None) -> float | None:
-    """A date, or a span such as 12h, 7d or 2w."""
+    """Parse a future date, or a span such as 12h, 7d or 2w, into a Unix time."""
     if typed is None:
         return None
     span = _SPAN.fullmatch(typed.strip())
     now = time.time()
     if span:
-        at = now + int(span[1]) * _SECONDS[span[2].lower()]
+        expires_at = now + int(span[1]) * _SECONDS[span[2].lower()]
     else:
-        at = moment(typed, "expiry", ", or as a span such as 12h, 7d or 2w")
-    if at <= now:
+        expires_at = moment(typed, "expiry", ", or as a span such as 12h, 7d or 2w")
+    if expires_at <= now:
         raise InvalidInput(f"The expiry {typed!r} has passed.", "Give a later date, or such as 7d.")
-    return at
+    return expires_at

@@ -10,7 +10,7 @@ SCHEMA = Path(__file__).with_name("schema.sql")
 
 
 def create(path: Path) -> None:
-    """Of several processes that do this at once, one wins and the others use its file."""
+    """Create the database file. If several processes try at once, one wins and all use its file."""
     with permissions.lock(f"{path}.lock"):
         if path.exists():
             return

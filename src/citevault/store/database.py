@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 REVISION = "0011"
 """The newest migration."""
 KEY_CHARS = 500
-"""Of a name that is looked up: PostgreSQL's indexes hold no entry over 2,704 bytes."""
+"""The longest name that can be looked up: PostgreSQL's indexes hold no entry over 2,704 bytes."""
 BUSY_SECONDS = 120
 BUSY_HINT = "Another process has held it for minutes. Stop that one, or try again."
 
@@ -50,19 +50,19 @@ class Actor(NamedTuple):
 
 
 def marks(values: Sized) -> str:
-    """The placeholders for an IN list."""
+    """Return the placeholders for an IN list: "?, ?, ?"."""
     return ", ".join("?" * len(values)) or "NULL"
 
 
 def under(column: str, name: str) -> tuple[str, list[Any]]:
-    """A condition, with its values, for `name` and all that is below it as in a folder."""
+    """Return an SQL condition, and its values, that matches `name` and every path below it."""
     prefix = name.rstrip("/") + "/"
     return f"substr({column} || '/', 1, length(?)) = ?", [prefix, prefix]
 
 
 @contextmanager
-def _whole_characters() -> Iterator[None]:
-    """An argument that was not UTF-8 holds halves of surrogate pairs, which no driver can send."""
+def _refusing_invalid_unicode() -> Iterator[None]:
+    """Explain a value that was not UTF-8. It holds lone surrogates, which no driver can send."""
     try:
         yield
     except UnicodeEncodeError as error:
@@ -71,9 +71,11 @@ def _whole_characters() -> Iterator[None]:
 
 
 class Transaction(ABC):
+    """An open transaction. Its SQL has a `?` for each value, on both databases."""
+
     is_postgres: ClassVar[bool]
     node = ""
-    """What tells this folder from the others on the database."""
+    """With PostgreSQL, the id of this vault folder among all that share the database."""
 
     def __init__(self, connection: Any, actor: Actor | None) -> None:
         self._connection = connection
@@ -82,24 +84,29 @@ class Transaction(ABC):
             actor.fence(self)
 
     @abstractmethod
-    def run(self, sql: str, *values: Any) -> int: ...
+    def run(self, sql: str, *values: Any) -> int:
+        """Execute a statement. Returns the number of rows that it changed."""
 
     @abstractmethod
-    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None: ...
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Execute a statement once for each row of values."""
 
     @abstractmethod
-    def rows(self, sql: str, *values: Any) -> list[Row]: ...
+    def rows(self, sql: str, *values: Any) -> list[Row]:
+        """Return all the rows of a query."""
 
     def row(self, sql: str, *values: Any) -> Row | None:
+        """Return the first row of a query, or None."""
         return next(iter(self.rows(sql, *values)), None)
 
     def value(self, sql: str, *values: Any) -> Any:
+        """Return the first column of the first row, or None."""
         row = self.row(sql, *values)
         return row[0] if row else None
 
     @abstractmethod
     def stream(self, sql: str) -> Iterator[Sequence[Any]]:
-        """For more rows than fit in memory."""
+        """Yield a query's rows, which need not fit in memory."""
 
     @abstractmethod
     def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -107,7 +114,7 @@ class Transaction(ABC):
 
     @abstractmethod
     def now(self) -> float:
-        """By the database's clock, which all its processes share."""
+        """Return the Unix time by the database's clock, which all its processes share."""
 
     @abstractmethod
     def keeps_files(self) -> bool:
@@ -115,10 +122,12 @@ class Transaction(ABC):
 
     @abstractmethod
     def faults(self) -> Iterator[tuple[str, str]]:
-        """What the database itself finds wrong, each with its subject."""
+        """Run the database's own integrity checks. Yields (subject, message) pairs."""
 
 
-class Presences(Protocol):
+class Liveness(Protocol):
+    """Tells which processes are still running, each by a token that it holds."""
+
     def hold(self, token: str) -> AbstractContextManager[None]: ...
 
     def is_alive(self, token: str) -> bool: ...
@@ -127,9 +136,10 @@ class Presences(Protocol):
 
 
 class Database(ABC):
-    """Safe to share between threads: each transaction has a connection to itself.
+    """A vault's database. Threads may share it: each transaction has its own connection.
 
-    One writes at a time, in all processes, so what a transaction has read holds until it commits.
+    Only one transaction writes at a time, across all processes, so what a write transaction has
+    read stays true until it commits.
     """
 
     def __init__(self, path: Path, name: str) -> None:
@@ -143,26 +153,33 @@ class Database(ABC):
         self._writing = threading.Lock()
 
     def acting(self, actor: Actor | None) -> Self:
-        """The same database and connections, on another's behalf."""
+        """Return a view of this database whose transactions run on the actor's behalf."""
         view = copy.copy(self)
         view.actor = actor
         return view
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        """One consistent view."""
-        with _whole_characters(), self._transaction(writing=False) as transaction:
+        """Open a read transaction, which sees one consistent state."""
+        with _refusing_invalid_unicode(), self._transaction(writing=False) as transaction:
             yield transaction
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
-        """Durable when the block ends, and undone whole if it raises."""
-        with self.turn_to_write(), _whole_characters(), self._transaction(writing=True) as tx:
-            yield tx
+        """Open a write transaction. It commits when the block ends, and rolls back on an error."""
+        with (
+            self.turn_to_write(),
+            _refusing_invalid_unicode(),
+            self._transaction(writing=True) as transaction,
+        ):
+            yield transaction
 
     @contextmanager
     def turn_to_write(self) -> Iterator[None]:
-        """Threads line up here, where they hold no connection and no newcomer overtakes them."""
+        """Wait until no other thread of this process is writing.
+
+        Threads that wait here hold no connection, and later ones do not overtake them.
+        """
         if not self._writing.acquire(timeout=BUSY_SECONDS):
             raise StoreError(f"The database {self.name} is busy.", BUSY_HINT)
         try:
@@ -179,10 +196,10 @@ class Database(ABC):
 
     @property
     @abstractmethod
-    def presences(self) -> Presences: ...
+    def liveness(self) -> Liveness: ...
 
     def optimize(self) -> None:  # noqa: B027
-        """After many rows were loaded or deleted."""
+        """Free space and refresh statistics, after many rows were loaded or deleted."""
 
     @abstractmethod
     def scrub(self) -> list[str]:
@@ -190,19 +207,19 @@ class Database(ABC):
 
     @abstractmethod
     def explained(self) -> AbstractContextManager[None]:
-        """Around work on the database or the files beside it."""
+        """Turn failures of the driver, or of the files beside the database, into `StoreError`."""
 
     @abstractmethod
     def engine(self) -> sqlalchemy.Engine:
-        """For Alembic and DBOS, with connections of its own."""
+        """Make an SQLAlchemy engine with connections of its own, for Alembic and DBOS."""
 
     @abstractmethod
     def writing_on(self, connection: sqlalchemy.Connection) -> Transaction:
-        """Make that engine's transaction a write transaction of ours."""
+        """Turn the transaction of an `engine()` connection into a write transaction of ours."""
 
     @abstractmethod
     def begin_upgrade(self, connection: sqlalchemy.Connection) -> None:
-        """The same, for a database that may not have our tables yet."""
+        """Take the write lock for a migration. Our tables may not exist yet."""
 
     @abstractmethod
     def _transaction(self, *, writing: bool) -> AbstractContextManager[Transaction]: ...

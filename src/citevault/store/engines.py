@@ -1,4 +1,4 @@
-"""What goes wrong under SQLAlchemy is explained as it is under the plain driver."""
+"""Explain a failure under SQLAlchemy in the same way as one under the plain driver."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,7 @@ from citevault.store.database import Database
 
 @contextmanager
 def explained(db: Database) -> Iterator[None]:
+    """Like `Database.explained`, but first unwrap the driver's error from SQLAlchemy's."""
     with db.explained():
         try:
             yield

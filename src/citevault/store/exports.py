@@ -1,4 +1,4 @@
-"""Where packs, bundles and backups were written, so that a purge can name them."""
+"""Record where packs, bundles and backups were written, so that a purge can name them."""
 
 from pathlib import Path
 from typing import Literal

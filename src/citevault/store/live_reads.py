@@ -11,18 +11,20 @@ from citevault.store.database import Row, Transaction, marks
 
 KIND = "read"
 PREFIX = "live:"
-# An answer's citation does not outlast the retention. That of something which is kept does.
-_PASSING = "(holder = 'answer' OR holder LIKE 'conversation:%')"
+# Citations by answers and conversations expire with the read. Any other keeps its text alive.
+_TEMPORARY_CITATION = "(holder = 'answer' OR holder LIKE 'conversation:%')"
 
 
 def retain(
     tx: Transaction, source: Source, operation: str, principal: str, record: dict[str, Any]
 ) -> str:
-    """Returns the read's id. Reads that gave the same text share a version."""
+    """Store a read and return its id. Reads that gave the same text share a version."""
     source_id = tx.value(
         "SELECT id FROM sources WHERE name = ? AND kind = ? AND visibility = ?"
         " AND state != 'purged'",
-        *(source.name, KIND, source.visibility),
+        source.name,
+        KIND,
+        source.visibility,
     )
     if source_id:
         versions.retain(tx, source_id, source)
@@ -31,36 +33,47 @@ def retain(
         source_id = versions.add_unindexed(tx, source)
     read_id = f"read-{secrets.token_hex(6)}"
     tx.run(
-        "INSERT INTO reads VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(read_id, source_id, source.digest, operation, principal, tx.now(), json.dumps(record)),
+        "INSERT INTO reads (id, source_id, digest, operation, principal, created_at, record)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        read_id,
+        source_id,
+        source.digest,
+        operation,
+        principal,
+        tx.now(),
+        json.dumps(record),
     )
     return read_id
 
 
 def get(tx: Transaction, read_id: str, visibilities: Sequence[str]) -> Row | None:
-    """Its text is None if it was purged."""
+    """Return a read that has one of these visibilities. Its text is None if it was purged."""
     return tx.row(
         "SELECT r.*, name, visibility, text FROM reads r JOIN sources s ON s.id = r.source_id"
         " JOIN versions v ON v.source_id = s.id AND v.digest = r.digest"
         f" WHERE r.id = ? AND visibility IN ({marks(visibilities)})",
-        *(read_id, *visibilities),
+        read_id,
+        *visibilities,
     )
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
-    old = tx.now() - keep_days * 86_400
-    tx.run("DELETE FROM inquiries WHERE updated_at < ?", old)
-    expired = tx.rows("DELETE FROM reads WHERE created_at < ? RETURNING source_id, digest", old)
+    """Delete old reads and inquiries, and the text of those reads unless something cites it."""
+    cutoff = tx.now() - keep_days * 86_400
+    tx.run("DELETE FROM inquiries WHERE updated_at < ?", cutoff)
+    expired = tx.rows("DELETE FROM reads WHERE created_at < ? RETURNING source_id, digest", cutoff)
     version = "source_id = ? AND digest = ?"
-    for key in set(map(tuple, expired)):
-        if tx.value(f"SELECT 1 FROM reads WHERE {version} LIMIT 1", *key):
+    for source_id, digest in set(map(tuple, expired)):
+        if tx.value(f"SELECT 1 FROM reads WHERE {version} LIMIT 1", source_id, digest):
             continue
-        tx.run(f"DELETE FROM citations WHERE {version} AND {_PASSING}", *key)
-        if not tx.value(f"SELECT 1 FROM citations WHERE {version} LIMIT 1", *key):
-            tx.run(f"DELETE FROM versions WHERE {version}", *key)
+        tx.run(
+            f"DELETE FROM citations WHERE {version} AND {_TEMPORARY_CITATION}", source_id, digest
+        )
+        if not tx.value(f"SELECT 1 FROM citations WHERE {version} LIMIT 1", source_id, digest):
+            tx.run(f"DELETE FROM versions WHERE {version}", source_id, digest)
 
 
 def of_the_vault(tx: Transaction) -> list[int]:
-    """The sources that hold reads of the vault's own records."""
+    """List the ids of the sources that hold reads of the vault's own records."""
     select = "SELECT DISTINCT source_id FROM reads WHERE operation LIKE 'vault.%'"
     return [source_id for (source_id,) in tx.rows(select)]

@@ -1,4 +1,4 @@
-"""Whether the process that wrote a row is still there."""
+"""Tell whether the process that wrote a row is still running."""
 
 import secrets
 from collections.abc import Iterator
@@ -13,19 +13,22 @@ WATCHER = "watcher"
 
 @contextmanager
 def present(db: Database, role: str = "caller") -> Iterator[str]:
-    """A token that is alive until the block or the process ends."""
+    """Yield a new token, which counts as alive until the block or the process ends."""
     token = f"{role}-{secrets.token_hex(12)}"
-    with db.presences.hold(token):
+    with db.liveness.hold(token):
         yield token
 
 
 def is_alive(db: Database, token: str) -> bool:
-    return db.presences.is_alive(token)
+    return db.liveness.is_alive(token)
 
 
 def has_left(db: Database, token: str, unfinished: str, *values: object) -> bool:
-    """Whether it is gone with its work undone. The query is made afresh, since the holder may
-    have finished after the caller's own view was taken."""
+    """Whether the token's holder is gone and left its work unfinished.
+
+    `unfinished` is a query that finds that work. It runs in a new transaction, since the holder
+    may have finished after the caller's own transaction began.
+    """
     if is_alive(db, token):
         return False
     with db.acting(None).read() as tx:
@@ -33,4 +36,5 @@ def has_left(db: Database, token: str, unfinished: str, *values: object) -> bool
 
 
 def any_alive(db: Database, role: str) -> bool:
-    return db.presences.any_alive(f"{role}-")
+    """Whether any process with this role is running."""
+    return db.liveness.any_alive(f"{role}-")

@@ -1,4 +1,4 @@
-"""Presence on one machine.
+"""Tell which processes on this machine are running, by a file lock that each one holds.
 
 The system drops a dead process's file locks at once, so this needs no heartbeat, and holds
 across containers and restarts, where a process id would not.
@@ -13,9 +13,10 @@ from citevault.store import permissions
 from citevault.store.database import Database
 
 
-class FilePresences:
+class FileLocks:
     def __init__(self, db: Database) -> None:
-        self._db, self._folder = db, db.path.with_name(f"{db.path.name}.live")
+        self._db = db
+        self._folder = db.path.with_name(f"{db.path.name}.live")
 
     @contextmanager
     def hold(self, token: str) -> Iterator[None]:
@@ -30,10 +31,12 @@ class FilePresences:
 
     def is_alive(self, token: str) -> bool:
         with self._db.explained():
+            lock = permissions.lock(self._folder / token, blocking=False)
             try:
-                permissions.lock(self._folder / token, blocking=False).acquire().lock.release()
+                lock.acquire()
             except Timeout:
                 return True
+            lock.release()
             (self._folder / token).unlink(missing_ok=True)
         return False
 

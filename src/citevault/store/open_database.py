@@ -1,4 +1,4 @@
-"""The database that the settings name."""
+"""Open the database that the settings name: SQLite or PostgreSQL."""
 
 from citevault.errors import StoreError
 from citevault.settings import Settings
@@ -8,11 +8,14 @@ from citevault.store.database import Database
 from citevault.store.sqlite import Sqlite
 
 MARK = "on-postgresql"
-"""So that a shell which lacks the variable does not begin a second vault in the same folder."""
+"""A file that stops a shell without the database's variable from starting a second vault here."""
 
 
 def open_database(settings: Settings, *, to_fill: bool = False) -> Database:
-    """One that is only opened `to_fill` it with a copy does not become this vault's."""
+    """Open the vault's database, creating or migrating it if needed.
+
+    With `to_fill` it is only the target of a copy, and does not become this vault's database.
+    """
     mark = Settings(settings.vault).database.with_name(MARK)
     permissions.restrict(settings.database, own_folder=mark.parent)
     if not settings.store.url:

@@ -6,11 +6,12 @@ from citevault.errors import Conflict
 
 
 def mark_of(folder: Path) -> Path:
-    """It holds the digest of the database that is being restored."""
+    """Return the mark's path. The file holds the digest of the database being restored."""
     return folder / ".citevault" / "restoring"
 
 
 def require_finished(folder: Path) -> None:
+    """Refuse a folder whose restore was cut short."""
     if mark_of(folder).exists():
         raise Conflict(
             f"A restore into {folder} has not finished.",

@@ -13,13 +13,14 @@ from citevault.store.create_sqlite import SCHEMA
 from citevault.store.database import REVISION, Database
 from citevault.store.sqlite import Sqlite
 
-# In SQLite's file header, two bytes say whether it uses a write-ahead log. The four after the
-# next four count changes, and a connection drops its cache when they differ.
-_LOG_FLAGS, _CHANGE_COUNTER = 18, 24
-_WITH_LOG, _WITHOUT_LOG = b"\2\2", b"\1\1"
+# Offsets in SQLite's file header.
+_LOG_FLAGS = 18  # two bytes that say whether it uses a write-ahead log
+_CHANGE_COUNTER = 24  # four bytes; a connection drops its cache when they change
+_WITH_LOG = b"\2\2"
+_WITHOUT_LOG = b"\1\1"
 
 
-class _Lasting(sqlite3.Connection):
+class _UnclosableConnection(sqlite3.Connection):
     """A file with no name cannot be opened again, so its borrowers may not close it."""
 
     def close(self) -> None:
@@ -32,46 +33,48 @@ class Scratch(Sqlite):
     def __init__(self, folder: Path) -> None:
         permissions.make_folder(folder)
         descriptor, name = tempfile.mkstemp(dir=folder, prefix="scratch-")
-        # Not Sqlite's own, which would open the file by its name.
+        # Skip Sqlite.__init__, which would open the file by its name.
         Database.__init__(self, Path(name), "that is being copied")
         self._idle = []
         self._file = os.fdopen(descriptor, "r+b", buffering=0)
         with self.explained():
-            self._only = sqlite3.connect(name, isolation_level=None, factory=_Lasting)
+            self._sole_connection = sqlite3.connect(
+                name, isolation_level=None, factory=_UnclosableConnection
+            )
             with suppress(PermissionError):  # Windows deletes no open file
                 self.path.unlink()
-            self._only.execute("PRAGMA journal_mode = OFF")
+            self._sole_connection.execute("PRAGMA journal_mode = OFF")
 
     def close(self) -> None:
-        sqlite3.Connection.close(self._only)
+        sqlite3.Connection.close(self._sole_connection)
         self._file.close()
         self.path.unlink(missing_ok=True)
 
     def create_tables(self) -> None:
         with self.explained():
             schema = SCHEMA.read_text(encoding="utf-8")
-            self._only.executescript(f"PRAGMA page_size = 16384; {schema}")
+            self._sole_connection.executescript(f"PRAGMA page_size = 16384; {schema}")
 
     def copy_from(self, db: Sqlite) -> None:
-        """Take one consistent view of a database. Others may write to that meanwhile."""
+        """Copy a consistent snapshot of a database. Others may write to it meanwhile."""
         with db._connection() as source:
-            source.backup(self._only)
-        self._do_without_log()
+            source.backup(self._sole_connection)
+        self._turn_off_wal()
 
     def load(self, stream: IO[bytes]) -> None:
-        """Take the bytes of a database's file, and bring its tables up to this release."""
+        """Fill it from the bytes of a database file, and migrate it to this release."""
         with open(self._file.fileno(), "wb", closefd=False) as output:
             shutil.copyfileobj(stream, output)
-        self._do_without_log()
+        self._turn_off_wal()
         if self._revision() != REVISION:
             from citevault.store.migrate import upgrade
 
             upgrade(self)
 
     def compact(self) -> None:
-        """Leave no trace of deleted text."""
+        """Rewrite the file so that no trace of deleted text is left."""
         with self.explained():
-            self._only.execute("VACUUM")
+            self._sole_connection.execute("VACUUM")
 
     def save(self, stream: IO[bytes]) -> None:
         """Write it as an ordinary vault's database."""
@@ -86,8 +89,8 @@ class Scratch(Sqlite):
         with whole_files.creating(file, 0o600) as stream:
             self.save(stream)
 
-    def _do_without_log(self) -> None:
-        """The log would be a second file, with a name."""
+    def _turn_off_wal(self) -> None:
+        """Edit the header so that SQLite uses no write-ahead log, which would be a named file."""
         self._file.seek(_CHANGE_COUNTER)
         changes = (int.from_bytes(self._file.read(4)) + 1) % 2**32
         self._file.seek(_CHANGE_COUNTER)
@@ -96,5 +99,5 @@ class Scratch(Sqlite):
         self._file.write(_WITHOUT_LOG)
 
     def _connect(self) -> sqlite3.Connection:
-        self._only.isolation_level = None
-        return self._only
+        self._sole_connection.isolation_level = None
+        return self._sole_connection

@@ -15,7 +15,7 @@ from citevault.store.database import (
     BUSY_SECONDS,
     REVISION,
     Database,
-    Presences,
+    Liveness,
     Row,
     Transaction,
     marks,
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import sqlalchemy
 
 # With less than this left, a failed write is put down to the disk being full.
-_NO_ROOM = 64 * 1024
+_FULL_DISK_BYTES = 64 * 1024
 _HINTS = {
     "SQLITE_FULL": "Free some disk space and run the command again; nothing was lost.",
     "SQLITE_BUSY": BUSY_HINT,
@@ -84,10 +84,10 @@ class Sqlite(Database):
                 upgrade(self)
 
     @property
-    def presences(self) -> Presences:
-        from citevault.store.liveness_sqlite import FilePresences
+    def liveness(self) -> Liveness:
+        from citevault.store.liveness_sqlite import FileLocks
 
-        return FilePresences(self)
+        return FileLocks(self)
 
     def keeps_files(self) -> bool:
         return True
@@ -100,7 +100,9 @@ class Sqlite(Database):
         with self._connection() as connection:
             connection.execute("VACUUM")
             busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        return ["The database's log, until other processes close the vault."] if busy else []
+        if busy:
+            return ["The database's log, until other processes close the vault."]
+        return []
 
     def engine(self) -> sqlalchemy.Engine:
         import sqlalchemy
@@ -126,10 +128,12 @@ class Sqlite(Database):
         try:
             yield
         except (sqlite3.DatabaseError, OSError) as error:
-            name, cause = getattr(error, "sqlite_errorname", ""), str(error)
+            name = getattr(error, "sqlite_errorname", "")
+            cause = str(error)
             # With no room for the log's index, SQLite says only "disk I/O error".
             if name.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN")) and self._is_disk_full():
-                name, cause = "SQLITE_FULL", "its disk is full"
+                name = "SQLITE_FULL"
+                cause = "its disk is full"
             hint = _HINTS.get(
                 name, "Check that its folder can be written to and that the disk has room."
             )
@@ -139,7 +143,7 @@ class Sqlite(Database):
         import shutil
 
         with suppress(OSError):
-            return shutil.disk_usage(self.path.parent).free < _NO_ROOM
+            return shutil.disk_usage(self.path.parent).free < _FULL_DISK_BYTES
         return False
 
     def _revision(self) -> Any:
@@ -150,6 +154,7 @@ class Sqlite(Database):
 
     @contextmanager
     def _transaction(self, *, writing: bool) -> Iterator[Transaction]:
+        # Entering the connection itself is what commits or rolls back.
         with self._connection() as connection, connection:
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield SqliteTransaction(connection, self.actor)

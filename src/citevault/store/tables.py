@@ -16,12 +16,13 @@ _NOT_COPIED = ("alembic_version", "index_state", "shares", "sketches")
 
 @dataclass
 class Tally:
-    """It does not depend on the order of the rows."""
+    """A count and a digest of rows, which do not depend on the rows' order."""
 
     rows: int = 0
     digest: int = 0
 
     def counting(self, rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+        """Yield the rows unchanged, adding each to the tally."""
         for row in rows:
             plain = [int(value) if isinstance(value, bool) else value for value in row]
             self.rows += 1
@@ -30,20 +31,22 @@ class Tally:
 
 
 def columns() -> dict[str, list[str]]:
-    """By table, each after those that it refers to."""
-    with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript(SCHEMA.read_text(encoding="utf-8"))
+    """Return the columns of each table to copy. A table comes after those that it refers to."""
+    all_tables = (
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'passage_terms*'"
+    )
+    parents = 'SELECT "table" FROM pragma_foreign_key_list(?1) WHERE "table" != ?1'
+    with closing(sqlite3.connect(":memory:")) as empty:
+        empty.executescript(SCHEMA.read_text(encoding="utf-8"))
 
-        def listed(select: str, *values: str) -> list[str]:
-            return [row[0] for row in model.execute(select, values)]
+        def names(select: str, *values: str) -> list[str]:
+            return [name for (name,) in empty.execute(select, values)]
 
-        own = (
-            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'passage_terms*'"
-        )
-        parents = 'SELECT "table" FROM pragma_foreign_key_list(?1) WHERE "table" != ?1'
-        order = TopologicalSorter({table: listed(parents, table) for table in listed(own)})
-        return {
-            table: listed("SELECT name FROM pragma_table_info(?)", table)
+        order = TopologicalSorter({table: names(parents, table) for table in names(all_tables)})
+        by_table = {
+            table: names("SELECT name FROM pragma_table_info(?)", table)
             for table in order.static_order()
             if table not in _NOT_COPIED
-        } | {"passage_terms": ["rowid", "context", "body"]}
+        }
+    by_table["passage_terms"] = ["rowid", "context", "body"]
+    return by_table

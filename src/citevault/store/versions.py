@@ -1,4 +1,4 @@
-"""The retained text of sources, and what cites it."""
+"""Store each version of a source's text, and record what cites it."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -19,24 +19,35 @@ def retain(tx: Transaction, source_id: int, source: Source) -> None:
         "INSERT INTO versions (source_id, digest, created_at, locators, text)"
         " VALUES (?, ?, ?, ?, ?) ON CONFLICT (source_id, digest)"
         " DO UPDATE SET retired_at = NULL, locators = excluded.locators, text = excluded.text",
-        *(source_id, source.digest, tx.now(), json.dumps(source.locators), source.text),
+        source_id,
+        source.digest,
+        tx.now(),
+        json.dumps(source.locators),
+        source.text,
     )
-    tx.run("INSERT INTO source_names VALUES (?, ?) ON CONFLICT DO NOTHING", source.name, source_id)
+    tx.run(
+        "INSERT INTO source_names (name, source_id) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        source.name,
+        source_id,
+    )
 
 
 def add_unindexed(tx: Transaction, source: Source) -> int:
-    """A new source that is only ever opened: never searched, compiled or exported by itself."""
+    """Add a source that can be opened, but is never searched, compiled or exported by itself."""
     source_id: int = tx.value(
         "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
         " VALUES (?, ?, ?, 'self', 'auto', 'unindexed', ?) RETURNING id",
-        *(source.name, source.kind, source.visibility, source.digest),
+        source.name,
+        source.kind,
+        source.visibility,
+        source.digest,
     )
     retain(tx, source_id, source)
     return source_id
 
 
 def add_placeholder(tx: Transaction, source_id: int, digest: str) -> None:
-    """A version without text, for a citation that came from a file. By it a purge finds that."""
+    """Add a version without text for a citation read from a file, so that a purge finds it."""
     tx.run(
         "INSERT INTO versions (source_id, digest, created_at, retired_at, locators)"
         " VALUES (?, ?, 0, 0, '[]') ON CONFLICT DO NOTHING",
@@ -46,15 +57,18 @@ def add_placeholder(tx: Transaction, source_id: int, digest: str) -> None:
 
 
 def text_of(tx: Transaction, source_id: int, digest: str) -> str | None:
+    """Return a version's text, or None if it is not retained."""
     select = "SELECT text FROM versions WHERE source_id = ? AND digest = ?"
     text: str | None = tx.value(select, source_id, digest)
     return text
 
 
 def retire(tx: Transaction, source_id: int) -> None:
+    """Mark a source's latest version as replaced, from which time it may be pruned."""
     tx.run(
         "UPDATE versions SET retired_at = ? WHERE source_id = ? AND retired_at IS NULL",
-        *(tx.now(), source_id),
+        tx.now(),
+        source_id,
     )
 
 
@@ -63,7 +77,8 @@ def resolve(tx: Transaction, citation: Citation) -> None:
     text = tx.value(
         "SELECT text FROM source_names JOIN versions USING (source_id)"
         " WHERE name = ? AND digest = ? AND text IS NOT NULL",
-        *(citation.source, citation.digest),
+        citation.source,
+        citation.digest,
     )
     if text is None:
         raise InvalidCitation(f"The cited version of {citation.source} is not retained.")
@@ -71,29 +86,32 @@ def resolve(tx: Transaction, citation: Citation) -> None:
 
 
 def source_of(tx: Transaction, name: str, digest: str) -> Row | None:
-    """The source, as it is now, that had this name and this version."""
+    """Return the present row of the source that once had this name and this version."""
     return sources_of(tx, [(name, digest)]).get((name, digest))
 
 
 def sources_of(tx: Transaction, cited: Collection[tuple[str, str]]) -> dict[tuple[str, str], Row]:
-    """The same for many, by name and digest."""
-    names, digests = {name for name, _ in cited}, {digest for _, digest in cited}
+    """Look up many (name, digest) pairs as `source_of` does."""
+    names = {name for name, _ in cited}
+    digests = {digest for _, digest in cited}
     rows = tx.rows(
         "SELECT s.*, n.name AS cited_name, v.digest AS cited_digest"
         " FROM source_names n JOIN versions v USING (source_id)"
         " JOIN sources s ON s.id = n.source_id"
-        # Joined by name: as a second list to look up, the digests would multiply the work.
+        # `|| ''` keeps the digests off the index, where each would be tried with each name.
         f" WHERE n.name IN ({marks(names)}) AND v.digest || '' IN ({marks(digests)})"
         " ORDER BY state = 'current', s.name = n.name, s.id",  # the last one counts
-        *(*names, *digests),
+        *names,
+        *digests,
     )
     return {(row["cited_name"], row["cited_digest"]): row for row in rows}
 
 
 def bind(tx: Transaction, holder: str, cited: Iterable[Citation]) -> None:
-    """Record what rests on which lines, which keeps their versions from being pruned."""
+    """Record that `holder` cites these lines, which keeps their versions from being pruned."""
     tx.run_many(
-        "INSERT INTO citations SELECT source_id, digest, ?, ?, ?"
+        "INSERT INTO citations (source_id, digest, holder, start_line, end_line)"
+        " SELECT source_id, digest, ?, ?, ?"
         " FROM source_names JOIN versions USING (source_id) WHERE name = ? AND digest = ?"
         " ON CONFLICT DO NOTHING",
         [(holder, c.start_line, c.end_line, c.source, c.digest) for c in cited],
@@ -101,11 +119,12 @@ def bind(tx: Transaction, holder: str, cited: Iterable[Citation]) -> None:
 
 
 def release(tx: Transaction, holder: str) -> None:
+    """Forget all that `holder` cites."""
     tx.run("DELETE FROM citations WHERE holder = ?", holder)
 
 
 def hold(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
-    """Bind the citations of something that is not kept itself. Returns warnings."""
+    """Record the citations of something that is not stored, such as an answer. Returns warnings."""
     cited = [citation for claim in claims for citation in claim.citations]
     if not cited:
         return []
@@ -118,10 +137,12 @@ def hold(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
 
 
 def prune(tx: Transaction, keep_days: int) -> None:
+    """Delete the versions that nothing cites and that were replaced over `keep_days` ago."""
     tx.run(f"{_DELETE_UNCITED} AND retired_at <= ?", tx.now() - keep_days * 86_400)
 
 
 def drop_uncited(tx: Transaction, source_id: int) -> None:
+    """Delete all of a source's versions that nothing cites."""
     tx.run(f"{_DELETE_UNCITED} AND source_id = ?", source_id)
 
 

@@ -13,7 +13,7 @@ _DESCRIPTORS = "/proc/self/fd"
 
 @contextmanager
 def creating(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """The file has no name until the block has ended. One that is there is never replaced."""
+    """Open a new file that gets its name only when the block ends. It never replaces one."""
     unnamed = _open_unnamed(path.parent, mode)
     with unnamed or tempfile.TemporaryFile(dir=path.parent) as stream:
         yield stream
@@ -25,7 +25,7 @@ def creating(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
 
 
 def _open_unnamed(folder: Path, mode: int) -> IO[bytes] | None:
-    """A file that can be named later, which only Linux offers, and not on every disk."""
+    """Open a file that can be named later. Only Linux offers that, and not on every disk."""
     if not (hasattr(os, "O_TMPFILE") and Path(_DESCRIPTORS).is_dir()):
         return None
     try:
@@ -45,7 +45,7 @@ def _link(stream: IO[bytes], path: Path) -> None:
 
 
 def _copy(stream: IO[bytes], path: Path, mode: int) -> None:
-    """A kill during this last step leaves NAME.unfinished, which the next try replaces."""
+    """Copy the stream to `path`. A kill leaves NAME.unfinished, which the next try replaces."""
     unfinished = path.with_name(f"{path.name}.unfinished")
     unfinished.unlink(missing_ok=True)
     unfinished.touch(mode)

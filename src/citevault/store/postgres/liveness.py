@@ -1,7 +1,7 @@
-"""Presence across machines: a row that its process renews, judged by the database's clock.
+"""Tell which processes on any machine are running, by a lease that each one renews.
 
-A process that dies loses its connection, and is known to be gone at once. One that is paused or
-cut off is, once its lease has run out.
+A process that dies loses its connection, so it is known to be gone at once. One that is paused or
+cut off counts as gone when its lease runs out, by the database's clock.
 """
 
 import threading
@@ -14,8 +14,7 @@ from citevault.errors import StoreError
 from citevault.store.database import Database
 from citevault.store.postgres.pool import Connection, Pool
 
-RENEWALS = 5
-"""In the time of one lease."""
+RENEWALS_PER_LEASE = 5
 # After the server's restart, each process has one lease's time to come back.
 _ALIVE = """
     CASE WHEN renewed_at < pg_postmaster_start_time()
@@ -28,7 +27,7 @@ _RENEW = """
         DELETE FROM leases WHERE token = ANY(%(ended)s) OR renewed_at < now() - interval '1 day'
         AND token != ALL(%(held)s)
     )
-    INSERT INTO leases
+    INSERT INTO leases (token, pid, renewed_at, lasts)
     SELECT unnest(%(held)s::text[]), pg_backend_pid(), now(), make_interval(secs => %(seconds)s)
     ON CONFLICT (token) DO UPDATE SET pid = excluded.pid, renewed_at = excluded.renewed_at
 """
@@ -36,7 +35,9 @@ _RENEW = """
 
 class Leases:
     def __init__(self, db: Database, pool: Pool, seconds: int) -> None:
-        self._db, self._pool, self._seconds = db, pool, seconds
+        self._db = db
+        self._pool = pool
+        self._seconds = seconds
         self._held: set[str] = set()
         self._ended: set[str] = set()
         self._lock = threading.Lock()
@@ -51,11 +52,12 @@ class Leases:
                 self._renew()
                 if not self._closed:
                     self._closed = threading.Event()
-                    arguments = [self._closed]
-                    threading.Thread(None, self._beat, "leases", arguments, daemon=True).start()
+                    threading.Thread(
+                        target=self._keep_renewing, args=[self._closed], name="leases", daemon=True
+                    ).start()
             yield
         finally:
-            with self._lock, suppress(StoreError):  # the next beat tries again
+            with self._lock, suppress(StoreError):  # the next renewal tries again
                 self._held.discard(token)
                 self._ended.add(token)
                 self._renew()
@@ -72,20 +74,21 @@ class Leases:
                 self._closed.set()
             if self._connection:
                 self._connection.close()
-            self._closed = self._connection = None
+            self._closed = None
+            self._connection = None
 
     def _any(self, condition: str, value: str) -> bool:
         with self._db.read() as tx:
             return bool(tx.value(f"SELECT 1 FROM leases WHERE {condition} AND {_ALIVE}", value))
 
-    def _beat(self, closed: threading.Event) -> None:
-        while not closed.wait(self._seconds / RENEWALS):
+    def _keep_renewing(self, closed: threading.Event) -> None:
+        while not closed.wait(self._seconds / RENEWALS_PER_LEASE):
             with self._lock, suppress(StoreError):
                 if not closed.is_set() and (self._held or self._ended):
                     self._renew()
 
     def _renew(self) -> None:
-        """On a connection of its own, so that it waits for no writer."""
+        """Renew held leases and delete ended ones, on a connection that waits for no writer."""
         values = {"held": [*self._held], "ended": [*self._ended], "seconds": self._seconds}
         with self._db.explained():
             if self._connection:

@@ -14,7 +14,7 @@ Connection = psycopg.Connection[Any]
 
 RECONNECT_SECONDS = 30
 RETRY_SECONDS = 0.2
-# What the address does not say itself. Without these, a lost network blocks for many minutes.
+# Used unless the address sets them. Without these, a lost network blocks for many minutes.
 _DEFAULTS = {
     "application_name": "citevault",
     "connect_timeout": 10,
@@ -27,14 +27,15 @@ _SESSION = "SET jit = off; SET work_mem = '32MB'; SET client_encoding = 'UTF8'"
 class Pool:
     def __init__(self, url: str, size: int) -> None:
         self._parameters: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
-        self._room = threading.BoundedSemaphore(size)
+        self._reader_slots = threading.BoundedSemaphore(size)
         self._thread = threading.local()
         self._idle: list[Connection] = []
-        self._patience = 0
+        # Zero until the first connection, so that a wrong address fails at once.
+        self._reconnect_seconds = 0
 
     def connect(self) -> Connection:
-        """One that is the caller's to close. A server that was there before is waited for."""
-        deadline = time.monotonic() + self._patience
+        """Open a connection that the caller must close. Wait for a server that is restarting."""
+        deadline = time.monotonic() + self._reconnect_seconds
         while True:
             try:
                 # A prepared plan, made without its values, can scan a whole table.
@@ -44,23 +45,28 @@ class Pool:
                 connection.execute(_SESSION)
             except psycopg.OperationalError:
                 if time.monotonic() > deadline:
-                    self._patience = 0  # until it is back, so that requests do not pile up
+                    self._reconnect_seconds = 0  # until it is back, so that requests do not pile up
                     raise
                 time.sleep(RETRY_SECONDS)
             else:
-                self._patience = RECONNECT_SECONDS
+                self._reconnect_seconds = RECONNECT_SECONDS
                 return connection
 
     @contextmanager
     def transaction(self, *, writing: bool) -> Iterator[Connection]:
-        """A process has one writer at a time, which does not wait for its readers."""
+        """Lend a connection inside a transaction, which commits when the block ends.
+
+        Only readers are limited to the pool's size. A process has one writer at a time, and it
+        does not wait for them.
+        """
         # A writer reads what was committed while it waited for its turn.
         level = "READ COMMITTED" if writing else "REPEATABLE READ READ ONLY"
-        # A thread that has one gets a second at once: waiting, all threads could block each other.
-        nested = getattr(self._thread, "has_one", False)
-        with nullcontext() if nested or writing else self._room:
-            connection = self._begun(f"BEGIN ISOLATION LEVEL {level}")
-            self._thread.has_one = True
+        # A nested transaction never waits: if every thread held one slot and wanted another, all
+        # would wait forever.
+        nested = getattr(self._thread, "in_transaction", False)
+        with nullcontext() if nested or writing else self._reader_slots:
+            connection = self._begin(f"BEGIN ISOLATION LEVEL {level}")
+            self._thread.in_transaction = True
             try:
                 yield connection
                 # After a statement that failed unnoticed, COMMIT would undo all and say nothing.
@@ -68,7 +74,7 @@ class Pool:
                     raise psycopg.OperationalError("the transaction was aborted")
                 connection.commit()
             finally:
-                self._thread.has_one = nested
+                self._thread.in_transaction = nested
                 self._give_back(connection)
 
     def close(self) -> None:
@@ -76,7 +82,8 @@ class Pool:
             while True:
                 self._idle.pop().close()
 
-    def _begun(self, begin: str) -> Connection:
+    def _begin(self, begin: str) -> Connection:
+        """Run `begin` on an idle connection, or on a new one if none is idle or alive."""
         with suppress(IndexError):
             connection = self._idle.pop()
             with suppress(psycopg.OperationalError):

@@ -13,7 +13,7 @@ import psycopg
 from citevault.store.database import Actor, Row, Transaction
 
 STREAMED_ROWS = 200
-# Its text cannot hold NUL. This escape is reversible, and keeps the order of texts.
+# PostgreSQL's text cannot hold NUL. This escape is reversible, and keeps the order of texts.
 _ESCAPES = {"\0": "\1\1", "\1": "\1\2"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 
@@ -24,7 +24,7 @@ class PostgresTransaction(Transaction):
 
     def __init__(self, connection: Any, actor: Actor | None, node: str) -> None:
         self.node = node
-        self._keeps: bool | None = None
+        self._is_keeper: bool | None = None
         super().__init__(connection, actor)
 
     def run(self, sql: str, *values: Any) -> int:
@@ -45,9 +45,8 @@ class PostgresTransaction(Transaction):
             yield from map(_unescaped, cursor.execute(sql.encode()))
 
     def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        with self._cursor().copy(
-            f"COPY {table} ({', '.join(columns)}) FROM STDIN".encode()
-        ) as copy:
+        statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
+        with self._cursor().copy(statement.encode()) as copy:
             for row in rows:
                 copy.write_row(_escaped(row))
         for column in columns:
@@ -58,9 +57,9 @@ class PostgresTransaction(Transaction):
         return float(self.value("SELECT date_part('epoch', clock_timestamp())"))
 
     def keeps_files(self) -> bool:
-        if self._keeps is None:
-            self._keeps = bool(self.value("SELECT 1 FROM keeper WHERE node = ?", self.node))
-        return self._keeps
+        if self._is_keeper is None:
+            self._is_keeper = bool(self.value("SELECT 1 FROM keeper WHERE node = ?", self.node))
+        return self._is_keeper
 
     def faults(self) -> Iterator[tuple[str, str]]:
         for [index] in self.rows(
@@ -78,14 +77,14 @@ class PostgresTransaction(Transaction):
 
 @lru_cache(1000)
 def _numbered(sql: str) -> bytes:
-    """Values never stand in our SQL, so each question mark is a placeholder."""
+    """Turn each `?` into $1, $2 and so on. Our SQL holds no values, so every `?` is one."""
     numbers = count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", sql).encode()
 
 
 @lru_cache(1000)
 def _cursor_with(names: tuple[str, ...]) -> sqlite3.Cursor:
-    """A `Row` takes its columns' names from such a cursor."""
+    """Make an SQLite cursor with these columns, from which a `Row` takes its names."""
     with closing(sqlite3.connect(":memory:")) as scratch:
         return scratch.execute("SELECT " + ", ".join(f'NULL AS "{name}"' for name in names))
 
