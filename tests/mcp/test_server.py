@@ -45,13 +45,12 @@ def test_an_agent_ingests_only_below_what_the_owner_added_or_allowed(configured,
     vault.add(notes, exclude="skip.md", embed=False)
     vault.remove("notes/c.md", purge=True)
     refused = [
-        *(
-            outside,
-            notes / "door" / "secret.md",
-            notes / ".." / "notes-private",
-            tmp_path / "absent",
-        ),
-        *(notes / ".private" / "b.md", shared / ".hidden"),
+        outside,
+        notes / "door" / "secret.md",
+        notes / ".." / "notes-private",
+        tmp_path / "absent",
+        notes / ".private" / "b.md",
+        shared / ".hidden",
     ]
     as_if_absent = [notes / "c.md", notes / "skip.md", notes / "absent.md"]
     paths = [*as_if_absent, *refused, shared]

@@ -1,4 +1,7 @@
-"""The command line. Each command parses, calls the vault and renders."""
+"""The command line. Each command parses its arguments, calls the vault and prints the result.
+
+Start here for the list of commands. Each is `commands/NAME.py`, and prints through `terminal.py`.
+"""
 
 import io
 import os
@@ -43,10 +46,13 @@ class _LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """In sections, and with whole summaries, which click would cut at the line's end."""
+        """List the commands in sections, with whole summaries, which click would cut short."""
         width = max(map(len, COMMANDS))
         for title, names in SECTIONS.items():
-            rows = [(n.ljust(width), _command(n).get_short_help_str(sys.maxsize)) for n in names]
+            rows = [
+                (name.ljust(width), _command(name).get_short_help_str(sys.maxsize))
+                for name in names
+            ]
             with formatter.section(title):
                 formatter.write_dl(rows)
 
@@ -67,6 +73,7 @@ def group() -> None:
 
 
 def main() -> None:
+    """Run the command line. Any error is printed in one form, with the exit code 2."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -83,11 +90,11 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("CITEVAULT_DEBUG"):
             raise
-        print_error(_explained(error), as_json=invocation.json)
+        print_error(_as_citevault_error(error), as_json=invocation.json)
         sys.exit(2)
 
 
-def _explained(error: Exception) -> CitevaultError:
+def _as_citevault_error(error: Exception) -> CitevaultError:
     if isinstance(error, CitevaultError):
         return error
     if isinstance(error, click.ClickException):

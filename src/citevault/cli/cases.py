@@ -1,4 +1,4 @@
-"""What the commands for cases share: the options that make a request, and how one is shown."""
+"""What `investigate` and `cases` share: the options that make a request, and printing a case."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -48,22 +48,20 @@ background = click.option("--background", is_flag=True, help="Leave it to `serve
 
 
 def request_options(function: Callable[..., int]) -> Callable[..., int]:
-    """The function gets them as `request`."""
+    """Add the options of a case's request to a command, which receives them as `request`."""
 
     @wraps(function)
-    def with_request(**given: Any) -> int:
-        given |= {
-            "question": " ".join(given["question"]),
-            "criteria": criteria_of(given["criteria"]),
-        }
-        if len(given["diff"]) > 1:
+    def with_request(**options: Any) -> int:
+        options["question"] = " ".join(options["question"])
+        options["criteria"] = criteria_of(options["criteria"])
+        if len(options["diff"]) > 1:
             raise InvalidInput(
                 "A case has one diff.", 'Give it several paths: "HEAD -- src tests".'
             )
-        given["diff"] = next(iter(given["diff"]), None)
-        given["evidence"] = _evidence(given.pop("answer"))
-        fields = {name: given.pop(name) for name in CaseRequest.__dataclass_fields__}
-        return function(request=CaseRequest(**fields), **given)
+        options["diff"] = next(iter(options["diff"]), None)
+        options["evidence"] = _citations_of_answer(options.pop("answer"))
+        fields = {name: options.pop(name) for name in CaseRequest.__dataclass_fields__}
+        return function(request=CaseRequest(**fields), **options)
 
     for option in reversed(_OPTIONS):
         option(with_request)
@@ -71,7 +69,8 @@ def request_options(function: Callable[..., int]) -> Callable[..., int]:
 
 
 @contextmanager
-def running() -> Iterator[Progress]:
+def case_progress() -> Iterator[Progress]:
+    """Show progress while a case runs, and say what Ctrl-C has left behind."""
     try:
         with progress_bars() as progress:
             yield progress
@@ -80,8 +79,8 @@ def running() -> Iterator[Progress]:
         sys.exit(130)
 
 
-def conclude(case: Case) -> int:
-    """For a command that runs one. Work that was left to a worker has not failed."""
+def finish_case(case: Case) -> int:
+    """Print a case that was run, and return the exit code. A queued case counts as success."""
     return finish(case, say_case, ok=case.disposition == "accepted" or case.status == "queued")
 
 
@@ -105,12 +104,13 @@ def _say_verbatim(text: str) -> None:
         say(f"    │ {line}", dim=True)
 
 
-def _evidence(file: str | None) -> list[Citation]:
+def _citations_of_answer(file: str | None) -> list[Citation]:
     if file is None:
         return []
     answer = read_json(file, ANSWER_BYTES)
     claims = answer.get("claims") if isinstance(answer, dict) else None
-    held = shown(shaped(list[Claim], claims, f"{file} is not from `ask --json`"))
-    if not (cited := [citation for claim in held for citation in claim.citations]):
+    accepted = shown(shaped(list[Claim], claims, f"{file} is not from `ask --json`"))
+    cited = [citation for claim in accepted for citation in claim.citations]
+    if not cited:
         raise InvalidInput("That answer cites nothing.")
     return cited

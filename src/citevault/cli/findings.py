@@ -10,13 +10,13 @@ from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
 
 # A source that is gone makes every claim of its page stale, all for one reason.
-ALIKE = 3
-_SUPPORT = {"quoted": "green", "supported": "green", "contradicted": "red"}
-_DIFF = {"+": "green", "-": "red", "@": "cyan"}
+MOST_ALIKE = 3
+_SUPPORT_COLOURS = {"quoted": "green", "supported": "green", "contradicted": "red"}
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def say_claim(claim: Claim) -> None:
-    click.echo(styled(claim.support, fg=_SUPPORT.get(claim.support, "yellow"), bold=True))
+    click.echo(styled(claim.support, fg=_SUPPORT_COLOURS.get(claim.support, "yellow"), bold=True))
     say_wrapped(claim.text, "  ")
     if claim.reason:
         say_wrapped(claim.reason, "  ", fg="yellow")
@@ -41,21 +41,24 @@ def say_findings(findings: Sequence[Finding], *, with_page: bool = True) -> None
 
 
 def say_findings_briefly(findings: Sequence[Finding]) -> None:
-    """Of many stale claims in a row that have one cause and no new lines, only the first."""
-    for (_, code, _, new), run in groupby(findings, lambda f: (f.page, f.code, f.message, f.new)):
-        alike = [*run]
-        many = code == "stale" and not new and len(alike) > ALIKE
-        say_findings(alike[:1] if many else alike)
-        if many:
+    """Print findings, but only the first of many stale claims with one cause and no new lines."""
+    for _, group in groupby(findings, lambda f: (f.page, f.code, f.message, f.new)):
+        alike = list(group)
+        first = alike[0]
+        if first.code == "stale" and not first.new and len(alike) > MOST_ALIKE:
+            say_findings([first])
             say(f"  And {len(alike) - 1:,} more of its claims, which --json lists.", dim=True)
+        else:
+            say_findings(alike)
 
 
 def tally(findings: Sequence[Finding]) -> str:
+    """Count findings in words, as in "2 blocking, 1 to note"."""
     blocking = sum(finding.blocks for finding in findings)
     counts = ((blocking, "blocking"), (len(findings) - blocking, "to note"))
     return ", ".join(f"{count} {what}" for count, what in counts if count)
 
 
 def say_diff(diff: str) -> None:
-    for line in diff.split("\n") if diff else ["No difference."]:
-        say(line, fg=_DIFF.get(line[:1]))
+    for line in (diff or "No difference.").split("\n"):
+        say(line, fg=_DIFF_COLOURS.get(line[:1]))

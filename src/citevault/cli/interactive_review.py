@@ -1,4 +1,4 @@
-"""Review in a terminal: show an item, and ask what is to become of it."""
+"""Review in a terminal: show each item, and ask what to do with it."""
 
 import re
 
@@ -20,7 +20,8 @@ _CHOICES = "(a)pprove, (e)dit, (r)eject, (d)rop for good, (l)ines, (s)kip, (q)ui
 _FOOTNOTE = re.compile(r"\n[-+ ]\[\^\d+\]: .+, sha256:[0-9a-f]+$", re.MULTILINE)
 
 
-def go_through(inbox: Inbox) -> int:
+def review_each(inbox: Inbox) -> int:
+    """Ask for a decision on each pending item, until the person quits."""
     waiting = inbox.items().items
     for number, entry in enumerate(waiting, 1):
         say(f"\n── {number} of {len(waiting)} ──", dim=True)
@@ -31,11 +32,12 @@ def go_through(inbox: Inbox) -> int:
 
 
 def say_item(view: ItemView, *, quotes: bool = True) -> None:
+    """Print an item. Without `quotes`, leave out its footnotes and its verbatim claims."""
     say(f"{view.title}  ({view.kind} {view.id} by {view.author}, {view.state})", bold=True)
     # Any edit of a source changes the digest in each footnote, which would bury the sentences.
-    diff, folded = (view.diff, 0) if quotes else _FOOTNOTE.subn("", view.diff)
+    diff = view.diff if quotes else _FOOTNOTE.sub("", view.diff)
     say_diff(diff)
-    if folded:
+    if diff != view.diff:
         say("The footnotes are left out; (l)ines shows them.", dim=True)
     say()
     for claim in view.claims:
@@ -71,25 +73,31 @@ def say_approval(approval: Approval) -> None:
         say("Nothing awaits review.")
 
 
-def in_editor(inbox: Inbox, view: ItemView) -> ItemView:
+def edit_in_editor(inbox: Inbox, view: ItemView) -> ItemView:
+    """Open the item in the person's editor, again after each refusal. Returns the edited item."""
     text = view.text
-    while (edited := click.edit(text, extension=".md")) not in (None, view.text):
-        text = edited or ""
+    while True:
+        edited = click.edit(text, extension=".md")
+        if edited is None or edited == view.text:
+            return view
+        text = edited
         try:
             return inbox.edit(view.id, text)
         except CitevaultError as error:
             print_error(error, as_json=False)
-            click.confirm("Open your text again, to mend it or copy it?", True, abort=True)
-    return view
+            click.confirm("Open your text again, to mend it or copy it?", default=True, abort=True)
 
 
 def _decide(inbox: Inbox, view: ItemView) -> bool:
-    """False to stop. A quote is its own evidence, so its lines are shown only on request."""
+    """Prompt until the item is decided or skipped. Returns False if the person quits."""
+    # A quote is its own evidence, so its lines are shown only on request.
     say_item(view, quotes=False)
     while view.state == "pending":
         choice = click.prompt(_CHOICES, type=click.Choice([*"aerdlsq"]), show_choices=False)
-        if choice in "sq":
-            return bool(choice == "s")
+        if choice == "s":
+            return True
+        if choice == "q":
+            return False
         try:
             view = _act(inbox, view, choice)
         except CitevaultError as error:
@@ -98,19 +106,28 @@ def _decide(inbox: Inbox, view: ItemView) -> bool:
 
 
 def _act(inbox: Inbox, view: ItemView, choice: str) -> ItemView:
-    if choice in "rd":
+    """Carry out one choice, and return the item as it is afterwards."""
+    if choice in ("r", "d"):
         return inbox.reject(view.id, click.prompt("Why"), drop=choice == "d")
     if choice == "a":
-        blocked = any(finding.blocks for finding in view.findings)
-        question = "Your reason to override the blocking findings, or nothing to go back"
-        override = click.prompt(question, "", show_default=False) if blocked else None
-        if override != "":
-            conflicts = any(finding.code == "conflict" for finding in view.findings)
-            both = conflicts and not click.confirm("Supersede what it conflicts with?", True)
-            approval = inbox.approve(view.id, override=override, keep_both=both)
-            say_approval(approval)
-            say_warnings(approval.warnings)
+        _approve(inbox, view)
         return inbox.show(view.id)
-    view = in_editor(inbox, view) if choice == "e" else view
+    if choice == "e":
+        view = edit_in_editor(inbox, view)
     say_item(view, quotes=choice == "l")
     return view
+
+
+def _approve(inbox: Inbox, view: ItemView) -> None:
+    override = None
+    if any(finding.blocks for finding in view.findings):
+        question = "Your reason to override the blocking findings, or nothing to go back"
+        override = click.prompt(question, default="", show_default=False)
+        if not override:
+            return
+    keep_both = False
+    if any(finding.code == "conflict" for finding in view.findings):
+        keep_both = not click.confirm("Supersede what it conflicts with?", default=True)
+    approval = inbox.approve(view.id, override=override, keep_both=keep_both)
+    say_approval(approval)
+    say_warnings(approval.warnings)

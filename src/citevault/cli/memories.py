@@ -3,7 +3,7 @@
 from citevault.cli.findings import say_findings
 from citevault.cli.terminal import say, say_reference, say_wrapped
 from citevault.memory.remember import Remembered
-from citevault.memory.views import MemoryList
+from citevault.memory.views import Memory, MemoryList
 
 
 def say_remembered(remembered: Remembered) -> None:
@@ -18,19 +18,27 @@ def say_memories(found: MemoryList) -> None:
     if not found.memories:
         say("No such memories. Those that await review: citevault review list")
     for memory in found.memories:
-        about = [
-            *(memory.state, memory.stale and "stale", memory.private and "private"),
-            f"{memory.author}, {memory.time[:10]}",
-            memory.project and f"project {memory.project}",
-            " ".join(f"#{tag}" for tag in memory.tags),
-            memory.expires and not memory.ended and f"until {memory.expires}",
-            memory.ended and f"ended {memory.ended} by {memory.ended_by}",
-            memory.successor and f"now {memory.successor}",
-        ]
-        say(
-            f"{memory.id}  {' · '.join(note for note in about if isinstance(note, str) and note)}",
-            dim=True,
-        )
+        say(f"{memory.id}  {' · '.join(_details(memory))}", dim=True)
         say_wrapped(memory.content, "  ")
         for citation in memory.citations:
             say_reference(citation, "    ")
+
+
+def _details(memory: Memory) -> list[str]:
+    details: list[str] = [memory.state]
+    if memory.stale:
+        details.append("stale")
+    if memory.private:
+        details.append("private")
+    details.append(f"{memory.author}, {memory.time[:10]}")
+    if memory.project:
+        details.append(f"project {memory.project}")
+    if memory.tags:
+        details.append(" ".join(f"#{tag}" for tag in memory.tags))
+    if memory.ended:
+        details.append(f"ended {memory.ended} by {memory.ended_by}")
+    elif memory.expires:
+        details.append(f"until {memory.expires}")
+    if memory.successor:
+        details.append(f"now {memory.successor}")
+    return details

@@ -6,7 +6,7 @@ from citevault.vault import Vault
 
 
 def say_why_not(vault: Vault) -> None:
-    """The usual causes are another vault than the one that was meant, and a file that is new."""
+    """Hint at the usual causes: the wrong vault, or a file that is not synced yet."""
     if invocation().json:
         return
     status = vault.status()

@@ -1,4 +1,4 @@
-"""The options that every command takes, before or after its name."""
+"""The options that several commands take, and opening the vault that they name."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @dataclass
 class Invocation:
+    """The values of the options that every command takes."""
+
     json: bool = False
     vault: str | None = None
     config: str | None = None
@@ -32,6 +34,7 @@ def open_vault(*, create: bool = False) -> Vault:
 
 
 def open_as_agent(name: str, *, operator: bool = False) -> Vault:
+    """Open the vault with the rights of the named agent, instead of the owner's."""
     from citevault.access import tokens
 
     settings = vault_folder.settings_for(invocation().vault, invocation().config, create=False)
@@ -43,6 +46,8 @@ def open_as_agent(name: str, *, operator: bool = False) -> Vault:
 
 
 def shared_options(function: Function) -> Function:
+    """Add --json, --vault and --config, which may come before or after a command's name."""
+
     def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
         if value:
             setattr(context.ensure_object(Invocation), str(option.name), value)
@@ -58,6 +63,7 @@ def shared_options(function: Function) -> Function:
 
 
 def complete_source(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
+    """List the source names that begin with what was typed, for shell completion."""
     with suppress(CitevaultError), context, open_vault() as vault:
         return [file.source for file in vault.status().files if file.source.startswith(typed)]
     return []
@@ -70,5 +76,5 @@ no_embed = click.option("--no-embed", is_flag=True, help="Index keywords only; s
 reviewer = click.option(
     "--reviewer/--no-reviewer",
     default=None,
-    help="Let the reviewer's model settle borderline claims, in one more call.",
+    help="Let the reviewer's model decide borderline claims, in one more call.",
 )

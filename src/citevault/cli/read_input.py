@@ -15,7 +15,7 @@ from citevault.sources.roots import Options
 def read_text(
     file: str, most_bytes: int, encoding: str | None = None, *, literally: bool = False
 ) -> str:
-    """`literally` keeps a BOM and the line endings."""
+    """Read a file, or standard input for "-". `literally` keeps a BOM and the line endings."""
     data = _read(file, most_bytes)
     if literally:
         return literal(Path(file).name, data)

@@ -1,8 +1,8 @@
-"""Show a report of live reads, word for word as the other doors give it."""
+"""Print a report of live reads, with the same words as REST and MCP give."""
 
 from citevault.cli.terminal import say
 
-_TROUBLE = ("Warnings", "(partial)", "(unavailable)", "(forbidden)", "(malformed)")
+_PROBLEM_HEADINGS = ("Warnings", "(partial)", "(unavailable)", "(forbidden)", "(malformed)")
 
 
 def say_report(text: str) -> None:
@@ -10,4 +10,4 @@ def say_report(text: str) -> None:
         if line.startswith(("- ", "  ")) or not line:
             say(line)
         else:
-            say(line, bold=True, fg="yellow" if line.endswith(_TROUBLE) else None)
+            say(line, bold=True, fg="yellow" if line.endswith(_PROBLEM_HEADINGS) else None)

@@ -1,4 +1,4 @@
-"""Print results: JSON for programs, and text for people that a source cannot turn into commands."""
+"""Print results: JSON for programs, and for people text with its control characters escaped."""
 
 import json
 import re
@@ -25,13 +25,17 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def finish(
     result: Result, show: Callable[[Result], None], *, ok: bool = True, warn: bool = True
 ) -> int:
-    """Print the result, and give the exit code. Without `warn`, `show` has the warnings."""
+    """Print the result, as JSON or by `show`, and return the exit code.
+
+    Pass `warn=False` if `show` prints the result's warnings itself.
+    """
     data: Any = result
     if invocation().json:
         click.echo(json.dumps(data if isinstance(data, dict) else asdict(data), ensure_ascii=False))
     else:
         show(result)
-        say_warnings(getattr(result, "warnings", ()) if warn else ())
+        if warn:
+            say_warnings(getattr(result, "warnings", ()))
     return 0 if ok else 1
 
 
@@ -50,18 +54,21 @@ def print_error(error: CitevaultError, *, as_json: bool) -> None:
 
 
 def styled(text: str, **style: Any) -> str:
-    inert = _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
-    return click.style(inert, **style) if style else inert
+    """Escape control characters, so that a source cannot command the terminal, and style it."""
+    escaped = _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
+    return click.style(escaped, **style) if style else escaped
 
 
 def say(text: str = "", *, err: bool = False, **style: Any) -> None:
+    """Print a line, escaped and styled."""
     click.echo(styled(text, **style), err=err)
 
 
 def say_wrapped(text: str, indent: str = "", **style: Any) -> None:
+    """Print text wrapped to the terminal's width. A list item's later lines are indented."""
     width = min(shutil.get_terminal_size().columns, 100)
     for line in text.split("\n"):
-        hanging = indent + "  " * line.startswith("- ")
+        hanging = f"{indent}  " if line.startswith("- ") else indent
         wrapped = textwrap.fill(
             line,
             width,
@@ -74,6 +81,7 @@ def say_wrapped(text: str, indent: str = "", **style: Any) -> None:
 
 
 def say_reference(citation: Citation, indent: str = "") -> None:
+    """Print a citation's source and lines, with its nearest heading."""
     heading = (citation.section or "").rpartition(" › ")[2]
     line = indent + styled(citation.reference, fg="cyan")
     if heading and heading != citation.locator:
@@ -90,12 +98,16 @@ def local_time(timestamp: str) -> str:
 
 
 def counted(counts: Iterable[tuple[str, int]]) -> str:
+    """Write counts in words, as in "3 added, 1 failed"."""
     return ", ".join(f"{count:,} {what}" for what, count in counts if count) or "No files"
 
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """Around long work. What a library prints meanwhile goes to stderr, clear of the result."""
+    """Yield a progress callback, which draws bars if standard error is a terminal.
+
+    Whatever a library prints meanwhile goes to standard error, away from the result.
+    """
     with (
         redirect_stdout(sys.stderr),
         _bars() if sys.stderr.isatty() else nullcontext(silent) as report,

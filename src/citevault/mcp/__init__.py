@@ -1,1 +1,1 @@
-"""The MCP door."""
+"""The MCP server, through which agents use the vault. Start in `tools.py`."""

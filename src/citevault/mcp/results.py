@@ -1,4 +1,4 @@
-"""Results go into an agent's context, so the long ones are bounded, and say so."""
+"""Shorten results for an agent's context, and say what was left out."""
 
 from dataclasses import asdict
 from typing import Any
@@ -15,39 +15,41 @@ LISTED = 100
 WAIT_SECONDS = 10
 
 
-def begun(vault: Vault, receipt: Receipt) -> Json:
-    """Short work comes back done. Long work goes on under its id."""
+def wait_for_job(vault: Vault, receipt: Receipt) -> Json:
+    """Wait briefly for a new job. Return its result if it ends, and otherwise how to follow it."""
     receipt = vault.jobs.show(receipt.id, wait=WAIT_SECONDS)
     if receipt.error and not receipt.result:
         raise ToolError(f"{receipt.error.code}: {receipt.error.message} Job: {receipt.id}.")
-    shown = job(receipt)
-    result = shown["result"] or {
-        "warnings": [f"It goes on. Follow it with kb_status({receipt.id!r})."]
-    }
-    return {"job": receipt.id, "state": receipt.state, "error": shown["error"], **result}
+    fields = job(receipt)
+    result = fields["result"]
+    if not result:
+        result = {"warnings": [f"It goes on. Follow it with kb_status({receipt.id!r})."]}
+    return {"job": receipt.id, "state": receipt.state, "error": fields["error"], **result}
 
 
 def case(vault: Vault, case_id: str) -> Json:
-    """Without the texts, which the agent gave, and the responses that were not adopted."""
-    shown = asdict(vault.cases.show(case_id, wait=WAIT_SECONDS))
-    for source in shown["request"]["sources"] if shown["request"] else ():
-        del source["text"]
-    for call in shown["calls"]:
+    """Wait briefly for a case, and return it without its sources' texts or raw model replies."""
+    fields = asdict(vault.cases.show(case_id, wait=WAIT_SECONDS))
+    if fields["request"]:
+        for source in fields["request"]["sources"]:
+            del source["text"]
+    for call in fields["calls"]:
         del call["response"]
-    return shown
+    return fields
 
 
 def job(receipt: Receipt) -> Json:
-    shown = asdict(receipt)
+    """Return a job's receipt, with its long lists cut short."""
+    fields = asdict(receipt)
     if receipt.kind == "ingest" and receipt.result:
-        shown["result"] = bounded(receipt.result, usual=("unchanged", "added"))
+        fields["result"] = with_fewer_files(receipt.result, usual=("unchanged", "added"))
     if len(receipt.outputs) > LISTED:
-        shown["warnings"].append(f"Only {LISTED} of {len(receipt.outputs)} outputs are listed.")
-    return shown | {"outputs": shown["outputs"][:LISTED]}
+        fields["warnings"].append(f"Only {LISTED} of {len(receipt.outputs)} outputs are listed.")
+    return fields | {"outputs": fields["outputs"][:LISTED]}
 
 
-def bounded(result: Json, usual: tuple[str, ...]) -> Json:
-    """Of a long list of files, those that need attention are kept first."""
+def with_fewer_files(result: Json, usual: tuple[str, ...]) -> Json:
+    """Cut a long list of files, dropping those with a `usual` status first, then skipped ones."""
     files = result["files"]
     if len(files) > LISTED:
         files = sorted(

@@ -31,8 +31,11 @@ AutoApprove = Annotated[
     bool, Field(description="Ask to publish at once. Only the owner's policy can grant that.")
 ]
 
+_JOB_ID = re.compile(r"job-[0-9a-f]{12}")
+_CASE_ID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+
 caller: ContextVar[Vault] = ContextVar("caller")
-"""The vault as the principal of this request has it. The door sets it."""
+"""The vault, bound to this request's principal. The `mcp` command or the middleware sets it."""
 
 
 def kb_search(
@@ -124,10 +127,9 @@ def kb_verify(
 
 def kb_ingest(path: str, doc_type: DocType = "auto") -> Json:
     """Index or refresh a file or folder that lies below one that the owner added or allowed."""
-    return results.begun(
-        caller.get(),
-        caller.get().jobs.ingest(path, doc_type=None if doc_type == "auto" else doc_type),
-    )
+    vault = caller.get()
+    job = vault.jobs.ingest(path, doc_type=None if doc_type == "auto" else doc_type)
+    return results.wait_for_job(vault, job)
 
 
 def kb_propose(
@@ -160,15 +162,15 @@ def kb_compile(
     limit: int = COMPILE_LIMIT,
 ) -> Json:
     """Draft the wiki pages that are missing or stale, for a person to review."""
-    jobs = caller.get().jobs
-    return results.begun(
-        caller.get(), jobs.compile(topic=topic, scope=scope, limit=limit, auto_approve=auto_approve)
-    )
+    vault = caller.get()
+    job = vault.jobs.compile(topic=topic, scope=scope, limit=limit, auto_approve=auto_approve)
+    return results.wait_for_job(vault, job)
 
 
 def kb_audit(scope: Scope = "all") -> Json:
     """Find stale claims, contradictions and broken links in the published pages."""
-    return results.begun(caller.get(), caller.get().jobs.audit(scope=scope))
+    vault = caller.get()
+    return results.wait_for_job(vault, vault.jobs.audit(scope=scope))
 
 
 def kb_investigate(
@@ -183,8 +185,16 @@ def kb_investigate(
 ) -> Json:
     """Have one model answer from these sources alone, and another challenge it. Nothing is run.
     The verdict is of the answer, whether that is yes or no. Follow it with kb_status(case)."""
-    request = CaseRequest(question, sources, criteria or {}, profile=profile, public=public, id=id)
-    return results.case(caller.get(), caller.get().cases.investigate(request, background=True).case)
+    vault = caller.get()
+    request = CaseRequest(
+        question=question,
+        sources=sources,
+        criteria=criteria or {},
+        profile=profile,
+        public=public,
+        id=id,
+    )
+    return results.case(vault, vault.cases.investigate(request, background=True).case)
 
 
 def kb_status(
@@ -195,21 +205,22 @@ def kb_status(
 ) -> Json:
     """List what the vault holds, and why any file failed. With an id: your job or case (it waits
     ten seconds for the end), your proposal with its feedback, or a page with its hash."""
+    vault = caller.get()
     if id is None:
-        return results.bounded(asdict(caller.get().status()), usual=("indexed",))
-    if re.fullmatch(r"job-[0-9a-f]{12}", id):
-        return results.job(caller.get().jobs.show(id, wait=WAIT_SECONDS))
-    if re.fullmatch(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}", id):
-        return results.case(caller.get(), id)
+        return results.with_fewer_files(asdict(vault.status()), usual=("indexed",))
+    if _JOB_ID.fullmatch(id):
+        return results.job(vault.jobs.show(id, wait=WAIT_SECONDS))
+    if _CASE_ID.fullmatch(id):
+        return results.case(vault, id)
     with suppress(NotFound):
-        return asdict(caller.get().review.show(id))
-    return asdict(caller.get().wiki.page(id))
+        return asdict(vault.review.show(id))
+    return asdict(vault.wiki.page(id))
 
 
-READING = (kb_search, kb_read, kb_ask, kb_verify, kb_status)
+READ_ONLY = (kb_search, kb_read, kb_ask, kb_verify, kb_status)
 # A tool is shown to those who have one of its scopes. The vault checks each call all the same.
 SCOPES: dict[Callable[..., Json], set[Right]] = {
-    **{tool: {"read"} for tool in READING},
+    **{tool: {"read"} for tool in READ_ONLY},
     kb_status: {"read", "propose", "ingest", "compile", "investigate"},
     kb_ingest: {"ingest"},
     kb_remember: {"propose"},

@@ -1,6 +1,8 @@
+"""`citevault add`: index folders or files."""
+
 import click
 
-from citevault.cli import sync_report
+from citevault.cli.files import finish_sync
 from citevault.cli.options import no_embed, open_vault, shared_options
 from citevault.cli.terminal import progress_bars
 from citevault.errors import InvalidInput
@@ -17,7 +19,7 @@ from citevault.sources.roots import DOC_TYPES
 )
 @click.option("--type", "doc_type", type=click.Choice(DOC_TYPES), help="What the documents are.")
 @click.option("--exclude", metavar="GLOB", multiple=True, help="A .gitignore pattern. Repeatable.")
-@click.option("--encoding", help="Of text files that are not UTF-8, such as windows-1252.")
+@click.option("--encoding", help="The encoding of files that are not UTF-8, such as windows-1252.")
 @no_embed
 @shared_options
 def command(
@@ -32,9 +34,10 @@ def command(
 
     The options are remembered for each path.
     """
-    if address := next((p for p in paths if p.startswith(("http://", "https://"))), None):
-        hint = "Nothing is fetched. Save the page as HTML or PDF, and add that file."
-        raise InvalidInput(f"{address} is a web address.", hint)
+    for path in paths:
+        if path.startswith(("http://", "https://")):
+            hint = "Nothing is fetched. Save the page as HTML or PDF, and add that file."
+            raise InvalidInput(f"{path} is a web address.", hint)
     with open_vault(create=True) as vault, progress_bars() as progress:
         result = vault.add(
             *paths,
@@ -45,4 +48,4 @@ def command(
             embed=not no_embed,
             progress=progress,
         )
-    return sync_report.report(result)
+    return finish_sync(result)

@@ -1,3 +1,5 @@
+"""`citevault ask`: answer a question."""
+
 import click
 
 from citevault.ask.answer import Answer, shown, stated
@@ -96,17 +98,20 @@ def _is_live(answer: Answer) -> bool:
 def _show(answer: Answer) -> None:
     if answer.taken_as:
         say_wrapped(f"Taken as: {answer.taken_as}", dim=True)
-    if live := _is_live(answer):
+    warnings = answer.warnings
+    if _is_live(answer):
         say_report(answer.text)
+        warnings = [warning for warning in warnings if warning not in answer.text]
     else:
         _show_claims(answer)
     if answer.proposal:
         say(f"\nProposed as {answer.proposal}. Next: citevault review", bold=True)
-    say_warnings(w for w in answer.warnings if not (live and w in answer.text))
+    say_warnings(warnings)
 
 
 def _show_claims(answer: Answer) -> None:
-    if not (claims := shown(answer.claims)):
+    claims = shown(answer.claims)
+    if not claims:
         say(answer.text)
     for number, claim in enumerate(claims):
         if number:

@@ -1,3 +1,5 @@
+"""`citevault audit`: audit the published pages."""
+
 from collections import Counter
 
 import click
@@ -22,14 +24,16 @@ def command(scope: str, resolve: str | None, reason: str | None) -> int:
             return finish(vault.wiki.resolve(resolve, reason), lambda _: say(f"resolved {resolve}"))
     with open_vault() as vault, progress_bars() as progress:
         result = vault.wiki.audit(scope=scope, progress=progress)
-    return finish(result, _show, ok=not any(f.blocks or f.sides for f in result.findings))
+    has_faults = any(finding.blocks or finding.sides for finding in result.findings)
+    return finish(result, _show, ok=not has_faults)
 
 
 def _show(result: Audit) -> None:
     say_findings_briefly([finding for finding in result.findings if finding.code != "orphan"])
     if orphans := [finding.page or "" for finding in result.findings if finding.code == "orphan"]:
         say(f"No page links to: {', '.join(orphans)}", fg="yellow")
-    for name in result.pages[0].passes if result.pages else ():
+    pass_names = result.pages[0].passes if result.pages else {}
+    for name in pass_names:
         counts = Counter(page.passes[name] for page in result.pages)
         say(f"{name}: {', '.join(f'{n} {outcome}' for outcome, n in counts.items())}")
     say(f"Pages: {len(result.pages)}. Findings: {tally(result.findings) or 'none'}.", bold=True)

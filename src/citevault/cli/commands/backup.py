@@ -1,3 +1,5 @@
+"""`citevault backup`: save the vault in a ZIP file."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options
@@ -10,6 +12,5 @@ from citevault.cli.terminal import finish, say
 def command(file: str) -> int:
     """Save the whole vault in a new ZIP file, also while it is in use."""
     with open_vault() as vault:
-        return finish(
-            vault.backup(file), lambda made: say(f"{made.path} ({made.bytes / 1e6:,.1f} MB)")
-        )
+        backup = vault.backup(file)
+    return finish(backup, lambda _: say(f"{backup.path} ({backup.bytes / 1e6:,.1f} MB)"))

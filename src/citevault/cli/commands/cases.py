@@ -1,3 +1,5 @@
+"""`citevault cases`: read, assess and decide on investigations."""
+
 from typing import Any, TypeVar, get_args
 
 import click
@@ -13,7 +15,7 @@ from citevault.cases.inputs import (
     shaped,
 )
 from citevault.cases.views import AssessmentEntry, CaseList, DecisionEntry, Lineage
-from citevault.cli.cases import background, conclude, request_options, running, say_case
+from citevault.cli.cases import background, case_progress, finish_case, request_options, say_case
 from citevault.cli.findings import say_findings
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.read_input import read_json, read_text
@@ -57,9 +59,10 @@ def show(case: str) -> int:
 @_case
 @shared_options
 def cancel(case: str) -> int:
-    """Adopt nothing more."""
+    """Stop a case. No later reply from a model is used."""
     with open_vault() as vault:
-        return finish(vault.cases.cancel(case), lambda c: say(f"Case {c.case} is {c.status}."))
+        cancelled = vault.cases.cancel(case)
+    return finish(cancelled, lambda _: say(f"Case {cancelled.case} is {cancelled.status}."))
 
 
 @command.command("continue")
@@ -68,9 +71,9 @@ def cancel(case: str) -> int:
 @shared_options
 def resume(case: str, background: bool) -> int:
     """Send a retained candidate to a verifier that was never called."""
-    with open_vault() as vault, running() as progress:
+    with open_vault() as vault, case_progress() as progress:
         continued = vault.cases.resume(case, background=background, progress=progress)
-    return conclude(continued)
+    return finish_case(continued)
 
 
 @command.command()
@@ -81,7 +84,8 @@ def release(case: str, reason: str) -> int:
     """Free the slot that a call with an unknown outcome holds."""
     with open_vault() as vault:
         released = vault.cases.release(case, reason)
-    return finish(released, lambda c: say(f"The slot is free. Case {c.case} stays {c.status}."))
+    message = f"The slot is free. Case {released.case} stays {released.status}."
+    return finish(released, lambda _: say(message))
 
 
 @command.command()
@@ -120,8 +124,8 @@ def assess(case: str, report: str, annotations: str | None, **fields: Any) -> in
 def decide(case: str, assessment: str | None, **fields: Any) -> int:
     """Hold or reject, on the latest assessment."""
     with open_vault() as vault:
-        read = _named(vault.cases.show(case).assessments, assessment, "assessment")
-        added = vault.cases.decide(case, Decision(read.id, read.digest, **fields))
+        assessed = _choose(vault.cases.show(case).assessments, assessment, "assessment")
+        added = vault.cases.decide(case, Decision(assessed.id, assessed.digest, **fields))
     return finish(added, lambda _: say(f"Decision {added.sequence} is recorded as {added.id}."))
 
 
@@ -136,14 +140,21 @@ def successor(
     case: str, request: CaseRequest, hypothesis: str, decision: str | None, background: bool
 ) -> int:
     """Authorise its one successor, with a complete new request."""
-    with open_vault() as vault, running() as progress:
+    with open_vault() as vault, case_progress() as progress:
         parent = vault.cases.show(case)
-        decided = _named(parent.decisions, decision, "decision")
-        read = _named(parent.assessments, decided.assessment, "assessment")
-        named = (read.id, read.digest, decided.id, decided.digest)
-        form = Successor(parent.digests, *named, hypothesis, request)
+        decided = _choose(parent.decisions, decision, "decision")
+        assessed = _choose(parent.assessments, decided.assessment, "assessment")
+        form = Successor(
+            digests=parent.digests,
+            assessment=assessed.id,
+            assessment_digest=assessed.digest,
+            decision=decided.id,
+            decision_digest=decided.digest,
+            hypothesis=hypothesis,
+            request=request,
+        )
         child = vault.cases.successor(case, form, background=background, progress=progress)
-    return conclude(child)
+    return finish_case(child)
 
 
 @command.command()
@@ -166,8 +177,8 @@ def export(case: str, folder: str | None) -> int:
     With DIR, it is written there, in a bundle that `pack verify` checks.
     """
     with open_vault() as vault:
-        made = vault.cases.export(case, folder)
-    return finish(made, lambda _: say(made.path or made.report.rstrip()))
+        exported = vault.cases.export(case, folder)
+    return finish(exported, lambda _: say(exported.path or exported.report.rstrip()))
 
 
 @command.command()
@@ -180,8 +191,11 @@ def propose(case: str, title: str | None) -> int:
         return finish(vault.cases.propose(case, title=title), _show_proposal)
 
 
-def _named(entries: list[Entry], typed: str | None, what: str) -> Entry:
-    """With several, the latest may be one that the person has not seen."""
+def _choose(entries: list[Entry], typed: str | None, what: str) -> Entry:
+    """Return the only entry, or the one whose id starts with `typed`.
+
+    The latest is no default, since the person may not have seen it.
+    """
     if not entries:
         raise Conflict(f"The case has no {what}.", "It is assessed first, and then decided on.")
     found = [entry for entry in entries if entry.id.startswith(typed or "")]
@@ -193,12 +207,12 @@ def _named(entries: list[Entry], typed: str | None, what: str) -> Entry:
 
 def _show_list(found: CaseList) -> None:
     for case in reversed(found.cases):
-        marks = [
-            case.outcome,
-            *[case.review] * (case.review != "unassessed"),
-            *["holds the slot"] * case.holds_slot,
-        ]
-        say(f"{case.case}  {local_time(case.created)}  {case.principal}: {', '.join(marks)}")
+        notes = [case.outcome]
+        if case.review != "unassessed":
+            notes.append(case.review)
+        if case.holds_slot:
+            notes.append("holds the slot")
+        say(f"{case.case}  {local_time(case.created)}  {case.principal}: {', '.join(notes)}")
         say_wrapped(" ".join((case.question or TOMBSTONE).split()), "  ", dim=True)
     if not found.cases:
         say("No cases. `citevault investigate` opens one.")

@@ -1,3 +1,5 @@
+"""`citevault check`: find stale claims."""
+
 import click
 
 from citevault.cli.findings import say_findings_briefly
@@ -17,8 +19,14 @@ def command() -> int:
 
 
 def _show(result: Check) -> None:
+    if not result.findings:
+        say("No claim is stale.", bold=True)
+        return
     say_findings_briefly(result.findings)
-    of_memories = {(finding.page or "").startswith(PREFIX) for finding in result.findings}
-    steps = ["compile"] * (False in of_memories) + ["memory correct"] * (True in of_memories)
-    stale = f"Stale claims: {len(result.findings)}. Next: citevault {', and '.join(steps)}"
-    say(stale if result.findings else "No claim is stale.", bold=True)
+    is_memory = [(finding.page or "").startswith(PREFIX) for finding in result.findings]
+    steps = []
+    if not all(is_memory):
+        steps.append("compile")
+    if any(is_memory):
+        steps.append("memory correct")
+    say(f"Stale claims: {len(result.findings)}. Next: citevault {', and '.join(steps)}", bold=True)

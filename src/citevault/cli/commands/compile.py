@@ -1,3 +1,5 @@
+"""`citevault compile`: draft wiki pages."""
+
 from functools import partial
 
 import click
@@ -26,7 +28,7 @@ def command(
     if len(topic) > 1:
         raise click.UsageError("Give one --topic at a time.")
     with open_vault() as vault, progress_bars() as progress:
-        done = vault.wiki.compile(
+        result = vault.wiki.compile(
             topic=topic[0] if topic else None,
             scope=scope,
             limit=limit,
@@ -35,25 +37,26 @@ def command(
             auto_approve=auto_approve,
             progress=progress,
         )
-    return finish(done, partial(_show, dry_run), ok=not done.failed)
+    return finish(result, partial(_show, dry_run), ok=not result.failed)
 
 
-def _show(dry_run: bool, done: Compilation) -> None:
-    for title in done.planned if dry_run else []:
-        say(f"would draft {title}")
-    for page in done.published:
-        say(f"published {page.path}")
-    for draft in done.drafts:
-        found = tally(draft.findings)
-        say(f"drafted {draft.id}  {draft.title}{f'  ({found})' if found else ''}")
-    for passed in done.skipped:
-        say_wrapped(f"skipped {passed.title}: {passed.reason}", dim=True)
-    for passed in done.failed:
-        say_wrapped(f"failed {passed.title}: {passed.reason}", fg="red")
+def _show(dry_run: bool, result: Compilation) -> None:
     if dry_run:
-        calls = f"about {done.calls}" if done.calls else "none"
-        say(f"Pages: {len(done.planned)}. Model calls: {calls}.", bold=True)
-    elif done.drafts:
-        say(f"Drafts: {len(done.drafts)}. Next: citevault review", bold=True)
-    elif not done.published and not done.failed:
+        for title in result.planned:
+            say(f"would draft {title}")
+    for page in result.published:
+        say(f"published {page.path}")
+    for draft in result.drafts:
+        findings = f"  ({tally(draft.findings)})" if draft.findings else ""
+        say(f"drafted {draft.id}  {draft.title}{findings}")
+    for skipped in result.skipped:
+        say_wrapped(f"skipped {skipped.title}: {skipped.reason}", dim=True)
+    for failed in result.failed:
+        say_wrapped(f"failed {failed.title}: {failed.reason}", fg="red")
+    if dry_run:
+        calls = f"about {result.calls}" if result.calls else "none"
+        say(f"Pages: {len(result.planned)}. Model calls: {calls}.", bold=True)
+    elif result.drafts:
+        say(f"Drafts: {len(result.drafts)}. Next: citevault review", bold=True)
+    elif not result.published and not result.failed:
         say("Nothing is due. --limit reaches further, and --topic names a page.")

@@ -1,3 +1,5 @@
+"""`citevault completion`: print a shell's completion script."""
+
 import click
 from click import shell_completion
 

@@ -1,3 +1,5 @@
+"""`citevault conversation`: list, show and forget conversations."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options

@@ -1,3 +1,5 @@
+"""`citevault doctor`: check and repair the vault."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options

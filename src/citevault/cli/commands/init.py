@@ -1,3 +1,5 @@
+"""`citevault init`: make a folder a vault."""
+
 import os
 import re
 from dataclasses import dataclass
@@ -12,14 +14,14 @@ from citevault.settings.loading import DATABASE_VARIABLE
 from citevault.store.git import enable
 from citevault.vault import Vault
 
-_OVERRULED = f"{DATABASE_VARIABLE} is set, and counts instead of the file."
-_IN_THE_FILE = (
+_VARIABLE_WINS = f"{DATABASE_VARIABLE} is set, and counts instead of the file."
+_PASSWORD_IN_FILE = (
     "The password is now in citevault.toml. CITEVAULT_DATABASE_URL keeps it out of there."
 )
 
 
 @dataclass(frozen=True)
-class Made:
+class NewVault:
     path: str
     warnings: list[str]
 
@@ -37,6 +39,9 @@ def command(folder: str | None, git: bool, database: str | None) -> int:
     if git:
         enable(path)
     next_step = "Next, from inside it or with --vault: citevault add FOLDER"
-    warnings = [_IN_THE_FILE] * bool(re.search(r"://[^/]*:[^/]*@|password=", database or ""))
-    warnings += [_OVERRULED] * bool(database and os.environ.get(DATABASE_VARIABLE))
-    return finish(Made(str(path), warnings), lambda _: say(f"{path} is a vault.\n{next_step}"))
+    warnings = []
+    if database and re.search(r"://[^/]*:[^/]*@|password=", database):
+        warnings.append(_PASSWORD_IN_FILE)
+    if database and os.environ.get(DATABASE_VARIABLE):
+        warnings.append(_VARIABLE_WINS)
+    return finish(NewVault(str(path), warnings), lambda _: say(f"{path} is a vault.\n{next_step}"))

@@ -1,7 +1,9 @@
+"""`citevault investigate`: open a case."""
+
 import click
 
 from citevault.cases.inputs import CaseRequest
-from citevault.cli.cases import background, conclude, request_options, running
+from citevault.cli.cases import background, case_progress, finish_case, request_options
 from citevault.cli.options import open_vault, shared_options
 
 
@@ -14,6 +16,6 @@ def command(request: CaseRequest, background: bool) -> int:
 
     It exits with 0 if the verifier accepts the answer, whether that is yes or no.
     """
-    with open_vault() as vault, running() as progress:
+    with open_vault() as vault, case_progress() as progress:
         case = vault.cases.investigate(request, background=background, progress=progress)
-    return conclude(case)
+    return finish_case(case)

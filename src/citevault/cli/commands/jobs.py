@@ -1,3 +1,5 @@
+"""`citevault jobs`: follow, cancel and retry background jobs."""
+
 from functools import partial
 from typing import get_args
 
@@ -73,7 +75,8 @@ def _show_list(limit: int, found: JobList) -> None:
 
 def _show_entry(job: JobEntry) -> None:
     line = f"{job.id}  {local_time(job.created)}  {job.state:<9}  {job.kind} for {job.principal}"
-    for phase in job.phases[-1:] if job.state == "running" else ():
+    if job.state == "running" and job.phases:
+        phase = job.phases[-1]
         line += f": {phase.name}, {phase.done:,} of {phase.total:,}"
     say(line, fg=_COLOURS.get(job.state))
     if job.error:
@@ -82,14 +85,16 @@ def _show_entry(job: JobEntry) -> None:
 
 def _show_receipt(job: Receipt) -> None:
     _show_entry(job)
-    told = {"priority": job.priority, "token generation": job.generation, "retry of": job.retry_of}
-    for name, value in (
-        job.arguments | told | {"ended": job.ended and local_time(job.ended)}
-    ).items():
+    details = job.arguments | {
+        "priority": job.priority,
+        "token generation": job.generation,
+        "retry of": job.retry_of,
+        "ended": local_time(job.ended) if job.ended else None,
+    }
+    for name, value in details.items():
         if value:
-            say_wrapped(
-                f"{name}: {', '.join(value) if isinstance(value, dict | list) else value}", "  "
-            )
+            text = ", ".join(value) if isinstance(value, dict | list) else value
+            say_wrapped(f"{name}: {text}", "  ")
     if case := job.case:
         verdict = f"the verdict {case.verdict}" if case.verdict else "no verdict"
         say(f"  Its case is {case.status}, with {verdict}: citevault cases show {case.case}")

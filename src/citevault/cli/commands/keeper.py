@@ -1,3 +1,5 @@
+"""`citevault keeper`: show or change which node keeps the files."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options

@@ -1,3 +1,5 @@
+"""`citevault log`: list the calls to language models."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options
@@ -29,19 +31,27 @@ def _show_log(log: Log) -> None:
 
 
 def _show_call(call: Call) -> None:
-    details = [
-        f"{call.purpose} for {call.principal}",
-        call.model,
-        call.seconds is not None and f"{call.seconds:.1f} s",
-        (call.waited_seconds or 0) >= 0.1 and f"waited {call.waited_seconds:.1f} s",
-        call.input_tokens is not None and f"{call.input_tokens}+{call.output_tokens or 0} tokens",
-        call.cost is not None and f"cost {call.cost:.4f}",
-        call.retry_of and f"repeats {call.retry_of}",
-    ]
-    told = ", ".join(str(detail) for detail in details if detail)
-    say(f"{call.id:>5} {local_time(call.time)} {call.state:<9} {told}", fg=_COLOURS.get(call.state))
+    line = f"{call.id:>5} {local_time(call.time)} {call.state:<9} {', '.join(_details(call))}"
+    say(line, fg=_COLOURS.get(call.state))
     if call.failure:
         say_wrapped(f"{call.failure}: {call.message or ''}", " " * 6, dim=True)
+
+
+def _details(call: Call) -> list[str]:
+    details = [f"{call.purpose} for {call.principal}"]
+    if call.model:
+        details.append(call.model)
+    if call.seconds is not None:
+        details.append(f"{call.seconds:.1f} s")
+    if (call.waited_seconds or 0) >= 0.1:
+        details.append(f"waited {call.waited_seconds:.1f} s")
+    if call.input_tokens is not None:
+        details.append(f"{call.input_tokens}+{call.output_tokens or 0} tokens")
+    if call.cost is not None:
+        details.append(f"cost {call.cost:.4f}")
+    if call.retry_of:
+        details.append(f"repeats {call.retry_of}")
+    return details
 
 
 def _show_record(record: CallRecord) -> None:

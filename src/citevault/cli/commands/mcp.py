@@ -1,3 +1,5 @@
+"""`citevault mcp`: serve an agent on standard input and output."""
+
 import logging
 
 import click

@@ -1,4 +1,6 @@
-from typing import get_args
+"""`citevault memory`: list, correct and forget memories."""
+
+from typing import TYPE_CHECKING, get_args
 
 import click
 
@@ -8,6 +10,9 @@ from citevault.cli.terminal import finish, say, say_wrapped, styled
 from citevault.memory.api import BRIEF_BUDGET, LISTED, Forgotten
 from citevault.memory.brief import Brief
 from citevault.memory.records import State
+
+if TYPE_CHECKING:
+    from citevault.memory.from_conversation import Learned
 
 
 @click.group("memory")
@@ -75,8 +80,8 @@ def forget(memory: str, purge: bool) -> int:
 def brief(project: str | None, budget: int, name: str) -> int:
     """Print what an agent should know when it starts."""
     with open_as_agent(name) as vault:
-        made = vault.memory.brief(project=project, budget=budget)
-    return finish(made, _show_brief)
+        briefing = vault.memory.brief(project=project, budget=budget)
+    return finish(briefing, _show_brief)
 
 
 @command.command()
@@ -88,17 +93,19 @@ def learn(session: str, project: str | None, share: bool) -> int:
     """Have a model propose the lasting facts of a conversation."""
     with open_vault() as vault:
         learned = vault.memory.learn(session, project=project, share=share)
-    lines = [f"{memory.state} {memory.id}" for memory in learned.memories]
-    summary = (
-        "\n".join([*lines, "Next: citevault review"]) if lines else "Nothing lasting was found."
-    )
-    return finish(learned, lambda _: say(summary))
+    return finish(learned, _show_learned)
 
 
-def _show_brief(made: Brief) -> None:
-    """Standard output goes into an agent's context, so it has the brief and nothing else."""
-    click.echo(styled(made.text), nl=False)
-    if not made.text and not made.left_out:
+def _show_learned(learned: "Learned") -> None:
+    for memory in learned.memories:
+        say(f"{memory.state} {memory.id}")
+    say("Next: citevault review" if learned.memories else "Nothing lasting was found.")
+
+
+def _show_brief(briefing: Brief) -> None:
+    """Print the brief alone on standard output, which goes into an agent's context."""
+    click.echo(styled(briefing.text), nl=False)
+    if not briefing.text and not briefing.left_out:
         say("No memory to brief with. Those that await review: citevault review list", err=True)
 
 

@@ -1,3 +1,5 @@
+"""`citevault migrate`: copy the vault to another database."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options
@@ -15,6 +17,6 @@ _NEXT = (
 def command(address: str) -> int:
     """Copy the vault's database to PostgreSQL or to SQLite, and check the copy."""
     with open_vault() as vault, progress_bars() as progress:
-        done = vault.migrate(address, progress=progress)
-    copied = f"{sum(done.rows.values()):,} rows are in {done.database}, with the same digests."
-    return finish(done, lambda _: say(f"{copied}\n{_NEXT}"))
+        result = vault.migrate(address, progress=progress)
+    copied = f"{sum(result.rows.values()):,} rows are in {result.database}, with the same digests."
+    return finish(result, lambda _: say(f"{copied}\n{_NEXT}"))

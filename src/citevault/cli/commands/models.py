@@ -1,3 +1,5 @@
+"""`citevault models`: show the language models."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options

@@ -1,3 +1,5 @@
+"""`citevault operations`: list and run live reads."""
+
 import click
 
 from citevault.ask.operations_api import OperationList, ReadResult, from_text
@@ -53,8 +55,8 @@ def _finish(result: ReadResult) -> int:
 
 def _show_read(result: ReadResult) -> None:
     say_report(result.text)
-    if kept := result.retained:
-        say(f"\nRead at {local_time(kept.read_at)}, and retained as {kept.id}.", dim=True)
+    if retained := result.retained:
+        say(f"\nRead at {local_time(retained.read_at)}, and retained as {retained.id}.", dim=True)
 
 
 def _show_list(found: OperationList) -> None:
@@ -71,5 +73,6 @@ def _show_contract(operation: Contract) -> None:
     say(f"{operation.name}  ({operation.policy})", bold=True)
     say_wrapped(operation.description, "  ")
     for name, parameter in operation.parameters.items():
-        about = f"{'required; ' * parameter.required}{expected(parameter)}. {parameter.description}"
+        required = "required; " if parameter.required else ""
+        about = f"{required}{expected(parameter)}. {parameter.description}"
         say_wrapped(f"{name}: {about}", "    ", dim=True)

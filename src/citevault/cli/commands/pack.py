@@ -1,3 +1,5 @@
+"""`citevault pack`: export the wiki, or check an export."""
+
 import click
 
 from citevault.cli.findings import say_findings

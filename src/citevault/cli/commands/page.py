@@ -1,3 +1,5 @@
+"""`citevault page`: show or change one wiki page."""
+
 from typing import get_args
 
 import click
@@ -42,7 +44,8 @@ def history(page: str) -> int:
 def diff(page: str, old: int | None, new: int | None) -> int:
     """Compare two revisions, by default the last two."""
     with open_vault() as vault:
-        return finish(vault.wiki.diff(page, old=old, new=new), lambda d: say_diff(d.diff))
+        result = vault.wiki.diff(page, old=old, new=new)
+    return finish(result, lambda _: say_diff(result.diff))
 
 
 @command.command()
@@ -115,7 +118,8 @@ def _show_page(view: PageView) -> None:
 
 
 def _show_history(found: History) -> None:
-    for r in found.revisions:
-        say(f"{r.number:>3}  {r.time}  {r.change:<8} {r.actor}  {r.note or ''}".rstrip())
-        for finding in r.overridden:
+    for revision in found.revisions:
+        line = f"{revision.number:>3}  {revision.time}  {revision.change:<8} {revision.actor}"
+        say(f"{line}  {revision.note or ''}".rstrip())
+        for finding in revision.overridden:
             say_wrapped(f"overrode: {finding}", "       ", dim=True)

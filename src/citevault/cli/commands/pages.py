@@ -1,3 +1,5 @@
+"""`citevault pages`: list the wiki's pages."""
+
 import click
 
 from citevault.cli.options import open_vault, scope, shared_options

@@ -1,3 +1,5 @@
+"""`citevault prompts`: show the prompt templates."""
+
 from dataclasses import asdict
 
 import click
@@ -15,16 +17,15 @@ def command(name: str | None) -> int:
 
     To change one, save your version as prompts/NAME.jinja in the vault.
     """
+    names = [name] if name else templates.names()
     with open_vault() as vault:
-        found = [templates.load(vault.path, n) for n in ([name] if name else templates.names())]
+        found = [templates.load(vault.path, each) for each in names]
 
     def show(_: object) -> None:
         for template in found:
-            origin = template.override or "built in"
-            say(
-                template.text.rstrip()
-                if name
-                else f"{template.name:<16} {template.digest} {origin}"
-            )
+            if name:
+                say(template.text.rstrip())
+            else:
+                say(f"{template.name:<16} {template.digest} {template.override or 'built in'}")
 
     return finish({"prompts": [asdict(template) for template in found]}, show)

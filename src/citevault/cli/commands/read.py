@@ -1,3 +1,5 @@
+"""`citevault read`: show a source's text."""
+
 from functools import partial
 
 import click

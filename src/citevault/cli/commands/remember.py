@@ -1,3 +1,5 @@
+"""`citevault remember`: propose a memory."""
+
 import click
 
 from citevault.cli.memories import say_remembered
@@ -43,7 +45,7 @@ def command(
             content,
             tags=tags,
             project=project,
-            citations=[Quote(*given) for given in cite],
+            citations=[Quote(source, quote) for source, quote in cite],
             expires=expires,
             private=private,
             replaces=replaces,

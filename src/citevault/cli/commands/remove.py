@@ -1,3 +1,5 @@
+"""`citevault remove`: remove or purge a source."""
+
 import sys
 from collections import Counter
 
@@ -7,12 +9,14 @@ from citevault.cli.options import complete_source, invocation, open_vault, share
 from citevault.cli.terminal import finish, say
 from citevault.sources.removal import Removal
 
+LISTED_NAMES = 10
+
 
 @click.command("remove")
 @click.argument("source", shell_complete=complete_source)
 @click.option("--dry-run", is_flag=True, help="Only say what would go.")
 @click.option("--purge", is_flag=True, help="Also erase every retained version, for good.")
-@click.option("--digest", help="Of a version of an earlier source with that name, to act on that.")
+@click.option("--digest", help="Act on the earlier source of that name which had this version.")
 @click.option("--yes", is_flag=True, help="Purge without asking, in a terminal too.")
 @shared_options
 def command(source: str, dry_run: bool, purge: bool, digest: str | None, yes: bool) -> int:
@@ -23,7 +27,7 @@ def command(source: str, dry_run: bool, purge: bool, digest: str | None, yes: bo
     in_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not invocation().json
     with open_vault() as vault:
         if purge and in_terminal and not (dry_run or yes):
-            _show_going(vault.remove(source, purge=True, dry_run=True, digest=digest))
+            _show_affected(vault.remove(source, purge=True, dry_run=True, digest=digest))
             if not click.confirm("Erase this for good?"):
                 say("Nothing was changed.")
                 return 1
@@ -31,7 +35,7 @@ def command(source: str, dry_run: bool, purge: bool, digest: str | None, yes: bo
 
 
 def _show(removal: Removal) -> None:
-    _show_going(removal)
+    _show_affected(removal)
     if removal.sources and not removal.purged:
         say("Old citations still open with `read --digest`. --purge erases the text.", dim=True)
     if removal.unreachable:
@@ -40,23 +44,29 @@ def _show(removal: Removal) -> None:
         say(f"- {place}")
 
 
-def _show_going(removal: Removal) -> None:
-    verb = "purge" if removal.purged else "remove"
+def _show_affected(removal: Removal) -> None:
+    action = "purge" if removal.purged else "remove"
+    verb = f"would {action}" if removal.dry_run else f"{action}d"
     cited = Counter(dependant.source for dependant in removal.dependants)
     for name in removal.sources:
         note = f"  (citations: {cited[name]})" if cited[name] else ""
-        say(f"{f'would {verb}' if removal.dry_run else f'{verb}d'} {name}{note}")
+        say(f"{verb} {name}{note}")
     if not removal.sources:
         later = "would leave" if removal.dry_run else "leave"
         say(f"Nothing is indexed under that name. Later syncs {later} it out.")
+    if removal.purged and removal.earlier_names:
+        names = ", ".join(removal.earlier_names[:LISTED_NAMES])
+        if len(removal.earlier_names) > LISTED_NAMES:
+            names += f" and {len(removal.earlier_names) - LISTED_NAMES:,} more"
+        say(f"  including its versions as {names}")
     if removal.purged and removal.dry_run:
-        for what in sorted({_described(dependant.holder) for dependant in removal.dependants}):
-            if what:
-                say(f"  and {what}")
+        erased = {_what_is_erased(dependant.holder) for dependant in removal.dependants}
+        for what in sorted(filter(None, erased)):
+            say(f"  and {what}")
 
 
-def _described(holder: str) -> str:
-    """What a purge erases of something that cites the source."""
+def _what_is_erased(holder: str) -> str:
+    """Say what a purge erases from something that cites the source, or "" if nothing."""
     kind, _, name = holder.partition(":")
     if holder.startswith("wiki/"):
         return f"the sentences that cite it in {holder}"

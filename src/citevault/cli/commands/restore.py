@@ -1,3 +1,5 @@
+"""`citevault restore`: make a vault from a backup."""
+
 import os
 
 import click
@@ -13,7 +15,10 @@ from citevault.vault import Vault
 @shared_options
 def command(file: str, folder: str | None) -> int:
     """Make a vault from a backup. Nothing that is in FOLDER is overwritten."""
-    if not (target := folder or invocation().vault or os.environ.get("CITEVAULT_VAULT")):
+    target = folder or invocation().vault or os.environ.get("CITEVAULT_VAULT")
+    if not target:
         raise click.UsageError("Name the folder to restore into.")
-    done = Vault.restore(file, target)
-    return finish(done, lambda _: say(f"{done.path} is the vault as of {local_time(done.time)}."))
+    restored = Vault.restore(file, target)
+    return finish(
+        restored, lambda _: say(f"{restored.path} is the vault as of {local_time(restored.time)}.")
+    )

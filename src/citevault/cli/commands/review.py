@@ -1,3 +1,5 @@
+"""`citevault review`: approve, edit or reject pending items."""
+
 import sys
 
 import click
@@ -24,7 +26,7 @@ def command(context: click.Context) -> int:
     with open_vault() as vault:
         if invocation().json or not (sys.stdin.isatty() and sys.stdout.isatty()):
             return finish(vault.review.items(), _show_list)
-        return interactive_review.go_through(vault.review)
+        return interactive_review.review_each(vault.review)
 
 
 @command.command("list")
@@ -55,12 +57,10 @@ def approve(items: tuple[str, ...], everything: bool, override: str | None, keep
     if bool(items) == everything or (everything and (override is not None or keep_both)):
         raise click.UsageError("Give either ids, perhaps with --override or --keep-both, or --all.")
     with open_vault() as vault:
-        inbox = vault.review
-        approval = (
-            inbox.approve_all()
-            if everything
-            else inbox.approve(*items, override=override, keep_both=keep_both)
-        )
+        if everything:
+            approval = vault.review.approve_all()
+        else:
+            approval = vault.review.approve(*items, override=override, keep_both=keep_both)
     return finish(approval, interactive_review.say_approval, ok=not approval.refused)
 
 
@@ -91,7 +91,7 @@ def edit(item: str, file: str | None) -> int:
         if file:
             view = inbox.edit(item, read_text(file, FILE_BYTES))
         elif sys.stdin.isatty():
-            view = interactive_review.in_editor(inbox, inbox.show(item))
+            view = interactive_review.edit_in_editor(inbox, inbox.show(item))
         else:
             raise click.UsageError("With no terminal, give --file.")
     return finish(view, interactive_review.say_item)

@@ -1,3 +1,5 @@
+"""`citevault search`: find passages."""
+
 import re
 from functools import partial
 from typing import get_args
@@ -81,7 +83,7 @@ def _show(query: str, result: Search) -> None:
 
 
 def _readable(hit: Hit) -> str:
-    """Without markup, or the heading that the reference shows. In code, nothing is markup."""
+    """Return a hit's text without markup, or the heading that its reference shows."""
     if formats.is_code(hit.source):
         return hit.quote
     is_json = hit.source.endswith((".json", ".jsonl", ".ndjson"))
@@ -92,10 +94,12 @@ def _readable(hit: Hit) -> str:
 
 
 def _excerpt(text: str, terms: set[str]) -> str:
-    """The stretch of the passage with most of the query's terms."""
+    """Return the stretch of the passage that has most of the query's terms."""
     words = text.split()
     matches = [term_set(word) & terms for word in words]
     starts = range(0, max(len(words) - EXCERPT_WORDS, 0) + 5, 5)
     start = max(starts, key=lambda at: len(set().union(*matches[at : at + EXCERPT_WORDS - 4])))
     end = start + EXCERPT_WORDS
-    return "… " * (start > 0) + " ".join(words[start:end]) + " …" * (end < len(words))
+    before = "… " if start > 0 else ""
+    after = " …" if end < len(words) else ""
+    return before + " ".join(words[start:end]) + after

@@ -1,3 +1,5 @@
+"""`citevault serve`: run the HTTP server."""
+
 import threading
 import webbrowser
 from typing import TYPE_CHECKING

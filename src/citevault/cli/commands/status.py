@@ -1,3 +1,5 @@
+"""`citevault status`: show what the vault holds."""
+
 from functools import partial
 
 import click

@@ -1,6 +1,8 @@
+"""`citevault sync`: bring the index up to date."""
+
 import click
 
-from citevault.cli import sync_report
+from citevault.cli.files import finish_sync
 from citevault.cli.options import no_embed, open_vault, shared_options
 from citevault.cli.terminal import progress_bars
 
@@ -12,4 +14,4 @@ def command(no_embed: bool) -> int:
     """Follow edits, moves and deletions in what was added."""
     with open_vault() as vault, progress_bars() as progress:
         result = vault.sync(embed=not no_embed, progress=progress)
-    return sync_report.report(result)
+    return finish_sync(result)

@@ -1,3 +1,5 @@
+"""`citevault token`: create, list and revoke tokens."""
+
 import click
 
 from citevault.access import SCOPES
@@ -33,10 +35,10 @@ def create(
     If NAME has one, that ends, and the new one keeps whatever is not given here.
     """
     with open_vault() as vault:
-        made = vault.tokens.create(
+        created = vault.tokens.create(
             name, agent=agent, operator=operator, scopes=scopes, expires=expires
         )
-    return finish(made, _show_new)
+    return finish(created, _show_new)
 
 
 @command.command("list")
@@ -56,9 +58,9 @@ def revoke(name: str) -> int:
         return finish(vault.tokens.revoke(name), lambda entry: say(_described(entry)))
 
 
-def _show_new(made: NewToken) -> None:
-    say(made.token)  # alone on standard output, for TOKEN=$(citevault token create …)
-    say(f"{_described(made)}\nKeep the token now: it is not shown again.", err=True)
+def _show_new(created: NewToken) -> None:
+    say(created.token)  # alone on standard output, for TOKEN=$(citevault token create …)
+    say(f"{_described(created)}\nKeep the token now: it is not shown again.", err=True)
 
 
 def _show_list(found: TokenList) -> None:
@@ -69,7 +71,7 @@ def _show_list(found: TokenList) -> None:
 
 
 def _described(entry: TokenEntry) -> str:
-    kind = entry.kind + ", operator" * entry.operator
+    kind = f"{entry.kind}, operator" if entry.operator else entry.kind
     until = f", until {local_time(entry.expires)}" if entry.expires else ""
     scopes = " ".join(entry.scopes)
     return f"{entry.state:<8}{entry.name} ({kind}), generation {entry.generation}{until}: {scopes}"

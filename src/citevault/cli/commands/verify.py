@@ -1,3 +1,5 @@
+"""`citevault verify`: check the claims in a text."""
+
 import os
 from collections import Counter
 
@@ -18,7 +20,7 @@ from citevault.cli.terminal import (
 @click.command("verify")
 @click.argument("text", required=False)
 @click.option("--file", type=click.Path(exists=True, dir_okay=False), help="Verify this text file.")
-@click.option("--encoding", help="Of the file or standard input, if it is not UTF-8.")
+@click.option("--encoding", help="The encoding of the text, if it is not UTF-8.")
 @click.option(
     "--against",
     metavar="SOURCE",

@@ -1,3 +1,5 @@
+"""`citevault worker`: run background jobs."""
+
 import click
 
 from citevault.cli.options import open_vault, shared_options
