@@ -184,7 +184,7 @@ def outsiders(served):
 
 def test_the_tables_have_every_route_and_tool(served, clients):
     from citevault.server.app import build
-    from citevault.server.web.routes import ROUTES as PAGES
+    from citevault.server.web.pages import ROUTES as PAGES
 
     paths = served.client().get("/openapi.json").json()["paths"]
     assert {f"{verb.upper()} {path}" for path in paths for verb in paths[path]} == set(ROUTES)

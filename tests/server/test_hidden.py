@@ -17,7 +17,7 @@ from model_server import ModelServer
 from serving import Served, ended
 
 from citevault import ProposedClaim, Quote, Vault
-from citevault.server.web.routes import ROUTES as PAGES
+from citevault.server.web.pages import ROUTES as PAGES
 
 SETTINGS = "[watch]\nenabled = false\n[server]\nrequests_per_minute = 100000\n"
 SCOPES = ["read", "propose", "ingest", "compile", "investigate", "proxy"]

@@ -6,7 +6,7 @@ from kitchen import claim, publish
 from model_server import eventually
 from serving import Served, ended
 
-from citevault.server.web.routes import ROUTES
+from citevault.server.web.pages import ROUTES
 
 SETTINGS = "[watch]\nenabled = false\n[server]\nrequests_per_minute = 100000"
 SOURCE = "observatory/handbook.md"
@@ -78,7 +78,8 @@ def test_the_table_has_every_page():
 def test_each_page_lets_in_exactly_those_it_should(page, served, clients):
     (allowed, status), (verb, pattern) = PAGES[page], page.split()
     path = "/".join("12345678" if "{" in part else part for part in pattern.split("/"))
-    path += "?name=none" * (path == "/source")
+    if path == "/source":
+        path += "?name=none"
     files = {"file": ("a.md", b"Text.")} if page == "POST /sources" else None
     form = {"item": "none", "topic": "Nothing", "action": "hold", "reason": "No."}
     form |= dict.fromkeys(("assessment", "assessment_digest"), "x")

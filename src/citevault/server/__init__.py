@@ -1,1 +1,5 @@
-"""The HTTP door: REST, MCP and the model proxy. Each route parses, calls the vault and renders."""
+"""The HTTP server: REST, MCP, the web pages and the model proxy.
+
+Start in `app.py`, which assembles it. Each request passes `middleware.py`, and then a function in
+`routes/` or `web/pages/` that parses it, calls the vault and renders the result.
+"""

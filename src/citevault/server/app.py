@@ -1,4 +1,4 @@
-"""Put the routes, MCP and the gate together."""
+"""Assemble the application from the REST routes, the web pages, MCP and the middleware."""
 
 import threading
 from collections.abc import AsyncIterator
@@ -14,14 +14,14 @@ from starlette.routing import Route
 
 from citevault.errors import StoreError
 from citevault.mcp.server import Server
-from citevault.server import errors
+from citevault.server import error_responses, errors
 from citevault.server.inputs import only_known_parameters
 from citevault.server.middleware import RequestMiddleware
 from citevault.server.routes import ask, cases, jobs, memory, proxy, records, review, sources, wiki
-from citevault.server.web import routes as web_routes
+from citevault.server.web import pages
 from citevault.vault import Vault, context_of
 
-# Most of them only wait, for a model or for a job.
+# Most threads only wait, for a model or for a job.
 THREADS = 100
 
 
@@ -31,8 +31,10 @@ class Health:
 
 
 def build(vault: Vault, signalled: threading.Event) -> FastAPI:
+    """Make the application. `signalled` is set at shutdown, and ends the event streams."""
     tools = Server()
-    # With no session and no open stream, each message shows its token anew. The gate checks hosts.
+    # With no session and no open stream, each message must carry its token.
+    # The SDK's check of hosts is off because the middleware does that.
     mcp = tools.streamable_http_app(
         stateless_http=True,
         json_response=True,
@@ -56,8 +58,9 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.signalled, app.state.db = signalled, context_of(vault).db
-    errors.install(app)
+    app.state.signalled = signalled
+    app.state.db = context_of(vault).db
+    error_responses.install(app)
 
     @app.get("/healthz", tags=["Records"])
     def health() -> Health:
@@ -69,11 +72,11 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
             raise StoreError("The database does not answer.") from error
         return Health("ok")
 
-    token = Depends(HTTPBearer(auto_error=False))  # for the description; the gate checks it
+    token = Depends(HTTPBearer(auto_error=False))  # for OpenAPI; the middleware checks it
     for part in (ask, sources, wiki, memory, review, cases, jobs, records):
         app.include_router(part.router, dependencies=[token, Depends(only_known_parameters)])
     app.include_router(proxy.router, dependencies=[token])
     app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))
-    app.router.routes += web_routes.ROUTES
+    app.router.routes += pages.ROUTES
     app.add_middleware(RequestMiddleware, vault=vault)
     return app

@@ -17,12 +17,12 @@ Row = TypeVar("Row")
 Scope = Literal["all", "self", "world"]
 MOST_ROWS = 1000
 MOST_SKIPPED = 98_000
-_parameters: dict[str, dict[str, str | None]] = {}
-"""Of each route that has been used, with their types."""
+_query_types: dict[str, dict[str, str | None]] = {}
+"""A cache: by route name, the type of each query parameter."""
 
 
 async def _vault(request: Request) -> Vault:
-    vault: Vault = request.state.visit.vault
+    vault: Vault = request.state.authentication.vault
     return vault
 
 
@@ -54,17 +54,23 @@ class Paged:
 
 @dataclass(frozen=True)
 class Window:
+    """The part of a list that a request asks for."""
+
     offset: int
     limit: int
 
     @property
-    def reach(self) -> int:
-        """How many rows tell whether there is a next page."""
+    def rows_needed(self) -> int:
+        """How many rows to fetch from the start, to tell whether there is a next page."""
         return self.offset + self.limit + 1
 
-    def of(self, rows: Sequence[Row]) -> tuple[int | None, list[Row]]:
+    def page_of(self, rows: Sequence[Row]) -> list[Row]:
+        return list(rows[self.offset : self.offset + self.limit])
+
+    def next_offset(self, rows: Sequence[Row]) -> int | None:
+        """Return where the next page starts, or None if there are no more rows."""
         end = self.offset + self.limit
-        return end if len(rows) > end else None, [*rows[self.offset : end]]
+        return end if len(rows) > end else None
 
 
 async def _window(
@@ -78,20 +84,25 @@ Paging = Annotated[Window, Depends(_window)]
 
 
 async def only_known_parameters(request: Request) -> None:
-    """FastAPI drops an unknown one, which would leave a mistyped filter unnoticed."""
+    """Refuse an unknown or repeated query parameter. FastAPI would drop a mistyped filter."""
     if not request.query_params:
         return
-    route = request.scope["route"]
-    if route.name not in _parameters:
-        [path] = get_openapi(title="-", version="-", routes=[route])["paths"].values()
-        given = [
-            p for p in path[request.method.lower()].get("parameters", []) if p["in"] == "query"
-        ]
-        _parameters[route.name] = {p["name"]: p["schema"].get("type") for p in given}
-    known = _parameters[route.name]
+    known = _query_types_of(request)
     for name, count in Counter(name for name, _ in request.query_params.multi_items()).items():
         if name not in known:
             hint = f"It takes: {', '.join(known) or 'none'}."
             raise InvalidInput(f"This route has no parameter {name[:60]!r}.", hint)
         if count > 1 and known[name] != "array":
             raise InvalidInput(f"The parameter {name} is given twice.", "Give it once.")
+
+
+def _query_types_of(request: Request) -> dict[str, str | None]:
+    route = request.scope["route"]
+    if route.name not in _query_types:
+        [methods] = get_openapi(title="-", version="-", routes=[route])["paths"].values()
+        _query_types[route.name] = {
+            parameter["name"]: parameter["schema"].get("type")
+            for parameter in methods[request.method.lower()].get("parameters", [])
+            if parameter["in"] == "query"
+        }
+    return _query_types[route.name]

@@ -1,8 +1,10 @@
-"""What every request passes, in this order: host, token, rate, body. Then it is logged."""
+"""Check each request's host, token, rate and body, in that order, and then log it."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 import anyio
 from starlette.requests import ClientDisconnect, Request
@@ -10,120 +12,177 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from citevault import logs
 from citevault.access import Principal, sign_ins, tokens
-from citevault.errors import CitevaultError, Unauthenticated, unexpected
+from citevault.errors import CitevaultError, Forbidden, TooLarge, Unauthenticated, unexpected
 from citevault.evidence import strict_json
 from citevault.mcp.tools import caller
-from citevault.server import bodies, errors, hosts
-from citevault.server.rates import Rates
+from citevault.server.error_responses import error_response, is_page
+from citevault.server.errors import Refused
 from citevault.server.web import cookies, routing
 from citevault.store import Transaction
 from citevault.vault import Vault, acting, context_of
 
-OPEN = ("/healthz", "/openapi.json")
+WITHOUT_TOKEN = ("/healthz", "/openapi.json")
 STATIC = "/static/"
-_NO_STORE, _NO_SNIFF = (b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+MEGABYTE = 1_000_000
+JSON_BYTES = MEGABYTE
+_HOSTS_HINT = "The vault's owner can list its names as hosts, under [server] in citevault.toml."
 
 
 @dataclass(frozen=True)
-class Visit:
+class Authentication:
+    """What a route finds in `request.state.authentication`."""
+
     vault: Vault
-    """As the token's holder has it."""
-    afresh: Callable[[], Vault]
-    """The same, with the token checked again: for a response that goes on."""
+    """Bound to the token's holder."""
+    recheck: Callable[[], Vault]
+    """Checks the token again and returns the same, for a response that streams."""
 
 
 class RequestMiddleware:
     def __init__(self, app: ASGIApp, vault: Vault) -> None:
-        self._app, self._vault, self._context = app, vault, context_of(vault)
+        self._app = app
+        self._vault = vault
+        self._context = context_of(vault)
         self._settings = self._context.settings.server
-        self._rates = Rates(self._settings.requests_per_minute)
+        self._rate_limit = _RateLimit(self._settings.requests_per_minute)
         # Threads of its own, so that a refusal does not wait behind slow answers.
         self._threads = anyio.CapacityLimiter(8)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        began, told = time.monotonic(), dict[str, object]()
+            await self._app(scope, receive, send)
+            return
+        began = time.monotonic()
+        log_fields: dict[str, object] = {}
 
-        async def sending(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                told["status"] = message["status"]
-                added = [_NO_SNIFF] if scope["path"].startswith(STATIC) else [_NO_SNIFF, _NO_STORE]
-                message["headers"] = [*message.get("headers", ()), *added]
+                log_fields["status"] = message["status"]
+                headers = [*message.get("headers", ()), (b"x-content-type-options", b"nosniff")]
+                if not scope["path"].startswith(STATIC):
+                    headers.append((b"cache-control", b"no-store"))
+                message["headers"] = headers
             await send(message)
 
         try:
-            await self._app(scope, await self._admitted(Request(scope, receive), told), sending)
+            receive_body = await self._check(Request(scope, receive), log_fields)
+            await self._app(scope, receive_body, send_with_headers)
         except ClientDisconnect:
             pass
         except Exception as error:
             if not isinstance(error, CitevaultError):
                 logs.failure("request crashed", error)
-            if "status" not in told:
+            if "status" not in log_fields:  # no response has begun
                 explained = error if isinstance(error, CitevaultError) else unexpected(error)
-                await errors.response(Request(scope), explained)(scope, receive, sending)
+                await error_response(Request(scope), explained)(scope, receive, send_with_headers)
         # The route's pattern, since a path and its query hold users' words.
         route = getattr(scope.get("route"), "path", None)
         milliseconds = round(1000 * (time.monotonic() - began), 1)
-        logs.event("request", method=scope["method"], route=route, **told, ms=milliseconds)
-        return None
+        logs.event("request", method=scope["method"], route=route, **log_fields, ms=milliseconds)
 
-    async def _admitted(self, request: Request, told: dict[str, object]) -> Receive:
-        hosts.check(request, self._settings.hosts)
-        if request.scope["path"] in OPEN or request.scope["path"].startswith(STATIC):
+    async def _check(self, request: Request, log_fields: dict[str, object]) -> Receive:
+        """Run the checks. They read the body, so this returns a `receive` that gives it again."""
+        _check_host(request, self._settings.hosts)
+        if request.scope["path"] in WITHOUT_TOKEN or request.scope["path"].startswith(STATIC):
             return request.receive
-        is_page = errors.is_page(request)
 
-        def afresh() -> Vault:
+        def authenticate() -> Vault:
             with self._context.db.read() as tx:
-                return acting(self._vault, _holder(tx, request, is_page))
+                return acting(self._vault, _principal(tx, request))
 
         try:
-            vault = await anyio.to_thread.run_sync(afresh, limiter=self._threads)
+            vault = await anyio.to_thread.run_sync(authenticate, limiter=self._threads)
         except Unauthenticated as error:
-            if not is_page:
+            if not is_page(request):
                 raise
-            request.state.visit = error  # the page refuses, and can give back what was typed
-            return _replaying(await bodies.read(request, bodies.JSON_BYTES), request.receive)
+            # The page itself refuses, so that it can show again what was typed.
+            request.state.authentication = error
+            return _replaying(await _read_body(request, JSON_BYTES), request.receive)
         principal = context_of(vault).principal
-        told |= {"principal": principal.name, "generation": principal.generation}
-        self._rates.spend(principal.name)
-        request.state.visit = Visit(vault, afresh)
+        log_fields |= {"principal": principal.name, "generation": principal.generation}
+        self._rate_limit.spend(principal.name)
+        request.state.authentication = Authentication(vault, recheck=authenticate)
         caller.set(vault)  # each request has a context of its own
         return _replaying(await self._body(request, principal), request.receive)
 
     async def _body(self, request: Request, principal: Principal) -> bytes:
-        path, large = request.scope["path"], self._settings.upload_megabytes * bodies.MEGABYTE
-        kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        """Read the body, within the limit for its route."""
+        path = request.scope["path"]
+        upload_bytes = self._settings.upload_megabytes * MEGABYTE
+        media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         if path.startswith("/ollama/"):  # images are large, and Ollama takes any content type
             principal.require("proxy")
-            return await bodies.read(request, large)
-        if path in ("/api/ingest", "/sources") and kind == "multipart/form-data":
+            return await _read_body(request, upload_bytes)
+        if path in ("/api/ingest", "/sources") and media_type == "multipart/form-data":
             principal.require("ingest")
-            return await bodies.read(request, large)
-        if errors.is_page(request):
-            return await bodies.read(request, routing.FORM_BYTES)
-        if body := await bodies.read(request, bodies.JSON_BYTES):
-            if kind != "application/json":
-                hint = "Send JSON, with the header Content-Type: application/json."
-                hint += " Or upload a form: curl -F file=@notes.md." * (path == "/api/ingest")
-                raise errors.Refused(
-                    "wrong_media_type", f"The body is sent as {kind[:60]!r}.", hint
-                )
-            strict_json.parsed(body)
+            return await _read_body(request, upload_bytes)
+        if is_page(request):
+            return await _read_body(request, routing.FORM_BYTES)
+        body = await _read_body(request, JSON_BYTES)
+        if not body:
+            return body
+        if media_type != "application/json":
+            hint = "Send JSON, with the header Content-Type: application/json."
+            if path == "/api/ingest":
+                hint += " Or upload a form: curl -F file=@notes.md."
+            raise Refused("wrong_media_type", f"The body is sent as {media_type[:60]!r}.", hint)
+        strict_json.parsed(body)  # refuses what FastAPI would let by, such as a key given twice
         return body
 
 
-def _holder(tx: Transaction, request: Request, is_page: bool) -> Principal:
-    """The cookie opens only the pages, whose forms are guarded against forgery."""
-    if not is_page or "authorization" in request.headers:
-        return tokens.holder(tx, _bearer(request))
+class _RateLimit:
+    """Lets a principal send a minute's requests at once, and earn them back evenly.
+
+    It needs no lock, since only the event loop uses it.
+    """
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._spent_until: dict[str, float] = {}
+
+    def spend(self, principal: str) -> None:
+        now = time.monotonic()
+        until = max(self._spent_until.get(principal, now), now) + 60 / self._per_minute
+        wait = math.ceil(until - now - 60 - 1e-6)
+        if wait > 0:
+            message = f"{principal} is over the limit of {self._per_minute:,} requests a minute."
+            raise Refused("too_many", message, "Slow down.", **{"Retry-After": str(wait)})
+        self._spent_until[principal] = until
+
+
+def _check_host(request: Request, names: tuple[str, ...]) -> None:
+    """Refuse another site's `Host` or `Origin`: its pages can reach loopback through a browser."""
+    host = request.headers.get("host", "").lower()
+    origin = request.headers.get("origin")
+    listed = {name.lower() for name in names}
+    own_address, _ = request.scope["server"]
+    if _without_port(host) not in {*LOOPBACK, *listed, own_address}:
+        raise Refused("wrong_host", f"This server is not {host[:100]!r}.", _HOSTS_HINT)
+    if origin is None or origin.lower() in (f"http://{host}", f"https://{host}"):
+        return
+    # A reverse proxy may have put its own Host in place of the browser's.
+    if origin.lower() not in {f"https://{name}" for name in listed}:
+        raise Forbidden(f"Pages from {origin[:100]!r} may not use this server.", _HOSTS_HINT)
+
+
+def _without_port(host: str) -> str | None:
+    try:
+        return urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+def _principal(tx: Transaction, request: Request) -> Principal:
+    """Find who sent the request. A cookie counts only for pages, whose forms have a CSRF token."""
+    if not is_page(request) or "authorization" in request.headers:
+        return tokens.holder(tx, _bearer_token(request))
     if secret := cookies.secret_of(request):
         return sign_ins.holder(tx, secret)
     raise Unauthenticated("You are not signed in.")
 
 
-def _bearer(request: Request) -> str:
+def _bearer_token(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").strip().partition(" ")
     if scheme.lower() != "bearer" or not token:
         raise Unauthenticated(
@@ -133,7 +192,20 @@ def _bearer(request: Request) -> str:
     return token.strip()
 
 
+async def _read_body(request: Request, limit: int) -> bytes:
+    too_large = TooLarge(f"The body is over the limit of {limit:,} bytes.", "Send less at a time.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large
+    return bytes(body)
+
+
 def _replaying(body: bytes, receive: Receive) -> Receive:
+    """Return a `receive` that first gives the body that was already read."""
     waiting: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:

@@ -27,13 +27,14 @@ class Address:
 
 
 def with_link(vault: Vault, address: Address) -> Address:
-    own = address.url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
-    return replace(
-        address, sign_in=f"{own}/signin?code={sign_ins.owners_link(context_of(vault).db)}"
-    )
+    """Add a link that signs the owner in once, from this machine."""
+    local_url = address.url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+    code = sign_ins.owners_link(context_of(vault).db)
+    return replace(address, sign_in=f"{local_url}/signin?code={code}")
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open the listening socket, or say why that is not possible."""
     if not host.strip():  # to a socket, that means every address
         raise InvalidInput("The host is empty.", "Name an address, such as 127.0.0.1 or 0.0.0.0.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -51,7 +52,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 class Server:
     def __init__(self, vault: Vault, listener: socket.socket, signalled: threading.Event) -> None:
-        self._listener, self._signalled = listener, signalled
+        self._listener = listener
+        self._signalled = signalled
         config = uvicorn.Config(
             app.build(vault, signalled),
             log_config=None,
@@ -65,14 +67,17 @@ class Server:
     @property
     def address(self) -> Address:
         host, port = self._listener.getsockname()[:2]
-        warning = "Others can connect, and tokens travel unencrypted. Put a TLS proxy in front."
-        return Address(
-            f"http://{f'[{host}]' if ':' in host else host}:{port}",
-            [] if ipaddress.ip_address(host).is_loopback else [warning],
-        )
+        warnings = []
+        if not ipaddress.ip_address(host).is_loopback:
+            warnings.append(
+                "Others can connect, and tokens travel unencrypted. Put a TLS proxy in front."
+            )
+        if ":" in host:
+            host = f"[{host}]"
+        return Address(f"http://{host}:{port}", warnings)
 
     def serve_until_signalled(self) -> None:
-        """In a thread, where uvicorn leaves the signals to us."""
+        """Serve until a signal comes. Uvicorn runs in a thread, so it leaves signals to us."""
 
         def run() -> None:
             try:

@@ -1,3 +1,5 @@
+"""Routes for asking, searching, verifying, live reads and conversations."""
+
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -94,7 +96,10 @@ def show_read(vault: Caller, id: str) -> ReadResult:
 @router.get("/conversations")
 def list_conversations(vault: Caller, window: Paging) -> ConversationsPage:
     """The caller's own, latest first."""
-    return ConversationsPage(*window.of(vault.conversations.list().conversations))
+    rows = vault.conversations.list().conversations
+    return ConversationsPage(
+        next_offset=window.next_offset(rows), conversations=window.page_of(rows)
+    )
 
 
 @router.get("/conversations/{session_id:path}")

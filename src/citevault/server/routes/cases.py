@@ -1,3 +1,5 @@
+"""Routes for investigations."""
+
 from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
@@ -26,23 +28,23 @@ class CasesPage(Paged):
     cases: list[CaseEntry]
 
 
-def _admitted(case: Case, response: Response) -> Case:
+def _with_location(case: Case, response: Response) -> Case:
     response.headers["Location"] = f"{router.prefix}/{case.case}"
     return case
 
 
 @router.post("", status_code=202)
 def investigate(vault: Caller, response: Response, body: CaseRequest) -> Case:
-    """Admit a case, which then runs as a job. Give an id, so that a repeat is the same case."""
-    return _admitted(vault.cases.investigate(body, background=True), response)
+    """Open a case, which then runs as a job. Give an id, so that a repeat is the same case."""
+    return _with_location(vault.cases.investigate(body, background=True), response)
 
 
 @router.get("")
 def list_cases(vault: Caller, window: Paging) -> CasesPage:
     """The caller's own, newest first. An operator sees everyone's."""
     found = vault.cases.list(limit=window.limit + 1, offset=window.offset).cases
-    more = window.offset + window.limit if len(found) > window.limit else None
-    return CasesPage(more, found[: window.limit])
+    next_offset = window.offset + window.limit if len(found) > window.limit else None
+    return CasesPage(next_offset=next_offset, cases=found[: window.limit])
 
 
 @router.get("/{id}")
@@ -52,14 +54,14 @@ def show_case(vault: Caller, id: str) -> Case:
 
 @router.post("/{id}/cancel")
 def cancel_case(vault: Caller, id: str) -> Case:
-    """Nothing is adopted after this."""
+    """Stop a case. No later reply from a model is used."""
     return vault.cases.cancel(id)
 
 
 @router.post("/{id}/continue", status_code=202)
 def continue_case(vault: Caller, response: Response, id: str) -> Case:
     """Send a retained candidate to a verifier that was never called."""
-    return _admitted(vault.cases.resume(id, background=True), response)
+    return _with_location(vault.cases.resume(id, background=True), response)
 
 
 @router.post("/{id}/release")
@@ -84,8 +86,10 @@ def decide_case(vault: Caller, id: str, body: Decision, raw: RawBytes) -> Decisi
 def admit_successor(
     vault: Caller, response: Response, id: str, body: Successor, raw: RawBytes
 ) -> Case:
-    """The one child. It is returned."""
-    return _admitted(vault.cases.successor(id, body, background=True, _raw_bytes=raw), response)
+    """Open the case's one successor, and return it."""
+    return _with_location(
+        vault.cases.successor(id, body, background=True, _raw_bytes=raw), response
+    )
 
 
 @router.get("/{id}/lineage")

@@ -1,3 +1,5 @@
+"""Routes for background jobs."""
+
 import itertools
 import json
 from collections.abc import AsyncIterator
@@ -18,7 +20,7 @@ from citevault.server.inputs import Caller, JobBody, Key, Paged, Paging
 router = APIRouter(prefix="/api", tags=["Jobs"])
 POLL_SECONDS = 0.25
 # A reverse proxy drops a stream that is silent for long.
-POLLS_TO_A_PING = 60
+POLLS_PER_PING = 60
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class JobsPage(Paged):
 
 
 def accepted(receipt: Receipt, response: Response) -> Accepted:
+    """Make the body of a 202 response, and point its Location at the job."""
     response.headers["Location"] = f"/api/jobs/{receipt.id}"
     return Accepted(
         job=receipt.id, state=receipt.state, warnings=receipt.warnings, uploads=receipt.uploads
@@ -46,7 +49,8 @@ def accepted(receipt: Receipt, response: Response) -> Accepted:
 @router.get("/jobs")
 def list_jobs(vault: Caller, window: Paging, state: Literal["all", State] = "all") -> JobsPage:
     """The caller's own, newest first. An operator sees everyone's."""
-    return JobsPage(*window.of(vault.jobs.list(state=state, limit=window.reach).jobs))
+    rows = vault.jobs.list(state=state, limit=window.rows_needed).jobs
+    return JobsPage(next_offset=window.next_offset(rows), jobs=window.page_of(rows))
 
 
 @router.get("/jobs/{id}")
@@ -62,7 +66,9 @@ def show_job(vault: Caller, id: str) -> Receipt:
 def follow_job(vault: Caller, request: Request, id: str) -> StreamingResponse:
     """A `job` event with the receipt at each change, until it ends; or a last `error` event."""
     events = _events(request, vault.jobs.show(id))
-    return StreamingResponse(events, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+    return StreamingResponse(
+        events, headers={"X-Accel-Buffering": "no"}, media_type="text/event-stream"
+    )
 
 
 @router.post("/jobs/{id}/cancel")
@@ -86,21 +92,22 @@ def embed(
 
 
 async def _events(request: Request, receipt: Receipt) -> AsyncIterator[bytes]:
-    def look() -> Receipt:
-        found: Receipt = request.state.visit.afresh().jobs.show(receipt.id)
+    def reload() -> Receipt:
+        found: Receipt = request.state.authentication.recheck().jobs.show(receipt.id)
         return found
 
     sent = None
     for poll in itertools.count(1):
         if receipt != sent:
-            yield format_sse_event(event="job", data_str=json.dumps(asdict(sent := receipt)))
-        elif poll % POLLS_TO_A_PING == 0:
+            yield format_sse_event(event="job", data_str=json.dumps(asdict(receipt)))
+            sent = receipt
+        elif poll % POLLS_PER_PING == 0:
             yield format_sse_event(comment="ping")
         if receipt.state not in ("queued", "running") or request.app.state.signalled.is_set():
             return
         await anyio.sleep(POLL_SECONDS)
         try:
-            receipt = await run_in_threadpool(look)
+            receipt = await run_in_threadpool(reload)
         except CitevaultError as error:
             data = json.dumps({"error": error_fields(error)})
             yield format_sse_event(event="error", data_str=data)

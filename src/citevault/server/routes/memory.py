@@ -1,3 +1,5 @@
+"""Routes for memories."""
+
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -76,8 +78,10 @@ def list_memories(
     project: str | None = None,
 ) -> MemoriesPage:
     """Newest first."""
-    found = vault.memory.list(state=state, project=project, tags=tag, limit=window.reach)
-    return MemoriesPage(*window.of(found.memories))
+    rows = vault.memory.list(
+        state=state, project=project, tags=tag, limit=window.rows_needed
+    ).memories
+    return MemoriesPage(next_offset=window.next_offset(rows), memories=window.page_of(rows))
 
 
 @router.get("/memories/{id}")

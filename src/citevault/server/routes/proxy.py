@@ -11,13 +11,14 @@ from citevault.evidence import strict_json
 from citevault.llm.failures import CallFailed
 from citevault.llm.queue import Priority
 from citevault.llm.transport import explained
-from citevault.server.proxy_stream import Relay, client_for
+from citevault.server.proxy_stream import ProxyResponse, client_for
 from citevault.settings.schema import ProxySettings
 from citevault.vault import context_of
 
 router = APIRouter(prefix="/ollama", tags=["Model proxy"])
 CLASS_HEADER = "X-Citevault-Class"
 MODEL_CHARS = 200
+TAGS_SECONDS = 30
 _AS_OLLAMA = {"requestBody": {"content": {"application/json": {"schema": {"type": "object"}}}}}
 
 
@@ -25,20 +26,19 @@ _AS_OLLAMA = {"requestBody": {"content": {"application/json": {"schema": {"type"
 async def proxy_tags(request: Request) -> Response:
     """The allowed models. This uses no GPU, so it does not wait in the queue."""
     settings = _settings(request)
-    url = settings.url_for(_class(request))
+    url = settings.url_for(_priority(request))
     try:
-        async with client_for(url, 30) as client:
+        async with client_for(url, TAGS_SECONDS) as client:
             reply = await client.get(f"{url}/api/tags")
     except httpx2.HTTPError as error:
-        raise explained(error, url, 30) from error
+        raise explained(error, url, TAGS_SECONDS) from error
     if settings.models is None or reply.status_code != 200:
         return Response(
             reply.content, reply.status_code, media_type=reply.headers.get("content-type")
         )
     try:
-        return JSONResponse(
-            {"models": [m for m in reply.json()["models"] if _allowed(settings, m["name"])]}
-        )
+        models = [model for model in reply.json()["models"] if _allowed(settings, model["name"])]
+        return JSONResponse({"models": models})
     except (ValueError, LookupError, TypeError) as error:
         raise CallFailed("invalid_response", f"{url} gave no list of models.") from error
 
@@ -46,42 +46,48 @@ async def proxy_tags(request: Request) -> Response:
 @router.post("/api/chat", openapi_extra=_AS_OLLAMA)
 async def proxy_chat(request: Request) -> Response:
     """As Ollama's. The header X-Citevault-Class is chat, compile or audit; else it is compile."""
-    return await _relay(request, "chat")
+    return await _proxy(request, "chat")
 
 
 @router.post("/api/generate", openapi_extra=_AS_OLLAMA)
 async def proxy_generate(request: Request) -> Response:
     """As Ollama's, with the same header."""
-    return await _relay(request, "generate")
+    return await _proxy(request, "generate")
 
 
-async def _relay(request: Request, route: str) -> Response:
-    settings, priority, body = _settings(request), _class(request), await request.body()
-    model = _model(strict_json.parsed(body))
+async def _proxy(request: Request, route: str) -> Response:
+    settings = _settings(request)
+    priority = _priority(request)
+    body = await request.body()
+    model = _model_named_in(strict_json.parsed(body))
     if not _allowed(settings, model):
         hint = f"Allowed: {', '.join(settings.models or ()) or 'none'}."
         raise Forbidden(f"The model {model!r} is not served here.", hint)
-    return Relay(request.state.visit, priority, settings.url_for(priority), route, model, body)
+    return ProxyResponse(
+        authentication=request.state.authentication,
+        priority=priority,
+        url=settings.url_for(priority),
+        route=route,
+        model=model,
+        body=body,
+    )
 
 
 def _settings(request: Request) -> ProxySettings:
-    if settings := context_of(request.state.visit.vault).settings.proxy:
+    if settings := context_of(request.state.authentication.vault).settings.proxy:
         return settings
     raise NotFound("The model proxy is off.", "[proxy] in citevault.toml turns it on.")
 
 
-def _class(request: Request) -> Priority:
+def _priority(request: Request) -> Priority:
     given = request.headers.get(CLASS_HEADER, "").strip().lower()
     return cast("Priority", given) if given in get_args(Priority) else "compile"
 
 
-def _model(body: Any) -> str:
+def _model_named_in(body: Any) -> str:
     # Ollama reads a key in any case, so a second spelling would get past the list.
-    named = (
-        [v for key, v in body.items() if key.casefold() == "model"]
-        if isinstance(body, dict)
-        else []
-    )
+    fields = body if isinstance(body, dict) else {}
+    named = [value for key, value in fields.items() if key.casefold() == "model"]
     if len(named) != 1 or not isinstance(named[0], str) or not 0 < len(named[0]) <= MODEL_CHARS:
         raise InvalidInput("The body must name one model.", 'As in {"model": "qwen3", …}.')
     return named[0]

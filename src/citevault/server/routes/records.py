@@ -1,3 +1,5 @@
+"""Routes for the caller's identity, the activity log and the calls to models."""
+
 from dataclasses import dataclass
 
 from fastapi import APIRouter
@@ -34,21 +36,32 @@ class CallsPage(Paged):
 @router.get("/me")
 def identify(vault: Caller) -> Identity:
     """Whose token this is, and what it may do."""
-    who = context_of(vault).principal
-    return Identity(who.name, who.person, who.operator, sorted(who.scopes), who.generation)
+    principal = context_of(vault).principal
+    return Identity(
+        name=principal.name,
+        person=principal.person,
+        operator=principal.operator,
+        scopes=sorted(principal.scopes),
+        generation=principal.generation,
+    )
 
 
 @router.get("/activity")
 def list_acts(vault: Caller, window: Paging) -> ActsPage:
     """Who did what, newest first. Only an operator sees that of others."""
-    return ActsPage(*window.of(vault.activity(limit=window.reach).acts))
+    rows = vault.activity(limit=window.rows_needed).acts
+    return ActsPage(next_offset=window.next_offset(rows), acts=window.page_of(rows))
 
 
 @router.get("/calls")
 def list_calls(vault: Caller, window: Paging) -> CallsPage:
     """The calls to language models, newest first. Only an operator sees those of others."""
-    log = vault.log(limit=window.reach)
-    return CallsPage(*window.of(log.calls), log.totals)
+    log = vault.log(limit=window.rows_needed)
+    return CallsPage(
+        next_offset=window.next_offset(log.calls),
+        calls=window.page_of(log.calls),
+        totals=log.totals,
+    )
 
 
 @router.get("/calls/{id}")

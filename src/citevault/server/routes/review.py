@@ -1,3 +1,5 @@
+"""Routes for the review inbox."""
+
 from dataclasses import dataclass
 
 from fastapi import APIRouter
@@ -35,7 +37,8 @@ class ItemsPage(Paged):
 @router.get("/review")
 def list_items(vault: Caller, window: Paging) -> ItemsPage:
     """What is pending. Without the review scope, only one's own."""
-    return ItemsPage(*window.of(vault.review.items().items))
+    rows = vault.review.items().items
+    return ItemsPage(next_offset=window.next_offset(rows), items=window.page_of(rows))
 
 
 @router.get("/review/{id}")
@@ -52,7 +55,7 @@ def edit_item(vault: Caller, id: str, body: Editing) -> ItemView:
 @router.post("/approve")
 def approve(vault: Caller, body: Approving) -> Approval:
     """One `id`, or `ids` as one batch. If any is refused, none is published and it is a 409."""
-    if (body.id is None) == (not body.ids):
+    if (body.id is not None) == bool(body.ids):
         raise InvalidInput("Give either id or ids.", "GET /api/review lists them.")
     ids = body.ids if body.id is None else [body.id]
     approval = vault.review.approve(*ids, override=body.override, keep_both=body.keep_both)

@@ -1,3 +1,5 @@
+"""Routes for adding, listing, reading and removing sources."""
+
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeVar
@@ -48,8 +50,8 @@ class SourcesPage(Paged):
     pending_vectors: int
 
 
-def _either_body() -> dict[str, Any]:
-    """FastAPI describes one kind of body for a route, and this one takes two."""
+def _describe_ingest_body() -> dict[str, Any]:
+    """Describe both bodies of `ingest` for OpenAPI. FastAPI describes only one for a route."""
     form: dict[str, Any] = Upload.model_json_schema() | {"required": ["file"]}
     file = {"type": "string", "format": "binary"}
     form["properties"]["file"] = {"type": "array", "items": file, "minItems": 1}
@@ -58,16 +60,16 @@ def _either_body() -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
 
-@router.post("/ingest", status_code=202, openapi_extra=_either_body())
+@router.post("/ingest", status_code=202, openapi_extra=_describe_ingest_body())
 async def ingest(vault: Caller, request: Request, response: Response, key: Key = None) -> Accepted:
     """Index uploaded files, or a path on the server that the owner has added or allowed."""
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        files, fields = await _form(request)
-        options = dict(_shaped(Upload, fields))
+        files, fields = await _read_form(request)
+        options = dict(_validated(Upload, fields))
         may_replace = options.pop("replace") == "true"
         submit = partial(vault.jobs.ingest, files, replace=may_replace, **options)
     else:
-        options = dict(_shaped(Path, strict_json.parsed(await request.body())))
+        options = dict(_validated(Path, strict_json.parsed(await request.body())))
         submit = partial(vault.jobs.ingest, options.pop("path"), **options)
     return accepted(await run_in_threadpool(submit, key=key), response)
 
@@ -76,7 +78,13 @@ async def ingest(vault: Caller, request: Request, response: Response, key: Key =
 def list_sources(vault: Caller, window: Paging, under: str | None = None) -> SourcesPage:
     """Each file with its state and, if it was left out, the reason."""
     found = vault.status(under)
-    return SourcesPage(*window.of(found.files), found.counts, found.passages, found.pending_vectors)
+    return SourcesPage(
+        next_offset=window.next_offset(found.files),
+        files=window.page_of(found.files),
+        counts=found.counts,
+        passages=found.passages,
+        pending_vectors=found.pending_vectors,
+    )
 
 
 @router.get("/sources/{name:path}")
@@ -93,29 +101,30 @@ def remove_source(vault: Caller, name: str, dry_run: bool = False) -> Removal:
     return vault.remove(name, dry_run=dry_run)
 
 
-async def _form(request: Request) -> tuple[dict[str, bytes], dict[str, str]]:
+async def _read_form(request: Request) -> tuple[dict[str, bytes], dict[str, str]]:
     files: dict[str, bytes] = {}
     fields: dict[str, str] = {}
     async with request.form(max_files=MOST_FILES) as form:
         for field, value in form.multi_items():
-            if (field == "file") == isinstance(value, str):
+            is_file = not isinstance(value, str)
+            if is_file != (field == "file"):
                 hint = "Each file goes in a field named file, as with curl -F file=@notes.md."
                 raise InvalidInput(f"The field {field[:60]!r} has the wrong name or kind.", hint)
             if isinstance(value, str):
-                _put(fields, field, value)
+                _add_once(fields, field, value)
             else:
-                _put(files, value.filename or "", await value.read())
+                _add_once(files, value.filename or "", await value.read())
     return files, fields
 
 
-def _put(found: dict[str, Any], name: str, value: object) -> None:
+def _add_once(found: dict[str, Any], name: str, value: object) -> None:
     if name in found:
         raise InvalidInput(f"{name[:80]!r} is given twice.", "Give each name once.")
     found[name] = value
 
 
-def _shaped(shape: type[Shape], given: object) -> Shape:
+def _validated(shape: type[Shape], given: object) -> Shape:
     try:
         return shape.model_validate(given)
     except ValidationError as error:
-        raise errors.invalid(error.errors()) from error
+        raise errors.from_validation(error.errors()) from error

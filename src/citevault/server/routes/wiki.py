@@ -1,3 +1,5 @@
+"""Routes for compiling, auditing, reading and changing wiki pages."""
+
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -108,15 +110,24 @@ def graph(vault: Caller) -> Graph:
 @router.get("/pages")
 def list_pages(vault: Caller, window: Paging, scope: Scope = "all") -> PagesPage:
     found = vault.wiki.pages(scope=scope)
-    return PagesPage(*window.of(found.pages), found.warnings)
+    return PagesPage(
+        next_offset=window.next_offset(found.pages),
+        pages=window.page_of(found.pages),
+        warnings=found.warnings,
+    )
 
 
 @router.post("/pages")
 def propose_page(vault: Caller, body: NewPage) -> Proposal:
     """Submit a whole page for review."""
     claims = [
-        ProposedClaim(c.text, [cited.as_quote() for cited in c.evidence], c.section, c.kind)
-        for c in body.claims
+        ProposedClaim(
+            text=claim.text,
+            evidence=[cited.as_quote() for cited in claim.evidence],
+            section=claim.section,
+            kind=claim.kind,
+        )
+        for claim in body.claims
     ]
     return vault.wiki.propose(**body.model_dump(exclude={"claims"}), claims=claims)
 

@@ -1,4 +1,4 @@
-"""The stylesheet, script and icon. An address names its content, so it can be cached for good."""
+"""Serve the stylesheet, script and icon. Their URLs hold a hash, so they can be cached forever."""
 
 from functools import cache
 from pathlib import Path
@@ -18,11 +18,11 @@ def url_of(name: str) -> str:
 
 
 async def serve(request: Request) -> Response:
-    if (name := request.path_params["name"]) not in _TYPES:
+    name = request.path_params["name"]
+    if name not in _TYPES:
         raise NotFound("There is no such file.")
-    return Response(
-        _content(name), 200, {"Cache-Control": "max-age=31536000, immutable"}, _TYPES[name]
-    )
+    headers = {"Cache-Control": "max-age=31536000, immutable"}
+    return Response(_content(name), headers=headers, media_type=_TYPES[name])
 
 
 @cache

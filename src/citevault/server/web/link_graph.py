@@ -1,14 +1,17 @@
-"""Where to draw the pages that lead to one, and those that it leads to."""
+"""Lay out a page's link graph: pages that link to it on the left, and its links on the right."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citevault.wiki.pages import Page
 
-MOST = 12
-"""On each side."""
-WIDTH, ROW, LABEL_CHARS = 640, 30, 24
-LEFT, RIGHT = 190, 450
+MOST_PER_SIDE = 12
+LABEL_CHARS = 24
+# In pixels.
+WIDTH = 640
+ROW_HEIGHT = 30
+LEFT_X = 190
+RIGHT_X = 450
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,15 @@ class Drawing:
     left_out: int
 
 
-def drawn(incoming: Sequence[Page], outgoing: Sequence[Page]) -> Drawing:
-    sides = {LEFT: incoming[:MOST], RIGHT: outgoing[:MOST]}
-    height = ROW * (max(2, *map(len, sides.values())) + 1)
-    nodes = [
-        Node(page.id, page.title, x, (height + ROW * (2 * at + 1 - len(side))) // 2)
-        for x, side in sides.items()
-        for at, page in enumerate(side)
-    ]
-    return Drawing(WIDTH, height, nodes, len(incoming) + len(outgoing) - len(nodes))
+def lay_out(incoming: Sequence[Page], outgoing: Sequence[Page]) -> Drawing:
+    """Place each side's pages in a column, centred vertically."""
+    columns = {LEFT_X: incoming[:MOST_PER_SIDE], RIGHT_X: outgoing[:MOST_PER_SIDE]}
+    rows = max(2, len(columns[LEFT_X]), len(columns[RIGHT_X]))
+    height = ROW_HEIGHT * (rows + 1)
+    nodes = []
+    for x, pages in columns.items():
+        top = (height - ROW_HEIGHT * (len(pages) - 1)) // 2
+        for row, page in enumerate(pages):
+            nodes.append(Node(id=page.id, title=page.title, x=x, y=top + ROW_HEIGHT * row))
+    left_out = len(incoming) + len(outgoing) - len(nodes)
+    return Drawing(width=WIDTH, height=height, nodes=nodes, left_out=left_out)

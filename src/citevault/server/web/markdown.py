@@ -1,4 +1,7 @@
-"""A page's Markdown as HTML, with its sentences marked. Raw HTML is text, and images are links."""
+"""Render a page's Markdown as HTML, with its claims marked.
+
+Raw HTML is shown as text, and images as links.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -16,10 +19,12 @@ from citevault.wiki.pages import Page
 from citevault.wiki.text import names
 from citevault.wiki.text.content import marks_of
 
-# Our own HTML passes through the parser as a number between these. To it they are punctuation.
-_OPEN, _CLOSE = "\u2e22", "\u2e23"
+# The parser would escape our own HTML. So each piece is put aside in a numbered slot, and the text
+# gets that number between these two brackets, which the parser takes for punctuation.
+_OPEN = "\u2e22"
+_CLOSE = "\u2e23"
 _SLOT = re.compile(f"{_OPEN}(\\d+){_CLOSE}")
-_OPENING = re.compile(r"(?:[|>\s]|[-*+] |\d+[.)] )*")
+_BLOCK_MARKERS = re.compile(r"(?:[|>\s]|[-*+] |\d+[.)] )*")
 # What Obsidian adds to Markdown, in text that is escaped already.
 _LEADING = f"^((?:{_OPEN}\\d+{_CLOSE})?)"
 _OBSIDIAN: list[tuple[re.Pattern[str], Any]] = [
@@ -37,6 +42,7 @@ _OBSIDIAN: list[tuple[re.Pattern[str], Any]] = [
 
 
 def html(body: str, sentences: Sequence[Marked], targets: Mapping[str, Page]) -> Markup:
+    """Render a page's body. `targets` has the page that each wiki link leads to, by name."""
     slots: list[Markup] = []
 
     def slot(markup: Markup) -> str:
@@ -49,78 +55,98 @@ def html(body: str, sentences: Sequence[Marked], targets: Mapping[str, Page]) ->
         missing = Markup('<span class="missing" title="No page has this name">{}</span>')
         return slot(missing.format(found.label))
 
-    body, pieces, done = body.replace(_OPEN, "["), [], 0
+    body = body.replace(_OPEN, "[")  # so that the page's own text cannot name a slot
+    pieces = []
+    position = 0
     for marked in sentences:
-        sentence, opening = marked.sentence, _OPENING.match(body, marked.sentence.start)
-        start, end = (
-            opening.end() if opening else sentence.start,
-            sentence.end - len(marks_of(sentence.labels)),
-        )
+        sentence = marked.sentence
+        # The span leaves out list, quote and table markers, which the parser must still see.
+        markers = _BLOCK_MARKERS.match(body, sentence.start)
+        start = markers.end() if markers else sentence.start
+        end = sentence.end - len(marks_of(sentence.labels))
         words = body[start:end].rstrip("| ")
-        begins, ends = map(slot, _around(marked))
-        pieces += [body[done:start], begins, words, ends, body[start + len(words) : end]]
-        done = sentence.end
-    text = links.rewrite("".join([*pieces, body[done:]]), link)
+        before, after = _sentence_markup(marked)
+        pieces += [body[position:start], slot(before), words, slot(after)]
+        pieces.append(body[start + len(words) : end])
+        position = sentence.end
+    pieces.append(body[position:])
+    text = links.rewrite("".join(pieces), link)
     text = re.sub(r"\A\s*# .*", "", text)  # the page's heading shows its title
     return Markup(_PARSER.render(text, {"slots": slots}))
 
 
-def _around(marked: Marked) -> tuple[Markup, Markup]:
+def _sentence_markup(marked: Marked) -> tuple[Markup, Markup]:
+    """Return the HTML that goes before a sentence, and after it with its footnotes and flags."""
     claim = marked.claim
-    holds = {
-        "stale": marked.stale,
-        "disputed": marked.disputed,
-        "by-hand": claim.reason == BY_HAND,
-        "unsupported": not claim.holds and claim.reason != BY_HAND,
-    }
-    states = [state for state in holds if holds[state]]
-    said = [claim.support if s == "unsupported" else s for s in states if s != "by-hand"]
-    said += [claim.kind] * (claim.kind != "observation")
-    flags = [Markup('<span class="flag {0}">{0}</span>').format(word) for word in said]
-    cite = Markup(
+    classes = []
+    flags: list[str] = []
+    if marked.stale:
+        classes.append("stale")
+        flags.append("stale")
+    if marked.disputed:
+        classes.append("disputed")
+        flags.append("disputed")
+    if claim.reason == BY_HAND:
+        classes.append("by-hand")
+    elif not claim.holds:
+        classes.append("unsupported")
+        flags.append(claim.support)
+    if claim.kind != "observation":
+        flags.append(claim.kind)
+    before = Markup('<span class="sentence {}">').format(" ".join(classes))
+    after = Markup("</span>") + _footnote_marks(marked)
+    for flag in flags:
+        after += Markup('<span class="flag {0}">{0}</span>').format(flag)
+    return before, after
+
+
+def _footnote_marks(marked: Marked) -> Markup:
+    """Link each citation to its lines. Footnotes that a person wrote are only superscripts."""
+    link = Markup(
         '<a class="note" data-pane="evidence" href="{0}" title="{1}" aria-label="{1}">{2}</a>'
     )
-    ours = [label for label in marked.sentence.labels if label not in marked.own_labels]
-    notes = [
-        cite.format(source_url(cited), cited.reference, label)
-        for label, cited in zip(ours, claim.citations, strict=False)
+    labels = marked.sentence.labels
+    citation_labels = [label for label in labels if label not in marked.own_labels]
+    marks = [
+        link.format(source_url(citation), citation.reference, label)
+        for label, citation in zip(citation_labels, marked.claim.citations, strict=False)
     ]
-    notes += [Markup("<sup>{}</sup>").format(n) for n in marked.sentence.labels if n not in ours]
-    opening = Markup('<span class="sentence {}">').format(" ".join(states))
-    return opening, Markup("</span>") + Markup().join([*notes, *flags])
+    marks += [
+        Markup("<sup>{}</sup>").format(label) for label in labels if label in marked.own_labels
+    ]
+    return Markup().join(marks)
 
 
-def _text(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
+def _text(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     def filled(found: re.Match[str]) -> str:
-        # A character reference can spell a slot too.
-        return (
-            env["slots"][int(found[1])]
-            if int(found[1][:9]) < len(env["slots"]) and len(found[1]) < 9
-            else ""
-        )
+        # A character reference can spell a slot too, with any number.
+        digits = found[1]
+        if len(digits) < 9 and int(digits) < len(env["slots"]):
+            return str(env["slots"][int(digits)])
+        return ""
 
-    text = str(escape(tokens[at].content))
+    text = str(escape(tokens[index].content))
     for pattern, replacement in _OBSIDIAN:
         text = pattern.sub(replacement, text)
     return _SLOT.sub(filled, text)
 
 
-def _link(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
-    """One to another Markdown file leads to the page of that name."""
-    target = str(tokens[at].attrGet("href"))
+def _link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """Open a link. One to another Markdown file leads to the page of that name."""
+    target = str(tokens[index].attrGet("href"))
     if note := re.fullmatch(r"(?:[^:?#]*/)?([^/:?#]+)\.md(?:#.*)?", target):
         target = f"/wiki/{note[1]}"
     return str(Markup('<a href="{}" rel="noreferrer">').format(target))
 
 
-def _image(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
+def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     link = Markup('<a href="{}" rel="noreferrer">Image: {}</a>')
-    return str(link.format(tokens[at].attrGet("src"), _SLOT.sub("", tokens[at].content)))
+    return str(link.format(tokens[index].attrGet("src"), _SLOT.sub("", tokens[index].content)))
 
 
-def _cell(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
-    """Without its alignment, which is an inline style."""
-    return f"<{tokens[at].tag}>"
+def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """Open a table cell without its alignment, an inline style that our CSP would block."""
+    return f"<{tokens[index].tag}>"
 
 
 _RULES = {"text": _text, "link_open": _link, "image": _image, "th_open": _cell, "td_open": _cell}

@@ -1,4 +1,4 @@
-"""Templates, with everything escaped, and the few filters that they use."""
+"""Render the templates, with everything escaped, and define the filters that they use."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from uuid import uuid4
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from citevault.errors import CitevaultError
@@ -32,42 +32,47 @@ _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def html(template: str, status: int, /, **values: Any) -> HTMLResponse:
+    """Render a template as a response with our security headers."""
     text = _TEMPLATES.get_template(f"{template}.html").render(values)
     return HTMLResponse(_REORDERING.sub(lambda mark: ascii(mark[0])[1:-1], text), status, _HEADERS)
 
 
-def refusal(error: CitevaultError, status: int) -> HTMLResponse:
-    """For one who is not known yet."""
+def error_page(error: CitevaultError, status: int) -> HTMLResponse:
+    """Render an error for a visitor who has not been identified."""
     page = html("error", status, error=error, me=None, notice="", kept=[])
     page.headers[ERROR_HEADER] = error.code
     return page
 
 
 def source_url(cited: Citation) -> str:
+    """Return the address of the page that shows a citation's lines."""
     lines = f"{cited.start_line}-{cited.end_line}"
     return f"/source?{urlencode({'name': cited.source, 'digest': cited.digest, 'lines': lines})}"
 
 
 def _with_code(text: str) -> Markup:
-    parts = enumerate(re.split(r"(?<!`)`([^`\n]+)`(?!`)", text))
-    return Markup().join(Markup("<code>{}</code>").format(p) if at % 2 else p for at, p in parts)
+    """Escape text, and turn what is between backticks into code."""
+    parts = re.split(r"(?<!`)`([^`\n]+)`(?!`)", text)
+    parts[1::2] = [Markup("<code>{}</code>").format(code) for code in parts[1::2]]
+    return Markup().join(parts)
 
 
 def _readable(hit: Citation) -> str:
-    """Without its markup, or the heading that stands above it already."""
+    """Return a hit's text without markup, or the heading that is already shown above it."""
     if not hit.source.lower().endswith(".md"):
         return hit.quote
     return plain(re.sub(r"\A#+ .*\n+(?=\S)", "", hit.quote), "markdown")
 
 
 def _highlighted(text: str, query: str) -> Markup:
+    """Escape text, and mark the words that match the query."""
     wanted = set(content_terms(query))
-    return Markup().join(
-        Markup("<mark>{}</mark>").format(word)
-        if at % 2 and term_set(word) & wanted
-        else escape(word)
-        for at, word in enumerate(re.split(r"(\w+)", text))
-    )
+    parts = re.split(r"(\w+)", text)
+    parts[1::2] = [
+        Markup("<mark>{}</mark>").format(word) if term_set(word) & wanted else word
+        for word in parts[1::2]
+    ]
+    return Markup().join(parts)
 
 
 def _numbered(text: str, first: int) -> Iterator[tuple[int, str]]:

@@ -25,20 +25,24 @@ ROWS = 50
 FORM_BYTES = 4_000_000
 MOST_FIELDS = 1100
 # A form's own bookkeeping, which nobody typed.
-_UNTYPED = ("csrf", "form", "id", "next", "token", "item", "action", "revision")
+_HIDDEN_FIELDS = ("csrf", "form", "id", "next", "token", "item", "action", "revision")
 
 
 @dataclass(frozen=True)
 class Visit:
+    """One request for a page, with its form and its uploaded files."""
+
     request: Request
     form: FormData
     files: list[tuple[str, bytes]]
 
     @property
     def vault(self) -> Vault:
-        if isinstance(visit := self.request.state.visit, Unauthenticated):
-            raise visit
-        vault: Vault = visit.vault
+        """The vault, bound to whoever is signed in. It raises if nobody is."""
+        authentication = self.request.state.authentication
+        if isinstance(authentication, Unauthenticated):
+            raise authentication
+        vault: Vault = authentication.vault
         return vault
 
     @property
@@ -53,48 +57,59 @@ class Visit:
         return self.request.query_params.get(name, otherwise)
 
     def number(self, name: str) -> int | None:
-        if not (typed := self.query(name) or self.typed(name)):
+        """Return a whole number from the query or the form, or None if it is absent."""
+        text = self.query(name) or self.typed(name)
+        if not text:
             return None
-        if not typed.isdecimal() or len(typed) > 9:
+        if not text.isdecimal() or len(text) > 9:
             raise InvalidInput(f"{name} must be a whole number.")
-        return int(typed)
+        return int(text)
 
     def typed(self, name: str) -> str:
+        """Return a form field's first value, or "" if it is absent."""
         return next(iter(self.all(name)), "")
 
     def all(self, name: str) -> list[str]:
-        """A browser sends each line break as CRLF."""
+        """Return all of a form field's values, with a browser's CRLF turned into LF."""
         return [with_lf(value) for value in self.form.getlist(name) if isinstance(value, str)]
 
     def lines(self, name: str) -> list[str]:
+        """Return the lines of a form field that are not blank."""
         return [line.strip() for line in self.typed(name).split("\n") if line.strip()]
 
     def again(self, form: str, name: str, otherwise: str = "") -> str:
-        """What was typed into that field, if that form has just been refused."""
+        """Return what was typed into a field, if its form has just been refused."""
         return self.typed(name) if self.typed("form") == form else otherwise
 
     def with_query(self, **changes: object) -> str:
+        """Return this page's query string with some values changed. Empty ones are dropped."""
         query = {**self.request.query_params, **changes}
         return "?" + urlencode({name: value for name, value in query.items() if value})
 
 
 @dataclass(frozen=True)
 class View:
+    """A template to render, with its values."""
+
     template: str
     values: dict[str, Any] = field(default_factory=dict)
     status: int = 200
 
 
 @dataclass(frozen=True)
-class Go:
+class Redirect:
+    """A redirect, perhaps with a notice for the next page to show."""
+
     path: str
     notice: str = ""
 
 
-Handler = Callable[..., View | Go | Response]
+Handler = Callable[..., View | Redirect | Response]
 
 
 class Pages:
+    """Collects routes. A handler takes a `Visit` and the parameters of its path."""
+
     def __init__(self) -> None:
         self.routes: list[Route] = []
 
@@ -104,7 +119,7 @@ class Pages:
     def post(
         self, path: str, back: Handler | None = None, *, signed_in: bool = True
     ) -> Callable[[Handler], Handler]:
-        """If it is refused, `back` is shown with the cause and what was typed."""
+        """Register a form's handler. After a refusal, the page `back` is shown with the cause."""
         return self._add("POST", path, back, signed_in)
 
     def _add(
@@ -116,7 +131,7 @@ class Pages:
                     sent = [part for part in form.getlist("file") if not isinstance(part, str)]
                     files = [(part.filename, await part.read()) for part in sent if part.filename]
                     visit = Visit(request, form, files)
-                    return await run_in_threadpool(_answer, visit, handler, back, signed_in)
+                    return await run_in_threadpool(_handle, visit, handler, back, signed_in)
 
             self.routes.append(Route(path, endpoint, methods=[method]))
             return handler
@@ -124,14 +139,17 @@ class Pages:
         return register
 
 
-def _answer(visit: Visit, handler: Handler, back: Handler | None, signed_in: bool) -> Response:
+def _handle(visit: Visit, handler: Handler, back: Handler | None, signed_in: bool) -> Response:
     request = visit.request
     try:
-        if signed_in and visit.vault and request.method == "POST":
-            cookies.require_csrf(request, visit.typed("csrf"))
+        if signed_in:
+            if isinstance(request.state.authentication, Unauthenticated):
+                raise request.state.authentication
+            if request.method == "POST":
+                cookies.require_csrf(request, visit.typed("csrf"))
         return _response(visit, handler(visit, **request.path_params), None)
     except CitevaultError as error:
-        response = _refused(visit, error, back)
+        response = _refusal(visit, error, back)
         response.status_code = STATUSES.get(error.code, 500)
         response.headers[rendering.ERROR_HEADER] = error.code
         if isinstance(error, Unauthenticated):
@@ -139,18 +157,20 @@ def _answer(visit: Visit, handler: Handler, back: Handler | None, signed_in: boo
         return response
 
 
-def _refused(visit: Visit, error: CitevaultError, back: Handler | None) -> Response:
+def _refusal(visit: Visit, error: CitevaultError, back: Handler | None) -> Response:
+    """Show an error on a page that also has all that was typed, so that none of it is lost."""
     kept = [
         (name, text)
         for name in visit.form
-        if name not in _UNTYPED
+        if name not in _HIDDEN_FIELDS
         for text in visit.all(name)
         if text
     ]
     if isinstance(error, Unauthenticated):
         return _response(visit, View("sign_in", {"kept": kept}), error)
     with suppress(CitevaultError):
-        if back and isinstance(view := back(visit, **visit.request.path_params), View):
+        view = back(visit, **visit.request.path_params) if back else None
+        if isinstance(view, View):
             page = _response(visit, view, error)
             # The form is gone if, say, another person has decided on its item meanwhile.
             if all(escape(text).encode() in page.body for name, text in kept if text != "on"):
@@ -158,24 +178,28 @@ def _refused(visit: Visit, error: CitevaultError, back: Handler | None) -> Respo
     return _response(visit, View("error", {"kept": kept}), error)
 
 
-def _response(visit: Visit, result: View | Go | Response, error: CitevaultError | None) -> Response:
+def _response(
+    visit: Visit, result: View | Redirect | Response, error: CitevaultError | None
+) -> Response:
     request = visit.request
     if isinstance(result, Response):
         return result
-    if isinstance(result, Go):
+    if isinstance(result, Redirect):
         redirect = RedirectResponse(result.path, 303)
         cookies.leave_notice(request, redirect, result.notice)
         return redirect
-    known = result.template != "sign_in" and not isinstance(request.state.visit, Unauthenticated)
+    is_signed_in = result.template != "sign_in" and not isinstance(
+        request.state.authentication, Unauthenticated
+    )
     notice = "" if "x-citevault-part" in request.headers else cookies.notice_of(request)
     shared: dict[str, Any] = {
         "visit": visit,
         "error": error,
         "notice": notice,
         "csrf": cookies.csrf_of(request),
+        "me": visit.context.principal if is_signed_in else None,
+        "waiting": count_waiting(visit.context) if is_signed_in else 0,
     }
-    shared["me"] = visit.context.principal if known else None
-    shared["waiting"] = count_waiting(visit.context) if known else 0
     response = rendering.html(result.template, result.status, **shared | result.values)
     if notice:
         cookies.leave_notice(request, response, None)

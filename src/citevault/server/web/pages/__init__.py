@@ -1,1 +1,17 @@
-"""A module for each part of the navigation. Each parses, calls the vault and names a template."""
+"""The web pages, with a module for each part of the navigation. `ROUTES` has every address."""
+
+from starlette.routing import Route
+
+from citevault.server.web import assets
+from citevault.server.web.pages import activity, ask, cases, review, sign_in, sources, wiki
+
+ROUTES = [
+    Route("/static/{name}", assets.serve),
+    *ask.pages.routes,
+    *wiki.pages.routes,
+    *review.pages.routes,
+    *sources.pages.routes,
+    *activity.pages.routes,
+    *cases.pages.routes,
+    *sign_in.pages.routes,
+]

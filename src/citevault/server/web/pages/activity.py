@@ -1,13 +1,18 @@
+"""The pages of jobs and of calls to models."""
+
 from citevault.jobs.kinds import KINDS
-from citevault.server.web.routing import Go, Pages, View, Visit
+from citevault.server.web.routing import Pages, Redirect, View, Visit
 
 pages = Pages()
-JOBS, CALLS, MOST = 15, 25, 1000
+JOBS = 15
+CALLS = 25
+MOST = 1000
 
 
 @pages.get("/activity")
 def activity(visit: Visit, job: str = "") -> View:
-    vault, scopes = visit.vault, visit.context.principal.scopes
+    vault = visit.vault
+    scopes = visit.context.principal.scopes
     more = min(visit.number("more") or 0, MOST)
     jobs = vault.jobs.list(limit=JOBS + more)
     log = vault.log(limit=CALLS + more) if "read" in scopes else None
@@ -27,12 +32,12 @@ def call(visit: Visit, call: int) -> View:
 
 
 @pages.post("/activity/jobs/{job}/cancel", activity)
-def cancel(visit: Visit, job: str) -> Go:
+def cancel(visit: Visit, job: str) -> Redirect:
     visit.vault.jobs.cancel(job)
-    return Go("/activity", "Cancelled. What it had committed stays.")
+    return Redirect("/activity", "Cancelled. What it had committed stays.")
 
 
 @pages.post("/activity/jobs/{job}/retry", activity)
-def retry(visit: Visit, job: str) -> Go:
+def retry(visit: Visit, job: str) -> Redirect:
     visit.vault.jobs.retry(job)
-    return Go("/activity", "Queued again.")
+    return Redirect("/activity", "Queued again.")

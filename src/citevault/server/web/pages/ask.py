@@ -1,3 +1,5 @@
+"""The pages for asking, searching and verifying."""
+
 from typing import get_args
 
 from citevault.ask.answer import shown
@@ -5,7 +7,7 @@ from citevault.errors import InvalidInput
 from citevault.evidence.source import Claim
 from citevault.index.search import Mode
 from citevault.readers.execution.outcome import Retained
-from citevault.server.web.routing import Go, Pages, View, Visit
+from citevault.server.web.routing import Pages, Redirect, View, Visit
 from citevault.sources.listing import has_sources
 
 pages = Pages()
@@ -13,16 +15,16 @@ HITS = 20
 
 
 @pages.get("/")
-def home(visit: Visit) -> View | Go:
+def home(visit: Visit) -> View | Redirect:
     if "read" not in visit.context.principal.scopes:
-        return Go("/review")
+        return Redirect("/review")
     question = visit.typed("q") or visit.query("q")
     return View("ask", {"q": question, "answer": None, "has_sources": has_sources(visit.context)})
 
 
 @pages.post("/", home)
 def ask(visit: Visit) -> View:
-    """A form, and no link, since it may call a model."""
+    """Answer a question. It comes by POST and not by a link, since it may call a model."""
     answer = visit.vault.ask(
         visit.typed("q"), quote=bool(visit.typed("quote")), deep=bool(visit.typed("deep"))
     )
@@ -37,15 +39,15 @@ def ask(visit: Visit) -> View:
 @pages.get("/search")
 def search(visit: Visit) -> View:
     visit.context.principal.require("read")
-    query, modes = visit.query("q").strip(), get_args(Mode)
+    query = visit.query("q").strip()
+    modes = get_args(Mode)
     mode: Mode = next((mode for mode in modes if mode == visit.query("mode")), "auto")
     values = {"q": query, "mode": mode, "modes": modes, "found": None}
     try:
-        return View(
-            "search", values | {"found": query and visit.vault.search(query, top_k=HITS, mode=mode)}
-        )
+        found = visit.vault.search(query, top_k=HITS, mode=mode) if query else None
     except InvalidInput as error:
-        return View("search", values | {"error": error}, 422)
+        return View("search", values | {"error": error}, status=422)
+    return View("search", values | {"found": found})
 
 
 @pages.get("/verify")
@@ -61,6 +63,6 @@ def verify(visit: Visit) -> View:
 
 
 def _is_row(claim: Claim, read: Retained) -> bool:
-    """Quoted from it, and not a model's words about it."""
+    """Whether the claim quotes a row of this read, rather than being a model's words about it."""
     cited = {(citation.source, citation.digest) for citation in claim.citations}
     return claim.support == "quoted" and cited == {(read.source, read.digest)}

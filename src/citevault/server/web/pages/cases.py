@@ -1,3 +1,5 @@
+"""The pages for opening, following and assessing investigations."""
+
 import io
 import zipfile
 from dataclasses import asdict
@@ -11,7 +13,7 @@ from citevault.cases.request import FrozenRequest, criteria_of
 from citevault.errors import InvalidInput, Purged
 from citevault.evidence.lines import parse_range
 from citevault.evidence.source import Citation
-from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
+from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.sources.formats.decoding import literal
 
 pages = Pages()
@@ -21,7 +23,9 @@ pages = Pages()
 def listing(visit: Visit, case: str = "") -> View:
     cases = visit.vault.cases
     listed = cases.list(limit=ROWS + 1, offset=visit.offset).cases
-    shown = cases.show(case or listed[0].case) if case or listed else None
+    if listed and not case:
+        case = listed[0].case
+    shown = cases.show(case) if case else None
     return View(
         "cases", {"listed": listed[:ROWS], "total": visit.offset + len(listed), "case": shown}
     )
@@ -29,14 +33,16 @@ def listing(visit: Visit, case: str = "") -> View:
 
 @pages.get("/cases/new")
 def intake(visit: Visit, case: str = "") -> View:
-    cases, operator = visit.vault.cases, visit.context.principal.operator
+    """Show the form for a new case, or for the successor of `case`."""
+    operator = visit.context.principal.operator
     limits = {
-        name: asdict(one) for name, one in profiles.LIMITS.items() if operator or not one.guarded
+        name: asdict(profile)
+        for name, profile in profiles.LIMITS.items()
+        if operator or not profile.guarded
     }
     has_models = all(map(visit.context.settings.model, role_models.ROLES.values()))
-    return View(
-        "intake", {"parent": case and cases.show(case), "limits": limits, "has_models": has_models}
-    )
+    parent = visit.vault.cases.show(case) if case else None
+    return View("intake", {"parent": parent, "limits": limits, "has_models": has_models})
 
 
 pages.get("/cases/{case}")(listing)
@@ -44,70 +50,78 @@ pages.get("/cases/{case}/successor")(intake)
 
 
 @pages.post("/cases/new", intake)
-def submit(visit: Visit) -> Go:
-    return Go(f"/cases/{visit.vault.cases.investigate(_request(visit), background=True).case}")
+def submit(visit: Visit) -> Redirect:
+    opened = visit.vault.cases.investigate(_request(visit), background=True)
+    return Redirect(f"/cases/{opened.case}")
 
 
 @pages.post("/cases/{case}/successor", intake)
-def succeed(visit: Visit, case: str) -> Go:
+def submit_successor(visit: Visit, case: str) -> Redirect:
     cases = visit.vault.cases
-    named = map(
-        visit.typed,
-        ("assessment", "assessment_digest", "decision", "decision_digest", "hypothesis"),
-    )
-    assessment, assessment_digest, decision, decision_digest, hypothesis = named
     form = Successor(
-        *(cases.show(case).digests, assessment, assessment_digest, decision, decision_digest),
-        *(hypothesis, _request(visit)),
+        digests=cases.show(case).digests,
+        assessment=visit.typed("assessment"),
+        assessment_digest=visit.typed("assessment_digest"),
+        decision=visit.typed("decision"),
+        decision_digest=visit.typed("decision_digest"),
+        hypothesis=visit.typed("hypothesis"),
+        request=_request(visit),
     )
-    return Go(f"/cases/{cases.successor(case, form, background=True).case}")
+    opened = cases.successor(case, form, background=True)
+    return Redirect(f"/cases/{opened.case}")
 
 
 @pages.post("/cases/{case}/cancel", listing)
-def cancel(visit: Visit, case: str) -> Go:
-    return Go(f"/cases/{visit.vault.cases.cancel(case).case}")
+def cancel(visit: Visit, case: str) -> Redirect:
+    cancelled = visit.vault.cases.cancel(case)
+    return Redirect(f"/cases/{cancelled.case}")
 
 
 @pages.post("/cases/{case}/continue", listing)
-def resume(visit: Visit, case: str) -> Go:
-    return Go(f"/cases/{visit.vault.cases.resume(case, background=True).case}")
+def resume(visit: Visit, case: str) -> Redirect:
+    resumed = visit.vault.cases.resume(case, background=True)
+    return Redirect(f"/cases/{resumed.case}")
 
 
 @pages.post("/cases/{case}/release", listing)
-def release(visit: Visit, case: str) -> Go:
-    return Go(
-        f"/cases/{visit.vault.cases.release(case, visit.typed('reason')).case}", "The slot is free."
-    )
+def release(visit: Visit, case: str) -> Redirect:
+    released = visit.vault.cases.release(case, visit.typed("reason"))
+    return Redirect(f"/cases/{released.case}", "The slot is free.")
 
 
 @pages.post("/cases/{case}/assess", listing)
-def assess(visit: Visit, case: str) -> Go:
+def assess(visit: Visit, case: str) -> Redirect:
     shown = visit.vault.cases.show(case)
     if not shown.request:
         raise Purged("The case was purged.")
     fields = {
-        name: visit.typed(name) for name in ("disposition", "report", "reviewer", "revision", "id")
+        "id": visit.typed("id"),
+        "digests": shown.digests,
+        "disposition": visit.typed("disposition"),
+        "report": visit.typed("report"),
+        "reviewer": visit.typed("reviewer"),
+        "revision": visit.typed("revision"),
+        "exposures": visit.lines("exposures"),
+        "limitations": visit.lines("limitations"),
+        "annotations": _annotations(visit, shown.request),
     }
-    lists = {name: visit.lines(name) for name in ("exposures", "limitations")}
-    given = {"digests": shown.digests, "annotations": _annotations(visit, shown.request)}
-    visit.vault.cases.assess(
-        case, shaped(Assessment, {**fields, **lists, **given}, "The assessment")
-    )
-    return Go(f"/cases/{shown.case}", "The assessment is recorded.")
+    visit.vault.cases.assess(case, shaped(Assessment, fields, "The assessment"))
+    return Redirect(f"/cases/{shown.case}", "The assessment is recorded.")
 
 
 @pages.post("/cases/{case}/decide", listing)
-def decide(visit: Visit, case: str) -> Go:
+def decide(visit: Visit, case: str) -> Redirect:
     names = ("assessment", "assessment_digest", "action", "reason", "observation", "id")
-    cases, fields = visit.vault.cases, {name: visit.typed(name) or None for name in names}
+    fields = {name: visit.typed(name) or None for name in names}
+    cases = visit.vault.cases
     cases.decide(case, shaped(Decision, fields, "The decision"))
-    return Go(f"/cases/{cases.lineage(case).case}", "The decision is recorded.")
+    return Redirect(f"/cases/{cases.lineage(case).case}", "The decision is recorded.")
 
 
 @pages.post("/cases/{case}/propose", listing)
-def propose(visit: Visit, case: str) -> Go:
+def propose(visit: Visit, case: str) -> Redirect:
     proposal = visit.vault.cases.propose(case, title=visit.typed("title").strip() or None)
-    return Go(f"/review/{proposal.id}", " ".join(["Proposed.", *proposal.warnings]))
+    return Redirect(f"/review/{proposal.id}", " ".join(["Proposed.", *proposal.warnings]))
 
 
 @pages.get("/cases/{case}/report.md")
@@ -117,14 +131,16 @@ def report(visit: Visit, case: str) -> Response:
 
 @pages.get("/cases/{case}/bundle.zip")
 def bundle(visit: Visit, case: str) -> Response:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, text in visit.vault.cases.export(case).files.items():
             archive.writestr(f"bundle/{path}", text)
     return _download(packed.getvalue(), "bundle.zip", "application/zip")
 
 
-def _download(data: bytes, name: str, kind: str) -> Response:
-    return Response(data, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, kind)
+def _download(data: bytes, name: str, media_type: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(data, headers=headers, media_type=media_type)
 
 
 def _request(visit: Visit) -> CaseRequest:
@@ -149,26 +165,35 @@ def _request(visit: Visit) -> CaseRequest:
 
 
 def _annotations(visit: Visit, request: FrozenRequest) -> list[Annotation]:
-    """The form gives a source and its lines, and the quote is those lines."""
-    found = []
-    for at, criterion in enumerate(request.criteria):
-        disposition, text, lines = (
-            visit.typed(f"{name}{at}").strip() for name in ("disposition", "text", "lines")
-        )
+    """Read the form's note on each criterion. Its fields end in the criterion's index."""
+    annotations = []
+    for index, criterion in enumerate(request.criteria):
+        disposition = visit.typed(f"disposition{index}").strip()
+        text = visit.typed(f"text{index}").strip()
+        lines = visit.typed(f"lines{index}").strip()
         if not (disposition or text or lines):
             continue
         if not disposition:
             raise InvalidInput(f"The note on {criterion.id} has no disposition.")
-        cited = []
-        if lines:
-            source, (first, last) = request.source(visit.typed(f"source{at}")), parse_range(lines)
-            last = last or max(source.numbered, default=0)
-            cited = [Citation(source.name, source.digest, first, last, source.between(first, last))]
-        note = {
+        fields = {
             "criterion": criterion.id,
             "disposition": disposition,
             "text": text,
-            "citations": cited,
+            "citations": [_cite(request, visit.typed(f"source{index}"), lines)] if lines else [],
         }
-        found.append(shaped(Annotation, note, "An annotation"))
-    return found
+        annotations.append(shaped(Annotation, fields, "An annotation"))
+    return annotations
+
+
+def _cite(request: FrozenRequest, name: str, lines: str) -> Citation:
+    """Cite whole lines of one of the case's sources."""
+    source = request.source(name)
+    first, last = parse_range(lines)
+    last = last or max(source.numbered, default=0)
+    return Citation(
+        source=source.name,
+        digest=source.digest,
+        start_line=first,
+        end_line=last,
+        quote=source.between(first, last),
+    )

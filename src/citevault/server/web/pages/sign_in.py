@@ -1,3 +1,5 @@
+"""The pages for signing in and out."""
+
 import re
 
 from starlette.responses import RedirectResponse, Response
@@ -15,22 +17,23 @@ def by_link(visit: Visit) -> View | Response:
     if not (code := visit.query("code")):
         return View("sign_in", {"kept": []})
     with _database(visit).write() as tx:
-        return _signed(visit, sign_ins.by_link(tx, code), "/")
+        return _redirect_with_cookie(visit, sign_ins.by_link(tx, code), "/")
 
 
 @pages.post("/signin", signed_in=False)
 def by_token(visit: Visit) -> Response:
-    own = re.fullmatch(r"/(?![/\\])[!-~]*", visit.typed("next"))
+    # Only a path on this server, so that a link cannot send the visitor on to another site.
+    local_path = re.fullmatch(r"/(?![/\\])[!-~]*", visit.typed("next"))
     with _database(visit).write() as tx:
         secret = sign_ins.by_token(tx, visit.typed("token").strip())
-    return _signed(visit, secret, own[0] if own else "/")
+    return _redirect_with_cookie(visit, secret, local_path[0] if local_path else "/")
 
 
 @pages.post("/signout")
 def sign_out(visit: Visit) -> Response:
     with _database(visit).write() as tx:
         sign_ins.end(tx, cookies.secret_of(visit.request) or "")
-    return _signed(visit, None, "/signin")
+    return _redirect_with_cookie(visit, None, "/signin")
 
 
 def _database(visit: Visit) -> Database:
@@ -38,7 +41,7 @@ def _database(visit: Visit) -> Database:
     return db
 
 
-def _signed(visit: Visit, secret: str | None, path: str) -> Response:
+def _redirect_with_cookie(visit: Visit, secret: str | None, path: str) -> Response:
     response = RedirectResponse(path, 303)
     cookies.sign_in(visit.request, response, secret)
     return response

@@ -1,16 +1,19 @@
+"""The pages for listing, uploading and reading sources."""
+
 from citevault.errors import InvalidInput
 from citevault.evidence.lines import parse_range, split_lines
-from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
+from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.sources import uploads
 from citevault.sources.listing import dropped_uploads, opened, source_files
 
 pages = Pages()
-BEFORE, LINES = 40, 300
+LINES_BEFORE = 40
+LINES_SHOWN = 300
 
 
 @pages.get("/source")
 def source(visit: Visit) -> View:
-    """A window of a version, with the cited lines marked."""
+    """Show part of a source's version, with the cited lines marked."""
     cited = parse_range(visit.query("lines")) if visit.query("lines") else None
     reading = opened(visit.vault.read, visit.query("name"), visit.query("digest") or None, cited)
     first, last = cited or (0, 0)
@@ -18,26 +21,27 @@ def source(visit: Visit) -> View:
     if visit.query("lines") and not 1 <= first <= last <= reading.total_lines:
         hint = f"Its lines are 1-{reading.total_lines}."
         raise InvalidInput(f"{reading.source} has no lines {first}-{last}.", hint)
-    start = max(visit.offset or first - BEFORE, reading.start_line)
+    start = max(visit.offset or first - LINES_BEFORE, reading.start_line)
     skipped = start - reading.start_line
-    text = "".join(split_lines(reading.text)[skipped : skipped + LINES])
-    window = {"text": text, "start": start, "size": LINES, "marked": range(first, last + 1)}
+    text = "".join(split_lines(reading.text)[skipped : skipped + LINES_SHOWN])
+    window = {"text": text, "start": start, "size": LINES_SHOWN, "marked": range(first, last + 1)}
     return View("source", {"reading": reading, **window})
 
 
 @pages.get("/sources")
 def listing(visit: Visit) -> View:
-    words, state = visit.query("q").strip(), visit.query("state")
+    words = visit.query("q").strip()
+    state = visit.query("state")
     found = source_files(visit.context, words, state, visit.offset, ROWS)
     jobs = [job for job in visit.vault.jobs.list().jobs if job.kind in ("ingest", "embed")]
     waiting = [job for job in jobs if not job.ended]
-    going = [job for job in waiting if job.state == "running"] or waiting[:1]
+    active = [job for job in waiting if job.state == "running"] or waiting[:1]
     dropped = dropped_uploads(visit.context)
-    return View("sources", {"found": found, "jobs": going, "dropped": dropped})
+    return View("sources", {"found": found, "jobs": active, "dropped": dropped})
 
 
 @pages.post("/sources", listing)
-def upload(visit: Visit) -> Go:
+def upload(visit: Visit) -> Redirect:
     if not (files := dict(visit.files)):
         raise InvalidInput("No file was chosen.")
     if len(files) < len(visit.files):
@@ -50,8 +54,8 @@ def upload(visit: Visit) -> Go:
         encoding=visit.typed("encoding").strip() or None,
         replace=bool(visit.typed("replace")),
     )
-    said = [f"Received {len(files):,} {'file' if len(files) == 1 else 'files'}."]
+    sentences = [f"Received {len(files):,} {'file' if len(files) == 1 else 'files'}."]
     for status in ("replacement", "new", "unchanged"):
         if names := [name for name, sent_as in receipt.uploads.items() if sent_as == status]:
-            said.append(f"{status.capitalize()}: {uploads.listed(names)}.")
-    return Go("/sources", " ".join(said))
+            sentences.append(f"{status.capitalize()}: {uploads.listed(names)}.")
+    return Redirect("/sources", " ".join(sentences))

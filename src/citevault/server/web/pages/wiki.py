@@ -1,5 +1,7 @@
+"""The pages for reading the wiki and its history."""
+
 from citevault.server.web import link_graph, markdown
-from citevault.server.web.routing import ROWS, Go, Pages, View, Visit
+from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.wiki import listing as wiki_listing
 
 pages = Pages()
@@ -9,23 +11,23 @@ STALE_ROWS = 20
 
 @pages.get("/wiki")
 def listing(visit: Visit) -> View:
-    words, state = visit.query("q").strip(), visit.query("state")
+    words = visit.query("q").strip()
+    state = visit.query("state")
     size = STALE_ROWS if state == "stale" else ROWS
     shelf = wiki_listing.shelf(visit.context, words, state, visit.offset, size)
     return View("pages", {"shelf": shelf, "size": size})
 
 
 @pages.post("/wiki/compile", listing)
-def compile_wiki(visit: Visit) -> Go:
+def compile_wiki(visit: Visit) -> Redirect:
     job = visit.vault.jobs.compile(topic=visit.typed("topic").strip() or None)
-    return Go(f"/activity/jobs/{job.id}")
+    return Redirect(f"/activity/jobs/{job.id}")
 
 
 def read(visit: Visit, page: str, dispute: str = "") -> View:
     opened = wiki_listing.page(visit.context, page)
-    linked = sorted(
-        {page.id: page for page in opened.targets.values()}.values(), key=lambda p: p.title
-    )
+    by_id = {target.id: target for target in opened.targets.values()}
+    linked = sorted(by_id.values(), key=lambda target: target.title)
     text = markdown.html(opened.body, opened.sentences, opened.targets)
     return View(
         "page",
@@ -33,15 +35,15 @@ def read(visit: Visit, page: str, dispute: str = "") -> View:
             "page": opened,
             "text": text,
             "linked": linked,
-            "graph": link_graph.drawn(opened.backlinks, linked),
+            "graph": link_graph.lay_out(opened.backlinks, linked),
         },
     )
 
 
 @pages.post("/wiki/{page}/resolve/{dispute}", read)
-def resolve(visit: Visit, page: str, dispute: str) -> Go:
+def resolve(visit: Visit, page: str, dispute: str) -> Redirect:
     changed = visit.vault.wiki.resolve(dispute, visit.typed("reason"))
-    return Go(f"/wiki/{changed.id}", " ".join(["Both sides now stand.", *changed.warnings]))
+    return Redirect(f"/wiki/{changed.id}", " ".join(["Both sides now stand.", *changed.warnings]))
 
 
 @pages.get("/wiki/{page}/history")
@@ -53,9 +55,11 @@ def history(visit: Visit, page: str) -> View:
 
 
 @pages.post("/wiki/{page}/rollback", history)
-def roll_back(visit: Visit, page: str) -> Go:
+def roll_back(visit: Visit, page: str) -> Redirect:
     changed = visit.vault.wiki.rollback(page, revision=visit.number("revision"))
-    return Go(f"/wiki/{changed.id}", " ".join(["Restored, as a new revision.", *changed.warnings]))
+    return Redirect(
+        f"/wiki/{changed.id}", " ".join(["Restored, as a new revision.", *changed.warnings])
+    )
 
 
 # Last, since a page may be named by its path.

@@ -7,17 +7,18 @@ function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-async function page(url, options = {}) {
+async function fetchPage(url, options = {}) {
   const response = await fetch(url, { headers: { "X-Citevault-Part": "1" }, ...options });
   return [response, new DOMParser().parseFromString(await response.text(), "text/html")];
 }
 
-function causeIn(fetched) {
-  const said = fetched && one("#error", fetched)?.textContent.trim().replace(/\s+/g, " ");
-  return element("p", said || "The server could not be reached.", "alert bad");
+function errorIn(fetched) {
+  const message = fetched && one("#error", fetched)?.textContent.trim().replace(/\s+/g, " ");
+  return element("p", message || "The server could not be reached.", "alert bad");
 }
 
-function settle(part) {
+// Show times in the local zone, and scroll to the cited lines.
+function prepare(part) {
   for (const time of all("time", part)) {
     time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   }
@@ -58,14 +59,14 @@ async function open(link) {
   if (name === "detail") {
     history.replaceState(null, "", link.href);
     closeEvidence();
-    for (const said of all("main > .notice, main > #error")) said.remove();
+    for (const message of all("main > .notice, main > #error")) message.remove();
   }
-  const [response, fetched] = await page(link.href, { signal }).catch(() => []);
+  const [response, fetched] = await fetchPage(link.href, { signal }).catch(() => []);
   if (signal.aborted) return;
   if (response?.status === 401) return refuse(fetched);
   const part = response?.ok && one(`[data-part=${name}]`, fetched);
-  pane.replaceChildren(...(part ? part.childNodes : [causeIn(fetched)]));
-  settle(pane);
+  pane.replaceChildren(...(part ? part.childNodes : [errorIn(fetched)]));
+  prepare(pane);
 }
 
 function closeEvidence() {
@@ -103,7 +104,7 @@ document.addEventListener("click", (event) => {
 async function follow() {
   const region = one("[data-live]");
   if (region && !document.hidden) {
-    const [response, fetched] = await page(region.dataset.live || location.href).catch(() => []);
+    const [response, fetched] = await fetchPage(region.dataset.live || location.href).catch(() => []);
     const fresh = response?.ok && fetched.getElementById(region.id);
     if (!region.isConnected) {
       // Another was chosen meanwhile.
@@ -113,7 +114,7 @@ async function follow() {
       const focused = region.contains(document.activeElement) && document.activeElement.id;
       fresh.sent = fresh.outerHTML;
       region.replaceWith(fresh);
-      settle(fresh);
+      prepare(fresh);
       if (focused) document.getElementById(focused)?.focus();
       for (const follower of all("#waiting, [data-follows]")) {
         follower.replaceWith(fetched.getElementById(follower.id) ?? follower);
@@ -176,7 +177,7 @@ function intake(form) {
   const address = `/cases/${form.elements.namedItem("id").value}`;
   const bytes = (text) => new TextEncoder().encode(text).length;
   const say = (...nodes) => one("#outcome").replaceChildren(...nodes);
-  let body, doubtful, busy;
+  let body, outcomeUnknown, busy;
 
   function count() {
     const most = limits[form.elements.profile.value];
@@ -193,8 +194,8 @@ function intake(form) {
     ];
     one("#counts").replaceChildren(...counts.map(([name, used, limit]) => {
       const fact = element("div", "");
-      const said = `${used.toLocaleString("en")} of ${limit.toLocaleString("en")}`;
-      fact.append(element("dt", name), used > limit ? element("dd", `${said}: over`, "over") : element("dd", said));
+      const message = `${used.toLocaleString("en")} of ${limit.toLocaleString("en")}`;
+      fact.append(element("dt", name), used > limit ? element("dd", `${message}: over`, "over") : element("dd", message));
       return fact;
     }));
   }
@@ -214,18 +215,18 @@ function intake(form) {
     busy = one("fieldset", form).disabled = true;
     say(element("p", "Sending…", "soft"));
     const options = { method: "POST", body, redirect: "manual", signal: AbortSignal.timeout(60_000) };
-    const [response, fetched] = await page(form.getAttribute("action"), options).catch(() => []);
+    const [response, fetched] = await fetchPage(form.getAttribute("action"), options).catch(() => []);
     busy = false;
     if (response?.type === "opaqueredirect") return location.assign(address);
     const code = response?.headers.get("X-Citevault-Error");
     // A refusal of a second sending does not undo a first that may have got through.
-    doubtful ||= !code || code === "store_error" || code === "error";
-    say(...(code ? [causeIn(fetched)] : []));
-    one("fieldset", form).disabled = doubtful;
-    one("#doubt").hidden = !doubtful;
-    if (doubtful) history.replaceState(null, "", address);
-    one(doubtful ? "#doubt" : "#outcome").scrollIntoView({ block: "nearest" });
-    one(doubtful ? "[data-check]" : "fieldset .primary", form).focus();
+    outcomeUnknown ||= !code || code === "store_error" || code === "error";
+    say(...(code ? [errorIn(fetched)] : []));
+    one("fieldset", form).disabled = outcomeUnknown;
+    one("#doubt").hidden = !outcomeUnknown;
+    if (outcomeUnknown) history.replaceState(null, "", address);
+    one(outcomeUnknown ? "#doubt" : "#outcome").scrollIntoView({ block: "nearest" });
+    one(outcomeUnknown ? "[data-check]" : "fieldset .primary", form).focus();
   }
 
   form.addEventListener("input", count);
@@ -240,10 +241,10 @@ function intake(form) {
   });
   one("[data-resend]").addEventListener("click", send);
   one("[data-check]").addEventListener("click", async () => {
-    const [response, fetched] = await page(address).catch(() => []);
+    const [response, fetched] = await fetchPage(address).catch(() => []);
     if (response?.ok) return location.assign(address);
     const unseen = "It is not there yet. That does not show that it was refused: it may still be on its way.";
-    say(response?.status === 404 ? element("p", unseen, "alert") : causeIn(fetched));
+    say(response?.status === 404 ? element("p", unseen, "alert") : errorIn(fetched));
   });
   one("[data-add-source]").addEventListener("click", () => {
     const source = one("#pasted").appendChild(one("#pasted > div").cloneNode(true));
@@ -261,7 +262,7 @@ async function upload(event) {
   if (form.hasAttribute("aria-busy")) return;
   form.setAttribute("aria-busy", "true");
   const body = new FormData(form);
-  const send = () => page(form.action, { method: "POST", body, redirect: "manual" }).catch(() => []);
+  const send = () => fetchPage(form.action, { method: "POST", body, redirect: "manual" }).catch(() => []);
   let [response, fetched] = await send();
   if (response?.headers.get("X-Citevault-Error") === "conflict") {
     const cause = one("#error .cause", fetched).textContent;
@@ -280,7 +281,7 @@ if (asked) {
   history.replaceState({ asked: asked.value }, "", location.href);
 }
 
-settle(document);
+prepare(document);
 setTimeout(follow, 1000);
 one("#upload")?.addEventListener("submit", upload);
 if (one("#intake")) intake(one("#intake"));
