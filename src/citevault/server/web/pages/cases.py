@@ -34,6 +34,7 @@ def listing(visit: Visit, case: str = "") -> View:
 @pages.get("/cases/new")
 def intake(visit: Visit, case: str = "") -> View:
     """Show the form for a new case, or for the successor of `case`."""
+    visit.context.principal.require("investigate")
     operator = visit.context.principal.operator
     limits = {
         name: asdict(profile)
