@@ -1,6 +1,7 @@
 """What is particular to PostgreSQL. `--postgres` runs the tests of the features on it."""
 
 import random
+from contextlib import closing
 
 import pytest
 from casework import asked, plays, refused, successor
@@ -11,6 +12,8 @@ from serving import EXAMPLES, Served, ended
 
 from citevault import Vault
 from citevault.index import vectors_postgres
+from citevault.settings import load
+from citevault.store.open_database import open_database
 
 ODD = "# Odd\n\nA walrus swims \1\1 here.\n\n東京の天気は晴れです。\n"
 
@@ -176,6 +179,18 @@ def test_an_ordinary_user_runs_jobs_over_a_socket_with_long_names(cluster, cli, 
 
 def test_a_vault_with_its_own_file_does_not_take_an_empty_database(vault, cluster, cli):
     assert "citevault migrate" in cli("status", **{VARIABLE: cluster.empty()}).stderr
+
+
+def test_a_database_that_needs_an_upgrade_is_not_taken_for_an_empty_one(
+    vault, cluster, monkeypatch
+):
+    url = cluster.empty()
+    vault.migrate(url)  # the old SQLite file stays in the folder
+    monkeypatch.setenv(VARIABLE, url)
+    monkeypatch.setattr("citevault.store.postgres.database.REVISION", "a later one")
+
+    with closing(open_database(load(vault.path))) as db:
+        assert db.keeps_files()
 
 
 def test_an_older_process_cannot_write_after_an_upgrade(cluster, monkeypatch):
