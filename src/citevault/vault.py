@@ -6,12 +6,12 @@ Parts are imported by the methods that use them, so that a cold search loads onl
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from citevault import search
 from citevault.access import OWNER, Principal
@@ -40,8 +40,6 @@ if TYPE_CHECKING:
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
     from citevault.jobs.api import Jobs
-    from citevault.jobs.records import Job
-    from citevault.jobs.views import CaseSummary
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.roles import ModelList, Models
     from citevault.maintenance.backup import Backup, Restored
@@ -55,7 +53,6 @@ if TYPE_CHECKING:
     from citevault.sources.open_version import Reading
     from citevault.sources.removal import Removal
     from citevault.sources.status import Status
-    from citevault.store import Transaction
     from citevault.store.activity_log import Activity
     from citevault.wiki.api import Wiki
     from citevault.wiki.views import Check
@@ -106,19 +103,13 @@ class Vault:
     def review(self) -> Inbox:
         """What awaits a person's approval."""
         from citevault.ask.inquiry import review_handler as plans
+        from citevault.cases import hooks
         from citevault.memory import review_handler as memories
         from citevault.review.inbox import Inbox
         from citevault.wiki import review_handler as pages
 
-        def of_origin(tx: Transaction, provenance: Mapping[str, Any]) -> list[str]:
-            if "case" not in provenance:
-                return []
-            from citevault.cases import to_page
-
-            return to_page.objections(tx, provenance["case"])
-
         handlers: dict[str, Handler] = {
-            "page": pages.PageHandler(self._context, of_origin),
+            "page": pages.PageHandler(self._context, hooks.draft_objections),
             "memory": memories.MemoryHandler(self._context),
             "plan": plans.PlanHandler(),
         }
@@ -150,16 +141,10 @@ class Vault:
     @property
     def jobs(self) -> Jobs:
         """Ask for long work in the background, and follow it."""
+        from citevault.cases import hooks
         from citevault.jobs.api import Jobs
 
-        def summary(tx: Transaction, job: Job) -> CaseSummary | None:
-            if job.kind != "investigate":
-                return None
-            from citevault.cases import status
-
-            return status.summary(self._context, tx, job)
-
-        return Jobs(self._context, self._queue, summary)
+        return Jobs(self._context, self._queue, partial(hooks.job_summary, self._context))
 
     @property
     def cases(self) -> Cases:
@@ -423,7 +408,7 @@ class Vault:
     def models(self) -> ModelList:
         """Each role's language model, as its server has it now. None is run or loaded."""
         self._principal.require_operator("see the models")
-        return self._models.survey()
+        return self._models.statuses()
 
     def log(self, *, limit: int = 20) -> Log:
         """The latest calls to language models. Only an operator sees those of others."""

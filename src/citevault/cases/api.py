@@ -71,7 +71,7 @@ class Cases:
         deadline = time.monotonic() + wait
         while True:
             with self._reading(case) as (tx, record):
-                is_open = attempt.as_it_stands(self._context.db, record.runs[-1].job).is_open
+                is_open = attempt.with_current_state(self._context.db, record.runs[-1].job).is_open
                 if not is_open or time.monotonic() >= deadline:
                     return load_views.case(tx, self._context, record)
             time.sleep(POLL_SECONDS)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pydantic import BaseModel
 
 from citevault.cases import feedback, records, report, validate_output
-from citevault.cases.inputs import Annotation, Digests, shaped
+from citevault.cases.inputs import Annotation, Digests, parse_as
 from citevault.cases.outputs import SHAPES, Cited, points_of
 from citevault.cases.profiles import OUTPUT_OF
 from citevault.cases.request import FrozenRequest
@@ -92,7 +92,7 @@ def _digest_faults(bundle: bundles.Bundle, case: _CaseFile) -> list[Finding]:
 def _load_request(bundle: bundles.Bundle) -> FrozenRequest:
     body = bundle.text("request.json")
     paths = [bundles.source_path(source["digest"]) for source in json.loads(body)["sources"]]
-    request = FrozenRequest.opened(body, [bundle.text(path) for path in paths])
+    request = FrozenRequest.from_stored(body, [bundle.text(path) for path in paths])
     if request.body != body:
         raise InvalidInput("The sources are not those that the request names.")
     return request
@@ -122,7 +122,7 @@ def _check_feedback(bundle: bundles.Bundle, case: _CaseFile, request: FrozenRequ
         assessment = json.loads(bundle.text(_feedback_path(entry.sequence)))
         if (assessment["case"], assessment["digests"]) != (case.case, vars(case.digests)):
             raise InvalidInput(f"Assessment {entry.sequence} is of something else.")
-        for annotation in shaped(list[Annotation], assessment["annotations"], "An assessment"):
+        for annotation in parse_as(list[Annotation], assessment["annotations"], "An assessment"):
             feedback.check_annotation(annotation, request)
             citations += len(annotation.citations)
     assessment_digests = [entry.digest for entry in case.assessments]

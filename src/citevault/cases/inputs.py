@@ -105,7 +105,7 @@ class Successor(_Form):
     request: CaseRequest
 
 
-def shaped(kind: type[Shape], data: Any, what: str) -> Shape:
+def parse_as(kind: type[Shape], data: Any, what: str) -> Shape:
     """Validate plain data as `kind`. An error names `what` and the first faulty field."""
     try:
         return TypeAdapter(kind).validate_python(data)

@@ -7,7 +7,7 @@ from typing import Any
 
 from citevault.cases import interruptions, profiles, records, status, views, withhold
 from citevault.cases.check_citations import Opinion
-from citevault.cases.inputs import Annotation, Assessed, shaped
+from citevault.cases.inputs import Annotation, Assessed, parse_as
 from citevault.cases.records import Record
 from citevault.cases.request import FrozenRequest
 from citevault.cases.status import CaseState, Noncompletion
@@ -160,7 +160,7 @@ def _calls(tx: Transaction, record: Record, state: CaseState) -> Iterator[views.
 
 
 def _run(context: Context, run: records.Run) -> views.RunEntry:
-    job = attempt.as_it_stands(context.db, run.job)
+    job = attempt.with_current_state(context.db, run.job)
     reason = run.noncompletion or job.error
     return views.RunEntry(
         job=job.id,
@@ -199,7 +199,7 @@ def _decision(record: Record, row: Row, body: dict[str, Any]) -> views.DecisionE
 def _assessment(
     record: Record, row: Row, body: dict[str, Any], request: FrozenRequest | None
 ) -> views.AssessmentEntry:
-    annotations = shaped(list[Annotation], body.get("annotations", []), "An assessment")
+    annotations = parse_as(list[Annotation], body.get("annotations", []), "An assessment")
     criteria: dict[str, Assessed] = {}
     if request:
         criteria = {criterion.id: "not_assessed" for criterion in request.criteria}

@@ -166,7 +166,7 @@ def request(tx: Transaction, record: Record) -> FrozenRequest:
     stored = body(tx, record, "request")
     if not stored:
         raise Purged(f"The case {record.id} was purged.", "Its text was erased on purpose.")
-    loaded = FrozenRequest.opened(stored, [row["text"] for row in sources(tx, record)])
+    loaded = FrozenRequest.from_stored(stored, [row["text"] for row in sources(tx, record)])
     if loaded.digest != record.row["request_digest"]:
         raise _altered(record, "text of a source")
     return loaded

@@ -71,7 +71,7 @@ class FrozenRequest:
     sources: list[CaseSource]
 
     @classmethod
-    def opened(cls, body: str, texts: Sequence[str]) -> "FrozenRequest":
+    def from_stored(cls, body: str, texts: Sequence[str]) -> "FrozenRequest":
         """Rebuild a request from its stored body and its sources' texts.
 
         The sources' digests are computed again, so an altered text changes the request's digest.
@@ -123,7 +123,7 @@ class FrozenRequest:
         raise InvalidCitation(f"The quote is not in lines {start}-{end} of {name}.")
 
 
-def criteria_of(entries: Sequence[str]) -> dict[str, str]:
+def parse_criteria(entries: Sequence[str]) -> dict[str, str]:
     """Parse criteria written as ID=TEXT."""
     criteria: dict[str, str] = {}
     for entry in entries:

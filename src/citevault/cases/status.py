@@ -54,7 +54,7 @@ class CaseState:
 def of(db: Database, record: Record, now: float) -> CaseState:
     """Work out the state of a case at the time `now`."""
     row = record.row
-    job = attempt.as_it_stands(db, record.runs[-1].job)
+    job = attempt.with_current_state(db, record.runs[-1].job)
     noncompletion = None if row["verdict_digest"] else _noncompletion(record, job, now)
     status = _status(record, job, noncompletion)
     calls = {role: _call_state(db, call) for role, call in record.calls.items()}

@@ -10,9 +10,9 @@ import click
 
 from citevault.ask.answer import shown
 from citevault.cases import report
-from citevault.cases.inputs import CaseRequest, shaped
+from citevault.cases.inputs import CaseRequest, parse_as
 from citevault.cases.profiles import Name
-from citevault.cases.request import criteria_of
+from citevault.cases.request import parse_criteria
 from citevault.cases.views import Case
 from citevault.cli.read_input import read_json
 from citevault.cli.terminal import finish, progress_bars, say, say_wrapped
@@ -53,7 +53,7 @@ def request_options(function: Callable[..., int]) -> Callable[..., int]:
     @wraps(function)
     def with_request(**options: Any) -> int:
         options["question"] = " ".join(options["question"])
-        options["criteria"] = criteria_of(options["criteria"])
+        options["criteria"] = parse_criteria(options["criteria"])
         if len(options["diff"]) > 1:
             raise InvalidInput(
                 "A case has one diff.", 'Give it several paths: "HEAD -- src tests".'
@@ -109,7 +109,7 @@ def _citations_of_answer(file: str | None) -> list[Citation]:
         return []
     answer = read_json(file, ANSWER_BYTES)
     claims = answer.get("claims") if isinstance(answer, dict) else None
-    accepted = shown(shaped(list[Claim], claims, f"{file} is not from `ask --json`"))
+    accepted = shown(parse_as(list[Claim], claims, f"{file} is not from `ask --json`"))
     cited = [citation for claim in accepted for citation in claim.citations]
     if not cited:
         raise InvalidInput("That answer cites nothing.")

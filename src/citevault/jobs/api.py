@@ -155,7 +155,7 @@ class Jobs:
                 state,
                 limit,
             )
-        found = [attempt.as_it_stands(self._db, job) for job in found]
+        found = [attempt.with_current_state(self._db, job) for job in found]
         warnings = _no_worker_warnings(self._db, found)
         with self._db.read() as tx:
             return JobList(views.entries(tx, self._context, found), warnings)
@@ -165,7 +165,7 @@ class Jobs:
         deadline = time.monotonic() + wait
         while True:
             with self._db.read() as tx:
-                job = attempt.as_it_stands(self._db, self._find(tx, job_id))
+                job = attempt.with_current_state(self._db, self._find(tx, job_id))
                 if not job.is_open or time.monotonic() >= deadline:
                     warnings = _no_worker_warnings(self._db, [job])
                     receipt = views.receipt(tx, self._context, job, warnings)

@@ -140,7 +140,7 @@ def claim(db: Database, job_id: str, holder: str, stopping: threading.Event) -> 
     return Attempt(db, job, principal, stopping)
 
 
-def as_it_stands(db: Database, job: Job) -> Job:
+def with_current_state(db: Database, job: Job) -> Job:
     """Return the job, marked as failed if it runs only once and its process has died.
 
     This writes nothing; `reap` records such failures.
@@ -156,5 +156,5 @@ def as_it_stands(db: Database, job: Job) -> Job:
 def reap(db: Database, tx: Transaction) -> None:
     """Record the failure of each job that runs only once and whose process has died."""
     for job in records.where(tx, f"{records.OPEN} AND holder IS NOT NULL"):
-        if not as_it_stands(db, job).is_open:
+        if not with_current_state(db, job).is_open:
             records.end(tx, job, "failed", _GONE)

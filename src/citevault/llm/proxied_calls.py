@@ -11,7 +11,7 @@ from citevault.store import Database, liveness
 from citevault.store.outbox import hash_of
 
 
-class Guest:
+class ProxiedCall:
     """One proxied call's place in the queue. Once `wait` has begun, `leave` must be called."""
 
     def __init__(

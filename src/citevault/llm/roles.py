@@ -70,7 +70,7 @@ class Models:
                 self._clients[role] = Ollama(model) if model.api == "ollama" else OpenAI(model)
         return Model(self._db, self._settings, self._principal, role, self._clients[role])
 
-    def survey(self) -> ModelList:
+    def statuses(self) -> ModelList:
         """Report on the model of every configured role, without running any."""
         roles = [role for role in get_args(Role) if self._settings.model(role)]
         with ThreadPoolExecutor() as pool:  # so that absent servers are waited for once

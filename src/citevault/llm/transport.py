@@ -70,7 +70,7 @@ class Transport:
         except CallFailed as failure:
             broken = failure
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            broken = explained(error, self._model.url, seconds)
+            broken = to_call_failure(error, self._model.url, seconds)
         content = bytes(received)
         if key and (status != 200 or len(key) >= _REAL_KEY_CHARS):  # servers echo a wrong key
             content = content.replace(key.encode(), b"[key]")
@@ -106,7 +106,7 @@ def client_options(url: str) -> dict[str, Any]:
     return {"trust_env": secure, "verify": secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
-def explained(error: Exception, url: str, seconds: float) -> CallFailed:
+def to_call_failure(error: Exception, url: str, seconds: float) -> CallFailed:
     """Turn an HTTP library's error into a `CallFailed`."""
     unsent = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL
     if isinstance(error, unsent):

@@ -23,7 +23,7 @@ from citevault.wiki.text import footnotes
 
 _RESTORE = "Restore the database from a backup."
 _STRAY_TERMS = "SELECT rowid FROM passage_terms EXCEPT SELECT id FROM passages"
-_REPAIR = "`citevault doctor --repair` rebuilds it."
+_REPAIR = wiki_file_checks.REPAIR_HINT
 _TAKE_IN = "`citevault doctor --repair` proposes what is new in it, and keeps a copy of the rest."
 
 
@@ -183,7 +183,7 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
 def _drafts(tx: Transaction, context: Context, wanted: dict[str, str]) -> Iterator[Problem]:
     vault = context.settings.vault
     for path in sorted(path for path in wanted if path.startswith(DRAFTS)):
-        if not edits.unseen(tx, vault, path):
+        if not edits.has_changed(tx, vault, path):
             continue
         try:
             file = edits.read(vault, path)

@@ -52,7 +52,7 @@ def drop(tx: Transaction, record: Record) -> None:
 def disown(tx: Transaction, path: str) -> None:
     """Forget a path, so that a file which appears there later is neither deleted nor overlooked."""
     tx.run("DELETE FROM outbox WHERE path = ?", path)
-    outbox.saw(tx, path, None)
+    outbox.record_seen(tx, path, None)
 
 
 def mark_read(tx: Transaction, file: edits.File, *, retained: bool) -> None:
@@ -61,7 +61,7 @@ def mark_read(tx: Transaction, file: edits.File, *, retained: bool) -> None:
     Unless it is `retained` (the database has all that it says), it is copied aside before it is
     ever replaced.
     """
-    outbox.saw(tx, file.path, file.hash if retained else _NOT_RETAINED, file.signature)
+    outbox.record_seen(tx, file.path, file.hash if retained else _NOT_RETAINED, file.signature)
 
 
 def flush(context: Context) -> list[str]:
@@ -77,7 +77,7 @@ def flush(context: Context) -> list[str]:
 def is_edited(tx: Transaction, context: Context, record: Record) -> bool:
     """Whether its file has changed since it was last written or imported."""
     path = path_of(record)
-    return bool(path and edits.unseen(tx, context.settings.vault, path))
+    return bool(path and edits.has_changed(tx, context.settings.vault, path))
 
 
 def has_lost_file(tx: Transaction, vault: Path, proposal: Record) -> bool:

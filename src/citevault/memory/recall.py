@@ -47,7 +47,7 @@ def recover(context: Context) -> None:
 
 
 def _mark_folder_seen(tx: Transaction) -> None:
-    outbox.saw(tx, FOLDER_SEEN, f"node {tx.node}")
+    outbox.record_seen(tx, FOLDER_SEEN, f"node {tx.node}")
 
 
 def _is_new_database(tx: Transaction) -> bool:

@@ -13,9 +13,9 @@ from starlette.types import Receive, Scope, Send
 from citevault.errors import CitevaultError
 from citevault.llm.failures import CallFailed
 from citevault.llm.ledger import Usage
-from citevault.llm.proxied_calls import Guest
+from citevault.llm.proxied_calls import ProxiedCall
 from citevault.llm.queue import Priority
-from citevault.llm.transport import CONNECT_SECONDS, client_options, explained
+from citevault.llm.transport import CONNECT_SECONDS, client_options, to_call_failure
 from citevault.server.error_responses import error_response
 from citevault.server.middleware import Authentication
 from citevault.store import Actor, Stopped
@@ -51,7 +51,7 @@ class ProxyResponse(Response):
         actor = Actor(
             self._name, context.principal.generation, fence=lambda _: self._stop_if_ended()
         )
-        self._call = Guest(context.db.acting(actor), context.settings, priority, url, model)
+        self._call = ProxiedCall(context.db.acting(actor), context.settings, priority, url, model)
         self._ended = False
         self._status: int | None = None
         self._tail = b""
@@ -111,7 +111,7 @@ class ProxyResponse(Response):
         except (Stopped, TimeoutError):
             pass
         except httpx2.HTTPError as error:
-            self._error = self._failure = explained(error, self._url, self._call.seconds)
+            self._error = self._failure = to_call_failure(error, self._url, self._call.seconds)
         except CallFailed as failure:
             self._error = self._failure = failure
         except CitevaultError as error:

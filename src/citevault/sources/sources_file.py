@@ -45,7 +45,7 @@ def import_changes(db: Database, settings: Settings) -> list[str]:
         _take_out(tx, [entry for entry in new if isinstance(entry, TakenOut)])
         applied = set(map(lines.line_of, new)) & lines.of_database(tx, settings.vault)
         _record_listed(tx, own | applied)
-        outbox.saw(tx, SOURCES_FILE, outbox.hash_of(data), stamp)
+        outbox.record_seen(tx, SOURCES_FILE, outbox.hash_of(data), stamp)
     return added
 
 

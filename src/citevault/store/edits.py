@@ -26,7 +26,7 @@ class File:
     signature: str
 
 
-def unseen(tx: Transaction, vault: Path, path: str) -> bool:
+def has_changed(tx: Transaction, vault: Path, path: str) -> bool:
     """Whether a file that the vault knows has changed on disk since it was last seen."""
     seen = tx.value("SELECT signature FROM vault_files WHERE path = ?", path)
     return _differs(vault, path, seen) and tx.keeps_files()

@@ -42,7 +42,9 @@ def put(tx: Transaction, path: str, text: str | None) -> None:
     )
 
 
-def saw(tx: Transaction, path: str, file_hash: str | None, file_signature: str = "") -> None:
+def record_seen(
+    tx: Transaction, path: str, file_hash: str | None, file_signature: str = ""
+) -> None:
     """Record what is on disk at a path, or with None that nothing is.
 
     A flush may now replace these bytes, so the caller must store them or call `keep`.
@@ -116,7 +118,7 @@ def flush(db: Database, vault: Path) -> list[str]:
             _sync_folder(folder)
         with db.write() as tx:
             for row, new_signature in written:
-                saw(tx, row["path"], row["hash"], new_signature)
+                record_seen(tx, row["path"], row["hash"], new_signature)
                 tx.run(
                     "DELETE FROM outbox WHERE path = ? AND coalesce(hash, '') = ?",
                     row["path"],

@@ -109,7 +109,7 @@ def add(
             items.close(tx, earlier, "superseded", author, "It was edited or redrafted.", item.id)
             withdraw(tx, earlier)
         if taken_from:
-            outbox.saw(tx, taken_from.path, taken_from.hash, taken_from.signature)
+            outbox.record_seen(tx, taken_from.path, taken_from.hash, taken_from.signature)
             outbox.put(tx, taken_from.path, None)
         versions.bind(tx, f"draft:{item.id}", draft.content.notes.values())
         outbox.put(tx, path_of(item), text_of(item))

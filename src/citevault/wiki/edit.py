@@ -121,7 +121,7 @@ class Editor:
         page = pages.find(self._tx, typed)
         if not page.live and not archived:
             raise NotFound(f"{page.title} is archived.", "`citevault page rollback` restores it.")
-        if page.live and edits.unseen(self._tx, self._context.settings.vault, page.path):
+        if page.live and edits.has_changed(self._tx, self._context.settings.vault, page.path):
             hint = "Check that it is UTF-8 text, and try again."
             raise Conflict(f"{page.path} has an edit that could not be taken in.", hint)
         return page

@@ -53,7 +53,7 @@ def import_changes(context: Context, present: dict[str, str]) -> list[str]:
             _save(tx, vault, owned, deleted, present)
         for path in seen.keys() - present:
             if path.startswith(FOLDERS) and _folder_state(vault, path) != "unreadable":
-                outbox.saw(tx, path, None)
+                outbox.record_seen(tx, path, None)
     return list(dict.fromkeys([*warnings, *purge_warnings, *absence_warnings]))
 
 
@@ -99,7 +99,7 @@ def _edited(
         if path in overtaken and not (unchanged or _is_ours(tx, file)):
             warnings.append(f"Another node has changed {path}. Your edit is in {outbox.KEPT}.")
             continue
-        outbox.saw(tx, path, file.hash, file.signature)
+        outbox.record_seen(tx, path, file.hash, file.signature)
         if not unchanged and not (path in waiting and _is_ours(tx, file)):
             edited.append(file)
     return edited, warnings

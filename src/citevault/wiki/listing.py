@@ -16,7 +16,7 @@ from citevault.wiki.text.content import Content, Sentence
 
 
 @dataclass(frozen=True)
-class Shelf:
+class PageListing:
     """One screenful of the list of pages."""
 
     pages: list[tuple[views.PageEntry, str]]
@@ -53,7 +53,7 @@ class Opened:
     warnings: list[str]
 
 
-def shelf(context: Context, words: str, state: str, offset: int, limit: int) -> Shelf:
+def list_pages(context: Context, words: str, state: str, offset: int, limit: int) -> PageListing:
     """List the pages with those words in a name. `state` may be "stale" or "disputed"."""
     context.principal.require("read")
     if state == "stale":  # as far as the server's watcher has seen
@@ -132,9 +132,9 @@ def _marked(anchors: Anchors, content: Content, body: str, disputed: set[str]) -
 
 def _shelf(
     entries: list[views.PageEntry], found: list[Page], limit: int, warnings: list[str]
-) -> Shelf:
+) -> PageListing:
     rows = [(entry, page.summary) for entry, page in zip(entries, found, strict=True)]
-    return Shelf(rows[:limit], len(rows) > limit, warnings)
+    return PageListing(rows[:limit], len(rows) > limit, warnings)
 
 
 def _window(tx: Transaction, words: str, disputed: bool, offset: int, limit: int) -> list[Page]:

@@ -46,7 +46,7 @@ class PageHandler:
 
     def is_outdated(self, tx: Transaction, pending: Sequence[Item]) -> bool:
         vault = self._context.settings.vault
-        is_edited = any(edits.unseen(tx, vault, drafts.path_of(item)) for item in pending)
+        is_edited = any(edits.has_changed(tx, vault, drafts.path_of(item)) for item in pending)
         return is_edited or bool(stray_drafts.paths(tx, vault))
 
     def prepare(self, batch: Sequence[Item]) -> list[str]:
@@ -81,9 +81,9 @@ class PageHandler:
         draft = Draft.of(item)
         page = draft.page(tx)
         reasons = changes_since(tx, draft) + self._of_origin(tx, draft.provenance)
-        if page and edits.unseen(tx, self._context.settings.vault, page.path):
+        if page and edits.has_changed(tx, self._context.settings.vault, page.path):
             reasons.append(f"{page.path} has an edit that could not be taken in.")
-        if edits.unseen(tx, self._context.settings.vault, drafts.path_of(item)):
+        if edits.has_changed(tx, self._context.settings.vault, drafts.path_of(item)):
             reasons.append(f"{drafts.path_of(item)} has an edit that could not be taken in.")
         reasons += policy.guard_objections(page, draft.provenance, automatic=decision.automatic)
         if decision.automatic:
@@ -166,7 +166,7 @@ class PageHandler:
         context = self._context
         path = drafts.path_of(item)
         with context.db.read() as tx:
-            if not edits.unseen(tx, context.settings.vault, path):
+            if not edits.has_changed(tx, context.settings.vault, path):
                 return False
             written = tx.value("SELECT hash FROM vault_files WHERE path = ?", path)
         try:
@@ -178,7 +178,7 @@ class PageHandler:
             warnings.append(f"{path}: {error}")
             return False
         with context.db.write() as tx:
-            outbox.saw(tx, path, file.hash, file.signature)
+            outbox.record_seen(tx, path, file.hash, file.signature)
         return False
 
 

@@ -18,7 +18,7 @@ SWITCH_SECONDS = 0.0002
 
 
 @contextmanager
-def behind(
+def run_in_background(
     vault: Vault,
     *,
     working: bool = True,

@@ -12,7 +12,7 @@ from citevault.cases.inputs import (
     CaseRequest,
     Decision,
     Successor,
-    shaped,
+    parse_as,
 )
 from citevault.cases.views import AssessmentEntry, CaseList, DecisionEntry, Lineage
 from citevault.cli.cases import background, case_progress, finish_case, request_options, say_case
@@ -106,7 +106,7 @@ def assess(case: str, report: str, annotations: str | None, **fields: Any) -> in
     """
     text = read_text(report, feedback.BODY_BYTES, literally=True)
     listed = read_json(annotations, feedback.BODY_BYTES) if annotations else []
-    fields["annotations"] = shaped(list[Annotation], listed, "The annotations")
+    fields["annotations"] = parse_as(list[Annotation], listed, "The annotations")
     with open_vault() as vault:
         digests = vault.cases.show(case).digests
         added = vault.cases.assess(case, Assessment(digests, report=text, **fields))

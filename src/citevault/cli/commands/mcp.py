@@ -20,9 +20,9 @@ def command(name: str, operator: bool) -> None:
     from citevault import logs
     from citevault.mcp.server import Server
     from citevault.mcp.tools import caller
-    from citevault.worker.lifecycle import behind
+    from citevault.worker.lifecycle import run_in_background
 
     logs.start(logging.WARNING)
     with open_as_agent(name, operator=operator) as vault:
         caller.set(vault)
-        Server(lambda: behind(vault, lazily=True, grace=GRACE_SECONDS)).run("stdio")
+        Server(lambda: run_in_background(vault, lazily=True, grace=GRACE_SECONDS)).run("stdio")

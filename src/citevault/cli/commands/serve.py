@@ -30,14 +30,14 @@ def command(host: str, port: int, browse: bool, no_jobs: bool) -> None:
     """Serve the web pages, REST and MCP, run jobs and follow the folders, until stopped."""
     from citevault import logs
     from citevault.server import run
-    from citevault.worker.lifecycle import behind
+    from citevault.worker.lifecycle import run_in_background
 
     logs.start()
     signalled = until_signalled()
     with (
         open_vault() as vault,
         run.listen(host, port) as listener,
-        behind(vault, working=not no_jobs),
+        run_in_background(vault, working=not no_jobs),
     ):
         server = run.Server(vault, listener, signalled)
         address = run.with_link(vault, server.address) if browse else server.address

@@ -11,10 +11,10 @@ from citevault.worker.signals import until_signalled, wait_for
 def command() -> None:
     """Run the vault's jobs until stopped."""
     from citevault import logs
-    from citevault.worker.lifecycle import behind
+    from citevault.worker.lifecycle import run_in_background
 
     logs.start()
     signalled = until_signalled()
-    with open_vault() as vault, behind(vault, watching=False):
+    with open_vault() as vault, run_in_background(vault, watching=False):
         logs.event("working", vault=str(vault.path))
         wait_for(signalled)

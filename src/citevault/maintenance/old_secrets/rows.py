@@ -170,7 +170,7 @@ def _rewrite_cases(tx: Transaction, replacer: Replacer) -> None:
         select = "SELECT part, body FROM case_bodies WHERE case_id = ?"
         bodies = dict(map(tuple, tx.rows(select, case_id)))
         texts = [row["text"] for row in cases.sources(tx, record)]
-        request = FrozenRequest.opened(replacer.stored(bodies["request"]), texts)
+        request = FrozenRequest.from_stored(replacer.stored(bodies["request"]), texts)
         old_sources = {
             source["name"]: source for source in json.loads(bodies["request"])["sources"]
         }

@@ -178,7 +178,7 @@ def _log(context: Context, request: Request) -> Observed:
 
 def _models(context: Context, request: Request) -> Observed:
     fields = ("role", "name", "api", "answers", "loaded", "context", "problem")
-    roles = context.models().survey().models
+    roles = context.models().statuses().models
     return Observed([{name: getattr(role, name) for name in fields} for role in roles])
 
 

@@ -10,7 +10,7 @@ from citevault.errors import Forbidden, InvalidInput, NotFound
 from citevault.evidence import strict_json
 from citevault.llm.failures import CallFailed
 from citevault.llm.queue import Priority
-from citevault.llm.transport import explained
+from citevault.llm.transport import to_call_failure
 from citevault.server.proxy_stream import ProxyResponse, client_for
 from citevault.settings.schema import ProxySettings
 from citevault.vault import context_of
@@ -31,7 +31,7 @@ async def proxy_tags(request: Request) -> Response:
         async with client_for(url, TAGS_SECONDS) as client:
             reply = await client.get(f"{url}/api/tags")
     except httpx2.HTTPError as error:
-        raise explained(error, url, TAGS_SECONDS) from error
+        raise to_call_failure(error, url, TAGS_SECONDS) from error
     if settings.models is None or reply.status_code != 200:
         return Response(
             reply.content, reply.status_code, media_type=reply.headers.get("content-type")

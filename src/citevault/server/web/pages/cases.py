@@ -8,8 +8,15 @@ from itertools import zip_longest
 from starlette.responses import Response
 
 from citevault.cases import profiles, role_models
-from citevault.cases.inputs import Annotation, Assessment, CaseRequest, Decision, Successor, shaped
-from citevault.cases.request import FrozenRequest, criteria_of
+from citevault.cases.inputs import (
+    Annotation,
+    Assessment,
+    CaseRequest,
+    Decision,
+    Successor,
+    parse_as,
+)
+from citevault.cases.request import FrozenRequest, parse_criteria
 from citevault.errors import InvalidInput, Purged
 from citevault.evidence.lines import parse_range
 from citevault.evidence.source import Citation
@@ -106,7 +113,7 @@ def assess(visit: Visit, case: str) -> Redirect:
         "limitations": visit.lines("limitations"),
         "annotations": _annotations(visit, shown.request),
     }
-    visit.vault.cases.assess(case, shaped(Assessment, fields, "The assessment"))
+    visit.vault.cases.assess(case, parse_as(Assessment, fields, "The assessment"))
     return Redirect(f"/cases/{shown.case}", "The assessment is recorded.")
 
 
@@ -115,7 +122,7 @@ def decide(visit: Visit, case: str) -> Redirect:
     names = ("assessment", "assessment_digest", "action", "reason", "observation", "id")
     fields = {name: visit.typed(name) or None for name in names}
     cases = visit.vault.cases
-    cases.decide(case, shaped(Decision, fields, "The decision"))
+    cases.decide(case, parse_as(Decision, fields, "The decision"))
     return Redirect(f"/cases/{cases.lineage(case).case}", "The decision is recorded.")
 
 
@@ -157,12 +164,12 @@ def _request(visit: Visit) -> CaseRequest:
     given = {
         "question": visit.typed("question").strip(),
         "sources": sources,
-        "criteria": criteria_of(visit.lines("criteria")),
+        "criteria": parse_criteria(visit.lines("criteria")),
         "non_goals": visit.lines("non_goals"),
         "omissions": visit.lines("omissions"),
         "public": bool(visit.typed("public")),
     }
-    return shaped(CaseRequest, given | optional, "The request")
+    return parse_as(CaseRequest, given | optional, "The request")
 
 
 def _annotations(visit: Visit, request: FrozenRequest) -> list[Annotation]:
@@ -182,7 +189,7 @@ def _annotations(visit: Visit, request: FrozenRequest) -> list[Annotation]:
             "text": text,
             "citations": [_cite(request, visit.typed(f"source{index}"), lines)] if lines else [],
         }
-        annotations.append(shaped(Annotation, fields, "An annotation"))
+        annotations.append(parse_as(Annotation, fields, "An annotation"))
     return annotations
 
 

@@ -14,7 +14,7 @@ def listing(visit: Visit) -> View:
     words = visit.query("q").strip()
     state = visit.query("state")
     size = STALE_ROWS if state == "stale" else ROWS
-    shelf = wiki_listing.shelf(visit.context, words, state, visit.offset, size)
+    shelf = wiki_listing.list_pages(visit.context, words, state, visit.offset, size)
     return View("pages", {"shelf": shelf, "size": size})
 
 
