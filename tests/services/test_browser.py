@@ -296,8 +296,15 @@ def test_markup_stays_text_on_every_page(visit, lab, server, write):
     tab = visit(lab)
 
     for path in (
-        *("/wiki/Banner", "/wiki/Banner/history", "/wiki", f"/review/{item}", "/sources", "/cases"),
-        *("/search?q=banner&mode=keyword", f"/source?name=notes/{name}", f"/activity/calls/{call}"),
+        "/wiki/Banner",
+        "/wiki/Banner/history",
+        "/wiki",
+        f"/review/{item}",
+        "/sources",
+        "/cases",
+        "/search?q=banner&mode=keyword",
+        f"/source?name=notes/{name}",
+        f"/activity/calls/{call}",
     ):
         tab.goto(path, wait_until="networkidle")
         assert "<img src=x onerror=" in tab.locator("main").inner_text(), path

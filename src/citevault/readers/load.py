@@ -80,13 +80,15 @@ def _load(context: Context, name: str, reader: Reader) -> tuple[list[Operation],
             return docker.operations(reader), None
         case readers.HttpJson():
             return http_json.operations(reader), None
-        case readers.Service():
+        case readers.Service():  # Plex needs no settings beyond those of any service
             return plex.operations(reader), None
         case readers.Sql():
             return sql.operations(reader), None
         case readers.PlugIn():
             return _load_plug_in(reader)
-    return host.operations(), None
+        case _ if type(reader) is readers.Reader:  # the host has no settings of its own
+            return host.operations(), None
+    raise NotImplementedError(f"No operations are registered for {type(reader).__name__}.")
 
 
 def _load_plug_in(reader: readers.PlugIn) -> tuple[list[Operation], str | None]:

@@ -36,6 +36,7 @@ class Registry:
 
     def is_allowed(self, operation: Operation) -> bool:
         """Whether the operation's policy lets the caller use it."""
+        # With the policy "owner", anyone may run it, and is given only their own rows.
         return operation.policy in ("shared", "owner") or self.context.principal.operator
 
     def usable(self) -> list[Operation]:

@@ -153,7 +153,8 @@ class Matcher:
     def _shares_only_a_template(self, before: Identity, content: Content, likeness: float) -> bool:
         """Whether the file is like the earlier one only in lines that other sources have too.
 
-        Then those lines alone are liker than the whole file, whose own lines match nothing.
+        If so, those lines alone resemble the earlier file more than the whole file does, since
+        its own lines match nothing there.
         """
         with self._db.read() as tx:
             common = self._lines_of_similar_sources(tx, content.source.text)

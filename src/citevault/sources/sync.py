@@ -135,6 +135,7 @@ def _plan(
 ) -> Iterator[tuple[str, FileResult | FileOutcome | FileToRead]]:
     """For each path: its result if nothing has changed, else what to record, or to read."""
     with db.read() as tx:
+        # ";" sorts straight after ":", so this range is a prefix that can use the index.
         uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)
     names = {name for (name,) in uploaded}
     names |= {row["name"] for path, row in scanned.known.items() if path in scanned.seen}
