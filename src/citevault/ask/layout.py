@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from citevault.ask.answer import shown, stated
 from citevault.evidence import token_estimate
+from citevault.evidence.context import of_claim
 from citevault.evidence.source import Claim
 from citevault.readers.execution.outcome import ReadOutcome
 
@@ -105,7 +106,11 @@ def _omissions(sections: Sequence[Section], kept: Sequence[list[Claim]], budget:
 
 
 def _cited(claim: Claim) -> str:
-    return f"{stated(claim)} [{', '.join(citation.reference for citation in claim.citations)}]"
+    """Write a claim under what governs its evidence, with its references."""
+    references = ", ".join(citation.reference for citation in claim.citations)
+    text = f"{stated(claim)} [{references}]"
+    context = of_claim(claim)
+    return f"{context}:\n{text}" if context else text
 
 
 def _item(claim: Claim) -> str:

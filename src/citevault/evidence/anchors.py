@@ -40,7 +40,7 @@ class Layout:
         self._places: list[_PlacedBlock] = []
         self._starts: dict[_BlockInContext, list[int]] = defaultdict(list)
         blocks = sorted(scan(text, syntax), key=lambda block: block.start)
-        for kind, start, end, lead, level in blocks:
+        for kind, start, end, lead, level, _ in blocks:
             if kind == "heading":
                 headings = {rank: name for rank, name in headings.items() if rank < level}
                 headings[level] = text[start:end].strip("# ")

@@ -6,16 +6,19 @@ from typing import Literal, NamedTuple
 Syntax = Literal["markdown", "rst", "plain", "code", "data", "csv", "captions", "turns"]
 Kind = Literal["heading", "paragraph", "item", "row", "code", "data", "unspoken"]
 """`unspoken` is searched but never quoted alone: comments, link targets, table headers."""
+Span = tuple[int, int]
 
 
 class Block(NamedTuple):
     kind: Kind
     start: int
     end: int
-    lead: tuple[int, int] | None = None
+    lead: Span | None = None
     """What it takes to understand the block: a table's header, a list's opening, a parent key."""
     level: int = 0
     """A heading's level."""
+    under: tuple[Span, ...] = ()
+    """All that governs it below its heading, outermost first. `governing` fills it in."""
 
 
 def lines_of(text: str, start: int = 0) -> Iterator[tuple[int, int, str]]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from citevault.evidence.blocks import Kind, Syntax
+from citevault.evidence.context import of_header, of_lead, within_block
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Locators, locator_at
 
@@ -13,6 +14,8 @@ class Lead(NamedTuple):
 
     line: int
     text: str
+    under: int | None = None
+    """The index of the lead that governs this one in turn."""
 
 
 class Part(NamedTuple):
@@ -22,6 +25,8 @@ class Part(NamedTuple):
     start: int
     end: int
     lead: int | None
+    under: int | None = None
+    """The index of the innermost lead that governs it. Unlike `lead`, it is not embedded."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,10 @@ class Passage:
     @property
     def context(self) -> str:
         """What the text relies on and does not hold: headings, and a header or list opening."""
-        above = [lead.text for lead in self.leads if lead.line < self.start_line]
+        direct = [
+            self.leads[at] for at in sorted({p.lead for p in self.parts if p.lead is not None})
+        ]
+        above = [lead.text for lead in direct if lead.line < self.start_line]
         return "\n".join([*self.headings, *above])
 
     @property
@@ -48,6 +56,33 @@ class Passage:
         # A turn gets only its speaker: the date and title would make a day's turns all alike.
         context = self.headings[-1] if self.syntax == "turns" else self.context
         return plain(f"{context}:\n" + "\n".join(parts), self.syntax)
+
+    def governors(self, part: Part) -> list[Lead]:
+        """The labels, lead-ins, parent items and table header above a part, outermost first."""
+        found = []
+        # A passage that was indexed by an earlier release knows only the nearest one.
+        at = part.lead if part.under is None else part.under
+        while at is not None:
+            found.append(self.leads[at])
+            at = self.leads[at].under
+        return found[::-1]
+
+    def context_at(self, position: int) -> list[str]:
+        """What governs the text that begins at a position, outermost first."""
+        found = list(self.headings)
+        part = next((part for part in self.parts if position < part.end), None)
+        if part is None:
+            return found
+        header = self.leads[part.lead] if part.kind == "row" and part.lead is not None else None
+        for lead in self.governors(part):
+            if lead == header:
+                found.append(of_header(lead.text, self.syntax))
+            else:
+                found += of_lead(lead.text, self.syntax)
+        if part.kind in ("paragraph", "item"):
+            block = self.text[part.start : part.end]
+            found += within_block(block, max(position - part.start, 0), self.syntax)
+        return [each for each in dict.fromkeys(found) if any(map(str.isalnum, each))]
 
     def cut(self, start: int, end: int) -> "Passage":
         """Make a passage of its own from a stretch of this one's prose."""
@@ -69,9 +104,10 @@ class Evidence:
     def cite(self, start: int = 0, end: int | None = None) -> Citation:
         """Cite a stretch of the passage's text, or all of it."""
         text = self.passage.text
-        return self.cite_at(self.passage.start_line + text.count("\n", 0, start), text[start:end])
+        line = self.passage.start_line + text.count("\n", 0, start)
+        return self.cite_at(line, text[start:end], self.passage.context_at(start))
 
-    def cite_at(self, line: int, quote: str) -> Citation:
+    def cite_at(self, line: int, quote: str, context: list[str]) -> Citation:
         """Cite a quote that begins on this line of the source."""
         return Citation(
             source=self.source,
@@ -82,4 +118,5 @@ class Evidence:
             locator=locator_at(self.passage.locators, line),
             path=self.path,
             section=" › ".join(self.passage.headings),
+            context=context,
         )

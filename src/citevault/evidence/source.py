@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -29,6 +29,8 @@ class Citation:
     path: str | None = None
     section: str | None = None
     """The headings above the quote."""
+    context: list[str] = field(default_factory=list, compare=False)
+    """What governs the quote, outermost first: headings, a list's lead-in, a table's header."""
 
     @property
     def reference(self) -> str:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from citevault.evidence.blocks import Block, Syntax
+from citevault.evidence.blocks import Block, Span, Syntax
+from citevault.evidence.governing import govern
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Lead, Part, Passage
 from citevault.evidence.sentences import sentence_spans
@@ -50,10 +51,10 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
                 path = _heading_path(headings)
         parts, lead_spans = _parts(group)
         leads = []
-        for lead_start, lead_end in lead_spans:
+        for (lead_start, lead_end), under in lead_spans:
             if lead_start not in lead_lines:
                 lead_lines[lead_start] = start_line + _lines_between(text, start, lead_start)
-            leads.append(Lead(lead_lines[lead_start], text[lead_start:lead_end]))
+            leads.append(Lead(lead_lines[lead_start], text[lead_start:lead_end], under))
         yield Passage(
             text=text[start:end],
             start_line=start_line,
@@ -66,24 +67,32 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
 
 
 def _short_blocks(text: str, syntax: Syntax, limit: int) -> Iterator[Block]:
-    for block in scan(text, syntax):
+    for block in govern(scan(text, syntax), text, syntax):
         if block.end - block.start > limit:
             yield from _pieces(block, text, limit)
         else:
             yield block
 
 
-def _parts(group: list[Block]) -> tuple[list[Part], list[tuple[int, int]]]:
-    """A passage's blocks as its parts, and the spans of the leads that those point to."""
+def _parts(group: list[Block]) -> tuple[list[Part], list[tuple[Span, int | None]]]:
+    """A passage's blocks as its parts, and their leads: each a span and the index of its own."""
     offset = group[0].start
-    leads: dict[tuple[int, int], int] = {}
+    # The direct leads come first and in order, because they are part of the text that is embedded.
+    indexes: dict[Span, int] = {}
+    for block in group:
+        if block.lead and block.lead[1] - block.lead[0] <= LEAD_CHARS:
+            indexes.setdefault(block.lead, len(indexes))
+    outer: dict[Span, int | None] = {}
     parts = []
-    for kind, start, end, lead, _ in group:
-        lead_index = None
-        if lead and lead[1] - lead[0] <= LEAD_CHARS:
-            lead_index = leads.setdefault(lead, len(leads))
-        parts.append(Part(kind, start - offset, end - offset, lead_index))
-    return parts, list(leads)
+    for block in group:
+        under = None
+        for start, end in block.under:
+            span = max(start, end - LEAD_CHARS), end
+            outer[span] = under
+            under = indexes.setdefault(span, len(indexes))
+        lead = indexes.get(block.lead) if block.lead else None
+        parts.append(Part(block.kind, block.start - offset, block.end - offset, lead, under))
+    return parts, [(span, outer.get(span)) for span in indexes]
 
 
 def _lines_between(text: str, origin: int, position: int) -> int:
@@ -156,7 +165,7 @@ def _even_pieces(block: Block, text: str, limit: int) -> Iterator[Block]:
         if block.kind == "row" and end - start <= 3 * limit:  # cut, it would lose its columns
             yield block
             return
-        block = Block("paragraph", start, end)
+        block = Block("paragraph", start, end, under=block.under)
     while end - start > limit:
         piece_count = math.ceil((end - start) / limit)
         even_length = (end - start) // piece_count

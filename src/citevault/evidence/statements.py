@@ -5,16 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citevault.evidence.blocks import Kind
+from citevault.evidence.context import opens_with_reference
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence, Lead, Part
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation, covers
 from citevault.evidence.syntax.tables import labelled
-
-_REFERS_BACK = re.compile(
-    r"(?:It|Its|They|Their|He|His|She|Her|This(?! (?:doc|page|guide|section|note))|These|That|Those"
-    r"|Such|However|But|Otherwise|Instead|Then|Therefore|Thus|So|Yes|No,)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -35,16 +31,29 @@ class Statement:
         return self.evidence.cite(self.start, self.end)
 
     @property
+    def context(self) -> list[str]:
+        """What governs the statement, outermost first. Its citation carries the same."""
+        return self.evidence.passage.context_at(self.start)
+
+    @property
+    def governors(self) -> list[Lead]:
+        """The labels, lead-ins, parent items and table header above it, each with its line."""
+        return self.evidence.passage.governors(self.part)
+
+    @property
     def lead(self) -> Citation | None:
         """A citation of the table header, sentence or key that the statement comes under."""
         # A paragraph that is indented under an item still stands by itself.
         if self.part.lead is None or self.kind == "paragraph":
             return None
-        line, text = self.evidence.passage.leads[self.part.lead]
+        line, text, _ = self.evidence.passage.leads[self.part.lead]
         if self.kind not in ("row", "data") and (spans := sentence_spans(text)):
             start, end = spans[-1]
-            line, text = Lead(line + text.count("\n", 0, start), text[start:end])
-        return self.evidence.cite_at(line, text) if re.search(r"\w", text) else None
+            line += text.count("\n", 0, start)
+            text = text[start:end]
+        if not re.search(r"\w", text):
+            return None
+        return self.evidence.cite_at(line, text, list(self.evidence.passage.headings))
 
     @property
     def opening(self) -> str:
@@ -88,7 +97,7 @@ def within(citation: Citation, passages: Sequence[Evidence]) -> list[Statement]:
 
 def refers_back(statement: Statement) -> bool:
     """Whether it opens with a word such as "It", which needs the sentence before."""
-    return bool(_REFERS_BACK.match(statement.text))
+    return opens_with_reference(statement.text)
 
 
 def referent_of(statement: Statement) -> Statement | None:

@@ -61,6 +61,13 @@ def labelled(row: str, header: str, *, delimited: bool) -> list[tuple[str, str]]
     return [(name, cell) for name, cell in zip(names, cells, strict=False) if cell]
 
 
+def column_names(header: str, *, delimited: bool) -> list[str]:
+    """The cells of a table's header."""
+    if delimited:
+        return max((_split(header, mark) for mark in DELIMITERS), key=len)
+    return _pipe_cells(header.partition("\n")[0])
+
+
 def _fit(split: tuple[list[str], list[str]]) -> tuple[bool, int, int]:
     """Rank a delimiter: best if it cuts header and row into as many cells, then by most cells."""
     names, cells = split

@@ -113,7 +113,7 @@ def _is_usable(statement: Statement) -> bool:
     return (
         (len(text) in SENTENCE_CHARS or not text.isascii())
         and len(text) <= SENTENCE_CHARS.stop
-        and (_is_sentence(text) or statement.kind == "row" or not statement.evidence.passage.leads)
+        and (_is_sentence(text) or statement.kind == "row" or not _has_leads(statement))
         and not text.endswith("?")
         and stands_alone(statement)
         and not statement.opening
@@ -176,3 +176,7 @@ def _worth_of_position(named: _Named, *, has_many: bool) -> float:
     if len(before) < 8 and not re.match(r" [A-Z]", after):
         return EARLY
     return 0.0
+
+
+def _has_leads(statement: Statement) -> bool:
+    return any(part.lead is not None for part in statement.evidence.passage.parts)

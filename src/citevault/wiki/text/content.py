@@ -229,7 +229,7 @@ class _Run(NamedTuple):
 
 
 def _runs(text: str) -> Iterator[_Run]:
-    for kind, start, end, _, _ in scan(text):
+    for kind, start, end, *_ in scan(text):
         if kind not in ("paragraph", "item", "row") or DEFINITION.match(text, start):
             continue
         for match in MARKS.finditer(text, start, end):
