@@ -85,6 +85,10 @@ def require_latest(what: str, latest: Row | None, entry_id: str, digest: str) ->
 
 def _body(record: Record, form: Assessment | Decision) -> str:
     fields = {name: value for name, value in asdict(form).items() if name != "id"}
+    # The body is hashed. A citation's context follows from its lines, and is no part of it.
+    for annotation in fields.get("annotations", ()):
+        for cited in annotation["citations"]:
+            del cited["context"]
     body = canonical({"case": record.id, **fields})
     validate_bytes(len(body.encode()), "The body", BODY_BYTES)
     return body

@@ -80,7 +80,8 @@ def within_block(text: str, position: int, syntax: Syntax) -> list[str]:
 def worth_showing(citation: Citation, beside: str) -> list[str]:
     """A citation's context, without what the text beside it or the file's name already says."""
     context = citation.context
-    if context and _words(context[0]) == _words(PurePosixPath(citation.source).stem):
+    path = PurePosixPath(citation.source)
+    if context and _words(context[0]) in map(_words, (citation.source, path.name, path.stem)):
         context = context[1:]
     return not_repeated(context, beside)
 
