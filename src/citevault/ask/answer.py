@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from citevault.evidence.source import BY_HAND, Claim
+from citevault.evidence.source import BY_HAND, Citation, Claim
 from citevault.readers.execution.outcome import Retained
 from citevault.readers.operation import ReadStatus
 
@@ -38,6 +38,10 @@ class Answer:
     """The live reads that gave something."""
     inquiry: str | None = None
     """The id by which a deep inquiry is resumed."""
+    nearest: list[Citation] = field(default_factory=list)
+    """If no claim is given, the closest passages. They are not claims, and are not in `text`."""
+    notices: list[str] = field(default_factory=list)
+    """The warnings that open `text`, such as that the quotes may not answer."""
 
 
 def shown(claims: Sequence[Claim]) -> list[Claim]:

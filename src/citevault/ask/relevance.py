@@ -16,6 +16,8 @@ from citevault.evidence.terms import content_terms, shared, term_set
 
 # Statements are taken from this many of the best passages.
 PASSAGES = 5
+# This many are shown when none of them answers.
+CLOSEST_PASSAGES = 3
 # A language model is shown up to this many passages, which may be this far behind the best.
 READABLE_PASSAGES = 10
 READABLE_MARGIN = 8.0
@@ -59,7 +61,7 @@ _ASKS_TIME = re.compile(r"^when\b|\bwhat (?:time|day|date|year)\b", re.IGNORECAS
 _Rate = Callable[[Sequence[str]], Sequence[float]]
 
 
-class _Scored(NamedTuple):
+class Scored(NamedTuple):
     statement: Statement
     score: float
 
@@ -70,6 +72,12 @@ class Relevant(NamedTuple):
     """Words of the question that a weak match lacks, so that it may be about something else."""
     passages: list[Evidence]
     """For a model to read: those of the statements, then others that may bear on the question."""
+    candidates: Sequence[Scored] = ()
+    """Every statement of the passages that were read, best first, whether it answers or not."""
+    closest: Sequence[Statement] = ()
+    """The best statement of each of the closest passages."""
+    doubt: str | None = None
+    """Why the statements may not be the answer, as a sentence for the reader."""
 
 
 class QuestionScorer:
@@ -152,21 +160,58 @@ def by_model(
         for statement in _near_best(scored, ANSWERS, MARGIN)
         if statement in very_near or question.share(statement.text)
     ]
-    unmatched = []
+    doubt = None
     if best:
         their_passages = " ".join(statement.evidence.passage.prose for statement in best)
         top_score = max(item.score for item in scored)
-        if top_score < CONVINCES or question.misses_follow_up(their_passages):
-            unmatched = question.lacking(their_passages)
+        words = ", ".join(f"“{word}”" for word in question.lacking(their_passages))
+        if words and (top_score < CONVINCES or question.misses_follow_up(their_passages)):
+            doubt = f"These quotes may not answer the question: they do not mention {words}."
     readable = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
-    return Relevant(best, unmatched, _passages_for_model(best, readable))
+    return Relevant(
+        statements=best,
+        unmatched=[],
+        passages=_passages_for_model(best, readable),
+        candidates=_candidates(question, scored, ranked),
+        # A low logit says little, so the search's first choice is shown as well.
+        closest=_closest(question, [ranked[0][1], evidence[0], *(item for _, item in ranked)]),
+        doubt=doubt,
+    )
 
 
 def by_words(question: QuestionScorer, evidence: Sequence[Evidence]) -> Relevant:
     """Choose statements by the words that they share with the question."""
     scored = [scored for item in evidence for scored in _overlaps(question, item)]
     best = _near_best(scored, COVERED, COVERED_MARGIN)
-    return Relevant(best, [], _passages_for_model(best, evidence[:PASSAGES]))
+    return Relevant(
+        statements=best,
+        unmatched=[],
+        passages=_passages_for_model(best, evidence[:PASSAGES]),
+        candidates=sorted(scored, key=lambda item: -item.score),
+        closest=_closest(question, evidence),
+    )
+
+
+def _candidates(
+    question: QuestionScorer, scored: Sequence[Scored], passages: Sequence[tuple[float, Evidence]]
+) -> list[Scored]:
+    """Score the statements that the reranker did not read by their passages, and rank them all."""
+    scores = {}
+    for logit, passage in passages:
+        for statement, overlap in _overlaps(question, passage):
+            guess = logit + WORDS * overlap + question.kind_penalty(statement)
+            scores[statement] = min(guess, min((item.score for item in scored), default=guess))
+    scores.update(scored)
+    return sorted((Scored(*pair) for pair in scores.items()), key=lambda item: -item.score)
+
+
+def _closest(question: QuestionScorer, passages: Sequence[Evidence]) -> list[Statement]:
+    """Find the statement with most of the question's words in each of the first few passages."""
+    closest = []
+    for passage in list(dict.fromkeys(passages))[:CLOSEST_PASSAGES]:
+        if overlaps := _overlaps(question, passage):
+            closest.append(max(overlaps, key=lambda item: item.score).statement)
+    return closest
 
 
 def _rank_passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Evidence]]:
@@ -179,12 +224,12 @@ def _rank_passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[floa
 
 def _score_statements(
     rate: _Rate, question: QuestionScorer, passages: Sequence[tuple[float, Evidence]]
-) -> list[_Scored]:
+) -> list[Scored]:
     scored = []
     for logit, passage in passages:
         for statement, overlap in _overlaps(question, passage):
             score = PASSAGE_SHARE * logit + WORDS * overlap + question.kind_penalty(statement)
-            scored.append(_Scored(statement, score + question.novelty(statement)))
+            scored.append(Scored(statement, score + question.novelty(statement)))
     # Under a heading that matches, every statement scores alike; alone, some make no sense.
     scored = _leading(scored, PROMISING)[:MOST_STATEMENTS]
     framed = rate([item.statement.in_context for item in scored])
@@ -192,9 +237,9 @@ def _score_statements(
     return _add_logits(scored, ALONE_SHARE, rate([item.statement.text for item in scored]))
 
 
-def _add_logits(scored: Sequence[_Scored], share: float, logits: Sequence[float]) -> list[_Scored]:
+def _add_logits(scored: Sequence[Scored], share: float, logits: Sequence[float]) -> list[Scored]:
     pairs = zip(scored, logits, strict=True)
-    return [_Scored(statement, score + share * logit) for (statement, score), logit in pairs]
+    return [Scored(statement, score + share * logit) for (statement, score), logit in pairs]
 
 
 def _passages_for_model(best: Sequence[Statement], others: Sequence[Evidence]) -> list[Evidence]:
@@ -202,18 +247,18 @@ def _passages_for_model(best: Sequence[Statement], others: Sequence[Evidence]) -
     return list(passages)[:READABLE_PASSAGES] if best else []
 
 
-def _overlaps(question: QuestionScorer, evidence: Evidence) -> list[_Scored]:
+def _overlaps(question: QuestionScorer, evidence: Evidence) -> list[Scored]:
     around = question.share(evidence.passage.prose)
-    return [_Scored(s, question.overlap(s, around)) for s in statements_of(evidence)]
+    return [Scored(s, question.overlap(s, around)) for s in statements_of(evidence)]
 
 
-def _leading(scored: Sequence[_Scored], margin: float) -> list[_Scored]:
+def _leading(scored: Sequence[Scored], margin: float) -> list[Scored]:
     """Keep those within `margin` of the best, best first."""
     ranked = sorted(scored, key=lambda item: -item.score)
     return [item for item in ranked if item.score >= ranked[0].score - margin]
 
 
-def _near_best(scored: list[_Scored], floor: float, margin: float) -> list[Statement]:
+def _near_best(scored: list[Scored], floor: float, margin: float) -> list[Statement]:
     """Keep the statements within `margin` of the best, or none if the best is below `floor`."""
     leading = _leading(scored, margin)
     return [item.statement for item in leading] if leading and leading[0].score >= floor else []

@@ -6,11 +6,15 @@ from citevault.ask.answer import Answer, Status, shown
 from citevault.ask.composition import Composition
 from citevault.ask.layout import Section, lay_out, section_of
 from citevault.ask.material import Material
+from citevault.ask.nearest import nearest_passages
 from citevault.evidence.source import Claim
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.operation import COMPLETE, Operation
 
 MOST_OFFERS = 5
+_ONLY_NEAREST = (
+    "No answer was found. The sources may put it in other words: see the nearest passages."
+)
 
 
 def report(
@@ -20,21 +24,33 @@ def report(
     live_section: Callable[[ReadOutcome], Section] = section_of,
 ) -> Answer:
     """Make the `Answer` that every interface shows."""
+    # A model that wrote the claims has judged for itself whether the answer is there.
+    doubts = [] if checked.model or not checked.claims else _doubts(material)
+    notices = doubts
     complete = (
         checked.complete
+        and not doubts
         and not material.gaps
         and all(read.status in COMPLETE for read in material.reads)
     )
     # Quotes and live rows share the budget. A model's tokens already count the rows that it read.
     laid_out = lay_out(
         _sections(checked.claims, [live_section(outcome) for outcome in material.live]),
-        [*material.gaps, *material.warnings, *checked.warnings],
+        [*notices, *material.gaps, *material.warnings, *checked.warnings],
         complete=complete,
         context_budget=budget if checked.model else budget - checked.tokens,
     )
+    status = _status(laid_out.claims, complete=laid_out.complete)
+    nearest = []
+    if not shown(laid_out.claims):
+        notices = []
+        nearest = nearest_passages(material.matches)
+    text = "\n\n".join([*notices, laid_out.text])
+    if status == "no_evidence" and nearest and not material.live:
+        text = _ONLY_NEAREST
     return Answer(
-        status=_status(laid_out.claims, complete=laid_out.complete),
-        text=laid_out.text,
+        status=status,
+        text=text,
         claims=laid_out.claims,
         reads=material.reads,
         warnings=laid_out.warnings,
@@ -42,6 +58,8 @@ def report(
         taken_as=material.taken_as,
         model=checked.model,
         retained=[outcome.retained for outcome in material.live if outcome.retained],
+        nearest=nearest,
+        notices=notices,
     )
 
 
@@ -57,6 +75,17 @@ def refusal(instead: Sequence[Operation]) -> Answer:
     else:
         lines.append("`citevault operations` lists what can be observed.")
     return Answer(status="refused", text="\n".join(lines))
+
+
+def _doubts(material: Material) -> list[str]:
+    """Say why the quotes may not answer, naming the subject if there are several."""
+    doubted = [match for match in material.matches if match.relevant.doubt]
+    if len({match.subject for match in material.matches}) > 1:
+        return [f"For “{match.subject.text}”: {match.relevant.doubt}" for match in doubted]
+    # An inquiry searches for one subject several times, and one convincing search is enough.
+    if any(match.answers and not match.relevant.doubt for match in material.matches):
+        return []
+    return [doubt for match in doubted[:1] if (doubt := match.relevant.doubt)]
 
 
 def _status(claims: list[Claim], *, complete: bool) -> Status:

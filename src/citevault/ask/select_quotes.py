@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from citevault.ask import relevance
 from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.plan_question import Planned
 from citevault.ask.relevance import Relevant
-from citevault.ask.search_documents import Searched
+from citevault.ask.search_documents import Searched, as_query
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.passage import Evidence
+from citevault.readers.operation import Passages
 from citevault.readers.routing.plan import Subject
 
 _NOT_ENGLISH = (
@@ -47,7 +49,9 @@ def select_quotes(encoders: Encoders, planned: Planned, searched: Searched) -> S
     found = searched.found
 
     def match(subject: Subject) -> SubjectMatch:
-        return match_subject(encoders, planned.question, subject, found.evidence, found.rarity)
+        # The reranker reads only the first passages, so each subject gets those found for it.
+        evidence = found.by_query.get(as_query(subject.text)) or _in_turns(found)
+        return match_subject(encoders, planned.question, subject, evidence, found.rarity)
 
     matches = [match(subject) for subject in searched.subjects]
     only_documents = not planned.plan.reads
@@ -55,6 +59,13 @@ def select_quotes(encoders: Encoders, planned: Planned, searched: Searched) -> S
         # The question may have been cut in the wrong place, so it is tried in one piece.
         matches = [match(planned.plan.whole)]
     return Selected(matches, [warning for each in matches for warning in each.warnings])
+
+
+def _in_turns(found: Passages) -> list[Evidence]:
+    """Pool the passages of all queries: the best of each, then the second of each, and so on."""
+    rounds = zip_longest(*found.by_query.values())
+    in_turns = [passage for passages in rounds for passage in passages if passage]
+    return list(dict.fromkeys([*in_turns, *found.evidence]))
 
 
 def match_subject(

@@ -77,6 +77,8 @@ class Passages(NamedTuple):
     warnings: Sequence[str] = ()
     rarity: Mapping[str, float] = MappingProxyType({})
     """A weight for each term of the query, higher if few passages have it."""
+    by_query: Mapping[str, Sequence[Evidence]] = MappingProxyType({})
+    """If several queries were searched for, the passages of each, best first."""
 
 
 @dataclass(frozen=True, kw_only=True)

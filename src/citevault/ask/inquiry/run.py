@@ -237,7 +237,7 @@ def _material(
             replace(read, evidence=()) if next_by_rule.is_loose_search(read) else read
             for read in live
         ]
-        matches = [match for match in matches if not match.relevant.unmatched]
+        matches = [match for match in matches if not match.relevant.doubt]
     if not any(match.answers for match in matches) and not next_by_rule.project_searches(registry):
         warnings.append('No code was searched: that needs a reader with type = "project".')
     return Material(
