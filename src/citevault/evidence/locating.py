@@ -52,7 +52,7 @@ def locate(evidence: Evidence, quote: str) -> Located | None:
 def _in_leads(evidence: Evidence, quote: str) -> Located | None:
     for lead in evidence.passage.leads:
         if _span(quote, lead.text):
-            return Located(evidence.cite_at(lead.line, lead.text), [])
+            return Located(evidence.cite_lead(lead), [])
     return None
 
 

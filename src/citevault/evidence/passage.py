@@ -59,13 +59,8 @@ class Passage:
 
     def governors(self, part: Part) -> list[Lead]:
         """The labels, lead-ins, parent items and table header above a part, outermost first."""
-        found = []
         # A passage that was indexed by an earlier release knows only the nearest one.
-        at = part.lead if part.under is None else part.under
-        while at is not None:
-            found.append(self.leads[at])
-            at = self.leads[at].under
-        return found[::-1]
+        return self._chain(part.lead if part.under is None else part.under)
 
     def context_at(self, position: int) -> list[str]:
         """What governs the text that begins at a position, outermost first."""
@@ -82,13 +77,32 @@ class Passage:
         if part.kind in ("paragraph", "item"):
             block = self.text[part.start : part.end]
             found += within_block(block, max(position - part.start, 0), self.syntax)
-        return [each for each in dict.fromkeys(found) if any(map(str.isalnum, each))]
+        return _distinct(found)
+
+    def context_of(self, lead: Lead) -> list[str]:
+        """What governs one of the leads, outermost first."""
+        found = list(self.headings)
+        for outer in self._chain(lead.under):
+            found += of_lead(outer.text, self.syntax)
+        return _distinct(found)
+
+    def _chain(self, at: int | None) -> list[Lead]:
+        """The lead with this index, after those that govern it."""
+        found = []
+        while at is not None:
+            found.append(self.leads[at])
+            at = self.leads[at].under
+        return found[::-1]
 
     def cut(self, start: int, end: int) -> "Passage":
         """Make a passage of its own from a stretch of this one's prose."""
         line = self.start_line + self.text.count("\n", 0, start)
         part = Part("paragraph", 0, end - start, None)
         return replace(self, text=self.text[start:end], start_line=line, parts=(part,), leads=())
+
+
+def _distinct(context: list[str]) -> list[str]:
+    return [each for each in dict.fromkeys(context) if any(map(str.isalnum, each))]
 
 
 @dataclass(frozen=True)
@@ -105,10 +119,14 @@ class Evidence:
         """Cite a stretch of the passage's text, or all of it."""
         text = self.passage.text
         line = self.passage.start_line + text.count("\n", 0, start)
-        return self.cite_at(line, text[start:end], self.passage.context_at(start))
+        return self._citation(line, text[start:end], self.passage.context_at(start))
 
-    def cite_at(self, line: int, quote: str, context: list[str]) -> Citation:
-        """Cite a quote that begins on this line of the source."""
+    def cite_lead(self, lead: Lead, start: int = 0, end: int | None = None) -> Citation:
+        """Cite a stretch of one of the passage's leads, or all of it."""
+        line = lead.line + lead.text.count("\n", 0, start)
+        return self._citation(line, lead.text[start:end], self.passage.context_of(lead))
+
+    def _citation(self, line: int, quote: str, context: list[str]) -> Citation:
         return Citation(
             source=self.source,
             digest=self.digest,

@@ -46,14 +46,12 @@ class Statement:
         # A paragraph that is indented under an item still stands by itself.
         if self.part.lead is None or self.kind == "paragraph":
             return None
-        line, text, _ = self.evidence.passage.leads[self.part.lead]
-        if self.kind not in ("row", "data") and (spans := sentence_spans(text)):
+        lead = self.evidence.passage.leads[self.part.lead]
+        start, end = 0, len(lead.text)
+        if self.kind not in ("row", "data") and (spans := sentence_spans(lead.text)):
             start, end = spans[-1]
-            line += text.count("\n", 0, start)
-            text = text[start:end]
-        if not re.search(r"\w", text):
-            return None
-        return self.evidence.cite_at(line, text, list(self.evidence.passage.headings))
+        has_words = re.search(r"\w", lead.text[start:end])
+        return self.evidence.cite_lead(lead, start, end) if has_words else None
 
     @property
     def opening(self) -> str:

@@ -64,12 +64,12 @@ def numbered(start_line: int, text: str) -> Iterable[str]:
 
 
 def shown(label: str, evidence: Evidence) -> str:
-    """Format a passage as numbered lines, after the table header or list opening above it."""
+    """Format a passage as numbered lines, after the labels and table header that govern it."""
     passage = evidence.passage
     lines = [f"[{label}] {inline(evidence.source)}, under {inline(' › '.join(passage.headings))}"]
     if evidence.kind == "memory":
         lines[0] += f", said by {inline(evidence.cite().locator or '')}"
-    for lead in passage.leads:
+    for lead in sorted(passage.leads, key=lambda lead: lead.line):
         if lead.line < passage.start_line:
-            lines += numbered(*lead)
+            lines += numbered(lead.line, lead.text)
     return "\n".join([*lines, *numbered(passage.start_line, passage.text)])

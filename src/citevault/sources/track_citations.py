@@ -88,7 +88,9 @@ class Anchors:
         if not lines:
             return None
         quote = new.source.between(*lines).rstrip("\n")
-        return replace(_moved_to(new.source, citation, *lines), quote=quote, section=None)
+        return replace(
+            _moved_to(new.source, citation, *lines), quote=quote, section=None, context=[]
+        )
 
     def what_happened(self, citation: Citation) -> str:
         """Say why a citation is stale."""

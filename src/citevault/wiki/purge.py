@@ -108,7 +108,9 @@ def _erased(content: Content, purged: set[tuple[str, str]], quotations: Quotatio
     headings = {name for cited in notes.values() for name in (cited.section or "").split(" › ")}
     erased = content.with_sentences(tombstones)
     erased = erased.with_headings(dict.fromkeys(headings - {content.title}, TOMBSTONE))
-    emptied = {label: replace(cited, quote="", section=None) for label, cited in notes.items()}
+    emptied = {
+        label: replace(cited, quote="", section=None, context=[]) for label, cited in notes.items()
+    }
     return replace(
         erased, notes=content.notes | emptied, verdicts=verdicts, mentions=[], checksums=[]
     ).trimmed()
