@@ -9,6 +9,7 @@ from citevault.ask.compose_quotes import compose_quotes
 from citevault.ask.composition import Composition
 from citevault.ask.material import Material
 from citevault.ask.session import Session
+from citevault.context import Context
 from citevault.progress import Progress
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class AnswerContext:
     budget: int
     """The most evidence to use, in tokens."""
     progress: Progress
+    sources: Context | None = None
+    """Where the evidence comes from. With `--from`, that is not the vault."""
 
 
 def compose(answering: AnswerContext, question: str, material: Material) -> Composition:

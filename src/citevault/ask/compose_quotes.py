@@ -55,12 +55,6 @@ def compose_quotes(matches: Sequence[SubjectMatch], budget: int) -> Composition:
         quotes = quote(match.subject.text, match.relevant.statements)
         claims += [claim for claim in quotes if claim not in claims]
     warnings = []
-    unmatched = [word for match in matches for word in match.relevant.unmatched]
-    if unmatched:
-        words = ", ".join(f"“{word}”" for word in unmatched)
-        warnings.append(
-            f"These quotes are only the nearest: their passages do not mention {words}."
-        )
     kept = list(claims)
     while _tokens(kept) > budget:
         kept.pop()
@@ -72,7 +66,7 @@ def compose_quotes(matches: Sequence[SubjectMatch], budget: int) -> Composition:
         )
     return Composition(
         claims=kept,
-        complete=not left_out and not unmatched,
+        complete=not left_out,
         tokens=_tokens(kept),
         warnings=warnings,
     )

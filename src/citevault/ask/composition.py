@@ -1,6 +1,6 @@
 """An answer's claims before they are laid out, whether quoted or written by a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from citevault.evidence.source import Claim
 
@@ -13,5 +13,7 @@ class Composition:
     tokens: int
     """How much of the context budget the evidence used."""
     warnings: list[str]
+    notices: list[str] = field(default_factory=list)
+    """Warnings that the reader must see before the claims."""
     model: str | None = None
     """The model whose writing is among the claims."""

@@ -26,7 +26,7 @@ def report(
     """Make the `Answer` that every interface shows."""
     # A model that wrote the claims has judged for itself whether the answer is there.
     doubts = [] if checked.model or not checked.claims else _doubts(material)
-    notices = doubts
+    notices = [*doubts, *checked.notices]
     complete = (
         checked.complete
         and not doubts
