@@ -45,7 +45,25 @@ def test_a_hub_that_refuses_leaves_quoting_working(cli, write, tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["kubectl", "Who lives in Los Angeles?", "What does de novo mean?", "café menu", "die casting"],
+    [
+        "kubectl",
+        "Who lives in Los Angeles?",
+        "What does de novo mean?",
+        "café menu",
+        "die casting",
+        "Los Angeles office hours",
+        "Is van der Berg in?",
+        "Ursula von der Leyen speech",
+        "Élodie start date",
+        "josé garcía phone number",
+        "mac os version",
+        "MIT license terms",
+        "Da Vinci Resolve licence",
+        "van rental cost",
+        "rio de janeiro office",
+        "Who is 王伟?",
+        "Иван Петров phone number",
+    ],
 )
 def test_english_and_bare_keywords_count_as_english(text):
     assert is_english(text)
@@ -53,7 +71,19 @@ def test_english_and_bare_keywords_count_as_english(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Wer ist der Chef?", "Où est la gare ?", "¿Quién aprueba el cambio?", "Где вокзал?", "水温"],
+    [
+        "Wer ist der Chef?",
+        "Où est la gare ?",
+        "¿Quién aprueba el cambio?",
+        "Где вокзал?",
+        "水温",
+        "Qui est Marie?",
+        "Wer ist Müller?",
+        "El perro come en la cocina",
+        "De vergadering begint om negen uur.",
+        "Как настроить docker compose?",
+        "docker compose 怎么安装",
+    ],
 )
 def test_other_languages_do_not(text):
     assert not is_english(text)
