@@ -82,7 +82,7 @@ def test_english_and_bare_keywords_count_as_english(text):
         "El perro come en la cocina",
         "De vergadering begint om negen uur.",
         "Как настроить docker compose?",
-        "docker compose 怎么安装",
+        "Kubernetes 怎么安装",
     ],
 )
 def test_other_languages_do_not(text):

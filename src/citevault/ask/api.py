@@ -54,7 +54,11 @@ def ask(context: Context, registry: Registry, options: AskOptions, progress: Pro
     if options.session_id:
         session = Session.open(context, options.session_id, options.text, options.history_budget)
     answering = AnswerContext(
-        writer=writer, session=session, budget=options.context_budget, progress=progress
+        writer=writer,
+        session=session,
+        budget=options.context_budget,
+        progress=progress,
+        sources=registry.context,
     )
     if options.is_inquiry:
         from citevault.ask.inquiry.run import inquire

@@ -68,8 +68,6 @@ class Scored(NamedTuple):
 
 class Relevant(NamedTuple):
     statements: list[Statement]
-    unmatched: list[str]
-    """Words of the question that a weak match lacks, so that it may be about something else."""
     passages: list[Evidence]
     """For a model to read: those of the statements, then others that may bear on the question."""
     candidates: Sequence[Scored] = ()
@@ -170,7 +168,6 @@ def by_model(
     readable = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
     return Relevant(
         statements=best,
-        unmatched=[],
         passages=_passages_for_model(best, readable),
         candidates=_candidates(question, scored, ranked),
         # A low logit says little, so the search's first choice is shown as well.
@@ -185,7 +182,6 @@ def by_words(question: QuestionScorer, evidence: Sequence[Evidence]) -> Relevant
     best = _near_best(scored, COVERED, COVERED_MARGIN)
     return Relevant(
         statements=best,
-        unmatched=[],
         passages=_passages_for_model(best, evidence[:PASSAGES]),
         candidates=sorted(scored, key=lambda item: -item.score),
         closest=_closest(question, evidence),

@@ -77,7 +77,7 @@ def match_subject(
 ) -> SubjectMatch:
     """Rank the statements for one subject: by the reranker if it can be used, else by keywords."""
     if not evidence:
-        return SubjectMatch(subject, Relevant(statements=[], unmatched=[], passages=[]))
+        return SubjectMatch(subject, Relevant(statements=[], passages=[]))
     if subject.text != question.text:  # what a follow-up adds counts only for the whole question
         question = ResolvedQuestion(subject.text)
     scorer = relevance.QuestionScorer(question, rarity)
