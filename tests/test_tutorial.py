@@ -48,7 +48,7 @@ class Reader:
             capture_output=True,
             encoding="utf-8",
         )
-        is_negative = done.stdout.startswith("Nothing in") or "Stale claims:" in done.stdout
+        is_negative = done.stdout.startswith("No answer") or "Stale claims:" in done.stdout
         assert done.returncode == (1 if is_negative else 0), (command, done.stderr)
         return done.stdout.replace(str(self.home), "/home/you")
 

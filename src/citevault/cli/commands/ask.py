@@ -104,12 +104,21 @@ def _show(answer: Answer) -> None:
         warnings = [warning for warning in warnings if warning not in answer.text]
     else:
         _show_claims(answer)
+        warnings = [warning for warning in warnings if warning not in answer.notices]
+    if answer.nearest:
+        say("\nNearest passages", bold=True)
+    for citation in answer.nearest:
+        say_reference(citation, "  ")
+        say_quote(citation, "  ")
     if answer.proposal:
         say(f"\nProposed as {answer.proposal}. Next: citevault review", bold=True)
     say_warnings(warnings)
 
 
 def _show_claims(answer: Answer) -> None:
+    for notice in answer.notices:
+        say_wrapped(notice, fg="yellow")
+        say()
     claims = shown(answer.claims)
     if not claims:
         say(answer.text)
