@@ -53,7 +53,7 @@ def test_an_empty_vault_has_no_evidence(vault):
 
 def test_a_sentence_that_opens_a_list_brings_the_list(observatory):
     text = observatory.ask("What must I do before opening the dome?").text
-    assert "do these in order:\n- Switch off the dehumidifier.\n- Take the covers off" in text
+    assert "do these in order:\n1. Switch off the dehumidifier.\n2. Take the covers off" in text
 
 
 def test_a_sentence_that_refers_back_brings_the_one_before(observatory):

@@ -163,7 +163,7 @@ def test_whole_passages_are_left_out_to_fit_and_named(with_model, server, many_k
     assert material.count("after each use.") == 20 * material.count("[E") == 40
     assert "budget of 600 tokens" in answer.warnings[0] and answer.warnings[0].count(".md") == 6
     answer = vault.ask(question, from_path=many_kilns, context_budget=30)
-    assert "every passage" in answer.warnings[0] and "Tuesdays" in answer.text
+    assert "every passage" in answer.warnings[-1] and "Tuesdays" in answer.text
     assert len(server.chats) == 1 == vault.log().totals.calls
 
 

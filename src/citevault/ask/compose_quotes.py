@@ -1,161 +1,148 @@
-"""Compose claims by quoting: each statement with what it takes to be understood, none twice."""
+"""Compose claims by quoting: in the shape that the question asks for, and nothing twice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from citevault.ask.budget import Quote, fit
+from citevault.ask.choose_listings import SHORT_CHARS, Choice, choose_listings
+from citevault.ask.comparison import both_sides
 from citevault.ask.composition import Composition
+from citevault.ask.listing import Listing
+from citevault.ask.outline import Outlines
+from citevault.ask.question_form import form_of
+from citevault.ask.runs import Run, size
 from citevault.ask.select_quotes import SubjectMatch
 from citevault.checker.distinct_facts import differ
-from citevault.evidence import token_estimate
 from citevault.evidence.source import Claim
-from citevault.evidence.statements import Statement, referent_of, statements_of
-from citevault.evidence.terms import content_terms, term_set
+from citevault.evidence.statements import Statement
+from citevault.evidence.terms import term_set
 
+# Nothing that is merely relevant is added once the answer has this many claims, or is this long.
 MOST_CLAIMS = 4
-# Nothing more is added once the answer is this long.
 ENOUGH_CHARS = 550
-# What a sentence that opens a list may bring along.
-LIST_CHARS = 900
-# Two quotes this close read better as one, with what stands between them.
-GAP_CHARS = 200
 # A statement that shares this much of its terms with an earlier one may be a repeat.
 SAME = 0.8
 
 
-@dataclass
-class _Run:
-    """Neighbouring statements of one passage, which make one claim."""
-
-    passage: list[Statement]
-    first: int
-    last: int
-
-    @property
-    def statements(self) -> list[Statement]:
-        return self.passage[self.first : self.last + 1]
-
-    def absorbs(self, other: "_Run") -> bool:
-        """Extend this run over another that overlaps it or is close. Returns whether it did."""
-        if self.passage != other.passage:
-            return False
-        between = self.passage[min(self.last, other.last) + 1 : max(self.first, other.first)]
-        overlap = max(self.first, other.first) <= min(self.last, other.last)
-        records = any(s.kind in ("row", "data") for s in (*self.statements, *other.statements))
-        if not overlap and (records or _size(between) > GAP_CHARS):
-            return False
-        self.first = min(self.first, other.first)
-        self.last = max(self.last, other.last)
-        return True
-
-
-def compose_quotes(matches: Sequence[SubjectMatch], budget: int) -> Composition:
-    """Quote what answers each subject. To fit the budget, whole claims go, the last first."""
-    claims: list[Claim] = []
+def compose_quotes(matches: Sequence[SubjectMatch], outlines: Outlines, budget: int) -> Composition:
+    """Quote what answers each subject, within the budget."""
+    quotes: list[Quote] = []
+    gaps = []
     for match in matches:
-        quotes = quote(match.subject.text, match.relevant.statements)
-        claims += [claim for claim in quotes if claim not in claims]
-    warnings = []
-    kept = list(claims)
-    while _tokens(kept) > budget:
-        kept.pop()
-    left_out = len(claims) - len(kept)
-    if left_out:
-        warnings.append(
-            f"The context budget of {budget} tokens left out {left_out} of {len(claims)} quotes;"
-            f" all of them need {_tokens(claims)}."
-        )
+        ranked = match.relevant.statements
+        if not ranked:
+            continue
+        form = form_of(match.subject.text)
+        sides = both_sides(form, match.relevant.candidates)
+        gaps += [f"Nothing was found about “{side}” to compare." for side in sides.missing]
+        choice = choose_listings(form, [*dict.fromkeys([*sides.statements, *ranked])], outlines)
+        quotes += _select(sides.statements, ranked, choice)
+    fitted = fit(quotes, budget)
     return Composition(
-        claims=kept,
-        complete=not left_out,
-        tokens=_tokens(kept),
-        warnings=warnings,
+        claims=fitted.claims,
+        complete=not fitted.left_out and not gaps,
+        tokens=fitted.tokens,
+        warnings=[] if fitted.claims else fitted.left_out,
+        notices=[*gaps, *fitted.left_out] if fitted.claims else [],
     )
 
 
-def _tokens(claims: list[Claim]) -> int:
-    """Count each claim as its text or its cited lines, whichever is longer."""
-    total = 0
-    for claim in claims:
-        cited = "\n".join(citation.quote for citation in claim.citations)
-        total += max(token_estimate.estimate(claim.text), token_estimate.estimate(cited))
-    return total
-
-
 def quote(question: str, ranked: Sequence[Statement]) -> list[Claim]:
-    """Make a few claims from the best statements, joining neighbours and skipping repeats."""
-    runs: list[_Run] = []
+    """Quote a few of these statements, joining neighbours and skipping repeats."""
+    runs = _select([], ranked, Choice(listings={}, passed_over=[]))
+    return [run.claim() for run in runs if isinstance(run, Run)]
+
+
+def _select(
+    required: Sequence[Statement], ranked: Sequence[Statement], choice: Choice
+) -> list[Quote]:
+    """Quote the required statements, and then the best others until there is enough."""
+    quotes = _Quotes()
+    for statement in required:
+        quotes.add(statement, choice.listings.get(statement, []))
     for statement in ranked:
-        quoted = [s for run in runs for s in run.statements]
-        if _size(quoted) > ENOUGH_CHARS:
-            break
-        # What a person wrote into a page never stands in for what a source says.
-        alike = (
-            s for s in quoted if s.evidence.kind != "page" or statement.evidence.kind == "page"
-        )
-        if any(_repeats(statement.text, earlier.text) for earlier in alike):
+        listings = choice.listings.get(statement, [])
+        if quotes.has_listing:
+            # One listing is the answer. A second one is added only if it is quickly read.
+            if quotes.is_enough or any(listing.size > SHORT_CHARS for listing in listings):
+                continue
+        elif quotes.is_enough and not listings:
             continue
-        runs.append(_widened(statement, term_set(question)))
-        runs = _joined(runs)[:MOST_CLAIMS]
-    return [_claim(run.statements) for run in runs]
+        if statement in choice.passed_over:
+            quotes.add_listings(listings)
+        elif not quotes.repeats(statement):
+            quotes.add(statement, listings)
+    return quotes.in_order()
 
 
-def _size(statements: Sequence[Statement]) -> int:
-    return sum(len(statement.text) for statement in statements)
+class _Quotes:
+    """The quotes for one subject so far, best first."""
+
+    def __init__(self) -> None:
+        self._quotes: list[Quote] = []
+
+    @property
+    def has_listing(self) -> bool:
+        return bool(self._listings())
+
+    @property
+    def is_enough(self) -> bool:
+        chars = size(self._statements()) + sum(listing.size for listing in self._listings())
+        return chars > ENOUGH_CHARS or len(self._quotes) >= MOST_CLAIMS
+
+    def repeats(self, statement: Statement) -> bool:
+        """Whether it only says again what is quoted already."""
+        terms = term_set(statement.text)
+        for earlier in self._statements():
+            # What a person wrote into a page never stands in for what a source says.
+            if earlier.evidence.kind == "page" and statement.evidence.kind != "page":
+                continue
+            others = term_set(earlier.text)
+            is_alike = len(terms & others) >= SAME * len(terms | others)
+            if is_alike and not differ(statement.text, earlier.text):
+                return True
+        return False
+
+    def add(self, statement: Statement, listings: Sequence[Listing]) -> None:
+        """Quote a statement, unless a listing has it, and the listings that it brings."""
+        if not _is_covered(statement, [*self._listings(), *listings]):
+            self._quotes.append(Run.around(statement))
+            self._join_runs()
+        self.add_listings(listings)
+
+    def add_listings(self, listings: Sequence[Listing]) -> None:
+        for listing in listings:
+            if not any(listing.repeats(earlier) for earlier in self._listings()):
+                self._quotes.append(listing)
+
+    def in_order(self) -> list[Quote]:
+        """List the quotes, without what a listing that came later has too."""
+        listings = self._listings()
+        kept: list[Quote] = []
+        for each in self._quotes:
+            if isinstance(each, Run):
+                while each.statements and _is_covered(each.statements[-1], listings):
+                    each.last -= 1
+                while each.statements and _is_covered(each.statements[0], listings):
+                    each.first += 1
+                if not each.statements:
+                    continue
+            kept.append(each)
+        return kept
+
+    def _join_runs(self) -> None:
+        kept: list[Quote] = []
+        for each in self._quotes:
+            runs = (earlier for earlier in kept if isinstance(earlier, Run))
+            if not (isinstance(each, Run) and any(run.absorbs(each) for run in runs)):
+                kept.append(each)
+        self._quotes = kept
+
+    def _listings(self) -> list[Listing]:
+        return [each for each in self._quotes if isinstance(each, Listing)]
+
+    def _statements(self) -> list[Statement]:
+        return [s for each in self._quotes if isinstance(each, Run) for s in each.statements]
 
 
-def _repeats(text: str, earlier: str) -> bool:
-    terms = term_set(text)
-    others = term_set(earlier)
-    return len(terms & others) >= SAME * len(terms | others) and not differ(text, earlier)
-
-
-def _widened(statement: Statement, asked: set[str]) -> _Run:
-    """Add the sentence that a statement refers back to, or what it announces or asks for."""
-    passage = statements_of(statement.evidence)
-    at = passage.index(statement)
-    if _is_the_list_asked_for(passage, asked):
-        return _Run(passage, 0, len(passage) - 1)
-    run = _Run(passage, at, at)
-    if referent_of(statement):
-        run.first -= 1
-    if statement.text.endswith((":", "?")):
-        for following in passage[at + 1 :]:
-            size = _size([*run.statements, following])
-            if run.last > at and (size > LIST_CHARS or following.kind == "paragraph"):
-                break
-            run.last += 1
-    return run
-
-
-def _is_the_list_asked_for(passage: list[Statement], asked: set[str]) -> bool:
-    """A short list under "Chairs" is all one answer to "Who are the chairs?"."""
-    headings = passage[0].evidence.passage.headings
-    items = sum(statement.kind == "item" for statement in passage)
-    named = len(headings) > 1 and set(content_terms(headings[-1])) <= asked
-    return named and 2 * items > len(passage) and _size(passage) <= ENOUGH_CHARS
-
-
-def _joined(runs: list[_Run]) -> list[_Run]:
-    kept: list[_Run] = []
-    for run in runs:
-        if not any(earlier.absorbs(run) for earlier in kept):
-            kept.append(run)
-    return kept
-
-
-def _claim(run: list[Statement]) -> Claim:
-    first = run[0]
-    last = run[-1]
-    text = first.opening
-    for before, statement in zip([None, *run], run, strict=False):
-        if before and before.part == statement.part:
-            text += " "
-        elif statement.kind == "item" and first.part != last.part:
-            text += "\n- "
-        elif text:
-            text += "\n" if before or statement.kind == "code" else " "
-        text += statement.text
-    citations = [first.evidence.cite(first.start, last.end)]
-    if first.lead:
-        citations.append(first.lead)
-    return Claim(text.lstrip("\n"), citations, "quoted")
+def _is_covered(statement: Statement, listings: Sequence[Listing]) -> bool:
+    return any(each.holds(statement) or each.is_opened_by(statement) for each in listings)

@@ -1,0 +1,125 @@
+"""A listing is quoted as one claim: a list's items, a table's rows or sibling headings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
+
+from citevault.ask.outline import Placed
+from citevault.evidence.markup import plain
+from citevault.evidence.source import Citation, Claim
+from citevault.evidence.statements import Statement
+
+Entry = Sequence[Placed]
+"""An item with all that stands under it, a row or a heading."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: Sequence[Entry]
+    of: Literal["items", "steps", "rows", "sections"]
+
+    @property
+    def first(self) -> Placed:
+        return self.entries[0][0]
+
+    @cached_property
+    def context(self) -> list[str]:
+        """What governs the listing, outermost first."""
+        return self.first.evidence.passage.context_at(self.first.part.start)
+
+    @cached_property
+    def size(self) -> int:
+        """Its length in the source, in characters."""
+        return sum(len(block.raw) for entry in self.entries for block in entry)
+
+    def holds(self, statement: Statement) -> bool:
+        """Whether the statement stands in one of the entries."""
+        return any(
+            block.part == statement.part and block.evidence == statement.evidence
+            for entry in self.entries
+            for block in entry
+        )
+
+    def is_opened_by(self, statement: Statement) -> bool:
+        """Whether the statement is the listing's lead-in, label or parent item."""
+        if statement.evidence.source != self.first.evidence.source or self.holds(statement):
+            return False
+        return statement.text in self.context or statement.text == self._opening[0]
+
+    def repeats(self, other: "Listing") -> bool:
+        """Whether the other listing has all of this one's text, as a copy or an outer list does."""
+        theirs = {block.raw for entry in other.entries for block in entry}
+        if not all(block.raw in theirs for entry in self.entries for block in entry):
+            return False
+        # The same steps under another label are another procedure.
+        is_nested = any(map(other.holds, self.first.statements))
+        return is_nested or self.context[1:] == other.context[1:]
+
+    def lengths(self) -> Iterator[int]:
+        """Yield the length of each entry as it is quoted, with its reference if it has its own."""
+        for entry, marker in zip(self.entries, self._markers(), strict=True):
+            length = sum(len(line) + 1 for line in _written(entry, marker))
+            if self.of == "sections":
+                length += len(_cite(entry).reference)
+            yield length
+
+    def claim(self, count: int) -> Claim:
+        """Quote the first `count` entries, with a citation for each stretch of a passage."""
+        opening, lead = self._opening
+        lines = [opening] if opening else []
+        for entry, marker in zip(self.entries[:count], self._markers(), strict=False):
+            lines += _written(entry, marker)
+        blocks = [block for entry in self.entries[:count] for block in entry]
+        if self.of == "sections":
+            citations = [_cite([block]) for block in blocks]
+        else:
+            stretches = groupby(blocks, key=lambda block: block.evidence)
+            citations = [_cite(list(stretch)) for _, stretch in stretches]
+        return Claim("\n".join(lines), [*citations, lead] if lead else citations, "quoted")
+
+    @cached_property
+    def _opening(self) -> tuple[str, Citation | None]:
+        """The sentence that opens the listing, and a citation of that or of a table's header."""
+        statements = self.first.statements
+        return (statements[0].opening, statements[0].lead) if statements else ("", None)
+
+    def _markers(self) -> list[str]:
+        if self.of != "steps":
+            return ["-"] * len(self.entries)
+        written = [entry[0].marker for entry in self.entries]
+        # Markup lets every step be written "1." or "#.", and counts them when it is shown.
+        if len(set(written)) < len(written):
+            return [f"{number}." for number in range(1, len(written) + 1)]
+        return written
+
+
+def _written(entry: Entry, marker: str) -> list[str]:
+    """Write an entry's lines, with what stands under its first block indented."""
+    first, *rest = entry
+    lines = [f"{marker} {first.box}{_text(first)}"]
+    indents = sorted({block.indent for block in rest if block.marker})
+    for block in rest:
+        depth = 1 + sum(indent < block.indent for indent in indents)
+        text = _text(block)
+        if block.marker:
+            own = block.marker if block.marker[0].isdigit() else "-"
+            text = f"{own} {block.box}{text}"
+        lines += [" " * (len(marker) + 1) * depth + line for line in text.split("\n") if line]
+    return lines
+
+
+def _text(block: Placed) -> str:
+    if block.part.kind == "heading":
+        return heading_text(block)
+    return " ".join(statement.text for statement in block.statements)
+
+
+def heading_text(block: Placed) -> str:
+    """A heading as a reader sees it."""
+    return plain(block.raw, block.evidence.passage.syntax).strip("# ")
+
+
+def _cite(blocks: Sequence[Placed]) -> Citation:
+    return blocks[0].evidence.cite(blocks[0].part.start, blocks[-1].part.end)

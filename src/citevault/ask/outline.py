@@ -1,0 +1,119 @@
+"""Open the document around a passage, since a list or a section may run over several passages."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from citevault.evidence.lines import split_lines
+from citevault.evidence.passage import Evidence, Part
+from citevault.evidence.statements import Statement, statements_of
+from citevault.index import passages
+from citevault.store import Database, versions
+
+_MARGIN = re.compile(
+    r"(?P<indent>[ \t>]*)(?:(?P<marker>[-*+•]|(?:\d+|#)[.)])\s+(?P<box>\[.\] )?)?",
+)
+
+
+class Placed(NamedTuple):
+    """A block of a document, and how its first line is laid out."""
+
+    evidence: Evidence
+    part: Part
+    line: int
+    indent: int
+    marker: str
+    """The bullet or number, if the block begins a list item."""
+    box: str
+    """A task's `[x] ` or `[ ] `."""
+
+    @property
+    def raw(self) -> str:
+        return self.evidence.passage.text[self.part.start : self.part.end]
+
+    @property
+    def statements(self) -> list[Statement]:
+        # Only this block is cut, since a passage may have hundreds of short items.
+        alone = replace(self.evidence, passage=replace(self.evidence.passage, parts=(self.part,)))
+        return [replace(each, evidence=self.evidence) for each in statements_of(alone)]
+
+
+class Outline:
+    """The passages of one document, in order."""
+
+    def __init__(self, all_passages: Sequence[Evidence], text: str) -> None:
+        self._passages = all_passages
+        self._lines = split_lines(text)
+
+    def section(self, evidence: Evidence) -> list[Placed]:
+        """List the blocks between the heading above a passage and the next heading."""
+        headings = evidence.passage.headings
+        own = self._around(evidence, lambda path: path == headings)
+        return [block for passage in own for block in self.blocks(passage)]
+
+    def under(self, evidence: Evidence, depth: int) -> Sequence[Evidence]:
+        """List the passages that share this one's first `depth` headings."""
+        headings = evidence.passage.headings[:depth]
+        return self._around(evidence, lambda path: path[:depth] == headings)
+
+    def blocks(self, evidence: Evidence) -> list[Placed]:
+        """Place a passage's blocks. Only the document has the margin of a passage's first line."""
+        passage = evidence.passage
+        placed = []
+        for part in passage.parts:
+            line = passage.start_line + passage.text.count("\n", 0, part.start)
+            written = "".join(self._lines[line - 1 : line])
+            margin = _MARGIN.match(written)
+            assert margin  # every piece of the pattern is optional
+            # A long item is cut into several blocks, and only the first begins it.
+            opening = passage.text[part.start : part.end].lstrip()[:20].split("\n")[0]
+            begins_item = part.kind == "item" and written[margin.end() :].startswith(opening)
+            placed.append(
+                Placed(
+                    evidence=evidence,
+                    part=part,
+                    line=line,
+                    indent=len(margin["indent"].expandtabs(4)),
+                    marker=(margin["marker"] or "") if begins_item else "",
+                    box=margin["box"] or "",
+                )
+            )
+        return placed
+
+    def _around(
+        self, evidence: Evidence, belongs: Callable[[tuple[str, ...]], bool]
+    ) -> Sequence[Evidence]:
+        if evidence not in self._passages:
+            return [evidence]
+        first = last = self._passages.index(evidence)
+        while first > 0 and belongs(self._passages[first - 1].passage.headings):
+            first -= 1
+        while last + 1 < len(self._passages) and belongs(self._passages[last + 1].passage.headings):
+            last += 1
+        return self._passages[first : last + 1]
+
+
+class Outlines:
+    """Loads the documents of one answer, each at most once."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._loaded: dict[tuple[str, str], Outline] = {}
+
+    def of(self, evidence: Evidence) -> Outline:
+        key = evidence.source, evidence.digest
+        if key not in self._loaded:
+            self._loaded[key] = self._load(evidence)
+        return self._loaded[key]
+
+    def _load(self, evidence: Evidence) -> Outline:
+        with self._db.read() as tx:
+            source = versions.source_of(tx, evidence.source, evidence.digest)
+            if source is None:
+                return Outline([], "")
+            text = versions.text_of(tx, source["id"], evidence.digest) or ""
+            # The rest of a page is no evidence: only what a person wrote into it is.
+            if evidence.kind == "page":
+                return Outline([], text)
+            return Outline(passages.of_source(tx, source["id"]), text)
