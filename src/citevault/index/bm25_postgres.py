@@ -74,6 +74,15 @@ def having(term: str) -> Sql:
     return "SELECT passage_id FROM postings WHERE term = posted(?)", [term]
 
 
+def known(tx: Transaction, terms: Sequence[str]) -> list[str]:
+    rows = tx.rows(
+        "SELECT wanted FROM unnest(?::text[]) AS wanted,"
+        " LATERAL (SELECT 1 FROM postings WHERE term = posted(wanted) LIMIT 1) AS found",
+        list(terms),
+    )
+    return [row[0] for row in rows]
+
+
 def size(tx: Transaction) -> int:
     return int(tx.value("SELECT passages FROM term_totals"))
 

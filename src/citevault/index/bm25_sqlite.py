@@ -55,6 +55,10 @@ def having(term: str) -> Sql:
     return _selecting(_any([term]))
 
 
+def known(tx: Transaction, terms: Sequence[str]) -> list[str]:
+    return [term for term in terms if tx.row(f"SELECT 1 {_MATCHING} LIMIT 1", _any([term]))]
+
+
 def size(tx: Transaction) -> int:
     """Estimate the number of passages. Counting them takes longer than a search."""
     return int(tx.value("SELECT coalesce(max(id), 0) FROM passages"))

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from citevault.errors import InvalidInput
 from citevault.index.passages import tag_key
@@ -19,6 +19,19 @@ Sql = tuple[str, list[Any]]
 def project_key(project: str | None) -> str:
     """Normalise a project's name, so that case and spacing do not count."""
     return " ".join(unicodedata.normalize("NFKC", project or "").casefold().split())
+
+
+class Shortlist(NamedTuple):
+    """Some whole sources and some single passages, by their ids."""
+
+    sources: Sequence[int]
+    passages: Sequence[int]
+
+    def sql(self) -> Sql:
+        select = f"SELECT id FROM passages WHERE source_id IN ({marks(self.sources)})"
+        if self.passages:
+            select += f" UNION SELECT id FROM passages WHERE id IN ({marks(self.passages)})"
+        return select, [*self.sources, *self.passages]
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,8 @@ class Filter:
     """Only the memories that were live then."""
     withheld_memories: Sequence[str] = ()
     """The ids of memories to leave out."""
+    shortlist: Shortlist | None = None
+    """Only these, which have passed the rest of the filter already."""
 
     def __post_init__(self) -> None:
         validate_scope(self.scope)
@@ -80,6 +95,8 @@ class Filter:
 
     def wanted(self) -> Sql | None:
         """Select the passages that the search is limited to. None if it is not limited."""
+        if self.shortlist:
+            return self.shortlist.sql()
         conditions: list[Sql] = []
         if self.scope != "all":
             conditions.append(("namespace = ?", [self.scope]))

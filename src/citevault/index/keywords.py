@@ -16,6 +16,8 @@ LEAST_DEPTH = 200
 LEAST_SURE = 20
 # With fewer passages, scoring all of them costs little.
 LARGE = 5000
+# The most ids in one statement, which is well within both databases' limits on parameters.
+BATCH = 10_000
 
 
 class _Engine(Protocol):
@@ -41,6 +43,9 @@ class _Engine(Protocol):
 
     def having(self, term: str) -> Sql:
         """Selects the passages that have the term."""
+
+    def known(self, tx: Transaction, terms: Sequence[str]) -> list[str]:
+        """Those of the terms that any passage has."""
 
     def size(self, tx: Transaction) -> int:
         """About how many passages there are."""
@@ -111,6 +116,30 @@ def has(tx: Transaction, term: str, more_than: int = 0) -> bool:
     """Whether the term is in more than `more_than` passages."""
     select, values = _engine(tx).having(term)
     return bool(tx.row(f"{select} LIMIT 1 OFFSET ?", *values, more_than))
+
+
+def sources_having(
+    tx: Transaction, terms: Sequence[str], within: Filter, limit: int
+) -> dict[str, list[int]]:
+    """List the sources of each term's passages. A term that `limit` passages have is left out."""
+    engine = _engine(tx)
+    having = {}
+    for term in engine.known(tx, terms):
+        select, values = engine.having(term)
+        ids = [row[0] for row in tx.rows(f"{select} LIMIT ?", *values, limit)]
+        if len(ids) < limit:
+            having[term] = ids
+    everyone = sorted({passage for ids in having.values() for passage in ids})
+    condition, values = within.joined("own.id")
+    sources: dict[int, int] = {}
+    for start in range(0, len(everyone), BATCH):
+        batch = everyone[start : start + BATCH]
+        select = f"SELECT id, source_id FROM passages own WHERE id IN ({marks(batch)})"
+        sources |= {row[0]: row[1] for row in tx.rows(f"{select} AND {condition}", *batch, *values)}
+    return {
+        term: [sources[passage] for passage in ids if passage in sources]
+        for term, ids in having.items()
+    }
 
 
 def _phrases(names: Sequence[str]) -> list[str]:

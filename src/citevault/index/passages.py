@@ -29,6 +29,15 @@ class Entry(NamedTuple):
     body_terms: str
 
 
+class Terms(NamedTuple):
+    """What a passage is indexed under."""
+
+    source_id: int
+    body: set[str]
+    all: set[str]
+    """With those of its path and headings."""
+
+
 def entry(passage: Passage, where: str) -> Entry:
     """Prepare a passage for the index. The words in `where`, such as its path, find it too."""
     context = passage.context
@@ -107,6 +116,29 @@ def load(tx: Transaction, ids: Sequence[int]) -> dict[int, Evidence]:
 
 def of_source(tx: Transaction, source_id: int) -> list[Evidence]:
     return list(_where(tx, "s.id = ? ORDER BY p.id", source_id).values())
+
+
+def terms(tx: Transaction, ids: Sequence[int]) -> dict[int, Terms]:
+    """Load the terms that these passages are indexed under."""
+    rows = tx.rows(
+        "SELECT p.id, source_id, context, body FROM passages p CROSS JOIN passage_terms t"
+        f" WHERE p.id IN ({marks(ids)}) AND t.rowid = p.id",
+        *ids,
+    )
+    found = {}
+    for passage, source_id, context, body in rows:
+        own = set(body.split())
+        found[passage] = Terms(source_id=source_id, body=own, all=own.union(context.split()))
+    return found
+
+
+def first_ids(tx: Transaction, source_id: int, limit: int) -> list[int]:
+    """The ids of a source's first passages."""
+    # The sum keeps PostgreSQL from walking all passages in the order of their ids.
+    rows = tx.rows(
+        "SELECT id FROM passages WHERE source_id = ? ORDER BY id + 0 LIMIT ?", source_id, limit
+    )
+    return [row[0] for row in rows]
 
 
 def turns(tx: Transaction, ids: Sequence[int]) -> dict[int, tuple[int, Passage]]:

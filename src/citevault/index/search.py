@@ -10,8 +10,9 @@ from citevault.encoders import Encoders
 from citevault.errors import InvalidInput, ModelUnavailable, validate_text
 from citevault.evidence.passage import Evidence
 from citevault.evidence.terms import content_terms
-from citevault.index import dialogue, embedding, keywords, passages
-from citevault.index.filters import Filter
+from citevault.index import copies, dialogue, embedding, keywords, naming, passages
+from citevault.index.filters import Filter, Shortlist
+from citevault.index.naming import Named
 from citevault.store import Database, Transaction
 
 if TYPE_CHECKING:
@@ -33,6 +34,10 @@ LIFT_NEIGHBOURS = 3
 LIFT_SHARE = 0.5
 # Something is always nearest. Below this cosine, and with no word in common, it is unrelated.
 RELATED = 0.2
+# The score of a passage that has the name that a query gives, and nothing of what it asks.
+NAME_ONLY = 0.1
+# This many passages at the start of a named document are such hits, whatever their words.
+OPENING_PASSAGES = 3
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ class Match:
     unchecked: Sequence[str] = ()
     lead_in: str = ""
     """For a turn of a transcript: the end of the turn that it replies to."""
+    weight: float = 1.0
+    """Less than 1 if it lacks part of a name that the query gives, or repeats better passages."""
 
 
 Matches = dict[int, Match]
@@ -57,6 +64,8 @@ class Found:
     mode: Mode
     """The mode that was really used."""
     warnings: list[str]
+    named: Named | None = None
+    """The documents that the query names. Only `candidates` tells."""
 
     def has(self, kind: str) -> bool:
         return any(match.evidence.kind == kind for match in self.matches)
@@ -65,6 +74,18 @@ class Found:
     def quotable(self) -> list[Evidence]:
         """The passages that may be quoted: all but those of files that have changed."""
         return [match.evidence for match in self.matches if match.state != "changed"]
+
+
+@dataclass(frozen=True)
+class _Query:
+    whole: str
+    within: Filter
+    named: Named | None
+
+    @property
+    def text(self) -> str:
+        """What passages are compared with."""
+        return self.named.rest if self.named else self.whole
 
 
 class Index:
@@ -77,19 +98,20 @@ class Index:
     def search(self, query: str, within: Filter, mode: Mode, top_k: int) -> Found:
         """Find the best passages. A stage whose model is not ready is left out."""
         _validate(query, mode, top_k)
+        asked = self._read(query, within)
         if mode == "keyword" or not self._encoders.understands(query):
             warnings = []
             if mode in ("hybrid", "best"):
                 warnings.append("The small models know English only, so keywords alone were used.")
-            return _found(self._matches(query, None, within, top_k), top_k, "keyword", warnings)
-        vector, warnings = self._embed(query, asked=mode != "auto")
+            return _found(self._matches(asked, None, top_k), top_k, "keyword", warnings)
+        vector, warnings = self._embed(asked.text, asked=mode != "auto")
         used: Mode = "keyword" if vector is None else "hybrid"
         is_all_ready = mode == "auto" and used == "hybrid" and self._encoders.digest("rerank")
         if mode != "best" and not is_all_ready:
-            return _found(self._matches(query, vector, within, top_k), top_k, used, warnings)
-        matches = self._matches(query, vector, within, max(top_k, RERANKED))
+            return _found(self._matches(asked, vector, top_k), top_k, used, warnings)
+        matches = self._matches(asked, vector, max(top_k, RERANKED))
         try:
-            matches = self._reranked(query, matches)
+            matches = self._reranked(asked.text, matches)
         except ModelUnavailable as error:
             return _found(matches, top_k, used, [*warnings, f"Not reranked. {error}"])
         if used == "hybrid":
@@ -98,10 +120,12 @@ class Index:
 
     def candidates(self, query: str, within: Filter, limit: int) -> Found:
         """Search by keywords and any vectors that are ready, for a caller that reranks."""
+        asked = self._read(query, within)
         understood = self._encoders.understands(query)
-        vector, warnings = self._embed(query, asked=False) if understood else (None, [])
+        vector, warnings = self._embed(asked.text, asked=False) if understood else (None, [])
         mode: Mode = "keyword" if vector is None else "hybrid"
-        return _found(self._matches(query, vector, within, limit), limit, mode, warnings)
+        found = _found(self._matches(asked, vector, limit), limit, mode, warnings)
+        return replace(found, named=asked.named)
 
     def rarity(self, terms: list[str]) -> dict[str, float]:
         with self._db.read() as tx:
@@ -140,23 +164,60 @@ class Index:
             self._unembedded = {key: count}
         return count
 
-    def _matches(self, query: str, vector: Any, within: Filter, limit: int) -> Matches:
-        self._encoders.note_query()
-        terms = content_terms(query)
-        depth = max(limit, CANDIDATES)
+    def _read(self, query: str, within: Filter) -> _Query:
         with self._db.read() as tx:
-            if vector is None:
-                scores = _scaled(keywords.ranked(tx, terms, within, depth, sure=limit))
+            return _Query(whole=query, within=within, named=naming.named_by(tx, query, within))
+
+    def _matches(self, query: _Query, vector: Any, limit: int) -> Matches:
+        self._encoders.note_query()
+        terms = content_terms(query.text)
+        with self._db.read() as tx:
+            if query.named:
+                scores, weights = self._scored_by_name(tx, query, query.named, vector, limit)
             else:
-                scores = self._mixed(tx, terms, vector, within, depth)
+                scores, weights = self._scored(tx, terms, vector, query.within, limit), {}
             scores = dialogue.in_context(tx, scores, terms)
+            for passage in copies.surplus(tx, _best(scores, len(scores)), terms, limit):
+                scores[passage] *= copies.WEIGHT
+                weights[passage] = weights.get(passage, 1) * copies.WEIGHT
             best = _best(scores, limit)
             evidence = passages.load(tx, best)
             lead_ins = dialogue.lead_ins(tx, best)
         return {
-            passage: Match(evidence[passage], scores[passage], lead_in=lead_ins.get(passage, ""))
+            passage: Match(
+                evidence=evidence[passage],
+                score=scores[passage],
+                lead_in=lead_ins.get(passage, ""),
+                weight=weights.get(passage, 1),
+            )
             for passage in best
         }
+
+    def _scored(
+        self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
+    ) -> dict[int, float]:
+        """Score enough passages to choose `limit` from."""
+        depth = max(limit, CANDIDATES)
+        if vector is None:
+            return _scaled(keywords.ranked(tx, terms, within, depth, sure=limit))
+        return self._mixed(tx, terms, vector, within, depth)
+
+    def _scored_by_name(
+        self, tx: Transaction, query: _Query, named: Named, vector: Any, limit: int
+    ) -> tuple[dict[int, float], dict[int, float]]:
+        """Score passages for a query that names documents. Returns scores and the weights in them.
+
+        What other sources say of the named thing competes too, so it is found first.
+        """
+        anywhere = self._scored(tx, content_terms(query.whole), None, query.within, limit)
+        within = replace(query.within, shortlist=Shortlist(named.sources, list(anywhere)))
+        opening = passages.first_ids(tx, named.sources[0], OPENING_PASSAGES)
+        name_only = anywhere | dict.fromkeys(opening, 1.0)
+        scores = {passage: NAME_ONLY * score for passage, score in name_only.items()}
+        depth = limit + len(anywhere)  # so that those cannot take every place
+        scores |= self._scored(tx, content_terms(named.rest), vector, within, depth)
+        weights = named.weights(tx, list(scores))
+        return _scaled({passage: scores[passage] * weights[passage] for passage in scores}), weights
 
     def _mixed(
         self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
@@ -205,7 +266,9 @@ class Index:
         # Logits run from about -12 to 12.
         gains = [max(logit + 12, 0) / 24 for logit in logits] + [0.0] * (len(matches) - len(head))
         return {
-            passage: replace(match, score=(1 - RERANK_SHARE) * match.score + RERANK_SHARE * gain)
+            passage: replace(
+                match, score=(1 - RERANK_SHARE) * match.score + RERANK_SHARE * gain * match.weight
+            )
             for (passage, match), gain in zip(matches.items(), gains, strict=True)
         }
 
@@ -223,7 +286,8 @@ class Index:
         return matches | {
             passage: replace(
                 matches[passage],
-                score=scores[passage] + LIFT_SHARE * max(around - scores[passage], 0),
+                score=scores[passage]
+                + LIFT_SHARE * max(around * matches[passage].weight - scores[passage], 0),
             )
             for passage, around in vectors.around(scores, LIFT_NEIGHBOURS).items()
         }

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citevault import search
 from citevault.context import Context
 from citevault.evidence.passage import Evidence
-from citevault.evidence.terms import content_terms
+from citevault.evidence.terms import content_terms, shared, term_set
 from citevault.index import keywords
 from citevault.index.filters import Filter
-from citevault.index.search import Index
+from citevault.index.search import Found, Index
 from citevault.readers.operation import Passages, ReadStatus
 
 # For each query: how many passages are fetched from the index, and how many are kept.
@@ -18,6 +18,10 @@ CANDIDATES = 60
 PASSAGES = 24
 # One long file, such as a year's minutes, must not crowd out the page that answers.
 FROM_ONE_SOURCE = 3
+# A passage of less weight lacks much of a name that the question gives, or is a surplus copy.
+LEAST_WEIGHT = 0.8
+# Passages with this share of their terms in common say the same kind of thing.
+LOOKS_ALIKE = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,21 +40,31 @@ class Documents:
         warnings = list(self.refresh())
         within = Filter(self.context.principal.visibilities, working_on=self.project)
         matches = []
-        evidence = []
+        by_query = {}
+        asked_within = {}
         for query in queries:
             found = search.evidence(
                 self.context, self.index, within, query, CANDIDATES, asking=True
             )
             matches += found.matches
-            evidence += _from_varied_sources(found.quotable)
             warnings += found.warnings
+            if found.named and found.named.is_sure:
+                by_query[query] = _with_the_name(found)[:PASSAGES]
+                asked_within[query] = found.named.rest
+            else:
+                by_query[query] = _from_varied_sources(_without_look_alikes(found))
+        evidence = [item for passages in by_query.values() for item in passages]
         status: ReadStatus = "ok" if matches else "empty"
         if any(match.state != "current" for match in matches):
             status = "partial"
-        terms = dict.fromkeys(term for query in queries for term in content_terms(query))
+        terms = dict.fromkeys(
+            term for query in (*queries, *asked_within.values()) for term in content_terms(query)
+        )
         return Passages(
             status=status,
             evidence=list(dict.fromkeys(evidence)),
+            by_query=by_query,
+            asked_within=asked_within,
             warnings=warnings,
             rarity=self.index.rarity(list(terms)),
         )
@@ -59,6 +73,25 @@ class Documents:
         """Whether any indexed passage has this search term."""
         with self.context.db.read() as tx:
             return keywords.has(tx, term)
+
+
+def _with_the_name(found: Found) -> list[Evidence]:
+    """Keep the passages about what the query names. Another year's report reads just as well."""
+    about = [match for match in found.matches if match.weight >= LEAST_WEIGHT]
+    return replace(found, matches=about).quotable
+
+
+def _without_look_alikes(found: Found) -> list[Evidence]:
+    """Drop each passage that lacks the query's name, if it resembles one that has it."""
+    if not found.named:
+        return found.quotable
+    named = {item: term_set(item.passage.text) for item in _with_the_name(found)}
+
+    def is_look_alike(item: Evidence) -> bool:
+        terms = term_set(item.passage.text)
+        return any(shared(terms, others) >= LOOKS_ALIKE for others in named.values())
+
+    return [item for item in found.quotable if item in named or not is_look_alike(item)]
 
 
 def _from_varied_sources(evidence: list[Evidence]) -> list[Evidence]:

@@ -15,6 +15,7 @@ from citevault.evidence.escaping import printable
 from citevault.evidence.source import Source
 from citevault.evidence.splitting import HEADING_CHARS, split_passages
 from citevault.index import passages
+from citevault.index.entries import document_entries
 from citevault.settings import EncoderSettings
 from citevault.sources import formats
 from citevault.sources.formats.types import Document, Extraction
@@ -163,7 +164,7 @@ def content_of(name: str, path: str | None, extraction: Extraction, file_hash: s
     where = " ".join([*file.parts[1:-1], file.stem])
     source = Source(name, extraction.text, locators=extraction.locators, path=path)
     split = split_passages(source.text, extraction.syntax, title, source.locators)
-    entries = [passages.entry(passage, where) for passage in split]
+    entries = document_entries(list(split), where, title)
     return Content(source, file_hash, entries, tuple(map(printable, extraction.tags)))
 
 

@@ -1,0 +1,134 @@
+"""Spell names, numbers and dates one way, so that a question and a file name can be compared.
+
+"Best Buy" and `BESTBUY` share a key. So do "FY2019" and `2019`, "X-200" and `x200`, and
+"3rd March 2024" and `2024-03-03`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from citevault.evidence.language import FUNCTION_WORDS
+
+# The most words that are tried as one name.
+JOINED = 4
+LONGEST_KEY = 60
+# A shorter number, such as the 3 of "3 years", names nothing without the word beside it.
+FEWEST_DIGITS = 3
+
+_WORD = re.compile(r"[^\W_]+")
+_YEAR = r"(?:19|20)\d\d"
+_YEAR_IN_WORD = re.compile(rf"(?<!\d)({_YEAR})(?!\d)")
+_SHORT_YEAR = re.compile(r"[a-z]{2}(\d\d)")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_GAP = r"[\s,._/-]{1,3}"
+_DATES = (
+    rf"(?P<year>{_YEAR})[._/-](?P<month>\d\d?)(?:[._/-](?P<day>\d\d?))?",
+    rf"(?P<year>{_YEAR})(?P<month>\d\d)(?P<day>\d\d)",
+    rf"(?P<day>\d\d?)[._/-](?P<month>\d\d?)[._/-](?P<year>{_YEAR})",
+    rf"(?P<month>\d\d?)[._/-](?P<day>\d\d?)[._/-](?P<year>{_YEAR})",
+    rf"{_DAY}{_GAP}(?:of )?{_MONTH}(?:{_GAP}(?P<year>{_YEAR}))?",
+    rf"{_MONTH}{_GAP}{_DAY}(?:{_GAP}(?P<year>{_YEAR}))?",
+    rf"{_MONTH}{_GAP}(?P<year>{_YEAR})",
+)
+
+
+class Spelling(NamedTuple):
+    """A key, and the stretch of the text that it stands for."""
+
+    key: str
+    start: int
+    end: int
+
+
+def spellings(text: str, joined: int = JOINED) -> list[Spelling]:
+    """List the keys of a text's words, of its runs of words, and of its dates."""
+    found = [*_of_words(text, joined), *dates(text)]
+    return [spelling for spelling in found if len(spelling.key) <= LONGEST_KEY]
+
+
+def dates(text: str) -> Iterator[Spelling]:
+    """Yield the keys of each date: "2024.3" for its month, and ".3.31" for its day.
+
+    A date such as 03/04/2024 is read both ways.
+    """
+    if not re.search(r"\d", text):  # compiling the patterns would slow a cold search
+        return
+    for pattern in _DATES:
+        for match in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE):
+            for key in _date_keys(**match.groupdict()):
+                yield Spelling(key, match.start(), match.end())
+
+
+def words(text: str) -> list[Spelling]:
+    """List a text's words, without case or accents."""
+    return [Spelling(_folded(match[0]), *match.span()) for match in _WORD.finditer(text)]
+
+
+def is_date(key: str) -> bool:
+    return "." in key
+
+
+def is_year(key: str) -> bool:
+    return bool(_YEAR_IN_WORD.fullmatch(key))
+
+
+def with_years_apart(text: str) -> str:
+    """Put spaces around each year that is part of a word, as in "FY2019"."""
+    return " ".join(_YEAR_IN_WORD.sub(r" \1 ", text).split())
+
+
+def _of_words(text: str, joined: int) -> Iterator[Spelling]:
+    all_words = words(text)
+    for position, word in enumerate(all_words):
+        for part in _parts(word.key):
+            yield word._replace(key=part)
+        for last in range(position + 1, min(position + joined, len(all_words))):
+            run = all_words[position : last + 1]
+            if _may_be_one_name(run):
+                yield Spelling("".join(each.key for each in run), word.start, run[-1].end)
+
+
+def _parts(word: str) -> list[str]:
+    """The word, and the year in it with what is on either side: "2023q1" has "2023" and "q1"."""
+    parts = dict.fromkeys([word, *_YEAR_IN_WORD.split(word)])
+    if short_year := _SHORT_YEAR.fullmatch(word):
+        parts[f"20{short_year[1]}"] = None
+    return [
+        part
+        for part in parts
+        if len(part) >= (FEWEST_DIGITS if part.isdigit() else 2) and part not in FUNCTION_WORDS
+    ]
+
+
+def _may_be_one_name(run: Sequence[Spelling]) -> bool:
+    """A year is a name by itself, and "of the" is none. A single letter may be a model's."""
+    if any(_YEAR_IN_WORD.search(word.key) for word in run):
+        return False
+    if all(word.key.isdigit() for word in run):
+        return False
+    return not any(len(word.key) > 1 and word.key in FUNCTION_WORDS for word in (run[0], run[-1]))
+
+
+def _date_keys(month: str, year: str | None, day: str | None = None) -> list[str]:
+    number = int(month) if month.isdigit() else _MONTHS.index(_folded(month)[:3]) + 1
+    if not 1 <= number <= 12 or not 1 <= int(day or 1) <= 31:
+        return []
+    keys = []
+    if year:
+        keys.append(f"{year}.{number}")
+    if day:
+        keys.append(f".{number}.{int(day)}")
+    return keys
+
+
+def _folded(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold())))

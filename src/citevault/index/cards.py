@@ -1,0 +1,111 @@
+"""A document's card lists what it is called, so that a query can be seen to name it.
+
+The card is stored as marked terms of one of the document's passages. So it is filtered, copied and
+purged with that passage, and a look-up reads one posting for each document that has the key.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
+
+from citevault.evidence.passage import Passage
+from citevault.evidence.spellings import dates, is_date, spellings, words
+from citevault.index import keywords
+from citevault.index.filters import Filter
+from citevault.store import Transaction
+
+Role = Literal["name", "word", "opening"]
+"""Why a key is on a card.
+
+name: a proper name, a number or a date in the path or the title.
+word: an ordinary word there.
+opening: a proper name, a number or a date at the start of the text.
+"""
+Card = dict[str, Role]
+"""By key, as `spellings` makes them."""
+
+# A document with fewer passages is found well enough by the path and title that each of them has.
+LONG = 4
+OPENING_CHARS = 1000
+# This many passages, spread over a document, show which words it writes as names.
+SAMPLED = 100
+# A word of a path or title is ordinary if the text has it in lower case this much of the time.
+ORDINARY = 1 / 3
+# An opening has many capitals that mark no name, so less is enough there.
+ORDINARY_IN_OPENING = 0.05
+# A key that this many documents have tells none of them apart.
+MOST_CARDS = 200
+
+# No ordinary term begins with "#".
+_MARKS: dict[Role, str] = {"name": "#n", "word": "#w", "opening": "#o"}
+# One or two words that each begin with a capital or a digit: "Acme", "Best Buy" or "X-200".
+_WITH_CAPITALS = re.compile(r"[^\W_a-z]\w*(?:[ -][^\W_a-z]\w*)?")
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def card_of(where: str, title: str, passages: Sequence[Passage]) -> Card:
+    """Make a document's card. `where` has the words of its path."""
+    if len(passages) < LONG or passages[0].syntax in ("turns", "code", "data"):
+        # Only a date is written in too many ways for a passage's own terms to find it.
+        return {date.key: "name" for label in (where, title) for date in dates(label)}
+    sample = passages[:: 1 + len(passages) // SAMPLED]
+    lower_case = _lower_case_shares(" ".join(passage.text for passage in sample))
+    # A file name may run together words that the opening has apart, as in NORTHWINDTRADERS.
+    file_words = [word.key for word in words(where)]
+    card: Card = {}
+    for key in _opening_keys(passages, lower_case):
+        begins_file_word = len(key) > 2 and any(word.startswith(key) for word in file_words)
+        card[key] = "name" if key.isalpha() and begins_file_word else "opening"
+    for label in (where, title):
+        for key, start, end in spellings(label):
+            if card.get(key) == "name" or _is_proper(key, label[start:end], lower_case, ORDINARY):
+                card[key] = "name"
+            else:
+                card[key] = "word"
+    return card
+
+
+def as_terms(card: Card) -> str:
+    return " ".join(_MARKS[role] + key for key, role in card.items())
+
+
+def having(tx: Transaction, keys: Collection[str], within: Filter) -> dict[int, Card]:
+    """Find the cards that have any of these keys, by source id. Each is cut down to those keys."""
+    meanings = {mark + key: (key, role) for key in keys for role, mark in _MARKS.items()}
+    cards: dict[int, Card] = {}
+    for term, sources in keywords.sources_having(tx, list(meanings), within, MOST_CARDS).items():
+        key, role = meanings[term]
+        for source in sources:
+            cards.setdefault(source, {})[key] = role
+    return cards
+
+
+def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> Iterator[str]:
+    """Yield the keys of the dates, numbers and proper names at the start of a document."""
+    opening = ""
+    for passage in passages:
+        opening = f"{opening}\n{passage.text}"[:OPENING_CHARS]
+        if len(opening) == OPENING_CHARS:
+            break
+    for key, start, end in spellings(opening, joined=2):
+        written = opening[start:end]
+        is_marked = is_date(key) or _WITH_CAPITALS.fullmatch(written)
+        if is_marked and _is_proper(key, written, lower_case, ORDINARY_IN_OPENING):
+            yield key
+
+
+def _lower_case_shares(text: str) -> dict[str, float]:
+    """For each word that a text has in lower case, the share of its uses that are so."""
+    as_written = Counter(_LETTERS.findall(text))
+    uses: Counter[str] = Counter()
+    for word, count in as_written.items():
+        uses[word.lower()] += count
+    return {word: count / uses[word] for word, count in as_written.items() if word.islower()}
+
+
+def _is_proper(key: str, written: str, lower_case: dict[str, float], ordinary: float) -> bool:
+    """Whether a key has a number in it, or else only words that are seldom in lower case."""
+    if not key.isalpha():
+        return True
+    return all(lower_case.get(word, 0) < ordinary for word in _LETTERS.findall(written.lower()))
