@@ -133,5 +133,5 @@ def _plain(claims: Sequence[Claim], complete: bool) -> str:
     if claims:
         return "\n\n".join(map(_cited, claims))
     if complete:
-        return "Nothing in the sources answers this."
+        return "No answer was found."
     return "No answer could be quoted; the warnings say what was missing."

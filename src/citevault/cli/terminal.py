@@ -15,7 +15,8 @@ import click
 
 from citevault.cli.options import invocation
 from citevault.errors import CitevaultError, error_fields
-from citevault.evidence.source import Citation
+from citevault.evidence.context import of_citation, of_claim
+from citevault.evidence.source import Citation, Claim
 from citevault.progress import Progress, silent
 
 Result = TypeVar("Result")
@@ -80,13 +81,26 @@ def say_wrapped(text: str, indent: str = "", **style: Any) -> None:
         say(wrapped, **style)
 
 
-def say_reference(citation: Citation, indent: str = "") -> None:
-    """Print a citation's source and lines, with its nearest heading."""
-    heading = (citation.section or "").rpartition(" › ")[2]
+def say_reference(citation: Citation, indent: str = "", *, beside: str = "") -> None:
+    """Print a citation's source and lines, with the context that `beside` does not give."""
     line = indent + styled(citation.reference, fg="cyan")
-    if heading and heading != citation.locator:
-        line += f"  {styled(heading, dim=True)}"
+    if context := of_citation(citation, beside):
+        line += f"  {styled(context, bold=True)}"
     click.echo(line)
+
+
+def say_statement(claim: Claim, text: str) -> None:
+    """Print a claim of an answer, worded as `text`, under its context and above its evidence."""
+    if context := of_claim(claim):
+        say_wrapped(f"{context}:", bold=True)
+    say_wrapped(text)
+    for citation in claim.citations:
+        if claim.support == "quoted":
+            say_reference(citation, "  ", beside=f"{context} {claim.text}")
+        else:
+            say_reference(citation, "  ")
+        if claim.support == "supported":
+            say_quote(citation, "  ")
 
 
 def say_quote(citation: Citation, indent: str = "") -> None:

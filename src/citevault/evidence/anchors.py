@@ -5,8 +5,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
-from citevault.evidence.blocks import Syntax
-from citevault.evidence.syntax import scan
+from citevault.evidence.blocks import Span, Syntax
+from citevault.evidence.context_wording import of_lead
+from citevault.evidence.governing import govern
+from citevault.evidence.syntax.parse import scan
 from citevault.evidence.terms import shared, term_set
 
 _STEP_NUMBER = re.compile(r"\d+[.)]")
@@ -18,6 +20,7 @@ class _BlockInContext(NamedTuple):
     """A block's text with all that gives it its meaning."""
 
     headings: tuple[str, ...]
+    labels: tuple[str, ...]
     lead: str
     marker: str
     text: str
@@ -39,20 +42,28 @@ class Layout:
         leads: dict[tuple[int, int] | None, str] = {None: ""}
         self._places: list[_PlacedBlock] = []
         self._starts: dict[_BlockInContext, list[int]] = defaultdict(list)
-        blocks = sorted(scan(text, syntax), key=lambda block: block.start)
-        for kind, start, end, lead, level, _ in blocks:
+        labels: dict[Span, str] = {}
+        blocks = sorted(govern(scan(text, syntax), text, syntax), key=lambda block: block.start)
+        for kind, start, end, lead, level, under in blocks:
             if kind == "heading":
                 headings = {rank: name for rank, name in headings.items() if rank < level}
                 headings[level] = text[start:end].strip("# ")
             if lead and lead not in leads:
                 leads[lead] = text[lead[0] : lead[1]]
+            for span in under:
+                if span not in labels:
+                    labels[span] = " ".join(of_lead(text[span[0] : span[1]], syntax))
             # A ticked box changes what an item says; a new step number does not.
             marker = ""
             if kind == "item":
                 line_start = text.rfind("\n", 0, start) + 1
                 marker = _STEP_NUMBER.sub("", text[line_start:start]).strip(" \t>*+-")
             setting = _BlockInContext(
-                tuple(headings.values()), leads[lead], marker, text[start:end]
+                headings=tuple(headings.values()),
+                labels=tuple(labels[span] for span in under if span != lead),
+                lead=leads[lead],
+                marker=marker,
+                text=text[start:end],
             )
             first = bisect_left(breaks, start) + 1
             last = bisect_left(breaks, max(start, end - 1)) + 1
@@ -62,8 +73,8 @@ class Layout:
     def shift(self, start_line: int, end_line: int, new: "Layout") -> int | None:
         """By how many lines these lines have moved in the new version.
 
-        None unless each of their blocks is found just once, unchanged, under the same headings and
-        the same table header or list opening.
+        None unless each of their blocks is found just once, unchanged, under the same headings,
+        labels, table header and list opening.
         """
         shifts = set()
         for place in self._within(start_line, end_line):
@@ -75,9 +86,14 @@ class Layout:
         return shifts.pop() if len(shifts) == 1 else None
 
     def setting(self, start_line: int, end_line: int) -> str:
-        """The blocks on these lines with their headings and leads: all that `shift` compares."""
+        """The blocks on these lines with their headings and leads. Pages store its checksum."""
         settings = [place.setting for place in self._within(start_line, end_line)]
         return "\n".join(part for s in settings for part in (*s.headings, s.lead, s.marker, s.text))
+
+    def labels(self, start_line: int, end_line: int) -> str:
+        """What else governs the blocks on these lines. `shift` compares this and `setting`."""
+        places = self._within(start_line, end_line)
+        return "\n".join(label for place in places for label in place.setting.labels)
 
     def successor(self, start_line: int, end_line: int, new: "Layout") -> tuple[int, int] | None:
         """The lines that most likely took the place of these."""

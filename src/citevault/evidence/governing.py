@@ -4,44 +4,47 @@ Only the layout decides, never the words, so "Not allowed" is found just as "On 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
+from citevault.evidence import labels
 from citevault.evidence.blocks import Block, Span, Syntax
+from citevault.evidence.table_context import rows_under
 
-# A longer line is a sentence, even with no full stop.
-LABEL_CHARS = 80
-# A lead-in this short, such as "Not allowed:", heads all the paragraphs that follow it.
-LABEL_WORDS = 4
 # A table may have a title, a period and units. More bare lines in a row are a list of their own.
 MOST_TITLES = 3
 # Nesting is bounded, since every passage stores what governs it.
 DEEPEST = 8
+# A space of indent counts this much, and being in a block quote counts one.
+SPACE = 2
 
-_INDENT = re.compile(r"[ \t>]*")
-_STRESSED = re.compile(
-    r"(\*{1,3}|_{1,3})[^*_\n]+\1:?|<(b|strong|summary)>.+</\2>:?|<details.*\s*<summary>.+"
-)
-_BARE_LINE = re.compile(r"\(?[^\W_][^\n|]*(?<![.!,;。！])")
+_MARGIN = re.compile(r"[ \t>]*")
 _RULE = re.compile(r"^(?:[-*_] *){3,}$", re.MULTILINE)
+_CALLOUT = re.compile(r"[ \t>]*\[!")
+_DIRECTIVE = re.compile(r"^[ \t]*\.\. [\w:-]+::.*", re.MULTILINE)
+# An item that Markdown takes for a paragraph: `(a)`, `b)` or `iv.`.
+_LETTERED = re.compile(r"(?:\(?(?:[a-z]|[ivx]{2,4})[.)]|\(\d{1,2}\)|[–—◦▪·])\s")
 
 
 class _Rank(IntEnum):
     """What kind of thing governs. Each ends those of its own rank and of the later ones."""
 
-    STRESSED_LABEL = 1
-    LABEL = 2
-    LEAD_IN = 3
-    ITEM = 4
+    CALLOUT = 1
+    STRESSED_LABEL = 2
+    LABEL_WITH_COLON = 3
+    BARE_LABEL = 4
+    LEAD_IN = 5
+    PARENT = 6
 
 
-class _Open(NamedTuple):
-    """Something that governs the blocks being read."""
-
+class _Governor(NamedTuple):
     span: Span
     indent: int
     rank: _Rank
+    at: int
+    """The index of its block."""
 
 
 def govern(blocks: Iterable[Block], text: str, syntax: Syntax) -> Iterator[Block]:
@@ -50,7 +53,7 @@ def govern(blocks: Iterable[Block], text: str, syntax: Syntax) -> Iterator[Block
         return _by_nesting(blocks)
     if syntax in ("captions", "turns"):
         return iter(blocks)
-    return _by_layout(list(blocks), text)
+    return _Prose(list(blocks), text).governed()
 
 
 def _by_nesting(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -62,85 +65,175 @@ def _by_nesting(blocks: Iterable[Block]) -> Iterator[Block]:
         yield block._replace(under=under)
 
 
-def _by_layout(blocks: Sequence[Block], text: str) -> Iterator[Block]:
-    governing: list[_Open] = []
-    titles = 0  # how many labels came just before, with nothing between them
-    for at, block in enumerate(blocks):
-        if block.kind == "heading" or (at and _RULE.search(text, blocks[at - 1].end, block.start)):
-            governing = []
-            titles = 0
-        if block.kind in ("heading", "unspoken"):
+class _Prose:
+    """Walks through a text's blocks, and keeps those that still govern what comes next."""
+
+    def __init__(self, blocks: list[Block], text: str) -> None:
+        self._blocks = blocks
+        self._text = text
+        self._in_table = rows_under(blocks, text)
+        self._open: list[_Governor] = []
+
+    def governed(self) -> Iterator[Block]:
+        for at, block in enumerate(self._blocks):
+            self._close_at_break(at)
+            self._open_admonition(at)
+            if block.kind == "heading":
+                self._open = []
+            elif block.kind == "data":  # a field of front matter
+                block = block._replace(under=(block.lead,) if block.lead else ())
+            elif block.kind == "unspoken":
+                self._open_aside(at)
+            else:
+                block = block._replace(under=self._read(at))
             yield block
-            continue
-        indent = _indent(text, block)
-        rank = _rank(blocks, at, text)
-        is_title = block.kind == "paragraph" and _is_title(text[block.start : block.end])
-        if is_title and 0 < titles < MOST_TITLES:
-            pass  # a subtitle ends nothing
-        elif block.kind == "paragraph":
-            follows = blocks[at - 1] if at else None
-            governing = [each for each in governing if _outlasts(each, indent, rank, follows, text)]
+
+    def _read(self, at: int) -> tuple[Span, ...]:
+        """Close what a block ends and open what it begins. Returns what governs it."""
+        block = self._blocks[at]
+        indent = self._indent(block)
+        rank = self._rank(at)
+        if self._is_prose(at):
+            self._close_for_paragraph(at, indent, rank)
         else:
-            governing = [each for each in governing if _holds(each, indent)]
-        under = [each.span for each in governing]
-        if block.kind in ("row", "data") and block.lead:
-            under.append(block.lead)
-        yield block._replace(under=tuple(under))
-        if rank and len(governing) < DEEPEST:
-            governing.append(_Open((block.start, block.end), indent, rank))
-        titles = titles + 1 if is_title else 0
+            self._open = [each for each in self._open if _reaches(each, indent)]
+        under = (*(each.span for each in self._open), *self._in_table.get(at, ()))
+        if rank and len(self._open) < DEEPEST:
+            self._open.append(_Governor((block.start, block.end), indent, rank, at))
+        return under
 
+    def _close_at_break(self, at: int) -> None:
+        """Close what a rule, the end of a callout or the end of `<details>` ends."""
+        if not self._open:
+            return
+        gap = self._text[self._blocks[at - 1].end : self._blocks[at].start]
+        if _RULE.search(gap):
+            self._open = []
+        ends_details = self._words(at - 1).endswith("</details>")
+        for position, each in enumerate(self._open):
+            is_summary = self._text.startswith(("<details", "<summary"), each.span[0])
+            if (each.rank == _Rank.CALLOUT and "\n\n" in gap) or (is_summary and ends_details):
+                del self._open[position:]
+                return
 
-def _indent(text: str, block: Block) -> int:
-    margin = _INDENT.match(text, text.rfind("\n", 0, block.start) + 1)
-    return len(margin[0].expandtabs(4)) if margin else 0
+    def _close_for_paragraph(self, at: int, indent: int, rank: _Rank | None) -> None:
+        ends_from = min(rank or _Rank.LEAD_IN, _Rank.LEAD_IN)
+        kept = []
+        for each in self._open:
+            if each.indent != indent or each.rank == _Rank.PARENT:
+                stays = _reaches(each, indent)
+            elif self._only_labels_between(each.at, at):
+                # It is the title of what follows, unless that stands out more.
+                stays = each.rank <= ends_from or not self._is_label(at)
+            else:
+                stays = each.rank < ends_from or self._heads_labels(each, at, ends_from)
+            if stays:
+                kept.append(each)
+        self._open = kept
 
+    def _only_labels_between(self, first: int, last: int) -> bool:
+        return last - first <= MOST_TITLES and all(map(self._is_label, range(first + 1, last)))
 
-def _holds(governor: _Open, indent: int) -> bool:
-    """Whether it governs an item, a row or code at this indent."""
-    if governor.rank == _Rank.ITEM:
-        return governor.indent < indent
-    return governor.indent <= indent
+    def _heads_labels(self, governor: _Governor, at: int, rank: _Rank) -> bool:
+        """Whether it had a label right below it, of which the one at `at` is a sibling."""
+        if not governor.rank == rank == _Rank.STRESSED_LABEL:
+            return False
+        return self._is_stressed(governor.at + 1) and not self._is_stressed(at + 1)
 
+    def _open_aside(self, at: int) -> None:
+        """Open a callout, or a directive of reStructuredText such as `.. deprecated:: 3.0`."""
+        block = self._blocks[at]
+        indent = self._indent(block)
+        if _CALLOUT.match(self._text, block.start):
+            self._close_for_paragraph(at, indent, None)
+            self._open.append(_Governor((block.start, block.end), indent, _Rank.CALLOUT, at))
+        directive = _DIRECTIVE.match(self._text, block.start)
+        if directive and self._kind_after(at) != "code":
+            self._open_directive(directive, at)
+        del self._open[DEEPEST:]
 
-def _outlasts(
-    governor: _Open, indent: int, rank: _Rank | None, previous: Block | None, text: str
-) -> bool:
-    """Whether it governs a paragraph that has this indent and rank, and follows that block."""
-    if governor.indent != indent:
-        return governor.indent < indent
-    if previous and governor.span == (previous.start, previous.end):
-        return governor.rank != _Rank.ITEM
-    return governor.rank < min(rank or _Rank.LEAD_IN, _Rank.LEAD_IN)
+    def _open_admonition(self, at: int) -> None:
+        """Open a `.. warning::` on a line above a block. The scanner makes no block of it."""
+        start = self._blocks[at - 1].end if at else 0
+        directive = _DIRECTIVE.search(self._text, start, self._blocks[at].start)
+        if directive and directive.end() < self._blocks[at].start:
+            self._open_directive(directive, at)
 
+    def _open_directive(self, directive: re.Match[str], at: int) -> None:
+        indent = SPACE * (len(directive[0]) - len(directive[0].lstrip()))
+        self._open = [
+            each
+            for each in self._open[: DEEPEST - 1]
+            if each.indent < indent or each.rank < _Rank.LEAD_IN
+        ]
+        self._open.append(_Governor(directive.span(), indent, _Rank.PARENT, at))
 
-def _rank(blocks: Sequence[Block], at: int, text: str) -> _Rank | None:
-    """What a block is to those after it. None if it governs nothing."""
-    block = blocks[at]
-    if block.kind == "item":
-        return _Rank.ITEM
-    if block.kind != "paragraph":
+    def _rank(self, at: int) -> _Rank | None:
+        """What a block is to those after it. None if it governs nothing."""
+        if self._blocks[at].kind == "item":
+            return _Rank.PARENT
+        if not self._is_prose(at):
+            return None
+        words = self._words(at)
+        if labels.is_stressed(words):
+            return _Rank.STRESSED_LABEL
+        following = self._kind_after(at)
+        announces = labels.announces(words)
+        is_label = labels.is_label(words)
+        if following in ("item", "row") or (following == "code" and (announces or is_label)):
+            return _Rank.LEAD_IN
+        if is_label and announces:
+            return _Rank.LABEL_WITH_COLON
+        if is_label:
+            return None if self._is_one_of_many(at) else _Rank.BARE_LABEL
+        is_title = labels.CAPTION.match(words) and self._is_label(at + 1)
+        return _Rank.LEAD_IN if announces or is_title or words.endswith(("?", "？")) else None
+
+    def _is_one_of_many(self, at: int) -> bool:
+        """Whether a bare line is an item of a list that has no bullets, and not its first line."""
+        before = takewhile(self._is_label, range(at - 1, max(at - 1 - MOST_TITLES, -1), -1))
+        after = takewhile(self._is_label, range(at + 1, at + 1 + MOST_TITLES))
+        earlier = len(list(before))
+        return earlier > 0 and earlier + len(list(after)) >= MOST_TITLES
+
+    def _kind_after(self, at: int) -> str | None:
+        """What follows a block, past a table's header. A paragraph may be a row or an item."""
+        for following in range(at + 1, min(at + 3, len(self._blocks))):
+            block = self._blocks[following]
+            if following in self._in_table:
+                return "row"
+            if block.kind == "paragraph" and not self._is_prose(following):
+                return "item"
+            if block.kind != "unspoken" or _CALLOUT.match(self._text, block.start):
+                return block.kind
         return None
-    words = text[block.start : block.end].strip()
-    is_title = _is_title(words)
-    if is_title and (_STRESSED.fullmatch(words) or words.isupper()):
-        return _Rank.STRESSED_LABEL
-    following = next((b.kind for b in blocks[at + 1 : at + 4] if b.kind != "unspoken"), None)
-    announces = words.rstrip("*_").endswith((":", "："))
-    if following in ("item", "row") or (following == "code" and (announces or is_title)):
-        return _Rank.LABEL if is_title and not announces else _Rank.LEAD_IN
-    if is_title:
-        return _Rank.LABEL
-    return _Rank.LEAD_IN if announces else None
+
+    def _is_prose(self, at: int) -> bool:
+        """Whether it is a paragraph that is no part of a table or a list."""
+        if at >= len(self._blocks) or self._blocks[at].kind != "paragraph":
+            return False
+        return at not in self._in_table and not _LETTERED.match(self._text, self._blocks[at].start)
+
+    def _is_label(self, at: int) -> bool:
+        return self._is_prose(at) and labels.is_label(self._words(at))
+
+    def _is_stressed(self, at: int) -> bool:
+        return self._is_prose(at) and labels.is_stressed(self._words(at))
+
+    def _words(self, at: int) -> str:
+        block = self._blocks[at]
+        return self._text[block.start : block.end].strip()
+
+    def _indent(self, block: Block) -> int:
+        margin = _MARGIN.match(self._text, self._text.rfind("\n", 0, block.start) + 1)
+        if not margin or not margin[0]:
+            return 0
+        spaces = margin[0].replace("> ", "").replace(">", "").expandtabs(4)
+        return SPACE * len(spaces) + (1 if ">" in margin[0] else 0)
 
 
-def _is_title(words: str) -> bool:
-    """Whether a paragraph is one short line that is no sentence, such as `**On a phone**`."""
-    if len(words) > LABEL_CHARS:
-        return False
-    words = words.strip()
-    if _STRESSED.fullmatch(words):
-        return not words.rstrip("*_").endswith((".", "!"))
-    if words.endswith((":", "：")):
-        return len(words.split()) <= LABEL_WORDS
-    return bool(_BARE_LINE.fullmatch(words)) and not words[0].islower()
+def _reaches(governor: _Governor, indent: int) -> bool:
+    """Whether it can govern a block at this indent. A parent governs only what is further in."""
+    if governor.rank == _Rank.PARENT:
+        return indent >= governor.indent + SPACE
+    return indent >= governor.indent

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from citevault.evidence.blocks import Kind, Syntax
-from citevault.evidence.context import of_header, of_lead, within_block
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Locators, locator_at
 
@@ -64,27 +63,43 @@ class Passage:
 
     def context_at(self, position: int) -> list[str]:
         """What governs the text that begins at a position, outermost first."""
-        found = list(self.headings)
-        part = next((part for part in self.parts if position < part.end), None)
-        if part is None:
-            return found
-        header = self.leads[part.lead] if part.kind == "row" and part.lead is not None else None
-        for lead in self.governors(part):
-            if lead == header:
-                found.append(of_header(lead.text, self.syntax))
-            else:
-                found += of_lead(lead.text, self.syntax)
-        if part.kind in ("paragraph", "item"):
-            block = self.text[part.start : part.end]
-            found += within_block(block, max(position - part.start, 0), self.syntax)
-        return _distinct(found)
+        at = next((at for at, part in enumerate(self.parts) if position < part.end), None)
+        if at is None:
+            return list(self.headings)
+        part = self.parts[at]
+        found = self._worded(self.governors(part))
+        if position and part.kind in ("paragraph", "item"):
+            found += self._from_sentences_before(at, position)
+        return _distinct([*self.headings, *found])
 
     def context_of(self, lead: Lead) -> list[str]:
         """What governs one of the leads, outermost first."""
-        found = list(self.headings)
-        for outer in self._chain(lead.under):
-            found += of_lead(outer.text, self.syntax)
-        return _distinct(found)
+        return _distinct([*self.headings, *self._worded(self._chain(lead.under))])
+
+    def _worded(self, leads: list[Lead]) -> list[str]:
+        if not leads:
+            return []
+        # Imported late, since most hits of a search need only their headings.
+        from citevault.evidence.context_wording import of_header, of_lead
+
+        headers = [self.leads[p.lead] for p in self.parts if p.kind == "row" and p.lead is not None]
+        found = []
+        for lead in leads:
+            if lead in headers:
+                found.append(of_header(lead.text, self.syntax))
+            else:
+                found += of_lead(lead.text, self.syntax)
+        return found
+
+    def _from_sentences_before(self, at: int, position: int) -> list[str]:
+        from citevault.evidence.context_wording import within_block
+
+        part = self.parts[at]
+        before = ""
+        if at and self.parts[at - 1].kind == part.kind == "paragraph":
+            before = self.text[self.parts[at - 1].start : self.parts[at - 1].end]
+        block = self.text[part.start : part.end]
+        return within_block(block, max(position - part.start, 0), self.syntax, before)
 
     def _chain(self, at: int | None) -> list[Lead]:
         """The lead with this index, after those that govern it."""

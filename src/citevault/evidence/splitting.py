@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from citevault.evidence.blocks import Block, Span, Syntax
 from citevault.evidence.governing import govern
+from citevault.evidence.labels import RUN_IN
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Lead, Part, Passage
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Locators, locator_at
-from citevault.evidence.syntax import scan
+from citevault.evidence.syntax.parse import scan
 from citevault.evidence.syntax.turns import turn_in
 
 # In UTF-8 bytes, which track a model's tokens across scripts better than characters do.
@@ -69,7 +70,12 @@ def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) ->
 def _short_blocks(text: str, syntax: Syntax, limit: int) -> Iterator[Block]:
     for block in govern(scan(text, syntax), text, syntax):
         if block.end - block.start > limit:
-            yield from _pieces(block, text, limit)
+            # The speaker or label that opens a long paragraph governs its later pieces too.
+            run_in = RUN_IN.match(text, block.start) if block.kind == "paragraph" else None
+            for piece in _pieces(block, text, limit):
+                if run_in and piece.start >= run_in.end():
+                    piece = piece._replace(under=(*piece.under, run_in.span()))
+                yield piece
         else:
             yield block
 

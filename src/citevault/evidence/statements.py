@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citevault.evidence.blocks import Kind
-from citevault.evidence.context import opens_with_reference
+from citevault.evidence.context_wording import opens_with_reference
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence, Lead, Part
 from citevault.evidence.sentences import sentence_spans

@@ -8,7 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from citevault.evidence.context import SEPARATOR, known_context
 from citevault.evidence.passage import Evidence
+from citevault.evidence.source import Citation
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,23 @@ def numbered(start_line: int, text: str) -> Iterable[str]:
     return (f"{number}| {line}" for number, line in enumerate(text.split("\n"), start_line))
 
 
+def cited_lines(citation: Citation) -> list[str]:
+    """Format a citation as numbered lines, after its source and all that governs its quote."""
+    context = SEPARATOR.join(known_context(citation))
+    heading = f"Evidence from {inline(citation.source)}, under {inline(context)}"
+    return [heading, *numbered(citation.start_line, citation.quote)]
+
+
 def shown(label: str, evidence: Evidence) -> str:
-    """Format a passage as numbered lines, after the labels and table header that govern it."""
+    """Format a passage as numbered lines, with the labels and table header that govern it."""
     passage = evidence.passage
-    lines = [f"[{label}] {inline(evidence.source)}, under {inline(' › '.join(passage.headings))}"]
+    lines = [
+        f"[{label}] {inline(evidence.source)}, under {inline(SEPARATOR.join(passage.headings))}"
+    ]
     if evidence.kind == "memory":
         lines[0] += f", said by {inline(evidence.cite().locator or '')}"
-    for lead in sorted(passage.leads, key=lambda lead: lead.line):
-        if lead.line < passage.start_line:
-            lines += numbered(lead.line, lead.text)
-    return "\n".join([*lines, *numbered(passage.start_line, passage.text)])
+    own_lines = range(passage.start_line, passage.start_line + passage.text.count("\n") + 1)
+    outside = [(lead.line, lead.text) for lead in passage.leads if lead.line not in own_lines]
+    for line, text in sorted([*outside, (passage.start_line, passage.text)]):
+        lines += numbered(line, text)
+    return "\n".join(lines)

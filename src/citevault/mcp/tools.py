@@ -48,7 +48,8 @@ def kb_search(
     project: Annotated[str | None, Field(description="Only its memories.")] = None,
     as_of: Annotated[str | None, Field(description="Only memories live on this date.")] = None,
 ) -> Json:
-    """Find passages and memories by plain words. Each hit is a citation that quotes one."""
+    """Find passages and memories by plain words. Each hit is a citation that quotes one.
+    Read a quote under its `context`: the headings and labels that govern it."""
     return asdict(
         caller.get().search(
             query,
@@ -81,7 +82,9 @@ def kb_ask(
     project: Annotated[str | None, Field(description="Skip other projects' memories.")] = None,
 ) -> Json:
     """Answer with cited statements, from documents and the live sources that you may read.
-    Rely on `text`; `claims` also has any that were refused."""
+    Rely on `text`; `claims` also has any that were refused. If `status` is not `answered`, the
+    quotes may not answer. With no claim, `nearest` has the closest passages: read them before you
+    conclude that nothing is written."""
     answer = caller.get().ask(
         question,
         session_id=session_id,

@@ -13,7 +13,7 @@ from citevault.errors import CitevaultError, InvalidCitation
 from citevault.evidence.anchors import ALIKE
 from citevault.evidence.locating import Located, locate
 from citevault.evidence.passage import Evidence
-from citevault.evidence.source import Citation, digest_of
+from citevault.evidence.source import Citation, covers, digest_of
 from citevault.evidence.statements import statements_of
 from citevault.evidence.terms import content_terms, shared, term_set
 from citevault.index import keywords, passages
@@ -57,7 +57,7 @@ def leads_of(tx: Transaction, citations: Iterable[Citation]) -> dict[str, str]:
     """A digest of the list opening or table header over each current quote, by reference."""
     anchors = Anchors(tx)
     return {
-        cited.reference: _lead(evidence, now)
+        cited.reference: _lead(evidence, now, with_labels=bool(cited.context))
         for cited in citations
         if (now := anchors.now(cited))
         for evidence in passages.holding(tx, now)
@@ -82,7 +82,7 @@ class Finder:
             if versions.text_of(tx, source["id"], cited.digest) is not None:
                 exact = replace(cited, source=source["name"], path=source["path"])
                 if _resolves(tx, exact):
-                    return exact
+                    return _with_context(tx, exact)
                 cited = replace(cited, digest=file_format.UNKNOWN_DIGEST)
             evidence = passages.of_source(tx, source["id"])
         if cited.quote:
@@ -168,6 +168,13 @@ def _leads_in_file(context: Context, record: Record) -> dict[str, str]:
         return {}
 
 
+def _with_context(tx: Transaction, cited: Citation) -> Citation:
+    """Give a citation from a file its context, which the file does not hold."""
+    places = (locate(evidence, cited.quote) for evidence in passages.holding(tx, cited))
+    same = (place.citation for place in places if place)
+    return replace(cited, context=next((c.context for c in same if covers(c, cited)), []))
+
+
 def _resolves(tx: Transaction, cited: Citation) -> bool:
     try:
         versions.resolve(tx, cited)
@@ -176,8 +183,11 @@ def _resolves(tx: Transaction, cited: Citation) -> bool:
     return True
 
 
-def _lead(evidence: Evidence, cited: Citation) -> str:
-    """A digest of the list opening or table header over a quote, and of its item's tick box."""
+def _lead(evidence: Evidence, cited: Citation, *, with_labels: bool) -> str:
+    """A digest of the labels, list opening or table header over a quote, and of its tick box.
+
+    A memory of 0.1.0 has this digest without the labels.
+    """
     passage = evidence.passage
     pieces = []
     for part in passage.parts:
@@ -186,6 +196,8 @@ def _lead(evidence: Evidence, cited: Citation) -> str:
         if first <= cited.end_line and cited.start_line <= last:
             if part.lead is not None:
                 pieces.append(passage.leads[part.lead].text)
+            if with_labels:
+                pieces += ["\0", *passage.context_at(part.start)[len(passage.headings) :]]
             marker = passage.text[: part.start].rpartition("\n")[2]
             pieces.append(marker.strip(" \t>*+-.)0123456789"))
     return digest_of("\n".join(pieces))[-12:]
@@ -201,7 +213,8 @@ def _by_quote(evidence: list[Evidence], cited: Citation, lead: str | None) -> Ci
         now = (place.citation.section or "").split(_SECTIONS)
         if passage.source != cited.source:  # the title may be the file's name
             before, now = before[1:], now[1:]
-        if before == now and lead in (None, _lead(passage, place.citation)):
+        leads = [_lead(passage, place.citation, with_labels=each) for each in (True, False)]
+        if before == now and lead in (None, *leads):
             return place.citation
     return None
 

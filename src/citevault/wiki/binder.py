@@ -14,6 +14,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from citevault.evidence.anchors import Layout
+from citevault.evidence.context import endings, without_context
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import BY_HAND, TOMBSTONE, Citation, Source, locator_at
 from citevault.evidence.splitting import split_passages
@@ -39,7 +40,9 @@ class SettingChecksums:
     def of(self, content: Content) -> Iterator[str]:
         for cited in content.cited.values():
             if layout := self._layout(cited.source, cited.digest):
-                yield checksums.of_setting(cited, layout.setting(cited.start_line, cited.end_line))
+                yield checksums.of_setting(
+                    cited, _setting(layout, cited, with_labels=bool(cited.context))
+                )
 
     def _read_layout(self, name: str, digest: str) -> Layout | None:
         source = versions.source_of(self._tx, name, digest)
@@ -81,12 +84,16 @@ class _Version:
                 by_text[statement.text].append(statement)
         return dict(by_text)
 
+    def saying(self, text: str) -> list[Statement]:
+        """The statements that a page's sentence quotes, with or without context before them."""
+        return next(filter(None, map(self.statements.get, endings(text))), [])
+
     def places(self, cited: Citation, sentence: Sentence) -> list[Citation]:
         """Find where a footnote's words may stand, the likeliest place first."""
         text = sentence.claim.text
         if cited.quote and cited.quote != text and (found := self._places_of_quote(cited.quote)):
             return found
-        matching = self.statements.get(text) or [
+        matching = self.saying(text) or [
             statement
             for words, statements in self.statements.items()
             if words in text or text.rstrip(".") in words
@@ -107,7 +114,11 @@ class _Version:
         return found
 
     def cite(self, first: int, last: int, quote: str) -> Citation:
-        above = [e.passage.headings for e in self.passages if e.passage.start_line <= first]
+        above = [e.passage for e in self.passages if e.passage.start_line <= first]
+        context = []
+        if above:
+            skipped = above[-1].text.split("\n")[: first - above[-1].start_line]
+            context = above[-1].context_at(sum(len(line) + 1 for line in skipped))
         return Citation(
             source=self.source.name,
             digest=self.source.digest,
@@ -116,7 +127,8 @@ class _Version:
             quote=quote,
             locator=locator_at(self.source.locators, first),
             path=self.source.path,
-            section=" › ".join(above[-1]) if above else None,
+            section=" › ".join(above[-1].headings) if above else None,
+            context=context,
         )
 
 
@@ -154,8 +166,9 @@ class Binder:
             if before is None or before == notes.get(label):  # it was not bound just now
                 continue
             version = self._version(before.source, before.digest, notes[label].digest)
-            matching = version.statements.get(sentence.claim.text, []) if version else []
-            if any(statement.citation == notes[label] for statement in matching):
+            matching = version.saying(sentence.claim.text) if version else []
+            words = without_context(replace(sentence.claim, citations=[notes[label]]))
+            if any(s.citation == notes[label] and s.text == words for s in matching):
                 verdicts[sentence.key] = Verdict("quoted")
             else:  # they are a person's words, whatever the file's hash suggested
                 reworded.append(sentence.key)
@@ -178,9 +191,13 @@ class Binder:
             return _by_words(later, cited, sentence, label)
         for place in later.places(cited, sentence):
             lines = place.start_line, place.end_line
-            unchanged = checksums.of_setting(cited, later.layout.setting(*lines))
+            is_unchanged = any(
+                checksums.of_setting(cited, _setting(later.layout, place, with_labels=with_labels))
+                in content.checksums
+                for with_labels in (True, False)
+            )
             # A block that stands twice cannot be followed, which is when it has no shift.
-            if unchanged in content.checksums and later.layout.shift(*lines, later.layout) == 0:
+            if is_unchanged and later.layout.shift(*lines, later.layout) == 0:
                 return place
         return None
 
@@ -199,6 +216,13 @@ class Binder:
             f"{wanted}%",
         )
         return _Version(self._tx, row, version) if version else None
+
+
+def _setting(layout: Layout, cited: Citation, *, with_labels: bool) -> str:
+    """What stands around a citation's lines. A page of 0.1.0 has its checksum without labels."""
+    lines = cited.start_line, cited.end_line
+    setting = layout.setting(*lines)
+    return f"{setting}\0{layout.labels(*lines)}" if with_labels else setting
 
 
 def _in_same_version(version: _Version, cited: Citation, sentence: Sentence) -> Citation | None:
@@ -221,7 +245,7 @@ def _by_words(
         found = version.places(cited, sentence)
         found = [place for place in found if place.quote.split() == cited.quote.split()]
         return found[0] if len(found) == 1 else None
-    matching = version.statements.get(sentence.claim.text, [])
+    matching = version.saying(sentence.claim.text)
     if len(matching) != 1:
         return None
     # A row is cited first, and then its table's header.

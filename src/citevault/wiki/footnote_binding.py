@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from citevault.context import Context
+from citevault.evidence.context import endings
 from citevault.evidence.source import digest_of
 from citevault.evidence.statements import statements_of
 from citevault.evidence.terms import term_set
@@ -186,12 +187,12 @@ def _record_earlier_name(tx: Transaction, name: str, quotes: Collection[str]) ->
 
 def _files_saying(tx: Transaction, quote: str) -> set[int]:
     """The ids of the files that have these words as a statement."""
-    near = keywords.nearest(tx, sorted(term_set(quote)), _FILES, NEAREST_PASSAGES)
+    near = keywords.nearest(tx, sorted(term_set(endings(quote)[-1])), _FILES, NEAREST_PASSAGES)
     holding = [
         passage_id
         for passage_id, evidence in passages.load(tx, list(near)).items()
         for statement in statements_of(evidence)
-        if quote in (statement.text, " ".join(statement.citation.quote.split()))
+        if statement.text in endings(quote) or quote == " ".join(statement.citation.quote.split())
     ]
     rows = tx.rows(f"SELECT source_id FROM passages WHERE id IN ({marks(holding)})", *holding)
     return {row[0] for row in rows}

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from citevault.checker import check_generated
 from citevault.context import Context
 from citevault.errors import Conflict, Forbidden, InvalidInput, validate_text
+from citevault.evidence.context import not_repeated, with_context
 from citevault.evidence.findings import Finding
 from citevault.evidence.locating import Located, locate
 from citevault.evidence.secrets import REMOVED, REMOVED_IN_NAME, without_credentials
@@ -77,7 +78,7 @@ def propose(
     section = None
     for claim, places in zip(claims, located, strict=True):
         judged = check_generated.judged(context.encoders, claim.text, claim.kind, places, warnings)
-        checked = judged.claim
+        checked = with_governing(judged.claim, places, beside=f"{title}\n{claim.section or ''}")
         if claim.section and claim.section != section:
             section = claim.section
             parts.append(Heading(names.validate(section)))
@@ -137,6 +138,17 @@ def submit(
         published=published,
         warnings=list(dict.fromkeys(warnings)),
     )
+
+
+def with_governing(claim: Claim, places: Sequence[Located], *, beside: str) -> Claim:
+    """Put its context before a claim that only repeats an item or a row, which is half a thought.
+
+    `beside` is what the page says around it. An author's own sentences are left as they are.
+    """
+    for statement in (statement for place in places for statement in place.statements):
+        if statement.kind in ("item", "row") and claim.text.strip(".") == statement.text.strip("."):
+            return with_context(claim, not_repeated(statement.context, f"{beside}\n{claim.text}"))
+    return claim
 
 
 def masked(text: str, what: str, warnings: list[str]) -> str:

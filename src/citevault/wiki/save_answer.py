@@ -7,10 +7,18 @@ from typing import Any
 from citevault.checker import check_generated
 from citevault.context import Context
 from citevault.errors import CitevaultError
+from citevault.evidence.context import with_context, worth_showing
 from citevault.evidence.source import Claim
 from citevault.sources import find_quote
 from citevault.wiki import files, make_draft
-from citevault.wiki.proposals import PARAGRAPH_CLAIMS, Proposal, masked, masked_name, submit
+from citevault.wiki.proposals import (
+    PARAGRAPH_CLAIMS,
+    Proposal,
+    masked,
+    masked_name,
+    submit,
+    with_governing,
+)
 from citevault.wiki.text import names
 from citevault.wiki.text.outline import Block
 
@@ -23,6 +31,8 @@ def save_answer(
     parts = []
     for claim in claims:
         if claim.holds:
+            if claim.support == "quoted":
+                claim = with_context(claim, worth_showing(claim.citations[0], claim.text))
             # A quoted list comes as lines, which a page shows as one sentence.
             text = masked(claim.text, "the answer", warnings).replace("\n- ", " • ")
             parts.append(Block([replace(claim, text=text)]))
@@ -53,6 +63,7 @@ def save_finding(
             places = find_quote.again(tx, claim.citations)
         text = masked(claim.text, "a claim", warnings)
         judged = check_generated.judged(context.encoders, text, claim.kind, places, warnings).claim
+        judged = with_governing(judged, places, beside=title)
         checked.append(replace(judged, citations=claim.citations))
     parts = [
         Block(checked[at : at + PARAGRAPH_CLAIMS])

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from citevault.errors import CitevaultError
+from citevault.evidence.context import of_citation, of_claim
 from citevault.evidence.lines import split_lines
 from citevault.evidence.markup import plain
 from citevault.evidence.source import BY_HAND, Citation
@@ -90,6 +91,8 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     "source_url": source_url,
     "with_code": _with_code,
+    "claim_context": of_claim,
+    "citation_context": of_citation,
     "readable": _readable,
     "highlighted": _highlighted,
     "numbered": _numbered,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from citevault.checker import conflicts
 from citevault.context import Context
+from citevault.evidence.context import without_context
 from citevault.evidence.findings import Finding, Side
 from citevault.evidence.source import Claim, digest_of
 from citevault.evidence.terms import content_terms
@@ -25,6 +26,8 @@ class _PageClaim:
     """A claim with what is needed to compare it."""
 
     side: Side
+    words: str
+    """Its text without the context before it, in which a release or a date is no value."""
     terms: set[str]
     names: set[str]
     """The keys of its page's title and aliases."""
@@ -45,7 +48,7 @@ def check(
         for other in [*published, *own[:at]]:
             if not _comparable(one, other, same_page=other.side.page_id in (None, page_id)):
                 continue
-            conflict = conflicts.between(context.encoders, text, other.side.claim.text, warnings)
+            conflict = conflicts.between(context.encoders, one.words, other.words, warnings)
             if not conflict:
                 continue
             may_block = text not in published_texts and other.side.page_id is not None
@@ -64,8 +67,13 @@ def check(
 def _page_claims(content: Content, page_id: str | None, claims: list[Claim]) -> list[_PageClaim]:
     known_as = {names.key(name) for name in (content.title, *content.aliases)}
     return [
-        _PageClaim(Side(content.title, page_id, claim), set(content_terms(claim.text)), known_as)
-        for claim in claims
+        _PageClaim(
+            side=Side(content.title, page_id, claim),
+            words=words,
+            terms=set(content_terms(words)),
+            names=known_as,
+        )
+        for claim, words in zip(claims, map(without_context, claims), strict=True)
     ]
 
 
@@ -97,13 +105,13 @@ def _published_near(tx: Transaction, own: list[_PageClaim], page: Page | None) -
 def _comparable(one: _PageClaim, other: _PageClaim, *, same_page: bool) -> bool:
     """Whether two claims are alike and speak of the same subject."""
     claims = one.side.claim, other.side.claim
-    if claims[0].text == claims[1].text or not conflicts.alike(one.terms, other.terms):
+    if one.words == other.words or not conflicts.alike(one.terms, other.terms):
         return False
     first, second = ({cited.source for cited in claim.citations} for claim in claims)
     if first == second:  # one document that says both has its reasons
         return False
     subjects = one.names | other.names
-    named = [{key for _, _, key in names.occurrences(c.text, subjects)} for c in claims]
+    named = [{key for _, _, key in names.occurrences(c.words, subjects)} for c in (one, other)]
     if named[0] & named[1]:
         return True
     # Otherwise each may speak of its own page's subject, as "It meets weekly" does.
@@ -112,9 +120,10 @@ def _comparable(one: _PageClaim, other: _PageClaim, *, same_page: bool) -> bool:
 
 def _needs_its_page(claim: Claim) -> bool:
     """Whether only its page says what the claim is about."""
-    opening = claim.text.split(" ", 1)[0]
-    short = len(content_terms(claim.text)) < 4
-    return short or ": " in claim.text or opening in ("It", "Its", "They", "This", "These", "We")
+    words = without_context(claim)
+    opening = words.split(" ", 1)[0]
+    short = len(content_terms(words)) < 4
+    return short or ": " in words or opening in ("It", "Its", "They", "This", "These", "We")
 
 
 def _finding(one: Side, other: Side, conflict: conflicts.Conflict, *, may_block: bool) -> Finding:

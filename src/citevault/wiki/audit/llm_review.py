@@ -10,7 +10,7 @@ from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
 from citevault.llm.failures import CallFailed
-from citevault.llm.prompt import Output, Prompt, inline, numbered
+from citevault.llm.prompt import Output, Prompt, cited_lines, inline
 from citevault.wiki.text.content import Content
 
 CLAIMS_A_CALL = 30
@@ -92,6 +92,5 @@ def _ask(
 def _shown(label: str, claim: Claim) -> str:
     lines = [f"[{label}] {inline(claim.text)}"]
     for cited in claim.citations:
-        lines.append(f"Evidence from {inline(cited.source)}, under {inline(cited.section or '')}")
-        lines += numbered(cited.start_line, cited.quote)
+        lines += cited_lines(cited)
     return "\n".join(lines)

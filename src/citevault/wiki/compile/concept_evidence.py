@@ -33,6 +33,8 @@ class Material:
     """Whether the first home is a whole document."""
     keys: Collection[str] = ()
     """Of the concept's names."""
+    names: Collection[str] = ()
+    """Its title and its aliases."""
 
     @property
     def passages(self) -> list[Evidence]:
@@ -71,6 +73,7 @@ def gather(tx: Transaction, concept: Concept) -> Material:
         definition=definition,
         has_own_source=bool(documents),
         keys=keys,
+        names=[concept.title, *concept.aliases],
     )
 
 

@@ -12,7 +12,7 @@ from citevault.evidence.blocks import Block, Syntax
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.links import links_in
 from citevault.evidence.markup import plain
-from citevault.evidence.syntax import scan
+from citevault.evidence.syntax.parse import scan
 from citevault.wiki.compile.boilerplate import is_concept
 from citevault.wiki.text import names, pagefile
 

@@ -146,7 +146,7 @@ class Writer:
                             claim=judged.claim.text,
                         )
                     )
-                    usable = [quoted(s) for s in statements if not s.opening and s.kind != "code"]
+                    usable = [quoted(s, beside=title) for s in statements if s.kind != "code"]
                 claims += [claim for claim in usable if claim.text not in said]
                 said |= {claim.text for claim in usable}
             heading = names.tidy(section.heading).strip("# ")

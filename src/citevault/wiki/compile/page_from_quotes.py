@@ -1,10 +1,11 @@
 """Write a page without a model: the best statements, under their own headings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import dropwhile, groupby, pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
+from citevault.evidence.context import not_repeated, with_context, worth_showing
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Claim, covers
@@ -37,6 +38,8 @@ class _Unit:
     headings: tuple[str, ...]
     lines: list[tuple[str, list[Statement]]]
     """Each with its bullet."""
+    labels: tuple[Statement, ...] = ()
+    """The labels and lead-ins above it, outermost first."""
 
     @property
     def statements(self) -> list[Statement]:
@@ -59,19 +62,21 @@ def outline(material: Material, titles: Mapping[str, str], refused: str) -> list
         text = statement.text
         return text.rstrip(".") not in refused and not any(repeats(text, other) for other in said)
 
+    subject = "\n".join(material.names)
     definition = material.definition
     if definition and is_new(definition) and not _is_unfinished(definition):
-        parts.append(Block([quoted(definition)]))
+        parts.append(Block([quoted(definition, beside=subject)]))
         said.append(definition.text)
 
     for home in material.homes:
         is_first = home is material.homes[0]
         new_units = [unit for whole in _units(home) if (unit := _only(whole, is_new))]
+        new_units = _with_labels(new_units, home)
         chosen = _chosen(new_units, PAGE_CHARS if is_first else FURTHER_CHARS)
         source = home[0].source
         title = titles.get(source, "")
         level = 2
-        if chosen and parts and not (is_first and material.has_own_source):
+        if chosen and not (is_first and material.has_own_source):
             parts.append(Heading(f"From {title if boilerplate.is_concept(title) else source}"))
             level = 3
         source_keys = {names.key(bare(name)) for name in (title, PurePosixPath(source).stem)}
@@ -81,14 +86,22 @@ def outline(material: Material, titles: Mapping[str, str], refused: str) -> list
     mentions = [s for s in material.mentions if is_new(s) and not _is_unfinished(s)]
     if mentions and parts and material.homes:
         parts.append(Heading("From other sources"))
-    parts += [Block([quoted(statement)], "- ") for statement in mentions]
+    parts += [Block([quoted(statement, beside=subject)], "- ") for statement in mentions]
     return parts
 
 
-def quoted(statement: Statement) -> Claim:
-    """Make a claim of a statement. A table's row cites its header too."""
+def quoted(statement: Statement, *, beside: str) -> Claim:
+    """Make a claim of a statement, after whatever governs it and `beside` does not say.
+
+    A table's row cites its header too.
+    """
+    citation = statement.citation
     header = [statement.lead] if statement.kind == "row" and statement.lead else []
-    return Claim(statement.text, [statement.citation, *header], "quoted")
+    claim = Claim(statement.text, [citation, *header], "quoted")
+    said = f"{beside}\n{statement.text}"
+    if statement.kind == "item":  # a file's name may be all that heads its list
+        return with_context(claim, not_repeated(citation.context, said))
+    return with_context(claim, worth_showing(citation, said))
 
 
 def _size(statements: Sequence[Statement]) -> int:
@@ -130,6 +143,30 @@ def _units(home: list[Evidence]) -> Iterator[_Unit]:
                 start = _start_of([statement for statement in block if statement not in unfinished])
                 if start:
                     yield _Unit(headings, [("", start)])
+
+
+def _with_labels(units: list[_Unit], home: list[Evidence]) -> list[_Unit]:
+    """Give each unit the statements that govern it. A label is no unit of its own."""
+    last_by_line = {
+        _first_line(statement): statement
+        for evidence in home
+        for statement in statements_of(evidence)
+        if statement.kind == "paragraph"
+    }
+    labelled = []
+    for unit in units:
+        first = unit.statements[0]
+        lines = [lead.line for lead in first.governors if lead.line < _first_line(first)]
+        labels = tuple(last_by_line[line] for line in lines if line in last_by_line)
+        labelled.append(replace(unit, labels=labels))
+    used = {label for unit in labelled for label in unit.labels}
+    return [unit for unit in labelled if not used.issuperset(unit.statements)]
+
+
+def _first_line(statement: Statement) -> int:
+    """The line on which a statement's block begins."""
+    passage = statement.evidence.passage
+    return passage.start_line + passage.text.count("\n", 0, statement.part.start)
 
 
 def _start_of(paragraph: list[Statement]) -> list[Statement]:
@@ -186,10 +223,19 @@ def _bullet(item: Statement) -> str:
     marker = text[text.rfind("\n", 0, item.part.start) + 1 : item.part.start].lstrip(">")
     if item.kind == "row" or not marker.strip():
         return "- "
-    indent = "    " if len(marker.expandtabs(4)) - len(marker.lstrip()) > 1 and item.lead else ""
+    indent = ""
+    if len(marker.expandtabs(4)) - len(marker.lstrip()) > 1 and item.lead:
+        indent = "    " * max(_depth(item), 1)
     mark, _, box = marker.strip().partition(" ")
     box = f"{box.strip()} " if box.strip() in ("[ ]", "[x]", "[X]") else ""
     return f"{indent}{mark if mark[0].isdigit() else '-'} {box}"
+
+
+def _depth(item: Statement) -> int:
+    """How many items of its passage an item is nested in."""
+    parents = {lead.line for lead in item.governors}
+    others = statements_of(item.evidence)
+    return len(parents & {_first_line(other) for other in others if other.kind == "item"})
 
 
 def _only(unit: _Unit, wanted: Callable[[Statement], bool]) -> _Unit | None:
@@ -221,19 +267,14 @@ def _chosen(units: list[_Unit], room: int) -> list[_Unit]:
 
 
 def _below(headings: tuple[str, ...], subject: set[str]) -> tuple[str, ...]:
-    """Drop the headings down to those that name the subject, which the page's title replaces."""
-
-    def names_it(heading: str) -> bool:
-        return names.key(bare(heading)) in subject
-
-    if not any(map(names_it, headings)):
-        return headings
-    return tuple(dropwhile(names_it, dropwhile(lambda heading: not names_it(heading), headings)))
+    """Drop the headings that name the subject or the source, which the page already gives."""
+    return tuple(heading for heading in headings if names.key(bare(heading)) not in subject)
 
 
 def _laid_out(units: list[_Unit], subject: set[str], level: int) -> Iterator[Heading | Block]:
     """Yield the units' blocks under their headings, the highest of which gets `level`."""
     above: tuple[str, ...] = ()
+    previous: _Unit | None = None
     paths = [_below(unit.headings, subject) for unit in units]
     has_one_top_heading = len({path[:1] for path in paths if path}) == 1
     for unit, path in zip(units, paths, strict=True):
@@ -247,5 +288,23 @@ def _laid_out(units: list[_Unit], subject: set[str], level: int) -> Iterator[Hea
             if path[: at + 1] != above[: at + 1]:
                 yield Heading(heading, min(level + at, 6))
         above = path
-        for bullet, line in unit.lines:
-            yield Block([quoted(statement) for statement in line], bullet)
+        yield from _blocks(unit, previous)
+        previous = unit
+
+
+def _blocks(unit: _Unit, previous: _Unit | None) -> Iterator[Block]:
+    """Yield a unit's blocks, after those of its labels that the page has not just given."""
+    given: list[Statement] = []
+    if previous and previous.headings == unit.headings:
+        given = [*previous.labels, *previous.statements]
+    said = list(unit.headings)
+    for label in unit.labels:
+        if label not in given:
+            yield Block([quoted(label, beside="\n".join(said))])
+        said += [label.text, *label.context]
+    for bullet, line in unit.lines:
+        claims = []
+        for statement in line:
+            claims.append(quoted(statement, beside="\n".join(said)))
+            said += [statement.text, *statement.context]
+        yield Block(claims, bullet)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from citevault.evidence.context import known_context, not_repeated
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Citation, Claim
-from citevault.evidence.statements import within
+from citevault.evidence.statements import Statement, within
 from citevault.evidence.terms import term_set
 from citevault.index import passages
 from citevault.sources.track_citations import Anchors
@@ -26,7 +27,11 @@ def repair(tx: Transaction, content: Content) -> tuple[Content, list[Finding]]:
         claim = sentence.claim
         if content.by_hand(sentence) or staleness.current(anchors, claim):
             continue
-        quotes = [quote for cited in claim.citations for quote in _successors(tx, anchors, cited)]
+        quotes = [
+            _requoted(statement, claim, cited)
+            for cited in claim.citations
+            for statement in _successors(tx, anchors, cited)
+        ]
         new = {quote.text: quote for quote in quotes if quote.text not in said}
         said |= new.keys()
         changes[sentence.key] = " ".join(map(notes.sentence, new.values()))
@@ -45,14 +50,22 @@ def repair(tx: Transaction, content: Content) -> tuple[Content, list[Finding]]:
     return repaired.trimmed(), findings
 
 
-def _successors(tx: Transaction, anchors: Anchors, cited: Citation) -> list[Claim]:
-    """Quote the statements now at a citation's place that share at least half their words."""
+def _requoted(statement: Statement, old: Claim, cited: Citation) -> Claim:
+    """Quote a statement in a stale claim's place. If its context has changed, that is shown."""
+    if statement.context != known_context(cited):
+        return quoted(statement, beside="")
+    not_shown_before = not_repeated(statement.context, old.text)
+    return quoted(statement, beside="\n".join(not_shown_before))
+
+
+def _successors(tx: Transaction, anchors: Anchors, cited: Citation) -> list[Statement]:
+    """Find the statements now at a citation's place that share at least half their words."""
     lines = anchors.now(cited) or anchors.successor(cited)
     if not lines:
         return []
     old = term_set(cited.quote)
     return [
-        quoted(statement)
+        statement
         for statement in within(lines, passages.holding(tx, lines))
         if statement.kind != "code"
         and 2 * len(old & term_set(statement.text)) >= len(term_set(statement.text))

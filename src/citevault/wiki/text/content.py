@@ -19,8 +19,8 @@ DEFINITION = re.compile(rf"^{LABEL.pattern}:", re.MULTILINE)
 MARKS = re.compile(rf"\\.|{CODE_SPAN}|(?P<marks>(?:{LABEL.pattern})+)")
 _HEADING = re.compile(r"^(#{1,6} )(.*)$", re.MULTILINE)
 _WORDS = re.compile(r"(?!\^[\w-]+$)\W*\w")  # and not just the id of a block
-# How many sentences one claim may have.
-_LONGEST_CLAIM = 6
+# How many sentences one claim may have. A saved answer's list is one claim.
+_LONGEST_CLAIM = 40
 
 
 class Verdict(NamedTuple):

@@ -1,0 +1,96 @@
+"""Put into plain words the labels, lead-ins, headers and sentences that govern a quote."""
+
+import re
+
+from citevault.evidence import labels
+from citevault.evidence.blocks import CELL_BREAK, Syntax
+from citevault.evidence.markup import plain
+from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.syntax.tables import column_names
+
+# One string of a context is cut to about this length.
+LONGEST = 240
+# A pronoun is followed back through this many sentences.
+MOST_REFERENTS = 2
+
+# Pronouns are a closed class, and nothing in the layout marks them.
+_REFERS_BACK = re.compile(
+    r"(?:It|Its|They|Their|He|His|She|Her|This(?! (?:doc|page|guide|section|note))|These|That|Those"
+    r"|Such|However|But|Otherwise|Instead|Then|Therefore|Thus|So|Yes|No,)\b|(?:Yes|No)[.!]"
+)
+# A callout's first line, or a directive of reStructuredText.
+_ASIDE = re.compile(r"[\s>]*(?:\[!([\w-]+)\][+-]?|\.\. ([\w:-]+)::)(.*)")
+
+
+def opens_with_reference(sentence: str) -> bool:
+    """Whether a sentence opens with a word such as "It", which needs the sentence before."""
+    return bool(_REFERS_BACK.match(sentence))
+
+
+def of_lead(text: str, syntax: Syntax) -> list[str]:
+    """Word something that governs later blocks. Of a paragraph, that is its last sentence."""
+    if syntax in ("code", "data"):
+        return [_cut(plain(text, syntax).rstrip(" {[("))]
+    if aside := _ASIDE.match(text):
+        kind = (aside[1] or aside[2]).capitalize()
+        title = plain(aside[3], syntax)
+        return [_cut(f"{kind}: {title}" if title else kind)]
+    if labels.CAPTION.match(text) or labels.is_label(text) or CELL_BREAK in text:
+        return [_cut(plain(text, syntax).strip("| "))]
+    spans = sentence_spans(text)
+    if not spans:
+        return []
+    start, end = spans[-1]
+    return [*within_block(text, start, syntax), _cut(plain(text[start:end], syntax))]
+
+
+def of_header(text: str, syntax: Syntax) -> str:
+    """Word a table's header as its columns' names."""
+    names = (plain(name, syntax) for name in column_names(text, delimited=syntax == "csv"))
+    return _cut(CELL_BREAK.join(filter(None, names)))
+
+
+def within_block(text: str, position: int, syntax: Syntax, before: str = "") -> list[str]:
+    """What governs the sentence at a position of a paragraph: a label, and what it refers to.
+
+    `before` is the paragraph above, to which a first sentence may refer.
+    """
+    spans = [span for span in sentence_spans(text) if span[0] <= position]
+    if not spans:
+        return []
+    sentences = [plain(text[start:end], syntax) for start, end in spans]
+    first = len(spans) - 1
+    while first and len(spans) - first <= MOST_REFERENTS and opens_with_reference(sentences[first]):
+        first -= 1
+    found = [_cut(each) for each in (_label_over(text, spans, first, syntax), *sentences[first:-1])]
+    if before and not first and opens_with_reference(sentences[0]):
+        found = [*of_lead(before, syntax)[-MOST_REFERENTS:], *found]
+    return [each for each in found if each]
+
+
+def _label_over(text: str, spans: list[tuple[int, int]], at: int, syntax: Syntax) -> str:
+    """The label or speaker that a sentence comes under in its own paragraph, if there is one."""
+    for number in range(at, -1, -1):
+        start, end = spans[number]
+        if text[text.rfind("\n", 0, start) + 1 : start].strip(" \t>"):
+            continue  # it does not begin a line
+        sentence = text[start:end]
+        is_line = text[end:].lstrip(" ").startswith("\n")
+        # Any short line could be an item, so only the first counts without a mark.
+        is_marked = labels.is_stressed(sentence) or labels.announces(sentence)
+        if is_line and number < at and (is_marked or (not number and labels.is_label(sentence))):
+            return plain(sentence, syntax)
+        first_line = sentence.partition("\n")[0].strip()
+        if number < at and labels.is_stressed(first_line):
+            return plain(first_line, syntax)
+        if run_in := labels.RUN_IN.match(text, start, end + 1):
+            return plain(run_in[0], syntax).rstrip(" -–—") if number < at else ""
+    return ""
+
+
+def _cut(text: str) -> str:
+    """Shorten a long string in its middle: a lead-in's point is at its start or its end."""
+    if len(text) <= LONGEST:
+        return text
+    half = LONGEST // 2
+    return f"{text[:half].rsplit(' ', 1)[0]} … {text[-half:].split(' ', 1)[-1]}"
