@@ -138,7 +138,8 @@ class Writer:
             claims=[*held, *quotes, *withheld],
             complete=bool(held) and not withheld and draft.complete and saw_all,
             tokens=request.evidence_tokens,
-            warnings=warnings + _shortfalls(draft, claims),
+            warnings=warnings + _withheld(claims),
+            notices=_unanswered(draft, claims),
             model=request.model.settings.name,
         )
 
@@ -177,15 +178,20 @@ def _uncited(wanted: list[Statement], held: list[Claim], request: _Request) -> l
     ]
 
 
-def _shortfalls(draft: _Draft, claims: list[Claim]) -> list[str]:
-    """Warn of what the model did not answer, and of its claims that failed the check."""
+def _unanswered(draft: _Draft, claims: list[Claim]) -> list[str]:
+    """Say what the model did not answer."""
     if not claims:
         return ["The model found no answer in the evidence. These are the nearest quotes."]
-    notes = [] if draft.complete else ["The model found no evidence for a part of the question."]
-    if withheld := [claim.support for claim in claims if not claim.holds]:
-        verdicts = ", ".join(f"{withheld.count(v)} {v}" for v in dict.fromkeys(withheld))
-        notes.append(
-            f"Of the model's {len(claims)} statements, these were left out of the answer:"
-            f" {verdicts}. Quotes stand in for them."
-        )
-    return notes
+    return [] if draft.complete else ["The model found no evidence for a part of the question."]
+
+
+def _withheld(claims: list[Claim]) -> list[str]:
+    """Warn of the model's claims that failed the check."""
+    failed = [claim.support for claim in claims if not claim.holds]
+    if not failed:
+        return []
+    verdicts = ", ".join(f"{failed.count(each)} {each}" for each in dict.fromkeys(failed))
+    return [
+        f"Of the model's {len(claims)} statements, these were left out of the answer:"
+        f" {verdicts}. Quotes stand in for them."
+    ]

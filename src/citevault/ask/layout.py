@@ -41,9 +41,17 @@ def section_of(outcome: ReadOutcome) -> Section:
 
 
 def lay_out(
-    sections: Sequence[Section], warnings: Sequence[str], *, complete: bool, context_budget: int
+    sections: Sequence[Section],
+    warnings: Sequence[str],
+    *,
+    complete: bool,
+    context_budget: int,
+    notices: Sequence[str] = (),
 ) -> LaidOut:
-    """Write the sections as text. Headings and warnings get room first, and then whole claims."""
+    """Write the sections as text. Headings and warnings get room first, and then whole claims.
+
+    `notices` are those of the warnings that stand before the claims, if any claim is shown.
+    """
     warnings = list(dict.fromkeys(warnings))
     headings = [section.heading for section in sections if section.heading]
     room = CHARS - sum(len(text) + len("\n- ") for text in [*headings, *warnings, _WARNINGS])
@@ -59,8 +67,13 @@ def lay_out(
         complete = False
     claims = [claim for claims in kept for claim in claims]
     withheld = [claim for section in sections for claim in section.claims if not shown([claim])]
+    opening = list(notices) if claims else []
+    if headings:
+        text = _headed(sections, kept, [each for each in warnings if each not in opening])
+    else:
+        text = _plain(claims, complete)
     return LaidOut(
-        text=_headed(sections, kept, warnings) if headings else _plain(claims, complete),
+        text="\n\n".join([*opening, text]),
         claims=[*claims, *withheld],
         warnings=warnings,
         complete=complete,

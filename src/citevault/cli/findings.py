@@ -21,7 +21,7 @@ def say_claim(claim: Claim) -> None:
     if claim.reason:
         say_wrapped(claim.reason, "  ", fg="yellow")
     for citation in claim.citations:
-        say_reference(citation, "    ")
+        say_reference(citation, "    ", beside=claim.text if claim.support == "quoted" else "")
         if claim.support != "quoted":
             say_quote(citation, "    ")
 

@@ -7,7 +7,6 @@ Syntax = Literal["markdown", "rst", "plain", "code", "data", "csv", "captions", 
 Kind = Literal["heading", "paragraph", "item", "row", "code", "data", "unspoken"]
 """`unspoken` is searched but never quoted alone: comments, link targets, table headers."""
 Span = tuple[int, int]
-CELL_BREAK = " | "
 
 
 class Block(NamedTuple):

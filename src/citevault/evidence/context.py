@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from citevault.evidence.blocks import CELL_BREAK
 from citevault.evidence.source import Citation, Claim
 
 SEPARATOR = " › "
+COLUMNS = " | "
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -87,7 +87,7 @@ def as_line(context: Sequence[str]) -> str:
 
 def _names_columns(header: str, row: str) -> bool:
     """Whether this is a table's header, and the row is written with its columns' names."""
-    return CELL_BREAK in header and any(f"{name}: " in row for name in header.split(CELL_BREAK))
+    return COLUMNS in header and any(f"{name}: " in row for name in header.split(COLUMNS))
 
 
 def _words(text: str) -> str:

@@ -3,7 +3,8 @@
 import re
 
 from citevault.evidence import labels
-from citevault.evidence.blocks import CELL_BREAK, Syntax
+from citevault.evidence.blocks import Syntax
+from citevault.evidence.context import COLUMNS
 from citevault.evidence.markup import plain
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.syntax.tables import column_names
@@ -35,7 +36,7 @@ def of_lead(text: str, syntax: Syntax) -> list[str]:
         kind = (aside[1] or aside[2]).capitalize()
         title = plain(aside[3], syntax)
         return [_cut(f"{kind}: {title}" if title else kind)]
-    if labels.CAPTION.match(text) or labels.is_label(text) or CELL_BREAK in text:
+    if labels.CAPTION.match(text) or labels.is_label(text) or COLUMNS in text:
         return [_cut(plain(text, syntax).strip("| "))]
     spans = sentence_spans(text)
     if not spans:
@@ -47,7 +48,7 @@ def of_lead(text: str, syntax: Syntax) -> list[str]:
 def of_header(text: str, syntax: Syntax) -> str:
     """Word a table's header as its columns' names."""
     names = (plain(name, syntax) for name in column_names(text, delimited=syntax == "csv"))
-    return _cut(CELL_BREAK.join(filter(None, names)))
+    return _cut(COLUMNS.join(filter(None, names)))
 
 
 def within_block(text: str, position: int, syntax: Syntax, before: str = "") -> list[str]:

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from citevault.evidence import labels
-from citevault.evidence.blocks import CELL_BREAK, Block, Span
+from citevault.evidence.blocks import Block, Span
+from citevault.evidence.context import COLUMNS
 
 MOST_HEADER_ROWS = 3
 # How many labels or wrapped lines may stand between two rows of one table.
@@ -41,7 +42,7 @@ def _is_row(block: Block, text: str) -> bool:
     if block.kind != "paragraph":
         return block.kind == "row"
     words = _words(block, text)
-    return CELL_BREAK in words and "\n" not in words and "`" not in words and "](" not in words
+    return COLUMNS in words and "\n" not in words and "`" not in words and "](" not in words
 
 
 def _tables(blocks: Sequence[Block], text: str) -> Iterator[range]:
@@ -75,7 +76,7 @@ def _goes_on(row: Block, between: Sequence[Block], next_row: Block, text: str) -
 
 
 def _has_amount(row: Block, text: str) -> bool:
-    return any(_AMOUNT.fullmatch(cell) for cell in _words(row, text).split(CELL_BREAK)[1:])
+    return any(_AMOUNT.fullmatch(cell) for cell in _words(row, text).split(COLUMNS)[1:])
 
 
 def _header_rows(rows: Sequence[Block], text: str) -> list[Span]:
@@ -108,7 +109,7 @@ def _groups(rows: Sequence[Block], text: str) -> dict[int, tuple[Span]]:
 def _is_group_label(row: Block, text: str) -> bool:
     words = _words(row, text)
     if row.kind != "row":
-        return CELL_BREAK not in words and labels.is_label(words)
+        return COLUMNS not in words and labels.is_label(words)
     # A row with one plain cell may only lack its values.
     cell = _ONE_CELL.fullmatch(words) if len(words) < 2 * labels.LABEL_CHARS else None
     return bool(cell and (labels.is_stressed(cell[1]) or labels.announces(cell[1])))

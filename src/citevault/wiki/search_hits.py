@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from citevault.context import Context
+from citevault.evidence.context import without_context
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import BY_HAND, Claim
 from citevault.evidence.terms import content_terms, term_set
@@ -37,7 +38,7 @@ def marked(context: Context, found: Found) -> Found:
     with context.db.read() as tx:
         anchors = Anchors(tx)
         for match, claims in zip(found.matches, claims_by_match, strict=True):
-            stale = [claim.text for claim in claims if not staleness.current(anchors, claim)]
+            stale = [without_context(c) for c in claims if not staleness.current(anchors, c)]
             unchecked = [claim.text for claim in claims if not claim.holds]
             state = "stale" if stale else match.state
             matches.append(replace(match, state=state, stale=stale, unchecked=unchecked))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from citevault.context import Context
+from citevault.evidence.context import without_context
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Citation, Claim
 from citevault.sources import freshness
@@ -69,7 +70,7 @@ def findings(anchors: Anchors, content: Content) -> list[Finding]:
                 severity="blocking",
                 message=_what_happened(anchors, lost),
                 page=content.title,
-                claim=claim.text,
+                claim=without_context(claim),
                 old=lost,
                 new=anchors.successor(lost),
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from citevault.evidence.context import without_context
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
 from citevault.sources.track_citations import Anchors
@@ -109,7 +110,8 @@ def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: lis
     claims = []
     for claim in pages.revision(tx, page).content.claims:
         current = staleness.current(anchors, claim)
-        claims.append(PageClaim(**vars(current or claim), stale=current is None))
+        fields = vars(current or claim) | {"text": without_context(claim)}
+        claims.append(PageClaim(**fields, stale=current is None))
     is_stale = any(claim.stale for claim in claims)
     contradictions = disputes.of_page(tx, page.id)
     return PageView(

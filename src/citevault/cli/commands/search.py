@@ -9,6 +9,7 @@ import click
 from citevault.cli.no_results import say_why_not
 from citevault.cli.options import complete_source, open_vault, scope, shared_options
 from citevault.cli.terminal import finish, say, say_reference, say_wrapped
+from citevault.evidence.context import as_line
 from citevault.evidence.markup import plain, unescaped
 from citevault.evidence.terms import content_terms, term_set
 from citevault.index.hits import Hit, Search
@@ -16,6 +17,8 @@ from citevault.index.search import Mode
 from citevault.sources import formats
 
 EXCERPT_WORDS = 40
+# A list, a table, a callout, or a short line that is no sentence. It spares most hits a parse.
+_MAY_HAVE_LABEL = re.compile(r"(?m)^\s*(?:[-*+>|•]|\d+[.)] |[^#\s].{0,78}[^.\s]\n\n)")
 _OPENING_HEADING = re.compile(r"\A#{1,6}[ \xa0].*\n(?=\s*\S)")
 _CALLOUT = re.compile(r"(?m)^[ \t>]*>[ \t]*\[![\w-]+\][+-]?")
 
@@ -74,7 +77,7 @@ def _show(query: str, result: Search) -> None:
         if number:
             say()
         say_reference(hit)
-        say_wrapped(_excerpt(_readable(hit), terms), "  ")
+        say_wrapped(_excerpt(hit, terms), "  ")
         if hit.state == "archived":
             say("  It is no longer believed.", fg="yellow")
         for label, sentences in (("stale", hit.stale), ("unchecked", hit.unchecked)):
@@ -93,13 +96,33 @@ def _readable(hit: Hit) -> str:
     return plain(_CALLOUT.sub("", text), "markdown")
 
 
-def _excerpt(text: str, terms: set[str]) -> str:
-    """Return the stretch of the passage that has most of the query's terms."""
-    words = text.split()
+def _excerpt(hit: Hit, terms: set[str]) -> str:
+    """Return the stretch of the passage that has most of the query's terms, after its labels."""
+    words = _readable(hit).split()
     matches = [term_set(word) & terms for word in words]
     starts = range(0, max(len(words) - EXCERPT_WORDS, 0) + 5, 5)
     start = max(starts, key=lambda at: len(set().union(*matches[at : at + EXCERPT_WORDS - 4])))
     end = start + EXCERPT_WORDS
     before = "… " if start > 0 else ""
+    if start > 0 and not formats.is_code(hit.source) and _MAY_HAVE_LABEL.search(hit.quote):
+        before = f"{as_line(_labels_cut_off(hit, len(words) - start))} … ".lstrip()
     after = " …" if end < len(words) else ""
     return before + " ".join(words[start:end]) + after
+
+
+def _labels_cut_off(hit: Hit, words_left: int) -> list[str]:
+    """Return the labels in a hit that govern an excerpt which begins so many words from its end."""
+    from citevault.evidence.context_wording import of_lead
+    from citevault.evidence.governing import govern
+    from citevault.evidence.syntax.markdown import scan
+
+    text = hit.quote
+    end = len(text)
+    for block in reversed(list(govern(scan(text), text, "markdown"))):
+        line_start = text.rfind("\n", 0, block.start) + 1
+        words_left -= len(plain(text[line_start:end], "markdown").split())
+        end = line_start
+        if words_left <= 0:
+            leads = [text[first:last].partition("\n|")[0] for first, last in block.under]
+            return [label for lead in leads for label in of_lead(lead, "markdown")]
+    return []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 
+from citevault.evidence.context import SEPARATOR
 from citevault.evidence.links import links_in
 from citevault.evidence.syntax.markdown import CODE_SPAN
 from citevault.wiki.text import names
@@ -58,5 +59,7 @@ def _occurrences(content: Content, keys: Container[str]) -> Iterator[tuple[int, 
         if not content.by_hand(sentence):
             raw = content.body[sentence.start : sentence.end]
             prose = _NOT_PROSE.sub(lambda match: "\0" * len(match[0]), raw)
+            own_words = raw.rfind(SEPARATOR)  # a name in a quote's context is no mention
             for start, end, key in names.occurrences(prose, keys):
-                yield sentence.start + start, sentence.start + end, key
+                if start > own_words:
+                    yield sentence.start + start, sentence.start + end, key
