@@ -23,7 +23,7 @@ PRODUCE = "# Produce\n\nProduce is what grows on a plot. Produce is weighed in t
 @pytest.fixture
 def notes(vault, write):
     folder = write({"plots.md": RULES, "produce.md": PRODUCE})
-    vault.add(folder)
+    vault.add(folder, embed=False)
     return folder
 
 
@@ -64,7 +64,7 @@ def test_a_changed_label_turns_it_stale(vault, notes, clone, old, new, is_stale,
     published(vault, "Produce")
     (notes / "plots.md").write_text(RULES.replace(old, new))
     opened = vault if has_database else clone(vault)
-    opened.sync()
+    opened.add(notes, embed=False)
     claims = opened.wiki.page("Produce").claims
     assert [claim.stale for claim in claims if SELLING in claim.text] == [is_stale]
 

@@ -1,7 +1,7 @@
 """The records in which pages, their history and their differences are returned to users."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from citevault.evidence.context import without_context
@@ -110,8 +110,8 @@ def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: lis
     claims = []
     for claim in pages.revision(tx, page).content.claims:
         current = staleness.current(anchors, claim)
-        fields = vars(current or claim) | {"text": without_context(claim)}
-        claims.append(PageClaim(**fields, stale=current is None))
+        shown = PageClaim(**vars(current or claim), stale=current is None)
+        claims.append(replace(shown, text=without_context(claim)))
     is_stale = any(claim.stale for claim in claims)
     contradictions = disputes.of_page(tx, page.id)
     return PageView(
