@@ -130,8 +130,9 @@ def test_with_no_evidence_the_model_is_not_asked(with_model, server):
 def test_a_model_that_finds_nothing_or_only_a_part_makes_the_answer_partial(with_model, server):
     vault = with_model()
     answer = vault.ask(QUESTION)
-    assert (answer.status, answer.text) == ("partial", vault.ask(QUESTION, quote=True).text)
-    assert "found no answer" in answer.warnings[0]
+    notice, _, quotes = answer.text.partition("\n\n")
+    assert (answer.status, quotes) == ("partial", vault.ask(QUESTION, quote=True).text)
+    assert "found no answer" in notice and notice in answer.warnings
     server.writes((TRUE, RULE), complete=False)
     assert vault.ask(QUESTION).status == "partial"
 
@@ -161,7 +162,7 @@ def test_whole_passages_are_left_out_to_fit_and_named(with_model, server, many_k
     material = server.chats[0].material
     assert 0 < answer.context_tokens <= 600 and answer.status == "partial"
     assert material.count("after each use.") == 20 * material.count("[E") == 40
-    assert "budget of 600 tokens" in answer.warnings[0] and answer.warnings[0].count(".md") == 6
+    assert "budget of 600 tokens" in answer.warnings[-1] and answer.warnings[-1].count(".md") == 6
     answer = vault.ask(question, from_path=many_kilns, context_budget=30)
     assert "every passage" in answer.warnings[-1] and "Tuesdays" in answer.text
     assert len(server.chats) == 1 == vault.log().totals.calls
@@ -172,13 +173,13 @@ def test_the_servers_tokenizer_and_window_decide_what_fits(with_model, server, m
     answer = with_model().ask("When are the kilns fired?", from_path=many_kilns)
     [chat] = server.chats
     assert 2500 < len(chat.instructions + chat.material) <= 5000 - chat.body["max_tokens"]
-    assert "window of 5000 tokens" in answer.warnings[0]
+    assert "window of 5000 tokens" in answer.warnings[-1]
 
 
 def test_observed_usage_over_the_budget_is_said(with_model, server):
     server.script = lambda r: r.complete({"claims": [], "complete": False}, tokens=(5000, 9))
     warnings = with_model().ask(QUESTION, context_budget=1000).warnings
-    assert "over the budget of 1000" in warnings[0]
+    assert "over the budget of 1000" in warnings[-1]
 
 
 def test_the_reviewer_settles_borderline_claims_only_on_request(with_model, server):
