@@ -137,7 +137,7 @@ def test_a_killed_restore_is_whole_or_no_vault_and_can_be_run_again(filled, tmp_
         written = {
             file.name for file in folder.rglob("*") if file.is_file() and file.stat().st_size
         }
-        if written - {"node"}:  # looking into PostgreSQL makes that one
+        if written - {"node", "node.place"}:  # looking into PostgreSQL makes those
             with pytest.raises(CitevaultError, match="has not finished"):
                 Vault.open(folder, create=True)
         Vault.restore(backup, folder)

@@ -242,7 +242,7 @@ def test_a_submission_with_no_reply_is_kept_and_never_resent_unasked(visit, lab,
         1,
         2,
     )
-    logged(tab, "ERR_FAILED", *["404"] * (not arrived))
+    logged(tab, "ERR_FAILED", *([] if arrived else ["404"]))
 
 
 def test_a_slow_reply_does_not_replace_a_later_choice_and_a_refusal_clears_all(visit, lab):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -218,3 +219,12 @@ def test_only_the_keeper_reads_the_folders_and_another_can_take_its_place(node, 
     assert "is now in" in keeper.keeper(take_over="first").warnings[0]
     assert "Mine." in page.read_text() and keeper.doctor().problems == []
     assert len(keeper.wiki.history("Green tea").revisions) == 2
+
+
+def test_a_copy_of_the_keepers_folder_is_another_node_and_a_moved_one_is_the_same(node, tmp_path):
+    keeper = node("keeper")
+    keeper.close()
+    with Vault.open(shutil.copytree(keeper.path, tmp_path / "copy")) as copy:
+        assert not copy.keeper().here
+    with Vault.open(keeper.path.rename(tmp_path / "moved")) as moved:
+        assert moved.keeper().here

@@ -48,7 +48,14 @@ def _earlier_home(tx: Transaction, root: Root, here: Path) -> Path:
     members = moved_folders.members_of(tx, root)
     for folder in (path, *path.parents):
         place = str(here / path.relative_to(folder))
-        if (_is_vault(folder) or not path.exists()) and moved_folders.has_the_files(place, members):
+        if path.exists() and not _is_vault(folder):
+            continue
+        if folder == path and not path.exists():
+            # Not even a folder's name points to this place, so the files' contents must.
+            is_same = moved_folders.has_the_files(place, members)
+        else:
+            is_same = moved_folders.has_the_names(place, members)
+        if is_same:
             return folder
     return here
 
