@@ -56,6 +56,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	@test -n "$(DATA)" || { echo "Name the data folder: make bench DATA=path"; exit 2; }
 	$(BIN)/python benchmarks/retrieval.py "$(DATA)"
 	$(BIN)/python benchmarks/transcripts.py "$(DATA)"
+	$(BIN)/python benchmarks/long_documents.py "$(DATA)"
 	$(BIN)/python benchmarks/answers.py "$(DATA)"
 	$(BIN)/python benchmarks/selection.py "$(DATA)"
 	$(BIN)/python benchmarks/checker.py "$(DATA)"

@@ -112,6 +112,15 @@ def test_a_note_about_the_named_thing_competes_with_its_document(vault, write):
     assert names(vault.search("Where does the Aqua Pure X300 leak?"))[0] == "repairs.md"
 
 
+def test_a_word_that_the_whole_vault_uses_names_no_document(vault, write):
+    files = {f"study{number}.md": f"Sample {number} held DNA." for number in range(20)}
+    files["repair.md"] = "Enzymes repair broken DNA."
+    files["DNA.md"] = sections(Shape="A helix.", Size="Long.", Tools="Repair them.", Use="Many.")
+    vault.add(write(files), embed=False)
+    assert names(vault.search("repair of broken DNA"))[0] == "repair.md"
+    assert "DNA.md" not in names(vault.search("enzymes or samples of DNA"))
+
+
 def test_naming_a_document_does_not_pass_a_filter(vault, write):
     vault.add(write(FILES), embed=False)
     found = vault.search("Aqua Pure X300 filter", path="notes/CLEARFLOW_X200.md")

@@ -113,6 +113,8 @@ def _may_be_one_name(run: Sequence[Spelling]) -> bool:
         return False
     if all(word.key.isdigit() for word in run):
         return False
+    if run[-1].key == "s":  # as in "Acme's"
+        return False
     return not any(len(word.key) > 1 and word.key in FUNCTION_WORDS for word in (run[0], run[-1]))
 
 

@@ -11,8 +11,10 @@ from typing import Literal
 
 from citevault.evidence.passage import Passage
 from citevault.evidence.spellings import dates, is_date, spellings, words
+from citevault.evidence.terms import term_set
 from citevault.index import keywords
 from citevault.index.filters import Filter
+from citevault.index.passages import count_in
 from citevault.store import Transaction
 
 Role = Literal["name", "word", "opening"]
@@ -36,6 +38,8 @@ ORDINARY = 1 / 3
 ORDINARY_IN_OPENING = 0.05
 # A key that this many documents have tells none of them apart.
 MOST_CARDS = 200
+# Nor does a word that is in this many times as many passages as those documents have.
+WIDESPREAD = 2
 
 # No ordinary term begins with "#".
 _MARKS: dict[Role, str] = {"name": "#n", "word": "#w", "opening": "#o"}
@@ -59,7 +63,11 @@ def card_of(where: str, title: str, passages: Sequence[Passage]) -> Card:
         card[key] = "name" if key.isalpha() and begins_file_word else "opening"
     for label in (where, title):
         for key, start, end in spellings(label):
-            if card.get(key) == "name" or _is_proper(key, label[start:end], lower_case, ORDINARY):
+            written = label[start:end]
+            # A file name's case says nothing, but a title would give a name its capital.
+            is_marked = label == where or not written.islower() or not key.isalpha()
+            is_name = is_marked and _is_proper(key, written, lower_case, ORDINARY)
+            if is_name or card.get(key) == "name":
                 card[key] = "name"
             else:
                 card[key] = "word"
@@ -74,11 +82,26 @@ def having(tx: Transaction, keys: Collection[str], within: Filter) -> dict[int, 
     """Find the cards that have any of these keys, by source id. Each is cut down to those keys."""
     meanings = {mark + key: (key, role) for key in keys for role, mark in _MARKS.items()}
     cards: dict[int, Card] = {}
+    holders: dict[str, list[int]] = {}
     for term, sources in keywords.sources_having(tx, list(meanings), within, MOST_CARDS).items():
         key, role = meanings[term]
         for source in sources:
             cards.setdefault(source, {})[key] = role
-    return cards
+            holders.setdefault(key, []).append(source)
+    topics = {key for key, sources in holders.items() if _is_topic(tx, key, sources)}
+    return {
+        source: {key: role for key, role in card.items() if key not in topics}
+        for source, card in cards.items()
+        if not topics.issuperset(card)
+    }
+
+
+def _is_topic(tx: Transaction, key: str, sources: Sequence[int]) -> bool:
+    """Whether a word is used far beyond the documents whose cards have it, as "DNA" may be."""
+    if not key.isalpha():
+        return False
+    most = WIDESPREAD * count_in(tx, sources)
+    return all(keywords.has(tx, term, more_than=most) for term in term_set(key))
 
 
 def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> Iterator[str]:

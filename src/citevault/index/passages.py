@@ -132,6 +132,12 @@ def terms(tx: Transaction, ids: Sequence[int]) -> dict[int, Terms]:
     return found
 
 
+def count_in(tx: Transaction, source_ids: Sequence[int]) -> int:
+    """Count the passages of these sources."""
+    count = f"SELECT count(*) FROM passages WHERE source_id IN ({marks(source_ids)})"
+    return int(tx.value(count, *source_ids))
+
+
 def first_ids(tx: Transaction, source_id: int, limit: int) -> list[int]:
     """The ids of a source's first passages."""
     # The sum keeps PostgreSQL from walking all passages in the order of their ids.

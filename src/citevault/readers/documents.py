@@ -41,7 +41,6 @@ class Documents:
         within = Filter(self.context.principal.visibilities, working_on=self.project)
         matches = []
         by_query = {}
-        asked_within = {}
         for query in queries:
             found = search.evidence(
                 self.context, self.index, within, query, CANDIDATES, asking=True
@@ -50,21 +49,17 @@ class Documents:
             warnings += found.warnings
             if found.named and found.named.is_sure:
                 by_query[query] = _with_the_name(found)[:PASSAGES]
-                asked_within[query] = found.named.rest
             else:
                 by_query[query] = _from_varied_sources(_without_look_alikes(found))
         evidence = [item for passages in by_query.values() for item in passages]
         status: ReadStatus = "ok" if matches else "empty"
         if any(match.state != "current" for match in matches):
             status = "partial"
-        terms = dict.fromkeys(
-            term for query in (*queries, *asked_within.values()) for term in content_terms(query)
-        )
+        terms = dict.fromkeys(term for query in queries for term in content_terms(query))
         return Passages(
             status=status,
             evidence=list(dict.fromkeys(evidence)),
             by_query=by_query,
-            asked_within=asked_within,
             warnings=warnings,
             rarity=self.index.rarity(list(terms)),
         )

@@ -79,8 +79,6 @@ class Passages(NamedTuple):
     """A weight for each term of the query, higher if few passages have it."""
     by_query: Mapping[str, Sequence[Evidence]] = MappingProxyType({})
     """If several queries were searched for, the passages of each, best first."""
-    asked_within: Mapping[str, str] = MappingProxyType({})
-    """For each query that names some documents, the rest of it. Its passages all have the name."""
 
 
 @dataclass(frozen=True, kw_only=True)
