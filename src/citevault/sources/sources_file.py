@@ -97,8 +97,6 @@ def _record_listed(tx: Transaction, listed: set[str]) -> None:
 
 
 def _add_root(tx: Transaction, vault: Path, entry: Added) -> str | None:
-    if "\0" in entry.added:
-        return None
     path, name = str(absolute(f"./{entry.added}", vault)), printable(entry.name)
     is_known = any(path == root.path or name == root.name for root in roots.all_roots(tx))
     if is_known or exclusions.at(tx, path):

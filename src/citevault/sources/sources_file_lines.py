@@ -28,6 +28,10 @@ class Added:
     exclude: tuple[str, ...] = ()
     by_owner: bool = True
 
+    def __post_init__(self) -> None:
+        if not self.name or "\0" in self.name + self.added:
+            raise ValueError("no file has such a name")
+
 
 @dataclass(frozen=True)
 class TakenOut:
