@@ -90,7 +90,7 @@ class _Chooser:
         """Whether it belongs to another list, and has nothing of the question that these lack."""
         if any(each.holds(statement) or each.is_opened_by(statement) for each in chosen):
             return False
-        is_listed = statement.kind in ("item", "row") or any(
+        is_listed = statement.kind in ("item", "row", "data") or any(
             listing.is_opened_by(statement) for listing in self._lists.get(statement.evidence, [])
         )
         has = self._asked_in(statement.text, *statement.context)
@@ -123,7 +123,7 @@ class _Chooser:
         blocks = [block for passage in below for block in outline.blocks(passage)]
         for listing in lists_in(blocks):
             if form.members:
-                is_of_the_kind = form.members in self._named_nearby(listing)
+                is_of_the_kind = form.members_in(_nearby(listing))
             else:
                 is_of_the_kind = listing.of == "steps"
             is_named = 2 * len(self._named_nearby(listing)) > len(form.terms)
@@ -182,8 +182,8 @@ class _Chooser:
             if self._asked_in(statement.text, *headings) - named and not form.wants_steps:
                 continue
             if form.members:
-                is_about = form.members in term_set(headings[depth - 1]) or (
-                    form.members in term_set(introduction) and self._is_brief(statement)
+                is_about = form.members_in(headings[depth - 1]) or (
+                    form.members_in(introduction) and self._is_brief(statement)
                 )
             else:
                 is_about = bool(self._asked_in(headings[depth - 1]))
@@ -206,7 +206,9 @@ class _Chooser:
         outline = self._outlines.of(evidence)
         found: dict[str, Entry] = {}
         for passage in outline.under(evidence, depth):
-            for name in passage.passage.headings[depth : depth + 1]:
+            path = passage.passage.headings
+            below = path[depth:] if path[:depth] == evidence.passage.headings[:depth] else path
+            for name in below[:1]:
                 for block in outline.blocks(passage):
                     if block.part.kind == "heading" and heading_text(block).startswith(name):
                         found.setdefault(name, [block])
@@ -221,7 +223,7 @@ class _Chooser:
 
     def _named_nearby(self, listing: Listing) -> frozenset[str]:
         """The question's terms that are found in a listing's own heading, label or lead-in."""
-        return self._asked_in(_heading(listing), *listing.context[-1:])
+        return self._asked_in(_nearby(listing))
 
     def _is_mostly_named(self, listing: Listing) -> bool:
         return 2 * len(self._named(listing)) >= len(self._form.terms)
@@ -239,6 +241,10 @@ def _numbers(terms: Iterable[str]) -> set[str]:
 
 def _heading(listing: Listing) -> str:
     return "".join(listing.first.evidence.passage.headings[-1:])
+
+
+def _nearby(listing: Listing) -> str:
+    return " ".join([_heading(listing), *listing.context[-1:]])
 
 
 def _is_in_most(term: str, listing: Listing) -> bool:

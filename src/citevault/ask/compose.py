@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from citevault.ask.compose_quotes import compose_quotes
 from citevault.ask.composition import Composition
+from citevault.ask.disagreement import Disagreement
 from citevault.ask.material import Material
 from citevault.ask.outline import Outlines
+from citevault.ask.runs import Run
 from citevault.ask.session import Session
+from citevault.ask.shape import Shape, shape_of
 from citevault.context import Context
+from citevault.evidence.source import covers
 from citevault.progress import Progress
 
 if TYPE_CHECKING:
@@ -32,15 +37,40 @@ class AnswerContext:
 
 
 def compose(answering: AnswerContext, question: str, material: Material) -> Composition:
-    """Make the answer's claims. If the model gives none to check, the documents are quoted."""
+    """Make the answer's claims, and say so if their sources differ."""
     outlines = Outlines(answering.sources.db)
+    shapes = [shape_of(match, outlines, answering.sources.encoders) for match in material.matches]
+    composed = _written_or_quoted(answering, question, material, shapes)
+    for shape in shapes:
+        if shape.disagreement and composed.claims:
+            composed = _with_disagreement(composed, shape.disagreement)
+    return composed
+
+
+def _written_or_quoted(
+    answering: AnswerContext, question: str, material: Material, shapes: Sequence[Shape]
+) -> Composition:
+    """Have the model write. If there is none, or it gives no claim to check, quote."""
     # With no evidence, a model could only make something up.
     if not answering.writer or not material.passages():
-        return compose_quotes(material.matches, outlines, answering.budget)
+        return compose_quotes(shapes, answering.budget)
+    material = replace(material, matches=[shape.for_model() for shape in shapes])
     answering.progress("Writing", 0, 1)
     written, warnings = answering.writer.compose(
         question, answering.session, material, answering.budget
     )
     answering.progress("Writing", 1, 1)
-    composed = written or compose_quotes(material.matches, outlines, answering.budget)
+    composed = written or compose_quotes(shapes, answering.budget)
     return replace(composed, warnings=[*warnings, *composed.warnings])
+
+
+def _with_disagreement(composed: Composition, disagreement: Disagreement) -> Composition:
+    """Add the notice, and quote each side that a model left out."""
+    claims = list(composed.claims)
+    if composed.model:
+        cited = [citation for claim in claims if claim.holds for citation in claim.citations]
+        for statement in disagreement.statements:
+            if not any(covers(citation, statement.citation) for citation in cited):
+                claims.append(Run.around(statement).claim())
+    notices = list(dict.fromkeys([disagreement.notice, *composed.notices]))
+    return replace(composed, claims=claims, notices=notices)

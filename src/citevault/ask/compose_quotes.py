@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 
 from citevault.ask.budget import Quote, fit
-from citevault.ask.choose_listings import SHORT_CHARS, Choice, choose_listings
-from citevault.ask.comparison import both_sides
+from citevault.ask.choose_listings import SHORT_CHARS, Choice
 from citevault.ask.composition import Composition
 from citevault.ask.listing import Listing
-from citevault.ask.outline import Outlines
-from citevault.ask.question_form import form_of
 from citevault.ask.runs import Run, size
-from citevault.ask.select_quotes import SubjectMatch
+from citevault.ask.shape import Shape
 from citevault.checker.distinct_facts import differ
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
@@ -23,19 +20,12 @@ ENOUGH_CHARS = 550
 SAME = 0.8
 
 
-def compose_quotes(matches: Sequence[SubjectMatch], outlines: Outlines, budget: int) -> Composition:
+def compose_quotes(shapes: Sequence[Shape], budget: int) -> Composition:
     """Quote what answers each subject, within the budget."""
     quotes: list[Quote] = []
-    gaps = []
-    for match in matches:
-        ranked = match.relevant.statements
-        if not ranked:
-            continue
-        form = form_of(match.subject.text)
-        sides = both_sides(form, match.relevant.candidates)
-        gaps += [f"Nothing was found about “{side}” to compare." for side in sides.missing]
-        choice = choose_listings(form, [*dict.fromkeys([*sides.statements, *ranked])], outlines)
-        quotes += _select(sides.statements, ranked, choice)
+    for shape in shapes:
+        quotes += _select(shape.required, shape.match.relevant.statements, shape.choice)
+    gaps = [gap for shape in shapes for gap in shape.gaps]
     fitted = fit(quotes, budget)
     return Composition(
         claims=fitted.claims,

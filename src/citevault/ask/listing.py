@@ -1,9 +1,10 @@
 """A listing is quoted as one claim: a list's items, a table's rows or sibling headings."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal
 
 from citevault.ask.outline import Placed
@@ -73,7 +74,7 @@ class Listing:
             lines += _written(entry, marker)
         blocks = [block for entry in self.entries[:count] for block in entry]
         if self.of == "sections":
-            citations = [_cite([block]) for block in blocks]
+            citations = [_cite_heading(block) for block in blocks]
         else:
             stretches = groupby(blocks, key=lambda block: block.evidence)
             citations = [_cite(list(stretch)) for _, stretch in stretches]
@@ -98,6 +99,8 @@ class Listing:
 def _written(entry: Entry, marker: str) -> list[str]:
     """Write an entry's lines, with what stands under its first block indented."""
     first, *rest = entry
+    if first.part.kind == "heading" and re.match(r"\d+[.)] ", _text(first)):
+        return [_text(first)]
     lines = [f"{marker} {first.box}{_text(first)}"]
     indents = sorted({block.indent for block in rest if block.marker})
     for block in rest:
@@ -119,6 +122,14 @@ def _text(block: Placed) -> str:
 def heading_text(block: Placed) -> str:
     """A heading as a reader sees it."""
     return plain(block.raw, block.evidence.passage.syntax).strip("# ")
+
+
+def _cite_heading(block: Placed) -> Citation:
+    """Cite a heading under those above it, and not under itself or those that follow."""
+    cited = _cite([block])
+    text = heading_text(block)
+    above = takewhile(lambda heading: not text.startswith(heading), cited.context[1:])
+    return replace(cited, context=[*cited.context[:1], *above])
 
 
 def _cite(blocks: Sequence[Placed]) -> Citation:

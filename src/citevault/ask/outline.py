@@ -55,6 +55,9 @@ class Outline:
     def under(self, evidence: Evidence, depth: int) -> Sequence[Evidence]:
         """List the passages that share this one's first `depth` headings."""
         headings = evidence.passage.headings[:depth]
+        # A heading that has all the title's words stands in its place, yet is still under it.
+        if evidence in self._passages and headings == self._passages[0].passage.headings[:1]:
+            return self._passages
         return self._around(evidence, lambda path: path[:depth] == headings)
 
     def blocks(self, evidence: Evidence) -> list[Placed]:

@@ -48,22 +48,29 @@ class Form:
     wants_one_fact: bool
     """It asks for a number, a time or a place, or for yes or no."""
     members: str | None
-    """The term for the things that it asks to have named, as "system" in "What systems…?"."""
+    """The word for the things that it asks to have named, as in "What systems do we run?"."""
     sides: tuple[str, ...]
     """The words for the two things that it compares, or none."""
+
+    def members_in(self, text: str) -> bool:
+        """Whether a text speaks of those things: "Working groups" does, "A working group" not."""
+        return self.members in re.findall(r"[^\W_]+", text.casefold())
 
 
 def form_of(question: str) -> Form:
     """Read a question's form. One in another language has only its terms."""
     text = " ".join(question.casefold().split())
     terms = frozenset(content_terms(question))
+    sides = _sides(text)
+    if sides:
+        terms -= term_set("compare comparison difference versus vs")
     wants_one_fact = bool(_ONE_FACT.search(text))
     return Form(
         terms=(terms - _OF_THE_FORM) or terms,
         wants_steps=bool(_STEPS.search(text)) and not wants_one_fact,
         wants_one_fact=wants_one_fact,
         members=None if wants_one_fact else _members(text),
-        sides=_sides(text),
+        sides=sides,
     )
 
 
@@ -75,9 +82,9 @@ def _members(text: str) -> str | None:
     phrase = _first_phrase(match["rest"])
     plurals = [word for word in phrase if re.search(r"[^su]s$", word)]
     if plurals:
-        return content_terms(plurals[0])[0]
+        return plurals[0]
     if phrase and re.search(rf"\b{re.escape(phrase[-1])} (?:do|are|can)\b", text):
-        return content_terms(phrase[-1])[0]
+        return phrase[-1]
     return None
 
 

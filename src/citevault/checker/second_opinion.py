@@ -10,7 +10,7 @@ from citevault.checker.judge import Judgement
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.source import Claim
 from citevault.llm.failures import CallFailed
-from citevault.llm.prompt import Output, Prompt, inline, numbered
+from citevault.llm.prompt import Output, Prompt, cited_lines, inline
 from citevault.llm.queue import Priority
 from citevault.llm.roles import Models
 
@@ -95,6 +95,5 @@ def _ask(models: Models, doubtful: dict[str, Judgement], priority: Priority) -> 
 def _shown(label: str, judgement: Judgement) -> str:
     lines = [f"[{label}] {inline(judgement.claim.text)}"]
     for cited in sorted(judgement.borderline or [], key=lambda c: (c.source, c.start_line)):
-        lines.append(f"Evidence from {inline(cited.source)}, under {inline(cited.section or '')}")
-        lines += numbered(cited.start_line, cited.quote)
+        lines += cited_lines(cited)
     return "\n".join(lines)
