@@ -35,7 +35,9 @@ def of_lead(text: str, syntax: Syntax) -> list[str]:
     if aside := _ASIDE.match(text):
         kind = (aside[1] or aside[2]).capitalize()
         title = plain(aside[3], syntax)
-        return [_cut(f"{kind}: {title}" if title else kind)]
+        if not title or title.casefold() == kind.casefold():
+            return [kind]
+        return [_cut(f"{kind}: {title}")]
     if labels.CAPTION.match(text) or labels.is_label(text) or COLUMNS in text:
         return [_cut(plain(text, syntax).strip("| "))]
     spans = sentence_spans(text)

@@ -99,7 +99,8 @@ def quoted(statement: Statement, *, beside: str) -> Claim:
     header = [statement.lead] if statement.kind == "row" and statement.lead else []
     claim = Claim(statement.text, [citation, *header], "quoted")
     said = f"{beside}\n{statement.text}"
-    if statement.kind == "item":  # a file's name may be all that heads its list
+    # A file's name may be all that heads a list.
+    if statement.kind == "item" and len(citation.context) == 1:
         return with_context(claim, not_repeated(citation.context, said))
     return with_context(claim, worth_showing(citation, said))
 
