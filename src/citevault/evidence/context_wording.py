@@ -7,7 +7,6 @@ from citevault.evidence.blocks import Syntax
 from citevault.evidence.context import COLUMNS
 from citevault.evidence.markup import plain
 from citevault.evidence.sentences import sentence_spans
-from citevault.evidence.syntax.tables import column_names
 
 # One string of a context is cut to about this length.
 LONGEST = 240
@@ -49,6 +48,8 @@ def of_lead(text: str, syntax: Syntax) -> list[str]:
 
 def of_header(text: str, syntax: Syntax) -> str:
     """Word a table's header as its columns' names."""
+    from citevault.evidence.syntax.tables import column_names
+
     names = (plain(name, syntax) for name in column_names(text, delimited=syntax == "csv"))
     return _cut(COLUMNS.join(filter(None, names)))
 

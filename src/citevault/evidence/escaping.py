@@ -3,14 +3,15 @@
 import re
 import unicodedata
 
-_MARKUP = re.compile(
+# These are compiled on first use, since a search imports this module and escapes nothing.
+_MARKUP = (
     r"(?P<code>(?<!`)(?P<ticks>`+)[^`]+(?P=ticks)(?!`))"
     r"|[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|(?<!\w)#(?=\S)|&(?=#?\w+;)|(?<=[\s\[])\^"
     r"|(?P<twice>[=%~])(?=(?P=twice))|(?<=[=%~])[=%~]"
     r"|^[-+>#=•]"
 )
-_ESCAPED = re.compile(r"\\(?P<character>.)|(?P<code>(?P<ticks>`+)[^`]+(?P=ticks)(?!`))")
-_STEP = re.compile(r"^(\d+)([.)])(?=\s|$)")
+_ESCAPED = r"\\(?P<character>.)|(?P<code>(?P<ticks>`+)[^`]+(?P=ticks)(?!`))"
+_STEP = r"^(\d+)([.)])(?=\s|$)"
 
 
 def escape(text: str, *, in_line: bool = False) -> str:
@@ -18,13 +19,13 @@ def escape(text: str, *, in_line: bool = False) -> str:
 
     `in_line` says that something precedes it, so that it cannot begin a numbered list.
     """
-    inert = _MARKUP.sub(lambda match: match["code"] or f"\\{match[0]}", " ".join(text.split()))
-    return inert if in_line else _STEP.sub(r"\1\\\2", inert)
+    inert = re.sub(_MARKUP, lambda match: match["code"] or f"\\{match[0]}", " ".join(text.split()))
+    return inert if in_line else re.sub(_STEP, r"\1\\\2", inert)
 
 
 def unescape(text: str) -> str:
     """The text that `escape` was given, on one line."""
-    return _ESCAPED.sub(lambda match: match["code"] or match["character"], text)
+    return re.sub(_ESCAPED, lambda match: match["code"] or match["character"], text)
 
 
 def printable(name: str) -> str:

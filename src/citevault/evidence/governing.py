@@ -72,12 +72,15 @@ class _Prose:
         self._blocks = blocks
         self._text = text
         self._in_table = rows_under(blocks, text)
+        self._has_directives = bool(_DIRECTIVE.search(text))
+        self._has_details = "</details>" in text
         self._open: list[_Governor] = []
 
     def governed(self) -> Iterator[Block]:
         for at, block in enumerate(self._blocks):
             self._close_at_break(at)
-            self._open_admonition(at)
+            if self._has_directives:
+                self._open_admonition(at)
             if block.kind == "heading":
                 self._open = []
             elif block.kind == "data":  # a field of front matter
@@ -109,10 +112,10 @@ class _Prose:
         gap = self._text[self._blocks[at - 1].end : self._blocks[at].start]
         if _RULE.search(gap):
             self._open = []
-        ends_details = self._words(at - 1).endswith("</details>")
+        ends_details = self._has_details and self._words(at - 1).endswith("</details>")
         for position, each in enumerate(self._open):
-            is_summary = self._text.startswith(("<details", "<summary"), each.span[0])
-            if (each.rank == _Rank.CALLOUT and "\n\n" in gap) or (is_summary and ends_details):
+            is_over = ends_details and self._text.startswith(("<details", "<summary"), each.span[0])
+            if is_over or (each.rank == _Rank.CALLOUT and "\n\n" in gap):
                 del self._open[position:]
                 return
 

@@ -5,7 +5,6 @@ import re
 from pathlib import PurePosixPath
 
 from citevault.evidence.blocks import Syntax
-from citevault.evidence.syntax import captions
 from citevault.evidence.syntax.markdown import CODE_SPAN
 
 # Only real HTML is dropped: `<name>` in a command is something the reader must see.
@@ -35,8 +34,9 @@ _MARKDOWN = re.compile(
 )
 _LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t\xa0]+)?", re.MULTILINE)
 _ICON = re.compile(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
-_RST = re.compile(r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*")
-_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"/\\]")
+# These two are compiled on first use, which most searches never come to.
+_RST = r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*"
+_JSON_ESCAPES = r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"/\\]"
 
 
 def plain(text: str, syntax: Syntax) -> str:
@@ -44,8 +44,10 @@ def plain(text: str, syntax: Syntax) -> str:
     if syntax == "markdown":
         text = _MARKDOWN.sub(_inline, _ICON.sub("", _LINE_START.sub("", text)))
     elif syntax == "rst":
-        text = _RST.sub(lambda match: (match[1] or match[2] or match[3]).strip(), text)
+        text = re.sub(_RST, lambda match: (match[1] or match[2] or match[3]).strip(), text)
     elif syntax == "captions":
+        from citevault.evidence.syntax import captions
+
         text = re.sub(r"<v(?:\.[^\s<>]+)? ([^<>]+)>", r"\1: ", captions.MARKS.sub(" ", text))
         text = html.unescape(re.sub(r"<[^<>]*>", "", text))
     elif syntax in ("data", "turns"):
@@ -61,7 +63,7 @@ def unescaped(text: str) -> str:
             return " " if match[0][1] in "nrt" else match[0][1]
         return bytes.fromhex(match[0].replace("\\u", "")).decode("utf-16-be", "replace")
 
-    return _JSON_ESCAPES.sub(character, text)
+    return re.sub(_JSON_ESCAPES, character, text)
 
 
 def _inline(match: re.Match[str]) -> str:

@@ -121,6 +121,7 @@ class Anchors:
         ids, digests = {key[0] for key in wanted}, {key[1] for key in wanted}
         syntaxes = passages.syntaxes(self._tx, ids)
         self._versions |= dict.fromkeys(wanted)
+        # `digest || ''` keeps the planner off the index on digests, so that it goes by source.
         for source_id, digest, text, locators in self._tx.rows(
             "SELECT source_id, digest, text, locators FROM versions WHERE text IS NOT NULL"
             f" AND source_id IN ({marks(ids)}) AND digest || '' IN ({marks(digests)})",

@@ -1,6 +1,7 @@
 """`citevault search`: find passages."""
 
 import re
+import unicodedata
 from functools import partial
 from typing import get_args
 
@@ -17,8 +18,8 @@ from citevault.index.search import Mode
 from citevault.sources import formats
 
 EXCERPT_WORDS = 40
-# A list, a table, a callout, or a short line that is no sentence. It spares most hits a parse.
-_MAY_HAVE_LABEL = re.compile(r"(?m)^\s*(?:[-*+>|•]|\d+[.)] |[^#\s].{0,78}[^.\s]\n\n)")
+# A line that is no heading and no sentence, or any line before a list. Other hits need no parse.
+_MAY_HAVE_LABEL = re.compile(r"(?m)^[^#\s].*(?:[^.\s]\n|\n+\s*(?:[-*+|•]|\d+[.)]) )")
 _OPENING_HEADING = re.compile(r"\A#{1,6}[ \xa0].*\n(?=\s*\S)")
 _CALLOUT = re.compile(r"(?m)^[ \t>]*>[ \t]*\[![\w-]+\][+-]?")
 
@@ -99,7 +100,9 @@ def _readable(hit: Hit) -> str:
 def _excerpt(hit: Hit, terms: set[str]) -> str:
     """Return the stretch of the passage that has most of the query's terms, after its labels."""
     words = _readable(hit).split()
-    matches = [term_set(word) & terms for word in words]
+    # Other scripts need a pattern that is slow to compile, and cannot match such a query anyway.
+    comparable = map(_in_ascii, words) if all(map(str.isascii, terms)) else words
+    matches = [term_set(word) & terms for word in comparable]
     starts = range(0, max(len(words) - EXCERPT_WORDS, 0) + 5, 5)
     start = max(starts, key=lambda at: len(set().union(*matches[at : at + EXCERPT_WORDS - 4])))
     end = start + EXCERPT_WORDS
@@ -108,6 +111,15 @@ def _excerpt(hit: Hit, terms: set[str]) -> str:
         before = f"{as_line(_labels_cut_off(hit, len(words) - start))} … ".lstrip()
     after = " …" if end < len(words) else ""
     return before + " ".join(words[start:end]) + after
+
+
+def _in_ascii(word: str) -> str:
+    """Return a word without its accents, and with `?` for any other character outside ASCII."""
+    if word.isascii():
+        return word
+    letters = unicodedata.normalize("NFKD", word)
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return bare.encode("ascii", "replace").decode()
 
 
 def _labels_cut_off(hit: Hit, words_left: int) -> list[str]:
