@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any, get_args
 
 from citevault.evidence import links
+from citevault.evidence.context import SEPARATOR
 from citevault.evidence.source import BY_HAND, TOMBSTONE, ClaimKind, Support
 from citevault.wiki.text import checksums, front_matter, merging, names, pagefile, unlisted
 from citevault.wiki.text.content import LABEL, PURGED, Content, Sentence, Verdict
@@ -148,5 +149,6 @@ def _with_quotes(content: Content) -> Content:
             continue
         for label in sentence.labels:
             if label in notes and not notes[label].quote:
-                notes[label] = replace(notes[label], quote=sentence.claim.text)
+                *context, _ = sentence.claim.text.split(SEPARATOR)
+                notes[label] = replace(notes[label], quote=sentence.claim.text, context=context)
     return replace(content, notes=notes)
