@@ -121,6 +121,24 @@ def test_a_word_that_the_whole_vault_uses_names_no_document(vault, write):
     assert "DNA.md" not in names(vault.search("enzymes or samples of DNA"))
 
 
+def test_the_name_of_a_very_long_document_does_not_crowd_out_what_is_asked(vault, write):
+    praise = {f"Part{n}": f"Green Grocer is proud of Green Grocer shop {n}." for n in range(40)}
+    report = sections(**praise, Accounts="The stock in the warehouse was worth 519 pounds.")
+    vault.add(write({"GREENGROCER.md": report, "other.md": "Our stock is low."}), embed=False)
+    hits = vault.search("What was Green Grocer's stock worth?").hits
+    assert "519" in hits[0].quote
+
+
+def test_the_name_of_a_short_page_stays_in_the_query(vault, write):
+    files = {
+        "Sync.md": sections(About="Use Sync.", Setup="Sign in.", Limits="Ten.", Help="Write."),
+        "prices.md": "We sell Sync, and Sync will cost 4 pounds a month.",
+        "formulas.md": "Cost is cost times count. Cost is kept by Sync.",
+    } | {f"other{number}.md": f"Shelf {number} holds paper." for number in range(9)}
+    vault.add(write(files))
+    assert names(vault.search("How much does Sync cost?"))[0] == "prices.md"
+
+
 def test_naming_a_document_does_not_pass_a_filter(vault, write):
     vault.add(write(FILES), embed=False)
     found = vault.search("Aqua Pure X300 filter", path="notes/CLEARFLOW_X200.md")

@@ -58,7 +58,8 @@ def dates(text: str) -> Iterator[Spelling]:
 
     A date such as 03/04/2024 is read both ways.
     """
-    if not re.search(r"\d", text):  # compiling the patterns would slow a cold search
+    # Every date has a number of its own, and compiling the patterns would slow a cold search.
+    if not re.search(r"(?<![^\W_])\d", text):
         return
     for pattern in _DATES:
         for match in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE):

@@ -32,8 +32,10 @@ WORTH: dict[Role, float] = {"name": 1.0, "word": 0.5, "opening": 0.5}
 EARLIER_YEAR = 0.5
 # With less than this, the best document is not named. A name that 40 share is just enough.
 ENOUGH = 0.3
-# With this much, the query is surely about it. One name in an opening is less.
-SURE = 0.7
+# With this much, a query may be surely about it. A name that 14 share is just enough.
+SURE = 0.5
+# A document of fewer passages is called by its topic, which the query needs: "What does Sync cost?"
+VERY_LONG = 30
 # Other documents are searched too if they are at most this far behind it.
 MARGIN = 0.6
 # Those that are at most this far behind are as likely to be meant.
@@ -55,8 +57,9 @@ class Named:
     sources: list[int]
     """The documents, best first."""
     rest: str
-    """The query without their name, or all of it if it has nothing else."""
+    """What to search them for. If `is_sure`, the query without their name."""
     is_sure: bool
+    """Whether the name is that of a very long document, or has a number or a date in it."""
     credits: Mapping[int, Credit]
     """By source id, for each document whose card has any of the query's words."""
     rivals: Collection[int]
@@ -97,14 +100,22 @@ def named_by(tx: Transaction, query: str, within: Filter) -> Named | None:
         return None
     likeliest = [found[source] for source in _near_best(totals, LEVEL)]
     own_keys = [each for each in keys if each.key in likeliest[0]]
+    is_sure = totals[sources[0]] >= SURE and _is_more_than_a_topic(tx, sources[0], likeliest[0])
     return Named(
         sources=sources,
-        rest=_without_name(query, own_keys, likeliest),
-        is_sure=totals[sources[0]] >= SURE,
+        rest=_without_name(query, own_keys, likeliest) if is_sure else query,
+        is_sure=is_sure,
         credits=credits,
         rivals={source for source, card in found.items() if "name" in card.values()},
         terms={word: _terms(word, each, query) for each in own_keys for word in worths[each.key]},
     )
+
+
+def _is_more_than_a_topic(tx: Transaction, source: int, card: Card) -> bool:
+    names = [key for key, role in card.items() if role == "name"]
+    if not all(map(str.isalpha, names)):
+        return True
+    return bool(names) and passages.count_in(tx, [source]) >= VERY_LONG
 
 
 def _with_capitals(found: dict[int, Card], query: str, keys: Sequence[Spelling]) -> dict[int, Card]:
