@@ -88,6 +88,16 @@ def test_steps_are_numbered_as_a_reader_sees_them(ask, name, text):
     assert "1. Fill it.\n2. Boil it.\n3. Rinse it." in answer.text
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("marks", ["(1),(2),(3)", "a.,b.,c.", "Step 1:,Step 2:,Step 3:"])
+def test_steps_that_markup_takes_for_prose_come_whole(ask, marks, gap):
+    actions = ["Open the valve.", "Strike a match.", "Turn the knob."]
+    steps = [f"{mark} {action}" for mark, action in zip(marks.split(","), actions, strict=True)]
+    answer = ask({"a.txt": gap.join(["To light the stove:", *steps])}, "How do I light the stove?")
+    assert "To light the stove" in answer.text and "\n".join(steps) in answer.text
+    assert len(answer.claims) == 1
+
+
 def test_a_step_keeps_what_stands_under_it_and_the_steps_go_on_after_it(ask):
     text = (
         "# Reset the router\n\n1. Log in:\n\n```\nssh router\n```\n\nThis takes a minute.\n\n"
@@ -129,6 +139,12 @@ def test_a_comparison_has_both_sides_or_names_the_one_that_it_lacks(ask):
     answer = ask({}, "Compare the dental plan and the optical plan")
     assert "Nothing was found about “the optical plan”" in answer.text
     assert answer.status == "partial"
+
+
+def test_front_matter_that_only_echoes_the_question_is_not_quoted(ask):
+    text = "---\naliases: [Student discount]\n---\n# Prices\n\nStudents get a discount of 40%.\n"
+    answer = ask({"a.md": text}, "Is there a student discount?")
+    assert [claim.text for claim in answer.claims] == ["Students get a discount of 40%."]
 
 
 def test_a_model_is_shown_all_of_a_list(with_model, server, write):

@@ -14,7 +14,7 @@ from citevault.ask.outline import Outlines
 from citevault.ask.question_form import Form
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
-from citevault.evidence.terms import term_set
+from citevault.evidence.terms import content_terms, term_set
 
 # Only this many of the best statements can bring a listing.
 LEADING = 6
@@ -33,13 +33,20 @@ class Choice:
     listings: dict[Statement, list[Listing]]
     """The listings to quote, by the statement that brings them."""
     passed_over: list[Statement]
-    """Statements of other lists and periods, which would be taken for a part of the answer."""
+    """Statements that would only be mistaken for the answer, such as those of another list."""
 
 
-def choose_listings(form: Form, ranked: Sequence[Statement], outlines: Outlines) -> Choice:
-    """Find the listings that the best statements belong to, open or introduce."""
+def choose_listings(
+    form: Form, ranked: Sequence[Statement], others: Sequence[Statement], outlines: Outlines
+) -> Choice:
+    """Find the listings that the best statements belong to, open or introduce.
+
+    A list of bare names scores badly, so one is also looked for among the `others` that were read.
+    """
     chooser = _Chooser(form, ranked, outlines)
     wanted = {statement: chooser.wanted_with(statement) for statement in ranked[:LEADING]}
+    if ranked and not any(wanted.values()):
+        wanted[ranked[0]] = chooser.headed_as_asked(others)
     every = [listing for listings in wanted.values() for listing in listings]
     outdone = [each for each in every if any(chooser.outdoes(other, each) for other in every)]
     chosen = [listing for listing in every if listing not in outdone]
@@ -53,6 +60,7 @@ def choose_listings(form: Form, ranked: Sequence[Statement], outlines: Outlines)
             for statement in ranked
             if (chosen and chooser.is_stray(statement, chosen))
             or chooser.is_of_another_period(statement)
+            or chooser.is_idle_field(statement)
         ],
     )
 
@@ -77,6 +85,28 @@ class _Chooser:
             if not is_nested and self._is_wanted(listing, statement):
                 wanted.append(listing)
         return wanted or self._lists_below(statement) or self._sections(statement)
+
+    def headed_as_asked(self, statements: Sequence[Statement]) -> list[Listing]:
+        """Find the first list whose heading is just what the question asks to have named."""
+        form = self._form
+        for statement in {each.evidence: each for each in statements}.values():
+            heading = "".join(statement.evidence.passage.headings[-1:])
+            if form.members_in(heading) and set(content_terms(heading)) == form.terms:
+                lists = [each for each in self._lists_near(statement) if len(each.entries) > 1]
+                if found := lists[:1] or self._sections(statement):
+                    return found
+        return []
+
+    def is_idle_field(self, statement: Statement) -> bool:
+        """Whether it is front matter that was found only because it has the question's words."""
+        if statement.kind != "data" or statement.evidence.passage.syntax != "markdown":
+            return False
+        key, _, value = statement.text.partition(":")
+        if self._asked_in(key) or all(each.kind == "data" for each in self._ranked):
+            return False
+        # The key may be the answer's kind in other words, as "author" is for "Who wrote it?".
+        is_echo = 2 * len(self._asked_in(value)) >= len(self._form.terms)
+        return is_echo and (statement != self._ranked[0] or term_set(value) <= self._form.terms)
 
     def outdoes(self, one: Listing, other: Listing) -> bool:
         """Whether the question names one more exactly, as "on a phone" does of two procedures."""

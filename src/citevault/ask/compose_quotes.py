@@ -95,6 +95,8 @@ class _Quotes:
     def add(self, statement: Statement, listings: Sequence[Listing]) -> None:
         """Quote a statement, unless a listing has it, and the listings that it brings."""
         if not _is_covered(statement, [*self._listings(), *listings]):
+            # A detail of one step or section follows the list of them all.
+            self.add_listings([each for each in listings if each.begins_before(statement)])
             self._quotes.append(Run.around(statement))
             self._join_runs()
         self.add_listings(listings)

@@ -70,12 +70,14 @@ def _items(blocks: Sequence[Placed], start: int) -> tuple[list[list[Placed]], in
 def _stands_under(item: Sequence[Placed], block: Placed) -> bool:
     if block.indent > item[0].indent or (block.part.kind == "item" and not block.marker):
         return True
+    if _style(item[0]) == "number" and _style(block) == "letter":
+        return True
     # The command that a step announces is often not indented.
     return block.part.kind == "code" and item[-1].raw.rstrip().endswith(":")
 
 
 def _is_numbered(block: Placed) -> bool:
-    return block.marker.endswith((".", ")"))
+    return len(block.marker) > 1
 
 
 def _number(block: Placed) -> int:
@@ -83,8 +85,14 @@ def _number(block: Placed) -> int:
 
 
 def _is_sibling(first: Placed, block: Placed) -> bool:
-    same_kind = _is_numbered(block) == _is_numbered(first)
-    return bool(block.marker) and block.indent == first.indent and same_kind
+    return bool(block.marker) and block.indent == first.indent and _style(block) == _style(first)
+
+
+def _style(block: Placed) -> str:
+    """How an item is marked: by a bullet, a number or a letter."""
+    if not _is_numbered(block):
+        return "bullet"
+    return "letter" if re.fullmatch(r"\(?[a-z][.)]", block.marker) else "number"
 
 
 def _starts_again(items: Sequence[Sequence[Placed]], block: Placed) -> bool:

@@ -28,7 +28,8 @@ class Listing:
     @cached_property
     def context(self) -> list[str]:
         """What governs the listing, outermost first."""
-        return self.first.evidence.passage.context_at(self.first.part.start)
+        above = self.first.evidence.passage.context_at(self.first.part.start)
+        return [*above, self._opening[0]] if self.first.opened_by else above
 
     @cached_property
     def size(self) -> int:
@@ -37,17 +38,17 @@ class Listing:
 
     def holds(self, statement: Statement) -> bool:
         """Whether the statement stands in one of the entries."""
-        return any(
-            block.part == statement.part and block.evidence == statement.evidence
-            for entry in self.entries
-            for block in entry
-        )
+        return any(block.holds(statement) for entry in self.entries for block in entry)
 
     def is_opened_by(self, statement: Statement) -> bool:
         """Whether the statement is the listing's lead-in, label or parent item."""
         if statement.evidence.source != self.first.evidence.source or self.holds(statement):
             return False
         return statement.text in self.context or statement.text == self._opening[0]
+
+    def begins_before(self, statement: Statement) -> bool:
+        same_source = statement.evidence.source == self.first.evidence.source
+        return same_source and self.first.line < statement.citation.start_line
 
     def repeats(self, other: "Listing") -> bool:
         """Whether the other listing has all of this one's text, as a copy or an outer list does."""
@@ -83,6 +84,9 @@ class Listing:
     @cached_property
     def _opening(self) -> tuple[str, Citation | None]:
         """The sentence that opens the listing, and a citation of that or of a table's header."""
+        if self.first.opened_by:
+            cited = self.first.evidence.cite(*self.first.opened_by)
+            return plain(cited.quote, self.first.evidence.passage.syntax), cited
         statements = self.first.statements
         return (statements[0].opening, statements[0].lead) if statements else ("", None)
 
@@ -91,7 +95,7 @@ class Listing:
             return ["-"] * len(self.entries)
         written = [entry[0].marker for entry in self.entries]
         # Markup lets every step be written "1." or "#.", and counts them when it is shown.
-        if len(set(written)) < len(written):
+        if len(set(written)) < len(written) and re.fullmatch(r"(?:\d+|#)[.)]", written[0]):
             return [f"{number}." for number in range(1, len(written) + 1)]
         return written
 
@@ -107,7 +111,7 @@ def _written(entry: Entry, marker: str) -> list[str]:
         depth = 1 + sum(indent < block.indent for indent in indents)
         text = _text(block)
         if block.marker:
-            own = block.marker if block.marker[0].isdigit() else "-"
+            own = block.marker if len(block.marker) > 1 else "-"
             text = f"{own} {block.box}{text}"
         lines += [" " * (len(marker) + 1) * depth + line for line in text.split("\n") if line]
     return lines

@@ -14,6 +14,10 @@ from citevault.store import Database, versions
 _MARGIN = re.compile(
     r"(?P<indent>[ \t>]*)(?:(?P<marker>[-*+•]|(?:\d+|#)[.)])\s+(?P<box>\[.\] )?)?",
 )
+# Markup takes steps that are numbered like this for a paragraph.
+_ENUMERATED = re.compile(
+    r"^[ \t]*(?P<marker>\((?:\d{1,2}|[a-z])\)|[a-z][.)]|Step \d+[.:])[ \t]+(?=\S)", re.MULTILINE
+)
 
 
 class Placed(NamedTuple):
@@ -27,6 +31,12 @@ class Placed(NamedTuple):
     """The bullet or number, if the block begins a list item."""
     box: str
     """A task's `[x] ` or `[ ] `."""
+    opened_by: tuple[int, int] | None = None
+    """For the first of the steps inside a paragraph, the span of that paragraph's opening."""
+
+    def holds(self, statement: Statement) -> bool:
+        overlaps = statement.end > self.part.start - len(f"{self.marker} ")
+        return overlaps and statement.start < self.part.end and statement.evidence == self.evidence
 
     @property
     def raw(self) -> str:
@@ -65,7 +75,10 @@ class Outline:
         passage = evidence.passage
         placed = []
         for part in passage.parts:
-            line = passage.start_line + passage.text.count("\n", 0, part.start)
+            if part.kind == "paragraph" and (steps := _steps_in(evidence, part)):
+                placed += steps
+                continue
+            line = _line_at(evidence, part.start)
             written = "".join(self._lines[line - 1 : line])
             margin = _MARGIN.match(written)
             assert margin  # every piece of the pattern is optional
@@ -95,6 +108,36 @@ class Outline:
         while last + 1 < len(self._passages) and belongs(self._passages[last + 1].passage.headings):
             last += 1
         return self._passages[first : last + 1]
+
+
+def _steps_in(evidence: Evidence, paragraph: Part) -> list[Placed]:
+    """Cut a paragraph into items at the lines that begin with "(1)", "a." or "Step 1:"."""
+    text = evidence.passage.text[paragraph.start : paragraph.end]
+    marks = list(_ENUMERATED.finditer(text))
+    if not marks or (len(marks) == 1 and marks[0].start()):
+        return []
+    ends = [*(mark.start() for mark in marks[1:]), len(text)]
+    steps = []
+    for mark, end in zip(marks, ends, strict=True):
+        start = paragraph.start + mark.end()
+        length = len(text[mark.end() : end].rstrip())
+        steps.append(
+            Placed(
+                evidence=evidence,
+                part=Part(kind="item", start=start, end=start + length, lead=None),
+                line=_line_at(evidence, start),
+                indent=0,
+                marker=mark["marker"],
+                box="",
+            )
+        )
+    if opening := text[: marks[0].start()].rstrip():
+        steps[0] = steps[0]._replace(opened_by=(paragraph.start, paragraph.start + len(opening)))
+    return steps
+
+
+def _line_at(evidence: Evidence, position: int) -> int:
+    return evidence.passage.start_line + evidence.passage.text.count("\n", 0, position)
 
 
 class Outlines:

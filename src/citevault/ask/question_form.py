@@ -76,10 +76,12 @@ def form_of(question: str) -> Form:
 
 def _members(text: str) -> str | None:
     """Find the plural that is asked for, or a noun such as "software" in "What software do…?"."""
-    match = _MEMBERS.search(text)
-    if not match:
+    if match := _MEMBERS.search(text):
+        phrase = _first_phrase(match["rest"])
+    elif _first_phrase(text) == text.strip("?").split():  # keywords, such as "file formats"
+        phrase = _first_phrase(text)[-1:]
+    else:
         return None
-    phrase = _first_phrase(match["rest"])
     plurals = [word for word in phrase if re.search(r"[^su]s$", word)]
     if plurals:
         return plurals[0]

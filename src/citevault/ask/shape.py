@@ -51,10 +51,11 @@ def shape_of(match: SubjectMatch, outlines: Outlines, encoders: Encoders) -> Sha
     disagreement = find_disagreement(encoders, match)
     required = [*sides.statements, *(disagreement.statements if disagreement else [])]
     in_order = list(dict.fromkeys([*ranked[:1], *sides.statements, *ranked]))
+    others = [candidate.statement for candidate in match.relevant.candidates]
     return Shape(
         match=match,
         required=[ranked[0], *required] if required else [],
-        choice=choose_listings(form, in_order, outlines),
+        choice=choose_listings(form, in_order, others, outlines),
         disagreement=disagreement,
         gaps=[f"Nothing was found about “{side}” to compare." for side in sides.missing],
     )
