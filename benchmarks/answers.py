@@ -1,31 +1,56 @@
-"""Quoted answers on SQuAD: half the articles are in the vault, and all are asked about."""
+"""Quoted answers: whether the answer is quoted, and whether `answered` means that it is there."""
 
-from datasets import data_folder, records, share, vault_of
+import question_sets
+from datasets import data_folder, share
+from question_sets import QuestionSet
 
 ANSWER_CHARS = 700
 
 
-def main() -> None:
-    folder = data_folder() / "squad2"
-    passages = records(folder / "corpus.jsonl")
-    titles = sorted({passage["title"] for passage in passages})[::2]
-    inside = {
-        passage["_id"]: f"# {passage['title']}\n\n{passage['text']}\n"
-        for passage in passages
-        if passage["title"] in titles
-    }
-    found, abstained = [], []
-    with vault_of({f"{name}.md": text for name, text in inside.items()}) as vault:
-        for question in records(folder / "questions.jsonl"):
-            if not question["answerable"]:
-                continue
-            answer = vault.ask(question["question"])
-            if question["passage_id"] in inside:
+def measure_quotes(labelled: QuestionSet) -> None:
+    """Print how often the answer comes early, and how often a foreign subject gets no quotes."""
+    found = []
+    abstained = []
+    with labelled.vault as vault:
+        for question in labelled.questions:
+            answer = vault.ask(question.text)
+            if question.answers:
                 text = " ".join(claim.text for claim in answer.claims)[:ANSWER_CHARS]
-                found.append(any(gold["text"] in text for gold in question["answers"]))
+                found.append(any(gold in text for gold in question.answers))
             else:
                 abstained.append(answer.status == "no_evidence")
-    print(f"squad: answer found {share(found)}; abstention {share(abstained)}")
+    print(f"{labelled.name}: answer found {share(found)}; abstention {share(abstained)}")
+
+
+def measure_status(labelled: QuestionSet) -> None:
+    """Print how well `answered` tells the questions that have an answer from those that do not."""
+    precise = []
+    recalled = []
+    shown = []
+    unearned = []
+    with labelled.vault as vault:
+        for question in labelled.questions:
+            answer = vault.ask(question.text)
+            is_answered = answer.status == "answered"
+            is_right = is_answered and question.is_answered_first(answer)
+            if is_answered:
+                precise.append(is_right)
+            if question.answers:
+                recalled.append(is_right)
+                shown.append(question.is_answered_by(answer.claims))
+            else:
+                unearned.append(is_answered)
+    print(
+        f"{labelled.name}: precision {share(precise)}; recall {share(recalled)};"
+        f" answered with no answer {share(unearned)}; shown {share(shown)}"
+    )
+
+
+def main() -> None:
+    data = data_folder()
+    measure_quotes(question_sets.squad(data))
+    for labelled in [question_sets.wikiqa(data), *question_sets.handbooks(data)]:
+        measure_status(labelled)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
 """Score statements against a question, and keep those that answer it, best first."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
+from citevault.ask import confidence
+from citevault.ask.asked_for import subject_terms
+from citevault.ask.confidence import Requirements, with_context
 from citevault.ask.followup import ResolvedQuestion
-from citevault.checker.quantities import amounts, calendar_names
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, statements_of
-from citevault.evidence.terms import content_terms, shared, term_set
+from citevault.evidence.terms import shared, term_set
 
 # Scores are in the reranker's logits, unless a comment says otherwise.
 
@@ -30,23 +30,24 @@ ENOUGH = 3.0
 MOST_STATEMENTS = 24
 PROMISING = 2.0
 # What the best statement must score, and how far behind it another may be.
-ANSWERS = -3.5
+ANSWERS = -4.2
 MARGIN = 2.5
 # A statement with none of the question's words mostly scores by its neighbours.
 WORDLESS_MARGIN = 1.0
-# Below this, a match that lacks some of the question's words is only a partial answer.
-CONVINCES = 1.0
+# The answer must be among this many of the best, since later ones may not be quoted.
+JUDGED = 2
 # What it is worth to have all of the question's words.
-WORDS = 3.0
-# What it costs to lack the number or time that the question asks for.
-RIGHT_KIND = 1.5
+WORDS = 1.5
+# What it costs to lack the kind of thing that the question asks for, or a name that it gives.
+WRONG_KIND = 1.5
+WRONG_NAME = 2.0
 # The terms that a follow-up adds weigh this many times as much as its subject's.
 ADDED_TERM = 2.0
 # What it is worth to have one of those terms.
 FOLLOWS_UP = 2.0
 # A statement is reranked three ways: its passage, itself in context, and itself alone.
-PASSAGE_SHARE = 0.5
-FRAMED_SHARE = 0.35
+PASSAGE_SHARE = 0.35
+FRAMED_SHARE = 0.5
 ALONE_SHARE = 0.15
 # A memory gives way to one with this share of its words and this much more of the question's.
 LOOKS_ALIKE = 0.4
@@ -54,9 +55,6 @@ OUTDONE = 0.25
 # Without the reranker, these replace ANSWERS and MARGIN. They are shares of the question's words.
 COVERED = 0.48
 COVERED_MARGIN = 0.12
-
-_ASKS_AMOUNT = re.compile(r"\bhow (?:many|much|long|old|often|far|big)\b", re.IGNORECASE)
-_ASKS_TIME = re.compile(r"^when\b|\bwhat (?:time|day|date|year)\b", re.IGNORECASE)
 
 _Rate = Callable[[Sequence[str]], Sequence[float]]
 
@@ -83,11 +81,13 @@ class QuestionScorer:
 
     def __init__(self, question: ResolvedQuestion, rarity: Mapping[str, float]) -> None:
         self.text = question.text
+        self.requirements = Requirements(question)
+        self._overlaps: dict[Evidence, list[Scored]] = {}
         self._added_terms = question.added_terms
         self._last_answer = question.last_answer or ""
         self._weights = {
             term: rarity.get(term, 1.0) * (ADDED_TERM if term in question.added_terms else 1)
-            for term in content_terms(question.text)
+            for term in subject_terms(question.text)
         }
 
     def misses_follow_up(self, text: str) -> bool:
@@ -106,24 +106,24 @@ class QuestionScorer:
         found = sum(weight for term, weight in self._weights.items() if term in present)
         return found / (sum(self._weights.values()) or 1)
 
-    def lacking(self, text: str) -> list[str]:
-        """List the question's words that the text does not have."""
-        absent = self._weights.keys() - term_set(text)
-        return [word for word in re.findall(r"\w+", self.text) if term_set(word) & absent]
+    def penalty(self, statement: Statement) -> float:
+        """Give a negative score to a statement that fails one of the question's requirements."""
+        penalty = 0.0
+        if self.requirements.lacks_kind(statement):
+            penalty -= WRONG_KIND
+        if self.requirements.names_lacking(statement):
+            penalty -= WRONG_NAME
+        return penalty
 
-    def kind_penalty(self, statement: Statement) -> float:
-        """Give a negative score if a number or a time is asked for and the statement has none."""
-        asks_time = _ASKS_TIME.search(self.text)
-        if not asks_time and not _ASKS_AMOUNT.search(self.text):
-            return 0
-        if asks_time and calendar_names(statement.text):
-            return 0
-        return 0 if amounts(statement.text) else -RIGHT_KIND
-
-    def overlap(self, statement: Statement, passage_share: float) -> float:
-        """Mix the question's shares in the statement, its context and its passage."""
-        own = 0.2 * self.share(statement.text) + 0.4 * self.share(statement.in_context)
-        return own + 0.4 * passage_share
+    def overlaps(self, evidence: Evidence) -> list[Scored]:
+        """Score a passage's statements by the question's share in each, its context and passage."""
+        if evidence not in self._overlaps:
+            around = 0.4 * self.share(evidence.passage.prose)
+            self._overlaps[evidence] = [
+                Scored(each, 0.2 * self.share(each.text) + 0.4 * self.share(with_context(each)) + around)
+                for each in statements_of(evidence)
+            ]
+        return self._overlaps[evidence]
 
 
 def without_look_alikes(question: QuestionScorer, evidence: Sequence[Evidence]) -> list[Evidence]:
@@ -149,22 +149,16 @@ def by_model(
     encoders: Encoders, question: QuestionScorer, evidence: Sequence[Evidence]
 ) -> Relevant:
     """Choose statements with the reranker."""
-    rate = partial(encoders.reranker().score, question.text)
+    rate = _rater(encoders, question.text)
     ranked = _rank_passages(rate, evidence)
     scored = _score_statements(rate, question, ranked[:PASSAGES])
     very_near = _near_best(scored, ANSWERS, WORDLESS_MARGIN)
     best = [
-        statement
-        for statement in _near_best(scored, ANSWERS, MARGIN)
-        if statement in very_near or question.share(statement.text)
+        item.statement
+        for item in _near_best(scored, ANSWERS, MARGIN)
+        if item in very_near or question.share(item.statement.text)
     ]
-    doubt = None
-    if best:
-        their_passages = " ".join(statement.evidence.passage.prose for statement in best)
-        top_score = max(item.score for item in scored)
-        words = ", ".join(f"“{word}”" for word in question.lacking(their_passages))
-        if words and (top_score < CONVINCES or question.misses_follow_up(their_passages)):
-            doubt = f"These quotes may not answer the question: they do not mention {words}."
+    reason = _reason_for_doubt(rate, question, best)
     readable = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
     return Relevant(
         statements=best,
@@ -172,40 +166,78 @@ def by_model(
         candidates=_candidates(question, scored, ranked),
         # A low logit says little, so the search's first choice is shown as well.
         closest=_closest(question, [ranked[0][1], evidence[0], *(item for _, item in ranked)]),
-        doubt=doubt,
+        doubt=_doubt(reason),
     )
 
 
 def by_words(question: QuestionScorer, evidence: Sequence[Evidence]) -> Relevant:
     """Choose statements by the words that they share with the question."""
-    scored = [scored for item in evidence for scored in _overlaps(question, item)]
-    best = _near_best(scored, COVERED, COVERED_MARGIN)
+    scored = [scored for item in evidence for scored in question.overlaps(item)]
+    best = [item.statement for item in _near_best(scored, COVERED, COVERED_MARGIN)]
+    shortfalls = [question.requirements.shortfall(statement, best) for statement in best]
     return Relevant(
         statements=best,
         passages=_passages_for_model(best, evidence[:PASSAGES]),
         candidates=sorted(scored, key=lambda item: -item.score),
         closest=_closest(question, evidence),
+        doubt=_doubt(shortfalls[0]) if best and all(shortfalls) else None,
     )
+
+
+def _rater(encoders: Encoders, question: str) -> _Rate:
+    """Make a function that gives the reranker's logits, and has it read no text twice."""
+    reranker = encoders.reranker()
+    logits: dict[str, float] = {}
+
+    def rate(texts: Sequence[str]) -> list[float]:
+        new = [text for text in texts if text not in logits]
+        logits.update(zip(new, reranker.score(question, new), strict=True))
+        return [logits[text] for text in texts]
+
+    return rate
+
+
+def _reason_for_doubt(rate: _Rate, question: QuestionScorer, best: Sequence[Statement]) -> str | None:
+    """Weigh the best statement that meets the requirements. None if it answers the question."""
+    requirements = question.requirements
+    first_shortfall = None
+    for statement in best[:JUDGED]:
+        if shortfall := requirements.shortfall(statement, best):
+            first_shortfall = first_shortfall or shortfall
+            continue
+        in_context, alone = rate([with_context(statement), statement.text])
+        signs = requirements.signs(statement, best, in_context=in_context, alone=alone)
+        is_on_topic = not question.misses_follow_up(statement.evidence.passage.prose)
+        if confidence.convinces(signs) and is_on_topic:
+            return None
+        return first_shortfall or requirements.weakness(statement, best)
+    return first_shortfall
+
+
+def _doubt(reason: str | None) -> str | None:
+    return f"These quotes may not answer the question: {reason}." if reason else None
 
 
 def _candidates(
     question: QuestionScorer, scored: Sequence[Scored], passages: Sequence[tuple[float, Evidence]]
 ) -> list[Scored]:
     """Score the statements that the reranker did not read by their passages, and rank them all."""
-    scores = {}
-    for logit, passage in passages:
-        for statement, overlap in _overlaps(question, passage):
-            guess = logit + WORDS * overlap + question.kind_penalty(statement)
-            scores[statement] = min(guess, min((item.score for item in scored), default=guess))
-    scores.update(scored)
-    return sorted((Scored(*pair) for pair in scores.items()), key=lambda item: -item.score)
+    read = {item.statement for item in scored}
+    lowest = min((item.score for item in scored), default=0)
+    unread = [
+        Scored(item.statement, min(logit + WORDS * item.score, lowest))
+        for logit, passage in passages
+        for item in question.overlaps(passage)
+        if item.statement not in read
+    ]
+    return sorted([*scored, *unread], key=lambda item: -item.score)
 
 
 def _closest(question: QuestionScorer, passages: Sequence[Evidence]) -> list[Statement]:
     """Find the statement with most of the question's words in each of the first few passages."""
     closest = []
     for passage in list(dict.fromkeys(passages))[:CLOSEST_PASSAGES]:
-        if overlaps := _overlaps(question, passage):
+        if overlaps := question.overlaps(passage):
             closest.append(max(overlaps, key=lambda item: item.score).statement)
     return closest
 
@@ -223,29 +255,26 @@ def _score_statements(
 ) -> list[Scored]:
     scored = []
     for logit, passage in passages:
-        for statement, overlap in _overlaps(question, passage):
-            score = PASSAGE_SHARE * logit + WORDS * overlap + question.kind_penalty(statement)
-            scored.append(Scored(statement, score + question.novelty(statement)))
+        for item in question.overlaps(passage):
+            score = PASSAGE_SHARE * logit + WORDS * item.score + question.novelty(item.statement)
+            scored.append(Scored(item.statement, score + question.penalty(item.statement)))
     # Under a heading that matches, every statement scores alike; alone, some make no sense.
     scored = _leading(scored, PROMISING)[:MOST_STATEMENTS]
-    framed = rate([item.statement.in_context for item in scored])
+    framed = rate([with_context(item.statement) for item in scored])
     scored = _leading(_add_logits(scored, FRAMED_SHARE, framed), MARGIN)
     return _add_logits(scored, ALONE_SHARE, rate([item.statement.text for item in scored]))
 
 
 def _add_logits(scored: Sequence[Scored], share: float, logits: Sequence[float]) -> list[Scored]:
-    pairs = zip(scored, logits, strict=True)
-    return [Scored(statement, score + share * logit) for (statement, score), logit in pairs]
+    return [
+        Scored(item.statement, item.score + share * logit)
+        for item, logit in zip(scored, logits, strict=True)
+    ]
 
 
 def _passages_for_model(best: Sequence[Statement], others: Sequence[Evidence]) -> list[Evidence]:
     passages = dict.fromkeys([*(statement.evidence for statement in best), *others])
     return list(passages)[:READABLE_PASSAGES] if best else []
-
-
-def _overlaps(question: QuestionScorer, evidence: Evidence) -> list[Scored]:
-    around = question.share(evidence.passage.prose)
-    return [Scored(s, question.overlap(s, around)) for s in statements_of(evidence)]
 
 
 def _leading(scored: Sequence[Scored], margin: float) -> list[Scored]:
@@ -254,7 +283,7 @@ def _leading(scored: Sequence[Scored], margin: float) -> list[Scored]:
     return [item for item in ranked if item.score >= ranked[0].score - margin]
 
 
-def _near_best(scored: list[Scored], floor: float, margin: float) -> list[Statement]:
+def _near_best(scored: list[Scored], floor: float, margin: float) -> list[Scored]:
     """Keep the statements within `margin` of the best, or none if the best is below `floor`."""
     leading = _leading(scored, margin)
-    return [item.statement for item in leading] if leading and leading[0].score >= floor else []
+    return leading if leading and leading[0].score >= floor else []

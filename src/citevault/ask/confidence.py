@@ -1,0 +1,181 @@
+"""Decide whether the best statement answers a question, or only comes close.
+
+It must give the kind of thing that was asked for, about what was named. Then a few signs are
+weighed. `benchmarks/answer_weights.py` fits their weights and the threshold by cross-validation.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from citevault.ask import asked_for
+from citevault.ask.followup import ResolvedQuestion
+from citevault.ask.question_form import form_of
+from citevault.evidence.language import is_english
+from citevault.evidence.statements import Statement, statements_of
+from citevault.evidence.terms import term_set
+
+
+class Signs(NamedTuple):
+    """What speaks for and against a statement."""
+
+    in_context: float
+    """The reranker's logit for the statement after its context."""
+    alone: float
+    """Its logit for the statement by itself."""
+    words_missing: float
+    """How many of the question's words the statement and its context lack."""
+    words_found: float
+    """The logarithm of how many they have."""
+    passage_length: float
+    """In characters, as a logarithm. A long passage matches more easily by chance."""
+    asks_for_fact: float
+    """1 for what, who and the like. A how-to or a yes or no is answered by what is on its topic."""
+    whole_record: float
+    """1 for a list item or a table row with all the words. The reranker underrates those."""
+
+
+WEIGHTS = Signs(
+    in_context=0.2,
+    alone=0.1,
+    words_missing=-0.95,
+    words_found=0.0,
+    passage_length=-0.66,
+    asks_for_fact=-0.8,
+    whole_record=1.0,
+)
+# What the weighted signs must add up to.
+THRESHOLD = -4.2
+# A long question is seldom repeated word for word, so further missing words do not count.
+MOST_MISSING = 2
+
+_ASKS_FOR_FACT = re.compile(
+    r"\b(?:what|which|who|whom|whose|where|when|why)\b|\bhow (?!(?:do|can|should) (?:I|we|you)\b|to\b)",
+    re.IGNORECASE,
+)
+_YES_OR_NO = re.compile(r"\W*(?:is|are|do|does|can|may|must|should|will)\b", re.IGNORECASE)
+_JOINS_THINGS = re.compile(r"\b(?:and|or)\b", re.IGNORECASE)
+
+
+def with_context(statement: Statement) -> str:
+    """Write a statement after all that governs it, for a reader that sees nothing else."""
+    context = ", ".join(each.rstrip(":") for each in statement.context)
+    return f"{context}: {statement.text}"
+
+
+def convinces(signs: Signs) -> bool:
+    """Whether a statement with these signs counts as the answer."""
+    return sum(sign * weight for sign, weight in zip(signs, WEIGHTS, strict=True)) >= THRESHOLD
+
+
+class Requirements:
+    """What one question requires of its answer."""
+
+    def __init__(self, question: ResolvedQuestion) -> None:
+        self._question = question.text
+        self._terms = asked_for.subject_terms(question.text)
+        # A follow-up repeats the last question, some of which it may mean to replace.
+        self._terms = self._terms & question.added_terms or self._terms
+        self._kind = asked_for.kind_asked_for(question.text)
+        self._is_about_several = form_of(question.text).sides or _JOINS_THINGS.search(question.text)
+        self._names = []
+        if is_english(question.text):  # other languages use capitals in other ways
+            names = asked_for.names_in(question.text)
+            self._names = [name for name in names if term_set(name) & self._terms]
+
+    def lacks_kind(self, statement: Statement) -> bool:
+        """Whether a number, a price or the like is asked for, and the statement gives none."""
+        return self._kind is not None and not self._kind.is_given(self._reading(statement))
+
+    def names_lacking(self, statement: Statement) -> list[str]:
+        """List the question's names that the statement is not about."""
+        if not self._names:
+            return []
+        reading = self._reading(statement)
+        close = f"{statement.evidence.source} {reading.in_context}"
+        # Prose names its subject once and goes on, but each row of a table has its own.
+        wider = close if statement.kind == "row" else f"{close} {statement.evidence.passage.prose}"
+        return [
+            name
+            for name in self._names
+            if not asked_for.is_named(name, close if asked_for.names_another(reading, name) else wider)
+        ]
+
+    def shortfall(self, statement: Statement, others: Sequence[Statement]) -> str | None:
+        """Say which requirement a statement fails. `others` are quoted with it."""
+        names = self.names_lacking(statement)
+        for other in self._companions(others):
+            names = [name for name in names if name in self.names_lacking(other)]
+        if names:
+            return f"they are not about {_listed(names)}"
+        if self._kind and self.lacks_kind(statement):
+            return f"they give no {self._kind.name} for it"
+        return None
+
+    def signs(
+        self, statement: Statement, others: Sequence[Statement], in_context: float, alone: float
+    ) -> Signs:
+        """Measure a statement, given the reranker's two logits for it."""
+        missing = self._terms_missing([statement, *self._companions(others)])
+        question = self._question
+        asks_for_fact = _ASKS_FOR_FACT.search(question) and not _YES_OR_NO.match(question)
+        return Signs(
+            in_context=in_context,
+            alone=alone,
+            words_missing=min(len(missing), MOST_MISSING),
+            words_found=math.log1p(len(self._terms - missing)),
+            passage_length=math.log1p(len(statement.evidence.passage.prose)),
+            asks_for_fact=1 if asks_for_fact else 0,
+            whole_record=1 if statement.kind != "paragraph" and not missing else 0,
+        )
+
+    def weakness(self, statement: Statement, others: Sequence[Statement]) -> str:
+        """Say what is weak about a statement that meets the requirements but does not convince."""
+        missing = self._terms_missing([statement, *self._companions(others)])
+        words = [word for word in re.findall(r"\w+", self._question) if term_set(word) & missing]
+        return f"the best of them does not mention {_listed(words)}" if words else "they match it only loosely"
+
+    def _companions(self, others: Sequence[Statement]) -> Sequence[Statement]:
+        """The things of a comparison or a list may each have a statement of their own."""
+        return others if self._is_about_several else []
+
+    def _terms_missing(self, statements: Sequence[Statement]) -> set[str]:
+        missing = set(self._terms)
+        for statement in statements:
+            read = [statement.evidence.source, _before(statement), self._reading(statement).in_context]
+            missing -= term_set(" ".join(read))
+        return missing
+
+    def _reading(self, statement: Statement) -> asked_for.Reading:
+        announced = _announced(statement)
+        return asked_for.Reading(
+            question=self._question,
+            text=f"{statement.text} {announced}",
+            in_context=f"{with_context(statement)} {announced}",
+        )
+
+
+def _before(statement: Statement) -> str:
+    """Give the sentence before a statement in its paragraph, or the question that it answers."""
+    earlier = [each for each in statements_of(statement.evidence) if each.start < statement.start]
+    if earlier and (earlier[-1].part == statement.part or earlier[-1].text.endswith("?")):
+        return earlier[-1].text
+    return ""
+
+
+def _announced(statement: Statement) -> str:
+    """Give what follows a lead-in or a question, since it is quoted with it."""
+    if not statement.text.endswith((":", "?")):
+        return ""
+    later = [each for each in statements_of(statement.evidence) if each.start > statement.start]
+    announced = []
+    for each in later:
+        if each.kind == "paragraph" and each.part != later[0].part:
+            break
+        announced.append(each.text)
+    return " ".join(announced)
+
+
+def _listed(words: Sequence[str]) -> str:
+    return ", ".join(f"“{word}”" for word in dict.fromkeys(words))
