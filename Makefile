@@ -58,6 +58,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/transcripts.py "$(DATA)"
 	$(BIN)/python benchmarks/long_documents.py "$(DATA)"
 	$(BIN)/python benchmarks/answers.py "$(DATA)"
+	$(BIN)/python benchmarks/answer_weights.py "$(DATA)"
 	$(BIN)/python benchmarks/disagreement.py "$(DATA)"
 	$(BIN)/python benchmarks/selection.py "$(DATA)"
 	$(BIN)/python benchmarks/checker.py "$(DATA)"

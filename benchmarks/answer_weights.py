@@ -23,7 +23,7 @@ FOLDS = 5
 RIDGE = 0.3
 NEWTON_STEPS = 25
 # The share of WikiQA's questions without an answer that may be `answered`.
-MOST_UNEARNED = 0.18
+MOST_UNEARNED = 0.19
 # Only one in this many of SQuAD's questions is asked.
 SQUAD_STEP = 6
 # The handbooks have few questions, but are most like what people keep, so each counts for more.

@@ -13,6 +13,7 @@ from citevault.ask import asked_for
 from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.question_form import form_of
 from citevault.evidence.language import is_english
+from citevault.evidence.spellings import spellings
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import term_set
 
@@ -37,21 +38,22 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(
-    in_context=0.2,
+    in_context=0.19,
     alone=0.1,
-    words_missing=-0.95,
-    words_found=0.0,
-    passage_length=-0.66,
-    asks_for_fact=-0.8,
-    whole_record=1.0,
+    words_missing=-0.5,
+    words_found=0.78,
+    passage_length=-0.6,
+    asks_for_fact=-0.55,
+    whole_record=1.2,
 )
 # What the weighted signs must add up to.
-THRESHOLD = -4.2
+THRESHOLD = -2.1
 # A long question is seldom repeated word for word, so further missing words do not count.
 MOST_MISSING = 2
 
 _ASKS_FOR_FACT = re.compile(
-    r"\b(?:what|which|who|whom|whose|where|when|why)\b|\bhow (?!(?:do|can|should) (?:I|we|you)\b|to\b)",
+    r"\b(?:what|which|who|whom|whose|where|when|why)\b"
+    r"|\bhow (?!(?:do|can|should) (?:I|we|you)\b|to\b)",
     re.IGNORECASE,
 )
 _YES_OR_NO = re.compile(r"\W*(?:is|are|do|does|can|may|must|should|will)\b", re.IGNORECASE)
@@ -79,6 +81,8 @@ class Requirements:
         self._terms = self._terms & question.added_terms or self._terms
         self._kind = asked_for.kind_asked_for(question.text)
         self._is_about_several = form_of(question.text).sides or _JOINS_THINGS.search(question.text)
+        self._spellings = spellings(question.text)
+        self._spelled: dict[str, str] = {}
         self._names = []
         if is_english(question.text):  # other languages use capitals in other ways
             names = asked_for.names_in(question.text)
@@ -93,13 +97,15 @@ class Requirements:
         if not self._names:
             return []
         reading = self._reading(statement)
-        close = f"{statement.evidence.source} {reading.in_context}"
+        close = f"{self._source_names(statement)} {reading.in_context}"
         # Prose names its subject once and goes on, but each row of a table has its own.
         wider = close if statement.kind == "row" else f"{close} {statement.evidence.passage.prose}"
         return [
             name
             for name in self._names
-            if not asked_for.is_named(name, close if asked_for.names_another(reading, name) else wider)
+            if not asked_for.is_named(
+                name, close if asked_for.names_another(reading, name) else wider
+            )
         ]
 
     def shortfall(self, statement: Statement, others: Sequence[Statement]) -> str | None:
@@ -134,7 +140,11 @@ class Requirements:
         """Say what is weak about a statement that meets the requirements but does not convince."""
         missing = self._terms_missing([statement, *self._companions(others)])
         words = [word for word in re.findall(r"\w+", self._question) if term_set(word) & missing]
-        return f"the best of them does not mention {_listed(words)}" if words else "they match it only loosely"
+        return (
+            f"the best of them does not mention {_listed(words)}"
+            if words
+            else "they match it only loosely"
+        )
 
     def _companions(self, others: Sequence[Statement]) -> Sequence[Statement]:
         """The things of a comparison or a list may each have a statement of their own."""
@@ -143,9 +153,23 @@ class Requirements:
     def _terms_missing(self, statements: Sequence[Statement]) -> set[str]:
         missing = set(self._terms)
         for statement in statements:
-            read = [statement.evidence.source, _before(statement), self._reading(statement).in_context]
+            read = [
+                self._source_names(statement),
+                _before(statement),
+                self._reading(statement).in_context,
+            ]
             missing -= term_set(" ".join(read))
         return missing
+
+    def _source_names(self, statement: Statement) -> str:
+        """Give a source's name, also as the question spells it: "Best Buy" for `BESTBUY.pdf`."""
+        source = statement.evidence.source
+        if source not in self._spelled:
+            keys = {spelling.key for spelling in spellings(source)}
+            same = [each for each in self._spellings if each.key in keys]
+            stretches = [self._question[each.start : each.end] for each in same]
+            self._spelled[source] = " ".join([source, *stretches])
+        return self._spelled[source]
 
     def _reading(self, statement: Statement) -> asked_for.Reading:
         announced = _announced(statement)

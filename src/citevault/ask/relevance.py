@@ -120,7 +120,10 @@ class QuestionScorer:
         if evidence not in self._overlaps:
             around = 0.4 * self.share(evidence.passage.prose)
             self._overlaps[evidence] = [
-                Scored(each, 0.2 * self.share(each.text) + 0.4 * self.share(with_context(each)) + around)
+                Scored(
+                    each,
+                    0.2 * self.share(each.text) + 0.4 * self.share(with_context(each)) + around,
+                )
                 for each in statements_of(evidence)
             ]
         return self._overlaps[evidence]
@@ -197,7 +200,9 @@ def _rater(encoders: Encoders, question: str) -> _Rate:
     return rate
 
 
-def _reason_for_doubt(rate: _Rate, question: QuestionScorer, best: Sequence[Statement]) -> str | None:
+def _reason_for_doubt(
+    rate: _Rate, question: QuestionScorer, best: Sequence[Statement]
+) -> str | None:
     """Weigh the best statement that meets the requirements. None if it answers the question."""
     requirements = question.requirements
     first_shortfall = None

@@ -37,6 +37,7 @@ def report(
     laid_out = lay_out(
         _sections(checked.claims, [live_section(outcome) for outcome in material.live]),
         [*notices, *material.gaps, *material.warnings, *checked.warnings],
+        notices=notices,
         complete=complete,
         context_budget=budget if checked.model else budget - checked.tokens,
     )
@@ -45,7 +46,7 @@ def report(
     if not shown(laid_out.claims):
         notices = []
         nearest = nearest_passages(material.matches)
-    text = "\n\n".join([*notices, laid_out.text])
+    text = laid_out.text
     if status == "no_evidence" and nearest and not material.live:
         text = _ONLY_NEAREST
     return Answer(

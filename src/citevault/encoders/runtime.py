@@ -40,6 +40,10 @@ class Model:
         # Callers take turns, text by text, so that many of them do not starve all else of a core.
         self._shared_pool = ThreadPoolExecutor(_CORES)
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is one token of the model's vocabulary, as common words are."""
+        return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
+
     def _run_all(self, texts: Sequence[str] | Sequence[Pair], spare: int = 0) -> list[Floats]:
         # One text per run and one run per core: that is fastest, and an 8-bit result
         # would otherwise depend on the rest of its batch.
