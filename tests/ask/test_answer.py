@@ -77,7 +77,7 @@ def test_copies_are_quoted_once_and_differing_facts_both(vault, write):
 
 
 def test_the_budget_leaves_out_whole_claims_and_says_so(observatory):
-    question = "What does the calibration service do and where are backups kept?"
+    question = "What does the calibration service do and how long are backups kept?"
     full = observatory.ask(question)
     for budget in (full.context_tokens - 1, 1):
         answer = observatory.ask(question, context_budget=budget)

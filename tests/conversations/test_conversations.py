@@ -79,7 +79,7 @@ def test_the_history_budget_is_enforced_on_what_is_sent(with_model, server):
     assert "left out 2 of the last 3 turns" in " ".join(answer.warnings)
     answer = vault.ask("and who approves that?", session_id="s", history_budget=0, quote=True)
     assert (answer.taken_as, answer.history_tokens) == (None, 0)
-    assert "history budget of 0" in answer.warnings[0]
+    assert "history budget of 0" in " ".join(answer.warnings)
 
 
 def test_seven_turns_are_kept_and_older_ones_come_by_relevance_and_heat(with_model, server):

@@ -116,7 +116,9 @@ class Requirements:
         if names:
             return f"they are not about {_listed(names)}"
         if self._kind and self.lacks_kind(statement):
-            return f"they give no {self._kind.name} for it"
+            words = self._words_missing(statement, others)
+            also = f", and do not mention {_listed(words)}" if words else ""
+            return f"they give no {self._kind.name} for it{also}"
         return None
 
     def signs(
@@ -138,13 +140,13 @@ class Requirements:
 
     def weakness(self, statement: Statement, others: Sequence[Statement]) -> str:
         """Say what is weak about a statement that meets the requirements but does not convince."""
+        if words := self._words_missing(statement, others):
+            return f"the best of them does not mention {_listed(words)}"
+        return "they match it only loosely"
+
+    def _words_missing(self, statement: Statement, others: Sequence[Statement]) -> list[str]:
         missing = self._terms_missing([statement, *self._companions(others)])
-        words = [word for word in re.findall(r"\w+", self._question) if term_set(word) & missing]
-        return (
-            f"the best of them does not mention {_listed(words)}"
-            if words
-            else "they match it only loosely"
-        )
+        return [word for word in re.findall(r"\w+", self._question) if term_set(word) & missing]
 
     def _companions(self, others: Sequence[Statement]) -> Sequence[Statement]:
         """The things of a comparison or a list may each have a statement of their own."""
