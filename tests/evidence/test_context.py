@@ -40,6 +40,10 @@ KINDS = {
         ["Rules", "Warning: Never"],
     ),
     "after-callout.md": (f"# Rules\n\n> [!warning] Never\n> Dig.\n\n{SELLING}\n", ["Rules"]),
+    "aside.md": (
+        f"# Rules\n\nNever do these:\n\n- Dig\n\n> [!tip]\n> {SELLING}\n",
+        ["Rules", "Tip"],
+    ),
     "capitals.txt": (f"ALLOWED\n\nKeep hens.\n\nBANNED\n\nDig.\n\n{SELLING}\n", ["BANNED"]),
     "lines.txt": (f"Banned:\nLight fires\n{SELLING}\n", ["Banned:"]),
     "lettered.txt": (
@@ -98,9 +102,10 @@ def test_a_row_has_its_tables_title_units_and_header(offline, write, text, expec
     assert context_of(offline, "Millgate", "3,410") == ["First half", *expected]
 
 
-def test_a_pronoun_has_the_sentence_that_it_points_to(offline, write):
-    offline.add(write({"x.md": "# Yard\n\nThe old pump is by the shed.\n\nIt leaks diesel.\n"}))
-    [claim] = offline.verify("It leaks diesel.").claims
+@pytest.mark.parametrize("sentence", ["It leaks diesel.", "In that corner, diesel leaks."])
+def test_a_pronoun_has_the_sentence_that_it_points_to(offline, write, sentence):
+    offline.add(write({"x.md": f"# Yard\n\nThe old pump is by the shed.\n\n{sentence}\n"}))
+    [claim] = offline.verify(sentence).claims
     assert claim.citations[0].context[-1] == "The old pump is by the shed."
 
 

@@ -182,6 +182,14 @@ def test_a_live_answer_says_what_was_read(served):
     assert parsed(answer).xpath("//h2/text()")[0] == "vault.jobs" and "state=failed" in answer.text
 
 
+def test_a_quote_is_shown_under_what_governs_it(served, person, write):
+    rules = "**Not allowed <here>**\n\n- Sell marrows at the gate.\n"
+    served.vault.add(write({"plots.md": rules}, "plots"), embed=False)
+    answer = parsed(person.send_form("/", q="Can I sell marrows at the gate?"))
+    [claim] = answer.xpath("//li[contains(@class, 'claim')][contains(., 'marrows')]")
+    assert "Not allowed <here>" in claim.text_content().partition("Sell marrows")[0]
+
+
 def test_a_batch_is_published_whole_or_not_at_all(served, person):
     wiki = served.vault.wiki
     sound = wiki.propose("Secretary", [claim("outreach secretary", SOURCE)]).id

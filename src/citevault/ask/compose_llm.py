@@ -73,7 +73,7 @@ class Writer:
                 f"By the server's count the evidence took about {counted} tokens,"
                 f" over the budget of {budget}."
             )
-        return self._composition(question, request, reply.output, material.statements), warnings
+        return self._composition(request, reply.output, material.statements), warnings
 
     def _request(
         self, question: str, session: Session | None, passages: Sequence[Evidence], budget: int
@@ -118,7 +118,7 @@ class Writer:
         return request, warnings
 
     def _composition(
-        self, question: str, request: _Request, draft: _Draft, selected: list[Statement]
+        self, request: _Request, draft: _Draft, selected: list[Statement]
     ) -> Composition:
         """Check the draft, and add quotes for each claim that failed or is an inference."""
         claims, their_quotes, warnings = self._check(draft, request.evidence)
@@ -132,7 +132,7 @@ class Writer:
             to_quote = selected + to_quote
         elif withheld:
             to_quote = to_quote + selected
-        quotes = compose_quotes.quote(question, _uncited(to_quote, held, request))
+        quotes = compose_quotes.quote(_uncited(to_quote, held, request))
         saw_all = all(statement.evidence in request.evidence.values() for statement in selected)
         return Composition(
             claims=[*held, *quotes, *withheld],

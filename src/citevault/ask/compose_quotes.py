@@ -36,7 +36,7 @@ def compose_quotes(shapes: Sequence[Shape], budget: int) -> Composition:
     )
 
 
-def quote(question: str, ranked: Sequence[Statement]) -> list[Claim]:
+def quote(ranked: Sequence[Statement]) -> list[Claim]:
     """Quote a few of these statements, joining neighbours and skipping repeats."""
     runs = _select([], ranked, Choice(listings={}, passed_over=[]))
     return [run.claim() for run in runs if isinstance(run, Run)]

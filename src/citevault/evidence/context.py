@@ -82,7 +82,7 @@ def not_repeated(context: Sequence[str], beside: str) -> list[str]:
 
 def as_line(context: Sequence[str]) -> str:
     """Join a context into one line, as in `Allotment rules › Not allowed`."""
-    return SEPARATOR.join(each.rstrip(":：") for each in context)
+    return SEPARATOR.join(each.rstrip(":：.") for each in context)
 
 
 def _names_columns(header: str, row: str) -> bool:

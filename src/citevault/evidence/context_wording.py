@@ -16,15 +16,19 @@ MOST_REFERENTS = 2
 # Pronouns are a closed class, and nothing in the layout marks them.
 _REFERS_BACK = re.compile(
     r"(?:It|Its|They|Their|He|His|She|Her|This(?! (?:doc|page|guide|section|note))|These|That|Those"
-    r"|Such|However|But|Otherwise|Instead|Then|Therefore|Thus|So|Yes|No,)\b|(?:Yes|No)[.!]"
+    r"|Such|Otherwise|Instead|Then|Yes|No,)\b|(?:Yes|No)[.!]|If (?:so|not),"
+    r"|(?:In|For|At|After|Because of) (?:this|that|these|those|such|which)\b"
+    r"(?! (?:doc|page|guide|section|note|example))"
 )
+# A sentence that opens so is out of place alone, but means the same.
+_GOES_ON = re.compile(r"(?:However|But|Therefore|Thus|So)\b")
 # A callout's first line, or a directive of reStructuredText.
 _ASIDE = re.compile(r"[\s>]*(?:\[!([\w-]+)\][+-]?|\.\. ([\w:-]+)::)(.*)")
 
 
 def opens_with_reference(sentence: str) -> bool:
     """Whether a sentence opens with a word such as "It", which needs the sentence before."""
-    return bool(_REFERS_BACK.match(sentence))
+    return bool(_REFERS_BACK.match(sentence) or _GOES_ON.match(sentence))
 
 
 def of_lead(text: str, syntax: Syntax) -> list[str]:
@@ -64,10 +68,10 @@ def within_block(text: str, position: int, syntax: Syntax, before: str = "") -> 
         return []
     sentences = [plain(text[start:end], syntax) for start, end in spans]
     first = len(spans) - 1
-    while first and len(spans) - first <= MOST_REFERENTS and opens_with_reference(sentences[first]):
+    while first and len(spans) - first <= MOST_REFERENTS and _REFERS_BACK.match(sentences[first]):
         first -= 1
     found = [_cut(each) for each in (_label_over(text, spans, first, syntax), *sentences[first:-1])]
-    if before and not first and opens_with_reference(sentences[0]):
+    if before and not first and _REFERS_BACK.match(sentences[0]):
         found = [*of_lead(before, syntax)[-MOST_REFERENTS:], *found]
     return [each for each in found if each]
 

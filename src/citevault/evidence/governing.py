@@ -123,7 +123,11 @@ class _Prose:
         ends_from = min(rank or _Rank.LEAD_IN, _Rank.LEAD_IN)
         kept = []
         for each in self._open:
-            if each.indent != indent or each.rank == _Rank.PARENT:
+            # A callout after a list is no part of it, though it counts as further in.
+            is_aside = each.rank == _Rank.LEAD_IN and each.indent + 1 == indent
+            if is_aside:
+                stays = self._blocks[at - 1].kind not in ("item", "row")
+            elif each.rank == _Rank.PARENT or each.indent != indent:
                 stays = _reaches(each, indent)
             elif self._only_labels_between(each.at, at):
                 # It is the title of what follows, unless that stands out more.

@@ -7,6 +7,9 @@ from citevault.evidence.blocks import Kind, Syntax
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Locators, locator_at
 
+# A heading is repeated in every passage below it, so it is cut to this length.
+HEADING_CHARS = 200
+
 
 class Lead(NamedTuple):
     """What a block needs to be understood: a table's header, a list's opening or a parent key."""
@@ -65,16 +68,23 @@ class Passage:
         """What governs the text that begins at a position, outermost first."""
         at = next((at for at, part in enumerate(self.parts) if position < part.end), None)
         if at is None:
-            return list(self.headings)
+            return self._whole_word_headings()
         part = self.parts[at]
         found = self._worded(self.governors(part))
         if position and part.kind in ("paragraph", "item"):
             found += self._from_sentences_before(at, position)
-        return _distinct([*self.headings, *found])
+        return _distinct([*self._whole_word_headings(), *found])
 
     def context_of(self, lead: Lead) -> list[str]:
         """What governs one of the leads, outermost first."""
-        return _distinct([*self.headings, *self._worded(self._chain(lead.under))])
+        return _distinct([*self._whole_word_headings(), *self._worded(self._chain(lead.under))])
+
+    def _whole_word_headings(self) -> list[str]:
+        """The headings. One that was cut ends at a word, and says so."""
+        return [
+            f"{heading.rsplit(' ', 1)[0]} …" if len(heading) == HEADING_CHARS else heading
+            for heading in self.headings
+        ]
 
     def _worded(self, leads: list[Lead]) -> list[str]:
         if not leads:

@@ -9,6 +9,7 @@ from citevault.evidence.blocks import Block, Span, Syntax
 from citevault.evidence.governing import govern
 from citevault.evidence.labels import RUN_IN
 from citevault.evidence.markup import plain
+from citevault.evidence.passage import HEADING_CHARS as HEADING_CHARS
 from citevault.evidence.passage import Lead, Part, Passage
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Locators, locator_at
@@ -19,8 +20,7 @@ from citevault.evidence.syntax.turns import turn_in
 PASSAGE_BYTES = 1400
 # Captions are short so that a hit's time is near what was said.
 CAPTION_BYTES = 500
-# Context is repeated in every passage below it, so its size is bounded.
-HEADING_CHARS = 200
+# A lead is repeated in every passage below it, so its size is bounded.
 LEAD_CHARS = 2000
 # A picture that is written into the text. It is longer than a passage, so none spans it.
 _EMBEDDED = re.compile(r";base64,([A-Za-z\d+/=]{2000,})")
