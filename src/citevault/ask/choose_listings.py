@@ -77,7 +77,7 @@ class _Chooser:
         if statement.kind in ("code", "data"):
             return []
         # The table is not even opened, since it may have very many rows.
-        if statement.kind == "row" and self._own_terms(statement):
+        if statement.kind == "row" and (self._own_terms(statement) or self._picks_row(statement)):
             return []
         wanted: list[Listing] = []
         for listing in self._lists_near(statement):
@@ -182,6 +182,9 @@ class _Chooser:
         is_short = listing.size <= SHORT_CHARS
         if self._form.wants_steps and listing.of == "steps":
             return is_short or len(named) >= len(own) or self._has_many_ranked(listing)
+        # If the best item is the one asked for, then the others rank only by their neighbours.
+        if listing.holds(self._ranked[0]):
+            own |= self._asked_in(self._ranked[0].text) - named
         if any(not _is_in_most(term, listing) for term in own):
             return False
         if self._form.wants_one_fact:
@@ -260,6 +263,12 @@ class _Chooser:
 
     def _own_terms(self, statement: Statement) -> frozenset[str]:
         return self._asked_in(statement.text) - self._asked_in(*statement.context)
+
+    def _picks_row(self, statement: Statement) -> bool:
+        """Whether the question names the best statement, a row of this one's document."""
+        best = self._ranked[0]
+        same_source = best.evidence.source == statement.evidence.source
+        return same_source and best.kind == "row" and bool(self._own_terms(best))
 
     def _has_many_ranked(self, listing: Listing) -> bool:
         return len({each.part for each in self._ranked if listing.holds(each)}) >= MANY_ITEMS

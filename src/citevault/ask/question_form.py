@@ -33,7 +33,7 @@ _TWO_SIDES = [
         rf"(?P<one>.+?) (?:vs\.?|versus|(?:{_COMPARES}) (?:with|to|from)) (?P<other>.+)",
         r"\bcompar(?:e|ison of) (?P<one>.+?) (?:and|with|to) (?P<other>.+)",
         rf"(?P<one>.+) and (?P<other>.+?) (?:{_COMPARES})\b",
-        r"^(?:is|are|was|were|do|does|did) (?P<one>.+?) (?:\w+er|more|less)\b.*?"
+        r"^(?:is|are|was|were|do|does|did) (?P<one>.+?) (?:\w+er|(?:more|less)(?! than))\b.*?"
         r"\bthan (?P<other>\D.*|(?:19|20)\d\d\b.*)",
         r"(?:\b(?:more|less|better|(?:is|are|was) \w+er)\b.*[,:]) (?P<one>.+?) or (?P<other>.+)",
     )
