@@ -65,7 +65,12 @@ def test_equal_values_and_values_of_different_things_are_no_disagreement(vault, 
 
 @pytest.mark.parametrize(
     "titles",
-    [("Leeds", "York"), ("North branch", "South branch"), ("Hours 2030", "Hours 2031")],
+    [
+        ("Millgate", "Quayside"),
+        ("Leeds", "York"),
+        ("North branch", "South branch"),
+        ("Hours 2030", "Hours 2031"),
+    ],
 )
 def test_documents_on_two_branches_or_years_do_not_disagree(vault, write, titles):
     vault.add(write(notes(["The shop opens at 9:00.", "The shop opens at 10:00."], titles)))

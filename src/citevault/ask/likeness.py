@@ -19,3 +19,9 @@ class Likeness:
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """Give the reranker's logit for each text as an answer to the question."""
         return self._encoders.reranker().score(question, texts)
+
+    def is_rare(self, word: str) -> bool:
+        """Whether the model knows the word only in pieces, as it does most names."""
+        reranker = self._encoders.reranker()
+        forms = {word.lower(), word.lower().removesuffix("s"), word.lower().removesuffix("ing")}
+        return not any(map(reranker.knows, forms))

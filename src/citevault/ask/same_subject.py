@@ -51,7 +51,7 @@ class Topic:
         marked = [*_inner_capitals(self.text), *_YEAR_OR_RELEASE.findall(self.text)]
         return (term_set(" ".join(marked)) | (self.own_terms & _PERIODS)) - _FUNCTION_TERMS
 
-    def marks(self) -> set[str]:
+    def marks(self, likeness: Likeness) -> set[str]:
         """The terms of the names, numbers and periods in its labels, or in its first word."""
         words = [*_WORD.findall(" ".join(self.labels)), *_WORD.findall(self.text)[:1]]
         marked = [
@@ -61,6 +61,7 @@ class Topic:
             or is_calendar_name(word)
             or indexed(word) in _PERIODS
             or word in self._names_nearby
+            or (word[0].isupper() and likeness.is_rare(word))
         ]
         return term_set(" ".join(marked)) - _FUNCTION_TERMS
 
@@ -89,8 +90,8 @@ def are_apart(one: Topic, other: Topic, asked: set[str], likeness: Likeness) -> 
     if _narrows(one, other) or _narrows(other, one):
         return True
     # If only one is dated, as minutes are and a handbook is not, they may well disagree.
-    mine = one.marks() - other.terms
-    theirs = other.marks() - one.terms
+    mine = one.marks(likeness) - other.terms
+    theirs = other.marks(likeness) - one.terms
     if (mine and theirs) or (mine | theirs) & asked:
         return True
     if one.own_terms == other.own_terms and _are_two_of_a_kind(one.title, other.title, likeness):
