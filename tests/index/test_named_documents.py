@@ -139,6 +139,11 @@ def test_the_name_of_a_short_page_stays_in_the_query(vault, write):
     assert names(vault.search("How much does Sync cost?"))[0] == "prices.md"
 
 
+def test_a_name_is_the_same_however_its_accents_are_stored(vault, write):
+    vault.add(write(FILES | {"MU\u0308LLERBAU_K7.md": manual(3)}), embed=False)
+    assert "every 3 months" in vault.search("replace the Müller Bau filter").hits[0].quote
+
+
 def test_naming_a_document_does_not_pass_a_filter(vault, write):
     vault.add(write(FILES), embed=False)
     found = vault.search("Aqua Pure X300 filter", path="notes/CLEARFLOW_X200.md")

@@ -17,7 +17,8 @@ LONGEST_KEY = 60
 # A shorter number, such as the 3 of "3 years", names nothing without the word beside it.
 FEWEST_DIGITS = 3
 
-_WORD = re.compile(r"[^\W_]+")
+# An accent may be a character of its own, as in file names from macOS.
+_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
 _YEAR = r"(?:19|20)\d\d"
 _YEAR_IN_WORD = re.compile(rf"(?<!\d)({_YEAR})(?!\d)")
 _SHORT_YEAR = re.compile(r"[a-z]{2}(\d\d)")

@@ -5,6 +5,7 @@ purged with that passage, and a look-up reads one posting for each document that
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
@@ -44,7 +45,7 @@ WIDESPREAD = 2
 # No ordinary term begins with "#".
 _MARKS: dict[Role, str] = {"name": "#n", "word": "#w", "opening": "#o"}
 # One or two words that each begin with a capital or a digit: "Acme", "Best Buy" or "X-200".
-_WITH_CAPITALS = re.compile(r"[^\W_a-z]\w*(?:[ -][^\W_a-z]\w*)?")
+_WITH_CAPITALS = re.compile(r"[^\W_a-z]\w*(?:(?:-|[^\S\n]+)[^\W_a-z]\w*)?")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -111,6 +112,7 @@ def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> 
         opening = f"{opening}\n{passage.text}"[:OPENING_CHARS]
         if len(opening) == OPENING_CHARS:
             break
+    opening = unicodedata.normalize("NFC", opening)
     for key, start, end in spellings(opening, joined=2):
         written = opening[start:end]
         is_marked = is_date(key) or _WITH_CAPITALS.fullmatch(written)
