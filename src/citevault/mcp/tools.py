@@ -48,8 +48,7 @@ def kb_search(
     project: Annotated[str | None, Field(description="Only its memories.")] = None,
     as_of: Annotated[str | None, Field(description="Only memories live on this date.")] = None,
 ) -> Json:
-    """Find passages and memories by plain words. Each hit is a citation that quotes one.
-    Read a quote under its `context`: the headings and labels that govern it."""
+    """Find passages and memories by plain words. A hit's `context` governs its quote."""
     return asdict(
         caller.get().search(
             query,
@@ -81,10 +80,8 @@ def kb_ask(
     history_budget: Annotated[int, Field(description="In tokens.")] = HISTORY_BUDGET,
     project: Annotated[str | None, Field(description="Skip other projects' memories.")] = None,
 ) -> Json:
-    """Answer with cited statements, from documents and the live sources that you may read.
-    Rely on `text`; `claims` also has any that were refused. If `status` is not `answered`, the
-    quotes may not answer. With no claim, `nearest` has the closest passages: read them before you
-    conclude that nothing is written."""
+    """Answer with citations, from documents and live sources. Rely on `text`: `claims` also has
+    refused ones. If not `answered`, doubt it, and read `nearest`."""
     answer = caller.get().ask(
         question,
         session_id=session_id,

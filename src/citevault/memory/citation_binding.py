@@ -20,7 +20,7 @@ from citevault.index import keywords, passages
 from citevault.index.filters import Filter
 from citevault.memory import BIND_TASK, file_format, records
 from citevault.memory.records import Record
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Row, Transaction, edits, versions
 
 _SECTIONS = " › "
@@ -55,11 +55,11 @@ def bind_waiting(context: Context) -> None:
 
 def leads_of(tx: Transaction, citations: Iterable[Citation]) -> dict[str, str]:
     """A digest of the list opening or table header over each current quote, by reference."""
-    anchors = Anchors(tx)
+    tracker = CitationTracker(tx)
     return {
         cited.reference: _lead(evidence, now, with_labels=bool(cited.context))
         for cited in citations
-        if (now := anchors.now(cited))
+        if (now := tracker.current(cited))
         for evidence in passages.holding(tx, now)
         if now.quote in evidence.passage.text
     }

@@ -13,7 +13,7 @@ from citevault.review import items
 from citevault.review.handler import Approver, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import track_citations
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, git, marks
 from citevault.store.clock import day
 
@@ -74,8 +74,8 @@ class MemoryHandler:
 
     def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
         record = records.get(tx, item.id)
-        anchors = Anchors(tx)
-        reasons = [anchors.what_happened(c) for c in record.citations if not anchors.now(c)]
+        tracker = CitationTracker(tx)
+        reasons = [tracker.what_happened(c) for c in record.citations if not tracker.current(c)]
         if files.is_edited(tx, self._context, record):
             reasons.append(f"{files.path_of(record)} has an edit that could not be taken in.")
         if files.has_lost_file(tx, self._context.settings.vault, record):

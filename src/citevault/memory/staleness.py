@@ -7,7 +7,7 @@ from citevault.evidence.findings import Finding
 from citevault.memory import records
 from citevault.memory.records import Record
 from citevault.sources import track_citations
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 
 
 def among(context: Context, memories: Iterable[Record]) -> dict[str, Finding]:
@@ -18,20 +18,20 @@ def among(context: Context, memories: Iterable[Record]) -> dict[str, Finding]:
     citations = [cited for memory in citing for cited in memory.citations]
     track_citations.refresh(context.db, context.settings, citations)
     with context.db.read() as tx:
-        anchors = Anchors(tx)
+        tracker = CitationTracker(tx)
         return {
             memory.id: Finding(
                 code="stale",
                 severity="blocking",
-                message=anchors.what_happened(cited),
+                message=tracker.what_happened(cited),
                 page=memory.name,
                 claim=memory.content,
                 old=cited,
-                new=anchors.successor(cited),
+                new=tracker.successor(cited),
             )
             for memory in citing
             for cited in memory.citations
-            if not anchors.now(cited)
+            if not tracker.current(cited)
         }
 
 

@@ -9,7 +9,7 @@ from citevault.evidence.locating import Located, locate
 from citevault.evidence.source import Citation
 from citevault.index import passages
 from citevault.sources import resolve_name
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
 
 QUOTE_CHARS = 3000
@@ -37,10 +37,10 @@ def find(context: Context, given: Quote, what: str) -> Located:
 
 def again(tx: Transaction, citations: Sequence[Citation]) -> list[Located]:
     """Where all of these stand now, or nothing if one is not in the index."""
-    anchors = Anchors(tx)
+    tracker = CitationTracker(tx)
     found = []
     for citation in citations:
-        now = anchors.now(citation)
+        now = tracker.current(citation)
         if not now:
             return []
         places = (locate(evidence, now.quote) for evidence in passages.holding(tx, now))

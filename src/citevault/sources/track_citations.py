@@ -24,7 +24,7 @@ class _Version:
         return Layout(self.source.text, self.syntax)
 
 
-class Anchors:
+class CitationTracker:
     """Follows citations into their sources' current versions.
 
     It lasts for one transaction, in which it reads each version once.
@@ -55,7 +55,7 @@ class Anchors:
             self._sources[key] = versions.source_of(self._tx, *key)
         return self._sources[key]
 
-    def now(self, citation: Citation) -> Citation | None:
+    def current(self, citation: Citation) -> Citation | None:
         """The same words in the current version. None means that the citation is stale."""
         row = self.source(citation)
         if row and row["state"] == "current" and row["digest"] == citation.digest:
@@ -79,7 +79,7 @@ class Anchors:
         if both := self._cited_and_current(citation):
             old, new = both
             lines = old.layout.successor(citation.start_line, citation.end_line, new.layout)
-        elif citation.quote and (current := self._current(citation)):
+        elif citation.quote and (current := self._current_version(citation)):
             # The cited version is not at hand, as in a clone, so its words are all there is.
             new, words = current, Layout(" ".join(citation.quote.split()), "plain")
             lines = words.successor(1, 1, new.layout)
@@ -99,7 +99,7 @@ class Anchors:
             return f"{citation.source} was {row['state'] if row else 'removed'}."
         return f"{citation.reference} has changed, or what it stands under has."
 
-    def _current(self, citation: Citation) -> _Version | None:
+    def _current_version(self, citation: Citation) -> _Version | None:
         """The current version of its source, once `_cited_and_current` has read it."""
         row = self.source(citation)
         return self._versions.get((row["id"], row["digest"])) if row else None
@@ -137,7 +137,7 @@ class Anchors:
 def refresh(db: Database, settings: Settings, citations: Iterable[Citation]) -> None:
     """Read again the cited files that have changed on disk."""
     with db.read() as tx:
-        rows = list(map(Anchors(tx).source, citations))
+        rows = list(map(CitationTracker(tx).source, citations))
     freshness.refresh(db, settings, {row["path"] for row in rows if row and row["path"]})
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from citevault.context import Context
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.sources.visibility import Hidden
 from citevault.store import Transaction
 from citevault.wiki import disputes, files, graph, pages, staleness, views, withhold
@@ -91,16 +91,16 @@ def page(context: Context, typed: str) -> Opened:
     with context.db.read() as tx:
         found = pages.get(tx, found.id) or found
         content = pages.revision(tx, found).content
-        anchors = Anchors(tx)
-        anchors.load(content.cited.values())
+        tracker = CitationTracker(tx)
+        tracker.load(content.cited.values())
         text = pages.text_of(tx, found) if found.live else ""
         body = "\n\n".join(part for _, part in pagefile.prose(text or content.body, content))
         contradictions = disputes.of_page(tx, found.id)
         sides = [side for finding in contradictions for side in finding.sides]
         disputed = {side.claim.text for side in sides if side.page_id == found.id}
-        sentences = _marked(anchors, content, body, disputed)
+        sentences = _marked(tracker, content, body, disputed)
         is_stale = any(sentence.stale for sentence in sentences)
-        stale = staleness.findings(anchors, content) if is_stale else []
+        stale = staleness.findings(tracker, content) if is_stale else []
         [entry] = views.entries(tx, [found], stale=[found] if stale else [])
         return Opened(
             entry=entry,
@@ -114,10 +114,12 @@ def page(context: Context, typed: str) -> Opened:
         )
 
 
-def _marked(anchors: Anchors, content: Content, body: str, disputed: set[str]) -> list[Marked]:
+def _marked(
+    tracker: CitationTracker, content: Content, body: str, disputed: set[str]
+) -> list[Marked]:
     marked = []
     for sentence in content.sentences_in(body):
-        current = staleness.current(anchors, sentence.claim)
+        current = staleness.current(tracker, sentence.claim)
         marked.append(
             Marked(
                 sentence=sentence,

@@ -6,7 +6,7 @@ from typing import Any
 
 from citevault.evidence.findings import Finding
 from citevault.review.items import Item
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
 from citevault.wiki import graph, pages, staleness
 from citevault.wiki.drafts import Draft
@@ -52,7 +52,7 @@ def compose(
     for by_hand in edited:
         content, more = merging.carry(by_hand, content)
         clashes += more
-    content = _without_stale_quotes(Anchors(tx), content)
+    content = _without_stale_quotes(CitationTracker(tx), content)
     mentions = linking.mentioned(content, [*graph.known_names(tx), *coming])
     provenance = dict(writing.provenance)
     if from_drafts:
@@ -78,13 +78,13 @@ def with_edits(content: Content, edited: Sequence[Content]) -> tuple[Content, li
     return content, findings
 
 
-def _without_stale_quotes(anchors: Anchors, content: Content) -> Content:
+def _without_stale_quotes(tracker: CitationTracker, content: Content) -> Content:
     """Drop the stale quotes. One that a person only moved is still the source's word."""
-    content = staleness.reanchored(anchors, content)
+    content = staleness.reanchored(tracker, content)
     gone = {
         sentence.key: ""
         for sentence in content.sentences
-        if sentence.claim.support == "quoted" and not staleness.current(anchors, sentence.claim)
+        if sentence.claim.support == "quoted" and not staleness.current(tracker, sentence.claim)
     }
     return content.with_sentences(gone).trimmed() if gone else content
 

@@ -16,7 +16,7 @@ from citevault.index import passages
 from citevault.review.handler import Published
 from citevault.sources import find_quote
 from citevault.sources.find_quote import QUOTE_CHARS, Quote
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, versions
 from citevault.wiki import drafts, files, make_draft, pages, policy, review_handler, staleness
 from citevault.wiki.folders import NAMESPACES
@@ -216,11 +216,11 @@ def _through_pages(tx: Transaction, place: Located) -> list[Located]:
         return [place]
     [page] = pages.where(tx, "live AND path = ?", place.citation.source)
     quoted = " ".join(statement.text for statement in place.statements)
-    anchors = Anchors(tx)
+    tracker = CitationTracker(tx)
     citations = []
     for claim in pages.revision(tx, page).content.claims:
         if claim.text in quoted or quoted in claim.text:
-            current = staleness.current(anchors, claim)
+            current = staleness.current(tracker, claim)
             if current and current.holds:
                 citations += current.citations
     return [

@@ -12,7 +12,7 @@ from citevault.evidence.secrets import without_credentials
 from citevault.review.handler import Approver, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import track_citations
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, edits, git, outbox, versions
 from citevault.wiki import (
     disputes,
@@ -143,7 +143,7 @@ class PageHandler:
                 outbox.keep(tx, file.hash)
             content = footnote_binding.bound_draft(tx, content) or content
         with context.db.read() as tx:
-            content = staleness.reanchored(Anchors(tx), content)
+            content = staleness.reanchored(CitationTracker(tx), content)
         changed = {s.key for s in content.sentences} - {s.key for s in draft.content.sentences}
         content = support.judged(context, content, changed, warnings)
         edited = replace(

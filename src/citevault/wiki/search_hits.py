@@ -11,7 +11,7 @@ from citevault.evidence.terms import content_terms, term_set
 from citevault.index import passages
 from citevault.index.search import Found, Match
 from citevault.sources import track_citations
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
 from citevault.wiki import graph, pages, staleness
 from citevault.wiki.text.content import Sentence
@@ -36,9 +36,9 @@ def marked(context: Context, found: Found) -> Found:
     track_citations.refresh(context.db, context.settings, cited)
     matches, warnings = [], list(found.warnings)
     with context.db.read() as tx:
-        anchors = Anchors(tx)
+        tracker = CitationTracker(tx)
         for match, claims in zip(found.matches, claims_by_match, strict=True):
-            stale = [without_context(c) for c in claims if not staleness.current(anchors, c)]
+            stale = [without_context(c) for c in claims if not staleness.current(tracker, c)]
             unchecked = [claim.text for claim in claims if not claim.holds]
             state = "stale" if stale else match.state
             matches.append(replace(match, state=state, stale=stale, unchecked=unchecked))
@@ -58,20 +58,20 @@ def through(context: Context, found: Found, query: str, *, hand_written: bool) -
     matches: dict[Evidence, Match] = {}
     leading = dict.fromkeys(m.evidence.source for m in found.matches if m.evidence.kind == "page")
     with context.db.read() as tx:
-        anchors = Anchors(tx)
+        tracker = CitationTracker(tx)
         for match in found.matches:
             evidence = [match.evidence]
             if match.evidence.kind == "page":
                 sentences = _sentences(tx, match.evidence)
                 claims = _nearest([s.claim for s in sentences], terms)[:CLAIMS_A_PASSAGE]
-                evidence = [*_sources(tx, anchors, claims)]
+                evidence = [*_sources(tx, tracker, claims)]
                 if hand_written:
-                    evidence += _by_hand(anchors, match.evidence, sentences)
+                    evidence += _by_hand(tracker, match.evidence, sentences)
             for item in evidence:
                 matches.setdefault(item, replace(match, evidence=item))
         around = [c for path in list(leading)[:LEADING_PAGES] for c in _neighbours(tx, path)]
         near = [claim for claim in around if len(terms & term_set(claim.text)) > 1]
-        extra = list(_sources(tx, anchors, _nearest(near, terms)[:NEIGHBOUR_CLAIMS]))
+        extra = list(_sources(tx, tracker, _nearest(near, terms)[:NEIGHBOUR_CLAIMS]))
     ranked = list(matches.values())
     ranked[NEIGHBOUR_RANK:NEIGHBOUR_RANK] = [
         Match(item, 0.0) for item in dict.fromkeys(extra) if item not in matches
@@ -109,19 +109,21 @@ def _nearest(claims: list[Claim], terms: set[str]) -> list[Claim]:
     return sorted(held, key=lambda claim: -len(terms & term_set(claim.text)))
 
 
-def _sources(tx: Transaction, anchors: Anchors, claims: list[Claim]) -> Iterator[Evidence]:
-    for claim in filter(None, (staleness.current(anchors, claim) for claim in claims)):
+def _sources(tx: Transaction, tracker: CitationTracker, claims: list[Claim]) -> Iterator[Evidence]:
+    for claim in filter(None, (staleness.current(tracker, claim) for claim in claims)):
         for citation in claim.citations:
             yield from passages.holding(tx, citation)[:1]
 
 
-def _by_hand(anchors: Anchors, evidence: Evidence, sentences: list[Sentence]) -> list[Evidence]:
+def _by_hand(
+    tracker: CitationTracker, evidence: Evidence, sentences: list[Sentence]
+) -> list[Evidence]:
     """Make each hand-written sentence a passage, so that no quote runs into the next."""
     passage = evidence.passage
     return [
         replace(evidence, passage=passage.cut(s.start, s.end))
         for s in sentences
-        if s.claim.reason == BY_HAND and staleness.current(anchors, s.claim)
+        if s.claim.reason == BY_HAND and staleness.current(tracker, s.claim)
     ]
 
 

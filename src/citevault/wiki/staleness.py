@@ -8,7 +8,7 @@ from citevault.evidence.context import without_context
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Citation, Claim
 from citevault.sources import freshness
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, marks
 from citevault.wiki import pages
 from citevault.wiki.pages import Page
@@ -37,51 +37,51 @@ def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator
     if only is not None:
         wanted = {page.id for page in only}
         suspects = [page for page in suspects if page.id in wanted]
-    anchors = Anchors(tx)
+    tracker = CitationTracker(tx)
     for start in range(0, len(suspects), BATCH):
         batch = suspects[start : start + BATCH]
         contents = pages.contents(tx, batch)
-        anchors.load(one for content in contents.values() for one in content.notes.values())
+        tracker.load(one for content in contents.values() for one in content.notes.values())
         for page in batch:
-            if not all(map(anchors.now, contents[page.id].cited.values())):
+            if not all(map(tracker.current, contents[page.id].cited.values())):
                 yield page
 
 
-def current(anchors: Anchors, claim: Claim) -> Claim | None:
+def current(tracker: CitationTracker, claim: Claim) -> Claim | None:
     """Return the claim with its citations where they stand now, or None if it is stale."""
-    cited = list(filter(None, map(anchors.now, claim.citations)))
+    cited = list(filter(None, map(tracker.current, claim.citations)))
     return replace(claim, citations=cited) if len(cited) == len(claim.citations) else None
 
 
-def reanchored(anchors: Anchors, content: Content) -> Content:
+def reanchored(tracker: CitationTracker, content: Content) -> Content:
     """Return the content with each citation that is not stale moved to where it stands now."""
-    notes = {label: anchors.now(cited) or cited for label, cited in content.notes.items()}
+    notes = {label: tracker.current(cited) or cited for label, cited in content.notes.items()}
     return replace(content, notes=notes)
 
 
-def findings(anchors: Anchors, content: Content) -> list[Finding]:
+def findings(tracker: CitationTracker, content: Content) -> list[Finding]:
     """Report each stale claim, by its first citation that no longer holds."""
     found = []
     for claim in content.claims:
-        lost = next((cited for cited in claim.citations if not anchors.now(cited)), None)
+        lost = next((cited for cited in claim.citations if not tracker.current(cited)), None)
         if lost:
             finding = Finding(
                 code="stale",
                 severity="blocking",
-                message=_what_happened(anchors, lost),
+                message=_what_happened(tracker, lost),
                 page=content.title,
                 claim=without_context(claim),
                 old=lost,
-                new=anchors.successor(lost),
+                new=tracker.successor(lost),
             )
             found.append(finding)
     return found
 
 
-def _what_happened(anchors: Anchors, cited: Citation) -> str:
-    if not footnotes.is_bound(cited) and not anchors.source(cited):
+def _what_happened(tracker: CitationTracker, cited: Citation) -> str:
+    if not footnotes.is_bound(cited) and not tracker.source(cited):
         return f"{cited.source} is not in the vault."
-    return anchors.what_happened(cited)
+    return tracker.what_happened(cited)
 
 
 def _cited_by(only: Sequence[Page] | None) -> tuple[str, list[str]]:

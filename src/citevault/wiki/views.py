@@ -7,7 +7,7 @@ from typing import Literal
 from citevault.evidence.context import without_context
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
 from citevault.store.clock import timestamp
 from citevault.wiki import disputes, graph, pages, staleness
@@ -106,10 +106,10 @@ def entries(tx: Transaction, shown: Sequence[Page], stale: Iterable[Page]) -> li
 
 
 def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: list[str]) -> PageView:
-    anchors = Anchors(tx)
+    tracker = CitationTracker(tx)
     claims = []
     for claim in pages.revision(tx, page).content.claims:
-        current = staleness.current(anchors, claim)
+        current = staleness.current(tracker, claim)
         shown = PageClaim(**vars(current or claim), stale=current is None)
         claims.append(replace(shown, text=without_context(claim)))
     is_stale = any(claim.stale for claim in claims)
@@ -157,11 +157,11 @@ def diff(tx: Transaction, page: Page, old: int | None, new: int | None) -> Diff:
 
 
 def stale_claims(tx: Transaction) -> list[Finding]:
-    anchors = Anchors(tx)
+    tracker = CitationTracker(tx)
     return [
         finding
         for page in staleness.stale_pages(tx)
-        for finding in staleness.findings(anchors, pages.revision(tx, page).content)
+        for finding in staleness.findings(tracker, pages.revision(tx, page).content)
     ]
 
 

@@ -10,7 +10,7 @@ from citevault.evidence.source import Claim, digest_of
 from citevault.evidence.terms import content_terms
 from citevault.index import keywords
 from citevault.index.filters import Filter
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, marks
 from citevault.wiki import disputes, pages, staleness
 from citevault.wiki.pages import Page
@@ -88,7 +88,7 @@ def _published_near(tx: Transaction, own: list[_PageClaim], page: Page | None) -
     }
     holding = f"source_id IN (SELECT source_id FROM passages WHERE id IN ({marks(near)}))"
     page_id = page.id if page else None
-    anchors = Anchors(tx)
+    tracker = CitationTracker(tx)
     found = []
     for other in pages.where(tx, f"live AND (id = ? OR {holding})", page_id, *near):
         content = pages.revision(tx, other).content
@@ -97,7 +97,7 @@ def _published_near(tx: Transaction, own: list[_PageClaim], page: Page | None) -
             for page_claim in _page_claims(content, other.id, content.claims)
             if any(conflicts.alike(page_claim.terms, one.terms) for one in own)
         ]
-        current = [now for claim in alike if (now := staleness.current(anchors, claim))]
+        current = [now for claim in alike if (now := staleness.current(tracker, claim))]
         found += _page_claims(content, other.id, current)
     return found
 

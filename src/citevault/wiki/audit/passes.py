@@ -6,7 +6,7 @@ from typing import Literal
 
 from citevault.context import Context
 from citevault.evidence.findings import Finding
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.wiki import scoring, staleness
 from citevault.wiki.audit import contradictions, structure, support
 from citevault.wiki.pages import Page
@@ -43,7 +43,7 @@ def run(
         of_structure = [*given, *structure.check(tx, subject.namespace, content)]
         if subject.authored:
             of_structure += structure.ungrounded(tx, content)
-        of_support = staleness.findings(Anchors(tx), content)
+        of_support = staleness.findings(CitationTracker(tx), content)
     of_support += support.check(content)
     of_support += contradictions.check(context, content, subject.page, warnings)
     judged = all(s.claim.support != "unchecked" or content.by_hand(s) for s in content.sentences)

@@ -9,7 +9,7 @@ from citevault.evidence.findings import Finding
 from citevault.evidence.source import BY_HAND, Claim
 from citevault.evidence.statements import with_referents, within
 from citevault.index import passages
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.wiki import staleness
 from citevault.wiki.text.content import Content, Verdict
 
@@ -45,7 +45,7 @@ def judged(
 
 def _judged(context: Context, claim: Claim, warnings: list[str]) -> Claim:
     with context.db.read() as tx:
-        current = staleness.current(Anchors(tx), claim)
+        current = staleness.current(CitationTracker(tx), claim)
         if not current:
             return claim
         cited = [

@@ -8,7 +8,7 @@ from citevault.evidence.source import Citation, Claim
 from citevault.evidence.statements import Statement, within
 from citevault.evidence.terms import term_set
 from citevault.index import passages
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
 from citevault.wiki import staleness
 from citevault.wiki.compile.page_from_quotes import quoted
@@ -18,19 +18,19 @@ from citevault.wiki.text.outline import Notes
 
 def repair(tx: Transaction, content: Content) -> tuple[Content, list[Finding]]:
     """Replace each stale claim by a quote of the lines that replaced its own, or drop it."""
-    anchors = Anchors(tx)
-    content = staleness.reanchored(anchors, content)
+    tracker = CitationTracker(tx)
+    content = staleness.reanchored(tracker, content)
     notes = Notes(content.notes, content.own_labels)
-    said = {claim.text for claim in content.claims if staleness.current(anchors, claim)}
+    said = {claim.text for claim in content.claims if staleness.current(tracker, claim)}
     changes, findings = {}, []
     for sentence in content.sentences:
         claim = sentence.claim
-        if content.by_hand(sentence) or staleness.current(anchors, claim):
+        if content.by_hand(sentence) or staleness.current(tracker, claim):
             continue
         quotes = [
             _requoted(statement, claim, cited)
             for cited in claim.citations
-            for statement in _successors(tx, anchors, cited)
+            for statement in _successors(tx, tracker, cited)
         ]
         new = {quote.text: quote for quote in quotes if quote.text not in said}
         said |= new.keys()
@@ -58,9 +58,9 @@ def _requoted(statement: Statement, old: Claim, cited: Citation) -> Claim:
     return quoted(statement, beside="\n".join(not_shown_before))
 
 
-def _successors(tx: Transaction, anchors: Anchors, cited: Citation) -> list[Statement]:
+def _successors(tx: Transaction, tracker: CitationTracker, cited: Citation) -> list[Statement]:
     """Find the statements now at a citation's place that share at least half their words."""
-    lines = anchors.now(cited) or anchors.successor(cited)
+    lines = tracker.current(cited) or tracker.successor(cited)
     if not lines:
         return []
     old = term_set(cited.quote)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from citevault.context import Context
 from citevault.errors import InvalidInput
-from citevault.sources.track_citations import Anchors
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, bundles, exports
 from citevault.store.clock import timestamp
 from citevault.wiki import pages, staleness, views
@@ -63,8 +63,8 @@ def _dated(folder: Path, day: str) -> Path:
 
 def _files(tx: Transaction, live: list[Page], created: str) -> Iterator[tuple[str, str]]:
     """Yield the path and text of each file of the pack."""
-    anchors = Anchors(tx)
-    packed = [_packed(tx, anchors, page) for page in live]
+    tracker = CitationTracker(tx)
+    packed = [_packed(tx, tracker, page) for page in live]
     yield from ((page.path, pages.text_of(tx, page)) for page in live)
     yield from current.files(tx, "").items()
     yield "AGENTS.md", GUIDE.format(created=created)
@@ -76,14 +76,14 @@ def _files(tx: Transaction, live: list[Page], created: str) -> Iterator[tuple[st
         yield bundles.source_path(digest), tx.value(select, digest)
 
 
-def _packed(tx: Transaction, anchors: Anchors, page: Page) -> snapshot.PackedPage:
+def _packed(tx: Transaction, tracker: CitationTracker, page: Page) -> snapshot.PackedPage:
     content = pages.revision(tx, page).content
     claims = [
         snapshot.PackedClaim(
             text=sentence.claim.text,
             footnotes=list(sentence.labels),
             support=sentence.claim.support,
-            stale=not staleness.current(anchors, sentence.claim),
+            stale=not staleness.current(tracker, sentence.claim),
         )
         for sentence in content.sentences
     ]
