@@ -31,7 +31,7 @@ def test_the_main_job_in_json(cli, write):
 
 def test_people_get_text_with_references_that_read_takes(cli, write):
     answer = cli("ask", "How long does tea steep?", "--from", write(NOTES)).stdout
-    assert answer == "Green tea steeps for two minutes.\n  notes/tea.md:3  Tea\n"
+    assert answer == "Green tea steeps for two minutes.\n  notes/tea.md:3\n"
     assert "1 added" in cli("add", "notes", "--no-embed").stdout
     assert "3  Green tea" in cli("read", "notes/tea.md:3").stdout
     assert "notes/tea.md:1-3" in cli("search", "green", "tea").stdout

@@ -42,7 +42,7 @@ def test_a_proposal_waits_unsearched_and_is_then_cited_with_who_and_when(vault, 
     [hit] = vault.search("Which day is the data copied for safety?", tags="ops").hits
     assert (hit.kind, hit.quote) == ("memory", MONDAY)
     answer = vault.ask("When do backups run?")
-    assert answer.text == f"{MONDAY} [memory/{proposal.id}:1 (scribe, {date.today()})]"
+    assert answer.text == f"Atlas:\n{MONDAY} [memory/{proposal.id}:1 (scribe, {date.today()})]"
     assert vault.read(hit.source, digest=hit.digest).text == MONDAY
     assert vault.doctor().problems == []
 
