@@ -86,7 +86,7 @@ def _load(context: Context, name: str, reader: Reader) -> tuple[list[Operation],
             return sql.operations(reader), None
         case readers.PlugIn():
             return _load_plug_in(reader)
-        case _ if type(reader) is readers.Reader:  # the host has no settings of its own
+        case _ if reader.type == "host":
             return host.operations(), None
     raise NotImplementedError(f"No operations are registered for {type(reader).__name__}.")
 
