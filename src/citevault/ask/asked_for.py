@@ -18,9 +18,12 @@ from citevault.evidence.terms import content_terms, term_set
 # These only frame a question, so its answer need not repeat them.
 _FRAMING = term_set(
     "get need use put bring take make go give find know want explain mean happen"
-    " allowed possible people anyone someone kind type sort way"
+    " allowed possible people anyone someone kind type sort way per"
 )
 _COMPARING = term_set("compare comparison difference versus vs choose")
+# A number is taken to count a noun that is at most this many words away.
+NEAR_WORDS = 5
+_COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)", re.IGNORECASE)
 _WORD = re.compile(r"\w+(?:[.,]\d+)*")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _DAY_AND_MONTH = re.compile(r"\b\d\d?(?:st|nd|rd|th)? ([A-Z]\w+)|\b([A-Z]\w+) \d\d?\b")
@@ -91,6 +94,24 @@ def _gives_number(reading: Reading) -> bool:
     return bool(reading.counts() or _AMOUNT_IN_WORDS.search(reading.text))
 
 
+def _gives_count(reading: Reading) -> bool:
+    """The number must count the thing asked about: "25 licences" are no count of employees."""
+    counted = _COUNTED.search(reading.question)
+    phrase = counted[1].lower().split() if counted else []
+    nouns = term_set(" ".join(word for word in phrase if word not in FUNCTION_WORDS))
+    if not nouns or nouns & term_set("people times"):  # answers have other words for these
+        return _gives_number(reading)
+    if nouns & term_set(reading.in_context.removesuffix(reading.text)):  # a header or a heading
+        return _gives_number(reading)
+    words = reading.text.split()
+    around_nouns = [
+        " ".join(words[max(at - NEAR_WORDS, 0) : at + NEAR_WORDS + 1])
+        for at, word in enumerate(words)
+        if nouns & term_set(word)
+    ]
+    return any(_gives_number(reading._replace(text=text)) for text in around_nouns)
+
+
 def _gives_price(reading: Reading) -> bool:
     numbers = reading.counts()
     if _PRICE_IN_WORDS.search(reading.text) or any(n.unit in _UNITS_OF_PRICE for n in numbers):
@@ -134,7 +155,7 @@ def _capitalised(text: str) -> list[str]:
 
 # The first that matches a question is its kind.
 _KINDS = (
-    Kind("number", _any_of("how many"), _gives_number, said_by="times"),
+    Kind("number", _any_of("how many"), _gives_count, said_by="times"),
     Kind(
         "price",
         _any_of(

@@ -6,7 +6,7 @@ weighed. `benchmarks/answer_weights.py` fits their weights and the threshold by 
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from citevault.ask import asked_for
@@ -27,6 +27,8 @@ class Signs(NamedTuple):
     """Its logit for the statement by itself."""
     words_missing: float
     """How many of the question's words the statement and its context lack."""
+    rarest_absent: float
+    """1 if even its passage lacks the question's rarest word, which most likely is its point."""
     words_found: float
     """The logarithm of how many they have."""
     passage_length: float
@@ -38,16 +40,17 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(
-    in_context=0.19,
-    alone=0.1,
-    words_missing=-0.5,
-    words_found=0.78,
-    passage_length=-0.6,
-    asks_for_fact=-0.55,
-    whole_record=1.2,
+    in_context=0.24,
+    alone=0.03,
+    words_missing=-0.31,
+    rarest_absent=-0.55,
+    words_found=0.71,
+    passage_length=-0.59,
+    asks_for_fact=-0.71,
+    whole_record=1.78,
 )
 # What the weighted signs must add up to.
-THRESHOLD = -2.1
+THRESHOLD = -2.37
 # A long question is seldom repeated word for word, so further missing words do not count.
 MOST_MISSING = 2
 
@@ -66,6 +69,16 @@ def with_context(statement: Statement) -> str:
     return f"{context}: {statement.text}"
 
 
+def misses_the_point(signs: Signs) -> bool:
+    """Whether a statement lacks too much of the question for any score to make up for it.
+
+    Where a fact is asked for, the one absent word is often the name of its kind, as "version" is
+    in "Which version…?". Elsewhere it is what sets the question apart: "…on a watch?".
+    """
+    may_name_the_kind = signs.asks_for_fact and signs.words_missing == 1
+    return bool(signs.rarest_absent) and not may_name_the_kind
+
+
 def convinces(signs: Signs) -> bool:
     """Whether a statement with these signs counts as the answer."""
     return sum(sign * weight for sign, weight in zip(signs, WEIGHTS, strict=True)) >= THRESHOLD
@@ -74,11 +87,13 @@ def convinces(signs: Signs) -> bool:
 class Requirements:
     """What one question requires of its answer."""
 
-    def __init__(self, question: ResolvedQuestion) -> None:
+    def __init__(self, question: ResolvedQuestion, rarity: Mapping[str, float]) -> None:
         self._question = question.text
         self._terms = asked_for.subject_terms(question.text)
         # A follow-up repeats the last question, some of which it may mean to replace.
         self._terms = self._terms & question.added_terms or self._terms
+        highest = max((rarity.get(term, 0) for term in self._terms), default=0)
+        self._rarest = {term for term in self._terms if rarity.get(term, 0) == highest}
         self._kind = asked_for.kind_asked_for(question.text)
         self._is_about_several = form_of(question.text).sides or _JOINS_THINGS.search(question.text)
         self._spellings = spellings(question.text)
@@ -126,12 +141,14 @@ class Requirements:
     ) -> Signs:
         """Measure a statement, given the reranker's two logits for it."""
         missing = self._terms_missing([statement, *self._companions(others)])
+        absent = missing - term_set(statement.evidence.passage.prose)
         question = self._question
         asks_for_fact = _ASKS_FOR_FACT.search(question) and not _YES_OR_NO.match(question)
         return Signs(
             in_context=in_context,
             alone=alone,
             words_missing=min(len(missing), MOST_MISSING),
+            rarest_absent=1 if self._rarest & absent else 0,
             words_found=math.log1p(len(self._terms - missing)),
             passage_length=math.log1p(len(statement.evidence.passage.prose)),
             asks_for_fact=1 if asks_for_fact else 0,

@@ -81,7 +81,7 @@ class QuestionScorer:
 
     def __init__(self, question: ResolvedQuestion, rarity: Mapping[str, float]) -> None:
         self.text = question.text
-        self.requirements = Requirements(question)
+        self.requirements = Requirements(question, rarity)
         self._overlaps: dict[Evidence, list[Scored]] = {}
         self._added_terms = question.added_terms
         self._last_answer = question.last_answer or ""
@@ -213,7 +213,7 @@ def _reason_for_doubt(
         in_context, alone = rate([with_context(statement), statement.text])
         signs = requirements.signs(statement, best, in_context=in_context, alone=alone)
         is_on_topic = not question.misses_follow_up(statement.evidence.passage.prose)
-        if confidence.convinces(signs) and is_on_topic:
+        if is_on_topic and not confidence.misses_the_point(signs) and confidence.convinces(signs):
             return None
         return first_shortfall or requirements.weakness(statement, best)
     return first_shortfall
