@@ -40,17 +40,17 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(
-    in_context=0.24,
-    alone=0.03,
-    words_missing=-0.31,
-    rarest_absent=-0.55,
-    words_found=0.71,
-    passage_length=-0.59,
-    asks_for_fact=-0.71,
-    whole_record=1.78,
+    in_context=0.19,
+    alone=0.06,
+    words_missing=-0.29,
+    rarest_absent=-0.56,
+    words_found=0.88,
+    passage_length=-0.55,
+    asks_for_fact=-0.65,
+    whole_record=1.79,
 )
 # What the weighted signs must add up to.
-THRESHOLD = -2.37
+THRESHOLD = -2.01
 # A long question is seldom repeated word for word, so further missing words do not count.
 MOST_MISSING = 2
 

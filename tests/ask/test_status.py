@@ -1,0 +1,97 @@
+"""When a reply is `answered`, and what it says and shows when it is not."""
+
+import pytest
+
+from citevault import Vault
+
+NOTES = {
+    "plans.md": (
+        "# Plans\n\nThe Silver plan keeps recordings for 6 months.\n\n"
+        "The Gold plan costs 9 euros a month.\n\nEach member gets eight days of study leave.\n"
+    ),
+    "cover.md": (
+        "# Staff cover\n\n## Eye care\n\nThe eye care scheme is run by Westbrook Mutual.\n\n"
+        "## Pay and promotion\n\nEveryone in the same grade earns the same."
+        " We set each grade at the regional median and review it in March.\n"
+    ),
+    "rooms.md": "# Rooms\n\n| Room | Seats |\n|---|---|\n| Birch | 10 |\n| Rowan | 4 |\n",
+    "office.md": (
+        "# Los Angeles office\n\nThe office hours are 08:00 to 17:00.\n\n"
+        "## Not allowed\n\n- Smoking on the roof\n- Candles\n\n"
+        "## Print from a phone\n\n1. Join the staff network.\n2. Tap Share.\n3. Tap Print.\n"
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def notes(tmp_path_factory, own_database):
+    folder = tmp_path_factory.mktemp("notes")
+    for name, text in NOTES.items():
+        (folder / name).write_text(text)
+    with Vault.open(tmp_path_factory.mktemp("vault"), create=True) as vault:
+        vault.add(folder)
+        yield vault
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How much does the Gold plan cost?", "9 euros"),
+        ("How many days of study leave do I get?", "eight days"),
+        ("Who runs the eye care scheme?", "Westbrook Mutual"),
+        ("How many seats does Birch have?", "Seats: 10"),
+        ("Can I smoke on the roof?", "Not allowed"),
+        ("How do I print from a phone?", "Tap Share"),
+        ("Los Angeles office hours", "08:00"),
+    ],
+)
+def test_what_is_plainly_there_is_answered(notes, question, expected):
+    answer = notes.ask(question)
+    assert (answer.status, answer.warnings, answer.nearest) == ("answered", [], [])
+    assert expected in answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("How much does the Silver plan cost?", "no price"),
+        ("How long does the Gold plan keep recordings?", "“Gold”"),
+        ("How many days of leave do I get for jury duty?", "“jury”"),
+        ("Who founded Westbrook Mutual?", "“founded”"),
+        ("When was the eye care scheme started?", "no date"),
+        ("How do I print from a watch?", "“watch”"),
+    ],
+)
+def test_what_is_only_near_is_partial_and_says_why_first(notes, question, reason):
+    answer = notes.ask(question)
+    [notice] = answer.notices
+    assert answer.status == "partial"
+    assert reason in notice
+    assert answer.text.startswith(notice)
+    assert notice in answer.warnings
+
+
+def test_with_no_claim_the_nearest_passages_are_cited_apart_from_the_text(notes):
+    answer = notes.ask("How is my salary decided?")
+    assert (answer.status, answer.claims) == ("no_evidence", [])
+    assert "same grade" in answer.nearest[0].quote
+    for cited in answer.nearest:
+        assert cited.quote not in answer.text
+        lines = (cited.start_line, cited.end_line)
+        assert cited.quote in notes.read(cited.source, lines=lines).text
+
+
+def test_the_terminal_shows_the_doubt_first_and_the_nearest_passages(vault, write, cli):
+    vault.add(write(NOTES))
+    near = cli("ask", "Who founded Westbrook Mutual?")
+    assert near.returncode == 1
+    assert near.stdout.startswith("These quotes may not answer")
+    assert "same grade" in cli("ask", "How is my salary decided?").stdout.partition("Nearest")[2]
+
+
+def test_a_second_subjects_passages_are_read_however_many_the_first_has(vault, write):
+    files = {f"{n}.md": f"The ferry to island {n} leaves at {n}:15." for n in range(1, 24)}
+    vault.add(write({**files, "key.md": "The boathouse key hangs in the kitchen."}), embed=False)
+    answer = vault.ask("When does the ferry leave, and where is the boathouse key?")
+    assert "ferry to island" in answer.text
+    assert "hangs in the kitchen" in answer.text
