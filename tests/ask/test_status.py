@@ -54,12 +54,12 @@ def test_what_is_plainly_there_is_answered(notes, question, expected):
 @pytest.mark.parametrize(
     ("question", "reason"),
     [
-        ("How much does the Silver plan cost?", "no price"),
+        ("How much does the eye care scheme cost?", "no price"),
         ("How long does the Gold plan keep recordings?", "“Gold”"),
         ("How many days of leave do I get for jury duty?", "“jury”"),
         ("Who founded Westbrook Mutual?", "“founded”"),
         ("When was the eye care scheme started?", "no date"),
-        ("How do I print from a watch?", "“watch”"),
+        ("How do I print a poster from a phone?", "“poster”"),
     ],
 )
 def test_what_is_only_near_is_partial_and_says_why_first(notes, question, reason):

@@ -190,6 +190,13 @@ def test_a_quote_is_shown_under_what_governs_it(served, person, write):
     assert "Not allowed <here>" in claim.text_content().partition("Sell marrows")[0]
 
 
+def test_with_no_answer_the_nearest_passages_are_shown(served, person, write):
+    text = "# Pay and promotion\n\nEveryone in a grade earns the same. We review grades in March.\n"
+    served.vault.add(write({"pay.md": text}, "pay"))
+    answer = parsed(person.send_form("/", q="How is my salary decided?"))
+    assert "earns the same" in answer.text_content().partition("Nearest passages")[2]
+
+
 def test_a_batch_is_published_whole_or_not_at_all(served, person):
     wiki = served.vault.wiki
     sound = wiki.propose("Secretary", [claim("outreach secretary", SOURCE)]).id

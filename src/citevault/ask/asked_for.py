@@ -45,7 +45,7 @@ _OF_TIME = _any_of(
     r"|(?:morning|evening|night|minute|hour|day|week|weekend|month|year)s?"
 )
 _OF_PLACE = re.compile(
-    r"\b(?:in|at|on|to|from|under|near|behind|beside|by|inside|outside|above|below|within|into"
+    r"\b(?:in|at|on|to|from|under|near|behind|beside|inside|outside|above|below|within|into"
     r"|between|across|throughout|around|opposite|via|is the|are the) (?P<next>\S+)"
     r"|stairs\b|[/\\→>=]|\w: ",
     re.IGNORECASE,

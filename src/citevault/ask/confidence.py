@@ -40,19 +40,21 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(
-    in_context=0.19,
-    alone=0.06,
+    in_context=0.21,
+    alone=0.05,
     words_missing=-0.29,
-    rarest_absent=-0.56,
-    words_found=0.88,
-    passage_length=-0.55,
-    asks_for_fact=-0.65,
-    whole_record=1.79,
+    rarest_absent=-0.79,
+    words_found=3.55,
+    passage_length=-0.66,
+    asks_for_fact=-0.71,
+    whole_record=1.71,
 )
 # What the weighted signs must add up to.
-THRESHOLD = -2.01
+THRESHOLD = 0.2
 # A long question is seldom repeated word for word, so further missing words do not count.
 MOST_MISSING = 2
+# Nor is a short question held against its answer: fewer words found count as this many.
+FEWEST_FOUND = 3
 
 _ASKS_FOR_FACT = re.compile(
     r"\b(?:what|which|who|whom|whose|where|when|why)\b"
@@ -149,7 +151,7 @@ class Requirements:
             alone=alone,
             words_missing=min(len(missing), MOST_MISSING),
             rarest_absent=1 if self._rarest & absent else 0,
-            words_found=math.log1p(len(self._terms - missing)),
+            words_found=math.log(max(len(self._terms - missing), FEWEST_FOUND)),
             passage_length=math.log1p(len(statement.evidence.passage.prose)),
             asks_for_fact=1 if asks_for_fact else 0,
             whole_record=1 if statement.kind != "paragraph" and not missing else 0,

@@ -12,6 +12,7 @@ from citevault.cli.terminal import (
     say,
     say_quote,
     say_reference,
+    say_statement,
     say_warnings,
     say_wrapped,
 )
@@ -125,8 +126,4 @@ def _show_claims(answer: Answer) -> None:
     for number, claim in enumerate(claims):
         if number:
             say()
-        say_wrapped(stated(claim))
-        for citation in claim.citations:
-            say_reference(citation, "  ")
-            if claim.support == "supported":
-                say_quote(citation, "  ")
+        say_statement(claim, stated(claim))
