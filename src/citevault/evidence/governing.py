@@ -87,8 +87,8 @@ class _Prose:
                 block = block._replace(under=(block.lead,) if block.lead else ())
             elif block.kind == "unspoken":
                 self._open_aside(at)
-            else:
-                block = block._replace(under=self._read(at))
+            elif under := self._read(at):
+                block = block._replace(under=under)
             yield block
 
     def _read(self, at: int) -> tuple[Span, ...]:
@@ -96,11 +96,11 @@ class _Prose:
         block = self._blocks[at]
         indent = self._indent(block)
         rank = self._rank(at)
-        if self._is_prose(at):
+        if self._open and self._is_prose(at):
             self._close_for_paragraph(at, indent, rank)
-        else:
+        elif self._open:
             self._open = [each for each in self._open if _reaches(each, indent)]
-        under = (*(each.span for each in self._open), *self._in_table.get(at, ()))
+        under = (*[each.span for each in self._open], *self._in_table.get(at, ()))
         if rank and len(self._open) < DEEPEST:
             self._open.append(_Governor((block.start, block.end), indent, rank, at))
         return under
@@ -110,9 +110,11 @@ class _Prose:
         if not self._open:
             return
         gap = self._text[self._blocks[at - 1].end : self._blocks[at].start]
-        if _RULE.search(gap):
+        if len(gap) > len("---") and _RULE.search(gap):
             self._open = []
         ends_details = self._has_details and self._words(at - 1).endswith("</details>")
+        if not ends_details and "\n\n" not in gap:
+            return
         for position, each in enumerate(self._open):
             is_over = ends_details and self._text.startswith(("<details", "<summary"), each.span[0])
             if is_over or (each.rank == _Rank.CALLOUT and "\n\n" in gap):

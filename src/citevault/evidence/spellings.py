@@ -48,9 +48,12 @@ class Spelling(NamedTuple):
     end: int
 
 
-def spellings(text: str, joined: int = JOINED) -> list[Spelling]:
-    """List the keys of a text's words, of its runs of words, and of its dates."""
-    found = [*_of_words(text, joined), *dates(text)]
+def spellings(text: str, joined: int = JOINED, *, lower_case: bool = True) -> list[Spelling]:
+    """List the keys of a text's words, of its runs of words, and of its dates.
+
+    Without `lower_case`, words and runs that begin with a small letter are left out.
+    """
+    found = [*_of_words(text, joined, lower_case), *dates(text)]
     return [spelling for spelling in found if len(spelling.key) <= LONGEST_KEY]
 
 
@@ -62,7 +65,11 @@ def dates(text: str) -> Iterator[Spelling]:
     # Every date has a number of its own, and compiling the patterns would slow a cold search.
     if not re.search(r"(?<![^\W_])\d", text):
         return
+    has_year = re.search(_YEAR, text)
+    has_month = re.search("|".join(_MONTHS), text.casefold())
     for pattern in _DATES:
+        if not (has_month if _MONTH in pattern else has_year):
+            continue
         for match in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE):
             for key in _date_keys(**match.groupdict()):
                 yield Spelling(key, match.start(), match.end())
@@ -86,11 +93,13 @@ def with_years_apart(text: str) -> str:
     return " ".join(_YEAR_IN_WORD.sub(r" \1 ", text).split())
 
 
-def _of_words(text: str, joined: int) -> Iterator[Spelling]:
+def _of_words(text: str, joined: int, lower_case: bool) -> Iterator[Spelling]:
     all_words = words(text)
     for position, word in enumerate(all_words):
+        if not lower_case and "a" <= text[word.start] <= "z":
+            continue
         for part in _parts(word.key):
-            yield word._replace(key=part)
+            yield Spelling(part, word.start, word.end)
         for last in range(position + 1, min(position + joined, len(all_words))):
             run = all_words[position : last + 1]
             if _may_be_one_name(run):
@@ -111,9 +120,8 @@ def _parts(word: str) -> list[str]:
 
 def _may_be_one_name(run: Sequence[Spelling]) -> bool:
     """A year is a name by itself, and "of the" is none. A single letter may be a model's."""
-    if any(_YEAR_IN_WORD.search(word.key) for word in run):
-        return False
-    if all(word.key.isdigit() for word in run):
+    keys = [word.key for word in run]
+    if _YEAR_IN_WORD.search(" ".join(keys)) or "".join(keys).isdigit():
         return False
     if run[-1].key == "s":  # as in "Acme's"
         return False

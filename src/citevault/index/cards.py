@@ -113,7 +113,7 @@ def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> 
         if len(opening) == OPENING_CHARS:
             break
     opening = unicodedata.normalize("NFC", opening)
-    for key, start, end in spellings(opening, joined=2):
+    for key, start, end in spellings(opening, joined=2, lower_case=False):
         written = opening[start:end]
         is_marked = is_date(key) or _WITH_CAPITALS.fullmatch(written)
         if is_marked and _is_proper(key, written, lower_case, ORDINARY_IN_OPENING):
