@@ -162,6 +162,9 @@ def by_model(
         if item in very_near or question.share(item.statement.text)
     ]
     reason = _reason_for_doubt(rate, question, best)
+    if reason:  # then the answer is as likely to be in a statement that has other words
+        others = [item.statement for item in _near_best(scored, ANSWERS, MARGIN)]
+        best = list(dict.fromkeys([*best, *others]))
     readable = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
     return Relevant(
         statements=best,
