@@ -42,6 +42,7 @@ def notes(tmp_path_factory, own_database):
         ("How many seats does Birch have?", "Seats: 10"),
         ("Can I smoke on the roof?", "Not allowed"),
         ("How do I print from a phone?", "Tap Share"),
+        ("What is the difference between the Silver plan and the Gold plan?", "6 months"),
         ("Los Angeles office hours", "08:00"),
     ],
 )

@@ -97,7 +97,8 @@ class Requirements:
         highest = max((rarity.get(term, 0) for term in self._terms), default=0)
         self._rarest = {term for term in self._terms if rarity.get(term, 0) == highest}
         self._kind = asked_for.kind_asked_for(question.text)
-        self._is_about_several = form_of(question.text).sides or _JOINS_THINGS.search(question.text)
+        self.is_comparison = bool(form_of(question.text).sides)
+        self._is_about_several = self.is_comparison or _JOINS_THINGS.search(question.text)
         self._spellings = spellings(question.text)
         self._spelled: dict[str, str] = {}
         self._names = []

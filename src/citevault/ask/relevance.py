@@ -218,6 +218,9 @@ def _reason_for_doubt(
         is_on_topic = not question.misses_follow_up(statement.evidence.passage.prose)
         if is_on_topic and not confidence.misses_the_point(signs) and confidence.convinces(signs):
             return None
+        # No one statement answers a comparison, so the reranker is never sure of any.
+        if requirements.is_comparison and not signs.words_missing:
+            return None
         return first_shortfall or requirements.weakness(statement, best)
     return first_shortfall
 
