@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from citevault import Vault
-from citevault.memory import duplicates, lifecycle, propose
+from citevault.memory import duplicates, propose, transitions
 from citevault.review import items
 
 SIZES = (10_000, 100_000)
@@ -44,7 +44,7 @@ def fill(vault: Vault, size: int) -> None:
             item = items.add(tx, "memory", record.content, str(at), record.author, {}, [])
             items.close(tx, item, "approved", record.author)
             record = replace(record, id=item.id, key=duplicates.key_of(record), created_at=tx.now())
-            lifecycle.commit(tx, lifecycle.enter(tx, record), record.author, tx.now())
+            transitions.commit(tx, transitions.enter(tx, record), record.author, tx.now())
     assert not vault.sync().warnings
 
 

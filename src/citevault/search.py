@@ -27,12 +27,12 @@ def hits(
             withheld = Hidden(tx, within.visibilities).holders("memory:")
         within = replace(within, withheld_memories=sorted(withheld))
     search = partial(index.search, query, within, mode, top_k)
-    found = recall.marked(context, freshness.current(context.db, context.settings, search))
+    found = recall.mark_stale(context, freshness.current(context.db, context.settings, search))
     if found.has("page"):
         from citevault.wiki import search_hits
 
         found = search_hits.marked(context, found)
-    pending = recall.pending(context, query, within)
+    pending = recall.pending_warnings(context, query, within)
     return replace(found, warnings=[*warnings, *found.warnings, *pending])
 
 
@@ -49,7 +49,7 @@ def evidence(
         found = index.candidates(query, within, limit)
         return search_hits.through(context, found, query, hand_written=asking)
 
-    found = recall.marked(context, freshness.current(context.db, context.settings, search))
-    pending = recall.pending(context, query, within) if asking else []
+    found = recall.mark_stale(context, freshness.current(context.db, context.settings, search))
+    pending = recall.pending_warnings(context, query, within) if asking else []
     current = [match for match in found.matches if match.state != "stale"]
     return replace(found, matches=current, warnings=[*found.warnings, *pending])

@@ -28,7 +28,7 @@ from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, resolve_name
 from citevault.store import Actor
-from citevault.store.clock import moment
+from citevault.store.clock import parse_time
 from citevault.store.open_database import open_database
 from citevault.wiki import files
 
@@ -134,9 +134,9 @@ class Vault:
     def operations(self) -> Operations:
         """The reads that `ask` composes."""
         from citevault.ask.operations_api import Operations
-        from citevault.readers import load
+        from citevault.readers import register
 
-        return Operations(load.build_registry(self._context, self._index, None))
+        return Operations(register.build_registry(self._context, self._index, None))
 
     @property
     def jobs(self) -> Jobs:
@@ -199,7 +199,7 @@ class Vault:
         warnings = search.refresh(self._context)
         synced = api.sync_all(self._context, embed=embed, progress=progress)
         # Afterwards, since a pull brings a note together with the memory that cites it.
-        warnings += recall.take_in_edits(self._context)
+        warnings += recall.import_files(self._context)
         synced = replace(synced, warnings=[*synced.warnings, *warnings])
         return withhold.shown_sync(self._context, synced)
 
@@ -277,7 +277,7 @@ class Vault:
         `project` keeps to its memories, and `as_of` to the memories that were live at that date.
         """
         self._principal.require("read")
-        date = moment(as_of, "date") if as_of else None
+        date = parse_time(as_of, "date") if as_of else None
         within = Filter(
             visibilities=self._visible,
             scope=scope,
@@ -313,7 +313,7 @@ class Vault:
         and `resume` goes on with an inquiry: its id, or "last".
         """
         from citevault.ask import api
-        from citevault.readers import load
+        from citevault.readers import register
 
         asked = api.AskOptions(
             text=question,
@@ -329,10 +329,10 @@ class Vault:
         )
         api.validate(self._context, asked, from_path=from_path is not None)
         if from_path is None:
-            registry = load.build_registry(self._context, self._index, project)
+            registry = register.build_registry(self._context, self._index, project)
             return api.ask(self._context, registry, asked, progress)
         with self._for_path(from_path, progress) as (side, gaps):
-            registry = load.of_path(side._context, side._index, gaps)
+            registry = register.of_path(side._context, side._index, gaps)
             return api.ask(self._context, registry, asked, progress)
 
     def verify(

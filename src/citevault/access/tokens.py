@@ -14,7 +14,7 @@ from typing import Literal, cast
 from citevault.access.principal import OWNER, SCOPES, Principal, Scope, validate_name
 from citevault.errors import InvalidInput, NotFound, Unauthenticated
 from citevault.store import Database, Row, Transaction
-from citevault.store.clock import expiry, timestamp
+from citevault.store.clock import parse_expiry, timestamp
 
 PREFIX = "cvt_"
 AGENT_SCOPES = frozenset({"read", "propose"})
@@ -63,7 +63,7 @@ class Tokens:
     ) -> NewToken:
         """Make a token. If the name has one, replace it, keeping whatever is not given here."""
         name = validate_name(name)
-        expires_at = expiry(expires)
+        expires_at = parse_expiry(expires)
         secret = PREFIX + secrets.token_urlsafe(32)
         warnings = []
         with self._db.write() as tx:

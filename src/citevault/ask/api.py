@@ -16,7 +16,7 @@ from citevault.context import Context
 from citevault.errors import InvalidInput, validate_text
 from citevault.index.search import QUERY_CHARS
 from citevault.progress import Progress
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.store import live_reads
 
 

@@ -22,7 +22,7 @@ def check(db: Database, composed: Composition, material: Material) -> Compositio
                 warnings.append(f"A quote was withheld. {error}")
             else:
                 claims.append(claim)
-    warnings += versions.hold(db, "answer", claims)
+    warnings += versions.record_citations(db, "answer", claims)
     pages = {passage.source for passage in material.passages() if passage.kind == "page"}
     claims = [_mark_if_hand_written(claim, pages) for claim in claims]
     complete = composed.complete and claims == composed.claims

@@ -19,7 +19,7 @@ from citevault.readers.operation import (
     contract,
     reader_of,
 )
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 
 
 @dataclass(frozen=True)

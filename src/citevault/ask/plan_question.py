@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from citevault.ask import followup
 from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.session import Session
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.readers.routing.plan import Plan
 
 

@@ -7,7 +7,7 @@ from citevault.evidence.terms import term_set
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.execution.run import Reads
 from citevault.readers.operation import OWN, Call, reader_of
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.readers.routing.plan import Plan, PlannedRead, Subject
 
 

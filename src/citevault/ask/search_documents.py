@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from citevault.errors import CitevaultError
 from citevault.readers.operation import Passages
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.readers.routing.plan import Subject
 
 

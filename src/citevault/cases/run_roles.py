@@ -162,7 +162,7 @@ class _Run:
             records.add_body(tx, case, part, body)
             update = f"UPDATE cases SET {part}_digest = ?, {outcome} = ? WHERE id = ?"
             tx.run(update, digest_of(body), json.loads(body)[outcome], case)
-            activity_log.made(tx, f"adopted {part}", case, digest_of(body))
+            activity_log.record_job_output(tx, f"adopted {part}", case, digest_of(body))
 
     def _recheck(self, tx: Transaction) -> float:
         """Check the rights and the deadline specific to cases. Returns the seconds left."""

@@ -49,12 +49,14 @@ def check(
         if passage and (place := locate(passage, quote.quote)):
             located.append(place)
     if len(located) == len(written.evidence):
-        return judged(encoders, written.text, written.kind, located, warnings), _quoted(located)
+        return judge_quoted(encoders, written.text, written.kind, located, warnings), _quoted(
+            located
+        )
     reason = "A quote that it gives is not in the passage that it names."
     return _refused(written.text, written.kind, located, reason), _quoted(located)
 
 
-def judged(
+def judge_quoted(
     encoders: Encoders, raw: str, kind: ClaimKind, located: Sequence[Located], warnings: list[str]
 ) -> Judgement:
     """Judge each sentence of a claim by the quoted statements, whatever its `kind`."""

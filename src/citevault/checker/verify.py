@@ -71,7 +71,7 @@ def verify(
 
         claims = second_opinion.ask_reviewer(reviewer, judged, "chat", warnings)
     progress("Checking", len(texts), len(texts))
-    warnings += versions.hold(db, "verification", claims)
+    warnings += versions.record_citations(db, "verification", claims)
     return Verification(claims, list(dict.fromkeys(warnings)))
 
 

@@ -9,8 +9,7 @@ from citevault.evidence.blocks import Block, Span, Syntax
 from citevault.evidence.governing import govern
 from citevault.evidence.labels import RUN_IN
 from citevault.evidence.markup import plain
-from citevault.evidence.passage import HEADING_CHARS as HEADING_CHARS
-from citevault.evidence.passage import Lead, Part, Passage
+from citevault.evidence.passage import HEADING_CHARS, Lead, Part, Passage
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Locators, locator_at
 from citevault.evidence.syntax.parse import scan

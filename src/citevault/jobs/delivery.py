@@ -1,4 +1,7 @@
-"""Hand a job to DBOS in the transaction that writes its row. Importing this is slow."""
+"""Hand a job to DBOS in the transaction that writes its row. Importing this is slow.
+
+Taking over a dead worker's jobs is in `worker/worker.py`.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -31,7 +31,7 @@ def migrate(context: Context, address: str, progress: Progress) -> Migrated:
     """Copy the vault into the empty database at an address. Its own database stays as it is."""
     with context.db.read() as tx:
         require_keeper(tx, "Do it there.")
-    if liveness.any_alive(context.db, liveness.LASTING):
+    if liveness.any_alive(context.db, liveness.LONG_RUNNING):
         hint = "Stop each `serve`, `worker` and `mcp`, or what they write meanwhile is left behind."
         raise Conflict("The vault is in use.", hint)
     warnings = files.finish_flush(context) + files.refresh(context)

@@ -8,7 +8,7 @@ from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidCitation
 from citevault.evidence.source import Source, digest_of
 from citevault.maintenance import keeper
-from citevault.memory import file_checks, import_edits, lifecycle, recall, records
+from citevault.memory import file_checks, import_edits, recall, records, transitions
 from citevault.memory import files as memory_files
 from citevault.sources import exclusions
 from citevault.sources.sync import sync
@@ -200,7 +200,7 @@ def _drafts(tx: Transaction, context: Context, wanted: dict[str, str]) -> Iterat
 
 def _take_in_memories(context: Context, paths: list[str]) -> None:
     """What cannot be proposed, such as another author, is copied aside and written over."""
-    import_edits.take_in(context, paths)
+    import_edits.import_files(context, paths)
     with context.db.write() as tx:
         for found in file_checks.disagreements(tx, context):
             memory = import_edits.owner_of(tx, found.path)
@@ -224,7 +224,7 @@ def _repair(context: Context, faults: list[Problem]) -> None:
         batch.close()
         for memory in records.newest(tx, "committed_at IS NOT NULL AND state != 'purged'"):
             if memory.name in subjects:
-                lifecycle.index(tx, memory)
+                transitions.index(tx, memory)
         for path, text in keeper.derived(tx).items():
             if path in subjects:
                 outbox.put(tx, path, text)

@@ -70,7 +70,7 @@ class Purge:
         self._learn(tx, gone[len(source_ids) :])
 
         jobs.erase_results(tx)
-        own_reads = live_reads.of_the_vault(tx)  # they hold titles and names of anything
+        own_reads = live_reads.vault_record_sources(tx)  # they hold titles and names of anything
         for read in own_reads:
             versions.erase(tx, read)
             ledger.erase(tx, read)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from citevault.context import Context
 from citevault.errors import Conflict
-from citevault.memory import brief, files, lifecycle, propose, purge, recall, records, views
+from citevault.memory import brief, files, propose, purge, recall, records, transitions, views
 from citevault.memory.remember import Remembered, remember
 from citevault.memory.views import MemoryList
 from citevault.review.inbox import shown_findings
@@ -147,7 +147,7 @@ class Memories:
             if record.author != principal.name or (record.committed_at and not record.private):
                 principal.require("review")
             if record.is_active:
-                lifecycle.end(tx, record, "forgotten", principal.name, tx.now())
+                transitions.end(tx, record, "forgotten", principal.name, tx.now())
             elif record.is_file_deleted:  # from now on, its file does not bring it back
                 records.update(tx, record, ended_by=principal.name)
             elif record.state != "forgotten":

@@ -130,7 +130,7 @@ class Finder:
             if (place := locate(passage, content)) and _has_same_words(place, content):
                 return place.citation
         for place in _likely_places(evidence, cited, content):
-            claim = check_generated.judged(
+            claim = check_generated.judge_quoted(
                 self._context.encoders, content, "observation", [place], []
             ).claim
             has_its_words = set(content_terms(content)) <= term_set(place.citation.quote)

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from citevault.context import Context
 from citevault.errors import CitevaultError, Conflict
-from citevault.memory import file_format, files, lifecycle, records
+from citevault.memory import file_format, files, records, transitions
 from citevault.memory.records import BY_DELETION, Record
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Transaction, edits, git_history, outbox
@@ -34,7 +34,7 @@ def archive(context: Context) -> list[str]:
         # Another process may have written a file, or ended its memory, while git was asked.
         for path, memory in _without_file(tx, vault).items():
             if path in deleted:
-                lifecycle.end(tx, memory, "forgotten", BY_DELETION, tx.now())
+                transitions.end(tx, memory, "forgotten", BY_DELETION, tx.now())
                 files.disown(tx, path)
                 warnings.append(
                     f"{path} was deleted, so its memory is archived until the file comes back."
@@ -66,7 +66,7 @@ def restore(context: Context, path: str) -> list[str]:
         if not memory:  # another process was first
             return []
         require_not_repeated(tx, memory)
-        lifecycle.restore(tx, memory)
+        transitions.restore(tx, memory)
     return [f"{path} is back, and so is its memory."]
 
 

@@ -43,13 +43,13 @@ def key_of(record: Record) -> str:
     return digest_of(f"{record.scope}\0{folded(' '.join(sentences(record.content)))}")[-32:]
 
 
-def enter(tx: Transaction, record: Record) -> None:
+def index_terms(tx: Transaction, record: Record) -> None:
     """Index a memory's terms, so that `nearest` finds it."""
     rows = [(record.scope, term, record.number) for term in _terms(record)]
     tx.run_many("INSERT INTO memory_terms (circle, term, number) VALUES (?, ?, ?)", rows)
 
 
-def leave(tx: Transaction, record: Record) -> None:
+def unindex_terms(tx: Transaction, record: Record) -> None:
     """Take a memory out of the index of terms."""
     tx.run("DELETE FROM memory_terms WHERE number = ?", record.number)
 

@@ -32,7 +32,7 @@ _NO_AUTHOR = "outside"
 _DELETE = "Delete the file. `citevault remember` proposes any words of it that you want."
 
 
-def take_in(context: Context, paths: Iterable[str]) -> list[str]:
+def import_files(context: Context, paths: Iterable[str]) -> list[str]:
     """Import the files at these paths, then archive the memories of deleted ones.
 
     Returns warnings. Deletions come last, so that a pulled correction still finds what it replaces.

@@ -11,7 +11,7 @@ from citevault.errors import Conflict, InvalidCitation, InvalidInput
 from citevault.evidence.findings import Finding
 from citevault.evidence.locating import Located
 from citevault.index.filters import project_key
-from citevault.memory import duplicates, lifecycle, records, validate
+from citevault.memory import duplicates, records, transitions, validate
 from citevault.memory.audit import Audit, Pair
 from citevault.memory.records import KIND, Record
 from citevault.review import items
@@ -57,7 +57,7 @@ def draft(
         project_key=project_key(project),
         tags=validate.tags(tags),
         citations=[],
-        expires_at=clock.expiry(expires),
+        expires_at=clock.parse_expiry(expires),
         replaces=None,
     )
     if not replaces:
@@ -105,7 +105,7 @@ def with_citations(
     for place in places:
         validate.without_secret(place.citation.quote, "cited text")
     warnings: list[str] = []
-    claim = check_generated.judged(
+    claim = check_generated.judge_quoted(
         context.encoders, record.content, "observation", places, warnings
     ).claim
     citations = [place.citation for place in places]
@@ -248,8 +248,8 @@ def _insert(tx: Transaction, audit: Audit, withdrawn: list[Record]) -> Submitted
     for earlier in withdrawn:
         if records.get(tx, earlier.id).state != "proposed":
             raise Conflict(f"Item {earlier.id} was decided meanwhile.", "Look at it again.")
-        lifecycle.end(tx, earlier, "superseded", audit.context.principal.name, tx.now(), item.id)
-    record = lifecycle.enter(tx, replace(record, id=item.id, created_at=item.created_at))
+        transitions.end(tx, earlier, "superseded", audit.context.principal.name, tx.now(), item.id)
+    record = transitions.enter(tx, replace(record, id=item.id, created_at=item.created_at))
     rows = [(record.id, pair.other.id, pair.relation) for pair in pairs]
     tx.run_many("INSERT INTO memory_pairs (later, earlier, relation) VALUES (?, ?, ?)", rows)
     return Submitted(record, item, audit.warnings)

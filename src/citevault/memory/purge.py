@@ -8,7 +8,7 @@ from citevault.evidence.quotations import Quotations, words_of
 from citevault.evidence.source import TOMBSTONE
 from citevault.index import passages
 from citevault.llm import ledger
-from citevault.memory import lifecycle, records, views
+from citevault.memory import records, transitions, views
 from citevault.memory.records import Record
 from citevault.review import items
 from citevault.store import Transaction, marks, versions
@@ -82,7 +82,7 @@ def purge(tx: Transaction, actor: str, memory: Record, derived: Purge) -> list[s
 def erase(tx: Transaction, actor: str, memory: Record) -> None:
     """Blank one memory's row, passages and inbox item, and the findings that quote it."""
     if memory.is_active:
-        lifecycle.end(tx, memory, "forgotten", actor, tx.now())
+        transitions.end(tx, memory, "forgotten", actor, tx.now())
     tx.run(
         "UPDATE memories SET state = 'purged', content = '', key = '', project = NULL,"
         " project_key = '', tags = '[]', citations = '[]' WHERE id = ?",

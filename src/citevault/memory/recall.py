@@ -77,19 +77,19 @@ def refresh(context: Context) -> list[str]:
         )
     if not (due or can_bind):
         return []
-    from citevault.memory import citation_binding, lifecycle
+    from citevault.memory import citation_binding, transitions
 
     try:
         if can_bind:
             citation_binding.bind_waiting(context)
         if due:
-            lifecycle.expire(context)
+            transitions.expire(context)
     except StoreError as error:  # the database still answers
         return [f"The memories could not be brought up to date. {error}"]
     return []
 
 
-def take_in_edits(context: Context) -> list[str]:
+def import_files(context: Context) -> list[str]:
     """Import what was edited, added or deleted among the memories' files. Returns warnings."""
     vault = context.settings.vault
     with context.db.read() as tx:
@@ -108,10 +108,10 @@ def take_in_edits(context: Context) -> list[str]:
         return warnings
     from citevault.memory import import_edits
 
-    return warnings + import_edits.take_in(context, paths)
+    return warnings + import_edits.import_files(context, paths)
 
 
-def pending(context: Context, query: str, within: Filter) -> list[str]:
+def pending_warnings(context: Context, query: str, within: Filter) -> list[str]:
     """Warn of the caller's own proposals that match the query, so that they do not seem lost."""
     with context.db.read() as tx:
         rows = tx.rows(
@@ -134,7 +134,7 @@ def pending(context: Context, query: str, within: Filter) -> list[str]:
     return [f"A memory of yours that matches is pending review: {named}."]
 
 
-def marked(context: Context, found: Found) -> Found:
+def mark_stale(context: Context, found: Found) -> Found:
     """Mark the memories among the matches that are archived, or stale as their sources changed."""
     if not found.has("memory"):
         return found

@@ -10,9 +10,9 @@ from citevault.memory import (
     file_format,
     files,
     import_edits,
-    lifecycle,
     propose,
     records,
+    transitions,
 )
 from citevault.memory.records import Record
 from citevault.store import Transaction, edits
@@ -43,7 +43,7 @@ def commit_approved(tx: Transaction, context: Context) -> None:
             files.mark_read(tx, file, retained=retained)
             if later := successors.get(memory.id):
                 superseded_at = later.committed_at or later.created_at
-                lifecycle.end(
+                transitions.end(
                     tx, memory, "superseded", later.approver or "", superseded_at, later.id
                 )
 
@@ -57,7 +57,7 @@ def propose_the_rest(context: Context) -> None:
             for path in edits.strays(tx, context.settings.vault, folder)
         ]
     if named := [path for path in strays if import_edits.is_id(PurePosixPath(path).stem)]:
-        import_edits.take_in(context, named)
+        import_edits.import_files(context, named)
 
 
 def _commit(tx: Transaction, described: Record) -> Record | None:
@@ -75,4 +75,4 @@ def _commit(tx: Transaction, described: Record) -> Record | None:
         approved_at,
         record.id,
     )
-    return lifecycle.make_searchable(tx, lifecycle.store(tx, record), approver, approved_at)
+    return transitions.make_searchable(tx, transitions.store(tx, record), approver, approved_at)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from citevault.context import Context
 from citevault.errors import Conflict, ModelUnavailable
 from citevault.index import embedding
-from citevault.memory import files, import_edits, lifecycle, propose, recall, records, validate
+from citevault.memory import files, import_edits, propose, recall, records, transitions, validate
 from citevault.memory.records import Record
 from citevault.progress import silent
 from citevault.review import items
@@ -44,7 +44,7 @@ class MemoryHandler:
         citations = [cited for record in waiting for cited in record.citations]
         track_citations.refresh(context.db, context.settings, citations)
         if paths := [path for record in edited if (path := files.path_of(record))]:
-            warnings += import_edits.take_in(context, paths)
+            warnings += import_edits.import_files(context, paths)
         return warnings
 
     def detail(self, item: Item) -> Detail:
@@ -96,11 +96,11 @@ class MemoryHandler:
         proposals = [records.get(tx, item_id) for item_id in titles]
         published = []
         for proposal in sorted(proposals, key=lambda record: record.number):
-            record = lifecycle.commit(tx, proposal, decision.approver, now)
+            record = transitions.commit(tx, proposal, decision.approver, now)
             superseded = [old for old, relation in _earlier(tx, record) if relation in relations]
             for old in superseded:
                 ended_at = old.ended_at or now  # its file may have been deleted before
-                lifecycle.end(tx, old, "superseded", decision.approver, ended_at, record.id)
+                transitions.end(tx, old, "superseded", decision.approver, ended_at, record.id)
             published.append(
                 Published(
                     id=record.id,
@@ -114,7 +114,7 @@ class MemoryHandler:
 
     def withdraw(self, tx: Transaction, item: Item) -> None:
         reviewer = self._context.principal.name
-        lifecycle.end(tx, records.get(tx, item.id), "rejected", reviewer, tx.now())
+        transitions.end(tx, records.get(tx, item.id), "rejected", reviewer, tx.now())
 
     def edit(self, item: Item, text: str) -> Item:
         with self._context.db.read() as tx:

@@ -56,7 +56,7 @@ def record(
             status = "unchanged" if before["digest"] == outcome.content.source.digest else "updated"
         source_id = _store(tx, outcome, outcome.content, before)
         result = FileResult(outcome.name, status, said)
-        activity_log.made(tx, status, outcome.name, outcome.content.source.digest)
+        activity_log.record_job_output(tx, status, outcome.name, outcome.content.source.digest)
     elif outcome.state == "indexed":
         tx.run(
             "UPDATE files SET signature = ? WHERE path = ? AND state = 'indexed'",

@@ -12,8 +12,9 @@ from typing import BinaryIO, Literal
 
 from citevault.errors import CitevaultError, InvalidInput, ModelUnavailable, NotADocument
 from citevault.evidence.escaping import printable
+from citevault.evidence.passage import HEADING_CHARS
 from citevault.evidence.source import Source
-from citevault.evidence.splitting import HEADING_CHARS, split_passages
+from citevault.evidence.splitting import split_passages
 from citevault.index import passages
 from citevault.index.entries import document_entries
 from citevault.settings import EncoderSettings

@@ -54,7 +54,7 @@ def record(
     )
 
 
-def made(tx: Transaction, action: str, subject: str, digest: str | None) -> None:
+def record_job_output(tx: Transaction, action: str, subject: str, digest: str | None) -> None:
     """Log an output of the running job. Outside a job, do nothing."""
     if tx.actor and tx.actor.job:
         record(tx, action, subject, digest)

@@ -20,7 +20,7 @@ def day(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).date().isoformat()
 
 
-def moment(typed: str, what: str, or_else: str = "") -> float:
+def parse_time(typed: str, what: str, or_else: str = "") -> float:
     """Parse a date or a time, and return the Unix time at which that day or second ends.
 
     With no zone it is local time. `what` names the value in an error, and `or_else` ends its hint.
@@ -39,7 +39,7 @@ def moment(typed: str, what: str, or_else: str = "") -> float:
         ) from error
 
 
-def expiry(typed: str | None) -> float | None:
+def parse_expiry(typed: str | None) -> float | None:
     """Parse a future date, or a span such as 12h, 7d or 2w, into a Unix time."""
     if typed is None:
         return None
@@ -48,7 +48,7 @@ def expiry(typed: str | None) -> float | None:
     if span:
         expires_at = now + int(span[1]) * _SECONDS[span[2].lower()]
     else:
-        expires_at = moment(typed, "expiry", ", or as a span such as 12h, 7d or 2w")
+        expires_at = parse_time(typed, "expiry", ", or as a span such as 12h, 7d or 2w")
     if expires_at <= now:
         raise InvalidInput(f"The expiry {typed!r} has passed.", "Give a later date, or such as 7d.")
     return expires_at

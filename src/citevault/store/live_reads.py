@@ -73,7 +73,7 @@ def prune(tx: Transaction, keep_days: int) -> None:
             tx.run(f"DELETE FROM versions WHERE {version}", source_id, digest)
 
 
-def of_the_vault(tx: Transaction) -> list[int]:
+def vault_record_sources(tx: Transaction) -> list[int]:
     """List the ids of the sources that hold reads of the vault's own records."""
     select = "SELECT DISTINCT source_id FROM reads WHERE operation LIKE 'vault.%'"
     return [source_id for (source_id,) in tx.rows(select)]

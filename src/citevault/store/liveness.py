@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from citevault.store.database import Database
 
-LASTING = "lasting"
+LONG_RUNNING = "lasting"
 """The role of each `serve`, `worker` and `mcp`."""
 WATCHER = "watcher"
 

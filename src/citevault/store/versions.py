@@ -123,7 +123,7 @@ def release(tx: Transaction, holder: str) -> None:
     tx.run("DELETE FROM citations WHERE holder = ?", holder)
 
 
-def hold(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
+def record_citations(db: Database, holder: str, claims: Iterable[Claim]) -> list[str]:
     """Record the citations of something that is not stored, such as an answer. Returns warnings."""
     cited = [citation for claim in claims for citation in claim.citations]
     if not cited:

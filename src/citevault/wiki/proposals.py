@@ -77,7 +77,9 @@ def propose(
     parts: list[Heading | Block] = []
     section = None
     for claim, places in zip(claims, located, strict=True):
-        judged = check_generated.judged(context.encoders, claim.text, claim.kind, places, warnings)
+        judged = check_generated.judge_quoted(
+            context.encoders, claim.text, claim.kind, places, warnings
+        )
         checked = with_governing(judged.claim, places, beside=f"{title}\n{claim.section or ''}")
         if claim.section and claim.section != section:
             section = claim.section

@@ -62,7 +62,9 @@ def save_finding(
         with context.db.read() as tx:
             places = find_quote.again(tx, claim.citations)
         text = masked(claim.text, "a claim", warnings)
-        judged = check_generated.judged(context.encoders, text, claim.kind, places, warnings).claim
+        judged = check_generated.judge_quoted(
+            context.encoders, text, claim.kind, places, warnings
+        ).claim
         judged = with_governing(judged, places, beside=title)
         checked.append(replace(judged, citations=claim.citations))
     parts = [

@@ -42,7 +42,7 @@ def run_in_background(
     if watching and context.settings.watch.enabled:
         watcher.start()
     try:
-        with liveness.present(context.db, liveness.LASTING):
+        with liveness.present(context.db, liveness.LONG_RUNNING):
             yield
     finally:
         watcher.stop()

@@ -151,7 +151,7 @@ class Watcher(threading.Thread):
     def _sync(self, paths: list[str] | None) -> None:
         """Import edited pages and memories, and sync these paths. None means every folder."""
         warnings = finish_flush(self._context)
-        warnings += search.refresh(self._context) + recall.take_in_edits(self._context)
+        warnings += search.refresh(self._context) + recall.import_files(self._context)
         sources_file.import_changes(self._db, self._settings)
         synced = sync(self._db, self._settings, paths) if paths != [] else []
         sources_file.save(self._db, self._settings, by_command=False)

@@ -11,7 +11,7 @@ from citevault.llm.model import Model
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.operation import Call
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.readers.routing import by_model
 
 AT_ONCE = 3

@@ -8,7 +8,7 @@ from citevault.ask.search_documents import as_query
 from citevault.evidence.terms import content_terms, term_set
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.operation import SEARCH, Call, Operation, reader_of, validated_arguments
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.settings.parameters import takes
 
 PROJECT_SEARCH = "project_search"

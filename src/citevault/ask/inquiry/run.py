@@ -18,7 +18,7 @@ from citevault.readers.execution import save
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.execution.run import Reads
 from citevault.readers.operation import SEARCH, Call, ReadStatus, validated_arguments
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.readers.routing.plan import Subject
 from citevault.store import liveness
 

@@ -11,7 +11,7 @@ from citevault.evidence.secrets import REMOVED, mask
 from citevault.evidence.source import digest_of
 from citevault.maintenance.old_secrets.originals import set_text
 from citevault.maintenance.old_secrets.replacer import Replacer
-from citevault.memory import duplicates, lifecycle, records
+from citevault.memory import duplicates, records, transitions
 from citevault.store import Transaction
 from citevault.wiki import pages
 from citevault.wiki.publish import Batch
@@ -156,11 +156,11 @@ def _index_memory(tx: Transaction, number: int) -> None:
         length = len(tx.value("SELECT title FROM items WHERE id = ?", memory.id))
         title = " ".join(memory.content.split())[:length]
         tx.run("UPDATE items SET title = ? WHERE id = ?", title, memory.id)
-    duplicates.leave(tx, memory)
+    duplicates.unindex_terms(tx, memory)
     if memory.is_active:
-        duplicates.enter(tx, memory)
+        duplicates.index_terms(tx, memory)
     if memory.source_id and memory.state != "purged":
-        lifecycle.index(tx, memory)
+        transitions.index(tx, memory)
 
 
 def _rewrite_cases(tx: Transaction, replacer: Replacer) -> None:

@@ -20,7 +20,7 @@ from citevault.readers.operation import (
     Request,
     validated_arguments,
 )
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 
 # No read of a question begins later than this after the first.
 START_WITHIN_SECONDS = 25.0

@@ -5,6 +5,8 @@ proposed → committed → superseded, expired, forgotten
 rejected, superseded, expired, forgotten
 
 A memory that was forgotten only because its file was deleted is restored if the file returns.
+
+Which memories an approval supersedes is decided in `review_handler.py`.
 """
 
 from citevault.context import Context
@@ -33,7 +35,7 @@ def enter(tx: Transaction, record: Record) -> Record:
 def store(tx: Transaction, record: Record) -> Record:
     """Add a memory's rows, without its file."""
     record = records.insert(tx, record)
-    duplicates.enter(tx, record)
+    duplicates.index_terms(tx, record)
     citation_binding.bind(tx, record)
     return record
 
@@ -91,7 +93,7 @@ def end(
     tx.run("UPDATE sources SET state = 'archived' WHERE id = ?", record.source_id)
     if record.committed_at:
         activity_log.record(tx, state, record.id, by=by)
-    duplicates.leave(tx, record)
+    duplicates.unindex_terms(tx, record)
     files.drop(tx, record)
     records.update(tx, record, state=state, ended_by=by, ended_at=at, successor=successor)
     if record.state == "proposed" and record.replaces and state in ("rejected", "forgotten"):
@@ -102,7 +104,7 @@ def restore(tx: Transaction, record: Record) -> None:
     """Undo the `end` of a committed memory. Its file is left as it is."""
     tx.run("UPDATE sources SET state = 'current' WHERE id = ?", record.source_id)
     record = records.update(tx, record, state="committed", ended_by=None, ended_at=None)
-    duplicates.enter(tx, record)
+    duplicates.index_terms(tx, record)
 
 
 def _undo_file_edit(tx: Transaction, memory_id: str) -> None:

@@ -19,7 +19,7 @@ from citevault.readers.builtin import (
 )
 from citevault.readers.documents import Documents
 from citevault.readers.operation import OWN, Operation, contract
-from citevault.readers.registry import Registry
+from citevault.readers.permissions import Registry
 from citevault.settings import readers
 from citevault.settings.schema import Reader
 
