@@ -96,3 +96,10 @@ def test_a_second_subjects_passages_are_read_however_many_the_first_has(vault, w
     answer = vault.ask("When does the ferry leave, and where is the boathouse key?")
     assert "ferry to island" in answer.text
     assert "hangs in the kitchen" in answer.text
+
+
+def test_a_name_counts_however_its_inner_capitals_are_written(vault, write):
+    vault.add(write({"code.md": "# Code\n\nOur Gitlab server is backed up every night.\n"}))
+    answer = vault.ask("How often is the GitLab server backed up?")
+    assert "not about" not in answer.text
+    assert "every night" in answer.text

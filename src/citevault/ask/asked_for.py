@@ -225,7 +225,8 @@ def names_in(question: str) -> list[str]:
 
 def is_named(name: str, text: str) -> bool:
     """Whether a text has a name, or spells it out as "European Union" does "EU"."""
-    if term_set(name) <= term_set(text):
+    # In lower case, "GitHub" is one term and not three, and so matches "Github".
+    if term_set(name.lower()) <= term_set(text) or term_set(name) <= term_set(text):
         return True
     initials = "".join(word[0] for word in _capitalised(text))
     return len(name) > 1 and name.isupper() and name in initials

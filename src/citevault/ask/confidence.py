@@ -132,9 +132,14 @@ class Requirements:
         for other in self._companions(others):
             names = [name for name in names if name in self.names_lacking(other)]
         if names:
-            return f"they are not about {_listed(names)}"
+            in_none = [n for n in names if all(n in self.names_lacking(o) for o in others)]
+            if in_none:
+                return f"they are not about {_listed(in_none)}"
+            return f"the best of them is not about {_listed(names)}"
         if self._kind and self.lacks_kind(statement):
-            words = self._words_missing(statement, others)
+            quoted = term_set(" ".join(other.text for other in others))
+            missing = self._words_missing(statement, others)
+            words = [word for word in missing if not term_set(word) <= quoted]
             also = f", and do not mention {_listed(words)}" if words else ""
             return f"they give no {self._kind.name} for it{also}"
         return None
