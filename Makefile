@@ -20,12 +20,13 @@ NOT_ON_POSTGRES := tests/compatibility tests/test_references.py tests/test_setti
 NOT_ON_POSTGRES += tests/evidence tests/sources/formats tests/ask/test_selection.py \
 	tests/ask/test_writing.py tests/wiki/test_written_pages.py
 # These are about what the small models make of a text:
-NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py
+NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py \
+	tests/ask/test_disagreement.py tests/ask/test_meaning.py tests/ask/test_status.py
 # These are about reading something outside the vault:
 NOT_ON_POSTGRES += tests/readers/test_git.py tests/readers/test_project.py \
 	tests/readers/test_services.py
 # These are about how results are shown:
-NOT_ON_POSTGRES += tests/cli tests/server/test_prose.py tests/test_tutorial.py
+NOT_ON_POSTGRES += tests/cli tests/server/test_markdown.py tests/test_tutorial.py
 ON_POSTGRES := $(filter-out $(NOT_ON_POSTGRES) $(NOT_ON_POSTGRES:=/),$(TESTS)) \
 	$(addprefix --ignore=,$(NOT_ON_POSTGRES))
 

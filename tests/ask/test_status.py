@@ -28,7 +28,9 @@ def notes(tmp_path_factory, own_database):
     folder = tmp_path_factory.mktemp("notes")
     for name, text in NOTES.items():
         (folder / name).write_text(text)
-    with Vault.open(tmp_path_factory.mktemp("vault"), create=True) as vault:
+    with own_database():
+        vault = Vault.open(tmp_path_factory.mktemp("vault"), create=True)
+    with vault:
         vault.add(folder)
         yield vault
 
