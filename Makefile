@@ -18,15 +18,17 @@ TESTS := $(SLOWEST) $(wildcard tests/test_*.py) \
 NOT_ON_POSTGRES := tests/compatibility tests/test_references.py tests/test_settings.py
 # These are about parsing files, questions or a model's reply:
 NOT_ON_POSTGRES += tests/evidence tests/sources/formats tests/ask/test_selection.py \
-	tests/ask/test_writing.py tests/wiki/test_written_pages.py
+	tests/ask/test_writing.py tests/wiki/test_written_pages.py tests/cases/test_admission.py
 # These are about what the small models make of a text:
 NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py \
 	tests/ask/test_disagreement.py tests/ask/test_meaning.py tests/ask/test_status.py
 # These are about reading something outside the vault:
 NOT_ON_POSTGRES += tests/readers/test_git.py tests/readers/test_project.py \
 	tests/readers/test_services.py
-# These are about how results are shown:
-NOT_ON_POSTGRES += tests/cli tests/server/test_markdown.py tests/test_tutorial.py
+# These are about how an interface takes requests and shows results:
+NOT_ON_POSTGRES += tests/cli tests/mcp tests/server/test_markdown.py tests/server/test_pages.py \
+	tests/server/test_proxy.py tests/cases/test_doors.py tests/wiki/test_doors.py \
+	tests/test_tutorial.py
 ON_POSTGRES := $(filter-out $(NOT_ON_POSTGRES) $(NOT_ON_POSTGRES:=/),$(TESTS)) \
 	$(addprefix --ignore=,$(NOT_ON_POSTGRES))
 
