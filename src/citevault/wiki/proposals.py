@@ -10,7 +10,8 @@ from citevault.errors import Conflict, Forbidden, InvalidInput, validate_text
 from citevault.evidence.context import not_repeated, with_context
 from citevault.evidence.findings import Finding
 from citevault.evidence.locating import Located, locate
-from citevault.evidence.secrets import REMOVED, REMOVED_IN_NAME, without_credentials
+from citevault.evidence.secrets import without_credentials
+from citevault.evidence.secrets.typed import masked, masked_title
 from citevault.evidence.source import Claim, ClaimKind
 from citevault.index import passages
 from citevault.review.handler import Published
@@ -69,8 +70,8 @@ def propose(
         limits = f"Give 1 to {MOST_CLAIMS} claims, and at most {MOST_ALIASES} aliases."
         raise InvalidInput(f"It has {len(claims)} claims and {len(aliases)} aliases.", limits)
     warnings = files.refresh(context)
-    title = names.validate(masked_name(title, "the title", warnings))
-    aliases = [names.validate(masked_name(alias, "an alias", warnings)) for alias in aliases]
+    title = names.validate(masked_title(title, "the title", warnings))
+    aliases = [names.validate(masked_title(alias, "an alias", warnings)) for alias in aliases]
     claims = [_masked_claim(number, claim, warnings) for number, claim in enumerate(claims, 1)]
     staleness.refresh(context)
     located = [_located(context, number, claim) for number, claim in enumerate(claims, 1)]
@@ -153,26 +154,13 @@ def with_governing(claim: Claim, places: Sequence[Located], *, beside: str) -> C
     return claim
 
 
-def masked(text: str, what: str, warnings: list[str]) -> str:
-    """Return the text with its credentials masked. If it had any, a warning is added."""
-    clean = without_credentials(text)
-    if clean != text:
-        warnings.append(f"A credential was masked in {what}.")
-    return clean
-
-
-def masked_name(name: str, what: str, warnings: list[str]) -> str:
-    """Mask a title or a heading, without the brackets that would break links to it."""
-    return masked(name, what, warnings).replace(REMOVED, REMOVED_IN_NAME)
-
-
 def _masked_claim(number: int, claim: ProposedClaim, warnings: list[str]) -> ProposedClaim:
     what = f"claim {number}"
     validate_text(claim.text, f"text of {what}", QUOTE_CHARS)
     return replace(
         claim,
         text=masked(claim.text, what, warnings),
-        section=claim.section and masked_name(claim.section, what, warnings),
+        section=claim.section and masked_title(claim.section, what, warnings),
     )
 
 

@@ -8,14 +8,13 @@ from citevault.checker import check_generated
 from citevault.context import Context
 from citevault.errors import CitevaultError
 from citevault.evidence.context import with_context, worth_showing
+from citevault.evidence.secrets.typed import masked, masked_title
 from citevault.evidence.source import Claim
 from citevault.sources import find_quote
 from citevault.wiki import files, make_draft
 from citevault.wiki.proposals import (
     PARAGRAPH_CLAIMS,
     Proposal,
-    masked,
-    masked_name,
     submit,
     with_governing,
 )
@@ -39,7 +38,7 @@ def save_answer(
     if not parts:
         return None, ["Nothing was saved, since the answer has no checked statement."]
     provenance = {"origin": "answer", "authored": bool(model) or not context.principal.person}
-    title = names.tidy(masked_name(question, "the title", warnings))[: names.TITLE_CHARS]
+    title = names.tidy(masked_title(question, "the title", warnings))[: names.TITLE_CHARS]
     writing = make_draft.Writing(title, parts, provenance | {"model": model})
     try:
         proposal = submit(context, "synthesis", writing, warnings)
@@ -72,7 +71,7 @@ def save_finding(
         for at in range(0, len(checked), PARAGRAPH_CLAIMS)
     ]
     provenance = provenance | {"origin": "case", "authored": True}
-    title = masked_name(title, "the title", warnings)
+    title = masked_title(title, "the title", warnings)
     writing = make_draft.Writing(
         names.validate(names.tidy(title)[: names.TITLE_CHARS]), parts, provenance
     )
