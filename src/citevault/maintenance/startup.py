@@ -5,8 +5,8 @@ from contextlib import suppress
 from citevault.context import Context
 from citevault.errors import StoreError
 from citevault.memory import recall
-from citevault.sources.roots import stored_path
 from citevault.sources.skips import SOURCES_FILE
+from citevault.store import stored_path
 from citevault.store.file_stamp import signature
 
 
@@ -35,9 +35,9 @@ def _follow_folder(context: Context) -> None:
     is_unread = file.is_file() and signature(file.stat()) != seen
     if not has_moved and not is_unread:
         return
-    from citevault.sources import moved_vault, path_index, sources_file, sync
+    from citevault.sources import moved_vault, sources_file, sync
 
-    if path_index.is_one(db):
+    if db.is_path_index:
         return
     with suppress(StoreError):  # a vault that cannot be written to still answers
         if has_moved:

@@ -25,7 +25,7 @@ FOLDER_SEEN = "memory/"
 def recover(context: Context) -> None:
     """Give a new database the memories whose files the folder has. Runs when a vault is opened."""
     db, vault = context.db, context.settings.vault
-    if db.path.parent.suffix == ".from":  # the index behind `ask --from` shares the vault's folder
+    if db.is_path_index:
         return
     with db.read() as tx:
         if not _is_new_database(tx):

@@ -9,9 +9,9 @@ from citevault.access import Principal
 from citevault.errors import Conflict, Forbidden, InvalidInput, NotFound
 from citevault.settings import Settings, absolute
 from citevault.sources import exclusions, moved_folders, roots, skips
-from citevault.sources.roots import Options, Root, below, enclosing, stored_path
-from citevault.sources.walk import Walk
-from citevault.store import Database, Transaction, under
+from citevault.sources.roots import Options, Root, below, enclosing
+from citevault.sources.walk import Walk, has_entries
+from citevault.store import Database, Transaction, stored_path, under
 
 
 @dataclass(frozen=True)
@@ -94,15 +94,13 @@ def _moved_root(tx: Transaction, path: str) -> Root | None:
     if not Path(path).is_dir() or tx.value(f"SELECT 1 FROM files WHERE {inside} LIMIT 1", *values):
         return None
     for root in roots.all_roots(tx):
-        if root.is_file or below(path, root.path) or _has_entries(Path(root.path)):
+        if root.is_file or below(path, root.path):
+            continue
+        if has_entries(Path(root.path), count_hidden=False):
             continue
         if moved_folders.has_the_files(path, moved_folders.members_of(tx, root)):
             return root
     return None
-
-
-def _has_entries(folder: Path) -> bool:
-    return any(not entry.name.startswith(".") for entry in folder.glob("*"))
 
 
 def _remember(

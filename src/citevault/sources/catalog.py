@@ -11,8 +11,8 @@ from citevault.evidence.escaping import printable
 from citevault.index import passages
 from citevault.sources import fingerprints
 from citevault.sources.read_file import Content, FileOutcome
-from citevault.sources.roots import UPLOADED, stored_path
-from citevault.store import Row, Transaction, activity_log, versions
+from citevault.sources.roots import UPLOADED
+from citevault.store import Row, Transaction, activity_log, stored_path, versions
 
 Status = Literal["added", "updated", "unchanged", "moved", "removed", "skipped", "failed"]
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from citevault.settings import FILE_NAME, Settings
 from citevault.sources import moved_folders, roots, skips
-from citevault.sources.roots import Root, stored_path
+from citevault.sources.roots import Root
 from citevault.sources.walk import Walk
-from citevault.store import Database, Transaction
+from citevault.store import Database, Transaction, stored_path
 
 
 def follow_vault(db: Database, settings: Settings) -> None:

@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 from citevault.access import OWNER
 from citevault.progress import Progress
@@ -22,7 +21,7 @@ NAMED = 3
 def settings_for(db: Database, settings: Settings, named: str | os.PathLike[str]) -> Settings:
     with db.read() as tx:
         path = add.validate_path(tx, settings, OWNER, named)
-    database = _folder(db) / f"{hashlib.sha256(path.encode()).hexdigest()[:16]}.db"
+    database = db.path_indexes / f"{hashlib.sha256(path.encode()).hexdigest()[:16]}.db"
     return replace(settings, store=replace(settings.store, database=database, url=None))
 
 
@@ -44,13 +43,9 @@ def fill(
     return _gaps(sync(side, settings, paths, progress, Named(paths, even_if_purged=False)))
 
 
-def is_one(db: Database) -> bool:
-    return db.path.parent.suffix == ".from"
-
-
 def drop_all(db: Database) -> None:
-    if _folder(db).exists():
-        shutil.rmtree(_folder(db))
+    if db.path_indexes.exists():
+        shutil.rmtree(db.path_indexes)
 
 
 def _gaps(files: list[FileResult]) -> list[str]:
@@ -59,7 +54,3 @@ def _gaps(files: list[FileResult]) -> list[str]:
     missed = [f for f in files if f.status == "failed" or (not indexed and f.reason)]
     more = [f"{len(missed) - NAMED} more files were not read."] if len(missed) > NAMED else []
     return [f"{file.source} was not read. {file.reason}" for file in missed[:NAMED]] + more
-
-
-def _folder(db: Database) -> Path:
-    return db.path.with_name(f"{db.path.name}.from")

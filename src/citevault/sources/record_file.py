@@ -10,8 +10,7 @@ from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identified
 from citevault.sources.moved_folders import hash_of_file
 from citevault.sources.read_file import FileOutcome
-from citevault.sources.roots import stored_path
-from citevault.store import Transaction
+from citevault.store import Transaction, stored_path
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Literal, get_args
 from citevault.errors import InvalidInput
 from citevault.evidence.escaping import printable
 from citevault.index.filters import NAMESPACES
-from citevault.store import Transaction, marks
+from citevault.store import Transaction, marks, stored_path
 
 DocType = Literal["auto", "notes", "paper", "textbook", "api_docs", "transcript"]
 DOC_TYPES = get_args(DocType)
@@ -70,11 +70,6 @@ class Root:
             encoding=options.encoding or self.encoding,
             excludes=tuple(dict.fromkeys([*self.excludes, *options.excludes])),
         )
-
-
-def stored_path(path: str) -> str:
-    """The path itself, unless it is not valid UTF-8."""
-    return path.encode(errors="backslashreplace").decode()
 
 
 def below(path: str, folder: str) -> bool:

@@ -9,9 +9,9 @@ from citevault.settings import Settings
 from citevault.sources import exclusions, moved_folders, skips
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identity
-from citevault.sources.roots import UPLOADED, Root, all_roots, below, enclosing, stored_path
+from citevault.sources.roots import UPLOADED, Root, all_roots, below, enclosing
 from citevault.sources.walk import Seen, Walk
-from citevault.store import Database, Row, Transaction
+from citevault.store import Database, Row, Transaction, stored_path
 
 _FILES = "SELECT f.*, file_hash, digest FROM files f LEFT JOIN sources s ON s.id = source_id"
 _EXCLUDED = (exclusions.REMOVED, exclusions.PURGED)

@@ -16,10 +16,10 @@ from citevault.sources.identity import Identified, Matcher
 from citevault.sources.read_file import FileOutcome, FileToRead
 from citevault.sources.read_in_parallel import read_all
 from citevault.sources.record_file import Named
-from citevault.sources.roots import UPLOADED, below, distinct, stored_path
+from citevault.sources.roots import UPLOADED, below, distinct
 from citevault.sources.scan import Scan
 from citevault.sources.walk import Seen
-from citevault.store import Database, Row, liveness, versions
+from citevault.store import Database, Row, liveness, stored_path, versions
 from citevault.store.file_stamp import signature
 
 # A batch bounds memory, the time that others wait to write, and what a crash loses.

@@ -12,17 +12,13 @@ is stored, so whatever was hidden comes back when its source does.
 from __future__ import annotations
 
 import json
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import is_dataclass
-from functools import cached_property
-from pathlib import PurePath
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from citevault.access.principal import TAKEN_OUT
-from citevault.sources.roots import all_roots, below, enclosing
-from citevault.store import Row, Transaction, marks, under
+from citevault.sources import mentions
+from citevault.sources.hidden_names import FILE_IS_OUT, SOURCE_IS_OUT, HiddenNames
+from citevault.store import Row, Transaction, marks, versions
 
 if TYPE_CHECKING:  # every search imports this module
     from citevault.store.activity_log import Act
@@ -32,25 +28,18 @@ Entry = TypeVar("Entry")
 WITHHELD = "(Withheld: it concerns a source that was taken out.)"
 """Stands in for a part of a record whose other parts are shown."""
 
-_SOURCE_IS_OUT = "(s.kind = 'file' AND s.state != 'current')"
-_FILE_IS_OUT = "(f.state = 'skipped')"
 # What is cited may be hidden only if it is not current, or is a page's earlier text.
 _MAY_BE_HIDDEN = "(s.state != 'current' OR (s.kind = 'page' AND s.digest != c.digest))"
-_BATCH = 1000
-_CITATION_FIELDS = {"source", "digest", "start_line", "end_line"}
-_WORD = re.compile(r"\w+")
-_ID = re.compile(r"\b[0-9a-f]{10}\b")
-"""Of an item in the inbox, a memory or a page."""
 
 
 def shown_sources(visibilities: Sequence[str]) -> str:
     """An SQL condition on `sources s` that leaves out the files which were taken out."""
-    return "TRUE" if TAKEN_OUT in visibilities else f"NOT {_SOURCE_IS_OUT}"
+    return "TRUE" if TAKEN_OUT in visibilities else f"NOT {SOURCE_IS_OUT}"
 
 
 def shown_files(visibilities: Sequence[str]) -> str:
     """An SQL condition on `files f` that leaves out what was skipped."""
-    return "TRUE" if TAKEN_OUT in visibilities else f"NOT {_FILE_IS_OUT}"
+    return "TRUE" if TAKEN_OUT in visibilities else f"NOT {FILE_IS_OUT}"
 
 
 class Hidden:
@@ -63,6 +52,7 @@ class Hidden:
         self._tx = tx
         self._visibilities = visibilities
         self.applies = TAKEN_OUT not in visibilities
+        self._names = HiddenNames(tx)
         self._answers: dict[tuple[object, ...], bool] = {}
 
     def version(self, source: Row, digest: str) -> bool:
@@ -143,28 +133,14 @@ class Hidden:
 
     def name(self, name: str) -> bool:
         """Whether only hidden sources and files have, or had, this name."""
-        return name.rstrip("/") in self._names
+        return self.applies and name.rstrip("/") in self._names.names
 
     def known_names(self, names: Iterable[str]) -> set[str]:
         """Those of the names that something which is shown has, or had.
 
         This is stricter than `name`: a file that was never indexed leaves no trace when it goes.
         """
-        wanted = list(set(names))
-        if not self.applies:
-            return set(wanted)
-        known: set[str] = set()
-        for start in range(0, len(wanted), _BATCH):
-            batch = wanted[start : start + _BATCH]
-            rows = self._tx.rows(
-                "SELECT n.name FROM source_names n JOIN sources s ON s.id = n.source_id"
-                f" WHERE n.name IN ({marks(batch)}) AND NOT {_SOURCE_IS_OUT} UNION"
-                f" SELECT name FROM files f WHERE name IN ({marks(batch)}) AND NOT {_FILE_IS_OUT}",
-                *batch,
-                *batch,
-            )
-            known.update(name for (name,) in rows)
-        return known
+        return self._names.known(names) if self.applies else set(names)
 
     def acts(self, acts: Sequence[Act]) -> set[Act]:
         """Those that were done to something hidden. An id tells nothing, but a name does."""
@@ -175,13 +151,7 @@ class Hidden:
 
     def path(self, path: str) -> bool:
         """Whether a path is, lies in or holds something hidden, and leads to nothing else."""
-        if not any(below(path, own) or below(own, path) for own in self._paths):
-            return False
-        if any(below(root.path, path) for root in all_roots(self._tx) if not root.is_file):
-            return False
-        inside, values = under("path", path)
-        shown = f"SELECT 1 FROM files f WHERE {inside} AND NOT {_FILE_IS_OUT} LIMIT 1"
-        return not self._tx.value(shown, *values)
+        return self.applies and self._names.has_path(path)
 
     def is_told_by(self, value: Any) -> bool:
         """Whether a text, or a record made of dataclasses or JSON, gives something hidden away.
@@ -190,19 +160,13 @@ class Hidden:
         """
         if not self.applies:
             return False
-        parts = list(_parts(value))
-        cited = [part for part in parts if isinstance(part, dict)]
-        if any(map(self._citation, cited)):
+        mentioned = mentions.of_record(value)
+        if any(map(self._citation, mentioned.citations)):
             return True
-        text = "\n".join(part for part in parts if isinstance(part, str))
-        if any(self.item(found) or self.page(found) for found in _ID.findall(text)):
+        if any(self.item(found) or self.page(found) for found in mentioned.ids):
             return True
-        published = {citation["source"] for citation in cited}
-        return any(
-            name not in published and _stands_alone(name, text)
-            for word in set(_WORD.findall(text))
-            for name in self._names_by_word.get(word, ())
-        )
+        published = {citation["source"] for citation in mentioned.citations}
+        return bool(self._names.in_text(mentioned.text) - published)
 
     def without(self, entries: Iterable[Entry]) -> list[Entry]:
         """The entries that give nothing hidden away."""
@@ -220,7 +184,7 @@ class Hidden:
         if act.action in ("removed", "purged"):  # perhaps a folder, of which no row is left
             return not is_known
         if act.action in ("added", "updated", "unchanged", "moved") and act.digest:
-            was_taken_out = act.subject in self._former_names
+            was_taken_out = act.subject in self._names.former
             return not is_known or (was_taken_out and self.named_version(act.subject, act.digest))
         return self.name(act.subject)
 
@@ -330,33 +294,14 @@ class Hidden:
         for path, origin_id, text in copies:
             if origin_id and self._copy_of_source(origin_id, text or ""):
                 return True
-            if path and not origin_id and self._copy_of_file(path, text or ""):
+            if path and not origin_id and self._names.is_hidden_copy(path, text or ""):
                 return True
         return False
 
     def _copy_of_source(self, source_id: int, text: str) -> bool:
         [source] = self._tx.rows("SELECT * FROM sources WHERE id = ?", source_id)
-        digests = self._versions_with(source_id, text) or [source["digest"]]
+        digests = versions.digests_with(self._tx, source_id, text) or [source["digest"]]
         return all(self.version(source, digest) for digest in digests)
-
-    def _copy_of_file(self, path: str, text: str) -> bool:
-        """Whether text that was read straight from a path is that of a hidden file."""
-        root = enclosing(all_roots(self._tx), path)
-        sources = self._tx.rows(
-            "SELECT * FROM sources WHERE kind = 'file'"
-            " AND (path = ? OR id IN (SELECT source_id FROM source_names WHERE name = ?))",
-            path,
-            root.name_of(path) if root else None,
-        )
-        current = [source for source in sources if source["state"] == "current"]
-        if len(current) < len(sources):  # several files may have had this path
-            return not any(self._versions_with(source["id"], text) for source in current)
-        places = {path, *map(str, PurePath(path).parents)}
-        return not current and not places.isdisjoint(self._paths)
-
-    def _versions_with(self, source_id: int, text: str) -> list[str]:
-        select = "SELECT digest FROM versions WHERE source_id = ? AND instr(text, ?) > 0"
-        return [digest for (digest,) in self._tx.rows(select, source_id, text.strip())]
 
     def _read(self, source_id: int, digest: str) -> bool:
         read = self._tx.row(
@@ -368,64 +313,9 @@ class Hidden:
         if not read or read["text"] is None:
             return True
         record = json.loads(read["record"] or "{}")
-        if record.get("path") and self._copy_of_file(record["path"], read["text"]):
+        if record.get("path") and self._names.is_hidden_copy(record["path"], read["text"]):
             return True
         # Only a read of the vault's own records names sources. It may outlive its row in `reads`.
         return (read["operation"] or "vault.").startswith("vault.") and self.is_told_by(
             read["text"]
         )
-
-    @cached_property
-    def _names_by_word(self) -> dict[str, list[str]]:
-        """Each hidden name and path under its rarest word, so that a text is searched for few."""
-        words = {name: _WORD.findall(name) for name in self._names | self._paths}
-        counts = Counter(word for own in words.values() for word in own)
-        found: dict[str, list[str]] = {}
-        for name, own in words.items():
-            found.setdefault(min(own, key=counts.__getitem__, default=""), []).append(name)
-        return found
-
-    @cached_property
-    def _former_names(self) -> set[str]:
-        """Every name that a hidden file has had. Another file may have it now."""
-        rows = self._tx.rows(
-            "SELECT n.name FROM source_names n JOIN sources s ON s.id = n.source_id"
-            f" WHERE {_SOURCE_IS_OUT} UNION SELECT name FROM files f WHERE {_FILE_IS_OUT}"
-        )
-        return {name for (name,) in rows}
-
-    @cached_property
-    def _names(self) -> set[str]:
-        if not self.applies:
-            return set()
-        gone = self._former_names - self.known_names(self._former_names)
-        return {name.rstrip("/") for name in gone}
-
-    @cached_property
-    def _paths(self) -> set[str]:
-        if not self.applies:
-            return set()
-        rows = self._tx.rows(
-            f"SELECT path FROM (SELECT path FROM sources s WHERE {_SOURCE_IS_OUT}"
-            f" UNION SELECT path FROM files f WHERE {_FILE_IS_OUT}"
-            " UNION SELECT path FROM exclusions WHERE NOT missing) AS gone WHERE path IS NOT NULL"
-            f" AND NOT EXISTS (SELECT 1 FROM files f WHERE path = gone.path AND NOT {_FILE_IS_OUT})"
-        )
-        return {path for (path,) in rows}
-
-
-def _parts(value: Any) -> Iterator[str | dict[str, Any]]:
-    """Each citation in a record, as a dict, and each text outside of them."""
-    if is_dataclass(value):
-        value = vars(value)
-    is_citation = isinstance(value, dict) and value.keys() >= _CITATION_FIELDS
-    if is_citation or isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _parts(part)
-
-
-def _stands_alone(name: str, text: str) -> bool:
-    """Whether the name is in the text other than as a part of a longer one."""
-    return name in text and bool(re.search(rf"(?<![\w/.-]){re.escape(name)}(?![\w-]|\.\w)", text))

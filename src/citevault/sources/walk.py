@@ -88,7 +88,7 @@ class Walk:
                 names = [Path(within).relative_to(path).parts[0]]
             rules = rules + ignore_rules.in_folder(path, self._ignore_files)
         except (FileNotFoundError, NotADirectoryError):
-            if path == root.path and not (root.is_file and _has_entries(Path(path).parent)):
+            if path == root.path and not (root.is_file and has_entries(Path(path).parent)):
                 reason = f"{path} is missing. {_CONFIRM.format(root.name)}"
                 yield Seen(root, path, unavailable=reason, is_folder=not root.is_file)
             return
@@ -129,5 +129,6 @@ class Walk:
         return excluded or ignore_rules.reason_to_ignore(rules, path, is_folder)
 
 
-def _has_entries(folder: Path) -> bool:
-    return folder.is_dir() and any(folder.iterdir())
+def has_entries(folder: Path, *, count_hidden: bool = True) -> bool:
+    """Whether a folder exists and holds anything."""
+    return any(count_hidden or not entry.name.startswith(".") for entry in folder.glob("*"))

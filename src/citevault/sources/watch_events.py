@@ -5,8 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from citevault.sources import ignore_rules, skips
-from citevault.sources.roots import Root, all_roots, below, enclosing, stored_path
-from citevault.store import Transaction
+from citevault.sources.roots import Root, all_roots, below, enclosing
+from citevault.store import Transaction, stored_path
 
 # Beyond this, one walk of the folder is cheaper than a walk to each path.
 MOST_PATHS = 200

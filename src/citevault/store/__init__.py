@@ -4,6 +4,15 @@ Start in `database.py`, which defines transactions. `sqlite.py` and `postgres/` 
 `open_database.py` picks one, and `migrations/` defines the tables.
 """
 
-from citevault.store.database import Actor, Database, Row, Stopped, Transaction, marks, under
+from citevault.store.database import (
+    Actor,
+    Database,
+    Row,
+    Stopped,
+    Transaction,
+    marks,
+    stored_path,
+    under,
+)
 
-__all__ = ["Actor", "Database", "Row", "Stopped", "Transaction", "marks", "under"]
+__all__ = ["Actor", "Database", "Row", "Stopped", "Transaction", "marks", "stored_path", "under"]

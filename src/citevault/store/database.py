@@ -20,6 +20,7 @@ from citevault.errors import InvalidInput, StoreError
 if TYPE_CHECKING:
     import sqlalchemy
 
+_PATH_INDEXES = ".from"
 REVISION = "0011"
 """The newest migration."""
 KEY_CHARS = 500
@@ -47,6 +48,11 @@ class Actor(NamedTuple):
     attempt: int | None = None
     fence: Callable[[Transaction], None] | None = None
     """Called at the start of each transaction. It raises `Stopped` if the work may not go on."""
+
+
+def stored_path(path: str) -> str:
+    """The path itself, unless it is not valid UTF-8."""
+    return path.encode(errors="backslashreplace").decode()
 
 
 def marks(values: Sized) -> str:
@@ -151,6 +157,16 @@ class Database(ABC):
         self.files_turn = threading.Lock()
         """Threads line up here for the outbox's file lock, which they could only poll."""
         self._writing = threading.Lock()
+
+    @property
+    def path_indexes(self) -> Path:
+        """The folder of the databases behind `ask --from`."""
+        return self.path.with_name(self.path.name + _PATH_INDEXES)
+
+    @property
+    def is_path_index(self) -> bool:
+        """Whether this is one of those. It shares the vault's folder, and must leave it alone."""
+        return self.path.parent.suffix == _PATH_INDEXES
 
     def acting(self, actor: Actor | None) -> Self:
         """Return a view of this database whose transactions run on the actor's behalf."""

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Literal
 
-from citevault.store.database import Database
+from citevault.store.database import Database, stored_path
 
 Kind = Literal["pack", "bundle", "backup"]
 
 
 def record(db: Database, path: Path, kind: Kind) -> None:
     """Remember an export that has just been written."""
-    stored = str(path).encode(errors="backslashreplace").decode()
+    stored = stored_path(str(path))
     with db.write() as tx:
         tx.run("DELETE FROM exports WHERE path = ?", stored)
         tx.run(

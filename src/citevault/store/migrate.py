@@ -31,7 +31,7 @@ def upgrade(db: Database) -> None:
                     raise StoreError(message, "The database was not changed. Please report it.")
             if revision != REVISION:
                 # The side indexes of `ask --from` are caches, and hold what older rules let in.
-                shutil.rmtree(f"{db.path}.from", ignore_errors=True)
+                shutil.rmtree(db.path_indexes, ignore_errors=True)
     finally:
         engine.dispose()
 

@@ -136,6 +136,12 @@ def record_citations(db: Database, holder: str, claims: Iterable[Claim]) -> list
     return []
 
 
+def digests_with(tx: Transaction, source_id: int, text: str) -> list[str]:
+    """List the digests of a source's versions that contain the text."""
+    select = "SELECT digest FROM versions WHERE source_id = ? AND instr(text, ?) > 0"
+    return [digest for (digest,) in tx.rows(select, source_id, text.strip())]
+
+
 def prune(tx: Transaction, keep_days: int) -> None:
     """Delete the versions that nothing cites and that were replaced over `keep_days` ago."""
     tx.run(f"{_DELETE_UNCITED} AND retired_at <= ?", tx.now() - keep_days * 86_400)
