@@ -68,6 +68,19 @@ IN_NOTES = [
     "Ana reset the password from § to something longer.",
     "The password was updated to § in May.",
 ]
+IN_LISTS = [
+    "## Passwords\n\n§\n",
+    "## Passwords\r\n\r\nKeep these safe.\r\n\r\n- **Router:** `§`\r\n",
+    "## Passwords and logins\n### Office\n1. Router - § (since May)\n## Rooms\n- Lab: room12b",
+    "Passwords\n---------\nuser: ana1990x\nmail: ana@example.org\nrouter = §\n",
+    "## Passwords\n\n| Where | Value |\n|---|---|\n| server01 | § |\n",
+    "API keys:\n- Maps: ask Ana\n- Billing: §\n\nThe host is\n\n- server01x\n",
+    "**Access tokens:**\n\n```\nbilling=§\n```\n",
+    "API keys: §",
+    "The passwords are §.",
+    'API_KEYS = ["§"]',
+    "| Site | Passwords |\n|---|---|\n| Bank | § |\n",
+]
 OF_A_KEY = [
     "aws_secret_access_key = §",
     "SECRET_KEY_BASE=§",
@@ -109,9 +122,17 @@ PLANTED = [
     ("The guests [password:: §] get it at the desk.", "sunflower"),
     ("## Wifi password\n\n§\n", "sunflower"),
     ("## API key\n\n§\n", RANDOM),
+    *((text, "Hx7kqWm09z") for text in IN_LISTS),
+    ("## Passwords\n\n§\n", "sunflower"),
+    ("## Passwords\n\n- Wifi: §\n- Rotation: quarterly\n", "sunflower"),
+    ("## PINs\n\n- Alarm: §\n", "4829"),
+    ("## Credentials\n\n- Wifi: §\n", "Hx7kqWm09z"),
     ("We reset the alarm PIN to § last week.", "482913"),
 ]
 HARMLESS = [
+    "Passwords are secrets. Store passwords bcrypt12-hashed. MAX_TOKENS=128000, tokens: 4096",
+    "## Passwords\n\n- Use a manager\n- Manager: Bitwarden\n- Length: 16\n- Since: 2024\n",
+    "## Keys\n\n- Ctrl+Shift+F12\n- Save: Ctrl+S\n\nsecrets:\n  - name: tls-cert-2024\n",
     "The password is required. The password is stored elsewhere. The token is valid for 24h.",
     "The password is 12 characters long, and the API key is in 1Password.",
     "The key is base64-encoded. The secret is SHA-256.",
@@ -143,6 +164,15 @@ def test_a_credential_is_masked_and_nothing_around_it(text, secret):
     assert masked.text == text.replace("§", REMOVED)
     assert masked.lines[0] == text[: text.index("§")].count("\n") + 1
     assert mask(masked.text).lines == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Passwords: §, § (guests) and §.", "API keys:\n- §\n- §\n- §", 'tokens=["§", "§", "§"]'],
+)
+def test_every_credential_of_several_is_masked(text):
+    several = text.replace("§", "{}").format("Hx7kqWm09z", "b4Tz81pQww", "k2Lm77vRtq")
+    assert mask(several).text == text.replace("§", REMOVED)
 
 
 @pytest.mark.parametrize("text", HARMLESS)

@@ -1,16 +1,25 @@
 """Find credentials in text, and mask them. All text that comes into a vault passes here.
 
-A credential is known in one of four ways, each with its module: by the format that a service gives
+A credential is known in one of five ways, each with its module: by the format that a service gives
 its keys (`shapes`), as the body of a private key (`private_keys`), by the name that it is assigned
-to (`assignments`), or by the heading of its column (`tables`). `values` tells a secret from a
-stand-in for one. Every step costs time in proportion to the text.
+to (`assignments`), by the heading above its list (`lists`), or by that of its column (`tables`).
+`values` tells a secret from a stand-in for one. Every step costs time in proportion to the text.
+`typed` masks questions, reasons and names.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from citevault.evidence.secrets import assignments, names, private_keys, shapes, tables, values
+from citevault.evidence.secrets import (
+    assignments,
+    lists,
+    names,
+    private_keys,
+    shapes,
+    tables,
+    values,
+)
 from citevault.evidence.secrets.found import REMOVED, REMOVED_IN_NAME, Found
 
 __all__ = [
@@ -111,6 +120,7 @@ def _find(text: str) -> list[Found]:
         *private_keys.find(text),
         *shapes.find(text, folded),
         *assignments.find(text, named),
+        *lists.find(text, named),
         *tables.find(text, named),
     ]
     return found + _repeats(text, found)

@@ -16,7 +16,7 @@ _LINK = re.compile(
     r"(?P<suffix>(?:[_-](?i:prod|production|staging|dev|test|live|base|value|data|old|new))?_?\d?)"
     rf"(?:(?P<quote>{_QUOTE})\]?|[*_`]{{1,2}})?"
     r"(?P<purpose> \([^()\n]{1,40}\)"
-    r"| (?:for|of|to|on|at)(?: (?!(?:is|was|has|will)\b)[\w.@'’/-]{1,40}+){1,5})?"
+    r"| (?:for|of|to|on|at)(?: (?!(?:is|are|was|were|has|will)\b)[\w.@'’/-]{1,40}+){1,5})?"
     r"(?:"
     r"(?:: ?(?:str|string|String|&str))?[ \t]{0,40}(?P<equals>=>|[:?]?=(?!=))"
     rf"|(?P<pair>,?(?:\r?\n[ \t]{{0,40}}| )(?:{_QUOTE})?value(?:{_QUOTE})?[:=]"
@@ -25,7 +25,7 @@ _LINK = re.compile(
     r"(?P<below>(?: [|>]-?)?(?: ?\r?\n){1,2}(?:```\w*\r?\n)?)?"
     r"|(?P<tag>>)(?=[^<\n]{1,200}</)"
     r"|(?P<verb>(?: (?:is|was|has been))?(?: now| still)? (?:(?:re)?set|changed|updated|rotated) to"
-    r"| (?:is|was|will be)(?: now| still)?| to| [-–—→]):?(?=\s)(?:\r?\n)?"
+    r"| (?:is|are|was|were|will be)(?: now| still)?| to| [-–—→]):?(?=\s)(?:\r?\n)?"
     r"|(?P<space> )"
     r")[ \t]{0,40}"
 )
@@ -62,15 +62,14 @@ _ALONE_BELOW = re.compile(
     r"[> \t]{0,40}(?:[-*+] )?(?P<mark>`|\*\*|\"|)(?P<value>[^\s`\"]{4,200}?)(?P=mark)"
     r"[ \t]*(?:[\r\n]|\Z)"
 )
-# A tag, an embed, a link, a list of names, or a label or setting of its own.
-_MARKUP = re.compile(r"^#[^\W\d][\w/-]*$|^!\[|\]\(|[:,]$|^[\w.-]+=[^=]")
+_NEXT_IN_SERIES = re.compile(
+    r"[\"'`]?(?: \([^()\n]{1,40}\))?(?:,? (?:and|or) |[,;] ?)[\"'`]?([^\s\"'`,;]{4,200}+)"
+)
 _DATA = r"(?m)^( {0,40})(?:data|stringData):\r?\n((?:\1 .*\n?)+)"
 _ENTRY = r"(?m)^ ++[\w.-]++: [\"']?([^\s\"']{4,}+)[\"']?\r?$"
 _BEFORE_CHARS = 60
 # A link that invites to a video call is made to be handed round, and is useless without this part.
 _INVITATION = re.compile(r"/(?:j|w|my|rec/share)/[\w.-]+\?pwd\Z")
-# Words with so many harmless meanings that only a random value counts.
-_VAGUE = ("key", "auth", "authorization", "credential", "credentials")
 
 
 def find(text: str, named: list[Name]) -> Iterator[Found]:
@@ -83,7 +82,22 @@ def find(text: str, named: list[Name]) -> Iterator[Found]:
         if found := _assigned(text, name) or _under_heading(text, name) or _nearby(text, name):
             yield found
             done = found.end
+            if name.is_plural:
+                for further in _rest_of_series(text, name, done):
+                    yield further
+                    done = further.end
     yield from _kubernetes_secrets(text)
+
+
+def _rest_of_series(text: str, name: Name, position: int) -> Iterator[Found]:
+    """Find the values after the first in "Passwords: ONE, TWO and THREE"."""
+    while following := _NEXT_IN_SERIES.match(text, position):
+        value = following[1].rstrip(".:)]}>")
+        fits = values.fits(value, name.strength, is_literal=False) and not values.is_code(value)
+        if not fits or not _suits_the_name(text, name, value):
+            return
+        position = following.start(1) + len(value)
+        yield Found(following.start(1), position, NAMED)
 
 
 def _changed_values(text: str, name: Name) -> Iterator[Found]:
@@ -114,15 +128,13 @@ def _under_heading(text: str, name: Name) -> Found | None:
     line_before = text[max(name.start - 2 * _BEFORE_CHARS, 0) : name.start].rpartition("\n")[2]
     heading = _HEADING_START.fullmatch(line_before)
     value = below["value"]
-    if not heading or values.is_code(value) or _MARKUP.search(value):
+    if not heading or values.is_code(value) or values.is_markup(value):
         return None
     if values.fits(value, name.strength, is_literal=False):
         is_secret = _suits_the_name(text, name, value)
     else:
-        # A sentence would begin with a capital, so a lone word in lower case is a value.
-        is_lone_word = bool(heading["hashes"]) and value.isalpha() and value.islower()
-        is_chosen = values.is_chosen(value) and not values.is_stand_in(value)
-        is_secret = name.strength == "password" and is_lone_word and is_chosen
+        may_be_word = bool(heading["hashes"]) and name.strength == "password"
+        is_secret = may_be_word and values.is_chosen_word(value)
     return Found(*below.span("value"), NAMED) if is_secret else None
 
 
@@ -131,7 +143,8 @@ def _assigned(text: str, name: Name) -> Found | None:
     link = _LINK.match(text, name.end)
     if not link:
         return None
-    value = _VALUE.match(text, link.end())
+    opens_list = name.is_plural and text.startswith(('["', "['"), link.end())
+    value = _VALUE.match(text, link.end() + 1 if opens_list else link.end())
     if not value:
         return None
     group = next(group for group in ("quoted", "curled", "bare") if value[group] is not None)
@@ -153,7 +166,7 @@ def _assigned(text: str, name: Name) -> Found | None:
 def _suits_the_name(text: str, name: Name, secret: str) -> bool:
     """Whether the value suits the name: a vague one needs a random value that is no digest."""
     word = text[name.start : name.end]
-    if name.strength != "hint" or word.lower() not in _VAGUE:
+    if not name.is_vague:
         return True
     is_variable = word.isupper() and text[name.start - 1 : name.start] == "_"
     return values.is_random(secret) and (is_variable or not values.is_hex(secret))
@@ -165,7 +178,7 @@ def _is_quoted_secret(text: str, name: Name, link: re.Match[str], value: str) ->
     is_list = link["pair"] == ","  # as in ["password", "email"]
     is_sql = text[name.start : name.end] == "PASSWORD" and text[link.end()] == "'"
     is_next_word = link["space"] and not (is_sql or _is_option(text, name))
-    is_loose = is_list or is_next_word or link["below"] or link["verb"] == " to"
+    is_loose = name.is_plural or is_list or is_next_word or link["below"] or link["verb"] == " to"
     return values.fits(value, name.strength, is_literal=not is_loose)
 
 
@@ -185,7 +198,7 @@ def _bare_secret(text: str, name: Name, link: re.Match[str], word: str, start: i
     if link["space"] and not _is_option(text, name):
         if name.strength == "pin":
             return value if text.startswith("PIN", name.start) and _is_pin(value) else None
-        is_password = name.strength == "password" and not value.isdecimal()
+        is_password = name.strength == "password" and not (value.isdecimal() or name.is_plural)
         if not (is_password or values.is_random(value)):
             return None
     if value.isdecimal() and _UNIT.match(text, after):
@@ -203,6 +216,8 @@ def _is_pin(value: str) -> bool:
 def _plain_words(text: str, name: Name, link: re.Match[str], start: int) -> str | None:
     """Find a password of letters alone. It must be all that is left of its line or sentence."""
     is_stated = link["verb"] and " to" not in link["verb"] and link["verb"][-1].isalpha()
+    if name.is_plural and link["verb"]:
+        return None  # "Passwords are secrets" speaks of them all
     if link["below"] or not (is_stated or link["colon"] or link["equals"] or link["pair"]):
         return None
     words = _WORDS.match(text, start)
@@ -236,8 +251,7 @@ def _before(text: str, name: Name) -> str:
 
 def _nearby(text: str, name: Name) -> Found | None:
     """Find a random value further along the name's line."""
-    is_vague = name.strength == "hint" and text[name.start : name.end].lower() in _VAGUE
-    if is_vague or name.strength == "pin":
+    if name.is_vague or name.strength == "pin":
         return None
     match = _NEARBY.match(text, name.end)
     if not match or not values.is_random(match[1]) or values.is_stand_in(match[1]):

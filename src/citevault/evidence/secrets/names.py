@@ -12,10 +12,10 @@ hint: the word has harmless meanings too, so the value must look like a secret. 
 
 # One pattern for each stem: a search is fast only if it begins with fixed letters.
 _STEMS = (
-    rb"p(?:ass(?:w(?:or)?d|wort|[ _-]?phrase|code|e(?<=mot de passe))?|wd?|sk|in(?: code)?)",
-    rb"secret",
-    rb"token",
-    rb"key",
+    rb"p(?:ass(?:w(?:or)?d|wort|[ _-]?phrase|code|e(?<=mot de passe))?|wd?|sk|in(?: code)?)s?",
+    rb"secrets?",
+    rb"tokens?",
+    rb"keys?",
     rb"credentials?",
     rb"auth(?:orization)?(?![a-z])",
 )
@@ -31,6 +31,7 @@ _HARMLESS = re.compile(
     r"(?:pub|public|publishable|site|host|ssh|gpg|pgp|cache|primary|foreign|sort|partition|object"
     r"|idempotency|page|next|continuation|continue|removed:)[ _-]?$"
 )
+_VAGUE = ("key", "auth", "authorization", "credential")
 _BEFORE_CHARS = 20
 
 
@@ -39,6 +40,9 @@ class Name(NamedTuple):
     """Where its last word starts."""
     end: int
     strength: Strength
+    is_plural: bool
+    is_vague: bool
+    """Whether the word has so many harmless meanings that only a random value counts."""
 
 
 def find(text: str, folded: bytes) -> list[Name]:
@@ -48,8 +52,19 @@ def find(text: str, folded: bytes) -> list[Name]:
         for match in re.finditer(stem + _ENDS_WORD, folded):
             start, end = match.span()
             before = text[max(start - _BEFORE_CHARS, 0) : start]
-            if strength := _strength(before, text[start:end]):
-                found.append(Name(start, end, strength))
+            is_plural = match[0].endswith(b"s") and match[0] != b"pass"
+            singular = text[start : end - 1] if is_plural else text[start:end]
+            if strength := _strength(before, singular):
+                is_vague = strength == "hint" and singular.lower() in _VAGUE
+                found.append(
+                    Name(
+                        start=start,
+                        end=end,
+                        strength=strength,
+                        is_plural=is_plural,
+                        is_vague=is_vague,
+                    )
+                )
     return sorted(found)
 
 

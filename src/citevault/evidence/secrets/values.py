@@ -49,6 +49,7 @@ _CODE = re.compile(
 _JOINED_WORDS = re.compile(r"[A-Za-z]+(?:[-_./:][A-Za-z]+\d?|[-_./:]v?\d{1,2})+")
 _KEY_CHARACTERS = re.compile(r"[\w+/=.~:-]+", re.ASCII)
 _HEX = re.compile(r"(?i)(?:0x)?[\da-f-]{24,}")
+_MARKUP = re.compile(r"^#[^\W\d][\w/-]*$|^!\[|\]\(|[:,]$|^[\w.-]+=[^=]")
 _RANDOM_CHARS = 16
 
 
@@ -62,6 +63,11 @@ def is_stand_in(value: str) -> bool:
 def is_code(value: str) -> bool:
     """Whether, without quotes, it reads as an expression."""
     return bool(_CODE.fullmatch(value))
+
+
+def is_markup(value: str) -> bool:
+    """Whether it is a tag, an embed, a link, a list of names, or a label or setting of its own."""
+    return bool(_MARKUP.search(value))
 
 
 def is_mixed(value: str) -> bool:
@@ -105,6 +111,11 @@ def is_chosen(value: str) -> bool:
     is_plain = all(word.isascii() and word.isalnum() for word in words)
     is_remark = words[0] in _ORDINARY - {"correct"} or _ADJECTIVE.fullmatch(words[0])
     return 4 <= len(words) <= 24 and is_plain and not is_remark
+
+
+def is_chosen_word(value: str) -> bool:
+    """Whether a lone word is a password. A remark or a name would begin with a capital."""
+    return value.isalpha() and value.islower() and is_chosen(value) and not is_stand_in(value)
 
 
 def fits(value: str, strength: Strength, *, is_literal: bool) -> bool:
