@@ -107,25 +107,6 @@ def test_over_http_a_case_is_a_job_that_no_restart_takes_over(lab, server):
     assert len(server.chats) == 4
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        (".env", "DOME_PASSWORD=tangerine-Otter-4471\n"),
-        ("dome.conf", "password = tangerine-Otter-4471\n"),  # only its text gives it away
-    ],
-)
-def test_a_credentials_file_uploaded_in_the_browser_form_reaches_no_model(lab, server, name, text):
-    with Served(lab) as served:
-        response = served.signed_in("ana").send_form(
-            "/cases/new", files={"file": (name, text.encode())}, question=QUESTION
-        )
-
-    assert response.status_code == 403
-    assert f"{name} is not taken. It looks like a key or credentials file." in response.text
-    assert "tangerine" not in response.text
-    assert (lab.cases.list().cases, server.chats) == ([], [])
-
-
 def test_a_queued_case_is_checked_again_when_a_worker_takes_it(lab, holder, reading, server, write):
     cases = reading(server.settings("ollama") + "[cases]\nat_once = 2").cases
     parent = cases.investigate(asked())

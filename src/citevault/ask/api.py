@@ -14,6 +14,7 @@ from citevault.ask.select_quotes import select_quotes
 from citevault.ask.session import Session
 from citevault.context import Context
 from citevault.errors import InvalidInput, validate_text
+from citevault.evidence.secrets.typed import masked
 from citevault.index.search import QUERY_CHARS
 from citevault.progress import Progress
 from citevault.readers.permissions import Registry
@@ -45,6 +46,15 @@ def ask(context: Context, registry: Registry, options: AskOptions, progress: Pro
 
     Evidence comes from the registry's context. With `--from`, that is not the vault's `context`.
     """
+    warnings: list[str] = []
+    options = replace(options, text=masked(options.text, "the question", warnings))
+    answer = _answer_or_inquire(context, registry, options, progress)
+    return replace(answer, warnings=[*warnings, *answer.warnings])
+
+
+def _answer_or_inquire(
+    context: Context, registry: Registry, options: AskOptions, progress: Progress
+) -> Answer:
     writer = None
     if context.settings.model("chat") and not options.quote:
         from citevault.ask.compose_llm import Writer

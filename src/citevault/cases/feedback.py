@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import get_args
 
-from citevault.cases import records, status
+from citevault.cases import masking, records, status
 from citevault.cases.canonical import canonical, validate_bytes, validate_count, validate_words
 from citevault.cases.inputs import Annotation, Assessed, Assessment, Decision, Digests
 from citevault.cases.open_case import id_for
@@ -27,6 +27,7 @@ OBSERVATION_BYTES = 512
 def assess(tx: Transaction, context: Context, record: Record, form: Assessment) -> str:
     """Add an assessment, and return its id. An identical repeat adds nothing."""
     _validate_assessment(form)
+    form = masking.masked_assessment(form)
     entry_id = id_for(form.id)
     body = _body(record, form)
     if _is_replay(tx, context, entry_id, body):
@@ -44,6 +45,7 @@ def decide(tx: Transaction, context: Context, record: Record, form: Decision) ->
     validate_words(form.reason, "The reason", REASON_BYTES)
     if form.observation is not None:
         validate_words(form.observation, "The observation", OBSERVATION_BYTES)
+    form = masking.masked_decision(form)
     entry_id = id_for(form.id)
     body = _body(record, form)
     if _is_replay(tx, context, entry_id, body):

@@ -10,6 +10,7 @@ from citevault.cases.start import Launcher, NewRun
 from citevault.cases.validate_output import Unfinished
 from citevault.context import Context
 from citevault.errors import Conflict
+from citevault.evidence.secrets import without_credentials
 from citevault.jobs import records as jobs
 from citevault.jobs.api import Cancelled
 from citevault.store import Transaction, activity_log
@@ -35,6 +36,7 @@ def cancel(tx: Transaction, context: Context, record: Record) -> None:
 def release(tx: Transaction, context: Context, record: Record, reason: str) -> None:
     """Free the slot of a case whose model call has an unknown outcome."""
     validate_words(reason, "The reason", REASON_BYTES)
+    reason = without_credentials(reason)
     earlier = record.row["released"]
     if earlier and json.loads(earlier)["reason"] == reason:
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from citevault.cases import interruptions, profiles, records, status, views, withhold
+from citevault.cases import interruptions, masking, profiles, records, status, views, withhold
 from citevault.cases.check_citations import Opinion
 from citevault.cases.inputs import Annotation, Assessed, parse_as
 from citevault.cases.records import Record
@@ -72,8 +72,23 @@ def case(tx: Transaction, context: Context, record: Record) -> views.Case:
     )
     if withhold.is_withheld(Hidden(tx, context.principal.visibilities), record):
         return withhold.case_without_text(view)
-    masking_warnings = request.masking_warnings() if request else []
-    return replace(view, warnings=view.warnings + masking_warnings)
+    return replace(view, warnings=view.warnings + _masking_warnings(view))
+
+
+def _masking_warnings(view: views.Case) -> list[str]:
+    """Say which of the case's texts, and which lines of its sources, held a credential."""
+    warnings = []
+    if view.request:
+        typed = {name: value for name, value in vars(view.request).items() if name != "sources"}
+        warnings += masking.warnings_for(typed) + view.request.masking_warnings()
+    later = {
+        "hypothesis": view.lineage and view.lineage.hypothesis,
+        "reason for its release": view.released and view.released.reason,
+    }
+    warnings += masking.warnings_for(later)
+    for entry in (*view.assessments, *view.decisions):
+        warnings += entry.warnings
+    return list(dict.fromkeys(warnings))
 
 
 def lineage(tx: Transaction, context: Context, record: Record) -> views.Lineage | None:
@@ -188,7 +203,7 @@ def _feedback(
 
 def _decision(record: Record, row: Row, body: dict[str, Any]) -> views.DecisionEntry:
     return views.DecisionEntry(
-        **_feedback_fields(record, row),
+        **_feedback_fields(record, row, body),
         assessment=row["assessment"],
         action=row["outcome"],
         reason=body.get("reason"),
@@ -206,7 +221,7 @@ def _assessment(
     for annotation in annotations:
         criteria[annotation.criterion] = annotation.disposition
     return views.AssessmentEntry(
-        **_feedback_fields(record, row),
+        **_feedback_fields(record, row, body),
         disposition=row["outcome"],
         report=body.get("report"),
         reviewer=body.get("reviewer"),
@@ -218,7 +233,7 @@ def _assessment(
     )
 
 
-def _feedback_fields(record: Record, row: Row) -> dict[str, Any]:
+def _feedback_fields(record: Record, row: Row, body: dict[str, Any]) -> dict[str, Any]:
     """Return the fields that assessments and decisions share."""
     return {
         "id": row["id"],
@@ -227,6 +242,7 @@ def _feedback_fields(record: Record, row: Row) -> dict[str, Any]:
         "submitter": row["principal"],
         "time": timestamp(row["created_at"]),
         "current": row in (record.assessment, record.decision),
+        "warnings": masking.warnings_for(body),
     }
 
 

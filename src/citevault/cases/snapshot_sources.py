@@ -18,6 +18,7 @@ from citevault.errors import Forbidden, InvalidInput, UnreadableFile
 from citevault.evidence.escaping import printable
 from citevault.evidence.lines import parse_range, split_lines
 from citevault.evidence.secrets import mask, without_credentials
+from citevault.evidence.secrets.typed import masked_path
 from citevault.evidence.source import Citation, Source
 from citevault.settings import absolute
 from citevault.sources import add, credential_files, skips
@@ -80,15 +81,18 @@ def take(context: Context, form: CaseRequest, profile: str) -> Snapshot:
 
 def _freeze(form: CaseRequest, profile: str, copies: list[SourceCopy]) -> FrozenRequest:
     question = without_credentials(form.question)
-    criteria = [Criterion(name, without_credentials(text)) for name, text in form.criteria.items()]
+    criteria = [
+        Criterion(masked_path(name), without_credentials(text))
+        for name, text in form.criteria.items()
+    ]
     return FrozenRequest(
         question=question,
         criteria=criteria or [Criterion("question", question)],
         non_goals=[without_credentials(text) for text in form.non_goals],
         omissions=[without_credentials(text) for text in form.omissions],
         acceptance=None if form.acceptance is None else without_credentials(form.acceptance),
-        base=form.base,
-        patch=form.patch,
+        base=form.base and without_credentials(form.base),
+        patch=form.patch and without_credentials(form.patch),
         profile=profile,
         public=form.public,
         sources=[copy.source for copy in copies],
@@ -106,12 +110,14 @@ def _mask_or_refuse(name: str, text: str) -> str:
 
 def _copy_text(source: SourceText) -> SourceCopy:
     text = _mask_or_refuse(source.name, source.text)
-    return SourceCopy(CaseSource.of(source.name, text, source.first_line))
+    return SourceCopy(CaseSource.of(masked_path(source.name), text, source.first_line))
 
 
 def _copy_patch(file: diffs.FilePatch) -> SourceCopy:
     text = without_credentials(literal(f"The patch of {file.name}", file.patch))
-    return SourceCopy(CaseSource.of(f"{file.name}.diff", text), path=file.path, is_patch=True)
+    return SourceCopy(
+        CaseSource.of(f"{masked_path(file.name)}.diff", text), path=file.path, is_patch=True
+    )
 
 
 def _resolve_file(tx: Transaction, context: Context, argument: str) -> tuple[Path, str | None]:
@@ -151,7 +157,7 @@ def _copy_files(
         if lines:
             first_line, data = _take_lines(name, data, lines)
             validate_bytes(len(data), f"{name}:{lines}", limits.source_bytes, NARROW)
-        source = CaseSource.of(name, literal(name, data), first_line)
+        source = CaseSource.of(masked_path(name), literal(name, data), first_line)
         copies.append(SourceCopy(source, path=str(path)))
     return copies
 

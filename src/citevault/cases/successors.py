@@ -1,6 +1,6 @@
 """Open a case's successor: the one follow-up case that it may have."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from citevault.cases import feedback, open_case, records, snapshot_sources
 from citevault.cases.canonical import canonical, validate_bytes, validate_words
@@ -10,6 +10,7 @@ from citevault.cases.records import Record
 from citevault.cases.start import Launcher, NewRun
 from citevault.context import Context
 from citevault.errors import Conflict
+from citevault.evidence.secrets import without_credentials
 from citevault.evidence.source import digest_of
 from citevault.store import Transaction
 
@@ -25,6 +26,7 @@ def open_successor(launcher: Launcher, parent_id: str, form: Successor, raw_byte
     limit = limits_of(profile).intake_bytes
     validate_bytes(raw_bytes, "The successor's intake", limit)
     validate_words(form.hypothesis, "The hypothesis", HYPOTHESIS_BYTES)
+    form = replace(form, hypothesis=without_credentials(form.hypothesis))
     snapshot = snapshot_sources.take(context, form.request, profile)
     child = open_case.id_for(form.request.id)
     # A generated id stays out of the digest, or a repeat would never match.

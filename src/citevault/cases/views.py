@@ -76,6 +76,7 @@ class _Feedback:
     submitter: str
     time: str
     current: bool
+    warnings: list[str]
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from citevault.encoders import Encoders
 from citevault.errors import InvalidInput, validate_text
 from citevault.evidence.lines import with_lf
 from citevault.evidence.passage import Evidence
+from citevault.evidence.secrets.typed import masked
 from citevault.evidence.source import Claim
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import statements_of
@@ -47,7 +48,8 @@ def verify(
 ) -> Verification:
     """Judge each claim of a text by the passages that `find` returns for it."""
     validate_text(text, "text", TEXT_CHARS)
-    texts = claims_in(text)
+    warnings: list[str] = []
+    texts = claims_in(masked(text, "the text", warnings))
     if not texts:
         raise InvalidInput(
             "The text states nothing.", "Headings, questions and code are passed over."
@@ -58,7 +60,6 @@ def verify(
             "Verify it in parts.",
         )
     judged: list[Judgement] = []
-    warnings: list[str] = []
     for claim in texts:
         progress("Checking", len(judged), len(texts))
         found = find(claim, PASSAGES)

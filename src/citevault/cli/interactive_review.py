@@ -108,7 +108,9 @@ def _decide(inbox: Inbox, view: ItemView) -> bool:
 def _act(inbox: Inbox, view: ItemView, choice: str) -> ItemView:
     """Carry out one choice, and return the item as it is afterwards."""
     if choice in ("r", "d"):
-        return inbox.reject(view.id, click.prompt("Why"), drop=choice == "d")
+        rejected = inbox.reject(view.id, click.prompt("Why"), drop=choice == "d")
+        say_warnings(rejected.warnings)
+        return rejected
     if choice == "a":
         _approve(inbox, view)
         return inbox.show(view.id)

@@ -9,6 +9,7 @@ from citevault.access import Principal
 from citevault.context import Context
 from citevault.errors import InvalidInput, NotFound, validate_text
 from citevault.evidence.secrets import without_credentials
+from citevault.evidence.secrets.typed import masked_path
 from citevault.evidence.source import TOMBSTONE, Citation, Source
 from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Transaction, marks, versions
@@ -38,7 +39,7 @@ def name_of(principal: Principal, session_id: str) -> str:
     validate_text(session_id, "session id", SESSION_CHARS)
     if not session_id.isprintable():
         raise InvalidInput("The session id has control characters.", "Use plain text.")
-    return f"conversations/{principal.name}/{session_id}"
+    return f"conversations/{principal.name}/{masked_path(session_id)}"
 
 
 def source_id(tx: Transaction, name: str) -> int | None:

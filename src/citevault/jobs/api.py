@@ -20,6 +20,7 @@ from citevault.errors import (
     validate_text,
 )
 from citevault.evidence.escaping import printable
+from citevault.evidence.secrets.typed import masked
 from citevault.evidence.source import digest_of
 from citevault.index.filters import validate_scope
 from citevault.jobs import attempt, records, views
@@ -114,8 +115,10 @@ class Jobs:
         """Draft pages in the background. The arguments are those of `Wiki.compile`."""
         self._principal.require("compile")
         validate_scope(scope)
+        warnings: list[str] = []
         if topic is not None:
             validate_text(topic, "topic", TOPIC_CHARS)
+            topic = masked(topic, "the topic", warnings)
         if limit is not None and limit < 1:
             raise InvalidInput(f"The limit is {limit}.", "It must be at least 1.")
         arguments: Json = {
@@ -125,7 +128,8 @@ class Jobs:
             "quote": quote,
             "auto_approve": auto_approve,
         }
-        return self._submit("compile", arguments, priority, key)
+        receipt = self._submit("compile", arguments, priority, key)
+        return dataclasses.replace(receipt, warnings=[*warnings, *receipt.warnings])
 
     def audit(
         self, *, scope: str = "all", priority: Priority = "normal", key: str | None = None

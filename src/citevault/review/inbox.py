@@ -1,12 +1,13 @@
 """List, show, approve, edit and reject the items that await review."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from citevault.access import Principal
 from citevault.errors import Conflict, NotFound, validate_text
 from citevault.evidence.escaping import printable
 from citevault.evidence.findings import Finding
+from citevault.evidence.secrets.typed import masked
 from citevault.review import items, visibility
 from citevault.review.handler import Approver, Detail, Handler, Published
 from citevault.review.items import Item, State
@@ -41,6 +42,7 @@ class ItemView(Detail, Entry):
     reason: str | None
     """The feedback of a rejection, or the reason for an override."""
     successor: str | None
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -104,10 +106,12 @@ class Inbox:
         With `keep_both`, a memory supersedes only the one that it names.
         """
         self._principal.require("review")
+        warnings: list[str] = []
         if override is not None:
-            validate_text(override, "reason", REASON_CHARS)
+            override = checked_reason(override, warnings)
         decision = Approver(self._principal.name, override=override, keep_both=keep_both)
-        batch, warnings = self._prepare(item_ids)
+        batch, import_warnings = self._prepare(item_ids)
+        warnings += import_warnings
         return commit(self._db, self._handlers, batch, decision, skipping=False, warnings=warnings)
 
     def approve_all(self) -> Approval:
@@ -123,7 +127,8 @@ class Inbox:
         The next compile is given the reason. With `drop`, it leaves the subject alone.
         """
         self._principal.require("review")
-        validate_text(reason, "reason", REASON_CHARS)
+        warnings: list[str] = []
+        reason = checked_reason(reason, warnings)
         [item], _ = self._prepare([item_id])
         handler = self._handlers[item.kind]
         with self._db.write() as tx:
@@ -132,7 +137,7 @@ class Inbox:
                 raise Conflict(items.outcome(tx, item), "Only a pending item can be rejected.")
             handler.withdraw(tx, item)
         handler.finish([])
-        return self.show(item.id)
+        return replace(self.show(item.id), warnings=warnings)
 
     def edit(self, item_id: str, text: str) -> ItemView:
         """Replace an item with a new one that has this text and is audited afresh."""
@@ -176,6 +181,12 @@ class Inbox:
                 [item] = matching
                 found.append(replace(item, findings=shown_findings(hidden, item.findings)))
         return found
+
+
+def checked_reason(reason: str, warnings: list[str]) -> str:
+    """Validate the reason for a decision, and return it with its credentials masked."""
+    validate_text(reason, "reason", REASON_CHARS)
+    return masked(reason, "the reason", warnings)
 
 
 def pending_for(tx: Transaction, principal: Principal) -> list[Item]:

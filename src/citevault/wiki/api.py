@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
-from citevault.errors import validate_text
+from citevault.evidence.secrets.typed import masked, masked_title
 from citevault.progress import Progress, silent
-from citevault.review.inbox import REASON_CHARS, shown_findings
+from citevault.review.inbox import checked_reason, shown_findings
 from citevault.settings import absolute
 from citevault.sources.visibility import Hidden
 from citevault.wiki import disputes, edit, files, graph, staleness, views, withhold
@@ -48,8 +48,9 @@ class Wiki:
         from citevault.wiki.compile import report, run
 
         self._require("compile")
+        warnings: list[str] = []
         options = report.Options(
-            topic=topic,
+            topic=topic and masked(topic, "the topic", warnings),
             scope=scope,
             limit=limit,
             quote=quote,
@@ -57,6 +58,7 @@ class Wiki:
             auto_approve=auto_approve,
         )
         compilation = run.compile_wiki(self._context, options, progress)
+        compilation.warnings += warnings
         with self._context.db.read() as tx:
             return withhold.compilation(Hidden(tx, self._visible), compilation)
 
@@ -151,7 +153,10 @@ class Wiki:
 
     def rename(self, page: str, title: str) -> Changed:
         """Give a page a new title. Links follow, and the old title becomes an alias."""
-        return self._change("Rename to", lambda editor: editor.rename(page, title), page)
+        warnings: list[str] = []
+        title = masked_title(title, "the title", warnings)
+        changed = self._change("Rename to", lambda editor: editor.rename(page, title), page)
+        return replace(changed, warnings=[*warnings, *changed.warnings])
 
     def merge(self, page: str, *, into: str) -> Changed:
         """Make a page a section of another, and archive it."""
@@ -167,10 +172,12 @@ class Wiki:
 
     def resolve(self, contradiction: str, reason: str) -> Changed:
         """Record that both sides of a contradiction may stand."""
-        validate_text(reason, "reason", REASON_CHARS)
-        return self._change(
+        warnings: list[str] = []
+        reason = checked_reason(reason, warnings)
+        changed = self._change(
             "Resolve a dispute in", lambda editor: editor.resolve(contradiction, reason)
         )
+        return replace(changed, warnings=[*warnings, *changed.warnings])
 
     def _change(self, message: str, action: Callable[[Editor], Page], *named: str) -> Changed:
         self._validate_change(*named)

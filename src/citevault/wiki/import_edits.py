@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from citevault.context import Context
 from citevault.errors import UnreadableFile
+from citevault.evidence.secrets.typed import has_credential, masked_path
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Row, Transaction, git_history, outbox, versions
 from citevault.store.edits import File, read
@@ -34,10 +36,20 @@ def import_changes(context: Context, present: dict[str, str]) -> list[str]:
             if path in seen and path not in present and path not in overtaken
         }
 
-        edited, warnings = _edited(tx, vault, present, seen, overtaken)
+        # A page's path is its name everywhere, so it cannot be masked as its text is.
+        misnamed = [path for path in sorted(present.keys() - live.keys()) if has_credential(path)]
+        for page_id in _ids_in(tx, vault, misnamed):
+            missing.pop(page_id, None)  # it was renamed, not deleted
+        readable = {path: present[path] for path in present.keys() - set(misnamed)}
+
+        edited, warnings = _edited(tx, vault, readable, seen, overtaken)
+        warnings += [
+            f"{masked_path(path)} has a credential in its name, and is not read. Rename it."
+            for path in misnamed
+        ]
         # A page that we wrote under such a name is no copy.
         edited = [file for file in edited if file.path in live or not is_conflict_copy(file.path)]
-        edited += _successors(tx, vault, present, edited, missing)
+        edited += _successors(tx, vault, readable, edited, missing)
         edited, purge_warnings = redaction.redact(tx, edited)
         edited = [file for file in edited if not _is_back(tx, file, live, seen)]
 
@@ -145,6 +157,16 @@ def _id_in(tx: Transaction, file: File) -> str | None:
         return written
     bare = pagefile.field(file.text, "id")
     return bare if bare and pages.get(tx, bare) else None
+
+
+def _ids_in(tx: Transaction, vault: Path, paths: list[str]) -> list[str]:
+    """The ids that we wrote into those of these files that can be read."""
+    ids = []
+    for path in paths:
+        with suppress(UnreadableFile):
+            if page_id := _id_in(tx, read(vault, path)):
+                ids.append(page_id)
+    return ids
 
 
 def _owners(

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from citevault.access import OWNER
 from citevault.context import Context
 from citevault.errors import UnreadableFile
+from citevault.evidence.secrets.typed import masked_path
 from citevault.review import items
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Transaction, edits, outbox
@@ -96,4 +97,4 @@ def _recover(context: Context, file: File, warnings: list[str]) -> bool:
 def _title_and_id(path: str) -> tuple[str, str]:
     """The title and the item's id in a draft's file name."""
     title, _, item_id = PurePosixPath(path).stem.rpartition(" ")
-    return title, item_id
+    return masked_path(title), item_id

@@ -65,7 +65,10 @@ def occurrences(text: str, keys: Container[str]) -> Iterator[tuple[int, int, str
 
 def file_path(folder: str, title: str, taken: Container[str]) -> str:
     """Make a portable path for a title that is none of `taken`, which holds folded paths."""
-    stem = " ".join(_UNSAFE.sub(" ", tidy(title)).split())
+    from citevault.evidence.secrets.typed import masked_path  # a search does not load it
+
+    # Without its punctuation a title may read as a credential, and such a file would not be read.
+    stem = masked_path(" ".join(_UNSAFE.sub(" ", tidy(title)).split()))
     stem = stem.encode()[:STEM_BYTES].decode(errors="ignore").strip(" .") or "Page"
     if device := _DEVICE.match(stem):
         stem = f"{device[0]}_{stem[device.end() :]}"

@@ -39,7 +39,7 @@ def reject(visit: Visit, item: str) -> Redirect:
     rejected = visit.vault.review.reject(
         item, visit.typed("reason"), drop=bool(visit.typed("drop"))
     )
-    return Redirect(next_url, f"Rejected “{rejected.title}”.")
+    return Redirect(next_url, " ".join([f"Rejected “{rejected.title}”.", *rejected.warnings]))
 
 
 @pages.post("/review/{item}/edit", inbox)
