@@ -290,3 +290,76 @@ def test_a_purge_spares_a_renamed_note_from_the_same_template(offline, write, ot
     assert set(found(offline, "walrus")) == {"notes/launch.md", f"memory/{memory}"}
     assert offline.findings().findings == []
     assert b"zanzibar" not in stored(offline)
+
+
+AGENDA = TEMPLATE + "- Risks, and who will look into them\n- The date of the next meeting\n\n"
+BONUS = "The zanzibarx bonus is due."
+FORM = "# {}\n\nThe contract runs for a year and renews by itself.\nThe monthly pay is {} euros.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "old_text", "new", "new_text", "status"),
+    [
+        ("jan.md", AGENDA + BADGE, "feb.md", AGENDA + BONUS, "added"),
+        ("jan.md", AGENDA + BADGE, "feb.md", AGENDA, "added"),
+        ("cook.md", FORM.format("Cook", 900), "guard.md", FORM.format("Guard", 700), "added"),
+        ("01.md", FORM.format("Pay", 900), "02.md", FORM.format("Pay", 700), "added"),
+        ("cook.md", FORM.format("Cook", 900), "chef.md", FORM.format("Chef", 900), "moved"),
+        ("jan.md", AGENDA + BADGE, "plan.md", AGENDA + BADGE.replace("door", "gate"), "moved"),
+        ("jan.md", AGENDA + BADGE, "done/jan.md", AGENDA + BONUS, "moved"),
+    ],
+)
+def test_two_notes_alone_are_told_from_a_move(offline, write, old, old_text, new, new_text, status):
+    notes = write({old: old_text, "other.md": OTHER})
+    offline.add(notes, embed=False)
+    (notes / old).unlink()
+    write({new: new_text})
+    assert statuses(offline.sync(embed=False))[f"notes/{new}"] == status
+
+
+def test_the_same_file_on_disk_has_moved_although_a_line_was_rewritten(offline, write):
+    notes = write({"jan.md": AGENDA + BADGE, "other.md": OTHER})
+    offline.add(notes, embed=False)
+    (notes / "jan.md").rename(notes / "plan.md")
+    write({"plan.md": AGENDA + BONUS})
+    assert statuses(offline.sync(embed=False))["notes/plan.md"] == "moved"
+
+
+@pytest.mark.parametrize("name", ["jan.md", "feb.md"])
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_purge_spares_a_deleted_note_that_is_only_alike(offline, write, name, is_removed):
+    notes = write({"jan.md": AGENDA + BADGE, "other.md": OTHER})
+    offline.add(notes, embed=False)
+    digest = offline.read("notes/jan.md").digest
+    if is_removed:
+        offline.remove("notes/jan.md")
+    (notes / "jan.md").unlink()
+    if name == "jan.md":
+        offline.sync(embed=False)
+    write({name: AGENDA + BONUS})
+    offline.sync(embed=False)
+    assert bool(found(offline, "zanzibarx")) != is_removed  # it might be the removed one
+
+    purged = offline.remove(f"notes/{name}", purge=True)
+    assert any(digest in line for line in purged.unreachable)
+    assert BADGE in offline.read("notes/jan.md", digest=digest).text
+    assert b"zanzibar" not in stored(offline)
+
+
+def test_a_note_that_was_renamed_and_edited_is_not_the_next_one_of_its_name(offline, write):
+    notes = write({"Untitled.md": AGENDA + BADGE})
+    offline.add(notes, embed=False)
+    remember(offline, "notes/Untitled.md", BADGE)
+    (notes / "Untitled.md").rename(notes / "launch.md")
+    write({"launch.md": f"{AGENDA}{BADGE}\n{OTHER}", "Untitled.md": AGENDA + BONUS})
+    offline.sync(embed=False)
+    assert offline.remove("notes/Untitled.md", purge=True).dependants == []
+
+
+def test_a_note_that_an_editor_replaced_keeps_its_history_beside_a_copy(offline, write):
+    notes = write({"plan.md": AGENDA + BADGE})
+    offline.add(notes, embed=False)
+    write({"before.md": AGENDA + BADGE, "plan.new": AGENDA + BONUS})
+    (notes / "plan.new").replace(notes / "plan.md")
+    result = statuses(offline.sync(embed=False))
+    assert result == {"notes/plan.md": "updated", "notes/before.md": "added"}

@@ -76,6 +76,24 @@ def test_a_clone_leaves_out_what_was_purged_elsewhere(vault, notes, wiki, clone,
     assert b"aroma" not in retained(copy) and b"Tall" not in retained(copy)
 
 
+def test_a_clone_leaves_out_every_version_of_what_was_purged(vault, notes, wiki, clone):
+    older = (wiki / "Green tea.md").read_bytes()
+    first = (notes / "tea.md").read_text()
+    (notes / "tea.md").write_text(f"{first}\nA last line.\n")
+    vault.sync(embed=False)
+    vault.remove("notes/tea.md", purge=True)
+    copy = clone(clone(vault))
+    (copy.path / "wiki/self/Green tea.md").write_bytes(older)
+    (notes / "tea.md").unlink()
+    (notes / "draft.md").write_text(first)
+    copy.add(notes, embed=False)
+
+    assert set(said(copy.wiki.page("Green tea"))) == {"(Purged.)", OF_BREAD}
+    assert tea_in(copy) == []
+    copy.add(notes / "draft.md", embed=False)
+    assert copy.read("notes/draft.md").text == first
+
+
 @pytest.mark.parametrize("restored", [["Cafe"], ["Cafe", "Green tea"]])
 def test_a_disputes_notice_brings_no_purged_sentence_back(vault, notes, wiki, restored):
     other = STEEPS.replace("two", "five")

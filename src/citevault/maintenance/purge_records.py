@@ -7,7 +7,7 @@ from typing import Any
 
 from citevault.evidence.quotations import Quotations
 from citevault.llm import ledger
-from citevault.store import Row, Transaction, marks, versions
+from citevault.store import Row, Transaction, live_reads, marks, versions
 
 # Remarks about other things, and what the vault noted by itself, by table and key.
 _PLAIN = (
@@ -51,6 +51,8 @@ def erase_copies(tx: Transaction, source_ids: Collection[int], quotations: Quota
     def is_copy(row: Row) -> bool:
         if row["digest"] in digests or row["path"] in unshared_paths:
             return True
+        if _quotes_one_of(tx, row, source_ids):
+            return True
         is_named = any(name in row["name"] or name in row["text"] for name in file_names)
         return is_named and quotations.are_in(row["text"])
 
@@ -63,7 +65,24 @@ def erase_copies(tx: Transaction, source_ids: Collection[int], quotations: Quota
     for copy in copies:
         versions.erase(tx, copy)
         ledger.erase(tx, copy)
+        live_reads.erase_requests(tx, copy)
     return copies
+
+
+def _quotes_one_of(tx: Transaction, read: Row, source_ids: Collection[int]) -> bool:
+    """Whether a search found a line in one of the sources, however short it is."""
+    found = [row.name for row in live_reads.file_rows(read["text"]) if row.quotes_it]
+    if not found:
+        return False
+    select = "SELECT record FROM reads WHERE source_id = ? AND digest = ?"
+    records = [json.loads(record) for record in _values(tx, select, read["id"], read["digest"])]
+    if any(one in source_ids for record in records for one in record.get("sources", ())):
+        return True
+    # The file was not yet a source when it was searched, or the record does not say.
+    paths = _values(tx, f"SELECT path FROM sources WHERE id IN ({marks(source_ids)})", *source_ids)
+    folders = {record.get("folder", "") for record in records} or {""}
+    endings = tuple(f"{folder}/{name}" for folder in folders for name in found)
+    return any(path and path.endswith(endings) for path in paths)
 
 
 def erase_quotations(tx: Transaction, quotations: Quotations) -> None:

@@ -55,6 +55,8 @@ class Observed:
     notes: Sequence[str] = ()
     missing: Sequence[str] = ()
     """What could not be read. Any of these makes the read partial."""
+    folder: str | None = None
+    """Set by the project and git readers: what the names of files in the rows are relative to."""
 
 
 class Excerpt(NamedTuple):

@@ -71,7 +71,7 @@ def _load(context: Context, name: str, reader: Reader) -> tuple[list[Operation],
         return [], "It is disabled."
     match reader:
         case readers.Git():
-            return git.operations(reader), None
+            return git.operations(context, reader), None
         case readers.Project():
             from citevault.readers.builtin.project.operations import operations
 

@@ -10,6 +10,7 @@ from typing import Literal
 from citevault.evidence.escaping import printable
 from citevault.index import passages
 from citevault.sources import fingerprints
+from citevault.sources.edited_text import is_edit
 from citevault.sources.read_file import Content, FileOutcome
 from citevault.sources.roots import UPLOADED
 from citevault.store import Row, Transaction, activity_log, stored_path, versions
@@ -123,8 +124,8 @@ def _source_so_far(
 
 
 def _earlier_self(tx: Transaction, path: str, content: Content) -> Row | None:
-    """A source that went in an earlier sync, and is back: the same bytes anywhere, or mostly the
-    same text in the same place."""
+    """A source that went in an earlier sync, and is back: the same bytes anywhere, or an edit of
+    its text in the same place."""
     removed = "SELECT * FROM sources s WHERE state = 'removed'"
     in_place = tx.row(f"{removed} AND path = ? ORDER BY id DESC LIMIT 1", path)
     if in_place and in_place["file_hash"] == content.file_hash:
@@ -139,7 +140,8 @@ def _earlier_self(tx: Transaction, path: str, content: Content) -> Row | None:
         return same_bytes
     text = versions.text_of(tx, in_place["id"], in_place["digest"]) or ""
     old, new = fingerprints.of_text(text), fingerprints.of_text(content.source.text)
-    return in_place if fingerprints.likeness(old, new) >= fingerprints.MOSTLY_SAME else None
+    is_alike = fingerprints.likeness(old, new) >= fingerprints.MOSTLY_SAME
+    return in_place if is_alike and is_edit(text, content.source.text, path, path) else None
 
 
 def _store(tx: Transaction, outcome: FileOutcome, content: Content, before: Row | None) -> int:

@@ -45,6 +45,11 @@ class Exclusion:
     def reason(self) -> str:
         return PURGED if self.purged else REMOVED
 
+    @property
+    def is_only_a_version(self) -> bool:
+        """Whether it stands for no file, but for one version of a source purged in another copy."""
+        return not (self.path or self.name_hash or self.file_hash or self.source_id)
+
     def with_content(self, source: Source, file_hash: str) -> "Exclusion":
         """The same exclusion, of the file as it is now."""
         return replace(
@@ -102,6 +107,21 @@ def of_copies(tx: Transaction, digest: str) -> list[Exclusion]:
         digest,
     )
     return [_from_row(row) for row in rows]
+
+
+def purged_versions(tx: Transaction, *, only_files: bool = False) -> set[str]:
+    """The digests of the versions that were purged, here or in another copy of the vault."""
+    of_kind = "AND kind = 'file'" if only_files else ""
+    rows = tx.rows(
+        "SELECT v.digest FROM versions v JOIN sources s ON s.id = source_id"
+        f" WHERE state = 'purged' {of_kind}"
+        # A clone knows of a purge only by its exclusions.
+        " UNION SELECT digest FROM exclusions WHERE purged AND digest IS NOT NULL"
+        # The person may have added the same text again, or kept it in another file.
+        " EXCEPT SELECT v.digest FROM versions v JOIN sources s ON s.id = source_id"
+        " WHERE state = 'current' AND text IS NOT NULL"
+    )
+    return {digest for (digest,) in rows}
 
 
 def unerased(tx: Transaction) -> list[str]:

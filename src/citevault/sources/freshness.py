@@ -8,6 +8,7 @@ from dataclasses import replace
 from citevault.errors import NotFound, StoreError
 from citevault.index.search import Found, Match
 from citevault.settings import Settings
+from citevault.sources.file_id import signature_in
 from citevault.sources.roots import UPLOADED, all_roots, enclosing
 from citevault.store import Database, Row, marks, under
 from citevault.store.file_stamp import signature
@@ -55,7 +56,9 @@ def refresh(
     if not db.keeps_files():  # the keeper's watcher follows them
         return files
     signatures = {path: _signature(path) for path in files if not path.startswith(UPLOADED)}
-    suspects = [path for path, now in signatures.items() if now != files[path]["signature"]]
+    suspects = [
+        path for path, now in signatures.items() if now != signature_in(files[path]["signature"])
+    ]
     if not suspects:
         return files
     from citevault.sources.sync import sync  # a search that finds no change does not load it

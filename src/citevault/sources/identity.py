@@ -2,6 +2,10 @@
 
 A file keeps the identity of its path while most of its text stays the same. Otherwise it may have
 come from a path that was left: by a file that is gone, or whose text was replaced altogether.
+
+Two notes from one template are alike too. So a move needs more than likeness: the same file on
+disk, or lines that show an edit. Without either the file is a new source, which loses nothing, and
+if it is like one that was taken out it stays out, which leaks nothing.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,14 +16,15 @@ from pathlib import PurePath
 from citevault.evidence.terms import content_terms
 from citevault.index import keywords
 from citevault.index.filters import Filter
-from citevault.sources import fingerprints
+from citevault.sources import file_id, fingerprints
+from citevault.sources.edited_text import is_edit
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.fingerprints import MOSTLY_SAME, NEARLY_IDENTICAL
 from citevault.sources.read_file import Content, FileOutcome
 from citevault.store import Database, Transaction, marks, versions
 
 _SMALL_EDIT = 0.9
-"""A file that is this like its path's earlier text is the same file, with no further look."""
+"""A file that is this like its path's earlier text shares more than a template with it."""
 _NEAREST = 12
 _SEARCHED_CHARS = 1000
 
@@ -34,6 +39,7 @@ class Identity:
     source_id: int | None = None
     exclusion: Exclusion | None = None
     exact_only: bool = False
+    file_id: str | None = None
 
     @classmethod
     def of_exclusion(cls, exclusion: Exclusion) -> "Identity":
@@ -41,6 +47,10 @@ class Identity:
 
     def has(self, content: Content) -> bool:
         return self.file_hash == content.file_hash or self.digest == content.source.digest
+
+    def is_on_disk_as(self, outcome: FileOutcome) -> bool:
+        """Whether the file system says that they are one file."""
+        return bool(self.file_id) and self.file_id == file_id.id_in(outcome.signature)
 
     def least_likeness(self, path: str) -> float:
         """How like this a file must be, to be taken for it."""
@@ -55,6 +65,20 @@ class Identified:
     outcome: FileOutcome
     came_from: Identity | None = None
     """None if the file is what its path held before, or is new."""
+    resembles: Exclusion | None = None
+    """What was taken out, if this may be that file and may be another."""
+
+
+@dataclass(frozen=True)
+class _Pair:
+    outcome: FileOutcome
+    identity: Identity
+    likeness: float
+    is_certain: bool
+
+    @property
+    def rank(self) -> tuple[bool, float, int]:
+        return self.is_certain, self.likeness, _shared_ending(self.outcome.path, self.identity)
 
 
 class Matcher:
@@ -68,13 +92,14 @@ class Matcher:
         self._db = db
         self._by_path = by_path
         self._unclaimed: dict[Identity, None] = {}
+        self._maybe_edited: set[Identity] = set()
         self._by_hash: dict[str | None, list[Identity]] = {}
         self._fingerprints: dict[Identity, int | None] = {}
         for identity in departed:
             self._depart(identity)
 
     def is_replaced(self, outcome: FileOutcome) -> bool:
-        """Whether the file has little in common with what its path held before."""
+        """Whether the file may be another than the one that its path held before."""
         before = self._by_path.get(outcome.path)
         if not before or not outcome.content or before.has(outcome.content):
             return False
@@ -83,9 +108,16 @@ class Matcher:
         if known is None:
             return False
         likeness = fingerprints.likeness(known, fingerprints.of_text(outcome.content.source.text))
-        if MOSTLY_SAME <= likeness < _SMALL_EDIT:
-            return self._shares_only_a_template(before, outcome.content, likeness)
-        return likeness < MOSTLY_SAME
+        if likeness < MOSTLY_SAME:
+            return True
+        if likeness < _SMALL_EDIT and self._shares_only_a_template(
+            before, outcome.content, likeness
+        ):
+            return True
+        if self._is_certain(before, outcome, likeness):
+            return False
+        self._maybe_edited.add(before)
+        return True
 
     def identify(self, outcomes: Iterable[FileOutcome]) -> Iterator[Identified]:
         """The outcomes of known paths must come first. Doubtful ones are held back to the end."""
@@ -96,7 +128,7 @@ class Matcher:
                 doubtful.append(outcome)
             elif outcome.path in self._by_path or not outcome.content:
                 yield Identified(outcome)
-            elif same := self._identical(outcome.path, outcome.content):
+            elif same := self._identical(outcome, outcome.content):
                 del self._unclaimed[same]
                 yield Identified(outcome, same)
             elif self._candidates(outcome):
@@ -107,16 +139,21 @@ class Matcher:
 
     def _best_pairs(self, outcomes: list[FileOutcome]) -> Iterator[Identified]:
         """Those that moved come first, since the others may have taken the paths that they left."""
-        pairs = [
-            (likeness, _shared_ending(outcome.path, identity), outcome.path, identity)
-            for outcome in outcomes
-            for likeness, identity in self._candidates(outcome)
-        ]
+        pairs = [pair for outcome in outcomes for pair in self._candidates(outcome)]
         unpaired = {outcome.path: outcome for outcome in outcomes}
-        for _, _, path, identity in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
-            if path in unpaired and identity in self._unclaimed:
+        staying = []
+        for pair in sorted(pairs, key=lambda pair: pair.rank, reverse=True):
+            path, identity = pair.outcome.path, pair.identity
+            if path not in unpaired or identity not in self._unclaimed:
+                continue
+            if pair.is_certain:
                 del self._unclaimed[identity]
                 yield Identified(unpaired.pop(path), identity)
+            elif identity is self._by_path.get(path):
+                staying.append(Identified(unpaired.pop(path)))
+            elif identity.exclusion:
+                staying.append(Identified(unpaired.pop(path), resembles=identity.exclusion))
+        yield from staying
         yield from map(Identified, unpaired.values())
 
     def _depart(self, identity: Identity) -> None:
@@ -124,31 +161,49 @@ class Matcher:
         for key in {identity.file_hash, identity.digest} - {None}:
             self._by_hash.setdefault(key, []).append(identity)
 
-    def _identical(self, path: str, content: Content) -> Identity | None:
+    def _may_go_to(self, identity: Identity, outcome: FileOutcome) -> bool:
+        """A file that may only have been edited does not lose its history to a copy of it."""
+        if identity not in self._maybe_edited or not identity.file_id:
+            return True
+        return outcome.path == identity.path or identity.is_on_disk_as(outcome)
+
+    def _identical(self, outcome: FileOutcome, content: Content) -> Identity | None:
         same = [
             identity
             for key in (content.file_hash, content.source.digest)
             for identity in self._by_hash.get(key, ())
-            if identity in self._unclaimed
+            if identity in self._unclaimed and self._may_go_to(identity, outcome)
         ]
-        return max(same, key=lambda identity: _shared_ending(path, identity), default=None)
+        return max(same, key=lambda identity: _shared_ending(outcome.path, identity), default=None)
 
-    def _candidates(self, outcome: FileOutcome) -> list[tuple[float, Identity]]:
-        """The unclaimed identities that the file is like enough, each with its likeness."""
+    def _candidates(self, outcome: FileOutcome) -> list[_Pair]:
+        """Pair the file with each unclaimed identity that it is like enough."""
         if not self._unclaimed or not outcome.content:
             return []
         own = fingerprints.of_text(outcome.content.source.text)
         found = []
         for identity in self._unclaimed:
+            if not self._may_go_to(identity, outcome):
+                continue
             if identity.has(outcome.content):
-                found.append((1.0, identity))
+                found.append(_Pair(outcome, identity, likeness=1.0, is_certain=True))
             elif not identity.exact_only and (other := self._fingerprint(identity)) is not None:
                 likeness = fingerprints.likeness(own, other)
                 if likeness < identity.least_likeness(outcome.path):
                     continue
                 if not self._shares_only_a_template(identity, outcome.content, likeness):
-                    found.append((likeness, identity))
+                    is_certain = self._is_certain(identity, outcome, likeness)
+                    found.append(_Pair(outcome, identity, likeness, is_certain))
         return found
+
+    def _is_certain(self, before: Identity, outcome: FileOutcome, likeness: float) -> bool:
+        """Whether more than their likeness says that the two are one file."""
+        if before.is_on_disk_as(outcome):
+            return True
+        text = self._text(before)
+        if not text or not outcome.content:  # of a purged file, only its fingerprint is left
+            return likeness >= _SMALL_EDIT and before.path == outcome.path
+        return is_edit(text, outcome.content.source.text, before.path or "", outcome.path)
 
     def _shares_only_a_template(self, before: Identity, content: Content, likeness: float) -> bool:
         """Whether the file is like the earlier one only in lines that other sources have too.
@@ -179,11 +234,14 @@ class Matcher:
         if identity.exclusion and identity.exclusion.fingerprint is not None:
             return identity.exclusion.fingerprint
         if identity not in self._fingerprints:
-            source_id = identity.exclusion.source_id if identity.exclusion else identity.source_id
-            with self._db.read() as tx:
-                text = versions.text_of(tx, source_id or 0, identity.digest or "")
+            text = self._text(identity)
             self._fingerprints[identity] = fingerprints.of_text(text) if text else None
         return self._fingerprints[identity]
+
+    def _text(self, identity: Identity) -> str | None:
+        source_id = identity.exclusion.source_id if identity.exclusion else identity.source_id
+        with self._db.read() as tx:
+            return versions.text_of(tx, source_id or 0, identity.digest or "")
 
 
 def _shared_ending(path: str, identity: Identity) -> int:

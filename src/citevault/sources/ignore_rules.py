@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 GITIGNORE = ".gitignore"
+LISTED = "It is listed in"
 REPOSITORY_EXCLUDES = ".git/info/exclude"
 GIT_SECONDS = 10
 
@@ -42,7 +43,7 @@ def in_folder(folder: str, file_names: Sequence[str]) -> list[Rule]:
     if file_names and os.path.lexists(Path(folder, ".git")):
         files = _of_repository(folder) | files
     return [
-        Rule(folder, _patterns(file), f"It is listed in {name}.")
+        Rule(folder, _patterns(file), f"{LISTED} {name}.")
         for name, file in files.items()
         if file.is_file()
     ]

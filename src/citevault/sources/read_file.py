@@ -18,7 +18,7 @@ from citevault.evidence.splitting import split_passages
 from citevault.index import passages
 from citevault.index.entries import document_entries
 from citevault.settings import EncoderSettings
-from citevault.sources import formats
+from citevault.sources import file_id, formats
 from citevault.sources.formats.types import Document, Extraction
 from citevault.sources.roots import Root
 from citevault.store.file_stamp import signature
@@ -171,14 +171,15 @@ def content_of(name: str, path: str | None, extraction: Extraction, file_hash: s
 
 @contextmanager
 def _opened(file: FileToRead) -> Iterator[tuple[BinaryIO, int, str | None]]:
-    """Yield the open file, its size, and its signature if that can be relied on."""
+    """Yield the open file, its size, and its id with its signature if that can be relied on."""
     if file.data is not None:
         yield io.BytesIO(file.data), file.size, None
         return
     with open(file.path, "rb", opener=_without_following) as stream:
         status = os.fstat(stream.fileno())
         is_reliable = time.time() - status.st_ctime > FRESH_SECONDS
-        yield stream, status.st_size, signature(status) if is_reliable else None
+        sign = signature(status) if is_reliable else None
+        yield stream, status.st_size, file_id.stamp(sign, file_id.of_open_file(stream.fileno()))
 
 
 def _without_following(path: str, flags: int) -> int:

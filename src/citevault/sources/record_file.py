@@ -29,6 +29,8 @@ def record(tx: Transaction, file: Identified, named: Named) -> tuple[FileResult,
     """Returns the result, and the path that the source had if it moved."""
     outcome, came_from = file.outcome, file.came_from
     continues = came_from.source_id if came_from else None
+    if file.resembles and not named.takes_back(outcome.path, file.resembles):
+        _keep_out_apart(tx, outcome, file.resembles)
     exclusion = _exclusion_of(tx, file)
     if exclusion:
         if not named.takes_back(outcome.path, exclusion):
@@ -38,6 +40,10 @@ def record(tx: Transaction, file: Identified, named: Named) -> tuple[FileResult,
             return catalog.record(tx, _skipped(outcome, exclusion.reason))
         exclusions.delete(tx, exclusion)
         continues = exclusion.source_id
+        if outcome.content:
+            for version in exclusions.of_copies(tx, outcome.content.source.digest):
+                if version.is_only_a_version:
+                    exclusions.delete(tx, version)
     elif outcome.content and not continues and not _has_source(tx, outcome):
         originals = exclusions.of_copies(tx, outcome.content.source.digest)
         if not all(named.takes_back(outcome.path, original) for original in originals):
@@ -45,6 +51,16 @@ def record(tx: Transaction, file: Identified, named: Named) -> tuple[FileResult,
         for original in originals:
             exclusions.update(tx, replace(original, bars_copies=False))
     return catalog.record(tx, outcome, continues=continues)
+
+
+def _keep_out_apart(tx: Transaction, outcome: FileOutcome, like: Exclusion) -> None:
+    """Give a file that may or may not be one that was taken out an exclusion of its own.
+
+    So it cannot leak, and to purge it or take it back does nothing to the other's history.
+    """
+    path = stored_path(outcome.path)
+    if exclusions.get(tx, like.id) and not exclusions.at(tx, path):
+        exclusions.add(tx, Exclusion(path=path, purged=like.purged, bars_copies=like.bars_copies))
 
 
 def _exclusion_of(tx: Transaction, file: Identified) -> Exclusion | None:

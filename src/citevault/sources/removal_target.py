@@ -7,7 +7,7 @@ from pathlib import Path
 from citevault.access import Principal
 from citevault.errors import InvalidInput, NotFound
 from citevault.settings import Settings
-from citevault.sources import catalog, exclusions, resolve_name, uploads
+from citevault.sources import catalog, exclusions, file_id, resolve_name, uploads
 from citevault.sources.read_file import FileToRead, read_one
 from citevault.sources.roots import UPLOADED, all_roots, below, enclosing
 from citevault.sources.sync import sync
@@ -42,7 +42,8 @@ def refresh(db: Database, settings: Settings, typed: str) -> None:
     changed = [
         row["path"]
         for row in files
-        if Path(row["path"]).is_file() and signature(os.lstat(row["path"])) != row["signature"]
+        if Path(row["path"]).is_file()
+        and signature(os.lstat(row["path"])) != file_id.signature_in(row["signature"])
     ]
     if changed:
         sync(db, settings, changed)

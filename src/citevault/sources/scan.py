@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from citevault.settings import Settings
-from citevault.sources import exclusions, moved_folders, skips
+from citevault.sources import exclusions, file_id, moved_folders, skips
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identity
 from citevault.sources.roots import UPLOADED, Root, all_roots, below, enclosing
@@ -66,7 +66,7 @@ class Scan:
         """The files of an added folder that was removed whole are free to be added elsewhere."""
         if exclusion.with_folder:
             return bool(exclusion.path and enclosing(self.roots, exclusion.path))
-        return not exclusion.is_folder
+        return not exclusion.is_folder and not exclusion.is_only_a_version
 
 
 def take(
@@ -119,7 +119,13 @@ def departed(db: Database, scan: Scan) -> list[Identity]:
 
 
 def _identity(row: Row) -> Identity:
-    return Identity(row["path"], row["file_hash"], row["digest"], source_id=row["source_id"])
+    return Identity(
+        path=row["path"],
+        file_hash=row["file_hash"],
+        digest=row["digest"],
+        source_id=row["source_id"],
+        file_id=file_id.id_in(row["signature"]),
+    )
 
 
 def _lift_folders(db: Database, paths: Collection[str]) -> None:

@@ -17,7 +17,7 @@ from citevault.sources.exclusions import Exclusion
 from citevault.sources.moved_folders import hash_of_file
 from citevault.sources.roots import Options, Root
 from citevault.sources.skips import SOURCES_FILE
-from citevault.sources.sources_file_lines import Added, TakenOut
+from citevault.sources.sources_file_lines import Added, PurgedVersion, TakenOut
 from citevault.store import Database, Row, Transaction, outbox
 from citevault.store.file_stamp import signature
 
@@ -42,7 +42,9 @@ def import_changes(db: Database, settings: Settings) -> list[str]:
             for entry in new
             if isinstance(entry, Added) and (path := _add_root(tx, settings.vault, entry))
         ]
-        _take_out(tx, [entry for entry in new if isinstance(entry, TakenOut)])
+        purged = {entry.purged_version for entry in new if isinstance(entry, PurgedVersion)}
+        _take_out(tx, [entry for entry in new if isinstance(entry, TakenOut)], purged)
+        _keep_out_versions(tx, purged)
         applied = set(map(lines.line_of, new)) & lines.of_database(tx, settings.vault)
         _record_listed(tx, own | applied)
         outbox.record_seen(tx, SOURCES_FILE, outbox.hash_of(data), stamp)
@@ -109,17 +111,25 @@ def _add_root(tx: Transaction, vault: Path, entry: Added) -> str | None:
     return path
 
 
-def _take_out(tx: Transaction, entries: list[TakenOut]) -> None:
+def _keep_out_versions(tx: Transaction, digests: set[str]) -> None:
+    known = {one.digest for one in exclusions.load(tx) if one.is_only_a_version}
+    for digest in sorted(digests - known):
+        exclusions.add(tx, Exclusion(path=None, purged=True, bars_copies=True, digest=digest))
+
+
+def _take_out(tx: Transaction, entries: list[TakenOut], purged: set[str]) -> None:
     """Remove here what was taken out elsewhere. Only a person's own command erases anything."""
     if not entries:
         return
-    known = {exclusion.digest: exclusion for exclusion in exclusions.load(tx) if exclusion.digest}
+    known = {
+        one.digest: one for one in exclusions.load(tx) if one.digest and not one.is_only_a_version
+    }
     known_names = {entry.name_hash for entry in lines.taken_out_here(tx)} - {None}
     indexed = _indexed_by_name(tx)
     for entry in entries:
         is_purged = entry.taken_out == "purged"
         named = indexed.get(entry.name_hash or "", [])
-        files = [(path, file) for path, file in named if _is_meant(tx, entry, file)]
+        files = [(path, file) for path, file in named if _is_meant(tx, entry, file, purged)]
         if not files and (same := known.get(entry.digest or "")):
             if is_purged and not same.purged:
                 exclusions.update(tx, replace(same, purged=True, with_folder=False))
@@ -154,11 +164,12 @@ def _indexed_by_name(tx: Transaction) -> dict[str, list[tuple[str, Row]]]:
     return found
 
 
-def _is_meant(tx: Transaction, entry: TakenOut, file: Row) -> bool:
+def _is_meant(tx: Transaction, entry: TakenOut, file: Row, purged: set[str]) -> bool:
     """Whether a file with the entry's name is that file, and not a later one of the same name."""
     if entry.is_folder or not entry.digest:
         return True
-    select = "SELECT 1 FROM versions WHERE source_id = ? AND digest = ?"
-    if tx.value(select, file["source_id"], entry.digest):
+    digests = {entry.digest, *purged} if entry.taken_out == "purged" else {entry.digest}
+    own = tx.rows("SELECT digest FROM versions WHERE source_id = ?", file["source_id"])
+    if any(digest in digests for (digest,) in own):
         return True
     return hash_of_file(Path(file["path"])) == entry.file_hash

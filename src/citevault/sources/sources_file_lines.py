@@ -1,4 +1,4 @@
-"""The lines of `citevault-sources.jsonl`: one for each added folder, and for each exclusion.
+"""The lines of `citevault-sources.jsonl`: one for each added folder, exclusion and purged version.
 
 The file is meant for git, so it holds no path outside the vault's repository, and of what was
 taken out only hashes.
@@ -44,6 +44,17 @@ class TakenOut:
     digest: str | None = None
 
 
+@dataclass(frozen=True)
+class PurgedVersion:
+    """A page or a file on an older branch may have any version of a purged source."""
+
+    purged_version: str
+    """Its digest."""
+
+
+Entry = Added | TakenOut | PurgedVersion
+
+
 def of_database(tx: Transaction, vault: Path) -> set[str]:
     """The lines that say what this database has."""
     added = [
@@ -59,10 +70,11 @@ def of_database(tx: Transaction, vault: Path) -> set[str]:
         for root in roots.all_roots(tx)
         if travels_with(vault, root.path)
     ]
-    return {*map(line_of, added), *map(line_of, taken_out_here(tx))}
+    purged = map(PurgedVersion, exclusions.purged_versions(tx, only_files=True))
+    return {*map(line_of, added), *map(line_of, taken_out_here(tx)), *map(line_of, purged)}
 
 
-def line_of(entry: Added | TakenOut) -> str:
+def line_of(entry: Entry) -> str:
     values = {
         field.name: getattr(entry, field.name)
         for field in fields(entry)
@@ -79,6 +91,8 @@ def travels_with(vault: Path, path: str) -> bool:
 def taken_out_here(tx: Transaction) -> Iterator[TakenOut]:
     added = roots.all_roots(tx)
     for exclusion in exclusions.load(tx):
+        if exclusion.is_only_a_version:
+            continue
         name_hash = None if exclusion.path else exclusion.name_hash
         if exclusion.path and (root := enclosing(added, exclusion.path)):
             if not exclusion.missing:
@@ -97,11 +111,11 @@ def taken_out_here(tx: Transaction) -> Iterator[TakenOut]:
             )
 
 
-def parse(file: Path, data: bytes) -> Iterator[Added | TakenOut]:
+def parse(file: Path, data: bytes) -> Iterator[Entry]:
     """The entries in a file's bytes."""
     from pydantic import TypeAdapter, ValidationError  # an idle sync does not load it
 
-    shape: TypeAdapter[Added | TakenOut] = TypeAdapter(Added | TakenOut)
+    shape: TypeAdapter[Entry] = TypeAdapter(Entry)
     for number, line in enumerate(data.decode("utf-8-sig", errors="replace").split("\n"), 1):
         # Both sides of a merge conflict are wanted, and the next write drops git's marks.
         if not line.strip() or line.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>")):

@@ -9,7 +9,7 @@ from itertools import chain
 from citevault.index import passages
 from citevault.progress import Progress, silent
 from citevault.settings import Settings
-from citevault.sources import catalog, exclusions, read_file, record_file, scan
+from citevault.sources import catalog, exclusions, file_id, read_file, record_file, scan
 from citevault.sources.catalog import FileResult
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identified, Matcher
@@ -167,7 +167,7 @@ def _examine(
     if row and _was_read_alike(
         row, read_file.recipe(entry.root, name, settings.encoders), exclusion
     ):
-        if row["signature"] == signature(entry.status):
+        if file_id.signature_in(row["signature"]) == signature(entry.status):
             return catalog.unchanged(name, row["state"], row["reason"])
         if row["state"] == "indexed":
             known_hash = row["file_hash"]

@@ -131,6 +131,18 @@ class Hidden:
         shown = self._tx.rows("SELECT source, digest FROM call_sources WHERE call_id = ?", call_id)
         return any(self.named_version(name, digest) for name, digest in shown)
 
+    def read(self, read: Row, reader: str) -> bool:
+        """Whether a retained read is hidden from the principal of that name."""
+        if not self.applies:
+            return False
+        if self.named_version(read["name"], read["digest"]):
+            return True
+        from citevault.sources import hidden_reads  # a search does not load it
+
+        record = json.loads(read["record"])
+        is_own = read["principal"] == reader
+        return not is_own and hidden_reads.asked_for_one(self._tx, read["name"], record)
+
     def name(self, name: str) -> bool:
         """Whether only hidden sources and files have, or had, this name."""
         return self.applies and name.rstrip("/") in self._names.names
@@ -204,7 +216,7 @@ class Hidden:
                 select = "SELECT case_id FROM case_sources WHERE source_id = ?"
                 return self.case(self._tx.value(select, source["id"]))
             case "read":
-                return self._read(source["id"], digest)
+                return self._read(source, digest)
         return False
 
     def _named(self, name: str, digest: str, lines: tuple[int, int] | None) -> bool:
@@ -303,17 +315,21 @@ class Hidden:
         digests = versions.digests_with(self._tx, source_id, text) or [source["digest"]]
         return all(self.version(source, digest) for digest in digests)
 
-    def _read(self, source_id: int, digest: str) -> bool:
+    def _read(self, source: Row, digest: str) -> bool:
+        from citevault.sources import hidden_reads  # a search does not load it
+
         read = self._tx.row(
             "SELECT operation, record, text FROM versions LEFT JOIN reads USING (source_id, digest)"
-            " WHERE source_id = ? AND digest = ? LIMIT 1",
-            source_id,
+            " WHERE source_id = ? AND digest = ? ORDER BY reads.created_at DESC LIMIT 1",
+            source["id"],
             digest,
         )
         if not read or read["text"] is None:
             return True
         record = json.loads(read["record"] or "{}")
         if record.get("path") and self._names.is_hidden_copy(record["path"], read["text"]):
+            return True
+        if hidden_reads.shows_one(self._tx, source["name"], read["text"], record):
             return True
         # Only a read of the vault's own records names sources. It may outlive its row in `reads`.
         return (read["operation"] or "vault.").startswith("vault.") and self.is_told_by(

@@ -1,9 +1,10 @@
 """Live reads, retained as versions of sources that are never indexed."""
 
 import json
+import re
 import secrets
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from citevault.evidence.source import Source
 from citevault.store import versions
@@ -13,6 +14,26 @@ KIND = "read"
 PREFIX = "live:"
 # Citations by answers and conversations expire with the read. Any other keeps its text alive.
 _TEMPORARY_CITATION = "(holder = 'answer' OR holder LIKE 'conversation:%')"
+_FILE_ROW = re.compile(
+    r'^(?:file|folder): (?:"(?P<quoted>(?:[^"\\\n]|\\.)*)"|(?P<plain>[^;\n]+))'
+    r"(?P<found>; line: \d+)?",
+    re.MULTILINE,
+)
+
+
+class FileRow(NamedTuple):
+    """A row of a read that is about a file or a folder."""
+
+    name: str
+    quotes_it: bool
+
+
+def file_rows(text: str) -> list[FileRow]:
+    """Find such rows in a read's text."""
+    return [
+        FileRow(row["plain"] or row["quoted"].replace('\\"', '"'), quotes_it=bool(row["found"]))
+        for row in _FILE_ROW.finditer(text)
+    ]
 
 
 def retain(
@@ -71,6 +92,13 @@ def prune(tx: Transaction, keep_days: int) -> None:
         )
         if not tx.value(f"SELECT 1 FROM citations WHERE {version} LIMIT 1", source_id, digest):
             tx.run(f"DELETE FROM versions WHERE {version}", source_id, digest)
+
+
+def erase_requests(tx: Transaction, source_id: int) -> None:
+    """Drop the arguments and warnings of a source's reads. A search's words are in them."""
+    for read_id, record in tx.rows("SELECT id, record FROM reads WHERE source_id = ?", source_id):
+        erased = json.loads(record) | {"arguments": {}, "warnings": []}
+        tx.run("UPDATE reads SET record = ? WHERE id = ?", json.dumps(erased), read_id)
 
 
 def vault_record_sources(tx: Transaction) -> list[int]:

@@ -16,6 +16,7 @@ from citevault.evidence.markup import plain
 from citevault.evidence.secrets import mask, name_lines
 from citevault.evidence.source import TOMBSTONE
 from citevault.evidence.syntax.markdown import scan
+from citevault.sources import exclusions
 from citevault.store import Transaction, outbox
 from citevault.store.edits import File
 from citevault.wiki import disputes
@@ -35,16 +36,8 @@ class PurgedVersions:
     @cached_property
     def digests(self) -> set[str]:
         """The start of each purged version's digest, which is all that a footnote has."""
-        rows = self._tx.rows(
-            "SELECT v.digest FROM versions v JOIN sources s ON s.id = source_id"
-            " WHERE state = 'purged'"
-            # A clone knows of a purge only by its exclusion.
-            " UNION SELECT digest FROM exclusions WHERE purged AND digest IS NOT NULL"
-            # The person may have added the same text again, or kept it in another file.
-            " EXCEPT SELECT v.digest FROM versions v JOIN sources s ON s.id = source_id"
-            " WHERE state = 'current' AND text IS NOT NULL"
-        )
-        return {digest[: footnotes.SHORT_DIGEST] for (digest,) in rows}
+        purged = exclusions.purged_versions(self._tx)
+        return {digest[: footnotes.SHORT_DIGEST] for digest in purged}
 
     def erased_from(self, text: str, draft: str | None = None) -> str:
         """Return a file's text with a tombstone for each sentence that cites a purged version.

@@ -1,12 +1,18 @@
 """The `git` reader: a repository's revision, history and worktree."""
 
+import os
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
+from citevault.access.principal import TAKEN_OUT
+from citevault.context import Context
 from citevault.readers.builtin.define import operation
 from citevault.readers.operation import ROWS, Observed, Operation, ReadFailed, Request
 from citevault.settings.parameters import Parameter
 from citevault.settings.readers import Git
+from citevault.sources.visibility import WITHHELD
 
 LATEST = 10
 _REPO = "git repo repository"
@@ -26,14 +32,20 @@ _CHANGES = {
 }
 
 
-def operations(reader: Git) -> list[Operation]:
+def operations(context: Context, reader: Git) -> list[Operation]:
+    def read(action: Callable[[Git, Request], Observed], request: Request) -> Observed:
+        observed = action(reader, request)
+        if TAKEN_OUT in context.principal.visibilities:
+            return observed
+        return _without_taken_out(context, request, observed)
+
     return [
         operation(
             name="git_revision",
             description="The branch and the commit that the repository is on.",
             words=f"{_REPO} head sha hash version checked checkout current tag"
             " upstream ahead behind",
-            read=partial(_revision, reader),
+            read=partial(read, _revision),
         ),
         operation(
             name="git_history",
@@ -49,7 +61,7 @@ def operations(reader: Git) -> list[Operation]:
                 "path": Parameter("path", "A file or folder that they touch.", maximum=1000),
             },
             nothing="The repository has no commits.",
-            read=partial(_history, reader),
+            read=partial(read, _history),
         ),
         operation(
             name="git_worktree",
@@ -57,9 +69,30 @@ def operations(reader: Git) -> list[Operation]:
             words=f"{_REPO} working tree copy directory checkout dirty clean unstaged unsaved local"
             " edits edited status forgot",
             nothing="The worktree is clean: there are no uncommitted changes.",
-            read=partial(_worktree, reader),
+            read=partial(read, _worktree),
         ),
     ]
+
+
+def _without_taken_out(context: Context, request: Request, observed: Observed) -> Observed:
+    """Leave out the files that only the vault's owner may know of, and subjects that name them."""
+    from citevault.sources.taken_out_files import TakenOutFiles
+
+    with context.db.read() as tx:
+        taken_out = TakenOutFiles(tx, observed.folder)
+        if "path" in request.arguments and taken_out.has(request.arguments["path"]):
+            return replace(observed, rows=[], missing=[])  # as for a file that never existed
+        rows = [
+            {**row, "subject": WITHHELD}
+            if taken_out.are_named_in(str(row.get("subject", "")))
+            else row
+            for row in observed.rows
+            if "file" not in row or not taken_out.has(str(row["file"]))
+        ]
+    missing = list(observed.missing)
+    if left_out := len(observed.rows) - len(rows):
+        missing.append(f"Files that were taken out of the vault are left out: {left_out:,}.")
+    return replace(observed, rows=rows, missing=missing)
 
 
 def _git(reader: Git, request: Request, *arguments: str) -> str:
@@ -95,7 +128,7 @@ def _revision(reader: Git, request: Request) -> Observed:
     }
     if head:
         row.update(zip(("commit", "date", "subject"), head.strip().split("\0"), strict=False))
-    return Observed([row])
+    return Observed([row], folder=str(reader.path))
 
 
 def _history(reader: Git, request: Request) -> Observed:
@@ -110,13 +143,13 @@ def _history(reader: Git, request: Request) -> Observed:
     paths = [str(path)] if notes or "path" in given else []
     options += [f"--max-count={limit + 1}", "-i", "--fixed-strings", "HEAD", "--", *paths]
     found = _commits(reader, request, *options)
-    if len(found) <= limit or "limit" in given:
-        return Observed(found[:limit], notes=notes)
-    if given:
-        return Observed(
-            found[:limit], notes=notes, missing=[f"More than these {limit} commits match."]
-        )
-    return Observed(found[:limit], notes=[*notes, f"These are the latest {limit} commits."])
+    missing = []
+    if len(found) > limit and "limit" not in given:
+        if given:
+            missing.append(f"More than these {limit} commits match.")
+        else:
+            notes.append(f"These are the latest {limit} commits.")
+    return Observed(found[:limit], notes=notes, missing=missing, folder=str(reader.path))
 
 
 def _worktree(reader: Git, request: Request) -> Observed:
@@ -124,7 +157,9 @@ def _worktree(reader: Git, request: Request) -> Observed:
     fixed = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty")
     entries = _git(reader, request, "status", *fixed, "--untracked-files=normal", "--", ".")
     rows = [_changed_file(entry) for entry in entries.split("\0")[:-1]]
-    return Observed(rows, notes=_subfolder_note(reader, request))
+    up_to_top = _git(reader, request, "rev-parse", "--show-cdup").strip()
+    top = os.path.normpath(reader.path / up_to_top)  # git names these files from there
+    return Observed(rows, notes=_subfolder_note(reader, request), folder=top)
 
 
 def _changed_file(entry: str) -> dict[str, str | None]:

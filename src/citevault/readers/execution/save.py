@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any
 
 from citevault.context import Context
@@ -14,7 +15,7 @@ from citevault.readers.execution.redact import Sanitiser
 from citevault.readers.execution.rows import RowFormatter, line_of
 from citevault.readers.operation import Call, Excerpt, Observed
 from citevault.sources.visibility import Hidden
-from citevault.store import Row, Transaction, live_reads
+from citevault.store import Row, Transaction, live_reads, marks, stored_path
 from citevault.store.clock import timestamp
 
 TEXT_CHARS = 40_000
@@ -68,11 +69,21 @@ def retain(context: Context, call: Call, returned: Observed | Excerpt) -> ReadOu
         visibility=principal.private if operation.policy == "owner" else "operator",
     )
     with context.db.write() as tx:
+        if isinstance(returned, Observed) and returned.folder:
+            record["folder"] = returned.folder
+            record["sources"] = _sources_shown(tx, returned.folder, content.text)
         live_reads.prune(tx, context.settings.store.keep_reads_days)
         read_id = live_reads.retain(tx, source, operation.name, principal.name, record)
         row = live_reads.get(tx, read_id, principal.visibilities)
     assert row
     return replace(_outcome(row), rows=content.rows, subject=operation.subject)
+
+
+def _sources_shown(tx: Transaction, folder: str, text: str) -> list[int]:
+    """The ids of the vault's sources among the files that a read's rows are about."""
+    paths = [stored_path(str(PurePath(folder, row.name))) for row in live_reads.file_rows(text)]
+    select = f"SELECT source_id FROM files WHERE path IN ({marks(paths)}) AND source_id IS NOT NULL"
+    return [source_id for (source_id,) in tx.rows(select, *paths)]
 
 
 def _from_excerpt(excerpt: Excerpt, formatter: RowFormatter) -> _Content:
@@ -119,7 +130,7 @@ def reopen(tx: Transaction, context: Context, read_id: str) -> ReadOutcome:
     """Load a retained read, if the caller may see it."""
     visibilities = context.principal.visibilities
     row = live_reads.get(tx, printable(read_id), visibilities)
-    if not row or Hidden(tx, visibilities).named_version(row["name"], row["digest"]):
+    if not row or Hidden(tx, visibilities).read(row, context.principal.name):
         days = context.settings.store.keep_reads_days
         raise NotFound(f"There is no read {read_id[:40]!r}.", f"Reads are kept for {days} days.")
     if row["text"] is None:

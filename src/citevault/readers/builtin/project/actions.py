@@ -38,7 +38,7 @@ def listing(tree: Tree, request: Request) -> Observed:
             size = seen.status.st_size if seen.status else None
             files.append({"file": "/".join(parts), "bytes": size})
     rows = [*({"folder": name, "files": count} for name, count in folders.items()), *files]
-    return Observed(rows[request.arguments["offset"] :], missing=missing[:ROWS])
+    return Observed(rows[request.arguments["offset"] :], missing=missing[:ROWS], folder=tree.root)
 
 
 def excerpt(tree: Tree, request: Request) -> Excerpt:
@@ -76,9 +76,9 @@ def search(tree: Tree, request: Request) -> Observed:
     texts = _texts(tree, request, missing)
     if request.arguments["exact"]:
         rows, total = _search_exactly(texts, request.arguments["text"].casefold())
-        return Observed(rows, total, missing=missing[:ROWS])
+        return Observed(rows, total, missing=missing[:ROWS], folder=tree.root)
     rows = _search_loosely(texts, content_terms(request.arguments["text"]))
-    return Observed(rows, missing=missing[:ROWS])
+    return Observed(rows, missing=missing[:ROWS], folder=tree.root)
 
 
 def _search_exactly(

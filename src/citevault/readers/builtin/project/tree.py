@@ -27,7 +27,7 @@ class Tree:
 
     def __init__(self, context: Context, name: str, reader: Project, request: Request) -> None:
         self.name = name
-        self._root = str(reader.path)
+        self.root = str(reader.path)
         self._encoding = Options(encoding=reader.encoding).encoding
         if not reader.path.is_dir():
             raise ReadFailed("unavailable", f"{reader.path} is not a folder.")
@@ -39,13 +39,13 @@ class Tree:
         own_files[str(context.settings.file)] = "It belongs to the vault itself."
         is_owner = TAKEN_OUT in context.principal.visibilities
         with context.db.read() as tx:
-            taken_out = _taken_out(tx, self._root, purged_only=is_owner)
+            taken_out = _taken_out(tx, self.root, purged_only=is_owner)
             added = [] if is_owner else all_roots(tx)
             excluded = [] if is_owner else _excluded(tx)
         self._barred_hashes = {one.file_hash for one in taken_out if one.bars_copies}
         barred = {one.path: one.reason for one in taken_out if one.path and not one.missing}
-        root = Root(self._root, name)
-        holders = [one for one in added if below(self._root, one.path)]
+        root = Root(self.root, name)
+        holders = [one for one in added if below(self.root, one.path)]
         barred |= dict.fromkeys(excluded, EXCLUDED)
         self._walk = Walk(root, holders, own_files | barred, IGNORE_FILES)
 
@@ -69,7 +69,7 @@ class Tree:
                 missing.append(f"{self.relative(seen)} cannot be read.")
 
     def relative(self, seen: Seen) -> str:
-        return Path(seen.path).relative_to(self._root).as_posix()
+        return Path(seen.path).relative_to(self.root).as_posix()
 
     def text(self, seen: Seen) -> str:
         """Read and decode a file, unless it is secret, binary, too large or was taken out."""
@@ -78,7 +78,7 @@ class Tree:
             with os.fdopen(os.open(seen.path, flags), "rb") as file:
                 # A link may have taken the place of a folder since the walk.
                 same = seen.status and os.path.samestat(os.fstat(file.fileno()), seen.status)
-                if not same or not below(os.path.realpath(seen.path), self._root):
+                if not same or not below(os.path.realpath(seen.path), self.root):
                     raise UnreadableFile("It changed while it was read.")
                 data = file.read(FILE_BYTES + 1)
         except OSError as error:
