@@ -188,3 +188,16 @@ def test_a_credential_typed_into_a_draft_is_masked_and_its_file_is_kept(vault, n
     assert "credential" in {finding.code for finding in item.findings}
     assert TOKEN not in vault.review.show(item.id).text
     assert kept(vault) == [typed]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_kept_copy_of_a_page_has_no_purged_sentence(vault, wiki, encoding):
+    file = wiki / "Green tea.md"
+    older = file.read_text().replace("## Storage\n", f"## Storage\n\nThe token is {TOKEN} now.\n")
+    vault.remove("notes/tea.md", purge=True)
+    file.write_text(older, encoding=encoding)
+
+    vault.doctor(repair=True)
+
+    [copy] = kept(vault)
+    assert TOKEN.encode() in copy and tea_in(vault) == []

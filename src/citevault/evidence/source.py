@@ -32,6 +32,13 @@ class Citation:
     context: list[str] = field(default_factory=list, compare=False)
     """What governs the quote, outermost first: headings, a list's lead-in, a table's header."""
 
+    def __post_init__(self) -> None:
+        # A citation is stored and handed on, so its path must not show what its name masks.
+        if self.path and "(removed" in self.source:
+            from citevault.evidence.secrets.typed import masked_path
+
+            object.__setattr__(self, "path", masked_path(self.path))
+
     @property
     def reference(self) -> str:
         """As in `paper.pdf:12-14 (p. 3)`."""

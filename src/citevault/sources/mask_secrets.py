@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from citevault.errors import NotADocument
 from citevault.evidence.secrets import Masked, credential_in, mask, name_lines, without_credentials
+from citevault.evidence.secrets.typed import has_credential
 from citevault.sources import credential_files, limits, skips
 from citevault.sources.formats.types import Extraction
 
@@ -24,9 +25,12 @@ def masked(name: str, extraction: Extraction) -> Extraction:
         tags=tuple(tag for tag in extraction.tags if text.elsewhere(tag) == tag),
         locators=_masked_locators(extraction),
     )
-    if clean == extraction:
-        return extraction
-    return replace(clean, warnings=(*clean.warnings, warning(text)))
+    warnings = list(extraction.warnings)
+    if clean != extraction:
+        warnings.append(warning(text))
+    if has_credential(name):  # the source's name is masked where it is made, in `roots`
+        warnings.append("A credential was masked in its name.")
+    return replace(clean, warnings=tuple(warnings))
 
 
 def warning(text: Masked) -> str:

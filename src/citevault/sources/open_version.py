@@ -48,6 +48,7 @@ def read(
         row = excerpt or _version(
             tx, resolve_name.resolve(tx, typed, visibilities), wanted, visibilities
         )
+        shown_path = row["path"] and Hidden(tx, visibilities).masked_path(row["path"])
     locators = tuple((line, label) for line, label in json.loads(row["locators"]))
     source = Source(
         name=row["name"],
@@ -78,7 +79,7 @@ def read(
         total_lines=len(source.lines),
         state=state,
         locator=locator_at(locators, start),
-        path=source.path,
+        path=shown_path,
         warnings=warnings,
     )
     if excerpt:  # its length and its last name and place are no part of a citation

@@ -58,9 +58,11 @@ class Root:
     by_owner: bool = True
 
     def name_of(self, path: str) -> str:
-        """The source name of a path in this root."""
+        """The source name of a path in this root, with any credential in it masked."""
+        from citevault.evidence.secrets.typed import masked_path  # a search does not load it
+
         inside = path[len(self.path.rstrip(os.sep)) :].replace(os.sep, "/")
-        return self.name + printable(inside) if path != self.path else self.name
+        return self.name + masked_path(printable(inside)) if path != self.path else self.name
 
     def with_options(self, options: Options) -> "Root":
         return replace(
@@ -95,10 +97,12 @@ def enclosing(roots: Iterable[Root], path: str) -> Root | None:
 
 def new_root(roots: Sequence[Root], path: str, *, is_file: bool, by_owner: bool) -> Root:
     """A root for the path. Inside another root it keeps that one's names and options."""
+    from citevault.evidence.secrets.typed import masked_path
+
     if outer := enclosing(roots, path):
         inherited = replace(outer, excludes=(), is_file=is_file, by_owner=by_owner)
         return replace(inherited, path=path, name=outer.name_of(path))
-    name = printable(path.rpartition(os.sep)[2]) or "root"
+    name = masked_path(printable(path.rpartition(os.sep)[2])) or "root"
     return Root(path, distinct(name, {r.name for r in roots}, is_file), is_file, by_owner=by_owner)
 
 

@@ -57,6 +57,8 @@ Entry = Added | TakenOut | PurgedVersion
 
 def of_database(tx: Transaction, vault: Path) -> set[str]:
     """The lines that say what this database has."""
+    from citevault.evidence.secrets.typed import has_credential
+
     added = [
         Added(
             added=Path(os.path.relpath(root.path, vault)).as_posix(),
@@ -68,7 +70,7 @@ def of_database(tx: Transaction, vault: Path) -> set[str]:
             by_owner=root.by_owner,
         )
         for root in roots.all_roots(tx)
-        if travels_with(vault, root.path)
+        if travels_with(vault, root.path) and not has_credential(os.path.relpath(root.path, vault))
     ]
     purged = map(PurgedVersion, exclusions.purged_versions(tx, only_files=True))
     return {*map(line_of, added), *map(line_of, taken_out_here(tx)), *map(line_of, purged)}

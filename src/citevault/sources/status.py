@@ -1,7 +1,7 @@
 """What the vault holds, file by file, as of the last sync."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citevault.encoders import Encoders, Role
 from citevault.index import embedding
@@ -87,7 +87,7 @@ def status(
         added = [
             Added(
                 name=root.name,
-                path=root.path,
+                path=hidden.masked_path(root.path),
                 namespace=root.namespace,
                 encoding=root.encoding,
                 exclude=[] if hidden.applies else [*root.excludes],
@@ -103,6 +103,7 @@ def status(
             *visibilities,
         )
     files = [FileStatus(*row) for row in rows]
+    files = [replace(file, path=file.path and hidden.masked_path(file.path)) for file in files]
     counts = Counter(file.status for file in files)
     counts["skipped"] = skipped  # others are told how many, though not which
     return Status(

@@ -52,6 +52,8 @@ def names_for(principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
 
     So nobody replaces another's upload.
     """
+    from citevault.evidence.secrets.typed import masked_path
+
     if not files:
         raise InvalidInput("No file was sent.", "Send each in a form field named file.")
     for name in files:
@@ -60,7 +62,8 @@ def names_for(principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
             raise InvalidInput(f"A file cannot be named {name[:80]!r}.", hint)
         if secret := skips.by_name(name.rpartition("/")[2], is_folder=False, named=True):
             raise InvalidInput(f"{name} was refused. {secret}", "Nothing was stored.")
-    named = {f"{folder_of(principal)}/{printable(name)}": data for name, data in files.items()}
+    folder = folder_of(principal)
+    named = {f"{folder}/{masked_path(printable(name))}": data for name, data in files.items()}
     if len(named) < len(files):
         raise InvalidInput("Two files have the same name.", "Rename one.")
     return named

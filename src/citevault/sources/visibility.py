@@ -55,6 +55,14 @@ class Hidden:
         self._names = HiddenNames(tx)
         self._answers: dict[tuple[object, ...], bool] = {}
 
+    def masked_path(self, path: str) -> str:
+        """A path on disk as the reader may see it. Only the owner sees a credential in it."""
+        if not self.applies:
+            return path
+        from citevault.evidence.secrets.typed import masked_path  # a search does not load it
+
+        return masked_path(path)
+
     def version(self, source: Row, digest: str) -> bool:
         """Whether this version of a row of `sources` is hidden as a whole."""
         return self._once(("version", source["id"], digest), lambda: self._version(source, digest))

@@ -41,6 +41,10 @@ def commit(vault: Path, message: str) -> list[str]:
     """
     if not is_in_repository(vault):
         return []
+    from citevault.evidence.secrets import without_credentials
+    from citevault.evidence.secrets.typed import masked_path
+
+    message = without_credentials(message)
     try:
         if _git(vault, "config", "--type=bool", SWITCH, check=False).strip() != "true":
             return []
@@ -58,7 +62,10 @@ def commit(vault: Path, message: str) -> list[str]:
             _git(vault, *identity, "commit", "-m", message, "--", *paths, *excluded)
     except (OSError, subprocess.SubprocessError) as error:
         return [f"The change is published, but its git commit failed: {_cause(error)}"]
-    return [f"{path} holds a credential, so it was left out of the commit." for path in left_out]
+    return [
+        f"{masked_path(path)} holds a credential, so it was left out of the commit."
+        for path in left_out
+    ]
 
 
 def _changed(vault: Path, paths: list[str]) -> list[str]:
@@ -73,10 +80,13 @@ def _holds_credential(vault: Path, path: str) -> bool:
     import webencodings
 
     from citevault.evidence.secrets import credential_in
+    from citevault.evidence.secrets.typed import has_credential
 
     file = vault / path
     if not path.startswith(_EDITED_BY_HAND) or file.is_symlink() or not file.is_file():
         return False
+    if has_credential(path):
+        return True
     text, _ = webencodings.decode(file.read_bytes(), "utf-8", "replace")
     is_binary = "\0" in text
     return not is_binary and bool(credential_in(text))

@@ -6,7 +6,7 @@ flush can be repeated, so the next command finishes whatever a crash left.
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,6 +20,9 @@ SPARED = "wiki/"
 """An edited file in this folder is not replaced until its edit has been imported."""
 _KEEP_TASK = "keep_file "
 """In `upkeep`, followed by the hash of a file that is to be copied to `KEPT`."""
+
+ToKeep = Callable[[str, bytes], bytes]
+"""Given a file's path and bytes, it returns what may be copied to `KEPT`."""
 
 
 def hash_of(data: bytes) -> str:
@@ -90,12 +93,15 @@ def writing(db: Database, vault: Path) -> Iterator[None]:
         ) from error
 
 
-def flush(db: Database, vault: Path) -> list[str]:
+def flush(db: Database, vault: Path, to_keep: ToKeep | None = None) -> list[str]:
     """Write the queued files, within `writing`. Returns the paths that were left unwritten.
 
     A file that someone else changed is copied to `KEPT` before it is replaced. Under `SPARED` it
     is left instead, and stays queued until its edit is imported. The exception is a change that
     another node queued, perhaps long ago: importing the edit would undo that, even a purge.
+
+    A file under `SPARED` may hold purged sentences, which only the wiki can find. So it is copied
+    through the wiki's `to_keep`, and a flush without that leaves it queued.
     """
     with db.read() as tx:
         if not tx.keeps_files():
@@ -105,10 +111,10 @@ def flush(db: Database, vault: Path) -> list[str]:
             "SELECT o.*, f.hash AS seen FROM outbox o LEFT JOIN vault_files f USING (path)"
             " ORDER BY o.hash IS NOT NULL, path"
         )
-        to_keep = set(paths_to_keep(tx))
+        marked = set(paths_to_keep(tx))
     written, left = [], []
     for row in queued:
-        new_signature = _apply(vault, row, keep_copy=row["path"] in to_keep)
+        new_signature = _apply(vault, row, to_keep, keep_copy=row["path"] in marked)
         if new_signature is None:
             left.append(row["path"])
         else:
@@ -127,7 +133,7 @@ def flush(db: Database, vault: Path) -> list[str]:
     return sorted(left)
 
 
-def _apply(vault: Path, row: Row, *, keep_copy: bool) -> str | None:
+def _apply(vault: Path, row: Row, to_keep: ToKeep | None, *, keep_copy: bool) -> str | None:
     """Write or delete one queued file. Returns its new signature, or None if it was left."""
     target = vault / row["path"]
     temporary = target.with_name(f".{hash_of(target.name.encode())[-16:]}.tmp")
@@ -141,6 +147,10 @@ def _apply(vault: Path, row: Row, *, keep_copy: bool) -> str | None:
             if is_edited and row["path"].startswith(SPARED) and not row["from_afar"]:
                 return None
             if is_edited or keep_copy:
+                if row["path"].startswith(SPARED):
+                    if not to_keep:
+                        return None
+                    present = to_keep(row["path"], present)
                 _write(vault / KEPT / f"{hash_of(present)[-8:]} {target.name}", present)
         if not row["hash"]:
             target.unlink(missing_ok=True)

@@ -112,7 +112,7 @@ def _catch_up(context: Context) -> list[str]:
                 if tx.run(f"DELETE {_REREAD}"):
                     import_page.reread(tx, on_disk(context))
             warnings = import_edits.import_changes(context, on_disk(context))
-            outbox.flush(db, vault)
+            write_queued(context)
     except StoreError as error:  # the database still answers
         return [str(error)]
     return warnings
@@ -122,7 +122,7 @@ def flush(context: Context) -> list[str]:
     """Write the files that a transaction has just queued. Returns warnings."""
     db, vault = context.db, context.settings.vault
     with outbox.writing(db, vault):
-        left = outbox.flush(db, vault)
+        left = write_queued(context)
     edited = [path for path in left if path.startswith(FOLDERS)]
     if not edited:
         return []
@@ -130,6 +130,18 @@ def flush(context: Context) -> list[str]:
         f"{path} was edited just then, and that edit is its latest revision." for path in edited
     ]
     return warnings + refresh(context)
+
+
+def write_queued(context: Context) -> list[str]:
+    """Write the queued files, with their lock held. Returns the paths that were left unwritten."""
+
+    def without_purged(path: str, data: bytes) -> bytes:
+        from citevault.wiki import redaction
+
+        with context.db.read() as tx:
+            return redaction.without_purged(tx, path, data)
+
+    return outbox.flush(context.db, context.settings.vault, without_purged)
 
 
 def on_disk(context: Context) -> dict[str, str]:

@@ -10,8 +10,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
+import webencodings
+
 from citevault.evidence.escaping import escape
 from citevault.evidence.findings import Finding
+from citevault.evidence.lines import with_lf
 from citevault.evidence.markup import plain
 from citevault.evidence.secrets import mask, name_lines
 from citevault.evidence.source import TOMBSTONE
@@ -20,6 +23,7 @@ from citevault.sources import exclusions
 from citevault.store import Transaction, outbox
 from citevault.store.edits import File
 from citevault.wiki import disputes
+from citevault.wiki.folders import DRAFTS
 from citevault.wiki.text import footnotes, from_file, pagefile
 from citevault.wiki.text.content import Content, Sentence, marks_of
 
@@ -97,6 +101,19 @@ def redact(
         for file, text in zip(files, texts, strict=True)
     ]
     return redacted, warnings
+
+
+def without_purged(tx: Transaction, path: str, data: bytes) -> bytes:
+    """Return a file's bytes without purged sentences. If it had any, the result is UTF-8."""
+    purged = PurgedVersions(tx)
+    if not purged.digests:
+        return data
+    decoded, _ = webencodings.decode(data, "utf-8", "replace")
+    text = with_lf(decoded)
+    draft = PurePosixPath(path).stem.rpartition(" ")[2] if path.startswith(DRAFTS) else None
+    file = File(path=path, raw=data, text=text, hash=outbox.hash_of(data), signature="")
+    [erased] = _without_one_sided_notices(tx, [file], [purged.erased_from(text, draft)])
+    return data if erased == text else erased.encode()
 
 
 def credential_findings(text: str, title: str, where: str) -> list[Finding]:

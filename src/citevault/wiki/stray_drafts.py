@@ -15,7 +15,7 @@ from citevault.review import items
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Transaction, edits, outbox
 from citevault.store.edits import File
-from citevault.wiki import drafts, footnote_binding, make_draft, pages, redaction
+from citevault.wiki import drafts, files, footnote_binding, make_draft, pages, redaction
 from citevault.wiki.drafts import Draft
 from citevault.wiki.folders import DRAFTS, NAMESPACES
 from citevault.wiki.text import from_file, pagefile
@@ -47,7 +47,7 @@ def recover(context: Context) -> list[str]:
             return []
     # Under the files' lock, so that two processes do not both take in one file.
     with outbox.writing(db, vault):
-        outbox.flush(db, vault)
+        files.write_queued(context)
         with db.read() as tx:
             strays = paths(tx, vault)
         for path in strays:
@@ -57,7 +57,7 @@ def recover(context: Context) -> list[str]:
                         warnings.append(" ".join(explain(tx, path)))
             except UnreadableFile as error:
                 warnings.append(str(error))
-        outbox.flush(db, vault)
+        files.write_queued(context)
     return warnings
 
 
