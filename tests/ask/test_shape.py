@@ -153,3 +153,56 @@ def test_a_model_is_shown_all_of_a_list(with_model, server, write):
     rest = "".join(f"- Spare part {number} lies in a drawer.\n" for number in range(150))
     vault.ask("What tools does the workshop have?", from_path=write({"a.md": LONG_LIST + rest}))
     assert server.chats[0].material.count("lies in a drawer") == 150
+
+
+def quoted(answer):
+    return "\n".join(claim.text for claim in answer.claims)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("student discount", "Pupils and students pay 40% less."),
+        ("What is the permalink of the prices?", "permalink: student-discount"),
+        ("Who is the author of the prices?", "author: Finance team"),
+    ],
+)
+def test_front_matter_is_quoted_only_for_its_property(ask, question, expected):
+    fields = "aliases: [Student discount]\npermalink: student-discount\nauthor: Finance team"
+    text = f"---\n{fields}\n---\nPupils and students pay 40% less.\n"
+    assert quoted(ask({"prices.md": text}, question)).splitlines()[0] == expected
+
+
+def test_a_description_is_quoted_if_nothing_else_gives_the_answer(ask):
+    text = "---\ndescription: The rent is due on day 5.\n---\nThe rent is due by bank transfer.\n"
+    assert "day 5" in quoted(ask({"flat.md": text}, "On which day is the rent due?"))
+
+
+@pytest.mark.parametrize("opening", ["In this case,", "To do so,", "When that happens,"])
+def test_a_sentence_comes_with_the_one_that_it_depends_on_in_the_passage_before(ask, opening):
+    before = "Leaves are swept up weekly. " * 48 + "Frost may force us to drain the pipes."
+    text = f"# Garden\n\n{before}\n\n{opening} ask the warden for the stopcock key.\n"
+    answer = ask({"a.md": text}, "Who has the stopcock key?")
+    assert answer.claims[0].text.startswith(f"Frost may force us to drain the pipes.\n{opening}")
+    assert len(answer.claims[0].citations) == 2
+
+
+def test_a_sentence_comes_with_the_one_that_limits_it(ask):
+    text = "# Garden\n\nBonfires are allowed on the plots. However, November is the only month.\n"
+    assert "November" in quoted(ask({"a.md": text}, "Are bonfires allowed on the plots?"))
+
+
+@pytest.mark.parametrize(
+    "procedure", ["1. Close the valve.\n2. Hold the red button.", "```\nctl valve --red\n```"]
+)
+def test_a_procedure_comes_though_a_sentence_and_no_colon_stand_before_it(ask, procedure):
+    prose = "You can reset the boiler yourself.\n\nAllow about five minutes."
+    answer = ask({"a.md": f"# Cellar\n\n{prose}\n\n{procedure}\n"}, "How do I reset the boiler?")
+    assert "valve" in quoted(answer) and "red" in quoted(answer)
+
+
+def test_a_context_that_several_quotes_share_is_shown_once(ask):
+    between = "Leaves are swept up weekly. " * 10
+    text = f"# Garden\n\n## Summer\n\nHoses are used at dawn. {between}Hoses are used at dusk.\n"
+    answer = ask({"a.md": text}, "When are hoses used?")
+    assert len(answer.claims) == 2 and answer.text.count("Garden › Summer") == 1

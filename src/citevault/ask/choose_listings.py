@@ -12,6 +12,7 @@ from citevault.ask.find_lists import lists_in
 from citevault.ask.listing import Entry, Listing, heading_text
 from citevault.ask.outline import Outlines
 from citevault.ask.question_form import Form
+from citevault.ask.surroundings import GAP_CHARS, size
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import content_terms, term_set
@@ -60,7 +61,6 @@ def choose_listings(
             for statement in ranked
             if (chosen and chooser.is_stray(statement, chosen))
             or chooser.is_of_another_period(statement)
-            or chooser.is_idle_field(statement)
         ],
     )
 
@@ -96,17 +96,6 @@ class _Chooser:
                 if found := lists[:1] or self._sections(statement):
                     return found
         return []
-
-    def is_idle_field(self, statement: Statement) -> bool:
-        """Whether it is front matter that was found only because it has the question's words."""
-        if statement.kind != "data" or statement.evidence.passage.syntax != "markdown":
-            return False
-        key, _, value = statement.text.partition(":")
-        if self._asked_in(key) or all(each.kind == "data" for each in self._ranked):
-            return False
-        # The key may be the answer's kind in other words, as "author" is for "Who wrote it?".
-        is_echo = 2 * len(self._asked_in(value)) >= len(self._form.terms)
-        return is_echo and (statement != self._ranked[0] or term_set(value) <= self._form.terms)
 
     def outdoes(self, one: Listing, other: Listing) -> bool:
         """Whether the question names one more exactly, as "on a phone" does of two procedures."""
@@ -169,12 +158,35 @@ class _Chooser:
         if listing.is_opened_by(statement) and self._announces(statement, listing):
             is_asked_for = statement == self._ranked[0] or self._is_mostly_named(listing)
             return listing.size <= SHORT_CHARS or (is_asked_for and not self._form.wants_one_fact)
+        if self._is_introduced(listing, statement):
+            return True
         # The statement only stands in the same section, so the question has to name the list.
         if self._form.wants_one_fact or not self._named_nearby(listing):
             return False
         if self._form.wants_steps and listing.of == "steps":
             return self._is_mostly_named(listing)
         return self._named(listing) == self._form.terms and self._lists_members(listing)
+
+    def _is_introduced(self, listing: Listing, statement: Statement) -> bool:
+        """Whether the statement is part of the prose that leads up to a listing."""
+        form = self._form
+        if statement.kind != "paragraph":
+            return False
+        is_best = statement == self._ranked[0]
+        if not is_best and (form.wants_one_fact or not self._is_mostly_named(listing)):
+            return False
+        section = self._outlines.of(statement.evidence).section(statement.evidence)
+        between = listing.prose_after(statement, section)
+        if between is None:
+            return False
+        if form.wants_steps and listing.of == "steps":
+            return True
+        if form.wants_one_fact:
+            # A statement with a figure gives the fact itself, and a ranked item is that fact.
+            has_fact = _numbers(term_set(statement.text)) or any(map(listing.holds, self._ranked))
+            return not between and not has_fact and listing.size <= SHORT_CHARS
+        is_near = size(between) <= GAP_CHARS
+        return is_near and (listing.size <= SHORT_CHARS or self._is_mostly_named(listing))
 
     def _is_wanted_for_item(self, listing: Listing, item: Statement) -> bool:
         named = self._named(listing)

@@ -1,13 +1,14 @@
 """Compose claims by quoting: in the shape that the question asks for, and nothing twice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from citevault.ask.budget import Quote, fit
 from citevault.ask.choose_listings import SHORT_CHARS, Choice
 from citevault.ask.composition import Composition
 from citevault.ask.listing import Listing
-from citevault.ask.runs import Run, size
+from citevault.ask.runs import Run
 from citevault.ask.shape import Shape
+from citevault.ask.surroundings import size
 from citevault.checker.distinct_facts import differ
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
@@ -16,6 +17,8 @@ from citevault.evidence.terms import term_set
 # Nothing that is merely relevant is added once the answer has this many claims, or is this long.
 MOST_CLAIMS = 4
 ENOUGH_CHARS = 550
+# What was brought along only to make sense of a statement counts towards this length alone.
+SCREEN_CHARS = 800
 # A statement that shares this much of its terms with an earlier one may be a repeat.
 SAME = 0.8
 
@@ -24,7 +27,7 @@ def compose_quotes(shapes: Sequence[Shape], budget: int) -> Composition:
     """Quote what answers each subject, within the budget."""
     quotes: list[Quote] = []
     for shape in shapes:
-        quotes += _select(shape.required, shape.match.relevant.statements, shape.choice)
+        quotes += _select(shape.required, shape.ranked, _worth_reading(shape), shape.run_around)
     gaps = [gap for shape in shapes for gap in shape.gaps]
     fitted = fit(quotes, budget)
     return Composition(
@@ -38,15 +41,30 @@ def compose_quotes(shapes: Sequence[Shape], budget: int) -> Composition:
 
 def quote(ranked: Sequence[Statement]) -> list[Claim]:
     """Quote a few of these statements, joining neighbours and skipping repeats."""
-    runs = _select([], ranked, Choice(listings={}, passed_over=[]))
+    runs = _select([], ranked, Choice(listings={}, passed_over=[]), Run.around)
     return [run.claim() for run in runs if isinstance(run, Run)]
 
 
+def _worth_reading(shape: Shape) -> Choice:
+    """If the quotes may not answer at all, only the best statement brings a long listing."""
+    if not shape.match.relevant.doubt:
+        return shape.choice
+    listings = {
+        statement: own
+        for statement, own in shape.choice.listings.items()
+        if statement == shape.ranked[0] or all(each.size <= SHORT_CHARS for each in own)
+    }
+    return Choice(listings=listings, passed_over=shape.choice.passed_over)
+
+
 def _select(
-    required: Sequence[Statement], ranked: Sequence[Statement], choice: Choice
+    required: Sequence[Statement],
+    ranked: Sequence[Statement],
+    choice: Choice,
+    run_around: Callable[[Statement], Run],
 ) -> list[Quote]:
     """Quote the required statements, and then the best others until there is enough."""
-    quotes = _Quotes()
+    quotes = _Quotes(run_around)
     for statement in required:
         quotes.add(statement, choice.listings.get(statement, []))
     for statement in ranked:
@@ -67,7 +85,9 @@ def _select(
 class _Quotes:
     """The quotes for one subject so far, best first."""
 
-    def __init__(self) -> None:
+    def __init__(self, run_around: Callable[[Statement], Run]) -> None:
+        self._run_around = run_around
+        self._chosen: list[Statement] = []
         self._quotes: list[Quote] = []
 
     @property
@@ -76,8 +96,12 @@ class _Quotes:
 
     @property
     def is_enough(self) -> bool:
-        chars = size(self._statements()) + sum(listing.size for listing in self._listings())
-        return chars > ENOUGH_CHARS or len(self._quotes) >= MOST_CLAIMS
+        listed = sum(listing.size for listing in self._listings())
+        return (
+            len(self._quotes) >= MOST_CLAIMS
+            or listed + size(self._chosen) > ENOUGH_CHARS
+            or listed + size(self._statements()) > SCREEN_CHARS
+        )
 
     def repeats(self, statement: Statement) -> bool:
         """Whether it only says again what is quoted already."""
@@ -97,7 +121,8 @@ class _Quotes:
         if not _is_covered(statement, [*self._listings(), *listings]):
             # A detail of one step or section follows the list of them all.
             self.add_listings([each for each in listings if each.begins_before(statement)])
-            self._quotes.append(Run.around(statement))
+            self._chosen.append(statement)
+            self._quotes.append(self._run_around(statement))
             self._join_runs()
         self.add_listings(listings)
 
@@ -119,7 +144,9 @@ class _Quotes:
                 if not each.statements:
                     continue
             kept.append(each)
-        return kept
+        # Quotes with one context follow the best of them, so that it is shown once.
+        places = [_place(each) for each in kept]
+        return sorted(kept, key=lambda each: places.index(_place(each)))
 
     def _join_runs(self) -> None:
         kept: list[Quote] = []
@@ -134,6 +161,14 @@ class _Quotes:
 
     def _statements(self) -> list[Statement]:
         return [s for each in self._quotes if isinstance(each, Run) for s in each.statements]
+
+
+def _place(quote: Quote) -> tuple[str, list[str]]:
+    """Give a quote's source, and what governs it there."""
+    if isinstance(quote, Listing):
+        return quote.first.evidence.source, quote.context
+    first = quote.statements[0]
+    return first.evidence.source, first.context
 
 
 def _is_covered(statement: Statement, listings: Sequence[Listing]) -> bool:

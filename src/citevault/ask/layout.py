@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from citevault.ask.answer import shown, stated
 from citevault.evidence import token_estimate
-from citevault.evidence.context import of_claim
+from citevault.evidence.context import in_groups, of_claim
 from citevault.evidence.source import Claim
 from citevault.readers.execution.outcome import ReadOutcome
 
@@ -118,17 +118,18 @@ def _omissions(sections: Sequence[Section], kept: Sequence[list[Claim]], budget:
     )
 
 
-def _cited(claim: Claim) -> str:
-    """Write a claim under what governs its evidence, with its references."""
-    references = ", ".join(citation.reference for citation in claim.citations)
-    text = f"{stated(claim)} [{references}]"
-    context = of_claim(claim)
-    return f"{context}:\n{text}" if context else text
+def _cited(context: str, claims: Sequence[Claim]) -> str:
+    """Write claims under what governs their evidence, each with its references."""
+    lines = [f"{context}:"] if context else []
+    for claim in claims:
+        references = ", ".join(citation.reference for citation in claim.citations)
+        lines.append(f"{stated(claim)} [{references}]")
+    return "\n".join(lines)
 
 
 def _item(claim: Claim) -> str:
     """Write a claim as a list item, indented so that no line of it can pass for a heading."""
-    return "- " + _cited(claim).replace("\n", "\n  ")
+    return "- " + _cited(of_claim(claim), [claim]).replace("\n", "\n  ")
 
 
 def _headed(sections: Sequence[Section], kept: list[list[Claim]], warnings: list[str]) -> str:
@@ -144,7 +145,7 @@ def _headed(sections: Sequence[Section], kept: list[list[Claim]], warnings: list
 
 def _plain(claims: Sequence[Claim], complete: bool) -> str:
     if claims:
-        return "\n\n".join(map(_cited, claims))
+        return "\n\n".join(_cited(context, group) for context, group in in_groups(claims))
     if complete:
         return "No answer was found."
     return "No answer could be quoted; the warnings say what was missing."

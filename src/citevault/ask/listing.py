@@ -8,6 +8,7 @@ from itertools import groupby, takewhile
 from typing import Literal
 
 from citevault.ask.outline import Placed
+from citevault.evidence.labels import is_label
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Claim
 from citevault.evidence.statements import Statement
@@ -49,6 +50,24 @@ class Listing:
     def begins_before(self, statement: Statement) -> bool:
         same_source = statement.evidence.source == self.first.evidence.source
         return same_source and self.first.line < statement.citation.start_line
+
+    def prose_after(
+        self, statement: Statement, section: Sequence[Placed]
+    ) -> list[Statement] | None:
+        """List the sentences between a statement and the listing.
+
+        None if the listing does not follow it, or another list, a label or code comes first.
+        """
+        start = next((at for at, block in enumerate(section) if block.holds(statement)), None)
+        if start is None or self.first not in section[start + 1 :]:
+            return None
+        blocks = section[start + 1 : section.index(self.first)]
+        between = [each for each in section[start].statements if each.start > statement.start]
+        for block in blocks:
+            if block.part.kind not in ("paragraph", "unspoken") or is_label(block.raw):
+                return None
+            between += block.statements
+        return between
 
     def repeats(self, other: "Listing") -> bool:
         """Whether the other listing has all of this one's text, as a copy or an outer list does."""
@@ -106,6 +125,7 @@ def _written(entry: Entry, marker: str) -> list[str]:
     if first.part.kind == "heading" and re.match(r"\d+[.)] ", _text(first)):
         return [_text(first)]
     lines = [f"{marker} {first.box}{_text(first)}"]
+    width_of_level = len(f"{marker} ")  # so that what is under an item lines up with its text
     indents = sorted({block.indent for block in rest if block.marker})
     for block in rest:
         depth = 1 + sum(indent < block.indent for indent in indents)
@@ -113,7 +133,8 @@ def _written(entry: Entry, marker: str) -> list[str]:
         if block.marker:
             own = block.marker if len(block.marker) > 1 else "-"
             text = f"{own} {block.box}{text}"
-        lines += [" " * (len(marker) + 1) * depth + line for line in text.split("\n") if line]
+        margin = " " * (width_of_level * depth)
+        lines += [margin + line for line in text.split("\n") if line]
     return lines
 
 

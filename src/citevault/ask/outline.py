@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from citevault.evidence.lines import split_lines
 from citevault.evidence.passage import Evidence, Part
+from citevault.evidence.source import locator_at
 from citevault.evidence.statements import Statement, statements_of
 from citevault.index import passages
 from citevault.store import Database, versions
@@ -62,6 +63,24 @@ class Outline:
         own = self._around(evidence, lambda path: path == headings)
         return [block for passage in own for block in self.blocks(passage)]
 
+    def opening(self) -> list[Statement]:
+        """List the statements of the first passage that is not front matter."""
+        for evidence in self._passages:
+            if found := [each for each in statements_of(evidence) if each.kind != "data"]:
+                return found
+        return []
+
+    def nearby(self, evidence: Evidence) -> list[Statement]:
+        """List a passage's statements, with those of the passages that continue its prose."""
+        passages = [evidence]
+        if evidence in self._passages:
+            at = self._passages.index(evidence)
+            if at > 0 and _continues(self._passages[at - 1], evidence):
+                passages.insert(0, self._passages[at - 1])
+            if at + 1 < len(self._passages) and _continues(evidence, self._passages[at + 1]):
+                passages.append(self._passages[at + 1])
+        return [statement for each in passages for statement in statements_of(each)]
+
     def under(self, evidence: Evidence, depth: int) -> Sequence[Evidence]:
         """List the passages that share this one's first `depth` headings."""
         headings = evidence.passage.headings[:depth]
@@ -108,6 +127,16 @@ class Outline:
         while last + 1 < len(self._passages) and belongs(self._passages[last + 1].passage.headings):
             last += 1
         return self._passages[first : last + 1]
+
+
+def _continues(earlier: Evidence, later: Evidence) -> bool:
+    """Whether two passages are prose of one section and page, which only their length divided."""
+    one, other = earlier.passage, later.passage
+    if one.syntax not in ("markdown", "rst", "plain") or one.headings != other.headings:
+        return False
+    if one.parts[-1].kind == "data" or other.parts[0].kind in ("heading", "data"):
+        return False
+    return locator_at(one.locators, one.start_line) == locator_at(other.locators, other.start_line)
 
 
 def _steps_in(evidence: Evidence, paragraph: Part) -> list[Placed]:

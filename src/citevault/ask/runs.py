@@ -2,32 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import groupby
 
+from citevault.ask.surroundings import (
+    GAP_CHARS,
+    end_of_instructions,
+    first_needed,
+    last_needed,
+    size,
+)
 from citevault.evidence.source import Claim
-from citevault.evidence.statements import Statement, referent_of, statements_of
-
-# What a sentence that announces something may bring along.
-ANNOUNCED_CHARS = 900
-# Two quotes this close read better as one, with what stands between them.
-GAP_CHARS = 200
+from citevault.evidence.statements import Statement, statements_of
 
 
 @dataclass
 class Run:
     passage: list[Statement]
+    """The statements of one passage, perhaps with those of its neighbours."""
     first: int
     last: int
 
     @classmethod
-    def around(cls, statement: Statement) -> "Run":
-        """Quote a statement with the sentence that it refers back to, and what it announces."""
-        passage = statements_of(statement.evidence)
+    def around(
+        cls, statement: Statement, nearby: Sequence[Statement] = (), *, wants_steps: bool = False
+    ) -> "Run":
+        """Quote a statement with what it needs of those `nearby`, or else of its own passage."""
+        passage = list(nearby) or statements_of(statement.evidence)
         at = passage.index(statement)
-        run = cls(passage=passage, first=at - 1 if referent_of(statement) else at, last=at)
-        if statement.text.endswith((":", "?")):
-            run.last += len(_announced(passage[at + 1 :]))
-        return run
+        return cls(
+            passage=passage,
+            first=first_needed(passage, at),
+            last=last_needed(passage, at, wants_steps=wants_steps),
+        )
+
+    def finish_instructions(self) -> None:
+        """Extend this run to the end of the instructions that it begins."""
+        self.last = end_of_instructions(self.passage, self.last)
 
     @property
     def statements(self) -> list[Statement]:
@@ -35,12 +45,14 @@ class Run:
 
     def absorbs(self, other: "Run") -> bool:
         """Extend this run over another that overlaps it or is close. Returns whether it did."""
-        if self.passage != other.passage:
+        if any(statement not in self.passage for statement in other.statements):
             return False
-        first, last = min(self.first, other.first), max(self.last, other.last)
-        overlap = max(self.first, other.first) <= min(self.last, other.last)
+        other_first = self.passage.index(other.statements[0])
+        other_last = self.passage.index(other.statements[-1])
+        first, last = min(self.first, other_first), max(self.last, other_last)
+        overlap = max(self.first, other_first) <= min(self.last, other_last)
         if not overlap:
-            between = self.passage[min(self.last, other.last) + 1 : max(self.first, other.first)]
+            between = self.passage[min(self.last, other_last) + 1 : max(self.first, other_first)]
             joined = self.passage[first : last + 1]
             if size(between) > GAP_CHARS or not _read_on(joined):
                 return False
@@ -50,33 +62,27 @@ class Run:
     def claim(self) -> Claim:
         run = self.statements
         first = run[0]
-        last = run[-1]
+        is_one_block = first.shares_block(run[-1])
+        depths = sorted({len(each.governors) for each in run if each.kind == "item"})
         text = first.opening
         for before, statement in zip([None, *run], run, strict=False):
-            if before and before.part == statement.part:
+            if before and before.shares_block(statement):
                 text += " "
-            elif statement.kind == "item" and first.part != last.part:
-                text += "\n- "
+            elif statement.kind == "item" and not is_one_block:
+                text += "\n" + "  " * depths.index(len(statement.governors)) + "- "
+            elif before or statement.kind == "code":
+                text += "\n"
             elif text:
-                text += "\n" if before or statement.kind == "code" else " "
+                # A parent item that has no punctuation would run into its child.
+                text += ": " if text[-1].isalnum() else " "
             text += statement.text
-        citations = [first.evidence.cite(first.start, last.end)]
+        citations = []
+        for evidence, group in groupby(run, key=lambda statement: statement.evidence):
+            stretch = list(group)
+            citations.append(evidence.cite(stretch[0].start, stretch[-1].end))
         if first.lead:
             citations.append(first.lead)
         return Claim(text.lstrip("\n"), citations, "quoted")
-
-
-def size(statements: Sequence[Statement]) -> int:
-    return sum(len(statement.text) for statement in statements)
-
-
-def _announced(following: Sequence[Statement]) -> Sequence[Statement]:
-    """Take what a colon or a question leads to. A piece of a list would pass for all of it."""
-    rest = takewhile(lambda statement: statement.kind != "paragraph", following[1:])
-    announced = [*following[:1], *rest]
-    if size(announced) <= ANNOUNCED_CHARS:
-        return announced
-    return [] if announced[0].kind in ("item", "row") else announced[:1]
 
 
 def _read_on(statements: Sequence[Statement]) -> bool:

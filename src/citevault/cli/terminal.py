@@ -15,7 +15,7 @@ import click
 
 from citevault.cli.options import invocation
 from citevault.errors import CitevaultError, error_fields
-from citevault.evidence.context import of_citation, of_claim
+from citevault.evidence.context import of_citation
 from citevault.evidence.source import Citation, Claim
 from citevault.progress import Progress, silent
 
@@ -69,7 +69,9 @@ def say_wrapped(text: str, indent: str = "", **style: Any) -> None:
     """Print text wrapped to the terminal's width. A list item's later lines are indented."""
     width = min(shutil.get_terminal_size().columns, 100)
     for line in text.split("\n"):
-        hanging = f"{indent}  " if line.startswith("- ") else indent
+        # A list's item wraps under its own text, however deep it is nested.
+        item = re.match(r" *(?:-|\d+\.) ", line)
+        hanging = indent + " " * len(item[0]) if item else indent
         wrapped = textwrap.fill(
             line,
             width,
@@ -89,10 +91,11 @@ def say_reference(citation: Citation, indent: str = "", *, beside: str = "") -> 
     click.echo(line)
 
 
-def say_statement(claim: Claim, text: str) -> None:
-    """Print a claim of an answer, worded as `text`, under its context and above its evidence."""
-    if context := of_claim(claim):
-        say_wrapped(f"{context}:", bold=True)
+def say_statement(claim: Claim, text: str, context: str) -> None:
+    """Print a claim of an answer, worded as `text`, above its evidence.
+
+    `context` is the line that has been printed above it.
+    """
     say_wrapped(text)
     for citation in claim.citations:
         if claim.support == "quoted":

@@ -21,7 +21,9 @@ def worth_showing(citation: Citation, beside: str) -> list[str]:
     """A citation's context, without what its reference or the text beside it already says."""
     context = known_context(citation)
     path = PurePosixPath(citation.source)
-    if context and _words(context[0]) in map(_words, (citation.source, path.name, path.stem)):
+    # A README's title is its folder's name.
+    names = (citation.source, path.name, path.stem, path.parent.name)
+    if context and _words(context[0]) in map(_words, names):
         context = context[1:]
     return not_repeated(context, beside)
 
@@ -43,6 +45,22 @@ def of_claim(claim: Claim) -> str:
     if claim.support != "quoted" or not claim.citations:
         return ""
     return as_line(worth_showing(claim.citations[0], claim.text))
+
+
+def in_groups(claims: Sequence[Claim]) -> list[tuple[str, list[Claim]]]:
+    """Group the neighbouring claims that have the same line above them, to show it once."""
+    groups: list[tuple[str, list[Claim]]] = []
+    for claim in claims:
+        line = of_claim(claim)
+        if line and groups and groups[-1][0] == line and _same_source(groups[-1][1][0], claim):
+            groups[-1][1].append(claim)
+        else:
+            groups.append((line, [claim]))
+    return groups
+
+
+def _same_source(one: Claim, other: Claim) -> bool:
+    return one.citations[0].source == other.citations[0].source
 
 
 def with_context(claim: Claim, context: Sequence[str]) -> Claim:

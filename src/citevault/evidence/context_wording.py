@@ -19,9 +19,20 @@ _REFERS_BACK = re.compile(
     r"|Such|Otherwise|Instead|Then|Yes|No,)\b|(?:Yes|No)[.!]|If (?:so|not),"
     r"|(?:In|For|At|After|Because of) (?:this|that|these|those|such|which)\b"
     r"(?! (?:doc|page|guide|section|note|example))"
+    r"|In (?:either|both) cases?\b"
+    # As in "To do so", "If you do this" and "Once that is done".
+    r"|(?:(?:To|By|If|When|Once|Before|After) (?:\w+ ){0,3}?do(?:ing|ne)?|Doing) (?:so|this|that)\b"
+    r"|To \w+ (?:this|that|it|them),"
+    r"|(?:If|When|Once|Unless) (?:this|that)(?:['’]s| is| was| has| does\w*| happens| fails)\b"
 )
+# A sentence that opens so limits the one before.
+_QUALIFIES = re.compile(r"(?:However|But|Unfortunately|Otherwise|Except|Nevertheless)\b")
 # A sentence that opens so is out of place alone, but means the same.
-_GOES_ON = re.compile(r"(?:However|But|Therefore|Thus|So)\b")
+_GOES_ON = re.compile(
+    r"(?:However|But|Therefore|Thus|So|Alternatively|For (?:example|instance)|As a result)\b"
+)
+# A first line that is all bold, as a question is above its answer.
+_BOLD_LINE = re.compile(r"\*\*[^*\n]+\*\*(?=[ \t]*\n)")
 # A callout's first line, or a directive of reStructuredText.
 _ASIDE = re.compile(r"[\s>]*(?:\[!([\w-]+)\][+-]?|\.\. ([\w:-]+)::)(.*)")
 
@@ -29,6 +40,11 @@ _ASIDE = re.compile(r"[\s>]*(?:\[!([\w-]+)\][+-]?|\.\. ([\w:-]+)::)(.*)")
 def opens_with_reference(sentence: str) -> bool:
     """Whether a sentence opens with a word such as "It", which needs the sentence before."""
     return bool(_REFERS_BACK.match(sentence) or _GOES_ON.match(sentence))
+
+
+def qualifies(sentence: str) -> bool:
+    """Whether a sentence opens with a word such as "However", which limits the sentence before."""
+    return bool(_QUALIFIES.match(sentence))
 
 
 def of_lead(text: str, syntax: Syntax) -> list[str]:
@@ -80,6 +96,8 @@ def _label_over(text: str, spans: list[tuple[int, int]], at: int, syntax: Syntax
     """The label or speaker that a sentence comes under in its own paragraph, if there is one."""
     for number in range(at, -1, -1):
         start, end = spans[number]
+        if (bold := _BOLD_LINE.match(text, start)) and bold.end() <= spans[at][0]:
+            return plain(bold[0], syntax)
         if text[text.rfind("\n", 0, start) + 1 : start].strip(" \t>"):
             continue  # it does not begin a line
         sentence = text[start:end]

@@ -12,6 +12,8 @@ from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation, covers
 from citevault.evidence.syntax.tables import labelled
 
+_QUOTED_FENCE = re.compile(r"([ \t>]*>)[ \t]*(?:```|~~~)")
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -25,6 +27,10 @@ class Statement:
     @property
     def kind(self) -> Kind:
         return self.part.kind
+
+    def shares_block(self, other: "Statement") -> bool:
+        """Whether both are of one paragraph or one item."""
+        return self.part == other.part and self.evidence == other.evidence
 
     @property
     def citation(self) -> Citation:
@@ -124,7 +130,11 @@ def _block_text(evidence: Evidence, part: Part) -> str:
         return plain(re.sub(r"\n[ \t]*- ", ", ", raw).replace(":, ", ": ", 1), "markdown")
     if part.kind == "data":
         return plain(raw, "data").rstrip(",")
-    lines = [line for line in raw.split("\n") if not line.lstrip(" >").startswith(("```", "~~~"))]
+    lines = raw.split("\n")
+    # In a block quote, every line has the margin that the closing fence has.
+    if raw.startswith(("```", "~~~")) and (margin := _QUOTED_FENCE.match(lines[-1])):
+        lines = [line.removeprefix(margin[1]) for line in lines]
+    lines = [line for line in lines if not line.lstrip(" >").startswith(("```", "~~~"))]
     indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
     return "\n".join(line[indent:] for line in lines).strip("\n")
 

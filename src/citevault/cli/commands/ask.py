@@ -16,6 +16,7 @@ from citevault.cli.terminal import (
     say_warnings,
     say_wrapped,
 )
+from citevault.evidence.context import in_groups
 from citevault.readers.operation import SEARCH
 from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET
 
@@ -123,7 +124,10 @@ def _show_claims(answer: Answer) -> None:
     claims = shown(answer.claims)
     if not claims:
         say(answer.text)
-    for number, claim in enumerate(claims):
+    for number, (context, group) in enumerate(in_groups(claims)):
         if number:
             say()
-        say_statement(claim, stated(claim))
+        if context:
+            say_wrapped(f"{context}:", bold=True)
+        for claim in group:
+            say_statement(claim, stated(claim), context)
