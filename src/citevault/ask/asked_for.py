@@ -11,7 +11,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from citevault.ask.question_form import form_of
-from citevault.checker.quantities import Quantity, calendar_names, is_calendar_name, quantities
+from citevault.checker.quantities import (
+    YEAR,
+    Quantity,
+    calendar_names,
+    is_calendar_name,
+    quantities,
+)
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, term_set
 
@@ -25,7 +31,6 @@ _COMPARING = term_set("compare comparison difference versus vs choose")
 NEAR_WORDS = 5
 _COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)", re.IGNORECASE)
 _WORD = re.compile(r"\w+(?:[.,]\d+)*")
-_YEAR = re.compile(r"1\d{3}|20\d\d")
 _DAY_AND_MONTH = re.compile(r"\b\d\d?(?:st|nd|rd|th)? ([A-Z]\w+)|\b([A-Z]\w+) \d\d?\b")
 _CURRENCY_CODE = re.compile(r"\b[A-Z]{3} ?\d|\d ?[A-Z]{3}\b")
 _UNITS_OF_PRICE = ("$", "€", "lb", "%")  # `quantities` spells pounds of both kinds "lb"
@@ -78,7 +83,7 @@ class Reading(NamedTuple):
         asked = set(content_terms(self.question))
         pairs = pairwise(_WORD.findall(self.text))
         is_counted = any(number in pair and asked & term_set(" ".join(pair)) for pair in pairs)
-        return bool(_YEAR.fullmatch(number)) and not is_counted
+        return bool(YEAR.fullmatch(number)) and not is_counted
 
 
 class Kind(NamedTuple):
@@ -137,7 +142,7 @@ def _gives_time(reading: Reading) -> bool:
 def _gives_place(reading: Reading) -> bool:
     following = (found["next"] or "" for found in _OF_PLACE.finditer(reading.text))
     is_labelled = "locat" in term_set(reading.in_context)
-    return is_labelled or any(not is_calendar_name(w) and not _YEAR.match(w) for w in following)
+    return is_labelled or any(not is_calendar_name(w) and not YEAR.match(w) for w in following)
 
 
 def _gives_person(reading: Reading) -> bool:
@@ -215,7 +220,7 @@ def subject_terms(question: str) -> frozenset[str]:
 def names_in(question: str) -> list[str]:
     """List the names and years by which a question says what it is about."""
     words = _WORD.findall(question)
-    years = [word for word in words if _YEAR.fullmatch(word)]
+    years = [word for word in words if YEAR.fullmatch(word)]
     if not any(word.islower() for word in words):  # capitals mark nothing in "How Many Judges"
         return years
     # The capital that opens a sentence marks nothing either.

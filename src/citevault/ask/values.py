@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from citevault.checker.quantities import Quantity, calendar_names, quantities
+from citevault.checker.quantities import YEAR, Quantity, calendar_names, quantities
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, term_set
 
@@ -40,7 +40,6 @@ _DAY_OF_MONTH = re.compile(
     r"|(?P<month_first>[A-Z][a-z]+) (?P<day_last>[0-3]?\d)(?:st|nd|rd|th)?"
     r"|\d{4}-\d\d-(?P<iso_day>\d\d))\b"
 )
-_YEAR = re.compile(r"1\d{3}|20\d\d")
 _BEFORE_YEAR = re.compile(r"\b(?:in|since|from|until|by|of|for|the) $")
 _APPROXIMATE = re.compile(r"\b(?:about|around|roughly|approximately|nearly|almost|some|~) ?$")
 _ROLE = re.compile(
@@ -193,7 +192,7 @@ def _measured(quantity: Quantity, clause: str, asked: set[str]) -> Iterator[Valu
     elif unit:
         period = _PERIOD.search(after)
         yield value._replace(kind=unit, per=period[1] if period else None)
-    elif _YEAR.fullmatch(number[0]) and (_BEFORE_YEAR.search(before) or not asked & neighbours):
+    elif YEAR.fullmatch(number[0]) and (_BEFORE_YEAR.search(before) or not asked & neighbours):
         yield value._replace(kind="year")
     elif noun and noun not in FUNCTION_WORDS:
         yield value._replace(counted=noun, written=number[0] + following)
