@@ -12,6 +12,7 @@ from citevault.evidence.lines import split_lines
 Locators = tuple[tuple[int, str], ...]
 Support = Literal["quoted", "supported", "unsupported", "contradicted", "unchecked"]
 ClaimKind = Literal["observation", "inference", "advice"]
+JudgedBy = Literal["match", "entailment", "model", "agent", "person"]
 
 BY_HAND = "It was written by hand, and no source was checked for it."
 TOMBSTONE = "(Purged.)"
@@ -55,6 +56,12 @@ class Claim:
     kind: ClaimKind = "observation"
     reason: str | None = None
     """Why the claim is not supported, or that a second opinion settled it."""
+    judged_by: JudgedBy | None = None
+    """Who gave the verdict. None if nobody could, or it was stored before that was recorded."""
+    line: int | None = None
+    """Where it stands in a text that was verified."""
+    calculation: str | None = None
+    """The arithmetic over quoted values that gives its figure, as in `12 + 30 = 42`."""
 
     @property
     def holds(self) -> bool:
