@@ -35,9 +35,19 @@ class Judgement:
 
 
 def judge(
-    encoders: Encoders, claim: str, evidence: Sequence[Statement], warnings: list[str]
+    encoders: Encoders,
+    claim: str,
+    evidence: Sequence[Statement],
+    warnings: list[str],
+    *,
+    headings: Sequence[str] = (),
+    before: Sequence[str] = (),
 ) -> Judgement:
-    """Judge a claim by these statements. A missing model is noted in `warnings`."""
+    """Judge a claim by these statements. A missing model is noted in `warnings`.
+
+    `headings` are the headings, labels and lead-ins above the claim in its own text, outermost
+    first. `before` are the sentences that precede it under them, in order.
+    """
     statements = [statement for statement in evidence if not statement.text.endswith("?")]
     if quoted := _exact_quote(claim, statements):
         return Judgement(Claim(claim, quoted.citations, "quoted"))
