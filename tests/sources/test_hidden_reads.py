@@ -4,7 +4,8 @@ import pytest
 from databases import sql, stored
 from live import git, repository, rows
 
-from citevault.errors import NotFound
+from citevault import Quote
+from citevault.errors import NotFound, Purged
 
 READERS = """
 [readers.app]
@@ -104,3 +105,25 @@ def test_a_purge_erases_a_search_that_found_a_short_line(owner):
     read(owner, "app.project_search", text="zanzibarx")
     owner.remove("app/hr/pay.md", purge=True)
     assert b"zanzibar" not in stored(owner)
+
+
+def test_a_purge_spares_the_reads_of_the_same_operation_that_did_not_show_the_file(owner):
+    def propose(source, words):
+        owner.memory.remember(words, citations=[Quote(source, words)])
+
+    tea = read(owner, "app.project_search", text="tea")
+    propose("app/tea.md", "Tea is free.")
+    spared = [tea, read(owner, "vault.approvals"), read(owner, "vault.ingests", name="tea")]
+    bonus = read(owner, "app.project_search", text="bonus")
+    propose("app/hr/pay.md", "Bonus: zanzibarx")
+    erased = [bonus, read(owner, "vault.approvals"), read(owner, "vault.ingests")]
+
+    owner.remove("app/hr/pay.md", purge=True)
+
+    assert b"zanzibar" not in stored(owner)
+    for one in erased:
+        with pytest.raises(Purged):
+            owner.read(one.source, digest=one.digest)
+    for one in [*spared, read(owner, "app.project_search", text="free")]:
+        assert owner.read(one.source, digest=one.digest).text and opens(owner, one)
+    assert owner.doctor().problems == []

@@ -14,7 +14,7 @@ from citevault.maintenance import purge_files, purge_records, purge_recovered
 from citevault.memory import purge as memories
 from citevault.memory import recall
 from citevault.sources import removal, removal_target, sources_file
-from citevault.store import Transaction, git, live_reads, marks, versions
+from citevault.store import Transaction, git, marks, versions
 from citevault.wiki import files
 from citevault.wiki import purge as pages
 
@@ -70,11 +70,8 @@ class Purge:
         self._learn(tx, gone[len(source_ids) :])
 
         jobs.erase_results(tx)
-        own_reads = live_reads.vault_record_sources(tx)  # they hold titles and names of anything
-        for read in own_reads:
-            versions.erase(tx, read)
-            ledger.erase(tx, read)
         plans.erase(tx, gone)
+        own_reads = purge_records.erase_own_reads(tx, source_ids, quotations)
         cases.erase(tx, [*gone, *own_reads])
         for conversation in turns.erase_answers(tx, [*gone, *own_reads]):
             ledger.erase(tx, conversation)

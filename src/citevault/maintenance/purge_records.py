@@ -1,12 +1,15 @@
 """A purge's search of the database for the text's copies and quotations that no citation marks."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
 from citevault.evidence.quotations import Quotations
+from citevault.evidence.source import TOMBSTONE
 from citevault.llm import ledger
+from citevault.sources import mentions
 from citevault.store import Row, Transaction, live_reads, marks, versions
 
 # Remarks about other things, and what the vault noted by itself, by table and key.
@@ -61,12 +64,43 @@ def erase_copies(tx: Transaction, source_ids: Collection[int], quotations: Quota
         " JOIN versions v ON v.source_id = s.id LEFT JOIN case_sources c ON c.source_id = s.id"
         " WHERE kind IN ('read', 'case') AND text IS NOT NULL AND c.origin_id IS NULL"
     )
-    copies = sorted({row["id"] for row in rows if row["id"] not in source_ids and is_copy(row)})
-    for copy in copies:
-        versions.erase(tx, copy)
-        ledger.erase(tx, copy)
-        live_reads.erase_requests(tx, copy)
-    return copies
+    return _erase_versions(tx, (r for r in rows if r["id"] not in source_ids and is_copy(r)))
+
+
+def erase_own_reads(
+    tx: Transaction, source_ids: Collection[int], quotations: Quotations
+) -> list[int]:
+    """Erase the reads of the vault's own records that show the sources, or items made from them.
+
+    Call it after the memories and plans are erased. Returns the ids of the reads' sources.
+    """
+    ids = marks(source_ids)
+    names = _values(tx, f"SELECT name FROM source_names WHERE source_id IN ({ids})", *source_ids)
+    items = _values(
+        tx,
+        "SELECT id FROM items WHERE title = ? OR 'draft:' || id IN"
+        f" (SELECT holder FROM citations WHERE source_id IN ({ids}))",
+        TOMBSTONE,
+        *source_ids,
+    )
+    finder = mentions.NameFinder(names | items)
+    reads = live_reads.of_vault_records(tx)
+    return _erase_versions(
+        tx, (r for r in reads if finder.in_text(r["text"]) or quotations.are_in(r["text"]))
+    )
+
+
+def _erase_versions(tx: Transaction, rows: Iterable[Row]) -> list[int]:
+    """Erase these versions and no others. Returns the ids of the sources that hold them."""
+    by_source = defaultdict(set)
+    for row in rows:
+        by_source[row["id"]].add(row["digest"])
+    for source_id, digests in by_source.items():
+        live_reads.keep_only(tx, source_id, digests)
+        versions.erase(tx, source_id)
+        ledger.erase(tx, source_id)
+        live_reads.erase_requests(tx, source_id)
+    return sorted(by_source)
 
 
 def _quotes_one_of(tx: Transaction, read: Row, source_ids: Collection[int]) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from citevault.evidence.source import Source
@@ -42,7 +42,7 @@ def retain(
     """Store a read and return its id. Reads that gave the same text share a version."""
     source_id = tx.value(
         "SELECT id FROM sources WHERE name = ? AND kind = ? AND visibility = ?"
-        " AND state != 'purged'",
+        " AND state != 'purged' ORDER BY id DESC",  # the newest, since `keep_only` may have run
         source.name,
         KIND,
         source.visibility,
@@ -94,6 +94,46 @@ def prune(tx: Transaction, keep_days: int) -> None:
             tx.run(f"DELETE FROM versions WHERE {version}", source_id, digest)
 
 
+def keep_only(tx: Transaction, source_id: int, digests: Collection[str]) -> None:
+    """Leave a source with only these versions, so that a purge of it takes no others.
+
+    All the reads of one operation are versions of one source, though they show different things.
+    The others move, with what rests on them, to a new source of the same name.
+    """
+    retained = "FROM versions WHERE source_id = ? AND text IS NOT NULL ORDER BY created_at"
+    others = [
+        one for (one,) in tx.rows(f"SELECT digest {retained}", source_id) if one not in digests
+    ]
+    if not others:
+        return
+    new_id = tx.value(
+        "INSERT INTO sources (name, kind, visibility, namespace, doc_type, state, digest)"
+        " SELECT name, kind, visibility, namespace, doc_type, state, ? FROM sources WHERE id = ?"
+        " RETURNING id",
+        others[-1],
+        source_id,
+    )
+    tx.run(
+        "INSERT INTO source_names (name, source_id) SELECT name, id FROM sources WHERE id = ?",
+        new_id,
+    )
+    for table in ("versions", "citations", "reads"):
+        tx.run_many(
+            f"UPDATE {table} SET source_id = ? WHERE source_id = ? AND digest = ?",
+            [(new_id, source_id, digest) for digest in others],
+        )
+    tx.run("UPDATE sources SET digest = ? WHERE id = ?", min(digests), source_id)
+    # A case records which source it took lines from, but not which version.
+    for copy, text in tx.rows(
+        "SELECT source_id, text FROM case_sources JOIN versions USING (source_id)"
+        " WHERE origin_id = ? AND text IS NOT NULL",
+        source_id,
+    ):
+        is_in_these = versions.digests_with(tx, source_id, text)
+        if not is_in_these or versions.digests_with(tx, new_id, text):
+            tx.run("UPDATE case_sources SET origin_id = ? WHERE source_id = ?", new_id, copy)
+
+
 def erase_requests(tx: Transaction, source_id: int) -> None:
     """Drop the arguments and warnings of a source's reads. A search's words are in them."""
     for read_id, record in tx.rows("SELECT id, record FROM reads WHERE source_id = ?", source_id):
@@ -101,7 +141,15 @@ def erase_requests(tx: Transaction, source_id: int) -> None:
         tx.run("UPDATE reads SET record = ? WHERE id = ?", json.dumps(erased), read_id)
 
 
-def vault_record_sources(tx: Transaction) -> list[int]:
-    """List the ids of the sources that hold reads of the vault's own records."""
-    select = "SELECT DISTINCT source_id FROM reads WHERE operation LIKE 'vault.%'"
-    return [source_id for (source_id,) in tx.rows(select)]
+def of_vault_records(tx: Transaction) -> list[Row]:
+    """List the source's id, digest and text of each retained read of a principal's own records.
+
+    They are of the inbox, jobs and ingests, and are named like `live:ana/vault.jobs`.
+    """
+    return tx.rows(
+        "SELECT id, v.digest, text FROM sources s JOIN versions v ON v.source_id = s.id"
+        " WHERE kind = ? AND name LIKE ? AND visibility LIKE ? AND text IS NOT NULL",
+        KIND,
+        f"{PREFIX}%/vault.%",
+        "private:%",
+    )
