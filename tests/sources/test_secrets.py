@@ -72,7 +72,7 @@ def test_a_token_in_a_note_reaches_no_page_and_its_line_is_named(vault, write):
 def test_an_answer_from_a_folder_and_its_saved_page_hold_none(vault, write, cli):
     folder = write({"deploy.md": NOTE})
     asked = cli("ask", "How does the deploy script sign in?", "--from", folder)
-    assert "removed: credential" in asked.stdout
+    assert REMOVED in asked.stdout
     vault.add(folder, embed=False)
     question = f"How long does the deploy take with {TOKEN}?"
     assert vault.ask(question, save=True, session_id="night").claims

@@ -5,6 +5,7 @@ import re
 from pathlib import PurePosixPath
 
 from citevault.evidence.blocks import Syntax
+from citevault.evidence.markers import REMOVED
 from citevault.evidence.syntax.markdown import CODE_SPAN
 
 # Only real HTML is dropped: `<name>` in a command is something the reader must see.
@@ -18,6 +19,7 @@ _TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
 _MARKDOWN = re.compile(
     r"(?=[`\\!\[<*_=%^&])(?:"  # lets the search skip all other characters
     rf"(?P<code>{CODE_SPAN})"
+    rf"|(?P<mask>[!\[]?{re.escape(REMOVED)})"  # it only looks like a link
     r"|\\(?P<escaped>[^\w\s]|_)"
     r"|(?P<entity>&#?\w{1,32};)"  # bounded, since Python refuses to convert a very long number
     r"|\[\^[^\[\]]+\]:?"  # a footnote
@@ -79,4 +81,4 @@ def _inline(match: re.Match[str]) -> str:
         return html.unescape(match[0])
     if match["tag"]:
         return " " if re.match(r"</?(?:br|p|li|t[dhr]|div)\b", match["tag"]) else ""
-    return match["code"] or match["escaped"] or match["address"] or ""
+    return match["code"] or match["mask"] or match["escaped"] or match["address"] or ""

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from citevault.evidence.markers import REMOVED, REMOVED_IN_NAME
 from citevault.evidence.secrets import (
     assignments,
     lists,
@@ -20,7 +21,7 @@ from citevault.evidence.secrets import (
     tables,
     values,
 )
-from citevault.evidence.secrets.found import REMOVED, REMOVED_IN_NAME, Found
+from citevault.evidence.secrets.found import Found
 
 __all__ = [
     "REMOVED",

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from citevault.evidence.markers import REMOVED
 from citevault.evidence.secrets import values
-from citevault.evidence.secrets.found import NAMED, REMOVED, Found
+from citevault.evidence.secrets.found import NAMED, Found
 from citevault.evidence.secrets.names import Name
 
 _QUOTE = r"\\{0,3}[\"']"

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-REMOVED = "[removed: credential]"
-REMOVED_IN_NAME = "(removed)"
-"""The marker in a page's title, which is also a file's name and the target of links."""
+from citevault.evidence.markers import REMOVED
+
 NAMED = "a password or key with its value"
 
 
