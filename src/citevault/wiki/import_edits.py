@@ -10,6 +10,7 @@ from typing import Literal
 from citevault.context import Context
 from citevault.errors import UnreadableFile
 from citevault.evidence.secrets.typed import has_credential, masked_path
+from citevault.sources import fingerprints
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Row, Transaction, git_history, outbox, versions
 from citevault.store.edits import File, read
@@ -38,8 +39,9 @@ def import_changes(context: Context, present: dict[str, str]) -> list[str]:
 
         # A page's path is its name everywhere, so it cannot be masked as its text is.
         misnamed = [path for path in sorted(present.keys() - live.keys()) if has_credential(path)]
-        for page_id in _ids_in(tx, vault, misnamed):
-            missing.pop(page_id, None)  # it was renamed, not deleted
+        renamed = _renamed_to(tx, vault, misnamed, missing, seen)
+        for page in renamed:
+            del missing[page.id]
         readable = {path: present[path] for path in present.keys() - set(misnamed)}
 
         edited, warnings = _edited(tx, vault, readable, seen, overtaken)
@@ -63,7 +65,8 @@ def import_changes(context: Context, present: dict[str, str]) -> list[str]:
 
         if owned or deleted:
             _save(tx, vault, owned, deleted, present)
-        for path in seen.keys() - present:
+        # A renamed page's last hash is kept, to know its file by when that gets a usable name.
+        for path in seen.keys() - present.keys() - {page.path for page in renamed}:
             if path.startswith(FOLDERS) and _folder_state(vault, path) != "unreadable":
                 outbox.record_seen(tx, path, None)
     return list(dict.fromkeys([*warnings, *purge_warnings, *absence_warnings]))
@@ -159,14 +162,29 @@ def _id_in(tx: Transaction, file: File) -> str | None:
     return bare if bare and pages.get(tx, bare) else None
 
 
-def _ids_in(tx: Transaction, vault: Path, paths: list[str]) -> list[str]:
-    """The ids that we wrote into those of these files that can be read."""
-    ids = []
+def _renamed_to(
+    tx: Transaction, vault: Path, paths: list[str], missing: dict[str, Page], seen: dict[str, Row]
+) -> list[Page]:
+    """Those of the missing pages whose files now have one of these paths."""
+    files = []
     for path in paths:
         with suppress(UnreadableFile):
-            if page_id := _id_in(tx, read(vault, path)):
-                ids.append(page_id)
-    return ids
+            files.append(read(vault, path))
+    return [
+        page
+        for page in missing.values()
+        if any(_is_file_of(tx, file, page, seen[page.path]["hash"]) for file in files)
+    ]
+
+
+def _is_file_of(tx: Transaction, file: File, page: Page, last_hash: str) -> bool:
+    """Whether the file has the page's id or, as one written by hand has none, most of its text."""
+    if page_id := _id_in(tx, file):
+        return page_id == page.id
+    if file.hash == last_hash:
+        return True
+    before, now = fingerprints.of_text(pages.text_of(tx, page)), fingerprints.of_text(file.text)
+    return fingerprints.likeness(before, now) >= fingerprints.MOSTLY_SAME
 
 
 def _owners(
