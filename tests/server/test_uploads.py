@@ -5,7 +5,7 @@ import io
 import docx
 import pytest
 from databases import sql, stored
-from planted import PRIVATE_KEY, TOKEN
+from planted import PASSWORD, PRIVATE_KEY, TOKEN
 from serving import ended, refusal
 
 from citevault import CitevaultError
@@ -45,6 +45,21 @@ def test_each_file_is_new_unchanged_or_a_replacement(served):
     assert options_of(vault, "uploads/ana/b.md") == ("self", "paper")
     vault.remove("uploads/ana/a.md")
     assert send(ana, {"a.md": b"Otters dive."}).json()["uploads"] == {"uploads/ana/a.md": "new"}
+
+
+def test_uploads_whose_names_differ_only_in_a_password_stay_apart(served):
+    def sent(client, password, text):
+        reply = send(client, {f"wifi password={password}.md": text})
+        [(name, status)] = ended(served.vault, reply).uploads.items()
+        assert served.vault.read(name).text == text.decode()
+        return name.rpartition("/")[2], status
+
+    ana, bo = served.enrol("ana"), served.enrol("bo")
+    name, _ = sent(ana, PASSWORD, b"Otters float.")
+    assert sent(ana, PASSWORD + "2", b"Seals bark.")[1] == "new"
+    assert sent(ana, PASSWORD, b"Otters dive.") == (name, "replacement")
+    assert sent(bo, PASSWORD, b"Eels hide.")[0] != name  # or a guess could be tested
+    assert PASSWORD.encode() not in stored(served.vault)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16le"])

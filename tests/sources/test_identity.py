@@ -346,6 +346,24 @@ def test_a_purge_spares_a_deleted_note_that_is_only_alike(offline, write, name, 
     assert b"zanzibar" not in stored(offline)
 
 
+def test_a_note_that_only_resembles_a_removed_one_is_told_so(offline, write):
+    def reason():
+        files = offline.sync(embed=False).files
+        return next(file.reason for file in files if file.source == "notes/feb.md")
+
+    notes = write({"jan.md": AGENDA + BADGE, "other.md": OTHER})
+    offline.add(notes, embed=False)
+    offline.remove("notes/jan.md")
+    (notes / "jan.md").unlink()
+    write({"feb.md": AGENDA + BONUS})
+    for _ in range(2):
+        assert reason().startswith("It resembles a file that was removed or purged. Add this")
+    offline.remove("notes/feb.md")
+    assert reason().startswith("It was removed.")
+    offline.add(notes / "feb.md", embed=False)
+    assert found(offline, "zanzibarx") == ["notes/feb.md"]
+
+
 def test_a_note_that_was_renamed_and_edited_is_not_the_next_one_of_its_name(offline, write):
     notes = write({"Untitled.md": AGENDA + BADGE})
     offline.add(notes, embed=False)

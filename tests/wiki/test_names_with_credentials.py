@@ -2,6 +2,7 @@
 
 from pprint import pformat
 
+import pytest
 from kitchen import git
 from planted import PASSWORD, TOKEN, drawn
 
@@ -42,3 +43,37 @@ def test_a_file_with_a_credential_in_its_name_is_not_committed(vault, wiki):
 
     assert "left out of the commit" in changed.warnings[-1]
     assert TOKEN not in git(vault, "log", "--patch") + repr(changed)
+
+
+def test_a_hand_written_page_stays_while_its_file_has_such_a_name(vault):
+    file = vault.path / "wiki/self/Ferry.md"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(TEXT.format("Mull"))
+    page_id = vault.wiki.page("Ferry").id
+
+    file = file.rename(file.with_name(f"Ferry {TOKEN}.md"))
+    for _ in range(2):
+        listed = vault.wiki.pages()
+        assert [page.id for page in listed.pages] == [page_id]
+        assert "has a credential in its name" in listed.warnings[0]
+
+    file.rename(file.with_name("Boats.md"))
+    assert [(page.id, page.path) for page in vault.wiki.pages().pages] == [
+        (page_id, "wiki/self/Boats.md")
+    ]
+
+
+@pytest.mark.parametrize("name", ["wifi password={}.md", "password={}/wifi.md"])
+def test_files_whose_names_differ_only_in_a_password_stay_apart(vault, write, name):
+    first, second = name.format(PASSWORD), name.format(PASSWORD + "2")
+    notes = write({first: "Otters float on their backs."})
+    vault.add(notes, embed=False)
+    write({second: "Seals bark at the pier."})
+    vault.add(notes / second, embed=False)
+    assert len({file.source for file in vault.status().files}) == 2
+
+    vault.remove(str(notes / second.partition("/")[0]), purge=True)
+
+    vault.sync(embed=False)
+    [hit] = vault.search("otters seals", mode="keyword").hits
+    assert "Otters" in vault.read(hit.source).text and PASSWORD not in hit.source

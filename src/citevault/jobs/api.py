@@ -90,7 +90,7 @@ class Jobs:
         if isinstance(what, Mapping):
             if exclude:
                 raise InvalidInput("An upload takes no exclude.", "Send only the files you want.")
-            named = uploads.names_for(self._principal.name, what)
+            named = uploads.names_for(self._db, self._principal.name, what)
             files = uploads.prepare(self._db, self._context.settings, named, options)
             arguments = common | {"uploads": {file.name: file.file_hash for file in files}}
             return self._submit("ingest", arguments, priority, key, files, may_replace=replace)

@@ -10,6 +10,7 @@ from citevault.errors import Conflict, Forbidden, InvalidInput, NotFound
 from citevault.settings import Settings, absolute
 from citevault.sources import exclusions, moved_folders, roots, skips
 from citevault.sources.roots import Options, Root, below, enclosing
+from citevault.sources.source_names import SourceNames
 from citevault.sources.walk import Walk, has_entries
 from citevault.store import Database, Transaction, stored_path, under
 
@@ -121,4 +122,6 @@ def _remember(
         return  # it is covered already
     else:
         root = roots.new_root(known, path, is_file=is_file, by_owner=principal.owner)
+        if outer:
+            root = replace(root, name=SourceNames(tx).of(outer, path, is_file=is_file))
     roots.save(tx, root.with_options(options), settings.vault)

@@ -15,6 +15,7 @@ from citevault.store import Row, Transaction, marks
 REMOVED = "It was removed. Add this very path to take it back."
 PURGED = "It was purged. Add this very path to take it back."
 COPY = "It has the same text as a file that was taken out. Add this very path to take it in."
+ALIKE = "It resembles a file that was removed or purged. Add this very path to take it in."
 UNERASED = (
     "It was purged in another copy of the vault. Here it is only removed:"
     " `citevault remove --purge` erases it here too."
@@ -35,6 +36,8 @@ class Exclusion:
     """Any other file with exactly its text stays out too."""
     missing: bool = False
     """A sync has found it gone from its path."""
+    only_alike: bool = False
+    """Nobody took it out: it resembles a file that was taken out, and might be that one."""
     source_id: int | None = None
     file_hash: str | None = None
     digest: str | None = None
@@ -43,6 +46,8 @@ class Exclusion:
 
     @property
     def reason(self) -> str:
+        if self.only_alike:
+            return ALIKE
         return PURGED if self.purged else REMOVED
 
     @property
@@ -180,6 +185,7 @@ def _from_row(row: Row) -> Exclusion:
         with_folder=bool(row["with_folder"]),
         bars_copies=bool(row["bars_copies"]),
         missing=bool(row["missing"]),
+        only_alike=bool(row["only_alike"]),
         source_id=row["source_id"],
         file_hash=row["file_hash"],
         digest=row["digest"],

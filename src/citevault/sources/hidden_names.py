@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from citevault.sources.mentions import NameFinder
 from citevault.sources.roots import all_roots, below, enclosing
+from citevault.sources.source_names import SourceNames
 from citevault.store import Transaction, marks, under, versions
 
 SOURCE_IS_OUT = "(s.kind = 'file' AND s.state != 'current')"
@@ -70,7 +71,7 @@ class HiddenNames:
             "SELECT * FROM sources WHERE kind = 'file'"
             " AND (path = ? OR id IN (SELECT source_id FROM source_names WHERE name = ?))",
             path,
-            root.name_of(path) if root else None,
+            SourceNames(self._tx).of(root, path, is_file=True) if root else None,
         )
         current = [source for source in sources if source["state"] == "current"]
         if len(current) < len(sources):  # several files may have had this path

@@ -60,7 +60,10 @@ def _keep_out_apart(tx: Transaction, outcome: FileOutcome, like: Exclusion) -> N
     """
     path = stored_path(outcome.path)
     if exclusions.get(tx, like.id) and not exclusions.at(tx, path):
-        exclusions.add(tx, Exclusion(path=path, purged=like.purged, bars_copies=like.bars_copies))
+        own = Exclusion(
+            path=path, purged=like.purged, bars_copies=like.bars_copies, only_alike=True
+        )
+        exclusions.add(tx, own)
 
 
 def _exclusion_of(tx: Transaction, file: Identified) -> Exclusion | None:

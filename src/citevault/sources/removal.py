@@ -163,7 +163,10 @@ def _take_out(tx: Transaction, target: Target) -> None:
     for file in target.files:
         in_folder = file["name"] != target.name
         source = sources.get(file["source_id"])
-        if (in_folder and not source) or exclusions.at(tx, file["path"]):
+        if in_folder and not source:
+            continue
+        if earlier := exclusions.at(tx, file["path"]):
+            exclusions.update(tx, replace(earlier, only_alike=False))
             continue
         # A file may have been renamed since the last sync, but not if its drive is missing.
         if file["state"] == "unavailable" and not os.path.lexists(file["path"]):
@@ -190,7 +193,7 @@ def _exclude_for_good(tx: Transaction, source: Row) -> None:
     if earlier:
         fingerprint = earlier.fingerprint or made.fingerprint
         changed = replace(earlier, purged=True, with_folder=False, bars_copies=made.bars_copies)
-        exclusions.update(tx, replace(changed, fingerprint=fingerprint))
+        exclusions.update(tx, replace(changed, fingerprint=fingerprint, only_alike=False))
     else:
         is_there = path and os.path.lexists(path) and not exclusions.at(tx, path)
         is_taken = tx.value("SELECT source_id FROM files WHERE path = ?", path)

@@ -10,6 +10,7 @@ from citevault.settings import Settings
 from citevault.sources import catalog, exclusions, file_id, resolve_name, uploads
 from citevault.sources.read_file import FileToRead, read_one
 from citevault.sources.roots import UPLOADED, all_roots, below, enclosing
+from citevault.sources.source_names import SourceNames
 from citevault.sources.sync import sync
 from citevault.store import Database, Row, Transaction, under
 from citevault.store.file_stamp import signature
@@ -65,9 +66,9 @@ def read_excluded(db: Database, settings: Settings, typed: str) -> None:
         if not root or not any(below(path, file["path"]) for file in files):
             continue
         size = Path(path).stat().st_size
-        outcome = read_one(
-            FileToRead(root, path, root.name_of(path), size, None, settings.encoders)
-        )
+        with db.read() as tx:
+            name = SourceNames(tx).of(root, path, is_file=True)
+        outcome = read_one(FileToRead(root, path, name, size, None, settings.encoders))
         if outcome.content:
             with db.write() as tx:
                 source_id = catalog.add_removed(tx, outcome, outcome.content)

@@ -1,10 +1,13 @@
 """Turn what a user typed into the name of a source or of a folder of them."""
 
+import os
+
 from citevault.errors import NotFound
 from citevault.evidence.escaping import printable
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness
 from citevault.sources.roots import all_roots, enclosing
+from citevault.sources.source_names import SourceNames
 from citevault.sources.visibility import Hidden, shown_files, shown_sources
 from citevault.store import Database, Transaction, marks, under
 
@@ -50,7 +53,7 @@ def candidates(tx: Transaction, typed: str) -> list[str]:
     if names[0] and "\0" not in typed:
         path = str(absolute(typed))
         if root := enclosing(all_roots(tx), path):
-            names.append(root.name_of(path))
+            names.append(SourceNames(tx).of(root, path, is_file=not os.path.isdir(path)))  # noqa: PTH112
     return names
 
 

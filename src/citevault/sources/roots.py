@@ -58,7 +58,7 @@ class Root:
     by_owner: bool = True
 
     def name_of(self, path: str) -> str:
-        """The source name of a path in this root, with any credential in it masked."""
+        """A path's name in this root, with any credential masked. `SourceNames` makes it unique."""
         from citevault.evidence.secrets.typed import masked_path  # a search does not load it
 
         inside = path[len(self.path.rstrip(os.sep)) :].replace(os.sep, "/")

@@ -10,11 +10,12 @@ from citevault.sources import exclusions, file_id, moved_folders, skips
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identity
 from citevault.sources.roots import UPLOADED, Root, all_roots, below, enclosing
+from citevault.sources.source_names import SourceNames
 from citevault.sources.walk import Seen, Walk
 from citevault.store import Database, Row, Transaction, stored_path
 
 _FILES = "SELECT f.*, file_hash, digest FROM files f LEFT JOIN sources s ON s.id = source_id"
-_EXCLUDED = (exclusions.REMOVED, exclusions.PURGED)
+_EXCLUDED = (exclusions.REMOVED, exclusions.PURGED, exclusions.ALIKE)
 
 
 @dataclass(frozen=True)
@@ -138,9 +139,10 @@ def _lift_folders(db: Database, paths: Collection[str]) -> None:
 def _place_by_name(tx: Transaction, scan: Scan, new_paths: Sequence[str]) -> bool:
     """Give a path to each exclusion that is known only by its name. Returns whether any got one."""
     unplaced = {one.name_hash: one for one in scan.exclusions if not one.path}
+    names = SourceNames(tx)
     placed = False
     for path in new_paths if unplaced else ():
-        name = PurePosixPath(scan.seen[path].root.name_of(path))
+        name = PurePosixPath(names.of(scan.seen[path].root, path, is_file=True))
         for own_name, own_path in zip(
             (name, *name.parents), (path, *Path(path).parents), strict=False
         ):

@@ -145,6 +145,7 @@ def _take_out(tx: Transaction, entries: list[TakenOut], purged: set[str]) -> Non
             is_folder=entry.is_folder,
             with_folder=entry.with_folder,
             bars_copies=entry.bars_copies,
+            only_alike=entry.only_alike,
             source_id=files[0][1]["source_id"] if files and not entry.is_folder else None,
             file_hash=entry.file_hash,
             digest=entry.digest,

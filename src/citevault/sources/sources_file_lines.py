@@ -14,6 +14,7 @@ from typing import Literal
 from citevault.errors import InvalidInput
 from citevault.sources import exclusions, ignore_rules, roots
 from citevault.sources.roots import enclosing
+from citevault.sources.source_names import SourceNames
 from citevault.store import Transaction
 
 
@@ -40,6 +41,7 @@ class TakenOut:
     is_folder: bool = False
     with_folder: bool = False
     bars_copies: bool = False
+    only_alike: bool = False
     file_hash: str | None = None
     digest: str | None = None
 
@@ -91,14 +93,15 @@ def travels_with(vault: Path, path: str) -> bool:
 
 
 def taken_out_here(tx: Transaction) -> Iterator[TakenOut]:
-    added = roots.all_roots(tx)
+    added, names = roots.all_roots(tx), SourceNames(tx)
     for exclusion in exclusions.load(tx):
         if exclusion.is_only_a_version:
             continue
         name_hash = None if exclusion.path else exclusion.name_hash
         if exclusion.path and (root := enclosing(added, exclusion.path)):
             if not exclusion.missing:
-                name_hash = exclusions.hash_of_name(root.name_of(exclusion.path))
+                name = names.of(root, exclusion.path, is_file=not exclusion.is_folder)
+                name_hash = exclusions.hash_of_name(name)
         elif exclusion.path and (exclusion.is_folder or exclusion.with_folder):
             continue  # an added folder that was removed whole is not added again by itself
         if name_hash or exclusion.digest:
@@ -108,6 +111,7 @@ def taken_out_here(tx: Transaction) -> Iterator[TakenOut]:
                 is_folder=exclusion.is_folder,
                 with_folder=exclusion.with_folder,
                 bars_copies=exclusion.bars_copies,
+                only_alike=exclusion.only_alike,
                 file_hash=exclusion.file_hash,
                 digest=exclusion.digest,
             )

@@ -18,6 +18,7 @@ from citevault.sources.read_in_parallel import read_all
 from citevault.sources.record_file import Named
 from citevault.sources.roots import UPLOADED, below, distinct
 from citevault.sources.scan import Scan
+from citevault.sources.source_names import SourceNames
 from citevault.sources.walk import Seen
 from citevault.store import Database, Row, liveness, stored_path, versions
 from citevault.store.file_stamp import signature
@@ -134,24 +135,35 @@ def _plan(
     db: Database, settings: Settings, scanned: Scan, named: Named
 ) -> Iterator[tuple[str, FileResult | FileOutcome | FileToRead]]:
     """For each path: its result if nothing has changed, else what to record, or to read."""
-    with db.read() as tx:
-        # ";" sorts straight after ":", so this range is a prefix that can use the index.
-        uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)
-    names = {name for (name,) in uploaded}
-    names |= {row["name"] for path, row in scanned.known.items() if path in scanned.seen}
+    names = _names(db, scanned)
     excluded = scanned.excluded_files()
     for path, entry in scanned.seen.items():
-        row = scanned.known.get(path)
-        if row and row["name"].endswith("/") == entry.is_folder:
-            name = row["name"]
-        else:  # two spellings of one name can stand side by side on disk
-            name = entry.root.name_of(entry.path) + ("/" if entry.is_folder else "")
-            name = distinct(name, names, not entry.is_folder)
-            names.add(name)
         exclusion = excluded.get(path)
         if named.takes_back(path, exclusion):
             exclusion = None
-        yield path, _examine(entry, name, row, exclusion, settings)
+        yield path, _examine(entry, names[path], scanned.known.get(path), exclusion, settings)
+
+
+def _names(db: Database, scanned: Scan) -> dict[str, str]:
+    """The name of each listed path: the one that it has, or else one that no other has."""
+    with db.read() as tx:
+        # ";" sorts straight after ":", so this range is a prefix that can use the index.
+        uploaded = tx.rows("SELECT name FROM files WHERE path BETWEEN ? AND 'upload;'", UPLOADED)
+        taken = {name for (name,) in uploaded}
+        taken |= {row["name"] for path, row in scanned.known.items() if path in scanned.seen}
+        source_names = SourceNames(tx)
+        names = {}
+        for path, entry in scanned.seen.items():
+            row = scanned.known.get(path)
+            if row and row["name"].endswith("/") == entry.is_folder:
+                names[path] = row["name"]
+                continue
+            name = source_names.of(entry.root, entry.path, is_file=not entry.is_folder)
+            name += "/" if entry.is_folder else ""
+            # Two spellings of one name can stand side by side on disk.
+            names[path] = distinct(name, taken, not entry.is_folder)
+            taken.add(names[path])
+    return names
 
 
 def _examine(
@@ -189,7 +201,12 @@ def _was_read_alike(row: Row, recipe: str, exclusion: Exclusion | None) -> bool:
         return False
     if exclusion:
         return bool(row["reason"] == exclusion.reason)
-    return row["reason"] not in (exclusions.REMOVED, exclusions.PURGED, exclusions.COPY)
+    return row["reason"] not in (
+        exclusions.REMOVED,
+        exclusions.PURGED,
+        exclusions.ALIKE,
+        exclusions.COPY,
+    )
 
 
 def _batches(files: Iterable[Identified]) -> Iterator[list[Identified]]:

@@ -13,6 +13,7 @@ from citevault.store import Transaction
 _TAKEN_OUT = (
     exclusions.REMOVED,
     exclusions.PURGED,
+    exclusions.ALIKE,
     exclusions.COPY,
     EXCLUDED,
     ignore_rules.LISTED,

@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -47,12 +48,12 @@ def folder_of(principal: str) -> str:
     return f"{FOLDER}/{principal}"
 
 
-def names_for(principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+def names_for(db: Database, principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Check the files' names, and put them in the sender's own folder of names.
 
     So nobody replaces another's upload.
     """
-    from citevault.evidence.secrets.typed import masked_path
+    from citevault.evidence.secrets.typed import has_credential
 
     if not files:
         raise InvalidInput("No file was sent.", "Send each in a form field named file.")
@@ -62,11 +63,32 @@ def names_for(principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
             raise InvalidInput(f"A file cannot be named {name[:80]!r}.", hint)
         if secret := skips.by_name(name.rpartition("/")[2], is_folder=False, named=True):
             raise InvalidInput(f"{name} was refused. {secret}", "Nothing was stored.")
-    folder = folder_of(principal)
-    named = {f"{folder}/{masked_path(printable(name))}": data for name, data in files.items()}
+    named = {}
+    for name, data in files.items():
+        stored = f"{folder_of(principal)}/{printable(name)}"
+        if has_credential(printable(name)):
+            with db.write() as tx:
+                stored = masked_name(tx, stored)
+        named[stored] = data
     if len(named) < len(files):
         raise InvalidInput("Two files have the same name.", "Rename one.")
     return named
+
+
+def masked_name(tx: Transaction, name: str) -> str:
+    """Mask an upload's name, in the same way each time that it is sent. It may write.
+
+    The name as it was sent is kept nowhere, so only a hash can tell two passwords apart. Its key
+    is the vault's secret with the sender's name, so that another sender cannot test guesses.
+    """
+    from citevault.evidence.secrets.typed import masked_path
+
+    secret = tx.value("SELECT secret FROM name_key")
+    if not secret:
+        secret = secrets.token_hex(32)
+        tx.run("INSERT INTO name_key (secret) VALUES (?)", secret)
+    _, principal, own_name = name.split("/", 2)
+    return f"{folder_of(principal)}/{masked_path(own_name, hash_key=secret + principal)}"
 
 
 def prepare(

@@ -180,6 +180,7 @@ CREATE TABLE exclusions (
 	with_folder BOOLEAN DEFAULT 0 NOT NULL,
 	bars_copies BOOLEAN DEFAULT 0 NOT NULL,
 	missing BOOLEAN DEFAULT 0 NOT NULL,
+	only_alike BOOLEAN DEFAULT 0 NOT NULL,
 	source_id INTEGER,
 	name_hash TEXT,
 	file_hash TEXT,
@@ -315,6 +316,10 @@ CREATE TABLE memory_terms (
  WITHOUT ROWID
 
 ;
+CREATE TABLE name_key (
+	secret TEXT NOT NULL,
+	PRIMARY KEY (secret)
+);
 CREATE TABLE outbox (
 	path TEXT NOT NULL,
 	hash TEXT,

@@ -1,6 +1,7 @@
 """Mask what a person or an agent typed: a question, a reason, a title or a file's name."""
 
 import hashlib
+import hmac
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -23,9 +24,12 @@ def masked_title(title: str, what: str, warnings: list[str]) -> str:
     return masked(title, what, warnings).replace(REMOVED, REMOVED_IN_NAME)
 
 
-def masked_path(path: str) -> str:
-    """Mask the name of each folder and file in a path. A file keeps its suffix."""
-    return "/".join(map(_masked_name, path.split("/")))
+def masked_path(path: str, hash_key: str = "") -> str:
+    """Mask the name of each folder and file in a path. A file keeps its suffix.
+
+    With a secret `hash_key`, paths that differ only in a password stay distinct.
+    """
+    return "/".join(_masked_name(name, hash_key) for name in path.split("/"))
 
 
 def has_credential(path: str) -> bool:
@@ -33,20 +37,31 @@ def has_credential(path: str) -> bool:
     return masked_path(path) != path
 
 
-@lru_cache(maxsize=1024)  # a folder's name comes again with each of its files
-def _masked_name(name: str) -> str:
+def stem_of(name: str) -> str:
+    """The part of a file's or a folder's name in which credentials are looked for."""
     # With its suffix, a password would be taken for the name of the file that holds it.
     suffix = PurePosixPath(name).suffix
     if len(suffix) > _SUFFIX_CHARS or not suffix[1:2].isalpha():
-        suffix = ""
-    stem = name.removesuffix(suffix)
+        return name
+    return name.removesuffix(suffix)
+
+
+@lru_cache(maxsize=1024)  # a folder's name comes again with each of its files
+def _masked_name(name: str, hash_key: str) -> str:
+    stem = stem_of(name)
+    suffix = name.removeprefix(stem)
     for place in reversed(mask(stem).found):
-        stem = stem[: place.start] + _marker(stem[place.start : place.end]) + stem[place.end :]
+        marker = _marker(stem[place.start : place.end], hash_key)
+        stem = stem[: place.start] + marker + stem[place.end :]
     return stem + suffix
 
 
-def _marker(secret: str) -> str:
-    """Keep apart the names that differ only in a key. A password's hash would help to guess it."""
-    if not values.is_random(secret):
+def _marker(secret: str, hash_key: str) -> str:
+    """A hash keeps names apart. That of a password must be keyed, or it would help to guess it."""
+    if values.is_random(secret):
+        tag = hashlib.sha256(secret.encode()).hexdigest()
+    elif hash_key:
+        tag = hmac.new(hash_key.encode(), secret.encode(), "sha256").hexdigest()
+    else:
         return REMOVED_IN_NAME
-    return f"(removed {hashlib.sha256(secret.encode()).hexdigest()[:_TAG_CHARS]})"
+    return f"(removed {tag[:_TAG_CHARS]})"

@@ -20,6 +20,7 @@ def upgrade() -> None:
         Column("created_at", Float, nullable=False),
     )
     op.create_table("listed_sources", Column("line", Text, nullable=False))
+    op.create_table("name_key", Column("secret", Text, primary_key=True))
     # Work that needs more than SQL, and so waits for the vault to be opened.
     op.create_table("upkeep", Column("task", Text, primary_key=True))
     op.execute(
@@ -56,6 +57,7 @@ def _rebuild_exclusions() -> None:
         Column("with_folder", Boolean, nullable=False, server_default=false()),
         Column("bars_copies", Boolean, nullable=False, server_default=false()),
         Column("missing", Boolean, nullable=False, server_default=false()),
+        Column("only_alike", Boolean, nullable=False, server_default=false()),
         Column("source_id", Integer, index=True),
         Column("name_hash", Text),
         Column("file_hash", Text),
