@@ -1,0 +1,151 @@
+"""Give the verdict where the evidence is code, which the entailment model cannot read.
+
+That model accepts a claim about code as readily as its reverse. So only an exact quote or a literal
+value is confirmed here. The rest is `unchecked`, with the lines that a reviewer should read.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citevault.checker import code_literals, guards
+from citevault.checker.code_reading import Reading, Remark, language_of
+from citevault.evidence.source import Citation, Claim
+from citevault.evidence.statements import Statement
+from citevault.evidence.terms import content_terms, term_set
+
+MOST_CITED = 3
+# Beside prose, code must have this share of a claim's terms to be what the claim is about.
+ON_TOPIC = 0.3
+_UNREAD = "The evidence is code, in which only exact quotes and literal values can be confirmed."
+
+
+def is_code(statement: Statement) -> bool:
+    """Whether it is source code or configuration. Logs, records and front matter are not."""
+    passage = statement.evidence.passage
+    if statement.kind == "code":
+        return passage.syntax != "code" or language_of(statement) != "log"
+    if passage.syntax != "data" or statement.evidence.kind == "read":
+        return False
+    # Records are the items of a list, and have fields. Configuration is a tree of keys.
+    outermost = statement.governors[0].text if statement.governors else statement.text
+    return language_of(statement) in ("yaml", "yml", "json") and not outermost.startswith(
+        ("[", "- ")
+    )
+
+
+def verdict(claim: str, statements: Sequence[Statement], by_prose: Claim) -> Claim | None:
+    """Judge a claim by the code among these statements.
+
+    `by_prose` is the verdict by all the others. None means that it stands.
+    """
+    code = [statement for statement in statements if is_code(statement)]
+    terms = set(content_terms(claim))
+    related = [statement for statement in code if terms & term_set(statement.text)]
+    if not related:
+        return None
+    matched = _match(claim, [statement for statement in code if not _is_disowned(statement)])
+    if by_prose.holds:
+        return _against_prose(matched, by_prose, code)
+    if matched:
+        return matched
+    prose = [statement for statement in statements if not is_code(statement)]
+    if prose:
+        in_code = _best_coverage(terms, related)
+        if in_code < ON_TOPIC or in_code < _best_coverage(terms, prose):
+            return None
+        if by_prose.support == "contradicted" and in_code == _best_coverage(terms, prose):
+            return None
+    return Claim(claim, _deciding_lines(terms, related), "unchecked", reason=_UNREAD)
+
+
+def _is_disowned(statement: Statement) -> bool:
+    """Whether a document shows the code as a change, or as what not to write."""
+    if statement.evidence.passage.syntax in ("code", "data"):
+        return False
+    return language_of(statement) in ("diff", "patch") or guards.negates(
+        " ".join(statement.context)
+    )
+
+
+def _match(claim: str, code: Sequence[Statement]) -> Claim | None:
+    """Decide by a literal value, or else by an exact quote of code or of a comment."""
+    readings = [Reading(statement) for statement in code]
+    values = [value for reading in readings for value in reading.values()]
+    if compared := code_literals.compare(claim, values):
+        return compared
+    # Case and punctuation matter in code.
+    wanted = claim.removesuffix(".").strip("`").split()
+    for statement in code:
+        if wanted == statement.text.split():
+            return Claim(claim, [statement.citation], "quoted", judged_by="match")
+    for reading in readings:
+        for remark in reading.remarks():
+            if _repeats(claim, remark):
+                return Claim(claim, [remark.citation], "quoted", judged_by="match")
+    return None
+
+
+def _repeats(claim: str, remark: Remark) -> bool:
+    """Whether the claim is the remark, perhaps after the name of what it describes."""
+    said, written = _words(claim), _words(remark.text)
+    # What has an equals sign or a bracket is likely code that was commented out.
+    if re.search(r"[={};]", remark.text) or not written:
+        return False
+    if remark.is_top_level and said == written:
+        return True
+    verb, *rest = written
+    forms = ([remark.owner, form, *rest] for form in (verb, f"{verb}s", f"{verb}es"))
+    return [claim.split(maxsplit=1)[0].strip("`()"), *said[1:]] in forms
+
+
+def _words(text: str) -> list[str]:
+    return text.replace("`", "").casefold().rstrip(".").split()
+
+
+def _against_prose(
+    matched: Claim | None, by_prose: Claim, code: Sequence[Statement]
+) -> Claim | None:
+    """Say so if a source file denies what a document says. An example in a document cannot."""
+    if not matched or matched.holds:
+        return None
+    files = {s.evidence.source for s in code if s.evidence.passage.syntax in ("code", "data")}
+    if matched.citations[0].source not in files:
+        return None
+    document = by_prose.citations[0].source
+    return replace(
+        matched,
+        citations=[*matched.citations, *by_prose.citations],
+        reason=f"Sources disagree. {matched.reason} The claim agrees with {document}.",
+    )
+
+
+def _best_coverage(terms: set[str], statements: Sequence[Statement]) -> float:
+    """The largest share of the terms that one statement has."""
+    return max(len(terms & _terms_of(statement)) for statement in statements) / len(terms)
+
+
+def _terms_of(statement: Statement) -> set[str]:
+    """Its own terms, and those of the definitions or the lead-in that it comes under."""
+    return term_set(" ".join([*(lead.text for lead in statement.governors), statement.text]))
+
+
+def _deciding_lines(terms: set[str], code: Sequence[Statement]) -> list[Citation]:
+    """Cite the code with most of the claim's rarer terms, then what adds terms that it lacks."""
+    shared = [(statement, terms & _terms_of(statement)) for statement in code]
+    uses = Counter(term for _, found in shared for term in found)
+    missing = set(terms)
+    cited: list[Citation] = []
+    while len(cited) < MOST_CITED:
+        weights = [
+            sum(math.log(1 + len(code) / uses[term]) for term in sorted(found & missing))
+            for _, found in shared
+        ]
+        if not max(weights):
+            break
+        statement, found = shared[weights.index(max(weights))]
+        cited.append(statement.citation)
+        missing -= found
+    return cited
