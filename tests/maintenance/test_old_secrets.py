@@ -1,6 +1,7 @@
 """A vault that release 0.1.0 filled with secrets is put right when it is opened."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,8 +13,9 @@ from compatibility import stored as stored_vaults
 from databases import VARIABLE, dump, stored
 from killing import killing
 from kitchen import said, states
-from maintenance import leaky_vault
+from maintenance import leaky_vault, named_vault
 from maintenance.leaky_vault import GROWS, SECRETS
+from planted import PASSWORD, TOKEN
 
 from citevault import Vault, verify_pack
 from citevault.evidence.secrets import REMOVED
@@ -26,7 +28,7 @@ def home(release, request, tmp_path, monkeypatch):
     if request.config.getoption("postgres"):
         monkeypatch.setenv(VARIABLE, request.getfixturevalue("cluster").empty())
     path = os.pathsep.join(map(str, [release / "src", release / "tests", TESTS]))
-    command = [sys.executable, leaky_vault.__file__]
+    command = [sys.executable, getattr(request, "param", leaky_vault).__file__]
     subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, check=True)
     (tmp_path / "serve.log").unlink()
     return tmp_path
@@ -70,6 +72,37 @@ def test_its_secrets_leave_every_table_and_file_and_all_else_stands(home, caplog
     assert "notes/deploy.md" in notice
     assert "Git history" in notice
     assert notes == {file: file.read_bytes() for file in notes}
+
+
+@pytest.mark.parametrize("home", [named_vault], indirect=True, ids=["names"])
+def test_its_sources_names_are_masked_and_their_citations_stand(home):
+    def leaks(text):
+        return [secret for secret in (PASSWORD, TOKEN[4:]) if secret.lower() in text.lower()]
+
+    with Vault.open(home / "vault") as vault:
+        # The owner's real paths stay, since the files are found by them.
+        rows = [row for table in dump(vault).values() for row in table]
+        rows = [re.sub(rf"'{re.escape(str(home))}/notes/[^']*'", "", row) for row in rows]
+        assert [row for row in rows if leaks(row)] == []
+        files = [file for file in vault.path.glob("[!.]*/**/*") if file.is_file()]
+        assert [file for file in files if leaks(f"{file} {file.read_text()}")] == []
+
+        cited = [claim.citations[0] for claim in vault.wiki.page("House").claims]
+        texts = [vault.read(one.source, digest=one.digest).text for one in cited]
+        assert texts == list(named_vault.FILES.values())
+        assert len({one.source for one in cited}) == len(cited)
+        [entry] = vault.cases.list().cases
+        case = vault.cases.show(entry.case)
+        [quoted] = case.candidate.claims[0].citations
+        case.request.resolve(quoted.source, quoted.start_line, quoted.end_line, quoted.quote)
+
+        assert {file.status for file in vault.sync(embed=False).files} == {"unchanged"}
+        assert list(vault.jobs.ingest(named_vault.UPLOAD).uploads.values()) == ["unchanged"]
+        assert set(states(vault).values()) == {"current"}
+        assert vault.findings().findings == []
+        assert vault.doctor().problems == []
+        [manifest] = vault.path.glob("packs/*/manifest.json")
+        assert verify_pack(manifest.parent).findings == []
 
 
 @pytest.mark.sqlite_only

@@ -9,6 +9,7 @@ from citevault.evidence.secrets.typed import has_credential
 from citevault.sources import credential_files, limits, skips
 from citevault.sources.formats.types import Extraction
 
+IN_NAME = "A credential was masked in its name."
 KEPT_TEXT = b"\0citevault: the masked text of an upload\0"
 """Begins what is kept in place of an upload's own bytes, if those hold a credential."""
 
@@ -29,7 +30,7 @@ def masked(name: str, extraction: Extraction) -> Extraction:
     if clean != extraction:
         warnings.append(warning(text))
     if has_credential(name):  # the source's name is masked where it is made, in `roots`
-        warnings.append("A credential was masked in its name.")
+        warnings.append(IN_NAME)
     return replace(clean, warnings=tuple(warnings))
 
 

@@ -157,9 +157,15 @@ def _index_again(tx: Transaction, source: Row, masked: Masked, replacer: Replace
     passage = passages.passage_of(first)
     title = passage.headings[0] if passage.headings else ""
     tags = [tag for [tag] in tx.rows("SELECT tag FROM tags WHERE source_id = ?", source["id"])]
+    is_renamed = source["name"] in replacer.masked_names
+    if is_renamed and replacer.text(title) != title and title not in masked.text:
+        title = ""  # it was the file's name, and will be the new one
     if (masked_title := mask(title)).found:
         replacer.learn(title, masked_title)
-    elif not masked.found and all(without_credentials(tag) == tag for tag in tags):
+    is_masked = bool(masked.found or masked_title.found) or any(
+        without_credentials(tag) != tag for tag in tags
+    )
+    if not is_masked and not is_renamed:
         return False
     version = source["id"], digest_of(masked.text)
     kept = tx.value("SELECT locators FROM versions WHERE source_id = ? AND digest = ?", *version)
@@ -169,7 +175,7 @@ def _index_again(tx: Transaction, source: Row, masked: Masked, replacer: Replace
         locators=tuple((line, replacer.text(label)) for line, label in json.loads(kept)),
         title=replacer.text(title),
         tags=tuple(tag for tag in tags if replacer.text(without_credentials(tag)) == tag),
-        warnings=(mask_secrets.warning(masked),),
+        warnings=(mask_secrets.warning(masked) if is_masked else mask_secrets.IN_NAME,),
     )
     content = read_file.content_of(source["name"], source["path"], extraction, source["file_hash"])
     versions.retain(tx, source["id"], content.source)
@@ -178,7 +184,7 @@ def _index_again(tx: Transaction, source: Row, masked: Masked, replacer: Replace
     path = tx.value("SELECT path FROM files WHERE source_id = ?", source["id"]) or ""
     reason = "UPDATE files SET reason = coalesce(reason || ' ', '') || ? WHERE path = ?"
     tx.run(f"{reason} AND state = 'indexed'", extraction.warnings[0], path)
-    if path.startswith(UPLOADED):
+    if is_masked and path.startswith(UPLOADED):
         tx.run(
             "UPDATE uploads SET data = ? WHERE name = ? AND job IS NULL",
             mask_secrets.to_kept(extraction, source["file_hash"]),

@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -14,9 +14,11 @@ from citevault.evidence.lines import split_lines
 from citevault.evidence.markup import plain
 from citevault.evidence.secrets import REMOVED, REMOVED_IN_NAME, Found, Masked, mask, mask_at
 from citevault.evidence.secrets.found import NAMED
+from citevault.evidence.secrets.typed import masked_path
 from citevault.evidence.secrets.values import is_distinctive, is_random
 from citevault.evidence.source import digest_of
 from citevault.evidence.syntax.markdown import CODE_SPAN
+from citevault.sources.mentions import NameFinder
 from citevault.wiki.text import footnotes, names
 from citevault.wiki.text.content import Content
 
@@ -29,8 +31,8 @@ _DIGEST = re.compile(r"sha256:[\da-f]{64}|sha256:[\da-f]{12}\b")
 _FOOTNOTE_END = re.compile(r"sha256:[\da-f]{12} “[^\n]*”")
 _CODE = re.compile(rf"\\.|{CODE_SPAN}")
 _PAGE_PATH = re.compile(r"wiki/[^\n]+\.md")
-# These keys name a user's file, and must go on naming it.
-_FILE_KEYS = ("source", "path")
+# These keys name a user's file or folder, and must go on naming it.
+_FILE_KEYS = ("source", "path", "folder")
 
 
 class _Spelling(NamedTuple):
@@ -60,6 +62,10 @@ class Replacer:
         self._paths: dict[str, dict[str, int]] = defaultdict(dict)
         self._footnotes: dict[str, str] = {}
         self._secrets: set[str] = set()
+        self._new_names: dict[str, str] = {}
+        self._old_names = NameFinder(())
+        self.masked_names: set[str] = set()
+        """The new names of the sources that were renamed."""
         # By the word before it, or "" for any, and by its own first word. All in lower case.
         self._spellings: dict[tuple[str, str], set[_Spelling]] = defaultdict(set)
 
@@ -79,6 +85,12 @@ class Replacer:
             elif last_word := _LAST_WORD.search(before):
                 self._add(last_word[1].lower(), secret)
 
+    def note_names(self, renamed: Mapping[str, str]) -> None:
+        """Note each source's new name by its old one. A footnote has them escaped."""
+        self._new_names = {escape(old): escape(new) for old, new in renamed.items()} | {**renamed}
+        self._old_names = NameFinder(self._new_names)
+        self.masked_names = set(renamed.values())
+
     def note_digest(self, old: str, new: str) -> None:
         self.digests[old] = new
         self.digests[old[: footnotes.SHORT_DIGEST]] = new[: footnotes.SHORT_DIGEST]
@@ -90,6 +102,7 @@ class Replacer:
 
     def text(self, text: str, marker: str = REMOVED) -> str:
         """Replace the secrets and the old digests in plain text."""
+        text = self._with_new_names(text)
         places = (found._replace(marker=marker) for found in self.find(text))
         return self._with_new_digests(mask_at(text, places).text)
 
@@ -113,6 +126,7 @@ class Replacer:
     def markdown(self, text: str) -> str:
         """Mask a page. The marker's brackets are escaped, except in code and in names."""
         text = _FOOTNOTE_END.sub(lambda end: self._footnotes.get(end[0], end[0]), text)
+        text = self._with_new_names(text)
         places = list(self.find(text))
         code = [span.span() for span in _CODE.finditer(text) if span[0][0] == "`"] if places else []
         escaped = []
@@ -150,6 +164,10 @@ class Replacer:
         for key in _FILE_KEYS:
             if isinstance(value.get(key), str) and not _PAGE_PATH.fullmatch(value[key]):
                 changed[key] = value[key]
+        if isinstance(value.get("source"), str) and value["source"] in self._new_names:
+            changed["source"] = self._new_names[value["source"]]
+            if value.get("path"):
+                changed["path"] = masked_path(value["path"])
         if isinstance(value.get("title"), str):
             changed["title"] = self.name(value["title"])
         if {"digest", "start_line", "quote"} <= value.keys():
@@ -199,6 +217,12 @@ class Replacer:
         self.note_digest(old.hash, new.hash)
         return replace(new, verdicts=verdicts)
 
+    def _with_new_names(self, text: str) -> str:
+        if self._new_names:
+            for old in sorted(self._old_names.in_text(text), key=len, reverse=True):
+                text = text.replace(old, self._new_names[old])
+        return text
+
     def _with_new_digests(self, text: str) -> str:
         return _DIGEST.sub(lambda digest: self.digests.get(digest[0], digest[0]), text)
 
@@ -211,6 +235,7 @@ class Replacer:
             plain(secret, "markdown"),
             escape(plain(secret, "markdown"), in_line=True),
             names.file_path("", secret, ())[1:].removesuffix(".md"),
+            re.sub(r"[_-]+(?=\D)", " ", secret),  # in a title that was made from a file's name
         }
         for spelling in spellings:
             word = re.search(r"[^\W_]+", spelling)

@@ -7,7 +7,7 @@ from citevault.context import Context
 from citevault.errors import StoreError
 from citevault.index import passages
 from citevault.maintenance import keeper
-from citevault.maintenance.old_secrets import copies, originals, rows
+from citevault.maintenance.old_secrets import copies, originals, rows, stored_names
 from citevault.maintenance.old_secrets.replacer import Replacer
 from citevault.store import Transaction, outbox
 from citevault.wiki import files
@@ -47,6 +47,7 @@ def _mask(tx: Transaction, context: Context) -> list[str]:
     vault = context.settings.vault
     replacer = Replacer()
     names = [
+        *stored_names.mask_names(tx, replacer),
         *originals.mask_versions(tx, replacer),
         *originals.mask_uploads(tx, context.settings),
         *rows.learn_from_typed_text(tx, replacer),
