@@ -38,12 +38,15 @@ class ModelServer(ThreadingHTTPServer):
         url = f"{self.url}/v1" if api == "openai" else self.url
         return f'[models.{role}]\napi = "{api}"\nurl = "{url}"\nname = "tiny"\n'
 
-    def writes(self, *claims, complete=True):
-        """Each claim is a text, a quote and perhaps a kind."""
-        self.script = lambda request: {
-            "claims": [request.claim(*claim) for claim in claims],
-            "complete": complete,
-        }
+    def writes(self, *claims, complete=True, verdict="unsupported"):
+        """Each claim is a text, a quote and perhaps a kind. A second opinion gives the verdict."""
+
+        def script(request):
+            if request.is_second_opinion:
+                return request.verdicts(verdict)
+            return {"claims": [request.claim(*claim) for claim in claims], "complete": complete}
+
+        self.script = script
 
 
 class Request(BaseHTTPRequestHandler):
@@ -71,6 +74,16 @@ class Request(BaseHTTPRequestHandler):
                 self.complete(output)
         else:
             self.send(404, b"404 page not found")
+
+    @property
+    def is_second_opinion(self):
+        return self.instructions.startswith("You judge whether evidence establishes")
+
+    def verdicts(self, verdict):
+        """Give each claim the verdict, which may be a function of the claim's text."""
+        claims = re.findall(r"(?m)^\[(C\d+)\] (.*)", self.material)
+        decide = verdict if callable(verdict) else lambda text: verdict
+        return {"verdicts": [{"id": label, "verdict": decide(text)} for label, text in claims]}
 
     def claim(self, text, quote, kind="observation"):
         """Citing the passage that has the quote, or else the first."""

@@ -308,6 +308,7 @@ class Vault:
         """A short, cited answer: written and checked if there is a chat model, else quoted.
 
         `from_path` answers from that path alone, and `quote` leaves the model out.
+        `reviewer=False` does without the second opinion on the model's doubtful claims.
         `session_id` names a conversation. `project` leaves out other projects' memories.
         `save` proposes the answer as a page. `deep` reads in rounds, `plan` then proposes a plan,
         and `resume` goes on with an inquiry: its id, or "last".
@@ -322,7 +323,7 @@ class Vault:
             history_budget=history_budget,
             quote=quote,
             save=save,
-            reviewer=self._uses_reviewer(reviewer),
+            reviewer=reviewer,
             deep=deep,
             plan=plan,
             resume=resume,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from citevault.evidence.source import BY_HAND, Citation, Claim
+from citevault.evidence.source import BY_HAND, Citation, Claim, with_calculation
 from citevault.readers.execution.outcome import Retained
 from citevault.readers.operation import ReadStatus
 
@@ -42,6 +42,8 @@ class Answer:
     """If no claim is given, the closest passages. They are not claims, and are not in `text`."""
     notices: list[str] = field(default_factory=list)
     """The warnings that open `text`, such as that the quotes may not answer."""
+    yes_or_no: str | None = None
+    """The "Yes" or "No" before the claims in `text`, if a model gave one and they all hold."""
 
 
 def shown(claims: Sequence[Claim]) -> list[Claim]:
@@ -50,9 +52,9 @@ def shown(claims: Sequence[Claim]) -> list[Claim]:
 
 
 def stated(claim: Claim) -> str:
-    """Give a claim's text, with a label unless it is a plain observation."""
+    """Give a claim's text, with its calculation, and a label unless it is an observation."""
     if claim.reason == BY_HAND:
         return f"Hand-written, unchecked: {claim.text}"
     if claim.kind == "observation":
-        return claim.text
-    return f"{claim.kind.title()}: {claim.text}"
+        return with_calculation(claim)
+    return f"{claim.kind.title()}: {with_calculation(claim)}"

@@ -31,7 +31,7 @@ class AskOptions:
     history_budget: int
     quote: bool
     save: bool
-    reviewer: bool
+    reviewer: bool | None
     deep: bool
     plan: bool
     resume: str | None
@@ -55,14 +55,18 @@ def ask(context: Context, registry: Registry, options: AskOptions, progress: Pro
 def _answer_or_inquire(
     context: Context, registry: Registry, options: AskOptions, progress: Progress
 ) -> Answer:
-    writer = None
-    if context.settings.model("chat") and not options.quote:
-        from citevault.ask.compose_llm import Writer
-
-        writer = Writer(context.models(), context.encoders, options.reviewer)
     session = None
     if options.session_id:
         session = Session.open(context, options.session_id, options.text, options.history_budget)
+    writer = None
+    if context.settings.model("chat") and not options.quote:
+        from citevault.ask.compose_llm import Writer
+        from citevault.checker.second_opinion import Reviewer
+
+        reviewer = Reviewer.of(context, "chat", asked=options.reviewer)
+        if reviewer and session:
+            reviewer = replace(reviewer, conversation=session.name)
+        writer = Writer(context.models(), context.encoders, reviewer)
     answering = AnswerContext(
         writer=writer,
         session=session,
@@ -121,6 +125,8 @@ def validate(context: Context, options: AskOptions, *, from_path: bool) -> None:
     if options.is_inquiry and (from_path or options.session_id or options.save):
         hint = 'To inquire into a folder, give it a reader with type = "project".'
         raise InvalidInput("An inquiry takes no path or session, and is not saved.", hint)
+    if options.reviewer and not context.settings.model("chat"):
+        context.settings.require_model("reviewer")
     if options.plan:
         if options.quote:
             raise InvalidInput("A plan is written by a model.", "Leave out quote.")

@@ -25,12 +25,13 @@ def check(db: Database, composed: Composition, material: Material) -> Compositio
     warnings += versions.record_citations(db, "answer", claims)
     pages = {passage.source for passage in material.passages() if passage.kind == "page"}
     claims = [_mark_if_hand_written(claim, pages) for claim in claims]
-    complete = composed.complete and claims == composed.claims
-    return replace(composed, claims=claims, complete=complete, warnings=warnings)
+    if claims == composed.claims:
+        return replace(composed, warnings=warnings)
+    return replace(composed, claims=claims, complete=False, warnings=warnings, yes_or_no=None)
 
 
 def _mark_if_hand_written(claim: Claim, pages: set[str]) -> Claim:
     """A page is evidence only for what a person wrote into it, which rests on no source."""
     if claim.holds and any(citation.source in pages for citation in claim.citations):
-        return replace(claim, support="unchecked", reason=BY_HAND)
+        return replace(claim, support="unchecked", reason=BY_HAND, judged_by=None)
     return claim

@@ -72,5 +72,7 @@ def _with_disagreement(composed: Composition, disagreement: Disagreement) -> Com
         for statement in disagreement.statements:
             if not any(covers(citation, statement.citation) for citation in cited):
                 claims.append(Run.around(statement).claim())
-    notices = list(dict.fromkeys([disagreement.notice, *composed.notices]))
-    return replace(composed, claims=claims, notices=notices)
+    notices = [disagreement.notice, *composed.notices]
+    if composed.model:  # that it found no answer is the first thing said
+        notices = [*composed.notices, disagreement.notice]
+    return replace(composed, claims=claims, notices=list(dict.fromkeys(notices)), yes_or_no=None)

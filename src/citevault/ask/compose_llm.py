@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from citevault.ask import compose_quotes
+from citevault.ask import compose_quotes, stand_ins, yes_or_no
 from citevault.ask.composition import Composition
 from citevault.ask.material import Material
 from citevault.ask.session import Session
-from citevault.checker import check_generated, second_opinion
+from citevault.checker import check_generated
+from citevault.checker.second_opinion import Reviewer
 from citevault.conversations.turns import Turn
 from citevault.encoders import Encoders
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.passage import Evidence
-from citevault.evidence.source import Claim, covers
+from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
 from citevault.llm.failures import CallFailed
 from citevault.llm.model import FRAME_TOKENS, Model
@@ -45,13 +46,25 @@ class _Request:
 
 
 @dataclass(frozen=True)
+class _Checked:
+    """A draft with its verdicts."""
+
+    claims: list[Claim]
+    quoted: list[list[Statement]]
+    """The statements that each claim quotes."""
+    yes_or_no: str | None
+    is_doubted: bool
+    """Whether the reviewer ruled against the model's yes or no."""
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
 class Writer:
     """Has the chat model write an answer's claims, and checks each against its quotes."""
 
     models: Models
     encoders: Encoders
-    reviewer: bool
-    """Whether the reviewer model gives a second opinion."""
+    reviewer: Reviewer | None
 
     def compose(
         self, question: str, session: Session | None, material: Material, budget: int
@@ -73,7 +86,9 @@ class Writer:
                 f"By the server's count the evidence took about {counted} tokens,"
                 f" over the budget of {budget}."
             )
-        return self._composition(request, reply.output, material.statements), warnings
+        # The reviewer is shown no earlier turns, so it gets a follow-up as that was understood.
+        asked = f"{question} (taken as: {material.taken_as})" if material.taken_as else question
+        return self._composition(asked, request, reply.output, material.statements), warnings
 
     def _request(
         self, question: str, session: Session | None, passages: Sequence[Evidence], budget: int
@@ -118,70 +133,69 @@ class Writer:
         return request, warnings
 
     def _composition(
-        self, request: _Request, draft: _Draft, selected: list[Statement]
+        self, question: str, request: _Request, draft: _Draft, selected: list[Statement]
     ) -> Composition:
-        """Check the draft, and add quotes for each claim that failed or is an inference."""
-        claims, their_quotes, warnings = self._check(draft, request.evidence)
-        held = [claim for claim in claims if claim.holds]
-        withheld = [claim for claim in claims if not claim.holds]
-        to_quote = []
-        for claim, statements in zip(claims, their_quotes, strict=True):
-            if not claim.holds or claim.kind != "observation":
-                to_quote += statements
-        if not held:
-            to_quote = selected + to_quote
-        elif withheld:
-            to_quote = to_quote + selected
-        quotes = compose_quotes.quote(_uncited(to_quote, held, request))
-        saw_all = all(statement.evidence in request.evidence.values() for statement in selected)
+        """Check the draft, and put quotes in place of each claim that failed."""
+        checked = self._check(question, draft, request.evidence)
+        withheld = [claim for claim in checked.claims if not claim.holds]
+        has_answer = len(withheld) < len(checked.claims)
+        seen = [each for each in selected if each.evidence in request.evidence.values()]
+        claims = stand_ins.with_quotes(checked.claims, checked.quoted)
+        if not claims:
+            # A report shows the rows of a live read anyway.
+            claims = compose_quotes.quote([s for s in seen if s.evidence.kind != live_reads.KIND])
+        is_sound = has_answer and not withheld and not checked.is_doubted
         return Composition(
-            claims=[*held, *quotes, *withheld],
-            complete=bool(held) and not withheld and draft.complete and saw_all,
+            claims=[*claims, *withheld],
+            complete=is_sound and draft.complete and seen == selected,
             tokens=request.evidence_tokens,
-            warnings=warnings + _withheld(claims),
-            notices=_unanswered(draft, claims),
+            warnings=_withheld(checked.claims) + checked.warnings,
+            notices=_unanswered(draft, has_answer=has_answer, has_quotes=bool(claims)),
             model=request.model.settings.name,
+            yes_or_no=checked.yes_or_no if is_sound else None,
         )
 
-    def _check(
-        self, draft: _Draft, evidence: dict[str, Evidence]
-    ) -> tuple[list[Claim], list[list[Statement]], list[str]]:
-        """Judge each distinct claim. Returns the claims, what each one quotes, and warnings."""
+    def _check(self, question: str, draft: _Draft, evidence: dict[str, Evidence]) -> _Checked:
+        """Judge each distinct claim, and have the reviewer settle what stays in doubt."""
+        word, written = yes_or_no.split_off(draft.claims)
         distinct: dict[str, check_generated.Written] = {}
-        for claim in draft.claims:
+        for claim in written:
             distinct.setdefault(claim.text, claim)
         warnings: list[str] = []
         checked = [
             check_generated.check(self.encoders, claim, evidence, warnings)
             for claim in distinct.values()
         ]
-        judged = [judgement for judgement, _ in checked]
-        claims = [judgement.claim for judgement in judged]
-        if self.reviewer:
-            claims = second_opinion.ask_reviewer(self.models, judged, "chat", warnings)
-        return claims, [statements for _, statements in checked], warnings
+        quoted = [statements for _, statements in checked]
+        is_doubted = False
+        if not self.reviewer:
+            claims = [judgement.claim for judgement, _ in checked]
+        elif not word:
+            claims = self.reviewer.settle(checked, warnings, question)
+        else:
+            checked.append(yes_or_no.as_claim(word, quoted))
+            *claims, of_word = self.reviewer.settle(checked, warnings, question)
+            is_doubted = of_word.support in ("unsupported", "contradicted")
+            if not of_word.holds:
+                word = None
+                warnings.append("The model's yes or no was left out, since it was not confirmed.")
+        return _Checked(
+            claims=claims, quoted=quoted, yes_or_no=word, is_doubted=is_doubted, warnings=warnings
+        )
 
 
 def _earlier(turn: Turn) -> str:
     return f"Earlier question: {inline(turn.question)}\nEarlier answer: {inline(turn.answer)}\n\n"
 
 
-def _uncited(wanted: list[Statement], held: list[Claim], request: _Request) -> list[Statement]:
-    """Keep the statements that the model was shown, and that no observation cites already."""
-    cited = [c for claim in held if claim.kind == "observation" for c in claim.citations]
-    return [
-        statement
-        for statement in wanted
-        if statement.evidence in request.evidence.values()
-        and statement.evidence.kind != live_reads.KIND  # a report shows those anyway
-        and not any(covers(citation, statement.citation) for citation in cited)
-    ]
-
-
-def _unanswered(draft: _Draft, claims: list[Claim]) -> list[str]:
+def _unanswered(draft: _Draft, *, has_answer: bool, has_quotes: bool) -> list[str]:
     """Say what the model did not answer."""
-    if not claims:
-        return ["The model found no answer in the evidence. These are the nearest quotes."]
+    if not draft.claims:
+        nearest = " These are the nearest quotes." if has_quotes else ""
+        return [f"The model found no answer in the evidence.{nearest}"]
+    if not has_answer:
+        instead = " The sources are quoted instead." if has_quotes else ""
+        return [f"The model gave no answer that the evidence bears out.{instead}"]
     return [] if draft.complete else ["The model found no evidence for a part of the question."]
 
 
@@ -193,5 +207,5 @@ def _withheld(claims: list[Claim]) -> list[str]:
     verdicts = ", ".join(f"{failed.count(each)} {each}" for each in dict.fromkeys(failed))
     return [
         f"Of the model's {len(claims)} statements, these were left out of the answer:"
-        f" {verdicts}. Quotes stand in for them."
+        f" {verdicts}. Their quotes stand in for them."
     ]

@@ -17,3 +17,5 @@ class Composition:
     """Warnings that the reader must see before the claims."""
     model: str | None = None
     """The model whose writing is among the claims."""
+    yes_or_no: str | None = None
+    """The model's "Yes" or "No", which stands only while all of its claims do."""

@@ -32,6 +32,7 @@ class LaidOut(NamedTuple):
     complete: bool
     live_tokens: int
     """How much of the context budget the live rows used."""
+    yes_or_no: str | None = None
 
 
 def section_of(outcome: ReadOutcome) -> Section:
@@ -47,14 +48,18 @@ def lay_out(
     complete: bool,
     context_budget: int,
     notices: Sequence[str] = (),
+    yes_or_no: str | None = None,
 ) -> LaidOut:
     """Write the sections as text. Headings and warnings get room first, and then whole claims.
 
     `notices` are those of the warnings that stand before the claims, if any claim is shown.
+    `yes_or_no` follows them, unless a claim is left out.
     """
     warnings = list(dict.fromkeys(warnings))
     headings = [section.heading for section in sections if section.heading]
     room = CHARS - sum(len(text) + len("\n- ") for text in [*headings, *warnings, _WARNINGS])
+    if yes_or_no:
+        room -= len(f"{yes_or_no}.\n\n")
     longest_notice = len(_omissions(sections, [[] for _ in sections], context_budget))
     if room < longest_notice:
         return LaidOut(
@@ -65,9 +70,12 @@ def lay_out(
         kept, tokens = _fill(sections, room - longest_notice, context_budget)
         warnings.append(_omissions(sections, kept, context_budget))
         complete = False
+        yes_or_no = None
     claims = [claim for claims in kept for claim in claims]
     withheld = [claim for section in sections for claim in section.claims if not shown([claim])]
     opening = list(notices) if claims else []
+    if yes_or_no:
+        opening.append(f"{yes_or_no}.")
     if headings:
         text = _headed(sections, kept, [each for each in warnings if each not in opening])
     else:
@@ -78,6 +86,7 @@ def lay_out(
         warnings=warnings,
         complete=complete,
         live_tokens=tokens,
+        yes_or_no=yes_or_no,
     )
 
 

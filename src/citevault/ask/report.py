@@ -38,15 +38,18 @@ def report(
         _sections(checked.claims, [live_section(outcome) for outcome in material.live]),
         [*notices, *material.gaps, *material.warnings, *checked.warnings],
         notices=notices,
+        yes_or_no=checked.yes_or_no,
         complete=complete,
         context_budget=budget if checked.model else budget - checked.tokens,
     )
     status = _status(laid_out.claims, complete=laid_out.complete)
     nearest = []
+    text = laid_out.text
     if not shown(laid_out.claims):
+        if checked.model and notices and not material.live:
+            text = notices[0]
         notices = []
         nearest = nearest_passages(material.matches)
-    text = laid_out.text
     if status == "no_evidence" and nearest and not material.live:
         text = _ONLY_NEAREST
     return Answer(
@@ -61,6 +64,7 @@ def report(
         retained=[outcome.retained for outcome in material.live if outcome.retained],
         nearest=nearest,
         notices=notices,
+        yes_or_no=laid_out.yes_or_no,
     )
 
 

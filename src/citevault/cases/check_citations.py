@@ -11,7 +11,7 @@ from citevault.checker.judge import judge
 from citevault.context import Context
 from citevault.evidence.excerpts import evidence_of
 from citevault.evidence.lines import with_lf
-from citevault.evidence.source import Claim, Source, Support
+from citevault.evidence.source import Claim, JudgedBy, Source, Support
 from citevault.evidence.statements import statements_of
 from citevault.progress import Progress
 from citevault.store import Transaction
@@ -25,6 +25,7 @@ class Opinion:
     """The citation's position within that point."""
     support: Support
     reason: str | None
+    judged_by: JudgedBy | None = None
 
 
 def store_advice(context: Context, case_id: str, progress: Progress) -> None:
@@ -45,7 +46,11 @@ def store_advice(context: Context, case_id: str, progress: Progress) -> None:
                 judged[key] = _judge(context, request, point.text, place)
             claim = judged[key]
             opinion = Opinion(
-                of=path, citation=position, support=claim.support, reason=claim.reason
+                of=path,
+                citation=position,
+                support=claim.support,
+                reason=claim.reason,
+                judged_by=claim.judged_by,
             )
             opinions.append(asdict(opinion))
     progress("Checking citations", len(points), len(points))

@@ -1,20 +1,31 @@
-"""Ask the reviewer's model, in one call, to decide the claims that the judge found borderline."""
+"""Have a language model settle the claims that the small model could not.
+
+It reads fresh messages, with nothing of the call that wrote the claims. `Reviewer` is for what a
+configured model wrote, and `ask_reviewer` for a text that is being verified.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Literal
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
 from citevault.checker.judge import Judgement
+from citevault.context import Context
 from citevault.errors import InvalidSettings, StoreError
-from citevault.evidence.source import Claim
+from citevault.evidence.passage import Evidence
+from citevault.evidence.source import Citation, Claim, covers
+from citevault.evidence.statements import Statement, with_referents
 from citevault.llm.failures import CallFailed
-from citevault.llm.prompt import Output, Prompt, cited_lines, inline
+from citevault.llm.model import Model
+from citevault.llm.prompt import Output, Prompt, cited_lines, inline, shown
 from citevault.llm.queue import Priority
 from citevault.llm.roles import Models
+from citevault.settings import Role, Settings
 
-MOST_CLAIMS = 40
+CLAIMS_A_CALL = 40
+_Support = Literal["supported", "unsupported", "contradicted"]
 _REASONS = {
     "supported": "The reviewer's model settled it.",
     "unsupported": "The reviewer's model finds that the evidence does not establish it.",
@@ -24,76 +35,206 @@ _REASONS = {
 
 class _Verdict(Output):
     id: str
-    verdict: Literal["supported", "unsupported", "contradicted"]
+    verdict: _Support
 
 
 class _Verdicts(Output):
-    verdicts: list[_Verdict] = Field(max_length=MOST_CLAIMS)
+    verdicts: list[_Verdict] = Field(max_length=CLAIMS_A_CALL)
+
+
+class _Doubt(NamedTuple):
+    """A claim for the model to read, whose citations are all its evidence."""
+
+    claim: Claim
+    passages: Sequence[Evidence] = ()
+    """Where that evidence stands. They are shown if there is room."""
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """The model that reads what a configured model wrote."""
+
+    models: Models
+    role: Role
+    priority: Priority
+    conversation: str | None = None
+    """The source that the question comes from, so that the call is as private as that is."""
+
+    @classmethod
+    def of(cls, context: Context, writer: Role, *, asked: bool | None = None) -> "Reviewer | None":
+        """Choose who reviews the writer's claims. None if that is turned off."""
+        settings = context.settings
+        wanted = settings.checker.reviewer if asked is None else asked
+        if wanted is False:
+            return None
+        role = _default_role(settings, writer)
+        if wanted and settings.model("reviewer"):
+            role = "reviewer"
+        return cls(context.models(), role, "chat" if writer == "chat" else "compile")
+
+    def settle(
+        self,
+        checked: Sequence[tuple[Judgement, Sequence[Statement]]],
+        warnings: list[str],
+        question: str | None = None,
+    ) -> list[Claim]:
+        """Return the claims with their final verdicts. Each comes with the statements it quotes."""
+        claims = [judgement.claim for judgement, _ in checked]
+        doubts = {
+            position: _with_all_quotes(judgement.claim, quoted)
+            for position, (judgement, quoted) in enumerate(checked)
+            if quoted and _is_open(judgement)
+        }
+        settled = self._decide(doubts, question, warnings)
+        return [settled.get(position, claim) for position, claim in enumerate(claims)]
+
+    def _decide(
+        self, doubts: dict[int, _Doubt], question: str | None, warnings: list[str]
+    ) -> dict[int, Claim]:
+        """Return the claims that got a verdict, by position, in as many calls as are needed."""
+        if not doubts:
+            return {}
+        waiting = dict(doubts)
+        settled: dict[int, Claim] = {}
+        try:
+            model = self.models.bind(self.role)
+            while waiting:
+                batch = dict(islice(waiting.items(), CLAIMS_A_CALL))
+                for position, support in self._ask(model, batch, question).items():
+                    claim = waiting.pop(position).claim
+                    if support:
+                        settled[position] = replace(
+                            claim, support=support, reason=_REASONS[support], judged_by="model"
+                        )
+        except (CallFailed, InvalidSettings, StoreError) as error:
+            warnings.append(f"There is no second opinion. {error}")
+            return settled
+        if len(settled) < len(doubts):
+            warnings.append(
+                f"The reviewer's model settled {len(settled)} of {len(doubts)} doubtful claims;"
+                " the rest did not fit its window or got no clear verdict."
+            )
+        return settled
+
+    def _ask(
+        self, model: Model, doubts: dict[int, _Doubt], question: str | None
+    ) -> dict[int, _Support | None]:
+        """Send the claims that fit, and return their verdicts by position.
+
+        None is for a claim that got no verdict or two, and for all of them if none fits.
+        """
+        template = self.models.template("second_opinion")
+        instructions = template.render()
+        opening = [f"The claims answer this question: {inline(question)}"] if question else []
+        room = model.room(instructions, *opening)
+        positions = list(doubts)
+        blocks = [_shown(f"C{at + 1}", doubt.claim) for at, doubt in enumerate(doubts.values())]
+        sizes = model.fitting(blocks, room)
+        if not sizes:
+            return dict.fromkeys(doubts)
+        sent = [doubts[positions[at]] for at in sizes]
+        passages = dict.fromkeys(passage for doubt in sent for passage in doubt.passages)
+        around = [shown(f"P{number}", passage) for number, passage in enumerate(passages, 1)]
+        around = [around[at] for at in model.fitting(around, room - sum(sizes.values()))]
+        sources = {(c.source, c.digest) for doubt in sent for c in doubt.claim.citations}
+        if self.conversation:
+            sources.add((self.conversation, ""))
+        prompt = Prompt(
+            template_digest=template.digest,
+            instructions=instructions,
+            material="\n\n".join([*opening, *(blocks[at] for at in sizes), *around]),
+            sources=sources,
+        )
+        # As with the call that wrote the claims: nobody is waiting, and a rerun costs nothing.
+        in_background = self.priority != "chat"
+        reply = model.call(
+            prompt,
+            _Verdicts,
+            purpose="second_opinion",
+            priority=self.priority,
+            attempts=2 if in_background else 1,
+            reuse=in_background,
+        )
+        return {positions[at]: _only_verdict(reply.output, f"C{at + 1}") for at in sizes}
+
+
+def settle(
+    context: Context,
+    writer: Role,
+    checked: Sequence[tuple[Judgement, Sequence[Statement]]],
+    warnings: list[str],
+) -> list[Claim]:
+    """Return a writer's claims with their final verdicts, reviewed unless that is turned off."""
+    if reviewer := Reviewer.of(context, writer):
+        return reviewer.settle(checked, warnings)
+    return [judgement.claim for judgement, _ in checked]
 
 
 def ask_reviewer(
     models: Models, judged: Sequence[Judgement], priority: Priority, warnings: list[str]
 ) -> list[Claim]:
-    """Return the claims with the reviewer's verdicts. It sees none that a guard objected to."""
-    claims = [judgement.claim for judgement in judged]
-    doubtful = {f"C{number}": position for number, position in enumerate(_borderline(judged), 1)}
-    if not doubtful:
-        return claims
-    try:
-        verdicts = _ask(
-            models, {label: judged[position] for label, position in doubtful.items()}, priority
-        )
-    except (CallFailed, InvalidSettings, StoreError) as error:
-        warnings.append(f"There is no second opinion. {error}")
-        return claims
-    for label, verdict in verdicts.items():
-        position = doubtful[label]
-        claims[position] = replace(
-            claims[position],
-            support=verdict.verdict,
-            citations=judged[position].borderline or [],
-            reason=_REASONS[verdict.verdict],
-        )
-    if len(verdicts) < len(doubtful):
-        warnings.append(
-            f"The reviewer's model settled {len(verdicts)} of {len(doubtful)} borderline claims;"
-            " the rest did not fit its window or got no clear verdict."
-        )
-    return claims
-
-
-def _borderline(judged: Sequence[Judgement]) -> list[int]:
-    return [position for position, judgement in enumerate(judged) if judgement.borderline]
-
-
-def _ask(models: Models, doubtful: dict[str, Judgement], priority: Priority) -> dict[str, _Verdict]:
-    """Return the verdicts by label. A claim that got none, or two, is left out."""
-    template = models.template("second_opinion")
-    instructions = template.render()
-    model = models.bind("reviewer")
-    labels = list(doubtful)[:MOST_CLAIMS]
-    blocks = [_shown(label, doubtful[label]) for label in labels]
-    kept = model.fitting(blocks, model.room(instructions))
-    if not kept:
-        return {}
-    sent = [labels[position] for position in kept]
-    sources = [
-        (cited.source, cited.digest) for label in sent for cited in doubtful[label].borderline or []
+    """Return a verified text's claims, with the reviewer's verdicts on the borderline ones."""
+    borderline = [
+        (position, _Doubt(replace(judgement.claim, citations=judgement.borderline)))
+        for position, judgement in enumerate(judged)
+        if judgement.borderline
     ]
-    prompt = Prompt(
-        template.digest, instructions, "\n\n".join(blocks[position] for position in kept), sources
-    )
-    reply = model.call(prompt, _Verdicts, purpose="second_opinion", priority=priority).output
-    ids = [verdict.id for verdict in reply.verdicts]
-    return {
-        verdict.id: verdict
-        for verdict in reply.verdicts
-        if verdict.id in sent and ids.count(verdict.id) == 1
-    }
+    if len(borderline) > CLAIMS_A_CALL:
+        warnings.append(
+            f"The reviewer's model was given the first {CLAIMS_A_CALL}"
+            f" of {len(borderline)} borderline claims."
+        )
+    reviewer = Reviewer(models, "reviewer", priority)
+    settled = reviewer._decide(dict(borderline[:CLAIMS_A_CALL]), None, warnings)
+    return [settled.get(position, judgement.claim) for position, judgement in enumerate(judged)]
 
 
-def _shown(label: str, judgement: Judgement) -> str:
-    lines = [f"[{label}] {inline(judgement.claim.text)}"]
-    for cited in sorted(judgement.borderline or [], key=lambda c: (c.source, c.start_line)):
+def _default_role(settings: Settings, writer: Role) -> Role:
+    """Choose the reviewer's role, unless that sends text to a server that was not named for it.
+
+    Someone who gives the writer a server of its own may be keeping text from the default one.
+    """
+    if settings.models.reviewer:
+        return "reviewer"
+    default = settings.models.default
+    own = settings.model(writer)
+    if default and own and default.url == own.url:
+        return "reviewer"
+    return writer
+
+
+def _is_open(judgement: Judgement) -> bool:
+    """Whether a capable model may know better than the first verdict."""
+    claim = judgement.claim
+    if claim.support == "quoted":
+        return False
+    if judgement.borderline or claim.support == "unchecked":
+        return True
+    if claim.holds:  # the small model cannot tell whether a conclusion follows
+        return claim.kind == "inference"
+    # What code refused is final: a quote that is not in its passage, or wrong arithmetic.
+    return claim.judged_by == "entailment"
+
+
+def _with_all_quotes(claim: Claim, quoted: Sequence[Statement]) -> _Doubt:
+    """Cite all that the writer quoted and what that refers to, whichever the first judge used."""
+    citations: list[Citation] = list(claim.citations)
+    for statement in with_referents(quoted):
+        if not any(covers(cited, statement.citation) for cited in citations):
+            citations.append(statement.citation)
+    passages = list(dict.fromkeys(statement.evidence for statement in quoted))
+    return _Doubt(replace(claim, citations=citations), passages)
+
+
+def _only_verdict(reply: _Verdicts, label: str) -> _Support | None:
+    given = [verdict.verdict for verdict in reply.verdicts if verdict.id == label]
+    return given[0] if len(given) == 1 else None
+
+
+def _shown(label: str, claim: Claim) -> str:
+    lines = [f"[{label}] {inline(claim.text)}"]
+    if claim.calculation:
+        lines.append(f"Its calculation, whose arithmetic is right: {inline(claim.calculation)}")
+    for cited in sorted(claim.citations, key=lambda c: (c.source, c.start_line)):
         lines += cited_lines(cited)
     return "\n".join(lines)

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-import click
-
-from citevault.cli.terminal import say, say_quote, say_reference, say_wrapped, styled
+from citevault.cli.terminal import say, say_quote, say_reference, say_wrapped
 from citevault.evidence.findings import Finding
-from citevault.evidence.source import Claim
+from citevault.evidence.source import Claim, verdict_of, with_calculation
 
 # A source that is gone makes every claim of its page stale, all for one reason.
 MOST_ALIKE = 3
@@ -15,9 +13,9 @@ _SUPPORT_COLOURS = {"quoted": "green", "supported": "green", "contradicted": "re
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def say_claim(claim: Claim) -> None:
-    click.echo(styled(claim.support, fg=_SUPPORT_COLOURS.get(claim.support, "yellow"), bold=True))
-    say_wrapped(claim.text, "  ")
+def say_claim(claim: Claim, prefix: str = "") -> None:
+    say(prefix + verdict_of(claim), fg=_SUPPORT_COLOURS.get(claim.support, "yellow"), bold=True)
+    say_wrapped(with_calculation(claim), "  ")
     if claim.reason:
         say_wrapped(claim.reason, "  ", fg="yellow")
     for citation in claim.citations:

@@ -14,9 +14,10 @@ from citevault.cli.terminal import (
     say_wrapped,
 )
 from citevault.errors import CitevaultError
+from citevault.evidence.source import Support
 from citevault.review.inbox import Approval, Inbox, ItemView
 
-_CHOICES = "(a)pprove, (e)dit, (r)eject, (d)rop for good, (l)ines, (s)kip, (q)uit"
+_CHOICES = "(a)pprove, (e)dit, (o)verrule, (r)eject, (d)rop for good, (l)ines, (s)kip, (q)uit"
 _FOOTNOTE = re.compile(r"\n[-+ ]\[\^\d+\]: .+, sha256:[0-9a-f]+$", re.MULTILINE)
 
 
@@ -40,11 +41,11 @@ def say_item(view: ItemView, *, quotes: bool = True) -> None:
     if diff != view.diff:
         say("The footnotes are left out; (l)ines shows them.", dim=True)
     say()
-    for claim in view.claims:
-        if claim.support != "quoted":
-            say_claim(claim)
+    for number, claim in enumerate(view.claims, 1):
+        if claim.support != "quoted" or claim.judged_by == "person":
+            say_claim(claim, f"{number}. ")
         elif quotes:
-            say_wrapped(claim.text)
+            say_wrapped(f"{number}. {claim.text}")
             for citation in claim.citations:
                 say_reference(citation, "    ")
                 say_quote(citation, "    ")
@@ -93,7 +94,7 @@ def _decide(inbox: Inbox, view: ItemView) -> bool:
     # A quote is its own evidence, so its lines are shown only on request.
     say_item(view, quotes=False)
     while view.state == "pending":
-        choice = click.prompt(_CHOICES, type=click.Choice([*"aerdlsq"]), show_choices=False)
+        choice = click.prompt(_CHOICES, type=click.Choice([*"aeordlsq"]), show_choices=False)
         if choice == "s":
             return True
         if choice == "q":
@@ -116,6 +117,12 @@ def _act(inbox: Inbox, view: ItemView, choice: str) -> ItemView:
         return inbox.show(view.id)
     if choice == "e":
         view = edit_in_editor(inbox, view)
+    if choice == "o":
+        number = click.prompt("The claim's number", type=int)
+        holds = click.confirm("Do its lines bear it out?", default=True)
+        support: Support = "supported" if holds else "unsupported"
+        view = inbox.overrule(view.id, number, click.prompt("Why"), support=support)
+        say_warnings(view.warnings)
     say_item(view, quotes=choice == "l")
     return view
 

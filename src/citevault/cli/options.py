@@ -76,5 +76,5 @@ no_embed = click.option("--no-embed", is_flag=True, help="Index keywords only; s
 reviewer = click.option(
     "--reviewer/--no-reviewer",
     default=None,
-    help="Let the reviewer's model decide borderline claims, in one more call.",
+    help="Let the reviewer's model settle doubtful claims, as it does for written answers.",
 )

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import asdict
 from datetime import datetime
@@ -16,7 +16,7 @@ import click
 from citevault.cli.options import invocation
 from citevault.errors import CitevaultError, error_fields
 from citevault.evidence.context import of_citation
-from citevault.evidence.source import Citation, Claim
+from citevault.evidence.source import Citation, Claim, covers, verdict_of
 from citevault.progress import Progress, silent
 
 Result = TypeVar("Result")
@@ -91,18 +91,21 @@ def say_reference(citation: Citation, indent: str = "", *, beside: str = "") -> 
     click.echo(line)
 
 
-def say_statement(claim: Claim, text: str, context: str) -> None:
+def say_statement(claim: Claim, text: str, context: str, said: Sequence[Citation]) -> None:
     """Print a claim of an answer, worded as `text`, above its evidence.
 
-    `context` is the line that has been printed above it.
+    `context` is the line that has been printed above it. What is `said` elsewhere in the answer
+    is not quoted again.
     """
     say_wrapped(text)
+    if claim.support == "supported":
+        say(f"  {verdict_of(claim)}", dim=True)
     for citation in claim.citations:
         if claim.support == "quoted":
             say_reference(citation, "  ", beside=f"{context} {claim.text}")
         else:
             say_reference(citation, "  ")
-        if claim.support == "supported":
+        if claim.support == "supported" and not any(covers(each, citation) for each in said):
             say_quote(citation, "  ")
 
 

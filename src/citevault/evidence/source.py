@@ -16,6 +16,13 @@ JudgedBy = Literal["match", "entailment", "model", "agent", "person"]
 
 BY_HAND = "It was written by hand, and no source was checked for it."
 TOMBSTONE = "(Purged.)"
+JUDGES = {
+    "match": "by exact comparison",
+    "entailment": "by the small model",
+    "model": "by a language model",
+    "agent": "by an agent",
+    "person": "by a person",
+}
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,15 @@ class Claim:
     """Where it stands in a text that was verified."""
     calculation: str | None = None
     """The arithmetic over quoted values that gives its figure, as in `12 + 30 = 42`."""
+
+    def __post_init__(self) -> None:
+        if self.support == "quoted" and self.judged_by is None:
+            object.__setattr__(self, "judged_by", "match")
+
+    @property
+    def needs_a_person(self) -> bool:
+        """Whether its verdict is one that no policy may act on: anyone's but the checker's own."""
+        return self.support == "unchecked" or self.judged_by in ("model", "agent", "person")
 
     @property
     def holds(self) -> bool:
@@ -111,6 +127,25 @@ def covers(outer: Citation, inner: Citation) -> bool:
     same = (outer.source, outer.digest) == (inner.source, inner.digest)
     within = outer.start_line <= inner.start_line and inner.end_line <= outer.end_line
     return same and within and inner.quote in outer.quote
+
+
+def verdict_of(claim: Claim) -> str:
+    """Put a claim's verdict and its judge into words, as in "supported, by a language model"."""
+    judge = JUDGES.get(claim.judged_by or "")
+    return f"{claim.support}, {judge}" if judge else claim.support
+
+
+def calculation_beside(claim: Claim) -> str | None:
+    """The calculation to show with a claim. A page's sentence has it in its text already."""
+    if claim.calculation and claim.calculation not in claim.text:
+        return f"Calculation: {claim.calculation}"
+    return None
+
+
+def with_calculation(claim: Claim) -> str:
+    """A claim's text, followed by its calculation if it has one."""
+    calculation = calculation_beside(claim)
+    return f"{claim.text} ({calculation})" if calculation else claim.text
 
 
 def claim_from_json(data: dict[str, Any]) -> Claim:

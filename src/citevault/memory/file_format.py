@@ -36,6 +36,7 @@ def render(record: Record, leads: Mapping[str, str]) -> str:
         "cites": [citation.reference for citation in record.citations],
         "evidence": [_evidence(c, leads.get(c.reference)) for c in cited if c.quote],
         "support": record.support if cited else None,
+        "judged_by": record.judged_by if cited else None,
         "approver": record.approver,
         "committed": record.committed_at and timestamp(record.committed_at),
         "approved_text": digest_of(record.content) if record.approver else None,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import Field
 
+from citevault.checker import second_opinion
 from citevault.context import Context
 from citevault.conversations import turns
 from citevault.errors import InvalidInput
@@ -42,7 +43,8 @@ def learn(context: Context, session_id: str, project: str | None, *, share: bool
     model = context.models().bind("fast").settings.name
     passages = _passages_by_turn(source)
     facts, warnings = _facts(context, source, passages)
-    memories = []
+    drafted = []
+    checked = []
     for fact in facts:
         tries = (locate(passage, fact.quote) for passage in passages.get(fact.turn, []))
         place = next(filter(None, tries), None)
@@ -51,12 +53,17 @@ def learn(context: Context, session_id: str, project: str | None, *, share: bool
             continue
         try:
             record = propose.draft(context, fact.text, project=project, private=not share)
-            record, checker_warnings = propose.with_citations(context, record, [place])
+            judgement = propose.judge(context, record, [place], warnings)
         except InvalidInput as error:
             warnings.append(f"A fact of turn {fact.turn} was dropped. {error.message}")
             continue
-        warnings += checker_warnings
-        memories.append(remember(context, replace(record, worded_by=model), approve=False))
+        drafted.append((replace(record, worded_by=model), place))
+        checked.append((judgement, place.statements))
+    claims = second_opinion.settle(context, "fast", checked, warnings)
+    memories = [
+        remember(context, propose.with_verdict(record, [place], claim), approve=False)
+        for (record, place), claim in zip(drafted, claims, strict=True)
+    ]
     return Learned(memories, list(dict.fromkeys(warnings)))
 
 

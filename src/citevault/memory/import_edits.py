@@ -9,7 +9,7 @@ from typing import cast, get_args
 
 from citevault.context import Context
 from citevault.errors import CitevaultError, Conflict, InvalidInput, StoreError
-from citevault.evidence.source import Support, digest_of
+from citevault.evidence.source import JudgedBy, Support, digest_of
 from citevault.index.filters import project_key
 from citevault.memory import (
     citation_binding,
@@ -99,6 +99,7 @@ def new_memory(tx: Transaction, file: edits.File, parsed: Parsed) -> Record:
             raise Conflict(f"It {what} memory {known.id}.", _DELETE)
     project = _label(parsed, "project")
     support = parsed.text("support")
+    judged_by = parsed.text("judged_by")
     keeps_id = is_id(place.stem) and not items.get(tx, place.stem)
     record = Record(
         id=place.stem if keeps_id else "",
@@ -111,6 +112,7 @@ def new_memory(tx: Transaction, file: edits.File, parsed: Parsed) -> Record:
         tags=validate.tags(parsed.texts("tags")),
         citations=parsed.citations(),
         support=cast(Support, support) if support in get_args(Support) else "unchecked",
+        judged_by=cast(JudgedBy, judged_by) if judged_by in get_args(JudgedBy) else None,
         expires_at=parsed.time("expires"),
         replaces=_label(parsed, "replaces"),
         approver=_label(parsed, "approver"),
@@ -180,6 +182,7 @@ def _import_new(context: Context, file: edits.File) -> list[str]:
         worded_by=described.worded_by if has_approved_words(parsed) else BY_EDIT,
         # What the file says of its support and its approval is not taken on trust.
         support="unchecked",
+        judged_by=None,
         approver=None,
         committed_at=None,
     )

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from citevault.checker import check_generated
+from citevault.checker.judge import Judgement
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidCitation, InvalidInput
 from citevault.evidence.findings import Finding
 from citevault.evidence.locating import Located
+from citevault.evidence.source import Claim
 from citevault.index.filters import project_key
 from citevault.memory import duplicates, records, transitions, validate
 from citevault.memory.audit import Audit, Pair
@@ -102,14 +104,26 @@ def with_citations(
     """Give a memory these citations and the checker's verdict on them. Returns warnings too."""
     if not places:
         return record, []
+    warnings: list[str] = []
+    claim = judge(context, record, places, warnings).claim
+    return with_verdict(record, places, claim), warnings
+
+
+def judge(
+    context: Context, record: Record, places: Sequence[Located], warnings: list[str]
+) -> Judgement:
+    """Judge a memory by the places that it is to cite."""
     for place in places:
         validate.without_secret(place.citation.quote, "cited text")
-    warnings: list[str] = []
-    claim = check_generated.judge_quoted(
+    return check_generated.judge_quoted(
         context.encoders, record.content, "observation", places, warnings
-    ).claim
+    )
+
+
+def with_verdict(record: Record, places: Sequence[Located], judged: Claim) -> Record:
+    """Give a memory these citations, and the verdict of the claim that was judged by them."""
     citations = [place.citation for place in places]
-    return replace(record, citations=citations, support=claim.support), warnings
+    return replace(record, citations=citations, support=judged.support, judged_by=judged.judged_by)
 
 
 def submit(context: Context, record: Record, instead_of: Record | None = None) -> Submitted:
@@ -268,4 +282,8 @@ def _unsupported(record: Record) -> list[Finding]:
     old = record.citations[0]
     if record.support == "contradicted":
         return [Finding("contradicted", "blocking", "What it cites says otherwise.", old=old)]
+    if record.judged_by == "person":
+        return [Finding(record.support, "blocking", record.reason or "", old=old)]
+    if record.support == "unchecked":
+        return [Finding("unchecked", "warning", "What it cites could not be checked.", old=old)]
     return [Finding(record.support, "warning", "What it cites does not establish it.", old=old)]

@@ -85,7 +85,7 @@ def erase(tx: Transaction, actor: str, memory: Record) -> None:
         transitions.end(tx, memory, "forgotten", actor, tx.now())
     tx.run(
         "UPDATE memories SET state = 'purged', content = '', key = '', project = NULL,"
-        " project_key = '', tags = '[]', citations = '[]' WHERE id = ?",
+        " project_key = '', tags = '[]', citations = '[]', reason = NULL WHERE id = ?",
         memory.id,
     )
     versions.release(tx, f"memory:{memory.id}")

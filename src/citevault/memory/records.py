@@ -8,7 +8,7 @@ from typing import Any, Literal
 from citevault.access import Principal
 from citevault.errors import NotFound
 from citevault.evidence.escaping import printable
-from citevault.evidence.source import Citation, Claim, Support
+from citevault.evidence.source import Citation, Claim, JudgedBy, Support
 from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, marks
 from citevault.store.clock import day
@@ -39,6 +39,9 @@ class Record:
     """The model or the reviewer, if the words are not the author's."""
     support: Support = "unchecked"
     """How well its citations support it."""
+    judged_by: JudgedBy | None = None
+    reason: str | None = None
+    """Why a person overruled the verdict."""
     key: str = ""
     """A digest of its scope and words, which a repeat shares."""
     id: str = ""
@@ -85,7 +88,13 @@ class Record:
 
     @property
     def claim(self) -> Claim:
-        return Claim(self.content, self.citations, self.support)
+        return Claim(
+            text=self.content,
+            citations=self.citations,
+            support=self.support,
+            reason=self.reason,
+            judged_by=self.judged_by,
+        )
 
 
 def insert(tx: Transaction, record: Record) -> Record:

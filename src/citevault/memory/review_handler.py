@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from citevault.context import Context
 from citevault.errors import Conflict, ModelUnavailable
+from citevault.evidence.source import Support
 from citevault.index import embedding
 from citevault.memory import files, import_edits, propose, recall, records, transitions, validate
 from citevault.memory.records import Record
@@ -128,6 +129,15 @@ class MemoryHandler:
             raise Conflict(f"Memory {submitted.record.id} says that already.", "Reject this one.")
         return submitted.item
 
+    def overrule(self, item: Item, position: int, support: Support, reason: str) -> Item:
+        with self._context.db.read() as tx:
+            record = records.get(tx, item.id)
+        overruled = replace(record, id="", support=support, reason=reason, judged_by="person")
+        submitted = propose.submit(self._context, overruled, instead_of=record)
+        if not submitted.item:
+            raise Conflict(f"Memory {submitted.record.id} says that already.", "Reject this one.")
+        return submitted.item
+
     def finish(self, published: Sequence[Published]) -> list[str]:
         context = self._context
         warnings = files.flush(context)
@@ -190,6 +200,8 @@ def _needs_a_person(tx: Transaction, record: Record) -> list[str]:
     ]
     if record.citations and not record.claim.holds:
         reasons.append("What it cites does not establish it.")
+    elif record.citations and record.claim.needs_a_person:
+        reasons.append("The checker could not confirm it by itself.")
     return reasons
 
 

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from citevault.context import Context
 from citevault.errors import InvalidInput, validate_limit
-from citevault.evidence.source import Citation, Support
+from citevault.evidence.source import Citation, JudgedBy, Support
 from citevault.index.filters import project_key
 from citevault.index.passages import tag_key
 from citevault.memory import files, records, staleness
@@ -34,6 +34,7 @@ class Memory:
     private: bool
     citations: list[Citation]
     support: Support
+    judged_by: JudgedBy | None
     expires: str | None
     approver: str | None
     committed: str | None
@@ -66,6 +67,7 @@ def shown(context: Context, memories: Sequence[Record]) -> list[Memory]:
             private=memory.private,
             citations=memory.citations,
             support=memory.support,
+            judged_by=memory.claim.judged_by,
             expires=_time(memory.expires_at),
             approver=memory.approver,
             committed=_time(memory.committed_at),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from citevault.evidence.source import Claim
+from citevault.evidence.source import Claim, Support
 from citevault.review.items import Item
 from citevault.store import Transaction
 
@@ -70,6 +70,9 @@ class Handler(Protocol):
 
     def edit(self, item: Item, text: str) -> Item:
         """Replace the item with a new one that has this text, and return that."""
+
+    def overrule(self, item: Item, position: int, support: Support, reason: str) -> Item:
+        """Replace the item with one in which this claim of its `detail` has a person's verdict."""
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         """Write the files, after the transaction has committed. Returns warnings."""

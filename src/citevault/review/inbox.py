@@ -1,13 +1,14 @@
-"""List, show, approve, edit and reject the items that await review."""
+"""List, show, approve, edit, overrule and reject the items that await review."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from citevault.access import Principal
-from citevault.errors import Conflict, NotFound, validate_text
+from citevault.errors import Conflict, InvalidInput, NotFound, validate_text
 from citevault.evidence.escaping import printable
 from citevault.evidence.findings import Finding
 from citevault.evidence.secrets.typed import masked
+from citevault.evidence.source import Support
 from citevault.review import items, visibility
 from citevault.review.handler import Approver, Detail, Handler, Published
 from citevault.review.items import Item, State
@@ -16,6 +17,7 @@ from citevault.store import Database, Transaction
 from citevault.store.clock import timestamp
 
 REASON_CHARS = 2000
+OVERRULINGS: tuple[Support, ...] = ("supported", "unsupported")
 
 
 @dataclass(frozen=True)
@@ -150,6 +152,40 @@ class Inbox:
         edited = handler.edit(item, text)
         handler.finish([])
         return self.show(edited.id)
+
+    def overrule(
+        self, item_id: str, claim: int, reason: str, *, support: Support = "supported"
+    ) -> ItemView:
+        """Give one claim a person's verdict, in a new item that takes this one's place.
+
+        `claim` is its number among the item's `claims`, counted from one.
+        """
+        self._principal.require("review")
+        self._principal.require_person("overrule a verdict")
+        if support not in OVERRULINGS:
+            raise InvalidInput(
+                f"A claim cannot be ruled {support!r}.", f"Use {' or '.join(OVERRULINGS)}."
+            )
+        warnings: list[str] = []
+        reason = checked_reason(reason, warnings)
+        [item], _ = self._prepare([item_id])
+        with self._db.read() as tx:
+            items.require_pending(tx, item)
+            # With the findings that this person may not see, which the new item keeps.
+            item = items.get(tx, item.id) or item
+        handler = self._handlers[item.kind]
+        claims = handler.detail(item).claims
+        if not 1 <= claim <= len(claims):
+            hint = f"Give a number from 1 to {len(claims)}." if claims else "It has no claims."
+            raise InvalidInput(f"Item {item.id} has no claim {claim}.", hint)
+        if not claims[claim - 1].citations:
+            raise InvalidInput(f"Claim {claim} cites nothing.", "Edit the item to cite its lines.")
+        if support == "supported" and claims[claim - 1].support == "quoted":
+            support = "quoted"
+        signed = f"Overruled by {self._principal.name}: {reason}"
+        overruled = handler.overrule(item, claim - 1, support, signed)
+        warnings += handler.finish([])
+        return replace(self.show(overruled.id), warnings=warnings)
 
     def _prepare_pending(self, kinds: Sequence[str]) -> tuple[list[Item], list[str]]:
         """Import the changes on disk for these kinds. Returns all pending items, and warnings."""

@@ -135,8 +135,10 @@ class QueueSettings:
 
 @dataclass(frozen=True)
 class CheckerSettings:
-    reviewer: bool = False
-    """Always ask for a [second opinion](verify.md#a-second-opinion)."""
+    reviewer: bool | None = None
+    """Unset, what a configured model writes gets a [second opinion](verify.md#a-second-opinion).
+    With `true`, so does `verify`; with `false`, nothing does.
+    """
 
 
 @dataclass(frozen=True)

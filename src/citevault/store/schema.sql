@@ -291,7 +291,7 @@ CREATE TABLE memories (
 	created_at FLOAT NOT NULL,
 	committed_at FLOAT,
 	ended_at FLOAT,
-	expires_at FLOAT,
+	expires_at FLOAT, judged_by TEXT, reason TEXT,
 	PRIMARY KEY (number),
 	UNIQUE (id),
 	FOREIGN KEY(id) REFERENCES items (id),

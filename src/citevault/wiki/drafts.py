@@ -11,7 +11,7 @@ from citevault.review import items
 from citevault.review.items import Item
 from citevault.store import Transaction, outbox, versions
 from citevault.store.edits import File
-from citevault.wiki import pages
+from citevault.wiki import pages, scoring
 from citevault.wiki.audit import passes
 from citevault.wiki.folders import DRAFTS
 from citevault.wiki.pages import Page
@@ -160,9 +160,14 @@ def _audited(
     threshold = context.settings.wiki.threshold
     if outcome.score < threshold and not any(finding.blocks for finding in findings):
         message = f"Its score of {outcome.score:g} is under the threshold of {threshold:g}."
+        # That nobody could check a claim is for the reviewer to weigh, and does not block.
+        is_low_anyway = scoring.score(draft.content, findings, at_best=True) < threshold
         findings.append(
             Finding(
-                code="low_score", severity="blocking", message=message, page=draft.content.title
+                code="low_score",
+                severity="blocking" if is_low_anyway else "warning",
+                message=message,
+                page=draft.content.title,
             )
         )
     provenance = draft.provenance | {"passes": outcome.passes, "confidence": outcome.score}

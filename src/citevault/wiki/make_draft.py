@@ -12,7 +12,7 @@ from citevault.wiki import graph, pages, staleness
 from citevault.wiki.drafts import Draft
 from citevault.wiki.pages import Page
 from citevault.wiki.text import linking, merging, outline
-from citevault.wiki.text.content import Content
+from citevault.wiki.text.content import Content, Verdict
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,8 @@ def compose(
     for by_hand in edited:
         content, more = merging.carry(by_hand, content)
         clashes += more
-    content = _without_stale_quotes(CitationTracker(tx), content)
+    tracker = CitationTracker(tx)
+    content = _with_overrulings(tracker, _without_stale_quotes(tracker, content), edited)
     mentions = linking.mentioned(content, [*graph.known_names(tx), *coming])
     provenance = dict(writing.provenance)
     if from_drafts:
@@ -76,6 +77,19 @@ def with_edits(content: Content, edited: Sequence[Content]) -> tuple[Content, li
         content, clashes = merging.carry(adopted, content)
         findings += [_finding(content.title, clash) for clash in dict.fromkeys(clashes)]
     return content, findings
+
+
+def _with_overrulings(
+    tracker: CitationTracker, content: Content, earlier: Sequence[Content]
+) -> Content:
+    """Keep a person's verdict on each sentence that comes again with unchanged evidence."""
+    overruled = {
+        sentence.key: Verdict.of(sentence.claim)
+        for each in earlier
+        for sentence in each.sentences
+        if sentence.claim.judged_by == "person" and staleness.current(tracker, sentence.claim)
+    }
+    return replace(content, verdicts=content.verdicts | overruled).trimmed()
 
 
 def _without_stale_quotes(tracker: CitationTracker, content: Content) -> Content:

@@ -40,6 +40,8 @@ def automatic_objections(settings: WikiSettings, item: Item) -> list[str]:
     reasons = [f"The {name} pass: {passes[name]}." for name in needed if passes[name] != "passed"]
     if has_own_words and not settings.auto_approve_supported:
         reasons.append("It has words that are not quotes, which a person must approve.")
+    elif any(claim.needs_a_person for claim in claims):
+        reasons.append("It has a claim that the checker could not confirm by itself.")
     if draft.provenance["confidence"] < settings.threshold:
         reasons.append("Its score is under the threshold.")
     if draft.provenance.get("edited_by"):

@@ -9,6 +9,7 @@ from citevault.errors import Conflict, InvalidInput, UnreadableFile, validate_te
 from citevault.evidence.lines import with_lf
 from citevault.evidence.links import links_in
 from citevault.evidence.secrets import without_credentials
+from citevault.evidence.source import Support
 from citevault.review.handler import Approver, Detail, Published
 from citevault.review.items import Item
 from citevault.sources import track_citations
@@ -30,6 +31,10 @@ from citevault.wiki.audit import support
 from citevault.wiki.drafts import Draft
 from citevault.wiki.publish import Batch, Edit
 from citevault.wiki.text import diffs, names, outline, pagefile
+from citevault.wiki.text.content import Verdict
+
+# The findings that a new audit of a draft would not find again.
+_FROM_WRITING = ("credential", "edit_conflict", "left_out", "repaired", "withheld")
 
 OriginObjections = Callable[[Transaction, Mapping[str, Any]], list[str]]
 """Given a draft's provenance, says what the feature that made it (a case) has against it."""
@@ -152,6 +157,22 @@ class PageHandler:
             provenance=draft.provenance | {"edited_by": context.principal.name},
         )
         return drafts.add(context, edited, findings, [item], warnings, taken_from=file)
+
+    def overrule(self, item: Item, position: int, support: Support, reason: str) -> Item:
+        draft = Draft.of(item)
+        content = draft.content
+        sentence = content.sentences[position]
+        with self._context.db.read() as tx:
+            if not staleness.current(CitationTracker(tx), sentence.claim):
+                raise Conflict("The lines that it cites have changed.", "Edit or redraft it.")
+        claim = replace(sentence.claim, support=support, reason=reason, judged_by="person")
+        overruled = replace(
+            draft,
+            content=replace(content, verdicts=content.verdicts | {sentence.key: Verdict.of(claim)}),
+            provenance=draft.provenance | {"edited_by": self._context.principal.name},
+        )
+        findings = [finding for finding in item.findings if finding.code in _FROM_WRITING]
+        return drafts.add(self._context, overruled, findings, [item], [])
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         warnings = files.flush(self._context)

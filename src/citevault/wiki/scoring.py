@@ -16,13 +16,14 @@ UNSOURCED = 0.3
 _COSTLY = ("contradiction", "withheld", "heading")
 
 
-def score(content: Content, findings: Sequence[Finding]) -> float:
-    """Return a page's confidence, from 0 to 1."""
+def score(content: Content, findings: Sequence[Finding], *, at_best: bool = False) -> float:
+    """Return a page's confidence, from 0 to 1. `at_best` takes unchecked claims for supported."""
+    worth = WORTH | {"unchecked": WORTH["supported"]} if at_best else WORTH
     claims = [s.claim for s in content.sentences if not content.by_hand(s)]
     if not claims:
         return UNSOURCED
     sources = {cited.source for claim in claims for cited in claim.citations}
-    held = sum(WORTH.get(claim.support, 0) for claim in claims) / len(claims)
+    held = sum(worth.get(claim.support, 0) for claim in claims) / len(claims)
     cost = sum(map(_cost, findings))
     return round(max(held * BREADTH[min(len(sources), 3)] - cost, 0), 2)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from citevault.errors import InvalidInput
-from citevault.evidence.source import TOMBSTONE, claim_from_json
+from citevault.evidence.source import TOMBSTONE, Support, claim_from_json
 from citevault.review import items
 from citevault.review.handler import Approver, Detail, Published
 from citevault.review.items import Item
@@ -39,6 +39,9 @@ class PlanHandler:
 
     def edit(self, item: Item, text: str) -> Item:
         raise InvalidInput("A plan cannot be edited.", "Reject it, and ask for another.")
+
+    def overrule(self, item: Item, position: int, support: Support, reason: str) -> Item:
+        raise InvalidInput("A plan's steps have no verdicts.", "Approve or reject it whole.")
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         return [

@@ -106,7 +106,9 @@ def _show(answer: Answer) -> None:
         warnings = [warning for warning in warnings if warning not in answer.text]
     else:
         _show_claims(answer)
-        warnings = [warning for warning in warnings if warning not in answer.notices]
+        warnings = [
+            warning for warning in warnings if warning not in (*answer.notices, answer.text)
+        ]
     if answer.nearest:
         say("\nNearest passages", bold=True)
     for citation in answer.nearest:
@@ -124,10 +126,14 @@ def _show_claims(answer: Answer) -> None:
     claims = shown(answer.claims)
     if not claims:
         say(answer.text)
+    if answer.yes_or_no:
+        say(f"{answer.yes_or_no}.\n", bold=True)
+    said = [cited for claim in claims if claim.support == "quoted" for cited in claim.citations]
     for number, (context, group) in enumerate(in_groups(claims)):
         if number:
             say()
         if context:
             say_wrapped(f"{context}:", bold=True)
         for claim in group:
-            say_statement(claim, stated(claim), context)
+            say_statement(claim, stated(claim), context, said)
+            said += claim.citations

@@ -7,6 +7,7 @@ import click
 from citevault.cli.findings import say_diff, say_findings
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say, say_wrapped
+from citevault.evidence.source import verdict_of
 from citevault.wiki.edit import Changed
 from citevault.wiki.pages import Guard
 from citevault.wiki.views import History, PageView
@@ -108,7 +109,11 @@ def _show_page(view: PageView) -> None:
     say(view.text)
     for claim in view.claims:
         if claim.stale or not claim.holds:
-            say_wrapped(f"{'stale' if claim.stale else claim.support}: {claim.text}", fg="yellow")
+            say_wrapped(
+                f"{'stale' if claim.stale else verdict_of(claim)}: {claim.text}", fg="yellow"
+            )
+        elif claim.needs_a_person:
+            say_wrapped(f"{verdict_of(claim)}: {claim.text}", dim=True)
     say_findings(view.contradictions, with_page=False)
     if view.backlinks:
         say_wrapped(f"Linked from: {', '.join(view.backlinks)}", dim=True)

@@ -9,7 +9,8 @@ from citevault.cli.findings import tally
 from citevault.cli.options import invocation, open_vault, shared_options
 from citevault.cli.read_input import read_text
 from citevault.cli.terminal import finish, say
-from citevault.review.inbox import ItemList
+from citevault.evidence.source import Support
+from citevault.review.inbox import OVERRULINGS, ItemList
 from citevault.store.edits import FILE_BYTES
 
 
@@ -94,6 +95,25 @@ def edit(item: str, file: str | None) -> int:
             view = interactive_review.edit_in_editor(inbox, inbox.show(item))
         else:
             raise click.UsageError("With no terminal, give --file.")
+    return finish(view, interactive_review.say_item)
+
+
+@command.command()
+@click.argument("item", metavar="ID")
+@click.argument("claim", type=int)
+@click.option("--reason", required=True, help="Why. It is kept with the claim.")
+@click.option(
+    "--support",
+    type=click.Choice(OVERRULINGS),
+    default="supported",
+    show_default=True,
+    help="Your verdict.",
+)
+@shared_options
+def overrule(item: str, claim: int, reason: str, support: Support) -> int:
+    """Give your own verdict on one claim, by its number in `show`. The result has a new id."""
+    with open_vault() as vault:
+        view = vault.review.overrule(item, claim, reason, support=support)
     return finish(view, interactive_review.say_item)
 
 

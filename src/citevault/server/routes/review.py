@@ -1,6 +1,7 @@
 """Routes for the review inbox."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -29,6 +30,12 @@ class Editing(Body):
     text: str
 
 
+class Overruling(Body):
+    claim: int
+    reason: str
+    support: Literal["supported", "unsupported"] = "supported"
+
+
 @dataclass(frozen=True)
 class ItemsPage(Paged):
     items: list[Entry]
@@ -50,6 +57,12 @@ def show_item(vault: Caller, id: str) -> ItemView:
 def edit_item(vault: Caller, id: str, body: Editing) -> ItemView:
     """A new item with this text takes its place."""
     return vault.review.edit(id, body.text)
+
+
+@router.post("/review/{id}/overrule")
+def overrule_claim(vault: Caller, id: str, body: Overruling) -> ItemView:
+    """A person's verdict on one of its `claims`, counted from one. A new item takes its place."""
+    return vault.review.overrule(id, body.claim, body.reason, support=body.support)
 
 
 @router.post("/approve")

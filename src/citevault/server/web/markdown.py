@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from citevault.evidence import links
-from citevault.evidence.source import BY_HAND
+from citevault.evidence.source import BY_HAND, JUDGES
 from citevault.server.web.rendering import source_url
 from citevault.wiki.listing import Marked
 from citevault.wiki.pages import Page
@@ -97,6 +97,8 @@ def _sentence_markup(marked: Marked) -> tuple[Markup, Markup]:
     after = Markup("</span>") + _footnote_marks(marked)
     for flag in flags:
         after += Markup('<span class="flag {0}">{0}</span>').format(flag)
+    if claim.judged_by in ("model", "agent", "person"):
+        after += Markup('<span class="flag kind">judged {}</span>').format(JUDGES[claim.judged_by])
     return before, after
 
 

@@ -14,7 +14,7 @@ from citevault.errors import CitevaultError
 from citevault.evidence.context import of_citation, of_claim
 from citevault.evidence.lines import split_lines
 from citevault.evidence.markup import plain
-from citevault.evidence.source import BY_HAND, Citation
+from citevault.evidence.source import BY_HAND, JUDGES, Citation, calculation_beside
 from citevault.evidence.terms import content_terms, term_set
 from citevault.server.web import assets
 
@@ -92,6 +92,7 @@ _TEMPLATES.filters |= {
     "source_url": source_url,
     "with_code": _with_code,
     "claim_context": of_claim,
+    "calculation": calculation_beside,
     "citation_context": of_citation,
     "readable": _readable,
     "highlighted": _highlighted,
@@ -99,4 +100,9 @@ _TEMPLATES.filters |= {
     "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),
 }
-_TEMPLATES.globals |= {"asset": assets.url_of, "new_id": uuid4, "BY_HAND": BY_HAND}
+_TEMPLATES.globals |= {
+    "asset": assets.url_of,
+    "new_id": uuid4,
+    "BY_HAND": BY_HAND,
+    "JUDGES": JUDGES,
+}

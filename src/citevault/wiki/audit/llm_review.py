@@ -46,7 +46,8 @@ def check(context: Context, content: Content, warnings: list[str]) -> tuple[list
         if sorted(reading.id for reading in readings) != sorted(sent):
             is_complete = False
         for reading in readings:
-            if reading.id in sent and reading.verdict != "sound":
+            is_objection = reading.id in sent and reading.verdict != "sound"
+            if is_objection and batch[reading.id].judged_by != "person":
                 findings.append(_objection(content.title, batch[reading.id], reading))
         for label in sent:
             del waiting[label]

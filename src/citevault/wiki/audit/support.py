@@ -1,17 +1,20 @@
 """The second pass: check each claim against the lines that it cites."""
 
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from citevault.checker.judge import judge
 from citevault.context import Context
 from citevault.evidence.findings import Finding
+from citevault.evidence.markup import plain
 from citevault.evidence.source import BY_HAND, Claim
 from citevault.evidence.statements import with_referents, within
+from citevault.evidence.syntax.markdown import scan
 from citevault.index import passages
 from citevault.sources.track_citations import CitationTracker
 from citevault.wiki import staleness
-from citevault.wiki.text.content import Content, Verdict
+from citevault.wiki.text.content import Content, Sentence, Verdict
 
 
 def check(content: Content) -> list[Finding]:
@@ -35,15 +38,31 @@ def judged(
 ) -> Content:
     """Return the content with verdicts on those of these sentences that are cited hand edits."""
     verdicts = dict(content.verdicts)
-    for sentence in content.sentences:
+    for sentence, headings, before in _in_context(content):
         claim = sentence.claim
         if sentence.key in keys and claim.reason == BY_HAND and claim.citations:
-            claim = _judged(context, claim, warnings)
-            verdicts[sentence.key] = Verdict(claim.support, claim.kind, claim.reason)
+            verdicts[sentence.key] = Verdict.of(_judged(context, claim, headings, before, warnings))
     return replace(content, verdicts=verdicts)
 
 
-def _judged(context: Context, claim: Claim, warnings: list[str]) -> Claim:
+def _in_context(content: Content) -> Iterator[tuple[Sentence, list[str], list[str]]]:
+    """Yield each sentence with the headings above it, and its section's sentences before it."""
+    waiting = deque(block for block in scan(content.body) if block.kind == "heading")
+    above: dict[int, str] = {}
+    before: list[str] = []
+    for sentence in content.sentences:
+        while waiting and waiting[0].start < sentence.start:
+            heading = waiting.popleft()
+            above = {level: text for level, text in above.items() if level < heading.level}
+            above[heading.level] = plain(content.body[heading.start : heading.end], "markdown")
+            before = []
+        yield sentence, list(above.values()), before
+        before = [*before, sentence.claim.text]
+
+
+def _judged(
+    context: Context, claim: Claim, headings: list[str], before: list[str], warnings: list[str]
+) -> Claim:
     with context.db.read() as tx:
         current = staleness.current(CitationTracker(tx), claim)
         if not current:
@@ -55,4 +74,11 @@ def _judged(context: Context, claim: Claim, warnings: list[str]) -> Claim:
         ]
     if not cited:
         return claim
-    return judge(context.encoders, claim.text, with_referents(cited), warnings).claim
+    return judge(
+        context.encoders,
+        claim.text,
+        with_referents(cited),
+        warnings,
+        headings=headings,
+        before=before,
+    ).claim

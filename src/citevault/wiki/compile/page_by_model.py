@@ -6,12 +6,13 @@ from functools import cached_property
 
 from pydantic import Field
 
-from citevault.checker import check_generated
+from citevault.checker import check_generated, second_opinion
 from citevault.context import Context
 from citevault.errors import TooLarge
 from citevault.evidence.findings import Finding
 from citevault.evidence.passage import Evidence
-from citevault.evidence.source import Citation, digest_of
+from citevault.evidence.source import Citation, Claim, covers, digest_of
+from citevault.evidence.statements import Statement
 from citevault.llm.model import Model
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.wiki.compile.merge_concepts import Concept
@@ -126,29 +127,17 @@ class Writer:
         warnings: list[str],
     ) -> list[Heading | Block]:
         """Turn the model's page into an outline. What was left out is added to `findings`."""
+        checked = [
+            check_generated.check(self._context.encoders, given, evidence, warnings)
+            for section in page.sections
+            for given in section.claims
+        ]
+        settled = second_opinion.settle(self._context, "heavy", checked, warnings)
+        findings += [_withheld(title, claim) for claim in settled if not claim.holds]
+        usable = iter(_with_stand_ins(title, settled, [statements for _, statements in checked]))
         parts: list[Heading | Block] = []
-        said = set()
         for section in page.sections:
-            claims = []
-            for given in section.claims:
-                judged, statements = check_generated.check(
-                    self._context.encoders, given, evidence, warnings
-                )
-                usable = [judged.claim]
-                if not judged.claim.holds:
-                    message = f"The model's sentence was left out. {judged.claim.reason}"
-                    findings.append(
-                        Finding(
-                            code="withheld",
-                            severity="warning",
-                            message=message,
-                            page=title,
-                            claim=judged.claim.text,
-                        )
-                    )
-                    usable = [quoted(s, beside=title) for s in statements if s.kind != "code"]
-                claims += [claim for claim in usable if claim.text not in said]
-                said |= {claim.text for claim in usable}
+            claims = [claim for _ in section.claims for claim in next(usable)]
             heading = names.tidy(section.heading).strip("# ")
             repeats_title = names.key(heading) == names.key(title)
             if claims and 0 < len(heading) <= HEADING_CHARS and not repeats_title:
@@ -156,6 +145,38 @@ class Writer:
             starts = range(0, len(claims), PARAGRAPH_CLAIMS)
             parts += [Block(claims[at : at + PARAGRAPH_CLAIMS]) for at in starts]
         return parts
+
+
+def _with_stand_ins(
+    title: str, claims: Sequence[Claim], quoting: Sequence[Sequence[Statement]]
+) -> list[list[Claim]]:
+    """Give what the page says for each claim: itself if it holds, or else its own quotes.
+
+    What the page says elsewhere is left out.
+    """
+    observations = [claim for claim in claims if claim.holds and claim.kind == "observation"]
+    cited = [citation for claim in observations for citation in claim.citations]
+    said: set[str] = set()
+    groups = []
+    for claim, statements in zip(claims, quoting, strict=True):
+        usable = [claim]
+        if not claim.holds:
+            usable = [
+                quoted(statement, beside=title)
+                for statement in statements
+                if statement.kind != "code"
+                and not any(covers(citation, statement.citation) for citation in cited)
+            ]
+        groups.append([each for each in usable if each.text not in said])
+        said |= {each.text for each in usable}
+    return groups
+
+
+def _withheld(title: str, claim: Claim) -> Finding:
+    message = f"The model's sentence was left out. {claim.reason}"
+    return Finding(
+        code="withheld", severity="warning", message=message, page=title, claim=claim.text
+    )
 
 
 def _preamble(concept: Concept, brief: Brief) -> str:

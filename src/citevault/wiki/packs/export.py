@@ -84,6 +84,7 @@ def _packed(tx: Transaction, tracker: CitationTracker, page: Page) -> snapshot.P
             footnotes=list(sentence.labels),
             support=sentence.claim.support,
             stale=not staleness.current(tracker, sentence.claim),
+            judged_by=sentence.claim.judged_by,
         )
         for sentence in content.sentences
     ]

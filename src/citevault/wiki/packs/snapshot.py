@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from citevault.evidence.source import Citation, Support
+from citevault.evidence.source import Citation, JudgedBy, Support
 
 CLAIMS = "claims.json"
 
@@ -12,6 +12,7 @@ class PackedClaim(BaseModel):
     footnotes: list[str]
     support: Support
     stale: bool
+    judged_by: JudgedBy | None = None
 
 
 class PackedPage(BaseModel):

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from citevault.evidence.source import Citation, Support
+from citevault.evidence.source import Citation, JudgedBy, Support
 from citevault.wiki.text import footnotes, merging, names
 from citevault.wiki.text.content import Content, Sentence
 from citevault.wiki.text.front_matter import Entry
@@ -34,6 +34,10 @@ def of_field(key: str, value: Any) -> str:
 
 def of_verdict(sentence: Sentence, support: Support) -> str:
     return of_text(f"{support} {sentence.key}")
+
+
+def of_judge(sentence: Sentence, judged_by: JudgedBy) -> str:
+    return of_text(f"judged by {judged_by} {sentence.key}")
 
 
 def of_setting(cited: Citation, setting: str) -> str:
@@ -60,6 +64,9 @@ def of_content(content: Content) -> Iterator[str]:
         usual = support == "quoted" and not content.by_hand(sentence)
         if sentence.key in content.verdicts and not (usual and sentence.key in single):
             yield of_verdict(sentence, support)
+        judged_by = sentence.claim.judged_by
+        if judged_by and (support, judged_by) != ("quoted", "match"):
+            yield of_judge(sentence, judged_by)
 
 
 def listing(entries: Iterable[Entry]) -> Entry | None:

@@ -11,7 +11,15 @@ from typing import Any, NamedTuple
 
 from citevault.evidence.markup import plain
 from citevault.evidence.sentences import sentence_spans
-from citevault.evidence.source import BY_HAND, Citation, Claim, ClaimKind, Support, digest_of
+from citevault.evidence.source import (
+    BY_HAND,
+    Citation,
+    Claim,
+    ClaimKind,
+    JudgedBy,
+    Support,
+    digest_of,
+)
 from citevault.evidence.syntax.markdown import CODE_SPAN, scan
 
 LABEL = re.compile(r"\[\^([^\[\]\s]+)\]")
@@ -27,6 +35,18 @@ class Verdict(NamedTuple):
     support: Support
     kind: ClaimKind = "observation"
     reason: str | None = None
+    judged_by: JudgedBy | None = None
+    calculation: str | None = None
+
+    @classmethod
+    def of(cls, claim: Claim) -> "Verdict":
+        return cls(
+            support=claim.support,
+            kind=claim.kind,
+            reason=claim.reason,
+            judged_by=claim.judged_by,
+            calculation=claim.calculation,
+        )
 
 
 PURGED = Verdict("unchecked", reason="Its source was purged.")
@@ -206,6 +226,8 @@ class Content:
             support=verdict.support,
             kind=verdict.kind,
             reason=verdict.reason,
+            judged_by=verdict.judged_by,
+            calculation=verdict.calculation,
         )
         return Sentence(start=start, end=end, labels=labels, claim=claim)
 

@@ -1,5 +1,6 @@
 """Read a page or a draft from its file alone, as in a clone. Its footnotes are left unbound."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import product
@@ -8,11 +9,12 @@ from typing import Any, get_args
 
 from citevault.evidence import links
 from citevault.evidence.context import SEPARATOR
-from citevault.evidence.source import BY_HAND, TOMBSTONE, ClaimKind, Support
+from citevault.evidence.source import BY_HAND, TOMBSTONE, ClaimKind, JudgedBy, Support
 from citevault.wiki.text import checksums, front_matter, merging, names, pagefile, unlisted
 from citevault.wiki.text.content import LABEL, PURGED, Content, Sentence, Verdict
 from citevault.wiki.text.pagefile import Front
 
+_CALCULATION = re.compile(r" \(Calculation: (.+)\)$")
 _COPIED = ("author", "approver", "model", "model_digest", "template_digest", "concept")
 
 
@@ -79,11 +81,23 @@ def _by_checksums(content: Content, front: Front) -> Content:
     for possible in content.possible_claims():
         for sentence, support in product(possible, get_args(Support)):
             if checksums.of_verdict(sentence, support) in listed:
-                verdicts[sentence.key] = Verdict(support, _kind(sentence))
+                verdicts[sentence.key] = _verdict(sentence, support, listed)
     content = replace(content, verdicts=verdicts)
     usual = [s for s in content.sentences if s.labels and not content.by_hand(s)]
-    quoted = {sentence.key: Verdict("quoted", _kind(sentence)) for sentence in usual}
+    quoted = {sentence.key: _verdict(sentence, "quoted", listed) for sentence in usual}
     return replace(content, verdicts=quoted | verdicts)
+
+
+def _verdict(sentence: Sentence, support: Support, listed: set[str]) -> Verdict:
+    """Complete a verdict with what the sentence's words and the listed checksums tell."""
+    judges = (by for by in get_args(JudgedBy) if checksums.of_judge(sentence, by) in listed)
+    calculation = _CALCULATION.search(sentence.claim.text)
+    return Verdict(
+        support=support,
+        kind=_kind(sentence),
+        judged_by=next(judges, None),
+        calculation=calculation[1] if calculation else None,
+    )
 
 
 def _by_hash(content: Content, front: Front) -> Content:

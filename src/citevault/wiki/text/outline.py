@@ -8,7 +8,7 @@ from itertools import count
 
 from citevault.evidence.escaping import escape
 from citevault.evidence.markup import plain
-from citevault.evidence.source import Citation, Claim
+from citevault.evidence.source import Citation, Claim, with_calculation
 from citevault.evidence.syntax.markdown import scan
 from citevault.wiki.text.content import LABEL, MARKS, Content, Verdict, key_of, marks_of
 
@@ -87,10 +87,10 @@ class Notes:
     def sentence(self, claim: Claim) -> str:
         """Write a claim as Markdown with its marks, and record its verdict."""
         labelled = claim.kind != "observation" and not claim.text.startswith(claim.kind.title())
-        text = escape(f"{claim.kind.title()}: {claim.text}" if labelled else claim.text)
+        words = with_calculation(claim)
+        text = escape(f"{claim.kind.title()}: {words}" if labelled else words)
         labels = tuple(dict.fromkeys(map(self.label, claim.citations)))
-        verdict = Verdict(claim.support, claim.kind, claim.reason)
-        self.verdicts[key_of(plain(text, "markdown"), labels)] = verdict
+        self.verdicts[key_of(plain(text, "markdown"), labels)] = Verdict.of(claim)
         return text + marks_of(labels)
 
 

@@ -1,6 +1,9 @@
 """The pages of the review inbox."""
 
+import re
+
 from citevault.errors import Conflict, InvalidInput
+from citevault.evidence.source import Support
 from citevault.review.listing import waiting
 from citevault.server.web.routing import Pages, Redirect, View, Visit
 
@@ -46,6 +49,17 @@ def reject(visit: Visit, item: str) -> Redirect:
 def edit(visit: Visit, item: str) -> Redirect:
     edited = visit.vault.review.edit(item, visit.typed("text"))
     return Redirect(f"/review/{edited.id}", "Saved, and checked afresh. It still needs approval.")
+
+
+@pages.post("/review/{item}/overrule", inbox)
+def overrule(visit: Visit, item: str) -> Redirect:
+    number = visit.typed("claim")
+    if not re.fullmatch("[0-9]{1,6}", number):
+        raise InvalidInput("No claim is named.", "Use the form under the claim.")
+    support: Support = "unsupported" if visit.typed("support") == "unsupported" else "supported"
+    view = visit.vault.review.overrule(item, int(number), visit.typed("reason"), support=support)
+    notice = " ".join(["Your verdict is recorded. It still needs approval.", *view.warnings])
+    return Redirect(f"/review/{view.id}", notice)
 
 
 def _approve(visit: Visit, items: list[str]) -> str:

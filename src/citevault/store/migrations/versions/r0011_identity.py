@@ -13,6 +13,8 @@ def upgrade() -> None:
     _rebuild_exclusions()
     op.create_index("ix_versions_digest", "versions", ["digest"])
     op.add_column("roots", Column("vault", Text))
+    op.add_column("memories", Column("judged_by", Text))
+    op.add_column("memories", Column("reason", Text))
     op.create_table(
         "exports",
         Column("path", Text, primary_key=True),
