@@ -2,6 +2,7 @@
 
 from citevault.cli.findings import say_findings
 from citevault.cli.terminal import say, say_reference, say_wrapped
+from citevault.evidence.source import JUDGES
 from citevault.memory.remember import Remembered
 from citevault.memory.views import Memory, MemoryList
 
@@ -20,6 +21,9 @@ def say_memories(found: MemoryList) -> None:
     for memory in found.memories:
         say(f"{memory.id}  {' · '.join(_details(memory))}", dim=True)
         say_wrapped(memory.content, "  ")
+        if memory.citations:
+            judge = JUDGES.get(memory.judged_by or "")
+            say(f"    {memory.support}, {judge}" if judge else f"    {memory.support}", dim=True)
         for citation in memory.citations:
             say_reference(citation, "    ")
 

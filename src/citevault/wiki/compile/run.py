@@ -83,12 +83,7 @@ class _Run:
         topics = self._plan(ask_model=True)
         if self._options.dry_run:
             if self._writer:
-                settings = self._context.settings
-                calls_a_page = 1
-                if settings.checker.reviewer is not False:  # if a claim is in doubt
-                    calls_a_page += 1
-                if settings.model("reviewer"):  # the audit
-                    calls_a_page += 1
+                calls_a_page = 2 if self._context.settings.model("reviewer") else 1
                 report.calls += calls_a_page * sum(not topic.is_authored for topic in topics)
         else:
             self._approve(self._draft_all())
