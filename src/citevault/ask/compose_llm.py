@@ -162,10 +162,9 @@ class Writer:
         for claim in written:
             distinct.setdefault(claim.text, claim)
         warnings: list[str] = []
-        checked = [
-            check_generated.check(self.encoders, claim, evidence, warnings)
-            for claim in distinct.values()
-        ]
+        checked = check_generated.check_in_order(
+            self.encoders, list(distinct.values()), evidence, warnings, question
+        )
         quoted = [statements for _, statements in checked]
         is_doubted = False
         if not self.reviewer:

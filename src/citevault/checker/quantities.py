@@ -15,7 +15,8 @@ _WORDS |= {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
 _WORDS |= {"once": 1, "single": 1, "twice": 2, "both": 2, "dozen": 12}
 # These are as often not numbers at all, so a claim is not held to them.
 _LOOSE = {"one", "first", "second", "once", "single", "both", "zero"}
-_SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
+# As powers of ten.
+SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
 # Commas divide the units, and spaces the spellings of one. A final "s" is cut before the look-up.
 _SPELLINGS = """
     millisecond ms, second s sec, minute min, hour h hr, day d, week wk, month, year yr y,
@@ -23,7 +24,7 @@ _SPELLINGS = """
     mg milligram, g gram, kg kilogram kilo, lb pound £ gbp,
     mm millimetre millimeter, cm centimetre centimeter, metre meter, km kilometre kilometer,
     mile, foot feet ft, inch inche, ml, litre liter l,
-    °c celsiu, °f fahrenheit, $ dollar usd, € euro eur
+    °c celsiu, °f fahrenheit, $ dollar usd, € euro eur, chf franc, ¥ yen jpy
 """
 _UNITS = {
     spelling: spellings.split()[0]
@@ -35,14 +36,14 @@ _NUMBER = re.compile(
     r"(?P<sign>(?<![^\s(])[-−])?(?<![\d.])(?<![^\W\dv])"
     r"(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*(?:[.·]\d+)+|\d+)(?::00)?"
     rf"|\b(?P<tens>(?:{'|'.join(_TENS.split())})[- ])?(?P<word>{'|'.join(_WORDS)})\b)"
-    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?(?=[ -]?(?P<unit>%|°?[a-z]+|[$€£])?)"
+    rf"(?: ?(?P<scale>{'|'.join(SCALES)})\b)?(?=[ -]?(?P<unit>%|°?[a-z]+|[$€£])?)"
 )
 # The digits of "SHA-256" and "3T3" are part of a name.
 _CODE_NAME = re.compile(r"\b[A-Z]{2,}-\d+\b|\b\d+[A-Z]\d\w*")
-_MONTHS = """January February March April May June July August September October November
+MONTHS = """January February March April May June July August September October November
     December""".split()  # noqa: SIM905
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
-_CALENDAR = {form: n for n in _MONTHS + _DAYS for form in (n, n[:3], n[:4], f"{n}s", n.lower())}
+_CALENDAR = {form: n for n in MONTHS + _DAYS for form in (n, n[:3], n[:4], f"{n}s", n.lower())}
 del _CALENDAR["may"], _CALENDAR["march"], _CALENDAR["Sun"]
 _ISO_MONTH = re.compile(r"\b\d{4}[-./](0[1-9]|1[0-2])[-./]\d\d")
 _DOTTED_DATE = re.compile(r"\b((?:19|20)\d\d)\.(0[1-9]|1[0-2])\.([0-3]\d)\b")
@@ -79,11 +80,17 @@ def calendar_names(text: str) -> set[str]:
     """The months and days of the week that the text names."""
     words = re.findall(r"[A-Za-z]+", re.sub(r"^May (?!\d)", "", text))
     named = {_CALENDAR[word] for word in words if word in _CALENDAR}
-    return named | {_MONTHS[int(month) - 1] for month in _ISO_MONTH.findall(text)}
+    return named | {MONTHS[int(month) - 1] for month in _ISO_MONTH.findall(text)}
 
 
 def is_calendar_name(word: str) -> bool:
     return word in _CALENDAR
+
+
+def unit_named(word: str) -> str | None:
+    """The unit that a word or a sign stands for, in its one spelling."""
+    word = word.lower()
+    return _UNITS.get(word) or _UNITS.get(word.removesuffix("s"))
 
 
 def _in_full(text: str) -> str:
@@ -98,10 +105,9 @@ def _value(match: re.Match[str]) -> str:
     if re.fullmatch(r"\d\.[1-9]0", digits) and not (match["currency"] or _unit(match)):
         return digits  # version 1.10 is not 1.1
     tens = _WORDS[match["tens"][:-1]] if match["tens"] else 0
-    number = Decimal(digits or tens + _WORDS[match["word"]]).scaleb(_SCALES.get(match["scale"], 0))
+    number = Decimal(digits or tens + _WORDS[match["word"]]).scaleb(SCALES.get(match["scale"], 0))
     return f"{'-' if match['sign'] else ''}{number.normalize():f}"
 
 
 def _unit(match: re.Match[str]) -> str | None:
-    word = (match["currency"] or match["unit"] or "").strip()
-    return _UNITS.get(word) or _UNITS.get(word.removesuffix("s"))
+    return unit_named((match["currency"] or match["unit"] or "").strip())

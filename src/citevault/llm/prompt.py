@@ -12,6 +12,9 @@ from citevault.evidence.context import SEPARATOR, known_context
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation
 
+# Strict servers refuse a schema that has a default, or a field that is not required.
+_LEFT_OUT = ("title", "description", "default")
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -25,7 +28,7 @@ class Prompt:
 
 
 class Output(BaseModel):
-    """The base of what a model may send. Give no field a default: strict servers refuse that."""
+    """The base of what a model may send. A field with a default is still asked for."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
@@ -38,11 +41,12 @@ def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict
     def expand(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
             node = definitions[node["$ref"].rpartition("/")[2]]
-        node = {key: value for key, value in node.items() if key not in ("title", "description")}
+        node = {key: value for key, value in node.items() if key not in _LEFT_OUT}
         if "items" in node:
             node["items"] = expand(node["items"])
         if "properties" in node:
             node["properties"] = {key: expand(n) for key, n in node["properties"].items()}
+            node["required"] = [*node["properties"]]
             for key in node["properties"].keys() & choices.keys():
                 node["properties"][key]["enum"] = [*choices[key]]
         return node

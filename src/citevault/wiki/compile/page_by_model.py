@@ -127,11 +127,11 @@ class Writer:
         warnings: list[str],
     ) -> list[Heading | Block]:
         """Turn the model's page into an outline. What was left out is added to `findings`."""
-        checked = [
-            check_generated.check(self._context.encoders, given, evidence, warnings)
-            for section in page.sections
-            for given in section.claims
-        ]
+        checked = []
+        for section in page.sections:
+            checked += check_generated.check_in_order(
+                self._context.encoders, section.claims, evidence, warnings
+            )
         settled = second_opinion.settle(self._context, "heavy", checked, warnings)
         findings += [_withheld(title, claim) for claim in settled if not claim.holds]
         usable = iter(_with_stand_ins(title, settled, [statements for _, statements in checked]))
