@@ -12,7 +12,7 @@ import time
 from functools import partial
 from typing import get_args
 
-from citevault.checker.verify import claims_in
+from citevault.checker.draft import statements_in
 from citevault.evidence.anchors import Layout
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.escaping import escape
@@ -74,7 +74,7 @@ def passages(syntax: Syntax, text: str) -> list:
 PARSERS = {
     "query": content_terms,
     "terms": indexed,
-    "claims": claims_in,
+    "claims": statements_in,
     "links": lambda text: links_in(f"{text}[[a]]"),
     "sentences": sentence_spans,
     "escaping": escape,

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from citevault.checker.draft import Sentence, Skipped, read_draft, statements_in
 from citevault.checker.judge import Judgement, judge
 from citevault.encoders import Encoders
 from citevault.errors import InvalidInput, validate_text
-from citevault.evidence.lines import with_lf
-from citevault.evidence.passage import Evidence
 from citevault.evidence.secrets.typed import masked
 from citevault.evidence.source import Claim
-from citevault.evidence.splitting import split_passages
-from citevault.evidence.statements import statements_of
-from citevault.index.search import Found
+from citevault.evidence.statements import Statement, statements_of
+from citevault.index.search import QUERY_CHARS, Found
 from citevault.progress import Progress
 from citevault.store import Database, versions
 
@@ -26,16 +23,18 @@ if TYPE_CHECKING:
 TEXT_CHARS = 100_000
 MOST_CLAIMS = 1000
 PASSAGES = 8
-# As an agent or `ask` writes them: [1], [2, 3] or [notes/tea.md:3-4].
-_REFERENCE = re.compile(
-    r" ?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|(?=[^\[\]\n]*?\w:\d)[^\[\]\n]*+)\](?![(\[])"
-)
+# This many more are sought with the words around a claim, which say what "it" is.
+PASSAGES_BY_CONTEXT = 4
+# Of a long heading or sentence, only this much is sought, or it would drown the claim.
+CONTEXT_CHARS = 200
 
 
 @dataclass(frozen=True)
 class Verification:
     claims: list[Claim]
     warnings: list[str]
+    skipped: list[Skipped] = field(default_factory=list)
+    """The sentences that state nothing, such as greetings and questions."""
 
 
 def verify(
@@ -49,44 +48,52 @@ def verify(
     """Judge each claim of a text by the passages that `find` returns for it."""
     validate_text(text, "text", TEXT_CHARS)
     warnings: list[str] = []
-    texts = claims_in(masked(text, "the text", warnings))
-    if not texts:
+    statements = statements_in(masked(text, "the text", warnings))
+    draft = read_draft(encoders, statements)
+    count = len(draft.claims)
+    if not count:
         raise InvalidInput(
             "The text states nothing.", "Headings, questions and code are passed over."
         )
-    if len(texts) > MOST_CLAIMS:
+    if count > MOST_CLAIMS:
         raise InvalidInput(
-            f"The text has {len(texts):,} claims; the limit is {MOST_CLAIMS:,}.",
+            f"The text has {count:,} claims; the limit is {MOST_CLAIMS:,}.",
             "Verify it in parts.",
         )
     judged: list[Judgement] = []
-    for claim in texts:
-        progress("Checking", len(judged), len(texts))
-        found = find(claim, PASSAGES)
-        warnings += found.warnings
-        statements = [s for evidence in found.quotable for s in statements_of(evidence)]
-        judged.append(judge(encoders, claim, statements, warnings))
+    for sentence in draft.claims:
+        progress("Checking", len(judged), count)
+        judgement = judge(
+            encoders,
+            sentence.text,
+            _evidence_for(sentence, find, warnings),
+            warnings,
+            headings=sentence.headings,
+            before=sentence.before,
+        )
+        judged.append(judgement)
     claims = [judgement.claim for judgement in judged]
     if reviewer:
         from citevault.checker import second_opinion
 
         claims = second_opinion.ask_reviewer(reviewer, judged, "chat", warnings)
-    progress("Checking", len(texts), len(texts))
-    warnings += versions.record_citations(db, "verification", claims)
-    return Verification(claims, list(dict.fromkeys(warnings)))
-
-
-def claims_in(text: str) -> list[str]:
-    """Split a text into claims: its sentences, list items and table rows."""
-    passages = split_passages(_REFERENCE.sub("", with_lf(text)), "markdown", "", ())
-    return [
-        statement.text
-        for passage in passages
-        for statement in statements_of(Evidence(passage, "", ""))
-        if statement.kind not in ("code", "data") and not _asks_or_announces(statement.text)
+    claims = [
+        replace(claim, line=sentence.line)
+        for claim, sentence in zip(claims, draft.claims, strict=True)
     ]
+    progress("Checking", count, count)
+    warnings += versions.record_citations(db, "verification", claims)
+    return Verification(claims, list(dict.fromkeys(warnings)), draft.skipped)
 
 
-def _asks_or_announces(text: str) -> bool:
-    """Whether it is a question or a short lead-in. A long lead-in states something too."""
-    return text.endswith(("?", "？")) or (text.endswith(":") and len(text.split()) <= 6)
+def _evidence_for(
+    sentence: Sentence, find: Callable[[str, int], Found], warnings: list[str]
+) -> list[Statement]:
+    """Find the statements that match the sentence, and then those that match it in its context."""
+    searches = [find(sentence.text[:QUERY_CHARS], PASSAGES)]
+    if context := [*sentence.headings[-2:], *sentence.before[-2:]]:
+        query = " ".join([*(each[:CONTEXT_CHARS] for each in context), sentence.text])
+        searches.append(find(query[:QUERY_CHARS], PASSAGES_BY_CONTEXT))
+    warnings += [warning for found in searches for warning in found.warnings]
+    passages = dict.fromkeys(passage for found in searches for passage in found.quotable)
+    return [statement for passage in passages for statement in statements_of(passage)]

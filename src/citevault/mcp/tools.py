@@ -121,7 +121,10 @@ def kb_verify(
     text: str,
     against: Annotated[str | None, Field(description="Only this source or folder.")] = None,
 ) -> Json:
-    """Judge each sentence as quoted, supported, unsupported, contradicted or unchecked."""
+    """Judge each sentence as quoted, supported, unsupported, contradicted or unchecked.
+
+    Each claim has its `line`. Sentences that state nothing are in `skipped`.
+    """
     return asdict(caller.get().verify(text, against=against))
 
 

@@ -14,6 +14,7 @@ from citevault.cli.terminal import (
     finish,
     progress_bars,
     say,
+    say_wrapped,
 )
 
 
@@ -55,6 +56,16 @@ def command(
 
 def _show(result: Verification) -> None:
     for claim in result.claims:
-        say_claim(claim)
+        say_claim(claim, f"Line {claim.line}: ")
         say()
-    say(counted(Counter(claim.support for claim in result.claims).most_common()) + ".", bold=True)
+    if result.skipped:
+        say("Skipped, since they state nothing:", bold=True)
+        for sentence in result.skipped:
+            say_wrapped(f"Line {sentence.line}: {sentence.text}", "  ", dim=True)
+        say()
+    counts: list[tuple[str, int]] = [
+        *Counter(claim.support for claim in result.claims).most_common()
+    ]
+    if result.skipped:
+        counts.append(("skipped", len(result.skipped)))
+    say(counted(counts) + ".", bold=True)

@@ -1,0 +1,178 @@
+"""Read a draft: its sentences, where each stands, and which of them state nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from citevault.checker.small_talk import is_small_talk
+from citevault.encoders import Encoders
+from citevault.evidence import labels
+from citevault.evidence.lines import with_lf
+from citevault.evidence.markup import plain
+from citevault.evidence.passage import Evidence
+from citevault.evidence.splitting import split_passages
+from citevault.evidence.statements import Statement, statements_of
+
+# A claim is read with this many of the sentences before it.
+MOST_BEFORE = 3
+# A longer lead-in, greeting or signature may state something too.
+SHORT_WORDS = 6
+# As an agent or `ask` writes them: [1], [2, 3] or [notes/tea.md:3-4]. None spans two lines, so
+# cutting them moves no sentence to another line. Code is matched only to be kept.
+_REFERENCE = re.compile(
+    r"(?P<code>`[^`\n]+`)"
+    r"| ?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|(?=[^\[\]\n]*?\w:\d)[^\[\]\n]*+)\](?![(\[])"
+)
+# Pictures and badges, a table of contents' entry, a bare address, or a mail's address line.
+_POINTER = re.compile(
+    r"(?:\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))?\s*)+"
+    r"|\[[^\[\]]*\]\(#[^()]*\)"
+    r"|[:<\s]*https?://\S+"
+    r"|(?:From|To|Cc|Bcc): [^@\n]*@\S+"
+)
+_SAYS_WHAT_IS = re.compile(r"\b(?:is|are|was|were|has|have|cannot|must)\b(?: \S+)* \w+:?$")
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A sentence that states nothing, and so is not judged."""
+
+    text: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence, list item or table row of a draft."""
+
+    text: str
+    line: int
+    headings: list[str]
+    """The headings, labels and lead-ins above it, outermost first."""
+    before: list[str]
+    """The last few sentences before it in its section."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    claims: list[Sentence]
+    skipped: list[Skipped]
+
+
+def statements_in(text: str) -> list[Statement]:
+    """Split a text into its sentences, list items and table rows, without reference marks."""
+    text = with_lf(text).removeprefix("\ufeff")
+    text = _REFERENCE.sub(lambda match: match["code"] or "", text)
+    return [
+        statement
+        for passage in split_passages(text, "markdown", "", ())
+        for statement in statements_of(Evidence(passage, "", ""))
+        if statement.kind not in ("code", "data")
+    ]
+
+
+def read_draft(encoders: Encoders, statements: Sequence[Statement]) -> Draft:
+    """Sort a text's statements into claims and those that state nothing.
+
+    Whoever gives only what looks like small talk wants it checked, so then it is not skipped.
+    """
+    spoken = [statement for statement in statements if not _only_points_or_asks(statement)]
+    if len(spoken) > 1 or any("\n" in statement.citation.quote for statement in spoken):
+        parted = [part for statement in statements for part in _part_greeting(encoders, statement)]
+        draft = _sorted(parted, _small_talk(encoders, parted))
+        if draft.claims:
+            return draft
+    return _sorted(statements, [False] * len(statements))
+
+
+def _sorted(statements: Sequence[Statement], is_idle: Sequence[bool]) -> Draft:
+    draft = Draft(claims=[], skipped=[])
+    idle_texts = {each.text for each, idle in zip(statements, is_idle, strict=True) if idle}
+    section: tuple[str, ...] = ()
+    before: list[str] = []
+    for statement, idle in zip(statements, is_idle, strict=True):
+        citation = statement.citation
+        if statement.evidence.passage.headings != section:
+            section = statement.evidence.passage.headings
+            before = []
+        if idle or _only_points_or_asks(statement):
+            draft.skipped.append(Skipped(statement.text, citation.start_line))
+        else:
+            # A citation's context has the sentence that "It" refers to, which is no heading.
+            headings = [
+                each
+                for each in citation.context
+                if each not in idle_texts and not (each in before and each.endswith((".", "!")))
+            ]
+            sentence = Sentence(statement.text, citation.start_line, headings, before)
+            draft.claims.append(sentence)
+        if not idle and statement.kind != "row" and not _POINTER.fullmatch(citation.quote):
+            before = [*before, statement.text][-MOST_BEFORE:]
+    return draft
+
+
+def _only_points_or_asks(statement: Statement) -> bool:
+    """Whether its form shows that it is a question, a picture, an address or a short label."""
+    text = statement.text
+    written = statement.evidence.passage.text[statement.start : statement.end]
+    if text.endswith(("?", "？")) or _POINTER.fullmatch(written):
+        return True
+    words = text.split()
+    if labels.announces(text):
+        has_figure = len(words) > 2 and any(map(str.isdigit, text))
+        is_label = len(words) <= SHORT_WORDS and not has_figure
+    else:
+        # A line in bold that stands for a heading.
+        is_whole = (statement.start, statement.end) == (statement.part.start, statement.part.end)
+        is_bold = statement.kind == "paragraph" and is_whole and written.startswith("**")
+        is_label = (
+            is_bold
+            and labels.is_stressed(written)
+            and bool(re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", text))
+        )
+    is_sentence = _SAYS_WHAT_IS.search(text) and words[0].lower() not in ("here", "what", "how")
+    return is_label and (not is_sentence or text.endswith(("follows:", "following:")))
+
+
+def _part_greeting(encoders: Encoders, statement: Statement) -> Iterator[Statement]:
+    """Part a line such as "Hi Ann," from the next, which its comma joins it to."""
+    written = statement.evidence.passage.text[statement.start : statement.end]
+    first, _, rest = written.partition("\n")
+    if first.rstrip().endswith(",") and rest.lstrip(" >")[:1].isupper():
+        greeting = plain(first, "markdown")
+        if is_small_talk(encoders, greeting):
+            end = statement.start + len(first)
+            yield replace(statement, end=end, text=greeting)
+            yield replace(statement, start=end + 1, text=plain(rest, "markdown"))
+            return
+    yield statement
+
+
+def _small_talk(encoders: Encoders, statements: Sequence[Statement]) -> list[bool]:
+    """For each statement, whether it is small talk or a part of a signature."""
+    found: list[bool] = []
+    is_signing = False
+    for statement in statements:
+        text = statement.text
+        is_paragraph = statement.kind == "paragraph"
+        if is_signing and is_paragraph and _is_name(text):
+            found.append(True)
+            continue
+        # In any language, a greeting or a sign-off is a few words and a comma, set apart.
+        is_alone = is_paragraph and statement.start == statement.part.start
+        is_salutation = is_alone and bool(re.fullmatch(r"(?:[^\s\d]+ ){0,3}[^\s\d]+,", text))
+        # An item or a cell may be an answer or a value, however chatty it sounds.
+        is_idle = is_salutation or (is_paragraph and is_small_talk(encoders, text))
+        # A name follows a sign-off, which is short and comes after the body.
+        is_signing = is_idle and not all(found) and len(text.split()) <= 4 and text[-1] not in ".:"
+        found.append(is_idle)
+    return found
+
+
+def _is_name(text: str) -> bool:
+    """Whether it is a line of a signature, such as `Ann Lee` or `Head of Sales`."""
+    words = re.split(r"[\s,|–—-]+", text.strip("–—- "))
+    is_capitalised = all(
+        word[:1].isupper() or word in ("of", "at", "and", "the", "team", "&") for word in words
+    )
+    return is_capitalised and len(words) <= SHORT_WORDS and not re.search(r"[\d:]|[.!]$", text)
