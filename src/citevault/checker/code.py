@@ -19,6 +19,8 @@ from citevault.evidence.terms import content_terms, term_set
 MOST_CITED = 3
 # Beside prose, code must have this share of a claim's terms to be what the claim is about.
 ON_TOPIC = 0.3
+# A list of objects in JSON, or a YAML file that is a list. Configuration is a tree of keys.
+_RECORDS = re.compile(r"\[\s*\{|\A- ")
 _UNREAD = "The evidence is code, in which only exact quotes and literal values can be confirmed."
 
 
@@ -29,11 +31,8 @@ def is_code(statement: Statement) -> bool:
         return passage.syntax != "code" or language_of(statement) != "log"
     if passage.syntax != "data" or statement.evidence.kind == "read":
         return False
-    # Records are the items of a list, and have fields. Configuration is a tree of keys.
-    outermost = statement.governors[0].text if statement.governors else statement.text
-    return language_of(statement) in ("yaml", "yml", "json") and not outermost.startswith(
-        ("[", "- ")
-    )
+    text = "\n".join([*(lead.text for lead in statement.governors), statement.text])
+    return language_of(statement) in ("yaml", "yml", "json") and not _RECORDS.search(text)
 
 
 def verdict(claim: str, statements: Sequence[Statement], by_prose: Claim) -> Claim | None:
@@ -58,7 +57,11 @@ def verdict(claim: str, statements: Sequence[Statement], by_prose: Claim) -> Cla
             return None
         if by_prose.support == "contradicted" and in_code == _best_coverage(terms, prose):
             return None
-    return Claim(claim, _deciding_lines(terms, related), "unchecked", reason=_UNREAD)
+    # A few statements are what a writer chose to quote, and a reviewer needs them all.
+    cited = _deciding_lines(claim, related)
+    if len(statements) <= MOST_CITED:
+        cited = list(dict.fromkeys([*cited, *(statement.citation for statement in statements)]))
+    return Claim(claim, cited, "unchecked", reason=_UNREAD)
 
 
 def _is_disowned(statement: Statement) -> bool:
@@ -132,20 +135,25 @@ def _terms_of(statement: Statement) -> set[str]:
     return term_set(" ".join([*(lead.text for lead in statement.governors), statement.text]))
 
 
-def _deciding_lines(terms: set[str], code: Sequence[Statement]) -> list[Citation]:
-    """Cite the code with most of the claim's rarer terms, then what adds terms that it lacks."""
-    shared = [(statement, terms & _terms_of(statement)) for statement in code]
-    uses = Counter(term for _, found in shared for term in found)
-    missing = set(terms)
+def _deciding_lines(claim: str, code: Sequence[Statement]) -> list[Citation]:
+    """Cite the code with most of the claim's names and rarer terms, then that with other names."""
+    terms = set(content_terms(claim))
+    missing = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`]+`|\w*_\w+", claim))))
+    shared = {statement: terms & _terms_of(statement) for statement in code}
+    uses = Counter(term for found in shared.values() for term in found)
+
+    def names_in(statement: Statement) -> set[str]:
+        return missing.intersection(re.findall(r"\w+", statement.text))
+
+    def rank(statement: Statement) -> tuple[int, float]:
+        rarities = [math.log(1 + len(code) / uses[term]) for term in sorted(shared[statement])]
+        return len(names_in(statement)), sum(rarities)
+
     cited: list[Citation] = []
     while len(cited) < MOST_CITED:
-        weights = [
-            sum(math.log(1 + len(code) / uses[term]) for term in sorted(found & missing))
-            for _, found in shared
-        ]
-        if not max(weights):
+        best = max(code, key=rank)
+        if cited and not names_in(best):
             break
-        statement, found = shared[weights.index(max(weights))]
-        cited.append(statement.citation)
-        missing -= found
+        cited.append(best.citation)
+        missing -= names_in(best)
     return cited

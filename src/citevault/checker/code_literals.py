@@ -26,10 +26,13 @@ _GIVES = frozenset({"is", "equals", "=", "defaults", "default", "sets", "has", "
 _DEFAULT = frozenset({"default", "defaults"})
 # A word that is missing here only leaves a claim unchecked.
 _JOINS = frozenset(
-    """the a of in for to as by under with set defined equal value constant variable setting key
+    """the a of in for to as by with set defined equal value constant variable setting key
     option parameter argument field function method class section file config configuration
-    number string . , :""".split()  # noqa: SIM905
+    . , :""".split()  # noqa: SIM905
 )
+
+# Only these may stand just before the value. Another word would change it, as in "is in 3".
+_BEFORE_VALUE = frozenset({"", "is", "equals", "=", ":", "to", "as", "of", "value"})
 
 Literal = tuple[str, str | Decimal]
 """Its kind, which is `number`, `keyword` or `text`, and its value."""
@@ -84,7 +87,8 @@ def _compare(tokens: list[str], value: Value, values: Sequence[Value]) -> _Compa
     stated = _stated_value(rest, value)
     if stated is None or words.isdisjoint(_GIVES):
         return None
-    names_scope = bool(value.scope) and any(value.scope[-1].lower() in _path(t) for t in tokens)
+    mentioned = {name for token in tokens for name in _path(token)}
+    names_scope = any(name.lower() in mentioned for name in value.scope)
     # "The port" may be any port, unless the claim says whose.
     if not is_exact and len(_name_words(value.name)) == 1 and not names_scope:
         return None
@@ -104,6 +108,8 @@ def _compare(tokens: list[str], value: Value, values: Sequence[Value]) -> _Compa
         citations.append(constant.citation)
     actual = _literal(written, bare=value.may_be_bare)
     agrees = _agrees(stated, actual, values)
+    if written.startswith("0x") and stated.strip("`") == written[2:] and not agrees:
+        agrees = None  # the same digits, perhaps meant in the same base
     is_surely_meant = names_scope or (is_exact and not value.scope) or value.name.isupper()
     if agrees is False and not is_surely_meant and len(_name_words(value.name)) == 1:
         agrees = None
@@ -141,6 +147,8 @@ def _stated_value(rest: list[str], value: Value) -> str | None:
         is_unit = [token.lower()] == unit and left == [previous]
         is_joining = token.lower() in _JOINS or token.lower() in _GIVES
         if not (is_joining or is_file or is_unit or _is_in_order(_path(token), places)):
+            if previous.lower() not in _BEFORE_VALUE:
+                return None
             left.append(token)
         previous = token
     return left[0] if len(left) == 1 else None
@@ -183,11 +191,11 @@ def _literal(written: str, *, bare: bool) -> Literal | None:
         return None if is_computed else ("text", written[1:-1])
     if number := _NUMBER.fullmatch(re.sub(r"(?<=\d)(?:_|,(?=\d{3}\b))", "", written)):
         return "number", Decimal(number[1])
+    if re.fullmatch(r"0x[\da-fA-F]{1,16}", written):
+        return "number", Decimal(int(written, 16))
     if written.lower() in _KEYWORDS:
         return "keyword", _KEYWORDS[written.lower()]
-    if re.fullmatch(r"0[xob]?[\da-fA-F_]+", written) or (
-        bare and re.fullmatch(r"[\w./:@-]+", written)
-    ):
+    if re.fullmatch(r"0[ob]?[\d_]+", written) or (bare and re.fullmatch(r"[\w./:@-]+", written)):
         return "text", written
     return None
 

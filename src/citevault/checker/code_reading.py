@@ -125,7 +125,10 @@ class Reading:
             marks += "|;"
         pattern = re.compile(_NOT_CODE.replace("{marks}", marks), re.MULTILINE)
         self._text = passage.text[self._start : None if self._is_file else statement.end]
-        self._code = pattern.sub(self._blank, self._text)
+        code = self._text
+        if self._is_file and passage.start_line > 1:
+            code = _without_open_docstring(code)
+        self._code = pattern.sub(self._blank, code)
 
     def _blank(self, match: re.Match[str]) -> str:
         """Put spaces in the place of what is not code, so that positions stay the same."""
@@ -280,6 +283,16 @@ class Reading:
 
     def _cite(self, start: int, end: int) -> Citation:
         return self._statement.evidence.cite(self._start + start, self._start + end)
+
+
+def _without_open_docstring(text: str) -> str:
+    """Blank the end of a docstring that began before this text, whose quotes would open another."""
+    before, quotes, after = text.partition('"""')
+    ends_line = not after.partition("\n")[0].strip()
+    could_open = not before.strip() or before.rstrip(" \nrf").endswith((":", "=", "(", ","))
+    if not quotes or not ends_line or could_open:
+        return text
+    return re.sub(r".", " ", before + quotes) + after
 
 
 def _indent(line: str) -> int:

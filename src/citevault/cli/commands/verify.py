@@ -56,7 +56,8 @@ def command(
 
 def _show(result: Verification) -> None:
     for claim in result.claims:
-        say_claim(claim, f"Line {claim.line}: ")
+        say(f"Line {claim.line}", dim=True)
+        say_claim(claim)
         say()
     if result.skipped:
         say("Skipped, since they state nothing:", bold=True)
