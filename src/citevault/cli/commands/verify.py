@@ -56,8 +56,7 @@ def command(
 
 def _show(result: Verification) -> None:
     for claim in result.claims:
-        say(f"Line {claim.line}", dim=True)
-        say_claim(claim)
+        say_claim(claim, f"Line {claim.line}: ")
         say()
     if result.skipped:
         say("Skipped, since they state nothing:", bold=True)
