@@ -18,16 +18,16 @@ MOST_BEFORE = 3
 # A longer lead-in, greeting or signature may state something too.
 SHORT_WORDS = 6
 # As an agent or `ask` writes them: [1], [2, 3] or [notes/tea.md:3-4]. None spans two lines, so
-# cutting them moves no sentence to another line. Code is matched only to be kept.
+# cutting them moves no sentence to another line. Code and links' definitions are kept.
 _REFERENCE = re.compile(
-    r"(?P<code>`[^`\n]+`)"
+    r"(?m)(?P<kept>`[^`\n]+`|^\[\d+\]:)"
     r"| ?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|(?=[^\[\]\n]*?\w:\d)[^\[\]\n]*+)\](?![(\[])"
 )
 # Pictures and badges, a table of contents' entry, a bare address, or a mail's address line.
 _POINTER = re.compile(
     r"(?:\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))?\s*)+"
     r"|\[[^\[\]]*\]\(#[^()]*\)"
-    r"|[:<\s]*https?://\S+"
+    r"|(?:(?:<?https?://\S+|\S+\.[a-z]+:\d+(?:-\d+)?)(?:\s+|$))+"
     r"|(?:From|To|Cc|Bcc): [^@\n]*@\S+"
 )
 _SAYS_WHAT_IS = re.compile(r"\b(?:is|are|was|were|has|have|cannot|must)\b(?: \S+)* \w+:?$")
@@ -62,7 +62,7 @@ class Draft:
 def statements_in(text: str) -> list[Statement]:
     """Split a text into its sentences, list items and table rows, without reference marks."""
     text = with_lf(text).removeprefix("\ufeff")
-    text = _REFERENCE.sub(lambda match: match["code"] or "", text)
+    text = _REFERENCE.sub(lambda match: match["kept"] or "", text)
     return [
         statement
         for passage in split_passages(text, "markdown", "", ())
@@ -149,24 +149,31 @@ def _part_greeting(encoders: Encoders, statement: Statement) -> Iterator[Stateme
 
 
 def _small_talk(encoders: Encoders, statements: Sequence[Statement]) -> list[bool]:
-    """For each statement, whether it is small talk or a part of a signature."""
+    """For each statement, whether it is small talk or a line of a signature."""
     found: list[bool] = []
-    is_signing = False
+    has_body = False
+    signed: Statement | None = None  # the sign-off, or the signature's latest line
     for statement in statements:
         text = statement.text
-        is_paragraph = statement.kind == "paragraph"
-        if is_signing and is_paragraph and _is_name(text):
-            found.append(True)
-            continue
-        # In any language, a greeting or a sign-off is a few words and a comma, set apart.
-        is_alone = is_paragraph and statement.start == statement.part.start
-        is_salutation = is_alone and bool(re.fullmatch(r"(?:[^\s\d]+ ){0,3}[^\s\d]+,", text))
-        # An item or a cell may be an answer or a value, however chatty it sounds.
-        is_idle = is_salutation or (is_paragraph and is_small_talk(encoders, text))
-        # A name follows a sign-off, which is short and comes after the body.
-        is_signing = is_idle and not all(found) and len(text.split()) <= 4 and text[-1] not in ".:"
+        is_below = signed and (signed.shares_block(statement) or signed.text.endswith(","))
+        if statement.kind != "paragraph":
+            # An item or a cell may be an answer or a value, however chatty it sounds.
+            is_idle = False
+        elif is_below and _is_name(text):
+            is_idle = True
+        else:
+            is_idle = _is_salutation(statement) or is_small_talk(encoders, text)
+        has_body = has_body or not is_idle
+        is_short = len(text.split()) <= SHORT_WORDS and not text.endswith((".", ":"))
+        signed = statement if is_idle and has_body and is_short else None
         found.append(is_idle)
     return found
+
+
+def _is_salutation(statement: Statement) -> bool:
+    """Whether it is a few words and a comma, set apart, as greetings are in many languages."""
+    opens_paragraph = statement.start == statement.part.start
+    return opens_paragraph and bool(re.fullmatch(r"(?:[^\s\d]+ ){0,3}[^\s\d]+,", statement.text))
 
 
 def _is_name(text: str) -> bool:

@@ -121,10 +121,7 @@ def kb_verify(
     text: str,
     against: Annotated[str | None, Field(description="Only this source or folder.")] = None,
 ) -> Json:
-    """Judge each sentence as quoted, supported, unsupported, contradicted or unchecked.
-
-    Each claim has its `line`. Sentences that state nothing are in `skipped`.
-    """
+    """Judge each claim as quoted, supported, unsupported, contradicted or unchecked."""
     return asdict(caller.get().verify(text, against=against))
 
 
