@@ -10,6 +10,7 @@ from decimal import Decimal, DecimalException
 from citevault.checker.cells import cells_of
 from citevault.checker.figures import Figure, figures
 from citevault.checker.quantities import quantities, unit_named
+from citevault.evidence.scales import scale_word
 from citevault.evidence.statements import Statement
 
 LONGEST = 400
@@ -31,7 +32,6 @@ _COMPARISONS = {
 _SIGNS = str.maketrans(
     {"×": "*", "÷": "/", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "≈": "=", "“": '"', "”": '"'}
 )
-_SCALE_WORDS = {3: " thousand", 6: " million", 9: " billion", 12: " trillion"}
 # How many of the first unit make the second. Nobody quotes these.
 _CALENDAR = {
     ("second", "minute"): 60,
@@ -70,7 +70,9 @@ class Value:
         places = max(2, 3 - self.digits.adjusted())
         shown = f"{self.digits:,.{places}f}".rstrip("0").removesuffix(".")
         sign = "−" if self.amount < 0 else ""
-        return sign + shown + ("%" if self.is_percent else _SCALE_WORDS.get(self.scale, ""))
+        if self.is_percent:
+            return f"{sign}{shown}%"
+        return f"{sign}{shown} {scale_word(self.scale)}".rstrip()
 
     def is_given_by(self, figure: Figure) -> bool:
         """Whether a figure states this value, perhaps rounded."""

@@ -4,21 +4,15 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from citevault.checker.figures import CURRENCY, SHORT_SCALES, Figure, figures
+from citevault.checker.figures import MONTH, Figure, figures
 from citevault.checker.periods import Period, period_of
-from citevault.checker.quantities import SCALES, YEAR, unit_named
+from citevault.checker.quantities import YEAR, unit_named
 from citevault.evidence.context import COLUMNS
 from citevault.evidence.markup import plain
+from citevault.evidence.scales import CURRENCY, scale_noted
 from citevault.evidence.statements import Statement
 from citevault.evidence.syntax.tables import labelled
 
-# As in "In thousands of euros", "($ millions)", "€m" and "£'000".
-_SCALE_NOTE = re.compile(
-    rf"(?:\b[Ii]n |\bIN |\(|, |^|(?:{CURRENCY}) ?)(?:(?:{CURRENCY}) ?)?"
-    r"(?P<word>(?i:thousand|million|billion))[sS]?\b"
-    rf"|(?:{CURRENCY}) ?(?P<short>(?i:k|mn?|bn?))\b"
-    rf"|(?P<zeros>(?:{CURRENCY}|\(|\bin) ?['’]?000)(?![\d,])"
-)
 _UNIT_NOTE = re.compile(
     rf"({CURRENCY}|%)(?! ?[1-9])|\((°?[A-Za-z]{{2,}}|g)\)"
     r"|\b(?:[Ii]n|(?i:ands|ions) of) (?:\w+ )??(\w{2,})"
@@ -27,6 +21,8 @@ _UNIT_NOTE = re.compile(
 _PER_SHARE = re.compile(r"\bper (?:\w+ ){0,2}share\b|\bEPS\b", re.IGNORECASE)
 _NO_VALUE = re.compile(r"[-–—]+ ?%?|n/?[am]", re.IGNORECASE)
 _SIGN_ALONE = re.compile(rf"(?:{CURRENCY})|\)?%?")
+_DATE = rf"(?:(?:{MONTH})\.? \d\d?, ?)?(?:19|20)\d\d"
+_DATES = re.compile(rf"\b{_DATE}(?: {_DATE})+\b")
 _FOOTNOTE = re.compile(r" ?(?:\([a-z]\)|\^\S+|\*+$)")
 
 
@@ -75,16 +71,6 @@ def cells_of(statement: Statement) -> tuple[Cell, ...]:
     )
 
 
-def scale_noted(text: str) -> int:
-    """The power of ten that a note such as "in millions" gives. It is 0 if there is none."""
-    note = _SCALE_NOTE.search(text)
-    if not note:
-        return 0
-    if note["zeros"]:
-        return 3
-    return SCALES[note["word"].lower()] if note["word"] else SHORT_SCALES[note["short"].lower()]
-
-
 def _as_written(statement: Statement) -> str:
     """The statement in its source, since its `text` may have been restated."""
     return statement.evidence.passage.text[statement.start : statement.end]
@@ -113,7 +99,9 @@ def _marked_row(statement: Statement) -> list[tuple[str, str]]:
 
 def _unmarked_row(statement: Statement) -> list[tuple[str, str]]:
     """The same for a PDF's row, which is only a line with bars between its cells."""
-    label, *rest = plain(_as_written(statement), statement.evidence.passage.syntax).split(COLUMNS)
+    line = plain(_as_written(statement), statement.evidence.passage.syntax)
+    # A currency sign stands at the left of its column, and so may have joined the cell before.
+    label, *rest = re.sub(r"(?<=[\d)]) ([$€£]) \|", r" | \1 |", line).split(COLUMNS)
     values: list[str] = []
     currency = ""
     for value in rest:
@@ -148,8 +136,8 @@ def _columns(context: list[str], count: int) -> list[str]:
 
 def _header_names(line: str) -> list[str]:
     if COLUMNS not in line:
-        years = re.search(r"\b(?:19|20)\d\d(?: (?:19|20)\d\d)+\b", line)
-        return years[0].split() if years else []
+        dates = _DATES.search(line)
+        return re.findall(_DATE, dates[0]) if dates else []
     names = line.split(COLUMNS)
     has_values = any(
         _NO_VALUE.fullmatch(name) or (_amount(name) and not YEAR.fullmatch(name)) for name in names

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
 
-from citevault.checker.quantities import MONTHS, SCALES, YEAR, unit_named
+from citevault.checker.quantities import MONTHS, YEAR, unit_named
+from citevault.evidence.scales import CURRENCY, SCALES, SHORT_SCALES
 
 # A figure with one significant digit says little, so "1 mg" is no way to give 1.4 mg.
 MOST_ERROR = Decimal("0.15")
 
-CURRENCY = r"(?:US)?[$€£¥]|\b(?:USD|EUR|GBP|CHF|JPY)"
-SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
 # A month by its name or its first three letters.
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS)
 

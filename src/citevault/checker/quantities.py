@@ -15,8 +15,7 @@ _WORDS |= {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
 _WORDS |= {"once": 1, "single": 1, "twice": 2, "both": 2, "dozen": 12}
 # These are as often not numbers at all, so a claim is not held to them.
 _LOOSE = {"one", "first", "second", "once", "single", "both", "zero"}
-# As powers of ten.
-SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
+_SCALES = {"hundred": 2, "thousand": 3, "k": 3, "million": 6, "billion": 9, "bn": 9, "trillion": 12}
 # Commas divide the units, and spaces the spellings of one. A final "s" is cut before the look-up.
 _SPELLINGS = """
     millisecond ms, second s sec, minute min, hour h hr, day d, week wk, month, year yr y,
@@ -36,7 +35,7 @@ _NUMBER = re.compile(
     r"(?P<sign>(?<![^\s(])[-−])?(?<![\d.])(?<![^\W\dv])"
     r"(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*(?:[.·]\d+)+|\d+)(?::00)?"
     rf"|\b(?P<tens>(?:{'|'.join(_TENS.split())})[- ])?(?P<word>{'|'.join(_WORDS)})\b)"
-    rf"(?: ?(?P<scale>{'|'.join(SCALES)})\b)?(?=[ -]?(?P<unit>%|°?[a-z]+|[$€£])?)"
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?(?=[ -]?(?P<unit>%|°?[a-z]+|[$€£])?)"
 )
 # The digits of "SHA-256" and "3T3" are part of a name.
 _CODE_NAME = re.compile(r"\b[A-Z]{2,}-\d+\b|\b\d+[A-Z]\d\w*")
@@ -105,7 +104,7 @@ def _value(match: re.Match[str]) -> str:
     if re.fullmatch(r"\d\.[1-9]0", digits) and not (match["currency"] or _unit(match)):
         return digits  # version 1.10 is not 1.1
     tens = _WORDS[match["tens"][:-1]] if match["tens"] else 0
-    number = Decimal(digits or tens + _WORDS[match["word"]]).scaleb(SCALES.get(match["scale"], 0))
+    number = Decimal(digits or tens + _WORDS[match["word"]]).scaleb(_SCALES.get(match["scale"], 0))
     return f"{'-' if match['sign'] else ''}{number.normalize():f}"
 
 

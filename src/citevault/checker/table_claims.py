@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from citevault.checker import periods
-from citevault.checker.cells import Cell, cells_of, scale_noted
+from citevault.checker.cells import Cell, cells_of
 from citevault.checker.figures import Figure, figures
 from citevault.checker.periods import Period
+from citevault.evidence.scales import scale_noted, scale_word
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, term_set
 
@@ -22,7 +23,6 @@ _MEANS_NEGATIVE = re.compile(
     r"|repurchas|repay|impairment|depreciat|amorti[sz]|provision|fell|down|declin|decreas)",
     re.IGNORECASE,
 )
-_SCALE_WORDS = {3: "thousands", 6: "millions", 9: "billions", 12: "trillions"}
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,8 @@ def _other_amount(mention: Mention, cell: Cell) -> str | None:
     figure = mention.figure
     # A bare figure is only the cell as the table shows it.
     if not figure.is_bare and not figure.stands_for(cell.size):
-        if cell.scale in _SCALE_WORDS:
-            return f"The table's {cell.written} is in {_SCALE_WORDS[cell.scale]}."
+        if cell.scale:
+            return f"The table's {cell.written} is in {scale_word(cell.scale)}s."
         return f"The table has {cell.written}, not {figure.written}."
     if figure.unit and cell.unit and figure.unit != cell.unit:
         return f"The table has {cell.written} in another unit."

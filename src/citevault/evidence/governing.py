@@ -100,7 +100,9 @@ class _Prose:
             self._close_for_paragraph(at, indent, rank)
         elif self._open:
             self._open = [each for each in self._open if _reaches(each, indent)]
-        under = (*[each.span for each in self._open], *self._in_table.get(at, ()))
+        under = tuple(each.span for each in self._open)
+        if at in self._in_table:
+            under = _in_order([*under, *self._in_table[at]], block)
         if rank and len(self._open) < DEEPEST:
             self._open.append(_Governor((block.start, block.end), indent, rank, at))
         return under
@@ -239,6 +241,14 @@ class _Prose:
             return 0
         spaces = margin[0].replace("> ", "").replace(">", "").expandtabs(4)
         return SPACE * len(spaces) + (1 if ">" in margin[0] else 0)
+
+
+def _in_order(spans: list[Span], row: Block) -> tuple[Span, ...]:
+    """Put what governs a row in the text's order, each once. A caption below it keeps its place."""
+    distinct = list(dict.fromkeys(spans))
+    if all(start < row.start for start, _ in distinct):
+        distinct.sort()
+    return tuple(distinct)
 
 
 def _reaches(governor: _Governor, indent: int) -> bool:

@@ -9,29 +9,77 @@ from collections.abc import Iterator, Sequence
 from citevault.evidence import labels
 from citevault.evidence.blocks import Block, Span
 from citevault.evidence.context import COLUMNS
+from citevault.evidence.scales import scale_noted
 
 MOST_HEADER_ROWS = 3
 # How many labels or wrapped lines may stand between two rows of one table.
 MOST_BETWEEN_ROWS = 2
+# How far above its first row a table's scale and periods may stand, in blocks.
+MOST_ABOVE = 8
+TITLE_CHARS = 200
 
-# A year may well name a column, so it is no amount.
-_AMOUNT = re.compile(r"(?![12]\d{3}$)\W*\d[\d\W]*")
+# A year may well name a column, so it is no amount. A dash is an amount of nothing.
+_AMOUNT = re.compile(r"(?![12]\d{3}$)\W*\d[\d\W]*|[–—]")
 _ONE_CELL = re.compile(r"[\s>|]*([^|]+?)\s*\|[\s|]*")
+_PERIODS = re.compile(r"\b(?:19|20)\d\d (?:\w+\.? \d\d?, ?)?(?:19|20)\d\d\b")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def rows_under(blocks: Sequence[Block], text: str) -> dict[int, tuple[Span, ...]]:
-    """For each block of a table, by its index: the caption, header and label that it is under."""
+    """For each block of a table, by its index: the titles, header and label that it is under."""
     found = {}
+    before = range(0)
+    carried: list[Span] = []
     for table in _tables(blocks, text):
         rows = [blocks[at] for at in table]
         caption = _caption_below(blocks, table, text)
         header = _header_rows(rows, text)
         groups = _groups(rows, text)
+        nearby = blocks[max(before.stop, table.start - MOST_ABOVE) : table.start]
+        titles = _titles(nearby, text) if rows[0].kind == "paragraph" else []
+        if not titles and not header and _resumes(blocks, before, table, text):
+            titles = carried
+        before, carried = table, [*titles, *header]
         for number, row in enumerate(rows):
             above = [row.lead] if row.kind == "row" and row.lead else header[:number]
-            found[table[number]] = (*caption, *above, *groups.get(number, ()))
+            found[table[number]] = (*caption, *titles, *above, *groups.get(number, ()))
     return found
+
+
+def _titles(above: Sequence[Block], text: str) -> list[Span]:
+    """The lines above a PDF's table that give its scale or its columns' periods.
+
+    In accounts, headings such as "Assets" stand between these and the first row.
+    """
+    found: list[Span] = []
+    for block in reversed(above):
+        words = _words(block, text).lstrip("# ")
+        if block.kind not in ("paragraph", "heading") or _is_sentence(block, text):
+            break
+        if scale_noted(words) or _PERIODS.search(words):
+            start = text.index(words, block.start)
+            found.insert(0, (start, start + len(words)))
+    return found
+
+
+def _resumes(blocks: Sequence[Block], before: range, table: range, text: str) -> bool:
+    """Whether a PDF's rows go on with the table before, after a heading or a few labels."""
+    if not before or table.start - before.stop > MOST_ABOVE:
+        return False
+    last, first = blocks[before[-1]], blocks[table.start]
+    if "row" in (last.kind, first.kind) or _width(last, text) != _width(first, text):
+        return False
+    return not any(_is_sentence(block, text) for block in blocks[before.stop : table.start])
+
+
+def _is_sentence(block: Block, text: str) -> bool:
+    words = _words(block, text)
+    return len(words) > TITLE_CHARS or words.endswith(".")
+
+
+def _width(row: Block, text: str) -> int:
+    """How many values a row has. A currency sign in a cell of its own is none."""
+    return sum(bool(cell.strip("$€£% ")) for cell in _words(row, text).split(COLUMNS)[1:])
 
 
 def _words(block: Block, text: str) -> str:
