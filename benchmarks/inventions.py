@@ -26,7 +26,8 @@ def main() -> None:
             for case in records(HERE / "inventions.jsonl"):
                 for change, text in {"true": case["true"], **case["invented"]}.items():
                     server.writes((text, case["quote"]))
-                    [claim] = [c for c in vault.ask(case["true"]).claims if c.text == text]
+                    answer = vault.ask(case["true"], reviewer=False)
+                    [claim] = [c for c in answer.claims if c.text == text]
                     shown[change].append(claim.holds)
                     if claim.holds != (change == "true"):
                         print(f"  {change}, {claim.support}: {text}")
