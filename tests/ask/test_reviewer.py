@@ -62,6 +62,31 @@ def test_the_reviewer_overrules_a_guard_but_never_a_missing_quote(with_model, se
     assert forged not in server.chats[-1].material
 
 
+def test_a_calculation_is_shown_in_the_answer_and_in_its_saved_page(studio, server, cli):
+    def script(request):
+        if request.is_second_opinion:
+            return request.verdicts("supported")
+        claims = [
+            request.claim(f"Two firings of the kiln take {total} pots.", HOLDS, "inference")
+            | {"calculation": "40 + 40"}
+            for total in (80, 90)
+        ]
+        return {"claims": claims, "complete": True}
+
+    server.script = script
+    vault = studio()
+    answer = vault.ask(QUESTION, save=True)
+    shown = "80 pots. (Calculation: 40 + 40 = 80)"
+    assert shown in answer.text and "90 pots" not in answer.text
+    [page] = vault.review.approve(answer.proposal, override="No audit ran.").published
+    assert shown in (vault.path / page.path).read_text()
+    first = vault.wiki.page(page.id).claims[0]
+    assert (first.calculation, first.judged_by) == ("40 + 40 = 80", "model")
+    printed = cli("ask", QUESTION).stdout
+    assert shown in printed and "supported, by a language model" in printed
+    assert printed.count(HOLDS) == 1
+
+
 def test_text_goes_only_to_a_server_that_was_set_for_it(studio, server):
     server.writes(("Firing is on Tuesdays.", FIRED), verdict="supported")
     with ModelServer() as other:

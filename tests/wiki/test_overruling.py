@@ -63,7 +63,7 @@ def test_a_policy_admits_no_memory_that_a_model_settled(reviewed):
 def test_an_unchecked_claim_stops_a_policy_and_only_warns_a_person(reviewed):
     vault = reviewed(POLICY.replace("threshold = 0.1\n", ""))
     proposal = vault.wiki.propose("Tea", [claim(SAID, quote=STEEPS)])
-    remembered = vault.remember(SAID, citations=[Quote("notes/tea.md", STEEPS)])
+    remembered = vault.memory.remember(SAID, citations=[Quote("notes/tea.md", STEEPS)])
     for item in (proposal.id, remembered.id):
         view = vault.review.show(item)
         assert (view.state, view.findings[0].code) == ("pending", "unchecked")
@@ -101,11 +101,10 @@ def test_every_door_overrules_and_only_for_a_person(vault, notes, cli):
     with Served(vault) as served:
         body = {"claim": 1, "reason": "Misread.", "support": "unsupported"}
         address = f"/api/review/{item}/overrule"
-        assert served.enrol("bot").post(address, json=body).status_code == 403
-        rights = {"person": True, "scopes": ["read", "review"]}
-        view = served.enrol("editor", **rights).post(address, json=body).json()
+        assert served.enrol("bot", agent=True).post(address, json=body).status_code == 403
+        view = served.enrol("editor").post(address, json=body).json()
         assert view["findings"][0]["severity"] == "blocking"
-        browser = served.signed_in("reader", **rights)
+        browser = served.signed_in("reader")
         assert "Record verdict" in browser.get(f"/review/{view['id']}").text
         browser.send_form(f"/review/{view['id']}/overrule", claim="1", reason="<b>Right</b>")
         page = browser.get("/review").text
@@ -113,7 +112,7 @@ def test_every_door_overrules_and_only_for_a_person(vault, notes, cli):
 
 
 def test_a_memorys_verdict_can_be_overruled(vault, notes):
-    proposed = vault.remember(WRONG, citations=[Quote("notes/tea.md", STEEPS)])
+    proposed = vault.memory.remember(WRONG, citations=[Quote("notes/tea.md", STEEPS)])
     view = vault.review.overrule(proposed.id, 1, "I timed it.")
     assert (view.findings, vault.review.show(proposed.id).successor) == ([], view.id)
     vault.review.approve(view.id)

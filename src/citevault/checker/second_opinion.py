@@ -208,12 +208,10 @@ def _is_open(judgement: Judgement) -> bool:
     claim = judgement.claim
     if claim.support == "quoted":
         return False
-    if judgement.borderline or claim.support == "unchecked":
-        return True
     if claim.holds:  # the small model cannot tell whether a conclusion follows
-        return claim.kind == "inference"
+        return bool(judgement.borderline) or claim.kind == "inference"
     # What code refused is final: a quote that is not in its passage, or wrong arithmetic.
-    return claim.judged_by == "entailment"
+    return (claim.support, claim.judged_by) != ("unsupported", "match")
 
 
 def _with_all_quotes(claim: Claim, quoted: Sequence[Statement]) -> _Doubt:
