@@ -79,16 +79,20 @@ def _match(claim: str, code: Sequence[Statement]) -> Claim | None:
     values = [value for reading in readings for value in reading.values()]
     if compared := code_literals.compare(claim, values):
         return compared
-    # Case and punctuation matter in code.
-    wanted = claim.removesuffix(".").strip("`").split()
+    wanted = _as_code(claim)
     for statement in code:
-        if wanted == statement.text.split():
+        if wanted in map(_as_code, [statement.text, f"{statement.opening} {statement.text}"]):
             return Claim(claim, [statement.citation], "quoted", judged_by="match")
     for reading in readings:
         for remark in reading.remarks():
             if _repeats(claim, remark):
                 return Claim(claim, [remark.citation], "quoted", judged_by="match")
     return None
+
+
+def _as_code(text: str) -> list[str]:
+    """The pieces of a quote. Unlike in prose, case and punctuation matter."""
+    return text.replace("`", "").rstrip(". \n").split()
 
 
 def _repeats(claim: str, remark: Remark) -> bool:
@@ -99,6 +103,8 @@ def _repeats(claim: str, remark: Remark) -> bool:
         return False
     if remark.is_top_level and said == written:
         return True
+    if not remark.owner:
+        return False
     verb, *rest = written
     forms = ([remark.owner, form, *rest] for form in (verb, f"{verb}s", f"{verb}es"))
     return [claim.split(maxsplit=1)[0].strip("`()"), *said[1:]] in forms

@@ -62,7 +62,7 @@ def is_small_talk(encoders: Encoders, sentence: str) -> bool:
     clauses = [words for part in parts if (words := _WORD.findall(part))]
     unknown = [words for words in clauses if " ".join(words).lower() not in examples.phrases]
     needed = [_needed_score(words) for words in unknown]
-    if not clauses or None in needed:
+    if not clauses or math.inf in needed:
         return False
     if not unknown:
         return True
@@ -74,14 +74,14 @@ def is_small_talk(encoders: Encoders, sentence: str) -> bool:
     return all(score > least for score, least in zip(scores, needed, strict=True))
 
 
-def _needed_score(words: list[str]) -> float | None:
-    """The score that a clause must reach. None if its words show that it may state something."""
+def _needed_score(words: list[str]) -> float:
+    """The score that a clause must reach, which is infinite if its words rule it out."""
     examples = _examples()
     lowered = [word.lower() for word in words]
     new = [word for word in words if word.lower() not in examples.words]
     has_name = any(word[0].isupper() and word != words[0] for word in new)
     if has_name or len(new) > MOST_NEW_WORDS or (lowered[0],) not in examples.openings:
-        return None
+        return math.inf
     needed = NEEDED_SCORE + FOR_NEW_WORD * len(new)
     return needed if tuple(lowered[:2]) in examples.openings else needed + FOR_NEW_OPENING
 
