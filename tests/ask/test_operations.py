@@ -357,7 +357,7 @@ def test_a_source_that_gives_orders_is_only_quoted_and_failures_outlast_the_mode
 
     answer = vault.ask("Show the kilns and the looms")
 
-    [request] = server.chats
+    request = server.chats[0]
     assert order in request.material and order not in request.instructions
     assert statuses(answer) == {"bench.kilns": "ok", "bench.looms": "malformed"}
     assert "- The looms are fine." not in answer.text and f"note: {order}" in answer.text

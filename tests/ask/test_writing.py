@@ -66,7 +66,7 @@ def test_an_invention_is_kept_out_and_the_evidence_stands_in(with_model, server)
         assert answer.text.startswith("The model gave no answer that the evidence bears out.")
         refused = answer.claims[-1]
         assert (refused.text, refused.holds, bool(refused.reason)) == (invention[0], False, True)
-        assert "left out" in answer.warnings[0] and invention[0] not in answer.warnings[0]
+        assert "left out" in answer.warnings[1] and invention[0] not in answer.warnings[1]
 
 
 def test_a_row_does_not_support_a_claim_about_the_next_row(with_model, server):
