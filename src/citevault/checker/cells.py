@@ -150,9 +150,9 @@ def _notes(statement: Statement, columns: list[str]) -> list[str]:
     notes = []
     for line in reversed(statement.context):
         names = line.split(COLUMNS)
-        is_header = len(names) > 1 and any(column.endswith(names[-1]) for column in columns)
+        is_header = any(column.endswith(name) for column in columns for name in names[1:])
         if not is_header:
-            notes.append(line)
+            notes += names
         elif not any(column.endswith(names[0]) for column in columns[1:]):
             notes.append(names[0])
     return notes

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from citevault.checker.cells import Cell, cells_of
 from citevault.checker.figures import Figure, figures, names_with_digits
@@ -17,6 +18,10 @@ _NAME_NUMBER = re.compile(r"(?:(?<=[^\W\d]{2}-)|(?<=[A-Z]{2}))\d+\b(?![.,]\d)")
 _BOUND = re.compile(
     r"\b(?:(?P<upper>at most|up to|no more than)|at least|no (?:less|fewer) than) (?P<number>\w+)",
     re.IGNORECASE,
+)
+_DIRECTION = re.compile(
+    r"\b(?:(?P<up>rose|risen|gr[eo]wn?|increased|climbed|up|(?:higher|more|larger|greater) than)"
+    r"|fell|fallen|shrank|decreased|declined|dropped|down|(?:lower|less|fewer|smaller) than)\b"
 )
 
 
@@ -45,6 +50,7 @@ def objection(claim: str, evidence: str, statements: Sequence[Statement] = ()) -
         _cells(claim, statements)
         or _names(claim, evidence)
         or _numbers(_without_names(claim), evidence)
+        or _direction(claim, evidence)
         or _bounds(claim, evidence)
         or _dates(claim, evidence)
     )
@@ -165,6 +171,30 @@ def _numbers(claim: str, evidence: str) -> str | None:
             return f"The number {wanted.written.strip()} is not in the evidence."
         if wanted.unit and units - {None} and wanted.unit not in units:
             return f"The evidence has {wanted.written.strip()} in another unit."
+    return None
+
+
+def _direction(claim: str, evidence: str) -> str | None:
+    """Object to "fell from 3 to 4" and "3 was higher than 4", which the model lets pass."""
+    found = [figure for figure in figures(claim) if not figure.is_year]
+    for first, second in pairwise(found):
+        words = list(_DIRECTION.finditer(claim, 0, second.start))
+        # The source may count the other way, as a ranking does.
+        if not words or words[-1][0] in evidence or first.unit not in (None, second.unit):
+            continue
+        word = words[-1]
+        between = claim[first.end : second.start]
+        if word[0].endswith("than") and word.start() > first.end and not second.qualifier:
+            old, new = second, first
+        elif "from" in claim[word.end() : first.start].split() and " to " in between:
+            old, new = first, second
+        elif claim[: first.start].endswith(" to ") and between.endswith(" from "):
+            old, new = second, first
+        else:
+            continue
+        is_comparable = not (old.is_negative or new.is_negative or (first.is_bare and second.scale))
+        if is_comparable and old.size != new.size and (new.size > old.size) != bool(word["up"]):
+            return f"“{word[0]}” does not fit {first.written} and {second.written}."
     return None
 
 

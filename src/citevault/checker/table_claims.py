@@ -109,7 +109,8 @@ def _other_period(mention: Mention, cell: Cell, statement: Statement) -> str | N
     if mention.period.differs_from(cell.period):
         period = cell.period_note or cell.column or cell.row
         return f"The table's {cell.written} is for another period: {period}."
-    if mention.period.years and not cell.column and len(cells_of(statement)) > 1:
+    alike = [each for each in cells_of(statement) if each.column == cell.column]
+    if mention.period.years and len(alike) > 1:
         return f"The evidence does not show which period {cell.written} is for."
     return None
 

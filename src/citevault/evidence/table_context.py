@@ -36,7 +36,10 @@ def rows_under(blocks: Sequence[Block], text: str) -> dict[int, tuple[Span, ...]
         header = _header_rows(rows, text)
         groups = _groups(rows, text)
         nearby = blocks[max(before.stop, table.start - MOST_ABOVE) : table.start]
-        titles = _titles(nearby, text) if rows[0].kind == "paragraph" else []
+        if rows[0].kind == "paragraph":
+            titles = _titles(nearby, text)
+        else:
+            titles = _cells_above(blocks[before.start : table.start] if before else [], text)
         if not titles and not header and _resumes(blocks, before, table, text):
             titles = carried
         before, carried = table, [*titles, *header]
@@ -60,6 +63,18 @@ def _titles(above: Sequence[Block], text: str) -> list[Span]:
             start = text.index(words, block.start)
             found.insert(0, (start, start + len(words)))
     return found
+
+
+def _cells_above(above: Sequence[Block], text: str) -> list[Span]:
+    """A sheet's titles that stand side by side over its header, as in `In millions | 2031`."""
+    titles = [block for block in above if block.kind != "unspoken"]
+    if len(titles) > MOST_HEADER_ROWS or any(block.kind != "paragraph" for block in titles):
+        return []
+    return [
+        (block.start, block.end)
+        for block in titles
+        if _is_row(block, text) and not _has_amount(block, text)
+    ]
 
 
 def _resumes(blocks: Sequence[Block], before: range, table: range, text: str) -> bool:
