@@ -57,7 +57,7 @@ In millions of CHF | January–June 2030
 
 |  | Sales (a) |
 |---|---|
-| Zone A | 121 |
+| Zone EUR | 121 |
 """
 PLANS = "Plan,Price (€),Seats,Weight (kg)\nBasic,5,2,1.5\nPlus,10,6,12.46\n"
 PROSE = """We sold 3,412 tickets for $1,480,000, and 78.4% came. Each of us gets ten days off.
@@ -89,7 +89,7 @@ def objection(claim, note):
         ("Interest expense was $24 million in the six months ended July 29, 2031.", FILING),
         ("Earnings per share were $1.35 in FY2030.", FILING),
         ("Accounts payable were $34.6 billion in 2031.", BALANCE),
-        ("Zone A had sales of 121 million Swiss francs in H1 2030.", SHEET),
+        ("Zone EUR had sales of 121 million Swiss francs in H1 2030.", SHEET),
         ("Plus gives 6 seats for 10 euros.", PLANS),
         ("Plus weighs 12.5 kg.", PLANS),
         ("About 3,400 tickets were sold for $1.5 million, and 78% came.", PROSE),
@@ -123,7 +123,7 @@ def test_a_figure_holds_at_its_tables_scale_and_when_rounded(claim, note):
         ("Earnings per share were $1.25 million.", FILING, "not $1.25 million"),
         ("Accounts payable were $34.6 billion in 2030.", BALANCE, "period"),
         ("Millgate's sales fell from €3.15m in 2030 to €3.41m in 2031.", SALES, "“fell”"),
-        ("Zone A had sales of CHF 121 million in the first half of 2031.", SHEET, "period"),
+        ("Zone EUR had sales of CHF 121 million in the first half of 2031.", SHEET, "period"),
         ("Plus has 10 seats.", PLANS, "under “Price"),
         ("Exactly 78% came.", PROSE, "not in the evidence"),
         ("Over $1.5 million came in.", PROSE, "not in the evidence"),

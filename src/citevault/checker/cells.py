@@ -159,7 +159,11 @@ def _notes(statement: Statement, columns: list[str]) -> list[str]:
 
 
 def _cell(written: str, amount: Figure, row: str, column: str, notes: list[str]) -> Cell:
-    own_unit = amount.unit or unit_named(column) or _unit_noted(column) or _unit_noted(row)
+    # A row named "Zone EUR" is not in euros, but "Sales (EUR)" is.
+    row_note = re.search(r"(?:[(,%]| in ).*", row)
+    own_unit = amount.unit or unit_named(column) or _unit_noted(column)
+    if row_note and not own_unit:
+        own_unit = _unit_noted(row_note[0])
     table_unit = next(filter(None, map(_unit_noted, notes)), None)
     scale = amount.scale or scale_noted(column) or scale_noted(row)
     has_other_unit = own_unit == "%" or (own_unit and table_unit and own_unit != table_unit)
