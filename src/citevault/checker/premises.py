@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from citevault.evidence.context import not_repeated
 from citevault.evidence.source import Citation
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import content_terms, indexed, term_set
@@ -28,10 +29,12 @@ class Premise:
     citations: list[Citation]
     around: str
     """The passages that it comes from."""
+    statements: list[Statement]
+    """The best one first."""
 
 
 def premise_of(statements: Sequence[Statement]) -> Premise:
-    """Join statements in their sources' order, with each heading and opening said once."""
+    """Join statements in their sources' order, each after what governs it."""
     ordered = sorted(
         statements,
         key=lambda statement: (
@@ -40,41 +43,62 @@ def premise_of(statements: Sequence[Statement]) -> Premise:
             statement.start,
         ),
     )
-    pieces = [
-        piece
-        for statement in ordered
-        for piece in (
-            ", ".join(statement.evidence.passage.headings),
-            statement.opening,
-            statement.text,
-        )
-        if piece
-    ]
+    pieces: list[str] = []
+    governing: list[str] = []
+    for statement in ordered:
+        # What still governs from the statement before is not said again.
+        already_said = {*governing, *pieces[-1:]}
+        governing = _governing(statement)
+        pieces += [piece for piece in governing if piece not in already_said]
+        if statement.text not in pieces[-1:]:
+            pieces.append(statement.text)
     cited = [
         citation
         for statement in statements
         for citation in (statement.citation, statement.lead)
         if citation
     ]
-    text = " ".join(
-        piece if piece[-1] in ".!?:" else f"{piece}." for piece in dict.fromkeys(pieces)
-    )
+    text = " ".join(piece if piece[-1] in ".!?:" else f"{piece}." for piece in pieces)
     return Premise(
         text=_OPEN_QUESTION.sub("", text),
         citations=list(dict.fromkeys(cited)),
         around=" ".join(dict.fromkeys(map(_around, ordered))),
+        statements=list(statements),
     )
+
+
+def _governing(statement: Statement) -> list[str]:
+    """The statement's context as the model reads it, with the headings as one piece."""
+    headings = statement.evidence.passage.headings
+    below = [each for each in statement.context if each not in headings]
+    if statement.kind == "row":  # its text names its columns
+        below = not_repeated(below, statement.text)
+    return [piece for piece in (", ".join(headings), *below) if piece]
+
+
+def with_context(statement: Statement) -> str:
+    """The statement after its headings. An item or a row also gets its labels and titles."""
+    if statement.kind == "paragraph":
+        return statement.in_context
+    return " ".join([*_governing(statement), statement.text])
 
 
 def _around(statement: Statement) -> str:
     """The text in which a claim's names may appear. For a row, that is the row alone."""
-    return statement.in_context if statement.kind == "row" else statement.evidence.passage.prose
+    if statement.kind == "row":
+        return with_context(statement)
+    return " ".join([*statement.context, statement.evidence.passage.prose])
 
 
 def passage_of(statement: Statement) -> Premise:
     """Make a premise of the whole passage that a statement is in."""
     prose = statement.evidence.passage.prose
-    return Premise(_OPEN_QUESTION.sub("", prose), [statement.evidence.cite()], prose)
+    return Premise(
+        text=_OPEN_QUESTION.sub("", prose),
+        citations=[statement.evidence.cite()],
+        around=prose,
+        statements=[statement],
+    )
 
 
 class Wording:
@@ -83,7 +107,7 @@ class Wording:
     def __init__(self, claim: str, statements: Sequence[Statement]) -> None:
         self.terms = set(content_terms(claim))
         self._pairs = list(pairwise(indexed(claim).split()))
-        self._shared = {id(s): self.terms & term_set(s.in_context) for s in statements}
+        self._shared = {id(s): self.terms & term_set(with_context(s)) for s in statements}
         uses = Counter(term for shared in self._shared.values() for term in shared)
         self._weights = {t: math.log(1 + (len(statements) + 1) / (uses[t] + 1)) for t in self.terms}
 
