@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from citevault.ask.likeness import Likeness
 from citevault.ask.question_form import form_of
-from citevault.ask.same_subject import Topic, are_apart
 from citevault.ask.select_quotes import SubjectMatch
 from citevault.ask.values import Value, differing, values_for
+from citevault.checker.likeness import Likeness
+from citevault.checker.same_subject import Topic, are_apart
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.statements import Statement
@@ -95,7 +95,8 @@ def _rivals(
 
 def _disagree(question: str, one: Side, other: Side, likeness: Likeness) -> bool:
     """Whether both answer the question, and about the same thing."""
-    first, second = Topic(*one), Topic(*other)
+    first = Topic(one.statement, one.value.written)
+    second = Topic(other.statement, other.value.written)
     if are_apart(first, second, set(content_terms(question)), likeness):
         return False
     noun, other_noun = one.value.counted, other.value.counted

@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from citevault.checker import guards, premises
-from citevault.checker.premises import Premise, Wording
-from citevault.checker.thresholds import Threshold
+from citevault.checker import (
+    code,
+    denials,
+    disagreement,
+    exact_quotes,
+    notices,
+    numbers,
+    paraphrases,
+    premises,
+    subjects,
+)
+from citevault.checker.premises import Wording
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.source import Citation, Claim
-from citevault.evidence.statements import Statement, statements_of
-
-if TYPE_CHECKING:
-    from citevault.encoders.runtime import Entailment
+from citevault.evidence.statements import Statement
 
 # A longer claim would leave the model no room for its evidence.
 CLAIM_CHARS = 1000
-# The model calls much unrelated text a contradiction, so the wording must overlap too.
-CONTRADICTS = 1.0
-ON_TOPIC = 0.5
-_TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--", "`")
 
 
 @dataclass(frozen=True)
@@ -49,11 +48,72 @@ def judge(
     first. `before` are the sentences that precede it under them, in order.
     """
     statements = [statement for statement in evidence if not statement.text.endswith("?")]
-    if quoted := _exact_quote(claim, statements):
-        return Judgement(Claim(claim, quoted.citations, "quoted"))
+    prose = [statement for statement in statements if not code.is_code(statement)]
+    elsewhere = subjects.elsewhere(claim, headings, before, prose)
+    prose = [statement for statement in prose if statement not in elsewhere]
+    judgement = _by_prose(encoders, claim, headings, before, prose, warnings)
+    if elsewhere and not judgement.claim.holds:
+        judgement = _with_other_subject(judgement, elsewhere)
+    if by_code := code.verdict(claim, statements, judgement.claim):
+        return Judgement(by_code, by_code.citations if by_code.support == "unchecked" else None)
+    return judgement
+
+
+def _by_prose(
+    encoders: Encoders,
+    claim: str,
+    headings: Sequence[str],
+    before: Sequence[str],
+    statements: list[Statement],
+    warnings: list[str],
+) -> Judgement:
+    if quoted := _as_quote(encoders, claim, headings, statements):
+        is_unsure = quoted.support in ("unchecked", "unsupported")
+        return Judgement(quoted, quoted.citations if is_unsure else None)
+    ignored = notices.ignored_by(claim, statements)
+    for notice in ignored:
+        if not notice.still_works:
+            return Judgement(_against_notice(claim, notice))
+    # That a thing is deprecated is no evidence for using it, though other statements may be.
+    deprecations = [notice.statement for notice in ignored]
+    statements = [statement for statement in statements if statement not in deprecations]
+    # Under its own "Not allowed", an item means the opposite of its words.
+    label = denials.denying(headings)
+    meant = f"{label.rstrip(':')}: {claim}" if label and not denials.may_deny(claim) else claim
+    judgement = _as_paraphrase(encoders, meant, before, statements, warnings)
+    if ignored and judgement.claim.support == "unsupported":
+        return Judgement(_against_notice(claim, ignored[0]))
+    return replace(judgement, claim=replace(judgement.claim, text=claim))
+
+
+def _as_quote(
+    encoders: Encoders, claim: str, headings: Sequence[str], statements: list[Statement]
+) -> Claim | None:
+    """The verdict on a claim that repeats a statement. The same words may stand in two places."""
+    first = None
+    for statement in exact_quotes.repeated_by(claim, statements):
+        verdict = exact_quotes.verdict(encoders, claim, headings, statement)
+        if verdict and verdict.holds:
+            for notice in notices.ignored_by(claim, statements):
+                if not notice.still_works and notice.statement != statement:
+                    return disagreement.with_rival(verdict, notice.statement)
+            nearest = premises.shortlist(Wording(claim, statements), statements)
+            return disagreement.noted(encoders, verdict, statement, nearest)
+        first = first or verdict
+    return first
+
+
+def _as_paraphrase(
+    encoders: Encoders,
+    claim: str,
+    before: Sequence[str],
+    statements: list[Statement],
+    warnings: list[str],
+) -> Judgement:
+    """Have the model judge the claim, or say why it cannot."""
+    statements = numbers.restated(claim, statements)
     wording = Wording(claim, statements)
     nearest = premises.shortlist(wording, statements)
-    shown = premises.premise_of(nearest[:1]).citations
     texts = [claim, *(statement.evidence.passage.prose for statement in nearest[:1])]
     understood = all(map(encoders.understands, texts))
     if not understood:
@@ -64,101 +124,42 @@ def judge(
         reason = f"It is over {CLAIM_CHARS:,} characters long."
     else:
         try:
-            return _by_model(encoders, claim, wording, nearest, statements)
+            verdict, borderline = paraphrases.verdict(encoders, wording, before, statements)
+            return Judgement(replace(verdict, judged_by="entailment"), borderline)
         except ModelUnavailable as error:
             warnings.append(f"Only exact quotes could be confirmed. {error}")
         reason = "It is no exact quote, and no model is ready."
+    shown = premises.premise_of(nearest[:1]).citations
     unchecked = Claim(claim, shown, "unchecked", reason=reason)
     if not statements or len(claim) > CLAIM_CHARS:
         return Judgement(unchecked)
     premise = premises.covering(wording, nearest, statements)
-    objection = _objection(claim, premise, nearest[0])
+    objection = paraphrases.objection(claim, premise)
     if not objection:
         return Judgement(unchecked, borderline=premise.citations)
     if understood:
-        return Judgement(Claim(claim, shown, "unsupported", reason=objection))
+        refused = Claim(claim, shown, "unsupported", reason=objection, judged_by="entailment")
+        return Judgement(refused)
     # In another language the guards may be wrong, but they still rule out a second opinion.
     return Judgement(unchecked)
 
 
-def _exact_quote(claim: str, statements: Sequence[Statement]) -> Premise | None:
-    """Find the statement that the claim repeats word for word.
-
-    Only a whole one counts: "it is safe" is also a part of "nobody says it is safe".
-    """
-    wanted = _normalised(claim)
-    for statement in statements:
-        forms = [f"{statement.opening} {statement.text}"]
-        if not guards.negates(statement.opening):  # as under "Never do these:"
-            forms.append(statement.text)
-        if wanted in map(_normalised, forms):
-            return premises.premise_of([statement])
-    return None
-
-
-def _normalised(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).casefold()
-    return re.sub(r"\s+", " ", text).strip(' ".!;。')
-
-
-def _by_model(
-    encoders: Encoders,
-    claim: str,
-    wording: Wording,
-    nearest: list[Statement],
-    statements: list[Statement],
-) -> Judgement:
-    logits = encoders.reranker().score(claim, [statement.text for statement in nearest])
-    ranked = [nearest[i] for i in sorted(range(len(nearest)), key=lambda i: -logits[i])]
-    best = ranked[0]
-    one = premises.premise_of([best])
-    several = premises.covering(wording, ranked, statements)
-    entailer = encoders.entailer()
-    on_one, on_several = entailer.judge([(one.text, claim), (several.text, claim)])
-    threshold = Threshold.of(claim, wording, several.text, measured=encoders.is_default("entail"))
-
-    def readings() -> Iterator[tuple[Premise, Entailment]]:
-        """Yield each premise with its scores: narrowest first, as the first to pass is cited."""
-        yield one, on_one
-        yield several, on_several
-        whole = premises.passage_of(best)
-        is_prose = best.kind in ("paragraph", "item")
-        is_undecided = is_prose and threshold.is_worth_more_text(on_one, on_several)
-        if is_undecided and not _objection(claim, whole, best):
-            yield whole, entailer.judge([(whole.text, claim)])[0]
-
-    for premise, reading in readings():
-        if threshold.is_passed(reading) and not _objection(claim, premise, best):
-            supported = Claim(claim, premise.citations, "supported")
-            return Judgement(
-                supported, premise.citations if threshold.is_passed_narrowly(reading) else None
-            )
-    for premise, reading in ((one, on_one), (several, on_several)):
-        if reading.contradicts > CONTRADICTS and wording.coverage(premise.text) >= ON_TOPIC:
-            reason = _objection(claim, premise, best) or "The evidence says otherwise."
-            return Judgement(Claim(claim, premise.citations, "contradicted", reason=reason))
-    if wording.coverage(several.text) < ON_TOPIC:
-        return Judgement(Claim(claim, [], "unsupported", reason="No source says this."))
-    objection = _objection(claim, several, best)
-    reason = objection or "The nearest evidence does not establish it."
-    unsupported = Claim(claim, one.citations, "unsupported", reason=reason)
-    return Judgement(unsupported, None if objection else several.citations)
-
-
-def _objection(claim: str, premise: Premise, nearest: Statement) -> str | None:
-    with_markup = " ".join([premise.around, *(citation.quote for citation in premise.citations)])
-    stated = f"{nearest.opening} {nearest.text}"
-    return (
-        guards.addresses(claim, with_markup)
-        or guards.other_row(claim, premise.text, _rows_beside(nearest))
-        or guards.objection(claim, premise.text, stated, premise.around)
+def _against_notice(claim: str, notice: notices.Notice) -> Claim:
+    return Claim(
+        text=claim,
+        citations=[notice.statement.citation],
+        support="unsupported",
+        reason=notice.reason,
+        judged_by="entailment",
     )
 
 
-def _rows_beside(statement: Statement) -> list[str]:
-    """The rows of the statement's table. Every statement of a live read counts as a row."""
-    if statement.evidence.kind == "read":
-        return [row.text for row in statements_of(statement.evidence)]
-    if statement.kind == "row":
-        return [row.text for row in statements_of(statement.evidence) if row.kind == "row"]
-    return []
+def _with_other_subject(judgement: Judgement, elsewhere: Sequence[Statement]) -> Judgement:
+    """Explain a refusal whose very words are in the source, about something else."""
+    claim = judgement.claim
+    if claim.support != "unchecked":
+        claim = replace(claim, judged_by="entailment")
+    for statement in exact_quotes.repeated_by(claim.text, elsewhere)[:1]:
+        reason = f"The same words at {statement.citation.reference} are about another subject."
+        claim = replace(claim, citations=[*claim.citations, statement.citation], reason=reason)
+    return replace(judgement, claim=claim)

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from citevault.checker import denials
 from citevault.evidence.context import not_repeated
 from citevault.evidence.source import Citation
-from citevault.evidence.statements import Statement
+from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, indexed, term_set
 
 SHORTLIST = 16
@@ -73,6 +74,10 @@ def _governing(statement: Statement) -> list[str]:
     below = [each for each in statement.context if each not in headings]
     if statement.kind == "row":  # its text names its columns
         below = not_repeated(below, statement.text)
+    # The model takes a label for a denial only if a colon ties it to what follows.
+    *outer, label = statement.context or [""]
+    if label and (statement.kind == "item" or denials.denying([label])):
+        return [*outer, f"{label.rstrip(':.')}:"]
     return [piece for piece in (", ".join(headings), *below) if piece]
 
 
@@ -81,6 +86,11 @@ def with_context(statement: Statement) -> str:
     if statement.kind == "paragraph":
         return statement.in_context
     return " ".join([*_governing(statement), statement.text])
+
+
+def for_ranking(statement: Statement) -> str:
+    """What the reranker reads. A sentence ranks best alone, but an item or a row says little."""
+    return statement.text if statement.kind == "paragraph" else with_context(statement)
 
 
 def _around(statement: Statement) -> str:
@@ -97,7 +107,7 @@ def passage_of(statement: Statement) -> Premise:
         text=_OPEN_QUESTION.sub("", prose),
         citations=[statement.evidence.cite()],
         around=prose,
-        statements=[statement],
+        statements=list(dict.fromkeys([statement, *statements_of(statement.evidence)])),
     )
 
 
@@ -105,6 +115,7 @@ class Wording:
     """How much of a claim's wording a text has. Words that are rare in the evidence weigh more."""
 
     def __init__(self, claim: str, statements: Sequence[Statement]) -> None:
+        self.claim = claim
         self.terms = set(content_terms(claim))
         self._pairs = list(pairwise(indexed(claim).split()))
         self._shared = {id(s): self.terms & term_set(with_context(s)) for s in statements}

@@ -1,4 +1,4 @@
-"""Compare words and sentences by their meaning, with the small models that `ask` has loaded."""
+"""Compare words and sentences by their meaning, with the two quick small models."""
 
 from collections.abc import Sequence
 

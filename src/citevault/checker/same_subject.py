@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
 
-from citevault.ask.likeness import Likeness
-from citevault.ask.values import Value
+from citevault.checker.likeness import Likeness
 from citevault.checker.quantities import is_calendar_name, quantities
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.statements import Statement
@@ -35,9 +34,9 @@ _FUNCTION_TERMS = term_set(" ".join(FUNCTION_WORDS))
 class Topic:
     """What a statement is about: its words and labels, without the value that it gives."""
 
-    def __init__(self, statement: Statement, value: Value) -> None:
+    def __init__(self, statement: Statement, value: str) -> None:
         passage = statement.evidence.passage
-        self.text = statement.text.replace(value.written, ",")
+        self.text = statement.text.replace(value, ",") if value else statement.text
         self.title = "".join(passage.headings[:1])
         # The first folder is the one that was added, which says nothing about one file.
         path = PurePosixPath(statement.evidence.source)
