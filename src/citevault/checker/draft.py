@@ -21,8 +21,10 @@ SHORT_WORDS = 6
 # cutting them moves no sentence to another line. Code and links' definitions are kept.
 _REFERENCE = re.compile(
     r"(?m)(?P<kept>`[^`\n]+`|^\[\d+\]:)"
-    r"| ?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|(?=[^\[\]\n]*?\w:\d)[^\[\]\n]*+)\](?![(\[])"
+    r"|[ \xa0]?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|(?=[^\[\]\n]*?\w:\d)[^\[\]\n]*+)\](?![(\[])"
 )
+# Text that was copied from a terminal may still have its colours.
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Pictures and badges, a table of contents' entry, a bare address, or a mail's address line.
 _POINTER = re.compile(
     r"(?:\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))?\s*)+"
@@ -61,7 +63,7 @@ class Draft:
 
 def statements_in(text: str) -> list[Statement]:
     """Split a text into its sentences, list items and table rows, without reference marks."""
-    text = with_lf(text).removeprefix("\ufeff")
+    text = _COLOUR.sub("", with_lf(text)).removeprefix("\ufeff")
     text = _REFERENCE.sub(lambda match: match["kept"] or "", text)
     return [
         statement
@@ -155,11 +157,10 @@ def _small_talk(encoders: Encoders, statements: Sequence[Statement]) -> list[boo
     signed: Statement | None = None  # the sign-off, or the signature's latest line
     for statement in statements:
         text = statement.text
-        is_below = signed and (signed.shares_block(statement) or signed.text.endswith(","))
         if statement.kind != "paragraph":
             # An item or a cell may be an answer or a value, however chatty it sounds.
             is_idle = False
-        elif is_below and _is_name(text):
+        elif signed and _is_name(text) and _is_below(statement, signed):
             is_idle = True
         else:
             is_idle = _is_salutation(statement) or is_small_talk(encoders, text)
@@ -168,6 +169,14 @@ def _small_talk(encoders: Encoders, statements: Sequence[Statement]) -> list[boo
         signed = statement if is_idle and has_body and is_short else None
         found.append(is_idle)
     return found
+
+
+def _is_below(statement: Statement, sign_off: Statement) -> bool:
+    """Whether it is on the line under a sign-off, or is what the sign-off's comma leads to."""
+    if sign_off.text.endswith(","):
+        return True
+    between = statement.evidence.passage.text[sign_off.end : statement.start]
+    return sign_off.shares_block(statement) and "\n" in between
 
 
 def _is_salutation(statement: Statement) -> bool:
