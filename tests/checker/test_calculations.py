@@ -51,6 +51,7 @@ def checked(text, calculation, kind="inference"):
             "(3,410 - 3,150) / 3,150 * 100",
             "÷ 3,150 thousand × 100% = 8.254%",
         ),
+        ("Quayside sold 61% as much.", "share = round(100 * 2075 / 3410, 0)", "= 60.85%"),
         ("Sales rose by 8%.", "3,410 / 3,150 - 1", "− 1 = 8.254%"),
         (
             "They rose by 260 thousand, or 8.3%.",

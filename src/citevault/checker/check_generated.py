@@ -7,6 +7,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from citevault.checker import calculations
+from citevault.checker.calculator import WrongCalculation
 from citevault.checker.judge import Judgement, judge
 from citevault.checker.quantities import YEAR, amounts
 from citevault.encoders import Encoders
@@ -124,7 +125,7 @@ def _judge_reasoning(
     if calculations.is_stated(written.calculation):
         try:
             calculation = calculations.calculate(written.calculation, text, quoted, question)
-        except calculations.WrongCalculation as error:
+        except WrongCalculation as error:
             return _refused(written.text, written.kind, located, str(error))
         reason = "Its arithmetic is right, but only a reviewer can judge what it concludes."
     elif written.kind != "observation" and _uses_question(text, quoted, question):
