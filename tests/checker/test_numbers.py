@@ -41,6 +41,8 @@ Earnings per share | $ | 1.25 | $ | 1.35 | $ | 2.36 | $ | 2.85
 """
 BALANCE = """## Balance sheet (in millions)
 
+MAY 31,
+
 2030 2031
 
 ## Assets
@@ -88,7 +90,7 @@ def objection(claim, note):
         ("Revenue was $9.6 billion in the three months ended July 29, 2031.", FILING),
         ("Interest expense was $24 million in the six months ended July 29, 2031.", FILING),
         ("Earnings per share were $1.35 in FY2030.", FILING),
-        ("Accounts payable were $34.6 billion in 2031.", BALANCE),
+        ("Accounts payable were $34.6 billion on May 31, 2031.", BALANCE),
         ("Zone EUR had sales of 121 million Swiss francs in H1 2030.", SHEET),
         ("Plus gives 6 seats for 10 euros.", PLANS),
         ("Plus weighs 12.5 kg.", PLANS),

@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 
 from citevault.checker.figures import MONTH
-from citevault.checker.quantities import MONTHS
+from citevault.checker.quantities import MONTHS, with_plain_months
 
 MONTH_RANGE = re.compile(rf"\b({MONTH})\.?(?: ?[-–—] ?| to | through )({MONTH})\b")
 
@@ -57,6 +57,7 @@ class Period:
 
 def period_of(text: str) -> Period:
     """The period that a text names."""
+    text = with_plain_months(text)
     spans = {(_number(first), _number(last)) for first, last in MONTH_RANGE.findall(text)}
     spans |= {_span_of(part) for part in _PART.finditer(text)}
     lengths = {_LENGTHS["".join(words).lower()] for words in _LENGTH.findall(text)}

@@ -44,6 +44,7 @@ MONTHS = """January February March April May June July August September October 
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 _CALENDAR = {form: n for n in MONTHS + _DAYS for form in (n, n[:3], n[:4], f"{n}s", n.lower())}
 del _CALENDAR["may"], _CALENDAR["march"], _CALENDAR["Sun"]
+_MONTH_IN_CAPITALS = re.compile(rf"\b(?:{'|'.join(MONTHS).upper()})(?= \d)")
 _ISO_MONTH = re.compile(r"\b\d{4}[-./](0[1-9]|1[0-2])[-./]\d\d")
 _DOTTED_DATE = re.compile(r"\b((?:19|20)\d\d)\.(0[1-9]|1[0-2])\.([0-3]\d)\b")
 # Not "2011-12", which may be a month.
@@ -77,9 +78,14 @@ def amounts(text: str) -> set[str]:
 
 def calendar_names(text: str) -> set[str]:
     """The months and days of the week that the text names."""
-    words = re.findall(r"[A-Za-z]+", re.sub(r"^May (?!\d)", "", text))
+    words = re.findall(r"[A-Za-z]+", re.sub(r"^May (?!\d)", "", with_plain_months(text)))
     named = {_CALENDAR[word] for word in words if word in _CALENDAR}
     return named | {MONTHS[int(month) - 1] for month in _ISO_MONTH.findall(text)}
+
+
+def with_plain_months(text: str) -> str:
+    """Write a date in capitals, such as "MAY 31", as prose does."""
+    return _MONTH_IN_CAPITALS.sub(lambda month: month[0].title(), text)
 
 
 def is_calendar_name(word: str) -> bool:

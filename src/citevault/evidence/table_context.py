@@ -21,7 +21,8 @@ TITLE_CHARS = 200
 # A year may well name a column, so it is no amount. A dash is an amount of nothing.
 _AMOUNT = re.compile(r"(?![12]\d{3}$)\W*\d[\d\W]*|[–—]")
 _ONE_CELL = re.compile(r"[\s>|]*([^|]+?)\s*\|[\s|]*")
-_PERIODS = re.compile(r"\b(?:19|20)\d\d (?:\w+\.? \d\d?, ?)?(?:19|20)\d\d\b")
+# Years side by side, or the "December 31," that they complete.
+_PERIODS = re.compile(r"[^\W\d] \d\d?,$|\b(?:19|20)\d\d (?:\w+\.? \d\d?, ?)?(?:19|20)\d\d\b")
 _WORD = re.compile(r"[^\W_]+")
 
 
