@@ -34,6 +34,12 @@ The valve is cleaned every spring.
 [valve]
 cleaning_minutes = 40
 ```
+
+Never use this setting:
+
+```toml
+head_voltage = 36
+```
 """
 
 
@@ -73,6 +79,7 @@ def test_prose_beside_code_is_still_judged(vault, write):
     vault.add(write({"guide.md": GUIDE}), embed=False)
     [claim] = vault.verify("The valve gets cleaned each spring.").claims
     assert (claim.support, claim.judged_by) == ("supported", "entailment")
+    assert vault.verify("`head_voltage` is 36.").claims[0].support == "unchecked"
 
 
 @pytest.mark.parametrize("name", ["pump.py", "settings.toml"])

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from citevault.checker import code_literals, guards
+from citevault.checker import code_literals, denials
 from citevault.checker.code_reading import Reading, Remark, language_of
-from citevault.evidence.source import Citation, Claim
+from citevault.evidence.source import Citation, Claim, covers
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import content_terms, term_set
 
@@ -46,12 +46,12 @@ def verdict(claim: str, statements: Sequence[Statement], by_prose: Claim) -> Cla
     if not related:
         return None
     matched = _match(claim, [statement for statement in code if not _is_disowned(statement)])
-    if by_prose.holds:
+    prose = [statement for statement in statements if not is_code(statement)]
+    if by_prose.holds and not _leans_on_code(terms, by_prose, related, prose):
         return _against_prose(matched, by_prose, code)
     if matched:
         return matched
-    prose = [statement for statement in statements if not is_code(statement)]
-    if prose:
+    if prose and not by_prose.holds:
         in_code = _best_coverage(terms, related)
         if in_code < ON_TOPIC or in_code < _best_coverage(terms, prose):
             return None
@@ -64,11 +64,28 @@ def verdict(claim: str, statements: Sequence[Statement], by_prose: Claim) -> Cla
     return Claim(claim, cited, "unchecked", reason=_UNREAD)
 
 
+def _leans_on_code(
+    terms: set[str], by_prose: Claim, code: Sequence[Statement], prose: Sequence[Statement]
+) -> bool:
+    """Whether a verdict cites a whole passage in which only the code has some of these terms."""
+
+    def cited_terms(statements: Sequence[Statement]) -> set[str]:
+        texts = [
+            statement.text
+            for statement in statements
+            if any(covers(citation, statement.citation) for citation in by_prose.citations)
+        ]
+        return terms & term_set(" ".join(texts))
+
+    in_code = cited_terms(code)
+    return bool(in_code) and not in_code <= cited_terms(prose)
+
+
 def _is_disowned(statement: Statement) -> bool:
     """Whether a document shows the code as a change, or as what not to write."""
     if statement.evidence.passage.syntax in ("code", "data"):
         return False
-    return language_of(statement) in ("diff", "patch") or guards.negates(
+    return language_of(statement) in ("diff", "patch") or denials.may_deny(
         " ".join(statement.context)
     )
 
