@@ -1,4 +1,6 @@
+import lxml.html
 import pytest
+from serving import Served
 
 EMAIL = """---
 title: Reply
@@ -70,3 +72,14 @@ def test_a_text_of_small_talk_alone_is_judged(vault):
 def test_plain_small_talk_is_skipped_without_models(offline):
     result = offline.verify("Hello Ann! The hall has 40 seats. Thanks for reading.")
     assert [each.text for each in result.skipped] == ["Hello Ann!", "Thanks for reading."]
+
+
+def test_the_page_shows_lines_and_what_was_skipped(offline, write):
+    offline.add(write({"a.md": "Fees are due on 1 March."}))
+    with Served(offline) as served:
+        page = served.signed_in("reader").send_form(
+            "/verify", text="Hello Ann!\r\n\r\nFees are due on 1 March."
+        )
+    shown = " ".join(lxml.html.fromstring(page.text).text_content().split())
+    assert "Line 3 Fees are due on 1 March." in shown
+    assert "state nothing Line 1: Hello Ann!" in shown
