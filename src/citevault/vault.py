@@ -443,7 +443,7 @@ class Vault:
         wanted = self._settings.checker.reviewer if asked is None else asked
         if wanted:
             self._settings.require_model("reviewer")
-        return wanted
+        return bool(wanted)
 
     @property
     def _visible(self) -> tuple[str, ...]:
