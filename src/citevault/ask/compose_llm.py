@@ -166,6 +166,12 @@ class Writer:
             self.encoders, list(distinct.values()), evidence, warnings, question
         )
         quoted = [statements for _, statements in checked]
+        # A claim that holds has a reason only if its sources disagree.
+        warnings += [
+            f"“{judgement.claim.text}” {judgement.claim.reason}"
+            for judgement, _ in checked
+            if judgement.claim.holds and judgement.claim.reason
+        ]
         is_doubted = False
         if not self.reviewer:
             claims = [judgement.claim for judgement, _ in checked]

@@ -103,9 +103,7 @@ class Reviewer:
                 for position, support in self._ask(model, batch, question).items():
                     claim = waiting.pop(position).claim
                     if support:
-                        settled[position] = replace(
-                            claim, support=support, reason=_REASONS[support], judged_by="model"
-                        )
+                        settled[position] = _with_verdict(claim, support)
         except (CallFailed, InvalidSettings, StoreError) as error:
             warnings.append(f"There is no second opinion. {error}")
             return settled
@@ -222,6 +220,13 @@ def _with_all_quotes(claim: Claim, quoted: Sequence[Statement]) -> _Doubt:
             citations.append(statement.citation)
     passages = list(dict.fromkeys(statement.evidence for statement in quoted))
     return _Doubt(replace(claim, citations=citations), passages)
+
+
+def _with_verdict(claim: Claim, support: _Support) -> Claim:
+    reason = _REASONS[support]
+    if claim.holds and claim.reason and support == "supported":  # its sources disagree
+        reason = claim.reason
+    return replace(claim, support=support, reason=reason, judged_by="model")
 
 
 def _only_verdict(reply: _Verdicts, label: str) -> _Support | None:
