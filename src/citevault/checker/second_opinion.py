@@ -62,10 +62,10 @@ class Reviewer:
 
     @classmethod
     def of(cls, context: Context, writer: Role, *, asked: bool | None = None) -> "Reviewer | None":
-        """Choose who reviews the writer's claims. None if that is turned off."""
+        """Choose who reviews the writer's claims. None if that is off, or no model is set."""
         settings = context.settings
         wanted = settings.checker.reviewer if asked is None else asked
-        if wanted is False:
+        if wanted is False or not settings.model(writer):
             return None
         role = _default_role(settings, writer)
         if wanted and settings.model("reviewer"):

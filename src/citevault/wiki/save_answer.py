@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from citevault.checker import check_generated
+from citevault.checker import check_generated, second_opinion
 from citevault.context import Context
 from citevault.errors import CitevaultError
 from citevault.evidence.context import with_context, worth_showing
@@ -56,16 +56,22 @@ def save_finding(
 ) -> Proposal:
     """Propose a case's claims as a page. They are judged again, whatever the case's verdict."""
     warnings += files.refresh(context)
-    checked = []
+    located = []
+    judged = []
     for claim in claims:
         with context.db.read() as tx:
             places = find_quote.again(tx, claim.citations)
         text = masked(claim.text, "a claim", warnings)
-        judged = check_generated.judge_quoted(
+        judgement = check_generated.judge_quoted(
             context.encoders, text, claim.kind, places, warnings
-        ).claim
-        judged = with_governing(judged, places, beside=title)
-        checked.append(replace(judged, citations=claim.citations))
+        )
+        located.append(places)
+        judged.append((judgement, [each for place in places for each in place.statements]))
+    settled = second_opinion.settle(context, "heavy", judged, warnings)
+    checked = [
+        replace(with_governing(final, places, beside=title), citations=claim.citations)
+        for claim, final, places in zip(claims, settled, located, strict=True)
+    ]
     parts = [
         Block(checked[at : at + PARAGRAPH_CLAIMS])
         for at in range(0, len(checked), PARAGRAPH_CLAIMS)
