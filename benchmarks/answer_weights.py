@@ -1,12 +1,12 @@
 """Fit the weights and the threshold of `ask/confidence.py`, and cross-validate them.
 
-Each question is asked once, and the signs of its best statement are kept in a file. The weights
-are a logistic regression's. The threshold is the lowest that keeps WikiQA's false `answered`
-replies under a limit.
+Each question is asked once, and the signs of its best statements are kept in a file. The weights
+are a logistic regression's. Each threshold is the lowest that keeps false `answered` replies
+under a limit: WikiQA's for small vaults, and the large handbooks' for large ones.
 """
 
 import argparse
-import json
+import pickle
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -20,85 +20,118 @@ from citevault.ask import confidence
 from citevault.ask.confidence import Signs
 
 FOLDS = 5
-RIDGE = 0.3
+RIDGE = 1.0
 NEWTON_STEPS = 25
 # The share of WikiQA's questions without an answer that may be `answered`.
-MOST_UNEARNED = 0.19
+MOST_UNEARNED = 0.18
+# The share of all questions in a large vault that may be `answered` without the answer.
+MOST_MISLEADING = 0.055
 # Only one in this many of SQuAD's questions is asked.
 SQUAD_STEP = 6
-# The handbooks have few questions, but are most like what people keep, so each counts for more.
-HANDBOOK_WEIGHT = 4.0
-SET_WEIGHTS = {"wikiqa": 1.0, "squad": 1.0}
 
 Floats = NDArray[np.float64]
 
 
+class Weighed(NamedTuple):
+    signs: list[float]
+    is_right: bool
+
+
 class Row(NamedTuple):
     set_name: str
+    is_large_vault: bool
     has_answer: bool
-    is_right: bool
-    """Whether the first claim quotes the answer."""
-    signs: list[float] | None
-    """None if the reply would not be `answered` whatever the weights."""
+    is_shown: bool
+    """Whether the reply quotes the answer anywhere."""
+    contenders: list[Weighed]
+    """Empty if the reply would not be `answered` whatever the weights."""
 
 
 def observe(labelled: QuestionSet) -> list[Row]:
-    """Ask each question with every statement convincing, and note what would have been weighed."""
+    """Ask each question, and note the statements that were weighed."""
     rows = []
     with labelled.vault as vault:
         for question in labelled.questions:
-            with mock.patch.object(confidence, "convinces", return_value=True) as convinces:
+            real = confidence.most_convincing
+            with mock.patch.object(confidence, "most_convincing", wraps=real) as choosing:
                 answer = vault.ask(question.text)
-            is_weighed = answer.status == "answered" and convinces.called
+            contenders = []
+            for statement, signs in choosing.call_args.args[0] if choosing.called else []:
+                quoted = f"{statement.text} {confidence.announced_by(statement)}"
+                contenders.append(Weighed(list(signs), question.is_answered_in(quoted)))
             row = Row(
                 set_name=labelled.name,
+                is_large_vault=choosing.called and choosing.call_args.kwargs["is_large_vault"],
                 has_answer=bool(question.answers),
-                is_right=question.is_answered_first(answer),
-                signs=list(convinces.call_args.args[0]) if is_weighed else None,
+                is_shown=question.is_answered_by(answer.claims),
+                contenders=contenders,
             )
             rows.append(row)
     return rows
 
 
-def fit(rows: list[Row]) -> tuple[Floats, float]:
-    """Return the signs' weights and the threshold."""
-    weighed = [row for row in rows if row.signs]
-    signs = np.array([[*row.signs, 1] for row in rows if row.signs])
-    right = np.array([row.is_right for row in weighed], float)
-    counts = np.array([SET_WEIGHTS.get(row.set_name, HANDBOOK_WEIGHT) for row in weighed])
+class Fit(NamedTuple):
+    weights: Floats
+    threshold: float
+    large_vault_threshold: float
+
+    def is_answered(self, row: Row) -> bool:
+        threshold = self.large_vault_threshold if row.is_large_vault else self.threshold
+        return score(row, self.weights) >= threshold
+
+
+def fit(rows: list[Row]) -> Fit:
+    """Fit the signs' weights, and then choose the thresholds."""
+    weighed = [each for row in rows for each in row.contenders]
+    signs = np.array([[*each.signs, 1] for each in weighed], float)
+    right = np.array([each.is_right for each in weighed], float)
     weights = np.zeros(signs.shape[1])
     for _ in range(NEWTON_STEPS):
         chance = 1 / (1 + np.exp(-signs @ weights))
-        slope = signs.T @ (counts * (chance - right)) + RIDGE * weights
-        curve = (signs.T * (counts * chance * (1 - chance))) @ signs + RIDGE * np.eye(len(weights))
+        slope = signs.T @ (chance - right) + RIDGE * weights
+        curve = (signs.T * (chance * (1 - chance))) @ signs + RIDGE * np.eye(len(weights))
         weights -= np.linalg.solve(curve, slope)
     weights = weights[:-1].round(2)  # the threshold takes the place of the intercept
 
     unanswerable = [row for row in rows if row.set_name == "wikiqa" and not row.has_answer]
-    scores = sorted((score(row, weights) for row in unanswerable), reverse=True)
-    allowed = int(MOST_UNEARNED * len(unanswerable))
-    return weights, round((scores[allowed - 1] + scores[allowed]) / 2, 2)
+    large = [row for row in rows if row.is_large_vault]
+    misleading = [row for row in large if not row.is_shown]
+    return Fit(
+        weights=weights,
+        threshold=_letting_pass(int(MOST_UNEARNED * len(unanswerable)), unanswerable, weights),
+        large_vault_threshold=_letting_pass(int(MOST_MISLEADING * len(large)), misleading, weights),
+    )
+
+
+def _letting_pass(count: int, rows: list[Row], weights: Floats) -> float:
+    """Give the threshold that only so many of the rows pass."""
+    scores = sorted((score(row, weights) for row in rows), reverse=True)
+    return round((scores[count - 1] + scores[count]) / 2, 2)
 
 
 def score(row: Row, weights: Floats) -> float:
-    return float(weights @ row.signs) if row.signs else -np.inf
+    return max((float(weights @ each.signs) for each in row.contenders), default=-np.inf)
 
 
 def cross_validate(rows: list[Row]) -> None:
     """Print each set's figures, with every question judged by a fit that did not see it."""
     answered = []
     for fold in range(FOLDS):
-        weights, threshold = fit([row for at, row in enumerate(rows) if at % FOLDS != fold])
-        answered += [row for row in rows[fold::FOLDS] if score(row, weights) >= threshold]
+        fitted = fit([row for at, row in enumerate(rows) if at % FOLDS != fold])
+        for row in rows[fold::FOLDS]:
+            if fitted.is_answered(row):
+                chosen = max(row.contenders, key=lambda each: fitted.weights @ each.signs)
+                answered.append(row._replace(contenders=[chosen]))
     for name in dict.fromkeys(row.set_name for row in rows):
         asked = [row for row in rows if row.set_name == name]
         given = [row for row in answered if row.set_name == name]
-        right = sum(row.is_right for row in given)
+        right = sum(row.contenders[0].is_right for row in given)
         answerable = sum(row.has_answer for row in asked)
         unearned = sum(not row.has_answer for row in given)
         print(
             f"{name}: precision {right / len(given):.2f}; recall {right / answerable:.2f};"
-            f" answered with no answer {unearned} of {len(asked) - answerable}"
+            f" answered with no answer {unearned} of {len(asked) - answerable};"
+            f" answered without the answer {sum(not row.is_shown for row in given)} of {len(asked)}"
         )
 
 
@@ -115,14 +148,16 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="a file that keeps the signs between runs")
     arguments = parser.parse_args()
     if arguments.cache and arguments.cache.exists():
-        rows = [Row(*row) for row in json.loads(arguments.cache.read_text())]
+        rows = pickle.loads(arguments.cache.read_bytes())
     else:
         rows = observe_all(arguments.data)
     if arguments.cache:
-        arguments.cache.write_text(json.dumps(rows))
+        arguments.cache.write_bytes(pickle.dumps(rows))
     cross_validate(rows)
-    weights, threshold = fit(rows)
-    print(f"WEIGHTS = {Signs(*weights.tolist())}\nTHRESHOLD = {threshold}")
+    fitted = fit(rows)
+    print(f"WEIGHTS = {Signs(*fitted.weights.tolist())}")
+    print(f"THRESHOLD = {fitted.threshold}")
+    print(f"LARGE_VAULT_THRESHOLD = {fitted.large_vault_threshold}")
 
 
 if __name__ == "__main__":

@@ -20,9 +20,9 @@ def data_folder() -> Path:
     return folder
 
 
-def community(scratch: Path) -> Path:
+def community(scratch: Path, data: Path | None = None) -> Path:
     """Unpack the community corpus, and return its folder."""
-    with tarfile.open(data_folder() / "community.tar.xz") as archive:
+    with tarfile.open((data or data_folder()) / "community.tar.xz") as archive:
         archive.extractall(scratch, filter="data")
     return scratch / "community"
 

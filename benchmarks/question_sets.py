@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from datasets import records, vault_of
+from datasets import community, records, vault_of
 
 from citevault import Answer, Claim, Vault
 
@@ -20,10 +20,12 @@ class Question(NamedTuple):
     """A right reply quotes one of these. Empty if the vault has no answer."""
 
     def is_answered_by(self, claims: list[Claim]) -> bool:
-        """Whether the claims quote an answer, however it is spaced."""
+        """Whether the claims quote an answer, however it is spaced or marked up."""
         quotes = [citation.quote for claim in claims for citation in claim.citations]
-        quoted = _unspaced(" ".join([*(claim.text for claim in claims), *quotes]))
-        return any(_unspaced(answer) in quoted for answer in self.answers)
+        return self.is_answered_in(" ".join([*(claim.text for claim in claims), *quotes]))
+
+    def is_answered_in(self, text: str) -> bool:
+        return any(_letters(answer) in _letters(text) for answer in self.answers)
 
     def is_answered_first(self, answer: Answer) -> bool:
         return self.is_answered_by(answer.claims[:1])
@@ -67,16 +69,17 @@ def squad(data: Path) -> QuestionSet:
 def handbooks(data: Path) -> list[QuestionSet]:
     """Model-written and model-labelled. Those with no answer are close to the folder's subject."""
     rows = records(HERE / "handbook_questions.jsonl")
-    folders = [
-        HERE.parent / "examples" / "observatory",
-        HERE / "handbook",
-        data / "vaults" / "obsidian-help",
-    ]
+    vaults = {
+        "observatory": _vault_of_folder(HERE.parent / "examples" / "observatory"),
+        "handbook": _vault_of_folder(HERE / "handbook"),
+        "obsidian-help": _vault_of_folder(data / "vaults" / "obsidian-help"),
+        "community": _vault_of_community(data),
+    }
     sets = []
-    for folder in folders:
-        own = [row for row in rows if row["folder"] == folder.name]
+    for name, vault in vaults.items():
+        own = [row for row in rows if row["folder"] == name]
         questions = [Question(row["question"], row["answers"]) for row in own]
-        sets.append(QuestionSet(folder.name, _vault_of_folder(folder), questions))
+        sets.append(QuestionSet(name, vault, questions))
     return sets
 
 
@@ -87,5 +90,13 @@ def _vault_of_folder(folder: Path) -> Iterator[Vault]:
         yield vault
 
 
-def _unspaced(text: str) -> str:
-    return re.sub(r"\s+", "", text)
+@contextmanager
+def _vault_of_community(data: Path) -> Iterator[Vault]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = community(Path(scratch), data)
+        with _vault_of_folder(folder) as vault:
+            yield vault
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text).casefold()

@@ -105,3 +105,22 @@ def test_a_name_counts_however_its_inner_capitals_are_written(vault, write):
     answer = vault.ask("How often is the GitLab server backed up?")
     assert "not about" not in answer.text
     assert "every night" in answer.text
+
+
+MINUTES = (
+    "# Minutes\n\n## 15 June 2021\n\nThe garden committee meets on Mondays in the village hall.\n"
+)
+
+
+def test_old_minutes_give_way_to_the_document_that_says_how_things_are(vault, write):
+    rules = "# Rules\n\nCommittee meetings for the garden are held on Thursdays.\n"
+    vault.add(write({"minutes.md": MINUTES, "rules.md": rules}))
+
+    assert "Thursdays" in vault.ask("When does the garden committee meet?").claims[0].text
+    assert "Mondays" in vault.ask("When did the garden committee meet in 2021?").claims[0].text
+
+
+def test_minutes_answer_where_nothing_else_speaks_of_the_matter(vault, write):
+    vault.add(write({"minutes.md": MINUTES, "rules.md": "# Rules\n\nDogs stay on a lead.\n"}))
+
+    assert vault.ask("When does the garden committee meet?").status == "answered"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citevault.ask.question_form import Form
-from citevault.ask.relevance import Scored
+from citevault.ask.question_scorer import Scored
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, term_set
 

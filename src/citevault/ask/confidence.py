@@ -1,10 +1,9 @@
-"""Decide whether the best statement answers a question, or only comes close.
+"""Decide whether one of the best statements answers a question, or they only come close.
 
 It must give the kind of thing that was asked for, about what was named. Then a few signs are
-weighed. `benchmarks/answer_weights.py` fits their weights and the threshold by cross-validation.
+weighed. `benchmarks/answer_weights.py` fits their weights and the thresholds by cross-validation.
 """
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -23,38 +22,44 @@ class Signs(NamedTuple):
 
     in_context: float
     """The reranker's logit for the statement after its context."""
-    alone: float
-    """Its logit for the statement by itself."""
-    words_missing: float
-    """How many of the question's words the statement and its context lack."""
-    rarest_absent: float
-    """1 if even its passage lacks the question's rarest word, which most likely is its point."""
-    words_found: float
-    """The logarithm of how many they have."""
+    context_alone: float
+    """Its logit for the context by itself, which every statement under it gets for nothing."""
+    position: float
+    """The logarithm of its place in its passage. Writers put the main point first."""
+    behind: float
+    """How far its score is behind the best statement's."""
+    search_rank: float
+    """The logarithm of its passage's place among the search's hits."""
     passage_length: float
     """In characters, as a logarithm. A long passage matches more easily by chance."""
+    is_dated: float
+    """1 if the question is about now, and the statement is in a record of one day or year."""
     asks_for_fact: float
     """1 for what, who and the like. A how-to or a yes or no is answered by what is on its topic."""
-    whole_record: float
-    """1 for a list item or a table row with all the words. The reranker underrates those."""
+
+
+class Contender(NamedTuple):
+    """A statement that meets the question's requirements."""
+
+    statement: Statement
+    signs: Signs
 
 
 WEIGHTS = Signs(
-    in_context=0.21,
-    alone=0.05,
-    words_missing=-0.29,
-    rarest_absent=-0.79,
-    words_found=3.55,
-    passage_length=-0.66,
-    asks_for_fact=-0.71,
-    whole_record=1.71,
+    in_context=0.39,
+    context_alone=-0.12,
+    position=-0.31,
+    behind=-0.51,
+    search_rank=-0.26,
+    passage_length=-0.25,
+    is_dated=-1.44,
+    asks_for_fact=-1.26,
 )
 # What the weighted signs must add up to.
-THRESHOLD = 0.2
-# A long question is seldom repeated word for word, so further missing words do not count.
-MOST_MISSING = 2
-# Nor is a short question held against its answer: fewer words found count as this many.
-FEWEST_FOUND = 3
+THRESHOLD = -0.68
+# Among more passages than this, some have any question's words by chance. So more is required.
+LARGE_VAULT = 1000
+LARGE_VAULT_THRESHOLD = 0.06
 
 _ASKS_FOR_FACT = re.compile(
     r"\b(?:what|which|who|whom|whose|where|when|why)\b"
@@ -65,25 +70,25 @@ _YES_OR_NO = re.compile(r"\W*(?:is|are|do|does|can|may|must|should|will)\b", re.
 _JOINS_THINGS = re.compile(r"\b(?:and|or)\b", re.IGNORECASE)
 
 
+def context_of(statement: Statement) -> str:
+    """Write all that governs a statement on one line."""
+    return ", ".join(each.rstrip(":") for each in statement.context)
+
+
 def with_context(statement: Statement) -> str:
     """Write a statement after all that governs it, for a reader that sees nothing else."""
-    context = ", ".join(each.rstrip(":") for each in statement.context)
-    return f"{context}: {statement.text}"
+    return f"{context_of(statement)}: {statement.text}"
 
 
-def misses_the_point(signs: Signs) -> bool:
-    """Whether a statement lacks too much of the question for any score to make up for it.
-
-    Where a fact is asked for, the one absent word is often the name of its kind, as "version" is
-    in "Which version…?". Elsewhere it is what sets the question apart: "…on a watch?".
-    """
-    may_name_the_kind = signs.asks_for_fact and signs.words_missing == 1
-    return bool(signs.rarest_absent) and not may_name_the_kind
+def most_convincing(contenders: Sequence[Contender], *, is_large_vault: bool) -> Statement | None:
+    """Choose the statement that counts as the answer. None if no one's signs are good enough."""
+    threshold = LARGE_VAULT_THRESHOLD if is_large_vault else THRESHOLD
+    convincing = [each for each in contenders if _weight(each) >= threshold]
+    return max(convincing, key=_weight).statement if convincing else None
 
 
-def convinces(signs: Signs) -> bool:
-    """Whether a statement with these signs counts as the answer."""
-    return sum(sign * weight for sign, weight in zip(signs, WEIGHTS, strict=True)) >= THRESHOLD
+def _weight(contender: Contender) -> float:
+    return sum(sign * weight for sign, weight in zip(contender.signs, WEIGHTS, strict=True))
 
 
 class Requirements:
@@ -97,6 +102,8 @@ class Requirements:
         highest = max((rarity.get(term, 0) for term in self._terms), default=0)
         self._rarest = {term for term in self._terms if rarity.get(term, 0) == highest}
         self._kind = asked_for.kind_asked_for(question.text)
+        has_question_word = _ASKS_FOR_FACT.search(question.text)
+        self.asks_for_fact = bool(has_question_word) and not _YES_OR_NO.match(question.text)
         self.is_comparison = bool(form_of(question.text).sides)
         self._is_about_several = self.is_comparison or _JOINS_THINGS.search(question.text)
         self._spellings = spellings(question.text)
@@ -144,24 +151,19 @@ class Requirements:
             return f"they give no {self._kind.name} for it{also}"
         return None
 
-    def signs(
-        self, statement: Statement, others: Sequence[Statement], in_context: float, alone: float
-    ) -> Signs:
-        """Measure a statement, given the reranker's two logits for it."""
+    def misses_the_point(self, statement: Statement, others: Sequence[Statement]) -> bool:
+        """Whether even its passage lacks the question's rarest word. No score makes up for that.
+
+        Where a fact is asked for, the one absent word is often the name of its kind, as "version"
+        is in "Which version…?". Elsewhere it is what sets the question apart: "…on a watch?".
+        """
         missing = self._terms_missing([statement, *self._companions(others)])
-        absent = missing - term_set(statement.evidence.passage.prose)
-        question = self._question
-        asks_for_fact = _ASKS_FOR_FACT.search(question) and not _YES_OR_NO.match(question)
-        return Signs(
-            in_context=in_context,
-            alone=alone,
-            words_missing=min(len(missing), MOST_MISSING),
-            rarest_absent=1 if self._rarest & absent else 0,
-            words_found=math.log(max(len(self._terms - missing), FEWEST_FOUND)),
-            passage_length=math.log1p(len(statement.evidence.passage.prose)),
-            asks_for_fact=1 if asks_for_fact else 0,
-            whole_record=1 if statement.kind != "paragraph" and not missing else 0,
-        )
+        if self.asks_for_fact and len(missing) == 1:
+            return False
+        return bool(self._rarest & (missing - term_set(statement.evidence.passage.prose)))
+
+    def has_all_words(self, statement: Statement, others: Sequence[Statement]) -> bool:
+        return not self._terms_missing([statement, *self._companions(others)])
 
     def weakness(self, statement: Statement, others: Sequence[Statement]) -> str:
         """Say what is weak about a statement that meets the requirements but does not convince."""
@@ -199,7 +201,7 @@ class Requirements:
         return self._spelled[source]
 
     def _reading(self, statement: Statement) -> asked_for.Reading:
-        announced = _announced(statement)
+        announced = announced_by(statement)
         return asked_for.Reading(
             question=self._question,
             text=f"{statement.text} {announced}",
@@ -215,7 +217,7 @@ def _before(statement: Statement) -> str:
     return ""
 
 
-def _announced(statement: Statement) -> str:
+def announced_by(statement: Statement) -> str:
     """Give what follows a lead-in or a question, since it is quoted with it."""
     if not statement.text.endswith((":", "?")):
         return ""

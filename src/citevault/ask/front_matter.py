@@ -29,7 +29,7 @@ def without_idle_fields(
     """
     kept = []
     for statement in ranked:
-        if not _is_idle(statement, form, ranked):
+        if not is_idle(statement, form, ranked):
             kept.append(statement)
         elif not kept:
             own = [each for each in others if each.evidence.source == statement.evidence.source]
@@ -39,7 +39,8 @@ def without_idle_fields(
     return list(dict.fromkeys(kept))
 
 
-def _is_idle(statement: Statement, form: Form, ranked: Sequence[Statement]) -> bool:
+def is_idle(statement: Statement, form: Form, ranked: Sequence[Statement]) -> bool:
+    """Whether a statement is a field of front matter that the question is not about."""
     if statement.kind != "data" or statement.evidence.passage.syntax != "markdown":
         return False
     key, value = _key_and_value(statement)

@@ -1,15 +1,15 @@
 """Score statements against a question, and keep those that answer it, best first."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from citevault.ask import confidence
-from citevault.ask.asked_for import subject_terms
-from citevault.ask.confidence import Requirements, with_context
-from citevault.ask.followup import ResolvedQuestion
+from citevault.ask import confidence, dated
+from citevault.ask.confidence import with_context
+from citevault.ask.contenders import Rate, contenders_among, reason_for_doubt, whole_comparison
+from citevault.ask.question_scorer import QuestionScorer, Scored
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
-from citevault.evidence.statements import Statement, statements_of
+from citevault.evidence.statements import Statement
 from citevault.evidence.terms import shared, term_set
 
 # Scores are in the reranker's logits, unless a comment says otherwise.
@@ -34,17 +34,8 @@ ANSWERS = -4.2
 MARGIN = 2.5
 # A statement with none of the question's words mostly scores by its neighbours.
 WORDLESS_MARGIN = 1.0
-# The answer must be among this many of the best, since later ones may not be quoted.
-JUDGED = 2
 # What it is worth to have all of the question's words.
 WORDS = 1.5
-# What it costs to lack the kind of thing that the question asks for, or a name that it gives.
-WRONG_KIND = 1.5
-WRONG_NAME = 2.0
-# The terms that a follow-up adds weigh this many times as much as its subject's.
-ADDED_TERM = 2.0
-# What it is worth to have one of those terms.
-FOLLOWS_UP = 2.0
 # A statement is reranked three ways: its passage, itself in context, and itself alone.
 PASSAGE_SHARE = 0.35
 FRAMED_SHARE = 0.5
@@ -55,13 +46,6 @@ OUTDONE = 0.25
 # Without the reranker, these replace ANSWERS and MARGIN. They are shares of the question's words.
 COVERED = 0.48
 COVERED_MARGIN = 0.12
-
-_Rate = Callable[[Sequence[str]], Sequence[float]]
-
-
-class Scored(NamedTuple):
-    statement: Statement
-    score: float
 
 
 class Relevant(NamedTuple):
@@ -74,59 +58,6 @@ class Relevant(NamedTuple):
     """The best statement of each of the closest passages."""
     doubt: str | None = None
     """Why the statements may not be the answer, as a sentence for the reader."""
-
-
-class QuestionScorer:
-    """Measures how much of one question's wording a text has."""
-
-    def __init__(self, question: ResolvedQuestion, rarity: Mapping[str, float]) -> None:
-        self.text = question.text
-        self.requirements = Requirements(question, rarity)
-        self._overlaps: dict[Evidence, list[Scored]] = {}
-        self._added_terms = question.added_terms
-        self._last_answer = question.last_answer or ""
-        self._weights = {
-            term: rarity.get(term, 1.0) * (ADDED_TERM if term in question.added_terms else 1)
-            for term in subject_terms(question.text)
-        }
-
-    def misses_follow_up(self, text: str) -> bool:
-        """Whether this is a follow-up, and the text has nothing of what it adds."""
-        return bool(self._added_terms) and self._added_terms.isdisjoint(term_set(text))
-
-    def novelty(self, statement: Statement) -> float:
-        """Score a statement for a follow-up: up if it has an added term, down if it is a repeat."""
-        if self._added_terms and not self.misses_follow_up(statement.in_context):
-            return FOLLOWS_UP
-        return -FOLLOWS_UP if statement.text in self._last_answer else 0
-
-    def share(self, text: str) -> float:
-        """Give the share of the question's terms that the text has. Rare ones count for more."""
-        present = term_set(text)
-        found = sum(weight for term, weight in self._weights.items() if term in present)
-        return found / (sum(self._weights.values()) or 1)
-
-    def penalty(self, statement: Statement) -> float:
-        """Give a negative score to a statement that fails one of the question's requirements."""
-        penalty = 0.0
-        if self.requirements.lacks_kind(statement):
-            penalty -= WRONG_KIND
-        if self.requirements.names_lacking(statement):
-            penalty -= WRONG_NAME
-        return penalty
-
-    def overlaps(self, evidence: Evidence) -> list[Scored]:
-        """Score a passage's statements by the question's share in each, its context and passage."""
-        if evidence not in self._overlaps:
-            around = 0.4 * self.share(evidence.passage.prose)
-            self._overlaps[evidence] = [
-                Scored(
-                    each,
-                    0.2 * self.share(each.text) + 0.4 * self.share(with_context(each)) + around,
-                )
-                for each in statements_of(evidence)
-            ]
-        return self._overlaps[evidence]
 
 
 def without_look_alikes(question: QuestionScorer, evidence: Sequence[Evidence]) -> list[Evidence]:
@@ -149,29 +80,40 @@ def without_look_alikes(question: QuestionScorer, evidence: Sequence[Evidence]) 
 
 
 def by_model(
-    encoders: Encoders, question: QuestionScorer, evidence: Sequence[Evidence]
+    encoders: Encoders, question: QuestionScorer, evidence: Sequence[Evidence], vault_size: int
 ) -> Relevant:
     """Choose statements with the reranker."""
     rate = _rater(encoders, question.text)
     ranked = _rank_passages(rate, evidence)
+    is_large_vault = vault_size > confidence.LARGE_VAULT
+    outdated = set()
+    if question.asks_about_now:
+        outdated = dated.outdated_among(evidence, ranked, is_large_vault=is_large_vault)
+    ranked = dated.set_back(ranked, outdated)
     scored = _score_statements(rate, question, ranked[:PASSAGES])
+    near = _near_best(scored, ANSWERS, MARGIN)
     very_near = _near_best(scored, ANSWERS, WORDLESS_MARGIN)
-    best = [
-        item.statement
-        for item in _near_best(scored, ANSWERS, MARGIN)
-        if item in very_near or question.share(item.statement.text)
-    ]
-    reason = _reason_for_doubt(rate, question, best)
-    if reason:  # then the answer is as likely to be in a statement that has other words
-        others = [item.statement for item in _near_best(scored, ANSWERS, MARGIN)]
-        best = list(dict.fromkeys([*best, *others]))
+    leading = [item for item in near if item in very_near or question.share(item.statement.text)]
+    best = [item.statement for item in leading]
+    contenders = contenders_among(rate, question, leading, evidence, outdated)
+    answer = whole_comparison(question, contenders, best) or confidence.most_convincing(
+        contenders, is_large_vault=is_large_vault
+    )
+    if answer:
+        best = list(dict.fromkeys([answer, *best]))
+        reason = None
+    else:
+        reason = reason_for_doubt(question, best, outdated)
+        # The answer is then as likely to be in a statement that has other words.
+        best = list(dict.fromkeys([*best, *(item.statement for item in near)]))
+    # A low logit says little, so the search's first choice is shown as well.
+    closest_first = [ranked[0][1], evidence[0], *(item for _, item in ranked)]
     readable = [item for logit, item in ranked if logit >= ranked[0][0] - READABLE_MARGIN]
     return Relevant(
         statements=best,
         passages=_passages_for_model(best, readable),
         candidates=_candidates(question, scored, ranked),
-        # A low logit says little, so the search's first choice is shown as well.
-        closest=_closest(question, [ranked[0][1], evidence[0], *(item for _, item in ranked)]),
+        closest=_closest(question, closest_first),
         doubt=_doubt(reason),
     )
 
@@ -190,7 +132,7 @@ def by_words(question: QuestionScorer, evidence: Sequence[Evidence]) -> Relevant
     )
 
 
-def _rater(encoders: Encoders, question: str) -> _Rate:
+def _rater(encoders: Encoders, question: str) -> Rate:
     """Make a function that gives the reranker's logits, and has it read no text twice."""
     reranker = encoders.reranker()
     logits: dict[str, float] = {}
@@ -201,28 +143,6 @@ def _rater(encoders: Encoders, question: str) -> _Rate:
         return [logits[text] for text in texts]
 
     return rate
-
-
-def _reason_for_doubt(
-    rate: _Rate, question: QuestionScorer, best: Sequence[Statement]
-) -> str | None:
-    """Weigh the best statement that meets the requirements. None if it answers the question."""
-    requirements = question.requirements
-    first_shortfall = None
-    for statement in best[:JUDGED]:
-        if shortfall := requirements.shortfall(statement, best):
-            first_shortfall = first_shortfall or shortfall
-            continue
-        in_context, alone = rate([with_context(statement), statement.text])
-        signs = requirements.signs(statement, best, in_context=in_context, alone=alone)
-        is_on_topic = not question.misses_follow_up(statement.evidence.passage.prose)
-        if is_on_topic and not confidence.misses_the_point(signs) and confidence.convinces(signs):
-            return None
-        # No one statement answers a comparison, so the reranker is never sure of any.
-        if requirements.is_comparison and not signs.words_missing:
-            return None
-        return first_shortfall or requirements.weakness(statement, best)
-    return first_shortfall
 
 
 def _doubt(reason: str | None) -> str | None:
@@ -253,7 +173,7 @@ def _closest(question: QuestionScorer, passages: Sequence[Evidence]) -> list[Sta
     return closest
 
 
-def _rank_passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Evidence]]:
+def _rank_passages(rate: Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Evidence]]:
     texts = [item.passage.prose for item in evidence]
     logits = [*rate(texts[:FIRST_BATCH])]
     while len(logits) < len(texts) and max(logits) < ENOUGH:
@@ -262,7 +182,7 @@ def _rank_passages(rate: _Rate, evidence: Sequence[Evidence]) -> list[tuple[floa
 
 
 def _score_statements(
-    rate: _Rate, question: QuestionScorer, passages: Sequence[tuple[float, Evidence]]
+    rate: Rate, question: QuestionScorer, passages: Sequence[tuple[float, Evidence]]
 ) -> list[Scored]:
     scored = []
     for logit, passage in passages:

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from citevault.ask import relevance
 from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.plan_question import Planned
+from citevault.ask.question_scorer import QuestionScorer
 from citevault.ask.relevance import Relevant
 from citevault.ask.search_documents import Searched, as_query
 from citevault.encoders import Encoders
@@ -51,7 +52,14 @@ def select_quotes(encoders: Encoders, planned: Planned, searched: Searched) -> S
     def match(subject: Subject) -> SubjectMatch:
         # The reranker reads only the first passages, so each subject gets those found for it.
         evidence = found.by_query.get(as_query(subject.text)) or _in_turns(found)
-        return match_subject(encoders, planned.question, subject, evidence, found.rarity)
+        return match_subject(
+            encoders,
+            question=planned.question,
+            subject=subject,
+            evidence=evidence,
+            rarity=found.rarity,
+            vault_size=found.vault_size,
+        )
 
     matches = [match(subject) for subject in searched.subjects]
     only_documents = not planned.plan.reads
@@ -74,17 +82,19 @@ def match_subject(
     subject: Subject,
     evidence: Sequence[Evidence],
     rarity: Mapping[str, float],
+    vault_size: int,
 ) -> SubjectMatch:
     """Rank the statements for one subject: by the reranker if it can be used, else by keywords."""
     if not evidence:
         return SubjectMatch(subject, Relevant(statements=[], passages=[]))
     if subject.text != question.text:  # what a follow-up adds counts only for the whole question
         question = ResolvedQuestion(subject.text)
-    scorer = relevance.QuestionScorer(question, rarity)
+    scorer = QuestionScorer(question, rarity)
     evidence = relevance.without_look_alikes(scorer, evidence)
     if encoders.understands(question.text) and encoders.understands(evidence[0].passage.prose):
         try:
-            return SubjectMatch(subject, relevance.by_model(encoders, scorer, evidence))
+            relevant = relevance.by_model(encoders, scorer, evidence, vault_size)
+            return SubjectMatch(subject, relevant)
         except ModelUnavailable as error:
             warning = f"Quotes were chosen by keywords alone. {error}"
     else:

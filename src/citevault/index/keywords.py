@@ -99,9 +99,13 @@ def memories_naming(
     return [row[0] for row in rows]
 
 
+def count_passages(tx: Transaction) -> int:
+    return int(tx.value("SELECT count(*) FROM passages"))
+
+
 def rarity(tx: Transaction, terms: Sequence[str]) -> dict[str, float]:
     """Inverse document frequency, which is highest for a term that no passage has."""
-    total = tx.value("SELECT count(*) FROM passages")
+    total = count_passages(tx)
     weights = {}
     for term in terms:
         select, values = _engine(tx).having(term)

@@ -131,6 +131,11 @@ class Index:
         with self._db.read() as tx:
             return keywords.rarity(tx, terms)
 
+    def size(self) -> int:
+        """Count the passages."""
+        with self._db.read() as tx:
+            return keywords.count_passages(tx)
+
     def _embed(self, query: str, *, asked: bool) -> tuple[Any, list[str]]:
         """Return the query's vector, or None if vectors are not ready, and warnings.
 

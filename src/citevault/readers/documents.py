@@ -62,6 +62,7 @@ class Documents:
             by_query=by_query,
             warnings=warnings,
             rarity=self.index.rarity(list(terms)),
+            vault_size=self.index.size(),
         )
 
     def has_term(self, term: str) -> bool:

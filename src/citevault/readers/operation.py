@@ -81,6 +81,8 @@ class Passages(NamedTuple):
     """A weight for each term of the query, higher if few passages have it."""
     by_query: Mapping[str, Sequence[Evidence]] = MappingProxyType({})
     """If several queries were searched for, the passages of each, best first."""
+    vault_size: int = 0
+    """How many passages there were to choose from."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -225,6 +225,7 @@ def _material(
                 subject=Subject(question, may_be_live=False),
                 evidence=outcome.evidence,
                 rarity=outcome.rarity,
+                vault_size=outcome.vault_size,
             )
             matches.append(match)
             warnings += [*outcome.warnings, *match.warnings]

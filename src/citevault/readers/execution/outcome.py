@@ -30,6 +30,7 @@ class ReadOutcome:
     evidence: Sequence[Evidence] = ()
     retained: Retained | None = None
     rarity: Mapping[str, float] = field(default_factory=dict)
+    vault_size: int = 0
     rows: Sequence[Mapping[str, str]] = ()
     subject: str | None = None
     """The field that says what each row is about."""

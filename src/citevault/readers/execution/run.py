@@ -108,6 +108,7 @@ class Reads:
             warnings=found.warnings,
             evidence=found.evidence,
             rarity=found.rarity,
+            vault_size=found.vault_size,
         )
 
     def _wait_for(self, call: Call, result: Future[object], deadline: float) -> ReadOutcome:
