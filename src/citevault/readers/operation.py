@@ -21,6 +21,7 @@ COMPLETE = ("ok", "empty")
 MOST_READS = 5
 """For one question."""
 ROWS = 20
+OR = " | "
 
 
 class ReadFailed(CitevaultError):
@@ -95,7 +96,16 @@ class Operation:
     mutation_allowed: bool | None = None
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     words: str = ""
-    """Other words that people use for its subject."""
+    """Other words that people use for its subject. They help to choose it, and apply no filter."""
+    examples: Sequence[str] = ()
+    """Questions that it answers, which help to choose it."""
+    phrases: Mapping[str, Arguments] = field(default_factory=dict)
+    """The arguments that phrases stand for, as in {"down, not up": {"state": "stopped"}}.
+
+    A phrase with no arguments needs none: it is true of every row, or every row tells it.
+    """
+    several: Sequence[str] = ()
+    """The text and choice parameters that take several values, with `OR` between them."""
     subject: str | None = None
     """The field that says what a row is about, by which rows of other reads are compared."""
     caveat: str = ""

@@ -74,7 +74,9 @@ class Declared:
     subject: str | None = None
     """The one of `fields` that names what a row is about."""
     words: str = ""
-    """Other words that people use for it."""
+    """Other words that people use for it. They help to choose it, and apply no filter."""
+    examples: tuple[str, ...] = ()
+    """Questions that it answers, which help to choose it."""
     caveat: str = ""
     """What the rows do not prove."""
     limit: Positive = _DEFAULT_ROWS

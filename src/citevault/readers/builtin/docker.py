@@ -15,6 +15,12 @@ def operations(reader: Docker) -> list[Operation]:
         operation(
             name="docker_containers",
             description="Docker's containers, and whether each is up and running, or has exited.",
+            examples=(
+                "Are the containers up?",
+                "Which containers have stopped?",
+                "What is running in Docker?",
+                "Is the database container healthy?",
+            ),
             words="compose stack services healthy unhealthy crashed crashing restarting"
             " stopped down ps",
             parameters={"name": Parameter("text", "A part of a container's name.")},

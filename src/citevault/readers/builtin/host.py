@@ -13,6 +13,11 @@ def operations() -> list[Operation]:
         operation(
             name="disks",
             description="How much space is used and free on each disk.",
+            examples=(
+                "How much disk space is left?",
+                "Is the drive nearly full?",
+                "Are we running out of storage?",
+            ),
             words=f"{_HOST} storage drive partition volume filesystem mount root ssd capacity room"
             " full left df gb gigabytes",
             subject="disk",
@@ -21,18 +26,33 @@ def operations() -> list[Operation]:
         operation(
             name="memory",
             description="How much memory and swap is used and available.",
+            examples=(
+                "How much RAM is free?",
+                "Is the server short of memory?",
+                "Is the machine swapping?",
+            ),
             words=f"{_HOST} ram mem swapping pressure free left",
             read=_memory,
         ),
         operation(
             name="load",
             description="The load average of the processors.",
+            examples=(
+                "How busy is the CPU?",
+                "What is the load on the server?",
+                "Is the machine overloaded?",
+            ),
             words=f"{_HOST} cpu cores busy overloaded strain stressed slow hard utilisation",
             read=_load,
         ),
         operation(
             name="uptime",
             description="When it last booted, and how long it has been up.",
+            examples=(
+                "How long has the server been up?",
+                "When was the machine last rebooted?",
+                "What is the uptime?",
+            ),
             words=f"{_HOST} reboot rebooted restarted boot running since",
             read=_uptime,
         ),

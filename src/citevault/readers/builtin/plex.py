@@ -20,6 +20,10 @@ def operations(reader: Service) -> list[Operation]:
         operation(
             name="plex_sections",
             description="The libraries of the Plex media server.",
+            examples=(
+                "Which libraries does Plex have?",
+                "What sections are on the media server?",
+            ),
             words="sections categories collections",
             nothing="Plex has no libraries.",
             read=lambda request: Observed([*map(_library, _sections(_plex(reader, request)))]),
@@ -27,6 +31,12 @@ def operations(reader: Service) -> list[Operation]:
         operation(
             name="plex_titles",
             description="The movies, TV shows and music in Plex's libraries, by title.",
+            examples=(
+                "Do we have Casablanca on Plex?",
+                "What is in the Documentaries library?",
+                "How many movies do we have?",
+                "Which TV shows can I watch?",
+            ),
             words="media films series episodes albums artists documentaries watch collection",
             parameters={
                 "title": Parameter("text", "A part of a title."),

@@ -24,6 +24,7 @@ def declared_operation(
         policy=declared.policy,
         parameters=declared.parameters,
         words=declared.words,
+        examples=declared.examples,
         subject=declared.subject,
         caveat=declared.caveat,
         rows=declared.limit,

@@ -20,6 +20,11 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
         operation(
             name="approvals",
             description="What is pending in the review inbox, waiting for your approval.",
+            examples=(
+                "What is waiting for my approval?",
+                "Is there anything for me to review?",
+                "What is in my review inbox?",
+            ),
             words="approve drafts proposals proposed memories pages plans queue sign-off signoff"
             " sign awaiting unreviewed unapproved",
             policy="owner",
@@ -30,6 +35,11 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
         operation(
             name="jobs",
             description="Your latest background jobs, and whether they have finished or failed.",
+            examples=(
+                "Have my background jobs finished?",
+                "Which of my jobs failed?",
+                "Is my compile still running?",
+            ),
             words="compile compilation audit embed embedding reindex reindexing rebuild worker"
             " queued running run work",
             policy="owner",
@@ -40,6 +50,11 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
         operation(
             name="ingests",
             description="What became of the files that you ingested: indexed, skipped or failed.",
+            examples=(
+                "Which of my uploads failed?",
+                "Were the files that I added indexed?",
+                "Which files were skipped in my import?",
+            ),
             words="ingestion import imported upload uploaded added documents pdfs outcomes batch",
             policy="owner",
             parameters={"name": Parameter("path", "A part of a file's name.")},
@@ -49,6 +64,10 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
         operation(
             name="log",
             description="The latest entries of the log of calls to language models.",
+            examples=(
+                "What were the latest calls to the language model?",
+                "Show the log of LLM requests.",
+            ),
             words="llm ai requests prompts sent send ledger tokens recent last",
             nothing="No model was called.",
             rows=LOG_ROWS,
@@ -57,6 +76,10 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
         operation(
             name="models",
             description="Which language models are configured, and whether their servers answer.",
+            examples=(
+                "Which language models are configured?",
+                "Is the LLM server answering?",
+            ),
             words="llm llms ai ollama backend endpoint responding reachable up setup loaded roles",
             nothing="No language model is configured.",
             seconds=20,
@@ -65,6 +88,11 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
         operation(
             name="wiring",
             description="How the vault is configured: its database, watcher and readers.",
+            examples=(
+                "How is this vault configured?",
+                "Which database does this vault use?",
+                "Is the folder watcher enabled?",
+            ),
             words="wired configuration config settings setup enabled switched backend connected"
             " hooked folder watching file integrations sqlite",
             caveat="Wiring is not health: it does not show that any of these works.",
@@ -73,6 +101,10 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
         operation(
             name="operations",
             description="The registry of the operations that can be read.",
+            examples=(
+                "Which operations are registered?",
+                "Which live sources can you read?",
+            ),
             words="registered capabilities tools live sources available ask query call reads",
             parameters={"offset": OFFSET},
             caveat="Being registered grants no access, and proves no readiness.",
