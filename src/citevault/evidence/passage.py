@@ -20,6 +20,18 @@ class Lead(NamedTuple):
     """The index of the lead that governs this one in turn."""
 
 
+class Scope(NamedTuple):
+    """A class, function or condition of parsed code. It governs the lines after its first."""
+
+    line: int
+    last_line: int
+    label: str
+    """As a citation's context gives it."""
+    opening: str
+    """Its first line, as it is written."""
+    is_condition: bool
+
+
 class Part(NamedTuple):
     """A block, with positions in its passage's text and the index of its lead."""
 
@@ -41,6 +53,8 @@ class Passage:
     parts: tuple[Part, ...]
     leads: tuple[Lead, ...]
     locators: Locators
+    scopes: tuple[Scope, ...] = ()
+    """In parsed code, these take the place of leads: all that any of its lines is in."""
 
     @property
     def context(self) -> str:
@@ -49,6 +63,7 @@ class Passage:
             self.leads[at] for at in sorted({p.lead for p in self.parts if p.lead is not None})
         ]
         above = [lead.text for lead in direct if lead.line < self.start_line]
+        above += [scope.label for scope in self.scopes if scope.line < self.start_line]
         return "\n".join([*self.headings, *above])
 
     @property
@@ -61,11 +76,19 @@ class Passage:
 
     def governors(self, part: Part) -> list[Lead]:
         """The labels, lead-ins, parent items and table header above a part, outermost first."""
+        if self.scopes:
+            return [Lead(s.line, s.opening) for s in self._scopes_around(part.start, part.start)]
         # A passage that was indexed by an earlier release knows only the nearest one.
         return self._chain(part.lead if part.under is None else part.under)
 
-    def context_at(self, position: int) -> list[str]:
-        """What governs the text that begins at a position, outermost first."""
+    def context_at(self, position: int, end: int | None = None) -> list[str]:
+        """What governs the text that begins at a position, outermost first.
+
+        In parsed code, a condition counts only if the text is still inside it at `end`.
+        """
+        if self.scopes:
+            around = self._scopes_around(position, position if end is None else end)
+            return [*self._whole_word_headings(), *(scope.label for scope in around)]
         at = next((at for at, part in enumerate(self.parts) if position < part.end), None)
         if at is None:
             return self._whole_word_headings()
@@ -78,6 +101,11 @@ class Passage:
     def context_of(self, lead: Lead) -> list[str]:
         """What governs one of the leads, outermost first."""
         return _distinct([*self._whole_word_headings(), *self._worded(self._chain(lead.under))])
+
+    def _scopes_around(self, start: int, end: int) -> list[Scope]:
+        first = self.start_line + self.text.count("\n", 0, start)
+        last = first + self.text.count("\n", start, end)
+        return [scope for scope in self.scopes if scope.line < first and last <= scope.last_line]
 
     def _whole_word_headings(self) -> list[str]:
         """The headings. One that was cut ends at a word, and says so."""
@@ -144,7 +172,8 @@ class Evidence:
         """Cite a stretch of the passage's text, or all of it."""
         text = self.passage.text
         line = self.passage.start_line + text.count("\n", 0, start)
-        return self._citation(line, text[start:end], self.passage.context_at(start))
+        quote = text[start:end]
+        return self._citation(line, quote, self.passage.context_at(start, start + len(quote)))
 
     def cite_lead(self, lead: Lead, start: int = 0, end: int | None = None) -> Citation:
         """Cite a stretch of one of the passage's leads, or all of it."""

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from citevault.evidence.blocks import Block, Span, Syntax
+from citevault.evidence.blocks import Block, Span, Syntax, lines_of
+from citevault.evidence.code import pieces
+from citevault.evidence.code.structure import Code, read_code
 from citevault.evidence.governing import govern
 from citevault.evidence.labels import RUN_IN
 from citevault.evidence.markup import plain
@@ -26,8 +28,44 @@ _EMBEDDED = re.compile(r";base64,([A-Za-z\d+/=]{2000,})")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def split_passages(text: str, syntax: Syntax, title: str, locators: Locators) -> Iterator[Passage]:
-    """Group a text's blocks into passages, each with the headings and leads that govern it."""
+def split_passages(
+    text: str, syntax: Syntax, title: str, locators: Locators, *, name: str = ""
+) -> Iterator[Passage]:
+    """Group a text's blocks into passages, each with the headings and leads that govern it.
+
+    `name` is the file's. If it shows a language that has a parser, each passage is a definition.
+    """
+    if syntax == "code" and (code := read_code(name, text)):
+        return _definitions(code, text, title)
+    return _under_headings(text, syntax, title, locators)
+
+
+def _definitions(code: Code, text: str, title: str) -> Iterator[Passage]:
+    """Make a passage of each definition, or several of a long one."""
+    limit = PASSAGE_BYTES * len(text) // max(len(text.encode()), 1)  # in characters
+    spans = [(start, end) for start, end, _ in lines_of(text)]
+    lines = _LineCounter(text)
+    for section, is_function in pieces.sections(code):
+        blocks: list[Block] = []
+        for first, last in pieces.blocks(code, section, is_unit=is_function):
+            block = Block("code", spans[first - 1][0], spans[last - 1][1])
+            blocks += _pieces(block, text, limit)
+        for group in _groups(blocks, text, limit, pages=()):
+            start, end = group[0].start, group[-1].end
+            start_line = lines.at(start)
+            yield Passage(
+                text=text[start:end],
+                start_line=start_line,
+                syntax="code",
+                headings=_heading_path({0: title}),
+                parts=tuple(_parts(group)[0]),
+                leads=(),
+                locators=(),
+                scopes=code.scopes(start_line, lines.at(end)),
+            )
+
+
+def _under_headings(text: str, syntax: Syntax, title: str, locators: Locators) -> Iterator[Passage]:
     size = CAPTION_BYTES if syntax == "captions" else PASSAGE_BYTES
     limit = size * len(text) // max(len(text.encode()), 1)  # in characters
     lines = _LineCounter(text)

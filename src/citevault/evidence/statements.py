@@ -39,7 +39,7 @@ class Statement:
     @property
     def context(self) -> list[str]:
         """What governs the statement, outermost first. Its citation carries the same."""
-        return self.evidence.passage.context_at(self.start)
+        return self.evidence.passage.context_at(self.start, self.end)
 
     @property
     def governors(self) -> list[Lead]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.markup import unescaped
-from citevault.evidence.passage import Evidence, Lead, Part, Passage
+from citevault.evidence.passage import Evidence, Lead, Part, Passage, Scope
 from citevault.evidence.source import Citation
 from citevault.evidence.terms import indexed
 from citevault.index import blocks
@@ -43,6 +43,8 @@ def entry(passage: Passage, where: str) -> Entry:
     context = passage.context
     body = unescaped(passage.text) if passage.syntax in ("data", "turns") else passage.text
     shape = [passage.syntax, passage.headings, passage.parts, passage.leads, passage.locators]
+    if passage.scopes:
+        shape.append(passage.scopes)
     return Entry(
         hash=hashlib.sha256(f"{context}\0{passage.text}".encode()).digest()[:16],
         start_line=passage.start_line,
@@ -194,7 +196,7 @@ def _where(tx: Transaction, condition: str, *values: object) -> dict[int, Eviden
 
 
 def passage_of(row: Row) -> Passage:
-    syntax, headings, parts, leads, locators = json.loads(row["shape"])
+    syntax, headings, parts, leads, locators, *scopes = json.loads(row["shape"])
     return Passage(
         text=row["text"],
         start_line=row["start_line"],
@@ -203,4 +205,5 @@ def passage_of(row: Row) -> Passage:
         parts=tuple(Part(*part) for part in parts),
         leads=tuple(Lead(*lead) for lead in leads),
         locators=tuple((line, label) for line, label in locators),
+        scopes=tuple(Scope(*scope) for scope in scopes[0]) if scopes else (),
     )

@@ -164,7 +164,7 @@ def content_of(name: str, path: str | None, extraction: Extraction, file_hash: s
     # The added folder's own name is left out: every file has it.
     where = " ".join([*file.parts[1:-1], file.stem])
     source = Source(name, extraction.text, locators=extraction.locators, path=path)
-    split = split_passages(source.text, extraction.syntax, title, source.locators)
+    split = split_passages(source.text, extraction.syntax, title, source.locators, name=name)
     entries = document_entries(list(split), where, title)
     return Content(source, file_hash, entries, tuple(map(printable, extraction.tags)))
 

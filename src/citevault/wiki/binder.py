@@ -69,7 +69,9 @@ class _Version:
                 Evidence(
                     passage=passage, source=source.name, digest=source.digest, path=source.path
                 )
-                for passage in split_passages(source.text, indexed.syntax, title, locators)
+                for passage in split_passages(
+                    source.text, indexed.syntax, title, locators, name=source.name
+                )
             ]
 
     @cached_property
@@ -118,7 +120,8 @@ class _Version:
         context = []
         if above:
             skipped = above[-1].text.split("\n")[: first - above[-1].start_line]
-            context = above[-1].context_at(sum(len(line) + 1 for line in skipped))
+            start = sum(len(line) + 1 for line in skipped)
+            context = above[-1].context_at(start, start + len(quote))
         return Citation(
             source=self.source.name,
             digest=self.source.digest,

@@ -44,9 +44,9 @@ _BUILT_IN = [
     (
         "text:code",
         TEXT_BYTES,
-        "py pyi js mjs cjs jsx ts tsx go rs c h cc cpp hpp cs java kt scala swift rb php pl lua r "
-        "jl sh bash zsh ps1 bat sql css scss vue svelte dart ex exs erl hs ml clj zig nix tf "
-        "proto graphql toml ini cfg conf xml gradle cmake mk log",
+        "py pyi js mjs cjs jsx ts mts cts tsx go rs c h cc cpp hpp cs java kt scala swift rb php "
+        "pl lua r jl sh bash zsh ps1 bat sql css scss vue svelte dart ex exs erl hs ml clj zig "
+        "nix tf proto graphql toml ini cfg conf xml gradle cmake mk log",
     ),
     ("html:extract", TEXT_BYTES, "html htm xhtml"),
     ("pdf:extract", DOCUMENT_BYTES, "pdf"),
