@@ -51,6 +51,26 @@ def test_from_a_question_to_a_successor_on_the_command_line(lab, cli, server, wr
     assert twice.returncode == 2 and "twice" in twice.json["error"]["message"]
 
 
+def test_a_criterion_keeps_its_text_on_the_command_line(lab, cli, write):
+    write({"dome.py": CODE}, ".")
+    typed = ["wind == 40 is covered", "c1 = It closes", "wind>=40 closes it", "It is tested"]
+    options = [f"--criterion={text}" for text in typed]
+
+    done = cli("investigate", QUESTION, "--source", "dome.py", *options, "--background", "--json")
+
+    criteria = {each["id"]: each["text"] for each in done.json["request"]["criteria"]}
+    assert criteria == {"c2": typed[0], "c1": "It closes", "c3": typed[2], "c4": typed[3]}
+
+
+def test_a_criterion_keeps_its_text_in_the_browser(lab):
+    typed = ["wind == 40 is covered", "It is tested", "mode=strict is covered"]
+    fields = {"question": QUESTION, "name": "dome.py", "text": CODE, "id": ID}
+    with Served(lab) as served:
+        served.signed_in("ana").send_form("/cases/new", criteria="\r\n".join(typed), **fields)
+
+    assert [criterion.text for criterion in lab.cases.show(ID).request.criteria] == typed
+
+
 def test_ctrl_c_cancels_and_leaves_the_call_unknown(lab, server, write):
     write({"dome.py": CODE}, ".")
     plays(server, constructor=lambda request: request.hang())

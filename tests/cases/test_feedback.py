@@ -123,6 +123,8 @@ def test_a_replay_comes_before_staleness_and_capacity_but_not_authority(lab, hol
     assert sorted(one.result().sequence for one in tried if not one.exception()) == [*range(3, 18)]
     assert admin.assess(case.case, assessment(case, id=ID)) == replace(first, current=False)
     assert admin.decide(case.case, decision(first, id=OTHER_ID)) == replace(held, current=False)
+    assert lab.cases.assess(case.case, assessment(case, id=ID)) == replace(first, current=False)
+    assert lab.cases.decide(case.case, decision(first, id=OTHER_ID)).submitter == "admin"
     for to, form in [
         (case, assessment(case, id=ID, report="Yes.")),
         (other, assessment(case, id=ID)),

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -210,15 +211,37 @@ def test_a_cancelled_call_holds_the_slot_until_it_ends(lab, server):
         with refused("conflict", "has no verdict"):
             lab.cases.assess(ID, assessment(lab.cases.show(ID)))
 
-        assert lab.cases.cancel(ID).holds_slot
         with refused("conflict", "still under way"):
             lab.cases.release(ID, "It has stopped.")
+        assert lab.cases.cancel(ID).holds_slot
         server.release.set()
 
     assert (going.result().status, going.result().holds_slot) == ("cancelled", False)
     done = lab.cases.investigate(asked())
     with refused("conflict", "is completed"):
         lab.cases.cancel(done.case)
+
+
+@pytest.mark.parametrize("profile", ["standard", "strict"])
+def test_a_cancelled_case_says_why_it_holds_the_slot_and_is_released_at_once(lab, server, profile):
+    plays(server, constructor=lambda request: request.hang() or candidate())
+    with ThreadPoolExecutor() as pool:
+        going = pool.submit(lab.cases.investigate, strict(id=ID, profile=profile))
+        eventually(lambda: server.chats)
+        cancelled = lab.cases.cancel(ID)
+        end = cancelled.deadline if profile == "standard" else "it is released"
+        why = f"is cancelled, but its model has not answered.* until {re.escape(end)}.*release {ID}"
+        assert re.search(why, cancelled.warnings[0])
+        with refused("conflict", why):
+            lab.cases.investigate(asked())
+
+        assert not lab.cases.release(ID, "It is stuck.").holds_slot
+        plays(server)
+        assert lab.cases.investigate(asked()).status == "completed" and not going.done()
+        server.release.set()
+
+    late = going.result()
+    assert late.calls[0].response and not (late.candidate or late.holds_slot)
 
 
 @pytest.mark.parametrize("change", ["cancel", "unload"])
@@ -304,10 +327,8 @@ def test_a_continuation_goes_straight_to_the_verifier_once(lab, holder, server, 
         tried = [pool.submit(lambda: (start.wait(), admin.resume(ID))) for _ in range(2)]
 
     case = lab.cases.show(ID)
-    assert sum(one.exception() is None for one in tried) == 1 and roles(server) == [
-        "constructor",
-        "verifier",
-    ]
+    assert [one.result()[1].case for one in tried] == [ID, ID] and lab.cases.resume(ID) == case
+    assert roles(server) == ["constructor", "verifier"]
     assert (case.disposition, case.candidate, case.runs[1].principal) == (
         "accepted",
         stalled.candidate,
@@ -405,8 +426,9 @@ def test_a_kill_after_any_commit_never_leads_to_a_second_call_for_a_role(lab, se
             lab.cases.release(case.case, "The server is idle.")
         if case.can_continue:
             assert lab.cases.resume(case.case).disposition == "accepted"
-        with refused("conflict", "cannot be continued"):
-            lab.cases.resume(case.case)
+        else:
+            with refused("conflict", "cannot be continued"):
+                lab.cases.resume(case.case)
         assert roles(server) == ["constructor", "verifier"][: len(server.chats)]
 
     assert seen == {

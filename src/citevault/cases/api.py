@@ -83,14 +83,14 @@ class Cases:
         return self.show(record.id)
 
     def resume(self, case: str, *, background: bool = False, progress: Progress = silent) -> Case:
-        """Send a stored candidate to a verifier that was never called. Allowed once per case."""
+        """Send a stored candidate to a verifier that was never called. A repeat calls nothing."""
         self._require_operator_in_person("continue a case")
         with self._reading(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
         return self.show(interruptions.resume(self._launcher(background, progress), case))
 
     def release(self, case: str, reason: str) -> Case:
-        """Free the slot that a call with an unknown outcome holds."""
+        """Free the slot that a stopped case holds while its model may still be at work."""
         self._require_operator_in_person("release a case")
         with self._writing(case) as (tx, record):
             interruptions.release(tx, self._context, record, reason)

@@ -30,7 +30,7 @@ def assess(tx: Transaction, context: Context, record: Record, form: Assessment) 
     form = masking.masked_assessment(form)
     entry_id = id_for(form.id)
     body = _body(record, form)
-    if _is_replay(tx, context, entry_id, body):
+    if _is_replay(tx, entry_id, body):
         return entry_id
     request = require_completed(tx, context, record)
     require_digests(record, request, form.digests)
@@ -48,7 +48,7 @@ def decide(tx: Transaction, context: Context, record: Record, form: Decision) ->
     form = masking.masked_decision(form)
     entry_id = id_for(form.id)
     body = _body(record, form)
-    if _is_replay(tx, context, entry_id, body):
+    if _is_replay(tx, entry_id, body):
         return entry_id
     require_completed(tx, context, record)
     require_latest("assessment", record.assessment, form.assessment, form.assessment_digest)
@@ -96,13 +96,13 @@ def _body(record: Record, form: Assessment | Decision) -> str:
     return body
 
 
-def _is_replay(tx: Transaction, context: Context, entry_id: str, body: str) -> bool:
-    """Whether this feedback is already stored. Raises if its id was used for other feedback.
+def _is_replay(tx: Transaction, entry_id: str, body: str) -> bool:
+    """Whether anyone has already sent this feedback. Raises if its id was used for other feedback.
 
     The body includes the case's id, so the same feedback on another case is not a replay.
     """
-    earlier = tx.row("SELECT digest, principal FROM case_feedback WHERE id = ?", entry_id)
-    if earlier and tuple(earlier) != (digest_of(body), context.principal.name):
+    earlier = tx.value("SELECT digest FROM case_feedback WHERE id = ?", entry_id)
+    if earlier and earlier != digest_of(body):
         raise Conflict(f"The id {entry_id} was used for other feedback.", "Use a new id.")
     return bool(earlier)
 

@@ -13,6 +13,8 @@ from citevault.errors import Conflict
 from citevault.evidence.secrets import without_credentials
 from citevault.jobs import records as jobs
 from citevault.jobs.api import Cancelled
+from citevault.llm import ledger
+from citevault.llm.failures import CallFailed
 from citevault.store import Transaction, activity_log
 from citevault.store.clock import timestamp
 
@@ -34,31 +36,46 @@ def cancel(tx: Transaction, context: Context, record: Record) -> None:
 
 
 def release(tx: Transaction, context: Context, record: Record, reason: str) -> None:
-    """Free the slot of a case whose model call has an unknown outcome."""
+    """Free the slot of a case that has stopped while its model may be at work on a call.
+
+    A call that is still awaited is given up, or the next case would wait behind it in the
+    model's queue. A response that comes after all is still stored.
+    """
     validate_words(reason, "The reason", REASON_BYTES)
     reason = without_credentials(reason)
     earlier = record.row["released"]
     if earlier and json.loads(earlier)["reason"] == reason:
         return
     state = status.of(context.db, record, tx.now())
-    if state.is_open or ("claimed" in state.calls.values() and not state.deadline_passed):
-        hint = "Wait for its call to end; `citevault cases cancel` keeps it from being adopted."
-        raise Conflict(f"The case {record.id} is still under way.", hint)
+    if state.is_open:
+        raise Conflict(f"The case {record.id} is still under way.", "Cancel it first.")
     if not state.holds_slot:
         raise Conflict(f"The case {record.id} does not hold the slot.", "Nothing was changed.")
+    for role, call in record.calls.items():
+        if state.calls[role] == "claimed":
+            failure = CallFailed("interrupted", "Its case was released before a response.")
+            ledger.finish_call(tx, call["id"], failure, ledger.Usage())
     _mark(tx, context, record, "released", reason)
 
 
 def resume(launcher: Launcher, case_id: str) -> str:
-    """Start a second run, which sends the stored candidate to the verifier. Returns the id."""
+    """Start a second run, which sends the stored candidate to the verifier. Returns the id.
+
+    A repeat starts nothing.
+    """
     context = launcher.context
     with context.db.read() as tx:
         record = records.find(tx, context.principal, case_id)
+        if record.was_continued:
+            return record.id
         limits = _require_continuable(tx, context, record)
     role_models.require_same(context, "verifier", record.bindings["verifier"], limits)
 
-    def commit(tx: Transaction) -> NewRun:
-        _require_continuable(tx, context, records.find(tx, context.principal, record.id))
+    def commit(tx: Transaction) -> NewRun | str:
+        latest = records.find(tx, context.principal, record.id)
+        if latest.was_continued:  # another process was faster
+            return record.id
+        _require_continuable(tx, context, latest)
         status.require_slot(tx, context, alone=limits.guarded)
         activity_log.record(tx, "continued case", record.id)
         deadline = min(record.row["deadline"], tx.now() + limits.recovery_seconds)
@@ -75,7 +92,7 @@ def why_not_continuable(record: Record, state: status.CaseState) -> str | None:
         return "It was cancelled."
     if record.row["purged"]:
         return "It was purged."
-    if len(record.runs) > 1:
+    if record.was_continued:
         return "It has had its one continuation."
     if state.deadline_passed:
         return "Its deadline has passed."

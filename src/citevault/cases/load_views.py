@@ -268,12 +268,8 @@ def _warnings(
         and not liveness.any_alive(context.db, WORKER)
     ):
         yield UNATTENDED
-    if state.holds_slot and "unknown" in state.calls.values():
-        until = "" if row["keeps_slot"] else f" {timestamp(row['deadline'])}, or until"
-        yield (
-            f"The model may still be at work, so no other case is admitted until{until}"
-            f" `citevault cases release {record.id} --reason TEXT`."
-        )
+    if state.holds_slot and not state.is_open:
+        yield f"{status.why_slot_is_held(record, state)} {status.how_to_release(record.id)}"
     for role, call in record.calls.items():
         if record.has_adopted(role) and call["input_tokens"] is None:
             yield f"The server did not say how many tokens the {role} read."

@@ -57,6 +57,10 @@ class Record:
         """The latest decision, unless an assessment has come since."""
         return self.feedback[-1] if self.feedback and self.feedback[-1]["assessment"] else None
 
+    @property
+    def was_continued(self) -> bool:
+        return len(self.runs) > 1
+
     def has_adopted(self, role: CaseRole) -> bool:
         """Whether the role's output has been stored with the case."""
         return bool(self.row[f"{OUTPUT_OF[role]}_digest"])

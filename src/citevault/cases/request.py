@@ -1,9 +1,11 @@
 """A frozen request: the question with the exact text of its sources, identified by a digest."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 from citevault.cases.canonical import canonical, size
@@ -13,6 +15,8 @@ from citevault.evidence.secrets import REMOVED, name_lines
 from citevault.evidence.source import digest_of
 
 NAME_BYTES = 200
+# In "wind == 40", "x => y" and "name =~ pattern", the sign is part of an operator.
+_WITH_ID = re.compile(r"(?P<id>\w[\w.-]*)\s*=(?![=>~])\s*(?P<text>.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -123,15 +127,22 @@ class FrozenRequest:
         raise InvalidCitation(f"The quote is not in lines {start}-{end} of {name}.")
 
 
+def numbered_criteria(texts: Sequence[str]) -> dict[str, str]:
+    """Give these criteria the ids c1, c2 and so on."""
+    return {f"c{number}": text.strip() for number, text in enumerate(texts, 1)}
+
+
 def parse_criteria(entries: Sequence[str]) -> dict[str, str]:
-    """Parse criteria written as ID=TEXT."""
+    """Parse criteria written as ID=TEXT. Any other is all text, and is numbered."""
+    matches = [_WITH_ID.fullmatch(entry.strip()) for entry in entries]
+    chosen_ids = {match["id"] for match in matches if match}
+    free_ids = (f"c{number}" for number in count(1) if f"c{number}" not in chosen_ids)
     criteria: dict[str, str] = {}
-    for entry in entries:
-        name, sign, text = (part.strip() for part in entry.partition("="))
-        if not sign:
-            hint = 'Write it as ID=TEXT, such as "covers=The test reaches the changed branch".'
-            raise InvalidInput(f"The criterion {entry[:60]!r} has no id.", hint)
-        if name in criteria:
-            raise InvalidInput(f"The criterion {name[:60]!r} is given twice.")
-        criteria[name] = text
+    for entry, match in zip(entries, matches, strict=True):
+        if not match:
+            criteria[next(free_ids)] = entry.strip()
+        elif match["id"] in criteria:
+            raise InvalidInput(f"The criterion {match['id'][:60]!r} is given twice.")
+        else:
+            criteria[match["id"]] = match["text"]
     return criteria

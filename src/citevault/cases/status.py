@@ -13,6 +13,7 @@ from citevault.jobs import attempt
 from citevault.jobs.records import Job
 from citevault.jobs.views import CaseSummary, RoleSummary
 from citevault.store import Database, Row, Transaction, liveness
+from citevault.store.clock import timestamp
 
 Status = Literal["queued", "running", "completed", "incomplete", "cancelled"]
 Review = Literal["unassessed", "review_required", "hold", "rejected"]
@@ -96,13 +97,30 @@ def require_slot(tx: Transaction, context: Context, *, alone: bool) -> None:
         return
     record, state = holders[0]
     which = f"The case {record.id}" if record.is_seen_by(context.principal) else "Another case"
-    if state.is_open or "unknown" not in state.calls.values():
+    if state.is_open:
         hint = "Wait for it to end, or cancel it. A queued one needs `serve` or `worker`."
         raise Conflict(f"{which} holds the slot while it runs.", hint)
-    raise Conflict(
-        f"{which} holds the slot: its model may still be at work on a call.",
-        "Once it is not, an operator runs `citevault cases release ID --reason TEXT`.",
+    case_id = record.id if record.is_seen_by(context.principal) else "ID"
+    message = f"{which} holds the slot. {why_slot_is_held(record, state)}"
+    raise Conflict(message, how_to_release(case_id))
+
+
+def why_slot_is_held(record: Record, state: CaseState) -> str:
+    """Say why a case that has stopped still holds the slot, and until when."""
+    end = "it is released" if record.row["keeps_slot"] else timestamp(record.row["deadline"])
+    if "claimed" in state.calls.values():
+        return (
+            f"It is {state.status}, but its model has not answered a call that was already sent."
+            f" It keeps the slot until the model answers, or else until {end}."
+        )
+    return (
+        f"It is {state.status}, but its model may still be at work on a call that broke off."
+        f" It keeps the slot until {end}."
     )
+
+
+def how_to_release(case_id: str) -> str:
+    return f"An operator can free it now: `citevault cases release {case_id} --reason TEXT`."
 
 
 def _slot_holders(tx: Transaction, db: Database) -> list[tuple[Record, CaseState]]:

@@ -34,7 +34,7 @@ _OPTIONS = (
         "--diff", multiple=True, metavar="REVISIONS", help='As main..HEAD, HEAD or "HEAD -- src".'
     ),
     click.option("--answer", metavar="FILE", help="Take the evidence of `ask --json`; - is stdin."),
-    click.option("--criterion", "criteria", multiple=True, metavar="ID=TEXT", help="Repeatable."),
+    click.option("--criterion", "criteria", multiple=True, metavar="[ID=]TEXT", help="Repeatable."),
     click.option("--non-goal", "non_goals", multiple=True, help="What is not asked. Repeatable."),
     click.option("--omission", "omissions", multiple=True, help="What is left out. Repeatable."),
     click.option("--acceptance", help="What a good answer must show."),

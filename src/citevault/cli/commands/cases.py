@@ -81,10 +81,10 @@ def resume(case: str, background: bool) -> int:
 @click.option("--reason", required=True, help="How you know that the model has stopped.")
 @shared_options
 def release(case: str, reason: str) -> int:
-    """Free the slot that a call with an unknown outcome holds."""
+    """Free the slot that a stopped case still holds."""
     with open_vault() as vault:
         released = vault.cases.release(case, reason)
-    message = f"The slot is free. Case {released.case} stays {released.status}."
+    message = f"The slot is free. Case {released.case} is {released.status}."
     return finish(released, lambda _: say(message))
 
 
@@ -124,7 +124,10 @@ def assess(case: str, report: str, annotations: str | None, **fields: Any) -> in
 def decide(case: str, assessment: str | None, **fields: Any) -> int:
     """Hold or reject, on the latest assessment."""
     with open_vault() as vault:
-        assessed = _choose(vault.cases.show(case).assessments, assessment, "assessment")
+        shown = vault.cases.show(case)
+        # A repeat means the assessment that it meant at first, whatever has been added since.
+        repeated = (entry.assessment for entry in shown.decisions if entry.id == fields["id"])
+        assessed = _choose(shown.assessments, assessment or next(repeated, None), "assessment")
         added = vault.cases.decide(case, Decision(assessed.id, assessed.digest, **fields))
     return finish(added, lambda _: say(f"Decision {added.sequence} is recorded as {added.id}."))
 
@@ -142,6 +145,8 @@ def successor(
     """Authorise its one successor, with a complete new request."""
     with open_vault() as vault, case_progress() as progress:
         parent = vault.cases.show(case)
+        if parent.lineage and parent.lineage.parent == parent.case:  # this may be a repeat
+            decision = decision or parent.lineage.decision
         decided = _choose(parent.decisions, decision, "decision")
         assessed = _choose(parent.assessments, decided.assessment, "assessment")
         form = Successor(

@@ -66,7 +66,7 @@ def continue_case(vault: Caller, response: Response, id: str) -> Case:
 
 @router.post("/{id}/release")
 def release_case(vault: Caller, id: str, body: Release) -> Case:
-    """Free the slot that a call with an unknown outcome holds."""
+    """Free the slot that a stopped case still holds."""
     return vault.cases.release(id, body.reason)
 
 

@@ -16,7 +16,7 @@ from citevault.cases.inputs import (
     Successor,
     parse_as,
 )
-from citevault.cases.request import FrozenRequest, parse_criteria
+from citevault.cases.request import FrozenRequest, numbered_criteria
 from citevault.errors import InvalidInput, Purged
 from citevault.evidence.lines import parse_range
 from citevault.evidence.source import Citation
@@ -164,7 +164,7 @@ def _request(visit: Visit) -> CaseRequest:
     given = {
         "question": visit.typed("question").strip(),
         "sources": sources,
-        "criteria": parse_criteria(visit.lines("criteria")),
+        "criteria": numbered_criteria(visit.lines("criteria")),
         "non_goals": visit.lines("non_goals"),
         "omissions": visit.lines("omissions"),
         "public": bool(visit.typed("public")),

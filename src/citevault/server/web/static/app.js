@@ -184,7 +184,7 @@ function intake(form) {
     const texts = all("#pasted > div").filter((source) => all("input, textarea", source).some((field) => field.value));
     const sizes = [...[...form.elements.file.files].map((file) => file.size), ...texts.map((source) => bytes(one("textarea", source).value))];
     const criteria = form.elements.criteria.value.split("\n").filter((line) => line.trim());
-    const longest = Math.max(0, ...criteria.map((line) => bytes(line.slice(line.indexOf("=") + 1).trim())));
+    const longest = Math.max(0, ...criteria.map((line) => bytes(line.trim())));
     const counts = [
       ["Question, bytes", bytes(form.elements.question.value.trim()), most.question_bytes],
       ["Criteria", criteria.length, most.criteria],
