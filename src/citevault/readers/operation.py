@@ -22,6 +22,8 @@ MOST_READS = 5
 """For one question."""
 ROWS = 20
 OR = " | "
+MOST_VALUES = 8
+"""For a parameter that takes several."""
 
 
 class ReadFailed(CitevaultError):
@@ -44,6 +46,10 @@ class Request:
     """The principal's name, by which an `owner` operation filters its rows."""
     seconds: float
     max_bytes: int
+
+    def values(self, name: str) -> list[str]:
+        """List the values of a parameter that takes several. It is empty if none was given."""
+        return self.arguments[name].split(OR) if name in self.arguments else []
 
 
 @dataclass(frozen=True)
@@ -129,6 +135,15 @@ def reader_of(operation: Operation) -> str:
     return operation.name.partition(".")[0]
 
 
+def fits(operation: Operation, name: str, value: object) -> bool:
+    """Whether a value is valid for one of an operation's parameters."""
+    parameter = operation.parameters[name]
+    if name in operation.several and isinstance(value, str):
+        values = value.split(OR)
+        return len(values) <= MOST_VALUES and all(takes(parameter, each) for each in values)
+    return takes(parameter, value)
+
+
 def validated_arguments(operation: Operation, given: Mapping[str, object]) -> Arguments:
     """Check arguments, whoever gave them. Returns them without those that equal their default."""
     known = operation.parameters
@@ -136,7 +151,7 @@ def validated_arguments(operation: Operation, given: Mapping[str, object]) -> Ar
         if name not in known:
             hint = f"It takes: {', '.join(known) or 'nothing'}."
             raise InvalidInput(f"{operation.name} has no parameter {str(name)[:60]!r}.", hint)
-        if not takes(known[name], value):
+        if not fits(operation, name, value):
             raise InvalidInput(f"{name} of {operation.name} must be {expected(known[name])}.")
     for name, parameter in known.items():
         if parameter.required and name not in given:

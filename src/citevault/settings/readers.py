@@ -1,12 +1,13 @@
 """The tables under [readers] in citevault.toml. A `__post_init__` refuses with a ValueError."""
 
+import dataclasses
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from citevault.settings.addresses import validate_url
-from citevault.settings.parameters import Parameter, flaw_of
+from citevault.settings.parameters import Parameter, flaw_of, takes
 from citevault.settings.schema import Positive, Reader
 
 ENTRY_POINTS = "citevault.readers"
@@ -55,6 +56,18 @@ class Service(Reader):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Where:
+    """What a parameter asks of a row. citevault checks it, so the source need not."""
+
+    field: str | None = None
+    """For a choice, the field that must equal it. For a text, the field that must contain it."""
+    before_today: str | None = None
+    """For a boolean, the field whose date must have passed for it to be true."""
+    equals: dict[str, str] = dataclasses.field(default_factory=dict)
+    """For a boolean, the values that fields must have for it to be true."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Declared:
     """An operation that the operator wrote."""
 
@@ -77,6 +90,10 @@ class Declared:
     """Other words that people use for it. They help to choose it, and apply no filter."""
     examples: tuple[str, ...] = ()
     """Questions that it answers, which help to choose it."""
+    phrases: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The arguments that phrases stand for, as in `"finished, closed" = { state = "done" }`."""
+    where: dict[str, Where] = field(default_factory=dict)
+    """The parameters that citevault [applies to the rows](readers.md#filters) itself, by name."""
     caveat: str = ""
     """What the rows do not prove."""
     limit: Positive = _DEFAULT_ROWS
@@ -98,12 +115,40 @@ class Declared:
                 raise ValueError(f"no parameter can be named {name!r}")
             if flaw := flaw_of(parameter):
                 raise ValueError(f"the parameter {name} {flaw}")
+        self._validate_filters()
 
-    def validate_placeholders(self, used: set[str]) -> None:
-        """Refuse unless the placeholders that are used are exactly the declared parameters."""
+    def _validate_filters(self) -> None:
+        for phrase, arguments in self.phrases.items():
+            for name, value in arguments.items():
+                if name not in self.parameters or not takes(self.parameters[name], value):
+                    raise ValueError(
+                        f"the phrase {phrase!r} gives {name} a value that no parameter takes"
+                    )
+        for name, where in self.where.items():
+            if name not in self.parameters:
+                raise ValueError(f"where.{name} is not among its parameters")
+            is_boolean = self.parameters[name].kind == "boolean"
+            if is_boolean != bool(where.before_today or where.equals) or is_boolean == bool(
+                where.field
+            ):
+                raise ValueError(
+                    f"where.{name} takes before_today or equals for a boolean, and field otherwise"
+                )
+            # A condition on any other field would tell what that field holds.
+            if {where.field, where.before_today, *where.equals} - {None, *self.fields}:
+                raise ValueError(f"where.{name} may only use its fields")
+
+    @property
+    def placeholders(self) -> set[str]:
+        """The names whose values are sent to the source."""
+        raise NotImplementedError
+
+    def validate_placeholders(self) -> None:
+        """Refuse unless every placeholder is a parameter, and every parameter is used."""
+        used = self.placeholders
         if unknown := used - self.parameters.keys() - {CALLER}:
             raise ValueError(f"{min(unknown)} is not among its parameters")
-        if unused := self.parameters.keys() - used:
+        if unused := self.parameters.keys() - used - self.where.keys():
             raise ValueError(f"the parameter {min(unused)} is not used")
         if CALLER in used and self.policy != "owner":
             raise ValueError(f'{CALLER} needs policy = "owner"')
@@ -124,12 +169,14 @@ class Get(Declared):
         super().__post_init__()
         if not re.fullmatch(r"/[^?#\s]*", self.path):
             raise ValueError("path must begin with / and have no query; use the key query")
-        self.validate_placeholders(
-            set(IN_PATH.findall(" ".join([self.path, *self.query.values()])))
-        )
+        self.validate_placeholders()
         for name in set(IN_PATH.findall(self.path)) - {CALLER}:
             if not self.parameters[name].required and self.parameters[name].default is None:
                 raise ValueError(f"{name} is in the path, so it must be required")
+
+    @property
+    def placeholders(self) -> set[str]:
+        return set(IN_PATH.findall(" ".join([self.path, *self.query.values()])))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,7 +186,11 @@ class Query(Declared):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.validate_placeholders(set(re.findall(r"(?<![:\w\\]):(\w+)(?![:\w])", self.query)))
+        self.validate_placeholders()
+
+    @property
+    def placeholders(self) -> set[str]:
+        return set(re.findall(r"(?<![:\w\\]):(\w+)(?![:\w])", self.query))
 
 
 @dataclass(frozen=True, kw_only=True)

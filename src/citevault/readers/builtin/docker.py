@@ -1,13 +1,16 @@
 """The `docker` reader. It requests two exact paths, since logs and exports are GETs too."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 
 from citevault.readers.builtin.define import operation
 from citevault.readers.builtin.http_get import Fetcher, objects
-from citevault.readers.operation import Observed, Operation, ReadFailed, Request
+from citevault.readers.operation import OR, Observed, Operation, ReadFailed, Request
 from citevault.settings.parameters import Parameter
 from citevault.settings.readers import Docker
+
+_STATES = ("running", "exited", "paused", "restarting", "created", "removing", "dead")
 
 
 def operations(reader: Docker) -> list[Operation]:
@@ -23,7 +26,19 @@ def operations(reader: Docker) -> list[Operation]:
             ),
             words="compose stack services healthy unhealthy crashed crashing restarting"
             " stopped down ps",
-            parameters={"name": Parameter("text", "A part of a container's name.")},
+            parameters={
+                "name": Parameter("text", "A part of a container's name."),
+                "state": Parameter("choice", choices=_STATES),
+                "healthy": Parameter("boolean", "Whether it runs and fails no health check."),
+            },
+            several=("name", "state"),
+            phrases={
+                "up, alive, online, active, live": {"state": "running"},
+                "down, stopped, offline": {"state": OR.join(_STATES[1:])},
+                "crashed, died": {"state": OR.join(["exited", "dead", "restarting"])},
+                "broken, failing, wrong, problem, trouble": {"healthy": False},
+                "service, stack, compose, image, health, fine, ok, okay, alright, today": {},
+            },
             subject="container",
             nothing="Docker has no containers.",
             max_bytes=8_000_000,  # their labels are long
@@ -44,7 +59,16 @@ def _containers(reader: Docker, request: Request) -> Observed:
         | {name.lower(): found.get(name) for name in ("State", "Status", "Image")}
         for found in listed
     ]
-    part = request.arguments.get("name", "").casefold()
-    rows = [row for row in rows if part in str(row["container"]).casefold()]
+    rows = [row for row in rows if _is_wanted(row, request)]
     # Running containers come last, so that they are the ones cut from a long list.
     return Observed(sorted(rows, key=lambda row: (row["state"] == "running", row["container"])))
+
+
+def _is_wanted(row: Mapping[str, object], request: Request) -> bool:
+    name = str(row["container"]).casefold()
+    if not any(part.casefold() in name for part in request.values("name") or [""]):
+        return False
+    if "state" in request.arguments and row["state"] not in request.values("state"):
+        return False
+    healthy = row["state"] == "running" and "(unhealthy)" not in str(row["status"])
+    return bool(request.arguments.get("healthy", healthy) == healthy)

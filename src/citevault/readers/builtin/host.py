@@ -6,6 +6,15 @@ from citevault.readers.builtin.define import operation, when
 from citevault.readers.operation import Observed, Operation, Request
 
 _HOST = "host machine server box system"
+# What any of these reads tells, with no filter.
+_TOLD = (
+    "host, machine, server, box, system, computer, laptop, pc, today, fine, alright, healthy, health,"
+    " percent, percentage, level, amount, size, utilisation, utilization, under, heavy"
+)
+_ROOM = (
+    "free, left, available, remaining, remain, spare, used, used up, taken, taken up, consumed, unused,"
+    " enough, capacity, room, headroom, gb, gigabyte, running out, run out, running low, short, tight"
+)
 
 
 def operations() -> list[Operation]:
@@ -20,6 +29,7 @@ def operations() -> list[Operation]:
             ),
             words=f"{_HOST} storage drive partition volume filesystem mount root ssd capacity room"
             " full left df gb gigabytes",
+            phrases={f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted": {}},
             subject="disk",
             read=_disks,
         ),
@@ -32,6 +42,9 @@ def operations() -> list[Operation]:
                 "Is the machine swapping?",
             ),
             words=f"{_HOST} ram mem swapping pressure free left",
+            phrases={
+                f"{_TOLD}, {_ROOM}, ram, swapping, pressure, low, high, full, consumption": {}
+            },
             read=_memory,
         ),
         operation(
@@ -43,6 +56,9 @@ def operations() -> list[Operation]:
                 "Is the machine overloaded?",
             ),
             words=f"{_HOST} cpu cores busy overloaded strain stressed slow hard utilisation",
+            phrases={
+                f"{_TOLD}, cpu, core, busy, idle, overloaded, loaded, heavily, stressed, strain, struggling, slow, high, low, hard, working": {}
+            },
             read=_load,
         ),
         operation(
@@ -54,6 +70,9 @@ def operations() -> list[Operation]:
                 "What is the uptime?",
             ),
             words=f"{_HOST} reboot rebooted restarted boot running since",
+            phrases={
+                f"{_TOLD}, up, running, online, last, since, ago, boot, booted, reboot, rebooted, restart, restarted, day, hour, recently": {}
+            },
             read=_uptime,
         ),
     ]

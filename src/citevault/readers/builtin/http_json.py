@@ -30,13 +30,13 @@ def _read(reader: HttpJson, get: Get, request: Request) -> Observed:
     reply = Fetcher(request, reader.url, _headers(reader)).json(path, query)
     found = value_at(reply, get.rows) if get.rows else reply
     rows = objects([found] if isinstance(found, dict) else found, "rows")
-    observed = allowed_rows(get, rows, owner, value_at(reply, get.observed_at or ""))
+    observed = allowed_rows(get, rows, request, owner, value_at(reply, get.observed_at or ""))
     total = value_at(reply, get.total or "")
     if not isinstance(total, int) or total <= len(observed.rows):
         return observed
-    if get.policy != "owner":
+    if get.policy != "owner" and not get.where.keys() & request.arguments.keys():
         return replace(observed, total=total, missing=[])
-    # The total counts other owners' rows too, so it is not given.
+    # The total counts other owners' rows too, or those that `where` left out, so it is not given.
     if total > len(rows) and not observed.missing:
         return replace(observed, missing=["The service gave only one page, so there may be more."])
     return observed

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from citevault.evidence.terms import term_set
 from citevault.readers.builtin.define import OFFSET, operation
 from citevault.readers.builtin.http_get import Fetcher, objects, secret
 from citevault.readers.operation import ROWS, Observed, Operation, ReadFailed, Request
@@ -12,6 +13,8 @@ from citevault.settings.parameters import Parameter
 from citevault.settings.readers import Service
 
 SECTIONS = 4
+# Plex's own name for each type of library.
+_TYPES = {"movie": "movie", "series": "show", "music": "artist"}
 Json = dict[str, Any]
 
 
@@ -25,6 +28,7 @@ def operations(reader: Service) -> list[Operation]:
                 "What sections are on the media server?",
             ),
             words="sections categories collections",
+            phrases={"available, set up, configured, type, different": {}},
             nothing="Plex has no libraries.",
             read=lambda request: Observed([*map(_library, _sections(_plex(reader, request)))]),
         ),
@@ -36,12 +40,22 @@ def operations(reader: Service) -> list[Operation]:
                 "What is in the Documentaries library?",
                 "How many movies do we have?",
                 "Which TV shows can I watch?",
+                "Which albums and episodes are on the media server?",
             ),
-            words="media films series episodes albums artists documentaries watch collection",
+            words="media films series artists documentaries watch collection",
             parameters={
                 "title": Parameter("text", "A part of a title."),
                 "library": Parameter("text", "A library's name."),
+                "type": Parameter("choice", "What a library holds.", choices=tuple(_TYPES)),
                 "offset": OFFSET,
+            },
+            several=("title", "library", "type"),
+            phrases={
+                "film": {"type": "movie"},
+                "shows, tv, tv show, tv series, television": {"type": "series"},
+                "artist, band": {"type": "music"},
+                "documentary, documentaries": {"library": "documentaries"},
+                "watch, available, server, media, own, stored, copy, year": {},
             },
             nothing="Plex has no libraries.",
             rows=SECTIONS * (ROWS + 1),
@@ -73,18 +87,17 @@ def _library(section: Json) -> Json:
 
 def _titles(reader: Service, request: Request) -> Observed:
     plex = _plex(reader, request)
-    named = request.arguments.get("library", "").casefold()
-    sections = [s for s in _sections(plex) if named in str(s.get("title")).casefold()]
+    sections, missing = _wanted_sections(_sections(plex), request)
     rows: list[Mapping[str, object]] = []
-    missing = []
     failures = []
     if len(sections) > SECTIONS:
         missing.append(f"Only {SECTIONS} of {len(sections)} libraries were read; name one.")
     for section in sections[:SECTIONS]:
         try:
-            page = _page(plex, section, request)
-            rows += page.rows
-            missing += page.missing
+            for title in request.values("title") or [""]:
+                page = _page(plex, section, title, request)
+                rows += page.rows
+                missing += page.missing
         except ReadFailed as failure:
             failures.append(failure)
             missing.append(f"The library {section.get('title')} was not read. {failure.message}")
@@ -93,12 +106,28 @@ def _titles(reader: Service, request: Request) -> Observed:
     return Observed(rows, missing=missing)
 
 
-def _page(plex: Fetcher, section: Json, request: Request) -> Observed:
+def _wanted_sections(sections: list[Json], request: Request) -> tuple[list[Json], list[str]]:
+    """Choose the libraries to read. Returns them, and a message for each name that fits none."""
+    chosen = [] if "library" in request.arguments else sections
+    missing = []
+    for name in request.values("library"):
+        titled = [(str(section.get("title")).casefold(), section) for section in sections]
+        # "Movies" does not also mean "Home Movies".
+        named = [section for title, section in titled if term_set(title) == term_set(name)]
+        named = named or [section for title, section in titled if name.casefold() in title]
+        if not named:
+            missing.append(f"Plex has no library named {name}.")
+        chosen += [section for section in named if section not in chosen]
+    if types := [_TYPES[name] for name in request.values("type")]:
+        chosen = [section for section in chosen if section.get("type") in types]
+    return chosen, missing
+
+
+def _page(plex: Fetcher, section: Json, title: str, request: Request) -> Observed:
     """Read one page of a library: a row with its totals, and then its titles."""
     key = str(section.get("key"))
     if not re.fullmatch(r"[0-9]{1,12}", key):
         raise ReadFailed("malformed", "Its key is not a number.")
-    title = request.arguments.get("title", "")
     offset = request.arguments["offset"]
     paging = {"X-Plex-Container-Start": str(offset), "X-Plex-Container-Size": str(ROWS)}
     query = {"title": title} if title else None
@@ -121,6 +150,8 @@ def _page(plex: Fetcher, section: Json, request: Request) -> Observed:
         count = "an unknown number" if total is None else f"{total:,}"
         missing.append(f"Of {count} titles in {name}, {len(found)} from offset {offset} are given.")
     counts = {"library": name, "matching titles" if title else "titles": total, "given": len(found)}
+    if len(request.values("title")) > 1:
+        counts = {"looked for": title} | counts
     fields = ("title", "year", "type")
     titles = [{"library": name} | {field: item.get(field) for field in fields} for item in found]
     return Observed([counts, *titles], missing=missing)

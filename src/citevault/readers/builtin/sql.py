@@ -19,6 +19,7 @@ _READING = {
     sqlite3.SQLITE_FUNCTION,
     sqlite3.SQLITE_RECURSIVE,
 }
+_PRAGMAS_OF_FULL_TEXT = ("data_version", "page_size")
 
 
 def operations(reader: Sql) -> list[Operation]:
@@ -49,14 +50,25 @@ def _read(reader: Sql, query: Query, request: Request) -> Observed:
             streaming = connection.execution_options(stream_results=True, max_row_buffer=100)
             with streaming.execute(text(query.query), values) as result:
                 rows: Any = result.mappings()
-                return allowed_rows(query, rows, owner)
+                return allowed_rows(query, rows, request, owner)
     except exc.DBAPIError as error:
         message = str(error.orig).partition("\n")[0].rstrip(".")
         raise ReadFailed("unavailable", f"The database says: {message}.") from error
 
 
-def _only_reading(action: int, *details: object) -> int:
-    return sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY
+def _only_reading(action: int, name: str | None, value: str | None, *details: object) -> int:
+    """Allow reads, and what SQLite asks for by itself when it opens a virtual table.
+
+    It prepares writes to the schema then, but does not run them.
+    The file is open read-only, so no such write could succeed.
+    """
+    if action == sqlite3.SQLITE_PRAGMA:
+        allowed = name in _PRAGMAS_OF_FULL_TEXT and value is None
+    else:
+        allowed = action in _READING or (
+            action == sqlite3.SQLITE_UPDATE and name == "sqlite_master"
+        )
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
 
 
 def _sqlite(path: Path, request: Request) -> sqlite3.Connection:
@@ -69,13 +81,17 @@ def _sqlite(path: Path, request: Request) -> sqlite3.Connection:
 
 def _postgres(reader: Sql, request: Request) -> Any:
     import psycopg
+    from psycopg.conninfo import conninfo_to_dict
 
+    address = secret(reader.url_env or "")
     limits = (
         f"-c default_transaction_read_only=on -c statement_timeout={request.seconds * 1000:.0f}"
     )
     try:
+        # The limits come last, so that they win over the address's own options.
+        options = f"{conninfo_to_dict(address).get('options', '')} {limits}"
         connection = psycopg.connect(
-            secret(reader.url_env or ""), connect_timeout=math.ceil(request.seconds), options=limits
+            address, connect_timeout=math.ceil(request.seconds), options=options
         )
     except psycopg.ProgrammingError as error:  # its message repeats a part of the address
         raise ReadFailed("unavailable", "url_env names no PostgreSQL address.") from error

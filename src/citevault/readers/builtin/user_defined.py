@@ -1,12 +1,13 @@
 """Operations that the operator declares in the settings, for the http-json and sql readers."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date
 from itertools import islice
 from typing import Any
 
 from citevault.readers.builtin.define import operation, when
-from citevault.readers.operation import Observed, Operation, ReadFailed, Request
+from citevault.readers.operation import OR, Observed, Operation, ReadFailed, Request
 from citevault.settings.readers import Declared
 
 _ABSENT = object()
@@ -25,6 +26,8 @@ def declared_operation(
         parameters=declared.parameters,
         words=declared.words,
         examples=declared.examples,
+        phrases=declared.phrases,
+        several=[name for name in declared.where if name not in declared.placeholders],
         subject=declared.subject,
         caveat=declared.caveat,
         rows=declared.limit,
@@ -44,16 +47,24 @@ def value_at(value: Any, path: str, otherwise: Any = None) -> Any:
 
 
 def allowed_rows(
-    declared: Declared, rows: Iterable[Mapping[str, Any]], owner: str, observed_at: object = None
+    declared: Declared,
+    rows: Iterable[Mapping[str, Any]],
+    request: Request,
+    owner: str,
+    observed_at: object = None,
 ) -> Observed:
-    """Keep the owner's rows, up to the limit, with only the declared fields.
+    """Keep the owner's rows that meet `where`, up to the limit, with only the declared fields.
 
     Other owners' rows are not even counted or dated, so that nothing tells of them.
     """
     if owner_field := declared.owner_field:
         rows = (row for row in rows if _owner(row, owner_field) == owner)
-    kept = list(islice(rows, declared.limit + 1))
-    missing = []
+    unchecked: set[str] = set()
+    kept = list(islice(_matching(declared, rows, request, unchecked), declared.limit + 1))
+    missing = [
+        f"The filter {name} could not be checked on some rows, which were left out."
+        for name in sorted(unchecked)
+    ]
     if len(kept) > declared.limit:
         missing.append(f"It has more rows than these {declared.limit}.")
         kept.pop()
@@ -81,6 +92,44 @@ def allowed_rows(
         notes=notes,
         missing=missing,
     )
+
+
+def _matching(
+    declared: Declared, rows: Iterable[Mapping[str, Any]], request: Request, unchecked: set[str]
+) -> Iterator[Mapping[str, Any]]:
+    """Yield the rows that meet `where`. A filter that cannot judge a row is added to `unchecked`."""
+    given = [name for name in declared.where if name in request.arguments]
+    for row in rows:
+        met = {name: _meets(declared, name, row, request.arguments[name]) for name in given}
+        unchecked.update(name for name in given if met[name] is None)
+        if all(met.values()):
+            yield row
+
+
+def _meets(declared: Declared, name: str, row: Mapping[str, Any], wanted: object) -> bool | None:
+    """Whether a row meets one filter. None if its fields do not tell."""
+    where = declared.where[name]
+    if where.field:
+        if (value := value_at(row, where.field, _ABSENT)) is _ABSENT:
+            return None
+        text = str(value).casefold()
+        values = str(wanted).casefold().split(OR)
+        if declared.parameters[name].kind == "text":
+            return value is not None and any(part in text for part in values)
+        return text in values
+    if any(value_at(row, field, _ABSENT) is _ABSENT for field in where.equals):
+        return None
+    holds = all(
+        str(value_at(row, field)).casefold() == value.casefold()
+        for field, value in where.equals.items()
+    )
+    if holds and where.before_today:
+        day = value_at(row, where.before_today)
+        try:
+            holds = bool(day) and date.fromisoformat(_time(day)[:10]) < date.today()
+        except ValueError:
+            return None
+    return holds == wanted
 
 
 def _owner(row: Mapping[str, Any], field: str) -> str | None:

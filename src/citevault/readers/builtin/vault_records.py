@@ -7,12 +7,15 @@ from typing import Any, NamedTuple, get_args
 
 from citevault.context import Context
 from citevault.readers.builtin.define import OFFSET, operation, when
-from citevault.readers.operation import ROWS, Observed, Operation, Request
+from citevault.readers.operation import OR, ROWS, Observed, Operation, Request
 from citevault.settings import Role
 from citevault.settings.parameters import Parameter
+from citevault.store import Transaction, marks
 
 LOG_ROWS = 5
 _JOB_STATES = ("queued", "running", "succeeded", "failed", "cancelled")
+_JOB_KINDS = ("ingest", "embed", "compile", "audit", "investigate")
+_OUTCOMES = ("indexed", "skipped", "failed", "unavailable", "removed")
 
 
 def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> list[Operation]:
@@ -28,7 +31,15 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             words="approve drafts proposals proposed memories pages plans queue sign-off signoff"
             " sign awaiting unreviewed unapproved",
             policy="owner",
-            parameters={"offset": OFFSET},
+            parameters={
+                "kind": Parameter("choice", choices=("page", "memory", "plan")),
+                "offset": OFFSET,
+            },
+            several=("kind",),
+            phrases={
+                "memories": {"kind": "memory"},
+                "pending, waiting, wait, awaiting, outstanding, open, queued, unreviewed, unapproved, not approved, not reviewed, approve, approved, approving, sign off, signed off, signoff, sign, proposed, draft, attention, decision, left, new, wiki, vault": {},
+            },
             nothing="Nothing is waiting for your approval.",
             read=partial(_approvals, context),
         ),
@@ -43,7 +54,26 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             words="compile compilation audit embed embedding reindex reindexing rebuild worker"
             " queued running run work",
             policy="owner",
-            parameters={"state": Parameter("choice", choices=_JOB_STATES)},
+            parameters={
+                "state": Parameter("choice", choices=_JOB_STATES),
+                "kind": Parameter("choice", choices=_JOB_KINDS),
+            },
+            several=("state", "kind"),
+            phrases={
+                "finished, done, completed, complete, ended": {"state": OR.join(_JOB_STATES[2:])},
+                "successful, successfully, finished successfully, completed successfully, succeed": {
+                    "state": "succeeded"
+                },
+                "failure, error, errored, broke, crashed, wrong": {"state": "failed"},
+                "in progress, active, underway": {"state": "running"},
+                "waiting, pending": {"state": "queued"},
+                "canceled": {"state": "cancelled"},
+                "compilation": {"kind": "compile"},
+                "ingestion, import, upload": {"kind": "ingest"},
+                "embedding": {"kind": "embed"},
+                "investigation": {"kind": "investigate"},
+                "kicked off, submitted, run, ran, queue, task, work, vault": {},
+            },
             nothing="You have no jobs.",
             read=partial(_jobs, context),
         ),
@@ -57,7 +87,20 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             ),
             words="ingestion import imported upload uploaded added documents pdfs outcomes batch",
             policy="owner",
-            parameters={"name": Parameter("path", "A part of a file's name.")},
+            parameters={
+                "name": Parameter("path", "A part of a file's name."),
+                "outcome": Parameter("choice", choices=_OUTCOMES),
+            },
+            several=("name", "outcome"),
+            phrases={
+                "failure, error, errored, rejected, wrong": {"outcome": "failed"},
+                "succeed, succeeded, successful, successfully, worked, work, go through, went through": {
+                    "outcome": "indexed"
+                },
+                "left out, ignored": {"outcome": "skipped"},
+                "pdf": {"name": ".pdf"},
+                "upload, uploaded, import, imported, add, added, ingestion, to index, vault, reason, result": {},
+            },
             nothing="You have ingested no files.",
             read=partial(_ingests, context),
         ),
@@ -69,6 +112,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
                 "Show the log of LLM requests.",
             ),
             words="llm ai requests prompts sent send ledger tokens recent last",
+            phrases={"llm, ai, model, sent, send, asked, vault": {}},
             nothing="No model was called.",
             rows=LOG_ROWS,
             read=partial(_log, context),
@@ -81,6 +125,9 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
                 "Is the LLM server answering?",
             ),
             words="llm llms ai ollama backend endpoint responding reachable up setup loaded roles",
+            phrases={
+                "llm, ai, ollama, set up, available, up, running, reachable, responding, answering, working, online, loaded, connected, vault, chat": {}
+            },
             nothing="No language model is configured.",
             seconds=20,
             read=partial(_models, context),
@@ -95,6 +142,9 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             ),
             words="wired configuration config settings setup enabled switched backend connected"
             " hooked folder watching file integrations sqlite",
+            phrases={
+                "set up, wired, wired up, hooked up, enabled, switched, turned, off, connected, running, file, folder, watching, postgres, postgresql, sqlite": {}
+            },
             caveat="Wiring is not health: it does not show that any of these works.",
             read=partial(_wiring, context),
         ),
@@ -107,6 +157,9 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             ),
             words="registered capabilities tools live sources available ask query call reads",
             parameters={"offset": OFFSET},
+            phrases={
+                "registered, available, live, ask, query, call, run, offer, support, access, vault": {}
+            },
             caveat="Being registered grants no access, and proves no readiness.",
             read=lambda request: _page([_entry(each) for each in usable()], request),
         ),
@@ -139,6 +192,7 @@ def _approvals(context: Context, request: Request) -> Observed:
             "since": when(item.created_at),
         }
         for item in waiting
+        if item.kind in (request.values("kind") or [item.kind])
     ]
     return _page(rows, request)
 
@@ -147,12 +201,16 @@ def _jobs(context: Context, request: Request) -> Observed:
     from citevault.jobs import records
     from citevault.jobs.withhold import ShownJobs
 
+    states = request.values("state") or _JOB_STATES
+    kinds = request.values("kind") or _JOB_KINDS
     with context.db.read() as tx:
         found = records.where(
             tx,
-            "principal = ? AND state = coalesce(?, state) ORDER BY created_at DESC, id LIMIT ?",
+            f"principal = ? AND state IN ({marks(states)}) AND kind IN ({marks(kinds)})"
+            " ORDER BY created_at DESC, id LIMIT ?",
             request.caller,
-            request.arguments.get("state"),
+            *states,
+            *kinds,
             ROWS + 1,
         )
         found = list(map(ShownJobs(tx, context).shown, found))
@@ -175,28 +233,49 @@ class _File(NamedTuple):
 def _ingests(context: Context, request: Request) -> Observed:
     """List what became of files: every file for the owner, and for others those of their jobs."""
     from citevault.access import OWNER
-    from citevault.jobs import records
-    from citevault.jobs.withhold import ShownJobs
 
     with context.db.read() as tx:
         if request.caller == OWNER.name:
-            files = [_File(*row) for row in tx.rows("SELECT name, state, reason FROM files")]
+            known = [_File(*row) for row in tx.rows("SELECT name, state, reason FROM files")]
+            # An upload that could not be read is not kept, so only its job knows of it.
+            sent = _files_of_jobs(tx, context, request.caller, only_uploads=True)
+            dropped = [file for file in sent if file.outcome in ("failed", "skipped")]
+            files = list({file.file: file for file in [*known, *dropped]}.values())
         else:
-            own = "principal = ? AND kind = 'ingest' ORDER BY created_at DESC LIMIT ?"
-            jobs = records.where(tx, own, request.caller, ROWS)
-            jobs = list(map(ShownJobs(tx, context).shown, jobs))
-            listed = [file for job in jobs[::-1] for file in (job.result or {}).get("files", [])]
-            latest = {file["source"]: file for file in listed}
-            files = [_File(name, file["status"], file["reason"]) for name, file in latest.items()]
-    part = request.arguments.get("name", "").casefold()
-    files = [file for file in files if part in file.file.casefold()]
+            files = _files_of_jobs(tx, context, request.caller, only_uploads=False)
+    parts = [part.casefold() for part in request.values("name")]
+    outcomes = request.values("outcome")
+    if parts:
+        files = [file for file in files if any(part in file.file.casefold() for part in parts)]
+    if outcomes:
+        files = [file for file in files if file.outcome in outcomes]
     if not files:
         return Observed([])
-    counts = {"files failed": 0} | Counter(f"files {file.outcome}" for file in files)
-    if not part and len(files) >= ROWS:  # then only those that need attention are named
-        files = [file for file in files if file.reason]
+    counts = dict(Counter(f"files {file.outcome}" for file in files))
+    if not outcomes:
+        counts.setdefault("files failed", 0)
+    if not parts and not outcomes and len(files) >= ROWS:
+        files = [file for file in files if file.reason]  # only those that need attention
     files.sort(key=lambda file: (file.outcome != "failed", not file.reason, file.file))
     return Observed([dict(sorted(counts.items())), *(file._asdict() for file in files)])
+
+
+def _files_of_jobs(
+    tx: Transaction, context: Context, caller: str, *, only_uploads: bool
+) -> list[_File]:
+    """List the latest outcome of each file in the caller's ingest jobs."""
+    from citevault.jobs import records
+    from citevault.jobs.withhold import ShownJobs
+
+    shown = ShownJobs(tx, context)
+    latest = {}
+    for job in records.where(tx, "principal = ? AND kind = 'ingest' ORDER BY created_at", caller):
+        if only_uploads and "uploads" not in job.arguments:
+            continue
+        for file in (shown.shown(job).result or {}).get("files", []):
+            outcome = file["status"] if file["status"] in _OUTCOMES else "indexed"
+            latest[file["source"]] = _File(file["source"], outcome, file["reason"])
+    return list(latest.values())
 
 
 def _log(context: Context, request: Request) -> Observed:

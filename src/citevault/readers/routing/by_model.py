@@ -1,6 +1,7 @@
 """Let a model propose reads. It names them as text, and they are validated like any other."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from pydantic import Field
 
@@ -9,7 +10,7 @@ from citevault.llm.failures import CallFailed
 from citevault.llm.model import Model
 from citevault.llm.prompt import Output, Prompt, inline
 from citevault.llm.roles import Models
-from citevault.readers.operation import MOST_READS, Call, Operation, parsed, validated_arguments
+from citevault.readers.operation import MOST_READS, OR, Call, Operation, parsed, validated_arguments
 from citevault.settings.parameters import expected
 
 # How long the call may wait for its turn, and then run. Time must be left to start the reads.
@@ -43,6 +44,7 @@ def propose(
         model = models.bind("fast")
         instructions = template.render(most_reads=MOST_READS)
         questions = "\n".join(f"Question: {inline(text)}" for text in asked)
+        questions += f"\nToday is {date.today():%A %Y-%m-%d}."
         offered, warnings = inventory(model, operations, model.room(instructions, questions))
         prompt = Prompt(template.digest, instructions, f"{questions}\n\n{offered}")
         reply = model.call(prompt, _Selection, purpose="select", priority="chat", seconds=SECONDS)
@@ -88,5 +90,7 @@ def _described(operation: Operation) -> str:
     lines = [f"{operation.name}: {inline(operation.description)}"]
     for name, parameter in operation.parameters.items():
         required = "required, " if parameter.required else ""
-        lines.append(f"  {name} ({required}{expected(parameter)}) {parameter.description}".rstrip())
+        several = f'; or several, with "{OR}" between' if name in operation.several else ""
+        takes = f"{required}{expected(parameter)}{several}"
+        lines.append(f"  {name} ({takes}) {parameter.description}".rstrip())
     return "\n".join(lines)

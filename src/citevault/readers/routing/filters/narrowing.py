@@ -1,0 +1,132 @@
+"""Find the words that narrow a question, among those that no argument took."""
+
+import re
+
+from citevault.readers.routing.filters import english
+from citevault.readers.routing.filters.values import PEOPLE
+from citevault.readers.routing.filters.wording import Wording, stems_of
+
+_END_OF_OPENING = re.compile(r"[:,.;(]|\b(?:whether|and|or|with|by)\b")
+_INDEFINITE = ("anything", "something", "everything", "ones")
+
+
+def unapplied(wording: Wording) -> list[str]:
+    """List the narrowing words as they were typed. Neighbours make one filter."""
+    filters: list[list[int]] = []
+    for position in range(len(wording.words)):
+        if not _narrows(wording, position):
+            continue
+        if filters and _belongs(wording, filters[-1][1], position):
+            filters[-1][1] = position
+            continue
+        start = position
+        while wording.at(start - 1).lower in english.LINKS and not wording.at(start - 1).taken:
+            start -= 1
+        while start < position and wording.at(start).lower == "the":
+            start += 1
+        filters.append([start, position])
+    return [
+        wording.question[wording.at(first).start : wording.at(last).end] for first, last in filters
+    ]
+
+
+def _belongs(wording: Wording, last: int, position: int) -> bool:
+    """Whether a word continues the filter that ends at `last`, as in "older than a week"."""
+    between = [word.lower for word in wording.words[last + 1 : position]]
+    if wording.at(last).negates:
+        return len(between) <= 3 and all(word.isalpha() for word in between)
+    return not between or (between[0] == "than" and len(between) <= 2)
+
+
+def _narrows(wording: Wording, position: int) -> bool:
+    word = wording.at(position)
+    if word.taken:
+        return False
+    if word.refused or word.quoted or word.in_name or word.negates:
+        return word.lower not in ("not", "no") or wording.at(position - 1).lower != "or"
+    if word.lower in ("i", "my", "mine", "me"):
+        return _names_the_caller(wording, position)
+    if not word.is_content:
+        return False
+    if word.lower in english.RECENT or word.lower == "most":
+        is_recent = word.lower != "most" or wording.at(position + 1).lower in english.RECENT
+        gives_newest = english.RECENT & {*wording.operation.description.lower().split()}
+        return not (is_recent and (gives_newest or word.stem in wording.known))
+    if wording.at(position - 1).lower == "how":  # "how big" asks for a measure
+        return False
+    if word.stem in wording.own_name or word.stem in _subject(wording.operation.description):
+        return _is_other_form(wording, position)
+    if word.stem in english.ORDINARY:
+        # These are ordinary only as verbs: not in "long movies" or "started tasks".
+        following = wording.at(position + 1)
+        modifies = english.is_plural(following.lower) and following.stem in wording.known
+        return modifies and word.lower in ("long", "started", "updated", "quick", "used")
+    if word.stem in wording.known:
+        return _picks_rows(wording, position)
+    return True
+
+
+def _subject(description: str) -> frozenset[str]:
+    """The stems of a description's opening phrase, which is true of every row."""
+    opening, *_ = _END_OF_OPENING.split(description, maxsplit=1)
+    words = opening.lower().split()
+    # In "Open and closed tickets" the first word is only one of the possibilities.
+    if words and english.describes(words[-1]) and not description[len(opening) :].startswith("."):
+        words.pop()
+    return stems_of(" ".join(words))
+
+
+def _is_other_form(wording: Wording, position: int) -> bool:
+    """Whether a word that shares the subject's stem is a state of it: "downloaded" downloads."""
+    word = wording.at(position).lower
+    _, _, states = wording.operation.description.lower().partition(":")
+    return (
+        english.describes(word)
+        and word in re.findall(r"\w+", states)
+        and (not wording.asks_whether(position))
+    )
+
+
+def _picks_rows(wording: Wording, position: int) -> bool:
+    """Whether a word that the operation knows picks some rows, rather than naming them all.
+
+    Its place decides: "my tickets" names them, and "urgent tickets" or "which are urgent" picks.
+    """
+    word = wording.at(position).lower
+    before = wording.at(position - 1)
+    following = wording.at(position + 1)
+    description = wording.operation.description.lower()
+    if following.is_content and f"{word} {following.lower}" in description:
+        return False
+    is_asked = wording.opening(position)[:1] == ["when"]
+    is_told = wording.at(position).stem in stems_of(description)
+    if is_asked or (is_told and wording.asks_whether(position)):
+        return False
+    if english.describes(word):
+        return True
+    if following.is_content and english.is_plural(following.lower):
+        return True
+    earlier = [each for each in wording.opening(position) if each not in ("still", "now", "very")]
+    link = earlier[-1] if earlier else ""
+    if link in ("with", "have", "has") and any(map(english.is_plural, earlier[:-1])):
+        return True
+    if english.is_plural(word) or (len(earlier) == 1 and link in english.AUXILIARIES):
+        return False
+    return (
+        link in english.BE or link in _INDEFINITE or (english.is_plural(link) and before.is_content)
+    )
+
+
+def _names_the_caller(wording: Wording, position: int) -> bool:
+    """Whether "my" or "I" picks the caller's rows from among other people's."""
+    operation = wording.operation
+    if operation.policy == "owner" or not PEOPLE.keys() & operation.parameters.keys():
+        return False
+    word = wording.at(position).lower
+    before = wording.at(position - 1).lower
+    if word == "my":
+        owned = wording.words[position + 1 : position + 4]
+        return any(f"{each.stem}s" in operation.description for each in owned if each.is_content)
+    if word == "i":
+        return before in ("did", "have") or english.is_plural(before)
+    return word == "mine" or before in ("by", "from", "to")
