@@ -105,10 +105,11 @@ class Operation:
     """Other words that people use for its subject. They help to choose it, and apply no filter."""
     examples: Sequence[str] = ()
     """Questions that it answers, which help to choose it."""
-    phrases: Mapping[str, Arguments] = field(default_factory=dict)
+    phrases: Mapping[str, Arguments | None] = field(default_factory=dict)
     """The arguments that phrases stand for, as in {"down, not up": {"state": "stopped"}}.
 
     A phrase with no arguments needs none: it is true of every row, or every row tells it.
+    One with None is a filter that it cannot apply, though it may look like its subject.
     """
     several: Sequence[str] = ()
     """The text and choice parameters that take several values, with `OR` between them."""

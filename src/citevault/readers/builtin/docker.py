@@ -17,7 +17,7 @@ def operations(reader: Docker) -> list[Operation]:
     return [
         operation(
             name="docker_containers",
-            description="Docker's containers, and whether each is up and running, or has exited.",
+            description="Docker's containers, and whether each is running and healthy, or has exited.",
             examples=(
                 "Are the containers up?",
                 "Which containers have stopped?",
@@ -25,7 +25,7 @@ def operations(reader: Docker) -> list[Operation]:
                 "Is the database container healthy?",
             ),
             words="compose stack services healthy unhealthy crashed crashing restarting"
-            " stopped down ps",
+            " stopped up down ps",
             parameters={
                 "name": Parameter("text", "A part of a container's name."),
                 "state": Parameter("choice", choices=_STATES),
@@ -35,9 +35,9 @@ def operations(reader: Docker) -> list[Operation]:
             phrases={
                 "up, alive, online, active, live": {"state": "running"},
                 "down, stopped, offline": {"state": OR.join(_STATES[1:])},
-                "crashed, died": {"state": OR.join(["exited", "dead", "restarting"])},
+                "crashed, crash, died": {"state": OR.join(["exited", "dead", "restarting"])},
                 "broken, failing, wrong, problem, trouble": {"healthy": False},
-                "service, stack, compose, image, health, fine, ok, okay, alright, today": {},
+                "service, stack, compose, image, health, fine, ok, okay, alright": {},
             },
             subject="container",
             nothing="Docker has no containers.",

@@ -1,6 +1,7 @@
 """The `host` reader: this machine's disks, memory, load and uptime."""
 
 import time
+from pathlib import PurePath
 
 from citevault.readers.builtin.define import operation, when
 from citevault.readers.operation import Observed, Operation, Request
@@ -21,7 +22,7 @@ def operations() -> list[Operation]:
     return [
         operation(
             name="disks",
-            description="How much space is used and free on each disk.",
+            description="How much space is used and free on each disk, and whether it is full.",
             examples=(
                 "How much disk space is left?",
                 "Is the drive nearly full?",
@@ -29,7 +30,11 @@ def operations() -> list[Operation]:
             ),
             words=f"{_HOST} storage drive partition volume filesystem mount root ssd capacity room"
             " full left df gb gigabytes",
-            phrases={f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted": {}},
+            phrases={
+                f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted, filling up, fill up": {},
+                "root": {"path": "/"},
+            },
+            parameters={"path": Parameter("path", "A folder on the disk.", maximum=1000)},
             subject="disk",
             read=_disks,
         ),
@@ -90,9 +95,16 @@ def _disks(request: Request) -> Observed:
     devices = {mount: device for mount, device in devices.items() if "/loop" not in device}
     # A device that is mounted twice is listed once, under the mount point that sorts first.
     mounts = {device: mount for mount, device in sorted(devices.items(), reverse=True)}
+    wanted = list(mounts.values())
+    if path := request.arguments.get("path"):
+        # By its name alone, so that the read does not tell which folders exist.
+        above = [mount for mount in devices if PurePath(path).is_relative_to(mount)]
+        if not above:
+            return Observed(missing=["The path must be absolute, such as /home."])
+        wanted = [max(above, key=len)]
     rows = []
     missing = []
-    for mount in mounts.values():
+    for mount in wanted:
         try:
             use = psutil.disk_usage(mount)
         except OSError as error:

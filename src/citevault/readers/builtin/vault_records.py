@@ -57,6 +57,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             parameters={
                 "state": Parameter("choice", choices=_JOB_STATES),
                 "kind": Parameter("choice", choices=_JOB_KINDS),
+                "limit": Parameter("integer", "How many.", minimum=1, maximum=ROWS),
             },
             several=("state", "kind"),
             phrases={
@@ -211,7 +212,7 @@ def _jobs(context: Context, request: Request) -> Observed:
             request.caller,
             *states,
             *kinds,
-            ROWS + 1,
+            request.arguments.get("limit", ROWS + 1),
         )
         found = list(map(ShownJobs(tx, context).shown, found))
     rows = [

@@ -26,7 +26,7 @@ GRAMMAR = (FUNCTION_WORDS | BE | _words("how's hows there's where's i'm i've i'd
 ORDINARY = term_set(
     """show list tell give get got gotten check see look find know print display view read count
     number total name title detail overview summary summarize summarise rundown breakdown snapshot
-    report state status progress info information update figure stats statistics thing stuff item
+    report state status progress info information update nearly almost quite pretty figure stats statistics thing stuff item
     entry anything something everything anyone anybody one ones lot bunch few couple current
     currently now right moment present presently atm yet still already far along please pls kindly
     thanks thank quick quickly briefly question hey hi hello ok okay let let's want like wonder
@@ -36,6 +36,15 @@ ORDINARY = term_set(
     inside within across per say said mean mine myself anywhere somewhere way deal story picture
     appear mention occur defined search help able possible sure seem stand set bring pull fetch
     browse content kick started long time date called doing whatever got cheers idea"""
+)
+# Ordinary words narrow when they stand before the subject or are participles, except for these.
+NEVER_NARROW = _words(
+    """current total entire whole overall few actual existing present used called named titled
+    defined mentioned happened listed kicked contained wanted wondered please got"""
+)
+NARROWING_PAIRS = frozenset({"in progress", "on hold", "need updates", "have updates"})
+CLAUSE_OPENERS = AUXILIARIES | _words(
+    "what what's whats which who when where how how's show list tell give check any anything"
 )
 # These ask for the newest rows, which only some operations give.
 RECENT = _words("recent recently latest last lately newest new")

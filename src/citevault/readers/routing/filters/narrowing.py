@@ -4,7 +4,7 @@ import re
 
 from citevault.readers.routing.filters import english
 from citevault.readers.routing.filters.values import PEOPLE
-from citevault.readers.routing.filters.wording import Wording, stems_of
+from citevault.readers.routing.filters.wording import Wording, stem_of, stems_of
 
 _END_OF_OPENING = re.compile(r"[:,.;(]|\b(?:whether|and|or|with|by)\b")
 _INDEFINITE = ("anything", "something", "everything", "ones")
@@ -57,13 +57,25 @@ def _narrows(wording: Wording, position: int) -> bool:
     if word.stem in wording.own_name or word.stem in _subject(wording.operation.description):
         return _is_other_form(wording, position)
     if word.stem in english.ORDINARY:
-        # These are ordinary only as verbs: not in "long movies" or "started tasks".
-        following = wording.at(position + 1)
-        modifies = english.is_plural(following.lower) and following.stem in wording.known
-        return modifies and word.lower in ("long", "started", "updated", "quick", "used")
+        return _is_ordinary_word_a_filter(wording, position)
     if word.stem in wording.known:
         return _picks_rows(wording, position)
     return True
+
+
+def _is_ordinary_word_a_filter(wording: Wording, position: int) -> bool:
+    """Whether a word such as "search" picks rows here, as in "the search container"."""
+    word = wording.at(position).lower
+    before = wording.at(position - 1).lower
+    following = wording.at(position + 1)
+    if f"{before} {word}" in english.NARROWING_PAIRS:
+        return True
+    if word in english.NEVER_NARROW or word in wording.operation.description.lower():
+        return False
+    if word.endswith("ed") and english.describes(word):
+        return True
+    is_subject = following.stem in _subject(wording.operation.description)
+    return is_subject and following.is_content and before in (*english.DETERMINERS, "many")
 
 
 def _subject(description: str) -> frozenset[str]:
@@ -71,7 +83,8 @@ def _subject(description: str) -> frozenset[str]:
     opening, *_ = _END_OF_OPENING.split(description, maxsplit=1)
     words = opening.lower().split()
     # In "Open and closed tickets" the first word is only one of the possibilities.
-    if words and english.describes(words[-1]) and not description[len(opening) :].startswith("."):
+    is_whole = description[len(opening) :].startswith((".", ":", ", and"))
+    if words and english.describes(words[-1]) and not is_whole:
         words.pop()
     return stems_of(" ".join(words))
 
@@ -102,19 +115,25 @@ def _picks_rows(wording: Wording, position: int) -> bool:
     is_told = wording.at(position).stem in stems_of(description)
     if is_asked or (is_told and wording.asks_whether(position)):
         return False
-    if english.describes(word):
-        return True
-    if following.is_content and english.is_plural(following.lower):
+    if english.is_plural(following.lower) and following.is_content:
         return True
     earlier = [each for each in wording.opening(position) if each not in ("still", "now", "very")]
-    link = earlier[-1] if earlier else ""
-    if link in ("with", "have", "has") and any(map(english.is_plural, earlier[:-1])):
-        return True
-    if english.is_plural(word) or (len(earlier) == 1 and link in english.AUXILIARIES):
+    if not earlier and following.is_content:  # a command, as in "open a.py"
         return False
-    return (
-        link in english.BE or link in _INDEFINITE or (english.is_plural(link) and before.is_content)
-    )
+    # A noun that the operation knows only as a participle picks too: "merges" and "merged".
+    own_words = re.findall(r"\w+", f"{description} {wording.operation.words}".lower())
+    forms = [each for each in own_words if stem_of(each) == wording.at(position).stem]
+    if english.describes(word) or (forms and all(map(english.describes, forms))):
+        return True
+    link = earlier[-1] if earlier else ""
+    follows_subject = any(map(english.is_plural, earlier[:-1]))
+    if follows_subject and (link in ("with", "have", "has") or link in english.BE):
+        return True
+    is_subject = len(earlier) == 1 and link in english.AUXILIARIES
+    if is_subject or english.is_plural(word) or word in wording.operation.parameters:
+        return False
+    follows_noun = english.is_plural(link) and before.is_content
+    return follows_noun or link in english.BE or link in _INDEFINITE
 
 
 def _names_the_caller(wording: Wording, position: int) -> bool:

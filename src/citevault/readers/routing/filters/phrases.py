@@ -10,13 +10,15 @@ from citevault.readers.routing.filters.wording import Word, Wording, stem_of
 INTRODUCERS = frozenset(
     "called named titled matching containing mention mentions mentioning about grep".split()  # noqa: SIM905
 )
+Meaning = tuple[list[str], Arguments | None]
+"""A phrase's words, and what it stands for."""
 
 
 class _Found(NamedTuple):
     start: int
     end: int
     arguments: Arguments | None
-    """None if it is negated, and the operation cannot say the opposite."""
+    """None if the operation cannot apply it."""
     negated: bool
 
 
@@ -36,16 +38,16 @@ def take_phrases(wording: Wording) -> None:
 
 def take_needless_phrases(wording: Wording) -> None:
     """Take the phrases that need no argument. They come last, so that they hide no value."""
-    meanings = [meaning for meaning in _meanings(wording.operation) if not meaning[1]]
+    meanings = [meaning for meaning in _meanings(wording.operation) if meaning[1] == {}]
     for position in range(len(wording.words)):
         match = _phrase_at(wording, position, meanings, None)
         if match and match.arguments == {}:
             wording.take(match.start, match.end)
 
 
-def _meanings(operation: Operation) -> list[tuple[list[str], Arguments]]:
+def _meanings(operation: Operation) -> list[Meaning]:
     """List each phrase's words with its arguments, the longest phrases first."""
-    meanings: dict[str, Arguments] = {}
+    meanings: dict[str, Arguments | None] = {}
     for phrases, arguments in operation.phrases.items():
         meanings |= dict.fromkeys(phrases.split(","), arguments)
     for name, parameter in operation.parameters.items():
@@ -56,13 +58,14 @@ def _meanings(operation: Operation) -> list[tuple[list[str], Arguments]]:
     split = []
     for phrase, arguments in meanings.items():
         words = phrase.lower().replace("_", " ").split()
-        if kept := [word for word in words if word not in english.FILLERS]:
+        if words:
+            kept = [words[0], *(word for word in words[1:] if word not in english.FILLERS)]
             split.append((kept, arguments))
     return sorted(split, key=lambda meaning: -len(meaning[0]))
 
 
 def _phrase_at(
-    wording: Wording, start: int, meanings: list[tuple[list[str], Arguments]], last: _Found | None
+    wording: Wording, start: int, meanings: list[Meaning], last: _Found | None
 ) -> _Found | None:
     word = wording.at(start)
     before = wording.at(start - 1)
@@ -91,14 +94,14 @@ def _phrase_at(
 
 
 def _exactly(
-    wording: Wording, start: int, meanings: list[tuple[list[str], Arguments]]
-) -> tuple[int, Arguments] | None:
+    wording: Wording, start: int, meanings: list[Meaning]
+) -> tuple[int, Arguments | None] | None:
     for phrase, arguments in meanings:
         position = start
         for wanted in phrase:
             while position > start and _is_filler(wording.at(position)):
                 position += 1
-            if not _is_word(wording.at(position), wanted, alone=len(phrase) == 1):
+            if not _is_word(wording.at(position), wanted):
                 break
             position += 1
         else:
@@ -110,19 +113,19 @@ def _is_filler(word: Word) -> bool:
     return word.lower in english.FILLERS
 
 
-def _is_word(word: Word, wanted: str, *, alone: bool) -> bool:
+def _is_word(word: Word, wanted: str) -> bool:
     if wanted == "not":
         return word.negates
-    if not word.is_free or (word.in_name and not alone):
+    if not word.is_free or word.in_name:
         return False
     typed = word.text.lower().replace("-", "")
     wanted = wanted.replace("-", "")
-    return not word.in_name and typed in (wanted, f"{wanted}s")
+    return typed in (wanted, f"{wanted}s")
 
 
 def _by_form(
-    wording: Wording, start: int, meanings: list[tuple[list[str], Arguments]]
-) -> tuple[tuple[int, Arguments] | None, bool]:
+    wording: Wording, start: int, meanings: list[Meaning]
+) -> tuple[tuple[int, Arguments | None] | None, bool]:
     """Match "unpushed" to "pushed", and "fail" to "failed". Also returns whether it negates."""
     word = wording.at(start)
     positive = word.lower.removeprefix("non-").removeprefix("un")
@@ -137,8 +140,8 @@ def _by_form(
     return None, False
 
 
-def _opposite(operation: Operation, arguments: Arguments) -> Arguments | None:
-    if len(arguments) != 1:
+def _opposite(operation: Operation, arguments: Arguments | None) -> Arguments | None:
+    if not arguments or len(arguments) != 1:
         return None
     [(name, value)] = arguments.items()
     if isinstance(value, bool):
@@ -154,7 +157,8 @@ def _apply(wording: Wording, match: _Found, found: list[_Found]) -> None:
     arguments = match.arguments
     parameters = wording.operation.parameters
     if arguments and wording.asks_whether(match.end - 1):
-        if all(parameters[name].kind == "choice" for name in arguments):
+        _, _, told = wording.operation.description.partition("whether")
+        if all(parameters[name].kind == "choice" or name in told for name in arguments):
             wording.take(match.start, match.end)  # each row tells its own state
             return
         if "all" in wording.opening(match.start):  # only the exceptions can answer

@@ -193,6 +193,8 @@ def _by_place(wording: Wording, start: int, end: int) -> str | None:
         return None
     # Before a plural it tells a sort of thing: "horror movies", "Pixar films".
     following = wording.at(end)
+    if link[:1].isdecimal():  # a unit, as in "2 GB"
+        return None
     if link in _OTHER_ROLES or (following.is_content and english.is_plural(following.lower)):
         return None
     if word.in_name:

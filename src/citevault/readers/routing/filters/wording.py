@@ -109,10 +109,16 @@ class Wording:
     def opening(self, position: int) -> list[str]:
         """The words of the clause that come before a position, without "hey" or "so"."""
         start = position
-        while self.at(start - 1).lower not in _BREAKS or self.at(start - 1).in_name:
+        while not self._opens_clause(start):
             start -= 1
         before = [word.lower for word in self.words[start:position]]
         return before[1:] if before and before[0] in ("hey", "so", "ok", "also") else before
+
+    def _opens_clause(self, position: int) -> bool:
+        joint = self.at(position - 1).lower
+        if joint in (",", "and"):  # they may only join a list, as in "are web and db up"
+            return self.at(position).lower in english.CLAUSE_OPENERS
+        return joint in _BREAKS
 
     def asks_whether(self, position: int) -> bool:
         """Whether a word is what a yes-or-no question asks of things, and not what picks them.
@@ -191,7 +197,10 @@ class Wording:
         while position < len(self.words):
             end = self._end_of_name(position)
             run = self.words[position:end]
-            if any(self.is_unknown(word) and word.stem not in phrases for word in run):
+            is_labelled = self.at(end).lower in self.operation.parameters  # "the Movies library"
+            if is_labelled or any(
+                self.is_unknown(word) and word.stem not in phrases for word in run
+            ):
                 for word in run:
                     word.in_name = True
             position = max(end, position + 1)
