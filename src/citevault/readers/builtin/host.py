@@ -5,16 +5,20 @@ from pathlib import PurePath
 
 from citevault.readers.builtin.define import operation, when
 from citevault.readers.operation import Observed, Operation, Request
+from citevault.settings.parameters import Parameter
 
 _HOST = "host machine server box system"
 # What any of these reads tells, with no filter.
 _TOLD = (
-    "host, machine, server, box, system, computer, laptop, pc, today, fine, alright, healthy, health,"
+    "host, machine, server, box, system, computer, laptop, pc, today, fine, alright, healthy,"
+    " health,"
     " percent, percentage, level, amount, size, utilisation, utilization, under, heavy"
 )
 _ROOM = (
-    "free, left, available, remaining, remain, spare, used, used up, taken, taken up, consumed, unused,"
-    " enough, capacity, room, headroom, gb, gigabyte, running out, run out, running low, short, tight"
+    "free, left, available, remaining, remain, spare, used, used up, taken, taken up, consumed,"
+    " unused,"
+    " enough, capacity, room, headroom, gb, gigabyte, gig, running out, run out, running low,"
+    " short, tight"
 )
 
 
@@ -31,7 +35,8 @@ def operations() -> list[Operation]:
             words=f"{_HOST} storage drive partition volume filesystem mount root ssd capacity room"
             " full left df gb gigabytes",
             phrases={
-                f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted, filling up, fill up": {},
+                f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted, filling up, fill"
+                " up": {},
                 "root": {"path": "/"},
             },
             parameters={"path": Parameter("path", "A folder on the disk.", maximum=1000)},
@@ -62,7 +67,8 @@ def operations() -> list[Operation]:
             ),
             words=f"{_HOST} cpu cores busy overloaded strain stressed slow hard utilisation",
             phrases={
-                f"{_TOLD}, cpu, core, busy, idle, overloaded, loaded, heavily, stressed, strain, struggling, slow, high, low, hard, working": {}
+                f"{_TOLD}, cpu, core, busy, idle, overloaded, maxed out, loaded, heavily,"
+                " stressed, strain, struggling, slow, high, low, hard, working": {}
             },
             read=_load,
         ),
@@ -76,7 +82,8 @@ def operations() -> list[Operation]:
             ),
             words=f"{_HOST} reboot rebooted restarted boot running since",
             phrases={
-                f"{_TOLD}, up, running, online, last, since, ago, boot, booted, reboot, rebooted, restart, restarted, day, hour, recently": {}
+                f"{_TOLD}, up, running, online, last, since, ago, boot, booted, reboot,"
+                " rebooted, restart, restarted, day, hour, recently": {}
             },
             read=_uptime,
         ),

@@ -97,7 +97,7 @@ def allowed_rows(
 def _matching(
     declared: Declared, rows: Iterable[Mapping[str, Any]], request: Request, unchecked: set[str]
 ) -> Iterator[Mapping[str, Any]]:
-    """Yield the rows that meet `where`. A filter that cannot judge a row is added to `unchecked`."""
+    """Yield the rows that meet `where`. Filters that cannot judge one go into `unchecked`."""
     given = [name for name in declared.where if name in request.arguments]
     for row in rows:
         met = {name: _meets(declared, name, row, request.arguments[name]) for name in given}

@@ -38,7 +38,10 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             several=("kind",),
             phrases={
                 "memories": {"kind": "memory"},
-                "pending, waiting, wait, awaiting, outstanding, open, queued, unreviewed, unapproved, not approved, not reviewed, approve, approved, approving, sign off, signed off, signoff, sign, proposed, draft, attention, decision, left, new, wiki, vault": {},
+                "pending, waiting, wait, awaiting, outstanding, open, queued, unreviewed,"
+                " unapproved, not approved, not reviewed, approve, approved, approving, sign"
+                " off, signed off, signoff, sign, proposed, draft, attention, decision, left,"
+                " new, wiki, vault": {},
             },
             nothing="Nothing is waiting for your approval.",
             read=partial(_approvals, context),
@@ -62,11 +65,10 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             several=("state", "kind"),
             phrases={
                 "finished, done, completed, complete, ended": {"state": OR.join(_JOB_STATES[2:])},
-                "successful, successfully, finished successfully, completed successfully, succeed": {
-                    "state": "succeeded"
-                },
+                "successful, successfully, finished successfully, completed successfully,"
+                " succeed": {"state": "succeeded"},
                 "failure, error, errored, broke, crashed, wrong": {"state": "failed"},
-                "in progress, active, underway": {"state": "running"},
+                "in progress, still going, active, underway": {"state": "running"},
                 "waiting, pending": {"state": "queued"},
                 "canceled": {"state": "cancelled"},
                 "compilation": {"kind": "compile"},
@@ -95,12 +97,12 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             several=("name", "outcome"),
             phrases={
                 "failure, error, errored, rejected, wrong": {"outcome": "failed"},
-                "succeed, succeeded, successful, successfully, worked, work, go through, went through": {
-                    "outcome": "indexed"
-                },
+                "succeed, succeeded, successful, successfully, worked, work, go through, went"
+                " through": {"outcome": "indexed"},
                 "left out, ignored": {"outcome": "skipped"},
                 "pdf": {"name": ".pdf"},
-                "upload, uploaded, import, imported, add, added, ingestion, to index, vault, reason, result": {},
+                "upload, uploaded, import, imported, add, added, processed, ingestion, to"
+                " index, vault, reason, result": {},
             },
             nothing="You have ingested no files.",
             read=partial(_ingests, context),
@@ -127,7 +129,8 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             ),
             words="llm llms ai ollama backend endpoint responding reachable up setup loaded roles",
             phrases={
-                "llm, ai, ollama, set up, available, up, running, reachable, responding, answering, working, online, loaded, connected, vault, chat": {}
+                "llm, ai, ollama, available, up, running, reachable, responding, answering,"
+                " working, online, loaded, connected, vault, chat": {}
             },
             nothing="No language model is configured.",
             seconds=20,
@@ -144,7 +147,8 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             words="wired configuration config settings setup enabled switched backend connected"
             " hooked folder watching file integrations sqlite",
             phrases={
-                "set up, wired, wired up, hooked up, enabled, switched, turned, off, connected, running, file, folder, watching, postgres, postgresql, sqlite": {}
+                "wired, wired up, hooked up, enabled, switched, turned, off, connected,"
+                " running, file, folder, watching, postgres, postgresql, sqlite": {}
             },
             caveat="Wiring is not health: it does not show that any of these works.",
             read=partial(_wiring, context),
@@ -159,7 +163,8 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             words="registered capabilities tools live sources available ask query call reads",
             parameters={"offset": OFFSET},
             phrases={
-                "registered, available, live, ask, query, call, run, offer, support, access, vault": {}
+                "registered, available, live, ask, query, call, run, offer, support, access,"
+                " vault": {}
             },
             caveat="Being registered grants no access, and proves no readiness.",
             read=lambda request: _page([_entry(each) for each in usable()], request),

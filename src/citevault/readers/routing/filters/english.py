@@ -19,8 +19,9 @@ LINKS = _words(
     "before after since until between by from in on for with over under than to about this the last"
     " latest first top"
 )
+COMPARING = _words("more most other same")
 GRAMMAR = (FUNCTION_WORDS | BE | _words("how's hows there's where's i'm i've i'd we've we're")) - (
-    NEGATORS | _words("more most other same his her twice may")
+    NEGATORS | COMPARING | _words("his her may")
 )
 # How people ask, whatever they ask about. Compared by their stems.
 ORDINARY = term_set(
@@ -42,6 +43,7 @@ NEVER_NARROW = _words(
     """current total entire whole overall few actual existing present used called named titled
     defined mentioned happened listed kicked contained wanted wondered please got"""
 )
+ORDINARY_PHRASES = "set up, turn out, turned out, find out, look up, pull up, these days"
 NARROWING_PAIRS = frozenset({"in progress", "on hold", "need updates", "have updates"})
 CLAUSE_OPENERS = AUXILIARIES | _words(
     "what what's whats which who when where how how's show list tell give check any anything"

@@ -35,7 +35,7 @@ def _belongs(wording: Wording, last: int, position: int) -> bool:
     between = [word.lower for word in wording.words[last + 1 : position]]
     if wording.at(last).negates:
         return len(between) <= 3 and all(word.isalpha() for word in between)
-    return not between or (between[0] == "than" and len(between) <= 2)
+    return english.LINKS.issuperset(between) or (between[0] == "than" and len(between) <= 2)
 
 
 def _narrows(wording: Wording, position: int) -> bool:

@@ -47,7 +47,9 @@ def take_needless_phrases(wording: Wording) -> None:
 
 def _meanings(operation: Operation) -> list[Meaning]:
     """List each phrase's words with its arguments, the longest phrases first."""
-    meanings: dict[str, Arguments | None] = {}
+    meanings: dict[str, Arguments | None] = {
+        phrase: {} for phrase in english.ORDINARY_PHRASES.split(",")
+    }
     for phrases, arguments in operation.phrases.items():
         meanings |= dict.fromkeys(phrases.split(","), arguments)
     for name, parameter in operation.parameters.items():

@@ -30,7 +30,7 @@ PEOPLE = dict.fromkeys(("author", "creator", "reporter"), ("by", "from", "author
 _REVISIONS = ("commit", "revision")
 # After any other preposition a name is no title: "movies by Kubrick", "containers on staging".
 _OTHER_ROLES = frozenset(
-    "by with from in on at to under before after since until between than like".split()  # noqa: SIM905
+    "by with for from in on at to under before after since until between than like".split()  # noqa: SIM905
 )
 _JOINTS = (",", "and", "or", "&")
 
@@ -71,9 +71,9 @@ def _end_of_value(wording: Wording, start: int) -> int:
     word = wording.at(start)
     if not word.is_free or not word.is_content:
         return start
-    if word.quoted or any(form.fullmatch(word.text) for form in (_PATH, _IDENTIFIER, _REVISION)):
-        if not word.in_name or not wording.at(start + 1).in_name:
-            return start + 1
+    has_form = any(form.fullmatch(word.text) for form in (_PATH, _IDENTIFIER, _REVISION))
+    if word.quoted or (has_form and not (word.in_name and wording.at(start + 1).in_name)):
+        return start + 1
     end = start
     while wording.is_unknown(wording.at(end)) and not wording.at(end).quoted:
         if wording.at(end).in_name != word.in_name or wording.at(end).lower in _FOLDERS:
@@ -131,7 +131,7 @@ def _assign_lines(wording: Wording, first: int, last: int, start: int, end: int)
 def _person(wording: Wording, start: int, end: int) -> str | None:
     word = wording.at(start)
     before = wording.at(start - 1).lower
-    if _PATH.fullmatch(word.text) and "@" not in word.text or word.text[:1].isdecimal():
+    if (_PATH.fullmatch(word.text) and "@" not in word.text) or word.text[:1].isdecimal():
         return None
     if end > start + 1 and not word.in_name:
         return None
@@ -198,14 +198,15 @@ def _by_place(wording: Wording, start: int, end: int) -> str | None:
     if link in _OTHER_ROLES or (following.is_content and english.is_plural(following.lower)):
         return None
     if word.in_name:
-        is_cast = english.describes(link) and link not in wording.known  # "starring Bogart"
-        return None if is_cast or wording.at(end - 1).lower.endswith("'s") else name
+        is_object = english.describes(link)  # "starring Bogart", "due Friday"
+        return None if is_object or wording.at(end - 1).lower.endswith("'s") else name
     if english.describes(word.lower) or word.text[:1].isdecimal() or "any" in opening:
         return None
     is_subject = len(links) == 1 and link in english.AUXILIARIES
     is_had = links[-2:] in (["we", "have"], ["i", "have"], ["we", "got"])
     is_one = opening[-1:] in (["the"], ["my"]) and following.stem in wording.own_name
-    if link in ("of", "for") or is_subject or is_had or is_one:
+    is_alone = not opening and word.text.istitle() and following.lower in ("on", "in", "and")
+    if opening[-2:] == ["status", "of"] or is_alone or is_subject or is_had or is_one:
         return None if english.is_plural(wording.at(end - 1).lower) and is_had else name
     return None
 

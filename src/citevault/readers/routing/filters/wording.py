@@ -103,7 +103,7 @@ class Wording:
             return False
         if word.quoted or word.in_name:
             return True
-        common = word.stem in english.ORDINARY or word.lower in english.RECENT
+        common = word.stem in english.ORDINARY or word.lower in english.RECENT | english.COMPARING
         return not common and word.stem not in self.known
 
     def opening(self, position: int) -> list[str]:
@@ -183,9 +183,8 @@ class Wording:
                 if word.start < found.end() and word.end > found.start()
             ]
             # A match inside a longer word, such as a file's name, is none.
-            if covered and self.words[covered[0]].start == found.start():
-                if self.words[covered[-1]].end == found.end():
-                    matches.append((found, covered[0], covered[-1] + 1))
+            if covered and found.span() == (self.at(covered[0]).start, self.at(covered[-1]).end):
+                matches.append((found, covered[0], covered[-1] + 1))
         return matches
 
     def _mark_names(self) -> None:
@@ -215,6 +214,8 @@ class Wording:
             opens_sentence = self.at(after - 1).lower in ".?!"
             capitalised = word.text[:1].isupper() and not opens_sentence and word.lower != "i"
             numbered = after == end > start and word.text.isdecimal()
+            if numbered and self.question[word.start - 1] == "(":  # a year, and not the title's
+                return end
             is_own = word.stem in self.own_name or word.stem in self.operation.parameters
             if word.quoted or is_own or not (capitalised or numbered):
                 return end
