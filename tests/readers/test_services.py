@@ -107,7 +107,7 @@ def test_the_examples_give_each_caller_their_own_rows(examples, as_agent):
 
 
 def test_the_examples_say_what_they_do_not_show(examples):
-    answer = examples.vault.ask("What is downloading, and which devices are bound?")
+    answer = examples.vault.ask("What is in the download queue, and which devices are bound?")
 
     for said in ("Only 1 of 9 rows", "observed this at 2030-03-17", "does not prove that a device"):
         assert said in answer.text
@@ -169,6 +169,32 @@ def test_a_query_can_write_nothing_and_cannot_run_on(examples, reading, tmp_path
     assert (vault.path / "services.db").read_bytes() == before and not [*tmp_path.glob("*.db")]
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT device FROM labels WHERE labels MATCH 'speaker' ORDER BY rank",
+        "SELECT value AS device FROM json_each(json_array('dome speaker'))",
+    ],
+)
+def test_a_query_may_read_a_virtual_table_but_not_write_to_one(reading, vault, query):
+    with closing(sqlite3.connect(vault.path / "services.db")) as db:
+        db.executescript(
+            "CREATE VIRTUAL TABLE labels USING fts5(device);"
+            " INSERT INTO labels (device) VALUES ('dome speaker'), ('desk tablet')"
+        )
+    before = (vault.path / "services.db").read_bytes()
+
+    assert rows(reading(f'{SQL}query = "{query}"').operations.run("db.q")) == [
+        "device: dome speaker"
+    ]
+    for write in (
+        "INSERT INTO labels (labels) VALUES ('rebuild')",
+        "UPDATE sqlite_master SET sql = ''",
+    ):
+        assert reading(f'{SQL}query = "{write}"').operations.run("db.q").status == "unavailable"
+    assert (vault.path / "services.db").read_bytes() == before
+
+
 def test_arguments_of_a_query_stay_values_and_a_missing_file_is_not_made(examples, reading):
     query = (
         'query = "SELECT device FROM bindings WHERE room = :room"\nparameters.room.kind = "text"'
@@ -191,6 +217,8 @@ def test_arguments_of_a_query_stay_values_and_a_missing_file_is_not_made(example
         ('[readers.vault]\ntype = "host"', "not vault"),
         ('[readers.a]\ntype = "plex"\nurl = "http://a:hush@b"', "no password"),
         (SQL + 'query = "SELECT :room"', "room is not among its parameters"),
+        (SQL + 'query = "SELECT 1"\nphrases.late = { due = true }', "'late' gives due a value"),
+        (SQL + 'query = "SELECT 1"\nparameters.a.kind = "text"\nwhere.a.field = "b"', "its fields"),
         (SQL + 'query = "SELECT 1"\npolicy = "owner"', "go together"),
         (SQL + 'query = "SELECT :a"\nparameters.a.kind = "list"', "parameters.a.kind"),
     ],

@@ -1,7 +1,10 @@
+import os
+
 import live
 import psycopg
 import pytest
 from live import rows
+from psycopg.conninfo import make_conninfo
 
 READER = '[readers.db]\ntype = "sql"\nurl_env = "SERVICES_URL"\n[readers.db.operations.q]\n'
 READER += 'description = "A query."\nfields = ["device"]\nseconds = 1\n'
@@ -43,3 +46,13 @@ def test_the_example_queries_run(database, reading):
 def test_a_query_can_write_nothing_and_cannot_run_on(database, reading, query):
     assert reading(f'{READER}query = "{query}"').operations.run("db.q").status == "unavailable"
     assert database.execute("SELECT count(*) FROM bindings").fetchone() == (2,)
+
+
+def test_the_options_of_an_address_are_kept_but_lift_no_limit(database, reading, monkeypatch):
+    options = "-c search_path=annex -c default_transaction_read_only=off"
+    monkeypatch.setenv("SERVICES_URL", make_conninfo(os.environ["SERVICES_URL"], options=options))
+    settings = "current_setting('search_path'), current_setting('default_transaction_read_only')"
+
+    vault = reading(f"{READER}query = \"SELECT concat_ws(' ', {settings}) AS device\"")
+
+    assert rows(vault.operations.run("db.q")) == ["device: annex on"]

@@ -17,7 +17,8 @@ def operations(reader: Docker) -> list[Operation]:
     return [
         operation(
             name="docker_containers",
-            description="Docker's containers, and whether each is running and healthy, or has exited.",
+            description="Docker's containers, and whether each is up, running and healthy,"
+            " or has exited.",
             examples=(
                 "Are the containers up?",
                 "Which containers have stopped?",
@@ -25,7 +26,7 @@ def operations(reader: Docker) -> list[Operation]:
                 "Is the database container healthy?",
             ),
             words="compose stack services healthy unhealthy crashed crashing restarting"
-            " stopped up down ps",
+            " stopped down ps",
             parameters={
                 "name": Parameter("text", "A part of a container's name."),
                 "state": Parameter("choice", choices=_STATES),

@@ -11,14 +11,12 @@ _HOST = "host machine server box system"
 # What any of these reads tells, with no filter.
 _TOLD = (
     "host, machine, server, box, system, computer, laptop, pc, today, fine, alright, healthy,"
-    " health,"
-    " percent, percentage, level, amount, size, utilisation, utilization, under, heavy"
+    " health, percent, percentage, level, amount, size, utilisation, utilization, under, heavy"
 )
 _ROOM = (
     "free, left, available, remaining, remain, spare, used, used up, taken, taken up, consumed,"
-    " unused,"
-    " enough, capacity, room, headroom, gb, gigabyte, gig, running out, run out, running low,"
-    " short, tight"
+    " unused, enough, capacity, room, headroom, gb, gigabyte, gig, running out, run out,"
+    " running low, short, tight"
 )
 
 

@@ -62,7 +62,7 @@ def allowed_rows(
     unchecked: set[str] = set()
     kept = list(islice(_matching(declared, rows, request, unchecked), declared.limit + 1))
     missing = [
-        f"The filter {name} could not be checked on some rows, which were left out."
+        f"The filter {name} was not applied to some rows, whose fields do not tell."
         for name in sorted(unchecked)
     ]
     if len(kept) > declared.limit:
@@ -102,7 +102,7 @@ def _matching(
     for row in rows:
         met = {name: _meets(declared, name, row, request.arguments[name]) for name in given}
         unchecked.update(name for name in given if met[name] is None)
-        if all(met.values()):
+        if False not in met.values():
             yield row
 
 

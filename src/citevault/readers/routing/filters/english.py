@@ -27,16 +27,17 @@ GRAMMAR = (FUNCTION_WORDS | BE | _words("how's hows there's where's i'm i've i'd
 ORDINARY = term_set(
     """show list tell give get got gotten check see look find know print display view read count
     number total name title detail overview summary summarize summarise rundown breakdown snapshot
-    report state status progress info information update nearly almost quite pretty figure stats statistics thing stuff item
-    entry anything something everything anyone anybody one ones lot bunch few couple current
-    currently now right moment present presently atm yet still already far along please pls kindly
-    thanks thank quick quickly briefly question hey hi hello ok okay let let's want like wonder
-    need curious remind kind sort really actually exactly roughly approximately even ever every
-    whole entire overall altogether around go goes going went gone come came make made put take
-    keep kept happen became become use usage situation sitting lying hold exist contain include
-    inside within across per say said mean mine myself anywhere somewhere way deal story picture
-    appear mention occur defined search help able possible sure seem stand set bring pull fetch
-    browse content kick started long time date called doing whatever got cheers idea"""
+    report state status progress info information update nearly almost quite pretty figure stats
+    statistics thing stuff item entry anything something everything anyone anybody one ones lot
+    bunch few couple current currently now right moment present presently atm yet still already far
+    along please pls kindly thanks thank quick quickly briefly question hey hi hello ok okay let
+    let's want like wonder need curious remind kind sort really actually exactly roughly
+    approximately even ever every whole entire overall altogether around go goes going went gone
+    come came make made put take keep kept happen became become use usage situation sitting lying
+    hold exist contain include inside within across per say said mean mine myself anywhere
+    somewhere way deal story picture appear mention occur defined search help able possible sure
+    seem stand set bring pull fetch browse content kick started long time date called doing
+    whatever got cheers idea"""
 )
 # Ordinary words narrow when they stand before the subject or are participles, except for these.
 NEVER_NARROW = _words(
