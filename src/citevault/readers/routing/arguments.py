@@ -174,6 +174,7 @@ class _ArgumentFinder:
                 for word in re.finditer(r"[\w-]+", rest)
                 for choice in parameter.choices
                 if term_set(word[0]) == term_set(choice)
+                and choice.endswith("ing") == word[0].endswith("ing")
             }
             if len(named) > 1 and " or " in rest:
                 self._found.unapplied.append(" or ".join(named))
