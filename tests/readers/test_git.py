@@ -1,4 +1,5 @@
 import os
+import subprocess
 
 import pytest
 from live import git, repository, rows, snapshot
@@ -71,3 +72,64 @@ def test_a_repository_can_run_nothing_and_is_not_touched(run, tmp_path, write):
     assert snapshot(app) == before and not (tmp_path / "sprung").exists()
     git(app, "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "status")
     assert (tmp_path / "sprung").exists()
+
+
+def subjects(read):
+    return [row.partition("subject: ")[2] for row in rows(read) if "subject: " in row]
+
+
+def test_unpushed_commits_with_no_remote_and_with_no_upstream(run, tmp_path):
+    app = repository(tmp_path / "app", "One")
+    unpushed = run(ALL[1], pushed=False)
+    assert subjects(unpushed) == ["One"] and "no remote" in unpushed.warnings[0]
+    assert run(ALL[1], pushed=True).status == "empty"
+
+    git(tmp_path, "init", "--bare", "remote")
+    git(app, "remote", "add", "origin", str(tmp_path / "remote"))
+    git(app, "push", "--set-upstream", "origin", "main")
+    assert run(ALL[1], pushed=False).status == "empty"
+
+    git(app, "switch", "--create", "topic")
+    git(app, "commit", "--allow-empty", "--message", "Two")
+    assert subjects(run(ALL[1], pushed=False)) == ["Two"]
+    assert subjects(run(ALL[1], pushed=True)) == ["One"]
+    git(app, "switch", "main")
+    assert "Other branches" in run(ALL[1], pushed=False).warnings[-1]
+
+
+def test_tags_and_the_current_tag(run, tmp_path):
+    app = repository(tmp_path / "app", "One", "Two")
+    assert run("app.git_tags").status == "empty" and "tag: none;" in rows(run(ALL[0]))[0]
+    git(app, "tag", "v1.9", "HEAD~1")
+    assert "tag: none (1 commit after v1.9)" in rows(run(ALL[0]))[0]
+    git(app, "tag", "--annotate", "--message", "Release", "v1.10")
+    assert "tag: v1.10;" in rows(run(ALL[0]))[0]
+
+    newest, oldest = rows(run("app.git_tags"))
+    assert newest.startswith(f"tag: v1.10; commit: {git(app, 'rev-parse', '--short', 'HEAD')};")
+    assert oldest.startswith("tag: v1.9;")
+    assert rows(run("app.git_tags", commit="HEAD")) == [newest]
+
+
+def test_conflicts_of_every_kind_and_the_filters_on_the_worktree(run, tmp_path, write):
+    app = repository(tmp_path / "app", "One")
+    git(app, "branch", "other")
+    for branch in ("other", "main"):
+        git(app, "switch", branch)
+        git(app, "mv", "notes.txt", f"{branch}.txt")
+        write({"both.txt": branch}, "app")
+        git(app, "add", "--all")
+        git(app, "commit", "--message", branch)
+    with pytest.raises(subprocess.CalledProcessError):
+        git(app, "merge", "other")
+    write({"new.txt": "", "ready.txt": ""}, "app")
+    git(app, "add", "ready.txt")
+
+    assert rows(run(ALL[2], change="conflict")) == [
+        "file: both.txt; change: in conflict; conflict: both added; staged: no",
+        "file: main.txt; change: in conflict; conflict: added by us; staged: no",
+        "file: notes.txt; change: in conflict; conflict: both deleted; staged: no",
+        "file: other.txt; change: in conflict; conflict: added by them; staged: no",
+    ]
+    assert rows(run(ALL[2], change="untracked")) == ["file: new.txt; change: untracked; staged: no"]
+    assert rows(run(ALL[2], staged=True)) == ["file: ready.txt; change: added; staged: yes"]

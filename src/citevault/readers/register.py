@@ -9,7 +9,6 @@ from citevault.evidence.source import digest_of
 from citevault.index.search import Index
 from citevault.readers.builtin import (
     docker,
-    git,
     host,
     http_json,
     plex,
@@ -71,6 +70,8 @@ def _load(context: Context, name: str, reader: Reader) -> tuple[list[Operation],
         return [], "It is disabled."
     match reader:
         case readers.Git():
+            from citevault.readers.builtin.git import operations as git
+
             return git.operations(context, reader), None
         case readers.Project():
             from citevault.readers.builtin.project.operations import operations

@@ -5,6 +5,7 @@ import subprocess
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -38,11 +39,15 @@ class Repository:
     max_bytes: int
 
     def run(self, *arguments: str) -> bytes:
+        """Run a git command, and return its output."""
+        return self._run(arguments, self._blanked_filters)
+
+    @cached_property
+    def _blanked_filters(self) -> dict[str, str]:
         """Comparing a file with the index runs its filter, so each filter is blanked by name."""
         keys = os.fsdecode(self._run(["config", "--list", "--name-only", "-z"], {})).split("\0")
         filters = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
-        blanked = {f"{name}.{key}": value for name in filters for key, value in _FILTER.items()}
-        return self._run(arguments, blanked)
+        return {f"{name}.{key}": value for name in filters for key, value in _FILTER.items()}
 
     def _run(self, arguments: Sequence[str], settings: Mapping[str, str]) -> bytes:
         with TemporaryFile() as errors:

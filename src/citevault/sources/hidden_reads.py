@@ -7,7 +7,7 @@ from citevault.sources.taken_out_files import TakenOutFiles
 from citevault.store import Transaction, live_reads, marks
 
 _OF_FILES = re.compile(r"\.(project_list|project_search|git_\w+)$")
-_SUBJECT = re.compile(r"; subject: (.*)")
+_MESSAGE = re.compile(r"(?:; subject|^message): (.*)", re.MULTILINE)
 
 
 def shows_one(tx: Transaction, name: str, text: str, record: dict[str, Any]) -> bool:
@@ -21,7 +21,7 @@ def shows_one(tx: Transaction, name: str, text: str, record: dict[str, Any]) -> 
     files = TakenOutFiles(tx, record.get("folder"))
     if any(files.has(row.name) for row in live_reads.file_rows(text)):
         return True
-    return files.are_named_in("\n".join(_SUBJECT.findall(text)))
+    return files.are_named_in("\n".join(_MESSAGE.findall(text)))
 
 
 def asked_for_one(tx: Transaction, name: str, record: dict[str, Any]) -> bool:

@@ -1,0 +1,1 @@
+"""The `git` reader. Start in operations.py; contents.py decides which files' text is shown."""

@@ -1,0 +1,78 @@
+"""Decide whether a file's text may be shown, and mask it.
+
+Git is asked only for the numbers of lines. Their text comes from here, where each version is
+masked whole: a few lines alone may not show that they hold a secret.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from citevault.errors import NotADocument
+from citevault.evidence.secrets import Masked, mask
+from citevault.readers.builtin.git.checkout import Checkout
+from citevault.sources import credential_files, exclusions, mask_secrets, skips
+from citevault.sources.roots import below
+
+_BINARY = "It is a binary file."
+_OWN = "It belongs to the vault itself."
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+class Version(NamedTuple):
+    """One version of a file, masked."""
+
+    lines: list[str]
+    masked: Masked
+
+
+NO_FILE = Version([], Masked(""))
+
+
+class Contents:
+    """Its methods raise `NotADocument`, with the reason, for a file that is not shown."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self._folder = checkout.path
+        settings = checkout.context.settings
+        self._barred = skips.vault_paths(settings)
+        self._barred[str(settings.file)] = _OWN
+        self._barred[str(settings.vault / ".citevault")] = _OWN
+        # A read is retained, so even the owner's would bring a purged text back into the vault.
+        # As for a project, the reader goes on working when its whole folder is taken out.
+        taken_out = [
+            one
+            for one in exclusions.load(checkout.tx)
+            if (one.purged or not checkout.is_owner)
+            and not one.with_folder
+            and not (one.is_folder and below(checkout.folder, one.path or checkout.folder))
+        ]
+        self._barred_hashes = {one.file_hash for one in taken_out if one.bars_copies}
+        # Also if it is gone from the disk, since git still has it.
+        self._barred |= {one.path: one.reason for one in taken_out if one.path}
+
+    def require_shown(self, names: Iterable[str]) -> None:
+        """Check all the names that a file has had."""
+        for name in names:
+            path = self._folder / name
+            if skips.by_name(path.name, is_folder=False, named=True):
+                raise NotADocument(skips.SECRET)
+            for place in (path, *path.parents):
+                if reason := self._barred.get(str(place)):
+                    raise NotADocument(reason)
+
+    def version(self, names: Iterable[str], data: bytes) -> Version:
+        """Decode and mask one version of a file that has had these names."""
+        if hashlib.sha256(data).hexdigest() in self._barred_hashes:
+            raise NotADocument(exclusions.COPY)
+        if b"\0" in data and not data.startswith(_UTF16_MARKS):
+            raise NotADocument(_BINARY)
+        text = mask_secrets.as_text(data).removeprefix("\ufeff")
+        if text.count("\n") != data.count(b"\n"):  # in UTF-16, git would number other lines
+            raise NotADocument(_BINARY)
+        masked = mask(text)
+        if any(credential_files.is_one(PurePosixPath(name).name, text, masked) for name in names):
+            raise NotADocument(skips.SECRET)
+        lines = masked.text.removesuffix("\n").split("\n") if text else []
+        return Version([line.removesuffix("\r") for line in lines], masked)
