@@ -225,3 +225,13 @@ def test_a_purge_erases_the_reads_and_git_does_not_bring_the_text_back(owner, ap
     owner.sync(embed=False)
     pay_reads(owner)
     assert b"zanzibar" not in stored(owner)
+
+
+def test_a_purge_holds_for_a_name_that_only_git_still_has(owner, app, commit, write):
+    commit("Start", {"draft.md": "Bonus: zanzibarx\n"})
+    owner.add(app, embed=False)
+    (app / "draft.md").rename(app / "pay.md")
+    owner.sync(embed=False)
+    write({"pay.md": "Bonus: none\n"}, "app")
+    owner.remove("app/pay.md", purge=True)
+    assert "zanzibar" not in str(run(owner, "commit"))

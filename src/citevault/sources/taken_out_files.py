@@ -24,10 +24,11 @@ _TAKEN_OUT = (
 class TakenOutFiles:
     """Judges the names that a reader gives. It lasts for one transaction."""
 
-    def __init__(self, tx: Transaction, folder: str | None) -> None:
+    def __init__(self, tx: Transaction, folder: str | None, *, purged_only: bool = False) -> None:
         """Names are relative to `folder`. If that is not known, they may be to any folder."""
         self._tx = tx
         self._folder = folder
+        self._purged_only = purged_only
 
     def has(self, name: str) -> bool:
         """Whether a file is taken out, or a folder holds only such files."""
@@ -72,13 +73,15 @@ class TakenOutFiles:
     def _paths(self) -> set[PurePath]:
         """Every path in the folder that such a file has, or had."""
         skipped = self._tx.rows("SELECT path, reason FROM files WHERE state = 'skipped'")
-        paths = {path for path, reason in skipped if reason.startswith(_TAKEN_OUT)}
+        reasons = (exclusions.PURGED,) if self._purged_only else _TAKEN_OUT
+        paths = {path for path, reason in skipped if reason.startswith(reasons)}
         excluded = [one for one in exclusions.load(self._tx) if one.path and not one.missing]
-        paths.update(one.path for one in excluded)
+        paths.update(one.path for one in excluded if one.purged or not self._purged_only)
+        is_out = "s.state = 'purged'" if self._purged_only else SOURCE_IS_OUT
         roots = all_roots(self._tx)
         for path, name in self._tx.rows(
             "SELECT s.path, n.name FROM sources s JOIN source_names n ON n.source_id = s.id"
-            f" WHERE {SOURCE_IS_OUT} AND s.path IS NOT NULL"
+            f" WHERE {is_out} AND s.path IS NOT NULL"
         ):
             paths.add(path)
             paths.update(r.path + name[len(r.name) :] for r in roots if below(name, r.name))

@@ -14,6 +14,7 @@ from citevault.evidence.secrets import Masked, mask
 from citevault.readers.builtin.git.checkout import Checkout
 from citevault.sources import credential_files, exclusions, mask_secrets, skips
 from citevault.sources.roots import below
+from citevault.sources.taken_out_files import TakenOutFiles
 
 _BINARY = "It is a binary file."
 _OWN = "It belongs to the vault itself."
@@ -51,6 +52,8 @@ class Contents:
         self._barred_hashes = {one.file_hash for one in taken_out if one.bars_copies}
         # Also if it is gone from the disk, since git still has it.
         self._barred |= {one.path: one.reason for one in taken_out if one.path}
+        # It knows the names that a file had in the vault, even if git saw no rename.
+        self._purged = TakenOutFiles(checkout.tx, checkout.folder, purged_only=True)
 
     def require_shown(self, names: Iterable[str]) -> None:
         """Check all the names that a file has had."""
@@ -58,6 +61,8 @@ class Contents:
             path = self._folder / name
             if skips.by_name(path.name, is_folder=False, named=True):
                 raise NotADocument(skips.SECRET)
+            if self._purged.has(name):
+                raise NotADocument(exclusions.PURGED)
             for place in (path, *path.parents):
                 if reason := self._barred.get(str(place)):
                     raise NotADocument(reason)

@@ -118,7 +118,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
         operation(
             name="git_commit",
             description="One commit: the message that says why it was made, and its diff.",
-            words=f"{_REPO} patch reason purpose files lines changes",
+            words=f"{_REPO} patch reason purpose",
             examples=(
                 "Why was commit 9442a61 made, and what did it change?",
                 "What did the last commit change?",

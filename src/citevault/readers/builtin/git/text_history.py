@@ -90,6 +90,7 @@ class _Matcher:
         row: Row = {
             "file": later[-1] if later else change.name,
             "line": (added or found[0]).number,
+            "then named": change.name if later else None,
             "removed": removed and diff.masked(removed.text),
             "added": added and diff.masked(added.text),
             "more lines": len([line for line in found if line not in (added, removed)]) or None,
