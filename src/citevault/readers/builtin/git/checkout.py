@@ -112,7 +112,7 @@ class Checkout:
             raise ReadFailed("forbidden", message)
         found = self.commits("--no-walk", f"{revision}^{{commit}}", "--")
         if not found:
-            message = f"The repository has no commit {revision}, or several that begin so."
+            message = f"The repository has no commit or tag {revision}, or more than one."
             raise ReadFailed("unavailable", message)
         # A stash can hold ignored files, and a commit is often dropped for what it gave away.
         history = ("--branches", "--tags", "--remotes", "HEAD")

@@ -1,6 +1,6 @@
 """Read one commit: its message, its files and its diff."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from citevault.errors import NotADocument
 from citevault.readers.builtin.git import messages
@@ -50,7 +50,7 @@ def read(checkout: Checkout) -> Observed:
         pieces = [WITHHELD]
     if len(pieces) > MOST_PIECES:
         missing.append(f"Only {MOST_PIECES} of the message's {len(pieces):,} parts are shown.")
-    rows = [
+    rows: list[Mapping[str, object]] = [
         commit.row | {"subject": files.masked(commit.subject)},
         *({"message": piece} for piece in pieces[:MOST_PIECES]),
         *files.rows,

@@ -53,7 +53,10 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             ),
             phrases={
                 "changed, committed, landed, touched, touch, modified, edited, made, happened": {},
+                "added, created, worked, wrote": {},
                 "local commits, only local, to push, waiting to be pushed": {"pushed": False},
+                "everything pushed, pushed everything, all pushed": {"pushed": False},
+                "not on the remote, not on origin, ahead of origin": {"pushed": False},
             },
             parameters={
                 "limit": _LIMIT,
@@ -81,7 +84,8 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             ),
             phrases={
                 "uncommitted, not committed, dirty, clean, changed, edited, unsaved, local": {},
-                "not tracked": {"change": "untracked"},
+                "working tree, working copy, working directory, changes": {},
+                "not tracked, not track": {"change": "untracked"},
                 "conflicted, conflicting, unmerged, merge conflicts": {"change": "conflict"},
             },
             parameters={
@@ -107,7 +111,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "List the tagged releases",
                 "Which tags contain commit 9442a61?",
             ),
-            phrases={"tagged, released, contain, include, shipped": {}},
+            phrases={"tagged, release, released, contain, include, shipped": {}},
             parameters={
                 "limit": _LIMIT,
                 "commit": Parameter("text", f"Only those that contain this commit: {_REVISION}."),
@@ -128,7 +132,9 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             ),
             phrases={
                 "made, changed, change, touched, touch, wrote, authored, committed, explain": {},
-                "last commit, latest commit, most recent commit, newest commit": {},
+                "files, lines, modified, added, removed, deleted, fix, introduced": {},
+                "last commit, last commit's, latest commit, most recent commit, newest commit": {},
+                "previous commit": {"commit": "HEAD~1"},
             },
             parameters={
                 "commit": Parameter("text", f"Which one: {_REVISION}.", default="HEAD"),
@@ -148,7 +154,10 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "When was main.py:40 last edited?",
                 "Blame src/main.py",
             ),
-            phrases={"last, changed, wrote, written, edited, modified, touched, added": {}},
+            phrases={
+                "last, changed, wrote, written, edited, modified, touched, added": {},
+                "commit, introduced, responsible": {},
+            },
             parameters={
                 "path": Parameter("path", "The file.", required=True, maximum=1000),
                 "start_line": LINE("The first line."),
@@ -170,7 +179,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             ),
             phrases={
                 "introduced, added, first, last, appear, changed, removed, deleted, dropped,"
-                " raised, lowered, renamed, wrote": {}
+                " raised, lowered, renamed, wrote, modified, created, class, method": {}
             },
             parameters={
                 "text": Parameter("text", "The exact name or string.", required=True),
