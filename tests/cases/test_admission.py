@@ -218,6 +218,17 @@ def test_an_answers_evidence_is_taken_at_the_version_that_it_cited(lab, cli, wri
     assert (source["name"], source["first_line"]) == ("notes/dome.md", 3) and "40" in source["text"]
 
 
+def test_the_same_file_from_another_sender_or_folder_is_a_repeat(lab, holder, write):
+    folder = write({"dome.py": CODE})
+    lab.add(folder, embed=False)
+    request = asked(sources=[str(folder / "dome.py")], id=ID)
+
+    case = lab.cases.investigate(request)
+
+    assert case.request.sources[0].name == "notes/dome.py"
+    assert holder("admin", operator=True).cases.investigate(request).digests == case.digests
+
+
 def test_others_take_only_what_they_may_read_and_see_only_their_own(lab, holder, write):
     folder = write({"dome.py": CODE})
     agent = holder("builder", agent=True, scopes=["investigate"]).cases

@@ -1,4 +1,4 @@
-"""Take a git diff as one patch for each changed file, and map a patch's lines to the new file."""
+"""Take a git diff as one patch for each changed file, with all of the file as its context."""
 
 import os
 import re
@@ -9,8 +9,8 @@ from pathlib import Path
 
 from citevault.cases.canonical import validate_count
 from citevault.cases.profiles import Limits
-from citevault.cases.request import CaseSource
 from citevault.errors import InvalidInput, TooLarge
+from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.escaping import printable
 from citevault.sources import skips
 from citevault.sources.git_readonly import Repository
@@ -18,6 +18,7 @@ from citevault.sources.git_readonly import Repository
 SECONDS = 30
 OUTPUT_BYTES = 2_000_000
 CONTEXT_LINES = 12
+"""What is shown around a change, whatever definition it is in."""
 _DIFF = (
     "diff",
     "--no-ext-diff",
@@ -31,7 +32,6 @@ _DIFF = (
     "--dst-prefix=b/",
 )
 _UNTRACKED = ("ls-files", "--others", "--exclude-standard", "--full-name", "-z")
-_HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,10 @@ class FilePatch:
     name: str
     path: str
     patch: bytes
+    is_whole: bool
+    """Whether it has every line of the file, as it does unless that is too large."""
+    functions: bytes
+    """In a language that has no parser here, the patch with what git takes for whole functions."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ class Diff:
     """The commit that the changes start from."""
     revisions: str
     """As the user wrote them."""
-    omissions: list[str]
+    left_out: dict[str, list[str]]
+    """The names of the files that have no patch, by the reason."""
 
 
 @dataclass(frozen=True)
@@ -89,34 +94,40 @@ def take(folder: Path, argument: str, limits: Limits, other_files: Collection[Pa
         validate_count(included, "changed files", limits.sources)
     except TooLarge as error:
         raise TooLarge(error.message, 'Name some: --diff "main..HEAD -- src tests".') from error
-    files = []
-    for change in included:
-        patch = git_at_top.run(*_DIFF, f"-U{CONTEXT_LINES}", *revisions, "--", *change.names)
-        files.append(FilePatch(printable(change.name), str(top / change.name), _hunks(patch)))
+    files = [_patch_of(git_at_top, revisions, change) for change in included]
 
-    left_out = [change.name for change in changes if not change.is_included]
-    omissions = _omitted("binary or secret files", left_out, limits)
+    excluded = [printable(change.name) for change in changes if not change.is_included]
+    too_large = [file.name for file in files if not file.is_whole]
+    left_out = {"binary or secret files": excluded, "the rest of very large files": too_large}
     commits = git_here.run("rev-parse", "--revs-only", *revisions).decode().split()
     if len(commits) == 1:  # the other side is the working tree
         git = git_here if paths else git_at_top
         names = os.fsdecode(git.run(*_UNTRACKED, "--", *paths)).split("\0")[:-1]
         untracked = [name for name in names if top / name not in other_files]
-        omissions += _omitted("files that git does not track", untracked, limits)
+        left_out["files that git does not track"] = [printable(name) for name in untracked]
     base = next((commit[1:] for commit in commits if commit.startswith("^")), commits[0])
-    return Diff(files=files, base=base, revisions=" ".join(written_revisions), omissions=omissions)
+    return Diff(files=files, base=base, revisions=" ".join(written_revisions), left_out=left_out)
 
 
-def lines_after(patch: CaseSource) -> dict[int, tuple[int, str]]:
-    """Map each line of a patch to its number and text in the new file, except removed lines."""
-    lines = {}
-    new_number = None
-    for number, line in patch.numbered.items():
-        if hunk := _HUNK.match(line):
-            new_number = int(hunk[1])
-        elif new_number is not None and line[0] in " +\n":
-            lines[number] = (new_number, line[1:])
-            new_number += 1
-    return lines
+def _patch_of(git: Repository, revisions: list[str], change: _Change) -> FilePatch:
+    arguments = (*revisions, "--", *change.names)
+    is_whole = True
+    try:
+        # No file whose patch is within the limit has more lines than this.
+        patch = git.run(*_DIFF, f"-U{OUTPUT_BYTES}", *arguments)
+    except TooLarge:
+        patch = git.run(*_DIFF, f"-U{CONTEXT_LINES}", *arguments)
+        is_whole = False
+    functions = b""
+    if is_whole and not grammar_of(change.name):
+        functions = git.run(*_DIFF, "--function-context", "-U0", *arguments)
+    return FilePatch(
+        name=printable(change.name),
+        path=str(git.path / change.name),
+        patch=_hunks(patch),
+        is_whole=is_whole,
+        functions=_hunks(functions),
+    )
 
 
 def _parse(argument: str) -> tuple[list[str], list[str]]:
@@ -154,11 +165,3 @@ def _parse_numstat(numstat: bytes) -> list[_Change]:
 
 def _is_secret(name: str) -> bool:
     return bool(skips.by_name(Path(name).name, is_folder=False, named=True))
-
-
-def _omitted(what: str, names: list[str], limits: Limits) -> list[str]:
-    """Say which files were left out, or only how many if their names would be too long."""
-    note = f"The diff leaves out {what}: {', '.join(map(printable, names))}"
-    if len(note.encode()) > limits.criterion_bytes:
-        note = f"The diff leaves out {len(names):,} {what}."
-    return [note] if names else []

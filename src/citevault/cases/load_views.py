@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from citevault.cases import interruptions, masking, profiles, records, status, views, withhold
+from citevault.cases import (
+    interruptions,
+    masking,
+    places,
+    profiles,
+    records,
+    status,
+    views,
+    withhold,
+)
 from citevault.cases.check_citations import Opinion
 from citevault.cases.inputs import Annotation, Assessed, parse_as
 from citevault.cases.records import Record
@@ -45,9 +54,10 @@ def case(tx: Transaction, context: Context, record: Record) -> views.Case:
     """Build the full view of a case, without any text that is hidden from the principal."""
     state = status.of(context.db, record, tx.now())
     request = None if record.row["purged"] else records.request(tx, record)
-    candidate = _output_fields(tx, record, "candidate", request)
-    verdict = _output_fields(tx, record, "verdict", request)
-    assessments, decisions = _feedback(tx, record, request)
+    scopes = json.loads(records.body(tx, record, "scopes") or "{}")
+    candidate = _output_fields(tx, record, "candidate", request, scopes)
+    verdict = _output_fields(tx, record, "verdict", request, scopes)
+    assessments, decisions = _feedback(tx, record, request, scopes)
     advice = json.loads(records.body(tx, record, "advice") or "[]")
     bindings = record.bindings
     current_profile = _has_current_profile(context, record)
@@ -136,7 +146,7 @@ def _mark(stored: str | None) -> views.Mark | None:
 
 
 def _output_fields(
-    tx: Transaction, record: Record, part: str, request: FrozenRequest | None
+    tx: Transaction, record: Record, part: str, request: FrozenRequest | None, scopes: places.Scopes
 ) -> dict[str, Any]:
     """Load the fields of the candidate or the verdict. Empty if it is missing or purged."""
     if not request:
@@ -144,15 +154,15 @@ def _output_fields(
     fields: dict[str, Any] = json.loads(records.body(tx, record, part) or "{}")
     for name, value in fields.items():
         if isinstance(value, list):
-            fields[name] = [_point(point, request) for point in value]
+            fields[name] = [_point(point, request, scopes) for point in value]
     return fields
 
 
-def _point(stored: dict[str, Any], request: FrozenRequest) -> views.Point:
-    citations = [
-        Citation(digest=request.source(place["source"]).digest, **place)
-        for place in stored.get("citations", [])
-    ]
+def _point(stored: dict[str, Any], request: FrozenRequest, scopes: places.Scopes) -> views.Point:
+    citations = []
+    for place in stored.get("citations", []):
+        source = request.source(place["source"])
+        citations.append(places.located(Citation(digest=source.digest, **place), source, scopes))
     return views.Point(stored["criterion"], stored["text"], citations)
 
 
@@ -187,7 +197,7 @@ def _run(context: Context, run: records.Run) -> views.RunEntry:
 
 
 def _feedback(
-    tx: Transaction, record: Record, request: FrozenRequest | None
+    tx: Transaction, record: Record, request: FrozenRequest | None, scopes: places.Scopes
 ) -> tuple[list[views.AssessmentEntry], list[views.DecisionEntry]]:
     rows = tx.rows("SELECT id, body FROM case_feedback WHERE case_id = ?", record.id)
     bodies = {row["id"]: json.loads(row["body"] or "{}") for row in rows}  # NULL once purged
@@ -197,7 +207,7 @@ def _feedback(
         if row["assessment"]:
             decisions.append(_decision(record, row, bodies[row["id"]]))
         else:
-            assessments.append(_assessment(record, row, bodies[row["id"]], request))
+            assessments.append(_assessment(record, row, bodies[row["id"]], request, scopes))
     return assessments, decisions
 
 
@@ -212,12 +222,17 @@ def _decision(record: Record, row: Row, body: dict[str, Any]) -> views.DecisionE
 
 
 def _assessment(
-    record: Record, row: Row, body: dict[str, Any], request: FrozenRequest | None
+    record: Record,
+    row: Row,
+    body: dict[str, Any],
+    request: FrozenRequest | None,
+    scopes: places.Scopes,
 ) -> views.AssessmentEntry:
     annotations = parse_as(list[Annotation], body.get("annotations", []), "An assessment")
     criteria: dict[str, Assessed] = {}
     if request:
         criteria = {criterion.id: "not_assessed" for criterion in request.criteria}
+        annotations = [_with_places(annotation, request, scopes) for annotation in annotations]
     for annotation in annotations:
         criteria[annotation.criterion] = annotation.disposition
     return views.AssessmentEntry(
@@ -231,6 +246,15 @@ def _assessment(
         annotations=annotations,
         criteria=criteria,
     )
+
+
+def _with_places(
+    annotation: Annotation, request: FrozenRequest, scopes: places.Scopes
+) -> Annotation:
+    cited = [
+        places.located(each, request.source(each.source), scopes) for each in annotation.citations
+    ]
+    return replace(annotation, citations=cited)
 
 
 def _feedback_fields(record: Record, row: Row, body: dict[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """Open a case from a request, or refuse the request before anything is written or sent."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from uuid import uuid4
 
 from citevault.cases import (
+    fit_diff,
+    places,
     profiles,
     prompts,
     records,
@@ -16,6 +18,7 @@ from citevault.cases import (
 from citevault.cases.canonical import validate_id
 from citevault.cases.inputs import CaseRequest
 from citevault.cases.profiles import CaseRole, Profile
+from citevault.cases.request import FrozenRequest
 from citevault.cases.snapshot_sources import Snapshot, SourceCopy
 from citevault.cases.start import Launcher, NewRun
 from citevault.context import Context
@@ -59,7 +62,10 @@ def id_for(requested: str | None) -> str:
 
 
 def prepare(context: Context, snapshot: Snapshot) -> Prepared:
-    """Choose the models, and check that the request may be sent to them and fits."""
+    """Choose the models, and check that the request may be sent to them and fits.
+
+    A diff is given as much context as there is room for.
+    """
     request = snapshot.request
     profile = profiles.current(context.settings, request.profile)
     request_limits.validate(request, profile.limits)
@@ -72,13 +78,16 @@ def prepare(context: Context, snapshot: Snapshot) -> Prepared:
     if not request.public and not all(binding.local for binding in bindings.values()):
         raise InvalidInput("Only public material may be sent to a cloud model.", _DECLARE_PUBLIC)
 
-    # The verifier is checked first: it also gets the candidate, so it has less room.
-    constructor, verifier = bindings["constructor"], bindings["verifier"]
-    prompt = prompts.build(profile, "verifier", verifier, request, candidate="")
-    prompts.require_fits(prompt, "verifier", models["verifier"], verifier, constructor)
-    prompt = prompts.build(profile, "constructor", constructor, request, candidate=None)
-    prompts.require_fits(prompt, "constructor", models["constructor"], constructor)
-    return Prepared(snapshot, profile, bindings)
+    def require_fits(fuller: FrozenRequest) -> None:
+        request_limits.validate(fuller, profile.limits)
+        # The verifier is checked first: it also gets the candidate, so it has less room.
+        constructor, verifier = bindings["constructor"], bindings["verifier"]
+        prompt = prompts.build(profile, "verifier", verifier, fuller, candidate="")
+        prompts.require_fits(prompt, "verifier", models["verifier"], verifier, constructor)
+        prompt = prompts.build(profile, "constructor", constructor, fuller, candidate=None)
+        prompts.require_fits(prompt, "constructor", models["constructor"], constructor)
+
+    return Prepared(fit_diff.fullest(snapshot, require_fits), profile, bindings)
 
 
 def _require_private_allowed(context: Context, profile: Profile) -> None:
@@ -119,6 +128,9 @@ def add(tx: Transaction, context: Context, case_id: str, prepared: Prepared) -> 
     tx.run(f"INSERT INTO cases ({', '.join(row)}) VALUES ({marks(row)})", *row.values())
     records.add_body(tx, case_id, "request", request.body)
     records.add_body(tx, case_id, "profile", profile.body)
+    scopes = {c.source.name: c.patch.scopes_in(c.source.text) for c in copies if c.patch}
+    if scopes:
+        records.add_body(tx, case_id, "scopes", places.scopes_body(scopes))
     for position, copy in enumerate(copies):
         _add_source(tx, case_id, position, copy)
     activity_log.record(tx, "opened case", case_id, request.digest)
@@ -138,8 +150,25 @@ def _add_source(tx: Transaction, case_id: str, position: int, copy: SourceCopy) 
         source_id,
         copy.origin_id,
         copy.path,
-        copy.is_patch,
+        copy.patch is not None,
     )
+
+
+def as_repeat_of(tx: Transaction, record: records.Record, snapshot: Snapshot) -> FrozenRequest:
+    """Put a request in the form that it would have been stored in, had it opened this case.
+
+    A file's name depends on who sends it and from where, and a diff's context on the models.
+    """
+    if record.row["purged"]:
+        return fit_diff.like(snapshot, None).request
+    earlier = records.request(tx, record)
+    fitted = fit_diff.like(snapshot, earlier)
+    sources = list(fitted.request.sources)
+    stored = zip(fitted.copies, records.sources(tx, record), earlier.sources, strict=False)
+    for position, (copy, row, source) in enumerate(stored):
+        if copy.path and copy.path == row["path"]:
+            sources[position] = replace(copy.source, name=source.name)
+    return replace(fitted.request, sources=sources)
 
 
 def _is_replay(tx: Transaction, context: Context, case_id: str, snapshot: Snapshot) -> bool:
@@ -149,7 +178,7 @@ def _is_replay(tx: Transaction, context: Context, case_id: str, snapshot: Snapsh
         return False
     if (
         not record.is_seen_by(context.principal)
-        or record.row["request_digest"] != snapshot.request.digest
+        or record.row["request_digest"] != as_repeat_of(tx, record, snapshot).digest
     ):
         hint = "Use a new id. A file that has changed makes another request."
         raise Conflict(f"The id {case_id} was used for another request.", hint)

@@ -144,10 +144,11 @@ def find(tx: Transaction, principal: Principal, id_or_prefix: str) -> Record:
 
 
 def body(tx: Transaction, record: Record, part: str) -> str | None:
-    """Load a case's request, profile, candidate, verdict or advice. Raises if it was altered."""
+    """Load a case's request, profile, candidate, verdict, advice or scopes. Raises if altered."""
     select = "SELECT body FROM case_bodies WHERE case_id = ? AND part = ?"
     stored: str | None = tx.value(select, record.id, part)
-    if stored and part != "advice" and digest_of(stored) != record.row[f"{part}_digest"]:
+    has_digest = part not in ("advice", "scopes")
+    if stored and has_digest and digest_of(stored) != record.row[f"{part}_digest"]:
         raise _altered(record, part)
     return stored
 

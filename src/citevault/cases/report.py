@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from citevault.cases import places
 from citevault.cases.request import FrozenRequest
 from citevault.cases.views import (
     AssessmentEntry,
@@ -63,7 +64,7 @@ def markdown(case: Case) -> str:
         for item in items:
             lines.append(f"- {escape(item.text)}")
             for citation in item.citations:
-                lines += ["", f"  {escape(citation.reference)}", *_fenced(citation.quote)]
+                lines += ["", f"  {escape(places.caption(citation))}", *_fenced(citation.quote)]
             if item.verbatim:
                 lines += _fenced(item.verbatim)
     return "\n".join(lines) + "\n"
@@ -155,7 +156,7 @@ def _advice(case: Case) -> Iterator[Item]:
         support: str = opinion.support
         if opinion.support == "unchecked":
             support += f" ({opinion.reason})"
-        groups.setdefault(support, {})[f"{part}'s {cited.reference}"] = None
+        groups.setdefault(support, {})[f"{part}'s {places.reference(cited)}"] = None
     for support, references in groups.items():
         yield Item(f"{support}: {', '.join(references)}")
     if groups:

@@ -10,7 +10,9 @@ from typing import Any
 
 from citevault.cases.canonical import canonical, size
 from citevault.errors import InvalidCitation, InvalidInput
+from citevault.evidence import patches
 from citevault.evidence.lines import split_lines, with_lf
+from citevault.evidence.patches import PatchLine
 from citevault.evidence.secrets import REMOVED, name_lines
 from citevault.evidence.source import digest_of
 
@@ -48,6 +50,22 @@ class CaseSource:
     def numbered(self) -> dict[int, str]:
         """The lines, with their line endings, by line number."""
         return dict(enumerate(split_lines(self.text), self.first_line or 1))
+
+    @cached_property
+    def patch_lines(self) -> dict[int, PatchLine]:
+        """For a patch, where each of its lines stands in its file. Otherwise it is empty."""
+        lines = patches.parse(self.text) if patches.is_patch(self.name) else []
+        if not any(line.mark for line in lines):
+            return {}
+        return dict(enumerate(lines, self.first_line or 1))
+
+    def labelled(self, start: int = 1, end: int | None = None) -> list[tuple[str, str]]:
+        """Return lines with the numbers that a person is shown, which are the file's own."""
+        return [
+            (self.patch_lines[number].label if self.patch_lines else str(number), line)
+            for number, line in self.numbered.items()
+            if start <= number <= (end or number)
+        ]
 
     def between(self, start: int, end: int) -> str:
         """Return lines `start` to `end` inclusive, or raise `InvalidCitation`."""

@@ -13,6 +13,7 @@ from citevault.cases.inputs import CaseRequest, SourceText
 from citevault.cases.profiles import Limits, limits_of
 from citevault.cases.request import NAME_BYTES, CaseSource, Criterion, FrozenRequest
 from citevault.cases.request_limits import NARROW
+from citevault.cases.whole_patch import WholePatch
 from citevault.context import Context
 from citevault.errors import Forbidden, InvalidInput, UnreadableFile
 from citevault.evidence.escaping import printable
@@ -38,7 +39,8 @@ class SourceCopy:
     source: CaseSource
     path: str | None = None
     origin_id: int | None = None
-    is_patch: bool = False
+    patch: WholePatch | None = None
+    """All that a diff could show of the file. `fit_diff` chooses the lines of the source."""
     for_operators: bool = False
 
 
@@ -46,6 +48,12 @@ class SourceCopy:
 class Snapshot:
     request: FrozenRequest
     copies: list[SourceCopy]
+    left_out: dict[str, list[str]]
+    """The files that its diff leaves out, by the reason."""
+
+    @property
+    def patches(self) -> list[WholePatch]:
+        return [copy.patch for copy in self.copies if copy.patch]
 
 
 def take(context: Context, form: CaseRequest, profile: str) -> Snapshot:
@@ -65,18 +73,15 @@ def take(context: Context, form: CaseRequest, profile: str) -> Snapshot:
         cited = _copy_cited(tx, context, form.evidence)
     copies = _with_distinct_names(_copy_files(context, files, limits) + cited)
     copies += [_copy_text(text) for text in texts]
+    left_out = {}
     if form.diff is not None:
         # A repository's history holds what its folder may hide from others.
         context.principal.require_owner("take a diff")
         diff = diffs.take(absolute("."), form.diff, limits, [path for path, _ in files])
         copies += [_copy_patch(file) for file in diff.files]
-        form = replace(
-            form,
-            base=form.base or diff.base,
-            patch=form.patch or diff.revisions,
-            omissions=[*form.omissions, *diff.omissions],
-        )
-    return Snapshot(_freeze(form, profile, copies), copies)
+        form = replace(form, base=form.base or diff.base, patch=form.patch or diff.revisions)
+        left_out = diff.left_out
+    return Snapshot(_freeze(form, profile, copies), copies, left_out)
 
 
 def _freeze(form: CaseRequest, profile: str, copies: list[SourceCopy]) -> FrozenRequest:
@@ -114,10 +119,9 @@ def _copy_text(source: SourceText) -> SourceCopy:
 
 
 def _copy_patch(file: diffs.FilePatch) -> SourceCopy:
-    text = without_credentials(literal(f"The patch of {file.name}", file.patch))
-    return SourceCopy(
-        CaseSource.of(f"{masked_path(file.name)}.diff", text), path=file.path, is_patch=True
-    )
+    patch = WholePatch(file)
+    source = CaseSource.of(f"{masked_path(file.name)}.diff", patch.write(patch.essential))
+    return SourceCopy(source, path=file.path, patch=patch)
 
 
 def _resolve_file(tx: Transaction, context: Context, argument: str) -> tuple[Path, str | None]:

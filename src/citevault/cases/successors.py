@@ -6,7 +6,7 @@ from citevault.cases import feedback, open_case, records, snapshot_sources
 from citevault.cases.canonical import canonical, validate_bytes, validate_words
 from citevault.cases.inputs import Successor
 from citevault.cases.profiles import limits_of
-from citevault.cases.records import Record
+from citevault.cases.request import FrozenRequest
 from citevault.cases.start import Launcher, NewRun
 from citevault.context import Context
 from citevault.errors import Conflict
@@ -29,19 +29,34 @@ def open_successor(launcher: Launcher, parent_id: str, form: Successor, raw_byte
     form = replace(form, hypothesis=without_credentials(form.hypothesis))
     snapshot = snapshot_sources.take(context, form.request, profile)
     child = open_case.id_for(form.request.id)
-    # A generated id stays out of the digest, or a repeat would never match.
-    request = {"id": child if form.request.id else None, **asdict(snapshot.request)}
-    body = canonical(asdict(form) | {"parent": parent.id, "request": request})
-    validate_bytes(len(body.encode()), "The successor's canonical intake", limit)
-    digest = digest_of(body)
+
+    def digest_with(request: FrozenRequest) -> str:
+        return digest_of(_intake(form, parent.id, child, request))
+
+    def existing_child(tx: Transaction) -> str | None:
+        """Return the successor's id if this repeats it. Raise if there is a different one."""
+        row = tx.row("SELECT child, digest FROM case_lineage WHERE parent = ?", parent.id)
+        record = records.get(tx, row["child"]) if row else None
+        if not (row and record):
+            return None
+        if row["digest"] != digest_with(open_case.as_repeat_of(tx, record, snapshot)):
+            raise Conflict(f"The case has had its one successor, {record.id}.", "Open a new case.")
+        return record.id
+
+    def require_size(request: FrozenRequest) -> None:
+        size = len(_intake(form, parent.id, child, request).encode())
+        validate_bytes(size, "The successor's canonical intake", limit)
+
+    require_size(snapshot.request)
     with context.db.read() as tx:
-        if earlier := _existing_child(tx, parent, digest):
+        if earlier := existing_child(tx):
             return earlier
         _require_allowed(tx, context, parent.id, form, child)
     prepared = open_case.prepare(context, snapshot)
+    require_size(prepared.snapshot.request)
 
     def commit(tx: Transaction) -> NewRun | str:
-        if earlier := _existing_child(tx, parent, digest):
+        if earlier := existing_child(tx):
             return earlier
         _require_allowed(tx, context, parent.id, form, child)
         run = open_case.add(tx, context, child, prepared)
@@ -52,7 +67,7 @@ def open_successor(launcher: Launcher, parent_id: str, form: Successor, raw_byte
             child,
             form.assessment,
             form.decision,
-            digest,
+            digest_with(prepared.snapshot.request),
             context.principal.name,
             tx.now(),
             form.hypothesis,
@@ -62,12 +77,11 @@ def open_successor(launcher: Launcher, parent_id: str, form: Successor, raw_byte
     return launcher.launch(commit)
 
 
-def _existing_child(tx: Transaction, parent: Record, digest: str) -> str | None:
-    """Return the successor's id if this request repeats it. Raise if there is a different one."""
-    row = tx.row("SELECT child, digest FROM case_lineage WHERE parent = ?", parent.id)
-    if row and row["digest"] != digest:
-        raise Conflict(f"The case has had its one successor, {row['child']}.", "Open a new case.")
-    return row["child"] if row else None
+def _intake(form: Successor, parent_id: str, child: str, request: FrozenRequest) -> str:
+    """Write all that makes a successor as canonical JSON."""
+    # A generated id stays out, or a repeat would never match.
+    fields = {"id": child if form.request.id else None, **asdict(request)}
+    return canonical(asdict(form) | {"parent": parent_id, "request": fields})
 
 
 def _require_allowed(

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from citevault.cases import diffs, records, status
+from citevault.cases import places, records, status
 from citevault.cases.request import CaseSource
 from citevault.cases.views import Case
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput
+from citevault.evidence.code.structure import read_code
 from citevault.evidence.lines import with_lf
+from citevault.evidence.patches import PatchLine
 from citevault.evidence.source import Citation, Claim, Source
 from citevault.sources import freshness
 from citevault.store import Row, Transaction, versions
@@ -27,6 +29,7 @@ class _VaultSource:
     source: Source
     line_numbers: dict[int, int]
     """From a line's number in the case to its number in the vault."""
+    patch_lines: dict[int, PatchLine]
 
 
 def build(context: Context, record: records.Record, case: Case) -> PageContent:
@@ -100,7 +103,11 @@ def _find_in_vault(tx: Transaction, copy: CaseSource, row: Row) -> _VaultSource:
     text = versions.text_of(tx, found["id"], found["digest"]) or ""
     source = Source(found["name"], text, path=found["path"])
     if row["is_patch"]:
-        expected = diffs.lines_after(copy)
+        expected = {
+            number: (line.new, line.content)
+            for number, line in copy.patch_lines.items()
+            if line.number_in("new")
+        }
     else:
         expected = {number: (number, line) for number, line in copy.numbered.items()}
     line_numbers = {}
@@ -109,7 +116,7 @@ def _find_in_vault(tx: Transaction, copy: CaseSource, row: Row) -> _VaultSource:
             message = f"{source.name} has changed since the case was opened."
             raise Conflict(message, "Open a new case.")
         line_numbers[case_number] = number
-    return _VaultSource(source, line_numbers)
+    return _VaultSource(source, line_numbers, copy.patch_lines if row["is_patch"] else {})
 
 
 def _bare(line: str) -> str:
@@ -127,6 +134,7 @@ def _cite_vault(citation: Citation, target: _VaultSource) -> Citation | None:
     quote = target.source.between(start, end).strip()
     if not quote:
         return None
+    code = read_code(target.source.name, target.source.text)
     return Citation(
         source=target.source.name,
         digest=target.source.digest,
@@ -134,4 +142,15 @@ def _cite_vault(citation: Citation, target: _VaultSource) -> Citation | None:
         end_line=end,
         quote=quote,
         path=target.source.path,
+        context=[*places.enclosing(code, start, end), *_change_to(cited_lines, target)],
     )
+
+
+def _change_to(cited_lines: range, target: _VaultSource) -> list[str]:
+    """Say in words what the marks said, since the vault's lines have none."""
+    if not target.patch_lines:
+        return []
+    marks = {target.patch_lines[number].mark for number in cited_lines}
+    if "+" not in marks:
+        return ["not changed by the patch"]
+    return ["partly added by the patch" if " " in marks else "added by the patch"]

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import click
 
 from citevault.ask.answer import shown
-from citevault.cases import report
+from citevault.cases import places, report
 from citevault.cases.inputs import CaseRequest, parse_as
 from citevault.cases.profiles import Name
 from citevault.cases.request import parse_criteria
@@ -91,7 +91,7 @@ def say_case(case: Case) -> None:
         for item in items:
             say_wrapped(f"- {' '.join(item.text.split())}", dim=heading in ("Request", "Record"))
             for citation in item.citations:
-                say(f"    {citation.reference}", fg="cyan")
+                say(f"    {places.caption(citation)}", fg="cyan")
                 _say_verbatim(citation.quote)
             if item.verbatim:
                 _say_verbatim(item.verbatim)

@@ -49,6 +49,10 @@ def say_item(view: ItemView, *, quotes: bool = True) -> None:
             for citation in claim.citations:
                 say_reference(citation, "    ")
                 say_quote(citation, "    ")
+    for patch in view.patches:
+        say(f"\nWhat the case saw: {patch.source.partition('/')[2]}", bold=True)
+        for label, line in patch.labelled():
+            say(f"{label:>6} │{line}", dim=not line.startswith(("+", "-")))
     say_findings(view.findings, with_page=False)
     passes = ", ".join(f"{name} {result}" for name, result in view.passes.items())
     score = "" if view.score is None else f"Score {view.score:g}. "

@@ -1,9 +1,10 @@
 """What the inbox needs from each kind of item: pages, memories and plans."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
+from citevault.evidence import patches
 from citevault.evidence.source import Claim, Support
 from citevault.review.items import Item
 from citevault.store import Transaction
@@ -22,6 +23,19 @@ class Approver:
 
 
 @dataclass(frozen=True)
+class Patch:
+    """A patch that a case was given, as the case has it."""
+
+    source: str
+    digest: str
+    text: str
+
+    def labelled(self) -> list[tuple[str, str]]:
+        """Return each line after its number in the patched file."""
+        return [(line.label, line.text.rstrip("\r\n")) for line in patches.parse(self.text)]
+
+
+@dataclass(frozen=True)
 class Detail:
     """What a reviewer is shown of an item."""
 
@@ -32,6 +46,8 @@ class Detail:
     passes: dict[str, str]
     score: float | None
     """Only a page has one."""
+    patches: list[Patch] = field(default_factory=list, kw_only=True)
+    """For a page that came from a case, if the reviewer may see that case."""
 
 
 @dataclass(frozen=True)

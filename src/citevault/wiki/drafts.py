@@ -153,7 +153,7 @@ def _audited(
         namespace=draft.namespace,
         content=draft.content,
         page=page,
-        authored=draft.provenance["authored"],
+        provenance=draft.provenance,
     )
     outcome = passes.run(context, subject, given, warnings)
     findings = list(outcome.findings)

@@ -16,6 +16,7 @@ from citevault.sources import track_citations
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, edits, git, outbox, versions
 from citevault.wiki import (
+    case_patches,
     disputes,
     drafts,
     files,
@@ -80,6 +81,7 @@ class PageHandler:
             claims=claims,
             passes=provenance["passes"],
             score=provenance["confidence"],
+            patches=case_patches.for_person(self._context, provenance),
         )
 
     def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:

@@ -65,6 +65,8 @@ def save_finding(
         judgement = check_generated.judge_quoted(
             context.encoders, text, claim.kind, places, warnings
         )
+        # The reviewer is shown these citations, whose context says what a patch did to them.
+        judgement = replace(judgement, claim=replace(judgement.claim, citations=claim.citations))
         located.append(places)
         judged.append((judgement, [each for place in places for each in place.statements]))
     settled = second_opinion.settle(context, "heavy", judged, warnings)

@@ -1,6 +1,7 @@
 """The third pass: ask the reviewer's model to find fault with each claim."""
 
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 from typing import Literal
 
 from pydantic import Field
@@ -8,9 +9,11 @@ from pydantic import Field
 from citevault.context import Context
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.findings import Finding
+from citevault.evidence.patches import parse as parse_patch
 from citevault.evidence.source import Claim
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt, cited_lines, inline
+from citevault.review.handler import Patch
 from citevault.wiki.text.content import Content
 
 CLAIMS_A_CALL = 30
@@ -27,7 +30,9 @@ class _Readings(Output):
     verdicts: list[_Reading] = Field(max_length=CLAIMS_A_CALL)
 
 
-def check(context: Context, content: Content, warnings: list[str]) -> tuple[list[Finding], bool]:
+def check(
+    context: Context, content: Content, patches: Sequence[Patch], warnings: list[str]
+) -> tuple[list[Finding], bool]:
     """Return the model's objections, and whether every claim got a verdict, as a pass requires."""
     cited = [claim for claim in content.claims if claim.citations]
     waiting = {f"C{number}": claim for number, claim in enumerate(cited, 1)}
@@ -36,7 +41,7 @@ def check(context: Context, content: Content, warnings: list[str]) -> tuple[list
     while waiting:
         batch = dict(islice(waiting.items(), CLAIMS_A_CALL))
         try:
-            sent, readings = _ask(context, content, batch)
+            sent, readings = _ask(context, content, batch, patches, warnings)
         except (CallFailed, InvalidSettings, StoreError) as error:
             warnings.append(f"The adversarial review of {content.title} did not run. {error}")
             return findings, False
@@ -64,9 +69,13 @@ def _objection(title: str, claim: Claim, reading: _Reading) -> Finding:
 
 
 def _ask(
-    context: Context, content: Content, claims: dict[str, Claim]
+    context: Context,
+    content: Content,
+    claims: dict[str, Claim],
+    patches: Sequence[Patch],
+    warnings: list[str],
 ) -> tuple[list[str], list[_Reading]]:
-    """Send as many of the claims as fit. Returns their labels, and the model's verdicts."""
+    """Send the claims that fit, and then the patches that do. Returns their labels and verdicts."""
     models = context.models()
     template = models.template("audit")
     model = models.bind("reviewer")
@@ -74,12 +83,21 @@ def _ask(
     frame = f"Page: {inline(' › '.join(content.headings))}"
     labels = list(claims)
     blocks = [_shown(label, claims[label]) for label in labels]
-    kept = model.fitting(blocks, model.room(instructions, frame))
+    room = model.room(instructions, frame)
+    kept = model.fitting(blocks, room)
     if not kept:
         return [], []
     sent = [labels[at] for at in kept]
     sources = {(c.source, c.digest) for claim in content.claims for c in claim.citations}
-    material = "\n\n".join([frame, *(blocks[at] for at in kept)])
+    sources |= {(patch.source, patch.digest) for patch in patches}
+    hunks = [hunk for patch in patches for hunk in _hunks(patch)]
+    kept_hunks = model.fitting(hunks, room - sum(kept.values()))
+    if len(kept_hunks) < len(hunks):
+        warnings.append(
+            f"The reviewer's model had room for {len(kept_hunks)} of the {len(hunks)} parts"
+            f" of the patches behind {content.title}."
+        )
+    material = "\n\n".join([frame, *(blocks[at] for at in kept), *(hunks[at] for at in kept_hunks)])
     prompt = Prompt(
         template_digest=template.digest,
         instructions=instructions,
@@ -88,6 +106,15 @@ def _ask(
     )
     reply = model.call(prompt, _Readings, purpose="audit", priority="audit", attempts=2, reuse=True)
     return sent, reply.output.verdicts
+
+
+def _hunks(patch: Patch) -> Iterator[str]:
+    """Format each run of a patch's lines, with their marks and their numbers in the file."""
+    lines = (line for line in parse_patch(patch.text) if line.mark or line.starts_hunk)
+    for file, run in groupby(lines, key=lambda line: line.file):
+        if file:
+            heading = f'Evidence for all claims: a patch of {inline(file)} ("-" removed, "+" added)'
+            yield "\n".join([heading, *(f"{line.label}|{line.text.rstrip()}" for line in run)])
 
 
 def _shown(label: str, claim: Claim) -> str:

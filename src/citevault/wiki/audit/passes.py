@@ -1,13 +1,13 @@
 """Run the passes over one page's content."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from citevault.context import Context
 from citevault.evidence.findings import Finding
 from citevault.sources.track_citations import CitationTracker
-from citevault.wiki import scoring, staleness
+from citevault.wiki import case_patches, scoring, staleness
 from citevault.wiki.audit import contradictions, structure, support
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
@@ -30,8 +30,12 @@ class Subject:
     content: Content
     page: Page | None
     """The page that has this content, or would."""
-    authored: bool
-    """Whether a model or an agent chose its words. Quotes that code chose need no adversary."""
+    provenance: Mapping[str, Any]
+
+    @property
+    def authored(self) -> bool:
+        """Whether a model or an agent chose its words. Quotes that code chose need no adversary."""
+        return bool(self.provenance.get("authored"))
 
 
 def run(
@@ -52,7 +56,8 @@ def run(
     if subject.authored and context.settings.model("reviewer"):
         from citevault.wiki.audit import llm_review
 
-        of_reviewer, reviewed = llm_review.check(context, content, warnings)
+        patches = case_patches.for_model(context, subject.provenance)
+        of_reviewer, reviewed = llm_review.check(context, content, patches, warnings)
     findings = [*of_structure, *of_support, *of_reviewer]
     passes = {
         "structure": _result(of_structure, ran=True),

@@ -74,9 +74,8 @@ def _audit(context: Context, page: Page, warnings: list[str]) -> passes.AuditOut
         revision = pages.revision(tx, page)
     keys = {sentence.key for sentence in revision.content.sentences}
     content = support.judged(context, revision.content, keys, warnings)
-    authored = revision.provenance.get("authored", False)
     subject = passes.Subject(
-        namespace=page.namespace, content=content, page=page, authored=authored
+        namespace=page.namespace, content=content, page=page, provenance=revision.provenance
     )
     outcome = passes.run(context, subject, [], warnings)
     # Someone has approved its headings, so they are no news.

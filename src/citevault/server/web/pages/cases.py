@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from starlette.responses import Response
 
-from citevault.cases import profiles, role_models
+from citevault.cases import places, profiles, role_models
 from citevault.cases.inputs import (
     Annotation,
     Assessment,
@@ -18,7 +18,6 @@ from citevault.cases.inputs import (
 )
 from citevault.cases.request import FrozenRequest, numbered_criteria
 from citevault.errors import InvalidInput, Purged
-from citevault.evidence.lines import parse_range
 from citevault.evidence.source import Citation
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.sources.formats.decoding import literal
@@ -33,9 +32,13 @@ def listing(visit: Visit, case: str = "") -> View:
     if listed and not case:
         case = listed[0].case
     shown = cases.show(case) if case else None
-    return View(
-        "cases", {"listed": listed[:ROWS], "total": visit.offset + len(listed), "case": shown}
-    )
+    fields = {
+        "listed": listed[:ROWS],
+        "total": visit.offset + len(listed),
+        "case": shown,
+        "reference": places.reference,
+    }
+    return View("cases", fields)
 
 
 @pages.get("/cases/new")
@@ -196,8 +199,7 @@ def _annotations(visit: Visit, request: FrozenRequest) -> list[Annotation]:
 def _cite(request: FrozenRequest, name: str, lines: str) -> Citation:
     """Cite whole lines of one of the case's sources."""
     source = request.source(name)
-    first, last = parse_range(lines)
-    last = last or max(source.numbered, default=0)
+    first, last = places.typed_range(source, lines)
     return Citation(
         source=source.name,
         digest=source.digest,
