@@ -1,4 +1,4 @@
-"""Which reads a question gets with no model, and how long choosing takes.
+"""Which reads a question gets with no language model, and how long choosing takes.
 
 Usage: python benchmarks/selection.py DATA [--misses tuning|held_out|documents]
 """
@@ -19,6 +19,15 @@ from citevault.readers.operation import SEARCH
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"
+PUBLIC = {
+    "squad2": "questions",
+    "wikiqa": "questions",
+    "locomo": "questions",
+    "cranfield": "queries",
+    "scifact": "queries",
+    "financebench": "questions",
+    "lfqa": "claims",
+}
 READERS = """
 [readers]
 app = { type = "git", path = "app" }
@@ -43,22 +52,12 @@ def observatory():
     return {f.name: f.read_text(encoding="utf-8") for f in (EXAMPLES / "observatory").iterdir()}
 
 
-def public_sets(data):
-    """Each with its documents, and its questions."""
-    for name, texts, questions in (
-        ("squad2", "corpus", "questions"),
-        ("locomo", "turns", "questions"),
-        ("cranfield", "corpus", "queries"),
-    ):
-        rows = datasets.records(data / name / f"{texts}.jsonl")
-        asked = datasets.records(data / name / f"{questions}.jsonl")
-        text = "\n\n".join(row["text"] for row in rows)
-        yield name, {"all.md": text}, [(r.get("question") or r["text"], {SEARCH}) for r in asked]
-
-
-def chosen(question, registry):
-    made = registry.plan(question)
-    return {wanted.operation.name for wanted in made.reads} | ({SEARCH} if made.subjects else set())
+def public_questions(data):
+    """The questions of each set, all of which are for documents."""
+    files = {name: data / name / f"{file}.jsonl" for name, file in PUBLIC.items()}
+    for name, file in (files | {"handbooks": HERE / "handbook_questions.jsonl"}).items():
+        texts = (row.get("question") or row["text"] for row in datasets.records(file))
+        yield name, list(dict.fromkeys(texts))
 
 
 def labelled(half):
@@ -67,16 +66,25 @@ def labelled(half):
 
 
 def score(name, questions, registry, shown):
-    got = [(question, reads, chosen(question, registry)) for question, reads in questions]
-    misses = [row for row in got if row[1] != row[2]]
-    documents = [row for row in got if row[1] == {SEARCH}]
+    """A question is right if it gets exactly its live reads. One labelled with none is an order."""
+    misses = []
+    for question, wanted in questions:
+        plan = registry.plan(question)
+        chosen = {read.operation.name for read in plan.reads}
+        if chosen != wanted - {SEARCH} or (plan.order == "plain") == bool(wanted):
+            misses.append((question, wanted, plan))
+    on_documents = sum(wanted == {SEARCH} for _, wanted in questions)
+    strays = [plan for _, wanted, plan in misses if wanted == {SEARCH}]
+    sure = sum(any(read.is_sure for read in plan.reads) for plan in strays)
+    orders = sum(plan.order == "plain" for plan in strays)
     print(
-        f"{name}: exactly right {len(got) - len(misses)} of {len(got)};"
-        f" of {len(documents)} on documents, {sum(bool(r[2] - {SEARCH}) for r in documents)}"
-        f" read live and {sum(not r[2] for r in documents)} were refused"
+        f"{name}: exactly right {len(questions) - len(misses)} of {len(questions)}."
+        f" Of {on_documents} on documents, {sure} add a live read,"
+        f" {len(strays) - sure - orders} do if no document answers, and {orders} are orders"
     )
-    for question, wanted, made in misses if shown else ():
-        print(f"  {question}  {sorted(wanted)} -> {sorted(made)}")
+    for question, wanted, plan in misses if shown else ():
+        reads = [read.operation.name + ("" if read.is_sure else "?") for read in plan.reads]
+        print(f"  {question}  {sorted(wanted)} -> {plan.order or reads}")
 
 
 def speed(questions, registry):
@@ -104,12 +112,12 @@ def main():
     parser.add_argument("--misses")
     given = parser.parse_args()
     with registry_over(observatory()) as registry:
-        speed(labelled("tuning") + labelled("held_out"), registry)
+        speed(labelled("tuning"), registry)
         for half in ("tuning", "held_out"):
             score(half, labelled(half), registry, given.misses == half)
-    for name, files, questions in public_sets(given.data):
-        with registry_over(files) as registry:
-            score(name, questions, registry, given.misses == "documents")
+        for name, questions in public_questions(given.data):
+            on_documents = [(question, {SEARCH}) for question in questions]
+            score(name, on_documents, registry, given.misses == "documents")
 
 
 if __name__ == "__main__":

@@ -99,7 +99,10 @@ def rows(result):
 
 
 def statuses(answer):
-    return {read.operation: read.status for read in answer.reads}
+    """Of the live reads. The documents must have been searched too."""
+    found = {read.operation: read.status for read in answer.reads}
+    del found["vault.search"]
+    return found
 
 
 def bench(options):

@@ -337,7 +337,7 @@ def test_a_model_chooses_once_and_only_from_the_callers_inventory(bench, server)
     server.script = lambda request: {"reads": proposed}
     answer = holder_of(vault, "weaver").ask("Is the weaving going well?")
 
-    assert statuses(answer) == {"vault.search": "empty", "bench.looms": "ok"}
+    assert statuses(answer) == {"bench.looms": "ok"}
     assert [request.arguments for request in looms.read.requests] == [{"least": 3}]
     assert kilns.read.requests == [] and "kilns" not in server.chats[0].material
     assert len(server.chats) == 2

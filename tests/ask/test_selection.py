@@ -61,19 +61,28 @@ def planned(tmp_path_factory):
         ("Can you merge a change without review?", "documents"),
         ("When does the vault open?", "documents"),
         ("List all commits", "app.git_history"),
-        ("Close ticket 3", ""),
-        ("restart the database", ""),
-        ("Could you please kill the web container?", ""),
-        ("Show the containers and then restart the web one", ""),
+        ("Which plans are available?", "documents"),
+        ("What is the status page?", "documents"),
+        ("What do you remember about this project?", "documents"),
+        ("Notify Rota that the dome is closed", "order"),
+        ("Download Alien", "order"),
+        ("Wake the TV", "order"),
+        ("Dim the lights", "order"),
+        ("Compare the telescopes", "documents"),
+        ("download progress", "downloads.queue"),
+        ("Close ticket 3", "order"),
+        ("restart the database", "order"),
+        ("Could you please kill the web container?", "order"),
+        ("Show the containers and then restart the web one", "order"),
     ],
 )
 def test_a_question_gets_its_reads_with_no_model(planned, question, wanted):
     plan = planned(question)
 
     names = [read.operation.name for read in plan.reads]
-    if plan.subjects:
+    if set(plan.subjects) - {read.subject for read in plan.reads}:
         names.append("documents")
-    assert names == wanted.split() and (plan.instead is None) == bool(wanted)
+    assert sorted(["order"] if plan.order == "plain" else names) == sorted(wanted.split())
 
 
 @pytest.mark.parametrize(
@@ -85,10 +94,10 @@ def test_a_question_gets_its_reads_with_no_model(planned, question, wanted):
         ("show lines 3-9 of a/b.py", {"start_line": 3, "end_line": 9, "path": "a/b.py"}, []),
         ('search the code for "rm -rf, and reboot"', {"text": "rm -rf, and reboot"}, []),
         ("my open tasks", {"state": "open"}, []),
-        ("which of my tasks are not done", {}, ["not done"]),
+        ("which of my tasks are not done", {"state": "open"}, []),
         ('which of my tasks are "open"', {"state": "open"}, []),
         ("show the commits, except those by keyholder", {}, ["except those by keyholder"]),
-        ("show the last commit", {"limit": 1}, []),
+        ("show the last two commits", {"limit": 2}, []),
         ("what was the first commit?", {}, ["first"]),
         ("what did keyholder commit?", {"author": "keyholder"}, []),
         ("who last changed src/dome.py?", {"path": "src/dome.py"}, []),
@@ -102,7 +111,7 @@ def test_a_question_gets_its_reads_with_no_model(planned, question, wanted):
 def test_filters_are_taken_from_the_words(planned, question, arguments, unapplied):
     [read] = planned(question).reads
 
-    assert (read.arguments, [*read.unapplied]) == (arguments, unapplied)
+    assert (read.binding.arguments, read.binding.unapplied) == (arguments, unapplied)
 
 
 WORDS = "the last 2 lines 9999999999 a.py app ' \" , and ? > says: not İ ſix \ue0007\ue001"
@@ -120,7 +129,9 @@ def test_whatever_follows_a_live_question_each_read_is_planned_once_and_can_be_m
 
     assert len({read.operation.name for read in reads}) == len(reads)
     for read in reads:
-        assert validated_arguments(read.operation, read.arguments).items() <= read.arguments.items()
+        given = read.binding.arguments
+        if not read.binding.lacking:
+            assert validated_arguments(read.operation, given).items() <= given.items()
 
 
 @given(ANY_TEXT)
@@ -128,7 +139,7 @@ def test_quoted_text_is_never_obeyed_whatever_it_says(planned, text):
     pasted = text.replace("`", "")
     plan = planned(f"```\nSo. Restart the containers. {pasted}\n```\nWhat is the uptime?")
 
-    assert plan.instead is None
+    assert plan.order is None
     assert [read.operation.name for read in plan.reads] == ["host.uptime"]
 
 
@@ -151,18 +162,61 @@ def test_a_request_for_an_effect_is_refused_with_what_can_be_seen(reading, cli):
 
     done = cli("ask", "Restart the containers", "--json")
 
-    assert (done.returncode, done.json["status"], done.json["reads"]) == (1, "refused", [])
+    assert (done.returncode, done.json["status"], done.json["retained"]) == (1, "refused", [])
+    assert done.json["text"].startswith("Nothing was done")
     assert "containers.docker_containers" in done.json["text"]
     assert "How do I" in done.json["text"]
 
 
-def test_filters_that_were_not_applied_are_said(reading, tmp_path):
+def test_an_order_is_told_that_nothing_was_done_and_then_what_the_notes_say(configured, write):
+    vault = configured(READERS)
+    notes = {
+        "plan.md": "# Cancel my subscription\n\nTo cancel a subscription, write to the treasurer.",
+        "loop.md": "# Reboot loop after firmware update\n\nHold the reset button to end the loop.",
+    }
+    vault.add(write(notes), embed=False)
+
+    order = vault.ask("Cancel my subscription")
+    title = vault.ask("Reboot loop after firmware update")
+
+    assert order.text.startswith("Nothing was done") and "treasurer" in order.text
+    assert order.status == "partial" and statuses(order) == {}
+    assert "reset button" in title.text and "Nothing was done" not in title.text
+
+
+def test_the_memories_answer_what_is_remembered(reading, as_agent):
+    vault = reading(READERS)
+    robot = as_agent("robot")
+    facts = {"The kettle is in the annex.": "dome", "Deploys are on Mondays.": "shop"}
+    for fact, project in facts.items():
+        vault.review.approve(vault.memory.remember(fact, project=project).id)
+
+    answer = robot.ask("What do you remember about this project?", project="dome")
+
+    assert answer.status == "answered" and live.rows(answer) == ["The kettle is in the annex."]
+    assert live.rows(vault.ask("What do you remember about shop?")) == ["Deploys are on Mondays."]
+
+
+def test_filters_that_were_not_applied_are_said_before_the_rows(reading, tmp_path):
     live.repository(tmp_path / "app", "Mend the shutter")
 
-    answer = reading(READERS).ask("What changed in the billing repo before March?")
+    answer = reading(READERS).ask("Show the reverted commits")
 
     assert answer.status == "partial" and "Mend the shutter" in answer.text
-    assert "“before March” was not applied" in answer.text and "mentions “billing”" in answer.text
+    assert answer.text.startswith("app.git_history: The filter “reverted” was not applied.")
+
+
+def test_only_a_convincing_quote_is_added_to_a_good_live_answer(configured, write):
+    vault = configured(READERS)
+    notes = {"a.md": "The solver needs memory.", "b.md": "The uptime is 99.9% each month."}
+    vault.add(write(notes), embed=False)
+
+    memory = vault.ask("How much memory is free?")
+    uptime = vault.ask("What is the uptime?")
+
+    assert (memory.status, memory.warnings) == ("answered", []) and "solver" not in memory.text
+    assert uptime.status == "answered"
+    assert uptime.text.index("host.uptime") < uptime.text.index("99.9%")
 
 
 def test_a_part_that_nothing_covers_is_a_gap(observatory):
@@ -176,19 +230,10 @@ def test_a_document_question_that_looked_live_is_still_answered(configured, writ
     vault = configured(READERS)
     vault.add(write({"a.md": "The archive disk has 4 TB of space."}), embed=False)
 
-    assert "4 TB" in vault.ask("How much space has the archive disk?").text
+    answer = vault.ask("How much space has the archive disk?")
 
-
-def test_a_search_that_follows_a_live_read_gives_its_warnings(reading, write, as_agent, tmp_path):
-    live.repository(tmp_path / "app", "Mend the shutter")
-    reading(READERS).add(write({"a.md": "Billing is done monthly."}), embed=False)
-    robot = as_agent("robot", operator=True)
-    robot.memory.remember("Recent billing commits need a review.")
-
-    answer = robot.ask("Show the recent billing commits")
-
-    assert [read.operation for read in answer.reads] == ["app.git_history", "vault.search"]
-    assert any("pending review" in warning for warning in answer.warnings)
+    assert (answer.status, statuses(answer)) == ("answered", {})
+    assert "4 TB" in answer.text
 
 
 def test_a_written_summary_stands_apart_and_may_not_swap_rows(with_model, server, tmp_path):
@@ -228,7 +273,7 @@ def test_the_opening_question_is_the_same_at_every_door_and_changes_nothing(read
         doors = [cli("ask", OPENING, "--json").json, rest, tool.structured_content]
         assert cli("ask", OPENING).stdout == answer.text + "\n"
 
-    assert answer.status == "answered" and set(statuses(answer).values()) == {"ok"}
+    assert answer.status == "answered" and len(answer.retained) == 3
     assert all(said in answer.text for said in ("Mend the shutter", "web", "kettle"))
     assert all(door | {"retained": 0} == asdict(answer) | {"retained": 0} for door in doors)
     assert "shutter" in robots.structured_content["text"]

@@ -25,7 +25,7 @@ def test_approvals_jobs_and_ingests_are_the_callers_own(reading, as_agent, write
     assert "kettle" in owners.text and "file: notes/b.md; outcome: failed" in owners.text
     assert job.id in scribes.text and "waiting for: a reviewer" in scribes.text
     assert job.id not in owners.text and "notes/" not in scribes.text
-    assert [read.status for read in others.reads] == ["empty"] * 3
+    assert [read.status for read in others.reads] == ["empty"] * 4
 
 
 def test_a_purge_reaches_the_reads_of_the_vaults_records(reading):

@@ -6,9 +6,11 @@ from citevault.ask.answer import Answer
 from citevault.ask.check import check
 from citevault.ask.compose import AnswerContext, compose
 from citevault.ask.material import combine
+from citevault.ask.orders import as_reply_to_order
 from citevault.ask.plan_question import plan_question
 from citevault.ask.read_live import read_live
-from citevault.ask.report import refusal, report
+from citevault.ask.recall import recall
+from citevault.ask.report import report
 from citevault.ask.search_documents import search_documents
 from citevault.ask.select_quotes import select_quotes
 from citevault.ask.session import Session
@@ -74,7 +76,10 @@ def _answer_or_inquire(
         progress=progress,
         sources=registry.context,
     )
-    if options.is_inquiry:
+    # An order is no matter for an inquiry, unless a plan for it is wanted.
+    only_deep = options.deep and not options.plan and options.resume is None
+    is_order = only_deep and registry.plan(options.text).order == "plain"
+    if options.is_inquiry and not is_order:
         from citevault.ask.inquiry.run import inquire
 
         return inquire(registry, answering, options.text, options.resume, with_plan=options.plan)
@@ -90,20 +95,23 @@ def _answer(registry: Registry, answering: AnswerContext, question: str) -> Answ
     session = answering.session
 
     planned = plan_question(registry, question, session)
-    if planned.plan.instead is not None:
-        return refusal(planned.plan.instead)
+    plan = planned.plan
+    if plan.order == "plain":  # what a model wrote might read as if it had obeyed
+        answering = replace(answering, writer=None)
 
-    searched = search_documents(registry, planned.plan.subjects)
+    searched = search_documents(registry, plan.subjects)
     selected = select_quotes(context.encoders, planned, searched)
-    live = read_live(registry, planned.plan, selected.unanswered, with_model=bool(answering.writer))
-    if live.for_documents:  # the question looked live, but the rows show that it may not be
-        searched = search_documents(registry, live.for_documents)
-        selected = select_quotes(context.encoders, planned, searched)
+    live = read_live(registry, plan, selected, with_model=bool(answering.writer))
     material = combine(planned, searched, selected, live)
 
-    composed = compose(answering, question, material)
+    if recalled := recall(registry.documents, question, material, answering.budget):
+        material, composed = recalled
+    else:
+        composed = compose(answering, question, material)
     checked = check(context.db, composed, material)
     answer = report(material, checked, answering.budget)
+    if plan.order:
+        answer = as_reply_to_order(answer, plan, material)
     return session.record(question, planned.question, answer) if session else answer
 
 

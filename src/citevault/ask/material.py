@@ -21,12 +21,18 @@ class Material:
     matches: list[SubjectMatch]
     live: list[ReadOutcome]
     reads: list[Read]
-    """Every search and live read, in the order that they were made."""
+    """Every search and live read. The search is last if it only adds to live reads."""
     warnings: list[str]
     gaps: list[str]
     """Warnings about what was asked for and not found. They make the answer partial."""
     taken_as: str | None = None
     """For a follow-up, the question that was searched for."""
+    notices: Sequence[str] = ()
+    """Gaps that must be read before the rows, such as a filter that was not applied."""
+    live_first: bool = False
+    """Whether the live reads answer better than the documents."""
+    uses_documents: bool = True
+    """False if the question was a live one, and the search added nothing to its answer."""
 
     @property
     def statements(self) -> list[Statement]:
@@ -47,33 +53,47 @@ class Material:
 
 def combine(planned: Planned, searched: Searched, selected: Selected, live: Live) -> Material:
     """Put the results of the stages together, and name the subjects that nothing covers."""
-    reads = [Read(outcome.operation, outcome.status) for outcome in live.outcomes]
-    if live.for_documents:
-        reads.append(Read(SEARCH, searched.found.status))
-    elif searched.subjects:
-        reads.insert(0, Read(SEARCH, searched.found.status))
+    matches = [match for match in selected.matches if _adds(match, live)]
+    document_warnings = []
+    if matches:
+        document_warnings += searched.found.warnings
+        document_warnings += [warning for match in matches for warning in match.warnings]
 
-    gaps = [*planned.plan.gaps, *live.gaps]
+    gaps = []
     # If nothing at all was found, the status says so, and no subject needs naming.
-    if live.outcomes or any(match.answers for match in selected.matches):
-        gaps += [
+    if live.covered or any(match.answers for match in matches):
+        gaps = [
             f"No document, and no operation that you may use, was found for “{subject.text}”."
-            for subject in live.uncovered
+            for subject in selected.unanswered
+            if subject not in live.covered
         ]
+    search = Read(SEARCH, searched.found.status)
+    live_reads = [Read(outcome.operation, outcome.status) for outcome in live.outcomes]
+    is_all_live = live.covered.issuperset(searched.subjects)
+    convincing = {match.subject for match in matches if match.answers and not match.relevant.doubt}
     return Material(
-        matches=selected.matches,
+        matches=matches,
         live=live.outcomes,
-        reads=reads,
+        reads=[*live_reads, search] if is_all_live else [search, *live_reads],
         warnings=[
             *row_conflicts(live.outcomes),
             *planned.warnings,
-            *searched.found.warnings,
-            *selected.warnings,
+            *document_warnings,
             *live.warnings,
         ],
-        gaps=gaps,
+        gaps=[*live.not_applied, *gaps],
+        notices=live.not_applied,
+        live_first=bool(live.observed) and convincing <= live.answered,
+        uses_documents=bool(matches),
         taken_as=planned.question.text if planned.question.is_follow_up else None,
     )
+
+
+def _adds(match: SubjectMatch, live: Live) -> bool:
+    """Whether what the documents say is of use beside the live reads on the same subject."""
+    if match.subject in live.answered:
+        return match.answers and not match.relevant.doubt
+    return match.answers or match.subject not in live.observed
 
 
 def row_conflicts(outcomes: Sequence[ReadOutcome]) -> list[str]:

@@ -1,6 +1,6 @@
 """The first stage: decide what to look for in the documents, and what to read live."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citevault.ask import followup
 from citevault.ask.followup import ResolvedQuestion
@@ -17,12 +17,13 @@ class Planned:
 
 
 def plan_question(registry: Registry, question: str, session: Session | None) -> Planned:
-    """Plan a question by rules alone. A follow-up is first rewritten to stand alone."""
+    """Plan a question. A follow-up is first rewritten to stand alone."""
     plan = registry.plan(question)
     # A question with its own live reads is no follow-up, even "And the disks?" after the load.
-    if not session or plan.reads or plan.instead is not None:
+    if not session or any(read.is_sure for read in plan.reads) or plan.order == "plain":
         return Planned(followup.resolve(question, None), plan, warnings=[])
     resolved, warnings = session.resolve(question)
     if resolved.is_follow_up:
-        plan = registry.plan(resolved.text, refuse_commands=False)
+        # An order in its words would be the last turn's.
+        plan = replace(registry.plan(resolved.text), order=None)
     return Planned(resolved, plan, warnings)

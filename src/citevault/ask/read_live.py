@@ -1,91 +1,78 @@
 """The stage that reads live sources: the planned reads, and then those that a model chooses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
+from citevault.ask.select_quotes import Selected, SubjectMatch
 from citevault.evidence.terms import term_set
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.execution.run import Reads
 from citevault.readers.operation import OWN, Call, reader_of
 from citevault.readers.permissions import Registry
+from citevault.readers.routing.binding import completed
 from citevault.readers.routing.plan import Plan, PlannedRead, Subject
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Live:
     outcomes: list[ReadOutcome]
     warnings: list[str]
-    gaps: list[str]
-    """Warnings about filters that were asked for and not met. They make the answer partial."""
-    uncovered: list[Subject]
-    """The subjects that no document answered, and that no read was chosen for."""
-    for_documents: list[Subject]
-    """Clauses that were read live, but may have been about the documents after all."""
+    not_applied: list[str]
+    """Sentences that name what was asked for and not done. They make the answer partial."""
+    covered: set[Subject]
+    """The subjects that a read was meant for."""
+    observed: set[Subject]
+    """Those of them that are plainly live, and whose reads all gave something."""
+    answered: set[Subject]
+    """Those of them whose reads also applied every filter."""
 
 
-@dataclass(frozen=True)
-class _UnmetFilters:
-    """What a read did not do of what its clause asked for."""
+def read_live(registry: Registry, plan: Plan, selected: Selected, *, with_model: bool) -> Live:
+    """Make the reads that the documents leave room for. A model may narrow them, and add others."""
+    wanted = [read for read in plan.reads if not _gives_way(read, selected.matches)]
+    to_narrow = [read for read in wanted if with_model and _could_be_narrowed(read)]
+    ready = [read for read in wanted if read not in to_narrow]
+    reads = Reads(registry)
+    outcomes = reads.run([read.call for read in ready if not read.binding.lacking])
 
-    warnings: list[str] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
-    absent_terms: set[str] = field(default_factory=set)
-    """The terms that were asked for and are in no row."""
-
-
-def read_live(
-    registry: Registry, plan: Plan, unanswered: list[Subject], *, with_model: bool
-) -> Live:
-    """Make the plan's reads. A model may narrow them, and add reads for `unanswered` subjects."""
-    # The search of the documents counts towards a question's limit of reads.
-    reads = Reads(registry, already_made=1 if plan.subjects else 0)
-    to_narrow = [read for read in plan.reads if with_model and read.could_be_narrowed]
-    direct = reads.run([read.call for read in plan.reads if read not in to_narrow])
-
-    maybe_live = _maybe_live(registry, unanswered) if with_model else []
-    chosen, model_warnings = _choose_by_model(registry, to_narrow, maybe_live, direct)
-    as_planned = {read.operation.name: read.call for read in to_narrow}
-    outcomes = direct + reads.run(list((as_planned | chosen).values()))
+    maybe_live = []
+    if with_model and any(reader_of(operation) != OWN for operation in registry.usable()):
+        planned_for = {read.subject for read in wanted}
+        unanswered = [each for each in selected.unanswered if each not in planned_for]
+        maybe_live = [subject for subject in unanswered if subject.may_be_live]
+    chosen, model_warnings = _choose_by_model(registry, to_narrow, maybe_live, ready)
+    late = _as_chosen(to_narrow, chosen, maybe_live)
+    outcomes += reads.run([read.call for read in late if not read.binding.lacking])
 
     warnings = [warning for outcome in outcomes for warning in outcome.named_warnings]
     warnings += model_warnings
-    gaps = []
-    for_documents = []
-    by_name = {outcome.operation: outcome for outcome in outcomes}
-    for read in plan.reads:
-        unmet = _unmet_filters(read, by_name[read.operation.name])
-        warnings += unmet.warnings
-        gaps += unmet.gaps
-        may_search = not plan.subjects and not reads.limit_reached
-        if may_search and any(registry.documents.has_term(term) for term in unmet.absent_terms):
-            for_documents.append(Subject(read.asked, may_be_live=False))
-
-    uncovered = unanswered
-    if chosen.keys() - as_planned.keys():
+    if len(late) > len(to_narrow):
         warnings.append(f"A model chose these reads: {', '.join(chosen)}.")
-        if len(maybe_live) == 1:  # with several, it is not known which one the reads are for
-            uncovered = [subject for subject in unanswered if subject not in maybe_live]
-    return Live(
-        outcomes=outcomes,
-        warnings=warnings,
-        gaps=gaps,
-        uncovered=uncovered,
-        for_documents=for_documents,
-    )
+    return _summary([*ready, *late], outcomes, warnings)
 
 
-def _maybe_live(registry: Registry, unanswered: list[Subject]) -> list[Subject]:
-    """Keep the subjects that a configured reader might answer. With no reader, there are none."""
-    if all(reader_of(operation) == OWN for operation in registry.usable()):
-        return []
-    return [subject for subject in unanswered if subject.may_be_live]
+def _gives_way(read: PlannedRead, matches: Sequence[SubjectMatch]) -> bool:
+    """Whether a read is only a guess, and a document answers in the very words that led to it."""
+    if read.is_sure:
+        return False
+    for match in matches:
+        if match.subject == read.subject and match.answers and not match.relevant.doubt:
+            best = match.relevant.statements[0].evidence
+            return bool(read.topic & term_set(f"{best.source} {best.passage.prose}"))
+    return False
+
+
+def _could_be_narrowed(read: PlannedRead) -> bool:
+    """Whether it has unused words, and free parameters that a model could fill with them."""
+    free = read.operation.parameters.keys() - read.binding.arguments.keys()
+    return bool(free and (read.binding.unapplied or read.binding.lacking))
 
 
 def _choose_by_model(
     registry: Registry,
     to_narrow: list[PlannedRead],
     subjects: list[Subject],
-    already_read: Sequence[ReadOutcome],
+    already_read: Sequence[PlannedRead],
 ) -> tuple[dict[str, Call], list[str]]:
     """Ask a model for reads, at most once. Returns them by operation, and warnings."""
     if not to_narrow and not subjects:
@@ -95,8 +82,7 @@ def _choose_by_model(
     questions = [read.asked for read in to_narrow] + [subject.text for subject in subjects]
     offered = [read.operation for read in to_narrow]
     if subjects:
-        taken = {outcome.operation for outcome in already_read}
-        taken |= {operation.name for operation in offered}
+        taken = {read.operation.name for read in [*already_read, *to_narrow]}
         others = [each for each in registry.live() if each.name not in taken]
         terms = term_set(" ".join(questions))
         offered += sorted(others, key=lambda each: -len(terms & term_set(each.description)))
@@ -104,26 +90,54 @@ def _choose_by_model(
     return {call.operation.name: call for call in calls}, warnings
 
 
-def _unmet_filters(read: PlannedRead, outcome: ReadOutcome) -> _UnmetFilters:
-    if not outcome.retained:
-        return _UnmetFilters(absent_terms=term_set(" ".join(read.left_over)))
-    name = outcome.operation
-    added_by_model = [
-        str(value) for key, value in outcome.arguments.items() if value != read.arguments.get(key)
-    ]
-    gaps = []
-    if not added_by_model:  # otherwise the report's heading shows how it took the filters
-        gaps = [f"{name}: The filter “{text}” was not applied." for text in read.unapplied]
+def _as_chosen(
+    to_narrow: list[PlannedRead], chosen: dict[str, Call], subjects: list[Subject]
+) -> list[PlannedRead]:
+    """Give the planned reads the model's arguments, and add the reads that it chose by itself."""
+    reads = {read.operation.name: read for read in to_narrow}
+    # With several subjects, it is not known which one a read is for, so it covers none.
+    asked = "; ".join(subject.text for subject in subjects)
+    for name, call in chosen.items():
+        if planned := reads.get(name):
+            binding = completed(call.operation, planned.asked, call.arguments)
+            reads[name] = replace(planned, binding=binding)
+        else:
+            reads[name] = PlannedRead(
+                operation=call.operation,
+                binding=completed(call.operation, asked, call.arguments),
+                asked=asked,
+                subject=Subject(asked, may_be_live=True),
+                is_sure=True,
+            )
+    return list(reads.values())
 
-    applied = term_set(" ".join(added_by_model))
-    unused = [word for word in read.left_over if not term_set(word) <= applied]
-    if not unused:
-        return _UnmetFilters(gaps=gaps)
-    listed = ", ".join(f"“{word}”" for word in unused)
-    in_rows = term_set(" ".join(item.passage.text for item in outcome.evidence))
-    absent = [word for word in unused if not term_set(word) <= in_rows]
-    if not absent:
-        return _UnmetFilters(gaps=gaps, warnings=[f"{name}: It was not filtered by {listed}."])
-    which = "them" if len(absent) > 1 else f"“{absent[0]}”"
-    gaps.append(f"{name}: It was not filtered by {listed}, and no row mentions {which}.")
-    return _UnmetFilters(gaps=gaps, absent_terms=term_set(" ".join(absent)))
+
+def _summary(reads: list[PlannedRead], outcomes: list[ReadOutcome], warnings: list[str]) -> Live:
+    """Work out which subjects the reads answered, and what they left undone."""
+    by_name = {outcome.operation: outcome for outcome in outcomes}
+    not_applied = []
+    not_observed = set()
+    unfiltered = set()
+    for read in reads:
+        name = read.operation.name
+        outcome = by_name.get(name)
+        if not outcome:
+            not_applied.append(f"{name} was not read: no {read.binding.lacking[0]} was recognised.")
+        if not outcome or not outcome.retained:
+            not_observed.add(read.subject)
+            continue
+        for words in read.binding.unapplied:
+            not_applied.append(f"{name}: The filter “{words}” was not applied.")
+            unfiltered.add(read.subject)
+        # A guess is borne out if its arguments found something.
+        if not read.is_sure and not (outcome.arguments and outcome.status != "empty"):
+            not_observed.add(read.subject)
+    covered = {read.subject for read in reads}
+    return Live(
+        outcomes=outcomes,
+        warnings=warnings,
+        not_applied=not_applied,
+        covered=covered,
+        observed=covered - not_observed,
+        answered=covered - not_observed - unfiltered,
+    )

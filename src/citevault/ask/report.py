@@ -1,6 +1,6 @@
 """The last stage: arrange the checked claims and the live reads, and give the answer a status."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from citevault.ask.answer import Answer, Status, shown
 from citevault.ask.composition import Composition
@@ -9,9 +9,8 @@ from citevault.ask.material import Material
 from citevault.ask.nearest import nearest_passages
 from citevault.evidence.source import Claim
 from citevault.readers.execution.outcome import ReadOutcome
-from citevault.readers.operation import COMPLETE, Operation
+from citevault.readers.operation import COMPLETE, SEARCH
 
-MOST_OFFERS = 5
 _ONLY_NEAREST = (
     "No answer was found. The sources may put it in other words: see the nearest passages."
 )
@@ -26,16 +25,18 @@ def report(
     """Make the `Answer` that every interface shows."""
     # A model that wrote the claims has judged for itself whether the answer is there.
     doubts = [] if checked.model or not checked.claims else _doubts(material)
-    notices = [*doubts, *checked.notices]
+    notices = [*material.notices, *doubts, *checked.notices]
+    used = [read for read in material.reads if material.uses_documents or read.operation != SEARCH]
     complete = (
         checked.complete
         and not doubts
         and not material.gaps
-        and all(read.status in COMPLETE for read in material.reads)
+        and all(read.status in COMPLETE for read in used)
     )
+    live = [live_section(outcome) for outcome in material.live]
     # Quotes and live rows share the budget. A model's tokens already count the rows that it read.
     laid_out = lay_out(
-        _sections(checked.claims, [live_section(outcome) for outcome in material.live]),
+        _sections(checked.claims, live, live_first=material.live_first),
         [*notices, *material.gaps, *material.warnings, *checked.warnings],
         notices=notices,
         yes_or_no=checked.yes_or_no,
@@ -68,20 +69,6 @@ def report(
     )
 
 
-def refusal(instead: Sequence[Operation]) -> Answer:
-    """Refuse a request for an effect, and offer the operations that can observe its subject."""
-    lines = [
-        "This reads as an order, and asking causes no effect. Nothing was done or read.",
-        "To look it up, ask “How do I …?”. Put any other question by itself.",
-    ]
-    if instead:
-        lines.append("These can be observed instead:")
-        lines += [f"- {each.name}: {each.description}" for each in instead[:MOST_OFFERS]]
-    else:
-        lines.append("`citevault operations` lists what can be observed.")
-    return Answer(status="refused", text="\n".join(lines))
-
-
 def _doubts(material: Material) -> list[str]:
     """Say why the quotes may not answer, naming the subject if there are several."""
     doubted = [match for match in material.matches if match.relevant.doubt]
@@ -99,7 +86,7 @@ def _status(claims: list[Claim], *, complete: bool) -> Status:
     return "answered" if claims else "no_evidence"
 
 
-def _sections(claims: list[Claim], live: list[Section]) -> list[Section]:
+def _sections(claims: list[Claim], live: list[Section], *, live_first: bool) -> list[Section]:
     """Set what a model wrote apart from what the documents and each live source say."""
     if not live:
         return [Section(None, claims)]
@@ -119,6 +106,6 @@ def _sections(claims: list[Claim], live: list[Section]) -> list[Section]:
     sections = []
     if written:
         sections.append(Section("Written by a model, and checked", written))
-    if quotes:
-        sections.append(Section("Documents", quotes))
-    return [*sections, *live, Section(None, withheld)]
+    documents = [Section("Documents", quotes)] if quotes else []
+    sections += [*live, *documents] if live_first else [*documents, *live]
+    return [*sections, Section(None, withheld)]

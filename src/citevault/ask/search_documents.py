@@ -12,15 +12,12 @@ from citevault.readers.routing.plan import Subject
 @dataclass(frozen=True)
 class Searched:
     subjects: Sequence[Subject]
-    """Empty if nothing was searched for."""
     found: Passages
     """For all the subjects together."""
 
 
 def search_documents(registry: Registry, subjects: Sequence[Subject]) -> Searched:
     """Find the passages that may answer each subject."""
-    if not subjects:
-        return Searched(subjects, Passages(status="empty"))
     try:
         registry.revalidate_caller()
     except CitevaultError as error:

@@ -8,10 +8,12 @@ from citevault import search
 from citevault.context import Context
 from citevault.evidence.passage import Evidence
 from citevault.evidence.terms import content_terms, shared, term_set
-from citevault.index import keywords
-from citevault.index.filters import Filter
-from citevault.index.search import Found, Index
+from citevault.index import passages
+from citevault.index.filters import Filter, project_key
+from citevault.index.search import Found, Index, Match
+from citevault.memory import recall
 from citevault.readers.operation import Passages, ReadStatus
+from citevault.store import marks
 
 # For each query: how many passages are fetched from the index, and how many are kept.
 CANDIDATES = 60
@@ -51,7 +53,7 @@ class Documents:
                 by_query[query] = _with_the_name(found)[:PASSAGES]
             else:
                 by_query[query] = _from_varied_sources(_without_look_alikes(found))
-        evidence = [item for passages in by_query.values() for item in passages]
+        evidence = [item for items in by_query.values() for item in items]
         status: ReadStatus = "ok" if matches else "empty"
         if any(match.state != "current" for match in matches):
             status = "partial"
@@ -65,10 +67,26 @@ class Documents:
             vault_size=self.index.size(),
         )
 
-    def has_term(self, term: str) -> bool:
-        """Whether any indexed passage has this search term."""
+    def memories(self, topic: frozenset[str]) -> Passages:
+        """List the current memories that have all of these terms, newest first."""
+        visible = self.context.principal.visibilities
         with self.context.db.read() as tx:
-            return keywords.has(tx, term)
+            rows = tx.rows(
+                "SELECT source_id, content, project_key, m.tags FROM memories m"
+                " JOIN sources s ON s.id = source_id WHERE m.state = 'committed'"
+                f" AND s.visibility IN ({marks(visible)}) ORDER BY committed_at DESC, number DESC",
+                *visible,
+            )
+            matches = [
+                Match(evidence, score=0)
+                for source_id, content, project, tags in rows
+                if not self.project or project in ("", project_key(self.project))
+                if topic <= term_set(f"{content} {project} {tags}")
+                for evidence in passages.of_source(tx, source_id)
+            ]
+        found = recall.mark_stale(self.context, Found(matches, mode="keyword", warnings=[]))
+        current = [match.evidence for match in found.matches if match.state == "current"]
+        return Passages("ok" if current else "empty", current, found.warnings)
 
 
 def _with_the_name(found: Found) -> list[Evidence]:

@@ -26,9 +26,9 @@ class Registry:
     problems: Mapping[str, str] = field(default_factory=dict)
     """By reader: why none of its operations can be invoked."""
 
-    def plan(self, question: str, *, refuse_commands: bool = True) -> Plan:
+    def plan(self, question: str) -> Plan:
         """Choose the live reads for a question, and what to look for in the documents."""
-        return plan(question, self.live(), self.documents.has_term, refuse_commands=refuse_commands)
+        return plan(question, self.live(), self.context.encoders)
 
     def objection(self, operation: Operation) -> str | None:
         """Say why nobody may run an operation, or None if it is sound."""

@@ -30,7 +30,7 @@ def project_searches(registry: Registry) -> list[Operation]:
 def first_reads(registry: Registry, question: str) -> list[Call]:
     """Search the documents, make the planned reads, and search the named projects, or else all."""
     calls = [Call(registry.named(SEARCH), {"query": as_query(question)})]
-    calls += [read.call for read in registry.plan(question, refuse_commands=False).reads]
+    calls += [read.call for read in registry.plan(question).reads if not read.binding.lacking]
     searches = project_searches(registry)
     named = [search for search in searches if term_set(reader_of(search)) <= term_set(question)]
     if words := " ".join(re.findall(r"\w+", question)):

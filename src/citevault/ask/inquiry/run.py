@@ -10,7 +10,7 @@ from citevault.ask.inquiry import checkpoints, next_by_rule
 from citevault.ask.inquiry.checkpoints import Inquiry, Step
 from citevault.ask.layout import Section, section_of
 from citevault.ask.material import Material, row_conflicts
-from citevault.ask.report import refusal, report
+from citevault.ask.report import report
 from citevault.ask.select_quotes import match_subject
 from citevault.errors import CitevaultError, InvalidInput, InvalidSettings
 from citevault.evidence.terms import content_terms, term_set
@@ -42,9 +42,6 @@ def inquire(
 ) -> Answer:
     """Begin or resume an inquiry. It reads in rounds, and then ends as any question does."""
     context = registry.context
-    plan = registry.plan(question, refuse_commands=not (with_plan or resume))
-    if plan.instead is not None:
-        return refusal(plan.instead)
     with liveness.present(context.db) as holder:
         if resume:
             inquiry = checkpoints.take(context, resume, question, holder)

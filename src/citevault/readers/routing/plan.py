@@ -1,13 +1,17 @@
-"""Plan which live reads and which searches a question needs, by rules alone."""
+"""Plan a question: what to search the documents for, and which reads to add."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from citevault.encoders import Encoders
 from citevault.evidence.terms import term_set
 from citevault.readers.operation import Arguments, Call, Operation
 from citevault.readers.routing import vocabulary
+from citevault.readers.routing.binding import Binding
 from citevault.readers.routing.clauses import Clause, clauses
-from citevault.readers.routing.ranking import Lookup, Match, Ranking, count_subjects
+from citevault.readers.routing.orders import Order, opens_with_noun
+from citevault.readers.routing.ranking import Match, Ranking, count_subjects
 
 MOST_TIED = 4
 # A match that is this far behind the best is not considered.
@@ -16,28 +20,10 @@ MOST_SUBJECTS = 3
 """How many are searched for separately. Further ones become part of the last."""
 # A longer text is a statement or a document, and its clauses are not each a question.
 MOST_CLAUSES = 16
-
-
-@dataclass(frozen=True)
-class PlannedRead:
-    operation: Operation
-    arguments: Arguments
-    asked: str
-    """The clause that calls for it, as typed."""
-    unapplied: Sequence[str] = ()
-    """Filters that were recognised, but that the operation cannot apply."""
-    left_over: Sequence[str] = ()
-    """Words of the clause that the reader knows nothing of."""
-
-    @property
-    def call(self) -> Call:
-        return Call(self.operation, self.arguments)
-
-    @property
-    def could_be_narrowed(self) -> bool:
-        """Whether it has unused words, and free parameters that a model could fill with them."""
-        unused = self.operation.parameters.keys() - self.arguments.keys()
-        return bool(unused and (self.unapplied or self.left_over))
+# A fragment that opens like this narrows or widens the clause before it, or adds a name to it.
+_GOES_ON = re.compile(
+    r"(?:not|except|excluding|other than|only|by|from|since)\b|[A-Z\d\ue000]|\S+\.\w"
+)
 
 
 @dataclass(frozen=True)
@@ -46,155 +32,182 @@ class Subject:
 
     text: str
     may_be_live: bool
-    """False if it asks about rules or reasons, or only quotes, negates or supposes."""
+    """False if it asks about rules, or only quotes, negates or supposes."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class PlannedRead:
+    operation: Operation
+    binding: Binding
+    asked: str
+    """The clause that calls for it, as typed."""
+    subject: Subject
+    """What the documents are searched for on the same matter."""
+    is_sure: bool
+    """If not, it is left out when a document answers."""
+    topic: frozenset[str] = frozenset()
+    """The terms of the clause by which it was chosen."""
+
+    @property
+    def call(self) -> Call:
+        return Call(self.operation, self.binding.arguments)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     whole: Subject
     """The question in one piece."""
+    subjects: list[Subject]
+    """Never empty, since the documents are always searched."""
     reads: list[PlannedRead] = field(default_factory=list)
-    subjects: list[Subject] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
-    instead: list[Operation] | None = None
-    """Set only for a command, which is refused: the operations that can observe its subject."""
+    order: Order | None = None
+    """Set if it asks for an effect. There are then no reads."""
+    instead: list[Operation] = field(default_factory=list)
+    """For an order, the operations that can observe its subject."""
 
 
-def plan(
-    question: str,
-    operations: Sequence[Operation],
-    in_documents: Lookup,
-    *,
-    refuse_commands: bool = True,
-) -> Plan:
-    """Give each clause of a question to the operations that it matches, or to the documents."""
+def plan(question: str, operations: Sequence[Operation], encoders: Encoders) -> Plan:
+    """Cut a question into subjects, and add a read for each clause that matches an operation."""
     all_clauses = clauses(question)
-    ranking = Ranking(operations, in_documents)
-    not_live = any(each.mood in ("knowledge", "negated") or each.quotes for each in all_clauses)
+    not_live = any(
+        each.is_general or each.is_negated or each.order or each.quotes for each in all_clauses
+    )
     whole = Subject(question, may_be_live=not not_live)
     if len(all_clauses) > MOST_CLAUSES:
-        return Plan(whole, subjects=[whole])
-    commands = [clause for clause in all_clauses if clause.mood == "effect"]
-    if commands and refuse_commands:
-        return Plan(whole, instead=_related_operations(commands, ranking))
+        return Plan(whole=whole, subjects=[whole])
+    ranking = Ranking(operations, encoders)
+    if orders := [clause for clause in all_clauses if _is_order(clause, all_clauses, ranking)]:
+        related = [match for clause in orders for match in ranking.ranked(clause)[:3]]
+        instead = {match.operation.name: match.operation for match in related if match.is_described}
+        order: Order = "plain" if any(each.order == "plain" for each in orders) else "possible"
+        return Plan(whole=whole, subjects=[whole], order=order, instead=list(instead.values()))
 
+    groups = _groups(_questions(all_clauses, ranking), ranking)
+    subjects = [_subject(group) for group in groups] if len(groups) > 1 else [whole]
     reads: dict[str, PlannedRead] = {}
-    gaps = []
-    for_documents = []
-    for clause in _questions(all_clauses, ranking):
-        matches = _best_matches(clause, ranking)
-        if not matches and (count_subjects(clause) or clause.quotes):
-            for_documents.append(clause)
-        for match in matches:
-            name = match.operation.name
-            if match.lacking:
-                gaps.append(f"{name} was not read: no {match.lacking[0]} was recognised.")
-                continue
-            read = _planned_read(match, clause)
-            reads[name] = _merged(reads[name], read) if name in reads else read
-    subjects = _subjects(for_documents)
-    if not reads and len(subjects) < 2:
-        subjects = [whole]
-    return Plan(whole=whole, reads=list(reads.values()), subjects=subjects, gaps=gaps)
+    for group, subject in zip(groups, subjects, strict=False):
+        for clause in group:
+            for match in _best_matches(clause, ranking):
+                read = PlannedRead(
+                    operation=match.operation,
+                    binding=match.binding,
+                    asked=clause.as_typed,
+                    subject=subject,
+                    is_sure=match.is_sure and bool(match.signs or not match.binding.unapplied),
+                    topic=match.subjects,
+                )
+                name = match.operation.name
+                reads[name] = _merged(reads[name], read) if name in reads else read
+    return Plan(whole=whole, subjects=subjects, reads=list(reads.values()))
 
 
-def _related_operations(commands: list[Clause], ranking: Ranking) -> list[Operation]:
-    related = {}
-    for command in commands:
-        for match in ranking.ranked(command)[:3]:
-            if match.described:
-                related[match.operation.name] = match.operation
-    return list(related.values())
+def _is_order(clause: Clause, all_clauses: list[Clause], ranking: Ranking) -> bool:
+    """Whether a clause gives an order. One that only may is often a subject: "merge conflicts"."""
+    if clause.order != "possible":
+        return clause.order == "plain"
+    is_subject = opens_with_noun(clause.text) and any(
+        not match.foreign for match in _best_matches(clause, ranking)
+    )
+    return clause is all_clauses[0] and not is_subject
 
 
 def _questions(all_clauses: list[Clause], ranking: Ranking) -> list[Clause]:
     """Keep the clauses that ask something, each with the neighbouring words that it needs."""
-    has_question = any(clause.mood in ("asks", "knowledge") for clause in all_clauses)
+    wanted = [clause for clause in all_clauses if not clause.is_negated]
     questions: list[Clause] = []
     background = ""
-    negated = False
-    for clause in all_clauses:
-        # A negation also covers the bare subjects after it: "don't check the disks and the load".
-        negated = clause.mood == "negated" or (clause.mood == "adds" and negated)
-        if negated:
-            continue
-        is_aside = has_question and clause.mood == "tells" and not clause.text.endswith("?")
-        may_greet = not questions and clause.mood == "adds" and count_subjects(clause) < 2
-        if is_aside or (may_greet and len(all_clauses) > 1 and not _best_matches(clause, ranking)):
+    for at, clause in enumerate(wanted):
+        if _is_background(clause, wanted[at + 1 :], ranking) and not (questions and clause.joint):
             background = clause.text
         elif questions and _continues(questions[-1], clause, ranking):
-            questions[-1] = replace(questions[-1], text=f"{questions[-1].text} {clause.text}")
+            joined = f"{questions[-1].text}{clause.joint or ' '}{clause.text}"
+            questions[-1] = replace(questions[-1], text=joined)
         elif background and (clause.refers or not count_subjects(clause)):
             questions.append(replace(clause, text=f"{clause.text} {background}"))
-        else:
+        elif count_subjects(clause) or clause.quotes or _best_matches(clause, ranking):
             questions.append(clause)
     return questions
 
 
+def _is_background(clause: Clause, later: list[Clause], ranking: Ranking) -> bool:
+    """Whether a clause only leads up to a question, as "things feel slow" or "morning" does."""
+    if clause.asks or clause.text.endswith("?") or not any(each.asks for each in later):
+        return False
+    is_statement = vocabulary.STATEMENT.search(clause.text)
+    return bool(is_statement) or (count_subjects(clause) < 2 and not _best_matches(clause, ranking))
+
+
 def _continues(before: Clause, clause: Clause, ranking: Ranking) -> bool:
     """Whether a clause goes with the one before: "what did the survey find on disks and memory"."""
-    if clause.mood == "knowledge":
+    matches = _best_matches(clause, ranking)
+    if clause.is_general and clause.asks:
         return False
     if not count_subjects(clause):
-        return clause.refers or not _best_matches(clause, ranking)
+        return clause.refers or not matches
     if _best_matches(before, ranking):
-        return (clause.refers or clause.qualifies) and not _best_matches(clause, ranking)
-    sure = any(match.described and match.signs for match in _best_matches(clause, ranking))
-    return clause.mood != "asks" and not sure
+        goes_on = clause.joint and not clause.asks and _GOES_ON.match(clause.text)
+        return bool(clause.refers or goes_on) and not matches
+    has_sign = vocabulary.PERSONAL.search(clause.text) or vocabulary.STATES & term_set(clause.text)
+    return not clause.asks and not (has_sign and any(match.is_sure for match in matches))
 
 
 def _best_matches(clause: Clause, ranking: Ranking) -> list[Match]:
     """Find the best match and those that tie with it, as a host's all do for "how is the host"."""
-    ranked = ranking.ranked(clause) if clause.mood != "knowledge" else []
-    meant = [
-        match for match in ranked if match.score > ranked[0].score - NEAR and match.is_convincing
-    ]
-    tied = [match for match in meant if match.score == meant[0].score]
-    if len(tied) > 1:  # then nothing is known but the reader, which a stray word must not decide
-        tied = [match for match in tied if match.subjects and match.doubts < max(match.signs, 1)]
-    elif tied and not tied[0].subjects and not vocabulary.STATES & term_set(clause.text):
+    ranked = [] if clause.is_general else ranking.ranked(clause)
+    best = next((match for match in ranked if match.is_likely), None)
+    if not best or best.score < ranked[0].score - NEAR:
         return []
-    return tied if len(tied) <= MOST_TIED else []
+    if not best.subjects and not vocabulary.STATES & term_set(clause.text):
+        return []
+    tied = [match for match in ranked if match.by_words == best.by_words]
+    if len(tied) == 1 or (best.likeness is not None and (best.foreign or _is_particular(best))):
+        return [best]
+    # Nothing is known but the reader, which a stray word must not decide.
+    return tied if best.subjects and all(m.is_sure for m in tied) and len(tied) <= MOST_TIED else []
 
 
-def _planned_read(match: Match, clause: Clause) -> PlannedRead:
-    return PlannedRead(
-        operation=match.operation,
-        arguments=match.filters.arguments,
-        asked=clause.as_typed,
-        unapplied=match.filters.unapplied,
-        left_over=match.left_over,
-    )
+def _is_particular(match: Match) -> bool:
+    return bool(match.subjects & term_set(match.operation.description))
+
+
+def _groups(questions: list[Clause], ranking: Ranking) -> list[list[Clause]]:
+    """Group the clauses that are searched for together. Those that are surely live share one."""
+    live = []
+    groups: list[list[Clause]] = []
+    for clause in questions:
+        matches = _best_matches(clause, ranking)
+        if any(match.is_sure for match in matches):
+            live.append(clause)
+        elif groups and (not clause.stands_alone or len(groups) == MOST_SUBJECTS):
+            groups[-1].append(clause)
+        else:
+            groups.append([clause])
+    return [*groups, live] if live else groups
+
+
+def _subject(group: list[Clause]) -> Subject:
+    may_be_live = not any(clause.is_general or clause.quotes for clause in group)
+    return Subject(", ".join(clause.as_typed for clause in group), may_be_live)
 
 
 def _merged(first: PlannedRead, second: PlannedRead) -> PlannedRead:
     """Make one read that is wide enough for both, since no operation is read twice."""
     parameters = first.operation.parameters
-    kept = {
+    kept: Arguments = {
         name: value
-        for name, value in first.arguments.items()
-        if parameters[name].required or second.arguments.get(name) == value
+        for name, value in first.binding.arguments.items()
+        if parameters[name].required or second.binding.arguments.get(name) == value
     }
-    given = [*first.arguments.items(), *second.arguments.items()]
-    lost = [str(value) for name, value in given if kept.get(name) != value]
-    return PlannedRead(
-        operation=first.operation,
+    given = [*first.binding.arguments.items(), *second.binding.arguments.items()]
+    lost = [
+        name if isinstance(value, bool) else str(value)
+        for name, value in given
+        if kept.get(name) != value
+    ]
+    binding = Binding(
         arguments=kept,
-        asked=f"{first.asked}; {second.asked}",
-        unapplied=[*first.unapplied, *second.unapplied, *lost],
-        left_over=[*first.left_over, *second.left_over],
+        unapplied=[*first.binding.unapplied, *second.binding.unapplied, *lost],
+        lacking=first.binding.lacking,
     )
-
-
-def _subjects(for_documents: list[Clause]) -> list[Subject]:
-    """Group clauses into subjects. One that cannot stand alone joins the one before it."""
-    subjects: list[Subject] = []
-    for clause in for_documents:
-        subject = Subject(clause.as_typed, clause.mood != "knowledge" and not clause.quotes)
-        if subjects and (not clause.stands_alone or len(subjects) == MOST_SUBJECTS):
-            last = subjects.pop()
-            subject = Subject(
-                f"{last.text}, {subject.text}", last.may_be_live and subject.may_be_live
-            )
-        subjects.append(subject)
-    return subjects
+    asked = f"{first.asked}; {second.asked}"
+    return replace(first, binding=binding, asked=asked, is_sure=first.is_sure or second.is_sure)

@@ -1,220 +1,210 @@
-"""Match a clause against the descriptions of operations, by its rare terms."""
+"""Match a clause against the descriptions of operations, by its rare terms and its meaning."""
 
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
+from citevault.encoders import Encoders
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import term_set
-from citevault.readers.operation import OWN, Operation, reader_of
+from citevault.readers.operation import OR, OWN, Operation, reader_of
 from citevault.readers.routing import vocabulary
-from citevault.readers.routing.arguments import Filters, filters_for
+from citevault.readers.routing.binding import Binding, bind
 from citevault.readers.routing.clauses import QUOTED, Clause
+from citevault.readers.routing.likeness import likeness
 from citevault.readers.routing.vocabulary import GENERIC, STATES
 
-Lookup = Callable[[str], bool]
-"""Whether the vault's documents have a term."""
-
-SHORTLIST = 10
-# A word that no document has hardly speaks for a question about documents.
-UNHEARD_OF = 0.4
-# The rest are in units of a rare term's weight.
+SHORTLIST = 6
+# Scores are in units of a rare term's weight.
 GENERIC_WEIGHT = 0.25
-# Bonuses: for each word of the operation's name, for each that opens its description, and for
-# having any argument.
-OWN_NAME = 0.3
-LEADING = 0.05
+# Bonuses: for each word in the very form that the description has, for having any argument, and
+# for a likeness of 1.
+VERBATIM = 0.3
 ARGUMENT = 0.35
-# Penalties: for each required argument that is missing, and each word that nothing explains.
+LIKENESS = 2.0
+# Penalties: for each required argument that is missing, each word that nothing explains, and each
+# filter that cannot be applied.
 LACKING = 0.7
-LEFT_OVER = 0.3
-_WORD = re.compile(r"\w+(?:-\w+)*")
-_OTHER_THAN_STATE = re.compile(r"(?i)(?:who|where|when does)\b")
-_PAST = re.compile(r"(?i)\b(?:was|were|did)\b")
+UNKNOWN = 0.3
+UNAPPLIED = 0.15
+# Below the first likeness, shared words are taken for chance. Above the second, one is enough.
+UNLIKE = 0.28
+ALIKE = 0.4
 _IGNORED = FUNCTION_WORDS | vocabulary.HOMONYMS
-_NEEDS = term_set("need require")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Match:
     """How well one clause matches one operation."""
 
     operation: Operation
-    filters: Filters
-    score: float
-    subjects: int
-    """How many of the clause's content words describe it."""
-    described: bool
-    """Whether any is in its name or description, and not only among its other words."""
-    left_over: list[str]
-    """The content words that its reader knows nothing of."""
+    binding: Binding
+    by_words: float
+    """The score that shared words give."""
+    likeness: float | None
+    """None if the embedder was not asked."""
+    subjects: frozenset[str]
+    """The terms of the clause's content words that are the operation's."""
+    states: int
+    """How many of its words for a state, such as "failed", are the operation's."""
+    is_described: bool
+    """Whether a content word is in its name or description, and not only among its other words."""
+    is_topic: bool
+    """Whether the first content word is. Words after that one may only narrow it."""
+    foreign: int
+    """How many quotations and content words its reader does not know, arguments or not."""
+    unexplained: int
+    """How many of those became no argument."""
     signs: int
-    """How many things speak for a question about the present."""
-    against: int
-    """How many speak for one about something else, besides its words."""
-    named: bool
-    """Whether the clause names its reader."""
-    in_documents: Lookup
+    """How many things show a question about the present: "my", "now", the reader's name."""
 
     @property
-    def doubts(self) -> float:
-        """How much speaks against it: `against`, and each word that its reader does not know."""
-        strict = reader_of(self.operation) == OWN
-        return self.against + sum(
-            1 if strict or all(map(self.in_documents, _terms(words))) else UNHEARD_OF
-            for words in (*self.left_over, *self.filters.guessed)
-        )
+    def score(self) -> float:
+        return self.by_words + LIKENESS * (self.likeness or 0)
 
     @property
-    def lacking(self) -> list[str]:
-        """The required parameters that got no value."""
-        parameters = self.operation.parameters.items()
-        required = [name for name, parameter in parameters if parameter.required]
-        return [name for name in required if name not in self.filters.arguments]
-
-    @property
-    def is_convincing(self) -> bool:
-        """Whether more speaks for reading it than against."""
-        support = self.subjects + self.signs
-        if reader_of(self.operation) == OWN and not self.named:
+    def is_likely(self) -> bool:
+        """Whether it is worth reading, at least if no document answers."""
+        if reader_of(self.operation) == OWN:
             # Every vault has these operations, and many have documents on like things.
-            needed = 1 if self.signs > 1 else 2
-            return support >= needed + 2 * self.doubts
-        return support > self.doubts and (self.described or self.subjects >= self.doubts)
+            support = len(self.subjects) + self.states + self.signs
+            return bool(self.is_described or self.states) and support >= 2 + 2 * self.unexplained
+        if self.is_sure or not self.foreign or (self.signs and not self.unexplained):
+            return True
+        if self.likeness is not None and not UNLIKE <= self.likeness < ALIKE:
+            return self.likeness >= ALIKE
+        return self.is_topic or len(self.subjects) + self.signs > self.unexplained
 
-
-class _Descriptions:
-    """An index of the terms that describe each operation, by its place in the list."""
-
-    def __init__(self, texts: Sequence[tuple[str, str, str]]) -> None:
-        """`texts` has each operation's name, description and other words."""
-        self.described: list[frozenset[str]] = []
-        self.terms: list[frozenset[str]] = []
-        self.leading: list[frozenset[str]] = []
-        self.having: dict[str, list[int]] = defaultdict(list)
-        self.of_reader: dict[str, set[str]] = defaultdict(set)
-        for at, (name, description, other_words) in enumerate(texts):
-            described = _terms(name) | _terms(description)
-            terms = described | _terms(other_words)
-            self.described.append(described)
-            self.terms.append(terms)
-            self.leading.append(_terms(" ".join(_words(description)[:2])))
-            self.of_reader[name.partition(".")[0]] |= terms
-            for term in terms:
-                self.having[term].append(at)
-
-    def weight(self, term: str) -> float:
-        rarity = 1 / math.sqrt(len(self.having[term]))
-        return rarity * GENERIC_WEIGHT if term in GENERIC else 0.5 + rarity / 2
-
-
-_descriptions = lru_cache(16)(_Descriptions)
+    @property
+    def is_sure(self) -> bool:
+        """Whether the clause is plainly about the operation, whatever the documents say."""
+        if reader_of(self.operation) == OWN:
+            return self.is_likely and bool(self.signs or self.states)
+        if self.likeness is not None and self.likeness < UNLIKE:
+            return not self.foreign and bool(self.signs)
+        if self.foreign:
+            return self.is_described and self.signs >= self.foreign
+        return bool(self.is_described or self.signs or (self.likeness or 0) >= ALIKE)
 
 
 class Ranking:
     """Ranks the operations for the clauses of one question."""
 
-    def __init__(self, operations: Sequence[Operation], in_documents: Lookup) -> None:
-        self._in_documents = cache(in_documents)
+    def __init__(self, operations: Sequence[Operation], encoders: Encoders) -> None:
         self._operations = operations
-        texts = tuple((each.name, each.description, each.words) for each in operations)
-        self._index = _descriptions(texts)
+        self._encoders = encoders
+        self._having = Counter(term for each in operations for term in _known_to(each))
+        self._of_reader: dict[str, set[str]] = defaultdict(set)
+        for each in operations:
+            self._of_reader[reader_of(each)] |= _known_to(each)
         self._ranked: dict[str, list[Match]] = {}
 
     def ranked(self, clause: Clause) -> list[Match]:
-        """List the matches, best first. Generic words decide only if the clause has no others."""
+        """List the matches, best first."""
         if clause.text not in self._ranked:
-            features = _ClauseFeatures(clause)
-            matches = [
-                self._match(at, features)
-                for at in self._shortlist(features.terms | features.hinted)
-            ]
+            shortlist = self._shortlist(_clause_terms(clause))
+            # So a vault with no reader never waits for the embedder here.
+            by_meaning = any(reader_of(each) != OWN for each in shortlist)
+            matches = [self._match(each, clause, by_meaning=by_meaning) for each in shortlist]
+            matches = [m for m in matches if m.is_likely or reader_of(m.operation) != OWN]
             matches.sort(key=lambda match: (-match.score, match.operation.name))
             self._ranked[clause.text] = matches
         return self._ranked[clause.text]
 
-    def _shortlist(self, terms: frozenset[str]) -> list[int]:
-        index = self._index
-        specific = terms - GENERIC
-        scores: Counter[int] = Counter()
-        for term in sorted(terms & index.having.keys()):
-            weight = round(1000 * index.weight(term))
-            for at in index.having[term]:
-                if not specific or not specific.isdisjoint(index.terms[at]):
-                    scores[at] += weight
-        return [at for at, _ in scores.most_common(SHORTLIST)]
+    def _shortlist(self, terms: frozenset[str]) -> list[Operation]:
+        """Find those that share most terms. Generic ones count only if there are no others."""
+        needed = terms - GENERIC or terms
+        sharing = [each for each in self._operations if needed & _known_to(each)]
+        sharing.sort(key=lambda each: -self._weight(terms & _known_to(each)))
+        return sharing[:SHORTLIST]
 
-    def _match(self, at: int, features: "_ClauseFeatures") -> Match:
-        operation = self._operations[at]
-        index = self._index
-        reader, _, name = operation.name.partition(".")
-        known = index.of_reader[reader] if reader != OWN else index.terms[at]
-        filters = filters_for(operation, features.clause, known)
-        shared = (_terms(filters.rest) | features.hinted) & index.terms[at]
-        taken = [*filters.arguments, *map(str, filters.arguments.values()), *filters.unapplied]
-        used = features.excused | _terms(" ".join(taken))
-        left_over = [
-            word
-            for word in _WORD.findall(vocabulary.NOT_COMMITTED.sub("", filters.rest))
-            if (terms := _terms(word)) and all(map(terms.isdisjoint, (known, GENERIC, used)))
-        ]
-        ordinary = _terms(operation.description) | _terms(operation.words)
-        named = _terms(reader) <= shared and _terms(reader).isdisjoint(ordinary)
-        signs = features.signs + 1 if named else features.signs
-        against = 0
-        if features.opening and features.opening not in operation.words.split():
-            against += 1
-        if features.past and not signs:
-            against += 1
-        subjects = shared - GENERIC
-
-        score = sum(map(index.weight, shared)) + OWN_NAME * len(subjects & _terms(name))
-        score += LEADING * len(subjects & index.leading[at])
-        if filters.arguments:
-            score += ARGUMENT
-        score -= LEFT_OVER * len(left_over)
-        match = Match(
-            operation=operation,
-            filters=filters,
-            score=score,
-            subjects=len(subjects),
-            described=bool(subjects & index.described[at]),
-            left_over=left_over,
-            signs=signs,
-            against=against,
-            named=named,
-            in_documents=self._in_documents,
+    def _weight(self, terms: frozenset[str]) -> float:
+        rarities = {term: 1 / math.sqrt(self._having[term]) for term in terms}
+        return math.fsum(
+            rarity * GENERIC_WEIGHT if term in GENERIC else 0.5 + rarity / 2
+            for term, rarity in rarities.items()
         )
-        return replace(match, score=round(score - LACKING * len(match.lacking), 6))
 
+    def _match(self, operation: Operation, clause: Clause, *, by_meaning: bool) -> Match:
+        terms = _clause_terms(clause)
+        reader = reader_of(operation)
+        binding = bind(operation, clause.as_typed)
+        description = f"{operation.name} {operation.description}"
+        described = _terms(description)
+        shared = terms & _known_to(operation)
+        subjects = shared - GENERIC
+        is_named = set(_words(reader)) <= set(_words(clause.text)) - set(_words(operation.words))
+        signs = is_named + sum(bool(sign.search(clause.text)) for sign in vocabulary.SIGNS)
+        if reader == OWN:
+            subjects -= _terms(OWN)  # which is a sign already
+            foreign = terms - shared - GENERIC if binding.unapplied else frozenset()
+            described |= _terms(" ".join(operation.examples))
+            signs += any(isinstance(value, str) for value in binding.arguments.values())
+        else:
+            foreign = terms - self._of_reader[reader] - GENERIC
+            signs += bool(terms & STATES)
+        foreign -= _hints(clause.as_typed)
+        arguments = " ".join(f"{key} {value}" for key, value in binding.arguments.items())
+        unexplained = foreign - _terms(arguments)
 
-class _ClauseFeatures:
-    """What the wording of a clause shows, whichever operation it is matched against."""
-
-    def __init__(self, clause: Clause) -> None:
-        text = clause.text
-        self.clause = clause
-        self.terms = _terms(text)
-        self.past = bool(_PAST.search(text))
-        personal = vocabulary.PERSONAL.search(text)
-        present = [vocabulary.PRESENT.search(text), vocabulary.COMMANDS.match(text)]
-        self.signs = sum(map(bool, [personal, *present, self.terms & STATES]))
-        # "What needs approval?" asks for a rule, and "what needs my approval?" does not.
-        self.excused = _NEEDS if personal else set()
-        opening = _OTHER_THAN_STATE.match(text)
-        self.opening = opening[0].lower() if opening else None
-        hints = vocabulary.HINTS.items()
-        self.hinted = _terms(
-            " ".join(word for word, shape in hints if shape.search(clause.as_typed))
+        # "Commits" are a history, and a "commit" is not.
+        verbatim = _terms(" ".join(set(_words(clause.text)) & set(_words(description))))
+        score = self._weight(shared)
+        score += VERBATIM * len(subjects & verbatim) + (ARGUMENT if binding.arguments else 0)
+        score -= UNKNOWN * len(unexplained) + UNAPPLIED * len(binding.unapplied)
+        score -= LACKING * len(binding.lacking)
+        content = [each for word in clause.text.split() if (each := _terms(word) - GENERIC)]
+        cosine = None
+        if by_meaning:
+            cosine = likeness(self._encoders, _without_values(clause, binding), operation)
+        return Match(
+            operation=operation,
+            binding=binding,
+            by_words=round(score, 6),
+            likeness=cosine,
+            subjects=subjects,
+            states=len(shared & STATES),
+            is_described=bool(subjects & described),
+            is_topic=bool(content and content[0] & described),
+            foreign=len(foreign) + len(QUOTED.findall(clause.text)),
+            unexplained=len(unexplained),
+            signs=signs,
         )
 
 
 def count_subjects(clause: Clause) -> int:
     """Count the clause's terms that could name a subject."""
     return len(_terms(clause.text) - GENERIC)
+
+
+def _without_values(clause: Clause, binding: Binding) -> str:
+    """Blank the names in a clause: a film's title says nothing of where to look for it."""
+    text = clause.as_typed
+    for value in binding.arguments.values():
+        for name in value.split(OR) if isinstance(value, str) else ():
+            if not _terms(name) <= STATES:
+                text = text.replace(name, "X")
+    return text
+
+
+def _known_to(operation: Operation) -> frozenset[str]:
+    terms = _terms(f"{operation.name} {operation.description} {operation.words}")
+    return terms.union(*map(_hints, operation.examples))
+
+
+def _clause_terms(clause: Clause) -> frozenset[str]:
+    """Give a clause's terms. A number, a path or a name out of code counts only by its shape."""
+    if not _words(QUOTED.sub("", clause.text)):  # it is only a quotation
+        return frozenset()
+    return _terms(vocabulary.VALUE.sub(" ", clause.text)) | _hints(clause.as_typed)
+
+
+@lru_cache(8192)
+def _hints(text: str) -> frozenset[str]:
+    return _terms(" ".join(word for word, shape in vocabulary.HINTS.items() if shape.search(text)))
 
 
 @lru_cache(8192)

@@ -36,23 +36,38 @@ NOT_COMMITTED = re.compile(r"(?:\bnot|n't|forg[eo]t\w*|yet|still|needs?) (?:\w+ 
 # The stemmer would confuse these with "container" and "call".
 HOMONYMS = frozenset({"contain", "contains", "contained", "containing", "called"})
 PERSONAL = re.compile(
-    r"(?i)\b(?:my|mine|i|i'?ve|i'?m|(?:for|on|to|needs?) me|we (?:have|got)|are we)\b"
+    r"(?i)\b(?:my|mine|(?<!can )i|i'?ve|i'?m|(?:for|on|to|needs?) me|we (?:have|got)|are we)\b"
 )
 PRESENT = re.compile(
     r"(?i)\b(?:now|current(?:ly)?|at the moment|atm|today|tonight|yesterday|yet|still|latest"
     r"|newest|recent(?:ly)?|lately|last|so far|this (?:morning|week)|any(?:thing)?|how far)\b"
 )
+LOOKS_UP = re.compile(r"(?i)^(?:\w+ you |please )*(?:show|list|check|count|print|grep|open)\b")
+SIGNS = (PERSONAL, PRESENT, LOOKS_UP)
 PATH_PART = r"[\w.\[\]-]"
 FILE_NAME = rf"[\w\[-]{PATH_PART}*\.[A-Za-z]\w{{0,5}}|README|Makefile|Dockerfile|LICENSE"
 _FILE = r"(?:\S\.[a-z]{2,4}|(?-i:README|Makefile|Dockerfile|LICENSE))\b"
-# A file's name, a name out of code or a question about changes counts as one of these words.
+# A file's name, a name out of code, a hash or a question about changes counts as such a word.
 HINTS = {
     "filename": re.compile(rf"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{{0,280}}{_FILE}"),
     "codeword": re.compile(r"[^\W_]_[^\W_]|\w\(\)"),
+    "commithash": re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|\bHEAD[~^]"),
     "changelog": re.compile(
         r"(?i)^what(?:'s| has)? changed\b(?! in)|\bdid \w+ (?:commit|push|change)\b"
         r"|\b(?:(?:list|show)(?: me| all| the)* commits|(?:first|oldest|earliest) commits?)\b"
         rf"|\b(?:changed|edited|modified|touched|history of|commits to) \S{{0,200}}{_FILE}"
     ),
 }
-COMMANDS = re.compile(r"(?i)^(?:\w+ you |please )*(?:show|list|check|count|print|grep|open)\b")
+# Imperatives that ask for information, and for no effect.
+ASKING_VERBS = (
+    r"show|list|tell|give|check|count|find|search|grep|look|print|read|open|display|get|see|name"
+    r"|explain|describe|define|summari[sz]e|outline|compare|contrast|identify|state|quote|cite"
+    r"|calculate|compute|estimate|rank|discuss|analy[sz]e|review|enumerate|recall|remind|help"
+    r"|walk|provide|answer|consider|suggest|recommend|confirm|verify|report|detail|clarify"
+    r"|assume|thank"
+)
+VALUE = re.compile(r"(?<!\S)\S*(?:/|\d|[^\W_][_.][^\W_])\S*")
+STATEMENT = re.compile(
+    r"(?i)^(?:i|we|it|they|you|someone|things|before|after|since|because|sorry)\b"
+    r"|^(?:(?!\b(?:that|which|what|who)\b).){1,80}?\b(?:is|are|was|were|has|have|feels?|seems?|says?)\b"
+)
