@@ -11,6 +11,8 @@ _STEPS = re.compile(
     r"|\b(?:steps|procedure|instructions|process (?:for|to|of))\b"
     r"|\bwhat (?:do|should|must) (?:i|we|you) do\b"
 )
+# What is left of these when a question is cut into words ("isn", "ll") is no part of its subject.
+_CONTRACTION = re.compile(r"\b\w+n['’]t\b|['’](?:m|re|ve|ll|d)\b", re.IGNORECASE)
 _ONE_FACT = re.compile(
     r"\bhow (?:many|much|long|old|often|far|big)\b|\bstep \d|\b(?:first|last|next) step\b"
     r"|^(?:when|where|why|is|are|was|were|do|does|did|can|may|must|should|will|has|have)\b"
@@ -60,7 +62,7 @@ class Form:
 def form_of(question: str) -> Form:
     """Read a question's form. One in another language has only its terms."""
     text = " ".join(question.casefold().split())
-    terms = frozenset(content_terms(question))
+    terms = frozenset(content_terms(_CONTRACTION.sub("", question)))
     sides = _sides(text)
     if sides:
         terms -= term_set("compare comparison difference versus vs")

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from citevault.ask import dated
 from citevault.ask.asked_for import subject_terms
 from citevault.ask.confidence import Requirements, with_context
 from citevault.ask.followup import ResolvedQuestion
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import term_set
+from citevault.sources import dated
 
 # These are in the reranker's logits, to which they are added.
 # What it costs to lack the kind of thing that the question asks for, or a name that it gives.

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citevault.ask import confidence, dated
+from citevault.ask import confidence
 from citevault.ask.confidence import with_context
 from citevault.ask.contenders import Rate, contenders_among, reason_for_doubt, whole_comparison
+from citevault.ask.outdated import outdated_among, set_back
 from citevault.ask.question_scorer import QuestionScorer, Scored
 from citevault.encoders import Encoders
 from citevault.evidence.passage import Evidence
@@ -88,8 +89,8 @@ def by_model(
     is_large_vault = vault_size > confidence.LARGE_VAULT
     outdated = set()
     if question.asks_about_now:
-        outdated = dated.outdated_among(evidence, ranked, is_large_vault=is_large_vault)
-    ranked = dated.set_back(ranked, outdated)
+        outdated = outdated_among(evidence, ranked, is_large_vault=is_large_vault)
+    ranked = set_back(ranked, outdated)
     scored = _score_statements(rate, question, ranked[:PASSAGES])
     near = _near_best(scored, ANSWERS, MARGIN)
     very_near = _near_best(scored, ANSWERS, WORDLESS_MARGIN)

@@ -10,8 +10,6 @@ from collections.abc import Sequence
 from citevault.checker.quantities import calendar_names
 from citevault.evidence.passage import Evidence
 
-# A dated record gives way to an undated passage that is up to this far behind it, in logits.
-OUTDATED = 3.0
 _PRESENT_TENSE = re.compile(
     r"\b(?:is|are|do|does|can|may|must|should|will|how to)\b|\b(?:what|who|where)['’]s\b",
     re.IGNORECASE,
@@ -26,30 +24,7 @@ def asks_about_now(question: str) -> bool:
     return bool(_PRESENT_TENSE.search(question)) and not names_a_time
 
 
-def outdated_among(
-    evidence: Sequence[Evidence], ranked: Sequence[tuple[float, Evidence]], *, is_large_vault: bool
-) -> set[Evidence]:
-    """Find the dated records that should not be taken for how things are now."""
-    records = _records_among(evidence)
-    undated = [logit for logit, passage in ranked if passage not in records]
-    if not undated:  # the vault may be a diary
-        return set()
-    # In a small vault, a record that alone speaks of a matter is likely its last word.
-    has_rival = max(undated) >= ranked[0][0] - OUTDATED
-    return records if has_rival or is_large_vault else set()
-
-
-def set_back(
-    passages: Sequence[tuple[float, Evidence]], outdated: set[Evidence]
-) -> list[tuple[float, Evidence]]:
-    """Lower the logits of the outdated passages, and rank them all again."""
-    lowered = [
-        (logit - OUTDATED if passage in outdated else logit, passage) for logit, passage in passages
-    ]
-    return sorted(lowered, key=lambda pair: -pair[0])
-
-
-def _records_among(passages: Sequence[Evidence]) -> set[Evidence]:
+def records_among(passages: Sequence[Evidence]) -> set[Evidence]:
     """Find the passages that are under a dated heading, in a year's folder, or one of a series.
 
     A year in a file's name is not enough, since "Handbook 2024" may be the only handbook.
