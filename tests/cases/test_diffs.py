@@ -150,7 +150,7 @@ def test_citations_show_the_files_own_lines(lab, server, change, saved):
 
     added, removed = (claim.citations[0] for claim in case.candidate.claims)
     assert added.locator == f"test_dome.py:{line}"
-    assert removed.locator == f"test_dome.py:{line}, before the change"
+    assert removed.locator == f"test_dome.py:{line} (before the change)"
     assert added.context == removed.context == ["class TestDome:", "def test_closes(self, wind):"]
     exported = lab.cases.export(case.case, "bundle")
     assert f"dome.py:{line}, in class TestDome" in exported.report
@@ -180,6 +180,19 @@ def test_what_does_not_fit_is_named_and_a_repeat_needs_no_model(lab, server, cha
     (app / "test_dome.py").write_text(GAP.join(blocks).replace("CALM = 5", "CALM = 6") + "\n")
     with refused("conflict", "another request"):
         lab.cases.investigate(request)
+
+
+def test_a_key_is_masked_on_both_sides_of_a_change(lab, server, change):
+    rows = [
+        f"MIIEow{row}BAAKCAQEAxq3Zk9Lw2VbN8sT4uYhGfDcRe1aPoIuYtReWqAsD" for row in range(10, 70)
+    ]
+    edge = "RSA PRIVATE KEY-----"
+    change("dome.py", "\n".join([f"KEY = '''-----BEGIN {edge}", *rows, f"-----END {edge}'''\n"]))
+
+    case = lab.cases.investigate(asked(sources=[], diff="HEAD"))
+
+    assert "\n-[removed" in case.request.sources[0].text and "MIIE" not in server.chats[0].material
+    assert case.warnings == ["dome.py.diff: A credential was masked in lines 1-62."]
 
 
 def test_a_proposed_pages_reviewers_see_what_the_case_saw(lab, holder, cli, server, change):

@@ -126,7 +126,8 @@ class FrozenRequest:
         """Say in which lines of which sources a marker stands for a credential."""
         warnings = []
         for source in self.sources:
-            if lines := [number for number, line in source.numbered.items() if REMOVED in line]:
+            labels = [label for label, line in source.labelled() if label and REMOVED in line]
+            if lines := sorted({abs(int(label)) for label in labels}):
                 warnings.append(f"{source.name}: A credential was masked in {name_lines(lines)}.")
         return warnings
 

@@ -13,7 +13,7 @@ from citevault.evidence.code.structure import Code, read_code
 from citevault.evidence.context import as_line
 from citevault.evidence.lines import split_lines
 from citevault.evidence.patches import PatchLine, Side
-from citevault.evidence.secrets import without_credentials
+from citevault.evidence.secrets import REMOVED, without_credentials
 from citevault.sources.formats.decoding import literal
 
 LEAST_CONTEXT_LINES = 3
@@ -179,8 +179,11 @@ def _masked(lines: Sequence[PatchLine]) -> list[PatchLine]:
     ]
     for side in SIDES:
         positions = _positions_of(lines, side)
-        text = without_credentials("".join(masked[position].content for position in positions))
+        text = without_credentials("".join(lines[position].content for position in positions))
         for position, content in zip(positions, split_lines(text), strict=True):
-            if content != masked[position].content:
+            # An unchanged line is on both sides, and may be part of a credential on only one.
+            was_masked = masked[position] != lines[position]
+            masks_more = content.count(REMOVED) > masked[position].text.count(REMOVED)
+            if content != lines[position].content and (masks_more or not was_masked):
                 masked[position] = replace(lines[position], text=lines[position].mark + content)
     return masked

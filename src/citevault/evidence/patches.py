@@ -96,7 +96,7 @@ def place_of(lines: Sequence[PatchLine]) -> str | None:
         remaining = [line.new for line in of_file if line.mark != "-"]
         numbers = remaining or [line.old for line in of_file]
         end = f"-{numbers[-1]}" if len(numbers) > 1 else ""
-        when = "" if remaining else ", before the change"
+        when = "" if remaining else " (before the change)"
         places.append(f"{file}:{numbers[0]}{end}{when}")
     return "; ".join(places) or None
 
