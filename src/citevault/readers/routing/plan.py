@@ -163,7 +163,8 @@ def _best_matches(clause: Clause, ranking: Ranking) -> list[Match]:
     if len(tied) == 1 or (best.likeness is not None and (best.foreign or _is_particular(best))):
         return [best]
     # Nothing is known but the reader, which a stray word must not decide.
-    return tied if best.subjects and all(m.is_sure for m in tied) and len(tied) <= MOST_TIED else []
+    asks_for_state = not best.foreign and not re.match(r"(?i)wh(?:o|ere|en|y)\b", clause.text)
+    return tied if best.subjects and asks_for_state and len(tied) <= MOST_TIED else []
 
 
 def _is_particular(match: Match) -> bool:
