@@ -59,6 +59,7 @@ def tables() -> Iterator[Table]:
             if field.name == "operations":
                 yield Table("readers.NAME.operations.NAME", get_args(field.type)[1], reader)
     yield Table("readers.NAME.operations.NAME.parameters.NAME", Parameter)
+    yield Table("readers.NAME.operations.NAME.where.NAME", readers.Where)
 
 
 def takes(kind: Any) -> list[str]:

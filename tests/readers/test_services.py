@@ -70,6 +70,31 @@ def test_plex_keeps_totals_and_partial_pages(reading, monkeypatch, paging, total
     assert {request.headers["X-Plex-Token"] for request in plex.requests} == {"hush-hush"}
 
 
+def test_plex_is_asked_for_several_titles_or_one_library(reading):
+    shelves = {
+        "Movies": ["Alien", "Heat", "Zodiac"],
+        "Anime": ["Akira"],
+        "Anime Shorts": ["Kanini"],
+    }
+    sections = [{"key": key, "title": name, "type": "movie"} for key, name in enumerate(shelves)]
+    pages = {"/library/sections": {"MediaContainer": {"Directory": sections}}}
+    for key, titles in enumerate(shelves.values()):
+        listed = [{"title": title} for title in titles]
+        pages[f"/library/sections/{key}/all"] = {"MediaContainer": {"Metadata": listed}}
+
+    with stand_in(pages) as plex:
+        ask = reading(f'[readers.m]\ntype = "plex"\nurl = "{plex.url}"').ask
+        both = ask("Do we have Alien and Zodiac on Plex?")
+        anime = ask("What is in the Anime library?")
+        absent = ask("What is in the Opera library on Plex?")
+
+    found = [row for row in rows(both) if "; title: " in row]
+    assert found == ["library: Movies; title: Alien", "library: Movies; title: Zodiac"]
+    assert rows(anime)[1:] == ["library: Anime; title: Akira"]
+    assert both.status == anime.status == "answered"
+    assert absent.status == "partial" and "no library named Opera" in absent.text
+
+
 @pytest.fixture
 def examples(reading, vault, monkeypatch):
     monkeypatch.setenv("TASKS_TOKEN", "hush-hush")
@@ -104,6 +129,28 @@ def test_the_examples_give_each_caller_their_own_rows(examples, as_agent):
     assert owners.retained[1].observed_at == "2031-04-12 21:40" and "04-13" not in owners.text
     assert examples.requests[0].query == {"assignee": "admin", "state": "open"}
     assert examples.requests[0].headers["Authorization"] == "Bearer hush-hush"
+
+
+def test_overdue_tasks_are_picked_from_the_rows_and_other_filters_are_named(examples):
+    tasks = [
+        {"title": "Oil the dome", "state": "open", "due": "2001-01-01T09:00:00Z"},
+        {"title": "Sweep", "state": "done", "due": "2001-01-01"},
+        {"title": "Paint", "state": "open", "due": "2999-01-01"},
+        {"title": "Dust", "state": "open", "due": None},
+    ]
+    examples.pages["/api/tasks"] = {
+        "tasks": [task | {"assignee": {"login": "admin"}} for task in tasks]
+    }
+
+    def titles(question):
+        answer = examples.vault.ask(question)
+        return answer.status, [row.split(";")[0].removeprefix("title: ") for row in rows(answer)]
+
+    assert titles("Which of my tasks are overdue?") == ("answered", ["Oil the dome"])
+    assert titles("Which of my tasks are not overdue?") == ("answered", ["Sweep", "Paint", "Dust"])
+    assert titles("Which of my urgent tasks are overdue?") == ("partial", ["Oil the dome"])
+    examples.pages["/api/tasks"]["tasks"][2]["due"] = "soon"
+    assert titles("Which of my tasks are overdue?") == ("partial", ["Oil the dome", "Paint"])
 
 
 def test_the_examples_say_what_they_do_not_show(examples):

@@ -248,3 +248,16 @@ def test_long_work_over_stdio_gives_an_id_and_outlives_its_client(kitchen, serve
     [status] = session(("kb_status", {"id": job}))[1]
     assert (status.structured_content["attempts"], len(server.pages)) == (2, 3)
     assert len(status.structured_content["outputs"]) == 2
+
+
+def test_an_upload_that_failed_is_listed_until_it_is_sent_again(configured, work):
+    vault = configured(QUIET)
+    work(vault)
+    ended(vault, vault.jobs.ingest({"tea.md": b"Tea.", "cafe.md": b"caf\xe9"}).id)
+
+    answer = vault.ask("Which of my uploads failed?")
+
+    assert answer.status == "answered" and "files failed: 1" in answer.text
+    assert "cafe.md; outcome: failed" in answer.text and "tea.md" not in answer.text
+    ended(vault, vault.jobs.ingest({"cafe.md": b"Coffee."}).id)
+    assert "No row matches." in vault.ask("Which of my uploads failed?").text

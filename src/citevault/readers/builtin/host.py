@@ -29,6 +29,7 @@ def operations() -> list[Operation]:
                 "How much disk space is left?",
                 "Is the drive nearly full?",
                 "Are we running out of storage?",
+                "How big is the root partition?",
             ),
             words=f"{_HOST} storage drive partition volume filesystem mount root ssd capacity room"
             " full left df gb gigabytes",
@@ -48,6 +49,7 @@ def operations() -> list[Operation]:
                 "How much RAM is free?",
                 "Is the server short of memory?",
                 "Is the machine swapping?",
+                "What is the memory usage right now?",
             ),
             words=f"{_HOST} ram mem swapping pressure free left",
             phrases={
@@ -62,6 +64,7 @@ def operations() -> list[Operation]:
                 "How busy is the CPU?",
                 "What is the load on the server?",
                 "Is the machine overloaded?",
+                "How hard are the processors working?",
             ),
             words=f"{_HOST} cpu cores busy overloaded strain stressed slow hard utilisation",
             phrases={
@@ -77,6 +80,7 @@ def operations() -> list[Operation]:
                 "How long has the server been up?",
                 "When was the machine last rebooted?",
                 "What is the uptime?",
+                "Has the box been restarted recently?",
             ),
             words=f"{_HOST} reboot rebooted restarted boot running since",
             phrases={

@@ -26,6 +26,8 @@ def operations(reader: Service) -> list[Operation]:
             examples=(
                 "Which libraries does Plex have?",
                 "What sections are on the media server?",
+                "List my Plex libraries.",
+                "How is Plex organised?",
             ),
             words="sections categories collections",
             phrases={"available, organised, organized, configured, type, different": {}},

@@ -27,6 +27,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
                 "What is waiting for my approval?",
                 "Is there anything for me to review?",
                 "What is in my review inbox?",
+                "Are there drafts for me to sign off?",
             ),
             words="approve drafts proposals proposed memories pages plans queue sign-off signoff"
             " sign awaiting unreviewed unapproved",
@@ -53,6 +54,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
                 "Have my background jobs finished?",
                 "Which of my jobs failed?",
                 "Is my compile still running?",
+                "What are my latest jobs?",
             ),
             words="compile compilation audit embed embedding reindex reindexing rebuild worker"
             " queued running run work",
@@ -87,6 +89,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
                 "Which of my uploads failed?",
                 "Were the files that I added indexed?",
                 "Which files were skipped in my import?",
+                "What happened to the files that I uploaded?",
             ),
             words="ingestion import imported upload uploaded added documents pdfs outcomes batch",
             policy="owner",
@@ -113,6 +116,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             examples=(
                 "What were the latest calls to the language model?",
                 "Show the log of LLM requests.",
+                "Which prompts did the vault send lately?",
             ),
             words="llm ai requests prompts sent send ledger tokens recent last",
             phrases={"llm, ai, model, sent, send, asked, vault": {}},
@@ -126,6 +130,8 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             examples=(
                 "Which language models are configured?",
                 "Is the LLM server answering?",
+                "Which model is this vault using?",
+                "Is Ollama up?",
             ),
             words="llm llms ai ollama backend endpoint responding reachable up setup loaded roles",
             phrases={
@@ -143,6 +149,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
                 "How is this vault configured?",
                 "Which database does this vault use?",
                 "Is the folder watcher enabled?",
+                "Which readers are set up in this vault?",
             ),
             words="wired configuration config settings setup enabled switched backend connected"
             " hooked folder watching file integrations sqlite",
@@ -159,6 +166,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             examples=(
                 "Which operations are registered?",
                 "Which live sources can you read?",
+                "What can citevault read live?",
             ),
             words="registered capabilities tools live sources available ask query call reads",
             parameters={"offset": OFFSET},
