@@ -93,7 +93,7 @@ class Declared:
     phrases: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The arguments that phrases stand for, as in `"finished, closed" = { state = "done" }`."""
     where: dict[str, Where] = field(default_factory=dict)
-    """The parameters that citevault [applies to the rows](readers.md#your-own-operations) itself, by name."""
+    """The parameters that citevault applies to the rows itself, by name."""
     caveat: str = ""
     """What the rows do not prove."""
     limit: Positive = _DEFAULT_ROWS

@@ -133,7 +133,7 @@ def _by_form(
     positive = word.lower.removeprefix("non-").removeprefix("un")
     is_noun = word.stem in wording.own_name or english.is_plural(word.lower)
     for (wanted, *more), arguments in meanings:
-        if more or not arguments:
+        if more:
             continue
         if positive == wanted:
             return (start + 1, arguments), True

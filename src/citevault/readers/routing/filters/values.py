@@ -164,7 +164,9 @@ def _by_label(wording: Wording, start: int, end: int) -> str | None:
 def _by_form(wording: Wording, start: int, value: str) -> str | None:
     word = wording.at(start)
     text = _main_text(wording)
-    if _REVISION.fullmatch(value) and (revision := wording.free_parameter("text", *_REVISIONS)):
+    is_hash = wording.at(start - 1).lower == "commit" and re.fullmatch(r"[0-9a-f]{4,40}", value)
+    is_revision = is_hash or _REVISION.fullmatch(value)
+    if is_revision and (revision := wording.free_parameter("text", *_REVISIONS)):
         return revision
     is_required = text and wording.operation.parameters[text].required
     is_sought = word.quoted and is_required and wording.at(start - 1).lower not in ("in", "under")

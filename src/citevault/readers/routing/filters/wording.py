@@ -152,6 +152,8 @@ class Wording:
         """
         parameters = self.operation.parameters
         clause = self.words[start - len(self.opening(start)) : start]
+        if self.at(start - 1).lower in english.AUXILIARIES:  # "which did Bob not write?"
+            clause.append(self.at(end))
         negated = any(word.negates and not word.taken for word in clause)
         fits = all(name and takes(parameters[name], value) for name, value in values.items())
         if negated or not fits:
