@@ -44,8 +44,16 @@ NEVER_NARROW = _words(
     """current total entire whole overall few actual existing present used called named titled
     defined mentioned happened listed kicked contained wanted wondered please got"""
 )
-ORDINARY_PHRASES = "set up, turn out, turned out, find out, look up, pull up, these days"
-NARROWING_PAIRS = frozenset({"in progress", "on hold", "need updates", "have updates"})
+ORDINARY_PHRASES = (
+    "set up, turn out, find out, look up, pull up, bring up, these days, catch me up, fill me in,"
+    " up to speed, walk me through, run me through, take up, holding up, coming along, worry,"
+    " worried about, concerned about, lowdown, recap, glance, peek, enumerate, describe, confirm,"
+    " verify, inspect, how close, good shape, what shape, behaving, all good, all right, thank you,"
+    " good morning, by the way, real quick, for now"
+)
+NARROWING_PAIRS = frozenset(
+    {"in progress", "on hold", "need doing", "needs doing", "need updates", "have updates"}
+)
 CLAUSE_OPENERS = AUXILIARIES | _words(
     "what what's whats which who when where how how's show list tell give check any anything"
 )
