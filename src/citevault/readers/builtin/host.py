@@ -34,8 +34,8 @@ def operations() -> list[Operation]:
             words=f"{_HOST} storage drive partition volume filesystem mount root ssd capacity room"
             " full left df gb gigabytes",
             phrases={
-                f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted, filling up, fill"
-                " up": {},
+                f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted, to full,"
+                " filling up, fill up": {},
                 "root": {"path": "/"},
             },
             parameters={"path": Parameter("path", "A folder on the disk.", maximum=1000)},
@@ -68,7 +68,7 @@ def operations() -> list[Operation]:
             ),
             words=f"{_HOST} cpu cores busy overloaded strain stressed slow hard utilisation",
             phrases={
-                f"{_TOLD}, cpu, core, busy, idle, overloaded, maxed out, loaded, heavily,"
+                f"{_TOLD}, cpu, core, busy, idle, overloaded, maxed out, swamped, loaded, heavily,"
                 " stressed, strain, struggling, slow, high, low, hard, working": {}
             },
             read=_load,

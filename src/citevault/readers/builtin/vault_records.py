@@ -39,9 +39,9 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             several=("kind",),
             phrases={
                 "memories": {"kind": "memory"},
-                "pending, waiting, wait, awaiting, outstanding, open, queued, unreviewed,"
-                " unapproved, not approved, not reviewed, approve, approved, approving, sign"
-                " off, signed off, signoff, sign, proposed, draft, attention, decision, left,"
+                "pending, waiting, wait, await, awaiting, outstanding, open, queued, unreviewed,"
+                " unapproved, not approved, not reviewed, approve, be approved, be reviewed,"
+                " sign off, signoff, sign, proposed, draft, attention, decision, left,"
                 " new, wiki, vault": {},
             },
             nothing="Nothing is waiting for your approval.",

@@ -46,6 +46,8 @@ def _narrows(wording: Wording, position: int) -> bool:
         return word.lower not in ("not", "no") or wording.at(position - 1).lower != "or"
     if word.lower in ("i", "my", "mine", "me"):
         return _names_the_caller(wording, position)
+    if f"{wording.at(position - 1).lower} {word.lower}" in english.NARROWING_PAIRS:
+        return True
     if not word.is_content:
         return False
     if word.lower in english.RECENT or word.lower == "most":
@@ -68,8 +70,6 @@ def _is_ordinary_word_a_filter(wording: Wording, position: int) -> bool:
     word = wording.at(position).lower
     before = wording.at(position - 1).lower
     following = wording.at(position + 1)
-    if f"{before} {word}" in english.NARROWING_PAIRS:
-        return True
     if word in english.NEVER_NARROW or word in wording.operation.description.lower():
         return False
     if word.endswith("ed") and english.describes(word):
@@ -90,14 +90,12 @@ def _subject(description: str) -> frozenset[str]:
 
 
 def _is_other_form(wording: Wording, position: int) -> bool:
-    """Whether a word that shares the subject's stem is a state of it: "downloaded" downloads."""
+    """Whether a word with the subject's stem is a state of it, as "approved" is of "approvals"."""
     word = wording.at(position).lower
-    _, _, states = wording.operation.description.lower().partition(":")
-    return (
-        english.describes(word)
-        and word in re.findall(r"\w+", states)
-        and (not wording.asks_whether(position))
-    )
+    opening, _, states = wording.operation.description.lower().partition(":")
+    if not english.describes(word) or word in opening or wording.asks_whether(position):
+        return False
+    return word in states or (word.endswith("ed") and word not in wording.operation.words.split())
 
 
 def _picks_rows(wording: Wording, position: int) -> bool:

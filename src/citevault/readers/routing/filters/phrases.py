@@ -71,8 +71,7 @@ def _phrase_at(
 ) -> _Found | None:
     word = wording.at(start)
     before = wording.at(start - 1)
-    is_command = not wording.opening(start) and wording.at(start + 1).lower in ("me", "my", "the")
-    if not word.is_free or is_command or before.lower in INTRODUCERS:
+    if not word.is_free or before.lower in INTRODUCERS:
         return None
     matched = _exactly(wording, start, meanings)
     negated = False
@@ -81,6 +80,9 @@ def _phrase_at(
     if not matched:
         return None
     end, arguments = matched
+    is_command = not wording.opening(start) and wording.at(end).lower in ("me", "my", "the")
+    if is_command and arguments:  # "open my tasks" does not ask for the open ones
+        return None
 
     negator = start - 1
     while wording.at(negator).lower in english.FILLERS:
