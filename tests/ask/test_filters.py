@@ -52,6 +52,8 @@ def operations(tmp_path_factory):
         ("git_history", "commits before March 3, 2021", {"until": "2021-03-02"}, []),
         ("git_history", "commits since 2021-02-30", {}, ["since 2021-02-30"]),
         ("git_history", "commits not by keyholder", {}, ["not by keyholder"]),
+        ("git_history", "Who has worked on app.py?", {"path": "app.py"}, []),
+        ("git_text_history", "When was TIMEOUT introduced?", {"text": "TIMEOUT"}, []),
         ("git_history", "Show my commits", {}, ["my"]),
     ],
 )

@@ -38,14 +38,13 @@ class Reads:
         *,
         most: int = MOST_READS,
         seconds: float | None = None,
-        already_made: int = 0,
     ) -> None:
         self._registry = registry
         self._context = registry.context
         self._most = most
         self._seconds = seconds or START_WITHIN_SECONDS
         self._began = time.monotonic()
-        self.count = already_made
+        self.count = 0
 
     @property
     def limit_reached(self) -> str | None:

@@ -135,7 +135,12 @@ def _person(wording: Wording, start: int, end: int) -> str | None:
         return None
     if end > start + 1 and not word.in_name:
         return None
-    acts = before in ("did", "has") and not _REVISION.fullmatch(word.text)
+    # In "what did Dana change" the person comes before a verb, and "who has worked" names none.
+    acts = before in ("did", "has") and wording.at(start - 2).lower != "who"
+    if not word.in_name and not word.quoted and not wording.at(end).is_content:
+        acts = acts and wording.at(end).lower in ("do", "been")
+    if _REVISION.fullmatch(word.text) or _is_state(word):
+        acts = False
     for name, links in PEOPLE.items():
         is_maker = "from" in links and (acts or wording.at(end - 1).lower.endswith("'s"))
         if (before in links or is_maker) and wording.free_parameter("text", name):
@@ -191,6 +196,10 @@ def _by_place(wording: Wording, start: int, end: int) -> str | None:
     searches = link in ("for", "of") and {"search", "grep", "look", "uses"} & {*opening}
     if not name or link in INTRODUCERS or searches:
         return name
+    if wording.operation.parameters[name].required:
+        # Without it there is no read, so the question's only unknown word is worth trying.
+        unknown = [each for each in wording.words if wording.is_unknown(each)]
+        return name if unknown == [word] and not _is_state(word) else None
     if name not in ("name", "title") and name != wording.operation.subject:
         return None
     # Before a plural it tells a sort of thing: "horror movies", "Pixar films".
