@@ -140,15 +140,16 @@ def _page(plex: Fetcher, section: Json, title: str, request: Request) -> Observe
     total = page.get("totalSize") if isinstance(page.get("totalSize"), int) else None
     name = section.get("title")
     missing = []
+    is_whole = total == len(given) or (total is None and len(given) < ROWS and not offset)
     if len(given) > ROWS or (page.get("offset", 0) != offset and total in (None, len(given))):
         # The server ignored the paging, and gave everything.
         total = len(found)
         found = found[offset : offset + ROWS]
-    elif len(found) < len(given) and total != len(given):
+    elif is_whole:
+        total = len(found)
+    elif len(found) < len(given):
         total = None
         missing.append(f"Plex ignored the title, so only one page of {name} was searched.")
-    elif total == len(given) or (total is None and len(given) < ROWS and not offset):
-        total = len(found)
     if total != len(found):
         count = "an unknown number" if total is None else f"{total:,}"
         missing.append(f"Of {count} titles in {name}, {len(found)} from offset {offset} are given.")

@@ -21,6 +21,7 @@ _OFFSET = re.compile(r"(?ai)\b(?:offset|skip(?:ping)?|after the first) (\d{1,9})
 _PATH = re.compile(r".*/.*|.*\.[A-Za-z]\w{0,5}|README|Makefile|Dockerfile|LICENSE")
 _REVISION = re.compile(r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)?|v\d+(?:\.\d+)*")
 _IDENTIFIER = re.compile(r"[\w.]*(?:_\w+|[a-z][A-Z]\w*|\(\))|TODO|FIXME")
+_DEFINITIONS = ("function", "class", "method", "constant", "variable")
 _FOLDERS = ("folder", "directory", "dir")
 # The words that come before a person, for each parameter that takes one.
 PEOPLE = dict.fromkeys(("author", "creator", "reporter"), ("by", "from", "author")) | {
@@ -197,9 +198,11 @@ def _by_place(wording: Wording, start: int, end: int) -> str | None:
     if not name or link in INTRODUCERS or searches:
         return name
     if wording.operation.parameters[name].required:
-        # Without it there is no read, so the question's only unknown word is worth trying.
+        # Without it there is no read, so a lone name out of code is worth trying.
         unknown = [each for each in wording.words if wording.is_unknown(each)]
-        return name if unknown == [word] and not _is_state(word) else None
+        neighbours = {wording.at(start - 1).lower, wording.at(end).lower}
+        is_code = word.text.isupper() or not neighbours.isdisjoint(_DEFINITIONS)
+        return name if unknown == [word] and is_code else None
     if name not in ("name", "title") and name != wording.operation.subject:
         return None
     # Before a plural it tells a sort of thing: "horror movies", "Pixar films".
