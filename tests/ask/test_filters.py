@@ -38,6 +38,7 @@ def operations(tmp_path_factory):
         ("list", "Which tasks are in progress?", {}, ["in progress"]),
         ("list", "Any urgent tasks for Bob?", {}, ["urgent", "for Bob"]),
         ("list", "tasks with deadlines", {}, ["with deadlines"]),
+        ("list", "Show my tasks and skip the done ones", {"state": "open"}, []),
         ("queue", "Which downloads are bigger than 2 GB?", {}, ["bigger than 2 GB"]),
         ("outbox", "Which alerts didn't go out today?", {"state": "pending | failed"}, ["today"]),
         ("docker_containers", "Are web and db up?", {"name": "web | db"}, []),

@@ -8,12 +8,17 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-NEGATORS = _words("not no never none nor neither without except excluding besides apart cannot non")
+NEGATORS = _words(
+    """not no never none nor neither without except exclude excluding besides apart cannot non skip
+    ignore ignoring omit hide minus"""
+)
 BE = _words("is are was were be been being am what's whats that's who's it's")
 AUXILIARIES = _words("is are was were am do does did has have had can could will would")
 DETERMINERS = _words("the a an my our your this that these those any all each every some which")
 # These may stand inside a phrase, as in "not yet been pushed".
-FILLERS = BE | AUXILIARIES | _words("i we you it the a an my our yet still got get longer from")
+FILLERS = (
+    BE | AUXILIARIES | _words("i we you it the a an my our yet still got get longer from include")
+)
 # These open a filter, so they are shown with it: "before March".
 LINKS = _words(
     "before after since until between by from in on for with over under than to about this the last"

@@ -71,6 +71,8 @@ def _phrase_at(
 ) -> _Found | None:
     word = wording.at(start)
     before = wording.at(start - 1)
+    if word.lower in ("skip", "ignore") and wording.at(start + 1).lower in ("the", "any"):
+        return None  # "skip the failed files" does not ask for the skipped ones
     if not word.is_free or before.lower in INTRODUCERS:
         return None
     matched = _exactly(wording, start, meanings)
