@@ -28,7 +28,7 @@ def test_another_spelling_is_no_objection(claim, evidence):
 @pytest.mark.parametrize(
     ("claim", "evidence"),
     [
-        ("It uses SHA-512.", "It uses SHA-256."),
+        ("It is kept on GitLab.", "It is kept on GitHub."),
         ("It is run by Ann.", "It is run by the planner."),
         ("Set `max_wait`.", "Set `min_wait`."),
         ("The cache is safe.", "The cache is fast, but it isn't safe."),

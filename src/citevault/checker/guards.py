@@ -1,6 +1,7 @@
 """Catch what an entailment model overlooks: a changed name, address, row or negation.
 
-Each guard returns its objection or None, and an objection vetoes the model.
+Each guard returns its objection or None. An objection vetoes the model, except that of `negation`,
+which the model reads better itself.
 """
 
 import re
@@ -10,14 +11,11 @@ from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, indexed, term_set
 
 _WORD = re.compile(r"[^\W_]+")
-_NAME = re.compile(r"[A-Z]{2,}-\d+\b|[^\W_]+")
-_AMOUNT = re.compile(r"\d+[^\W\d]*")
-# In "a pull request (PR)" the letters only repeat what the claim has said.
-_ABBREVIATION = re.compile(r"(?<=\w) \([A-Z][A-Z\d]{1,5}s?\)")
+# Not an abbreviation or a symbol, such as "MRI": those have too many spellings to compare.
+_NAME = re.compile(r"\b(?=\w*[A-Z])(?=\w*[a-z]{2})[^\W\d_]+\b")
 _EXPANSION = re.compile(r"((?:[\w-]+ ){1,6})\(([A-Z][A-Z\d]{1,5})s?\)")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+(?: (?:of |for |and )?[A-Z][a-z]+){1,4}\b")
 _INITIALISM = re.compile(r"\b(?:[A-Z]\.?){2,5}(?!\w)")
-_GREEK = str.maketrans("αβγκ", "abgk")
 _CODE = re.compile(r"`([^`]+)`")
 _ADDRESS = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]+@\w)[^\s<>()\[\]\"'`]*[\w/]")
 _NEGATION = re.compile(
@@ -65,17 +63,13 @@ def negates(text: str) -> bool:
 
 def names(claim: str, evidence: str) -> str | None:
     """Object to a name that the evidence lacks. Give it whole passages: prose soon says "she"."""
-    evidence = evidence.translate(_GREEK)
-    present = term_set(evidence)
-    # "SHA-256" is "SHA256", and "World Health Organization" gives "WHO".
+    # "Open AI" is "OpenAI".
     words = _WORD.findall(evidence)
     runs = {"".join(words[i : i + n]).casefold() for n in (1, 2, 3) for i in range(len(words))}
-    initials = "".join(word[0] for word in words if word not in FUNCTION_WORDS).upper()
-    present |= _spelled_out(claim, evidence, runs)
-    for name in _names_in(claim.translate(_GREEK)):
-        bare = name.replace("-", "")
-        spelled = set(content_terms(name)) <= present or bare.casefold().removesuffix("s") in runs
-        if not spelled and not (bare.isupper() and len(bare) > 1 and bare in initials):
+    present = term_set(evidence) | _spelled_out(claim, evidence, runs)
+    for name in _names_in(claim):
+        is_present = set(content_terms(name)) <= present
+        if not is_present and name.casefold().removesuffix("s") not in runs:
             return f"The name {name} is not in the evidence."
     return None
 
@@ -95,18 +89,14 @@ def _spelled_out(claim: str, evidence: str, runs: set[str]) -> set[str]:
 
 
 def _names_in(claim: str) -> list[str]:
-    words = _NAME.findall(_ABBREVIATION.sub("", claim))
     # Any first word has a capital. It is taken for a name only if it has more of them.
-    if words and words[0].istitle() and words[0].isalpha():
-        words = words[1:]
-    found = [word for word in words if word != word.lower()]
-    found += _WORD.findall(" ".join(_CODE.findall(claim)))
+    opening = _WORD.search(claim)
+    start = opening.end() if opening and opening[0].istitle() else 0
+    found = [*_NAME.findall(claim, start), *_WORD.findall(" ".join(_CODE.findall(claim)))]
     return [
         name
         for name in found
-        if name.lower() not in FUNCTION_WORDS
-        and not is_calendar_name(name)
-        and not _AMOUNT.fullmatch(name)
+        if name.lower() not in FUNCTION_WORDS and not is_calendar_name(name) and not name.isdigit()
     ]
 
 

@@ -134,7 +134,7 @@ def _as_paraphrase(
     if not statements or len(claim) > CLAIM_CHARS:
         return Judgement(unchecked)
     premise = premises.covering(wording, nearest, statements)
-    objection = paraphrases.objection(claim, premise)
+    objection = paraphrases.objection(claim, premise) or paraphrases.negation(claim, nearest[0])
     if not objection:
         return Judgement(unchecked, borderline=premise.citations)
     if understood:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from citevault.checker import denials, disagreement, guards, numbers, premises
+from citevault.checker import denials, disagreement, guards, numbers, premises, support
 from citevault.checker.premises import Premise, Wording
 from citevault.checker.quantities import amounts
-from citevault.checker.thresholds import Threshold
 from citevault.encoders import Encoders
+from citevault.evidence.context_wording import opens_with_reference
 from citevault.evidence.source import Citation, Claim
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, term_set
@@ -17,6 +17,17 @@ from citevault.evidence.terms import content_terms, term_set
 if TYPE_CHECKING:
     from citevault.encoders.runtime import Entailment
 
+# The model reads nothing that has under this share of a claim's terms, unless it ranks well.
+WORTH_READING = 0.35
+# One statement is not read alone if several have so much more of the claim's terms.
+MORE_TERMS = 0.2
+# In log odds: after a reading this sure of entailment or of contradiction, no other is needed.
+SURELY_ENTAILS = 3.0
+SURELY_CONTRADICTS = 5.0
+# A claim that fails by less than this gets a wider reading.
+UNDECIDED = 1.8
+# A claim that passes by less than this may get a second opinion.
+NARROWLY = 1.0
 # The model calls much unrelated text a contradiction, so the wording must overlap too.
 CONTRADICTS = 2.0
 ON_TOPIC = 0.5
@@ -30,71 +41,156 @@ class Verdict(NamedTuple):
     """If no guard objects and the model is unsure: what a second opinion would read."""
 
 
+class Reading(NamedTuple):
+    """What the model and the guards make of one premise."""
+
+    premise: Premise
+    entailment: Entailment
+    signs: support.Signs
+    objection: str | None
+    margin: float
+
+    @property
+    def passes(self) -> bool:
+        return self.margin > 0 and not self.objection
+
+    @property
+    def is_undecided(self) -> bool:
+        return -UNDECIDED < self.margin <= 0 and not self.objection
+
+
+class _Attempt:
+    """One claim's readings against the nearest of some statements, the narrowest first."""
+
+    def __init__(self, encoders: Encoders, wording: Wording, statements: list[Statement]) -> None:
+        self._encoders = encoders
+        self.wording = wording
+        nearest = premises.shortlist(wording, statements)
+        texts = [premises.for_ranking(statement) for statement in nearest]
+        logits = encoders.reranker().score(wording.claim, texts)
+        self.ranked = [nearest[i] for i in sorted(range(len(nearest)), key=lambda i: -logits[i])]
+        self._relevance = max(logits)
+        self.one = premises.premise_of(self.ranked[:1])
+        self.several = premises.covering(wording, self.ranked, statements)
+        self.readings: list[Reading] = []
+        if wording.coverage(self.several.text) >= WORTH_READING or self._relevance > 0:
+            self._read_until_decided()
+
+    @property
+    def passed(self) -> Reading | None:
+        return next((reading for reading in self.readings if reading.passes), None)
+
+    def _read_until_decided(self) -> None:
+        coverage = self.wording.coverage
+        if coverage(self.several.text) - coverage(self.one.text) <= MORE_TERMS:
+            first = self._read(self.one)
+            is_sure = first.passes and first.entailment.entails > SURELY_ENTAILS
+            if is_sure or first.entailment.contradicts > SURELY_CONTRADICTS:
+                return
+        if not self.readings or self.several.text != self.one.text:
+            self._read(self.several)
+        best = self.ranked[0]
+        is_undecided = not self.passed and any(each.is_undecided for each in self.readings)
+        # More text would only hide which of several parts is unsupported.
+        is_simple = not support.has_parts(self.wording.claim)
+        if is_undecided and is_simple and best.kind in ("paragraph", "item"):
+            whole = premises.passage_of(best)
+            has_more = len(whole.statements) > 1
+            if has_more and not objection(self.wording.claim, whole):
+                self._read(whole)
+
+    def _read(self, premise: Premise) -> Reading:
+        claim = self.wording.claim
+        [entailment] = self._encoders.entailer().judge([(premise.text, claim)])
+        signs = support.signs_of(entailment, self.wording, self.several.text, self._relevance)
+        margin = support.margin(signs)
+        # The weights fit only the default model. Another must itself find entailment likely.
+        if not self._encoders.is_default("entail"):
+            margin = min(margin, entailment.entails)
+        reading = Reading(
+            premise=premise,
+            entailment=entailment,
+            signs=signs,
+            objection=objection(claim, premise),
+            margin=margin,
+        )
+        self.readings.append(reading)
+        return reading
+
+
 def verdict(
     encoders: Encoders, wording: Wording, before: Sequence[str], statements: list[Statement]
 ) -> Verdict:
     """Judge a claim by its nearest statements. Raises `ModelUnavailable`."""
-    claim = wording.claim
-    nearest = premises.shortlist(wording, statements)
-    logits = encoders.reranker().score(claim, [premises.for_ranking(each) for each in nearest])
-    ranked = [nearest[i] for i in sorted(range(len(nearest)), key=lambda i: -logits[i])]
-    found = _by_ranked(encoders, wording, ranked, statements)
-    basis = ranked[0]
-    if not found.claim.holds and not found.borderline:
-        # The nearest source speaks against it, but another may bear it out.
-        source = basis.evidence.source
-        others = [each for each in ranked if each.evidence.source != source]
-        if others and _is_promising(wording, others[0]):
-            rest = [each for each in statements if each.evidence.source != source]
-            second = _by_ranked(encoders, wording, others, rest)
-            if second.claim.holds:
-                found, basis = second, others[0]
-    if not found.claim.holds:
-        return found
-    return found._replace(claim=disagreement.noted(encoders, found.claim, basis, ranked))
+    first = _Attempt(encoders, wording, statements)
+    attempt = first
+    if not first.passed:
+        attempt = (
+            _by_other_sources(encoders, first, statements)
+            or _with_sentence_before(encoders, first, before, statements)
+            or first
+        )
+    reading = attempt.passed
+    if not reading:
+        return _refusal(first)
+    citations = reading.premise.citations
+    claim = Claim(wording.claim, citations, "supported")
+    claim = disagreement.noted(encoders, claim, attempt.ranked[0], first.ranked)
+    is_narrow = reading.margin < NARROWLY or reading.entailment.entails < 0
+    return Verdict(claim, citations if is_narrow else None)
 
 
-def _is_promising(wording: Wording, statement: Statement) -> bool:
-    premise = premises.premise_of([statement])
-    return wording.coverage(premise.text) >= ON_TOPIC and not objection(wording.claim, premise)
+def _by_other_sources(
+    encoders: Encoders, failed: _Attempt, statements: list[Statement]
+) -> _Attempt | None:
+    """Where the nearest source speaks against a claim, see whether another bears it out."""
+    wording = failed.wording
+    source = failed.ranked[0].evidence.source
+    others = [each for each in failed.ranked if each.evidence.source != source]
+    if not others or not (_conflict(failed) or objection(wording.claim, failed.several)):
+        return None
+    premise = premises.premise_of(others[:1])
+    if wording.coverage(premise.text) < ON_TOPIC or objection(wording.claim, premise):
+        return None
+    rest = [each for each in statements if each.evidence.source != source]
+    attempt = _Attempt(encoders, wording, rest)
+    return attempt if attempt.passed else None
 
 
-def _by_ranked(
-    encoders: Encoders, wording: Wording, ranked: list[Statement], statements: list[Statement]
-) -> Verdict:
-    claim = wording.claim
-    best = ranked[0]
-    one = premises.premise_of([best])
-    several = premises.covering(wording, ranked, statements)
-    entailer = encoders.entailer()
-    on_one, on_several = entailer.judge([(one.text, claim), (several.text, claim)])
-    threshold = Threshold.of(claim, wording, several.text, measured=encoders.is_default("entail"))
+def _with_sentence_before(
+    encoders: Encoders, failed: _Attempt, before: Sequence[str], statements: list[Statement]
+) -> _Attempt | None:
+    """Read a claim that opens with a word such as "This" together with what it refers to."""
+    claim = failed.wording.claim
+    is_undecided = any(reading.is_undecided for reading in failed.readings)
+    if not (before and is_undecided and opens_with_reference(claim)):
+        return None
+    attempt = _Attempt(encoders, Wording(f"{before[-1]} {claim}", statements), statements)
+    return attempt if attempt.passed else None
 
-    def readings() -> Iterator[tuple[Premise, Entailment]]:
-        """Yield each premise with its scores: narrowest first, as the first to pass is cited."""
-        yield one, on_one
-        yield several, on_several
-        whole = premises.passage_of(best)
-        is_prose = best.kind in ("paragraph", "item")
-        is_undecided = is_prose and threshold.is_worth_more_text(on_one, on_several)
-        if is_undecided and not objection(claim, whole):
-            yield whole, entailer.judge([(whole.text, claim)])[0]
 
-    for premise, reading in readings():
-        if threshold.is_passed(reading) and not objection(claim, premise):
-            supported = Claim(claim, premise.citations, "supported")
-            is_narrow = threshold.is_passed_narrowly(reading)
-            return Verdict(supported, premise.citations if is_narrow else None)
-    for premise, reading in ((one, on_one), (several, on_several)):
-        if reading.contradicts > CONTRADICTS and _can_conflict(wording, premise, several):
-            reason = objection(claim, premise) or "The evidence says otherwise."
-            return Verdict(Claim(claim, premise.citations, "contradicted", reason=reason))
-    if wording.coverage(several.text) < ON_TOPIC:
+def _refusal(attempt: _Attempt) -> Verdict:
+    """Say why a claim failed, and cite the nearest evidence."""
+    claim = attempt.wording.claim
+    if conflict := _conflict(attempt):
+        difference = conflict.objection or negation(claim, attempt.ranked[0])
+        reason = difference or "The evidence says otherwise."
+        return Verdict(Claim(claim, conflict.premise.citations, "contradicted", reason=reason))
+    if attempt.wording.coverage(attempt.several.text) < ON_TOPIC:
         return Verdict(Claim(claim, [], "unsupported", reason="No source says this."))
-    objected = objection(claim, several)
+    objected = objection(claim, attempt.several)
     reason = objected or "The nearest evidence does not establish it."
-    unsupported = Claim(claim, one.citations, "unsupported", reason=reason)
-    return Verdict(unsupported, None if objected else several.citations)
+    unsupported = Claim(claim, attempt.one.citations, "unsupported", reason=reason)
+    return Verdict(unsupported, None if objected else attempt.several.citations)
+
+
+def _conflict(attempt: _Attempt) -> Reading | None:
+    """The reading that contradicts the claim, if its premise is on the same subject."""
+    for reading in attempt.readings:
+        is_sure = reading.entailment.contradicts > CONTRADICTS
+        if is_sure and _can_conflict(attempt.wording, reading.premise, attempt.several):
+            return reading
+    return None
 
 
 def _can_conflict(wording: Wording, premise: Premise, widest: Premise) -> bool:
@@ -118,12 +214,11 @@ def objection(claim: str, premise: Premise) -> str | None:
         or guards.other_row(claim, premise.text, _rows_beside(nearest))
         or numbers.objection(claim, premise.text, premise.statements)
         or guards.names(claim, f"{premise.around} {sources}")
-        or _negation(claim, nearest)
     )
 
 
-def _negation(claim: str, nearest: Statement) -> str | None:
-    """Compare negations, unless a label has one: what that covers is left to the model."""
+def negation(claim: str, nearest: Statement) -> str | None:
+    """Compare negations, to explain a contradiction or to do without the model."""
     if any(map(denials.may_deny, denials.labels_of(nearest)[-1:])) and denials.may_deny(claim):
         return None
     return guards.negation(claim, f"{nearest.opening} {nearest.text}")

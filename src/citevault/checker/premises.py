@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from citevault.checker import denials
@@ -97,17 +97,21 @@ def _around(statement: Statement) -> str:
     """The text in which a claim's names may appear. For a row, that is the row alone."""
     if statement.kind == "row":
         return with_context(statement)
-    return " ".join([*statement.context, statement.evidence.passage.prose])
+    return " ".join([*statement.context, statement.text, statement.evidence.passage.prose])
 
 
 def passage_of(statement: Statement) -> Premise:
     """Make a premise of the whole passage that a statement is in."""
-    prose = statement.evidence.passage.prose
+    passage = statement.evidence.passage
+    # The model cannot read code, so it is not shown the passage's code blocks.
+    parts = tuple(part for part in passage.parts if part.kind != "code")
+    prose = replace(passage, parts=parts).prose
+    others = [each for each in statements_of(statement.evidence) if each.kind != "code"]
     return Premise(
         text=_OPEN_QUESTION.sub("", prose),
         citations=[statement.evidence.cite()],
         around=prose,
-        statements=list(dict.fromkeys([statement, *statements_of(statement.evidence)])),
+        statements=list(dict.fromkeys([statement, *others])),
     )
 
 
