@@ -29,7 +29,7 @@ NEWTON_STEPS = 25
 SET_WEIGHTS = {
     "lfqa": (200, 400),
     "scifact": (300, 200),
-    "wice": (120, 300),
+    "wice": (120, 160),
     "technical": (60, 60),
     "inventions": (30, 100),
 }

@@ -26,6 +26,8 @@ SURELY_ENTAILS = 3.0
 SURELY_CONTRADICTS = 5.0
 # A claim that fails by less than this gets a wider reading.
 UNDECIDED = 1.8
+# A whole passage makes the model vaguer about an added detail, so it counts only above this.
+PASSAGE_ENTAILS = -3.0
 # A claim that passes by less than this may get a second opinion.
 NARROWLY = 1.0
 # The model calls much unrelated text a contradiction, so the wording must overlap too.
@@ -83,25 +85,29 @@ class _Attempt:
     def _read_until_decided(self) -> None:
         coverage = self.wording.coverage
         if coverage(self.several.text) - coverage(self.one.text) <= MORE_TERMS:
-            first = self._read(self.one)
+            first = self._weigh(self.one, self._entailment(self.one))
             is_sure = first.passes and first.entailment.entails > SURELY_ENTAILS
             if is_sure or first.entailment.contradicts > SURELY_CONTRADICTS:
                 return
         if not self.readings or self.several.text != self.one.text:
-            self._read(self.several)
+            self._weigh(self.several, self._entailment(self.several))
         best = self.ranked[0]
         is_undecided = not self.passed and any(each.is_undecided for each in self.readings)
         # More text would only hide which of several parts is unsupported.
         is_simple = not support.has_parts(self.wording.claim)
         if is_undecided and is_simple and best.kind in ("paragraph", "item"):
             whole = premises.passage_of(best)
-            has_more = len(whole.statements) > 1
-            if has_more and not objection(self.wording.claim, whole):
-                self._read(whole)
+            if len(whole.statements) > 1 and not objection(self.wording.claim, whole):
+                entailment = self._entailment(whole)
+                if entailment.entails > PASSAGE_ENTAILS:
+                    self._weigh(whole, entailment)
 
-    def _read(self, premise: Premise) -> Reading:
+    def _entailment(self, premise: Premise) -> Entailment:
+        return self._encoders.entailer().judge([(premise.text, self.wording.claim)])[0]
+
+    def _weigh(self, premise: Premise, entailment: Entailment) -> Reading:
+        """Add a reading of the premise, and return it."""
         claim = self.wording.claim
-        [entailment] = self._encoders.entailer().judge([(premise.text, claim)])
         signs = support.signs_of(entailment, self.wording, self.several.text, self._relevance)
         margin = support.margin(signs)
         # The weights fit only the default model. Another must itself find entailment likely.

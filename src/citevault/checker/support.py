@@ -40,10 +40,10 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(
-    lean=0.165, doubt=-0.435, new_terms=-0.314, relevance=0.102, length=1.306, in_parts=-0.99
+    lean=0.167, doubt=-0.416, new_terms=-0.371, relevance=0.098, length=1.645, in_parts=-0.843
 )
 # What the weighted signs must add up to.
-THRESHOLD = 2.63
+THRESHOLD = 3.15
 
 
 def signs_of(entailment: Entailment, wording: Wording, evidence: str, relevance: float) -> Signs:
