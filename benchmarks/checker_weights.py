@@ -65,7 +65,7 @@ def observe(labelled: ClaimSet) -> list[Row]:
             readings.clear()
             row = Row(
                 set_name=labelled.name,
-                document=case.claim if case.against == "docs" else case.against,
+                document=case.claim if case.against == "sources" else case.against,
                 is_true=case.is_true,
                 signs=list(best) if best else None,
                 held=bool(claims) and all(claim.holds for claim in claims),

@@ -1,5 +1,6 @@
 """The labelled claims on which the checker is measured and fitted."""
 
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,12 @@ class ClaimSet(NamedTuple):
 
     def verdicts(self) -> Iterator[tuple[Case, list[Claim]]]:
         """Verify each case, and yield it with the verdicts on its own sentences."""
-        with vault_of(self.files) as vault:
+        with tempfile.TemporaryDirectory() as scratch, vault_of({}) as vault:
+            for name, content in self.files.items():
+                file = Path(scratch, "sources", name)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_text(content, encoding="utf-8")
+            vault.add(Path(scratch, "sources"))
             for case in self.cases:
                 if case.claim.endswith("?"):  # `verify` refuses a text that only asks
                     yield case, []
@@ -46,7 +52,7 @@ def lfqa(data: Path, *, with_before: bool = False) -> ClaimSet:
         Case(
             claim=row["claim"],
             is_true=row["label"] == "supported",
-            against=f"docs/{row['question_id']}",
+            against=f"sources/{row['question_id']}",
             before=tuple(row["before"]) if with_before else (),
         )
         for row in records(data / "lfqa" / "claims.jsonl")
@@ -58,28 +64,28 @@ def scifact(data: Path) -> ClaimSet:
     rows = records(data / "scifact-claims" / "claims.jsonl")
     corpus = abstracts(data / "scifact" / "corpus.jsonl")
     files = {name: corpus[name] for name in (f"{row['doc_id']}.md" for row in rows)}
-    cases = [Case(r["claim"], r["label"] == "supported", f"docs/{r['doc_id']}.md") for r in rows]
+    cases = [Case(r["claim"], r["label"] == "supported", f"sources/{r['doc_id']}.md") for r in rows]
     return ClaimSet("scifact", files, cases)
 
 
 def wice(data: Path) -> ClaimSet:
     rows = records(data / "wice" / "claims.jsonl")
     files = {f"{row['id']}.md": "\n".join(row["source_lines"]) + "\n" for row in rows}
-    cases = [Case(r["claim"], r["label"] == "supported", f"docs/{r['id']}.md") for r in rows]
+    cases = [Case(r["claim"], r["label"] == "supported", f"sources/{r['id']}.md") for r in rows]
     return ClaimSet("wice", files, cases)
 
 
 def technical() -> ClaimSet:
     rows = records(HERE / "technical_claims.jsonl")
-    cases = [Case(row["claim"], row["label"] == "supported", "docs") for row in rows]
+    cases = [Case(row["claim"], row["label"] == "supported", "sources") for row in rows]
     return ClaimSet("technical", _examples(), cases)
 
 
 def inventions() -> ClaimSet:
     cases = []
     for row in records(HERE / "inventions.jsonl"):
-        cases.append(Case(row["true"], is_true=True, against="docs"))
-        cases += [Case(text, is_true=False, against="docs") for text in row["invented"].values()]
+        cases.append(Case(row["true"], is_true=True, against="sources"))
+        cases += [Case(text, is_true=False, against="sources") for text in row["invented"].values()]
     return ClaimSet("inventions", _examples(), cases)
 
 
