@@ -1,5 +1,8 @@
 """A commit's diff, blame and the history of a text, and what they must never show."""
 
+from contextlib import suppress
+from subprocess import CalledProcessError
+
 import pytest
 from databases import stored
 from live import git, repository, rows, snapshot
@@ -150,7 +153,8 @@ def test_the_settings_of_a_repository_run_no_program(owner, app, commit, write, 
 
     assert {read.status for read in reads} == {"ok"}
     assert snapshot(app) == before and not (tmp_path / "sprung").exists()
-    git(app, "diff", "HEAD~1", "HEAD")
+    with suppress(CalledProcessError):  # the trap is no working filter
+        git(app, "diff", "HEAD~1", "HEAD")
     assert (tmp_path / "sprung").exists()
 
 
@@ -235,3 +239,25 @@ def test_a_purge_holds_for_a_name_that_only_git_still_has(owner, app, commit, wr
     write({"pay.md": "Bonus: none\n"}, "app")
     owner.remove("app/pay.md", purge=True)
     assert "zanzibar" not in str(run(owner, "commit"))
+
+
+def test_questions_about_the_past_are_answered_with_no_model(owner, app, commit, write):
+    commit("Start", {"app.py": CODE.format(10, "<")})
+    git(app, "remote", "add", "origin", "nowhere")
+    git(app, "update-ref", "refs/remotes/origin/main", "HEAD")
+    commit("Raise the limit\n\nScans are larger now.", {"app.py": CODE.format(20, "<")})
+    git(app, "tag", "v1.2.0")
+    write({"app.py": CODE.format(20, "<="), "new.txt": ""}, "app")
+    why = f"Why was commit {git(app, 'rev-parse', 'HEAD')[:12]} made, and what did it change?"
+
+    for question, shown, left_out in [
+        (why, ["Scans are larger now.", "+MAX_SIZE = 20"], "Start"),
+        ("Who changed line 1 of app.py?", ["keyholder; subject: Raise the limit"], "Start"),
+        ("When was MAX_SIZE introduced?", ["added: MAX_SIZE = 10", "subject: Start"], "new.txt"),
+        ("Which commits have not been pushed?", ["Raise the limit"], "Start"),
+        ("Which files are untracked?", ["new.txt"], "app.py"),
+        ("What is the current tag?", ["tag: v1.2.0"], "Start"),
+    ]:
+        answer = owner.ask(question)
+        assert answer.status == "answered", question
+        assert all(words in answer.text for words in shown) and left_out not in answer.text

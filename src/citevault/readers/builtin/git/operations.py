@@ -35,14 +35,17 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "Which commit is checked out?",
                 "Is the branch ahead of or behind its upstream?",
             ),
-            phrases={"current, checked out, ahead, behind, up to date, tagged, detached": {}},
+            phrases={
+                "current, checked out, tagged, detached": {},
+                "ahead, behind, up to date, origin, remote, upstream": {},
+            },
             read=reading(state.revision),
         ),
         operation(
             name="git_history",
             description="What changed in the repository: its recent commits, and their authors.",
             words=f"{_REPO} log history changelog changes committed landed merged pushed unpushed"
-            " messages activity latest last new who lately happened",
+            " messages activity latest last new who lately happened created wrote",
             examples=(
                 "What are the latest commits?",
                 "What changed in the repository this week?",
@@ -55,6 +58,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "changed, committed, landed, touched, touch, modified, edited, made, happened": {},
                 "added, created, worked, wrote": {},
                 "local commits, only local, to push, waiting to be pushed": {"pushed": False},
+                "my commits not pushed, my unpushed commits, my local commits": {"pushed": False},
                 "everything pushed, pushed everything, all pushed": {"pushed": False},
                 "not on the remote, not on origin, ahead of origin": {"pushed": False},
             },
@@ -104,12 +108,12 @@ def operations(context: Context, reader: Git) -> list[Operation]:
         operation(
             name="git_tags",
             description="The tags of the repository, which mark its releases.",
-            words=f"{_REPO} versions",
+            words=f"{_REPO} versions commit includes shipped",
             examples=(
                 "Which tags are there?",
                 "What is the latest tag?",
                 "List the tagged releases",
-                "Which tags contain commit 9442a61?",
+                "Which releases contain that commit?",
             ),
             phrases={"tagged, release, released, contain, include, shipped": {}},
             parameters={
@@ -122,7 +126,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
         operation(
             name="git_commit",
             description="One commit: the message that says why it was made, and its diff.",
-            words=f"{_REPO} patch reason purpose",
+            words=f"{_REPO} patch reason purpose author modified",
             examples=(
                 "Why was commit 9442a61 made, and what did it change?",
                 "What did the last commit change?",
@@ -132,7 +136,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             ),
             phrases={
                 "made, changed, change, touched, touch, wrote, authored, committed, explain": {},
-                "files, lines, modified, added, removed, deleted, fix, introduced": {},
+                "file, files, lines, modified, added, removed, deleted, fix, introduced": {},
                 "last commit, last commit's, latest commit, most recent commit, newest commit": {},
                 "previous commit": {"commit": "HEAD~1"},
             },
@@ -146,7 +150,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
         operation(
             name="git_blame",
             description="Blame: who last changed each line of a file, when and why.",
-            words=f"{_REPO} author annotate",
+            words=f"{_REPO} author annotate commit introduced",
             examples=(
                 "Who changed line 12 of main.py?",
                 "Who wrote lines 10-20 of src/server.go?",
@@ -169,7 +173,8 @@ def operations(context: Context, reader: Git) -> list[Operation]:
         operation(
             name="git_text_history",
             description="When a name or a string in the code was introduced, changed or removed.",
-            words=f"{_REPO} commit history constant function variable",
+            words=f"{_REPO} commit history constant function variable"
+            " raised lowered renamed dropped",
             examples=(
                 "When was RETRY_LIMIT introduced?",
                 "Which commit added parse_header?",
