@@ -160,10 +160,12 @@ class _Walk:
         return sorted(found, key=lambda each: (each.start_line, -each.end_line))
 
     def _lines_of(self, node: Node) -> Lines:
-        """The lines of a node. One that was left open ends with its piece."""
+        """The lines of a node. One that was left open ends with its block."""
         first, last = self._trees.lines_of(node)
-        is_own = self._piece.first <= first <= self._piece.last
-        return first, min(last, self._piece.last) if is_own else last
+        for start, end in self._piece.blocks:
+            if start <= first <= end:
+                last = min(last, end)
+        return first, last
 
     def _visit(self, node: Node, place: _Place) -> _Place | None:
         """Record what a node is. Returns the place of its children, or None to skip them."""

@@ -40,9 +40,9 @@ Lines = tuple[int, int]
 class Piece(NamedTuple):
     """Some lines and their tree, which also has the lines that open and close what they are in."""
 
-    first: int
-    last: int
     root: Node
+    blocks: list[Lines]
+    """The lines of each block that it is in, outermost first, and last its own."""
 
 
 def grammar_of(name: str) -> str | None:
@@ -66,7 +66,7 @@ class Trees:
         self.data = text.encode(errors="replace")
         self._lines = self.data.split(b"\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
-        self.pieces = list(self._pieces((1, len(self._lines)), before=[], after=[]))
+        self.pieces = list(self._pieces((1, len(self._lines)), outer=[], before=[], after=[]))
 
     def line_at(self, position: int) -> int:
         return bisect_right(self._starts, position)
@@ -89,10 +89,10 @@ class Trees:
 
     def root_at(self, position: int) -> Node:
         """The root of the tree that has this position."""
-        at = bisect_left(self.pieces, self.line_at(position), key=lambda piece: piece.last)
+        at = bisect_left(self.pieces, self.line_at(position), key=lambda piece: piece.blocks[-1][1])
         return self.pieces[min(at, len(self.pieces) - 1)].root
 
-    def _pieces(self, lines: Lines, before: list[Lines], after: list[Lines]) -> Iterator[Piece]:
+    def _pieces(self, lines: Lines, outer: list[Lines], before: list[Lines], after: list[Lines]) -> Iterator[Piece]:
         """Parse some lines, between the lines that open and close what they are in.
 
         One unclosed bracket can swallow the rest of a file. So if the damage is wide, each block
@@ -100,12 +100,12 @@ class Trees:
         """
         root = self._parse([*before, lines, *after])
         if not self._is_widely_damaged(root):
-            yield Piece(*lines, root)
+            yield Piece(root, [*outer, lines])
             return
         blocks = self._blocks(lines, root)
         if len(blocks) > 1:
             for block in blocks:
-                yield from self._pieces(block, before, after)
+                yield from self._pieces(block, outer, before, after)
             return
         first, last = lines
         while last > first and not self._lines[last - 1].strip():
@@ -116,9 +116,9 @@ class Trees:
             after = [(last, last), *after]
             last -= 1
         if opening is None or opening >= last or len(before) == DEEPEST_PIECE:
-            yield Piece(*lines, root)
+            yield Piece(root, [*outer, lines])
             return
-        yield from self._pieces((opening + 1, last), [*before, (first, opening)], after)
+        yield from self._pieces((opening + 1, last), [*outer, lines], [*before, (first, opening)], after)
 
     def _parse(self, stretches: list[Lines]) -> Node:
         from tree_sitter import Parser, Range
