@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from citevault.ask.choose_listings import Choice, choose_listings
+from citevault.ask.code_lookup import CodeMatch
 from citevault.ask.comparison import Sides, both_sides
 from citevault.ask.disagreement import Disagreement, find_disagreement
 from citevault.ask.front_matter import without_idle_fields
@@ -36,6 +37,8 @@ class Shape:
 
     def run_around(self, statement: Statement) -> Run:
         """Quote a statement with what it needs of its document."""
+        if isinstance(self.match, CodeMatch) and statement in self.match.located:
+            return Run(passage=[statement], first=0, last=0)
         nearby = self.outlines.of(statement.evidence).nearby(statement.evidence)
         # Instructions that may be for something else are not worth their length.
         is_promising = statement in self.ranked[:1] or not self.match.relevant.doubt
@@ -64,6 +67,8 @@ class Shape:
 
 def shape_of(match: SubjectMatch, outlines: Outlines, encoders: Encoders) -> Shape:
     """Find the listings, the compared sides and the differing values for one subject."""
+    if isinstance(match, CodeMatch):
+        return _with_located(match, outlines, encoders)
     form = form_of(match.subject.text)
     others = [candidate.statement for candidate in match.relevant.candidates]
     ranked = without_idle_fields(form, match.relevant.statements, others, outlines)
@@ -82,3 +87,13 @@ def shape_of(match: SubjectMatch, outlines: Outlines, encoders: Encoders) -> Sha
         disagreement=disagreement,
         gaps=[f"Nothing was found about “{side}” to compare." for side in sides.missing],
     )
+
+
+def _with_located(match: CodeMatch, outlines: Outlines, encoders: Encoders) -> Shape:
+    """Require all the code that was located, and whatever ranks before it."""
+    statements = match.relevant.statements
+    others = [each for each in statements if each not in match.located]
+    rest = SubjectMatch(match.subject, match.relevant._replace(statements=others))
+    shape = shape_of(rest, outlines, encoders)
+    leading = statements[: statements.index(match.located[-1]) + 1]
+    return replace(shape, match=match, required=list(dict.fromkeys([*leading, *shape.required])))

@@ -10,6 +10,8 @@ from citevault.evidence.source import Source
 from citevault.evidence.splitting import PASSAGE_BYTES
 
 BLOCK_LINES = 12
+# This many lines of one definition are one statement, if they are what was asked for.
+WHOLE_LINES = 40
 
 
 def evidence_of(source: Source, lines: Sequence[int] | None) -> list[Evidence]:
@@ -36,10 +38,14 @@ def excerpt_of(source: Source, first: int, last: int) -> Evidence:
 
 def _definitions(code: Code, first: int, last: int) -> Iterator[Iterator[Lines]]:
     """Yield the blocks of each definition, as far as it lies within these lines."""
+    is_whole_file = first == 1 and not any(code.lines[last:])
     for (start, end), is_function in pieces.sections(code):
-        if start <= last and first <= end:
+        is_inside = start <= first and last <= end and (is_function or not is_whole_file)
+        if is_inside and last - first < WHOLE_LINES:
+            yield iter([(first, last)])
+        elif start <= last and first <= end:
             asked_for = max(start, first), min(end, last)
-            yield pieces.blocks(code, asked_for, is_unit=is_function or start < first)
+            yield pieces.blocks(code, asked_for, is_function=is_function)
 
 
 def _groups(source: Source, blocks: Iterator[Lines]) -> list[list[Lines]]:

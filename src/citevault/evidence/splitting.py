@@ -47,7 +47,7 @@ def _definitions(code: Code, text: str, title: str) -> Iterator[Passage]:
     lines = _LineCounter(text)
     for section, is_function in pieces.sections(code):
         blocks: list[Block] = []
-        for first, last in pieces.blocks(code, section, is_unit=is_function):
+        for first, last in pieces.blocks(code, section, is_function=is_function):
             block = Block("code", spans[first - 1][0], spans[last - 1][1])
             blocks += _pieces(block, text, limit)
         for group in _groups(blocks, text, limit, pages=()):

@@ -1,25 +1,21 @@
-"""Choose an inquiry's reads by rule: search, read around the best lines, look up names there."""
+"""Choose an inquiry's reads by rule: search, and then read the code that was found."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from citevault.ask.search_documents import as_query
-from citevault.evidence.terms import content_terms, term_set
+from citevault.evidence.terms import term_set
+from citevault.index.code.question import read_question
 from citevault.readers.execution.outcome import ReadOutcome
-from citevault.readers.operation import SEARCH, Call, Operation, reader_of, validated_arguments
+from citevault.readers.operation import SEARCH, Arguments, Call, Operation, reader_of
 from citevault.readers.permissions import Registry
 from citevault.settings.parameters import takes
 
 PROJECT_SEARCH = "project_search"
 PROJECT_READ = "project_read"
-MOST_RANGES = 4
-MOST_NAMES = 2
-# How much is read around a line that a search found.
-LINES_BEFORE = 6
-LINES_AFTER = 18
-_HIT = re.compile(r'file: "?(.+?)"?; line: (\d+);')
-_NAME = re.compile(r"\b(?:[^\W_]+_\w+|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+)\b")
+MOST_RANGES = 12
+_HIT = re.compile(r'file: "?(.+?)"?; line: \d+; read: (\d+)-(\d+);')
 
 
 def project_searches(registry: Registry) -> list[Operation]:
@@ -33,24 +29,19 @@ def first_reads(registry: Registry, question: str) -> list[Call]:
     calls += [read.call for read in registry.plan(question).reads if not read.binding.lacking]
     searches = project_searches(registry)
     named = [search for search in searches if term_set(reader_of(search)) <= term_set(question)]
-    if words := " ".join(re.findall(r"\w+", question)):
-        calls += [Call(search, {"text": words, "exact": False}) for search in named or searches]
+    if read_question(question).is_lookup:  # the lines that only have the name would bury it
+        calls = [call for call in calls if call.operation not in searches]
+    if re.search(r"\w", question):
+        loosely: Arguments = {"text": as_query(question), "exact": False}
+        calls += [Call(search, loosely) for search in named or searches]
     return calls
 
 
-def next_reads(registry: Registry, question: str, outcomes: Sequence[ReadOutcome]) -> list[Call]:
-    """Read around the search's hits, then look up the names found there, and then stop."""
+def next_reads(registry: Registry, outcomes: Sequence[ReadOutcome]) -> list[Call]:
+    """Read what the searches found. Several projects take turns."""
     usable = {operation.name: operation for operation in registry.usable()}
-    searches = [outcome for outcome in outcomes if is_loose_search(outcome)]
-    ranges = [call for each in searches for call in _reads_around_hits(usable, each)][:MOST_RANGES]
-    range_keys = [_key(call) for call in ranges]
-    ranges_read = [each for each in outcomes if (each.operation, each.arguments) in range_keys]
-    if len(ranges_read) < len(ranges):
-        calls = ranges
-    else:
-        calls = _searches_for_names(usable, question, ranges_read)
-    done = [(outcome.operation, outcome.arguments) for outcome in outcomes]
-    return [call for call in calls if _key(call) not in done]
+    found = [_reads_of(usable, outcome) for outcome in outcomes if is_loose_search(outcome)]
+    return [call for turn in zip_longest(*found) for call in turn if call][:MOST_RANGES]
 
 
 def is_loose_search(outcome: ReadOutcome) -> bool:
@@ -60,48 +51,15 @@ def is_loose_search(outcome: ReadOutcome) -> bool:
     )
 
 
-def _key(call: Call) -> tuple[str, object]:
-    return call.operation.name, validated_arguments(call.operation, call.arguments)
-
-
-def _reads_around_hits(usable: dict[str, Operation], search: ReadOutcome) -> list[Call]:
+def _reads_of(usable: dict[str, Operation], search: ReadOutcome) -> list[Call]:
+    """Make a call for each range that a search advises reading."""
     read = usable.get(search.operation.removesuffix(PROJECT_SEARCH) + PROJECT_READ)
     if not read:
         return []
-    span = LINES_BEFORE + LINES_AFTER
-    places: list[tuple[str, int]] = []
-    for claim in search.claims:
-        if hit := _HIT.match(claim.text):
-            file = hit[1]
-            line = int(hit[2])
-            if not any(file == other and abs(line - at) <= span for other, at in places):
-                places.append((file, line))
+    # A resumed inquiry has only the rows' text.
+    hits = filter(None, (_HIT.match(claim.text) for claim in search.claims))
     return [
-        Call(
-            read,
-            {
-                "path": file,
-                "start_line": max(1, line - LINES_BEFORE),
-                "end_line": line + LINES_AFTER,
-            },
-        )
-        for file, line in places
-        if takes(read.parameters["path"], file)
-    ]
-
-
-def _searches_for_names(
-    usable: dict[str, Operation], question: str, read: Sequence[ReadOutcome]
-) -> list[Call]:
-    """Search for the identifiers that have the most of the question's words, and at least two."""
-    asked = set(content_terms(question))
-    scores: Counter[tuple[str, str]] = Counter()
-    for outcome in read:
-        for name in _NAME.findall("\n".join(claim.text for claim in outcome.claims)):
-            search = outcome.operation.removesuffix(PROJECT_READ) + PROJECT_SEARCH
-            scores[search, name] = len(asked & term_set(name))
-    return [
-        Call(usable[search], {"text": name})
-        for (search, name), score in scores.most_common(MOST_NAMES)
-        if score > 1 and search in usable and takes(usable[search].parameters["text"], name)
+        Call(read, {"path": hit[1], "start_line": int(hit[2]), "end_line": int(hit[3])})
+        for hit in hits
+        if takes(read.parameters["path"], hit[1])
     ]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from citevault.ask.answer import Answer, Read
 from citevault.ask.check import check
+from citevault.ask.code_lookup import with_code
 from citevault.ask.compose import AnswerContext, compose
 from citevault.ask.followup import ResolvedQuestion
 from citevault.ask.inquiry import checkpoints, next_by_rule
@@ -13,7 +14,8 @@ from citevault.ask.material import Material, row_conflicts
 from citevault.ask.report import report
 from citevault.ask.select_quotes import match_subject
 from citevault.errors import CitevaultError, InvalidInput, InvalidSettings
-from citevault.evidence.terms import content_terms, term_set
+from citevault.evidence.terms import term_set
+from citevault.index.code.question import BOUNDS, read_question
 from citevault.readers.execution import save
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.execution.run import Reads
@@ -144,7 +146,7 @@ class _Rounds:
             except (CallFailed, InvalidSettings) as error:
                 warnings.append(f"The model chose no reads, so rules did. {error}")
                 self._model_chooses = False
-        return next_by_rule.next_reads(registry, question, self._outcomes), warnings
+        return next_by_rule.next_reads(registry, self._outcomes), warnings
 
     def _queue(self, calls: list[Call] | None) -> list[str]:
         """Queue the reads that are new. With none, the inquiry is finished. Returns warnings."""
@@ -225,17 +227,21 @@ def _material(
                 vault_size=outcome.vault_size,
             )
             matches.append(match)
-            warnings += [*outcome.warnings, *match.warnings]
+            warnings += outcome.warnings
         else:
             live.append(outcome)
             warnings += outcome.named_warnings
-    if any(read.operation.endswith(next_by_rule.PROJECT_READ) and read.evidence for read in live):
+    ranges = [read for read in live if read.operation.endswith(next_by_rule.PROJECT_READ)]
+    if any(read.evidence for read in ranges):
         # The lines that were read replace the hits that led to them, and any weak quotes.
         live = [
             replace(read, evidence=()) if next_by_rule.is_loose_search(read) else read
-            for read in live
+            for read in sorted(live, key=lambda read: read not in ranges)
         ]
         matches = [match for match in matches if not match.relevant.doubt]
+    else:
+        matches = [with_code(registry, match, read_question(question)) for match in matches]
+    warnings += [warning for match in matches for warning in match.warnings]
     if not any(match.answers for match in matches) and not next_by_rule.project_searches(registry):
         warnings.append('No code was searched: that needs a reader with type = "project".')
     return Material(
@@ -253,7 +259,7 @@ def _may_not_answer(question: str, material: Material) -> bool:
         return False
     text = " ".join(item.passage.prose for read in material.live for item in read.evidence)
     present = term_set(text)
-    terms = content_terms(question)
+    terms = set(read_question(question).terms) - BOUNDS
     return sum(term in present for term in terms) < COVERED * len(terms)
 
 

@@ -2,5 +2,6 @@
 
 Start at `structure.read_code`, which gives a file's definitions and what encloses each line.
 `trees` runs the parser, `node_types` names what the grammars call things, `pieces` cuts a file
-into passages, and `usages` tells where a name is set from where it is used.
+into passages and `places` into what a question can be about. `usages` tells where a name is set
+from where it is used.
 """

@@ -67,3 +67,14 @@ PREAMBLES = COMMENTS | _types("decorator attribute_item")
 STRINGS = _types(
     "string template_string string_literal raw_string_literal interpreted_string_literal"
 )
+
+# What may stand between a name and the statement that assigns to it.
+MEMBERS = _types("attribute member_expression selector_expression field_expression field_access")
+SUBSCRIPTS = _types("subscript subscript_expression index_expression")
+DECLARATORS = _types("pointer_declarator array_declarator function_declarator")
+TARGET_LISTS = _types(
+    "pattern_list tuple_pattern expression_list array_pattern object_pattern literal_element"
+    " field_designator"
+)
+# What names a thing without giving it a value, as a C prototype does.
+DECLARATIONS = _types("declaration field_declaration property_signature")

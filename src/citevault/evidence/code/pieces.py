@@ -33,33 +33,30 @@ def sections(code: Code) -> Iterator[tuple[Lines, bool]]:
             yield lines, first in functions
 
 
-def blocks(code: Code, lines: Lines, *, is_unit: bool) -> Iterator[Lines]:
-    """Cut some lines into what is quoted as one. A block stays in the scope where it began.
-
-    Lines that are a unit, as a function's are, stay together if they are short.
-    """
+def blocks(code: Code, lines: Lines, *, is_function: bool) -> Iterator[Lines]:
+    """Cut some lines into what is quoted as one. A block stays in the scope where it began."""
     first, last = lines
-    if is_unit and sum(map(len, code.lines[first - 1 : last])) <= WHOLE_CHARS:
+    if is_function and sum(map(len, code.lines[first - 1 : last])) <= WHOLE_CHARS:
         yield from filter(None, [_trimmed(code, first, last)])
         return
     while first <= last:
         if not code.lines[first - 1].strip():
             first += 1
             continue
-        end = _end_of_block(code, first, last, is_unit=is_unit)
+        end = _end_of_block(code, first, last, is_function=is_function)
         if block := _trimmed(code, first, end):
             yield block
         first = end + 1
 
 
-def _end_of_block(code: Code, first: int, last: int, *, is_unit: bool) -> int:
+def _end_of_block(code: Code, first: int, last: int, *, is_function: bool) -> int:
     last = min([last, *(scope.last_line for scope in code.scopes(first, first))])
     size = len(code.lines[first - 1])
     cuts = []
     for number in range(first + 1, last + 1):
         if number in code.depths:
             is_sibling = code.depths[number] <= max(code.depths.get(first, 0), 1)
-            if is_sibling and not is_unit and not code.lines[number - 2].strip():
+            if is_sibling and not is_function and not code.lines[number - 2].strip():
                 return number - 1
             cuts.append(number)
         size += len(code.lines[number - 1]) + 1

@@ -92,7 +92,9 @@ class Trees:
         at = bisect_left(self.pieces, self.line_at(position), key=lambda piece: piece.blocks[-1][1])
         return self.pieces[min(at, len(self.pieces) - 1)].root
 
-    def _pieces(self, lines: Lines, outer: list[Lines], before: list[Lines], after: list[Lines]) -> Iterator[Piece]:
+    def _pieces(
+        self, lines: Lines, outer: list[Lines], before: list[Lines], after: list[Lines]
+    ) -> Iterator[Piece]:
         """Parse some lines, between the lines that open and close what they are in.
 
         One unclosed bracket can swallow the rest of a file. So if the damage is wide, each block
@@ -118,7 +120,9 @@ class Trees:
         if opening is None or opening >= last or len(before) == DEEPEST_PIECE:
             yield Piece(root, [*outer, lines])
             return
-        yield from self._pieces((opening + 1, last), [*outer, lines], [*before, (first, opening)], after)
+        yield from self._pieces(
+            (opening + 1, last), [*outer, lines], [*before, (first, opening)], after
+        )
 
     def _parse(self, stretches: list[Lines]) -> Node:
         from tree_sitter import Parser, Range

@@ -1,27 +1,32 @@
 """List, read and search a project's files."""
 
-import math
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
+from citevault.encoders import Encoders
 from citevault.errors import CitevaultError, NotADocument
-from citevault.evidence.lines import split_lines
+from citevault.evidence.code.structure import read_code
+from citevault.evidence.code.usages import Role, usages
+from citevault.evidence.context import as_line
+from citevault.evidence.lines import split_lines, with_lf
 from citevault.evidence.secrets import without_credentials
-from citevault.evidence.terms import content_terms, term_set
+from citevault.evidence.terms import term_set
+from citevault.index.code.locate import Locator
+from citevault.index.code.question import read_question
 from citevault.readers.builtin.project.tree import Tree
 from citevault.readers.operation import ROWS, Excerpt, Observed, ReadFailed, Request
 
 # How many lines are read if no end is given, and at most.
 LINES = 120
 MOST_LINES = 400
-# In a loose search: how many files are looked into line by line, and how many lines each may give.
-BEST_FILES = 30
-FROM_ONE_FILE = 2
-# Terms within this many lines of a line count towards it.
-NEAR = 4
+# An exact search parses this many of the files that have its text.
+PARSED_FILES = 200
 NAMED_FAILURES = 3
+_ROLES = get_args(Role)
 
 
 def listing(tree: Tree, request: Request) -> Observed:
@@ -71,36 +76,70 @@ def excerpt(tree: Tree, request: Request) -> Excerpt:
 
 
 def search(tree: Tree, request: Request) -> Observed:
-    """Find the lines that have a text exactly, or else those that best match its words."""
+    """Find the lines that have a text exactly, or else the code that best answers its words."""
     missing: list[str] = []
     texts = _texts(tree, request, missing)
     if request.arguments["exact"]:
-        rows, total = _search_exactly(texts, request.arguments["text"].casefold())
-        return Observed(rows, total, missing=missing[:ROWS], folder=tree.root)
-    rows = _search_loosely(texts, content_terms(request.arguments["text"]))
-    return Observed(rows, missing=missing[:ROWS], folder=tree.root)
+        found = _search_exactly(texts, request.arguments["text"])
+    else:
+        found = _search_loosely(dict(texts), request.arguments["text"], tree.encoders)
+    return replace(found, missing=missing[:ROWS], folder=tree.root)
 
 
-def _search_exactly(
-    texts: Iterator[tuple[str, str]], sought: str
-) -> tuple[list[dict[str, object]], int]:
-    """Return the first lines that have the text, and how many have it in all."""
-    rows: list[dict[str, object]] = []
+def _search_exactly(texts: Iterator[tuple[str, str]], sought: str) -> Observed:
+    """List the lines that have the text. For a name, those that define or set it come first."""
+    folded = sought.casefold()
+    hits: list[tuple[int, dict[str, object]]] = []
     total = 0
-    for name, text in texts:
-        if sought not in text.casefold():
+    files = 0
+    for name, written in texts:
+        if folded not in written.casefold():
             continue
+        # Masked whole, since one line from the middle of a key would not be recognised later.
+        text = without_credentials(written)
+        files += 1
+        code = read_code(name, text) if files <= PARSED_FILES else None
+        ranks: dict[int, int] = {}
+        if code and sought.isidentifier():
+            for usage in usages(name, text, sought):
+                ranks[usage.line] = min(
+                    _ROLES.index(usage.role), ranks.get(usage.line, len(_ROLES))
+                )
+            stubs = [each.line for each in code.definitions if each.is_stub and each.name == sought]
+            ranks |= dict.fromkeys(stubs, _ROLES.index("declares"))
         for number, line in enumerate(text.split("\n"), 1):
-            if sought in line.casefold():
+            if folded in line.casefold():
                 total += 1
-                if total <= ROWS:
-                    rows.append({"file": name, "line": number, "text": line.strip()})
-    return rows, total
+                row: dict[str, object] = {"file": name, "line": number, "text": line.strip()}
+                if code:
+                    row["in"] = as_line([scope.label for scope in code.scopes(number, number)])
+                hits.append((ranks.get(number, len(_ROLES)), row))
+        hits = sorted(hits, key=lambda hit: hit[0])[:ROWS]
+    return Observed([row for _, row in hits], total)
+
+
+def _search_loosely(files: dict[str, str], words: str, encoders: Encoders) -> Observed:
+    """List the stretches of code that answer, and then the best lines of some further ones."""
+    question = read_question(words)
+    locator = Locator(question, files, prepare=without_credentials)
+    found = locator.locate(encoders)
+    rows = []
+    for stretch in [*found.stretches, *found.further][:ROWS]:
+        lines = locator.text(stretch.file).split("\n")
+        best = max(
+            range(stretch.first, stretch.last + 1),
+            key=lambda number: len(term_set(lines[number - 1]).intersection(question.terms)),
+        )
+        row: dict[str, object] = {"file": stretch.file, "line": best}
+        if stretch in found.stretches:
+            row["read"] = f"{stretch.first}-{stretch.last}"
+        rows.append(row | {"text": lines[best - 1].strip()})
+    return Observed(rows, notes=found.notes)
 
 
 def _texts(tree: Tree, request: Request, missing: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield each file's name and text. What is not searched is appended to `missing`."""
-    deadline = time.monotonic() + 0.8 * request.seconds
+    """Yield each file's name and unmasked text. What is not searched is appended to `missing`."""
+    deadline = time.monotonic() + 0.5 * request.seconds
     left = request.max_bytes
     unread = []
     for seen in tree.files(missing):
@@ -115,35 +154,7 @@ def _texts(tree: Tree, request: Request, missing: list[str]) -> Iterator[tuple[s
             unread.append(f"{tree.relative(seen)} was not searched. {error}")
             continue
         left -= len(text)
-        # Masked now, since one line from the middle of a key would not be recognised later.
-        yield tree.relative(seen), without_credentials(text)
+        yield tree.relative(seen), with_lf(text)
     missing += unread[:NAMED_FAILURES]
     if len(unread) > NAMED_FAILURES:
         missing.append(f"Nor were {len(unread) - NAMED_FAILURES:,} more.")
-
-
-def _search_loosely(texts: Iterator[tuple[str, str]], terms: list[str]) -> list[dict[str, object]]:
-    """Find the lines where the most of the rare terms are close together."""
-    files = [(name, text, term_set(f"{name} {text}").intersection(terms)) for name, text in texts]
-    having = Counter(term for _, _, found in files for term in found)
-    rarity = {term: math.log(1 + len(files) / count) for term, count in having.items()}
-
-    def weight(found: set[str]) -> float:
-        return sum(rarity.get(term, 0) for term in sorted(found))
-
-    # A long file has every word somewhere.
-    files.sort(key=lambda file: -weight(file[2]) / math.log(2000 + len(file[1])))
-    hits = []
-    for name, text, _ in files[:BEST_FILES]:
-        lines = text.split("\n")
-        named = term_set(name).intersection(terms)
-        own = [term_set(line).intersection(terms) for line in lines]
-        scores = {
-            at: weight(found) + weight(named.union(*own[max(0, at - NEAR) : at + NEAR + 1]))
-            for at, found in enumerate(own)
-            if found
-        }
-        best = sorted(scores, key=lambda at: -scores[at])[:FROM_ONE_FILE]
-        hits += [(-scores[at], name, at + 1, lines[at].strip()) for at in best]
-    hits.sort()
-    return [{"file": name, "line": line, "text": text} for _, name, line, text in hits[:ROWS]]

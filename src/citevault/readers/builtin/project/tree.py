@@ -27,6 +27,7 @@ class Tree:
 
     def __init__(self, context: Context, name: str, reader: Project, request: Request) -> None:
         self.name = name
+        self.encoders = context.encoders
         self.root = str(reader.path)
         self._encoding = Options(encoding=reader.encoding).encoding
         if not reader.path.is_dir():

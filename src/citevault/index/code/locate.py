@@ -1,0 +1,239 @@
+"""Find the lines that answer a question: a name's assignment, uses or body, or the best places."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from citevault.encoders import Encoders
+from citevault.errors import ModelUnavailable
+from citevault.evidence.code.places import Place
+from citevault.evidence.code.structure import Definition, read_code
+from citevault.evidence.code.usages import Role, Usage, usages
+from citevault.evidence.terms import term_set
+from citevault.index.code import ranking
+from citevault.index.code.question import BOUNDS, CodeQuestion
+
+# How many of a name's definitions, assignments and uses are given. The rest are counted.
+MOST_DEFINITIONS = 2
+MOST_ASSIGNMENTS = 4
+MOST_USES = 8
+# The most lines of a definition that was asked for by name, of the best place, and of any other.
+NAMED_LINES = 40
+BEST_LINES = 24
+OTHER_LINES = 18
+# The best three places are given. More follow only while all have fewer lines than this.
+LEAST_PLACES = 3
+MOST_PLACES = 5
+ENOUGH_LINES = 30
+
+_DOCSTRING = re.compile(r':\n\s*r?""".*?"""\n', re.DOTALL)
+
+T = TypeVar("T")
+
+
+class Stretch(NamedTuple):
+    file: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Located:
+    stretches: list[Stretch]
+    """The answer, best first. Together they are about a screenful."""
+    further: list[Stretch] = field(default_factory=list)
+    is_exact: bool = False
+    """Whether they are all that the question asks for, and not only the likeliest."""
+    notes: list[str] = field(default_factory=list)
+
+
+class Locator:
+    """Looks for one question's answer in LF texts, by file name.
+
+    `prepare` is applied to a text before it is parsed, which most never are.
+    """
+
+    def __init__(
+        self, question: CodeQuestion, files: Mapping[str, str], prepare: Callable[[str], str] = str
+    ) -> None:
+        self._question = question
+        self._files = files
+        self._prepare = prepare
+        self._prepared: dict[str, str] = {}
+        self._notes: list[str] = []
+
+    def text(self, file: str) -> str:
+        if file not in self._prepared:
+            self._prepared[file] = self._prepare(self._files[file])
+        return self._prepared[file]
+
+    def locate(self, encoders: Encoders, *, only_lookups: bool = False) -> Located:
+        """Look up the names that the question gives, and else rank every place against it."""
+        question = self._question
+        named = [each for name in question.names[:3] for each in self._about(name)]
+        wants_lines = question.asks_where_set or question.asks_for_uses
+        if named and (wants_lines or self._has_terms(named, question.other_terms)):
+            return Located(stretches=_distinct(named), is_exact=True, notes=self._notes)
+        if only_lookups and not wants_lines:
+            return Located(stretches=named[:1], notes=self._notes)
+
+        files = {file: self.text(file) for file in ranking.likely_files(question, self._files)}
+        ranked = ranking.Ranking(question, files)
+        places = self._in_order(ranked, encoders)
+        if wants_lines and places and (name := self._described(places[0])):
+            described = self._about(name, home=places[0].file)
+            return Located(stretches=_distinct(described), is_exact=True, notes=self._notes)
+        if only_lookups:
+            return Located(stretches=[])
+        found = [
+            self._part_of(Stretch(place.file, place.first, place.last), most, ranked.rarity)
+            for place, most in zip(places, [BEST_LINES, *[OTHER_LINES] * 19], strict=False)
+        ]
+        found = _distinct([*named[:1], *found])
+        count = LEAST_PLACES
+        while count < MOST_PLACES and _size(found[: count + 1]) <= ENOUGH_LINES:
+            count += 1
+        return Located(stretches=found[:count], further=found[count:], notes=self._notes)
+
+    def _in_order(self, ranked: ranking.Ranking, encoders: Encoders) -> list[Place]:
+        if encoders.understands(self._question.text):
+            try:
+                return ranked.by_models(encoders)
+            except ModelUnavailable as error:
+                self._notes.append(f"Code was ranked by keywords alone. {error}")
+        return ranked.by_keywords()
+
+    def _described(self, place: Place) -> str | None:
+        """Give the name in a place that the question describes, as "the restart limit" does."""
+        if place.kind != "value" and not self._question.asks_for_uses:
+            return None
+        terms = set(self._question.terms)
+        name = max(place.names, key=lambda name: len(terms & term_set(name)), default="")
+        said = term_set(f"{name} {place.file} {place.remarks}")
+        return name if terms & term_set(name) and terms - BOUNDS <= said else None
+
+    def _has_terms(self, stretches: list[Stretch], terms: Collection[str]) -> bool:
+        """Whether these lines, with what encloses them, leave none of the terms unaccounted for."""
+        present = set()
+        for file, first, last in stretches:
+            code = read_code(file, self.text(file))
+            around = [scope.label for scope in code.scopes(first, first)] if code else []
+            lines = self.text(file).split("\n")[first - 1 : last]
+            present |= term_set(" ".join([file, *around, *lines]))
+        return present.issuperset(terms)
+
+    def _about(self, name: str, home: str | None = None) -> list[Stretch]:
+        """Find what the question asks of one name. `home` is the file that is known to set it."""
+        question = self._question
+        having = [file for file, text in self._files.items() if name in text]
+        having.sort(key=lambda file: (file != home, ranking.is_aside(file, question)))
+        if len(having) > ranking.FILES:
+            self._notes.append(f"{name} is in {len(having):,} files; {ranking.FILES} were read.")
+        defined: list[tuple[str, Definition]] = []
+        used: list[tuple[str, Usage]] = []
+        for file in having[: ranking.FILES]:
+            text = self.text(file)
+            if code := read_code(file, text):
+                defined += [(file, each) for each in code.definitions if each.name == name]
+            used += [(file, usage) for usage in usages(file, text, name)]
+        definitions = self._definitions(defined, home)
+        if not question.asks_for_uses and not question.asks_where_set:
+            return definitions
+        found = []
+        if question.asks_where_set:
+            assignments = _with_role(used, "sets") or (
+                [] if defined else _with_role(used, "passes")
+            )
+            found = _distinct([*definitions, *assignments]) or _with_role(used, "declares")
+            found = self._first(found, MOST_ASSIGNMENTS, f"set {name}")
+        if question.asks_for_uses:
+            uses = _with_role(used, "uses") or _with_role(used, "imports")
+            if not definitions:  # such as a key or an environment variable
+                uses = uses or _with_role(used, "mentions")
+            found += self._first(uses, MOST_USES, f"use {name}")
+            if definitions and not uses:
+                self._notes.append(f"No use of {name} was found.")
+                return found or definitions[:1]
+        return found
+
+    def _definitions(self, found: list[tuple[str, Definition]], home: str | None) -> list[Stretch]:
+        """Choose among a name's definitions: those with a body, in the class that was named."""
+        terms = set(self._question.terms)
+
+        def fit(file: str, each: Definition) -> tuple[bool, bool, int, bool, int]:
+            return (
+                file == home,
+                not each.is_stub,
+                len(terms & term_set(" ".join(each.owners))),
+                not ranking.is_aside(file, self._question),
+                len(terms & term_set(file)),
+            )
+
+        best = max((fit(file, each) for file, each in found), default=None)
+        chosen = [(file, each) for file, each in found if fit(file, each) == best]
+        most = NAMED_LINES if len(chosen) == 1 else BEST_LINES
+        stretches = []
+        for file, each in self._first(chosen, MOST_DEFINITIONS, "define it"):
+            whole = Stretch(file, each.start_line, each.end_line)
+            if self._question.asks_where_set or each.kind != "function":
+                part = whole._replace(last=min(whole.last, each.line + OTHER_LINES - 1))
+            else:
+                part = self._part_of(whole, most, dict.fromkeys(self._question.other_terms, 1.0))
+                if part != whole:
+                    self._notes.append(
+                        f"All of {each.name} is in {file}:{whole.first}-{whole.last}."
+                    )
+            stretches.append(part)
+        return stretches
+
+    def _first(self, found: list[T], most: int, what: str) -> list[T]:
+        if len(found) > most:
+            self._notes.append(f"These are {most} of the {len(found):,} places that {what}.")
+        return found[:most]
+
+    def _part_of(self, whole: Stretch, most: int, weights: Mapping[str, float]) -> Stretch:
+        """Shorten a long definition to the lines of its body that have most of the terms."""
+        file, first, last = whole
+        if last - first < most:
+            return whole
+        lines = self.text(file).split("\n")
+        text = "\n".join(lines[first - 1 : last])
+        if docstring := _DOCSTRING.search(text):
+            first += text.count("\n", 0, docstring.end())
+        code = read_code(file, self.text(file))
+        terms = {n: term_set(lines[n - 1]) & weights.keys() for n in range(first, last + 1)}
+        latest = max(first, last - most + 1)
+        starts = [n for n in range(first + 1, latest) if not code or n in code.depths]
+
+        def weight(start: int) -> float:
+            found = [term for n in range(start, start + most) for term in terms.get(n, ())]
+            # A term that comes again counts a little, so that the lines are centred on it.
+            return sum(weights[term] * (1 + found.count(term) / 10) for term in sorted(set(found)))
+
+        start = max([first, *starts, latest], key=weight)
+        return Stretch(file, start, min(last, start + most - 1))
+
+
+def _with_role(found: list[tuple[str, Usage]], role: Role) -> list[Stretch]:
+    return [
+        Stretch(file, usage.line, min(usage.last_line, usage.line + OTHER_LINES - 1))
+        for file, usage in found
+        if usage.role == role
+    ]
+
+
+def _distinct(stretches: list[Stretch]) -> list[Stretch]:
+    """Drop each stretch that overlaps an earlier one."""
+    kept: list[Stretch] = []
+    covered: set[tuple[str, int]] = set()
+    for each in stretches:
+        lines = {(each.file, line) for line in range(each.first, each.last + 1)}
+        if lines.isdisjoint(covered):
+            kept.append(each)
+            covered |= lines
+    return kept
+
+
+def _size(stretches: list[Stretch]) -> int:
+    return sum(each.last - each.first + 1 for each in stretches)

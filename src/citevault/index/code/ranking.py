@@ -1,0 +1,256 @@
+"""Rank definitions against a question in plain words: by keywords, then with the small models."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from citevault.encoders import Encoders
+from citevault.evidence.code.places import Place, places_in, without_remarks
+from citevault.evidence.code.trees import grammar_of
+from citevault.evidence.terms import indexed, term_set
+from citevault.index.code.question import CodeQuestion
+
+# How many files are parsed, how many of their places are embedded, and how many reranked.
+FILES = 200
+EMBEDDED = 80
+RERANKED = 24
+
+# BM25's two constants.
+SATURATION = 1.2
+LENGTH_SHARE = 0.6
+# What a term counts for, against once in the text: in a name or path, and in what is only near.
+IN_NAME = 1.5
+NEARBY = 0.5
+# Code shortens words, as in `environ` and `max`. Such a term counts for this much.
+SHORTENED = 0.5
+
+# The weights of the final score. They were chosen on benchmarks/code_questions.jsonl.
+KEYWORDS = 0.3
+COSINE = 2.0
+LOGIT = 0.08
+LOWEST_LOGIT = -12.0
+LENGTH = 0.07
+NUMBER_FOR_AMOUNT = 0.5
+NO_LOGIC = -0.2
+# A place gains this share of the score of the best place in its file that uses it, since a
+# function often matches the question's words and leaves the decision to a constant or a helper.
+FROM_USER = 0.25
+# Only places within this much of the best pass anything on.
+CONTENDS = 1.2
+# Tests and documents repeat a question's words more than the code that decides it.
+ASIDE_KEYWORDS = 0.5
+ASIDE = -0.6
+
+_ASIDE_FOLDER = re.compile(r"(?:^|/)_*(test|spec|bench|example|fixture|vendor|doc)\w{0,5}/")
+_TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.|[a-z]Tests?\.")
+_NOT_CODE = (".md", ".rst", ".txt", ".jsonl", ".csv", ".tsv", ".lock", ".log", ".svg")
+_IMPORT = re.compile(r"(?:from|import|use|package|#include|if TYPE_CHECKING)\b")
+_NUMBER = re.compile(r"=\s*-?\d|#define \w+ +\(?-?\d")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def is_aside(file: str, question: CodeQuestion) -> bool:
+    """Whether a file is a test, an example or a document, and the question is not about those."""
+    if folder := _ASIDE_FOLDER.search(file):
+        kind = folder[1]
+        return not re.search(rf"\b{kind}(?:s|marks?|umentation)?\b", question.text.lower())
+    if _TEST_FILE.search(file):
+        return "test" not in question.terms
+    return file.lower().endswith(_NOT_CODE)
+
+
+def likely_files(question: CodeQuestion, files: Mapping[str, str]) -> list[str]:
+    """Choose the files that are worth parsing, by the rare terms that they have."""
+    present = {file: term_set(f"{file} {text}") for file, text in files.items()}
+    vocabulary = set().union(*present.values())
+    scores: dict[str, float] = defaultdict(float)
+    for term in question.terms:
+        forms = _forms(term, vocabulary)
+        having = [file for file, terms in present.items() if not terms.isdisjoint(forms)]
+        for file in having:
+            share = 1 if term in present[file] else SHORTENED
+            scores[file] += share * math.log(1 + len(files) / len(having))
+    for file in scores:
+        scores[file] *= ASIDE_KEYWORDS if is_aside(file, question) else 1
+        scores[file] /= math.log(2000 + len(files[file]))  # a long file has every word somewhere
+    return sorted(scores, key=lambda file: -scores[file])[:FILES]
+
+
+def _forms(term: str, vocabulary: Iterable[str]) -> dict[str, float]:
+    """Weigh a term, and the terms that shorten it or that it shortens."""
+    forms = {term: 1.0}
+    for other in vocabulary:
+        is_shorter = 3 <= len(other) <= len(term) - 2 and term.startswith(other)
+        is_longer = len(other) > len(term) >= 4 and other.startswith(term)
+        if (is_shorter or is_longer) and other.isalpha():
+            forms[other] = SHORTENED
+    return forms
+
+
+class _Candidate:
+    """A place, with what else describes it: its file's opening comment, and a constant's uses."""
+
+    def __init__(self, place: Place, about: str, users: Sequence[Place]) -> None:
+        self.place = place
+        self._about = about
+        lines = (line for user in users for line in user.text.split("\n"))
+        self._uses = "\n".join([line for line in lines if any(n in line for n in place.names)][:4])
+        self.counts = Counter(indexed(f"{place.text} {self._uses}").split())
+        self.length = self.counts.total()
+        self.named = term_set(" ".join(place.names))
+        self.in_path = term_set(" ".join([place.file, *place.owners]))
+        described = (f"{' '.join(user.names)} {user.remarks[:150]}" for user in users[:3])
+        self.nearby = term_set(" ".join([about, *described]))
+        self.terms = {*self.counts, *self.in_path, *self.nearby}
+
+    def frequency(self, term: str, usual_length: float) -> float:
+        length = max(self.length / usual_length, 0.5)
+        frequency = self.counts[term] / (1 - LENGTH_SHARE + LENGTH_SHARE * length)
+        for terms, weight in (
+            (self.named, IN_NAME),
+            (self.in_path, IN_NAME),
+            (self.nearby, NEARBY),
+        ):
+            if term in terms:
+                frequency += weight
+        return frequency
+
+    def summary(self) -> str:
+        """Put it into a few words, for the embedder."""
+        code = dict.fromkeys(_words(f"{without_remarks(self.place.text)} {self._uses}").split())
+        return f"{self._title()}: {self.place.remarks[:200]} {' '.join(code)}"[:300]
+
+    def prose(self, terms: set[str]) -> str:
+        """Put it into words for the reranker. Of a long one, take the lines with most terms."""
+        code = f"{without_remarks(self.place.text)}\n{self._uses}"
+        lines = [line for line in code.split("\n") if _WORD.search(line)]
+        if sum(map(len, lines)) > 500:
+            best = sorted(lines, key=lambda line: -len(terms & term_set(line)))[:8]
+            lines = [line for line in lines if line in best]
+        opening = f"{self._about.split('. ')[0][:120]} {self._title()}: {self.place.remarks[:400]}"
+        return f"{opening} {'. '.join(map(_words, lines))[:500]}"
+
+    def _title(self) -> str:
+        path = PurePosixPath(self.place.file)
+        name = " ".join([*self.place.owners, *self.place.names])
+        return f"{_words(f'{path.parent.name} {path.stem}')}, {_words(name)}"
+
+
+def _words(code: str) -> str:
+    return " ".join(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code))).lower()
+
+
+def _candidates(file: str, text: str) -> list[_Candidate]:
+    places = places_in(file, text)
+    about = ""
+    if grammar_of(file):
+        if places and places[0].kind == "other":
+            about = places[0].remarks[:200]
+        # Imports and bare comments decide nothing.
+        places = [place for place in places if place.kind != "other" or _has_logic(place)] or places
+    users = defaultdict(list)
+    for place in places:
+        for word in place.identifiers:
+            users[word].append(place)
+    candidates = []
+    for place in places:
+        names = place.names if place.kind == "value" else ()
+        others = [user for name in names for user in users[name][:5] if user is not place]
+        candidates.append(_Candidate(place, about, others))
+    return candidates
+
+
+def _has_logic(place: Place) -> bool:
+    code = without_remarks(place.text).strip()
+    return bool(code) and not _IMPORT.match(code)
+
+
+class Ranking:
+    """The places of some files, scored against one question."""
+
+    def __init__(self, question: CodeQuestion, files: Mapping[str, str]) -> None:
+        self._question = question
+        self._aside = {file for file in files if is_aside(file, question)}
+        candidates = [each for file, text in files.items() for each in _candidates(file, text)]
+        self.rarity: dict[str, float] = {}
+        scores = self._bm25(candidates)
+        self._best = sorted(scores, key=lambda each: -scores[each])[:EMBEDDED]
+        self._keywords = {each: scores[each] / scores[self._best[0]] for each in self._best}
+
+    def by_keywords(self) -> list[Place]:
+        return self._in_order(
+            {each: self._keywords[each] + self._prior(each) for each in self._best}
+        )
+
+    def by_models(self, encoders: Encoders) -> list[Place]:
+        """Rank with the embedder and the reranker. Raises `ModelUnavailable`."""
+        question = self._question
+        if len(self._best) < 2:
+            return self.by_keywords()
+        summaries = [each.summary() for each in self._best]
+        asked, *vectors = encoders.embedder().embed([question.text, *summaries])
+        scores = {
+            each: COSINE * float(vector @ asked) + self._prior(each)
+            for each, vector in zip(self._best, vectors, strict=True)
+        }
+        leading = sorted(scores, key=lambda each: -scores[each] - self._keywords[each])[:RERANKED]
+        texts = [each.prose(set(question.terms)) for each in leading]
+        for each, logit in zip(
+            leading, encoders.reranker().score(question.text, texts), strict=True
+        ):
+            scores[each] += LOGIT * max(logit - LOWEST_LOGIT, 0)
+        for each in scores:
+            scores[each] += KEYWORDS * self._keywords[each] + LENGTH * math.log(1 + each.length)
+        return self._in_order(scores)
+
+    def _bm25(self, candidates: list[_Candidate]) -> dict[_Candidate, float]:
+        usual_length = sum(each.length for each in candidates) / (len(candidates) or 1) or 1
+        having = defaultdict(list)
+        for each in candidates:
+            for term in each.terms:
+                having[term].append(each)
+
+        def rarity(term: str) -> float:
+            return math.log(1 + len(candidates) / (1 + len(having.get(term, ()))))
+
+        scores: dict[_Candidate, float] = defaultdict(float)
+        for term in self._question.terms:
+            self.rarity[term] = rarity(term)
+            best: dict[_Candidate, float] = defaultdict(float)
+            for form, share in _forms(term, having).items():
+                weight = share * min(rarity(term), rarity(form))
+                for each in having.get(form, ()):
+                    frequency = each.frequency(form, usual_length)
+                    best[each] = max(best[each], weight * frequency / (SATURATION + frequency))
+            for each, score in best.items():
+                scores[each] += score * (ASIDE_KEYWORDS if each.place.file in self._aside else 1)
+        return scores
+
+    def _prior(self, candidate: _Candidate) -> float:
+        """Score a place by its kind alone."""
+        place = candidate.place
+        score = ASIDE if place.file in self._aside else 0.0
+        if place.kind in ("type", "other"):
+            score += NO_LOGIC
+        if place.kind == "value":
+            is_amount = self._question.asks_for_amount and _NUMBER.search(place.text)
+            if is_amount or self._question.asks_where_set:
+                score += NUMBER_FOR_AMOUNT
+        return score
+
+    def _in_order(self, scores: Mapping[_Candidate, float]) -> list[Place]:
+        floor = max(scores.values(), default=0) - CONTENDS
+        final = {}
+        for each, score in scores.items():
+            place = each.place
+            of_users = [
+                scores[user] - floor
+                for user in scores
+                if user is not each
+                and user.place.file == place.file
+                and not user.place.identifiers.isdisjoint(place.names)
+            ]
+            final[place] = score + FROM_USER * max([0, *of_users])
+        return sorted(final, key=lambda place: -final[place])
