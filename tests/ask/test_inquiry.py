@@ -55,13 +55,13 @@ def ranges(answer):
     return [kept.arguments for kept in answer.retained if kept.operation == "code.project_read"]
 
 
-def test_with_no_model_it_searches_reads_and_follows_a_name(project, server):
+def test_with_no_model_it_reads_the_function_and_its_constant(project, server):
     answer = project.ask(QUESTION, deep=True, quote=True)
 
     assert answer.status == "answered" and server.chats == []
     [cited] = next(c.citations for c in answer.claims if c.text == "UPLOAD_RETRY_LIMIT = 7")
     assert (cited.source, cited.start_line) == ("live:code/limits.py", 61)
-    assert answer.retained[-1].arguments == {"text": "UPLOAD_RETRY_LIMIT"}
+    assert RETRY in answer.text
 
 
 def test_an_inquiry_that_finds_nothing_says_that_it_had_no_project(offline):

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from citevault.evidence.anchors import Layout
 from citevault.evidence.blocks import Syntax
+from citevault.evidence.code.structure import read_code
 from citevault.evidence.source import Citation, Source, locator_at
 from citevault.index import passages
 from citevault.settings import Settings
@@ -22,6 +23,12 @@ class _Version:
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.source.text, self.syntax)
+
+    def conditions(self, line: int) -> list[str]:
+        """The conditions that a line of code runs under, which indentation shows only in part."""
+        code = read_code(self.source.name, self.source.text) if self.syntax == "code" else None
+        scopes = code.scopes(line, line) if code else ()
+        return [scope.label for scope in scopes if scope.is_condition]
 
 
 class CitationTracker:
@@ -71,6 +78,8 @@ class CitationTracker:
         moved = _moved_to(
             new.source, citation, citation.start_line + shift, citation.end_line + shift
         )
+        if old.conditions(citation.start_line) != new.conditions(moved.start_line):
+            return None
         lines = new.source.lines[moved.start_line - 1 : moved.end_line]
         return moved if citation.quote in "".join(lines) else None
 

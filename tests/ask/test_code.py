@@ -1,0 +1,93 @@
+import pytest
+from kitchen import claim, publish, swap
+
+FILES = {
+    "limits.py": "DEFAULT_MAX_RESTARTS = 12\n",
+    "pump.py": """from limits import DEFAULT_MAX_RESTARTS
+
+
+class Pump:
+    @overload
+    def drain(self, litres: int) -> int: ...
+
+    @overload
+    def drain(self, litres: None) -> None: ...
+
+    def drain(self, litres):
+        return self.valve.release(litres)
+
+    def run(self):
+        # DEFAULT_MAX_RESTARTS is only named here.
+        if self.stalled:
+            self.retry(DEFAULT_MAX_RESTARTS)
+""",
+}
+ASSIGNMENT = "DEFAULT_MAX_RESTARTS = 12"
+USE = "self.retry(DEFAULT_MAX_RESTARTS)"
+
+
+@pytest.fixture(params=["added", "reader"])
+def cited(request, reading, write):
+    """Ask about the files, and give the answer's citations."""
+    folder = write(FILES, "app")
+    deep = request.param == "reader"
+    vault = reading('[readers.app]\ntype = "project"\npath = "../app"\n' if deep else "")
+    if not deep:
+        vault.add(folder, embed=False)
+
+    def ask(question):
+        answer = vault.ask(question, deep=deep)
+        assert answer.status == "answered"
+        return [citation for each in answer.claims for citation in each.citations]
+
+    return ask
+
+
+@pytest.mark.parametrize(
+    ("question", "quotes"),
+    [
+        ("Where is DEFAULT_MAX_RESTARTS set?", [ASSIGNMENT]),
+        ("Where is the restart limit set?", [ASSIGNMENT]),
+        ("Where is the restart limit set, and what uses it?", [ASSIGNMENT, USE]),
+    ],
+)
+def test_an_assignment_is_found_by_its_name_or_a_description(cited, question, quotes):
+    assert [citation.quote.strip() for citation in cited(question)] == quotes
+
+
+def test_a_use_comes_with_what_encloses_it(cited):
+    [use] = cited("What uses DEFAULT_MAX_RESTARTS?")
+
+    assert use.quote.strip() == USE
+    assert use.context[-3:] == ["class Pump:", "def run(self):", "if self.stalled:"]
+
+
+def test_a_question_on_a_method_gets_its_body_and_no_stub(cited):
+    [body] = cited("What does Pump.drain do?")
+
+    assert (body.start_line, body.end_line) == (11, 12)
+
+
+def test_an_exact_search_lists_the_assignment_first(reading, write):
+    write({"a.py": "def go():\n    return LIMIT\n", "z.py": "LIMIT = 3\n"}, "app")
+    vault = reading('[readers.app]\ntype = "project"\npath = "../app"\n')
+
+    found = vault.operations.run("app.project_search", {"text": "LIMIT"})
+
+    assert [each.text for each in found.claims] == [
+        "file: z.py; line: 1; text: LIMIT = 3",
+        "file: a.py; line: 2; text: return LIMIT; in: def go()",
+    ]
+
+
+def test_a_claim_on_an_else_turns_stale_only_when_its_condition_changes(offline, write):
+    steps = "".join(f"        step_{number}(valve, gauge)\n" for number in range(20))
+    code = f"def go():\n    if dry:\n{steps}    else:\n        rate = 2\n"
+    folder = write({"pump.py": code})
+    offline.add(folder)
+    publish(offline, "Rate", claim("rate = 2", "notes/pump.py"))
+
+    swap(folder / "pump.py", "step_3(", "other(")
+    assert offline.check().findings == []
+    swap(folder / "pump.py", "if dry", "if wet")
+    assert [finding.claim for finding in offline.check().findings] == ["rate = 2"]
