@@ -18,14 +18,15 @@ from citevault.index.code.question import BOUNDS, CodeQuestion
 MOST_DEFINITIONS = 2
 MOST_ASSIGNMENTS = 4
 MOST_USES = 8
-# The most lines of a definition that was asked for by name, of the best place, and of any other.
-NAMED_LINES = 40
-BEST_LINES = 24
-OTHER_LINES = 18
+# The most lines of one definition, of an assignment, and of the whole answer.
+DEFINITION_LINES = 40
+ASSIGNMENT_LINES = 18
+SCREEN_LINES = 57
 # The best three places are given. More follow only while all have fewer lines than this.
 LEAST_PLACES = 3
 MOST_PLACES = 5
 ENOUGH_LINES = 30
+LISTED = 20
 
 _DOCSTRING = re.compile(r':\n\s*r?""".*?"""\n', re.DOTALL)
 
@@ -86,11 +87,10 @@ class Locator:
             return Located(stretches=_distinct(described), is_exact=True, notes=self._notes)
         if only_lookups:
             return Located(stretches=[])
-        found = [
-            self._part_of(Stretch(place.file, place.first, place.last), most, ranked.rarity)
-            for place, most in zip(places, [BEST_LINES, *[OTHER_LINES] * 19], strict=False)
-        ]
-        found = _distinct([*named[:1], *found])
+        whole = [Stretch(place.file, place.first, place.last) for place in places]
+        whole = _distinct([*named[:1], *whole])[:LISTED]
+        most = _share_of_screen(whole[:LEAST_PLACES])
+        found = [self._part_of(each, most, ranked.rarity) for each in whole]
         count = LEAST_PLACES
         while count < MOST_PLACES and _size(found[: count + 1]) <= ENOUGH_LINES:
             count += 1
@@ -172,12 +172,12 @@ class Locator:
 
         best = max((fit(file, each) for file, each in found), default=None)
         chosen = [(file, each) for file, each in found if fit(file, each) == best]
-        most = NAMED_LINES if len(chosen) == 1 else BEST_LINES
+        most = DEFINITION_LINES if len(chosen) == 1 else SCREEN_LINES // MOST_DEFINITIONS
         stretches = []
         for file, each in self._first(chosen, MOST_DEFINITIONS, "define it"):
             whole = Stretch(file, each.start_line, each.end_line)
             if self._question.asks_where_set or each.kind != "function":
-                part = whole._replace(last=min(whole.last, each.line + OTHER_LINES - 1))
+                part = whole._replace(last=min(whole.last, each.line + ASSIGNMENT_LINES - 1))
             else:
                 part = self._part_of(whole, most, dict.fromkeys(self._question.other_terms, 1.0))
                 if part != whole:
@@ -217,7 +217,7 @@ class Locator:
 
 def _with_role(found: list[tuple[str, Usage]], role: Role) -> list[Stretch]:
     return [
-        Stretch(file, usage.line, min(usage.last_line, usage.line + OTHER_LINES - 1))
+        Stretch(file, usage.line, min(usage.last_line, usage.line + ASSIGNMENT_LINES - 1))
         for file, usage in found
         if usage.role == role
     ]
@@ -233,6 +233,14 @@ def _distinct(stretches: list[Stretch]) -> list[Stretch]:
             kept.append(each)
             covered |= lines
     return kept
+
+
+def _share_of_screen(stretches: list[Stretch]) -> int:
+    """Find how many lines each may have, so that together they fit the screen."""
+    most = DEFINITION_LINES
+    while sum(min(most, _size([each])) for each in stretches) > SCREEN_LINES:
+        most -= 1
+    return most
 
 
 def _size(stretches: list[Stretch]) -> int:

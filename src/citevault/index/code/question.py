@@ -33,7 +33,7 @@ _ASKS_FOR_USES = re.compile(
 # "How" before an adjective or an adverb asks for an amount: how many, how long, how similar.
 _ASKS_FOR_AMOUNT = re.compile(
     r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|will|to|should|has|have)\b)"
-    r"|\b(?:maximum|minimum|limit|timeout|threshold|largest|longest|default)\b",
+    r"|\b(?:maximum|minimum|limit|cap|timeout|threshold|largest|longest|default)\b",
     re.IGNORECASE,
 )
 # These words frame a question about code, and say nothing of its subject.
@@ -43,7 +43,7 @@ FRAMING = term_set(
     " many much long often big get"
 )
 # A question may say "limit" where the constant says `MAX`.
-BOUNDS = term_set("limit maximum minimum max min default number threshold")
+BOUNDS = term_set("limit cap maximum minimum max min default number threshold")
 
 
 @dataclass(frozen=True, kw_only=True)

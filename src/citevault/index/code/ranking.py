@@ -16,6 +16,8 @@ from citevault.index.code.question import CodeQuestion
 FILES = 200
 EMBEDDED = 80
 RERANKED = 24
+# The constants that this many of the best places use are ranked too.
+FOLLOWED = 10
 
 # BM25's two constants.
 SATURATION = 1.2
@@ -34,7 +36,7 @@ LOWEST_LOGIT = -12.0
 LENGTH = 0.07
 NUMBER_FOR_AMOUNT = 0.5
 NO_LOGIC = -0.2
-# A place gains this share of the score of the best place in its file that uses it, since a
+# A place gains this share of the score of the best place that uses it, since a
 # function often matches the question's words and leaves the decision to a constant or a helper.
 FROM_USER = 0.25
 # Only places within this much of the best pass anything on.
@@ -176,8 +178,25 @@ class Ranking:
         candidates = [each for file, text in files.items() for each in _candidates(file, text)]
         self.rarity: dict[str, float] = {}
         scores = self._bm25(candidates)
-        self._best = sorted(scores, key=lambda each: -scores[each])[:EMBEDDED]
-        self._keywords = {each: scores[each] / scores[self._best[0]] for each in self._best}
+        best = sorted(scores, key=lambda each: -scores[each])[:EMBEDDED]
+        self._homes = Counter(name for each in candidates for name in each.place.names)
+        # A constant has few words of its own, so it may be found only through what uses it.
+        constants = [
+            each
+            for each in candidates
+            if each.place.kind == "value"
+            and any(self._uses(user.place, each.place) for user in best[:FOLLOWED])
+        ]
+        self._best = list(dict.fromkeys([*best, *constants[:RERANKED]]))
+        self._keywords = {each: scores.get(each, 0) / scores[best[0]] for each in self._best}
+
+    def _uses(self, user: Place, used: Place) -> bool:
+        """Whether one place names another: one of its own file, or a constant that is unique."""
+        for name in user.identifiers.intersection(used.names):
+            is_unique = used.kind == "value" and name.isupper() and self._homes[name] == 1
+            if user is not used and (user.file == used.file or is_unique):
+                return True
+        return False
 
     def by_keywords(self) -> list[Place]:
         return self._in_order(
@@ -245,12 +264,6 @@ class Ranking:
         final = {}
         for each, score in scores.items():
             place = each.place
-            of_users = [
-                scores[user] - floor
-                for user in scores
-                if user is not each
-                and user.place.file == place.file
-                and not user.place.identifiers.isdisjoint(place.names)
-            ]
+            of_users = [scores[user] - floor for user in scores if self._uses(user.place, place)]
             final[place] = score + FROM_USER * max([0, *of_users])
         return sorted(final, key=lambda place: -final[place])
