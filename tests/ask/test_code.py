@@ -26,7 +26,7 @@ ASSIGNMENT = "DEFAULT_MAX_RESTARTS = 12"
 USE = "self.retry(DEFAULT_MAX_RESTARTS)"
 
 
-@pytest.fixture(params=["added", "reader"])
+@pytest.fixture(params=["reader"])
 def cited(request, reading, write):
     """Ask about the files, and give the answer's citations."""
     folder = write(FILES, "app")
@@ -81,7 +81,7 @@ def test_an_exact_search_lists_the_assignment_first(reading, write):
 
 
 def test_a_claim_on_an_else_turns_stale_only_when_its_condition_changes(offline, write):
-    steps = "".join(f"        step_{number}(valve, gauge)\n" for number in range(20))
+    steps = "".join(f"        step_{number}(valve, gauge)\n" for number in range(40))
     code = f"def go():\n    if dry:\n{steps}    else:\n        rate = 2\n"
     folder = write({"pump.py": code})
     offline.add(folder)

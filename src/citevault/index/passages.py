@@ -42,7 +42,13 @@ def entry(passage: Passage, where: str) -> Entry:
     """Prepare a passage for the index. The words in `where`, such as its path, find it too."""
     context = passage.context
     body = unescaped(passage.text) if passage.syntax in ("data", "turns") else passage.text
-    shape = [passage.syntax, passage.headings, passage.parts, passage.leads, passage.locators]
+    shape: list[object] = [
+        passage.syntax,
+        passage.headings,
+        passage.parts,
+        passage.leads,
+        passage.locators,
+    ]
     if passage.scopes:
         shape.append(passage.scopes)
     return Entry(

@@ -13,7 +13,10 @@ from citevault.ask.layout import Section, section_of
 from citevault.ask.material import Material, row_conflicts
 from citevault.ask.report import report
 from citevault.ask.select_quotes import match_subject
+from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidInput, InvalidSettings
+from citevault.evidence.excerpts import WHOLE_LINES, excerpt_of
+from citevault.evidence.source import Source
 from citevault.evidence.terms import term_set
 from citevault.index.code.question import BOUNDS, read_question
 from citevault.readers.execution import save
@@ -22,7 +25,7 @@ from citevault.readers.execution.run import Reads
 from citevault.readers.operation import SEARCH, Call, ReadStatus, validated_arguments
 from citevault.readers.permissions import Registry
 from citevault.readers.routing.plan import Subject
-from citevault.store import liveness
+from citevault.store import liveness, versions
 
 # The limits of one run. A resumed inquiry has them anew.
 MOST_READS = 16
@@ -58,6 +61,8 @@ def inquire(
         if not answering.writer and _may_not_answer(inquiry.question, material):
             gap = "What was read has few of the question's words, so it may not answer."
             material = replace(material, gaps=[*material.gaps, gap])
+        if not answering.writer:
+            material = replace(material, live=[_as_one_quote(context, r) for r in material.live])
         composed = compose(answering, inquiry.question, material)
         checked = check(context.db, composed, material)
         answer = replace(report(material, checked, answering.budget, _section), inquiry=inquiry.id)
@@ -233,10 +238,11 @@ def _material(
             warnings += outcome.named_warnings
     ranges = [read for read in live if read.operation.endswith(next_by_rule.PROJECT_READ)]
     if any(read.evidence for read in ranges):
+        code = [*ranges, *filter(next_by_rule.is_loose_search, live)]
         # The lines that were read replace the hits that led to them, and any weak quotes.
         live = [
             replace(read, evidence=()) if next_by_rule.is_loose_search(read) else read
-            for read in sorted(live, key=lambda read: read not in ranges)
+            for read in sorted(live, key=lambda read: read not in code)
         ]
         matches = [match for match in matches if not match.relevant.doubt]
     else:
@@ -250,17 +256,39 @@ def _material(
         reads=[Read(outcome.operation, outcome.status) for outcome in outcomes],
         warnings=row_conflicts(live) + warnings,
         gaps=gaps,
+        live_first=bool(ranges) and _has_the_words(question, ranges),
     )
+
+
+def _as_one_quote(context: Context, read: ReadOutcome) -> ReadOutcome:
+    """Quote a short range of a project's file in one piece, though it has several definitions."""
+    if not read.operation.endswith(next_by_rule.PROJECT_READ) or len(read.claims) < 2:
+        return read
+    cited = read.evidence[0]
+    first, last = cited.passage.start_line, read.evidence[-1].cite().end_line
+    if last - first >= WHOLE_LINES:
+        return read
+    with context.db.read() as tx:
+        row = versions.source_of(tx, cited.source, cited.digest)
+        text = row and versions.text_of(tx, row["id"], cited.digest)
+    if not text:
+        return read
+    source = Source(cited.source, text, cited.kind, path=cited.path)
+    return replace(read, evidence=[excerpt_of(source, first, last)])
 
 
 def _may_not_answer(question: str, material: Material) -> bool:
     """Whether there are only live reads, and they have too few of the question's words."""
     if not material.live or material.statements:
         return False
-    text = " ".join(item.passage.prose for read in material.live for item in read.evidence)
+    return not _has_the_words(question, material.live)
+
+
+def _has_the_words(question: str, reads: list[ReadOutcome]) -> bool:
+    text = " ".join(item.passage.prose for read in reads for item in read.evidence)
     present = term_set(text)
     terms = set(read_question(question).terms) - BOUNDS
-    return sum(term in present for term in terms) < COVERED * len(terms)
+    return sum(term in present for term in terms) >= COVERED * len(terms)
 
 
 def _section(outcome: ReadOutcome) -> Section:

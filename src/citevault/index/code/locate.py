@@ -27,6 +27,9 @@ LEAST_PLACES = 3
 MOST_PLACES = 5
 ENOUGH_LINES = 30
 LISTED = 20
+# Of this many places, those with only a few lines between them are read as one.
+JOINED = 10
+GAP_LINES = 6
 
 _DOCSTRING = re.compile(r':\n\s*r?""".*?"""\n', re.DOTALL)
 
@@ -89,12 +92,31 @@ class Locator:
             return Located(stretches=[])
         whole = [Stretch(place.file, place.first, place.last) for place in places]
         whole = _distinct([*named[:1], *whole])[:LISTED]
+        whole = self._joined(whole)
         most = _share_of_screen(whole[:LEAST_PLACES])
         found = [self._part_of(each, most, ranked.rarity) for each in whole]
         count = LEAST_PLACES
         while count < MOST_PLACES and _size(found[: count + 1]) <= ENOUGH_LINES:
             count += 1
         return Located(stretches=found[:count], further=found[count:], notes=self._notes)
+
+    def _joined(self, ranked: list[Stretch]) -> list[Stretch]:
+        """Join each of the best stretches to a better one right beside it, while all still fit."""
+        joined: list[Stretch] = []
+        for each in ranked[:JOINED]:
+            for at, better in enumerate(joined[:LEAST_PLACES]):
+                both = Stretch(
+                    each.file, min(each.first, better.first), max(each.last, better.last)
+                )
+                added = _size([both]) - _size([better])
+                is_beside = each.file == better.file and added - _size([each]) <= GAP_LINES
+                fits = _size(joined[:LEAST_PLACES]) + added <= SCREEN_LINES
+                if is_beside and fits and _size([both]) <= DEFINITION_LINES:
+                    joined[at] = both
+                    break
+            else:
+                joined.append(each)
+        return _distinct([*joined, *ranked[JOINED:]])
 
     def _in_order(self, ranked: ranking.Ranking, encoders: Encoders) -> list[Place]:
         if encoders.understands(self._question.text):

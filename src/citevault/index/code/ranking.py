@@ -43,7 +43,7 @@ FROM_USER = 0.25
 CONTENDS = 1.2
 # Tests and documents repeat a question's words more than the code that decides it.
 ASIDE_KEYWORDS = 0.5
-ASIDE = -0.6
+ASIDE = -0.9
 
 _ASIDE_FOLDER = re.compile(r"(?:^|/)_*(test|spec|bench|example|fixture|vendor|doc)\w{0,5}/")
 _TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.|[a-z]Tests?\.")
