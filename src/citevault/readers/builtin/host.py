@@ -37,6 +37,8 @@ def operations() -> list[Operation]:
                 f"{_TOLD}, {_ROOM}, hard drive, hard disk, storage, mounted, to full,"
                 " filling up, fill up": {},
                 "root": {"path": "/"},
+                # These ask for some of the disks, where "are we running low" asks about all.
+                "which disk running, which drive running, which disk filling": None,
             },
             parameters={"path": Parameter("path", "A folder on the disk.", maximum=1000)},
             subject="disk",
