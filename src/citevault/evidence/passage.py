@@ -30,6 +30,12 @@ class Scope(NamedTuple):
     opening: str
     """Its first line, as it is written."""
     is_condition: bool
+    is_later_branch: bool = False
+    """An `else` governs its own line too, which does not say what failed before it."""
+
+    def governs(self, first: int, last: int) -> bool:
+        is_below = self.line <= first if self.is_later_branch else self.line < first
+        return is_below and last <= self.last_line
 
 
 class Part(NamedTuple):
@@ -105,7 +111,7 @@ class Passage:
     def _scopes_around(self, start: int, end: int) -> list[Scope]:
         first = self.start_line + self.text.count("\n", 0, start)
         last = first + self.text.count("\n", start, end)
-        return [scope for scope in self.scopes if scope.line < first and last <= scope.last_line]
+        return [scope for scope in self.scopes if scope.governs(first, last)]
 
     def _whole_word_headings(self) -> list[str]:
         """The headings. One that was cut ends at a word, and says so."""

@@ -24,10 +24,10 @@ class _Version:
     def layout(self) -> Layout:
         return Layout(self.source.text, self.syntax)
 
-    def conditions(self, line: int) -> list[str]:
-        """The conditions that a line of code runs under, which indentation shows only in part."""
+    def conditions(self, citation: Citation) -> list[str]:
+        """The conditions that cited code runs under, which indentation shows only in part."""
         code = read_code(self.source.name, self.source.text) if self.syntax == "code" else None
-        scopes = code.scopes(line, line) if code else ()
+        scopes = code.scopes(citation.start_line, citation.end_line) if code else ()
         return [scope.label for scope in scopes if scope.is_condition]
 
 
@@ -78,7 +78,7 @@ class CitationTracker:
         moved = _moved_to(
             new.source, citation, citation.start_line + shift, citation.end_line + shift
         )
-        if old.conditions(citation.start_line) != new.conditions(moved.start_line):
+        if old.conditions(citation) != new.conditions(moved):
             return None
         lines = new.source.lines[moved.start_line - 1 : moved.end_line]
         return moved if citation.quote in "".join(lines) else None

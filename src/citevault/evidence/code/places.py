@@ -56,7 +56,7 @@ def places_in(file: str, text: str) -> list[Place]:
         return list(_paragraphs(file, text))
     by_start = {each.start_line: each for each in reversed(code.definitions)}
     with_body = {each.name for each in code.definitions if not each.is_stub}
-    places = []
+    places: list[Place] = []
     for (first, last), _ in pieces.sections(code):
         defined = by_start.get(first)
         if not defined or defined.kind == "value":

@@ -261,7 +261,7 @@ class _Walk:
             last = self._trees.line_at((keyword or alternatives[0]).start_byte) - 1
         header = self._header(first, node, node.child_by_field_name("consequence"))
         if not self._is_include_guard(first):
-            self._scope(first, last, _after(header, failed), is_condition=True)
+            self._scope(first, last, header, is_condition=True, failed=failed)
         failed = (*failed, self._condition(node, header))[-MOST_FAILED:]
         for branch in alternatives:
             self._failed[branch.id] = failed
@@ -272,8 +272,10 @@ class _Walk:
                 self._failed[statements[0].id] = failed
             else:
                 opens = self._trees.line_at((keyword or branch).start_byte)
-                label = _after("#else" if branch.type == "preproc_else" else "else", failed)
-                self._scope(opens, self._lines_of(branch)[1], label, is_condition=True)
+                label = "#else" if branch.type == "preproc_else" else "else"
+                self._scope(
+                    opens, self._lines_of(branch)[1], label, is_condition=True, failed=failed
+                )
 
     def _is_include_guard(self, line: int) -> bool:
         """Whether this `#ifndef` only keeps a header from being read twice."""
@@ -311,10 +313,27 @@ class _Walk:
         words = " ".join(self._trees.text(start, min(end, start + 8 * LABEL_CHARS)).split())
         return words if len(words) <= LABEL_CHARS else f"{words[:LABEL_CHARS]} …"
 
-    def _scope(self, line: int, last: int, label: str, *, is_condition: bool = False) -> None:
+    def _scope(
+        self,
+        line: int,
+        last: int,
+        label: str,
+        *,
+        is_condition: bool = False,
+        failed: tuple[str, ...] = (),
+    ) -> None:
         if last > line and label:
             opening = self._lines[line - 1][:LABEL_CHARS]
-            self.scopes.append(Scope(line, last, label, opening, is_condition))
+            self.scopes.append(
+                Scope(
+                    line=line,
+                    last_line=last,
+                    label=_after(label, failed),
+                    opening=opening,
+                    is_condition=is_condition,
+                    is_later_branch=bool(failed),
+                )
+            )
 
 
 def _is_if(node: Node) -> bool:
