@@ -13,6 +13,7 @@ from citevault.index.filters import Filter, project_key
 from citevault.index.search import Found, Index, Match
 from citevault.memory import recall
 from citevault.readers.operation import Passages, ReadStatus
+from citevault.sources import dated
 from citevault.store import marks
 
 # For each query: how many passages are fetched from the index, and how many are kept.
@@ -22,6 +23,8 @@ PASSAGES = 24
 FROM_ONE_SOURCE = 3
 # A passage of less weight lacks much of a name that the question gives, or is a surplus copy.
 LEAST_WEIGHT = 0.8
+# For a question about now, dated records after this many go behind all other passages.
+MOST_DATED = 3
 # Passages with this share of their terms in common say the same kind of thing.
 LOOKS_ALIKE = 0.5
 
@@ -50,9 +53,10 @@ class Documents:
             matches += found.matches
             warnings += found.warnings
             if found.named and found.named.is_sure:
-                by_query[query] = _with_the_name(found)[:PASSAGES]
+                by_query[query] = _undated_first(query, _with_the_name(found))[:PASSAGES]
             else:
-                by_query[query] = _from_varied_sources(_without_look_alikes(found))
+                candidates = _undated_first(query, _without_look_alikes(found))
+                by_query[query] = _from_varied_sources(candidates)
         evidence = [item for items in by_query.values() for item in items]
         status: ReadStatus = "ok" if matches else "empty"
         if any(match.state != "current" for match in matches):
@@ -106,6 +110,15 @@ def _without_look_alikes(found: Found) -> list[Evidence]:
         return any(shared(terms, others) >= LOOKS_ALIKE for others in named.values())
 
     return [item for item in found.quotable if item in named or not is_look_alike(item)]
+
+
+def _undated_first(query: str, evidence: list[Evidence]) -> list[Evidence]:
+    """Keep years of minutes from crowding out the document that says how things are now."""
+    if not dated.asks_about_now(query):
+        return evidence
+    records = dated.records_among(evidence)
+    crowd = [item for item in evidence if item in records][MOST_DATED:]
+    return [*(item for item in evidence if item not in crowd), *crowd]
 
 
 def _from_varied_sources(evidence: list[Evidence]) -> list[Evidence]:
