@@ -52,13 +52,19 @@ def read_live(registry: Registry, plan: Plan, selected: Selected, *, with_model:
 
 
 def _gives_way(read: PlannedRead, matches: Sequence[SubjectMatch]) -> bool:
-    """Whether a read is only a guess, and a document answers in the very words that led to it."""
+    """Whether a read is only a guess, and a document answers the same question.
+
+    A note on the shutter does not answer "Which commits mention the shutter?". So it must have
+    the words that led to the read, or several that the read could do nothing with.
+    """
     if read.is_sure:
         return False
     for match in matches:
         if match.subject == read.subject and match.answers and not match.relevant.doubt:
             best = match.relevant.statements[0].evidence
-            return bool(read.topic & term_set(f"{best.source} {best.passage.prose}"))
+            terms = term_set(f"{best.source} {best.passage.prose}")
+            unused = terms & term_set(" ".join(read.binding.unapplied))
+            return not read.topic or bool(read.topic & terms) or len(unused) > len(read.topic) + 1
     return False
 
 

@@ -144,11 +144,15 @@ def _continues(before: Clause, clause: Clause, ranking: Ranking) -> bool:
         return False
     if not count_subjects(clause):
         return clause.refers or not matches
-    if _best_matches(before, ranking):
-        goes_on = clause.joint and not clause.asks and _GOES_ON.match(clause.text)
-        return bool(clause.refers or goes_on) and not matches
+    goes_on = clause.joint and not clause.asks and _GOES_ON.match(clause.text)
+    if earlier := _best_matches(before, ranking):
+        is_same = not matches or matches[0].operation is earlier[0].operation
+        return bool(goes_on and is_same) or (clause.refers and not matches)
+    if goes_on and any(match.foreign for match in matches):
+        return True
     has_sign = vocabulary.PERSONAL.search(clause.text) or vocabulary.STATES & term_set(clause.text)
-    return not clause.asks and not (has_sign and any(match.is_sure for match in matches))
+    is_live = has_sign and any(match.is_sure and not match.binding.unapplied for match in matches)
+    return not clause.asks and not is_live
 
 
 def _best_matches(clause: Clause, ranking: Ranking) -> list[Match]:
@@ -176,8 +180,8 @@ def _groups(questions: list[Clause], ranking: Ranking) -> list[list[Clause]]:
     live = []
     groups: list[list[Clause]] = []
     for clause in questions:
-        matches = _best_matches(clause, ranking)
-        if any(match.is_sure for match in matches):
+        sure = [match for match in _best_matches(clause, ranking) if match.is_sure]
+        if sure and (clause.stands_alone or not groups or not sure[0].binding.unapplied):
             live.append(clause)
         elif groups and (not clause.stands_alone or len(groups) == MOST_SUBJECTS):
             groups[-1].append(clause)

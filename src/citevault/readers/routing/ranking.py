@@ -24,7 +24,7 @@ GENERIC_WEIGHT = 0.25
 # for a likeness of 1.
 VERBATIM = 0.3
 ARGUMENT = 0.35
-LIKENESS = 2.0
+LIKENESS = 1.5
 # Penalties: for each required argument that is missing, each word that nothing explains, and each
 # filter that cannot be applied.
 LACKING = 0.7
@@ -74,6 +74,8 @@ class Match:
             return bool(self.is_described or self.states) and support >= 2 + 2 * self.unexplained
         if self.is_sure or not self.foreign or (self.signs and not self.unexplained):
             return True
+        if not self.subjects:
+            return False
         if self.likeness is not None and not UNLIKE <= self.likeness < ALIKE:
             return self.likeness >= ALIKE
         return self.is_topic or len(self.subjects) + self.signs > self.unexplained
@@ -97,7 +99,7 @@ class Ranking:
         self._operations = operations
         self._encoders = encoders
         self._having = Counter(term for each in operations for term in _known_to(each))
-        self._of_reader: dict[str, set[str]] = defaultdict(set)
+        self._of_reader: dict[str, frozenset[str]] = defaultdict(frozenset)
         for each in operations:
             self._of_reader[reader_of(each)] |= _known_to(each)
         self._ranked: dict[str, list[Match]] = {}
@@ -118,6 +120,9 @@ class Ranking:
         """Find those that share most terms. Generic ones count only if there are no others."""
         needed = terms - GENERIC or terms
         sharing = [each for each in self._operations if needed & _known_to(each)]
+        if not sharing and len(needed) == 1:  # a name and a state: "Is nginx running?"
+            others = [each for each in self._operations if reader_of(each) != OWN]
+            sharing = [each for each in others if terms & STATES & _terms(each.description)]
         sharing.sort(key=lambda each: -self._weight(terms & _known_to(each)))
         return sharing[:SHORTLIST]
 
@@ -136,19 +141,21 @@ class Ranking:
         described = _terms(description)
         shared = terms & _known_to(operation)
         subjects = shared - GENERIC
-        is_named = set(_words(reader)) <= set(_words(clause.text)) - set(_words(operation.words))
+        # A reader that is called "tasks" is not named by every question on tasks.
+        is_ordinary = reader != OWN and _terms(reader) & _terms(operation.description)
+        is_named = reader.lower() in _words(clause.text) and not is_ordinary
         signs = is_named + sum(bool(sign.search(clause.text)) for sign in vocabulary.SIGNS)
+        known = self._of_reader[reader]
         if reader == OWN:
+            known = shared
             subjects -= _terms(OWN)  # which is a sign already
-            foreign = terms - shared - GENERIC if binding.unapplied else frozenset()
             described |= _terms(" ".join(operation.examples))
             signs += any(isinstance(value, str) for value in binding.arguments.values())
         else:
-            foreign = terms - self._of_reader[reader] - GENERIC
             signs += bool(terms & STATES)
-        foreign -= _hints(clause.as_typed)
-        arguments = " ".join(f"{key} {value}" for key, value in binding.arguments.items())
-        unexplained = foreign - _terms(arguments)
+        strange = terms - known - GENERIC - _hints(clause.as_typed)
+        unexplained = strange & _terms(" ".join(binding.unapplied))
+        foreign = unexplained | strange & _terms(" ".join(map(str, binding.arguments.values())))
 
         # "Commits" are a history, and a "commit" is not.
         verbatim = _terms(" ".join(set(_words(clause.text)) & set(_words(description))))
@@ -159,7 +166,7 @@ class Ranking:
         content = [each for word in clause.text.split() if (each := _terms(word) - GENERIC)]
         cosine = None
         if by_meaning:
-            cosine = likeness(self._encoders, _without_values(clause, binding), operation)
+            cosine = likeness(self._encoders, _without_names(clause, operation, binding), operation)
         return Match(
             operation=operation,
             binding=binding,
@@ -180,12 +187,12 @@ def count_subjects(clause: Clause) -> int:
     return len(_terms(clause.text) - GENERIC)
 
 
-def _without_values(clause: Clause, binding: Binding) -> str:
+def _without_names(clause: Clause, operation: Operation, binding: Binding) -> str:
     """Blank the names in a clause: a film's title says nothing of where to look for it."""
     text = clause.as_typed
-    for value in binding.arguments.values():
-        for name in value.split(OR) if isinstance(value, str) else ():
-            if not _terms(name) <= STATES:
+    for parameter, value in binding.arguments.items():
+        if operation.parameters[parameter].kind in ("text", "path"):
+            for name in str(value).split(OR):
                 text = text.replace(name, "X")
     return text
 

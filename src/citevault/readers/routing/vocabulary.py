@@ -54,6 +54,7 @@ HINTS = {
     "commithash": re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|\bHEAD[~^]"),
     "changelog": re.compile(
         r"(?i)^what(?:'s| has)? changed\b(?! in)|\bdid \w+ (?:commit|push|change)\b"
+        r"|\bchanges (?:to|in|under) \S*[/.]\w*(?:\W*$|\s)(?<!\w\.)"
         r"|\b(?:(?:list|show)(?: me| all| the)* commits|(?:first|oldest|earliest) commits?)\b"
         rf"|\b(?:changed|edited|modified|touched|history of|commits to) \S{{0,200}}{_FILE}"
     ),
