@@ -112,7 +112,7 @@ def main():
     parser.add_argument("--misses")
     given = parser.parse_args()
     with registry_over(observatory()) as registry:
-        speed(labelled("tuning"), registry)
+        speed(labelled("held_out"), registry)
         for half in ("tuning", "held_out"):
             score(half, labelled(half), registry, given.misses == half)
         for name, questions in public_questions(given.data):

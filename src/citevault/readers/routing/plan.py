@@ -24,6 +24,10 @@ MOST_CLAUSES = 16
 _GOES_ON = re.compile(
     r"(?:not|except|excluding|other than|only|by|from|since)\b|[A-Z\d\ue000]|\S+\.\w"
 )
+_TELLS = re.compile(
+    r"(?i)(?:i|we|it|they|you|someone|things|before|after|since|because|sorry)\b"
+    r"|(?:the|my|our) \w+ (?:is|are|was|has|says)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -133,7 +137,7 @@ def _is_background(clause: Clause, later: list[Clause], ranking: Ranking) -> boo
     """Whether a clause only leads up to a question, as "things feel slow" or "morning" does."""
     if clause.asks or clause.text.endswith("?") or not any(each.asks for each in later):
         return False
-    is_statement = vocabulary.STATEMENT.search(clause.text)
+    is_statement = _TELLS.match(clause.text)
     return bool(is_statement) or (count_subjects(clause) < 2 and not _best_matches(clause, ranking))
 
 
@@ -163,16 +167,13 @@ def _best_matches(clause: Clause, ranking: Ranking) -> list[Match]:
         return []
     if not best.subjects and not vocabulary.STATES & term_set(clause.text):
         return []
+    is_particular = best.subjects & term_set(best.operation.description)
     tied = [match for match in ranked if match.by_words == best.by_words]
-    if len(tied) == 1 or (best.likeness is not None and (best.foreign or _is_particular(best))):
+    if len(tied) == 1 or (best.likeness is not None and (best.foreign or is_particular)):
         return [best]
     # Nothing is known but the reader, which a stray word must not decide.
     asks_for_state = not best.foreign and not re.match(r"(?i)wh(?:o|ere|en|y)\b", clause.text)
     return tied if best.subjects and asks_for_state and len(tied) <= MOST_TIED else []
-
-
-def _is_particular(match: Match) -> bool:
-    return bool(match.subjects & term_set(match.operation.description))
 
 
 def _groups(questions: list[Clause], ranking: Ranking) -> list[list[Clause]]:

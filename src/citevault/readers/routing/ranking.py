@@ -25,11 +25,9 @@ GENERIC_WEIGHT = 0.25
 VERBATIM = 0.3
 ARGUMENT = 0.35
 LIKENESS = 1.5
-# Penalties: for each required argument that is missing, each word that nothing explains, and each
-# filter that cannot be applied.
+# Penalties: for each required argument that is missing, and each word that nothing explains.
 LACKING = 0.7
 UNKNOWN = 0.3
-UNAPPLIED = 0.15
 # Below the first likeness, shared words are taken for chance. Above the second, one is enough.
 UNLIKE = 0.28
 ALIKE = 0.4
@@ -161,8 +159,7 @@ class Ranking:
         verbatim = _terms(" ".join(set(_words(clause.text)) & set(_words(description))))
         score = self._weight(shared)
         score += VERBATIM * len(subjects & verbatim) + (ARGUMENT if binding.arguments else 0)
-        score -= UNKNOWN * len(unexplained) + UNAPPLIED * len(binding.unapplied)
-        score -= LACKING * len(binding.lacking)
+        score -= UNKNOWN * len(unexplained) + LACKING * len(binding.lacking)
         content = [each for word in clause.text.split() if (each := _terms(word) - GENERIC)]
         cosine = None
         if by_meaning:
@@ -217,8 +214,7 @@ def _hints(text: str) -> frozenset[str]:
 @lru_cache(8192)
 def _terms(text: str) -> frozenset[str]:
     """Give the terms to match by. A hyphenated word counts whole as well, as in "to-do"."""
-    text = vocabulary.NOT_COMMITTED.sub(" uncommitted", QUOTED.sub(" ", text).lower())
-    text = vocabulary.JOINED.sub(lambda words: re.sub(r"(?:ed)? ", "", words[0]), text)
+    text = vocabulary.TO_DO.sub("todo", QUOTED.sub(" ", text).lower())
     whole = [word.replace("-", "") for word in re.findall(r"\w+(?:-\w+)+", text)]
     return frozenset(term_set(" ".join([*_words(text), *whole])))
 

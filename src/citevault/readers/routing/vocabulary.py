@@ -28,11 +28,7 @@ GENERIC = STATES | term_set(
     whats hows im ive mine myself per across within near close enough top under hold
     appear mention occurrence defined search line lines"""
 )
-# Each of these phrases is matched as one word.
-JOINED = re.compile(
-    r"\b(?:set up|sign(?:ed)? off|checked out|(?<=have |left )to do|to do(?= list))\b"
-)
-NOT_COMMITTED = re.compile(r"(?:\bnot|n't|forg[eo]t\w*|yet|still|needs?) (?:\w+ ){0,2}commit\w*")
+TO_DO = re.compile(r"(?:(?<=have )|(?<=left ))to do\b|\bto do(?= list)")
 # The stemmer would confuse these with "container" and "call".
 HOMONYMS = frozenset({"contain", "contains", "contained", "containing", "called"})
 PERSONAL = re.compile(
@@ -43,9 +39,10 @@ PRESENT = re.compile(
     r"|newest|recent(?:ly)?|lately|last|so far|this (?:morning|week)|any(?:thing)?|how far)\b"
 )
 LOOKS_UP = re.compile(r"(?i)^(?:\w+ you |please )*(?:show|list|check|count|print|grep|open)\b")
+# Each of these shows a question about how things stand.
 SIGNS = (PERSONAL, PRESENT, LOOKS_UP)
-PATH_PART = r"[\w.\[\]-]"
-FILE_NAME = rf"[\w\[-]{PATH_PART}*\.[A-Za-z]\w{{0,5}}|README|Makefile|Dockerfile|LICENSE"
+# A number, a path or a name out of code.
+VALUE = re.compile(r"(?<!\S)\S*(?:/|\d|[^\W_][_.][^\W_])\S*")
 _FILE = r"(?:\S\.[a-z]{2,4}|(?-i:README|Makefile|Dockerfile|LICENSE))\b"
 # A file's name, a name out of code, a hash or a question about changes counts as such a word.
 HINTS = {
@@ -66,9 +63,4 @@ ASKING_VERBS = (
     r"|calculate|compute|estimate|rank|discuss|analy[sz]e|review|enumerate|recall|remind|help"
     r"|walk|provide|answer|consider|suggest|recommend|confirm|verify|report|detail|clarify"
     r"|assume|thank"
-)
-VALUE = re.compile(r"(?<!\S)\S*(?:/|\d|[^\W_][_.][^\W_])\S*")
-STATEMENT = re.compile(
-    r"(?i)^(?:i|we|it|they|you|someone|things|before|after|since|because|sorry)\b"
-    r"|^(?:(?!\b(?:that|which|what|who)\b).){1,80}?\b(?:is|are|was|were|has|have|feels?|seems?|says?)\b"
 )
