@@ -51,7 +51,7 @@ class Match:
     is_described: bool
     """Whether a content word is in its name or description, and not only among its other words."""
     is_topic: bool
-    """Whether the first content word is. Words after that one may only narrow it."""
+    """Whether the first content word is the operation's. Words after that one may only narrow it."""
     foreign: int
     """How many quotations and content words its reader does not know, arguments or not."""
     unexplained: int
@@ -148,7 +148,8 @@ class Ranking:
             known = shared
             subjects -= _terms(OWN)  # which is a sign already
             described |= _terms(" ".join(operation.examples))
-            signs += any(isinstance(value, str) for value in binding.arguments.values())
+            # An argument is a sign too, but any question on files may give a path.
+            signs += bool(binding.arguments and subjects - _terms("files"))
         else:
             signs += bool(terms & STATES)
         strange = terms - known - GENERIC - _hints(clause.as_typed)
@@ -172,7 +173,7 @@ class Ranking:
             subjects=subjects,
             states=len(shared & STATES),
             is_described=bool(subjects & described),
-            is_topic=bool(content and content[0] & described),
+            is_topic=bool(content and content[0] & (described if cosine is None else subjects)),
             foreign=len(foreign) + len(QUOTED.findall(clause.text)),
             unexplained=len(unexplained),
             signs=signs,
@@ -201,7 +202,7 @@ def _known_to(operation: Operation) -> frozenset[str]:
 
 def _clause_terms(clause: Clause) -> frozenset[str]:
     """Give a clause's terms. A number, a path or a name out of code counts only by its shape."""
-    if not _words(QUOTED.sub("", clause.text)):  # it is only a quotation
+    if not re.search(r"\w", QUOTED.sub("", clause.text)):  # it is only a quotation
         return frozenset()
     return _terms(vocabulary.VALUE.sub(" ", clause.text)) | _hints(clause.as_typed)
 
@@ -215,6 +216,7 @@ def _hints(text: str) -> frozenset[str]:
 def _terms(text: str) -> frozenset[str]:
     """Give the terms to match by. A hyphenated word counts whole as well, as in "to-do"."""
     text = vocabulary.TO_DO.sub("todo", QUOTED.sub(" ", text).lower())
+    text = vocabulary.NOT_COMMITTED.sub(" uncommitted", text)
     whole = [word.replace("-", "") for word in re.findall(r"\w+(?:-\w+)+", text)]
     return frozenset(term_set(" ".join([*_words(text), *whole])))
 

@@ -28,6 +28,7 @@ GENERIC = STATES | term_set(
     whats hows im ive mine myself per across within near close enough top under hold
     appear mention occurrence defined search line lines"""
 )
+NOT_COMMITTED = re.compile(r"(?:\bnot|n't) (?:\w+ ){0,2}commit\w*")
 TO_DO = re.compile(r"(?:(?<=have )|(?<=left ))to do\b|\bto do(?= list)")
 # The stemmer would confuse these with "container" and "call".
 HOMONYMS = frozenset({"contain", "contains", "contained", "containing", "called"})
