@@ -103,6 +103,8 @@ def test_a_question_gets_its_reads_with_no_model(planned, question, wanted):
         ("who last changed src/dome.py?", {"path": "src/dome.py"}, []),
         ("what changed in app yesterday", dict.fromkeys(["since", "until"], YESTERDAY), []),
         ('read the file "src/[id] copy.tsx"', {"path": "src/[id] copy.tsx"}, []),
+        ("my tasks that are open but not urgent", {"state": "open"}, ["not urgent"]),
+        ("which tasks are open and urgent?", {"state": "open"}, ["urgent"]),
         ("show a.py and b.py", {"path": "a.py"}, ["b.py"]),
         ("are all my tasks done?", {}, []),
         ("show the downloads before March", {}, ["before March"]),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from citevault.ask.answer import Answer
 from citevault.ask.check import check
+from citevault.ask.code_lookup import look_up_code
 from citevault.ask.compose import AnswerContext, compose
 from citevault.ask.material import combine
 from citevault.ask.orders import as_reply_to_order
@@ -100,7 +101,7 @@ def _answer(registry: Registry, answering: AnswerContext, question: str) -> Answ
         answering = replace(answering, writer=None)
 
     searched = search_documents(registry, plan.subjects)
-    selected = select_quotes(context.encoders, planned, searched)
+    selected = look_up_code(registry, select_quotes(context.encoders, planned, searched))
     live = read_live(registry, plan, selected, with_model=bool(answering.writer))
     material = combine(planned, searched, selected, live)
 

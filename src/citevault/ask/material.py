@@ -54,7 +54,7 @@ class Material:
 def combine(planned: Planned, searched: Searched, selected: Selected, live: Live) -> Material:
     """Put the results of the stages together, and name the subjects that nothing covers."""
     matches = [match for match in selected.matches if _adds(match, live)]
-    document_warnings = []
+    document_warnings: list[str] = []
     if matches:
         document_warnings += searched.found.warnings
         document_warnings += [warning for match in matches for warning in match.warnings]

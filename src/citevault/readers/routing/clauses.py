@@ -50,7 +50,7 @@ _GENERAL = re.compile(
     r"(?i)\bhow (?:(?:do|can|could|would|should) (?:i|we|you|one|an?)|to|often)\b"
     r"|\b(?:must|ought|should(?! i (?:know|worry|work)))\b"
     r"|\b(?:does|can|may) an? |\bcan you (?!give|show|get|run)\w+ an? |\bis an? \w+(?: \w+)?\W*$"
-    r"|(?<!me )(?<!know )(?<!see )(?<!check )(?<=. )(?:when|if) (?:the|an?) "
+    r"|(?<!me )(?<!know )(?<!see )(?<!check )(?<=. )(?:when|if) (?:the|an?|i) "
     r"|\b(?:according to|says? about|remember|who (?:may|can)|ha(?:ve|s) to be)\b"
 )
 _REPORTED = re.compile(r"(?i)\b(?:says?|said|told|tells|asked|wants|wrote|suggest\w*|whether)\b")

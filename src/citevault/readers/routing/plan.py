@@ -20,10 +20,8 @@ MOST_SUBJECTS = 3
 """How many are searched for separately. Further ones become part of the last."""
 # A longer text is a statement or a document, and its clauses are not each a question.
 MOST_CLAUSES = 16
-# A fragment that opens like this narrows or widens the clause before it, or adds a name to it.
-_GOES_ON = re.compile(
-    r"(?:not|except|excluding|other than|only|by|from|since)\b|[A-Z\d\ue000]|\S+\.\w"
-)
+_NAME = re.compile(r"[A-Z\d\ue000]")
+_THING = re.compile(r"(?:the|my|our|an?) ")
 _TELLS = re.compile(
     r"(?i)(?:i|we|it|they|you|someone|things|before|after|since|because|sorry)\b"
     r"|(?:the|my|our) \w+ (?:is|are|was|has|says)\b"
@@ -117,11 +115,13 @@ def _is_order(clause: Clause, all_clauses: list[Clause], ranking: Ranking) -> bo
 
 def _questions(all_clauses: list[Clause], ranking: Ranking) -> list[Clause]:
     """Keep the clauses that ask something, each with the neighbouring words that it needs."""
-    wanted = [clause for clause in all_clauses if not clause.is_negated]
     questions: list[Clause] = []
     background = ""
-    for at, clause in enumerate(wanted):
-        if _is_background(clause, wanted[at + 1 :], ranking) and not (questions and clause.joint):
+    for at, clause in enumerate(all_clauses):
+        if clause.is_negated and not (questions and _narrows(questions[-1], clause, ranking)):
+            continue
+        later = all_clauses[at + 1 :]
+        if not (questions and clause.joint) and _is_background(clause, later, ranking):
             background = clause.text
         elif questions and _continues(questions[-1], clause, ranking):
             joined = f"{questions[-1].text}{clause.joint or ' '}{clause.text}"
@@ -141,19 +141,33 @@ def _is_background(clause: Clause, later: list[Clause], ranking: Ranking) -> boo
     return bool(is_statement) or (count_subjects(clause) < 2 and not _best_matches(clause, ranking))
 
 
+def _narrows(before: Clause, clause: Clause, ranking: Ranking) -> bool:
+    """Whether a clause adds a filter to a live one, as "but not overdue" and "and Zodiac" do."""
+    earlier = _best_matches(before, ranking)
+    if not earlier or clause.stands_alone:
+        return False
+    if clause.is_negated and clause.refers:
+        return True
+    if matches := [match for match in _best_matches(clause, ranking) if match.subjects]:
+        return matches[0].operation is earlier[0].operation
+    return clause.is_negated or bool(
+        clause.joint and not (clause.asks or _THING.match(clause.text))
+    )
+
+
 def _continues(before: Clause, clause: Clause, ranking: Ranking) -> bool:
     """Whether a clause goes with the one before: "what did the survey find on disks and memory"."""
     matches = _best_matches(clause, ranking)
     if clause.is_general and clause.asks:
         return False
+    if _narrows(before, clause, ranking):
+        return True
     if not count_subjects(clause):
         return clause.refers or not matches
-    goes_on = clause.joint and not clause.asks and _GOES_ON.match(clause.text)
-    if earlier := _best_matches(before, ranking):
-        is_same = not matches or matches[0].operation is earlier[0].operation
-        return bool(goes_on and is_same) or (clause.refers and not matches)
-    if goes_on and any(match.foreign for match in matches):
-        return True
+    if _best_matches(before, ranking):
+        return clause.refers and not matches
+    if clause.joint and _NAME.match(clause.text) and any(match.foreign for match in matches):
+        return not clause.asks
     has_sign = vocabulary.PERSONAL.search(clause.text) or vocabulary.STATES & term_set(clause.text)
     is_live = has_sign and any(match.is_sure and not match.binding.unapplied for match in matches)
     return not clause.asks and not is_live

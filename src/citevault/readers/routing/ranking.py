@@ -51,7 +51,7 @@ class Match:
     is_described: bool
     """Whether a content word is in its name or description, and not only among its other words."""
     is_topic: bool
-    """Whether the first content word is the operation's. Words after that one may only narrow it."""
+    """Whether the first content word is. Words after that one may only narrow it."""
     foreign: int
     """How many quotations and content words its reader does not know, arguments or not."""
     unexplained: int
@@ -61,7 +61,9 @@ class Match:
 
     @property
     def score(self) -> float:
-        return self.by_words + LIKENESS * (self.likeness or 0)
+        if self.likeness is None:
+            return self.by_words
+        return self.by_words + LIKENESS * self.likeness
 
     @property
     def is_likely(self) -> bool:
@@ -147,9 +149,9 @@ class Ranking:
         if reader == OWN:
             known = shared
             subjects -= _terms(OWN)  # which is a sign already
-            described |= _terms(" ".join(operation.examples))
-            # An argument is a sign too, but any question on files may give a path.
-            signs += bool(binding.arguments and subjects - _terms("files"))
+            # That a question is on files does not make it one on the vault.
+            described = (described | _terms(" ".join(operation.examples))) - _terms("files")
+            signs += bool(binding.arguments)
         else:
             signs += bool(terms & STATES)
         strange = terms - known - GENERIC - _hints(clause.as_typed)
@@ -173,7 +175,7 @@ class Ranking:
             subjects=subjects,
             states=len(shared & STATES),
             is_described=bool(subjects & described),
-            is_topic=bool(content and content[0] & (described if cosine is None else subjects)),
+            is_topic=bool(content and content[0] & described),
             foreign=len(foreign) + len(QUOTED.findall(clause.text)),
             unexplained=len(unexplained),
             signs=signs,

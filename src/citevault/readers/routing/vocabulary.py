@@ -45,11 +45,20 @@ SIGNS = (PERSONAL, PRESENT, LOOKS_UP)
 # A number, a path or a name out of code.
 VALUE = re.compile(r"(?<!\S)\S*(?:/|\d|[^\W_][_.][^\W_])\S*")
 _FILE = r"(?:\S\.[a-z]{2,4}|(?-i:README|Makefile|Dockerfile|LICENSE))\b"
+_LINE = r"(?:\blines? \d|\.\w+:\d)"
+_CODE = r"(?:[^\W_]_[^\W_]+\b(?![\w./]*[./]\w)|\w\(\)|`|(?-i:\b[a-z]+[A-Z]))"
+_PAST = (
+    r"\b(?:who (?:last |has )?(?:\w+ed|wrote)|(?:when|why) (?:was|were|did)|which commit"
+    r"|history of)\b"
+)
 # A file's name, a name out of code, a hash or a question about changes counts as such a word.
 HINTS = {
     "filename": re.compile(rf"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{{0,280}}{_FILE}"),
-    "codeword": re.compile(r"[^\W_]_[^\W_]|\w\(\)"),
+    "codeword": re.compile(rf"(?i)^(?!.*{_PAST}).*(?:[^\W_]_[^\W_]|\w\(\))"),
     "commithash": re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|\bHEAD[~^]"),
+    "linehistory": re.compile(rf"(?i)^(?=.*{_LINE})(?=.*{_FILE}).*\b(?:who|when|why|commit)\b"),
+    "codehistory": re.compile(rf"(?i)^(?!.*{_LINE})(?=.*{_CODE}).*{_PAST}"),
+    "filehistory": re.compile(rf"(?i)^(?!.*(?:{_LINE}|{_CODE}))(?=.*{_FILE}).*{_PAST}"),
     "changelog": re.compile(
         r"(?i)^what(?:'s| has)? changed\b(?! in)|\bdid \w+ (?:commit|push|change)\b"
         r"|\bchanges (?:to|in|under) \S*[/.]\w*(?:\W*$|\s)(?<!\w\.)"
