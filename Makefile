@@ -67,6 +67,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/checker.py "$(DATA)"
 	$(BIN)/python benchmarks/inventions.py
 	$(BIN)/python benchmarks/code_claims.py
+	$(BIN)/python benchmarks/code_questions.py
 	$(BIN)/python benchmarks/skipped_sentences.py "$(DATA)"
 	$(BIN)/python benchmarks/written_answers.py
 	$(BIN)/python benchmarks/model_queue.py

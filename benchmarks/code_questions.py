@@ -19,7 +19,7 @@ from citevault import Vault
 
 HERE = Path(__file__).parent
 FIRST = 3
-# grep is given as many lines around a match as a citation has at most.
+# grep is given this many lines on either side of a match, which is about a citation's length.
 AROUND = 12
 
 

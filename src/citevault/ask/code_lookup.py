@@ -58,11 +58,14 @@ def with_code(registry: Registry, match: SubjectMatch, question: CodeQuestion) -
     relevant = match.relevant
     if not located or not (found.is_exact or match.answers):
         return match
+    warnings = list(match.warnings)
     if found.is_exact:
         # Other code only has the same words, as a stub or an import has.
         prose = [each for each in relevant.statements if not grammar_of(each.evidence.source)]
         statements = [*located, *([] if relevant.doubt else prose)]
         relevant = relevant._replace(statements=statements, doubt=None)
+        if statements == located:
+            warnings = []  # they were about how other quotes were chosen
     else:
         apart = [each for each in relevant.statements if not _is_of_name(each, located, question)]
         leading = apart[:1] if apart[:1] == relevant.statements[:1] and not relevant.doubt else []
@@ -71,7 +74,7 @@ def with_code(registry: Registry, match: SubjectMatch, question: CodeQuestion) -
     return CodeMatch(
         subject=match.subject,
         relevant=relevant._replace(passages=[*excerpts, *relevant.passages]),
-        warnings=[*match.warnings, *found.notes],
+        warnings=[*warnings, *found.notes],
         located=located,
     )
 

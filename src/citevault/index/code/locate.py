@@ -184,12 +184,13 @@ class Locator:
         terms = set(self._question.terms)
 
         def fit(file: str, each: Definition) -> tuple[bool, bool, int, bool, int]:
+            lines = self.text(file).split("\n")[each.start_line - 1 : each.end_line]
             return (
                 file == home,
                 not each.is_stub,
                 len(terms & term_set(" ".join(each.owners))),
                 not ranking.is_aside(file, self._question),
-                len(terms & term_set(file)),
+                len(terms & term_set(" ".join([file, *lines]))),
             )
 
         best = max((fit(file, each) for file, each in found), default=None)
