@@ -26,7 +26,7 @@ ASSIGNMENT = "DEFAULT_MAX_RESTARTS = 12"
 USE = "self.retry(DEFAULT_MAX_RESTARTS)"
 
 
-@pytest.fixture(params=["reader"])
+@pytest.fixture(params=["added", "reader"])
 def cited(request, reading, write):
     """Ask about the files, and give the answer's citations."""
     folder = write(FILES, "app")
