@@ -39,6 +39,8 @@ _CALENDAR = {
     ("week", "year"): 52,
     ("month", "year"): 12,
 }
+# Factors that are written as words: "half the fee" is the fee divided by 2.
+_MULTIPLES = {"half": 2, "double": 2, "twice": 2, "third": 3, "triple": 3, "quarter": 4}
 _STRING = re.compile(r"""("[^"]*"|'[^']*')""")
 # As in "growth = 4 - 3".
 _LABEL = re.compile(r"^[^\W\d][\w ]*[=:](?!=)")
@@ -63,6 +65,7 @@ class Calculator:
         words = re.findall(r"[a-z]+", f"{claim} {self._quotes} {question}".lower())
         units = {unit_named(word.removesuffix("ly")) for word in words}
         self._factors = {factor for pair, factor in _CALENDAR.items() if units.issuperset(pair)}
+        self._factors |= {_MULTIPLES[word] for word in words if word in _MULTIPLES}
         self._operands: list[Figure] = []
 
     def step(self, text: str) -> str:

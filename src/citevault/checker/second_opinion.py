@@ -80,13 +80,20 @@ class Reviewer:
     ) -> list[Claim]:
         """Return the claims with their final verdicts. Each comes with the statements it quotes."""
         claims = [judgement.claim for judgement, _ in checked]
+        cited = {position for position, (_, quoted) in enumerate(checked) if quoted}
+        doubtful = {position for position in cited if _is_open(checked[position][0])}
+        if not doubtful:
+            return claims
+        # The small model is at times sure and wrong, and a call is being made anyway.
+        trusted = {at for at in cited - doubtful if claims[at].support == "supported"}
         doubts = {
-            position: _with_all_quotes(judgement.claim, quoted)
-            for position, (judgement, quoted) in enumerate(checked)
-            if quoted and _is_open(judgement)
+            position: _with_all_quotes(claims[position], checked[position][1])
+            for position in [*sorted(doubtful), *sorted(trusted)]
         }
-        settled = self._decide(doubts, question, warnings)
-        return [settled.get(position, claim) for position, claim in enumerate(claims)]
+        for position, claim in self._decide(doubts, question, warnings).items():
+            if position in doubtful or not claim.holds:
+                claims[position] = claim
+        return claims
 
     def _decide(
         self, doubts: dict[int, _Doubt], question: str | None, warnings: list[str]
@@ -109,7 +116,7 @@ class Reviewer:
             return settled
         if len(settled) < len(doubts):
             warnings.append(
-                f"The reviewer's model settled {len(settled)} of {len(doubts)} doubtful claims;"
+                f"The reviewer's model settled {len(settled)} of {len(doubts)} claims;"
                 " the rest did not fit its window or got no clear verdict."
             )
         return settled
