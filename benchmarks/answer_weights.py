@@ -13,23 +13,20 @@ from unittest import mock
 
 import numpy as np
 import question_sets
-from numpy.typing import NDArray
 from question_sets import QuestionSet
+from regression import Floats, fit_logistic
 
 from citevault.ask import confidence
 from citevault.ask.confidence import Signs
 
 FOLDS = 5
 RIDGE = 1.0
-NEWTON_STEPS = 25
 # The share of WikiQA's questions without an answer that may be `answered`.
 MOST_UNEARNED = 0.18
 # The share of all questions in a large vault that may be `answered` without the answer.
 MOST_MISLEADING = 0.055
 # Only one in this many of SQuAD's questions is asked.
 SQUAD_STEP = 6
-
-Floats = NDArray[np.float64]
 
 
 class Weighed(NamedTuple):
@@ -83,15 +80,12 @@ class Fit(NamedTuple):
 def fit(rows: list[Row]) -> Fit:
     """Fit the signs' weights, and then choose the thresholds."""
     weighed = [each for row in rows for each in row.contenders]
-    signs = np.array([[*each.signs, 1] for each in weighed], float)
-    right = np.array([each.is_right for each in weighed], float)
-    weights = np.zeros(signs.shape[1])
-    for _ in range(NEWTON_STEPS):
-        chance = 1 / (1 + np.exp(-signs @ weights))
-        slope = signs.T @ (chance - right) + RIDGE * weights
-        curve = (signs.T * (chance * (1 - chance))) @ signs + RIDGE * np.eye(len(weights))
-        weights -= np.linalg.solve(curve, slope)
-    weights = weights[:-1].round(2)  # the threshold takes the place of the intercept
+    weights, _ = fit_logistic(  # the threshold takes the place of the intercept
+        signs=[each.signs for each in weighed],
+        truth=[each.is_right for each in weighed],
+        ridge=RIDGE,
+    )
+    weights = weights.round(2)
 
     unanswerable = [row for row in rows if row.set_name == "wikiqa" and not row.has_answer]
     large = [row for row in rows if row.is_large_vault]

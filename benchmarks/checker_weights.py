@@ -17,14 +17,13 @@ import claim_sets
 import numpy as np
 from claim_sets import ClaimSet
 from datasets import share
-from numpy.typing import NDArray
+from regression import Floats, fit_logistic
 
 from citevault.checker import paraphrases
 from citevault.checker.support import Signs
 
 FOLDS = 5
 RIDGE = 0.1
-NEWTON_STEPS = 25
 # How much each set's true claims count in all, and how much its others.
 SET_WEIGHTS = {
     "lfqa": (200, 400),
@@ -35,8 +34,6 @@ SET_WEIGHTS = {
 }
 # The fitted log odds that a claim must reach, since a false accept costs more than a refusal.
 CAUTION = 0.5
-
-Floats = NDArray[np.float64]
 
 
 class Row(NamedTuple):
@@ -78,19 +75,17 @@ def fit(rows: list[Row]) -> tuple[Floats, float]:
     """Return the signs' weights and the threshold."""
     sizes = Counter((row.set_name, row.is_true) for row in rows)
     weighed = [row for row in rows if row.signs]
-    signs = np.array([[*row.signs, 1] for row in rows if row.signs])
-    truth = np.array([row.is_true for row in weighed], float)
     counts = np.zeros(len(weighed))
     for at, row in enumerate(weighed):
         for_true, for_others = SET_WEIGHTS[row.set_name]
         counts[at] = (for_true if row.is_true else for_others) / sizes[row.set_name, row.is_true]
-    weights = np.zeros(signs.shape[1])
-    for _ in range(NEWTON_STEPS):
-        chance = 1 / (1 + np.exp(-signs @ weights))
-        slope = signs.T @ (counts * (chance - truth)) + RIDGE * weights
-        curve = (signs.T * (counts * chance * (1 - chance))) @ signs + RIDGE * np.eye(len(weights))
-        weights -= np.linalg.solve(curve, slope)
-    return weights[:-1].round(3), round(CAUTION - weights[-1], 2)
+    weights, intercept = fit_logistic(
+        signs=[row.signs for row in rows if row.signs],
+        truth=[row.is_true for row in weighed],
+        ridge=RIDGE,
+        counts=counts,
+    )
+    return weights.round(3), round(CAUTION - intercept, 2)
 
 
 def fold_of(row: Row) -> int:
