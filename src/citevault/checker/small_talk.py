@@ -36,6 +36,8 @@ _CLAUSE_END = re.compile(r"[,;:.!()…–—]| - | (?=(?:and|but|because|since|w
 _LINK = re.compile(r"^\s*(?:and|but|so|now) (?=\w)", re.IGNORECASE)
 # A figure, code, a quotation or an address can be checked.
 _CHECKABLE = re.compile(r"[\d`\"“@/$€£%]")
+# A wish or a change of topic, which any word may complete.
+_FORMULA = re.compile(r"[Hh]appy [a-z]+ing|(?:[Aa]s for|[Oo]n to) (?:the |your )?[a-z]+")
 _NAME = r"(?:(?:Mr|Mrs|Ms|Dr|Prof)\.? )?[^\W\d_a-z][\w'-]*(?: (?:and |or )?[^\W\d_a-z][\w'-]*){0,2}"
 
 
@@ -60,7 +62,7 @@ def is_small_talk(encoders: Encoders, sentence: str) -> bool:
         return False
     parts = (_LINK.sub("", part) for part in _CLAUSE_END.split(sentence))
     clauses = [words for part in parts if (words := _WORD.findall(part))]
-    unknown = [words for words in clauses if " ".join(words).lower() not in examples.phrases]
+    unknown = [words for words in clauses if not _is_set_phrase(" ".join(words))]
     needed = [_needed_score(words) for words in unknown]
     if not clauses or math.inf in needed:
         return False
@@ -72,6 +74,10 @@ def is_small_talk(encoders: Encoders, sentence: str) -> bool:
         return False  # the sentence is then judged, which is the safe side
     scores = _classifier(embedder).scores([" ".join(words) for words in unknown])
     return all(score > least for score, least in zip(scores, needed, strict=True))
+
+
+def _is_set_phrase(clause: str) -> bool:
+    return clause.lower() in _examples().phrases or bool(_FORMULA.fullmatch(clause))
 
 
 def _needed_score(words: list[str]) -> float:
