@@ -239,7 +239,7 @@ def test_a_document_question_that_looked_live_is_still_answered(configured, writ
 
 
 def test_a_written_summary_stands_apart_and_may_not_swap_rows(with_model, server, tmp_path):
-    vault = with_model(READERS)
+    vault = with_model(READERS + "[checker]\nreviewer = false\n")
     row = "container: web; state: running"
     server.writes(("The web container is running.", row), ("The db container is running.", row))
 

@@ -21,15 +21,23 @@ MOST_CITED = 3
 ON_TOPIC = 0.3
 # A list of objects in JSON, or a YAML file that is a list. Configuration is a tree of keys.
 _RECORDS = re.compile(r"\[\s*\{|\A- ")
+# A row of a live read, such as "container: web; state: running".
+_ROW = re.compile(r"\w[\w ]*: .*; \w[\w ]*: ")
+# An indented line, a diff's line, an assignment, a call, or the end of a block or a statement.
+_LINE_OF_CODE = re.compile(r"^(?:\s|@@|[+-]\S|[+-]\s\s)|\s=\s|^\w+=\S*$|\w\(|[{};]$")
 _UNREAD = "The evidence is code, in which only exact quotes and literal values can be confirmed."
 
 
 def is_code(statement: Statement) -> bool:
     """Whether it is source code or configuration. Logs, records and front matter are not."""
     passage = statement.evidence.passage
+    if statement.evidence.kind == "read":
+        # No file name tells what a live read holds, so its lines must.
+        lines = statement.citation.quote.splitlines()
+        return any(_LINE_OF_CODE.search(line) and not _ROW.match(line) for line in lines)
     if statement.kind == "code":
         return passage.syntax != "code" or language_of(statement) != "log"
-    if passage.syntax != "data" or statement.evidence.kind == "read":
+    if passage.syntax != "data":
         return False
     text = "\n".join([*(lead.text for lead in statement.governors), statement.text])
     return language_of(statement) in ("yaml", "yml", "json") and not _RECORDS.search(text)
