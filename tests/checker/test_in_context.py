@@ -38,6 +38,39 @@ The travel plan is run by Harbour Assurance. The club pays 100% of the premium.
 Pike is moored at the west jetty. It has an outboard motor.
 """,
     "CHANGELOG.md": "# Changelog\n\n## Changed\n\n- The `keep_open` flag is now `persistent`.\n",
+    "conduct.md": """# Conduct
+
+**Grounds for dismissal**
+
+- Share your door badge with visitors
+
+## Known issues
+
+- Sync fails on Windows
+
+## Parental leave
+
+Parents get 16 weeks. The People team approves each request.
+
+## Sabbatical
+
+A sabbatical lasts six weeks. The department head approves each request.
+""",
+    "releases.md": """# Releases
+
+## 3.0.0
+
+- Renamed `--dry` to `--preview`.
+- Removed the FTP uploader.
+- The `--quiet` flag hides the progress bar.
+
+## 2.4.0
+
+- Added the `--dry` flag, which prints the plan without deploying.
+- The FTP uploader supports passive mode.
+- The FTP mirror lists every build.
+- Removed `--quiet`.
+""",
     "bookings.md": """# Bookings
 
 School groups pay a visiting fee of 5 euros per pupil.
@@ -81,6 +114,10 @@ def last_claim(vault, text):
         ("Plot holders may not leave a hose running overnight.", True),
         ("## Forbidden\n\n- Leave a hose running overnight.", True),
         ("Press the red reset button.", True),
+        ("Share your door badge with visitors.", False),
+        ("You can share your door badge with visitors.", False),
+        ("Do not share your door badge with visitors.", True),
+        ("Sync fails on Windows.", True),
     ],
 )
 def test_a_label_that_denies_its_items_is_heeded_on_both_sides(notes, text, holds):
@@ -95,6 +132,8 @@ def test_a_label_that_denies_its_items_is_heeded_on_both_sides(notes, text, hold
         ("## Dental plan\n\nThe club pays 100% of the premium.", False),
         ("Otter is moored at the east jetty. It has an outboard motor.", False),
         ("Pike is moored at the west jetty. It has an outboard motor.", True),
+        ("Parental leave ends. A sabbatical too. The People team approves each request.", False),
+        ("A sabbatical ends. Parental leave too. The People team approves each request.", True),
     ],
 )
 def test_the_same_words_about_another_subject_are_no_quote(notes, text, holds):
@@ -106,6 +145,28 @@ def test_a_notice_of_renaming_does_not_support_using_the_old_name(notes):
     assert not claim.holds
     assert "renamed" in claim.reason
     assert last_claim(notes, "`keep_open` was renamed to `persistent`.").holds
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("Use the `--dry` flag to print the plan without deploying.", False),
+        ("The FTP uploader supports passive mode.", False),
+        ("## 2.4.0\n\nThe FTP uploader supports passive mode.", True),
+        ("The FTP mirror lists every build.", True),
+        ("The `--quiet` flag hides the progress bar.", True),
+    ],
+)
+def test_the_latest_release_decides_whether_a_thing_is_there(notes, text, holds):
+    assert last_claim(notes, text).holds == holds
+
+
+def test_wishes_and_changes_of_topic_are_skipped(notes):
+    idle = ["Hope your first week is going well!", "Now, on to expenses.", "Happy shipping!"]
+    stated = "As for parking, it is free."
+    checked = notes.verify(" ".join([stated, *idle]))
+    assert [claim.text for claim in checked.claims] == [stated]
+    assert [skipped.text for skipped in checked.skipped] == idle
 
 
 @pytest.mark.parametrize(

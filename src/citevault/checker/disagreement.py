@@ -31,10 +31,10 @@ def noted(
         rival = _rival(encoders, claim.text, basis, others)
     except ModelUnavailable:
         return claim
-    return with_rival(claim, rival) if rival else claim
+    return _with_rival(claim, rival) if rival else claim
 
 
-def with_rival(claim: Claim, rival: Statement) -> Claim:
+def _with_rival(claim: Claim, rival: Statement) -> Claim:
     """Say that the rival disagrees with the claim's own evidence, and cite it last."""
     reason = (
         f"The sources disagree: {claim.citations[0].reference} bears it out,"

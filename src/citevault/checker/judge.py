@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from citevault.checker import (
+    advice,
     code,
     denials,
     disagreement,
@@ -52,6 +53,9 @@ def judge(
     elsewhere = subjects.elsewhere(claim, headings, before, prose)
     prose = [statement for statement in prose if statement not in elsewhere]
     judgement = _by_prose(encoders, claim, headings, before, prose, warnings)
+    heeded = advice.heeding_label(encoders, judgement.claim, headings, prose)
+    if heeded != judgement.claim:
+        judgement = Judgement(heeded, borderline=heeded.citations)
     if elsewhere and not judgement.claim.holds:
         judgement = _with_other_subject(judgement, elsewhere)
     if by_code := code.verdict(claim, statements, judgement.claim):
@@ -67,13 +71,13 @@ def _by_prose(
     statements: list[Statement],
     warnings: list[str],
 ) -> Judgement:
-    if quoted := _as_quote(encoders, claim, headings, statements):
-        is_unsure = quoted.support in ("unchecked", "unsupported")
-        return Judgement(quoted, quoted.citations if is_unsure else None)
-    ignored = notices.ignored_by(claim, statements)
+    ignored = notices.ignored_by(claim, headings, statements)
     for notice in ignored:
         if not notice.still_works:
             return Judgement(_against_notice(claim, notice))
+    if quoted := _as_quote(encoders, claim, headings, statements):
+        is_unsure = quoted.support in ("unchecked", "unsupported")
+        return Judgement(quoted, quoted.citations if is_unsure else None)
     # That a thing is deprecated is no evidence for using it, though other statements may be.
     deprecations = [notice.statement for notice in ignored]
     statements = [statement for statement in statements if statement not in deprecations]
@@ -94,9 +98,6 @@ def _as_quote(
     for statement in exact_quotes.repeated_by(claim, statements):
         verdict = exact_quotes.verdict(encoders, claim, headings, statement)
         if verdict and verdict.holds:
-            for notice in notices.ignored_by(claim, statements):
-                if not notice.still_works and notice.statement != statement:
-                    return disagreement.with_rival(verdict, notice.statement)
             nearest = premises.shortlist(Wording(claim, statements), statements)
             return disagreement.noted(encoders, verdict, statement, nearest)
         first = first or verdict

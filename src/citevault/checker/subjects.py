@@ -125,10 +125,18 @@ def _is_antecedent(rival: _Place, place: _Place, before: Sequence[str]) -> bool:
 
 
 def _are_twins(one: Statement, other: Statement) -> bool:
-    """Whether they open with the same subject and verb, and go on differently."""
+    """Whether they differ, but share their subject and verb, or all that follows the subject."""
     words, others = _WORD.findall(one.text.lower()), _WORD.findall(other.text.lower())
-    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(words, others, strict=False))
-    opening = [word for word, _ in pairs]
+    if words == others:
+        return False
+    opening = _shared_opening(words, others)
     while opening and opening[0] in FUNCTION_WORDS - _PRONOUNS:
         del opening[0]
-    return len(opening) >= 2 and words != others
+    ending = _shared_opening(words[::-1], others[::-1])
+    says_the_same = len(set(ending) - FUNCTION_WORDS) >= 2 and len(ending) >= len(words) / 3
+    return len(opening) >= 2 or says_the_same
+
+
+def _shared_opening(words: list[str], others: list[str]) -> list[str]:
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(words, others, strict=False))
+    return [word for word, _ in pairs]
