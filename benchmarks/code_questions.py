@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -59,6 +60,7 @@ def decides(case: dict, shown: list[tuple[str, str]]) -> bool:
 
 def measure(vault: Vault, project: Path, cases: list[dict]) -> None:
     found, lines, seconds = [], [], []
+    by_status = defaultdict(list)
     for case in cases:
         began = time.monotonic()
         answer = vault.ask(case["question"], deep=True)
@@ -66,9 +68,12 @@ def measure(vault: Vault, project: Path, cases: list[dict]) -> None:
         lines.append(answer.text.count("\n") + 1)
         cited = [citation for claim in answer.claims for citation in claim.citations][:FIRST]
         found.append(decides(case, [(citation.source, citation.quote) for citation in cited]))
+        by_status[answer.status].append(found[-1])
         if not found[-1]:
             print(f"  missed, {answer.status}: {case['question']} {[c.reference for c in cited]}")
     print(f"  ask --deep: {share(found)}")
+    for status, right in by_status.items():
+        print(f"    of those that were {status}: {sum(right)} of {len(right)}")
     print(f"  lines: median {median(lines)}, most {max(lines)}; median {median(seconds):.1f} s")
     for folder in (".", "src"):
         by_grep = [decides(case, grep(project, folder, case["question"])) for case in cases]

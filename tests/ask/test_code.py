@@ -91,3 +91,46 @@ def test_a_claim_on_an_else_turns_stale_only_when_its_condition_changes(offline,
     assert offline.check().findings == []
     swap(folder / "pump.py", "if dry", "if wet")
     assert [finding.claim for finding in offline.check().findings] == ["rate = 2"]
+
+
+@pytest.fixture
+def ask_project(reading, write):
+    def ask(files, question):
+        write(files, "app")
+        vault = reading('[readers.app]\ntype = "project"\npath = "../app"\n')
+        return vault.ask(question, deep=True)
+
+    return ask
+
+
+def quotes_of(answer):
+    return [citation.quote.strip() for each in answer.claims for citation in each.citations]
+
+
+def test_a_name_in_a_string_leads_to_the_line_that_reads_it(ask_project):
+    files = {
+        "environment.py": 'def environment():\n    """Read variables such as PUMP_DEBUG."""\n',
+        "main.py": 'def main():\n    start()\n    if os.getenv("PUMP_DEBUG"):\n        trace()\n',
+    }
+
+    answer = ask_project(files, "Where is the PUMP_DEBUG environment variable read?")
+
+    assert answer.status == "answered"
+    assert quotes_of(answer) == ['if os.getenv("PUMP_DEBUG"):\n        trace()']
+
+
+@pytest.mark.parametrize("name", ["`drain_tank`", "drain_tank.py"])
+def test_a_module_gives_its_docstring_and_main_definition(ask_project, name):
+    main = "def drain(tank):\n    _open(tank)"
+    text = f'"""Empty a tank."""\n\n\ndef _open(tank):\n    pass\n\n\n{main}\n'
+
+    answer = ask_project({"drain_tank.py": text}, f"What does {name} do?")
+
+    assert quotes_of(answer) == ['"""Empty a tank."""', main]
+
+
+def test_code_that_only_comes_close_is_a_partial_answer_and_says_so_first(ask_project):
+    answer = ask_project(FILES, "What stops the pump from freezing in winter?")
+
+    assert answer.status == "partial"
+    assert answer.text.startswith("These are the closest definitions.")

@@ -15,7 +15,7 @@ from citevault.settings.parameters import takes
 PROJECT_SEARCH = "project_search"
 PROJECT_READ = "project_read"
 MOST_RANGES = 12
-_HIT = re.compile(r'file: "?(.+?)"?; line: \d+; read: (\d+)-(\d+);')
+_HIT = re.compile(r'file: "?(.+?)"?; line: \d+; read: (\d+)-(\d+);(?P<closest> match: closest;)?')
 
 
 def project_searches(registry: Registry) -> list[Operation]:
@@ -49,6 +49,13 @@ def is_loose_search(outcome: ReadOutcome) -> bool:
     return (
         outcome.operation.endswith(f".{PROJECT_SEARCH}") and outcome.arguments.get("exact") is False
     )
+
+
+def found_only_closest(outcomes: Sequence[ReadOutcome]) -> bool:
+    """Whether the loose searches advised some ranges, and were sure of none."""
+    rows = [claim.text for each in outcomes if is_loose_search(each) for claim in each.claims]
+    hits = [hit for row in rows if (hit := _HIT.match(row))]
+    return bool(hits) and all(hit["closest"] for hit in hits)
 
 
 def _reads_of(usable: dict[str, Operation], search: ReadOutcome) -> list[Call]:

@@ -18,7 +18,7 @@ from citevault.errors import CitevaultError, InvalidInput, InvalidSettings
 from citevault.evidence.excerpts import WHOLE_LINES, excerpt_of
 from citevault.evidence.source import Source
 from citevault.evidence.terms import term_set
-from citevault.index.code.question import BOUNDS, read_question
+from citevault.index.code.question import BOUNDS, READING, read_question
 from citevault.readers.execution import save
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.execution.run import Reads
@@ -35,6 +35,7 @@ SECONDS = 300
 MOST_STEPS = 64
 # Without a model, the ranges must hold this share of the question's words to count as an answer.
 COVERED = 0.6
+CLOSEST = "These are the closest definitions. None clearly answers the question."
 
 
 def inquire(
@@ -58,9 +59,11 @@ def inquire(
             answering = replace(answering, writer=None)
 
         material = _material(registry, inquiry.question, outcomes, warnings, gaps)
-        if not answering.writer and _may_not_answer(inquiry.question, material):
+        if not answering.writer and _is_only_closest(outcomes, material):
+            material = replace(material, gaps=[*material.gaps, CLOSEST], notices=[CLOSEST])
+        elif not answering.writer and _may_not_answer(inquiry.question, material):
             gap = "What was read has few of the question's words, so it may not answer."
-            material = replace(material, gaps=[*material.gaps, gap])
+            material = replace(material, gaps=[*material.gaps, gap], notices=[gap])
         if not answering.writer:
             material = replace(material, live=[_as_one_quote(context, r) for r in material.live])
         composed = compose(answering, inquiry.question, material)
@@ -277,6 +280,13 @@ def _as_one_quote(context: Context, read: ReadOutcome) -> ReadOutcome:
     return replace(read, evidence=[excerpt_of(source, first, last)])
 
 
+def _is_only_closest(outcomes: list[ReadOutcome], material: Material) -> bool:
+    """Whether the code that was found is in doubt, and no document answers in its place."""
+    if any(match.answers and not match.relevant.doubt for match in material.matches):
+        return False
+    return next_by_rule.found_only_closest(outcomes)
+
+
 def _may_not_answer(question: str, material: Material) -> bool:
     """Whether there are only live reads, and they have too few of the question's words."""
     if not material.live or material.statements:
@@ -287,7 +297,7 @@ def _may_not_answer(question: str, material: Material) -> bool:
 def _has_the_words(question: str, reads: list[ReadOutcome]) -> bool:
     text = " ".join(item.passage.prose for read in reads for item in read.evidence)
     present = term_set(text)
-    terms = set(read_question(question).terms) - BOUNDS
+    terms = set(read_question(question).terms) - BOUNDS - READING
     return sum(term in present for term in terms) >= COVERED * len(terms)
 
 

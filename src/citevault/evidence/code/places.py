@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Literal
 
 from citevault.evidence.blocks import lines_of
 from citevault.evidence.code import pieces
 from citevault.evidence.code.structure import Code, Definition, read_code
 from citevault.evidence.code.trees import Lines
+from citevault.evidence.terms import term_set
 
 # Constants that follow one comment are one place, up to this many lines.
 GROUP_LINES = 4
@@ -64,6 +66,29 @@ def places_in(file: str, text: str) -> list[Place]:
         elif not (defined.is_stub and defined.name in with_body):
             places.append(_place(file, code, (first, last), [defined]))
     return places
+
+
+def module_name(file: str) -> str:
+    """Give the name by which a file is imported. A package's opening file has its folder's."""
+    path = PurePosixPath(file)
+    return path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
+
+
+def outline(file: str, text: str) -> list[Place]:
+    """Give a file's opening comment and its main definition, if it has them.
+
+    That is a public one: the one that shares most words with the file's name, or else the longest.
+    """
+    places = places_in(file, text)
+    opening = [place for place in places[:1] if place.kind == "other" and place.remarks]
+    words = term_set(module_name(file))
+
+    def fit(place: Place) -> tuple[bool, int, int]:
+        is_public = not any(name.startswith("_") for name in (*place.owners, *place.names))
+        return is_public, len(words & term_set(place.names[0])), place.last - place.first
+
+    defined = [place for place in places if place.names]
+    return [*opening, max(defined, key=fit)] if defined else opening
 
 
 def _between_definitions(

@@ -12,8 +12,9 @@ from citevault.evidence.code.structure import Code, name_of, read_code
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Role = Literal["defines", "sets", "passes", "declares", "uses", "imports", "mentions"]
-"""`passes` gives it a value as an argument or a key. `mentions` is in a string or a comment."""
+Role = Literal["defines", "sets", "passes", "declares", "uses", "imports", "quotes", "mentions"]
+"""`passes` gives it a value as an argument or a key. `quotes` is a string of only the name, as an
+environment variable's is. `mentions` is in a longer string or a comment."""
 
 # A longer line is generated or minified.
 LINE_CHARS = 2000
@@ -64,7 +65,10 @@ def _usage(code: Code, line: int, start: int, end: int) -> Usage:
             return Usage(line, "defines", line)
         if role := _role_in_assignment(target, parent):
             return Usage(line, role, max(line, code.trees.lines_of(parent)[1]))
-    return Usage(line, "uses" if is_code else "mentions", line)
+    if is_code:
+        return Usage(line, "uses", line)
+    before, after = code.trees.text(start - 1, start), code.trees.text(end, end + 1)
+    return Usage(line, "quotes" if before == after and before in ("'", '"') else "mentions", line)
 
 
 def _ancestors(node: Node) -> Iterator[Node]:

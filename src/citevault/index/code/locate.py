@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import NamedTuple, TypeVar
 
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
-from citevault.evidence.code.places import Place
+from citevault.evidence.code.places import Place, module_name, outline
 from citevault.evidence.code.structure import Definition, read_code
+from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.code.usages import Role, Usage, usages
 from citevault.evidence.terms import term_set
 from citevault.index.code import ranking
-from citevault.index.code.question import BOUNDS, CodeQuestion
+from citevault.index.code.question import BOUNDS, READING, CodeQuestion
 
 # How many of a name's definitions, assignments and uses are given. The rest are counted.
 MOST_DEFINITIONS = 2
@@ -49,6 +51,8 @@ class Located:
     further: list[Stretch] = field(default_factory=list)
     is_exact: bool = False
     """Whether they are all that the question asks for, and not only the likeliest."""
+    is_doubtful: bool = False
+    """Whether they are only the closest, with no good sign that they answer."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -77,15 +81,19 @@ class Locator:
         question = self._question
         named = [each for name in question.names[:3] for each in self._about(name)]
         wants_lines = question.asks_where_set or question.asks_for_uses
-        if named and (wants_lines or self._has_terms(named, question.other_terms)):
+        if named and (wants_lines or self._has_terms(named, set(question.other_terms) - READING)):
             return Located(stretches=_distinct(named), is_exact=True, notes=self._notes)
         if only_lookups and not wants_lines:
             return Located(stretches=named[:1], notes=self._notes)
 
         files = {file: self.text(file) for file in ranking.likely_files(question, self._files)}
         ranked = ranking.Ranking(question, files)
-        places = self._in_order(ranked, encoders)
-        if wants_lines and places and (name := self._described(places[0])):
+        order = self._in_order(ranked, encoders)
+        places = list(order)
+        is_doubtful = not named and not ranked.is_convincing(order)
+        name = self._described(places[0]) if wants_lines and places else None
+        # If other constants fit almost as well, they are shown beside it.
+        if name and (only_lookups or question.asks_for_uses or not is_doubtful):
             described = self._about(name, home=places[0].file)
             return Located(stretches=_distinct(described), is_exact=True, notes=self._notes)
         if only_lookups:
@@ -98,7 +106,12 @@ class Locator:
         count = LEAST_PLACES
         while count < MOST_PLACES and _size(found[: count + 1]) <= ENOUGH_LINES:
             count += 1
-        return Located(stretches=found[:count], further=found[count:], notes=self._notes)
+        return Located(
+            stretches=found[:count],
+            further=found[count:],
+            is_doubtful=is_doubtful,
+            notes=self._notes,
+        )
 
     def _joined(self, ranked: list[Stretch]) -> list[Stretch]:
         """Join each of the best stretches to a better one right beside it, while all still fit."""
@@ -118,7 +131,7 @@ class Locator:
                 joined.append(each)
         return _distinct([*joined, *ranked[JOINED:]])
 
-    def _in_order(self, ranked: ranking.Ranking, encoders: Encoders) -> list[Place]:
+    def _in_order(self, ranked: ranking.Ranking, encoders: Encoders) -> dict[Place, float]:
         if encoders.understands(self._question.text):
             try:
                 return ranked.by_models(encoders)
@@ -161,7 +174,11 @@ class Locator:
             used += [(file, usage) for usage in usages(file, text, name)]
         definitions = self._definitions(defined, home)
         if not question.asks_for_uses and not question.asks_where_set:
-            return definitions
+            return (
+                self._module(name, is_defined=bool(defined))
+                or definitions
+                or self._undefined(name, used)
+            )
         found = []
         if question.asks_where_set:
             assignments = _with_role(used, "sets") or (
@@ -169,15 +186,54 @@ class Locator:
             )
             found = _distinct([*definitions, *assignments]) or _with_role(used, "declares")
             found = self._first(found, MOST_ASSIGNMENTS, f"set {name}")
+            if not found and not question.asks_for_uses:
+                return self._module(name, is_defined=False) or self._undefined(name, used)
         if question.asks_for_uses:
             uses = _with_role(used, "uses") or _with_role(used, "imports")
             if not definitions:  # such as a key or an environment variable
-                uses = uses or _with_role(used, "mentions")
+                uses = uses or _with_role(used, "quotes") or _with_role(used, "mentions")
             found += self._first(uses, MOST_USES, f"use {name}")
             if definitions and not uses:
                 self._notes.append(f"No use of {name} was found.")
                 return found or definitions[:1]
         return found
+
+    def _module(self, name: str, *, is_defined: bool) -> list[Stretch]:
+        """Give the opening comment and the main definition of the file that has this name."""
+        question = self._question
+        files = [file for file in self._files if grammar_of(file) and module_name(file) == name]
+        if is_defined and f"{name} module" not in question.text:
+            files = [file for file in files if PurePosixPath(file).name in question.text]
+        if not files:
+            return []
+        terms = set(question.terms)
+        file = min(
+            files, key=lambda file: (ranking.is_aside(file, question), -len(terms & term_set(file)))
+        )
+        found = [Stretch(file, each.first, each.last) for each in outline(file, self.text(file))]
+        weights = dict.fromkeys(question.other_terms, 1.0)
+        return [self._part_of(each, _share_of_screen(found), weights) for each in found]
+
+    def _undefined(self, name: str, used: list[tuple[str, Usage]]) -> list[Stretch]:
+        """Find the lines that read a name with no definition, such as an environment variable."""
+        if not self._question.is_surely_code(name):
+            return []
+        in_code = [each for each in used if not ranking.is_aside(each[0], self._question)] or used
+        found = (
+            _with_role(in_code, "quotes")
+            or _with_role(in_code, "sets")
+            or _with_role(in_code, "uses")
+        )
+        return [
+            self._with_block(each) for each in self._first(found, MOST_ASSIGNMENTS, f"use {name}")
+        ]
+
+    def _with_block(self, line: Stretch) -> Stretch:
+        """Add the block that a line opens, since that is what its condition decides."""
+        code = read_code(line.file, self.text(line.file))
+        scopes = code.scopes(line.first + 1, line.first + 1) if code else ()
+        ends = [scope.last_line for scope in scopes if scope.line == line.first]
+        return line._replace(last=min(max([line.last, *ends]), line.first + ASSIGNMENT_LINES - 1))
 
     def _definitions(self, found: list[tuple[str, Definition]], home: str | None) -> list[Stretch]:
         """Choose among a name's definitions: those with a body, in the class that was named."""

@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
+from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.language import FUNCTION_WORDS
-from citevault.evidence.terms import content_terms, term_set
+from citevault.evidence.terms import content_terms, indexed, term_set
 
 _NAME = r"[^\W\d][\w$]*"
 _QUALIFIED = rf"{_NAME}(?:(?:\.|::|#|->){_NAME})*"
-_KIND = "method|function|class|struct|variable|constant|field|macro"
+_KIND = "method|function|class|struct|variable|constant|field|macro|module"
 # No English word has an underscore, a capital inside it, a dot before it or brackets after it.
 _LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|\w\w(?:\.|::|#|->)\w\w")
 _MARKED = re.compile(
-    rf"`({_QUALIFIED})(?:\(\))?`|\b({_QUALIFIED})\(\)|\b({_NAME}) (?:{_KIND})\b"
+    rf"`({_QUALIFIED})(?:\(\))?`|\b({_QUALIFIED})\(\)|\b(?!environment )({_NAME}) (?:{_KIND})\b"
     rf"|\b(?:{_KIND}) ({_NAME})(?= (?:do|work|return)\b|\W*$)"
     rf"|^(?:[Ww]hat|[Hh]ow) (?:does|is) ({_NAME}) (?:do|return|work|implemented)\b"
 )
@@ -33,7 +35,8 @@ _ASKS_FOR_USES = re.compile(
 # "How" before an adjective or an adverb asks for an amount: how many, how long, how similar.
 _ASKS_FOR_AMOUNT = re.compile(
     r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|will|to|should|has|have)\b)"
-    r"|\b(?:maximum|minimum|limit|cap|timeout|threshold|largest|longest|default)\b",
+    r"|\b(?:maximum|minimum|limit|cap|timeout|threshold|largest|longest)\b"
+    r"|\b(?:is|are) the size\b",
     re.IGNORECASE,
 )
 # These words frame a question about code, and say nothing of its subject.
@@ -44,6 +47,8 @@ FRAMING = term_set(
 )
 # A question may say "limit" where the constant says `MAX`.
 BOUNDS = term_set("limit cap maximum minimum max min default number threshold")
+# The line that reads a setting seldom says that it does.
+READING = term_set("read checked environment")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +63,17 @@ class CodeQuestion:
     asks_where_set: bool
     asks_for_uses: bool
     asks_for_amount: bool
+    compounds: dict[str, str]
+    """For a term, the one word that it may make with the next: "times out" and `timeout`."""
+
+    @property
+    def asks_for_value(self) -> bool:
+        """Whether a constant is the likeliest answer."""
+        return self.asks_where_set or self.asks_for_amount or "default" in self.terms
+
+    def is_surely_code(self, name: str) -> bool:
+        """Whether one of its names cannot be an ordinary word, as "PowerPoint" is."""
+        return "_" in name or f"`{name}`" in self.text or f"{name} environment var" in self.text
 
     @property
     def is_lookup(self) -> bool:
@@ -70,11 +86,13 @@ def read_question(text: str) -> CodeQuestion:
     uses = _ASKS_FOR_USES.search(text)
     written = [word for word in re.findall(_QUALIFIED, text) if _LOOKS_LIKE_CODE.search(word)]
     written += ["".join(groups) for groups in _MARKED.findall(text)]
+    written += re.findall(r"\b([A-Z]+) environment variable", text)
     for asked in filter(None, (where_set, uses)):
         # With no article, as in "Where is timeout set?", a plain word is a name too.
         subject = "".join(asked.groups("")).removesuffix(" get").strip(" .'\"“”")
         if re.fullmatch(_QUALIFIED, subject):
             written.append(subject)
+    written = [word.rpartition(".")[0] if _is_file(word) else word for word in written]
     written = [word for word in written if word.lower() not in FUNCTION_WORDS]
     every = content_terms(text)
     in_names = term_set(" ".join(written))
@@ -87,4 +105,15 @@ def read_question(text: str) -> CodeQuestion:
         asks_where_set=bool(where_set),
         asks_for_uses=bool(uses),
         asks_for_amount=bool(_ASKS_FOR_AMOUNT.search(text)),
+        compounds=_compounds(text),
     )
+
+
+def _is_file(word: str) -> bool:
+    """Whether this is a source file's name. A suffix of one letter may as well be a field."""
+    return bool(grammar_of(word)) and len(word.rpartition(".")[2]) > 1
+
+
+def _compounds(text: str) -> dict[str, str]:
+    words = re.findall(r"[a-z]+", text.lower())
+    return {indexed(first): indexed(indexed(first) + second) for first, second in pairwise(words)}

@@ -16,6 +16,8 @@ from citevault.index.code.question import CodeQuestion
 FILES = 200
 EMBEDDED = 80
 RERANKED = 24
+# If the question asks for a constant, this many more constants are embedded.
+VALUES = 80
 # The constants that this many of the best places use are ranked too.
 FOLLOWED = 10
 
@@ -29,22 +31,36 @@ NEARBY = 0.5
 SHORTENED = 0.5
 
 # The weights of the final score. They were chosen on benchmarks/code_questions.jsonl.
-KEYWORDS = 0.3
-COSINE = 2.0
-LOGIT = 0.08
+KEYWORDS = 0.35
+SUMMARY = 2.0
+HEADLINE = 0.5
+MODULE = 0.7
+LOGIT = 0.09
 LOWEST_LOGIT = -12.0
-LENGTH = 0.07
-NUMBER_FOR_AMOUNT = 0.5
+LENGTH = 0.08
+WANTED_VALUE = 0.6
 NO_LOGIC = -0.2
 # A place gains this share of the score of the best place that uses it, since a
 # function often matches the question's words and leaves the decision to a constant or a helper.
-FROM_USER = 0.25
+FROM_USER = 0.2
 # Only places within this much of the best pass anything on.
 CONTENDS = 1.2
 # Tests and documents repeat a question's words more than the code that decides it.
 ASIDE_KEYWORDS = 0.5
 ASIDE = -0.9
 
+# The best place counts as an answer if it leads the fourth, which may not be shown, by this
+# much, and has this share of the question's terms, weighed by their rarity.
+CLEAR_LEAD = 0.5
+COVERED = 0.5
+
+# What a constant's name says where a question says "limit" or "size".
+_IN_CONSTANTS = [
+    (term_set("limit cap maximum largest longest"), term_set("max most limit cap")),
+    (term_set("minimum smallest shortest"), term_set("min least")),
+    (term_set("number"), term_set("many count")),
+    (term_set("size"), term_set("bytes chars length")),
+]
 _ASIDE_FOLDER = re.compile(r"(?:^|/)_*(test|spec|bench|example|fixture|vendor|doc)\w{0,5}/")
 _TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.|[a-z]Tests?\.")
 _NOT_CODE = (".md", ".rst", ".txt", ".jsonl", ".csv", ".tsv", ".lock", ".log", ".svg")
@@ -69,7 +85,7 @@ def likely_files(question: CodeQuestion, files: Mapping[str, str]) -> list[str]:
     vocabulary = set().union(*present.values())
     scores: dict[str, float] = defaultdict(float)
     for term in question.terms:
-        forms = _forms(term, vocabulary)
+        forms = _forms(term, question, vocabulary)
         having = [file for file, terms in present.items() if not terms.isdisjoint(forms)]
         for file in having:
             share = 1 if term in present[file] else SHORTENED
@@ -80,14 +96,19 @@ def likely_files(question: CodeQuestion, files: Mapping[str, str]) -> list[str]:
     return sorted(scores, key=lambda file: -scores[file])[:FILES]
 
 
-def _forms(term: str, vocabulary: Iterable[str]) -> dict[str, float]:
-    """Weigh a term, and the terms that shorten it or that it shortens."""
+def _forms(term: str, question: CodeQuestion, vocabulary: Iterable[str]) -> dict[str, float]:
+    """Weigh a term, and the other ways in which code may write it."""
     forms = {term: 1.0}
     for other in vocabulary:
         is_shorter = 3 <= len(other) <= len(term) - 2 and term.startswith(other)
         is_longer = len(other) > len(term) >= 4 and other.startswith(term)
         if (is_shorter or is_longer) and other.isalpha():
             forms[other] = SHORTENED
+    for asked, written in _IN_CONSTANTS:
+        if term in asked:
+            forms |= dict.fromkeys(written, 1.0)
+    if compound := question.compounds.get(term):
+        forms[compound] = 1.0
     return forms
 
 
@@ -103,8 +124,10 @@ class _Candidate:
         self.length = self.counts.total()
         self.named = term_set(" ".join(place.names))
         self.in_path = term_set(" ".join([place.file, *place.owners]))
-        described = (f"{' '.join(user.names)} {user.remarks[:150]}" for user in users[:3])
-        self.nearby = term_set(" ".join([about, *described]))
+        self._purpose = " ".join(
+            f"{_words(' '.join(user.names))}: {user.remarks[:150]}" for user in users[:2]
+        )
+        self.nearby = term_set(f"{about} {self._purpose}")
         self.terms = {*self.counts, *self.in_path, *self.nearby}
 
     def frequency(self, term: str, usual_length: float) -> float:
@@ -122,7 +145,19 @@ class _Candidate:
     def summary(self) -> str:
         """Put it into a few words, for the embedder."""
         code = dict.fromkeys(_words(f"{without_remarks(self.place.text)} {self._uses}").split())
-        return f"{self._title()}: {self.place.remarks[:200]} {' '.join(code)}"[:300]
+        summary = f"{self._title()}: {self.place.remarks[:200]} {' '.join(code)}"[:300]
+        if self.place.kind == "value":
+            return f"{summary} {self._about} {self._purpose}"[:400]
+        return summary
+
+    def headline(self) -> str:
+        """Give its name and how its comment begins, which say what it does itself."""
+        return f"{_words(' '.join(self.place.names))}: {self.place.remarks[:160]}"
+
+    def module(self) -> str:
+        """Give its file's name and opening comment."""
+        path = PurePosixPath(self.place.file)
+        return f"{_words(f'{path.parent.name} {path.stem}')}: {self._about[:120]}"
 
     def prose(self, terms: set[str]) -> str:
         """Put it into words for the reranker. Of a long one, take the lines with most terms."""
@@ -132,7 +167,7 @@ class _Candidate:
             best = sorted(lines, key=lambda line: -len(terms & term_set(line)))[:8]
             lines = [line for line in lines if line in best]
         opening = f"{self._about.split('. ')[0][:120]} {self._title()}: {self.place.remarks[:400]}"
-        return f"{opening} {'. '.join(map(_words, lines))[:500]}"
+        return f"{opening} {'. '.join(map(_words, lines))[:500]} {self._purpose}".strip()
 
     def _title(self) -> str:
         path = PurePosixPath(self.place.file)
@@ -144,24 +179,36 @@ def _words(code: str) -> str:
     return " ".join(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", code))).lower()
 
 
-def _candidates(file: str, text: str) -> list[_Candidate]:
-    places = places_in(file, text)
-    about = ""
-    if grammar_of(file):
-        if places and places[0].kind == "other":
-            about = places[0].remarks[:200]
-        # Imports and bare comments decide nothing.
-        places = [place for place in places if place.kind != "other" or _has_logic(place)] or places
-    users = defaultdict(list)
+def _candidates(files: Mapping[str, str]) -> list[_Candidate]:
+    """List the places of the files, and give each constant the places that use it."""
+    read = {file: _read(file, text) for file, text in files.items()}
+    places = [place for _, in_file in read.values() for place in in_file]
+    homes = Counter(name for place in places for name in place.names)
+    constants = {name for place in places if place.kind == "value" for name in place.names}
+    mentions = defaultdict(list)
     for place in places:
-        for word in place.identifiers:
-            users[word].append(place)
+        for name in place.identifiers & constants:
+            mentions[name, place.file].append(place)
+            if name.isupper() and homes[name] == 1 and not _TEST_FILE.search(place.file):
+                mentions[name, ""].append(place)
     candidates = []
     for place in places:
-        names = place.names if place.kind == "value" else ()
-        others = [user for name in names for user in users[name][:5] if user is not place]
-        candidates.append(_Candidate(place, about, others))
+        users = []
+        for name in place.names if place.kind == "value" else ():
+            users += [*mentions[name, place.file][:5], *mentions[name, ""][:5]]
+        others = [user for user in dict.fromkeys(users) if user is not place]
+        candidates.append(_Candidate(place, read[place.file][0], others))
     return candidates
+
+
+def _read(file: str, text: str) -> tuple[str, list[Place]]:
+    """Give a file's opening comment, and those of its places that may decide something."""
+    places = places_in(file, text)
+    if not places or not grammar_of(file):
+        return "", places
+    about = places[0].remarks[:200] if places[0].kind == "other" else ""
+    # Imports and bare comments decide nothing.
+    return about, [each for each in places if each.kind != "other" or _has_logic(each)] or places
 
 
 def _has_logic(place: Place) -> bool:
@@ -175,8 +222,9 @@ class Ranking:
     def __init__(self, question: CodeQuestion, files: Mapping[str, str]) -> None:
         self._question = question
         self._aside = {file for file in files if is_aside(file, question)}
-        candidates = [each for file, text in files.items() for each in _candidates(file, text)]
+        candidates = _candidates(files)
         self.rarity: dict[str, float] = {}
+        self._matched: dict[Place, set[str]] = defaultdict(set)
         scores = self._bm25(candidates)
         best = sorted(scores, key=lambda each: -scores[each])[:EMBEDDED]
         self._homes = Counter(name for each in candidates for name in each.place.names)
@@ -187,7 +235,9 @@ class Ranking:
             if each.place.kind == "value"
             and any(self._uses(user.place, each.place) for user in best[:FOLLOWED])
         ]
-        self._best = list(dict.fromkeys([*best, *constants[:RERANKED]]))
+        wanted = [each for each in scores if self._is_wanted_value(each.place)]
+        wanted.sort(key=lambda each: -scores[each])
+        self._best = list(dict.fromkeys([*best, *constants[:RERANKED], *wanted[:VALUES]]))
         self._keywords = {each: scores.get(each, 0) / scores[best[0]] for each in self._best}
 
     def _uses(self, user: Place, used: Place) -> bool:
@@ -198,22 +248,28 @@ class Ranking:
                 return True
         return False
 
-    def by_keywords(self) -> list[Place]:
+    def by_keywords(self) -> dict[Place, float]:
         return self._in_order(
             {each: self._keywords[each] + self._prior(each) for each in self._best}
         )
 
-    def by_models(self, encoders: Encoders) -> list[Place]:
+    def by_models(self, encoders: Encoders) -> dict[Place, float]:
         """Rank with the embedder and the reranker. Raises `ModelUnavailable`."""
         question = self._question
         if len(self._best) < 2:
             return self.by_keywords()
-        summaries = [each.summary() for each in self._best]
-        asked, *vectors = encoders.embedder().embed([question.text, *summaries])
-        scores = {
-            each: COSINE * float(vector @ asked) + self._prior(each)
-            for each, vector in zip(self._best, vectors, strict=True)
-        }
+        views = {each: (each.summary(), each.headline(), each.module()) for each in self._best}
+        distinct = list(dict.fromkeys(text for texts in views.values() for text in texts))
+        asked, *vectors = encoders.embedder().embed([question.text, *distinct])
+        cosines = {text: float(v @ asked) for text, v in zip(distinct, vectors, strict=True)}
+        scores = {}
+        for each, (summary, headline, module) in views.items():
+            scores[each] = (
+                SUMMARY * cosines[summary]
+                + HEADLINE * cosines[headline]
+                + MODULE * cosines[module]
+                + self._prior(each)
+            )
         leading = sorted(scores, key=lambda each: -scores[each] - self._keywords[each])[:RERANKED]
         texts = [each.prose(set(question.terms)) for each in leading]
         for each, logit in zip(
@@ -223,6 +279,16 @@ class Ranking:
         for each in scores:
             scores[each] += KEYWORDS * self._keywords[each] + LENGTH * math.log(1 + each.length)
         return self._in_order(scores)
+
+    def is_convincing(self, ranked: Mapping[Place, float]) -> bool:
+        """Whether the first of the ranked places is clearly ahead, and has the rare terms."""
+        if not ranked:
+            return False
+        best, *others = ranked
+        if len(others) >= 3 and ranked[best] - ranked[others[2]] < CLEAR_LEAD:
+            return False
+        matched = sum(self.rarity[term] for term in self._matched[best])
+        return matched >= COVERED * sum(self.rarity.values())
 
     def _bm25(self, candidates: list[_Candidate]) -> dict[_Candidate, float]:
         usual_length = sum(each.length for each in candidates) / (len(candidates) or 1) or 1
@@ -238,12 +304,15 @@ class Ranking:
         for term in self._question.terms:
             self.rarity[term] = rarity(term)
             best: dict[_Candidate, float] = defaultdict(float)
-            for form, share in _forms(term, having).items():
+            for form, share in _forms(term, self._question, having).items():
                 weight = share * min(rarity(term), rarity(form))
+                if form == self._question.compounds.get(term):
+                    weight = rarity(form)
                 for each in having.get(form, ()):
                     frequency = each.frequency(form, usual_length)
                     best[each] = max(best[each], weight * frequency / (SATURATION + frequency))
             for each, score in best.items():
+                self._matched[each.place].add(term)
                 scores[each] += score * (ASIDE_KEYWORDS if each.place.file in self._aside else 1)
         return scores
 
@@ -253,17 +322,21 @@ class Ranking:
         score = ASIDE if place.file in self._aside else 0.0
         if place.kind in ("type", "other"):
             score += NO_LOGIC
-        if place.kind == "value":
-            is_amount = self._question.asks_for_amount and _NUMBER.search(place.text)
-            if is_amount or self._question.asks_where_set:
-                score += NUMBER_FOR_AMOUNT
+        if self._is_wanted_value(place):
+            score += WANTED_VALUE
         return score
 
-    def _in_order(self, scores: Mapping[_Candidate, float]) -> list[Place]:
+    def _is_wanted_value(self, place: Place) -> bool:
+        """Whether the question asks for a constant, and this is one: a number, for an amount."""
+        if place.kind != "value" or not self._question.asks_for_value:
+            return False
+        return not self._question.asks_for_amount or bool(_NUMBER.search(place.text))
+
+    def _in_order(self, scores: Mapping[_Candidate, float]) -> dict[Place, float]:
         floor = max(scores.values(), default=0) - CONTENDS
         final = {}
         for each, score in scores.items():
             place = each.place
             of_users = [scores[user] - floor for user in scores if self._uses(user.place, place)]
             final[place] = score + FROM_USER * max([0, *of_users])
-        return sorted(final, key=lambda place: -final[place])
+        return dict(sorted(final.items(), key=lambda item: -item[1]))

@@ -133,6 +133,8 @@ def _search_loosely(files: dict[str, str], words: str, encoders: Encoders) -> Ob
         row: dict[str, object] = {"file": stretch.file, "line": best}
         if stretch in found.stretches:
             row["read"] = f"{stretch.first}-{stretch.last}"
+            if found.is_doubtful:
+                row["match"] = "closest"
         rows.append(row | {"text": lines[best - 1].strip()})
     return Observed(rows, notes=found.notes)
 
