@@ -253,3 +253,15 @@ def test_a_page_marks_disputes_links_its_neighbours_and_can_be_restored(served, 
     assert "+# Outbuilding" in person.get(f"/wiki/{annex}/history").text
     person.send_form(f"/wiki/{annex}/rollback", revision=1)
     assert vault.wiki.history(annex).revisions[-1].note == "To revision 1."
+
+
+def test_rows_that_answer_best_stand_before_the_quotes(configured, write):
+    vault = configured(SETTINGS + '\n[readers.host]\ntype = "host"')
+    vault.add(write({"a.md": "The uptime is 99.9% each month."}), embed=False)
+
+    with Served(vault) as served:
+        page = served.signed_in("keeper", operator=True).send_form("/", q="What is the uptime?")
+
+    [answer] = parsed(page).xpath("//section[@aria-label='Answer']")
+    assert answer.xpath(".//h2/text()") == ["host.uptime", "Documents"]
+    assert answer.text_content().index("booted") < answer.text_content().index("99.9%")

@@ -1,5 +1,6 @@
 """The pages for asking, searching and verifying."""
 
+from itertools import groupby
 from typing import get_args
 
 from citevault.ask.answer import shown
@@ -30,9 +31,10 @@ def ask(visit: Visit) -> View:
     )
     claims = shown(answer.claims)
     withheld = [claim for claim in answer.claims if claim not in claims]
-    live = [(read, [c for c in claims if _is_row(c, read)]) for read in answer.retained]
-    others = [claim for claim in claims if not any(claim in rows for _, rows in live)]
-    parts = {"claims": claims, "others": others, "live": live, "withheld": withheld}
+    # The claims are in the order of the answer's text, with what answers best first.
+    by_read = groupby(claims, key=lambda claim: _read_of(claim, answer.retained))
+    sections = [(read, list(group)) for read, group in by_read]
+    parts = {"claims": claims, "sections": sections, "withheld": withheld}
     return View("ask", {"q": visit.typed("q"), "answer": answer, **parts})
 
 
@@ -62,7 +64,9 @@ def verify(visit: Visit) -> View:
     return View("verify", {"checked": visit.vault.verify(visit.typed("text"), against=against)})
 
 
-def _is_row(claim: Claim, read: Retained) -> bool:
-    """Whether the claim quotes a row of this read, rather than being a model's words about it."""
+def _read_of(claim: Claim, reads: list[Retained]) -> Retained | None:
+    """Find the read whose row a claim quotes. A model's words about a row have none."""
+    if claim.support != "quoted":
+        return None
     cited = {(citation.source, citation.digest) for citation in claim.citations}
-    return claim.support == "quoted" and cited == {(read.source, read.digest)}
+    return next((read for read in reads if cited == {(read.source, read.digest)}), None)
