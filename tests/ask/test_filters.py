@@ -56,6 +56,12 @@ def operations(tmp_path_factory):
         ("git_history", "Who has worked on app.py?", {"path": "app.py"}, []),
         ("git_text_history", "When was TIMEOUT introduced?", {"text": "TIMEOUT"}, []),
         ("git_history", "Show my commits", {}, ["my"]),
+        ("git_text_history", "When did MAX_SIZE first show up?", {"text": "MAX_SIZE"}, []),
+        ("git_worktree", "Have I got any uncommitted work lying around?", {}, []),
+        ("git_worktree", "What have I staged for the next commit?", {"staged": True}, []),
+        ("git_worktree", "Which files isn't git tracking?", {"change": "untracked"}, []),
+        ("bindings", "What devices are in the kitchen?", {"room": "kitchen"}, []),
+        ("bindings", "Which devices are not in the kitchen?", {}, ["not in the kitchen"]),
     ],
 )
 def test_a_narrowing_word_is_bound_or_named(operations, name, question, arguments, unapplied):

@@ -87,6 +87,27 @@ def test_the_history_of_a_text_and_of_a_file_go_through_a_rename(owner, app, com
     assert "docs/app.py or src/app.py" in run(owner, "blame", path="app.py").warnings[0]
 
 
+def test_an_authors_latest_commit_need_not_be_the_last(owner, app, commit):
+    git(app, "commit", "--allow-empty", "--author=Guest <guest@example.test>", "--message=Visit")
+    commit("Start", {"app.py": CODE})
+
+    assert rows(run(owner, "commit", latest_by="guest"))[0].endswith("subject: Visit")
+    assert run(owner, "commit", latest_by="nobody").status == "unavailable"
+
+
+def test_a_search_of_messages_confirms_no_guess_at_a_secret(owner, commit):
+    secret = "Zq7xW2pLk9Rv4Tn8"
+    code = f'password = "{secret}"\n{CODE}'
+    commit(f"Set password={secret}", {"a.txt": "a"})
+    commit(f"Rotate\n\nNow {secret}, see https://example.test", {"a.py": code})
+
+    for guess in (secret, secret[:5], f"password={secret}"):
+        found = run(owner, "history", text=guess)
+        assert found.status == "empty", rows(found)
+    for text in ("set PASSWORD", "https://example.test"):
+        assert len(rows(run(owner, "history", text=text))) == 1
+
+
 def test_a_large_commit_says_what_it_leaves_out(owner, commit):
     commit("Start", {"big.txt": "line\n" * 500, "small.txt": "one\n", "logo.png": "\0"})
     read = run(owner, "commit")

@@ -19,6 +19,8 @@ _CONTROLS = re.compile(
 _QUERY = re.compile(r"(://[^\s?#]{1,2000})\?[^\s\"'<>)]+")
 _SCHEME = re.compile(r"(?i):(?=//)|(?:(?<=mailto)|(?<=javascript)):(?=\S)|(?<=\bdata):(?=\w+/)")
 _BARE_HOST = re.compile(r"(?i)(?<=\bwww)\.|(?<=[(\"'=]/)/(?=[\w-]+\.)")
+_BRACKETED = re.compile(r"\[([:./])\]")
+_MARKER = re.compile(r"\[removed[^\]]*\]")
 _SECRET_FIELD = re.compile(
     r"pass(?:word|wd|phrase)|secret|credential|authorization|cookie|token(?!s)|bearer"
     r"|(?:api|access|private|signing|license|auth|session|encryption)key|^(?:auth|dsn|pwd|pass)$"
@@ -38,6 +40,10 @@ class Sanitiser:
             text = text.replace(secret, REMOVED)
         text = without_credentials(_QUERY.sub(r"\1?[removed: query]", text))
         return _BARE_HOST.sub(r"[\g<0>]", _SCHEME.sub("[:]", text))
+
+    def kept_parts(self, raw: str) -> list[str]:
+        """List the stretches of a text that redacting leaves readable, with links as written."""
+        return _MARKER.split(_BRACKETED.sub(r"\1", self.text(raw)))
 
     def line(self, raw: str) -> str:
         """Redact text, and put it on one line."""

@@ -21,10 +21,18 @@ _VERBS_OR_NOUNS = re.compile(
     r"download|upload|queue|push|pull|commit|merge|revert|reset|update|upgrade|close|mark|move"
     r"|set|run|play|email|clear|drop|mute|turn|switch|shut|free|clean|roll|back"
 )
+# These give an order with a particle, wherever it stands: "take down web", "take it down".
+_PHRASAL_VERBS = re.compile(r"take|put|throw|bring|tear")
+_PARTICLE = r"(?:on|off|up|down|back|away|out)"
+# Phrasal verbs that do not mean what their first word does.
+_ASKING_PHRASE = re.compile(
+    r"(?i)(?:(?:pull|sum) up|(?:point|figure|work) out|(?:take|have) a look|bring up my)\b"
+)
+_ORDERING_PHRASE = re.compile(r"(?i)(?:get rid|give (?:up|away)|check out)\b")
 _CLAUSE = re.compile(
     r"(?i)(?P<request>(?:(?:please|pls|kindly|just|now|go ahead and|let'?s|force|git|sudo"
     r"|(?:can|could|would|will) you(?! \w+ an? )|i(?:'d| would)? (?:want|need|like) you to) )*)"
-    r"(?P<verb>[a-z]+)(?P<particle> (?:on|off|up|down|back))? (?P<rest>.+)"
+    rf"(?P<verb>[a-z]+)(?P<particle> {_PARTICLE})? (?P<rest>.+)"
 )
 _OBJECT = re.compile(r"(?i)(?:the|my|our|all|every\w*|this|these|those|it|them|an?|both)\b")
 _NAME_OR_NUMBER = re.compile(r"[A-Z\ue000]|(?:\w+ )?#?\d+(?: (?:to|as)\b|\W*$)")
@@ -39,9 +47,15 @@ def order_in(clause: str, *, comes_first: bool, question_mark: bool) -> Order | 
     how to answer.
     """
     parts = _CLAUSE.fullmatch(clause)
-    if not parts or re.fullmatch(ASKING_VERBS, parts["verb"].lower()):
+    if not parts or _ASKING_PHRASE.match(clause, parts.start("verb")):
         return None
-    order = _by_grammar(parts, comes_first=comes_first and not question_mark)
+    order: Order | None
+    if _ORDERING_PHRASE.match(clause, parts.start("verb")) and not _opens_question(parts["rest"]):
+        order = "plain"
+    elif re.fullmatch(ASKING_VERBS, parts["verb"].lower()):
+        return None
+    else:
+        order = _by_grammar(parts, comes_first=comes_first and not question_mark)
     only_wonders = question_mark and not parts["request"]
     return "possible" if order and only_wonders else order
 
@@ -61,12 +75,34 @@ def _by_grammar(parts: re.Match[str], *, comes_first: bool) -> Order | None:
         return None
     if following in FUNCTION_WORDS and not has_object and following != "to":
         return None
+    has_particle = parts["particle"] or (has_object and re.search(rf" {_PARTICLE}\W*$", rest))
+    if has_particle and _PHRASAL_VERBS.fullmatch(verb):
+        return "plain"
     if not _VERBS.fullmatch(verb) and not _VERBS_OR_NOUNS.fullmatch(verb):
-        may_be_verb = verb not in FUNCTION_WORDS and not _INFLECTED.fullmatch(verb)
-        is_placed = parts["request"] or (comes_first and not term_set(verb) <= GENERIC)
-        return "plain" if may_be_verb and is_placed and has_object else None
+        return _with_unlisted_verb(parts, comes_first=comes_first)
     if has_object or parts["request"] or parts["particle"] or _NAME_OR_NUMBER.match(rest):
         return "plain"
     if _VERBS.fullmatch(verb):
         return "possible" if " " in rest or term_set(rest) <= GENERIC else "plain"
     return None if term_set(following) <= GENERIC else "possible"
+
+
+def _with_unlisted_verb(parts: re.Match[str], *, comes_first: bool) -> Order | None:
+    verb = parts["verb"].lower()
+    request = parts["request"].lower()
+    if verb in FUNCTION_WORDS or _INFLECTED.fullmatch(verb):
+        return None
+    if _OBJECT.match(parts["rest"]):
+        is_placed = request or (comes_first and not term_set(verb) <= GENERIC)
+        return "plain" if is_placed else None
+    # The real verb may come next: "can you maybe list them", "would you mind listing them".
+    if re.match(rf"(?i)(?:{ASKING_VERBS})(?:ing)?\b", parts["rest"]):
+        return None
+    if re.search(r"please|pls|kindly|you to", request):
+        return "plain"
+    # "You" may be anyone, as in "Can you bring dogs?".
+    return "possible" if "you" in request else None
+
+
+def _opens_question(words: str) -> bool:
+    return bool(re.match(r"(?i)(?:wh(?:at|ich|o|ere|en|y|ether)|how|if)\b", words))

@@ -15,7 +15,7 @@ from citevault.readers.routing import vocabulary
 from citevault.readers.routing.binding import Binding, bind
 from citevault.readers.routing.clauses import QUOTED, Clause
 from citevault.readers.routing.likeness import likeness
-from citevault.readers.routing.vocabulary import GENERIC, STATES
+from citevault.readers.routing.vocabulary import DECISIVE_HINTS, GENERIC, STATES
 
 SHORTLIST = 6
 # Scores are in units of a rare term's weight.
@@ -118,7 +118,8 @@ class Ranking:
 
     def _shortlist(self, terms: frozenset[str]) -> list[Operation]:
         """Find those that share most terms. Generic ones count only if there are no others."""
-        needed = terms - GENERIC or terms
+        decisive = frozenset(term for term in terms & DECISIVE_HINTS if self._having[term])
+        needed = decisive or terms - GENERIC or terms
         sharing = [each for each in self._operations if needed & _known_to(each)]
         if not sharing and len(needed) == 1:  # a name and a state: "Is nginx running?"
             others = [each for each in self._operations if reader_of(each) != OWN]

@@ -51,11 +51,23 @@ _PAST = (
     r"\b(?:who (?:last |has )?(?:\w+ed|wrote)|(?:when|why) (?:was|were|did)|which commit"
     r"|history of)\b"
 )
+_HASH = r"(?-i:\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|\bHEAD[~^]\d*)"
+_WHOSE = r"(?:(?:the|my|our|most|commit|\S+'s) ){0,3}"
+_LATEST = r"(?:last|latest|newest|recent|previous)"
 # A file's name, a name out of code, a hash or a question about changes counts as such a word.
 HINTS = {
     "filename": re.compile(rf"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{{0,280}}{_FILE}"),
     "codeword": re.compile(rf"(?i)^(?!.*{_PAST}).*(?:[^\W_]_[^\W_]|\w\(\))"),
-    "commithash": re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|\bHEAD[~^]"),
+    "commithash": re.compile(_HASH),
+    "commitcontents": re.compile(
+        rf"(?i)\b(?:did|does) {_WHOSE}(?:{_LATEST} (?:\w+ )?commits?|{_HASH}) (?:\w+ly )?"
+        r"(?:change|touch|modify|add|remove|delete|do)\b"
+        r"|\b(?:files|lines|changes|what(?:'s| is| was)?)(?: were| got)?(?: \w+ed)?"
+        rf" (?:in|by) {_WHOSE}(?:{_LATEST} commit\b|{_HASH})"
+    ),
+    "commitsahead": re.compile(
+        r"(?i)\b(?:which|what|list|show)(?: me| all| the)* commits\b.{0,40}\b(?:ahead|behind)\b"
+    ),
     "linehistory": re.compile(rf"(?i)^(?=.*{_LINE})(?=.*{_FILE}).*\b(?:who|when|why|commit)\b"),
     "codehistory": re.compile(rf"(?i)^(?!.*{_LINE})(?=.*{_CODE}).*{_PAST}"),
     "filehistory": re.compile(rf"(?i)^(?!.*(?:{_LINE}|{_CODE}))(?=.*{_FILE}).*{_PAST}"),
@@ -66,11 +78,13 @@ HINTS = {
         rf"|\b(?:changed|edited|modified|touched|history of|commits to) \S{{0,200}}{_FILE}"
     ),
 }
+# These say what the rows must be, so only an operation with such an example can answer.
+DECISIVE_HINTS = term_set("commitcontents commitsahead")
 # Imperatives that ask for information, and for no effect.
 ASKING_VERBS = (
     r"show|list|tell|give|check|count|find|search|grep|look|print|read|open|display|get|see|name"
     r"|explain|describe|define|summari[sz]e|outline|compare|contrast|identify|state|quote|cite"
     r"|calculate|compute|estimate|rank|discuss|analy[sz]e|review|enumerate|recall|remind|help"
     r"|walk|provide|answer|consider|suggest|recommend|confirm|verify|report|detail|clarify"
-    r"|assume|thank"
+    r"|assume|thank|inspect|view"
 )

@@ -84,6 +84,10 @@ class Checkout:
         """Whether a file was taken out of the vault, so that the caller may not know of it."""
         return not self.is_owner and self._taken_out.has(name)
 
+    def hides_message(self, message: str) -> bool:
+        """Whether a message names a file that the caller may not know of."""
+        return not self.is_owner and self._taken_out.are_named_in(message)
+
     def commits(self, *options: str) -> list[Commit]:
         """List the commits that `git log` gives with these options."""
         format_ = "--format=" + "%x00".join(_LOG_FIELDS)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from citevault.errors import NotADocument
 from citevault.readers.builtin.git import messages
 from citevault.readers.builtin.git.changes import Change, changes_of, earlier_names, later_names
-from citevault.readers.builtin.git.checkout import SHALLOW, Checkout, is_named_by
+from citevault.readers.builtin.git.checkout import SHALLOW, Checkout, Commit, is_named_by
 from citevault.readers.builtin.git.contents import Contents
 from citevault.readers.builtin.git.diff import Diff, Line, diff_of
 from citevault.readers.operation import Observed, ReadFailed
@@ -21,7 +21,7 @@ Row = dict[str, object]
 
 def read(checkout: Checkout) -> Observed:
     """Give rows for the commit, its message, its files and then their lines, in that order."""
-    commit = checkout.commit_named(checkout.arguments["commit"])
+    commit = _chosen_commit(checkout)
     changes = changes_of(checkout, commit.id)
     if checkout.subfolder and not changes:
         raise ReadFailed("unavailable", f"That commit changed nothing in {checkout.subfolder}.")
@@ -57,6 +57,43 @@ def read(checkout: Checkout) -> Observed:
         *lines,
     ]
     return Observed(rows, notes=notes, missing=missing, folder=checkout.folder)
+
+
+def masked_body(checkout: Checkout, commit: Commit) -> str:
+    """Give the message below the subject, without the secrets that the commit's files reveal."""
+    changes = changes_of(checkout, commit.id)
+    return _Files(checkout, commit.id, changes[:MOST_FILES]).masked(commit.body)
+
+
+def withholds_body(checkout: Checkout, commit: Commit) -> bool:
+    """Whether the commit changed only files that the caller may not know of."""
+    if checkout.is_owner:
+        return False
+    changes = changes_of(checkout, commit.id)
+    return bool(changes) and all(
+        _is_hidden(checkout, change, later_names(checkout, commit.id, [change.name]))
+        for change in changes
+    )
+
+
+def _is_hidden(checkout: Checkout, change: Change, later: Mapping[str, list[str]]) -> bool:
+    names = [change.old_name, change.name, *later.get(change.name, [])]
+    return any(map(checkout.hides, names))
+
+
+def _chosen_commit(checkout: Checkout) -> Commit:
+    """Find the commit that was named, or an author's latest one up to it."""
+    revision = checkout.arguments["commit"]
+    commit = checkout.commit_named(revision)
+    author = checkout.arguments.get("latest_by")
+    if author is None:
+        return commit
+    by_author = ("-i", "--fixed-strings", f"--author={author}")
+    folder = ["."] if checkout.subfolder else []
+    found = checkout.commits("-1", *by_author, commit.id, "--", *folder)
+    if not found:
+        raise ReadFailed("unavailable", f"No commit up to {revision} is by {author}.")
+    return found[0]
 
 
 def _in_named_path(checkout: Checkout, changes: list[Change]) -> list[Change]:
@@ -96,8 +133,7 @@ class _Files:
             self.missing.append(f"Files that were taken out of the vault are left out: {left_out}.")
 
     def is_hidden(self, change: Change) -> bool:
-        names = [change.old_name, change.name, *self._later.get(change.name, [])]
-        return any(map(self._checkout.hides, names))
+        return _is_hidden(self._checkout, change, self._later)
 
     @property
     def line_count(self) -> int:

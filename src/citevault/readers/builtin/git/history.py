@@ -1,10 +1,17 @@
 """Read the list of commits: all of them, or those of a path, an author or a period."""
 
+import re
+
+from citevault.evidence.secrets.values import is_distinctive
 from citevault.readers.builtin.git.changes import earlier_names
-from citevault.readers.builtin.git.checkout import SHALLOW, Checkout
+from citevault.readers.builtin.git.checkout import SHALLOW, Checkout, Commit
+from citevault.readers.builtin.git.commit import masked_body, withholds_body
+from citevault.readers.execution.redact import Sanitiser
 from citevault.readers.operation import ROWS, Observed
 
 LATEST = 10
+_BATCH = 100
+_PLAIN_LINE = re.compile(r"(?:[A-Za-z][a-z']*[,.:;]?(?: +|$))+")
 _FLAGS = {
     "since": "--since={} 00:00",
     "until": "--until={} 23:59:59",
@@ -18,16 +25,16 @@ def read(checkout: Checkout) -> Observed:
     given = checkout.arguments
     limit = given.get("limit", ROWS if given else LATEST)
     options = [flag.format(given[name]) for name, flag in _FLAGS.items() if name in given]
-    options += [f"--max-count={limit + 1}", "-i", "--fixed-strings", *_revisions(checkout)]
+    options += ["-i", "--fixed-strings", *_revisions(checkout)]
     notes = checkout.subfolder_notes
     if "pushed" in given:
         notes += _notes_on_pushing(checkout)
     if checkout.hides_named_path:
         return Observed(notes=notes, folder=checkout.folder)
-    found = checkout.commits(*options, *checkout.pathspec())
+    found = _first(checkout, limit + 1, [*options, *checkout.pathspec()])
     # Finding renames walks the whole history, so it waits until the present name has run out.
     if len(found) <= limit and (earlier := earlier_names(checkout)):
-        found = checkout.commits(*options, *checkout.pathspec(earlier))
+        found = _first(checkout, limit + 1, [*options, *checkout.pathspec(earlier)])
         if shown := [name for name in earlier if not checkout.hides(name)]:
             notes.append(f"Its earlier names are included: {', '.join(shown)}.")
     missing = []
@@ -40,6 +47,51 @@ def read(checkout: Checkout) -> Observed:
         missing.append(SHALLOW)
     rows = [commit.row for commit in found[:limit]]
     return Observed(rows, notes=notes, missing=missing, folder=checkout.folder)
+
+
+def _first(checkout: Checkout, count: int, options: list[str]) -> list[Commit]:
+    """List the first commits that match. Git's matches in masked text do not count."""
+    if "text" not in checkout.arguments:
+        return checkout.commits(f"--max-count={count}", *options)
+    found = []
+    skipped = 0
+    while True:
+        batch = checkout.commits(f"--max-count={_BATCH}", f"--skip={skipped}", *options)
+        for commit in batch:
+            if _shows_text(checkout, commit):
+                found.append(commit)
+            if len(found) == count:
+                return found
+        if len(batch) < _BATCH:
+            return found
+        skipped += _BATCH
+
+
+def _shows_text(checkout: Checkout, commit: Commit) -> bool:
+    """Whether the caller may read the text there, so that no guess at a secret is confirmed."""
+    sanitiser = Sanitiser(checkout.context.settings)
+    wanted = checkout.arguments["text"].casefold()
+
+    def is_in(message: str) -> bool:
+        if checkout.hides_message(message):
+            return False
+        return any(wanted in part.casefold() for part in sanitiser.kept_parts(message))
+
+    if is_in(commit.subject):
+        return True
+    if not is_in(commit.body) or withholds_body(checkout, commit):
+        return False
+    # Reading the commit's files is slow, and they reveal no secret in a line of plain words.
+    parts = sanitiser.kept_parts(commit.body)
+    lines = [line.strip() for part in parts for line in part.split("\n")]
+    if any(wanted in line.casefold() and _is_plain(line) for line in lines):
+        return True
+    return is_in(masked_body(checkout, commit))
+
+
+def _is_plain(line: str) -> bool:
+    words = re.findall(r"\w+", line)
+    return bool(_PLAIN_LINE.fullmatch(line)) and not any(map(is_distinctive, words))
 
 
 def _revisions(checkout: Checkout) -> list[str]:

@@ -50,6 +50,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "What are the latest commits?",
                 "What changed in the repository this week?",
                 "Which commits have not been pushed?",
+                "Which commits are ahead of origin?",
                 "What is the history of src/main.py?",
                 "Who last changed README.md?",
                 "Which commits mention the parser?",
@@ -60,7 +61,9 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "local commits, only local, to push, waiting to be pushed": {"pushed": False},
                 "my commits not pushed, my unpushed commits, my local commits": {"pushed": False},
                 "everything pushed, pushed everything, all pushed": {"pushed": False},
-                "not on the remote, not on origin, ahead of origin": {"pushed": False},
+                "not on the remote, not on origin": {"pushed": False},
+                "ahead of origin, ahead of the remote, ahead of upstream": {"pushed": False},
+                "since the last commit": None,
             },
             parameters={
                 "limit": _LIMIT,
@@ -89,7 +92,9 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             phrases={
                 "uncommitted, not committed, dirty, clean, changed, edited, unsaved, local": {},
                 "working tree, working copy, working directory, changes": {},
-                "not tracked, not track": {"change": "untracked"},
+                "uncommitted work, unsaved work, local work": {},
+                "staged for commit, staged for the next commit": {"staged": True},
+                "not tracked, not track, not tracking, not git tracking": {"change": "untracked"},
                 "conflicted, conflicting, unmerged, merge conflicts": {"change": "conflict"},
             },
             parameters={
@@ -137,11 +142,13 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             phrases={
                 "made, changed, change, touched, touch, wrote, authored, committed, explain": {},
                 "file, files, lines, modified, added, removed, deleted, fix, introduced": {},
+                "commits, last commits, latest commits, my last commit, my latest commit": None,
                 "last commit, last commit's, latest commit, most recent commit, newest commit": {},
                 "previous commit": {"commit": "HEAD~1"},
             },
             parameters={
                 "commit": Parameter("text", f"Which one: {_REVISION}.", default="HEAD"),
+                "latest_by": Parameter("text", "A part of a name, for that author's latest one."),
                 "path": _PATH,
             },
             rows=commit.ROWS,
@@ -184,7 +191,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             ),
             phrases={
                 "introduced, added, first, last, appear, changed, removed, deleted, dropped,"
-                " raised, lowered, renamed, wrote, modified, created, class, method": {}
+                " raised, lowered, renamed, wrote, modified, created, class, method, show up": {}
             },
             parameters={
                 "text": Parameter("text", "The exact name or string.", required=True),

@@ -54,7 +54,7 @@ ORDINARY_PHRASES = (
     " up to speed, walk me through, run me through, take up, holding up, coming along, worry,"
     " worried about, concerned about, lowdown, recap, glance, peek, enumerate, describe, confirm,"
     " verify, inspect, how close, good shape, what shape, behaving, all good, all right, thank you,"
-    " good morning, by the way, real quick, for now"
+    " good morning, by the way, real quick, for now, sum up, point out, figure out"
 )
 NARROWING_PAIRS = frozenset(
     {"in progress", "on hold", "need doing", "needs doing", "need updates", "have updates"}

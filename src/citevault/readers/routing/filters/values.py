@@ -29,6 +29,9 @@ PEOPLE = dict.fromkeys(("author", "creator", "reporter"), ("by", "from", "author
     "owner": ("by", "owner"),
 }
 _REVISIONS = ("commit", "revision")
+# It takes the person in "Dana's last commit", for an operation that gives only one thing.
+_LATEST_BY = "latest_by"
+_PLACES = ("room", "location", "place")
 # After any other preposition a name is no title: "movies by Kubrick", "containers on staging".
 _OTHER_ROLES = frozenset(
     "by with for from in on at to under before after since until between than like".split()  # noqa: SIM905
@@ -110,12 +113,13 @@ def _take_text(wording: Wording, start: int, end: int, previous: str | None) -> 
             _person(wording, start, end)
             or _by_label(wording, start, end)
             or _by_form(wording, start, value)
+            or _location(wording, start, end)
             or _by_place(wording, start, end)
         )
     if not name:
         return None
     if not first.quoted:
-        value = value.removesuffix("()").removesuffix("'s" if name in PEOPLE else "")
+        value = value.removesuffix("()").removesuffix("'s" if name in (*PEOPLE, _LATEST_BY) else "")
     if not wording.assign({name: value}, start, end):
         return None
     for neighbour in (wording.at(start - 1), wording.at(end)):
@@ -142,8 +146,12 @@ def _person(wording: Wording, start: int, end: int) -> str | None:
         acts = acts and wording.at(end).lower in ("do", "been")
     if _REVISION.fullmatch(word.text) or _is_state(word):
         acts = False
+    owns = wording.at(end - 1).lower.endswith("'s")
+    owns_latest = owns and wording.at(end).lower in (*english.RECENT, "most")
+    if owns_latest and wording.free_parameter("text", _LATEST_BY):
+        return _LATEST_BY
     for name, links in PEOPLE.items():
-        is_maker = "from" in links and (acts or wording.at(end - 1).lower.endswith("'s"))
+        is_maker = "from" in links and (acts or owns)
         if (before in links or is_maker) and wording.free_parameter("text", name):
             return name
     return None
@@ -187,6 +195,12 @@ def _by_form(wording: Wording, start: int, value: str) -> str | None:
     return None
 
 
+def _location(wording: Wording, start: int, end: int) -> str | None:
+    """Find the parameter for where a thing is, as in "the devices in the kitchen"."""
+    is_where = wording.opening(start)[-2:] == ["in", "the"] and not wording.at(end).is_content
+    return wording.free_parameter("text", *_PLACES) if is_where else None
+
+
 def _by_place(wording: Wording, start: int, end: int) -> str | None:
     """Find the text parameter for a name that stands where the thing asked about would."""
     name = _main_text(wording)
@@ -228,6 +242,6 @@ def _by_place(wording: Wording, start: int, end: int) -> str | None:
 def _main_text(wording: Wording) -> str | None:
     """The operation's first text parameter that is for no person or revision, if it is free."""
     for name, parameter in wording.operation.parameters.items():
-        if parameter.kind == "text" and name not in PEOPLE and name not in _REVISIONS:
+        if parameter.kind == "text" and name not in (*PEOPLE, *_REVISIONS, _LATEST_BY):
             return wording.free_parameter("text", name)
     return None
