@@ -90,7 +90,8 @@ class Locator:
         ranked = ranking.Ranking(question, files)
         order = self._in_order(ranked, encoders)
         places = list(order)
-        is_doubtful = not named and not ranked.is_convincing(order)
+        lacks_name = any(map(question.is_surely_code, question.names))
+        is_doubtful = not named and (lacks_name or not ranked.is_convincing(order))
         name = self._described(places[0]) if wants_lines and places else None
         # If other constants fit almost as well, they are shown beside it.
         if name and (only_lookups or question.asks_for_uses or not is_doubtful):
@@ -202,15 +203,22 @@ class Locator:
         """Give the opening comment and the main definition of the file that has this name."""
         question = self._question
         files = [file for file in self._files if grammar_of(file) and module_name(file) == name]
-        if is_defined and f"{name} module" not in question.text:
+        if is_defined and f"{name} module" not in question.text.replace("`", ""):
             files = [file for file in files if PurePosixPath(file).name in question.text]
         if not files:
             return []
         terms = set(question.terms)
-        file = min(
-            files, key=lambda file: (ranking.is_aside(file, question), -len(terms & term_set(file)))
-        )
-        found = [Stretch(file, each.first, each.last) for each in outline(file, self.text(file))]
+        fits = {
+            file: (not ranking.is_aside(file, question), len(terms & term_set(file)))
+            for file in files
+        }
+        best = max(fits.values())
+        chosen = [file for file in files if fits[file] == best]
+        found = [
+            Stretch(file, place.first, place.last)
+            for file in self._first(chosen, MOST_DEFINITIONS, "have this name")
+            for place in outline(file, self.text(file))
+        ]
         weights = dict.fromkeys(question.other_terms, 1.0)
         return [self._part_of(each, _share_of_screen(found), weights) for each in found]
 
@@ -278,7 +286,8 @@ class Locator:
             return whole
         lines = self.text(file).split("\n")
         text = "\n".join(lines[first - 1 : last])
-        if docstring := _DOCSTRING.search(text):
+        # A default is often in the signature or a decorator, so those stay if one is asked for.
+        if not self._question.asks_for_value and (docstring := _DOCSTRING.search(text)):
             first += text.count("\n", 0, docstring.end())
         code = read_code(file, self.text(file))
         terms = {n: term_set(lines[n - 1]) & weights.keys() for n in range(first, last + 1)}

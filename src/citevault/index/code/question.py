@@ -36,8 +36,11 @@ _ASKS_FOR_USES = re.compile(
 _ASKS_FOR_AMOUNT = re.compile(
     r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|will|to|should|has|have)\b)"
     r"|\b(?:maximum|minimum|limit|cap|timeout|threshold|largest|longest)\b"
-    r"|\b(?:is|are) the size\b",
+    r"|\b(?:is|are) the (?:size|number of)\b",
     re.IGNORECASE,
+)
+_ASKS_FOR_BEHAVIOUR = re.compile(
+    r"\b(?:what (?:stops|prevents|keeps|happens)|is it decided|decides?)\b", re.IGNORECASE
 )
 # These words frame a question about code, and say nothing of its subject.
 FRAMING = term_set(
@@ -63,6 +66,7 @@ class CodeQuestion:
     asks_where_set: bool
     asks_for_uses: bool
     asks_for_amount: bool
+    asks_for_behaviour: bool
     compounds: dict[str, str]
     """For a term, the one word that it may make with the next: "times out" and `timeout`."""
 
@@ -105,6 +109,7 @@ def read_question(text: str) -> CodeQuestion:
         asks_where_set=bool(where_set),
         asks_for_uses=bool(uses),
         asks_for_amount=bool(_ASKS_FOR_AMOUNT.search(text)),
+        asks_for_behaviour=bool(_ASKS_FOR_BEHAVIOUR.search(text)),
         compounds=_compounds(text),
     )
 

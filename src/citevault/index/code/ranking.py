@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from citevault.encoders import Encoders
-from citevault.evidence.code.places import Place, places_in, without_remarks
+from citevault.evidence.code.places import Place, module_name, places_in, without_remarks
 from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.terms import indexed, term_set
 from citevault.index.code.question import CodeQuestion
@@ -20,6 +20,8 @@ RERANKED = 24
 VALUES = 80
 # The constants that this many of the best places use are ranked too.
 FOLLOWED = 10
+# A constant is described by this many places that name it in its file, and as many elsewhere.
+USERS = 8
 
 # BM25's two constants.
 SATURATION = 1.2
@@ -186,19 +188,37 @@ def _candidates(files: Mapping[str, str]) -> list[_Candidate]:
     homes = Counter(name for place in places for name in place.names)
     constants = {name for place in places if place.kind == "value" for name in place.names}
     mentions = defaultdict(list)
+    nearby = defaultdict(list)
     for place in places:
         for name in place.identifiers & constants:
-            mentions[name, place.file].append(place)
-            if name.isupper() and homes[name] == 1 and not _TEST_FILE.search(place.file):
-                mentions[name, ""].append(place)
+            mentions[name].append(place)
+            nearby[name, place.file].append(place)
     candidates = []
     for place in places:
         users = []
         for name in place.names if place.kind == "value" else ():
-            users += [*mentions[name, place.file][:5], *mentions[name, ""][:5]]
-        others = [user for user in dict.fromkeys(users) if user is not place]
+            users += [*nearby[name, place.file][:USERS], *mentions[name][:USERS]]
+        others = [user for user in dict.fromkeys(users) if _uses(user, place, homes)]
         candidates.append(_Candidate(place, read[place.file][0], others))
     return candidates
+
+
+def _uses(user: Place, used: Place, homes: Counter[str]) -> bool:
+    """Whether one place names another. `homes` counts the definitions of each name.
+
+    From another file, only a constant counts, if it is unique or is written after its module.
+    """
+    names = user.identifiers.intersection(used.names)
+    if user is used or not names:
+        return False
+    if user.file == used.file:
+        return True
+    if used.kind != "value" or _TEST_FILE.search(user.file):
+        return False
+    module = module_name(used.file)
+    return any(
+        name.isupper() and (homes[name] == 1 or f"{module}.{name}" in user.text) for name in names
+    )
 
 
 def _read(file: str, text: str) -> tuple[str, list[Place]]:
@@ -233,20 +253,12 @@ class Ranking:
             each
             for each in candidates
             if each.place.kind == "value"
-            and any(self._uses(user.place, each.place) for user in best[:FOLLOWED])
+            and any(_uses(user.place, each.place, self._homes) for user in best[:FOLLOWED])
         ]
         wanted = [each for each in scores if self._is_wanted_value(each.place)]
         wanted.sort(key=lambda each: -scores[each])
         self._best = list(dict.fromkeys([*best, *constants[:RERANKED], *wanted[:VALUES]]))
         self._keywords = {each: scores.get(each, 0) / scores[best[0]] for each in self._best}
-
-    def _uses(self, user: Place, used: Place) -> bool:
-        """Whether one place names another: one of its own file, or a constant that is unique."""
-        for name in user.identifiers.intersection(used.names):
-            is_unique = used.kind == "value" and name.isupper() and self._homes[name] == 1
-            if user is not used and (user.file == used.file or is_unique):
-                return True
-        return False
 
     def by_keywords(self) -> dict[Place, float]:
         return self._in_order(
@@ -324,6 +336,8 @@ class Ranking:
             score += NO_LOGIC
         if self._is_wanted_value(place):
             score += WANTED_VALUE
+        elif place.kind == "value" and self._question.asks_for_behaviour:
+            score += NO_LOGIC
         return score
 
     def _is_wanted_value(self, place: Place) -> bool:
@@ -337,6 +351,8 @@ class Ranking:
         final = {}
         for each, score in scores.items():
             place = each.place
-            of_users = [scores[user] - floor for user in scores if self._uses(user.place, place)]
+            of_users = [
+                scores[user] - floor for user in scores if _uses(user.place, place, self._homes)
+            ]
             final[place] = score + FROM_USER * max([0, *of_users])
         return dict(sorted(final.items(), key=lambda item: -item[1]))
