@@ -68,7 +68,7 @@ class CodeQuestion:
     asks_for_amount: bool
     asks_for_behaviour: bool
     compounds: dict[str, str]
-    """For a term, the one word that it may make with the next: "times out" and `timeout`."""
+    """For a term, the one word that it may make with a small word after it: "times out" and `timeout`."""
 
     @property
     def asks_for_value(self) -> bool:
@@ -121,4 +121,8 @@ def _is_file(word: str) -> bool:
 
 def _compounds(text: str) -> dict[str, str]:
     words = re.findall(r"[a-z]+", text.lower())
-    return {indexed(first): indexed(indexed(first) + second) for first, second in pairwise(words)}
+    return {
+        indexed(first): indexed(indexed(first) + second)
+        for first, second in pairwise(words)
+        if second in FUNCTION_WORDS
+    }

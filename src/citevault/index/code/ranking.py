@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from citevault.encoders import Encoders
@@ -98,7 +98,7 @@ def likely_files(question: CodeQuestion, files: Mapping[str, str]) -> list[str]:
     return sorted(scores, key=lambda file: -scores[file])[:FILES]
 
 
-def _forms(term: str, question: CodeQuestion, vocabulary: Iterable[str]) -> dict[str, float]:
+def _forms(term: str, question: CodeQuestion, vocabulary: Collection[str]) -> dict[str, float]:
     """Weigh a term, and the other ways in which code may write it."""
     forms = {term: 1.0}
     for other in vocabulary:
@@ -109,8 +109,8 @@ def _forms(term: str, question: CodeQuestion, vocabulary: Iterable[str]) -> dict
     for asked, written in _IN_CONSTANTS:
         if term in asked:
             forms |= dict.fromkeys(written, 1.0)
-    if compound := question.compounds.get(term):
-        forms[compound] = 1.0
+    if (compound := question.compounds.get(term)) and compound in vocabulary:
+        forms |= {compound: 1.0, term: SHORTENED}
     return forms
 
 
