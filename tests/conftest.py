@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import re
@@ -24,6 +25,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_entailment_model():
+    """Load the large model once, and have it read no text twice. Each takes seconds."""
+    from citevault.encoders import runtime
+
+    class Remembering(runtime.Entailer):
+        def __init__(self, prepared):
+            super().__init__(prepared)
+            self._run = functools.cache(self._run)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runtime, "Entailer", functools.cache(Remembering))
+        yield
 
 
 def pytest_addoption(parser):

@@ -95,6 +95,9 @@ ROUTES = {
     "GET /api/review": row(ALL),
     "GET /api/review/{id}": row(REVIEW, others=404, id="item"),
     "POST /api/review/{id}/edit": row(REVIEW, 404, body={"text": "No."}, id="private"),
+    "POST /api/review/{id}/overrule": row(
+        REVIEW, 404, body={"claim": 1, "reason": "It holds."}, id="private"
+    ),
     "POST /api/approve": row(REVIEW, 404, body={"id": "none"}),
     "POST /api/reject": row(REVIEW, 404, body={"id": "none", "reason": "No."}),
     "POST /api/investigations": row(INVESTIGATE, 409, body=CASE),

@@ -30,6 +30,7 @@ PAGES = {
     "POST /review/{item}/approve": (PERSON, 404),
     "POST /review/{item}/reject": (PERSON, 404),
     "POST /review/{item}/edit": (PERSON, 404),
+    "POST /review/{item}/overrule": (PERSON, 404),
     "GET /source": (READ, 404),
     "GET /sources": (READ, 200),
     "POST /sources": (ALL - {"guest"}, 303),
@@ -81,7 +82,7 @@ def test_each_page_lets_in_exactly_those_it_should(page, served, clients):
     if path == "/source":
         path += "?name=none"
     files = {"file": ("a.md", b"Text.")} if page == "POST /sources" else None
-    form = {"item": "none", "topic": "Nothing", "action": "hold", "reason": "No."}
+    form = {"item": "none", "topic": "Nothing", "action": "hold", "reason": "No.", "claim": "1"}
     form |= dict.fromkeys(("assessment", "assessment_digest"), "x")
 
     def sent(client):
