@@ -68,7 +68,7 @@ class CodeQuestion:
     asks_for_amount: bool
     asks_for_behaviour: bool
     compounds: dict[str, str]
-    """For a term, the one word that it may make with a small word after it: "times out" and `timeout`."""
+    """The one word that a term may make with the small word after it, as "time out" does."""
 
     @property
     def asks_for_value(self) -> bool:
