@@ -68,6 +68,14 @@ def test_a_question_on_a_method_gets_its_body_and_no_stub(cited):
     assert (body.start_line, body.end_line) == (11, 12)
 
 
+def test_a_method_with_a_common_name_is_found_however_many_files_use_it(reading, write):
+    users = {f"job_{number}.py": f"open('log{number}')\n" for number in range(210)}
+    write(users | {"valve.py": "class Valve:\n    def open(self):\n        turn(90)\n"}, "app")
+    vault = reading('[readers.app]\ntype = "project"\npath = "../app"\n')
+
+    assert "turn(90)" in vault.ask("What does Valve.open do?", deep=True).claims[0].text
+
+
 def test_an_exact_search_lists_the_assignment_first(reading, write):
     write({"a.py": "def go():\n    return LIMIT\n", "z.py": "LIMIT = 3\n"}, "app")
     vault = reading('[readers.app]\ntype = "project"\npath = "../app"\n')

@@ -162,8 +162,7 @@ class Locator:
     def _about(self, name: str, home: str | None = None) -> list[Stretch]:
         """Find what the question asks of one name. `home` is the file that is known to set it."""
         question = self._question
-        having = [file for file, text in self._files.items() if name in text]
-        having.sort(key=lambda file: (file != home, ranking.is_aside(file, question)))
+        having = self._files_having(name, home)
         if len(having) > ranking.FILES:
             self._notes.append(f"{name} is in {len(having):,} files; {ranking.FILES} were read.")
         defined: list[tuple[str, Definition]] = []
@@ -198,6 +197,18 @@ class Locator:
                 self._notes.append(f"No use of {name} was found.")
                 return found or definitions[:1]
         return found
+
+    def _files_having(self, name: str, home: str | None) -> list[str]:
+        """List the files that have a name as a whole word, the likeliest to define it first."""
+        word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        having = [file for file, text in self._files.items() if name in text and word.search(text)]
+        terms = set(self._question.terms)
+
+        def unlikeliness(file: str) -> tuple[bool, bool, bool]:
+            is_named = not terms.isdisjoint(term_set(PurePosixPath(file).stem))
+            return file != home, ranking.is_aside(file, self._question), not is_named
+
+        return sorted(having, key=unlikeliness)
 
     def _module(self, name: str, *, is_defined: bool) -> list[Stretch]:
         """Give the opening comment and the main definition of the file that has this name."""
