@@ -201,6 +201,10 @@ class Matcher:
         if before.is_on_disk_as(outcome):
             return True
         text = self._text(before)
+        # A removal that came back from the sources file has only its likeness to go by. It must
+        # follow its file, or it would keep out a new note that takes the old name.
+        if before.exclusion and not before.file_id and not text and before.path != outcome.path:
+            return True
         if not text or not outcome.content:  # of a purged file, only its fingerprint is left
             return likeness >= _SMALL_EDIT and before.path == outcome.path
         return is_edit(text, outcome.content.source.text, before.path or "", outcome.path)
