@@ -410,6 +410,11 @@ vault.cases.investigate(CaseRequest(sys.argv[2], [SourceText("dome.py", sys.argv
 """
 
 
+def jobs_of(vault):
+    case = vault.cases.show(vault.cases.list().cases[0].case)
+    return [vault.jobs.show(run.job) for run in case.runs]
+
+
 def test_a_kill_after_any_commit_never_leads_to_a_second_call_for_a_role(lab, server):
     seen = set()
     for commits in range(1, 40):
@@ -418,9 +423,10 @@ def test_a_kill_after_any_commit_never_leads_to_a_second_call_for_a_role(lab, se
             [sys.executable, "-c", DYING, str(commits), QUESTION, CODE]
         ).returncode:
             break
+        # PostgreSQL takes a moment to notice that a connection's process has died.
+        eventually(lambda: all(job.state not in ("queued", "running") for job in jobs_of(lab)))
         case = lab.cases.show(lab.cases.list().cases[0].case)
         seen.add((case.status, case.holds_slot, case.can_continue))
-        assert lab.jobs.show(case.runs[0].job).state not in ("queued", "running")
         assert lab.cases.investigate(asked(id=case.case)) == case
         if case.holds_slot:
             lab.cases.release(case.case, "The server is idle.")

@@ -108,6 +108,23 @@ def test_a_clone_adds_its_notes_by_itself_without_what_was_taken_out(project, tm
         assert indexed(vault) == names[2:]
 
 
+def test_a_removal_follows_its_file_in_a_clone_and_frees_the_old_name(project, tmp_path):
+    original, _ = project()
+    with Vault.open(original) as vault:
+        vault.remove("notes/kettle.md")
+    ignoring = shutil.ignore_patterns(".citevault")
+    clone = shutil.copytree(original, tmp_path / "clone", ignore=ignoring)
+    another_database()
+    Vault.open(clone).close()
+    (clone / "notes" / "kettle.md").rename(clone / "notes" / "boiler.md")
+    swap(clone / "notes" / "boiler.md", "citric", "walrus")
+    (clone / "notes" / "kettle.md").write_text("Buy quokka food and two lamps.\n", encoding="utf-8")
+    with Vault.open(clone) as vault:
+        vault.sync(embed=False)
+        assert found(vault, "walrus") == []
+        assert found(vault, "quokka") == ["notes/kettle.md"]
+
+
 @pytest.mark.parametrize("path", ["../private", "link", "{absolute}"])
 def test_a_strangers_vault_cannot_add_a_folder_outside_it(write, path):
     private = write({"diary.md": "Walrus."}, "private")
