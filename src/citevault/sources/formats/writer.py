@@ -9,6 +9,11 @@ from citevault.sources.formats.types import Extraction
 Row = Mapping[int, str]
 """Cell texts by column. Rows are sparse, so a far-off cell costs no more than a near one."""
 
+NOT_CURRENT = "Its struck-out or hidden text was left out."
+"""The warning for text that a reader understood, and that the author does not mean to be read."""
+
+_NOT_READ = re.compile(r"\[not read: ([^\[\]\n]{1,40})\]")
+_LINES_NAMED = 5
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _MARKUP = re.compile(r"#{1,6}(?:[ \xa0]|$)|```|~~~|<!--|\|")
 _PLACEHOLDER_TITLE = re.compile(
@@ -54,6 +59,19 @@ def picture(description: str) -> str:
 def superscript(text: str) -> str:
     """Put a caret before raised digits, so that 10^3 does not become 103."""
     return f"^{text}" if re.match(r"[-−+]?\d", text) else text
+
+
+def subscript(text: str) -> str:
+    """Put an underscore before lowered digits. Call it only after a digit, so that H2O stays."""
+    return f"_{text}" if text[:1].isdigit() else text
+
+
+def not_read(what: str) -> str:
+    """Mark the place of something that was not understood, so that no sentence closes over it.
+
+    `what` is a few words for its kind, such as "embedded object". `assemble` warns of each kind.
+    """
+    return f"[not read: {what}]"
 
 
 def headerless_row(cells: Iterable[str]) -> str:
@@ -110,11 +128,28 @@ def assemble(
             locators.append((line, label))
         written += texts
         line += sum(text.count("\n") + 2 for text in texts)
-    if not written:
+    text = "\n\n".join(written) + "\n"
+    warnings = [*dict.fromkeys(warnings), *_warnings_of_holes(text)]
+    if not _NOT_READ.sub("", text).strip():
         raise NotADocument("It has no text.", " ".join(warnings))
-    return Extraction(
-        "\n\n".join(written) + "\n", locators=tuple(locators), title=title, warnings=tuple(warnings)
-    )
+    return Extraction(text, locators=tuple(locators), title=title, warnings=tuple(warnings))
+
+
+def _warnings_of_holes(text: str) -> list[str]:
+    lines_by_kind: dict[str, dict[int, None]] = {}
+    for number, line in enumerate(text.split("\n"), start=1):
+        for kind in _NOT_READ.findall(line):
+            lines_by_kind.setdefault(kind, {})[number] = None
+    return [f"Not read: {kind} ({_at(list(lines))})." for kind, lines in lines_by_kind.items()]
+
+
+def _at(lines: Sequence[int]) -> str:
+    if len(lines) == 1:
+        return f"line {lines[0]}"
+    named = ", ".join(map(str, lines[:_LINES_NAMED]))
+    if len(lines) > _LINES_NAMED:
+        return f"lines {named} and {len(lines) - _LINES_NAMED} more"
+    return f"lines {named}"
 
 
 def _filled_cells(row: Row) -> Row:
