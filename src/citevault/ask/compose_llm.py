@@ -28,7 +28,7 @@ MOST_CLAIMS = 8
 ASKED_CLAIMS = 5
 
 
-class _Draft(Output):
+class Draft(Output):
     claims: list[check_generated.Written] = Field(max_length=MOST_CLAIMS)
     complete: bool
 
@@ -75,7 +75,7 @@ class Writer:
             request, warnings = self._request(question, session, material.passages(), budget)
             if not request:
                 return None, warnings
-            reply = request.model.call(request.prompt, _Draft, purpose="answer", priority="chat")
+            reply = request.model.call(request.prompt, Draft, purpose="answer", priority="chat")
         except (CallFailed, InvalidSettings, StoreError) as error:
             call = f" (call {error.call})" if isinstance(error, CallFailed) else ""
             warnings.append(f"The model gave no answer{call}, so the sources are quoted. {error}")
@@ -95,7 +95,7 @@ class Writer:
     ) -> tuple[_Request | None, list[str]]:
         """Build the prompt, or None if no passage fits. Also returns warnings."""
         template = self.models.template("answer")
-        instructions = template.render(most_claims=ASKED_CLAIMS)
+        instructions = template.render(Draft, most_claims=ASKED_CLAIMS)
         asked = f"Question: {inline(question)}"
         model = self.models.bind("chat")
         warnings: list[str] = []
@@ -133,7 +133,7 @@ class Writer:
         return request, warnings
 
     def _composition(
-        self, question: str, request: _Request, draft: _Draft, selected: list[Statement]
+        self, question: str, request: _Request, draft: Draft, selected: list[Statement]
     ) -> Composition:
         """Check the draft, and put quotes in place of each claim that failed."""
         checked = self._check(question, draft, request.evidence)
@@ -155,7 +155,7 @@ class Writer:
             yes_or_no=checked.yes_or_no if is_sound else None,
         )
 
-    def _check(self, question: str, draft: _Draft, evidence: dict[str, Evidence]) -> _Checked:
+    def _check(self, question: str, draft: Draft, evidence: dict[str, Evidence]) -> _Checked:
         """Judge each distinct claim, and have the reviewer settle what stays in doubt."""
         word, written = yes_or_no.split_off(draft.claims)
         distinct: dict[str, check_generated.Written] = {}
@@ -193,7 +193,7 @@ def _earlier(turn: Turn) -> str:
     return f"Earlier question: {inline(turn.question)}\nEarlier answer: {inline(turn.answer)}\n\n"
 
 
-def _unanswered(draft: _Draft, *, has_answer: bool, has_quotes: bool) -> list[str]:
+def _unanswered(draft: Draft, *, has_answer: bool, has_quotes: bool) -> list[str]:
     """Say what the model did not answer."""
     if not draft.claims:
         nearest = " These are the nearest quotes." if has_quotes else ""

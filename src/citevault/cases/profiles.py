@@ -92,7 +92,10 @@ class Profile:
     @cached_property
     def body(self) -> str:
         roles = {
-            role: {"instructions": template.text, "schema": schema_of(outputs.SHAPES[role], {})}
+            role: {
+                "instructions": template.whole_text,
+                "schema": schema_of(outputs.SHAPES[role], {}),
+            }
             for role, template in self.instructions.items()
         }
         fixed = {"name": self.name, "limits": asdict(self.limits), "packet": PACKET_FORMAT}
@@ -111,5 +114,5 @@ def limits_of(name: str) -> Limits:
 
 def current(settings: Settings, name: str) -> Profile:
     """Load a profile as it is now, with the vault's own templates if it has any."""
-    loaded = {role: templates.load(settings.vault, file) for role, file in _TEMPLATES.items()}
+    loaded = {role: templates.load(settings, file) for role, file in _TEMPLATES.items()}
     return Profile(name, limits_of(name), loaded)

@@ -1,6 +1,7 @@
 """Build the prompt (the "packet") that each role is sent. It holds the whole request, uncut."""
 
 from citevault.cases.canonical import canonical, validate_bytes
+from citevault.cases.outputs import SHAPES
 from citevault.cases.profiles import CaseRole, Profile
 from citevault.cases.request import CaseSource, FrozenRequest
 from citevault.cases.request_limits import NARROW
@@ -31,7 +32,7 @@ def build(
     return Prompt(
         template_digest=template.digest,
         instructions=template.render(
-            body_bytes=binding.body_bytes, output_tokens=binding.output_tokens
+            SHAPES[role], body_bytes=binding.body_bytes, output_tokens=binding.output_tokens
         ),
         material=_material(request, candidate),
         choices={

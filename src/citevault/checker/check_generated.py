@@ -28,14 +28,14 @@ _LABELS = re.compile(r" ?[\[(]E\d+(?:, ?E\d+)*[\])]")
 
 
 class Quote(Output):
-    id: str
+    id: str = Field(examples=["E1"])
     quote: str
 
 
 class Written(Output):
     # The quotes and the working come first, so that a model writes its sentence with them in view.
     evidence: list[Quote] = Field(max_length=MOST_QUOTES)
-    calculation: str = ""
+    calculation: str = Field(default="", examples=[""])
     kind: ClaimKind
     text: str
 

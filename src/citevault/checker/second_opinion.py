@@ -34,11 +34,11 @@ _REASONS = {
 
 
 class _Verdict(Output):
-    id: str
+    id: str = Field(examples=["C1"])
     verdict: _Support
 
 
-class _Verdicts(Output):
+class Verdicts(Output):
     verdicts: list[_Verdict] = Field(max_length=CLAIMS_A_CALL)
 
 
@@ -129,7 +129,7 @@ class Reviewer:
         None is for a claim that got no verdict or two, and for all of them if none fits.
         """
         template = self.models.template("second_opinion")
-        instructions = template.render()
+        instructions = template.render(Verdicts)
         opening = [f"The claims answer this question: {inline(question)}"] if question else []
         room = model.room(instructions, *opening)
         positions = list(doubts)
@@ -154,7 +154,7 @@ class Reviewer:
         in_background = self.priority != "chat"
         reply = model.call(
             prompt,
-            _Verdicts,
+            Verdicts,
             purpose="second_opinion",
             priority=self.priority,
             attempts=2 if in_background else 1,
@@ -236,7 +236,7 @@ def _with_verdict(claim: Claim, support: _Support) -> Claim:
     return replace(claim, support=support, reason=reason, judged_by="model")
 
 
-def _only_verdict(reply: _Verdicts, label: str) -> _Support | None:
+def _only_verdict(reply: Verdicts, label: str) -> _Support | None:
     given = [verdict.verdict for verdict in reply.verdicts if verdict.id == label]
     return given[0] if len(given) == 1 else None
 

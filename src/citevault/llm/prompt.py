@@ -13,7 +13,7 @@ from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation
 
 # Strict servers refuse a schema that has a default, or a field that is not required.
-_LEFT_OUT = ("title", "description", "default")
+_LEFT_OUT = ("title", "description", "default", "examples")
 
 
 @dataclass(frozen=True)

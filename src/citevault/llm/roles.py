@@ -60,7 +60,7 @@ class Models:
             client.transport.close()
 
     def template(self, name: str) -> templates.Template:
-        return templates.load(self._settings.vault, name)
+        return templates.load(self._settings, name)
 
     def bind(self, role: Role) -> Model:
         """Ask the role's server about its model, and return that model ready to call."""

@@ -26,7 +26,7 @@ class _Fact(Output):
     text: str
 
 
-class _Facts(Output):
+class Facts(Output):
     facts: list[_Fact] = Field(max_length=2 * MOST_FACTS)
 
 
@@ -81,7 +81,7 @@ def _facts(
     """Ask the model for the facts, in as many calls as its window needs. Returns warnings too."""
     template = context.models().template("learn")
     model = context.models().bind("fast")
-    instructions = template.render(most_facts=MOST_FACTS)
+    instructions = template.render(Facts, most_facts=MOST_FACTS)
     unread = {
         turn: f"[{turn}] {inline(' '.join(evidence.passage.prose for evidence in passages))}"
         for turn, passages in by_turn.items()
@@ -92,6 +92,6 @@ def _facts(
         batch = [turn for position, turn in enumerate(unread) if position in fitting]
         material = "\n\n".join(unread.pop(turn) for turn in batch)
         prompt = Prompt(template.digest, instructions, material, [(source.name, source.digest)])
-        reply = model.call(prompt, _Facts, purpose="learn", priority="compile", reuse=True)
+        reply = model.call(prompt, Facts, purpose="learn", priority="compile", reuse=True)
         facts += reply.output.facts
     return facts, [f"Turn {turn} is too long for the model's window." for turn in unread]

@@ -134,6 +134,16 @@ class QueueSettings:
 
 
 @dataclass(frozen=True)
+class PromptSettings:
+    """The [variables](prompts.md#variables) of the templates."""
+
+    audience: str = ""
+    """Whom answers, pages and plans are worded for, such as `"new volunteers"`."""
+    variables: dict[str, str] = field(default_factory=dict)
+    """More variables, for your own templates."""
+
+
+@dataclass(frozen=True)
 class CheckerSettings:
     reviewer: bool | None = None
     """Unset, what a configured model writes gets a [second opinion](verify.md#a-second-opinion).
@@ -258,6 +268,7 @@ class Settings:
     encoders: EncoderSettings = EncoderSettings()
     models: ModelRoles = ModelRoles()
     queue: QueueSettings = QueueSettings()
+    prompts: PromptSettings = field(default_factory=PromptSettings)
     checker: CheckerSettings = CheckerSettings()
     wiki: WikiSettings = WikiSettings()
     memory: MemorySettings = MemorySettings()

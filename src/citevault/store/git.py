@@ -13,10 +13,11 @@ COMMITTED = (
     "wiki/synthesis",
     "packs/current",
     "memory/committed",
+    "prompts",
     "citevault-sources.jsonl",
 )
 # People edit these by hand, so a credential may have been typed into them.
-_EDITED_BY_HAND = ("wiki/", "memory/")
+_EDITED_BY_HAND = ("wiki/", "memory/", "prompts/")
 _IDENTITY = ("-c", "user.name=citevault", "-c", "user.email=citevault@localhost")
 
 

@@ -209,7 +209,7 @@ def render(
         "concept": provenance.get("concept") if provenance.get("concept") != page.title else None,
         **{
             key: provenance.get(key)
-            for key in ("author", "model", "model_digest", "template_digest")
+            for key in ("author", "model", "model_digest", "template_version", "template_digest")
         },
         "audit": [f"{name} {result}" for name, result in provenance.get("passes", {}).items()],
         "approver": provenance.get("approver"),

@@ -18,7 +18,7 @@ AT_ONCE = 3
 PASSAGES_PER_READ = 6
 
 
-class _Next(Output):
+class NextReads(Output):
     reads: list[by_model.Proposed] = Field(max_length=2 * AT_ONCE)
 
 
@@ -53,7 +53,7 @@ def next_reads(
     models = registry.context.models()
     template = models.template("inquire")
     model = models.bind("chat")
-    instructions = template.render(most_reads=AT_ONCE)
+    instructions = template.render(NextReads, most_reads=AT_ONCE)
     history = [f"Read already: {inline(section_of(each).heading or '')}" for each in outcomes]
     head = "\n".join([f"Question: {inline(question)}", *history])
     # Project readers go first, since not all the operations may fit.
@@ -63,7 +63,7 @@ def next_reads(
     evidence = show(model, latest, min(budget, model.room(instructions, head, offered)))
     material = "\n\n".join([head, offered, evidence.text])
     prompt = Prompt(template.digest, instructions, material, evidence.sources)
-    reply = model.call(prompt, _Next, purpose="inquire", priority="chat", reuse=True)
+    reply = model.call(prompt, NextReads, purpose="inquire", priority="chat", reuse=True)
     calls, refusals = by_model.validated(reply.output.reads, usable)
     if refusals and not calls:
         return None, warnings + refusals

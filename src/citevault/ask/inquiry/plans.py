@@ -32,7 +32,7 @@ class _Step(Output):
     action: str = Field(min_length=1)
 
 
-class _Plan(Output):
+class WrittenPlan(Output):
     steps: list[_Step] = Field(max_length=MOST_STEPS)
 
 
@@ -41,7 +41,7 @@ class _Objection(Output):
     problem: str
 
 
-class _Challenge(Output):
+class Challenge(Output):
     objections: list[_Objection] = Field(max_length=2 * MOST_STEPS)
     verdict: Literal["sound", "flawed"]
 
@@ -103,14 +103,14 @@ def _draft(
     """Have the heavy model write the steps. Returns them, and the evidence that it saw."""
     template = context.models().template("plan")
     model = context.models().bind("heavy")
-    instructions = template.render(most_steps=MOST_STEPS)
+    instructions = template.render(WrittenPlan, most_steps=MOST_STEPS)
     asked = f"Question: {inline(question)}"
     # The reviewer must be able to read the same evidence, and the plan besides.
     shown = show(model, passages, min(budget, model.room(instructions, asked) * 2 // 3))
     if not shown.passages:
         return [], shown
     prompt = Prompt(template.digest, instructions, f"{asked}\n\n{shown.text}", shown.sources)
-    drafted = model.call(prompt, _Plan, purpose="plan", priority="chat", reuse=True).output
+    drafted = model.call(prompt, WrittenPlan, purpose="plan", priority="chat", reuse=True).output
     return [_cited(number, step, shown) for number, step in enumerate(drafted.steps, 1)], shown
 
 
@@ -148,8 +148,8 @@ def _challenge(
     try:
         template = context.models().template("challenge")
         model = context.models().bind("reviewer")
-        prompt = Prompt(template.digest, template.render(), material, shown.sources)
-        reply = model.call(prompt, _Challenge, purpose="challenge", priority="chat", reuse=True)
+        prompt = Prompt(template.digest, template.render(Challenge), material, shown.sources)
+        reply = model.call(prompt, Challenge, purpose="challenge", priority="chat", reuse=True)
     except (CallFailed, InvalidSettings) as error:
         failed = Finding("unchallenged", "blocking", f"The reviewer gave no verdict. {error}")
         return [failed], {"citations": "passed", "challenge": "failed"}

@@ -7,6 +7,7 @@ import click
 from citevault.cli.options import open_vault, shared_options
 from citevault.cli.terminal import finish, say
 from citevault.llm import templates
+from citevault.vault import context_of
 
 
 @click.command("prompts")
@@ -19,13 +20,21 @@ def command(name: str | None) -> int:
     """
     names = [name] if name else templates.names()
     with open_vault() as vault:
-        found = [templates.load(vault.path, each) for each in names]
+        found = [templates.load(context_of(vault).settings, each) for each in names]
 
     def show(_: object) -> None:
         for template in found:
             if name:
                 say(template.text.rstrip())
             else:
-                say(f"{template.name:<16} {template.digest} {template.override or 'built in'}")
+                say(f"{template.name:<16} {template.digest} {template.file or 'built in'}")
 
-    return finish({"prompts": [asdict(template) for template in found]}, show)
+    return finish(
+        {
+            "prompts": [
+                asdict(template) | {"digest": template.digest, "override": template.file}
+                for template in found
+            ]
+        },
+        show,
+    )

@@ -23,11 +23,11 @@ class _Argument(Output):
 
 
 class Proposed(Output):
-    operation: str
+    operation: str = Field(examples=["its.name"])
     arguments: list[_Argument] = Field(max_length=8)
 
 
-class _Selection(Output):
+class Selection(Output):
     reads: list[Proposed] = Field(max_length=2 * MOST_READS)
 
 
@@ -42,12 +42,12 @@ def propose(
     try:
         template = models.template("select")
         model = models.bind("fast")
-        instructions = template.render(most_reads=MOST_READS)
+        instructions = template.render(Selection, most_reads=MOST_READS)
         questions = "\n".join(f"Question: {inline(text)}" for text in asked)
         questions += f"\nToday is {date.today():%A %Y-%m-%d}."
         offered, warnings = inventory(model, operations, model.room(instructions, questions))
         prompt = Prompt(template.digest, instructions, f"{questions}\n\n{offered}")
-        reply = model.call(prompt, _Selection, purpose="select", priority="chat", seconds=SECONDS)
+        reply = model.call(prompt, Selection, purpose="select", priority="chat", seconds=SECONDS)
     except (CallFailed, InvalidSettings, StoreError) as error:
         return [], [*warnings, f"The model chose no reads. {error}"]
     calls, refusals = validated(reply.output.reads, operations)

@@ -21,12 +21,12 @@ REASON_CHARS = 300
 
 
 class _Reading(Output):
-    id: str
+    id: str = Field(examples=["C1"])
     reason: str
     verdict: Literal["sound", "unsupported", "contradicted", "misleading"]
 
 
-class _Readings(Output):
+class Readings(Output):
     verdicts: list[_Reading] = Field(max_length=CLAIMS_A_CALL)
 
 
@@ -79,7 +79,7 @@ def _ask(
     models = context.models()
     template = models.template("audit")
     model = models.bind("reviewer")
-    instructions = template.render()
+    instructions = template.render(Readings)
     frame = f"Page: {inline(' › '.join(content.headings))}"
     labels = list(claims)
     blocks = [_shown(label, claims[label]) for label in labels]
@@ -104,7 +104,7 @@ def _ask(
         material=material,
         sources=sources,
     )
-    reply = model.call(prompt, _Readings, purpose="audit", priority="audit", attempts=2, reuse=True)
+    reply = model.call(prompt, Readings, purpose="audit", priority="audit", attempts=2, reuse=True)
     return sent, reply.output.verdicts
 
 

@@ -35,7 +35,7 @@ class _Concept(Output):
     related: list[str] = Field(max_length=MOST_NAMES)
 
 
-class _Concepts(Output):
+class Concepts(Output):
     concepts: list[_Concept] = Field(max_length=MOST_NAMES)
 
 
@@ -45,7 +45,7 @@ class ConceptFinder:
     def __init__(self, context: Context, rows: Sequence[Row]) -> None:
         self._context = context
         self._template = context.models().template("concepts")
-        self._instructions = self._template.render(most_concepts=ASKED_CONCEPTS)
+        self._instructions = self._template.render(Concepts, most_concepts=ASKED_CONCEPTS)
         self._name = context.settings.require_model("fast").name
         with context.db.read() as tx:
             scans = scan_sources.stored_scans(tx, "model")
@@ -122,7 +122,7 @@ class ConceptFinder:
             sources=made_from,
         )
         reply = self._model.call(
-            prompt, _Concepts, purpose="concepts", priority="compile", attempts=2, reuse=True
+            prompt, Concepts, purpose="concepts", priority="compile", attempts=2, reuse=True
         )
         text = f" {names.key(chunk)} "
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -15,6 +16,7 @@ from citevault.evidence.source import Citation, Claim, covers, digest_of
 from citevault.evidence.statements import Statement
 from citevault.llm.model import Model
 from citevault.llm.prompt import Output, Prompt, inline, shown
+from citevault.llm.templates import Template
 from citevault.wiki.compile.merge_concepts import Concept
 from citevault.wiki.compile.page_from_quotes import quoted
 from citevault.wiki.make_draft import Writing
@@ -30,11 +32,11 @@ HEADING_CHARS = 80
 
 
 class _Section(Output):
-    heading: str
+    heading: str = Field(examples=[""])
     claims: list[check_generated.Written] = Field(max_length=MOST_CLAIMS)
 
 
-class _Page(Output):
+class WrittenPage(Output):
     sections: list[_Section] = Field(max_length=MOST_SECTIONS)
 
 
@@ -50,6 +52,21 @@ class Brief:
     """What those quote, for a purge to follow."""
 
 
+class Instructions(NamedTuple):
+    text: str
+    digest: str
+    versions: str
+
+
+def instructions_of(common: Template, of_type: Template) -> Instructions:
+    """Join the template of all pages with that of one type of document."""
+    return Instructions(
+        text=f"{common.render(WrittenPage, most_claims=ASKED_CLAIMS)}\n\n{of_type.render()}",
+        digest=digest_of(common.digest + of_type.digest),
+        versions=f"{common.reference} + {of_type.reference}",
+    )
+
+
 class Writer:
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -57,14 +74,14 @@ class Writer:
 
     def recipe(self, doc_type: str) -> str:
         """Name the model and templates, so that a page is drafted again when they change."""
-        return f"{self._name} {self._instructions(doc_type)[1]}"
+        return f"{self._name} {self._instructions(doc_type).digest}"
 
     def write(
         self, concept: Concept, passages: Sequence[Evidence], brief: Brief, warnings: list[str]
     ) -> Writing:
         """Write a concept's page from as many of the passages as fit, and check it."""
         model = self._model
-        instructions, digest = self._instructions(brief.doc_type)
+        instructions, digest, versions = self._instructions(brief.doc_type)
         preamble = _preamble(concept, brief)
         blocks = [shown(f"E{at + 1}", passage) for at, passage in enumerate(passages)]
         kept = model.fitting(blocks, min(model.room(instructions, preamble), EVIDENCE_TOKENS))
@@ -82,7 +99,7 @@ class Writer:
                 material=material,
                 sources=sources,
             ),
-            _Page,
+            WrittenPage,
             purpose="page",
             priority="compile",
             attempts=2,
@@ -96,7 +113,7 @@ class Writer:
             )
         parts = self._checked(concept.title, reply.output, evidence, findings, warnings)
         provenance = {"authored": True, "model": self._name, "model_digest": model.server.digest}
-        provenance |= {"template_digest": digest}
+        provenance |= {"template_version": versions, "template_digest": digest}
         return Writing(
             title=concept.title,
             outline=parts,
@@ -110,18 +127,14 @@ class Writer:
     def _model(self) -> Model:
         return self._context.models().bind("heavy")
 
-    def _instructions(self, doc_type: str) -> tuple[str, str]:
-        """Return the instructions for a type of document, and their digest."""
+    def _instructions(self, doc_type: str) -> Instructions:
         models = self._context.models()
-        common = models.template("page")
-        own = models.template(f"page_{doc_type}")
-        text = f"{common.render(most_claims=ASKED_CLAIMS)}\n\n{own.render()}"
-        return text, digest_of(common.digest + own.digest)
+        return instructions_of(models.template("page"), models.template(f"page_{doc_type}"))
 
     def _checked(
         self,
         title: str,
-        page: _Page,
+        page: WrittenPage,
         evidence: dict[str, Evidence],
         findings: list[Finding],
         warnings: list[str],

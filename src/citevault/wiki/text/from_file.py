@@ -15,7 +15,15 @@ from citevault.wiki.text.content import LABEL, PURGED, Content, Sentence, Verdic
 from citevault.wiki.text.pagefile import Front
 
 _CALCULATION = re.compile(r" \(Calculation: (.+)\)$")
-_COPIED = ("author", "approver", "model", "model_digest", "template_digest", "concept")
+_COPIED = (
+    "author",
+    "approver",
+    "model",
+    "model_digest",
+    "template_version",
+    "template_digest",
+    "concept",
+)
 
 
 def content_of(text: str, stem: str, draft: str | None = None) -> Content:

@@ -24,6 +24,7 @@ _FORMS = {
     "author": "owner|outside",
     "approver": r"owner|policy|.* \(automatic\)",
     "model_digest": _DIGEST,
+    "template_version": r"page@.+ \+ page_\w+@.+",
     "template_digest": _DIGEST,
     "audit": "(structure|support|adversarial) (passed|failed|not run)",
     "time": r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\+00:00",
