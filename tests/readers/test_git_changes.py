@@ -282,3 +282,27 @@ def test_questions_about_the_past_are_answered_with_no_model(owner, app, commit,
         answer = owner.ask(question)
         assert answer.status == "answered", question
         assert all(words in answer.text for words in shown) and left_out not in answer.text
+
+
+@pytest.mark.parametrize(
+    "message, files",
+    [
+        ("Use password=Xk29fjQ81zanzibar", {}),
+        ("Rotate to Xk29fjQ81zanzibar\n\npassword: Xk29fjQ81zanzibar", {}),
+        ("Rotate to Xk29fjQ81zanzibar", {"db.py": 'password = "Xk29fjQ81zanzibar"\n'}),
+        ("Go\n\nIt is Xk29fjQ81zanzibar now.", {".env": "DB_PASSWORD=Xk29fjQ81zanzibar\n"}),
+    ],
+)
+def test_no_read_shows_a_secret_that_a_message_repeats(owner, app, commit, message, files):
+    commit(message, {"app.py": CODE, **files})
+    git(app, "tag", "v1")
+    git(app, "tag", "--annotate", "--message", message, "v2")
+
+    reads = [run(owner, name) for name in ("history", "revision", "tags", "commit")]
+    reads += [run(owner, "blame", path="app.py"), run(owner, "text_history", text="MAX_SIZE")]
+    run(owner, "history", text="password=Xk29fjQ81zanzibar")
+
+    assert all("subject: " in str(rows(read)) for read in reads)
+    assert [read.operation for read in reads if "zanzibar" in str(read)] == []
+    assert b"zanzibar" not in stored(owner)
+    assert run(owner, "history", text="Xk29").status == "empty"

@@ -9,7 +9,8 @@ from typing import Any
 from citevault.evidence.quotations import Quotations
 from citevault.evidence.source import TOMBSTONE
 from citevault.llm import ledger
-from citevault.sources import mentions
+from citevault.sources import exclusions, fingerprints, mentions
+from citevault.sources.taken_out_texts import Imprint, TakenOutTexts
 from citevault.store import Row, Transaction, live_reads, marks, versions
 
 # Remarks about other things, and what the vault noted by itself, by table and key.
@@ -36,7 +37,7 @@ _JSON = (
 
 
 def erase_copies(tx: Transaction, source_ids: Collection[int], quotations: Quotations) -> list[int]:
-    """Erase the live reads and cases' sources that were taken straight from the files.
+    """Erase the live reads and cases' sources that were taken from the files, or from copies.
 
     A path alone does not tell, since another file may have had it. Returns their ids.
     """
@@ -50,11 +51,19 @@ def erase_copies(tx: Transaction, source_ids: Collection[int], quotations: Quota
         " (SELECT 1 FROM source_names n WHERE n.name = s.name AND n.source_id != s.id)",
         *source_ids,
     )
+    purged = [one for one in exclusions.load(tx) if one.source_id in source_ids]
+    same = TakenOutTexts(tx, purged, likeness=fingerprints.NEARLY_IDENTICAL)
+    similar = TakenOutTexts(tx, purged, likeness=fingerprints.MOSTLY_SAME)
 
     def is_copy(row: Row) -> bool:
         if row["digest"] in digests or row["path"] in unshared_paths:
             return True
         if _quotes_one_of(tx, row, source_ids):
+            return True
+        imprints = [Imprint(*one) for read in _records(tx, row) for one in read.get("imprints", ())]
+        if any(map(same.has, imprints)):
+            return True
+        if any(map(similar.has, imprints)) and quotations.are_in(row["text"]):
             return True
         is_named = any(name in row["name"] or name in row["text"] for name in file_names)
         return is_named and quotations.are_in(row["text"])
@@ -108,8 +117,7 @@ def _quotes_one_of(tx: Transaction, read: Row, source_ids: Collection[int]) -> b
     found = [row.name for row in live_reads.file_rows(read["text"]) if row.quotes_it]
     if not found:
         return False
-    select = "SELECT record FROM reads WHERE source_id = ? AND digest = ?"
-    records = [json.loads(record) for record in _values(tx, select, read["id"], read["digest"])]
+    records = _records(tx, read)
     if any(one in source_ids for record in records for one in record.get("sources", ())):
         return True
     # The file was not yet a source when it was searched, or the record does not say.
@@ -117,6 +125,12 @@ def _quotes_one_of(tx: Transaction, read: Row, source_ids: Collection[int]) -> b
     folders = {record.get("folder", "") for record in records} or {""}
     endings = tuple(f"{folder}/{name}" for folder in folders for name in found)
     return any(path and path.endswith(endings) for path in paths)
+
+
+def _records(tx: Transaction, version: Row) -> list[dict[str, Any]]:
+    """The records of the reads that gave this version."""
+    select = "SELECT record FROM reads WHERE source_id = ? AND digest = ?"
+    return [json.loads(record) for record in _values(tx, select, version["id"], version["digest"])]
 
 
 def erase_quotations(tx: Transaction, quotations: Quotations) -> None:

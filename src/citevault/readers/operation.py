@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from citevault.errors import CitevaultError, InvalidInput
 from citevault.evidence.passage import Evidence
 from citevault.settings.parameters import Parameter, Scalar, expected, takes, value_of
+from citevault.sources.taken_out_texts import Imprint
 
 ReadStatus = Literal["ok", "empty", "partial", "unavailable", "forbidden", "malformed"]
 Policy = Literal["shared", "owner", "operator"]
@@ -64,6 +65,8 @@ class Observed:
     """What could not be read. Any of these makes the read partial."""
     folder: str | None = None
     """Set by the project and git readers: what the names of files in the rows are relative to."""
+    imprints: Sequence[Imprint] = ()
+    """Set by the same readers: of the files that were read for the rows."""
 
 
 class Excerpt(NamedTuple):
@@ -74,6 +77,7 @@ class Excerpt(NamedTuple):
     text: str
     start_line: int
     end_line: int
+    imprint: Imprint
     missing: Sequence[str] = ()
 
 

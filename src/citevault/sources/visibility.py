@@ -339,6 +339,8 @@ class Hidden:
             return True
         if hidden_reads.shows_one(self._tx, source["name"], read["text"], record):
             return True
+        if hidden_reads.shows_copy(self._tx, read["text"], record):
+            return True
         # Only a read of the vault's own records names sources. It may outlive its row in `reads`.
         return (read["operation"] or "vault.").startswith("vault.") and self.is_told_by(
             read["text"]

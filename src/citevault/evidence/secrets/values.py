@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from citevault.evidence.secrets.names import Strength
 
+DISTINCTIVE_CHARS = 8
 _STAND_IN = re.compile(
     r"\$(?:[{(].*|[A-Z_][A-Z\d_]*|[A-Za-z_:.]+|\d)|[<{\[(].*|%[\w(]+[%)]s?|%\w|[#@]\{.*|@\w+@"
     r"|[&*!:@][a-zA-Z_-]+|--?[a-z][a-z-]+(?:=.*)?|\\[$<{\[*].*"  # an anchor, a tag or an option
@@ -98,7 +99,7 @@ def is_hex(value: str) -> bool:
 
 def is_distinctive(value: str) -> bool:
     """Whether it can be taken for the same secret wherever else it stands."""
-    return len(value) >= 8 and (is_mixed(value) or is_random(value))
+    return len(value) >= DISTINCTIVE_CHARS and (is_mixed(value) or is_random(value))
 
 
 def is_chosen(value: str) -> bool:

@@ -9,11 +9,13 @@ from citevault.context import Context
 from citevault.errors import NotFound, Purged
 from citevault.evidence.escaping import printable
 from citevault.evidence.excerpts import evidence_of
+from citevault.evidence.secrets import without_credentials
 from citevault.evidence.source import Source
 from citevault.readers.execution.outcome import ReadOutcome, Retained
 from citevault.readers.execution.redact import Sanitiser
 from citevault.readers.execution.rows import RowFormatter, line_of
 from citevault.readers.operation import Call, Excerpt, Observed
+from citevault.sources.taken_out_texts import Imprint
 from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, live_reads, marks, stored_path
 from citevault.store.clock import timestamp
@@ -57,7 +59,11 @@ def retain(context: Context, call: Call, returned: Observed | Excerpt) -> ReadOu
         status = "empty"
     warnings = [*missing, operation.caveat, *content.notes]
     record = {
-        "arguments": call.arguments,
+        "arguments": {
+            name: without_credentials(value) if isinstance(value, str) else value
+            for name, value in call.arguments.items()
+        },
+        "imprints": _imprints_shown(returned),
         **content.details,
         "status": status,
         "warnings": [sanitiser.line(warning) for warning in warnings if warning],
@@ -84,6 +90,17 @@ def _sources_shown(tx: Transaction, folder: str, text: str) -> list[int]:
     paths = [stored_path(str(PurePath(folder, row.name))) for row in live_reads.file_rows(text)]
     select = f"SELECT source_id FROM files WHERE path IN ({marks(paths)}) AND source_id IS NOT NULL"
     return [source_id for (source_id,) in tx.rows(select, *paths)]
+
+
+def _imprints_shown(returned: Observed | Excerpt) -> list[Imprint]:
+    """The imprints of the files whose lines a read shows."""
+    if isinstance(returned, Excerpt):
+        return [returned.imprint]
+    if not returned.folder:
+        return []
+    quoting = [row for row in returned.rows if "line" in row]
+    paths = {str(PurePath(returned.folder, str(row["file"]))) for row in quoting}
+    return [imprint for imprint in dict.fromkeys(returned.imprints) if imprint.path in paths]
 
 
 def _from_excerpt(excerpt: Excerpt, formatter: RowFormatter) -> _Content:

@@ -1,9 +1,8 @@
 """Read who last changed each line of a range, and in which commit."""
 
-import os
 import re
 
-from citevault.errors import NotADocument, TooLarge
+from citevault.errors import NotADocument
 from citevault.readers.builtin.git import messages
 from citevault.readers.builtin.git.checkout import SHALLOW, Checkout
 from citevault.readers.builtin.git.contents import Contents
@@ -24,7 +23,10 @@ def read(checkout: Checkout) -> Observed:
     contents = Contents(checkout)
     try:
         contents.require_shown([name])
-        version = contents.version([name], _on_disk(checkout, name))
+        data = contents.on_disk(name)
+        if data is None:
+            raise ReadFailed("unavailable", f"{name} is not a file in the worktree.")
+        version = contents.version([name], data)
     except NotADocument as error:
         raise ReadFailed("forbidden", f"{name} is not read. {error.message}") from error
 
@@ -53,29 +55,18 @@ def read(checkout: Checkout) -> Observed:
     if checkout.is_shallow and not all(commit.parents for commit in commits.values()):
         missing.append(SHALLOW)
 
+    described = {one.id: messages.row_of(checkout, one) for one in commits.values()}
     rows = []
     explained = set()
     for number in range(start, end + 1):
         row = {"file": name, "line": number, "text": version.lines[number - 1]}
         if commit := commits.get(blamed[number]):
-            row |= commit.row | {"subject": version.masked.elsewhere(commit.subject)}
+            row |= described[commit.id]
+            row["subject"] = version.masked.elsewhere(described[commit.id]["subject"])
             if commit.id not in explained:
-                row["message"] = version.masked.elsewhere(messages.opening_of(commit))
+                row["message"] = version.masked.elsewhere(messages.opening_of(checkout, commit))
                 explained.add(commit.id)
         else:
             row["commit"] = "not committed yet"
         rows.append(row)
     return Observed(rows, missing=missing, folder=checkout.folder)
-
-
-def _on_disk(checkout: Checkout, name: str) -> bytes:
-    path = checkout.path / name
-    if path.resolve() != checkout.path.resolve() / name:
-        raise NotADocument("It is a link, which is never followed.")
-    if not path.is_file():
-        raise ReadFailed("unavailable", f"{name} is not a file in the worktree.")
-    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as file:
-        data = file.read(checkout.max_bytes + 1)
-    if len(data) > checkout.max_bytes:
-        raise TooLarge(f"{name} is over {checkout.max_bytes:,} bytes.")
-    return data

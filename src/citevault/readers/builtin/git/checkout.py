@@ -13,6 +13,7 @@ from citevault.readers.operation import ReadFailed, Request
 from citevault.settings.readers import Git
 from citevault.sources.git_readonly import Repository
 from citevault.sources.taken_out_files import TakenOutFiles
+from citevault.sources.taken_out_texts import Imprint
 from citevault.store import Transaction, stored_path
 
 SHALLOW = "This is a shallow clone, so its oldest commit stands for all that came before."
@@ -30,15 +31,6 @@ class Commit(NamedTuple):
     subject: str
     body: str
 
-    @property
-    def row(self) -> dict[str, str]:
-        return {
-            "commit": self.short_id,
-            "date": self.date,
-            "author": self.author,
-            "subject": self.subject,
-        }
-
 
 class Checkout:
     """Paths are relative to the reader's folder, which may lie below the repository's top."""
@@ -51,6 +43,8 @@ class Checkout:
         self.arguments = request.arguments
         self.max_bytes = request.max_bytes
         self.is_owner = TAKEN_OUT in context.principal.visibilities
+        self.imprints: list[Imprint] = []
+        """Of each version of a file that was read."""
         self._taken_out = TakenOutFiles(tx, self.folder)
         self._repository = Repository(reader.path, request.seconds, request.max_bytes)
         self._deadline = time.monotonic() + request.seconds

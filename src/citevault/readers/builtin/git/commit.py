@@ -45,24 +45,18 @@ def read(checkout: Checkout) -> Observed:
             f"Only {len(lines)} of {files.line_count:,} changed lines are shown. Name a path."
         )
 
-    pieces = messages.pieces_of(commit._replace(body=files.masked(commit.body)))
+    pieces = messages.pieces_of(checkout, commit._replace(body=files.masked(commit.body)))
     if pieces and changes and all(files.is_hidden(change) for change in changes):
         pieces = [WITHHELD]
     if len(pieces) > MOST_PIECES:
         missing.append(f"Only {MOST_PIECES} of the message's {len(pieces):,} parts are shown.")
     rows: list[Mapping[str, object]] = [
-        commit.row | {"subject": files.masked(commit.subject)},
+        messages.row_of(checkout, commit._replace(subject=files.masked(commit.subject))),
         *({"message": piece} for piece in pieces[:MOST_PIECES]),
         *files.rows,
         *lines,
     ]
     return Observed(rows, notes=notes, missing=missing, folder=checkout.folder)
-
-
-def masked_body(checkout: Checkout, commit: Commit) -> str:
-    """Give the message below the subject, without the secrets that the commit's files reveal."""
-    changes = changes_of(checkout, commit.id)
-    return _Files(checkout, commit.id, changes[:MOST_FILES]).masked(commit.body)
 
 
 def withholds_body(checkout: Checkout, commit: Commit) -> bool:

@@ -4,17 +4,19 @@ Git is asked only for the numbers of lines. Their text comes from here, where ea
 masked whole: a few lines alone may not show that they hold a secret.
 """
 
-import hashlib
-from collections.abc import Iterable
+import os
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from citevault.errors import NotADocument
+from citevault.errors import NotADocument, TooLarge
 from citevault.evidence.secrets import Masked, mask
 from citevault.readers.builtin.git.checkout import Checkout
 from citevault.sources import credential_files, exclusions, mask_secrets, skips
 from citevault.sources.roots import below
 from citevault.sources.taken_out_files import TakenOutFiles
+from citevault.sources.taken_out_texts import TakenOutTexts, imprint_of
 
 _BINARY = "It is a binary file."
 _OWN = "It belongs to the vault itself."
@@ -35,6 +37,7 @@ class Contents:
     """Its methods raise `NotADocument`, with the reason, for a file that is not shown."""
 
     def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
         self._folder = checkout.path
         settings = checkout.context.settings
         self._barred = skips.vault_paths(settings)
@@ -49,13 +52,15 @@ class Contents:
             and not one.with_folder
             and not (one.is_folder and below(checkout.folder, one.path or checkout.folder))
         ]
-        self._barred_hashes = {one.file_hash for one in taken_out if one.bars_copies}
         # Also if it is gone from the disk, since git still has it.
         self._barred |= {one.path: one.reason for one in taken_out if one.path}
         # It knows the names that a file had in the vault, even if git saw no rename.
         self._purged = TakenOutFiles(checkout.tx, checkout.folder, purged_only=True)
+        self._copies = TakenOutTexts.for_reader(
+            checkout.tx, checkout.folder, is_owner=checkout.is_owner
+        )
 
-    def require_shown(self, names: Iterable[str]) -> None:
+    def require_shown(self, names: Collection[str]) -> None:
         """Check all the names that a file has had."""
         for name in names:
             path = self._folder / name
@@ -66,11 +71,30 @@ class Contents:
             for place in (path, *path.parents):
                 if reason := self._barred.get(str(place)):
                     raise NotADocument(reason)
+            # The early versions of a copy have its words too, though they may not resemble it.
+            data = None
+            with suppress(NotADocument, TooLarge, OSError):
+                data = self.on_disk(name)
+            if data:
+                self._require_no_copy(names, data)
 
-    def version(self, names: Iterable[str], data: bytes) -> Version:
+    def on_disk(self, name: str) -> bytes | None:
+        """Read a file in the worktree. None if it is not there."""
+        path = self._folder / name
+        if path.resolve() != self._folder.resolve() / name:
+            raise NotADocument("It is a link, which is never followed.")
+        if not path.is_file():
+            return None
+        most = self._checkout.max_bytes
+        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as file:
+            data = file.read(most + 1)
+        if len(data) > most:
+            raise TooLarge(f"{name} is over {most:,} bytes.")
+        return data
+
+    def version(self, names: Collection[str], data: bytes) -> Version:
         """Decode and mask one version of a file that has had these names."""
-        if hashlib.sha256(data).hexdigest() in self._barred_hashes:
-            raise NotADocument(exclusions.COPY)
+        self._require_no_copy(names, data)
         if b"\0" in data and not data.startswith(_UTF16_MARKS):
             raise NotADocument(_BINARY)
         text = mask_secrets.as_text(data).removeprefix("\ufeff")
@@ -81,3 +105,11 @@ class Contents:
             raise NotADocument(skips.SECRET)
         lines = masked.text.removesuffix("\n").split("\n") if text else []
         return Version([line.removesuffix("\r") for line in lines], masked)
+
+    def _require_no_copy(self, names: Collection[str], data: bytes) -> None:
+        """Refuse a copy of what was taken out, and note the imprint in case that comes later."""
+        text = mask_secrets.as_text(data)
+        imprints = [imprint_of(str(self._folder / name), data, text) for name in names]
+        if all(map(self._copies.has, imprints)):
+            raise NotADocument(exclusions.COPY)
+        self._checkout.imprints += imprints

@@ -1,17 +1,14 @@
 """Read the list of commits: all of them, or those of a path, an author or a period."""
 
-import re
-
-from citevault.evidence.secrets.values import is_distinctive
+from citevault.readers.builtin.git import messages
 from citevault.readers.builtin.git.changes import earlier_names
 from citevault.readers.builtin.git.checkout import SHALLOW, Checkout, Commit
-from citevault.readers.builtin.git.commit import masked_body, withholds_body
+from citevault.readers.builtin.git.commit import withholds_body
 from citevault.readers.execution.redact import Sanitiser
 from citevault.readers.operation import ROWS, Observed
 
 LATEST = 10
 _BATCH = 100
-_PLAIN_LINE = re.compile(r"(?:[A-Za-z][a-z']*[,.:;]?(?: +|$))+")
 _FLAGS = {
     "since": "--since={} 00:00",
     "until": "--until={} 23:59:59",
@@ -45,7 +42,7 @@ def read(checkout: Checkout) -> Observed:
             notes.append(f"These are the latest {limit} commits.")
     if found and not found[:limit][-1].parents and checkout.is_shallow:
         missing.append(SHALLOW)
-    rows = [commit.row for commit in found[:limit]]
+    rows = [messages.row_of(checkout, commit) for commit in found[:limit]]
     return Observed(rows, notes=notes, missing=missing, folder=checkout.folder)
 
 
@@ -77,21 +74,11 @@ def _shows_text(checkout: Checkout, commit: Commit) -> bool:
             return False
         return any(wanted in part.casefold() for part in sanitiser.kept_parts(message))
 
-    if is_in(commit.subject):
-        return True
-    if not is_in(commit.body) or withholds_body(checkout, commit):
-        return False
-    # Reading the commit's files is slow, and they reveal no secret in a line of plain words.
-    parts = sanitiser.kept_parts(commit.body)
-    lines = [line.strip() for part in parts for line in part.split("\n")]
-    if any(wanted in line.casefold() and _is_plain(line) for line in lines):
-        return True
-    return is_in(masked_body(checkout, commit))
+    def shows(part: str) -> bool:
+        # The first test spares reading the commit's files.
+        return is_in(part) and is_in(messages.masked(checkout, commit, part))
 
-
-def _is_plain(line: str) -> bool:
-    words = re.findall(r"\w+", line)
-    return bool(_PLAIN_LINE.fullmatch(line)) and not any(map(is_distinctive, words))
+    return shows(commit.subject) or (shows(commit.body) and not withholds_body(checkout, commit))
 
 
 def _revisions(checkout: Checkout) -> list[str]:

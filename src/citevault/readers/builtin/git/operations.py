@@ -207,7 +207,7 @@ def _read(
 ) -> Observed:
     with context.db.read() as tx:
         checkout = Checkout(context, tx, reader, request)
-        observed = action(checkout)
+        observed = replace(action(checkout), imprints=checkout.imprints)
         if checkout.is_owner:
             return observed
         return _without_taken_out(TakenOutFiles(tx, observed.folder), observed)

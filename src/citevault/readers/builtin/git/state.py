@@ -2,8 +2,10 @@
 
 import os
 
+from citevault.evidence.secrets import mask
+from citevault.readers.builtin.git import messages
 from citevault.readers.builtin.git.checkout import Checkout
-from citevault.readers.operation import OR, Observed
+from citevault.readers.operation import OR, ROWS, Observed
 
 _CHANGES = {"M": "modified", "T": "modified", "A": "added", "D": "deleted", "?": "untracked"}
 _CONFLICTS = {
@@ -36,7 +38,7 @@ def revision(checkout: Checkout) -> Observed:
     }
     for head in checkout.commits("-1", "HEAD", "--"):
         row |= {"commit": head.id, "tag": _current_tag(checkout), "date": head.date}
-        row["subject"] = head.subject
+        row["subject"] = messages.masked(checkout, head, head.subject)
     return Observed([row], folder=checkout.folder)
 
 
@@ -60,11 +62,17 @@ def tags(checkout: Checkout) -> Observed:
         options.append(f"--contains={checkout.commit_named(given['commit']).id}")
     format_ = "--format=" + "%00".join(_TAG_FIELDS)
     listed = checkout.git("for-each-ref", format_, *options, "refs/tags").split("\n")[:-1]
-    rows = [
-        dict(zip(("tag", "commit", "date", "subject"), line.split("\0"), strict=True))
-        for line in listed[: given.get("limit")]
-    ]
-    return Observed(rows, folder=checkout.folder)
+    wanted = listed[: given.get("limit")]
+    rows = [_tag(checkout, *entry.split("\0")) for entry in wanted[:ROWS]]
+    return Observed(rows, total=len(wanted), folder=checkout.folder)
+
+
+def _tag(checkout: Checkout, name: str, commit: str, date: str, subject: str) -> dict[str, str]:
+    message = checkout.git("for-each-ref", "--format=%(contents)", f"refs/tags/{name}")
+    subject = mask(message).elsewhere(subject)
+    for tagged in checkout.commits("--no-walk", f"refs/tags/{name}^{{commit}}", "--"):
+        subject = messages.masked(checkout, tagged, subject)
+    return {"tag": name, "commit": commit, "date": date, "subject": subject}
 
 
 def worktree(checkout: Checkout) -> Observed:

@@ -94,10 +94,10 @@ class _Matcher:
             "removed": removed and diff.masked(removed.text),
             "added": added and diff.masked(added.text),
             "more lines": len([line for line in found if line not in (added, removed)]) or None,
-            **commit.row,
-            "subject": diff.masked(commit.subject),
+            **messages.row_of(checkout, commit),
         }
+        row["subject"] = diff.masked(str(row["subject"]))
         if commit.id not in self._explained:
-            row["message"] = diff.masked(messages.opening_of(commit))
+            row["message"] = diff.masked(messages.opening_of(checkout, commit))
             self._explained.add(commit.id)
         return row

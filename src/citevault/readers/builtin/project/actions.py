@@ -71,6 +71,7 @@ def excerpt(tree: Tree, request: Request) -> Excerpt:
         text=text,
         start_line=start,
         end_line=end,
+        imprint=tree.imprint(tree.relative(seen)),
         missing=missing,
     )
 
@@ -83,7 +84,8 @@ def search(tree: Tree, request: Request) -> Observed:
         found = _search_exactly(texts, request.arguments["text"])
     else:
         found = _search_loosely(dict(texts), request.arguments["text"], tree.encoders)
-    return replace(found, missing=missing[:ROWS], folder=tree.root)
+    imprints = [tree.imprint(name) for name in {str(row["file"]) for row in found.rows}]
+    return replace(found, missing=missing[:ROWS], folder=tree.root, imprints=imprints)
 
 
 def _search_exactly(texts: Iterator[tuple[str, str]], sought: str) -> Observed:

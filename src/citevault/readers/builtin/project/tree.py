@@ -1,6 +1,5 @@
 """The files that a project reader may see: those that `add` would take, by the same walk."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -15,6 +14,7 @@ from citevault.sources.exclusions import Exclusion
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.types import Document
 from citevault.sources.roots import Options, Root, all_roots, below
+from citevault.sources.taken_out_texts import Imprint, TakenOutTexts, imprint_of
 from citevault.sources.walk import EXCLUDED, Seen, Walk
 from citevault.store import Transaction
 
@@ -43,7 +43,8 @@ class Tree:
             taken_out = _taken_out(tx, self.root, purged_only=is_owner)
             added = [] if is_owner else all_roots(tx)
             excluded = [] if is_owner else _excluded(tx)
-        self._barred_hashes = {one.file_hash for one in taken_out if one.bars_copies}
+            self._copies = TakenOutTexts.for_reader(tx, self.root, is_owner=is_owner)
+        self._read: dict[str, bytes] = {}
         barred = {one.path: one.reason for one in taken_out if one.path and not one.missing}
         root = Root(self.root, name)
         holders = [one for one in added if below(self.root, one.path)]
@@ -86,16 +87,22 @@ class Tree:
             raise UnreadableFile(f"It cannot be read: {error.strerror}.") from error
         if credential_files.is_text_of_one(seen.path, mask_secrets.as_text(data)):
             raise NotADocument(skips.SECRET)
-        if hashlib.sha256(data).hexdigest() in self._barred_hashes:
-            raise NotADocument(exclusions.COPY)
         if b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise NotADocument("It is a binary file.")
         if len(data) > FILE_BYTES:
             raise TooLarge(f"It is over {FILE_BYTES:,} bytes.")
+        self._read[self.relative(seen)] = data
+        if self._copies and self._copies.has(self.imprint(self.relative(seen))):
+            raise NotADocument(exclusions.COPY)
         try:
             return decode(Document(Path(seen.path).name, data, self._encoding))
         except UnreadableFile as error:
             raise UnreadableFile(error.message, "Set encoding for the reader.") from error
+
+    def imprint(self, name: str) -> Imprint:
+        """The imprint of a file as `text` read it."""
+        data = self._read[name]
+        return imprint_of(str(Path(self.root, name)), data, mask_secrets.as_text(data))
 
 
 def _taken_out(tx: Transaction, project: str, *, purged_only: bool) -> list[Exclusion]:
