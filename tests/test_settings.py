@@ -18,7 +18,7 @@ def test_every_public_name_can_be_imported():
         ("store = 3", "a table"),
         ("[store", "Cannot read"),
         ("[models.chatt]\nname = 'm'", "'models.chatt'"),
-        ("[models.chat]\nname = 'm'", "'models.chat.api' is missing"),
+        ("[models.chat]\nname = 'm'", "'models.chat.url' is missing"),
         ("[models.default]\napi = 'vllm'", '"openai" or "ollama"'),
         ("[models.chat]\nconcurrency = 0", "above zero"),
         ("[models.chat]\napi = 'ollama'\nname = 'm'\nurl = 'localhost:11434'", "such as http"),

@@ -24,7 +24,7 @@ FAILURES = [
     ("wrong_url", "failed", lambda r: r.send(404, b"<html>"), "not at that address"),
     ("wrong_url", "failed", lambda r: r.send(307, b"", Location=r.path), "HTTP 307"),
     ("unauthorised", "failed", error(401, "Bad key"), "refused the key"),
-    ("rate_limited", "failed", error(429, "Slow down"), "rate of calls"),
+    ("rate_limited", "failed", lambda r: r.send(429, b"Slow", Retry_After=99), "of 99 seconds"),
     ("server_error", "failed", error(500, "out of memory"), "out of memory"),
     ("context_overflow", "failed", error(400, "exceeds the context length"), "window"),
     ("rejected", "failed", error(400, "Unsupported parameter: temperature"), "omit"),
@@ -98,18 +98,20 @@ def test_a_call_is_claimed_before_it_is_sent_and_accounted_for_after(with_model,
 def test_ollama_is_told_not_to_think_or_cut_and_gets_the_models_window(with_model, server):
     with_model("context = 32768\nextra = { options = { seed = 7 } }", "ollama").ask(QUESTION)
     body = server.chats[0].body
-    assert [body[key] for key in ("think", "truncate", "shift", "stream")] == [False] * 4
+    assert [body[key] for key in ("think", "truncate", "stream")] == [False] * 3
+    assert "shift" not in body  # it would reload a model that another client loaded
     assert body["options"] == {"temperature": 0, "num_ctx": 4096, "num_predict": 1024, "seed": 7}
     assert body["format"]["required"] == ["claims", "complete"] and "$ref" not in str(body)
 
 
 def test_an_openai_request_nests_its_schema_and_can_be_adjusted(with_model, server):
+    server.listing = {"id": "tiny", "owned_by": "organization_owner"}  # as LM Studio has it
     with_model('omit = ["temperature"]\nextra = { seed = 7 }').ask(QUESTION)
     body = server.chats[0].body
     assert body["response_format"]["json_schema"]["schema"]["additionalProperties"] is False
     assert body["chat_template_kwargs"] == {"enable_thinking": False}
     assert (body["seed"], "temperature" in body) == (7, False)
-    assert server.paths == ["/v1/models", "/v1/chat/completions"]
+    assert server.paths == ["/v1/models", "/api/v0/models", "/v1/chat/completions"]
 
 
 def test_a_key_is_sent_and_never_kept(with_model, server, monkeypatch):

@@ -40,6 +40,10 @@ def bind(context: Context, role: CaseRole, limits: Limits) -> tuple[Model, Bindi
     # A small window would otherwise have no room left for the sources.
     output_tokens = min(limits.output_tokens, window // 4)
     input_tokens = window - output_tokens
+    if model.settings.max_output and not limits.guarded:
+        # What it allows beyond the profile's limit is for thinking.
+        output_tokens = min(output_tokens, model.settings.max_output)
+        input_tokens = window - model.settings.max_output
     return model, Binding(
         api=model.settings.api,
         endpoint=model.settings.endpoint,
@@ -78,16 +82,16 @@ def require_same(
 
 def window_for(model: Model, binding: Binding, limits: Limits) -> int:
     """Return the context size to ask for. A strict case must not make the server reload."""
-    if limits.guarded and model.server.loaded_window:
-        return model.server.loaded_window
-    return binding.input_tokens + binding.output_tokens
+    if not limits.guarded:
+        return model.context
+    return model.server.loaded_window or binding.input_tokens + binding.output_tokens
 
 
 def _available_model(context: Context, role: CaseRole) -> Model:
     model = context.models().bind(ROLES[role])
     failure = model.probe_failure
-    # A server need not have a route that lists its models.
-    if failure and failure.failure != "wrong_url":
+    # A server need not have a route that lists its models, and a busy one is waited for later.
+    if failure and failure.failure not in ("wrong_url", "rejected") and not failure.is_busy:
         raise ModelUnavailable(f"The {role}'s model is not ready. {failure.message}", failure.hint)
     if model.server.listed is False:
         raise ModelUnavailable(f"The server does not list {model.settings.name}.", _SEE_MODELS)
@@ -107,7 +111,7 @@ def _require_ready(model: Model, limits: Limits, window: int) -> None:
         raise ModelUnavailable(f"{name} is not on this machine, which this profile requires.")
     if limits.guarded and not server.loaded:
         problem = "is not loaded" if server.loaded is False else "is not known to be loaded"
-        hint = "Load it yourself. Ollama, llama.cpp and vLLM say whether it is."
+        hint = "Load it yourself. Ollama, llama.cpp, vLLM and LM Studio say whether it is."
         raise ModelUnavailable(f"{name} {problem}, which this profile requires.", hint)
     actual = model.context
     if limits.guarded and server.loaded_window:

@@ -93,7 +93,8 @@ class _Run:
         if isinstance(cause, CallFailed):
             reason = replace(reason, code=cause.failure, call=cause.call)
             # The hints for these name settings, which cannot change a profile's limits.
-            if cause.failure in ("timeout", "queue_timeout", "length_cut"):
+            is_strict_cut = cause.failure == "length_cut" and self._profile.limits.guarded
+            if cause.failure in ("timeout", "queue_timeout") or is_strict_cut:
                 reason = replace(reason, hint="")
         with self._context.db.write() as tx:
             update = "UPDATE case_runs SET noncompletion = ? WHERE job = ?"
@@ -117,7 +118,7 @@ class _Run:
             limits=self._call_limits(role, model, counted_tokens),
         )
         self._call = reply.call
-        validate_output.check_usage(reply.usage, binding, required=limits.guarded)
+        validate_output.check_usage(reply.usage, binding, strict=limits.guarded)
         body = validate_output.body_of(reply.output, self._request, binding)
         role_models.require_same(self._context, role, binding, limits=None)
         self._adopt(role, body)
@@ -132,6 +133,13 @@ class _Run:
 
         def at_claim(tx: Transaction, call: int) -> None:
             self._recheck(tx)
+            # A call that a busy server turned away ran no model. It stays in the ledger.
+            tx.run(
+                "DELETE FROM case_calls WHERE case_id = ? AND role = ? AND EXISTS (SELECT 1"
+                " FROM calls WHERE id = call_id AND failure IN ('rate_limited', 'overloaded'))",
+                self._record.id,
+                role,
+            )
             # The table's key, case and role, is what rules out a second call.
             insert = "INSERT INTO case_calls (case_id, role, call_id, counted) VALUES (?, ?, ?, ?)"
             tx.run(insert, self._record.id, role, call, counted_tokens)
@@ -149,6 +157,7 @@ class _Run:
             deadline=deadline,
             at_claim=at_claim,
             after_wait=after_wait,
+            fixed=limits.guarded,
         )
 
     def _adopt(self, role: CaseRole, body: str) -> None:

@@ -16,13 +16,13 @@ class Unfinished(CitevaultError):
         self.code = code
 
 
-def check_usage(usage: Usage, binding: Binding, *, required: bool) -> None:
-    """Raise if the call used too many tokens or, with `required`, did not report its usage."""
-    for what, used, limit in (
-        ("input", usage.input_tokens, binding.input_tokens),
-        ("output", usage.output_tokens, binding.output_tokens),
-    ):
-        if used is None and required:
+def check_usage(usage: Usage, binding: Binding, *, strict: bool) -> None:
+    """Raise if the call used too many tokens or, with `strict`, did not report its usage."""
+    checks = [("input", usage.input_tokens, binding.input_tokens)]
+    if strict:  # otherwise the count may include thinking, and the body's bytes are the limit
+        checks.append(("output", usage.output_tokens, binding.output_tokens))
+    for what, used, limit in checks:
+        if used is None and strict:
             raise Unfinished("usage_unknown", f"The server did not say how long the {what} was.")
         if used and used > limit:
             message = f"The {what} came to {used:,} tokens; the limit is {limit:,}."

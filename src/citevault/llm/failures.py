@@ -21,21 +21,27 @@ _CLASSES: dict[str, tuple[CallOutcome, str]] = {
     "unreachable": ("not_sent", "Start the server, or correct url in citevault.toml."),
     "wrong_url": (
         "failed",
-        'For api "openai" url mostly ends in /v1; for "ollama" it has no path.',
+        "Check service and url in citevault.toml. Except for Ollama, url mostly ends in /v1.",
     ),
     "missing_model": ("failed", "Install it on the server, or correct name in citevault.toml."),
     "unauthorised": ("failed", "Check the key, and that api_key_env names its variable."),
-    "rate_limited": ("failed", "Try again later, or lower concurrency."),
+    "rate_limited": ("failed", "Try again later, or raise the account's limit at the service."),
+    "overloaded": ("failed", "Try again later."),
+    "no_credit": ("failed", "Add credit to the account at the service."),
+    "refused": ("failed", "Try another model."),
     "context_overflow": ("failed", _CONTEXT),
     "rejected": ("failed", "If it names a field, omit or extra in citevault.toml can change that."),
     "server_error": ("failed", _SERVER_LOG),
     "reported_error": ("failed", _SERVER_LOG),
     "oversized": ("failed", _SERVER_LOG),
-    "invalid_response": ("failed", "Check api and url in citevault.toml."),
-    "input_cut": ("failed", f'{_CONTEXT} With Ollama, use api = "ollama".'),
+    "invalid_response": ("failed", "Check service and url in citevault.toml."),
+    "input_cut": ("failed", f'{_CONTEXT} With Ollama, use service = "ollama".'),
     "over_context": ("failed", _CONTEXT),
     "length_cut": ("failed", "Raise max_output, or use a stronger model."),
-    "empty_output": ("failed", "The model may have spent its output on thinking, or refused."),
+    "empty_output": (
+        "failed",
+        "The model may have spent its output on thinking: raise max_output.",
+    ),
     "invalid_json": ("failed", _SCHEMA),
     "invalid_output": ("failed", _SCHEMA),
     "unread": ("failed", ""),
@@ -60,6 +66,11 @@ class CallFailed(CitevaultError):
         super().__init__(message, hint)
 
     @property
+    def is_busy(self) -> bool:
+        """Whether the server turned the call away for now, without running the model."""
+        return self.failure in ("rate_limited", "overloaded")
+
+    @property
     def retryable(self) -> bool:
         """Whether the model produced nothing, and another try soon may succeed."""
-        return self.failure in ("unreachable", "rate_limited", "server_error")
+        return self.failure in ("unreachable", "server_error")

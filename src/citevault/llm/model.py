@@ -1,5 +1,6 @@
 """Call one role's model: record the call, wait for its turn, send it and read the reply."""
 
+import json
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +8,9 @@ from typing import Generic, TypeVar
 
 from citevault.evidence import token_estimate
 from citevault.evidence.source import digest_of
-from citevault.llm import ledger, output, queue
+from citevault.llm import adjustments, backoff, ledger, output, queue, sizes
 from citevault.llm.call_limits import CallLimits, restore_fixed_fields
-from citevault.llm.client import DEFAULT_CONTEXT, Client, Json, Server, encode_body
+from citevault.llm.client import Client, Server, encode_body
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt, schema_of
 from citevault.llm.transport import RESPONSE_BYTES, Response
@@ -18,10 +19,8 @@ from citevault.store import Database, Transaction, liveness
 
 Shape = TypeVar("Shape", bound=Output)
 
-MAX_OUTPUT = 2048
 # For the markers that a chat template puts around the messages.
 FRAME_TOKENS = 48
-LONGEST_PAUSE_SECONDS = 30
 # The length of a digest as `ollama list` shows it.
 SHORT_DIGEST = 12
 
@@ -58,11 +57,11 @@ class Model:
         self.settings = settings.require_model(role)
         # Not every server lists its models, so a failed probe stops no call.
         self.server, self.probe_failure = self._probe()
-        known_sizes = [size for size in (self.settings.context, self.server.window) if size]
-        self.context = min(known_sizes, default=DEFAULT_CONTEXT)
-        self._output_tokens = self.settings.max_output or min(MAX_OUTPUT, self.context // 4)
+        self.context = sizes.context(self.settings, self.server)
+        self._output_tokens = self.settings.max_output or min(sizes.MAX_OUTPUT, self.context // 4)
         self.slots = settings.slots(self.settings.endpoint)
         self._has_tokenizer = True
+        self._stayed_busy = False
 
     def count_exactly(self, text: str) -> int | None:
         """Count tokens with the server's tokenizer. None if it offers none."""
@@ -102,6 +101,7 @@ class Model:
         """Send the prompt and return the output as `shape`, or raise `CallFailed`.
 
         Each attempt is a row in the ledger, and only a retryable failure gets another attempt.
+        A call that a busy server turns away does not count as one.
         With `reuse`, a stored response to the same input is returned if there is one.
         `seconds` shortens both the time that the call may wait and the time that it may run.
         """
@@ -117,21 +117,26 @@ class Model:
         if interrupted:
             message = f"Call {interrupted['id']} had this input before the job was interrupted."
             request = replace(request, refusal=CallFailed("not_repeated", message))
+        is_answer = priority == "chat"
+        patience = backoff.ANSWER_PATIENCE_SECONDS if is_answer else backoff.PATIENCE_SECONDS
+        patience = min(patience, request.seconds)
         for attempt in range(1, attempts):
             try:
-                return self._attempt(request, shape)
+                return self._attempt_when_free(request, shape, patience)
             except CallFailed as failure:
-                if not failure.retryable or failure.retry_after > LONGEST_PAUSE_SECONDS:
+                if not failure.retryable:
                     raise
-                time.sleep(failure.retry_after or attempt)
-        return self._attempt(request, shape)
+                time.sleep(attempt)
+        return self._attempt_when_free(request, shape, patience)
 
     def call_once(
         self, prompt: Prompt, shape: type[Shape], purpose: str, limits: CallLimits
     ) -> Reply[Shape]:
-        """Send the prompt at most once, under `limits`. The caller has checked that it fits."""
+        """Have the model run at most once, under `limits`. The caller has checked that it fits."""
         request = self._request(prompt, shape, purpose, "chat", limits)
-        return self._attempt(replace(request, seconds=limits.seconds_left()), shape)
+        # Half of the time is kept for the model to run in.
+        patience = 0 if limits.fixed else limits.seconds_left() / 2
+        return self._attempt_when_free(request, shape, patience)
 
     def pin_failure(self, server: Server) -> CallFailed | None:
         """Return a failure if the settings pin a digest that the server's model does not have."""
@@ -181,18 +186,55 @@ class Model:
             ],
             schema=schema_of(shape, prompt.choices),
             context=limits.context_tokens if limits else self.context,
-            output=limits.output_tokens if limits else self._output_tokens,
+            output=self._output_limit(prompt, limits),
         )
-        fields: Json = dict(original)
-        for key, value in self.settings.extra.items():
-            if isinstance(value, dict) and isinstance(fields.get(key), dict):
-                fields[key] = fields[key] | value
-            else:
-                fields[key] = value
-        fields = {key: value for key, value in fields.items() if key not in self.settings.omit}
-        if limits:
+        fields = adjustments.adjusted(original, self.settings)
+        if limits and limits.fixed:
             fields = restore_fixed_fields(original, fields)
         return encode_body(fields)
+
+    def _output_limit(self, prompt: Prompt, limits: CallLimits | None) -> int:
+        if limits and limits.fixed:
+            return limits.output_tokens
+        return sizes.output_limit(
+            self.settings,
+            self.server,
+            reply=limits.output_tokens if limits else self._output_tokens,
+            input_tokens=FRAME_TOKENS + self.count(f"{prompt.instructions}\n{prompt.material}"),
+        )
+
+    def _attempt_when_free(
+        self, request: _Request, shape: type[Shape], patience: float
+    ) -> Reply[Shape]:
+        """Make a call, and again while the server is busy, for up to `patience` seconds."""
+        # Once a limit has outlasted one call, the rest of a long run does not wait for it again.
+        pauses = backoff.Backoff(0 if self._stayed_busy else patience)
+        self._stayed_busy = False
+        while True:
+            if request.limits:
+                request = replace(request, seconds=request.limits.seconds_left())
+            try:
+                return self._attempt(request, shape)
+            except CallFailed as failure:
+                if failure.is_busy and pauses.pause(self._db, failure):
+                    continue
+                self._stayed_busy = failure.is_busy
+                failure.hint = self._hint(failure, request, pauses.waited)
+                raise
+
+    def _hint(self, failure: CallFailed, request: _Request, waited: float) -> str:
+        """Say what to do about a failure, as far as the request and the settings tell."""
+        if failure.failure == "rejected":
+            return adjustments.advice(failure.message, json.loads(request.body), self.settings)
+        hints = []
+        if failure.is_busy and waited:
+            hints.append(f"It was tried again for {waited:.0f} seconds.")
+        if failure.is_busy and failure.retry_after:
+            hints.append(f"It asks for a pause of {failure.retry_after:,} seconds.")
+        hints.append(failure.hint)
+        if failure.is_busy and self.slots > 1:
+            hints.append("A lower concurrency may help.")
+        return " ".join(hints)
 
     def _attempt(self, request: _Request, shape: type[Shape]) -> Reply[Shape]:
         """Make one call, and record its outcome however it ends."""
@@ -215,6 +257,8 @@ class Model:
                 usage = output.usage(completion, self.settings)
                 context = limits.context_tokens if limits else self.context
                 output.check_usage(completion, request.prompt, context)
+                if self.server.window:
+                    output.check_not_shifted(completion, max(context, self.server.window))
                 reply = Reply(output.read(completion, shape), call, usage)
             except CallFailed as failure:
                 with self._ledger_db.write() as tx:

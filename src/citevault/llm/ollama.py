@@ -2,24 +2,30 @@
 
 from contextlib import suppress
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from citevault.llm.client import (
-    DEFAULT_CONTEXT,
-    PROBE_SECONDS,
-    Completion,
-    Json,
-    Server,
-    encode_body,
-    parse_response,
-)
+from citevault.llm import sizes
+from citevault.llm.client import PROBE_SECONDS, Completion, Json, Server, encode_body
 from citevault.llm.failures import CallFailed
+from citevault.llm.responses import parse_response
 from citevault.llm.transport import Response, Transport
 from citevault.settings import ModelSettings
+from citevault.settings.services import SERVICES
+
+
+class _Thinking(BaseModel):
+    values: list[bool | str] = Field(default_factory=list)
 
 
 class _ModelDetails(BaseModel):
-    model_info: Json
+    model_info: Json = Field(default_factory=dict)
+    thinking: _Thinking | None = None
+
+    @property
+    def largest_window(self) -> int | None:
+        architecture = self.model_info.get("general.architecture")
+        window = self.model_info.get(f"{architecture}.context_length")
+        return window if isinstance(window, int) else None
 
 
 class _Listed(BaseModel):
@@ -49,9 +55,9 @@ class Ollama:
     def __init__(self, model: ModelSettings) -> None:
         self._model = model
         self.transport = Transport(model)
-        self._api = f"{model.url.rstrip('/')}/api"
+        self._api = f"{model.url.rstrip('/').removesuffix('/v1')}/api"
         self.chat_url = f"{self._api}/chat"
-        self._windows: dict[str, int | None] = {}
+        self._details: dict[str | None, _ModelDetails] = {}
 
     def probe(self) -> Server:
         installed = self._find_in_list("tags")
@@ -66,8 +72,9 @@ class Ollama:
         if digest:
             digest = f"sha256:{digest.removeprefix('sha256:')}"
         # Ollama sets aside memory for the whole window, so a model's largest is not the default.
-        window = self._model.context or DEFAULT_CONTEXT
-        if largest := self._largest_window(digest):
+        window = self._model.context or sizes.default_context(self._model)
+        self._fetch_details(digest)
+        if largest := self._details.get(digest, _ModelDetails()).largest_window:
             window = min(window, largest)
         return Server(
             listed=True,
@@ -76,6 +83,8 @@ class Ollama:
             digest=digest,
             loaded_window=running.context_length if running else None,
             relayed=bool(installed.remote_host),
+            service=SERVICES["ollama"],
+            may_think=bool(self._least_thinking(digest)),
         )
 
     def count(self, server: Server, text: str) -> None:
@@ -89,9 +98,9 @@ class Ollama:
             "messages": messages,
             "stream": False,
             "format": schema,
-            "think": False,
+            "think": self._least_thinking(server.digest),
+            # No "shift": one that differs from another client's loads the model again.
             "truncate": False,
-            "shift": False,
             # The same window in every call, since a change loads the model again.
             "options": {"temperature": 0, "num_ctx": context, "num_predict": output},
         }
@@ -106,16 +115,26 @@ class Ollama:
             output_tokens=chat.eval_count,
         )
 
-    def _largest_window(self, digest: str | None) -> int | None:
-        """Return the model's largest context. Cached, since Ollama reads its file to answer."""
-        if digest and digest not in self._windows:
+    def _fetch_details(self, digest: str | None) -> None:
+        """Ask about the model once for each digest, since Ollama reads its file to answer."""
+        if digest not in self._details:
             body = encode_body({"model": self._model.name})
             with suppress(CallFailed):
                 response = self.transport.send(f"{self._api}/show", body, PROBE_SECONDS)
-                info = parse_response(response, _ModelDetails).model_info
-                window = info.get(f"{info.get('general.architecture')}.context_length")
-                self._windows[digest] = window if isinstance(window, int) else None
-        return self._windows.get(digest or "")
+                self._details[digest] = parse_response(response, _ModelDetails)
+
+    def _least_thinking(self, digest: str | None) -> bool | str:
+        """Return False, or the lowest level of a model whose thinking cannot be turned off."""
+        details = self._details.get(digest, _ModelDetails())
+        if details.thinking and details.thinking.values:
+            values = details.thinking.values
+            if False in values:
+                return False
+            return "low" if "low" in values else values[0]
+        # An older Ollama lists no values. Given false, gpt-oss writes nothing.
+        architecture = details.model_info.get("general.architecture")
+        is_gpt_oss = architecture in ("gptoss", "gpt-oss") or "gpt-oss" in self._model.name
+        return "low" if is_gpt_oss else False
 
     def _find_in_list(self, route: str) -> _Listed | None:
         response = self.transport.send(f"{self._api}/{route}", None, PROBE_SECONDS)

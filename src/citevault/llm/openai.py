@@ -4,35 +4,47 @@ from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
-from citevault.llm.client import (
-    PROBE_SECONDS,
-    Completion,
-    Json,
-    Server,
-    encode_body,
-    parse_response,
-)
+from citevault.llm import output as outputs
+from citevault.llm import sizes
+from citevault.llm.client import PROBE_SECONDS, Completion, Json, Server, encode_body
 from citevault.llm.failures import CallFailed
+from citevault.llm.prompt import with_bounds_in_words
+from citevault.llm.responses import parse_response
 from citevault.llm.transport import Response, Transport
 from citevault.settings import ModelSettings
+from citevault.settings.services import SERVICES, UNNAMED
 
-# These serve only what they have loaded, and offer /tokenize, each with its own name for the text.
-_TOKENIZE_FIELD = {"vllm": "prompt", "llamacpp": "content"}
+# OpenRouter lists hundreds of models, each with a description.
+LISTING_BYTES = 20_000_000
+_BY_OWNER = {service.owned_by: service for service in SERVICES.values() if service.owned_by}
 
 
 class _Meta(BaseModel):
     n_ctx: int | None = None
 
 
+class _Provider(BaseModel):
+    max_completion_tokens: int | None = None
+
+
 class _Listed(BaseModel):
     id: str
     owned_by: str | None = None
-    max_model_len: int | None = None
-    meta: _Meta | None = None
+    max_model_len: int | None = None  # vLLM
+    meta: _Meta | None = None  # llama.cpp
+    loaded_context_length: int | None = None  # LM Studio
+    context_length: int | None = None  # OpenRouter
+    top_provider: _Provider | None = None  # OpenRouter
+
+    @property
+    def loaded_window(self) -> int | None:
+        llamacpp_window = self.meta.n_ctx if self.meta else None
+        return self.max_model_len or llamacpp_window or self.loaded_context_length or None
 
 
 class _Models(BaseModel):
     data: list[_Listed]
+    has_more: bool = False
 
 
 class _Tokens(BaseModel):
@@ -41,10 +53,21 @@ class _Tokens(BaseModel):
 
 class _Message(BaseModel):
     content: str | None = None
+    reasoning_content: str | None = None
+    reasoning: str | None = None
+    refusal: str | None = None
+
+    @property
+    def reply(self) -> str:
+        if self.content and self.content.strip():
+            return self.content
+        # LM Studio and vLLM may apply the schema to the thinking, and leave the JSON there.
+        thinking = outputs.unwrapped(self.reasoning_content or self.reasoning or "")
+        return thinking if thinking.startswith("{") else ""
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message = _Message()
     finish_reason: str | None = None
 
 
@@ -63,25 +86,31 @@ class OpenAI:
         self._model = model
         self.transport = Transport(model)
         self._api = model.url.rstrip("/")
+        self._root = self._api.removesuffix("/v1")
         self.chat_url = f"{self._api}/chat/completions"
 
     def probe(self) -> Server:
-        response = self.transport.send(f"{self._api}/models", None, PROBE_SECONDS)
-        listing = parse_response(response, _Models).data
-        names = (self._model.name, f"{self._model.name}:latest")
-        entry = next((entry for entry in listing if entry.id in names), None)
-        if not entry and len(listing) == 1 and listing[0].owned_by == "llamacpp":
-            entry = listing[0]  # it answers to any name
+        listing = self._list(f"{self._api}/models")
+        entry = self._find(listing.data)
         if not entry:
-            return Server(listed=False)
-        llamacpp_window = entry.meta.n_ctx if entry.meta else None
-        window = entry.max_model_len or llamacpp_window or None
-        loaded = True if window and entry.owned_by in _TOKENIZE_FIELD else None
-        return Server(listed=True, loaded=loaded, window=window, owned_by=entry.owned_by)
+            return Server(listed=None if listing.has_more else False)
+        said = Server(service=_BY_OWNER.get(entry.owned_by or "", UNNAMED))
+        service = sizes.service_of(self._model, said)
+        if service.details_path:
+            with suppress(CallFailed):
+                entry = self._find(self._list(self._root + service.details_path).data) or entry
+        return Server(
+            listed=True,
+            loaded=True if entry.loaded_window and service.owned_by else None,
+            window=entry.loaded_window or entry.context_length or None,
+            service=service,
+            most_output=entry.top_provider.max_completion_tokens if entry.top_provider else None,
+            may_think=service.fields.get("reasoning_effort") != "none",
+        )
 
     def count(self, server: Server, text: str) -> int | None:
-        if field := _TOKENIZE_FIELD.get(server.owned_by or ""):
-            url = f"{self._api.removesuffix('/v1')}/tokenize"
+        if field := server.service.tokenize_field:
+            url = f"{self._root}/tokenize"
             body = encode_body({"model": self._model.name, field: text})
             with suppress(CallFailed):
                 response = self.transport.send(url, body, PROBE_SECONDS)
@@ -91,34 +120,49 @@ class OpenAI:
     def request(
         self, server: Server, messages: list[Json], schema: Json, context: int, output: int
     ) -> Json:
+        service = sizes.service_of(self._model, server)
+        if not service.takes_bounds:
+            schema = with_bounds_in_words(schema)
         return {
             "model": self._model.name,
             "messages": messages,
             "stream": False,
-            "temperature": 0,
-            "max_tokens": output,
+            service.output_field: output,
             "response_format": {
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": True, "schema": schema},
             },
-            **self._no_thinking(server),
+            **service.fields,
         }
 
     def completion(self, response: Response) -> Completion:
         chat = parse_response(response, _Chat)
         choice = chat.choices[0]
         usage = chat.usage or _Usage()
+        refusal = choice.message.refusal
+        if (choice.finish_reason or "").startswith(("content_filter", "error")):
+            refusal = refusal or choice.finish_reason
         return Completion(
-            content=choice.message.content or "",
+            content=choice.message.reply,
             cut=choice.finish_reason == "length",
             input_tokens=usage.prompt_tokens,
             output_tokens=usage.completion_tokens,
+            refusal=refusal,
         )
 
-    def _no_thinking(self, server: Server) -> Json:
-        """Return the request fields that turn thinking off on this server."""
-        if server.owned_by == "library":  # Ollama's name for itself here
-            return {"reasoning_effort": "none"}
-        # A hosted service may reject a field that it does not know.
-        hosted = self._api.lower().startswith("https") and server.owned_by not in _TOKENIZE_FIELD
-        return {} if hosted else {"chat_template_kwargs": {"enable_thinking": False}}
+    def _list(self, url: str) -> _Models:
+        return parse_response(self.transport.send(url, None, PROBE_SECONDS, LISTING_BYTES), _Models)
+
+    def _find(self, listing: list[_Listed]) -> _Listed | None:
+        name = self._model.name
+        by_id = {entry.id: entry for entry in listing}
+        # As Ollama and Gemini list it.
+        spellings = [name, f"{name}:latest", f"models/{name}"]
+        if "/" in name:  # OpenRouter lists a model without a routing suffix such as ":nitro"
+            spellings.append(name.partition(":")[0])
+        for spelling in spellings:
+            if spelling in by_id:
+                return by_id[spelling]
+        if len(listing) == 1 and listing[0].owned_by == "llamacpp":
+            return listing[0]  # it answers to any name
+        return None

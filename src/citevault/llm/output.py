@@ -1,21 +1,24 @@
 """Check a completion: that the model saw its whole input, and that its output fits the schema."""
 
+import re
 from typing import TypeVar
 
 from pydantic import ValidationError
 
 from citevault.errors import Malformed
 from citevault.evidence import strict_json
-from citevault.llm.client import Completion, describe_error
+from citevault.llm.client import Completion
 from citevault.llm.failures import CallFailed
 from citevault.llm.ledger import Usage
 from citevault.llm.prompt import Output, Prompt
+from citevault.llm.responses import describe_error, one_line
 from citevault.settings import ModelSettings
 
 Shape = TypeVar("Shape", bound=Output)
 
 # No server truncates input to fewer tokens. A smaller count covers only the uncached part.
 SMALLEST_CUT = 1000
+_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 
 
 def usage(completion: Completion, model: ModelSettings) -> Usage:
@@ -43,15 +46,38 @@ def check_usage(completion: Completion, prompt: Prompt, context: int) -> None:
         raise CallFailed("over_context", message)
 
 
+def check_not_shifted(completion: Completion, window: int) -> None:
+    """Raise if the output outgrew the window, which a server allows by forgetting input."""
+    total = (completion.input_tokens or 0) + (completion.output_tokens or 0)
+    if total > window:
+        message = f"Input and output came to {total:,} tokens, over the window of {window:,}."
+        raise CallFailed("over_context", message)
+
+
+def unwrapped(content: str) -> str:
+    """Take off what a server that ignores the schema leaves around the JSON.
+
+    That is the thinking before it, and a code fence around the whole of it.
+    """
+    text = content.strip()
+    if text.startswith("<think>"):
+        text = text.partition("</think>")[2].strip()
+    fenced = _FENCED.fullmatch(text)
+    return fenced[1].strip() if fenced else text
+
+
 def read(completion: Completion, shape: type[Shape]) -> Shape:
     """Parse the output as `shape`. Nothing is repaired: nearly right output is a failure too."""
     if completion.cut:
         raise CallFailed("length_cut", "The output was cut off at its length limit.")
-    if not completion.content.strip():
+    if completion.refusal:
+        raise CallFailed("refused", f"The model did not finish: {one_line(completion.refusal)}.")
+    content = unwrapped(completion.content)
+    if not content:
         raise CallFailed("empty_output", "The output is empty.")
     try:
-        parsed = shape.model_validate_json(completion.content)
-        strict_json.parsed(completion.content.encode())
+        parsed = shape.model_validate_json(content)
+        strict_json.parsed(content.encode())
     except Malformed:
         raise CallFailed("invalid_json", "The output gives a key twice.") from None
     except ValidationError as error:

@@ -14,6 +14,14 @@ from citevault.evidence.source import Citation
 
 # Strict servers refuse a schema that has a default, or a field that is not required.
 _LEFT_OUT = ("title", "description", "default", "examples")
+_BOUNDS = {
+    "minItems": "At least {} items.",
+    "maxItems": "At most {} items.",
+    "minLength": "At least {} characters.",
+    "maxLength": "At most {} characters.",
+    "minimum": "At least {}.",
+    "maximum": "At most {}.",
+}
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,23 @@ def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict
         return node
 
     return expand(schema)
+
+
+def with_bounds_in_words(schema: dict[str, Any]) -> dict[str, Any]:
+    """Move a schema's bounds into descriptions, for services that refuse them as keywords.
+
+    The output is still validated against the bounds.
+    """
+    node = {key: value for key, value in schema.items() if key not in _BOUNDS}
+    if bounds := [words.format(schema[key]) for key, words in _BOUNDS.items() if key in schema]:
+        node["description"] = " ".join(bounds)
+    if "items" in node:
+        node["items"] = with_bounds_in_words(node["items"])
+    if "properties" in node:
+        node["properties"] = {
+            name: with_bounds_in_words(part) for name, part in node["properties"].items()
+        }
+    return node
 
 
 @cache

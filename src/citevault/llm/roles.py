@@ -2,17 +2,25 @@
 
 import copy
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import get_args
 
 from citevault.llm import templates
+from citevault.llm.claude import Claude
 from citevault.llm.client import Client
 from citevault.llm.model import Model
 from citevault.llm.ollama import Ollama
 from citevault.llm.openai import OpenAI
-from citevault.settings import Role, Settings
+from citevault.settings import ModelSettings, Role, Settings
 from citevault.store import Database
+
+_CLIENTS: dict[str, Callable[[ModelSettings], Client]] = {
+    "openai": OpenAI,
+    "ollama": Ollama,
+    "claude": Claude,
+}
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,7 @@ class Models:
         model = self._settings.require_model(role)
         with self._lock:
             if role not in self._clients:
-                self._clients[role] = Ollama(model) if model.api == "ollama" else OpenAI(model)
+                self._clients[role] = _CLIENTS[model.api](model)
         return Model(self._db, self._settings, self._principal, role, self._clients[role])
 
     def statuses(self) -> ModelList:

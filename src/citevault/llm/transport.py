@@ -27,11 +27,19 @@ class Response:
 
 
 class Transport:
-    def __init__(self, model: ModelSettings) -> None:
+    def __init__(
+        self,
+        model: ModelSettings,
+        *,
+        key_header: str | None = None,
+        headers: dict[str, str] | None = None,
+    ) -> None:
+        """The key is sent as a bearer token, unless `key_header` names a header of its own."""
         self._model = model
+        self._key_header = key_header
         # A connection that the server closed while idle would look like a lost call.
         limits = httpx2.Limits(max_keepalive_connections=0)
-        self._client = httpx2.Client(limits=limits, **client_options(model.url))
+        self._client = httpx2.Client(limits=limits, headers=headers, **client_options(model.url))
 
     def close(self) -> None:
         self._client.close()
@@ -49,7 +57,9 @@ class Transport:
         try:
             key = self._key()
             headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
-            if key:
+            if key and self._key_header:
+                headers[self._key_header] = key
+            elif key:
                 headers["Authorization"] = f"Bearer {key}"
             with self._client.stream(
                 "GET" if body is None else "POST",

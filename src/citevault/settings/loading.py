@@ -121,7 +121,19 @@ def _with_default_role(roles: dict[str, Any]) -> dict[str, Any]:
     """
     if not all(isinstance(table, dict) for table in roles.values()) or "default" not in roles:
         return roles
-    return {role: roles["default"] | roles[role] for role in ("default", *roles)}
+    return {role: _inherit(roles["default"], roles[role]) for role in ("default", *roles)}
+
+
+def _inherit(default: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Add the default's keys to a role's, unless they are meant for another service.
+
+    One service must never be sent another's API key.
+    """
+    if "service" in own:
+        is_elsewhere = own["service"] != default.get("service")
+    else:
+        is_elsewhere = "service" in default and "api" in own and own["api"] != default.get("api")
+    return own if is_elsewhere else default | own
 
 
 def _read_value(kind: Any, value: Any, key: str, file: Path) -> Any:

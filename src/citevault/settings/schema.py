@@ -6,6 +6,7 @@ from typing import Any, Literal, NewType, get_args
 
 from citevault.errors import InvalidSettings
 from citevault.settings.addresses import endpoint_of, validate_url
+from citevault.settings.services import SERVICES, ServiceName
 
 Role = Literal["fast", "heavy", "chat", "reviewer"]
 NameOrFolder = NewType("NameOrFolder", str)
@@ -66,19 +67,25 @@ class EncoderSettings:
 @dataclass(frozen=True)
 class ModelSettings:
     """A [language model](models.md). ROLE is `default`; or `fast`, `heavy`, `chat` or `reviewer`,
-    which inherit every key that they do not give.
+    which inherit every key that they do not give, unless they are on another `service`.
     """
 
-    api: Literal["openai", "ollama"]
-    """With Ollama use `"ollama"`: its `/v1` cuts long input silently."""
     url: str
     """The server's address, with no password or query. For `"openai"` it mostly ends in `/v1`."""
     name: str
     """The model's name on that server."""
+    service: ServiceName | None = None
+    """[The service](models.md#services) at that address. It decides `api`."""
+    api: Literal["openai", "ollama", "claude"] = "openai"
+    """For a server that `service` does not name. Ollama's `/v1` cuts long input silently."""
     context: Positive | None = None
-    """The window in tokens. The smaller of this and the server's is used; with neither, 8,192."""
+    """The window in tokens. The smaller of this and the server's is used; with neither, the
+    service's default.
+    """
     max_output: Positive | None = None
-    """Tokens kept for the reply. By default a quarter of the window, at most 2,048."""
+    """Tokens for the reply, with its thinking. By default a quarter of the window, at most 2,048,
+    and [room to think](models.md#reasoning-models).
+    """
     api_key_env: str | None = None
     """The environment variable that holds the key. A role on another machine inherits it unless it
     sets `""`.
@@ -97,10 +104,12 @@ class ModelSettings:
     """Request fields to leave out."""
 
     def __post_init__(self) -> None:
+        if self.service:
+            object.__setattr__(self, "api", SERVICES[self.service].api)
         validate_url(self.url, "url")
         if self.context and self.max_output and self.max_output >= self.context:
             raise ValueError("max_output must be less than context")
-        if reserved := self.extra.keys() & {"model", "messages", "stream", "tools"}:
+        if reserved := self.extra.keys() & {"model", "system", "messages", "stream", "tools"}:
             raise ValueError(f"extra may not set {min(reserved)}")
 
     @property
