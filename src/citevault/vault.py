@@ -434,7 +434,7 @@ class Vault:
         from citevault.llm.roles import Models
 
         if self._origin:
-            return self._origin._models.acting(self._db, self._principal.name)
+            return self._origin._models.acting(self._db, self._principal.name, self._settings)
         models = Models(self._db, self._settings, self._principal.name)
         self._closing.callback(models.close)
         return models
@@ -476,17 +476,28 @@ class Vault:
             yield vault, path_index.fill(self._db, vault._db, settings, path, progress)
 
 
-def acting(vault: Vault, principal: Principal, actor: Actor | None = None) -> Vault:
+def acting(
+    vault: Vault,
+    principal: Principal,
+    actor: Actor | None = None,
+    *,
+    settings: Settings | None = None,
+) -> Vault:
     """A view of the vault for another principal. It shares the connections, models and vectors,
-    and needs no closing.
+    and needs no closing. Other `settings` may differ only in the roles that agents play.
     """
     origin = vault._origin or vault
     view = copy.copy(origin)
     vars(view).pop("_models", None)
     view._origin, view._principal = origin, principal
+    view._settings = settings or origin._settings
     view._db = origin._db.acting(actor or Actor(principal.name, principal.generation))
     view._context = replace(
-        origin._context, db=view._db, principal=principal, models=lambda: view._models
+        origin._context,
+        db=view._db,
+        settings=view._settings,
+        principal=principal,
+        models=lambda: view._models,
     )
     return view
 

@@ -18,7 +18,7 @@ from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
 from citevault.llm.failures import CallFailed
-from citevault.llm.model import FRAME_TOKENS, Model
+from citevault.llm.model import FRAME_TOKENS, Model, Reply
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.llm.roles import Models
 from citevault.store import live_reads
@@ -88,7 +88,7 @@ class Writer:
             )
         # The reviewer is shown no earlier turns, so it gets a follow-up as that was understood.
         asked = f"{question} (taken as: {material.taken_as})" if material.taken_as else question
-        return self._composition(asked, request, reply.output, material.statements), warnings
+        return self._composition(asked, request, reply, material.statements), warnings
 
     def _request(
         self, question: str, session: Session | None, passages: Sequence[Evidence], budget: int
@@ -133,10 +133,11 @@ class Writer:
         return request, warnings
 
     def _composition(
-        self, question: str, request: _Request, draft: Draft, selected: list[Statement]
+        self, question: str, request: _Request, reply: Reply[Draft], selected: list[Statement]
     ) -> Composition:
         """Check the draft, and put quotes in place of each claim that failed."""
-        checked = self._check(question, draft, request.evidence)
+        draft = reply.output
+        checked = self._check(question, reply, request.evidence)
         withheld = [claim for claim in checked.claims if not claim.holds]
         has_answer = len(withheld) < len(checked.claims)
         seen = [each for each in selected if each.evidence in request.evidence.values()]
@@ -151,13 +152,13 @@ class Writer:
             tokens=request.evidence_tokens,
             warnings=_withheld(checked.claims) + checked.warnings,
             notices=_unanswered(draft, has_answer=has_answer, has_quotes=bool(claims)),
-            model=request.model.settings.name,
+            model=reply.model,
             yes_or_no=checked.yes_or_no if is_sound else None,
         )
 
-    def _check(self, question: str, draft: Draft, evidence: dict[str, Evidence]) -> _Checked:
+    def _check(self, question: str, reply: Reply[Draft], evidence: dict[str, Evidence]) -> _Checked:
         """Judge each distinct claim, and have the reviewer settle what stays in doubt."""
-        word, written = yes_or_no.split_off(draft.claims)
+        word, written = yes_or_no.split_off(reply.output.claims)
         distinct: dict[str, check_generated.Written] = {}
         for claim in written:
             distinct.setdefault(claim.text, claim)
@@ -176,10 +177,10 @@ class Writer:
         if not self.reviewer:
             claims = [judgement.claim for judgement, _ in checked]
         elif not word:
-            claims = self.reviewer.settle(checked, warnings, question)
+            claims = self.reviewer.settle(checked, warnings, question, author=reply.model)
         else:
             checked.append(yes_or_no.as_claim(word, quoted))
-            *claims, of_word = self.reviewer.settle(checked, warnings, question)
+            *claims, of_word = self.reviewer.settle(checked, warnings, question, author=reply.model)
             is_doubted = of_word.support in ("unsupported", "contradicted")
             if not of_word.holds:
                 word = None

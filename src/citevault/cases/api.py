@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from citevault.access import tokens
 from citevault.cases import (
@@ -151,7 +152,12 @@ class Cases:
             withhold.require_shown(tx, self._context, record)
             view = load_views.case(tx, self._context, record)
         page = to_page.build(self._context, record, view)
-        provenance = {"case": record.id, "model": view.bindings["constructor"].model}
+        provenance: dict[str, Any] = {
+            "case": record.id,
+            "model": view.bindings["constructor"].model,
+        }
+        if record.is_self_verified:
+            provenance["self_verified"] = True
         return save_finding(
             self._context, title or page.question, page.claims, provenance, page.warnings
         )

@@ -59,13 +59,15 @@ def case(tx: Transaction, context: Context, record: Record) -> views.Case:
     verdict = _output_fields(tx, record, "verdict", request, scopes)
     assessments, decisions = _feedback(tx, record, request, scopes)
     advice = json.loads(records.body(tx, record, "advice") or "[]")
-    bindings = record.bindings
+    bindings = record.played_by
     current_profile = _has_current_profile(context, record)
     view = views.Case(
         **vars(_entry(record, state)),
         request=request,
         candidate=views.Candidate(**candidate) if candidate else None,
-        verdict=views.Verdict(**verdict) if verdict else None,
+        verdict=views.Verdict(**verdict, independent=not record.is_self_verified)
+        if verdict
+        else None,
         advice=[Opinion(**opinion) for opinion in advice],
         digests=records.digests(record, request),
         bindings=bindings,
@@ -294,6 +296,11 @@ def _warnings(
         yield UNATTENDED
     if state.holds_slot and not state.is_open:
         yield f"{status.why_slot_is_held(record, state)} {status.how_to_release(record.id)}"
+    if row["verdict_digest"] and record.is_self_verified:
+        yield "The verdict is not independent: one agent played both roles."
     for role, call in record.calls.items():
-        if record.has_adopted(role) and call["input_tokens"] is None:
+        if record.bindings[role].is_agent:
+            if state.is_open and state.calls[role] == "claimed":
+                yield f"The {role}'s task waits for an agent to answer it with kb_work."
+        elif record.has_adopted(role) and call["input_tokens"] is None:
             yield f"The server did not say how many tokens the {role} read."

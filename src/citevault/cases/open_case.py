@@ -24,6 +24,7 @@ from citevault.cases.start import Launcher, NewRun
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput
 from citevault.evidence.source import Source
+from citevault.settings.schema import AGENT
 from citevault.store import Transaction, activity_log, marks, versions
 
 _DECLARE_PUBLIC = "If it is, say so with --public."
@@ -69,13 +70,18 @@ def prepare(context: Context, snapshot: Snapshot) -> Prepared:
     request = snapshot.request
     profile = profiles.current(context.settings, request.profile)
     request_limits.validate(request, profile.limits)
+    if profile.limits.guarded and context.settings.agent_roles(*role_models.ROLES.values()):
+        message = f"A {profile.name} case needs a local model, so no agent can play its roles."
+        raise InvalidInput(message, "Use the standard profile.")
     if not request.public:
         _require_private_allowed(context, profile)
     models = {}
     bindings = {}
     for role in role_models.ROLES:
         models[role], bindings[role] = role_models.bind(context, role, profile.limits)
-    if not request.public and not all(binding.local for binding in bindings.values()):
+    # An agent is given a task only if it may read the material.
+    servers = [binding for binding in bindings.values() if not binding.is_agent]
+    if not request.public and not all(binding.local for binding in servers):
         raise InvalidInput("Only public material may be sent to a cloud model.", _DECLARE_PUBLIC)
 
     def require_fits(fuller: FrozenRequest) -> None:
@@ -96,7 +102,7 @@ def _require_private_allowed(context: Context, profile: Profile) -> None:
         raise InvalidInput(f"A {profile.name} case takes only public material.", _DECLARE_PUBLIC)
     for model_role in role_models.ROLES.values():
         endpoint = context.settings.require_model(model_role).endpoint
-        if not endpoint.startswith("localhost:"):
+        if endpoint != AGENT and not endpoint.startswith("localhost:"):
             raise InvalidInput(f"Only public material may be sent to {endpoint}.", _DECLARE_PUBLIC)
 
 
@@ -108,7 +114,9 @@ def add(tx: Transaction, context: Context, case_id: str, prepared: Prepared) -> 
     guarded = profile.limits.guarded
     now = tx.now()
     deadline = now + profile.limits.lifetime_seconds
-    status.require_slot(tx, context, alone=guarded)
+    deadline += sum(role_models.agent_seconds(context, b) for b in prepared.bindings.values())
+    if not all(binding.is_agent for binding in prepared.bindings.values()):
+        status.require_slot(tx, context, alone=guarded)
     bindings = {role: asdict(binding) for role, binding in prepared.bindings.items()}
     row = {
         "id": case_id,

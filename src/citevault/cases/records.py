@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from citevault.access import Principal
@@ -46,6 +46,20 @@ class Record:
         return {
             role: Binding(**stored) for role, stored in json.loads(self.row["bindings"]).items()
         }
+
+    @property
+    def played_by(self) -> dict[CaseRole, Binding]:
+        """The bindings, in which a role that an agent has taken names that agent."""
+        bindings = self.bindings
+        for role, call in self.calls.items():
+            bindings[role] = replace(bindings[role], model=call["model"])
+        return bindings
+
+    @property
+    def is_self_verified(self) -> bool:
+        """Whether one agent played both roles."""
+        constructor, verifier = self.played_by["constructor"], self.played_by["verifier"]
+        return constructor.is_agent and constructor.shares_model_with(verifier)
 
     @property
     def assessment(self) -> Row | None:

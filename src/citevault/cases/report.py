@@ -112,7 +112,9 @@ def _candidate(candidate: Candidate) -> Iterator[Item]:
 
 def _verdict(verdict: Verdict, shared_model: bool) -> Iterator[Item]:
     opening = f"{_MEANING[verdict.disposition]} It is a model's opinion; nothing was run."
-    if shared_model:
+    if not verdict.independent:
+        opening += " It is not independent: one agent played both roles."
+    elif shared_model:
         opening += " Both roles had the same model, which may repeat its own mistake."
     yield Item(opening)
     yield from _points("Contradiction: ", verdict.contradictions)

@@ -7,6 +7,7 @@ from citevault.context import Context
 from citevault.errors import ModelUnavailable
 from citevault.llm.model import Model
 from citevault.settings import Role
+from citevault.settings.schema import AGENT
 
 ROLES: dict[CaseRole, Role] = {"constructor": "heavy", "verifier": "reviewer"}
 # About 3.4: the strict profile allows 12,288 bytes for 3,584 input tokens.
@@ -27,7 +28,13 @@ class Binding:
     packet_bytes: int
     body_bytes: int
 
+    @property
+    def is_agent(self) -> bool:
+        return self.api == AGENT
+
     def shares_model_with(self, other: "Binding") -> bool:
+        if self.model == AGENT and self.is_agent:  # nobody has taken the role yet
+            return False
         named = (self.endpoint, self.model) == (other.endpoint, other.model)
         return named or bool(self.digest and self.digest == other.digest)
 
@@ -78,6 +85,11 @@ def require_same(
     if limits:
         _require_ready(model, limits, binding.input_tokens + binding.output_tokens)
     return model
+
+
+def agent_seconds(context: Context, binding: Binding) -> float:
+    """Return the time that an agent adds to a case: to take its task, and then to answer."""
+    return 2 * context.settings.queue.agent_seconds if binding.is_agent else 0
 
 
 def window_for(model: Model, binding: Binding, limits: Limits) -> int:

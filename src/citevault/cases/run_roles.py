@@ -112,7 +112,7 @@ class _Run:
         prompt = prompts.build(self._profile, role, binding, self._request, candidate)
         counted_tokens = prompts.require_fits(prompt, role, model, binding)
         reply = model.call_once(
-            replace(prompt, sources=self._sources),
+            replace(prompt, sources=self._sources, author=self._author(role)),
             outputs.SHAPES[role],
             purpose=role,
             limits=self._call_limits(role, model, counted_tokens),
@@ -124,6 +124,15 @@ class _Run:
         self._adopt(role, body)
         progress(_STEPS[role], 1, 1)
         return body
+
+    def _author(self, role: CaseRole) -> str | None:
+        """Name whoever wrote what the role judges."""
+        if role == "constructor":
+            return None
+        with self._context.db.read() as tx:
+            record = records.get(tx, self._record.id)
+        assert record
+        return record.played_by["constructor"].model
 
     def _call_limits(self, role: CaseRole, model: Model, counted_tokens: int | None) -> CallLimits:
         limits = self._profile.limits

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from citevault.access import tokens
-from citevault.cases import run_roles
+from citevault.cases import role_models, run_roles
 from citevault.context import Context
 from citevault.errors import CitevaultError
 from citevault.jobs import attempt
@@ -62,9 +62,10 @@ class Launcher:
         run = commit(tx)
         if isinstance(run, str):
             return run, None
+        agents = jobs.agents_of(self.context.settings, *role_models.ROLES.values())
         job = jobs.Job(
             kind="investigate",
-            arguments={"case": run.case},
+            arguments={"case": run.case} | agents,
             fingerprint=run.case,
             priority="normal",
             principal=principal.name,

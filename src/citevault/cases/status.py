@@ -62,14 +62,21 @@ def of(db: Database, record: Record, now: float) -> CaseState:
     deadline_passed = now > row["deadline"]
     model_may_be_busy = any(state in _UNRESOLVED for state in calls.values())
     waits_for_model = not row["released"] and (row["keeps_slot"] or not deadline_passed)
+    holds_slot = status in ("queued", "running") or (model_may_be_busy and waits_for_model)
     return CaseState(
         status=status,
         noncompletion=noncompletion,
         job=job,
         calls=calls,
-        holds_slot=status in ("queued", "running") or (model_may_be_busy and waits_for_model),
+        holds_slot=holds_slot and not _is_with_agents(record, calls),
         deadline_passed=deadline_passed,
     )
+
+
+def _is_with_agents(record: Record, calls: dict[CaseRole, str]) -> bool:
+    """Whether only agents work on it, now or ever. The slot guards a server, which is then idle."""
+    agents = [role for role, binding in record.bindings.items() if binding.is_agent]
+    return len(agents) == len(record.bindings) or any(calls.get(r) in _UNRESOLVED for r in agents)
 
 
 def _status(record: Record, job: Job, noncompletion: Noncompletion | None) -> Status:

@@ -35,6 +35,8 @@ class Verdict:
     findings: list[Point]
     contradictions: list[Point]
     unknowns: list[Point]
+    independent: bool
+    """False if the agent that gave it also wrote the candidate."""
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation, Claim, covers
 from citevault.evidence.statements import Statement, with_referents
+from citevault.llm import tasks
 from citevault.llm.failures import CallFailed
-from citevault.llm.model import Model
+from citevault.llm.model import Model, Reply
 from citevault.llm.prompt import Output, Prompt, cited_lines, inline, shown
 from citevault.llm.queue import Priority
 from citevault.llm.roles import Models
@@ -77,8 +78,13 @@ class Reviewer:
         checked: Sequence[tuple[Judgement, Sequence[Statement]]],
         warnings: list[str],
         question: str | None = None,
+        *,
+        author: str | None = None,
     ) -> list[Claim]:
-        """Return the claims with their final verdicts. Each comes with the statements it quotes."""
+        """Return the claims with their final verdicts. Each comes with the statements it quotes.
+
+        `author` is the model that wrote them.
+        """
         claims = [judgement.claim for judgement, _ in checked]
         cited = {position for position, (_, quoted) in enumerate(checked) if quoted}
         doubtful = {position for position in cited if _is_open(checked[position][0])}
@@ -90,13 +96,17 @@ class Reviewer:
             position: _with_all_quotes(claims[position], checked[position][1])
             for position in [*sorted(doubtful), *sorted(trusted)]
         }
-        for position, claim in self._decide(doubts, question, warnings).items():
+        for position, claim in self._decide(doubts, question, warnings, author).items():
             if position in doubtful or not claim.holds:
                 claims[position] = claim
         return claims
 
     def _decide(
-        self, doubts: dict[int, _Doubt], question: str | None, warnings: list[str]
+        self,
+        doubts: dict[int, _Doubt],
+        question: str | None,
+        warnings: list[str],
+        author: str | None = None,
     ) -> dict[int, Claim]:
         """Return the claims that got a verdict, by position, in as many calls as are needed."""
         if not doubts:
@@ -107,10 +117,13 @@ class Reviewer:
             model = self.models.bind(self.role)
             while waiting:
                 batch = dict(islice(waiting.items(), CLAIMS_A_CALL))
-                for position, support in self._ask(model, batch, question).items():
+                verdicts, reply = self._ask(model, batch, question, author)
+                for position, support in verdicts.items():
                     claim = waiting.pop(position).claim
-                    if support:
-                        settled[position] = _with_verdict(claim, support)
+                    if support and reply:
+                        settled[position] = _with_verdict(claim, support, reply)
+                if reply and not reply.independent:
+                    warnings.append("The second opinion is not independent: the writer gave it.")
         except (CallFailed, InvalidSettings, StoreError) as error:
             warnings.append(f"There is no second opinion. {error}")
             return settled
@@ -122,9 +135,9 @@ class Reviewer:
         return settled
 
     def _ask(
-        self, model: Model, doubts: dict[int, _Doubt], question: str | None
-    ) -> dict[int, _Support | None]:
-        """Send the claims that fit, and return their verdicts by position.
+        self, model: Model, doubts: dict[int, _Doubt], question: str | None, author: str | None
+    ) -> tuple[dict[int, _Support | None], Reply[Verdicts] | None]:
+        """Send the claims that fit. Returns their verdicts by position, and the reply if any.
 
         None is for a claim that got no verdict or two, and for all of them if none fits.
         """
@@ -136,7 +149,7 @@ class Reviewer:
         blocks = [_shown(f"C{at + 1}", doubt.claim) for at, doubt in enumerate(doubts.values())]
         sizes = model.fitting(blocks, room)
         if not sizes:
-            return dict.fromkeys(doubts)
+            return dict.fromkeys(doubts), None
         sent = [doubts[positions[at]] for at in sizes]
         passages = dict.fromkeys(passage for doubt in sent for passage in doubt.passages)
         around = [shown(f"P{number}", passage) for number, passage in enumerate(passages, 1)]
@@ -149,6 +162,7 @@ class Reviewer:
             instructions=instructions,
             material="\n\n".join([*opening, *(blocks[at] for at in sizes), *around]),
             sources=sources,
+            author=author,
         )
         # As with the call that wrote the claims: nobody is waiting, and a rerun costs nothing.
         in_background = self.priority != "chat"
@@ -160,7 +174,8 @@ class Reviewer:
             attempts=2 if in_background else 1,
             reuse=in_background,
         )
-        return {positions[at]: _only_verdict(reply.output, f"C{at + 1}") for at in sizes}
+        verdicts = {positions[at]: _only_verdict(reply.output, f"C{at + 1}") for at in sizes}
+        return verdicts, reply
 
 
 def settle(
@@ -168,10 +183,12 @@ def settle(
     writer: Role,
     checked: Sequence[tuple[Judgement, Sequence[Statement]]],
     warnings: list[str],
+    *,
+    author: str,
 ) -> list[Claim]:
     """Return a writer's claims with their final verdicts, reviewed unless that is turned off."""
     if reviewer := Reviewer.of(context, writer):
-        return reviewer.settle(checked, warnings)
+        return reviewer.settle(checked, warnings, author=author)
     return [judgement.claim for judgement, _ in checked]
 
 
@@ -229,11 +246,15 @@ def _with_all_quotes(claim: Claim, quoted: Sequence[Statement]) -> _Doubt:
     return _Doubt(replace(claim, citations=citations), passages)
 
 
-def _with_verdict(claim: Claim, support: _Support) -> Claim:
+def _with_verdict(claim: Claim, support: _Support, reply: Reply[Verdicts]) -> Claim:
     reason = _REASONS[support]
     if claim.holds and claim.reason and support == "supported":  # its sources disagree
         reason = claim.reason
-    return replace(claim, support=support, reason=reason, judged_by="model")
+    if not tasks.names_agent(reply.model):
+        return replace(claim, support=support, reason=reason, judged_by="model")
+    reason += f" That was {reply.model}"
+    reason += "." if reply.independent else ", which also wrote it, so this is not independent."
+    return replace(claim, support=support, reason=reason, judged_by="agent")
 
 
 def _only_verdict(reply: Verdicts, label: str) -> _Support | None:

@@ -128,6 +128,8 @@ class Jobs:
             "quote": quote,
             "auto_approve": auto_approve,
         }
+        if not quote:
+            arguments |= records.agents_of(self._context.settings, "fast", "heavy", "reviewer")
         receipt = self._submit("compile", arguments, priority, key)
         return dataclasses.replace(receipt, warnings=[*warnings, *receipt.warnings])
 
@@ -137,7 +139,8 @@ class Jobs:
         """Audit pages in the background."""
         self._principal.require("compile")
         validate_scope(scope)
-        return self._submit("audit", {"scope": scope}, priority, key)
+        arguments = {"scope": scope} | records.agents_of(self._context.settings, "reviewer")
+        return self._submit("audit", arguments, priority, key)
 
     def embed(self, *, priority: Priority = "low", key: str | None = None) -> Receipt:
         """Compute the vectors that are missing."""

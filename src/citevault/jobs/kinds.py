@@ -29,7 +29,9 @@ VECTORS = Lane("vectors", per_worker=1, per_vault=1)
 WIKI = Lane("wiki", per_worker=1, per_vault=1)
 # The real limit is the `cases.at_once` setting, which is checked when a case is opened.
 CASES = Lane("cases", per_worker=MOST_CASES_AT_ONCE)
-LANES = (FILES, FOLDERS, VECTORS, WIKI, CASES)
+# These mostly wait, perhaps for an agent that has gone, so they keep out of the other lanes.
+AGENTS = Lane("agents", per_worker=256)
+LANES = (FILES, FOLDERS, VECTORS, WIKI, CASES, AGENTS)
 
 
 @dataclass(frozen=True)
@@ -51,4 +53,6 @@ KINDS = {
 
 def lane_of(kind: str, arguments: Container[str]) -> Lane:
     """Return a job's lane. An ingest of a path has a lane apart from that of uploads."""
+    if "agents" in arguments:
+        return AGENTS
     return FOLDERS if "path" in arguments else KINDS[kind].lane

@@ -15,6 +15,7 @@ from typing import Any, Literal
 from citevault.access import Principal, tokens
 from citevault.errors import CitevaultError, error_fields
 from citevault.jobs.kinds import KINDS, Priority
+from citevault.settings import Role, Settings
 from citevault.sources import uploads
 from citevault.store import Row, Transaction, marks
 
@@ -53,6 +54,11 @@ class Job:
         return self.state in ("queued", "running")
 
     @property
+    def options(self) -> Json:
+        """The arguments for its work, without those that say who does it."""
+        return {name: value for name, value in self.arguments.items() if name != "agents"}
+
+    @property
     def needs_worker(self) -> bool:
         """Whether a worker must run it. A run-once job that a process holds is left to that one."""
         return self.is_open and (KINDS[self.kind].repeatable or not self.holder)
@@ -66,6 +72,12 @@ def rights_of(principal: Principal) -> Json:
         "operator": principal.operator,
         "owner": principal.owner,
     }
+
+
+def agents_of(settings: Settings, *roles: Role) -> Json:
+    """Return the argument that tells a worker which of a job's roles agents play, if any."""
+    agents = settings.agent_roles(*roles)
+    return {"agents": agents} if agents else {}
 
 
 def authority(tx: Transaction, job: Job) -> Principal:

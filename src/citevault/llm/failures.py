@@ -18,6 +18,9 @@ _CLASSES: dict[str, tuple[CallOutcome, str]] = {
     "unready": ("not_sent", "`citevault models` shows what each server says."),
     "not_repeated": ("not_sent", "`citevault jobs retry` sends it again."),
     "abandoned": ("not_sent", ""),
+    "untaken": ("not_sent", "Have an agent that may read its evidence call kb_work."),
+    "unanswered": ("failed", "agent_seconds under [queue] sets the time."),
+    "withdrawn": ("failed", ""),
     "unreachable": ("not_sent", "Start the server, or correct url in citevault.toml."),
     "wrong_url": (
         "failed",

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from citevault.evidence import token_estimate
 from citevault.evidence.source import digest_of
-from citevault.llm import adjustments, backoff, ledger, output, queue, sizes
+from citevault.llm import adjustments, backoff, ledger, output, queue, sizes, tasks
 from citevault.llm.call_limits import CallLimits, restore_fixed_fields
 from citevault.llm.client import Client, Server, encode_body
 from citevault.llm.failures import CallFailed
@@ -30,10 +30,14 @@ class Reply(Generic[Shape]):
     output: Shape
     call: int
     usage: ledger.Usage
+    model: str
+    """Who answered: the model's name, or `agent:NAME`."""
+    independent: bool
+    """False if an agent judged its own work. A server's model remembers no earlier call."""
 
 
 @dataclass(frozen=True)
-class _Request:
+class Request:
     entry: ledger.Entry
     prompt: Prompt
     body: bytes
@@ -113,7 +117,10 @@ class Model:
             earlier = ledger.completed_before(self._db, request.entry)
             if earlier:
                 completion = self._client.completion(Response(200, earlier["response"]))
-                return Reply(output.read(completion, shape), earlier["id"], ledger.Usage())
+                parsed = output.read(completion, shape)
+                reply = self._reply(parsed, earlier["id"], ledger.Usage(), prompt)
+                if reply.independent or interrupted:  # or else another agent gets its chance
+                    return reply
         if interrupted:
             message = f"Call {interrupted['id']} had this input before the job was interrupted."
             request = replace(request, refusal=CallFailed("not_repeated", message))
@@ -160,7 +167,7 @@ class Model:
         purpose: str,
         priority: queue.Priority,
         limits: CallLimits | None = None,
-    ) -> _Request:
+    ) -> Request:
         body = self._body(prompt, shape, limits)
         entry = ledger.Entry(
             principal=self._principal,
@@ -174,7 +181,7 @@ class Model:
             input_digest=digest_of(body.decode()),
         )
         seconds = queue.seconds_allowed(self._vault_settings, priority)
-        return _Request(entry=entry, prompt=prompt, body=body, seconds=seconds, limits=limits)
+        return Request(entry=entry, prompt=prompt, body=body, seconds=seconds, limits=limits)
 
     def _body(self, prompt: Prompt, shape: type[Output], limits: CallLimits | None) -> bytes:
         """Build the request's body, and apply the `extra` and `omit` settings to it."""
@@ -204,7 +211,7 @@ class Model:
         )
 
     def _attempt_when_free(
-        self, request: _Request, shape: type[Shape], patience: float
+        self, request: Request, shape: type[Shape], patience: float
     ) -> Reply[Shape]:
         """Make a call, and again while the server is busy, for up to `patience` seconds."""
         # Once a limit has outlasted one call, the rest of a long run does not wait for it again.
@@ -222,7 +229,7 @@ class Model:
                 failure.hint = self._hint(failure, request, pauses.waited)
                 raise
 
-    def _hint(self, failure: CallFailed, request: _Request, waited: float) -> str:
+    def _hint(self, failure: CallFailed, request: Request, waited: float) -> str:
         """Say what to do about a failure, as far as the request and the settings tell."""
         if failure.failure == "rejected":
             return adjustments.advice(failure.message, json.loads(request.body), self.settings)
@@ -236,7 +243,7 @@ class Model:
             hints.append("A lower concurrency may help.")
         return " ".join(hints)
 
-    def _attempt(self, request: _Request, shape: type[Shape]) -> Reply[Shape]:
+    def _attempt(self, request: Request, shape: type[Shape]) -> Reply[Shape]:
         """Make one call, and record its outcome however it ends."""
         limits = request.limits
         refusal = None if limits else (request.refusal or self._length_failure(request.prompt))
@@ -259,7 +266,7 @@ class Model:
                 output.check_usage(completion, request.prompt, context)
                 if self.server.window:
                     output.check_not_shifted(completion, max(context, self.server.window))
-                reply = Reply(output.read(completion, shape), call, usage)
+                reply = self._reply(output.read(completion, shape), call, usage, request.prompt)
             except CallFailed as failure:
                 with self._ledger_db.write() as tx:
                     ledger.finish_call(tx, call, failure, usage)
@@ -273,7 +280,17 @@ class Model:
                 ledger.finish_call(tx, call, None, usage)
         return reply
 
-    def _join_queue(self, tx: Transaction, request: _Request, holder: str) -> queue.Ticket:
+    def _reply(self, parsed: Shape, call: int, usage: ledger.Usage, prompt: Prompt) -> Reply[Shape]:
+        model = self._answered_by(call)
+        is_own_work = tasks.names_agent(model) and model == prompt.author
+        return Reply(
+            output=parsed, call=call, usage=usage, model=model, independent=not is_own_work
+        )
+
+    def _answered_by(self, call: int) -> str:
+        return self.settings.name
+
+    def _join_queue(self, tx: Transaction, request: Request, holder: str) -> queue.Ticket:
         ledger.prune(tx, self._vault_settings.store.keep_calls_days)
         call = ledger.add_call(
             tx,
@@ -300,7 +317,7 @@ class Model:
             )
         return None
 
-    def _send(self, call: int, request: _Request) -> Response:
+    def _send(self, call: int, request: Request) -> Response:
         """Send the request, and store the response before anything parses it."""
         if self.settings.digest:  # checked again, since the wait may have been long
             server, failure = self._probe()

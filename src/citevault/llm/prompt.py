@@ -33,6 +33,8 @@ class Prompt:
     """The names and digests of what the material was made from, so a purge finds the call."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each output field named here, the only values that the schema allows."""
+    author: str | None = None
+    """If the material is someone's work for the model to judge: that one's `Reply.model`."""
 
 
 class Output(BaseModel):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from citevault.llm import templates
+from citevault.llm.agent import AgentModel
 from citevault.llm.claude import Claude
 from citevault.llm.client import Client
 from citevault.llm.model import Model
@@ -35,7 +36,8 @@ class RoleStatus:
     context: int
     digest: str | None
     pinned: bool
-    concurrency: int
+    concurrency: int | None
+    """None for an agent, whose tasks do not queue."""
     problem: str | None
     """Why a call would fail."""
 
@@ -55,9 +57,13 @@ class Models:
         self._clients: dict[Role, Client] = {}
         self._lock = threading.Lock()
 
-    def acting(self, db: Database, principal: str) -> "Models":
-        """Return a copy that shares these clients and makes its calls as `principal`."""
+    def acting(self, db: Database, principal: str, settings: Settings | None = None) -> "Models":
+        """Return a copy that shares these clients and makes its calls as `principal`.
+
+        Other `settings` may differ only in the roles that agents play.
+        """
         view = copy.copy(self)
+        view._settings = settings or self._settings
         view._db = db
         view._principal = principal
         return view
@@ -73,6 +79,8 @@ class Models:
     def bind(self, role: Role) -> Model:
         """Ask the role's server about its model, and return that model ready to call."""
         model = self._settings.require_model(role)
+        if model.api == "agent":
+            return AgentModel(self._db, self._settings, self._principal, role)
         with self._lock:
             if role not in self._clients:
                 self._clients[role] = _CLIENTS[model.api](model)
@@ -102,6 +110,6 @@ def _status(model: Model) -> RoleStatus:
         context=model.context,
         digest=model.server.digest,
         pinned=bool(model.settings.digest),
-        concurrency=model.slots,
+        concurrency=None if model.settings.api == "agent" else model.slots,
         problem=problem,
     )

@@ -27,9 +27,9 @@ def wait_for_job(vault: Vault, receipt: Receipt) -> Json:
     return {"job": receipt.id, "state": receipt.state, "error": fields["error"], **result}
 
 
-def case(vault: Vault, case_id: str) -> Json:
+def case(vault: Vault, case_id: str, wait: float = WAIT_SECONDS) -> Json:
     """Wait briefly for a case, and return it without its sources' texts or raw model replies."""
-    fields = asdict(vault.cases.show(case_id, wait=WAIT_SECONDS))
+    fields = asdict(vault.cases.show(case_id, wait=wait))
     if fields["request"]:
         for source in fields["request"]["sources"]:
             del source["text"]

@@ -12,8 +12,9 @@ from mcp.types import Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from citevault.errors import CitevaultError, InvalidInput, NotFound
+from citevault.mcp.caller import caller
 from citevault.mcp.results import Json
-from citevault.mcp.tools import READ_ONLY, SCOPES, caller
+from citevault.mcp.tools import READ_ONLY, SCOPES
 from citevault.vault import context_of
 
 INSTRUCTIONS = (

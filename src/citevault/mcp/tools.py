@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Literal
@@ -15,7 +14,8 @@ from citevault.ask import references
 from citevault.cases.inputs import CaseRequest, SourceText
 from citevault.errors import NotFound
 from citevault.index.search import Mode
-from citevault.mcp import results
+from citevault.mcp import results, work
+from citevault.mcp.caller import caller
 from citevault.mcp.results import READ_CHARS, WAIT_SECONDS, Json
 from citevault.sources.find_quote import Quote
 from citevault.sources.roots import DocType
@@ -33,9 +33,6 @@ AutoApprove = Annotated[
 
 _JOB_ID = re.compile(r"job-[0-9a-f]{12}")
 _CASE_ID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-
-caller: ContextVar[Vault] = ContextVar("caller")
-"""The vault, bound to this request's principal. The `mcp` command or the middleware sets it."""
 
 
 def kb_search(
@@ -79,17 +76,21 @@ def kb_ask(
     context_budget: Annotated[int, Field(description="In tokens.")] = CONTEXT_BUDGET,
     history_budget: Annotated[int, Field(description="In tokens.")] = HISTORY_BUDGET,
     project: Annotated[str | None, Field(description="Skip other projects' memories.")] = None,
+    write: work.Write = False,
+    reviewer: work.SecondAgent = None,
 ) -> Json:
     """Answer with citations, from documents and live sources. Rely on `text`: `claims` also has
     refused ones. If not `answered`, doubt it, and read `nearest`."""
-    answer = caller.get().ask(
-        question,
+    ask = partial(
+        Vault.ask,
+        question=question,
         session_id=session_id,
         context_budget=context_budget,
         history_budget=history_budget,
         project=project,
     )
-    return asdict(answer)
+    vault = work.for_writing(caller.get(), "chat", write=write, reviewer=reviewer)
+    return work.run(vault, lambda vault: asdict(ask(vault)))
 
 
 def kb_remember(
@@ -122,7 +123,7 @@ def kb_verify(
     against: Annotated[str | None, Field(description="Only this source or folder.")] = None,
 ) -> Json:
     """Judge each claim as quoted, supported, unsupported, contradicted or unchecked."""
-    return asdict(caller.get().verify(text, against=against))
+    return work.run(caller.get(), lambda vault: asdict(vault.verify(text, against=against)))
 
 
 def kb_ingest(path: str, doc_type: DocType = "auto") -> Json:
@@ -144,15 +145,19 @@ def kb_propose(
 ) -> Json:
     """Submit a whole wiki page for review. Each claim is a sentence, with the sources' names
     and verbatim quotes that bear it out; `section` is the heading to put it under."""
-    proposal = caller.get().wiki.propose(
-        title,
-        claims,
-        namespace=namespace,
-        aliases=aliases or (),
-        page_hash=page_hash,
-        auto_approve=auto_approve,
-    )
-    return asdict(proposal)
+
+    def propose(vault: Vault) -> Json:
+        proposal = vault.wiki.propose(
+            title,
+            claims,
+            namespace=namespace,
+            aliases=aliases or (),
+            page_hash=page_hash,
+            auto_approve=auto_approve,
+        )
+        return asdict(proposal)
+
+    return work.run(caller.get(), propose)
 
 
 def kb_compile(
@@ -160,17 +165,19 @@ def kb_compile(
     auto_approve: AutoApprove = False,
     topic: Annotated[str | None, Field(description="Draft this one page.")] = None,
     limit: int = COMPILE_LIMIT,
+    write: work.Write = False,
+    reviewer: work.SecondAgent = None,
 ) -> Json:
     """Draft the wiki pages that are missing or stale, for a person to review."""
-    vault = caller.get()
+    vault = work.for_writing(caller.get(), "heavy", write=write, reviewer=reviewer)
     job = vault.jobs.compile(topic=topic, scope=scope, limit=limit, auto_approve=auto_approve)
-    return results.wait_for_job(vault, job)
+    return work.follow_job(vault, job)
 
 
 def kb_audit(scope: Scope = "all") -> Json:
     """Find stale claims, contradictions and broken links in the published pages."""
     vault = caller.get()
-    return results.wait_for_job(vault, vault.jobs.audit(scope=scope))
+    return work.follow_job(vault, vault.jobs.audit(scope=scope))
 
 
 def kb_investigate(
@@ -182,10 +189,11 @@ def kb_investigate(
     profile: Literal["standard", "strict"] = "standard",
     public: Annotated[bool, Field(description="Declare the material public.")] = False,
     id: Annotated[str | None, Field(description="A UUID, so that a retry is safe.")] = None,
+    verifier: work.SecondAgent = None,
 ) -> Json:
     """Have one model answer from these sources alone, and another challenge it. Nothing is run.
-    The verdict is of the answer, whether that is yes or no. Follow it with kb_status(case)."""
-    vault = caller.get()
+    The verdict is of the answer, whether that is yes or no. With no model set, you get a `task`."""
+    vault = work.standing_in(caller.get(), "heavy", verifier)
     request = CaseRequest(
         question=question,
         sources=sources,
@@ -194,7 +202,7 @@ def kb_investigate(
         public=public,
         id=id,
     )
-    return results.case(vault, vault.cases.investigate(request, background=True).case)
+    return work.follow_case(vault, vault.cases.investigate(request, background=True).case)
 
 
 def kb_status(
@@ -228,4 +236,5 @@ SCOPES: dict[Callable[..., Json], set[Right]] = {
     kb_compile: {"compile"},
     kb_audit: {"compile"},
     kb_investigate: {"investigate"},
+    work.kb_work: {"read", "compile", "investigate"},
 }

@@ -40,9 +40,8 @@ def learn(context: Context, session_id: str, project: str | None, *, share: bool
     """Propose the facts in the principal's own turns. The vault's answers are never evidence."""
     context.settings.require_model("fast")
     source = turns.retained(context, session_id)
-    model = context.models().bind("fast").settings.name
     passages = _passages_by_turn(source)
-    facts, warnings = _facts(context, source, passages)
+    facts, model, warnings = _facts(context, source, passages)
     drafted = []
     checked = []
     for fact in facts:
@@ -59,7 +58,7 @@ def learn(context: Context, session_id: str, project: str | None, *, share: bool
             continue
         drafted.append((replace(record, worded_by=model), place))
         checked.append((judgement, place.statements))
-    claims = second_opinion.settle(context, "fast", checked, warnings)
+    claims = second_opinion.settle(context, "fast", checked, warnings, author=model)
     memories = [
         remember(context, propose.with_verdict(record, [place], claim), approve=False)
         for (record, place), claim in zip(drafted, claims, strict=True)
@@ -77,8 +76,11 @@ def _passages_by_turn(source: Source) -> dict[int, list[Evidence]]:
 
 def _facts(
     context: Context, source: Source, by_turn: dict[int, list[Evidence]]
-) -> tuple[list[_Fact], list[str]]:
-    """Ask the model for the facts, in as many calls as its window needs. Returns warnings too."""
+) -> tuple[list[_Fact], str, list[str]]:
+    """Ask the model for the facts, in as many calls as its window needs.
+
+    Also returns who worded them, and warnings.
+    """
     template = context.models().template("learn")
     model = context.models().bind("fast")
     instructions = template.render(Facts, most_facts=MOST_FACTS)
@@ -88,10 +90,12 @@ def _facts(
     }
     room = model.room(instructions)
     facts = []
+    worded_by = model.settings.name
     while unread and (fitting := model.fitting(list(unread.values()), room)):
         batch = [turn for position, turn in enumerate(unread) if position in fitting]
         material = "\n\n".join(unread.pop(turn) for turn in batch)
         prompt = Prompt(template.digest, instructions, material, [(source.name, source.digest)])
         reply = model.call(prompt, Facts, purpose="learn", priority="compile", reuse=True)
         facts += reply.output.facts
-    return facts, [f"Turn {turn} is too long for the model's window." for turn in unread]
+        worded_by = reply.model
+    return facts, worded_by, [f"Turn {turn} is too long for the model's window." for turn in unread]

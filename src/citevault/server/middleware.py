@@ -14,7 +14,7 @@ from citevault import logs
 from citevault.access import Principal, sign_ins, tokens
 from citevault.errors import CitevaultError, Forbidden, TooLarge, Unauthenticated, unexpected
 from citevault.evidence import strict_json
-from citevault.mcp.tools import caller
+from citevault.mcp.caller import caller
 from citevault.server.error_responses import error_response, is_page
 from citevault.server.errors import Refused
 from citevault.server.web import cookies, routing

@@ -12,6 +12,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from citevault.errors import InvalidInput, InvalidSettings
 from citevault.settings.schema import (
+    AGENT,
     ModelRoles,
     NameOrFolder,
     Positive,
@@ -129,7 +130,11 @@ def _inherit(default: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
     One service must never be sent another's API key.
     """
-    if "service" in own:
+    if own.get("api") == AGENT:
+        is_elsewhere = default.get("api") != AGENT
+    elif default.get("api") == AGENT:
+        is_elsewhere = bool(own.keys() & {"api", "service", "url"})
+    elif "service" in own:
         is_elsewhere = own["service"] != default.get("service")
     else:
         is_elsewhere = "service" in default and "api" in own and own["api"] != default.get("api")

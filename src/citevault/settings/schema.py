@@ -1,6 +1,7 @@
 """The tables and keys of citevault.toml. A `__post_init__` refuses with a ValueError."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NewType, get_args
 
@@ -11,6 +12,8 @@ from citevault.settings.services import SERVICES, ServiceName
 Role = Literal["fast", "heavy", "chat", "reviewer"]
 NameOrFolder = NewType("NameOrFolder", str)
 Positive = NewType("Positive", int)
+AGENT = "agent"
+"""The API, the endpoint and the model's name of a role that a connected agent plays."""
 
 
 @dataclass(frozen=True)
@@ -70,14 +73,19 @@ class ModelSettings:
     which inherit every key that they do not give, unless they are on another `service`.
     """
 
-    url: str
+    url: str = ""
     """The server's address, with no password or query. For `"openai"` it mostly ends in `/v1`."""
-    name: str
+    name: str = ""
     """The model's name on that server."""
     service: ServiceName | None = None
     """[The service](models.md#services) at that address. It decides `api`."""
-    api: Literal["openai", "ollama", "claude"] = "openai"
-    """For a server that `service` does not name. Ollama's `/v1` cuts long input silently."""
+    api: Literal["openai", "ollama", "claude", "agent"] = "openai"
+    """For a server that `service` does not name. Ollama's `/v1` cuts long input silently.
+    With `"agent"`, calls [wait for a connected agent](agent-as-model.md), and need no `url` or
+    `name`.
+    """
+    principal: str | None = None
+    """With `"agent"`, the one agent that gets the tasks. Unset, any that may read them does."""
     context: Positive | None = None
     """The window in tokens. The smaller of this and the server's is used; with neither, the
     service's default.
@@ -106,7 +114,15 @@ class ModelSettings:
     def __post_init__(self) -> None:
         if self.service:
             object.__setattr__(self, "api", SERVICES[self.service].api)
-        validate_url(self.url, "url")
+        if self.api == AGENT:
+            # An agent has no server, and its name is known only once it takes a task.
+            for key, value in (("url", ""), ("name", AGENT), ("digest", None)):
+                object.__setattr__(self, key, value)
+        else:
+            for key in ("url", "name"):
+                if not getattr(self, key):
+                    raise ValueError(f"{key} is missing")
+            validate_url(self.url, "url")
         if self.context and self.max_output and self.max_output >= self.context:
             raise ValueError("max_output must be less than context")
         if reserved := self.extra.keys() & {"model", "system", "messages", "stream", "tools"}:
@@ -114,7 +130,7 @@ class ModelSettings:
 
     @property
     def endpoint(self) -> str:
-        return endpoint_of(self.url)
+        return AGENT if self.api == AGENT else endpoint_of(self.url)
 
 
 @dataclass(frozen=True)
@@ -136,6 +152,8 @@ class QueueSettings:
     """The same for the class `compile`."""
     audit_seconds: float = 900
     """The same for the class `audit`."""
+    agent_seconds: float = 900
+    """How long a task may wait for [an agent](agent-as-model.md), and how long that then has."""
 
     def __post_init__(self) -> None:
         if not all(0 < seconds <= 86_400 for seconds in vars(self).values()):
@@ -296,6 +314,20 @@ class Settings:
         """Return the role's model, or else the default one."""
         chosen: ModelSettings | None = getattr(self.models, role)
         return chosen or self.models.default
+
+    def agent_roles(self, *roles: Role) -> dict[Role, str | None]:
+        """Return those of the roles that an agent plays, each with its `principal`."""
+        models = {role: self.model(role) for role in roles}
+        return {role: m.principal for role, m in models.items() if m and m.api == AGENT}
+
+    def with_agents(self, principals: Mapping[Role, str | None]) -> "Settings":
+        """Return settings in which these agents play these roles, except any that a server has."""
+        chosen = {}
+        for role, principal in principals.items():
+            model = self.model(role) or ModelSettings(api="agent")
+            if model.api == AGENT:
+                chosen[str(role)] = replace(model, principal=principal)
+        return replace(self, models=replace(self.models, **chosen))
 
     def slots(self, endpoint: str) -> int:
         """Return how many calls a server gets at once: the lowest `concurrency` set for it."""

@@ -48,6 +48,8 @@ class Actor(NamedTuple):
     attempt: int | None = None
     fence: Callable[[Transaction], None] | None = None
     """Called at the start of each transaction. It raises `Stopped` if the work may not go on."""
+    work: str | None = None
+    """Names work that is no job, so that an agent's tasks can be traced to it."""
 
 
 def stored_path(path: str) -> str:

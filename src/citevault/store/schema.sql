@@ -10,6 +10,17 @@ CREATE TABLE acts (
 	digest TEXT,
 	PRIMARY KEY (id)
 );
+CREATE TABLE agent_tasks (
+	call_id INTEGER NOT NULL,
+	work TEXT,
+	addressee TEXT,
+	author TEXT,
+	taker TEXT,
+	seconds FLOAT NOT NULL,
+	deadline FLOAT NOT NULL,
+	PRIMARY KEY (call_id),
+	FOREIGN KEY(call_id) REFERENCES calls (id)
+);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL,
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
@@ -531,6 +542,8 @@ CREATE TABLE versions (
 );
 CREATE INDEX ix_acts_job ON acts (job);
 CREATE INDEX ix_acts_principal ON acts (principal);
+CREATE INDEX ix_agent_tasks_deadline ON agent_tasks (deadline);
+CREATE INDEX ix_agent_tasks_work ON agent_tasks (work);
 CREATE INDEX ix_call_bodies_created_at ON call_bodies (created_at);
 CREATE INDEX ix_call_sources_digest ON call_sources (digest);
 CREATE INDEX ix_calls_input_digest ON calls (input_digest);

@@ -44,6 +44,8 @@ def automatic_objections(settings: WikiSettings, item: Item) -> list[str]:
         reasons.append("It has a claim that the checker could not confirm by itself.")
     if draft.provenance["confidence"] < settings.threshold:
         reasons.append("Its score is under the threshold.")
+    if draft.provenance.get("self_verified"):
+        reasons.append("Its case's verdict is not independent.")
     if draft.provenance.get("edited_by"):
         reasons.append("A person has begun to edit it.")
     return reasons

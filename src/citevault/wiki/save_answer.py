@@ -69,7 +69,7 @@ def save_finding(
         judgement = replace(judgement, claim=replace(judgement.claim, citations=claim.citations))
         located.append(places)
         judged.append((judgement, [each for place in places for each in place.statements]))
-    settled = second_opinion.settle(context, "heavy", judged, warnings)
+    settled = second_opinion.settle(context, "heavy", judged, warnings, author=provenance["model"])
     checked = [
         replace(with_governing(final, places, beside=title), citations=claim.citations)
         for claim, final, places in zip(claims, settled, located, strict=True)

@@ -63,4 +63,4 @@ class CompileAssistant:
 
         logs.event("helping", job=job.id, step=helper.step.name)
         vault = acting(self._vault, joined.principal, joined.actor._replace(fence=fence))
-        run.assist(context_of(vault), Options(**job.arguments), helper)
+        run.assist(context_of(vault), Options(**job.options), helper)

@@ -40,13 +40,13 @@ def _embed(vault: Vault, job: Job, progress: Progress) -> Ending:
 
 
 def _compile(vault: Vault, job: Job, progress: Progress) -> Ending:
-    report = vault.wiki.compile(**job.arguments, progress=progress)
+    report = vault.wiki.compile(**job.options, progress=progress)
     failed = [f"{page.title}: {page.reason}" for page in report.failed]
     return _ending(job, asdict(report), failed or _failed_calls(vault, job))
 
 
 def _audit(vault: Vault, job: Job, progress: Progress) -> Ending:
-    report = vault.wiki.audit(**job.arguments, progress=progress)
+    report = vault.wiki.audit(**job.options, progress=progress)
     return _ending(job, asdict(report), _failed_calls(vault, job))
 
 

@@ -175,7 +175,9 @@ class Worker:
         job = claimed.job
         try:
             try:
-                vault = acting(self._vault, claimed.principal, claimed.actor)
+                agents = job.arguments.get("agents", {})
+                settings = context_of(self._vault).settings.with_agents(agents)
+                vault = acting(self._vault, claimed.principal, claimed.actor, settings=settings)
                 return HANDLERS[job.kind](vault, job, claimed.progress)
             finally:
                 # Submitted before the ingest ends, so that a crash cannot lose the embed job.

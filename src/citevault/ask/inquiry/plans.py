@@ -73,10 +73,10 @@ def _propose(context: Context, inquiry: Inquiry, material: Material, budget: int
             # Others review the plan, so nothing that is the caller's alone goes into it.
             if row and row["visibility"] in ("shared", "operator"):
                 visibilities[passage] = row["visibility"]
-    steps, shown = _draft(context, inquiry.question, list(visibilities), budget)
+    steps, shown, author = _draft(context, inquiry.question, list(visibilities), budget)
     if not steps:
         return None
-    findings, passes = _challenge(context, inquiry.question, steps, shown)
+    findings, passes = _challenge(context, inquiry.question, steps, shown, author)
     findings += [Finding("incomplete", "warning", gap) for gap in material.gaps]
     used = {visibilities[passage] for passage in shown.passages.values()}
     strictest = "operator" if "operator" in used else "shared"
@@ -99,8 +99,8 @@ def _propose(context: Context, inquiry: Inquiry, material: Material, budget: int
 
 def _draft(
     context: Context, question: str, passages: list[Evidence], budget: int
-) -> tuple[list[Claim], Shown]:
-    """Have the heavy model write the steps. Returns them, and the evidence that it saw."""
+) -> tuple[list[Claim], Shown, str | None]:
+    """Have the heavy model write the steps. Returns them, what it saw, and who it was."""
     template = context.models().template("plan")
     model = context.models().bind("heavy")
     instructions = template.render(WrittenPlan, most_steps=MOST_STEPS)
@@ -108,10 +108,11 @@ def _draft(
     # The reviewer must be able to read the same evidence, and the plan besides.
     shown = show(model, passages, min(budget, model.room(instructions, asked) * 2 // 3))
     if not shown.passages:
-        return [], shown
+        return [], shown, None
     prompt = Prompt(template.digest, instructions, f"{asked}\n\n{shown.text}", shown.sources)
-    drafted = model.call(prompt, WrittenPlan, purpose="plan", priority="chat", reuse=True).output
-    return [_cited(number, step, shown) for number, step in enumerate(drafted.steps, 1)], shown
+    reply = model.call(prompt, WrittenPlan, purpose="plan", priority="chat", reuse=True)
+    steps = [_cited(number, step, shown) for number, step in enumerate(reply.output.steps, 1)]
+    return steps, shown, reply.model
 
 
 def _cited(number: int, step: _Step, shown: Shown) -> Claim:
@@ -133,7 +134,7 @@ def _cited(number: int, step: _Step, shown: Shown) -> Claim:
 
 
 def _challenge(
-    context: Context, question: str, steps: list[Claim], shown: Shown
+    context: Context, question: str, steps: list[Claim], shown: Shown, author: str | None
 ) -> tuple[list[Finding], dict[str, str]]:
     """Have the reviewer model criticise the plan. Returns its findings, and each check's result.
 
@@ -148,7 +149,9 @@ def _challenge(
     try:
         template = context.models().template("challenge")
         model = context.models().bind("reviewer")
-        prompt = Prompt(template.digest, template.render(Challenge), material, shown.sources)
+        prompt = Prompt(
+            template.digest, template.render(Challenge), material, shown.sources, author=author
+        )
         reply = model.call(prompt, Challenge, purpose="challenge", priority="chat", reuse=True)
     except (CallFailed, InvalidSettings) as error:
         failed = Finding("unchallenged", "blocking", f"The reviewer gave no verdict. {error}")
@@ -158,6 +161,9 @@ def _challenge(
         Finding("objection", "warning", objection.problem, claim=actions.get(objection.step))
         for objection in reply.output.objections
     ]
+    if not reply.independent:
+        message = "The challenge is not independent: the plan's writer made it."
+        findings.append(Finding("not_independent", "warning", message))
     if reply.output.verdict == "flawed":
         findings.insert(0, Finding("flawed", "blocking", "The reviewer's model finds it flawed."))
     return findings, {"citations": "passed", "challenge": reply.output.verdict}

@@ -18,8 +18,8 @@ def command(name: str, operator: bool) -> None:
     """Serve the vault to an agent, by MCP on standard input and output."""
     # These are slow to import, and --help lists this command.
     from citevault import logs
+    from citevault.mcp.caller import caller
     from citevault.mcp.server import Server
-    from citevault.mcp.tools import caller
     from citevault.worker.lifecycle import run_in_background
 
     logs.start(logging.WARNING)

@@ -21,6 +21,10 @@ def command() -> int:
 def _show(result: ModelList) -> None:
     indent = " " * 9
     for model in result.models:
+        if model.api == "agent":
+            say(f"{model.role:<8} a connected agent", bold=True)
+            say(f"{indent}its calls wait for kb_work; context {model.context:,}")
+            continue
         say(f"{model.role:<8} {model.name} at {model.url} ({model.api})", bold=True)
         state = f"answers; {_LOADED[model.loaded]}" if model.answers else "does not answer"
         say(f"{indent}{state}; context {model.context:,}; {model.concurrency} at a time")

@@ -1,6 +1,7 @@
 """The third pass: ask the reviewer's model to find fault with each claim."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Literal
 
@@ -12,6 +13,7 @@ from citevault.evidence.findings import Finding
 from citevault.evidence.patches import parse as parse_patch
 from citevault.evidence.source import Claim
 from citevault.llm.failures import CallFailed
+from citevault.llm.model import Reply
 from citevault.llm.prompt import Output, Prompt, cited_lines, inline
 from citevault.review.handler import Patch
 from citevault.wiki.text.content import Content
@@ -30,24 +32,41 @@ class Readings(Output):
     verdicts: list[_Reading] = Field(max_length=CLAIMS_A_CALL)
 
 
+@dataclass(frozen=True)
+class Review:
+    findings: list[Finding]
+    is_complete: bool
+    """Whether every claim got a verdict, as a pass requires."""
+    is_independent: bool
+    """False if the agent that wrote the page gave any of the verdicts."""
+
+
 def check(
-    context: Context, content: Content, patches: Sequence[Patch], warnings: list[str]
-) -> tuple[list[Finding], bool]:
-    """Return the model's objections, and whether every claim got a verdict, as a pass requires."""
+    context: Context,
+    content: Content,
+    patches: Sequence[Patch],
+    warnings: list[str],
+    *,
+    author: str,
+) -> Review:
+    """Have the model judge what `author` wrote, and return its objections."""
     cited = [claim for claim in content.claims if claim.citations]
     waiting = {f"C{number}": claim for number, claim in enumerate(cited, 1)}
     findings: list[Finding] = []
     is_complete = True
+    is_independent = True
     while waiting:
         batch = dict(islice(waiting.items(), CLAIMS_A_CALL))
         try:
-            sent, readings = _ask(context, content, batch, patches, warnings)
+            sent, reply = _ask(context, content, batch, patches, warnings, author)
         except (CallFailed, InvalidSettings, StoreError) as error:
             warnings.append(f"The adversarial review of {content.title} did not run. {error}")
-            return findings, False
-        if not sent:  # no claim fits the model's window
+            return Review(findings, is_complete=False, is_independent=is_independent)
+        if not reply:  # no claim fits the model's window
             is_complete = False
             break
+        readings = reply.output.verdicts
+        is_independent = is_independent and reply.independent
         if sorted(reading.id for reading in readings) != sorted(sent):
             is_complete = False
         for reading in readings:
@@ -58,7 +77,9 @@ def check(
             del waiting[label]
     if not is_complete:
         warnings.append(f"The reviewer's model gave no clear verdict on all of {content.title}.")
-    return findings, is_complete
+    if not is_independent:
+        warnings.append(f"The review of {content.title} is not independent: its writer made it.")
+    return Review(findings, is_complete=is_complete, is_independent=is_independent)
 
 
 def _objection(title: str, claim: Claim, reading: _Reading) -> Finding:
@@ -74,7 +95,8 @@ def _ask(
     claims: dict[str, Claim],
     patches: Sequence[Patch],
     warnings: list[str],
-) -> tuple[list[str], list[_Reading]]:
+    author: str,
+) -> tuple[list[str], Reply[Readings] | None]:
     """Send the claims that fit, and then the patches that do. Returns their labels and verdicts."""
     models = context.models()
     template = models.template("audit")
@@ -86,7 +108,7 @@ def _ask(
     room = model.room(instructions, frame)
     kept = model.fitting(blocks, room)
     if not kept:
-        return [], []
+        return [], None
     sent = [labels[at] for at in kept]
     sources = {(c.source, c.digest) for claim in content.claims for c in claim.citations}
     sources |= {(patch.source, patch.digest) for patch in patches}
@@ -103,9 +125,10 @@ def _ask(
         instructions=instructions,
         material=material,
         sources=sources,
+        author=author,
     )
     reply = model.call(prompt, Readings, purpose="audit", priority="audit", attempts=2, reuse=True)
-    return sent, reply.output.verdicts
+    return sent, reply
 
 
 def _hunks(patch: Patch) -> Iterator[str]:

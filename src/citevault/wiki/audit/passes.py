@@ -6,13 +6,14 @@ from typing import Any, Literal
 
 from citevault.context import Context
 from citevault.evidence.findings import Finding
+from citevault.llm import tasks
 from citevault.sources.track_citations import CitationTracker
 from citevault.wiki import case_patches, scoring, staleness
 from citevault.wiki.audit import contradictions, structure, support
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
 
-Result = Literal["passed", "failed", "not run"]
+Result = Literal["passed", "failed", "not run", "not independent"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Subject:
         """Whether a model or an agent chose its words. Quotes that code chose need no adversary."""
         return bool(self.provenance.get("authored"))
 
+    @property
+    def writer(self) -> str:
+        """Who chose its words, named as a model is. With no model, that is who proposed it."""
+        return self.provenance.get("model") or tasks.model_name(self.provenance.get("author", ""))
+
 
 def run(
     context: Context, subject: Subject, given: Sequence[Finding], warnings: list[str]
@@ -52,17 +58,21 @@ def run(
     of_support += contradictions.check(context, content, subject.page, warnings)
     judged = all(s.claim.support != "unchecked" or content.by_hand(s) for s in content.sentences)
     of_reviewer: list[Finding] = []
-    reviewed = False
+    adversarial: Result = "not run"
     if subject.authored and context.settings.model("reviewer"):
         from citevault.wiki.audit import llm_review
 
         patches = case_patches.for_model(context, subject.provenance)
-        of_reviewer, reviewed = llm_review.check(context, content, patches, warnings)
+        review = llm_review.check(context, content, patches, warnings, author=subject.writer)
+        of_reviewer = review.findings
+        adversarial = _result(of_reviewer, ran=review.is_complete)
+        if adversarial == "passed" and not review.is_independent:
+            adversarial = "not independent"
     findings = [*of_structure, *of_support, *of_reviewer]
     passes = {
         "structure": _result(of_structure, ran=True),
         "support": _result(of_support, ran=judged),
-        "adversarial": _result(of_reviewer, ran=reviewed),
+        "adversarial": adversarial,
     }
     return AuditOutcome(passes, findings, scoring.score(content, findings))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from citevault.evidence.source import digest_of
+from citevault.llm import tasks
 from citevault.review import items
 from citevault.review.items import Item
 from citevault.store import Transaction
@@ -129,7 +130,14 @@ def is_due(tx: Transaction, topic: Topic, recipe: str, *, stale: bool) -> bool:
             return True
     elif latest or stale or provenance.get("origin") != "compile":
         return True
-    return provenance.get("recipe") != recipe or _has_new_statement(tx, topic, provenance)
+    return _has_new_recipe(provenance, recipe) or _has_new_statement(tx, topic, provenance)
+
+
+def _has_new_recipe(provenance: dict[str, Any], recipe: str) -> bool:
+    """An agent writes only when it asks to, so a compile without one is no change of mind."""
+    if recipe == page_from_quotes.VERSION and tasks.names_agent(provenance.get("model")):
+        return False
+    return provenance.get("recipe") != recipe
 
 
 def considered(topic: Topic) -> list[str]:

@@ -14,7 +14,7 @@ from citevault.evidence.findings import Finding
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation, Claim, covers, digest_of
 from citevault.evidence.statements import Statement
-from citevault.llm.model import Model
+from citevault.llm.model import Model, Reply
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.llm.templates import Template
 from citevault.wiki.compile.merge_concepts import Concept
@@ -111,8 +111,8 @@ class Writer:
             findings.append(
                 Finding(code="left_out", severity="warning", message=message, page=concept.title)
             )
-        parts = self._checked(concept.title, reply.output, evidence, findings, warnings)
-        provenance = {"authored": True, "model": self._name, "model_digest": model.server.digest}
+        parts = self._checked(concept.title, reply, evidence, findings, warnings)
+        provenance = {"authored": True, "model": reply.model, "model_digest": model.server.digest}
         provenance |= {"template_version": versions, "template_digest": digest}
         return Writing(
             title=concept.title,
@@ -134,18 +134,21 @@ class Writer:
     def _checked(
         self,
         title: str,
-        page: WrittenPage,
+        reply: Reply[WrittenPage],
         evidence: dict[str, Evidence],
         findings: list[Finding],
         warnings: list[str],
     ) -> list[Heading | Block]:
         """Turn the model's page into an outline. What was left out is added to `findings`."""
+        page = reply.output
         checked = []
         for section in page.sections:
             checked += check_generated.check_in_order(
                 self._context.encoders, section.claims, evidence, warnings
             )
-        settled = second_opinion.settle(self._context, "heavy", checked, warnings)
+        settled = second_opinion.settle(
+            self._context, "heavy", checked, warnings, author=reply.model
+        )
         findings += [_withheld(title, claim) for claim in settled if not claim.holds]
         usable = iter(_with_stand_ins(title, settled, [statements for _, statements in checked]))
         parts: list[Heading | Block] = []

@@ -30,6 +30,21 @@ def upgrade() -> None:
         " OR EXISTS (SELECT 1 FROM items) OR EXISTS (SELECT 1 FROM uploads)"
     )
     _add_unbound_citations()
+    _add_agent_tasks()
+
+
+def _add_agent_tasks() -> None:
+    """Model calls that a connected agent answers. Their text is in `call_bodies`."""
+    op.create_table(
+        "agent_tasks",
+        Column("call_id", Integer, ForeignKey("calls.id"), primary_key=True),
+        Column("work", Text, index=True),
+        Column("addressee", Text),
+        Column("author", Text),
+        Column("taker", Text),
+        Column("seconds", Float, nullable=False),
+        Column("deadline", Float, nullable=False, index=True),
+    )
 
 
 def _add_unbound_citations() -> None:
