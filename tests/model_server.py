@@ -121,6 +121,7 @@ class Request(BaseHTTPRequestHandler):
 
 def eventually(condition):
     deadline = time.monotonic() + 60
-    while not condition():
+    while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.01)
+    return result

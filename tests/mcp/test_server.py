@@ -30,8 +30,9 @@ def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
         "kb_compile",
         "kb_audit",
         "kb_investigate",
+        "kb_work",
     ]
-    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 10_000
+    assert len(json.dumps([tool.model_dump(exclude_none=True) for tool in tools])) < 14_000
 
 
 def test_an_agent_ingests_only_below_what_the_owner_added_or_allowed(configured, write, tmp_path):

@@ -9,6 +9,7 @@ from citevault.access import tokens
 from citevault.agent_work import permissions, submission
 from citevault.context import Context
 from citevault.errors import Conflict, NotFound
+from citevault.jobs import records as jobs
 from citevault.llm import ledger, queue, tasks
 from citevault.llm.failures import CallFailed
 from citevault.sources.visibility import Hidden
@@ -84,6 +85,11 @@ class Tasks:
                     name: str = task["taker"] or task["addressee"] or "another agent"
                     return name
         return None
+
+    def job_has_ended(self, work: str) -> bool:
+        with self._db.read() as tx:
+            job = jobs.get(tx, work)
+        return job is not None and not job.is_open
 
     def is_withdrawn(self, work: str) -> bool:
         """Whether something that a work's tasks showed has been taken out or erased since."""

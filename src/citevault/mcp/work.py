@@ -50,7 +50,7 @@ def kb_work(
         hint = "An answer is kept for an hour, by the process that began it. Ask again."
         raise NotFound(f"You have no work {id[:40]!a}.", hint)
     if not (work and _may_follow(vault, work)):
-        return _with_task({}, _wait_for_task(tasks))
+        return _with_task({}, _wait_for_task(tasks, work))
     # Just after its own part, the caller has better things to do than wait for another agent.
     task = _wait(vault, work, for_others=WAIT_SECONDS if output is None else 0)
     if task:
@@ -131,9 +131,12 @@ def _under_way(vault: Vault, work: str) -> Json:
     return {"work": work, "next": f'{state}. kb_work(id="{work}") gives what follows.'}
 
 
-def _wait_for_task(tasks: Tasks) -> Task | None:
+def _wait_for_task(tasks: Tasks, work: str | None) -> Task | None:
+    """Wait briefly for any task, unless the other's `work` that the caller helped with is over."""
     deadline = time.monotonic() + WAIT_SECONDS
     while not (task := tasks.take()) and time.monotonic() < deadline:
+        if work and tasks.job_has_ended(work):
+            break
         time.sleep(POLL_SECONDS)
     return task
 
