@@ -5,7 +5,7 @@ from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from citevault.sources.formats.pptx import extract
+from citevault.sources.formats.presentation import extract
 from citevault.sources.formats.types import Document
 
 BOX = (0, 0, 900_000, 900_000)
@@ -29,7 +29,7 @@ def test_groups_are_read_from_the_top_and_notes_come_last():
     group.shapes.add_group_shape().shapes.add_textbox(0, 100, 10, 10).text = "Upper"
     deck.slides[0].notes_slide.notes_text_frame.text = "Mention the price."
     assert read(samples.saved(deck)).text == (
-        "# Tea\n\nUpper\n\nLower\n\n## Speaker notes\n\nMention the price.\n"
+        "# Tea\n\nUpper\n\nLower\n\nSpeaker notes: Mention the price.\n"
     )
 
 
@@ -60,5 +60,5 @@ def test_smart_art_is_read_from_its_own_part():
     data = samples.edited(data, slide, "2006/table", "2006/diagram")
     link = '<Relationship Id="art" Type="diagramData" Target="../art.xml"/></Relationships>'
     members = samples.unzipped(samples.edited(data, links, "</Relationships>", link))
-    members["ppt/art.xml"] = "<dataModel><p><r><t>Pick</t></r></p></dataModel>"
-    assert read(samples.zipped(members)).text == "# Tea\n\nPick\n"
+    members["ppt/art.xml"] = "<dataModel><pt><t><p><r><t>Pick</t></r></p></t></pt></dataModel>"
+    assert read(samples.zipped(members)).text == "# Tea\n\n- Pick\n"

@@ -3,8 +3,8 @@ from datetime import date, datetime, time, timedelta
 import pytest
 import samples
 
+from citevault.sources.formats.spreadsheet import extract
 from citevault.sources.formats.types import Document
-from citevault.sources.formats.xlsx import extract
 
 SHEET = "xl/worksheets/sheet1.xml"
 HEADER, GREEN, BLACK = ["Tea", "Origin", "Kilos"], ["Green", "Uji", 4], ["Black", "Assam", 7]
@@ -74,7 +74,7 @@ def test_merged_cells_apply_to_all_that_they_span():
         (-1234.5, '"$"#,##0.00;[Red]("$"#,##0.00)', "-$1234.50"),
         (9, "#,##0\\ [$€-407]", "€9"),
         (5, '0 "kg"', "5 kg"),
-        (12500, '#,##0,"k"', "12500"),
+        (12500, '#,##0,"k"', "13k"),
         (501, "00000", "00501"),
         (True, "General", "TRUE"),
         (date(2031, 4, 5), "d/m/yy", "2031-04-05"),
@@ -91,8 +91,8 @@ def test_values_read_as_they_are_shown(value, number_format, expected):
 
 def test_a_formula_gives_its_saved_result_or_a_warning():
     data = samples.xlsx({"Stock": [["Total", "=2+3"]]})
-    assert read(data).text == "# Stock\n\nTotal\n"
-    assert "Sheet Stock has formulas with no saved result (1)" in read(data).warnings[0]
+    assert read(data).text == "# Stock\n\nTotal | [not read: formula with no saved result]\n"
+    assert "open the workbook in a spreadsheet program" in read(data).warnings[0]
     calculated = read(samples.edited(data, SHEET, "</f><v></v>", "</f><v>5</v>"))
     assert (calculated.text, calculated.warnings) == ("# Stock\n\nTotal | 5\n", ())
 

@@ -51,8 +51,8 @@ _BUILT_IN = [
     ("html:extract", TEXT_BYTES, "html htm xhtml"),
     ("pdf:extract", DOCUMENT_BYTES, "pdf"),
     ("docx:extract", DOCUMENT_BYTES, "docx docm"),
-    ("pptx:extract", DOCUMENT_BYTES, "pptx pptm"),
-    ("xlsx:extract", DOCUMENT_BYTES, "xlsx xlsm"),
+    ("presentation:extract", DOCUMENT_BYTES, "pptx pptm ppsx ppsm potx ppt pps"),
+    ("spreadsheet:extract", DOCUMENT_BYTES, "xlsx xlsm xltx xltm xls"),
     ("epub:extract", DOCUMENT_BYTES, "epub"),
     ("image:extract", DOCUMENT_BYTES, "png jpg jpeg tif tiff webp bmp"),
     ("audio:extract", MEDIA_BYTES, "mp3 wav m4a aac flac ogg opus mp4 m4v mov mkv webm avi"),
@@ -67,8 +67,8 @@ _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 # Formats that are not read, each with what to save it as.
 _SAVE_AS = {
     **dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "DOCX or PDF"),
-    **dict.fromkeys([".xls", ".ods", ".numbers"], "XLSX"),
-    **dict.fromkeys([".ppt", ".odp"], "PPTX"),
+    **dict.fromkeys([".ods", ".numbers"], "XLSX"),
+    **dict.fromkeys([".odp"], "PPTX"),
     ".svg": "PNG",
 }
 

@@ -1,1 +1,4 @@
-"""Write spreadsheet data as text: cell `values`, the `tables` that they form, and `charts`."""
+"""Read spreadsheets. `xlsx`, `xls` and `ods` fill in the sheets of `grid`, which writes them.
+
+`values` follows number formats, and `tables` finds titles and headers. `charts` serves all formats.
+"""

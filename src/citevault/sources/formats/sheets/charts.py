@@ -1,53 +1,169 @@
-"""Write an Office chart as a table, from the copy of its data that the chart keeps."""
+"""Write a chart as its title and a table of its data.
 
+`blocks` reads a chart of Word, Excel or PowerPoint, and `opendocument_blocks` one of OpenDocument.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
-from openpyxl.styles.numbers import is_date_format
-from openpyxl.utils.datetime import from_excel
-
 from citevault.sources.formats import writer
-from citevault.sources.formats.sheets.values import cell_text
+from citevault.sources.formats.sheets import opendocument_formats
+from citevault.sources.formats.sheets.values import number_text
+
+Points = dict[int, str]
+"""Texts by their index in a series."""
+Lookup = Callable[[str], Points]
+"""Gives the texts of a range of cells, such as `Sales!$B$2:$B$9`."""
 
 _HEADER_ROW = -1  # the data's rows are numbered from 0
 
 
-def blocks(chart: Any) -> list[str]:
-    title = "".join(text.text or "" for text in chart.iterfind("{*}chart/{*}title//{*}t"))
+@dataclass
+class Series:
+    name: str = ""
+    categories: Points = field(default_factory=dict)
+    values: Points = field(default_factory=dict)
+
+
+@dataclass
+class Chart:
+    title: str = ""
+    axis_titles: list[str] = field(default_factory=list)
+    series: list[Series] = field(default_factory=list)
+
+
+def write(chart: Chart) -> list[str]:
     tables: list[dict[int, dict[int, str]]] = []
     previous = None
-    for column, series in enumerate(chart.iter("{*}ser"), 1):
-        categories = _points(series, "cat") or _points(series, "xVal")
-        if categories != previous:  # in a scatter chart, each series has x values of its own
-            first_column = {_HEADER_ROW: "Category"} | categories
+    for column, series in enumerate(chart.series, start=1):
+        if not series.values:
+            continue
+        if series.categories != previous:  # in a scatter chart, each series has its own x values
+            first_column = {_HEADER_ROW: "Category"} | series.categories
             tables.append({at: {0: text} for at, text in first_column.items()})
-            previous = categories
+            previous = series.categories
         rows = tables[-1]
-        rows[_HEADER_ROW][column] = series.findtext("{*}tx//{*}v") or f"Series {column}"
-        for at, value in (_points(series, "val") or _points(series, "yVal")).items():
+        rows[_HEADER_ROW][column] = series.name or f"Series {column}"
+        for at, value in series.values.items():
             rows.setdefault(at, {})[column] = value
     data = [block for rows in tables for block in writer.table(rows[at] for at in sorted(rows))]
-    caption = writer.paragraph(f"Chart: {title}") if title else ""
-    return [caption, *data]
+    caption = f"Chart: {writer.clean(chart.title) or 'untitled'}"
+    if axes := [title for title in map(writer.clean, chart.axis_titles) if title]:
+        caption += f" (axes: {'; '.join(axes)})"  # they often hold the unit
+    return [caption, *(data or [writer.not_read("chart data")])]
 
 
-def _points(series: Any, name: str) -> dict[int, str]:
-    """Return a series' categories or values as text, by their index."""
-    number_format = series.findtext(f"{{*}}{name}//{{*}}formatCode") or "General"
-    points: dict[int, str] = {}
-    for point in series.iterfind(f"{{*}}{name}//{{*}}pt"):
+def blocks(root: Any, lookup: Lookup | None = None) -> list[str]:
+    """Write a chart part. `lookup` is for a chart that keeps no copy of its cells."""
+    series = [
+        Series(
+            name=_name(each.find("{*}tx"), lookup),
+            categories=_points(_child(each, "cat", "xVal"), lookup),
+            values=_points(_child(each, "val", "yVal"), lookup),
+        )
+        for each in root.iter("{*}ser")
+    ]
+    series += [_newer_series(root, each) for each in root.iter("{*}series")]
+    axis_titles = root.iterfind("{*}chart/{*}plotArea/*/{*}title/{*}tx")
+    chart = Chart(
+        title=_name(root.find("{*}chart/{*}title/{*}tx"), lookup),
+        axis_titles=[_name(title, lookup) for title in axis_titles],
+        series=series,
+    )
+    return write(chart)
+
+
+def _child(element: Any, *names: str) -> Any:
+    return next(element.iterchildren(*(f"{{*}}{name}" for name in names)), None)
+
+
+def _name(element: Any, lookup: Lookup | None) -> str:
+    """Return a title or a series' name, which is either typed or taken from cells."""
+    if element is None:
+        return ""
+    lines = ["".join(line.itertext("{*}t", with_tail=False)) for line in element.iter("{*}p")]
+    lines = lines or [value.text or "" for value in element.iter("{*}v")]
+    return " ".join(lines or _points(element, lookup).values())
+
+
+def _points(element: Any, lookup: Lookup | None) -> Points:
+    if element is None:
+        return {}
+    number_format = element.findtext(".//{*}formatCode") or "General"
+    points: Points = {}
+    for point in element.iter("{*}pt"):
         text = point.findtext("{*}v", "")
         if point.getparent().tag.endswith(("numCache", "numLit")):
-            text = _number(text, number_format)
+            text = _number(text, point.get("formatCode", number_format))
         at = int(point.get("idx", 0))
         points[at] = f"{text} {points.get(at, '')}"  # outer levels of a category come last
+    if not points and lookup:
+        return lookup(element.findtext(".//{*}f", ""))
     return points
+
+
+def _newer_series(root: Any, element: Any) -> Series:
+    """Read a series of the kinds added in Office 2016, such as a waterfall or a treemap."""
+    series = Series(name=_name(element.find("{*}tx"), None))
+    wanted = [link.get("val") for link in element.iterfind("{*}dataId")]
+    for level in root.iterfind("{*}chartData/{*}data/*/{*}lvl"):
+        dimension = level.getparent()
+        if dimension.getparent().get("id") not in wanted:
+            continue
+        for point in level.iterfind("{*}pt"):
+            at = int(point.get("idx", 0))
+            text = point.text or ""
+            if dimension.get("type") == "cat":
+                series.categories[at] = f"{text} {series.categories.get(at, '')}"
+            else:
+                series.values[at] = _number(text, level.get("formatCode", "General"))
+    return series
+
+
+def opendocument_blocks(root: Any) -> list[str]:
+    """Write the `content.xml` of a chart object, from the table of its data that it keeps."""
+    rows = [row.findall("{*}table-cell") for row in root.iter("{*}table-row")]
+    header, *body = rows or [[]]
+    number_format = _opendocument_format(root)
+    categories = {at: _opendocument_text(row[0]) for at, row in enumerate(body) if row}
+    series = [Series(_opendocument_text(cell), categories) for cell in header[1:]]
+    for at, row in enumerate(body):
+        for each, cell in zip(series, row[1:], strict=False):
+            text = _opendocument_text(cell)
+            if text.lower() != "nan":
+                each.values[at] = _number(text, number_format)
+    titles = [*root.iterfind(".//{*}chart/{*}title"), *root.iterfind(".//{*}chart/{*}subtitle")]
+    chart = Chart(
+        title=" ".join(map(_opendocument_text, titles)),
+        axis_titles=[_opendocument_text(title) for title in root.iterfind(".//{*}axis/{*}title")],
+        series=series,
+    )
+    return write(chart)
+
+
+def _opendocument_text(element: Any) -> str:
+    return " ".join("".join(line.itertext()) for line in element.iter("{*}p"))
+
+
+def _opendocument_format(root: Any) -> str:
+    """Return the number format of the axis of values, if there is just one such axis."""
+    names = root.xpath(
+        "//*[local-name()='axis'][@*[local-name()='dimension']='y']/@*[local-name()='style-name']"
+    )
+    if len(names) != 1:
+        return "General"
+    data_style = root.xpath(
+        "string(//*[@*[local-name()='name']=$name]/@*[local-name()='data-style-name'])",
+        name=str(names[0]),
+    )
+    code = opendocument_formats.codes([root]).get(data_style, "")
+    # An axis rounds its labels, so only its unit applies to the data.
+    return "0.##%" if "%" in code else "General"
 
 
 def _number(text: str, number_format: str) -> str:
     try:
-        value = float(text)
-        if is_date_format(number_format):
-            return cell_text(from_excel(value), number_format)
-        return cell_text(value, number_format)
-    except (ValueError, OverflowError):  # such as #N/A
+        return number_text(float(text), number_format)
+    except ValueError:  # such as #N/A
         return text

@@ -106,8 +106,15 @@ def _write_table(table: _Table, lone: list[Row]) -> Iterator[str]:
     yield from (
         writer.headerless_row(row.texts.values()) for row in rows[: start + 1 - len(header_rows)]
     )
-    header = writer.merge_headers([_spread(row, table.columns) for row in header_rows])
-    yield from writer.table([header, *(row.texts for row in rows[start + 1 :])])
+    headers = [_spread(row, table.columns) for row in header_rows]
+    if len(headers) == 2:
+        headers[0] = _over_groups(*headers)
+    # A row of one cell names a section of the table, however far it is merged.
+    body = (
+        _spread(row, table.columns) if len(row.cells) > 1 else row.texts
+        for row in rows[start + 1 :]
+    )
+    yield from writer.table([writer.merge_headers(headers), *body])
     yield from (writer.headerless_row(row.texts.values()) for row in lone[attached:])
 
 
@@ -152,8 +159,28 @@ def _groups_columns(above: Row, header: Row) -> bool:
     return grouped and not labelled and not header.after_gap
 
 
+def _over_groups(upper: dict[int, str], lower: dict[int, str]) -> dict[int, str]:
+    """Where empty columns part a header into groups, a label above a group names all of it."""
+    groups: list[list[int]] = []
+    for column in sorted(lower):
+        if column - 1 not in lower:
+            groups.append([])
+        groups[-1].append(column)
+    labels = [[upper[column] for column in group if column in upper] for group in groups]
+    if sum(len(texts) == 1 for texts in labels) < 2:
+        return upper
+    return upper | {
+        column: texts[0]
+        for group, texts in zip(groups, labels, strict=True)
+        for column in group
+        if len(texts) == 1
+    }
+
+
 def _spread(row: Row, columns: set[int]) -> dict[int, str]:
     """Repeat each merged cell's text in all the columns that it covers."""
+    if all(cell.width == 1 for cell in row.cells.values()):
+        return row.texts
     return {
         column: cell.text
         for at, cell in row.cells.items()

@@ -1,0 +1,13 @@
+"""Extract presentations. The content decides how one is read, since suffixes are often wrong."""
+
+from citevault.sources.formats import archive, ole
+from citevault.sources.formats.slides import ppt, pptx
+from citevault.sources.formats.types import Document, Extraction
+
+
+def extract(document: Document) -> Extraction:
+    if ole.is_ole(document.data):
+        with ole.opened(document.data, "PPT") as streams:
+            return ppt.extract(streams)
+    with archive.opened(document.data, "presentation") as members:
+        return pptx.extract(members)

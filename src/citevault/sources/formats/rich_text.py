@@ -1,0 +1,156 @@
+"""Write the formatted text of cells, slides and text boxes: its runs, paragraphs and lists."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from citevault.sources.formats import symbols, writer
+from citevault.sources.formats.word.numbering import number_text
+
+Position = Literal["normal", "raised", "lowered"]
+STRUCK_OUT = "[struck out]"
+_SYMBOL_AREA = re.compile("([\uf020-\uf0ff]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    font: str = ""
+    bold: bool = False
+    struck: bool = False
+    hidden: bool = False
+    position: Position = "normal"
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    text: str
+    style: Style = Style()
+
+    @property
+    def is_left_out(self) -> bool:
+        return (self.style.struck or self.style.hidden) and bool(self.text.strip())
+
+
+@dataclass(frozen=True)
+class Numbering:
+    kind: str = "decimal"
+    """As `number_text` names it."""
+    pattern: str = "%s."
+    """The label, with `%s` in the place of the number."""
+    start: int = 1
+
+
+@dataclass
+class Paragraph:
+    runs: list[Run] = field(default_factory=list)
+    level: int = 0
+    bullet: str = ""
+    """Its character, in Unicode."""
+    numbering: Numbering | None = None
+
+
+def position(baseline: float) -> Position:
+    """Name the position of text that is this far above the line."""
+    if baseline == 0:
+        return "normal"
+    return "raised" if baseline > 0 else "lowered"
+
+
+def runs(text: str, style: Style, *, symbol_font: str) -> Iterator[Run]:
+    """Split text that has a second font, which is only for the characters of Insert Symbol."""
+    symbol_style = replace(style, font=symbol_font or style.font)
+    for at, piece in enumerate(_SYMBOL_AREA.split(text)):
+        yield Run(piece, symbol_style if at % 2 else style)
+
+
+def line(runs: Iterable[Run]) -> str:
+    """Return the current text of some runs, on one line."""
+    parts: list[str] = []
+    previous: Position = "normal"
+    for run in runs:
+        if not run.text:
+            continue
+        text = " " if run.is_left_out else symbols.decode(run.text, run.style.font)
+        if run.style.position == "raised" and previous != "raised":
+            text = writer.superscript(text)
+        follows_digit = bool(parts) and parts[-1][-1:].isdigit()
+        if run.style.position == "lowered" and previous != "lowered" and follows_digit:
+            text = writer.subscript(text)
+        parts.append(text)
+        previous = run.style.position
+    return writer.clean("".join(parts))
+
+
+def cell_line(runs: Sequence[Run]) -> str:
+    """As `line`, but a cell that is wholly struck out says so, since a blank would mean none."""
+    text = line(runs)
+    if not text and any(run.is_left_out and not run.style.hidden for run in runs):
+        return STRUCK_OUT
+    return text
+
+
+def joined(paragraphs: Iterable[Paragraph]) -> list[Run]:
+    """Return the runs of several paragraphs as those of one, each after its number or tick."""
+    runs = []
+    for paragraph, label in _labelled(paragraphs):
+        runs += [Run(f" {label} "), *paragraph.runs] if line(paragraph.runs) else paragraph.runs
+    return runs
+
+
+def leaves_out(paragraphs: Iterable[Paragraph]) -> bool:
+    return any(run.is_left_out for paragraph in paragraphs for run in paragraph.runs)
+
+
+def blocks(paragraphs: Iterable[Paragraph]) -> list[str]:
+    """Write paragraphs, joining those that have bullets or numbers into lists."""
+    written = []
+    items: list[str] = []
+    open_items: list[tuple[int, int]] = []  # the level of each, and where its text starts
+    for paragraph, label in _labelled(paragraphs):
+        text = writer.paragraph(line(paragraph.runs))
+        if not text:
+            continue
+        if not (paragraph.bullet or paragraph.numbering):
+            written += ["\n".join(items), text]
+            items = []
+            open_items = []
+            continue
+        open_items = [item for item in open_items if item[0] < paragraph.level]
+        indent = open_items[-1][1] if open_items else 0
+        if label[:-1].isdecimal() and label[-1] in ".)":
+            marker = label
+        else:  # Markdown has no other numbers, so they become part of the text
+            marker = "-"
+            text = f"{label} {text}".lstrip()
+        items.append(f"{' ' * indent}{marker} {text}")
+        open_items.append((paragraph.level, indent + len(marker) + 1))
+    return [block for block in (*written, "\n".join(items)) if block]
+
+
+def comment(author: str, text: str, place: str = "") -> str:
+    """Write a comment. `place` says what it is attached to, as in `on "Total"`."""
+    author = writer.clean(author)
+    # Spreadsheet programs start a comment with its author's name.
+    text = writer.clean(text).removeprefix(f"{author}:")
+    if not text:
+        return ""
+    label = writer.clean(f"Comment by {author} {place}" if author else f"Comment {place}")
+    return writer.paragraph(f"{label}: {text}")
+
+
+def _labelled(paragraphs: Iterable[Paragraph]) -> Iterable[tuple[Paragraph, str]]:
+    """Pair each paragraph with the number or check box that is shown before it, or with ""."""
+    counts: dict[int, tuple[Numbering, int]] = {}
+    for paragraph in paragraphs:
+        if not any(run.text.strip() for run in paragraph.runs):
+            continue
+        numbering = paragraph.numbering
+        before, count = counts.get(paragraph.level, (None, 0))
+        counts = {level: each for level, each in counts.items() if level < paragraph.level}
+        if numbering is None:
+            yield paragraph, {"☒": "☒", "☑": "☒", "☐": "☐"}.get(paragraph.bullet, "")
+            continue
+        count = count + 1 if before == numbering else numbering.start
+        counts[paragraph.level] = (numbering, count)
+        yield paragraph, numbering.pattern.replace("%s", number_text(count, numbering.kind))

@@ -1,0 +1,73 @@
+"""What Excel's old and new formats have in common."""
+
+import re
+
+from citevault.sources.formats.sheets.grid import PAGE_FIELD, Area, Sheet
+
+MOST_COLUMNS = 16_384
+_CELL = r"\$?([A-Z]{1,3})\$?(\d{1,7})"
+_AREA = re.compile(f"{_CELL}(?::{_CELL})?")
+_MARGIN_CODE = re.compile(r'(&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&\d+|&.)')
+
+# The number formats that a file refers to by their id alone. Some depend on the reader's locale:
+# the currencies (5 to 8, 42, 44) have no sign here, and the East Asian dates keep only their parts.
+BUILT_IN_FORMATS = {
+    **dict.fromkeys([1, 3, 5, 6, 37, 38], "0"),
+    **dict.fromkeys([2, 4, 7, 8, 39, 40], "0.00"),
+    9: "0%",
+    10: "0.00%",
+    11: "0.00E+00",
+    12: "# ?/?",
+    13: "# ??/??",
+    **dict.fromkeys([14, 15, *range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd"),
+    16: "d-mmm",
+    17: "mmm-yy",
+    **dict.fromkeys([18, 20, 32, 34], "h:mm"),
+    **dict.fromkeys([19, 21, 33, 35], "h:mm:ss"),
+    22: "yyyy-mm-dd h:mm",
+    **dict.fromkeys([41, 42], '0;-0;"-"'),
+    **dict.fromkeys([43, 44], '0.00;-0.00;"-"'),
+    45: "mm:ss",
+    46: "[h]:mm:ss",
+    47: "mm:ss.0",
+    48: "##0.0E+0",
+}
+
+
+def area(reference: str) -> Area | None:
+    """Parse a reference such as `B2` or `$B$2:$C$9`."""
+    found = _AREA.fullmatch(reference)
+    if not found:
+        return None
+    rows = sorted(int(number) - 1 for number in (found[2], found[4] or found[2]))
+    columns = sorted(map(column_index, (found[1], found[3] or found[1])))
+    return Area(top=rows[0], left=columns[0], bottom=rows[1], right=columns[1])
+
+
+def column_index(letters: str) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+def add_margin(sheet: Sheet, label: str, code: str) -> None:
+    """Add a header or footer from its code, such as `&LDraft&RPage &P`."""
+    parts = [""]
+    is_struck = False
+    for at, piece in enumerate(_MARGIN_CODE.split(code)):
+        if piece in ("&L", "&C", "&R"):
+            parts.append("")
+            is_struck = False
+        elif piece == "&S":
+            is_struck = not is_struck
+        elif is_struck:
+            sheet.left_out = True
+            parts[-1] += " "
+        elif piece in ("&P", "&N"):
+            parts[-1] += PAGE_FIELD
+        elif piece == "&&":
+            parts[-1] += "&"
+        elif at % 2 == 0:  # other codes set the font, or print the date or the sheet's name
+            parts[-1] += piece
+    sheet.add_margin(label, parts)

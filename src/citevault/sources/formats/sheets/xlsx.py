@@ -1,0 +1,197 @@
+"""Read the cells of an XLSX workbook: the values that were last calculated, never the formulas."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from zipfile import ZipFile
+
+from citevault.sources.formats import archive, drawingml, writer
+from citevault.sources.formats.rich_text import Position, Run, Style
+from citevault.sources.formats.sheets import dates, excel, grid, xlsx_drawings
+from citevault.sources.formats.sheets.grid import Sheet
+from citevault.sources.formats.types import Extraction
+
+_TRUE = ("1", "true")
+_POSITIONS: dict[str, Position] = {"superscript": "raised", "subscript": "lowered"}
+_MARGINS = [f"{pages}{kind}" for kind in ("Header", "Footer") for pages in ("odd", "even", "first")]
+
+_String = list[tuple[str, Style | None]]
+"""Its runs. One with no style of its own has that of the cell."""
+
+
+@dataclass(frozen=True)
+class _Format:
+    code: str = "General"
+    style: Style = field(default_factory=Style)
+    is_check_box: bool = False
+
+
+@dataclass(frozen=True)
+class _Book:
+    members: ZipFile
+    strings: list[_String]
+    formats: list[_Format]
+    awaits_calculation: bool
+
+
+def extract(members: ZipFile) -> Extraction:
+    part = archive.main_part(members)
+    root = archive.xml(members, part)
+    links = archive.relationships(members, part)
+    parts = {link.kind: link.target for link in links.values()}
+    book = _Book(
+        members=members,
+        strings=_strings(members, parts["sharedStrings"]) if "sharedStrings" in parts else [],
+        formats=_formats(archive.xml(members, parts["styles"])) if "styles" in parts else [],
+        awaits_calculation=_is_set(root.find("{*}calcPr"), "fullCalcOnLoad"),
+    )
+    from_1904 = _is_set(root.find("{*}workbookPr"), "date1904")
+    sheets = {}
+    for entry in root.iterfind("{*}sheets/{*}sheet"):
+        if link := links.get(archive.link_id(entry)):  # a module of macros has none
+            sheet = Sheet(
+                name=drawingml.unescape(entry.get("name", "")),
+                hidden=entry.get("state", "visible") != "visible",
+                from_1904=from_1904,
+            )
+            _SheetReader(book, sheet).read(link.target)
+            sheets[link.target] = sheet
+    xlsx_drawings.read(members, sheets, people=parts.get("person"))
+    return grid.write(list(sheets.values()), title=archive.office_title(members))
+
+
+def _is_set(element: Any, attribute: str) -> bool:
+    return element is not None and element.get(attribute) in _TRUE
+
+
+def _strings(members: ZipFile, part: str) -> list[_String]:
+    return [_string(item) for item in archive.elements(members, part, "si")]
+
+
+def _string(item: Any) -> _String:
+    """Read a string, without the guide to pronunciation that Japanese text carries in `rPh`."""
+    runs: _String = []
+    for child in item.iterchildren("{*}t", "{*}r"):
+        if child.tag.endswith("t"):
+            runs.append((drawingml.unescape(child.text or ""), None))
+        else:
+            font = child.find("{*}rPr")
+            text = drawingml.unescape(child.findtext("{*}t", ""))
+            runs.append((text, None if font is None else _style(font)))
+    return runs
+
+
+def _style(font: Any) -> Style:
+    settings = {drawingml.name(each): each.get("val", "1") for each in font.iterchildren("{*}*")}
+    return Style(
+        font=settings.get("name") or settings.get("rFont", ""),
+        bold=settings.get("b") in _TRUE,
+        struck=settings.get("strike") in _TRUE,
+        position=_POSITIONS.get(settings.get("vertAlign", ""), "normal"),
+    )
+
+
+def _formats(root: Any) -> list[_Format]:
+    codes = excel.BUILT_IN_FORMATS | {
+        int(each.get("numFmtId")): each.get("formatCode", "")
+        for each in root.iterfind("{*}numFmts/{*}numFmt")
+    }
+    fonts = [
+        _style(font) for group in root.iterfind("{*}fonts") for font in drawingml.children(group)
+    ]
+    styles = dict(enumerate(fonts))
+    return [
+        _Format(
+            code=codes.get(int(each.get("numFmtId", 0)), "General"),
+            style=styles.get(int(each.get("fontId", 0)), Style()),
+            is_check_box=each.find(".//{*}xfComplement") is not None,
+        )
+        for group in root.iterfind("{*}cellXfs")
+        for each in drawingml.children(group)
+    ]
+
+
+class _SheetReader:
+    """Reads only the cells that the file holds, whatever size the sheet claims to have."""
+
+    def __init__(self, book: _Book, sheet: Sheet) -> None:
+        self.book = book
+        self.sheet = sheet
+        self.row = -1
+        self.zero_results: list[tuple[int, int]] = []
+        self.has_other_results = False
+
+    def read(self, part: str) -> None:
+        sheet = self.sheet
+        names = ("row", "col", "mergeCell", "autoFilter", *_MARGINS)
+        for element in archive.elements(self.book.members, part, *names):
+            match drawingml.name(element):
+                case "row":
+                    self._row(element)
+                case "col" if _is_hidden(element):
+                    last = min(int(element.get("max")), excel.MOST_COLUMNS)
+                    sheet.hidden_columns.update(range(max(int(element.get("min")) - 1, 0), last))
+                case "mergeCell" if area := excel.area(element.get("ref", "")):
+                    sheet.merged.append(area)
+                case "autoFilter":
+                    xlsx_drawings.show_filtered_rows(sheet, element)
+                case name if name in _MARGINS:
+                    excel.add_margin(sheet, name[-6:], drawingml.unescape(element.text or ""))
+        # Some libraries save 0 for every formula, and ask for the workbook to be calculated.
+        if self.book.awaits_calculation and not self.has_other_results:
+            for row, column in self.zero_results:
+                sheet.put_uncalculated(row, column)
+
+    def _row(self, element: Any) -> None:
+        self.row = int(float(element.get("r", self.row + 2))) - 1
+        if _is_hidden(element):
+            self.sheet.hidden_rows.add(self.row)
+        column = -1
+        for cell in element.iterchildren("{*}c"):
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = excel.column_index(letters[:3].upper()) if letters else column + 1
+            if len(cell):
+                self._cell(cell, column)
+
+    def _cell(self, cell: Any, column: int) -> None:
+        sheet, row = self.sheet, self.row
+        index = int(cell.get("s") or 0)
+        look = self.book.formats[index] if index < len(self.book.formats) else _Format()
+        kind = cell.get("t", "n")
+        parts = {child.tag.rpartition("}")[2]: child for child in cell.iterchildren("{*}*")}
+        value = (parts["v"].text or "") if "v" in parts else ""
+        if "f" in parts:
+            if value == "0" and kind == "n":
+                self.zero_results.append((row, column))
+            elif value:
+                self.has_other_results = True
+            elif "is" not in parts and (kind != "str" or "v" not in parts):  # "" is a result
+                sheet.put_uncalculated(row, column)
+        if "is" in parts:
+            self._text(column, _string(parts["is"]), look)
+        elif not value:
+            return
+        elif kind == "n":
+            sheet.put_number(row, column, float(value), look.code, look.style)
+        elif kind == "s":
+            self._text(column, self.book.strings[int(value)], look)
+        elif kind == "b" and look.is_check_box:
+            sheet.put_value(row, column, grid.tick(value in _TRUE), look.style)
+        elif kind == "b":
+            sheet.put_value(row, column, str(value in _TRUE).upper(), look.style)
+        elif kind == "d":
+            days = dates.days(value, from_1904=sheet.from_1904)
+            code = "yyyy-mm-dd" if look.code == "General" else look.code
+            sheet.put_number(row, column, days, code, look.style)
+        elif kind == "e" and cell.get("vm"):  # the error is only there for older programs
+            self._text(column, [(writer.not_read("picture or linked data in a cell"), None)], look)
+        else:
+            self._text(column, [(drawingml.unescape(value), None)], look)
+
+    def _text(self, column: int, string: _String, look: _Format) -> None:
+        runs = [Run(text, style or look.style) for text, style in string]
+        self.sheet.put_text(self.row, column, runs, look.code, look.style.bold)
+
+
+def _is_hidden(row_or_column: Any) -> bool:
+    is_grouped = row_or_column.get("outlineLevel", "0") != "0"
+    return row_or_column.get("hidden") in _TRUE and not is_grouped

@@ -1,0 +1,150 @@
+"""Read what lies over the cells of an XLSX sheet: comments, shapes, charts and controls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from zipfile import ZipFile
+
+from lxml import etree
+
+from citevault.sources.formats import archive, drawingml, writer
+from citevault.sources.formats.sheets import charts, excel, grid
+from citevault.sources.formats.sheets.grid import Comment, Control, Sheet
+
+_EMBEDDED = ("oleObject", "package", "control")
+
+
+def read(members: ZipFile, sheets: Mapping[str, Sheet], *, people: str | None) -> None:
+    """Add to sheets, given by their parts' names. Their cells must be read: charts refer to any."""
+    names = {}
+    if people:
+        persons = archive.xml(members, people).iterfind("{*}person")
+        names = {person.get("id"): person.get("displayName", "") for person in persons}
+    by_name = {sheet.name: sheet for sheet in sheets.values()}
+    for part, sheet in sheets.items():
+        _Reader(members=members, sheet=sheet, sheets=by_name, people=names).read(part)
+
+
+def show_filtered_rows(sheet: Sheet, auto_filter: Any) -> None:
+    area = excel.area(auto_filter.get("ref", ""))
+    if area and auto_filter.find("{*}filterColumn/{*}*") is not None:
+        sheet.show_filtered_rows(area)
+
+
+@dataclass(frozen=True)
+class _Reader:
+    members: ZipFile
+    sheet: Sheet
+    sheets: Mapping[str, Sheet]
+    people: Mapping[str, str]
+
+    def read(self, part: str) -> None:
+        links = archive.relationships(self.members, part).values()
+        # Threads come first, since each also has a plain comment for older programs.
+        for kind, target in sorted(links, key=lambda link: link.kind != "threadedComment"):
+            match kind:
+                case "threadedComment":
+                    self._threads(archive.xml(self.members, target))
+                case "comments":
+                    self._comments(archive.xml(self.members, target))
+                case "table":
+                    for each in archive.xml(self.members, target).iterfind("{*}autoFilter"):
+                        show_filtered_rows(self.sheet, each)
+                case "drawing":
+                    self._drawing(target)
+                case "vmlDrawing":
+                    self._controls(target)
+                case _ if kind in _EMBEDDED:
+                    self.sheet.drawings.append(writer.not_read("embedded object"))
+
+    def _threads(self, root: Any) -> None:
+        for each in root.iterfind("{*}threadedComment"):
+            if area := excel.area(each.get("ref", "")):
+                author = self.people.get(each.get("personId"), "")
+                text = drawingml.unescape(each.findtext("{*}text", ""))
+                self.sheet.comments.append(Comment(area.top, area.left, author, text))
+
+    def _comments(self, root: Any) -> None:
+        authors = dict(enumerate(author.text or "" for author in root.iter("{*}author")))
+        threaded = {comment[:2] for comment in self.sheet.comments}
+        for each in root.iter("{*}comment"):
+            area = excel.area(each.get("ref", ""))
+            if area and area[:2] not in threaded:
+                runs = [*each.iterfind("{*}text/{*}t"), *each.iterfind("{*}text/{*}r/{*}t")]
+                text = drawingml.unescape("".join(run.text or "" for run in runs))
+                author = authors.get(int(each.get("authorId", 0)), "")
+                self.sheet.comments.append(Comment(area.top, area.left, author, text))
+
+    def _drawing(self, part: str) -> None:
+        links = archive.relationships(self.members, part)
+        anchors = drawingml.children(archive.xml(self.members, part))
+        for anchor in sorted(anchors, key=_corner):
+            self._shapes(anchor, links)
+
+    def _shapes(self, parent: Any, links: Mapping[str, archive.Relationship]) -> None:
+        for shape in drawingml.children(parent):
+            about = shape.find("{*}*/{*}cNvPr")
+            if about is None or about.find(".//{*}compatExt") is not None:
+                continue  # a position, or the stand-in for a control
+            if about.get("hidden") in ("1", "true"):
+                self.sheet.left_out |= shape.find(".//{*}t") is not None
+                continue
+            match drawingml.name(shape):
+                case "grpSp":
+                    self._shapes(shape, links)
+                case "sp" | "cxnSp":
+                    self.sheet.add_text_box(drawingml.paragraphs(shape.find("{*}txBody")))
+                case "pic":
+                    self.sheet.drawings.append(writer.picture(about.get("descr", "")))
+                case "graphicFrame":
+                    self._graphic(shape, links)
+                case _:
+                    self.sheet.drawings.append(writer.not_read("drawing"))
+
+    def _graphic(self, frame: Any, links: Mapping[str, archive.Relationship]) -> None:
+        for content in frame.iterfind("{*}graphic/{*}graphicData/{*}*"):
+            match drawingml.name(content):
+                case "chart":
+                    root = archive.xml(self.members, links[archive.link_id(content)].target)
+                    self.sheet.drawings += charts.blocks(root, self._lookup)
+                case "relIds":
+                    root = archive.xml(self.members, links[archive.link_id(content, "dm")].target)
+                    self.sheet.add_text_box(drawingml.diagram_paragraphs(root))
+                case "slicer" | "timeslicer":  # buttons that filter a table
+                    pass
+                case _:
+                    self.sheet.drawings.append(writer.not_read("drawing"))
+
+    def _lookup(self, reference: str) -> dict[int, str]:
+        name, _, cells = reference.rpartition("!")
+        sheet = self.sheets.get(name.strip("'").replace("''", "'")) if name else self.sheet
+        area = excel.area(cells)
+        return sheet.texts(area) if sheet and area else {}
+
+    def _controls(self, part: str) -> None:
+        # Excel does not always write this part as well-formed XML.
+        parser = etree.XMLParser(recover=True, resolve_entities=False)
+        root = etree.fromstring(self.members.read(part), parser)
+        for control in () if root is None else root.iter("{*}ClientData"):
+            text = self._control_text(control)
+            anchor = control.findtext("{*}Anchor", "").split(",")
+            if text and len(anchor) == 8:
+                left, _, top, _, _, _, bottom, _ = map(int, anchor)
+                self.sheet.controls.append(Control((top + bottom) // 2, left, text))
+
+    def _control_text(self, control: Any) -> str:
+        boxes = control.getparent().iterfind("{*}textbox")
+        label = " ".join("".join(box.itertext()) for box in boxes)
+        match control.get("ObjectType"):
+            case "Checkbox" | "Radio":
+                return grid.tick(control.findtext("{*}Checked", "").strip() == "1", label)
+            case "Drop" | "List" if chosen := int(control.findtext("{*}Sel") or 0):
+                choices = self._lookup(control.findtext("{*}FmlaRange", "").strip())
+                return choices.get(chosen - 1) or writer.not_read("choice in a list")
+            case "Label" | "GBox":
+                return writer.clean(label)
+        return ""
+
+
+def _corner(anchor: Any) -> tuple[int, int]:
+    return int(anchor.findtext("{*}from/{*}row", "0")), int(anchor.findtext("{*}from/{*}col", "0"))

@@ -1,0 +1,1 @@
+"""Read presentations. `pptx`, `ppt` and `odp` give slides of shapes, and `deck` writes them."""
