@@ -110,7 +110,7 @@ $(READY): pyproject.toml requirements.lock
 	touch $@
 
 $(READY_FOR_TESTS): $(READY)
-	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev,ocr,audio]'
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev,ocr,audio,tune]'
 	touch $@
 
 # Without micromamba, the programs on the PATH are used.

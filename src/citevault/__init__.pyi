@@ -34,6 +34,9 @@ from .maintenance.verify_pack import verify_pack as verify_pack
 from .memory.api import Memories as Memories
 from .memory.remember import Remembered as Remembered
 from .memory.views import Memory as Memory
+from .prompts.api import Prompts as Prompts
+from .prompts.compare import Comparison as Comparison
+from .prompts.results import Tuning as Tuning
 from .readers.operation import Observed as Observed
 from .readers.operation import Operation as Operation
 from .readers.operation import ReadFailed as ReadFailed

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from citevault.maintenance.doctor import Diagnosis
     from citevault.maintenance.keeper import Keeper
     from citevault.memory.api import Memories
+    from citevault.prompts.api import Prompts
     from citevault.review.handler import Handler
     from citevault.review.inbox import Inbox
     from citevault.sources.api import Sync
@@ -152,6 +153,13 @@ class Vault:
         from citevault.cases.api import Cases
 
         return Cases(self._context, self._queue)
+
+    @property
+    def prompts(self) -> Prompts:
+        """List, compare, tune and adopt the instructions that models are given."""
+        from citevault.prompts.api import Prompts
+
+        return Prompts(self._context, self._index)
 
     @property
     def tokens(self) -> Tokens:

@@ -52,7 +52,9 @@ def test_a_written_page_is_checked_reviewed_afresh_and_keeps_its_provenance(writ
         7,
     )
     text = (vault.path / page.path).read_text()
-    assert all(s in text for s in ("model: tiny", "template_digest:", "adversarial passed", STEEPS))
+    assert all(
+        s in text for s in ("model: tiny", "page@built-in + page_", "adversarial passed", STEEPS)
+    )
     writing, review = server.chats
     assert review.instructions != writing.instructions
     assert STEEPS not in writing.instructions

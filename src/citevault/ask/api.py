@@ -8,6 +8,7 @@ from citevault.ask.code_lookup import look_up_code
 from citevault.ask.compose import AnswerContext, compose
 from citevault.ask.material import combine
 from citevault.ask.orders import as_reply_to_order
+from citevault.ask.outline import Outlines
 from citevault.ask.plan_question import plan_question
 from citevault.ask.read_live import read_live
 from citevault.ask.recall import recall
@@ -15,8 +16,10 @@ from citevault.ask.report import report
 from citevault.ask.search_documents import search_documents
 from citevault.ask.select_quotes import select_quotes
 from citevault.ask.session import Session
+from citevault.ask.shape import shape_of
 from citevault.context import Context
 from citevault.errors import InvalidInput, validate_text
+from citevault.evidence.passage import Evidence
 from citevault.evidence.secrets.typed import masked
 from citevault.index.search import QUERY_CHARS
 from citevault.progress import Progress
@@ -114,6 +117,19 @@ def _answer(registry: Registry, answering: AnswerContext, question: str) -> Answ
     if plan.order:
         answer = as_reply_to_order(answer, plan, material)
     return session.record(question, planned.question, answer) if session else answer
+
+
+def passages_for(registry: Registry, question: str) -> list[Evidence]:
+    """Find the documents' passages that a model would be shown for a question."""
+    context = registry.context
+    planned = plan_question(registry, question, None)
+    searched = search_documents(registry, planned.plan.subjects)
+    selected = look_up_code(registry, select_quotes(context.encoders, planned, searched))
+    live = read_live(registry, replace(planned.plan, reads=[]), selected, with_model=False)
+    material = combine(planned, searched, selected, live)
+    outlines = Outlines(context.db)
+    shapes = [shape_of(match, outlines, context.encoders) for match in material.matches]
+    return replace(material, matches=[shape.for_model() for shape in shapes]).passages()
 
 
 def validate(context: Context, options: AskOptions, *, from_path: bool) -> None:

@@ -8,7 +8,8 @@ from citevault.cases.request_limits import NARROW
 from citevault.cases.role_models import Binding
 from citevault.errors import TooLarge
 from citevault.llm.model import FRAME_TOKENS, Model
-from citevault.llm.prompt import Prompt
+from citevault.llm.prompt import Output, Prompt
+from citevault.llm.templates import Template
 
 
 def _material(request: FrozenRequest, candidate: str | None) -> str:
@@ -31,15 +32,24 @@ def build(
     template = profile.instructions[role]
     return Prompt(
         template_digest=template.digest,
-        instructions=template.render(
-            SHAPES[role], body_bytes=binding.body_bytes, output_tokens=binding.output_tokens
-        ),
+        instructions=instructions(template, SHAPES[role], binding),
         material=_material(request, candidate),
-        choices={
-            "source": [source.name for source in request.sources],
-            "criterion": [criterion.id for criterion in request.criteria],
-        },
+        choices=choices(request),
     )
+
+
+def instructions(template: Template, shape: type[Output], binding: Binding) -> str:
+    return template.render(
+        shape, body_bytes=binding.body_bytes, output_tokens=binding.output_tokens
+    )
+
+
+def choices(request: FrozenRequest) -> dict[str, list[str]]:
+    """List the only names that a role's output may give."""
+    return {
+        "source": [source.name for source in request.sources],
+        "criterion": [criterion.id for criterion in request.criteria],
+    }
 
 
 def require_fits(

@@ -56,7 +56,7 @@ def bind(context: Context, role: CaseRole, limits: Limits) -> tuple[Model, Bindi
         endpoint=model.settings.endpoint,
         model=model.settings.name,
         digest=model.server.digest,
-        local=_is_local(model),
+        local=is_local(model),
         input_tokens=input_tokens,
         output_tokens=output_tokens,
         packet_bytes=round(input_tokens * BYTES_PER_TOKEN),
@@ -77,7 +77,7 @@ def require_same(
         and model.settings.endpoint == binding.endpoint
         and model.settings.name == binding.model
         and model.server.digest == binding.digest
-        and _is_local(model) == binding.local
+        and is_local(model) == binding.local
     )
     if not is_same:
         message = f"The {role}'s model has changed since the case was admitted."
@@ -112,14 +112,14 @@ def _available_model(context: Context, role: CaseRole) -> Model:
     return model
 
 
-def _is_local(model: Model) -> bool:
+def is_local(model: Model) -> bool:
     return model.settings.endpoint.startswith("localhost:") and not model.server.relayed
 
 
 def _require_ready(model: Model, limits: Limits, window: int) -> None:
     name = model.settings.name
     server = model.server
-    if limits.guarded and not _is_local(model):
+    if limits.guarded and not is_local(model):
         raise ModelUnavailable(f"{name} is not on this machine, which this profile requires.")
     if limits.guarded and not server.loaded:
         problem = "is not loaded" if server.loaded is False else "is not known to be loaded"

@@ -4,7 +4,7 @@ It reads fresh messages, with nothing of the call that wrote the claims. `Review
 configured model wrote, and `ask_reviewer` for a text that is being verified.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -26,7 +26,7 @@ from citevault.llm.roles import Models
 from citevault.settings import Role, Settings
 
 CLAIMS_A_CALL = 40
-_Support = Literal["supported", "unsupported", "contradicted"]
+Ruling = Literal["supported", "unsupported", "contradicted"]
 _REASONS = {
     "supported": "The reviewer's model settled it.",
     "unsupported": "The reviewer's model finds that the evidence does not establish it.",
@@ -36,7 +36,7 @@ _REASONS = {
 
 class _Verdict(Output):
     id: str = Field(examples=["C1"])
-    verdict: _Support
+    verdict: Ruling
 
 
 class Verdicts(Output):
@@ -60,6 +60,8 @@ class Reviewer:
     priority: Priority
     conversation: str | None = None
     """The source that the question comes from, so that the call is as private as that is."""
+    before_call: Callable[[], None] | None = None
+    """For a caller that counts calls. None is then retried, or answered from the ledger."""
 
     @classmethod
     def of(cls, context: Context, writer: Role, *, asked: bool | None = None) -> "Reviewer | None":
@@ -136,7 +138,7 @@ class Reviewer:
 
     def _ask(
         self, model: Model, doubts: dict[int, _Doubt], question: str | None, author: str | None
-    ) -> tuple[dict[int, _Support | None], Reply[Verdicts] | None]:
+    ) -> tuple[dict[int, Ruling | None], Reply[Verdicts] | None]:
         """Send the claims that fit. Returns their verdicts by position, and the reply if any.
 
         None is for a claim that got no verdict or two, and for all of them if none fits.
@@ -164,8 +166,10 @@ class Reviewer:
             sources=sources,
             author=author,
         )
+        if self.before_call:
+            self.before_call()
         # As with the call that wrote the claims: nobody is waiting, and a rerun costs nothing.
-        in_background = self.priority != "chat"
+        in_background = self.priority != "chat" and not self.before_call
         reply = model.call(
             prompt,
             Verdicts,
@@ -246,7 +250,7 @@ def _with_all_quotes(claim: Claim, quoted: Sequence[Statement]) -> _Doubt:
     return _Doubt(replace(claim, citations=citations), passages)
 
 
-def _with_verdict(claim: Claim, support: _Support, reply: Reply[Verdicts]) -> Claim:
+def _with_verdict(claim: Claim, support: Ruling, reply: Reply[Verdicts]) -> Claim:
     reason = _REASONS[support]
     if claim.holds and claim.reason and support == "supported":  # its sources disagree
         reason = claim.reason
@@ -257,7 +261,7 @@ def _with_verdict(claim: Claim, support: _Support, reply: Reply[Verdicts]) -> Cl
     return replace(claim, support=support, reason=reason, judged_by="agent")
 
 
-def _only_verdict(reply: Verdicts, label: str) -> _Support | None:
+def _only_verdict(reply: Verdicts, label: str) -> Ruling | None:
     given = [verdict.verdict for verdict in reply.verdicts if verdict.id == label]
     return given[0] if len(given) == 1 else None
 

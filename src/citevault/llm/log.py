@@ -107,6 +107,21 @@ def record(
     )
 
 
+def with_requests(db: Database, visibilities: Sequence[str], purpose: str, limit: int) -> list[int]:
+    """List the ids of the latest calls for a purpose whose requests are kept, without repeats."""
+    with db.read() as tx:
+        rows = tx.rows(
+            "SELECT max(id) AS latest FROM calls JOIN call_bodies ON call_id = id"
+            f" WHERE purpose = ? AND {_visible_condition(visibilities)}"
+            " GROUP BY input_digest ORDER BY latest DESC LIMIT ?",
+            purpose,
+            None,
+            *visibilities,
+            limit,
+        )
+    return [call for (call,) in rows]
+
+
 def _decode(body: bytes | None) -> str | None:
     return None if body is None else body.decode(errors="backslashreplace")
 

@@ -111,7 +111,7 @@ def load(settings: Settings, name: str, version: str = IN_USE) -> Template:
     saved = saved_versions(settings, name)
     file = saved.get(version, own)
     text = _read(file) if file.exists() else ""
-    found = _version_of(text, saved) if file is own else version
+    found = version_in(settings, name, own) if file is own and own.exists() else version
     if not file.exists() or version not in (IN_USE, found):
         known = ", ".join([IN_USE, BUILT_IN, *saved])
         raise NotFound(f"{name} has no version {version!r}.", f"There are: {known}.")
@@ -145,13 +145,21 @@ def from_text(
     )
 
 
-def _version_of(text: str, saved: Mapping[str, Path]) -> str:
-    """Name the text in use after the saved version that has it, or else after its digest."""
-    for version, file in saved.items():
-        # A version that is not in use must not stop the one that is, however it was saved.
-        if file.is_file() and file.read_text(encoding="utf-8-sig", errors="replace") == text:
+def version_in(settings: Settings, name: str, file: Path) -> str:
+    """Name a file's text after the saved version that has it, or else after its digest."""
+    for version, saved in saved_versions(settings, name).items():
+        if has_text_of(saved, file):
             return version
-    return f"own-{digest_of(text).removeprefix('sha256:')[:8]}"
+    return f"own-{digest_of(_leniently(file)).removeprefix('sha256:')[:8]}"
+
+
+def has_text_of(saved: Path, file: Path) -> bool:
+    return saved.is_file() and _leniently(saved) == _leniently(file)
+
+
+def _leniently(file: Path) -> str:
+    # A file that is not UTF-8 is refused when it is loaded. It must stop no other version.
+    return file.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def _included_file(settings: Settings, reference: str) -> Path | None:

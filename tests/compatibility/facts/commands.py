@@ -9,8 +9,11 @@ def facts(program=None):
         yield (command := context.command_path)
         if isinstance(context.command, click.Group) and context.command.invoke_without_command:
             yield f"{command} runs alone"
-        arguments = [p for p in context.command.params if isinstance(p, click.Argument)]
-        for parameter in context.command.params:
+        parameters = context.command.params
+        if default := getattr(context.command, "default_command", None):  # its name may be left out
+            parameters = context.command.commands[default].params
+        arguments = [p for p in parameters if isinstance(p, click.Argument)]
+        for parameter in parameters:
             names = parameter.opts + parameter.secondary_opts
             if parameter in arguments:  # users never type its name
                 names = [f"<{arguments.index(parameter) + 1}>"]

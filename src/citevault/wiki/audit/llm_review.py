@@ -20,12 +20,13 @@ from citevault.wiki.text.content import Content
 
 CLAIMS_A_CALL = 30
 REASON_CHARS = 300
+Ruling = Literal["sound", "unsupported", "contradicted", "misleading"]
 
 
 class _Reading(Output):
     id: str = Field(examples=["C1"])
     reason: str
-    verdict: Literal["sound", "unsupported", "contradicted", "misleading"]
+    verdict: Ruling
 
 
 class Readings(Output):
