@@ -57,6 +57,7 @@ class Request(BaseHTTPRequestHandler):
             "models": [{"name": "tiny:latest", "digest": self.server.digest} | self.server.tags]
         }
         pages = {"/v1/models": {"data": [self.server.listing]}, "/api/tags": listed}
+        pages["/api/version"] = {"version": "0.24.0"}
         page = (pages | {"/api/ps": {"models": self.server.loaded}}).get(self.path)
         self.send(200 if page else 404, page or b"404 page not found")
 

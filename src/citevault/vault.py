@@ -414,10 +414,13 @@ class Vault:
             activity = activity_log.recent(tx, self._principal.confined_to, limit)
         return withhold.shown_activity(self._context, activity)
 
-    def models(self) -> ModelList:
-        """Each role's language model, as its server has it now. None is run or loaded."""
+    def models(self, *, test: bool = False) -> ModelList:
+        """Each role's language model, as its server has it now.
+
+        None is run or loaded, unless `test` asks for one tiny call to each.
+        """
         self._principal.require_operator("see the models")
-        return self._models.statuses()
+        return self._models.statuses(test=test)
 
     def log(self, *, limit: int = 20) -> Log:
         """The latest calls to language models. Only an operator sees those of others."""

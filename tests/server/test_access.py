@@ -127,6 +127,9 @@ ROUTES = {
     "GET /api/calls/{id}": row(READ, 404, id="call"),
     "GET /api/models": row(OPERATORS),
     "GET /ollama/api/tags": row(PROXY, 404),
+    "GET /ollama/api/ps": row(PROXY, 404),
+    "GET /ollama/api/version": row(PROXY, 404),
+    "POST /ollama/api/show": row(PROXY, 404, body={"model": "tiny"}),
     "POST /ollama/api/chat": row(PROXY, 404, body={"model": "tiny"}),
     "POST /ollama/api/generate": row(PROXY, 404, body={"model": "tiny"}),
 }

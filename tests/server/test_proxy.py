@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
+import httpx2
 import pytest
 from model_server import ModelServer, eventually
 from serving import EXAMPLES, Served, refusal
@@ -104,6 +105,29 @@ def test_only_listed_models_and_routes_are_served(proxy):
     assert [m["name"] for m in proxy.program.get("/ollama/api/tags").json()["models"]] == [
         "tiny:latest"
     ]
+
+
+def test_what_clients_ask_first_is_answered_for_the_listed_models_only(proxy):
+    assert proxy.program.head("/ollama/").status_code == 200
+    assert proxy.program.get("/ollama/api/version").json() == {"version": "0.24.0"}
+    proxy.near.loaded = [{"name": "tiny:latest"}, {"name": "huge"}]
+    assert proxy.program.get("/ollama/api/ps").json() == {"models": [{"name": "tiny:latest"}]}
+    proxy.near.loaded = []
+    assert "model_info" in proxy.program.post("/ollama/api/show", json={"name": "tiny"}).json()
+    shown = proxy.program.post("/ollama/api/show", json={"name": "huge"})
+    assert refusal(shown) == (403, "forbidden")
+    as_ollama = {"User-Agent": "ollama/0.24.0"}
+    shown = proxy.program.post("/ollama/api/show", json={"name": "huge"}, headers=as_ollama)
+    assert shown.json()["error"].startswith("The model 'huge' is not served here.")
+
+
+def test_only_a_token_for_the_proxy_alone_may_stand_in_the_address(proxy):
+    narrow = proxy.vault.tokens.create("narrow", agent=True, scopes=["proxy"]).token
+    wide = proxy.vault.tokens.create("wide", agent=True, scopes=["proxy", "read"]).token
+    for token, status in ((narrow, 200), (wide, 403), ("cvt_wrong", 401)):
+        reply = httpx2.get(f"{proxy.url}/ollama/{token}/api/tags", trust_env=False)
+        assert reply.status_code == status
+        assert token not in reply.text + proxy.log
 
 
 def test_calls_share_the_vaults_queue_by_class_and_each_machine_has_its_own(proxy):

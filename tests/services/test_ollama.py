@@ -1,12 +1,14 @@
 """Both clients against a real Ollama. Its model is too small to say anything about quality."""
 
 import json
+import subprocess
 from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
 import pytest
 from casework import CODE, asked, refused, strict
+from databases import program
 from model_server import eventually
 from ollama import Client, ResponseError
 from serving import Served
@@ -110,6 +112,30 @@ def test_the_ollama_client_works_through_the_proxy(configured, ollama):
     calls = vault.log().calls[::-1]
     assert [call.state for call in calls] == ["completed"] * 3 + ["failed"]
     assert calls[0].output_tokens == parts[-1].eval_count
+
+
+def test_the_ollama_command_works_through_the_proxy(configured, ollama, tmp_path):
+    Client(ollama).create("brief", from_="smol", parameters={"num_predict": 8})
+    vault = configured(f'[proxy]\nurl = "{ollama}"\nmodels = ["brief"]')
+    token = vault.tokens.create("terminal", agent=True, scopes=["proxy"]).token
+    with Served(vault) as served:
+
+        def run(*arguments):
+            env = {"HOME": str(tmp_path), "OLLAMA_HOST": f"{served.url}/ollama/{token}"}
+            command = [program("ollama"), *arguments]
+            return subprocess.run(command, env=env, input="", capture_output=True, text=True)
+
+        listed = run("list").stdout
+        assert "brief:latest" in listed and "smol" not in listed
+        assert "architecture" in run("show", "brief").stdout
+        assert run("run", "brief", "Count to ten.").stdout.strip()
+        assert "brief:latest" in run("ps").stdout
+        assert "'smol' is not served here" in run("run", "smol", "Hello.").stderr
+    Client(ollama).generate("brief", keep_alive=0)
+    Client(ollama).delete("brief")
+    assert [(call.principal, call.state) for call in vault.log().calls] == [
+        ("terminal", "completed")
+    ]
 
 
 @pytest.mark.parametrize("api", ["ollama"])

@@ -101,14 +101,8 @@ def window_for(model: Model, binding: Binding, limits: Limits) -> int:
 
 def _available_model(context: Context, role: CaseRole) -> Model:
     model = context.models().bind(ROLES[role])
-    failure = model.probe_failure
-    # A server need not have a route that lists its models, and a busy one is waited for later.
-    if failure and failure.failure not in ("wrong_url", "rejected") and not failure.is_busy:
+    if failure := model.unready():
         raise ModelUnavailable(f"The {role}'s model is not ready. {failure.message}", failure.hint)
-    if model.server.listed is False:
-        raise ModelUnavailable(f"The server does not list {model.settings.name}.", _SEE_MODELS)
-    if changed := model.pin_failure(model.server):
-        raise ModelUnavailable(changed.message, changed.hint)
     return model
 
 

@@ -7,9 +7,9 @@ from citevault.llm.failures import CallFailed
 from citevault.store import Database
 
 # Someone waits for an answer, and quotes can take its place.
-ANSWER_PATIENCE_SECONDS = 30
+ANSWER_PATIENCE_SECONDS = 30.0
 # Most limits are counted by the minute.
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 180.0
 LONGEST_PAUSE_SECONDS = 60
 
 

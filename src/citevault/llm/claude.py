@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from citevault.llm.client import PROBE_SECONDS, Completion, Json, Server
 from citevault.llm.failures import CallFailed
-from citevault.llm.prompt import with_bounds_in_words
+from citevault.llm.prompt import portable_schema
 from citevault.llm.responses import parse_response
 from citevault.llm.transport import Response, Transport
 from citevault.settings import ModelSettings
@@ -75,9 +75,7 @@ class Claude:
             "system": instructions["content"],
             "messages": turns,
             _SERVICE.output_field: output,
-            "output_config": {
-                "format": {"type": "json_schema", "schema": with_bounds_in_words(schema)}
-            },
+            "output_config": {"format": {"type": "json_schema", "schema": portable_schema(schema)}},
         }
 
     def completion(self, response: Response) -> Completion:
@@ -91,4 +89,5 @@ class Claude:
             input_tokens=message.usage.input_tokens,
             output_tokens=message.usage.output_tokens,
             refusal=None if finished else message.stop_reason,
+            any_case=True,
         )

@@ -41,6 +41,8 @@ class Completion:
     output_tokens: int | None
     refusal: str | None = None
     """Why the model or its service would not finish, in the service's words."""
+    any_case: bool = False
+    """Whether the service holds the model to a schema's choices but not to their capitals."""
 
 
 class Client(Protocol):

@@ -30,6 +30,7 @@ _CLASSES: dict[str, tuple[CallOutcome, str]] = {
     "unauthorised": ("failed", "Check the key, and that api_key_env names its variable."),
     "rate_limited": ("failed", "Try again later, or raise the account's limit at the service."),
     "overloaded": ("failed", "Try again later."),
+    "over_allowance": ("failed", "Lower context and max_output, or raise the account's limit."),
     "no_credit": ("failed", "Add credit to the account at the service."),
     "refused": ("failed", "Try another model."),
     "context_overflow": ("failed", _CONTEXT),

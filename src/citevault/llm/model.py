@@ -117,7 +117,7 @@ class Model:
             earlier = ledger.completed_before(self._db, request.entry)
             if earlier:
                 completion = self._client.completion(Response(200, earlier["response"]))
-                parsed = output.read(completion, shape)
+                parsed = output.read(completion, shape, prompt)
                 reply = self._reply(parsed, earlier["id"], ledger.Usage(), prompt)
                 if reply.independent or interrupted:  # or else another agent gets its chance
                     return reply
@@ -144,6 +144,16 @@ class Model:
         # Half of the time is kept for the model to run in.
         patience = 0 if limits.fixed else limits.seconds_left() / 2
         return self._attempt_when_free(request, shape, patience)
+
+    def unready(self) -> CallFailed | None:
+        """Say why, going by what its server reports, the model cannot be relied on."""
+        failure = self.probe_failure
+        # A server need not have a route that lists its models, and a busy one is waited for.
+        if failure and failure.failure not in ("wrong_url", "rejected") and not failure.is_busy:
+            return failure
+        if self.server.listed is False:
+            return CallFailed("missing_model", f"The server does not list {self.settings.name}.")
+        return self.pin_failure(self.server)
 
     def pin_failure(self, server: Server) -> CallFailed | None:
         """Return a failure if the settings pin a digest that the server's model does not have."""
@@ -266,7 +276,8 @@ class Model:
                 output.check_usage(completion, request.prompt, context)
                 if self.server.window:
                     output.check_not_shifted(completion, max(context, self.server.window))
-                reply = self._reply(output.read(completion, shape), call, usage, request.prompt)
+                parsed = output.read(completion, shape, request.prompt)
+                reply = self._reply(parsed, call, usage, request.prompt)
             except CallFailed as failure:
                 with self._ledger_db.write() as tx:
                     ledger.finish_call(tx, call, failure, usage)

@@ -8,7 +8,7 @@ from citevault.llm import output as outputs
 from citevault.llm import sizes
 from citevault.llm.client import PROBE_SECONDS, Completion, Json, Server, encode_body
 from citevault.llm.failures import CallFailed
-from citevault.llm.prompt import with_bounds_in_words
+from citevault.llm.prompt import portable_schema
 from citevault.llm.responses import parse_response
 from citevault.llm.transport import Response, Transport
 from citevault.settings import ModelSettings
@@ -74,6 +74,13 @@ class _Choice(BaseModel):
 class _Usage(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
+
+    @property
+    def output_tokens(self) -> int | None:
+        if self.total_tokens and self.prompt_tokens:  # Gemini counts thinking only in the total
+            return max(self.total_tokens - self.prompt_tokens, self.completion_tokens or 0)
+        return self.completion_tokens
 
 
 class _Chat(BaseModel):
@@ -122,7 +129,7 @@ class OpenAI:
     ) -> Json:
         service = sizes.service_of(self._model, server)
         if not service.takes_bounds:
-            schema = with_bounds_in_words(schema)
+            schema = portable_schema(schema)
         return {
             "model": self._model.name,
             "messages": messages,
@@ -146,7 +153,7 @@ class OpenAI:
             content=choice.message.reply,
             cut=choice.finish_reason == "length",
             input_tokens=usage.prompt_tokens,
-            output_tokens=usage.completion_tokens,
+            output_tokens=usage.output_tokens,
             refusal=refusal,
         )
 

@@ -1,7 +1,8 @@
 """Check a completion: that the model saw its whole input, and that its output fits the schema."""
 
+import json
 import re
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -10,7 +11,7 @@ from citevault.evidence import strict_json
 from citevault.llm.client import Completion
 from citevault.llm.failures import CallFailed
 from citevault.llm.ledger import Usage
-from citevault.llm.prompt import Output, Prompt
+from citevault.llm.prompt import Output, Prompt, schema_of
 from citevault.llm.responses import describe_error, one_line
 from citevault.settings import ModelSettings
 
@@ -66,7 +67,7 @@ def unwrapped(content: str) -> str:
     return fenced[1].strip() if fenced else text
 
 
-def read(completion: Completion, shape: type[Shape]) -> Shape:
+def read(completion: Completion, shape: type[Shape], prompt: Prompt) -> Shape:
     """Parse the output as `shape`. Nothing is repaired: nearly right output is a failure too."""
     if completion.cut:
         raise CallFailed("length_cut", "The output was cut off at its length limit.")
@@ -76,7 +77,11 @@ def read(completion: Completion, shape: type[Shape]) -> Shape:
     if not content:
         raise CallFailed("empty_output", "The output is empty.")
     try:
-        parsed = shape.model_validate_json(content)
+        parsed = shape.model_validate_json(
+            _respelled(content, schema_of(shape, prompt.choices))
+            if completion.any_case
+            else content
+        )
         strict_json.parsed(content.encode())
     except Malformed:
         raise CallFailed("invalid_json", "The output gives a key twice.") from None
@@ -86,3 +91,21 @@ def read(completion: Completion, shape: type[Shape]) -> Shape:
         message = f"The output does not keep to the schema: {describe_error(error)}."
         raise CallFailed("invalid_output", message) from None
     return parsed
+
+
+def _respelled(content: str, schema: dict[str, Any]) -> str:
+    """Spell each choice in the JSON as the schema does, where only its capitals differ."""
+
+    def respell(value: Any, node: dict[str, Any]) -> Any:
+        if isinstance(value, dict):
+            properties = node.get("properties", {})
+            return {key: respell(part, properties.get(key, {})) for key, part in value.items()}
+        if isinstance(value, list):
+            return [respell(item, node.get("items", {})) for item in value]
+        alike = [choice for choice in node.get("enum", ()) if choice.lower() == str(value).lower()]
+        return alike[0] if isinstance(value, str) and len(alike) == 1 else value
+
+    try:
+        return json.dumps(respell(json.loads(content), schema))
+    except (ValueError, RecursionError):
+        return content  # validation says what is wrong with it

@@ -64,19 +64,24 @@ def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict
     return expand(schema)
 
 
-def with_bounds_in_words(schema: dict[str, Any]) -> dict[str, Any]:
-    """Move a schema's bounds into descriptions, for services that refuse them as keywords.
+def portable_schema(schema: dict[str, Any]) -> dict[str, Any]:
+    """Move what hosted services refuse as keywords into descriptions.
 
-    The output is still validated against the bounds.
+    The output is still validated against all of it.
     """
     node = {key: value for key, value in schema.items() if key not in _BOUNDS}
-    if bounds := [words.format(schema[key]) for key, words in _BOUNDS.items() if key in schema]:
-        node["description"] = " ".join(bounds)
+    notes = [words.format(schema[key]) for key, words in _BOUNDS.items() if key in schema]
+    # OpenAI refuses a choice that needs an escape, as a file's name may.
+    if "\\" in (choices := json.dumps(node.get("enum"), ensure_ascii=False)):
+        del node["enum"]
+        notes.append(f"One of {choices}.")
+    if notes:
+        node["description"] = " ".join(notes)
     if "items" in node:
-        node["items"] = with_bounds_in_words(node["items"])
+        node["items"] = portable_schema(node["items"])
     if "properties" in node:
         node["properties"] = {
-            name: with_bounds_in_words(part) for name, part in node["properties"].items()
+            name: portable_schema(part) for name, part in node["properties"].items()
         }
     return node
 

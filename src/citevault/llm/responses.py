@@ -68,8 +68,11 @@ def _error_in(response: Response) -> dict[str, Any]:
         is_plain_text = text and not text.startswith("<")
         return {"message": text} if failed and is_plain_text else {}
     data = _first(data)  # Gemini's errors come in a list
-    # OpenRouter reports a failure in mid-output inside the choice.
-    error = data.get("error") or _first(data.get("choices")).get("error")
+    # OpenRouter reports a failure in mid-output inside the choice. The model has run by then,
+    # so the code is dropped: it must not pass for a call that was turned away.
+    if in_choice := _first(_first(data.get("choices")).get("error")):
+        return in_choice | {"code": None}
+    error = data.get("error")
     if not error and (failed or data.get("object") == "error"):
         error = data
     if not error:
@@ -106,6 +109,8 @@ def _refusal(status: int, error: dict[str, Any]) -> CallFailed:
         failure, summary = "no_credit", "The account has no credit left"
     elif status in (401, 403) or _BAD_KEY.search(said):
         failure, summary = "unauthorised", "The server refused the key, or wants one"
+    elif status == 429 and said.startswith("Request too large"):  # OpenAI; no wait would help
+        failure, summary = "over_allowance", "One call is more than the account may send"
     elif 429 in (status, code):
         failure, summary = "rate_limited", "The server limits the rate of calls"
     elif _NO_MODEL.search(said):
@@ -116,6 +121,8 @@ def _refusal(status: int, error: dict[str, Any]) -> CallFailed:
         failure, summary = "wrong_url", "This API is not at that address"
     elif status == 529 or (status == 503 and said):  # a bare 503 may be a broken gateway
         failure, summary = "overloaded", "The server is too busy"
+    elif status in (408, 504, 524):  # behind the gateway, the model may still be running
+        failure, summary = "timeout", "The server gave up waiting for the model"
     elif status >= 500:
         failure, summary = "server_error", "The server failed"
     elif status == 200:

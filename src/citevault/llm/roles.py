@@ -4,7 +4,7 @@ import copy
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from citevault.llm import templates
@@ -14,6 +14,7 @@ from citevault.llm.client import Client
 from citevault.llm.model import Model
 from citevault.llm.ollama import Ollama
 from citevault.llm.openai import OpenAI
+from citevault.llm.trial import try_model
 from citevault.settings import ModelSettings, Role, Settings
 from citevault.store import Database
 
@@ -40,6 +41,9 @@ class RoleStatus:
     """None for an agent, whose tasks do not queue."""
     problem: str | None
     """Why a call would fail."""
+    service: str | None = None
+    test_call: int | None = None
+    """The ledger's id of the call that tested it, if one was asked for."""
 
 
 @dataclass(frozen=True)
@@ -86,11 +90,25 @@ class Models:
                 self._clients[role] = _CLIENTS[model.api](model)
         return Model(self._db, self._settings, self._principal, role, self._clients[role])
 
-    def statuses(self) -> ModelList:
-        """Report on the model of every configured role, without running any."""
+    def statuses(self, *, test: bool = False) -> ModelList:
+        """Report on the model of every configured role. Only with `test` is each one run."""
         roles = [role for role in get_args(Role) if self._settings.model(role)]
         with ThreadPoolExecutor() as pool:  # so that absent servers are waited for once
-            return ModelList([_status(model) for model in pool.map(self.bind, roles)])
+            models = list(pool.map(self.bind, roles))
+        return ModelList([_tested(model) if test else _status(model) for model in models])
+
+
+def _tested(model: Model) -> RoleStatus:
+    """Report on a model by calling it, which says more than its server's list of models."""
+    status = _status(model)
+    if model.settings.api == "agent":  # it has no server, and may not be connected now
+        return status
+    call, problem = try_model(model)
+    if problem:
+        return replace(status, test_call=call, problem=problem)
+    if unready := model.unready():
+        problem = f"The call worked, but a case would be refused. {unready}"
+    return replace(status, answers=True, test_call=call, problem=problem)
 
 
 def _status(model: Model) -> RoleStatus:
@@ -112,4 +130,5 @@ def _status(model: Model) -> RoleStatus:
         pinned=bool(model.settings.digest),
         concurrency=None if model.settings.api == "agent" else model.slots,
         problem=problem,
+        service=model.settings.service,
     )

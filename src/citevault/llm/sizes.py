@@ -5,6 +5,8 @@ from citevault.settings import ModelSettings
 from citevault.settings.services import SERVICES, UNNAMED, Service
 
 MAX_OUTPUT = 2048
+# Kept free of thinking, since some chat templates add a long preamble that we cannot count.
+_SPARE_TOKENS = 512
 
 
 def service_of(model: ModelSettings, server: Server) -> Service:
@@ -32,5 +34,5 @@ def output_limit(model: ModelSettings, server: Server, reply: int, input_tokens:
     # Servers refuse a request whose input and limit together are more than the real window.
     window = server.window if service.hosted else server.window or model.context
     if window:
-        limit = max(min(limit, window - input_tokens), reply)
+        limit = max(min(limit, window - input_tokens - _SPARE_TOKENS), reply)
     return min(limit, server.most_output or limit)

@@ -41,7 +41,15 @@ def error_response(request: Request, error: CitevaultError) -> Response:
     if is_page(request):
         return rendering.error_page(error, status)
     headers = _USUAL_HEADERS.get(status, {}) | getattr(error, "headers", {})
+    if _is_from_ollama_client(request):  # they expect a string
+        return JSONResponse({"error": str(error)}, status, headers)
     return JSONResponse({"error": error_fields(error)}, status, headers)
+
+
+def _is_from_ollama_client(request: Request) -> bool:
+    """Ollama's command and libraries name themselves. Others can put the token in the address."""
+    user_agent = request.headers.get("user-agent", "")
+    return user_agent.startswith("ollama") or "path_token" in request.scope
 
 
 def install(app: FastAPI) -> None:

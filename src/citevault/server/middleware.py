@@ -1,6 +1,7 @@
 """Check each request's host, token, rate and body, in that order, and then log it."""
 
 import math
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ STATIC = "/static/"
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 MEGABYTE = 1_000_000
 JSON_BYTES = MEGABYTE
+_PROXY_WITH_TOKEN = re.compile(rf"/ollama/({tokens.PREFIX}[\w-]+)(/.*)?", re.ASCII)
 _HOSTS_HINT = "The vault's owner can list its names as hosts, under [server] in citevault.toml."
 
 
@@ -53,6 +55,7 @@ class RequestMiddleware:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
+        _take_token_from_path(scope)
         began = time.monotonic()
         log_fields: dict[str, object] = {}
 
@@ -111,7 +114,8 @@ class RequestMiddleware:
         path = request.scope["path"]
         upload_bytes = self._settings.upload_megabytes * MEGABYTE
         media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-        if path.startswith("/ollama/"):  # images are large, and Ollama takes any content type
+        # Images are large, and Ollama takes any content type.
+        if path == "/ollama" or path.startswith("/ollama/"):
             principal.require("proxy")
             return await _read_body(request, upload_bytes)
         if path in ("/api/ingest", "/sources") and media_type == "multipart/form-data":
@@ -151,6 +155,14 @@ class _RateLimit:
         self._spent_until[principal] = until
 
 
+def _take_token_from_path(scope: Scope) -> None:
+    """Read /ollama/TOKEN/… as /ollama/…, for the `ollama` command, which can send no header."""
+    if found := _PROXY_WITH_TOKEN.fullmatch(scope["path"]):
+        scope["path_token"] = found[1]
+        scope["path"] = f"/ollama{found[2] or '/'}"
+        scope["raw_path"] = scope["path"].encode()
+
+
 def _check_host(request: Request, names: tuple[str, ...]) -> None:
     """Refuse another site's `Host` or `Origin`: its pages can reach loopback through a browser."""
     host = request.headers.get("host", "").lower()
@@ -175,6 +187,12 @@ def _without_port(host: str) -> str | None:
 
 def _principal(tx: Transaction, request: Request) -> Principal:
     """Find who sent the request. A cookie counts only for pages, whose forms have a CSRF token."""
+    if token := request.scope.get("path_token"):
+        principal = tokens.holder(tx, token)
+        if principal.scopes != {"proxy"}:  # addresses end up in other programs' logs
+            hint = "Make one with `citevault token create NAME --agent --scope proxy`."
+            raise Forbidden("A token in the address may have only the proxy scope.", hint)
+        return principal
     if not is_page(request) or "authorization" in request.headers:
         return tokens.holder(tx, _bearer_token(request))
     if secret := cookies.secret_of(request):

@@ -57,6 +57,7 @@ SERVICES: dict[ServiceName, Service] = {
         hosted=True, context=32_000, output_field="max_tokens", thinking_tokens=_HOSTED_THINKING
     ),
     "lmstudio": Service(
+        context=4096,  # what it loads a model with on demand, unless it is told otherwise
         output_field="max_tokens",
         fields=_NO_THINKING,
         takes_bounds=True,
