@@ -1,12 +1,14 @@
 """Score a model on small patches and their tests, or with no argument time citevault's own share.
 
-Usage: python benchmarks/investigations.py [CITEVAULT.TOML]
+Usage: python benchmarks/investigations.py [CITEVAULT.TOML [--vault FOLDER]]
 
-The truth of each case comes from running its test before and after its patch.
+The truth of each case comes from running its test before and after its patch. To score agents, give
+their roles `api = "agent"`, and connect them to the vault in FOLDER.
 """
 
 import argparse
 import difflib
+import random
 import statistics
 import subprocess
 import sys
@@ -48,12 +50,15 @@ def cases():
         yield name, CaseRequest(QUESTION, sources=sources, criteria=CRITERIA, public=True), truth
 
 
-def score(config):
+def score(config, folder):
     tally = Counter()
+    # An agent remembers the earlier cases, and could learn the answers' pattern from their order.
+    shuffled = list(cases())
+    random.Random(0).shuffle(shuffled)
     with tempfile.TemporaryDirectory() as scratch:
-        Vault.open(scratch, create=True).close()
-        with Vault.open(scratch, config=config) as vault:
-            for name, request, truth in cases():
+        Vault.open(folder or scratch, create=True).close()
+        with Vault.open(folder or scratch, config=config) as vault:
+            for name, request, truth in shuffled:
                 case = vault.cases.investigate(request)
                 said = case.candidate.conclusion if case.candidate else None
                 if said is None:
@@ -99,8 +104,10 @@ def overhead(what, settings):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", nargs="?", type=Path, help="settings that name your models")
-    if config := parser.parse_args().config:
-        score(config)
+    parser.add_argument("--vault", type=Path, help="keep the cases in this vault")
+    arguments = parser.parse_args()
+    if arguments.config:
+        score(arguments.config, arguments.vault)
     else:
         overhead("without the checker", 'encoders = { download = false, folder = "none" }\n')
         overhead("with the checker", "")

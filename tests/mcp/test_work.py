@@ -11,7 +11,7 @@ from databases import sql
 from model_server import eventually
 from serving import Served
 
-from citevault import Vault
+from citevault import ProposedClaim, Quote, Vault
 from citevault.access.principal import agent
 from citevault.agent_work.api import Tasks
 from citevault.vault import acting, context_of
@@ -142,7 +142,7 @@ def test_only_another_agents_review_counts_towards_automatic_approval(team):
     assert alone["published"] == []
     assert "The adversarial pass: not independent." in " ".join(alone["warnings"])
     coffee = claim("Coffee is brewed for four minutes.", "Coffee brews for four minutes.")
-    checked = compiled("Coffee", coffee, team.operator)
+    checked = compiled("Coffee", coffee, team.checker)
     assert [page["title"] for page in checked["published"]] == ["Coffee"]
     # A compile with no agent leaves what the agent wrote.
     assert not {"Green tea", "Coffee"} & {*team.vault.wiki.compile(dry_run=True).planned}
@@ -158,6 +158,16 @@ def test_a_task_ends_when_its_source_is_taken_out(team, animal, purge):
     assert not re.search("ten minutes|six hours", str(ending))
     assert isinstance(ending, str)
     assert next_task(team.vault, "writer") is None
+
+
+def test_any_agent_may_verify_a_public_case_and_then_its_writer_cannot(team):
+    begun = team.writer("kb_investigate", **CASE, public=True)
+    verifying = answer(team.writer, begun, candidate())
+    taken = team.checker("kb_work")
+    assert (taken["task"]["id"], taken["task"]["warnings"]) == (verifying["task"]["id"], [])
+    assert "checker has taken it" in answer(team.writer, verifying, verdict())
+    answer(team.checker, taken, verdict())
+    assert result_of(team.writer, begun["work"])["verdict"]["independent"]
 
 
 def test_the_strict_profile_refuses_an_agent(team):
@@ -190,3 +200,27 @@ def test_a_role_that_is_set_to_agent_waits_for_one_that_may_read_the_task(config
         task = eventually(lambda: next_task(vault, "stranger"))
         submit("stranger", task, {"claims": [claim()], "complete": True})
         assert (asking.result().model, asking.result().status) == ("agent:stranger", "answered")
+
+
+def test_an_agent_is_still_its_pages_writer_after_another_repairs_it(configured, write):
+    vault = configured(f'{NO_SMALL_MODELS}[models.reviewer]\napi = "agent"')
+    milk = "Milk goes in last."
+    folder = write({"tea.md": f"{TEA}\n\n{milk}\n"})
+    vault.add(folder, embed=False)
+    [file] = vault.status().files
+    scribe = acting(vault, agent("scribe"))
+    claims = [ProposedClaim(text, [Quote(file.source, text)]) for text in (TEA, milk)]
+
+    def review():
+        task = eventually(lambda: next_task(vault, "scribe"))
+        assert "not independent" in task.warnings[0]
+        Tasks(context_of(scribe)).submit(task.id, verdicts(vars(task), reason="", verdict="sound"))
+
+    with ThreadPoolExecutor() as pool:
+        proposing = pool.submit(scribe.wiki.propose, "Tea", claims)
+        review()
+        vault.review.approve(proposing.result().id)
+        (folder / "tea.md").write_text(f"{TEA}\n\nMilk goes in first.\n", encoding="utf-8")
+        compiling = pool.submit(vault.wiki.compile, topic=None, limit=1)
+        review()
+        assert "not independent" in " ".join(compiling.result().warnings)

@@ -145,6 +145,7 @@ TOOLS = {
     "kb_compile": (COMPILE, {"topic": "Dome"}),
     "kb_audit": (COMPILE, {"scope": "world"}),
     "kb_investigate": (INVESTIGATE, CASE),
+    "kb_work": (READ, {"id": "task-0"}),
 }
 
 
@@ -228,7 +229,7 @@ def test_a_principal_sees_and_can_call_only_its_tools(kind, served, clients):
     # Whoever can begin a job can follow it.
     assert {tool.name for tool in tools} == usable | ({"kb_status"} if kind in INGEST else set())
     for name, result in zip(TOOLS, results, strict=True):
-        refused = result.is_error and "No model is set" not in result.content[0].text
+        refused = result.is_error and "You have no task" not in result.content[0].text
         assert refused == (name not in usable), result.content
         assert name in usable or "forbidden" in result.content[0].text
 

@@ -111,6 +111,7 @@ DOORS = {
     "kb_compile": [{}],
     "kb_audit": [{}],
     "kb_investigate": [BY_PATH],
+    "kb_work": [{"id": "task-<call>"}, {"id": "<job>"}],
     "POST /api/query": [{"question": "And when?", "session_id": "<session>"}],
     "POST /api/verify": [{"text": "The ferry leaves."}, {"text": OPEN, "against": "<name>"}],
     "POST /api/operations/<operation>": [{}],

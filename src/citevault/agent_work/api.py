@@ -40,6 +40,8 @@ class Tasks:
     """The tasks of one principal. `work` is the id of the job or other work that made a task."""
 
     def __init__(self, context: Context) -> None:
+        if not context.principal.scopes & permissions.SCOPES:
+            context.principal.require("read")
         self._db = context.db
         self._principal = context.principal
         self._keeps_calls = context.settings.store.keep_calls_days > 0

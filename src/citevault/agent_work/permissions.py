@@ -1,10 +1,14 @@
 """Decide who may take a task. Taking one shows all of its evidence, and puts words in a record."""
 
 from citevault.access import Principal
+from citevault.access.principal import Scope
 from citevault.cases import records
 from citevault.llm import tasks
 from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction
+
+# The scopes of the tools that can make a task.
+SCOPES: set[Scope] = {"read", "propose", "compile", "investigate"}
 
 
 def may_take(tx: Transaction, principal: Principal, task: Row) -> bool:
@@ -15,7 +19,7 @@ def may_take(tx: Transaction, principal: Principal, task: Row) -> bool:
     case_id = tx.value("SELECT case_id FROM case_calls WHERE call_id = ?", task["call_id"])
     if case_id:
         return _may_read_case(tx, principal, task, case_id)
-    return _has_scopes(tx, principal, task) and _may_read_sources(tx, principal, task)
+    return _has_scopes(principal, task) and _may_read_sources(tx, principal, task)
 
 
 def is_own_work(name: str, task: Row) -> bool:
@@ -27,8 +31,15 @@ def _is_meant_for(principal: Principal, task: Row) -> bool:
     addressee = task["addressee"]
     if addressee in (None, principal.name):
         return True
-    # An operator sees everyone's calls anyway, and makes the verdict independent.
-    return principal.operator and is_own_work(addressee, task)
+    if not is_own_work(addressee, task):
+        return False
+    # Anyone else makes the verdict independent. But a question is its asker's own business, except
+    # to an operator, who sees everyone's calls anyway.
+    return principal.operator or not _is_for_a_question(task)
+
+
+def _is_for_a_question(task: Row) -> bool:
+    return task["priority"] == "chat" and task["purpose"] != "verifier"
 
 
 def _may_read_case(tx: Transaction, principal: Principal, task: Row, case_id: str) -> bool:
@@ -43,12 +54,12 @@ def _may_read_case(tx: Transaction, principal: Principal, task: Row, case_id: st
     return task["addressee"] == principal.name or records.request(tx, record).public
 
 
-def _has_scopes(tx: Transaction, principal: Principal, task: Row) -> bool:
+def _has_scopes(principal: Principal, task: Row) -> bool:
     """To write or review a page for someone else takes the right to compile one."""
     if principal.name == task["principal"]:
         return True
-    priority = tx.value("SELECT priority FROM calls WHERE id = ?", task["call_id"])
-    return "read" in principal.scopes and (priority == "chat" or "compile" in principal.scopes)
+    needed = {"read"} if _is_for_a_question(task) else {"read", "compile"}
+    return needed <= principal.scopes
 
 
 def _may_read_sources(tx: Transaction, principal: Principal, task: Row) -> bool:

@@ -58,6 +58,10 @@ class Job:
         """The arguments for its work, without those that say who does it."""
         return {name: value for name, value in self.arguments.items() if name != "agents"}
 
+    def settings_from(self, settings: Settings) -> Settings:
+        """Return the settings that it runs with, in which its agents have their roles."""
+        return settings.with_agents(self.arguments.get("agents", {}))
+
     @property
     def needs_worker(self) -> bool:
         """Whether a worker must run it. A run-once job that a process holds is left to that one."""

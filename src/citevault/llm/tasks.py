@@ -9,7 +9,7 @@ from citevault.store import Row, Transaction
 
 _NAMED = f"{AGENT}:"
 _OPEN = (
-    "SELECT t.*, c.principal, c.purpose, c.claimed_at FROM agent_tasks t"
+    "SELECT t.*, c.principal, c.purpose, c.priority, c.claimed_at FROM agent_tasks t"
     " JOIN calls c ON c.id = t.call_id JOIN call_bodies b ON b.call_id = t.call_id"
     " WHERE c.state = 'claimed' AND t.deadline > ?"
 )
@@ -49,8 +49,8 @@ def unanswered(tx: Transaction) -> list[Row]:
 def get(tx: Transaction, call: int) -> Row | None:
     """Load a task in any state. Its `request` is None once that is erased."""
     return tx.row(
-        "SELECT t.*, c.principal, c.purpose, c.claimed_at, c.state, b.request, b.response"
-        " FROM agent_tasks t JOIN calls c ON c.id = t.call_id"
+        "SELECT t.*, c.principal, c.purpose, c.priority, c.claimed_at, c.state,"
+        " b.request, b.response FROM agent_tasks t JOIN calls c ON c.id = t.call_id"
         " LEFT JOIN call_bodies b ON b.call_id = t.call_id WHERE t.call_id = ?",
         call,
     )

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from citevault.access import Scope as Right
+from citevault.agent_work.permissions import SCOPES as WORK_SCOPES
 from citevault.ask import references
 from citevault.cases.inputs import CaseRequest, SourceText
 from citevault.errors import NotFound
@@ -236,5 +237,5 @@ SCOPES: dict[Callable[..., Json], set[Right]] = {
     kb_compile: {"compile"},
     kb_audit: {"compile"},
     kb_investigate: {"investigate"},
-    work.kb_work: {"read", "compile", "investigate"},
+    work.kb_work: WORK_SCOPES,
 }

@@ -62,5 +62,7 @@ class CompileAssistant:
             helper.fence(tx)
 
         logs.event("helping", job=job.id, step=helper.step.name)
-        vault = acting(self._vault, joined.principal, joined.actor._replace(fence=fence))
+        actor = joined.actor._replace(fence=fence)
+        settings = job.settings_from(context_of(self._vault).settings)
+        vault = acting(self._vault, joined.principal, actor, settings=settings)
         run.assist(context_of(vault), Options(**job.options), helper)

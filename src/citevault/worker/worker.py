@@ -175,8 +175,7 @@ class Worker:
         job = claimed.job
         try:
             try:
-                agents = job.arguments.get("agents", {})
-                settings = context_of(self._vault).settings.with_agents(agents)
+                settings = job.settings_from(context_of(self._vault).settings)
                 vault = acting(self._vault, claimed.principal, claimed.actor, settings=settings)
                 return HANDLERS[job.kind](vault, job, claimed.progress)
             finally:

@@ -41,7 +41,8 @@ class Subject:
     @property
     def writer(self) -> str:
         """Who chose its words, named as a model is. With no model, that is who proposed it."""
-        return self.provenance.get("model") or tasks.model_name(self.provenance.get("author", ""))
+        proposer = self.provenance.get("first_author") or self.provenance.get("author", "")
+        return self.provenance.get("model") or tasks.model_name(proposer)
 
 
 def run(

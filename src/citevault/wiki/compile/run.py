@@ -224,6 +224,9 @@ class _Run:
         content, clashes = make_draft.with_edits(content, edited)
         provenance = {key: topic.provenance.get(key) for key in ("origin", "authored", "model")}
         provenance |= self._authorship(topic)
+        # The words are still that one's, whose review of them is not independent.
+        first_author = topic.provenance.get("first_author") or topic.provenance.get("author")
+        provenance["first_author"] = first_author
         if edited:
             provenance["edited_by"] = True
         return Draft.replacing(page, page.namespace, content, provenance), findings + clashes
