@@ -3,12 +3,12 @@ import samples
 
 from citevault.errors import TooLarge, UnreadableFile
 from citevault.sources import limits
-from citevault.sources.formats import docx, epub, presentation, spreadsheet
+from citevault.sources.formats import epub, presentation, spreadsheet, word_processor
 from citevault.sources.formats.types import Document
 
 OLE = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
 FORMATS = {
-    "docx": (docx, lambda: samples.docx(["Tea"]), "word/document.xml"),
+    "docx": (word_processor, lambda: samples.docx(["Tea"]), "word/document.xml"),
     "pptx": (presentation, lambda: samples.pptx([("Tea", "Hot")]), "ppt/slides/slide1.xml"),
     "xlsx": (spreadsheet, lambda: samples.xlsx({"Tea": [["Hot"]]}), "xl/worksheets/sheet1.xml"),
     "epub": (epub, lambda: samples.epub({"Tea": "Hot"}), "book/content.opf"),
@@ -28,7 +28,7 @@ def test_damage_is_reported_as_damage(module, build, member):
 def test_a_password_is_told_from_an_old_format(module, build, member):
     with pytest.raises(UnreadableFile, match="password"):
         module.extract(Document("file", OLE + "EncryptedPackage".encode("utf-16-le")))
-    with pytest.raises(UnreadableFile, match=r"older Office format|is no (XLS|PPT) file"):
+    with pytest.raises(UnreadableFile, match=r"older Office format|is no (XLS|PPT|DOC) file"):
         module.extract(Document("file", OLE))
 
 

@@ -50,7 +50,7 @@ _BUILT_IN = [
     ),
     ("html:extract", TEXT_BYTES, "html htm xhtml"),
     ("pdf:extract", DOCUMENT_BYTES, "pdf"),
-    ("docx:extract", DOCUMENT_BYTES, "docx docm"),
+    ("word_processor:extract", DOCUMENT_BYTES, "docx docm dotx"),
     ("presentation:extract", DOCUMENT_BYTES, "pptx pptm ppsx ppsm potx ppt pps"),
     ("spreadsheet:extract", DOCUMENT_BYTES, "xlsx xlsm xltx xltm xls"),
     ("epub:extract", DOCUMENT_BYTES, "epub"),

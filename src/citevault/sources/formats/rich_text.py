@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Literal
 
 from citevault.sources.formats import symbols, writer
@@ -11,6 +12,8 @@ from citevault.sources.formats.word.numbering import number_text
 Position = Literal["normal", "raised", "lowered"]
 STRUCK_OUT = "[struck out]"
 _SYMBOL_AREA = re.compile("([\uf020-\uf0ff]+)")
+_VARIABLE = re.compile(r"[-−]?[^\W\d_]")
+_SUM = re.compile(r"[-−]?\w+(?: ?[-−+/] ?\w+)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,20 +69,38 @@ def runs(text: str, style: Style, *, symbol_font: str) -> Iterator[Run]:
 
 def line(runs: Iterable[Run]) -> str:
     """Return the current text of some runs, on one line."""
-    parts: list[str] = []
-    previous: Position = "normal"
-    for run in runs:
-        if not run.text:
-            continue
-        text = " " if run.is_left_out else symbols.decode(run.text, run.style.font)
-        if run.style.position == "raised" and previous != "raised":
-            text = writer.superscript(text)
-        follows_digit = bool(parts) and parts[-1][-1:].isdigit()
-        if run.style.position == "lowered" and previous != "lowered" and follows_digit:
+    parts = [" "]
+    for place, group in groupby(_current(runs), key=lambda run: run.style.position):
+        text = "".join(symbols.decode(run.text, run.style.font) for run in group)
+        if place == "raised":
+            text = _raised(text, after=parts[-1][-1])
+        elif place == "lowered" and parts[-1][-1].isdigit():
             text = writer.subscript(text)
         parts.append(text)
-        previous = run.style.position
     return writer.clean("".join(parts))
+
+
+def _current(runs: Iterable[Run]) -> Iterator[Run]:
+    """Yield the runs that are neither hidden nor struck out."""
+    has_gap = False
+    for run in runs:
+        if run.is_left_out:
+            has_gap = has_gap or any(map(str.isspace, run.text))
+        elif run.text:
+            if has_gap and run.text[0].isalnum():
+                yield Run(" ")  # the words on either side of it stay apart
+            has_gap = False
+            yield run
+
+
+def _raised(text: str, *, after: str) -> str:
+    """Mark an exponent such as that of 2^n or e^(x+1), but not the ending of 1st or Mme."""
+    exponent = text.rstrip()
+    if not (after.isalnum() or after == ")"):
+        return writer.superscript(text)
+    if _SUM.fullmatch(exponent):
+        return f"^({exponent}){text[len(exponent) :]}"
+    return f"^{text}" if _VARIABLE.fullmatch(exponent) else writer.superscript(text)
 
 
 def cell_line(runs: Sequence[Run]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 LEVELS = 10
 
@@ -33,7 +33,7 @@ _ENGLISH_ORDINALS = (
     "Fourteenth Fifteenth Sixteenth Seventeenth Eighteenth Nineteenth Twentieth"
 )
 # Sequences that go on in digits after their end.
-_SEQUENCES = {
+_SEQUENCES: dict[str, list[str]] = {
     "decimalEnclosedCircle": list("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"),
     "ideographTraditional": list("甲乙丙丁戊己庚辛壬癸"),
     "hebrew1": [*"אבגדהוזחטי", "יא", "יב", "יג", "יד", "טו", "טז", "יז", "יח", "יט", "כ"],
@@ -54,10 +54,57 @@ _HAN_COUNTING = (
     "taiwaneseCountingThousand",
 )
 _ROMAN = {
-    **{"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40},
-    **{"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1},
+    "M": 1000,
+    "CM": 900,
+    "D": 500,
+    "CD": 400,
+    "C": 100,
+    "XC": 90,
+    "L": 50,
+    "XL": 40,
+    "X": 10,
+    "IX": 9,
+    "V": 5,
+    "IV": 4,
+    "I": 1,
 }
 _LARGEST_IN_LETTERS = 3999
+_KINDS_BY_CODE = {
+    1: "upperRoman",
+    2: "lowerRoman",
+    3: "upperLetter",
+    4: "lowerLetter",
+    5: "ordinal",
+    6: "cardinalText",
+    7: "ordinalText",
+    9: "chicago",
+    10: "ideographDigital",
+    11: "japaneseCounting",
+    14: "decimalFullWidth",
+    18: "decimalEnclosedCircle",
+    20: "aiueoFullWidth",
+    21: "irohaFullWidth",
+    22: "decimalZero",
+    23: "bullet",
+    24: "ganada",
+    25: "chosung",
+    30: "ideographTraditional",
+    33: "taiwaneseCounting",
+    35: "taiwaneseCountingThousand",
+    37: "chineseCounting",
+    39: "chineseCountingThousand",
+    45: "hebrew1",
+    46: "arabicAlpha",
+    47: "hebrew2",
+    48: "arabicAbjad",
+    51: "hindiNumbers",
+    54: "thaiNumbers",
+    58: "russianLower",
+    59: "russianUpper",
+    60: "lowerGreek",
+    61: "upperGreek",
+    255: "none",
+}
 _PLACEHOLDER = re.compile(r"%(10|[1-9])")
 
 
@@ -146,3 +193,28 @@ class Counter:
             return number_text(self._numbers.get(at, other.start), kind)
 
         return _PLACEHOLDER.sub(shown, level.pattern)
+
+
+@dataclass
+class WordList:
+    """A list that paragraphs name by its id, in DOCX, DOC or RTF."""
+
+    levels: dict[int, Level]
+    counter: Counter
+    """Lists that have one definition share this, so each goes on where the last one stopped."""
+    restarts: dict[int, int] = field(default_factory=dict)
+    """The number of this list's first item at each level that does not go on."""
+
+    def next_label(self, depth: int) -> str:
+        depth = max(0, min(depth, LEVELS - 1))
+        return self.counter.next_label(self.levels, depth, self.restarts.pop(depth, None))
+
+
+def kind_of_code(code: int) -> str:
+    """Translate the code that DOC and RTF have for a style of numbers."""
+    return _KINDS_BY_CODE.get(code, "decimal")
+
+
+def pattern_of_codes(text: str) -> str:
+    """Translate a label of DOC or RTF, in which the characters 0 to 8 stand for the levels."""
+    return text.translate({level: f"%{level + 1}" for level in range(9)})

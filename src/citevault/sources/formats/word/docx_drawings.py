@@ -1,0 +1,113 @@
+"""Read what is drawn or embedded in a DOCX file: text boxes, charts, pictures and other files."""
+
+from collections.abc import Callable
+from typing import Any
+from zipfile import ZipFile
+
+from citevault.sources.formats import archive, drawingml, rich_text, writer
+from citevault.sources.formats.drawingml import children, name
+from citevault.sources.formats.rich_text import Style
+from citevault.sources.formats.sheets import charts
+from citevault.sources.formats.word import content, embedded
+from citevault.sources.formats.word.content import Block, Written
+from citevault.sources.formats.word.story import Story
+
+# The kinds of drawing whose content is found by looking through them, as their URIs end.
+_KNOWN_GRAPHICS = (
+    *("picture", "chart", "chartex", "diagram", "wordprocessingShape", "wordprocessingGroup"),
+    *("wordprocessingCanvas", "lockedCanvas"),
+)
+
+
+class Parts:
+    """Follows a drawing's links. Each part is read once, however many drawings name it."""
+
+    def __init__(self, members: ZipFile) -> None:
+        self._members = members
+        self._unread = set(members.namelist())
+        self._links: dict[str, dict[str, archive.Relationship]] = {}
+
+    def add(
+        self,
+        part: str,
+        drawing: Any,
+        story: Story,
+        style: Style,
+        read_text_box: Callable[[Any], list[Block]],
+    ) -> None:
+        """Add a `drawing`, `pict` or `object` element to the story."""
+        if name(drawing) == "object" and drawing.find(".//{*}txbxContent") is None:
+            target = self._take(part, drawing.find("{*}OLEObject"))
+            data = self._members.read(target) if target else b""
+            story.add_equation(embedded.object_text(data), style)
+            return
+        properties = drawing.find("*/{*}docPr")
+        description = "" if properties is None else properties.get("descr", "")
+        is_floating = drawing.find("{*}anchor") is not None
+        pending = [drawing]
+        while pending:
+            element = pending.pop()
+            match name(element):
+                case _ if _is_hidden(element):
+                    story.warn(writer.NOT_CURRENT)
+                case "txbxContent":
+                    story.attach(read_text_box(element), style)
+                case "txBody":
+                    blocks = rich_text.blocks(drawingml.paragraphs(element))
+                    story.attach([Written(blocks)], style)
+                case "textpath":
+                    story.add_word_art(element.get("string", ""), style)
+                case "chart":
+                    story.attach(self._written(part, element, "id", charts.blocks), style)
+                case "relIds":
+                    blocks_of = drawingml.diagram_blocks
+                    story.attach(self._written(part, element, "dm", blocks_of), style)
+                case "pic":
+                    story.add_picture(description, style, in_line=not is_floating)
+                    description = ""
+                case "imagedata" if archive.link_id(element):
+                    shape = element.getparent()
+                    in_line = "position:absolute" not in shape.get("style", "")
+                    story.add_picture(shape.get("alt", ""), style, in_line=in_line)
+                case "contentPart" | "ink":
+                    story.add_unread("handwriting", style)
+                case "OLEObject" | "control":
+                    story.add_unread("embedded object", style)
+                case "graphicData" if not element.get("uri", "").endswith(_KNOWN_GRAPHICS):
+                    story.add_unread("drawing", style)
+                case _:
+                    pending += reversed(list(children(element)))
+
+    def inserted(self, part: str, element: Any) -> list[Block]:
+        """Read a document that Word merges into this one when it opens it."""
+        target = self._take(part, element)
+        if target is None:
+            return content.plain(writer.not_read("inserted document"))
+        return [embedded.document(target, self._members.read(target))]
+
+    def _written(
+        self, part: str, element: Any, link: str, blocks_of: Callable[[Any], list[str]]
+    ) -> list[Block]:
+        target = self._take(part, element, link)
+        if target is None:
+            return content.plain(writer.not_read("drawing"))
+        return [Written(blocks_of(archive.xml(self._members, target)))]
+
+    def _take(self, part: str, element: Any, attribute: str = "id") -> str | None:
+        """Return the name of the member that the element links to, if it is still unread."""
+        if element is None:
+            return None
+        if part not in self._links:
+            self._links[part] = archive.relationships(self._members, part)
+        link = self._links[part].get(archive.link_id(element, attribute))
+        if link is None or link.target not in self._unread:
+            return None
+        self._unread.remove(link.target)
+        return link.target
+
+
+def _is_hidden(element: Any) -> bool:
+    properties = element.find("{*}docPr")
+    if properties is not None:
+        return properties.get("hidden") in ("1", "true")
+    return "visibility:hidden" in element.get("style", "")

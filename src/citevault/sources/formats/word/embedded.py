@@ -1,0 +1,55 @@
+"""Read the files that a word processor's file has inside it."""
+
+import email
+import email.policy
+from contextvars import ContextVar
+
+from citevault.errors import CitevaultError, NotADocument
+from citevault.sources import formats
+from citevault.sources.formats import writer
+from citevault.sources.formats.types import Document, Extraction
+from citevault.sources.formats.word.content import Written
+
+# An archive can hold itself, so a document inside an inserted one is not opened.
+_is_inside = ContextVar("is_inside", default=False)
+
+
+def document(name: str, data: bytes) -> Written:
+    """Read an inserted document. One that cannot be read leaves a marker."""
+    unread = Written([writer.not_read("inserted document")])
+    if _is_inside.get():
+        return unread
+    token = _is_inside.set(True)
+    try:
+        if name.lower().endswith((".mht", ".mhtml")):
+            found = web_archive(data)
+        elif data.startswith((b"PK", b"{\\rtf")):
+            found = formats.extract(Document("inserted.docx", data))
+        elif name.lower().endswith((".htm", ".html", ".xhtml", ".txt", ".dat")):
+            is_text = name.lower().endswith(".txt")
+            found = formats.extract(Document("inserted.txt" if is_text else "inserted.html", data))
+        else:
+            return unread
+    except CitevaultError:
+        return unread
+    finally:
+        _is_inside.reset(token)
+    # The lines that its warnings name are not those of the whole, which gets its own.
+    warnings = tuple(each for each in found.warnings if not each.startswith("Not read:"))
+    if found.syntax != "markdown" or name.lower().endswith(".txt"):
+        return Written([writer.paragraph(line) for line in found.text.split("\n")], warnings)
+    return Written([found.text.strip("\n")], warnings)
+
+
+def web_archive(data: bytes) -> Extraction:
+    """Read a web page that was saved with its pictures as one MIME message."""
+    for part in email.message_from_bytes(data, policy=email.policy.default).walk():
+        page = part.get_payload(decode=True)
+        if part.get_content_type() == "text/html" and isinstance(page, bytes):
+            return formats.extract(Document("page.html", page, part.get_content_charset()))
+    raise NotADocument("It has no text.")
+
+
+def object_text(data: bytes) -> str:
+    """Return what stands in the line for an object that another program made."""
+    return writer.not_read("embedded object")
