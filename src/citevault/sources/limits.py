@@ -8,3 +8,5 @@ DOCUMENT_BYTES = 500 * MEGABYTE
 MEDIA_BYTES = 2000 * MEGABYTE
 UNPACKED_BYTES = 1000 * MEGABYTE
 """The members of a DOCX, PPTX, XLSX or EPUB file together."""
+REPEATED_CELLS = 2_000_000
+"""The filled cells that an ODS file gives only as repeats of another."""

@@ -51,8 +51,8 @@ _BUILT_IN = [
     ("html:extract", TEXT_BYTES, "html htm xhtml"),
     ("pdf:extract", DOCUMENT_BYTES, "pdf"),
     ("word_processor:extract", DOCUMENT_BYTES, "docx docm dotx"),
-    ("presentation:extract", DOCUMENT_BYTES, "pptx pptm ppsx ppsm potx ppt pps"),
-    ("spreadsheet:extract", DOCUMENT_BYTES, "xlsx xlsm xltx xltm xls"),
+    ("presentation:extract", DOCUMENT_BYTES, "pptx pptm ppsx ppsm potx ppt pps odp otp"),
+    ("spreadsheet:extract", DOCUMENT_BYTES, "xlsx xlsm xltx xltm xls ods ots"),
     ("epub:extract", DOCUMENT_BYTES, "epub"),
     ("image:extract", DOCUMENT_BYTES, "png jpg jpeg tif tiff webp bmp"),
     ("audio:extract", MEDIA_BYTES, "mp3 wav m4a aac flac ogg opus mp4 m4v mov mkv webm avi"),
@@ -67,8 +67,7 @@ _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 # Formats that are not read, each with what to save it as.
 _SAVE_AS = {
     **dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "DOCX or PDF"),
-    **dict.fromkeys([".ods", ".numbers"], "XLSX"),
-    **dict.fromkeys([".odp"], "PPTX"),
+    **dict.fromkeys([".numbers", ".xlsb"], "XLSX"),
     ".svg": "PNG",
 }
 

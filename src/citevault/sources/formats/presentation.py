@@ -1,7 +1,7 @@
 """Extract presentations. The content decides how one is read, since suffixes are often wrong."""
 
 from citevault.sources.formats import archive, ole
-from citevault.sources.formats.slides import ppt, pptx
+from citevault.sources.formats.slides import odp, ppt, pptx
 from citevault.sources.formats.types import Document, Extraction
 
 
@@ -10,4 +10,4 @@ def extract(document: Document) -> Extraction:
         with ole.opened(document.data, "PPT") as streams:
             return ppt.extract(streams)
     with archive.opened(document.data, "presentation") as members:
-        return pptx.extract(members)
+        return odp.extract(members) if "mimetype" in members.namelist() else pptx.extract(members)

@@ -149,6 +149,10 @@ def blocks(paragraphs: Iterable[Paragraph]) -> list[str]:
     return [block for block in (*written, "\n".join(items)) if block]
 
 
+def tick(is_ticked: bool, label: str = "") -> str:
+    return writer.clean(f"{'☒' if is_ticked else '☐'} {label}")
+
+
 def comment(author: str, text: str, place: str = "") -> str:
     """Write a comment. `place` says what it is attached to, as in `on "Total"`."""
     author = writer.clean(author)

@@ -2,7 +2,7 @@
 
 from citevault.errors import UnreadableFile
 from citevault.sources.formats import archive, html, ole, text
-from citevault.sources.formats.sheets import xls, xlsx
+from citevault.sources.formats.sheets import ods, xls, xlsx
 from citevault.sources.formats.types import Document, Extraction
 
 _SAVE_AGAIN = "Open it and save it as XLSX."
@@ -26,7 +26,7 @@ def extract(document: Document) -> Extraction:
         names = members.namelist()
         if "xl/workbook.bin" in names:
             raise UnreadableFile("It is a binary workbook (XLSB), which is not read.", _SAVE_AGAIN)
-        return xlsx.extract(members)
+        return ods.extract(members) if "mimetype" in names else xlsx.extract(members)
 
 
 def _is_delimited(head: bytes) -> bool:

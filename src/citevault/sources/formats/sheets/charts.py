@@ -7,8 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from citevault.sources.formats import writer
-from citevault.sources.formats.sheets import opendocument_formats
+from citevault.sources.formats import drawingml, rich_text, writer
+from citevault.sources.formats.opendocument.package import Styles, attributes
+from citevault.sources.formats.sheets import opendocument_chart_data, opendocument_formats
 from citevault.sources.formats.sheets.values import number_text
 
 Points = dict[int, str]
@@ -24,6 +25,8 @@ class Series:
     name: str = ""
     categories: Points = field(default_factory=dict)
     values: Points = field(default_factory=dict)
+    sizes: Points = field(default_factory=dict)
+    """Those of its bubbles."""
 
 
 @dataclass
@@ -36,7 +39,7 @@ class Chart:
 def write(chart: Chart) -> list[str]:
     tables: list[dict[int, dict[int, str]]] = []
     previous = None
-    for column, series in enumerate(chart.series, start=1):
+    for number, series in enumerate(chart.series, start=1):
         if not series.values:
             continue
         if series.categories != previous:  # in a scatter chart, each series has its own x values
@@ -44,9 +47,11 @@ def write(chart: Chart) -> list[str]:
             tables.append({at: {0: text} for at, text in first_column.items()})
             previous = series.categories
         rows = tables[-1]
-        rows[_HEADER_ROW][column] = series.name or f"Series {column}"
-        for at, value in series.values.items():
-            rows.setdefault(at, {})[column] = value
+        name = writer.clean(series.name) or f"Series {number}"
+        for header, points in ((name, series.values), (f"{name} size", series.sizes)):
+            column = len(rows[_HEADER_ROW])
+            for at, text in (points | {_HEADER_ROW: header} if points else {}).items():
+                rows.setdefault(at, {})[column] = text
     data = [block for rows in tables for block in writer.table(rows[at] for at in sorted(rows))]
     caption = f"Chart: {writer.clean(chart.title) or 'untitled'}"
     if axes := [title for title in map(writer.clean, chart.axis_titles) if title]:
@@ -61,8 +66,10 @@ def blocks(root: Any, lookup: Lookup | None = None) -> list[str]:
             name=_name(each.find("{*}tx"), lookup),
             categories=_points(_child(each, "cat", "xVal"), lookup),
             values=_points(_child(each, "val", "yVal"), lookup),
+            sizes=_points(_child(each, "bubbleSize"), lookup),
         )
         for each in root.iter("{*}ser")
+        if not each.getparent().tag.endswith("Series")  # one that was filtered out is not drawn
     ]
     series += [_newer_series(root, each) for each in root.iter("{*}series")]
     axis_titles = root.iterfind("{*}chart/{*}plotArea/*/{*}title/{*}tx")
@@ -82,7 +89,11 @@ def _name(element: Any, lookup: Lookup | None) -> str:
     """Return a title or a series' name, which is either typed or taken from cells."""
     if element is None:
         return ""
-    lines = ["".join(line.itertext("{*}t", with_tail=False)) for line in element.iter("{*}p")]
+    lines = [
+        rich_text.line(paragraph.runs)
+        for body in element.iterfind("{*}rich")
+        for paragraph in drawingml.paragraphs(body)
+    ]
     lines = lines or [value.text or "" for value in element.iter("{*}v")]
     return " ".join(lines or _points(element, lookup).values())
 
@@ -123,43 +134,50 @@ def _newer_series(root: Any, element: Any) -> Series:
 
 def opendocument_blocks(root: Any) -> list[str]:
     """Write the `content.xml` of a chart object, from the table of its data that it keeps."""
-    rows = [row.findall("{*}table-cell") for row in root.iter("{*}table-row")]
-    header, *body = rows or [[]]
-    number_format = _opendocument_format(root)
-    categories = {at: _opendocument_text(row[0]) for at, row in enumerate(body) if row}
-    series = [Series(_opendocument_text(cell), categories) for cell in header[1:]]
-    for at, row in enumerate(body):
-        for each, cell in zip(series, row[1:], strict=False):
-            text = _opendocument_text(cell)
-            if text.lower() != "nan":
-                each.values[at] = _number(text, number_format)
+    data = opendocument_chart_data.Table(root)
+    addresses = [attributes(each).get("cell-range-address") for each in root.iter("{*}categories")]
+    categories = data.points(next(iter(addresses), None))
+    if code := _axis_format(root, "x"):
+        categories = {at: _number(text, code) for at, text in categories.items()}
+    # An axis rounds its labels, so only its unit applies to the data.
+    number_format = "0.##%" if "%" in _axis_format(root, "y") else "General"
+    all_series: list[Series] = []
+    for element in root.iter("{*}series"):
+        settings = attributes(element)
+        address = settings.get("values-cell-range-address")
+        name = " ".join(data.points(settings.get("label-cell-address")).values())
+        series = Series(name or data.name(address), categories, values=data.points(address))
+        domains = [
+            data.points(attributes(each).get("cell-range-address"))
+            for each in element.iterfind("{*}domain")
+        ]
+        if len(domains) == 2:  # bubbles
+            series.sizes = series.values
+            series.values, series.categories = domains
+        elif domains:
+            series.categories = domains[0]
+        elif all_series and settings.get("class", "").endswith("scatter"):
+            series.categories = all_series[0].categories
+        series.values = {at: _number(text, number_format) for at, text in series.values.items()}
+        all_series.append(series)
     titles = [*root.iterfind(".//{*}chart/{*}title"), *root.iterfind(".//{*}chart/{*}subtitle")]
     chart = Chart(
-        title=" ".join(map(_opendocument_text, titles)),
-        axis_titles=[_opendocument_text(title) for title in root.iterfind(".//{*}axis/{*}title")],
-        series=series,
+        title=" ".join(map(opendocument_chart_data.text, titles)),
+        axis_titles=list(map(opendocument_chart_data.text, root.iterfind(".//{*}axis/{*}title"))),
+        series=all_series,
     )
     return write(chart)
 
 
-def _opendocument_text(element: Any) -> str:
-    return " ".join("".join(line.itertext()) for line in element.iter("{*}p"))
-
-
-def _opendocument_format(root: Any) -> str:
-    """Return the number format of the axis of values, if there is just one such axis."""
-    names = root.xpath(
-        "//*[local-name()='axis'][@*[local-name()='dimension']='y']/@*[local-name()='style-name']"
-    )
-    if len(names) != 1:
-        return "General"
-    data_style = root.xpath(
-        "string(//*[@*[local-name()='name']=$name]/@*[local-name()='data-style-name'])",
-        name=str(names[0]),
-    )
-    code = opendocument_formats.codes([root]).get(data_style, "")
-    # An axis rounds its labels, so only its unit applies to the data.
-    return "0.##%" if "%" in code else "General"
+def _axis_format(root: Any, dimension: str) -> str:
+    """Return the number format of an OpenDocument chart's axis, if it has just one such axis."""
+    axes = [
+        each for each in map(attributes, root.iter("{*}axis")) if each.get("dimension") == dimension
+    ]
+    if len(axes) != 1:
+        return ""
+    style = Styles([root]).properties("chart", axes[0].get("style-name", ""))
+    return opendocument_formats.codes([root]).get(style.get("data-style-name", ""), "")
 
 
 def _number(text: str, number_format: str) -> str:

@@ -9,11 +9,13 @@ _CELL = r"\$?([A-Z]{1,3})\$?(\d{1,7})"
 _AREA = re.compile(f"{_CELL}(?::{_CELL})?")
 _MARGIN_CODE = re.compile(r'(&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&\d+|&.)')
 
-# The number formats that a file refers to by their id alone. Some depend on the reader's locale:
-# the currencies (5 to 8, 42, 44) have no sign here, and the East Asian dates keep only their parts.
+# The number formats that a file refers to by their id alone. Excel spells out a file's own
+# currency, so only libraries use the ids of those, and they mean dollars.
 BUILT_IN_FORMATS = {
-    **dict.fromkeys([1, 3, 5, 6, 37, 38], "0"),
-    **dict.fromkeys([2, 4, 7, 8, 39, 40], "0.00"),
+    **dict.fromkeys([1, 3, 37, 38], "0"),
+    **dict.fromkeys([5, 6], "$0"),
+    **dict.fromkeys([7, 8], "$0.00"),
+    **dict.fromkeys([2, 4, 39, 40], "0.00"),
     9: "0%",
     10: "0.00%",
     11: "0.00E+00",
@@ -25,8 +27,10 @@ BUILT_IN_FORMATS = {
     **dict.fromkeys([18, 20, 32, 34], "h:mm"),
     **dict.fromkeys([19, 21, 33, 35], "h:mm:ss"),
     22: "yyyy-mm-dd h:mm",
-    **dict.fromkeys([41, 42], '0;-0;"-"'),
-    **dict.fromkeys([43, 44], '0.00;-0.00;"-"'),
+    41: '0;-0;"-"',
+    42: '$0;-$0;"-"',
+    43: '0.00;-0.00;"-"',
+    44: '$0.00;-$0.00;"-"',
     45: "mm:ss",
     46: "[h]:mm:ss",
     47: "mm:ss.0",

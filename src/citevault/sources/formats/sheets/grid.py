@@ -21,8 +21,8 @@ _TYPED_NUMBER = re.compile(r"[-+(]?[$€£]?\d[\d.,' ]*[%)]?")
 _UNCALCULATED = writer.not_read("formula with no saved result")
 _CALCULATE = "To read its formulas, open the workbook in a spreadsheet program and save it."
 _LONGEST_ANCHOR = 60
-_PAGE_NUMBER = re.compile(r"(?:\bpage|\bp\.)? *\0(?: *(?:\w+|/) *\0)?", re.IGNORECASE)
-PAGE_FIELD = "\0"
+_PAGE_NUMBER = re.compile(r"(?:\bpage|\bp\.)? *\ufffc(?: *(?:\w+|/) *\ufffc)?", re.IGNORECASE)
+PAGE_FIELD = "\ufffc"
 """Stands for the page number or page count in the text of a header or footer."""
 
 
@@ -124,10 +124,6 @@ class Sheet:
 
     def shows(self, row: int, column: int) -> bool:
         return row not in self.hidden_rows and column not in self.hidden_columns
-
-
-def tick(is_ticked: bool, label: str = "") -> str:
-    return writer.clean(f"{'☒' if is_ticked else '☐'} {label}")
 
 
 def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:

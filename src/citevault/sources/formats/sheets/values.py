@@ -62,7 +62,7 @@ def number_text(value: float, number_format: str, *, from_1904: bool = False) ->
     text = _unsigned(number, section.tokens).strip()
     if not any(map(str.isdigit, text)):
         return text
-    if value >= 0:
+    if value >= 0 or (section is sections[0] and not re.search("[1-9]", text)):  # never -0.0
         return section.currency + text
     if section is not sections[0] and section.words != sections[0].words:
         return section.currency + text  # words such as "overdrawn" stand for the sign

@@ -45,7 +45,7 @@ def _code(book: Any, key: int) -> str:
     # For an id that the file does not define, xlrd supplies the format of the United States.
     if code and code != xlrd.formatting.std_format_strings.get(key):
         return str(code)
-    return excel.BUILT_IN_FORMATS.get(key, "General")
+    return excel.BUILT_IN_FORMATS.get(key, "General").replace("$", "")  # it depends on the locale
 
 
 def _sheet(source: Any, formats: list[tuple[str, Style]], fonts: list[Style]) -> Sheet:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from citevault.sources.formats import writer
+from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.rich_text import Paragraph, Run
-from citevault.sources.formats.sheets import charts, excel, grid
+from citevault.sources.formats.sheets import charts, excel
 from citevault.sources.formats.sheets.grid import Area, Control, Sheet
 
 _BOF, _EOF, _CONTINUE = 0x0809, 0x000A, 0x003C
@@ -137,7 +137,7 @@ class _Reader:
             sheet.drawings.append(writer.not_read("embedded object"))
         elif kind in (_CHECK_BOX, _OPTION):
             is_ticked = parts.get(_CHECKED, b"")[:1] == b"\1"
-            _place(sheet, drawing, grid.tick(is_ticked, text))
+            _place(sheet, drawing, rich_text.tick(is_ticked, text))
         elif kind in (_LIST, _DROP_DOWN) and not flags & _IS_FILTER_BUTTON:
             if choice := self._choice(sheet, parts.get(_CHOICES, b"")):
                 _place(sheet, drawing, choice)

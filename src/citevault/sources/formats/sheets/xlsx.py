@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, drawingml, writer
+from citevault.sources.formats import archive, drawingml, rich_text, writer
 from citevault.sources.formats.rich_text import Position, Run, Style
 from citevault.sources.formats.sheets import dates, excel, grid, xlsx_drawings
 from citevault.sources.formats.sheets.grid import Sheet
@@ -175,7 +175,7 @@ class _SheetReader:
         elif kind == "s":
             self._text(column, self.book.strings[int(value)], look)
         elif kind == "b" and look.is_check_box:
-            sheet.put_value(row, column, grid.tick(value in _TRUE), look.style)
+            sheet.put_value(row, column, rich_text.tick(value in _TRUE), look.style)
         elif kind == "b":
             sheet.put_value(row, column, str(value in _TRUE).upper(), look.style)
         elif kind == "d":

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from citevault.sources.formats import archive, drawingml, writer
-from citevault.sources.formats.sheets import charts, excel, grid
+from citevault.sources.formats import archive, drawingml, rich_text, writer
+from citevault.sources.formats.sheets import charts, excel
 from citevault.sources.formats.sheets.grid import Comment, Control, Sheet
 
 _EMBEDDED = ("oleObject", "package", "control")
@@ -137,7 +137,7 @@ class _Reader:
         label = " ".join("".join(box.itertext()) for box in boxes)
         match control.get("ObjectType"):
             case "Checkbox" | "Radio":
-                return grid.tick(control.findtext("{*}Checked", "").strip() == "1", label)
+                return rich_text.tick(control.findtext("{*}Checked", "").strip() == "1", label)
             case "Drop" | "List" if chosen := int(control.findtext("{*}Sel") or 0):
                 choices = self._lookup(control.findtext("{*}FmlaRange", "").strip())
                 return choices.get(chosen - 1) or writer.not_read("choice in a list")

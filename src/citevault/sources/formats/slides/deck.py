@@ -55,7 +55,7 @@ def write(slides: Sequence[Slide], *, title: str | None = None) -> Extraction:
         margins_written.update(margins)
         title_shape, heading = _title(slide)
         blocks = [
-            *_blocks(shape for shape in slide.shapes if shape is not title_shape),
+            *shape_blocks(shape for shape in slide.shapes if shape is not title_shape),
             *margins,
             *(f"Speaker notes: {note}" for note in _lines(slide.notes)),
             *(rich_text.comment(author, text) for author, text in slide.comments),
@@ -97,13 +97,18 @@ def _margins(slide: Slide) -> list[str]:
     return list(dict.fromkeys(margins))
 
 
-def _blocks(shapes: Iterable[Shape]) -> list[str]:
+def shape_blocks(shapes: Iterable[Shape]) -> list[str]:
     """Return the blocks of these shapes, in reading order."""
     placed = []
     for shape in shapes:
         if shape.hidden or shape.role in ("header", "footer"):
             continue
-        blocks = [*_paragraphs(shape), *_table(shape.table), *shape.blocks, *_blocks(shape.members)]
+        blocks = [
+            *_paragraphs(shape),
+            *_table(shape.table),
+            *shape.blocks,
+            *shape_blocks(shape.members),
+        ]
         if any(blocks):
             placed.append(order.Placed(shape.box, [block for block in blocks if block]))
     return [block for each in order.reading_order(placed) for block in each.blocks]
@@ -141,9 +146,14 @@ def _table(cells: Sequence[TableCell]) -> list[str]:
 
 
 def _leaves_out(slide: Slide) -> bool:
-    if slide.hidden or rich_text.leaves_out(slide.notes):
-        return True
-    for shape in _all(slide.shapes):
+    return slide.hidden or rich_text.leaves_out(slide.notes) or shapes_leave_out(slide.shapes)
+
+
+def shapes_leave_out(shapes: Iterable[Shape]) -> bool:
+    """Whether the shapes have struck-out or hidden content."""
+    for shape in _all(shapes):
+        if shape.hidden and any(shape.blocks):
+            return True
         if shape.hidden and any(_text(_all_paragraphs(each)) for each in _all([shape])):
             return True
         if rich_text.leaves_out(_all_paragraphs(shape)):

@@ -1,0 +1,133 @@
+"""Open an OpenDocument package, and look up its styles."""
+
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+from zipfile import ZipFile
+
+from citevault.sources.formats import archive, ole
+from citevault.sources.formats.rich_text import Position, Style
+
+CONTENT = "content.xml"
+_MOST_PARENTS = 30  # styles could name each other as parents without end
+
+
+def attributes(element: Any) -> dict[str, str]:
+    """Return attributes by their names without namespaces, which differ between versions."""
+    return {key.rpartition("}")[2]: value for key, value in element.items()}
+
+
+class Package:
+    def __init__(self, members: ZipFile) -> None:
+        self.members = members
+        if any(root.find(".//{*}encryption-data") is not None for root in self._manifest()):
+            raise ole.encrypted()
+        shared = self._optional("styles.xml")
+        self.style_roots = [*shared, *self._own_styles()]
+        self.master_pages = {
+            attributes(page).get("name"): page
+            for root in shared
+            for page in root.iterfind("{*}master-styles/{*}master-page")
+        }
+        # The content and the master pages each have automatic styles, whose names may clash.
+        self.styles = Styles(self.style_roots)
+        self.master_styles = Styles(shared)
+
+    @property
+    def title(self) -> str | None:
+        titles = (root.findtext("{*}meta/{*}title") for root in self._optional("meta.xml"))
+        return next(titles, None)
+
+    def embedded(self, link: str) -> Any:
+        """Return the content of an embedded chart, formula or document, or None."""
+        return next(iter(self._optional(f"{link.removeprefix('./').rstrip('/')}/{CONTENT}")), None)
+
+    def _manifest(self) -> list[Any]:
+        return self._optional("META-INF/manifest.xml")
+
+    def _optional(self, name: str) -> list[Any]:
+        try:
+            self.members.getinfo(name)
+        except KeyError:
+            return []
+        return [archive.xml(self.members, name)]
+
+    def _own_styles(self) -> list[Any]:
+        """Read only the start of the content, since a spreadsheet's body may be very large."""
+        roots = []
+        for element in archive.elements(
+            self.members, CONTENT, "font-face-decls", "automatic-styles"
+        ):
+            roots.append(deepcopy(element))
+            if element.tag.endswith("automatic-styles"):
+                break
+        return roots
+
+
+class Styles:
+    def __init__(self, roots: list[Any]) -> None:
+        self._styles: dict[tuple[str, str], Any] = {}
+        self._fonts: dict[str, str] = {}
+        self._properties: dict[tuple[str, str], dict[str, str]] = {}
+        for root in roots:
+            for element in root.iter("{*}style", "{*}list-style", "{*}font-face"):
+                settings = attributes(element)
+                name = settings.get("name", "")
+                if element.tag.endswith("font-face"):
+                    self._fonts[name] = settings.get("font-family", name)
+                else:
+                    self._styles[settings.get("family", "list"), name] = element
+
+    def properties(self, family: str, name: str) -> dict[str, str]:
+        """Return all that a style sets, itself or through its parents."""
+        if (family, name) not in self._properties:
+            found: dict[str, str] = {}
+            for style in reversed(self._lineage(family, name)):
+                found |= attributes(style)
+                for group in style.iterchildren("{*}*"):
+                    found |= self._with_font(attributes(group))
+            self._properties[family, name] = found
+        return self._properties[family, name]
+
+    def text_style(self, family: str, name: str, around: Style) -> Style:
+        """Apply a style to that of the text around it."""
+        settings = self.properties(family, name)
+        style = around
+        if "font-family" in settings:
+            style = replace(style, font=settings["font-family"].strip("'\""))
+        if weight := settings.get("font-weight"):
+            style = replace(style, bold=weight in ("bold", "600", "700", "800", "900"))
+        line = [settings.get(f"text-line-through-{part}") for part in ("style", "type")]
+        if any(line):
+            style = replace(style, struck="none" not in line)
+        if settings.get("display") == "none":
+            style = replace(style, hidden=True)
+        if height := settings.get("text-position", "").split():
+            style = replace(style, position=_position(height[0]))
+        return style
+
+    def list_style(self, name: str) -> Any:
+        return self._styles.get(("list", name))
+
+    def default_list_style(self, family: str, name: str) -> Any:
+        """Return the list style that a shape's style gives to lists that name none."""
+        found = (style.find("{*}*/{*}list-style") for style in self._lineage(family, name))
+        return next((each for each in found if each is not None), None)
+
+    def _lineage(self, family: str, name: str) -> list[Any]:
+        styles: list[Any] = []
+        while (family, name) in self._styles and len(styles) < _MOST_PARENTS:
+            styles.append(self._styles[family, name])
+            name = attributes(styles[-1]).get("parent-style-name", "")
+        return styles
+
+    def _with_font(self, settings: dict[str, str]) -> dict[str, str]:
+        if name := settings.get("font-name"):
+            return settings | {"font-family": self._fonts.get(name, name)}
+        return settings
+
+
+def _position(height: str) -> Position:
+    if height == "sub" or height.startswith("-"):
+        return "lowered"
+    return "raised" if height.strip("0.%") else "normal"

@@ -1,0 +1,182 @@
+"""Read the shapes on an OpenDocument slide or sheet: text, tables, objects and controls."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from citevault.sources.formats import drawingml, equations, rich_text, writer
+from citevault.sources.formats.opendocument import paragraphs
+from citevault.sources.formats.opendocument.package import Package, Styles, attributes
+from citevault.sources.formats.rich_text import Paragraph, Run, Style
+from citevault.sources.formats.sheets import charts
+from citevault.sources.formats.slides.deck import Role, Shape, TableCell
+from citevault.sources.formats.slides.order import Box
+
+_ROLES: dict[str, Role] = {
+    "title": "title",
+    "outline": "body",
+    "header": "header",
+    "footer": "footer",
+    "date-time": "footer",
+}
+_SHAPE_TAGS = (
+    "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}*",
+    "{urn:oasis:names:tc:opendocument:xmlns:dr3d:1.0}*",
+)
+_LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
+_POINTS_IN = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
+_MOST_REPEATS = 75  # a table on a slide has no more rows or columns
+
+
+@dataclass(frozen=True)
+class Reader:
+    package: Package
+    styles: Styles
+    controls: Mapping[str, str] = field(default_factory=dict)
+    """As `control_texts` returns them."""
+
+    def read(self, parent: Any) -> list[Shape]:
+        return [
+            self.shape(element)
+            for element in parent.iterchildren(*_SHAPE_TAGS)
+            if attributes(element).get("placeholder") != "true"  # it only invites typing
+            and attributes(element).get("class") not in ("page-number", "page")
+        ]
+
+    def shape(self, element: Any) -> Shape:
+        settings = attributes(element)
+        shape = Shape(
+            box=_box(settings),
+            role=_ROLES.get(settings.get("class", ""), "text"),
+            hidden=settings.get("display") == "none",
+        )
+        match drawingml.name(element):
+            case "g" | "a":
+                shape.members = self.read(element)
+                shape.box = _around([member.box for member in shape.members if member.box])
+            case "frame":
+                self._fill_frame(shape, element)
+            case "control":
+                text = self.controls.get(settings.get("control", ""), writer.not_read("control"))
+                shape.paragraphs = [Paragraph([Run(text)])]
+            case _:
+                shape.paragraphs = self._text_reader(element).read(element)
+        return shape
+
+    def _text_reader(self, element: Any) -> paragraphs.Reader:
+        names = ((key, value) for key, value in element.items() if key.endswith("}style-name"))
+        key, name = next(names, ("", ""))
+        family = "presentation" if ":presentation:" in key else "graphic"
+        return paragraphs.Reader(
+            styles=self.styles,
+            style=self.styles.text_style(family, name, Style()),
+            list_style=self.styles.default_list_style(family, name),
+            fields={"page-number": "", "page-count": ""},
+        )
+
+    def _fill_frame(self, shape: Shape, frame: Any) -> None:
+        # Only the first child is shown. The others are pictures of it, for simpler programs.
+        content = frame.find("{*}*")
+        match "title" if content is None else drawingml.name(content):
+            case "text-box":
+                shape.paragraphs = self._text_reader(frame).read(content)
+            case "image":
+                shape.paragraphs = self._text_reader(frame).read(content)
+                description = frame.findtext("{*}desc") or frame.findtext("{*}title", "")
+                shape.blocks.append(writer.picture(description))
+            case "table":
+                shape.table = list(self._table(content))
+            case "object":
+                shape.blocks += self._object(attributes(content).get("href", ""))
+            case "plugin":
+                shape.blocks.append(writer.not_read("recording"))
+            case "title" | "desc":
+                pass
+            case _:
+                shape.blocks.append(writer.not_read("embedded object"))
+
+    def _object(self, link: str) -> list[str]:
+        root = self.package.embedded(link)
+        if root is not None and drawingml.name(root) == "math":
+            return [writer.paragraph(equations.from_mathml(root))]
+        if root is not None and root.find("{*}body/{*}chart") is not None:
+            return charts.opendocument_blocks(root)
+        return [writer.not_read("embedded object")]
+
+    def _table(self, table: Any) -> Iterator[TableCell]:
+        for row, line in enumerate(_repeated(table.iter("{*}table-row"), "rows")):
+            cells = line.iterchildren("{*}table-cell", "{*}covered-table-cell")
+            for column, cell in enumerate(_repeated(cells, "columns")):
+                settings = attributes(cell)
+                name = settings.get("style-name") or attributes(line).get("default-cell-style-name")
+                style = self.styles.text_style("table-cell", name or "", Style())
+                is_covered = drawingml.name(cell) != "table-cell"
+                yield TableCell(
+                    row=row,
+                    column=column,
+                    paragraphs=[]
+                    if is_covered
+                    else paragraphs.Reader(self.styles, style).read(cell),
+                    height=int(settings.get("number-rows-spanned", 1)),
+                    width=int(settings.get("number-columns-spanned", 1)),
+                )
+
+
+def control_texts(page: Any) -> dict[str, str]:
+    """Return what each form control of a slide or sheet shows, by its id."""
+    return {
+        settings["id"]: _control_text(control, settings)
+        for control in page.iterfind("{*}forms//{*}*")
+        if "id" in (settings := attributes(control))
+    }
+
+
+def _control_text(control: Any, settings: Mapping[str, str]) -> str:
+    label = settings.get("label", "")
+    match drawingml.name(control):
+        case "checkbox":
+            return rich_text.tick(settings.get("current-state") == "checked", label)
+        case "radio":
+            return rich_text.tick(settings.get("current-selected") == "true", label)
+        case "fixed-text" | "frame":
+            return label
+        case "button" | "value-range":
+            return ""
+        case "listbox":
+            options = map(attributes, control.iterfind("{*}option"))
+            chosen = [each.get("label", "") for each in options if each.get("current-selected")]
+            return ", ".join(chosen) or writer.not_read("choice in a list")
+        case "text" | "textarea" | "combobox" | "formatted-text" | "number" | "date" | "time":
+            return settings.get("current-value", "")
+    return writer.not_read("control")
+
+
+def _repeated(elements: Iterator[Any], what: str) -> Iterator[Any]:
+    for element in elements:
+        count = int(attributes(element).get(f"number-{what}-repeated", 1))
+        yield from [element] * min(count, _MOST_REPEATS)
+
+
+def _lengths(text: str) -> list[float]:
+    return [float(number) * _POINTS_IN[unit] for number, unit in _LENGTH.findall(text)]
+
+
+def _box(settings: Mapping[str, str]) -> Box | None:
+    # A shape that is turned has its place in its transform.
+    corner = _lengths(f"{settings.get('x')} {settings.get('y')} {settings.get('transform')}")[:2]
+    size = _lengths(f"{settings.get('width')} {settings.get('height')}")
+    return Box(*corner, *size) if len(corner) == len(size) == 2 else None
+
+
+def _around(boxes: list[Box]) -> Box | None:
+    if not boxes:
+        return None
+    left = min(box.left for box in boxes)
+    top = min(box.top for box in boxes)
+    return Box(
+        left=left,
+        top=top,
+        width=max(box.left + box.width for box in boxes) - left,
+        height=max(box.top + box.height for box in boxes) - top,
+    )

@@ -1,0 +1,197 @@
+"""Read the cells of an OpenDocument spreadsheet, and what lies over them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from zipfile import ZipFile
+
+from citevault.errors import TooLarge
+from citevault.sources import limits
+from citevault.sources.formats import archive, drawingml, rich_text
+from citevault.sources.formats.opendocument import paragraphs, shapes
+from citevault.sources.formats.opendocument.package import CONTENT, Package, attributes
+from citevault.sources.formats.rich_text import Run, Style
+from citevault.sources.formats.sheets import dates, excel, grid, opendocument_formats
+from citevault.sources.formats.sheets.grid import Area, Comment, Control, Sheet
+from citevault.sources.formats.slides import deck
+from citevault.sources.formats.types import Extraction
+
+_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
+# The date of printing and the names of the file and sheet are not what the author wrote.
+_MARGIN_FIELDS = {
+    **dict.fromkeys(["page-number", "page-count"], grid.PAGE_FIELD),
+    **dict.fromkeys(["date", "time", "sheet-name", "title", "file-name"], ""),
+}
+_PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
+_LONGEST_HIDDEN_GAP = 1000  # people hide the million empty rows below their data too
+
+
+def extract(members: ZipFile) -> Extraction:
+    book = _Book(Package(members))
+    sheets = []
+    reader = None
+    for element in archive.elements(members, CONTENT, "table-column", "table-row", "table"):
+        is_table = element.tag.endswith("table")
+        table = element if is_table else next(element.iterancestors("{*}table"))
+        if not table.getparent().tag.endswith("spreadsheet"):  # such as a copy of linked data
+            continue
+        reader = reader or _SheetReader(book, table)
+        if is_table:
+            sheets.append(reader.sheet)
+            reader = None
+        elif element.tag.endswith("row"):
+            reader.read_row(element)
+        else:
+            reader.read_column(element)
+    if not sheets:
+        raise ValueError("it has no sheets")
+    return grid.write(sheets, title=book.package.title)
+
+
+class _Book:
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self._codes = opendocument_formats.codes(package.style_roots)
+        self._looks: dict[str, tuple[str | None, Style]] = {}
+        self._copies = 0
+
+    def look(self, name: str) -> tuple[str | None, Style]:
+        """Return the number format of a cell style, if it has one, and the style of its text."""
+        if name not in self._looks:
+            styles = self.package.styles
+            data_style = styles.properties("table-cell", name).get("data-style-name", "")
+            style = styles.text_style("table-cell", name, Style())
+            self._looks[name] = (self._codes.get(data_style), style)
+        return self._looks[name]
+
+    def count_copies(self, count: int) -> None:
+        """A few bytes can ask for one cell to be repeated over the whole sheet."""
+        self._copies += count
+        if self._copies > limits.REPEATED_CELLS:
+            raise TooLarge(
+                f"It repeats values in more cells than the limit of {limits.REPEATED_CELLS:,}.",
+                "Clear the cells that were filled by accident, or split it.",
+            )
+
+
+class _SheetReader:
+    def __init__(self, book: _Book, table: Any) -> None:
+        self.book = book
+        package = book.package
+        settings = attributes(table)
+        look = package.styles.properties("table", settings.get("style-name", ""))
+        self.sheet = Sheet(name=settings.get("name", ""), hidden=look.get("display") == "false")
+        self.shapes = shapes.Reader(package, package.styles, shapes.control_texts(table))
+        self.row = 0
+        self.column_styles: list[str] = []
+        for group in table.iterfind("{*}shapes"):
+            self._add_shapes(self.shapes.read(group))
+        master = package.master_pages.get(look.get("master-page-name"))
+        for margin in () if master is None else master.iterchildren("{*}*"):
+            self._add_margin(margin)
+
+    def _add_margin(self, margin: Any) -> None:
+        label = drawingml.name(margin).partition("-")[0].capitalize()
+        if label in ("Header", "Footer") and attributes(margin).get("display") != "false":
+            reader = paragraphs.Reader(self.book.package.master_styles, fields=_MARGIN_FIELDS)
+            parts = []
+            for region in (margin, *margin.iterchildren("{*}*")):
+                texts = reader.read(region)
+                self.sheet.left_out |= rich_text.leaves_out(texts)
+                parts.append(rich_text.line(rich_text.joined(texts)))
+            self.sheet.add_margin(label, parts)
+
+    def _add_shapes(self, found: list[deck.Shape]) -> None:
+        self.sheet.drawings += deck.shape_blocks(found)
+        self.sheet.left_out |= deck.shapes_leave_out(found)
+
+    def read_column(self, element: Any) -> None:
+        settings = attributes(element)
+        first = len(self.column_styles)
+        count = min(int(settings.get("number-columns-repeated", 1)), excel.MOST_COLUMNS - first)
+        self.column_styles += [settings.get("default-cell-style-name", "Default")] * count
+        if _is_hidden(element, settings):
+            self.sheet.hidden_columns.update(range(first, first + count))
+
+    def read_row(self, element: Any) -> None:
+        settings = attributes(element)
+        count = int(settings.get("number-rows-repeated", 1))
+        column = 0
+        for cell in element.iterchildren("{*}table-cell", "{*}covered-table-cell"):
+            cell_settings = attributes(cell)
+            repeats = int(cell_settings.get("number-columns-repeated", 1))
+            if len(cell) or "value-type" in cell_settings or "formula" in cell_settings:
+                self.book.count_copies(max(count * repeats - 1, 0))
+                for at in range(column, column + repeats):
+                    self._cell(cell, cell_settings, at, settings.get("default-cell-style-name"))
+                self._over_cell(cell, column)
+            column += repeats
+        rows = range(self.row, self.row + count)
+        cells = self.sheet.cells.get(self.row)
+        if cells:
+            self.sheet.cells.update((row, dict(cells)) for row in rows[1:])
+        if _is_hidden(element, settings):
+            self.sheet.hidden_rows.update(rows if cells else rows[:_LONGEST_HIDDEN_GAP])
+        self.row += count
+
+    def _cell(
+        self, cell: Any, settings: Mapping[str, str], column: int, row_style: str | None
+    ) -> None:
+        sheet, row = self.sheet, self.row
+        column_style = self.column_styles[column] if column < len(self.column_styles) else ""
+        code, style = self.book.look(settings.get("style-name") or row_style or column_style)
+        height = int(settings.get("number-rows-spanned", 1))
+        width = int(settings.get("number-columns-spanned", 1))
+        if height > 1 or width > 1:
+            sheet.merged.append(Area(row, column, row + height - 1, column + width - 1))
+        kind = settings.get("value-type")
+        number = _number(settings) if kind not in ("error", "string") else None
+        if number is not None and code:
+            sheet.put_number(row, column, number, code, style)
+            return
+        runs = rich_text.joined(paragraphs.Reader(self.book.package.styles, style).read(cell))
+        shown = rich_text.line(runs)
+        if number is not None and kind == "date":
+            code = "yyyy-mm-dd h:mm:ss" if number % 1 else "yyyy-mm-dd"
+            sheet.put_number(row, column, number, code, style)
+        elif number is not None and (not runs or (kind == "float" and not shown.isalpha())):
+            sheet.put_number(row, column, number, "General", style)
+        elif number is not None or kind == "boolean":
+            text = shown or settings.get("boolean-value", "").upper() or cell.findtext("{*}p", "")
+            sheet.put_value(row, column, text, style)
+        elif runs or "string-value" in settings:
+            # The paragraphs already have any words that the number format adds.
+            runs = runs or [Run(settings["string-value"], style)]
+            sheet.put_text(row, column, runs, "General", style.bold)
+        elif "formula" in settings and kind is None:
+            sheet.put_uncalculated(row, column)
+
+    def _over_cell(self, cell: Any, column: int) -> None:
+        if len(cell) == 1 and cell[0].tag == _PARAGRAPH:  # as nearly all are
+            return
+        for annotation in cell.iterfind("{*}annotation"):
+            author, text = paragraphs.comment(annotation, self.book.package.styles)
+            self.sheet.comments.append(Comment(self.row, column, author, text))
+        for control in cell.findall("{*}control"):
+            if text := " ".join(deck.shape_blocks([self.shapes.shape(control)])):
+                self.sheet.controls.append(Control(self.row, column, text))
+            cell.remove(control)
+        self._add_shapes(self.shapes.read(cell))
+
+
+def _is_hidden(element: Any, settings: Mapping[str, str]) -> bool:
+    groups = element.iterancestors("{*}table-row-group", "{*}table-column-group")
+    return settings.get("visibility") == "collapse" and next(groups, None) is None
+
+
+def _number(settings: Mapping[str, str]) -> float | None:
+    """Return a cell's number. That of a date or a time counts days."""
+    if "value" in settings:
+        return float(settings["value"])
+    if "date-value" in settings:
+        return dates.days(settings["date-value"])
+    if duration := _DURATION.fullmatch(settings.get("time-value", "")):
+        days, hours, minutes, seconds = (float(part or 0) for part in duration.groups()[1:])
+        total = days + hours / 24 + minutes / 1440 + seconds / 86400
+        return -total if duration[1] else total
+    return None
