@@ -22,7 +22,7 @@ class Reader:
     """Texts for fields such as `page-number`, in place of what they last showed."""
 
     def read(self, parent: Any, level: int = 0) -> list[Paragraph]:
-        found = []
+        found: list[Paragraph] = []
         for child in parent.iterchildren("{*}p", "{*}h", "{*}list"):
             if child.tag.endswith("list"):
                 found += self._list(child, level)
@@ -53,16 +53,16 @@ class Reader:
     def _runs(self, element: Any, style: Style) -> Iterator[Run]:
         yield Run(element.text or "", style)
         for child in element:
-            name = drawingml.name(child) if isinstance(child.tag, str) else None
+            name = drawingml.name(child) if isinstance(child.tag, str) else ""
             if name in self.fields:
                 yield Run(self.fields[name])
             elif name in _SPACES:
                 yield Run(" ")
             elif name in ("hidden-text", "deletion"):
                 yield from self._runs(child, replace(style, hidden=True))
-            elif name and ":drawing:" in child.tag:
+            elif ":drawing:" in str(child.tag):
                 yield Run(writer.not_read("drawing"))
-            elif name not in (None, "annotation", "ruby-text"):  # spans, links and other fields
+            elif name not in ("", "annotation", "ruby-text"):  # spans, links and other fields
                 yield from self._runs(child, self._styled(child, "text", style))
             yield Run(child.tail or "", style)
 

@@ -88,21 +88,14 @@ class Reader:
             case "table":
                 shape.table = list(self._table(content))
             case "object":
-                shape.blocks += self._object(attributes(content).get("href", ""))
+                link = attributes(content).get("href", "")
+                shape.blocks += object_blocks(self.package.embedded(link))
             case "plugin":
                 shape.blocks.append(writer.not_read("recording"))
             case "title" | "desc":
                 pass
             case _:
                 shape.blocks.append(writer.not_read("embedded object"))
-
-    def _object(self, link: str) -> list[str]:
-        root = self.package.embedded(link)
-        if root is not None and drawingml.name(root) == "math":
-            return [writer.paragraph(equations.from_mathml(root))]
-        if root is not None and root.find("{*}body/{*}chart") is not None:
-            return charts.opendocument_blocks(root)
-        return [writer.not_read("embedded object")]
 
     def _table(self, table: Any) -> Iterator[TableCell]:
         for row, line in enumerate(_repeated(table.iter("{*}table-row"), "rows")):
@@ -121,6 +114,15 @@ class Reader:
                     height=int(settings.get("number-rows-spanned", 1)),
                     width=int(settings.get("number-columns-spanned", 1)),
                 )
+
+
+def object_blocks(root: Any) -> list[str]:
+    """Write the content of an embedded object. `root` is None for one that is missing."""
+    if root is not None and drawingml.name(root) == "math":
+        return [writer.paragraph(equations.from_mathml(root))]
+    if root is not None and root.find("{*}body/{*}chart") is not None:
+        return charts.opendocument_blocks(root)
+    return [writer.not_read("embedded object")]
 
 
 def control_texts(page: Any) -> dict[str, str]:

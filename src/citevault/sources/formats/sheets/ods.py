@@ -22,6 +22,7 @@ _MARGIN_FIELDS = {
     **dict.fromkeys(["page-number", "page-count"], grid.PAGE_FIELD),
     **dict.fromkeys(["date", "time", "sheet-name", "title", "file-name"], ""),
 }
+_LOCAL_CURRENCY = "[$]"  # only the text that the cell last showed has its sign
 _PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 _LONGEST_HIDDEN_GAP = 1000  # people hide the million empty rows below their data too
 
@@ -146,7 +147,7 @@ class _SheetReader:
             sheet.merged.append(Area(row, column, row + height - 1, column + width - 1))
         kind = settings.get("value-type")
         number = _number(settings) if kind not in ("error", "string") else None
-        if number is not None and code:
+        if number is not None and code and _LOCAL_CURRENCY not in code:
             sheet.put_number(row, column, number, code, style)
             return
         runs = rich_text.joined(paragraphs.Reader(self.book.package.styles, style).read(cell))

@@ -16,6 +16,10 @@ _POSITIONS: dict[int, Position] = {1: "raised", 2: "lowered"}
 
 
 def extract(streams: Any) -> Extraction:
+    return grid.write(read(streams), title=ole.title(streams))
+
+
+def read(streams: Any) -> list[Sheet]:
     data = streams.openstream("Book" if not streams.exists("Workbook") else "Workbook").read()
     if xls_drawings.is_encrypted(data):
         raise ole.encrypted()
@@ -28,7 +32,7 @@ def extract(streams: Any) -> Extraction:
     fonts = [_style(font) for font in book.font_list]
     formats = [(_code(book, each.format_key), fonts[each.font_index]) for each in book.xf_list]
     sheets = [_sheet(source, formats, fonts) for source in book.sheets()]
-    return grid.write(xls_drawings.read(data, book, sheets), title=ole.title(streams))
+    return xls_drawings.read(data, book, sheets)
 
 
 def _style(font: Any) -> Style:

@@ -124,7 +124,7 @@ class _Reader:
 
     def _show_filtered_rows(self, index: int) -> None:
         for name in self.book.name_map.get("_filterdatabase", []):
-            if name.excel_sheet_index == index and (area := _area(name.raw_formula)):
+            if name.excel_sheet_index == index + 1 and (area := _area(name.raw_formula)):
                 self.sheets[index].show_filtered_rows(area)
 
     def _object(self, sheet: Sheet, drawing: bytes, records: list[_Record]) -> None:

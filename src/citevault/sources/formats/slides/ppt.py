@@ -8,7 +8,7 @@ from typing import Any
 
 from citevault.sources.formats import ole, writer
 from citevault.sources.formats.rich_text import Paragraph, Run
-from citevault.sources.formats.slides import deck, ppt_records, ppt_text
+from citevault.sources.formats.slides import deck, ppt_objects, ppt_records, ppt_text
 from citevault.sources.formats.slides.deck import Role, Shape, Slide, TableCell
 from citevault.sources.formats.slides.order import Box
 from citevault.sources.formats.slides.ppt_records import Record
@@ -48,11 +48,12 @@ def extract(streams: Any) -> Extraction:
     fonts = {font.instance: font.text[:32].partition("\0")[0] for font in document.all(*_FONTS)}
     masters = _pages(document, parts, _MASTERS)
     notes = _pages(document, parts, _NOTES)
+    objects = ppt_objects.blocks_by_id(document, parts)
     slides = []
     for page in _pages(document, parts, _SLIDES).values():
         facts = page.record.all(_SLIDE_FACTS)[0]
         master = masters.get(facts.number("I", 12))
-        shapes = _Reader(page, master, fonts).shapes()
+        shapes = _Reader(page, master, fonts, objects).shapes()
         shapes += _margins(page.record, document)
         if master and facts.number("H", 20) & 1:  # it shows the shapes of its master
             shapes += _Reader(master, None, fonts).background()
@@ -105,6 +106,7 @@ class _Reader:
     page: _Page
     master: _Page | None
     fonts: Mapping[int, str]
+    objects: Mapping[int, list[str]] = field(default_factory=dict)
 
     def shapes(self) -> list[Shape]:
         groups = self.page.record.all(*_DRAWING, _GROUP)
@@ -155,8 +157,10 @@ class _Reader:
             shape.role = _MARGIN_ROLES.get(placeholder.number("B", 4), shape.role)
         if _WORD_ART in texts and not shape.paragraphs:
             shape.paragraphs = [Paragraph([Run(texts[_WORD_ART])])]
-        if record.first(_SHAPE_DATA, _EMBEDDED):
-            shape.blocks.append(writer.not_read("embedded object"))
+        if link := record.first(_SHAPE_DATA, _EMBEDDED):
+            shape.blocks += self.objects.get(link.number("I")) or [
+                writer.not_read("embedded object")
+            ]
         elif _PICTURE in numbers:
             shape.blocks.append(writer.picture(texts.get(_DESCRIPTION, "")))
         return shape

@@ -1,4 +1,7 @@
-"""Read the text of a shape in a PowerPoint 97 to 2003 file, with its formatting."""
+"""Read the text of a shape in a PowerPoint 97 to 2003 file, with its formatting.
+
+This format cannot mark text as struck out.
+"""
 
 import re
 import struct
@@ -14,7 +17,6 @@ HEADER, NUMBERINGS = 0x0F9F, 0x0FAC
 _WIDE_TEXT, _NARROW_TEXT, _STYLES, _MASTER_STYLES = 0x0FA0, 0x0FA8, 0x0FA1, 0x0FA3
 # Each of these says that one character stands for the slide's number, the date or a footer.
 _FIELDS = (0x0FD8, 0x0FF7, 0x0FF8, 0x0FF9, 0x0FFA, 0x1015)
-_STRUCK = 0x100  # PowerPoint cannot strike text out in this format, but LibreOffice can
 
 _Properties = dict[str, int]
 _Layout = Sequence[tuple[int, str, str]]
@@ -84,8 +86,6 @@ class _Cursor:
                     self.at += 4 * found[name]
         if layout is _PARAGRAPH and mask & 1:
             found["has_bullet"] = found["bullet_flags"] & 1
-        if "flags" in found:
-            found["struck"] = found["flags"] & mask & _STRUCK
         return found
 
 
@@ -160,7 +160,6 @@ def _styles(
 def _runs(units: str, properties: _Properties, fonts: Mapping[int, str]) -> Iterator[Run]:
     style = Style(
         font=fonts.get(properties.get("font", -1), ""),
-        struck=bool(properties.get("struck")),
         position=rich_text.position(properties.get("baseline", 0)),
     )
     text = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
