@@ -74,6 +74,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/model_queue.py
 	$(BIN)/python benchmarks/investigations.py
 	$(BIN)/python benchmarks/publishing.py
+	$(BIN)/python benchmarks/staleness.py "$(DATA)"
 	$(BIN)/python benchmarks/web.py
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py

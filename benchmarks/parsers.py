@@ -13,9 +13,9 @@ from functools import partial
 from typing import get_args
 
 from citevault.checker.draft import statements_in
-from citevault.evidence.anchors import Layout
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.escaping import escape
+from citevault.evidence.layout import Layout
 from citevault.evidence.links import links_in
 from citevault.evidence.markup import plain
 from citevault.evidence.secrets import without_credentials

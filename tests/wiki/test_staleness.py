@@ -4,13 +4,16 @@ import pytest
 from databases import another_database, stored
 from kitchen import NOTES, STEEPS, claim, publish, said, states, swap
 
-from citevault import Vault
+from citevault import Extraction, Vault
+from citevault.sources import formats
+from citevault.sources.formats import html
+from citevault.store import versions
 
 TABLE = "# Prices\n\n| Leaf | Price |\n|---|---|\n| Sencha | 4 |\n| Bancha | 2 |\n"
 
 
 def stale(vault):
-    return {(finding.page, finding.claim) for finding in vault.check().findings}
+    return {(f.page, f.claim) for f in vault.check().findings if f.code == "stale"}
 
 
 def test_exactly_the_claims_on_changed_lines_turn_stale_until_the_text_returns(vault, notes, wiki):
@@ -48,8 +51,8 @@ def test_text_that_only_moved_is_anchored_anew_and_history_keeps_the_old_lines(v
     ("old", "new"),
     [
         ("## Brewing", "## Myths"),
-        (STEEPS, f"The next sentence is wrong. {STEEPS}"),
-        (STEEPS, f"{STEEPS}\n\n{STEEPS}"),
+        (STEEPS, f"{STEEPS} However, that is a myth."),
+        (STEEPS, f"**Never**\n\n{STEEPS}"),
         (STEEPS, f"<!--\n{STEEPS}\n-->"),
         (STEEPS, f"~~{STEEPS}~~"),
     ],
@@ -58,6 +61,46 @@ def test_the_same_words_in_another_context_are_stale(vault, notes, old, new):
     publish(vault, "Steeping", claim(STEEPS))
     swap(notes / "tea.md", old, new)
     assert stale(vault) == {("Steeping", STEEPS)}
+
+
+def test_a_changed_neighbour_is_told_apart_until_the_page_is_approved_again(vault, notes):
+    publish(vault, "Steeping", claim(STEEPS))
+    swap(notes / "tea.md", STEEPS, f"Warm the pot first. {STEEPS}")
+    [finding] = vault.check().findings
+    assert (finding.code, finding.severity, finding.claim) == ("neighbour", "warning", STEEPS)
+    assert finding.new.quote == f"Warm the pot first. {STEEPS}"
+    assert states(vault) == {"Steeping": "current"}
+    vault.wiki.compile()
+    vault.review.approve_all()
+    assert vault.check().findings == []
+    assert said(vault.wiki.page("Steeping")) == [STEEPS]
+
+
+def test_a_better_reader_makes_only_the_misread_claims_stale(vault, write, monkeypatch):
+    before = "# Terms\n\n1. Remove the filter.\n\nRent is due monthly. The dose is 50 mg.\n"
+    after = "# 7.2 Terms\n\n(c) Remove the filter.\n\nRent is due monthly. The dose is 50 µg.\n"
+    notes = write({"terms.html": "first"})
+    readings = {b"first": before}
+    monkeypatch.setattr(html, "extract", lambda document: Extraction(readings[document.data]))
+    vault.add(notes, embed=False)
+    quotes = ["Rent is due monthly.", "The dose is 50 mg.", "Remove the filter."]
+    publish(vault, "Lease", *(claim(quote, "notes/terms.html") for quote in quotes))
+    [cited] = vault.wiki.page("Lease").claims[1].citations
+
+    readings[b"first"] = after
+    monkeypatch.setattr(formats, "VERSION", formats.VERSION + 1)
+    assert [finding.claim for finding in vault.check().findings] == ["The dose is 50 mg."]
+    assert "50 mg" in vault.read(cited.source, digest=cited.digest).text
+
+    # The author's own edits still count, also when the versions between are old enough to prune.
+    readings[b"second"] = after.replace("(c)", "Never:\n\n(c)").replace(
+        "Rent", "# 7.2 Terms\n\nRent"
+    )
+    (notes / "terms.html").write_text("second")
+    vault.sync(embed=False)
+    with vault._context.db.write() as tx:
+        versions.prune(tx, keep_days=-1)
+    assert stale(vault) == {("Lease", "The dose is 50 mg."), ("Lease", "Remove the filter.")}
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_an_outdated_sentence_is_stale_everywhere_until_it_is_redrafted(
     ("old", "new"),
     [
         ("## Brewing", "## Myths"),
-        ("from the kettle.", "from the kettle. That is wrong."),
+        ("from the kettle.", "from the kettle. But that is wrong."),
         ("six", "ten"),
     ],
 )

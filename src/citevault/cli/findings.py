@@ -1,14 +1,13 @@
 """Show claims, findings and diffs to a person."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from citevault.cli.terminal import say, say_quote, say_reference, say_wrapped
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim, verdict_of, with_calculation
 
-# A source that is gone makes every claim of its page stale, all for one reason.
-MOST_ALIKE = 3
+# A source that is gone, or a new heading, makes many claims stale for one reason.
+MOST_CLAIMS = 5
 _SUPPORT_COLOURS = {"quoted": "green", "supported": "green", "contradicted": "red"}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -38,16 +37,32 @@ def say_findings(findings: Sequence[Finding], *, with_page: bool = True) -> None
                 say_quote(cited, "    ")
 
 
-def say_findings_briefly(findings: Sequence[Finding]) -> None:
-    """Print findings, but only the first of many stale claims with one cause and no new lines."""
-    for _, group in groupby(findings, lambda f: (f.page, f.code, f.message, f.new)):
-        alike = list(group)
-        first = alike[0]
-        if first.code == "stale" and not first.new and len(alike) > MOST_ALIKE:
-            say_findings([first])
-            say(f"  And {len(alike) - 1:,} more of its claims, which --json lists.", dim=True)
-        else:
-            say_findings(alike)
+def say_changes(findings: Sequence[Finding]) -> None:
+    """Print each change to a source once, with the claims that it touches."""
+    by_change: dict[object, list[Finding]] = {}
+    for finding in sorted(findings, key=lambda finding: not finding.blocks):
+        by_change.setdefault(_change_of(finding), []).append(finding)
+    for touched in by_change.values():
+        first = touched[0]
+        say_wrapped(first.message, "", fg="red" if first.blocks else "yellow", bold=True)
+        if first.new and first.change != "context":
+            if first.old and first.blocks:
+                say_reference(first.old, "  was ")
+                say_quote(first.old, "    ")
+            say_reference(first.new, "  now ")
+            say_quote(first.new, "    ")
+        for finding in touched[:MOST_CLAIMS]:
+            grade = "stale" if finding.blocks else "beside it"
+            say_wrapped(f"{grade}: {finding.page} · “{finding.claim}”", "  ")
+        if len(touched) > MOST_CLAIMS:
+            say(f"  And {len(touched) - MOST_CLAIMS:,} more claims, which --json lists.", dim=True)
+
+
+def _change_of(finding: Finding) -> object:
+    """What the findings of one change have in common."""
+    if finding.new and finding.change != "context":
+        return finding.new.reference
+    return finding.message
 
 
 def tally(findings: Sequence[Finding]) -> str:

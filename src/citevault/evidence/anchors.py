@@ -1,117 +1,209 @@
-"""Follow cited lines from one version of a text to another."""
+"""Follow a quote from one version of a text to another."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from citevault.evidence.blocks import Span, Syntax
-from citevault.evidence.context_wording import of_lead
-from citevault.evidence.governing import govern
-from citevault.evidence.syntax.parse import scan
+from citevault.evidence.alignment import counterparts
+from citevault.evidence.blocks import Span
+from citevault.evidence.findings import Change
+from citevault.evidence.layout import SPACING, Governors, Layout, Unit
+from citevault.evidence.source import Citation
 from citevault.evidence.terms import shared, term_set
 
-_STEP_NUMBER = re.compile(r"\d+[.)]")
 # The share of their words that old and new lines need in common to be shown side by side.
 ALIKE = 0.3
+# The number of a clause, step or heading, as in `7.2`, `3.` or `(b)`.
+_NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.)]?|\(?(?:[a-zA-Z]|[ivxIVX]{2,4})[.)]|\(\d+\)) ")
 
 
-class _BlockInContext(NamedTuple):
-    """A block's text with all that gives it its meaning."""
+class Place(NamedTuple):
+    """Where a quote stands, and as what text."""
 
-    headings: tuple[str, ...]
-    labels: tuple[str, ...]
-    lead: str
-    marker: str
-    text: str
+    start_line: int
+    end_line: int
+    quote: str
 
 
-class _PlacedBlock(NamedTuple):
-    first: int
-    last: int
-    setting: _BlockInContext
-    is_header: bool
+@dataclass(frozen=True)
+class Followed:
+    change: Change
+    place: Place | None = None
+    """Where the quote is now. None if it is stale."""
+    lost: Governors = ()
+    """For a change of context: what no longer governs the quote."""
+    gained: Governors = ()
+
+    @classmethod
+    def into_context(cls, before: Governors, after: Governors) -> "Followed":
+        lost = tuple(each for each in before if each not in after)
+        gained = tuple(each for each in after if each not in before)
+        return cls("context", lost=lost, gained=gained)
 
 
-class Layout:
-    """The lines on which each block of one version lies."""
+class Setting(NamedTuple):
+    """All that makes a quote what it is, by which it is known without the version that had it."""
 
-    def __init__(self, text: str, syntax: Syntax) -> None:
-        breaks = [match.start() for match in re.finditer("\n", text)]
-        headings: dict[int, str] = {}
-        leads: dict[tuple[int, int] | None, str] = {None: ""}
-        self._places: list[_PlacedBlock] = []
-        self._starts: dict[_BlockInContext, list[int]] = defaultdict(list)
-        labels: dict[Span, str] = {}
-        blocks = sorted(govern(scan(text, syntax), text, syntax), key=lambda block: block.start)
-        for kind, start, end, lead, level, under in blocks:
-            if kind == "heading":
-                headings = {rank: name for rank, name in headings.items() if rank < level}
-                headings[level] = text[start:end].strip("# ")
-            if lead and lead not in leads:
-                leads[lead] = text[lead[0] : lead[1]]
-            for span in under:
-                if span not in labels:
-                    labels[span] = " ".join(of_lead(text[span[0] : span[1]], syntax))
-            # A ticked box changes what an item says; a new step number does not.
-            marker = ""
-            if kind == "item":
-                line_start = text.rfind("\n", 0, start) + 1
-                marker = _STEP_NUMBER.sub("", text[line_start:start]).strip(" \t>*+-")
-            setting = _BlockInContext(
-                headings=tuple(headings.values()),
-                labels=tuple(labels[span] for span in under if span != lead),
-                lead=leads[lead],
-                marker=marker,
-                text=text[start:end],
-            )
-            first = bisect_left(breaks, start) + 1
-            last = bisect_left(breaks, max(start, end - 1)) + 1
-            self._places.append(_PlacedBlock(first, last, setting, is_header=kind == "unspoken"))
-            self._starts[setting].append(first)
+    words: str
+    """The whole sentences, rows or lines that it touches."""
+    context: Governors
+    neighbours: str
+    """The whole paragraphs or blocks that it touches."""
+    copies: int
+    """How often its longest sentence stands under the same headings and labels."""
 
-    def shift(self, start_line: int, end_line: int, new: "Layout") -> int | None:
-        """By how many lines these lines have moved in the new version.
 
-        None unless each of their blocks is found just once, unchanged, under the same headings,
-        labels, table header and list opening.
+def setting_of(layout: Layout, cited: Citation) -> Setting | None:
+    """None if the citation is of no sentence, row or line of this text."""
+    units = _units(layout, cited)
+    if not units:
+        return None
+    longest = _longest(units)
+    alike = layout.units_under(layout.governors[longest.block])
+    return Setting(
+        words="\n".join(unit.words for unit in units),
+        context=layout.context_of(units),
+        neighbours=_neighbours(layout, units),
+        copies=sum(unit.words == longest.words for unit in alike),
+    )
+
+
+class Edit:
+    """The step from one version of a text to another."""
+
+    def __init__(self, old: Layout, new: Layout) -> None:
+        self._old = old
+        self._new = new
+        self._pairs_under = cache(self._pair)
+        self._new_by_words = cache(self._index_new)
+
+    def follow(self, cited: Citation) -> Followed:
+        """Find a quote in the new version. Moving, rewrapping and renumbering change nothing."""
+        units = _units(self._old, cited)
+        if not units:
+            return Followed("words")
+        longest = _longest(units)
+        governors = self._old.governors[longest.block]
+        counterpart = self._pairs_under(governors).get(longest) or self._elsewhere(longest)
+        if not counterpart:
+            return Followed("words")
+        now = self._run_like(units, counterpart)
+        place = _place_of(self._new, now, cited.quote) if _words(now) == _words(units) else None
+        if not place:
+            return Followed("words")
+        before, after = self._old.context_of(units), self._new.context_of(now)
+        if before != after:
+            return Followed.into_context(before, after)
+        is_untouched = _neighbours(self._old, units) == _neighbours(self._new, now)
+        return Followed("none" if is_untouched else "neighbour", place)
+
+    def follow_into_rereading(self, cited: Citation) -> Place | None:
+        """Find a quote in a better reading of the same file, unless it rested on a misreading.
+
+        Such a reading adds numbers, labels and neighbours, none of which the author changed.
         """
-        shifts = set()
-        for place in self._within(start_line, end_line):
-            before, after = self._starts[place.setting], new._starts.get(place.setting, [])
-            # Tables often share a header, and either copy says the same.
-            if not after or (len(before + after) > 2 and not place.is_header):
-                return None
-            shifts.add(after[min(before.index(place.first), len(after) - 1)] - place.first)
-        return shifts.pop() if len(shifts) == 1 else None
+        units = _units(self._old, cited)
+        if not units:
+            return None
+        context = set(map(_unnumbered, self._old.context_of(units)))
+        alike = self._new_by_words().get(_unnumbered(_longest(units).words), [])
+        for counterpart in sorted(alike, key=lambda unit: abs(unit.start - units[0].start)):
+            now = self._run_like(units, counterpart)
+            is_same = list(map(_unnumbered, _words(now))) == list(map(_unnumbered, _words(units)))
+            if is_same and context <= set(map(_unnumbered, self._new.context_of(now))):
+                whole = (now[0].start, now[-1].end)
+                return _place_of(self._new, now, cited.quote) or _place(self._new, whole)
+        return None
 
-    def setting(self, start_line: int, end_line: int) -> str:
-        """The blocks on these lines with their headings and leads. Pages store its checksum."""
-        settings = [place.setting for place in self._within(start_line, end_line)]
-        return "\n".join(part for s in settings for part in (*s.headings, s.lead, s.marker, s.text))
+    def successor(self, cited: Citation) -> tuple[int, int] | None:
+        """The lines of the block that most likely took the place of the quote's."""
+        old, new = self._old, self._new
+        blocks = list(dict.fromkeys(unit.block for unit in _units(old, cited)))
+        if not blocks:
+            return None
+        terms = term_set(" ".join(map(old.words_of_block, blocks)))
+        governors = old.governors[blocks[0]]
+        unchanged = set(map(old.words_of_block, old.blocks_under[governors]))
 
-    def labels(self, start_line: int, end_line: int) -> str:
-        """What else governs the blocks on these lines. `shift` compares this and `setting`."""
-        places = self._within(start_line, end_line)
-        return "\n".join(label for place in places for label in place.setting.labels)
-
-    def successor(self, start_line: int, end_line: int, new: "Layout") -> tuple[int, int] | None:
-        """The lines that most likely took the place of these."""
-        old = self._within(start_line, end_line)
-        terms = term_set(" ".join(place.setting.text for place in old))
-
-        def similarity(place: _PlacedBlock) -> float:
-            share = shared(terms, term_set(place.setting.text))
-            is_same_section = place.setting.headings == old[0].setting.headings
-            # A new block in the same section is a likely successor even with few words in common.
-            if is_same_section and place.setting not in self._starts:
+        def similarity(at: int) -> float:
+            block = new.blocks[at]
+            share = shared(terms, term_set(new.text[block.start : block.end]))
+            # A new block in the same place is a likely successor even with few words in common.
+            if new.governors[at] == governors and new.words_of_block(at) not in unchanged:
                 return share + ALIKE * 0.9
             return share
 
-        if not old:
+        best = max(range(len(new.blocks)), key=similarity, default=None)
+        if best is None or similarity(best) < ALIKE:
             return None
-        best = max(new._places, key=similarity, default=None)
-        return (best.first, best.last) if best and similarity(best) >= ALIKE else None
+        return new.lines_of(best, best)
 
-    def _within(self, start_line: int, end_line: int) -> list[_PlacedBlock]:
-        return [p for p in self._places if p.first <= end_line and start_line <= p.last]
+    def _pair(self, governors: Governors) -> dict[Unit, Unit]:
+        old, new = self._old.units_under(governors), self._new.units_under(governors)
+        pairs = counterparts(_words(old), _words(new))
+        return {old[before]: new[after] for before, after in pairs.items()}
+
+    def _elsewhere(self, unit: Unit) -> Unit | None:
+        """The same words under something new. A copy that was there all along is no counterpart."""
+        for other in self._new_by_words().get(_unnumbered(unit.words), []):
+            governors = self._new.governors[other.block]
+            if other not in self._pairs_under(governors).values():
+                return other
+        return None
+
+    def _index_new(self) -> dict[str, list[Unit]]:
+        by_words: dict[str, list[Unit]] = {}
+        for unit in self._new.units_in(0, len(self._new.text)):
+            by_words.setdefault(_unnumbered(unit.words), []).append(unit)
+        return by_words
+
+    def _run_like(self, units: list[Unit], counterpart: Unit) -> list[Unit]:
+        """The new units that lie round the counterpart as the old ones do round their longest."""
+        at = units.index(_longest(units))
+        return self._new.units_around(counterpart, before=at, after=len(units) - at - 1)
+
+
+def _units(layout: Layout, cited: Citation) -> list[Unit]:
+    start, end = layout.span_of_lines(cited.start_line, cited.end_line)
+    found = layout.text.find(cited.quote.rstrip("\n"), start, end)
+    if found < 0:
+        return []
+    return layout.units_in(found, found + len(cited.quote.rstrip("\n")))
+
+
+def _place_of(layout: Layout, units: list[Unit], quote: str) -> Place | None:
+    """Find a quote in the lines of these units, however it is spaced now."""
+    first, last = units[0].start, units[-1].end
+    # A quote of whole lines may begin with a bullet or a fence, which is part of no unit.
+    spare = quote.count("\n")
+    lines = max(layout.line_at(first) - spare, 1), layout.line_at(last) + spare
+    pieces = re.split(SPACING, quote.strip())
+    respaced = f"(?:{SPACING})".join(map(re.escape, pieces))
+    for pattern in (re.escape(quote.rstrip("\n")), respaced):
+        for match in re.compile(pattern).finditer(layout.text, *layout.span_of_lines(*lines)):
+            if match.start() < last and first < match.end():
+                return _place(layout, match.span())
+    return None
+
+
+def _place(layout: Layout, span: Span) -> Place:
+    start, end = span
+    return Place(layout.line_at(start), layout.line_at(end - 1), layout.text[start:end])
+
+
+def _longest(units: list[Unit]) -> Unit:
+    """The unit that is least likely to have a copy."""
+    return max(units, key=lambda unit: len(unit.words))
+
+
+def _words(units: list[Unit]) -> list[str]:
+    return [unit.words for unit in units]
+
+
+def _neighbours(layout: Layout, units: list[Unit]) -> str:
+    return "\n".join(map(layout.words_of_block, dict.fromkeys(unit.block for unit in units)))
+
+
+def _unnumbered(words: str) -> str:
+    return _NUMBERING.sub("", words)

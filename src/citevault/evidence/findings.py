@@ -6,6 +6,8 @@ from typing import Any, Literal
 from citevault.evidence.source import Citation, Claim, claim_from_json
 
 Severity = Literal["blocking", "warning"]
+Change = Literal["none", "neighbour", "context", "words"]
+"""What an edit did to a quote, from the least to the most. The last two make it stale."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Finding:
     id: str | None = None
     """The id of a contradiction between pages, or of the other memory."""
     sides: list[Side] = field(default_factory=list)
+    change: Change | None = None
+    """For a claim whose source changed: what the edit touched."""
 
     @property
     def blocks(self) -> bool:

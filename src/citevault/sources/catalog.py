@@ -167,5 +167,7 @@ def _store(tx: Transaction, outcome: FileOutcome, content: Content, before: Row 
         )
         source_id = tx.value("SELECT max(id) FROM sources")
     versions.retain(tx, source_id, source)
+    if before and before["file_hash"] == content.file_hash and before["digest"] != source.digest:
+        versions.record_rereading(tx, source_id, before=before["digest"], after=source.digest)
     passages.replace(tx, source_id, content.entries, content.tags)
     return source_id

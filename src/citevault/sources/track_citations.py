@@ -1,13 +1,16 @@
 """Whether what a citation rests on still stands, and where. No model takes part."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
-from citevault.evidence.anchors import Layout
+from citevault.evidence.anchors import Edit, Followed, Place
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.code.structure import read_code
+from citevault.evidence.context import as_line
+from citevault.evidence.findings import Change, Finding
+from citevault.evidence.layout import Layout
 from citevault.evidence.source import Citation, Source, locator_at
 from citevault.index import passages
 from citevault.settings import Settings
@@ -24,11 +27,11 @@ class _Version:
     def layout(self) -> Layout:
         return Layout(self.source.text, self.syntax)
 
-    def conditions(self, citation: Citation) -> list[str]:
+    def conditions(self, lines: Citation | Place) -> tuple[str, ...]:
         """The conditions that cited code runs under, which indentation shows only in part."""
         code = read_code(self.source.name, self.source.text) if self.syntax == "code" else None
-        scopes = code.scopes(citation.start_line, citation.end_line) if code else ()
-        return [scope.label for scope in scopes if scope.is_condition]
+        scopes = code.scopes(lines.start_line, lines.end_line) if code else ()
+        return tuple(scope.label for scope in scopes if scope.is_condition)
 
 
 class CitationTracker:
@@ -41,6 +44,9 @@ class CitationTracker:
         self._tx = tx
         self._sources: dict[tuple[str, str], Row | None] = {}
         self._versions: dict[tuple[int, str], _Version | None] = {}
+        self._edits: dict[tuple[int, str, str], Edit] = {}
+        self._followed: dict[Citation, Followed] = {}
+        self._rereadings = cache(partial(versions.rereadings, tx))
 
     def load(self, citations: Iterable[Citation]) -> None:
         """Read in a few queries what these citations would otherwise need one by one."""
@@ -65,63 +71,128 @@ class CitationTracker:
     def current(self, citation: Citation) -> Citation | None:
         """The same words in the current version. None means that the citation is stale."""
         row = self.source(citation)
-        if row and row["state"] == "current" and row["digest"] == citation.digest:
-            return replace(citation, source=row["name"], path=row["path"])
         if row and row["state"] == "unindexed":  # as a conversation is, whose lines never change
             return citation
-        if not (both := self._cited_and_current(citation)):
+        if not row or not (place := self._follow(citation).place):
             return None
-        old, new = both
-        shift = old.layout.shift(citation.start_line, citation.end_line, new.layout)
-        if shift is None:
+        if row["digest"] == citation.digest:
+            return replace(citation, source=row["name"], path=row["path"])
+        new = self._version(row, row["digest"])
+        return _moved_to(new.source, citation, place) if new else None
+
+    def change(self, citation: Citation) -> Change:
+        """What has happened to a citation since it was made."""
+        return self._follow(citation).change
+
+    def finding(self, citations: Sequence[Citation], *, page: str, claim: str) -> Finding | None:
+        """Report the gravest change in what a claim rests on, if there is any."""
+        changed = [cited for cited in citations if self.change(cited) != "none"]
+        if not changed:
             return None
-        moved = _moved_to(
-            new.source, citation, citation.start_line + shift, citation.end_line + shift
+        stale = [cited for cited in changed if not self.current(cited)]
+        cited = (stale or changed)[0]
+        return Finding(
+            code="stale" if stale else "neighbour",
+            severity="blocking" if stale else "warning",
+            message=self.what_happened(cited),
+            page=page,
+            claim=claim,
+            old=cited,
+            new=self.successor(cited),
+            change=self.change(cited),
         )
-        if old.conditions(citation) != new.conditions(moved):
-            return None
-        lines = new.source.lines[moved.start_line - 1 : moved.end_line]
-        return moved if citation.quote in "".join(lines) else None
 
     def successor(self, citation: Citation) -> Citation | None:
-        """The lines that seem to have replaced a stale citation's."""
-        if both := self._cited_and_current(citation):
-            old, new = both
-            lines = old.layout.successor(citation.start_line, citation.end_line, new.layout)
-        elif citation.quote and (current := self._current_version(citation)):
-            # The cited version is not at hand, as in a clone, so its words are all there is.
-            new, words = current, Layout(" ".join(citation.quote.split()), "plain")
-            lines = words.successor(1, 1, new.layout)
-        else:
+        """The paragraph, row or block that now stands in the place of a changed citation's."""
+        row = self.source(citation)
+        if not row or row["state"] != "current" or not (new := self._version(row, row["digest"])):
             return None
+        if place := self._follow(citation).place:
+            lines = new.layout.lines_of_blocks(place.start_line, place.end_line)
+        elif old := self._version(row, citation.digest):
+            lines = self._edit(row, old, new).successor(citation)
+        else:
+            # The cited version is not at hand, as in a clone, so its words are all there is.
+            words = " ".join(citation.quote.split())
+            alone = replace(citation, start_line=1, end_line=1, quote=words)
+            lines = Edit(Layout(words, "plain"), new.layout).successor(alone)
         if not lines:
             return None
-        quote = new.source.between(*lines).rstrip("\n")
-        return replace(
-            _moved_to(new.source, citation, *lines), quote=quote, section=None, context=[]
-        )
+        place = Place(*lines, quote=new.source.between(*lines).rstrip("\n"))
+        return replace(_moved_to(new.source, citation, place), section=None, context=[])
 
     def what_happened(self, citation: Citation) -> str:
-        """Say why a citation is stale."""
+        """Say what changed. All citations that one change of context touches get the same words."""
         row = self.source(citation)
         if not row or row["state"] != "current":
             return f"{citation.source} was {row['state'] if row else 'removed'}."
-        return f"{citation.reference} has changed, or what it stands under has."
+        followed = self._follow(citation)
+        if followed.change == "neighbour":
+            return f"Its own words stand, but others beside them in {row['name']} have changed."
+        if followed.change == "context":
+            return f"What governs it in {row['name']} has changed. {_difference(followed)}".strip()
+        return f"{citation.reference} has changed."
 
-    def _current_version(self, citation: Citation) -> _Version | None:
-        """The current version of its source, once `_cited_and_current` has read it."""
-        row = self.source(citation)
-        return self._versions.get((row["id"], row["digest"])) if row else None
+    def _follow(self, citation: Citation) -> Followed:
+        if citation not in self._followed:
+            self._followed[citation] = self._work_out(citation)
+        return self._followed[citation]
 
-    def _cited_and_current(self, citation: Citation) -> tuple[_Version, _Version] | None:
-        """The cited version and the current one, if the source is current and both are retained."""
+    def _work_out(self, citation: Citation) -> Followed:
         row = self.source(citation)
-        if not row or row["state"] != "current":
+        if not row or row["state"] not in ("current", "unindexed"):
+            return Followed("words")
+        if row["state"] == "unindexed":
+            return Followed("none")
+        direct = self._across_edit(row, citation, to=row["digest"])
+        if direct.change == "none":
+            return direct
+        by_rereading = self._across_rereadings(row, citation)
+        return by_rereading if by_rereading and by_rereading.place else direct
+
+    def _across_edit(self, row: Row, citation: Citation, *, to: str) -> Followed:
+        if citation.digest == to:
+            return Followed("none", Place(citation.start_line, citation.end_line, citation.quote))
+        old, new = self._version(row, citation.digest), self._version(row, to)
+        if not old or not new:
+            return Followed("words")
+        followed = self._edit(row, old, new).follow(citation)
+        if followed.place:
+            before, after = old.conditions(citation), new.conditions(followed.place)
+            if before != after:
+                return Followed.into_context(before, after)
+        return followed
+
+    def _across_rereadings(self, row: Row, citation: Citation) -> Followed | None:
+        """Follow a citation step by step, so that only what the author changed counts."""
+        steps = []
+        for before, after in self._rereadings(row["id"]):
+            old, new = self._version(row, before), self._version(row, after)
+            step = self._across_edit(row, citation, to=before)
+            if not old or not new or not step.place:
+                continue  # the citation may be of a later reading
+            cited = _moved_to(old.source, citation, step.place)
+            if place := self._edit(row, old, new).follow_into_rereading(cited):
+                citation = _moved_to(new.source, citation, place)
+                steps.append(step)
+        if not steps:
             return None
-        keys = [(row["id"], digest) for digest in (citation.digest, row["digest"])]
-        self._read({key: row for key in keys if key not in self._versions})
-        old, new = (self._versions[key] for key in keys)
-        return (old, new) if old and new else None
+        last = self._across_edit(row, citation, to=row["digest"])
+        if last.place and any(step.change == "neighbour" for step in steps):
+            return replace(last, change="neighbour")
+        return last
+
+    def _edit(self, row: Row, old: _Version, new: _Version) -> Edit:
+        key = row["id"], old.source.digest, new.source.digest
+        if key not in self._edits:
+            self._edits[key] = Edit(old.layout, new.layout)
+        return self._edits[key]
+
+    def _version(self, row: Row, digest: str) -> _Version | None:
+        """A version of a current source, if it is retained."""
+        if (row["id"], digest) not in self._versions:
+            self._read({(row["id"], digest): row})
+        return self._versions[row["id"], digest]
 
     def _read(self, wanted: dict[tuple[int, str], Row]) -> None:
         """Load versions. `wanted` has each one's source row, by the source's id and the digest."""
@@ -150,13 +221,23 @@ def refresh(db: Database, settings: Settings, citations: Iterable[Citation]) -> 
     freshness.refresh(db, settings, {row["path"] for row in rows if row and row["path"]})
 
 
-def _moved_to(source: Source, citation: Citation, start_line: int, end_line: int) -> Citation:
+def _moved_to(source: Source, citation: Citation, place: Place) -> Citation:
     return replace(
         citation,
         source=source.name,
         digest=source.digest,
-        start_line=start_line,
-        end_line=end_line,
-        locator=locator_at(source.locators, start_line),
+        start_line=place.start_line,
+        end_line=place.end_line,
+        quote=place.quote,
+        locator=locator_at(source.locators, place.start_line),
         path=source.path,
     )
+
+
+def _difference(followed: Followed) -> str:
+    lost, gained = as_line(followed.lost), as_line(followed.gained)
+    if lost and gained:
+        return f"“{lost}” is now “{gained}”."
+    if gained:
+        return f"“{gained}” is new."
+    return f"“{lost}” is gone." if lost else ""

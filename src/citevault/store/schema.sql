@@ -536,7 +536,7 @@ CREATE TABLE versions (
 	created_at FLOAT NOT NULL,
 	retired_at FLOAT,
 	locators TEXT NOT NULL,
-	text TEXT,
+	text TEXT, reread_as TEXT,
 	PRIMARY KEY (source_id, digest),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );

@@ -11,6 +11,13 @@ _DELETE_UNCITED = (
     "DELETE FROM versions WHERE text IS NOT NULL AND NOT EXISTS (SELECT 1 FROM citations c"
     " WHERE c.source_id = versions.source_id AND c.digest = versions.digest)"
 )
+# Older citations are followed through both sides of a rereading, so those stay while any is left.
+_LEADS_CITATIONS_ON = (
+    "EXISTS (SELECT 1 FROM versions r JOIN versions cited USING (source_id)"
+    " JOIN citations c ON c.source_id = cited.source_id AND c.digest = cited.digest"
+    " WHERE r.source_id = versions.source_id AND r.reread_as IS NOT NULL"
+    " AND versions.digest IN (r.digest, r.reread_as) AND cited.retired_at <= r.retired_at)"
+)
 
 
 def retain(tx: Transaction, source_id: int, source: Source) -> None:
@@ -70,6 +77,23 @@ def retire(tx: Transaction, source_id: int) -> None:
         tx.now(),
         source_id,
     )
+
+
+def record_rereading(tx: Transaction, source_id: int, *, before: str, after: str) -> None:
+    """Record that two versions differ only because the same bytes were read another way."""
+    update = "UPDATE versions SET reread_as = ? WHERE source_id = ? AND digest = ?"
+    tx.run(update, after, source_id, before)
+    tx.run(update, None, source_id, after)
+
+
+def rereadings(tx: Transaction, source_id: int) -> list[tuple[str, str]]:
+    """The digests before and after each time that a source was read another way, oldest first."""
+    rows = tx.rows(
+        "SELECT digest, reread_as FROM versions WHERE source_id = ? AND reread_as IS NOT NULL"
+        " ORDER BY retired_at",
+        source_id,
+    )
+    return [(before, after) for before, after in rows]
 
 
 def resolve(tx: Transaction, citation: Citation) -> None:
@@ -144,7 +168,10 @@ def digests_with(tx: Transaction, source_id: int, text: str) -> list[str]:
 
 def prune(tx: Transaction, keep_days: int) -> None:
     """Delete the versions that nothing cites and that were replaced over `keep_days` ago."""
-    tx.run(f"{_DELETE_UNCITED} AND retired_at <= ?", tx.now() - keep_days * 86_400)
+    tx.run(
+        f"{_DELETE_UNCITED} AND retired_at <= ? AND NOT {_LEADS_CITATIONS_ON}",
+        tx.now() - keep_days * 86_400,
+    )
 
 
 def drop_uncited(tx: Transaction, source_id: int) -> None:

@@ -2,8 +2,8 @@
 
 A footnote has only the start of a digest. If the vault has that version, the footnote is bound to
 it. If the source has changed, it is bound to where its words stand now, provided that their setting
-(the paragraph, headings and table header around them) is as it was. Otherwise it stays unbound, and
-so stale.
+(their whole sentences and all that governs them) is as it was. Otherwise it stays unbound, and so
+stale.
 """
 
 import json
@@ -13,8 +13,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from citevault.evidence.anchors import Layout
+from citevault.evidence.anchors import Setting, setting_of
 from citevault.evidence.context import endings, without_context
+from citevault.evidence.layout import Layout
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import BY_HAND, TOMBSTONE, Citation, Source, locator_at
 from citevault.evidence.splitting import split_passages
@@ -26,6 +27,8 @@ from citevault.wiki.text.content import Content, Sentence, Verdict
 
 # How many parsed versions are kept in memory at a time.
 CACHED = 64
+# Copies of a sentence are counted up to here, since each count is a checksum to try.
+MOST_COPIES = 20
 Candidates = dict[tuple[str, str], Row]
 """By a footnote's name and short digest, the source that it most likely means."""
 
@@ -39,10 +42,9 @@ class SettingChecksums:
 
     def of(self, content: Content) -> Iterator[str]:
         for cited in content.cited.values():
-            if layout := self._layout(cited.source, cited.digest):
-                yield checksums.of_setting(
-                    cited, _setting(layout, cited, with_labels=bool(cited.context))
-                )
+            layout = self._layout(cited.source, cited.digest)
+            if layout and (setting := setting_of(layout, cited)):
+                yield _checksum(cited, setting, copies=setting.copies)
 
     def _read_layout(self, name: str, digest: str) -> Layout | None:
         source = versions.source_of(self._tx, name, digest)
@@ -193,14 +195,12 @@ class Binder:
         if checksums.of_setting(cited, checksums.ANYWHERE) in content.checksums:
             return _by_words(later, cited, sentence, label)
         for place in later.places(cited, sentence):
-            lines = place.start_line, place.end_line
-            is_unchanged = any(
-                checksums.of_setting(cited, _setting(later.layout, place, with_labels=with_labels))
-                in content.checksums
-                for with_labels in (True, False)
-            )
-            # A block that stands twice cannot be followed, which is when it has no shift.
-            if is_unchanged and later.layout.shift(*lines, later.layout) == 0:
+            setting = setting_of(later.layout, place)
+            # With fewer copies than there were, the one that went may be the one that was cited.
+            if setting and any(
+                _checksum(cited, setting, copies=copies) in content.checksums
+                for copies in range(1, min(setting.copies, MOST_COPIES) + 1)
+            ):
                 return place
         return None
 
@@ -221,11 +221,9 @@ class Binder:
         return _Version(self._tx, row, version) if version else None
 
 
-def _setting(layout: Layout, cited: Citation, *, with_labels: bool) -> str:
-    """What stands around a citation's lines. A page of 0.1.0 has its checksum without labels."""
-    lines = cited.start_line, cited.end_line
-    setting = layout.setting(*lines)
-    return f"{setting}\0{layout.labels(*lines)}" if with_labels else setting
+def _checksum(cited: Citation, setting: Setting, *, copies: int) -> str:
+    described = [setting.words, *setting.context, str(min(copies, MOST_COPIES))]
+    return checksums.of_setting(cited, "\0".join(described))
 
 
 def _in_same_version(version: _Version, cited: Citation, sentence: Sentence) -> Citation | None:

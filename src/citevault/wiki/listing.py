@@ -100,7 +100,8 @@ def page(context: Context, typed: str) -> Opened:
         disputed = {side.claim.text for side in sides if side.page_id == found.id}
         sentences = _marked(tracker, content, body, disputed)
         is_stale = any(sentence.stale for sentence in sentences)
-        stale = staleness.findings(tracker, content) if is_stale else []
+        changes = staleness.findings(tracker, content) if is_stale else []
+        stale = [finding for finding in changes if finding.blocks]
         [entry] = views.entries(tx, [found], stale=[found] if stale else [])
         return Opened(
             entry=entry,

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from citevault.context import Context
 from citevault.evidence.context import without_context
-from citevault.evidence.findings import Finding
-from citevault.evidence.source import Citation, Claim
+from citevault.evidence.findings import Change, Finding
+from citevault.evidence.source import Claim
 from citevault.sources import freshness
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, marks
@@ -30,6 +30,17 @@ def refresh(context: Context, only: Sequence[Page] | None = None) -> None:
 
 def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator[Page]:
     """Yield the stale pages in the order of their paths, checking a batch at a time."""
+    return _pages_with(tx, only, changes=("words", "context"))
+
+
+def touched_pages(tx: Transaction) -> Iterator[Page]:
+    """Yield the stale pages, and those for which only a neighbour of some cited words changed."""
+    return _pages_with(tx, None, changes=("words", "context", "neighbour"))
+
+
+def _pages_with(
+    tx: Transaction, only: Sequence[Page] | None, *, changes: Sequence[Change]
+) -> Iterator[Page]:
     cited, holders = _cited_by(only)
     outdated = f"SELECT substr(holder, 6) {cited} AND (state != 'current' OR s.digest != c.digest)"
     unbound = "SELECT page_id FROM unbound_citations JOIN pages ON id = page_id WHERE live"
@@ -43,7 +54,7 @@ def stale_pages(tx: Transaction, only: Sequence[Page] | None = None) -> Iterator
         contents = pages.contents(tx, batch)
         tracker.load(one for content in contents.values() for one in content.notes.values())
         for page in batch:
-            if not all(map(tracker.current, contents[page.id].cited.values())):
+            if any(tracker.change(one) in changes for one in contents[page.id].cited.values()):
                 yield page
 
 
@@ -60,28 +71,17 @@ def reanchored(tracker: CitationTracker, content: Content) -> Content:
 
 
 def findings(tracker: CitationTracker, content: Content) -> list[Finding]:
-    """Report each stale claim, by its first citation that no longer holds."""
+    """Report each claim that is stale, or beside whose words something has changed."""
     found = []
     for claim in content.claims:
-        lost = next((cited for cited in claim.citations if not tracker.current(cited)), None)
-        if lost:
-            finding = Finding(
-                code="stale",
-                severity="blocking",
-                message=_what_happened(tracker, lost),
-                page=content.title,
-                claim=without_context(claim),
-                old=lost,
-                new=tracker.successor(lost),
-            )
-            found.append(finding)
+        finding = tracker.finding(claim.citations, page=content.title, claim=without_context(claim))
+        if not finding:
+            continue
+        cited = finding.old
+        if cited and not footnotes.is_bound(cited) and not tracker.source(cited):
+            finding = replace(finding, message=f"{cited.source} is not in the vault.")
+        found.append(finding)
     return found
-
-
-def _what_happened(tracker: CitationTracker, cited: Citation) -> str:
-    if not footnotes.is_bound(cited) and not tracker.source(cited):
-        return f"{cited.source} is not in the vault."
-    return tracker.what_happened(cited)
 
 
 def _cited_by(only: Sequence[Page] | None) -> tuple[str, list[str]]:

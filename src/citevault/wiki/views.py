@@ -160,7 +160,7 @@ def stale_claims(tx: Transaction) -> list[Finding]:
     tracker = CitationTracker(tx)
     return [
         finding
-        for page in staleness.stale_pages(tx)
+        for page in staleness.touched_pages(tx)
         for finding in staleness.findings(tracker, pages.revision(tx, page).content)
     ]
 

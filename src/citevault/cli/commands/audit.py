@@ -4,7 +4,7 @@ from collections import Counter
 
 import click
 
-from citevault.cli.findings import say_findings_briefly, tally
+from citevault.cli.findings import say_changes, say_findings, tally
 from citevault.cli.options import open_vault, scope, shared_options
 from citevault.cli.terminal import finish, progress_bars, say
 from citevault.wiki.audit.published import Audit
@@ -29,7 +29,8 @@ def command(scope: str, resolve: str | None, reason: str | None) -> int:
 
 
 def _show(result: Audit) -> None:
-    say_findings_briefly([finding for finding in result.findings if finding.code != "orphan"])
+    say_changes([finding for finding in result.findings if finding.change])
+    say_findings([f for f in result.findings if not f.change and f.code != "orphan"])
     if orphans := [finding.page or "" for finding in result.findings if finding.code == "orphan"]:
         say(f"No page links to: {', '.join(orphans)}", fg="yellow")
     pass_names = result.pages[0].passes if result.pages else {}

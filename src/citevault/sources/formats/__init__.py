@@ -22,7 +22,7 @@ from citevault.sources.limits import DOCUMENT_BYTES, MEDIA_BYTES, TEXT_BYTES
 
 ENTRY_POINTS = "citevault.extractors"
 # Increase this when extraction, splitting or terms change, so that every file is indexed again.
-VERSION = 4
+VERSION = 5
 
 
 class _Format(NamedTuple):

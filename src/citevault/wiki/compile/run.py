@@ -119,7 +119,7 @@ class _Run:
         context, options = self._context, self._options
         with context.db.read() as tx:
             self._pages = pages.live(tx, options.scope)
-            self._stale = {page.id for page in staleness.stale_pages(tx)}
+            self._stale = {page.id for page in staleness.touched_pages(tx)}
             rows = scan_sources.sources(tx, options.scope)
         if ask_model and context.settings.model("fast") and not options.quote and not options.topic:
             from citevault.wiki.compile.concepts_by_model import ConceptFinder

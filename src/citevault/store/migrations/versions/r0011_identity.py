@@ -12,6 +12,8 @@ down_revision = "0010"
 def upgrade() -> None:
     _rebuild_exclusions()
     op.create_index("ix_versions_digest", "versions", ["digest"])
+    # The version that a better reader made of the same bytes.
+    op.add_column("versions", Column("reread_as", Text))
     op.add_column("roots", Column("vault", Text))
     op.add_column("memories", Column("judged_by", Text))
     op.add_column("memories", Column("reason", Text))
