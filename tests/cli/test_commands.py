@@ -143,7 +143,7 @@ def test_check_says_once_that_the_source_of_many_claims_is_gone(cli, offline, wr
     (notes / "pump.md").unlink()
     shown = cli("check").stdout
     assert shown.count("was removed") == 1
-    assert "And 4 more of its claims" in shown
+    assert shown.count("stale: Pump") == 5
     assert shown.endswith("Stale claims: 5. Next: citevault compile\n")
 
 
