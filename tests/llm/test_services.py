@@ -102,6 +102,13 @@ def test_a_compatible_service_works_without_being_named(connect, service):
     assert investigate(vault).noncompletion is None
 
 
+def test_claude_is_not_asked_to_end_a_claim_with_free_text(connect):
+    vault, server = connect(stand_ins.Claude)
+    vault.ask(QUESTION)
+    claim = server.chats[0].schema["properties"]["claims"]["items"]
+    assert [*claim["properties"]] == ["evidence", "calculation", "text", "kind"]
+
+
 def test_the_command_says_which_setting_to_change(connect, cli):
     connect(stand_ins.OpenAI, "extra = { temperature = 0 }")
     done = cli("models", "--test")

@@ -70,12 +70,13 @@ class Claude:
         self, server: Server, messages: list[Json], schema: Json, context: int, output: int
     ) -> Json:
         instructions, *turns = messages
+        schema = _with_a_choice_last(portable_schema(schema))
         return {
             "model": self._model.name,
             "system": instructions["content"],
             "messages": turns,
             _SERVICE.output_field: output,
-            "output_config": {"format": {"type": "json_schema", "schema": portable_schema(schema)}},
+            "output_config": {"format": {"type": "json_schema", "schema": schema}},
         }
 
     def completion(self, response: Response) -> Completion:
@@ -91,3 +92,19 @@ class Claude:
             refusal=None if finished else message.stop_reason,
             any_case=True,
         )
+
+
+def _with_a_choice_last(schema: Json, *, in_list: bool = False) -> Json:
+    """End each item of a list with one of its choices, if it has any.
+
+    Claude's documentation warns that a list whose items end in free text may stop after the first.
+    """
+    if "items" in schema:
+        return schema | {"items": _with_a_choice_last(schema["items"], in_list=True)}
+    if "properties" not in schema:
+        return schema
+    properties = {name: _with_a_choice_last(part) for name, part in schema["properties"].items()}
+    choices = [name for name, part in properties.items() if "enum" in part]
+    if in_list and choices and [*properties.values()][-1] == {"type": "string"}:
+        properties[choices[-1]] = properties.pop(choices[-1])
+    return schema | {"properties": properties, "required": [*properties]}
