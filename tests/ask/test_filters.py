@@ -61,7 +61,9 @@ def operations(tmp_path_factory):
         ("git_worktree", "What have I staged for the next commit?", {"staged": True}, []),
         ("git_worktree", "Which files isn't git tracking?", {"change": "untracked"}, []),
         ("bindings", "What devices are in the kitchen?", {"room": "kitchen"}, []),
-        ("bindings", "Which devices are not in the kitchen?", {}, ["not in the kitchen"]),
+        ("bindings", "Which devices are not in the kitchen?", {"room": "dome | warm room"}, []),
+        ("bindings", "Which devices are in the database?", {}, ["in the database"]),
+        ("bindings", "Which devices were paired in the morning?", {}, ["in the morning"]),
     ],
 )
 def test_a_narrowing_word_is_bound_or_named(operations, name, question, arguments, unapplied):

@@ -306,3 +306,62 @@ def test_no_read_shows_a_secret_that_a_message_repeats(owner, app, commit, messa
     assert [read.operation for read in reads if "zanzibar" in str(read)] == []
     assert b"zanzibar" not in stored(owner)
     assert run(owner, "history", text="Xk29").status == "empty"
+
+
+def test_a_range_a_release_and_an_authors_changes(owner, app, commit, write):
+    def shown(**arguments):
+        read = run(owner, "history", **arguments)
+        assert read.status == "ok", read.warnings
+        return [row.rpartition("subject: ")[2] for row in rows(read)]
+
+    commit("Start", {"app.py": CODE.format(10, "<")})
+    git(app, "tag", "v1.0")
+    write({"app.py": CODE.format(20, "<")}, "app")
+    git(app, "commit", "--all", "--author=Guest <guest@example.test>", "--message=Raise")
+    raised = git(app, "rev-parse", "--short", "HEAD")
+    git(app, "tag", "v1.1-rc1")
+    commit("Raise again", {"app.py": CODE.format(30, "<")})
+    git(app, "tag", "--annotate", "--message", "Release", "v1.1")
+    commit("Explain", {"why.md": "Scans grew.\n"})
+
+    edited = "change: modified; lines added: 1; lines removed: 1"
+    release = ["Raise again", "Raise", f"file: app.py; {edited}"]
+    assert shown(from_ref="v1.0", to_ref="v1.1") == shown(from_ref="1.1", to_ref="1.0") == release
+    assert shown(release="v1.1") == shown(release="latest tag") == release
+    assert shown(release="v1.0") == ["Start"]
+    assert shown(from_ref="v1.1") == ["Explain", "file: why.md; change: added; lines added: 1"]
+    assert shown(from_ref="v1.0", pushed=False, limit=9) == ["Explain", "Raise again", "Raise"]
+    assert shown(from_ref="v1.0", path="app.py", diff=True)[-2:] == [
+        "file: app.py; line: 1; diff: -MAX_SIZE = 10",
+        "file: app.py; line: 1; diff: +MAX_SIZE = 30",
+    ]
+    assert shown(author="guest", diff=True) == [
+        "Raise",
+        f"file: app.py; commit: {raised}; {edited}",
+        f"file: app.py; line: 1; commit: {raised}; diff: -MAX_SIZE = 10",
+        f"file: app.py; line: 1; commit: {raised}; diff: +MAX_SIZE = 20",
+    ]
+    assert "+MAX_SIZE = 20" in owner.ask("What did Guest change in their commits?").text
+    for parameter in ("from_ref", "to_ref", "release"):
+        for name in ("--output=x", "v1.0..v1.1", "HEAD:app.py"):
+            assert run(owner, "history", **{parameter: name}).status == "forbidden"
+    assert run(owner, "history", release="v9").status == "unavailable"
+
+
+def test_a_range_follows_a_file_through_renames_and_rewrites(owner, app, commit):
+    commit("Start", {"old.py": "SIZE = 1\n", "draft.md": "The bonus is 4100.\n"})
+    git(app, "tag", "v1")
+    git(app, "mv", "old.py", "new.py")
+    git(app, "mv", "draft.md", "pay.md")
+    commit("Rename", {})
+    commit("Rewrite", {"new.py": "LIMIT = 2\n", "pay.md": "Nothing is agreed yet.\n"})
+    owner.add(app / "pay.md", embed=False)
+    owner.remove("pay.md", purge=True)
+    git(app, "rm", "pay.md")
+    commit("Tidy", {})
+
+    read = run(owner, "history", from_ref="v1", diff=True)
+
+    renamed = "file: new.py; change: renamed; from: old.py; lines added: 1; lines removed: 1"
+    assert renamed in rows(read)
+    assert "4100" not in str(read)

@@ -41,6 +41,8 @@ def reads_of_the_copy(vault):
         run("code.project_search", {"text": "Bonus"}),
         run("app.git_commit"),
         run("app.git_commit", {"commit": "HEAD~1"}),
+        run("app.git_history", {"diff": True}),
+        run("app.git_history", {"from_ref": "HEAD~1", "diff": True}),
         run("app.git_blame", {"path": "terms.md"}),
         run("app.git_text_history", {"text": "Bonus"}),
     ]

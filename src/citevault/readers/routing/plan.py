@@ -22,6 +22,7 @@ MOST_SUBJECTS = 3
 MOST_CLAUSES = 16
 _NAME = re.compile(r"[A-Z\d\ue000]")
 _THING = re.compile(r"(?:the|my|our|an?) ")
+_OPEN_RANGE = re.compile(r"(?i)\bbetween(?: \S+){1,2}$")
 _TELLS = re.compile(
     r"(?i)(?:i|we|it|they|you|someone|things|before|after|since|because|sorry)\b"
     r"|(?:the|my|our) \w+ (?:is|are|was|has|says)\b"
@@ -146,7 +147,7 @@ def _narrows(before: Clause, clause: Clause, ranking: Ranking) -> bool:
     earlier = _best_matches(before, ranking)
     if not earlier or clause.stands_alone:
         return False
-    if clause.is_negated and clause.refers:
+    if (clause.is_negated and clause.refers) or _OPEN_RANGE.search(before.text):
         return True
     if matches := [match for match in _best_matches(clause, ranking) if match.subjects]:
         return matches[0].operation is earlier[0].operation

@@ -28,7 +28,10 @@ GENERIC = STATES | term_set(
     whats hows im ive mine myself per across within near close enough top under hold
     appear mention occurrence defined search line lines"""
 )
-NOT_COMMITTED = re.compile(r"(?:\bnot|n't) (?:\w+ ){0,2}commit\w*")
+_LATEST = r"(?:last|latest|newest|recent|previous)"
+NOT_COMMITTED = re.compile(
+    rf"(?:\bnot|n't) (?:\w+ ){{0,2}}commit\w*|\bsince (?:\w+ ){{0,2}}{_LATEST} commit\b"
+)
 TO_DO = re.compile(r"(?:(?<=have )|(?<=left ))to do\b|\bto do(?= list)")
 # The stemmer would confuse these with "container" and "call".
 HOMONYMS = frozenset({"contain", "contains", "contained", "containing", "called"})
@@ -53,33 +56,37 @@ _PAST = (
 )
 _HASH = r"(?-i:\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|\bHEAD[~^]\d*)"
 _WHOSE = r"(?:(?:the|my|our|most|commit|\S+'s) ){0,3}"
-_LATEST = r"(?:last|latest|newest|recent|previous)"
+_RELEASE = rf"(?:(?:v|release |tag \S*|\d+\.\d+\.)\d[\w.-]*|(?:\d[\d.]*|{_LATEST}) (?:release|tag))"
 # A file's name, a name out of code, a hash or a question about changes counts as such a word.
 HINTS = {
     "filename": re.compile(rf"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{{0,280}}{_FILE}"),
     "codeword": re.compile(rf"(?i)^(?!.*{_PAST}).*(?:[^\W_]_[^\W_]|\w\(\))"),
     "commithash": re.compile(_HASH),
     "commitcontents": re.compile(
-        rf"(?i)\b(?:did|does) {_WHOSE}(?:{_LATEST} (?:\w+ )?commits?|{_HASH}) (?:\w+ly )?"
+        rf"(?i)\b(?:did|does) {_WHOSE}(?:{_LATEST} commit|{_HASH}) (?:\w+ly )?"
         r"(?:change|touch|modify|add|remove|delete|do)\b"
         r"|\b(?:files|lines|changes|what(?:'s| is| was)?)(?: were| got)?(?: \w+ed)?"
         rf" (?:in|by) {_WHOSE}(?:{_LATEST} commit\b|{_HASH})"
     ),
-    "commitsahead": re.compile(
+    "commitrange": re.compile(
         r"(?i)\b(?:which|what|list|show)(?: me| all| the)* commits\b.{0,40}\b(?:ahead|behind)\b"
+        rf"|\b(?:since|between|from|compare) (?:\w+ )?(?:{_RELEASE}|{_HASH})(?![\w/])"
+        r"|\b(?:changed|commits) (?:since|between) \d+\.\d"
+        rf"|^(?:what|which|list|show)\b.{{0,30}}\bin(?:to)? (?:\w+ )?{_RELEASE}\W*$"
     ),
     "linehistory": re.compile(rf"(?i)^(?=.*{_LINE})(?=.*{_FILE}).*\b(?:who|when|why|commit)\b"),
     "codehistory": re.compile(rf"(?i)^(?!.*{_LINE})(?=.*{_CODE}).*{_PAST}"),
     "filehistory": re.compile(rf"(?i)^(?!.*(?:{_LINE}|{_CODE}))(?=.*{_FILE}).*{_PAST}"),
     "changelog": re.compile(
-        r"(?i)^what(?:'s| has)? changed\b(?! in)|\bdid \w+ (?:commit|push|change)\b"
+        r"(?i)^what(?:'s| has)? changed\b(?! in)|\w's changes\W*$"
+        r"|\b(?:did|what has) \S+(?-i: [A-Z]\S+)? (?:commit|push|change|touch)(?:t?e?d)?\b"
         r"|\bchanges (?:to|in|under) \S*[/.]\w*(?:\W*$|\s)(?<!\w\.)"
         r"|\b(?:(?:list|show)(?: me| all| the)* commits|(?:first|oldest|earliest) commits?)\b"
         rf"|\b(?:changed|edited|modified|touched|history of|commits to) \S{{0,200}}{_FILE}"
     ),
 }
 # These say what the rows must be, so only an operation with such an example can answer.
-DECISIVE_HINTS = term_set("commitcontents commitsahead")
+DECISIVE_HINTS = term_set("commitcontents commitrange")
 # Imperatives that ask for information, and for no effect.
 ASKING_VERBS = (
     r"show|list|tell|give|check|count|find|search|grep|look|print|read|open|display|get|see|name"

@@ -23,12 +23,44 @@ class Change(NamedTuple):
     old_blob: str | None
     blob: str | None
     is_submodule: bool
+    other_names: tuple[str, ...] = ()
+    """Those that the file had on the way, if the change spans several commits."""
+
+    @property
+    def names(self) -> set[str]:
+        return {self.old_name, self.name, *self.other_names}
 
 
 def changes_of(checkout: Checkout, commit: str) -> list[Change]:
     """List a commit's changes. Those of a merge are what it brought to its first parent."""
     options = ("-1", "-M", "--diff-merges=first-parent", commit, "--")
     return logged_changes(checkout, *options)
+
+
+def changes_between(checkout: Checkout, start: str, end: str) -> list[Change]:
+    """List what `end` has changed in all since it parted from `start`.
+
+    The two ends alone show neither a file's names in between, by which it may have been taken
+    out, nor the rename of a file that was then rewritten. The commits show both.
+    """
+    listed = _parse(checkout.git("diff", *RAW, "-M", f"{start}...{end}", "--"))
+    changes = {change.name: change._replace(commit=end) for change in listed}
+    names_of: dict[str, tuple[str, ...]] = {}
+    renames = ("--reverse", "--topo-order", "-M", "--diff-filter=R")
+    for rename in logged_changes(checkout, *renames, end, f"^{start}", "--"):
+        names_of[rename.name] = (*names_of.pop(rename.old_name, (rename.old_name,)), rename.name)
+    for names in names_of.values():
+        for name in changes.keys() & names:
+            known = changes[name].other_names
+            changes[name] = changes[name]._replace(other_names=(*known, *names))
+        first = changes.get(names[0])
+        last = changes.get(names[-1])
+        if first and last and first.kind == "deleted" and last.kind == "added":
+            del changes[first.name]
+            changes[last.name] = last._replace(
+                kind="renamed", old_name=first.name, old_blob=first.old_blob
+            )
+    return list(changes.values())
 
 
 def logged_changes(checkout: Checkout, *options: str) -> list[Change]:

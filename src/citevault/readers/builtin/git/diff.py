@@ -44,7 +44,7 @@ class Diff(NamedTuple):
 
 def diff_of(checkout: Checkout, contents: Contents, change: Change, later: Sequence[str]) -> Diff:
     """Compare a file's two versions, or raise `NotADocument`. `later` are its later names."""
-    names = {change.old_name, change.name, *later}
+    names = {*change.names, *later}
     contents.require_shown(names)
     if change.is_submodule or change.old_blob == change.blob:
         return Diff(hunks=[], old=NO_FILE, new=NO_FILE)

@@ -1,14 +1,25 @@
-"""Read the list of commits: all of them, or those of a path, an author or a period."""
+"""Read the list of commits: all of them, or those of a path, an author, a period or a range."""
 
-from citevault.readers.builtin.git import messages
-from citevault.readers.builtin.git.changes import earlier_names
+from collections.abc import Mapping
+
+from citevault.readers.builtin.git import messages, ranges
+from citevault.readers.builtin.git.changed_files import (
+    MOST_FILES,
+    MOST_LINES,
+    ChangedFiles,
+    in_named_path,
+)
+from citevault.readers.builtin.git.changes import changes_between, changes_of, earlier_names
 from citevault.readers.builtin.git.checkout import SHALLOW, Checkout, Commit
 from citevault.readers.builtin.git.commit import withholds_body
 from citevault.readers.execution.redact import Sanitiser
 from citevault.readers.operation import ROWS, Observed
 
 LATEST = 10
+MOST_ROWS = ROWS + MOST_FILES + MOST_LINES
 _BATCH = 100
+# With no other argument, no commit of the range is left out, so its two ends can be compared.
+_OF_A_RANGE = {"from_ref", "to_ref", "release", "path", "diff"}
 _FLAGS = {
     "since": "--since={} 00:00",
     "until": "--until={} 23:59:59",
@@ -18,12 +29,17 @@ _FLAGS = {
 
 
 def read(checkout: Checkout) -> Observed:
-    """Give the commits of the current branch, the newest first."""
+    """Give the commits of the current branch, the newest first, and then what they changed."""
     given = checkout.arguments
     limit = given.get("limit", ROWS if given else LATEST)
     options = [flag.format(given[name]) for name, flag in _FLAGS.items() if name in given]
-    options += ["-i", "--fixed-strings", *_revisions(checkout)]
+    within = ranges.chosen(checkout)
+    options += ["-i", "--fixed-strings", *_revisions(checkout, within.end.id if within else "HEAD")]
     notes = checkout.subfolder_notes
+    if within:
+        notes.append(within.note)
+        if within.start:  # first, since a "--not" would turn it round
+            options.insert(0, f"^{within.start.id}")
     if "pushed" in given:
         notes += _notes_on_pushing(checkout)
     if checkout.hides_named_path:
@@ -42,8 +58,35 @@ def read(checkout: Checkout) -> Observed:
             notes.append(f"These are the latest {limit} commits.")
     if found and not found[:limit][-1].parents and checkout.is_shallow:
         missing.append(SHALLOW)
-    rows = [messages.row_of(checkout, commit) for commit in found[:limit]]
+    rows: list[Mapping[str, object]] = [
+        messages.row_of(checkout, commit) for commit in found[:limit]
+    ]
+    if found and within and within.start and given.keys() <= _OF_A_RANGE:
+        changes = changes_between(checkout, within.start.id, within.end.id)
+        files = ChangedFiles(checkout, in_named_path(checkout, changes))
+    elif given.get("diff"):
+        files = _files_of_each(checkout, found[:limit])
+    else:
+        return Observed(rows, notes=notes, missing=missing, folder=checkout.folder)
+    rows += files.rows
+    if given.get("diff"):
+        rows += files.line_rows()
+        missing += [*files.missing, *files.missing_lines]
+    else:  # the files were not asked for, so the answer is whole without them
+        notes += files.missing
     return Observed(rows, notes=notes, missing=missing, folder=checkout.folder)
+
+
+def _files_of_each(checkout: Checkout, commits: list[Commit]) -> ChangedFiles:
+    """A merge is passed over, since what it brings is the work of other commits."""
+    changes = [
+        change
+        for commit in commits
+        if len(commit.parents) <= 1
+        for change in changes_of(checkout, commit.id)
+    ]
+    labels = {commit.id: commit.short_id for commit in commits}
+    return ChangedFiles(checkout, in_named_path(checkout, changes), labels)
 
 
 def _first(checkout: Checkout, count: int, options: list[str]) -> list[Commit]:
@@ -81,19 +124,19 @@ def _shows_text(checkout: Checkout, commit: Commit) -> bool:
     return shows(commit.subject) or (shows(commit.body) and not withholds_body(checkout, commit))
 
 
-def _revisions(checkout: Checkout) -> list[str]:
+def _revisions(checkout: Checkout, end: str) -> list[str]:
     """A commit counts as pushed if any remote's branch has it, so no upstream is needed."""
     pushed = checkout.arguments.get("pushed")
     if pushed is None:
-        return ["HEAD"]
-    unpushed = ["HEAD", "--not", "--remotes"]
+        return [end]
+    unpushed = [end, "--not", "--remotes"]
     if not pushed:
         return unpushed
     listed = checkout.git("rev-list", "--ignore-missing", "--boundary", *unpushed, "--").split()
     if not listed:
-        return ["HEAD"]
-    # The boundary is where the pushed commits begin. "^HEAD" alone selects none.
-    return [line[1:] for line in listed if line.startswith("-")] or ["^HEAD"]
+        return [end]
+    # The boundary is where the pushed commits begin. An exclusion alone selects none.
+    return [line[1:] for line in listed if line.startswith("-")] or [f"^{end}"]
 
 
 def _notes_on_pushing(checkout: Checkout) -> list[str]:

@@ -8,6 +8,7 @@ from citevault.context import Context
 from citevault.readers.builtin.define import LINE, operation
 from citevault.readers.builtin.git import blame, commit, history, state, text_history
 from citevault.readers.builtin.git.checkout import Checkout
+from citevault.readers.builtin.git.ranges import LATEST_TAG
 from citevault.readers.operation import ROWS, Observed, Operation, Request
 from citevault.settings.parameters import Parameter
 from citevault.settings.readers import Git
@@ -45,7 +46,7 @@ def operations(context: Context, reader: Git) -> list[Operation]:
             name="git_history",
             description="What changed in the repository: its recent commits, and their authors.",
             words=f"{_REPO} log history changelog changes committed landed merged pushed unpushed"
-            " messages activity latest last new who lately happened created wrote",
+            " messages activity latest last new who lately happened created wrote touch",
             examples=(
                 "What are the latest commits?",
                 "What changed in the repository this week?",
@@ -54,10 +55,20 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "What is the history of src/main.py?",
                 "Who last changed README.md?",
                 "Which commits mention the parser?",
+                "What changed between v1.0 and v1.1?",
+                "What did Dana change in their commits?",
             ),
             phrases={
-                "changed, committed, landed, touched, touch, modified, edited, made, happened": {},
-                "added, created, worked, wrote": {},
+                "committed, landed, touched, touch, make, modified, edited, made, happened": {},
+                "added, created, worked, wrote, new": {},
+                "what changed, what's changed, who changed, last changed, commits changed": {},
+                "change, changed, what changes, files, lines, compare, difference": {"diff": True},
+                "since last release, since latest release, since last tag, since latest tag": {
+                    "from_ref": LATEST_TAG
+                },
+                "since tag, between tag, from tag, to tag, and tag, in tag": {},
+                "since version, between version, from version, to version, and version": {},
+                "last release, latest release": {"release": LATEST_TAG},
                 "local commits, only local, to push, waiting to be pushed": {"pushed": False},
                 "my commits not pushed, my unpushed commits, my local commits": {"pushed": False},
                 "everything pushed, pushed everything, all pushed": {"pushed": False},
@@ -73,7 +84,12 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "author": Parameter("text", "A part of a name."),
                 "path": Parameter("path", "A file or folder that they touch.", maximum=1000),
                 "pushed": Parameter("boolean", "Whether a remote has them."),
+                "from_ref": Parameter("text", f"Only those after this one: {_REVISION}."),
+                "to_ref": Parameter("text", f"Only those up to this one: {_REVISION}."),
+                "release": Parameter("text", "A tag, for those since the tag before it."),
+                "diff": Parameter("boolean", "Whether to give their changed files and lines."),
             },
+            rows=history.MOST_ROWS,
             nothing="The repository has no commits.",
             read=reading(history.read),
         ),
@@ -88,10 +104,12 @@ def operations(context: Context, reader: Git) -> list[Operation]:
                 "Which files are untracked?",
                 "What is staged?",
                 "Are there any merge conflicts?",
+                "What has changed since the last commit?",
             ),
             phrases={
                 "uncommitted, not committed, dirty, clean, changed, edited, unsaved, local": {},
                 "working tree, working copy, working directory, changes": {},
+                "since last commit, since latest commit, since most recent commit": {},
                 "uncommitted work, unsaved work, local work": {},
                 "staged for commit, staged for the next commit": {"staged": True},
                 "not tracked, not track, not tracking, not git tracking": {"change": "untracked"},

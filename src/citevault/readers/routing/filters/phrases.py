@@ -87,7 +87,7 @@ def _phrase_at(
         return None
 
     negator = start - 1
-    while wording.at(negator).lower in english.FILLERS:
+    while wording.at(negator).lower in (*english.FILLERS, "in"):
         negator -= 1
     if wording.at(negator).negates and wording.at(negator).is_free:
         start = negator

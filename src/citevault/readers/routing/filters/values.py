@@ -19,7 +19,10 @@ _LIMIT = re.compile(
 _THE_LATEST = re.compile(r"(?i)\b(?:last|latest|newest|most recent)(?= (\w+))")
 _OFFSET = re.compile(r"(?ai)\b(?:offset|skip(?:ping)?|after the first) (\d{1,9})\b")
 _PATH = re.compile(r".*/.*|.*\.[A-Za-z]\w{0,5}|README|Makefile|Dockerfile|LICENSE")
-_REVISION = re.compile(r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)?|v\d+(?:\.\d+)*")
+_REVISION = re.compile(
+    r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)?|v\d+|v?\d+(?:\.\d+)+(?:-?[a-z]+\.?\d*)?"
+)
+_LABELLED_REVISION = re.compile(r"commit [0-9a-f]{4,40}|tag \S*\d\S*")
 _IDENTIFIER = re.compile(r"[\w.]*(?:_\w+|[a-z][A-Z]\w*|\(\))|TODO|FIXME")
 _DEFINITIONS = ("function", "class", "method", "constant", "variable")
 _FOLDERS = ("folder", "directory", "dir")
@@ -28,10 +31,15 @@ PEOPLE = dict.fromkeys(("author", "creator", "reporter"), ("by", "from", "author
     "assignee": ("to", "assignee", "for"),
     "owner": ("by", "owner"),
 }
-_REVISIONS = ("commit", "revision")
+_REVISIONS = ("commit", "revision", "from_ref", "to_ref", "release")
+_REVISIONS_BY_LINK = {
+    **dict.fromkeys(("since", "after", "between", "from", "compare"), ("from_ref",)),
+    **dict.fromkeys(("and", "to", "until", "with"), ("to_ref",)),
+    **dict.fromkeys(("in", "into"), ("release", "commit", "revision")),
+}
+_BESIDE_REVISION = ("the", "commit", "tag", "release", "version", "commits", "tags", "releases")
 # It takes the person in "Dana's last commit", for an operation that gives only one thing.
 _LATEST_BY = "latest_by"
-_PLACES = ("room", "location", "place")
 # After any other preposition a name is no title: "movies by Kubrick", "containers on staging".
 _OTHER_ROLES = frozenset(
     "by with for from in on at to under before after since until between than like".split()  # noqa: SIM905
@@ -105,6 +113,10 @@ def _take_text(wording: Wording, start: int, end: int, previous: str | None) -> 
     if with_lines and "start_line" in wording.operation.parameters:
         value = with_lines[1]
         _assign_lines(wording, int(with_lines[2]), int(with_lines[3] or with_lines[2]), start, end)
+    older, _, newer = value.partition("..")
+    if newer and "from_ref" in wording.operation.parameters and _REVISION.fullmatch(older):
+        wording.assign({"from_ref": older, "to_ref": newer}, start, end)
+        return None
 
     if previous in wording.operation.several and wording.at(start - 1).lower in (*_JOINTS, "the"):
         name = previous
@@ -113,7 +125,6 @@ def _take_text(wording: Wording, start: int, end: int, previous: str | None) -> 
             _person(wording, start, end)
             or _by_label(wording, start, end)
             or _by_form(wording, start, value)
-            or _location(wording, start, end)
             or _by_place(wording, start, end)
         )
     if not name:
@@ -122,8 +133,12 @@ def _take_text(wording: Wording, start: int, end: int, previous: str | None) -> 
         value = value.removesuffix("()").removesuffix("'s" if name in (*PEOPLE, _LATEST_BY) else "")
     if not wording.assign({name: value}, start, end):
         return None
+    for word in wording.words[end:]:
+        if name in PEOPLE and word.lower in ("his", "her"):  # that same person
+            word.taken = True
+    labels = _BESIDE_REVISION if name in _REVISIONS else _FOLDERS
     for neighbour in (wording.at(start - 1), wording.at(end)):
-        if neighbour.lower in (*INTRODUCERS, *_FOLDERS) or neighbour.stem == stem_of(name):
+        if neighbour.lower in (*INTRODUCERS, *labels) or neighbour.stem == stem_of(name):
             neighbour.taken = True
     return name
 
@@ -138,13 +153,13 @@ def _person(wording: Wording, start: int, end: int) -> str | None:
     before = wording.at(start - 1).lower
     if (_PATH.fullmatch(word.text) and "@" not in word.text) or word.text[:1].isdecimal():
         return None
-    if end > start + 1 and not word.in_name:
+    if _REVISION.fullmatch(word.text) or (end > start + 1 and not word.in_name):
         return None
     # In "what did Dana change" the person comes before a verb, and "who has worked" names none.
     acts = before in ("did", "has") and wording.at(start - 2).lower != "who"
     if not word.in_name and not word.quoted and not wording.at(end).is_content:
         acts = acts and wording.at(end).lower in ("do", "been")
-    if _REVISION.fullmatch(word.text) or _is_state(word):
+    if _is_state(word):
         acts = False
     owns = wording.at(end - 1).lower.endswith("'s")
     owns_latest = owns and wording.at(end).lower in (*english.RECENT, "most")
@@ -178,9 +193,7 @@ def _by_label(wording: Wording, start: int, end: int) -> str | None:
 def _by_form(wording: Wording, start: int, value: str) -> str | None:
     word = wording.at(start)
     text = _main_text(wording)
-    is_hash = wording.at(start - 1).lower == "commit" and re.fullmatch(r"[0-9a-f]{4,40}", value)
-    is_revision = is_hash or _REVISION.fullmatch(value)
-    if is_revision and (revision := wording.free_parameter("text", *_REVISIONS)):
+    if revision := _revision(wording, start, value):
         return revision
     is_required = text and wording.operation.parameters[text].required
     is_sought = word.quoted and is_required and wording.at(start - 1).lower not in ("in", "under")
@@ -195,10 +208,16 @@ def _by_form(wording: Wording, start: int, value: str) -> str | None:
     return None
 
 
-def _location(wording: Wording, start: int, end: int) -> str | None:
-    """Find the parameter for where a thing is, as in "the devices in the kitchen"."""
-    is_where = wording.opening(start)[-2:] == ["in", "the"] and not wording.at(end).is_content
-    return wording.free_parameter("text", *_PLACES) if is_where else None
+def _revision(wording: Wording, start: int, value: str) -> str | None:
+    """Find the parameter for a revision by the word before it: "since v1.2", "in release v1.1"."""
+    *_, link = ["", *(word for word in wording.opening(start) if word not in _BESIDE_REVISION)]
+    if link == "before" or (link == "and" and "from_ref" not in wording.arguments):
+        return None
+    is_end = link == "between" or (link == "and" and "between" in wording.opening(start))
+    is_labelled = _LABELLED_REVISION.fullmatch(f"{wording.at(start - 1).lower} {value}")
+    if not (_REVISION.fullmatch(value) or is_labelled or (is_end and value.islower())):
+        return None
+    return wording.free_parameter("text", *_REVISIONS_BY_LINK.get(link, ("commit", "revision")))
 
 
 def _by_place(wording: Wording, start: int, end: int) -> str | None:

@@ -12,7 +12,7 @@ from citevault.settings.parameters import Scalar, takes
 _TOKEN = re.compile(
     r"""(?P<quoted>`[^`]+`|"[^"]+"|“[^“”]+”|(?<!\w)['‘](?:[^'‘]|(?<=\w)'(?=\w))+'(?!\w))"""
     r"|(?:other than|rather than|(?:all|anything|everything) but)\b"
-    r"|(?:\.{0,2}/|\*?\.)?[\w\[](?:[\w\[\]/@+#-]|[.':](?=\w))*(?:\(\)|%)?"
+    r"|(?:\.{0,2}/|\*?\.)?[\w\[](?:[\w\[\]/@+#-]|(?:[.':]|(?<=\d)\.\.)(?=\w))*(?:\(\)|%)?"
     r"|[,;:.?!<>&]",
     re.IGNORECASE,
 )
