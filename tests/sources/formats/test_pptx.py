@@ -5,9 +5,11 @@ from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
+from citevault.sources.formats import writer
 from citevault.sources.formats.presentation import extract
 from citevault.sources.formats.types import Document
 
+SLIDE = "ppt/slides/slide1.xml"
 BOX = (0, 0, 900_000, 900_000)
 
 
@@ -55,10 +57,42 @@ def test_tables_and_charts_become_tables():
 def test_smart_art_is_read_from_its_own_part():
     deck = Presentation(io.BytesIO(samples.pptx([("Tea", "")])))
     deck.slides[0].shapes.add_table(1, 1, *BOX)
-    slide, links = "ppt/slides/slide1.xml", "ppt/slides/_rels/slide1.xml.rels"
-    data = samples.edited(samples.saved(deck), slide, "<a:tbl>", '<a:relIds r:dm="art"/><a:tbl>')
-    data = samples.edited(data, slide, "2006/table", "2006/diagram")
+    links = "ppt/slides/_rels/slide1.xml.rels"
+    data = samples.edited(samples.saved(deck), SLIDE, "<a:tbl>", '<a:relIds r:dm="art"/><a:tbl>')
+    data = samples.edited(data, SLIDE, "2006/table", "2006/diagram")
     link = '<Relationship Id="art" Type="diagramData" Target="../art.xml"/></Relationships>'
     members = samples.unzipped(samples.edited(data, links, "</Relationships>", link))
     members["ppt/art.xml"] = "<dataModel><pt><t><p><r><t>Pick</t></r></p></t></pt></dataModel>"
     assert read(samples.zipped(members)).text == "# Tea\n\n- Pick\n"
+
+
+def test_struck_text_and_hidden_slides_are_left_out_with_a_warning():
+    deck = Presentation(io.BytesIO(samples.pptx([("Old", "Withdrawn"), ("Tea", "900")])))
+    deck.slides[0].element.set("show", "0")
+    paragraph = deck.slides[1].placeholders[1].text_frame.paragraphs[0]
+    paragraph.runs[0].font._element.set("strike", "sngStrike")
+    paragraph.add_run().text = "750 euros"
+    found = read(samples.saved(deck))
+    assert (found.text, found.locators) == ("# Tea\n\n750 euros\n", ((1, "slide 2"),))
+    assert found.warnings == (writer.NOT_CURRENT,)
+
+
+def test_each_column_is_read_under_its_caption():
+    deck = Presentation(io.BytesIO(samples.pptx([("Tea", "")])))
+    for at, text in enumerate(["Green", "Black", "Costs 2", "Costs 9"]):
+        row, column = divmod(at, 2)
+        deck.slides[0].shapes.add_textbox(column * 500, row * 100, 400, 90).text = text
+    assert read(samples.saved(deck)).text == "# Tea\n\nGreen\n\nCosts 2\n\nBlack\n\nCosts 9\n"
+
+
+def test_an_equation_is_read_and_unknown_content_leaves_a_marker():
+    equation = "<m><oMath><sSup><e><r><t>x</t></r></e><sup><r><t>2</t></r></sup></sSup></oMath></m>"
+    data = samples.pptx([("Tea", "Area @ per @ cup")])
+    for content in (equation, "<novelty/>"):
+        members = samples.unzipped(data)
+        inserted = f"</a:t></a:r>{content}<a:r><a:t>".encode()
+        members[SLIDE] = members[SLIDE].replace(b"@", inserted, 1)
+        data = samples.zipped(members)
+    found = read(data)
+    assert found.text == "# Tea\n\nArea x^2 per [not read: unknown content] cup\n"
+    assert found.warnings == ("Not read: unknown content (line 3).",)

@@ -2,7 +2,13 @@ from datetime import date, datetime, time, timedelta
 
 import pytest
 import samples
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
 
+from citevault.sources.formats import writer
 from citevault.sources.formats.spreadsheet import extract
 from citevault.sources.formats.types import Document
 
@@ -75,6 +81,12 @@ def test_merged_cells_apply_to_all_that_they_span():
         (9, "#,##0\\ [$€-407]", "€9"),
         (5, '0 "kg"', "5 kg"),
         (12500, '#,##0,"k"', "13k"),
+        (1250000, "#,##0,", "1250"),
+        (-0.001, "0.0", "0.0"),
+        (1.5, "# ?/?", "1 1/2"),
+        (0, '0;-0;"nil"', "nil"),
+        (2.5e6, '[>=1000000]0.0,,"M";0', "2.5M"),
+        (date(2031, 4, 1), "mmm-yy", "Apr-2031"),
         (501, "00000", "00501"),
         (True, "General", "TRUE"),
         (date(2031, 4, 5), "d/m/yy", "2031-04-05"),
@@ -110,3 +122,59 @@ def test_scattered_cells_are_not_padded_into_a_huge_grid():
     assert len(text) < 100_000
     assert "1999" in text
     assert text.endswith("Corner\n")
+
+
+def test_struck_and_hidden_content_is_left_out_with_a_warning():
+    price = CellRichText(TextBlock(InlineFont(strike=True), "900"), "750")
+    rows = [["Tea", "Cost", "Price"], ["Green", 1, price], ["Old", 2, 3], ["Black", 4, 5]]
+    book = samples.workbook({"Stock": rows, "Draft": [["Withdrawn"]]})
+    book["Draft"].sheet_state = "hidden"
+    book.active.column_dimensions["B"].hidden = True
+    book.active.row_dimensions[3].hidden = True
+    book.active["C4"].font = Font(strike=True)
+    found = read(samples.saved(book))
+    assert found.text == (
+        "# Stock\n\n| Tea | Price |\n| --- | --- |\n| Green | 750 |\n| Black | [struck out] |\n"
+    )
+    assert found.warnings == (writer.NOT_CURRENT,)
+
+
+def test_rows_that_are_only_filtered_or_collapsed_are_read():
+    book = sheet([HEADER, GREEN, BLACK])
+    book.active.auto_filter.ref = "A1:C2"
+    book.active.auto_filter.add_filter_column(0, ["White"])
+    book.active.row_dimensions[2].hidden = True
+    book.active.row_dimensions.group(3, 3, hidden=True)
+    assert blocks(book) == [TABLE]
+
+
+def test_charts_comments_and_margins_are_labelled():
+    book = sheet([HEADER, GREEN, BLACK])
+    stock = book.active
+    stock["C2"].comment = Comment("Weighed wet", "Buyer")
+    stock.oddHeader.center.text = "Draft"
+    stock.oddFooter.right.text = "Page &P of &N"
+    chart = BarChart()
+    chart.title = "Harvest"
+    chart.add_data(Reference(stock, range_string="Stock!C1:C3"), titles_from_data=True)
+    chart.set_categories(Reference(stock, range_string="Stock!A2:A3"))
+    stock.add_chart(chart)
+    assert blocks(book)[1:] == [
+        "Chart: Harvest",
+        "| Category | Kilos |\n| --- | --- |\n| Green | 4 |\n| Black | 7 |",
+        'Comment by Buyer on "4" in the row "Green": Weighed wet',
+        "Header: Draft",
+    ]
+
+
+def test_tables_side_by_side_are_separated():
+    others = [["Cup", "Price"], ["Tall", 3], ["Small", 2]]
+    rows = [[*tea, None, *cup] for tea, cup in zip([HEADER, GREEN, BLACK], others, strict=True)]
+    assert blocks(sheet(rows)) == [
+        TABLE,
+        "| Cup | Price |\n| --- | --- |\n| Tall | 3 |\n| Small | 2 |",
+    ]
+
+
+def test_escaped_characters_are_restored():
+    assert blocks(sheet([["4 Mill Lane_x000D_\nLeeds"]])) == ["4 Mill Lane Leeds"]
