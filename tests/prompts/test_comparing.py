@@ -133,8 +133,7 @@ def test_tuning_keeps_to_its_budget_and_is_scored_on_unseen_cases(plain, server)
     def script(request):
         if not request.instructions.startswith("You improve"):
             return judges(request)
-        text = json.loads(request.material.split("\n")[0].removeprefix("Template: "))
-        return {"template": text + next(additions)}
+        return rewritten(request, next(additions))
 
     server.script = script
     with pytest.raises(CitevaultError, match="may take 19"):
@@ -150,6 +149,50 @@ def test_tuning_keeps_to_its_budget_and_is_scored_on_unseen_cases(plain, server)
     [entry] = plain.prompts.list("second_opinion").prompts
     assert (entry.version, entry.versions) == ("built-in", ["built-in", "tuned-1"])
     assert plain.prompts.list("second_opinion", version="tuned-1").prompts[0].text.endswith("ul.\n")
+
+
+def rewritten(request, addition):
+    text = json.loads(request.material.split("\n")[0].removeprefix("Template: "))
+    return {"template": text + addition}
+
+
+def test_a_search_that_gets_nowhere_ends_early(plain, server):
+    server.script = lambda r: rewritten(r, "") if "Template: " in r.material else judges(r)
+    tuned = plain.prompts.tune("second_opinion", cases=claims(9))
+    assert (tuned.version, tuned.rewrites, len(server.chats)) == (None, 8, 14)
+
+
+def test_a_purge_deletes_a_proposal_that_was_tuned_on_it_and_names_the_rest(plain, server, write):
+    plain.add(write({"fees.md": f"# Fees\n\n{FEE}\n", "other.md": "Owls hoot."}), embed=False)
+
+    def script(request):
+        if "Template: " in request.material:
+            return rewritten(request, "Be careful: it is sixty.")
+        quote = FEE if "careful" in request.instructions else "The yearly fee is 600 euros."
+        return {"claims": [request.claim(quote, quote)], "complete": True}
+
+    server.script = script
+    cases = lines(*({"question": ASKED + "?" * count} for count in range(6)))
+    assert plain.prompts.tune("answer", cases=cases).version == "tuned-1"
+    assert not any("sha256" in chat.instructions for chat in server.chats)
+    folder = plain.path / "prompts"
+    proposal = (folder / "answer@tuned-1.jinja").read_text()
+    write({"answer@tuned-2.jinja": f"New. {proposal}", "page@mine.jinja": FEE}, "vault/prompts")
+    plain.prompts.adopt("answer", "tuned-2")
+
+    assert "template" not in str(plain.remove("notes/other.md", purge=True).unreachable)
+    assert (folder / "answer@tuned-1.jinja").exists()
+    left = " ".join(plain.remove("notes/fees.md", purge=True).unreachable)
+    kept = sorted(file.name for file in folder.iterdir())
+    assert kept == ["answer.jinja", "answer@tuned-2.jinja", "page@mine.jinja"]
+    assert all(name in left for name in kept)
+    assert "sixty" not in str([plain.call_record(call.id) for call in plain.log().calls])
+
+
+def test_what_was_compared_before_a_server_went_down_is_reported(plain, server):
+    server.script = lambda r: judges(r) if len(server.chats) <= 4 else r.send(500, b"Down.")
+    found = plain.prompts.compare("second_opinion", models=["big"], cases=claims(9))
+    assert (len(found.cases), len(found.skipped), len(server.chats)) == (2, 7, 7)
 
 
 def test_intervals_have_their_textbook_values():

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from citevault.cli.terminal import say, say_wrapped
-from citevault.prompts.compare import SHARES, Comparison, Measure
+from citevault.prompts.compare import Comparison, Measure
 from citevault.prompts.inputs import Skipped
 from citevault.prompts.intervals import FEWEST_FOR_A_MEAN, Estimate
 from citevault.prompts.results import Tuning
 from citevault.prompts.trials import Trial
 
 LISTED_CASES = 10
+MOST_DECIMALS = 4
 _TITLES = {
     "kept_claims": "Kept claims",
     "withheld_claims": "Withheld claims",
@@ -19,6 +20,16 @@ _TITLES = {
     "input_tokens": "Tokens in",
     "output_tokens": "Tokens out",
     "cost": "Cost of 1,000 cases",
+}
+# How each is written: what it is multiplied by, its decimals and its unit.
+_FORMS = {
+    "kept_claims": (1, 1, ""),
+    "withheld_claims": (1, 1, ""),
+    "agreement": (100, 0, "%"),
+    "rejections": (100, 0, "%"),
+    "input_tokens": (1, 0, ""),
+    "output_tokens": (1, 0, ""),
+    "cost": (1000, 2, ""),
 }
 _NO_FIGURE = {"agreement": "no labels", "cost": "no price"}
 
@@ -35,6 +46,7 @@ def show_tuning(found: Tuning) -> None:
         f" Calls: {found.calls:,} of {found.budget:,}."
     )
     _show_skipped(found.skipped)
+    say()
     if not found.held_out:
         why = "No rewrite did better" if found.rewrites else "No case went wrong"
         say(f"{why}, so there is no proposal.")
@@ -42,8 +54,19 @@ def show_tuning(found: Tuning) -> None:
     say("On the cases that were held out:\n")
     _show_measures(found.held_out)
     _show_skipped(found.held_out.skipped)
+    if not _shows_a_gain(found.held_out):
+        say("\nThese cases show no clear gain. More cases would narrow the intervals.")
     say(f"\nThe proposal is not in use. Read it: {found.file}")
     say(f"To use it: citevault prompts adopt {found.template} {found.version}")
+
+
+def _shows_a_gain(found: Comparison) -> bool:
+    better = {"kept_claims": 1, "withheld_claims": -1, "agreement": 1, "rejections": -1}
+    for name, measure in found.measures.items():
+        change = measure.difference
+        if change and change.excludes_zero and change.value * better.get(name, 0) > 0:
+            return True
+    return False
 
 
 def _show_measures(found: Comparison) -> None:
@@ -79,16 +102,18 @@ def _row(name: str, measure: Measure, total: int) -> list[str]:
 
 
 def _figure(name: str, estimate: Estimate, sign: str = "") -> str:
-    def written(value: float) -> str:
-        if name in SHARES:
-            return f"{value:{sign}z.0%}"
-        if name == "cost":
-            return f"{value * 1000:{sign}z,.2f}"
-        return f"{value:{sign}z,.0f}" if name.endswith("tokens") else f"{value:{sign}z.1f}"
-
+    scale, decimals, unit = _FORMS[name]
     if estimate.low is None or estimate.high is None:
-        return written(estimate.value)
-    return f"{written(estimate.value)} ({written(estimate.low)} to {written(estimate.high)})"
+        return f"{estimate.value * scale:{sign}z,.{decimals}f}{unit}"
+    # An interval that leaves out zero must not seem to touch it.
+    nearest = min(abs(estimate.low), abs(estimate.high)) * scale
+    while estimate.excludes_zero and round(nearest, decimals) == 0 and decimals < MOST_DECIMALS:
+        decimals += 1
+    value, low, high = (
+        f"{each * scale:{sign}z,.{decimals}f}{unit}"
+        for each in (estimate.value, estimate.low, estimate.high)
+    )
+    return f"{value} ({low} to {high})"
 
 
 def _show_differing(found: Comparison) -> None:

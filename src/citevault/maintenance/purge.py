@@ -13,6 +13,7 @@ from citevault.llm import ledger
 from citevault.maintenance import purge_files, purge_records, purge_recovered
 from citevault.memory import purge as memories
 from citevault.memory import recall
+from citevault.prompts import origins
 from citevault.sources import removal, removal_target, sources_file
 from citevault.store import Transaction, git, marks, versions
 from citevault.wiki import files
@@ -84,6 +85,7 @@ class Purge:
         # Before the commit, since nothing could find them again after a crash.
         left += purge_files.erase_from_strays(tx, vault, quotations)
         left += purge_files.erase_from_packs(vault, quotations, self._digests)
+        left += origins.erase(self._context.settings, quotations, self._digests)
         return list(dict.fromkeys(left + purge_records.still_quoting(tx, quotations, gone)))
 
     def finish(self) -> list[str]:

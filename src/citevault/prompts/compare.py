@@ -12,7 +12,8 @@ from citevault.prompts.intervals import Estimate
 from citevault.prompts.tasks import Input
 from citevault.prompts.trials import Bench, BudgetSpent, Side, Trial
 
-SHARES = ("agreement", "rejections")
+MOST_FAILURES_IN_A_ROW = 3
+_SHARES = ("agreement", "rejections")
 """These measures are shares of the cases. The others are means for a case."""
 _OF_CLAIMS = ("kept_claims", "withheld_claims")
 _MEASURES: dict[str, Callable[[Trial], float | None]] = {
@@ -74,14 +75,23 @@ def compare(
     """Try both sides on each input in turn. A case counts only if both could be judged."""
     pairs = []
     left_out = list(skipped)
+    failures: list[CallFailed] = []
     for done, given in enumerate(inputs):
         progress("Comparing", done, len(inputs))
-        outcome = _pair(bench, sides, given)
-        if isinstance(outcome, Pair):
-            pairs.append(outcome)
-        else:
-            left_out.append(outcome)
+        if len(failures) == MOST_FAILURES_IN_A_ROW:
+            left_out.append(Skipped(given.name, "The server kept failing, so it was not sent."))
+            continue
+        try:
+            pairs.append(Pair(given.name, bench.run(sides[0], given), bench.run(sides[1], given)))
+            failures = []
+        except BudgetSpent:
+            left_out.append(Skipped(given.name, "The budget of calls was spent."))
+        except CallFailed as failure:
+            failures.append(failure)
+            left_out.append(Skipped(given.name, str(failure)))
     progress("Comparing", len(inputs), len(inputs))
+    if not pairs and failures:
+        raise failures[-1]
     if not pairs:
         raise NotFound(f"No case could be run. {left_out[-1].case}: {left_out[-1].reason}")
     names = [name for name in _MEASURES if bench.task.writes_claims or name not in _OF_CLAIMS]
@@ -97,20 +107,6 @@ def compare(
     )
 
 
-def _pair(bench: Bench, sides: tuple[Side, Side], given: Input) -> Pair | Skipped:
-    trials = []
-    for side in sides:
-        try:
-            outcome = bench.run(side, given)
-        except BudgetSpent:
-            return Skipped(given.name, "The budget of calls was spent.")
-        if isinstance(outcome, CallFailed):
-            return Skipped(given.name, str(outcome))
-        trials.append(outcome)
-    bench.completed_case()
-    return Pair(given.name, *trials)
-
-
 def _tried(side: Side) -> Tried:
     return Tried(side.template.version, side.template.digest, side.model.settings.name)
 
@@ -119,7 +115,7 @@ def _measure(name: str, pairs: Sequence[Pair]) -> Measure:
     value_of = _MEASURES[name]
     values = [(value_of(pair.a), value_of(pair.b)) for pair in pairs]
     changes = [b - a for a, b in values if a is not None and b is not None]
-    change_of = intervals.change_of_share if name in SHARES else intervals.mean
+    change_of = intervals.change_of_share if name in _SHARES else intervals.mean
     return Measure(
         cases=len(changes),
         a=_estimate(name, [a for a, _ in values if a is not None]),
@@ -131,4 +127,4 @@ def _measure(name: str, pairs: Sequence[Pair]) -> Measure:
 def _estimate(name: str, values: Sequence[float]) -> Estimate | None:
     if not values:
         return None
-    return intervals.share(values) if name in SHARES else intervals.mean(values, least=0)
+    return intervals.share(values) if name in _SHARES else intervals.mean(values, least=0)

@@ -12,8 +12,10 @@ from typing import Any
 
 from gepa.api import optimize
 from gepa.core.adapter import EvaluationBatch
+from gepa.core.state import GEPAState
 
 from citevault.errors import CitevaultError, InvalidSettings
+from citevault.evidence.quotations import Quotations
 from citevault.evidence.secrets import credential_in
 from citevault.llm import templates
 from citevault.llm.failures import CallFailed
@@ -21,12 +23,13 @@ from citevault.llm.model import Model
 from citevault.llm.prompt import Prompt, inline
 from citevault.progress import Progress
 from citevault.prompts.tasks import Input, Rewritten
-from citevault.prompts.trials import Bench, BudgetSpent, Side, Trial
+from citevault.prompts.trials import REJECTIONS, Bench, BudgetSpent, Side, Trial
 
 CASES_A_ROUND = 3
-# A rewrite that shares this many words in a row with a case has copied from it.
-COPIED_WORDS = 6
+# The search ends after so many rewrites in a row that did no better, whatever budget is left.
+PATIENCE = 8
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
+_LINE_NUMBER = re.compile(r"(?m)^\d+\|")
 
 
 class _NoLog:
@@ -53,6 +56,10 @@ class Search:
         self._trials: dict[tuple[str, str], Trial] = {}
         self._error: CitevaultError | None = None
         self._rounds = 0
+        self._texts_kept = 1
+        self._fruitless = 0
+        self._asked: set[tuple[str, frozenset[str]]] = set()
+        self._quotations = Quotations(_LINE_NUMBER.sub("", given.material) for given in cases)
         self.refused: Counter[str] = Counter()
         """Why rewrites were not tried."""
         self.rewrites = 0
@@ -103,15 +110,21 @@ class Search:
         components_to_update: list[str],
     ) -> dict[str, str]:
         """Have the model rewrite the text. Nothing is raised, since gepa would ask again."""
-        if self._error:
-            return candidate
         names = [entry["case"] for entry in reflective_dataset["text"]]
+        asked = candidate["text"], frozenset(names)
+        if self._error or asked in self._asked:  # the same request would get the same reply
+            return candidate
+        self._asked.add(asked)
+        self._fruitless += 1
         try:
             text = self._rewrite(candidate["text"], names)
         except BudgetSpent:
             return candidate
         except CallFailed as failure:
-            self.refused[failure.message] += 1
+            if failure.failure in REJECTIONS:
+                self.refused[failure.message] += 1
+            else:
+                self._error = failure
             return candidate
         except CitevaultError as error:
             self._error = error
@@ -121,12 +134,15 @@ class Search:
             return candidate
         return {"text": text}
 
-    def _should_stop(self, gepa_state: object) -> bool:
+    def _should_stop(self, gepa_state: GEPAState[Any, Any]) -> bool:
         bench = self._bench
         assert bench.most_calls
         self._rounds += 1
+        if len(gepa_state.program_candidates) > self._texts_kept:
+            self._texts_kept = len(gepa_state.program_candidates)
+            self._fruitless = 0
         # A round whose cases are all right makes no call, so rounds are bounded too.
-        is_idle = self._rounds > bench.most_calls
+        is_idle = self._rounds > bench.most_calls or self._fruitless >= PATIENCE
         a_round = len(self._cases) * (2 if bench.reviewer else 1) + 1
         return bool(self._error) or is_idle or bench.calls + a_round > bench.most_calls
 
@@ -144,9 +160,9 @@ class Search:
                 outcome = self._bench.run(side, self._cases[name])
             except BudgetSpent:
                 return None
-            if isinstance(outcome, CallFailed):
+            except CallFailed as failure:
                 # It scores nothing, so the search ends before a worse text can seem better.
-                self._error = outcome
+                self._error = failure
                 return None
             self._trials[text, name] = outcome
             self._progress("Tuning", self._bench.calls, self._bench.most_calls or 0)
@@ -165,7 +181,8 @@ class Search:
         room = self._rewriter.room(instructions, blocks[0])
         fitting = self._rewriter.fitting(blocks[1:], room)
         material = "\n\n".join([blocks[0], *(blocks[at + 1] for at in fitting)])
-        sources = {source for given in cases for source in given.sources}
+        self._bench.tuned_on.update(source for given in cases for source in given.sources)
+        sources = set(self._bench.tuned_on)
         self._bench.require_usable(sources)
         self._bench.count_call()
         self.rewrites += 1
@@ -179,9 +196,8 @@ class Search:
         # So no code that a model wrote is ever run.
         if _TAG.findall(text) != _TAG.findall(start) or not text.strip():
             return "It changed the template's tags."
-        # A template is sent with every call, and no purge reaches it.
-        new_runs = _runs(text) - _runs(start)
-        if credential_in(text) or any(new_runs & _runs(c.material) for c in self._cases.values()):
+        # A template is sent with every call, whoever may read the cases' sources.
+        if credential_in(text) or self._quotations.are_in(_added_to(start, text)):
             return "It copied text from a case."
         try:
             self._bench.prompt(self._template(text), next(iter(self._cases.values())))
@@ -190,10 +206,10 @@ class Search:
         return None
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
-    """The runs of words in a text, without its lines' numbers."""
-    words = re.findall(r"\w+", re.sub(r"(?m)^\d+\|", "", text).casefold())
-    return {tuple(words[at : at + COPIED_WORDS]) for at in range(len(words) - COPIED_WORDS + 1)}
+def _added_to(start: str, text: str) -> str:
+    """Return the sentences of a text that the one it started from does not have."""
+    sentences = re.split(r"(?<=[.!?\n])", text)
+    return "".join(each for each in sentences if each.strip() not in start)
 
 
 def _score(given: Input, trial: Trial, writes_claims: bool) -> float:
@@ -213,7 +229,8 @@ def _outcome(given: Input, trial: Trial | None) -> str:
     elif trial:
         lines += [f"Kept: {inline(text)}" for text in trial.kept]
         lines += [f"Thrown away: {inline(text)}" for text in trial.withheld]
-        lines.append(f"Its verdict: {trial.verdict or 'none'}")
+        if trial.verdict:
+            lines.append(f"Its verdict: {trial.verdict}")
     if given.label:
         lines.append(f"The right verdict: {given.label}")
     if given.expected is not None:

@@ -20,7 +20,8 @@ from citevault.prompts.tasks import Checker, Input, Reading, Task
 from citevault.wiki.compile import page_by_model
 
 # These count against a version. Any other failure is the server's, and says nothing of it.
-_REJECTIONS = (
+REJECTIONS = (
+    "refused",
     "too_long",
     "context_overflow",
     "length_cut",
@@ -28,7 +29,6 @@ _REJECTIONS = (
     "invalid_json",
     "invalid_output",
 )
-MOST_FAILURES_IN_A_ROW = 3
 
 
 class BudgetSpent(Exception):
@@ -72,7 +72,8 @@ class Bench:
     most_calls: int | None = None
     calls: int = 0
     warnings: list[str] = field(default_factory=list)
-    _failures_in_a_row: int = 0
+    tuned_on: set[tuple[str, str]] = field(default_factory=set)
+    """The sources that a rewriter was shown. Any later instructions may owe something to them."""
 
     @property
     def reviewer(self) -> Reviewer | None:
@@ -92,7 +93,7 @@ class Bench:
                 raise Conflict("A source was taken out while this ran.", "Run it again.")
 
     def prompt(self, template: Template, given: Input) -> Prompt:
-        prompt = Prompt(template.digest, "", given.material, given.sources)
+        prompt = Prompt(template.digest, "", given.material, {*given.sources, *self.tuned_on})
         if given.request and given.binding:
             text = case_prompts.instructions(template, self.task.shape, given.binding)
             return replace(prompt, instructions=text, choices=case_prompts.choices(given.request))
@@ -104,21 +105,18 @@ class Bench:
             return replace(prompt, template_digest=joined.digest, instructions=joined.text)
         return replace(prompt, instructions=template.render(self.task.shape, **self.task.values))
 
-    def run(self, side: Side, given: Input) -> Trial | CallFailed:
-        """Returns the failure if the server gave no reply to judge. Raises if that goes on."""
+    def run(self, side: Side, given: Input) -> Trial:
+        """Raises `CallFailed` if the server gave no reply to judge."""
         prompt = self.prompt(side.template, given)
-        self.require_usable(given.sources)
+        self.require_usable(prompt.sources)
         self.count_call()
         try:
             reply = side.model.call(prompt, self.task.shape, purpose=self.purpose, priority="audit")
         except CallFailed as failure:
-            if failure.failure in _REJECTIONS:
-                return self._trial(given, failure.call, Reading(), rejection=failure.message)
-            self._failures_in_a_row += 1
-            if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            if failure.failure not in REJECTIONS:
                 raise
-            return failure
-        self.require_usable(given.sources)
+            return self._trial(given, failure.call, Reading(), rejection=failure.message)
+        self.require_usable(prompt.sources)
         reviewer = self.reviewer
         conversation = next((name for name, digest in given.sources if not digest), None)
         if reviewer:
@@ -128,9 +126,6 @@ class Bench:
             return self._trial(given, reply.call, self.task.read(reply.output, given, checker))
         except Unfinished as error:
             return self._trial(given, reply.call, Reading(), rejection=error.message)
-
-    def completed_case(self) -> None:
-        self._failures_in_a_row = 0
 
     def _trial(
         self, given: Input, call: int | None, reading: Reading, rejection: str | None = None

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citevault.errors import InvalidInput
+from citevault.llm.failures import CallFailed
 from citevault.llm.model import Model
 from citevault.progress import Progress
-from citevault.prompts import optimise, versions
+from citevault.prompts import optimise, origins, versions
 from citevault.prompts.compare import compare
 from citevault.prompts.inputs import Skipped
 from citevault.prompts.results import Tuning
@@ -39,7 +40,8 @@ def tune(
         )
 
     bench.most_calls = budget - for_scoring
-    search = optimise.Search(bench, start, rewriter, seen, progress)
+    bare = replace(start.template, text=origins.without_comment(start.template.text))
+    search = optimise.Search(bench, replace(start, template=bare), rewriter, seen, progress)
     text = search.best_text()
     progress("Tuning", budget, budget)
     bench.most_calls = budget
@@ -48,12 +50,19 @@ def tune(
 
     proposed = None
     comparison = None
-    if text != start.template.text:
+    if text != bare.text:
         settings = bench.context.settings
+        bench.require_usable(bench.tuned_on)
+        digests = origins.named_in(start.template.text) | {digest for _, digest in bench.tuned_on}
+        text = origins.with_comment(text, digests)
         proposed = versions.save_tuned(settings, start.template.name, text)
         bench.warnings += git.commit(settings.vault, f"Propose {proposed.reference}")
         sides = start, replace(start, template=proposed)
-        comparison = compare(bench, sides, held_out, [], progress)
+        try:
+            comparison = compare(bench, sides, held_out, [], progress)
+        except CallFailed as failure:
+            failure.hint += f" The proposal was saved, unscored, as {proposed.file}."
+            raise
     return Tuning(
         template=start.template.name,
         version=proposed.version if proposed else None,
