@@ -28,6 +28,8 @@ def hits(
         within = replace(within, withheld_memories=sorted(withheld))
     search = partial(index.search, query, within, mode, top_k)
     found = recall.mark_stale(context, freshness.current(context.db, context.settings, search))
+    if within.as_of is None:
+        found = recall.newest_first(context, found)
     if found.has("page"):
         from citevault.wiki import search_hits
 

@@ -23,7 +23,7 @@ from citevault.index.search import Index, Mode
 from citevault.jobs.queue import Queue
 from citevault.maintenance import startup, vault_folder
 from citevault.maintenance.vault_folder import StrPath
-from citevault.memory import recall
+from citevault.memory import BRIEF_BUDGET, recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
 from citevault.sources import freshness, resolve_name
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from citevault.maintenance.doctor import Diagnosis
     from citevault.maintenance.keeper import Keeper
     from citevault.memory.api import Memories
+    from citevault.memory.brief import Brief
     from citevault.prompts.api import Prompts
     from citevault.review.handler import Handler
     from citevault.review.inbox import Inbox
@@ -267,6 +268,15 @@ class Vault:
 
         self._principal.require("read")
         return status(self._db, self._settings, self._encoders, self._visible, source)
+
+    def brief(self, *, project: str | None = None, budget: int = BRIEF_BUDGET) -> Brief:
+        """The memories to start work with, and an outline of the vault, in `budget` tokens."""
+        from citevault.maintenance import briefing
+
+        self._principal.require("read")
+        warnings = search.refresh(self._context)
+        found = briefing.brief(self._context, project, budget)
+        return replace(found, warnings=[*warnings, *found.warnings])
 
     def search(
         self,

@@ -9,6 +9,8 @@ from citevault.readers.execution.outcome import Retained
 from citevault.readers.operation import ReadStatus
 
 Status = Literal["answered", "partial", "no_evidence", "refused"]
+OLDER = "A newer memory differs."
+"""The reason on a claim that rests on the older of two memories."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def stated(claim: Claim) -> str:
     """Give a claim's text, with its calculation, and a label unless it is an observation."""
     if claim.reason == BY_HAND:
         return f"Hand-written, unchecked: {claim.text}"
+    if claim.reason == OLDER:
+        return f"Older: {with_calculation(claim)}"
     if claim.kind == "observation":
         return with_calculation(claim)
     return f"{claim.kind.title()}: {with_calculation(claim)}"

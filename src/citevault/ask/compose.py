@@ -10,6 +10,7 @@ from citevault.ask.compose_quotes import compose_quotes
 from citevault.ask.composition import Composition
 from citevault.ask.disagreement import Disagreement
 from citevault.ask.material import Material
+from citevault.ask.older_memories import with_newest_first
 from citevault.ask.outline import Outlines
 from citevault.ask.runs import Run
 from citevault.ask.session import Session
@@ -44,7 +45,8 @@ def compose(answering: AnswerContext, question: str, material: Material) -> Comp
     for shape in shapes:
         if shape.disagreement and composed.claims:
             composed = _with_disagreement(composed, shape.disagreement)
-    return composed
+    disagreements = [shape.disagreement for shape in shapes if shape.disagreement]
+    return with_newest_first(answering.sources, composed, answering.budget, disagreements)
 
 
 def _written_or_quoted(

@@ -11,6 +11,7 @@ from citevault.ask.surroundings import (
     last_needed,
     size,
 )
+from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement, statements_of
 
@@ -34,6 +35,12 @@ class Run:
             first=first_needed(passage, at),
             last=last_needed(passage, at, wants_steps=wants_steps),
         )
+
+    @classmethod
+    def whole(cls, evidence: Evidence) -> "Run":
+        """Quote all of a passage that has statements."""
+        passage = statements_of(evidence)
+        return cls(passage=passage, first=0, last=len(passage) - 1)
 
     def finish_instructions(self) -> None:
         """Extend this run to the end of the instructions that it begins."""

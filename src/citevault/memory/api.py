@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 
 from citevault.context import Context
 from citevault.errors import Conflict
-from citevault.memory import brief, files, propose, purge, recall, records, transitions, views
+from citevault.memory import (
+    BRIEF_BUDGET,
+    brief,
+    files,
+    propose,
+    purge,
+    recall,
+    records,
+    transitions,
+    views,
+)
 from citevault.memory.remember import Remembered, remember
 from citevault.memory.views import MemoryList
 from citevault.review.inbox import shown_findings
@@ -20,7 +30,6 @@ if TYPE_CHECKING:
     from citevault.memory.from_conversation import Learned
 
 LISTED = 200
-BRIEF_BUDGET = 1500
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from citevault.checker import conflicts
 from citevault.checker.distinct_facts import differ
 from citevault.context import Context
+from citevault.errors import ModelUnavailable
 from citevault.evidence.findings import Finding, Side
 from citevault.evidence.terms import content_terms, shared
-from citevault.memory import duplicates, records
+from citevault.memory import duplicates, records, reworded
 from citevault.memory.records import Record
 
 Relation = Literal["replaces", "conflict", "partial_conflict", "similar"]
@@ -61,6 +62,22 @@ class Audit:
         for other in others:
             if other.id not in self.pairs:
                 self.pairs[other.id] = self._conflicting(other) or self._similar(other)
+
+    def compare_meanings(self, near: list[Record], leaving: list[Record]) -> None:
+        """Look for a change that is put in other words. `leaving` are withdrawn by the proposal.
+
+        A model's guess is not enough to archive a memory, so the other one is to stay.
+        """
+        known = {pair.other.id for pair in self.pairs.values() if pair}
+        known |= {memory.id for memory in leaving}
+        try:
+            changed = reworded.changed_by(self.context, self.record, near, known)
+        except ModelUnavailable as error:
+            self.warnings.append(f"A change in other words was not looked for. {error}")
+            return
+        for other in changed:
+            reason = f"If it outdates that, send it again as replacing {other.id}."
+            self.pairs[other.id] = Pair(other, "partial_conflict", reason)
 
     def finding(self, pair: Pair) -> Finding:
         """Describe a pair for the reviewer, without the words of a proposal they may not see."""

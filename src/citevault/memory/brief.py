@@ -7,7 +7,7 @@ from citevault.context import Context
 from citevault.errors import InvalidInput
 from citevault.evidence import token_estimate
 from citevault.index.filters import project_key
-from citevault.memory import records, staleness
+from citevault.memory import differing, records, staleness
 from citevault.memory.records import Record
 from citevault.store import marks
 
@@ -28,18 +28,19 @@ class Brief:
 
 def brief(context: Context, project: str | None, budget: int) -> Brief:
     """Fill the budget with the newest memories of the project and of no project. None is stale."""
-    if budget < LEAST_BUDGET:
-        raise InvalidInput(
-            f"The budget is {budget}.", f"It must be at least {LEAST_BUDGET} tokens."
-        )
+    validate_budget(budget)
     # A line takes over ten tokens, so no more than these could fit.
     groups, total = _newest(context, project, limit=budget // 5)
     stale = staleness.among(context, chain(*groups))
     in_turns = [memory for turn in zip_longest(*groups) for memory in turn if memory]
     room = budget - token_estimate.estimate(_HEAD + _TAIL.format(total))
     lines: dict[str, str] = {}
-    for memory in in_turns:
-        line = _line(memory)
+    newer = differing.newer_than(context, [memory.name for memory in in_turns])
+    for memory in differing.newest_first(in_turns, lambda memory: memory.name, newer):
+        successor = newer.get(memory.name)
+        if successor and successor.id not in lines:  # alone, it would pass for the last word
+            continue
+        line = _line(memory, is_older=bool(successor))
         size = token_estimate.estimate(line)
         if memory.id not in stale and size <= room:
             lines[memory.id] = line
@@ -57,6 +58,12 @@ def brief(context: Context, project: str | None, budget: int) -> Brief:
     )
 
 
+def validate_budget(budget: int) -> None:
+    if budget < LEAST_BUDGET:
+        hint = f"It must be at least {LEAST_BUDGET} tokens."
+        raise InvalidInput(f"The budget is {budget}.", hint)
+
+
 def _newest(context: Context, project: str | None, limit: int) -> tuple[list[list[Record]], int]:
     """The newest memories of the project and those of no project, and how many there are in all."""
     visibilities = context.principal.visibilities
@@ -70,6 +77,7 @@ def _newest(context: Context, project: str | None, limit: int) -> tuple[list[lis
     return groups, total
 
 
-def _line(memory: Record) -> str:
+def _line(memory: Record, *, is_older: bool) -> str:
     """Format a memory on one line, so that its text cannot pass for a second memory."""
-    return f"- {' '.join(memory.content.split())} [{memory.name} ({memory.attribution})]\n"
+    bullet = "  - Older:" if is_older else "-"
+    return f"{bullet} {' '.join(memory.content.split())} [{memory.name} ({memory.attribution})]\n"

@@ -17,7 +17,10 @@ MOST_USES = 300
 # The reference that `ask` and `memory brief` print after a memory's words.
 _REFERENCE = re.compile(r" ?\[memory/(\w+)[^\[\]\n]*\]")
 # The bullets, heading and closing line of a brief.
-_FRAME = re.compile(r"^[ \t]*[-*•] |^Approved memories:\n|\n\([\d,]+ more were left out.*", re.M)
+_FRAME = re.compile(
+    r"^[ \t]*[-*•] (?:Older: )?|^Older: |^Approved memories:\n|\n\([\d,]+ more were left out.*",
+    re.M,
+)
 _BREAK = re.compile(r"\n\s*\n")
 _TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
 

@@ -153,6 +153,8 @@ def submit(context: Context, record: Record, instead_of: Record | None = None) -
             if attempt == AUDIT_ROUNDS or (may_insert and is_audited):
                 return _insert(tx, audit, withdrawn)
         audit.compare(near)
+        if attempt == 0:
+            audit.compare_meanings(near, withdrawn)
     raise AssertionError("The last round inserts.")
 
 

@@ -157,3 +157,16 @@ def mark_stale(context: Context, found: Found) -> Found:
     return replace(
         found, matches=list(map(mark, found.matches)), warnings=[*found.warnings, *warnings]
     )
+
+
+def newest_first(context: Context, found: Found) -> Found:
+    """Where the memories among the matches differ, put the newest first, and warn of the older."""
+    if not found.has("memory"):
+        return found
+    from citevault.memory import differing
+
+    names = [match.evidence.source for match in found.matches if match.evidence.kind == "memory"]
+    newer = differing.newer_than(context, names)
+    matches = differing.newest_first(found.matches, lambda match: match.evidence.source, newer)
+    notices = [differing.notice(name, newer[name]) for name in sorted(newer)]
+    return replace(found, matches=matches, warnings=[*found.warnings, *notices])

@@ -9,12 +9,12 @@ from citevault.access import Principal
 from citevault.errors import NotFound
 from citevault.evidence.escaping import printable
 from citevault.evidence.source import Citation, Claim, JudgedBy, Support
+from citevault.memory import PREFIX as PREFIX
 from citevault.sources.visibility import Hidden
 from citevault.store import Row, Transaction, marks
 from citevault.store.clock import day
 
 KIND = "memory"
-PREFIX = "memory/"
 State = Literal["proposed", "committed", "superseded", "expired", "forgotten", "rejected", "purged"]
 BY_EDIT = "an edit of its file"
 """Who worded a proposal that was made by editing a memory's file."""

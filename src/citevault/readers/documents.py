@@ -1,7 +1,7 @@
 """Search the vault's own text for evidence. `ask` and the `vault.search` operation both use it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from citevault import search
@@ -91,6 +91,19 @@ class Documents:
         found = recall.mark_stale(self.context, Found(matches, mode="keyword", warnings=[]))
         current = [match.evidence for match in found.matches if match.state == "current"]
         return Passages("ok" if current else "empty", current, found.warnings)
+
+    def tagged(self, tags: Collection[str]) -> set[str]:
+        """Name the sources that have one of these tags."""
+        visible = self.context.principal.visibilities
+        with self.context.db.read() as tx:
+            rows = tx.rows(
+                "SELECT name FROM sources s JOIN tags ON source_id = s.id"
+                f" WHERE tag IN ({marks(tags)}) AND visibility IN ({marks(visible)})"
+                " AND state = 'current'",
+                *tags,
+                *visible,
+            )
+        return {name for (name,) in rows}
 
 
 def _with_the_name(found: Found) -> list[Evidence]:

@@ -7,7 +7,8 @@ import click
 from citevault.cli.memories import say_memories, say_remembered
 from citevault.cli.options import open_as_agent, open_vault, shared_options
 from citevault.cli.terminal import finish, say, say_wrapped, styled
-from citevault.memory.api import BRIEF_BUDGET, LISTED, Forgotten
+from citevault.memory import BRIEF_BUDGET
+from citevault.memory.api import LISTED, Forgotten
 from citevault.memory.brief import Brief
 from citevault.memory.records import State
 
@@ -76,11 +77,13 @@ def forget(memory: str, purge: bool) -> int:
 @click.option(
     "--as", "name", default="agent", show_default=True, help="Whose private memories to include."
 )
+@click.option("--outline", is_flag=True, help="Add an outline of the vault, as kb_brief does.")
 @shared_options
-def brief(project: str | None, budget: int, name: str) -> int:
+def brief(project: str | None, budget: int, name: str, outline: bool) -> int:
     """Print what an agent should know when it starts."""
     with open_as_agent(name) as vault:
-        briefing = vault.memory.brief(project=project, budget=budget)
+        write = vault.brief if outline else vault.memory.brief
+        briefing = write(project=project, budget=budget)
     return finish(briefing, _show_brief)
 
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from citevault.memory.api import BRIEF_BUDGET, Forgotten
+from citevault.memory import BRIEF_BUDGET
+from citevault.memory.api import Forgotten
 from citevault.memory.brief import Brief
 from citevault.memory.from_conversation import Learned
 from citevault.memory.records import State
@@ -64,9 +65,15 @@ def learn(vault: Caller, body: Learning) -> Learned:
 
 
 @router.get("/brief")
-def brief(vault: Caller, project: str | None = None, budget: int = BRIEF_BUDGET) -> Brief:
-    """What to know at the start of some work, within a budget of tokens."""
-    return vault.memory.brief(project=project, budget=budget)
+def brief(
+    vault: Caller, project: str | None = None, budget: int = BRIEF_BUDGET, outline: bool = False
+) -> Brief:
+    """What to know at the start of some work, within a budget of tokens.
+
+    It has the memories and, with `outline`, an outline of the vault.
+    """
+    write = vault.brief if outline else vault.memory.brief
+    return write(project=project, budget=budget)
 
 
 @router.get("/memories")
