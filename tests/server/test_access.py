@@ -139,6 +139,7 @@ TOOLS = {
     "kb_ask": (READ, {"question": "Who approves bookings?"}),
     "kb_verify": (READ, {"text": "Zebras hum."}),
     "kb_status": (READ, {}),
+    "kb_brief": (READ, {}),
     "kb_ingest": (INGEST, "path"),
     "kb_remember": (PROPOSE, {"content": "The kettle is in the annex."}),
     "kb_propose": (PROPOSE, PAGE),

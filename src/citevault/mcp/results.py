@@ -1,16 +1,15 @@
-"""Shorten results for an agent's context, and say what was left out."""
+"""Wait for jobs and cases, and arrange their results for an agent."""
 
 from dataclasses import asdict
-from typing import Any
 
 from mcp.server.mcpserver.exceptions import ToolError
 
 from citevault.jobs.views import Receipt
+from citevault.mcp.size_limit import Json as Json
 from citevault.vault import Vault
 
-Json = dict[str, Any]
-READ_CHARS = 40_000
-LISTED = 100
+# With its line breaks and quotation marks escaped, this much text fits a result's size limit.
+READ_CHARS = 28_000
 # An agent cannot sleep between two looks at a job, so each look waits.
 WAIT_SECONDS = 10
 
@@ -39,22 +38,16 @@ def case(vault: Vault, case_id: str, wait: float = WAIT_SECONDS) -> Json:
 
 
 def job(receipt: Receipt) -> Json:
-    """Return a job's receipt, with its long lists cut short."""
+    """Return a job's receipt."""
     fields = asdict(receipt)
     if receipt.kind == "ingest" and receipt.result:
-        fields["result"] = with_fewer_files(receipt.result, usual=("unchanged", "added"))
-    if len(receipt.outputs) > LISTED:
-        fields["warnings"].append(f"Only {LISTED} of {len(receipt.outputs)} outputs are listed.")
-    return fields | {"outputs": fields["outputs"][:LISTED]}
+        fields["result"] = with_problems_first(receipt.result, usual=("unchanged", "added"))
+    return fields
 
 
-def with_fewer_files(result: Json, usual: tuple[str, ...]) -> Json:
-    """Cut a long list of files, dropping those with a `usual` status first, then skipped ones."""
-    files = result["files"]
-    if len(files) > LISTED:
-        files = sorted(
-            files, key=lambda file: (file["status"] in usual, file["status"] == "skipped")
-        )
-        note = f"Only {LISTED} of {len(files)} files are listed, those with problems first."
-        result |= {"files": files[:LISTED], "warnings": [*result.get("warnings", []), note]}
-    return result
+def with_problems_first(result: Json, usual: tuple[str, ...]) -> Json:
+    """Move skipped files, then those with a `usual` status, to the end, which may be cut off."""
+    files = sorted(
+        result["files"], key=lambda file: (file["status"] in usual, file["status"] == "skipped")
+    )
+    return result | {"files": files}

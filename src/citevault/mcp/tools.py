@@ -18,6 +18,7 @@ from citevault.index.search import Mode
 from citevault.mcp import results, work
 from citevault.mcp.caller import caller
 from citevault.mcp.results import READ_CHARS, WAIT_SECONDS, Json
+from citevault.memory import BRIEF_BUDGET
 from citevault.sources.find_quote import Quote
 from citevault.sources.roots import DocType
 from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET, Vault
@@ -34,6 +35,14 @@ AutoApprove = Annotated[
 
 _JOB_ID = re.compile(r"job-[0-9a-f]{12}")
 _CASE_ID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+
+
+def kb_brief(
+    project: Annotated[str | None, Field(description="Its memories, and general ones.")] = None,
+    budget: Annotated[int, Field(description="In tokens.")] = BRIEF_BUDGET,
+) -> Json:
+    """Call this first: the memories to work by, newest first, and an outline of the vault."""
+    return asdict(caller.get().brief(project=project, budget=budget))
 
 
 def kb_search(
@@ -216,7 +225,7 @@ def kb_status(
     ten seconds for the end), your proposal with its feedback, or a page with its hash."""
     vault = caller.get()
     if id is None:
-        return results.with_fewer_files(asdict(vault.status()), usual=("indexed",))
+        return results.with_problems_first(asdict(vault.status()), usual=("indexed",))
     if _JOB_ID.fullmatch(id):
         return results.job(vault.jobs.show(id, wait=WAIT_SECONDS))
     if _CASE_ID.fullmatch(id):
@@ -226,7 +235,16 @@ def kb_status(
     return asdict(vault.wiki.page(id))
 
 
-READ_ONLY = (kb_search, kb_read, kb_ask, kb_verify, kb_status)
+READ_ONLY = (kb_search, kb_read, kb_ask, kb_verify, kb_status, kb_brief)
+# These are cheap and change nothing, so they take a `part`, which the server applies.
+REPEATABLE = (kb_search, kb_read, kb_status, kb_brief)
+# How to get what the size limit cuts from the other tools' results, if not by kb_status.
+REMEDIES: dict[Callable[..., Json], str] = {
+    kb_ask: "Open the references in `text` with kb_read, or ask a narrower question.",
+    kb_verify: "Those claims may be false. Verify the rest, from the last claim's `line` on.",
+    work.kb_work: "For the rest of a job, case or proposal, call kb_status with its id. For the"
+    " rest of an answer, open its references with kb_read. Verify a long text in parts.",
+}
 # A tool is shown to those who have one of its scopes. The vault checks each call all the same.
 SCOPES: dict[Callable[..., Json], set[Right]] = {
     **{tool: {"read"} for tool in READ_ONLY},

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import get_args
 from urllib.parse import quote, unquote
 
 from citevault.evidence.lines import with_lf
 from citevault.evidence.secrets import REMOVED, without_credentials
-from citevault.settings import Role, Settings
+from citevault.settings import Settings
+from citevault.settings.variables import named_variables
 
 # Shorter ones are placeholders such as "none", which ordinary text holds too.
 _SECRET_CHARS = 6
@@ -62,13 +62,7 @@ def is_secret_field(name: str) -> bool:
 
 def _configured_secrets(settings: Settings) -> Iterator[str]:
     """Yield the secrets that the settings name, in each spelling that a reply might repeat."""
-    tables = [*settings.readers.values(), *filter(None, map(settings.model, get_args(Role)))]
-    secrets = [
-        os.environ.get(variable, "").strip()
-        for table in tables
-        for key, variable in (vars(table) | getattr(table, "options", {})).items()
-        if key.endswith("_env") and isinstance(variable, str)
-    ]
+    secrets = [os.environ.get(variable, "").strip() for variable in named_variables(settings)]
     for secret in [*secrets, settings.store.url or ""]:
         inner = re.findall(r"(?:://[^:/@]*:|password=|^Bearer )([^@\s&]+)", secret)
         for found in (secret, *inner):
