@@ -90,7 +90,7 @@ class Prompts:
         """Propose a version in at most `budget` calls. It is saved, and is not put in use."""
         self._context.principal.require_owner("tune prompts")
         if not find_spec("gepa"):
-            raise NotFound("Tuning needs an extra.", "Install it: pip install 'citevault[tune]'")
+            raise NotFound("Tuning needs gepa.", "Install citevault with its `tune` extra.")
         from citevault.prompts import inputs, tasks, trials, tune
 
         template = templates.load(self._context.settings, name)
