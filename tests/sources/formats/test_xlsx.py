@@ -6,6 +6,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
+from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
 
 from citevault.sources.formats import writer
@@ -178,3 +179,36 @@ def test_tables_side_by_side_are_separated():
 
 def test_escaped_characters_are_restored():
     assert blocks(sheet([["4 Mill Lane_x000D_\nLeeds"]])) == ["4 Mill Lane Leeds"]
+
+
+@pytest.mark.parametrize("strike", [True, False])
+def test_a_rule_that_may_strike_cells_out_leaves_a_marker(strike):
+    book = sheet([HEADER, GREEN, BLACK])
+    rule = FormulaRule(formula=["$C2>5"], font=Font(bold=True, strike=strike))
+    book.active.conditional_formatting.add("A2:C3", rule)
+    assert ("[not read: rules that strike out or reformat cells]" in blocks(book)) == strike
+
+
+@pytest.mark.parametrize(
+    ("kind", "part"),
+    [
+        ("ctrlProp", '<formControlPr objectType="CheckBox" checked="Checked"/>'),
+        (
+            "vmlDrawing",
+            '<shape><ClientData ObjectType="Checkbox"><Anchor>1,0,1,0,2,0,2,0</Anchor>'
+            "<Checked>1</Checked></ClientData></shape>",
+        ),
+    ],
+    ids=["since 2010", "before"],
+)
+def test_a_check_box_stands_in_its_cell(kind, part):
+    control = (
+        '<control xmlns:r="/relationships" r:id="box"><from><col>1</col><row>1</row></from>'
+        "<to><row>2</row></to></control></worksheet>"
+    )
+    data = samples.xlsx({"Stock": [["Permit", "Granted"], ["North"]]})
+    members = samples.unzipped(samples.edited(data, SHEET, "</worksheet>", control))
+    members["xl/worksheets/_rels/sheet1.xml.rels"] = (
+        f'<Relationships><Relationship Id="box" Type="{kind}" Target="/box.xml"/></Relationships>'
+    )
+    assert read(samples.zipped(members | {"box.xml": part})).text.endswith("| North | ☒ |\n")

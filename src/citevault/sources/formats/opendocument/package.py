@@ -67,6 +67,7 @@ class Package:
 class Styles:
     def __init__(self, roots: list[Any]) -> None:
         self._styles: dict[tuple[str, str], Any] = {}
+        self._names: dict[str, str] = {}
         self._fonts: dict[str, str] = {}
         self._properties: dict[tuple[str, str], dict[str, str]] = {}
         for root in roots:
@@ -77,6 +78,10 @@ class Styles:
                     self._fonts[name] = settings.get("font-family", name)
                 else:
                     self._styles[settings.get("family", "list"), name] = element
+                    self._names[settings.get("display-name", name)] = name
+
+    def name_of(self, display_name: str) -> str:
+        return self._names.get(display_name, display_name)
 
     def properties(self, family: str, name: str) -> dict[str, str]:
         """Return all that a style sets, itself or through its parents."""

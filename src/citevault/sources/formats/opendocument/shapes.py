@@ -35,6 +35,7 @@ class Reader:
     styles: Styles
     controls: Mapping[str, str] = field(default_factory=dict)
     """As `control_texts` returns them."""
+    lookup: charts.Lookup | None = None
 
     def read(self, parent: Any) -> list[Shape]:
         return [
@@ -89,7 +90,7 @@ class Reader:
                 shape.table = list(self._table(content))
             case "object":
                 link = attributes(content).get("href", "")
-                shape.blocks += object_blocks(self.package.embedded(link))
+                shape.blocks += object_blocks(self.package.embedded(link), self.lookup)
             case "plugin":
                 shape.blocks.append(writer.not_read("recording"))
             case "title" | "desc":
@@ -116,12 +117,12 @@ class Reader:
                 )
 
 
-def object_blocks(root: Any) -> list[str]:
+def object_blocks(root: Any, lookup: charts.Lookup | None = None) -> list[str]:
     """Write the content of an embedded object. `root` is None for one that is missing."""
     if root is not None and drawingml.name(root) == "math":
         return [writer.paragraph(equations.from_mathml(root))]
     if root is not None and root.find("{*}body/{*}chart") is not None:
-        return charts.opendocument_blocks(root)
+        return charts.opendocument_blocks(root, lookup)
     return [writer.not_read("embedded object")]
 
 

@@ -60,7 +60,7 @@ def write(chart: Chart) -> list[str]:
 
 
 def blocks(root: Any, lookup: Lookup | None = None) -> list[str]:
-    """Write a chart part. `lookup` is for a chart that keeps no copy of its cells."""
+    """Write a chart part. `lookup` is for a chart in a workbook."""
     series = [
         Series(
             name=_name(each.find("{*}tx"), lookup),
@@ -109,9 +109,13 @@ def _points(element: Any, lookup: Lookup | None) -> Points:
             text = _number(text, point.get("formatCode", number_format))
         at = int(point.get("idx", 0))
         points[at] = f"{text} {points.get(at, '')}"  # outer levels of a category come last
-    if not points and lookup:
-        return lookup(element.findtext(".//{*}f", ""))
-    return points
+    return _as_in_cells(points, element.findtext(".//{*}f", ""), lookup)
+
+
+def _as_in_cells(copy: Points, reference: str, lookup: Lookup | None) -> Points:
+    """Prefer the cells to a chart's copy of them, which may lack their formats or be missing."""
+    cells = lookup(reference) if lookup else {}
+    return cells if not copy or cells.keys() == copy.keys() else copy
 
 
 def _newer_series(root: Any, element: Any) -> Series:
@@ -132,24 +136,33 @@ def _newer_series(root: Any, element: Any) -> Series:
     return series
 
 
-def opendocument_blocks(root: Any) -> list[str]:
+def opendocument_blocks(root: Any, lookup: Lookup | None = None) -> list[str]:
     """Write the `content.xml` of a chart object, from the table of its data that it keeps."""
     data = opendocument_chart_data.Table(root)
-    addresses = [attributes(each).get("cell-range-address") for each in root.iter("{*}categories")]
-    categories = data.points(next(iter(addresses), None))
-    if code := _axis_format(root, "x"):
-        categories = {at: _number(text, code) for at, text in categories.items()}
-    # An axis rounds its labels, so only its unit applies to the data.
-    number_format = "0.##%" if "%" in _axis_format(root, "y") else "General"
+
+    def points(address: str, number_format: str) -> Points:
+        copy = data.points(address)
+        if number_format:
+            copy = {at: _number(text, number_format) for at, text in copy.items()}
+        return _as_in_cells(copy, opendocument_chart_data.reference(address), lookup)
+
+    category_format = _axis_format(root, "x")
+    categories = points(_address(root.find(".//{*}categories")), category_format)
+    # An axis rounds its labels, so only its unit applies to the data. A stack that is stretched
+    # to 100% has that unit whatever its data.
+    is_stretched = any(
+        attributes(each).get("percentage") == "true" for each in root.iter("{*}chart-properties")
+    )
+    is_percent = "%" in _axis_format(root, "y") and not is_stretched
+    value_format = "0.##%" if is_percent else "General"
     all_series: list[Series] = []
     for element in root.iter("{*}series"):
         settings = attributes(element)
-        address = settings.get("values-cell-range-address")
-        name = " ".join(data.points(settings.get("label-cell-address")).values())
-        series = Series(name or data.name(address), categories, values=data.points(address))
+        address = settings.get("values-cell-range-address", "")
+        name = " ".join(data.points(settings.get("label-cell-address", "")).values())
+        series = Series(name or data.name(address), categories, points(address, value_format))
         domains = [
-            data.points(attributes(each).get("cell-range-address"))
-            for each in element.iterfind("{*}domain")
+            points(_address(each), category_format) for each in element.iterfind("{*}domain")
         ]
         if len(domains) == 2:  # bubbles
             series.sizes = series.values
@@ -158,7 +171,6 @@ def opendocument_blocks(root: Any) -> list[str]:
             series.categories = domains[0]
         elif all_series and settings.get("class", "").endswith("scatter"):
             series.categories = all_series[0].categories
-        series.values = {at: _number(text, number_format) for at, text in series.values.items()}
         all_series.append(series)
     titles = [*root.iterfind(".//{*}chart/{*}title"), *root.iterfind(".//{*}chart/{*}subtitle")]
     chart = Chart(
@@ -167,6 +179,10 @@ def opendocument_blocks(root: Any) -> list[str]:
         series=all_series,
     )
     return write(chart)
+
+
+def _address(element: Any) -> str:
+    return "" if element is None else attributes(element).get("cell-range-address", "")
 
 
 def _axis_format(root: Any, dimension: str) -> str:

@@ -1,6 +1,7 @@
 """What Excel's old and new formats have in common."""
 
 import re
+from collections.abc import Mapping
 
 from citevault.sources.formats.sheets.grid import PAGE_FIELD, Area, Sheet
 
@@ -46,6 +47,14 @@ def area(reference: str) -> Area | None:
     rows = sorted(int(number) - 1 for number in (found[2], found[4] or found[2]))
     columns = sorted(map(column_index, (found[1], found[3] or found[1])))
     return Area(top=rows[0], left=columns[0], bottom=rows[1], right=columns[1])
+
+
+def texts(reference: str, sheets: Mapping[str, Sheet], default: Sheet) -> dict[int, str]:
+    """Return the texts of a range such as `'Q1 sales'!B2:B9`. Sheets are given by their names."""
+    name, _, cells = reference.rpartition("!")
+    sheet = sheets.get(name.strip("'").replace("''", "'")) if name else default
+    found = area(cells)
+    return sheet.texts(found) if sheet and found else {}
 
 
 def column_index(letters: str) -> int:

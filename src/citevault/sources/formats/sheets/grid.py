@@ -22,6 +22,7 @@ _UNCALCULATED = writer.not_read("formula with no saved result")
 _CALCULATE = "To read its formulas, open the workbook in a spreadsheet program and save it."
 _LONGEST_ANCHOR = 60
 _PAGE_NUMBER = re.compile(r"(?:\bpage|\bp\.)? *\ufffc(?: *(?:\w+|/) *\ufffc)?", re.IGNORECASE)
+_CONDITIONAL = writer.not_read("rules that strike out or reformat cells")
 PAGE_FIELD = "\ufffc"
 """Stands for the page number or page count in the text of a header or footer."""
 
@@ -66,6 +67,8 @@ class Sheet:
     """The blocks of its text boxes, charts and pictures."""
     margins: list[str] = field(default_factory=list)
     """The blocks of its headers and footers."""
+    has_conditional_formats: bool = False
+    """Only those that strike cells out or set their number format."""
     left_out: bool = False
     """Some struck-out or hidden text is not among the above."""
 
@@ -100,6 +103,10 @@ class Sheet:
     def add_text_box(self, paragraphs: Sequence[Paragraph]) -> None:
         self.drawings += rich_text.blocks(paragraphs)
         self.left_out |= rich_text.leaves_out(paragraphs)
+
+    def add_comment(self, row: int, column: int, author: str, runs: Sequence[Run]) -> None:
+        self.comments.append(Comment(row, column, author, rich_text.line(runs)))
+        self.left_out |= any(run.is_left_out for run in runs)
 
     def add_margin(self, label: str, parts: Iterable[str]) -> None:
         """Add a "Header" or "Footer" from its left, centre and right parts."""
@@ -149,6 +156,8 @@ def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:
             warnings.append(writer.NOT_CURRENT)
         if any(_UNCALCULATED in block for block in blocks):
             warnings.append(_CALCULATE)
+        if blocks and sheet.has_conditional_formats:
+            blocks.append(_CONDITIONAL)
         if blocks:
             margins = [each for each in dict.fromkeys(sheet.margins) if each not in margins_written]
             margins_written.update(margins)

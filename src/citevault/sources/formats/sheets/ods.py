@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
 from typing import Any
 from zipfile import ZipFile
 
@@ -29,7 +32,7 @@ _LONGEST_HIDDEN_GAP = 1000  # people hide the million empty rows below their dat
 
 def extract(members: ZipFile) -> Extraction:
     book = _Book(Package(members))
-    sheets = []
+    readers = []
     reader = None
     for element in archive.elements(members, CONTENT, "table-column", "table-row", "table"):
         is_table = element.tag.endswith("table")
@@ -38,14 +41,19 @@ def extract(members: ZipFile) -> Extraction:
             continue
         reader = reader or _SheetReader(book, table)
         if is_table:
-            sheets.append(reader.sheet)
+            reader.read_conditional_formats(table)
+            readers.append(reader)
             reader = None
         elif element.tag.endswith("row"):
             reader.read_row(element)
         else:
             reader.read_column(element)
-    if not sheets:
+    if not readers:
         raise ValueError("it has no sheets")
+    sheets = [each.sheet for each in readers]
+    by_name = {sheet.name: sheet for sheet in sheets}
+    for each in readers:
+        each.read_shapes(by_name)
     return grid.write(sheets, title=book.package.title)
 
 
@@ -85,8 +93,8 @@ class _SheetReader:
         self.shapes = shapes.Reader(package, package.styles, shapes.control_texts(table))
         self.row = 0
         self.column_styles: list[str] = []
-        for group in table.iterfind("{*}shapes"):
-            self._add_shapes(self.shapes.read(group))
+        # These are read last, since a chart may refer to the cells of any sheet.
+        self.holders_of_shapes = [deepcopy(group) for group in table.iterfind("{*}shapes")]
         master = package.master_pages.get(look.get("master-page-name"))
         for margin in () if master is None else master.iterchildren("{*}*"):
             self._add_margin(margin)
@@ -102,9 +110,20 @@ class _SheetReader:
                 parts.append(rich_text.line(rich_text.joined(texts)))
             self.sheet.add_margin(label, parts)
 
-    def _add_shapes(self, found: list[deck.Shape]) -> None:
-        self.sheet.drawings += deck.shape_blocks(found)
+    def read_shapes(self, sheets: Mapping[str, Sheet]) -> None:
+        reader = replace(
+            self.shapes, lookup=partial(excel.texts, sheets=sheets, default=self.sheet)
+        )
+        found = [shape for holder in self.holders_of_shapes for shape in reader.read(holder)]
+        self.sheet.drawings += [block for shape in found for block in deck.shape_blocks([shape])]
         self.sheet.left_out |= deck.shapes_leave_out(found)
+
+    def read_conditional_formats(self, table: Any) -> None:
+        for rule in table.iterfind("{*}conditional-formats/*/{*}condition"):
+            name = self.book.package.styles.name_of(attributes(rule).get("apply-style-name", ""))
+            code, style = self.book.look(name)
+            if style.struck or code not in (None, "General", "@"):
+                self.sheet.has_conditional_formats = True
 
     def read_column(self, element: Any) -> None:
         settings = attributes(element)
@@ -121,7 +140,7 @@ class _SheetReader:
         for cell in element.iterchildren("{*}table-cell", "{*}covered-table-cell"):
             cell_settings = attributes(cell)
             repeats = int(cell_settings.get("number-columns-repeated", 1))
-            if len(cell) or "value-type" in cell_settings or "formula" in cell_settings:
+            if _is_filled(cell, cell_settings):
                 self.book.count_copies(max(count * repeats - 1, 0))
                 for at in range(column, column + repeats):
                     self._cell(cell, cell_settings, at, settings.get("default-cell-style-name"))
@@ -177,7 +196,13 @@ class _SheetReader:
             if text := " ".join(deck.shape_blocks([self.shapes.shape(control)])):
                 self.sheet.controls.append(Control(self.row, column, text))
             cell.remove(control)
-        self._add_shapes(self.shapes.read(cell))
+        if any(child.tag != _PARAGRAPH for child in cell):
+            self.holders_of_shapes.append(deepcopy(cell))
+
+
+def _is_filled(cell: Any, settings: Mapping[str, str]) -> bool:
+    has_content = any(child.tag != _PARAGRAPH or child.text or len(child) for child in cell)
+    return has_content or "value-type" in settings or "formula" in settings
 
 
 def _is_hidden(element: Any, settings: Mapping[str, str]) -> bool:

@@ -11,6 +11,13 @@ def text(element: Any) -> str:
     return " ".join("".join(line.itertext()) for line in element.iter("{*}p"))
 
 
+def reference(address: str) -> str:
+    """Turn a range such as `Sales.B2:Sales.B9` into Excel's `Sales!B2:B9`."""
+    first, _, last = address.partition(":")
+    sheet, _, cell = first.rpartition(".")
+    return f"{sheet.removeprefix('$')}!{cell}:{last.rpartition('.')[2] or cell}"
+
+
 def _row(cell: str) -> str:
     """Return the digits at the end of an address such as `Sales.B2`."""
     return cell[len(cell.rstrip("0123456789")) :]
@@ -34,14 +41,14 @@ class Table:
             for first, _, last in (address.partition(":") for address in self._starts)
         )
 
-    def points(self, address: str | None) -> dict[int, str]:
+    def points(self, address: str) -> dict[int, str]:
         """Return the texts of a range, by their index along it."""
-        texts = (self._text(row, column) for row, column in self._places(address or ""))
+        texts = (self._text(row, column) for row, column in self._places(address))
         return {at: each for at, each in enumerate(texts) if each and each.lower() != "nan"}
 
-    def name(self, address: str | None) -> str:
+    def name(self, address: str) -> str:
         """Return the label of a range of values."""
-        for row, column in self._places(address or ""):
+        for row, column in self._places(address):
             return self._text(row, 0) if self._runs_across else self._text(0, column)
         return ""
 

@@ -1,18 +1,15 @@
 """Read the cells of a workbook of Excel 2003 or earlier."""
 
 import io
-from itertools import pairwise
 from typing import Any
 
 import xlrd
 
 from citevault.sources.formats import ole
-from citevault.sources.formats.rich_text import Position, Run, Style
-from citevault.sources.formats.sheets import excel, grid, xls_drawings
-from citevault.sources.formats.sheets.grid import Area, Comment, Sheet
+from citevault.sources.formats.rich_text import Run, Style
+from citevault.sources.formats.sheets import excel, grid, xls_drawings, xls_strings
+from citevault.sources.formats.sheets.grid import Area, Sheet
 from citevault.sources.formats.types import Extraction
-
-_POSITIONS: dict[int, Position] = {1: "raised", 2: "lowered"}
 
 
 def extract(streams: Any) -> Extraction:
@@ -29,19 +26,10 @@ def read(streams: Any) -> list[Sheet]:
         )
     except (xlrd.XLRDError, AssertionError) as error:
         raise ValueError(str(error) or "a record is malformed") from error
-    fonts = [_style(font) for font in book.font_list]
+    fonts = [xls_strings.style(font) for font in book.font_list]
     formats = [(_code(book, each.format_key), fonts[each.font_index]) for each in book.xf_list]
-    sheets = [_sheet(source, formats, fonts) for source in book.sheets()]
+    sheets = [_sheet(source, formats) for source in book.sheets()]
     return xls_drawings.read(data, book, sheets)
-
-
-def _style(font: Any) -> Style:
-    return Style(
-        font=font.name,
-        bold=font.weight > 400,
-        struck=bool(font.struck_out),
-        position=_POSITIONS.get(font.escapement, "normal"),
-    )
 
 
 def _code(book: Any, key: int) -> str:
@@ -52,7 +40,7 @@ def _code(book: Any, key: int) -> str:
     return excel.BUILT_IN_FORMATS.get(key, "General").replace("$", "")  # it depends on the locale
 
 
-def _sheet(source: Any, formats: list[tuple[str, Style]], fonts: list[Style]) -> Sheet:
+def _sheet(source: Any, formats: list[tuple[str, Style]]) -> Sheet:
     sheet = Sheet(
         name=source.name,
         hidden=bool(source.visibility),
@@ -63,11 +51,10 @@ def _sheet(source: Any, formats: list[tuple[str, Style]], fonts: list[Style]) ->
         ],
         hidden_rows=_hidden(source.rowinfo_map),
         hidden_columns=_hidden(source.colinfo_map),
-        comments=[
-            Comment(row, column, note.author, note.text)
-            for (row, column), note in source.cell_note_map.items()
-        ],
     )
+    for (row, column), note in source.cell_note_map.items():
+        runs = xls_strings.runs(note.text, Style(), note.rich_text_runlist or [], source.book)
+        sheet.add_comment(row, column, note.author, runs)
     for row in range(source.nrows):
         for column, kind in enumerate(source.row_types(row)):
             if kind in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
@@ -76,8 +63,8 @@ def _sheet(source: Any, formats: list[tuple[str, Style]], fonts: list[Style]) ->
             code, style = formats[source.cell_xf_index(row, column)]
             if kind == xlrd.XL_CELL_TEXT:
                 changes = source.rich_text_runlist_map.get((row, column), [])
-                starts = [(0, style), *((at, fonts[font]) for at, font in changes)]
-                sheet.put_text(row, column, _runs(value, starts), code, style.bold)
+                runs = xls_strings.runs(value, style, changes, source.book)
+                sheet.put_text(row, column, runs, code, style.bold)
             elif kind == xlrd.XL_CELL_BOOLEAN:
                 sheet.put_value(row, column, str(bool(value)).upper(), style)
             elif kind == xlrd.XL_CELL_ERROR:
@@ -90,13 +77,3 @@ def _sheet(source: Any, formats: list[tuple[str, Style]], fonts: list[Style]) ->
 
 def _hidden(rows_or_columns: dict[int, Any]) -> set[int]:
     return {at for at, each in rows_or_columns.items() if each.hidden and not each.outline_level}
-
-
-def _runs(text: str, starts: list[tuple[int, Style]]) -> list[Run]:
-    if len(starts) == 1:
-        return [Run(text, starts[0][1])]
-    units = text.encode("utf-16-le", "surrogatepass")  # which is what the starts count
-    return [
-        Run(units[2 * start : 2 * end].decode("utf-16-le", "replace"), style)
-        for (start, style), (end, _) in pairwise([*starts, (len(units), Style())])
-    ]

@@ -10,8 +10,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from citevault.sources.formats import rich_text, writer
-from citevault.sources.formats.rich_text import Paragraph, Run
-from citevault.sources.formats.sheets import charts, excel
+from citevault.sources.formats.rich_text import Paragraph, Run, Style
+from citevault.sources.formats.sheets import charts, excel, xls_strings
 from citevault.sources.formats.sheets.grid import Area, Control, Sheet
 
 _BOF, _EOF, _CONTINUE = 0x0809, 0x000A, 0x003C
@@ -19,11 +19,12 @@ _FILE_PASS, _BOUND_SHEET, _FILTER_MODE = 0x002F, 0x0085, 0x009B
 _MARGINS = {0x0014: "Header", 0x0015: "Footer"}
 _DRAWING, _OBJECT, _OBJECT_TEXT = 0x00EC, 0x005D, 0x01B6
 _SERIES, _SERIES_TEXT, _TEXT, _TEXT_LINK, _CELL_LINK = 0x1003, 0x100D, 0x1025, 0x1027, 0x1051
+_CONDITIONAL_FORMAT, _HAS_NUMBER_FORMAT, _HAS_FONT, _STRUCK = 0x01B1, 1 << 25, 1 << 26, 0x80
 _CHART_SHEET = 2
 # The kinds of object.
 _PICTURE, _BUTTON, _CHECK_BOX, _OPTION, _LIST, _DROP_DOWN, _NOTE = 8, 7, 11, 12, 18, 20, 25
 # The parts of an object's record.
-_EMBEDDING, _CHECKED, _CHOICES = 0x09, 0x12, 0x13
+_EMBEDDING, _OLD_CHECKED, _CHECKED, _CHOICES = 0x09, 0x0A, 0x12, 0x13
 _IS_FILTER_BUTTON = 0x100
 _ANCHOR = bytes.fromhex("10f012000000")  # the header of a shape's place among the cells
 
@@ -85,12 +86,38 @@ def _string(data: bytes, length: int) -> str:
     return data[1 : 1 + length].decode("latin-1")
 
 
-def _object_text(record: _Record) -> str:
+def _object_runs(record: _Record, book: Any) -> list[Run]:
+    """Read the text of an object. Its characters come first, and then its changes of font."""
     (length,) = struct.unpack_from("<H", record.data, 10)
     text = ""
+    fonts = b""
     for piece in record.continued:
-        text += _string(piece, length - len(text))
-    return text
+        remaining = length - len(text.encode("utf-16-le")) // 2
+        if remaining > 0:
+            text += _string(piece, remaining)
+        else:
+            fonts += piece
+    (size,) = struct.unpack_from("<H", record.data, 12)  # a drawing's data may follow them
+    changes = list(struct.iter_unpack("<HH4x", fonts[:size]))
+    return xls_strings.runs(text, Style(), changes, book)
+
+
+def _lines(runs: list[Run]) -> list[Paragraph]:
+    lines = [Paragraph()]
+    for run in runs:
+        first, *others = run.text.split("\n")
+        lines[-1].runs.append(Run(first, run.style))
+        lines += [Paragraph([Run(text, run.style)]) for text in others]
+    return lines
+
+
+def _rewords(rule: bytes) -> bool:
+    """Whether a conditional format strikes cells out or sets their number format."""
+    (flags,) = struct.unpack_from("<I", rule, 6)
+    if flags & _HAS_NUMBER_FORMAT:
+        return True
+    # One field of the font has its effects, and another those that the rule leaves as they are.
+    return bool(flags & _HAS_FONT and rule[80] & _STRUCK and not rule[100] & _STRUCK)
 
 
 def _object_parts(data: bytes) -> dict[int, bytes]:
@@ -119,6 +146,8 @@ class _Reader:
             if record.kind in _MARGINS and record.data:
                 code = _string(record.data[2:], int.from_bytes(record.data[:2], "little"))
                 excel.add_margin(sheet, _MARGINS[record.kind], code)
+            elif record.kind == _CONDITIONAL_FORMAT and _rewords(record.data):
+                sheet.has_conditional_formats = True
             elif record.kind == _FILTER_MODE:
                 self._show_filtered_rows(index)
 
@@ -130,19 +159,21 @@ class _Reader:
     def _object(self, sheet: Sheet, drawing: bytes, records: list[_Record]) -> None:
         kind, _, flags = struct.unpack_from("<HHH", records[0].data, 4)
         parts = _object_parts(records[0].data)
-        text = "".join(_object_text(each) for each in records if each.kind == _OBJECT_TEXT)
+        texts = [each for each in records if each.kind == _OBJECT_TEXT]
+        runs = [run for each in texts for run in _object_runs(each, self.book)]
         if any(record.kind == _BOF for record in records[1:2]):
             sheet.drawings += self.chart(iter(records))
         elif kind == _PICTURE and _EMBEDDING in parts:
             sheet.drawings.append(writer.not_read("embedded object"))
         elif kind in (_CHECK_BOX, _OPTION):
-            is_ticked = parts.get(_CHECKED, b"")[:1] == b"\1"
-            _place(sheet, drawing, rich_text.tick(is_ticked, text))
+            state = parts.get(_CHECKED) or parts.get(_OLD_CHECKED, b"")  # as LibreOffice saves it
+            is_ticked = state[:1] == b"\1"
+            _place(sheet, drawing, rich_text.tick(is_ticked, rich_text.line(runs)))
         elif kind in (_LIST, _DROP_DOWN) and not flags & _IS_FILTER_BUTTON:
             if choice := self._choice(sheet, parts.get(_CHOICES, b"")):
                 _place(sheet, drawing, choice)
         elif kind not in (_NOTE, _BUTTON):
-            sheet.add_text_box([Paragraph([Run(line)]) for line in text.splitlines()])
+            sheet.add_text_box(_lines(runs))
 
     def _choice(self, sheet: Sheet, data: bytes) -> str:
         size = int.from_bytes(data[:2], "little")

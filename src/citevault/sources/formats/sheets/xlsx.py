@@ -5,17 +5,14 @@ from typing import Any
 from zipfile import ZipFile
 
 from citevault.sources.formats import archive, drawingml, rich_text, writer
-from citevault.sources.formats.rich_text import Position, Run, Style
-from citevault.sources.formats.sheets import dates, excel, grid, xlsx_drawings
+from citevault.sources.formats.rich_text import Style
+from citevault.sources.formats.sheets import dates, excel, grid, xlsx_drawings, xlsx_strings
 from citevault.sources.formats.sheets.grid import Sheet
+from citevault.sources.formats.sheets.xlsx_strings import String
 from citevault.sources.formats.types import Extraction
 
 _TRUE = ("1", "true")
-_POSITIONS: dict[str, Position] = {"superscript": "raised", "subscript": "lowered"}
 _MARGINS = [f"{pages}{kind}" for kind in ("Header", "Footer") for pages in ("odd", "even", "first")]
-
-_String = list[tuple[str, Style | None]]
-"""Its runs. One with no style of its own has that of the cell."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +25,10 @@ class _Format:
 @dataclass(frozen=True)
 class _Book:
     members: ZipFile
-    strings: list[_String]
+    strings: list[String]
     formats: list[_Format]
+    rewording_looks: set[str]
+    """The ids of the conditional formats that strike cells out or set their number format."""
     awaits_calculation: bool
 
 
@@ -38,10 +37,12 @@ def extract(members: ZipFile) -> Extraction:
     root = archive.xml(members, part)
     links = archive.relationships(members, part)
     parts = {link.kind: link.target for link in links.values()}
+    styles = archive.xml(members, parts["styles"]) if "styles" in parts else None
     book = _Book(
         members=members,
         strings=_strings(members, parts["sharedStrings"]) if "sharedStrings" in parts else [],
-        formats=_formats(archive.xml(members, parts["styles"])) if "styles" in parts else [],
+        formats=[] if styles is None else _formats(styles),
+        rewording_looks=set() if styles is None else _rewording_looks(styles),
         awaits_calculation=_is_set(root.find("{*}calcPr"), "fullCalcOnLoad"),
     )
     from_1904 = _is_set(root.find("{*}workbookPr"), "date1904")
@@ -63,31 +64,8 @@ def _is_set(element: Any, attribute: str) -> bool:
     return element is not None and element.get(attribute) in _TRUE
 
 
-def _strings(members: ZipFile, part: str) -> list[_String]:
-    return [_string(item) for item in archive.elements(members, part, "si")]
-
-
-def _string(item: Any) -> _String:
-    """Read a string, without the guide to pronunciation that Japanese text carries in `rPh`."""
-    runs: _String = []
-    for child in item.iterchildren("{*}t", "{*}r"):
-        if child.tag.endswith("t"):
-            runs.append((drawingml.unescape(child.text or ""), None))
-        else:
-            font = child.find("{*}rPr")
-            text = drawingml.unescape(child.findtext("{*}t", ""))
-            runs.append((text, None if font is None else _style(font)))
-    return runs
-
-
-def _style(font: Any) -> Style:
-    settings = {drawingml.name(each): each.get("val", "1") for each in font.iterchildren("{*}*")}
-    return Style(
-        font=settings.get("name") or settings.get("rFont", ""),
-        bold=settings.get("b") in _TRUE,
-        struck=settings.get("strike") in _TRUE,
-        position=_POSITIONS.get(settings.get("vertAlign", ""), "normal"),
-    )
+def _strings(members: ZipFile, part: str) -> list[String]:
+    return [xlsx_strings.string(item) for item in archive.elements(members, part, "si")]
 
 
 def _formats(root: Any) -> list[_Format]:
@@ -96,7 +74,9 @@ def _formats(root: Any) -> list[_Format]:
         for each in root.iterfind("{*}numFmts/{*}numFmt")
     }
     fonts = [
-        _style(font) for group in root.iterfind("{*}fonts") for font in drawingml.children(group)
+        xlsx_strings.style(font)
+        for group in root.iterfind("{*}fonts")
+        for font in drawingml.children(group)
     ]
     styles = dict(enumerate(fonts))
     return [
@@ -108,6 +88,17 @@ def _formats(root: Any) -> list[_Format]:
         for group in root.iterfind("{*}cellXfs")
         for each in drawingml.children(group)
     ]
+
+
+def _rewording_looks(root: Any) -> set[str]:
+    looks = enumerate(root.iterfind("{*}dxfs/{*}dxf"))
+    return {str(at) for at, look in looks if _rewords(look)}
+
+
+def _rewords(look: Any) -> bool:
+    is_struck = any(xlsx_strings.style(font).struck for font in look.iter("{*}font"))
+    codes = {each.get("formatCode") for each in look.iter("{*}numFmt")}
+    return is_struck or bool(codes - {"General", "@"})
 
 
 class _SheetReader:
@@ -122,7 +113,7 @@ class _SheetReader:
 
     def read(self, part: str) -> None:
         sheet = self.sheet
-        names = ("row", "col", "mergeCell", "autoFilter", *_MARGINS)
+        names = ("row", "col", "mergeCell", "autoFilter", "cfRule", *_MARGINS)
         for element in archive.elements(self.book.members, part, *names):
             match drawingml.name(element):
                 case "row":
@@ -132,6 +123,10 @@ class _SheetReader:
                     sheet.hidden_columns.update(range(max(int(element.get("min")) - 1, 0), last))
                 case "mergeCell" if area := excel.area(element.get("ref", "")):
                     sheet.merged.append(area)
+                case "cfRule" if element.get("dxfId") in self.book.rewording_looks or _rewords(
+                    element
+                ):
+                    sheet.has_conditional_formats = True
                 case "autoFilter":
                     xlsx_drawings.show_filtered_rows(sheet, element)
                 case name if name in _MARGINS:
@@ -167,7 +162,7 @@ class _SheetReader:
             elif "is" not in parts and (kind != "str" or "v" not in parts):  # "" is a result
                 sheet.put_uncalculated(row, column)
         if "is" in parts:
-            self._text(column, _string(parts["is"]), look)
+            self._text(column, xlsx_strings.string(parts["is"]), look)
         elif not value:
             return
         elif kind == "n":
@@ -187,11 +182,12 @@ class _SheetReader:
         else:
             self._text(column, [(drawingml.unescape(value), None)], look)
 
-    def _text(self, column: int, string: _String, look: _Format) -> None:
-        runs = [Run(text, style or look.style) for text, style in string]
+    def _text(self, column: int, string: String, look: _Format) -> None:
+        runs = xlsx_strings.runs(string, look.style)
         self.sheet.put_text(self.row, column, runs, look.code, look.style.bold)
 
 
 def _is_hidden(row_or_column: Any) -> bool:
     is_grouped = row_or_column.get("outlineLevel", "0") != "0"
-    return row_or_column.get("hidden") in _TRUE and not is_grouped
+    has_no_size = float(row_or_column.get("ht") or row_or_column.get("width") or 1) == 0
+    return (row_or_column.get("hidden") in _TRUE or has_no_size) and not is_grouped

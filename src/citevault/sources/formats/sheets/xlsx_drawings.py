@@ -1,15 +1,14 @@
-"""Read what lies over the cells of an XLSX sheet: comments, shapes, charts and controls."""
+"""Read what lies over the cells of an XLSX sheet: comments, shapes and charts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from zipfile import ZipFile
 
-from lxml import etree
-
-from citevault.sources.formats import archive, drawingml, rich_text, writer
-from citevault.sources.formats.sheets import charts, excel
-from citevault.sources.formats.sheets.grid import Comment, Control, Sheet
+from citevault.sources.formats import archive, drawingml, writer
+from citevault.sources.formats.rich_text import Style
+from citevault.sources.formats.sheets import charts, excel, xlsx_controls, xlsx_strings
+from citevault.sources.formats.sheets.grid import Comment, Sheet
 
 _EMBEDDED = ("oleObject", "package", "control")
 
@@ -37,9 +36,13 @@ class _Reader:
     sheet: Sheet
     sheets: Mapping[str, Sheet]
     people: Mapping[str, str]
+    stand_ins: set[str] = field(default_factory=set)
+    """The ids of shapes that only hold the label of a control."""
 
     def read(self, part: str) -> None:
         links = archive.relationships(self.members, part).values()
+        controls = xlsx_controls.Reader(self.members, self.sheet, self._lookup)
+        self.stand_ins.update(controls.read(part))
         # Threads come first, since each also has a plain comment for older programs.
         for kind, target in sorted(links, key=lambda link: link.kind != "threadedComment"):
             match kind:
@@ -52,8 +55,6 @@ class _Reader:
                         show_filtered_rows(self.sheet, each)
                 case "drawing":
                     self._drawing(target)
-                case "vmlDrawing":
-                    self._controls(target)
                 case _ if kind in _EMBEDDED:
                     self.sheet.drawings.append(writer.not_read("embedded object"))
 
@@ -70,10 +71,10 @@ class _Reader:
         for each in root.iter("{*}comment"):
             area = excel.area(each.get("ref", ""))
             if area and area[:2] not in threaded:
-                runs = [*each.iterfind("{*}text/{*}t"), *each.iterfind("{*}text/{*}r/{*}t")]
-                text = drawingml.unescape("".join(run.text or "" for run in runs))
                 author = authors.get(int(each.get("authorId", 0)), "")
-                self.sheet.comments.append(Comment(area.top, area.left, author, text))
+                for text in each.iterfind("{*}text"):
+                    runs = xlsx_strings.runs(xlsx_strings.string(text), Style())
+                    self.sheet.add_comment(area.top, area.left, author, runs)
 
     def _drawing(self, part: str) -> None:
         links = archive.relationships(self.members, part)
@@ -84,8 +85,10 @@ class _Reader:
     def _shapes(self, parent: Any, links: Mapping[str, archive.Relationship]) -> None:
         for shape in drawingml.children(parent):
             about = shape.find("{*}*/{*}cNvPr")
-            if about is None or about.find(".//{*}compatExt") is not None:
-                continue  # a position, or the stand-in for a control
+            if about is None or about.get("id") in self.stand_ins:
+                continue
+            if about.find(".//{*}compatExt") is not None:  # a control that is kept elsewhere
+                continue
             if about.get("hidden") in ("1", "true"):
                 self.sheet.left_out |= shape.find(".//{*}t") is not None
                 continue
@@ -116,34 +119,7 @@ class _Reader:
                     self.sheet.drawings.append(writer.not_read("drawing"))
 
     def _lookup(self, reference: str) -> dict[int, str]:
-        name, _, cells = reference.rpartition("!")
-        sheet = self.sheets.get(name.strip("'").replace("''", "'")) if name else self.sheet
-        area = excel.area(cells)
-        return sheet.texts(area) if sheet and area else {}
-
-    def _controls(self, part: str) -> None:
-        # Excel does not always write this part as well-formed XML.
-        parser = etree.XMLParser(recover=True, resolve_entities=False)
-        root = etree.fromstring(self.members.read(part), parser)
-        for control in () if root is None else root.iter("{*}ClientData"):
-            text = self._control_text(control)
-            anchor = control.findtext("{*}Anchor", "").split(",")
-            if text and len(anchor) == 8:
-                left, _, top, _, _, _, bottom, _ = map(int, anchor)
-                self.sheet.controls.append(Control((top + bottom) // 2, left, text))
-
-    def _control_text(self, control: Any) -> str:
-        boxes = control.getparent().iterfind("{*}textbox")
-        label = " ".join("".join(box.itertext()) for box in boxes)
-        match control.get("ObjectType"):
-            case "Checkbox" | "Radio":
-                return rich_text.tick(control.findtext("{*}Checked", "").strip() == "1", label)
-            case "Drop" | "List" if chosen := int(control.findtext("{*}Sel") or 0):
-                choices = self._lookup(control.findtext("{*}FmlaRange", "").strip())
-                return choices.get(chosen - 1) or writer.not_read("choice in a list")
-            case "Label" | "GBox":
-                return writer.clean(label)
-        return ""
+        return excel.texts(reference, self.sheets, self.sheet)
 
 
 def _corner(anchor: Any) -> tuple[int, int]:
