@@ -170,6 +170,14 @@ def test_any_agent_may_verify_a_public_case_and_then_its_writer_cannot(team):
     assert result_of(team.writer, begun["work"])["verdict"]["independent"]
 
 
+def test_an_answer_that_its_agent_abandons_falls_back_to_quotes(team):
+    writing = team.writer("kb_ask", question="How long does green tea steep?", write=True)
+    sql(team.vault, "UPDATE agent_tasks SET deadline = 0")
+    result = result_of(team.writer, writing["work"])
+    assert result["text"].startswith(TEA)
+    assert "writer took its task, and gave no output" in " ".join(result["warnings"])
+
+
 def test_the_strict_profile_refuses_an_agent(team):
     refusal = team.operator("kb_investigate", **CASE, profile="strict", public=True)
     assert "no agent can play its roles" in refusal

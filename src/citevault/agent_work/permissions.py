@@ -39,7 +39,7 @@ def _is_meant_for(principal: Principal, task: Row) -> bool:
 
 
 def _is_for_a_question(task: Row) -> bool:
-    return task["priority"] == "chat" and task["purpose"] != "verifier"
+    return bool(task["priority"] == "chat" and task["purpose"] != "verifier")
 
 
 def _may_read_case(tx: Transaction, principal: Principal, task: Row, case_id: str) -> bool:
