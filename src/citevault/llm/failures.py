@@ -26,7 +26,7 @@ _CLASSES: dict[str, tuple[CallOutcome, str]] = {
         "failed",
         "Check service and url in citevault.toml. Except for Ollama, url mostly ends in /v1.",
     ),
-    "missing_model": ("failed", "Install it on the server, or correct name in citevault.toml."),
+    "missing_model": ("failed", "Correct name in citevault.toml, or install it on a local server."),
     "unauthorised": ("failed", "Check the key, and that api_key_env names its variable."),
     "rate_limited": ("failed", "Try again later, or raise the account's limit at the service."),
     "overloaded": ("failed", "Try again later."),
