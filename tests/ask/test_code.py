@@ -142,3 +142,38 @@ def test_code_that_only_comes_close_is_a_partial_answer_and_says_so_first(ask_pr
 
     assert answer.status == "partial"
     assert answer.text.startswith("These are the closest definitions.")
+
+
+def test_a_name_is_answered_only_by_the_kind_of_lines_that_were_asked_for(reading, write):
+    files = FILES | {
+        "config.py": 'class Config:\n    dry_run: bool = False\n\n\nKEY = "PUMP_HOME"\n',
+        "cli.py": "def main(verbose_log):\n    start(verbose_log=verbose_log)\n",
+        "home.py": "def folder():\n    return os.environ[KEY]\n",
+        "start.py": (
+            "def start(config, verbose_log=False):\n    if config.dry_run:\n        return\n\n\n"
+            "def report(verbose_log):\n    if verbose_log:\n        trace()\n\n\n"
+            'def debug():\n    return os.getenv("PUMP_DEBUG")\n'
+        ),
+        "tank.py": "class Tank:\n    level = 0\n\n    def fill(self):\n        pour()\n",
+        "gauge.py": "def level(tank):\n    return tank.litres / tank.size\n",
+    }
+    write(files, "app")
+    vault = reading('[readers.app]\ntype = "project"\npath = "../app"\n')
+
+    for question, status, position, line in [
+        ("What does dry_run do?", "answered", 1, "if config.dry_run:"),
+        ("What does verbose_log do?", "answered", 0, "if verbose_log:"),
+        ("Where is PUMP_HOME read?", "answered", 1, "os.environ[KEY]"),
+        ("What does the level function return?", "answered", 0, "tank.litres / tank.size"),
+        ("Where is PUMP_DEBUG set?", "partial", 0, 'os.getenv("PUMP_DEBUG")'),
+        ("What does Tank.drain do?", "partial", 0, "def drain(self, litres):"),
+        (
+            "What does Pump.drain do about frost in winter?",
+            "partial",
+            0,
+            "def drain(self, litres):",
+        ),
+    ]:
+        answer = vault.ask(question, deep=True)
+        assert answer.status == status, question
+        assert line in quotes_of(answer)[position], question

@@ -15,8 +15,9 @@ _KIND = "method|function|class|struct|variable|constant|field|macro|module"
 _LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|\w\w(?:\.|::|#|->)\w\w")
 _MARKED = re.compile(
     rf"`({_QUALIFIED})(?:\(\))?`|\b({_QUALIFIED})\(\)|\b(?!environment )({_NAME}) (?:{_KIND})\b"
-    rf"|\b(?:{_KIND}) ({_NAME})(?= (?:do|work|return)\b|\W*$)"
+    rf"|\b(?<!environment )(?:{_KIND}) ({_NAME})(?= (?:do|work|return)\b|\W*$)"
     rf"|^(?:[Ww]hat|[Hh]ow) (?:does|is) ({_NAME}) (?:do|return|work|implemented)\b"
+    rf"|^[Ww]hen (?:is|are) ({_NAME}) (?:called|raised|thrown)\b"
 )
 _SET = "set|defined|assigned|declared|configured|initiali[sz]ed"
 _USED = "used|called|referenced|invoked"
@@ -59,6 +60,8 @@ class CodeQuestion:
     text: str
     names: list[str]
     """The words that may be identifiers, without what qualifies them."""
+    classes: dict[str, str]
+    """The class that a name is written after, as in `Pump.drain`."""
     terms: list[str]
     """The search terms of its subject."""
     other_terms: list[str]
@@ -67,17 +70,20 @@ class CodeQuestion:
     asks_for_uses: bool
     asks_for_amount: bool
     asks_for_behaviour: bool
+    asks_when: bool
+    asks_where: bool
     compounds: dict[str, str]
     """The one word that a term may make with the small word after it, as "time out" does."""
 
     @property
     def asks_for_value(self) -> bool:
         """Whether a constant is the likeliest answer."""
-        return self.asks_where_set or self.asks_for_amount or "default" in self.terms
+        return self.asks_where_set or self.asks_for_amount or "default" in self.other_terms
 
     def is_surely_code(self, name: str) -> bool:
         """Whether one of its names cannot be an ordinary word, as "PowerPoint" is."""
-        return "_" in name or f"`{name}`" in self.text or f"{name} environment var" in self.text
+        is_marked = f"`{name}`" in self.text or f"{name} environment var" in self.text
+        return "_" in name or is_marked or name in self.classes
 
     @property
     def is_lookup(self) -> bool:
@@ -101,15 +107,19 @@ def read_question(text: str) -> CodeQuestion:
     every = content_terms(text)
     in_names = term_set(" ".join(written))
     terms = [term for term in every if term in in_names or term not in FRAMING] or every
+    paths = [re.split(r"\.|::|#|->", word) for word in written]
     return CodeQuestion(
         text=text,
-        names=list(dict.fromkeys(re.split(r"\.|::|#|->", word)[-1] for word in written)),
+        names=list(dict.fromkeys(path[-1] for path in paths)),
+        classes={path[-1]: path[-2] for path in paths if len(path) > 1 and path[-2][0].isupper()},
         terms=terms,
         other_terms=[term for term in terms if term not in in_names],
         asks_where_set=bool(where_set),
         asks_for_uses=bool(uses),
         asks_for_amount=bool(_ASKS_FOR_AMOUNT.search(text)),
         asks_for_behaviour=bool(_ASKS_FOR_BEHAVIOUR.search(text)),
+        asks_when=text.lower().split()[:1] == ["when"],
+        asks_where=text.lower().split()[:1] == ["where"],
         compounds=_compounds(text),
     )
 

@@ -42,6 +42,8 @@ LOWEST_LOGIT = -12.0
 LENGTH = 0.08
 WANTED_VALUE = 0.6
 NO_LOGIC = -0.2
+# A place gains this if its code has a name that the question gives, and again if it tests it.
+HAS_NAME = 0.5
 # A place gains this share of the score of the best place that uses it, since a
 # function often matches the question's words and leaves the decision to a constant or a helper.
 FROM_USER = 0.2
@@ -68,6 +70,7 @@ _TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.|[a-z]Tests?\.")
 _NOT_CODE = (".md", ".rst", ".txt", ".jsonl", ".csv", ".tsv", ".lock", ".log", ".svg")
 _IMPORT = re.compile(r"(?:from|import|use|package|#include|if TYPE_CHECKING)\b")
 _NUMBER = re.compile(r"=\s*-?\d|#define \w+ +\(?-?\d")
+CONDITION = re.compile(r"\b(?:if|elif|while|switch|match|case)\b")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -221,6 +224,22 @@ def _uses(user: Place, used: Place, homes: Counter[str]) -> bool:
     )
 
 
+def _naming(places: list[Place], names: Collection[str]) -> dict[Place, float]:
+    """Give each place that has one of the names in its code what it gains by that.
+
+    A name is also known by the private field that keeps it.
+    """
+    known = {*names, *(f"_{name}" for name in names)}
+    gains = {}
+    for place in places:
+        if not known or known.isdisjoint(place.identifiers) or not grammar_of(place.file):
+            continue
+        code = without_remarks(place.text).split("\n")
+        if lines := [line for line in code if known.intersection(re.findall(r"\w+", line))]:
+            gains[place] = HAS_NAME * (2 if any(map(CONDITION.search, lines)) else 1)
+    return gains
+
+
 def _read(file: str, text: str) -> tuple[str, list[Place]]:
     """Give a file's opening comment, and those of its places that may decide something."""
     places = places_in(file, text)
@@ -237,12 +256,15 @@ def _has_logic(place: Place) -> bool:
 
 
 class Ranking:
-    """The places of some files, scored against one question."""
+    """The places of some files, scored against one question. `names` are its identifiers."""
 
-    def __init__(self, question: CodeQuestion, files: Mapping[str, str]) -> None:
+    def __init__(
+        self, question: CodeQuestion, files: Mapping[str, str], names: Collection[str] = ()
+    ) -> None:
         self._question = question
         self._aside = {file for file in files if is_aside(file, question)}
         candidates = _candidates(files)
+        self._naming = _naming([each.place for each in candidates], names)
         self.rarity: dict[str, float] = {}
         self._matched: dict[Place, set[str]] = defaultdict(set)
         scores = self._bm25(candidates)
@@ -257,7 +279,11 @@ class Ranking:
         ]
         wanted = [each for each in scores if self._is_wanted_value(each.place)]
         wanted.sort(key=lambda each: -scores[each])
-        self._best = list(dict.fromkeys([*best, *constants[:RERANKED], *wanted[:VALUES]]))
+        naming = [each for each in scores if each.place in self._naming]
+        naming.sort(key=lambda each: -scores[each])
+        self._best = list(
+            dict.fromkeys([*best, *constants[:RERANKED], *wanted[:VALUES], *naming[:RERANKED]])
+        )
         self._keywords = {each: scores.get(each, 0) / scores[best[0]] for each in self._best}
 
     def by_keywords(self) -> dict[Place, float]:
@@ -329,9 +355,10 @@ class Ranking:
         return scores
 
     def _prior(self, candidate: _Candidate) -> float:
-        """Score a place by its kind alone."""
+        """Score a place by its kind, and by whether it has the question's names."""
         place = candidate.place
         score = ASIDE if place.file in self._aside else 0.0
+        score += self._naming.get(place, 0)
         if place.kind in ("type", "other"):
             score += NO_LOGIC
         if self._is_wanted_value(place):
