@@ -58,6 +58,18 @@ def decides(case: dict, shown: list[tuple[str, str]]) -> bool:
     )
 
 
+def check_labels(project: Path, cases: list[dict]) -> None:
+    """Stop if the code has changed under a label, which would otherwise count as a miss."""
+    outdated = []
+    for case in cases:
+        for deciding in case["deciding"]:
+            file = project / deciding["file"]
+            if not file.is_file() or deciding["text"] not in file.read_text(encoding="utf-8"):
+                outdated.append(f"{case['question']} {deciding}")
+    if outdated:
+        sys.exit("\n".join(["These labels point at code that is gone:", *outdated]))
+
+
 def measure(vault: Vault, project: Path, cases: list[dict]) -> None:
     found, lines, seconds = [], [], []
     by_status = defaultdict(list)
@@ -85,6 +97,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         project, folder = Path(scratch, "project"), Path(scratch, "vault")
         copy_project(project)
+        check_labels(project, cases)
         folder.mkdir()
         settings = '[readers.app]\ntype = "project"\npath = "../project"\n'
         (folder / "citevault.toml").write_text(settings, encoding="utf-8")

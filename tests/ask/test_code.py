@@ -144,6 +144,33 @@ def test_code_that_only_comes_close_is_a_partial_answer_and_says_so_first(ask_pr
     assert answer.text.startswith("These are the closest definitions.")
 
 
+def test_a_question_on_a_name_gets_the_callers_helpers_or_handlers_that_it_means(reading, write):
+    others = {f"a{number}.py": f"def job_{number}(door):\n    door.open()\n" for number in range(9)}
+    files = others | {
+        "valve.py": (
+            "def open(pipe):\n    _check(pipe)\n\n\n"
+            + "".join(f"def spare_{number}():\n    pass\n\n\n" for number in range(9))
+            + "def _check(pipe):\n    if pipe.frozen:\n        raise PipeBurst()\n"
+        ),
+        "water.py": (
+            "def water(pipe):\n    try:\n        valve.open(pipe)\n"
+            "    except PipeBurst:\n        mop_up(pipe)\n"
+        ),
+        "mop.py": "def mop_up(pipe):\n    wipe()\n",
+    }
+    write(files, "app")
+    vault = reading('[readers.app]\ntype = "project"\npath = "../app"\n')
+
+    for question, position, line in [
+        ("Who calls valve.open?", 0, "valve.open(pipe)"),
+        ("Where is PipeBurst raised?", 0, "raise PipeBurst()"),
+        ("Where is PipeBurst caught?", 0, "except PipeBurst:"),
+        ("When is mop_up called?", 0, "except PipeBurst:"),
+        ("What does valve.open do when it is frozen?", 1, "if pipe.frozen:"),
+    ]:
+        assert line in quotes_of(vault.ask(question, deep=True))[position], question
+
+
 def test_a_name_is_answered_only_by_the_kind_of_lines_that_were_asked_for(reading, write):
     files = FILES | {
         "config.py": 'class Config:\n    dry_run: bool = False\n\n\nKEY = "PUMP_HOME"\n',

@@ -9,7 +9,7 @@ from citevault.evidence.code.places import Place
 from citevault.evidence.terms import term_set
 from citevault.index.code import ranking
 from citevault.index.code.lookup import Lookup
-from citevault.index.code.question import BOUNDS, READING, CodeQuestion
+from citevault.index.code.question import BOUNDS, CodeQuestion
 from citevault.index.code.stretches import (
     DEFINITION_LINES,
     SCREEN_LINES,
@@ -72,7 +72,7 @@ class Locator:
         )
         is_whole = bool(found) and all(each.is_whole for each in found.values())
         wants_lines = question.asks_where_set or question.asks_for_uses
-        has_terms = set(question.other_terms) - READING <= self._texts.terms_of(named)
+        has_terms = question.conditions <= self._texts.terms_of(named)
         if is_whole and (wants_lines or has_terms):
             return Located(
                 stretches=named, is_exact=not lacks_name, is_doubtful=lacks_name, notes=self._notes
@@ -84,7 +84,7 @@ class Locator:
 
         likely = ranking.likely_files(question, self._texts.files)
         files = {file: self.text(file) for file in [*likely, *(each.file for each in named)]}
-        ranked = ranking.Ranking(question, files, names=found.keys())
+        ranked = ranking.Ranking(question, files, names=found.keys(), lead=named[:1])
         order = self._in_order(ranked, encoders)
         places = list(order)
         is_doubtful = lacks_name or not ranked.is_convincing(order)
@@ -117,14 +117,16 @@ class Locator:
     def _joined(self, ranked: list[Stretch]) -> list[Stretch]:
         """Join each of the best stretches to a better one right beside it, while all still fit."""
         joined: list[Stretch] = []
-        for each in ranked[:JOINED]:
+        for position, each in enumerate(ranked[:JOINED]):
+            # Those still to come need their room too, or what was joined would be cut again.
+            shown = [*joined, *ranked[position + 1 :]][:LEAST_PLACES]
             for at, better in enumerate(joined[:LEAST_PLACES]):
                 both = Stretch(
                     each.file, min(each.first, better.first), max(each.last, better.last)
                 )
                 added = size([both]) - size([better])
                 is_beside = each.file == better.file and added - size([each]) <= GAP_LINES
-                fits = size(joined[:LEAST_PLACES]) + added <= SCREEN_LINES
+                fits = size(shown) + added <= SCREEN_LINES
                 if is_beside and fits and size([both]) <= DEFINITION_LINES:
                     joined[at] = both
                     break

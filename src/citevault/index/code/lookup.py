@@ -11,7 +11,7 @@ from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.code.usages import Role, Usage, usages
 from citevault.evidence.terms import term_set
 from citevault.index.code import ranking
-from citevault.index.code.question import READING, CodeQuestion
+from citevault.index.code.question import CodeQuestion
 from citevault.index.code.stretches import (
     DEFINITION_LINES,
     SCREEN_LINES,
@@ -67,7 +67,8 @@ class Lookup:
                 defined += [(file, each) for each in code.definitions if each.name == name]
             used += [(file, usage) for usage in usages(file, text, name)]
         chosen = self._best_definitions(defined, home)
-        owner = question.classes.get(name)
+        used.sort(key=lambda each: self._distance(name, *each))
+        owner = question.class_of(name)
         if owner and chosen and not any(owner in self._texts.text(file) for file, _ in chosen):
             self.notes.append(f"{name} was found, but not in {owner}.")
             return Found(self._quoted(chosen), is_whole=False, is_namesake=True)
@@ -75,10 +76,11 @@ class Lookup:
             return self._assignments_and_uses(name, chosen, used)
         if module := self._module(name, is_defined=bool(defined)):
             return Found(module, is_whole=True)
+        if occasions := self._occasions(name, chosen, used):
+            return Found(occasions, is_whole=True)
         definitions = self._quoted(chosen)
         if not all(self._is_value(file, each) for file, each in chosen):
-            # When something happens is decided where it is called.
-            return Found(definitions, is_whole=not question.asks_when)
+            return Found(definitions, is_whole=True)
         if definitions and question.asks_for_value:
             return Found(definitions, is_whole=True)
         if not definitions and not question.is_surely_code(name):
@@ -86,6 +88,28 @@ class Lookup:
         if not definitions and not home and (constant := self._constant_spelling(name, used)):
             return self.find(constant[1].name, home=constant[0])
         return self._effects(name, definitions, used, home)
+
+    def _distance(self, name: str, file: str, usage: Usage) -> tuple[bool, bool, bool]:
+        """Rank a usage by the signs that it is of the class or module that the question gives."""
+        text = self._texts.text(file)
+        qualifier = self._question.qualifiers.get(name, "").lower()
+        is_on_line = not qualifier or qualifier in text.split("\n")[usage.line - 1].lower()
+        is_in_file = not qualifier or qualifier in f"{file} {text}".lower()
+        return ranking.is_aside(file, self._question), not is_on_line, not is_in_file
+
+    def _occasions(
+        self, name: str, chosen: list[tuple[str, Definition]], used: Usages
+    ) -> list[Stretch]:
+        """Find when a function is called, or where an exception is raised or caught, if asked."""
+        uses = _with_role(self._in_code(used), "uses")
+        keywords = self._question.keywords
+        if any(each.kind == "function" for _, each in chosen):
+            if not self._question.asks_when_called:
+                return []
+        else:
+            uses = [each for each in uses if keywords & term_set(self._texts.line(each))]
+        around = distinct([self._texts.in_function(each) for each in self._by_fit(uses)])
+        return self._first(around, MOST_READS, f"use {name} in this way")
 
     def _is_value(self, file: str, defined: Definition) -> bool:
         """Whether a definition is a value to those who use it, as a property is."""
@@ -147,11 +171,11 @@ class Lookup:
         reading = [(file, usage) for file, usage in in_code if (file, usage.line) not in giving]
         quoted = [] if definitions else _with_role(reading, "quotes")
         reads = list(dict.fromkeys([*quoted, *_with_role(reading, "uses")]))
-        tests = [each for each in reads if self._is_condition(each)]
+        tests = [each for each in reads if ranking.CONDITION.search(self._texts.line(each))]
         at_home = [each for each in reads if each.file == home]
         reads = self._by_fit(list(dict.fromkeys([*at_home, *tests, *reads])))
         widen = self._texts.with_block if self._question.asks_where else self._texts.in_function
-        shown = distinct([widen(each) for each in self._first(reads, MOST_READS, f"use {name}")])
+        shown = self._first(distinct([widen(each) for each in reads]), MOST_READS, f"use {name}")
         if not definitions and not shown:
             named = _with_role(in_code or used, "sets") or _with_role(in_code or used, "quotes")
             return Found(named[:1], is_whole=False)
@@ -162,10 +186,6 @@ class Lookup:
             found.pop()
         return Found(found, is_whole=bool(definitions) or is_read)
 
-    def _is_condition(self, line: Stretch) -> bool:
-        text = self._texts.text(line.file).split("\n")[line.first - 1]
-        return bool(ranking.CONDITION.search(text))
-
     def _is_in_function(self, line: Stretch) -> bool:
         return any(
             each.kind == "function" and each.line < line.first <= each.end_line
@@ -174,7 +194,7 @@ class Lookup:
 
     def _by_fit(self, lines: list[Stretch]) -> list[Stretch]:
         """Put first the lines that have most of the question's other words, in or around them."""
-        terms = set(self._question.other_terms) - READING
+        terms = self._question.conditions
         if not terms:
             return lines
 
@@ -229,20 +249,26 @@ class Lookup:
         """Choose among a name's definitions: those with a body, in the class that was named."""
         terms = set(self._question.terms)
 
-        def fit(file: str, each: Definition) -> tuple[bool, bool, int, bool, bool, int]:
-            lines = self._texts.text(file).split("\n")[each.start_line - 1 : each.end_line]
+        def fit(file: str, each: Definition) -> tuple[bool, bool, bool, int, bool, bool]:
             return (
                 file == home,
                 not each.is_stub,
+                module_name(file) == self._question.qualifiers.get(each.name),
                 len(terms & term_set(" ".join(each.owners))),
                 not ranking.is_aside(file, self._question),
                 # What does something is a function, though a field may have its name.
                 each.kind != "value" and not self._question.asks_for_value,
-                len(terms & term_set(" ".join([file, *lines]))),
+            )
+
+        def missing_terms(file: str, each: Definition) -> int:
+            return len(
+                terms - self._texts.terms_of([Stretch(file, each.start_line, each.end_line)])
             )
 
         best = max((fit(file, each) for file, each in found), default=None)
-        return [(file, each) for file, each in found if fit(file, each) == best]
+        chosen = [(file, each) for file, each in found if fit(file, each) == best]
+        # The question's other words only order these, since it may mean any of them.
+        return sorted(chosen, key=lambda each: missing_terms(*each))
 
     def _quoted(self, chosen: list[tuple[str, Definition]]) -> list[Stretch]:
         """Give the lines of each definition, or the part of a long one that was asked about."""

@@ -33,6 +33,9 @@ _ASKS_FOR_USES = re.compile(
     r"|\b(?:uses|usages|callers|references) (?:of|to) ([^,?]+)",
     re.IGNORECASE,
 )
+_ASKS_WHEN_CALLED = re.compile(
+    rf"^when (?:is|are|does) \S+ (?:get )?(?:{_USED}|run)\b", re.IGNORECASE
+)
 # "How" before an adjective or an adverb asks for an amount: how many, how long, how similar.
 _ASKS_FOR_AMOUNT = re.compile(
     r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|will|to|should|has|have)\b)"
@@ -43,6 +46,11 @@ _ASKS_FOR_AMOUNT = re.compile(
 _ASKS_FOR_BEHAVIOUR = re.compile(
     r"\b(?:what (?:stops|prevents|keeps|happens)|is it decided|decides?)\b", re.IGNORECASE
 )
+# What a question may ask about an exception, and the keywords with which code does it.
+_STATEMENTS = [
+    (term_set("raised thrown throws"), term_set("raise throw")),
+    (term_set("caught catches"), term_set("except catch")),
+]
 # These words frame a question about code, and say nothing of its subject.
 FRAMING = term_set(
     f"{_KIND} {_USED} set defined assigned declared configured initialised initialized definition"
@@ -51,8 +59,8 @@ FRAMING = term_set(
 )
 # A question may say "limit" where the constant says `MAX`.
 BOUNDS = term_set("limit cap maximum minimum max min default number threshold")
-# The line that reads a setting seldom says that it does.
-READING = term_set("read checked environment")
+# The line that reads a setting, or catches an exception, seldom says so in these words.
+READING = term_set("read checked environment thrown throws caught catches")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,8 +68,8 @@ class CodeQuestion:
     text: str
     names: list[str]
     """The words that may be identifiers, without what qualifies them."""
-    classes: dict[str, str]
-    """The class that a name is written after, as in `Pump.drain`."""
+    qualifiers: dict[str, str]
+    """The class or module that a name is written after, as in `Pump.drain`."""
     terms: list[str]
     """The search terms of its subject."""
     other_terms: list[str]
@@ -70,7 +78,7 @@ class CodeQuestion:
     asks_for_uses: bool
     asks_for_amount: bool
     asks_for_behaviour: bool
-    asks_when: bool
+    asks_when_called: bool
     asks_where: bool
     compounds: dict[str, str]
     """The one word that a term may make with the small word after it, as "time out" does."""
@@ -80,10 +88,25 @@ class CodeQuestion:
         """Whether a constant is the likeliest answer."""
         return self.asks_where_set or self.asks_for_amount or "default" in self.other_terms
 
+    @property
+    def keywords(self) -> set[str]:
+        """The keywords of the statement that it asks for, as "caught" asks for an `except`."""
+        said = set(self.other_terms)
+        return {keyword for asked, written in _STATEMENTS if asked & said for keyword in written}
+
+    @property
+    def conditions(self) -> set[str]:
+        """The terms that a name's lines must have, to be the ones that it asks about."""
+        return set(self.other_terms) - READING
+
+    def class_of(self, name: str) -> str | None:
+        qualifier = self.qualifiers.get(name, "")
+        return qualifier if qualifier[:1].isupper() else None
+
     def is_surely_code(self, name: str) -> bool:
         """Whether one of its names cannot be an ordinary word, as "PowerPoint" is."""
         is_marked = f"`{name}`" in self.text or f"{name} environment var" in self.text
-        return "_" in name or is_marked or name in self.classes
+        return "_" in name or is_marked or bool(self.class_of(name))
 
     @property
     def is_lookup(self) -> bool:
@@ -111,14 +134,14 @@ def read_question(text: str) -> CodeQuestion:
     return CodeQuestion(
         text=text,
         names=list(dict.fromkeys(path[-1] for path in paths)),
-        classes={path[-1]: path[-2] for path in paths if len(path) > 1 and path[-2][0].isupper()},
+        qualifiers={path[-1]: path[-2] for path in paths if len(path) > 1},
         terms=terms,
         other_terms=[term for term in terms if term not in in_names],
         asks_where_set=bool(where_set),
         asks_for_uses=bool(uses),
         asks_for_amount=bool(_ASKS_FOR_AMOUNT.search(text)),
         asks_for_behaviour=bool(_ASKS_FOR_BEHAVIOUR.search(text)),
-        asks_when=text.lower().split()[:1] == ["when"],
+        asks_when_called=bool(_ASKS_WHEN_CALLED.search(text)),
         asks_where=text.lower().split()[:1] == ["where"],
         compounds=_compounds(text),
     )

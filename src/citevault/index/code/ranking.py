@@ -11,6 +11,7 @@ from citevault.evidence.code.places import Place, module_name, places_in, withou
 from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.terms import indexed, term_set
 from citevault.index.code.question import CodeQuestion
+from citevault.index.code.stretches import Stretch
 
 # How many files are parsed, how many of their places are embedded, and how many reranked.
 FILES = 200
@@ -44,6 +45,9 @@ WANTED_VALUE = 0.6
 NO_LOGIC = -0.2
 # A place gains this if its code has a name that the question gives, and again if it tests it.
 HAS_NAME = 0.5
+# A function gains this if the one that was asked about calls it, within this many calls.
+HELPER = 0.7
+HELPER_DEPTH = 2
 # A place gains this share of the score of the best place that uses it, since a
 # function often matches the question's words and leaves the decision to a constant or a helper.
 FROM_USER = 0.2
@@ -70,6 +74,7 @@ _TEST_FILE = re.compile(r"(?:^|/)test_|[._](?:test|spec)\.|[a-z]Tests?\.")
 _NOT_CODE = (".md", ".rst", ".txt", ".jsonl", ".csv", ".tsv", ".lock", ".log", ".svg")
 _IMPORT = re.compile(r"(?:from|import|use|package|#include|if TYPE_CHECKING)\b")
 _NUMBER = re.compile(r"=\s*-?\d|#define \w+ +\(?-?\d")
+_GIVEN_LITERAL = re.compile(r"\b(\w+)(?:: \w+)? ?= ?-?\d")
 CONDITION = re.compile(r"\b(?:if|elif|while|switch|match|case)\b")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -240,6 +245,29 @@ def _naming(places: list[Place], names: Collection[str]) -> dict[Place, float]:
     return gains
 
 
+def _function_named(
+    places: list[Place], names: Collection[str], lead: Sequence[Stretch]
+) -> Place | None:
+    for place in places:
+        is_lead = any(
+            file == place.file and place.first <= last <= place.last for file, _, last in lead
+        )
+        if is_lead and place.kind == "function" and set(place.names).intersection(names):
+            return place
+    return None
+
+
+def _helpers(function: Place, places: list[Place]) -> dict[Place, float]:
+    """Give a function, and those of its file that it leaves its work to, what they gain by that."""
+    beside = [each for each in places if each.file == function.file and each.kind == "function"]
+    reached = [function]
+    for _ in range(HELPER_DEPTH):
+        code = without_remarks("\n".join(each.text for each in reached))
+        called = set(re.findall(r"(\w+)\(", code))
+        reached += [each for each in beside if called.intersection(each.names)]
+    return dict.fromkeys(reached, HELPER)
+
+
 def _read(file: str, text: str) -> tuple[str, list[Place]]:
     """Give a file's opening comment, and those of its places that may decide something."""
     places = places_in(file, text)
@@ -256,15 +284,26 @@ def _has_logic(place: Place) -> bool:
 
 
 class Ranking:
-    """The places of some files, scored against one question. `names` are its identifiers."""
+    """The places of some files, scored against one question.
+
+    `names` are those of its identifiers that were found, and `lead` has the best lines for them.
+    """
 
     def __init__(
-        self, question: CodeQuestion, files: Mapping[str, str], names: Collection[str] = ()
+        self,
+        question: CodeQuestion,
+        files: Mapping[str, str],
+        *,
+        names: Collection[str],
+        lead: Sequence[Stretch],
     ) -> None:
         self._question = question
         self._aside = {file for file in files if is_aside(file, question)}
         candidates = _candidates(files)
-        self._naming = _naming([each.place for each in candidates], names)
+        places = [each.place for each in candidates]
+        function = _function_named(places, names, lead)
+        # What a function does is decided by what it calls, and not by its callers.
+        self._naming = _helpers(function, places) if function else _naming(places, names)
         self.rarity: dict[str, float] = {}
         self._matched: dict[Place, set[str]] = defaultdict(set)
         scores = self._bm25(candidates)
@@ -369,8 +408,12 @@ class Ranking:
 
     def _is_wanted_value(self, place: Place) -> bool:
         """Whether the question asks for a constant, and this is one: a number, for an amount."""
-        if place.kind != "value" or not self._question.asks_for_value:
+        if not self._question.asks_for_value:
             return False
+        if place.kind != "value":
+            # An argument or a parameter's default counts if two of the terms make its name.
+            names = [name.lower() for name in _GIVEN_LITERAL.findall(place.text)]
+            return any(sum(term in name for term in self._question.terms) > 1 for name in names)
         return not self._question.asks_for_amount or bool(_NUMBER.search(place.text))
 
     def _in_order(self, scores: Mapping[_Candidate, float]) -> dict[Place, float]:

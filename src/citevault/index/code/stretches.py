@@ -39,6 +39,10 @@ class Texts:
             self._prepared[file] = self._prepare(self.files[file])
         return self._prepared[file]
 
+    def line(self, stretch: Stretch) -> str:
+        """Give a stretch's first line."""
+        return self.text(stretch.file).split("\n")[stretch.first - 1]
+
     def terms_of(self, stretches: list[Stretch]) -> set[str]:
         """Give the terms of these lines, of what encloses them and of their files' names."""
         present = set()
