@@ -60,6 +60,7 @@ def planned(tmp_path_factory):
         ("restart policy", "documents"),
         ("Can you merge a change without review?", "documents"),
         ("When does the vault open?", "documents"),
+        ("Where do I live?", "documents"),
         ("What has changed since the last commit?", "app.git_worktree"),
         ("Which files changed since my latest commit?", "app.git_worktree"),
         ("List all commits", "app.git_history"),

@@ -150,9 +150,11 @@ class Ranking:
         if reader == OWN:
             known = shared
             subjects -= _terms(OWN)  # which is a sign already
-            # That a question is on files does not make it one on the vault.
-            described = (described | _terms(" ".join(operation.examples))) - _terms("files")
             signs += bool(binding.arguments)
+            # "I" and one word of an example are too little: "Where do I live?"
+            if len(subjects) + signs - bool(vocabulary.PERSONAL.search(clause.text)) > 1:
+                described |= _terms(" ".join(operation.examples))
+            described -= _terms("files")  # a question on files need not be one on the vault
         else:
             signs += bool(terms & STATES)
         strange = terms - known - GENERIC - _hints(clause.as_typed)
