@@ -1,8 +1,29 @@
-"""Extract the documents of word processors."""
+"""Extract a word processor's file. Its content decides how, since suffixes are often wrong."""
 
+import codecs
+
+from citevault.errors import UnreadableFile
+from citevault.sources.formats import archive, html, ole
 from citevault.sources.formats.types import Document, Extraction
-from citevault.sources.formats.word import docx, writing
+from citevault.sources.formats.word import doc, docx, embedded, rtf, writing
+
+_HEAD_BYTES = 4096
 
 
 def extract(document: Document) -> Extraction:
-    return writing.write(docx.read(document.data))
+    data = document.data
+    head = data[:_HEAD_BYTES].removeprefix(codecs.BOM_UTF8).lstrip().lower()
+    if ole.is_ole(data):
+        return writing.write(doc.read(data))
+    if head.startswith(b"{\\rtf"):
+        return writing.write(rtf.read(data))
+    # Wikis and report tools export web pages under Word's suffix, because Word opens those too.
+    if head.startswith(b"<") and b"<html" in head:
+        return html.extract(document)
+    if not head.startswith(b"pk") and b"multipart/related" in head:
+        return embedded.web_archive(data)
+    if head.startswith(b"<?xml"):
+        raise UnreadableFile("It is an XML export, which is not read.", "Open it and save it as DOCX.")
+    kind = document.name.rpartition(".")[2].upper()
+    with archive.opened(data, kind) as members:
+        return writing.write(docx.read(members))

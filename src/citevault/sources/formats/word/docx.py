@@ -26,9 +26,8 @@ _UNSEEN = {
 _UNSEEN_ENDINGS = ("Pr", "Start", "End")
 
 
-def read(data: bytes) -> Content:
-    with archive.opened(data, "DOCX") as members:
-        return _File(members).read()
+def read(members: ZipFile) -> Content:
+    return _File(members).read()
 
 
 class _File:

@@ -2,11 +2,16 @@
 
 import email
 import email.policy
+from contextlib import suppress
 from contextvars import ContextVar
+from typing import Any
+
+import olefile
 
 from citevault.errors import CitevaultError, NotADocument
 from citevault.sources import formats
-from citevault.sources.formats import writer
+from citevault.sources.formats import ole, writer
+from citevault.sources.formats.word import equation_editor
 from citevault.sources.formats.types import Document, Extraction
 from citevault.sources.formats.word.content import Written
 
@@ -52,4 +57,16 @@ def web_archive(data: bytes) -> Extraction:
 
 def object_text(data: bytes) -> str:
     """Return what stands in the line for an object that another program made."""
+    start = data.find(olefile.MAGIC)  # in RTF, its class and size come first
+    if start >= 0:
+        with suppress(CitevaultError), ole.opened(data[start:], "object") as streams:
+            return stored_text(streams, "")
+    return writer.not_read("embedded object")
+
+
+def stored_text(streams: Any, folder: str) -> str:
+    """As `object_text`, for an object in a folder of an open OLE container."""
+    name = f"{folder}Equation Native"
+    if streams.exists(name):
+        return equation_editor.text(streams.openstream(name).read())
     return writer.not_read("embedded object")

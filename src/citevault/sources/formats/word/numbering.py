@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from citevault.sources.formats import symbols
+
 LEVELS = 10
 
 _ALPHABETS = {
@@ -215,6 +217,8 @@ def kind_of_code(code: int) -> str:
     return _KINDS_BY_CODE.get(code, "decimal")
 
 
-def pattern_of_codes(text: str) -> str:
+def pattern_of_codes(text: str, kind: str, font: str) -> str:
     """Translate a label of DOC or RTF, in which the characters 0 to 8 stand for the levels."""
+    if kind == "bullet":
+        return symbols.decode(text, font)
     return text.translate({level: f"%{level + 1}" for level in range(9)})

@@ -39,6 +39,11 @@ class Story:
         self._attached: list[Block] = []
         self._fields: list[_Field] = []
 
+    @property
+    def has_text(self) -> bool:
+        """Whether a paragraph has been begun."""
+        return bool(self._runs)
+
     def add(self, text: str, style: Style) -> None:
         """Add text as it is stored, in the font of its style."""
         if self._fields and not self._fields[-1].in_result:
@@ -58,6 +63,9 @@ class Story:
 
     def add_unread(self, kind: str, style: Style) -> None:
         self.add_unicode(writer.not_read(kind), style)
+
+    def add_page_number(self, style: Style) -> None:
+        self.add_unicode(fields.ANY_PAGE if self.in_margin else writer.not_read("field"), style)
 
     def add_picture(self, description: str, style: Style, *, in_line: bool) -> None:
         if self.in_margin:  # a logo or a rule

@@ -90,7 +90,7 @@ class Nesting:
         table.cells.append(table.blocks)
         table.blocks = []
 
-    def end_row(self, depth: int, shape: Row, *, is_deleted: bool = False) -> None:
+    def end_row(self, depth: int, shape: Row) -> None:
         """End a row. `shape` has its cells' edges and merges, without their content."""
         table = self._at(max(depth, 1))
         cells: list[Cell] = []
@@ -99,8 +99,7 @@ class Nesting:
             cell = shape.cells[at] if at < len(shape.cells) else Cell([], edge, edge + 1)
             left = edge if cells else cell.left
             cells.append(replace(cell, blocks=blocks, left=left, right=max(cell.right, left + 1)))
-        if not is_deleted:
-            table.rows.append(Row(cells, is_header=shape.is_header))
+        table.rows.append(Row(cells, is_header=shape.is_header))
         table.cells = []
 
     def finish(self) -> list[Block]:
