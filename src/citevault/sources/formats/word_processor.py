@@ -23,7 +23,9 @@ def extract(document: Document) -> Extraction:
     if not head.startswith(b"pk") and b"multipart/related" in head:
         return embedded.web_archive(data)
     if head.startswith(b"<?xml"):
-        raise UnreadableFile("It is an XML export, which is not read.", "Open it and save it as DOCX.")
+        raise UnreadableFile(
+            "It is an XML export, which is not read.", "Open it and save it as DOCX."
+        )
     kind = document.name.rpartition(".")[2].upper()
     with archive.opened(data, kind) as members:
         return writing.write(docx.read(members))

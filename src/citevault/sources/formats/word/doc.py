@@ -11,7 +11,14 @@ from citevault.sources.formats import ole, symbols, writer
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.word import content, doc_shapes, embedded
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row
-from citevault.sources.formats.word.doc_file import Cursor, File, Part, Properties, number, properties
+from citevault.sources.formats.word.doc_file import (
+    Cursor,
+    File,
+    Part,
+    Properties,
+    number,
+    properties,
+)
 from citevault.sources.formats.word.doc_styles import DELETED, Styles
 from citevault.sources.formats.word.story import Story
 from citevault.sources.formats.word.tables import Nesting
@@ -20,7 +27,9 @@ _CONTROL = re.compile("([\0-\x1f])")
 _PICTURE, _NOTE_MARK, _COMMENT_MARK, _CELL_END, _SHAPE = "\x01", "\x02", "\x05", "\x07", "\x08"
 _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13", "\x14", "\x15"
 # Tabs and breaks, the two kinds of hyphen, and the rules above footnotes.
-_CHARACTERS = dict.fromkeys("\t\n\x0b\x0c\x0e", " ") | {"\x1e": "-"} | dict.fromkeys("\x1f\3\4\0", "")
+_CHARACTERS = (
+    dict.fromkeys("\t\n\x0b\x0c\x0e", " ") | {"\x1e": "-"} | dict.fromkeys("\x1f\3\4\0", "")
+)
 
 # The codes of formatting instructions.
 _SYMBOL, _DATA_OFFSET, _IS_FORM_DATA, _IS_OBJECT = 0x6A09, 0x6A03, 0x0806, 0x080A
@@ -134,7 +143,9 @@ class _Document:
             ("Footnote", "footnotes", Part.FOOTNOTE_MARKS, Part.FOOTNOTES),
             ("Endnote", "endnotes", Part.ENDNOTE_MARKS, Part.ENDNOTES),
         ):
-            for mark, text in zip(self.file.entries(marks, 2), self._ranges(story, texts, 0), strict=False):
+            for mark, text in zip(
+                self.file.entries(marks, 2), self._ranges(story, texts, 0), strict=False
+            ):
                 self._notes[mark.start] = (label, text)
         comments = self._ranges("comments", Part.COMMENTS, 0)
         for mark, text in zip(self.file.entries(Part.COMMENT_MARKS, 30), comments, strict=False):
@@ -261,7 +272,9 @@ class _Reader:
             story.attach(self._document.text_box(shape.id, in_margin=story.in_margin), style)
             story.add_word_art(shape.word_art, style)
             if shape.is_picture and self._object:
-                story.add_equation(embedded.stored_text(self._file.streams, f"{self._object}/"), style)
+                story.add_equation(
+                    embedded.stored_text(self._file.streams, f"{self._object}/"), style
+                )
             elif shape.is_picture:
                 story.add_picture(shape.description, style, in_line=False)
 

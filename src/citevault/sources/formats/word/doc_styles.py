@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from citevault.sources.formats import rich_text
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.word import content, numbering
-from citevault.sources.formats.word.doc_file import Cursor, File, Part, Properties, number, properties
+from citevault.sources.formats.word.doc_file import (
+    Cursor,
+    File,
+    Part,
+    Properties,
+    number,
+    properties,
+)
 from citevault.sources.formats.word.numbering import Counter, Level, WordList
 
 DELETED = 0x0800

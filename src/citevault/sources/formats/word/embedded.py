@@ -11,8 +11,8 @@ import olefile
 from citevault.errors import CitevaultError, NotADocument
 from citevault.sources import formats
 from citevault.sources.formats import ole, writer
-from citevault.sources.formats.word import equation_editor
 from citevault.sources.formats.types import Document, Extraction
+from citevault.sources.formats.word import equation_editor
 from citevault.sources.formats.word.content import Written
 
 # An archive can hold itself, so a document inside an inserted one is not opened.

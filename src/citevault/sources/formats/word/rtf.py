@@ -17,7 +17,9 @@ from citevault.sources.formats.word.story import Story
 from citevault.sources.formats.word.tables import Nesting
 
 _CHARACTERS = {
-    **dict.fromkeys(["tab", "line", "page", "column", "nbsp", "emspace", "enspace", "qmspace"], " "),
+    **dict.fromkeys(
+        ["tab", "line", "page", "column", "nbsp", "emspace", "enspace", "qmspace"], " "
+    ),
     **dict.fromkeys(["pmartabql", "pmartabqc", "pmartabqr"], " "),
     "nbhyphen": "-",
     "emdash": "—",
@@ -75,7 +77,9 @@ class _Format:
 class _Reader:
     """Reads one story: the body, a header, a note or a text box."""
 
-    def __init__(self, definitions: Definitions, found: Content, *, in_margin: bool = False) -> None:
+    def __init__(
+        self, definitions: Definitions, found: Content, *, in_margin: bool = False
+    ) -> None:
         self._definitions = definitions
         self._found = found
         self._story = Story(in_margin=in_margin)
@@ -142,7 +146,9 @@ class _Reader:
                 state.characters = {}
             case "pard":
                 state.paragraph = {}
-            case "par" | "sect" if state.characters.get("deleted") or state.characters.get("mvfrom"):
+            case "par" | "sect" if state.characters.get("deleted") or state.characters.get(
+                "mvfrom"
+            ):
                 self._label = None  # what is left of the paragraph joins the next one
             case "par":
                 self._end_paragraph(state, state.table_depth)
@@ -307,6 +313,8 @@ class _Reader:
                 is_part = item.name.startswith("m")
                 element.extend([inner] if is_part else list(inner))
             elif not isinstance(item, Word):
-                text = item if isinstance(item, str) else item.decode(self._encoding(state), "replace")
+                text = (
+                    item if isinstance(item, str) else item.decode(self._encoding(state), "replace")
+                )
                 etree.SubElement(element, "t").text = writer.clean(f"|{text}|")[1:-1]
         return element

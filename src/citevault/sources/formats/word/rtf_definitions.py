@@ -29,7 +29,12 @@ _CODE_PAGES_BY_CHARSET = {
     255: 850,
 }
 _CODE_PAGES_BY_WORD = {"mac": 10000, "pc": 437, "pca": 850}
-_MAC_ENCODINGS = {10000: "mac-roman", 10006: "mac-greek", 10007: "mac-cyrillic", 10029: "mac-latin2"}
+_MAC_ENCODINGS = {
+    10000: "mac-roman",
+    10006: "mac-greek",
+    10007: "mac-cyrillic",
+    10029: "mac-latin2",
+}
 _UTF_8 = 65001
 
 
