@@ -50,7 +50,7 @@ _BUILT_IN = [
     ),
     ("html:extract", TEXT_BYTES, "html htm xhtml"),
     ("pdf:extract", DOCUMENT_BYTES, "pdf"),
-    ("word_processor:extract", DOCUMENT_BYTES, "docx docm dotx doc rtf"),
+    ("word_processor:extract", DOCUMENT_BYTES, "docx docm dotx doc odt ott rtf"),
     ("presentation:extract", DOCUMENT_BYTES, "pptx pptm ppsx ppsm potx ppt pps odp otp"),
     ("spreadsheet:extract", DOCUMENT_BYTES, "xlsx xlsm xltx xltm xls ods ots"),
     ("epub:extract", DOCUMENT_BYTES, "epub"),
@@ -66,7 +66,7 @@ _UNKNOWN = _Format("", TEXT_BYTES)
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 # Formats that are not read, each with what to save it as.
 _SAVE_AS = {
-    **dict.fromkeys([".odt", ".pages"], "DOCX or PDF"),
+    ".pages": "DOCX or PDF",
     **dict.fromkeys([".numbers", ".xlsb"], "XLSX"),
     ".svg": "PNG",
 }

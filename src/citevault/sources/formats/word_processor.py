@@ -4,8 +4,9 @@ import codecs
 
 from citevault.errors import UnreadableFile
 from citevault.sources.formats import archive, html, ole
+from citevault.sources.formats.opendocument.package import CONTENT
 from citevault.sources.formats.types import Document, Extraction
-from citevault.sources.formats.word import doc, docx, embedded, rtf, writing
+from citevault.sources.formats.word import doc, docx, embedded, odt, rtf, writing
 
 _HEAD_BYTES = 4096
 
@@ -28,4 +29,5 @@ def extract(document: Document) -> Extraction:
         )
     kind = document.name.rpartition(".")[2].upper()
     with archive.opened(data, kind) as members:
-        return writing.write(docx.read(members))
+        reader = odt if CONTENT in members.namelist() else docx
+        return writing.write(reader.read(members))

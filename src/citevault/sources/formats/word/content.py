@@ -95,10 +95,6 @@ def comment(author: str, blocks: list[Block]) -> Aside:
     return Aside(f"Comment by {author.strip()}" if author.strip() else "Comment", blocks)
 
 
-def tick(is_ticked: bool) -> str:
-    return "☒" if is_ticked else "☐"
-
-
 def role(style_name: str, outline_level: int | None, *, label: str | None, depth: int) -> Role:
     """Tell a paragraph's role. Word stores its own styles' names in English, in any language.
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from citevault.sources.formats import ole, symbols, writer
+from citevault.sources.formats import ole, rich_text, symbols, writer
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.word import content, doc_shapes, embedded
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row
@@ -252,7 +252,7 @@ class _Reader:
             if (shown := _form_state(self._file.data, offset)) is not None:
                 story.show_in_field(shown)
         elif run.text == _PICTURE and self._object:
-            story.add_equation(embedded.stored_text(self._file.streams, f"{self._object}/"), style)
+            story.add_object(embedded.stored_text(self._file.streams, f"{self._object}/"), style)
         elif run.text == _PICTURE:
             if self._previous != _SHAPE:  # or it only holds the shape's place in the line
                 description = doc_shapes.description_in_line(self._file.data, offset)
@@ -272,7 +272,7 @@ class _Reader:
             story.attach(self._document.text_box(shape.id, in_margin=story.in_margin), style)
             story.add_word_art(shape.word_art, style)
             if shape.is_picture and self._object:
-                story.add_equation(
+                story.add_object(
                     embedded.stored_text(self._file.streams, f"{self._object}/"), style
                 )
             elif shape.is_picture:
@@ -306,7 +306,7 @@ def _form_state(data: bytes, at: int) -> str | None:
     if chosen == _NOT_CHOSEN:
         chosen = default
     if kind == _CHECK_BOX:
-        return content.tick(bool(chosen))
+        return rich_text.tick(bool(chosen))
     for _ in range(5):  # its format, two help texts and two macros
         cursor.string()
         cursor.take(2)

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from citevault.sources.formats import archive, equations, symbols, writer
+from citevault.sources.formats import archive, equations, rich_text, symbols, writer
 from citevault.sources.formats.drawingml import children, name, unescape
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.word import content, docx_drawings
@@ -210,7 +210,7 @@ class _Reader:
                 text = symbols.decode(character, attribute(element, "font"))
                 story.add(text, replace(style, font=""))
             case "oMath" | "oMathPara":
-                story.add_equation(equations.from_omml(element), style)
+                story.add_object(equations.from_omml(element), style)
             case "ruby":
                 for base in element.iterfind("{*}rubyBase/*"):
                     self._inline(base, style.hidden)
@@ -239,7 +239,7 @@ class _Reader:
                 self._story.end_field(style)
         if (box := element.find("{*}ffData/{*}checkBox")) is not None:
             own = settings(box)
-            self._story.show_in_field(content.tick(is_on(own.get("checked", own.get("default")))))
+            self._story.show_in_field(rich_text.tick(is_on(own.get("checked", own.get("default")))))
         if (choices := element.find("{*}ffData/{*}ddList")) is not None:
             own = settings(choices)
             entries = [attribute(entry) for entry in choices.iterfind("{*}listEntry")]
@@ -251,7 +251,7 @@ class _Reader:
         own = settings(control.find("{*}sdtPr"))
         text = "".join(each.text or "" for each in control.iterfind("{*}sdtContent//{*}t"))
         if "checkbox" in own and len(text.strip()) <= 1:
-            shown = content.tick(is_on(own["checkbox"].find("{*}checked")))
+            shown = rich_text.tick(is_on(own["checkbox"].find("{*}checked")))
         elif is_on(own.get("showingPlcHdr")) and len(control.findall(".//{*}p")) <= 1:
             shown = content.placeholder(text)
         else:

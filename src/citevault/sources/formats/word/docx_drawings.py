@@ -36,10 +36,8 @@ class Parts:
         read_text_box: Callable[[Any], list[Block]],
     ) -> None:
         """Add a `drawing`, `pict` or `object` element to the story."""
-        if name(drawing) == "object" and drawing.find(".//{*}txbxContent") is None:
-            target = self._take(part, drawing.find("{*}OLEObject"))
-            data = self._members.read(target) if target else b""
-            story.add_equation(embedded.object_text(data), style)
+        if name(drawing) == "object" or drawing.find("{*}control") is not None:
+            story.add_object(embedded.object_text(self._object(part, drawing)), style)
             return
         properties = drawing.find("*/{*}docPr")
         description = "" if properties is None else properties.get("descr", "")
@@ -71,7 +69,7 @@ class Parts:
                     story.add_picture(shape.get("alt", ""), style, in_line=in_line)
                 case "contentPart" | "ink":
                     story.add_unread("handwriting", style)
-                case "OLEObject" | "control":
+                case "OLEObject":
                     story.add_unread("embedded object", style)
                 case "graphicData" if not element.get("uri", "").endswith(_KNOWN_GRAPHICS):
                     story.add_unread("drawing", style)
@@ -84,6 +82,14 @@ class Parts:
         if target is None:
             return content.plain(writer.not_read("inserted document"))
         return [embedded.document(target, self._members.read(target))]
+
+    def _object(self, part: str, element: Any) -> bytes:
+        """Return the data of an embedded object or control, or nothing if it is missing."""
+        if control := self._take(part, element.find("{*}control")):
+            target = self._take(control, archive.xml(self._members, control))
+        else:
+            target = self._take(part, element.find("{*}OLEObject"))
+        return self._members.read(target) if target else b""
 
     def _written(
         self, part: str, element: Any, link: str, blocks_of: Callable[[Any], list[str]]

@@ -5,6 +5,7 @@ import email.policy
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
+from uuid import UUID
 
 import olefile
 
@@ -12,7 +13,7 @@ from citevault.errors import CitevaultError, NotADocument
 from citevault.sources import formats
 from citevault.sources.formats import ole, writer
 from citevault.sources.formats.types import Document, Extraction
-from citevault.sources.formats.word import equation_editor
+from citevault.sources.formats.word import controls, equation_editor
 from citevault.sources.formats.word.content import Written
 
 # An archive can hold itself, so a document inside an inserted one is not opened.
@@ -61,6 +62,8 @@ def object_text(data: bytes) -> str:
     if start >= 0:
         with suppress(CitevaultError), ole.opened(data[start:], "object") as streams:
             return stored_text(streams, "")
+    elif len(data) > 16 and controls.is_control(class_id := UUID(bytes_le=data[:16])):
+        return controls.text(class_id, data[16:])
     return writer.not_read("embedded object")
 
 
@@ -69,4 +72,9 @@ def stored_text(streams: Any, folder: str) -> str:
     name = f"{folder}Equation Native"
     if streams.exists(name):
         return equation_editor.text(streams.openstream(name).read())
+    name = f"{folder}contents"
+    if streams.exists(name):
+        stated = streams.getclsid(folder.rstrip("/")) if folder else streams.root.clsid
+        if stated and controls.is_control(UUID(stated)):
+            return controls.text(UUID(stated), streams.openstream(name).read())
     return writer.not_read("embedded object")

@@ -11,6 +11,7 @@ _HEADER_BYTES = 28
 _END, _LINE, _CHARACTER, _TEMPLATE, _PILE, _MATRIX, _ACCENT, _RULER, _FONT, _SIZE = range(10)
 _IS_EMPTY, _HAS_ACCENTS, _HAS_SPACING, _IS_NUDGED = 1, 2, 4, 8
 _ROOT, _FRACTION, _SCRIPTS, _UNDERLINE, _OVERLINE, _LIMIT, _SLASH = 13, 14, 15, 16, 17, 39, 41
+_INTEGRAL = 21
 _FENCES = {0: "⟨⟩", 1: "()", 2: "{}", 3: "[]", 4: "||", 5: "‖‖", 6: "⌊⌋", 7: "⌈⌉"}
 _OPERATORS = {21: "∫", 22: "∬", 23: "∭", 29: "∑", 30: "∑", 31: "∏", 32: "∏", 35: "⋃", 37: "⋂"}
 _ACCENTS = {
@@ -91,7 +92,9 @@ def _template(selector: int, variation: int, slots: list[Any]) -> Any:
         fenced.set("close", "" if variation == 1 else _FENCES[selector][1])
         return fenced
     if selector in _OPERATORS:
-        sign = _element("msubsup", _element("mo", text=_OPERATORS[selector]), slots[1], slots[2])
+        is_contour = selector == _INTEGRAL and variation >= 3
+        operator = _element("mo", text="∮" if is_contour else _OPERATORS[selector])
+        sign = _element("msubsup", operator, slots[1], slots[2])
         return _element("mrow", sign, _element("mspace"), slots[0])
     if selector == _ROOT:
         return _element("mroot", slots[0], slots[1]) if variation else _element("msqrt", slots[0])

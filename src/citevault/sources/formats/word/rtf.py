@@ -194,10 +194,12 @@ class _Reader:
         depth = words.get("ilvl", 0)
         in_list = self._definitions.lists.get(words.get("ls", 0))
         counted = in_list.next_label(depth) if in_list else None
+        # The saved label comes first, unless it is a bullet that has lost its font.
+        is_saved = self._label is not None and self._label != writer.not_read("symbol")
         return content.role(
             self._definitions.style_names.get(words.get("s", 0), ""),
             words.get("outlinelevel"),
-            label=counted if self._label is None else self._label,
+            label=self._label if is_saved or counted is None else counted,
             depth=depth,
         )
 
@@ -233,7 +235,7 @@ class _Reader:
             case "object":
                 self._object(group, state)
             case "moMath" | "moMathPara":
-                story.add_equation(equations.from_omml(self._math(group, state)), style)
+                story.add_object(equations.from_omml(self._math(group, state)), style)
             case "upr":  # the same content twice, first without Unicode
                 self._items(group.find("ud"), state)
             case "nesttableprops":
@@ -265,7 +267,7 @@ class _Reader:
         if chosen == _NOT_CHOSEN:
             chosen = words.get("ffdefres", 0)
         if words.get("fftype") == _CHECK_BOX:
-            self._story.show_in_field(content.tick(bool(chosen)))
+            self._story.show_in_field(rich_text.tick(bool(chosen)))
         elif words.get("fftype") == _DROP_DOWN:
             entries = [entry.text(self._encoding(state)) for entry in group.find_all("ffl")]
             self._story.show_in_field(content.choice(entries, chosen))
@@ -297,7 +299,7 @@ class _Reader:
             return
         digits = re.sub("[^0-9a-fA-F]", "", group.find("objdata").text("latin-1"))
         data = bytes.fromhex(digits[: len(digits) // 2 * 2])
-        self._story.add_equation(embedded.object_text(data), self._style(state))
+        self._story.add_object(embedded.object_text(data), self._style(state))
 
     def _math(self, group: Group, state: _Format) -> Any:
         """Rebuild an equation's XML, of which RTF has each element as a group."""

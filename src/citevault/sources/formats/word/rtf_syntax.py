@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SYMBOLS = {b"\n": "par", b"\r": "par", b"~": "nbsp", b"_": "nbhyphen", b"*": "*"}
+_LAST_PARAGRAPH = re.compile(rb"\\par\s*}[\s\0]*\Z")
 _DEEPEST = 200
 
 
@@ -109,6 +110,8 @@ def parse(data: bytes) -> Group:
                 group.is_optional = group.is_optional or not group.items
             else:
                 group.items.append(word)
+    if _LAST_PARAGRAPH.search(data[-100:]):  # LibreOffice leaves some groups unclosed
+        return root
     raise ValueError("it is cut off")
 
 

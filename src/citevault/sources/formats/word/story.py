@@ -56,7 +56,8 @@ class Story:
         """Add text that we worked out, which a symbol font must not change."""
         self.add(text, replace(style, font="", position="normal"))
 
-    def add_equation(self, text: str, style: Style) -> None:
+    def add_object(self, text: str, style: Style) -> None:
+        """Add the text of an equation or of another object that stands in the line."""
         if self._runs and self._runs[-1].text[-1].isalnum():
             text = f" {text}"  # or 2 and ½ would give 21/2
         self.add_unicode(text, style)
