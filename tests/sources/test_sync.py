@@ -78,7 +78,7 @@ def test_an_edit_that_keeps_size_and_modification_time_is_seen(vault, write):
         ("node_modules/x/a.md", "walrus", "node_modules/", "packages"),
         ("empty.md", "", "empty.md", "empty"),
         ("blank.md", " \n\n", "blank.md", "no text"),
-        ("old.doc", b"\xd0\xcf\x11\xe0", "old.doc", "DOCX"),
+        ("old.pages", b"PK\x03\x04", "old.pages", "DOCX"),
     ],
 )
 def test_what_is_not_a_document_is_skipped_with_a_reason(vault, write, name, content, row, reason):

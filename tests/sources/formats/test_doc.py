@@ -99,7 +99,9 @@ def test_lists_go_on_after_a_paragraph_with_a_footnote():
 
 def test_cells_find_their_columns_by_their_edges():
     def row(cells, *edges):
-        shape = struct.pack(f"<HHB{len(edges)}h", 0xD608, 2 * len(edges) + 2, len(edges) - 1, *edges)
+        shape = struct.pack(
+            f"<HHB{len(edges)}h", 0xD608, 2 * len(edges) + 2, len(edges) - 1, *edges
+        )
         return (cells, IN_TABLE), ("\7", IN_TABLE + b"\x17\x24\x01" + shape)
 
     found = read(doc(*row("Site\7Adult\7Child\7", 0, 10, 20, 30), *row("7\00719\7", 10, 20, 30)))

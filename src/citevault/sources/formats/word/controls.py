@@ -9,7 +9,41 @@ from citevault.sources.formats.word.doc_file import Cursor
 _CLASSES = {UUID(f"8BD21D{kind}0-EC42-11CE-9E0D-00AA006002F3"): kind for kind in range(1, 7)}
 _FIRST_WITH_TICK = 4
 # The size of each setting that may be present, by its bit. One of size 0 is stored further on.
-_SIZES = (4, 4, 4, 4, 1, 1, 1, 1, 0, 2, 4, 2, 2, 2, 2, 2, 1, 1, 1, 0, 1, 1, 4, 4, 4, 4, 4, 2, 2, 2, 0, 0, 4)
+_SIZES = (
+    4,
+    4,
+    4,
+    4,
+    1,
+    1,
+    1,
+    1,
+    0,
+    2,
+    4,
+    2,
+    2,
+    2,
+    2,
+    2,
+    1,
+    1,
+    1,
+    0,
+    1,
+    1,
+    4,
+    4,
+    4,
+    4,
+    4,
+    2,
+    2,
+    2,
+    0,
+    0,
+    4,
+)
 _EXTENT, _PASSWORD, _VALUE, _CAPTION = 8, 9, 22, 23
 _ONE_BYTE_TEXT = 1 << 31
 
