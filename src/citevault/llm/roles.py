@@ -37,8 +37,8 @@ class RoleStatus:
     context: int
     digest: str | None
     pinned: bool
-    concurrency: int | None
-    """None for an agent, whose tasks do not queue."""
+    concurrency: int
+    """0 for an agent, whose tasks do not queue."""
     problem: str | None
     """Why a call would fail."""
     service: str | None = None
@@ -128,7 +128,7 @@ def _status(model: Model) -> RoleStatus:
         context=model.context,
         digest=model.server.digest,
         pinned=bool(model.settings.digest),
-        concurrency=None if model.settings.api == "agent" else model.slots,
+        concurrency=0 if model.settings.api == "agent" else model.slots,
         problem=problem,
         service=model.settings.service,
     )

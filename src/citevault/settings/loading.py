@@ -14,6 +14,7 @@ from citevault.errors import InvalidInput, InvalidSettings
 from citevault.settings.schema import (
     AGENT,
     ModelRoles,
+    ModelSettings,
     NameOrFolder,
     Positive,
     Reader,
@@ -101,6 +102,8 @@ def _read_table(
             values[key] = _read_value(known[key].type, value, prefix + key, file)
     for key, field in known.items():
         is_required = field.default is MISSING and field.default_factory is MISSING
+        if shape is ModelSettings and key in ("url", "name"):
+            is_required = values.get("api") != AGENT
         if is_required and key not in values:
             raise InvalidSettings(f"'{prefix}{key}' is missing from {file}.", "Add it.")
     with _explained(prefix.removesuffix("."), file):

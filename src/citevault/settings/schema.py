@@ -119,9 +119,6 @@ class ModelSettings:
             for key, value in (("url", ""), ("name", AGENT), ("digest", None)):
                 object.__setattr__(self, key, value)
         else:
-            for key in ("url", "name"):
-                if not getattr(self, key):
-                    raise ValueError(f"{key} is missing")
             validate_url(self.url, "url")
         if self.context and self.max_output and self.max_output >= self.context:
             raise ValueError("max_output must be less than context")
