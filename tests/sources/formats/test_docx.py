@@ -4,6 +4,8 @@ import docx
 import pytest
 import samples
 
+from citevault.errors import TooLarge
+from citevault.sources import limits
 from citevault.sources.formats import extract, writer
 from citevault.sources.formats.types import Document
 
@@ -265,3 +267,10 @@ def test_text_boxes_charts_and_inserted_documents_are_read_once():
         "It failed.\n\n[not read: inserted document]\n"
     )
     assert found.warnings == ("Not read: inserted document (line 13).",)
+
+
+def test_a_merged_cell_cannot_multiply_its_text_past_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_BYTES", 10_000)
+    rows = row("long " * 200, "a") + row(cell(settings="<w:vMerge/>"), "b") * 20
+    with pytest.raises(TooLarge, match="table"):
+        built(f"<w:tbl>{rows}</w:tbl>")

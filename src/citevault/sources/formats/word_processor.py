@@ -1,7 +1,5 @@
 """Extract a word processor's file. Its content decides how, since suffixes are often wrong."""
 
-import codecs
-
 from citevault.errors import UnreadableFile
 from citevault.sources.formats import archive, html, ole
 from citevault.sources.formats.opendocument.package import CONTENT
@@ -13,7 +11,7 @@ _HEAD_BYTES = 4096
 
 def extract(document: Document) -> Extraction:
     data = document.data
-    head = data[:_HEAD_BYTES].removeprefix(codecs.BOM_UTF8).lstrip().lower()
+    head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").lower()
     if ole.is_ole(data):
         return writing.write(doc.read(data))
     if head.startswith(b"{\\rtf"):
@@ -28,6 +26,11 @@ def extract(document: Document) -> Extraction:
             "It is an XML export, which is not read.", "Open it and save it as DOCX."
         )
     kind = document.name.rpartition(".")[2].upper()
+    if kind in ("DOC", "RTF") and not head.startswith(b"pk"):
+        raise UnreadableFile(
+            f"It is damaged or is no {kind} file: it does not begin as one.",
+            "If it is plain text, give it the suffix .txt.",
+        )
     with archive.opened(data, kind) as members:
         reader = odt if CONTENT in members.namelist() else docx
         return writing.write(reader.read(members))

@@ -10,6 +10,7 @@ from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.sheets import charts
 from citevault.sources.formats.word import content, embedded
 from citevault.sources.formats.word.content import Block, Written
+from citevault.sources.formats.word.docx_styles import attribute
 from citevault.sources.formats.word.story import Story
 
 # The kinds of drawing whose content is found by looking through them, as their URIs end.
@@ -37,7 +38,7 @@ class Parts:
     ) -> None:
         """Add a `drawing`, `pict` or `object` element to the story."""
         if name(drawing) == "object" or drawing.find("{*}control") is not None:
-            story.add_object(embedded.object_text(self._object(part, drawing)), style)
+            story.add_object(self._object_text(part, drawing), style)
             return
         properties = drawing.find("*/{*}docPr")
         description = "" if properties is None else properties.get("descr", "")
@@ -83,13 +84,15 @@ class Parts:
             return content.plain(writer.not_read("inserted document"))
         return [embedded.document(target, self._members.read(target))]
 
-    def _object(self, part: str, element: Any) -> bytes:
-        """Return the data of an embedded object or control, or nothing if it is missing."""
+    def _object_text(self, part: str, element: Any) -> str:
+        class_id = ""
         if control := self._take(part, element.find("{*}control")):
-            target = self._take(control, archive.xml(self._members, control))
+            root = archive.xml(self._members, control)
+            class_id = attribute(root, "classid").strip("{}")
+            target = self._take(control, root)
         else:
             target = self._take(part, element.find("{*}OLEObject"))
-        return self._members.read(target) if target else b""
+        return embedded.object_text(self._members.read(target) if target else b"", class_id)
 
     def _written(
         self, part: str, element: Any, link: str, blocks_of: Callable[[Any], list[str]]
@@ -99,13 +102,13 @@ class Parts:
             return content.plain(writer.not_read("drawing"))
         return [Written(blocks_of(archive.xml(self._members, target)))]
 
-    def _take(self, part: str, element: Any, attribute: str = "id") -> str | None:
+    def _take(self, part: str, element: Any, key: str = "id") -> str | None:
         """Return the name of the member that the element links to, if it is still unread."""
         if element is None:
             return None
         if part not in self._links:
             self._links[part] = archive.relationships(self._members, part)
-        link = self._links[part].get(archive.link_id(element, attribute))
+        link = self._links[part].get(archive.link_id(element, key))
         if link is None or link.target not in self._unread:
             return None
         self._unread.remove(link.target)

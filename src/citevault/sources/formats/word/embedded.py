@@ -56,25 +56,26 @@ def web_archive(data: bytes) -> Extraction:
     raise NotADocument("It has no text.")
 
 
-def object_text(data: bytes) -> str:
-    """Return what stands in the line for an object that another program made."""
+def object_text(data: bytes, class_id: str = "") -> str:
+    """Return what stands in the line for an object that another program made.
+
+    `class_id` is for a control whose own data does not name its class.
+    """
     start = data.find(olefile.MAGIC)  # in RTF, its class and size come first
     if start >= 0:
         with suppress(CitevaultError), ole.opened(data[start:], "object") as streams:
-            return stored_text(streams, "")
-    elif len(data) > 16 and controls.is_control(class_id := UUID(bytes_le=data[:16])):
+            return stored_text(streams, "", class_id or streams.root.clsid)
+    elif len(data) > 16 and controls.is_control(class_id := str(UUID(bytes_le=data[:16]))):
         return controls.text(class_id, data[16:])
     return writer.not_read("embedded object")
 
 
-def stored_text(streams: Any, folder: str) -> str:
+def stored_text(streams: Any, folder: str, class_id: str = "") -> str:
     """As `object_text`, for an object in a folder of an open OLE container."""
-    name = f"{folder}Equation Native"
-    if streams.exists(name):
+    if streams.exists(name := f"{folder}Equation Native"):
         return equation_editor.text(streams.openstream(name).read())
-    name = f"{folder}contents"
-    if streams.exists(name):
-        stated = streams.getclsid(folder.rstrip("/")) if folder else streams.root.clsid
-        if stated and controls.is_control(UUID(stated)):
-            return controls.text(UUID(stated), streams.openstream(name).read())
+    if streams.exists(name := f"{folder}contents"):
+        class_id = streams.getclsid(folder.rstrip("/")) if folder else class_id
+        if controls.is_control(class_id):
+            return controls.text(class_id, streams.openstream(name).read())
     return writer.not_read("embedded object")

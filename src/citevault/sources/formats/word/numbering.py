@@ -71,6 +71,7 @@ _ROMAN = {
     "I": 1,
 }
 _LARGEST_IN_LETTERS = 3999
+_LONGEST_LABEL = 255  # as in Word
 _KINDS_BY_CODE = {
     1: "upperRoman",
     2: "lowerRoman",
@@ -186,7 +187,7 @@ class Counter:
         following = self._numbers.get(depth, level.start - 1) + 1
         self._numbers[depth] = following if start is None else start
         if level.kind == "bullet":
-            return level.pattern
+            return level.pattern[:_LONGEST_LABEL]
 
         def shown(placeholder: re.Match[str]) -> str:
             at = int(placeholder[1]) - 1
@@ -194,7 +195,7 @@ class Counter:
             kind = "decimal" if level.all_digits and other.kind != "decimalZero" else other.kind
             return number_text(self._numbers.get(at, other.start), kind)
 
-        return _PLACEHOLDER.sub(shown, level.pattern)
+        return _PLACEHOLDER.sub(shown, level.pattern[:_LONGEST_LABEL])
 
 
 @dataclass

@@ -7,6 +7,8 @@ from itertools import chain
 from typing import Any
 from zipfile import ZipFile
 
+from lxml import etree
+
 from citevault.errors import TooLarge
 from citevault.sources.formats import archive, equations, rich_text, writer
 from citevault.sources.formats.drawingml import name
@@ -33,6 +35,7 @@ _UNSEEN = {
     *("date-string", "sender-initials", "creator-initials"),
 }
 _MOST_REPEATS = 100_000
+_CELL_BYTES = 2000  # with the declarations of its namespaces
 
 
 def read(members: ZipFile) -> Content:
@@ -86,9 +89,10 @@ class _File:
 
     def repeats(self, element: Any, what: str) -> int:
         count = max(1, int(attributes(element).get(f"number-{what}-repeated", 1)))
-        if not "".join(element.itertext()).strip() and what == "rows":
+        if count == 1:
             return 1
-        self._repeats += (count - 1) * max(1, len("".join(element.itertext())) // 20)
+        # A copy that holds much counts as several cells.
+        self._repeats += (count - 1) * max(1, len(etree.tostring(element)) // _CELL_BYTES)
         if self._repeats > _MOST_REPEATS:
             raise TooLarge(
                 f"Its tables repeat more than {_MOST_REPEATS:,} cells.",

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
+from citevault.errors import TooLarge
+from citevault.sources import limits
 from citevault.sources.formats import writer
 from citevault.sources.formats.markup import tables
 from citevault.sources.formats.word.content import Block, Cell, Row, Table
@@ -22,6 +24,7 @@ def write(table: Table, text_of: Callable[[Cell], str]) -> list[str] | None:
     header_rows = _header_rows(rows)
     element = etree.Element("table", role="table")
     above: dict[int, str] = {}
+    size = 0
     for number, row in enumerate(rows):
         line = etree.SubElement(element, "tr")
         tag = "th" if number < header_rows else "td"
@@ -32,6 +35,11 @@ def write(table: Table, text_of: Callable[[Cell], str]) -> list[str] | None:
                 etree.SubElement(line, tag, colspan=str(start - reached))
             if not cell.joins_above:
                 above[start] = writer.clean(text_of(cell))
+            size += len(above.get(start, "")) * (end - start)
+            if size > limits.TEXT_BYTES:  # a merged cell is repeated wherever it reaches
+                raise TooLarge(
+                    f"A table's text is over the limit of {limits.TEXT_BYTES:,} bytes.", "Split it."
+                )
             etree.SubElement(line, tag, colspan=str(end - start)).text = above.get(start, "")
             reached = end
     return tables.data_blocks(element)

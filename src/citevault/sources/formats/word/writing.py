@@ -129,6 +129,7 @@ class _Body:
         self._waiting = [block for block in self._waiting if not isinstance(block, Aside)]
         self._put(blocks)
         self._waiting = [*notes, *_set_apart(inside)]
+        self._put([])
 
 
 def _with_markers(text: str) -> str:
