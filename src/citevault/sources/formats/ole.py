@@ -49,7 +49,7 @@ def title(streams: Any) -> str | None:
     text = properties.get(_TITLE)
     if not isinstance(text, bytes):
         return text if isinstance(text, str) else None
-    code_page = properties.get(_CODE_PAGE, 1252) & 0xFFFF
+    code_page = (properties.get(_CODE_PAGE) or 1252) & 0xFFFF
     try:
         return text.decode({10000: "mac-roman", 65001: "utf-8"}.get(code_page, f"cp{code_page}"))
     except (LookupError, UnicodeDecodeError):  # the file's name serves as its title then

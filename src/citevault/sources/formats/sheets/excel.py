@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from citevault.sources.formats.sheets.grid import PAGE_FIELD, Area, Sheet
 
@@ -57,6 +58,7 @@ def texts(reference: str, sheets: Mapping[str, Sheet], default: Sheet) -> dict[i
     return sheet.texts(found) if sheet and found else {}
 
 
+@lru_cache(maxsize=1024)
 def column_index(letters: str) -> int:
     number = 0
     for letter in letters:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from typing import Literal
 
 from citevault.sources.formats.sheets import dates
 
@@ -29,6 +30,7 @@ _COMPARISONS = {
 }
 _CURRENCY = re.compile(r'\[\$([^\]-]+)[^\]]*\]|[\\"]? ?([$€£¥₹₩]) ?"?')
 _DIGITS = ("0", "#", "?")
+_PLAIN = frozenset("0#?,")
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 _LONGEST_FORMAT = 255  # as in Excel
 
@@ -116,6 +118,8 @@ def _section(tokens: list[str]) -> _Section:
 
 def _section_for(value: float, sections: list[_Section]) -> _Section:
     """Choose by the sections' conditions, which by default are: positive, negative, zero."""
+    if len(sections) == 1 and "@" not in sections[0].tokens:
+        return sections[0]
     numeric = [section for section in sections[:3] if "@" not in section.tokens]
     if not numeric:
         return _sections("General")[0]
@@ -140,13 +144,26 @@ def _literals(tokens: tuple[str, ...]) -> str:
     return "".join(map(_literal, tokens))
 
 
-def _unsigned(number: Decimal, tokens: tuple[str, ...]) -> str:
+@dataclass(frozen=True)
+class _Layout:
+    """What a section asks of a number. It is worked out once, since many cells share it."""
+
+    before: str
+    pattern: tuple[str, ...]
+    after: str
+    kind: Literal["general", "words", "fraction", "scientific", "decimal"]
+    power: int = 0
+    """Of ten: a percent sign multiplies, and each comma that no digit follows divides."""
+
+
+@lru_cache(maxsize=1024)
+def _layout(tokens: tuple[str, ...]) -> _Layout:
     if "General" in tokens:
-        plain = f"{number:f}" if abs(number.adjusted()) < 21 else f"{number:E}"
-        return "".join(plain if token == "General" else _literal(token) for token in tokens)
+        at = tokens.index("General")
+        return _Layout(_literals(tokens[:at]), (), _literals(tokens[at + 1 :]), kind="general")
     places = [at for at, token in enumerate(tokens) if token in _DIGITS]
     if not places:
-        return _literals(tokens)
+        return _Layout(_literals(tokens), (), "", kind="words")
     start = places[0]
     if tokens[start - 1 : start] == (".",):
         start -= 1
@@ -157,27 +174,44 @@ def _unsigned(number: Decimal, tokens: tuple[str, ...]) -> str:
     while end < len(tokens) and tokens[end] in (",", "."):
         end += 1
     pattern = tokens[start:end]
-    number = number.scaleb(2 * tokens.count("%"))
-    if is_fraction:
-        digits = _fraction(number, "".join(map(_literal, pattern)))
-    elif any(token.upper() in ("E+", "E-") for token in pattern):
-        digits = _scientific(number, "".join(pattern))
-    else:
-        digits = _decimal(number, pattern)
-    return _literals(tokens[:start]) + digits + _literals(tokens[end:])
+    thousands = sum(map(len, re.findall(r",+(?=\.|$)", "".join(pattern))))
+    is_scientific = any(token.upper() in ("E+", "E-") for token in pattern)
+    return _Layout(
+        before=_literals(tokens[:start]),
+        pattern=pattern,
+        after=_literals(tokens[end:]),
+        kind="fraction" if is_fraction else "scientific" if is_scientific else "decimal",
+        power=2 * tokens.count("%") - 3 * thousands,
+    )
+
+
+def _unsigned(number: Decimal, tokens: tuple[str, ...]) -> str:
+    layout = _layout(tokens)
+    number = number.scaleb(layout.power)
+    match layout.kind:
+        case "general":
+            digits = f"{number:f}" if abs(number.adjusted()) < 21 else f"{number:E}"
+        case "words":
+            digits = ""
+        case "fraction":
+            digits = _fraction(number, _literals(layout.pattern))
+        case "scientific":
+            digits = _scientific(number, "".join(layout.pattern))
+        case "decimal":
+            digits = _decimal(number, layout.pattern)
+    return layout.before + digits + layout.after
 
 
 def _decimal(number: Decimal, pattern: tuple[str, ...]) -> str:
     point = pattern.index(".") if "." in pattern else len(pattern)
     whole_pattern = pattern[:point]
     decimals = [token for token in pattern[point:] if token in _DIGITS]
-    # Each comma that no digit follows divides by a thousand.
-    thousands = sum(map(len, re.findall(r",+(?=\.|$)", "".join(pattern))))
-    number = number.scaleb(-3 * thousands)
     number = number.quantize(Decimal(1).scaleb(-len(decimals)), context=_ROUNDING)
     whole, _, fraction = f"{number:f}".partition(".")
     fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
-    whole = _fill(whole.zfill(whole_pattern.count("0")), whole_pattern)
+    whole = whole.zfill(whole_pattern.count("0"))
+    if not _PLAIN.issuperset(whole_pattern):
+        whole = _fill(whole, whole_pattern)
     return f"{whole}.{fraction}" if fraction else whole
 
 
