@@ -17,15 +17,17 @@ def test_decisions_are_listed_from_memories_and_documents(vault, write, commit):
     vault.add(write({"may.md": MINUTES}), embed=False)
     commit("We decided to keep billing in PostgreSQL.", project="shop")
     commit("The user prefers tabs.", project="editor")
+    commit("Use pnpm, not npm.", project="web")
     commit("Releases are monthly.", project="app", tags=["Decision"])
     for question in ("What have we decided?", "Which decisions did we make so far?"):
         answer = vault.ask(question)
         assert answer.status == "answered"
-        assert texts(answer)[:2] == [
+        assert texts(answer)[:3] == [
             "Releases are monthly.",
+            "Use pnpm, not npm.",
             "We decided to keep billing in PostgreSQL.",
         ]
-        assert sorted(texts(answer)[2:]) == [
+        assert sorted(texts(answer)[3:]) == [
             "No dogs come into the dome.",
             "The committee agreed to buy a mirror.",
         ]
@@ -41,7 +43,7 @@ def test_a_change_in_other_words_is_found_and_then_comes_before_the_older(vault,
     assert [(found.code, found.id) for found in change.findings] == [("partial_conflict", old)]
     vault.review.approve(change.id)
 
-    answer = vault.ask("Do I live in Berlin?")
+    answer = vault.ask("Where do I live?")
     assert texts(answer) == [LISBON, BERLIN]
     assert f"Older: {BERLIN}" in answer.text
     found = vault.search("live in Berlin", mode="hybrid")
@@ -52,7 +54,7 @@ def test_a_change_in_other_words_is_found_and_then_comes_before_the_older(vault,
     assert vault.memory.remember(brief).state == "duplicate"
 
     vault.memory.forget(change.id)
-    assert "Older" not in vault.ask("Do I live in Berlin?").text
+    assert "Older" not in vault.ask("Where do I live?").text
     assert vault.memory.remember("I visited Lisbon last month.").findings == []
 
 
@@ -63,3 +65,9 @@ def test_the_part_of_a_memory_that_did_not_change_is_not_shown_as_older(vault, c
     answer = vault.ask("When do backups run?")
     assert texts(answer)[0] == "Backups run on Friday."
     assert "Older: Backups run on Monday." in answer.text
+
+
+def test_a_change_of_both_day_and_hour_is_found(vault, commit):
+    old = commit("The rehearsal is on Tuesday at 6.")
+    change = vault.memory.remember("The rehearsal is on Saturday at 10.")
+    assert [found.id for found in change.findings] == [old]

@@ -27,10 +27,12 @@ _DECIDED = re.compile(
     r"|\b(?:decided|(?:agreed|resolved|voted) (?:to|that|on)|settled on|opted (?:for|to))\b"
     r"|\b(?:we|I|team) (?:have |has )?(?:chosen?|picked|adopted|went with|ruled out)\b"
 )
-# In a memory, a plan or a change of practice is a decision too. In a manual it is only prose.
+# In a memory, a plan, a rule or a new practice is a decision too. In a manual it is only prose.
 _INTENDED = re.compile(
     r"(?i)\bwe(?:['’]ll| will| won['’]t| shall|(?:['’]re| are) going)\b|\b(?:chose|was chosen)\b"
     r"|\bwe (?:have )?(?:switched|moved|migrated|dropped|rejected|postponed)\b|\bfrom now on\b"
+    r"|\bwe (?:now|no longer)\b|\b(?:instead of|rather than|in favou?r of)\b"
+    r"|^\W*(?:always|never|do not|don['’]t|use|avoid|prefer|keep)\b"
 )
 _OPEN = re.compile(
     r"(?i)(?:\b(?:if|once|when|until|whether|you|not|never|nothing|be)\b|n['’]t)[^,.;:]{0,20}"

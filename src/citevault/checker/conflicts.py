@@ -129,6 +129,11 @@ class Comparison:
         dated = one.past and other.past and any(change.changes_dates for change in self._changes)
         return dated or one.subject != other.subject
 
+    def changes_one_subject(self) -> bool:
+        """Whether both give one subject a value of which it can have only one."""
+        one, other = self._clauses
+        return bool(one and other and one.subject == other.subject and not one.several)
+
     def is_alike(self) -> bool:
         """Whether they are about the same thing, even if little is left besides what differs."""
         one, other = self._clauses

@@ -105,8 +105,11 @@ def _closest_sentences(
 def _is_look_alike(pair: _Candidate) -> bool:
     """Whether the same wording says it of something else, which the model takes for a conflict."""
     old, new = (duplicates.folded(text).split() for text in (pair.old, pair.new))
-    is_same_wording = SequenceMatcher(a=old, b=new, autojunk=False).ratio() >= SAME_WORDING
-    return is_same_wording and not Comparison(pair.new, pair.old).may_conflict()
+    if SequenceMatcher(a=old, b=new, autojunk=False).ratio() < SAME_WORDING:
+        return False
+    comparison = Comparison(pair.new, pair.old)
+    # The rules pass over a change of two figures at once, such as a meeting's day and its hour.
+    return not (comparison.may_conflict() or comparison.changes_one_subject())
 
 
 def _contradict(encoders: Encoders, pair: _Candidate) -> bool:
