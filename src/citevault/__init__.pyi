@@ -32,7 +32,6 @@ from .maintenance.doctor import Diagnosis as Diagnosis
 from .maintenance.keeper import Keeper as Keeper
 from .maintenance.verify_pack import verify_pack as verify_pack
 from .memory.api import Memories as Memories
-from .memory.brief import Brief as Brief
 from .memory.remember import Remembered as Remembered
 from .memory.views import Memory as Memory
 from .prompts.api import Prompts as Prompts
