@@ -138,6 +138,7 @@ def test_text_that_is_not_current_is_left_out_with_a_warning(old):
     [
         (r("50 ") + r("m", '<w:rFonts w:ascii="Symbol"/>') + r("g"), "50 μg"),
         ('<w:r><w:sym w:font="Wingdings" w:char="F0FE"/></w:r>', "☒"),
+        ('<w:r><symEx font="Segoe UI Emoji" char="1F60A"/></w:r>', "😊"),
         (r("10") + r("-", RAISED) + r("3", RAISED), "10^-3"),
         (r("2") + r("n", RAISED) + r(" on the 1") + r("st", RAISED), "2^n on the 1st"),
         (r("2") + r("n+1", RAISED), "2^(n+1)"),

@@ -121,7 +121,8 @@ class _Reader:
             elif tag == "altChunk":
                 blocks += self._file.drawings.inserted(self._part, element)
             elif tag == "sdt" and self._control(element, removed):
-                blocks += self._story.rest()
+                own = settings(element.find(".//{*}pPr"))
+                blocks.append(self._story.end_paragraph(self._file.styles.role(own)))
             elif tag == "sdt" or tag in _WRAPPERS or tag in _REMOVED:
                 blocks += self._blocks(element, removed or tag in _REMOVED)
             else:
@@ -205,7 +206,7 @@ class _Reader:
                 story.add_instruction(element.text or "")
             case "fldChar":
                 self._field_mark(element, style)
-            case "sym":
+            case "sym" | "symEx":
                 character = chr(int(attribute(element, "char", "F000"), 16))
                 text = symbols.decode(character, attribute(element, "font"))
                 story.add(text, replace(style, font=""))

@@ -92,7 +92,7 @@ class _Body:
             self._put([writer.heading(level, f"{_number(paragraph)} {text}")])
             if role.is_title and not self.title:
                 self.title = text
-        elif role.label is None:
+        elif role.label is None or (role.heading and not role.label):
             self._put([writer.paragraph(_with_markers(text))])
         else:
             numbering = rich_text.Numbering(pattern=_number(paragraph))
