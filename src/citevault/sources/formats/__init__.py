@@ -4,7 +4,7 @@ Start at `extract`. To add a format, write a module with an `extract(Document) -
 function, and name it in `_BUILT_IN`. It is imported when it is first needed.
 
 Extractors of converted documents produce Markdown with `writer`. They share `layout` (PDF and OCR),
-`markup` (HTML, EPUB and the tables of `word`) and `sheets` (Excel and charts).
+`markup` (HTML, EPUB and the tables of `word`) and `charts`.
 """
 
 from dataclasses import replace

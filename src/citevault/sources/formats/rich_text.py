@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from citevault.sources.formats import symbols, writer
-from citevault.sources.formats.word.numbering import number_text
+from citevault.sources.formats.numerals import number_text
 
 Position = Literal["normal", "raised", "lowered"]
 STRUCK_OUT = "[struck out]"

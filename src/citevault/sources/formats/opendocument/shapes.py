@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from citevault.sources.formats import drawingml, equations, rich_text, writer
-from citevault.sources.formats.opendocument import paragraphs
+from citevault.sources.formats.charts import Lookup
+from citevault.sources.formats.opendocument import charts, paragraphs
 from citevault.sources.formats.opendocument.package import Package, Styles, attributes
 from citevault.sources.formats.rich_text import Paragraph, Run, Style
-from citevault.sources.formats.sheets import charts
-from citevault.sources.formats.slides.deck import Role, Shape, TableCell
-from citevault.sources.formats.slides.order import Box
+from citevault.sources.formats.shapes.content import Role, Shape, TableCell
+from citevault.sources.formats.shapes.order import Box
 
 _ROLES: dict[str, Role] = {
     "title": "title",
@@ -35,7 +35,7 @@ class Reader:
     styles: Styles
     controls: Mapping[str, str] = field(default_factory=dict)
     """As `control_texts` returns them."""
-    lookup: charts.Lookup | None = None
+    lookup: Lookup | None = None
 
     def read(self, parent: Any) -> list[Shape]:
         return [
@@ -117,12 +117,12 @@ class Reader:
                 )
 
 
-def object_blocks(root: Any, lookup: charts.Lookup | None = None) -> list[str]:
+def object_blocks(root: Any, lookup: Lookup | None = None) -> list[str]:
     """Write the content of an embedded object. `root` is None for one that is missing."""
     if root is not None and drawingml.name(root) == "math":
         return [writer.paragraph(equations.from_mathml(root))]
     if root is not None and root.find("{*}body/{*}chart") is not None:
-        return charts.opendocument_blocks(root, lookup)
+        return charts.blocks(root, lookup)
     return [writer.not_read("embedded object")]
 
 

@@ -1,4 +1,4 @@
 """Read spreadsheets. `xlsx`, `xls` and `ods` fill in the sheets of `grid`, which writes them.
 
-`values` follows number formats, and `tables` finds titles and headers. `charts` serves all formats.
+`side_by_side` and `tables` find the tables among the cells, with their titles and headers.
 """

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 
-from citevault.sources.formats.sheets.grid import PAGE_FIELD, Area, Sheet
+from citevault.sources.formats import cell_ranges
+from citevault.sources.formats.sheets.grid import PAGE_FIELD, Sheet
 
 MOST_COLUMNS = 16_384
-_CELL = r"\$?([A-Z]{1,3})\$?(\d{1,7})"
-_AREA = re.compile(f"{_CELL}(?::{_CELL})?")
 _MARGIN_CODE = re.compile(r'(&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&\d+|&.)')
 
 # The number formats that a file refers to by their id alone. Excel spells out a file's own
@@ -40,30 +38,12 @@ BUILT_IN_FORMATS = {
 }
 
 
-def area(reference: str) -> Area | None:
-    """Parse a reference such as `B2` or `$B$2:$C$9`."""
-    found = _AREA.fullmatch(reference)
-    if not found:
-        return None
-    rows = sorted(int(number) - 1 for number in (found[2], found[4] or found[2]))
-    columns = sorted(map(column_index, (found[1], found[3] or found[1])))
-    return Area(top=rows[0], left=columns[0], bottom=rows[1], right=columns[1])
-
-
 def texts(reference: str, sheets: Mapping[str, Sheet], default: Sheet) -> dict[int, str]:
     """Return the texts of a range such as `'Q1 sales'!B2:B9`. Sheets are given by their names."""
     name, _, cells = reference.rpartition("!")
     sheet = sheets.get(name.strip("'").replace("''", "'")) if name else default
-    found = area(cells)
+    found = cell_ranges.area(cells)
     return sheet.texts(found) if sheet and found else {}
-
-
-@lru_cache(maxsize=1024)
-def column_index(letters: str) -> int:
-    number = 0
-    for letter in letters:
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number - 1
 
 
 def add_margin(sheet: Sheet, label: str, code: str) -> None:

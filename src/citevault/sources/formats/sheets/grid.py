@@ -9,8 +9,10 @@ from typing import NamedTuple
 from citevault.errors import TooLarge
 from citevault.sources import limits
 from citevault.sources.formats import rich_text, writer
+from citevault.sources.formats.cell_ranges import Area
+from citevault.sources.formats.number_formats import values
 from citevault.sources.formats.rich_text import Paragraph, Run, Style
-from citevault.sources.formats.sheets import side_by_side, tables, values
+from citevault.sources.formats.sheets import side_by_side, tables
 from citevault.sources.formats.sheets.tables import Cell
 from citevault.sources.formats.types import Extraction
 
@@ -25,15 +27,6 @@ _PAGE_NUMBER = re.compile(r"(?:\bpage|\bp\.)? *\ufffc(?: *(?:\w+|/) *\ufffc)?", 
 _CONDITIONAL = writer.not_read("rules that strike out or reformat cells")
 PAGE_FIELD = "\ufffc"
 """Stands for the page number or page count in the text of a header or footer."""
-
-
-class Area(NamedTuple):
-    """A range of cells. Its last row and column are part of it."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
 
 
 class Comment(NamedTuple):

@@ -11,12 +11,14 @@ from zipfile import ZipFile
 from citevault.errors import TooLarge
 from citevault.sources import limits
 from citevault.sources.formats import archive, drawingml, rich_text
-from citevault.sources.formats.opendocument import paragraphs, shapes
+from citevault.sources.formats.cell_ranges import Area
+from citevault.sources.formats.number_formats import dates
+from citevault.sources.formats.opendocument import number_styles, paragraphs, shapes
 from citevault.sources.formats.opendocument.package import CONTENT, Package, attributes
 from citevault.sources.formats.rich_text import Run, Style
-from citevault.sources.formats.sheets import dates, excel, grid, opendocument_formats
-from citevault.sources.formats.sheets.grid import Area, Comment, Control, Sheet
-from citevault.sources.formats.slides import deck
+from citevault.sources.formats.shapes.content import shape_blocks, shapes_leave_out
+from citevault.sources.formats.sheets import excel, grid
+from citevault.sources.formats.sheets.grid import Comment, Control, Sheet
 from citevault.sources.formats.types import Extraction
 
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
@@ -60,7 +62,7 @@ def extract(members: ZipFile) -> Extraction:
 class _Book:
     def __init__(self, package: Package) -> None:
         self.package = package
-        self._codes = opendocument_formats.codes(package.style_roots)
+        self._codes = number_styles.codes(package.style_roots)
         self._looks: dict[str, tuple[str | None, Style]] = {}
         self._copies = 0
 
@@ -115,8 +117,8 @@ class _SheetReader:
             self.shapes, lookup=partial(excel.texts, sheets=sheets, default=self.sheet)
         )
         found = [shape for holder in self.holders_of_shapes for shape in reader.read(holder)]
-        self.sheet.drawings += [block for shape in found for block in deck.shape_blocks([shape])]
-        self.sheet.left_out |= deck.shapes_leave_out(found)
+        self.sheet.drawings += [block for shape in found for block in shape_blocks([shape])]
+        self.sheet.left_out |= shapes_leave_out(found)
 
     def read_conditional_formats(self, table: Any) -> None:
         for rule in table.iterfind("{*}conditional-formats/*/{*}condition"):
@@ -193,7 +195,7 @@ class _SheetReader:
             author, text = paragraphs.comment(annotation, self.book.package.styles)
             self.sheet.comments.append(Comment(self.row, column, author, text))
         for control in cell.findall("{*}control"):
-            if text := " ".join(deck.shape_blocks([self.shapes.shape(control)])):
+            if text := " ".join(shape_blocks([self.shapes.shape(control)])):
                 self.sheet.controls.append(Control(self.row, column, text))
             cell.remove(control)
         if any(child.tag != _PARAGRAPH for child in cell):

@@ -6,9 +6,10 @@ from typing import Any
 import xlrd
 
 from citevault.sources.formats import ole
+from citevault.sources.formats.cell_ranges import Area
 from citevault.sources.formats.rich_text import Run, Style
 from citevault.sources.formats.sheets import excel, grid, xls_drawings, xls_strings
-from citevault.sources.formats.sheets.grid import Area, Sheet
+from citevault.sources.formats.sheets.grid import Sheet
 from citevault.sources.formats.types import Extraction
 
 

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from citevault.sources.formats import rich_text, writer
+from citevault.sources.formats import charts, rich_text, writer
+from citevault.sources.formats.cell_ranges import Area
 from citevault.sources.formats.rich_text import Paragraph, Run, Style
-from citevault.sources.formats.sheets import charts, excel, xls_strings
-from citevault.sources.formats.sheets.grid import Area, Control, Sheet
+from citevault.sources.formats.sheets import excel, xls_strings
+from citevault.sources.formats.sheets.grid import Control, Sheet
 
 _BOF, _EOF, _CONTINUE = 0x0809, 0x000A, 0x003C
 _FILE_PASS, _BOUND_SHEET, _FILTER_MODE = 0x002F, 0x0085, 0x009B

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, drawingml, rich_text, writer
+from citevault.sources.formats import archive, cell_ranges, drawingml, rich_text, writer
+from citevault.sources.formats.number_formats import dates
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.sheets import dates, excel, grid, xlsx_drawings, xlsx_strings
+from citevault.sources.formats.sheets import excel, grid, xlsx_drawings, xlsx_strings
 from citevault.sources.formats.sheets.grid import Sheet
 from citevault.sources.formats.sheets.xlsx_strings import String
 from citevault.sources.formats.types import Extraction
@@ -121,7 +122,7 @@ class _SheetReader:
                 case "col" if _is_hidden(element):
                     last = min(int(element.get("max")), excel.MOST_COLUMNS)
                     sheet.hidden_columns.update(range(max(int(element.get("min")) - 1, 0), last))
-                case "mergeCell" if area := excel.area(element.get("ref", "")):
+                case "mergeCell" if area := cell_ranges.area(element.get("ref", "")):
                     sheet.merged.append(area)
                 case "cfRule" if element.get("dxfId") in self.book.rewording_looks or _rewords(
                     element
@@ -143,7 +144,7 @@ class _SheetReader:
         column = -1
         for cell in element.iterchildren("{*}c"):
             letters = cell.get("r", "").rstrip("0123456789")
-            column = excel.column_index(letters[:3].upper()) if letters else column + 1
+            column = cell_ranges.column_index(letters[:3].upper()) if letters else column + 1
             if len(cell):
                 self._cell(cell, column)
 

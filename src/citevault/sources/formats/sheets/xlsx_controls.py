@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from citevault.sources.formats import archive, drawingml, rich_text, writer
-from citevault.sources.formats.sheets.charts import Lookup
+from citevault.sources.formats.charts import Lookup
 from citevault.sources.formats.sheets.grid import Control, Sheet
 
 

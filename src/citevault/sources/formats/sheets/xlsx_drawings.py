@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, drawingml, writer
+from citevault.sources.formats import archive, cell_ranges, charts, drawingml, writer
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.sheets import charts, excel, xlsx_controls, xlsx_strings
+from citevault.sources.formats.sheets import excel, xlsx_controls, xlsx_strings
 from citevault.sources.formats.sheets.grid import Comment, Sheet
 
 _EMBEDDED = ("oleObject", "package", "control")
@@ -25,7 +25,7 @@ def read(members: ZipFile, sheets: Mapping[str, Sheet], *, people: str | None) -
 
 
 def show_filtered_rows(sheet: Sheet, auto_filter: Any) -> None:
-    area = excel.area(auto_filter.get("ref", ""))
+    area = cell_ranges.area(auto_filter.get("ref", ""))
     if area and auto_filter.find("{*}filterColumn/{*}*") is not None:
         sheet.show_filtered_rows(area)
 
@@ -60,7 +60,7 @@ class _Reader:
 
     def _threads(self, root: Any) -> None:
         for each in root.iterfind("{*}threadedComment"):
-            if area := excel.area(each.get("ref", "")):
+            if area := cell_ranges.area(each.get("ref", "")):
                 author = self.people.get(each.get("personId"), "")
                 text = drawingml.unescape(each.findtext("{*}text", ""))
                 self.sheet.comments.append(Comment(area.top, area.left, author, text))
@@ -69,7 +69,7 @@ class _Reader:
         authors = dict(enumerate(author.text or "" for author in root.iter("{*}author")))
         threaded = {comment[:2] for comment in self.sheet.comments}
         for each in root.iter("{*}comment"):
-            area = excel.area(each.get("ref", ""))
+            area = cell_ranges.area(each.get("ref", ""))
             if area and area[:2] not in threaded:
                 author = authors.get(int(each.get("authorId", 0)), "")
                 for text in each.iterfind("{*}text"):

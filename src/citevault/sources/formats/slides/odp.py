@@ -8,8 +8,9 @@ from citevault.sources.formats import archive
 from citevault.sources.formats.opendocument import paragraphs, shapes
 from citevault.sources.formats.opendocument.package import CONTENT, Package, attributes
 from citevault.sources.formats.rich_text import Paragraph, Run
+from citevault.sources.formats.shapes.content import Role, Shape
 from citevault.sources.formats.slides import deck
-from citevault.sources.formats.slides.deck import Role, Shape, Slide
+from citevault.sources.formats.slides.deck import Slide
 from citevault.sources.formats.types import Extraction
 
 _MARGINS: dict[str, Role] = {"header": "header", "footer": "footer", "date-time": "footer"}

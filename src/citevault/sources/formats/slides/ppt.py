@@ -8,9 +8,10 @@ from typing import Any
 
 from citevault.sources.formats import ole, writer
 from citevault.sources.formats.rich_text import Paragraph, Run
+from citevault.sources.formats.shapes.content import Role, Shape, TableCell
+from citevault.sources.formats.shapes.order import Box
 from citevault.sources.formats.slides import deck, ppt_objects, ppt_records, ppt_text
-from citevault.sources.formats.slides.deck import Role, Shape, Slide, TableCell
-from citevault.sources.formats.slides.order import Box
+from citevault.sources.formats.slides.deck import Slide
 from citevault.sources.formats.slides.ppt_records import Record
 from citevault.sources.formats.types import Extraction
 

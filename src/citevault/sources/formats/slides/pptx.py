@@ -6,12 +6,12 @@ from functools import cache, partial
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, drawingml, rich_text, writer
+from citevault.sources.formats import archive, charts, drawingml, rich_text, writer
 from citevault.sources.formats.rich_text import Paragraph
-from citevault.sources.formats.sheets import charts
+from citevault.sources.formats.shapes.content import Role, Shape, TableCell
+from citevault.sources.formats.shapes.order import Box
 from citevault.sources.formats.slides import deck
-from citevault.sources.formats.slides.deck import Role, Shape, Slide, TableCell
-from citevault.sources.formats.slides.order import Box
+from citevault.sources.formats.slides.deck import Slide
 from citevault.sources.formats.types import Extraction
 
 _TRUE = ("1", "true")

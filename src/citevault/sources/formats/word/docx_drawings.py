@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, drawingml, rich_text, writer
+from citevault.sources.formats import archive, charts, drawingml, rich_text, writer
 from citevault.sources.formats.drawingml import children, name
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.sheets import charts
 from citevault.sources.formats.word import content, embedded
 from citevault.sources.formats.word.content import Block, Written
 from citevault.sources.formats.word.docx_styles import attribute

@@ -5,8 +5,9 @@ from typing import Any
 
 from citevault.sources.formats import symbols
 from citevault.sources.formats.drawingml import name
+from citevault.sources.formats.numerals import number_text
 from citevault.sources.formats.opendocument.package import Package, Styles, attributes
-from citevault.sources.formats.word.numbering import LEVELS, Counter, Level, number_text
+from citevault.sources.formats.word.numbering import LEVELS, Counter, Level
 
 _KINDS = {
     "": "none",

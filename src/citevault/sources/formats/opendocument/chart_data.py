@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from citevault.sources.formats.sheets import excel
+from citevault.sources.formats import cell_ranges
 
 _OWN_TABLE = "local-table."
 
@@ -66,7 +66,7 @@ class Table:
             if row and not self._runs_across:
                 return [(at, column) for at in range(row, height)]
             return [(row, column)]  # the name of a series
-        area = excel.area(address.replace(_OWN_TABLE, "").replace(".", ""))
+        area = cell_ranges.area(address.replace(_OWN_TABLE, "").replace(".", ""))
         if area is None or not address.startswith(_OWN_TABLE):
             return []
         rows = range(area.top, min(area.bottom + 1, height))

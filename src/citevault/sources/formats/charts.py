@@ -1,6 +1,6 @@
 """Write a chart as its title and a table of its data.
 
-`blocks` reads a chart of Word, Excel or PowerPoint, and `opendocument_blocks` one of OpenDocument.
+`blocks` reads a chart of Word, Excel or PowerPoint. Other readers fill in a `Chart` for `write`.
 """
 
 from collections.abc import Callable
@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from citevault.sources.formats import drawingml, rich_text, writer
-from citevault.sources.formats.opendocument.package import Styles, attributes
-from citevault.sources.formats.sheets import opendocument_chart_data, opendocument_formats
-from citevault.sources.formats.sheets.values import number_text
+from citevault.sources.formats.number_formats.values import number_text
 
 Points = dict[int, str]
 """Texts by their index in a series."""
@@ -106,13 +104,13 @@ def _points(element: Any, lookup: Lookup | None) -> Points:
     for point in element.iter("{*}pt"):
         text = point.findtext("{*}v", "")
         if point.getparent().tag.endswith(("numCache", "numLit")):
-            text = _number(text, point.get("formatCode", number_format))
+            text = point_text(text, point.get("formatCode", number_format))
         at = int(point.get("idx", 0))
         points[at] = f"{text} {points.get(at, '')}"  # outer levels of a category come last
-    return _as_in_cells(points, element.findtext(".//{*}f", ""), lookup)
+    return as_in_cells(points, element.findtext(".//{*}f", ""), lookup)
 
 
-def _as_in_cells(copy: Points, reference: str, lookup: Lookup | None) -> Points:
+def as_in_cells(copy: Points, reference: str, lookup: Lookup | None) -> Points:
     """Prefer the cells to a chart's copy of them, which may lack their formats or be missing."""
     cells = lookup(reference) if lookup else {}
     return cells if not copy or cells.keys() == copy.keys() else copy
@@ -132,71 +130,11 @@ def _newer_series(root: Any, element: Any) -> Series:
             if dimension.get("type") == "cat":
                 series.categories[at] = f"{text} {series.categories.get(at, '')}"
             else:
-                series.values[at] = _number(text, level.get("formatCode", "General"))
+                series.values[at] = point_text(text, level.get("formatCode", "General"))
     return series
 
 
-def opendocument_blocks(root: Any, lookup: Lookup | None = None) -> list[str]:
-    """Write the `content.xml` of a chart object, from the table of its data that it keeps."""
-    data = opendocument_chart_data.Table(root)
-
-    def points(address: str, number_format: str) -> Points:
-        copy = data.points(address)
-        if number_format:
-            copy = {at: _number(text, number_format) for at, text in copy.items()}
-        return _as_in_cells(copy, opendocument_chart_data.reference(address), lookup)
-
-    category_format = _axis_format(root, "x")
-    categories = points(_address(root.find(".//{*}categories")), category_format)
-    # An axis rounds its labels, so only its unit applies to the data. A stack that is stretched
-    # to 100% has that unit whatever its data.
-    is_stretched = any(
-        attributes(each).get("percentage") == "true" for each in root.iter("{*}chart-properties")
-    )
-    is_percent = "%" in _axis_format(root, "y") and not is_stretched
-    value_format = "0.##%" if is_percent else "General"
-    all_series: list[Series] = []
-    for element in root.iter("{*}series"):
-        settings = attributes(element)
-        address = settings.get("values-cell-range-address", "")
-        name = " ".join(data.points(settings.get("label-cell-address", "")).values())
-        series = Series(name or data.name(address), categories, points(address, value_format))
-        domains = [
-            points(_address(each), category_format) for each in element.iterfind("{*}domain")
-        ]
-        if len(domains) == 2:  # bubbles
-            series.sizes = series.values
-            series.values, series.categories = domains
-        elif domains:
-            series.categories = domains[0]
-        elif all_series and settings.get("class", "").endswith("scatter"):
-            series.categories = all_series[0].categories
-        all_series.append(series)
-    titles = [*root.iterfind(".//{*}chart/{*}title"), *root.iterfind(".//{*}chart/{*}subtitle")]
-    chart = Chart(
-        title=" ".join(map(opendocument_chart_data.text, titles)),
-        axis_titles=list(map(opendocument_chart_data.text, root.iterfind(".//{*}axis/{*}title"))),
-        series=all_series,
-    )
-    return write(chart)
-
-
-def _address(element: Any) -> str:
-    return "" if element is None else attributes(element).get("cell-range-address", "")
-
-
-def _axis_format(root: Any, dimension: str) -> str:
-    """Return the number format of an OpenDocument chart's axis, if it has just one such axis."""
-    axes = [
-        each for each in map(attributes, root.iter("{*}axis")) if each.get("dimension") == dimension
-    ]
-    if len(axes) != 1:
-        return ""
-    style = Styles([root]).properties("chart", axes[0].get("style-name", ""))
-    return opendocument_formats.codes([root]).get(style.get("data-style-name", ""), "")
-
-
-def _number(text: str, number_format: str) -> str:
+def point_text(text: str, number_format: str) -> str:
     try:
         return number_text(float(text), number_format)
     except ValueError:  # such as #N/A

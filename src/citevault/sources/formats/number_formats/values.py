@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
-from citevault.sources.formats.sheets import dates
+from citevault.sources.formats.number_formats import dates
 
 _TOKEN = re.compile(
     r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|am/pm|a/p|e[-+]|y+|m+|d+|h+|s+|.',

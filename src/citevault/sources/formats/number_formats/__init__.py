@@ -1,0 +1,1 @@
+"""Write numbers and dates as the formats of cells and charts show them. Start at `values`."""
