@@ -275,3 +275,8 @@ def test_a_merged_cell_cannot_multiply_its_text_past_the_limit(monkeypatch):
     rows = row("long " * 200, "a") + row(cell(settings="<w:vMerge/>"), "b") * 20
     with pytest.raises(TooLarge, match="table"):
         built(f"<w:tbl>{rows}</w:tbl>")
+
+
+def test_a_table_without_a_header_keeps_its_empty_cells():
+    found = built(f"<w:tbl>{row('Tea', '4', '5')}{row('Milk', '', '6')}</w:tbl>")
+    assert found.text == "Tea | 4 | 5\n\nMilk | | 6\n"

@@ -1,6 +1,7 @@
 """Convert the HTML tables that hold data, and find their headers."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 
 from citevault.sources.formats import writer
@@ -109,8 +110,15 @@ def _body(grid: list[dict[int, _Cell]]) -> list[str]:
     if not header_rows and grid and _is_field(grid[0]) and max(map(len, rows)) == 2:
         return [writer.paragraph(_field(list(row.values()))) for row in rows]
     if not header_rows and rows and any(map(_FIGURE.fullmatch, rows[0].values())):
-        return [writer.headerless_row(row.values()) for row in rows]
+        columns = sorted({column for row in rows for column in row})
+        return [_in_place(row, columns) for row in rows]
     return writer.table([writer.merge_headers(rows[:header_rows]), *rows[header_rows:]])
+
+
+def _in_place(row: dict[int, str], columns: list[int]) -> str:
+    """Write a row that has no header. Its empty cells stay, so that no value changes column."""
+    cells = [row.get(column, "") for column in columns[: bisect_right(columns, max(row))]]
+    return writer.headerless_row(cells) if all(cells) else writer.paragraph(" | ".join(cells))
 
 
 def _is_header(row: dict[int, _Cell]) -> bool:
