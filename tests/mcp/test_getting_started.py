@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import re
 import tomllib
 
@@ -31,7 +32,8 @@ def test_a_client_that_is_set_up_as_printed_gets_prompts_a_brief_and_bounded_res
     search = {"query": "walrus dives", "top_k": 60, "mode": "keyword"}
 
     async def run():
-        started = StdioServerParameters(command=server["command"], args=server["args"])
+        env = {name: os.environ[name] for name in server.get("env", {})}
+        started = StdioServerParameters(command=server["command"], args=server["args"], env=env)
         async with Client(started) as client:
             tools = {tool.name for tool in (await client.list_tools()).tools}
             assert set(re.findall(r"kb_\w+", workflows.skill())) <= tools

@@ -1,3 +1,5 @@
+import pytest
+
 MINUTES = """# May
 
 The roof leaks. The committee agreed to buy a mirror. We have not decided on a date.
@@ -71,3 +73,17 @@ def test_a_change_of_both_day_and_hour_is_found(vault, commit):
     old = commit("The rehearsal is on Tuesday at 6.")
     change = vault.memory.remember("The rehearsal is on Saturday at 10.")
     assert [found.id for found in change.findings] == [old]
+
+
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        ("Backups run Monday.", "Staging backups run Friday."),
+        ("Backups run on Monday for billing.", "Backups run on Friday for search."),
+    ],
+)
+def test_a_memory_of_another_thing_makes_none_older(vault, commit, first, second):
+    commit(first)
+    commit(second)
+    brief = vault.memory.brief().text
+    assert first in brief and "Older" not in brief

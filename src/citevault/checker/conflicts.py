@@ -134,6 +134,15 @@ class Comparison:
         one, other = self._clauses
         return bool(one and other and one.subject == other.subject and not one.several)
 
+    def changes_purpose(self) -> bool:
+        """Whether each value is for another thing: "Monday for billing", "Friday for search"."""
+        words = self._words[0]
+        return len(self._changes) > 1 and any(
+            change.changes_words and not change.changes_figures
+            for change in self._changes
+            if change.at > 0 and words[change.at - 1] == "for"
+        )
+
     def is_alike(self) -> bool:
         """Whether they are about the same thing, even if little is left besides what differs."""
         one, other = self._clauses

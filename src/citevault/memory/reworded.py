@@ -108,6 +108,8 @@ def _is_look_alike(pair: _Candidate) -> bool:
     if SequenceMatcher(a=old, b=new, autojunk=False).ratio() < SAME_WORDING:
         return False
     comparison = Comparison(pair.new, pair.old)
+    if comparison.may_both_hold() or comparison.changes_purpose():
+        return True
     # The rules pass over a change of two figures at once, such as a meeting's day and its hour.
     return not (comparison.may_conflict() or comparison.changes_one_subject())
 
