@@ -8,7 +8,6 @@ from citevault.ask.code_lookup import look_up_code
 from citevault.ask.compose import AnswerContext, compose
 from citevault.ask.material import combine
 from citevault.ask.orders import as_reply_to_order
-from citevault.ask.outline import Outlines
 from citevault.ask.plan_question import plan_question
 from citevault.ask.read_live import read_live
 from citevault.ask.recall import recall
@@ -21,6 +20,7 @@ from citevault.context import Context
 from citevault.errors import InvalidInput, validate_text
 from citevault.evidence.passage import Evidence
 from citevault.evidence.secrets.typed import masked
+from citevault.index.outline import Outlines
 from citevault.index.search import QUERY_CHARS
 from citevault.progress import Progress
 from citevault.readers.permissions import Registry

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citevault.ask.listing import Listing
 from citevault.ask.runs import Run
 from citevault.evidence import token_estimate
 from citevault.evidence.source import Claim
+from citevault.index.listing import Listing
 
 Quote = Run | Listing
 

@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from citevault.ask.find_lists import lists_in
-from citevault.ask.listing import Entry, Listing, heading_text
-from citevault.ask.outline import Outlines
 from citevault.ask.question_form import Form
 from citevault.ask.surroundings import GAP_CHARS, size
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import content_terms, term_set
+from citevault.index.find_lists import lists_in
+from citevault.index.listing import Entry, Listing, heading_text
+from citevault.index.outline import Outlines
 
 # Only this many of the best statements can bring a listing.
 LEADING = 6

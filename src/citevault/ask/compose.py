@@ -11,12 +11,12 @@ from citevault.ask.composition import Composition
 from citevault.ask.disagreement import Disagreement
 from citevault.ask.material import Material
 from citevault.ask.older_memories import with_newest_first
-from citevault.ask.outline import Outlines
 from citevault.ask.runs import Run
 from citevault.ask.session import Session
 from citevault.ask.shape import Shape, shape_of
 from citevault.context import Context
 from citevault.evidence.source import covers
+from citevault.index.outline import Outlines
 from citevault.progress import Progress
 
 if TYPE_CHECKING:

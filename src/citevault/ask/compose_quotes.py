@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from citevault.ask.budget import Quote, fit
 from citevault.ask.choose_listings import SHORT_CHARS, Choice
 from citevault.ask.composition import Composition
-from citevault.ask.listing import Listing
 from citevault.ask.runs import Run
 from citevault.ask.shape import Shape
 from citevault.ask.surroundings import size
@@ -13,6 +12,7 @@ from citevault.checker.distinct_facts import differ
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import term_set
+from citevault.index.listing import Listing
 
 # Nothing that is merely relevant is added once the answer has this many claims, or is this long.
 MOST_CLAIMS = 4

@@ -5,11 +5,11 @@ It is short and full of a note's key words, so it ranks well whether it says any
 
 from collections.abc import Sequence
 
-from citevault.ask.outline import Outlines
 from citevault.ask.question_form import Form
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import term_set
+from citevault.index.outline import Outlines
 
 # Obsidian and the common site generators reserve these keys. They say how a note is found or shown.
 _SETTINGS = frozenset(

@@ -7,13 +7,13 @@ from citevault.ask.code_lookup import CodeMatch
 from citevault.ask.comparison import Sides, both_sides
 from citevault.ask.disagreement import Disagreement, find_disagreement
 from citevault.ask.front_matter import without_idle_fields
-from citevault.ask.outline import Outlines
 from citevault.ask.question_form import Form, form_of
 from citevault.ask.runs import Run
 from citevault.ask.select_quotes import SubjectMatch
 from citevault.encoders import Encoders
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import term_set
+from citevault.index.outline import Outlines
 
 # A language model is given at most this many further passages for the sake of listings.
 LISTING_PASSAGES = 8

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from citevault.ask.listing import Listing
-from citevault.ask.outline import Placed
 from citevault.evidence.source import locator_at
+from citevault.index.listing import Listing
+from citevault.index.outline import Placed
 
 # Numbered steps go on after this many blocks of explanation that are not indented.
 LONGEST_ASIDE = 12

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import groupby, takewhile
 from typing import Literal
 
-from citevault.ask.outline import Placed
 from citevault.evidence.labels import is_label
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Claim
 from citevault.evidence.statements import Statement
+from citevault.index.outline import Placed
 
 Entry = Sequence[Placed]
 """An item with all that stands under it, a row or a heading."""
