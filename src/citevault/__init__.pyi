@@ -15,6 +15,7 @@ from .cases.views import Case as Case
 from .checker.verify import Verification as Verification
 from .conversations.api import Conversations as Conversations
 from .errors import CitevaultError as CitevaultError
+from .evidence.findings import Check as Check
 from .evidence.findings import Finding as Finding
 from .evidence.source import Citation as Citation
 from .evidence.source import Claim as Claim
@@ -34,6 +35,9 @@ from .maintenance.verify_pack import verify_pack as verify_pack
 from .memory.api import Memories as Memories
 from .memory.remember import Remembered as Remembered
 from .memory.views import Memory as Memory
+from .pins.api import Pins as Pins
+from .pins.choices import Choice as Choice
+from .pins.views import Pinning as Pinning
 from .prompts.api import Prompts as Prompts
 from .prompts.compare import Comparison as Comparison
 from .prompts.results import Tuning as Tuning
@@ -59,5 +63,4 @@ from .wiki.audit.published import Audit as Audit
 from .wiki.compile.report import Compilation as Compilation
 from .wiki.proposals import Proposal as Proposal
 from .wiki.proposals import ProposedClaim as ProposedClaim
-from .wiki.views import Check as Check
 from .wiki.views import PageView as PageView

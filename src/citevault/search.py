@@ -8,6 +8,7 @@ from citevault.index.filters import Filter
 from citevault.index.search import Found, Index, Mode
 from citevault.memory import recall
 from citevault.sources import freshness
+from citevault.sources.skips import LOCK_FILE
 from citevault.sources.visibility import Hidden
 from citevault.wiki import files
 
@@ -34,6 +35,11 @@ def hits(
         from citevault.wiki import search_hits
 
         found = search_hits.marked(context, found)
+    if _has_pins(context):
+        from citevault.pins import outdated
+
+        found = outdated.marked(context, found, within)
+        found = replace(found, matches=found.matches[:top_k])
     pending = recall.pending_warnings(context, query, within)
     return replace(found, warnings=[*warnings, *found.warnings, *pending])
 
@@ -54,4 +60,14 @@ def evidence(
     found = recall.mark_stale(context, freshness.current(context.db, context.settings, search))
     pending = recall.pending_warnings(context, query, within) if asking else []
     current = [match for match in found.matches if match.state != "stale"]
-    return replace(found, matches=current, warnings=[*found.warnings, *pending])
+    found = replace(found, matches=current, warnings=[*found.warnings, *pending])
+    # An answer says that such a statement is out of date, so it must find it.
+    if not asking and _has_pins(context):
+        from citevault.pins import outdated
+
+        return outdated.without_outdated(context, found, within)
+    return found
+
+
+def _has_pins(context: Context) -> bool:
+    return (context.settings.vault / LOCK_FILE).is_file()

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from citevault.cases.api import Cases
     from citevault.checker.verify import Verification
     from citevault.conversations.api import Conversations
+    from citevault.evidence.findings import Check
     from citevault.jobs.api import Jobs
     from citevault.llm.log import CallRecord, Log
     from citevault.llm.roles import ModelList, Models
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from citevault.maintenance.keeper import Keeper
     from citevault.memory.api import Memories
     from citevault.memory.brief import Brief
+    from citevault.pins.api import Pins
     from citevault.prompts.api import Prompts
     from citevault.review.handler import Handler
     from citevault.review.inbox import Inbox
@@ -57,7 +59,6 @@ if TYPE_CHECKING:
     from citevault.sources.status import Status
     from citevault.store.activity_log import Activity
     from citevault.wiki.api import Wiki
-    from citevault.wiki.views import Check
 
 CONTEXT_BUDGET = 24_000
 HISTORY_BUDGET = 3_000
@@ -107,6 +108,7 @@ class Vault:
         from citevault.ask.inquiry import review_handler as plans
         from citevault.cases import hooks
         from citevault.memory import review_handler as memories
+        from citevault.pins import proposals as pins
         from citevault.review.inbox import Inbox
         from citevault.wiki import review_handler as pages
 
@@ -114,6 +116,7 @@ class Vault:
             "page": pages.PageHandler(self._context, hooks.draft_objections),
             "memory": memories.MemoryHandler(self._context),
             "plan": plans.PlanHandler(),
+            "pin": pins.PinHandler(self._context),
         }
         return Inbox(self._db, self._principal, handlers)
 
@@ -124,6 +127,13 @@ class Vault:
         from citevault.memory.api import Memories
 
         return Memories(self._context, partial(Purge, self._context))
+
+    @property
+    def pins(self) -> Pins:
+        """Bind the statements of one's own files to their evidence."""
+        from citevault.pins.api import Pins
+
+        return Pins(self._context, partial(search.evidence, self._context, self._index))
 
     @property
     def conversations(self) -> Conversations:
@@ -212,23 +222,31 @@ class Vault:
         synced = replace(synced, warnings=[*synced.warnings, *warnings])
         return withhold.shown_sync(self._context, synced)
 
-    def check(self, *, progress: Progress = silent) -> Check:
-        """Sync, and find the claims of pages, and the memories, whose sources have changed."""
+    def check(self, *files: StrPath, progress: Progress = silent) -> Check:
+        """Sync, and find the pinned statements, claims and memories whose sources have changed.
+
+        With `files`, only what those affect is reported.
+        """
+        from citevault.maintenance import check
         from citevault.memory import staleness
         from citevault.wiki import api
 
         found = api.check(self.wiki, progress)
         warnings = found.warnings + recall.refresh(self._context)
-        findings = found.findings + staleness.findings(self._context)
-        return replace(found, findings=findings, warnings=warnings)
+        findings = found.findings + staleness.findings(self._context) + check.of_pins(self._context)
+        return replace(
+            found, findings=check.affecting(findings, self.path, files), warnings=warnings
+        )
 
     def findings(self) -> Check:
         """What is stale or disputed, as it stands: with no sync, and no model."""
+        from citevault.maintenance import check
         from citevault.memory import staleness
         from citevault.wiki import api
 
         found = api.findings(self.wiki)
-        return replace(found, findings=found.findings + staleness.findings(self._context))
+        others = staleness.findings(self._context) + check.of_stale_pins(self._context)
+        return replace(found, findings=found.findings + others)
 
     def remove(
         self, source: str, *, purge: bool = False, dry_run: bool = False, digest: str | None = None
@@ -371,7 +389,7 @@ class Vault:
         within = Filter(
             visibilities=self._visible,
             path=self._indexed_name(against),
-            without=str(absolute(origin)) if origin else None,
+            without=[str(absolute(origin))] if origin else [],
         )
         find = partial(search.evidence, self._context, self._index, within)
         models = self._models if self._uses_reviewer(reviewer) else None

@@ -112,7 +112,7 @@ def _answer(registry: Registry, answering: AnswerContext, question: str) -> Answ
         material, composed = recalled
     else:
         composed = compose(answering, question, material)
-    checked = check(context.db, composed, material)
+    checked = check(context, composed, material)
     answer = report(material, checked, answering.budget)
     if plan.order:
         answer = as_reply_to_order(answer, plan, material)

@@ -4,13 +4,17 @@ from dataclasses import replace
 
 from citevault.ask.composition import Composition
 from citevault.ask.material import Material
+from citevault.ask.pinned import with_pinned_sources, with_present_sources
+from citevault.context import Context
 from citevault.errors import InvalidCitation
 from citevault.evidence.source import BY_HAND, Claim
-from citevault.store import Database, versions
+from citevault.store import versions
 
 
-def check(db: Database, composed: Composition, material: Material) -> Composition:
+def check(context: Context, composed: Composition, material: Material) -> Composition:
     """Keep the claims whose citations resolve. The versions that they cite are kept for good."""
+    db = context.db
+    composed = with_present_sources(context, composed)
     claims = []
     warnings = list(composed.warnings)
     with db.read() as tx:
@@ -24,9 +28,10 @@ def check(db: Database, composed: Composition, material: Material) -> Compositio
                 claims.append(claim)
     warnings += versions.record_citations(db, "answer", claims)
     pages = {passage.source for passage in material.passages() if passage.kind == "page"}
-    claims = [_mark_if_hand_written(claim, pages) for claim in claims]
-    if claims == composed.claims:
-        return replace(composed, warnings=warnings)
+    is_whole = len(claims) == len(composed.claims)
+    claims = with_pinned_sources(context, [_mark_if_hand_written(each, pages) for each in claims])
+    if is_whole and not any(claim.reason == BY_HAND for claim in claims):
+        return replace(composed, claims=claims, warnings=warnings)
     return replace(composed, claims=claims, complete=False, warnings=warnings, yes_or_no=None)
 
 

@@ -90,7 +90,7 @@ def _compare(tokens: list[str], value: Value, values: Sequence[Value]) -> _Compa
     mentioned = {name for token in tokens for name in _path(token)}
     names_scope = any(name.lower() in mentioned for name in value.scope)
     # "The port" may be any port, unless the claim says whose.
-    if not is_exact and len(_name_words(value.name)) == 1 and not names_scope:
+    if not is_exact and len(name_words(value.name)) == 1 and not names_scope:
         return None
     citations = [value.citation]
     says_default = not words.isdisjoint(_DEFAULT)
@@ -111,7 +111,7 @@ def _compare(tokens: list[str], value: Value, values: Sequence[Value]) -> _Compa
     if written.startswith("0x") and stated.strip("`") == written[2:] and not agrees:
         agrees = None  # the same digits, perhaps meant in the same base
     is_surely_meant = names_scope or (is_exact and not value.scope) or value.name.isupper()
-    if agrees is False and not is_surely_meant and len(_name_words(value.name)) == 1:
+    if agrees is False and not is_surely_meant and len(name_words(value.name)) == 1:
         agrees = None
     return _Comparison(value, citations, agrees)
 
@@ -127,7 +127,7 @@ def _without_name(tokens: list[str], value: Value) -> tuple[list[str], bool] | N
         if name == value.name and _is_in_order(owners, [_file(value).stem, *value.scope]):
             return [*tokens[:at], *tokens[at + 1 :]], not token.isalpha() or token.isupper()
     # As in "the default max restarts". A name in backticks must be exact, so it never matches here.
-    words = _name_words(value.name)
+    words = name_words(value.name)
     lowered = [token.lower() for token in tokens]
     for at in range(len(tokens)):
         if words and lowered[at : at + len(words)] == words:
@@ -139,7 +139,7 @@ def _stated_value(rest: list[str], value: Value) -> str | None:
     """The one token that is neither a joining word, a place of the value, nor its unit."""
     file = _file(value)
     places = [file.stem.lower(), *(name.lower() for name in value.scope)]
-    unit = _name_words(value.name)[-1:]
+    unit = name_words(value.name)[-1:]
     left: list[str] = []
     previous = ""
     for token in rest:
@@ -168,7 +168,7 @@ def _is_in_order(names: list[str], scope: list[str]) -> bool:
     return all(name in remaining for name in names)
 
 
-def _name_words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     return [word.lower() for word in _NAME_WORD.findall(name)]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from citevault.checker.small_talk import is_small_talk
 from citevault.encoders import Encoders
 from citevault.evidence import labels
+from citevault.evidence.blocks import Syntax
 from citevault.evidence.lines import with_lf
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence
@@ -61,13 +62,13 @@ class Draft:
     skipped: list[Skipped]
 
 
-def statements_in(text: str) -> list[Statement]:
+def statements_in(text: str, syntax: Syntax = "markdown") -> list[Statement]:
     """Split a text into its sentences, list items and table rows, without reference marks."""
     text = _COLOUR.sub("", with_lf(text)).removeprefix("\ufeff")
     text = _REFERENCE.sub(lambda match: match["kept"] or "", text)
     return [
         statement
-        for passage in split_passages(text, "markdown", "", ())
+        for passage in split_passages(text, syntax, "", ())
         for statement in statements_of(Evidence(passage, "", ""))
         if statement.kind not in ("code", "data")
     ]

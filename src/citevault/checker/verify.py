@@ -66,7 +66,7 @@ def verify(
         judgement = judge(
             encoders,
             sentence.text,
-            _evidence_for(sentence, find, warnings),
+            evidence_for(sentence, find, warnings),
             warnings,
             headings=sentence.headings,
             before=sentence.before,
@@ -86,7 +86,7 @@ def verify(
     return Verification(claims, list(dict.fromkeys(warnings)), draft.skipped)
 
 
-def _evidence_for(
+def evidence_for(
     sentence: Sentence, find: Callable[[str, int], Found], warnings: list[str]
 ) -> list[Statement]:
     """Find the statements that match the sentence, and then those that match it in its context."""

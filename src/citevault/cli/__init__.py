@@ -18,7 +18,8 @@ from citevault.errors import CitevaultError, InvalidInput
 SECTIONS = {
     "Asking": ("ask", "verify", "search", "read", "operations"),
     "Sources": ("init", "add", "sync", "remove", "status"),
-    "The wiki": ("compile", "review", "pages", "page", "check", "audit", "pack"),
+    "Your own writing": ("pin", "check"),
+    "The wiki": ("compile", "review", "pages", "page", "audit", "pack"),
     "Investigations": ("investigate", "cases"),
     "Memory": ("remember", "memory", "conversation"),
     "Serving": ("serve", "mcp", "worker", "token", "jobs", "activity"),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from citevault.evidence.alignment import counterparts
 from citevault.evidence.blocks import Span
 from citevault.evidence.findings import Change
-from citevault.evidence.layout import SPACING, Governors, Layout, Unit
+from citevault.evidence.layout import SPACING, Governors, Layout, Unit, longest
 from citevault.evidence.source import Citation
 from citevault.evidence.terms import shared, term_set
 
@@ -42,33 +42,6 @@ class Followed:
         return cls("context", lost=lost, gained=gained)
 
 
-class Setting(NamedTuple):
-    """All that makes a quote what it is, by which it is known without the version that had it."""
-
-    words: str
-    """The whole sentences, rows or lines that it touches."""
-    context: Governors
-    neighbours: str
-    """The whole paragraphs or blocks that it touches."""
-    copies: int
-    """How often its longest sentence stands under the same headings and labels."""
-
-
-def setting_of(layout: Layout, cited: Citation) -> Setting | None:
-    """None if the citation is of no sentence, row or line of this text."""
-    units = _units(layout, cited)
-    if not units:
-        return None
-    longest = _longest(units)
-    alike = layout.units_under(layout.governors[longest.block])
-    return Setting(
-        words="\n".join(unit.words for unit in units),
-        context=layout.context_of(units),
-        neighbours=_neighbours(layout, units),
-        copies=sum(unit.words == longest.words for unit in alike),
-    )
-
-
 class Edit:
     """The step from one version of a text to another."""
 
@@ -80,12 +53,12 @@ class Edit:
 
     def follow(self, cited: Citation) -> Followed:
         """Find a quote in the new version. Moving, rewrapping and renumbering change nothing."""
-        units = _units(self._old, cited)
+        units = self._old.units_cited(cited)
         if not units:
             return Followed("words")
-        longest = _longest(units)
-        governors = self._old.governors[longest.block]
-        counterpart = self._pairs_under(governors).get(longest) or self._elsewhere(longest)
+        main = longest(units)
+        governors = self._old.governors[main.block]
+        counterpart = self._pairs_under(governors).get(main) or self._elsewhere(main)
         if not counterpart:
             return Followed("words")
         now = self._run_like(units, counterpart)
@@ -95,7 +68,7 @@ class Edit:
         before, after = self._old.context_of(units), self._new.context_of(now)
         if before != after:
             return Followed.into_context(before, after)
-        is_untouched = _neighbours(self._old, units) == _neighbours(self._new, now)
+        is_untouched = self._old.neighbours_of(units) == self._new.neighbours_of(now)
         return Followed("none" if is_untouched else "neighbour", place)
 
     def follow_into_rereading(self, cited: Citation) -> Place | None:
@@ -103,11 +76,11 @@ class Edit:
 
         Such a reading adds numbers, labels and neighbours, none of which the author changed.
         """
-        units = _units(self._old, cited)
+        units = self._old.units_cited(cited)
         if not units:
             return None
         context = set(map(_unnumbered, self._old.context_of(units)))
-        alike = self._new_by_words().get(_unnumbered(_longest(units).words), [])
+        alike = self._new_by_words().get(_unnumbered(longest(units).words), [])
         for counterpart in sorted(alike, key=lambda unit: abs(unit.start - units[0].start)):
             now = self._run_like(units, counterpart)
             is_same = list(map(_unnumbered, _words(now))) == list(map(_unnumbered, _words(units)))
@@ -119,7 +92,7 @@ class Edit:
     def successor(self, cited: Citation) -> tuple[int, int] | None:
         """The lines of the block that most likely took the place of the quote's."""
         old, new = self._old, self._new
-        blocks = list(dict.fromkeys(unit.block for unit in _units(old, cited)))
+        blocks = list(dict.fromkeys(unit.block for unit in old.units_cited(cited)))
         if not blocks:
             return None
         terms = term_set(" ".join(map(old.words_of_block, blocks)))
@@ -154,22 +127,14 @@ class Edit:
 
     def _index_new(self) -> dict[str, list[Unit]]:
         by_words: dict[str, list[Unit]] = {}
-        for unit in self._new.units_in(0, len(self._new.text)):
+        for unit in self._new.units:
             by_words.setdefault(_unnumbered(unit.words), []).append(unit)
         return by_words
 
     def _run_like(self, units: list[Unit], counterpart: Unit) -> list[Unit]:
         """The new units that lie round the counterpart as the old ones do round their longest."""
-        at = units.index(_longest(units))
+        at = units.index(longest(units))
         return self._new.units_around(counterpart, before=at, after=len(units) - at - 1)
-
-
-def _units(layout: Layout, cited: Citation) -> list[Unit]:
-    start, end = layout.span_of_lines(cited.start_line, cited.end_line)
-    found = layout.text.find(cited.quote.rstrip("\n"), start, end)
-    if found < 0:
-        return []
-    return layout.units_in(found, found + len(cited.quote.rstrip("\n")))
 
 
 def _place_of(layout: Layout, units: list[Unit], quote: str) -> Place | None:
@@ -192,17 +157,8 @@ def _place(layout: Layout, span: Span) -> Place:
     return Place(layout.line_at(start), layout.line_at(end - 1), layout.text[start:end])
 
 
-def _longest(units: list[Unit]) -> Unit:
-    """The unit that is least likely to have a copy."""
-    return max(units, key=lambda unit: len(unit.words))
-
-
 def _words(units: list[Unit]) -> list[str]:
     return [unit.words for unit in units]
-
-
-def _neighbours(layout: Layout, units: list[Unit]) -> str:
-    return "\n".join(map(layout.words_of_block, dict.fromkeys(unit.block for unit in units)))
 
 
 def _unnumbered(words: str) -> str:

@@ -40,10 +40,20 @@ class Finding:
     sides: list[Side] = field(default_factory=list)
     change: Change | None = None
     """For a claim whose source changed: what the edit touched."""
+    file: str | None = None
+    """The pinned file or the page that has the claim, relative to the vault's folder."""
+    line: int | None = None
+    """Where the claim stands in that file now."""
 
     @property
     def blocks(self) -> bool:
         return self.severity == "blocking"
+
+
+@dataclass(frozen=True)
+class Check:
+    findings: list[Finding]
+    warnings: list[str]
 
 
 def finding_from_json(data: dict[str, Any]) -> Finding:

@@ -6,13 +6,16 @@ A unit is a sentence, a table's row, a heading, or a line of code or data.
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from citevault.evidence import enclosing
 from citevault.evidence.blocks import Block, Span, Syntax, lines_of
+from citevault.evidence.code.structure import Code, read_code
 from citevault.evidence.context_wording import of_lead, qualifies, within_block
 from citevault.evidence.governing import govern
 from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.source import Citation
 from citevault.evidence.syntax.parse import scan
 
 # A line that is wrapped inside a block quote begins with the quote's margin.
@@ -21,6 +24,9 @@ _SPACING = re.compile(SPACING)
 _TICK_BOX = re.compile(r"\[.\](?=\s*$)")
 _CELL_PADDING = re.compile(r" ?\| ?")
 _PROSE = ("paragraph", "item")
+_LINES = ("code", "data")
+# A string, a word or a sign. Formatters add and take away commas as they wrap.
+_TOKEN = re.compile(r"\"(?:[^\"\\]|\\.)*+\"|'(?:[^'\\]|\\.)*+'|\w+|[^\s,]")
 
 Governors = tuple[str, ...]
 """Headings, then labels, lead-ins and a table's header, outermost first."""
@@ -37,7 +43,9 @@ class Unit(NamedTuple):
 class Layout:
     """The blocks and units of one version. A block is cut into units when it is first needed."""
 
-    def __init__(self, text: str, syntax: Syntax) -> None:
+    def __init__(self, text: str, syntax: Syntax, *, name: str = "") -> None:
+        """The file's `name` tells the language of code."""
+        self._name = name
         self.text = text
         self.syntax = syntax
         self.blocks = sorted(govern(scan(text, syntax), text, syntax), key=lambda b: b.start)
@@ -45,6 +53,8 @@ class Layout:
         self._starts = [block.start for block in self.blocks]
         self._worded = cache(self._word_lead)
         self.units_of = cache(self._cut)
+        self.squeezed = cache(self._squeeze)
+        self.enclosing = cache(self._enclosing)
         self.governors: list[Governors] = []
         """Of each block."""
         self.blocks_under: dict[Governors, list[int]] = defaultdict(list)
@@ -55,6 +65,16 @@ class Layout:
                 headings[block.level] = unwrapped(text[block.start : block.end]).strip("# ")
             self.governors.append((*headings.values(), *self._leads(block)))
             self.blocks_under[self.governors[-1]].append(at)
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        return self.units_in(0, len(self.text))
+
+    def units_cited(self, cited: Citation) -> list[Unit]:
+        """The whole units that a citation touches. Empty if it is not of this text."""
+        quote = cited.quote.rstrip("\n")
+        found = self.text.find(quote, *self.span_of_lines(cited.start_line, cited.end_line))
+        return self.units_in(found, found + len(quote)) if found >= 0 else []
 
     def line_at(self, position: int) -> int:
         return bisect_left(self._breaks, position) + 1
@@ -105,14 +125,47 @@ class Layout:
     def words_of_block(self, at: int) -> str:
         return " ".join(unit.words for unit in self.units_of(at))
 
+    def neighbours_of(self, units: list[Unit]) -> str:
+        """The squeezed paragraphs that these units touch. In code, a blank line ends one."""
+        start = self.text.rfind("\n\n", 0, units[0].start)
+        end = self.text.find("\n\n", units[-1].end)
+        return "".join(
+            self.squeezed(unit)
+            for at in dict.fromkeys(unit.block for unit in units)
+            for unit in self.units_of(at)
+            if start < unit.start and (unit.end <= end or end < 0)
+        )
+
     def context_of(self, units: list[Unit]) -> Governors:
         """All that governs these units, which follow one another."""
         found = [each for unit in units for each in self.governors[unit.block]]
+        found += [each for unit in units for each in self.enclosing(unit)]
         if self.blocks[units[0].block].kind in _PROSE:
             found += self._referred_to(units[0])
         if self.blocks[units[-1].block].kind in _PROSE:
             found += self._qualifying(units[-1])
         return tuple(dict.fromkeys(found))
+
+    def _enclosing(self, unit: Unit) -> Governors:
+        """The definitions, conditions, section or keys that a line of code or data stands in."""
+        if self.syntax not in _LINES:
+            return ()
+        line = self.line_at(unit.start)
+        return enclosing.by_parser(self._code, line) if self._code else self._indented[line - 1]
+
+    @cached_property
+    def _code(self) -> Code | None:
+        return read_code(self._name, self.text)
+
+    @cached_property
+    def _indented(self) -> list[Governors]:
+        return enclosing.by_indentation(self.text)
+
+    def _squeeze(self, unit: Unit) -> str:
+        """A unit's words in a form that no wrapping changes, even of text that has no spaces."""
+        if self.blocks[unit.block].kind in _LINES:
+            return "".join(f"{token} " for token in _TOKEN.findall(unit.words))
+        return "".join(unit.words.split())
 
     def _qualifying(self, unit: Unit) -> list[str]:
         """The next sentence of the paragraph, if it takes something back, as "However" does."""
@@ -139,14 +192,14 @@ class Layout:
         text = self.text[span[0] : span[1]]
         if is_header:
             return [_without_padding(text)]
-        if self.syntax in ("code", "data"):
+        if self.syntax in _LINES:
             return [unwrapped(text)]
         return list(map(unwrapped, of_lead(text, self.syntax)))
 
     def _cut(self, at: int) -> list[Unit]:
         kind, start, end = self.blocks[at][:3]
         text = self.text[start:end]
-        if kind in ("code", "data"):
+        if kind in _LINES:
             # Indentation has a meaning here, so it is kept.
             lines = lines_of(text, start)
             return [Unit(at, a, b, line.rstrip()) for a, b, line in lines if line.strip()]
@@ -157,6 +210,11 @@ class Layout:
         tick = f"{box[0]} " if box and kind == "item" else ""
         spans = sentence_spans(text)
         return [Unit(at, start + a, start + b, tick + unwrapped(text[a:b])) for a, b in spans]
+
+
+def longest(units: list[Unit]) -> Unit:
+    """The unit that is least likely to have a copy."""
+    return max(units, key=lambda unit: len(unit.words))
 
 
 def unwrapped(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 from citevault.errors import InvalidInput
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_REFERENCE = re.compile(r"(?P<source>.+?):(?P<lines>\d+(?:-\d*)?)(?: \(.*\))?")
 
 
 def split_lines(text: str) -> list[str]:
@@ -21,6 +22,12 @@ def parse_range(text: str) -> tuple[int, int | None]:
     if not dash:
         return int(first), int(first)
     return int(first), int(last) if last else None
+
+
+def split_reference(typed: str) -> tuple[str, str | None]:
+    """Part a reference such as `paper.pdf:12-14 (p. 3)` into its name and its lines, if any."""
+    reference = _REFERENCE.fullmatch(typed)
+    return (reference["source"], reference["lines"]) if reference else (typed, None)
 
 
 def with_lf(text: str) -> str:

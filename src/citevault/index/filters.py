@@ -41,8 +41,8 @@ class Filter:
     path: str | None = None
     """A source's name, or a folder of them."""
     tags: Sequence[str] = ()
-    without: str | None = None
-    """The path of a file to leave out."""
+    without: Sequence[str] = ()
+    """The paths of files to leave out."""
     kind: str | None = None
     """Only files, or only pages."""
     project: str | None = None
@@ -58,6 +58,11 @@ class Filter:
 
     def __post_init__(self) -> None:
         validate_scope(self.scope)
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether it asks for only some of the sources."""
+        return self.scope != "all" or any((self.path, self.tags, self.project, self.as_of))
 
     def sql(self, passage_id: str) -> Sql:
         """A condition on the expression `passage_id`, with its values."""
@@ -103,7 +108,9 @@ class Filter:
         if self.path:
             conditions.append(under("name", self.path))
         if self.without:
-            conditions.append(("coalesce(path, '') != ?", [self.without]))
+            conditions.append(
+                (f"coalesce(path, '') NOT IN ({marks(self.without)})", [*self.without])
+            )
         if self.kind:
             conditions.append(("kind = ?", [self.kind]))
         for tag in self.tags:

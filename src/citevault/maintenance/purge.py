@@ -13,6 +13,7 @@ from citevault.llm import ledger
 from citevault.maintenance import purge_files, purge_records, purge_recovered
 from citevault.memory import purge as memories
 from citevault.memory import recall
+from citevault.pins import purge as pins
 from citevault.prompts import origins
 from citevault.sources import removal, removal_target, sources_file
 from citevault.store import Transaction, git, marks, versions
@@ -72,6 +73,7 @@ class Purge:
 
         jobs.erase_results(tx)
         plans.erase(tx, gone)
+        left += pins.erase(tx, vault, gone, quotations)
         own_reads = purge_records.erase_own_reads(tx, source_ids, quotations)
         cases.erase(tx, [*gone, *own_reads])
         for conversation in turns.erase_answers(tx, [*gone, *own_reads]):

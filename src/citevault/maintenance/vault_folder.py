@@ -7,6 +7,7 @@ from pathlib import Path
 from citevault import settings
 from citevault.errors import InvalidInput, NotFound, StoreError
 from citevault.settings import FILE_NAME, Settings, absolute
+from citevault.sources.skips import LOCK_FILE
 from citevault.store import restore_mark
 from citevault.store.open_database import open_database
 
@@ -19,7 +20,7 @@ TEMPLATE = Path(settings.__file__).with_name("template.toml")
 def settings_for(path: StrPath | None, config: StrPath | None, *, create: bool) -> Settings:
     """Find the vault, make it if need be, and load its settings."""
     named = path or os.environ.get("CITEVAULT_VAULT")
-    folder = absolute(named) if named else (_nearest() or _default())
+    folder = absolute(named) if named else (_nearest(FILE_NAME) or _default())
     restore_mark.require_finished(folder)
     config = config or os.environ.get("CITEVAULT_CONFIG")
     if not (folder / FILE_NAME).is_file():
@@ -27,6 +28,21 @@ def settings_for(path: StrPath | None, config: StrPath | None, *, create: bool) 
             raise NotFound(f"{folder} is not a vault.", f"Make it one: `citevault init {folder}`.")
         initialise(folder)
     return settings.load(folder, absolute(config) if config else None)
+
+
+def with_lock(path: StrPath | None) -> Path | None:
+    """Find the vault's folder if it has pins. A checkout need have no settings file."""
+    named = path or os.environ.get("CITEVAULT_VAULT")
+    folder = absolute(named) if named else _nearest(FILE_NAME, LOCK_FILE)
+    return folder if folder and (folder / LOCK_FILE).is_file() else None
+
+
+def has_database(folder: Path, config: StrPath | None) -> bool:
+    """Whether the vault's database was made already, or is on a server."""
+    if not (folder / FILE_NAME).is_file():
+        return False
+    found = settings_for(folder, config, create=False)
+    return bool(found.store.url) or found.database.exists()
 
 
 def initialise(folder: Path, address: str | None = None) -> None:
@@ -72,11 +88,11 @@ def _write_settings(file: Path, wanted: Settings | None) -> None:
     file.write_text(text, encoding="utf-8")
 
 
-def _nearest() -> Path | None:
+def _nearest(*names: str) -> Path | None:
+    """The first folder, from here upwards, that has a file of one of these names."""
     here = Path.cwd()
-    return next(
-        (folder for folder in (here, *here.parents) if (folder / FILE_NAME).is_file()), None
-    )
+    folders = (here, *here.parents)
+    return next((each for each in folders if any((each / name).is_file() for name in names)), None)
 
 
 def _default() -> Path:

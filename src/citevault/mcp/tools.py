@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Annotated, Literal
 
@@ -19,6 +19,7 @@ from citevault.mcp import results, work
 from citevault.mcp.caller import caller
 from citevault.mcp.results import READ_CHARS, WAIT_SECONDS, Json
 from citevault.memory import BRIEF_BUDGET
+from citevault.pins.choices import Choice
 from citevault.sources.find_quote import Quote
 from citevault.sources.roots import DocType
 from citevault.vault import CONTEXT_BUDGET, HISTORY_BUDGET, Vault
@@ -184,6 +185,22 @@ def kb_compile(
     return work.follow_job(vault, job)
 
 
+@dataclass(frozen=True)
+class PinTo:
+    line: int
+    evidence: Annotated[list[str], Field(description="Such as src/a.py:7-9. Empty: none needed.")]
+    words: Annotated[str, Field(description="Of the statement, if its line has several.")] = ""
+
+
+def kb_pin(file: str, pins: list[PinTo] | None = None, from_line: int = 1) -> Json:
+    """List the statements of a person's file that lack evidence or are out of date, with the
+    `nearest` lines. Read those, then propose `pins`, so that `citevault check` watches them."""
+    vault = caller.get()
+    if not pins:
+        return asdict(vault.pins.unsettled(file, from_line=from_line))
+    return asdict(vault.pins.propose(file, *(Choice(**asdict(pin)) for pin in pins)))
+
+
 def kb_audit(scope: Scope = "all") -> Json:
     """Find stale claims, contradictions and broken links in the published pages."""
     vault = caller.get()
@@ -252,6 +269,7 @@ SCOPES: dict[Callable[..., Json], set[Right]] = {
     kb_ingest: {"ingest"},
     kb_remember: {"propose"},
     kb_propose: {"propose"},
+    kb_pin: {"propose"},
     kb_compile: {"compile"},
     kb_audit: {"compile"},
     kb_investigate: {"investigate"},

@@ -21,9 +21,11 @@ _SECRET_NAME = re.compile(
 _TEMPORARY = re.compile(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(\.\d[\w.]*)?", re.I)
 _INSTALLED = {"node_modules", "__pycache__", "site-packages"}
 SOURCES_FILE = "citevault-sources.jsonl"
+LOCK_FILE = "citevault.lock"
 VAULT_OUTPUT = (
     FILE_NAME,
     SOURCES_FILE,
+    LOCK_FILE,
     "wiki/self",
     "wiki/world",
     "wiki/synthesis",

@@ -2,36 +2,19 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from dataclasses import replace
+from functools import cache, partial
 
 from citevault.evidence.anchors import Edit, Followed, Place
-from citevault.evidence.blocks import Syntax
-from citevault.evidence.code.structure import read_code
 from citevault.evidence.context import as_line
 from citevault.evidence.findings import Change, Finding
 from citevault.evidence.layout import Layout
 from citevault.evidence.source import Citation, Source, locator_at
+from citevault.evidence.version import Version
 from citevault.index import passages
 from citevault.settings import Settings
 from citevault.sources import freshness
 from citevault.store import Database, Row, Transaction, marks, versions
-
-
-@dataclass(frozen=True)
-class _Version:
-    source: Source
-    syntax: Syntax
-
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.source.text, self.syntax)
-
-    def conditions(self, lines: Citation | Place) -> tuple[str, ...]:
-        """The conditions that cited code runs under, which indentation shows only in part."""
-        code = read_code(self.source.name, self.source.text) if self.syntax == "code" else None
-        scopes = code.scopes(lines.start_line, lines.end_line) if code else ()
-        return tuple(scope.label for scope in scopes if scope.is_condition)
 
 
 class CitationTracker:
@@ -43,7 +26,7 @@ class CitationTracker:
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
         self._sources: dict[tuple[str, str], Row | None] = {}
-        self._versions: dict[tuple[int, str], _Version | None] = {}
+        self._versions: dict[tuple[int, str], Version | None] = {}
         self._edits: dict[tuple[int, str, str], Edit] = {}
         self._followed: dict[Citation, Followed] = {}
         self._rereadings = cache(partial(versions.rereadings, tx))
@@ -130,7 +113,7 @@ class CitationTracker:
         if followed.change == "neighbour":
             return f"Its own words stand, but others beside them in {row['name']} have changed."
         if followed.change == "context":
-            return f"What governs it in {row['name']} has changed. {_difference(followed)}".strip()
+            return f"What governs it in {row['name']} has changed. {difference(followed)}".strip()
         return f"{citation.reference} has changed."
 
     def _follow(self, citation: Citation) -> Followed:
@@ -156,12 +139,7 @@ class CitationTracker:
         old, new = self._version(row, citation.digest), self._version(row, to)
         if not old or not new:
             return Followed("words")
-        followed = self._edit(row, old, new).follow(citation)
-        if followed.place:
-            before, after = old.conditions(citation), new.conditions(followed.place)
-            if before != after:
-                return Followed.into_context(before, after)
-        return followed
+        return self._edit(row, old, new).follow(citation)
 
     def _across_rereadings(self, row: Row, citation: Citation) -> Followed | None:
         """Follow a citation step by step, so that only what the author changed counts."""
@@ -182,13 +160,13 @@ class CitationTracker:
             return replace(last, change="neighbour")
         return last
 
-    def _edit(self, row: Row, old: _Version, new: _Version) -> Edit:
+    def _edit(self, row: Row, old: Version, new: Version) -> Edit:
         key = row["id"], old.source.digest, new.source.digest
         if key not in self._edits:
             self._edits[key] = Edit(old.layout, new.layout)
         return self._edits[key]
 
-    def _version(self, row: Row, digest: str) -> _Version | None:
+    def _version(self, row: Row, digest: str) -> Version | None:
         """A version of a current source, if it is retained."""
         if (row["id"], digest) not in self._versions:
             self._read({(row["id"], digest): row})
@@ -211,7 +189,7 @@ class CitationTracker:
             if (row := wanted.get((source_id, digest))) and source_id in syntaxes:
                 places = tuple(map(tuple, json.loads(locators)))
                 source = Source(row["name"], text, locators=places, path=row["path"])
-                self._versions[source_id, digest] = _Version(source, syntaxes[source_id])
+                self._versions[source_id, digest] = Version(source, syntaxes[source_id])
 
 
 def refresh(db: Database, settings: Settings, citations: Iterable[Citation]) -> None:
@@ -234,7 +212,7 @@ def _moved_to(source: Source, citation: Citation, place: Place) -> Citation:
     )
 
 
-def _difference(followed: Followed) -> str:
+def difference(followed: Followed) -> str:
     lost, gained = as_line(followed.lost), as_line(followed.gained)
     if lost and gained:
         return f"“{lost}” is now “{gained}”."

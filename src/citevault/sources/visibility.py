@@ -101,7 +101,7 @@ class Hidden:
             return set()
         rows = self._tx.rows(
             "SELECT DISTINCT i.id, holder FROM items i"
-            " JOIN citations c ON holder IN ('draft:' || i.id, 'memory:' || i.id, 'plan:' || i.id)"
+            " JOIN citations c ON holder IN ('draft:' || i.id, i.kind || ':' || i.id)"
             " JOIN sources s ON s.id = c.source_id"
             f" WHERE i.state = 'pending' AND {_MAY_BE_HIDDEN}"
         )

@@ -24,6 +24,19 @@ def creating(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
             _copy(stream, path, mode)
 
 
+def replace(path: Path, data: bytes) -> None:
+    """Give a file new contents. A kill leaves a hidden copy, which the next write replaces."""
+    unfinished = path.with_name(f".{path.name}.unfinished")
+    unfinished.unlink(missing_ok=True)
+    try:
+        with unfinished.open("xb") as output:
+            output.write(data)
+            _sync(output)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
 def _open_unnamed(folder: Path, mode: int) -> IO[bytes] | None:
     """Open a file that can be named later. Only Linux offers that, and not on every disk."""
     if not (hasattr(os, "O_TMPFILE") and Path(_DESCRIPTORS).is_dir()):

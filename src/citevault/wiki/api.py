@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
+from citevault.evidence.findings import Check
 from citevault.evidence.secrets.typed import masked, masked_title
 from citevault.progress import Progress, silent
 from citevault.review.inbox import checked_reason, shown_findings
 from citevault.settings import absolute
 from citevault.sources.visibility import Hidden
-from citevault.wiki import disputes, edit, files, graph, staleness, views, withhold
+from citevault.wiki import disputes, edit, files, graph, pinned_claims, staleness, views, withhold
 from citevault.wiki.edit import Changed, Editor
 from citevault.wiki.folders import COMPILE_LIMIT
 from citevault.wiki.pages import Guard, Page
@@ -105,7 +106,8 @@ class Wiki:
         warnings = self._refresh()
         with self._context.db.read() as tx:
             found = withhold.find(tx, Hidden(tx, self._visible), page)
-            return views.view(tx, found, self._visible, warnings)
+            view = views.view(tx, found, self._visible, warnings)
+        return pinned_claims.cited(self._context, view)
 
     def history(self, page: str) -> views.History:
         """List a page's revisions, oldest first."""
@@ -203,15 +205,15 @@ class Wiki:
         return warnings
 
 
-def check(wiki: Wiki, progress: Progress) -> views.Check:
+def check(wiki: Wiki, progress: Progress) -> Check:
     """Sync, and find the published claims whose sources have changed. For `Vault.check`."""
     warnings = wiki._import_edits() + files.sync_all(wiki._context, progress)
     with wiki._context.db.read() as tx:
-        return views.Check(views.stale_claims(tx), warnings)
+        return Check(views.stale_claims(tx), warnings)
 
 
-def findings(wiki: Wiki) -> views.Check:
+def findings(wiki: Wiki) -> Check:
     """Return the stale claims and open contradictions, without a sync. For `Vault.findings`."""
     warnings = wiki._refresh()
     with wiki._context.db.read() as tx:
-        return views.Check(views.stale_claims(tx) + disputes.all_open(tx), warnings)
+        return Check(views.stale_claims(tx) + disputes.all_open(tx), warnings)

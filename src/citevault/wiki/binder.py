@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from citevault.evidence.anchors import Setting, setting_of
 from citevault.evidence.context import endings, without_context
 from citevault.evidence.layout import Layout
 from citevault.evidence.passage import Evidence
+from citevault.evidence.quote_checksums import QuoteChecksums, checksums_of
 from citevault.evidence.source import BY_HAND, TOMBSTONE, Citation, Source, locator_at
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import Statement, referent_of, statements_of
@@ -43,7 +43,8 @@ class SettingChecksums:
     def of(self, content: Content) -> Iterator[str]:
         for cited in content.cited.values():
             layout = self._layout(cited.source, cited.digest)
-            if layout and (setting := setting_of(layout, cited)):
+            if layout and (units := layout.units_cited(cited)):
+                setting = checksums_of(layout, units)
                 yield _checksum(cited, setting, copies=setting.copies)
 
     def _read_layout(self, name: str, digest: str) -> Layout | None:
@@ -52,7 +53,7 @@ class SettingChecksums:
             return None
         text = versions.text_of(self._tx, source["id"], digest)
         syntax = passages.syntaxes(self._tx, [source["id"]]).get(source["id"])
-        return Layout(text, syntax) if text and syntax else None
+        return Layout(text, syntax, name=name) if text and syntax else None
 
 
 class _Version:
@@ -78,7 +79,7 @@ class _Version:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.source.text, self.passages[0].passage.syntax)
+        return Layout(self.source.text, self.passages[0].passage.syntax, name=self.source.name)
 
     @cached_property
     def statements(self) -> dict[str, list[Statement]]:
@@ -195,9 +196,11 @@ class Binder:
         if checksums.of_setting(cited, checksums.ANYWHERE) in content.checksums:
             return _by_words(later, cited, sentence, label)
         for place in later.places(cited, sentence):
-            setting = setting_of(later.layout, place)
+            if not (units := later.layout.units_cited(place)):
+                continue
+            setting = checksums_of(later.layout, units)
             # With fewer copies than there were, the one that went may be the one that was cited.
-            if setting and any(
+            if any(
                 _checksum(cited, setting, copies=copies) in content.checksums
                 for copies in range(1, min(setting.copies, MOST_COPIES) + 1)
             ):
@@ -221,8 +224,8 @@ class Binder:
         return _Version(self._tx, row, version) if version else None
 
 
-def _checksum(cited: Citation, setting: Setting, *, copies: int) -> str:
-    described = [setting.words, *setting.context, str(min(copies, MOST_COPIES))]
+def _checksum(cited: Citation, setting: QuoteChecksums, *, copies: int) -> str:
+    described = [setting.words, setting.context, str(min(copies, MOST_COPIES))]
     return checksums.of_setting(cited, "\0".join(described))
 
 

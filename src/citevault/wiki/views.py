@@ -86,12 +86,6 @@ class Diff:
     diff: str
 
 
-@dataclass(frozen=True)
-class Check:
-    findings: list[Finding]
-    warnings: list[str]
-
-
 def listing(tx: Transaction, scope: str) -> list[PageEntry]:
     return entries(tx, pages.live(tx, scope), staleness.stale_pages(tx))
 
@@ -159,9 +153,20 @@ def diff(tx: Transaction, page: Page, old: int | None, new: int | None) -> Diff:
 def stale_claims(tx: Transaction) -> list[Finding]:
     tracker = CitationTracker(tx)
     return [
-        finding
-        for page in staleness.touched_pages(tx)
-        for finding in staleness.findings(tracker, pages.revision(tx, page).content)
+        finding for page in staleness.touched_pages(tx) for finding in _findings(tx, tracker, page)
+    ]
+
+
+def _findings(tx: Transaction, tracker: CitationTracker, page: Page) -> list[Finding]:
+    """Report a page's claims, each with its place in the page's file."""
+    content, text = pages.revision(tx, page).content, pages.text_of(tx, page)
+    lines = {
+        without_context(sentence.claim): text.count("\n", 0, sentence.start) + 1
+        for sentence in reversed(content.sentences_in(text))
+    }
+    return [
+        replace(finding, file=page.path, line=lines.get(finding.claim or ""))
+        for finding in staleness.findings(tracker, content)
     ]
 
 

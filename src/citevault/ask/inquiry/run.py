@@ -67,7 +67,7 @@ def inquire(
         if not answering.writer:
             material = replace(material, live=[_as_one_quote(context, r) for r in material.live])
         composed = compose(answering, inquiry.question, material)
-        checked = check(context.db, composed, material)
+        checked = check(context, composed, material)
         answer = replace(report(material, checked, answering.budget, _section), inquiry=inquiry.id)
         if not with_plan:
             return answer

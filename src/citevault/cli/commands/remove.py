@@ -70,6 +70,6 @@ def _what_is_erased(holder: str) -> str:
     kind, _, name = holder.partition(":")
     if holder.startswith("wiki/"):
         return f"the sentences that cite it in {holder}"
-    if kind in ("memory", "draft", "plan"):
+    if kind in ("memory", "draft", "plan", "pin") and name:
         return f"the {kind} {name}"
     return "the answers of conversations that cited it" if kind == "conversation" else ""

@@ -33,7 +33,7 @@ def operations(context: Context, usable: Callable[[], Sequence[Operation]]) -> l
             " sign awaiting unreviewed unapproved",
             policy="owner",
             parameters={
-                "kind": Parameter("choice", choices=("page", "memory", "plan")),
+                "kind": Parameter("choice", choices=("page", "memory", "plan", "pin")),
                 "offset": OFFSET,
             },
             several=("kind",),

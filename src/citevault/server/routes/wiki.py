@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
+from citevault.evidence.findings import Check
 from citevault.evidence.source import ClaimKind
 from citevault.server.inputs import Body, Caller, JobBody, Key, Paged, Paging, Scope
 from citevault.server.routes.jobs import Accepted, accepted
@@ -14,7 +15,7 @@ from citevault.wiki.edit import Changed
 from citevault.wiki.graph import Graph
 from citevault.wiki.pages import Guard
 from citevault.wiki.proposals import Proposal, ProposedClaim
-from citevault.wiki.views import Check, Diff, History, PageEntry, PageView
+from citevault.wiki.views import Diff, History, PageEntry, PageView
 
 router = APIRouter(prefix="/api", tags=["Wiki"])
 MOST_REVISIONS = 2**31

@@ -108,6 +108,11 @@ def is_document(name: str) -> bool:
     return bool(extractor) and not extractor.endswith((":plain", ":table", ":data", ":code"))
 
 
+def is_converted(name: str) -> bool:
+    """Whether the file's bytes are not its text, as those of a PDF or a recording are not."""
+    return (_format_of(name) or _UNKNOWN).most_bytes > TEXT_BYTES
+
+
 def recipe(name: str, encoders: EncoderSettings) -> str:
     """Describe how a file of this name is extracted. When that changes, it is indexed again."""
     extractor, most_bytes = _format_of(name) or _UNKNOWN

@@ -1,0 +1,160 @@
+"""Read the files in the vault's folder as `add` would, with no database."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path, PurePosixPath
+
+from citevault.errors import NotADocument, TooLarge, UnreadableFile
+from citevault.evidence.source import Source
+from citevault.evidence.version import Version
+from citevault.settings import EncoderSettings
+from citevault.sources import formats, ignore_rules, mask_secrets, skips, sources_file_lines
+from citevault.sources.formats.types import Document
+from citevault.sources.read_file import HEAD_BYTES
+from citevault.sources.roots import Root
+from citevault.sources.walk import Walk
+
+HASH_DIGITS = 16
+# A larger file is searched for moved words only if it has the suffix of the file that had them.
+SEARCHED_BYTES = 1_000_000
+# A file is parsed for moved words only if it has this many of their longest.
+SOUGHT_WORDS = 3
+_PRIVATE_FOLDERS = {".git", ".citevault"}
+_IGNORE_FILES = (ignore_rules.GITIGNORE,)
+
+
+class Checkout:
+    """Paths are relative to the folder. It lasts for one command, and reads each file once."""
+
+    def __init__(self, folder: Path, encoders: EncoderSettings | None = None) -> None:
+        self.folder = folder
+        self._encoders = encoders or EncoderSettings()
+        self.version = cache(self._version)
+        self._bytes = cache(self._read)
+        self._rules_in = cache(self._rules)
+
+    def relative(self, path: str | Path | None) -> str | None:
+        """The path of a file in this folder. None for any other."""
+        if not path or not Path(path).is_relative_to(self.folder):
+            return None
+        return Path(path).relative_to(self.folder).as_posix()
+
+    def has(self, path: str) -> bool:
+        """Whether it is a file that may be read. No link is followed."""
+        file = self.folder / path
+        is_private = not _PRIVATE_FOLDERS.isdisjoint(PurePosixPath(path.lower()).parts)
+        # Unlike pathlib's, this test does not raise on a name that is too long.
+        is_file = os.path.isfile(file)  # noqa: PTH113
+        return is_file and not is_private and os.path.realpath(file) == str(file)
+
+    def file_hash(self, path: str) -> str:
+        return hashlib.sha256(self._bytes(path)).hexdigest()[:HASH_DIGITS]
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git leaves it out, so that its words must not reach git through the lock."""
+        file = self.folder / path
+        rules = list(ignore_rules.above(str(self.folder), _IGNORE_FILES))
+        place = self.folder
+        for part in PurePosixPath(path).parts:
+            rules += self._rules_in(place)
+            place /= part
+            if ignore_rules.reason_to_ignore(rules, str(place), is_folder=place != file):
+                return True
+        return False
+
+    def others_with(self, words: str, *, like: str) -> Iterator[str]:
+        """Yield the other files that may have these words, of the same kind as the file `like`."""
+        original = PurePosixPath(like)
+        sought = sorted(
+            set(re.findall(rb"\w+", words.encode())), key=lambda word: (-len(word), word)
+        )
+        by_likeness = sorted(
+            self._sizes, key=lambda path: PurePosixPath(path).name != original.name
+        )
+        for path in by_likeness:
+            has_suffix = PurePosixPath(path).suffix.lower() == original.suffix.lower()
+            if path == like:
+                continue
+            if formats.is_converted(like) or formats.is_converted(path):
+                if has_suffix:
+                    yield path
+            elif has_suffix or self._sizes[path] <= SEARCHED_BYTES:
+                data = self._searchable(path)
+                if all(word in data for word in sought[:SOUGHT_WORDS]):
+                    yield path
+
+    def _searchable(self, path: str) -> bytes:
+        try:
+            return self._bytes(path)
+        except (NotADocument, UnreadableFile, TooLarge):
+            return b""
+
+    def _version(self, path: str) -> Version:
+        """A file's text with its credentials masked. Raises a `CitevaultError` if it has none."""
+        name = PurePosixPath(path).name
+        document = Document(name, self._bytes(path), self._encoding(path), self._encoders)
+        extraction = mask_secrets.masked(name, formats.extract(document))
+        source = Source(
+            name=path,
+            text=extraction.text,
+            locators=extraction.locators,
+            path=str(self.folder / path),
+        )
+        return Version(source, extraction.syntax)
+
+    def _read(self, path: str) -> bytes:
+        file = self.folder / path
+        if reason := skips.by_name(file.name, is_folder=False, named=True):
+            raise NotADocument(reason)
+        try:
+            with file.open("rb") as stream:
+                formats.validate(file.name, file.stat().st_size, stream.read(HEAD_BYTES))
+                stream.seek(0)
+                return stream.read()
+        except OSError as error:
+            raise UnreadableFile(f"It cannot be read: {error.strerror}.") from error
+
+    def _encoding(self, path: str) -> str | None:
+        """What `add --encoding` was told, for the innermost added folder that has the file."""
+        around = [
+            added
+            for added in self._added
+            if (self.folder / path).is_relative_to(self._place(added))
+        ]
+        return (
+            max(around, key=lambda added: len(self._place(added).parts)).encoding
+            if around
+            else None
+        )
+
+    def _place(self, added: sources_file_lines.Added) -> Path:
+        return Path(os.path.normpath(self.folder / added.added))
+
+    @cached_property
+    def _added(self) -> list[sources_file_lines.Added]:
+        file = self.folder / skips.SOURCES_FILE
+        data = file.read_bytes() if file.is_file() else b""
+        if b'"encoding"' not in data:  # parsing it would take longer than the whole check
+            return []
+        entries = sources_file_lines.parse(file, data)
+        return [entry for entry in entries if isinstance(entry, sources_file_lines.Added)]
+
+    @cached_property
+    def _sizes(self) -> dict[str, int]:
+        """Every file that adding the folder would read."""
+        root = Root(path=str(self.folder), name=self.folder.name)
+        return {
+            Path(seen.path).relative_to(self.folder).as_posix(): seen.status.st_size
+            for seen in Walk(root, [root], {}).seen(root.path)
+            if seen.status
+        }
+
+    def _rules(self, folder: Path) -> list[ignore_rules.Rule]:
+        return ignore_rules.in_folder(str(folder), _IGNORE_FILES)
+
+
+def hash_of_path(path: str) -> str:
+    return hashlib.sha256(path.encode()).hexdigest()[:8]

@@ -1,0 +1,170 @@
+"""Find out what has become of the lines that a pin rests on. No model takes part."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from citevault.errors import CitevaultError
+from citevault.evidence import quote_checksums
+from citevault.evidence.anchors import Followed
+from citevault.evidence.findings import Change
+from citevault.evidence.layout import Unit
+from citevault.evidence.source import Citation
+from citevault.evidence.version import Version
+from citevault.pins.checkout import Checkout, hash_of_path
+from citevault.pins.lock import Lines
+from citevault.pins.successors import successor_in
+from citevault.pins.vault_sources import VaultSources
+from citevault.sources import formats
+from citevault.sources.track_citations import difference
+
+# A change is told in one sentence if neither side is longer.
+SHORT_CHARS = 160
+
+
+@dataclass(frozen=True)
+class Outcome:
+    change: Change | Literal["absent"]
+    old: Citation
+    new: Citation | None = None
+    """The same words where they stand now, or what took their place."""
+    message: str = ""
+    is_edit: bool = False
+    """Whether `new` is plainly the old lines with a change."""
+
+    @property
+    def is_stale(self) -> bool:
+        return self.change in ("context", "words")
+
+
+class Follower:
+    def __init__(
+        self, checkout: Checkout, vault: VaultSources | None, *, pinned_files: Collection[str]
+    ) -> None:
+        """`vault` has the sources outside the folder. Evidence never moves into `pinned_files`."""
+        self._checkout = checkout
+        self._vault = vault
+        self._pinned_files = pinned_files
+
+    def follow(self, lines: Lines, statement: str) -> Outcome:
+        old = Citation(
+            source=lines.name,
+            digest=lines.digest,
+            start_line=lines.first,
+            end_line=lines.last,
+            quote=lines.quote,
+            locator=lines.locator,
+            path=str(self._checkout.folder / lines.path) if lines.path else None,
+            context=list(lines.context),
+        )
+        if not lines.path:
+            return self._in_vault(lines, old, statement)
+        if not self._checkout.has(lines.path):
+            gone = Outcome("words", old, message=f"{lines.path} was deleted.")
+            return self._moved(lines, old) or self._renamed_and_edited(lines, old) or gone
+        try:
+            if self._checkout.file_hash(lines.path) == lines.file_hash:
+                return Outcome("none", old, new=old)
+            outcome = _in_version(self._checkout.version(lines.path), lines, old, lines.quote)
+        except CitevaultError as error:
+            return Outcome("words", old, message=f"{lines.path} has changed. {error.message}")
+        may_have_moved = not (outcome.is_edit or formats.is_converted(lines.path))
+        if outcome.is_stale and may_have_moved:
+            return self._moved(lines, old) or outcome
+        return outcome
+
+    def copies(self, lines: Lines) -> list[str]:
+        """The other text files that have these lines just as they are."""
+        if not lines.path or formats.is_converted(lines.path):
+            return []
+        return [
+            version.source.name
+            for version in self._others(lines, lines.quote)
+            if quote_checksums.find(version.layout, lines.checksums).change in ("none", "neighbour")
+        ]
+
+    def _in_vault(self, lines: Lines, old: Citation, statement: str) -> Outcome:
+        known = self._vault.find(old) if self._vault else None
+        if not known:
+            return Outcome("absent", old, message=f"{lines.name} is not on this machine.")
+        if not known.version:
+            return Outcome("words", old, message=f"{lines.name} was {known.state}.")
+        old = replace(old, quote=known.old_quote(lines.checksums))
+        return _in_version(known.version, lines, old, old.quote or statement)
+
+    def _moved(self, lines: Lines, old: Citation) -> Outcome | None:
+        """Find the lines in a file that did not have them before."""
+        if lines.path and (same := self._same_bytes(lines)):
+            moved = replace(old, source=same, path=str(self._checkout.folder / same))
+            return Outcome("none", old, new=moved)
+        for version in self._others(lines, lines.quote):
+            change, units = quote_checksums.find(version.layout, lines.checksums)
+            if change in ("none", "neighbour"):
+                return _found(version, change, units, old)
+        return None
+
+    def _same_bytes(self, lines: Lines) -> str | None:
+        for path in self._candidates(lines, lines.quote):
+            try:
+                if self._checkout.file_hash(path) == lines.file_hash:
+                    return path
+            except CitevaultError:
+                continue
+        return None
+
+    def _renamed_and_edited(self, lines: Lines, old: Citation) -> Outcome | None:
+        longest_word = max(lines.quote.split(), key=len, default="")
+        for version in self._others(lines, longest_word):
+            outcome = _in_version(version, lines, old, lines.quote)
+            if outcome.is_edit:
+                return outcome
+        return None
+
+    def _others(self, lines: Lines, words: str) -> Iterator[Version]:
+        for path in self._candidates(lines, words):
+            try:
+                yield self._checkout.version(path)
+            except CitevaultError:
+                continue
+
+    def _candidates(self, lines: Lines, words: str) -> Iterator[str]:
+        for path in self._checkout.others_with(words, like=lines.name):
+            if path not in self._pinned_files and hash_of_path(path) not in lines.also_in:
+                yield path
+
+
+def _in_version(version: Version, lines: Lines, old: Citation, words: str) -> Outcome:
+    change, units = quote_checksums.find(version.layout, lines.checksums)
+    if change in ("none", "neighbour"):
+        return _found(version, change, units, old)
+    successor = successor_in(version.layout, lines, words)
+    # The same words under something else may be another setting's, which was there all along.
+    if change == "context" and not (successor and successor.is_edit):
+        return _found(version, change, units, old)
+    if not successor:
+        return Outcome("words", old, message=f"{old.reference} is gone.")
+    new = version.cite(successor.units)
+    return Outcome("words", old, new, message=_was_and_is(old, new), is_edit=successor.is_edit)
+
+
+def _found(version: Version, change: Change, units: list[Unit], old: Citation) -> Outcome:
+    new = version.cite(units)
+    message = ""
+    if change == "neighbour":
+        message = f"{new.reference} stands, but what is beside it has changed."
+    elif change == "context":
+        message = f"What governs {new.reference} has changed."
+        if old.path:  # of other sources, the old context is not kept
+            message += f" {difference(Followed.into_context((*old.context,), (*new.context,)))}"
+    return Outcome(change, old, new, message=message.strip())
+
+
+def _was_and_is(old: Citation, new: Citation) -> str:
+    was, now = (" ".join(cited.quote.split()) for cited in (old, new))
+    if was == now:
+        return f"One of the copies of {old.reference} has changed."
+    if not was or max(len(was), len(now)) > SHORT_CHARS:
+        return f"{new.reference} has changed."
+    if was.endswith((".", "!", "?", ":", ",")):
+        return f"{new.reference} was “{was}”, and is now “{now}”"
+    return f"{new.reference} was {was}, and is now {now}"
