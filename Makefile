@@ -24,6 +24,8 @@ NOT_ON_POSTGRES += tests/evidence tests/sources/formats tests/ask/test_selection
 # These are about what the small models make of a text:
 NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py \
 	tests/ask/test_disagreement.py tests/ask/test_meaning.py tests/ask/test_status.py
+# These read only the checkout:
+NOT_ON_POSTGRES += tests/pins/test_checking.py
 # These are about reading something outside the vault:
 NOT_ON_POSTGRES += tests/readers/test_git.py tests/readers/test_project.py \
 	tests/readers/test_services.py
@@ -76,6 +78,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/investigations.py
 	$(BIN)/python benchmarks/publishing.py
 	$(BIN)/python benchmarks/staleness.py "$(DATA)"
+	$(BIN)/python benchmarks/pins_speed.py
 	$(BIN)/python benchmarks/web.py
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py

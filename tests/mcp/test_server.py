@@ -27,6 +27,7 @@ def test_an_agent_ingests_searches_reads_asks_and_verifies(vault, write):
         "kb_ingest",
         "kb_remember",
         "kb_propose",
+        "kb_pin",
         "kb_compile",
         "kb_audit",
         "kb_investigate",

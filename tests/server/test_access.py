@@ -143,6 +143,7 @@ TOOLS = {
     "kb_ingest": (INGEST, "path"),
     "kb_remember": (PROPOSE, {"content": "The kettle is in the annex."}),
     "kb_propose": (PROPOSE, PAGE),
+    "kb_pin": (PROPOSE, {"file": SOURCE}),
     "kb_compile": (COMPILE, {"topic": "Dome"}),
     "kb_audit": (COMPILE, {"scope": "world"}),
     "kb_investigate": (INVESTIGATE, CASE),

@@ -108,6 +108,7 @@ DOORS = {
     "kb_ingest": [{"path": "<path>"}, {"path": "<folder>"}],
     "kb_remember": [MEMORY, {"content": "It sails.", "replaces": "<memory>"}],
     "kb_propose": [PROPOSAL],
+    "kb_pin": [{"file": "<name>"}, {"file": "<path>"}],
     "kb_compile": [{}],
     "kb_audit": [{}],
     "kb_brief": [{}],

@@ -35,7 +35,9 @@ def say_unsettled(statement: PinnedStatement, folder: Path, *, most_nearest: int
     say(f'{statement.file}:{statement.line}  "{statement.text}"', bold=True)
     say_wrapped(statement.reason or "", "  ", fg="red" if statement.state == "stale" else "yellow")
     for number, cited in enumerate(statement.nearest[:most_nearest], 1):
-        say_reference(by_path(cited, folder), f"  {number}. " if most_nearest is None else "  nearest: ")
+        say_reference(
+            by_path(cited, folder), f"  {number}. " if most_nearest is None else "  nearest: "
+        )
         lines = cited.quote.splitlines()
         for line in lines[:MOST_QUOTED_LINES]:
             say(f"     │ {line}", dim=True)

@@ -32,6 +32,11 @@ _WRITE_PAGE = """
     `page_hash` from kb_status. Mend what the findings name, and propose again. A person publishes.
     Or call kb_compile with the topic and write=true, to be handed the evidence as a `task`.
 """
+_PIN = """
+    Call kb_pin with the file. For each statement, read its `nearest` lines, or find better ones.
+    Propose `pins` on the fewest lines that would change if the statement became false. Tell the
+    user which statements are false already. After you edit a file, run `citevault check FILE`.
+"""
 _INVESTIGATE = """
     Call kb_investigate with the question, and with every file or line range that could decide it:
     nothing else is read. If another agent is connected, name it as `verifier`. Follow the case with
@@ -80,6 +85,11 @@ def write_page(topic: str) -> str:
     return _prompt(_WRITE_PAGE, f"The topic: {topic}")
 
 
+def pin_file(file: str) -> str:
+    """Bind the statements of a README or a runbook to their evidence."""
+    return _prompt(_PIN, f"The file: {file}")
+
+
 def investigate(question: str) -> str:
     """Have a conclusion drawn from fixed sources, and challenged."""
     return _prompt(_INVESTIGATE, f"The question: {question}")
@@ -92,6 +102,7 @@ PROMPTS: dict[Callable[..., str], Scope] = {
     check_draft: "read",
     remember_session: "propose",
     write_page: "propose",
+    pin_file: "propose",
     investigate: "investigate",
 }
 
@@ -104,6 +115,7 @@ def skill() -> str:
         "Check a draft": _CHECK,
         "Remember": _REMEMBER,
         "Write a page": _WRITE_PAGE,
+        "Pin a file": _PIN,
         "Investigate": _INVESTIGATE,
         "Always": _RULES,
     }

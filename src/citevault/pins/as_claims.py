@@ -8,7 +8,6 @@ from citevault.errors import CitevaultError
 from citevault.evidence.source import Claim
 from citevault.pins.listing import listed
 from citevault.pins.statements import squeezed
-from citevault.pins.vault_sources import as_in_vault
 
 
 class PinnedClaim(NamedTuple):

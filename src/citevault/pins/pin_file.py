@@ -84,7 +84,9 @@ class Pinner:
         shown = replace(shown, state=pin.state, judged_by=pin.judged_by)
         stale = [outcome for outcome in outcomes if outcome.is_stale]
         if not stale and not pin.was_purged:
-            return replace(shown, citations=[self._as_in_vault(each.new or each.old) for each in outcomes])
+            return replace(
+                shown, citations=[self._as_in_vault(each.new or each.old) for each in outcomes]
+            )
         return replace(
             shown,
             state="stale",

@@ -14,7 +14,7 @@ from citevault.pins.follow import Follower
 from citevault.pins.lock import Lock, Pin
 from citevault.pins.pin_file import Decided
 from citevault.pins.store import save
-from citevault.pins.vault_sources import VaultSources, as_in_vault
+from citevault.pins.vault_sources import VaultSources
 from citevault.review import items
 from citevault.review.handler import Approver, Detail, Published
 from citevault.review.items import Item

@@ -92,7 +92,9 @@ def _show(result: Pinning, *, folder: Path) -> None:
 def _say_counts(result: Pinning, *, folder: Path) -> None:
     for statement in result.statements:
         if statement.state == "renewed":
-            references = ", ".join(by_path(cited, folder).reference for cited in statement.citations)
+            references = ", ".join(
+                by_path(cited, folder).reference for cited in statement.citations
+            )
             say(f"{statement.file}:{statement.line} still holds, by {references}.")
     states = Counter(statement.state for statement in result.statements)
     pinned = states["pinned"] + states["renewed"]

@@ -1,0 +1,114 @@
+import shutil
+from dataclasses import asdict
+
+import pytest
+from agent import session
+from pinned_project import BACKUPS, FILES, UPLOADS, found, lock_of
+
+from citevault import Choice, CitevaultError
+
+WALRUS = "The walrus contract pays 9 euros for each crate of herring."
+
+
+def test_the_lock_has_no_words_of_a_source_that_git_does_not_share(
+    project, write, edit, cli, tmp_path
+):
+    outside = write({"deal.md": f"# Zebra\n\n{WALRUS}\n"}, "papers")
+    write({"local/deal.md": f"# Zebra\n\n{WALRUS} Yes.\n", ".gitignore": "local/\n"}, "vault")
+    project.add(outside, project.path / "local", embed=False)
+    project.pins.settle(
+        "README.md", Choice(5, ["papers/deal.md:3"]), Choice(7, ["local/deal.md:3"])
+    )
+    assert not any(word in lock_of(project) for word in ("walrus", "Zebra", str(tmp_path)))
+    with pytest.raises(CitevaultError, match="ignored by git"):
+        project.pins.pin("local/deal.md")
+
+    clone = tmp_path / "clone"
+    shutil.copytree(
+        project.path, clone, ignore=shutil.ignore_patterns(".*", "local", "*vault.toml")
+    )
+    away = cli("check", "--vault", clone, "--json")
+    assert (away.returncode, [each["code"] for each in away.json["findings"]]) == (
+        0,
+        ["absent"] * 2,
+    )
+
+    write({"deal.md": f"# Zebra\n\n{WALRUS.replace('9', '12')}\n"}, "papers")
+    [finding] = project.check().findings
+    assert (finding.claim, finding.old.quote, "12" in finding.new.quote) == (UPLOADS, WALRUS, True)
+
+
+def test_the_lock_has_no_secret_and_no_private_memory(project, write):
+    key = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    code = f'deploy("{key}", region=1)\n' + FILES["src/limits.py"]
+    write({"AGENTS.md": f"Use {key} to deploy.\n\n{WALRUS}\n", "a.py": code}, "vault")
+    project.memory.remember(WALRUS, private=True, approve=True)
+    assert project.pins.pin("AGENTS.md").statements[1].state == "open"
+    project.pins.settle("AGENTS.md", Choice(line=1, evidence=["a.py:1"]))
+    assert (key in lock_of(project), "memory/" in lock_of(project)) == (False, False)
+
+
+def test_a_strangers_lock_cannot_show_a_file_outside_the_checkout(project, write, edit):
+    outside = write({"limits.py": "MAX_UPLOAD_MB = 'walrus'\n"}, "outside")
+    shutil.rmtree(project.path / "src")
+    (project.path / "src").symlink_to(outside)
+    [finding] = project.check().findings
+    assert (finding.code, "walrus" in str(finding)) == ("stale", False)
+
+
+def test_a_purge_reaches_the_lock_and_proposed_pins(project, write, as_agent):
+    write({"deal.md": f"# Deal\n\n{WALRUS}\n", "AGENTS.md": f"{WALRUS}\n\nWe like tea.\n"}, "vault")
+    project.pins.pin("AGENTS.md")
+    project.pins.settle("README.md", Choice(line=5, evidence=["deal.md:3"]))
+    item = as_agent("scribe").pins.propose("README.md", Choice(7, ["deal.md:3"])).proposal
+
+    removal = project.remove("vault/deal.md", purge=True)
+    assert not any(word in lock_of(project) for word in ("walrus", "deal.md"))
+    assert "walrus" not in str(project.review.show(item))
+    assert project.review.approve(item).refused
+    assert any("AGENTS.md" in each for each in removal.unreachable)
+    assert ("stale", UPLOADS) in found(project)
+
+    project.remove("vault/README.md", purge=True)
+    assert "README" not in lock_of(project)
+
+
+def test_an_agent_learns_nothing_of_a_removed_source_through_pins(project, edit, as_agent):
+    agent = as_agent("scribe")
+    item = agent.pins.propose("README.md", Choice(9, ["src/limits.py:2"])).proposal
+    project.remove("vault/src/limits.py")
+    edit("src/limits.py", "= 100", "= 31337")
+    results = [agent.findings(), agent.pins.all(), agent.pins.unsettled("README.md")]
+    results += [agent.search("uploads", mode="keyword"), agent.review.items()]
+    told = str(list(map(asdict, results)))
+    assert UPLOADS in told
+    assert not any(word in told for word in ("31337", "limits.py", item))
+    with pytest.raises(CitevaultError, match="no source"):
+        agent.pins.propose("README.md", Choice(5, ["src/limits.py:1"]))
+
+    project.remove("vault/README.md")
+    assert (agent.findings().findings, agent.pins.all().statements) == ([], [])
+    with pytest.raises(CitevaultError, match="Only the vault's owner"):
+        agent.pins.pin("README.md")
+
+
+def test_an_agents_pin_waits_for_a_person_and_names_the_agent(project, edit):
+    edit("README.md", "Why so small?", "Slow files are logged.")
+    before = lock_of(project)
+    pins = {"file": "README.md", "pins": [{"line": 11, "evidence": ["vault/src/limits.py:6-8"]}]}
+    other = {"file": "README.md", "pins": [{"line": 7, "evidence": ["docs/policy.md:7"]}]}
+    _, results = session(
+        ("kb_pin", {"file": "README.md"}), ("kb_pin", pins), ("kb_pin", pins), ("kb_pin", other)
+    )
+    listed, proposed, repeated, outdated = (each.structured_content for each in results)
+    [statement] = listed["statements"]
+    assert (statement["line"], statement["nearest"][0]["source"]) == (11, "vault/src/limits.py")
+    assert (lock_of(project), repeated["proposal"]) == (before, proposed["proposal"])
+
+    edit("docs/policy.md", "daily", "weekly")
+    approval = project.review.approve_all()
+    assert [refusal.id for refusal in approval.refused] == [outdated["proposal"]]
+    assert 'judged_by = "agent"\njudge = "scribe"' in lock_of(project)
+    edit("src/limits.py", "if slow", "if not slow")
+    assert found(project) == [("stale", "Slow files are logged.")]
+    assert BACKUPS in lock_of(project)
