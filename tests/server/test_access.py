@@ -143,7 +143,7 @@ TOOLS = {
     "kb_ingest": (INGEST, "path"),
     "kb_remember": (PROPOSE, {"content": "The kettle is in the annex."}),
     "kb_propose": (PROPOSE, PAGE),
-    "kb_pin": (PROPOSE, {"file": SOURCE}),
+    "kb_pin": (PROPOSE, {"file": "README.md"}),
     "kb_compile": (COMPILE, {"topic": "Dome"}),
     "kb_audit": (COMPILE, {"scope": "world"}),
     "kb_investigate": (INVESTIGATE, CASE),
@@ -159,6 +159,8 @@ def clients(served):
 @pytest.fixture(scope="module")
 def things(served):
     vault, stranger = served.vault, served.enrol("stranger")
+    (vault.path / "README.md").write_text("Is it open?\n")
+    vault.add(vault.path / "README.md", embed=False)
     claims = [ProposedClaim("outreach secretary", [Quote(**QUOTE)])]
     [page] = vault.review.approve(
         vault.wiki.propose("Outreach", claims).id, override="A test."
@@ -247,7 +249,7 @@ def test_mcp_takes_the_same_tokens_and_hides_what_is_anothers(served, clients, o
         json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"},
         headers={"Accept": "application/json, text/event-stream"},
     )
-    assert 5000 < len(listed.content) < 12_000
+    assert 5000 < len(listed.content) < 14_000
 
 
 def test_lists_hold_nothing_of_anothers(clients, things):

@@ -92,6 +92,7 @@ class Pins:
         Nothing is recorded.
         """
         self._context.principal.require("read")
+        self._context.principal.require("propose")
         checkout = self._checkout()
         lock = statements.present_lock(checkout)
         path = self._path(checkout, file)
