@@ -153,14 +153,14 @@ TOOLS = {
 
 @pytest.fixture(scope="module")
 def clients(served):
+    (served.vault.path / "README.md").write_text("Is it open?\n")
+    served.vault.add(served.vault.path / "README.md", embed=False)
     return {name: served.enrol(name, **rights) for name, rights in KINDS.items()}
 
 
 @pytest.fixture(scope="module")
 def things(served):
     vault, stranger = served.vault, served.enrol("stranger")
-    (vault.path / "README.md").write_text("Is it open?\n")
-    vault.add(vault.path / "README.md", embed=False)
     claims = [ProposedClaim("outreach secretary", [Quote(**QUOTE)])]
     [page] = vault.review.approve(
         vault.wiki.propose("Outreach", claims).id, override="A test."

@@ -41,7 +41,7 @@ def operations(context: Context, name: str, reader: Project) -> list[Operation]:
                 "exact": Parameter("boolean", "If false, any of its words.", default=True),
                 "path": _BELOW,
             },
-            seconds=30,
+            seconds=60,
             max_bytes=100_000_000,
             read=partial(read, actions.search),
         ),
