@@ -178,7 +178,7 @@ CREATE TABLE contradictions (
 	finding TEXT NOT NULL,
 	state TEXT NOT NULL,
 	decided_by TEXT,
-	reason TEXT,
+	reason TEXT, stands TEXT,
 	PRIMARY KEY (id),
 	FOREIGN KEY(page_id) REFERENCES pages (id),
 	FOREIGN KEY(other_id) REFERENCES pages (id)

@@ -172,12 +172,12 @@ class Wiki:
         """Set who may write a page."""
         return self._change("Set the guard of", lambda editor: editor.guard(page, guard), page)
 
-    def resolve(self, contradiction: str, reason: str) -> Changed:
-        """Record that both sides of a contradiction may stand."""
+    def resolve(self, contradiction: str, reason: str, *, stands: str = "both") -> Changed:
+        """Decide a dispute. `stands` is "first", "second", "both", or a side's page or source."""
         warnings: list[str] = []
         reason = checked_reason(reason, warnings)
         changed = self._change(
-            "Resolve a dispute in", lambda editor: editor.resolve(contradiction, reason)
+            "Resolve a dispute in", lambda editor: editor.resolve(contradiction, stands, reason)
         )
         return replace(changed, warnings=[*warnings, *changed.warnings])
 

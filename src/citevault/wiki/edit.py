@@ -109,8 +109,9 @@ class Editor:
             raise InvalidInput(f"There is no guard {guard!r}.", "Use open, protected or frozen.")
         return self._save(replace(self._page(typed), guard=guard), "guard", None, f"Now {guard}.")
 
-    def resolve(self, dispute: str, reason: str) -> Page:
-        finding = disputes.resolve(self._tx, dispute, self._context.principal.name, reason)
+    def resolve(self, dispute: str, stands: str, reason: str) -> Page:
+        by = self._context.principal.name
+        finding = disputes.resolve(self._tx, dispute, stands=stands, by=by, reason=reason)
         if not finding:
             hint = "`citevault audit` lists them."
             raise NotFound(f"There is no open contradiction {dispute!r}.", hint)

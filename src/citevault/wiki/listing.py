@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from citevault.context import Context
+from citevault.evidence.decisions import Decided
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
 from citevault.sources.track_citations import CitationTracker
@@ -36,6 +37,7 @@ class Marked:
     """With its citations where they stand now; or, if it is stale, as they were."""
     stale: bool
     disputed: bool
+    overruled: bool
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Opened:
     backlinks: list[Page]
     stale: list[Finding]
     contradictions: list[Finding]
+    decisions: list[Decided]
     warnings: list[str]
 
 
@@ -98,7 +101,9 @@ def page(context: Context, typed: str) -> Opened:
         contradictions = disputes.of_page(tx, found.id)
         sides = [side for finding in contradictions for side in finding.sides]
         disputed = {side.claim.text for side in sides if side.page_id == found.id}
-        sentences = _marked(tracker, content, body, disputed)
+        decisions = disputes.decided(tx, found.id)
+        overruled = set(disputes.overruled_claims(decisions, found.id))
+        sentences = _marked(tracker, content, body, disputed, overruled)
         is_stale = any(sentence.stale for sentence in sentences)
         changes = staleness.findings(tracker, content) if is_stale else []
         stale = [finding for finding in changes if finding.blocks]
@@ -111,12 +116,13 @@ def page(context: Context, typed: str) -> Opened:
             backlinks=graph.backlinks(tx, found.id),
             stale=stale,
             contradictions=contradictions,
+            decisions=decisions,
             warnings=warnings,
         )
 
 
 def _marked(
-    tracker: CitationTracker, content: Content, body: str, disputed: set[str]
+    tracker: CitationTracker, content: Content, body: str, disputed: set[str], overruled: set[str]
 ) -> list[Marked]:
     marked = []
     for sentence in content.sentences_in(body):
@@ -128,6 +134,7 @@ def _marked(
                 claim=current or sentence.claim,
                 stale=current is None,
                 disputed=sentence.claim.text in disputed,
+                overruled=sentence.claim.text in overruled,
             )
         )
     return marked

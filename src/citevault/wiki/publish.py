@@ -191,17 +191,11 @@ def render(
         known = [name for name in wanted if names.fold(name) in found]
         return {name: graph.target_of(found[names.fold(name)], page.namespace) for name in known}
 
-    notices = []
-    for dispute in disputes.of_page(tx, page.id):
-        own, other = sorted(dispute.sides, key=lambda side: side.page_id != page.id)
-        notices.append(
-            pagefile.notice(dispute.id or "", own.claim.text, other.origin, other.claim.text)
-        )
     front = {
         "id": page.id,
         "hash": page.hash,
         "revision": revision.number,
-        "maturity": pages.maturity(page.confidence, disputed=bool(notices)),
+        "maturity": pages.maturity(page.confidence, disputed=bool(disputes.of_page(tx, page.id))),
         "confidence": page.confidence,
         "guard": None if page.guard == "open" else page.guard,
         "sources": sorted({cited.source for cited in content.cited.values()}),
@@ -220,6 +214,7 @@ def render(
     body = linking.linked(content, mentioned)
     linked = {link.target for link in links_in(body)}
     unlinked = [checksums.of_mention(name) for name, to in mentioned.items() if to not in linked]
+    notices = disputes.notices(tx, page.id)
     return pagefile.render(
         content, front, body, notices, [*setting_checksums.of(content), *unlinked]
     )

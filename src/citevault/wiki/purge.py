@@ -54,8 +54,20 @@ def erase(
         _forget_files(tx, page)
         latest = pages.revision(tx, page)
         batch.save(page, Edit("purge", latest.content, latest.provenance))
+    _erase_from_decisions(tx, batch, quotations)
     batch.close()
     return [f"The title, aliases and hand-written text of the page {title}." for title in titles]
+
+
+def _erase_from_decisions(tx: Transaction, batch: Batch, quotations: Quotations) -> None:
+    """The reason for a decision may quote any source, and both pages' files show it."""
+    for row in tx.rows("SELECT * FROM contradictions WHERE reason IS NOT NULL"):
+        if quotations.are_in(row["reason"]):
+            reason = quotations.erased_from(row["reason"])
+            tx.run("UPDATE contradictions SET reason = ? WHERE id = ?", reason, row["id"])
+            for page in pages.where(tx, "id IN (?, ?)", row["page_id"], row["other_id"]):
+                _forget_files(tx, page)
+                batch.rerender({page.id})
 
 
 def _forget_files(tx: Transaction, page: pages.Page) -> None:

@@ -72,8 +72,8 @@ class PurgedVersions:
         for start, end, new in sorted(splices, reverse=True):
             text = text[:start] + new + text[end:]
         for notice in pagefile.notices_in(text).values():
-            if any(_quotes(notice, sentence) for sentence in purged):
-                text = _without_notice(text, notice)
+            if any(_quotes(notice.line, sentence) for sentence in purged):
+                text = text.replace(notice.text, "")
         return text
 
 
@@ -159,16 +159,14 @@ def _without_one_sided_notices(
     results = []
     for text in texts:
         for dispute, notice in pagefile.notices_in(text).items():
-            sides = {sentence.claim.text for sentence in sentences if _quotes(notice, sentence)}
+            sides = {
+                sentence.claim.text for sentence in sentences if _quotes(notice.line, sentence)
+            }
             if len(sides) < 2 and not disputes.state_of(tx, dispute):
-                text = _without_notice(text, notice)
+                text = text.replace(notice.text, "")
         results.append(text)
     return results
 
 
 def _quotes(notice: str, sentence: Sentence) -> bool:
     return f"“{escape(sentence.claim.text)}”" in notice
-
-
-def _without_notice(text: str, notice: str) -> str:
-    return text.replace(f"\n{pagefile.DISPUTED}\n{notice}\n", "")

@@ -29,6 +29,7 @@ from citevault.wiki import (
     stray_drafts,
 )
 from citevault.wiki.audit import support
+from citevault.wiki.audit.published import find_disputes
 from citevault.wiki.drafts import Draft
 from citevault.wiki.publish import Batch, Edit
 from citevault.wiki.text import diffs, names, outline, pagefile
@@ -177,7 +178,8 @@ class PageHandler:
         return drafts.add(self._context, overruled, findings, [item], [])
 
     def finish(self, published: Sequence[Published]) -> list[str]:
-        warnings = files.flush(self._context)
+        warnings = find_disputes(self._context, [page.id for page in published])
+        warnings += files.flush(self._context)
         if published:
             titles = [page.title for page in published]
             what = titles[0] if len(titles) == 1 else f"{len(titles)} pages\n\n" + "\n".join(titles)

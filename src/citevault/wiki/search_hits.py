@@ -13,7 +13,7 @@ from citevault.index.search import Found, Match
 from citevault.sources import track_citations
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
-from citevault.wiki import graph, pages, staleness
+from citevault.wiki import disputes, graph, pages, staleness
 from citevault.wiki.text.content import Sentence
 
 # How many pages lend their neighbours, and how many claims all those add.
@@ -44,7 +44,19 @@ def marked(context: Context, found: Found) -> Found:
             matches.append(replace(match, state=state, stale=stale, unchecked=unchecked))
             if stale:
                 warnings.append(f"{match.evidence.source} has statements whose sources changed.")
+            if claims:
+                warnings += _overruled(tx, match.evidence.source, claims)
     return replace(found, matches=matches, warnings=list(dict.fromkeys(warnings)))
+
+
+def _overruled(tx: Transaction, path: str, claims: list[Claim]) -> Iterator[str]:
+    """Warn of each of a page's claims that a person decided against."""
+    for page in pages.where(tx, "live AND path = ?", path):
+        overruled = disputes.overruled_claims(disputes.decided(tx, page.id), page.id)
+        for claim in claims:
+            if found := overruled.get(claim.text):
+                by, reason = found.decision.by, found.decision.reason
+                yield f"In {path}, {by} overruled “{claim.text}” {reason}"
 
 
 def through(context: Context, found: Found, query: str, *, hand_written: bool) -> Found:

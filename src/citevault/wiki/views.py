@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from citevault.evidence.context import without_context
+from citevault.evidence.decisions import Decided
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Claim
 from citevault.sources.track_citations import CitationTracker
@@ -52,6 +53,8 @@ class PageView(PageEntry):
     memories: list[str]
     """The ids of those that name it."""
     contradictions: list[Finding]
+    decisions: list[Decided]
+    """The disputes that a person has resolved."""
     warnings: list[str]
 
 
@@ -116,6 +119,7 @@ def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: lis
         backlinks=[other.title for other in graph.backlinks(tx, page.id)],
         memories=graph.memories_of(tx, page, visibilities),
         contradictions=contradictions,
+        decisions=disputes.decided(tx, page.id),
         warnings=warnings,
     )
 

@@ -12,16 +12,24 @@ from citevault.wiki.audit.published import Audit
 
 @click.command("audit")
 @scope
-@click.option("--resolve", metavar="ID", help="Instead, let both sides of a contradiction stand.")
+@click.option("--resolve", metavar="ID", help="Instead, decide a dispute.")
+@click.option(
+    "--stands",
+    metavar="SIDE",
+    help="With --resolve: first, second, or a side's page or source. By default both stand.",
+)
 @click.option("--reason", help="Why, with --resolve.")
 @shared_options
-def command(scope: str, resolve: str | None, reason: str | None) -> int:
+def command(scope: str, resolve: str | None, stands: str | None, reason: str | None) -> int:
     """Audit the published pages: structure, support and contradictions."""
     if (resolve is None) != (reason is None):
         raise click.UsageError("--resolve and --reason go together.")
+    if stands is not None and resolve is None:
+        raise click.UsageError("--stands goes with --resolve.")
     if resolve is not None and reason is not None:
         with open_vault() as vault:
-            return finish(vault.wiki.resolve(resolve, reason), lambda _: say(f"resolved {resolve}"))
+            changed = vault.wiki.resolve(resolve, reason, stands=stands or "both")
+        return finish(changed, lambda _: say(f"resolved {resolve}"))
     with open_vault() as vault, progress_bars() as progress:
         result = vault.wiki.audit(scope=scope, progress=progress)
     has_faults = any(finding.blocks or finding.sides for finding in result.findings)

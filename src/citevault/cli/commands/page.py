@@ -115,6 +115,9 @@ def _show_page(view: PageView) -> None:
         elif claim.needs_a_person:
             say_wrapped(f"{verdict_of(claim)}: {claim.text}", dim=True)
     say_findings(view.contradictions, with_page=False)
+    for found in view.decisions:
+        if found.overruled and found.overruled.page_id == view.id:
+            say_wrapped(f"overruled: {found.overruled.claim.text}", fg="yellow")
     if view.backlinks:
         say_wrapped(f"Linked from: {', '.join(view.backlinks)}", dim=True)
     if view.memories:

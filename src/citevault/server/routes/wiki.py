@@ -67,6 +67,7 @@ class RollingBack(Body):
 
 class Resolving(Body):
     reason: str
+    stands: str = Field("both", description="first, second, both, or one side's page or source.")
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,8 @@ def audit(
 
 @router.post("/contradictions/{id}/resolve")
 def resolve_contradiction(vault: Caller, id: str, body: Resolving) -> Changed:
-    """Let both sides stand."""
-    return vault.wiki.resolve(id, body.reason)
+    """Say which side stands, or why both do."""
+    return vault.wiki.resolve(id, body.reason, stands=body.stands)
 
 
 @router.get("/graph")

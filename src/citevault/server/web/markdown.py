@@ -86,6 +86,9 @@ def _sentence_markup(marked: Marked) -> tuple[Markup, Markup]:
     if marked.disputed:
         classes.append("disputed")
         flags.append("disputed")
+    if marked.overruled:
+        classes.append("overruled")
+        flags.append("overruled")
     if claim.reason == BY_HAND:
         classes.append("by-hand")
     elif not claim.holds:

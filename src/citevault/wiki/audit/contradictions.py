@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from citevault.checker import conflicts
 from citevault.context import Context
 from citevault.evidence.context import without_context
+from citevault.evidence.decisions import id_of
 from citevault.evidence.findings import Finding, Side
-from citevault.evidence.source import Claim, digest_of
+from citevault.evidence.source import Claim
 from citevault.evidence.terms import content_terms
 from citevault.index import keywords
 from citevault.index.filters import Filter
@@ -56,12 +57,20 @@ def check(
             if finding.id not in found or finding.blocks:
                 found[finding.id] = finding
     with context.db.read() as tx:
-        states = {dispute: disputes.state_of(tx, dispute) for dispute in found}
-    return [
-        replace(finding, severity="warning") if states[dispute] == "open" else finding
-        for dispute, finding in found.items()
-        if states[dispute] != "resolved"
-    ]
+        known = [_as_known(tx, finding) for finding in found.values()]
+    return [finding for finding in known if finding]
+
+
+def _as_known(tx: Transaction, finding: Finding) -> Finding | None:
+    """A known dispute does not block. A resolved one is news only to the side that lost."""
+    decided = disputes.decision_on(tx, finding.id)
+    if not decided:
+        is_open = disputes.state_of(tx, finding.id) == "open"
+        return replace(finding, severity="warning") if is_open else finding
+    if not decided.overruled or decided.overruled.claim.text != finding.claim:
+        return None
+    ruling = f"{decided.decision.by} decided for that: {decided.decision.reason}"
+    return replace(finding, severity="warning", message=f"{finding.message} {ruling}")
 
 
 def _page_claims(content: Content, page_id: str | None, claims: list[Claim]) -> list[_PageClaim]:
@@ -133,6 +142,6 @@ def _finding(one: Side, other: Side, conflict: conflicts.Conflict, *, may_block:
         message=f"{other.origin} says “{other.claim.text}” {conflict.reason}",
         page=one.page,
         claim=one.claim.text,
-        id=digest_of("\0".join(sorted([one.claim.text, other.claim.text])))[-10:],
+        id=id_of(one.claim.text, other.claim.text),
         sides=[one, other],
     )

@@ -1,5 +1,6 @@
 """Audit what is published, and record the contradictions that turn up."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from citevault.context import Context
@@ -7,7 +8,7 @@ from citevault.evidence.findings import Finding
 from citevault.progress import Progress
 from citevault.store import git
 from citevault.wiki import disputes, files, graph, pages, staleness
-from citevault.wiki.audit import passes, support
+from citevault.wiki.audit import contradictions, passes, support
 from citevault.wiki.pages import Page
 from citevault.wiki.publish import Batch
 
@@ -43,12 +44,9 @@ def audit(context: Context, scope: str, progress: Progress) -> Audit:
         audited.append(
             PageAudit(id=page.id, title=page.title, passes=outcome.passes, score=outcome.score)
         )
-        with context.db.write() as tx:
-            if touched := disputes.record(tx, page.id, outcome.findings):
-                marked = True
-                batch = Batch(tx, context.principal.name)
-                batch.rerender(touched)
-                batch.close()
+        if _open_disputes(context, page, outcome.findings):
+            marked = True
+        with context.db.read() as tx:
             recorded = disputes.of_page(tx, page.id)
             orphan = not is_only_page and not graph.backlinks(tx, page.id)
         findings += [finding for finding in outcome.findings if not finding.sides]
@@ -67,6 +65,40 @@ def audit(context: Context, scope: str, progress: Progress) -> Audit:
         warnings += files.flush(context)
         warnings += git.commit(context.settings.vault, "Mark disputed pages")
     return Audit(findings, audited, list(dict.fromkeys(warnings)))
+
+
+def find_disputes(context: Context, page_ids: Iterable[str]) -> list[str]:
+    """Compare pages that were just published with all the others. Returns warnings.
+
+    A draft's own audit saw neither the rest of its batch nor what was published while it waited.
+    """
+    warnings: list[str] = []
+    for page_id in page_ids:
+        with context.db.read() as tx:
+            [page] = pages.where(tx, "id = ?", page_id)
+            content = pages.revision(tx, page).content
+        found = contradictions.check(context, content, page, warnings)
+        for dispute in _open_disputes(context, page, found):
+            warnings.append(
+                f"{dispute.page} is disputed ({dispute.id}): it says “{dispute.claim}”,"
+                f" but {dispute.message}"
+            )
+    return warnings
+
+
+def _open_disputes(context: Context, page: Page, findings: list[Finding]) -> list[Finding]:
+    """Record the contradictions, and mark both pages of each. Returns those that are new."""
+    opened: list[Finding] = []
+    if not any(finding.sides for finding in findings):
+        return opened
+    with context.db.write() as tx:
+        batch = Batch(tx, context.principal.name)
+        for finding in findings:
+            if touched := disputes.record(tx, page.id, [finding]):
+                batch.rerender(touched)
+                opened.append(finding)
+        batch.close()
+    return opened
 
 
 def _audit(context: Context, page: Page, warnings: list[str]) -> passes.AuditOutcome:

@@ -1,9 +1,12 @@
 """Build the live pack: an index of the pages, which is rewritten with every change to them."""
 
 import json
+from collections import defaultdict
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote
 
+from citevault.evidence.decisions import Decided
 from citevault.evidence.escaping import escape
 from citevault.store import Transaction, outbox
 from citevault.wiki import disputes, pages
@@ -30,6 +33,10 @@ def files(tx: Transaction, root: str) -> dict[str, str]:
     that a publication is a small diff.
     """
     disputed = disputes.disputed_pages(tx)
+    decided = defaultdict(list)
+    for found in disputes.decided(tx):
+        for page_id in {side.page_id for side in found.sides}:
+            decided[page_id].append(found)
     rows = tx.rows(
         "SELECT id, namespace, title, path, hash, confidence, summary, linked FROM pages"
         " WHERE live ORDER BY path"
@@ -38,6 +45,8 @@ def files(tx: Transaction, root: str) -> dict[str, str]:
     section = None
     for row in rows:
         entry, edges, line = _lines(*row, root, row["id"] in disputed)
+        if row["id"] in decided:
+            entry, line = _with_decisions(entry, line, row["id"], decided[row["id"]])
         if row["namespace"] != section:
             section = row["namespace"]
             listing.append(f"\n## {section}\n\n")
@@ -50,6 +59,24 @@ def files(tx: Transaction, root: str) -> dict[str, str]:
         "llms.txt": "# Wiki\n\n> Reviewed pages. Each sentence's footnote gives the source, lines"
         " and version that it rests on.\n" + "".join(listing),
     }
+
+
+def decision_of(found: Decided) -> dict[str, Any]:
+    """Describe a resolved dispute as a pack does."""
+    first, second = (side.claim.text for side in found.sides)
+    return {"id": found.id, "first": first, "second": second, **vars(found.decision)}
+
+
+def _with_decisions(entry: str, line: str, page_id: str, decided: list[Decided]) -> tuple[str, str]:
+    """Add a page's resolved disputes to its lines in `index.json` and `llms.txt`."""
+    fields = json.loads(entry) | {"decisions": [decision_of(found) for found in decided]}
+    for claim, found in disputes.overruled_claims(decided, page_id).items():
+        if fields["summary"] == claim:
+            fields["summary"] = ""
+            line = line.replace(f" {escape(claim)}", "")
+        note = f"Overruled by {found.decision.by}: “{claim}” {found.decision.reason}"
+        line = f"{line.rstrip()} {escape(note)}\n"
+    return _json(fields), line
 
 
 @lru_cache(20_000)  # a publication leaves nearly all of them as they were

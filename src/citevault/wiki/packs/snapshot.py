@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from citevault.evidence.decisions import Stands
 from citevault.evidence.source import Citation, JudgedBy, Support
 
 CLAIMS = "claims.json"
@@ -13,6 +14,18 @@ class PackedClaim(BaseModel):
     support: Support
     stale: bool
     judged_by: JudgedBy | None = None
+    overruled: bool = False
+
+
+class PackedDecision(BaseModel):
+    """How a person resolved a dispute between the first claim and the second."""
+
+    id: str
+    first: str
+    second: str
+    stands: Stands
+    by: str
+    reason: str
 
 
 class PackedPage(BaseModel):
@@ -21,6 +34,7 @@ class PackedPage(BaseModel):
     path: str
     claims: list[PackedClaim]
     footnotes: dict[str, Citation]
+    decisions: list[PackedDecision] = []
 
 
 class Claims(BaseModel):

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
-from citevault.evidence.escaping import escape
+from citevault.evidence.decisions import OUTCOMES, Decision
+from citevault.evidence.escaping import escape, unescape
+from citevault.evidence.findings import Side
 from citevault.evidence.source import Citation
 from citevault.evidence.syntax.markdown import FRONT_MATTER
 from citevault.wiki.text import checksums, footnotes, front_matter, names, unlisted
@@ -16,8 +18,28 @@ from citevault.wiki.text.front_matter import Entry, Value
 # Our key takes this prefix in a page where a person has used its name.
 PREFIX = "citevault_"
 DISPUTED = "> [!warning] Disputed"
-_NOTICE = re.compile(r"> “(?>.*?”, but )(?>.*? says “).*” \(`(?P<id>[0-9a-f]+)`\)")
+# By the side that stands. A page's own claim is the first.
+_DECIDED = {
+    "first": "> [!note] Dispute decided",
+    "second": "> [!warning] Overruled",
+    "both": "> [!note] Dispute decided",
+}
+_NOTICE = re.compile(
+    r"> “(?>.*?”, but )(?>.*? says “).*?” \(`(?P<id>[0-9a-f]+)`\)"
+    rf"(?:\. Decided by (?P<by>[^:]+): (?P<outcome>{'|'.join(OUTCOMES.values())})\.(?P<why>.*))?"
+)
 _NOTHING = Content("", "", "")
+
+
+class Notice(NamedTuple):
+    """The two lines of a callout about a dispute."""
+
+    heading: str
+    line: str
+
+    @property
+    def text(self) -> str:
+        return f"\n{self.heading}\n{self.line}\n"
 
 
 @dataclass(frozen=True)
@@ -43,7 +65,7 @@ def render(
     content: Content,
     provenance: Mapping[str, Any],
     body: str,
-    notices: Sequence[str] = (),
+    notices: Sequence[Notice] = (),
     more_checksums: Iterable[str] = (),
 ) -> str:
     """Write a file's text. `body` is the content's, with any generated links."""
@@ -56,7 +78,7 @@ def render(
     listed = [
         checksums.of_text(key),
         *(checksums.of_field(*field) for field in fields.items()),
-        *map(checksums.of_text, notices),
+        *(checksums.of_text(notice.line) for notice in notices),
         *checksums.of_content(content),
         *more_checksums,
     ]
@@ -68,7 +90,7 @@ def render(
         title, rest = "", f"\n{body}"
         if body.startswith("# "):
             title, _, rest = body.partition("\n")
-        callouts = "".join(f"\n{DISPUTED}\n{notice}\n" for notice in notices)
+        callouts = "".join(notice.text for notice in notices)
         body = f"{title}\n{callouts}{rest}".lstrip("\n")
     return _assembled(content, fields, body)
 
@@ -79,17 +101,30 @@ def for_reading(content: Content, draft: str | None = None) -> str:
     return _assembled(content, fields, content.body).removeprefix("---\n---\n")
 
 
-def notice(dispute: str, claim: str, other_source: str, other_claim: str) -> str:
-    """Write the line that marks a disputed claim."""
-    said, other = escape(claim), escape(other_claim)
-    return f"> “{said}”, but {escape(other_source)} says “{other}” (`{dispute}`)"
+def notice(dispute: str, claim: str, other: Side, decision: Decision | None) -> Notice:
+    """Write the callout that marks a disputed claim, or says what was decided about it."""
+    says = f"{escape(other.origin)} says “{escape(other.claim.text)}”"
+    line = f"> “{escape(claim)}”, but {says} (`{dispute}`)"
+    if not decision:
+        return Notice(DISPUTED, line)
+    return Notice(_DECIDED[decision.stands], f"{line}. {escape(str(decision))}")
 
 
-def notices_in(text: str) -> dict[str, str]:
+def notices_in(text: str) -> dict[str, Notice]:
     """Return the generated notices, by the ids of their disputes."""
     lines = text.split("\n")
-    found = (_NOTICE.fullmatch(lines[at]) for at in _notice_lines(text, lines))
-    return {match["id"]: match[0] for match in found if match}
+    found = {at: _NOTICE.fullmatch(lines[at]) for at in _notice_lines(text, lines)}
+    return {match["id"]: Notice(lines[at - 1], match[0]) for at, match in found.items() if match}
+
+
+def decision_in(line: str) -> Decision | None:
+    """Read the decision from a notice's line."""
+    match = _NOTICE.fullmatch(line)
+    for stands, outcome in OUTCOMES.items():
+        if match and match["outcome"] == outcome:
+            reason = unescape(match["why"].strip())
+            return Decision(stands=stands, by=unescape(match["by"]), reason=reason)
+    return None
 
 
 def front_of(
@@ -196,7 +231,7 @@ def _notice_lines(text: str, lines: list[str]) -> set[int]:
     formed = [
         at
         for at in range(1, len(lines))
-        if lines[at - 1] == DISPUTED and _NOTICE.fullmatch(lines[at])
+        if lines[at - 1] in (DISPUTED, *_DECIDED.values()) and _NOTICE.fullmatch(lines[at])
     ]
     front = front_of(text) if formed else None
     if not front or not front.fields:

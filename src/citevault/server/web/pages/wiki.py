@@ -42,8 +42,9 @@ def read(visit: Visit, page: str, dispute: str = "") -> View:
 
 @pages.post("/wiki/{page}/resolve/{dispute}", read)
 def resolve(visit: Visit, page: str, dispute: str) -> Redirect:
-    changed = visit.vault.wiki.resolve(dispute, visit.typed("reason"))
-    return Redirect(f"/wiki/{changed.id}", " ".join(["Both sides now stand.", *changed.warnings]))
+    stands = visit.typed("stands") or "both"
+    changed = visit.vault.wiki.resolve(dispute, visit.typed("reason"), stands=stands)
+    return Redirect(f"/wiki/{changed.id}", " ".join(["The dispute is decided.", *changed.warnings]))
 
 
 @pages.get("/wiki/{page}/history")

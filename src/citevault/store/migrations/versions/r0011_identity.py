@@ -17,6 +17,7 @@ def upgrade() -> None:
     op.add_column("roots", Column("vault", Text))
     op.add_column("memories", Column("judged_by", Text))
     op.add_column("memories", Column("reason", Text))
+    op.add_column("contradictions", Column("stands", Text))
     op.create_table(
         "exports",
         Column("path", Text, primary_key=True),
