@@ -11,9 +11,11 @@ def compound_file(streams):
     table = [_TABLE]
     body = b""
     entries = [_entry("Root Entry", kind=5, child=1)]
-    for number, (name, data) in enumerate(streams.items(), start=1):
+    for name, data, following in _flattened(streams, first=1):
+        if isinstance(data, dict):
+            entries.append(_entry(name, kind=1, child=len(entries) + 1, right=following))
+            continue
         data = _padded(data.ljust(4096, b"\0"))
-        following = number + 1 if number < len(streams) else _FREE
         entries.append(_entry(name, kind=2, right=following, start=len(table), size=len(data)))
         table += [*range(len(table) + 1, len(table) + len(data) // _SECTOR), _END]
         body += data
@@ -25,6 +27,16 @@ def compound_file(streams):
     header += struct.pack("<10I", 0, 1, directory_start, 0, 4096, _END, 0, _END, 0, 0)
     sectors = struct.pack(f"<{len(table)}I", *table)
     return header.ljust(_SECTOR, b"\xff") + sectors.ljust(_SECTOR, b"\xff") + body + directory
+
+
+def _flattened(streams, first):
+    """Each stream and folder (a dict), with the number of the next entry in its own folder."""
+    found = []
+    for count, (name, data) in enumerate(streams.items(), start=1):
+        own = first + len(found)
+        inner = _flattened(data, own + 1) if isinstance(data, dict) else []
+        found += [(name, data, own + len(inner) + 1 if count < len(streams) else _FREE), *inner]
+    return found
 
 
 def _padded(data):

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.markers import REMOVED
+from citevault.evidence.syntax.logseq import BLOCK_REFERENCE
 from citevault.evidence.syntax.markdown import CODE_SPAN
 
 # Only real HTML is dropped: `<name>` in a command is something the reader must see.
@@ -13,16 +14,17 @@ _TAGS = (
     "a|b|i|u|s|p|v|c|br|hr|em|strong|span|div|img|sub|sup|kbd|code|tt|font|small|mark|center|"
     "details|summary|table|thead|tbody|tr|td|th|ul|ol|li|h[1-6]|iframe|figure|video|source"
 )
-_TAG = rf"</?(?i:{_TAGS})(?:[\s.][^<>]*)?/?>"
+_TAG = rf"</?(?i:{_TAGS})(?:\s[^<>]*|\.[^<>@]*)?/?>"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
 _TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
 _MARKDOWN = re.compile(
-    r"(?=[`\\!\[<*_=%^&])(?:"  # lets the search skip all other characters
+    r"(?=[`\\!\[<*_=%^&({])(?:"  # lets the search skip all other characters
     rf"(?P<code>{CODE_SPAN})"
     rf"|(?P<mask>[!\[]?{re.escape(REMOVED)})"  # it only looks like a link
     r"|\\(?P<escaped>[^\w\s]|_)"
     r"|(?P<entity>&#?\w{1,32};)"  # bounded, since Python refuses to convert a very long number
     r"|\[\^[^\[\]]+\]:?"  # a footnote
+    rf"|(?P<block>{BLOCK_REFERENCE})"
     r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
     rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
     r"|(?<![\w\]])\[(?P<reference>(?=[^\[\]]*?[^\W\d])[^\[\]]*+)\](?:\[[^\[\]]*\])?"
@@ -77,6 +79,8 @@ def _inline(match: re.Match[str]) -> str:
         return alias or PurePosixPath(target).name.replace("#", " ").strip()
     if inner := match["label"] or match["reference"] or match["stressed"]:
         return _MARKDOWN.sub(_inline, inner)
+    if match["block"]:
+        return "(linked block)"
     if match["entity"]:
         return html.unescape(match[0])
     if match["tag"]:

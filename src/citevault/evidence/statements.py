@@ -134,7 +134,7 @@ def _block_text(evidence: Evidence, part: Part) -> str:
     # In a block quote, every line has the margin that the closing fence has.
     if raw.startswith(("```", "~~~")) and (margin := _QUOTED_FENCE.match(lines[-1])):
         lines = [line.removeprefix(margin[1]) for line in lines]
-    lines = [line for line in lines if not line.lstrip(" >").startswith(("```", "~~~"))]
+    lines = [line for line in lines if not line.lstrip(" \t>").startswith(("```", "~~~"))]
     indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
     return "\n".join(line[indent:] for line in lines).strip("\n")
 

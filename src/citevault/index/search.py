@@ -10,7 +10,7 @@ from citevault.encoders import Encoders
 from citevault.errors import InvalidInput, ModelUnavailable, validate_text
 from citevault.evidence.passage import Evidence
 from citevault.evidence.terms import content_terms
-from citevault.index import copies, dialogue, embedding, keywords, naming, passages
+from citevault.index import copies, dialogue, embedding, keywords, naming, passages, quoted_mail
 from citevault.index.filters import Filter, Shortlist
 from citevault.index.naming import Named
 from citevault.store import Database, Transaction
@@ -182,6 +182,7 @@ class Index:
             else:
                 scores, weights = self._scored(tx, terms, vector, query.within, limit), {}
             scores = dialogue.in_context(tx, scores, terms)
+            scores = quoted_mail.without_repeats(tx, scores)
             for passage in copies.surplus(tx, _best(scores, len(scores)), terms, limit):
                 scores[passage] *= copies.WEIGHT
                 weights[passage] = weights.get(passage, 1) * copies.WEIGHT

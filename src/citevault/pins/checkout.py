@@ -12,8 +12,8 @@ from citevault.evidence.source import Source
 from citevault.evidence.version import Version
 from citevault.settings import EncoderSettings
 from citevault.sources import formats, ignore_rules, mask_secrets, skips, sources_file_lines
+from citevault.sources.enclosed_files import EnclosedFiles
 from citevault.sources.formats.types import Document
-from citevault.sources.read_file import HEAD_BYTES
 from citevault.sources.roots import Root
 from citevault.sources.walk import Walk
 
@@ -95,7 +95,13 @@ class Checkout:
     def _version(self, path: str) -> Version:
         """A file's text with its credentials masked. Raises a `CitevaultError` if it has none."""
         name = PurePosixPath(path).name
-        document = Document(name, self._bytes(path), self._encoding(path), self._encoders)
+        document = Document(
+            name,
+            self._bytes(path),
+            self._encoding(path),
+            self._encoders,
+            _read_enclosed=EnclosedFiles().read,
+        )
         extraction = mask_secrets.masked(name, formats.extract(document))
         source = Source(
             name=path,
@@ -111,7 +117,7 @@ class Checkout:
             raise NotADocument(reason)
         try:
             with file.open("rb") as stream:
-                formats.validate(file.name, file.stat().st_size, stream.read(HEAD_BYTES))
+                formats.validate(file.name, file.stat().st_size, stream.read(formats.HEAD_BYTES))
                 stream.seek(0)
                 return stream.read()
         except OSError as error:

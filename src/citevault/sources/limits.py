@@ -7,6 +7,6 @@ TEXT_BYTES = 100 * MEGABYTE
 DOCUMENT_BYTES = 500 * MEGABYTE
 MEDIA_BYTES = 2000 * MEGABYTE
 UNPACKED_BYTES = 1000 * MEGABYTE
-"""The members of a DOCX, PPTX, XLSX or EPUB file together."""
+"""The members of a DOCX, PPTX, XLSX, EPUB or ZIP file together."""
 REPEATED_CELLS = 2_000_000
 """The filled cells that an ODS file gives only as repeats of another."""

@@ -1,10 +1,15 @@
 """Name what a purge leaves among the files and the other sources."""
 
 import os
+from collections.abc import Iterator
 
-from citevault.sources import fingerprints
+from citevault.evidence.repeats import bare_letters
+from citevault.sources import fingerprints, formats
 from citevault.sources.removal_target import Target
 from citevault.store import Row, Transaction, under, versions
+
+_LINES_COMPARED = 6
+_FEWEST_LETTERS = 15
 
 
 def left_among_sources(tx: Transaction, target: Target) -> list[str]:
@@ -20,8 +25,11 @@ def left_among_sources(tx: Transaction, target: Target) -> list[str]:
             source["id"],
         ):
             causes[twin["source_id"]] = "has the same text"
-    texts = (versions.text_of(tx, source["id"], source["digest"]) for source in target.sources)
-    own = [fingerprints.of_text(text) for text in texts if text]
+    retained = (versions.text_of(tx, source["id"], source["digest"]) for source in target.sources)
+    texts = list(filter(None, retained))
+    for source_id in _enclosing(tx, texts):
+        causes.setdefault(source_id, "has much of its text, attached or quoted")
+    own = [fingerprints.of_text(text) for text in texts]
     same_name, values = under("s.name", target.name)
     for earlier in tx.rows(
         f"SELECT s.id, {same_name} AS is_namesake, text FROM sources s JOIN versions v"
@@ -40,6 +48,23 @@ def left_among_sources(tx: Transaction, target: Target) -> list[str]:
         if other_source["kind"] == "file":
             left.append(_described(other_source, causes[source_id]))
     return left
+
+
+def _enclosing(tx: Transaction, texts: list[str]) -> Iterator[int]:
+    """The ids of the mail and archives that have at least half of the lines of one of the texts."""
+    wanted = [lines for text in texts if (lines := _telling_lines(text))]
+    for source in tx.rows("SELECT * FROM sources WHERE kind = 'file' AND state != 'purged'"):
+        if wanted and formats.encloses_files(source["name"]):
+            held = bare_letters(versions.text_of(tx, source["id"], source["digest"]) or "")
+            if any(2 * sum(line in held for line in lines) >= len(lines) for lines in wanted):
+                yield source["id"]
+
+
+def _telling_lines(text: str) -> list[str]:
+    """A few of the longest lines, but for a message's heading and recipients."""
+    lines = (line for line in text.split("\n") if not line.startswith(("#", "To: ", "Cc: ")))
+    longest = sorted(map(bare_letters, lines), key=len, reverse=True)[:_LINES_COMPARED]
+    return [line for line in longest if len(line) >= _FEWEST_LETTERS]
 
 
 def _described(source: Row, cause: str) -> str:

@@ -19,12 +19,12 @@ from citevault.index import passages
 from citevault.index.entries import document_entries
 from citevault.settings import EncoderSettings
 from citevault.sources import file_id, formats
+from citevault.sources.formats.notion_names import without_ids
 from citevault.sources.formats.types import Document, Extraction
 from citevault.sources.roots import Root
 from citevault.store.file_stamp import signature
 
 State = Literal["indexed", "skipped", "failed", "unavailable"]
-HEAD_BYTES = 8192
 # File times are coarse, so a file this fresh could change again and keep them.
 FRESH_SECONDS = 2
 _NAMED_BY_FOLDER = ("readme", "index", "_index", "__init__")
@@ -72,6 +72,8 @@ class FileToRead:
     encoders: EncoderSettings
     data: bytes | None = None
     """Of an upload, which is on no disk."""
+    taken_out: frozenset[str] = frozenset()
+    """The hashes of the files that stay out even as its attachments."""
 
     def outcome(
         self,
@@ -94,20 +96,29 @@ class FileToRead:
 
 def read_one(file: FileToRead) -> FileOutcome:
     """Read a file, mask its credentials and split it. A fault becomes the outcome's reason."""
-    from citevault.sources import mask_secrets  # a sync that finds no change does not load it
+    # A sync that finds no change does not load these.
+    from citevault.sources import mask_secrets
+    from citevault.sources.enclosed_files import EnclosedFiles
 
     if file.data and file.data.startswith(mask_secrets.KEPT_TEXT):
         return _indexed(file, *mask_secrets.from_kept(file.data))
     stamp = None
+    enclosed = EnclosedFiles(file.taken_out)
     try:
         with _opened(file) as (stream, size, stamp):
-            formats.validate(file.name, size, stream.read(HEAD_BYTES))
+            formats.validate(file.name, size, stream.read(formats.HEAD_BYTES))
             stream.seek(0)
             data = stream.read()
         file_hash = hashlib.sha256(data).hexdigest()
         if file_hash == file.known_hash:
             return file.outcome("indexed", None, stamp)
-        document = Document(Path(file.path).name, data, file.root.encoding, file.encoders)
+        document = Document(
+            name=Path(file.path).name,
+            data=data,
+            encoding=file.root.encoding,
+            _encoders=file.encoders,
+            _read_enclosed=enclosed.read,
+        )
         extracted = formats.extract(document)
         extraction = mask_secrets.masked(document.name, extracted)
     except NotADocument as error:
@@ -121,7 +132,7 @@ def read_one(file: FileToRead) -> FileOutcome:
         return file.outcome("failed", str(error), stamp)
     # An upload's bytes may hold one that its text does not show, as in a web page's script.
     is_secret = file.data is not None and (
-        extraction != extracted or mask_secrets.shows_credential(data)
+        extraction != extracted or enclosed.held_secret or mask_secrets.shows_credential(data)
     )
     kept = mask_secrets.to_kept(extraction, file_hash) if is_secret else None
     return _indexed(file, extraction, file_hash, stamp, kept)
@@ -158,7 +169,7 @@ def _indexed(
 
 def content_of(name: str, path: str | None, extraction: Extraction, file_hash: str) -> Content:
     """Split a masked extraction into what the store keeps."""
-    file = PurePosixPath(name)
+    file = PurePosixPath(without_ids(name))
     stem = file.parent.name if file.stem.lower() in _NAMED_BY_FOLDER else file.stem
     title = printable(extraction.title or stem or file.stem)[:HEADING_CHARS]
     # The added folder's own name is left out: every file has it.

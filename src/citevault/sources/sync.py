@@ -137,11 +137,17 @@ def _plan(
     """For each path: its result if nothing has changed, else what to record, or to read."""
     names = _names(db, scanned)
     excluded = scanned.excluded_files()
+    taken_out = frozenset(
+        one.file_hash for one in scanned.exclusions if one.file_hash and one.bars_copies
+    )
     for path, entry in scanned.seen.items():
         exclusion = excluded.get(path)
         if named.takes_back(path, exclusion):
             exclusion = None
-        yield path, _examine(entry, names[path], scanned.known.get(path), exclusion, settings)
+        step = _examine(entry, names[path], scanned.known.get(path), exclusion, settings)
+        if isinstance(step, FileToRead):
+            step = replace(step, taken_out=taken_out)
+        yield path, step
 
 
 def _names(db: Database, scanned: Scan) -> dict[str, str]:

@@ -14,6 +14,7 @@ from citevault.sources.ignore_rules import Rule
 from citevault.sources.roots import Root, below
 
 EXCLUDED = "It matches --exclude."
+_LOGSEQ_BACKUPS = tuple(f"{os.sep}logseq{os.sep}{name}" for name in ("bak", "version-files"))
 _CONFIRM = "Is its drive mounted? If it is gone for good, `citevault remove {}` confirms that."
 
 
@@ -123,6 +124,8 @@ class Walk:
                     return reason
         if is_conflict_copy(name) and not named:
             return "It is a sync client's conflict copy. Merge it into its original, or rename it."
+        if not named and path.endswith(_LOGSEQ_BACKUPS):
+            return "It holds Logseq's backups of old pages."
         if named and self._root.by_owner:
             return None
         excluded = ignore_rules.reason_to_ignore(self._excludes, path, is_folder)

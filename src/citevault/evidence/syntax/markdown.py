@@ -1,9 +1,9 @@
-"""Blocks of Markdown, Obsidian's included, and of plain text."""
+"""Blocks of Markdown, Obsidian's and Logseq's included, and of plain text."""
 
 import re
 
 from citevault.evidence.blocks import Block, Kind, lines_of
-from citevault.evidence.syntax import outline
+from citevault.evidence.syntax import logseq, outline
 
 # The first line must look like YAML: a note may also simply open with a horizontal rule.
 FRONT_MATTER = re.compile(
@@ -24,6 +24,7 @@ _OPENER = re.compile(
     r"|(?P<callout>\[![\w-]+\][+-]?[ \t]*)"
     r")?"
 )
+_FENCE = re.compile(r"```++(?!.*`)|~~~+")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t>|:-]+")
 # A line shorter than this was not ended by wrapping.
 UNWRAPPED = 40
@@ -64,6 +65,9 @@ class _Scanner:
         elif not line:
             self.header = None
             self.close()
+        elif (":" in line or "#+" in line) and logseq.BOOKKEEPING.fullmatch(line):
+            self.close()
+            self.blocks.append(Block("unspoken", start, end))
         elif self.header and "|" in line:
             self.blocks.append(Block("row", start, end, self.header))
         else:
@@ -87,6 +91,10 @@ class _Scanner:
         opening, indent = opener.lastgroup, opener.end("indent")
         if self.kind == "paragraph" and "|" in line and _TABLE_RULE.fullmatch(line):
             self._open_table()
+        elif opening == "indent" and "::" in line and logseq.PROPERTY.fullmatch(line):
+            self.close()
+            self._open(opener, start, end)
+            self.close()  # each property is a statement of its own
         elif opening == "indent" and self.kind and not self._leaves_list(line, indent):
             self.end = end
         elif opening == "rule" and self.kind == "paragraph" and self._underlines(line[indent]):
@@ -124,7 +132,11 @@ class _Scanner:
         self.start = start + indent
         self.end = end
         self.indent = indent
-        if opening == "item":
+        if opening == "item" and (fence := _FENCE.match(opener.string, opener.end())):
+            self.kind = "code"
+            self.start = start + opener.end()
+            self.closer = fence[0]
+        elif opening == "item":
             self.kind = "item"
             self.start = start + opener.end()
         elif opening == "fence":

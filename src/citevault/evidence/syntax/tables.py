@@ -18,19 +18,23 @@ _AMOUNT = re.compile(r"(?![12]\d{3}(?:-|$))[\d.,\s-]*\d")
 
 def scan(text: str) -> Iterator[Block]:
     """Yield any titles above the table, then its header if it has one, then its rows."""
-    delimiter = max(DELIMITERS, key=lambda candidate: _shape(text, candidate))
+    delimiter = delimiter_of(text)
     _, width = _shape(text, delimiter)
     blank = f' "{delimiter}'
     records = [record for record in _records(text, delimiter) if record[0].strip(blank)]
     for number, record in enumerate(records):
-        cells = _split(record[0], delimiter)
-        below = _split(records[number + 1][0], delimiter) if number + 1 < len(records) else []
+        cells = cells_of(record[0], delimiter)
+        below = cells_of(records[number + 1][0], delimiter) if number + 1 < len(records) else []
         if _begins_table(cells, below, width):
             yield from _table(records[number:], cells)
             return
         # A title above the table, or Excel's note of the delimiter.
         kind: Kind = "unspoken" if record[0].startswith("sep=") else "paragraph"
         yield Block(kind, record.start(), record.start() + len(record[0].rstrip(delimiter)))
+
+
+def delimiter_of(text: str) -> str:
+    return max(DELIMITERS, key=lambda candidate: _shape(text, candidate))
 
 
 def _begins_table(cells: list[str], cells_below: list[str], width: int) -> bool:
@@ -53,7 +57,7 @@ def _table(records: list[re.Match[str]], first_cells: list[str]) -> Iterator[Blo
 def labelled(row: str, header: str, *, delimited: bool) -> list[tuple[str, str]]:
     """The row's filled cells, each with its column's name."""
     if delimited:
-        splits = [(_split(header, mark), _split(row, mark)) for mark in DELIMITERS]
+        splits = [(cells_of(header, mark), cells_of(row, mark)) for mark in DELIMITERS]
         names, cells = max(splits, key=_fit)
     else:
         names, cells = _pipe_cells(header), _pipe_cells(row)
@@ -64,7 +68,7 @@ def labelled(row: str, header: str, *, delimited: bool) -> list[tuple[str, str]]
 def column_names(header: str, *, delimited: bool) -> list[str]:
     """The cells of a table's header."""
     if delimited:
-        return max((_split(header, mark) for mark in DELIMITERS), key=len)
+        return max((cells_of(header, mark) for mark in DELIMITERS), key=len)
     return _pipe_cells(header.partition("\n")[0])
 
 
@@ -83,12 +87,12 @@ def _records(text: str, delimiter: str) -> Iterator[re.Match[str]]:
 def _shape(text: str, delimiter: str) -> tuple[int, int]:
     """How many of the first records share a width above one, and that width."""
     widths = Counter(
-        len(_split(record[0], delimiter)) for record in islice(_records(text, delimiter), SAMPLE)
+        len(cells_of(record[0], delimiter)) for record in islice(_records(text, delimiter), SAMPLE)
     )
     return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 1))
 
 
-def _split(record: str, delimiter: str) -> list[str]:
+def cells_of(record: str, delimiter: str) -> list[str]:
     line = record[: csv.field_size_limit()].replace("\n", " ")
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]

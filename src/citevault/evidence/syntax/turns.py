@@ -12,6 +12,8 @@ from citevault.evidence.blocks import Block, lines_of
 _SPEAKER = ("speaker", "role", "author", "user")
 _DATE = ("date", "timestamp", "time", "ts")
 _TEXT = ("text", "content")
+CONVERSATION_TITLE = "conversation_title"
+"""The field that says which conversation a turn is of, in a file that has several."""
 LABEL_CHARS = 80
 # Another field with this many words, such as a picture's caption, was part of what was said.
 PROSE_WORDS = 4
@@ -24,6 +26,7 @@ class Turn(NamedTuple):
     speaker: str
     date: str
     said: set[str]
+    conversation: str = ""
 
     @property
     def label(self) -> str:
@@ -31,33 +34,38 @@ class Turn(NamedTuple):
 
     @property
     def headings(self) -> tuple[str, ...]:
-        """Its date and its speaker. The month is spelled out, as people ask for it."""
+        """Its conversation, date and speaker. The month is spelled out, as people ask for it."""
         date = self.date
         with suppress(ValueError):
             day = datetime.fromisoformat(date)
             date = f"{day.day} {day:%B %Y} ({day.date()})"
-        return (date, self.speaker) if date else (self.speaker,)
+        return (*filter(None, [self.conversation, date]), self.speaker)
 
 
 def turn_in(line: str) -> Turn | None:
     """Parse a line as a turn. None if it has no speaker or no text."""
     try:
-        record = json.loads(line)
+        return turn_of(json.loads(line))
     except (ValueError, RecursionError):
         return None
+
+
+def turn_of(record: object) -> Turn | None:
     if not isinstance(record, dict):
         return None
     if isinstance(record.get("message"), dict):
-        record |= record["message"]
+        record = record | record["message"]
     fields = {key.lower(): value for key, value in record.items()}
     speaker = _pop_first(fields, _SPEAKER)
     date = _pop_first(fields, _DATE)
     text = _pop_first(fields, _TEXT)
+    conversation = _label(fields.pop(CONVERSATION_TITLE, ""))
     if not isinstance(speaker, str | int) or not isinstance(text, str | list):
         return None
     pieces = [text] if isinstance(text, str) else [p.get("text") for p in text if type(p) is dict]
     pieces += [v for v in fields.values() if isinstance(v, str) and len(v.split()) >= PROSE_WORDS]
-    return Turn(_label(speaker), _date(date), {p for p in pieces if isinstance(p, str)})
+    said = {piece for piece in pieces if isinstance(piece, str)}
+    return Turn(_label(speaker), date_of(date), said, conversation)
 
 
 def scan(text: str) -> Iterator[Block]:
@@ -88,7 +96,8 @@ def _label(value: object) -> str:
     return " ".join(str(value).encode(errors="replace").decode().split())[:LABEL_CHARS]
 
 
-def _date(value: Any) -> str:
+def date_of(value: Any) -> str:
+    """Return a date as it is written, or in ISO form if it is given as a time since 1970."""
     if _EPOCH.fullmatch(str(value)):
         seconds = float(value) / 1000 if float(value) > 1e11 else float(value)
         return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -20,6 +20,8 @@ from citevault.settings import EncoderSettings
 from citevault.sources.formats.types import Document, Extraction, Extractor
 from citevault.sources.limits import DOCUMENT_BYTES, MEDIA_BYTES, TEXT_BYTES
 
+HEAD_BYTES = 8192
+"""As many as `validate` needs."""
 ENTRY_POINTS = "citevault.extractors"
 # Increase this when extraction, splitting or terms change, so that every file is indexed again.
 VERSION = 5
@@ -38,7 +40,12 @@ _BUILT_IN = [
     ("text:plain", TEXT_BYTES, "txt text"),
     ("text:rst", TEXT_BYTES, "rst rest"),
     ("text:table", TEXT_BYTES, "csv tsv"),
-    ("text:data", TEXT_BYTES, "json yaml yml base canvas"),
+    ("text:data", TEXT_BYTES, "yaml yml base"),
+    ("chats.json_file:extract", TEXT_BYTES, "json"),
+    ("notebook:extract", TEXT_BYTES, "ipynb"),
+    ("canvas:extract", TEXT_BYTES, "canvas"),
+    ("mail.mail_file:extract", DOCUMENT_BYTES, "eml mbox msg"),
+    ("export_archive:extract", DOCUMENT_BYTES, "zip"),
     ("transcript:extract", TEXT_BYTES, "jsonl ndjson"),
     ("text:captions", TEXT_BYTES, "srt vtt"),
     (
@@ -88,7 +95,9 @@ def _installed_extras() -> str:
 
 
 def _format_of(name: str) -> _Format | None:
-    suffix = name[name.rfind(".") :].lower()
+    # Apple Mail exports a folder that ends in .mbox, with the mailbox in a file of this name.
+    is_mailbox = name == "mbox" or name.endswith("/mbox")
+    suffix = ".mbox" if is_mailbox else name[name.rfind(".") :].lower()
     return _plug_ins().get(suffix) or _BY_SUFFIX.get(suffix)
 
 
@@ -105,7 +114,13 @@ def is_code(name: str) -> bool:
 def is_document(name: str) -> bool:
     """Whether the suffix is that of something written to be read: not data, code or bare text."""
     extractor = _built_in_extractor(name)
-    return bool(extractor) and not extractor.endswith((":plain", ":table", ":data", ":code"))
+    others = (":plain", ":table", ":data", ":code", "json_file:extract")
+    return bool(extractor) and not extractor.endswith(others)
+
+
+def encloses_files(name: str) -> bool:
+    """Whether the suffix is that of mail or an archive, whose text has that of other files."""
+    return _built_in_extractor(name).endswith(("mail_file:extract", "export_archive:extract"))
 
 
 def is_converted(name: str) -> bool:
@@ -132,6 +147,12 @@ def validate(name: str, size: int, head: bytes) -> None:
             raise NotADocument("This format is not read.", f"Save it as {better}.")
         if b"\0" in head and not head.startswith(_UTF16_BOMS):
             raise NotADocument("It is a binary file.")
+    elif name.lower().endswith(".zip") and size > file_format.most_bytes:
+        # Few large archives are exports, so one in an added folder is no failure.
+        limit = f"{file_format.most_bytes:,}"
+        raise NotADocument(
+            f"It is an archive of {size:,} bytes; the limit is {limit}.", "Unpack it."
+        )
     _validate_size(size, (file_format or _UNKNOWN).most_bytes, "It")
 
 

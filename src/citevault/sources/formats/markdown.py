@@ -4,6 +4,7 @@ import re
 
 import yaml
 
+from citevault.evidence.syntax import logseq
 from citevault.evidence.syntax.markdown import FRONT_MATTER
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.types import Document, Extraction
@@ -33,9 +34,14 @@ def _read(text: str) -> Extraction:
         warnings.append(f"Line {line} gives a title that is not text; the file's name was used.")
         title = None
     body = text[front.end() :] if front else text
+    properties = logseq.page_properties(text)
     tags = _listed_tags(fields) + _TAG.findall(_CODE.sub("", body))
+    tags += filter(None, (tag.strip(" #[]") for tag in properties.get("tags", "").split(",")))
     return Extraction(
-        text, title=title.value if title else None, tags=tuple(tags), warnings=tuple(warnings)
+        text,
+        title=title.value if title else properties.get("title"),
+        tags=tuple(tags),
+        warnings=tuple(warnings),
     )
 
 

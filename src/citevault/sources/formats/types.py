@@ -15,6 +15,8 @@ class Document:
     encoding: str | None = None
     """What the user named with `--encoding`."""
     _encoders: EncoderSettings = field(default_factory=EncoderSettings)
+    _read_enclosed: "Extractor | None" = None
+    """Reads a file that lies inside this one, such as an attachment, by the vault's rules."""
 
 
 @dataclass(frozen=True)

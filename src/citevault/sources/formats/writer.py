@@ -129,13 +129,13 @@ def assemble(
         written += texts
         line += sum(text.count("\n") + 2 for text in texts)
     text = "\n\n".join(written) + "\n"
-    warnings = [*dict.fromkeys(warnings), *_warnings_of_holes(text)]
+    warnings = [*dict.fromkeys(warnings), *warnings_of_holes(text)]
     if not _NOT_READ.sub("", text).strip():
         raise NotADocument("It has no text.", " ".join(warnings))
     return Extraction(text, locators=tuple(locators), title=title, warnings=tuple(warnings))
 
 
-def _warnings_of_holes(text: str) -> list[str]:
+def warnings_of_holes(text: str) -> list[str]:
     lines_by_kind: dict[str, dict[int, None]] = {}
     for number, line in enumerate(text.split("\n"), start=1):
         for kind in _NOT_READ.findall(line):

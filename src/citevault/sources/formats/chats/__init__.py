@@ -1,0 +1,1 @@
+"""Read chats that were saved as JSON. Start at `extract` in `json_file`."""
