@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 from letters import letter
 
-from citevault.errors import NotFound
+from citevault.errors import Purged
 
 KEY = "The allotment key is under the blue watering can."
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
@@ -39,7 +39,7 @@ def test_an_attachment_is_cited_by_its_sheet_and_follows_its_mail(vault, write):
     vault.remove("notes/moved.eml", purge=True)
     vault.sync(embed=False)
     assert hits(vault, "trowel") == []
-    with pytest.raises(NotFound):
+    with pytest.raises(Purged):
         vault.read("notes/a.eml", digest=hit.digest)
 
 

@@ -94,6 +94,8 @@ class _Scanner:
         elif opening == "indent" and "::" in line and logseq.PROPERTY.fullmatch(line):
             self.close()
             self._open(opener, start, end)
+            if not indent and (not self.blocks or self.blocks[-1].kind == "data"):
+                self.kind = "data"  # those of the whole page are its front matter
             self.close()  # each property is a statement of its own
         elif opening == "indent" and self.kind and not self._leaves_list(line, indent):
             self.end = end
