@@ -165,3 +165,9 @@ def test_a_password_and_damage_are_named():
         read(doc("Tea\r", flags=0x100))
     with pytest.raises(UnreadableFile, match="damaged"):
         read(doc("Tea\r")[:3000])
+
+
+def test_white_text_is_read_only_on_a_dark_background():
+    white, tiny, on_blue = b"\x70\x68\xff\xff\xff\0", b"\x43\x4a\x02\0", b"\x0c\x2a\x02"
+    found = read(doc("Pay", (" more", white), (" again", tiny), (" now", white + on_blue), ".\r"))
+    assert (found.text, found.warnings) == ("Pay now.\n", (writer.NOT_CURRENT,))

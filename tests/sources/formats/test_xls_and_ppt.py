@@ -118,3 +118,24 @@ def test_a_file_that_cannot_be_read_names_the_cause(name, data, cause):
 @pytest.mark.parametrize("data", [b"Tea\tKilos\nGreen\t4\n", b"<table><tr><td>Green<td>4</table>"])
 def test_an_export_that_is_only_named_xls_is_read_as_what_it_is(data):
     assert "Green" in extract(Document("report.xls", data)).text
+
+
+def test_a_cell_of_white_text_without_a_fill_is_left_out():
+    white = xls_record(0x31, "5H4x", 200, 0, 9, 400, 0, tail=xls_text("Arial", "B"))
+    style = xls_record(0xE0, "3H14x", 2, 0, 0xFFF5)
+    cells = [xls_cell(0, 0, "Tea"), xls_cell(0, 1, 900, 4)]
+    found = extract(Document("a.xls", xls({"Stock": cells}, records=[white, style])))
+    assert (found.text, found.warnings) == ("# Stock\n\nTea\n", (writer.NOT_CURRENT,))
+
+
+def test_white_text_in_a_shape_is_read_only_on_a_dark_fill():
+    def shape(text, fill):
+        white = struct.pack("<IHIIII", 99, 0, 0, 99, 0x40000, 0xFEFFFFFF)
+        return ppt_record(
+            0xF004,
+            ppt_record(0xF00B, struct.pack("<HI", 0x181, fill), instance=1),
+            ppt_record(0xF00D, ppt_record(0xFA8, text), ppt_record(0xFA1, white)),
+        )
+
+    slide = ppt_slide([shape(b"Seen", 0x603020), shape(b"Unseen", 0xFFFFFF)])
+    assert extract(Document("a.ppt", ppt([slide]))).text == "# Slide 1\n\nSeen\n"

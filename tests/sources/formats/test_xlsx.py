@@ -212,3 +212,25 @@ def test_a_check_box_stands_in_its_cell(kind, part):
         f'<Relationships><Relationship Id="box" Type="{kind}" Target="/box.xml"/></Relationships>'
     )
     assert read(samples.zipped(members | {"box.xml": part})).text.endswith("| North | ☒ |\n")
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "keys"),
+    [
+        (["Sales", None, None, "Costs"], ["Shop", "Sum", None, "Shop", "Sum"], [17, 12]),
+        (["Sales", None, None, "Costs"], ["Shop", "Sum", None, "Year", "Sum"], [2030, 2031]),
+        (["Sales", None, None, "Costs"], ["Shop", "Sum", None, "Kind", "Sum"], ["Rent", "Tax"]),
+        (["Sales", None, None, "Parts"], ["Shop", "Sum", None, "No.", "Sum"], [4001, 4002]),
+    ],
+)
+def test_tables_side_by_side_stay_apart_under_a_header_of_two_rows(upper, lower, keys):
+    rows = [upper, lower, [4, 100, None, keys[0], 70], [9, 200, None, keys[1], 80]]
+    text = extract(Document("a.xlsx", samples.xlsx({"Shops": rows}))).text
+    assert "\n| 4 | 100 |\n" in text
+    assert f"\n| {keys[0]} | 70 |\n" in text
+
+
+def test_a_header_may_name_only_the_column_of_figures():
+    rows = [[None, "Sales"], ["North", 4], ["South", 5]]
+    text = extract(Document("a.xlsx", samples.xlsx({"Shops": rows}))).text
+    assert text == "# Shops\n\n|  | Sales |\n| --- | --- |\n| North | 4 |\n| South | 5 |\n"

@@ -7,8 +7,10 @@ from typing import Any
 
 from lxml import etree
 
-from citevault.sources.formats import equations, rich_text, symbols, writer
+from citevault.sources.formats import equations, rich_text, symbols, themes, writer
+from citevault.sources.formats.colours import NONE, UNKNOWN
 from citevault.sources.formats.rich_text import Numbering, Paragraph, Run, Style
+from citevault.sources.formats.themes import Palette
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _NUMBER_KINDS = {
@@ -19,6 +21,10 @@ _NUMBER_KINDS = {
 }
 _NUMBER_PATTERNS = {"ParenBoth": "(%s)", "ParenR": "%s)", "Plain": "%s"}
 _DEEPEST_LEVEL = 8
+_RECOLOURING = (
+    *("{*}ln/{*}solidFill", "{*}ln/{*}gradFill", "{*}ln/{*}pattFill"),
+    *("{*}effectLst/{*}*", "{*}hlinkClick"),
+)
 
 
 def name(element: Any) -> str:
@@ -43,12 +49,14 @@ def children(element: Any) -> Iterator[Any]:
             yield from children(choice)
 
 
-def paragraphs(body: Any, inherited: Sequence[Any] = ()) -> list[Paragraph]:
+def paragraphs(
+    body: Any, inherited: Sequence[Any] = (), palette: Palette | None = None
+) -> list[Paragraph]:
     """Read a text body. `inherited` are the list styles of its layout and master, nearest first."""
     if body is None:
         return []
     styles = [style for style in (body.find("{*}lstStyle"), *inherited) if style is not None]
-    return [_paragraph(element, styles) for element in body.iterfind("{*}p")]
+    return [_paragraph(element, styles, palette or {}) for element in body.iterfind("{*}p")]
 
 
 def numbering(scheme: str, start: int) -> Numbering:
@@ -59,12 +67,13 @@ def numbering(scheme: str, start: int) -> Numbering:
     )
 
 
-def _paragraph(element: Any, styles: Sequence[Any]) -> Paragraph:
+def _paragraph(element: Any, styles: Sequence[Any], palette: Palette) -> Paragraph:
     own = element.find("{*}pPr")
     level = 0 if own is None else max(0, min(int(own.get("lvl", 0)), _DEEPEST_LEVEL))
     candidates = (own, *(style.find(f"{{*}}lvl{level + 1}pPr") for style in styles))
     properties = [each for each in candidates if each is not None]
-    paragraph = Paragraph(runs=list(_runs(element)), level=level)
+    defaults = [default for each in properties for default in each.iterfind("{*}defRPr")]
+    paragraph = Paragraph(runs=list(_runs(element, defaults, palette)), level=level)
     mark = _first(properties, "buNone", "buChar", "buBlip", "buAutoNum")
     if mark is None or name(mark) == "buNone":
         return paragraph
@@ -85,11 +94,11 @@ def _face(font: Any) -> str:
     return "" if font is None else str(font.get("typeface", ""))
 
 
-def _runs(paragraph: Any) -> Iterator[Run]:
+def _runs(paragraph: Any, defaults: Sequence[Any], palette: Palette) -> Iterator[Run]:
     for child in children(paragraph):
         match name(child):
             case "r" | "fld":
-                yield from _run(child)
+                yield from _run(child, defaults, palette)
             case "br":
                 yield Run(" ")
             case "m":
@@ -100,20 +109,30 @@ def _runs(paragraph: Any) -> Iterator[Run]:
                 yield Run(writer.not_read("unknown content"))
 
 
-def _run(element: Any) -> Iterator[Run]:
-    text = unescape(element.findtext("{*}t", ""))
-    properties = element.find("{*}rPr")
-    if properties is None:
-        yield Run(text)
-        return
-    has_no_ink = properties.find("{*}noFill") is not None and properties.find("{*}ln") is None
+def _run(element: Any, defaults: Sequence[Any], palette: Palette) -> Iterator[Run]:
+    own = element.findall("{*}rPr")
+    layers = [*own, *defaults]
+
+    def setting(key: str, default: str) -> str:
+        return next((layer.get(key) for layer in layers if key in layer.attrib), default)
+
+    fills = (themes.fill(layer, palette) for layer in layers)
+    colour = next((fill for fill in fills if fill is not None), UNKNOWN)
+    # An outline or a shadow shows letters of any colour, and a link takes the theme's colour.
+    if any(layer.find(path) is not None for layer in layers for path in _RECOLOURING):
+        colour = UNKNOWN
+    highlight = _first(layers, "highlight")
     style = Style(
-        font=_face(properties.find("{*}latin")),
-        struck=properties.get("strike", "noStrike") != "noStrike",
-        hidden=has_no_ink,
-        position=rich_text.position(float(properties.get("baseline", "0").rstrip("%"))),
+        font=_face(_first(own, "latin")),
+        struck=setting("strike", "noStrike") != "noStrike",
+        hidden=colour == NONE,
+        position=rich_text.position(float(setting("baseline", "0").rstrip("%"))),
+        points=float(setting("sz", "0")) / 100,
+        colour=colour,
+        background=NONE if highlight is None else themes.colour(highlight, palette),
     )
-    yield from rich_text.runs(text, style, symbol_font=_face(properties.find("{*}sym")))
+    text = unescape(element.findtext("{*}t", ""))
+    yield from rich_text.runs(text, style, symbol_font=_face(_first(own, "sym")))
 
 
 def diagram_paragraphs(root: Any) -> list[Paragraph]:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
-from citevault.sources.formats import symbols, writer
+from citevault.sources.formats import colours, symbols, writer
+from citevault.sources.formats.colours import NONE, Colour
 from citevault.sources.formats.numerals import number_text
 
 Position = Literal["normal", "raised", "lowered"]
 STRUCK_OUT = "[struck out]"
+_LARGEST_TINY_POINTS = 2
 _SYMBOL_AREA = re.compile("([\uf020-\uf0ff]+)")
 _VARIABLE = re.compile(r"[-−]?[^\W\d_]")
 _SUM = re.compile(r"[-−]?\w+(?: ?[-−+/] ?\w+)+")
@@ -23,6 +25,18 @@ class Style:
     struck: bool = False
     hidden: bool = False
     position: Position = "normal"
+    points: float | None = None
+    colour: Colour = NONE
+    background: Colour = NONE
+
+    @property
+    def is_tiny(self) -> bool:
+        return self.points is not None and 0 < self.points <= _LARGEST_TINY_POINTS
+
+    @property
+    def is_unseen(self) -> bool:
+        """Whether the text is hidden, too small to read, or of its background's colour."""
+        return self.hidden or self.is_tiny or colours.look_alike(self.colour, self.background)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +46,7 @@ class Run:
 
     @property
     def is_left_out(self) -> bool:
-        return (self.style.struck or self.style.hidden) and bool(self.text.strip())
+        return (self.style.struck or self.style.is_unseen) and bool(self.text.strip())
 
 
 @dataclass(frozen=True)
@@ -67,6 +81,16 @@ def runs(text: str, style: Style, *, symbol_font: str) -> Iterator[Run]:
         yield Run(piece, symbol_style if at % 2 else style)
 
 
+def on_background(runs: Iterable[Run], background: Colour) -> list[Run]:
+    """Give a background to the coloured runs that have none nearer to them."""
+    return [
+        Run(run.text, replace(run.style, background=background))
+        if run.style.colour and not run.style.background
+        else run
+        for run in runs
+    ]
+
+
 def line(runs: Iterable[Run]) -> str:
     """Return the current text of some runs, on one line."""
     parts = [" "]
@@ -77,7 +101,8 @@ def line(runs: Iterable[Run]) -> str:
         elif place == "lowered" and parts[-1][-1].isdigit():
             text = writer.subscript(text)
         parts.append(text)
-    return writer.clean("".join(parts))
+    # Some formats have a character for the hyphen that does not break, and some have a code.
+    return writer.clean("".join(parts)).replace("\u2011", "-")
 
 
 def _current(runs: Iterable[Run]) -> Iterator[Run]:
@@ -106,7 +131,7 @@ def _raised(text: str, *, after: str) -> str:
 def cell_line(runs: Sequence[Run]) -> str:
     """As `line`, but a cell that is wholly struck out says so, since a blank would mean none."""
     text = line(runs)
-    if not text and any(run.is_left_out and not run.style.hidden for run in runs):
+    if not text and any(run.is_left_out and not run.style.is_unseen for run in runs):
         return STRUCK_OUT
     return text
 

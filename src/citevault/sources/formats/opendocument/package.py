@@ -1,20 +1,58 @@
 """Open an OpenDocument package, and look up its styles."""
 
+import re
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, ole
+from citevault.sources.formats import archive, colours, ole
+from citevault.sources.formats.colours import UNKNOWN, Colour
 from citevault.sources.formats.rich_text import Position, Style
 
 CONTENT = "content.xml"
+_LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
+_POINTS_IN = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
+# With one of these, letters can be made out whatever their colour.
+_EFFECTS = ("text-outline", "text-shadow", "font-relief")
 _MOST_PARENTS = 30  # styles could name each other as parents without end
 
 
 def attributes(element: Any) -> dict[str, str]:
     """Return attributes by their names without namespaces, which differ between versions."""
     return {key.rpartition("}")[2]: value for key, value in element.items()}
+
+
+def lengths(text: str) -> list[float]:
+    """Return the lengths in an attribute's value, in points."""
+    return [float(number) * _POINTS_IN[unit] for number, unit in _LENGTH.findall(text)]
+
+
+def fill(settings: Mapping[str, str]) -> Colour:
+    """Return the colour that a style's properties put behind text."""
+    kind = settings.get("fill", "none")
+    if "background-image" in settings or kind not in ("none", "solid"):
+        return UNKNOWN
+    if kind == "none":
+        return colours.from_hex(settings.get("background-color", ""))
+    if settings.get("opacity", "100%") != "100%" or settings.get("opacity-name"):
+        return UNKNOWN
+    return colours.from_hex(settings.get("fill-color", "")) or UNKNOWN
+
+
+def group_settings(group: Any) -> dict[str, str]:
+    """Return what an element such as `text-properties` sets, under names that no other uses."""
+    settings = attributes(group)
+    if any(len(image) or image.attrib for image in group.iterfind("{*}background-image")):
+        settings["background-image"] = "true"
+    if group.tag.endswith("text-properties"):
+        settings.pop("opacity", None)
+        if "background-color" in settings:
+            settings["highlight"] = settings.pop("background-color")
+        if settings.get("use-window-font-color") == "true":
+            settings["color"] = "auto"
+    return settings
 
 
 class Package:
@@ -70,7 +108,10 @@ class Styles:
         self._names: dict[str, str] = {}
         self._fonts: dict[str, str] = {}
         self._properties: dict[tuple[str, str], dict[str, str]] = {}
+        self._table_templates: dict[str, Any] = {}
         for root in roots:
+            for template in root.iter("{*}table-template"):
+                self._table_templates[attributes(template).get("name", "")] = template
             for element in root.iter("{*}style", "{*}list-style", "{*}font-face"):
                 settings = attributes(element)
                 name = settings.get("name", "")
@@ -90,7 +131,7 @@ class Styles:
             for style in reversed(self._lineage(family, name)):
                 found |= attributes(style)
                 for group in style.iterchildren("{*}*"):
-                    found |= self._with_font(attributes(group))
+                    found |= self._with_font(group_settings(group))
             self._properties[family, name] = found
         return self._properties[family, name]
 
@@ -109,7 +150,26 @@ class Styles:
             style = replace(style, hidden=True)
         if height := settings.get("text-position", "").split():
             style = replace(style, position=_position(height[0]))
+        if size := settings.get("font-size"):
+            style = replace(style, points=next(iter(lengths(size)), None))
+        if any(settings.get(effect, "none") not in ("none", "false") for effect in _EFFECTS):
+            style = replace(style, colour=UNKNOWN)
+        elif "color" in settings:
+            style = replace(style, colour=colours.from_hex(settings["color"]))
+        if background := colours.from_hex(settings.get("highlight", "")) or fill(settings):
+            style = replace(style, background=background)
         return style
+
+    def fill_of(self, family: str, element: Any) -> Colour:
+        return fill(self.properties(family, attributes(element).get("style-name", "")))
+
+    def table_template(self, name: str) -> dict[str, str]:
+        """Return the names of the cell styles for parts of a table, such as `first-row`."""
+        template = self._table_templates.get(name)
+        parts = () if template is None else template.iterchildren("{*}*")
+        return {
+            part.tag.rpartition("}")[2]: attributes(part).get("style-name", "") for part in parts
+        }
 
     def list_style(self, name: str) -> Any:
         return self._styles.get(("list", name))

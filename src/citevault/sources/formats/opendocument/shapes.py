@@ -1,14 +1,20 @@
 """Read the shapes on an OpenDocument slide or sheet: text, tables, objects and controls."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from citevault.sources.formats import drawingml, equations, rich_text, writer
+from citevault.sources.formats import drawingml, equations, rich_text, table_styles, writer
 from citevault.sources.formats.charts import Lookup
+from citevault.sources.formats.colours import UNKNOWN, Colour
 from citevault.sources.formats.opendocument import charts, paragraphs
-from citevault.sources.formats.opendocument.package import Package, Styles, attributes
+from citevault.sources.formats.opendocument.package import (
+    Package,
+    Styles,
+    attributes,
+    fill,
+    lengths,
+)
 from citevault.sources.formats.rich_text import Paragraph, Run, Style
 from citevault.sources.formats.shapes.content import Role, Shape, TableCell
 from citevault.sources.formats.shapes.order import Box
@@ -20,12 +26,29 @@ _ROLES: dict[str, Role] = {
     "footer": "footer",
     "date-time": "footer",
 }
-_SHAPE_TAGS = (
+TAGS = (
     "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}*",
     "{urn:oasis:names:tc:opendocument:xmlns:dr3d:1.0}*",
 )
-_LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
-_POINTS_IN = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
+_TEMPLATE_PARTS = {
+    "wholeTable": "body",
+    "firstRow": "first-row",
+    "lastRow": "last-row",
+    "firstCol": "first-column",
+    "lastCol": "last-column",
+    "band1Horz": "odd-rows",
+    "band2Horz": "even-rows",
+    "band1Vert": "odd-columns",
+    "band2Vert": "even-columns",
+}
+_TABLE_OPTIONS = {
+    "use-first-row-styles": "firstRow",
+    "use-last-row-styles": "lastRow",
+    "use-first-column-styles": "firstCol",
+    "use-last-column-styles": "lastCol",
+    "use-banding-rows-styles": "rowBands",
+    "use-banding-columns-styles": "columnBands",
+}
 _MOST_REPEATS = 75  # a table on a slide has no more rows or columns
 
 
@@ -40,7 +63,7 @@ class Reader:
     def read(self, parent: Any) -> list[Shape]:
         return [
             self.shape(element)
-            for element in parent.iterchildren(*_SHAPE_TAGS)
+            for element in parent.iterchildren(*TAGS)
             if attributes(element).get("placeholder") != "true"  # it only invites typing
             and attributes(element).get("class") not in ("page-number", "page")
         ]
@@ -51,6 +74,8 @@ class Reader:
             box=_box(settings),
             role=_ROLES.get(settings.get("class", ""), "text"),
             hidden=settings.get("display") == "none",
+            fill=self._fill(element),
+            is_turned="transform" in settings,
         )
         match drawingml.name(element):
             case "g" | "a":
@@ -65,10 +90,15 @@ class Reader:
                 shape.paragraphs = self._text_reader(element).read(element)
         return shape
 
+    def _fill(self, element: Any) -> Colour:
+        settings = self.styles.properties(*_style_name(element))
+        has_only_text = (
+            drawingml.name(element) != "frame" or element.find("{*}text-box") is not None
+        )
+        return fill(settings) if has_only_text and "fill" in settings else UNKNOWN
+
     def _text_reader(self, element: Any) -> paragraphs.Reader:
-        names = ((key, value) for key, value in element.items() if key.endswith("}style-name"))
-        key, name = next(names, ("", ""))
-        family = "presentation" if ":presentation:" in key else "graphic"
+        family, name = _style_name(element)
         return paragraphs.Reader(
             styles=self.styles,
             style=self.styles.text_style(family, name, Style()),
@@ -99,12 +129,25 @@ class Reader:
                 shape.blocks.append(writer.not_read("embedded object"))
 
     def _table(self, table: Any) -> Iterator[TableCell]:
-        for row, line in enumerate(_repeated(table.iter("{*}table-row"), "rows")):
-            cells = line.iterchildren("{*}table-cell", "{*}covered-table-cell")
-            for column, cell in enumerate(_repeated(cells, "columns")):
+        own = attributes(table)
+        options = {option for key, option in _TABLE_OPTIONS.items() if own.get(key) == "true"}
+        template = self.styles.table_template(own.get("template-name", ""))
+        lines = list(_repeated(table.iter("{*}table-row"), "rows"))
+        for row, line in enumerate(lines):
+            elements = line.iterchildren("{*}table-cell", "{*}covered-table-cell")
+            cells = list(_repeated(elements, "columns"))
+            for column, cell in enumerate(cells):
                 settings = attributes(cell)
+                parts = table_styles.parts(
+                    row=row, column=column, height=len(lines), width=len(cells), options=options
+                )
+                is_struck = any(
+                    self.styles.text_style("table-cell", template[key], Style()).struck
+                    for part in parts
+                    if (key := _TEMPLATE_PARTS.get(part, "")) in template
+                )
                 name = settings.get("style-name") or attributes(line).get("default-cell-style-name")
-                style = self.styles.text_style("table-cell", name or "", Style())
+                style = self.styles.text_style("table-cell", name or "", Style(struck=is_struck))
                 is_covered = drawingml.name(cell) != "table-cell"
                 yield TableCell(
                     row=row,
@@ -155,20 +198,23 @@ def _control_text(control: Any, settings: Mapping[str, str]) -> str:
     return writer.not_read("control")
 
 
+def _style_name(shape: Any) -> tuple[str, str]:
+    """Return the family and the name of a shape's style."""
+    names = ((key, value) for key, value in shape.items() if key.endswith("}style-name"))
+    key, name = next(names, ("", ""))
+    return "presentation" if ":presentation:" in key else "graphic", name
+
+
 def _repeated(elements: Iterator[Any], what: str) -> Iterator[Any]:
     for element in elements:
         count = int(attributes(element).get(f"number-{what}-repeated", 1))
         yield from [element] * min(count, _MOST_REPEATS)
 
 
-def _lengths(text: str) -> list[float]:
-    return [float(number) * _POINTS_IN[unit] for number, unit in _LENGTH.findall(text)]
-
-
 def _box(settings: Mapping[str, str]) -> Box | None:
     # A shape that is turned has its place in its transform.
-    corner = _lengths(f"{settings.get('x')} {settings.get('y')} {settings.get('transform')}")[:2]
-    size = _lengths(f"{settings.get('width')} {settings.get('height')}")
+    corner = lengths(f"{settings.get('x')} {settings.get('y')} {settings.get('transform')}")[:2]
+    size = lengths(f"{settings.get('width')} {settings.get('height')}")
     return Box(*corner, *size) if len(corner) == len(size) == 2 else None
 
 

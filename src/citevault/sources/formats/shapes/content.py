@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from citevault.sources.formats import rich_text, writer
+from citevault.sources.formats.colours import NONE, Colour
 from citevault.sources.formats.rich_text import Paragraph
 from citevault.sources.formats.shapes import order
 from citevault.sources.formats.shapes.order import Box
@@ -33,6 +34,11 @@ class Shape:
     """What is already written: a chart, a picture's description or a marker."""
     members: list["Shape"] = field(default_factory=list)
     """The shapes of a group."""
+    inner_box: Box | None = None
+    """A group's box in the coordinates that its members use, if it has coordinates of its own."""
+    is_turned: bool = False
+    """Whether it is rotated or mirrored, so that its box says only roughly where it is."""
+    fill: Colour = NONE
 
 
 def one_line(paragraphs: Iterable[Paragraph]) -> str:
@@ -92,9 +98,9 @@ def shapes_leave_out(shapes: Iterable[Shape]) -> bool:
     for shape in _all(shapes):
         if shape.hidden and any(shape.blocks):
             return True
-        if shape.hidden and any(one_line(_all_paragraphs(each)) for each in _all([shape])):
+        if shape.hidden and any(one_line(all_paragraphs(each)) for each in _all([shape])):
             return True
-        if rich_text.leaves_out(_all_paragraphs(shape)):
+        if rich_text.leaves_out(all_paragraphs(shape)):
             return True
     return False
 
@@ -105,5 +111,5 @@ def _all(shapes: Iterable[Shape]) -> Iterator[Shape]:
         yield from _all(shape.members)
 
 
-def _all_paragraphs(shape: Shape) -> list[Paragraph]:
+def all_paragraphs(shape: Shape) -> list[Paragraph]:
     return [*shape.paragraphs, *(each for cell in shape.table for each in cell.paragraphs)]

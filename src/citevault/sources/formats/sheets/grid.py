@@ -1,6 +1,7 @@
 """The sheets that each spreadsheet reader fills in, and the one way from them to text."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from citevault.errors import TooLarge
 from citevault.sources import limits
 from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.cell_ranges import Area
+from citevault.sources.formats.colours import NONE
 from citevault.sources.formats.number_formats import values
 from citevault.sources.formats.rich_text import Paragraph, Run, Style
 from citevault.sources.formats.sheets import side_by_side, tables
@@ -25,6 +27,10 @@ _CALCULATE = "To read its formulas, open the workbook in a spreadsheet program a
 _LONGEST_ANCHOR = 60
 _PAGE_NUMBER = re.compile(r"(?:\bpage|\bp\.)? *\ufffc(?: *(?:\w+|/) *\ufffc)?", re.IGNORECASE)
 _CONDITIONAL = writer.not_read("rules that strike out or reformat cells")
+# A number format that names a colour overrides that of the font.
+_NAMED_COLOUR = re.compile(r"\[(black|blue|cyan|green|magenta|red|yellow|color)", re.IGNORECASE)
+_MOST_AREAS = 500
+EVERYWHERE = Area(top=0, left=0, bottom=sys.maxsize, right=sys.maxsize)
 PAGE_FIELD = "\ufffc"
 """Stands for the page number or page count in the text of a header or footer."""
 
@@ -64,27 +70,41 @@ class Sheet:
     """Only those that strike cells out or set their number format."""
     left_out: bool = False
     """Some struck-out or hidden text is not among the above."""
+    unseen: _Cells = field(default_factory=dict)
+    """What is left of the cells that have text of their background's colour."""
+    recoloured: set[Area] = field(default_factory=set)
+    """Where a rule, a table's style or a picture may give cells other colours than their own."""
 
     def put_number(self, row: int, column: int, value: float, code: str, style: Style) -> None:
         text = values.number_text(value, code, from_1904=self.from_1904)
         if value and not text:  # a format such as `;;;` hides it
             self.left_out = True
+        if _NAMED_COLOUR.search(code):
+            style = replace(style, colour=NONE)
         self.put_value(row, column, text, style)
 
     def put_value(self, row: int, column: int, text: str, style: Style) -> None:
         """Set a cell to a number, date or truth value that is already written as text."""
+        if style.is_tiny and text:
+            self.left_out = True
+            return
         if style.struck and text:
             self.left_out = True
             text = rich_text.STRUCK_OUT
         self._put(row, column, Cell(writer.clean(text), is_value=True, bold=style.bold))
+        if style.is_unseen:
+            self.unseen.setdefault(row, {})[column] = Cell("", is_value=True, bold=False)
 
     def put_text(self, row: int, column: int, runs: Sequence[Run], code: str, bold: bool) -> None:
-        typed = rich_text.cell_line(runs)
-        text = writer.clean(values.string_text(typed, code)) if typed else ""
-        if (typed and not text) or any(run.is_left_out for run in runs):
+        """Set a cell to text. Whether its colours hide it is known once the sheet is read."""
+        if any(run.style.is_unseen for run in runs):
+            if not _NAMED_COLOUR.search(code):
+                self.unseen.setdefault(row, {})[column] = _text_cell(runs, code, bold)
+            runs = [Run(run.text, replace(run.style, colour=NONE)) for run in runs]
+        cell = _text_cell(runs, code, bold)
+        if any(run.is_left_out or (run.text.strip() and not cell.text) for run in runs):
             self.left_out = True
-        is_value = bool(_TYPED_NUMBER.fullmatch(text))
-        self._put(row, column, Cell(text, is_value=is_value, bold=bold))
+        self._put(row, column, cell)
 
     def put_uncalculated(self, row: int, column: int) -> None:
         self._put(row, column, Cell(_UNCALCULATED, is_value=True, bold=False))
@@ -92,6 +112,21 @@ class Sheet:
     def _put(self, row: int, column: int, cell: Cell) -> None:
         if cell.text:
             self.cells.setdefault(row, {})[column] = cell
+
+    def drop_unseen(self) -> None:
+        """Call this last, since a chart shows the values of such cells too."""
+        # Where areas are too many to go through, each cell could be in one.
+        areas = self.recoloured if len(self.recoloured) <= _MOST_AREAS else {EVERYWHERE}
+        for area in areas:
+            for row in _rows_within(self.unseen, area):
+                for column in [at for at in self.unseen[row] if area.left <= at <= area.right]:
+                    del self.unseen[row][column]
+        for row, cells in self.unseen.items():
+            for column, rest in cells.items():
+                whole = self.cells.get(row, {}).pop(column, None)
+                if whole and whole.text != rest.text:
+                    self.left_out = True
+                self._put(row, column, rest)
 
     def add_text_box(self, paragraphs: Sequence[Paragraph]) -> None:
         self.drawings += rich_text.blocks(paragraphs)
@@ -126,6 +161,12 @@ class Sheet:
         return row not in self.hidden_rows and column not in self.hidden_columns
 
 
+def _text_cell(runs: Sequence[Run], code: str, bold: bool) -> Cell:
+    typed = rich_text.cell_line(runs)
+    text = writer.clean(values.string_text(typed, code)) if typed else ""
+    return Cell(text, is_value=bool(_TYPED_NUMBER.fullmatch(text)), bold=bold)
+
+
 def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:
     parts = []
     warnings = []
@@ -136,6 +177,7 @@ def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:
             if sheet.cells or sheet.drawings:
                 warnings.append(writer.NOT_CURRENT)
             continue
+        sheet.drop_unseen()
         rows = _rows(sheet)
         # One long text may be shared by any number of cells, so a small file can be huge as text.
         size += sum(len(cell.text) for row in rows for cell in row.cells.values())

@@ -10,8 +10,9 @@ from zipfile import ZipFile
 
 from citevault.errors import TooLarge
 from citevault.sources import limits
-from citevault.sources.formats import archive, drawingml, rich_text
+from citevault.sources.formats import archive, cell_ranges, drawingml, rich_text
 from citevault.sources.formats.cell_ranges import Area
+from citevault.sources.formats.colours import UNKNOWN, WHITE
 from citevault.sources.formats.number_formats import dates
 from citevault.sources.formats.opendocument import number_styles, paragraphs, shapes
 from citevault.sources.formats.opendocument.package import CONTENT, Package, attributes
@@ -27,6 +28,7 @@ _MARGIN_FIELDS = {
     **dict.fromkeys(["page-number", "page-count"], grid.PAGE_FIELD),
     **dict.fromkeys(["date", "time", "sheet-name", "title", "file-name"], ""),
 }
+_SHEET_NAME = re.compile(r"(?:(?:'[^']*')+|[^ :.']*)\.")
 _LOCAL_CURRENCY = "[$]"  # only the text that the cell last showed has its sign
 _PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 _LONGEST_HIDDEN_GAP = 1000  # people hide the million empty rows below their data too
@@ -71,7 +73,9 @@ class _Book:
         if name not in self._looks:
             styles = self.package.styles
             data_style = styles.properties("table-cell", name).get("data-style-name", "")
-            style = styles.text_style("table-cell", name, Style())
+            style = styles.text_style("table-cell", name, Style(background=WHITE))
+            if "condition" in styles.properties("table-cell", name):  # a rule may recolour it
+                style = replace(style, background=UNKNOWN)
             self._looks[name] = (self._codes.get(data_style), style)
         return self._looks[name]
 
@@ -121,6 +125,10 @@ class _SheetReader:
         self.sheet.left_out |= shapes_leave_out(found)
 
     def read_conditional_formats(self, table: Any) -> None:
+        for each in table.iterfind("{*}conditional-formats/{*}*"):
+            addresses = attributes(each).get("target-range-address", "")
+            for reference in _SHEET_NAME.sub("", addresses).split():
+                self.sheet.recoloured.add(cell_ranges.area(reference) or grid.EVERYWHERE)
         for rule in table.iterfind("{*}conditional-formats/*/{*}condition"):
             name = self.book.package.styles.name_of(attributes(rule).get("apply-style-name", ""))
             code, style = self.book.look(name)
@@ -152,6 +160,8 @@ class _SheetReader:
         cells = self.sheet.cells.get(self.row)
         if cells:
             self.sheet.cells.update((row, dict(cells)) for row in rows[1:])
+        if unseen := self.sheet.unseen.get(self.row):
+            self.sheet.unseen.update((row, dict(unseen)) for row in rows[1:])
         if _is_hidden(element, settings):
             self.sheet.hidden_rows.update(rows if cells else rows[:_LONGEST_HIDDEN_GAP])
         self.row += count
@@ -182,9 +192,11 @@ class _SheetReader:
             text = shown or settings.get("boolean-value", "").upper() or cell.findtext("{*}p", "")
             sheet.put_value(row, column, text, style)
         elif runs or "string-value" in settings:
-            # The paragraphs already have any words that the number format adds.
+            # The paragraphs already have any words that the number format adds, but may also
+            # have text that it hides by an empty last section.
+            code = code if code and code.endswith(";") else "General"
             runs = runs or [Run(settings["string-value"], style)]
-            sheet.put_text(row, column, runs, "General", style.bold)
+            sheet.put_text(row, column, runs, code, style.bold)
         elif "formula" in settings and kind is None:
             sheet.put_uncalculated(row, column)
 

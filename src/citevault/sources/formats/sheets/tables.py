@@ -63,8 +63,8 @@ def blocks(rows: list[Row]) -> Iterator[str]:
             lone.append(row)
             continue
         if not table.rows or _starts_table(row, table, lone):
-            # A lone cell merged across some of this row's columns is part of the new header.
-            groups = lone[-1:] if lone and _groups_columns(lone[-1], row) else []
+            is_header = lone and (_groups_columns(lone[-1], row) or _names_figures(lone[-1], row))
+            groups = lone[-1:] if is_header else []
             yield from _write_table(table, lone[: len(lone) - len(groups)])
             table = _Table()
             lone = groups
@@ -157,6 +157,12 @@ def _groups_columns(above: Row, header: Row) -> bool:
     labelled = any(cell.text.endswith(":") for cell in above.cells.values())
     grouped = len(inner) > 1 or any(cell.width > 1 for cell in inner)
     return grouped and not labelled and not header.after_gap
+
+
+def _names_figures(above: Row, row: Row) -> bool:
+    """Whether a lone cell is the whole header of a table of labels and figures."""
+    is_label_and_figure = len(row.cells) == 2 and not row.could_be_header
+    return is_label_and_figure and not row.after_gap and max(row.cells) in above.cells
 
 
 def _over_groups(upper: dict[int, str], lower: dict[int, str]) -> dict[int, str]:

@@ -7,10 +7,13 @@ import xlrd
 
 from citevault.sources.formats import ole
 from citevault.sources.formats.cell_ranges import Area
+from citevault.sources.formats.colours import UNKNOWN, WHITE
 from citevault.sources.formats.rich_text import Run, Style
 from citevault.sources.formats.sheets import excel, grid, xls_drawings, xls_strings
 from citevault.sources.formats.sheets.grid import Sheet
 from citevault.sources.formats.types import Extraction
+
+_NO_FILL, _SOLID = 0, 1
 
 
 def extract(streams: Any) -> Extraction:
@@ -27,10 +30,16 @@ def read(streams: Any) -> list[Sheet]:
         )
     except (xlrd.XLRDError, AssertionError) as error:
         raise ValueError(str(error) or "a record is malformed") from error
-    fonts = [xls_strings.style(font) for font in book.font_list]
-    formats = [(_code(book, each.format_key), fonts[each.font_index]) for each in book.xf_list]
+    formats = [(_code(book, each.format_key), _style(book, each)) for each in book.xf_list]
     sheets = [_sheet(source, formats) for source in book.sheets()]
     return xls_drawings.read(data, book, sheets)
+
+
+def _style(book: Any, cell_format: Any) -> Style:
+    fill = cell_format.background
+    by_pattern = {_NO_FILL: WHITE, _SOLID: xls_strings.colour(fill.pattern_colour_index, book)}
+    background = by_pattern.get(fill.fill_pattern, UNKNOWN)
+    return xls_strings.style(cell_format.font_index, book, background)
 
 
 def _code(book: Any, key: int) -> str:

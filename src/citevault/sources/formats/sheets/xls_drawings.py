@@ -13,7 +13,7 @@ from citevault.sources.formats import charts, rich_text, writer
 from citevault.sources.formats.cell_ranges import Area
 from citevault.sources.formats.rich_text import Paragraph, Run, Style
 from citevault.sources.formats.sheets import excel, xls_strings
-from citevault.sources.formats.sheets.grid import Control, Sheet
+from citevault.sources.formats.sheets.grid import EVERYWHERE, Control, Sheet
 
 _BOF, _EOF, _CONTINUE = 0x0809, 0x000A, 0x003C
 _FILE_PASS, _BOUND_SHEET, _FILTER_MODE = 0x002F, 0x0085, 0x009B
@@ -21,6 +21,9 @@ _MARGINS = {0x0014: "Header", 0x0015: "Footer"}
 _DRAWING, _OBJECT, _OBJECT_TEXT = 0x00EC, 0x005D, 0x01B6
 _SERIES, _SERIES_TEXT, _TEXT, _TEXT_LINK, _CELL_LINK = 0x1003, 0x100D, 0x1025, 0x1027, 0x1051
 _CONDITIONAL_FORMAT, _HAS_NUMBER_FORMAT, _HAS_FONT, _STRUCK = 0x01B1, 1 << 25, 1 << 26, 0x80
+_CONDITIONAL_AREA = 0x01B0
+# A background picture, a pivot table, a styled table, and the conditional formats of Excel 2007.
+_RECOLOURING = (0x00E9, 0x00B0, 0x0872, 0x0878, 0x0879)
 _CHART_SHEET = 2
 # The kinds of object.
 _PICTURE, _BUTTON, _CHECK_BOX, _OPTION, _LIST, _DROP_DOWN, _NOTE = 8, 7, 11, 12, 18, 20, 25
@@ -149,6 +152,11 @@ class _Reader:
                 excel.add_margin(sheet, _MARGINS[record.kind], code)
             elif record.kind == _CONDITIONAL_FORMAT and _rewords(record.data):
                 sheet.has_conditional_formats = True
+            elif record.kind == _CONDITIONAL_AREA:
+                top, bottom, left, right = struct.unpack_from("<4H", record.data, 4)
+                sheet.recoloured.add(Area(top=top, left=left, bottom=bottom, right=right))
+            elif record.kind in _RECOLOURING:
+                sheet.recoloured.add(EVERYWHERE)
             elif record.kind == _FILTER_MODE:
                 self._show_filtered_rows(index)
 

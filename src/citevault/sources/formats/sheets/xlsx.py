@@ -1,14 +1,16 @@
 """Read the cells of an XLSX workbook: the values that were last calculated, never the formulas."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from zipfile import ZipFile
 
 from citevault.sources.formats import archive, cell_ranges, drawingml, rich_text, writer
+from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.number_formats import dates
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.sheets import excel, grid, xlsx_drawings, xlsx_strings
+from citevault.sources.formats.sheets import excel, grid, xlsx_drawings, xlsx_strings, xlsx_tables
 from citevault.sources.formats.sheets.grid import Sheet
+from citevault.sources.formats.sheets.xlsx_colours import Palette
 from citevault.sources.formats.sheets.xlsx_strings import String
 from citevault.sources.formats.types import Extraction
 
@@ -31,6 +33,8 @@ class _Book:
     rewording_looks: set[str]
     """The ids of the conditional formats that strike cells out or set their number format."""
     awaits_calculation: bool
+    palette: Palette
+    striking_table_parts: dict[str, set[str]]
 
 
 def extract(members: ZipFile) -> Extraction:
@@ -39,12 +43,18 @@ def extract(members: ZipFile) -> Extraction:
     links = archive.relationships(members, part)
     parts = {link.kind: link.target for link in links.values()}
     styles = archive.xml(members, parts["styles"]) if "styles" in parts else None
+    theme = None
+    if parts.get("theme") in members.namelist():
+        theme = archive.xml(members, parts["theme"])
+    palette = Palette(theme=theme, styles=styles)
     book = _Book(
         members=members,
-        strings=_strings(members, parts["sharedStrings"]) if "sharedStrings" in parts else [],
-        formats=[] if styles is None else _formats(styles),
+        strings=_strings(members, parts.get("sharedStrings"), palette),
+        formats=[] if styles is None else _formats(styles, palette),
         rewording_looks=set() if styles is None else _rewording_looks(styles),
         awaits_calculation=_is_set(root.find("{*}calcPr"), "fullCalcOnLoad"),
+        palette=palette,
+        striking_table_parts={} if styles is None else xlsx_tables.striking_parts(styles),
     )
     from_1904 = _is_set(root.find("{*}workbookPr"), "date1904")
     sheets = {}
@@ -57,7 +67,7 @@ def extract(members: ZipFile) -> Extraction:
             )
             _SheetReader(book, sheet).read(link.target)
             sheets[link.target] = sheet
-    xlsx_drawings.read(members, sheets, people=parts.get("person"))
+    xlsx_drawings.read(members, sheets, people=parts.get("person"), palette=palette.named)
     return grid.write(list(sheets.values()), title=archive.office_title(members))
 
 
@@ -65,25 +75,30 @@ def _is_set(element: Any, attribute: str) -> bool:
     return element is not None and element.get(attribute) in _TRUE
 
 
-def _strings(members: ZipFile, part: str) -> list[String]:
-    return [xlsx_strings.string(item) for item in archive.elements(members, part, "si")]
+def _strings(members: ZipFile, part: str | None, palette: Palette) -> list[String]:
+    items = archive.elements(members, part, "si") if part else ()
+    return [xlsx_strings.string(item, palette) for item in items]
 
 
-def _formats(root: Any) -> list[_Format]:
+def _formats(root: Any, palette: Palette) -> list[_Format]:
     codes = excel.BUILT_IN_FORMATS | {
         int(each.get("numFmtId")): each.get("formatCode", "")
         for each in root.iterfind("{*}numFmts/{*}numFmt")
     }
     fonts = [
-        xlsx_strings.style(font)
+        xlsx_strings.style(font, palette)
         for group in root.iterfind("{*}fonts")
         for font in drawingml.children(group)
     ]
     styles = dict(enumerate(fonts))
+    fills = dict(enumerate(map(palette.fill, root.iterfind("{*}fills/{*}fill"))))
     return [
         _Format(
             code=codes.get(int(each.get("numFmtId", 0)), "General"),
-            style=styles.get(int(each.get("fontId", 0)), Style()),
+            style=replace(
+                styles.get(int(each.get("fontId", 0)), Style()),
+                background=fills.get(int(each.get("fillId", 0)), UNKNOWN),
+            ),
             is_check_box=each.find(".//{*}xfComplement") is not None,
         )
         for group in root.iterfind("{*}cellXfs")
@@ -97,9 +112,8 @@ def _rewording_looks(root: Any) -> set[str]:
 
 
 def _rewords(look: Any) -> bool:
-    is_struck = any(xlsx_strings.style(font).struck for font in look.iter("{*}font"))
     codes = {each.get("formatCode") for each in look.iter("{*}numFmt")}
-    return is_struck or bool(codes - {"General", "@"})
+    return xlsx_strings.strikes(look) or bool(codes - {"General", "@"})
 
 
 class _SheetReader:
@@ -111,10 +125,15 @@ class _SheetReader:
         self.row = -1
         self.zero_results: list[tuple[int, int]] = []
         self.has_other_results = False
+        self.striking_tables: list[xlsx_tables.StyledTable] = []
 
     def read(self, part: str) -> None:
         sheet = self.sheet
-        names = ("row", "col", "mergeCell", "autoFilter", "cfRule", *_MARGINS)
+        self._read_table_styles(part)
+        names = (
+            *("row", "col", "mergeCell", "autoFilter", "cfRule", "conditionalFormatting"),
+            *("picture", *_MARGINS),
+        )
         for element in archive.elements(self.book.members, part, *names):
             match drawingml.name(element):
                 case "row":
@@ -128,6 +147,12 @@ class _SheetReader:
                     element
                 ):
                     sheet.has_conditional_formats = True
+                case "conditionalFormatting":
+                    references = element.get("sqref") or element.findtext("{*}sqref", "")
+                    for reference in references.split():
+                        sheet.recoloured.add(cell_ranges.area(reference) or grid.EVERYWHERE)
+                case "picture":
+                    sheet.recoloured.add(grid.EVERYWHERE)
                 case "autoFilter":
                     xlsx_drawings.show_filtered_rows(sheet, element)
                 case name if name in _MARGINS:
@@ -136,6 +161,18 @@ class _SheetReader:
         if self.book.awaits_calculation and not self.has_other_results:
             for row, column in self.zero_results:
                 sheet.put_uncalculated(row, column)
+
+    def _read_table_styles(self, part: str) -> None:
+        members = self.book.members
+        for kind, target in archive.relationships(members, part).values():
+            if kind == "pivotTable":
+                self.sheet.recoloured.add(grid.EVERYWHERE)
+            elif kind == "table":
+                root = archive.xml(members, target)
+                if table := xlsx_tables.styled(root, self.book.striking_table_parts):
+                    self.sheet.recoloured.add(table.area)
+                    if table.striking_parts:
+                        self.striking_tables.append(table)
 
     def _row(self, element: Any) -> None:
         self.row = int(float(element.get("r", self.row + 2))) - 1
@@ -152,6 +189,8 @@ class _SheetReader:
         sheet, row = self.sheet, self.row
         index = int(cell.get("s") or 0)
         look = self.book.formats[index] if index < len(self.book.formats) else _Format()
+        if any(table.strikes(row, column) for table in self.striking_tables):
+            look = replace(look, style=replace(look.style, struck=True))
         kind = cell.get("t", "n")
         parts = {child.tag.rpartition("}")[2]: child for child in cell.iterchildren("{*}*")}
         value = (parts["v"].text or "") if "v" in parts else ""
@@ -163,7 +202,7 @@ class _SheetReader:
             elif "is" not in parts and (kind != "str" or "v" not in parts):  # "" is a result
                 sheet.put_uncalculated(row, column)
         if "is" in parts:
-            self._text(column, xlsx_strings.string(parts["is"]), look)
+            self._text(column, xlsx_strings.string(parts["is"], self.book.palette), look)
         elif not value:
             return
         elif kind == "n":

@@ -5,15 +5,27 @@ from dataclasses import dataclass, field
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, cell_ranges, charts, drawingml, writer
+from citevault.sources.formats import (
+    archive,
+    cell_ranges,
+    charts,
+    drawingml,
+    rich_text,
+    themes,
+    writer,
+)
+from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.sheets import excel, xlsx_controls, xlsx_strings
 from citevault.sources.formats.sheets.grid import Comment, Sheet
+from citevault.sources.formats.themes import Palette
 
 _EMBEDDED = ("oleObject", "package", "control")
 
 
-def read(members: ZipFile, sheets: Mapping[str, Sheet], *, people: str | None) -> None:
+def read(
+    members: ZipFile, sheets: Mapping[str, Sheet], *, people: str | None, palette: Palette
+) -> None:
     """Add to sheets, given by their parts' names. Their cells must be read: charts refer to any."""
     names = {}
     if people:
@@ -21,7 +33,9 @@ def read(members: ZipFile, sheets: Mapping[str, Sheet], *, people: str | None) -
         names = {person.get("id"): person.get("displayName", "") for person in persons}
     by_name = {sheet.name: sheet for sheet in sheets.values()}
     for part, sheet in sheets.items():
-        _Reader(members=members, sheet=sheet, sheets=by_name, people=names).read(part)
+        _Reader(members=members, sheet=sheet, sheets=by_name, people=names, palette=palette).read(
+            part
+        )
 
 
 def show_filtered_rows(sheet: Sheet, auto_filter: Any) -> None:
@@ -36,6 +50,7 @@ class _Reader:
     sheet: Sheet
     sheets: Mapping[str, Sheet]
     people: Mapping[str, str]
+    palette: Palette
     stand_ins: set[str] = field(default_factory=set)
     """The ids of shapes that only hold the label of a control."""
 
@@ -96,7 +111,11 @@ class _Reader:
                 case "grpSp":
                     self._shapes(shape, links)
                 case "sp" | "cxnSp":
-                    self.sheet.add_text_box(drawingml.paragraphs(shape.find("{*}txBody")))
+                    paragraphs = drawingml.paragraphs(shape.find("{*}txBody"), palette=self.palette)
+                    fill = themes.fill(shape.find("{*}spPr"), self.palette) or UNKNOWN
+                    for paragraph in paragraphs:
+                        paragraph.runs = rich_text.on_background(paragraph.runs, fill)
+                    self.sheet.add_text_box(paragraphs)
                 case "pic":
                     self.sheet.drawings.append(writer.picture(about.get("descr", "")))
                 case "graphicFrame":

@@ -1,21 +1,37 @@
 """The slides that each presentation reader gives, and the one way from them to text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.rich_text import Paragraph
 from citevault.sources.formats.shapes.content import Shape, one_line, shape_blocks, shapes_leave_out
+from citevault.sources.formats.slides import visibility
+from citevault.sources.formats.slides.visibility import Canvas
 from citevault.sources.formats.types import Extraction
 
 
 @dataclass
 class Slide:
     shapes: list[Shape]
+    canvas: Canvas = field(default_factory=Canvas)
     hidden: bool = False
     notes: list[Paragraph] = field(default_factory=list)
     comments: list[tuple[str, str]] = field(default_factory=list)
     """Each is an author and a text."""
+
+
+def as_footers(shapes: Iterable[Shape]) -> list[Shape]:
+    """Return the text boxes of a layout or master, which repeat on slides as a footer does."""
+    footers = []
+    for shape in shapes:
+        if shape.hidden:
+            continue
+        if shape.paragraphs:
+            footers.append(replace(shape, role="footer"))
+        # A member's box is in its group's coordinates, so it says nothing about the slide.
+        footers += [replace(member, box=None) for member in as_footers(shape.members)]
+    return footers
 
 
 def write(slides: Sequence[Slide], *, title: str | None = None) -> Extraction:
@@ -24,6 +40,7 @@ def write(slides: Sequence[Slide], *, title: str | None = None) -> Extraction:
     for number, slide in enumerate(slides, start=1):
         if slide.hidden:
             continue
+        visibility.apply(slide.shapes, slide.canvas)
         margins = [each for each in _margins(slide) if each not in margins_written]
         margins_written.update(margins)
         title_shape, heading = _title(slide)

@@ -1,18 +1,28 @@
 """Read the slides of an OpenDocument presentation."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 from zipfile import ZipFile
 
 from citevault.sources.formats import archive
+from citevault.sources.formats.colours import UNKNOWN, WHITE, Colour
 from citevault.sources.formats.opendocument import paragraphs, shapes
-from citevault.sources.formats.opendocument.package import CONTENT, Package, attributes
+from citevault.sources.formats.opendocument.package import (
+    CONTENT,
+    Package,
+    attributes,
+    fill,
+    lengths,
+)
 from citevault.sources.formats.rich_text import Paragraph, Run
 from citevault.sources.formats.shapes.content import Role, Shape
+from citevault.sources.formats.shapes.order import Box
 from citevault.sources.formats.slides import deck
 from citevault.sources.formats.slides.deck import Slide
+from citevault.sources.formats.slides.visibility import Canvas
 from citevault.sources.formats.types import Extraction
 
+_REVEALING_ANIMATIONS = ("{*}animateMotion", "{*}animateColor")
 _MARGINS: dict[str, Role] = {"header": "header", "footer": "footer", "date-time": "footer"}
 
 
@@ -39,8 +49,13 @@ def _slide(page: Any, package: Package, margin_texts: Mapping[str, str]) -> Slid
         if text and look.get(f"display-{kind}") != "false":
             found.append(Shape(role=role, paragraphs=[Paragraph([Run(text)])]))
     master = package.master_pages.get(settings.get("master-page-name"))
+    on_master = []
     if master is not None and look.get("background-objects-visible") != "false":
-        found += _background(master, package)
+        on_master = _master_shapes(master, package)
+    found += deck.as_footers(on_master)
+    canvas = Canvas()
+    if master is not None and next(page.iter(*_REVEALING_ANIMATIONS), None) is None:
+        canvas = Canvas(_area(master, package), _colour(look, master, package), on_master)
     notes = [
         paragraph
         for notes_page in page.iterfind("{*}notes")
@@ -50,16 +65,34 @@ def _slide(page: Any, package: Package, margin_texts: Mapping[str, str]) -> Slid
     ]
     return Slide(
         shapes=found,
+        canvas=canvas,
         hidden=look.get("visibility") == "hidden",
         notes=notes,
         comments=[paragraphs.comment(each, package.styles) for each in page.iter("{*}annotation")],
     )
 
 
-def _background(master: Any, package: Package) -> Iterator[Shape]:
-    """Yield the text boxes of a master, which repeat on slides as a footer does."""
+def _master_shapes(master: Any, package: Package) -> list[Shape]:
     reader = shapes.Reader(package, package.master_styles)
-    for element in master.iterchildren("{*}frame", "{*}custom-shape"):
-        if "class" not in attributes(element):
-            shape = reader.shape(element)
-            yield Shape(role="footer", paragraphs=[] if shape.hidden else shape.paragraphs)
+    return [
+        reader.shape(element)
+        for element in master.iterchildren(*shapes.TAGS)
+        if "class" not in attributes(element)
+    ]
+
+
+def _colour(look: Mapping[str, str], master: Any, package: Package) -> Colour:
+    if look.get("background-visible") == "false":
+        return UNKNOWN
+    return fill(look) or package.master_styles.fill_of("drawing-page", master) or WHITE
+
+
+def _area(master: Any, package: Package) -> Box | None:
+    for root in package.style_roots:
+        for element in root.iterfind(".//{*}page-layout/{*}page-layout-properties"):
+            layout_name = attributes(element.getparent()).get("name")
+            settings = attributes(element)
+            size = lengths(f"{settings.get('page-width')} {settings.get('page-height')}")
+            if layout_name == attributes(master).get("page-layout-name") and len(size) == 2:
+                return Box(0, 0, *size)
+    return None

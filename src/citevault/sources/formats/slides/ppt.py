@@ -2,17 +2,20 @@
 
 import struct
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from citevault.sources.formats import ole, writer
+from citevault.sources.formats import colours, ole, rich_text, writer
+from citevault.sources.formats.colours import NONE, UNKNOWN, Colour
 from citevault.sources.formats.rich_text import Paragraph, Run
 from citevault.sources.formats.shapes.content import Role, Shape, TableCell
 from citevault.sources.formats.shapes.order import Box
 from citevault.sources.formats.slides import deck, ppt_objects, ppt_records, ppt_text
 from citevault.sources.formats.slides.deck import Slide
+from citevault.sources.formats.slides.office_art import GROUP, SHAPE, Options
 from citevault.sources.formats.slides.ppt_records import Record
+from citevault.sources.formats.slides.visibility import Canvas
 from citevault.sources.formats.types import Extraction
 
 # Kinds of record. A tuple is a path through containers.
@@ -21,14 +24,14 @@ _PAGE_LIST, _PAGE_ENTRY, _SLIDE_FACTS, _SHOW_FACTS = 0x0FF0, 0x03F3, 0x03EF, 0x0
 _MARGINS, _MARGIN_FLAGS, _COMMENT = 0x0FD9, 0x0FDA, 0x2EE0
 _DOCUMENT_FACTS, _OUTLINE_NUMBERINGS = 0x07D0, 0x0FAE
 _DRAWING = (0x040C, 0xF002)
-_GROUP, _SHAPE, _OPTIONS, _MORE_OPTIONS = 0xF003, 0xF004, 0xF00B, 0xF122
+_SLIDE_SIZE, _COLOUR_SCHEME, _GROUP_COORDINATES = 0x03E9, 0x07F0, 0xF009
+_ANIMATIONS, _REVEALING_ANIMATIONS = (0xF144, 0xF145), (0xF12C, 0xF12E)
 _TEXT_BOX, _ANCHOR_IN_GROUP, _ANCHOR, _SHAPE_DATA = 0xF00D, 0xF00F, 0xF010, 0xF011
 _OUTLINE_TEXT, _EMBEDDED, _PLACEHOLDER = 0x0F9E, 0x0BC1, 0x0BC3
 # The lists of pages.
 _SLIDES, _MASTERS, _NOTES = 0, 1, 2
-# Options of a shape.
-_WORD_ART, _PICTURE, _DESCRIPTION, _IS_TABLE, _FLAGS = 0x00C0, 0x0104, 0x0381, 0x039F, 0x03BF
-_HIDDEN = 0x20002
+# What a slide takes from its master.
+_MASTER_SHAPES, _MASTER_SCHEME, _MASTER_BACKGROUND = 1, 2, 4
 
 _ROLES: dict[int | None, Role] = {0: "title", 6: "title", 1: "body", 7: "body", 8: "body"}
 _NOTES_TEXT, _OTHER_TEXT = 2, 4
@@ -50,18 +53,30 @@ def extract(streams: Any) -> Extraction:
     masters = _pages(document, parts, _MASTERS)
     notes = _pages(document, parts, _NOTES)
     objects = ppt_objects.blocks_by_id(document, parts)
+    size = document.first(_SLIDE_SIZE)
+    area = Box(0, 0, size.number("i"), size.number("i", 4)) if size else None
     slides = []
     for page in _pages(document, parts, _SLIDES).values():
         facts = page.record.all(_SLIDE_FACTS)[0]
         master = masters.get(facts.number("I", 12))
-        shapes = _Reader(page, master, fonts, objects).shapes()
-        shapes += _margins(page.record, document)
-        if master and facts.number("H", 20) & 1:  # it shows the shapes of its master
-            shapes += _Reader(master, None, fonts).background()
+        scheme = _scheme(_source(page, master, _MASTER_SCHEME))
+        on_master = []
+        if master and facts.number("H", 20) & _MASTER_SHAPES:
+            on_master = _Reader(master, None, fonts, scheme=scheme).master_shapes()
+        shapes = [
+            *_Reader(page, master, fonts, objects, scheme).shapes(),
+            *_margins(page.record, document),
+            *deck.as_footers(on_master),
+        ]
+        canvas = Canvas()
+        if not _reveals(page.record.extensions(_ANIMATIONS[0])):
+            colour = _background(_source(page, master, _MASTER_BACKGROUND), scheme)
+            canvas = Canvas(area, colour, on_master)
         note = notes.get(facts.number("I", 16))
         comments = [each.strings() for each in page.record.extensions(_COMMENT)]
         slide = Slide(
             shapes=shapes,
+            canvas=canvas,
             hidden=any(each.number("H", 10) & 4 for each in page.record.all(_SHOW_FACTS)),
             notes=_Reader(note, None, fonts).notes() if note else [],
             comments=[(each.get(0, ""), each.get(1, "")) for each in comments],
@@ -91,6 +106,31 @@ def _pages(document: Record, parts: Mapping[int, Record], which: int) -> dict[in
     return pages
 
 
+def _source(page: _Page, master: _Page | None, flag: int) -> Record:
+    """Return the slide's record, or its master's if the slide takes this from there."""
+    follows = page.record.all(_SLIDE_FACTS)[0].number("H", 20) & flag
+    return master.record if master and follows else page.record
+
+
+def _scheme(page: Record) -> list[Colour]:
+    in_use = [each for each in page.all(_COLOUR_SCHEME) if each.instance == 1]
+    values = struct.iter_unpack("3Bx", in_use[0].data) if in_use else ()
+    return [colours.from_rgb(*each) for each in values]
+
+
+def _background(page: Record, scheme: Sequence[Colour]) -> Colour:
+    shape = page.first(*_DRAWING, SHAPE)  # the one that stands in no group
+    return (Options(shape).fill(scheme) if shape else NONE) or UNKNOWN
+
+
+def _reveals(animations: Iterable[Record]) -> bool:
+    """Whether one of them moves a shape or changes a colour."""
+    return any(
+        each.kind in _REVEALING_ANIMATIONS or (each.kind in _ANIMATIONS and _reveals(each.children))
+        for each in animations
+    )
+
+
 def _margins(slide: Record, document: Record) -> Iterator[Shape]:
     """Yield the typed date and the footer, which are set for one slide or for all."""
     for_all = [each for each in document.all(_MARGINS) if each.instance == 3]
@@ -108,22 +148,25 @@ class _Reader:
     master: _Page | None
     fonts: Mapping[int, str]
     objects: Mapping[int, list[str]] = field(default_factory=dict)
+    scheme: Sequence[Colour] = ()
 
     def shapes(self) -> list[Shape]:
-        groups = self.page.record.all(*_DRAWING, _GROUP)
+        groups = self.page.record.all(*_DRAWING, GROUP)
         return [shape for group in groups for shape in self._group(group).members]
 
-    def background(self) -> list[Shape]:
-        """Return the text boxes of a master, which repeat on slides as a footer does."""
+    def master_shapes(self) -> list[Shape]:
+        """Return the shapes of a master, without the placeholders that slides fill in."""
+        groups = self.page.record.all(*_DRAWING, GROUP)
         return [
-            Shape(role="footer", paragraphs=self._shape(record).paragraphs)
-            for record in self.page.record.all(*_DRAWING, _GROUP, _SHAPE)
+            self._group(record) if record.kind == GROUP else self._shape(record)
+            for group in groups
+            for record in group.children[1:]  # the first stands for the group itself
             if not record.first(_SHAPE_DATA, _PLACEHOLDER)
-            and ppt_text.kind(self._text(record)) == _OTHER_TEXT
+            and ppt_text.kind(self._text(record)) in (_OTHER_TEXT, None)
         ]
 
     def notes(self) -> list[Paragraph]:
-        texts = map(self._text, self.page.record.all(*_DRAWING, _GROUP, _SHAPE))
+        texts = map(self._text, self.page.record.all(*_DRAWING, GROUP, SHAPE))
         return [
             paragraph
             for text in texts
@@ -135,35 +178,41 @@ class _Reader:
         own, *members = group.children
         shape = self._shape(own)
         shape.members = [
-            self._group(member) if member.kind == _GROUP else self._shape(member)
+            self._group(member) if member.kind == GROUP else self._shape(member)
             for member in members
-            if member.kind in (_GROUP, _SHAPE)
+            if member.kind in (GROUP, SHAPE)
         ]
-        if _options(own)[0].get(_IS_TABLE, 0) & 1:
+        if Options(own).is_table:
             shape.table = _table(shape.members)
             shape.members = []
+            shape.fill = UNKNOWN
+        elif coordinates := own.first(_GROUP_COORDINATES):
+            left, top, right, bottom = struct.unpack_from("<4i", coordinates.data)
+            shape.inner_box = Box(left=left, top=top, width=right - left, height=bottom - top)
         return shape
 
     def _shape(self, record: Record) -> Shape:
-        numbers, texts = _options(record)
+        options = Options(record)
         text = self._text(record)
         master = self.master.record if self.master else None
         shape = Shape(
             box=_box(record),
             role=_ROLES.get(ppt_text.kind(text), "text"),
-            hidden=numbers.get(_FLAGS, 0) & _HIDDEN == _HIDDEN,
-            paragraphs=ppt_text.paragraphs(text, master, self.fonts),
+            hidden=options.is_hidden,
+            is_turned=options.is_turned,
+            fill=options.fill(self.scheme),
+            paragraphs=ppt_text.paragraphs(text, master, self.fonts, self.scheme),
         )
         if placeholder := record.first(_SHAPE_DATA, _PLACEHOLDER):
             shape.role = _MARGIN_ROLES.get(placeholder.number("B", 4), shape.role)
-        if _WORD_ART in texts and not shape.paragraphs:
-            shape.paragraphs = [Paragraph([Run(texts[_WORD_ART])])]
+        if options.word_art and not shape.paragraphs:
+            shape.paragraphs = [Paragraph([Run(options.word_art)])]
         if link := record.first(_SHAPE_DATA, _EMBEDDED):
             shape.blocks += self.objects.get(link.number("I")) or [
                 writer.not_read("embedded object")
             ]
-        elif _PICTURE in numbers:
-            shape.blocks.append(writer.picture(texts.get(_DESCRIPTION, "")))
+        elif options.is_picture:
+            shape.blocks.append(writer.picture(options.description))
         return shape
 
     def _text(self, shape: Record) -> list[Record]:
@@ -174,21 +223,6 @@ class _Reader:
             each for data in shape.all(_SHAPE_DATA) for each in data.extensions(ppt_text.NUMBERINGS)
         )
         return [*records, *numberings]
-
-
-def _options(shape: Record) -> tuple[dict[int, int], dict[int, str]]:
-    """Return a shape's options that are numbers, and those that are texts."""
-    numbers = {}
-    texts = {}
-    for record in (*shape.all(_OPTIONS), *shape.all(_MORE_OPTIONS)):
-        end = 6 * record.instance
-        for key, value in struct.iter_unpack("<HI", record.data[:end]):
-            numbers[key & 0x3FFF] = value
-            if key & 0x8000:  # the value is the size of data that follows the options
-                data = bytes(record.data[end : end + value])
-                texts[key & 0x3FFF] = data.decode("utf-16-le", "replace")
-                end += value
-    return numbers, texts
 
 
 def _box(shape: Record) -> Box | None:
@@ -210,6 +244,8 @@ def _table(shapes: list[Shape]) -> list[TableCell]:
     table = []
     for box, shape in sorted(cells, key=lambda cell: (cell[0].top, cell[0].left)):
         row, column = bisect_left(tops, box.top), bisect_left(lefts, box.left)
+        for paragraph in shape.paragraphs:
+            paragraph.runs = rich_text.on_background(paragraph.runs, shape.fill)
         # Edges are rounded, so a cell may reach a little into the next.
         cell = TableCell(
             row=row,

@@ -9,7 +9,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from citevault.sources.formats import drawingml, rich_text, symbols
+from citevault.sources.formats import colours, drawingml, rich_text, symbols
+from citevault.sources.formats.colours import UNKNOWN, Colour
 from citevault.sources.formats.rich_text import Numbering, Paragraph, Run, Style
 from citevault.sources.formats.slides.ppt_records import Record
 
@@ -38,8 +39,8 @@ _CHARACTER: _Layout = [
     (0x200000, "H", ""),
     (0x400000, "H", ""),
     (0x800000, "H", "symbol_font"),
-    (0x20000, "H", ""),
-    (0x40000, "I", ""),
+    (0x20000, "H", "points"),
+    (0x40000, "I", "colour"),
     (0x80000, "h", "baseline"),
 ]
 _NUMBERING: _Layout = [
@@ -58,6 +59,8 @@ _SCHEMES = (
     *("alphaLcParenBoth", "alphaLcParenR", "alphaUcParenBoth", "alphaUcParenR"),
     *("arabicParenBoth", "arabicPlain", "romanUcParenBoth", "romanUcParenR"),
 )
+_LINK = 0x0FF2
+_SHADOW_OR_RELIEF, _OWN_COLOUR = 0x0210, 0xFE
 _BODY = 1
 _KINDS_OF_BODY = (7, 8)
 
@@ -95,7 +98,10 @@ def kind(records: Sequence[Record]) -> int | None:
 
 
 def paragraphs(
-    records: Sequence[Record], master: Record | None, fonts: Mapping[int, str]
+    records: Sequence[Record],
+    master: Record | None,
+    fonts: Mapping[int, str],
+    scheme: Sequence[Colour] = (),
 ) -> list[Paragraph]:
     """Read the records of one text. `master` gives the bullets that it does not set itself."""
     by_kind = {record.kind: record for record in records}
@@ -103,6 +109,9 @@ def paragraphs(
     fields = {record.number("I") for record in records if record.kind in _FIELDS}
     text = "".join(" " if at in fields else character for at, character in enumerate(text))
     by_paragraph, by_character = _styles(by_kind.get(_STYLES), len(text))
+    if _LINK in by_kind:  # links take the scheme's colour, whatever their own is
+        for each in by_character.values():
+            each.pop("colour", None)
     numberings = list(_numberings(by_kind[NUMBERINGS])) if NUMBERINGS in by_kind else []
     levels = _master_levels(master, kind(records))
     paragraph_starts, run_starts = list(by_paragraph), list(by_character)
@@ -116,7 +125,7 @@ def paragraphs(
         paragraph = Paragraph(level=level)
         for start, end in pairwise([*starts, line.end()]):
             piece = text[max(start, line.start()) : end]
-            paragraph.runs += _runs(piece, by_character[start], fonts)
+            paragraph.runs += _runs(piece, by_character[start], fonts, scheme)
         if properties.get("has_bullet"):
             font = fonts.get(properties.get("bullet_font", -1), "")
             paragraph.bullet = symbols.decode(chr(properties.get("bullet") or ord("•")), font)
@@ -157,13 +166,26 @@ def _styles(
     return by_paragraph, by_character
 
 
-def _runs(units: str, properties: _Properties, fonts: Mapping[int, str]) -> Iterator[Run]:
+def _runs(
+    units: str, properties: _Properties, fonts: Mapping[int, str], scheme: Sequence[Colour]
+) -> Iterator[Run]:
     style = Style(
         font=fonts.get(properties.get("font", -1), ""),
         position=rich_text.position(properties.get("baseline", 0)),
+        points=properties.get("points"),
+        colour=_colour(properties, scheme),
     )
     text = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return rich_text.runs(text, style, symbol_font=fonts.get(properties.get("symbol_font", -1), ""))
+
+
+def _colour(properties: _Properties, scheme: Sequence[Colour]) -> Colour:
+    if "colour" not in properties or properties.get("flags", 0) & _SHADOW_OR_RELIEF:
+        return UNKNOWN
+    red, green, blue, index = properties["colour"].to_bytes(4, "little")
+    if index == _OWN_COLOUR:
+        return colours.from_rgb(red, green, blue)
+    return scheme[index] if index < len(scheme) else UNKNOWN
 
 
 def _numberings(record: Record) -> Iterator[Numbering | None]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from citevault.sources.formats.colours import NONE, UNKNOWN, Colour
 from citevault.sources.formats.rich_text import Position, Run, position
 
 PICTURE = "\ufffc"
@@ -41,6 +42,7 @@ class Cell:
     """Its edges, in any unit that the whole table shares."""
     joins_above: bool = False
     joins_left: bool = False
+    fill: Colour = NONE
 
 
 @dataclass
@@ -85,6 +87,8 @@ class Content:
     footers: list[list[Block]] = field(default_factory=list)
     title: str | None = None
     """As the file's properties give it."""
+    page_colour: Colour = UNKNOWN
+    """It is unknown if a shape floats in the text, since any line could be drawn over that."""
 
 
 def plain(text: str) -> list[Block]:

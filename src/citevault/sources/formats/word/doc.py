@@ -8,8 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from citevault.sources.formats import ole, rich_text, symbols, writer
+from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.word import content, doc_shapes, embedded
+from citevault.sources.formats.word import content, doc_colours, doc_shapes, embedded
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row
 from citevault.sources.formats.word.doc_file import (
     Cursor,
@@ -39,6 +40,7 @@ _CELLS, _IS_HEADER_ROW, _HAS_FIRST_PAGE = 0xD608, 0x3404, 0x300A
 
 _CHECK_BOX, _DROP_DOWN = 1, 2
 _NOT_CHOSEN = 25
+_NO_WRAPPING = 3
 _NO_SETTINGS = 0xFFFFFFFF
 # The stories that each section has, in their order, and how many rules come before them all.
 _MARGINS = (
@@ -58,6 +60,7 @@ def read(data: bytes) -> Content:
             headers=[blocks for kind, blocks in margins if kind == "header"],
             footers=[blocks for kind, blocks in margins if kind == "footer"],
             title=ole.title(streams),
+            page_colour=document.page_colour,
         )
 
 
@@ -85,6 +88,7 @@ class _Document:
         self._find_notes()
         self._text_boxes: dict[int, _Range] = {}
         self.shapes: dict[int, list[doc_shapes.Shape]] = {}
+        self.page_colour = doc_shapes.page_colour(file.part(Part.DRAWINGS))
         self._find_shapes()
 
     def story(self, start: int, end: int, *, in_margin: bool = False) -> list[Block]:
@@ -158,6 +162,10 @@ class _Document:
             for anchor in self.file.entries(part, 26):
                 position = self.file.stories[story][0] + anchor.start
                 self.shapes[position] = by_id.pop(number(anchor.data[:4]), [])
+                wrapping = number(anchor.data[20:22]) >> 5 & 0xF
+                is_word_art = all(shape.options.word_art for shape in self.shapes[position])
+                if (wrapping == _NO_WRAPPING or story == "margins") and not is_word_art:
+                    self.page_colour = UNKNOWN
         for story, part in (
             ("text boxes", Part.TEXT_BOXES),
             ("margin text boxes", Part.MARGIN_TEXT_BOXES),
@@ -211,6 +219,8 @@ class _Reader:
         if is_deleted and not ends_cell:
             return  # what is left of it joins the next paragraph
         paragraph = self._story.end_paragraph(self._document.styles.role(style, own))
+        shading = self._document.styles.shading(style, own)
+        paragraph.runs = rich_text.on_background(paragraph.runs, shading)
         self._nesting.add([paragraph], max(depth, 1) if ends_cell else depth)
         if ends_cell:
             self._nesting.end_cell(depth)
@@ -265,11 +275,11 @@ class _Reader:
         shapes = self._document.shapes.pop(position, [])
         if not shapes:
             story.add_unread("drawing", style)
-        for shape in shapes:
-            if shape.is_hidden or shapes[0].is_hidden:
+        for shape_id, shape in shapes:
+            if shape.is_hidden or shapes[0].options.is_hidden:
                 story.warn(writer.NOT_CURRENT)
                 continue
-            story.attach(self._document.text_box(shape.id, in_margin=story.in_margin), style)
+            story.attach(self._document.text_box(shape_id, in_margin=story.in_margin), style)
             story.add_word_art(shape.word_art, style)
             if shape.is_picture and self._object:
                 story.add_object(
@@ -287,8 +297,15 @@ def _row(own: Properties) -> Row:
     for index, (left, right) in enumerate(pairwise(edges)):
         at = 1 + 2 * len(edges) + 20 * index
         flags = number(data[at : at + 2])
-        joins_left, joins_above = flags & 3 == 2, (flags >> 5) & 3 == 1
-        cells.append(Cell([], left, right, joins_above=joins_above, joins_left=joins_left))
+        cell = Cell(
+            blocks=[],
+            left=left,
+            right=right,
+            joins_above=(flags >> 5) & 3 == 1,
+            joins_left=flags & 3 == 2,
+            fill=doc_colours.cell(own, index),
+        )
+        cells.append(cell)
     return Row(cells, is_header=any(own.get(_IS_HEADER_ROW, b"")))
 
 

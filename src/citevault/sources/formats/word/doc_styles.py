@@ -4,8 +4,9 @@ import struct
 from dataclasses import dataclass, field
 
 from citevault.sources.formats import rich_text
+from citevault.sources.formats.colours import UNKNOWN, Colour
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.word import content, numbering
+from citevault.sources.formats.word import content, doc_colours, numbering
 from citevault.sources.formats.word.doc_file import (
     Cursor,
     File,
@@ -19,6 +20,8 @@ from citevault.sources.formats.word.numbering import Counter, Level, WordList
 DELETED = 0x0800
 _BOLD, _STRUCK, _HIDDEN, _STRUCK_TWICE = 0x0835, 0x0837, 0x083C, 0x2A53
 _SCRIPT, _SHIFT, _FONT, _CHARACTER_STYLE = 0x2A48, 0x4845, 0x4A4F, 0x4A30
+_SIZE = 0x4A43
+_EFFECTS = (0x0838, 0x0839, 0x0854, 0x0858)  # outline, shadow, engraving and embossing
 _LIST, _LIST_LEVEL, _OUTLINE_LEVEL = 0x460B, 0x260A, 0x2640
 _AS_IN_STYLE, _UNLIKE_STYLE = b"\x80", b"\x81"
 _PARAGRAPH_STYLE, _CHARACTERS_ONLY = 1, 2
@@ -64,6 +67,11 @@ class Styles:
             depth=depth,
         )
 
+    def shading(self, style: int, own: Properties) -> Colour:
+        """Return the colour behind a paragraph."""
+        layers = [*(definition.paragraph for definition in self._ancestry(style)), own]
+        return doc_colours.shading(layers, doc_colours.PARAGRAPH_SHADING)
+
     def run_style(self, instructions: bytes, paragraph_style: int) -> Style:
         key = (paragraph_style, instructions)
         if key not in self._known:
@@ -87,12 +95,16 @@ class Styles:
 
         script = {b"\1": 1, b"\2": -1}.get(found.get(_SCRIPT, b""), 0)
         shift = content.shifted(number(found.get(_SHIFT, b""), signed=True))
+        shading = doc_colours.shading(layers, doc_colours.TEXT_SHADING)
         return Style(
             font=self.font(found.get(_FONT, b"")),
             bold=is_on(_BOLD),
             struck=is_on(_STRUCK) or is_on(_STRUCK_TWICE),
             hidden=is_on(_HIDDEN) or is_on(DELETED),
             position=rich_text.position(script) if script else shift,
+            points=number(found.get(_SIZE, b"")) / 2,
+            colour=UNKNOWN if any(map(is_on, _EFFECTS)) else doc_colours.text(layers),
+            background=doc_colours.highlight(found) or shading,
         )
 
     def _ancestry(self, style: int) -> list[_Definition]:

@@ -6,12 +6,29 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from citevault.sources.formats import archive, equations, rich_text, symbols, writer
+from citevault.sources.formats import (
+    archive,
+    colours,
+    equations,
+    rich_text,
+    symbols,
+    table_styles,
+    themes,
+    writer,
+)
+from citevault.sources.formats.colours import UNKNOWN, WHITE, Colour
 from citevault.sources.formats.drawingml import children, name, unescape
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.word import content, docx_drawings
+from citevault.sources.formats.word import content, docx_drawings, docx_styles
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row, Table
-from citevault.sources.formats.word.docx_styles import Styles, attribute, is_on, number, settings
+from citevault.sources.formats.word.docx_styles import (
+    Context,
+    Styles,
+    attribute,
+    is_on,
+    number,
+    settings,
+)
 from citevault.sources.formats.word.story import Story
 
 # Elements that only wrap content, and those whose content was deleted or moved away.
@@ -35,8 +52,10 @@ class _File:
         self.members = members
         self._main = archive.main_part(members)
         self._links = archive.relationships(members, self._main)
-        self.styles = Styles(self._part("styles")[1], self._part("numbering")[1])
-        self.drawings = docx_drawings.Parts(members)
+        palette = themes.palette(self._part("theme")[1])
+        self.styles = Styles(self._part("styles")[1], self._part("numbering")[1], palette)
+        self.drawings = docx_drawings.Parts(members, palette)
+        self.has_floating_shapes = False
         self._notes: dict[tuple[str, str], tuple[str, Any]] = {}
         for kind in ("footnote", "endnote", "comment"):
             part, root = self._part(f"{kind}s")
@@ -44,7 +63,8 @@ class _File:
                 self._notes[kind, attribute(element, "id")] = (part, element)
 
     def read(self) -> Content:
-        body = archive.xml(self.members, self._main).find("{*}body")
+        root = archive.xml(self.members, self._main)
+        body = root.find("{*}body")
         if body is None:
             raise ValueError("it has no body")
         blocks = _Reader(self, self._main).story(body)
@@ -52,12 +72,24 @@ class _File:
         for kind, note_id in list(self._notes):
             if kind == "comment":
                 blocks += self.note(kind, note_id)
+        headers = self._margins(body, "header")
+        footers = self._margins(body, "footer")
         return Content(
             body=blocks,
-            headers=self._margins(body, "header"),
-            footers=self._margins(body, "footer"),
+            headers=headers,
+            footers=footers,
             title=archive.office_title(self.members),
+            page_colour=UNKNOWN if self.has_floating_shapes else self._page_colour(root),
         )
+
+    def _page_colour(self, root: Any) -> Colour:
+        background = root.find("{*}background")
+        colour = colours.from_hex(attribute(background, "color")) or WHITE
+        if background is not None and background.find(".//{*}fill") is not None:
+            return UNKNOWN
+        # Without this setting, only some views show the background.
+        is_shown = is_on(self._part("settings")[1].find("{*}displayBackgroundShape"))
+        return colour if is_shown or colour == WHITE else UNKNOWN
 
     def note(self, kind: str, note_id: str) -> list[Block]:
         """Return a note or a comment, the first time that it is asked for."""
@@ -105,7 +137,7 @@ class _Reader:
         self._file = file
         self._part = part
         self._story = Story(in_margin=in_margin)
-        self._paragraph_style = ""
+        self._context = Context()
 
     def story(self, parent: Any, *, removed: bool = False) -> list[Block]:
         return self._blocks(parent, removed) + self._story.finish()
@@ -131,7 +163,7 @@ class _Reader:
 
     def _paragraph(self, element: Any, removed: bool) -> list[Block]:
         own = settings(element.find("{*}pPr"))
-        self._paragraph_style = self._file.styles.paragraph_style(own)
+        self._context = self._file.styles.context(own, self._context.of_table)
         for child in children(element):
             self._inline(child, removed)
         if removed or _REMOVED & settings(own.get("rPr")).keys():
@@ -139,21 +171,36 @@ class _Reader:
         return [self._story.end_paragraph(self._file.styles.role(own))]
 
     def _table(self, table: Any, removed: bool) -> Table:
+        styles = self._file.styles
+        outer = self._context
+        of_table = settings(table.find("{*}tblPr"))
+        style_id = attribute(of_table.get("tblStyle"))
+        of_table = styles.of_table(style_id, "tblPr") | of_table
+        options = docx_styles.table_options(of_table.get("tblLook"))
         rows = []
-        for row in _unwrapped(table, "tr"):
-            own = settings(row.find("{*}trPr"))
+        lines = _unwrapped(table, "tr")
+        for row, line in enumerate(lines):
+            own = settings(line.find("{*}trPr"))
             if removed or "del" in own or is_on(own.get("hidden")):
                 self._story.warn(writer.NOT_CURRENT)
                 continue
+            of_row = of_table | settings(line.find("{*}tblPrEx"))
             cells = []
             edge = number(own.get("gridBefore"))
-            for element in _unwrapped(row, "tc"):
-                cells.append(self._cell(element, edge))
+            elements = _unwrapped(line, "tc")
+            for column, element in enumerate(elements):
+                parts = table_styles.parts(
+                    row=row, column=column, height=len(lines), width=len(elements), options=options
+                )
+                self._context = Context(of_table=styles.of_table(style_id, "rPr", parts))
+                inherited = of_row | styles.of_table(style_id, "tcPr", parts)
+                cells.append(self._cell(element, left=edge, shading=inherited.get("shd")))
                 edge = int(cells[-1].right)
             rows.append(Row(cells, is_header=is_on(own.get("tblHeader"))))
+        self._context = outer
         return Table(rows)
 
-    def _cell(self, element: Any, left: int) -> Cell:
+    def _cell(self, element: Any, *, left: int, shading: Any) -> Cell:
         own = settings(element.find("{*}tcPr"))
         control = element.getparent().getparent()
         is_removed = "cellDel" in own
@@ -167,6 +214,7 @@ class _Reader:
             right=left + max(1, number(own.get("gridSpan"))),
             joins_above="vMerge" in own and attribute(own["vMerge"]) != "restart",
             joins_left="hMerge" in own and attribute(own["hMerge"]) != "restart",
+            fill=self._file.styles.shading(own.get("shd", shading)),
         )
 
     def _inline(self, element: Any, removed: bool) -> None:
@@ -192,7 +240,7 @@ class _Reader:
 
     def _style(self, run: Any, removed: bool) -> Style:
         properties = None if run is None else run.find("{*}rPr")
-        style = self._file.styles.run_style(properties, self._paragraph_style)
+        style = self._file.styles.run_style(properties, self._context)
         return replace(style, hidden=True) if removed else style
 
     def _run_content(self, element: Any, style: Style) -> None:
@@ -221,6 +269,8 @@ class _Reader:
                 # A comment's mark is often hidden by its style, while the comment is shown.
                 story.attach(note, Style() if tag == "commentReference" else style)
             case "drawing" | "pict" | "object":
+                if docx_drawings.may_lie_under_text(element):
+                    self._file.has_floating_shapes = True
                 self._file.drawings.add(self._part, element, story, style, self._text_box)
             case _ if tag in _CHARACTERS:
                 story.add(_CHARACTERS[tag], style)

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, charts, drawingml, rich_text, writer
+from citevault.sources.formats import archive, charts, drawingml, rich_text, themes, writer
+from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.drawingml import children, name
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.word import content, embedded
+from citevault.sources.formats.themes import Palette
+from citevault.sources.formats.word import backgrounds, content, embedded
 from citevault.sources.formats.word.content import Block, Written
 from citevault.sources.formats.word.docx_styles import attribute
 from citevault.sources.formats.word.story import Story
@@ -22,7 +24,8 @@ _KNOWN_GRAPHICS = (
 class Parts:
     """Follows a drawing's links. Each part is read once, however many drawings name it."""
 
-    def __init__(self, members: ZipFile) -> None:
+    def __init__(self, members: ZipFile, palette: Palette) -> None:
+        self._palette = palette
         self._members = members
         self._unread = set(members.namelist())
         self._links: dict[str, dict[str, archive.Relationship]] = {}
@@ -49,7 +52,10 @@ class Parts:
                 case _ if _is_hidden(element):
                     story.warn(writer.NOT_CURRENT)
                 case "txbxContent":
-                    story.attach(read_text_box(element), style)
+                    inside = read_text_box(element)
+                    properties = element.getparent().getparent().find("{*}spPr")
+                    backgrounds.apply(inside, themes.fill(properties, self._palette) or UNKNOWN)
+                    story.attach(inside, style)
                 case "txBody":
                     blocks = rich_text.blocks(drawingml.paragraphs(element))
                     story.attach([Written(blocks)], style)
@@ -112,6 +118,19 @@ class Parts:
             return None
         self._unread.remove(link.target)
         return link.target
+
+
+def may_lie_under_text(drawing: Any) -> bool:
+    """Whether it floats, and text does not flow around it. A watermark's letters fill nothing."""
+    if (anchor := drawing.find("{*}anchor")) is not None:
+        # Text flows around the shapes of the body, but not always around those of a header.
+        is_in_body = name(drawing.getroottree().getroot()) == "document"
+        is_behind = anchor.get("behindDoc") in ("1", "true")
+        return is_behind or not is_in_body or anchor.find("{*}wrapNone") is not None
+    return any(
+        "absolute" in shape.get("style", "") and shape.find("{*}textpath") is None
+        for shape in children(drawing)
+    )
 
 
 def _is_hidden(element: Any) -> bool:

@@ -1,19 +1,43 @@
 """Resolve the formatting of DOCX text, which styles and lists define for it."""
 
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from citevault.sources.formats import symbols
+from citevault.sources.formats import colours, symbols
+from citevault.sources.formats.colours import NONE, UNKNOWN, Colour
 from citevault.sources.formats.drawingml import children, name
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.word import content
+from citevault.sources.formats.themes import Palette
+from citevault.sources.formats.word import backgrounds, content
 from citevault.sources.formats.word.numbering import LEVELS, Counter, Level, WordList
 
 Settings = dict[str, Any]
 """The children of a `pPr` or `rPr` element, by their names."""
 
 _LONGEST_INHERITANCE = 50
+# With one of these, letters can be made out whatever their colour.
+_EFFECTS = ("outline", "shadow", "emboss", "imprint", "textFill", "textOutline", "glow")
+_THEME_NAMES = {
+    "background1": "bg1",
+    "background2": "bg2",
+    "text1": "tx1",
+    "text2": "tx2",
+    "light1": "lt1",
+    "light2": "lt2",
+    "dark1": "dk1",
+    "dark2": "dk2",
+}
+# A table's options as bits, and as the attributes that newer files have too.
+_TABLE_OPTIONS = {
+    "firstRow": 0x20,
+    "lastRow": 0x40,
+    "firstColumn": 0x80,
+    "lastColumn": 0x100,
+    "noHBand": 0x200,
+    "noVBand": 0x400,
+}
 
 
 def attribute(element: Any, key: str = "val", default: str = "") -> str:
@@ -40,8 +64,35 @@ def settings(element: Any) -> Settings:
     return {} if element is None else {name(child): child for child in children(element)}
 
 
+def table_options(look: Any) -> set[str]:
+    """Return the options in a `tblLook` element, as `table_styles.parts` takes them."""
+    bits = int(attribute(look) or "04A0", 16)
+    on = {
+        key
+        for key, bit in _TABLE_OPTIONS.items()
+        if attribute(look, key, "1" if bits & bit else "0") in ("1", "true", "on")
+    }
+    options = {key.replace("Column", "Col") for key in on}
+    if "noHBand" not in on:
+        options.add("rowBands")
+    if "noVBand" not in on:
+        options.add("columnBands")
+    return options
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a run's formatting inherits from."""
+
+    paragraph_style: str = ""
+    paragraph_shading: Colour = NONE
+    of_table: Settings = field(default_factory=dict)
+    """The `rPr` settings that the table's style has for the cell."""
+
+
 class Styles:
-    def __init__(self, styles: Any, numbering: Any) -> None:
+    def __init__(self, styles: Any, numbering: Any, palette: Palette) -> None:
+        self._palette = palette
         self._styles = {attribute(each, "styleId"): each for each in styles.iterfind("{*}style")}
         self._defaults = settings(styles.find("{*}docDefaults/{*}rPrDefault/{*}rPr"))
         self._default_id = ""
@@ -49,12 +100,43 @@ class Styles:
             is_default = attribute(style, "default") in ("1", "true")
             if is_default and attribute(style, "type") == "paragraph":
                 self._default_id = style_id
-        self._inherited: dict[tuple[str, str], Settings] = {}
+        self._inherited: dict[tuple[str, str, str], Settings] = {}
         self._levels_by_style: dict[str, int] = {}
         self._lists = self._read_lists(numbering)
 
+    def shading(self, element: Any) -> Colour:
+        kind = attribute(element, default="clear")
+        return backgrounds.shading(
+            fill=self._colour(element, "fill", theme_key="themeFill"),
+            pattern=self._colour(element, "color"),
+            is_clear=kind in ("clear", "nil"),
+            is_solid=kind == "solid",
+        )
+
+    def _colour(self, element: Any, key: str = "val", *, theme_key: str = "themeColor") -> Colour:
+        in_theme = attribute(element, theme_key)
+        # A lighter or darker variant of a theme's colour is saved worked out.
+        if not in_theme or any(each.endswith(("Tint", "Shade")) for each in element.attrib):
+            return colours.from_hex(attribute(element, key))
+        return self._palette.get(_THEME_NAMES.get(in_theme, in_theme), UNKNOWN)
+
     def paragraph_style(self, own: Settings) -> str:
         return attribute(own.get("pStyle"), default=self._default_id)
+
+    def context(self, own: Settings, of_table: Settings) -> Context:
+        """Return the context of the runs in a paragraph with these settings."""
+        style_id = self.paragraph_style(own)
+        found = self._resolved(style_id, "pPr") | own
+        return Context(style_id, self.shading(found.get("shd")), of_table)
+
+    def of_table(
+        self, style_id: str, kind: str, parts: Sequence[str] = ("wholeTable",)
+    ) -> Settings:
+        """Return the settings of one kind, such as `tcPr`, in these parts of a table's style."""
+        found = dict(self._resolved(style_id, kind))
+        for part in parts:
+            found |= self._resolved(style_id, kind, part)
+        return found
 
     def role(self, own: Settings) -> content.Role:
         """Return the role of a paragraph with these settings, and count it in its list."""
@@ -74,24 +156,30 @@ class Styles:
             depth=depth,
         )
 
-    def run_style(self, properties: Any, paragraph_style: str) -> Style:
+    def run_style(self, properties: Any, context: Context) -> Style:
         own = settings(properties)
-        of_paragraph = self._resolved(paragraph_style, "rPr")
+        of_paragraph = self._resolved(context.paragraph_style, "rPr")
         of_characters = self._resolved(attribute(own.get("rStyle")), "rPr")
-        layers = (own, of_characters, of_paragraph, self._defaults)
-        found = self._defaults | of_paragraph | of_characters | own
+        layers = (own, of_characters, of_paragraph, context.of_table, self._defaults)
+        found = self._defaults | context.of_table | of_paragraph | of_characters | own
 
         def toggled(key: str) -> bool:
             if key not in own and is_on(of_characters.get(key)) and is_on(of_paragraph.get(key)):
                 return False  # Word has two styles cancel each other
             return is_on(found.get(key))
 
+        is_complex_script = is_on(found.get("rtl")) or is_on(found.get("cs"))
+        has_effect = any(is_on(found.get(key)) for key in _EFFECTS)
+        highlight = backgrounds.HIGHLIGHTS.get(attribute(found.get("highlight")))
         style = Style(
             font=next(filter(None, map(_font, layers)), ""),
             bold=toggled("b"),
             struck=toggled("strike") or is_on(found.get("dstrike")),
             hidden=toggled("vanish") or "del" in own or "moveFrom" in own,
             position=content.shifted(number(found.get("position"))),
+            points=number(found.get("szCs" if is_complex_script else "sz")) / 2,
+            colour=UNKNOWN if has_effect else self._colour(found.get("color")),
+            background=highlight or self.shading(found.get("shd")) or context.paragraph_shading,
         )
         match attribute(found.get("vertAlign")):
             case "superscript":
@@ -100,19 +188,22 @@ class Styles:
                 return replace(style, position="lowered")
         return style
 
-    def _resolved(self, style_id: str, kind: str) -> Settings:
-        """Return a style's `pPr` or `rPr` settings, with those of the styles it is based on."""
-        if (style_id, kind) not in self._inherited:
+    def _resolved(self, style_id: str, kind: str, table_part: str = "") -> Settings:
+        """Return a style's settings of one kind, with those of the styles it is based on."""
+        key = (style_id, kind, table_part)
+        if key not in self._inherited:
             found: Settings = {}
             style = self._styles.get(style_id)
             for _ in range(_LONGEST_INHERITANCE):
                 if style is None:
                     break
-                own = settings(style.find(f"{{*}}{kind}"))
+                parts = {attribute(each, "type"): each for each in style.iterfind("{*}tblStylePr")}
+                holder = parts.get(table_part) if table_part else style
+                own = {} if holder is None else settings(holder.find(f"{{*}}{kind}"))
                 found = own | settings(own.get("numPr")) | found
                 style = self._styles.get(attribute(style.find("{*}basedOn")))
-            self._inherited[style_id, kind] = found
-        return self._inherited[style_id, kind]
+            self._inherited[key] = found
+        return self._inherited[key]
 
     def _read_lists(self, numbering: Any) -> dict[int, WordList]:
         definitions = {}

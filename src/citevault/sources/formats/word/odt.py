@@ -11,11 +11,19 @@ from lxml import etree
 
 from citevault.errors import TooLarge
 from citevault.sources.formats import archive, equations, rich_text, writer
+from citevault.sources.formats.colours import UNKNOWN, WHITE, Colour
 from citevault.sources.formats.drawingml import name
 from citevault.sources.formats.opendocument import shapes
-from citevault.sources.formats.opendocument.package import CONTENT, Package, Styles, attributes
+from citevault.sources.formats.opendocument.package import (
+    CONTENT,
+    Package,
+    Styles,
+    attributes,
+    fill,
+    group_settings,
+)
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.word import content, embedded, fields
+from citevault.sources.formats.word import backgrounds, content, embedded, fields
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row, Table, Written
 from citevault.sources.formats.word.odt_lists import Lists, Place
 from citevault.sources.formats.word.story import Story
@@ -34,6 +42,10 @@ _UNSEEN = {
     *("calculation-settings", "alphabetical-index-auto-mark-file", "creator", "date"),
     *("date-string", "sender-initials", "creator-initials"),
 }
+_PAGE_PROPERTIES = [
+    f"{{*}}{kind}-properties"
+    for kind in ("page-layout", "drawing-page", "section", "header-footer")
+]
 _MOST_REPEATS = 100_000
 _CELL_BYTES = 2000  # with the declarations of its namespaces
 
@@ -43,7 +55,11 @@ def read(members: ZipFile) -> Content:
     body = archive.xml(members, CONTENT).find("{*}body/{*}text")
     if body is None:
         raise ValueError("it holds no text document")
-    found = Content(_Reader(_File(package, package.styles, body)).story(body), title=package.title)
+    found = Content(
+        body=_Reader(_File(package, package.styles, body)).story(body),
+        title=package.title,
+        page_colour=_page_colour(package, body),
+    )
     margins = _File(package, package.master_styles, body)
     for element in chain.from_iterable(_master_pages(package, body)):
         kind = name(element).partition("-")[0] if isinstance(element.tag, str) else ""
@@ -51,6 +67,40 @@ def read(members: ZipFile) -> Content:
             blocks = _Reader(margins, in_margin=True).story(element)
             (found.headers if kind == "header" else found.footers).append(blocks)
     return found
+
+
+def _page_colour(package: Package, body: Any) -> Colour:
+    """Return the colour that all pages, sections, headers and footers share, if there is one."""
+    floating = [
+        shape
+        for holder in (body, *package.master_pages.values())
+        for shape in holder.iter(f"{_DRAWING}*")
+        if _may_lie_under_text(shape, package.styles if holder is body else None)
+    ]
+    fills = {
+        fill(group_settings(group)) or WHITE
+        for root in package.style_roots
+        for group in root.iter(*_PAGE_PROPERTIES)
+        if group.attrib
+    }
+    if floating or len(fills) > 1:
+        return UNKNOWN
+    return next(iter(fills), WHITE)
+
+
+def _may_lie_under_text(shape: Any, body_styles: Styles | None) -> bool:
+    """Text can flow around a shape of the body. For one in a header, `body_styles` is None."""
+    settings = attributes(shape)
+    if settings.get("anchor-type", "as-char") == "as-char" or _is_word_art(shape):
+        return False
+    if body_styles is None:
+        return True
+    look = body_styles.properties("graphic", settings.get("style-name", ""))
+    return look.get("wrap", "run-through") == "run-through"
+
+
+def _is_word_art(shape: Any) -> bool:
+    return any(attributes(each).get("text-path") == "true" for each in shape.iterchildren("{*}*"))
 
 
 def _master_pages(package: Package, body: Any) -> list[Any]:
@@ -178,12 +228,16 @@ class _Reader:
     def _rows(self, table: Any) -> Iterator[Row]:
         merged_down: dict[int, tuple[Cell, int]] = {}  # by column, with the last row it covers
         number = 0
+        styles = self._file.styles
         for element in _row_elements(table):
             if attributes(element).get("visibility", "visible") != "visible":
                 self._story.warn(writer.NOT_CURRENT)
                 continue
+            row_fill = styles.fill_of("table-row", element) or styles.fill_of("table", table)
             for _ in range(self._file.repeats(element, "rows")):
                 cells = list(self._cells(element, number, merged_down))
+                for cell in cells:
+                    cell.fill = cell.fill or row_fill
                 yield Row(cells, is_header=name(element.getparent()) == "table-header-rows")
                 number += 1
 
@@ -197,6 +251,7 @@ class _Reader:
                 if name(element) == "table-cell":
                     width = max(1, int(settings.get("number-columns-spanned", 1)))
                     cell = Cell(self._blocks(element) + self._story.rest(), column, column + width)
+                    cell.fill = self._file.styles.fill_of("table-cell", element)
                     last_row = number + int(settings.get("number-rows-spanned", 1)) - 1
                     merged_down[column] = (cell, last_row)
                     yield cell
@@ -281,9 +336,7 @@ class _Reader:
         elif tag == "control":
             text = self._file.controls.get(settings.get("control", ""), writer.not_read("control"))
             self._story.add_unicode(f" {text} ", style)
-        elif any(
-            attributes(each).get("text-path") == "true" for each in element.iterchildren("{*}*")
-        ):
+        elif _is_word_art(element):
             lines = ("".join(line.itertext()) for line in element.iterfind("{*}p"))
             self._story.add_word_art(" ".join(lines), style)
         else:
@@ -294,7 +347,9 @@ class _Reader:
         shown = frame.find("{*}*")
         match "title" if shown is None else name(shown):
             case "text-box":
-                self._story.attach(self._inner_story(shown), style)
+                blocks = self._inner_story(shown)
+                backgrounds.apply(blocks, self._file.styles.fill_of("graphic", frame) or UNKNOWN)
+                self._story.attach(blocks, style)
             case "image":
                 description = frame.findtext("{*}desc") or frame.findtext("{*}title", "")
                 in_line = attributes(frame).get("anchor-type") == "as-char"

@@ -7,7 +7,8 @@ from typing import Any
 from lxml import etree
 
 from citevault.errors import UnreadableFile
-from citevault.sources.formats import equations, rich_text, writer
+from citevault.sources.formats import colours, equations, rich_text, writer
+from citevault.sources.formats.colours import NONE, UNKNOWN, WHITE, Colour
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.word import content, embedded, rtf_syntax
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Role, Row
@@ -38,9 +39,15 @@ _UNSEEN = {
     *("xe", "tc", "tcn", "pn", "sp", "nonshppict", "shprslt", "nonesttables", "mmathPict"),
 }
 # Groups that are marked as optional, and that hold content.
-_WRAPPERS = {"fldinst", "shppict", "ud", "do", "shpinst", "mmath", "cs", "shpgrp"}
-_CHARACTER_WORDS = {"f", "b", "strike", "striked", "v", "deleted", "mvfrom", "up", "dn"}
-_PARAGRAPH_WORDS = {"s", "ls", "ilvl", "outlinelevel", "intbl", "itap"}
+_WRAPPERS = {"fldinst", "shppict", "ud", "shpinst", "mmath", "cs"}
+# With one of these, letters can be made out whatever their colour.
+_EFFECTS = ("outl", "shad", "embo", "impr")
+_CHARACTER_WORDS = {
+    *("f", "fs", "b", "strike", "striked", "v", "deleted", "mvfrom", "up", "dn"),
+    *("cf", "cb", "highlight", "chcbpat", "chcfpat", "chshdng", *_EFFECTS),
+}
+_PARAGRAPH_WORDS = {"s", "ls", "ilvl", "outlinelevel", "intbl", "itap", "cbpat", "cfpat", "shading"}
+_NO_WRAPPING = 3
 _MARGIN = re.compile("(header|footer)([lrf]?)")
 _CHECK_BOX, _DROP_DOWN = 1, 2
 _NOT_CHOSEN = 25
@@ -53,6 +60,7 @@ def read(data: bytes) -> Content:
         root = rtf_syntax.parse(data)
         definitions = Definitions(root)
         found = Content(body=[], title=definitions.title)
+        found.page_colour = UNKNOWN if definitions.follows_dark_mode else WHITE
         found.body = _Reader(definitions, found).story(root, _Format())
     except ValueError as error:
         raise UnreadableFile(
@@ -68,6 +76,10 @@ class _Format:
 
     characters: dict[str, int] = field(default_factory=dict)
     paragraph: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def is_removed(self) -> bool:
+        return bool(self.characters.get("deleted") or self.characters.get("mvfrom"))
 
     @property
     def table_depth(self) -> int:
@@ -86,6 +98,8 @@ class _Reader:
         self._nesting = Nesting()
         self._row = Row([])
         self._next_cell = Cell([], left=0, right=0)
+        self._cell_shading: dict[str, int] = {}
+        self._row_shading: dict[str, int] = {}
         self._label: str | None = None
         self._author = ""
         self._has_first_page = False
@@ -124,12 +138,26 @@ class _Reader:
     def _style(self, state: _Format) -> Style:
         on = state.characters.get
         shift = content.shifted(on("up", 0) - on("dn", 0))
+        definitions = self._definitions
         return Style(
-            font=self._definitions.font_name(self._font(state)),
+            font=definitions.font_name(self._font(state)),
             bold=bool(on("b")),
             struck=bool(on("strike") or on("striked")),
-            hidden=bool(on("v") or on("deleted") or on("mvfrom")),
+            hidden=bool(on("v")) or state.is_removed,
             position=rich_text.position(on("script", 0)) if on("script") else shift,
+            points=on("fs", 0) / 2,
+            colour=UNKNOWN if any(map(on, _EFFECTS)) else definitions.colour(on("cf")),
+            background=self._background(state),
+        )
+
+    def _background(self, state: _Format) -> Colour:
+        definitions = self._definitions
+        behind = definitions.colour(state.characters.get("cb"))
+        return (
+            definitions.colour(state.characters.get("highlight") or None)
+            or (NONE if behind == WHITE else behind)  # macOS writes white for none
+            or definitions.shading(state.characters, "ch")
+            or definitions.shading(state.paragraph)
         )
 
     def _word(self, word: Word, state: _Format) -> None:
@@ -146,9 +174,7 @@ class _Reader:
                 state.characters = {}
             case "pard":
                 state.paragraph = {}
-            case "par" | "sect" if state.characters.get("deleted") or state.characters.get(
-                "mvfrom"
-            ):
+            case "par" | "sect" if state.is_removed:
                 self._label = None  # what is left of the paragraph joins the next one
             case "par":
                 self._end_paragraph(state, state.table_depth)
@@ -171,7 +197,10 @@ class _Reader:
                 self._nesting.end_cell(depth)
             case "row" | "nestrow":
                 self._nesting.end_row(depth, self._row)
+            case "trcbpat" | "trcfpat" | "trshdng":
+                self._row_shading[word.name] = word.value
             case "trowd":
+                self._row_shading = {}
                 self._row = Row([])
                 self._next_cell = Cell([], left=0, right=0)
             case "trleft":
@@ -182,8 +211,13 @@ class _Reader:
                 self._next_cell.joins_above = True
             case "clmrg":
                 self._next_cell.joins_left = True
+            case "clcbpat" | "clcfpat" | "clshdng":
+                self._cell_shading[word.name] = word.value
             case "cellx":
-                self._row.cells.append(replace(self._next_cell, right=word.value))
+                fill = self._definitions.shading(self._cell_shading, "cl")
+                fill = fill or self._definitions.shading(self._row_shading, "tr")
+                self._row.cells.append(replace(self._next_cell, right=word.value, fill=fill))
+                self._cell_shading = {}
                 self._next_cell = Cell([], left=word.value, right=0)
 
     def _end_paragraph(self, state: _Format, table_depth: int) -> None:
@@ -227,6 +261,11 @@ class _Reader:
                 self._author = ""
             case "shptxt" | "dptxbxtext":
                 story.attach(self._inner_story(group, in_margin=story.in_margin), style)
+            case "background":
+                self._found.page_colour = _page_colour(self._properties(group.find("shp")))
+            case "do" | "shpgrp":
+                self._found.page_colour = UNKNOWN
+                self._items(group, state)
             case "shp":
                 self._shape(group, state)
             case "pict" | "NeXTGraphic":
@@ -287,6 +326,9 @@ class _Reader:
         if properties.get("fHidden") == "1":
             self._story.warn(writer.NOT_CURRENT)
             return
+        wrapping = group.find("shpinst").words().get("shpwr", _NO_WRAPPING)
+        if (wrapping == _NO_WRAPPING or self._story.in_margin) and "gtextUNICODE" not in properties:
+            self._found.page_colour = UNKNOWN
         self._story.add_word_art(properties.get("gtextUNICODE", ""), style)
         if "pib" in properties:
             self._story.add_picture(properties.get("wzDescription", ""), style, in_line=False)
@@ -320,3 +362,10 @@ class _Reader:
                 )
                 etree.SubElement(element, "t").text = writer.clean(f"|{text}|")[1:-1]
         return element
+
+
+def _page_colour(properties: dict[str, str]) -> Colour:
+    value = properties.get("fillColor", str(0xFFFFFF)).strip()
+    if properties.get("fillType", "0") != "0" or not value.isdecimal() or int(value) > 0xFFFFFF:
+        return UNKNOWN
+    return colours.from_rgb(*int(value).to_bytes(3, "little"))

@@ -1,10 +1,12 @@
-"""Read what the start of an RTF file defines: its code page, fonts, styles and lists."""
+"""Read what the start of an RTF file defines: its code page, fonts, colours, styles and lists."""
 
 import codecs
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from citevault.sources.formats import symbols
-from citevault.sources.formats.word import numbering
+from citevault.sources.formats import colours, symbols
+from citevault.sources.formats.colours import NONE, UNKNOWN, Colour
+from citevault.sources.formats.word import backgrounds, numbering
 from citevault.sources.formats.word.numbering import Counter, Level, WordList
 from citevault.sources.formats.word.rtf_syntax import Group, Word
 
@@ -36,6 +38,7 @@ _MAC_ENCODINGS = {
     10029: "mac-latin2",
 }
 _UTF_8 = 65001
+_SOLID = 10_000
 
 
 class Font(NamedTuple):
@@ -54,12 +57,30 @@ class Definitions:
         self.title = root.find("info").find("title").text(self.encoding)
         self._fonts: dict[int, Font] = {}
         self._read_fonts(root.find("fonttbl"))
+        self._colours = dict(enumerate(_colours(root.find("colortbl"))))
+        self.follows_dark_mode = "cname" in root.find("expandedcolortbl").words()
+        """Whether it has colours that macOS changes to suit the window's."""
         self.style_names = {
             style.words().get("s", 0): style.text(self.encoding).strip("; ")
             for style in root.find("stylesheet").groups()
             if not style.is_optional
         }
         self.lists = self._read_lists(root)
+
+    def colour(self, number: int | None) -> Colour:
+        colour = NONE if number is None else self._colours.get(number, NONE)
+        # Some programs take the first entry for the automatic colour, whatever it says.
+        return UNKNOWN if number == 0 and colour else colour
+
+    def shading(self, words: Mapping[str, int], prefix: str = "") -> Colour:
+        """Return the shading of a paragraph, characters ("ch"), a cell ("cl") or a row ("tr")."""
+        strength = words.get("shading" if prefix == "" else f"{prefix}shdng", 0)
+        return backgrounds.shading(
+            fill=self.colour(words.get(f"{prefix}cbpat")),
+            pattern=self.colour(words.get(f"{prefix}cfpat")),
+            is_clear=strength == 0,
+            is_solid=strength == _SOLID,
+        )
 
     def font_name(self, font: int) -> str:
         return self._fonts[font].name if font in self._fonts else ""
@@ -123,6 +144,19 @@ class Definitions:
             all_digits=bool(words.get("levellegal")),
             restarts_after=0 if words.get("levelnorestart") else numbering.LEVELS,
         )
+
+
+def _colours(table: Group) -> Iterator[Colour]:
+    """Read entries that each end in a semicolon. An empty one stands for the automatic colour."""
+    words: dict[str, int] = {}
+    for item in table.items:
+        if isinstance(item, Word):
+            words[item.name] = item.value
+        elif isinstance(item, bytearray):
+            for _ in range(item.count(b";")):
+                values = (words.get(name, 0) for name in ("red", "green", "blue"))
+                yield colours.from_rgb(*values) if words else NONE
+                words = {}
 
 
 def _encoding(code_page: int) -> str:

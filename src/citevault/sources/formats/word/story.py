@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from citevault.sources.formats import writer
+from citevault.sources.formats.colours import NONE
 from citevault.sources.formats.rich_text import Run, Style
 from citevault.sources.formats.word import fields
 from citevault.sources.formats.word.content import (
@@ -60,10 +61,10 @@ class Story:
         """Add the text of an equation or of another object that stands in the line."""
         if self._runs and self._runs[-1].text[-1].isalnum():
             text = f" {text}"  # or 2 and ½ would give 21/2
-        self.add_unicode(text, style)
+        self.add_unicode(text, _of_object(style))
 
     def add_unread(self, kind: str, style: Style) -> None:
-        self.add_unicode(writer.not_read(kind), style)
+        self.add_unicode(writer.not_read(kind), _of_object(style))
 
     def add_page_number(self, style: Style) -> None:
         self.add_unicode(fields.ANY_PAGE if self.in_margin else writer.not_read("field"), style)
@@ -72,7 +73,7 @@ class Story:
         if self.in_margin:  # a logo or a rule
             return
         if in_line and self._is_shown():
-            self.add_unicode(PICTURE, style)
+            self.add_unicode(PICTURE, _of_object(style))
         self.attach([Picture(description)], style)
 
     def add_word_art(self, text: str, style: Style) -> None:
@@ -159,3 +160,8 @@ class Story:
             return True
         current = self._fields[-1]
         return current.in_result and current.shown is None and not current.is_silenced
+
+
+def _of_object(style: Style) -> Style:
+    """An object does not take the size or colour of the text that it stands in."""
+    return replace(style, points=None, colour=NONE)

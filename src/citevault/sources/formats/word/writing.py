@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.rich_text import Run
 from citevault.sources.formats.types import Extraction
-from citevault.sources.formats.word import tables
+from citevault.sources.formats.word import backgrounds, tables
 from citevault.sources.formats.word.content import (
     PICTURE,
     Aside,
@@ -24,7 +24,9 @@ _TICKS = ("☒", "☑", "☐", "✓", "✔", "✗", "✘")
 
 
 def write(content: Content) -> Extraction:
-    everything = [block for blocks in (*content.headers, *content.footers) for block in blocks]
+    in_margins = [block for blocks in (*content.headers, *content.footers) for block in blocks]
+    everything = [*in_margins, *content.body]
+    backgrounds.apply(everything, content.page_colour)
     has_headings = any(paragraph.role.heading for paragraph in _paragraphs(content.body))
     body = _Body(bold_is_heading=not has_headings)
     body.add(content.body)
@@ -36,7 +38,7 @@ def write(content: Content) -> Extraction:
     return writer.assemble(
         [(None, blocks)],
         title=body.title or writer.stated_title(content.title),
-        warnings=list(_warnings([*everything, *content.body])),
+        warnings=list(_warnings(everything)),
     )
 
 
