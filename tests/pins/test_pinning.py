@@ -104,7 +104,19 @@ def test_some_lines_can_be_pinned_alone_and_a_file_forgotten(project, edit):
     project.pins.pin("README.md:5-7")
     assert (list(states(project.pins.pin())), found(project)) == ([UPLOADS, BACKUPS], [])
     edit("README.md", "100 MB", "200 MB")
-    assert found(project) == [("unpinned", UPLOADS)]
+    assert found(project) == [("unpinned", "Uploads are limited to 200 MB.")]
+    assert project.pins.pin().statements[0].nearest[0].quote == "MAX_UPLOAD_MB = 100"
+    edit("src/limits.py", "= 100", "= 200")
+    assert [each.state for each in project.pins.pin().statements] == ["pinned", "pinned"]
+    assert "100 MB" not in lock_of(project)
+
+
+def test_the_same_words_under_two_labels_have_a_pin_each(project, edit):
+    edit("README.md", "Why so small?", "Up:\n\n- It is big.\n\nDown:\n\n- It is big.")
+    project.pins.settle("README.md", Choice(line=17, evidence=["src/limits.py:2"]))
+    project.pins.settle("README.md", Choice(line=13, evidence=["src/limits.py:1"]))
+    edit("src/limits.py", "= 900", "= 800")
+    assert [each.line for each in project.check().findings if each.blocks] == [17]
 
 
 def test_a_person_settles_the_open_ones_in_a_terminal(project, edit):

@@ -62,7 +62,8 @@ class Pins:
                 decided.append(each)
                 progress(file, len(decided), len(wanted))
             warnings += pinner.retain(decided)
-            save(checkout, file, [each.pin for each in decided], make_whole=is_whole)
+            pins = [each.pin for each in decided]
+            save(checkout, file, pins, make_whole=is_whole, prune=not ranges)
             shown += [each.shown for each in decided]
         return Pinning(shown, list(dict.fromkeys([*warnings, *finder.warnings])))
 
@@ -73,7 +74,7 @@ class Pins:
         path = self._path(checkout, file)
         pinner, decided = self._on_word(checkout, path, chosen)
         warnings = pinner.retain(decided)
-        save(checkout, path, [each.pin for each in decided], make_whole=False)
+        save(checkout, path, [each.pin for each in decided])
         return Pinning([each.shown for each in decided], warnings)
 
     def propose(self, file: str, *chosen: Choice) -> Pinning:
@@ -226,7 +227,7 @@ class Pins:
 
 def _is_wanted(stated: Stated, *, ranges: list[LineRange], is_whole: bool) -> bool:
     if not ranges:
-        return is_whole or stated.pin is not None
+        return is_whole or bool(stated.pin or stated.earlier)
     return any(
         first <= stated.last_line and stated.line <= (last or stated.line) for first, last in ranges
     )

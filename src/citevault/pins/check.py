@@ -50,12 +50,15 @@ def _of_file(checkout: Checkout, follower: Follower, lock: Lock, file: str) -> I
             yield replace(finding, claim=each.text, file=file, line=each.line)
     if not is_whole:
         for pin in statements.without_statement(pins, stated):
-            message = "This pinned statement was edited or deleted."
+            message = "This pinned statement is gone, or was rewritten."
             yield Finding("unpinned", "warning", message, claim=pin.statement, file=file)
 
 
 def _of_statement(follower: Follower, stated: Stated, *, is_whole: bool) -> Finding | None:
     pin = stated.pin
+    if stated.earlier:
+        message = f"It was edited since it was pinned, as “{stated.earlier.statement}”"
+        return Finding("unpinned", "warning", message)
     if pin is None:
         return Finding("unpinned", "warning", NOT_PINNED) if is_whole else None
     if pin.state == "open":

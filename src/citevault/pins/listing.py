@@ -18,6 +18,6 @@ def listed(context: Context, *, only: Collection[str] | None = None) -> list[Pin
         for file in lock.files
         if checkout.has(file) and (only is None or file in only)
         for each in statements.stated_in(checkout, file, lock.of_file(file))
-        if each.pin or file in lock.whole_files
+        if each.pin or each.earlier or file in lock.whole_files
     ]
     return withhold.statements(context, checkout, shown)

@@ -133,7 +133,7 @@ class Pinner:
         outcomes = self._outcomes(old) if old else []
         if old and any(outcome.is_stale for outcome in outcomes):
             return self._renewed(finder, stated, sentence, replace(old, file=stated.file))
-        verdict = finder.judge(sentence)
+        verdict = self._verdict(finder, sentence, stated.earlier)
         if verdict.evidence:
             try:
                 return self.on_word_of(stated, verdict.evidence, judged_by=verdict.judged_by)
@@ -146,6 +146,16 @@ class Pinner:
         if shown.state == "open":
             shown = replace(shown, reason=verdict.reason)
         return Decided(pin, replace(shown, nearest=[] if shown.is_settled else verdict.nearest))
+
+    def _verdict(self, finder: Finder, sentence: Sentence, earlier: Pin | None) -> Verdict:
+        """An edited statement most likely rests on what it rested on before."""
+        outcomes = self._outcomes(earlier) if earlier else []
+        places = [self._as_in_vault(outcome.new) for outcome in outcomes if outcome.new]
+        if len(places) == 1 and (by_place := finder.judge_by(sentence, places[0])).evidence:
+            return by_place
+        verdict = finder.judge(sentence)
+        others = [cited for cited in verdict.nearest if cited not in places]
+        return replace(verdict, nearest=[*places, *others])
 
     def _renewed(self, finder: Finder, stated: Stated, sentence: Sentence, old: Pin) -> Decided:
         """Renew a pin only if what replaced each changed piece of evidence bears the statement out.

@@ -99,7 +99,7 @@ class PinHandler:
             stated = statements.stated_in(checkout, file, pins) if checkout.has(file) else []
         except CitevaultError as error:
             return [error.message]
-        if statements.without_statement(pins, stated):
+        if not set(pins) <= {each.pin for each in stated}:
             return [f"{file} has changed since, and lacks one of the statements."]
         follower = Follower(checkout, VaultSources(lambda: nullcontext(tx)), pinned_files=[file])
         outcomes = [follower.follow(each, pin.statement) for pin in pins for each in pin.evidence]
@@ -108,7 +108,7 @@ class PinHandler:
     def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
         """The lock is written first. After a crash the item is pending, and is approved again."""
         for item in batch:
-            save(self._checkout(), item.payload["file"], _pins(item), make_whole=False)
+            save(self._checkout(), item.payload["file"], _pins(item))
         return [
             Published(id=item.id, title=item.title, path=LOCK_FILE, item=item.id) for item in batch
         ]

@@ -1,12 +1,13 @@
 """Split a pinned file into its statements, and give each the pin that it has."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from citevault.checker.draft import statements_in
 from citevault.errors import CitevaultError, InvalidInput
+from citevault.evidence.layout import unwrapped
 from citevault.evidence.statements import Statement
+from citevault.evidence.terms import shared, term_set
 from citevault.evidence.version import Version
 from citevault.pins import lock_file
 from citevault.pins.checkout import Checkout
@@ -16,6 +17,8 @@ from citevault.pins.lock import Lock, Pin
 RENAMED_SHARE = 0.5
 # So many of its longest statements are sought.
 MOST_SOUGHT = 5
+# A statement was edited from one with which it shares so many of their terms.
+EDITED_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Stated:
     file: str
     statement: Statement
     pin: Pin | None
+    earlier: Pin | None = None
+    """If it has no pin: that of the statement from which it seems to have been edited."""
 
     @property
     def text(self) -> str:
@@ -47,13 +52,18 @@ def stated_in(checkout: Checkout, file: str, pins: list[Pin]) -> list[Stated]:
     """List a file's statements. A pin follows its words, however they were moved or wrapped."""
     version = version_of(checkout, file)
     statements = statements_in(version.source.text, version.syntax)
-    paired: dict[int, Pin] = {}
-    left = _pair(statements, pins, paired, key=lambda text, under: (squeezed(text), under))
-    _pair(statements, left, paired, key=lambda text, under: squeezed(text))
-    return [
-        Stated(file=file, statement=statement, pin=paired.get(position))
-        for position, statement in enumerate(statements)
+    exact = {_key(pin.statement, pin.under): pin for pin in pins}
+    stated = [
+        Stated(file=file, statement=each, pin=exact.get(_key(each.text, _under(each))))
+        for each in statements
     ]
+    by_words = defaultdict(list)
+    for pin in without_statement(pins, stated):
+        by_words[squeezed(pin.statement)].append(pin)
+    for position, each in enumerate(stated):
+        if not each.pin and (moved := by_words.get(squeezed(each.text))):
+            stated[position] = replace(each, pin=moved.pop(0))
+    return _with_earlier(stated, without_statement(pins, stated))
 
 
 def version_of(checkout: Checkout, file: str) -> Version:
@@ -64,9 +74,9 @@ def version_of(checkout: Checkout, file: str) -> Version:
 
 
 def without_statement(pins: list[Pin], stated: list[Stated]) -> list[Pin]:
-    """The pins whose statements were edited or deleted."""
-    standing = {squeezed(each.text) for each in stated}
-    return [pin for pin in pins if squeezed(pin.statement) not in standing]
+    """The pins that none of these statements has, or had before an edit."""
+    standing = {pin for each in stated for pin in (each.pin, each.earlier)}
+    return [pin for pin in pins if pin not in standing]
 
 
 def _present_path(
@@ -110,23 +120,31 @@ def squeezed(text: str) -> str:
     return "".join(text.split())
 
 
+def _key(text: str, under: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(squeezed, (text, *under)))
+
+
 def _under(statement: Statement) -> tuple[str, ...]:
-    passage = statement.evidence.passage
-    return tuple(filter(None, passage.headings))
+    """Its headings and labels. A row has its header's words in its own text."""
+    leads = (
+        [] if statement.kind == "row" else [unwrapped(each.text) for each in statement.governors]
+    )
+    return tuple(filter(None, (*statement.evidence.passage.headings, *leads)))
 
 
-def _pair(
-    statements: list[Statement],
-    pins: list[Pin],
-    paired: dict[int, Pin],
-    *,
-    key: Callable[[str, tuple[str, ...]], Hashable],
-) -> list[Pin]:
-    """Add to `paired` the statements and pins that have the same key. Returns the other pins."""
-    waiting = defaultdict(list)
-    for pin in pins:
-        waiting[key(pin.statement, pin.under)].append(pin)
-    for position, statement in enumerate(statements):
-        if position not in paired and (same := waiting[key(statement.text, _under(statement))]):
-            paired[position] = same.pop(0)
-    return [pin for same in waiting.values() for pin in same]
+def _with_earlier(stated: list[Stated], left_over: list[Pin]) -> list[Stated]:
+    """Give each pin that lost its statement to the unpinned statement that is most like it."""
+    with_evidence = [pin for pin in left_over if pin.evidence]
+    if not with_evidence:
+        return stated
+    unpinned = {
+        position: term_set(each.text) for position, each in enumerate(stated) if not each.pin
+    }
+    for pin in with_evidence:
+        terms = term_set(pin.statement)
+        shares = {position: shared(terms, own) for position, own in unpinned.items()}
+        best = max(shares, key=shares.__getitem__, default=None)
+        if best is not None and shares[best] >= EDITED_SHARE:
+            stated[best] = replace(stated[best], earlier=pin)
+            del unpinned[best]
+    return stated

@@ -1,19 +1,30 @@
 """Put new pins into the lock, as it and their file are at that moment."""
 
-from dataclasses import replace
-
 from citevault.pins import lock_file, statements
 from citevault.pins.checkout import Checkout
 from citevault.pins.lock import Pin
+from citevault.pins.statements import Stated
 
 
-def save(checkout: Checkout, file: str, pins: list[Pin], *, make_whole: bool) -> None:
-    """Each takes the place of its statement's old pin. Pins that have no statement are dropped."""
+def save(
+    checkout: Checkout, file: str, pins: list[Pin], *, make_whole: bool = False, prune: bool = False
+) -> None:
+    """Each replaces its statement's old pin. `prune` drops the pins of deleted statements."""
     with lock_file.changing(checkout.folder) as present:
         lock = statements.following_renames(checkout, present)
-        old = statements.stated_in(checkout, file, lock.of_file(file))
+        old_pins = lock.of_file(file)
+        old = statements.stated_in(checkout, file, old_pins)
         new = statements.stated_in(checkout, file, pins)
-        standing = [after.pin or before.pin for before, after in zip(old, new, strict=True)]
-        kept = [replace(pin, file=file) for pin in standing if pin]
+        kept = [_standing(before, after.pin) for before, after in zip(old, new, strict=True)]
+        if not prune:
+            kept += statements.without_statement(old_pins, old)
+        distinct = list(dict.fromkeys(filter(None, kept)))
         is_whole = make_whole or file in lock.whole_files
-        lock_file.write(checkout.folder, lock.with_file(file, kept, is_whole=is_whole))
+        lock_file.write(checkout.folder, lock.with_file(file, distinct, is_whole=is_whole))
+
+
+def _standing(before: Stated, new: Pin | None) -> Pin | None:
+    """An edited statement keeps its earlier pin until it is settled, as a lead to its evidence."""
+    if new and (new.state != "open" or not before.earlier):
+        return new
+    return before.pin or before.earlier
