@@ -9,4 +9,4 @@ MEDIA_BYTES = 2000 * MEGABYTE
 UNPACKED_BYTES = 1000 * MEGABYTE
 """The members of a DOCX, PPTX, XLSX, EPUB or ZIP file together."""
 REPEATED_CELLS = 2_000_000
-"""The filled cells that an ODS file gives only as repeats of another."""
+"""The cells that an ODS file or a table with merged cells gives only as repeats of another."""

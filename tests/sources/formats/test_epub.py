@@ -2,6 +2,7 @@ import pytest
 import samples
 
 from citevault.errors import UnreadableFile
+from citevault.sources.formats import writer
 from citevault.sources.formats.epub import extract
 from citevault.sources.formats.types import Document
 
@@ -39,6 +40,14 @@ def test_an_older_table_of_contents_can_point_into_a_chapter():
         '<content src="part%201.xhtml#cool"/></navPoint></navMap></ncx>'
     )
     assert read(samples.zipped(members)).locators == ((7, "Cooling down"),)
+
+
+def test_the_style_sheets_of_the_book_are_applied():
+    link = '<link rel="stylesheet" href="look.css"/>'
+    members = samples.unzipped(samples.epub({"Price": f'{link}<p><i class="was">9</i>7</p>'}))
+    members["book/look.css"] = ".was { text-decoration: line-through }"
+    found = read(samples.zipped(members))
+    assert (found.text, found.warnings) == ("7\n", (writer.NOT_CURRENT,))
 
 
 def test_drm_is_refused_but_an_obfuscated_font_is_not():

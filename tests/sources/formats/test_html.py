@@ -1,6 +1,7 @@
 import pytest
 
-from citevault.errors import NotADocument, UnreadableFile
+from citevault.errors import NotADocument, TooLarge, UnreadableFile
+from citevault.sources.formats import writer
 from citevault.sources.formats.html import extract
 from citevault.sources.formats.types import Document
 
@@ -23,6 +24,7 @@ def test_a_page_keeps_its_content_and_loses_its_furniture():
         "Steep green_tea for 2*3 minutes.",
         "Revised in May.",
         "Prices include tax [sic].",
+        "Footer: All rights reserved",
     ]
     assert extract(Document("page.html", page.encode())).title == "Tea | Shop"
 
@@ -80,11 +82,131 @@ def test_nesting_beyond_the_parser_is_refused_rather_than_cut():
         text_of("Start" + "<div>" * 5000 + "End")
 
 
-def test_another_encoding_must_be_named():
-    data = "<p>Thé</p>".encode("cp1252")
-    with pytest.raises(UnreadableFile, match="--encoding"):
-        extract(Document("page.html", data))
+@pytest.mark.parametrize(
+    ("start", "encoding", "text"),
+    [
+        ('<meta charset="windows-1252">', "cp1252", "Thé £4"),
+        ('<meta http-equiv=Content-Type content="text/html; charset=koi8-r">', "koi8-r", "Чай"),
+        ('<?xml version="1.0" encoding="Shift_JIS"?>', "cp932", "緑茶"),
+        ('<meta charset="windows-1252">', "utf-16", "Чай"),
+    ],
+)
+def test_a_declared_encoding_is_honoured(start, encoding, text):
+    assert extract(Document("page.html", f"{start}<p>{text}".encode(encoding))).text == f"{text}\n"
+
+
+def test_a_named_encoding_overrides_the_declared_one():
+    data = '<meta charset="utf-8"><p>Thé'.encode("cp1252")
     assert extract(Document("page.html", data, "windows-1252")).text == "Thé\n"
+    assert extract(Document("page.html", data)).warnings == ("Not read: character (line 1).",)
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "<del>900</del>",
+        "<s><b>9</b>00</s>",
+        '<span style="TEXT-DECORATION: underline line-through">900</span>',
+        '<span class="was">900</span>',
+        '<span class="gone" style="display: inline">900</span>',
+        "<span hidden>900</span>",
+        '<span style="visibility:hidden">900</span>',
+        '<span style="font-size:0px">900</span>',
+        '<span style="opacity:0">900</span>',
+        '<font color="#FFF">900</font>',
+        '<span style="position:absolute;left:-9999px">900</span>',
+    ],
+)
+def test_struck_and_hidden_text_is_left_out_with_a_warning(old):
+    sheet = (
+        "p > .was { text-decoration: line-through } @media screen{.gone{display:none!important}}"
+    )
+    page = f"<style>{sheet}</style><p>It costs {old}750 euros."
+    found = extract(Document("page.html", page.encode()))
+    assert (found.text, found.warnings) == ("It costs 750 euros.\n", (writer.NOT_CURRENT,))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>@media print { p { display: none } }</style><p>Seen",
+        "<style>@media (max-width: 600px) { p { display: none } }</style><p>Seen",
+        "<style>#a { display: block } p { display: none }</style><p id=a>Seen",
+        "<style>p:hover, p::after { display: none } p:unknown { opacity: 0 }</style><p>Seen",
+        "<div style='font-size:0'><p style='font-size:1rem'>Seen",
+        "<div style='background:navy'><p style='color:white'>Seen",
+        "<link rel=stylesheet href=a.css><p style='color:white' class='hidden md:block'>Seen",
+        "<p style='opacity:0;transform:translateY(9px)'>Seen",
+        "<span aria-hidden=true>Seen</span>",
+        "<s style='text-decoration:none'>Seen</s>",
+    ],
+)
+def test_text_that_a_browser_shows_stays(html):
+    assert text_of(html) == "Seen"
+
+
+SHOWN = {
+    "Open<s> on Monday</s>.": "Open.",
+    "Open<s> late </s>today": "Open today",
+    "<input type=radio checked>Granted <input type=radio>Refused": "[x] Granted [ ] Refused",
+    "<ul><li><div class='checkbox checkbox-on'></div> <span style='text-decoration:line-through'>"
+    "Paid</span><li><div class=checkbox-off></div> Sent</ul>": "- [x] Paid\n- [ ] Sent",
+    "<label><input type=checkbox checked hidden>Theft</label>": "[x] Theft",
+    "Group <select><option>A<option selected>O negative</select>.": "Group O negative.",
+    "Dear <input value='Ms Okoro'>, you owe <input>.<input type=password value=x>": (
+        "Dear Ms Okoro, you owe [not filled in]."
+    ),
+    "Press <button>Save</button> twice.": "Press Save twice.",
+    "<ol type=i start=3><li>A<li value=9>B<li hidden>C<li><s>D</s><li>E</ol>": (
+        "- iii. A\n- ix. B\n- xi. E"
+    ),
+    "<ol reversed><li>A<li>B</ol>": "2. A\n1. B",
+    "<ol start=28 style='list-style: upper-alpha inside'><li>A</ol>": "- AB. A",
+    "<style>ol { counter-reset: n; list-style: none } li::before { counter-increment: n;"
+    "content: counters(n, '.') }</style><ol style='counter-reset: n 6'><li>A<ol><li>B<li>C</ol>"
+    "<li>D</ol>": "- 7 A\n  - 7.1 B\n  - 7.2 C\n- 8 D",
+    "<style>h2 { counter-increment: h } h2:before { content: counter(h) '. ' }</style>"
+    "<h2>A</h2><h2>B</h2>": "## 1. A\n\n## 2. B",
+    "Below <math><mfrac><mn>5</mn><mn>2</mn></mfrac></math> mg": "Below 5/2 mg",
+    "<span><span style='display:none'><math><msup><mi>x</mi><mn>2</mn></msup></math></span>"
+    "<span aria-hidden=true>x2</span></span>": "x^2",
+    "1010<sub>2</sub>, H<sub>2</sub>O, 2<sup><i>n</i></sup>": "1010_2, H2O, 2^n",
+    "10<span style='vertical-align:super'>3</span>": "10^3",
+    "11<span style='font-size:.58em;position:relative;top:0.33em'>2</span>": "11_2",
+    "50 <font face=Symbol>m</font>g": "50 μg",
+    "<ruby>札幌<rp>(</rp><rt>さっぽろ</rt></ruby>": "札幌",
+    "<button aria-controls=a>Bicycles?</button><div id=a hidden>Free.</div>": (
+        "Collapsed section: Bicycles?\n\nFree."
+    ),
+    "<style>.a { display: none }</style><h3><button>Dogs?</button></h3><p class=a>No.": (
+        "### Dogs?\n\nNo."
+    ),
+    "<details><summary>Cats?</summary>Yes.</details>": "Collapsed section: Cats?\n\nYes.",
+    "<button role=tab aria-controls=a>Mac</button><button role=tab aria-controls=b>Linux</button>"
+    "<div id=a>Drag it.</div><div id=b hidden>Unpack it.</div>": (
+        "Tab: Mac\n\nDrag it.\n\nTab: Linux\n\nUnpack it."
+    ),
+    "<header>Larkspur LJ-4471</header><p>Text": "Header: Larkspur LJ-4471\n\nText",
+    "Below <img src=a.png> mg <img alt=✓>": "Below [not read: picture] mg ✓",
+    "See <iframe src=a></iframe> or <svg><text>9</text></svg>": (
+        "See [not read: embedded page] or [not read: drawing]"
+    ),
+    "A&#11;B\x0c<b>C</b>": "A B C",
+    "<table><tr><th>A<th>B<th>C<tr><td rowspan=0>x<td><s>1</s><td><svg aria-label=Yes></svg>"
+    "<tr><td colspan=100><ol start=4><li>y</ol></table>": (
+        "| A | B | C |\n| --- | --- | --- |\n| x | [struck out] | Yes |\n| x | 4. y | 4. y |"
+    ),
+}
+
+
+@pytest.mark.parametrize("html", SHOWN, ids=lambda html: html[:30])
+def test_the_text_says_what_the_page_shows(html):
+    assert text_of(html) == SHOWN[html]
+
+
+def test_merged_cells_beyond_the_limit_are_refused():
+    with pytest.raises(TooLarge, match="merged cells"):
+        text_of("<table><tr><th rowspan=0 colspan=1000>A<th>B" + "<tr><td>C" * 2100)
 
 
 @pytest.mark.parametrize("html", ["", "<script>start()</script><div id=app></div>"])

@@ -22,6 +22,17 @@ def decode(document: Document) -> str:
     return with_lf(text)
 
 
+def decode_page(document: Document) -> str:
+    """Decode HTML as a browser does. The encoding that the user named overrides the page's own."""
+    from w3lib.encoding import html_to_unicode
+
+    header = f"text/html; charset={document.encoding}" if document.encoding else None
+    encoding, text = html_to_unicode(header, document.data)
+    if "\0" in text:
+        raise UnreadableFile(f"It has NUL characters, so it is not {encoding} text.", _HINT)
+    return with_lf(text)
+
+
 def literal(name: str, data: bytes) -> str:
     """Decode UTF-8 and keep any BOM and CR, so that the text has the same digest as the file."""
     try:

@@ -2,13 +2,16 @@
 
 import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
 from urllib.parse import unquote
 from zipfile import ZipFile
 
+from tinycss2.bytes import decode_stylesheet_bytes
+
 from citevault.errors import UnreadableFile
 from citevault.sources.formats import archive, writer
-from citevault.sources.formats.decoding import decode
-from citevault.sources.formats.markup import blocks, boilerplate, tree
+from citevault.sources.formats.decoding import decode_page
+from citevault.sources.formats.markup import page, tree
 from citevault.sources.formats.types import Document, Extraction
 
 _Contents = dict[str, list[tuple[str, str]]]
@@ -24,16 +27,18 @@ def extract(document: Document) -> Extraction:
         package = archive.xml(book, base)
         items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
         spine = (items[ref.get("idref")] for ref in package.iterfind("{*}spine/{*}itemref"))
-        chapters = dict.fromkeys(
-            _member(base, item.attrib["href"])
-            for item in spine
-            if "html" in item.get("media-type", "html")
-        )
+        chapters = {
+            _member(base, item.attrib["href"]): item.get("media-type", "html") for item in spine
+        }
         if _encrypted(book).intersection(chapters):
             raise UnreadableFile("It is protected by DRM.", "Add a copy that has no DRM.")
         contents = _contents(book, base, list(items.values()))
-        parts = [part for name in chapters for part in _parts(book, name, contents)]
-    return writer.assemble(parts, title=writer.stated_title(package.findtext(".//{*}title")))
+        pages = {name: _chapter(book, name, media_type) for name, media_type in chapters.items()}
+    return writer.assemble(
+        [part for name in pages for part in _parts(pages[name], contents.get(name, []))],
+        title=writer.stated_title(package.findtext(".//{*}title")),
+        warnings=[warning for chapter in pages.values() for warning in chapter.warnings],
+    )
 
 
 def _member(base: str, href: str) -> str:
@@ -51,12 +56,22 @@ def _encrypted(book: ZipFile) -> set[str]:
 
 
 def _page(book: ZipFile, name: str) -> tree.Element:
-    try:
-        text = decode(Document(name, book.read(name)))
-    except UnreadableFile as error:
-        # The format allows no other encodings, so this is damage, and --encoding is no remedy.
-        raise ValueError(f"{name} is neither UTF-8 nor UTF-16") from error
-    return tree.parse(text)
+    return tree.parse(decode_page(Document(name, book.read(name))))
+
+
+def _chapter(book: ZipFile, name: str, media_type: str) -> page.Page:
+    if "html" not in media_type:
+        return page.Page(blocks=[writer.not_read("picture")], anchors={}, warnings=[])
+    root = _page(book, name)
+    linked = {}
+    for link in root.iterfind(".//link[@href]"):
+        with suppress(KeyError):  # it is not in the book
+            linked[link.get("href")] = _style_sheet(book, _member(name, link.get("href")))
+    return page.read(root, linked)
+
+
+def _style_sheet(book: ZipFile, name: str) -> str:
+    return str(decode_stylesheet_bytes(book.read(name))[0])
 
 
 def _contents(book: ZipFile, base: str, items: list[tree.Element]) -> _Contents:
@@ -90,14 +105,13 @@ def _entries(book: ZipFile, name: str, item: tree.Element) -> Iterator[tuple[str
             yield target.get("src", ""), target.getparent().findtext("{*}navLabel/{*}text", "")
 
 
-def _parts(book: ZipFile, name: str, contents: _Contents) -> Iterator[tuple[str | None, list[str]]]:
+def _parts(
+    chapter: page.Page, entries: list[tuple[str, str]]
+) -> Iterator[tuple[str | None, list[str]]]:
     """Split a member where the table of contents points into it. Yields labels and blocks."""
-    root = _page(book, name)
-    boilerplate.prune(root)
-    chapter = blocks.convert(root)
     # A part with no label continues the chapter before it: long chapters span several members.
     labels: dict[int, str] = {}
-    for anchor, label in contents.get(name, []):
+    for anchor, label in entries:
         if not anchor or anchor in chapter.anchors:
             labels.setdefault(chapter.anchors.get(anchor, 0), label)
     starts = sorted({0, *labels})

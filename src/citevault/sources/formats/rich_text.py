@@ -96,13 +96,16 @@ def line(runs: Iterable[Run]) -> str:
     parts = [" "]
     for place, group in groupby(_current(runs), key=lambda run: run.style.position):
         text = "".join(symbols.decode(run.text, run.style.font) for run in group)
-        if place == "raised":
-            text = _raised(text, after=parts[-1][-1])
-        elif place == "lowered" and parts[-1][-1].isdigit():
-            text = writer.subscript(text)
-        parts.append(text)
+        parts.append(positioned(text, place, after=parts[-1][-1]))
     # Some formats have a character for the hyphen that does not break, and some have a code.
     return writer.clean("".join(parts)).replace("\u2011", "-")
+
+
+def positioned(text: str, place: Position, *, after: str) -> str:
+    """Mark raised or lowered text where its meaning needs it. `after` is the character before."""
+    if place == "raised":
+        return _raised(text, after=after)
+    return writer.subscript(text) if place == "lowered" and after.isdigit() else text
 
 
 def _current(runs: Iterable[Run]) -> Iterator[Run]:

@@ -11,6 +11,8 @@ Row = Mapping[int, str]
 
 NOT_CURRENT = "Its struck-out or hidden text was left out."
 """The warning for text that a reader understood, and that the author does not mean to be read."""
+PICTURES_NOT_READ = "Its pictures were not read."
+RUBY_LEFT_OUT = "Its pronunciation guides (ruby) were left out."
 
 _NOT_READ = re.compile(r"\[not read: ([^\[\]\n]{1,40})\]")
 _LINES_NAMED = 5

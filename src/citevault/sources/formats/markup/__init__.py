@@ -1,4 +1,4 @@
-"""Turn HTML into Markdown blocks, for web pages, EPUB chapters and converted Word files.
+"""Turn HTML into Markdown blocks, for web pages and EPUB chapters.
 
-The steps are `tree.parse`, `boilerplate.prune` and `blocks.convert`.
+`tree.parse` gives a tree, and `page.read` lists the steps that follow.
 """

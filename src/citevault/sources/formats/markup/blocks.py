@@ -7,10 +7,11 @@ from citevault.sources.formats.markup import tables
 from citevault.sources.formats.markup.tree import (
     BLOCKS,
     HEADINGS,
+    NUMBER,
     Element,
     flat_text,
-    opening_text,
     walk,
+    without_gaps,
 )
 
 _DEEPEST_INDENT = 24
@@ -37,8 +38,6 @@ def convert(root: Element) -> Converted:
 
 @dataclass
 class _List:
-    number: int | None
-    """The next item's number, or None for bullets."""
     indent: int
     content_indent: int = 0
 
@@ -69,15 +68,14 @@ class _Output:
             return False
         if tag in ("ul", "ol"):
             outer = self.lists[-1].content_indent if self.lists else 0
-            number = _number(element, "start", 1) if tag == "ol" else None
-            self.lists.append(_List(number, min(outer, _DEEPEST_INDENT)))
+            self.lists.append(_List(min(outer, _DEEPEST_INDENT)))
         elif tag == "li":
             self._start_item(element)
         elif tag == "img":
             self.pictures.append(writer.picture(element.get("alt", "")))
         elif tag == "br":
             self._break_line()
-        self._write(opening_text(element))
+        self._write(element.text or "")
         return True
 
     def leave(self, element: Element) -> None:
@@ -92,7 +90,7 @@ class _Output:
 
     def flush(self) -> None:
         """End the current paragraph or list item."""
-        text = writer.paragraph("".join(self.text))
+        text = writer.paragraph(without_gaps("".join(self.text)))
         if text and self.marker:
             if not self.after_item:
                 self.blocks.append([])
@@ -123,16 +121,17 @@ class _Output:
             self.after_item = False
 
     def _start_item(self, element: Element) -> None:
-        current = self.lists[-1] if self.lists else _List(None, 0)
-        marker = "- "
-        if current.number is not None:
-            number = _number(element, "value", current.number)
-            marker = f"{number}. "
-            current.number = number + 1
+        current = self.lists[-1] if self.lists else _List(0)
+        number = element.get(NUMBER, "")
+        # Markdown has no other numbers than these, so the rest become part of the text.
+        is_markdown = number[:-1].isdecimal() and number[-1] in ".)"
+        bullet = f"{number} " if is_markdown else "- "
         # Indented, an item with no item above it would be read as code.
         indent = current.indent if self.after_item else 0
-        self.marker = " " * indent + marker
+        self.marker = " " * indent + bullet
         current.content_indent = len(self.marker)
+        if number and not is_markdown:
+            self.marker += f"{number} "
 
     def _anchor(self, element: Element) -> None:
         if name := element.get("id"):
@@ -147,8 +146,3 @@ def _whole(element: Element) -> list[str] | None:
     if element.tag == "pre":
         return [writer.code(flat_text(element, line_break="\n"))]
     return tables.data_blocks(element) if element.tag == "table" else None
-
-
-def _number(element: Element, name: str, default: int) -> int:
-    value = element.get(name, "")
-    return int(value) if value.isdecimal() and len(value) < 9 else default

@@ -1,32 +1,18 @@
-"""Remove what the markup identifies as not being content. When in doubt, text stays."""
+"""Remove what the markup shows to be navigation, and label headers, footers and comments.
+
+When in doubt, text stays.
+"""
 
 import re
 
+from citevault.sources.formats import writer
+from citevault.sources.formats.markup import tree
 from citevault.sources.formats.markup.tree import HEADINGS, Element, replace, walk
 
-_TAGS = {
-    "title",
-    "script",
-    "style",
-    "template",
-    "nav",
-    "svg",
-    "canvas",
-    "iframe",
-    "dialog",
-    "select",
-    "datalist",
-    "audio",
-    "video",
-    "rp",
-    "rt",
-    "annotation",
-    "annotation-xml",
-}
+_TAGS = {"title", "script", "style", "nav", "datalist", "noframes", "noembed", "xml"}
 _ROLES = {
     "navigation",
     "search",
-    "contentinfo",
     "menu",
     "menubar",
     "toolbar",
@@ -56,15 +42,18 @@ _CLASSES = {
     "mw-indicators",
     "printfooter",
     "catlinks",
+    "material-icons",
+    "material-symbols-outlined",
 }
 _SECTIONS = ("main", "article", "section", "aside", "blockquote", "figure")
-_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"\[[^\]]{1,12}\]|\d{1,3}|[*†‡]+")
 
 
 def prune(root: Element) -> None:
-    """Remove menus, footers, hidden elements and note markers from the tree, in place."""
+    """Remove menus, buttons and note markers from the tree, in place."""
     _remove_marked(root)
+    for margin, _ in _margins(root):
+        _remove_menus([*margin.iterdescendants("ul", "ol"), margin])
     for header in list(root.iter("header")):
         if header.find("h1") is not None:
             _remove_menus(list(header.iterchildren("div", "ul")))
@@ -74,47 +63,85 @@ def prune(root: Element) -> None:
             _remove_menus([*inner.itersiblings(), *inner.itersiblings(preceding=True)])
 
 
-def _remove_marked(root: Element) -> None:
-    replacements = []
-    section_depth = 0
+def label_margins(root: Element) -> None:
+    """Write the page's header and footer, and the comments in an exported sheet, with labels."""
+    for margin, label in _margins(root):
+        text = writer.clean(tree.flat_text(margin))
+        replace(margin, f"{label}: {text}" if text else "")
+        margin.tag = "p"
+    for comment in list(root.iter("comment")):
+        text = writer.clean(tree.flat_text(comment))
+        replace(comment)
+        tree.append(comment.getparent(), f" (Comment: {text})")
+
+
+def _margins(root: Element) -> list[tuple[Element, str]]:
+    """The headers and footers of the page itself, rather than of its articles, with labels."""
+    found = []
     events = walk(root)
     for event, element in events:
+        if event == "end":
+            continue
         if element.tag in _SECTIONS or element.get("role") == "main":
-            section_depth += 1 if event == "start" else -1
-        if event == "end" or element.tag in ("html", "body"):
-            continue
-        if element.tag == "math" and element.get("alttext"):
-            replacements.append((element, element.get("alttext")))
-        elif _is_marked(element) or (not section_depth and _is_header_or_footer(element)):
-            replacements.append((element, ""))
-        else:
-            continue
-        events.skip_subtree()
-    for element, text in replacements:
+            events.skip_subtree()
+        elif label := _margin_label(element):
+            found.append((element, label))
+            events.skip_subtree()
+    return found
+
+
+def _margin_label(element: Element) -> str:
+    """A header with prose is part of the text, and so is a footer that holds footnotes."""
+    if element.tag == "div" and element.get("title") in ("header", "footer"):  # from LibreOffice
+        return str(element.get("title")).capitalize()
+    if element.tag == "header" or element.get("role") == "banner":
+        return "Header" if next(element.iter("p", *HEADINGS), None) is None else ""
+    is_footer = "footer" in (element.tag, element.get("id")) or element.get("role") == "contentinfo"
+    # One that was never closed may hold the whole page.
+    if not is_footer or next(element.iter("main", "article", "h1"), None) is not None:
+        return ""
+    return "" if "footnote" in element.get("class", "") else "Footer"
+
+
+def _remove_marked(root: Element) -> None:
+    marked = []
+    events = walk(root)
+    for event, element in events:
+        if event == "start" and element.tag not in ("html", "body") and _is_marked(element):
+            marked.append(element)
+            events.skip_subtree()
+    for element in marked:
         tag = element.tag
-        replace(element, text)
+        replace(element)
         if tag in ("td", "th"):  # its neighbours must stay in their columns
             element.tag = tag
 
 
 def _is_marked(element: Element) -> bool:
     roles = f"{element.get('role', '')} {element.get('epub:type', '')}".split()
+    if element.tag == "title" and element.getparent().tag == "svg":
+        return False
     if element.tag in _TAGS or _ROLES.intersection(roles):
         return True
     if _CLASSES.intersection(element.get("class", "").split()):
         return True
-    if element.tag == "button":  # in an accordion, the button holds the question
-        return element.getparent().tag not in (*HEADINGS, "dt", "th", "summary")
-    if element.tag == "noscript":
-        return "javascript" in "".join(element.itertext()).lower()
-    return _is_note_mark(element) or ("tabpanel" not in roles and _is_hidden(element))
+    match element.tag:
+        case "button":
+            return not _button_says_something(element)
+        case "dialog":
+            return element.get("open") is None
+        case "template":
+            return element.get("shadowrootmode") is None
+        case "noscript":
+            return "javascript" in "".join(element.itertext()).lower()
+    return _is_note_mark(element)
 
 
-def _is_hidden(element: Element) -> bool:
-    if element.get("hidden") not in (None, "until-found") or element.get("aria-hidden") == "true":
+def _button_says_something(button: Element) -> bool:
+    """Whether it is a heading's text, a box to tick, or a word of a sentence."""
+    if button.getparent().tag in (*HEADINGS, "dt", "th", "summary") or button.get("aria-checked"):
         return True
-    # A formula is often hidden behind a picture of itself.
-    return bool(_INVISIBLE.search(element.get("style", ""))) and element.find("math") is None
+    return tree.is_in_line(button) and next(button.iterancestors("pre"), None) is None
 
 
 def _is_note_mark(element: Element) -> bool:
@@ -128,21 +155,7 @@ def _is_note_mark(element: Element) -> bool:
     return text in ("¶", "#", "↩", "↩︎") or (raised and bool(_NOTE_MARK.fullmatch(text)))
 
 
-def _is_header_or_footer(element: Element) -> bool:
-    """Whether this is a header with no prose, or a footer that holds no footnotes."""
-    if element.tag == "header" or element.get("role") == "banner":
-        return next(element.iter("p", *HEADINGS), None) is None
-    footer = element.tag == "footer" or element.get("id") == "footer"
-    return bool(footer and "footnote" not in element.get("class", ""))
-
-
 def _remove_menus(elements: list[Element]) -> None:
-    """Remove the elements whose text is mostly links."""
     for element in elements:
-        linked = sum(_letters(link) for link in element.iter("a") if link.get("href"))
-        if 2 * linked > _letters(element) and element.find(".//h1") is None:
+        if tree.is_menu(element) and element.find(".//h1") is None:
             replace(element)
-
-
-def _letters(element: Element) -> int:
-    return sum(len(text.strip()) for text in element.itertext())

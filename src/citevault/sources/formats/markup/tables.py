@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
+from citevault.errors import TooLarge
+from citevault.sources import limits
 from citevault.sources.formats import writer
 from citevault.sources.formats.markup.tree import HEADINGS, Element, flat_text, walk
 
-# A spanning cell is repeated wherever it reaches, so the reach is bounded.
-_WIDEST_SPAN = 50
-_TALLEST_SPAN = 200
+_WIDEST_SPAN = 1000  # as in browsers
 _LONGEST_CELL = 1500
 # An amount or an item's number, but no year: a first row that holds one is data, not a header.
 _FIGURE = re.compile(r"(?!(19|20)\d\d$)[-$€£]?\d[\d.,]*%?|\(?([a-z]|[ivx]+)\)")
@@ -49,7 +51,8 @@ def _rows(table: Element) -> list[Element]:
             return []
         elif element.tag == "tr":
             rows.append(element)
-    return rows
+    # The foot is shown last, wherever it is written.
+    return sorted(rows, key=lambda row: row.getparent().tag == "tfoot")
 
 
 def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
@@ -66,18 +69,36 @@ def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
 def _grid(rows: list[list[Element]]) -> list[dict[int, _Cell]]:
     """Place the cells by column, repeating each one wherever it spans. Drops empty cells."""
     grid: list[dict[int, _Cell]] = [{} for _ in rows]
-    for number, row in enumerate(rows):
+    starts = set()
+    repeats = size = 0
+    for number, (row, rows_left) in enumerate(zip(rows, _rows_left(rows), strict=True)):
         column = 0
         for element in row:
             while column in grid[number]:
                 column += 1
             in_head = element.getparent().getparent().tag == "thead"
             cell = _Cell(_text(element), is_header=in_head or element.tag == "th")
-            across = range(column, column + _span(element, "colspan", _WIDEST_SPAN))
-            for covered in grid[number : number + _span(element, "rowspan", _TALLEST_SPAN)]:
-                covered.update(dict.fromkeys(across, cell))
-            column = across.stop
-    return [{at: row[at] for at in sorted(row) if row[at].text} for row in grid]
+            width = _span(element, "colspan", _WIDEST_SPAN) or 1
+            height = _span(element, "rowspan", rows_left) or rows_left
+            repeats += width * height - 1
+            size += width * height * len(cell.text)
+            if repeats > limits.REPEATED_CELLS or size > limits.TEXT_BYTES:
+                raise TooLarge("A table's merged cells cover too much to be repeated.", "Split it.")
+            for covered in grid[number : number + height]:
+                covered.update(dict.fromkeys(range(column, column + width), cell))
+            starts.add(column)
+            column += width
+    # A column in which no cell starts has no width: `colspan="100"` only means "to the edge".
+    return [{at: row[at] for at in sorted(row) if at in starts and row[at].text} for row in grid]
+
+
+def _rows_left(rows: list[list[Element]]) -> Iterator[int]:
+    """For each row, how many rows a cell of it can span: those to the end of its group."""
+    groups: list[Element] = []
+    for row in rows:
+        groups.append(row[0].getparent().getparent() if row else next(reversed(groups), None))
+    for _, members in groupby(groups):
+        yield from range(len(list(members)), 0, -1)
 
 
 def _text(cell: Element) -> str:
@@ -88,7 +109,7 @@ def _text(cell: Element) -> str:
 
 def _span(cell: Element, name: str, most: int) -> int:
     value = cell.get(name, "").strip()[:6]
-    return max(1, min(int(value), most)) if value.isdecimal() else 1
+    return min(int(value), most) if value.isdecimal() else 1
 
 
 def _is_title(row: dict[int, _Cell]) -> bool:

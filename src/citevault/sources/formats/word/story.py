@@ -17,8 +17,6 @@ from citevault.sources.formats.word.content import (
     plain,
 )
 
-_RUBY_LEFT_OUT = "Its pronunciation guides (ruby) were left out."
-
 
 @dataclass
 class _Field:
@@ -93,7 +91,7 @@ class Story:
         self._attached.append(Written([], warnings=(warning,)))
 
     def skip_ruby(self) -> None:
-        self.warn(_RUBY_LEFT_OUT)
+        self.warn(writer.RUBY_LEFT_OUT)
 
     def begin_field(self) -> None:
         self._fields.append(_Field(is_silenced=not self._is_shown()))

@@ -18,7 +18,6 @@ from citevault.sources.formats.word.content import (
     Written,
 )
 
-_PICTURES_NOT_READ = "Its pictures were not read."
 _LONGEST_HEADING = 80
 _TICKS = ("☒", "☑", "☐", "✓", "✔", "✗", "✘")
 
@@ -199,7 +198,7 @@ def _warnings(blocks: Sequence[Block]) -> Iterator[str]:
         if isinstance(block, Written):
             yield from block.warnings
         elif isinstance(block, Picture):
-            yield _PICTURES_NOT_READ
+            yield writer.PICTURES_NOT_READ
         elif isinstance(block, Paragraph) and any(run.is_left_out for run in block.runs):
             yield writer.NOT_CURRENT
 

@@ -1,0 +1,78 @@
+"""Write the text whose meaning depends on its look: indices, symbol fonts and quotations."""
+
+import re
+
+from citevault.sources.formats import rich_text, symbols
+from citevault.sources.formats.markup import tree
+from citevault.sources.formats.markup.css import Style, Styles
+from citevault.sources.formats.markup.tree import BLOCKS, Element
+
+_POSITIONS: dict[str, rich_text.Position] = {
+    "sup": "raised",
+    "super": "raised",
+    "sub": "lowered",
+}
+# LibreOffice gives the height as a share of the line.
+_SHARE = re.compile(r"(-?)[1-9][\d.]*%")
+_SMALL = re.compile(r"0?\.[4-7]\d*em|[4-7]\d%")
+_SHIFT = re.compile(r"-?0?\.[2-9]\d*em")
+
+
+def write(root: Element, styles: Styles) -> None:
+    _decode_symbols(root, styles)
+    for quotation in root.iter("q"):
+        if tree.has_text(quotation):
+            tree.prepend(quotation, "“")
+            tree.append(quotation, "”")
+    _mark_indices(root, styles)
+
+
+def _decode_symbols(root: Element, styles: Styles) -> None:
+    fonts = [""]
+    for event, element in tree.walk(root):
+        if event == "start":
+            families = styles.of(element).get("font-family") or element.get("face")
+            fonts.append(families.partition(",")[0].strip(" '\"") if families else fonts[-1])
+            if element.text:
+                element.text = symbols.decode(element.text, fonts[-1])
+        else:
+            fonts.pop()
+            if element.tail:
+                element.tail = symbols.decode(element.tail, fonts[-1])
+
+
+def _mark_indices(root: Element, styles: Styles) -> None:
+    last = " "
+    before: list[str] = []  # the character before each open element
+    written = []
+    for event, element in tree.walk(root):
+        if element.tag in BLOCKS or element.tag == "br":
+            last = " "
+        if event == "start":
+            before.append(last)
+            last = (element.text or last)[-1]
+            continue
+        after = before.pop()
+        if position := _position(element, styles):
+            written.append((element, position, after))
+        last = (element.tail or last)[-1]
+    for element, position, after in written:  # the inner ones come first
+        text = rich_text.positioned(tree.flat_text(element), position, after=after)
+        tree.replace(element, text)
+
+
+def _position(element: Element, styles: Styles) -> rich_text.Position | None:
+    height = styles.of(element).get("vertical-align", "")
+    position = _POSITIONS.get(element.tag) or _POSITIONS.get(height)
+    if share := _SHARE.fullmatch(height):
+        position = "lowered" if share[1] else "raised"
+    elif element.tag == "span" and (shift := _shift_of_small_text(styles.of(element))):
+        position = "raised" if shift.startswith("-") else "lowered"
+    # One that was never closed holds the paragraphs after it.
+    return position if position and next(element.iter(*BLOCKS, "img"), None) is None else None
+
+
+def _shift_of_small_text(style: Style) -> str:
+    """Books often make an index by moving small text, so that its line grows no taller."""
+    is_small = style.get("position") == "relative" and _SMALL.fullmatch(style.get("font-size", ""))
+    return style["top"] if is_small and _SHIFT.fullmatch(style.get("top", "")) else ""

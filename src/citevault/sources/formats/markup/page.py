@@ -1,0 +1,42 @@
+"""Read a parsed page. Each step rewrites the tree, until it has only the text that is shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from citevault.sources.formats import writer
+from citevault.sources.formats.markup import (
+    blocks,
+    boilerplate,
+    collapsed,
+    controls,
+    css,
+    hidden,
+    inline,
+    numbering,
+    objects,
+)
+from citevault.sources.formats.markup.tree import Element
+
+
+@dataclass(frozen=True)
+class Page:
+    blocks: list[str]
+    anchors: dict[str, int]
+    """The index of the block at which each element id stands."""
+    warnings: list[str]
+
+
+def read(root: Element, linked: Mapping[str, str]) -> Page:
+    """`linked` has the text of those linked style sheets that are at hand, by their `href`."""
+    styles = css.apply(root, linked)
+    objects.write_equations(root, styles)
+    collapsed.expand(root, styles)
+    boilerplate.prune(root)
+    controls.write(root, styles)
+    warnings = [writer.NOT_CURRENT] if hidden.leave_out(root, styles) else []
+    numbering.write(root, styles)
+    warnings += objects.write_others(root)
+    inline.write(root, styles)
+    boilerplate.label_margins(root)
+    converted = blocks.convert(root)
+    return Page(blocks=converted.blocks, anchors=converted.anchors, warnings=warnings)
