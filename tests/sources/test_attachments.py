@@ -74,3 +74,8 @@ def test_a_quoted_message_counts_once_and_stands_in_when_its_original_goes(vault
     [hit] = hits(vault, "watering")
     assert hit.locator == "b@example.org, 2031-04-05, quoted text"
     assert hit.section.endswith("Quoted: Gardener wrote")
+
+
+def test_a_chat_with_a_credential_is_masked_and_not_skipped(vault, write):
+    vault.add(write({"a.json": f'[{{"role": "user", "content": "Use {TOKEN}"}}]'}), embed=False)
+    assert "Use [removed: credential]" in vault.read("notes/a.json").text

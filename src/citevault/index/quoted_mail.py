@@ -3,15 +3,17 @@
 A quotation stays in the index, since it may be all that is left of its original.
 """
 
-from collections import defaultdict
-
-from citevault.evidence.passage import Passage
+from citevault.evidence.passage import Evidence, Passage
 from citevault.evidence.repeats import QUOTED, bare_letters
-from citevault.index import passages
+from citevault.evidence.terms import content_terms
+from citevault.index import keywords, passages
+from citevault.index.filters import Filter
 from citevault.store import Transaction, marks
 
 # No more passages than this are compared.
 DEPTH = 200
+_NEAREST = 50
+_TERMS_SEARCHED = 30
 
 
 def without_repeats(tx: Transaction, scores: dict[int, float]) -> dict[int, float]:
@@ -23,7 +25,7 @@ def without_repeats(tx: Transaction, scores: dict[int, float]) -> dict[int, floa
         return scores
     # An original and its quotation are cut into passages at different places.
     near = passages.load(tx, sorted({passage + step for passage in best for step in (-1, 0, 1)}))
-    blocks = defaultdict(list, {at: _blocks(evidence.passage) for at, evidence in near.items()})
+    blocks = {at: _blocks(evidence.passage) for at, evidence in near.items()}
 
     def with_neighbours(at: int) -> str:
         around = [each for each in (at - 1, at, at + 1) if each in near]
@@ -40,6 +42,17 @@ def without_repeats(tx: Transaction, scores: dict[int, float]) -> dict[int, floa
         else:
             scores[original] = max(scores[original], scores.pop(passage))
     return scores
+
+
+def is_repeat(tx: Transaction, evidence: Evidence, within: Filter) -> bool:
+    """Whether a passage quotes a message that is in the vault, or that was quoted before."""
+    if not _is_quoted(evidence.passage):
+        return False
+    terms = list(dict.fromkeys(content_terms(" ".join(_texts(evidence.passage)))))
+    near = list(keywords.nearest(tx, terms[:_TERMS_SEARCHED], within, _NEAREST))
+    kept = without_repeats(tx, {passage: 1 / passage for passage in near})  # the oldest first
+    dropped = passages.load(tx, [passage for passage in near if passage not in kept])
+    return evidence in dropped.values()
 
 
 def _original_of(
@@ -59,7 +72,8 @@ def _is_quoted(passage: Passage) -> bool:
 
 
 def _blocks(passage: Passage) -> list[str]:
-    texts = (
-        passage.text[part.start : part.end] for part in passage.parts if part.kind != "heading"
-    )
-    return list(filter(None, map(bare_letters, texts)))
+    return list(filter(None, map(bare_letters, _texts(passage))))
+
+
+def _texts(passage: Passage) -> list[str]:
+    return [passage.text[part.start : part.end] for part in passage.parts if part.kind != "heading"]

@@ -17,7 +17,8 @@ KEPT_TEXT = b"\0citevault: the masked text of an upload\0"
 def masked(name: str, extraction: Extraction) -> Extraction:
     """Mask its text, title, tags and labels, and add a warning. Refuse a file of credentials."""
     text = mask(extraction.text)
-    if credential_files.is_one(name, extraction.text, text):
+    is_chat = extraction.syntax == "turns"  # its lines only look like settings
+    if not is_chat and credential_files.is_one(name, extraction.text, text):
         raise NotADocument(skips.SECRET)
     clean = replace(
         extraction,

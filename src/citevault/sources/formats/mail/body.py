@@ -8,7 +8,7 @@ from citevault.sources.formats import html
 from citevault.sources.formats.mail.message import Message
 from citevault.sources.formats.types import Document
 
-MARGIN = re.compile(r"(?: {0,3}>)* ?")
+MARGIN = re.compile(r"(?:[ \xa0]{0,3}>)*[ \xa0]?")
 RULE = re.compile(r"\s*(?:[-=_*] ?){2,}\s*")
 
 _DEEPEST_QUOTE = 100

@@ -69,5 +69,5 @@ def _mailbox(data: bytes, encoding: str | None) -> Iterator[Message]:
     for number, (start, end) in enumerate(pairwise(starts), start=1):
         try:
             yield mime.read(_ESCAPED_FROM.sub(rb"\1", data[start:end]), encoding)
-        except (UnreadableFile, RecursionError, ValueError, LookupError):
+        except (UnreadableFile, ValueError, LookupError):
             yield Message(subject=f"Message {number}", body=[writer.not_read(mime.DAMAGED)])

@@ -4,6 +4,7 @@ import email
 import email.errors
 import email.header
 import email.message
+import email.policy
 import email.utils
 import mimetypes
 import re
@@ -39,12 +40,29 @@ _SEALED = ("encrypted", "pkcs7-mime", "x-pkcs7-mime")
 _TRANSFER_ENCODING = "content-transfer-encoding"
 _TRANSFER_ENCODINGS = ("7bit", "8bit", "binary", "base64", "quoted-printable")
 _UUENCODINGS = ("x-uuencode", "uuencode", "uue", "x-uue")
-_HEADER_CHARS = 20_000
+_HEADER_CHARS = 100_000
+_CONTENT_HEADER_CHARS = 2000
 
 
 def read(data: bytes, encoding: str | None) -> Message:
     """`encoding` is for text that declares none."""
-    return _Reader(email.message_from_bytes(data), encoding, depth=0).message
+    try:
+        return _Reader(_parse(data), encoding, depth=0).message
+    except RecursionError as error:
+        raise UnreadableFile("It is damaged: its parts are nested too deeply.") from error
+
+
+class _ShortHeaders(email.policy.Compat32):
+    """The library's time grows with the square of a header's length."""
+
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        name, value = super().header_source_parse(sourcelines)
+        is_about_content = name.lower().startswith("content-")
+        return name, value[: _CONTENT_HEADER_CHARS if is_about_content else _HEADER_CHARS]
+
+
+def _parse(data: bytes) -> Part:
+    return email.message_from_bytes(data, policy=_ShortHeaders())
 
 
 class _Reader:
@@ -140,7 +158,7 @@ class _Reader:
             # The standard forbids this, so the parser has taken the encoded text for a message.
             if _transfer_encoding(part) == "base64" and not inner.keys():
                 inner[_TRANSFER_ENCODING] = "base64"
-                inner = email.message_from_bytes(self._content(inner))
+                inner = _parse(self._content(inner))
             self.message.attachments.append(_Reader(inner, self._encoding, self._depth + 1).message)
 
     def _leave_hole(self, what: str) -> None:
@@ -201,7 +219,7 @@ class _Reader:
 def _header(part: Part, name: str) -> str:
     """Return a header on one line, with a character for each of its bytes."""
     value = next((value for key, value in part.raw_items() if key.lower() == name.lower()), "")
-    data = value[:_HEADER_CHARS].encode("ascii", "surrogateescape")
+    data = value.encode("ascii", "surrogateescape")
     return b" ".join(data.split()).decode("latin-1")
 
 
