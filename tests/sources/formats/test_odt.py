@@ -104,3 +104,8 @@ def test_a_file_that_is_encrypted_or_repeats_without_end_is_refused():
         read("", files={"META-INF/manifest.xml": "<manifest><encryption-data/></manifest>"})
     with pytest.raises(TooLarge, match="repeat"):
         read(table(cell("a", 'number-columns-repeated="999999999"')))
+
+
+def test_a_manifest_that_leaves_its_namespace_to_a_dtd_is_no_damage():
+    files = {"META-INF/manifest.xml": "<manifest:manifest/>"}
+    assert read("<p>Pay.</p>", files=files).text == "Pay.\n"

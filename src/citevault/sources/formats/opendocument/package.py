@@ -12,6 +12,8 @@ from citevault.sources.formats.colours import UNKNOWN, Colour
 from citevault.sources.formats.rich_text import Position, Style
 
 CONTENT = "content.xml"
+_MANIFEST = "META-INF/manifest.xml"
+_ENCRYPTED = re.compile(rb"<(\w+:)?encryption-data\b")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(cm|mm|in|pt|pc|px)")
 _POINTS_IN = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1, "pc": 12, "px": 0.75}
 # With one of these, letters can be made out whatever their colour.
@@ -58,7 +60,8 @@ def group_settings(group: Any) -> dict[str, str]:
 class Package:
     def __init__(self, members: ZipFile) -> None:
         self.members = members
-        if any(root.find(".//{*}encryption-data") is not None for root in self._manifest()):
+        # Older programs wrote a manifest that cannot be parsed without its DTD.
+        if _MANIFEST in members.namelist() and _ENCRYPTED.search(members.read(_MANIFEST)):
             raise ole.encrypted()
         shared = self._optional("styles.xml")
         self.style_roots = [*shared, *self._own_styles()]
@@ -79,9 +82,6 @@ class Package:
     def embedded(self, link: str) -> Any:
         """Return the content of an embedded chart, formula or document, or None."""
         return next(iter(self._optional(f"{link.removeprefix('./').rstrip('/')}/{CONTENT}")), None)
-
-    def _manifest(self) -> list[Any]:
-        return self._optional("META-INF/manifest.xml")
 
     def _optional(self, name: str) -> list[Any]:
         try:
