@@ -30,8 +30,8 @@ def text_at(x, y, text, *, size=10, bold=False):
     return f"BT /{'B' if bold else 'R'} {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET"
 
 
-def drawn_pdf(pages, *, trailer="", catalog="", page_entries=""):
-    """Each page is a string of drawing commands."""
+def drawn_pdf(pages, *, trailer="", catalog="", page_entries="", resources="", extra=()):
+    """Each page is a string of drawing commands. `extra` objects are numbered after the pages."""
     font = "<< /Type /Font /Subtype /Type1 /BaseFont /{} /Encoding /WinAnsiEncoding >>"
     kids = " ".join(f"{5 + 2 * at} 0 R" for at in range(len(pages)))
     objects = [
@@ -43,9 +43,10 @@ def drawn_pdf(pages, *, trailer="", catalog="", page_entries=""):
     for commands in pages:
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {len(objects) + 2} 0 R"
-            f" /Resources << /Font << /R 3 0 R /B 4 0 R >> >> {page_entries} >>",
+            f" /Resources << /Font << /R 3 0 R /B 4 0 R >> {resources} >> {page_entries} >>",
             f"<< /Length {len(commands)} >>\nstream\n{commands}\nendstream",
         ]
+    objects += extra
     body, offsets = "%PDF-1.4\n", ""
     for number, content in enumerate(objects, 1):
         offsets += f"{len(body):010} 00000 n \n"

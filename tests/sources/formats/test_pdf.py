@@ -93,7 +93,7 @@ def test_page_numbers_go_and_a_running_head_is_kept_once():
         f"{text_at(72, 760, 'Tea manual')} {column(text)} {text_at(300, 40, f'Page {at} of 3')}"
         for at, text in enumerate(texts, 1)
     ]
-    assert blocks(drawn_pdf(pages)) == ["Tea manual", *texts]
+    assert blocks(drawn_pdf(pages)) == ["Header: Tea manual", *texts]
 
 
 def test_a_table_keeps_empty_and_wrapped_cells_in_their_columns():
@@ -153,7 +153,7 @@ def test_without_ocr_a_scan_fails_with_the_remedy(no_ocr):
 def test_without_ocr_scanned_pages_are_named_and_the_rest_is_kept(no_ocr):
     scan = samples.scanned_pdf("The kettle is broken.")
     found = read(combined(scan, scan, samples.pdf(["Typed."]), scan))
-    assert found.text == "Typed.\n"
+    assert found.text.split("\n\n")[:3] == ["[not read: page]", "[not read: page]", "Typed."]
     assert "pages 1-2, 4" in found.warnings[0]
     assert "`ocr` extra" in found.warnings[0]
 

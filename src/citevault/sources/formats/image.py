@@ -8,7 +8,7 @@ from PIL import Image, ImageOps, ImageSequence
 from citevault.errors import NotADocument, TooLarge, UnreadableFile
 from citevault.sources.formats import ocr, writer
 from citevault.sources.formats.layout import pages
-from citevault.sources.formats.layout.runs import Run
+from citevault.sources.formats.layout.runs import Page
 from citevault.sources.formats.types import Document, Extraction
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
@@ -17,12 +17,16 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
 def extract(document: Document) -> Extraction:
     if not ocr.available():
         raise NotADocument("It is a picture, and OCR is not installed.", ocr.REMEDY)
-    page_runs = [_read(frame) for frame in _frames(document.data)]
-    if not any(page_runs):
+    readings = [_read(frame) for frame in _frames(document.data)]
+    if not any(reading.runs for reading in readings):
         raise NotADocument("OCR found no text in the picture.")
+    written = pages.write([Page(runs=reading.runs) for reading in readings])
     return writer.assemble(
-        (f"p. {number}" if len(page_runs) > 1 else None, blocks)
-        for number, blocks in enumerate(pages.write(page_runs).pages, 1)
+        (
+            (f"p. {number}" if len(readings) > 1 else None, blocks or [writer.not_read("page")])
+            for number, blocks in enumerate(written.pages, 1)
+        ),
+        warnings=[warning for reading in readings for warning in reading.warnings],
     )
 
 
@@ -51,7 +55,7 @@ def _on_white(image: Image.Image) -> Image.Image:
     return page
 
 
-def _read(image: Image.Image) -> list[Run]:
+def _read(image: Image.Image) -> ocr.Reading:
     # A sliver has no room for letters, and OCR would enlarge it beyond any memory.
     is_sliver = min(image.size) < max(8, max(image.size) / 100)
-    return [] if is_sliver else ocr.read(image)
+    return ocr.Reading(runs=[], warnings=[]) if is_sliver else ocr.read(image)

@@ -14,7 +14,7 @@ import numpy as np
 from PIL.Image import Image
 
 from citevault.errors import ModelUnavailable
-from citevault.sources.formats import writer
+from citevault.sources.formats import scan_strikes, writer
 from citevault.sources.formats.layout.runs import Run
 
 REMEDY = "To read it, install citevault with its `ocr` extra."
@@ -24,6 +24,12 @@ LONGEST_SIDE = 2400
 _CONFIDENT = 0.85
 _LEGIBLE = 0.5
 _lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Reading:
+    runs: list[Run]
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -49,14 +55,26 @@ def available() -> bool:
     return find_spec("rapidocr") is not None
 
 
-def read(image: Image, *, scale: float = 1) -> list[Run]:
+def read(image: Image, *, scale: float = 1) -> Reading:
     """Return the lines of text from top to bottom. Positions are pixels divided by `scale`."""
-    boxes, texts = _upright(image)
+    image, found = _upright(image)
+    warnings = []
+    if erased := scan_strikes.erased(image, found.boxes):
+        found = _recognise(erased)
+        warnings.append(writer.NOT_CURRENT)
+    if not any(score >= _LEGIBLE for score in found.scores):
+        return Reading(runs=[], warnings=warnings)
+    boxes = found.boxes
+    texts = [
+        text if score >= _LEGIBLE else writer.not_read("illegible text")
+        for text, score in zip(found.texts, found.scores, strict=True)
+    ]
     # Scans are rarely straight, and a slight slope would put the cells of a row on several lines.
-    slope = median(_slope(box) for box in boxes) if texts else 0
+    slope = median(_slope(box) for box in boxes)
     rotation = np.array([[math.cos(slope), -math.sin(slope)], [math.sin(slope), math.cos(slope)]])
     runs = [_run(box @ rotation / scale, text) for box, text in zip(boxes, texts, strict=True)]
-    return sorted((run for run in runs if run.text), key=lambda run: run.baseline)
+    runs = sorted((run for run in runs if run.text), key=lambda run: run.baseline)
+    return Reading(runs=runs, warnings=warnings)
 
 
 def _slope(corners: Any) -> float:
@@ -79,17 +97,18 @@ def _run(corners: Any, text: str) -> Run:
     )
 
 
-def _upright(image: Image) -> tuple[list[Any], list[str]]:
-    """Return the boxes and texts of the legible lines, with the page turned as it reads best."""
-    best = _recognise(image)
+def _upright(image: Image) -> tuple[Image, _Recognised]:
+    """Return the page, turned as it reads best, and its lines."""
+    upright, best = image, _recognise(image)
     if best.texts and best.confidence < _CONFIDENT:
         for degrees in (90, 180, 270):
-            turned = _recognise(image.rotate(degrees, expand=True))
-            best = max(best, turned, key=lambda result: result.confidence)
+            turned = image.rotate(degrees, expand=True)
+            found = _recognise(turned)
+            if found.confidence > best.confidence:
+                upright, best = turned, found
             if best.confidence >= _CONFIDENT:
                 break
-    kept = [at for at, score in enumerate(best.scores) if score >= _LEGIBLE]
-    return [best.boxes[at] for at in kept], [best.texts[at] for at in kept]
+    return upright, best
 
 
 def _recognise(image: Image) -> _Recognised:

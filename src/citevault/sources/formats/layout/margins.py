@@ -1,57 +1,89 @@
-"""Remove page numbers and running heads, which would interrupt the text on every page."""
+"""Set apart page numbers and running heads, which would interrupt the text on every page."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
-from citevault.sources.formats.layout.runs import Line, Run, into_lines, joined
+from citevault.sources.formats.layout.runs import Aside, Line, Page, Run, into_lines, joined
 
 _FEWEST_REPEATS = 3
+_MOST_LINES = 3
 _MOST_FRONT_PAGES = 50
 _PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?\d+(?: ?(?:of|/) ?\d+| ?[-–])?", re.IGNORECASE)
 
 
-def without_margins(pages: list[list[Run]], body_size: float) -> list[list[Run]]:
-    """Drop repeated top and bottom lines. A running head stays once, as it may be the title."""
-    edges = [
-        [(line, _patterns(joined(line).text, number)) for line in _edges(runs, body_size)]
-        for number, runs in enumerate(pages, 1)
-    ]
+def set_apart(pages: list[Page], body_size: float) -> list[Page]:
+    """Take out repeated top and bottom lines. Each stays once, with a label."""
+    edges = [list(_edges(page.runs, body_size)) for page in pages]
     pages_with: Counter[str] = Counter()
-    for page in edges:
-        pages_with.update({pattern for _, patterns in page for pattern in patterns})
+    for number, found in enumerate(edges, 1):
+        pages_with.update(
+            {each for _, lines in found for line in lines for each in _patterns(line, number)}
+        )
+    fewest = max(2, min(_FEWEST_REPEATS, len(pages)))
     seen: set[str] = set()
     kept = []
-    for runs, page in zip(pages, edges, strict=True):
-        dropped: set[Run] = set()
-        for line, patterns in page:
-            is_page_number = _PAGE_NUMBER.fullmatch(joined(line).text)
-            fewest = 2 if is_page_number else _FEWEST_REPEATS
-            repeated = {pattern for pattern in patterns if pages_with[pattern] >= fewest}
-            if repeated and (is_page_number or repeated & seen):
-                dropped.update(line)
-            seen |= repeated
-        kept.append([run for run in runs if run not in dropped])
+    for number, (page, found) in enumerate(zip(pages, edges, strict=True), 1):
+        taken: list[Run] = []
+        asides = list(page.asides)
+        for label, lines in found:
+            # Several lines that recur on a few pages are a signature block or a table's title.
+            needed = fewest if len(lines) == 1 else max(fewest, len(pages) // 2)
+            repeats = [_repeats(line, number, pages_with, needed) for line in lines]
+            if not all(repeats):
+                continue
+            for line, patterns in zip(lines, repeats, strict=True):
+                taken += line
+                if not _is_number(line) and not patterns & seen:
+                    level = -math.inf if label == "Header" else math.inf
+                    asides.append(Aside(f"{label}: {joined(line).text}", 0, 0, level))
+                seen |= patterns
+        dropped = set(map(id, taken))
+        runs = [run for run in page.runs if id(run) not in dropped]
+        kept.append(replace(page, runs=runs, asides=asides))
     return kept
 
 
-def _edges(runs: list[Run], body_size: float) -> Iterator[Line]:
+def _repeats(line: Line, page: int, pages_with: Counter[str], fewest: int) -> set[str]:
+    """Return the patterns that make this line a running one."""
+    patterns = _patterns(line, page)
+    if line[0].margin:
+        return patterns
+    needed = 2 if _is_number(line) else fewest
+    return {pattern for pattern in patterns if pages_with[pattern] >= needed}
+
+
+def _is_number(line: Line) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch(joined(line).text))
+
+
+def _edges(runs: list[Run], body_size: float) -> Iterator[tuple[str, list[Line]]]:
     """Yield the top and bottom lines, if they stand apart and are not headings or table rows."""
     lines = into_lines(runs)
-    if len(lines) < 2:
-        return
-    for outer, inner in ((lines[0], lines[1]), (lines[-1], lines[-2])):
-        apart = abs(outer[0].baseline - inner[0].baseline) > 1.8 * body_size
-        if apart and len(outer) <= 3 and joined(outer).size < 1.1 * body_size:
-            yield outer
+    for label, inwards in (("Header", lines), ("Footer", lines[::-1])):
+        if stated := into_lines(run for run in runs if run.margin == label):
+            yield label, stated
+            continue
+        for count, (outer, inner) in enumerate(pairwise(inwards[: _MOST_LINES + 1]), 1):
+            style = joined(outer)
+            # Several bold lines are the title of a table that goes on, with its units.
+            if len(outer) > 3 or style.size >= 1.1 * body_size or (count > 1 and style.bold):
+                break
+            if abs(outer[0].baseline - inner[0].baseline) > 1.8 * body_size:
+                yield label, sorted(inwards[:count], key=lambda line: line[0].baseline)
+                break
 
 
-def _patterns(text: str, page: int) -> set[str]:
+def _patterns(line: Line, page: int) -> set[str]:
     """Return the forms in which this line could recur on other pages.
 
     One is the text itself. In the others, a number is replaced by its distance from the page's
     number, so that "Report 12" on page 2 matches "Report 13" on page 3.
     """
+    text = joined(line).text
     patterns = {text}
     for number in list(re.finditer(r"\b\d{1,5}\b", text))[:8]:
         offset = int(number[0]) - page

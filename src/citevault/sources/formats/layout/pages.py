@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from citevault.sources.formats import writer
-from citevault.sources.formats.layout import tables
-from citevault.sources.formats.layout.margins import without_margins
+from citevault.sources.formats import rich_text, writer
+from citevault.sources.formats.layout import asides, margins, tables
 from citevault.sources.formats.layout.order import reading_order
 from citevault.sources.formats.layout.paragraphs import ends_sentence, paragraphs, same_size
-from citevault.sources.formats.layout.runs import BULLET, Run, joined, usual_size
+from citevault.sources.formats.layout.runs import BULLET, TICKS, Page, Run, joined, usual_size
 from citevault.sources.formats.layout.tables import Table
 from citevault.sources.formats.layout.wrapping import Spelling, unwrap
 
@@ -19,6 +18,7 @@ _LONGEST_BOLD_HEADING = 70
 _MOST_INTERRUPTIONS = 12
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\]\d]{3}[.!?]) (?=[A-Z])|(?<=[.!?][”\"]) (?=[A-Z])")
 _CAPTION = re.compile(r"(Table|Figure|Fig\.) \d+[.:]")
+_UNKNOWN_GLYPHS = re.compile("[\ufffd\ue000-\uf8ff](?: ?[\ufffd\ue000-\uf8ff])*")
 _SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.? ")
 
 
@@ -26,8 +26,10 @@ _SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.? ")
 class _Prose:
     parts: list[str]
     style: Run
+    start: Run
     page: int
     is_heading: bool
+    leads_to_table: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,24 +39,40 @@ class Written:
     """The first page's opening heading, if no other is as large."""
 
 
-def write(pages: list[list[Run]]) -> Written:
+def write(pages: list[Page]) -> Written:
     """Find each page's headings, paragraphs and tables, and write them as Markdown."""
-    body_size = usual_size(run for runs in pages for run in runs)
-    page_blocks = [
-        list(_blocks(runs, number, body_size))
-        for number, runs in enumerate(without_margins(pages, body_size))
-    ]
+    body_size = usual_size(run for page in pages for run in page.runs)
+    pages = margins.set_apart(asides.without_repeats(pages), body_size)
+    page_blocks = [list(_blocks(page.runs, number, body_size)) for number, page in enumerate(pages)]
     prose = [block for blocks in page_blocks for block in blocks if isinstance(block, _Prose)]
+    _note_tables(page_blocks)
     _rejoin(prose)
     spelling = Spelling(unwrap(block.parts) for block in prose)
     heading_sizes = sorted(
         {round(block.style.size) for block in prose if block.is_heading}, reverse=True
     )
-    markdown = [
-        [text for block in blocks for text in _markdown(block, spelling, heading_sizes)]
+    placed = [
+        [
+            asides.Placed(text, block.start)
+            for block in blocks
+            for text in _markdown(block, spelling, heading_sizes)
+            if text
+        ]
         for blocks in page_blocks
     ]
+    markdown = []
+    for page, blocks, following in zip(pages, placed, [*placed[1:], []], strict=False):
+        next_block = following[0].markdown if following else ""
+        merged = asides.merge(blocks, page.asides, next_block=next_block)
+        markdown.append([_UNKNOWN_GLYPHS.sub(writer.not_read("symbol"), text) for text in merged])
     return Written(pages=markdown, title=_title(prose, spelling, body_size))
+
+
+def _note_tables(page_blocks: list[list[_Prose | Table]]) -> None:
+    for blocks in page_blocks:
+        for block, following in pairwise(blocks):
+            if isinstance(block, _Prose) and isinstance(following, Table):
+                block.leads_to_table = True
 
 
 def _title(prose: list[_Prose], spelling: Spelling, body_size: float) -> str | None:
@@ -71,11 +89,18 @@ def _blocks(runs: list[Run], page: int, body_size: float) -> Iterator[_Prose | T
     for _, group in groupby(found, key=type):
         items = list(group)
         yield from (item for item in items if isinstance(item, Table))
-        for lines in paragraphs([item for item in items if isinstance(item, Run)]):
+        for paragraph in paragraphs([item for item in items if isinstance(item, Run)]):
+            lines = [line for line in paragraph if line.text != rich_text.STRUCK_OUT]
+            if not lines:
+                continue
             style = joined(lines)
             is_heading = len(lines) <= 3 and _is_heading(style, body_size)
             yield _Prose(
-                parts=[line.text for line in lines], style=style, page=page, is_heading=is_heading
+                parts=[line.text for line in lines],
+                style=style,
+                start=lines[0],
+                page=page,
+                is_heading=is_heading,
             )
 
 
@@ -83,6 +108,8 @@ def _is_heading(run: Run, body_size: float) -> bool:
     text = run.text
     mostly_letters = 2 * sum(map(str.isalpha, text)) > len(text) > 1
     if not mostly_letters or text[0].islower() or text[-1] in ".,;" or BULLET.match(text):
+        return False
+    if text.startswith((*TICKS, "[not read")):
         return False
     if run.size >= (1.5 if run.estimated else 1.15) * body_size:
         return len(text) <= _LONGEST_HEADING
@@ -113,7 +140,7 @@ def _was_cut(earlier: _Prose, block: _Prose) -> bool:
     if not moved or earlier.is_heading or len(end) < 20 or ends_sentence(end):
         return False
     # With no lower-case start to go by, both must be wrapped prose, broken off on a full line.
-    wrapped = min(len(earlier.parts), len(block.parts)) > 1
+    wrapped = min(len(earlier.parts), len(block.parts)) > 1 and not earlier.leads_to_table
     return block.parts[0][0].islower() or (wrapped and len(end) > 0.85 * len(earlier.parts[-2]))
 
 
@@ -131,7 +158,7 @@ def _markdown(block: _Prose | Table, spelling: Spelling, heading_sizes: list[int
         rows = [{at: spelling.mend(text) for at, text in row.items()} for row in block.rows]
         if block.has_header:
             return writer.table(rows)
-        return [writer.headerless_row(row.values()) for row in rows]
+        return tables.plain_rows(rows)
     text = spelling.mend(unwrap(block.parts))
     if block.is_heading:
         level = min(heading_sizes.index(round(block.style.size)) + 1, 3)

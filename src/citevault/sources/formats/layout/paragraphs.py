@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from citevault.sources.formats.layout.runs import BULLET, NUMBER, NUMBERING, Run
+from citevault.sources.formats.layout.runs import BULLET, NUMBER, NUMBERING, TICKS, Run
+from citevault.sources.formats.rich_text import STRUCK_OUT
 
 _NEIGHBOURS = 6
 _SHORTEST_WRAPPED = 25
@@ -38,7 +39,11 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
     beneath = drop > 0 and line.left < last.right and last.left < line.right
     if not beneath or drop > 1.25 * _line_spacing(last, near) or BULLET.match(line.text):
         return False
-    if _is_figures(last) or _is_figures(line):
+    if line.text == STRUCK_OUT:
+        return same_size(last, line)
+    if last.text == STRUCK_OUT:
+        return line.text[0].islower()
+    if line.text.startswith(TICKS) or _is_figures(last) or _is_figures(line):
         return False
     full = _is_full(last, line, near)
     finished = ends_sentence(last.text)

@@ -3,10 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-BULLET = re.compile(r"[•●○◦▪■□‣∙·➢►✓\ue000-\uf8ff]\s*|[-–*] ")
-NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)] |\[\d{1,3}\] ")
+BULLET = re.compile(r"[•●○◦▪■‣∙·➢►❍❖◆⬥⬧⧫\ue000-\uf8ff]\s*|[-–*] |(?=[□✓✗])")
+"""A tick or a cross starts an item too, but it means something, so it is no part of the match."""
+TICKS = ("☐", "☒")
+NUMBERING = re.compile(
+    r"\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)] |\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+\.? (?=[A-Z])"
+)
 NUMBER = re.compile(r"[-−+(]?[$€£]?\d[\d.,]*[%)]?(?:\^\d+)?")
 
 
@@ -22,6 +26,34 @@ class Run:
     bold: bool = False
     estimated: bool = False
     """The size was measured from a picture, so small differences in it mean nothing."""
+    order: int = 0
+    """Its place in the order of drawing, where that is known."""
+    cell: tuple[float, float] | None = None
+    """The ruled lines to its left and right."""
+    starts_cell: bool = False
+    """It is the first line in a ruled cell."""
+    margin: str = ""
+    """Either "Header" or "Footer", if the file says that it is one."""
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A paragraph that is no part of the running text, such as a comment or a marker."""
+
+    text: str
+    left: float
+    right: float
+    level: float
+    """It follows the last block that starts above this."""
+    may_be_logo: bool = False
+    """It marks a picture that is small enough to be one."""
+
+
+@dataclass(frozen=True)
+class Page:
+    runs: list[Run] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    watermark: str = ""
 
 
 Line = list[Run]
@@ -51,6 +83,7 @@ def joined(line: Line, separator: str = " ") -> Run:
         size=main.size,
         bold=main.bold and all(run.bold for run in line if len(run.text) > 3),
         estimated=main.estimated,
+        order=main.order,
     )
 
 

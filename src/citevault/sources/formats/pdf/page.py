@@ -1,0 +1,159 @@
+"""Read one page as a person sees it. `read` lists the stages."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from citevault.sources.formats import writer
+from citevault.sources.formats.layout.runs import Page
+from citevault.sources.formats.pdf import (
+    annotations,
+    characters,
+    drawings,
+    glyphs,
+    strikes,
+    text_layer,
+    ticks,
+    visibility,
+    words,
+)
+from citevault.sources.formats.pdf.additions import Additions
+from citevault.sources.formats.pdf.annotations import Annotation
+from citevault.sources.formats.pdf.boxes import Box
+from citevault.sources.formats.pdf.drawings import Drawings
+from citevault.sources.formats.pdf.glyphs import Font, Glyph, Style
+from citevault.sources.formats.pdf.lines import Line, Lines
+from citevault.sources.formats.pdf.words import Word
+
+# A page with at most this many characters of text may be a scan with a stamp on it.
+_LONGEST_STAMP = 80
+# A page with no text and this many shapes probably has its letters drawn as outlines.
+_FEWEST_OUTLINES = 200
+_PLAIN = Style(size=10, font=Font(name="", bold=False, symbols=""), turns=0, baseline=0)
+
+
+@dataclass(frozen=True)
+class Reading:
+    page: Page
+    needs_ocr: bool
+    warnings: list[str]
+
+
+def read(pdf: Any, index: int) -> Reading:
+    with closing(pdf[index]) as page:
+        notes = annotations.read(page)
+        own_objects = pdfium.FPDFPage_CountObjects(page)
+        if not notes:
+            return _read(page, notes, own_objects)
+        # What annotations draw can only be read once it is merged in. Only memory changes.
+        pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
+    with closing(pdf[index]) as page:
+        return _read(page, notes, own_objects)
+
+
+def _read(page: Any, notes: list[Annotation], own_objects: int) -> Reading:
+    drawn = drawings.read(page, own_objects=own_objects)
+    with closing(page.get_textpage()) as text_page:
+        own, overlaid = _split_off_annotations(glyphs.read(text_page, drawn), drawn)
+        lines = Lines(own)
+        visibility.mark_hidden(page, text_page, lines, drawn)
+    strikes.mark_struck(lines, drawn.rules, notes)
+    drawn_ticks = list(ticks.take_drawn(lines, drawn))
+
+    found, watermark = _take_watermark(words.split(own), lines)
+    plain = _plain_style(found)
+    body = words.without_ruby(found)
+    warnings = []
+    if len(body) < len(found):
+        warnings.append("Its pronunciation guides (ruby) were left out.")
+    if any(word.state for word in body):
+        warnings.append(writer.NOT_CURRENT)
+
+    needs_ocr = _needs_ocr(body, drawn)
+    body, fillings = words.take_fillings(body, drawn.patches)
+    added = Additions(body, lines, turns=plain.turns, watermark=watermark)
+    added.add_ticks(drawn_ticks)
+    added.add_annotations(notes, Lines(overlaid))
+    if not needs_ocr:
+        added.add_pictures(drawn)
+    body = words.fill_in(body, [*fillings, *added.fillings], plain)
+    runs = text_layer.runs(body, drawn.rules)
+    return Reading(
+        page=Page(runs=runs, asides=added.asides, watermark=added.watermark),
+        needs_ocr=needs_ocr,
+        warnings=warnings,
+    )
+
+
+def _split_off_annotations(found: list[Glyph], drawn: Drawings) -> tuple[list[Glyph], list[Glyph]]:
+    if drawn.annotations_from > drawn.count:
+        return found, []
+    overlaid = {handle for handle, order in drawn.order.items() if order >= drawn.annotations_from}
+    return (
+        [glyph for glyph in found if glyph.handle not in overlaid],
+        [glyph for glyph in found if glyph.handle in overlaid],
+    )
+
+
+def _plain_style(found: list[Word]) -> Style:
+    """Return a style with the size and direction of most of the page."""
+    if not found:
+        return _PLAIN
+    turns = Counter([word.style.turns for word in found]).most_common(1)[0][0]
+    return _PLAIN._replace(size=median([word.style.size for word in found]), turns=turns)
+
+
+def _take_watermark(found: list[Word], lines: Lines) -> tuple[list[Word], str]:
+    level = [word for word in found if not word.style.slanted]
+    styles = set(_watermark_styles(lines, _plain_style(level)))
+    if not styles:
+        return found, ""
+    marked = [word for word in found if word.style in styles and not word.state]
+    # A watermark may be tiled across the page.
+    text = " ".join(dict.fromkeys(words.text_of(marked).split()))
+    return [word for word in found if word.style not in styles], text
+
+
+def _watermark_styles(lines: Lines, plain: Style) -> Iterator[Style]:
+    for line in lines.all:
+        style = line.style
+        is_faint = _is_faint(style)
+        is_large = style.size > 2 * plain.size
+        if style.role == "Watermark":
+            yield style
+        elif style.slanted:  # small, dark, slanted text labels a chart or a column
+            if is_large or is_faint:
+                yield style
+        elif style.turns != plain.turns:
+            if style.size > 4 * plain.size:
+                yield style
+        elif is_large and is_faint and _lies_across_text(line, lines):
+            yield style
+
+
+def _is_faint(style: Style) -> bool:
+    return style.colour[3] < 200 or min(style.colour[:3]) > 140
+
+
+def _lies_across_text(line: Line, lines: Lines) -> bool:
+    style = line.style
+    top = style.baseline - 0.7 * style.size
+    box = Box(line.glyphs[0].left, top, line.glyphs[-1].right, style.baseline)
+    return any(
+        glyph.style.size < style.size / 2 for glyph in lines.inside(box.turned(-style.turns))
+    )
+
+
+def _needs_ocr(body: list[Word], drawn: Drawings) -> bool:
+    text = "".join([word.text for word in body])
+    if text.count(characters.UNKNOWN) > 0.3 * len(text):
+        return True
+    if not text:  # letters may also have been turned into outlines
+        return bool(drawn.pictures) or drawn.count >= _FEWEST_OUTLINES
+    # A scanner or a court may have stamped a line of real text on the picture.
+    return len(text) <= _LONGEST_STAMP and visibility.is_whole_page(drawn.pictures, drawn.page)

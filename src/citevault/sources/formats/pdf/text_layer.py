@@ -1,0 +1,157 @@
+"""Join a page's words into runs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from citevault.sources.formats import rich_text
+from citevault.sources.formats.layout.runs import Run
+from citevault.sources.formats.pdf.boxes import Box
+from citevault.sources.formats.pdf.drawings import Shape
+from citevault.sources.formats.pdf.words import WORD_GAP, Word, adjoins, whole
+
+_TURN_DISTANCE = 100_000
+_MARGINS = ("Header", "Footer")
+
+
+def runs(words: list[Word], rules: list[Shape]) -> list[Run]:
+    """Return the runs. `rules` are the page's thin lines, some of which may divide cells."""
+    by_direction: dict[int, list[Word]] = {}
+    last = None
+    for word in words:
+        # Hidden words hold their sentence together. Hidden digits alone only pad a column.
+        continues_hidden = last is not None and last.state == "hidden"
+        if word.state != "hidden" or continues_hidden or any(map(str.isalpha, word.text)):
+            by_direction.setdefault(word.style.turns, []).append(word)
+            last = word
+    found: list[Run] = []
+    for rank, same_way in enumerate(sorted(by_direction.values(), key=len, reverse=True)):
+        borders = _Borders(
+            [rule.box.turned(same_way[0].style.turns) for rule in rules if _is_ink(rule)]
+        )
+        groups = [[same_way[0]]]
+        for last, word in pairwise(same_way):
+            if adjoins(last, word) and not borders.divide(last, word):
+                groups[-1].append(word)
+            else:
+                groups.append([word])
+        # Text in another direction, such as a stamp in the margin, is put far below the main text.
+        for group in groups:
+            found.append(_run(group, borders, drop=rank * _TURN_DISTANCE, order=len(found)))
+    return [run for run in found if run.text]
+
+
+def _is_ink(rule: Shape) -> bool:
+    """Whether it is a line. The padding of a shaded cell is thin too, but pale."""
+    colour = rule.stroke or rule.fill
+    return colour is not None and min(colour[:3]) < (240 if rule.stroke else 190)
+
+
+class _Borders:
+    """The rules that may enclose the cells of a table."""
+
+    def __init__(self, rules: list[Box]) -> None:
+        self._rules = [rule for rule in rules if rule.height > max(rule.width, 8)]
+        self._level = [rule for rule in rules if rule.width > rule.height]
+        self._by_baseline: dict[float, list[float]] = {}
+
+    def divide(self, last: Word, word: Word) -> bool:
+        # The boxes of a form that takes one character each divide no cells.
+        if not self._rules or len(last.text.strip()) == len(word.text.strip()) == 1:
+            return False
+        return any(last.right < x < word.left for x in self._at(word))
+
+    def cell(self, word: Word) -> tuple[float, float] | None:
+        places = self._at(word)
+        left = [x for x in places if x <= word.left]
+        right = [x for x in places if x >= word.right]
+        return (max(left), min(right)) if left and right else None
+
+    def is_beneath_rule(self, word: Word) -> bool:
+        x, baseline = (word.left + word.right) / 2, word.style.baseline
+        top = baseline - 1.5 * word.style.size
+        return any(top < rule.top < baseline and rule.left < x < rule.right for rule in self._level)
+
+    def _at(self, word: Word) -> list[float]:
+        baseline = word.style.baseline
+        if baseline not in self._by_baseline:
+            top = baseline - 0.6 * word.style.size
+            self._by_baseline[baseline] = [
+                rule.middle[0] for rule in self._rules if rule.top < top and baseline < rule.bottom
+            ]
+        return self._by_baseline[baseline]
+
+
+def _run(words: list[Word], borders: _Borders, *, drop: float, order: int) -> Run:
+    seen = [word for word in words if word.state != "hidden"] or words
+    main = _main(seen).style
+    longest = max(seen, key=lambda word: len(word.text)).style
+    is_struck = all(word.state for word in words) and any(word.state == "struck" for word in words)
+    cell = borders.cell(words[0])
+    return Run(
+        text=rich_text.STRUCK_OUT if is_struck else _text(words, main.size),
+        left=min([word.left for word in words]),
+        right=max([word.right for word in words]),
+        baseline=main.baseline + drop,
+        size=main.size,
+        bold=longest.font.bold
+        and all(word.style.font.bold for word in words if len(word.text) > 3),
+        estimated=longest.invisible,
+        order=order,
+        cell=cell,
+        starts_cell=cell is not None and borders.is_beneath_rule(words[0]),
+        margin=main.role if main.role in _MARGINS else "",
+    )
+
+
+def _main(words: list[Word]) -> Word:
+    """Return the first word in the median size of the text."""
+    first = words[0]
+    if all(word.style.size == first.style.size for word in words):
+        return first
+    letters: Counter[float] = Counter()
+    for word in words:
+        letters[word.style.size] += len(word.text)
+    remaining = letters.total() / 2
+    for size in sorted(letters):
+        remaining -= letters[size]
+        if remaining <= 0:
+            break
+    return next(word for word in words if word.style.size == size)
+
+
+def _text(words: list[Word], size: float) -> str:
+    first = words[0]
+    pieces: list[tuple[str, str, rich_text.Position]] = [(first.text, first.state, "normal")]
+    base = first
+    is_plain = not first.state
+    for last, word in pairwise(words):
+        after_note_mark = last is first and _position(last, word) == "raised"
+        is_apart = after_note_mark or word.left - last.right > WORD_GAP * size
+        position = "normal" if word.style is base.style else _position(word, base)
+        if position == "normal":
+            base = word
+        pieces.append((f" {word.text}" if is_apart else word.text, word.state, position))
+        is_plain = is_plain and position == "normal" and not word.state
+    if is_plain:
+        return whole("".join([text for text, _, _ in pieces]))
+    return rich_text.line(run for piece in pieces for run in _formatted(*piece))
+
+
+def _formatted(text: str, state: str, position: rich_text.Position) -> Iterator[rich_text.Run]:
+    if state:
+        yield rich_text.Run(text, rich_text.Style(struck=True))
+        return
+    if text.startswith(" "):
+        yield rich_text.Run(" ")
+    yield rich_text.Run(whole(text), rich_text.Style(position=position))
+
+
+def _position(word: Word, beside: Word) -> rich_text.Position:
+    style, other = word.style, beside.style
+    if style.size >= 0.85 * other.size or style.invisible:
+        return "normal"
+    rise = (other.baseline - style.baseline) / other.size
+    if rise > 0.2:
+        return "raised"
+    return "lowered" if rise < -0.05 else "normal"

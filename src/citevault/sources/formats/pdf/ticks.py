@@ -1,0 +1,62 @@
+"""Find check boxes and radio buttons that are only drawn, as on a form that was printed to PDF."""
+
+from collections.abc import Iterator
+
+from citevault.sources.formats import rich_text
+from citevault.sources.formats.pdf.boxes import Box
+from citevault.sources.formats.pdf.drawings import WHITE, Drawings, Shape, are_alike
+from citevault.sources.formats.pdf.lines import Lines
+
+_SMALLEST = 6
+_LARGEST = 22
+_LABEL_POINTS = 20
+_MARKS = frozenset("xX✓✔✗✘×●•■★◆")
+_MOST_SMALL_SHAPES = 1500
+"""A page with more is a chart or a map."""
+
+
+def take_drawn(lines: Lines, drawn: Drawings) -> Iterator[tuple[Box, str]]:
+    """Yield each box with its ☒ or ☐. A letter that serves as its tick loses its text."""
+    small = [
+        path
+        for path in drawn.paths
+        if max(path.box.width, path.box.height) < 1.5 * _LARGEST
+        and path.order < drawn.annotations_from
+    ]
+    if len(small) > _MOST_SMALL_SHAPES:
+        return
+    found: list[Box] = []
+    for frame in filter(_is_frame, small):
+        box = frame.box
+        if any(other.holds(*box.middle) for other in found):
+            continue
+        letters = lines.inside(box)
+        label = lines.inside(
+            box._replace(left=box.left - _LABEL_POINTS, right=box.right + _LABEL_POINTS)
+        )
+        is_labelled = sum(glyph.text.isalpha() for glyph in label if glyph not in letters) > 1
+        if not is_labelled or any(glyph.text not in _MARKS for glyph in letters):
+            continue
+        found.append(box)
+        for glyph in letters:
+            glyph.text = ""
+        is_ticked = bool(letters) or any(_is_mark(path, frame) for path in small)
+        yield box, rich_text.tick(is_ticked)
+
+
+def _is_frame(path: Shape) -> bool:
+    box = path.box
+    is_square = _SMALLEST < box.width < _LARGEST and abs(box.width - box.height) < 0.1 * box.width
+    is_hollow = path.fill is None or min(path.fill[:3]) > 200
+    return is_square and is_hollow and path.stroke is not None and path.segments >= 5
+
+
+def _is_mark(path: Shape, frame: Shape) -> bool:
+    colour = path.stroke or path.fill
+    if path.order <= frame.order or not colour or are_alike(colour, WHITE):
+        return False
+    box = path.box
+    # A shape like the frame is its second outline. One along its edge is its shadow.
+    is_outline = path.segments >= 5 and abs(box.width - frame.box.width) < 0.15 * frame.box.width
+    is_solid = min(box.width, box.height) > 0.2 * frame.box.width
+    return frame.box.holds(*box.middle) and is_solid and not is_outline
