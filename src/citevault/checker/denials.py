@@ -23,6 +23,15 @@ _NEUTRAL = re.compile(
     r"^(?:if|when|why|how|unless)\b|\b(?:and|or|vs\.?|versus)\b(?!.*:$)|^to avoid .*:$",
     re.IGNORECASE,
 )
+_EMPTY_BOX = re.compile(r"\[ \]|☐")
+UNTICKED = "In the source, its box is not ticked."
+
+
+def unticked(claim: str, statements: Iterable[Statement]) -> list[Statement]:
+    """The statements that begin with an empty box, unless the claim shows such a box too."""
+    if _EMPTY_BOX.search(claim):
+        return []
+    return [statement for statement in statements if _EMPTY_BOX.match(statement.text)]
 
 
 def labels_of(statement: Statement) -> list[str]:

@@ -51,8 +51,15 @@ def judge(
     statements = [statement for statement in evidence if not statement.text.endswith("?")]
     prose = [statement for statement in statements if not code.is_code(statement)]
     elsewhere = subjects.elsewhere(claim, headings, before, prose)
-    prose = [statement for statement in prose if statement not in elsewhere]
+    unticked = denials.unticked(claim, prose)
+    prose = [statement for statement in prose if statement not in [*elsewhere, *unticked]]
     judgement = _by_prose(encoders, claim, headings, before, prose, warnings)
+    if unticked and judgement.claim.support == "unsupported":
+        if_ticked = _by_prose(encoders, claim, headings, before, unticked, warnings).claim
+        if if_ticked.holds:
+            # It may yet be true, as "The plumber has to be called" is, so another may judge it.
+            refused = replace(if_ticked, support="unsupported", reason=denials.UNTICKED)
+            judgement = Judgement(refused, borderline=refused.citations)
     heeded = advice.heeding_label(encoders, judgement.claim, headings, prose)
     if heeded != judgement.claim:
         judgement = Judgement(heeded, borderline=heeded.citations)

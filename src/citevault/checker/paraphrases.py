@@ -9,6 +9,7 @@ from citevault.checker import denials, disagreement, guards, numbers, premises, 
 from citevault.checker.premises import Premise, Wording
 from citevault.checker.quantities import amounts
 from citevault.encoders import Encoders
+from citevault.evidence import struck
 from citevault.evidence.context_wording import opens_with_reference
 from citevault.evidence.source import Citation, Claim
 from citevault.evidence.statements import Statement, statements_of
@@ -211,7 +212,9 @@ def _can_conflict(wording: Wording, premise: Premise, widest: Premise) -> bool:
 def objection(claim: str, premise: Premise) -> str | None:
     """Run the guards, and return the first objection."""
     nearest = premise.statements[0]
-    with_markup = " ".join([premise.around, *(citation.quote for citation in premise.citations)])
+    syntax = nearest.evidence.passage.syntax
+    quotes = (struck.removed(citation.quote, syntax) for citation in premise.citations)
+    with_markup = " ".join([premise.around, *quotes])
     # A report says "we", and only its file's name says who that is.
     sources = " ".join(statement.evidence.source for statement in premise.statements)
     return (

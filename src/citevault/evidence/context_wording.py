@@ -6,7 +6,7 @@ from citevault.evidence import labels
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.context import COLUMNS
 from citevault.evidence.markup import plain
-from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.sentences import current_sentence_spans
 
 # One string of a context is cut to about this length.
 LONGEST = 240
@@ -59,7 +59,7 @@ def of_lead(text: str, syntax: Syntax) -> list[str]:
         return [_cut(f"{kind}: {title}")]
     if labels.CAPTION.match(text) or labels.is_label(text) or COLUMNS in text:
         return [_cut(plain(text, syntax).strip("| "))]
-    spans = sentence_spans(text)
+    spans = current_sentence_spans(text, syntax)
     if not spans:
         return []
     start, end = spans[-1]
@@ -79,7 +79,7 @@ def within_block(text: str, position: int, syntax: Syntax, before: str = "") -> 
 
     `before` is the paragraph above, to which a first sentence may refer.
     """
-    spans = [span for span in sentence_spans(text) if span[0] <= position]
+    spans = [span for span in current_sentence_spans(text, syntax) if span[0] <= position]
     if not spans:
         return []
     sentences = [plain(text[start:end], syntax) for start, end in spans]

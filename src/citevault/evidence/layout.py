@@ -14,7 +14,7 @@ from citevault.evidence.blocks import Block, Span, Syntax, lines_of
 from citevault.evidence.code.structure import Code, read_code
 from citevault.evidence.context_wording import of_lead, qualifies, within_block
 from citevault.evidence.governing import govern
-from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.sentences import current_sentence_spans
 from citevault.evidence.source import Citation
 from citevault.evidence.syntax.parse import scan
 
@@ -208,7 +208,7 @@ class Layout:
         # A ticked box changes what an item says; a new bullet or step number does not.
         box = _TICK_BOX.search(self.text[self.text.rfind("\n", 0, start) + 1 : start])
         tick = f"{box[0]} " if box and kind == "item" else ""
-        spans = sentence_spans(text)
+        spans = current_sentence_spans(text, self.syntax)
         return [Unit(at, start + a, start + b, tick + unwrapped(text[a:b])) for a, b in spans]
 
 

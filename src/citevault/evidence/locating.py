@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from citevault.evidence import struck
+from citevault.evidence.blocks import Syntax
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation
 from citevault.evidence.statements import Statement, statements_of
@@ -35,7 +37,7 @@ def locate(evidence: Evidence, quote: str) -> Located | None:
     span = _span(quote, plain_text)
     if not span:
         spans = [(statement.start, statement.end) for statement in statements]
-        span = _span(quote, evidence.passage.text)
+        span = _current_span(quote, evidence.passage.text, evidence.passage.syntax)
     if not span:
         return _in_leads(evidence, quote)
     quote_start, quote_end = span
@@ -51,9 +53,16 @@ def locate(evidence: Evidence, quote: str) -> Located | None:
 
 def _in_leads(evidence: Evidence, quote: str) -> Located | None:
     for lead in evidence.passage.leads:
-        if _span(quote, lead.text):
+        if _current_span(quote, lead.text, evidence.passage.syntax):
             return Located(evidence.cite_lead(lead), [])
     return None
+
+
+def _current_span(quote: str, text: str, syntax: Syntax) -> tuple[int, int] | None:
+    """Find a quote, unless all its words are struck out."""
+    current = struck.blanked(text, syntax, comments=False)
+    span = _span(quote, current) or _span(quote, text)
+    return span if span and re.search(r"\w", current[span[0] : span[1]]) else None
 
 
 def _span(quote: str, text: str) -> tuple[int, int] | None:

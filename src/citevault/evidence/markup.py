@@ -4,6 +4,7 @@ import html
 import re
 from pathlib import PurePosixPath
 
+from citevault.evidence import struck
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.markers import REMOVED
 from citevault.evidence.syntax.logseq import BLOCK_REFERENCE
@@ -24,6 +25,9 @@ _MARKDOWN = re.compile(
     r"|\\(?P<escaped>[^\w\s]|_)"
     r"|(?P<entity>&#?\w{1,32};)"  # bounded, since Python refuses to convert a very long number
     r"|\[\^[^\[\]]+\]:?"  # a footnote
+    r"|(?P<tick>(?<![\w\]])\[[xX]\](?![(\[]))"
+    r"|(?P<box><(?i:input\s[^<>]{0,200}?type=[\"']?(?:checkbox|radio))[^<>]*>)"
+    r"|<(?P<position>(?i:su[bp]))>(?P<index>[^<>]{1,40})</(?P=position)>"
     rf"|(?P<block>{BLOCK_REFERENCE})"
     r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
     rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
@@ -38,16 +42,19 @@ _MARKDOWN = re.compile(
 )
 _LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t\xa0]+)?", re.MULTILINE)
 _ICON = re.compile(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
-# These two are compiled on first use, which most searches never come to.
+# These are compiled on first use, which most searches never come to.
+_RST_INDEX = r"(?:\\ )?:(?P<position>su[bp])(?:script|erscript)?:`(?P<index>[^`]+)`(?:\\ )?"
 _RST = r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*"
 _JSON_ESCAPES = r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"/\\]"
 
 
 def plain(text: str, syntax: Syntax) -> str:
-    """Return the text without its markup, on one line."""
+    """Return the text without its markup and its struck or hidden words, on one line."""
+    text = struck.removed(text, syntax)
     if syntax == "markdown":
         text = _MARKDOWN.sub(_inline, _ICON.sub("", _LINE_START.sub("", text)))
     elif syntax == "rst":
+        text = re.sub(_RST_INDEX, _index, text)
         text = re.sub(_RST, lambda match: (match[1] or match[2] or match[3]).strip(), text)
     elif syntax == "captions":
         from citevault.evidence.syntax import captions
@@ -81,8 +88,23 @@ def _inline(match: re.Match[str]) -> str:
         return _MARKDOWN.sub(_inline, inner)
     if match["block"]:
         return "(linked block)"
+    if match["box"]:
+        return " [x] " if "checked" in match["box"].lower() else " [ ] "
+    if match["index"]:
+        return _MARKDOWN.sub(_inline, _index(match))
     if match["entity"]:
         return html.unescape(match[0])
     if match["tag"]:
         return " " if re.match(r"</?(?:br|p|li|t[dhr]|div)\b", match["tag"]) else ""
-    return match["code"] or match["mask"] or match["escaped"] or match["address"] or ""
+    kept = ("code", "mask", "tick", "escaped", "address")
+    return next((match[name] for name in kept if match[name]), "")
+
+
+def _index(match: re.Match[str]) -> str:
+    """Write raised or lowered text so that 10^3 and 1010_2 keep their values, as H2O does."""
+    text = match["index"]
+    follows_digit = match.string[max(match.start() - 1, 0) : match.start()].isdigit()
+    if match["position"].lower() == "sub":
+        return f"_{text}" if follows_digit and text[0].isdigit() else text
+    is_exponent = re.match(r"[-−+]?\d", text) or (follows_digit and len(text) == 1)
+    return f"^{text}" if is_exponent else text

@@ -2,6 +2,8 @@
 
 import re
 
+from citevault.evidence import struck
+from citevault.evidence.blocks import Syntax
 from citevault.evidence.language import FUNCTION_WORDS
 
 _BOUNDARY = re.compile(
@@ -38,6 +40,11 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
         for start, end in spans
     ]
     return [(start, end) for start, end in trimmed if start < end]
+
+
+def current_sentence_spans(text: str, syntax: Syntax) -> list[tuple[int, int]]:
+    """As `sentence_spans`, but no sentence begins or ends in words that are struck or hidden."""
+    return sentence_spans(struck.blanked(text, syntax))
 
 
 def _next_word(text: str, position: int) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from citevault.evidence import struck
 from citevault.evidence.blocks import Block, Span, Syntax, lines_of
 from citevault.evidence.code import pieces
 from citevault.evidence.code.structure import Code, read_code
@@ -105,11 +106,13 @@ def _under_headings(text: str, syntax: Syntax, title: str, locators: Locators) -
 
 
 def _short_blocks(text: str, syntax: Syntax, limit: int) -> Iterator[Block]:
+    uncut = ""  # the text with nowhere to cut in struck words, which need both their marks
     for block in govern(scan(text, syntax), text, syntax):
         if block.end - block.start > limit:
             # The speaker or label that opens a long paragraph governs its later pieces too.
             run_in = RUN_IN.match(text, block.start) if block.kind == "paragraph" else None
-            for piece in _pieces(block, text, limit):
+            uncut = uncut or struck.blanked(text, syntax, filler="_")
+            for piece in _pieces(block, uncut, limit):
                 if run_in and piece.start >= run_in.end():
                     piece = piece._replace(under=(*piece.under, run_in.span()))
                 yield piece

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citevault.evidence.blocks import Kind
+from citevault.evidence.blocks import Kind, Syntax
 from citevault.evidence.context_wording import opens_with_reference
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence, Lead, Part
-from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.sentences import current_sentence_spans
 from citevault.evidence.source import Citation, covers
 from citevault.evidence.syntax.tables import labelled
 
@@ -54,7 +54,10 @@ class Statement:
             return None
         lead = self.evidence.passage.leads[self.part.lead]
         start, end = 0, len(lead.text)
-        if self.kind not in ("row", "data") and (spans := sentence_spans(lead.text)):
+        syntax = self.evidence.passage.syntax
+        if self.kind not in ("row", "data") and (
+            spans := current_sentence_spans(lead.text, syntax)
+        ):
             start, end = spans[-1]
         has_words = re.search(r"\w", lead.text[start:end])
         return self.evidence.cite_lead(lead, start, end) if has_words else None
@@ -79,7 +82,7 @@ def statements_of(evidence: Evidence) -> list[Statement]:
     for part in passage.parts:
         raw = passage.text[part.start : part.end]
         if part.kind in ("paragraph", "item"):
-            for start, end in _sentences(raw, captions=passage.syntax == "captions"):
+            for start, end in _sentences(raw, passage.syntax):
                 text = plain(raw[start:end], passage.syntax)
                 found.append(Statement(evidence, part, part.start + start, part.start + end, text))
         elif part.kind not in ("heading", "unspoken"):
@@ -112,9 +115,9 @@ def referent_of(statement: Statement) -> Statement | None:
     return earlier[-1] if earlier and earlier[-1].part == statement.part else None
 
 
-def _sentences(raw: str, *, captions: bool) -> list[tuple[int, int]]:
+def _sentences(raw: str, syntax: Syntax) -> list[tuple[int, int]]:
     # A block of captions already ends where a sentence does, and has timings inside.
-    return [(0, len(raw))] if captions else sentence_spans(raw)
+    return [(0, len(raw))] if syntax == "captions" else current_sentence_spans(raw, syntax)
 
 
 def _block_text(evidence: Evidence, part: Part) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from citevault.evidence import struck
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.markup import unescaped
 from citevault.evidence.passage import Evidence, Lead, Part, Passage, Scope
@@ -42,6 +43,7 @@ def entry(passage: Passage, where: str) -> Entry:
     """Prepare a passage for the index. The words in `where`, such as its path, find it too."""
     context = passage.context
     body = unescaped(passage.text) if passage.syntax in ("data", "turns") else passage.text
+    body = struck.blanked(body, passage.syntax, comments=False)
     shape: list[object] = [
         passage.syntax,
         passage.headings,

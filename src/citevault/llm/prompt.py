@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from citevault.evidence import struck
 from citevault.evidence.context import SEPARATOR, known_context
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation
@@ -119,5 +120,5 @@ def shown(label: str, evidence: Evidence) -> str:
     own_lines = range(passage.start_line, passage.start_line + passage.text.count("\n") + 1)
     outside = [(lead.line, lead.text) for lead in passage.leads if lead.line not in own_lines]
     for line, text in sorted([*outside, (passage.start_line, passage.text)]):
-        lines += numbered(line, text)
+        lines += numbered(line, struck.blanked(text, passage.syntax, comments=False))
     return "\n".join(lines)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from citevault.errors import NotADocument
+from citevault.evidence import struck
 from citevault.sources.formats.types import Extraction
 
 Row = Mapping[int, str]
@@ -18,6 +19,7 @@ _NOT_READ = re.compile(r"\[not read: ([^\[\]\n]{1,40})\]")
 _LINES_NAMED = 5
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _MARKUP = re.compile(r"#{1,6}(?:[ \xa0]|$)|```|~~~|<!--|\|")
+_STRIKING_MARK = re.compile(r"(?<![\\~])~~|(?<!\\)<(?=[A-Za-z!])|(?<![\\%])%%")
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled.*|unknown|title|(word )?document ?\d*|(powerpoint )?presentation ?\d*|slide \d+"
     r"|microsoft \w+ - .*|.*\.(docx?|pptx?|xlsx?|pdf|rtf|odt|txt|tex|dvi|indd|qxd|tiff?)",
@@ -31,9 +33,14 @@ def clean(text: str) -> str:
 
 
 def paragraph(text: str) -> str:
-    """Write a paragraph, escaping only a start that would read as a heading, code or a table."""
+    """Write a paragraph, escaping only what would read as a heading, code, a table or struck."""
     text = clean(text)
-    return f"\\{text}" if _MARKUP.match(text) else text
+    return _unstruck(f"\\{text}" if _MARKUP.match(text) else text)
+
+
+def _unstruck(text: str) -> str:
+    """A document that shows `~~this~~` or `<del>this</del>` has not struck it out."""
+    return _STRIKING_MARK.sub(r"\\\g<0>", text) if struck.spans(text, "markdown") else text
 
 
 def heading(level: int, text: str) -> str:
@@ -160,7 +167,7 @@ def _filled_cells(row: Row) -> Row:
 
 
 def _line(cells: Sequence[str]) -> str:
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    return "| " + " | ".join(_unstruck(cell).replace("|", "\\|") for cell in cells) + " |"
 
 
 def _labelled(header: Row, row: Row) -> str:
