@@ -199,7 +199,10 @@ class Vault:
         embed: bool = True,
         progress: Progress = silent,
     ) -> Sync:
-        """Index folders or files where they lie. The options are remembered for each."""
+        """Index folders or files where they lie. The options are remembered for each.
+
+        A web address is fetched and kept, in `world`. Only adding it again fetches it again.
+        """
         from citevault.sources import api, roots, withhold
 
         self._principal.require("ingest")

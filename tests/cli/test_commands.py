@@ -94,7 +94,6 @@ def test_help_cuts_no_summary_short():
 def test_likely_mistakes_are_told_what_was_meant(cli, write):
     assert "Did you mean search?" in cli("serach", "tea").stderr
     assert "--file" in cli("verify", write(NOTES) / "tea.md").stderr
-    assert "Save the page" in cli("add", "https://example.invalid/tea").stderr
     assert "Did you mean vault.jobs?" in cli("operations", "run", "jobs").stderr
 
 

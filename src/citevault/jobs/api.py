@@ -28,7 +28,7 @@ from citevault.jobs.kinds import KINDS, Priority
 from citevault.jobs.queue import Queue
 from citevault.jobs.records import OPEN, Job, Json, State
 from citevault.jobs.views import CaseSummary, JobList, Receipt
-from citevault.sources import add, uploads
+from citevault.sources import add, addresses, uploads
 from citevault.sources.roots import Options
 from citevault.store import Database, Transaction, activity_log, liveness
 
@@ -76,7 +76,7 @@ class Jobs:
         priority: Priority = "normal",
         key: str | None = None,
     ) -> Receipt:
-        """Index a path, or upload files given as a mapping from name to bytes.
+        """Index a path or a web address, or upload files given as a mapping from name to bytes.
 
         An uploaded file replaces an earlier upload of the same name, and takes over its options.
         With `replace` false, the whole upload is refused if any file would replace another. The
@@ -94,6 +94,12 @@ class Jobs:
             files = uploads.prepare(self._db, self._context.settings, named, options)
             arguments = common | {"uploads": {file.name: file.file_hash for file in files}}
             return self._submit("ingest", arguments, priority, key, files, may_replace=replace)
+        if addresses.is_address(what):
+            add.validate_address(self._principal, str(what))
+            if addresses.has_credential(str(what)):
+                message = "The address holds a credential, which its job would have to store."
+                raise InvalidInput(message, "Use `citevault add`, which stores none.")
+            return self._submit("ingest", {"path": what, **common, "exclude": []}, priority, key)
         with self._db.read() as tx:
             add.require_keeper(tx)
             path = add.validate_path(tx, self._context.settings, self._principal, what)

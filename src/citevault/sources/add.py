@@ -8,7 +8,7 @@ from pathlib import Path
 from citevault.access import Principal
 from citevault.errors import Conflict, Forbidden, InvalidInput, NotFound
 from citevault.settings import Settings, absolute
-from citevault.sources import exclusions, moved_folders, roots, skips
+from citevault.sources import addresses, exclusions, moved_folders, roots, skips
 from citevault.sources.roots import Options, Root, below, enclosing
 from citevault.sources.source_names import SourceNames
 from citevault.sources.walk import Walk, has_entries
@@ -50,6 +50,12 @@ def require_keeper(tx: Transaction, hint: str = "Do it there, or upload the file
         keeper = tx.value("SELECT name FROM keeper")
         message = f"Only the node {keeper} has the vault's folders, and this is another."
         raise Conflict(message, hint)
+
+
+def validate_address(principal: Principal, address: str) -> None:
+    """An agent could be led to send private text in an address, or to read the local network."""
+    principal.require_owner("add a web address")
+    addresses.parsed(address)
 
 
 def validate_path(

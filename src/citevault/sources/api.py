@@ -8,8 +8,8 @@ from citevault.context import Context
 from citevault.errors import ModelUnavailable
 from citevault.index import embedding
 from citevault.progress import Progress
-from citevault.sources import exclusions, sources_file, uploads
-from citevault.sources.add import register
+from citevault.sources import addresses, exclusions, sources_file, uploads
+from citevault.sources.add import register, validate_address
 from citevault.sources.catalog import FileResult
 from citevault.sources.record_file import Named
 from citevault.sources.roots import Options
@@ -31,14 +31,26 @@ def add_paths(
     embed: bool,
     progress: Progress,
 ) -> Sync:
-    """Remember folders or files, and index them."""
+    """Remember folders or files, and index them. Fetch those that are web addresses."""
     db, settings = context.db, context.settings
-    sources_file.import_changes(db, settings)
-    added = register(db, settings, context.principal, paths, options)
-    named = Named(added.paths if context.principal.owner else ())
-    files = sync(db, settings, added.paths, progress, named)
-    sources_file.save(db, settings, by_command=True)
-    return Sync(files, added.warnings + _finish(context, files, embed=embed, progress=progress))
+    pages = [str(path) for path in paths if addresses.is_address(path)]
+    on_disk = [path for path in paths if not addresses.is_address(path)]
+    for address in pages:
+        validate_address(context.principal, address)
+    files: list[FileResult] = []
+    warnings: list[str] = []
+    if on_disk or not pages:
+        sources_file.import_changes(db, settings)
+        added = register(db, settings, context.principal, on_disk, options)
+        named = Named(added.paths if context.principal.owner else ())
+        files += sync(db, settings, added.paths, progress, named)
+        warnings += added.warnings
+        sources_file.save(db, settings, by_command=True)
+    if pages:
+        from citevault.sources import web_pages
+
+        files += web_pages.add(db, settings, pages, options, progress)
+    return Sync(files, warnings + _finish(context, files, embed=embed, progress=progress))
 
 
 def sync_all(context: Context, *, embed: bool, progress: Progress) -> Sync:

@@ -10,3 +10,9 @@ UNPACKED_BYTES = 1000 * MEGABYTE
 """The members of a DOCX, PPTX, XLSX, EPUB or ZIP file together."""
 REPEATED_CELLS = 2_000_000
 """The cells that an ODS file or a table with merged cells gives only as repeats of another."""
+
+DOWNLOAD_BYTES = 100 * MEGABYTE
+DOWNLOAD_SECONDS = 60
+"""For one web address, with its redirects."""
+SILENT_SECONDS = 15
+REDIRECTS = 10

@@ -10,7 +10,7 @@ from citevault.evidence.source import Source, locator_at
 from citevault.settings import Settings
 from citevault.sources import resolve_name
 from citevault.sources.visibility import Hidden, shown_files
-from citevault.store import Database, Row, Transaction, live_reads, marks
+from citevault.store import Database, Row, Transaction, clock, live_reads, marks
 
 State = Literal["current", "changed", "removed", "unavailable", "archived", "retained"]
 _WARNINGS = {"retained": "This is a retained copy. Its original may have changed since."}
@@ -29,6 +29,10 @@ class Reading:
     locator: str | None
     path: str | None
     warnings: list[str]
+    address: str | None = None
+    """Of a web page."""
+    fetched_at: str | None = None
+    """When this version of a web page was last fetched, in UTC."""
 
 
 def read(
@@ -82,6 +86,10 @@ def read(
         path=shown_path,
         warnings=warnings,
     )
+    if not excerpt and row["address"]:
+        return replace(
+            reading, address=row["address"], fetched_at=clock.timestamp(row["fetched_at"])
+        )
     if excerpt:  # its length and its last name and place are no part of a citation
         return replace(reading, source=excerpt["named"], total_lines=last or end, path=None)
     return reading
@@ -92,8 +100,8 @@ def _versions(
 ) -> list[Row]:
     """That version, or else the last, of each source that has had the name. The likeliest first."""
     return tx.rows(
-        "SELECT s.*, n.name AS named, v.digest AS version, locators, text, f.state AS file_state"
-        " FROM source_names n JOIN sources s ON s.id = n.source_id"
+        "SELECT s.*, n.name AS named, v.digest AS version, locators, text, f.state AS file_state,"
+        " address, fetched_at FROM source_names n JOIN sources s ON s.id = n.source_id"
         " JOIN versions v ON v.source_id = s.id AND v.digest = coalesce(?, s.digest)"
         " LEFT JOIN files f ON f.source_id = s.id"
         f" WHERE n.name = ? AND visibility IN ({marks(visibilities)})"

@@ -60,6 +60,14 @@ def recipe(root: Root, name: str, encoders: EncoderSettings) -> str:
 
 
 @dataclass(frozen=True)
+class Served:
+    """What a web server said of a file, whose address need not show its format."""
+
+    suffix: str
+    charset: str | None
+
+
+@dataclass(frozen=True)
 class FileToRead:
     """A file to read."""
 
@@ -74,6 +82,7 @@ class FileToRead:
     """Of an upload, which is on no disk."""
     taken_out: frozenset[str] = frozenset()
     """The hashes of the files that stay out even as its attachments."""
+    served: Served | None = None
 
     def outcome(
         self,
@@ -103,19 +112,23 @@ def read_one(file: FileToRead) -> FileOutcome:
     if file.data and file.data.startswith(mask_secrets.KEPT_TEXT):
         return _indexed(file, *mask_secrets.from_kept(file.data))
     stamp = None
+    served = file.served
+    file_name = f"page{served.suffix}" if served else Path(file.path).name
     enclosed = EnclosedFiles(file.taken_out)
     try:
         with _opened(file) as (stream, size, stamp):
-            formats.validate(file.name, size, stream.read(formats.HEAD_BYTES))
+            formats.validate(
+                file_name if served else file.name, size, stream.read(formats.HEAD_BYTES)
+            )
             stream.seek(0)
             data = stream.read()
         file_hash = hashlib.sha256(data).hexdigest()
         if file_hash == file.known_hash:
             return file.outcome("indexed", None, stamp)
         document = Document(
-            name=Path(file.path).name,
+            name=file_name,
             data=data,
-            encoding=file.root.encoding,
+            encoding=file.root.encoding or (served.charset if served else None),
             _encoders=file.encoders,
             _read_enclosed=enclosed.read,
         )

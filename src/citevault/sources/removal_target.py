@@ -95,6 +95,11 @@ def find(
     folders |= {top for file in files if (top := _folder_named(name, file))}
     condition, values = under("name", name)
     bearers = tx.rows(f"SELECT * FROM sources WHERE {condition} ORDER BY name, id", *values)
+    if any(source["name"] == name and _was_fetched(tx, source) for source in bearers):
+        # A page is no folder, though the addresses of other pages may begin with its own.
+        files = [file for file in files if file["name"] == name]
+        bearers = [source for source in bearers if source["name"] == name]
+        going, folders = [], set()
     if not (files or going or bearers):
         raise _renamed(tx, name)
 
@@ -108,6 +113,11 @@ def find(
         folders=sorted(folders),
         roots=[root.path for root in going],
     )
+
+
+def _was_fetched(tx: Transaction, source: Row) -> bool:
+    fetched = "SELECT 1 FROM versions WHERE source_id = ? AND fetched_at IS NOT NULL LIMIT 1"
+    return bool(tx.value(fetched, source["id"]))
 
 
 def _former(

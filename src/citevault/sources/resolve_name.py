@@ -5,7 +5,7 @@ import os
 from citevault.errors import NotFound
 from citevault.evidence.escaping import printable
 from citevault.settings import Settings, absolute
-from citevault.sources import freshness
+from citevault.sources import addresses, freshness
 from citevault.sources.roots import all_roots, enclosing
 from citevault.sources.source_names import SourceNames
 from citevault.sources.visibility import Hidden, shown_files, shown_sources
@@ -20,6 +20,8 @@ def resolve(tx: Transaction, typed: str, visibilities: tuple[str, ...]) -> str:
     for candidate in candidates(tx, typed):
         if _is_known(tx, candidate, visibilities):
             return candidate
+    if addresses.is_address(typed):  # which may hold a password
+        [typed] = candidates(tx, typed)
     raise NotFound(f"There is no source {_tidy(typed)!r}.", _suggestion(tx, typed, visibilities))
 
 
@@ -48,7 +50,9 @@ def refresh(db: Database, settings: Settings, typed: str) -> set[str]:
 
 
 def candidates(tx: Transaction, typed: str) -> list[str]:
-    """The names that it may stand for: itself, and the name of the file at that path."""
+    """The names that it may stand for: itself, and that of the file or page at that place."""
+    if addresses.is_address(typed):
+        return [addresses.name_of(typed, tx.value("SELECT secret FROM name_key") or "")]
     names = [_tidy(typed)]
     if names[0] and "\0" not in typed:
         path = str(absolute(typed))

@@ -9,7 +9,7 @@ from citevault.settings import Settings
 from citevault.sources import resolve_name
 from citevault.sources.roots import UPLOADED, all_roots
 from citevault.sources.visibility import Hidden, shown_files
-from citevault.store import Database, marks, under
+from citevault.store import Database, clock, marks, under
 
 _ROLES: tuple[Role, ...] = ("embed", "rerank", "entail")
 
@@ -25,6 +25,10 @@ class FileStatus:
     digest: str | None
     namespace: str | None
     doc_type: str | None
+    address: str | None = None
+    """Of a web page."""
+    fetched_at: str | None = None
+    """When a web page was last fetched, in UTC."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +76,10 @@ def status(
         condition, values = under("f.name", name) if name else ("TRUE", [])
         rows = tx.rows(
             "SELECT f.name, f.state, reason, nullif(f.path, ? || f.name),"
-            " digest, namespace, doc_type"
-            " FROM files f LEFT JOIN sources s ON s.id = source_id"
+            " s.digest, namespace, doc_type, v.address, v.fetched_at"
+            " FROM files f LEFT JOIN sources s ON s.id = f.source_id"
+            " LEFT JOIN (SELECT source_id AS of_source, digest AS version, address, fetched_at"
+            " FROM versions) v ON s.path IS NULL AND of_source = s.id AND version = s.digest"
             f" WHERE coalesce(visibility, 'shared') IN ({marks(visibilities)}) AND {condition}"
             f" AND {shown_files(visibilities)} ORDER BY f.name",
             UPLOADED,
@@ -102,7 +108,12 @@ def status(
             f" AND visibility IN ({marks(visibilities)})",
             *visibilities,
         )
-    files = [FileStatus(*row) for row in rows]
+    files = [
+        replace(
+            FileStatus(*row), fetched_at=row["fetched_at"] and clock.timestamp(row["fetched_at"])
+        )
+        for row in rows
+    ]
     files = [replace(file, path=file.path and hidden.masked_path(file.path)) for file in files]
     counts = Counter(file.status for file in files)
     counts["skipped"] = skipped  # others are told how many, though not which

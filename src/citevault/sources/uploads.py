@@ -1,4 +1,4 @@
-"""Files that were sent to the vault. They have no folder, so the store keeps their bytes."""
+"""Files that were uploaded or fetched. They have no folder, so the store keeps their bytes."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from citevault.progress import Progress
 from citevault.settings import Settings
 from citevault.sources import catalog, read_file, skips
 from citevault.sources.catalog import FileResult
-from citevault.sources.read_file import FileOutcome, FileToRead
+from citevault.sources.read_file import FileOutcome, FileToRead, Served
 from citevault.sources.read_in_parallel import read_all
 from citevault.sources.roots import UPLOADED, Options, Root, distinct
 from citevault.store import Database, Row, Transaction
@@ -35,6 +35,15 @@ class Sent:
     """Its options."""
     file_hash: str
     """Of the bytes that were sent, which differ from `data` if a credential was masked."""
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Fetched:
+    name: str
+    address: str
+    """Without credentials."""
+    served: Served
     data: bytes
 
 
@@ -83,12 +92,17 @@ def masked_name(tx: Transaction, name: str) -> str:
     """
     from citevault.evidence.secrets.typed import masked_path
 
-    secret = tx.value("SELECT secret FROM name_key")
+    _, principal, own_name = name.split("/", 2)
+    return f"{folder_of(principal)}/{masked_path(own_name, hash_key=name_key(tx) + principal)}"
+
+
+def name_key(tx: Transaction) -> str:
+    """The vault's secret for hashes in names. It is made when it is first needed."""
+    secret: str | None = tx.value("SELECT secret FROM name_key")
     if not secret:
         secret = secrets.token_hex(32)
         tx.run("INSERT INTO name_key (secret) VALUES (?)", secret)
-    _, principal, own_name = name.split("/", 2)
-    return f"{folder_of(principal)}/{masked_path(own_name, hash_key=secret + principal)}"
+    return secret
 
 
 def prepare(
@@ -167,6 +181,52 @@ def take_in(
     return results
 
 
+def keep_fetched(db: Database, settings: Settings, page: Fetched, options: Options) -> FileResult:
+    """Index a page. It is read before it is stored, so no credential in it reaches the store."""
+    with db.read() as tx:
+        earlier = _latest(tx, page.name)
+    root = _inherited(earlier, page.data) if earlier else Root("", FOLDER, namespace="world")
+    root = root.with_options(options)
+    file = replace(_file_to_read(settings, root, page.name, page.data), served=page.served)
+    [outcome] = read_all([file])
+    if not outcome.content:
+        return failure(db, page.name, outcome.reason or "")
+    with db.write() as tx:
+        tx.run("DELETE FROM uploads WHERE name = ?", page.name)
+        tx.run(
+            "INSERT INTO uploads (name, namespace, doc_type, encoding, suffix, charset, data)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            page.name,
+            root.namespace,
+            root.doc_type,
+            root.encoding,
+            page.served.suffix,
+            page.served.charset,
+            outcome.content.kept or page.data,
+        )
+        result = catalog.record(tx, _distinct(tx, outcome))[0]
+        _record_fetch(tx, outcome.path, page.address, tx.now())
+    return result
+
+
+def failure(db: Database, name: str, reason: str) -> FileResult:
+    with db.read() as tx:
+        is_kept = tx.value("SELECT 1 FROM files WHERE path = ?", UPLOADED + name)
+    return FileResult(name, "failed", f"{reason} The earlier version stays." if is_kept else reason)
+
+
+def _record_fetch(tx: Transaction, path: str, address: str, fetched_at: float) -> None:
+    """Note where and when the current version was last fetched."""
+    tx.run(
+        "UPDATE versions SET address = ?, fetched_at = ? WHERE (source_id, digest) IN"
+        " (SELECT s.id, s.digest FROM files f JOIN sources s ON s.id = f.source_id"
+        " WHERE f.path = ?)",
+        address,
+        fetched_at,
+        path,
+    )
+
+
 def follow(db: Database, settings: Settings) -> Iterator[FileResult]:
     """As a sync does for files: read again those that today's readers would read otherwise."""
     with db.read() as tx:
@@ -242,7 +302,10 @@ def _file_to_read(settings: Settings, root: Root, name: str, data: bytes) -> Fil
 
 
 def _read(settings: Settings, upload: Row) -> FileOutcome:
-    [outcome] = read_all([_file_to_read(settings, _root(upload), upload["name"], upload["data"])])
+    file = _file_to_read(settings, _root(upload), upload["name"], upload["data"])
+    if upload["suffix"]:
+        file = replace(file, served=Served(suffix=upload["suffix"], charset=upload["charset"]))
+    [outcome] = read_all([file])
     return outcome
 
 
@@ -265,7 +328,16 @@ def _record(db: Database, upload: Row, outcome: FileOutcome) -> FileResult:
         tx.run("UPDATE uploads SET job = NULL WHERE id = ?", upload["id"])
         if outcome.content.kept:
             tx.run("UPDATE uploads SET data = ? WHERE id = ?", outcome.content.kept, upload["id"])
-        return catalog.record(tx, _distinct(tx, outcome))[0]
+        fetch = tx.row(
+            "SELECT address, fetched_at FROM files f JOIN sources s ON s.id = f.source_id"
+            " JOIN versions v ON v.source_id = s.id AND v.digest = s.digest"
+            " WHERE f.path = ? AND address IS NOT NULL",
+            outcome.path,
+        )
+        result = catalog.record(tx, _distinct(tx, outcome))[0]
+        if fetch:  # a better reader has made a new version of the same fetch
+            _record_fetch(tx, outcome.path, fetch["address"], fetch["fetched_at"])
+        return result
 
 
 def _distinct(tx: Transaction, outcome: FileOutcome) -> FileOutcome:

@@ -515,7 +515,7 @@ CREATE TABLE uploads (
 	namespace TEXT NOT NULL,
 	doc_type TEXT NOT NULL,
 	encoding TEXT,
-	data BLOB NOT NULL,
+	data BLOB NOT NULL, suffix TEXT, charset TEXT,
 	PRIMARY KEY (id)
 );
 CREATE TABLE vault_files (
@@ -536,7 +536,7 @@ CREATE TABLE versions (
 	created_at FLOAT NOT NULL,
 	retired_at FLOAT,
 	locators TEXT NOT NULL,
-	text TEXT, reread_as TEXT,
+	text TEXT, reread_as TEXT, address TEXT, fetched_at FLOAT,
 	PRIMARY KEY (source_id, digest),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );

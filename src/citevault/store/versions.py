@@ -181,4 +181,7 @@ def drop_uncited(tx: Transaction, source_id: int) -> None:
 
 def erase(tx: Transaction, source_id: int) -> None:
     """Leave each version as a tombstone: its digest and nothing else."""
-    tx.run("UPDATE versions SET text = NULL, locators = '[]' WHERE source_id = ?", source_id)
+    tx.run(
+        "UPDATE versions SET text = NULL, locators = '[]', address = NULL WHERE source_id = ?",
+        source_id,
+    )

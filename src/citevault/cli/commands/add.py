@@ -1,11 +1,10 @@
-"""`citevault add`: index folders or files."""
+"""`citevault add`: index folders, files or web pages."""
 
 import click
 
 from citevault.cli.files import finish_sync
 from citevault.cli.options import no_embed, open_vault, shared_options
 from citevault.cli.terminal import progress_bars
-from citevault.errors import InvalidInput
 from citevault.index.filters import NAMESPACES
 from citevault.sources.roots import DOC_TYPES
 
@@ -30,14 +29,11 @@ def command(
     encoding: str | None,
     no_embed: bool,
 ) -> int:
-    """Index folders or files where they lie.
+    """Index folders or files where they lie, or keep web pages.
 
-    The options are remembered for each path.
+    The options are remembered for each path. A path that begins with http:// or https:// is
+    fetched, and goes to world. Add it again to fetch it again.
     """
-    for path in paths:
-        if path.startswith(("http://", "https://")):
-            hint = "Nothing is fetched. Save the page as HTML or PDF, and add that file."
-            raise InvalidInput(f"{path} is a web address.", hint)
     with open_vault(create=True) as vault, progress_bars() as progress:
         result = vault.add(
             *paths,

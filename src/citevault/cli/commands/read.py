@@ -31,6 +31,8 @@ def command(source: str, lines: str | None, digest: str | None, from_path: str |
 
 def _show(reading: Reading) -> None:
     say(f"{reading.source}  {reading.digest}", dim=True)
+    if reading.address:
+        say(f"Fetched from {reading.address} at {reading.fetched_at}", dim=True)
     width = len(str(reading.end_line))
     for number, line in enumerate(split_lines(reading.text), reading.start_line):
         click.echo(styled(f"{number:>{width}}  ", dim=True) + styled(line.rstrip("\r\n")))

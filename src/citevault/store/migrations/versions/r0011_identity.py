@@ -14,6 +14,11 @@ def upgrade() -> None:
     op.create_index("ix_versions_digest", "versions", ["digest"])
     # The version that a better reader made of the same bytes.
     op.add_column("versions", Column("reread_as", Text))
+    # Where and when a web page was fetched, and what its server said of its format.
+    op.add_column("versions", Column("address", Text))
+    op.add_column("versions", Column("fetched_at", Float))
+    op.add_column("uploads", Column("suffix", Text))
+    op.add_column("uploads", Column("charset", Text))
     op.add_column("roots", Column("vault", Text))
     op.add_column("memories", Column("judged_by", Text))
     op.add_column("memories", Column("reason", Text))

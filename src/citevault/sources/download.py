@@ -1,0 +1,112 @@
+"""Fetch one web address, within limits of size, time and redirects."""
+
+import time
+from base64 import b64encode
+from concurrent.futures import Future
+from dataclasses import dataclass
+from http.client import responses
+from threading import Thread
+from urllib.parse import SplitResult, unquote
+
+import httpx2
+
+from citevault.errors import TooLarge, UnreadableFile
+from citevault.sources import limits
+
+_HEADERS = {
+    "User-Agent": "citevault",
+    "Accept": "text/html, application/xhtml+xml, application/pdf, */*;q=0.8",
+    # A compressed reply could be far larger than its limit before it was measured.
+    "Accept-Encoding": "identity",
+}
+_LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
+SAVE_IT = "If it opens in your browser, save it there as HTML or PDF, and add that file."
+
+
+@dataclass(frozen=True)
+class Download:
+    data: bytes
+    media_type: str
+    charset: str | None
+    redirected_to: str | None
+    """It may hold a credential."""
+
+
+def download(address: SplitResult) -> Download:
+    """Return the body of a 200 reply. Any other reply is an error."""
+    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
+    result: Future[Download] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(_fetch(address, deadline))
+        except Exception as error:
+            result.set_exception(error)
+
+    # The client's timeout is for each read, so a server that drips its headers would outlast it.
+    Thread(target=run, daemon=True).start()
+    try:
+        return result.result(timeout=limits.DOWNLOAD_SECONDS)
+    except TimeoutError:
+        message = f"It gave no whole reply in {limits.DOWNLOAD_SECONDS:g} seconds."
+    except httpx2.TimeoutException:
+        message = f"The server was silent for {limits.SILENT_SECONDS:g} seconds."
+    except (httpx2.ConnectError, httpx2.ProxyError) as error:
+        message = f"The server cannot be reached: {str(error).rstrip('.')}."
+    except (httpx2.UnsupportedProtocol, httpx2.InvalidURL, UnicodeError):
+        message = "It is not a usable http or https address, or redirects to one that is not."
+    except httpx2.HTTPError as error:  # its text may repeat an address
+        message = f"The reply was broken or cut short ({type(error).__name__})."
+    raise UnreadableFile(message, SAVE_IT)
+
+
+def _fetch(address: SplitResult, deadline: float) -> Download:
+    headers = {}
+    user, _, host = address.netloc.rpartition("@")
+    if user:  # as a header, it is dropped at a redirect to another site
+        pair = f"{unquote(address.username or '')}:{unquote(address.password or '')}"
+        headers["Authorization"] = f"Basic {b64encode(pair.encode()).decode()}"
+    with httpx2.Client(
+        headers=_HEADERS,
+        timeout=limits.SILENT_SECONDS,
+        trust_env=address.hostname not in _LOCAL_HOSTS,  # a proxy would ask its own machine
+    ) as client:
+        request = client.build_request(
+            "GET", address._replace(netloc=host).geturl(), headers=headers
+        )
+        for redirects in range(limits.REDIRECTS + 1):
+            reply = client.send(request, stream=True)
+            try:
+                if reply.next_request is None:
+                    return Download(
+                        data=_body(reply, deadline),
+                        media_type=_media_type(reply),
+                        charset=reply.charset_encoding,
+                        redirected_to=str(request.url) if redirects else None,
+                    )
+                request = reply.next_request
+            finally:
+                reply.close()
+    raise UnreadableFile(f"It redirects more than {limits.REDIRECTS} times.", SAVE_IT)
+
+
+def _media_type(reply: httpx2.Response) -> str:
+    return str(reply.headers.get("Content-Type", "")).partition(";")[0].strip().lower()
+
+
+def _body(reply: httpx2.Response, deadline: float) -> bytes:
+    if reply.status_code not in (200, 203):
+        status = f"{reply.status_code} {responses.get(reply.status_code, '')}".strip()
+        raise UnreadableFile(f"The server answered HTTP {status}.", SAVE_IT)
+    too_large = TooLarge(f"It is over the limit of {limits.DOWNLOAD_BYTES:,} bytes.", SAVE_IT)
+    stated = reply.headers.get("Content-Length", "")
+    if stated.isdecimal() and int(stated) > limits.DOWNLOAD_BYTES:
+        raise too_large
+    body = bytearray()
+    for chunk in reply.iter_bytes():
+        body += chunk
+        if len(body) > limits.DOWNLOAD_BYTES:
+            raise too_large
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return bytes(body)
