@@ -133,6 +133,24 @@ def test_a_source_that_was_renamed_and_edited_is_found_by_its_quotes(vault, note
     assert b"litres" not in stored(copy)
 
 
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_files_that_took_a_cited_files_name_are_not_taken_for_it(
+    vault, notes, wiki, clone, is_kept
+):
+    text = (notes / "kettle.md").read_text()
+    if is_kept:
+        (notes / "boiler.md").write_text(f"{text}\n## Later\n\nIt was moved.\n")
+    (notes / "kettle.md").write_text("Walruses doze on ice floes.\n")
+    copy = clone(vault)
+    copy.add(notes, embed=False)
+    assert (states(copy)["Kettle"] == "current") == is_kept
+    (notes / "kettle.md").rename(notes / "walrus.md")
+    (notes / "kettle.md").write_text("Zebras graze at dawn.\n")
+    copy.check()
+    copy.remove("notes/walrus.md", purge=True)
+    assert HOLDS in copy.wiki.page("Kettle").text
+
+
 def test_a_dispute_comes_back(vault, notes, wiki, clone):
     other = STEEPS.replace("two", "five")
     (notes / "cafe.md").write_text(f"# Cafe\n\n{other}\n")

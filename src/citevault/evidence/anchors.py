@@ -1,6 +1,7 @@
 """Follow a quote from one version of a text to another."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from citevault.evidence.alignment import counterparts
 from citevault.evidence.blocks import Span
 from citevault.evidence.findings import Change
 from citevault.evidence.layout import SPACING, Governors, Layout, Unit, longest
+from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation
 from citevault.evidence.terms import shared, term_set
 
@@ -135,6 +137,12 @@ class Edit:
         """The new units that lie round the counterpart as the old ones do round their longest."""
         at = units.index(longest(units))
         return self._new.units_around(counterpart, before=at, after=len(units) - at - 1)
+
+
+def says_the_like(text: str, quotes: Iterable[str]) -> bool:
+    """Whether any sentence of the text could be an edited form of one of the quotes."""
+    said = [term_set(line[a:b]) for line in text.split("\n") for a, b in sentence_spans(line)]
+    return any(shared(quote, each) >= ALIKE for quote in map(term_set, quotes) for each in said)
 
 
 def _place_of(layout: Layout, units: list[Unit], quote: str) -> Place | None:

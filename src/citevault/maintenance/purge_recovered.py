@@ -9,10 +9,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from citevault.evidence.anchors import ALIKE
-from citevault.evidence.sentences import sentence_spans
+from citevault.evidence.anchors import says_the_like
 from citevault.evidence.source import Citation
-from citevault.evidence.terms import shared, term_set
 from citevault.store import Transaction, marks, versions
 
 
@@ -37,15 +35,22 @@ def tie_by_words(tx: Transaction, source_ids: Collection[int]) -> list[str]:
     left = []
     for (name, digest), cited in _unseen_versions(tx).items() if texts else ():
         owner = next((row for row in texts if _is_version_of(row[1], row[2], digest, cited)), None)
-        guessed = versions.source_of(tx, name, digest)
         if owner:
             _tie(tx, owner["source_id"], name, digest, cited)
-        elif guessed and guessed["id"] in source_ids:
-            own = [row["text"] for row in texts if row["source_id"] == guessed["id"]]
-            if not any(_says_the_like(text, cited) for text in own):
+            continue
+        # Each file that has had the name may have been taken for it.
+        for (guessed,) in tx.rows(
+            "SELECT source_id FROM source_names JOIN versions USING (source_id)"
+            f" WHERE name = ? AND digest = ? AND source_id IN ({marks(source_ids)})",
+            name,
+            digest,
+            *source_ids,
+        ):
+            own = [row["text"] for row in texts if row["source_id"] == guessed]
+            if not any(says_the_like(text, [one.words for one in cited]) for text in own):
                 for table in ("citations", "versions"):
                     untie = f"DELETE FROM {table} WHERE source_id = ? AND digest = ?"
-                    tx.run(untie, guessed["id"], digest)
+                    tx.run(untie, guessed, digest)
                 left += [_described(tx, one.holder, name) for one in cited]
     return left
 
@@ -86,12 +91,6 @@ def _is_version_of(own_digest: str, text: str, digest: str, cited: list[_Cited])
         return True
     spaced = " ".join(text.split())
     return 2 * sum(" ".join(one.words.split()) in spaced for one in cited) >= len(cited)
-
-
-def _says_the_like(text: str, cited: list[_Cited]) -> bool:
-    said = [term_set(line[a:b]) for line in text.split("\n") for a, b in sentence_spans(line)]
-    quoted = [term_set(one.words) for one in cited]
-    return any(shared(quote, sentence) >= ALIKE for quote in quoted for sentence in said)
 
 
 def _tie(tx: Transaction, source_id: int, name: str, digest: str, cited: list[_Cited]) -> None:

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from citevault.context import Context
+from citevault.evidence.anchors import says_the_like
 from citevault.evidence.context import endings
 from citevault.evidence.source import digest_of
 from citevault.evidence.statements import statements_of
@@ -15,7 +16,7 @@ from citevault.evidence.terms import term_set
 from citevault.index import keywords, passages
 from citevault.index.filters import Filter
 from citevault.sources import freshness
-from citevault.store import Transaction, marks, versions
+from citevault.store import Row, Transaction, marks, versions
 from citevault.wiki import pages
 from citevault.wiki.binder import Binder, Candidates
 from citevault.wiki.text import footnotes
@@ -35,10 +36,11 @@ def bind_due(context: Context) -> None:
             return
     with context.db.write() as tx:
         due = _due(tx, _candidates(tx))
-        _follow_moved(tx, due)
-        binder = Binder(tx, _candidates(tx))
-        tried = _states(tx, binder.candidates)
-        for page_id in sorted({*due, *_due(tx, binder.candidates)}):
+        moved = _follow_moved(tx, due)
+        by_name = _candidates(tx)
+        binder = Binder(tx, by_name | moved)
+        tried = _states(tx, by_name)
+        for page_id in sorted({*due, *_due(tx, by_name)}):
             _bind_page(tx, binder, page_id, tried)
 
 
@@ -104,18 +106,28 @@ def _unbound(content: Content) -> set[tuple[str, str]]:
     return {(c.source, c.digest) for c in content.notes.values() if not footnotes.is_bound(c)}
 
 
-def _follow_moved(tx: Transaction, page_ids: list[str]) -> None:
-    """Look for the cited files that were renamed and edited while no database followed them."""
+def _follow_moved(tx: Transaction, page_ids: list[str]) -> Candidates:
+    """Find the cited files that were renamed and edited while no database followed them.
+
+    Another file may have taken the name since.
+    """
     candidates = _candidates(tx)
     quotes_by_name = defaultdict(set)
     for page_id in page_ids:
         [page] = pages.where(tx, "id = ?", page_id)
         for cited in pages.revision(tx, page).content.cited.values():
-            is_lost = (cited.source, cited.digest) not in candidates
-            if is_lost and cited.quote and not footnotes.is_bound(cited):
+            named = candidates.get((cited.source, cited.digest))
+            is_that_version = named and named["digest"].startswith(cited.digest)
+            if cited.quote and not footnotes.is_bound(cited) and not is_that_version:
                 quotes_by_name[cited.source].add(cited.quote)
+    moved: Candidates = {}
+    waiting = _waiting(tx)
     for name, quotes in quotes_by_name.items():
-        _record_earlier_name(tx, name, quotes)
+        keys = [key for key in waiting if key[0] == name]
+        namesakes = [candidates[key] for key in keys if key in candidates]
+        if source := _record_earlier_name(tx, name, quotes, namesakes):
+            moved |= dict.fromkeys(keys, source)
+    return moved
 
 
 def _due(tx: Transaction, candidates: Candidates) -> list[str]:
@@ -173,16 +185,27 @@ def _sources_for(tx: Transaction, wanted: set[tuple[str, str]]) -> Candidates:
     return found
 
 
-def _record_earlier_name(tx: Transaction, name: str, quotes: Collection[str]) -> None:
-    """Record `name` as an earlier name of the one file that has at least half of its quotes."""
+def _record_earlier_name(
+    tx: Transaction, name: str, quotes: Collection[str], namesakes: list[Row]
+) -> Row | None:
+    """Record `name` as an earlier name of the one file that has at least half of its quotes.
+
+    A file that has the name keeps it if it says anything like them, since it was then only edited.
+    """
+    for namesake in namesakes:
+        text = versions.text_of(tx, namesake["id"], namesake["digest"])
+        if text is None or says_the_like(text, quotes):
+            return None
     holders = Counter(source for quote in quotes for source in _files_saying(tx, quote))
     likely = [source for source, found in holders.items() if 2 * found >= len(quotes)]
-    if len(likely) == 1:
-        tx.run(
-            "INSERT INTO source_names (name, source_id) VALUES (?, ?) ON CONFLICT DO NOTHING",
-            name,
-            likely[0],
-        )
+    if len(likely) != 1:
+        return None
+    tx.run(
+        "INSERT INTO source_names (name, source_id) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        name,
+        likely[0],
+    )
+    return tx.row("SELECT * FROM sources WHERE id = ?", likely[0])
 
 
 def _files_saying(tx: Transaction, quote: str) -> set[int]:
