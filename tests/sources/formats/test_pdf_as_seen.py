@@ -288,3 +288,11 @@ def test_struck_words_in_a_picture_are_left_out():
     page.render(scale=3, crop=(60, 680, 400, 70)).to_pil().save(file, "PNG")
     found = extract(Document("scan.png", file.getvalue()))
     assert (found.text, found.warnings) == ("The rent is 750 euros.\n", (writer.NOT_CURRENT,))
+
+
+def test_the_title_of_a_table_stays_on_its_own_page():
+    title = "Statement of {0} of the company\nIn millions except for {0} per share"
+    rows = grid([["Sales", "12"], ["Costs", "7"]])
+    found = read(*(f"{column(title.format(kind), y=750)} {rows}" for kind in ("Income", "Equity")))
+    second_page = found.text.split("\n")[found.locators[1][0] - 1]
+    assert second_page.startswith("Statement of Equity")

@@ -54,7 +54,12 @@ def _struck(ink: Any) -> Iterator[tuple[int, int]]:
             cover = ink[:, start:end].mean(axis=1)
             lined = row - 8 + np.flatnonzero(cover[row - 8 : row + 8] > 0.85)  # it may be double
             top, bottom = lined.min(initial=row), lined.max(initial=row)
+            if bottom + 7 > _HEIGHT:
+                continue
             # Letters touch a line that strikes them, but stand clear of a table's rule.
             sides = (cover[top - 5 : top], cover[bottom + 1 : bottom + 6])
-            if all(side.min() > 0.12 and np.median(side) < 0.75 for side in sides):
+            # Bold letters may run together, but a line also shows alone in the gaps between them.
+            near = np.r_[top - 6 : top - 2, bottom + 3 : bottom + 7]
+            has_gaps = ink[near, start:end].any(axis=0).mean() < 0.88
+            if has_gaps and all(side.min() > 0.12 and np.median(side) < 0.75 for side in sides):
                 yield int(start) - 1, int(end) + 1

@@ -72,6 +72,8 @@ def _edges(runs: list[Run], body_size: float) -> Iterator[tuple[str, list[Line]]
             # Several bold lines are the title of a table that goes on, with its units.
             if len(outer) > 3 or style.size >= 1.1 * body_size or (count > 1 and style.bold):
                 break
+            if sum(len(line) > 1 for line in inwards[:count]) > 1:  # the rows of a table
+                break
             if abs(outer[0].baseline - inner[0].baseline) > 1.8 * body_size:
                 yield label, sorted(inwards[:count], key=lambda line: line[0].baseline)
                 break

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.layout import asides, margins, tables
@@ -29,7 +29,7 @@ class _Prose:
     start: Run
     page: int
     is_heading: bool
-    leads_to_table: bool = False
+    is_above_table: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,10 @@ def write(pages: list[Page]) -> Written:
 
 def _note_tables(page_blocks: list[list[_Prose | Table]]) -> None:
     for blocks in page_blocks:
-        for block, following in pairwise(blocks):
-            if isinstance(block, _Prose) and isinstance(following, Table):
-                block.leads_to_table = True
+        last = max((at for at, block in enumerate(blocks) if isinstance(block, Table)), default=0)
+        for block in blocks[:last]:
+            if isinstance(block, _Prose):
+                block.is_above_table = True
 
 
 def _title(prose: list[_Prose], spelling: Spelling, body_size: float) -> str | None:
@@ -140,7 +141,7 @@ def _was_cut(earlier: _Prose, block: _Prose) -> bool:
     if not moved or earlier.is_heading or len(end) < 20 or ends_sentence(end):
         return False
     # With no lower-case start to go by, both must be wrapped prose, broken off on a full line.
-    wrapped = min(len(earlier.parts), len(block.parts)) > 1 and not earlier.leads_to_table
+    wrapped = min(len(earlier.parts), len(block.parts)) > 1 and not earlier.is_above_table
     return block.parts[0][0].islower() or (wrapped and len(end) > 0.85 * len(earlier.parts[-2]))
 
 

@@ -153,5 +153,5 @@ def _position(word: Word, beside: Word) -> rich_text.Position:
         return "normal"
     rise = (other.baseline - style.baseline) / other.size
     if rise > 0.2:
-        return "raised"
+        return "normal" if word.text == "o" else "raised"  # as in Nº, which is no power
     return "lowered" if rise < -0.05 else "normal"
