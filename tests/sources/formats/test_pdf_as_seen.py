@@ -296,3 +296,10 @@ def test_the_title_of_a_table_stays_on_its_own_page():
     found = read(*(f"{column(title.format(kind), y=750)} {rows}" for kind in ("Income", "Equity")))
     second_page = found.text.split("\n")[found.locators[1][0] - 1]
     assert second_page.startswith("Statement of Equity")
+
+
+def test_a_name_over_a_group_of_columns_goes_to_each():
+    names = f"{text_at(172, 710, 'May')} {text_at(372, 710, 'June')}"
+    rows = [["Site", "Adults", "Pupils", "Adults", "Pupils"], ["Pool", "1", "2", "3", "4"]]
+    (table,) = blocks(f"{names} {grid([*rows, ['Gym', '5', '6', '7', '8']])}")
+    assert table.startswith("| Site | May Adults | May Pupils | June Adults | June Pupils |")

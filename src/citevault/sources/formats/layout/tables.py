@@ -142,12 +142,34 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
         row_is_open = starts_next_row
         for column, text in cells.items():
             rows[-1].setdefault(column, []).append(text)
+    _spread_group_names(rows[0])
     texts = [{column: unwrap(row[column]) for column in sorted(row)} for row in rows]
     yield Table(
         rows=texts,
         has_header=regular and _is_header(texts, lines, len(columns)),
         start=joined(lines[0]),
     )
+
+
+def _spread_group_names(header: dict[int, list[str]]) -> None:
+    """Give a name that is centred over several columns to each of them.
+
+    The names beneath repeat for each group, which tells how wide a group is.
+    """
+    columns = sorted(header)
+    named = [column for column in columns if len(header[column]) > 1]
+    if len(named) < 2:
+        return
+    for width in range(len(columns) // len(named), 1, -1):
+        last = columns[-width * len(named) :]
+        groups = [last[start : start + width] for start in range(0, len(last), width)]
+        beneath = {tuple(header[column][-1] for column in group) for group in groups}
+        pairs = list(zip(named, groups, strict=True))
+        if len(beneath) == 1 and all(column in group for column, group in pairs):
+            for column, group in pairs:
+                name = header[column][:-1]
+                header.update({each: [*name, header[each][-1]] for each in group})
+            return
 
 
 def _merged_columns(
