@@ -48,6 +48,7 @@ def cited(request, reading, write):
     [
         ("Where is DEFAULT_MAX_RESTARTS set?", [ASSIGNMENT]),
         ("Where is the restart limit set?", [ASSIGNMENT]),
+        ("What reads the DEFAULT_MAX_RESTARTS limit?", [USE]),
         ("Where is the restart limit set, and what uses it?", [ASSIGNMENT, USE]),
     ],
 )

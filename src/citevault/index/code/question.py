@@ -30,6 +30,8 @@ _ASKS_WHERE_SET = re.compile(
 _ASKS_FOR_USES = re.compile(
     rf"{_WHERE} (.+?) (?:{_USED})\b"
     r"|\b(?:what|who|which \w+|what \w+) (?:uses?|calls?|references?) ([^,?]+)"
+    # Without an identifier, "What reads the settings?" asks for behaviour.
+    r"|\b(?:what|who|which \w+|what \w+) (?:reads|imports|enforces|checks) (?:the )?(`?\w+_\w+`?)"
     r"|\b(?:uses|usages|callers|references) (?:of|to) ([^,?]+)",
     re.IGNORECASE,
 )
