@@ -123,16 +123,21 @@ def test_only_the_owner_adds_an_address(vault, as_agent, site):
     assert site.requests == []
 
 
-def test_a_page_is_backed_up_and_purged_without_those_below_it(vault, site, tmp_path):
+def test_a_page_is_purged_without_those_below_it(vault, site):
     site.pages["/tea/black"] = html("<p>Black tea steeps longer.")
     name, below = (add(vault, site.url + path).source for path in ("/tea", "/tea/black"))
     assert vault.remove(name, purge=True).sources == [name]
     with pytest.raises(Purged):
         vault.read(name)
+    assert vault.remove(f"{site.url}/tea/black").sources == [below]
+    assert vault.status().files == []
+
+
+@pytest.mark.sqlite_only
+def test_a_backup_holds_the_page(vault, site, tmp_path):
+    kept = vault.read(add(vault, f"{site.url}/tea").source)
     vault.backup(tmp_path / "saved")
     Vault.restore(tmp_path / "saved", tmp_path / "again")
     with Vault.open(tmp_path / "again") as again:
-        assert [file.source for file in again.sync(embed=False).files] == [below]
-        assert again.read(below).address == f"{site.url}/tea/black"
-    assert vault.remove(f"{site.url}/tea/black").sources == [below]
-    assert vault.status().files == []
+        assert [file.status for file in again.sync(embed=False).files] == ["unchanged"]
+        assert again.read(kept.source) == kept

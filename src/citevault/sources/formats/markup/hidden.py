@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from tinycss2.color3 import parse_color
 
@@ -15,6 +16,7 @@ _CELLS = ("td", "th")
 _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?(?:[/\s].*)?")
 _FAR_OFF = re.compile(r"-(?:\d{4,}|999)[.\d]*[a-z]+")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[,\s]*){4}\)|inset\((?:50|100)%\)")
+_MOST_IN_ICON = 12  # elements
 _WHITE = parse_color("white")
 
 
@@ -172,4 +174,6 @@ def _is_for_screen_readers(style: Style) -> bool:
 def _names_an_icon(element: Element) -> bool:
     """Whether it is all the text of a cell, as "Yes" is beside the picture of a tick."""
     cell = next(element.iterancestors(*_CELLS), None)
-    return cell is not None and tree.first_text(cell) == tree.flat_text(cell).strip()
+    if cell is None or next(islice(cell.iter(), _MOST_IN_ICON, None), None) is not None:
+        return False
+    return tree.first_text(cell) == tree.flat_text(cell).strip()
