@@ -55,7 +55,7 @@ DOORS = {
     "GET /api/sources/<near>": [{}],
     "GET /api/sources/<derived>": [{}],
     "GET /api/audit": [{}],
-    "GET /api/graph": [{}],
+    "GET /api/graph": [{}, {"page": "<page>", "depth": 2}],
     "GET /api/pages": [{}],
     "GET /api/pages/<page>": [{}],
     "GET /api/pages/<page>/history": [{}],

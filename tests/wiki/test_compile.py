@@ -77,15 +77,13 @@ def test_boilerplate_and_empty_notes_are_no_concepts(vault, write):
 
 
 @pytest.mark.parametrize(
-    ("items", "quoted"),
+    "items",
     [
-        ("- find a leak.\n- hear a rattle.\n", True),
-        ("- [Find a leak](leaks.md)\n- [Hear a rattle](noise.md)\n", False),
+        "- find a leak.\n- hear a rattle.\n",
+        "- [Find a leak](leaks.md)\n- [Hear a rattle](noise.md)\n",
     ],
 )
-def test_a_sentence_that_a_list_finishes_is_quoted_with_it_or_not_at_all(
-    vault, write, items, quoted
-):
+def test_a_sentence_that_a_list_finishes_is_quoted_with_it_or_not_at_all(vault, write, items):
     start = "Please write to the makers of the pump if you"
     text = f"# Pump\n\nThe pump lifts water from the well. {start}\n\n{items}"
     other = f"# Chores\n\nRing the plumber about the Pump whenever you\n\n{items}"
@@ -93,7 +91,8 @@ def test_a_sentence_that_a_list_finishes_is_quoted_with_it_or_not_at_all(
     vault.wiki.compile(topic="Pump", auto_approve=True)
     page = vault.wiki.page("Pump")
     assert "The pump lifts water from the well." in said(page)
-    assert (start in said(page), "rattle" in page.text) == (quoted, quoted)
+    assert start in said(page)
+    assert "rattle" in page.text
     assert "plumber" not in page.text
 
 

@@ -136,3 +136,21 @@ def test_each_type_of_document_has_its_own_template(writer, server, notes):
         vault.add(notes, doc_type=doc_type, embed=False)
         vault.wiki.compile(topic="Green tea")
     assert len({chat.instructions for chat in server.chats if chat.purpose == "sections"}) == 5
+
+
+def test_the_writer_gets_the_whole_subject_and_cuts_no_list_in_silence(writer, server, notes):
+    care = (
+        "\n## Care\n\n**Weekly**\n\n1. Empty the tin.\n2. Dry the tin.\n3. Fill the tin.\n"
+        "\n## Kinds\n\n- Sencha is steamed.\n- Matcha is ground.\n"
+        "\n## Prices\n\n| Kind | Price |\n|---|---|\n| Sencha | 4 euros |\n"
+    )
+    (notes / "tea.md").write_text((notes / "tea.md").read_text() + care)
+    vault = writer([("Dry the tin.", "Dry the tin."), ("Sencha is steamed.", "Sencha is steamed.")])
+    vault.wiki.compile(topic="Kettle", quote=True, auto_approve=True)
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    material = server.chats[0].material
+    assert all(s in material for s in ("Fill the tin.", "4 euros", f"Kettle: {HOLDS}"))
+    text = re.sub(r"\[\^\d+\]", "", vault.review.show(draft.id).text)
+    assert "Weekly › Empty the tin.\n2. Dry the tin.\n3. Fill the tin.\n" in text
+    assert "Sencha is steamed. *(The source has 2 list items, from line 25.)*" in text
+    assert "Prices *(Not quoted: 1 table row.)*" in text

@@ -81,6 +81,21 @@ def naming(tx: Transaction, names: Sequence[str], within: Filter, limit: int) ->
     return _bm25(tx, _phrases(names), within, limit)
 
 
+def count_sources_naming(tx: Transaction, names: Sequence[str]) -> int:
+    """Count the files whose text has one of these names whole."""
+    phrases = _phrases(names)
+    if not phrases:
+        return 0
+    select, values = _engine(tx).in_body(phrases)
+    return int(
+        tx.value(
+            "SELECT count(DISTINCT source_id) FROM passages p CROSS JOIN sources s"
+            f" WHERE p.id IN ({select}) AND s.id = source_id AND kind = 'file'",
+            *values,
+        )
+    )
+
+
 def memories_naming(
     tx: Transaction, names: Sequence[str], visibilities: Sequence[str]
 ) -> list[str]:

@@ -80,7 +80,7 @@ class Listing:
 
     def lengths(self) -> Iterator[int]:
         """Yield the length of each entry as it is quoted, with its reference if it has its own."""
-        for entry, marker in zip(self.entries, self._markers(), strict=True):
+        for entry, marker in zip(self.entries, self.markers(), strict=True):
             length = sum(len(line) + 1 for line in _written(entry, marker))
             if self.of == "sections":
                 length += len(_cite(entry).reference)
@@ -90,11 +90,11 @@ class Listing:
         """Quote the first `count` entries, with a citation for each stretch of a passage."""
         opening, lead = self._opening
         lines = [opening] if opening else []
-        for entry, marker in zip(self.entries[:count], self._markers(), strict=False):
+        for entry, marker in zip(self.entries[:count], self.markers(), strict=False):
             lines += _written(entry, marker)
         blocks = [block for entry in self.entries[:count] for block in entry]
         if self.of == "sections":
-            citations = [_cite_heading(block) for block in blocks]
+            citations = [cite_heading(block) for block in blocks]
         else:
             stretches = groupby(blocks, key=lambda block: block.evidence)
             citations = [_cite(list(stretch)) for _, stretch in stretches]
@@ -109,7 +109,8 @@ class Listing:
         statements = self.first.statements
         return (statements[0].opening, statements[0].lead) if statements else ("", None)
 
-    def _markers(self) -> list[str]:
+    def markers(self) -> list[str]:
+        """The bullet or number of each entry."""
         if self.of != "steps":
             return ["-"] * len(self.entries)
         written = [entry[0].marker for entry in self.entries]
@@ -149,7 +150,7 @@ def heading_text(block: Placed) -> str:
     return plain(block.raw, block.evidence.passage.syntax).strip("# ")
 
 
-def _cite_heading(block: Placed) -> Citation:
+def cite_heading(block: Placed) -> Citation:
     """Cite a heading under those above it, and not under itself or those that follow."""
     cited = _cite([block])
     text = heading_text(block)

@@ -9,8 +9,9 @@ from citevault.evidence.lines import split_lines
 from citevault.evidence.passage import Evidence, Part
 from citevault.evidence.source import locator_at
 from citevault.evidence.statements import Statement, statements_of
+from citevault.evidence.syntax.parse import scan
 from citevault.index import passages
-from citevault.store import Database, versions
+from citevault.store import Database, Transaction, versions
 
 _MARGIN = re.compile(
     r"(?P<indent>[ \t>]*)(?:(?P<marker>[-*+•]|(?:\d+|#)[.)])\s+(?P<box>\[.\] )?)?",
@@ -54,8 +55,32 @@ class Outline:
     """The passages of one document, in order."""
 
     def __init__(self, all_passages: Sequence[Evidence], text: str) -> None:
-        self._passages = all_passages
+        self.passages = all_passages
+        self._text = text
         self._lines = split_lines(text)
+
+    @classmethod
+    def load(cls, tx: Transaction, evidence: Evidence) -> "Outline":
+        """Open the document that a passage is of."""
+        source = versions.source_of(tx, evidence.source, evidence.digest)
+        if source is None:
+            return cls([], "")
+        text = versions.text_of(tx, source["id"], evidence.digest) or ""
+        # The rest of a page is no evidence: only what a person wrote into it is.
+        if evidence.kind == "page":
+            return cls([], text)
+        return cls(passages.of_source(tx, source["id"]), text)
+
+    def heading_levels(self) -> dict[int, int]:
+        """The level of each heading, by its line."""
+        levels = {}
+        line, counted = 1, 0
+        for block in scan(self._text, self.passages[0].passage.syntax):
+            if block.kind == "heading":
+                line += self._text.count("\n", counted, block.start)
+                counted = block.start
+                levels[line] = block.level
+        return levels
 
     def section(self, evidence: Evidence) -> list[Placed]:
         """List the blocks between the heading above a passage and the next heading."""
@@ -65,7 +90,7 @@ class Outline:
 
     def opening(self) -> list[Statement]:
         """List the statements of the first passage that is not front matter."""
-        for evidence in self._passages:
+        for evidence in self.passages:
             if found := [each for each in statements_of(evidence) if each.kind != "data"]:
                 return found
         return []
@@ -73,20 +98,20 @@ class Outline:
     def nearby(self, evidence: Evidence) -> list[Statement]:
         """List a passage's statements, with those of the passages that continue its prose."""
         passages = [evidence]
-        if evidence in self._passages:
-            at = self._passages.index(evidence)
-            if at > 0 and _continues(self._passages[at - 1], evidence):
-                passages.insert(0, self._passages[at - 1])
-            if at + 1 < len(self._passages) and _continues(evidence, self._passages[at + 1]):
-                passages.append(self._passages[at + 1])
+        if evidence in self.passages:
+            at = self.passages.index(evidence)
+            if at > 0 and _continues(self.passages[at - 1], evidence):
+                passages.insert(0, self.passages[at - 1])
+            if at + 1 < len(self.passages) and _continues(evidence, self.passages[at + 1]):
+                passages.append(self.passages[at + 1])
         return [statement for each in passages for statement in statements_of(each)]
 
     def under(self, evidence: Evidence, depth: int) -> Sequence[Evidence]:
         """List the passages that share this one's first `depth` headings."""
         headings = evidence.passage.headings[:depth]
         # A heading that has all the title's words stands in its place, yet is still under it.
-        if evidence in self._passages and headings == self._passages[0].passage.headings[:1]:
-            return self._passages
+        if evidence in self.passages and headings == self.passages[0].passage.headings[:1]:
+            return self.passages
         return self._around(evidence, lambda path: path[:depth] == headings)
 
     def blocks(self, evidence: Evidence) -> list[Placed]:
@@ -119,14 +144,14 @@ class Outline:
     def _around(
         self, evidence: Evidence, belongs: Callable[[tuple[str, ...]], bool]
     ) -> Sequence[Evidence]:
-        if evidence not in self._passages:
+        if evidence not in self.passages:
             return [evidence]
-        first = last = self._passages.index(evidence)
-        while first > 0 and belongs(self._passages[first - 1].passage.headings):
+        first = last = self.passages.index(evidence)
+        while first > 0 and belongs(self.passages[first - 1].passage.headings):
             first -= 1
-        while last + 1 < len(self._passages) and belongs(self._passages[last + 1].passage.headings):
+        while last + 1 < len(self.passages) and belongs(self.passages[last + 1].passage.headings):
             last += 1
-        return self._passages[first : last + 1]
+        return self.passages[first : last + 1]
 
 
 def _continues(earlier: Evidence, later: Evidence) -> bool:
@@ -179,16 +204,6 @@ class Outlines:
     def of(self, evidence: Evidence) -> Outline:
         key = evidence.source, evidence.digest
         if key not in self._loaded:
-            self._loaded[key] = self._load(evidence)
+            with self._db.read() as tx:
+                self._loaded[key] = Outline.load(tx, evidence)
         return self._loaded[key]
-
-    def _load(self, evidence: Evidence) -> Outline:
-        with self._db.read() as tx:
-            source = versions.source_of(tx, evidence.source, evidence.digest)
-            if source is None:
-                return Outline([], "")
-            text = versions.text_of(tx, source["id"], evidence.digest) or ""
-            # The rest of a page is no evidence: only what a person wrote into it is.
-            if evidence.kind == "page":
-                return Outline([], text)
-            return Outline(passages.of_source(tx, source["id"]), text)

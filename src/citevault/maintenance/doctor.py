@@ -13,7 +13,7 @@ from citevault.memory import files as memory_files
 from citevault.sources import exclusions
 from citevault.sources.sync import sync
 from citevault.sources.visibility import WITHHELD, Hidden
-from citevault.store import Transaction, edits, outbox, versions
+from citevault.store import Transaction, edits, index_page, outbox, versions
 from citevault.wiki import file_checks as wiki_file_checks
 from citevault.wiki import files, pages
 from citevault.wiki.folders import DRAFTS
@@ -167,6 +167,9 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
     seen = dict(map(tuple, tx.rows("SELECT path, hash FROM vault_files")))
     for path in sorted(wanted.keys() - waiting - reported):
         file = context.settings.vault / path
+        # A person may delete the index page or write their own, and an older vault has none yet.
+        if path == index_page.PATH and not index_page.is_generated(file):
+            continue
         if not file.is_file():
             yield Problem("file", path, "It is missing.", _REPAIR)
             continue
@@ -175,8 +178,12 @@ def _files(tx: Transaction, context: Context) -> Iterator[Problem]:
         accepted = [outbox.hash_of(wanted[path].encode())]
         if path.startswith("wiki/") and path in seen:  # a page may be saved in another encoding
             accepted.append(seen[path])
-        if outbox.hash_of(file.read_bytes()) not in accepted:
-            hint = _REPAIR if path.startswith(current.FOLDER) else "Save it again, as UTF-8."
+        data = file.read_bytes()
+        if path == index_page.PATH:
+            data = data.replace(b"\r\n", b"\n")
+        if outbox.hash_of(data) not in accepted:
+            is_derived = path.startswith(current.FOLDER) or path == index_page.PATH
+            hint = _REPAIR if is_derived else "Save it again, as UTF-8."
             yield Problem("file", path, "It is not as the database has it.", hint)
 
 

@@ -9,7 +9,7 @@ from citevault.context import Context
 from citevault.evidence.quotations import Quotations
 from citevault.maintenance import keeper
 from citevault.sources.conflict_copies import is_conflict_copy
-from citevault.store import Transaction, bundles, outbox
+from citevault.store import Transaction, bundles, index_page, outbox
 from citevault.wiki.folders import DRAFTS, FOLDERS
 from citevault.wiki.packs import current
 
@@ -22,6 +22,8 @@ def erase_from_strays(tx: Transaction, vault: Path, quotations: Quotations) -> l
     rows = tx.rows("SELECT path FROM outbox")
     kept_up = {vault / path for path in (*keeper.texts(tx), *(path for (path,) in rows))}
     strays = [file for name in _OWN_FOLDERS for file in _files(vault / name) if file not in kept_up]
+    if index_page.is_taken(vault) and index_page.was_generated(vault / index_page.PATH):
+        strays.append(vault / index_page.PATH)
     return [
         f"The rest of {file}, from which its words were erased." if done else _unwritable(file)
         for file, done in _erase_from(strays, quotations)

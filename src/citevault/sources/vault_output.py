@@ -6,9 +6,11 @@ from pathlib import Path
 
 from citevault.settings import FILE_NAME
 from citevault.sources.skips import VAULT_OUTPUT
+from citevault.store import index_page
 
 MANIFEST_BYTES = 50_000_000
 _ENDINGS = tuple(os.sep + name.replace("/", os.sep) for name in VAULT_OUTPUT)
+_INDEX_ENDING = os.sep + index_page.PATH.replace("/", os.sep)
 
 
 def reason_to_skip(path: str, *, is_folder: bool) -> str | None:
@@ -16,6 +18,8 @@ def reason_to_skip(path: str, *, is_folder: bool) -> str | None:
     for ending in _ENDINGS:
         if path.endswith(ending) and Path(path.removesuffix(ending), FILE_NAME).is_file():
             return "It belongs to a vault."
+    if path.endswith(_INDEX_ENDING) and index_page.was_generated(Path(path)):
+        return "It is the index page of a vault's wiki."
     if is_folder and _is_export(Path(path)):
         return "It is a pack or a bundle that a vault exported."
     return None

@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 from citevault.errors import InvalidInput
+from citevault.store import index_page
 
 SWITCH = "citevault.commit"
 SECONDS = 120
@@ -51,6 +52,8 @@ def commit(vault: Path, message: str) -> list[str]:
             return []
         # git refuses a path that has no files.
         paths = [path for path in COMMITTED if (vault / path).exists()]
+        if index_page.is_generated(vault / index_page.PATH):
+            paths.append(index_page.PATH)
         left_out = [path for path in _changed(vault, paths) if _holds_credential(vault, path)]
         excluded = [f":(exclude,literal){path}" for path in left_out]
         if paths:

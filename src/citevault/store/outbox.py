@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from citevault.errors import StoreError
+from citevault.store import index_page
 from citevault.store.database import Database, Row, Transaction
 from citevault.store.file_stamp import signature
 
@@ -124,7 +125,8 @@ def flush(db: Database, vault: Path, to_keep: ToKeep | None = None) -> list[str]
             _sync_folder(folder)
         with db.write() as tx:
             for row, new_signature in written:
-                record_seen(tx, row["path"], row["hash"], new_signature)
+                if row["path"] != index_page.PATH:  # it tells by itself whether it was edited
+                    record_seen(tx, row["path"], row["hash"], new_signature)
                 tx.run(
                     "DELETE FROM outbox WHERE path = ? AND coalesce(hash, '') = ?",
                     row["path"],
@@ -141,6 +143,10 @@ def _apply(vault: Path, row: Row, to_keep: ToKeep | None, *, keep_copy: bool) ->
         if row["hash"]:
             _write(temporary, row["content"])
         # Read after the slow part, so that an edit has next to no time to slip in.
+        if row["path"] == index_page.PATH:
+            if not index_page.is_taken(vault):
+                temporary.replace(target)
+            return ""
         present = target.read_bytes() if target.exists() else None
         if present is not None and hash_of(present) != row["hash"]:
             is_edited = hash_of(present) != row["seen"]

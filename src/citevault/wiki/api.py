@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
+from citevault.errors import InvalidInput
 from citevault.evidence.findings import Check
 from citevault.evidence.secrets.typed import masked, masked_title
 from citevault.progress import Progress, silent
@@ -123,11 +124,20 @@ class Wiki:
             hidden = Hidden(tx, self._visible)
             return withhold.diff(tx, hidden, withhold.find(tx, hidden, page), old, new)
 
-    def graph(self) -> graph.Graph:
-        """Return the pages and memories, and the links between them."""
+    def graph(self, *, page: str | None = None, depth: int = 1) -> graph.Graph:
+        """Return the pages and memories, and the links between them.
+
+        Given a `page`, return only those within `depth` links of it.
+        """
         self._import_edits()
+        if not 1 <= depth <= graph.MOST_DEPTH:
+            raise InvalidInput(f"The depth is {depth}.", f"Give 1 to {graph.MOST_DEPTH}.")
         with self._context.db.read() as tx:
-            return graph.whole(tx, self._visible)
+            whole = graph.whole(tx, self._visible)
+            if page is None:
+                return whole
+            found = withhold.find(tx, Hidden(tx, self._visible), page)
+        return graph.around(whole, found.id, depth)
 
     def audit(self, *, scope: str = "all", progress: Progress = silent) -> Audit:
         """Run the passes over the published pages, and mark the contradictions found."""

@@ -21,6 +21,8 @@ from citevault.evidence.source import BY_HAND, TOMBSTONE, Citation, Source, loca
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import Statement, referent_of, statements_of
 from citevault.index import passages
+from citevault.index.listing import cite_heading, heading_text
+from citevault.index.outline import Outline
 from citevault.store import Row, Transaction, versions
 from citevault.wiki.text import checksums, footnotes
 from citevault.wiki.text.content import Content, Sentence, Verdict
@@ -89,6 +91,16 @@ class _Version:
                 by_text[statement.text].append(statement)
         return dict(by_text)
 
+    @cached_property
+    def headings(self) -> dict[str, list[Citation]]:
+        outline = Outline(self.passages, self.source.text)
+        by_text = defaultdict(list)
+        for evidence in self.passages:
+            for block in outline.blocks(evidence):
+                if block.part.kind == "heading":
+                    by_text[heading_text(block)].append(cite_heading(block))
+        return dict(by_text)
+
     def saying(self, text: str) -> list[Statement]:
         """The statements that a page's sentence quotes, with or without context before them."""
         return next(filter(None, map(self.statements.get, endings(text))), [])
@@ -108,7 +120,8 @@ class _Version:
         own = [statement.citation for statement in matching]
         leads = [statement.lead for statement in matching if statement.lead]
         referents = [referent.citation for referent in map(referent_of, matching) if referent]
-        return [*own, *leads, *referents]
+        # A heading is no statement, and is quoted only to point to its section.
+        return [*own, *leads, *referents, *self.headings.get(endings(text)[-1], [])]
 
     def _places_of_quote(self, quote: str) -> list[Citation]:
         pattern = r"\s+".join(map(re.escape, quote.split()))

@@ -14,7 +14,7 @@ from citevault.store import Transaction, edits, git
 from citevault.wiki import disputes, files, graph, make_draft, pages
 from citevault.wiki.pages import Change, Guard, Page
 from citevault.wiki.publish import Batch, Edit
-from citevault.wiki.text import front_matter, merging, names, outline
+from citevault.wiki.text import front_matter, markdown_links, merging, names, outline
 from citevault.wiki.text.content import Content
 
 
@@ -72,6 +72,8 @@ class Editor:
         content = replace(content, aliases=_aliases(content, [page.title]))
         moved = replace(page, path=self.batch.free_path(page.namespace, title, page.path))
         self._relink(page, moved)
+        body = markdown_links.redirected(content.body, page.path, page.path, moved.path)
+        content = replace(content, body=body)
         return self._save(moved, "rename", content, f"From {page.title}.")
 
     def merge(self, typed: str, into: str) -> Page:
@@ -152,13 +154,19 @@ class Editor:
 
     def _relink(self, old: Page, new: Page) -> None:
         """Point the links that people wrote at the new page. Generated ones are made afresh."""
-        for page in graph.backlinks(self._tx, old.id):
+        linking = {page.id for page in graph.backlinks(self._tx, old.id)}
+        # Every page is read, since earlier releases did not record Markdown links.
+        for page in pages.live(self._tx):
+            if page.id == old.id:
+                continue
             content = self._content(page)
-            targets_by_name = graph.targets(self._tx, page.id)
-            body = links.rewrite(content.body, _redirect(targets_by_name, old, new, page.namespace))
+            body = markdown_links.redirected(content.body, page.path, old.path, new.path)
+            if page.id in linking:
+                targets_by_name = graph.targets(self._tx, page.id)
+                body = links.rewrite(body, _redirect(targets_by_name, old, new, page.namespace))
             if body != content.body:
                 self._save(page, "relink", replace(content, body=body), f"To {new.path}.")
-            else:
+            elif page.id in linking:
                 self.batch.rerender({page.id})
 
 

@@ -10,8 +10,10 @@ from citevault.index import keywords
 from citevault.store import Row, Transaction, marks
 from citevault.wiki import pages
 from citevault.wiki.pages import Page
-from citevault.wiki.text import names
+from citevault.wiki.text import markdown_links, names
 from citevault.wiki.text.content import Content
+
+MOST_DEPTH = 10
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ def register(tx: Transaction, page: Page, content: Content) -> set[str]:
         [(name, page.id, is_alias[name]) for name in is_alias],
     )
     linked = [link.target for link in links_in(content.body)]
+    linked += markdown_links.linked_paths(content.body, page.path)
     linked += [*content.mentions, *content.related]
     tx.run_many(
         "INSERT INTO links (page_id, name) VALUES (?, ?)",
@@ -151,3 +154,12 @@ def whole(tx: Transaction, visibilities: Sequence[str]) -> Graph:
         for page in live:
             edges += [(memory, page.id) for memory in memories_of(tx, page, visibilities)]
     return Graph(nodes, edges)
+
+
+def around(graph: Graph, page_id: str, depth: int) -> Graph:
+    """Return the part of a graph that lies within `depth` links of a page, in either direction."""
+    near = {page_id}
+    for _ in range(depth):
+        near |= {end for edge in graph.edges if not near.isdisjoint(edge) for end in edge}
+    nodes = [node for node in graph.nodes if node.id in near]
+    return Graph(nodes, [edge for edge in graph.edges if near.issuperset(edge)])

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 from dataclasses import replace
 
+from citevault.evidence.markup import plain
 from citevault.evidence.quotations import Quotations
 from citevault.evidence.source import TOMBSTONE, Citation
 from citevault.llm import ledger
@@ -11,6 +12,7 @@ from citevault.review import items
 from citevault.store import Transaction, marks, versions
 from citevault.wiki import drafts, pages
 from citevault.wiki.publish import Batch, Edit
+from citevault.wiki.redaction import headings_over
 from citevault.wiki.text.content import PURGED, Content, key_of, marks_of
 
 
@@ -118,6 +120,7 @@ def _erased(content: Content, purged: set[tuple[str, str]], quotations: Quotatio
         verdicts[key_of(TOMBSTONE, labels)] = PURGED
     # Headings are the source's words too.
     headings = {name for cited in notes.values() for name in (cited.section or "").split(" › ")}
+    headings |= _headings_over_only(content, notes.keys())
     erased = content.with_sentences(tombstones)
     erased = erased.with_headings(dict.fromkeys(headings - {content.title}, TOMBSTONE))
     emptied = {
@@ -126,3 +129,12 @@ def _erased(content: Content, purged: set[tuple[str, str]], quotations: Quotatio
     return replace(
         erased, notes=content.notes | emptied, verdicts=verdicts, mentions=[], checksums=[]
     ).trimmed()
+
+
+def _headings_over_only(content: Content, labels: Collection[str]) -> set[str]:
+    """The generated headings under which everything cites these footnotes, such as "From …"."""
+    text = content.generated
+    sentences = content.sentences_in(text)
+    purged = [each for each in sentences if any(label in labels for label in each.labels)]
+    spans = headings_over(text, content, sentences, purged)
+    return {plain(text[start:end], "markdown") for start, end, _ in spans}

@@ -65,7 +65,7 @@ class PurgedVersions:
             for sentence in sentences
             if labels.intersection(sentence.labels) and sentence.claim.text != TOMBSTONE
         ]
-        splices = list(_headings_over(text, content, sentences, purged))
+        splices = list(headings_over(text, content, sentences, purged))
         for sentence in purged:
             marks = marks_of(tuple(label for label in sentence.labels if label in labels))
             splices.append((sentence.start, sentence.end, TOMBSTONE + marks))
@@ -125,7 +125,7 @@ def credential_findings(text: str, title: str, where: str) -> list[Finding]:
     return [Finding(code="credential", severity="warning", message=message, page=title)]
 
 
-def _headings_over(
+def headings_over(
     text: str, content: Content, sentences: Sequence[Sentence], purged: Sequence[Sentence]
 ) -> Iterator[_Splice]:
     """Erase the generated headings whose cited sentences are all purged: they are its words too."""

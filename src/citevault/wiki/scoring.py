@@ -1,13 +1,19 @@
-"""Score a page by how its claims hold, how many sources it has, and its findings."""
+"""Score a page by how its claims hold, how many sources it joins, and its findings."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from citevault.evidence.findings import Finding
+from citevault.evidence.source import Claim
 from citevault.wiki.text.content import Content
 
 WORTH = {"quoted": 1.0, "supported": 0.9, "unchecked": 0.5}
-# By the number of sources. One alone does not establish anything.
+# By the number of sources that have a part in it. One alone does not establish anything.
 BREADTH = (0.8, 0.8, 0.9, 1.0)
+# A source has a part if so much is quoted from it. Less is a stray mention.
+PART_QUOTES = 3
+# In place of the breadth, if most of a page is stray mentions from this many sources or more.
+SCATTERED, SCATTERED_SOURCES = 0.7, 3
 BLOCKING_COST = 0.2
 WARNING_COST = 0.05
 # What a page scores that has only a person's word.
@@ -22,10 +28,26 @@ def score(content: Content, findings: Sequence[Finding], *, at_best: bool = Fals
     claims = [s.claim for s in content.sentences if not content.by_hand(s)]
     if not claims:
         return UNSOURCED
-    sources = {cited.source for claim in claims for cited in claim.citations}
     held = sum(worth.get(claim.support, 0) for claim in claims) / len(claims)
     cost = sum(map(_cost, findings))
-    return round(max(held * BREADTH[min(len(sources), 3)] - cost, 0), 2)
+    return round(max(held * _breadth(claims) - cost, 0), 2)
+
+
+def _breadth(claims: Sequence[Claim]) -> float:
+    """Score how many sources a page joins. An author's own sentence joins those that it cites."""
+    quotes = Counter(
+        claim.citations[0].source
+        for claim in claims
+        if claim.support == "quoted" and claim.citations
+    )
+    with_part = {source for source, count in quotes.items() if count >= PART_QUOTES}
+    with_part |= {
+        c.source for claim in claims if claim.support != "quoted" for c in claim.citations
+    }
+    strays = [count for source, count in quotes.items() if source not in with_part]
+    if len(strays) >= SCATTERED_SOURCES and 2 * sum(strays) > len(claims):
+        return SCATTERED
+    return BREADTH[min(len(with_part), 3)]
 
 
 def _cost(finding: Finding) -> float:

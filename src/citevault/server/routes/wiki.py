@@ -105,8 +105,9 @@ def resolve_contradiction(vault: Caller, id: str, body: Resolving) -> Changed:
 
 
 @router.get("/graph")
-def graph(vault: Caller) -> Graph:
-    return vault.wiki.graph()
+def graph(vault: Caller, page: str | None = None, depth: int = 1) -> Graph:
+    """The whole graph, or with `page` only what lies within `depth` links of that page."""
+    return vault.wiki.graph(page=page, depth=depth)
 
 
 @router.get("/pages")

@@ -16,13 +16,13 @@ _GENERIC = frozenset(
     changelog chapter click common conclusion contact content copyright current default definition
     description detail discussion doc document documentation draft example faq feedback figure file
     final first folder footnote form frequently asked further future general get getting goal guide
-    help helpful home important index info information instruction intro introduction issue item
-    key learn license licence link list main material method minutes misc miscellaneous motivation
-    name new next non note notice one option outline overview page part point preface prerequisite
-    problem process purpose question quick read reading readme reference related requirement
-    resource result scope section see slide source start started status step summary table template
-    thank thing tip title tl dr toc todo topic troubleshooting type untitled update usage use useful
-    using warning way welcome work yes""".split()  # noqa: SIM905
+    guideline help helpful home important index info information instruction intro introduction
+    issue item key learn license licence link list main material method minutes misc miscellaneous
+    motivation name new next non note notice one option outline overview page part point preface
+    prerequisite problem process purpose question quick read reading readme reference related
+    requirement resource result scope section see slide source start started status step summary
+    table template thank thing tip title tl dr toc todo topic troubleshooting type untitled update
+    usage use useful using warning way welcome work yes""".split()  # noqa: SIM905
 )
 _NAVIGATION = re.compile(
     r"(?:table of )?contents?|toc|index|see also|references?|(?:related|useful|further|additional"
@@ -50,16 +50,27 @@ _ANNOUNCES = re.compile(r"\b(?:the following|as follows|these steps)\b|[:：]$",
 def is_concept(name: str) -> bool:
     """Whether a name could be a page's title."""
     words = names.key(name).split()
-    has_telling_word = any(
-        word not in _GENERIC and word not in FUNCTION_WORDS and not word[0].isdigit()
-        for word in words
-    )
     # In a script without spaces, each character counts as a word.
     is_unspaced = len(words) > len(name.split()) * 2 and not name.isascii()
     is_short = len(name) <= UNSPACED_NAME_CHARS if is_unspaced else len(words) <= NAME_WORDS
     is_code_or_path = bool(_CODE_OR_PATH.search(name)) and not name.endswith(".js")
     is_one_letter = len(name) <= 1 and name.isascii()
-    return has_telling_word and is_short and not is_code_or_path and not is_one_letter
+    return has_telling_word(name) and is_short and not is_code_or_path and not is_one_letter
+
+
+def has_telling_word(name: str) -> bool:
+    return any(
+        word not in _GENERIC and word not in FUNCTION_WORDS and not word[0].isdigit()
+        for word in names.key(name).split()
+    )
+
+
+def subject_of(title: str) -> str:
+    """Drop a title's last words if they only say what kind of document it is, as "Guide" does."""
+    words = title.split()
+    while len(words) > 1 and names.key(words[-1]) in _GENERIC:
+        words.pop()
+    return " ".join(words)
 
 
 def is_navigation(heading: str) -> bool:
@@ -67,18 +78,9 @@ def is_navigation(heading: str) -> bool:
     return bool(_NAVIGATION.fullmatch(names.fold(heading).strip(":0123456789. ")))
 
 
-def is_opening(heading: str) -> bool:
-    return names.fold(heading) in ("overview", "about", "introduction", "abstract", "summary")
-
-
 def points_away(sentence: str) -> bool:
     """Whether a sentence refers to something around it, as "See the table below" does."""
     return bool(_POINTS_AWAY.search(sentence))
-
-
-def is_link(markdown: str) -> bool:
-    """Whether it is a picture, a row of links or a link's definition, and not a sentence."""
-    return markdown.startswith("![") or (markdown.startswith("[") and markdown[-1] not in ".!。")
 
 
 def announces(sentence: str) -> bool:

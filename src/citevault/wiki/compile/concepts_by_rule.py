@@ -136,11 +136,12 @@ def _links(name: str, text: str, prose: list[Block]) -> list[tuple[str, str, int
         for label, target, reference in _INLINE_LINK.findall(raw):
             target = target or defined.get((reference or label).casefold(), "")
             if target and "#" not in target:
-                found.append((plain(label, "markdown"), _source_name(name, target), line))
+                found.append((plain(label, "markdown"), source_name(name, target), line))
     return list(dict.fromkeys(found))
 
 
-def _source_name(linking: str, target: str) -> str:
+def source_name(linking: str, target: str) -> str:
+    """The name of the source that a Markdown link in the `linking` source leads to."""
     if ":" in target:
         return ""
     start = linking.partition("/")[0] if target.startswith("/") else posixpath.dirname(linking)

@@ -2,24 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from citevault.evidence.source import digest_of
 from citevault.llm import tasks
 from citevault.review import items
 from citevault.review.items import Item
-from citevault.store import Transaction
+from citevault.store import Transaction, versions
 from citevault.wiki import graph, pages, policy, review_handler
 from citevault.wiki.compile import page_from_quotes
-from citevault.wiki.compile.concept_evidence import Material
+from citevault.wiki.compile.material import Material
 from citevault.wiki.compile.merge_concepts import Concept
+from citevault.wiki.compile.sections import counts_of
 from citevault.wiki.drafts import Draft
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names
-from citevault.wiki.text.outline import Block
 
 # A concept that no document is about needs this many statements.
 LEAST_STATEMENTS = 3
+# A page joins its sources if this share of it, or this much, is from outside the first one.
+OTHERS_SHARE, OTHERS_CHARS = 0.25, 2000
+MANY_PARTS = 3
+# A shorter section under its name is seldom what explains a subject.
+LEAST_ANCHOR_CHARS = 1200
+Merit = Literal["many sources", "two sources", "whole"]
+"""From the most to the least."""
 ByName = dict[tuple[str, str], Concept]
 """By namespace and name, the most salient concept that goes by it."""
 
@@ -34,11 +41,7 @@ class Topic:
     """Of its page."""
     history: list[Item]
     """Its drafts since the page was last published."""
-    material: Material = field(
-        default_factory=lambda: Material(
-            homes=[], mentions=[], definition=None, has_own_source=False
-        )
-    )
+    material: Material = field(default_factory=Material)
 
     @property
     def pending(self) -> list[Item]:
@@ -93,10 +96,34 @@ def named(namespace: str, title: str, known: ByName) -> Concept:
     return replace(concept, vouched=True)
 
 
-def is_enough(topic: Topic) -> bool:
-    """Whether the sources say enough about it for a page."""
-    needed = 1 if topic.concept.homes or topic.concept.vouched else LEAST_STATEMENTS
-    return len(list(_statements(topic))) >= needed
+def merit(topic: Topic) -> Merit | None:
+    """Say what a page that nobody asked for would give its reader. None if that is too little."""
+    material, concept = topic.material, topic.concept
+    if material.is_everywhere or material.is_ambiguous:
+        return None
+    sizes = [part.size for part in material.parts]
+    others = sum(sizes[1:])
+    if material.is_anchored and others >= min(OTHERS_SHARE * sum(sizes), OTHERS_CHARS):
+        is_explained = material.parts[0].is_home or sizes[0] >= LEAST_ANCHOR_CHARS
+        if is_explained and len(sizes) >= MANY_PARTS and others >= LEAST_ANCHOR_CHARS:
+            return "many sources"
+        return "two sources" if is_explained or material.passed_over < len(sizes) else None
+    # With little from elsewhere, it must at least not be a weaker copy of its source.
+    if material.is_anchored and not material.parts[0].left_out:
+        is_enough = concept.homes or concept.vouched or len(material.statements) >= LEAST_STATEMENTS
+        return "whole" if is_enough else None
+    # A model that read the sources found it worth a page.
+    return "whole" if concept.vouched and material.statements and not concept.homes else None
+
+
+def has_lost_its_sources(tx: Transaction, page: Page) -> bool:
+    """Whether a page cites something, and none of that is in the vault any more."""
+    cited = pages.revision(tx, page).content.cited.values()
+    sources = (
+        versions.source_of(tx, name, digest)
+        for name, digest in {(c.source, c.digest) for c in cited}
+    )
+    return bool(cited) and all(source and source["state"] != "current" for source in sources)
 
 
 def reason_to_skip(tx: Transaction, topic: Topic, by_person: bool) -> str | None:
@@ -160,11 +187,15 @@ def _has_new_statement(tx: Transaction, topic: Topic, provenance: dict[str, Any]
 
 
 def _statements(topic: Topic) -> Iterator[tuple[str, str]]:
-    """Yield each statement that a page of quotes would have, and its source's digest."""
-    for part in page_from_quotes.outline(topic.material, titles={}, refused=""):
-        if isinstance(part, Block):
-            for claim in part.claims:
-                yield claim.text, claim.citations[0].digest
+    """Yield each statement of the topic's material, and its source's digest.
+
+    The size of what is left out counts as one, since the page gives that too.
+    """
+    for statement in topic.material.statements:
+        yield statement.text, statement.evidence.digest
+    for part in topic.material.parts:
+        if left_out := counts_of(part.left_out):
+            yield str(sorted(left_out.items())), part.document.opening.digest
 
 
 def _short_hash(text: str) -> str:

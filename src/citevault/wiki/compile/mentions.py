@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from citevault.checker.distinct_facts import differ
-from citevault.evidence.language import is_english
+from citevault.evidence.language import FUNCTION_WORDS, is_english
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back
 from citevault.evidence.terms import shared, term_set
@@ -25,9 +25,12 @@ PLENTY = 12
 # A sentence that this many sources have comes from a template.
 COPIES = 3
 SAME = 0.85
+ALIKE = 0.6
 SENTENCE_CHARS = range(20, 401)
 VERBS = ("is", "are", "has", "have", "must", "should", "may", "can", "will", "lets")
+DATED = re.compile(r"\b(?:19|20)\d\d\b")
 
+_OPEN_ENDED = FUNCTION_WORDS | {"include", "includes", "including", "like"}
 _ASIDE = r"\W*(?:\([^()]*\) )?"
 _DEFINES = re.compile(rf"{_ASIDE}(?:is an?|is the|are an?|are the|refers? to|means|\w+ used to)\b")
 _PURPOSE = re.compile(r"[^,]{0,60}\b(?:for \w+ing|that|which|used to)\b")
@@ -89,7 +92,7 @@ def varied(mentions: Sequence[Mention]) -> list[Statement]:
 def is_record(evidence: Evidence) -> bool:
     """Whether it is from minutes or a report, which say what was so on one day."""
     where = f"{evidence.source} {evidence.passage.headings[:1]}"
-    return bool(re.search(r"\b(?:19|20)\d\d\b|archive", where))
+    return bool(DATED.search(where)) or "archive" in where
 
 
 def stands_alone(statement: Statement) -> bool:
@@ -102,6 +105,20 @@ def repeats(text: str, earlier: str) -> bool:
     terms, others = term_set(text), term_set(earlier)
     close = terms == others or (len(terms) > 8 and shared(terms, others) >= SAME)
     return close and not differ(text, earlier)
+
+
+def disagrees(text: str, earlier: str) -> bool:
+    """Whether a text has most of an earlier one's words, and another value in them."""
+    return shared(term_set(text), term_set(earlier)) >= ALIKE and differ(text, earlier)
+
+
+def runs_into(statement: Statement, following: Statement) -> bool:
+    """Whether the list or code after it finishes its sentence."""
+    text = statement.text
+    if statement.kind != "paragraph" or following.kind not in ("item", "code"):
+        return False
+    goes_on = following.kind == "item" and following.text[0].islower() and text[-1].isalnum()
+    return goes_on or text.endswith((":", ",", "...", "…")) or text.split()[-1] in _OPEN_ENDED
 
 
 def _is_sentence(text: str) -> bool:

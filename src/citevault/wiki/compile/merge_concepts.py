@@ -1,7 +1,6 @@
 """Merge the names that the sources put forward into concepts, the most salient first."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,9 @@ from pathlib import PurePosixPath
 
 from citevault.wiki.compile.boilerplate import is_concept
 from citevault.wiki.compile.concepts_by_rule import bare
+from citevault.wiki.compile.mentions import DATED
 from citevault.wiki.compile.scan_sources import ScannedSource
+from citevault.wiki.compile.senses import is_index
 from citevault.wiki.text import names
 
 # A title or heading that this many sources have is part of a template.
@@ -19,7 +20,6 @@ LONG_SOURCE = 12_000
 MOST_HOMES = 3
 MOST_ALIASES = 5
 MOST_RELATED = 8
-_DATED = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,7 @@ def _salience(title: str, tally: _Tally) -> float:
     if tally.defined and not has_home:  # a term of art, and more so if it has a short form
         explained += 0.25 * math.log1p(uses) * (1 if tally.aliases else 0.5)
     # A year marks a record, such as a report or minutes, rather than a subject.
-    return (0.1 + spread + explained) * (0.4 if _DATED.search(title) else 1)
+    return (0.1 + spread + explained) * (0.4 if DATED.search(title) else 1)
 
 
 def _distinct(concepts: list[Concept]) -> list[Concept]:
@@ -201,6 +201,6 @@ def _targets(sources: Sequence[ScannedSource]) -> dict[str, ScannedSource]:
     for source in sources:
         path = PurePosixPath(source.name)
         targets[source.name] = targets[names.fold(path.stem)] = source
-        if path.stem.casefold() in ("readme", "index", "_index"):
+        if is_index(path):
             targets[str(path.parent)] = source
     return targets

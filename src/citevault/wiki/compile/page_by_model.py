@@ -17,13 +17,15 @@ from citevault.evidence.statements import Statement
 from citevault.llm.model import Model, Reply
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.llm.templates import Template
+from citevault.wiki.compile.complete_lists import completed
+from citevault.wiki.compile.material import Material
 from citevault.wiki.compile.merge_concepts import Concept
 from citevault.wiki.compile.page_from_quotes import quoted
 from citevault.wiki.make_draft import Writing
 from citevault.wiki.text import names
-from citevault.wiki.text.outline import Block, Heading
+from citevault.wiki.text.outline import Block, Heading, Piece
 
-ASKED_CLAIMS = 15
+ASKED_CLAIMS = 20
 MOST_SECTIONS = 12
 MOST_CLAIMS = 20
 PARAGRAPH_CLAIMS = 4
@@ -77,10 +79,10 @@ class Writer:
         return f"{self._name} {self._instructions(doc_type).digest}"
 
     def write(
-        self, concept: Concept, passages: Sequence[Evidence], brief: Brief, warnings: list[str]
+        self, concept: Concept, material: Material, brief: Brief, warnings: list[str]
     ) -> Writing:
         """Write a concept's page from as many of the passages as fit, and check it."""
-        model = self._model
+        model, passages = self._model, material.passages
         instructions, digest, versions = self._instructions(brief.doc_type)
         preamble = _preamble(concept, brief)
         blocks = [shown(f"E{at + 1}", passage) for at, passage in enumerate(passages)]
@@ -91,12 +93,11 @@ class Writer:
         evidence = {f"E{at + 1}": passages[at] for at in kept}
         sources = {(passage.source, passage.digest) for passage in evidence.values()}
         sources |= {(cited.source, cited.digest) for cited in brief.quoted_citations}
-        material = "\n\n".join([preamble, *(blocks[at] for at in kept)])
         reply = model.call(
             Prompt(
                 template_digest=digest,
                 instructions=instructions,
-                material=material,
+                material="\n\n".join([preamble, *(blocks[at] for at in kept)]),
                 sources=sources,
             ),
             WrittenPage,
@@ -112,6 +113,7 @@ class Writer:
                 Finding(code="left_out", severity="warning", message=message, page=concept.title)
             )
         parts = self._checked(concept.title, reply, evidence, findings, warnings)
+        parts = completed(parts, material)
         provenance = {"authored": True, "model": reply.model, "model_digest": model.server.digest}
         provenance |= {"template_version": versions, "template_digest": digest}
         return Writing(
@@ -138,7 +140,7 @@ class Writer:
         evidence: dict[str, Evidence],
         findings: list[Finding],
         warnings: list[str],
-    ) -> list[Heading | Block]:
+    ) -> list[Piece]:
         """Turn the model's page into an outline. What was left out is added to `findings`."""
         page = reply.output
         checked = []
@@ -151,7 +153,7 @@ class Writer:
         )
         findings += [_withheld(title, claim) for claim in settled if not claim.holds]
         usable = iter(_with_stand_ins(title, settled, [statements for _, statements in checked]))
-        parts: list[Heading | Block] = []
+        parts: list[Piece] = []
         for section in page.sections:
             claims = [claim for _ in section.claims for claim in next(usable)]
             heading = names.tidy(section.heading).strip("# ")

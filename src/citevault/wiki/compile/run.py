@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from citevault.context import Context
-from citevault.errors import CitevaultError, InvalidInput, StoreError
+from citevault.errors import CitevaultError, InvalidInput, NotFound, StoreError
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Citation
 from citevault.jobs import shared_steps
@@ -34,10 +34,14 @@ from citevault.wiki.compile import (
     refresh_claims,
     scan_sources,
 )
+from citevault.wiki.compile.by_meaning import MeaningSearch
+from citevault.wiki.compile.concept_evidence import gather
 from citevault.wiki.compile.due_pages import Topic
 from citevault.wiki.compile.report import Compilation, Drafted, Options, PageOutcome, Passed
+from citevault.wiki.compile.sections import Documents
 from citevault.wiki.compile.select_topics import Chooser
 from citevault.wiki.drafts import Draft
+from citevault.wiki.pages import Page
 from citevault.wiki.text import names
 
 if TYPE_CHECKING:
@@ -70,6 +74,7 @@ class _Run:
         self._progress = progress
         self._report = Compilation()
         self._failures = 0  # in a row
+        self._meaning = MeaningSearch(context)
         self._writer = None
         if context.settings.model("heavy") and not options.quote:
             from citevault.wiki.compile.page_by_model import Writer
@@ -130,7 +135,6 @@ class _Run:
             else:
                 finder.run(self._progress, self._report.warnings)
         self._sources = {s.name: s for s in scan_sources.scan_all(context, rows, self._progress)}
-        self._titles = {name: source.by_rule.title for name, source in self._sources.items()}
         self._ranked = merge_concepts.rank([*self._sources.values()])
 
     def _choose(self, waiting: list[Item]) -> list[Topic]:
@@ -148,7 +152,32 @@ class _Run:
             )
             if options.topic is None:
                 return chooser.due(waiting, self._stale)
-            return chooser.asked(options.topic)
+            found = chooser.asked(options.topic)
+        return self._best_asked([self._with_meaning(topic) for topic in found])
+
+    def _best_asked(self, found: list[Topic]) -> list[Topic]:
+        """Choose among the namespaces. There is no topic if its page's guard refuses it."""
+        title = found[0].concept.title
+        found = [t for t in found if t.material.statements or (t.page and t.page.live)]
+        if not found:
+            raise NotFound(f"No source says anything about {title!r}.", "Try `citevault search`.")
+        topic = max(found, key=lambda t: (bool(t.page), t.concept.salience, t.material.is_named))
+        if reason := due_pages.guard_objection(topic, self._context.principal.person):
+            self._report.failed.append(Passed(topic.concept.title, reason))
+            return []
+        return [topic]
+
+    def _with_meaning(self, topic: Topic) -> Topic:
+        """Add what is about the topic without its name. That is too slow for choosing topics."""
+        concept, material = topic.concept, topic.material
+        if material.is_named:
+            found = self._meaning.beside_name(concept.namespace, concept.title)
+        else:
+            found = self._meaning.instead_of_name(concept.namespace, concept.title)
+        if not found:
+            return topic
+        with self._context.db.read() as tx:
+            return replace(topic, material=gather(tx, Documents(tx), concept, found))
 
     def _draft_all(self) -> list[Item]:
         context = self._context
@@ -188,6 +217,8 @@ class _Run:
             history = due_pages.topic_for(tx, topic.concept, topic.page).history
         topic = replace(topic, history=history)
         earlier = [item for item in topic.pending if "concept" in Draft.of(item).provenance]
+        if self._offers_archive(topic, outcome):
+            return
         if topic.is_authored:
             draft, findings = self._repaired(topic, earlier)
         else:
@@ -203,10 +234,23 @@ class _Run:
         except drafts.Overtaken as overtaken:
             outcome.skipped.append(Passed(topic.concept.title, overtaken.message))
 
+    def _offers_archive(self, topic: Topic, outcome: PageOutcome) -> bool:
+        """Offer to archive a page whose sources are all gone, unless another has its subject."""
+        page = topic.page
+        if not page or not page.live or topic.material.is_named:
+            return False
+        with self._context.db.read() as tx:
+            if not due_pages.has_lost_its_sources(tx, page):
+                return False
+        outcome.skipped.append(Passed(page.title, f"Its sources are gone. {_archive_hint(page)}"))
+        return True
+
     def _composed(
         self, topic: Topic, earlier: list[Item], warnings: list[str]
     ) -> tuple[Draft, list[Finding]]:
         """Write the topic's page afresh."""
+        if not self._options.topic:  # one that was asked for has it already
+            topic = self._with_meaning(topic)
         writing = self._write(topic, warnings)
         writing = replace(writing, provenance=writing.provenance | self._authorship(topic))
         with self._context.db.read() as tx:
@@ -255,9 +299,9 @@ class _Run:
         feedback = [item.reason or "" for item in topic.rejected][-MOST_NOTES:]
         if self._writer and topic.material.passages:
             brief = self._brief(topic, feedback)
-            writing = self._writer.write(concept, topic.material.passages, brief, warnings)
+            writing = self._writer.write(concept, topic.material, brief, warnings)
         else:
-            parts = page_from_quotes.outline(topic.material, self._titles, "\n".join(feedback))
+            parts = page_from_quotes.outline(topic.material, "\n".join(feedback))
             writing = make_draft.Writing(
                 title=concept.title,
                 outline=parts,
@@ -265,6 +309,11 @@ class _Run:
                 aliases=concept.aliases,
                 related=concept.related,
             )
+        if note := topic.material.left_out_note():
+            left_out = Finding(
+                code="left_out", severity="warning", message=note, page=concept.title
+            )
+            writing = replace(writing, findings=[*writing.findings, left_out])
         provenance = {
             "origin": "compile",
             "recipe": self._recipe(topic),
@@ -296,15 +345,24 @@ class _Run:
                 disputed_cited += [c for side in finding.sides for c in side.claim.citations]
             else:
                 faults.append(note)
-        others = {names.key(page.title): page.title for page in self._pages if page != topic.page}
+        others = {names.key(page.title): page for page in self._pages if page != topic.page}
         text = "\n".join(evidence.passage.text for evidence in topic.material.passages)
         related = Counter(others[key] for _, _, key in names.occurrences(text, others))
+        nearest = [page for page, _ in related.most_common(MOST_NOTES)]
+        with self._context.db.read() as tx:
+            summarised = [
+                citation
+                for page in nearest
+                for claim in pages.revision(tx, page).content.claims
+                if claim.text == page.summary
+                for citation in claim.citations
+            ]
         return Brief(
             doc_type=self._doc_type(topic),
-            related=[title for title, _ in related.most_common(MOST_NOTES)],
+            related=[f"{p.title}: {p.summary}" if p.summary else p.title for p in nearest],
             contradictions=contradictions[:MOST_NOTES],
             feedback=feedback + faults[:MOST_NOTES],
-            quoted_citations=disputed_cited + last_cited,
+            quoted_citations=disputed_cited + last_cited + summarised,
         )
 
     def _doc_type(self, topic: Topic) -> str:
@@ -321,7 +379,7 @@ class _Run:
         """Say why a new draft is not worth a review, if it is not."""
         content, page = draft.content, topic.page
         if not content.sentences:
-            hint = " `citevault page archive` drops its page." if page and page.live else ""
+            hint = f" {_archive_hint(page)}" if page and page.live else ""
             return f"Nothing is left to say about it.{hint}"
         if page and drafts.hash_of(page) == content.hash and page.id not in self._stale:
             return _ALREADY_SAID
@@ -359,3 +417,7 @@ class _Run:
         if not concept or self._options.scope not in ("all", pages.scope_of(draft.namespace)):
             return False
         return not self._options.topic or concept in self._report.planned
+
+
+def _archive_hint(page: Page) -> str:
+    return f"`citevault page archive {page.id}` archives its page."

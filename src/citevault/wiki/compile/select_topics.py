@@ -3,25 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import get_args
 
-from citevault.errors import NotFound
 from citevault.index.filters import NAMESPACES
 from citevault.progress import Progress
 from citevault.review.items import Item
 from citevault.store import Transaction
 from citevault.wiki import pages, review_handler
 from citevault.wiki.compile import due_pages
-from citevault.wiki.compile.concept_evidence import Material, gather
-from citevault.wiki.compile.due_pages import Topic
+from citevault.wiki.compile.concept_evidence import gather
+from citevault.wiki.compile.due_pages import Merit, Topic
+from citevault.wiki.compile.material import Material
 from citevault.wiki.compile.merge_concepts import Concept
 from citevault.wiki.compile.report import Compilation, Options, Passed
+from citevault.wiki.compile.sections import Documents
 from citevault.wiki.drafts import Draft
 from citevault.wiki.text import names
 
 # Concepts looked at for each page wanted, since some have too little said about them.
 TRIED = 10
-# A page of fewer statements waits until the fuller ones are made.
-THIN = 5
+# While fewer subjects than this join sources, as in a new vault, a single note may make a page.
+FEW = 5
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Chooser:
     _gathered: dict[tuple[str, str], Material] = field(default_factory=dict, init=False)
 
     def asked(self, typed: str) -> list[Topic]:
-        """Return the topic with this name, or nothing if its page's guard refuses it."""
+        """Return the topic with this name in each namespace of the scope."""
         title = names.validate(typed)
         scope = self.options.scope
         found = []
@@ -50,14 +52,7 @@ class Chooser:
                     topic, concept=concept, provenance=topic.provenance | {"origin": "compile"}
                 )
             found.append(self._with_material(topic))
-        found = [topic for topic in found if due_pages.is_enough(topic)]
-        if not found:
-            raise NotFound(f"No source says anything about {title!r}.", "Try `citevault search`.")
-        topic = max(found, key=lambda topic: (bool(topic.page), topic.concept.salience))
-        if reason := due_pages.guard_objection(topic, self.by_person):
-            self.report.failed.append(Passed(topic.concept.title, reason))
-            return []
-        return [topic]
+        return found
 
     def due(self, waiting: Sequence[Item], stale: set[str]) -> list[Topic]:
         """Return stale pages, then pages and drafts whose sources say more, then new concepts."""
@@ -70,14 +65,18 @@ class Chooser:
         return due[: self.options.limit]
 
     @cached_property
+    def _documents(self) -> Documents:
+        return Documents(self.tx)
+
+    @cached_property
     def _known(self) -> due_pages.ByName:
         return due_pages.by_name(self.ranked)
 
     def _with_material(self, topic: Topic) -> Topic:
-        """Add the topic's material. It is cached, since a concept may come up twice."""
+        """Add what is found by name. It is cached, since a concept may come up twice."""
         key = topic.concept.namespace, topic.concept.title
         if key not in self._gathered:
-            self._gathered[key] = gather(self.tx, topic.concept)
+            self._gathered[key] = gather(self.tx, self._documents, topic.concept)
         return replace(topic, material=self._gathered[key])
 
     def _published(self, stale: set[str]) -> Iterator[Topic]:
@@ -101,23 +100,24 @@ class Chooser:
                     yield self._with_material(topic)
 
     def _salient(self) -> Iterator[Topic]:
-        """Of the `limit` most salient concepts, those that have no page yet."""
+        """Of the `limit` concepts that would make the best pages, those that have none yet."""
         limit = self.options.limit
-        taken = 0
-        thin = []
+        by_merit: dict[Merit, list[Topic]] = {merit: [] for merit in get_args(Merit)}
+        best = by_merit["many sources"]
         for concept in self.ranked[: TRIED * limit]:
-            self.progress("Choosing pages", taken, limit)
-            if taken == limit:
+            self.progress("Choosing pages", len(best), limit)
+            if len(best) == limit:
                 break
             topic = self._with_material(due_pages.topic_for(self.tx, concept))
-            if len(due_pages.considered(topic)) >= THIN:
-                taken += 1
-                if not topic.has_generated_page:
-                    yield topic
-            elif due_pages.is_enough(topic):
-                thin.append(topic)
+            merit = due_pages.merit(topic)
+            joined = [*best, *by_merit["two sources"]]
+            if merit and not any(_overlaps(topic, other) for other in (*joined, *by_merit[merit])):
+                by_merit[merit].append(topic)
         self.progress("Choosing pages", limit, limit)
-        yield from (topic for topic in thin[: limit - taken] if not topic.has_generated_page)
+        chosen = [*best, *by_merit["two sources"]]
+        if len(chosen) < FEW:
+            chosen += by_merit["whole"]
+        yield from (topic for topic in chosen[:limit] if not topic.has_generated_page)
 
     def _wanted(self, topic: Topic, stale_ids: set[str]) -> bool:
         if topic.is_authored:
@@ -130,3 +130,11 @@ class Chooser:
         if reason:
             self.report.skipped.append(Passed(topic.concept.title, reason))
         return due and not reason
+
+
+def _overlaps(topic: Topic, other: Topic) -> bool:
+    """Whether most of a topic's page would repeat the other's."""
+    theirs = {unit.blocks[0] for part in other.material.parts for unit in part.units}
+    own = [unit for part in topic.material.parts for unit in part.units]
+    repeated = sum(unit.size for unit in own if unit.blocks[0] in theirs)
+    return 2 * repeated > sum(unit.size for unit in own)

@@ -8,22 +8,23 @@ from urllib.parse import quote
 
 from citevault.evidence.decisions import Decided
 from citevault.evidence.escaping import escape
-from citevault.store import Transaction, outbox
-from citevault.wiki import disputes, pages
+from citevault.store import Transaction, index_page, outbox
+from citevault.wiki import contents, disputes, pages
 
 FOLDER = "packs/current"
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def update(tx: Transaction) -> None:
-    """Queue the live pack's files."""
+    """Queue the live pack's files, and the index page."""
     for path, text in wanted(tx).items():
         outbox.put(tx, path, text)
 
 
 def wanted(tx: Transaction) -> dict[str, str]:
-    """Return the text of each of the live pack's files, by its path in the vault."""
-    return {f"{FOLDER}/{name}": text for name, text in files(tx, "../../").items()}
+    """Return the text of the live pack's files and of the index page, by path in the vault."""
+    pack = {f"{FOLDER}/{name}": text for name, text in files(tx, "../../").items()}
+    return pack | {index_page.PATH: contents.text(tx)}
 
 
 def files(tx: Transaction, root: str) -> dict[str, str]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from textwrap import dedent
 from typing import Any, NamedTuple
 
 from citevault.evidence.markup import plain
@@ -21,10 +22,13 @@ from citevault.evidence.source import (
     digest_of,
 )
 from citevault.evidence.syntax.markdown import CODE_SPAN, scan
+from citevault.wiki.text.remarks import REMARK
 
+FENCE = "```"
 LABEL = re.compile(r"\[\^([^\[\]\s]+)\]")
 DEFINITION = re.compile(rf"^{LABEL.pattern}:", re.MULTILINE)
 MARKS = re.compile(rf"\\.|{CODE_SPAN}|(?P<marks>(?:{LABEL.pattern})+)")
+_MARKS_BELOW = re.compile(rf"\s*(?P<marks>(?:{LABEL.pattern})+)[ \t]*$", re.MULTILINE)
 _HEADING = re.compile(r"^(#{1,6} )(.*)$", re.MULTILINE)
 _WORDS = re.compile(r"(?!\^[\w-]+$)\W*\w")  # and not just the id of a block
 # How many sentences one claim may have. A saved answer's list is one claim.
@@ -125,10 +129,7 @@ class Content:
         """Split any form of this content, such as its file, into sentences."""
         found: list[Sentence] = []
         for run in _runs(text):
-            spans = [
-                (run.start + start, run.start + end)
-                for start, end in sentence_spans(text[run.start : run.end])
-            ]
+            spans = run.spans(text)
             if not spans:
                 continue
             claim_at = self._start_of_claim(text, run, spans)
@@ -147,8 +148,7 @@ class Content:
         for run in _runs(self.body):
             if not run.labels:
                 continue
-            spans = sentence_spans(self.body[run.start : run.end])[-_LONGEST_CLAIM:]
-            starts = [run.start + start for start, _ in spans]
+            starts = [start for start, _ in run.spans(self.body)[-_LONGEST_CLAIM:]]
             if starts:
                 yield [
                     self._sentence(self.body[start : run.end], start, run.marks_end, run.labels)
@@ -215,7 +215,7 @@ class Content:
         return len(spans) - 1
 
     def _sentence(self, raw: str, start: int, end: int, labels: tuple[str, ...]) -> Sentence:
-        text = plain(raw, "markdown")
+        text = words_of(raw)
         citations = [self._intact_notes[label] for label in labels if label in self._intact_notes]
         verdict = Verdict("unchecked", reason=BY_HAND)
         if len(citations) == len(labels):
@@ -230,6 +230,13 @@ class Content:
             calculation=verdict.calculation,
         )
         return Sentence(start=start, end=end, labels=labels, claim=claim)
+
+
+def words_of(markdown: str) -> str:
+    """Return a claim's text as a reader sees it. Code keeps its lines."""
+    if markdown.startswith(FENCE) and markdown.count("\n") > 1:
+        return dedent("\n".join(markdown.split("\n")[1:-1]))
+    return plain(markdown, "markdown")
 
 
 def key_of(text: str, labels: tuple[str, ...]) -> str:
@@ -248,10 +255,27 @@ class _Run(NamedTuple):
     end: int
     marks_end: int
     labels: tuple[str, ...]
+    is_code: bool = False
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where its sentences are in the text. Code is one."""
+        if self.is_code:
+            return [(self.start, self.end)]
+        within = sentence_spans(text[self.start : self.end])
+        return [(self.start + start, self.start + end) for start, end in within]
 
 
 def _runs(text: str) -> Iterator[_Run]:
     for kind, start, end, *_ in scan(text):
+        # Code is a claim only if marks follow it.
+        if kind == "code" and (below := _MARKS_BELOW.match(text, end)):
+            yield _Run(
+                start=start,
+                end=end,
+                marks_end=below.end("marks"),
+                labels=tuple(LABEL.findall(below[0])),
+                is_code=True,
+            )
         if kind not in ("paragraph", "item", "row") or DEFINITION.match(text, start):
             continue
         for match in MARKS.finditer(text, start, end):
@@ -263,6 +287,8 @@ def _runs(text: str) -> Iterator[_Run]:
                     labels=tuple(LABEL.findall(match[0])),
                 )
                 start = match.end()
+        if remark := REMARK.match(text, start, end):
+            start = remark.end()
         yield _Run(start=start, end=end, marks_end=end, labels=())
 
 

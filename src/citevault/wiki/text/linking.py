@@ -7,7 +7,7 @@ from citevault.evidence.context import SEPARATOR
 from citevault.evidence.links import links_in
 from citevault.evidence.syntax.markdown import CODE_SPAN
 from citevault.wiki.text import names
-from citevault.wiki.text.content import Content
+from citevault.wiki.text.content import FENCE, Content
 
 _NOT_PROSE = re.compile(rf"{CODE_SPAN}|\[\[[^\[\]]*\]\]|\[[^\[\]]*\](?:\([^()]*\))?|\b\w+://\S+")
 
@@ -56,8 +56,8 @@ def _means_the_page(text: str, start: int, end: int, exact_names: Container[str]
 def _occurrences(content: Content, keys: Container[str]) -> Iterator[tuple[int, int, str]]:
     """Find names in the generated sentences. A person's are left as they wrote them."""
     for sentence in content.sentences:
-        if not content.by_hand(sentence):
-            raw = content.body[sentence.start : sentence.end]
+        raw = content.body[sentence.start : sentence.end]
+        if not content.by_hand(sentence) and not raw.startswith(FENCE):
             prose = _NOT_PROSE.sub(lambda match: "\0" * len(match[0]), raw)
             own_words = raw.rfind(SEPARATOR)  # a name in a quote's context is no mention
             for start, end, key in names.occurrences(prose, keys):

@@ -5,12 +5,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from textwrap import indent
 
 from citevault.evidence.escaping import escape
-from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Claim, with_calculation
 from citevault.evidence.syntax.markdown import scan
-from citevault.wiki.text.content import LABEL, MARKS, Content, Verdict, key_of, marks_of
+from citevault.wiki.text.content import (
+    FENCE,
+    LABEL,
+    MARKS,
+    Content,
+    Verdict,
+    key_of,
+    marks_of,
+    words_of,
+)
 
 
 @dataclass(frozen=True)
@@ -25,10 +34,21 @@ class Block:
 
     claims: Sequence[Claim]
     bullet: str = ""
-    """With its indent. A paragraph has none."""
+    """With its indent. A paragraph has none, or only an indent if it stands in a list."""
+    remark: str = ""
+    """What follows the claims, on how much is left out. See `remarks`."""
 
 
-Outline = Sequence[Heading | Block]
+@dataclass(frozen=True)
+class Code:
+    """A claim whose text is code, which keeps its lines."""
+
+    claim: Claim
+    indent: int = 0
+
+
+Piece = Heading | Block | Code
+Outline = Sequence[Piece]
 
 
 class Notes:
@@ -89,9 +109,20 @@ class Notes:
         labelled = claim.kind != "observation" and not claim.text.startswith(claim.kind.title())
         words = with_calculation(claim)
         text = escape(f"{claim.kind.title()}: {words}" if labelled else words)
+        return text + self._marks(text, claim)
+
+    def code(self, claim: Claim) -> str:
+        """Write a claim as fenced code, with its marks on the next line.
+
+        The fence names no language, since an editor runs the code of some.
+        """
+        text = f"{FENCE}\n{claim.text}\n{FENCE}"
+        return f"{text}\n{self._marks(text, claim)}"
+
+    def _marks(self, text: str, claim: Claim) -> str:
         labels = tuple(dict.fromkeys(map(self.label, claim.citations)))
-        self.verdicts[key_of(plain(text, "markdown"), labels)] = Verdict.of(claim)
-        return text + marks_of(labels)
+        self.verdicts[key_of(words_of(text), labels)] = Verdict.of(claim)
+        return marks_of(labels)
 
 
 def build(title: str, outline: Outline, notes: Notes) -> Content:
@@ -101,10 +132,13 @@ def build(title: str, outline: Outline, notes: Notes) -> Content:
     for part in outline:
         if isinstance(part, Heading):
             body += f"\n{'#' * part.level} {escape(part.text, in_line=True)}\n"
+        elif isinstance(part, Code):
+            body += f"\n{indent(notes.code(part.claim), ' ' * part.indent)}\n"
         else:
-            gap = "" if part.bullet and in_list else "\n"
-            body += f"{gap}{part.bullet}{' '.join(map(notes.sentence, part.claims))}\n"
-        in_list = isinstance(part, Block) and bool(part.bullet)
+            gap = "" if part.bullet.strip() and in_list else "\n"
+            text = " ".join([*map(notes.sentence, part.claims), part.remark]).rstrip()
+            body += f"{gap}{part.bullet}{text}\n"
+        in_list = isinstance(part, Block) and bool(part.bullet.strip())
     return Content(
         title=title, body=body, generated=body, notes=notes.notes, verdicts=notes.verdicts
     ).trimmed()

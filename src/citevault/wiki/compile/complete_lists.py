@@ -1,0 +1,93 @@
+"""See that a written page cuts no procedure, list or table in silence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from citevault.evidence.source import Claim
+from citevault.wiki.compile.material import Material, Part
+from citevault.wiki.compile.page_from_quotes import pointers, whole
+from citevault.wiki.compile.sections import Unit
+from citevault.wiki.text import remarks
+from citevault.wiki.text.outline import Block, Heading, Outline, Piece
+
+
+def completed(written: Outline, material: Material) -> list[Piece]:
+    """Add what the writer's claims only touch, and point to what the page lacks.
+
+    Steps and code follow the claim whole. Of another list or a table, the size is given.
+    """
+    claims = [claim for piece in written if isinstance(piece, Block) for claim in piece.claims]
+    if not claims:
+        return list(written)
+    units = [unit for part in material.parts for unit in part.units]
+    units += [mention.unit for mention in material.mentions]
+    waiting = [unit for unit in dict.fromkeys(units) if _is_cut(unit, claims)]
+    pieces: list[Piece] = []
+    for piece in written:
+        if isinstance(piece, Block):
+            pieces += _with_lists(piece, waiting)
+        else:
+            pieces.append(piece)
+    missing = [block for part in material.parts for block in _passed_over(part, claims)]
+    return [*pieces, Heading("More in the sources"), *missing] if missing else pieces
+
+
+def _with_lists(block: Block, waiting: list[Unit]) -> Iterator[Piece]:
+    """Yield a paragraph, broken after each claim that first touches one of the `waiting` units."""
+    said: list[Claim] = []
+    for claim in block.claims:
+        said.append(claim)
+        for unit in [each for each in waiting if _touches(claim, each, 0, len(each.blocks))]:
+            waiting.remove(unit)
+            if unit.listing and unit.listing.of != "steps":
+                size = remarks.source_has(len(unit.listing.entries), unit.listing.of, unit.line)
+                yield Block(said, remark=size)
+            else:
+                # A claim that only quotes a step would stand twice.
+                if lead := [each for each in said if not _only_quotes(each, unit)]:
+                    yield Block(lead)
+                yield from whole(unit, said=[])  # so its first line has its headings and label
+            said = []
+    if said:
+        yield Block(said)
+
+
+def _only_quotes(claim: Claim, unit: Unit) -> bool:
+    return any(claim.text.endswith(statement.text) for statement in unit.statements)
+
+
+def _is_cut(unit: Unit, claims: Sequence[Claim]) -> bool:
+    """Whether claims that cite a part of it would need the rest."""
+    if not unit.listing or unit.listing.of == "steps":  # retold steps lose their order
+        return unit.is_code or bool(unit.listing)
+    start = 0
+    for entry in unit.listing.entries:
+        if not any(_touches(claim, unit, start, start + len(entry)) for claim in claims):
+            return True
+        start += len(entry)
+    return False
+
+
+def _touches(claim: Claim, unit: Unit, start: int, end: int) -> bool:
+    """Whether a claim cites a line of these blocks of a unit."""
+    first, last = unit.blocks[start], unit.blocks[end - 1]
+    last_line = last.line + last.raw.count("\n")
+    return any(
+        cited.source == first.evidence.source
+        and cited.start_line <= last_line
+        and cited.end_line >= first.line
+        for cited in claim.citations
+    )
+
+
+def _passed_over(part: Part, claims: Sequence[Claim]) -> list[Block]:
+    """Point to the sections that the writer was not shown, and to the lists that it did not use."""
+    used: list[Unit] = []
+    for section in part.sections:
+        shown = [unit for unit in section.units if unit in part.chosen]
+        is_cited = any(_touches(c, unit, 0, len(unit.blocks)) for unit in shown for c in claims)
+        if is_cited or not any(unit.listing for unit in shown):
+            used += shown
+    return pointers(
+        replace(part, chosen=frozenset(used)), under=part.document.opening.passage.headings[:1]
+    )

@@ -1,0 +1,223 @@
+"""Cut a document into sections, and each section into what is quoted whole or not at all."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from citevault.evidence.labels import announces, is_label
+from citevault.evidence.passage import Evidence
+from citevault.evidence.statements import Statement
+from citevault.evidence.terms import term_set
+from citevault.index.find_lists import lists_in
+from citevault.index.listing import Listing, heading_text
+from citevault.index.outline import Outline, Placed
+from citevault.store import Transaction
+from citevault.wiki.compile.boilerplate import is_concept
+from citevault.wiki.compile.concepts_by_rule import bare
+
+_FENCES = ("```", "~~~", "$$")
+_LINKS = re.compile(r"!?\[\[[^\]]*\]\]|!?\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<?https?://\S+")
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """A paragraph, a list with all that stands in it, a table or a piece of code."""
+
+    blocks: Sequence[Placed]
+    listing: Listing | None = None
+    is_idle: bool = False
+    """Whether it says nothing as plain text: a picture, a table of contents, or their lead-in."""
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return [each for block in self.blocks for each in block.statements]
+
+    @cached_property
+    def size(self) -> int:
+        return sum(len(statement.text) for statement in self.statements)
+
+    @property
+    def line(self) -> int:
+        return self.blocks[0].line
+
+    @property
+    def is_code(self) -> bool:
+        return self.blocks[0].part.kind in ("code", "data")
+
+    @property
+    def is_paragraph(self) -> bool:
+        return not self.listing and not self.is_code
+
+    @property
+    def leads_in(self) -> bool:
+        """Whether it is a label, or announces what follows."""
+        raw = self.blocks[-1].raw
+        return self.is_paragraph and (announces(raw) or is_label(raw))
+
+    @property
+    def is_links(self) -> bool:
+        """Whether it is links or pictures and nothing else. As plain text they lead nowhere."""
+        return not self.is_code and not any(
+            re.search(r"[^\W_]", _LINKS.sub("", block.raw)) for block in self.blocks
+        )
+
+    @property
+    def counts(self) -> Counter[str]:
+        """How many sentences, steps, items, rows or lines of code it has."""
+        if self.listing:
+            return Counter({self.listing.of: len(self.listing.entries)})
+        if self.is_code:
+            return Counter({"code": sum(s.text.count("\n") + 1 for s in self.statements)})
+        return Counter({"sentences": len(self.statements)})
+
+
+@dataclass(eq=False)
+class Section:
+    """What stands between a heading and the next one. A document's opening may have no heading."""
+
+    heading: Placed | None
+    level: int
+    parent: "Section | None"
+    blocks: list[Placed] = field(default_factory=list)
+    children: list["Section"] = field(default_factory=list)
+
+    @cached_property
+    def name(self) -> str:
+        return heading_text(self.heading) if self.heading else ""
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        units = [unit for unit in _units(self.blocks) if unit.statements]
+        marked = []
+        for at, unit in enumerate(units):
+            # A list of links that is announced, or has a heading of its own, names things.
+            is_announced = self.parent is not None or (at > 0 and not units[at - 1].is_links)
+            is_idle = unit.is_links and not (unit.listing and is_announced)
+            leads_nowhere = unit is units[-1] and not self.children and unit.leads_in
+            if is_idle or (leads_nowhere and announces(unit.blocks[-1].raw)):
+                unit = replace(unit, is_idle=True)
+            marked.append(unit)
+        return marked
+
+    @property
+    def line(self) -> int:
+        return self.heading.line if self.heading else 0
+
+    def around(self, passages: Collection[Evidence], room: int) -> "Section":
+        """Return it without subsections, and if it is long with only what these passages touch."""
+        units = self.units
+        if sum(unit.size for unit in units) > room:
+            units = [u for u in units if any(block.evidence in passages for block in u.blocks)]
+        return replace(self, children=[], blocks=[block for unit in units for block in unit.blocks])
+
+    @property
+    def ancestry(self) -> list["Section"]:
+        """The sections above it, outermost first, and then itself."""
+        return [*self.parent.ancestry, self] if self.parent else [self]
+
+    def walk(self) -> Iterator["Section"]:
+        """Yield it and its subsections, in the document's order."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    root: Section
+    passages: Sequence[Evidence]
+
+    @property
+    def opening(self) -> Evidence:
+        return self.passages[0]
+
+    @property
+    def source(self) -> str:
+        return self.opening.source
+
+    @property
+    def title(self) -> str:
+        """What to call it on a page: a title that tells, with its folder, or else its name."""
+        path = PurePosixPath(self.source)
+        title = self.root.name or next(iter(self.opening.passage.headings), "")
+        if not is_concept(bare(title)):
+            return self.source
+        # The first folder is the one that was added, which all sources have.
+        is_told = len(path.parts) < 3 or term_set(path.parent.name) <= term_set(title)
+        return title if is_told else f"{title} ({path.parent.name})"
+
+    def section_of(self, evidence: Evidence) -> Section:
+        return self._sections.get(evidence, self.root)
+
+    @cached_property
+    def _sections(self) -> dict[Evidence, Section]:
+        return {block.evidence: section for section in self.root.walk() for block in section.blocks}
+
+
+class Documents:
+    """Loads each document at most once. It lasts for one transaction."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+        self._loaded: dict[str, Document] = {}
+
+    def of(self, evidence: Evidence) -> Document:
+        if evidence.source not in self._loaded:
+            self._loaded[evidence.source] = _document(Outline.load(self._tx, evidence))
+        return self._loaded[evidence.source]
+
+
+def counts_of(units: Iterable[Unit]) -> Counter[str]:
+    return sum((unit.counts for unit in units), Counter[str]())
+
+
+def _document(outline: Outline) -> Document:
+    levels = outline.heading_levels()
+    root = section = Section(heading=None, level=0, parent=None)
+    for evidence in outline.passages:
+        is_prose = evidence.passage.syntax not in ("code", "data")
+        for block in outline.blocks(evidence):
+            kind = block.part.kind
+            if kind == "heading":
+                level = levels.get(block.line, 1)
+                while section.parent and section.level >= level:
+                    section = section.parent
+                child = Section(heading=block, level=level, parent=section)
+                section.children.append(child)
+                section = child
+            elif kind != "unspoken" and not (kind == "data" and is_prose):  # not front matter
+                section.blocks.append(block)
+    # One heading over everything is the document's title.
+    if len(root.children) == 1 and all(unit.is_links for unit in root.units):
+        [titled] = root.children
+        if titled.level == 1 or titled.name in outline.passages[0].passage.headings[:1]:
+            root = titled
+            root.parent = None
+    return Document(root, outline.passages)
+
+
+def _units(blocks: Sequence[Placed]) -> Iterator[Unit]:
+    # A list comes before those that are nested in it, which are never reached below.
+    listings = {id(listing.first): listing for listing in lists_in(blocks)}
+    at = 0
+    while at < len(blocks):
+        listing = listings.get(id(blocks[at]))
+        end = at + 1
+        if listing:
+            last = listing.entries[-1][-1]
+            while blocks[end - 1] is not last:
+                end += 1
+        while end < len(blocks) and _goes_on(blocks[end - 1], blocks[end]):
+            end += 1
+        yield Unit(blocks[at:end], listing)
+        at = end
+
+
+def _goes_on(before: Placed, block: Placed) -> bool:
+    """Whether both are pieces of one fenced block, which was too long for one passage."""
+    is_markdown = block.evidence.passage.syntax == "markdown"
+    both_code = before.part.kind == block.part.kind == "code"
+    return is_markdown and both_code and not before.raw.rstrip().endswith(_FENCES)
