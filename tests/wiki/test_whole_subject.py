@@ -218,3 +218,14 @@ def test_a_page_whose_sources_are_gone_is_offered_for_archiving(offline, write, 
     done = offline.wiki.compile()
     assert "Ferry" not in titles(done.drafts)
     assert [f"page archive {page.id}" in skipped.reason for skipped in done.skipped] == [True]
+
+
+def test_two_nouns_of_one_spelling_are_told_apart_by_meaning(vault, write):
+    files = {
+        "Crane.md": "The crane lifts containers off the ships. Its boom reaches forty metres.\n",
+        "safety.md": "# Safety\n\nNobody walks under the crane while it carries a load.\n",
+        "birds.md": "# Birds\n\nThe crane nests in the marsh and eats frogs.\n",
+    }
+    vault.add(write(files), embed=False)
+    text = vault.review.show(vault.wiki.compile(topic="Crane").drafts[0].id).text
+    assert ("carries a load" in text, "frogs" in text) == (True, False)

@@ -1,5 +1,7 @@
 """Find the passages that are about a concept, whether or not they have its name."""
 
+from collections.abc import Sequence
+
 from citevault.context import Context
 from citevault.errors import ModelUnavailable
 from citevault.evidence.passage import Evidence
@@ -12,6 +14,8 @@ SURE = 4.0
 # If nothing has the name, the best passage must reach this, and the others come this near to it.
 RELATED = -8.0
 NEAR_BEST = 3.0
+# Two passages with a word in common, and a lower cosine than this, mean different things by it.
+SAME_SENSE = 0.3
 
 
 class MeaningSearch:
@@ -42,6 +46,20 @@ class MeaningSearch:
             for evidence in candidates
             if 2 * len(terms & term_set(evidence.passage.prose)) > len(terms)
         ]
+
+    def unlike(self, anchor: Evidence, passages: Sequence[Evidence]) -> list[Evidence]:
+        """Find the passages that are about something else than the anchor. It fetches no model."""
+        if not self._encoders.digest("embed") or not self._encoders.understands(
+            anchor.passage.text
+        ):
+            return []
+        texts = [evidence.passage.prose for evidence in (anchor, *passages)]
+        try:
+            own, *vectors = self._encoders.embedder().embed(texts)
+        except ModelUnavailable:
+            return []
+        cosines = (float(own @ vector) for vector in vectors)
+        return [each for each, cosine in zip(passages, cosines, strict=True) if cosine < SAME_SENSE]
 
     def _candidates(self, namespace: str, title: str) -> list[Evidence]:
         within = Filter(("shared",), namespace, kind="file")

@@ -4,7 +4,7 @@ The first of these is the anchor. It settles which sense of the name the page is
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -59,14 +59,25 @@ class _Lead:
 
 
 def gather(
-    tx: Transaction, documents: Documents, concept: Concept, by_meaning: Sequence[Evidence] = ()
+    tx: Transaction,
+    documents: Documents,
+    concept: Concept,
+    *,
+    by_meaning: Sequence[Evidence] = (),
+    unlike: Collection[Evidence] = (),
 ) -> Material:
-    """Collect a concept's material. `by_meaning` are passages about it that may lack its name."""
-    return _Gathering(tx, documents, concept).material(by_meaning)
+    """Collect a concept's material.
+
+    `by_meaning` are about it, and may lack its name. `unlike` have its name, and another meaning.
+    """
+    return _Gathering(tx, documents, concept, unlike).material(by_meaning)
 
 
 class _Gathering:
-    def __init__(self, tx: Transaction, documents: Documents, concept: Concept) -> None:
+    def __init__(
+        self, tx: Transaction, documents: Documents, concept: Concept, unlike: Collection[Evidence]
+    ) -> None:
+        self._unlike = unlike
         self._tx = tx
         self._documents = documents
         self._concept = concept
@@ -86,6 +97,7 @@ class _Gathering:
         return replace(
             found,
             passed_over=len(naming - found.sources),
+            doubtful=self._doubtful(found),
             is_everywhere=self._is_everywhere(),
             is_anchored=self._anchor is not None,
             is_named=self._anchor is not None or bool(self._headed),
@@ -183,11 +195,41 @@ class _Gathering:
         likeness = self._vocabulary.likeness(evidence.passage.prose, self._anchor_vector)
         if self._links_home(evidence):
             return likeness + LIKE_IF_ORDINARY
-        if len(self._naming) <= mentions.PLENTY:  # too few to tell rare words from common ones
-            return likeness if self._is_ordinary else likeness + LIKE
+        if evidence in self._unlike:
+            return 0
+        is_headed = any(map(self._named_in, evidence.passage.headings))
+        if (
+            self._is_ordinary
+            and not is_headed
+            and senses.is_verb_in(evidence.passage.prose, self._keys)
+        ):
+            return 0
+        if self._has_few_uses:  # too few to tell rare words from common ones
+            return likeness if self._is_a_verb_too else likeness + LIKE
         if self._is_tied_to_anchor(evidence.source) and not self._is_ordinary:
             return likeness + LIKE
         return likeness if likeness >= (LIKE_IF_ORDINARY if self._is_ordinary else LIKE) else 0
+
+    @property
+    def _has_few_uses(self) -> bool:
+        return len(self._naming) <= mentions.PLENTY
+
+    @cached_property
+    def _is_a_verb_too(self) -> bool:
+        texts = (evidence.passage.prose for evidence in self._naming)
+        return self._is_ordinary and any(senses.is_verb_in(text, self._keys) for text in texts)
+
+    def _doubtful(self, found: Material) -> list[Evidence]:
+        """The passages taken for the anchor's sense only because nothing spoke against it."""
+        if not (self._anchor and self._is_ordinary and self._has_few_uses):
+            return []
+        return [
+            evidence
+            for evidence in found.passages
+            if evidence in self._naming
+            and evidence.source != self._anchor.document.source
+            and not self._links_home(evidence)
+        ]
 
     def _links_home(self, evidence: Evidence) -> bool:
         anchor = self._anchor
@@ -264,9 +306,8 @@ class _Gathering:
         for lead in found:
             is_tied = self._is_tied_to_anchor(lead.evidence.source)
             # "View history" is not about views, nor is one group's charter about groups.
-            is_doubtful = (self._is_ordinary and lead.worth < _EXACT) or (
-                has_many and lead.is_title
-            )
+            may_differ = self._is_ordinary and lead.worth < _EXACT and not self._has_few_uses
+            is_doubtful = may_differ or (has_many and lead.is_title)
             if self._anchor and is_doubtful and not (is_tied or self._links_home(lead.evidence)):
                 continue
             if kinship := self._kinship(lead.evidence):
@@ -317,8 +358,6 @@ class _Gathering:
         said = [s.text for part in parts for unit in part.units for s in unit.statements]
         elsewhere = [each for each in self._naming if each not in in_parts and self._kinship(each)]
         statements = [statement for each in elsewhere for statement in statements_of(each)]
-        if self._is_ordinary and self._anchor:
-            statements = [s for s in statements if not senses.is_verb_in(s.text, self._keys)]
         ranked = mentions.ranked(statements, self._keys)
         most = mentions.MOST
         if sum(part.size for part in parts) > PART_ROOM:

@@ -63,6 +63,8 @@ class Material:
     """Whether the first part is a document or section that has just the subject's name."""
     is_named: bool = False
     """Whether any part has the name in its title or heading."""
+    doubtful: Sequence[Evidence] = ()
+    """Those of its passages that may have the name in another sense."""
     passed_over: int = 0
     """How many more sources have its name."""
     is_everywhere: bool = False

@@ -174,10 +174,16 @@ class _Run:
             found = self._meaning.beside_name(concept.namespace, concept.title)
         else:
             found = self._meaning.instead_of_name(concept.namespace, concept.title)
-        if not found:
+        unlike = (
+            self._meaning.unlike(material.passages[0], material.doubtful)
+            if material.doubtful
+            else []
+        )
+        if not found and not unlike:
             return topic
         with self._context.db.read() as tx:
-            return replace(topic, material=gather(tx, Documents(tx), concept, found))
+            material = gather(tx, Documents(tx), concept, by_meaning=found, unlike=unlike)
+        return replace(topic, material=material)
 
     def _draft_all(self) -> list[Item]:
         context = self._context

@@ -20,6 +20,7 @@ _INSIDE_SENTENCE = re.compile(r"[a-z,] ")
 # Pronouns, auxiliaries and articles are closed classes, and all that marks a verb in English.
 _BEFORE_VERB = re.compile(r"(?:\b(?:I|we|you|they|it|not|can|will|must|may|should)|n['’]t) $", re.I)
 _BEFORE_MEANS = re.compile(r"\w (?:via|using|by|through) (?:an? |the )?$", re.I)
+_BEFORE_NOUN = re.compile(r"\b(?:an?|the|its|their|your|each|every) $", re.I)
 _AFTER_VERB = re.compile(r" (?:an?|the|its|their|your|both|any)\b")
 
 
@@ -60,9 +61,13 @@ def is_ordinary_word(title: str, passages: Sequence[Evidence]) -> bool:
 
 
 def is_verb_in(text: str, keys: Container[str]) -> bool:
-    """Whether a text has the name only as a verb, as in "We support it"."""
-    return all(
-        _BEFORE_VERB.search(text, 0, start) or _AFTER_VERB.match(text, end)
+    """Whether a text has the name as a verb, as in "We support it"."""
+    return any(
+        _BEFORE_VERB.search(text, max(start - 12, 0), start)
+        or (
+            _AFTER_VERB.match(text, end)
+            and not _BEFORE_NOUN.search(text, max(start - 12, 0), start)
+        )
         for start, end, _ in names.occurrences(text, keys)
     )
 
