@@ -18,6 +18,7 @@ from citevault.wiki.compile.merge_concepts import Concept
 from citevault.wiki.compile.report import Compilation, Options, Passed
 from citevault.wiki.compile.sections import Documents
 from citevault.wiki.drafts import Draft
+from citevault.wiki.folders import COMPILE_LIMIT
 from citevault.wiki.text import names
 
 # Concepts looked at for each page wanted, since some have too little said about them.
@@ -115,7 +116,7 @@ class Chooser:
                 by_merit[merit].append(topic)
         self.progress("Choosing pages", limit, limit)
         chosen = [*best, *by_merit["two sources"]]
-        if len(chosen) < FEW:
+        if len(chosen) < FEW or limit > COMPILE_LIMIT:  # a raised limit asks for more
             chosen += by_merit["whole"]
         yield from (topic for topic in chosen[:limit] if not topic.has_generated_page)
 
