@@ -26,6 +26,8 @@ NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py \
 	tests/ask/test_disagreement.py tests/ask/test_meaning.py tests/ask/test_status.py
 # These read only the checkout:
 NOT_ON_POSTGRES += tests/pins/test_checking.py
+# These are about the system:
+NOT_ON_POSTGRES += tests/test_other_systems.py
 # These are about reading something outside the vault:
 NOT_ON_POSTGRES += tests/readers/test_git.py tests/readers/test_project.py \
 	tests/readers/test_services.py

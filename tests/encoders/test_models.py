@@ -1,9 +1,10 @@
 import http.server
+import shutil
 import threading
 
 import pytest
 
-from citevault.encoders import Encoders, cache
+from citevault.encoders import ENGLISH, Encoders, cache
 from citevault.evidence.language import is_english
 from citevault.settings import EncoderSettings
 
@@ -18,6 +19,20 @@ def test_a_local_folder_serves_as_a_model_with_downloads_off(observatory, config
     vault = configured(f"[encoders]\ndownload = false\nfolder = 'models'\nembed = '{folder}'")
     assert vault.add(write({"a.md": "The cat sleeps."})).warnings == []
     assert vault.search("feline napping", mode="hybrid").hits
+
+
+def test_a_model_in_the_hubs_cache_works_offline(observatory, cli, write, tmp_path):
+    repo, _, revision = ENGLISH["embed"].partition("@")
+    snapshot = tmp_path / "hub" / f"models--{repo.replace('/', '--')}" / "snapshots" / revision
+    shutil.copytree(cache.find(ENGLISH["embed"], EncoderSettings()).folder, snapshot)
+    offline = {
+        "HF_HUB_OFFLINE": "1",
+        "HF_HUB_CACHE": str(tmp_path / "hub"),
+        "CITEVAULT_MODELS": str(tmp_path / "models"),
+    }
+    added = cli("add", write({"cat.md": "The cat sleeps."}), "--json", **offline)
+    found = cli("search", "feline napping", "--mode", "hybrid", "--json", **offline)
+    assert (added.json["warnings"], len(found.json["hits"])) == ([], 1)
 
 
 def test_a_hub_that_refuses_leaves_quoting_working(cli, write, tmp_path):

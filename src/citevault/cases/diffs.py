@@ -133,7 +133,8 @@ def _patch_of(git: Repository, revisions: list[str], change: _Change) -> FilePat
 def _parse(argument: str) -> tuple[list[str], list[str]]:
     """Split "REVISIONS -- PATHS" into its revisions and its paths."""
     try:
-        words = shlex.split(argument)
+        # On Windows a backslash divides a path, and escapes nothing.
+        words = shlex.split(argument.replace(os.sep, "/"))
     except ValueError:
         words = []
     separator = words.index("--") if "--" in words else len(words)

@@ -128,9 +128,32 @@ def _download(recipe: Recipe) -> list[Path]:
     import huggingface_hub as hub
 
     repo, _, wanted = recipe.name.partition("@")
-    info = hub.model_info(repo, revision=wanted or None, timeout=CONNECT_SECONDS)
+    try:
+        info = hub.model_info(repo, revision=wanted or None, timeout=CONNECT_SECONDS)
+    except hub.errors.HfHubHTTPError:
+        raise  # the hub answered, and refused
+    except Exception:  # being offline has no one error class
+        if cached := _in_hub_cache(recipe):
+            return cached
+        raise
     names = _needed(recipe, [file.rfilename for file in info.siblings or []])
     plans = [hub.hf_hub_download(repo, name, revision=info.sha, dry_run=True) for name in names]
     if sizes := [plan.file_size or 0 for plan in plans if plan.will_download]:
         log.warning("Fetching %s from Hugging Face (%.0f MB, once).", repo, sum(sizes) / 1e6)
     return [Path(hub.hf_hub_download(repo, name, revision=info.sha)) for name in names]
+
+
+def _in_hub_cache(recipe: Recipe) -> list[Path] | None:
+    """The files, if the hub's own cache has them all."""
+    from huggingface_hub import try_to_load_from_cache
+
+    repo, _, wanted = recipe.name.partition("@")
+    present = {
+        name: Path(found)
+        for name in (*recipe.weights, *recipe.files)
+        if isinstance(found := try_to_load_from_cache(repo, name, revision=wanted or None), str)
+    }
+    weights = [name for name in recipe.weights if name in present]
+    if not weights or not all(name in present for name in recipe.files):
+        return None
+    return [present[name] for name in (weights[0], *recipe.files)]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from citevault.encoders import cache, whisper_weights
 from citevault.settings import EncoderSettings
 
-DEFAULT = "openai/whisper-base"
+DEFAULT = "openai/whisper-base@e37978b90ca9030d5170a5c07aadb050351a65bb"
 RATE = 16_000
 
 Samples = NDArray[np.float32]

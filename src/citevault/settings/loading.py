@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from citevault.errors import InvalidInput, InvalidSettings
+from citevault.settings.readers import PIPE_PREFIX
 from citevault.settings.schema import (
     AGENT,
     ModelRoles,
@@ -66,6 +67,8 @@ def as_written(vault: Path, config: Path | None = None) -> Settings:
 
 def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
     """Make a typed path absolute, with `~` expanded and links resolved."""
+    if str(path).startswith(PIPE_PREFIX):  # resolving it would connect to it
+        return Path(path)
     return Path(os.path.realpath(Path(base or "", os.path.expanduser(path))))  # noqa: PTH111
 
 

@@ -19,6 +19,9 @@ MOST_ROWS = 200
 MOST_SECONDS = 60
 _DEFAULT_ROWS = Positive(20)
 
+PIPE_PREFIX = "\\\\.\\pipe\\"
+"""What the path of a named pipe begins with, on Windows."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Git(Reader):
@@ -37,7 +40,7 @@ class Project(Reader):
 @dataclass(frozen=True, kw_only=True)
 class Docker(Reader):
     socket: Path
-    """The path of Docker's socket."""
+    """The path of Docker's socket or, on Windows, of its named pipe."""
 
     def __post_init__(self) -> None:
         if {"unix:", "tcp:"} & {*self.socket.parts}:

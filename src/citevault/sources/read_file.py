@@ -21,6 +21,7 @@ from citevault.settings import EncoderSettings
 from citevault.sources import file_id, formats
 from citevault.sources.formats.notion_names import without_ids
 from citevault.sources.formats.types import Document, Extraction
+from citevault.sources.links import open_unfollowed
 from citevault.sources.roots import Root
 from citevault.store.file_stamp import signature
 
@@ -199,13 +200,10 @@ def _opened(file: FileToRead) -> Iterator[tuple[BinaryIO, int, str | None]]:
     if file.data is not None:
         yield io.BytesIO(file.data), file.size, None
         return
-    with open(file.path, "rb", opener=_without_following) as stream:
-        status = os.fstat(stream.fileno())
-        is_reliable = time.time() - status.st_ctime > FRESH_SECONDS
-        sign = signature(status) if is_reliable else None
-        yield stream, status.st_size, file_id.stamp(sign, file_id.of_open_file(stream.fileno()))
-
-
-def _without_following(path: str, flags: int) -> int:
-    """The file may have been swapped for a link or a pipe since it was listed."""
-    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
+    with open_unfollowed(file.path) as stream:
+        opened = os.fstat(stream.fileno())
+        # Later syncs compare with `lstat`, whose change time on Windows is not that of `fstat`.
+        listed = os.lstat(file.path)
+        is_settled = time.time() - max(opened.st_ctime, listed.st_ctime) > FRESH_SECONDS
+        sign = signature(listed) if is_settled and os.path.samestat(opened, listed) else None
+        yield stream, opened.st_size, file_id.stamp(sign, file_id.of_open_file(stream.fileno()))

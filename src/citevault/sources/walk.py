@@ -11,6 +11,7 @@ from pathspec import GitIgnoreSpec
 from citevault.sources import ignore_rules, skips, vault_output
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.sources.ignore_rules import Rule
+from citevault.sources.links import is_link
 from citevault.sources.roots import Root, below
 
 EXCLUDED = "It matches --exclude."
@@ -108,7 +109,7 @@ class Walk:
             name, is_folder=is_folder, named=named
         ):
             return reason
-        if stat.S_ISLNK(status.st_mode):
+        if is_link(status):
             if below(os.path.realpath(path), self._root.path):
                 return "It is a link; its target is indexed under its own name."
             return "It is a link that leads out of the added folder."

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from citevault.readers.operation import ReadFailed, Request
+from citevault.settings.readers import PIPE_PREFIX
 
 
 class Fetcher:
@@ -44,7 +45,11 @@ class Fetcher:
 
         options = client_options(self._url)
         body = bytearray()
-        if self._socket:
+        if self._socket and str(self._socket).startswith(PIPE_PREFIX):
+            from citevault.readers.builtin.named_pipe import PipeTransport
+
+            options["transport"] = PipeTransport(self._socket)
+        elif self._socket:
             options["transport"] = httpx2.HTTPTransport(uds=str(self._socket), **options)
         # A compressed reply could be far larger than its limit before it was measured.
         sent = self._headers | headers | {"Accept-Encoding": "identity"}

@@ -4,7 +4,6 @@ Git is asked only for the numbers of lines. Their text comes from here, where ea
 masked whole: a few lines alone may not show that they hold a secret.
 """
 
-import os
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -14,6 +13,7 @@ from citevault.errors import NotADocument, TooLarge
 from citevault.evidence.secrets import Masked, mask
 from citevault.readers.builtin.git.checkout import Checkout
 from citevault.sources import credential_files, exclusions, mask_secrets, skips
+from citevault.sources.links import open_unfollowed
 from citevault.sources.roots import below
 from citevault.sources.taken_out_files import TakenOutFiles
 from citevault.sources.taken_out_texts import TakenOutTexts, imprint_of
@@ -86,7 +86,7 @@ class Contents:
         if not path.is_file():
             return None
         most = self._checkout.max_bytes
-        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as file:
+        with open_unfollowed(path) as file:
             data = file.read(most + 1)
         if len(data) > most:
             raise TooLarge(f"{name} is over {most:,} bytes.")

@@ -13,6 +13,7 @@ from citevault.sources import credential_files, exclusions, mask_secrets, skips
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.types import Document
+from citevault.sources.links import open_unfollowed
 from citevault.sources.roots import Options, Root, all_roots, below
 from citevault.sources.taken_out_texts import Imprint, TakenOutTexts, imprint_of
 from citevault.sources.walk import EXCLUDED, Seen, Walk
@@ -76,8 +77,7 @@ class Tree:
     def text(self, seen: Seen) -> str:
         """Read and decode a file, unless it is secret, binary, too large or was taken out."""
         try:
-            flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-            with os.fdopen(os.open(seen.path, flags), "rb") as file:
+            with open_unfollowed(seen.path) as file:
                 # A link may have taken the place of a folder since the walk.
                 same = seen.status and os.path.samestat(os.fstat(file.fileno()), seen.status)
                 if not same or not below(os.path.realpath(seen.path), self.root):
