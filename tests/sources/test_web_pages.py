@@ -9,6 +9,7 @@ from live import stand_in
 from citevault import Vault
 from citevault.errors import Forbidden, InvalidInput, Purged
 from citevault.sources import formats, limits
+from citevault.sources.download import leads_inwards
 
 STEEPS = "Green tea steeps for two minutes."
 
@@ -141,3 +142,18 @@ def test_a_backup_holds_the_page(vault, site, tmp_path):
     with Vault.open(tmp_path / "again") as again:
         assert [file.status for file in again.sync(embed=False).files] == ["unchanged"]
         assert again.read(kept.source) == kept
+
+
+@pytest.mark.parametrize(
+    ("named", "target", "is_refused"),
+    [
+        ("8.8.8.8", "127.0.0.1", True),
+        ("8.8.8.8", "::ffff:10.0.0.1", True),
+        ("10.0.0.1", "169.254.0.1", True),
+        ("10.0.0.1", "10.0.0.2", False),
+        ("10.0.0.1", "8.8.8.8", False),
+    ],
+)
+def test_a_redirect_may_not_lead_further_in_than_what_was_named(named, target, is_refused):
+    """Only the numbers are compared: nothing is sent."""
+    assert leads_inwards(named, target) == is_refused

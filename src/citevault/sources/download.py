@@ -1,10 +1,12 @@
 """Fetch one web address, within limits of size, time and redirects."""
 
+import socket
 import time
 from base64 import b64encode
 from concurrent.futures import Future
 from dataclasses import dataclass
 from http.client import responses
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from threading import Thread
 from urllib.parse import SplitResult, unquote
 
@@ -85,9 +87,34 @@ def _fetch(address: SplitResult, deadline: float) -> Download:
                         redirected_to=str(request.url) if redirects else None,
                     )
                 request = reply.next_request
+                if leads_inwards(address.hostname or "", request.url.host):
+                    message = "It redirects into this machine or a private network."
+                    raise UnreadableFile(message, "If you want that address, add it itself.")
             finally:
                 reply.close()
     raise UnreadableFile(f"It redirects more than {limits.REDIRECTS} times.", SAVE_IT)
+
+
+def leads_inwards(named: str, redirected_to: str) -> bool:
+    """Whether a site could get a page kept that only this machine can reach, for agents to read."""
+    return named != redirected_to and not _networks(redirected_to) <= _networks(named) | {"public"}
+
+
+def _networks(host: str) -> set[str]:
+    try:
+        found = socket.getaddrinfo(host, None)
+    except OSError:  # only a proxy knows it, or the request will fail by itself
+        return set()
+    return {_network(ip_address(entry[4][0])) for entry in found}
+
+
+def _network(address: IPv4Address | IPv6Address) -> str:
+    address = getattr(address, "ipv4_mapped", None) or address
+    if address.is_global:
+        return "public"
+    if address.is_loopback or address.is_unspecified:
+        return "this machine"
+    return "link" if address.is_link_local else "private"
 
 
 def _media_type(reply: httpx2.Response) -> str:
