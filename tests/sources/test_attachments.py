@@ -79,3 +79,12 @@ def test_a_quoted_message_counts_once_and_stands_in_when_its_original_goes(vault
 def test_a_chat_with_a_credential_is_masked_and_not_skipped(vault, write):
     vault.add(write({"a.json": f'[{{"role": "user", "content": "Use {TOKEN}"}}]'}), embed=False)
     assert "Use [removed: credential]" in vault.read("notes/a.json").text
+
+
+def test_a_page_quotes_a_message_and_not_the_reply_that_repeats_it(vault, write, tmp_path):
+    reply = letter(f"Thanks for that.\n\n> {KEY}", subject="Re: Allotment key")
+    vault.add(write({"a.eml": reply, "b.eml": letter(KEY, subject="Allotment key")}), embed=False)
+    vault.wiki.compile(topic="Allotment key")
+    [draft] = [file.read_text("utf-8") for file in tmp_path.glob("vault/wiki/.drafts/*.md")]
+    assert KEY in draft
+    assert "quoted text" not in draft

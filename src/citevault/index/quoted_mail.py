@@ -44,11 +44,12 @@ def without_repeats(tx: Transaction, scores: dict[int, float]) -> dict[int, floa
     return scores
 
 
-def is_repeat(tx: Transaction, evidence: Evidence, within: Filter) -> bool:
+def is_repeat(tx: Transaction, evidence: Evidence) -> bool:
     """Whether a passage quotes a message that is in the vault, or that was quoted before."""
     if not _is_quoted(evidence.passage):
         return False
     terms = list(dict.fromkeys(content_terms(" ".join(_texts(evidence.passage)))))
+    within = Filter(("shared",), kind="file")
     near = list(keywords.nearest(tx, terms[:_TERMS_SEARCHED], within, _NEAREST))
     kept = without_repeats(tx, {passage: 1 / passage for passage in near})  # the oldest first
     dropped = passages.load(tx, [passage for passage in near if passage not in kept])

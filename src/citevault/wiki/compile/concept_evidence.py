@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from citevault.evidence.context_wording import qualifies
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back, statements_of
-from citevault.index import keywords, passages
+from citevault.index import keywords, passages, quoted_mail
 from citevault.index.filters import Filter
 from citevault.store import Transaction
 from citevault.wiki.compile import boilerplate, mentions, senses
@@ -115,6 +115,7 @@ class _Gathering:
         ranked |= keywords.naming(self._tx, self._names, self._within, SEARCHED)
         loaded = passages.load(self._tx, list(ranked))
         found = [loaded[passage] for passage in ranked if _is_prose(loaded[passage])]
+        found = [each for each in found if not quoted_mail.is_repeat(self._tx, each)]
         # Minutes and reports say what was so on one day. They count only if there is little else.
         lasting = [evidence for evidence in found if not mentions.is_record(evidence)]
         is_dated_subject = mentions.DATED.search(self._concept.title)

@@ -13,6 +13,7 @@ from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.links import links_in
 from citevault.evidence.markup import plain
 from citevault.evidence.syntax.parse import scan
+from citevault.sources import formats
 from citevault.wiki.compile.boilerplate import is_concept
 from citevault.wiki.text import names, pagefile
 
@@ -33,6 +34,8 @@ _PREAMBLE = re.compile(
     r"|welcome to )?(?:the )?",
     re.IGNORECASE,
 )
+# In the heading of a message: "Re:" or "Fwd:" in any language, and its sender and date.
+_AROUND_SUBJECT = re.compile(r"^(?:\w{2,3}: )+|^\(no subject\).*| — from .*")
 
 
 @dataclass
@@ -63,6 +66,11 @@ def find_names(name: str, text: str, syntax: Syntax) -> SourceNames:
     title, inner_headings = "", headings
     if headings and headings[0][0] in spoken[:2] and _is_title([block for block, _ in headings]):
         title, inner_headings = headings[0][1], headings[1:]
+    if formats.encloses_files(name):
+        # A mailbox or an export is not about its first message or page.
+        if sum(block.level == 1 for block, _ in headings) > 1:
+            title, inner_headings = "", headings
+        title = _AROUND_SUBJECT.sub("", title)
     title = title or pagefile.field(text, "title") or stem
     if not is_concept(bare(title)) and is_concept(stem):
         title = stem

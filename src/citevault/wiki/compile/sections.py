@@ -11,6 +11,7 @@ from citevault.evidence.labels import announces, is_label
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import term_set
+from citevault.index import quoted_mail
 from citevault.index.find_lists import lists_in
 from citevault.index.listing import Listing, heading_text
 from citevault.index.outline import Outline, Placed
@@ -166,7 +167,7 @@ class Documents:
 
     def of(self, evidence: Evidence) -> Document:
         if evidence.source not in self._loaded:
-            self._loaded[evidence.source] = _document(Outline.load(self._tx, evidence))
+            self._loaded[evidence.source] = _document(self._tx, Outline.load(self._tx, evidence))
         return self._loaded[evidence.source]
 
 
@@ -174,10 +175,12 @@ def counts_of(units: Iterable[Unit]) -> Counter[str]:
     return sum((unit.counts for unit in units), Counter[str]())
 
 
-def _document(outline: Outline) -> Document:
+def _document(tx: Transaction, outline: Outline) -> Document:
     levels = outline.heading_levels()
     root = section = Section(heading=None, level=0, parent=None)
     for evidence in outline.passages:
+        if quoted_mail.is_repeat(tx, evidence):
+            continue
         is_prose = evidence.passage.syntax not in ("code", "data")
         for block in outline.blocks(evidence):
             kind = block.part.kind
