@@ -154,3 +154,17 @@ def test_the_writer_gets_the_whole_subject_and_cuts_no_list_in_silence(writer, s
     assert "Weekly › Empty the tin.\n2. Dry the tin.\n3. Fill the tin.\n" in text
     assert "Sencha is steamed. *(The source has 2 list items, from line 25.)*" in text
     assert "Prices *(Not quoted: 1 table row.)*" in text
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_warned"), [("Timing and water", False), ("Tea is not oxidised", True)]
+)
+def test_only_a_heading_that_states_something_is_warned_of(writer, heading, is_warned):
+    vault = writer([(PARAPHRASE, STEEPS), *INVENTIONS[:3]], heading=heading)
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    codes = {finding.code for finding in draft.findings}
+    assert ("heading" in codes, "withheld" in codes, "low_score" in codes) == (
+        is_warned,
+        True,
+        False,
+    )

@@ -160,6 +160,7 @@ def _audited(
     threshold = context.settings.wiki.threshold
     if outcome.score < threshold and not any(finding.blocks for finding in findings):
         message = f"Its score of {outcome.score:g} is under the threshold of {threshold:g}."
+        message = " ".join([message, *scoring.shortcomings(draft.content, findings)])
         # That nobody could check a claim is for the reviewer to weigh, and does not block.
         is_low_anyway = scoring.score(draft.content, findings, at_best=True) < threshold
         findings.append(

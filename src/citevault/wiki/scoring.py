@@ -16,10 +16,12 @@ PART_QUOTES = 3
 SCATTERED, SCATTERED_SOURCES = 0.7, 3
 BLOCKING_COST = 0.2
 WARNING_COST = 0.05
+# Warnings rank a page lower, and are never enough to block one whose claims all hold.
+MOST_WARNING_COST = 0.1
 # What a page scores that has only a person's word.
 UNSOURCED = 0.3
 # Other warnings cost nothing.
-_COSTLY = ("contradiction", "withheld", "heading")
+_COSTLY = ("contradiction", "withheld")
 
 
 def score(content: Content, findings: Sequence[Finding], *, at_best: bool = False) -> float:
@@ -29,8 +31,7 @@ def score(content: Content, findings: Sequence[Finding], *, at_best: bool = Fals
     if not claims:
         return UNSOURCED
     held = sum(worth.get(claim.support, 0) for claim in claims) / len(claims)
-    cost = sum(map(_cost, findings))
-    return round(max(held * _breadth(claims) - cost, 0), 2)
+    return round(max(held * _breadth(claims) - _cost(findings), 0), 2)
 
 
 def _breadth(claims: Sequence[Claim]) -> float:
@@ -50,7 +51,28 @@ def _breadth(claims: Sequence[Claim]) -> float:
     return BREADTH[min(len(with_part), 3)]
 
 
-def _cost(finding: Finding) -> float:
-    if finding.blocks:
-        return BLOCKING_COST
-    return WARNING_COST if finding.code in _COSTLY else 0.0
+def shortcomings(content: Content, findings: Sequence[Finding]) -> list[str]:
+    """Say what lowers a page's score, and what would raise it."""
+    claims = [s.claim for s in content.sentences if not content.by_hand(s)]
+    if not claims:
+        return ["No sentence cites a source."]
+    found = []
+    if unchecked := sum(claim.support == "unchecked" for claim in claims):
+        found.append(f"Claims that nobody has checked: {unchecked}. Overrule or remove them.")
+    breadth = _breadth(claims)
+    if breadth == SCATTERED:
+        found.append("Most of it is stray mentions. A narrower topic may have a part of its own.")
+    elif breadth < BREADTH[-1]:
+        found.append("Fewer than three sources have a part in it.")
+    if warnings := _costly_warnings(findings):
+        found.append(f"Contradictions and sentences that were left out: {warnings}.")
+    return found
+
+
+def _cost(findings: Sequence[Finding]) -> float:
+    of_warnings = min(WARNING_COST * _costly_warnings(findings), MOST_WARNING_COST)
+    return BLOCKING_COST * sum(finding.blocks for finding in findings) + of_warnings
+
+
+def _costly_warnings(findings: Sequence[Finding]) -> int:
+    return sum(not finding.blocks and finding.code in _COSTLY for finding in findings)

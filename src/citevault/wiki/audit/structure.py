@@ -5,6 +5,7 @@ import re
 from citevault.errors import InvalidCitation
 from citevault.evidence.findings import Finding, Severity
 from citevault.evidence.links import links_in
+from citevault.evidence.terms import content_terms, term_set
 from citevault.store import Transaction, versions
 from citevault.wiki import graph
 from citevault.wiki.text import footnotes, names
@@ -17,7 +18,10 @@ USUAL_HEADINGS = frozenset(
     for heading in """answer, background, summary, overview, definition, details, key points,
     how it works, rules, steps, usage, parameters, examples, errors, limits, question, method,
     results, limitations, decisions, actions, open questions, history, people, properties,
-    related ideas""".split(",")  # noqa: SIM905
+    related ideas, more in the sources""".split(",")  # noqa: SIM905
+)
+_STATES = re.compile(
+    r"\d|\b(?:is|are|was|were|has|have|must|may|can|will|should|no|not|never|always|only)\b|n['’]t"
 )
 
 
@@ -59,14 +63,26 @@ def ungrounded(tx: Transaction, content: Content) -> list[Finding]:
     select = "SELECT text FROM versions WHERE digest = ? LIMIT 1"
     texts = [tx.value(select, digest) or "" for digest in {c.digest for c in cited}]
     words = re.sub(r"\s+", " ", " ".join([*texts, *(c.source for c in cited)])).casefold()
+    terms = term_set(words)
     generated = Content(content.title, content.generated, content.generated).headings
     findings = []
     for name in dict.fromkeys([*generated, *content.aliases]):
         folded = names.fold(name)
         is_short_quote = len(folded.split()) <= HEADING_WORDS and folded in words
-        if not (folded in known or folded in USUAL_HEADINGS or is_short_quote):
+        is_label = name in generated[1:] and _only_names_things(folded, terms)
+        if not (folded in known or folded in USUAL_HEADINGS or is_short_quote or is_label):
             message = f"“{name}” is the author's wording."
             findings.append(
                 Finding(code="heading", severity="warning", message=message, page=content.title)
             )
     return findings
+
+
+def _only_names_things(heading: str, source_terms: set[str]) -> bool:
+    """Whether a heading lists topics, as "Plans and limits" does: single words, or the source's."""
+    topics = re.split(r",? and |, ", heading)
+    return not _STATES.search(heading) and all(
+        " " not in topic
+        or (len(topic.split()) <= HEADING_WORDS and source_terms.issuperset(content_terms(topic)))
+        for topic in topics
+    )

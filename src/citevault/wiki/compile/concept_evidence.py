@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from citevault.evidence.context_wording import qualifies
+from citevault.evidence.labels import is_label
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back, statements_of
 from citevault.index import keywords, passages, quoted_mail
@@ -27,6 +28,8 @@ SEARCHED = 200
 ANCHOR_ROOM = 9000
 PART_ROOM = 2200
 OTHERS_ROOM = 8000
+# A subject's own document may be this long, if it is then quoted whole.
+WHOLE_ROOM = 12_000
 MOST_PARTS = 8
 MOST_SECTIONS = 3
 """From one other source."""
@@ -44,6 +47,8 @@ LIKE, LIKE_IF_ORDINARY = 0.08, 0.16
 EVERYWHERE, EVERYWHERE_SOURCES = 0.5, 30
 # What a lead is worth whose heading is the name, has it, or whose text alone has it.
 _EXACT, _HEADED, _DISCUSSED = 3.0, 2.0, 1.0
+# Chapters come before all of those, however like the anchor they are.
+_CHAPTER = 12.0
 
 
 @dataclass(frozen=True)
@@ -159,7 +164,12 @@ class _Gathering:
     def _anchor(self) -> Part | None:
         """Its own document, or else the fullest section that has just its name."""
         for document in map(self._documents.of, self._homes()):
-            home = fitted(document, [document.root], ANCHOR_ROOM, is_home=True)
+            home = fitted(document, [document.root], WHOLE_ROOM, is_home=True)
+            if (
+                home.size > ANCHOR_ROOM
+                and sum(unit.size for unit in (*home.units, *home.left_out)) > WHOLE_ROOM
+            ):
+                home = fitted(document, [document.root], ANCHOR_ROOM, is_home=True)
             if home.chosen:
                 return home
         exact = [lead for lead in self._headed if lead.worth == _EXACT]
@@ -172,7 +182,7 @@ class _Gathering:
             return senses.Links([])
         if self._anchor.is_home:  # its links may be defined anywhere in it
             return senses.Links(self._anchor.document.passages)
-        return senses.Links({unit.blocks[0].evidence for unit in self._anchor.units})
+        return senses.Links(dict.fromkeys(unit.blocks[0].evidence for unit in self._anchor.units))
 
     def _is_tied_to_anchor(self, source: str) -> bool:
         """Whether the anchor links to a source, or both are in a folder that is the anchor's."""
@@ -273,21 +283,32 @@ class _Gathering:
             headings = evidence.passage.headings
             if any(map(self._named_in, headings)):
                 continue
-            statements = [each for each in statements_of(evidence) if each.kind == "paragraph"]
+            statements = [
+                each
+                for each in statements_of(evidence)
+                if each.kind == "paragraph" and not is_label(each.text)
+            ]
             naming = [each for each in statements if self._named_in(each.text)]
             if not naming or naming[0] is not statements[0]:
                 continue
-            if len(headings) == 1 and self._is_beside_anchor(evidence.source):
-                yield _Lead(evidence, None, _HEADED)
-            elif len(naming) + self._links_home(evidence) >= LEAST_NAMING and 2 * len(
-                naming
-            ) >= len(statements):
+            if len(naming) + self._links_home(evidence) >= LEAST_NAMING and 2 * len(naming) >= len(
+                statements
+            ):
                 yield _Lead(evidence, None, _DISCUSSED)
 
-    def _is_beside_anchor(self, source: str) -> bool:
-        """Whether a source is in a folder of the concept's name, and the anchor links to it."""
-        folder = PurePosixPath(source).parent.name
-        return source in self._anchor_links and self._named_in(folder.replace("-", " "))
+    def _chapters(self) -> list[_Lead]:
+        """The documents in a folder of the concept's name, in the order of the anchor's links."""
+        ranks: dict[str, tuple[int, Evidence]] = {}
+        for evidence in self._naming:
+            folder = PurePosixPath(evidence.source).parent.name.replace("-", " ")
+            rank = self._anchor_links.rank(evidence.source)
+            if rank is not None and names.key(folder) in self._keys:
+                ranks.setdefault(evidence.source, (rank, evidence))
+        in_order = [evidence for _, evidence in sorted(ranks.values(), key=lambda each: each[0])]
+        return [
+            _Lead(evidence, _file_name(evidence), _CHAPTER - at / len(in_order), is_title=True)
+            for at, evidence in enumerate(in_order)
+        ]
 
     def _named_in(self, text: str) -> bool:
         return any(names.occurrences(text, self._keys))
@@ -303,7 +324,7 @@ class _Gathering:
             if not self._anchor
             or not (self._named_in(evidence.passage.prose) or mentions.is_record(evidence))
         ]
-        leads = []
+        leads = self._chapters()
         for lead in found:
             is_tied = self._is_tied_to_anchor(lead.evidence.source)
             # "View history" is not about views, nor is one group's charter about groups.
@@ -328,11 +349,15 @@ class _Gathering:
                 widened = self._part([lead for lead in own if lead.heading] or own, ANCHOR_ROOM)
                 anchor = widened if anchor.chosen <= widened.chosen else anchor
             parts.append(anchor)
-        room = OTHERS_ROOM
-        for own in by_source.values():
+        # The room that a short anchor leaves goes to the others, in part.
+        room = OTHERS_ROOM + max(ANCHOR_ROOM - sum(part.size for part in parts), 0) // 2
+        for at, own in enumerate(by_source.values()):
             if len(parts) > MOST_PARTS or room < LEAST_CHARS:
                 break
-            part = self._part(own[:MOST_SECTIONS], min(room, PART_ROOM) if parts else ANCHOR_ROOM)
+            still_to_come = min(len(by_source) - at, MOST_PARTS + 1 - len(parts))
+            # Most parts are shorter than their share, so each may take half as much again.
+            share = min(3 * room // (2 * still_to_come), room, PART_ROOM)
+            part = self._part(own[:MOST_SECTIONS], share if parts else ANCHOR_ROOM)
             is_enough = part.size >= LEAST_CHARS or len(by_source) <= MOST_PARTS
             if part.chosen and is_enough and not _repeats(part, parts):
                 room -= part.size if parts else 0

@@ -22,7 +22,7 @@ from citevault.wiki.text.outline import Block, Code, Heading, Outline, Piece
 
 VERSION = "quotes 2"
 # The sections of one source that are pointed to by name. Any more are only counted.
-MOST_POINTERS = 10
+MOST_HOME_POINTERS, MOST_POINTERS = 20, 6
 SHORTEST_REFUSED = 10
 _BLOCK_ID = re.compile(r"\^[\w-]+")
 
@@ -49,14 +49,15 @@ def pointers(part: Part, *, under: Sequence[str]) -> list[Block]:
     """Point to each section of which the part has nothing. `under` is written before each."""
     blocks = []
     missing = list(_missing_sections(part))
-    for section, units in missing[:MOST_POINTERS]:
+    most = MOST_HOME_POINTERS if part.is_home else MOST_POINTERS
+    for section, units in missing[:most]:
         assert section.heading
         claim = Claim(section.name, [cite_heading(section.heading)], "quoted")
         above = [*under, *(each.name for each in section.ancestry[1:-1])]
         blocks.append(
             Block([with_context(claim, above)], "- ", remarks.not_quoted(counts_of(units)))
         )
-    if rest := [unit for _, units in missing[MOST_POINTERS:] for unit in units]:
+    if rest := [unit for _, units in missing[most:] for unit in units]:
         blocks.append(Block([], "- ", _remark(rest)))
     return blocks
 
@@ -132,11 +133,13 @@ def _section(section: Section, part: Part, headings: list[str], refused: str) ->
     for is_chosen, run in groupby(section.units, part.chosen.__contains__):
         units = list(run)
         if is_chosen:
+            above: list[str] = []
             for unit in units:
-                yield from whole(unit, said, refused)
-                # A label governs what follows it, up to the next one.
-                said = [*said, *(each.text for each in unit.statements if unit.is_paragraph)]
-        elif worth_telling := [unit for unit in units if unit.listing or not unit.is_idle]:
+                yield from whole(unit, [*said, *above], refused)
+                said += [each.text for each in unit.statements if unit.is_paragraph]
+                # What a label stands under has just been given, so its list does not repeat it.
+                above = unit.statements[-1].context if unit.leads_in else []
+        elif worth_telling := [unit for unit in units if not unit.is_idle]:
             yield Block([], remark=_remark(worth_telling))
 
 

@@ -21,6 +21,8 @@ from citevault.wiki.compile.concepts_by_rule import bare
 
 _FENCES = ("```", "~~~", "$$")
 _LINKS = re.compile(r"!?\[\[[^\]]*\]\]|!?\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<?https?://\S+")
+_LINK_WITHIN = re.compile(r"\]\(#|\[\[#")
+_CONTENTS = re.compile(r"(?:table of )?contents:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,16 +94,24 @@ class Section:
     @cached_property
     def units(self) -> list[Unit]:
         units = [unit for unit in _units(self.blocks) if unit.statements]
-        marked = []
-        for at, unit in enumerate(units):
-            # A list of links that is announced, or has a heading of its own, names things.
-            is_announced = self.parent is not None or (at > 0 and not units[at - 1].is_links)
-            is_idle = unit.is_links and not (unit.listing and is_announced)
-            leads_nowhere = unit is units[-1] and not self.children and unit.leads_in
-            if is_idle or (leads_nowhere and announces(unit.blocks[-1].raw)):
-                unit = replace(unit, is_idle=True)
-            marked.append(unit)
-        return marked
+        return [replace(unit, is_idle=self._is_idle(units, at)) for at, unit in enumerate(units)]
+
+    def _is_idle(self, units: Sequence[Unit], at: int) -> bool:
+        unit = units[at]
+        last = unit.blocks[-1].raw
+        if unit.is_paragraph and not unit.is_links:
+            leads_nowhere = unit is units[-1] and not self.children and announces(last)
+            return leads_nowhere or (
+                unit.leads_in and _CONTENTS.fullmatch(unit.statements[0].text) is not None
+            )
+        if not unit.listing or not unit.is_links:
+            return unit.is_links
+        # A list of links names things, unless it is a table of contents or stands by itself.
+        is_opening = self.level <= 1
+        is_announced = at > 0 and units[at - 1].is_paragraph and not self._is_idle(units, at - 1)
+        if all(_LINK_WITHIN.search(block.raw) for block in unit.blocks):
+            return is_opening and not (is_announced and announces(units[at - 1].blocks[-1].raw))
+        return is_opening and not is_announced
 
     @property
     def line(self) -> int:

@@ -87,14 +87,21 @@ class Links:
     """The sources that some passages link to."""
 
     def __init__(self, passages: Iterable[Evidence]) -> None:
-        self._notes: set[str] = set()
-        self._paths: set[str] = set()
+        self._order: dict[str, int] = {}  # by a note's folded name, or a source's name
         for evidence in passages:
             text = evidence.passage.text
-            self._notes |= {names.fold(link.name) for link in links_in(text)}
-            self._paths |= {source_name(evidence.source, t.path) for t in markdown_targets(text)}
+            targets = [names.fold(link.name) for link in links_in(text)]
+            targets += [source_name(evidence.source, each.path) for each in markdown_targets(text)]
+            for target in targets:
+                self._order.setdefault(target, len(self._order))
 
     def __contains__(self, source: str) -> bool:
+        return self.rank(source) is not None
+
+    def rank(self, source: str) -> int | None:
+        """How many other targets are linked to before a source. None if it is not linked to."""
         path = PurePosixPath(source)
-        by_folder = is_index(path) and str(path.parent) in self._paths
-        return by_folder or source in self._paths or names.fold(path.stem) in self._notes
+        known_as = [source, names.fold(path.stem)]
+        if is_index(path):
+            known_as.append(str(path.parent))
+        return min((self._order[name] for name in known_as if name in self._order), default=None)
