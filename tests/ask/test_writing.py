@@ -216,3 +216,44 @@ def test_in_another_language_a_paraphrase_needs_the_reviewer(with_model, server,
 def test_asking_for_a_reviewer_that_is_not_set_is_an_error(observatory):
     with pytest.raises(CitevaultError, match="No model is set for the reviewer role"):
         observatory.verify(TRUE, reviewer=True)
+
+
+def test_a_claim_keeps_every_quote_that_its_writer_gave(with_model, server, tmp_path):
+    quotes = ["The pump has a steel filter.", "The filter traps sand from the well."]
+    (tmp_path / "pump.md").write_text(f"# Pump\n\n{' '.join(quotes)}\n")
+    vault = with_model()
+    vault.add(tmp_path / "pump.md")
+
+    def script(request):
+        if request.is_second_opinion:
+            return request.verdicts("supported")
+        claims = [request.claim("Sand from the well is trapped by the filter.", q) for q in quotes]
+        evidence = [quote for claim in claims for quote in claim["evidence"]]
+        return {"claims": [claims[0] | {"evidence": evidence}], "complete": True}
+
+    server.script = script
+    answer = vault.ask("What traps sand in the pump?")
+    assert [cited.quote for cited in answer.claims[0].citations] == quotes
+    assert answer.text.count("pump.md:3") == 1
+
+
+def test_no_rows_follow_an_inference_from_a_table(with_model, server, tmp_path):
+    rows = "| North | 50 |\n| South | 80 |"
+    (tmp_path / "pumps.md").write_text(f"# Pumps\n\n| Pump | Litres |\n|---|---|\n{rows}\n")
+    vault = with_model()
+    vault.add(tmp_path / "pumps.md")
+    text = "The South pump gives the most litres."
+    server.writes((text, " ".join(rows.split()), "inference"), verdict="supported")
+    answer = vault.ask("Which pump gives the most litres?")
+    assert [claim.text for claim in answer.claims] == [text]
+
+
+def test_a_claim_that_the_reviewer_refuses_carries_its_reason(with_model, server):
+    vault = with_model()
+    server.writes((BORDERLINE, RULE))
+    write = server.script
+    refusal = {
+        "verdicts": [{"id": "C1", "reason": "No mirror is named.", "verdict": "unsupported"}]
+    }
+    server.script = lambda request: refusal if request.is_second_opinion else write(request)
+    assert "No mirror is named." in vault.ask(QUESTION).claims[-1].reason

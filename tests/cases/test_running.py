@@ -66,6 +66,20 @@ def test_no_setting_loosens_the_terms_and_strict_loads_nothing(lab, reading, ser
     assert (second["model"], second["max_tokens"], case.shared_model) == ("other", 512, False)
 
 
+def test_code_that_shares_no_word_with_a_claim_is_not_called_unsupported(configured, server):
+    place = {"source": "a.py", "start_line": 1, "end_line": 1, "quote": "x.lower()"}
+    claim = point(**place) | {"text": "The old version keeps the spaces."}
+    plays(server, constructor=candidate(claims=[claim]), verifier=verdict(findings=[claim]))
+    vault = configured(server.settings())
+    encoders = context_of(vault).encoders
+    assert encoders.entailer() and encoders.reranker()
+
+    case = vault.cases.investigate(asked(sources=[SourceText("a.py", "y = x.lower()\n")]))
+
+    assert [opinion.support for opinion in case.advice] == ["unchecked", "unchecked"]
+    assert "The evidence is code" in case.advice[0].reason
+
+
 def test_the_checkers_opinion_is_advice_and_changes_no_verdict(configured, server):
     text = "The dome is closed at a wind of 40."
     place = {"source": "a.md", "start_line": 1, "end_line": 1, "quote": "wind of 40"}

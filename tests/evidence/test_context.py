@@ -34,6 +34,23 @@ KINDS = {
         f"# Rules\n\nWelcome. Members must do none of the following.\n\n- {SELLING}\n",
         ["Rules", "Members must do none of the following."],
     ),
+    "notes.md": (f"# Rules\n\n1 Since 2020\n\n2 Since 2021\n\n{SELLING}\n", ["Rules"]),
+    "no-stops.md": (
+        "# Rules\n\nAfter a long day of digging on the plot in summer, there is always something"
+        f" left to do\n\nWe like to earn a little\n\n{SELLING}\n",
+        ["Rules"],
+    ),
+    "fact-box.html": (
+        "<h1>Rules</h1><table><tr><td>Town:</td><td>Ely</td></tr>"
+        "<tr><th colspan=2>Plots</th></tr><tr><td colspan=2>See map</td></tr></table>"
+        f"<p>{SELLING}</p>",
+        ["Rules"],
+    ),
+    "figure.html": (
+        "<h1>Rules</h1><figure><img src=a.png><figcaption>Hens in winter</figcaption></figure>"
+        f"<p>{SELLING}</p>",
+        ["Rules"],
+    ),
     "ended.md": (f"# Rules\n\nNever do these:\n\n- Fires\n\n{SELLING}\n", ["Rules"]),
     "callout.md": (
         f"# Rules\n\n> [!warning] Never\n> {SELLING}\n",

@@ -29,7 +29,7 @@ def claim(text=TEA, quote=TEA):
 
 def verdicts(task, **fields):
     labels = re.findall(r"^\[(C\d+)\]", task["input"], re.MULTILINE)
-    return {"verdicts": [{"id": label} | fields for label in labels]}
+    return {"verdicts": [{"id": label, "reason": ""} | fields for label in labels]}
 
 
 def answer(call, reply, output):
@@ -68,8 +68,12 @@ def test_two_agents_on_stdio_play_the_roles_of_cases_with_no_model_set(configure
         assert "not independent" in vault.cases.export(case["case"]).files["report.md"]
 
         shared = first("kb_investigate", **CASE, verifier="second")
-        assert "waits for second" in answer(first, shared, candidate())["next"]
-        assert answer(second, second("kb_work"), verdict()) == {"task": None}
+        assert shared["task"]["work"] == shared["work"] and "digests" not in shared
+        waiting = answer(first, shared, candidate())
+        assert "waits for second" in waiting["next"]
+        assert (waiting["task"], waiting["open_tasks"]) == (None, [abandoned["task"]["id"]])
+        taken = second("kb_work")
+        assert answer(second, taken, verdict()) == {"submitted": taken["task"]["id"], "task": None}
         case = result_of(first, shared["work"])
         assert case["verdict"]["independent"]
         assert [role["model"] for role in case["bindings"].values()] == [

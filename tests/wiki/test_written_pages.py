@@ -100,6 +100,27 @@ def test_feedback_and_findings_reach_the_next_compile(writer, server):
     assert "finds it misleading" in material
 
 
+def test_no_row_caption_or_lead_in_stands_in_for_a_withheld_sentence(writer, notes):
+    quotes = ["We sell these kinds:", "| Sencha | 4 |", "Table 1: Green tea by price."]
+    prices = "\n{}\n\n| Kind | Price |\n|---|---|\n{}\n\n{}\n".format(*quotes)
+    (notes / "tea.md").write_text((notes / "tea.md").read_text() + prices)
+    false = [(f"Green tea costs {n}9 euros.", quote) for n, quote in enumerate(quotes, 1)]
+    vault = writer([*false, INVENTIONS[0]])
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    text = vault.review.show(draft.id).text
+    assert STEEPS in text
+    assert not any(words in text for words in ("Sencha", "Table 1", "these kinds"))
+
+
+def test_the_reviewer_sees_each_claims_section_and_its_words_as_written(writer, server, notes):
+    mark = "Label green tea with `[!fresh]` on the tin."
+    (notes / "tea.md").write_text((notes / "tea.md").read_text() + f"\n{mark}\n")
+    written = "Label green tea with [!fresh] on the tin."
+    writer([(written, mark)]).wiki.compile(topic="Green tea")
+    opening = f'Page: "Green tea"\n\n[C1] "{written}"\nIn the section "Brewing"\n'
+    assert server.chats[-1].material.startswith(opening)
+
+
 def test_a_dry_run_counts_the_calls_and_a_repeat_makes_none(writer, server, notes):
     vault = writer(lambda material: [(s, s) for s in (STEEPS, HOLDS, RAISED) if s in material])
     planned = vault.wiki.compile(dry_run=True)

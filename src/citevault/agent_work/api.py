@@ -28,6 +28,7 @@ _OWN_WORK = (
 @dataclass(frozen=True)
 class Task:
     id: str
+    work: str | None
     role: str
     instructions: str
     input: str
@@ -46,14 +47,17 @@ class Tasks:
         self._principal = context.principal
         self._keeps_calls = context.settings.store.keep_calls_days > 0
 
-    def take(self, work: str | None = None) -> Task | None:
-        """Take the next task, of this work or of any. Until it is answered, it is given again."""
+    def take(self, work: str | None = None, *, only_new: bool = False) -> Task | None:
+        """Take the next task, of this work or of any.
+
+        Until it is answered, it is given again, unless `only_new` is set.
+        """
         self._end_hopeless()
         with self._db.read() as tx:  # most looks find nothing, and should not lock the vault
-            if not self._next(tx, work):
+            if not self._next(tx, work, only_new=only_new):
                 return None
         with self._db.write() as tx:
-            task = self._next(tx, work)
+            task = self._next(tx, work, only_new=only_new)
             if not task:
                 return None
             # A review of one's own work is only shown, so that an independent agent can take it.
@@ -73,6 +77,12 @@ class Tasks:
             tasks.answer(tx, task, encoded)
         work: str | None = task["work"]
         return work
+
+    def in_hand(self) -> list[str]:
+        """List the ids of the tasks that the principal has taken and not answered."""
+        with self._db.read() as tx:
+            taken = [task for task in tasks.unanswered(tx) if task["taker"] == self._principal.name]
+        return [f"task-{task['call_id']}" for task in taken]
 
     def work_of(self, task_id: str) -> str | None:
         with self._db.read() as tx:
@@ -115,10 +125,12 @@ class Tasks:
                 failure = CallFailed("withdrawn", "A source of its task was taken out.")
                 ledger.finish_call(tx, call, failure, ledger.Usage())
 
-    def _next(self, tx: Transaction, work: str | None) -> Row | None:
+    def _next(self, tx: Transaction, work: str | None, *, only_new: bool) -> Row | None:
         tokens.revalidate(tx, self._principal)
         name = self._principal.name
         waiting = [task for task in tasks.unanswered(tx) if work in (None, task["work"])]
+        if only_new:
+            waiting = [task for task in waiting if task["taker"] != name]
         # What it took comes first, and what another agent would do better comes last.
         waiting.sort(key=lambda task: (task["taker"] != name, permissions.is_own_work(name, task)))
         allowed = (task for task in waiting if permissions.may_take(tx, self._principal, task))
@@ -130,6 +142,7 @@ class Tasks:
         request = json.loads(task["request"])
         return Task(
             id=f"task-{call}",
+            work=task["work"],
             role=_ROLES.get(task["purpose"], task["purpose"]),
             instructions=request["instructions"],
             input=request["input"],

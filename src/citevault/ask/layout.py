@@ -131,7 +131,7 @@ def _cited(context: str, claims: Sequence[Claim]) -> str:
     """Write claims under what governs their evidence, each with its references."""
     lines = [f"{context}:"] if context else []
     for claim in claims:
-        references = ", ".join(citation.reference for citation in claim.citations)
+        references = ", ".join(dict.fromkeys(cited.reference for cited in claim.citations))
         lines.append(f"{stated(claim)} [{references}]")
     return "\n".join(lines)
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from citevault.ask.runs import Run
 from citevault.evidence.source import Citation, Claim, covers
-from citevault.evidence.statements import Statement
+from citevault.evidence.statements import Statement, is_row
 from citevault.store import live_reads
 
 
 def with_quotes(claims: Sequence[Claim], quoted: Sequence[Sequence[Statement]]) -> list[Claim]:
     """Return what is shown of the claims, given the statements that each one quotes.
 
-    A claim that failed gives way to its own quotes. Inference and advice are followed by theirs.
+    A claim that failed gives way to its own quotes. Inference and advice are followed by theirs,
+    unless they read a table: its rows would only repeat the figures.
     Nothing is quoted that the answer says elsewhere.
     """
     observations = [claim for claim in claims if claim.holds and claim.kind == "observation"]
@@ -20,7 +21,8 @@ def with_quotes(claims: Sequence[Claim], quoted: Sequence[Sequence[Statement]]) 
     for claim, statements in zip(claims, quoted, strict=True):
         if claim.holds:
             shown.append(claim)
-        if claim not in observations:
+        reads_table = claim.holds and any(map(is_row, statements))
+        if claim not in observations and not reads_table:
             quotes = _quotes(statements, said)
             said += [citation for quote in quotes for citation in quote.citations]
             shown += quotes

@@ -1,12 +1,13 @@
 """Get the checker's opinion of each citation in a case. It is advice, and decides nothing."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from citevault.cases import records
 from citevault.cases.outputs import SHAPES, Cited, Place, points_of
 from citevault.cases.profiles import OUTPUT_OF
 from citevault.cases.request import FrozenRequest
+from citevault.checker import code
 from citevault.checker.judge import judge
 from citevault.context import Context
 from citevault.evidence.excerpts import evidence_of
@@ -78,4 +79,12 @@ def _judge(context: Context, request: FrozenRequest, text: str, place: Place) ->
     source = Source(place.source, with_lf(lines))
     passages = evidence_of(source, (1, len(source.lines)))
     statements = [statement for passage in passages for statement in statements_of(passage)]
-    return judge(encoders, text, statements, []).claim
+    claim = judge(encoders, text, statements, []).claim
+    # Code may well do what a claim says and share no word with it, so that is no finding.
+    if (
+        claim.support == "unsupported"
+        and not claim.judged_by
+        and any(map(code.is_code, statements))
+    ):
+        return replace(claim, support="unchecked", reason=code.UNREAD)
+    return claim

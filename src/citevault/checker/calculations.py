@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import DecimalException
 
 from citevault.checker.calculator import Calculator, WrongCalculation
 from citevault.checker.figures import Figure, figures
-from citevault.checker.operands import values_in
+from citevault.checker.operands import Value, values_in
 from citevault.checker.quantities import quantities
 from citevault.evidence.statements import Statement
 
@@ -46,12 +47,12 @@ def _check_figures(claim: str, calculator: Calculator, shown: str) -> None:
     ]
     for figure in claimed:
         known = [*calculator.given, *calculator.results, *calculator.counts]
-        if not any(value.is_given_by(figure) for value in known):
+        if not any(_states(figure, value, calculator) for value in known):
             raise WrongCalculation(f"It states {figure.written}, but {shown}.")
     # A lone quoted figure may be posing as the result. Two are what the claim compares.
     stated = {value.amount for value in values_in(claim)}
     has_result = any(
-        abs(result.amount) in stated or any(map(result.is_given_by, claimed))
+        abs(result.amount) in stated or any(_states(each, result, calculator) for each in claimed)
         for result in calculator.results
     )
     # In "the larger of the two", the word only says how many things are compared.
@@ -59,6 +60,17 @@ def _check_figures(claim: str, calculator: Calculator, shown: str) -> None:
     in_words = [each for each in quantities(rest) if each.written.isalpha() and not each.loose]
     if not has_result and len(claimed) + len(in_words) == 1:
         raise WrongCalculation(f"It does not state the result: {shown}.")
+
+
+def _states(figure: Figure, value: Value, calculator: Calculator) -> bool:
+    """Whether a claim's figure is this value. A table of percentages often has no signs."""
+    if value.is_given_by(figure):
+        return True
+    if figure.unit != "%" or value.scale or value.is_percent or value.is_ratio:
+        return False
+    # Whether a quoted number is a percentage is no matter of arithmetic, so the reviewer decides.
+    may_be_percent = calculator.is_in_percent or value in calculator.given
+    return may_be_percent and value.is_given_by(replace(figure, unit=None))
 
 
 def _is_name(figure: Figure, claim: str) -> bool:

@@ -41,6 +41,7 @@ _CALENDAR = {
 }
 # Factors that are written as words: "half the fee" is the fee divided by 2.
 _MULTIPLES = {"half": 2, "double": 2, "twice": 2, "third": 3, "triple": 3, "quarter": 4}
+_PERCENTAGES = re.compile(r"%|\bper ?cent", re.IGNORECASE)
 _STRING = re.compile(r"""("[^"]*"|'[^']*')""")
 # As in "growth = 4 - 3".
 _LABEL = re.compile(r"^[^\W\d][\w ]*[=:](?!=)")
@@ -61,6 +62,10 @@ class Calculator:
         self.counts: list[Value] = []
         """What the claim may mention besides: the constants, and how many values were compared."""
         self._quotes = " ".join(statement.text for statement in quoted).casefold()
+        around = " ".join([self._quotes, *(text for each in quoted for text in each.context)])
+        has_signs = any(value.is_percent for value in self.given)
+        self.is_in_percent = not has_signs and bool(_PERCENTAGES.search(around))
+        """Whether the quotes speak of percentages, and write them with no sign."""
         self._wants_percent = any(figure.unit == "%" for figure in figures(claim))
         words = re.findall(r"[a-z]+", f"{claim} {self._quotes} {question}".lower())
         units = {unit_named(word.removesuffix("ly")) for word in words}
@@ -150,6 +155,9 @@ class Calculator:
         for value in reversed(self.results):
             if value.is_given_by(figure) or figure.stands_for(abs(value.amount)):
                 return replace(value, amount=abs(value.amount))
+        is_quoted = any(figure.digits == value.digits for value in self.given)
+        if is_quoted and self.is_in_percent and figure.unit == "%":
+            return Value(figure.digits / 100, is_percent=True)
         raise WrongCalculation(
             f"Its calculation uses {figure.written}, which is not in its quotes or the question."
         )

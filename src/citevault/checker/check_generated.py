@@ -12,7 +12,7 @@ from citevault.checker.judge import Judgement, judge
 from citevault.checker.quantities import YEAR, amounts
 from citevault.encoders import Encoders
 from citevault.evidence.locating import Located, locate
-from citevault.evidence.markup import plain
+from citevault.evidence.markup import plain_claim
 from citevault.evidence.passage import Evidence
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation, Claim, ClaimKind, covers
@@ -82,7 +82,8 @@ def check(
         return _refused(written.text, written.kind, located, refusal), quoted
     if reasoned := _judge_reasoning(written, located, question):
         return reasoned, quoted
-    preceding = [text for text in (question, *map(_as_shown, before)) if text]
+    earlier = [_as_shown(text, quoted) for text in before]
+    preceding = [text for text in (question, *earlier) if text]
     judged = judge_quoted(encoders, written.text, written.kind, located, warnings, before=preceding)
     return judged, quoted
 
@@ -120,7 +121,7 @@ def _judge_reasoning(
     The small model cannot tell either, so that is left to the reviewer.
     """
     quoted = _quoted(located)
-    text = _as_shown(written.text)
+    text = _as_shown(written.text, quoted)
     calculation = None
     if calculations.is_stated(written.calculation):
         try:
@@ -162,7 +163,9 @@ def _unreadable(raw: str, quoted: Sequence[Statement]) -> str | None:
 
 def _text_of(raw: str, quoted: Sequence[Statement]) -> str:
     # What looks like markup may be the source's own words.
-    return raw if any(raw == statement.text for statement in quoted) else _as_shown(raw)
+    if any(raw == statement.text for statement in quoted):
+        return raw
+    return _as_shown(raw, quoted)
 
 
 def _citations(located: Sequence[Located]) -> list[Citation]:
@@ -176,7 +179,7 @@ def _quoted(located: Sequence[Located]) -> list[Statement]:
 def _refused(raw: str, kind: ClaimKind, located: Sequence[Located], reason: str) -> Judgement:
     """A verdict that is final: no model may overrule it."""
     claim = Claim(
-        text=_as_shown(raw),
+        text=_as_shown(raw, _quoted(located)),
         citations=_citations(located),
         support="unsupported",
         kind=kind,
@@ -186,9 +189,15 @@ def _refused(raw: str, kind: ClaimKind, located: Sequence[Located], reason: str)
     return Judgement(claim)
 
 
-def _as_shown(text: str) -> str:
+def _as_shown(text: str, quoted: Sequence[Statement]) -> str:
     """The claim as it will be shown, so that no link can hide words from the judge."""
-    bare = plain(_LABELS.sub("", " ".join(text.split())), "markdown")
+    own_words = " ".join(statement.text for statement in quoted)
+    one_line = " ".join(text.split())
+    # "(E100)" may be the source's own word, and no passage's label.
+    unlabelled = _LABELS.sub(
+        lambda label: label[0] if label[0].strip() in own_words else "", one_line
+    )
+    bare = plain_claim(unlabelled, own_words)
     return _YES_OR_NO.sub(lambda opening: opening[1].upper(), bare)
 
 
@@ -197,6 +206,10 @@ def _combined(text: str, parts: Sequence[Judgement], located: Sequence[Located])
     worst = min((part.claim for part in parts), key=lambda c: _WORST_FIRST.index(c.support))
     given = _citations(located)
     cited = list(dict.fromkeys(citation for part in parts for citation in part.claim.citations))
+    if worst.support == "supported":
+        # The small model is at times content with a part of what the claim rests on.
+        added = [each for each in cited if not any(covers(quote, each) for quote in given)]
+        cited = [*given, *added]
     claim = replace(worst, text=text, citations=cited if worst.holds else given)
     could_hold = all(part.borderline or part.claim.holds for part in parts)
     if could_hold and any(part.borderline for part in parts):

@@ -25,7 +25,7 @@ _RECORDS = re.compile(r"\[\s*\{|\A- ")
 _ROW = re.compile(r"\w[\w ]*: .*; \w[\w ]*: ")
 # An indented line, a diff's line, an assignment, a call, or the end of a block or a statement.
 _LINE_OF_CODE = re.compile(r"^(?:\s|@@|[+-]\S|[+-]\s\s)|\s=\s|^\w+=\S*$|\w\(|[{};]$")
-_UNREAD = "The evidence is code, in which only exact quotes and literal values can be confirmed."
+UNREAD = "The evidence is code, in which only exact quotes and literal values can be confirmed."
 
 
 def is_code(statement: Statement) -> bool:
@@ -69,7 +69,7 @@ def verdict(claim: str, statements: Sequence[Statement], by_prose: Claim) -> Cla
     cited = _deciding_lines(claim, related)
     if len(statements) <= MOST_CITED:
         cited = list(dict.fromkeys([*cited, *(statement.citation for statement in statements)]))
-    return Claim(claim, cited, "unchecked", reason=_UNREAD)
+    return Claim(claim, cited, "unchecked", reason=UNREAD)
 
 
 def _leans_on_code(

@@ -26,6 +26,7 @@ from citevault.llm.roles import Models
 from citevault.settings import Role, Settings
 
 CLAIMS_A_CALL = 40
+REASON_CHARS = 300
 Ruling = Literal["supported", "unsupported", "contradicted"]
 _REASONS = {
     "supported": "The reviewer's model settled it.",
@@ -36,6 +37,7 @@ _REASONS = {
 
 class _Verdict(Output):
     id: str = Field(examples=["C1"])
+    reason: str = Field(default="", examples=[""])
     verdict: Ruling
 
 
@@ -101,6 +103,8 @@ class Reviewer:
         for position, claim in self._decide(doubts, question, warnings, author).items():
             if position in doubtful or not claim.holds:
                 claims[position] = claim
+            else:  # it keeps its first verdict, and all the evidence that confirmed it
+                claims[position] = replace(claims[position], citations=claim.citations)
         return claims
 
     def _decide(
@@ -120,10 +124,10 @@ class Reviewer:
             while waiting:
                 batch = dict(islice(waiting.items(), CLAIMS_A_CALL))
                 verdicts, reply = self._ask(model, batch, question, author)
-                for position, support in verdicts.items():
+                for position, verdict in verdicts.items():
                     claim = waiting.pop(position).claim
-                    if support and reply:
-                        settled[position] = _with_verdict(claim, support, reply)
+                    if verdict and reply:
+                        settled[position] = _with_verdict(claim, verdict, reply)
                 if reply and not reply.independent:
                     warnings.append("The second opinion is not independent: the writer gave it.")
         except (CallFailed, InvalidSettings, StoreError) as error:
@@ -138,7 +142,7 @@ class Reviewer:
 
     def _ask(
         self, model: Model, doubts: dict[int, _Doubt], question: str | None, author: str | None
-    ) -> tuple[dict[int, Ruling | None], Reply[Verdicts] | None]:
+    ) -> tuple[dict[int, _Verdict | None], Reply[Verdicts] | None]:
         """Send the claims that fit. Returns their verdicts by position, and the reply if any.
 
         None is for a claim that got no verdict or two, and for all of them if none fits.
@@ -250,8 +254,12 @@ def _with_all_quotes(claim: Claim, quoted: Sequence[Statement]) -> _Doubt:
     return _Doubt(replace(claim, citations=citations), passages)
 
 
-def _with_verdict(claim: Claim, support: Ruling, reply: Reply[Verdicts]) -> Claim:
+def _with_verdict(claim: Claim, verdict: _Verdict, reply: Reply[Verdicts]) -> Claim:
+    support = verdict.verdict
     reason = _REASONS[support]
+    # Nothing checks the reviewer's own words, so they never go with a claim that is shown.
+    if support != "supported" and (why := " ".join(verdict.reason.split())):
+        reason += f" Its reason: “{why[:REASON_CHARS]}”"
     if claim.holds and claim.reason and support == "supported":  # its sources disagree
         reason = claim.reason
     if not tasks.names_agent(reply.model):
@@ -261,8 +269,8 @@ def _with_verdict(claim: Claim, support: Ruling, reply: Reply[Verdicts]) -> Clai
     return replace(claim, support=support, reason=reason, judged_by="agent")
 
 
-def _only_verdict(reply: Verdicts, label: str) -> Ruling | None:
-    given = [verdict.verdict for verdict in reply.verdicts if verdict.id == label]
+def _only_verdict(reply: Verdicts, label: str) -> _Verdict | None:
+    given = [verdict for verdict in reply.verdicts if verdict.id == label]
     return given[0] if len(given) == 1 else None
 
 

@@ -1,6 +1,6 @@
 """Find what governs each block below its heading: labels, lead-ins, parent items, table titles.
 
-Only the layout decides, never the words, so "Not allowed" is found just as "On a phone" is.
+The layout decides what is a label, so "Not allowed" is found just as "On a phone" is.
 """
 
 import re
@@ -11,7 +11,10 @@ from typing import NamedTuple
 
 from citevault.evidence import labels
 from citevault.evidence.blocks import Block, Span, Syntax
+from citevault.evidence.scales import scale_noted
+from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.table_context import rows_under
+from citevault.evidence.terms import term_set
 
 # A table may have a title, a period and units. More bare lines in a row are a list of their own.
 MOST_TITLES = 3
@@ -26,6 +29,8 @@ _CALLOUT = re.compile(r"[ \t>]*\[!")
 _DIRECTIVE = re.compile(r"^[ \t]*\.\. [\w:-]+::.*", re.MULTILINE)
 # An item that Markdown takes for a paragraph: `(a)`, `b)` or `iv.`.
 _LETTERED = re.compile(r"(?:\(?(?:[a-z]|[ivx]{2,4})[.)]|\(\d{1,2}\)|[–—◦▪·])\s")
+_NUMBERED = re.compile(r"(\d{1,3}) ")
+_POINTS_DOWN = re.compile(r"\b(?:table|below|follow(?:s|ing)|these|here)\b", re.IGNORECASE)
 
 
 class _Rank(IntEnum):
@@ -191,12 +196,15 @@ class _Prose:
         following = self._kind_after(at)
         announces = labels.announces(words)
         is_label = labels.is_label(words)
+        if following == "row" and not (announces or is_label or self._speaks_of_table(at)):
+            return None
         if following in ("item", "row") or (following == "code" and (announces or is_label)):
             return _Rank.LEAD_IN
         if is_label and announces:
             return _Rank.LABEL_WITH_COLON
         if is_label:
-            return None if self._is_one_of_many(at) else _Rank.BARE_LABEL
+            is_text = self._is_one_of_many(at) or self._is_numbered_note(at) or self._lacks_stop(at)
+            return None if is_text else _Rank.BARE_LABEL
         is_title = labels.CAPTION.match(words) and self._is_label(at + 1)
         return _Rank.LEAD_IN if announces or is_title or words.endswith(("?", "？")) else None
 
@@ -206,6 +214,46 @@ class _Prose:
         after = takewhile(self._is_label, range(at + 1, at + 1 + MOST_TITLES))
         earlier = len(list(before))
         return earlier > 0 and earlier + len(list(after)) >= MOST_TITLES
+
+    def _is_numbered_note(self, at: int) -> bool:
+        """Whether a bare line and its neighbour count on, as the notes beneath a table do."""
+        number = self._number(at)
+        if number is None:
+            return False
+        return self._number(at - 1) == number - 1 or self._number(at + 1) == number + 1
+
+    def _number(self, at: int) -> int | None:
+        is_bare = at >= 0 and self._is_label(at)
+        number = _NUMBERED.match(self._words(at)) if is_bare else None
+        return int(number[1]) if number else None
+
+    def _lacks_stop(self, at: int) -> bool:
+        """Whether a bare line is a sentence by someone who also left the one above with no stop."""
+        if not at or not self._is_prose(at - 1):
+            return False
+        above = self._words(at - 1)
+        is_unstopped = len(above) > labels.LABEL_CHARS and above[-1].isalpha()
+        is_long = len(self._words(at).split()) > labels.LABEL_WORDS
+        return is_long and is_unstopped and len(sentence_spans(above)) == 1
+
+    def _speaks_of_table(self, at: int) -> bool:
+        """Whether the paragraph above a table is about it, and not just where the page had room.
+
+        A sentence that is set apart there is. The last of several must show it.
+        """
+        words = self._words(at)
+        sentences = sentence_spans(words)
+        if len(sentences) < 2 or labels.CAPTION.match(words):
+            return True
+        last = words[sentences[-1][0] :]
+        if scale_noted(words) or _POINTS_DOWN.search(last):
+            return True
+        first_row = at + 1 if at + 1 in self._in_table else at + 2
+        own = [self._text[start:end] for start, end in self._in_table.get(first_row, ())]
+        if any(map(labels.CAPTION.match, own)):
+            return False
+        top = " ".join(self._words(each) for each in range(at + 1, first_row + 1))
+        return bool(term_set(last) & term_set(top))
 
     def _kind_after(self, at: int) -> str | None:
         """What follows a block, past a table's header. A paragraph may be a row or an item."""

@@ -12,6 +12,8 @@ _SUMMARY = re.compile(r"(?:<details[^<>]*>\s*)?<summary>")
 _BARE_LINE = re.compile(r"\(?[\w$€£][^\n]*(?<![.!?,;。！？])")
 # As in "Table 2: Sales by branch".
 CAPTION = re.compile(r"[*_]*[^\W\d_]+\.? \d[\d.-]*[*_]*(?:[.:]| [-–—])[*_]* ")
+# What opens a callout, as in `> [!warning]`.
+CALLOUT = re.compile(r"[ \t>]*\[!([\w-]+)\][+-]?[ \t]*")
 # What a paragraph opens with to name its speaker or its subject: `Ann:` or `**Refunds.**`.
 RUN_IN = re.compile(
     r"\*\*[^*\n]{1,80}(?:[.:?]\*\*|\*\*(?::| [-–—]))|<v[ .][^<>]+>"
@@ -28,6 +30,13 @@ def is_label(text: str) -> bool:
     if announces(text):
         return len(text.split()) <= LABEL_WORDS
     return bool(_BARE_LINE.fullmatch(text)) and not text[0].islower() and ": " not in text
+
+
+def is_sentence(text: str) -> bool:
+    """Whether a line states something: it is too long for a title, or ends as a sentence does."""
+    if announces(text) or text.endswith(("?", "？")):
+        return False
+    return len(text) > LABEL_CHARS or text.endswith((".", "!", "。", "！"))
 
 
 def is_stressed(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Find someone else's quote in a passage. Only spacing, markup and typography may differ."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from citevault.evidence import struck
 from citevault.evidence.blocks import Syntax
@@ -24,9 +24,13 @@ class Located:
 
 
 def locate(evidence: Evidence, quote: str) -> Located | None:
-    """Find a quote in a passage, and cite the whole statements that it touches."""
+    """Find a quote in a passage or its leads, and cite the whole statements that it touches."""
     if not re.search(r"\w", quote):
         return None
+    return _in_text(evidence, quote) or _in_leads(evidence, quote)
+
+
+def _in_text(evidence: Evidence, quote: str) -> Located | None:
     statements = statements_of(evidence)
     # The text without markup is tried first, so that a link's target or a heading does not win.
     plain_text = ""
@@ -39,7 +43,7 @@ def locate(evidence: Evidence, quote: str) -> Located | None:
         spans = [(statement.start, statement.end) for statement in statements]
         span = _current_span(quote, evidence.passage.text, evidence.passage.syntax)
     if not span:
-        return _in_leads(evidence, quote)
+        return None
     quote_start, quote_end = span
     touched = [
         statement
@@ -52,8 +56,16 @@ def locate(evidence: Evidence, quote: str) -> Located | None:
 
 
 def _in_leads(evidence: Evidence, quote: str) -> Located | None:
-    for lead in evidence.passage.leads:
-        if _current_span(quote, lead.text, evidence.passage.syntax):
+    passage = evidence.passage
+    headers = {part.lead for part in passage.parts if part.kind == "row"}
+    for at, lead in enumerate(passage.leads):
+        # A writer is shown the paragraph that leads to a table or list, and may rest a claim on it.
+        is_prose = at not in headers and passage.syntax not in ("code", "data")
+        if is_prose and (
+            found := _in_text(replace(evidence, passage=passage.of_lead(lead)), quote)
+        ):
+            return found
+        if _current_span(quote, lead.text, passage.syntax):
             return Located(evidence.cite_lead(lead), [])
     return None
 

@@ -66,6 +66,27 @@ def plain(text: str, syntax: Syntax) -> str:
     return " ".join(text.split())
 
 
+def plain_claim(text: str, quoted: str) -> str:
+    """Like `plain`, for a sentence that a model wrote about the `quoted` text.
+
+    What only looks like markup stays: whatever a reader of the quoted text sees too, and brackets
+    with no target, since a lone sentence defines no links.
+    """
+
+    def protected(match: re.Match[str]) -> str:
+        piece = match[0]
+        if match["code"]:
+            return piece
+        if piece in quoted:
+            return re.sub(r"[^\w\s]|_", r"\\\g<0>", piece)
+        if match["reference"]:
+            return re.sub(r"[\[\]]", r"\\\g<0>", piece)
+        return piece
+
+    pieces = rf"{_MARKDOWN.pattern}|~~[^~]+~~|</?\w+>|^[>#]+"
+    return plain(re.sub(pieces, protected, text), "markdown")
+
+
 def unescaped(text: str) -> str:
     """Turn JSON's escapes into characters. Most programs escape all that is not ASCII."""
 

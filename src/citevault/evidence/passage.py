@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from citevault.evidence.blocks import Kind, Syntax
+from citevault.evidence.labels import CALLOUT
 from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Locators, locator_at
 
@@ -102,6 +103,9 @@ class Passage:
         found = self._worded(self.governors(part))
         if position and part.kind in ("paragraph", "item"):
             found += self._from_sentences_before(at, position)
+        elif part.kind == "unspoken" and position > part.start:
+            marker = CALLOUT.match(self.text, part.start)
+            found += [marker[1].capitalize()] if marker else []
         return _distinct([*self._whole_word_headings(), *found])
 
     def context_of(self, lead: Lead) -> list[str]:
@@ -152,6 +156,12 @@ class Passage:
             found.append(self.leads[at])
             at = self.leads[at].under
         return found[::-1]
+
+    def of_lead(self, lead: Lead) -> "Passage":
+        """Make a passage of its own from a lead that is prose, or a callout's first line."""
+        kind: Kind = "unspoken" if CALLOUT.match(lead.text) else "paragraph"
+        part = Part(kind, 0, len(lead.text), lead=None, under=lead.under)
+        return replace(self, text=lead.text, start_line=lead.line, parts=(part,))
 
     def cut(self, start: int, end: int) -> "Passage":
         """Make a passage of its own from a stretch of this one's prose."""

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from citevault.evidence import labels
 from citevault.evidence.blocks import Kind, Syntax
+from citevault.evidence.context import COLUMNS
 from citevault.evidence.context_wording import opens_with_reference
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence, Lead, Part
@@ -85,7 +87,9 @@ def statements_of(evidence: Evidence) -> list[Statement]:
             for start, end in _sentences(raw, passage.syntax):
                 text = plain(raw[start:end], passage.syntax)
                 found.append(Statement(evidence, part, part.start + start, part.start + end, text))
-        elif part.kind not in ("heading", "unspoken"):
+        elif part.kind == "unspoken":
+            found += _callout_sentences(evidence, part)
+        elif part.kind != "heading":
             found.append(
                 Statement(evidence, part, part.start, part.end, _block_text(evidence, part))
             )
@@ -113,6 +117,39 @@ def referent_of(statement: Statement) -> Statement | None:
         return None
     earlier = [s for s in statements_of(statement.evidence) if s.start < statement.start]
     return earlier[-1] if earlier and earlier[-1].part == statement.part else None
+
+
+def is_row(statement: Statement) -> bool:
+    """Whether it is a table's row. A PDF's may be only a line with bars between its cells."""
+    return statement.kind == "row" or (statement.kind == "paragraph" and COLUMNS in statement.text)
+
+
+def stands_alone(statement: Statement) -> bool:
+    """Whether it states something in running text, with no table, list or code beside it."""
+    text = statement.text
+    if statement.kind not in ("paragraph", "item") or is_row(statement):
+        return False
+    if labels.announces(text) or text.endswith("?"):
+        return False
+    if statement.kind == "item":
+        return True
+    is_caption = labels.CAPTION.match(statement.evidence.passage.text, statement.part.start)
+    is_label = labels.is_label(text) and len(text.split()) <= labels.LABEL_WORDS
+    return not is_caption and not is_label
+
+
+def _callout_sentences(evidence: Evidence, part: Part) -> list[Statement]:
+    """The sentences on a callout's first line, which is often all that a callout says."""
+    text = evidence.passage.text
+    marker = labels.CALLOUT.match(text, part.start, part.end)
+    if not marker:
+        return []
+    title = part._replace(kind="paragraph", start=marker.end())
+    found = []
+    for start, end in _sentences(text[title.start : title.end], "markdown"):
+        start, end = title.start + start, title.start + end
+        found.append(Statement(evidence, title, start, end, plain(text[start:end], "markdown")))
+    return found if found and labels.is_sentence(found[-1].text) else []
 
 
 def _sentences(raw: str, syntax: Syntax) -> list[tuple[int, int]]:

@@ -12,6 +12,19 @@ from citevault.vault import Vault
 READ_CHARS = 28_000
 # An agent cannot sleep between two looks at a job, so each look waits.
 WAIT_SECONDS = 10
+_BRIEF = {
+    "case",
+    "status",
+    "question",
+    "conclusion",
+    "disposition",
+    "noncompletion",
+    "can_continue",
+    "holds_slot",
+    "candidate",
+    "verdict",
+    "warnings",
+}
 
 
 def wait_for_job(vault: Vault, receipt: Receipt) -> Json:
@@ -35,6 +48,17 @@ def case(vault: Vault, case_id: str, wait: float = WAIT_SECONDS) -> Json:
     for call in fields["calls"]:
         del call["response"]
     return fields
+
+
+def case_in_brief(vault: Vault, case_id: str) -> Json:
+    """Return a case for an agent that plays a role in it, without its request and bookkeeping."""
+    fields = case(vault, case_id, wait=0)
+    brief = {name: value for name, value in fields.items() if name in _BRIEF}
+    brief["bindings"] = {
+        role: {"model": binding["model"]} for role, binding in fields["bindings"].items()
+    }
+    brief["advice"] = [each for each in fields["advice"] if each["support"] != "unchecked"]
+    return brief
 
 
 def job(receipt: Receipt) -> Json:

@@ -42,7 +42,8 @@ def kb_work(
         if id is None:
             raise InvalidInput("An output needs the id of its task.")
         work = tasks.submit(id, output)
-    elif id is None or TASK_ID.fullmatch(id):
+        return {"submitted": id} | _after_output(vault, tasks, work)
+    if id is None or TASK_ID.fullmatch(id):
         work = tasks.work_of(id) if id else None
     elif _may_follow(vault, id):
         work = id
@@ -51,13 +52,30 @@ def kb_work(
         raise NotFound(f"You have no work {id[:40]!a}.", hint)
     if not (work and _may_follow(vault, work)):
         return _with_task({}, _wait_for_task(tasks, work))
-    # Just after its own part, the caller has better things to do than wait for another agent.
-    task = _wait(vault, work, for_others=WAIT_SECONDS if output is None else 0)
-    if task:
+    if task := _wait(vault, work, for_others=WAIT_SECONDS):
         return _with_task({"work": work}, task)
-    result = _result(vault, work)
-    fields = {"work": work, "result": result} if result else _under_way(vault, work)
-    return _with_task(fields, tasks.take() if output is not None else None)
+    return _with_task(_standing(vault, work), None)
+
+
+def _after_output(vault: Vault, tasks: Tasks, work: str | None) -> Json:
+    """Say what follows an output. A task that the caller has already is named, not sent again."""
+    if not (work and _may_follow(vault, work)):
+        task = tasks.take(only_new=True) if tasks.in_hand() else _wait_for_task(tasks, work)
+        reply = _with_task({}, task)
+    # Just after its own part, the caller has better things to do than wait for another agent.
+    elif task := _wait(vault, work, for_others=0):
+        reply = _with_task({"work": work}, task)
+    else:
+        fields = _standing(vault, work)
+        task = tasks.take(only_new=True)
+        if task:
+            fields["next"] = (
+                f"{fields.get('next', '')} The task is for other work. {_DO_IT}".strip()
+            )
+        reply = _with_task(fields, task)
+    if others := [each for each in tasks.in_hand() if not task or each != task.id]:
+        reply["open_tasks"] = others
+    return reply
 
 
 def standing_in(vault: Vault, writer: Role, second_agent: str | None) -> Vault:
@@ -110,7 +128,7 @@ def follow_case(vault: Vault, case_id: str) -> Json:
     if not any(binding.api == "agent" for binding in case.bindings.values()):
         return results.case(vault, case_id)
     begun = _begun(vault, case.runs[-1].job)
-    return results.case(vault, case_id, wait=0) | begun
+    return results.case_in_brief(vault, case_id) | begun
 
 
 def _begun(vault: Vault, work: str) -> Json:
@@ -123,6 +141,11 @@ def _with_task(fields: Json, task: Task | None) -> Json:
     if task:
         fields = {"next": _DO_IT} | fields
     return {"task": asdict(task) if task else None} | fields
+
+
+def _standing(vault: Vault, work: str) -> Json:
+    result = _result(vault, work)
+    return {"work": work, "result": result} if result else _under_way(vault, work)
 
 
 def _under_way(vault: Vault, work: str) -> Json:
@@ -183,5 +206,5 @@ def _result(vault: Vault, work: str) -> Json | None:
         return result
     receipt = vault.jobs.show(work)
     if receipt.case:
-        return results.case(vault, receipt.case.case)
+        return results.case_in_brief(vault, receipt.case.case)
     return results.wait_for_job(vault, receipt)

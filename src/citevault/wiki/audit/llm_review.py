@@ -9,14 +9,17 @@ from pydantic import Field
 
 from citevault.context import Context
 from citevault.errors import InvalidSettings, StoreError
+from citevault.evidence.blocks import Block
+from citevault.evidence.context import SEPARATOR
 from citevault.evidence.findings import Finding
 from citevault.evidence.patches import parse as parse_patch
 from citevault.evidence.source import Claim
+from citevault.evidence.syntax.markdown import scan
 from citevault.llm.failures import CallFailed
 from citevault.llm.model import Reply
 from citevault.llm.prompt import Output, Prompt, cited_lines, inline
 from citevault.review.handler import Patch
-from citevault.wiki.text.content import Content
+from citevault.wiki.text.content import Content, Sentence
 
 CLAIMS_A_CALL = 30
 REASON_CHARS = 300
@@ -51,8 +54,8 @@ def check(
     author: str,
 ) -> Review:
     """Have the model judge what `author` wrote, and return its objections."""
-    cited = [claim for claim in content.claims if claim.citations]
-    waiting = {f"C{number}": claim for number, claim in enumerate(cited, 1)}
+    cited = [sentence for sentence in content.sentences if sentence.claim.citations]
+    waiting = {f"C{number}": sentence for number, sentence in enumerate(cited, 1)}
     findings: list[Finding] = []
     is_complete = True
     is_independent = True
@@ -72,8 +75,8 @@ def check(
             is_complete = False
         for reading in readings:
             is_objection = reading.id in sent and reading.verdict != "sound"
-            if is_objection and batch[reading.id].judged_by != "person":
-                findings.append(_objection(content.title, batch[reading.id], reading))
+            if is_objection and batch[reading.id].claim.judged_by != "person":
+                findings.append(_objection(content.title, batch[reading.id].claim, reading))
         for label in sent:
             del waiting[label]
     if not is_complete:
@@ -93,7 +96,7 @@ def _objection(title: str, claim: Claim, reading: _Reading) -> Finding:
 def _ask(
     context: Context,
     content: Content,
-    claims: dict[str, Claim],
+    claims: dict[str, Sentence],
     patches: Sequence[Patch],
     warnings: list[str],
     author: str,
@@ -103,9 +106,13 @@ def _ask(
     template = models.template("audit")
     model = models.bind("reviewer")
     instructions = template.render(Readings)
-    frame = f"Page: {inline(' › '.join(content.headings))}"
+    frame = f"Page: {inline(content.title)}"
     labels = list(claims)
-    blocks = [_shown(label, claims[label]) for label in labels]
+    headings = [block for block in scan(content.body) if block.kind == "heading"]
+    blocks = [
+        _shown(label, sentence.claim, _section(content, headings, sentence))
+        for label, sentence in claims.items()
+    ]
     room = model.room(instructions, frame)
     kept = model.fitting(blocks, room)
     if not kept:
@@ -141,8 +148,20 @@ def _hunks(patch: Patch) -> Iterator[str]:
             yield "\n".join([heading, *(f"{line.label}|{line.text.rstrip()}" for line in run)])
 
 
-def _shown(label: str, claim: Claim) -> str:
+def _section(content: Content, headings: Sequence[Block], sentence: Sentence) -> str:
+    """Name the headings that a sentence stands under, without the page's title."""
+    above: dict[int, str] = {}
+    for block, name in zip(headings, content.headings, strict=True):
+        if block.start < sentence.start:
+            above = {level: each for level, each in above.items() if level < block.level}
+            above[block.level] = name
+    return SEPARATOR.join(name for name in above.values() if name != content.title)
+
+
+def _shown(label: str, claim: Claim, section: str) -> str:
     lines = [f"[{label}] {inline(claim.text)}"]
+    if section:
+        lines.append(f"In the section {inline(section)}")
     for cited in claim.citations:
         lines += cited_lines(cited)
     return "\n".join(lines)

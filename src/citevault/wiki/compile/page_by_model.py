@@ -13,7 +13,7 @@ from citevault.errors import TooLarge
 from citevault.evidence.findings import Finding
 from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Citation, Claim, covers, digest_of
-from citevault.evidence.statements import Statement
+from citevault.evidence.statements import Statement, stands_alone
 from citevault.llm.model import Model, Reply
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.llm.templates import Template
@@ -168,7 +168,7 @@ class Writer:
 def _with_stand_ins(
     title: str, claims: Sequence[Claim], quoting: Sequence[Sequence[Statement]]
 ) -> list[list[Claim]]:
-    """Give what the page says for each claim: itself if it holds, or else its own quotes.
+    """Give what the page says for each claim: itself if it holds, or else the sentences it quotes.
 
     What the page says elsewhere is left out.
     """
@@ -182,7 +182,7 @@ def _with_stand_ins(
             usable = [
                 quoted(statement, beside=title)
                 for statement in statements
-                if statement.kind != "code"
+                if stands_alone(statement)
                 and not any(covers(citation, statement.citation) for citation in cited)
             ]
         groups.append([each for each in usable if each.text not in said])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from citevault.evidence import labels
 from citevault.sources.formats import writer
 from citevault.sources.formats.markup import tables
 from citevault.sources.formats.markup.tree import (
@@ -145,4 +146,14 @@ def _whole(element: Element) -> list[str] | None:
         return [writer.heading(int(element.tag[1]), flat_text(element))]
     if element.tag == "pre":
         return [writer.code(flat_text(element, line_break="\n"))]
+    if element.tag == "figcaption" and _is_of_picture(element):
+        # A short caption would pass for the label of the text after its picture.
+        text = writer.paragraph(flat_text(element))
+        return [f"Caption: {text}"] if labels.is_label(text) else None
     return tables.data_blocks(element) if element.tag == "table" else None
+
+
+def _is_of_picture(caption: Element) -> bool:
+    figure = caption.getparent()
+    has_text = next(figure.iter("table", "pre", "li"), None) is not None
+    return not has_text and next(figure.iter("img"), None) is not None

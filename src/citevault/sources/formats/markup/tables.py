@@ -129,7 +129,9 @@ def _body(grid: list[dict[int, _Cell]]) -> list[str]:
         header_rows += 1
     rows = [_texts(row) for row in grid]
     if not header_rows and grid and _is_field(grid[0]) and max(map(len, rows)) == 2:
-        return [writer.paragraph(_field(list(row.values()))) for row in rows]
+        fields = [writer.paragraph(_field(list(row.values()))) for row in rows]
+        # Without a rule, a lone last cell would pass for the label of the text after the table.
+        return [*fields, "---"] if len(rows[-1]) == 1 else fields
     if not header_rows and rows and any(map(_FIGURE.fullmatch, rows[0].values())):
         columns = sorted({column for row in rows for column in row})
         return [_in_place(row, columns) for row in rows]
