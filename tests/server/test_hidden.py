@@ -80,7 +80,7 @@ DOORS = {
     "GET /ollama/api/ps": [{}],
     "GET /ollama/api/version": [{}],
     "GET /": [{}],
-    "GET /static/<any>": [{}],
+    "GET /static/<any>/<any>": [{}],
     "GET /signin": [{}],
     "GET /search": [{"q": "ferry"}],
     "GET /verify": [{}],

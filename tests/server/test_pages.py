@@ -49,7 +49,8 @@ PAGES = {
     "POST /cases/{case}/decide": (set(), 0),
     "POST /cases/{case}/successor": (PERSON, 404),
 }
-OPEN = {"GET /", "GET /static/{name}", "GET /signin", "POST /signin", "POST /signout"}
+OPEN = {"GET /", "GET /signin", "POST /signin", "POST /signout"}
+OPEN |= {"GET /static/{version}/{name}"}
 
 
 def parsed(response):

@@ -1,6 +1,7 @@
 """The inbox as the web pages list it: a count, and one screenful of summaries."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citevault.context import Context
@@ -46,6 +47,18 @@ def count_waiting(context: Context) -> int:
     with context.db.read() as tx:
         condition, values = visibility.pending(principal, Hidden(tx, principal.visibilities))
         return int(tx.value(f"SELECT count(*) FROM items WHERE {condition}", *values))
+
+
+def titles_of(context: Context, item_ids: Sequence[str]) -> dict[str, str]:
+    """Return the titles of those of the items that the principal may see, by id."""
+    condition, values = visibility.visible(context.principal)
+    marks = ", ".join("?" for _ in item_ids)
+    with context.db.read() as tx:
+        hidden = Hidden(tx, context.principal.visibilities)
+        rows = tx.rows(
+            f"SELECT id, title FROM items WHERE id IN ({marks}) AND {condition}", *item_ids, *values
+        )
+        return {row["id"]: row["title"] for row in rows if not hidden.item(row["id"])}
 
 
 def _summary(row: Row) -> Waiting:

@@ -1,12 +1,13 @@
 """Render the templates, with everything escaped, and define the filters that they use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urlencode
 from uuid import uuid4
 
 import jinja2
+import jinja2.runtime
 from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
@@ -16,7 +17,8 @@ from citevault.evidence.lines import split_lines
 from citevault.evidence.markup import plain
 from citevault.evidence.source import BY_HAND, JUDGES, Citation, calculation_beside
 from citevault.evidence.terms import content_terms, term_set
-from citevault.server.web import assets
+from citevault.review.listing import titles_of
+from citevault.server.web import assets, messages
 
 ERROR_HEADER = "X-Citevault-Error"
 """It tells the script that this is our refusal, and no proxy's report of a lost reply."""
@@ -58,6 +60,16 @@ def _with_code(text: str) -> Markup:
     return Markup().join(parts)
 
 
+@jinja2.pass_context
+def _message(values: jinja2.runtime.Context, text: str, *, is_hint: bool = False) -> Markup:
+    """Word one of the core's messages for a page."""
+
+    def titles(ids: Sequence[str]) -> dict[str, str]:
+        return titles_of(values["visit"].context, ids) if values.get("me") else {}
+
+    return messages.for_page(text, titles, is_hint=is_hint)
+
+
 def _readable(hit: Citation) -> str:
     """Return a hit's text without markup, or the heading that is already shown above it."""
     if not hit.source.lower().endswith(".md"):
@@ -91,6 +103,8 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     "source_url": source_url,
     "with_code": _with_code,
+    "message": _message,
+    "time_element": messages.time_element,
     "claim_context": of_claim,
     "calculation": calculation_beside,
     "citation_context": of_citation,

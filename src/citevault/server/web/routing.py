@@ -1,10 +1,10 @@
 """What every page and form has in common: the sign-in, the CSRF check and how errors are shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from markupsafe import escape
 from starlette.concurrency import run_in_threadpool
@@ -25,7 +25,13 @@ ROWS = 50
 FORM_BYTES = 4_000_000
 MOST_FIELDS = 1100
 # A form's own bookkeeping, which nobody typed.
-_HIDDEN_FIELDS = ("csrf", "form", "id", "next", "token", "item", "action", "revision")
+_HIDDEN_FIELDS = {"csrf", "form", "id", "next", "token", "item", "action", "revision", "claim"}
+_HIDDEN_FIELDS |= {"assessment", "assessment_digest", "decision", "decision_digest"}
+_SCRIPT_HEADER = "x-citevault-part"
+_IN_URL = "/%#?=&+:,;@"
+
+Typed = Sequence[tuple[str, str]]
+"""The names of a form's fields, each with what was typed into it."""
 
 
 @dataclass(frozen=True)
@@ -164,38 +170,50 @@ def _refusal(visit: Visit, error: CitevaultError, back: Handler | None) -> Respo
         for name in visit.form
         if name not in _HIDDEN_FIELDS
         for text in visit.all(name)
-        if text
+        if text and text != "on"  # which is a ticked box
     ]
     if isinstance(error, Unauthenticated):
-        return _response(visit, View("sign_in", {"kept": kept}), error)
+        return _response(visit, View("sign_in"), error, kept)
     with suppress(CitevaultError):
         view = back(visit, **visit.request.path_params) if back else None
         if isinstance(view, View):
             page = _response(visit, view, error)
             # The form is gone if, say, another person has decided on its item meanwhile.
-            if all(escape(text).encode() in page.body for name, text in kept if text != "on"):
+            if not kept or _has_form(page, kept):
                 return page
-    return _response(visit, View("error", {"kept": kept}), error)
+            return _response(visit, view, error, kept)
+    return _response(visit, View("error"), error, kept)
+
+
+def _has_form(page: Response, kept: Typed) -> bool:
+    """Whether the page has the refused form, with all that was typed into it."""
+    body = bytes(page.body).decode()
+    return " data-refused" in body and all(escape(text) in body for _, text in kept)
 
 
 def _response(
-    visit: Visit, result: View | Redirect | Response, error: CitevaultError | None
+    visit: Visit, result: View | Redirect | Response, error: CitevaultError | None, kept: Typed = ()
 ) -> Response:
     request = visit.request
     if isinstance(result, Response):
         return result
     if isinstance(result, Redirect):
-        redirect = RedirectResponse(result.path, 303)
+        if request.method == "POST" and _SCRIPT_HEADER in request.headers:
+            # A script cannot read a redirect's address, and following it would load the page twice.
+            redirect = Response(headers={"X-Citevault-Location": quote(result.path, safe=_IN_URL)})
+        else:
+            redirect = RedirectResponse(result.path, 303)
         cookies.leave_notice(request, redirect, result.notice)
         return redirect
     is_signed_in = result.template != "sign_in" and not isinstance(
         request.state.authentication, Unauthenticated
     )
-    notice = "" if "x-citevault-part" in request.headers else cookies.notice_of(request)
+    notice = "" if _SCRIPT_HEADER in request.headers else cookies.notice_of(request)
     shared: dict[str, Any] = {
         "visit": visit,
         "error": error,
         "notice": notice,
+        "kept": kept,
         "csrf": cookies.csrf_of(request),
         "me": visit.context.principal if is_signed_in else None,
         "waiting": count_waiting(visit.context) if is_signed_in else 0,

@@ -6,7 +6,7 @@ from citevault.server.web import assets
 from citevault.server.web.pages import activity, ask, cases, review, sign_in, sources, wiki
 
 ROUTES = [
-    Route("/static/{name}", assets.serve),
+    Route("/static/{version}/{name}", assets.serve),
     *ask.pages.routes,
     *wiki.pages.routes,
     *review.pages.routes,

@@ -15,7 +15,7 @@ pages = Pages()
 @pages.get("/signin", signed_in=False)
 def by_link(visit: Visit) -> View | Response:
     if not (code := visit.query("code")):
-        return View("sign_in", {"kept": []})
+        return View("sign_in")
     with _database(visit).write() as tx:
         return _redirect_with_cookie(visit, sign_ins.by_link(tx, code), "/")
 
