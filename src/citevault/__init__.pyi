@@ -13,6 +13,9 @@ from .cases.inputs import SourceText as SourceText
 from .cases.inputs import Successor as Successor
 from .cases.views import Case as Case
 from .checker.verify import Verification as Verification
+from .conflicts.api import ConflictList as ConflictList
+from .conflicts.api import Conflicts as Conflicts
+from .conflicts.listing import SourceConflict as SourceConflict
 from .conversations.api import Conversations as Conversations
 from .errors import CitevaultError as CitevaultError
 from .evidence.findings import Check as Check

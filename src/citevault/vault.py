@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from citevault.ask.operations_api import Operations
     from citevault.cases.api import Cases
     from citevault.checker.verify import Verification
+    from citevault.conflicts.api import Conflicts
     from citevault.conversations.api import Conversations
     from citevault.evidence.findings import Check
     from citevault.jobs.api import Jobs
@@ -101,6 +102,13 @@ class Vault:
         from citevault.wiki.api import Wiki
 
         return Wiki(self._context)
+
+    @property
+    def conflicts(self) -> Conflicts:
+        """Find where the sources disagree, and record what a person decides."""
+        from citevault.conflicts.api import Conflicts
+
+        return Conflicts(self._context)
 
     @property
     def review(self) -> Inbox:

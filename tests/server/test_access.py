@@ -72,6 +72,13 @@ ROUTES = {
     "POST /api/compile": row(COMPILE, 202, body={"topic": "Nothing", "quote": True}),
     "POST /api/embed": row(INGEST, 202),
     "GET /api/audit": row(READ),
+    "GET /api/conflicts": row(READ),
+    "POST /api/conflicts": row(COMPILE, 202),
+    "POST /api/conflicts/{id}/dismiss": row(REVIEW, 404, id="none"),
+    "POST /api/conflicts/{id}/resolve": row(
+        REVIEW, 404, body={"stands": "first", "reason": "So."}, id="none"
+    ),
+    "POST /api/conflicts/{id}/reopen": row(REVIEW, 404, id="none"),
     "POST /api/audit": row(COMPILE, 202, body={"scope": "world"}),
     "POST /api/contradictions/{id}/resolve": row(REVIEW, 404, body={"reason": "Both."}, id="none"),
     "GET /api/graph": row(READ),

@@ -105,3 +105,15 @@ def test_a_purge_reaches_a_reason_that_quotes_a_third_source(vault, write, dispu
     files = [file for file in vault.path.rglob("*") if file.is_file()]
     assert [file for file in files if b"lawsuit" in file.read_bytes()] == []
     assert "Overruled" in file_of(vault, "Bookings")
+
+
+def test_a_contradiction_in_other_words_is_found_by_meaning(vault, write):
+    said = {
+        "Operations": "Backups are kept for 30 days.",
+        "Privacy": "We keep each backup of the servers for six weeks.",
+    }
+    vault.add(write({f"{title}.md": f"# {title}\n\n{text}\n" for title, text in said.items()}))
+    for title, text in said.items():
+        vault.wiki.propose(title, [claim(text, f"notes/{title}.md")])
+    vault.review.approve_all()
+    assert states(vault) == {"Operations": "disputed", "Privacy": "disputed"}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from citevault.ask.question_form import form_of
 from citevault.ask.select_quotes import SubjectMatch
-from citevault.ask.values import Value, differing, values_for
 from citevault.checker.likeness import Likeness
-from citevault.checker.same_subject import Topic, are_apart
+from citevault.checker.same_subject import ALIKE_NOUNS, Topic, are_apart
+from citevault.checker.values import Value, differing, values_for
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.statements import Statement
@@ -23,8 +23,6 @@ MOST_READ = 8
 ANSWERS = -2.5
 # The two statements, without their values, must be this alike.
 ALIKE = 0.45
-# And so must the nouns of two counts, as "people" and "guests" are.
-ALIKE_NOUNS = 0.4
 
 
 class Side(NamedTuple):

@@ -124,10 +124,13 @@ class Comparison:
     def may_both_hold(self) -> bool:
         """Whether both can be true, as of a phone and a work phone, or of two visits."""
         one, other = self._clauses
-        if not (one and other):
-            return False
-        dated = one.past and other.past and any(change.changes_dates for change in self._changes)
-        return dated or one.subject != other.subject
+        return self.are_two_occasions() or bool(one and other and one.subject != other.subject)
+
+    def are_two_occasions(self) -> bool:
+        """Whether both tell of the past, and give different dates."""
+        one, other = self._clauses
+        are_past = bool(one and other and one.past and other.past)
+        return are_past and any(change.changes_dates for change in self._changes)
 
     def changes_one_subject(self) -> bool:
         """Whether both give one subject a value of which it can have only one."""
@@ -219,6 +222,15 @@ def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Co
     if not pair.may_conflict():
         return None
     return pair.by_rule() or pair.by_model(encoders, warnings)
+
+
+def differing_words(own: str, other: str) -> tuple[str, str]:
+    """What is left of each text without the words that both begin and end with."""
+    mine, theirs = own.rstrip(".").split(), other.rstrip(".").split()
+    for end in (0, -1):
+        while mine and theirs and mine[end] == theirs[end]:
+            del mine[end], theirs[end]
+    return " ".join(mine), " ".join(theirs)
 
 
 def _clause_of(words: Sequence[str]) -> _Clause | None:

@@ -53,7 +53,7 @@ def _rival(
         values = _differing_values(claim, basis.text, other.text)
         if not values and not _is_reworded_against(basis.text, other.text):
             continue
-        own_value, other_value = values or _differing_words(basis.text, other.text)
+        own_value, other_value = values or conflicts.differing_words(basis.text, other.text)
         one, two = Topic(basis, own_value), Topic(other, other_value)
         if are_apart(one, two, asked, likeness) or likeness.between(one.text, two.text) < ALIKE:
             continue
@@ -88,12 +88,3 @@ def _is_reworded_against(own: str, other: str) -> bool:
     """Whether the other has nearly the same words, with a change that may be a conflict."""
     pair = conflicts.Comparison(own, other)
     return pair.is_alike() and pair.may_conflict() and not pair.may_both_hold()
-
-
-def _differing_words(own: str, other: str) -> tuple[str, str]:
-    """What is left of each text without the words that both begin and end with."""
-    mine, theirs = own.rstrip(".").split(), other.rstrip(".").split()
-    for end in (0, -1):
-        while mine and theirs and mine[end] == theirs[end]:
-            del mine[end], theirs[end]
-    return " ".join(mine), " ".join(theirs)

@@ -30,6 +30,9 @@ _DENIAL = re.compile(
     r"|independent\w*|free|only|closed|off|zero|similar|stop\w*)\b",
     re.IGNORECASE,
 )
+_FORBIDDING = re.compile(
+    r"\b(?:forbid\w*|prohibit\w*|banned|disallow\w*|unsupported|unavailable|unable)\b", re.I
+)
 # Such a word denies only if the other text has the rest of it: "unsafe", but not "university".
 _PREFIXED = re.compile(r"\b(?:un|non-?|dis|in|im|ir|il)(\w{4,})", re.IGNORECASE)
 
@@ -59,6 +62,12 @@ def other_row(claim: str, evidence: str, rows: list[str]) -> str | None:
 def negates(text: str) -> bool:
     """Whether the text has a negation, or a word such as "forbidden" that works as one."""
     return bool(_NEGATION.search(text) or _DENIAL.search(text))
+
+
+def denies(text: str) -> bool:
+    """Whether the text plainly denies or forbids something. This is stricter than `negates`."""
+    negated = any(found[0].lower() != "without" for found in _NEGATION.finditer(text))
+    return negated or bool(_FORBIDDING.search(text))
 
 
 def names(claim: str, evidence: str) -> str | None:

@@ -1,8 +1,13 @@
 """Compare words and sentences by their meaning, with the two quick small models."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from citevault.encoders import Encoders
+from citevault.evidence.terms import term_set
+
+if TYPE_CHECKING:
+    from citevault.encoders.runtime import Floats
 
 
 class Likeness:
@@ -10,11 +15,17 @@ class Likeness:
 
     def __init__(self, encoders: Encoders) -> None:
         self._encoders = encoders
+        self._vectors: dict[str, Floats] = {}
+
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Embed these texts at once, which is faster than in pairs."""
+        if new := [text for text in texts if text not in self._vectors]:
+            self._vectors.update(zip(new, self._encoders.embedder().embed(new), strict=True))
 
     def between(self, one: str, other: str) -> float:
         """Give the cosine of two texts' vectors: 1 if they are the same, near 0 if unrelated."""
-        first, second = self._encoders.embedder().embed([one, other])
-        return float(first @ second)
+        self.prepare([one, other])
+        return float(self._vectors[one] @ self._vectors[other])
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """Give the reranker's logit for each text as an answer to the question."""
@@ -25,3 +36,13 @@ class Likeness:
         reranker = self._encoders.reranker()
         forms = {word.lower(), word.lower().removesuffix("s"), word.lower().removesuffix("ing")}
         return not any(map(reranker.knows, forms))
+
+
+class SameWords(Likeness):
+    """Stands in where no model can be had: texts are alike only if their words are the same."""
+
+    def between(self, one: str, other: str) -> float:
+        return float(term_set(one) == term_set(other))
+
+    def is_rare(self, word: str) -> bool:
+        return False

@@ -19,6 +19,8 @@ from citevault.evidence.terms import indexed, term_set
 SYNONYMS = 0.68
 # Two titles are taken for two of a kind, as towns are, above this one.
 OF_A_KIND = 0.43
+# Two counts are of the same thing if their nouns are this alike, as "people" and "guests" are.
+ALIKE_NOUNS = 0.4
 
 _WORD = re.compile(r"[^\W_]+(?:\.\d+)*|[.,;:!?|\n]")
 _YEAR_OR_RELEASE = re.compile(r"\b(?:1\d{3}|20\d\d|v?\d+(?:\.\d+){2}|v\d+\.\d+)\b")
@@ -41,6 +43,8 @@ class Topic:
         # The first folder is the one that was added, which says nothing about one file.
         path = PurePosixPath(statement.evidence.source)
         self.labels = [*statement.context, *path.parent.parts[1:], path.stem]
+        self.path = path
+        self.section = passage.headings[-1] if len(passage.headings) > 1 else None
         self.terms = term_set(" ".join([self.text, *self.labels]))
         self.own_terms = term_set(self.text) - _FUNCTION_TERMS
         self._names_nearby = set(_inner_capitals(passage.prose.removeprefix(passage.context)))
@@ -56,17 +60,15 @@ class Topic:
         marked = [
             word
             for word in words
-            if any(map(str.isdigit, word))
-            or is_calendar_name(word)
-            or indexed(word) in _PERIODS
+            if _is_dating(word)
             or word in self._names_nearby
             or (word[0].isupper() and likeness.is_rare(word))
         ]
         return term_set(" ".join(marked)) - _FUNCTION_TERMS
 
-    def places(self, other: "Topic") -> Iterator[tuple[str, str]]:
+    def places(self, other: "Topic", *, in_labels: bool = True) -> Iterator[tuple[str, str]]:
         """Yield each word that the other lacks, after a description of where it stands."""
-        for text in [self.text, *self.labels]:
+        for text in [self.text, *self.labels] if in_labels else [self.text]:
             written = _WORD.findall(text.lower())
             # In "replace the filter" the article shows that "replace" is no kind of filter.
             adjacent = set(pairwise(written))
@@ -84,9 +86,7 @@ class Topic:
 
 def are_apart(one: Topic, other: Topic, asked: set[str], likeness: Likeness) -> bool:
     """Whether anything but their values sets two statements apart."""
-    if one.qualifiers() - other.terms or other.qualifiers() - one.terms:
-        return True
-    if _narrows(one, other) or _narrows(other, one):
+    if _name_other_things(one, other) or narrows(one, other) or narrows(other, one):
         return True
     # If only one is dated, as minutes are and a handbook is not, they may well disagree.
     mine = one.marks(likeness) - other.terms
@@ -104,12 +104,68 @@ def are_apart(one: Topic, other: Topic, asked: set[str], likeness: Likeness) -> 
     )
 
 
+def are_apart_unasked(one: Topic, other: Topic, likeness: Likeness) -> bool:
+    """Like `are_apart`, where no question says what the subject is. `narrows` is left out.
+
+    Any two documents have different titles. Those count only if the documents are two of a series.
+    """
+    if _name_other_things(one, other) or _are_of_a_series(one, other, likeness):
+        return True
+    their_places = list(other.places(one, in_labels=False))
+    return any(
+        place == their_place and likeness.between(word, their_word) < SYNONYMS
+        for place, word in one.places(other, in_labels=False)
+        for their_place, their_word in their_places
+    )
+
+
+def _name_other_things(one: Topic, other: Topic) -> bool:
+    return bool(one.qualifiers() - other.terms or other.qualifiers() - one.terms)
+
+
+def _are_of_a_series(one: Topic, other: Topic, likeness: Likeness) -> bool:
+    """Whether each document is about one of a kind: a year, a release, a team or a town."""
+    if one.path.name == other.path.name and one.path != other.path:
+        return True
+    if _dates(one) - _dates(other) and _dates(other) - _dates(one):
+        return True
+    mine, theirs = one.marks(likeness), other.marks(likeness)
+    names = one.qualifiers() | other.qualifiers() | mine | theirs
+    share_a_name = bool(names & one.own_terms & other.own_terms)
+    are_parallel = one.section is not None and one.section == other.section
+    are_siblings = one.path.parent == other.path.parent and not share_a_name
+    if not (are_parallel or are_siblings):
+        return False
+    if mine - other.terms and theirs - one.terms:
+        return True
+    have_one_wording = one.own_terms == other.own_terms
+    if (are_parallel or have_one_wording) and _have_one_frame(one.title, other.title):
+        return True
+    return have_one_wording and _are_two_of_a_kind(one.title, other.title, likeness)
+
+
+def _dates(topic: Topic) -> set[tuple[str, ...]]:
+    """The numbers, months and seasons of each of a statement's labels that has any."""
+    found = (tuple(filter(_is_dating, _WORD.findall(label))) for label in topic.labels)
+    return set(filter(None, found))
+
+
+def _is_dating(word: str) -> bool:
+    return any(map(str.isdigit, word)) or is_calendar_name(word) or indexed(word) in _PERIODS
+
+
+def _have_one_frame(title: str, other: str) -> bool:
+    """Whether each title has its own word beside the same ones: "Basic plan", "Team plan"."""
+    mine, theirs = term_set(title), term_set(other)
+    return bool(mine & theirs and mine - theirs and theirs - mine)
+
+
 def _mean_the_same(word: str, other: str, asked: set[str], likeness: Likeness) -> bool:
     """Whether one is a word of the question, and the other puts it differently."""
     return bool(term_set(f"{word} {other}") & asked) and likeness.between(word, other) >= SYNONYMS
 
 
-def _narrows(one: Topic, other: Topic) -> bool:
+def narrows(one: Topic, other: Topic) -> bool:
     """Whether one only adds a qualifier to the other's words, as "family membership" does."""
     added = one.own_terms - other.terms
     if not added or not other.own_terms < one.own_terms:

@@ -51,6 +51,8 @@ class _Doubt(NamedTuple):
     claim: Claim
     passages: Sequence[Evidence] = ()
     """Where that evidence stands. They are shown if there is room."""
+    quoting: Sequence[Citation] = ()
+    """Where its own words are from, if that is a source. A purge of it must reach the call."""
 
 
 @dataclass(frozen=True)
@@ -161,6 +163,7 @@ class Reviewer:
         around = [shown(f"P{number}", passage) for number, passage in enumerate(passages, 1)]
         around = [around[at] for at in model.fitting(around, room - sum(sizes.values()))]
         sources = {(c.source, c.digest) for doubt in sent for c in doubt.claim.citations}
+        sources |= {(c.source, c.digest) for doubt in sent for c in doubt.quoting}
         if self.conversation:
             sources.add((self.conversation, ""))
         prompt = Prompt(
@@ -217,6 +220,19 @@ def ask_reviewer(
     reviewer = Reviewer(models, "reviewer", priority)
     settled = reviewer._decide(dict(borderline[:CLAIMS_A_CALL]), None, warnings)
     return [settled.get(position, judgement.claim) for position, judgement in enumerate(judged)]
+
+
+def weigh_rivals(
+    models: Models, pairs: Sequence[tuple[Claim, Claim]], warnings: list[str]
+) -> dict[int, Claim]:
+    """Judge the first quote of each pair by the second. Returns the verdicts, by position."""
+    doubts = {}
+    for position, (one, other) in enumerate(pairs):
+        cited = one.citations[0]
+        text = f"{one.text} (Said in {cited.source}, under: {' › '.join(cited.context)})"
+        claim = Claim(text=text, citations=other.citations, support="unchecked")
+        doubts[position] = _Doubt(claim, quoting=one.citations)
+    return Reviewer(models, "reviewer", "audit")._decide(doubts, None, warnings)
 
 
 def _default_role(settings: Settings, writer: Role) -> Role:

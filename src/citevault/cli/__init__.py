@@ -17,7 +17,7 @@ from citevault.errors import CitevaultError, InvalidInput
 # Each is a module with a `command`, imported only when it is run or listed.
 SECTIONS = {
     "Asking": ("ask", "verify", "search", "read", "operations"),
-    "Sources": ("init", "add", "sync", "remove", "status"),
+    "Sources": ("init", "add", "sync", "remove", "status", "conflicts"),
     "Your own writing": ("pin", "check"),
     "The wiki": ("compile", "review", "pages", "page", "audit", "pack"),
     "Investigations": ("investigate", "cases"),

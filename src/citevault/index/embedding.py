@@ -17,6 +17,11 @@ def model_key(encoders: Encoders) -> str:
     return f"{encoders.digest('embed')}{' multilingual' if encoders.settings.multilingual else ''}"
 
 
+def is_in_use(tx: Transaction, encoders: Encoders) -> bool:
+    """Whether any passage has a vector. None has in a vault that was added with `--no-embed`."""
+    return bool(tx.value("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model_key(encoders)))
+
+
 def pending(tx: Transaction, model: str) -> int:
     """Count the passages that have no vector."""
     count = f"SELECT count(*) {_PENDING}"

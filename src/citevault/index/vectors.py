@@ -1,6 +1,6 @@
 """Load passages' vectors, and compare them with a query and with each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -30,7 +30,12 @@ class Vectors:
         return cls._read(tx, model, "p.id BETWEEN ? AND ?", first, last)
 
     @classmethod
-    def _read(cls, tx: Transaction, model: str, condition: str, *values: int) -> "Vectors":
+    def of_kind(cls, tx: Transaction, model: str, kind: str) -> "Vectors":
+        """Those of all files, or of all pages."""
+        return cls._read(tx, model, "p.source_id IN (SELECT id FROM sources WHERE kind = ?)", kind)
+
+    @classmethod
+    def _read(cls, tx: Transaction, model: str, condition: str, *values: int | str) -> "Vectors":
         found = tx.rows(
             "SELECT p.id, vector FROM passages p CROSS JOIN vectors v WHERE v.model = ?"
             f" AND v.hash = p.hash AND length(vector) > 0 AND {condition} ORDER BY p.id",
@@ -48,6 +53,23 @@ class Vectors:
     def cosines(self, query: Floats) -> dict[int, float]:
         cosines = self.rows.reshape(-1, len(query)) @ query
         return dict(zip(self.ids.tolist(), cosines.tolist(), strict=True))
+
+    def nearest(self, query: Floats, count: int) -> list[int]:
+        closest: list[int] = self.ids[np.argsort(-(self.rows @ query))[:count]].tolist()
+        return closest
+
+    def nearest_in_other_groups(
+        self, queries: "Vectors", group_of: Mapping[int, int], count: int
+    ) -> dict[int, list[int]]:
+        """For each of the queries' passages, the nearest of these that are not of its group."""
+        groups = np.array([group_of[passage] for passage in self.ids.tolist()])
+        found = {}
+        for passage, cosines in zip(queries.ids.tolist(), queries.rows @ self.rows.T, strict=True):
+            others = np.flatnonzero(groups != group_of[passage])
+            if len(others) > count:
+                others = others[np.argpartition(-cosines[others], count)[:count]]
+            found[passage] = self.ids[others].tolist()
+        return found
 
     def around(self, scores: dict[int, float], count: int) -> dict[int, float]:
         """For each passage, the mean score of its nearest others, weighted by their nearness."""

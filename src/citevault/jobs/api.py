@@ -148,6 +148,17 @@ class Jobs:
         arguments = {"scope": scope} | records.agents_of(self._context.settings, "reviewer")
         return self._submit("audit", arguments, priority, key)
 
+    def conflicts(
+        self, *, reviewer: bool = False, priority: Priority = "normal", key: str | None = None
+    ) -> Receipt:
+        """Look for conflicts between sources in the background."""
+        self._principal.require("compile")
+        arguments: Json = {"reviewer": reviewer}
+        if reviewer:
+            self._context.settings.require_model("reviewer")
+            arguments |= records.agents_of(self._context.settings, "reviewer")
+        return self._submit("conflicts", arguments, priority, key)
+
     def embed(self, *, priority: Priority = "low", key: str | None = None) -> Receipt:
         """Compute the vectors that are missing."""
         self._principal.require("ingest")

@@ -47,6 +47,7 @@ KINDS = {
     "embed": Kind("ingest", VECTORS),
     "compile": Kind("compile", WIKI),
     "audit": Kind("compile", WIKI),
+    "conflicts": Kind("compile", WIKI),
     "investigate": Kind("investigate", CASES, repeatable=False),
 }
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from citevault.ask.inquiry import review_handler as plans
 from citevault.cases import purge as cases
+from citevault.conflicts import records as conflicts
 from citevault.context import Context
 from citevault.conversations import turns
 from citevault.evidence.quotations import Quotations
@@ -72,6 +73,7 @@ class Purge:
         self._learn(tx, gone[len(source_ids) :])
 
         jobs.erase_results(tx)
+        conflicts.erase(tx, gone)
         plans.erase(tx, gone)
         left += pins.erase(tx, vault, gone, quotations)
         own_reads = purge_records.erase_own_reads(tx, source_ids, quotations)

@@ -17,6 +17,7 @@ from citevault.store import Row, Transaction, live_reads, marks, versions
 _PLAIN = (
     ("items", "id", "reason"),
     ("contradictions", "id", "reason"),
+    ("conflict_decisions", "id", "reason"),
     ("revisions", "page_id, number", "note"),
     ("calls", "id", "message"),
     ("files", "path", "reason"),

@@ -17,7 +17,18 @@ from citevault.mcp.server import Server
 from citevault.server import error_responses, errors
 from citevault.server.inputs import only_known_parameters
 from citevault.server.middleware import RequestMiddleware
-from citevault.server.routes import ask, cases, jobs, memory, proxy, records, review, sources, wiki
+from citevault.server.routes import (
+    ask,
+    cases,
+    conflicts,
+    jobs,
+    memory,
+    proxy,
+    records,
+    review,
+    sources,
+    wiki,
+)
 from citevault.server.web import pages
 from citevault.vault import Vault, context_of
 
@@ -73,7 +84,7 @@ def build(vault: Vault, signalled: threading.Event) -> FastAPI:
         return Health("ok")
 
     token = Depends(HTTPBearer(auto_error=False))  # for OpenAPI; the middleware checks it
-    for part in (ask, sources, wiki, memory, review, cases, jobs, records):
+    for part in (ask, sources, conflicts, wiki, memory, review, cases, jobs, records):
         app.include_router(part.router, dependencies=[token, Depends(only_known_parameters)])
     app.include_router(proxy.router, dependencies=[token])
     app.router.routes.append(Route("/mcp", mcp, methods=["POST"]))

@@ -171,6 +171,21 @@ CREATE TABLE citations (
 	PRIMARY KEY (source_id, digest, holder, start_line, end_line),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE compared_passages (
+	source_id INTEGER NOT NULL,
+	hash BLOB NOT NULL,
+	depth INTEGER NOT NULL,
+	PRIMARY KEY (source_id, hash)
+);
+CREATE TABLE conflict_decisions (
+	id TEXT NOT NULL,
+	first_source INTEGER NOT NULL,
+	second_source INTEGER NOT NULL,
+	stands TEXT NOT NULL,
+	decided_by TEXT NOT NULL,
+	reason TEXT NOT NULL,
+	PRIMARY KEY (id)
+);
 CREATE TABLE contradictions (
 	id TEXT NOT NULL,
 	page_id TEXT NOT NULL,
@@ -442,6 +457,19 @@ CREATE TABLE sketches (
 	ids BLOB NOT NULL,
 	signs BLOB NOT NULL,
 	PRIMARY KEY (block)
+);
+CREATE TABLE source_conflicts (
+	id TEXT NOT NULL,
+	first_source INTEGER NOT NULL,
+	first_hash BLOB NOT NULL,
+	first_start INTEGER NOT NULL,
+	second_source INTEGER NOT NULL,
+	second_hash BLOB NOT NULL,
+	second_start INTEGER NOT NULL,
+	judged_by TEXT NOT NULL,
+	strength FLOAT NOT NULL,
+	cleared BOOLEAN DEFAULT 0 NOT NULL,
+	PRIMARY KEY (id, first_source, first_hash, second_source, second_hash)
 );
 CREATE TABLE source_names (
 	name TEXT NOT NULL,

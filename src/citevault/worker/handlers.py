@@ -50,6 +50,13 @@ def _audit(vault: Vault, job: Job, progress: Progress) -> Ending:
     return _ending(job, asdict(report), _failed_calls(vault, job))
 
 
+def _conflicts(vault: Vault, job: Job, progress: Progress) -> Ending:
+    found = vault.conflicts.find(**job.options, progress=progress)
+    # Only counted, since a job's result would outlive the statements that it quoted.
+    result = {"open": len(found.findings), "warnings": found.warnings}
+    return _ending(job, result, _failed_calls(vault, job))
+
+
 def _investigate(vault: Vault, job: Job, progress: Progress) -> Ending:
     from citevault.cases import run_roles
 
@@ -85,5 +92,6 @@ HANDLERS: dict[str, Callable[[Vault, Job, Progress], Ending]] = {
     "embed": _embed,
     "compile": _compile,
     "audit": _audit,
+    "conflicts": _conflicts,
     "investigate": _investigate,
 }

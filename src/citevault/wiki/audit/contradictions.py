@@ -14,6 +14,7 @@ from citevault.index.filters import Filter
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, marks
 from citevault.wiki import disputes, pages, staleness
+from citevault.wiki.audit import reworded
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
@@ -39,8 +40,10 @@ def check(
 ) -> list[Finding]:
     """Find contradictions. A firm one of a published claim blocks, unless it is known already."""
     own = _page_claims(content, None, content.claims)
+    by_meaning = reworded.passages_near(context, [one.words for one in own])
     with context.db.read() as tx:
-        published = _published_near(tx, own, page)
+        near = _published_near(tx, own, page, by_meaning)
+        published = _current_and_alike(tx, near, own)
     published_texts = {other.side.claim.text for other in published}
     page_id = page.id if page else None
     found: dict[str | None, Finding] = {}
@@ -56,6 +59,12 @@ def check(
             finding = _finding(one.side, other.side, conflict, may_block=may_block)
             if finding.id not in found or finding.blocks:
                 found[finding.id] = finding
+    # A page's published claims are about to be replaced, so other words for them are no dispute.
+    elsewhere = [other.side for other in near if other.side.page_id != page_id]
+    sides = [one.side for one in own]
+    for side, rival, reason in reworded.contradictions(context, sides, elsewhere, warnings):
+        finding = _finding(side, rival, conflicts.Conflict(False, reason), may_block=False)
+        found.setdefault(finding.id, finding)
     with context.db.read() as tx:
         known = [_as_known(tx, finding) for finding in found.values()]
     return [finding for finding in known if finding]
@@ -86,29 +95,37 @@ def _page_claims(content: Content, page_id: str | None, claims: list[Claim]) -> 
     ]
 
 
-def _published_near(tx: Transaction, own: list[_PageClaim], page: Page | None) -> list[_PageClaim]:
-    """Find the current published claims that share most of their words with one of `own`."""
+def _published_near(
+    tx: Transaction, own: list[_PageClaim], page: Page | None, by_meaning: set[int]
+) -> list[_PageClaim]:
+    """The claims of the page itself, and of the pages that are near in words or in meaning."""
     if not tx.value("SELECT 1 FROM pages WHERE live LIMIT 1"):
         return []
-    near = {
+    near = by_meaning | {
         passage
         for page_claim in own
         for passage in keywords.nearest(tx, sorted(page_claim.terms), _PAGES, NEAREST_PASSAGES)
     }
     holding = f"source_id IN (SELECT source_id FROM passages WHERE id IN ({marks(near)}))"
     page_id = page.id if page else None
-    tracker = CitationTracker(tx)
     found = []
     for other in pages.where(tx, f"live AND (id = ? OR {holding})", page_id, *near):
         content = pages.revision(tx, other).content
-        alike = [
-            page_claim.side.claim
-            for page_claim in _page_claims(content, other.id, content.claims)
-            if any(conflicts.alike(page_claim.terms, one.terms) for one in own)
-        ]
-        current = [now for claim in alike if (now := staleness.current(tracker, claim))]
-        found += _page_claims(content, other.id, current)
+        found += _page_claims(content, other.id, content.claims)
     return found
+
+
+def _current_and_alike(
+    tx: Transaction, published: list[_PageClaim], own: list[_PageClaim]
+) -> list[_PageClaim]:
+    """Keep the current claims that share most of their words with one of `own`."""
+    tracker = CitationTracker(tx)
+    return [
+        replace(other, side=replace(other.side, claim=now))
+        for other in published
+        if any(conflicts.alike(other.terms, one.terms) for one in own)
+        if (now := staleness.current(tracker, other.side.claim))
+    ]
 
 
 def _comparable(one: _PageClaim, other: _PageClaim, *, same_page: bool) -> bool:

@@ -1,12 +1,14 @@
 """Audit what is published, and record the contradictions that turn up."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from citevault.context import Context
+from citevault.errors import ModelUnavailable
 from citevault.evidence.findings import Finding
-from citevault.progress import Progress
-from citevault.store import git
+from citevault.index import embedding
+from citevault.progress import Progress, silent
+from citevault.store import git, marks
 from citevault.wiki import disputes, files, graph, pages, staleness
 from citevault.wiki.audit import contradictions, passes, support
 from citevault.wiki.pages import Page
@@ -67,12 +69,12 @@ def audit(context: Context, scope: str, progress: Progress) -> Audit:
     return Audit(findings, audited, list(dict.fromkeys(warnings)))
 
 
-def find_disputes(context: Context, page_ids: Iterable[str]) -> list[str]:
+def find_disputes(context: Context, page_ids: Sequence[str]) -> list[str]:
     """Compare pages that were just published with all the others. Returns warnings.
 
     A draft's own audit saw neither the rest of its batch nor what was published while it waited.
     """
-    warnings: list[str] = []
+    warnings = _embed(context, page_ids)
     for page_id in page_ids:
         with context.db.read() as tx:
             [page] = pages.where(tx, "id = ?", page_id)
@@ -84,6 +86,23 @@ def find_disputes(context: Context, page_ids: Iterable[str]) -> list[str]:
                 f" but {dispute.message}"
             )
     return warnings
+
+
+def _embed(context: Context, page_ids: Sequence[str]) -> list[str]:
+    """Give new pages their vectors, by which their batch and later drafts find them."""
+    with context.db.read() as tx:
+        if not page_ids or not embedding.is_in_use(tx, context.encoders):
+            return []
+        first = tx.value(
+            "SELECT min(passages.id) FROM passages JOIN pages USING (source_id)"
+            f" WHERE pages.id IN ({marks(page_ids)})",
+            *page_ids,
+        )
+    try:
+        embedding.fill(context.db, context.encoders, silent, first or 0)
+    except ModelUnavailable as error:
+        return [f"The new pages were compared only by the words that they share. {error}"]
+    return []
 
 
 def _open_disputes(context: Context, page: Page, findings: list[Finding]) -> list[Finding]:

@@ -1,7 +1,7 @@
 """Exclusions that know a file by its content, folders that follow the vault, and upkeep."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Float, ForeignKey, false
+from sqlalchemy import Boolean, Column, Float, ForeignKey, LargeBinary, false
 
 from citevault.store.migrations.types import Integer, Text
 
@@ -39,6 +39,39 @@ def upgrade() -> None:
     )
     _add_unbound_citations()
     _add_agent_tasks()
+    _add_conflicts()
+
+
+def _add_conflicts() -> None:
+    """Where sources disagree. A statement is known by its passage's hash and its start in that."""
+    op.create_table(
+        "compared_passages",
+        Column("source_id", Integer, primary_key=True),
+        Column("hash", LargeBinary, primary_key=True),
+        Column("depth", Integer, nullable=False),
+    )
+    op.create_table(
+        "source_conflicts",
+        Column("id", Text, primary_key=True),
+        Column("first_source", Integer, primary_key=True),
+        Column("first_hash", LargeBinary, primary_key=True),
+        Column("first_start", Integer, nullable=False),
+        Column("second_source", Integer, primary_key=True),
+        Column("second_hash", LargeBinary, primary_key=True),
+        Column("second_start", Integer, nullable=False),
+        Column("judged_by", Text, nullable=False),
+        Column("strength", Float, nullable=False),
+        Column("cleared", Boolean, nullable=False, server_default=false()),
+    )
+    op.create_table(
+        "conflict_decisions",
+        Column("id", Text, primary_key=True),
+        Column("first_source", Integer, nullable=False),
+        Column("second_source", Integer, nullable=False),
+        Column("stands", Text, nullable=False),
+        Column("decided_by", Text, nullable=False),
+        Column("reason", Text, nullable=False),
+    )
 
 
 def _add_agent_tasks() -> None:

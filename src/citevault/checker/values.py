@@ -1,4 +1,4 @@
-"""Find the values that a statement gives for a question, in a form that can be compared."""
+"""Find the values that a statement gives, in a form that can be compared."""
 
 import math
 import re
@@ -49,6 +49,7 @@ _ROLE = re.compile(
 )
 _FOLLOWING = re.compile(r"%|[ -]?[^\W\d]+")
 _PERIOD = re.compile(r"(?:\b(?:per|an?|each|every) |/)(hour|day|night|week|month|year)\b")
+_ONE_PERIOD = re.compile(r"\b(?:after|for|within|up to) (an? (?P<unit>hour|day|week|month|year))\b")
 _SHARE = re.compile(r" ?\w+ per (\w+)")
 _CLAUSE_END = re.compile(r"; |, (?=\D)| (?:and|but|while|whereas) ")
 _NAME = re.compile(r"\b[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*")
@@ -111,6 +112,15 @@ def values_for(question: str, text: str) -> list[Value]:
         for overlap, value in found
         if not any(better > overlap and value.is_like(other) for better, other in found)
     ]
+
+
+def values_in(text: str) -> list[Value]:
+    """List all of a text's figures, times and dates."""
+    found = [value for clause in _CLAUSE_END.split(text) for value in _figures(clause, set())]
+    for match in _ONE_PERIOD.finditer(text):
+        seconds = _MEASURES["duration"][match["unit"]]
+        found.append(Value(kind="duration", amount=seconds, written=match[1], unit=match["unit"]))
+    return found
 
 
 def differing(ones: Sequence[Value], others: Sequence[Value]) -> tuple[Value, Value] | None:

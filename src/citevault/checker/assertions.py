@@ -1,0 +1,213 @@
+"""Pick out the statements that assert something, and see cheaply how two of them differ."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from citevault.checker import guards
+from citevault.checker.conflicts import ALIKE, SAME_FRAME, Comparison, differing_words
+from citevault.checker.values import Value, values_in
+from citevault.evidence.statements import Statement, refers_back
+from citevault.evidence.terms import content_terms, shared, term_set
+
+FEWEST_TERMS = 3
+MOST_CHARS = 400
+# With no more terms than this, what follows a label or has no full stop is not a sentence.
+SHORT = 5
+# A value this many times another is of another thing, as a file's size and a disk's are.
+FAR = 20
+# With more of its characters in code or addresses, a sentence is an example.
+MOST_CODE = 0.3
+# The other assertion must have this share of the terms that one denies.
+DENIED = 0.4
+# With no figure or denial between them, two assertions need this share of their terms in common.
+RELATED = 0.35
+_WHEN = ("year", "month", "date", "weekday", "version")
+_NOT_PROSE = ("code", "data", "csv")
+# A position, and a number that is part of a word such as "2FA", measure nothing.
+_NO_AMOUNT = re.compile(r"\b(?:third|fourth|fifth|\d+(?![KMGT]i?B|[AP]M)[A-Z]+)\b|%\d+")
+_CODE = re.compile(r"`[^`]*`|\b\w+://\S+")
+_CLAUSE_END = re.compile(r"[;:()—]|, (?!not\b)| (?:but|because|since|so|which|while) ")
+_CONDITION = re.compile(r"\b(?:if|when|unless|until|whether|that|who)\b[^,;]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Assertion:
+    statement: Statement
+    terms: frozenset[str]
+    """Without its numbers, so that two with different values are as alike as can be."""
+
+    @property
+    def text(self) -> str:
+        return self.statement.text
+
+    @property
+    def source(self) -> str:
+        return self.statement.evidence.source
+
+    @cached_property
+    def values(self) -> list[Value]:
+        """Only an interval keeps its role: "under 3 MB" may well restate "at most 3 MB"."""
+        return [
+            value if value.role == "interval" else value._replace(role=None)
+            for value in values_in(_NO_AMOUNT.sub(" ", self.text))
+        ]
+
+    @property
+    def row_subject(self) -> set[str]:
+        """The terms of a row's first cell, which says what it is about."""
+        cell = self.text.partition("; ")[0].rpartition(": ")[2]
+        return term_set(cell) or {cell}
+
+    @property
+    def needs_its_document(self) -> bool:
+        """Whether only its place says what it is about, as with "It closes at 6" or "Price: €5"."""
+        label, _, said = self.text.rpartition(": ")
+        if self.statement.kind == "row" or (label and len(content_terms(said)) <= SHORT):
+            return True
+        return len(self.terms) < 2 or refers_back(self.statement)
+
+    @cached_property
+    def denied(self) -> frozenset[str]:
+        """The terms of its clauses that deny something. A condition denies nothing."""
+        clauses = _CLAUSE_END.split(_CONDITION.sub("", self.text))
+        denying = " ".join(filter(guards.denies, clauses))
+        return self.terms.intersection(content_terms(denying))
+
+
+class Difference(NamedTuple):
+    kind: Literal["value", "denial", "wording", "meaning"]
+    """`wording` gives one subject another value in words. `meaning` is any other difference."""
+    one: str = ""
+    other: str = ""
+    """The words that differ, as each has them. Empty if there is no one such place."""
+    counted: tuple[str, str] | None = None
+    """For two numbers without units, the nouns after them."""
+
+    @property
+    def reason(self) -> str:
+        if self.kind == "denial":
+            return "One denies what the other says."
+        if not self.one:
+            return "The entailment model finds that both cannot be true."
+        return f"One has “{self.one}” and the other “{self.other}”."
+
+
+def assertion_of(statement: Statement) -> Assertion | None:
+    """None for a question, an example, a piece of code or a fragment."""
+    text = statement.text
+    if statement.kind not in ("paragraph", "item", "row") or len(text) > MOST_CHARS:
+        return None
+    if statement.evidence.passage.syntax in _NOT_PROSE or text.endswith(("?", "？")):
+        return None
+    terms = content_terms(text)
+    if len(terms) < FEWEST_TERMS or len(_CODE.sub("", text)) < (1 - MOST_CODE) * len(text):
+        return None
+    return Assertion(statement, frozenset(term for term in terms if not term[0].isdigit()))
+
+
+def difference(one: Assertion, other: Assertion) -> Difference | None:
+    """What could make two assertions disagree, if they turn out to be about the same thing."""
+    if one.text == other.text or _are_of_two_rows(one, other):
+        return None
+    if values := _differing_values(one, other):
+        return _other_value(one, other, values)
+    if not (_is_statement(one) and _is_statement(other)):
+        return None
+    if bool(one.denied) != bool(other.denied):
+        return Difference("denial") if denied_share(one, other) >= DENIED else None
+    return _other_words(one, other) if shared(one.terms, other.terms) >= RELATED else None
+
+
+def _other_words(one: Assertion, other: Assertion) -> Difference | None:
+    """Find what is said of one subject in place of something else."""
+    mine, theirs = differing_words(one.text, other.text)
+    if not (mine and theirs and one.terms - other.terms and other.terms - one.terms):
+        return None
+    if len(one.terms - term_set(mine)) < len(one.terms) / 2:
+        return Difference("meaning")
+    if len(one.text.partition(mine)[0].split()) < 2:  # another subject, or another order
+        return None
+    comparison = Comparison(one.text, other.text)
+    if not comparison.may_conflict() or comparison.may_both_hold() or comparison.changes_purpose():
+        return None
+    return Difference("wording" if comparison.changes_one_subject() else "meaning", mine, theirs)
+
+
+def denied_share(one: Assertion, other: Assertion) -> float:
+    """Of the terms that one of them denies, the share that the other has."""
+    denied = one.denied or other.denied
+    return len(denied & one.terms & other.terms) / len(denied)
+
+
+def _differing_values(one: Assertion, other: Assertion) -> list[tuple[Value, Value]]:
+    """Pair the values of a kind, of which the other assertion has neither."""
+    return [
+        (mine, theirs)
+        for mine in _unmatched(one.values, other.values)
+        for theirs in _unmatched(other.values, one.values)
+        if mine.is_like(theirs)
+    ]
+
+
+def _other_value(
+    one: Assertion, other: Assertion, pairs: list[tuple[Value, Value]]
+) -> Difference | None:
+    # Two changed values describe another thing, such as another plan's price and size.
+    if len({mine.kind for mine, _ in pairs}) > 1:
+        return None
+    mine, theirs = min(pairs, key=lambda pair: pair[0].unit != pair[1].unit)
+    if _are_far(mine, theirs) and shared(one.terms, other.terms) < ALIKE:
+        return None
+    if _says_which(one, other, mine) or _says_which(other, one, theirs):
+        return None
+    if mine.counted and theirs.counted:
+        return Difference("value", mine.written, theirs.written, (mine.counted, theirs.counted))
+    return Difference("value", mine.written, theirs.written)
+
+
+def _are_far(one: Value, other: Value) -> bool:
+    if isinstance(one.amount, str) or isinstance(other.amount, str):
+        return False
+    smaller, larger = sorted((abs(one.amount), abs(other.amount)))
+    return larger > FAR * smaller
+
+
+def _is_statement(assertion: Assertion) -> bool:
+    """False for a title, a link or a step of a procedure, which affirm nothing."""
+    if assertion.denied:
+        return True
+    statement = assertion.statement
+    before = statement.evidence.passage.text[: statement.part.start].rpartition("\n")[2]
+    if statement.kind == "item" and any(map(str.isdigit, before)):
+        return False
+    return len(assertion.terms) > SHORT or not assertion.text[-1].isalnum()
+
+
+def _says_which(one: Assertion, other: Assertion, value: Value) -> bool:
+    """Whether a number or date tells which thing is meant, as in "Room 2" or "the 2022 vote"."""
+    is_same_wording = shared(one.terms, other.terms) >= SAME_FRAME
+    if value.kind not in _WHEN:
+        return is_same_wording and not Comparison(one.text, other.text).may_conflict()
+    before, _, after = one.text.partition(value.written)
+    if value.kind != "weekday" and len(content_terms(after)) >= len(content_terms(before)):
+        return True
+    if value.kind == "year" and value.written in " ".join([one.source, *one.statement.context]):
+        return True
+    comparison = Comparison(one.text, other.text)
+    return comparison.may_both_hold() if is_same_wording else comparison.are_two_occasions()
+
+
+def _unmatched(values: list[Value], others: list[Value]) -> list[Value]:
+    return [
+        value
+        for value in values
+        if not any(value.kind == other.kind and value.agrees(other) for other in others)
+    ]
+
+
+def _are_of_two_rows(one: Assertion, other: Assertion) -> bool:
+    if not one.statement.kind == other.statement.kind == "row":
+        return False
+    return one.row_subject != other.row_subject

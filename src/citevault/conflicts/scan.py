@@ -1,0 +1,102 @@
+"""Compare the passages that are new with all the others. Each batch commits."""
+
+from collections.abc import Iterator, Sequence
+
+from citevault.checker.assertions import Assertion, assertion_of
+from citevault.checker.candidates import Candidates
+from citevault.checker.rivals import RivalFinder, Rivals
+from citevault.conflicts import records
+from citevault.conflicts.records import Depth, PassageRow, Place, Record
+from citevault.context import Context
+from citevault.evidence.decisions import id_of
+from citevault.evidence.statements import statements_of
+from citevault.index import embedding, passages
+from citevault.index.vectors import Vectors
+from citevault.progress import Progress
+
+BATCH = 128
+LOADED_AT_ONCE = 2000
+NEAREST_PASSAGES = 4
+
+
+def scan(context: Context, progress: Progress) -> list[str]:
+    """Bring the stored conflicts up to date with the index. Returns warnings."""
+    warnings: list[str] = []
+    finder = RivalFinder(context.encoders, warnings)
+    with context.db.write() as tx:
+        records.drop_outdated(tx)
+    with context.db.read() as tx:
+        rows = records.passages(tx)
+        vectors = Vectors.of_kind(tx, embedding.model_key(context.encoders), "file")
+    vectors = vectors.only(row.id for row in rows)
+    with_vector = set(vectors.ids.tolist())
+    if any(row.depth == Depth.WORDS for row in rows):
+        finder.load_models()
+
+    def possible(row: PassageRow) -> Depth:
+        if not finder.has_models:
+            return Depth.WORDS
+        return Depth.VECTORS if row.id in with_vector else Depth.MODELS
+
+    due = [row for row in rows if row.depth is None or row.depth < possible(row)]
+    if not due:
+        return warnings
+    corpus = _Corpus(context, rows, vectors, progress)
+    for done in range(0, len(due), BATCH):
+        progress("Comparing", done, len(due))
+        batch = due[done : done + BATCH]
+        found = [corpus.record_of(rivals) for rivals in finder.among(corpus.new_pairs(batch))]
+        with context.db.write() as tx:
+            records.save(tx, [row._replace(depth=possible(row)) for row in batch], found)
+    progress("Comparing", len(due), len(due))
+    return warnings
+
+
+class _Corpus:
+    """The assertions of all the passages."""
+
+    def __init__(
+        self, context: Context, rows: Sequence[PassageRow], vectors: Vectors, progress: Progress
+    ) -> None:
+        self._by_passage: dict[int, list[Assertion]] = {row.id: [] for row in rows}
+        self._places: dict[Assertion, Place] = {}
+        for done in range(0, len(rows), LOADED_AT_ONCE):
+            progress("Reading", done, len(rows))
+            self._load(context, rows[done : done + LOADED_AT_ONCE])
+        progress("Reading", len(rows), len(rows))
+        self._vectors = vectors.only(key for key, found in self._by_passage.items() if found)
+        self._source_of = {row.id: row.source_id for row in rows}
+        self._candidates = Candidates(list(self._places))
+        self._paired: dict[Assertion, list[Assertion]] = {}
+
+    def new_pairs(self, batch: Sequence[PassageRow]) -> Iterator[tuple[Assertion, Assertion]]:
+        """Pair the batch's assertions with their candidates. No pair is given twice."""
+        own = self._vectors.only(row.id for row in batch)
+        nearest = self._vectors.nearest_in_other_groups(own, self._source_of, NEAREST_PASSAGES)
+        for row in batch:
+            near = [other for key in nearest.get(row.id, ()) for other in self._by_passage[key]]
+            for one in self._by_passage[row.id]:
+                self._paired[one] = self._candidates.of(one, near)
+                for other in self._paired[one]:
+                    if one not in self._paired.get(other, ()):
+                        yield one, other
+
+    def record_of(self, rivals: Rivals) -> Record:
+        # In the order of their texts, so that a decision means the same wherever they stand.
+        first, second = sorted((rivals.one, rivals.other), key=lambda side: side.text)
+        return Record(
+            id=id_of(first.text, second.text),
+            first=self._places[first],
+            second=self._places[second],
+            judged_by=rivals.judged_by,
+            strength=rivals.strength,
+        )
+
+    def _load(self, context: Context, rows: Sequence[PassageRow]) -> None:
+        with context.db.read() as tx:
+            loaded = passages.load(tx, [row.id for row in rows])
+        for row in rows:
+            for statement in statements_of(loaded[row.id]) if row.id in loaded else ():
+                if assertion := assertion_of(statement):
+                    self._by_passage[row.id].append(assertion)
+                    self._places[assertion] = Place(row.source_id, row.hash, statement.start)
