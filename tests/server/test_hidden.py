@@ -91,6 +91,7 @@ DOORS = {
     "GET /review": [{}],
     "GET /review/<item>": [{}],
     "GET /source": [{"name": "<name>"} | more for more in VERSIONS],
+    "GET /source/page": [{"name": "<name>"} | more for more in VERSIONS],
     "GET /sources": [{}, {"state": "skipped"}],
     "GET /activity": [{"more": 100}],
     "GET /activity/calls/<call>": [{}],

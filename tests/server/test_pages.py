@@ -32,6 +32,7 @@ PAGES = {
     "POST /review/{item}/edit": (PERSON, 404),
     "POST /review/{item}/overrule": (PERSON, 404),
     "GET /source": (READ, 404),
+    "GET /source/page": (READ, 404),
     "GET /sources": (READ, 200),
     "POST /sources": (ALL - {"guest"}, 303),
     "GET /activity": (ALL, 200),

@@ -30,8 +30,8 @@ def counterparts(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 def _in_place(old: Sequence[str], new: Sequence[str]) -> tuple[dict[int, int], set[int]]:
     """Return the pairs that kept their order, and the old positions that were overwritten."""
     # Most edits are in one spot. Setting both ends aside keeps the comparison short and exact.
-    head = _common_start(old, new)
-    tail = _common_start(old[head:][::-1], new[head:][::-1])
+    head = common_start(old, new)
+    tail = common_start(old[head:][::-1], new[head:][::-1])
     pairs = {position: position for position in range(head)}
     pairs |= {len(old) - back: len(new) - back for back in range(1, tail + 1)}
     replaced: set[int] = set()
@@ -45,6 +45,6 @@ def _in_place(old: Sequence[str], new: Sequence[str]) -> tuple[dict[int, int], s
     return pairs, replaced
 
 
-def _common_start(one: Sequence[str], other: Sequence[str]) -> int:
+def common_start(one: Sequence[str], other: Sequence[str]) -> int:
     differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differences, min(len(one), len(other)))

@@ -1,13 +1,10 @@
 """The lists of files that the web pages show, a window at a time."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from citevault.context import Context
-from citevault.errors import NotFound
 from citevault.index import embedding
-from citevault.sources.open_version import Reading
 from citevault.sources.visibility import Hidden, shown_files
 from citevault.store import Row, marks
 
@@ -22,21 +19,6 @@ class Files:
     counts: dict[str, int]
     passages: int
     pending_vectors: int
-
-
-def opened(
-    read: Callable[..., Reading],
-    name: str,
-    digest: str | None,
-    cited: tuple[int, int | None] | None,
-) -> Reading:
-    """A whole version; or only the cited lines, if the rest is hidden. `read` is a vault's."""
-    try:
-        return read(name, digest=digest)
-    except NotFound:
-        if not cited:
-            raise
-    return read(name, digest=digest, lines=cited)
 
 
 def has_sources(context: Context) -> bool:

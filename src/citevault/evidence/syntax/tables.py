@@ -99,5 +99,5 @@ def cells_of(record: str, delimiter: str) -> list[str]:
 
 
 def _pipe_cells(row: str) -> list[str]:
-    cells = _PIPE_CELL.findall(row.strip(" \t>").removeprefix("|"))
+    cells = _PIPE_CELL.findall(row.lstrip(" \t>").rstrip(" \t").removeprefix("|"))
     return [cell.replace("\\|", "|").strip() for cell in cells]

@@ -154,7 +154,7 @@ def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
     return f"<{tokens[index].tag}>"
 
 
-_RULES = {"text": _text, "link_open": _link, "image": _image, "th_open": _cell, "td_open": _cell}
+RULES = {"text": _text, "link_open": _link, "image": _image, "th_open": _cell, "td_open": _cell}
 _PARSER = MarkdownIt("js-default").disable("reference")
-for _name, _rule in _RULES.items():
+for _name, _rule in RULES.items():
     _PARSER.add_render_rule(_name, _rule)

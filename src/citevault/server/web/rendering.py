@@ -12,13 +12,13 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse
 
 from citevault.errors import CitevaultError
-from citevault.evidence.context import of_citation, of_claim
+from citevault.evidence import quote_keys
+from citevault.evidence.context import as_line, of_citation, of_claim
 from citevault.evidence.lines import split_lines
 from citevault.evidence.markup import plain
 from citevault.evidence.source import BY_HAND, JUDGES, Citation, calculation_beside
-from citevault.evidence.terms import content_terms, term_set
 from citevault.review.listing import titles_of
-from citevault.server.web import assets, messages
+from citevault.server.web import assets, marking, messages
 
 ERROR_HEADER = "X-Citevault-Error"
 """It tells the script that this is our refusal, and no proxy's report of a lost reply."""
@@ -49,8 +49,13 @@ def error_page(error: CitevaultError, status: int) -> HTMLResponse:
 
 def source_url(cited: Citation) -> str:
     """Return the address of the page that shows a citation's lines."""
-    lines = f"{cited.start_line}-{cited.end_line}"
-    return f"/source?{urlencode({'name': cited.source, 'digest': cited.digest, 'lines': lines})}"
+    place = {
+        "name": cited.source,
+        "digest": cited.digest,
+        "lines": f"{cited.start_line}-{cited.end_line}",
+        "quote": quote_keys.key_of(cited.quote),
+    }
+    return f"/source?{urlencode(place)}"
 
 
 def _with_code(text: str) -> Markup:
@@ -77,17 +82,6 @@ def _readable(hit: Citation) -> str:
     return plain(re.sub(r"\A#+ .*\n+(?=\S)", "", hit.quote), "markdown")
 
 
-def _highlighted(text: str, query: str) -> Markup:
-    """Escape text, and mark the words that match the query."""
-    wanted = set(content_terms(query))
-    parts = re.split(r"(\w+)", text)
-    parts[1::2] = [
-        Markup("<mark>{}</mark>").format(word) if term_set(word) & wanted else word
-        for word in parts[1::2]
-    ]
-    return Markup().join(parts)
-
-
 def _numbered(text: str, first: int) -> Iterator[tuple[int, str]]:
     return enumerate((line.rstrip("\r\n") for line in split_lines(text)), first)
 
@@ -109,7 +103,9 @@ _TEMPLATES.filters |= {
     "calculation": calculation_beside,
     "citation_context": of_citation,
     "readable": _readable,
-    "highlighted": _highlighted,
+    "highlighted": marking.highlighted,
+    "differing": marking.differing,
+    "context_line": as_line,
     "numbered": _numbered,
     "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),

@@ -123,6 +123,11 @@ def encloses_files(name: str) -> bool:
     return _built_in_extractor(name).endswith(("mail_file:extract", "export_archive:extract"))
 
 
+def is_printed(name: str) -> bool:
+    """Whether the suffix is that of a PDF or a picture, whose pages can be drawn."""
+    return _built_in_extractor(name).endswith(("pdf:extract", "image:extract"))
+
+
 def is_converted(name: str) -> bool:
     """Whether the file's bytes are not its text, as those of a PDF or a recording are not."""
     return (_format_of(name) or _UNKNOWN).most_bytes > TEXT_BYTES

@@ -17,7 +17,7 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF")
 def extract(document: Document) -> Extraction:
     if not ocr.available():
         raise NotADocument("It is a picture, and OCR is not installed.", ocr.REMEDY)
-    readings = [_read(frame) for frame in _frames(document.data)]
+    readings = [_read(frame) for frame in frames(document.data)]
     if not any(reading.runs for reading in readings):
         raise NotADocument("OCR found no text in the picture.")
     written = pages.write([Page(runs=reading.runs) for reading in readings])
@@ -30,12 +30,12 @@ def extract(document: Document) -> Extraction:
     )
 
 
-def _frames(data: bytes) -> Iterator[Image.Image]:
+def frames(data: bytes) -> Iterator[Image.Image]:
     """Yield the pages. Only TIFF has several: other files' frames are animation or previews."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-            frames = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
-            for frame in frames:
+            found = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
+            for frame in found:
                 yield _on_white(ImageOps.exif_transpose(frame))
     except Image.DecompressionBombError as error:
         raise TooLarge(f"{str(error).partition(',')[0]}.", "Scale it down.") from error

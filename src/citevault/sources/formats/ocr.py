@@ -77,6 +77,12 @@ def read(image: Image, *, scale: float = 1) -> Reading:
     return Reading(runs=runs, warnings=warnings)
 
 
+def lines(image: Image) -> tuple[Image, list[tuple[str, Any]]]:
+    """Return the picture turned upright, and each line in it with its corners. None is dropped."""
+    upright, found = _upright(image)
+    return upright, list(zip(found.texts, found.boxes, strict=True))
+
+
 def _slope(corners: Any) -> float:
     """Return the angle of a box's top edge."""
     across, down = corners[1] - corners[0]

@@ -3,7 +3,7 @@
 from starlette.routing import Route
 
 from citevault.server.web import assets
-from citevault.server.web.pages import activity, ask, cases, review, sign_in, sources, wiki
+from citevault.server.web.pages import activity, ask, cases, review, sign_in, sources, viewer, wiki
 
 ROUTES = [
     Route("/static/{version}/{name}", assets.serve),
@@ -11,6 +11,7 @@ ROUTES = [
     *wiki.pages.routes,
     *review.pages.routes,
     *sources.pages.routes,
+    *viewer.pages.routes,
     *activity.pages.routes,
     *cases.pages.routes,
     *sign_in.pages.routes,

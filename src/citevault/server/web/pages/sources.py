@@ -1,31 +1,11 @@
 """The pages for listing, uploading and reading sources."""
 
 from citevault.errors import InvalidInput
-from citevault.evidence.lines import parse_range, split_lines
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.sources import uploads
-from citevault.sources.listing import dropped_uploads, opened, source_files
+from citevault.sources.listing import dropped_uploads, source_files
 
 pages = Pages()
-LINES_BEFORE = 40
-LINES_SHOWN = 300
-
-
-@pages.get("/source")
-def source(visit: Visit) -> View:
-    """Show part of a source's version, with the cited lines marked."""
-    cited = parse_range(visit.query("lines")) if visit.query("lines") else None
-    reading = opened(visit.vault.read, visit.query("name"), visit.query("digest") or None, cited)
-    first, last = cited or (0, 0)
-    last = reading.total_lines if last is None else last
-    if visit.query("lines") and not 1 <= first <= last <= reading.total_lines:
-        hint = f"Its lines are 1-{reading.total_lines}."
-        raise InvalidInput(f"{reading.source} has no lines {first}-{last}.", hint)
-    start = max(visit.offset or first - LINES_BEFORE, reading.start_line)
-    skipped = start - reading.start_line
-    text = "".join(split_lines(reading.text)[skipped : skipped + LINES_SHOWN])
-    window = {"text": text, "start": start, "size": LINES_SHOWN, "marked": range(first, last + 1)}
-    return View("source", {"reading": reading, **window})
 
 
 @pages.get("/sources")

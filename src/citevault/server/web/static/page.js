@@ -30,10 +30,16 @@ export function prepare(part) {
   for (const time of all("time", part)) {
     time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   }
-  const marked = one(".scroll .marked", part);
-  const scroll = marked?.closest("#evidence .scroll");
-  if (scroll) scroll.scrollTop = marked.offsetTop - scroll.clientHeight / 3;
-  else marked?.scrollIntoView({ block: "center" });
+  const place = one(".scroll #here", part) ?? one(".scroll .marked", part);
+  if (place) scrollToPlace(place);
   part.dispatchEvent(new Event("shown", { bubbles: true }));
   return part;
+}
+
+function scrollToPlace(place) {
+  const scroll = place.closest(".scroll");
+  const [box, frame] = [place.getBoundingClientRect(), scroll.getBoundingClientRect()];
+  if (scroll.closest("#evidence")) scroll.scrollTop += box.top - frame.top - scroll.clientHeight / 3;
+  else scrollBy(0, box.top - innerHeight / 2);
+  if (place.matches("rect")) scroll.scrollLeft += box.left - frame.left - 16; // a page is wider than a phone
 }

@@ -6,7 +6,8 @@ the lock below.
 
 import math
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -32,9 +33,8 @@ def extract(document: Document) -> Extraction:
     scanned: list[int] = []
     illegible: list[int] = []
     damaged: list[int] = []
-    with _lock, closing(_open(document.data)) as pdf:
+    with opened(document.data) as pdf:
         title = writer.stated_title(_stated_title(pdf))
-        _load_form(pdf)
         for number in range(1, len(pdf) + 1):
             try:
                 reading = _read(pdf, number - 1)
@@ -65,6 +65,23 @@ def extract(document: Document) -> Extraction:
         title=title or written.title,
         warnings=warnings,
     )
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Any]:
+    """Open a file with its form, and hold the lock until it is closed."""
+    with _lock, closing(_open(data)) as pdf:
+        _load_form(pdf)
+        yield pdf
+
+
+def draw(page: Any) -> Any:
+    """Return a page's bitmap, at the size that OCR reads."""
+    return page.render(scale=_scale(page))
+
+
+def _scale(page: Any) -> float:
+    return float(min(ocr.LONGEST_SIDE / max(*page.get_size(), 1), 4))
 
 
 def _open(data: bytes) -> Any:
@@ -111,10 +128,8 @@ def _read(pdf: Any, index: int) -> page.Reading:
     reading = page.read(pdf, index)
     if not (reading.needs_ocr and ocr.available()):
         return reading
-    with closing(pdf[index]) as drawn:
-        scale = min(ocr.LONGEST_SIDE / max(*drawn.get_size(), 1), 4)
-        with closing(drawn.render(scale=scale)) as bitmap:
-            recognised = ocr.read(bitmap.to_pil().convert("RGB"), scale=scale)
+    with closing(pdf[index]) as drawn, closing(draw(drawn)) as bitmap:
+        recognised = ocr.read(bitmap.to_pil().convert("RGB"), scale=_scale(drawn))
     # The text layer is exact, so OCR replaces it only by finding much more.
     if _letters(recognised.runs) <= 1.5 * _letters(reading.page.runs):
         return replace(reading, needs_ocr=not recognised.runs)

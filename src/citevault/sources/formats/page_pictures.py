@@ -1,0 +1,141 @@
+"""Draw one page of a PDF or a scan, and say where each of its letters is."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pypdfium2
+from PIL.Image import Image
+
+from citevault.errors import UnreadableFile
+from citevault.evidence.blocks import Span
+from citevault.evidence.letters import letters_of
+from citevault.sources.formats import image, ocr, pdf
+from citevault.sources.formats.pdf import page as pdf_page
+
+_JPEG_QUALITY = 80
+
+
+class Area(NamedTuple):
+    """In pixels from the picture's top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+Character = tuple[str, Area]
+
+
+@dataclass(frozen=True)
+class Picture:
+    jpeg: bytes
+    width: int
+    height: int
+    text: str
+    """All that could be read on it, with the headers and struck words that extraction drops."""
+    letters: str
+    areas: list[Area]
+    """One for each of the letters."""
+
+    def areas_of(self, spans: Iterable[Span]) -> list[Area]:
+        """Cover these stretches of its letters, with one area for each printed line."""
+        covered: list[Area] = []
+        for start, end in spans:
+            line = self.areas[start]
+            for area in self.areas[start + 1 : end]:
+                if _continues(line, area):
+                    line = _around([line, area])
+                else:
+                    covered.append(line)
+                    line = area
+            covered.append(line)
+        return covered
+
+
+def of_pdf(data: bytes, number: int) -> Picture:
+    """Draw a page, counted from one."""
+    try:
+        with pdf.opened(data) as document:
+            # Reading also merges the annotations and the fields' values into the page.
+            is_scan = pdf_page.read(document, number - 1).needs_ocr
+            with closing(document[number - 1]) as page, closing(pdf.draw(page)) as bitmap:
+                drawn = bitmap.to_pil().convert("RGB")
+                characters = list(_text_layer(page, bitmap))
+    except pypdfium2.PdfiumError as error:
+        raise UnreadableFile("The page is damaged.") from error
+    if is_scan:
+        return _of_scan(drawn, text_layer="".join(text for text, _ in characters))
+    return _picture(drawn, characters)
+
+
+def of_image(data: bytes, number: int) -> Picture:
+    """Draw a picture, or one page of a TIFF file."""
+    frame = next(islice(image.frames(data), number - 1, None), None)
+    if frame is None:
+        raise UnreadableFile("There is no such page.")
+    frame.thumbnail((ocr.LONGEST_SIDE, ocr.LONGEST_SIDE))
+    return _of_scan(frame, text_layer="")
+
+
+def _text_layer(page: Any, bitmap: Any) -> Iterator[Character]:
+    to_pixels = bitmap.get_posconv(page).to_bitmap  # which heeds the page's rotation and cropping
+    with closing(page.get_textpage()) as text_page:
+        for index in range(text_page.count_chars()):
+            left, bottom, right, top = text_page.get_charbox(index, loose=True)
+            corners = [to_pixels(left, top), to_pixels(right, bottom)]
+            code = pypdfium2.raw.FPDFText_GetUnicode(text_page, index)
+            yield chr(min(code, 0x10FFFF)), _around([Area(x, y, x, y) for x, y in corners])
+
+
+def _of_scan(scan: Image, *, text_layer: str) -> Picture:
+    if not ocr.available():
+        raise UnreadableFile("Without OCR, a scan cannot be checked for credentials.")
+    upright, lines = ocr.lines(scan)
+    characters: list[Character] = []
+    for text, corners in lines:
+        line = _around([Area(x, y, x, y) for x, y in corners.tolist()])
+        # OCR places whole lines, so their characters are taken to be equally wide.
+        step = (line.right - line.left) / max(len(text), 1)
+        for at, character in enumerate(text):
+            left = line.left + at * step
+            characters.append((character, line._replace(left=left, right=left + step)))
+        characters.append(("\n", line))
+    return _picture(upright, characters, more_text=text_layer)
+
+
+def _picture(drawn: Image, characters: list[Character], *, more_text: str = "") -> Picture:
+    jpeg = io.BytesIO()
+    drawn.save(jpeg, "JPEG", quality=_JPEG_QUALITY)
+    letters = [(letter, area) for text, area in characters for letter in letters_of(text)]
+    return Picture(
+        jpeg=jpeg.getvalue(),
+        width=drawn.width,
+        height=drawn.height,
+        text="".join(text for text, _ in characters) + more_text,
+        letters="".join(letter for letter, _ in letters),
+        areas=[area for _, area in letters],
+    )
+
+
+def _continues(line: Area, area: Area) -> bool:
+    """Whether a letter is on this line, which may run across or down a turned page."""
+    letter_size = max(_sides(area))
+    return min(_sides(_around([line, area]))) <= 1.5 * max(letter_size, min(_sides(line)))
+
+
+def _sides(area: Area) -> tuple[float, float]:
+    return area.right - area.left, area.bottom - area.top
+
+
+def _around(areas: list[Area]) -> Area:
+    return Area(
+        left=min(area.left for area in areas),
+        top=min(area.top for area in areas),
+        right=max(area.right for area in areas),
+        bottom=max(area.bottom for area in areas),
+    )
