@@ -15,6 +15,9 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from model_server import eventually
 
+from citevault.access import sign_ins
+from citevault.vault import context_of
+
 EXAMPLES = Path(__file__).parent.parent / "examples" / "observatory"
 
 
@@ -68,8 +71,17 @@ class Served:
         """A client with a browser's cookie, whose `send_form` adds the CSRF token."""
         client = self.client()
         client.post("/signin", data={"token": self.vault.tokens.create(name, **rights).token})
+        return self._with_forms(client)
+
+    def as_owner(self):
+        """Like `signed_in`, but by the link that `serve --open` makes."""
+        client = self.client()
+        client.get("/signin", params={"code": sign_ins.owners_link(context_of(self.vault).db)})
+        return self._with_forms(client)
+
+    def _with_forms(self, client):
         client.csrf = re.search(r'name="csrf" value="(\w+)"', client.get("/review").text)[1]
-        client.send_form = lambda path, files=None, **fields: client.post(
+        client.send_form = lambda path, /, files=None, **fields: client.post(
             path, data={"csrf": client.csrf, **fields}, files=files
         )
         return client

@@ -35,6 +35,28 @@ PAGES = {
     "GET /source/page": (READ, 404),
     "GET /sources": (READ, 200),
     "POST /sources": (ALL - {"guest"}, 303),
+    "POST /sources/dismiss": (READ, 303),
+    "GET /sources/versions": (READ, 404),
+    "GET /sources/folders": (READ, 200),
+    "POST /sources/folders": (ALL - {"guest"}, 422),
+    **{f"{verb} /sources/remove": (ALL - {"guest"}, 404) for verb in ("GET", "POST")},
+    "GET /wiki/{page}/change": (PERSON, 404),
+    **{f"POST /wiki/{{page}}/{end}": (PERSON, 404) for end in ("merge", "guard", "archive")},
+    "POST /wiki/{page}/rename": (PERSON, 404),
+    "GET /audit": (READ, 200),
+    "POST /audit": (PERSON, 303),
+    "GET /memories": (READ, 200),
+    "POST /memories": (PERSON, 422),
+    "GET /memories/{memory}": (READ, 404),
+    "POST /memories/{memory}/correct": (PERSON, 422),
+    "POST /memories/{memory}/forget": (PERSON, 404),
+    "POST /memories/{memory}/purge": (set(), 0),
+    "GET /pins": (READ, 200),
+    "GET /pins/file": (READ, 404),
+    **{f"{verb} /pins/settle": (PERSON, 404) for verb in ("GET", "POST")},
+    **{f"POST /pins{end}": (set(), 0) for end in ("", "/file", "/forget")},
+    "GET /tokens": (set(), 0),
+    **{f"POST /tokens{end}": (set(), 0) for end in ("", "/{name}/replace", "/{name}/revoke")},
     "GET /activity": (ALL, 200),
     "GET /activity/calls/{call:int}": (READ, 404),
     "GET /activity/jobs/{job}": (ALL, 404),
@@ -81,7 +103,7 @@ def test_the_table_has_every_page():
 def test_each_page_lets_in_exactly_those_it_should(page, served, clients):
     (allowed, status), (verb, pattern) = PAGES[page], page.split()
     path = "/".join("12345678" if "{" in part else part for part in pattern.split("/"))
-    if path == "/source":
+    if path in ("/source", "/sources/versions", "/sources/remove"):
         path += "?name=none"
     files = {"file": ("a.md", b"Text.")} if page == "POST /sources" else None
     form = {"item": "none", "topic": "Nothing", "action": "hold", "reason": "No.", "claim": "1"}
@@ -221,7 +243,7 @@ def test_an_upload_is_listed_with_the_reason_why_it_failed(served, person):
     [row] = parsed(person.get("/sources")).xpath("//*[@id='dropped']//li")
 
     assert "<i>café.md" in row.text_content() and "not valid utf-8" in row.text_content()
-    listed = parsed(person.get("/sources?q=PLAIN")).xpath("//ul[@class='rows']//a/text()")
+    listed = parsed(person.get("/sources?q=PLAIN")).xpath("//ul[@class='rows']//div/a/text()")
     assert listed == ["uploads/person/plain.md"]
 
 

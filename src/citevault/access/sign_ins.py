@@ -1,7 +1,12 @@
-"""Sign browsers in and out. A sign-in is tied to one token, and ends when that token does."""
+"""Sign browsers in and out. A sign-in is tied to one token, and ends when that token does.
+
+Only someone who can open the vault's files can make the owner's link, so a sign-in by that link
+has the owner's rights. One by a pasted token never has, whatever the token's name.
+"""
 
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 
 from citevault.access import tokens
 from citevault.access.principal import OWNER, Principal
@@ -10,6 +15,8 @@ from citevault.store import Database, Row, Transaction
 
 LINK_SECONDS = 600
 SIGN_IN_SECONDS = 14 * 86_400
+# It begins the secret of the owner's sign-in. The stored hash covers it, so nobody can add it.
+_OWNERS_MARK = "owner."
 
 
 def owners_link(db: Database) -> str:
@@ -30,7 +37,7 @@ def by_link(tx: Transaction, code: str) -> str:
     )
     if not row:
         raise Unauthenticated("That link has been used, or has expired.")
-    return _new_secret(tx, _principal(tx, row), is_link=False)
+    return _new_secret(tx, replace(_principal(tx, row), owner=True), is_link=False)
 
 
 def by_token(tx: Transaction, token: str) -> str:
@@ -44,7 +51,7 @@ def holder(tx: Transaction, secret: str) -> Principal:
     row = tx.row(select, tokens.hashed(secret), tx.now())
     if not row:
         raise Unauthenticated("Your sign-in has ended.")
-    return _principal(tx, row)
+    return replace(_principal(tx, row), owner=secret.startswith(_OWNERS_MARK))
 
 
 def end(tx: Transaction, secret: str) -> None:
@@ -60,6 +67,8 @@ def _principal(tx: Transaction, row: Row) -> Principal:
 
 def _new_secret(tx: Transaction, principal: Principal, *, is_link: bool) -> str:
     secret = secrets.token_urlsafe(32)
+    if principal.owner:
+        secret = _OWNERS_MARK + secret
     now = tx.now()
     tx.run("DELETE FROM sign_ins WHERE expires_at < ?", now)
     tx.run(

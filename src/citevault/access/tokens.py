@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from citevault.access.principal import OWNER, SCOPES, Principal, Scope, validate_name
-from citevault.errors import InvalidInput, NotFound, Unauthenticated
+from citevault.errors import Conflict, InvalidInput, NotFound, Unauthenticated
 from citevault.store import Database, Row, Transaction
 from citevault.store.clock import parse_expiry, timestamp
 
@@ -60,8 +60,12 @@ class Tokens:
         operator: bool | None = None,
         scopes: Sequence[str] = (),
         expires: str | None = None,
+        replaces: int | None = None,
     ) -> NewToken:
-        """Make a token. If the name has one, replace it, keeping whatever is not given here."""
+        """Make a token. If the name has one, replace it, keeping whatever is not given here.
+
+        With `replaces`, no live token is ended but the one of that generation: with 0, none.
+        """
         name = validate_name(name)
         expires_at = parse_expiry(expires)
         secret = PREFIX + secrets.token_urlsafe(32)
@@ -70,6 +74,8 @@ class Tokens:
             now = tx.now()
             previous = _latest(tx, name)
             name, person = _name_and_kind(name, previous, agent=agent)
+            if previous and replaces is not None:
+                _require_replaceable(_entry(previous, now), replaces)
             if previous and not previous["revoked_at"]:
                 warnings.append(f"The token that {name} had no longer works.")
                 scopes = scopes or previous["scopes"].split()
@@ -174,6 +180,14 @@ def _name_and_kind(name: str, previous: Row | None, *, agent: bool) -> tuple[str
     if agent and person:
         raise InvalidInput(f"{name} is a person.", "Give the agent another name.")
     return name, person
+
+
+def _require_replaceable(previous: TokenEntry, generation: int) -> None:
+    if generation and (previous.generation != generation or previous.state == "revoked"):
+        message = f"That token of {previous.name} was replaced or revoked meanwhile."
+        raise Conflict(message, "Nothing was changed.")
+    if not generation and previous.state == "live":
+        raise Conflict(f"{previous.name} has a token already.", "Replace or revoke that one.")
 
 
 def _validate_scopes(scopes: Sequence[str], person: bool) -> None:

@@ -184,6 +184,17 @@ class Jobs:
         with self._db.read() as tx:
             return JobList(views.entries(tx, self._context, found), warnings)
 
+    def latest(self, kind: str) -> Receipt | None:
+        """Return the receipt of the newest job of a kind, among those that `list` has."""
+        with self._db.read() as tx:
+            job_id = tx.value(
+                "SELECT id FROM jobs WHERE kind = ? AND principal = coalesce(?, principal)"
+                " ORDER BY created_at DESC LIMIT 1",
+                kind,
+                self._principal.confined_to,
+            )
+        return self.show(job_id) if job_id else None
+
     def show(self, job_id: str, *, wait: float = 0) -> Receipt:
         """Return a job's receipt, after waiting up to `wait` seconds for the job to end."""
         deadline = time.monotonic() + wait

@@ -93,7 +93,10 @@ def authority(tx: Transaction, job: Job) -> Principal:
         rights: Json = job.rights | {"scopes": frozenset(job.rights["scopes"])}
         principal = Principal(job.principal, **rights)
     else:
-        principal = replace(tokens.current(tx, job.principal), generation=job.generation)
+        latest = tokens.current(tx, job.principal)
+        # The owner's rights came with a sign-in, which ends with the token that it was tied to.
+        is_owner = job.rights["owner"] and latest.generation == job.generation
+        principal = replace(latest, generation=job.generation, owner=is_owner)
     principal.require(KINDS[job.kind].scope)
     return principal
 

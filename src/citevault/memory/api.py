@@ -102,11 +102,12 @@ class Memories:
         project: str | None = None,
         tags: str | Sequence[str] = (),
         limit: int = LISTED,
+        words: str = "",
     ) -> MemoryList:
-        """List memories, newest first. `state` may also be "all"."""
+        """List memories that have all the `words`, newest first. `state` may also be "all"."""
         warnings = self._refresh()
         wanted = [tags] if isinstance(tags, str) else tags
-        found = views.listing(self._context, state, project, wanted, limit)
+        found = views.listing(self._context, state, project, wanted, limit, words=words)
         return replace(found, warnings=[*warnings, *found.warnings])
 
     def history(self, memory: str) -> MemoryList:
@@ -153,7 +154,7 @@ class Memories:
         principal.require("propose")
         with self._context.db.write() as tx:
             record = records.find(tx, principal, memory)
-            if record.author != principal.name or (record.committed_at and not record.private):
+            if not records.is_only_its_authors(record, principal):
                 principal.require("review")
             if record.is_active:
                 transitions.end(tx, record, "forgotten", principal.name, tx.now())

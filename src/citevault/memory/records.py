@@ -143,6 +143,11 @@ def is_visible(record: Record, principal: Principal) -> bool:
     return bool(record.committed_at) or is_author or "review" in principal.scopes
 
 
+def is_only_its_authors(record: Record, principal: Principal) -> bool:
+    """Whether the principal wrote it and nobody else relies on it, so they may forget it."""
+    return record.author == principal.name and (record.private or not record.committed_at)
+
+
 def where(tx: Transaction, condition: str, *values: Any) -> list[Record]:
     """Load the memories that meet an SQL condition."""
     return [_record(row) for row in tx.rows(f"SELECT * FROM memories WHERE {condition}", *values)]

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from citevault.context import Context
 from citevault.errors import InvalidInput, validate_limit
 from citevault.evidence.source import Citation, JudgedBy, Support
+from citevault.evidence.typed_filter import has_words
 from citevault.index.filters import project_key
 from citevault.index.passages import tag_key
 from citevault.memory import files, records, staleness
@@ -81,7 +82,13 @@ def shown(context: Context, memories: Sequence[Record]) -> list[Memory]:
 
 
 def listing(
-    context: Context, state: str, project: str | None, tags: Sequence[str], limit: int
+    context: Context,
+    state: str,
+    project: str | None,
+    tags: Sequence[str],
+    limit: int,
+    *,
+    words: str = "",
 ) -> MemoryList:
     """List the memories that the caller may see and that match, newest first."""
     if state not in ("all", *get_args(State)):
@@ -101,14 +108,19 @@ def listing(
             memory
             for memory in records.newest(tx, condition, *values)
             if all(_has_tag(memory, tag) for tag in tags)
+            and has_words(memory.content, words)
             and records.is_visible(memory, principal)
             and not is_hidden(hidden, memory)
         )
         found = list(islice(matching, limit + 1))
     warnings = []
     if len(found) > limit:
-        warnings.append(f"Only the newest {limit:,} are listed. Raise the limit for more.")
+        warnings.append(too_many(limit))
     return MemoryList(shown(context, found[:limit]), warnings)
+
+
+def too_many(limit: int) -> str:
+    return f"Only the newest {limit:,} are listed. Raise the limit for more."
 
 
 def _has_tag(memory: Record, wanted: str) -> bool:

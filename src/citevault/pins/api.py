@@ -47,13 +47,34 @@ class Pins:
         checkout = self._checkout()
         lock = statements.present_lock(checkout)
         chosen = self._chosen(checkout, lock, files)
+        return self._pin(checkout, chosen, against, progress, are_named=bool(files))
+
+    def pin_again(self, file: str, *, progress: Progress = silent) -> Pinning:
+        """Look at one pinned file again. If only some of its lines are pinned, that stays so."""
+        self._context.principal.require_owner("pin a file")
+        checkout = self._checkout()
+        if file not in statements.present_lock(checkout).files or not checkout.has(file):
+            raise NotFound(f"{file[:200]} is not pinned, or is gone.")
+        return self._pin(checkout, {file: []}, None, progress, are_named=False)
+
+    def _pin(
+        self,
+        checkout: Checkout,
+        chosen: dict[str, list[LineRange]],
+        against: str | None,
+        progress: Progress,
+        *,
+        are_named: bool,
+    ) -> Pinning:
+        """A file that is named without lines is pinned whole from then on."""
+        lock = statements.present_lock(checkout)
         warnings = sources.sync_all(self._context, embed=False, progress=progress).warnings
         finder = self._finder(checkout, lock, list(chosen), against)
         pinner = Pinner(self._context, checkout, lock, list(chosen))
         shown = []
         for file, ranges in chosen.items():
             stated = self._stated(checkout, lock, file)
-            is_whole = not ranges if files else file in lock.whole_files
+            is_whole = not ranges if are_named else file in lock.whole_files
             is_wanted = partial(_is_wanted, ranges=ranges, is_whole=is_whole)
             wanted = list(filter(is_wanted, stated))
             _require_few(file, [each for each in wanted if not each.pin])

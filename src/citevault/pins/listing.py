@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from citevault.context import Context
+from citevault.errors import NotFound
 from citevault.pins import statements, withhold
 from citevault.pins.checkout import Checkout
 from citevault.pins.pin_file import Pinner
@@ -21,3 +22,19 @@ def listed(context: Context, *, only: Collection[str] | None = None) -> list[Pin
         if each.pin or each.earlier or file in lock.whole_files
     ]
     return withhold.statements(context, checkout, shown)
+
+
+def of_file(context: Context, file: str) -> list[PinnedStatement]:
+    """List one pinned file's statements. A hidden file is refused like one that is not pinned."""
+    context.principal.require("read")
+    if found := listed(context, only=[file]):
+        return found
+    raise NotFound(f"{file[:200]} has no pinned statements.")
+
+
+def gone_files(context: Context) -> list[str]:
+    """The pinned files that no longer exist. Their names are hidden from all but the owner."""
+    if not context.principal.owner:
+        return []
+    checkout = Checkout(context.settings.vault, context.settings.encoders)
+    return [file for file in statements.present_lock(checkout).files if not checkout.has(file)]

@@ -107,7 +107,14 @@ class RequestMiddleware:
         self._rate_limit.spend(principal.name)
         request.state.authentication = Authentication(vault, recheck=authenticate)
         caller.set(vault)  # each request has a context of its own
-        return _replaying(await self._body(request, principal), request.receive)
+        try:
+            body = await self._body(request, principal)
+        except TooLarge as error:
+            if not is_page(request):
+                raise
+            request.state.too_large = error  # the page refuses, on the screen that has the form
+            body = b""
+        return _replaying(body, request.receive)
 
     async def _body(self, request: Request, principal: Principal) -> bytes:
         """Read the body, within the limit for its route."""

@@ -1,20 +1,38 @@
-"""The lists of files that the web pages show, a window at a time."""
+"""The list of files that the web pages show, a window at a time."""
 
-import json
+from collections import Counter
 from dataclasses import dataclass
 
 from citevault.context import Context
+from citevault.evidence.typed_filter import has_words
 from citevault.index import embedding
-from citevault.sources.visibility import Hidden, shown_files
-from citevault.store import Row, marks
+from citevault.sources.visibility import shown_files, shown_sources
+from citevault.store import Transaction, marks
+from citevault.store.clock import timestamp
 
-RECENT_UPLOADS = 10
+REMOVED = "removed"
+
+
+@dataclass(frozen=True)
+class ListedFile:
+    name: str
+    state: str
+    reason: str | None = None
+    namespace: str | None = None
+    versions: int = 0
+    """How many are kept."""
+    changed: str | None = None
+    """When the vault saw its present text come."""
+
+    @property
+    def can_be_read(self) -> bool:
+        return self.versions > 0 and self.state != REMOVED
 
 
 @dataclass(frozen=True)
 class Files:
-    files: list[Row]
-    """With a name, state, reason and digest. Those that need attention come first."""
+    files: list[ListedFile]
+    """Those that need attention come first."""
     matching: int
     counts: dict[str, int]
     passages: int
@@ -27,45 +45,64 @@ def has_sources(context: Context) -> bool:
 
 
 def source_files(context: Context, words: str, state: str, offset: int, limit: int) -> Files:
-    """A window of the files whose names hold `words`. An empty `state` stands for any."""
+    """A window of the files whose names hold `words`. An empty `state` is any but "removed"."""
     context.principal.require("read")
-    visible = context.principal.visibilities
-    named = (
-        "FROM files f LEFT JOIN sources s ON s.id = source_id"
-        f" WHERE coalesce(visibility, 'shared') IN ({marks(visible)})"
-        f" AND {shown_files(visible)} AND instr(lower(f.name), lower(?)) > 0"
-    )
     with context.db.read() as tx:
-        grouped = tx.rows(f"SELECT f.state, count(*) {named} GROUP BY f.state", *visible, words)
-        window = tx.rows(
-            f"SELECT f.name, f.state, reason, digest {named} AND ? IN ('', f.state)"
-            " ORDER BY f.state NOT IN ('failed', 'unavailable'), f.name LIMIT ? OFFSET ?",
-            *visible,
-            words,
-            state,
-            limit,
-            offset,
+        states = _states_by_name(tx, context.principal.visibilities)
+        if words:  # not in SQL, since SQLite knows the case of ASCII letters only
+            states = {name: states[name] for name in states if has_words(name, words)}
+        counts = Counter(states.values())
+        wanted = {state} if state else counts.keys() - {REMOVED}
+        names = [name for name in states if states[name] in wanted]
+        names.sort(key=lambda name: (states[name] not in ("failed", "unavailable"), name))
+        return Files(
+            files=_described(tx, {name: states[name] for name in names[offset : offset + limit]}),
+            matching=len(names),
+            counts=dict(sorted(counts.items())),
+            passages=tx.value("SELECT count(*) FROM passages"),
+            pending_vectors=embedding.pending(tx, embedding.model_key(context.encoders)),
         )
-        passages = tx.value("SELECT count(*) FROM passages")
-        pending = embedding.pending(tx, embedding.model_key(context.encoders))
-    counts = dict(map(tuple, grouped))
-    matching = counts.get(state, 0) if state else sum(counts.values())
-    return Files(
-        files=window, matching=matching, counts=counts, passages=passages, pending_vectors=pending
-    )
 
 
-def dropped_uploads(context: Context) -> list[dict[str, str]]:
-    """The recent uploads that could not be read. They are not kept, so only their jobs know."""
-    with context.db.read() as tx:
-        rows = tx.rows(
-            "SELECT result FROM jobs WHERE principal = coalesce(?, principal)"
-            " AND result IS NOT NULL AND arguments LIKE '%\"uploads\":%'"
-            " ORDER BY created_at DESC LIMIT ?",
-            context.principal.confined_to,
-            RECENT_UPLOADS,
+def _states_by_name(tx: Transaction, visible: tuple[str, ...]) -> dict[str, str]:
+    files = tx.rows(
+        "SELECT f.name, f.state FROM files f LEFT JOIN sources s ON s.id = source_id"
+        f" WHERE coalesce(visibility, 'shared') IN ({marks(visible)}) AND {shown_files(visible)}",
+        *visible,
+    )
+    states: dict[str, str] = dict(map(tuple, files))
+    # The owner can still read these, and must be able to find them to purge them.
+    for (name,) in tx.rows(
+        "SELECT name FROM sources s WHERE kind = 'file' AND state = 'removed'"
+        f" AND visibility IN ({marks(visible)}) AND {shown_sources(visible)}",
+        *visible,
+    ):
+        if states.get(name, "skipped") == "skipped":
+            states[name] = REMOVED
+    return states
+
+
+def _described(tx: Transaction, states: dict[str, str]) -> list[ListedFile]:
+    if not states:
+        return []
+    rows = tx.rows(
+        "SELECT f.name, reason, namespace, count(v.digest) AS versions,"
+        # A text that comes back keeps its first date, so the end of the one before counts too.
+        " max(coalesce(retired_at, created_at)) AS changed"
+        " FROM files f LEFT JOIN sources s ON s.id = f.source_id"
+        " LEFT JOIN versions v ON v.source_id = s.id AND v.text IS NOT NULL"
+        f" WHERE f.name IN ({marks(states)}) GROUP BY f.name, reason, namespace",
+        *states,
+    )
+    found = {
+        name: ListedFile(
+            name=name,
+            state=states[name],
+            reason=reason,
+            namespace=namespace,
+            versions=versions,
+            changed=timestamp(changed) if changed else None,
         )
-        files = (file for [row] in rows[::-1] for file in json.loads(row)["files"])
-        latest = {file["source"]: file for file in files}
-        dropped = [file for file in latest.values() if file["status"] in ("failed", "skipped")]
-        return Hidden(tx, context.principal.visibilities).without(dropped)
+        for name, reason, namespace, versions, changed in rows
+    }
+    return [found.get(name) or ListedFile(name, state) for name, state in states.items()]

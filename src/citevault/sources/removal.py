@@ -18,6 +18,7 @@ from citevault.sources import (
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.removal_target import Target
 from citevault.sources.roots import all_roots, enclosing
+from citevault.sources.visibility import Hidden
 from citevault.store import Database, Row, Transaction, activity_log, versions
 
 
@@ -58,10 +59,11 @@ def remove(
     with db.read() if dry_run else db.write() as tx:
         target = removal_target.find(tx, principal, typed, digest=digest, purge=purge)
         handed_over = _versions_living_on(tx, target) if purge else {}
+        hidden = Hidden(tx, principal.visibilities)
         dependants = [
             dependant
             for source in target.sources
-            for dependant in _dependants(tx, source)
+            for dependant in _dependants(tx, hidden, source)
             if (source["id"], dependant.digest) not in handed_over
         ]
         earlier_names = _earlier_names(tx, target)
@@ -137,16 +139,16 @@ def _hand_over(tx: Transaction, source_id: int, digest: str, heir: int) -> None:
         tx.run(f"DELETE FROM {table} WHERE source_id = ? AND digest = ?", source_id, digest)
 
 
-def _dependants(tx: Transaction, source: Row) -> list[Dependant]:
-    """A page, and its history, go by its path."""
+def _dependants(tx: Transaction, hidden: Hidden, source: Row) -> list[Dependant]:
+    """A page, and its history, go by its path. That would tell a hidden page's title."""
     rows = tx.rows(
-        "SELECT DISTINCT coalesce(path, holder), ?, digest, start_line, end_line FROM citations"
-        " LEFT JOIN pages ON id = substr(holder, instr(holder, ':') + 1)"
+        "SELECT DISTINCT coalesce(path, holder), ?, digest, start_line, end_line, id"
+        " FROM citations LEFT JOIN pages ON id = substr(holder, instr(holder, ':') + 1)"
         " WHERE citations.source_id = ? ORDER BY 1, start_line",
         source["name"],
         source["id"],
     )
-    return [Dependant(*row) for row in rows]
+    return [Dependant(*cited) for *cited, page_id in rows if not (page_id and hidden.page(page_id))]
 
 
 def _take_out(tx: Transaction, target: Target) -> None:

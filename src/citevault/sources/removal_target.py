@@ -1,6 +1,7 @@
 """What a name stands for in `remove`: what has it now, and never what only had it once."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -197,9 +198,19 @@ def _renamed(tx: Transaction, name: str) -> NotFound:
     return NotFound(f"Nothing has the name {name!r} any more.", f"{then} is now {now}.")
 
 
+def may_remove(principal: Principal, paths: Sequence[str]) -> bool:
+    """Whether the principal may remove the files that have these paths in the table of files."""
+    if "ingest" not in principal.scopes:
+        return False
+    return _are_own_uploads(principal, paths) or (principal.operator and principal.person)
+
+
 def _require_right(tx: Transaction, principal: Principal, name: str) -> None:
-    own = f"{UPLOADED}{uploads.folder_of(principal.name)}/"
-    paths = [file["path"] for file in _files(tx, name)]
-    if not (paths and all(path.startswith(own) for path in paths)):
+    if not _are_own_uploads(principal, [file["path"] for file in _files(tx, name)]):
         principal.require_operator("remove what they did not upload")
         principal.require_person("remove what they did not upload")
+
+
+def _are_own_uploads(principal: Principal, paths: Sequence[str]) -> bool:
+    own = f"{UPLOADED}{uploads.folder_of(principal.name)}/"
+    return bool(paths) and all(path.startswith(own) for path in paths)

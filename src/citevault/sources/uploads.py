@@ -57,6 +57,11 @@ def folder_of(principal: str) -> str:
     return f"{FOLDER}/{principal}"
 
 
+def name_as_chosen(sent: str) -> str:
+    """Undo the escape that browsers and curl give a quotation mark in a form's file name."""
+    return sent.replace("%22", '"')
+
+
 def names_for(db: Database, principal: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Check the files' names, and put them in the sender's own folder of names.
 

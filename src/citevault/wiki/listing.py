@@ -53,17 +53,32 @@ class Opened:
     stale: list[Finding]
     contradictions: list[Finding]
     decisions: list[Decided]
+    successor: Page | None
+    """The live page that has taken an archived one's title, which then cannot be restored."""
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class Compared:
+    history: views.History
+    diff: views.Diff
+    restorable: list[int]
+    """The numbers of the revisions that a rollback would change the page to."""
+
+
 def list_pages(context: Context, words: str, state: str, offset: int, limit: int) -> PageListing:
-    """List the pages with those words in a name. `state` may be "stale" or "disputed"."""
+    """List the pages with those words in a name. `state` is "stale", "disputed" or "archived"."""
     context.principal.require("read")
     if state == "stale":  # as far as the server's watcher has seen
         with context.db.read() as tx:
             stale = list(islice(staleness.stale_pages(tx), offset, offset + limit + 1))
             return _shelf(views.entries(tx, stale, stale), stale, limit, [])
     warnings = files.refresh(context)
+    if state == "archived":
+        with context.db.read() as tx:
+            hidden = Hidden(tx, context.principal.visibilities)
+            archived = _archived(tx, hidden, words)[offset : offset + limit + 1]
+            return _shelf(views.entries(tx, archived, stale=[]), archived, limit, warnings)
     with context.db.read() as tx:
         shown = _window(tx, words, state == "disputed", offset, limit + 1)
     staleness.refresh(context, shown)
@@ -72,16 +87,29 @@ def list_pages(context: Context, words: str, state: str, offset: int, limit: int
     return _shelf(entries, shown, limit, warnings)
 
 
-def history(
-    context: Context, typed: str, old: int | None, new: int | None
-) -> tuple[views.History, views.Diff]:
+def history(context: Context, typed: str, old: int | None, new: int | None) -> Compared:
     """Return a page's revisions, and the difference between two of them."""
     context.principal.require("read")
     files.refresh(context)
     with context.db.read() as tx:
         hidden = Hidden(tx, context.principal.visibilities)
         found = withhold.find(tx, hidden, typed)
-        return withhold.history(tx, hidden, found), withhold.diff(tx, hidden, found, old, new)
+        return Compared(
+            history=withhold.history(tx, hidden, found),
+            diff=withhold.diff(tx, hidden, found, old, new),
+            restorable=[] if _successor(tx, found) else withhold.restorable(tx, hidden, found),
+        )
+
+
+def with_others(context: Context, typed: str) -> tuple[Page, list[Page]]:
+    """Return a page that the reader may change, and the live pages that it can be merged into."""
+    context.principal.require("read")
+    context.principal.require("review")
+    files.refresh(context)
+    with context.db.read() as tx:
+        found = withhold.find(tx, Hidden(tx, context.principal.visibilities), typed)
+        others = [other for other in pages.live(tx) if other.id != found.id]
+    return found, sorted(others, key=_by_title)
 
 
 def page(context: Context, typed: str) -> Opened:
@@ -117,6 +145,7 @@ def page(context: Context, typed: str) -> Opened:
             stale=stale,
             contradictions=contradictions,
             decisions=decisions,
+            successor=_successor(tx, found),
             warnings=warnings,
         )
 
@@ -160,4 +189,23 @@ def _window(tx: Transaction, words: str, disputed: bool, offset: int, limit: int
         conditions.append(f"EXISTS ({sides})")
     ids = f"SELECT id FROM pages WHERE {' AND '.join(conditions)} ORDER BY lower(title), id"
     found = pages.where(tx, f"id IN ({ids} LIMIT ? OFFSET ?)", *values, limit, offset)
-    return sorted(found, key=lambda page: (page.title.lower(), page.id))
+    return sorted(found, key=_by_title)
+
+
+def _archived(tx: Transaction, hidden: Hidden, words: str) -> list[Page]:
+    withheld = hidden.holders("history:")
+    found = [
+        page
+        for page in pages.where(tx, "NOT live")
+        if page.id not in withheld and names.fold(words) in names.fold(page.title)
+    ]
+    return sorted(found, key=_by_title)
+
+
+def _successor(tx: Transaction, page: Page) -> Page | None:
+    other = None if page.live else pages.titled(tx, page.namespace, page.title)
+    return other if other and other.live else None
+
+
+def _by_title(page: Page) -> tuple[str, str]:
+    return page.title.lower(), page.id

@@ -73,6 +73,16 @@ def compilation(hidden: Hidden, report: Compilation) -> Compilation:
     )
 
 
+def restorable(tx: Transaction, hidden: Hidden, page: Page) -> list[int]:
+    """Return the numbers of the revisions that the reader may restore, and that would change it."""
+    return [
+        revision.number
+        for revision in pages.history(tx, page)
+        if not (page.live and revision.content.hash == page.hash)
+        and not _is_withheld(hidden, page, revision)
+    ]
+
+
 def require_restorable(tx: Transaction, hidden: Hidden, page: Page, number: int | None) -> None:
     """Refuse a rollback that would publish hidden lines again."""
     if not hidden.applies:

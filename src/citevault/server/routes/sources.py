@@ -14,6 +14,7 @@ from citevault.evidence.lines import parse_range
 from citevault.server import errors
 from citevault.server.inputs import Caller, JobBody, Key, Paged, Paging
 from citevault.server.routes.jobs import Accepted, accepted
+from citevault.sources import uploads
 from citevault.sources.open_version import Reading
 from citevault.sources.removal import Removal
 from citevault.sources.roots import DocType
@@ -113,7 +114,7 @@ async def _read_form(request: Request) -> tuple[dict[str, bytes], dict[str, str]
             if isinstance(value, str):
                 _add_once(fields, field, value)
             else:
-                _add_once(files, value.filename or "", await value.read())
+                _add_once(files, uploads.name_as_chosen(value.filename or ""), await value.read())
     return files, fields
 
 

@@ -151,6 +151,8 @@ def _handle(visit: Visit, handler: Handler, back: Handler | None, signed_in: boo
         if signed_in:
             if isinstance(request.state.authentication, Unauthenticated):
                 raise request.state.authentication
+            if too_large := getattr(request.state, "too_large", None):
+                raise too_large
             if request.method == "POST":
                 cookies.require_csrf(request, visit.typed("csrf"))
         return _response(visit, handler(visit, **request.path_params), None)

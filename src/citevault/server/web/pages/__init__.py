@@ -3,15 +3,34 @@
 from starlette.routing import Route
 
 from citevault.server.web import assets
-from citevault.server.web.pages import activity, ask, cases, review, sign_in, sources, viewer, wiki
+from citevault.server.web.pages import (
+    activity,
+    ask,
+    audit,
+    cases,
+    memories,
+    pins,
+    removal,
+    review,
+    sign_in,
+    sources,
+    tokens,
+    viewer,
+    wiki,
+)
 
 ROUTES = [
     Route("/static/{version}/{name}", assets.serve),
     *ask.pages.routes,
     *wiki.pages.routes,
     *review.pages.routes,
+    *audit.pages.routes,
+    *memories.pages.routes,
     *sources.pages.routes,
     *viewer.pages.routes,
+    *removal.pages.routes,
+    *pins.pages.routes,
+    *tokens.pages.routes,
     *activity.pages.routes,
     *cases.pages.routes,
     *sign_in.pages.routes,

@@ -1,8 +1,12 @@
-"""The pages for reading the wiki and its history."""
+"""The pages for reading the wiki and its history, and for changing a page."""
+
+from typing import cast
 
 from citevault.server.web import link_graph, markdown
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.wiki import listing as wiki_listing
+from citevault.wiki.edit import Changed
+from citevault.wiki.pages import Guard
 
 pages = Pages()
 STALE_ROWS = 20
@@ -44,23 +48,52 @@ def read(visit: Visit, page: str, dispute: str = "") -> View:
 def resolve(visit: Visit, page: str, dispute: str) -> Redirect:
     stands = visit.typed("stands") or "both"
     changed = visit.vault.wiki.resolve(dispute, visit.typed("reason"), stands=stands)
-    return Redirect(f"/wiki/{changed.id}", " ".join(["The dispute is decided.", *changed.warnings]))
+    return _go_to(changed, "The dispute is decided.")
 
 
 @pages.get("/wiki/{page}/history")
 def history(visit: Visit, page: str) -> View:
-    found, diff = wiki_listing.history(
-        visit.context, page, visit.number("old"), visit.number("new")
-    )
-    return View("history", {"history": found, "diff": diff})
+    compared = wiki_listing.history(visit.context, page, visit.number("old"), visit.number("new"))
+    return View("history", vars(compared))
 
 
 @pages.post("/wiki/{page}/rollback", history)
 def roll_back(visit: Visit, page: str) -> Redirect:
     changed = visit.vault.wiki.rollback(page, revision=visit.number("revision"))
-    return Redirect(
-        f"/wiki/{changed.id}", " ".join(["Restored, as a new revision.", *changed.warnings])
-    )
+    return _go_to(changed, "Restored, as a new revision.")
+
+
+@pages.get("/wiki/{page}/change")
+def change(visit: Visit, page: str) -> View:
+    found, others = wiki_listing.with_others(visit.context, page)
+    return View("change_page", {"page": found, "others": others})
+
+
+@pages.post("/wiki/{page}/rename", change)
+def rename(visit: Visit, page: str) -> Redirect:
+    changed = visit.vault.wiki.rename(page, visit.typed("title"))
+    return _go_to(changed, "Renamed. Links to it follow.")
+
+
+@pages.post("/wiki/{page}/merge", change)
+def merge(visit: Visit, page: str) -> Redirect:
+    changed = visit.vault.wiki.merge(page, into=visit.typed("item"))
+    return _go_to(changed, "Merged. It is now this page's last section.")
+
+
+@pages.post("/wiki/{page}/guard", change)
+def guard(visit: Visit, page: str) -> Redirect:
+    chosen = cast("Guard", visit.typed("guard"))  # which the wiki checks
+    return _go_to(visit.vault.wiki.guard(page, chosen), f"It is now {chosen}.")
+
+
+@pages.post("/wiki/{page}/archive", change)
+def archive(visit: Visit, page: str) -> Redirect:
+    return _go_to(visit.vault.wiki.archive(page), "Archived.")
+
+
+def _go_to(changed: Changed, notice: str) -> Redirect:
+    return Redirect(f"/wiki/{changed.id}", " ".join([notice, *changed.warnings]))
 
 
 # Last, since a page may be named by its path.
