@@ -362,3 +362,28 @@ def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, gues
     (project / "README.md").unlink()
     press(owner, "/pins", "Forget its pins")
     assert rows(owner, "/pins") == []
+
+
+# Conflicts
+
+
+def test_a_conflict_is_found_decided_once_and_reopened(served, owner, person, guest, write):
+    said = "The annex kettle boils for {} minutes."
+    served.vault.add(write({f"{n}.md": said.format(n) for n in (2, 5)}, "annex"), embed=False)
+    listed = "/conflicts?path=annex"
+    assert "not compared yet" in words(opened(guest, listed))
+
+    press(person, listed, "Compare the sources")
+    ended(served.vault, served.vault.jobs.latest("conflicts").id)
+
+    assert all(said.format(n) in words(opened(guest, listed)) for n in (2, 5))
+    assert buttons(guest, listed) == []
+    seen = opened(owner, listed)
+    press(person, listed, "Resolve", stands="second", reason="It was measured.")
+    late = press(owner, seen, "No conflict", reason="Two kettles.")
+    assert "person decided this meanwhile" in text_of(late) and "Two kettles." in late.text
+    closed = link(opened(guest, listed), "Closed 1")
+    assert "the second stands. It was measured." in words(opened(guest, closed))
+
+    press(person, closed, "Reopen")
+    assert "It is dismissed" in text_of(press(person, listed, "No conflict"))

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from citevault.errors import InvalidInput
 from citevault.server.web import link_graph, markdown
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.wiki import listing as wiki_listing
@@ -71,6 +72,9 @@ def change(visit: Visit, page: str) -> View:
 
 @pages.post("/wiki/{page}/rename", change)
 def rename(visit: Visit, page: str) -> Redirect:
+    found, _ = wiki_listing.with_others(visit.context, page)
+    if visit.typed("title").strip() == found.title:
+        raise InvalidInput("It has that title already.")
     changed = visit.vault.wiki.rename(page, visit.typed("title"))
     return _go_to(changed, "Renamed. Links to it follow.")
 
