@@ -7,11 +7,11 @@ from citevault.errors import Conflict, InvalidInput, NotFound
 from citevault.evidence.source import Citation, digest_of
 from citevault.pins.choices import Choice
 from citevault.pins.listing import gone_files, of_file
-from citevault.pins.views import PinnedStatement, Pinning
+from citevault.pins.views import PinnedStatement, Pinning, State
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 
 pages = Pages()
-_STATES = ("stale", "open", "pinned", "renewed", "skipped")
+_STATES: tuple[State, ...] = ("stale", "open", "pinned", "renewed", "skipped")
 """Those that need attention come first."""
 
 
