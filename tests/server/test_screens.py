@@ -369,7 +369,7 @@ def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, gues
 
 def test_a_conflict_is_found_decided_once_and_reopened(served, owner, person, guest, write):
     said = "The annex kettle boils for {} minutes."
-    served.vault.add(write({f"{n}.md": said.format(n) for n in (2, 5)}, "annex"), embed=False)
+    served.vault.add(write({"a.md": said.format(2), "b.md": said.format(5)}, "annex"), embed=False)
     listed = "/conflicts?path=annex"
     assert "not compared yet" in words(opened(guest, listed))
 
