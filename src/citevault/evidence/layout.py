@@ -23,6 +23,7 @@ SPACING = r"\s*\n[\s>]*|\s+"
 _SPACING = re.compile(SPACING)
 _TICK_BOX = re.compile(r"\[.\](?=\s*$)")
 _CELL_PADDING = re.compile(r" ?\| ?")
+_CONTINUATION = re.compile(r"\s*?\n[ \t]+((?:[*/+-]|&&|\|\|) .*)")
 _PROSE = ("paragraph", "item")
 _LINES = ("code", "data")
 # A string, a word or a sign. Formatters add and take away commas as they wrap.
@@ -69,6 +70,10 @@ class Layout:
     @cached_property
     def units(self) -> list[Unit]:
         return self.units_in(0, len(self.text))
+
+    @property
+    def has_parser(self) -> bool:
+        return self._code is not None
 
     def units_cited(self, cited: Citation) -> list[Unit]:
         """The whole units that a citation touches. Empty if it is not of this text."""
@@ -144,6 +149,8 @@ class Layout:
             found += self._referred_to(units[0])
         if self.blocks[units[-1].block].kind in _PROSE:
             found += self._qualifying(units[-1])
+        if self.syntax == "code":
+            found += self._continuing(units[-1])
         return tuple(dict.fromkeys(found))
 
     def _enclosing(self, unit: Unit) -> Governors:
@@ -172,6 +179,12 @@ class Layout:
         following = [each.words for each in self.units_of(unit.block) if each.start > unit.start]
         return list(filter(qualifies, following[:1]))
 
+    def _continuing(self, unit: Unit) -> list[str]:
+        """The next line of code, if it goes on with this one's calculation."""
+        following = _CONTINUATION.match(self.text, unit.end)
+        is_comment = unit.words.lstrip().startswith(("*", "/*"))
+        return [following[1].strip()] if following and not is_comment else []
+
     def _referred_to(self, unit: Unit) -> list[str]:
         """The label or the earlier sentences that a sentence depends on."""
         block = self.blocks[unit.block]
@@ -193,7 +206,7 @@ class Layout:
         if is_header:
             return [_without_padding(text)]
         if self.syntax in _LINES:
-            return [unwrapped(text)]
+            return [enclosing.without_comment(unwrapped(text))]
         return list(map(unwrapped, of_lead(text, self.syntax)))
 
     def _cut(self, at: int) -> list[Unit]:

@@ -162,5 +162,5 @@ class Checkout:
         return ignore_rules.in_folder(str(folder), _IGNORE_FILES)
 
 
-def hash_of_path(path: str) -> str:
-    return hashlib.sha256(path.encode()).hexdigest()[:8]
+def short_hash(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:8]

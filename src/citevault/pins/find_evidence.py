@@ -15,6 +15,7 @@ from citevault.evidence.terms import shared, term_set
 from citevault.index import passages
 from citevault.index.filters import Filter
 from citevault.index.search import Found
+from citevault.pins.checkout import Checkout
 from citevault.pins.values import Constants, Matched, has_figure
 from citevault.sources import formats
 
@@ -91,6 +92,8 @@ class Finder:
         nearest = _nearest(sentence, claim, matched, statements)
         if matched.differing:
             cited = matched.differing[0]
+            if path := Checkout(self._context.settings.vault).relative(cited.path):
+                cited = replace(cited, source=path)
             return Verdict(reason=f"{cited.reference} has {cited.quote.strip()}", nearest=nearest)
         # The reason of a claim that holds is that another source disagrees.
         if claim.holds and not claim.reason:

@@ -27,7 +27,10 @@ class Lines:
     """Of the file's bytes. While it is the same, the file need not be read."""
     checksums: QuoteChecksums
     also_in: tuple[str, ...] = ()
-    """Hashes of the other paths that had these words, so that a copy is not taken for a move."""
+    """Hashes of the other paths that had these words, and of the other names that had this value.
+
+    With them, a copy is not taken for a move, nor a sibling for a new name.
+    """
 
     @property
     def name(self) -> str:

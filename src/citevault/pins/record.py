@@ -7,7 +7,7 @@ from citevault.evidence.markers import REMOVED_IN_NAME
 from citevault.evidence.quote_checksums import checksums_of
 from citevault.evidence.source import Citation
 from citevault.evidence.version import Version
-from citevault.pins.checkout import Checkout, hash_of_path
+from citevault.pins.checkout import Checkout, short_hash
 from citevault.pins.follow import Follower
 from citevault.pins.lock import Lines
 from citevault.pins.vault_sources import VaultSources
@@ -47,9 +47,7 @@ class Recorder:
             quote=whole.quote,
             file_hash=self._checkout.file_hash(path),
         )
-        return replace(
-            lines, also_in=tuple(sorted(map(hash_of_path, self._follower.copies(lines))))
-        )
+        return replace(lines, also_in=tuple(sorted(map(short_hash, self._follower.copies(lines)))))
 
     def shared_path(self, cited: Citation) -> str | None:
         """The path of a cited file that every checkout has. Only its words may go into the lock."""

@@ -129,7 +129,9 @@ def _under(statement: Statement) -> tuple[str, ...]:
     leads = (
         [] if statement.kind == "row" else [unwrapped(each.text) for each in statement.governors]
     )
-    return tuple(filter(None, (*statement.evidence.passage.headings, *leads)))
+    # A paragraph that merely stands above a list is no label, and is edited on its own.
+    labels = [lead for lead in leads if not lead.endswith(".")]
+    return tuple(filter(None, (*statement.evidence.passage.headings, *labels)))
 
 
 def _with_earlier(stated: list[Stated], left_over: list[Pin]) -> list[Stated]:

@@ -1,5 +1,6 @@
 """Find the sentence, row or line that took the place of a quote that is gone."""
 
+import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def successor_in(layout: Layout, lines: Lines, words: str) -> Successor | None:
     runs.sort(key=lambda run: -shared(terms, term_set(_text(layout, run))))
     compared = [_compared(layout, run, lines, words) for run in runs[:SHORTLIST]]
     best = max(compared, key=lambda each: (each.is_edit, each.likeness), default=None)
-    return best if best and best.likeness >= ALIKE else None
+    return best if best and (best.is_edit or best.likeness >= ALIKE) else None
 
 
 def _runs(layout: Layout, lines: Lines, terms: set[str]) -> list[list[Unit]]:
@@ -64,10 +65,18 @@ def _compared(layout: Layout, run: list[Unit], lines: Lines, words: str) -> Succ
     likeness = SequenceMatcher(a=old, b=new, autojunk=False).ratio()
     is_in_place = context_checksum(layout, run) == lines.checksums.context
     # Rows and settings are much like their neighbours, and are told apart by how they begin.
-    begins_alike = old.strip("| ").split(" ")[0] == new.strip("| ").split(" ")[0]
+    begins_alike = _first_word(old) == _first_word(new)
     is_prose = layout.blocks[run[0].block].kind in ("paragraph", "item")
-    is_edit = is_in_place and likeness >= EDITED and (begins_alike or is_prose)
+    # However different its new value is, it is the same setting.
+    sets_same_name = not is_prose and "=" in old and old.split("=")[0] == new.split("=")[0]
+    is_edit = is_in_place and (
+        sets_same_name or (likeness >= EDITED and (begins_alike or is_prose))
+    )
     return Successor(units=run, likeness=likeness, is_edit=is_edit)
+
+
+def _first_word(text: str) -> str:
+    return re.split(r"[ |,;]", text.strip("| "))[0]
 
 
 def _text(layout: Layout, run: list[Unit]) -> str:

@@ -20,11 +20,10 @@ from citevault.checker.quantities import Quantity, quantities, unit_named
 from citevault.evidence.source import Citation
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import indexed, term_set
+from citevault.pins.names import KINDS, LOWER, UPPER
 
-# A name begins so to say what kind of value it is. A statement says that in other words.
-_UPPER = frozenset({"max", "maximum", "most", "limit"})
-_LOWER = frozenset({"min", "minimum", "least"})
-_KINDS = _UPPER | _LOWER | {"default", "num", "count"}
+# A statement need not name the measure: "polls every 2 seconds" is `POLL_INTERVAL_MS`.
+_MEASURES = frozenset(term_set("length len size depth capacity interval duration"))
 _SAYS_UPPER = re.compile(r"\b(?:at most|up to|maximum|limit(?:ed|s)?)\b", re.IGNORECASE)
 _SAYS_LOWER = re.compile(r"\b(?:at least|minimum)\b", re.IGNORECASE)
 _DENIES = re.compile(r"\b(?:not|never|no longer)\b|n['’]t\b", re.IGNORECASE)
@@ -80,12 +79,12 @@ class Constants:
         named = [c for c in related if _is_named(c, sentence, own, around)]
         evidence, differing = [], []
         for figure in figures:
-            comparable = [c for c in named if _is_comparable(c, figure)]
+            comparable = [c for c in named if _is_comparable(c, figure, sentence)]
+            comparable = _best_named(comparable, figures, around)
             equal = [c for c in comparable if _is_equal(c, figure)]
             if len(equal) == 1:
                 evidence.append(equal[0].value.citation)
-            # A name of one word, such as `timeout`, may be that of many things.
-            elif not equal and len(comparable) == 1 and len(comparable[0].words) > 1:
+            elif not equal and len(comparable) == 1 and _is_surely_meant(comparable[0], around):
                 differing.append(comparable[0].value.citation)
         is_whole = len(evidence) == len(figures) and not _DENIES.search(sentence.text)
         same_number = [c for c in related if any(_is_equal(c, figure) for figure in figures)]
@@ -117,7 +116,7 @@ def _constant_of(value: Value) -> Constant | None:
         return None
     words = name_words(value.name)
     unit = unit_named(words[-1]) if len(words) > 1 else None
-    subject = [word for word in (words[:-1] if unit else words) if word not in _KINDS]
+    subject = [word for word in (words[:-1] if unit else words) if word not in KINDS]
     place = [PurePosixPath(value.citation.source).stem, *value.scope]
     return Constant(
         value=value,
@@ -130,24 +129,46 @@ def _constant_of(value: Value) -> Constant | None:
 
 def _is_named(constant: Constant, sentence: Sentence, own: set[str], around: set[str]) -> bool:
     words = set(constant.words)
-    if (words & _LOWER and _SAYS_UPPER.search(sentence.text)) or (
-        words & _UPPER and _SAYS_LOWER.search(sentence.text)
+    if (words & LOWER and _SAYS_UPPER.search(sentence.text)) or (
+        words & UPPER and _SAYS_LOWER.search(sentence.text)
     ):
         return False
     is_bare = len(constant.words) == 1 and not constant.value.name.isupper()
     # "The port" may be any port, unless the text says whose.
     if is_bare and constant.place.isdisjoint(around):
         return False
-    return constant.subject <= around and not constant.subject.isdisjoint(own)
+    subject = constant.subject - _MEASURES or constant.subject
+    return subject <= around and not subject.isdisjoint(own)
 
 
-def _is_comparable(constant: Constant, figure: Quantity) -> bool:
+def _best_named(
+    constants: list[Constant], figures: list[Quantity], around: set[str]
+) -> list[Constant]:
+    """Leave out those that the statement names less fully than one with another value.
+
+    "Staging has a pool size of 20" does not rest on production's `pool_size = 20`.
+    """
+
+    def said(constant: Constant) -> frozenset[str]:
+        return (constant.subject | constant.place) & around
+
+    others = [each for each in constants if not any(_is_equal(each, figure) for figure in figures)]
+    return [each for each in constants if not any(said(each) < said(other) for other in others)]
+
+
+def _is_surely_meant(constant: Constant, around: set[str]) -> bool:
+    """A name of one word, such as `timeout`, may be that of many things."""
+    has_owner = not term_set(" ".join(constant.value.scope)).isdisjoint(around)
+    return constant.subject <= around and (len(constant.words) > 1 or has_owner)
+
+
+def _is_comparable(constant: Constant, figure: Quantity, sentence: Sentence) -> bool:
     if constant.unit and figure.unit:
         units = {constant.unit, figure.unit}
         return len(units) == 1 or any(units <= scale.keys() for scale in _SCALES)
     if figure.unit:  # `MAX_RETRIES` counts something, and is no number of seconds
         return not constant.value.name.lower().endswith("s")
-    return not constant.unit
+    return not constant.unit or constant.value.name in sentence.text
 
 
 def _is_equal(constant: Constant, figure: Quantity) -> bool:
