@@ -64,7 +64,11 @@ class Follower:
         if not lines.path:
             return self._in_vault(lines, old, statement)
         if not self._checkout.has(lines.path):
-            gone = Outcome("words", old, message=f"{lines.path} was deleted.")
+            gone = Outcome(
+                "words",
+                old,
+                message=f"{lines.path} was deleted, and no other file has these lines.",
+            )
             moved = self._moved(lines, old, statement)
             return moved or self._renamed_and_edited(lines, old, statement) or gone
         try:
