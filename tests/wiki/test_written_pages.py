@@ -125,8 +125,8 @@ def test_a_dry_run_counts_the_calls_and_a_repeat_makes_none(writer, server, note
     vault = writer(lambda material: [(s, s) for s in (STEEPS, HOLDS, RAISED) if s in material])
     planned = vault.wiki.compile(dry_run=True)
     assert server.chats == []
-    vault.wiki.compile()
-    assert len(server.chats) == planned.calls == 9
+    done = vault.wiki.compile()
+    assert len(server.chats) == planned.calls == done.calls == 9
     vault.review.approve_all()
     assert vault.wiki.compile().planned == []
     assert len(server.chats) == 9
@@ -172,13 +172,20 @@ def test_the_writer_gets_the_whole_subject_and_cuts_no_list_in_silence(writer, s
     material = server.chats[0].material
     assert all(s in material for s in ("Fill the tin.", "4 euros", f"Kettle: {HOLDS}"))
     text = re.sub(r"\[\^\d+\]", "", vault.review.show(draft.id).text)
-    assert "Weekly › Empty the tin.\n2. Dry the tin.\n3. Fill the tin.\n" in text
+    assert "Weekly\n\n1. Empty the tin.\n2. Dry the tin.\n3. Fill the tin.\n" in text
     assert "Sencha is steamed. *(The source has 2 list items, from line 25.)*" in text
     assert "Prices *(Not quoted: 1 table row.)*" in text
 
 
 @pytest.mark.parametrize(
-    ("heading", "is_warned"), [("Timing and water", False), ("Tea is not oxidised", True)]
+    ("heading", "is_warned"),
+    [
+        ("Timing and water", False),
+        ("Everyday use", False),
+        ("History of oversight", False),
+        ("Tea is not oxidised", True),
+        ("Tea improves results", True),
+    ],
 )
 def test_only_a_heading_that_states_something_is_warned_of(writer, heading, is_warned):
     vault = writer([(PARAPHRASE, STEEPS), *INVENTIONS[:3]], heading=heading)
@@ -189,3 +196,70 @@ def test_only_a_heading_that_states_something_is_warned_of(writer, heading, is_w
         True,
         False,
     )
+
+
+def test_the_reviewer_sees_the_sentences_around_a_quote(writer, server, notes):
+    paragraph = "Sencha comes in a tin. Its lid is airtight."
+    (notes / "tea.md").write_text((notes / "tea.md").read_text() + f"\n{paragraph}\n")
+    writer([("Sencha comes in a tin.", "Sencha comes in a tin.")]).wiki.compile(topic="Green tea")
+    assert paragraph in server.chats[-1].material
+
+
+def test_a_procedure_is_reviewed_as_one_claim_and_a_source_has_one_pointer(writer, server, notes):
+    steps = "".join(f"{n}. Wipe shelf {n}. This can take a while.\n" for n in range(1, 21))
+    more = f"\n## Care\n\n{steps}\n## Kinds\n\n- Sencha\n- Matcha\n\n## Tins\n\n- Red\n- Blue\n"
+    (notes / "tea.md").write_text((notes / "tea.md").read_text() + more)
+    vault = writer([(PARAPHRASE, STEEPS), ("Wipe shelf 2.", "Wipe shelf 2.")])
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    text = re.sub(r"\[\^\d+\]", "", vault.review.show(draft.id).text)
+    assert "\nCare\n\n1. Wipe shelf 1." in text
+    assert re.findall(r"Not quoted: (.*), from line", text) == ["4 list items"]
+    [review] = [chat.material for chat in server.chats if chat.material.startswith("Page:")]
+    assert re.findall(r"(?m)^\[(C\d+)\]", review) == ["C1", "C2"]
+    assert '"Wipe shelf 20."' in review
+
+
+def test_the_reviewer_is_told_which_part_of_the_page_it_has(writer, server, monkeypatch):
+    monkeypatch.setattr("citevault.wiki.audit.llm_review.CLAIMS_A_CALL", 1)
+    writer([(PARAPHRASE, STEEPS), (STEEPS, STEEPS)]).wiki.compile(topic="Green tea")
+    assert "claims 2 to 2 of 2" in server.chats[-1].material
+
+
+def test_a_blocked_draft_says_how_to_go_on_and_its_writer_gets_the_objections(writer, server):
+    def claims(material):
+        return [(STEEPS if "finds it misleading" in material else PARAPHRASE, STEEPS)]
+
+    vault = writer(claims, verdict="misleading")
+    first = vault.wiki.compile(topic="Green tea")
+    assert "Compile that topic again" in first.warnings[-1]
+    second = vault.wiki.compile(topic="Green tea")
+    assert f"objections to draft {first.drafts[0].id}" in second.warnings[0]
+    assert PARAPHRASE not in vault.review.show(second.drafts[0].id).text
+
+
+def test_what_a_source_advises_has_no_label_and_the_writer_knows_its_limit(writer, server):
+    vault = writer([(STEEPS, STEEPS)])
+    script = server.script
+
+    def advising(request):
+        reply = script(request)
+        for section in reply.get("sections", []):
+            section["claims"][0]["kind"] = "advice"
+        return reply
+
+    server.script = advising
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    assert f"\n{STEEPS}" in vault.review.show(draft.id).text
+    assert "at most 6 quotes" in server.chats[0].instructions
+
+
+def test_a_paper_whose_title_names_the_subject_gives_more_than_one_section(writer, server, notes):
+    cold = "A cold brewer holds the leaves in a mesh."
+    (notes / "paper.md").write_text(
+        "# Cold Brewers for Small Shops\n\n## Abstract\n\nWe halve the waste of leaves.\n\n"
+        f"## Cold brewer\n\n{cold}\n\n## Trials\n\n"
+        + "".join(f"Shop {n} served its guests for a week without waste.\n\n" for n in range(200))
+    )
+    [draft] = writer([(cold, cold)]).wiki.compile(topic="Cold brewer").drafts
+    assert all(words in server.chats[0].material for words in (cold, "We halve the waste"))
+    assert "left_out" in [finding.code for finding in draft.findings]

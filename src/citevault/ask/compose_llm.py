@@ -26,6 +26,7 @@ from citevault.store import live_reads
 MOST_CLAIMS = 8
 # Fewer are asked for than are allowed, so that one too many does not cost the whole answer.
 ASKED_CLAIMS = 5
+LIMITS = {"most_claims": ASKED_CLAIMS, "most_quotes": check_generated.MOST_QUOTES}
 
 
 class Draft(Output):
@@ -95,7 +96,7 @@ class Writer:
     ) -> tuple[_Request | None, list[str]]:
         """Build the prompt, or None if no passage fits. Also returns warnings."""
         template = self.models.template("answer")
-        instructions = template.render(Draft, most_claims=ASKED_CLAIMS)
+        instructions = template.render(Draft, **LIMITS)
         asked = f"Question: {inline(question)}"
         model = self.models.bind("chat")
         warnings: list[str] = []

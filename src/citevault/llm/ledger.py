@@ -7,7 +7,7 @@
 Each update checks the state first, so a stalled process cannot change a call that was given up.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
 from citevault.llm.failures import CallFailed
@@ -160,6 +160,26 @@ def unanswered(tx: Transaction, job: str) -> list[Row]:
         " (SELECT 1 FROM calls WHERE input_digest = c.input_digest AND id > c.id) ORDER BY id",
         job,
     )
+
+
+def last_call(db: Database) -> int:
+    with db.read() as tx:
+        return int(tx.value("SELECT coalesce(max(id), 0) FROM calls"))
+
+
+def count_since(db: Database, call: int, principal: str, purposes: Sequence[str]) -> int:
+    """Count a principal's later calls for these purposes: in the running job, or else in none."""
+    job = db.actor.job if db.actor else None
+    with db.read() as tx:
+        count = tx.value(
+            "SELECT count(*) FROM calls WHERE id > ? AND principal = ? AND coalesce(job, '') = ?"
+            f" AND purpose IN ({marks(purposes)})",
+            call,
+            principal,
+            job or "",
+            *purposes,
+        )
+    return int(count)
 
 
 def erase(tx: Transaction, source_id: int) -> None:

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Literal
 
 from pydantic import Field
 
 from citevault.context import Context
 from citevault.errors import InvalidSettings, StoreError
-from citevault.evidence.blocks import Block
-from citevault.evidence.context import SEPARATOR
 from citevault.evidence.findings import Finding
+from citevault.evidence.passage import Evidence
 from citevault.evidence.patches import parse as parse_patch
 from citevault.evidence.source import Claim
-from citevault.evidence.syntax.markdown import scan
+from citevault.index import passages
 from citevault.llm.failures import CallFailed
-from citevault.llm.model import Reply
-from citevault.llm.prompt import Output, Prompt, cited_lines, inline
+from citevault.llm.model import Model, Reply
+from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.review.handler import Patch
-from citevault.wiki.text.content import Content, Sentence
+from citevault.wiki.audit.review_items import ReviewItem, items_of
+from citevault.wiki.text.content import Content
 
 CLAIMS_A_CALL = 30
+# The most that one call has of claims and passages, however large the window is.
+BATCH_TOKENS = 12_000
 REASON_CHARS = 300
 Ruling = Literal["sound", "unsupported", "contradicted", "misleading"]
 
@@ -54,31 +56,34 @@ def check(
     author: str,
 ) -> Review:
     """Have the model judge what `author` wrote, and return its objections."""
-    cited = [sentence for sentence in content.sentences if sentence.claim.citations]
-    waiting = {f"C{number}": sentence for number, sentence in enumerate(cited, 1)}
+    items = items_of(content)
+    done = 0
     findings: list[Finding] = []
     is_complete = True
     is_independent = True
-    while waiting:
-        batch = dict(islice(waiting.items(), CLAIMS_A_CALL))
+    while done < len(items):
         try:
-            sent, reply = _ask(context, content, batch, patches, warnings, author)
+            batch, reply = _ask(context, content, items, done, patches, warnings, author)
         except (CallFailed, InvalidSettings, StoreError) as error:
             warnings.append(f"The adversarial review of {content.title} did not run. {error}")
             return Review(findings, is_complete=False, is_independent=is_independent)
-        if not reply:  # no claim fits the model's window
-            is_complete = False
-            break
+        if not reply:  # the next item does not fit the model's window
+            if len(items[done].claims) > 1:
+                items[done : done + 1] = items[done].split()
+            else:
+                is_complete = False
+                done += 1
+            continue
         readings = reply.output.verdicts
         is_independent = is_independent and reply.independent
-        if sorted(reading.id for reading in readings) != sorted(sent):
+        if sorted(reading.id for reading in readings) != sorted(batch):
             is_complete = False
         for reading in readings:
-            is_objection = reading.id in sent and reading.verdict != "sound"
-            if is_objection and batch[reading.id].claim.judged_by != "person":
-                findings.append(_objection(content.title, batch[reading.id].claim, reading))
-        for label in sent:
-            del waiting[label]
+            if reading.id in batch and reading.verdict != "sound":
+                claim = batch[reading.id].claims[0]
+                if claim.judged_by != "person":
+                    findings.append(_objection(content.title, claim, reading))
+        done += len(batch)
     if not is_complete:
         warnings.append(f"The reviewer's model gave no clear verdict on all of {content.title}.")
     if not is_independent:
@@ -96,38 +101,40 @@ def _objection(title: str, claim: Claim, reading: _Reading) -> Finding:
 def _ask(
     context: Context,
     content: Content,
-    claims: dict[str, Sentence],
+    items: Sequence[ReviewItem],
+    start: int,
     patches: Sequence[Patch],
     warnings: list[str],
     author: str,
-) -> tuple[list[str], Reply[Readings] | None]:
-    """Send the claims that fit, and then the patches that do. Returns their labels and verdicts."""
+) -> tuple[dict[str, ReviewItem], Reply[Readings] | None]:
+    """Send the items from `start` that fit, then the patches and the passages that do.
+
+    Returns the items by their labels, and the verdicts.
+    """
     models = context.models()
     template = models.template("audit")
     model = models.bind("reviewer")
     instructions = template.render(Readings)
-    frame = f"Page: {inline(content.title)}"
-    labels = list(claims)
-    headings = [block for block in scan(content.body) if block.kind == "heading"]
-    blocks = [
-        _shown(label, sentence.claim, _section(content, headings, sentence))
-        for label, sentence in claims.items()
-    ]
-    room = model.room(instructions, frame)
+    room = model.room(instructions, _frame(content, start, len(items), len(items), is_part=True))
+    hunks = [hunk for patch in patches for hunk in _hunks(patch)]
+    for_patches = sum(model.fitting(hunks, room // 2).values())
+    batch, around = _next_batch(context, model, items, start, min(room - for_patches, BATCH_TOKENS))
+    blocks = [item.shown(label) for label, item in batch.items()]
     kept = model.fitting(blocks, room)
-    if not kept:
-        return [], None
-    sent = [labels[at] for at in kept]
+    if len(kept) < len(blocks):
+        return {}, None
+    room -= sum(kept.values())
     sources = {(c.source, c.digest) for claim in content.claims for c in claim.citations}
     sources |= {(patch.source, patch.digest) for patch in patches}
-    hunks = [hunk for patch in patches for hunk in _hunks(patch)]
-    kept_hunks = model.fitting(hunks, room - sum(kept.values()))
+    kept_hunks = model.fitting(hunks, room)
     if len(kept_hunks) < len(hunks):
         warnings.append(
             f"The reviewer's model had room for {len(kept_hunks)} of the {len(hunks)} parts"
             f" of the patches behind {content.title}."
         )
-    material = "\n\n".join([frame, *(blocks[at] for at in kept), *(hunks[at] for at in kept_hunks)])
+    around = [around[at] for at in model.fitting(around, room - sum(kept_hunks.values()))]
+    frame = _frame(content, start, start + len(batch), len(items), is_part=len(batch) < len(items))
+    material = "\n\n".join([frame, *blocks, *(hunks[at] for at in kept_hunks), *around])
     prompt = Prompt(
         template_digest=template.digest,
         instructions=instructions,
@@ -136,7 +143,35 @@ def _ask(
         author=author,
     )
     reply = model.call(prompt, Readings, purpose="audit", priority="audit", attempts=2, reuse=True)
-    return sent, reply
+    return batch, reply
+
+
+def _next_batch(
+    context: Context, model: Model, items: Sequence[ReviewItem], start: int, room: int
+) -> tuple[dict[str, ReviewItem], list[str]]:
+    """Take one item, and more while they fit together with the passages that they quote."""
+    batch: dict[str, ReviewItem] = {}
+    around: dict[Evidence, str] = {}
+    for number, item in enumerate(items[start : start + CLAIMS_A_CALL], start + 1):
+        with context.db.read() as tx:
+            holding = [each for cited in item.citations for each in passages.holding(tx, cited)]
+        new = [each for each in dict.fromkeys(holding) if each not in around]
+        texts = {each: shown(f"P{at}", each) for at, each in enumerate(new, len(around) + 1)}
+        label = f"C{number}"
+        room -= sum(model.count(f"{text}\n\n") for text in (item.shown(label), *texts.values()))
+        if batch and room < 0:
+            break
+        batch[label] = item
+        around |= texts
+    return batch, list(around.values())
+
+
+def _frame(content: Content, start: int, end: int, total: int, *, is_part: bool) -> str:
+    """Name the page, and the part of it that a call has."""
+    frame = f"Page: {inline(content.title)}"
+    if is_part:
+        frame += f"\nThese are claims {start + 1} to {end} of {total}. The rest are reviewed apart."
+    return frame
 
 
 def _hunks(patch: Patch) -> Iterator[str]:
@@ -146,22 +181,3 @@ def _hunks(patch: Patch) -> Iterator[str]:
         if file:
             heading = f'Evidence for all claims: a patch of {inline(file)} ("-" removed, "+" added)'
             yield "\n".join([heading, *(f"{line.label}|{line.text.rstrip()}" for line in run)])
-
-
-def _section(content: Content, headings: Sequence[Block], sentence: Sentence) -> str:
-    """Name the headings that a sentence stands under, without the page's title."""
-    above: dict[int, str] = {}
-    for block, name in zip(headings, content.headings, strict=True):
-        if block.start < sentence.start:
-            above = {level: each for level, each in above.items() if level < block.level}
-            above[block.level] = name
-    return SEPARATOR.join(name for name in above.values() if name != content.title)
-
-
-def _shown(label: str, claim: Claim, section: str) -> str:
-    lines = [f"[{label}] {inline(claim.text)}"]
-    if section:
-        lines.append(f"In the section {inline(section)}")
-    for cited in claim.citations:
-        lines += cited_lines(cited)
-    return "\n".join(lines)

@@ -18,7 +18,7 @@ USUAL_HEADINGS = frozenset(
     for heading in """answer, background, summary, overview, definition, details, key points,
     how it works, rules, steps, usage, parameters, examples, errors, limits, question, method,
     results, limitations, decisions, actions, open questions, history, people, properties,
-    related ideas, more in the sources""".split(",")  # noqa: SIM905
+    use, setup, related ideas, more in the sources""".split(",")  # noqa: SIM905
 )
 _STATES = re.compile(
     r"\d|\b(?:is|are|was|were|has|have|must|may|can|will|should|no|not|never|always|only)\b|n['’]t"
@@ -83,6 +83,14 @@ def _only_names_things(heading: str, source_terms: set[str]) -> bool:
     topics = re.split(r",? and |, ", heading)
     return not _STATES.search(heading) and all(
         " " not in topic
+        or _is_usual_topic(topic)
         or (len(topic.split()) <= HEADING_WORDS and source_terms.issuperset(content_terms(topic)))
         for topic in topics
     )
+
+
+def _is_usual_topic(topic: str) -> bool:
+    """Whether it only narrows a usual heading, as "Everyday use" and "History of rail" do."""
+    head, _, of_what = topic.partition(" of ")
+    words = head.split()
+    return len(words) <= 2 and len(of_what.split()) <= 2 and words[-1] in USUAL_HEADINGS

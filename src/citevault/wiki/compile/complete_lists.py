@@ -1,12 +1,12 @@
 """See that a written page cuts no procedure, list or table in silence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from citevault.evidence.source import Claim
 from citevault.wiki.compile.material import Material, Part
-from citevault.wiki.compile.page_from_quotes import pointers, whole
-from citevault.wiki.compile.sections import Unit
+from citevault.wiki.compile.page_from_quotes import quoted, quoted_heading, source_pointer, whole
+from citevault.wiki.compile.sections import Section, Unit
 from citevault.wiki.text import remarks
 from citevault.wiki.text.outline import Block, Heading, Outline, Piece
 
@@ -22,17 +22,26 @@ def completed(written: Outline, material: Material) -> list[Piece]:
     units = [unit for part in material.parts for unit in part.units]
     units += [mention.unit for mention in material.mentions]
     waiting = [unit for unit in dict.fromkeys(units) if _is_cut(unit, claims)]
+    sections = {
+        unit: section
+        for part in material.parts
+        for section in part.sections
+        for unit in section.units
+    }
+    sections |= {mention.unit: mention.section for mention in material.mentions}
     pieces: list[Piece] = []
     for piece in written:
         if isinstance(piece, Block):
-            pieces += _with_lists(piece, waiting)
+            pieces += _with_lists(piece, waiting, sections)
         else:
             pieces.append(piece)
-    missing = [block for part in material.parts for block in _passed_over(part, claims)]
+    missing = [block for part in material.parts if (block := _passed_over(part, claims))]
     return [*pieces, Heading("More in the sources"), *missing] if missing else pieces
 
 
-def _with_lists(block: Block, waiting: list[Unit]) -> Iterator[Piece]:
+def _with_lists(
+    block: Block, waiting: list[Unit], sections: Mapping[Unit, Section]
+) -> Iterator[Piece]:
     """Yield a paragraph, broken after each claim that first touches one of the `waiting` units."""
     said: list[Claim] = []
     for claim in block.claims:
@@ -43,16 +52,34 @@ def _with_lists(block: Block, waiting: list[Unit]) -> Iterator[Piece]:
                 size = remarks.source_has(len(unit.listing.entries), unit.listing.of, unit.line)
                 yield Block(said, remark=size)
             else:
-                # A claim that only quotes a step would stand twice.
-                if lead := [each for each in said if not _only_quotes(each, unit)]:
+                label = _label(unit, sections[unit])
+                # A claim that only quotes a step or the label would stand twice.
+                lead = [each for each in said if not _only_quotes(each, unit, label)]
+                if lead:
                     yield Block(lead)
-                yield from whole(unit, said=[])  # so its first line has its headings and label
+                given = []
+                if label:
+                    yield Block([label])
+                    given = [label.text, *label.citations[0].context]
+                yield from whole(unit, said=given)
             said = []
     if said:
         yield Block(said)
 
 
-def _only_quotes(claim: Claim, unit: Unit) -> bool:
+def _label(unit: Unit, section: Section) -> Claim | None:
+    """Quote what a procedure stands under, for the line above it: its lead-in, or its heading."""
+    if not unit.listing:
+        return None
+    at = section.units.index(unit)
+    if at and section.units[at - 1].leads_in:
+        return quoted(section.units[at - 1].statements[-1], beside="")
+    return quoted_heading(section, under=[]) if section.heading else None
+
+
+def _only_quotes(claim: Claim, unit: Unit, label: Claim | None) -> bool:
+    if label and label.text.endswith(claim.text):
+        return True
     return any(claim.text.endswith(statement.text) for statement in unit.statements)
 
 
@@ -80,7 +107,7 @@ def _touches(claim: Claim, unit: Unit, start: int, end: int) -> bool:
     )
 
 
-def _passed_over(part: Part, claims: Sequence[Claim]) -> list[Block]:
+def _passed_over(part: Part, claims: Sequence[Claim]) -> Block | None:
     """Point to the sections that the writer was not shown, and to the lists that it did not use."""
     used: list[Unit] = []
     for section in part.sections:
@@ -88,6 +115,4 @@ def _passed_over(part: Part, claims: Sequence[Claim]) -> list[Block]:
         is_cited = any(_touches(c, unit, 0, len(unit.blocks)) for unit in shown for c in claims)
         if is_cited or not any(unit.listing for unit in shown):
             used += shown
-    return pointers(
-        replace(part, chosen=frozenset(used)), under=part.document.opening.passage.headings[:1]
-    )
+    return source_pointer(replace(part, chosen=frozenset(used)))

@@ -9,10 +9,11 @@ from citevault.evidence.context_wording import qualifies
 from citevault.evidence.labels import is_label
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back, statements_of
+from citevault.evidence.terms import content_terms
 from citevault.store import Transaction
 from citevault.wiki.compile import mentions
 from citevault.wiki.compile.anchor import ANCHOR_ROOM, Anchor
-from citevault.wiki.compile.material import Material, Mention, Part
+from citevault.wiki.compile.material import Material, Mention, Part, fitted
 from citevault.wiki.compile.merge_concepts import Concept
 from citevault.wiki.compile.sections import Documents
 from citevault.wiki.compile.uses import EXACT, HEADED, PART_ROOM, Lead, Uses, file_name_of
@@ -20,6 +21,8 @@ from citevault.wiki.text import names
 
 # In characters, the room for all sources other than the anchor.
 OTHERS_ROOM = 8000
+# The room for the rest of a document whose title and one section both name the subject.
+OVERVIEW_ROOM = 4500
 MOST_PARTS = 8
 MOST_SECTIONS = 3
 """From one other source."""
@@ -83,7 +86,7 @@ class _Gathering:
                     [lead for lead in own if lead.heading] or own, ANCHOR_ROOM
                 )
                 anchor = widened if anchor.chosen <= widened.chosen else anchor
-            parts.append(anchor)
+            parts.append(self._with_its_document(anchor))
         # The room that a short anchor leaves goes to the others, in part.
         room = OTHERS_ROOM + max(ANCHOR_ROOM - sum(part.size for part in parts), 0) // 2
         for at, own in enumerate(by_source.values()):
@@ -98,6 +101,20 @@ class _Gathering:
                 room -= part.size if parts else 0
                 parts.append(part)
         return parts
+
+    def _with_its_document(self, anchor: Part) -> Part:
+        """Add an overview of the anchor's document, if its title opens with the subject's name.
+
+        Stems are compared: a paper on "Sparse indexing for logs" is all about its "Sparse index".
+        """
+        document = anchor.document
+        name = content_terms(self._uses.concept.title)
+        opens_with_name = content_terms(document.root.name)[: len(name)] == name
+        # One word may open a title by chance.
+        if anchor.is_home or len(name) < 2 or not opens_with_name:
+            return anchor
+        overview = fitted(document, [document.root], OVERVIEW_ROOM, is_home=True)
+        return Part(document, [document.root], anchor.chosen | overview.chosen)
 
     def _leads(self, by_meaning: Sequence[Evidence]) -> dict[str, list[Lead]]:
         """Rank the leads that mean what the anchor does, and group them by their sources."""
@@ -201,7 +218,8 @@ class _Gathering:
 
     def _with_neighbours(self, statement: Statement) -> Mention | None:
         """Add the sentences that go on from a statement. None if a list or code finishes it."""
-        units = self._uses.documents.of(statement.evidence).section_of(statement.evidence).units
+        section = self._uses.documents.of(statement.evidence).section_of(statement.evidence)
+        units = section.units
         at = next((at for at, unit in enumerate(units) if statement in unit.statements), None)
         if at is None:
             return None
@@ -215,7 +233,7 @@ class _Gathering:
             if not (goes_on and following.shares_block(statement)):
                 break
             run.append(following)
-        return Mention(run, units[at]) if run else None
+        return Mention(run, units[at], section) if run else None
 
 
 def _repeats(part: Part, earlier: Sequence[Part]) -> bool:

@@ -50,6 +50,7 @@ class Mention:
 
     statements: Sequence[Statement]
     unit: Unit
+    section: Section
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ MOST_CLAIMS = 20
 PARAGRAPH_CLAIMS = 4
 EVIDENCE_TOKENS = 12_000
 HEADING_CHARS = 80
+LIMITS = {"most_claims": ASKED_CLAIMS, "most_quotes": check_generated.MOST_QUOTES}
 
 
 class _Section(Output):
@@ -63,7 +64,7 @@ class Instructions(NamedTuple):
 def instructions_of(common: Template, of_type: Template) -> Instructions:
     """Join the template of all pages with that of one type of document."""
     return Instructions(
-        text=f"{common.render(WrittenPage, most_claims=ASKED_CLAIMS)}\n\n{of_type.render()}",
+        text=f"{common.render(WrittenPage, **LIMITS)}\n\n{of_type.render()}",
         digest=digest_of(common.digest + of_type.digest),
         versions=f"{common.reference} + {of_type.reference}",
     )
@@ -145,8 +146,9 @@ class Writer:
         page = reply.output
         checked = []
         for section in page.sections:
+            written = [_as_reported(claim) for claim in section.claims]
             checked += check_generated.check_in_order(
-                self._context.encoders, section.claims, evidence, warnings
+                self._context.encoders, written, evidence, warnings
             )
         settled = second_opinion.settle(
             self._context, "heavy", checked, warnings, author=reply.model
@@ -163,6 +165,11 @@ class Writer:
             starts = range(0, len(claims), PARAGRAPH_CLAIMS)
             parts += [Block(claims[at : at + PARAGRAPH_CLAIMS]) for at in starts]
         return parts
+
+
+def _as_reported(claim: check_generated.Written) -> check_generated.Written:
+    """Advice stays on a page only if a source gives it, so it needs no label as the writer's."""
+    return claim.model_copy(update={"kind": "observation"}) if claim.kind == "advice" else claim
 
 
 def _with_stand_ins(

@@ -36,7 +36,7 @@ def outline(material: Material, refused: str) -> Outline:
             pieces.append(Heading(f"From {part.document.title}"))
         level = 2 if opens_page else 3
         pieces += _part(part, material, level, refused)
-        if missing := pointers(part, under=[]):
+        if missing := _pointers(part):
             pieces += [Heading("More in this source", level), *missing]
     mentions = [_mention(mention, material, refused) for mention in material.mentions]
     mentions = [block for block in mentions if block.claims]
@@ -45,21 +45,37 @@ def outline(material: Material, refused: str) -> Outline:
     return [*pieces, *mentions]
 
 
-def pointers(part: Part, *, under: Sequence[str]) -> list[Block]:
-    """Point to each section of which the part has nothing. `under` is written before each."""
+def _pointers(part: Part) -> list[Block]:
+    """Point to each section of which the part has nothing."""
     blocks = []
     missing = list(_missing_sections(part))
     most = MOST_HOME_POINTERS if part.is_home else MOST_POINTERS
     for section, units in missing[:most]:
-        assert section.heading
-        claim = Claim(section.name, [cite_heading(section.heading)], "quoted")
-        above = [*under, *(each.name for each in section.ancestry[1:-1])]
-        blocks.append(
-            Block([with_context(claim, above)], "- ", remarks.not_quoted(counts_of(units)))
-        )
+        claim = quoted_heading(section, under=[])
+        blocks.append(Block([claim], "- ", remarks.not_quoted(counts_of(units))))
     if rest := [unit for _, units in missing[most:] for unit in units]:
         blocks.append(Block([], "- ", _remark(rest)))
     return blocks
+
+
+def source_pointer(part: Part) -> Block | None:
+    """Point in one line to all the sections of which the part has nothing, by the first."""
+    missing = list(_missing_sections(part))
+    if not missing:
+        return None
+    first, _ = missing[0]
+    counts = counts_of(unit for _, units in missing for unit in units)
+    remark = remarks.not_quoted(counts, line=first.line if len(missing) > 1 else None)
+    title = part.document.opening.passage.headings[:1]
+    return Block([quoted_heading(first, under=title)], "- ", remark)
+
+
+def quoted_heading(section: Section, *, under: Sequence[str]) -> Claim:
+    """Make a claim of a section's heading, after `under` and the headings above it."""
+    assert section.heading
+    claim = Claim(section.name, [cite_heading(section.heading)], "quoted")
+    above = [*under, *(each.name for each in section.ancestry[1:-1])]
+    return with_context(claim, [name for name in above if name != section.name])
 
 
 def quoted(statement: Statement, *, beside: str) -> Claim:

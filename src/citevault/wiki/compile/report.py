@@ -51,5 +51,5 @@ class Compilation:
     failed: list[Passed] = field(default_factory=list)
     planned: list[str] = field(default_factory=list)
     calls: int = 0
-    """Of a dry run: how many model calls to expect."""
+    """How many model calls it made. Of a dry run, how many to expect."""
     warnings: list[str] = field(default_factory=list)

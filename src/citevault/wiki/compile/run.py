@@ -14,6 +14,7 @@ from citevault.errors import CitevaultError, InvalidInput, NotFound, StoreError
 from citevault.evidence.findings import Finding
 from citevault.evidence.source import Citation
 from citevault.jobs import shared_steps
+from citevault.llm import ledger
 from citevault.progress import Progress, silent
 from citevault.review import items
 from citevault.review.items import Item
@@ -53,6 +54,7 @@ FAILURES = 3
 MOST_NOTES = 8
 _ALREADY_SAID = "Its page says this already."
 STEP = "Drafting"
+_PURPOSES = ("concepts", "page", "second_opinion", "audit")
 
 
 def compile_wiki(context: Context, options: Options, progress: Progress) -> Compilation:
@@ -83,6 +85,8 @@ class _Run:
 
     def result(self) -> Compilation:
         report = self._report
+        db, principal = self._context.db, self._context.principal.name
+        earlier_call = ledger.last_call(db)
         report.warnings += files.refresh(self._context)
         report.warnings += files.sync_all(self._context, self._progress)
         topics = self._plan(ask_model=True)
@@ -92,6 +96,7 @@ class _Run:
                 report.calls += calls_a_page * sum(not topic.is_authored for topic in topics)
         else:
             self._approve(self._draft_all())
+            report.calls = ledger.count_since(db, earlier_call, principal, _PURPOSES)
         report.warnings = list(dict.fromkeys(report.warnings))
         return report
 
@@ -306,6 +311,11 @@ class _Run:
         if self._writer and topic.material.passages:
             brief = self._brief(topic, feedback)
             writing = self._writer.write(concept, topic.material, brief, warnings)
+            if topic.history and _has_objections(topic.history[-1]):
+                warnings.append(
+                    f"The writer of {concept.title} was given the reviewer's objections"
+                    f" to draft {topic.history[-1].id}."
+                )
         else:
             parts = page_from_quotes.outline(topic.material, "\n".join(feedback))
             writing = make_draft.Writing(
@@ -342,13 +352,15 @@ class _Run:
         if topic.page:
             with self._context.db.read() as tx:
                 findings += disputes.of_page(tx, topic.page.id)
-        contradictions, faults = [], []
+        contradictions, objections, faults = [], [], []
         disputed_cited: list[Citation] = []
         for finding in findings:
             note = f"{finding.claim or finding.page} {finding.message}"
             if finding.sides:
                 contradictions.append(note)
                 disputed_cited += [c for side in finding.sides for c in side.claim.citations]
+            elif finding.blocks:  # every one must be met, so none is cut
+                objections.append(note)
             else:
                 faults.append(note)
         others = {names.key(page.title): page for page in self._pages if page != topic.page}
@@ -367,7 +379,7 @@ class _Run:
             doc_type=self._doc_type(topic),
             related=[f"{p.title}: {p.summary}" if p.summary else p.title for p in nearest],
             contradictions=contradictions[:MOST_NOTES],
-            feedback=feedback + faults[:MOST_NOTES],
+            feedback=feedback + objections + faults[:MOST_NOTES],
             quoted_citations=disputed_cited + last_cited + summarised,
         )
 
@@ -409,6 +421,13 @@ class _Run:
         report.warnings += approval.warnings
         for refusal in approval.refused:
             report.warnings.append(f"{refusal.title} was not approved: {' '.join(refusal.reasons)}")
+        for item in batch:
+            is_written = self._writer and Draft.of(item).provenance.get("origin") == "compile"
+            if is_written and _has_objections(item):
+                report.warnings.append(
+                    f"Draft {item.id} of {item.title} is blocked by the reviewer's objections."
+                    " Compile that topic again, and the writer is given them to correct it."
+                )
         approved_ids = {page.item for page in approval.published}
         report.drafts = [
             Drafted(item.id, item.title, item.findings)
@@ -423,6 +442,10 @@ class _Run:
         if not concept or self._options.scope not in ("all", pages.scope_of(draft.namespace)):
             return False
         return not self._options.topic or concept in self._report.planned
+
+
+def _has_objections(item: Item) -> bool:
+    return any(finding.code == "adversary" and finding.blocks for finding in item.findings)
 
 
 def _archive_hint(page: Page) -> str:

@@ -18,6 +18,7 @@ REMARK = re.compile(
     rf"\s*[*_]\((?:Not quoted: |One of |The source has ){_COUNT}(?:, {_COUNT})*"
     r"(?:, from line \d+)?\.\)[*_]"
 )
+NOT_QUOTED = re.compile(r" *[*_]\(Not quoted: ")
 
 
 def not_quoted(counts: Mapping[str, int], line: int | None = None) -> str:
