@@ -115,7 +115,8 @@ def difference(one: Assertion, other: Assertion) -> Difference | None:
         return _other_value(one, other, values)
     if not (_is_statement(one) and _is_statement(other)):
         return None
-    if bool(one.denied) != bool(other.denied):
+    is_denied_once = bool(one.denied) != bool(other.denied)
+    if is_denied_once or (one.denied != other.denied and one.terms == other.terms):
         return Difference("denial") if denied_share(one, other) >= DENIED else None
     return _other_words(one, other) if shared(one.terms, other.terms) >= RELATED else None
 
@@ -136,8 +137,8 @@ def _other_words(one: Assertion, other: Assertion) -> Difference | None:
 
 
 def denied_share(one: Assertion, other: Assertion) -> float:
-    """Of the terms that one of them denies, the share that the other has."""
-    denied = one.denied or other.denied
+    """Of the terms that only one of them denies, the share that the other has."""
+    denied = one.denied ^ other.denied
     return len(denied & one.terms & other.terms) / len(denied)
 
 
@@ -154,9 +155,11 @@ def _differing_values(one: Assertion, other: Assertion) -> list[tuple[Value, Val
 def _other_value(
     one: Assertion, other: Assertion, pairs: list[tuple[Value, Value]]
 ) -> Difference | None:
-    # Two changed values describe another thing, such as another plan's price and size.
     if len({mine.kind for mine, _ in pairs}) > 1:
-        return None
+        # Two changed values describe another thing, unless they stand together as a range does.
+        words = differing_words(one.text, other.text)
+        is_one_place = one.terms == other.terms and all(len(each.split()) == 1 for each in words)
+        return Difference("value", *words) if is_one_place else None
     mine, theirs = min(pairs, key=lambda pair: pair[0].unit != pair[1].unit)
     if _are_far(mine, theirs) and shared(one.terms, other.terms) < ALIKE:
         return None

@@ -31,7 +31,9 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _FORBIDDING = re.compile(
-    r"\b(?:forbid\w*|prohibit\w*|banned|disallow\w*|unsupported|unavailable|unable)\b", re.I
+    r"\b(?:forbid\w*|prohibit\w*|banned|disallow\w*|unsupported|unavailable|unable"
+    r"|rather than|instead of)\b",
+    re.IGNORECASE,
 )
 # Such a word denies only if the other text has the rest of it: "unsafe", but not "university".
 _PREFIXED = re.compile(r"\b(?:un|non-?|dis|in|im|ir|il)(\w{4,})", re.IGNORECASE)

@@ -8,9 +8,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citevault.checker.assertions import Assertion, Difference, denied_share, difference
-from citevault.checker.conflicts import SURE, Comparison
+from citevault.checker.conflicts import ALIKE, SURE, Comparison
 from citevault.checker.likeness import Likeness, SameWords
-from citevault.checker.same_subject import ALIKE_NOUNS, Topic, are_apart_unasked, narrows
+from citevault.checker.same_subject import (
+    ALIKE_NOUNS,
+    Topic,
+    are_apart_unasked,
+    exchange_a_word,
+    narrows,
+)
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.source import JudgedBy
@@ -27,6 +33,8 @@ ENTAILS = 0.0
 CONTRADICTS = 2.0
 SURELY_CONTRADICTS = 6.0
 VERY_CLOSE = 1.2
+# A denial that is less close must have this share of the other's terms, which else speaks of more.
+COVERED = 0.6
 # With no model, two assertions need this share of their other terms in common.
 SAME_WORDS = 0.8
 
@@ -114,9 +122,7 @@ class RivalFinder:
         for pair in sorted(pairs, key=self._closeness, reverse=True):
             if pair.difference.kind == "value" and pair.shared_terms == 1:
                 found.append(_rivals(pair, "match", self._closeness(pair)))
-            elif (
-                self._closeness(pair) >= CLOSE[pair.difference.kind] and read[pair.one] < MOST_READ
-            ):
+            elif self._is_worth_reading(pair) and read[pair.one] < MOST_READ:
                 read[pair.one] += 1
                 to_read.append(pair)
         # The first readings are made together, on all cores. They clear most pairs.
@@ -126,6 +132,16 @@ class RivalFinder:
             for pair in to_read
             if self._disagree(pair)
         ]
+
+    def _is_worth_reading(self, pair: Pair) -> bool:
+        closeness = self._closeness(pair)
+        if closeness < CLOSE[pair.difference.kind]:
+            return False
+        if pair.difference.kind != "denial" or closeness >= VERY_CLOSE:
+            return True
+        denying, affirming = (pair.one, pair.other) if pair.one.denied else (pair.other, pair.one)
+        covered = affirming.terms & Topic(denying.statement, "").terms
+        return len(covered) >= COVERED * len(affirming.terms)
 
     def _closeness(self, pair: Pair) -> float:
         """The cosine of the two texts, raised by the terms that they share."""
@@ -204,6 +220,10 @@ def _are_apart(pair: Pair, likeness: Likeness) -> bool:
         if (assertion.denied or not is_denial) and narrows(own, wider):
             return True
     if are_apart_unasked(one, other, likeness):
+        return True
+    # Reworded values exchange many words. Whether those mean the same is left to the model.
+    is_reworded_value = pair.difference.kind == "value" and pair.shared_terms < ALIKE
+    if not is_reworded_value and exchange_a_word(one, other, likeness):
         return True
     nouns = pair.difference.counted
     return nouns is not None and likeness.between(*nouns) < ALIKE_NOUNS

@@ -105,12 +105,16 @@ def are_apart(one: Topic, other: Topic, asked: set[str], likeness: Likeness) -> 
 
 
 def are_apart_unasked(one: Topic, other: Topic, likeness: Likeness) -> bool:
-    """Like `are_apart`, where no question says what the subject is. `narrows` is left out.
+    """Like `are_apart`, where no question says what the subject is.
 
     Any two documents have different titles. Those count only if the documents are two of a series.
+    The caller decides when `narrows` and `exchange_a_word` apply.
     """
-    if _name_other_things(one, other) or _are_of_a_series(one, other, likeness):
-        return True
+    return _name_other_things(one, other) or _are_of_a_series(one, other, likeness)
+
+
+def exchange_a_word(one: Topic, other: Topic, likeness: Likeness) -> bool:
+    """Whether each has its own word in the same place, as "adult tickets" and "child tickets"."""
     their_places = list(other.places(one, in_labels=False))
     return any(
         place == their_place and likeness.between(word, their_word) < SYNONYMS
@@ -136,12 +140,18 @@ def _are_of_a_series(one: Topic, other: Topic, likeness: Likeness) -> bool:
     are_siblings = one.path.parent == other.path.parent and not share_a_name
     if not (are_parallel or are_siblings):
         return False
-    if mine - other.terms and theirs - one.terms:
+    are_titled_by_names = _is_a_name(one.title, mine) and _is_a_name(other.title, theirs)
+    if mine - other.terms and theirs - one.terms and (are_parallel or are_titled_by_names):
         return True
     have_one_wording = one.own_terms == other.own_terms
     if (are_parallel or have_one_wording) and _have_one_frame(one.title, other.title):
         return True
     return have_one_wording and _are_two_of_a_kind(one.title, other.title, likeness)
+
+
+def _is_a_name(title: str, marks: set[str]) -> bool:
+    terms = term_set(title) - _FUNCTION_TERMS
+    return len(terms & marks) > len(terms) / 2
 
 
 def _dates(topic: Topic) -> set[tuple[str, ...]]:
