@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from citevault.errors import Conflict
 from citevault.evidence.source import digest_of
-from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
+from citevault.server.web.routing import Pages, Redirect, View, Visit
 from citevault.sources.removal import Removal
 
 pages = Pages()
+NAMES_SHOWN = 8
+"""The others are folded, so that what cites them stays in view."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def preview(visit: Visit) -> View:
     removal = _remove(visit, dry_run=True)
     return View(
         "removal",
-        {"removal": removal, "citing": _citing(removal), "seen": _digest(removal), "most": ROWS},
+        {"removal": removal, "citing": _citing(removal), "seen": _digest(removal), "most": NAMES_SHOWN},
     )
 
 
