@@ -22,6 +22,7 @@ _REWORDED = {
     "--exclude takes a": "An exclusion is a",
     "Split it, or use --exclude.": "Split it, or exclude it.",
     "`citevault review`": "review",
+    "use `citevault page merge`": "merge the two",
     "`citevault doctor --repair`": "a repair with `citevault doctor`",
 }
 # A sentence that only points to one of these commands gives way to a link.
@@ -34,6 +35,10 @@ _SCREENS = {
     "jobs retry": ("/activity", "Activity"),
     "log": ("/activity", "Activity"),
     "pages": ("/wiki", "the wiki"),
+    "memory list": ("/memories", "Memories"),
+    "audit": ("/audit", "Audit"),
+    "conflicts": ("/conflicts", "Conflicts"),
+    "page rollback": ("/wiki?state=archived", "the archived pages"),
     "status": ("/sources", "Sources"),
     "search": ("/search", "Search"),
 }

@@ -28,7 +28,12 @@ def preview(visit: Visit) -> View:
     removal = _remove(visit, dry_run=True)
     return View(
         "removal",
-        {"removal": removal, "citing": _citing(removal), "seen": _digest(removal), "most": NAMES_SHOWN},
+        {
+            "removal": removal,
+            "citing": _citing(removal),
+            "seen": _digest(removal),
+            "most": NAMES_SHOWN,
+        },
     )
 
 
