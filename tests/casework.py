@@ -1,5 +1,6 @@
 """A small case, and a scripted model that plays both of its roles."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -41,6 +42,20 @@ def plays(server, **roles):
         return part(request) if callable(part) else part
 
     server.script = script
+
+
+def plays_on_any_name(server):
+    """Cite the first source, whose name may depend on the working folder."""
+
+    def cited(request):
+        name = re.search(r'^source \{.*"name": ?"([^"]+)"', request.material, re.MULTILINE)[1]
+        return [point(source=name)]
+
+    plays(
+        server,
+        constructor=lambda request: candidate(claims=cited(request)),
+        verifier=lambda request: verdict(findings=cited(request)),
+    )
 
 
 def drop(request):

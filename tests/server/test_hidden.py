@@ -110,6 +110,7 @@ DOORS = {
     "GET /activity/jobs/<job>": [{}],
     "GET /cases": [{}],
     "GET /cases/new": [{}],
+    "GET /cases/room": [{}],
     "GET /cases/<case>": [{}],
     "GET /cases/<case>/successor": [{}],
     "GET /cases/<case>/report.md": [{}],

@@ -67,6 +67,7 @@ PAGES = {
     "POST /activity/jobs/{job}/retry": (ALL, 404),
     "GET /cases": (PERSON, 200),
     "GET /cases/new": (PERSON, 200),
+    "GET /cases/room": (PERSON, 200),
     "POST /cases/new": (PERSON, 422),
     **{f"GET /cases/{{case}}{end}": (PERSON, 404) for end in ("", "/successor")},
     **{f"GET /cases/{{case}}/{end}": (PERSON, 404) for end in ("report.md", "bundle.zip")},

@@ -372,3 +372,59 @@ def test_an_upload_asks_before_it_replaces_and_keeps_the_namespace(visit, vault)
     upload("Tea is black.", "Replacement")
     logged(tab, "409")
     eventually(lambda: found() == ["Tea is black."])
+
+
+def test_typing_survives_a_dropped_network_a_refusal_and_a_lost_race(visit, offline):
+    item = offline.memory.remember("The tin is on the shelf.").id
+    tab = visit(offline)
+    tab.goto("/review")
+    tab.keyboard.press("e")
+    text = tab.get_by_role("textbox", name="Text")
+    tab.route("**/edit", lambda route: route.abort(), times=1)
+    for typed, said in [("It is in the loft.", "No reply came"), ("Long. " * 2000, "limit")]:
+        text.fill(typed)
+        button(tab, "Save").click()
+        expect(tab.locator("#error")).to_contain_text(said)
+        expect(text).to_have_value(typed)
+    offline.review.approve(item)
+
+    text.fill("It is in the cellar.")
+    button(tab, "Save").click()
+
+    expect(tab.locator("#error")).to_contain_text("approved already, by owner")
+    expect(tab.locator(".kept textarea")).to_have_value("It is in the cellar.")
+    assert tab.url.endswith("/review")
+    logged(tab, "ERR_FAILED", "422", "409")
+
+
+def test_a_case_keeps_what_is_typed_and_says_when_the_server_is_lost(visit, lab, server):
+    plays(server, constructor=lambda request: request.hang())
+    tab = visit(lab)
+    fill_intake(tab)
+    tab.get_by_label("Name of a pasted source").fill("long.txt")
+    tab.get_by_label("Its text").fill("x = 1\n" * 5000)
+    expect(tab.locator("#counts .over")).to_have_count(1)  # of the model's room, not the profile's
+    button(tab, "Submit").click()
+    expect(tab.locator("#outcome")).to_contain_text("packet")
+    with tab.expect_event("dialog"):
+        tab.get_by_role("link", name="Wiki").click(no_wait_after=True)
+    logged(tab, "413", "a dialog")
+    for label in ("Name of a pasted source", "Its text"):
+        tab.get_by_label(label).fill("")
+    button(tab, "Submit").click()
+    eventually(lambda: tab.wait_for_timeout(10) or server.chats)
+    button(tab, "Cancel the case").click()
+    tab.get_by_text("Release the slot").click()
+    tab.keyboard.press("Tab")
+    tab.keyboard.type("It was")
+
+    for _ in "12":  # by the second, the first has been shown
+        tab.wait_for_event("response")
+    tab.keyboard.type(" restarted.")
+    tab.served.kill()
+
+    expect(tab.locator("#lost")).to_be_visible()
+    expect(tab.get_by_label("How you know")).to_have_value("It was restarted.")
+    assert all("ERR_" in error for error in tab.errors)
+    tab.close()
+    tab.errors.clear()

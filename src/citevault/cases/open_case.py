@@ -96,6 +96,16 @@ def prepare(context: Context, snapshot: Snapshot) -> Prepared:
     return Prepared(fit_diff.fullest(snapshot, require_fits), profile, bindings)
 
 
+def room(context: Context, profile_name: str) -> int:
+    """Return how many bytes of a request the models can take. It asks their servers."""
+    context.principal.require("investigate")
+    profile = profiles.current(context.settings, profile_name)
+    bindings = {
+        role: role_models.bind(context, role, profile.limits)[1] for role in role_models.ROLES
+    }
+    return prompts.room(profile, bindings)
+
+
 def _require_private_allowed(context: Context, profile: Profile) -> None:
     """Refuse private material by the settings alone, before any remote server is contacted."""
     if profile.limits.guarded:
@@ -158,7 +168,7 @@ def _add_source(tx: Transaction, case_id: str, position: int, copy: SourceCopy) 
         source_id,
         copy.origin_id,
         copy.path,
-        copy.patch is not None,
+        copy.patch is not None or copy.was_patch,
     )
 
 

@@ -83,6 +83,31 @@ def require_fits(
     return tokens
 
 
+def room(profile: Profile, bindings: dict[CaseRole, Binding]) -> int:
+    """Return how many bytes both roles' packets have for a request's words and numbered lines."""
+    empty = FrozenRequest(
+        question="",
+        criteria=[],
+        non_goals=[],
+        omissions=[],
+        acceptance=None,
+        base=None,
+        patch=None,
+        profile=profile.name,
+        public=False,
+        sources=[],
+    )
+    rooms = []
+    for role, binding in bindings.items():
+        is_verifier = role == "verifier"
+        prompt = build(profile, role, binding, empty, candidate="" if is_verifier else None)
+        taken = len(f"{prompt.instructions}\n{prompt.material}".encode())
+        if is_verifier:
+            taken += bindings["constructor"].body_bytes
+        rooms.append(binding.packet_bytes - taken)
+    return max(min(rooms), 0)
+
+
 def _format_source(source: CaseSource) -> str:
     # The byte count shows whether the last line ending is the source's own or added here.
     header = {"name": source.name, "bytes": source.length}

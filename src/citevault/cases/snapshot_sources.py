@@ -42,6 +42,8 @@ class SourceCopy:
     patch: WholePatch | None = None
     """All that a diff could show of the file. `fit_diff` chooses the lines of the source."""
     for_operators: bool = False
+    was_patch: bool = False
+    """It is a patch that an earlier case took."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from citevault.cases.canonical import canonical, validate_bytes, validate_words
 from citevault.cases.inputs import Successor
 from citevault.cases.profiles import limits_of
 from citevault.cases.request import FrozenRequest
+from citevault.cases.snapshot_sources import Snapshot
 from citevault.cases.start import Launcher, NewRun
 from citevault.context import Context
 from citevault.errors import Conflict
@@ -28,6 +29,8 @@ def open_successor(launcher: Launcher, parent_id: str, form: Successor, raw_byte
     validate_words(form.hypothesis, "The hypothesis", HYPOTHESIS_BYTES)
     form = replace(form, hypothesis=without_credentials(form.hypothesis))
     snapshot = snapshot_sources.take(context, form.request, profile)
+    with context.db.read() as tx:
+        snapshot = _with_origins(tx, parent, snapshot)
     child = open_case.id_for(form.request.id)
 
     def digest_with(request: FrozenRequest) -> str:
@@ -75,6 +78,28 @@ def open_successor(launcher: Launcher, parent_id: str, form: Successor, raw_byte
         return run
 
     return launcher.launch(commit)
+
+
+def _with_origins(tx: Transaction, parent: records.Record, snapshot: Snapshot) -> Snapshot:
+    """Trace each text that is one of the parent's sources to where that came from.
+
+    It is then hidden and purged with its origin, as the parent's copy is.
+    """
+    prefix = f"case:{parent.id}/"
+    rows = {(row["name"], row["digest"]): row for row in records.sources(tx, parent)}
+    copies = []
+    for copy in snapshot.copies:
+        row = rows.get((prefix + copy.source.name, copy.source.digest))
+        if row and not (copy.path or copy.origin_id):
+            copy = replace(
+                copy,
+                path=row["path"],
+                origin_id=row["origin_id"],
+                for_operators=bool(parent.row["restricted"]),
+                was_patch=bool(row["is_patch"]),
+            )
+        copies.append(copy)
+    return replace(snapshot, copies=copies)
 
 
 def _intake(form: Successor, parent_id: str, child: str, request: FrozenRequest) -> str:

@@ -100,6 +100,13 @@ class Inbox:
             successor=item.successor,
         )
 
+    def can_keep_both(self, item_id: str) -> bool:
+        """Whether nothing would stand in an item's way if it were approved with `keep_both`."""
+        [item] = self._get([item_id])
+        decision = Approver(self._principal.name, keep_both=True)
+        with self._db.read() as tx:
+            return not self._handlers[item.kind].objections(tx, item, decision)
+
     def approve(
         self, *item_ids: str, override: str | None = None, keep_both: bool = False
     ) -> Approval:
@@ -216,7 +223,7 @@ class Inbox:
                     raise NotFound(f"There is no item {item_id!r}.", hint)
                 [item] = matching
                 found.append(replace(item, findings=shown_findings(hidden, item.findings)))
-        return found
+            return items.without_settled(tx, found)
 
 
 def checked_reason(reason: str, warnings: list[str]) -> str:
@@ -231,7 +238,7 @@ def pending_for(tx: Transaction, principal: Principal) -> list[Item]:
     condition, values = visibility.pending(principal, hidden)
     return [
         replace(item, findings=shown_findings(hidden, item.findings))
-        for item in items.where(tx, condition, *values)
+        for item in items.without_settled(tx, items.where(tx, condition, *values))
     ]
 
 

@@ -2,15 +2,16 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from citevault.errors import Conflict
 from citevault.evidence.findings import Finding, finding_from_json
-from citevault.store import Row, Transaction, activity_log
+from citevault.store import Row, Transaction, activity_log, marks
 
 State = Literal["pending", "approved", "rejected", "dropped", "superseded"]
+_ABOUT_A_MEMORY = ("conflict", "partial_conflict", "similar")
 
 
 @dataclass(frozen=True)
@@ -148,9 +149,32 @@ def where(tx: Transaction, condition: str, *values: Any) -> list[Item]:
     return [_item(row) for row in rows]
 
 
+def findings_in(row: Row) -> list[Finding]:
+    return [finding_from_json(finding) for finding in json.loads(row["findings"])]
+
+
+def ended_memories(tx: Transaction, findings: Iterable[Finding]) -> set[str]:
+    """Return the ids of the memories that these findings are about, and that have ended since."""
+    ids = {finding.id for finding in findings if finding.code in _ABOUT_A_MEMORY}
+    if not ids:
+        return set()
+    select = f"SELECT id FROM memories WHERE id IN ({marks(ids)})"
+    rows = tx.rows(f"{select} AND state NOT IN ('proposed', 'committed')", *ids)
+    return {row["id"] for row in rows}
+
+
+def without_settled(tx: Transaction, batch: Sequence[Item]) -> list[Item]:
+    """Drop a pending item's findings about a memory that no longer stands in its way."""
+    waiting = [item for item in batch if item.state == "pending"]
+    ended = ended_memories(tx, [finding for item in waiting for finding in item.findings])
+    return [
+        replace(item, findings=[finding for finding in item.findings if finding.id not in ended])
+        for item in batch
+    ]
+
+
 def _item(row: Row) -> Item:
-    findings = [finding_from_json(finding) for finding in json.loads(row["findings"])]
-    return replace(Item(**dict(row)), payload=json.loads(row["payload"]), findings=findings)
+    return replace(Item(**dict(row)), payload=json.loads(row["payload"]), findings=findings_in(row))
 
 
 def _findings_json(item: Item) -> str:

@@ -120,6 +120,13 @@ def pending(tx: Transaction) -> list[Item]:
     return [item for item in items.pending(tx) if item.kind == KIND]
 
 
+def is_compiled(context: Context, item_id: str) -> bool:
+    """Whether an item is a draft that a compile made, and so one that a compile makes again."""
+    with context.db.read() as tx:
+        item = items.get(tx, item_id)
+    return bool(item and item.kind == KIND and "concept" in item.payload["provenance"])
+
+
 def withdraw(tx: Transaction, item: Item) -> None:
     """Release a decided draft's citations, and queue its file to be deleted."""
     versions.release(tx, f"draft:{item.id}")

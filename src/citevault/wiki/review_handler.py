@@ -6,8 +6,10 @@ from typing import Any
 
 from citevault.context import Context
 from citevault.errors import Conflict, InvalidInput, UnreadableFile, validate_text
+from citevault.evidence.findings import Finding
 from citevault.evidence.lines import with_lf
 from citevault.evidence.links import links_in
+from citevault.evidence.markup import plain
 from citevault.evidence.secrets import without_credentials
 from citevault.evidence.source import Support
 from citevault.review.handler import Approver, Detail, Published
@@ -33,7 +35,7 @@ from citevault.wiki.audit.published import find_disputes
 from citevault.wiki.drafts import Draft
 from citevault.wiki.publish import Batch, Edit
 from citevault.wiki.text import diffs, names, outline, pagefile
-from citevault.wiki.text.content import Verdict
+from citevault.wiki.text.content import Content, Verdict
 
 # The findings that a new audit of a draft would not find again.
 _FROM_WRITING = ("credential", "edit_conflict", "left_out", "repaired", "withheld")
@@ -150,6 +152,7 @@ class PageHandler:
             if file and findings:
                 outbox.keep(tx, file.hash)
             content = footnote_binding.bound_draft(tx, content) or content
+            content = _titled_by_heading(tx, draft, content)
         with context.db.read() as tx:
             content = staleness.reanchored(CitationTracker(tx), content)
         changed = {s.key for s in content.sentences} - {s.key for s in draft.content.sentences}
@@ -159,6 +162,7 @@ class PageHandler:
             content=replace(content, related=draft.content.related),
             provenance=draft.provenance | {"edited_by": context.principal.name},
         )
+        findings += _unsettled(item, draft.content, content)
         return drafts.add(context, edited, findings, [item], warnings, taken_from=file)
 
     def overrule(self, item: Item, position: int, support: Support, reason: str) -> Item:
@@ -205,6 +209,39 @@ class PageHandler:
         with context.db.write() as tx:
             outbox.record_seen(tx, path, file.hash, file.signature)
         return False
+
+
+def _titled_by_heading(tx: Transaction, draft: Draft, edited: Content) -> Content:
+    """Give an edited draft the title of its changed heading. The old one becomes an alias."""
+    heading = _heading(edited)
+    if not heading or heading in (_heading(draft.content), edited.title):
+        return edited
+    title = names.validate(heading)
+    page = draft.page(tx)
+    other = pages.titled(tx, draft.namespace, title)
+    if other and other.live and not (page and page.id == other.id):
+        raise Conflict(f"Another page has the title “{title}”.", "Choose another heading.")
+    known = {names.fold(alias): alias for alias in (*edited.aliases, edited.title)}
+    known.pop(names.fold(title), None)
+    return replace(edited, title=title, aliases=list(known.values()))
+
+
+def _heading(content: Content) -> str | None:
+    first_line = content.body.lstrip("\n").partition("\n")[0]
+    return plain(first_line[2:], "markdown").strip() if first_line.startswith("# ") else None
+
+
+def _unsettled(item: Item, before: Content, after: Content) -> list[Finding]:
+    """Return the conflicts with a person's edit whose sentences this edit has left as they were."""
+    old = {sentence.claim.text for sentence in before.sentences}
+    new = {sentence.claim.text for sentence in after.sentences}
+    unsettled = []
+    for finding in item.findings:
+        if finding.code == "edit_conflict":
+            at_issue = {text for text in old if text in finding.message} or old | new
+            if at_issue <= old & new:
+                unsettled.append(finding)
+    return unsettled
 
 
 def changes_since(tx: Transaction, draft: Draft) -> list[str]:

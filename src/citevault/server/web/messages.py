@@ -21,6 +21,7 @@ _REWORDED = {
     "It matches --exclude.": "It matches a pattern that its folder excludes.",
     "--exclude takes a": "An exclusion is a",
     "Split it, or use --exclude.": "Split it, or exclude it.",
+    "`citevault add` its folder first": "add its folder first",
     "`citevault review`": "review",
     "use `citevault page merge`": "merge the two",
     "`citevault doctor --repair`": "a repair with `citevault doctor`",

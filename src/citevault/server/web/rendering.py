@@ -18,7 +18,7 @@ from citevault.evidence.lines import split_lines
 from citevault.evidence.markup import plain
 from citevault.evidence.source import BY_HAND, JUDGES, Citation, calculation_beside
 from citevault.review.listing import titles_of
-from citevault.server.web import assets, marking, messages
+from citevault.server.web import assets, marking, messages, readable
 
 ERROR_HEADER = "X-Citevault-Error"
 """It tells the script that this is our refusal, and no proxy's report of a lost reply."""
@@ -98,6 +98,7 @@ _TEMPLATES.filters |= {
     "source_url": source_url,
     "with_code": _with_code,
     "message": _message,
+    "words_changed": readable.words_changed,
     "time_element": messages.time_element,
     "claim_context": of_claim,
     "calculation": calculation_beside,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
 from markupsafe import escape
@@ -111,6 +111,7 @@ class Redirect:
 
 
 Handler = Callable[..., View | Redirect | Response]
+AnyHandler = TypeVar("AnyHandler", bound=Handler)
 
 
 class Pages:
@@ -119,19 +120,19 @@ class Pages:
     def __init__(self) -> None:
         self.routes: list[Route] = []
 
-    def get(self, path: str, *, signed_in: bool = True) -> Callable[[Handler], Handler]:
+    def get(self, path: str, *, signed_in: bool = True) -> Callable[[AnyHandler], AnyHandler]:
         return self._add("GET", path, None, signed_in)
 
     def post(
         self, path: str, back: Handler | None = None, *, signed_in: bool = True
-    ) -> Callable[[Handler], Handler]:
+    ) -> Callable[[AnyHandler], AnyHandler]:
         """Register a form's handler. After a refusal, the page `back` is shown with the cause."""
         return self._add("POST", path, back, signed_in)
 
     def _add(
         self, method: str, path: str, back: Handler | None, signed_in: bool
-    ) -> Callable[[Handler], Handler]:
-        def register(handler: Handler) -> Handler:
+    ) -> Callable[[AnyHandler], AnyHandler]:
+        def register(handler: AnyHandler) -> AnyHandler:
             async def endpoint(request: Request) -> Response:
                 async with request.form(max_fields=MOST_FIELDS, max_part_size=FORM_BYTES) as form:
                     sent = [part for part in form.getlist("file") if not isinstance(part, str)]

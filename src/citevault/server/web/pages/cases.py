@@ -2,12 +2,15 @@
 
 import io
 import zipfile
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import zip_longest
+from typing import Any
 
-from starlette.responses import Response
+from markupsafe import Markup
+from starlette.responses import JSONResponse, Response
 
-from citevault.cases import places, profiles, role_models
+from citevault.cases import open_case, places, profiles, role_models
 from citevault.cases.inputs import (
     Annotation,
     Assessment,
@@ -16,8 +19,10 @@ from citevault.cases.inputs import (
     Successor,
     parse_as,
 )
-from citevault.cases.request import FrozenRequest, numbered_criteria
-from citevault.errors import InvalidInput, Purged
+from citevault.cases.request import CaseSource, FrozenRequest, numbered_criteria
+from citevault.cases.views import Case
+from citevault.errors import Conflict, InvalidInput, InvalidSettings, ModelUnavailable, Purged
+from citevault.evidence.lines import with_lf
 from citevault.evidence.source import Citation
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.sources.formats.decoding import literal
@@ -32,11 +37,18 @@ def listing(visit: Visit, case: str = "") -> View:
     if listed and not case:
         case = listed[0].case
     shown = cases.show(case) if case else None
+    may_propose = {"propose", "read"} <= visit.context.principal.scopes
+    is_accepted = shown and shown.verdict and shown.disposition == "accepted"
     fields = {
         "listed": listed[:ROWS],
         "total": visit.offset + len(listed),
         "case": shown,
+        "has_models": _has_models(visit),
+        "may_propose": may_propose,
+        "no_page": cases.why_not_a_page(case) if may_propose and is_accepted else None,
+        "no_successor": _why_no_successor(visit, shown) if shown else None,
         "reference": places.reference,
+        "cited_lines": _cited_lines,
     }
     return View("cases", fields)
 
@@ -51,9 +63,21 @@ def intake(visit: Visit, case: str = "") -> View:
         for name, profile in profiles.LIMITS.items()
         if operator or not profile.guarded
     }
-    has_models = all(map(visit.context.settings.model, role_models.ROLES.values()))
     parent = visit.vault.cases.show(case) if case else None
-    return View("intake", {"parent": parent, "limits": limits, "has_models": has_models})
+    if parent and (obstacle := _why_no_successor(visit, parent)):
+        return View("cases", listing(visit, case).values | {"error": obstacle}, status=409)
+    return View("intake", {"parent": parent, "limits": limits, "has_models": _has_models(visit)})
+
+
+@pages.get("/cases/room")
+def room(visit: Visit) -> Response:
+    """Tell the form's counter what the models can take. Their servers may be slow to say."""
+    try:
+        return JSONResponse(
+            {"bytes": open_case.room(visit.context, visit.query("profile", "standard"))}
+        )
+    except (InvalidSettings, ModelUnavailable):  # the form's refusal will give the cause
+        return JSONResponse({"bytes": None})
 
 
 pages.get("/cases/{case}")(listing)
@@ -69,21 +93,28 @@ def submit(visit: Visit) -> Redirect:
 @pages.post("/cases/{case}/successor", intake)
 def submit_successor(visit: Visit, case: str) -> Redirect:
     cases = visit.vault.cases
+    parent = cases.show(case)
     form = Successor(
-        digests=cases.show(case).digests,
+        digests=parent.digests,
         assessment=visit.typed("assessment"),
         assessment_digest=visit.typed("assessment_digest"),
         decision=visit.typed("decision"),
         decision_digest=visit.typed("decision_digest"),
         hypothesis=visit.typed("hypothesis"),
-        request=_request(visit),
+        request=_request(visit, parent.request.sources if parent.request else []),
     )
-    opened = cases.successor(case, form, background=True)
+    try:
+        opened = cases.successor(case, form, background=True)
+    except Conflict:
+        _require_latest_assessment(visit, parent)
+        raise
     return Redirect(f"/cases/{opened.case}")
 
 
 @pages.post("/cases/{case}/cancel", listing)
 def cancel(visit: Visit, case: str) -> Redirect:
+    if earlier := visit.vault.cases.show(case).cancelled:
+        raise Conflict(f"{earlier.by} had already cancelled it.")
     cancelled = visit.vault.cases.cancel(case)
     return Redirect(f"/cases/{cancelled.case}")
 
@@ -125,7 +156,12 @@ def decide(visit: Visit, case: str) -> Redirect:
     names = ("assessment", "assessment_digest", "action", "reason", "observation", "id")
     fields = {name: visit.typed(name) or None for name in names}
     cases = visit.vault.cases
-    cases.decide(case, parse_as(Decision, fields, "The decision"))
+    decision = parse_as(Decision, fields, "The decision")
+    try:
+        cases.decide(case, decision)
+    except Conflict:
+        _require_latest_assessment(visit, cases.show(case))
+        raise
     return Redirect(f"/cases/{cases.lineage(case).case}", "The decision is recorded.")
 
 
@@ -149,24 +185,78 @@ def bundle(visit: Visit, case: str) -> Response:
     return _download(packed.getvalue(), "bundle.zip", "application/zip")
 
 
+def _has_models(visit: Visit) -> bool:
+    return all(map(visit.context.settings.model, role_models.ROLES.values()))
+
+
+def _why_no_successor(visit: Visit, case: Case) -> Conflict | None:
+    principal = visit.context.principal
+    if not (principal.operator and principal.person):
+        return Conflict("Only an operator may authorise a successor.", "Ask the vault's owner.")
+    if case.lineage and case.lineage.child == case.case:
+        return Conflict("This case is a successor, so it can have none.", "Open a new case.")
+    if case.lineage:
+        message = f"{case.lineage.by} has authorised its one successor."
+        return Conflict(message, f"The case {case.lineage.child} is that successor.")
+    if not case.request:
+        return Conflict("Its text is gone, so it can have no successor.", "Open a new case.")
+    if case.review not in ("hold", "rejected"):
+        return Conflict("A successor needs a current decision.", "Assess the case, and decide.")
+    return None
+
+
+def _require_latest_assessment(visit: Visit, case: Case) -> None:
+    """Say who got there first, if the form was about an assessment that is no longer the latest."""
+    if case.assessments and case.assessments[-1].id != visit.typed("assessment"):
+        message = f"{case.assessments[-1].submitter} has added a newer assessment meanwhile."
+        raise Conflict(message, "Read it, and decide on that one.")
+
+
+def _cited_lines(source: CaseSource, cited: Citation) -> list[tuple[str, Markup]]:
+    """Return a citation's lines with their labels, and the quoted words marked."""
+    labelled = source.labelled(cited.start_line, cited.end_line)
+    text = "".join(with_lf(line) for _, line in labelled)
+    quote = with_lf(cited.quote)
+    start = text.find(quote)
+    end = start + len(quote) if start >= 0 else start
+    lines = []
+    for label, raw in labelled:
+        line = with_lf(raw).rstrip("\n")
+        first, last = max(start, 0), max(end, 0)
+        marked = Markup("<mark>{}</mark>").format(line[first:last]) if line[first:last] else ""
+        lines.append((label, Markup().join([line[:first], marked, line[last:]])))
+        start -= len(with_lf(raw))
+        end -= len(with_lf(raw))
+    return lines
+
+
 def _download(data: bytes, name: str, media_type: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(data, headers=headers, media_type=media_type)
 
 
-def _request(visit: Visit) -> CaseRequest:
+def _request(visit: Visit, inherited: Sequence[CaseSource] = ()) -> CaseRequest:
+    """Read the intake form. `inherited` are the parent's sources, of which it keeps some."""
     pasted = zip_longest(visit.all("name"), visit.all("text"), fillvalue="")
-    sources = [{"name": name, "text": literal(name, data)} for name, data in visit.files]
+    sources: list[dict[str, Any]] = [
+        {"name": name, "text": literal(name, data)} for name, data in visit.files
+    ]
     sources += [{"name": name.strip(), "text": text} for name, text in pasted if name or text]
     if not all(source["name"] for source in sources):
         raise InvalidInput("A pasted source has no name.", "Give it one, such as fix.diff.")
+    new_names = {source["name"] for source in sources}
+    kept = [
+        {"name": source.name, "text": source.text, "first_line": source.first_line}
+        for index, source in enumerate(inherited)
+        if visit.typed(f"keep{index}") and source.name not in new_names
+    ]
     optional = {
         name: visit.typed(name).strip() or None
         for name in ("acceptance", "base", "patch", "profile", "id")
     }
     given = {
         "question": visit.typed("question").strip(),
-        "sources": sources,
+        "sources": kept + sources,
         "criteria": numbered_criteria(visit.lines("criteria")),
         "non_goals": visit.lines("non_goals"),
         "omissions": visit.lines("omissions"),

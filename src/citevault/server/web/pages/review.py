@@ -4,8 +4,10 @@ import re
 
 from citevault.errors import Conflict, InvalidInput
 from citevault.evidence.source import Support
+from citevault.review.inbox import Refusal
 from citevault.review.listing import waiting
 from citevault.server.web.routing import Pages, Redirect, View, Visit
+from citevault.wiki.drafts import is_compiled
 
 pages = Pages()
 LISTED = 100
@@ -13,10 +15,20 @@ LISTED = 100
 
 @pages.get("/review")
 def inbox(visit: Visit, item: str = "") -> View | Redirect:
-    items = waiting(visit.context, visit.offset, LISTED)
-    if item or items:
-        view = visit.vault.review.show(item or items[0].id)
-        return View("review", {"items": items, "item": view, "size": LISTED})
+    if shown := item or next((entry.id for entry in waiting(visit.context, visit.offset, 1)), ""):
+        # First, since this takes in the changes on disk that bear on the item.
+        view = visit.vault.review.show(shown)
+        is_in_conflict = any(finding.code == "conflict" for finding in view.findings)
+        if view.obstacles:
+            is_in_conflict = view.kind == "memory" and visit.vault.review.can_keep_both(view.id)
+        values = {
+            "items": waiting(visit.context, visit.offset, LISTED),
+            "item": view,
+            "size": LISTED,
+            "can_keep_both": is_in_conflict,
+            "can_redraft": bool(view.obstacles) and _can_redraft(visit, view.id),
+        }
+        return View("review", values)
     return Redirect("/review") if visit.offset else View("review", {"items": [], "item": None})
 
 
@@ -47,6 +59,10 @@ def reject(visit: Visit, item: str) -> Redirect:
 
 @pages.post("/review/{item}/edit", inbox)
 def edit(visit: Visit, item: str) -> Redirect:
+    visit.context.principal.require("review")
+    before = visit.vault.review.show(item)
+    if before.state == "pending" and visit.typed("text").strip() == before.text.strip():
+        raise InvalidInput("The text is unchanged, so nothing was saved.")
     edited = visit.vault.review.edit(item, visit.typed("text"))
     return Redirect(f"/review/{edited.id}", "Saved, and checked afresh. It still needs approval.")
 
@@ -68,7 +84,7 @@ def _approve(visit: Visit, items: list[str]) -> str:
         *items, override=visit.typed("override") or None, keep_both=bool(visit.typed("keep_both"))
     )
     if approval.refused:
-        reasons = (f"“{item.title}”: {' '.join(item.reasons)}" for item in approval.refused)
+        reasons = map(_why_refused, approval.refused)
         raise Conflict("\n".join(reasons), "Nothing was published.")
     published = approval.published
     what = f"“{published[0].title}”" if len(published) == 1 else f"{len(published)} items"
@@ -76,6 +92,16 @@ def _approve(visit: Visit, items: list[str]) -> str:
     if superseded := sum(len(item.supersedes) for item in published):
         sentences.append(f"Memories superseded: {superseded}.")
     return " ".join([*sentences, *approval.warnings])
+
+
+def _why_refused(refusal: Refusal) -> str:
+    reasons = " ".join(refusal.reasons)
+    return reasons if refusal.id in reasons else f"“{refusal.title}”: {reasons}"
+
+
+def _can_redraft(visit: Visit, item: str) -> bool:
+    """Whether this person may start a compile that would take the item's place."""
+    return "compile" in visit.context.principal.scopes and is_compiled(visit.context, item)
 
 
 def _next_item_url(visit: Visit, item: str) -> str:

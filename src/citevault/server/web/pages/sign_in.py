@@ -5,19 +5,25 @@ import re
 from starlette.responses import RedirectResponse, Response
 
 from citevault.access import sign_ins
+from citevault.errors import Unauthenticated
 from citevault.server.web import cookies
-from citevault.server.web.routing import Pages, View, Visit
+from citevault.server.web.routing import Pages, Redirect, View, Visit
 from citevault.store import Database
 
 pages = Pages()
 
 
 @pages.get("/signin", signed_in=False)
-def by_link(visit: Visit) -> View | Response:
+def by_link(visit: Visit) -> View | Redirect | Response:
     if not (code := visit.query("code")):
         return View("sign_in")
-    with _database(visit).write() as tx:
-        return _redirect_with_cookie(visit, sign_ins.by_link(tx, code), "/")
+    try:
+        with _database(visit).write() as tx:
+            return _redirect_with_cookie(visit, sign_ins.by_link(tx, code), "/")
+    except Unauthenticated:
+        if isinstance(visit.request.state.authentication, Unauthenticated):
+            raise
+        return Redirect("/", f"You are already signed in, as {visit.context.principal.name}.")
 
 
 @pages.post("/signin", signed_in=False)

@@ -3,6 +3,11 @@
 import { leaveFor, post } from "./forms.js";
 import { all, element, errorIn, fetchPage, one } from "./page.js";
 
+// At most what surrounds one source or text in a model's prompt.
+const FRAME_BYTES = 40;
+// A longer file is over every limit, however many lines it has.
+const READ_BYTES = 1_000_000;
+
 function intake(form) {
   const limits = JSON.parse(form.dataset.limits);
   const address = `/cases/${form.elements.namedItem("id").value}`;
@@ -10,19 +15,64 @@ function intake(form) {
   const say = (...nodes) => one("#outcome").replaceChildren(...nodes);
   let body, outcomeUnknown, busy;
 
-  function count() {
-    const most = limits[form.elements.profile.value];
-    const texts = all("#pasted > div").filter((source) => all("input, textarea", source).some((field) => field.value));
-    const sizes = [...[...form.elements.file.files].map((file) => file.size), ...texts.map((source) => bytes(one("textarea", source).value))];
-    const criteria = form.elements.criteria.value.split("\n").filter((line) => line.trim());
-    const longest = Math.max(0, ...criteria.map((line) => bytes(line.trim())));
-    const counts = [
-      ["Question, bytes", bytes(form.elements.question.value.trim()), most.question_bytes],
-      ["Criteria", criteria.length, most.criteria],
-      ["Longest criterion", longest, most.criterion_bytes],
-      ["Sources", sizes.length, most.sources],
-      ["Sources, bytes", sizes.reduce((sum, size) => sum + size, 0), most.source_bytes],
+  const rooms = {};
+
+  // What the models can take, which only their servers know.
+  function roomFor(profile) {
+    if (!(profile in rooms)) {
+      rooms[profile] = null;
+      fetch(`/cases/room?profile=${profile}`).then((reply) => reply.json()).then((room) => {
+        rooms[profile] = room.bytes;
+        count();
+      }, () => {});
+    }
+    return rooms[profile];
+  }
+
+  const measured = new WeakMap();
+  const measure = (name, text, size) => ({ name, size, lines: text.split(/\r\n?|\n/).length });
+
+  function measureFile(file) {
+    if (!measured.has(file)) {
+      measured.set(file, measure(file.name, "", file.size));
+      file.slice(0, READ_BYTES).text().then((text) => {
+        measured.set(file, measure(file.name, text, file.size));
+        count();
+      }, () => {});
+    }
+    return measured.get(file);
+  }
+
+  function sources() {
+    const pasted = all("#pasted > div").map((source) => all("input, textarea", source).map((field) => field.value));
+    const added = [
+      ...[...form.elements.file.files].map(measureFile),
+      ...pasted.filter(([name, text]) => name || text).map(([name, text]) => measure(name.trim(), text, bytes(text))),
     ];
+    const kept = all("[data-bytes]:checked", form).map(({ dataset }) => ({ name: dataset.name, size: +dataset.bytes, lines: +dataset.lines }));
+    return [...kept.filter((source) => !added.some(({ name }) => name === source.name)), ...added];
+  }
+
+  function count() {
+    const { profile, question, criteria, non_goals, omissions, acceptance, base, patch } = form.elements;
+    const most = limits[profile.value];
+    const given = sources();
+    const lines = (field) => field.value.split("\n").map((line) => line.trim()).filter(Boolean);
+    const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+    const counts = [
+      ["Question, bytes", bytes(question.value.trim()), most.question_bytes],
+      ["Criteria", lines(criteria).length, most.criteria],
+      ["Longest criterion", Math.max(0, ...lines(criteria).map(bytes)), most.criterion_bytes],
+      ["Sources", given.length, most.sources],
+      ["Sources, bytes", sum(given.map(({ size }) => size)), most.source_bytes],
+    ];
+    if (roomFor(profile.value) !== null) {
+      // A model is sent each line after its number. With no criteria, the question is one.
+      const texts = [question, lines(criteria).length ? criteria : question, non_goals, omissions, acceptance, base, patch].flatMap(lines);
+      const words = sum(texts.map((text) => bytes(JSON.stringify(text)) + FRAME_BYTES));
+      const numbered = sum(given.map(({ name, size, lines }) => bytes(name) + FRAME_BYTES + size + lines * `${lines}|`.length));
+      counts.push(["Sent to the model, bytes", words + numbered, rooms[profile.value]]);
+    }
     one("#counts").replaceChildren(...counts.map(([name, used, limit]) => {
       const fact = element("div", "");
       const message = `${used.toLocaleString("en")} of ${limit.toLocaleString("en")}`;
