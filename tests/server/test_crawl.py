@@ -40,9 +40,13 @@ def filled(form, site):
             fields[name] = [field.value or (options[0] if is_needed else "")]
         elif field.tag == "textarea" and name == "text" and field.value.strip():
             fields[name] = [f"{field.value.strip()}\n\nThat is all."]
-        elif not (field.value or "").strip() and field.get("required") is not None:
-            entered = ENTERED | {"path": str(site.vault.path / "notes")}
-            fields[name] = [entered.get(name, "Green tea")]
+        elif name == "title" or (
+            field.get("required") is not None and not (field.value or "").strip()
+        ):
+            path = site.vault.path / (
+                "notes/README.md" if form.get("action") == "/pins" else "notes"
+            )
+            fields[name] = [(ENTERED | {"path": str(path)}).get(name, "Green tea")]
         else:
             fields.setdefault(name, []).append((field.value or "").removeprefix("\n"))
     return fields, files
@@ -87,8 +91,10 @@ def test_every_link_leads_somewhere_and_every_action_can_work(site, name):
             cookies = dict(client.cookies)
             for (label, target), (address, fields, files) in offered.items():
                 response = client.post(target, data=fields, files=files)
-                if response.is_redirect and target != "/signout":
-                    response = client.get(response.headers["location"], follow_redirects=True)
+                if response.is_redirect:
+                    following = client.get(response.headers["location"], follow_redirects=True)
+                    if following.status_code != 401:  # one may revoke one's own token
+                        response = following
                 if response.status_code >= 400:
                     faults.append(f"{address} offers {label}: {cause(response)}")
                 undo()

@@ -22,7 +22,7 @@ from citevault.server.web import assets, marking, messages, readable
 
 ERROR_HEADER = "X-Citevault-Error"
 """It tells the script that this is our refusal, and no proxy's report of a lost reply."""
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
         " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -37,7 +37,7 @@ _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 def html(template: str, status: int, /, **values: Any) -> HTMLResponse:
     """Render a template as a response with our security headers."""
     text = _TEMPLATES.get_template(f"{template}.html").render(values)
-    return HTMLResponse(_REORDERING.sub(lambda mark: ascii(mark[0])[1:-1], text), status, _HEADERS)
+    return HTMLResponse(_REORDERING.sub(lambda mark: ascii(mark[0])[1:-1], text), status, HEADERS)
 
 
 def error_page(error: CitevaultError, status: int) -> HTMLResponse:

@@ -24,6 +24,7 @@ from citevault.cases.views import Case
 from citevault.errors import Conflict, InvalidInput, InvalidSettings, ModelUnavailable, Purged
 from citevault.evidence.lines import with_lf
 from citevault.evidence.source import Citation
+from citevault.server.web import rendering
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 from citevault.sources.formats.decoding import literal
 
@@ -73,11 +74,10 @@ def intake(visit: Visit, case: str = "") -> View:
 def room(visit: Visit) -> Response:
     """Tell the form's counter what the models can take. Their servers may be slow to say."""
     try:
-        return JSONResponse(
-            {"bytes": open_case.room(visit.context, visit.query("profile", "standard"))}
-        )
+        size = open_case.room(visit.context, visit.query("profile", "standard"))
     except (InvalidSettings, ModelUnavailable):  # the form's refusal will give the cause
-        return JSONResponse({"bytes": None})
+        size = None
+    return JSONResponse({"bytes": size}, headers=rendering.HEADERS)
 
 
 pages.get("/cases/{case}")(listing)

@@ -93,7 +93,9 @@ def guard(visit: Visit, page: str) -> Redirect:
 
 @pages.post("/wiki/{page}/archive", change)
 def archive(visit: Visit, page: str) -> Redirect:
-    return _go_to(visit.vault.wiki.archive(page), "Archived.")
+    changed = visit.vault.wiki.archive(page)
+    # Not to the page: once archived, one whose source was taken out is the owner's alone.
+    return Redirect("/wiki?state=archived", " ".join(["Archived.", *changed.warnings]))
 
 
 def _go_to(changed: Changed, notice: str) -> Redirect:
