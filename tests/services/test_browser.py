@@ -402,7 +402,7 @@ def test_a_case_keeps_what_is_typed_and_says_when_the_server_is_lost(visit, lab,
     tab = visit(lab)
     fill_intake(tab)
     tab.get_by_label("Name of a pasted source").fill("long.txt")
-    tab.get_by_label("Its text").fill("x = 1\n" * 5000)
+    tab.get_by_label("Its text").fill("x = 1; " * 2000)
     expect(tab.locator("#counts .over")).to_have_count(1)  # of the model's room, not the profile's
     button(tab, "Submit").click()
     expect(tab.locator("#outcome")).to_contain_text("packet")
