@@ -421,7 +421,7 @@ def test_a_case_keeps_what_is_typed_and_says_when_the_server_is_lost(visit, lab,
     for _ in "12":  # by the second, the first has been shown
         tab.wait_for_event("response")
     tab.keyboard.type(" restarted.")
-    tab.served.kill()
+    tab.served.process.kill()
 
     expect(tab.locator("#lost")).to_be_visible()
     expect(tab.get_by_label("How you know")).to_have_value("It was restarted.")
