@@ -20,7 +20,7 @@ def extract(document: Document) -> Extraction:
     readings = [_read(frame) for frame in frames(document.data)]
     if not any(reading.runs for reading in readings):
         raise NotADocument("OCR found no text in the picture.")
-    written = pages.write([Page(runs=reading.runs) for reading in readings])
+    written = pages.write([Page(runs=reading.runs, asides=reading.asides) for reading in readings])
     return writer.assemble(
         (
             (f"p. {number}" if len(readings) > 1 else None, blocks or [writer.not_read("page")])
@@ -58,4 +58,4 @@ def _on_white(image: Image.Image) -> Image.Image:
 def _read(image: Image.Image) -> ocr.Reading:
     # A sliver has no room for letters, and OCR would enlarge it beyond any memory.
     is_sliver = min(image.size) < max(8, max(image.size) / 100)
-    return ocr.Reading(runs=[], warnings=[]) if is_sliver else ocr.read(image)
+    return ocr.Reading() if is_sliver else ocr.read(image)

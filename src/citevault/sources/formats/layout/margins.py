@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from citevault.sources.formats.layout.runs import Aside, Line, Page, Run, into_lines, joined
 
@@ -24,6 +25,7 @@ def set_apart(pages: list[Page], body_size: float) -> list[Page]:
             {each for _, lines in found for line in lines for each in _patterns(line, number)}
         )
     fewest = max(2, min(_FEWEST_REPEATS, len(pages)))
+    content = _repeated_content(pages, edges)
     seen: set[str] = set()
     kept = []
     for number, (page, found) in enumerate(zip(pages, edges, strict=True), 1):
@@ -33,7 +35,7 @@ def set_apart(pages: list[Page], body_size: float) -> list[Page]:
             # Several lines that recur on a few pages are a signature block or a table's title.
             needed = fewest if len(lines) == 1 else max(fewest, len(pages) // 2)
             repeats = [_repeats(line, number, pages_with, needed) for line in lines]
-            if not all(repeats):
+            if not all(repeats) or (label, _text(lines)) in content:
                 continue
             for line, patterns in zip(lines, repeats, strict=True):
                 taken += line
@@ -45,6 +47,53 @@ def set_apart(pages: list[Page], body_size: float) -> list[Page]:
         runs = [run for run in page.runs if id(run) not in dropped]
         kept.append(replace(page, runs=runs, asides=asides))
     return kept
+
+
+def _repeated_content(
+    pages: list[Page], edges: list[list[tuple[str, list[Line]]]]
+) -> set[tuple[str, str]]:
+    """Return the top and bottom lines that recur only because their pages are alike.
+
+    Such are the title of a form that several people signed, and the date beneath each signature.
+    """
+    places: dict[tuple[str, str], list[tuple[Page, Run]]] = {}
+    for page, found in zip(pages, edges, strict=True):
+        for label, lines in found:
+            if not any(line[0].margin or _is_number(line) for line in lines):
+                places.setdefault((label, _text(lines)), []).append((page, joined(lines[-1])))
+    bottoms = [max(run.baseline for run in page.runs) for page in pages if page.runs]
+    bottom = median(bottoms or [0])
+    content = set()
+    for (label, text), copies in places.items():
+        if len(copies) < 2:
+            continue
+        is_rare = 2 * len(copies) < len(pages)
+        if label == "Header":
+            is_content = _is_title(copies, is_rare=is_rare)
+        else:
+            is_content = is_rare and all(run.baseline < bottom - 5 * run.size for _, run in copies)
+        if is_content:
+            content.add((label, text))
+    return content
+
+
+def _is_title(copies: list[tuple[Page, Run]], *, is_rare: bool) -> bool:
+    """Whether the line is set as a title, and the text beneath it starts anew on each page."""
+    if not all(run.bold or run.text.isupper() for _, run in copies):
+        return False
+    openings = [
+        into_lines(run for run in page.runs if run.baseline > top.baseline + top.size / 2)[:2]
+        for page, top in copies
+    ]
+    if not all(openings) or any(lines[0][0].text[0].islower() for lines in openings):
+        return False
+    # The header of a table that goes on is repeated too, but it has several cells.
+    is_prose = all(len(line) == 1 for line in openings[0])
+    return is_rare or (is_prose and len(set(map(_text, openings))) == 1)
+
+
+def _text(lines: list[Line]) -> str:
+    return " ".join(run.text for line in lines for run in line)
 
 
 def _repeats(line: Line, page: int, pages_with: Counter[str], fewest: int) -> set[str]:

@@ -1,12 +1,12 @@
 """Turn pages of runs into pages of Markdown blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
 from citevault.sources.formats import rich_text, writer
-from citevault.sources.formats.layout import asides, margins, tables
+from citevault.sources.formats.layout import asides, margins, sheets, slides, tables
 from citevault.sources.formats.layout.order import reading_order
 from citevault.sources.formats.layout.paragraphs import ends_sentence, paragraphs, same_size
 from citevault.sources.formats.layout.runs import BULLET, TICKS, Page, Run, joined, usual_size
@@ -43,7 +43,7 @@ def write(pages: list[Page]) -> Written:
     """Find each page's headings, paragraphs and tables, and write them as Markdown."""
     body_size = usual_size(run for page in pages for run in page.runs)
     pages = margins.set_apart(asides.without_repeats(pages), body_size)
-    page_blocks = [list(_blocks(page.runs, number, body_size)) for number, page in enumerate(pages)]
+    page_blocks = [list(_blocks(page, number, body_size)) for number, page in enumerate(pages)]
     prose = [block for blocks in page_blocks for block in blocks if isinstance(block, _Prose)]
     _note_tables(page_blocks)
     _rejoin(prose)
@@ -85,8 +85,17 @@ def _title(prose: list[_Prose], spelling: Spelling, body_size: float) -> str | N
     return None
 
 
-def _blocks(runs: list[Run], page: int, body_size: float) -> Iterator[_Prose | Table]:
-    found = tables.separate(reading_order(runs))
+def _blocks(page: Page, number: int, body_size: float) -> Iterator[_Prose | Table]:
+    for runs in slides.parts(page.runs) if page.is_slide else [page.runs]:
+        lines = reading_order(runs)
+        if page.is_sheet:
+            lines = sheets.without_overprinting(lines)
+        yield from _with_paragraphs(tables.separate(lines, page), number, body_size)
+
+
+def _with_paragraphs(
+    found: Iterable[Table | Run], page: int, body_size: float
+) -> Iterator[_Prose | Table]:
     for _, group in groupby(found, key=type):
         items = list(group)
         yield from (item for item in items if isinstance(item, Table))

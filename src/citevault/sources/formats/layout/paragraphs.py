@@ -45,6 +45,8 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
         return line.text[0].islower()
     if line.text.startswith(TICKS) or _is_figures(last) or _is_figures(line):
         return False
+    if last.text.endswith(TICKS) and line.text[0].isupper():
+        return False
     full = _is_full(last, line, near)
     finished = ends_sentence(last.text)
     if NUMBERING.match(line.text) and (finished or not full or NUMBERING.match(paragraph[0].text)):

@@ -54,6 +54,9 @@ class Page:
     runs: list[Run] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
     watermark: str = ""
+    is_slide: bool = False
+    is_sheet: bool = False
+    """It was printed from a spreadsheet."""
 
 
 Line = list[Run]

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from citevault.sources.formats import writer
+from citevault.sources.formats.layout import sheets
 from citevault.sources.formats.layout.runs import (
     BULLET,
     NUMBER,
     NUMBERING,
     TICKS,
     Line,
+    Page,
     Run,
     joined,
 )
@@ -31,21 +33,21 @@ class Table:
     start: Run
 
 
-def separate(lines: list[Line]) -> Iterator[Table | Run]:
+def separate(lines: list[Line], page: Page) -> Iterator[Table | Run]:
     """Yield the tables, and every other line as one run."""
     group: list[Line] = []
     for runs in lines:
         # Beneath a row of two cells, a number like 7.2 is a cell too.
         is_cell = group and _CLAUSE.fullmatch(runs[0].text) and _belongs(runs, group)
         line = runs if is_cell else _join_marker(runs)
-        if group and not _belongs(line, group):
-            yield from _table(group)
+        if group and not (_belongs(line, group) or (page.is_slide and _is_far_row(line, group))):
+            yield from _tables(group, is_sheet=page.is_sheet)
             group = []
         if group or len(line) > 1:
             group.append(line)
         else:
             yield line[0]
-    yield from _table(group)
+    yield from _tables(group, is_sheet=page.is_sheet)
 
 
 def plain_rows(rows: list[dict[int, str]]) -> list[str]:
@@ -87,7 +89,7 @@ def _belongs(line: Line, group: list[Line]) -> bool:
         is_first_row = len(group) < 4 and all(len(each) == 1 for each in group[1:])
         if is_first_row and _is_sentence_with_gap(group[0], line):
             return False
-        return 0 < drop < 3.5 or (len(group) == 1 and 0 < drop < 8 and _align(line, group[0]))
+        return 0 < drop < 3.5 or (len(group) == 1 and _is_far_row(line, group))
     # A lone run is the rest of a wrapped cell if it stays within that cell's column.
     above = max(group[-8:], key=len)
     run = line[0]
@@ -103,6 +105,11 @@ def _is_sentence_with_gap(above: Line, row: Line) -> bool:
     return start.text[0].islower() and start.text.count(" ") > 3 and start.right > row[1].left
 
 
+def _is_far_row(line: Line, group: list[Line]) -> bool:
+    drop = (line[0].baseline - group[-1][0].baseline) / line[0].size
+    return 0 < drop < 8 and _align(line, max(group, key=len))
+
+
 def _align(line: Line, above: Line) -> bool:
     """Whether the runs stand beneath each other, as the text boxes of a slide are."""
     return len(line) == len(above) and all(
@@ -110,6 +117,11 @@ def _align(line: Line, above: Line) -> bool:
         or abs(run.left - other.left) < 1
         for run, other in zip(line, above, strict=True)
     )
+
+
+def _tables(lines: list[Line], *, is_sheet: bool) -> Iterator[Table | Run]:
+    for part in sheets.side_by_side(lines, _columns(lines), is_sheet=is_sheet):
+        yield from _table(part)
 
 
 def _table(lines: list[Line]) -> Iterator[Table | Run]:

@@ -5,6 +5,7 @@ the lock below.
 """
 
 import math
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -22,6 +23,9 @@ from citevault.sources.formats.pdf import characters, page
 from citevault.sources.formats.types import Document, Extraction
 
 _RESAVE = "Check that it opens in a PDF viewer, and save or print it to a new file."
+_ORIGIN_KEYS = ("Creator", "Producer", "Title")
+_SPREADSHEET = re.compile(r"^(?:Calc|Numbers) |\bExcel\b|Google Sheets|\.(?:xlsx?|ods)\b")
+"""The program that made the file, or the name of the file that was printed."""
 
 _lock = threading.Lock()
 """PDFium is not thread-safe, even across documents. All its objects are closed under the lock."""
@@ -34,10 +38,11 @@ def extract(document: Document) -> Extraction:
     illegible: list[int] = []
     damaged: list[int] = []
     with opened(document.data) as pdf:
-        title = writer.stated_title(_stated_title(pdf))
+        title = writer.stated_title(_stated(pdf, "Title"))
+        is_sheet = bool(_SPREADSHEET.search(" ".join(_stated(pdf, key) for key in _ORIGIN_KEYS)))
         for number in range(1, len(pdf) + 1):
             try:
-                reading = _read(pdf, number - 1)
+                reading = _read(pdf, number - 1, is_sheet=is_sheet)
             except pypdfium2.PdfiumError:
                 found.append(_marked(Page(), "damaged page"))
                 damaged.append(number)
@@ -96,11 +101,11 @@ def _open(data: bytes) -> Any:
         raise UnreadableFile("It is damaged or is no PDF file.", _RESAVE) from error
 
 
-def _stated_title(pdf: Any) -> str | None:
+def _stated(pdf: Any, key: str) -> str:
     try:
-        return str(pdf.get_metadata_value("Title"))
+        return str(pdf.get_metadata_value(key))
     except UnicodeDecodeError:
-        return None
+        return ""
 
 
 def _load_form(pdf: Any) -> None:
@@ -123,9 +128,9 @@ def _marked(found: Page, *kinds: str) -> Page:
     return replace(found, asides=[*found.asides, *markers])
 
 
-def _read(pdf: Any, index: int) -> page.Reading:
+def _read(pdf: Any, index: int, *, is_sheet: bool) -> page.Reading:
     """Read a page. If the result still needs OCR, that is missing or found nothing."""
-    reading = page.read(pdf, index)
+    reading = page.read(pdf, index, is_sheet=is_sheet)
     if not (reading.needs_ocr and ocr.available()):
         return reading
     with closing(pdf[index]) as drawn, closing(draw(drawn)) as bitmap:
@@ -135,6 +140,7 @@ def _read(pdf: Any, index: int) -> page.Reading:
         return replace(reading, needs_ocr=not recognised.runs)
     # OCR measures from the top of the picture, so the asides go to the end.
     asides = [replace(aside, level=math.inf) for aside in reading.page.asides]
+    asides += recognised.asides
     return page.Reading(
         page=replace(reading.page, runs=recognised.runs, asides=asides),
         needs_ocr=False,

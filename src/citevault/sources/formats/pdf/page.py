@@ -44,19 +44,19 @@ class Reading:
     warnings: list[str]
 
 
-def read(pdf: Any, index: int) -> Reading:
+def read(pdf: Any, index: int, *, is_sheet: bool = False) -> Reading:
     with closing(pdf[index]) as page:
         notes = annotations.read(page)
         own_objects = pdfium.FPDFPage_CountObjects(page)
         if not notes:
-            return _read(page, notes, own_objects)
+            return _read(page, notes, own_objects, is_sheet=is_sheet)
         # What annotations draw can only be read once it is merged in. Only memory changes.
         pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
     with closing(pdf[index]) as page:
-        return _read(page, notes, own_objects)
+        return _read(page, notes, own_objects, is_sheet=is_sheet)
 
 
-def _read(page: Any, notes: list[Annotation], own_objects: int) -> Reading:
+def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: bool) -> Reading:
     drawn = drawings.read(page, own_objects=own_objects)
     with closing(page.get_textpage()) as text_page:
         own, overlaid = _split_off_annotations(glyphs.read(text_page, drawn), drawn)
@@ -82,12 +82,23 @@ def _read(page: Any, notes: list[Annotation], own_objects: int) -> Reading:
     if not needs_ocr:
         added.add_pictures(drawn)
     body = words.fill_in(body, [*fillings, *added.fillings], plain)
-    runs = text_layer.runs(body, drawn.rules)
+    runs = text_layer.runs(body, drawn.rules, is_sheet=is_sheet)
     return Reading(
-        page=Page(runs=runs, asides=added.asides, watermark=added.watermark),
+        page=Page(
+            runs=runs,
+            asides=added.asides,
+            watermark=added.watermark,
+            is_slide=not is_sheet and _is_slide(drawn.page.turned(plain.turns), plain),
+            is_sheet=is_sheet,
+        ),
         needs_ocr=needs_ocr,
         warnings=warnings,
     )
+
+
+def _is_slide(page: Box, plain: Style) -> bool:
+    """Whether the page is wide and its letters large: 12 points on a slide of the usual size."""
+    return page.width > 1.25 * page.height and plain.size > 0.022 * page.height
 
 
 def _split_off_annotations(found: list[Glyph], drawn: Drawings) -> tuple[list[Glyph], list[Glyph]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from citevault.sources.formats import rich_text
-from citevault.sources.formats.layout.runs import Run
+from citevault.sources.formats.layout.runs import NUMBER, Run
 from citevault.sources.formats.pdf.boxes import Box
 from citevault.sources.formats.pdf.drawings import Shape
 from citevault.sources.formats.pdf.words import WORD_GAP, Word, adjoins, whole
@@ -14,7 +14,7 @@ _TURN_DISTANCE = 100_000
 _MARGINS = ("Header", "Footer")
 
 
-def runs(words: list[Word], rules: list[Shape]) -> list[Run]:
+def runs(words: list[Word], rules: list[Shape], *, is_sheet: bool) -> list[Run]:
     """Return the runs. `rules` are the page's thin lines, some of which may divide cells."""
     by_direction: dict[int, list[Word]] = {}
     last = None
@@ -31,7 +31,8 @@ def runs(words: list[Word], rules: list[Shape]) -> list[Run]:
         )
         groups = [[same_way[0]]]
         for last, word in pairwise(same_way):
-            if adjoins(last, word) and not borders.divide(last, word):
+            is_next_cell = is_sheet and _follows_figure(word, groups[-1])
+            if adjoins(last, word) and not (is_next_cell or borders.divide(last, word)):
                 groups[-1].append(word)
             else:
                 groups.append([word])
@@ -39,6 +40,14 @@ def runs(words: list[Word], rules: list[Shape]) -> list[Run]:
         for group in groups:
             found.append(_run(group, borders, drop=rank * _TURN_DISTANCE, order=len(found)))
     return [run for run in found if run.text]
+
+
+def _follows_figure(word: Word, before: list[Word]) -> bool:
+    """Whether the word starts a sheet's next cell. A figure stands at its own cell's right edge."""
+    last = before[-1]
+    is_apart = word.handle != last.handle and word.left - last.right > 0.1 * last.style.size
+    is_figure = len(before) == 1 and NUMBER.fullmatch(last.text.strip()) is not None
+    return is_apart and is_figure and word.text.lstrip()[:1].isalnum()
 
 
 def _is_ink(rule: Shape) -> bool:

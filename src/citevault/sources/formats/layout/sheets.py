@@ -1,0 +1,97 @@
+"""Undo what printing does to a sheet: its tables run together, and tall cells overflow."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from citevault.sources.formats.layout.runs import Line, Run
+
+_NARROWEST_EMPTY_COLUMN = 2.5
+"""In font sizes."""
+
+
+def without_overprinting(lines: list[Line]) -> list[Line]:
+    """Give its own line to the top of a cell that is printed over the row above."""
+    by_order = {run.order: run for line in lines for run in line}
+    found = []
+    for line in lines:
+        overflowing = [
+            max(pair, key=lambda run: run.order)
+            for pair in pairwise(line)
+            if pair[1].left < pair[0].right - pair[0].size
+        ]
+        moved = [run for run in overflowing if _is_above(run, by_order.get(run.order + 1))]
+        found.append([run for run in line if run not in moved])
+        beneath = max(run.baseline for run in line) + line[0].size / 10
+        found += [[replace(run, baseline=beneath)] for run in moved]
+    return found
+
+
+def side_by_side(
+    lines: list[Line], columns: list[tuple[float, float]], *, is_sheet: bool
+) -> Iterator[list[Line]]:
+    """Yield the lines of each table, from left to right. Each has two columns or more."""
+    for at in range(2, len(columns) - 1):
+        end, start = columns[at - 1][1], columns[at][0]
+        if start - end < _NARROWEST_EMPTY_COLUMN * lines[0][0].size:
+            continue
+        if not (is_sheet or lines[0][0].cell):
+            continue
+        left = [part for line in lines if (part := [run for run in line if run.left < end])]
+        right = [part for line in lines if (part := [run for run in line if run.left >= end])]
+        last = [line[-1] for line in left if line[-1].right > columns[at - 1][0]]
+        first = [line[0] for line in right if line[0].left < columns[at][1]]
+        # Figures with no labels of their own belong to the table on their left.
+        has_labels = len(first) > 1 and all(map(_is_label, first))
+        if not has_labels or len(last) < 2 or any(run.right > start for run in last):
+            continue
+        if _are_ruled_apart(last, first) or (is_sheet and _are_set_apart(left, right, last, first)):
+            yield left
+            yield from side_by_side(right, columns[at:], is_sheet=is_sheet)
+            return
+    yield lines
+
+
+def _is_above(run: Run, other: Run | None) -> bool:
+    if other is None or not 0.8 * run.size < other.baseline - run.baseline < 1.5 * run.size:
+        return False
+    return other.left < run.right and run.left < other.right
+
+
+def _is_label(run: Run) -> bool:
+    return sum(map(str.isalpha, run.text)) > sum(map(str.isdigit, run.text))
+
+
+def _are_ruled_apart(last: list[Run], first: list[Run]) -> bool:
+    """Whether the cells of two columns have rules of their own, with room between them."""
+    ends = [run.cell[1] for run in last if run.cell]
+    starts = [run.cell[0] for run in first if run.cell]
+    is_ruled = len(ends) == len(last) and len(starts) == len(first)
+    return is_ruled and min(starts) - max(ends) > last[0].size
+
+
+def _are_set_apart(left: list[Line], right: list[Line], last: list[Run], first: list[Run]) -> bool:
+    """Whether the gap between two columns is an empty column, and not the rest of a wide one."""
+    if left[0][0].text == right[0][0].text:  # the same header again
+        return True
+    steps = [other.left - run.left for run, other in pairwise([*left[0], *right[0]])]
+    if len(left[0]) > 1 and len(right[0]) > 1:
+        steps[len(left[0]) - 1] /= 2
+        if _are_equal(steps):  # the columns are equally wide, and one of them is missing
+            return True
+    if len(right) > len(left):  # it has rows of its own
+        return True
+    # A sheet sets figures at their cell's right edge and text at its left, so the two would meet.
+    figures = last[1:]
+    is_left_aligned = _are_equal([run.left for run in last])
+    is_centred = _are_equal([(run.left + run.right) / 2 for run in last])
+    return (
+        not any(map(_is_label, figures))
+        and _are_equal([run.right for run in figures])
+        and _are_equal([run.left for run in first])
+        and not (is_left_aligned or is_centred)
+    )
+
+
+def _are_equal(places: list[float]) -> bool:
+    return max(places) - min(places) < 1

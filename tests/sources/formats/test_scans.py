@@ -1,0 +1,135 @@
+"""The text of a scan or a picture says what a person sees in it."""
+
+import pytest
+import samples
+from PIL import Image, ImageDraw, ImageFont
+
+from citevault.sources.formats import extract, writer
+from citevault.sources.formats.types import Document
+
+FONT = ImageFont.load_default(28)
+
+
+def box(draw, x, y):
+    draw.rectangle((x, y + 5, x + 24, y + 29), outline="black", width=2)
+    return 24
+
+
+def ticked(draw, x, y):
+    """The tick is made by hand, and runs out of its box."""
+    draw.line([(x + 3, y + 15), (x + 11, y + 25), (x + 30, y - 4)], fill="navy", width=3)
+    return box(draw, x, y)
+
+
+def specked(draw, x, y):
+    draw.rectangle((x + 11, y + 16, x + 13, y + 18), fill="black")
+    return box(draw, x, y)
+
+
+def ring(draw, x, y):
+    draw.ellipse((x, y + 5, x + 24, y + 29), outline="black", width=2)
+    return 24
+
+
+def chosen(draw, x, y):
+    draw.ellipse((x + 6, y + 11, x + 18, y + 23), fill="black")
+    return ring(draw, x, y)
+
+
+def bar(draw, x, y):
+    draw.rectangle((x, y + 2, x + 80, y + 32), fill="black")
+    return 80
+
+
+def blot(draw, x, y):
+    draw.ellipse((x + 10, y + 6, x + 54, y + 28), fill="gray")
+    return 64
+
+
+def circled_no(draw, x, y):
+    draw.text((x + 10, y), "No", "black", FONT)
+    draw.ellipse((x, y - 4, x + 58, y + 38), outline="navy", width=2)
+    return 58
+
+
+def struck_twelve(draw, x, y):
+    draw.text((x, y), "12", "black", FONT)
+    width = draw.textlength("12", FONT)
+    draw.line((x, y + 19, x + width, y + 19), fill="black", width=2)
+    return width
+
+
+def page(*lines):
+    """Each line is a list of texts, and of functions that draw something and return its width."""
+    image = Image.new("RGB", (560, 330), "white")
+    draw = ImageDraw.Draw(image)
+    for down, line in enumerate(lines):
+        x, y = 30, 30 + 70 * down
+        for part in line:
+            if isinstance(part, str):
+                draw.text((x, y), part, "black", FONT)
+                x += draw.textlength(part, FONT) + 9
+            else:
+                x += part(draw, x, y) + 9
+    return image
+
+
+def read(image):
+    return extract(Document("scan.png", samples.saved(image, format="PNG")))
+
+
+@pytest.mark.parametrize("degrees", [0, 2])
+def test_ticks_are_read_and_a_doubtful_one_is_marked(degrees):
+    form = page(
+        ["The permit is", box, "granted", ticked, "refused"],
+        ["Smoker:", ring, "Yes", chosen, "No"],
+        ["Insured:", specked, "fully"],
+    )
+    found = read(form.rotate(degrees, Image.BICUBIC, fillcolor="white"))
+    assert " ".join(found.text.split()) == (
+        "The permit is ☐ granted ☒ refused Smoker: ☐ Yes ☒ No Insured: [not read: tick box] fully"
+    )
+
+
+def test_letters_that_look_like_boxes_or_strikes_stay():
+    lines = ["O dear, 0 of 44 left off.", "Plan D is 4 + 8 h © Hatt."]
+    found = read(page(*([line] for line in lines)))
+    assert (found.text.split(), found.warnings) == (" ".join(lines).split(), ())
+
+
+def test_a_sentence_does_not_close_over_ink_that_was_not_read():
+    found = read(
+        page(["The fee is", bar, "euros."], ["It was signed by", bar], ["Go", blot, "on."])
+    )
+    assert " ".join(found.text.split()) == (
+        "The fee is [not read: blacked-out text] euros. "
+        "It was signed by [not read: blacked-out text] Go [not read: illegible text] on."
+    )
+
+
+def test_a_circled_choice_is_marked():
+    found = read(page(["Is the roof sound? Yes /", circled_no]))
+    assert found.text == "Is the roof sound? Yes / No [not read: pen mark]\n"
+
+
+def test_a_short_struck_word_is_left_out():
+    found = read(page(["The term is", struck_twelve, "18 months."]))
+    assert (found.text, found.warnings) == ("The term is 18 months.\n", (writer.NOT_CURRENT,))
+
+
+def test_ruled_rows_stay_apart_and_a_drawing_is_marked():
+    image = page()
+    draw = ImageDraw.Draw(image)
+    rows = [["Item", "State", "Place"], ["pump", "worn", "shed"], ["valve", "", "cellar"]]
+    for down, row in enumerate(rows):
+        for across, text in enumerate(row):
+            x, y = 30 + 130 * across, 30 + 36 * down
+            draw.rectangle((x, y, x + 130, y + 36), outline="black")
+            draw.text((x + 8, y), text, "black", FONT)
+    draw.polygon([(60, 300), (140, 190), (300, 280)], outline="black", width=3)
+    assert read(image).text.splitlines()[::2] == [
+        "Item | State | Place",
+        "pump | worn | shed",
+        "valve | | cellar",
+        "[not read: picture]",
+    ]
