@@ -303,3 +303,13 @@ def test_a_name_over_a_group_of_columns_goes_to_each():
     rows = [["Site", "Adults", "Pupils", "Adults", "Pupils"], ["Pool", "1", "2", "3", "4"]]
     (table,) = blocks(f"{names} {grid([*rows, ['Gym', '5', '6', '7', '8']])}")
     assert table.startswith("| Site | May Adults | May Pupils | June Adults | June Pupils |")
+
+
+@pytest.mark.parametrize(("following", "count"), [("No", 1), ("The fee is due in May.", 2)])
+def test_a_tick_at_a_line_end_keeps_its_label_but_takes_no_sentence(following, count):
+    page = column(f"Were all the reports sent in time? Yes\n{following}") + " 242 718 10 10 re S"
+    found = blocks(page)
+    assert (len(found), " ".join(found)) == (
+        count,
+        f"Were all the reports sent in time? Yes ☐ {following}",
+    )

@@ -45,7 +45,8 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
         return line.text[0].islower()
     if line.text.startswith(TICKS) or _is_figures(last) or _is_figures(line):
         return False
-    if last.text.endswith(TICKS) and line.text[0].isupper():
+    # A few words may be the tick's label, but a new sentence must not be taken for that.
+    if last.text.endswith(TICKS) and line.text[0].isupper() and line.text.count(" ") > 2:
         return False
     full = _is_full(last, line, near)
     finished = ends_sentence(last.text)
