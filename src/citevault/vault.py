@@ -350,11 +350,13 @@ class Vault:
         deep: bool = False,
         plan: bool = False,
         resume: str | None = None,
+        path: str | None = None,
         progress: Progress = silent,
     ) -> Answer:
         """A short, cited answer: written and checked if there is a chat model, else quoted.
 
         `from_path` answers from that path alone, and `quote` leaves the model out.
+        `path` keeps to one source or folder that was added.
         `reviewer=False` does without the second opinion on the model's doubtful claims.
         `session_id` names a conversation. `project` leaves out other projects' memories.
         `save` proposes the answer as a page. `deep` reads in rounds, `plan` then proposes a plan,
@@ -375,7 +377,11 @@ class Vault:
             plan=plan,
             resume=resume,
         )
-        api.validate(self._context, asked, from_path=from_path is not None)
+        api.validate(self._context, asked, from_path=from_path is not None, within=bool(path))
+        if path:
+            name = self._indexed_name(path) or path
+            registry = register.within(self._context, self._index, project, name)
+            return api.ask(self._context, registry, asked, progress)
         if from_path is None:
             registry = register.build_registry(self._context, self._index, project)
             return api.ask(self._context, registry, asked, progress)

@@ -77,9 +77,9 @@ def test_plain_small_talk_is_skipped_without_models(offline):
 def test_the_page_shows_lines_and_what_was_skipped(offline, write):
     offline.add(write({"a.md": "Fees are due on 1 March."}))
     with Served(offline) as served:
-        page = served.signed_in("reader").send_form(
-            "/verify", text="Hello Ann!\r\n\r\nFees are due on 1 March."
-        )
+        reader = served.signed_in("reader")
+        sent = reader.send_form("/verify", text="Hello Ann!\r\n\r\nFees are due on 1 March.")
+        page = reader.get(sent.headers["Location"])
     shown = " ".join(lxml.html.fromstring(page.text).text_content().split())
     assert "Line 3 Fees are due on 1 March." in shown
     assert "state nothing Line 1: Hello Ann!" in shown

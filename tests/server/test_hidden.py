@@ -86,6 +86,10 @@ DOORS = {
     "GET /search": [{"q": "ferry"}],
     "GET /verify": [{}],
     "GET /wiki": [{}, {"state": "stale"}, {"state": "archived"}],
+    "GET /answers/<answer>": [{}],
+    "GET /verdicts/<verdict>": [{}],
+    "GET /conversations": [{}],
+    "GET /conversation": [{"id": "<session>"}],
     "GET /wiki/<page>": [{}],
     "GET /wiki/<page>/history": [{}, {"old": 0, "new": 1}],
     "GET /review": [{}],
@@ -172,6 +176,11 @@ DOORS = {
     "POST /ollama/api/generate": [{"model": "tiny"}],
     "POST /": [{"q": QUESTION, "quote": "on"}],
     "POST /verify": [{"text": OPEN, "against": "<name>"}],
+    "POST /answers/<answer>": [{"q": "And when?", "quote": "on"}],
+    "POST /answers/<any>/forget": [{}],
+    "POST /verdicts/<any>/forget": [{}],
+    "POST /conversation": [{}],
+    "POST /conversation/forget": [{}],
     "POST /wiki/compile": [{}],
     "POST /wiki/<page>/rollback": [{"revision": 1}],
     "POST /wiki/<page>/resolve/<any>": [REASON],
@@ -315,6 +324,13 @@ def make_history(vault, agent, model, notes):
         assert vault.cases.show(case["case"], wait=60).verdict
         things["case"].append(case["case"])
     model.writes()
+    for kind, path, form in (
+        ("answer", "/", {"q": QUESTION, "quote": "on"}),
+        ("verdict", "/verify", {"text": "The ferry leaves at dawn."}),
+    ):
+        address = agent.post(path, data=form).headers["Location"]
+        assert "zq" in agent.get(address).text
+        things[kind].append(address.rpartition("/")[2])
     ended(vault, post("audit")["job"])
     for operation in ("vault.ingests", "vault.approvals"):
         retained = post(f"operations/{operation}")["retained"]
@@ -398,6 +414,10 @@ def replies(world, client, requests):
         assert response.status_code != 500, door
         assert "extra inputs" not in response.text.lower(), response.text
         text = f"{response.status_code} {response.headers.get('set-cookie')} {response.text}"
+        if response.status_code == 303 and re.match(
+            "/(answers|verdicts)/", response.headers["Location"]
+        ):
+            text += client.get(response.headers["Location"]).text
         if response.status_code == 202 and "job" in response.json():
             job = ended(world.served.vault, response).id
             text += client.get(f"/api/jobs/{job}").text

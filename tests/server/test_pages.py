@@ -15,6 +15,15 @@ ALL, READ, PERSON = set(KINDS), {"guest", "person"}, {"person"}
 # Who is let in, and what they get for an empty form or an id that is not there. Others get 403.
 PAGES = {
     "POST /": (READ, 422),
+    "GET /answers/{result}": (READ, 404),
+    "POST /answers/{result}": (READ, 404),
+    "POST /answers/{result}/forget": (READ, 404),
+    "GET /verdicts/{result}": (READ, 404),
+    "POST /verdicts/{result}/forget": (READ, 404),
+    "GET /conversations": (READ, 200),
+    "GET /conversation": (READ, 422),
+    "POST /conversation": (READ, 422),
+    "POST /conversation/forget": (READ, 422),
     "GET /search": (READ, 200),
     "GET /verify": (READ, 200),
     "POST /verify": (READ, 422),
@@ -82,6 +91,10 @@ OPEN |= {"GET /static/{version}/{name}"}
 
 def parsed(response):
     return lxml.html.fromstring(response.text)
+
+
+def answered(client, question):
+    return client.get(client.send_form("/", q=question).headers["Location"])
 
 
 def cause(response):
@@ -207,14 +220,14 @@ def test_a_memory_shows_its_reach_and_is_not_selected_with_all_if_it_conflicts(s
 
 
 def test_a_live_answer_says_what_was_read(served):
-    answer = served.signed_in("admin", operator=True).send_form("/", q="Which jobs have failed?")
+    answer = answered(served.signed_in("admin", operator=True), "Which jobs have failed?")
     assert parsed(answer).xpath("//h2/text()")[0] == "vault.jobs" and "state=failed" in answer.text
 
 
 def test_a_quote_is_shown_under_what_governs_it(served, person, write):
     rules = "**Not allowed <here>**\n\n- Sell marrows at the gate.\n"
     served.vault.add(write({"plots.md": rules}, "plots"), embed=False)
-    answer = parsed(person.send_form("/", q="Can I sell marrows at the gate?"))
+    answer = parsed(answered(person, "Can I sell marrows at the gate?"))
     [claim] = answer.xpath("//li[contains(@class, 'claim')][contains(., 'marrows')]")
     assert "Not allowed <here>" in claim.text_content().partition("Sell marrows")[0]
 
@@ -222,7 +235,7 @@ def test_a_quote_is_shown_under_what_governs_it(served, person, write):
 def test_with_no_answer_the_nearest_passages_are_shown(served, person, write):
     text = "# Pay and promotion\n\nEveryone in a grade earns the same. We review grades in March.\n"
     served.vault.add(write({"pay.md": text}, "pay"))
-    answer = parsed(person.send_form("/", q="How is my salary decided?"))
+    answer = parsed(answered(person, "How is my salary decided?"))
     assert "earns the same" in answer.text_content().partition("Nearest passages")[2]
 
 
@@ -289,7 +302,7 @@ def test_rows_that_answer_best_stand_before_the_quotes(configured, write):
     vault.add(write({"a.md": "The uptime is 99.9% each month."}), embed=False)
 
     with Served(vault) as served:
-        page = served.signed_in("keeper", operator=True).send_form("/", q="What is the uptime?")
+        page = answered(served.signed_in("keeper", operator=True), "What is the uptime?")
 
     [answer] = parsed(page).xpath("//section[@aria-label='Answer']")
     assert answer.xpath(".//h2/text()") == ["host.uptime", "Documents"]

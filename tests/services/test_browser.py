@@ -6,6 +6,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import samples
 from casework import CODE, QUESTION, asked, candidate, plays
 from kitchen import NOTES, STEEPS, claim, publish, swap
 from model_server import eventually
@@ -93,6 +94,34 @@ def test_a_citation_opens_the_version_that_was_cited(visit, vault, notes):
     expect(tab.locator("#evidence .marked")).to_have_text(f"7{STEEPS}")
     tab.get_by_role("link", name="See it as it is now").click()
     expect(tab.locator("#evidence")).to_contain_text("nine minutes")
+
+
+def test_a_cited_page_is_shown_and_an_answer_survives_stop_reload_and_back(visit, vault, write):
+    filler = "".join(f"Shelf {number} holds cups.\n\n" for number in range(26))
+    folder = write({"cups.txt": filler})
+    (folder / "tea.pdf").write_bytes(samples.pdf([filler + STEEPS]))
+    vault.add(folder, embed=False)
+    tab = visit(vault)
+    tab.route("**/", lambda route: None, times=1)  # the first question gets no reply
+    tab.get_by_label("Question").fill("How long does green tea steep?")
+    with tab.expect_request("**/"):
+        button(tab, "Ask").click()
+    tab.evaluate("stop()")
+    expect(tab.locator("form[aria-busy]")).to_have_count(0)
+
+    with tab.expect_response("**/source/page?*") as picture:
+        button(tab, "Ask").click()
+
+    assert picture.value.ok
+    expect(tab.locator("#evidence rect")).to_be_in_viewport()
+    tab.reload()
+    tab.goto("/wiki")
+    tab.go_back()
+    expect(tab.locator(".claim")).to_contain_text(STEEPS)
+    tab.goto("/source?name=notes/cups.txt&lines=51")
+    tab.get_by_role("link", name="Earlier lines").click()
+    expect(tab.locator("#here")).to_have_text("11Shelf 5 holds cups.")
+    expect(tab.locator("#here")).to_be_in_viewport()
 
 
 def test_pasted_text_is_verified_sentence_by_sentence(visit, vault, notes):

@@ -132,7 +132,9 @@ def passages_for(registry: Registry, question: str) -> list[Evidence]:
     return replace(material, matches=[shape.for_model() for shape in shapes]).passages()
 
 
-def validate(context: Context, options: AskOptions, *, from_path: bool) -> None:
+def validate(
+    context: Context, options: AskOptions, *, from_path: bool, within: bool = False
+) -> None:
     """Raise unless the caller may ask this, and the options go together."""
     principal = context.principal
     principal.require("read")
@@ -147,7 +149,9 @@ def validate(context: Context, options: AskOptions, *, from_path: bool) -> None:
         principal.require("propose")
     if options.save and from_path:
         raise InvalidInput("A page can cite only what was added.", "Add the path first.")
-    if options.is_inquiry and (from_path or options.session_id or options.save):
+    if from_path and within:
+        raise InvalidInput("Give a path on disk or the name of a source, and not both.")
+    if options.is_inquiry and (from_path or within or options.session_id or options.save):
         hint = 'To inquire into a folder, give it a reader with type = "project".'
         raise InvalidInput("An inquiry takes no path or session, and is not saved.", hint)
     if options.reviewer and not context.settings.model("chat"):

@@ -97,7 +97,7 @@ def _sources(registry: Registry, question: CodeQuestion) -> dict[str, Source]:
         registry.revalidate_caller()
     except CitevaultError:  # the search has said so already
         return {}
-    within = Filter(context.principal.visibilities, kind="file")
+    within = Filter(context.principal.visibilities, path=registry.documents.path, kind="file")
     query = " ".join(question.names) or question.text
     found = freshness.current(
         context.db,

@@ -62,13 +62,17 @@ class Draft:
     skipped: list[Skipped]
 
 
+def as_read(text: str) -> str:
+    """Return a text without its colours and reference marks. Each line keeps its number."""
+    text = _COLOUR.sub("", with_lf(text)).removeprefix("\ufeff")
+    return _REFERENCE.sub(lambda match: match["kept"] or "", text)
+
+
 def statements_in(text: str, syntax: Syntax = "markdown") -> list[Statement]:
     """Split a text into its sentences, list items and table rows, without reference marks."""
-    text = _COLOUR.sub("", with_lf(text)).removeprefix("\ufeff")
-    text = _REFERENCE.sub(lambda match: match["kept"] or "", text)
     return [
         statement
-        for passage in split_passages(text, syntax, "", ())
+        for passage in split_passages(as_read(text), syntax, "", ())
         for statement in statements_of(Evidence(passage, "", ""))
         if statement.kind not in ("code", "data")
     ]

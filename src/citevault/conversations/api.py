@@ -58,7 +58,10 @@ class Conversations:
                 self._principal.private,
             )
         return ConversationList(
-            [Summary(name.split("/", 2)[2], count, timestamp(last)) for name, count, last in rows]
+            [
+                Summary(turns.session_id_of(name), count, timestamp(last))
+                for name, count, last in rows
+            ]
         )
 
     def show(self, session_id: str) -> Conversation:

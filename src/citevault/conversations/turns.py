@@ -12,7 +12,7 @@ from citevault.evidence.secrets import without_credentials
 from citevault.evidence.secrets.typed import masked_path
 from citevault.evidence.source import TOMBSTONE, Citation, Source
 from citevault.sources.visibility import WITHHELD, Hidden
-from citevault.store import Transaction, marks, versions
+from citevault.store import Transaction, marks, results, versions
 from citevault.store.clock import day
 
 SESSION_CHARS = 200
@@ -40,6 +40,11 @@ def name_of(principal: Principal, session_id: str) -> str:
     if not session_id.isprintable():
         raise InvalidInput("The session id has control characters.", "Use plain text.")
     return f"conversations/{principal.name}/{masked_path(session_id)}"
+
+
+def session_id_of(name: str) -> str:
+    """The session id in the name of a conversation's source."""
+    return name.split("/", 2)[2]
 
 
 def source_id(tx: Transaction, name: str) -> int | None:
@@ -129,7 +134,8 @@ def add(
 
 
 def release(tx: Transaction, conversation: int) -> None:
-    """Forget what its answers cite."""
+    """Forget what its answers cite, and the copies of them that the web pages kept."""
+    results.delete(tx, "conversation = ?", conversation)
     holder = f"conversation:{conversation}"
     tx.run("DELETE FROM citations WHERE holder = ? OR holder LIKE ?", holder, f"{holder}:%")
 

@@ -78,6 +78,7 @@ class Purge:
         left += pins.erase(tx, vault, gone, quotations)
         own_reads = purge_records.erase_own_reads(tx, source_ids, quotations)
         cases.erase(tx, [*gone, *own_reads])
+        purge_records.erase_results(tx, [*gone, *own_reads], quotations)
         for conversation in turns.erase_answers(tx, [*gone, *own_reads]):
             ledger.erase(tx, conversation)
             name = tx.value("SELECT name FROM sources WHERE id = ?", conversation)

@@ -11,7 +11,7 @@ from citevault.evidence.source import TOMBSTONE
 from citevault.llm import ledger
 from citevault.sources import exclusions, fingerprints, mentions
 from citevault.sources.taken_out_texts import Imprint, TakenOutTexts
-from citevault.store import Row, Transaction, live_reads, marks, versions
+from citevault.store import Row, Transaction, live_reads, marks, results, versions
 
 # Remarks about other things, and what the vault noted by itself, by table and key.
 _PLAIN = (
@@ -98,6 +98,23 @@ def erase_own_reads(
     return _erase_versions(
         tx, (r for r in reads if finder.in_text(r["text"]) or quotations.are_in(r["text"]))
     )
+
+
+def erase_results(tx: Transaction, source_ids: Collection[int], quotations: Quotations) -> None:
+    """Delete the kept answers and verdicts that cite, quote or name the sources."""
+    results.delete_citing(tx, source_ids)
+    select = f"SELECT name FROM source_names WHERE source_id IN ({marks(source_ids)})"
+    # Another file may have the name now, and then a result that names it is about that one.
+    others = "SELECT name FROM sources WHERE state = 'current'"
+    names = _values(tx, select, *source_ids)
+    finder = mentions.NameFinder(
+        names - _values(tx, f"{others} AND id NOT IN ({marks(source_ids)})", *source_ids)
+    )
+    for (result_id,) in tx.rows("SELECT id FROM results"):
+        [row] = tx.rows("SELECT asked, body FROM results WHERE id = ?", result_id)
+        record = [json.loads(row["asked"]), json.loads(row["body"])]
+        if quotations.are_in_json(record) or finder.in_text(mentions.of_record(record).text):
+            results.delete(tx, "id = ?", result_id)
 
 
 def _erase_versions(tx: Transaction, rows: Iterable[Row]) -> list[int]:

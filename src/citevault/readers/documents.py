@@ -39,11 +39,15 @@ class Documents:
     """If set, the memories of other projects are left out."""
     refresh: Callable[[], list[str]]
     """Brings the index up to date, and returns warnings."""
+    path: str | None = None
+    """If set, only this source or folder of sources is searched."""
 
     def search(self, queries: Sequence[str]) -> Passages:
         """Search for each query by itself, and return their passages together, none twice."""
         warnings = list(self.refresh())
-        within = Filter(self.context.principal.visibilities, working_on=self.project)
+        within = Filter(
+            self.context.principal.visibilities, path=self.path, working_on=self.project
+        )
         matches = []
         by_query = {}
         for query in queries:
@@ -73,6 +77,8 @@ class Documents:
 
     def memories(self, topic: frozenset[str]) -> Passages:
         """List the current memories that have all of these terms, newest first."""
+        if self.path:
+            return Passages("empty")
         visible = self.context.principal.visibilities
         with self.context.db.read() as tx:
             rows = tx.rows(

@@ -44,6 +44,19 @@ def build_registry(context: Context, index: Index, working_on: str | None) -> Re
     return registry
 
 
+def within(context: Context, index: Index, working_on: str | None, path: str) -> Registry:
+    """Build a registry of one added source or folder. Nothing is read live."""
+    documents = Documents(
+        context=context,
+        index=index,
+        project=working_on,
+        refresh=lambda: search.refresh(context),
+        path=path,
+    )
+    operations = [_of_reader(OWN, each) for each in vault_search.operations(documents)]
+    return Registry(context, documents, operations)
+
+
 def of_path(context: Context, index: Index, gaps: list[str]) -> Registry:
     """Build a registry of one path's text, for `--from`. `gaps` says what could not be indexed."""
     documents = Documents(context=context, index=index, project=None, refresh=lambda: gaps)

@@ -36,7 +36,8 @@ class StoreSettings:
     keep_jobs_days: Positive = Positive(90)
     """How long the receipt of a job that has ended is kept."""
     keep_reads_days: Positive = Positive(30)
-    """How long a [live read](readers.md#retained-reads) can be reopened."""
+    """How long a [live read](readers.md#retained-reads), or an answer or verdict on the web
+    pages, can be reopened."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from citevault.sources.scan import Scan
 from citevault.sources.source_names import SourceNames
 from citevault.sources.walk import Seen
 from citevault.store import Database, Row, liveness, stored_path, versions
+from citevault.store import results as kept_results
 from citevault.store.file_stamp import signature
 
 # A batch bounds memory, the time that others wait to write, and what a crash loses.
@@ -57,6 +58,7 @@ def sync(
                 results.setdefault(path, result)
     if any(result.status not in ("added", "unchanged", "skipped") for result in results.values()):
         with db.write() as tx:
+            kept_results.prune(tx, settings.store.keep_reads_days)
             versions.prune(tx, settings.store.keep_versions_days)
             passages.drop_unused_vectors(tx)
     return sorted(results.values(), key=lambda result: result.source)

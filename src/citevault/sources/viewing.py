@@ -64,7 +64,8 @@ class Change:
 
     now: Citation | None
     """The same words, or what stands in their place. None if nothing does."""
-    stands: bool
+    was: str | None
+    """The quote's whole paragraph or row, to compare with `now`. None if the quote stands."""
     message: str
 
 
@@ -114,12 +115,14 @@ def change_of(context: Context, opened: Opened) -> Change | None:
     with context.db.read() as tx:
         tracker = CitationTracker(tx)
         if same := tracker.current(opened.citation):
-            return Change(now=same, stands=True, message="The quoted words still stand.")
+            return Change(now=same, was=None, message="The quoted words still stand.")
         now = tracker.successor(opened.citation)
+        message = "The quoted words have changed." if now else "The quoted words are gone."
         if tracker.change(opened.citation) == "context":
-            return Change(now=now, stands=False, message=tracker.what_happened(opened.citation))
-    message = "The quoted words have changed." if now else "The quoted words are gone."
-    return Change(now=now, stands=False, message=message)
+            message = tracker.what_happened(opened.citation)
+    cited = opened.lines[0], opened.lines[-1]
+    was = opened.source.between(*(opened.layout.lines_of_blocks(*cited) or cited))
+    return Change(now=now, was=was.rstrip("\n"), message=message)
 
 
 def _whole(context: Context, reading: Reading) -> tuple[Source, Row | None, Syntax]:

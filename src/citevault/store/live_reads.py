@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from citevault.evidence.source import Source
-from citevault.store import versions
+from citevault.store import results, versions
 from citevault.store.database import Row, Transaction, marks
 
 KIND = "read"
@@ -87,6 +87,7 @@ def prune(tx: Transaction, keep_days: int) -> None:
     for source_id, digest in set(map(tuple, expired)):
         if tx.value(f"SELECT 1 FROM reads WHERE {version} LIMIT 1", source_id, digest):
             continue
+        results.delete_citing(tx, [source_id], digest)
         tx.run(
             f"DELETE FROM citations WHERE {version} AND {_TEMPORARY_CITATION}", source_id, digest
         )

@@ -399,6 +399,18 @@ CREATE TABLE reads (
 	PRIMARY KEY (id),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
+CREATE TABLE results (
+	id TEXT NOT NULL,
+	principal TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	created_at FLOAT NOT NULL,
+	conversation INTEGER,
+	turn INTEGER,
+	asked TEXT NOT NULL,
+	body TEXT NOT NULL,
+	PRIMARY KEY (id),
+	FOREIGN KEY(conversation) REFERENCES sources (id)
+);
 CREATE TABLE revisions (
 	page_id TEXT NOT NULL,
 	number INTEGER NOT NULL,
@@ -613,6 +625,8 @@ CREATE INDEX ix_pages_subject ON pages (subject);
 CREATE INDEX ix_passages_source ON passages (source_id, hash);
 CREATE INDEX ix_reads_created_at ON reads (created_at);
 CREATE INDEX ix_reads_version ON reads (source_id, digest);
+CREATE INDEX ix_results_created_at ON results (created_at);
+CREATE INDEX ix_results_principal ON results (principal);
 CREATE INDEX ix_sources_bytes ON sources (file_hash, state);
 CREATE INDEX ix_sources_hidden ON sources (id) WHERE visibility != 'shared' OR state = 'archived';
 CREATE INDEX ix_sources_name ON sources (name);

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 from uuid import uuid4
@@ -15,10 +16,10 @@ from citevault.errors import CitevaultError
 from citevault.evidence import quote_keys
 from citevault.evidence.context import as_line, of_citation, of_claim
 from citevault.evidence.lines import split_lines
-from citevault.evidence.markup import plain
 from citevault.evidence.source import BY_HAND, JUDGES, Citation, calculation_beside
 from citevault.review.listing import titles_of
 from citevault.server.web import assets, marking, messages, readable
+from citevault.sources.complete_name import suggestions
 
 ERROR_HEADER = "X-Citevault-Error"
 """It tells the script that this is our refusal, and no proxy's report of a lost reply."""
@@ -75,13 +76,6 @@ def _message(values: jinja2.runtime.Context, text: str, *, is_hint: bool = False
     return messages.for_page(text, titles, is_hint=is_hint)
 
 
-def _readable(hit: Citation) -> str:
-    """Return a hit's text without markup, or the heading that is already shown above it."""
-    if not hit.source.lower().endswith(".md"):
-        return hit.quote
-    return plain(re.sub(r"\A#+ .*\n+(?=\S)", "", hit.quote), "markdown")
-
-
 def _numbered(text: str, first: int) -> Iterator[tuple[int, str]]:
     return enumerate((line.rstrip("\r\n") for line in split_lines(text)), first)
 
@@ -103,7 +97,6 @@ _TEMPLATES.filters |= {
     "claim_context": of_claim,
     "calculation": calculation_beside,
     "citation_context": of_citation,
-    "readable": _readable,
     "highlighted": marking.highlighted,
     "differing": marking.differing,
     "context_line": as_line,
@@ -113,6 +106,7 @@ _TEMPLATES.filters |= {
 }
 _TEMPLATES.globals |= {
     "asset": assets.url_of,
+    "source_names": partial(suggestions, limit=300),
     "new_id": uuid4,
     "BY_HAND": BY_HAND,
     "JUDGES": JUDGES,

@@ -13,9 +13,11 @@ from citevault.server.web.pages import (
     pins,
     removal,
     review,
+    search,
     sign_in,
     sources,
     tokens,
+    verify,
     viewer,
     wiki,
 )
@@ -23,6 +25,8 @@ from citevault.server.web.pages import (
 ROUTES = [
     Route("/static/{version}/{name}", assets.serve),
     *ask.pages.routes,
+    *search.pages.routes,
+    *verify.pages.routes,
     *wiki.pages.routes,
     *review.pages.routes,
     *audit.pages.routes,

@@ -118,14 +118,6 @@ async function upload(event) {
   showReply(form, response, fetched);
 }
 
-// An answer is the reply to a form, which Back cannot fetch again. It brings back what was asked.
-document.addEventListener("shown", () => {
-  const asked = one("[data-recall] :is([name=q], [name=text])");
-  if (!asked) return;
-  asked.value ||= history.state?.asked ?? "";
-  history.replaceState({ asked: asked.value }, "", location.href);
-});
-
 // A whole screen is shown when it loads, and when it comes back from a form.
 document.addEventListener("shown", ({ target }) => {
   if (target !== document.body) return;

@@ -39,6 +39,7 @@ def upgrade() -> None:
     )
     _add_unbound_citations()
     _add_agent_tasks()
+    _add_results()
     _add_conflicts()
 
 
@@ -71,6 +72,21 @@ def _add_conflicts() -> None:
         Column("stands", Text, nullable=False),
         Column("decided_by", Text, nullable=False),
         Column("reason", Text, nullable=False),
+    )
+
+
+def _add_results() -> None:
+    """The answers and verdicts that the web pages keep for whoever asked."""
+    op.create_table(
+        "results",
+        Column("id", Text, primary_key=True),
+        Column("principal", Text, nullable=False, index=True),
+        Column("kind", Text, nullable=False),
+        Column("created_at", Float, nullable=False, index=True),
+        Column("conversation", Integer, ForeignKey("sources.id")),
+        Column("turn", Integer),
+        Column("asked", Text, nullable=False),
+        Column("body", Text, nullable=False),
     )
 
 
