@@ -35,7 +35,7 @@ NOT_ON_POSTGRES += tests/readers/test_git.py tests/readers/test_project.py \
 NOT_ON_POSTGRES += tests/cli tests/mcp tests/server/test_markdown.py tests/server/test_pages.py \
 	tests/server/test_crawl.py tests/server/test_forms.py \
 	tests/server/test_proxy.py tests/cases/test_doors.py tests/wiki/test_doors.py \
-	tests/test_tutorial.py
+	tests/test_tutorial.py tests/server/test_viewer.py
 ON_POSTGRES := $(filter-out $(NOT_ON_POSTGRES) $(NOT_ON_POSTGRES:=/),$(TESTS)) \
 	$(addprefix --ignore=,$(NOT_ON_POSTGRES))
 

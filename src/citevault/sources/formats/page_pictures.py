@@ -111,7 +111,7 @@ def _of_scan(scan: Image, *, text_layer: str) -> Picture:
 def _picture(drawn: Image, characters: list[Character], *, more_text: str = "") -> Picture:
     jpeg = io.BytesIO()
     drawn.save(jpeg, "JPEG", quality=_JPEG_QUALITY)
-    letters = [(letter, area) for text, area in characters for letter in letters_of(text)]
+    letters = list(_letters(characters))
     return Picture(
         jpeg=jpeg.getvalue(),
         width=drawn.width,
@@ -120,6 +120,16 @@ def _picture(drawn: Image, characters: list[Character], *, more_text: str = "") 
         letters="".join(letter for letter, _ in letters),
         areas=[area for _, area in letters],
     )
+
+
+def _letters(characters: list[Character]) -> Iterator[Character]:
+    """Yield the letters. Each takes in a sign next to it, so that a mark covers all of "85%"."""
+    for at, (text, area) in enumerate(characters):
+        for other, beside in characters[max(at - 1, 0) : at + 2]:
+            if not (other.isalnum() or other.isspace()) and _continues(area, beside):
+                area = _around([area, beside])
+        for letter in letters_of(text):
+            yield letter, area
 
 
 def _continues(line: Area, area: Area) -> bool:
