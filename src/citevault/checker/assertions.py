@@ -42,7 +42,7 @@ class Assertion:
     def text(self) -> str:
         return self.statement.text
 
-    @property
+    @cached_property
     def source(self) -> str:
         return self.statement.evidence.source
 
