@@ -86,6 +86,20 @@ class Checkout:
                 if all(word in data for word in sought[:SOUGHT_WORDS]):
                     yield path
 
+    def may_have_code(self, path: str, name: str, quote: str) -> bool:
+        """Whether a file has this name of the quote's, with one of the quote's numbers near it.
+
+        A common name is in hundreds of files, and parsing them all would take seconds.
+        """
+        data = self._searchable(path)
+        numbers = _numbers(quote.encode())
+        reach = 2 * len(quote) + 40
+        for found in re.finditer(rb"\b%b\b" % re.escape(name.encode()), data):
+            near = data[max(found.start() - reach, 0) : found.end() + reach]
+            if not numbers or numbers & _numbers(near):
+                return True
+        return False
+
     def _searchable(self, path: str) -> bytes:
         try:
             return self._bytes(path)
@@ -160,6 +174,10 @@ class Checkout:
 
     def _rules(self, folder: Path) -> list[ignore_rules.Rule]:
         return ignore_rules.in_folder(str(folder), _IGNORE_FILES)
+
+
+def _numbers(data: bytes) -> set[bytes]:
+    return {number.replace(b"_", b"") for number in re.findall(rb"\b\d[\d_]*", data)}
 
 
 def short_hash(name: str) -> str:

@@ -111,12 +111,12 @@ class Follower:
 
     def _homes(self, lines: Lines, statement: str) -> Iterator[tuple[Version, Found | Refactored]]:
         """Yield the other files that have these lines as they are, then those that say the same."""
-        for version in self._others(lines, lines.quote):
+        for version in self._others(lines, lines.quote, same_numbers=True):
             found = quote_checksums.find(version.layout, lines.checksums)
             if found.change in ("none", "neighbour"):
                 yield version, found
         if formats.is_code(lines.name):
-            for version in self._others(lines, _longest_word(lines)):
+            for version in self._others(lines, _longest_word(lines), same_numbers=True):
                 if same := refactored(version, lines, statement):
                     yield version, same
 
@@ -136,8 +136,12 @@ class Follower:
                 return outcome
         return None
 
-    def _others(self, lines: Lines, words: str) -> Iterator[Version]:
+    def _others(self, lines: Lines, words: str, *, same_numbers: bool = False) -> Iterator[Version]:
+        name = _longest_word(lines)
+        is_narrowed = same_numbers and formats.is_code(lines.name) and name.isascii()
         for path in self._candidates(lines, words):
+            if is_narrowed and not self._checkout.may_have_code(path, name, lines.quote):
+                continue
             try:
                 yield self._checkout.version(path)
             except CitevaultError:
