@@ -25,7 +25,7 @@ NOT_ON_POSTGRES += tests/evidence tests/sources/formats tests/ask/test_selection
 NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py \
 	tests/ask/test_disagreement.py tests/ask/test_meaning.py tests/ask/test_status.py
 # These read only the checkout:
-NOT_ON_POSTGRES += tests/pins/test_checking.py
+NOT_ON_POSTGRES += tests/pins/test_checking.py tests/pins/test_refactoring.py
 # These are about the system:
 NOT_ON_POSTGRES += tests/test_other_systems.py
 # These are about reading something outside the vault:
@@ -81,6 +81,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/investigations.py
 	$(BIN)/python benchmarks/publishing.py
 	$(BIN)/python benchmarks/staleness.py "$(DATA)"
+	$(BIN)/python benchmarks/pins_replay.py
 	$(BIN)/python benchmarks/pins_speed.py
 	$(BIN)/python benchmarks/web.py
 	$(BIN)/python benchmarks/memory_conflicts.py
