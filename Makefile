@@ -83,6 +83,7 @@ bench: $(READY_FOR_TESTS) $(SERVICES)/.ready
 	$(BIN)/python benchmarks/staleness.py "$(DATA)"
 	$(BIN)/python benchmarks/pins_replay.py
 	$(BIN)/python benchmarks/pins_speed.py
+	$(BIN)/python benchmarks/conflicts.py "$(DATA)"
 	$(BIN)/python benchmarks/web.py
 	$(BIN)/python benchmarks/memory_conflicts.py
 	$(BIN)/python benchmarks/memory_scale.py
