@@ -509,6 +509,11 @@ def test_nobody_else_is_told_a_name_a_digest_or_a_word(world, door):
     assert leaks(world, world.reviewer, door) == []
 
 
+def test_a_withheld_revision_is_not_shown_as_unchanged(world):
+    history = world.reviewer.get("/wiki/Route removed/history", params={"old": 0, "new": 1})
+    assert "Revision 1: (Withheld" in history.text
+
+
 def test_what_they_did_has_published_nothing(world):
     vault = world.served.vault
     pages = [vault.wiki.page(page.id).text for page in vault.wiki.pages().pages]

@@ -5,6 +5,7 @@ from typing import cast
 from citevault.errors import InvalidInput
 from citevault.server.web import link_graph, markdown
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
+from citevault.sources.visibility import WITHHELD
 from citevault.wiki import listing as wiki_listing
 from citevault.wiki.edit import Changed
 from citevault.wiki.pages import Guard
@@ -55,7 +56,8 @@ def resolve(visit: Visit, page: str, dispute: str) -> Redirect:
 @pages.get("/wiki/{page}/history")
 def history(visit: Visit, page: str) -> View:
     compared = wiki_listing.history(visit.context, page, visit.number("old"), visit.number("new"))
-    return View("history", vars(compared))
+    is_withheld = compared.diff.diff.endswith(WITHHELD)
+    return View("history", vars(compared) | {"is_withheld": is_withheld})
 
 
 @pages.post("/wiki/{page}/rollback", history)
