@@ -162,3 +162,10 @@ def test_the_pinned_sentences_of_a_hand_written_page_are_cited(project, write, e
     assert (tea.support, tea.citations) == ("unchecked", [])
     edit("src/limits.py", "= 100", "= 250")
     assert project.wiki.page("Sizes").state == "stale"
+
+
+def test_a_memory_is_not_taken_for_evidence(project, write):
+    sentence = "The walrus is fed at noon."
+    project.memory.remember(sentence, approve=True)
+    write({"zoo.md": sentence}, "vault")
+    assert [each.state for each in project.pins.pin("zoo.md").statements] == ["open"]
