@@ -15,7 +15,6 @@ from citevault.evidence.terms import shared, term_set
 from citevault.index import passages
 from citevault.index.filters import Filter
 from citevault.index.search import Found
-from citevault.memory import PREFIX
 from citevault.pins.checkout import Checkout
 from citevault.pins.values import Constants, Matched, has_figure
 from citevault.sources import formats
@@ -56,7 +55,7 @@ class Finder:
         # A page leads to its sources, which need not have passed the filter.
         statements = [each for each in found if each.evidence.path not in within.without]
         if not within.path:  # a memory keeps its words when the file behind it changes
-            statements = [s for s in statements if not s.evidence.source.startswith(PREFIX)]
+            statements = [each for each in statements if each.evidence.kind != "memory"]
         matched = None
         if has_figure(sentence.text):
             constants = self._constants_of(within) if in_source else self._constants
