@@ -229,3 +229,94 @@ def test_two_nouns_of_one_spelling_are_told_apart_by_meaning(vault, write):
     vault.add(write(files), embed=False)
     text = vault.review.show(vault.wiki.compile(topic="Crane").drafts[0].id).text
     assert ("carries a load" in text, "frogs" in text) == (True, False)
+
+
+def test_callouts_embeds_and_contacts_do_not_vanish(page_on):
+    ferry = (
+        f"{FERRY}\n> [!warning] It does not sail in fog.\n\n> [!tip] Bring a coat\n\n"
+        "![[Timetable#Winter]]\n\n![[ferry.png]]\n\n"
+        "## Contact\n\n- Chat: [#ferry](https://example.org/ferry)\n\n"
+        "## See also\n\n- [[Tides]]\n"
+    )
+    assert in_order(
+        page_on("Ferry", {"ferry.md": ferry}).text,
+        "It does not sail in fog.",
+        "Bring a coat",
+        "*(Not quoted: 1 embedded file, from line 9.)*",
+        "## Contact",
+        "Chat: ",
+        "- See also",
+    )
+
+
+def test_an_excerpt_keeps_the_next_paragraph_that_limits_it(page_on):
+    dogs = "# Dogs\n\nThe ferry is open to dogs.\n\nHowever, they must stay on deck.\n"
+    page = page_on("Ferry", {"ferry.md": FERRY, "dogs.md": dogs})
+    assert "However, they must stay on deck." in said(page)
+
+
+def test_a_procedure_in_two_stages_is_not_cut_between_them(page_on):
+    steps = "".join(f"{n}. Check bolt {n} {'and then its washer ' * 12}.\n" for n in range(1, 7))
+    intro = "The ferry is laid up each winter. " * 4
+    care = f"# Care\n\n## Ferry repairs\n\n{intro}\n\nAshore:\n\n{steps}\nAboard:\n\n{steps}"
+    text = page_on("Ferry", {"ferry.md": FERRY, "care.md": care}).text
+    assert "12 steps" in text
+    assert "Check bolt" not in text
+
+
+def test_steps_stay_nested_after_a_line_without_its_indent(page_on):
+    steps = (
+        "1. Queue.\n1. Show your ticket. \nIf you have none, buy one. \n"
+        f"{'Members of the harbour club do not need this step. ' * 16}Then the crew will:\n\n"
+        "    1. Weigh the car.\n    1. Chain it.\n\n1. Go upstairs.\n1. Sit down.\n"
+    )
+    text = page_on("Ferry", {"ferry.md": f"{FERRY}\n{steps}"}).text
+    assert in_order(text, "\n2. Show", "\n    1. Weigh", "\n    2. Chain", "\n3. Go", "\n4. Sit")
+
+
+def test_parts_have_their_titles_and_unused_documents_are_named(page_on):
+    title = "Notes for the first meeting about a new ferry"
+    files = {
+        f"{side}.md": f"# Ferry {side}\n\n{f'The ferry has {side} on board. ' * 6}\n"
+        for side in ("cabins", "meals", "pets", "bikes", "lifts", "seats", "toilets")
+    }
+    files |= {"ferry.md": FERRY, "first.md": f"# {title}\n\n{'The ferry needs a crew. ' * 9}\n"}
+    assert in_order(page_on("Ferry", files).text, "## From Ferry seats", f"## From {title}")
+    more = {"shop.md": f"# Ferry shop\n\n{'The ferry sells maps. ' * 9}\n"}
+    assert in_order(page_on("Ferry", more).text, "## More sources on this subject", f"- {title}")
+
+
+def test_a_page_has_no_debris_and_its_links_lead_somewhere(page_on):
+    ferry = (
+        "# Ferry\n\n**Table of Contents**\n\n- [Fares](#fares)\n\n"
+        "Book at the [ticket desk].\n\nRead the [rules](https://example.org/r).\n\n"
+        f"## {'Considerable ' * 30}\n\n| Day | Time |\n|---|---|\n| Monday | Noon<br>\n\n"
+        "**NOTE**\n\n[ticket desk]: https://example.org/book\n"
+    )
+    page = page_on("Ferry", {"ferry.md": ferry})
+    assert said(page) == [
+        "Book at the ticket desk.",
+        "https://example.org/book",
+        "Read the rules.",
+        "https://example.org/r",
+        "Day: Monday; Time: Noon",
+    ]
+    assert "Contents ›" not in page.text
+    assert "Considerable…\n" in page.text
+
+
+def test_one_file_with_scraps_does_not_count_as_joining_sources(offline, write):
+    files = {"ferry.md": FERRY, "tickets.md": TICKETS}
+    files["winch.md"] = f"# Winch\n\n{'The winch hauls the boats up the slipway. ' * 40}\n"
+    for place in ("shed", "quay", "yard", "dock"):
+        sentence = f"The winch at the {place} is oiled weekly by the {place} crew. "
+        files[f"{place}.md"] = f"# The {place}\n\n## Winch at the {place}\n\n{sentence * 4}\n"
+    offline.add(write(files), embed=False)
+    assert offline.wiki.compile(dry_run=True, limit=1).planned == ["Ferry"]
+
+
+def test_a_section_of_a_document_on_something_else_needs_a_tie(page_on):
+    ports = "".join(f"## Port {n}\n\nThe ferry calls at port {n}.\n\n" for n in range(40))
+    choir = f"# Choir\n\n## Ferry outing\n\n{'The ferry calls at a port for the singers. ' * 4}\n"
+    files = {"boats/ferry.md": f"{FERRY}\n{ports}", "clubs/choir.md": choir}
+    assert "singers" not in page_on("Ferry", files).text

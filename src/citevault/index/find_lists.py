@@ -57,7 +57,7 @@ def _items(blocks: Sequence[Placed], start: int) -> tuple[list[list[Placed]], in
             break
         elif not aside or _is_page_break(items[-1][-1], aside, block):
             items.append([block])
-        elif _resumes(items[-1][0], aside, block):
+        elif _resumes(items[-1][0], aside, block) or _runs_on(items[-1], aside):
             items[-1] += aside
             items.append([block])
         else:
@@ -105,6 +105,17 @@ def _resumes(last: Placed, aside: Sequence[Placed], block: Placed) -> bool:
     if _is_numbered(block) and _number(block) == _number(last) + 1:
         return True
     return all(each.part.kind == "code" or not each.statements for each in aside)
+
+
+def _runs_on(item: Sequence[Placed], aside: Sequence[Placed]) -> bool:
+    """Whether these are the item's next lines without their indent, and then what is under it."""
+    before = item[-1]
+    for block in aside:
+        is_next_line = block.line <= before.line + before.raw.count("\n") + 1
+        if block.indent <= item[0].indent and not is_next_line:
+            return False
+        before = block
+    return aside[-1].indent > item[0].indent
 
 
 def _is_page_break(before: Placed, aside: Sequence[Placed], after: Placed) -> bool:

@@ -13,9 +13,10 @@ from citevault.evidence.terms import content_terms
 from citevault.store import Transaction
 from citevault.wiki.compile import mentions
 from citevault.wiki.compile.anchor import ANCHOR_ROOM, Anchor
+from citevault.wiki.compile.boilerplate import NAME_WORDS
 from citevault.wiki.compile.material import Material, Mention, Part, fitted
 from citevault.wiki.compile.merge_concepts import Concept
-from citevault.wiki.compile.sections import Documents
+from citevault.wiki.compile.sections import Document, Documents
 from citevault.wiki.compile.uses import EXACT, HEADED, PART_ROOM, Lead, Uses, file_name_of
 from citevault.wiki.text import names
 
@@ -24,6 +25,7 @@ OTHERS_ROOM = 8000
 # The room for the rest of a document whose title and one section both name the subject.
 OVERVIEW_ROOM = 4500
 MOST_PARTS = 8
+MOST_UNUSED = 20
 MOST_SECTIONS = 3
 """From one other source."""
 MOST_MENTIONS_BESIDE_PARTS = 4
@@ -62,11 +64,13 @@ class _Gathering:
         self._anchor = anchor
 
     def material(self, by_meaning: Sequence[Evidence]) -> Material:
-        parts = self._parts(by_meaning)
+        by_source = self._leads(by_meaning)
+        parts = self._parts(by_source)
         found = Material(parts=parts, mentions=self._mentions(parts), names=self._uses.names)
         naming = {evidence.source for evidence in self._uses.naming}
         return replace(
             found,
+            unused=self._unused(by_source, parts),
             passed_over=len(naming - found.sources),
             doubtful=self._anchor.doubtful(found),
             is_everywhere=self._uses.is_everywhere(),
@@ -75,9 +79,28 @@ class _Gathering:
             is_ambiguous=self._uses.is_ordinary and not self._anchor.is_titled(),
         )
 
-    def _parts(self, by_meaning: Sequence[Evidence]) -> list[Part]:
+    def _unused(self, by_source: dict[str, list[Lead]], parts: Sequence[Part]) -> list[Document]:
+        """The documents on the subject that have no part: by their titles, folders or links."""
+        if not self._anchor.part:
+            return []
+        found = [lead.evidence for own in by_source.values() for lead in own if lead.is_title]
+        folder = PurePosixPath(self._anchor.part.document.source).parent
+        found += [
+            each
+            for each in self._uses.naming
+            if PurePosixPath(each.source).parent == folder
+            and len(each.passage.headings) <= 1  # in its opening
+            and self._anchor.is_linked_from(each)
+        ]
+        used = {part.document.source for part in parts}
+        unused = {each.source: each for each in found if each.source not in used}
+        return [
+            self._uses.documents.of(unused[name]) for name in sorted(list(unused)[:MOST_UNUSED])
+        ]
+
+    def _parts(self, by_source: dict[str, list[Lead]]) -> list[Part]:
         """The anchor, then the other sources that have most to do with it, while there is room."""
-        by_source = self._leads(by_meaning)
+        by_source = dict(by_source)
         parts = []
         if anchor := self._anchor.part:
             own = by_source.pop(anchor.document.source, [])
@@ -135,6 +158,10 @@ class _Gathering:
                 self._uses.is_ordinary and lead.worth < EXACT and not self._uses.has_few_uses
             )
             is_doubtful = may_differ or (has_many and lead.is_title)
+            # Under a heading without the name, a link to the subject only refers a reader to it.
+            is_stray = self._is_stray(lead.evidence, link_counts=lead.heading is not None)
+            if is_stray and not lead.is_title and lead.worth < EXACT:
+                continue
             if (
                 self._anchor.part
                 and is_doubtful
@@ -144,9 +171,27 @@ class _Gathering:
             if kinship := self._anchor.kinship(lead.evidence):
                 leads.append(replace(lead, worth=lead.worth + 5 * kinship + is_tied))
         by_source = defaultdict(list)
-        for lead in sorted(leads, key=lambda lead: -lead.worth):
+        for lead in sorted(leads, key=lambda lead: (self._is_occasional(lead), -lead.worth)):
             by_source[lead.evidence.source].append(lead)
         return by_source
+
+    def _is_stray(self, evidence: Evidence, *, link_counts: bool = True) -> bool:
+        """Whether a much used name is all that joins a passage to the subject's own document."""
+        anchor = self._anchor.part
+        if not anchor or not anchor.is_home or self._uses.has_few_uses:
+            return False
+        folder = PurePosixPath(anchor.document.source).parent
+        is_near = PurePosixPath(evidence.source).is_relative_to(folder)
+        is_linked = link_counts and self._anchor.is_linked_from(evidence)
+        return not (is_near or is_linked or self._anchor.is_tied_to(evidence.source))
+
+    def _is_occasional(self, lead: Lead) -> bool:
+        """Whether its document is dated, or has a title that describes and does not name.
+
+        Such a one was mostly written for one occasion, so the standing documents come before it.
+        """
+        describes = lead.is_title and len((lead.heading or "").split()) > NAME_WORDS
+        return describes or mentions.is_record(lead.evidence)
 
     def _discussing(self) -> Iterator[Lead]:
         """Yield the passages that open with the concept and go on about it, whatever they head."""
@@ -190,7 +235,7 @@ class _Gathering:
         elsewhere = [
             each
             for each in self._uses.naming
-            if each not in in_parts and self._anchor.kinship(each)
+            if each not in in_parts and self._anchor.kinship(each) and not self._is_stray(each)
         ]
         statements = [statement for each in elsewhere for statement in statements_of(each)]
         ranked = mentions.ranked(statements, self._uses.keys)
@@ -230,7 +275,8 @@ class _Gathering:
                 run.pop()
                 break
             goes_on = refers_back(following) or qualifies(following.text)
-            if not (goes_on and following.shares_block(statement)):
+            limits_it = following.kind == "paragraph" and qualifies(following.text)
+            if not (limits_it or (goes_on and following.shares_block(run[-1]))):
                 break
             run.append(following)
         return Mention(run, units[at], section) if run else None

@@ -23,6 +23,8 @@ LEAST_STATEMENTS = 3
 # A page joins its sources if this share of it, or this much, is from outside the first one.
 OTHERS_SHARE, OTHERS_CHARS = 0.25, 2000
 MANY_PARTS = 3
+# A part is a scrap if it is under this share of the first one, and under this size.
+SCRAP_SHARE, SCRAP_CHARS = 0.2, 800
 # A shorter section under its name is seldom what explains a subject.
 LEAST_ANCHOR_CHARS = 1200
 Merit = Literal["many sources", "two sources", "whole"]
@@ -102,6 +104,8 @@ def merit(topic: Topic) -> Merit | None:
     if material.is_everywhere or material.is_ambiguous:
         return None
     sizes = [part.size for part in material.parts]
+    # Scraps do not make a page more than a copy of its first source, however many they are.
+    sizes[1:] = [size for size in sizes[1:] if size >= min(SCRAP_SHARE * sizes[0], SCRAP_CHARS)]
     others = sum(sizes[1:])
     if material.is_anchored and others >= min(OTHERS_SHARE * sum(sizes), OTHERS_CHARS):
         is_explained = material.parts[0].is_home or sizes[0] >= LEAST_ANCHOR_CHARS

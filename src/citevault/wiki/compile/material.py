@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
 from citevault.wiki.compile import boilerplate
-from citevault.wiki.compile.sections import Document, Section, Unit, counts_of
+from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of
 from citevault.wiki.text import remarks
 
 # Longer code is pointed to.
@@ -58,6 +59,8 @@ class Material:
     parts: Sequence[Part] = ()
     """The subject's own document or section comes first."""
     mentions: Sequence[Mention] = ()
+    unused: Sequence[Document] = ()
+    """Further documents on the subject, for which the page has no room."""
     names: Sequence[str] = ()
     """The subject's title and aliases."""
     is_anchored: bool = False
@@ -128,10 +131,10 @@ def fitted(
 
 
 def _with_content(top: Section) -> Iterator[Section]:
-    """Yield a section and its subsections, but not a table of contents or a "See also"."""
+    """Yield a section and its subsections, but not a table of contents."""
     yield top
     for child in top.children:
-        if not (boilerplate.is_navigation(child.name) and _is_mostly_links(child)):
+        if not (CONTENTS.fullmatch(child.name) and _is_mostly_links(child)):
             yield from _with_content(child)
 
 
@@ -142,8 +145,13 @@ def _is_mostly_links(top: Section) -> bool:
 
 def _quotable(section: Section, room: int) -> list[Unit]:
     """A section's units, without those that no page of this size could have, and their labels."""
+    if boilerplate.is_navigation(section.name) and all(unit.is_links for unit in section.units):
+        return []
     kept: list[Unit] = []
     for unit in section.units:
+        # One with no statements only embeds another file.
+        if not unit.statements or unit.line in section.off_subject:
+            continue
         is_too_long = not unit.is_paragraph and unit.size > room
         if not (unit.is_idle or is_too_long or any(map(_is_awkward_code, _code_in(unit)))):
             kept.append(unit)
@@ -162,13 +170,16 @@ def _is_awkward_code(code: str) -> bool:
 
 
 def _start_of(units: Sequence[Unit], room: int) -> list[Unit]:
-    """The first units that fit, without a last one that only leads into the next."""
+    """The first units that fit, up to a place where the rest does not change what they say."""
     kept = []
     for unit in units:
         room -= unit.size
         if room < 0:
             break
         kept.append(unit)
-    while kept and kept[-1].leads_in:
+    # A section's numbered lists may be the stages of one procedure, so it gives all or none.
+    if any(unit.is_steps for unit in units[len(kept) :]):
+        kept = list(takewhile(lambda unit: not unit.is_steps, kept))
+    while kept and (kept[-1].leads_in or any(u.qualifies for u in units[len(kept) :][:1])):
         kept.pop()
     return kept

@@ -7,20 +7,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from textwrap import shorten
 
 from citevault.evidence.context import not_repeated, with_context, worth_showing
+from citevault.evidence.context_wording import of_lead
 from citevault.evidence.passage import HEADING_CHARS
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
+from citevault.index.find_lists import lists_in
 from citevault.index.listing import cite_heading
 from citevault.index.outline import Placed
+from citevault.wiki.compile.addresses import Addresses
 from citevault.wiki.compile.concepts_by_rule import bare
 from citevault.wiki.compile.material import Material, Mention, Part
-from citevault.wiki.compile.sections import Section, Unit, counts_of
+from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of, embeds_in
 from citevault.wiki.text import names, remarks
 from citevault.wiki.text.outline import Block, Code, Heading, Outline, Piece
 
-VERSION = "quotes 2"
+VERSION = "quotes 3"
 # The sections of one source that are pointed to by name. Any more are only counted.
 MOST_HOME_POINTERS, MOST_POINTERS = 20, 6
 SHORTEST_REFUSED = 10
@@ -33,16 +37,40 @@ def outline(material: Material, refused: str) -> Outline:
     for part in material.parts:
         opens_page = part.is_home and not pieces
         if not opens_page:
-            pieces.append(Heading(f"From {part.document.title}"))
+            pieces.append(Heading(_shortened(f"From {part.document.title}")))
         level = 2 if opens_page else 3
-        pieces += _part(part, material, level, refused)
+        quotes = _part(part, material, level, refused)
+        pieces += map(Addresses(part.document).added_to, quotes) if part.is_home else quotes
         if missing := _pointers(part):
             pieces += [Heading("More in this source", level), *missing]
     mentions = [_mention(mention, material, refused) for mention in material.mentions]
     mentions = [block for block in mentions if block.claims]
     if mentions and pieces:
         pieces.append(Heading("From other sources"))
-    return [*pieces, *mentions]
+    pieces += mentions
+    if unused := [block for each in material.unused for block in _named(each, refused)]:
+        pieces += [Heading("More sources on this subject"), *unused]
+    return pieces
+
+
+def _named(document: Document, refused: str) -> list[Block]:
+    """Point to a document by its title, or if that is not in its text, by its opening too."""
+    units = [unit for section in document.root.walk() for unit in section.units]
+    if document.root.heading:
+        claim = Claim(document.root.name, [cite_heading(document.root.heading)], "quoted")
+        return [Block([claim], "- ", remarks.not_quoted(counts_of(units)))]
+    for unit in units:
+        if unit.is_paragraph and unit.statements and not (unit.is_idle or unit.leads_in):
+            first = unit.statements[0]
+            claim = with_context(_claim(first), first.context)
+            return [Block([claim], "- ")] if _is_wanted(first, refused) else []
+    return []
+
+
+def _shortened(heading: str) -> str:
+    """Cut a long heading between two words, if it has spaces."""
+    short = shorten(heading, HEADING_CHARS, placeholder="…")
+    return f"{heading[:HEADING_CHARS]}…" if short == "…" else short
 
 
 def _pointers(part: Part) -> list[Block]:
@@ -84,7 +112,8 @@ def quoted(statement: Statement, *, beside: str) -> Claim:
     A table's row cites its header too.
     """
     citation = statement.citation
-    said = f"{beside}\n{statement.text}"
+    # A table of contents is left out, so its label governs nothing on a page.
+    said = "\n".join([beside, statement.text, *filter(CONTENTS.fullmatch, citation.context)])
     # A file's name may be all that heads a list.
     if statement.kind == "item" and len(citation.context) == 1:
         return with_context(_claim(statement), not_repeated(citation.context, said))
@@ -107,7 +136,9 @@ def whole(unit: Unit, said: list[str], refused: str = "") -> Iterator[Piece]:
         for statement in wanted:
             claims.append(quoted(statement, beside="\n".join(said)))
             said += [statement.text, *statement.context]
-        if claims:
+        if embeds := embeds_in(block):
+            yield Block(claims, bullet, remarks.not_quoted({"embeds": embeds}, line=block.line))
+        elif claims:
             yield Block(claims, bullet)
         elif unit.listing and block.statements:
             yield Block([], bullet, _remark([Unit([block])]))
@@ -138,7 +169,7 @@ def _part(part: Part, material: Material, level: int, refused: str) -> Iterator[
         path = [each for each in section.ancestry if each.line not in unshown]
         for depth, each in enumerate(path):
             if each.line not in above and each.name:
-                yield Heading(each.name[:HEADING_CHARS], min(level + depth, 6))
+                yield Heading(_shortened(each.name), min(level + depth, 6))
         above = [each.line for each in path]
         headings = [*material.names, *title, *(each.name for each in section.ancestry)]
         yield from _section(section, part, headings, refused)
@@ -155,8 +186,15 @@ def _section(section: Section, part: Part, headings: list[str], refused: str) ->
                 said += [each.text for each in unit.statements if unit.is_paragraph]
                 # What a label stands under has just been given, so its list does not repeat it.
                 above = unit.statements[-1].context if unit.leads_in else []
-        elif worth_telling := [unit for unit in units if not unit.is_idle]:
+                if unit.blocks[0].part.kind == "unspoken":  # a callout's first line
+                    said += of_lead(unit.blocks[0].raw, "markdown")
+        elif worth_telling := [unit for unit in units if not unit.is_idle or _is_link(unit)]:
             yield Block([], remark=_remark(worth_telling))
+
+
+def _is_link(unit: Unit) -> bool:
+    """Whether it is a paragraph that only links to something, and is no picture."""
+    return unit.is_paragraph and unit.is_links and "![" not in unit.blocks[0].raw
 
 
 def _remark(units: Sequence[Unit]) -> str:
@@ -201,6 +239,12 @@ def _bullets(unit: Unit) -> list[str]:
         return [""] * len(unit.blocks)
     firsts = (entry[0] for entry in unit.listing.entries)
     markers = dict(zip(map(id, firsts), unit.listing.markers(), strict=True))
+    nested = {
+        id(entry[0]): marker
+        for listing in lists_in(unit.blocks)
+        if listing.of == "steps"
+        for entry, marker in zip(listing.entries, listing.markers(), strict=True)
+    }
     bullets = []
     parents: list[Placed] = []
     for block in unit.blocks:
@@ -211,7 +255,7 @@ def _bullets(unit: Unit) -> list[str]:
             parents = parents[:1] + [each for each in parents[1:] if each.indent < block.indent]
         indent = "    " * len(parents)
         if id(block) in markers or block.marker:
-            marker = markers.get(id(block), block.marker)
+            marker = markers.get(id(block)) or nested.get(id(block), block.marker)
             bullets.append(f"{indent}{_as_markdown(marker)} {block.box}")
             parents.append(block)
         else:
@@ -221,8 +265,8 @@ def _bullets(unit: Unit) -> list[str]:
 
 def _is_set_off(block: Placed) -> bool:
     """Whether it begins a line of a callout or quotation, whose margin is no indent."""
-    before = block.evidence.passage.text[: block.part.start]
-    return before.rpartition("\n")[2].startswith(">")
+    text = block.evidence.passage.text
+    return text.startswith(">", text.rfind("\n", 0, block.part.start) + 1)
 
 
 def _as_markdown(marker: str) -> str:

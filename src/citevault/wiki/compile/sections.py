@@ -1,5 +1,6 @@
 """Cut a document into sections, and each section into what is quoted whole or not at all."""
 
+import mimetypes
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -7,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from citevault.evidence.labels import announces, is_label
+from citevault.evidence.context_wording import qualifies
+from citevault.evidence.labels import CALLOUT, announces, is_label, is_stressed
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import term_set
@@ -16,13 +18,14 @@ from citevault.index.find_lists import lists_in
 from citevault.index.listing import Listing, heading_text
 from citevault.index.outline import Outline, Placed
 from citevault.store import Transaction
-from citevault.wiki.compile.boilerplate import is_concept
+from citevault.wiki.compile.boilerplate import has_telling_word
 from citevault.wiki.compile.concepts_by_rule import bare
 
 _FENCES = ("```", "~~~", "$$")
 _LINKS = re.compile(r"!?\[\[[^\]]*\]\]|!?\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<?https?://\S+")
 _LINK_WITHIN = re.compile(r"\]\(#|\[\[#")
-_CONTENTS = re.compile(r"(?:table of )?contents:?", re.IGNORECASE)
+_EMBED = re.compile(r"(?<!`)!\[\[([^\]|#]*)[^\]]*\]\]")
+CONTENTS = re.compile(r"(?:table of )?contents:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,15 @@ class Unit:
         return not self.listing and not self.is_code
 
     @property
+    def is_steps(self) -> bool:
+        return self.listing is not None and self.listing.of == "steps"
+
+    @property
+    def qualifies(self) -> bool:
+        """Whether it is a paragraph that limits the one before, as with "However"."""
+        return self.is_paragraph and any(qualifies(each.text) for each in self.statements[:1])
+
+    @property
     def leads_in(self) -> bool:
         """Whether it is a label, or announces what follows."""
         raw = self.blocks[-1].raw
@@ -74,7 +86,7 @@ class Unit:
             return Counter({self.listing.of: len(self.listing.entries)})
         if self.is_code:
             return Counter({"code": sum(s.text.count("\n") + 1 for s in self.statements)})
-        return Counter({"sentences": len(self.statements)})
+        return Counter(sentences=len(self.statements), embeds=sum(map(embeds_in, self.blocks)))
 
 
 @dataclass(eq=False)
@@ -86,6 +98,8 @@ class Section:
     parent: "Section | None"
     blocks: list[Placed] = field(default_factory=list)
     children: list["Section"] = field(default_factory=list)
+    off_subject: Collection[int] = ()
+    """The first lines of the units that are only pointed to."""
 
     @cached_property
     def name(self) -> str:
@@ -93,16 +107,20 @@ class Section:
 
     @cached_property
     def units(self) -> list[Unit]:
-        units = [unit for unit in _units(self.blocks) if unit.statements]
+        units = [unit for unit in _units(self.blocks) if unit.statements or unit.counts["embeds"]]
         return [replace(unit, is_idle=self._is_idle(units, at)) for at, unit in enumerate(units)]
 
     def _is_idle(self, units: Sequence[Unit], at: int) -> bool:
         unit = units[at]
         last = unit.blocks[-1].raw
+        if unit.counts["embeds"]:
+            return False
+        if at > 0 and unit is units[-1] and self._ends_with_bare_label(last):
+            return True
         if unit.is_paragraph and not unit.is_links:
             leads_nowhere = unit is units[-1] and not self.children and announces(last)
             return leads_nowhere or (
-                unit.leads_in and _CONTENTS.fullmatch(unit.statements[0].text) is not None
+                unit.leads_in and CONTENTS.fullmatch(unit.statements[0].text) is not None
             )
         if not unit.listing or not unit.is_links:
             return unit.is_links
@@ -113,16 +131,30 @@ class Section:
             return is_opening and not (is_announced and announces(units[at - 1].blocks[-1].raw))
         return is_opening and not is_announced
 
+    def _ends_with_bare_label(self, last: str) -> bool:
+        """Whether the document's last paragraph is one stressed word, which heads nothing."""
+        is_label_alone = is_stressed(last) and last.strip("*_").isalpha()
+        return is_label_alone and [*self.ancestry[0].walk()][-1] is self
+
     @property
     def line(self) -> int:
         return self.heading.line if self.heading else 0
 
     def around(self, passages: Collection[Evidence], room: int) -> "Section":
-        """Return it without subsections, and if it is long with only what these passages touch."""
-        units = self.units
-        if sum(unit.size for unit in units) > room:
-            units = [u for u in units if any(block.evidence in passages for block in u.blocks)]
-        return replace(self, children=[], blocks=[block for unit in units for block in unit.blocks])
+        """Return it without subsections, and if it is long, to be quoted only at these passages."""
+        if sum(unit.size for unit in self.units) <= room:
+            return replace(self, children=[])
+        kept: list[Unit] = []
+        is_kept = False
+        for unit in self.units:
+            is_touched = any(block.evidence in passages for block in unit.blocks)
+            is_kept = is_touched or (is_kept and unit.qualifies)
+            if is_kept:
+                kept.append(unit)
+        while kept and kept[-1].leads_in:
+            kept.pop()
+        aside = {unit.line for unit in self.units if unit not in kept}
+        return replace(self, children=[], off_subject=aside)
 
     @property
     def ancestry(self) -> list["Section"]:
@@ -154,7 +186,7 @@ class Document:
         """What to call it on a page: a title that tells, with its folder, or else its name."""
         path = PurePosixPath(self.source)
         title = self.root.name or next(iter(self.opening.passage.headings), "")
-        if not is_concept(bare(title)):
+        if not has_telling_word(bare(title)) and (not title or path.stem.isupper()):
             return self.source
         # The first folder is the one that was added, which all sources have.
         is_told = len(path.parts) < 3 or term_set(path.parent.name) <= term_set(title)
@@ -181,6 +213,14 @@ class Documents:
         return self._loaded[evidence.source]
 
 
+def embeds_in(block: Placed) -> int:
+    """Count the notes and files that a block shows in its place. Pictures are not counted."""
+    if block.part.kind not in ("paragraph", "item"):
+        return 0
+    kinds = (mimetypes.guess_type(name.strip())[0] or "" for name in _EMBED.findall(block.raw))
+    return sum(not kind.startswith("image/") for kind in kinds)
+
+
 def counts_of(units: Iterable[Unit]) -> Counter[str]:
     return sum((unit.counts for unit in units), Counter[str]())
 
@@ -201,7 +241,9 @@ def _document(tx: Transaction, outline: Outline) -> Document:
                 child = Section(heading=block, level=level, parent=section)
                 section.children.append(child)
                 section = child
-            elif kind != "unspoken" and not (kind == "data" and is_prose):  # not front matter
+            elif kind == "unspoken":
+                section.blocks += _said_by_callout(block)
+            elif not (kind == "data" and is_prose):  # not front matter
                 section.blocks.append(block)
     # One heading over everything is the document's title.
     if len(root.children) == 1 and all(unit.is_links for unit in root.units):
@@ -210,6 +252,17 @@ def _document(tx: Transaction, outline: Outline) -> Document:
             root = titled
             root.parent = None
     return Document(root, outline.passages)
+
+
+def _said_by_callout(block: Placed) -> list[Placed]:
+    """A callout's first line, unless it is a mere title, which the lines below it carry."""
+    if block.statements:
+        return [block]
+    text = block.evidence.passage.text
+    marker = CALLOUT.match(text, block.part.start, block.part.end)
+    if not marker or text[block.part.end :].lstrip(" \t").removeprefix("\n").startswith(">"):
+        return []
+    return [block._replace(part=block.part._replace(kind="paragraph", start=marker.end()))]
 
 
 def _units(blocks: Sequence[Placed]) -> Iterator[Unit]:

@@ -12,6 +12,7 @@ _NOUNS = {
     "items": ("list item", "list items"),
     "rows": ("table row", "table rows"),
     "code": ("line of code", "lines of code"),
+    "embeds": ("embedded file", "embedded files"),
 }
 _COUNT = rf"\d+ (?:{'|'.join(noun for forms in _NOUNS.values() for noun in forms)})"
 REMARK = re.compile(
