@@ -6,7 +6,7 @@ import sys
 import pytest
 from pinned_project import BACKUPS, FILES, PORT, UPLOADS, found, lock_of
 
-from citevault import Choice, CitevaultError
+from citevault import Choice, CitevaultError, Quote
 
 
 def states(pinning):
@@ -169,3 +169,12 @@ def test_a_memory_is_not_taken_for_evidence(project, write):
     project.memory.remember(sentence, approve=True)
     write({"zoo.md": sentence}, "vault")
     assert [each.state for each in project.pins.pin("zoo.md").statements] == ["open"]
+
+
+def test_a_pin_on_a_memory_turns_stale_with_that_memory(project, edit):
+    cited = [Quote("vault/docs/policy.md", "Logs go daily.")]
+    memory = project.memory.remember("Logs go daily.", citations=cited, approve=True)
+    project.pins.settle("README.md", Choice(line=5, evidence=[f"memory/{memory.id}:1"]))
+    assert found(project) == []
+    edit("docs/policy.md", "daily", "weekly")
+    assert ("stale", UPLOADS) in found(project)

@@ -90,6 +90,20 @@ def test_a_hostile_or_unreadable_review_is_no_pass(writer, verdict, result):
     assert vault.review.show(done.drafts[0].id).passes["adversarial"] == result
 
 
+def test_claims_that_a_review_left_out_are_asked_about_again(writer, server):
+    vault = writer([(PARAPHRASE, STEEPS), ("Green tea steeps for two minutes.", STEEPS)])
+    whole = server.script
+
+    def only_the_first(request):
+        reply = whole(request)
+        return {"verdicts": reply["verdicts"][:1]} if "verdicts" in reply else reply
+
+    server.script = only_the_first
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    reviews = [chat for chat in server.chats if chat.material.startswith("Page:")]
+    assert (len(reviews), vault.review.show(draft.id).passes["adversarial"]) == (2, "passed")
+
+
 def test_feedback_and_findings_reach_the_next_compile(writer, server):
     vault = writer([(PARAPHRASE, STEEPS)], verdict="misleading")
     [draft] = vault.wiki.compile(topic="Green tea").drafts

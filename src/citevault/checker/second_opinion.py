@@ -186,6 +186,9 @@ class Reviewer:
             reuse=in_background,
         )
         verdicts = {positions[at]: _only_verdict(reply.output, f"C{at + 1}") for at in sizes}
+        if in_background and any(verdicts.values()):
+            # What a list that ended early left out stays waiting, and goes into the next call.
+            return {position: each for position, each in verdicts.items() if each}, reply
         return verdicts, reply
 
 

@@ -11,6 +11,7 @@ from citevault.evidence.quote_checksums import QuoteChecksums
 from citevault.evidence.source import Citation, Source
 from citevault.evidence.version import Version
 from citevault.index import passages
+from citevault.sources.track_citations import CitationTracker
 from citevault.store import Row, Transaction, versions
 
 
@@ -57,6 +58,8 @@ class VaultSources:
                 return None
             if row["state"] != "current":
                 return Known(state=row["state"], version=None, cited_version=None)
+            if row["kind"] == "memory" and _is_outdated(tx, row):
+                return Known(state="outdated by its own source", version=None, cited_version=None)
             return Known(
                 state="current",
                 version=_version(tx, row, row["digest"]),
@@ -68,6 +71,12 @@ def as_in_vault(tx: Transaction, cited: Citation) -> Citation:
     """The lock names a file by its path in the folder. The index has a name of its own for it."""
     select = "SELECT name FROM sources WHERE path = ? AND state = 'current'"
     return replace(cited, source=tx.value(select, cited.path or "") or cited.source)
+
+
+def _is_outdated(tx: Transaction, row: Row) -> bool:
+    stored = tx.value("SELECT citations FROM memories WHERE source_id = ?", row["id"])
+    tracker = CitationTracker(tx)
+    return not all(tracker.current(Citation(**fields)) for fields in json.loads(stored))
 
 
 def _version(tx: Transaction, row: Row, digest: str) -> Version | None:

@@ -23,7 +23,7 @@ from citevault.wiki.text.content import Content
 
 CLAIMS_A_CALL = 30
 # The most that one call has of claims and passages, however large the window is.
-BATCH_TOKENS = 12_000
+BATCH_TOKENS = 9_000
 REASON_CHARS = 300
 Ruling = Literal["sound", "unsupported", "contradicted", "misleading"]
 
@@ -76,7 +76,11 @@ def check(
             continue
         readings = reply.output.verdicts
         is_independent = is_independent and reply.independent
-        if sorted(reading.id for reading in readings) != sorted(batch):
+        judged = [reading.id for reading in readings]
+        if judged and judged == list(batch)[: len(judged)]:
+            # A list that ends early, as a client's limit on output may make it, goes on next call.
+            batch = {label: batch[label] for label in judged}
+        if sorted(judged) != sorted(batch):
             is_complete = False
         for reading in readings:
             if reading.id in batch and reading.verdict != "sound":
