@@ -26,6 +26,8 @@ from citevault.llm.roles import Models
 from citevault.settings import Role, Settings
 
 CLAIMS_A_CALL = 40
+# However large the window, a call has no more than this. Agents' clients cut a longer task short.
+BATCH_TOKENS = 7_000
 REASON_CHARS = 300
 Ruling = Literal["supported", "unsupported", "contradicted"]
 _REASONS = {
@@ -155,13 +157,15 @@ class Reviewer:
         room = model.room(instructions, *opening)
         positions = list(doubts)
         blocks = [_shown(f"C{at + 1}", doubt.claim) for at, doubt in enumerate(doubts.values())]
-        sizes = model.fitting(blocks, room)
+        # Half is kept for the passages, unless no claim would fit then.
+        sizes = model.fitting(blocks, min(room, BATCH_TOKENS // 2)) or model.fitting(blocks, room)
         if not sizes:
             return dict.fromkeys(doubts), None
         sent = [doubts[positions[at]] for at in sizes]
         passages = dict.fromkeys(passage for doubt in sent for passage in doubt.passages)
         around = [shown(f"P{number}", passage) for number, passage in enumerate(passages, 1)]
-        around = [around[at] for at in model.fitting(around, room - sum(sizes.values()))]
+        left = min(room, BATCH_TOKENS) - sum(sizes.values())
+        around = [around[at] for at in model.fitting(around, left)]
         sources = {(c.source, c.digest) for doubt in sent for c in doubt.claim.citations}
         sources |= {(c.source, c.digest) for doubt in sent for c in doubt.quoting}
         if self.conversation:

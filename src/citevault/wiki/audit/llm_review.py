@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from citevault.checker.second_opinion import BATCH_TOKENS
 from citevault.context import Context
 from citevault.errors import InvalidSettings, StoreError
 from citevault.evidence.findings import Finding
@@ -22,8 +23,6 @@ from citevault.wiki.audit.review_items import ReviewItem, items_of
 from citevault.wiki.text.content import Content
 
 CLAIMS_A_CALL = 30
-# The most that one call has of claims and passages, however large the window is.
-BATCH_TOKENS = 9_000
 REASON_CHARS = 300
 Ruling = Literal["sound", "unsupported", "contradicted", "misleading"]
 
