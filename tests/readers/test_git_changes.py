@@ -5,6 +5,7 @@ from subprocess import CalledProcessError
 
 import pytest
 from databases import stored
+from kitchen import HOLDS, NOTES, claim, publish
 from live import git, repository, rows, snapshot
 
 from citevault.errors import NotFound
@@ -365,3 +366,18 @@ def test_a_range_follows_a_file_through_renames_and_rewrites(owner, app, commit)
     renamed = "file: new.py; change: renamed; from: old.py; lines added: 1; lines removed: 1"
     assert renamed in rows(read)
     assert "4100" not in str(read)
+
+
+def test_the_history_of_the_wikis_index_does_not_bring_back_what_was_purged(reading, write):
+    vault = reading('[readers.app]\ntype = "git"\npath = "."\n')
+    vault.add(write(NOTES), embed=False)
+    publish(vault, "Kettle", claim(HOLDS, "notes/kettle.md"))
+    assert HOLDS in (vault.path / "wiki/index.md").read_text(encoding="utf-8")
+    repository(vault.path)
+    git(vault.path, "add", "wiki")
+    git(vault.path, "commit", "--message", "Publish")
+    vault.remove("notes/kettle.md", purge=True)
+
+    result = run(vault, "commit", commit=git(vault.path, "rev-parse", "HEAD"))
+    assert "wiki/index.md" in str(rows(result))
+    assert HOLDS not in str(rows(result))

@@ -22,7 +22,12 @@ def is_generated(file: Path) -> bool:
 
 def was_generated(file: Path) -> bool:
     """Whether a file began as an index page, even if a person has changed it since."""
-    return _NOTE in _read(file)
+    return has_note(_read(file))
+
+
+def has_note(text: str) -> bool:
+    """Whether a text began as an index page."""
+    return _NOTE in text
 
 
 def is_taken(vault: Path) -> bool:

@@ -17,9 +17,11 @@ from citevault.sources.links import open_unfollowed
 from citevault.sources.roots import below
 from citevault.sources.taken_out_files import TakenOutFiles
 from citevault.sources.taken_out_texts import TakenOutTexts, imprint_of
+from citevault.store import index_page
 
 _BINARY = "It is a binary file."
 _OWN = "It belongs to the vault itself."
+_INDEX_NAME = PurePosixPath(index_page.PATH).name
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -100,6 +102,9 @@ class Contents:
         text = mask_secrets.as_text(data).removeprefix("\ufeff")
         if text.count("\n") != data.count(b"\n"):  # in UTF-16, git would number other lines
             raise NotADocument(_BINARY)
+        # Its old versions sum up pages that were purged since. A person's own index is shown.
+        if index_page.has_note(text) and any(name.endswith(_INDEX_NAME) for name in names):
+            raise NotADocument(_OWN)
         masked = mask(text)
         if any(credential_files.is_one(PurePosixPath(name).name, text, masked) for name in names):
             raise NotADocument(skips.SECRET)
