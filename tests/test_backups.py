@@ -52,6 +52,15 @@ def test_a_backup_made_during_writes_restores_whole_and_apart(filled, tmp_path, 
     assert len(filled.wiki.pages().pages) == 1
 
 
+def test_a_backup_holds_the_index_page_with_a_persons_words(filled, tmp_path):
+    index = filled.path / "wiki/index.md"
+    index.write_bytes(b"Start here.\n\n" + index.read_bytes())
+    filled.backup(tmp_path / "b.zip")
+    another_database()
+    Vault.restore(tmp_path / "b.zip", tmp_path / "copy")
+    assert (tmp_path / "copy/wiki/index.md").read_bytes() == index.read_bytes()
+
+
 def test_a_lost_database_is_restored_in_place_and_later_edits_survive(filled, tmp_path):
     filled.backup(tmp_path / "b.zip")
     for refused in (

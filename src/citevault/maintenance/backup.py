@@ -20,7 +20,7 @@ from citevault.errors import Conflict, InvalidInput, StoreError
 from citevault.maintenance import copy_database, vault_folder
 from citevault.settings import FILE_NAME, Settings
 from citevault.sources.skips import VAULT_OUTPUT
-from citevault.store import exports, outbox, restore_mark, whole_files
+from citevault.store import exports, index_page, outbox, restore_mark, whole_files
 from citevault.store.clock import timestamp
 from citevault.store.open_database import open_database
 from citevault.store.scratch import Scratch
@@ -30,7 +30,7 @@ from citevault.wiki.folders import DRAFTS
 
 FORMAT = 1
 MANIFEST, DATABASE = "backup.json", "state.db"
-_HELD = (*VAULT_OUTPUT, DRAFTS, outbox.KEPT)
+_HELD = (*VAULT_OUTPUT, DRAFTS, outbox.KEPT, index_page.PATH)
 _SETTINGS = (FILE_NAME, "prompts")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError)
 _DATABASE_KEY = re.compile(rb"(?m)^[ \t]*(?:store\.)?database[ \t]*=.*")
