@@ -73,6 +73,33 @@ def test_a_purge_reaches_the_lock_and_proposed_pins(project, write, as_agent):
     assert "README" not in lock_of(project)
 
 
+def test_a_purge_spares_the_pins_of_the_file_that_has_its_name_now(project, write):
+    earlier = project.read("vault/docs/policy.md").digest
+    (project.path / "docs/policy.md").unlink()
+    project.sync(embed=False)
+    write({"docs/policy.md": f"# Deal\n\n{WALRUS}\n"}, "vault")
+    project.sync(embed=False)
+    project.pins.settle("README.md", Choice(5, ["docs/policy.md:3"]))
+    project.pins.settle("docs/policy.md", Choice(3, ["settings.toml:2"]))
+
+    project.remove("vault/docs/policy.md", purge=True, digest=earlier)
+    assert (lock_of(project).count(WALRUS), BACKUPS in lock_of(project)) == (2, False)
+
+
+def test_a_purge_reaches_what_the_lock_has_under_another_name(project, write):
+    rest = "Other things stay here for a long while yet."
+    files = {"zebra.md": "# Pay\n\nIt is 7 yaks.\n", "deal.md": f"{WALRUS}\n\n{rest}\n"}
+    write(files, "vault")
+    project.pins.pin("zebra.md")
+    project.pins.settle("README.md", Choice(5, ["deal.md:1"]))
+    (project.path / "zebra.md").rename(project.path / "pay.md")
+    write({"pay.md": f"{files['zebra.md']}\n{WALRUS}\n", "deal.md": rest}, "vault")
+    project.sync(embed=False)
+
+    project.remove("vault/pay.md", purge=True)
+    assert not any(word in lock_of(project) for word in ("zebra", "pay.md", "yaks", "walrus"))
+
+
 def test_an_agent_learns_nothing_of_a_removed_source_through_pins(project, edit, as_agent):
     agent = as_agent("scribe")
     item = agent.pins.propose("README.md", Choice(9, ["src/limits.py:2"])).proposal
