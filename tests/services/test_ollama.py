@@ -115,6 +115,9 @@ def test_the_ollama_client_works_through_the_proxy(configured, ollama):
 
 
 def test_the_ollama_command_works_through_the_proxy(configured, ollama, tmp_path):
+    # Both have the same weights, which Ollama lists under the name that loaded them.
+    Client(ollama).generate("smol", keep_alive=0)
+    eventually(lambda: not Client(ollama).ps().models)
     Client(ollama).create("brief", from_="smol", parameters={"num_predict": 8})
     vault = configured(f'[proxy]\nurl = "{ollama}"\nmodels = ["brief"]')
     token = vault.tokens.create("terminal", agent=True, scopes=["proxy"]).token
