@@ -139,3 +139,15 @@ def test_an_agents_pin_waits_for_a_person_and_names_the_agent(project, edit):
     edit("src/limits.py", "if slow", "if not slow")
     assert found(project) == [("stale", "Slow files are logged.")]
     assert BACKUPS in lock_of(project)
+
+
+def test_a_purged_file_does_not_come_back_into_the_lock(project, write, edit):
+    write({"src/walrus.py": "def feed():\n    return 9\n"}, "vault")
+    project.sync(embed=False)
+    project.remove("vault/src/walrus.py", purge=True)
+    edit("src/limits.py", "MAX_UPLOAD_MB = 100\n", "")
+    edit("src/walrus.py", "return 9\n", "return 9\n\n\nMAX_UPLOAD_MB = 100\n")
+    assert project.pins.pin().statements[0].state == "stale"
+    with pytest.raises(CitevaultError):
+        project.pins.settle("README.md", Choice(line=5, evidence=["src/walrus.py:5"]))
+    assert "walrus" not in lock_of(project)

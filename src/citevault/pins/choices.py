@@ -97,7 +97,7 @@ def _cite(context: Context, checkout: Checkout, sources: VaultSources, typed: st
 def _version(context: Context, checkout: Checkout, sources: VaultSources, name: str) -> Version:
     # The owner may name a file that was not added, such as one in a hidden folder.
     path = path_in_folder(checkout, name) if context.principal.owner else None
-    if path and not checkout.is_ignored(path):
+    if path and not checkout.is_ignored(path) and not sources.is_taken_out(checkout.folder / path):
         return checkout.version(path)
     version = sources.current(source_named(context, checkout, name))
     if not version:

@@ -149,6 +149,8 @@ class Follower:
 
     def _candidates(self, lines: Lines, words: str) -> Iterator[str]:
         for path in self._checkout.others_with(words, like=lines.name):
+            if self._vault and self._vault.is_taken_out(self._checkout.folder / path):
+                continue  # or its name and words would come back, in the lock
             if path not in self._pinned_files and short_hash(path) not in lines.also_in:
                 yield path
 

@@ -4,13 +4,16 @@ import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
+from pathlib import Path
 
 from citevault.evidence import quote_checksums
 from citevault.evidence.quote_checksums import QuoteChecksums
 from citevault.evidence.source import Citation, Source
 from citevault.evidence.version import Version
 from citevault.index import passages
+from citevault.sources import exclusions
+from citevault.sources.roots import below
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Row, Transaction, versions
 
@@ -43,6 +46,15 @@ class VaultSources:
     def current(self, name: str) -> Version | None:
         known = self._find(name, "")
         return known.version if known else None
+
+    def is_taken_out(self, file: Path) -> bool:
+        """Whether a file on disk was removed from the vault or purged, alone or with its folder."""
+        return any(below(str(file), path) for path in self._taken_out)
+
+    @cached_property
+    def _taken_out(self) -> list[str]:
+        with self._read() as tx:
+            return [each.path for each in exclusions.load(tx) if each.path and not each.missing]
 
     def _look_up(self, name: str, digest: str) -> Known | None:
         with self._read() as tx:
