@@ -8,7 +8,7 @@ from citevault.index.filters import Filter
 from citevault.index.search import Found, Index, Mode
 from citevault.memory import recall
 from citevault.sources import freshness
-from citevault.sources.skips import LOCK_FILE
+from citevault.sources.skips import has_lock
 from citevault.sources.visibility import Hidden
 from citevault.wiki import files
 
@@ -35,7 +35,7 @@ def hits(
         from citevault.wiki import search_hits
 
         found = search_hits.marked(context, found)
-    if _has_pins(context):
+    if has_lock(context.settings.vault):
         from citevault.pins import outdated
 
         found = outdated.marked(context, found, within)
@@ -62,12 +62,8 @@ def evidence(
     current = [match for match in found.matches if match.state != "stale"]
     found = replace(found, matches=current, warnings=[*found.warnings, *pending])
     # An answer says that such a statement is out of date, so it must find it.
-    if not asking and _has_pins(context):
+    if not asking and has_lock(context.settings.vault):
         from citevault.pins import outdated
 
         return outdated.without_outdated(context, found, within)
     return found
-
-
-def _has_pins(context: Context) -> bool:
-    return (context.settings.vault / LOCK_FILE).is_file()

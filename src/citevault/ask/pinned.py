@@ -5,12 +5,12 @@ from dataclasses import replace
 from citevault.ask.composition import Composition
 from citevault.context import Context
 from citevault.evidence.source import BY_HAND, Claim
-from citevault.sources.skips import LOCK_FILE
+from citevault.sources.skips import has_lock
 
 
 def with_present_sources(context: Context, composed: Composition) -> Composition:
     """Move each outdated statement from the claims to the notices, and lead with its source."""
-    if not (context.settings.vault / LOCK_FILE).is_file():
+    if not has_lock(context.settings.vault):
         return composed
     from citevault.pins.outdated import OutdatedStatements
 
@@ -39,7 +39,7 @@ def with_present_sources(context: Context, composed: Composition) -> Composition
 def with_pinned_sources(context: Context, claims: list[Claim]) -> list[Claim]:
     """Cite the evidence of what a person wrote into a page and pinned."""
     pages = {claim.citations[0].source for claim in claims if claim.reason == BY_HAND}
-    if not pages or not (context.settings.vault / LOCK_FILE).is_file():
+    if not pages or not has_lock(context.settings.vault):
         return claims
     from citevault.pins.as_claims import PinnedClaims
 

@@ -24,7 +24,8 @@ def by_parser(code: Code, line: int) -> tuple[str, ...]:
         if later.name == own.name and later.owners == own.owners and later.line > own.end_line
     ]
     found += [(scope.line, scope.label) for scope in code.scopes(line, line) if scope.is_condition]
-    return (*(label for _, label in sorted(found)), *_text_around(code, line))
+    labels = [label for _, label in sorted(found)]
+    return tuple(labels + _text_around(code, line))
 
 
 def _text_around(code: Code, line: int) -> list[str]:

@@ -1,21 +1,19 @@
 """`check` for the whole vault: its pages, memories and pins. Pins alone need no database."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from citevault.context import Context
 from citevault.errors import InvalidInput
 from citevault.evidence.findings import Finding
+from citevault.maintenance.vault_folder import StrPath
 from citevault.settings import absolute
-from citevault.sources.skips import LOCK_FILE
+from citevault.sources.skips import LOCK_FILE, has_lock
 from citevault.wiki.folders import FOLDERS
-
-StrPath = str | os.PathLike[str]
 
 
 def of_pins(context: Context) -> list[Finding]:
-    if not (context.settings.vault / LOCK_FILE).is_file():
+    if not has_lock(context.settings.vault):
         return []
     from citevault.pins import check, withhold
     from citevault.pins.checkout import Checkout
@@ -46,7 +44,7 @@ def has_only_pins(folder: Path) -> bool:
     """Whether it has a lock, and no page or memory that a database would have to take in."""
     own_folders = [folder / name for name in (*FOLDERS, "memory/committed")]
     has_own_files = any(next(each.rglob("*.md"), None) for each in own_folders)
-    return (folder / LOCK_FILE).is_file() and not has_own_files
+    return has_lock(folder) and not has_own_files
 
 
 def affecting(findings: list[Finding], folder: Path, files: Sequence[StrPath]) -> list[Finding]:

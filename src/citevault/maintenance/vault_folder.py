@@ -7,7 +7,7 @@ from pathlib import Path
 from citevault import settings
 from citevault.errors import InvalidInput, NotFound, StoreError
 from citevault.settings import FILE_NAME, Settings, absolute
-from citevault.sources.skips import LOCK_FILE
+from citevault.sources.skips import LOCK_FILE, has_lock
 from citevault.store import restore_mark
 from citevault.store.open_database import open_database
 
@@ -34,7 +34,7 @@ def with_lock(path: StrPath | None) -> Path | None:
     """Find the vault's folder if it has pins. A checkout need have no settings file."""
     named = path or os.environ.get("CITEVAULT_VAULT")
     folder = absolute(named) if named else _nearest(FILE_NAME, LOCK_FILE)
-    return folder if folder and (folder / LOCK_FILE).is_file() else None
+    return folder if folder and has_lock(folder) else None
 
 
 def has_database(folder: Path, config: StrPath | None) -> bool:

@@ -17,7 +17,7 @@ from citevault.evidence.lines import parse_range
 from citevault.evidence.quote_checksums import QuoteChecksums
 from citevault.evidence.source import JudgedBy
 from citevault.pins.lock import Lines, Lock, Pin, State
-from citevault.sources.skips import LOCK_FILE
+from citevault.sources.skips import LOCK_FILE, has_lock
 from citevault.store import whole_files
 
 FORMAT = 1
@@ -27,10 +27,6 @@ _MERGE_MARKER = re.compile(r"^(?:<{7} |={7}\s*$|>{7} )", re.MULTILINE)
 _MEND = "Restore it from git, or delete it. Then run `citevault pin` on your files."
 
 Table = dict[str, Any]
-
-
-def exists(folder: Path) -> bool:
-    return (folder / LOCK_FILE).is_file()
 
 
 def may_have(folder: Path, files: Iterable[str]) -> bool:
@@ -45,7 +41,7 @@ def may_have(folder: Path, files: Iterable[str]) -> bool:
 def read(folder: Path) -> Lock:
     """Read the lock. It is empty if there is no file."""
     file = folder / LOCK_FILE
-    if not exists(folder):
+    if not has_lock(folder):
         return Lock()
     if file.stat().st_size > MOST_BYTES:
         raise TooLarge(f"{LOCK_FILE} is over {MOST_BYTES:,} bytes.", _MEND)

@@ -9,7 +9,7 @@ from citevault.evidence.quotations import Quotations
 from citevault.pins import lock_file, proposals, statements
 from citevault.pins.checkout import Checkout
 from citevault.pins.lock import Lines, Lock, Pin
-from citevault.sources.skips import LOCK_FILE
+from citevault.sources.skips import LOCK_FILE, has_lock
 from citevault.store import Transaction, marks
 
 
@@ -18,7 +18,7 @@ def erase(
 ) -> list[str]:
     """Returns what is left."""
     proposals.erase(tx, source_ids, quotations)
-    if not lock_file.exists(folder):
+    if not has_lock(folder):
         return []
     checkout = Checkout(folder)
     purged = _Purged(tx, checkout, source_ids, quotations)

@@ -1,6 +1,7 @@
 """Files and folders that are never sources."""
 
 import re
+from pathlib import Path
 
 from citevault.settings import FILE_NAME, Settings
 
@@ -34,6 +35,11 @@ VAULT_OUTPUT = (
     "prompts",
     "packs",
 )
+
+
+def has_lock(folder: Path) -> bool:
+    """Whether a vault has pins. Callers ask before they load the code for pins."""
+    return (folder / LOCK_FILE).is_file()
 
 
 def by_name(name: str, *, is_folder: bool, named: bool) -> str | None:

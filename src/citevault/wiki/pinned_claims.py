@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from citevault.context import Context
 from citevault.evidence.source import BY_HAND
-from citevault.sources.skips import LOCK_FILE
+from citevault.sources.skips import has_lock
 from citevault.wiki.views import PageClaim, PageView
 
 
 def cited(context: Context, view: PageView) -> PageView:
-    if not (context.settings.vault / LOCK_FILE).is_file():
+    if not has_lock(context.settings.vault):
         return view
     from citevault.pins.as_claims import PinnedClaims
 

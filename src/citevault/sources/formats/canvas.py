@@ -26,7 +26,9 @@ def extract(document: Document) -> Extraction:
     nodes = sorted(records(canvas.get("nodes")), key=_box)
     by_id = {string(node.get("id")): node for node in nodes}
     arrows = "\n".join(_arrow(edge, by_id) for edge in records(canvas.get("edges")))
-    blocks = [*_grouped_cards(nodes), *(["# Connections", arrows] if arrows else [])]
+    blocks = list(_grouped_cards(nodes))
+    if arrows:
+        blocks += ["# Connections", arrows]
     return writer.assemble([(None, blocks)])
 
 

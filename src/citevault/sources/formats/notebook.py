@@ -32,7 +32,10 @@ def _cell(cell: Record) -> list[str]:
     if cell.get("cell_type") == "heading":
         return [writer.heading(int(cell.get("level", 1)), source)]
     results = [block for output in records(cell.get("outputs")) if (block := _output(output))]
-    return [writer.code(source), *(["Output:", *results] if results else [])]
+    blocks = [writer.code(source)]
+    if results:
+        blocks += ["Output:", *results]
+    return blocks
 
 
 def _output(output: Record) -> str:
