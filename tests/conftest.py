@@ -79,7 +79,9 @@ def _database(own_database):
 
 
 @pytest.fixture(autouse=True)
-def _away_from_the_users_vault(tmp_path, monkeypatch):
+def _away_from_the_users_vault(_database, tmp_path, monkeypatch):
+    # `_database` comes before `monkeypatch`, so it is undone after it. Otherwise, undoing a
+    # test's own change of database would leave the name of a dropped one for later tests.
     monkeypatch.setenv("CITEVAULT_VAULT", str(tmp_path / "vault"))
     monkeypatch.delenv("CITEVAULT_CONFIG", raising=False)
     monkeypatch.chdir(tmp_path)
