@@ -1,6 +1,7 @@
 """Compare a proposal with similar memories, to find conflicts and near repeats."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -99,10 +100,18 @@ class Audit:
             ],
         )
 
+    @cached_property
+    def _own_sentences(self) -> dict[str, _Sentence]:
+        return _sentences(self.record)
+
+    @cached_property
+    def _own_terms(self) -> list[str]:
+        return content_terms(self.record.content)
+
     def _conflicting(self, other: Record) -> Pair | None:
         if other.replaces and other.replaces == self.record.replaces:
             return Pair(other, "conflict", f"Both would replace memory {other.replaces}.")
-        new, old = _sentences(self.record), _sentences(other)
+        new, old = self._own_sentences, _sentences(other)
         dropped = [old[key] for key in old if key not in new]
         added = [new[key] for key in new if key not in old]
         found: dict[str, _Conflict] = {}
@@ -118,7 +127,7 @@ class Audit:
         return Pair(other, "conflict" if is_whole else "partial_conflict", reason)
 
     def _similar(self, other: Record) -> Pair | None:
-        own, theirs = content_terms(self.record.content), content_terms(other.content)
+        own, theirs = self._own_terms, content_terms(other.content)
         if shared(set(own), set(theirs)) < SIMILAR:
             return None
         if not self.context.encoders.understands(self.record.content):
@@ -131,7 +140,7 @@ class Audit:
 
     def _conflict(self, new: str, old: str) -> _Conflict | None:
         pair = conflicts.Comparison(new, old)
-        if not (pair.is_alike() and pair.may_conflict()):
+        if not (pair.may_conflict() and pair.is_alike()):
             return None
         conflict = pair.by_rule()
         if not conflict and self.model_calls < MODEL_PAIRS:

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -26,6 +27,7 @@ TITLE_CHARS = 100
 # How often an audit is extended to the memories that others proposed while it ran.
 AUDIT_ROUNDS = 5
 _AMENDABLE = ("content", "tags", "expires_at", "citations")
+_turn_to_insert = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,16 @@ class Submitted:
     item: Item | None
     """None if `record` is an earlier memory that says the same."""
     warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _Neighbours:
+    repeat: Record | None
+    """An earlier memory that says the same."""
+    withdrawn: list[Record]
+    """The proposals that the new one takes the place of."""
+    near: list[Record]
+    """The others that share its terms."""
 
 
 def draft(
@@ -133,29 +145,39 @@ def submit(context: Context, record: Record, instead_of: Record | None = None) -
     """
     record = replace(record, key=duplicates.key_of(record))
     audit = Audit(context, record)
-    for attempt in range(AUDIT_ROUNDS + 1):
-        # No model may run in a transaction. So the first one only finds what to compare, and a
-        # later one inserts once all that it finds has been compared.
-        may_insert = attempt > 0
-        transaction = context.db.write if may_insert else context.db.read
-        with transaction() as tx:
-            near = [other for other in duplicates.nearest(tx, record) if other != instead_of]
-            same = [other for other in duplicates.repeated(tx, record, near) if other != instead_of]
-            repeat, withdrawn = _repeat_or_resent(record, same)
-            if repeat:
-                return Submitted(repeat, None, audit.warnings)
-            if instead_of:
-                withdrawn.append(instead_of)
-            near = [other for other in near if other not in withdrawn]
-            if record.replaces:
-                audit.pairs[record.replaces] = Pair(_replaced(tx, record), "replaces")
-            is_audited = all(other.id in audit.pairs for other in near)
-            if attempt == AUDIT_ROUNDS or (may_insert and is_audited):
-                return _insert(tx, audit, withdrawn)
-        audit.compare(near)
-        if attempt == 0:
-            audit.compare_meanings(near, withdrawn)
+    with context.db.read() as tx:
+        found = _look_around(tx, audit, instead_of)
+    if found.repeat:
+        return Submitted(found.repeat, None, audit.warnings)
+    # No model may run in a transaction. So the memory is inserted only once a write transaction
+    # finds nothing new to compare it with.
+    audit.compare(found.near)
+    audit.compare_meanings(found.near, found.withdrawn)
+    # Without turns, each of a crowd's inserts would send all the others round again.
+    with _turn_to_insert:
+        for rounds_left in reversed(range(AUDIT_ROUNDS)):
+            with context.db.write() as tx:
+                found = _look_around(tx, audit, instead_of)
+                if found.repeat:
+                    return Submitted(found.repeat, None, audit.warnings)
+                if not rounds_left or all(other.id in audit.pairs for other in found.near):
+                    return _insert(tx, audit, found.withdrawn)
+            audit.compare(found.near)
     raise AssertionError("The last round inserts.")
+
+
+def _look_around(tx: Transaction, audit: Audit, instead_of: Record | None) -> _Neighbours:
+    record = audit.record
+    near = [other for other in duplicates.nearest(tx, record) if other != instead_of]
+    same = [other for other in duplicates.repeated(tx, record, near) if other != instead_of]
+    repeat, withdrawn = _repeat_or_resent(record, same)
+    if instead_of:
+        withdrawn.append(instead_of)
+    if record.replaces and not repeat:
+        audit.pairs[record.replaces] = Pair(_replaced(tx, record), "replaces")
+    return _Neighbours(
+        repeat=repeat, withdrawn=withdrawn, near=[other for other in near if other not in withdrawn]
+    )
 
 
 def reword(context: Context, memory: Record, edited: Record, by: str) -> Submitted:
