@@ -22,6 +22,7 @@ CLIENTS = 32
 LOAD_SECONDS = 60
 IDLE_SECONDS = 30
 SEARCHES = 600
+ALONE = 40
 QUERIES = ("cherry pick", "code of conduct committee election", "flaky test triage")
 
 
@@ -65,7 +66,19 @@ def one_client(client: httpx2.Client, name: str, deadline: float) -> list[tuple]
     return done
 
 
+def idle_remember(client: httpx2.Client) -> float:
+    """The median milliseconds of one client's memories, which are as alike as the crowd's."""
+    times = []
+    for turn in range(2 * ALONE):
+        note = f"The locker alone{turn} holds the spare badges."
+        began = time.perf_counter()
+        client.post("/api/remember", json={"content": note}).raise_for_status()
+        times.append(time.perf_counter() - began)
+    return 1000 * median(times[ALONE:])  # the first ones have few others to be compared with
+
+
 def load(vault: Vault, url: str, client: httpx2.Client) -> None:
+    alone = idle_remember(client)
     clients = {f"c{n}": client_of(vault, url, f"c{n}") for n in range(CLIENTS)}
     compiling = client.post("/api/compile", json={"limit": 60}).json()["job"]
     deadline = time.monotonic() + LOAD_SECONDS
@@ -81,6 +94,7 @@ def load(vault: Vault, url: str, client: httpx2.Client) -> None:
     for what, taken in times.items():
         p95 = quantiles(taken, n=20)[-1]
         print(f"{what}: {len(taken)} requests, median {median(taken):.0f} ms, p95 {p95:.0f} ms")
+    print(f"remember alone: {alone:.0f} ms; ratio {median(times['remember']) / alone:.1f}")
     until(lambda: is_quiet(vault))
     kept = {
         "remember": len(ids["remember"] & {item.id for item in vault.review.items().items}),
@@ -89,6 +103,13 @@ def load(vault: Vault, url: str, client: httpx2.Client) -> None:
     assert kept["ingest"] == vault.status("uploads").counts["indexed"]
     print(f"Lost writes: {sum(len(times[what]) - count for what, count in kept.items())}")
     print(f"The compile {vault.jobs.show(compiling).state}; problems: {vault.doctor().problems}")
+
+
+def percent_of_a_core(processes: list[psutil.Process]) -> float:
+    for process in processes:
+        process.cpu_percent()  # starts its measurement
+    time.sleep(IDLE_SECONDS)
+    return sum(process.cpu_percent() for process in processes)
 
 
 def measure(vault: Vault, url: str, server: psutil.Process) -> None:
@@ -103,7 +124,7 @@ def measure(vault: Vault, url: str, server: psutil.Process) -> None:
     print(
         f"Keyword search p95: {idle:.1f} ms idle, {busy:.1f} ms while embedding; {busy / idle:.2f}"
     )
-    print(f"Idle: {server.cpu_percent(IDLE_SECONDS):.2f}% of a core")
+    print(f"Idle: {percent_of_a_core([server, *server.children()]):.2f}% of a core")
     load(vault, url, client)
 
 

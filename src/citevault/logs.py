@@ -39,6 +39,10 @@ def start(level: int = logging.INFO) -> None:
     _log.setLevel(level)
 
 
+def level() -> int:
+    return _log.getEffectiveLevel()
+
+
 def adopt(library: str) -> None:
     """Replace the handler that a library installs, so that its warnings come through our log."""
     logger = logging.getLogger(library)

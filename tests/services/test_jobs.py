@@ -7,6 +7,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 
+import psutil
 import pytest
 from agent import session
 from kitchen import NOTES, titles
@@ -165,6 +166,19 @@ def test_a_shutdown_waits_for_the_call_and_hands_the_job_on(kitchen, server, wor
     receipt = ended(kitchen, job)
     assert (receipt.state, len(drafted(receipt)), len(server.pages)) == ("succeeded", 3, 3)
     assert [phase.attempt for phase in receipt.phases if phase.name == "Drafting"] == [1, 2]
+
+
+def test_a_server_outlives_its_worker_but_not_the_other_way_round(kitchen, server, tmp_path):
+    with Served(kitchen) as served:
+        job = kitchen.jobs.compile().id
+        hanging(server)
+        [first] = psutil.Process(served.process.pid).children()
+        (tmp_path / "json.py").write_text("raise SystemExit('The current folder was imported.')")
+        first.kill()
+        assert served.client().get("/healthz").is_success
+        assert ended(kitchen, job).attempts == 2
+        [second] = psutil.Process(served.process.pid).children()
+    eventually(lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
 
 
 def test_jobs_wait_for_a_worker_and_run_by_priority(configured, write, work):

@@ -19,7 +19,7 @@ class Queue:
         self._client: DbosClient | None = None
         self._lock = threading.Lock()
         self.after_commit: Callable[[], None] = lambda: None
-        """A worker in this process sets this, to hear of a new job before its next poll."""
+        """Set by whoever can tell a worker of a new job before its next poll."""
 
     @property
     def client(self) -> DbosClient:

@@ -1,43 +1,32 @@
-"""Start the worker and the watcher beside a long-running command, and stop them after it."""
+"""Start the worker and the watcher in this process, and stop them when it is to end."""
 
 import logging
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from citevault import logs
 from citevault.store import liveness
 from citevault.vault import Vault, context_of
+from citevault.worker.child_process import GRACE_SECONDS, WhenToWork
 from citevault.worker.watcher import Watcher
 from citevault.worker.worker import Worker
-
-GRACE_SECONDS = 20
-# A request releases the GIL at each row it reads, and a busy job then holds the GIL this long.
-SWITCH_SECONDS = 0.0002
 
 
 @contextmanager
 def run_in_background(
-    vault: Vault,
-    *,
-    working: bool = True,
-    watching: bool = True,
-    lazily: bool = False,
-    grace: float = GRACE_SECONDS,
+    vault: Vault, *, work: WhenToWork, watching: bool, grace: float = GRACE_SECONDS
 ) -> Iterator[None]:
-    """Run the worker and the watcher in the background while the `with` block lasts.
+    """Run the worker and the watcher in threads while the `with` block lasts.
 
-    With `lazily`, the worker starts only once a job waits and no other worker is running.
     `grace` is how many seconds running jobs are given to stop.
     """
-    sys.setswitchinterval(SWITCH_SECONDS)
     context = context_of(vault)
     worker = Worker(vault)
     watcher = Watcher(vault)
-    if lazily:
+    if work == "when needed":
         worker.start_when_needed()
-    elif working:
+    elif work == "always":
         worker.start()
     if watching and context.settings.watch.enabled:
         watcher.start()

@@ -43,12 +43,12 @@ def _serve(name: str, *, operator: bool) -> None:
     from citevault import logs
     from citevault.mcp.caller import caller
     from citevault.mcp.server import Server
-    from citevault.worker.lifecycle import run_in_background
+    from citevault.worker.child_process import ChildProcess
 
     logs.start(logging.WARNING)
     with open_as_agent(name, operator=operator) as vault:
         caller.set(vault)
-        Server(lambda: run_in_background(vault, lazily=True, grace=GRACE_SECONDS)).run("stdio")
+        Server(lambda: ChildProcess(vault, work="when needed", grace=GRACE_SECONDS)).run("stdio")
 
 
 def _snippet(client: str, name: str, *, operator: bool) -> client_setup.Snippet:

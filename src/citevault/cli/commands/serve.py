@@ -38,7 +38,7 @@ def command(host: str, port: int, browse: bool, no_jobs: bool) -> None:
     from citevault import logs
     from citevault.server import run, running
     from citevault.vault import context_of
-    from citevault.worker.lifecycle import run_in_background
+    from citevault.worker.child_process import ChildProcess
 
     logs.start()
     signalled = until_signalled()
@@ -49,8 +49,10 @@ def command(host: str, port: int, browse: bool, no_jobs: bool) -> None:
             finish(address, _show_running)
             webbrowser.open(address.sign_in or url)
             return
-        with run.listen(host, port) as listener, run_in_background(vault, working=not no_jobs):
+        child = ChildProcess(vault, work="never" if no_jobs else "always")
+        with run.listen(host, port) as listener, child:
             server = run.Server(vault, listener, signalled)
+            child.wait_until_ready()
             with running.announced(db, server.address.url):
                 address = run.with_link(vault, server.address) if browse else server.address
                 finish(address, _show)

@@ -15,6 +15,6 @@ def command() -> None:
 
     logs.start()
     signalled = until_signalled()
-    with open_vault() as vault, run_in_background(vault, watching=False):
+    with open_vault() as vault, run_in_background(vault, work="always", watching=False):
         logs.event("working", vault=str(vault.path))
         wait_for(signalled)
