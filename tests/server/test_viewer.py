@@ -16,6 +16,7 @@ from citevault.server.web.rendering import source_url
 SETTINGS = "[watch]\nenabled = false\n[server]\nrequests_per_minute = 100000"
 WIND = "The dome stays closed in a gale."
 FEES = "Members pay sixty euros a year."
+SCREENSHOT = (0.1, 0.48, 0.7, 0.63)
 
 
 def text_at(x, y, text):
@@ -25,6 +26,11 @@ def text_at(x, y, text):
 @pytest.fixture(scope="module")
 def reader(served):
     return served.signed_in("reader", scopes=["read"])
+
+
+@pytest.fixture(scope="module")
+def owner(served):
+    return served.as_owner()
 
 
 @pytest.fixture
@@ -88,12 +94,6 @@ def test_the_same_words_are_marked_where_they_were_cited(reader, add):
     assert lower - upper == pytest.approx(180 * 2400 / 792, abs=3)
 
 
-def test_a_scan_is_marked_where_its_words_were_recognised(reader, add):
-    add("scan.png", samples.png(WIND))
-    viewer = opened(reader, "/source?name=scan.png&lines=1")
-    assert viewer.xpath(".//rect") and reader.get(viewer.xpath(".//image/@href")[0]).is_success
-
-
 def test_an_upload_shows_its_page(served, reader):
     sender = served.enrol("sender")
     ended(served.vault, sender.post("/api/ingest", files={"file": ("a.pdf", samples.pdf([FEES]))}))
@@ -127,6 +127,75 @@ def test_a_credential_that_the_text_leaves_out_is_not_pictured(served, reader, a
     citation = cited(served, "struck.pdf", WIND)
     assert picture_status(reader, citation) == 404
     assert opened(reader, source_url(citation)).xpath(".//mark/text()") == [WIND]
+
+
+def screenshot_pdf(how, text=None):
+    """A page of text, with a screenshot of a token in the area `SCREENSHOT`."""
+    pixels = samples.picture(TOKEN).convert("L").tobytes().hex()
+    grey_image = "/Width 640 /Height 200 /ColorSpace /DeviceGray /BitsPerComponent 8"
+    place, own = "q 320 0 0 100 72 300 cm", "/Resources << /XObject << /Shot 7 0 R >> >>"
+    shot = f"{place} /Shot Do Q"
+
+    def stream(entries, content):
+        return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+    tiling = "/PatternType 1 /PaintType 1 /TilingType 1 /XStep 612 /YStep 792"
+    extra = [
+        stream(f"/Subtype /Image {grey_image} /Filter /ASCIIHexDecode", f"{pixels}>"),
+        stream(f"/Subtype /Form /BBox [72 300 392 400] {own}", shot),
+        stream(f"{tiling} /BBox [0 0 612 792] {own}", shot),
+    ]
+    commands = {
+        "picture": shot,
+        "inline": f"{place} BI {grey_image} /Filter /ASCIIHexDecode ID {pixels}> EI Q",
+        "group": "/Group Do",
+        "fill": "q /Pattern cs /Tile scn 72 300 320 100 re f Q",
+        "outline": "90 320 m 100 380 l 110 320 l 106 320 l 100 360 l 94 320 l h f",
+        "stamp": "",
+        "scan": f"q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID ff> EI Q {shot}",
+    }[how]
+    stamp = "/Annots [<< /Subtype /Stamp /Rect [72 300 392 400] /F 4 /AP << /N 8 0 R >> >>]"
+    return drawn_pdf(
+        [(text or text_at(72, 700, WIND)) + commands],
+        resources="/XObject << /Shot 7 0 R /Group 8 0 R >> /Pattern << /Tile 9 0 R >>",
+        page_entries=stamp if how == "stamp" else "",
+        extra=extra,
+    )
+
+
+def has_ink(client, viewer, area):
+    """Whether anything dark is in this area of the page, given in parts of its width and height."""
+    page = Image.open(io.BytesIO(client.get(viewer.xpath(".//image/@href")[0]).content))
+    box = [part * side for part, side in zip(area, page.size * 2, strict=True)]
+    return page.convert("L").crop(box).getextrema()[0] < 120
+
+
+@pytest.mark.parametrize("how", ["picture", "inline", "group", "fill", "outline", "stamp"])
+def test_only_the_owner_sees_a_screenshot_on_a_page(owner, reader, add, how):
+    add(f"{how}.pdf", screenshot_pdf(how))
+    whole, covered = (opened(who, f"/source?name={how}.pdf&lines=1") for who in (owner, reader))
+    assert has_ink(owner, whole, SCREENSHOT)
+    assert not has_ink(reader, covered, SCREENSHOT)
+    assert has_ink(reader, covered, (0, 0, 1, 0.2)) and covered.xpath(".//rect")
+
+
+def test_a_scan_with_a_text_layer_shows_others_only_where_that_has_words(reader, add):
+    for name, height in [("layer", 367), ("below", 310)]:
+        layer = f"q 3 Tr {text_at(72, height, WIND * 3)} Q "
+        add(f"{name}.pdf", screenshot_pdf("scan", text=layer))
+    over, below = (opened(reader, f"/source?name={name}.pdf") for name in ("layer", "below"))
+    assert has_ink(reader, over, SCREENSHOT) and not has_ink(reader, below, SCREENSHOT)
+
+
+def test_of_a_scan_others_see_only_the_lines_that_were_read(owner, reader, add):
+    scan = samples.picture(WIND)
+    scan.paste("black", (400, 120, 600, 190))
+    add("blot.png", samples.saved(scan, format="PNG"))
+    whole, covered = (opened(who, "/source?name=blot.png&lines=1") for who in (owner, reader))
+    assert has_ink(owner, whole, (0, 0.5, 1, 1))
+    assert not has_ink(reader, covered, (0, 0.5, 1, 1))
+    assert has_ink(reader, covered, (0, 0, 1, 0.5)) and covered.xpath(".//rect")
+    assert "only the owner sees them" in covered.text_content()
 
 
 def test_of_a_removed_file_only_the_published_lines_are_shown(served, reader, add):

@@ -35,6 +35,8 @@ class Original:
     file_hash: str
     is_pdf: bool
     page_count: int
+    cover_unread: bool
+    """Only the owner, who can open the file anyway, sees what was never checked for credentials."""
     data: bytes = field(compare=False, repr=False)
 
 
@@ -72,6 +74,7 @@ def original_of(context: Context, opened: Opened) -> Original | None:
         file_hash=row["file_hash"],
         is_pdf=suffix == ".pdf",
         page_count=page_at(opened.source, len(opened.source.lines)),
+        cover_unread=not context.principal.owner,
         data=data,
     )
 
@@ -140,14 +143,14 @@ def _bytes_of(tx: Transaction, source: Row) -> bytes:
 def _drawn(original: Original, number: int) -> Picture:
     from citevault.sources.formats import page_pictures  # PDFium and OCR are slow to load
 
-    slot = _slot(original.file_hash, number)
+    slot = _slot(original.file_hash, number, cover_unread=original.cover_unread)
     if not slot:
         draw = page_pictures.of_pdf if original.is_pdf else page_pictures.of_image
-        slot.append(draw(original.data, number))
+        slot.append(draw(original.data, number, cover_unread=original.cover_unread))
     return slot[0]
 
 
 @lru_cache(maxsize=16)
-def _slot(file_hash: str, number: int) -> list[Picture]:
+def _slot(file_hash: str, number: int, *, cover_unread: bool) -> list[Picture]:
     """Remember the latest pages, and not their whole files. A scan takes seconds to read."""
     return []
