@@ -32,6 +32,24 @@ def test_a_follow_up_works_with_no_model(with_model, questions, wanted):
     assert wanted in answer.claims[0].text
 
 
+@pytest.mark.parametrize(
+    ("first", "follow_up", "taken_as"),
+    [
+        ("How do I turn on the fan?", "and on Sundays?", "How do I turn on the fan on Sundays?"),
+        ("Who opens the dome in May?", "in June?", "Who opens the dome in June?"),
+        ("How do I set up the camera?", "how much is it?", "How much is the camera?"),
+        ("How do I cancel a visit?", "can I undo that?", "Can I undo that (cancel a visit)?"),
+        ("Does Star Atlas work offline?", "who sells it?", "Who sells Star Atlas?"),
+        ("When are light curves released?", "and reports?", "When are reports released?"),
+        ("How do I run Atlas on Windows?", "what about Linux?", "How do I run Atlas on Linux?"),
+        ("What does membership cost?", "and students?", "What does membership cost (students)?"),
+    ],
+)
+def test_a_follow_up_is_taken_as_a_question_that_reads_well(vault, first, follow_up, taken_as):
+    vault.ask(first, session_id="s")
+    assert vault.ask(follow_up, session_id="s").taken_as == taken_as
+
+
 def test_he_and_she_mean_the_person_in_the_last_answer(vault, write):
     notes = {
         "teams.md": "The optics team is led by Example Two.",
