@@ -146,6 +146,21 @@ def test_a_drafts_changes_are_its_words_alone(visit, kitchen, tmp_path):
     assert changed == [f"-{STEEPS}", f"+{STEEPS.replace('two', 'nine')}"]
 
 
+def test_generated_links_are_no_changes(visit, kitchen, tmp_path):
+    kitchen.wiki.compile()
+    [tea] = [page for page in kitchen.review.approve_all().published if page.title == "Green tea"]
+    swap(kitchen.path / tea.path, "# Green tea\n", "# Green tea\n\nWe all drink it.\n")
+    swap(tmp_path / "notes/tea.md", "two minutes", "nine minutes")
+    [draft] = kitchen.wiki.compile(topic="Green tea").drafts
+    assert "[[" in kitchen.review.show(draft.id).diff
+
+    def changed(address):
+        return [line.text for line in visit(kitchen).get(address).xpath("//del | //ins")]
+
+    assert changed(f"/review/{draft.id}") == [f"-{STEEPS}", f"+{STEEPS.replace('two', 'nine')}"]
+    assert changed(f"/wiki/{tea.id}/history") == ["+We all drink it."]
+
+
 @pytest.mark.parametrize("is_published", [False, True])
 def test_a_changed_heading_gives_the_page_its_title(kitchen, tmp_path, is_published):
     if is_published:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from citevault.evidence import links
+
 _FOOTNOTE = re.compile(r"\[\^[^\]]+\]: .*\bsha256:[0-9a-f]+.*")
 _MARKER = re.compile(r"\[\^\d+\]")
 _HUNK = re.compile(r"^@@ -\d.*\n?", re.MULTILINE)
@@ -15,11 +17,11 @@ MOST_LEVELS = 8
 
 
 def words_changed(diff: str) -> str:
-    """Make a page's diff again without its footnotes. It is empty if only they changed."""
+    """Make a page's diff again without footnotes and links. It is empty if only they changed."""
     lines: list[str] = []
     for hunk in _HUNK.split(diff)[1:]:
         kept = [
-            _MARKER.sub("", line)
+            line[0] + _words_of(line[1:])
             for line in hunk.split("\n")
             if line[1:].strip() and not _FOOTNOTE.fullmatch(line[1:])
         ]
@@ -27,6 +29,11 @@ def words_changed(diff: str) -> str:
         new = [line[1:] for line in kept if line[0] != "-"]
         lines += list(difflib.unified_diff(old, new, n=CONTEXT_LINES, lineterm=""))[2:]
     return "\n".join(lines)
+
+
+def _words_of(line: str) -> str:
+    """A page's generated links become part of its text once its file is edited."""
+    return links.rewrite(_MARKER.sub("", line), lambda link: link.label)
 
 
 def call_parts(body: str) -> list[tuple[str, str]]:
