@@ -335,9 +335,13 @@ def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, gues
     (project / "spec.md").write_text("A crate holds 12 jars.\n")
     vault.add(project, embed=False)
 
-    pinned = press(owner, "/pins", "Pin", path="project/README.md")
-    assert "1 open, 1 pinned" in text_of(pinned)
-    file = str(pinned.url)
+    assert press(owner, "/pins", "Pin", path="project/none.md").status_code == 404
+    press(owner, "/pins", "Pin", path="project/README.md")
+    job = ended(vault, vault.jobs.latest("pin").id)
+    assert "1 open 1 pinned" in rows(owner, "/pins")[0]
+    operator = served.enrol("operator", operator=True)
+    assert "README" not in operator.get(f"/api/jobs/{job.id}").raise_for_status().text
+    file = link(opened(owner, "/pins"), "project/README.md")
     (project / "spec.md").write_text("A crate holds 16 jars.\n")
 
     assert "1 stale" in rows(guest, "/pins")[0]
@@ -356,7 +360,9 @@ def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, gues
     [offered] = opened(owner, stale).xpath(".//input[@name='item']/@value")
     press(owner, stale, "Pin to these lines", item=offered)
     press(owner, unproven, "It needs no evidence")
-    assert "1 pinned, 1 skipped" in text_of(press(owner, file, "Look for evidence again"))
+    press(owner, file, "Look for evidence again")
+    again = ended(vault, vault.jobs.latest("pin").id)
+    assert again.id != job.id and again.result["statements"] == {"pinned": 1, "skipped": 1}
     assert "18 jars" in vault.pins.all().statements[0].citations[0].quote
 
     (project / "README.md").unlink()

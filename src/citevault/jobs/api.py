@@ -20,7 +20,7 @@ from citevault.errors import (
     validate_text,
 )
 from citevault.evidence.escaping import printable
-from citevault.evidence.secrets.typed import masked
+from citevault.evidence.secrets.typed import has_credential, masked
 from citevault.evidence.source import digest_of
 from citevault.index.filters import validate_scope
 from citevault.jobs import attempt, records, views
@@ -158,6 +158,21 @@ class Jobs:
             self._context.settings.require_model("reviewer")
             arguments |= records.agents_of(self._context.settings, "reviewer")
         return self._submit("conflicts", arguments, priority, key)
+
+    def pin(
+        self,
+        file: str,
+        *,
+        again: bool = False,
+        priority: Priority = "normal",
+        key: str | None = None,
+    ) -> Receipt:
+        """Pin a file of the vault's folder in the background, or with `again` look at it again."""
+        self._principal.require_owner("pin a file")
+        self._principal.require("ingest")
+        if has_credential(file):
+            raise InvalidInput("The file's name holds a credential, which its job would store.")
+        return self._submit("pin", {"file": file, "again": again}, priority, key)
 
     def embed(self, *, priority: Priority = "low", key: str | None = None) -> Receipt:
         """Compute the vectors that are missing."""

@@ -48,6 +48,7 @@ KINDS = {
     "compile": Kind("compile", WIKI),
     "audit": Kind("compile", WIKI),
     "conflicts": Kind("compile", WIKI),
+    "pin": Kind("ingest", FOLDERS),
     "investigate": Kind("investigate", CASES, repeatable=False),
 }
 

@@ -165,8 +165,8 @@ def prune(tx: Transaction, keep_days: int) -> None:
 
 
 def erase_results(tx: Transaction) -> None:
-    """Erase the results of compiles and audits, which may quote a source being purged."""
-    tx.run("UPDATE jobs SET result = NULL WHERE kind IN ('compile', 'audit')")
+    """Erase the results of compiles, audits and pinning, which may quote a source being purged."""
+    tx.run("UPDATE jobs SET result = NULL WHERE kind IN ('compile', 'audit', 'pin')")
 
 
 def _to_columns(values: Json) -> Json:

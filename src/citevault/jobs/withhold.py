@@ -23,6 +23,9 @@ class ShownJobs:
         """Return the job without the names and text of sources that the reader may not see."""
         if not self.hidden.applies:
             return job
+        if job.kind == "pin":  # the owner may pin a file that is no source
+            error = job.error and job.error | {"message": WITHHELD, "hint": ""}
+            return replace(job, arguments={}, result=None, error=error)
         shown = replace(job, arguments=self._arguments(job), result=self._result(job))
         if job.error and self._error_reveals_hidden(job):
             return replace(shown, error=job.error | {"message": WITHHELD, "hint": ""})

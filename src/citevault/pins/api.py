@@ -49,6 +49,13 @@ class Pins:
         chosen = self._chosen(checkout, lock, files)
         return self._pin(checkout, chosen, against, progress, are_named=bool(files))
 
+    def name_of(self, file: StrPath) -> str:
+        """Return a file's name in the lock, with any lines that were given, or refuse it."""
+        self._context.principal.require_owner("pin a file")
+        checkout = self._checkout()
+        [(name, ranges)] = self._chosen(checkout, statements.present_lock(checkout), [file]).items()
+        return f"{name}:{split_reference(str(file))[1]}" if ranges else name
+
     def pin_again(self, file: str, *, progress: Progress = silent) -> Pinning:
         """Look at one pinned file again. If only some of its lines are pinned, that stays so."""
         self._context.principal.require_owner("pin a file")

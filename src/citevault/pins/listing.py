@@ -14,10 +14,15 @@ def listed(context: Context, *, only: Collection[str] | None = None) -> list[Pin
     checkout = Checkout(context.settings.vault, context.settings.encoders)
     lock = statements.present_lock(checkout)
     pinner = Pinner(context, checkout, lock, [])
+    files = [file for file in lock.files if checkout.has(file) and (only is None or file in only)]
+    evidence = [lines for file in files for pin in lock.of_file(file) for lines in pin.evidence]
+    pinner.sources.load(
+        cited=[(lines.name, lines.digest) for lines in evidence if not lines.path],
+        paths=[str(checkout.folder / lines.path) for lines in evidence if lines.path],
+    )
     shown = [
         pinner.shown(each, each.pin)
-        for file in lock.files
-        if checkout.has(file) and (only is None or file in only)
+        for file in files
         for each in statements.stated_in(checkout, file, lock.of_file(file))
         if each.pin or each.earlier or file in lock.whole_files
     ]

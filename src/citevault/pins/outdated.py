@@ -1,6 +1,7 @@
 """Tell searches and answers which statements of pinned files are out of date."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from citevault.context import Context
@@ -15,7 +16,7 @@ from citevault.pins import check, lock_file, withhold
 from citevault.pins.as_claims import PinnedClaims
 from citevault.pins.checkout import Checkout
 from citevault.pins.statements import squeezed
-from citevault.pins.vault_sources import VaultSources, as_in_vault
+from citevault.pins.vault_sources import VaultSources
 from citevault.sources import freshness
 from citevault.store import Transaction
 
@@ -143,5 +144,5 @@ def _without(evidence: Evidence, stale: list[Outdated]) -> Iterator[Evidence]:
 
 
 def _indexed(tx: Transaction, cited: Citation | None) -> Citation | None:
-    named = as_in_vault(tx, cited) if cited else None
+    named = VaultSources(lambda: nullcontext(tx)).as_in_vault(cited) if cited else None
     return named if named and passages.holding(tx, named) else None

@@ -14,7 +14,7 @@ from citevault.pins.follow import Follower, Outcome
 from citevault.pins.lock import Lines, Lock, Pin
 from citevault.pins.record import Recorder
 from citevault.pins.statements import Stated
-from citevault.pins.vault_sources import VaultSources, as_in_vault
+from citevault.pins.vault_sources import VaultSources
 from citevault.pins.views import PinnedStatement
 from citevault.store import versions
 
@@ -85,14 +85,15 @@ class Pinner:
         stale = [outcome for outcome in outcomes if outcome.is_stale]
         if not stale and not pin.was_purged:
             return replace(
-                shown, citations=[self._as_in_vault(each.new or each.old) for each in outcomes]
+                shown,
+                citations=[self.sources.as_in_vault(each.new or each.old) for each in outcomes],
             )
         return replace(
             shown,
             state="stale",
-            citations=[self._as_in_vault(each.old) for each in outcomes],
+            citations=[self.sources.as_in_vault(each.old) for each in outcomes],
             reason=" ".join(map(_what_it_says_now, stale)) or check.PURGED,
-            nearest=[self._as_in_vault(each.new) for each in stale if each.new],
+            nearest=[self.sources.as_in_vault(each.new) for each in stale if each.new],
         )
 
     def retain(self, decided: Sequence[Decided]) -> list[str]:
@@ -150,7 +151,7 @@ class Pinner:
     def _verdict(self, finder: Finder, sentence: Sentence, earlier: Pin | None) -> Verdict:
         """An edited statement most likely rests on what it rested on before."""
         outcomes = self._outcomes(earlier) if earlier else []
-        places = [self._as_in_vault(outcome.new) for outcome in outcomes if outcome.new]
+        places = [self.sources.as_in_vault(outcome.new) for outcome in outcomes if outcome.new]
         if len(places) == 1 and (by_place := finder.judge_by(sentence, places[0])).evidence:
             return by_place
         verdict = finder.judge(sentence)
@@ -179,16 +180,12 @@ class Pinner:
         return Decided(pin, replace(shown, state="renewed") if shown.is_settled else shown)
 
     def _by_new_evidence(self, finder: Finder, sentence: Sentence, outcome: Outcome) -> Verdict:
-        now = self._as_in_vault(outcome.new or outcome.old)
+        now = self.sources.as_in_vault(outcome.new or outcome.old)
         if outcome.new and (outcome.is_edit or outcome.change == "context"):
             return finder.judge_by(sentence, now)
         return finder.judge(
             sentence, in_source=now.source if self.sources.current(now.source) else None
         )
-
-    def _as_in_vault(self, cited: Citation) -> Citation:
-        with self._context.db.read() as tx:
-            return as_in_vault(tx, cited)
 
     def _outcomes(self, pin: Pin) -> list[Outcome]:
         return [self.follower.follow(lines, pin.statement) for lines in pin.evidence]

@@ -195,8 +195,8 @@ class CitationTracker:
 def refresh(db: Database, settings: Settings, citations: Iterable[Citation]) -> None:
     """Read again the cited files that have changed on disk."""
     with db.read() as tx:
-        rows = list(map(CitationTracker(tx).source, citations))
-    freshness.refresh(db, settings, {row["path"] for row in rows if row and row["path"]})
+        rows = versions.sources_of(tx, {(cited.source, cited.digest) for cited in citations})
+    freshness.refresh(db, settings, {row["path"] for row in rows.values() if row["path"]})
 
 
 def _moved_to(source: Source, citation: Citation, place: Place) -> Citation:

@@ -1,5 +1,6 @@
 """What each kind of job does. Each handler calls the same code as the command line."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
@@ -57,6 +58,22 @@ def _conflicts(vault: Vault, job: Job, progress: Progress) -> Ending:
     return _ending(job, result, _failed_calls(vault, job))
 
 
+def _pin(vault: Vault, job: Job, progress: Progress) -> Ending:
+    file = job.arguments["file"]
+
+    def nameless(step: str, done: int, total: int) -> None:
+        """Others see a job's phases, and may not know of the file."""
+        progress("Pinning" if file.startswith(step) else step, done, total)
+
+    if job.arguments["again"]:
+        pinning = vault.pins.pin_again(file, progress=nameless)
+    else:
+        pinning = vault.pins.pin(vault.path / file, progress=nameless)
+    warnings = pinning.warnings if pinning.statements else ["It has no statement to pin."]
+    states = Counter(statement.state for statement in pinning.statements)
+    return Ending({"statements": dict(states), "warnings": warnings})
+
+
 def _investigate(vault: Vault, job: Job, progress: Progress) -> Ending:
     from citevault.cases import run_roles
 
@@ -93,5 +110,6 @@ HANDLERS: dict[str, Callable[[Vault, Job, Progress], Ending]] = {
     "compile": _compile,
     "audit": _audit,
     "conflicts": _conflicts,
+    "pin": _pin,
     "investigate": _investigate,
 }

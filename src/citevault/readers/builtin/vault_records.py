@@ -14,7 +14,7 @@ from citevault.store import Transaction, marks
 
 LOG_ROWS = 5
 _JOB_STATES = ("queued", "running", "succeeded", "failed", "cancelled")
-_JOB_KINDS = ("ingest", "embed", "compile", "audit", "conflicts", "investigate")
+_JOB_KINDS = ("ingest", "embed", "compile", "audit", "conflicts", "pin", "investigate")
 _OUTCOMES = ("indexed", "skipped", "failed", "unavailable", "removed")
 
 

@@ -7,7 +7,7 @@ from citevault.errors import Conflict, InvalidInput, NotFound
 from citevault.evidence.source import Citation, digest_of
 from citevault.pins.choices import Choice
 from citevault.pins.listing import gone_files, of_file
-from citevault.pins.views import PinnedStatement, Pinning, State
+from citevault.pins.views import PinnedStatement, State
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
 
 pages = Pages()
@@ -17,11 +17,21 @@ _STATES: tuple[State, ...] = ("stale", "open", "pinned", "renewed", "skipped")
 
 @pages.get("/pins")
 def listing(visit: Visit) -> View:
+    # First, so that a job which is shown as ended has its pins in the list.
+    job = visit.vault.jobs.latest("pin") if visit.context.principal.owner else None
     counts: dict[str, Counter[str]] = {}
     for statement in visit.vault.pins.all().statements:
         counts.setdefault(statement.file, Counter())[statement.state] += 1
     files = sorted(counts.items(), key=lambda file: (-file[1]["stale"], file[0]))
-    return View("pins", {"files": files, "gone": gone_files(visit.context), "states": _STATES})
+    return View(
+        "pins",
+        {
+            "files": files,
+            "gone": gone_files(visit.context),
+            "states": _STATES,
+            "job": job,
+        },
+    )
 
 
 @pages.post("/pins", listing)
@@ -29,10 +39,8 @@ def pin(visit: Visit) -> Redirect:
     visit.context.principal.require_owner("pin a file")
     if not (typed := visit.typed("path").strip()):
         raise InvalidInput("No file was named.")
-    pinning = visit.vault.pins.pin(visit.vault.path / typed)
-    if not pinning.statements:
-        return Redirect("/pins", "It has no statement to pin.")
-    return _back_to(pinning.statements[0].file, _tally(pinning), pinning)
+    visit.vault.jobs.pin(visit.vault.pins.name_of(visit.vault.path / typed))
+    return Redirect("/pins")
 
 
 @pages.post("/pins/forget", listing)
@@ -60,8 +68,8 @@ def show(visit: Visit) -> View:
 
 @pages.post("/pins/file", show)
 def pin_again(visit: Visit) -> Redirect:
-    pinning = visit.vault.pins.pin_again(visit.query("file"))
-    return _back_to(visit.query("file"), _tally(pinning), pinning)
+    visit.vault.jobs.pin(visit.query("file"), again=True)
+    return Redirect("/pins")
 
 
 @pages.get("/pins/settle")
@@ -78,7 +86,8 @@ def settle(visit: Visit) -> Redirect:
     path = visit.vault.path / statement.file
     if visit.context.principal.owner:
         pinning = visit.vault.pins.settle(path, choice)
-        return _back_to(statement.file, f"Line {statement.line} is settled.", pinning)
+        notice = " ".join([f"Line {statement.line} is settled.", *pinning.warnings])
+        return Redirect(f"/pins/file?{urlencode({'file': statement.file})}", notice)
     proposal = visit.vault.pins.propose(str(path), choice).proposal
     return Redirect(f"/review/{proposal}", "It reaches the lock once it is approved.")
 
@@ -125,14 +134,3 @@ def _text_key(statement: PinnedStatement) -> str:
 def _settle_url(statement: PinnedStatement) -> str:
     query = {"file": statement.file, "line": statement.line, "statement": _text_key(statement)}
     return f"/pins/settle?{urlencode(query)}"
-
-
-def _tally(pinning: Pinning) -> str:
-    counts = Counter(statement.state for statement in pinning.statements)
-    parts = [f"{counts[state]:,} {state}" for state in _STATES if counts[state]]
-    return f"Statements: {', '.join(parts) or 'none'}."
-
-
-def _back_to(file: str, notice: str, pinning: Pinning) -> Redirect:
-    address = f"/pins/file?{urlencode({'file': file})}"
-    return Redirect(address, " ".join([notice, *pinning.warnings]))
