@@ -59,6 +59,31 @@ def test_only_adding_it_again_fetches_it_and_makes_its_claims_stale(vault, site,
     assert vault.read(name, digest=first.digest).fetched_at == first.fetched_at
 
 
+def test_sheets_come_from_the_pages_own_site_and_are_kept_with_it(vault, site, monkeypatch):
+    css = {"Content-Type": "text/css"}
+    with stand_in({"/far.css": (200, b"p { display: none }", css)}) as other:
+        hrefs = ["css/a.css?v=2", "/gone.css", "/away.css", "/big.css", f"{other.url}/far.css"]
+        links = "".join(f'<link rel="stylesheet" href="{href}">' for href in hrefs)
+        site.pages["/shop"] = html(f"{links}<p>Чай costs <i>9</i> 7 euros.", encoding="koi8-r")
+        site.pages["/css/a.css"] = site.pages["/css/a.css?v=2"] = 200, b"@import '../b.css';", css
+        site.pages["/b.css"] = 200, b"i { text-decoration: line-through }", css
+        site.pages["/gone.css"] = 404, b"", css
+        site.pages["/away.css"] = moved(f"{other.url}/far.css")
+        site.pages["/big.css"] = 200, b" " * 2000, css
+        monkeypatch.setattr(limits, "STYLE_BYTES", 1000)
+        added = add(vault, f"{site.url}/shop")
+        assert other.requests == []
+    for cause in ("gone.css. The server answered HTTP 404", "far.css. It is on another site"):
+        assert cause in added.reason
+    assert "away.css. It redirects to another" in added.reason and "over the limit" in added.reason
+
+    requests = len(site.requests)
+    monkeypatch.setattr(formats, "VERSION", formats.VERSION + 1)  # so the kept bytes are read again
+    assert [file.reason for file in vault.sync(embed=False).files] == [added.reason]
+    assert vault.read(added.source).text == "Чай costs 7 euros.\n"
+    assert len(site.requests) == requests
+
+
 def test_the_reply_tells_the_format_and_the_encoding(vault, site):
     site.pages["/get.php"] = 200, samples.pdf([STEEPS]), {"Content-Type": "application/pdf"}
     site.pages["/old"] = moved("/new.php")

@@ -4,16 +4,19 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
-from citevault.errors import NotADocument, TooLarge, UnreadableFile
+from citevault.errors import CitevaultError, NotADocument, TooLarge, UnreadableFile
 from citevault.evidence.source import Source
 from citevault.evidence.version import Version
 from citevault.settings import EncoderSettings
 from citevault.sources import formats, ignore_rules, mask_secrets, skips, sources_file_lines
+from citevault.sources.attachments import Attachments
 from citevault.sources.enclosed_files import EnclosedFiles
 from citevault.sources.formats.types import Document
+from citevault.sources.linked_sheets import LinkedSheets
 from citevault.sources.roots import Root
 from citevault.sources.walk import Walk
 
@@ -51,7 +54,11 @@ class Checkout:
         return is_file and not is_private and os.path.realpath(file) == str(file)
 
     def file_hash(self, path: str) -> str:
-        return hashlib.sha256(self._bytes(path)).hexdigest()[:HASH_DIGITS]
+        data = self._bytes(path)
+        if formats.links_to_sheets(path):  # its text may change though its bytes do not
+            with suppress(CitevaultError):
+                data += self.version(path).source.text.encode()
+        return hashlib.sha256(data).hexdigest()[:HASH_DIGITS]
 
     def is_ignored(self, path: str) -> bool:
         """Whether git leaves it out, so that its words must not reach git through the lock."""
@@ -109,12 +116,16 @@ class Checkout:
     def _version(self, path: str) -> Version:
         """A file's text with its credentials masked. Raises a `CitevaultError` if it has none."""
         name = PurePosixPath(path).name
+        added = self._added_around(path)
+        sheets = LinkedSheets(self.folder / path, self._place(added) if added else self.folder)
         document = Document(
             name,
             self._bytes(path),
-            self._encoding(path),
+            added.encoding if added else None,
             self._encoders,
             _read_enclosed=EnclosedFiles().read,
+            _set_apart=Attachments().add,
+            _read_linked=sheets.read,
         )
         extraction = mask_secrets.masked(name, formats.extract(document))
         source = Source(
@@ -137,29 +148,29 @@ class Checkout:
         except OSError as error:
             raise UnreadableFile(f"It cannot be read: {error.strerror}.") from error
 
-    def _encoding(self, path: str) -> str | None:
-        """What `add --encoding` was told, for the innermost added folder that has the file."""
+    def _added_around(self, path: str) -> sources_file_lines.Added | None:
+        """The innermost added folder that has the file, if that can matter to its text."""
+        # Parsing the list would take longer than the whole check.
+        if b'"encoding"' not in self._sources_file and not formats.links_to_sheets(path):
+            return None
         around = [
             added
             for added in self._added
             if (self.folder / path).is_relative_to(self._place(added))
         ]
-        return (
-            max(around, key=lambda added: len(self._place(added).parts)).encoding
-            if around
-            else None
-        )
+        return max(around, key=lambda added: len(self._place(added).parts), default=None)
 
     def _place(self, added: sources_file_lines.Added) -> Path:
         return Path(os.path.normpath(self.folder / added.added))
 
     @cached_property
-    def _added(self) -> list[sources_file_lines.Added]:
+    def _sources_file(self) -> bytes:
         file = self.folder / skips.SOURCES_FILE
-        data = file.read_bytes() if file.is_file() else b""
-        if b'"encoding"' not in data:  # parsing it would take longer than the whole check
-            return []
-        entries = sources_file_lines.parse(file, data)
+        return file.read_bytes() if file.is_file() else b""
+
+    @cached_property
+    def _added(self) -> list[sources_file_lines.Added]:
+        entries = sources_file_lines.parse(self.folder / skips.SOURCES_FILE, self._sources_file)
         return [entry for entry in entries if isinstance(entry, sources_file_lines.Added)]
 
     @cached_property

@@ -8,7 +8,7 @@ from pathlib import Path
 from citevault.access import Principal
 from citevault.errors import Conflict, Forbidden, InvalidInput, NotFound
 from citevault.settings import Settings, absolute
-from citevault.sources import addresses, exclusions, moved_folders, roots, skips
+from citevault.sources import addresses, attachments, exclusions, moved_folders, roots, skips
 from citevault.sources.roots import Options, Root, below, enclosing
 from citevault.sources.source_names import SourceNames
 from citevault.sources.walk import Walk, has_entries
@@ -35,13 +35,26 @@ def register(
     warnings = []
     with db.write() as tx:
         require_keeper(tx)
-        paths = [validate_path(tx, settings, principal, path) for path in named]
+        paths = [
+            _attachment(tx, principal, path) or validate_path(tx, settings, principal, path)
+            for path in named
+        ]
         for path in sorted(paths):  # outer folders first, since they name what is in them
+            if attachments.is_attached(path):
+                continue
             if principal.owner and (moved := _moved_root(tx, path)):
                 moved_folders.point_to(tx, {moved.path: path})
                 warnings.append(f"{moved.name} was at {moved.path}, and is now read from {path}.")
             _remember(tx, settings, principal, path, options)
     return Registered(paths, warnings)
+
+
+def _attachment(tx: Transaction, principal: Principal, named: str | os.PathLike[str]) -> str | None:
+    """The owner takes an attachment back by naming it as if its mail were a folder."""
+    text = os.fspath(named)
+    if not principal.owner or "\0" in text or text != stored_path(text):
+        return None
+    return attachments.known_at(tx, absolute(text))
 
 
 def require_keeper(tx: Transaction, hint: str = "Do it there, or upload the files.") -> None:

@@ -4,12 +4,13 @@ Every function reads the rows that it changes inside the caller's transaction, s
 may sync the same folder at once.
 """
 
+import json
 from dataclasses import dataclass
 from typing import Literal
 
 from citevault.evidence.escaping import printable
 from citevault.index import passages
-from citevault.sources import fingerprints
+from citevault.sources import attachments, fingerprints
 from citevault.sources.edited_text import is_edit
 from citevault.sources.read_file import Content, FileOutcome
 from citevault.sources.roots import UPLOADED
@@ -56,6 +57,9 @@ def record(
         elif before and before["id"] == source_id:
             status = "unchanged" if before["digest"] == outcome.content.source.digest else "updated"
         source_id = _store(tx, outcome, outcome.content, before)
+        if before and _is_rereading(before, row, outcome, outcome.content):
+            digest = outcome.content.source.digest
+            versions.record_rereading(tx, source_id, before=before["digest"], after=digest)
         result = FileResult(outcome.name, status, said)
         activity_log.record_job_output(tx, status, outcome.name, outcome.content.source.digest)
     elif outcome.state == "indexed":
@@ -71,8 +75,8 @@ def record(
     if row:
         tx.run("DELETE FROM files WHERE path = ?", path)
     tx.run(
-        "INSERT INTO files (path, name, state, reason, signature, recipe, source_id)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO files (path, name, state, reason, signature, recipe, source_id,"
+        " attachments, sheets) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         path,
         outcome.name,
         outcome.state,
@@ -80,6 +84,8 @@ def record(
         outcome.signature,
         outcome.recipe,
         source_id,
+        json.dumps(outcome.attachments) if outcome.attachments and source_id else None,
+        outcome.sheets,
     )
     return result, old_path
 
@@ -132,9 +138,10 @@ def _earlier_self(tx: Transaction, path: str, content: Content) -> Row | None:
         return in_place
     # A file that only failed to read is still where it was, and has not moved.
     same_bytes = tx.row(
-        f"{removed} AND file_hash = ? AND NOT EXISTS"
+        f"{removed} AND file_hash = ? AND coalesce(attached_to, 0) = ? AND NOT EXISTS"
         " (SELECT 1 FROM files WHERE path = s.path AND source_id IS NULL) LIMIT 1",
         content.file_hash,
+        _mail_of(tx, path) or 0,
     )
     if same_bytes or not in_place:
         return same_bytes
@@ -142,6 +149,23 @@ def _earlier_self(tx: Transaction, path: str, content: Content) -> Row | None:
     old, new = fingerprints.of_text(text), fingerprints.of_text(content.source.text)
     is_alike = fingerprints.likeness(old, new) >= fingerprints.MOSTLY_SAME
     return in_place if is_alike and is_edit(text, content.source.text, path, path) else None
+
+
+def _mail_of(tx: Transaction, path: str) -> int | None:
+    """The id of the source that the file is attached to."""
+    if not attachments.is_attached(path):
+        return None
+    select = "SELECT source_id FROM files WHERE path = ?"
+    mail_id: int | None = tx.value(select, attachments.file_of(path))
+    return mail_id
+
+
+def _is_rereading(before: Row, row: Row | None, outcome: FileOutcome, content: Content) -> bool:
+    """Whether only the reader has changed. A page also changes with its style sheets."""
+    if outcome.sheets and (not row or row["recipe"] == outcome.recipe):
+        return False
+    has_same_bytes = before["file_hash"] == content.file_hash
+    return bool(has_same_bytes and before["digest"] != content.source.digest)
 
 
 def _store(tx: Transaction, outcome: FileOutcome, content: Content, before: Row | None) -> int:
@@ -167,7 +191,7 @@ def _store(tx: Transaction, outcome: FileOutcome, content: Content, before: Row 
         )
         source_id = tx.value("SELECT max(id) FROM sources")
     versions.retain(tx, source_id, source)
-    if before and before["file_hash"] == content.file_hash and before["digest"] != source.digest:
-        versions.record_rereading(tx, source_id, before=before["digest"], after=source.digest)
+    if mail_id := _mail_of(tx, outcome.path):
+        tx.run("UPDATE sources SET attached_to = ? WHERE id = ?", mail_id, source_id)
     passages.replace(tx, source_id, content.entries, content.tags)
     return source_id

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from http.client import responses
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from threading import Thread
-from urllib.parse import SplitResult, unquote
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import httpx2
 
@@ -34,23 +34,30 @@ class Download:
     """It may hold a credential."""
 
 
-def download(address: SplitResult) -> Download:
-    """Return the body of a 200 reply. Any other reply is an error."""
-    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
+def download(
+    address: SplitResult, deadline: float, *, most_bytes: int, same_origin: bool = False
+) -> Download:
+    """Return the body of a 200 reply. Any other reply is an error.
+
+    `deadline` is a time on the monotonic clock.
+    """
+    too_late = f"It gave no whole reply in {limits.DOWNLOAD_SECONDS:g} seconds."
+    if time.monotonic() >= deadline:
+        raise UnreadableFile(too_late, SAVE_IT)
     result: Future[Download] = Future()
 
     def run() -> None:
         try:
-            result.set_result(_fetch(address, deadline))
+            result.set_result(_fetch(address, deadline, most_bytes, same_origin=same_origin))
         except Exception as error:
             result.set_exception(error)
 
     # The client's timeout is for each read, so a server that drips its headers would outlast it.
     Thread(target=run, daemon=True).start()
     try:
-        return result.result(timeout=limits.DOWNLOAD_SECONDS)
+        return result.result(timeout=deadline - time.monotonic())
     except TimeoutError:
-        message = f"It gave no whole reply in {limits.DOWNLOAD_SECONDS:g} seconds."
+        message = too_late
     except httpx2.TimeoutException:
         message = f"The server was silent for {limits.SILENT_SECONDS:g} seconds."
     except (httpx2.ConnectError, httpx2.ProxyError) as error:
@@ -62,7 +69,14 @@ def download(address: SplitResult) -> Download:
     raise UnreadableFile(message, SAVE_IT)
 
 
-def _fetch(address: SplitResult, deadline: float) -> Download:
+def origin(address: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(address)
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+def _fetch(
+    address: SplitResult, deadline: float, most_bytes: int, *, same_origin: bool
+) -> Download:
     headers = {}
     user, _, host = address.netloc.rpartition("@")
     if user:  # as a header, it is dropped at a redirect to another site
@@ -81,12 +95,14 @@ def _fetch(address: SplitResult, deadline: float) -> Download:
             try:
                 if reply.next_request is None:
                     return Download(
-                        data=_body(reply, deadline),
+                        data=_body(reply, deadline, most_bytes),
                         media_type=_media_type(reply),
                         charset=reply.charset_encoding,
                         redirected_to=str(request.url) if redirects else None,
                     )
                 request = reply.next_request
+                if same_origin and origin(str(request.url)) != origin(address.geturl()):
+                    raise UnreadableFile("It redirects to another site.")
                 if leads_inwards(address.hostname or "", request.url.host):
                     message = "It redirects into this machine or a private network."
                     raise UnreadableFile(message, "If you want that address, add it itself.")
@@ -121,18 +137,18 @@ def _media_type(reply: httpx2.Response) -> str:
     return str(reply.headers.get("Content-Type", "")).partition(";")[0].strip().lower()
 
 
-def _body(reply: httpx2.Response, deadline: float) -> bytes:
+def _body(reply: httpx2.Response, deadline: float, most_bytes: int) -> bytes:
     if reply.status_code not in (200, 203):
         status = f"{reply.status_code} {responses.get(reply.status_code, '')}".strip()
         raise UnreadableFile(f"The server answered HTTP {status}.", SAVE_IT)
-    too_large = TooLarge(f"It is over the limit of {limits.DOWNLOAD_BYTES:,} bytes.", SAVE_IT)
+    too_large = TooLarge(f"It is over the limit of {most_bytes:,} bytes.", SAVE_IT)
     stated = reply.headers.get("Content-Length", "")
-    if stated.isdecimal() and int(stated) > limits.DOWNLOAD_BYTES:
+    if stated.isdecimal() and int(stated) > most_bytes:
         raise too_large
     body = bytearray()
     for chunk in reply.iter_bytes():
         body += chunk
-        if len(body) > limits.DOWNLOAD_BYTES:
+        if len(body) > most_bytes:
             raise too_large
         if time.monotonic() > deadline:
             raise TimeoutError

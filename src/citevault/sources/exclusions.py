@@ -102,13 +102,17 @@ def of_source(tx: Transaction, source_id: int) -> Exclusion | None:
     return _from_row(row) if row else None
 
 
-def of_copies(tx: Transaction, digest: str) -> list[Exclusion]:
-    """Those that keep out a file with this text. A purge does so for every version."""
+def of_copies(tx: Transaction, digest: str, file_hash: str = "") -> list[Exclusion]:
+    """Those that keep out a file with this text. A purge does so for every version.
+
+    The same bytes are a copy too, though a page reads otherwise without its style sheets.
+    """
     rows = tx.rows(
-        "SELECT * FROM exclusions WHERE bars_copies AND digest = ? UNION"
+        "SELECT * FROM exclusions WHERE bars_copies AND (digest = ? OR file_hash = ?) UNION"
         " SELECT e.* FROM versions v JOIN exclusions e ON e.source_id = v.source_id"
         " WHERE bars_copies AND purged AND v.digest = ?",
         digest,
+        file_hash,
         digest,
     )
     return [_from_row(row) for row in rows]

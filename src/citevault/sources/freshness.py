@@ -8,6 +8,7 @@ from dataclasses import replace
 from citevault.errors import NotFound, StoreError
 from citevault.index.search import Found, Match
 from citevault.settings import Settings
+from citevault.sources import attachments, linked_sheets
 from citevault.sources.file_id import signature_in
 from citevault.sources.roots import UPLOADED, all_roots, enclosing
 from citevault.store import Database, Row, marks, under
@@ -33,11 +34,11 @@ def current(db: Database, settings: Settings, search: Callable[[], Found]) -> Fo
 def require_current(db: Database, settings: Settings, name: str) -> None:
     """Refuse a name, of a source or a folder, under which nothing is indexed."""
     condition, values = under("name", name)
-    select = f"SELECT path, reason, source_id FROM files WHERE {condition}"
+    select = f"SELECT path, reason, source_id FROM files WHERE {condition} ORDER BY name"
     with db.read() as tx:
         rows = tx.rows(select, *values)
-    if len(rows) == 1:  # its new text may hold what the index would not find
-        refresh(db, settings, [rows[0]["path"]])
+    if len({attachments.file_of(row["path"]) for row in rows}) == 1:
+        refresh(db, settings, [rows[0]["path"]])  # its new text may hold what the index lacks
         with db.read() as tx:
             rows = tx.rows(select, *values)
     if not any(row["source_id"] for row in rows):
@@ -57,7 +58,10 @@ def refresh(
         return files
     signatures = {path: _signature(path) for path in files if not path.startswith(UPLOADED)}
     suspects = [
-        path for path, now in signatures.items() if now != signature_in(files[path]["signature"])
+        path
+        for path, now in signatures.items()
+        if now != signature_in(files[path]["signature"])
+        or linked_sheets.have_changed(path, files[path]["sheets"])
     ]
     if not suspects:
         return files
@@ -79,7 +83,7 @@ def refresh(
 def _files(db: Database, paths: Collection[str]) -> dict[str, Row]:
     with db.read() as tx:
         rows = tx.rows(
-            "SELECT f.path, f.state, signature, digest FROM files f"
+            "SELECT f.path, f.state, signature, sheets, digest FROM files f"
             f" LEFT JOIN sources s ON s.id = source_id WHERE f.path IN ({marks(paths)})",
             *paths,
         )
@@ -88,7 +92,7 @@ def _files(db: Database, paths: Collection[str]) -> dict[str, Row]:
 
 def _signature(path: str) -> str:
     try:
-        return signature(os.lstat(path))
+        return signature(os.lstat(attachments.file_of(path)))
     except OSError:
         return "missing"
 

@@ -10,6 +10,9 @@ UNPACKED_BYTES = 1000 * MEGABYTE
 """The members of a DOCX, PPTX, XLSX, EPUB or ZIP file together."""
 REPEATED_CELLS = 2_000_000
 """The cells that an ODS file or a table with merged cells gives only as repeats of another."""
+STYLE_SHEETS = 100
+STYLE_BYTES = 10 * MEGABYTE
+"""The style sheets that one page links to or imports, together."""
 
 DOWNLOAD_BYTES = 100 * MEGABYTE
 DOWNLOAD_SECONDS = 60

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path, PurePath
 
 from citevault.sources import exclusions
+from citevault.sources.attachments import is_attached
 from citevault.sources.roots import Root, below
 from citevault.store import Transaction, under
 
@@ -24,7 +25,11 @@ def members_of(tx: Transaction, root: Root) -> Members:
         f"SELECT f.path, file_hash FROM files f JOIN sources s ON s.id = source_id WHERE {inside}",
         *values,
     )
-    return {os.path.relpath(path, root.path): file_hash for path, file_hash in rows}
+    return {
+        os.path.relpath(path, root.path): file_hash
+        for path, file_hash in rows
+        if not is_attached(path)
+    }
 
 
 def has_the_names(folder: str, members: Members) -> bool:
@@ -59,6 +64,7 @@ def follow_excluded(tx: Transaction, new_paths: Collection[str]) -> bool:
             os.path.relpath(one.path, folder.path): one.file_hash
             for one in known
             if one.path and one.file_hash and below(one.path, folder.path)
+            if not is_attached(one.path)
         }
         if has_the_names(folder.path, members):
             continue

@@ -10,13 +10,15 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from citevault.context import Context
-from citevault.errors import NotFound, UnreadableFile
+from citevault.errors import CitevaultError, NotFound, UnreadableFile
 from citevault.evidence import letters
 from citevault.evidence.markers import REMOVED
 from citevault.evidence.secrets import credential_in
 from citevault.evidence.source import Source, locator_at
-from citevault.sources import formats, limits
+from citevault.sources import attachments, formats, limits
 from citevault.sources.links import open_unfollowed
+from citevault.sources.read_file import attachment_at
+from citevault.sources.roots import all_roots, enclosing
 from citevault.sources.viewing import Opened
 from citevault.store import Row, Transaction
 
@@ -134,9 +136,12 @@ def _bytes_of(tx: Transaction, source: Row) -> bytes:
         select = "SELECT data FROM uploads WHERE name = ? AND job IS NULL"
         return bytes(tx.value(select, source["name"]) or b"")
     try:
+        if attachments.is_attached(source["path"]):
+            root = enclosing(all_roots(tx), source["path"])
+            return attachment_at(source["path"], root.encoding if root else None).data
         with open_unfollowed(source["path"]) as file:
             return file.read(limits.DOCUMENT_BYTES) or b""
-    except OSError:
+    except (OSError, CitevaultError):
         return b""
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from citevault.evidence.repeats import bare_letters
-from citevault.sources import fingerprints, formats
+from citevault.sources import attachments, fingerprints, formats
 from citevault.sources.removal_target import Target
 from citevault.store import Row, Transaction, under, versions
 
@@ -16,6 +16,7 @@ def left_among_sources(tx: Transaction, target: Target) -> list[str]:
     """The files, and the other sources that have their text or once had their name."""
     going = {source["id"] for source in target.sources}
     places = target.folders or [source["path"] for source in target.sources if source["path"]]
+    places = list(dict.fromkeys(map(attachments.file_of, places)))
     left = [f"{path}, which citevault never changes." for path in places if os.path.lexists(path)]
     causes = {}
     for source in target.sources:

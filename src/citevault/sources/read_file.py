@@ -1,5 +1,6 @@
 """Read one file and make all that the store needs of it, outside any transaction."""
 
+import errno
 import hashlib
 import io
 import os
@@ -7,8 +8,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, NamedTuple
 
 from citevault.errors import CitevaultError, InvalidInput, ModelUnavailable, NotADocument
 from citevault.evidence.escaping import printable
@@ -18,16 +20,16 @@ from citevault.evidence.splitting import split_passages
 from citevault.index import passages
 from citevault.index.entries import document_entries
 from citevault.settings import EncoderSettings
-from citevault.sources import file_id, formats
+from citevault.sources import attachments, file_id, formats, limits
+from citevault.sources.attachments import Attachments
 from citevault.sources.formats.notion_names import without_ids
-from citevault.sources.formats.types import Document, Extraction
+from citevault.sources.formats.types import Attachment, Document, Extraction
+from citevault.sources.linked_sheets import LinkedSheets
 from citevault.sources.links import open_unfollowed
 from citevault.sources.roots import Root
-from citevault.store.file_stamp import signature
+from citevault.store.file_stamp import FRESH_SECONDS, signature
 
 State = Literal["indexed", "skipped", "failed", "unavailable"]
-# File times are coarse, so a file this fresh could change again and keep them.
-FRESH_SECONDS = 2
 _NAMED_BY_FOLDER = ("readme", "index", "_index", "__init__")
 
 
@@ -53,6 +55,10 @@ class FileOutcome:
     signature: str | None = None
     recipe: str | None = None
     content: Content | None = None
+    attachments: tuple[str, ...] = ()
+    """The names of those that are sources of their own."""
+    sheets: str | None = None
+    """The stamp of the style sheets that it links to."""
 
 
 def recipe(root: Root, name: str, encoders: EncoderSettings) -> str:
@@ -106,6 +112,17 @@ class FileToRead:
 
 def read_one(file: FileToRead) -> FileOutcome:
     """Read a file, mask its credentials and split it. A fault becomes the outcome's reason."""
+    if file.data is not None or attachments.is_attached(file.path):
+        return _read(file)
+    attached = Attachments()
+    sheets = LinkedSheets(Path(file.path), Path(file.root.path))
+    outcome = _read(file, attached, sheets)
+    return replace(outcome, attachments=tuple(attached.by_name), sheets=sheets.stamp())
+
+
+def _read(
+    file: FileToRead, attached: Attachments | None = None, sheets: LinkedSheets | None = None
+) -> FileOutcome:
     # A sync that finds no change does not load these.
     from citevault.sources import mask_secrets
     from citevault.sources.enclosed_files import EnclosedFiles
@@ -117,7 +134,7 @@ def read_one(file: FileToRead) -> FileOutcome:
     file_name = f"page{served.suffix}" if served else Path(file.path).name
     enclosed = EnclosedFiles(file.taken_out)
     try:
-        with _opened(file) as (stream, size, stamp):
+        with _opened(file) as (stream, size, stamp, attachment):
             formats.validate(
                 file_name if served else file.name, size, stream.read(formats.HEAD_BYTES)
             )
@@ -126,14 +143,19 @@ def read_one(file: FileToRead) -> FileOutcome:
         file_hash = hashlib.sha256(data).hexdigest()
         if file_hash == file.known_hash:
             return file.outcome("indexed", None, stamp)
+        encoding = file.root.encoding or (served.charset if served else None)
         document = Document(
             name=file_name,
             data=data,
-            encoding=file.root.encoding or (served.charset if served else None),
+            encoding=(attachment and attachment.encoding) or encoding,
             _encoders=file.encoders,
             _read_enclosed=enclosed.read,
+            _set_apart=attached.add if attached else None,
+            _read_linked=sheets.read if sheets else None,
         )
         extracted = formats.extract(document)
+        if attachment:  # its title is the context of whatever is quoted from it
+            extracted = replace(extracted, title=f"{file_name}, attached to {attachment.message}")
         extraction = mask_secrets.masked(document.name, extracted)
     except NotADocument as error:
         return file.outcome("skipped", str(error), stamp)
@@ -194,16 +216,48 @@ def content_of(name: str, path: str | None, extraction: Extraction, file_hash: s
     return Content(source, file_hash, entries, tuple(map(printable, extraction.tags)))
 
 
+class _Opened(NamedTuple):
+    stream: BinaryIO
+    size: int
+    stamp: str | None = None
+    """Its id, with its signature if that can be relied on."""
+    attachment: Attachment | None = None
+
+
 @contextmanager
-def _opened(file: FileToRead) -> Iterator[tuple[BinaryIO, int, str | None]]:
-    """Yield the open file, its size, and its id with its signature if that can be relied on."""
+def _opened(file: FileToRead) -> Iterator[_Opened]:
     if file.data is not None:
-        yield io.BytesIO(file.data), file.size, None
+        yield _Opened(io.BytesIO(file.data), file.size)
         return
-    with open_unfollowed(file.path) as stream:
+    path = attachments.file_of(file.path)
+    with open_unfollowed(path) as stream:
         opened = os.fstat(stream.fileno())
         # Later syncs compare with `lstat`, whose change time on Windows is not that of `fstat`.
-        listed = os.lstat(file.path)
+        listed = os.lstat(path)
         is_settled = time.time() - max(opened.st_ctime, listed.st_ctime) > FRESH_SECONDS
         sign = signature(listed) if is_settled and os.path.samestat(opened, listed) else None
-        yield stream, opened.st_size, file_id.stamp(sign, file_id.of_open_file(stream.fileno()))
+        if path == file.path:
+            stamp = file_id.stamp(sign, file_id.of_open_file(stream.fileno()))
+            yield _Opened(stream, opened.st_size, stamp)
+            return
+    attachment = attachment_at(file.path, file.root.encoding)
+    yield _Opened(io.BytesIO(attachment.data), len(attachment.data), sign, attachment)
+
+
+def attachment_at(path: str, encoding: str | None) -> Attachment:
+    """Take an attachment out of its mail. Like a file, it raises `OSError` if it has gone."""
+    mail = attachments.file_of(path)
+    found = attachments_of(mail, signature(os.lstat(mail)), encoding)
+    if attachment := found.get(attachments.name_in(path)):
+        return attachment
+    raise FileNotFoundError(errno.ENOENT, "its mail no longer has it")
+
+
+@lru_cache(maxsize=1)
+def attachments_of(mail: str, _signature: str, encoding: str | None) -> dict[str, Attachment]:
+    """A mailbox is parsed once for all its attachments. A sync clears the cache when it ends."""
+    with open_unfollowed(mail) as stream:
+        data = stream.read(limits.DOCUMENT_BYTES)
+    attached = Attachments()
+    formats.extract(Document(Path(mail).name, data, encoding, _set_apart=attached.add))
+    return attached.by_name

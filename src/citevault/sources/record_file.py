@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from citevault.sources import catalog, exclusions
+from citevault.sources import attachments, catalog, exclusions
 from citevault.sources.catalog import FileResult
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identified
@@ -29,6 +29,9 @@ def record(tx: Transaction, file: Identified, named: Named) -> tuple[FileResult,
     """Returns the result, and the path that the source had if it moved."""
     outcome, came_from = file.outcome, file.came_from
     continues = came_from.source_id if came_from else None
+    mail = attachments.file_of(outcome.path)
+    if mail != outcome.path and not _has_source(tx, mail):
+        return FileResult(outcome.name, "skipped", "Its mail was removed meanwhile."), None
     if file.resembles and not named.takes_back(outcome.path, file.resembles):
         _keep_out_apart(tx, outcome, file.resembles)
     exclusion = _exclusion_of(tx, file)
@@ -44,8 +47,9 @@ def record(tx: Transaction, file: Identified, named: Named) -> tuple[FileResult,
             for version in exclusions.of_copies(tx, outcome.content.source.digest):
                 if version.is_only_a_version:
                     exclusions.delete(tx, version)
-    elif outcome.content and not continues and not _has_source(tx, outcome):
-        originals = exclusions.of_copies(tx, outcome.content.source.digest)
+    elif outcome.content and not continues and not _has_source(tx, outcome.path):
+        content = outcome.content
+        originals = exclusions.of_copies(tx, content.source.digest, content.file_hash)
         if not all(named.takes_back(outcome.path, original) for original in originals):
             return catalog.record(tx, _skipped(outcome, exclusions.COPY))
         for original in originals:
@@ -85,7 +89,7 @@ def _exclusion_of(tx: Transaction, file: Identified) -> Exclusion | None:
 
 def _moved_out_of_folder(tx: Transaction, outcome: FileOutcome) -> Exclusion | None:
     """A removed folder is not scanned, so nothing else sees another file take a name in it."""
-    if not outcome.content or _has_source(tx, outcome):
+    if not outcome.content or _has_source(tx, outcome.path):
         return None
     for original in exclusions.of_copies(tx, outcome.content.source.digest):
         if original.with_folder and hash_of_file(Path(original.path or "")) != original.file_hash:
@@ -93,8 +97,8 @@ def _moved_out_of_folder(tx: Transaction, outcome: FileOutcome) -> Exclusion | N
     return None
 
 
-def _has_source(tx: Transaction, outcome: FileOutcome) -> bool:
-    return bool(tx.value("SELECT source_id FROM files WHERE path = ?", outcome.path))
+def _has_source(tx: Transaction, path: str) -> bool:
+    return bool(tx.value("SELECT source_id FROM files WHERE path = ?", path))
 
 
 def _skipped(outcome: FileOutcome, reason: str) -> FileOutcome:

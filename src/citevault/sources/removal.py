@@ -15,6 +15,7 @@ from citevault.sources import (
     purge_report,
     removal_target,
 )
+from citevault.sources.attachments import file_of, is_attached
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.removal_target import Target
 from citevault.sources.roots import all_roots, enclosing
@@ -162,8 +163,12 @@ def _take_out(tx: Transaction, target: Target) -> None:
             exclusions.add(tx, Exclusion(path=folder, purged=False, is_folder=True))
     staying = all_roots(tx)
     sources = {source["id"]: source for source in target.sources}
+    paths = {file["path"] for file in target.files}
     for file in target.files:
-        in_folder = file["name"] != target.name
+        on_disk = file_of(file["path"])
+        if is_attached(file["path"]) and on_disk in paths:
+            continue  # it is out while its mail is, and comes back with that
+        in_folder = file["name"] != target.name and not is_attached(file["path"])
         source = sources.get(file["source_id"])
         if in_folder and not source:
             continue
@@ -171,7 +176,7 @@ def _take_out(tx: Transaction, target: Target) -> None:
             exclusions.update(tx, replace(earlier, only_alike=False))
             continue
         # A file may have been renamed since the last sync, but not if its drive is missing.
-        if file["state"] == "unavailable" and not os.path.lexists(file["path"]):
+        if file["state"] == "unavailable" and not os.path.lexists(on_disk):
             continue
         if source and source["path"]:
             exclusion = _exclusion_of(tx, source)
@@ -180,7 +185,7 @@ def _take_out(tx: Transaction, target: Target) -> None:
                 bars_copies = exclusion.bars_copies and bool(enclosing(staying, file["path"]))
                 exclusion = replace(exclusion, with_folder=True, bars_copies=bars_copies)
             exclusions.add(tx, exclusion)
-        elif not source and os.path.lexists(file["path"]):
+        elif not source and os.path.lexists(on_disk):
             exclusions.add(tx, Exclusion(path=file["path"], purged=False))
 
 
@@ -197,7 +202,7 @@ def _exclude_for_good(tx: Transaction, source: Row) -> None:
         changed = replace(earlier, purged=True, with_folder=False, bars_copies=made.bars_copies)
         exclusions.update(tx, replace(changed, fingerprint=fingerprint, only_alike=False))
     else:
-        is_there = path and os.path.lexists(path) and not exclusions.at(tx, path)
+        is_there = path and os.path.lexists(file_of(path)) and not exclusions.at(tx, path)
         is_taken = tx.value("SELECT source_id FROM files WHERE path = ?", path)
         exclusions.add(tx, replace(made, missing=bool(is_taken or not is_there)))
 

@@ -9,6 +9,7 @@ from citevault.access import Principal
 from citevault.errors import InvalidInput, NotFound
 from citevault.settings import Settings
 from citevault.sources import catalog, exclusions, file_id, resolve_name, uploads
+from citevault.sources.attachments import file_of, is_attached
 from citevault.sources.read_file import FileToRead, read_one
 from citevault.sources.roots import UPLOADED, all_roots, below, enclosing
 from citevault.sources.source_names import SourceNames
@@ -44,8 +45,8 @@ def refresh(db: Database, settings: Settings, typed: str) -> None:
     changed = [
         row["path"]
         for row in files
-        if Path(row["path"]).is_file()
-        and signature(os.lstat(row["path"])) != file_id.signature_in(row["signature"])
+        if Path(file_of(row["path"])).is_file()
+        and signature(os.lstat(file_of(row["path"]))) != file_id.signature_in(row["signature"])
     ]
     if changed:
         sync(db, settings, changed)
@@ -61,12 +62,13 @@ def read_excluded(db: Database, settings: Settings, typed: str) -> None:
         roots, excluded = all_roots(tx), exclusions.load(tx)
     for exclusion in excluded:
         path = exclusion.path or ""
-        if exclusion.source_id or exclusion.purged or exclusion.missing or not Path(path).is_file():
+        on_disk = Path(file_of(path))
+        if exclusion.source_id or exclusion.purged or exclusion.missing or not on_disk.is_file():
             continue
         root = enclosing(roots, path)
         if not root or not any(below(path, file["path"]) for file in files):
             continue
-        size = Path(path).stat().st_size
+        size = on_disk.stat().st_size
         with db.read() as tx:
             name = SourceNames(tx).of(root, path, is_file=True)
         outcome = read_one(FileToRead(root, path, name, size, None, settings.encoders))
@@ -86,7 +88,8 @@ def find(
         principal.require_owner("remove a source by its digest")
         source = _with_version(tx, name, digest)
         if source["state"] != "current":
-            return Target(name, _of_kinds(name, [source], purge) if purge else [])
+            erased = _with_attachments(tx, [source]) if purge else []
+            return Target(name, _of_kinds(name, erased, purge))
         name = source["name"]
 
     files = _files(tx, name)
@@ -106,7 +109,7 @@ def find(
 
     sources = [s for s in bearers if s["state"] == "current" or s["kind"] in ("read", "case")]
     if purge:
-        sources += _former(tx, name, bearers, files, folders)
+        sources = _with_attachments(tx, sources + _former(tx, name, bearers, files, folders))
     return Target(
         name=name,
         sources=_of_kinds(name, sources, purge),
@@ -114,6 +117,15 @@ def find(
         folders=sorted(folders),
         roots=[root.path for root in going],
     )
+
+
+def _with_attachments(tx: Transaction, sources: list[Row]) -> list[Row]:
+    """A mail is purged with all that was ever attached to it, under whatever name."""
+    by_id = {source["id"]: source for source in sources}
+    for attachment in tx.rows("SELECT * FROM sources WHERE attached_to IS NOT NULL"):
+        if attachment["attached_to"] in by_id:
+            by_id[attachment["id"]] = attachment
+    return list(by_id.values())
 
 
 def _was_fetched(tx: Transaction, source: Row) -> bool:
@@ -142,7 +154,7 @@ def _former(
     for source in past:
         # Another folder may have had this name before.
         is_inside = not folders or any(below(source["path"] or "", one) for one in folders)
-        if source["name"] != name and is_inside:
+        if source["name"] != name and is_inside and not (namesakes and source["attached_to"]):
             found[source["id"]] = source
     return [source for source in found.values() if source["state"] != "current"]
 
@@ -182,7 +194,7 @@ def _files(tx: Transaction, name: str) -> list[Row]:
 
 def _folder_named(name: str, file: Row) -> str | None:
     """The path of the folder with that name, if this row is that folder or lies in it."""
-    if file["name"] == name or file["path"].startswith(UPLOADED):
+    if file["name"] == name or file["path"].startswith(UPLOADED) or is_attached(file["path"]):
         return None
     depth = file["name"].rstrip("/").count("/") - name.count("/")
     return str(Path(file["path"]).parents[depth - 1]) if depth else str(file["path"])

@@ -61,7 +61,7 @@ class Root:
         """A path's name in this root, with any credential masked. `SourceNames` makes it unique."""
         from citevault.evidence.secrets.typed import masked_path  # a search does not load it
 
-        inside = path[len(self.path.rstrip(os.sep)) :].replace(os.sep, "/")
+        inside = path[len(self.path.rstrip(os.sep)) :].replace(os.sep, "/").replace("//", "/")
         return self.name + masked_path(printable(inside)) if path != self.path else self.name
 
     def with_options(self, options: Options) -> "Root":

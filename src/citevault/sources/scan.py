@@ -1,12 +1,14 @@
 """The first stage of a sync: what is on disk, and what the vault knew of it."""
 
+import json
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from citevault.settings import Settings
-from citevault.sources import exclusions, file_id, moved_folders, skips
+from citevault.sources import attachments, exclusions, file_id, moved_folders, skips
+from citevault.sources.attachments import file_of, is_attached
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identity
 from citevault.sources.roots import UPLOADED, Root, all_roots, below, enclosing
@@ -27,6 +29,13 @@ class Scan:
     exclusions: list[Exclusion]
     is_whole: bool
     """Whether it covers every root."""
+    of_attachments: bool = False
+    """It lists the attachments of mail. Files on disk have a scan of their own, before this."""
+    mails: frozenset[str] = frozenset()
+    """The paths in the listed part that are known to have attachments."""
+
+    def is_for(self, path: str | None) -> bool:
+        return not path or is_attached(path) == self.of_attachments
 
     def has_departures(self) -> bool:
         """Whether a source or an excluded file has left the scanned part."""
@@ -39,7 +48,7 @@ class Scan:
         return {
             one.path: one
             for one in self.exclusions
-            if one.path and not one.is_folder and not one.missing
+            if one.path and not one.is_folder and not one.missing and self.is_for(one.path)
         }
 
     def new_paths(self) -> list[str]:
@@ -60,11 +69,13 @@ class Scan:
             if path not in self.seen
             and self.follows(exclusion)
             and not any(below(path, root) for root in unavailable)
-            and not os.path.lexists(path)
+            and not os.path.lexists(path if self.is_whole else file_of(path))
         ]
 
     def follows(self, exclusion: Exclusion) -> bool:
         """The files of an added folder that was removed whole are free to be added elsewhere."""
+        if not self.is_for(exclusion.path):
+            return False
         if exclusion.with_folder:
             return bool(exclusion.path and enclosing(self.roots, exclusion.path))
         return not exclusion.is_folder and not exclusion.is_only_a_version
@@ -85,6 +96,37 @@ def take(
         if placed or followed:
             _lift_folders(db, taken_back)
             return _list(db, settings, paths)
+    return scan
+
+
+def take_attachments(db: Database, files: Scan, mails: Collection[str]) -> Scan:
+    """List the attachments of the mail in a scan, now that its files have been recorded.
+
+    `mails` are the paths that have attachments, or had them before.
+    """
+    known = {}
+    seen = {}
+    with db.read() as tx:
+        for path in sorted(mails):
+            rows = _known(tx, [path])
+            mail = rows.pop(path, None)
+            known |= {inner: row for inner, row in rows.items() if file_of(inner) == path}
+            if not mail or not mail["source_id"] or not (entry := files.seen.get(path)):
+                continue
+            if mail["state"] == "unavailable":
+                for inner in (inner for inner, row in rows.items() if row["source_id"]):
+                    seen[inner] = Seen(entry.root, inner, unavailable=mail["reason"])
+            for name in json.loads(mail["attachments"] or "[]"):
+                inner = attachments.path_of(path, name)
+                secret = skips.by_name(name.rpartition("/")[2], is_folder=False, named=True)
+                # It has its mail's signature, and so is looked at whenever that changes.
+                seen[inner] = Seen(entry.root, inner, None if secret else entry.status, secret)
+        excluded = exclusions.load(tx)
+    scan = replace(files, seen=seen, known=known, exclusions=excluded, of_attachments=True)
+    if (new_paths := scan.new_paths()) and any(not one.path for one in excluded):
+        with db.write() as tx:
+            _place_by_name(tx, scan, new_paths)
+            return replace(scan, exclusions=exclusions.load(tx))
     return scan
 
 
@@ -109,7 +151,11 @@ def departed(db: Database, scan: Scan) -> list[Identity]:
     for row in rows:
         entry = scan.seen.get(row["path"])
         is_settled = not entry.unavailable if entry else row["path"] in scan.known
-        if not is_settled and not os.path.lexists(row["path"]):
+        if (
+            not is_settled
+            and scan.is_for(row["path"])
+            and not os.path.lexists(file_of(row["path"]))
+        ):
             # A whole drive may be unplugged, and to compare all its text would take too long.
             is_alone = not entry and os.path.lexists(Path(row["path"]).parent)
             found.append(replace(_identity(row), exact_only=not is_alone))
@@ -155,6 +201,10 @@ def _place_by_name(tx: Transaction, scan: Scan, new_paths: Sequence[str]) -> boo
 def _list(db: Database, settings: Settings, paths: Sequence[str] | None) -> Scan:
     with db.read() as tx:
         roots, excluded, known = all_roots(tx), exclusions.load(tx), _known(tx, paths)
+    mails = {path for path, row in known.items() if row["attachments"]}
+    for path in [path for path in known if attachments.SEPARATOR in path and is_attached(path)]:
+        mails.add(file_of(path))
+        del known[path]
     # An excluded file is listed, so that its exclusion can keep up with its text.
     barred = skips.vault_paths(settings)
     barred |= {one.path: one.reason for one in excluded if one.path and one.is_folder}
@@ -166,6 +216,7 @@ def _list(db: Database, settings: Settings, paths: Sequence[str] | None) -> Scan
         known=known,
         exclusions=excluded,
         is_whole=is_whole,
+        mails=frozenset(mails),
     )
 
 

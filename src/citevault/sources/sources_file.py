@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from citevault.errors import InvalidInput
 from citevault.evidence.escaping import printable
 from citevault.settings import Settings, absolute
-from citevault.sources import catalog, exclusions, roots
+from citevault.sources import attachments, catalog, exclusions, roots
 from citevault.sources import sources_file_lines as lines
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.moved_folders import hash_of_file
@@ -138,6 +138,9 @@ def _take_out(tx: Transaction, entries: list[TakenOut], purged: set[str]) -> Non
             continue
         for _, file in files:
             catalog.forget(tx, file["path"])
+            for _, inner in () if entry.is_folder else named:
+                if attachments.file_of(inner["path"]) == file["path"]:
+                    catalog.forget(tx, inner["path"])
         exclusion = Exclusion(
             path=files[0][0] if files else None,
             purged=is_purged,
@@ -160,7 +163,9 @@ def _indexed_by_name(tx: Transaction) -> dict[str, list[tuple[str, Row]]]:
         "SELECT f.* FROM files f JOIN sources s ON s.id = source_id AND s.path > ''"
     ):
         name, path = PurePosixPath(file["name"]), Path(file["path"])
-        for own_name, own_path in zip((name, *name.parents), (path, *path.parents), strict=False):
+        for own_name, own_path in zip(
+            (name, *name.parents), (file["path"], *path.parents), strict=False
+        ):
             found[exclusions.hash_of_name(str(own_name))].append((str(own_path), file))
     return found
 

@@ -9,7 +9,16 @@ from itertools import chain
 from citevault.index import passages
 from citevault.progress import Progress, silent
 from citevault.settings import Settings
-from citevault.sources import catalog, exclusions, file_id, read_file, record_file, scan
+from citevault.sources import (
+    attachments,
+    catalog,
+    exclusions,
+    file_id,
+    linked_sheets,
+    read_file,
+    record_file,
+    scan,
+)
 from citevault.sources.catalog import FileResult
 from citevault.sources.exclusions import Exclusion
 from citevault.sources.identity import Identified, Matcher
@@ -35,6 +44,8 @@ class _Pass:
     """By path."""
     must_look_further: bool = False
     """It stopped, since a file has left its path and may have gone to one that was not scanned."""
+    mails: set[str] = field(default_factory=set)
+    """The paths of the files in which it found attachments."""
 
 
 def sync(
@@ -48,6 +59,7 @@ def sync(
     if not db.keeps_files():
         return []
     named = named or Named()
+    paths = paths and sorted(set(map(attachments.file_of, paths)))
     first = _follow(db, settings, paths, progress, named)
     results = first.results
     if first.must_look_further:
@@ -76,7 +88,20 @@ def left_to_keeper(db: Database) -> list[str]:
 def _follow(
     db: Database, settings: Settings, paths: Sequence[str] | None, progress: Progress, named: Named
 ) -> _Pass:
-    scanned = scan.take(db, settings, paths, taken_back=named.paths)
+    """Follow the files on disk, and then the attachments of those that are in the vault."""
+    files = scan.take(db, settings, paths, taken_back=named.paths)
+    done = _follow_scan(db, settings, files, progress, named)
+    mails = files.mails | done.mails
+    if done.must_look_further or not mails:
+        return done
+    attached = _follow_scan(db, settings, scan.take_attachments(db, files, mails), progress, named)
+    read_file.attachments_of.cache_clear()
+    return replace(attached, results=done.results | attached.results)
+
+
+def _follow_scan(
+    db: Database, settings: Settings, scanned: Scan, progress: Progress, named: Named
+) -> _Pass:
     if not scanned.is_whole and scanned.has_departures():
         return _Pass(must_look_further=True)
 
@@ -114,6 +139,8 @@ def _follow(
                 result, old_path = record_file.record(tx, identified, named)
                 done.results[stored_path(identified.outcome.path)] = result
                 moved_from.add(old_path)
+                if identified.outcome.attachments:
+                    done.mails.add(identified.outcome.path)
     missing = [row for row in scanned.gone() if not os.path.lexists(row["path"])]
     _forget(db, missing, scanned.absent_exclusions() if scanned.is_whole else [])
     for row in scanned.gone():
@@ -205,7 +232,7 @@ def _examine(
 
 def _was_read_alike(row: Row, recipe: str, exclusion: Exclusion | None) -> bool:
     """Whether the row still holds, provided that the file has not changed."""
-    if row["recipe"] != recipe:
+    if row["recipe"] != recipe or linked_sheets.have_changed(row["path"], row["sheets"]):
         return False
     if exclusion:
         return bool(row["reason"] == exclusion.reason)

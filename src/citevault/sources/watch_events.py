@@ -34,5 +34,6 @@ def scopes(tx: Transaction, changed: Collection[str]) -> list[str]:
         whole = path != stored_path(path) or not os.path.lexists(path)
         whole = whole or len(changed) > MOST_PATHS
         whole = whole or path.endswith((ignore_rules.GITIGNORE, ignore_rules.REPOSITORY_EXCLUDES))
+        whole = whole or path.lower().endswith(".css")  # any page may link to it
         found.add(root.path if whole else path)
     return sorted(found)

@@ -4,7 +4,9 @@ Only `add` fetches. A sync reads the kept bytes again if the readers have change
 """
 
 import re
+import time
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from http.client import responses
 from pathlib import PurePosixPath
@@ -15,9 +17,10 @@ import webencodings
 from citevault.errors import CitevaultError, UnreadableFile
 from citevault.progress import Progress
 from citevault.settings import Settings
-from citevault.sources import addresses, formats, mask_secrets, uploads
+from citevault.sources import addresses, formats, limits, mask_secrets, uploads
 from citevault.sources.catalog import FileResult
 from citevault.sources.download import SAVE_IT, Download, download
+from citevault.sources.download_sheets import with_sheets
 from citevault.sources.formats.decoding import decode_page
 from citevault.sources.formats.markup import tree
 from citevault.sources.formats.types import Document
@@ -59,9 +62,7 @@ def add(
     for done, (name, address) in enumerate(by_name.items()):
         progress("Fetching", done, len(by_name))
         try:
-            fetched = download(addresses.parsed(address))
-            served = _served(fetched, address)
-            _refuse_notice(fetched, served)
+            fetched, served = _fetch(address)
         except CitevaultError as error:
             results.append(uploads.failure(db, name, str(error)))
             continue
@@ -80,6 +81,19 @@ def add(
         results.append(result)
     progress("Fetching", len(by_name), len(by_name))
     return results
+
+
+def _fetch(address: str) -> tuple[Download, Served]:
+    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
+    fetched = download(addresses.parsed(address), deadline, most_bytes=limits.DOWNLOAD_BYTES)
+    served = _served(fetched, address)
+    if served.suffix != ".html":
+        return fetched, served
+    root = tree.parse(decode_page(Document("page.html", fetched.data, served.charset)))
+    _refuse_notice(fetched, deepcopy(root))
+    if archive := with_sheets(fetched, root, address, deadline):
+        return replace(fetched, data=archive), replace(served, suffix=".mhtml")
+    return fetched, served
 
 
 def _served(fetched: Download, address: str) -> Served:
@@ -105,11 +119,8 @@ def _served(fetched: Download, address: str) -> Served:
     return Served(suffix=suffix, charset=charset)
 
 
-def _refuse_notice(fetched: Download, served: Served) -> None:
+def _refuse_notice(fetched: Download, root: tree.Element) -> None:
     """Some servers answer 200 with an error page, or redirect to a form for signing in."""
-    if served.suffix != ".html":
-        return
-    root = tree.parse(decode_page(Document("page.html", fetched.data, served.charset)))
     for element in list(root.iter("script", "style", "nav", "footer")):
         tree.replace(element)
     if len(tree.flat_text(root).split()) > _NOTICE_WORDS:

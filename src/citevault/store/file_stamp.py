@@ -2,6 +2,9 @@
 
 import os
 
+# File times are coarse, so a file this fresh could change again and keep them.
+FRESH_SECONDS = 2
+
 
 def signature(status: os.stat_result) -> str:
     """Return a string that changes whenever the file does."""

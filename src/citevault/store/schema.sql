@@ -227,7 +227,7 @@ CREATE TABLE files (
 	reason TEXT,
 	signature TEXT,
 	recipe TEXT,
-	source_id INTEGER,
+	source_id INTEGER, attachments TEXT, sheets TEXT,
 	PRIMARY KEY (path),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
@@ -499,7 +499,7 @@ CREATE TABLE sources (
 	state TEXT NOT NULL,
 	digest TEXT NOT NULL,
 	path TEXT,
-	file_hash TEXT,
+	file_hash TEXT, attached_to INTEGER,
 	PRIMARY KEY (id)
 );
 CREATE TABLE tags (

@@ -56,6 +56,7 @@ _BUILT_IN = [
         "nix tf proto graphql toml ini cfg conf xml gradle cmake mk log",
     ),
     ("html:extract", TEXT_BYTES, "html htm xhtml"),
+    ("web_archive:extract", DOCUMENT_BYTES, "mhtml mht"),
     ("pdf:extract", DOCUMENT_BYTES, "pdf"),
     ("word_processor:extract", DOCUMENT_BYTES, "docx docm dotx doc odt ott rtf"),
     ("presentation:extract", DOCUMENT_BYTES, "pptx pptm ppsx ppsm potx ppt pps odp otp"),
@@ -121,6 +122,11 @@ def is_document(name: str) -> bool:
 def encloses_files(name: str) -> bool:
     """Whether the suffix is that of mail or an archive, whose text has that of other files."""
     return _built_in_extractor(name).endswith(("mail_file:extract", "export_archive:extract"))
+
+
+def links_to_sheets(name: str) -> bool:
+    """Whether the suffix is that of a web page, whose text also depends on its style sheets."""
+    return _built_in_extractor(name).endswith(".html:extract")
 
 
 def is_printed(name: str) -> bool:

@@ -36,7 +36,14 @@ class Sections:
 
     def read(self, name: str, data: bytes, encoding: str | None = None) -> Extraction:
         """Read an inner file. One that cannot be read gives a marker, and says why."""
-        inner = replace(self.outer, name=name, data=data, encoding=encoding or self.outer.encoding)
+        inner = replace(
+            self.outer,
+            name=name,
+            data=data,
+            encoding=encoding or self.outer.encoding,
+            _set_apart=None,
+            _read_linked=None,
+        )
         try:
             return (self.outer._read_enclosed or formats.extract)(inner)
         except ModelUnavailable:  # no fault of the file's, so the next sync tries again

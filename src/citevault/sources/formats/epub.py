@@ -2,11 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from contextlib import suppress
 from urllib.parse import unquote
 from zipfile import ZipFile
-
-from tinycss2.bytes import decode_stylesheet_bytes
 
 from citevault.errors import UnreadableFile
 from citevault.sources.formats import archive, writer
@@ -62,16 +59,14 @@ def _page(book: ZipFile, name: str) -> tree.Element:
 def _chapter(book: ZipFile, name: str, media_type: str) -> page.Page:
     if "html" not in media_type:
         return page.Page(blocks=[writer.not_read("picture")], anchors={}, warnings=[])
-    root = _page(book, name)
-    linked = {}
-    for link in root.iterfind(".//link[@href]"):
-        with suppress(KeyError):  # it is not in the book
-            linked[link.get("href")] = _style_sheet(book, _member(name, link.get("href")))
-    return page.read(root, linked)
 
+    def read_linked(reference: str) -> bytes:
+        try:
+            return book.read(_member(name, reference.partition("?")[0]))
+        except KeyError as error:
+            raise UnreadableFile("It is not in the book.") from error
 
-def _style_sheet(book: ZipFile, name: str) -> str:
-    return str(decode_stylesheet_bytes(book.read(name))[0])
+    return page.read(_page(book, name), read_linked)
 
 
 def _contents(book: ZipFile, base: str, items: list[tree.Element]) -> _Contents:

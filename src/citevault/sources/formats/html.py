@@ -7,12 +7,9 @@ from citevault.sources.formats.types import Document, Extraction
 
 
 def extract(document: Document) -> Extraction:
-    return from_tree(tree.parse(decode_page(document)))
-
-
-def from_tree(root: tree.Element) -> Extraction:
+    root = tree.parse(decode_page(document))
     title = writer.stated_title(root.findtext("head/title"))
-    found = page.read(root, linked={})
+    found = page.read(root, document._read_linked)
     if title is None and (first := root.find(".//h1")) is not None:
         title = writer.clean(tree.flat_text(first)) or None
     return writer.assemble([(None, found.blocks)], title=title, warnings=found.warnings)

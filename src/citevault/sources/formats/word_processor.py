@@ -1,10 +1,10 @@
 """Extract a word processor's file. Its content decides how, since suffixes are often wrong."""
 
 from citevault.errors import UnreadableFile
-from citevault.sources.formats import archive, html, ole
+from citevault.sources.formats import archive, html, ole, web_archive
 from citevault.sources.formats.opendocument.package import CONTENT
 from citevault.sources.formats.types import Document, Extraction
-from citevault.sources.formats.word import doc, docx, embedded, odt, rtf, writing
+from citevault.sources.formats.word import doc, docx, odt, rtf, writing
 
 _HEAD_BYTES = 4096
 
@@ -20,7 +20,7 @@ def extract(document: Document) -> Extraction:
     if head.startswith(b"<") and b"<html" in head:
         return html.extract(document)
     if not head.startswith(b"pk") and b"multipart/related" in head:
-        return embedded.web_archive(data)
+        return web_archive.extract(document)
     if head.startswith(b"<?xml"):
         raise UnreadableFile(
             "It is an XML export, which is not read.", "Open it and save it as DOCX."

@@ -33,7 +33,7 @@ def extract(document: Document) -> Extraction:
             "If it is plain text, give it the suffix .txt.",
         )
     if data.startswith(b"From "):
-        return writing.write(_mailbox(data, document.encoding), document)
+        return writing.write(_mailbox(data, document.encoding), document, is_mailbox=True)
     message = mime.read(data, document.encoding)
     message.is_deleted = False  # someone saved it by itself, and so meant to keep it
     _require_readable(message)

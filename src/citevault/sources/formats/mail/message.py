@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import webencodings
 
+from citevault.sources.formats.types import Attachment
+
 # Of messages that are attached to one another.
 DEEPEST = 8
 INLINE_PICTURES = "Pictures in the body of a message were not read."
@@ -20,12 +22,6 @@ class Person(NamedTuple):
         if self.name and self.address and self.name != self.address:
             return f"{self.name} ({self.address})"
         return self.name or self.address
-
-
-class Attachment(NamedTuple):
-    name: str
-    data: bytes
-    encoding: str | None = None
 
 
 @dataclass

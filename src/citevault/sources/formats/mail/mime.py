@@ -19,11 +19,10 @@ from citevault.sources.formats.mail import body
 from citevault.sources.formats.mail.message import (
     DEEPEST,
     INLINE_PICTURES,
-    Attachment,
     Message,
     Person,
 )
-from citevault.sources.formats.types import Document
+from citevault.sources.formats.types import Attachment, Document
 
 Part = email.message.Message
 

@@ -14,11 +14,10 @@ from citevault.sources.formats.mail import body, mime
 from citevault.sources.formats.mail.message import (
     DEEPEST,
     INLINE_PICTURES,
-    Attachment,
     Message,
     Person,
 )
-from citevault.sources.formats.types import Document
+from citevault.sources.formats.types import Attachment, Document
 from citevault.sources.formats.word import rtf_syntax
 
 # The ids of properties, from Microsoft's [MS-OXPROPS].

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 
 from citevault.evidence.repeats import QUOTED
@@ -22,14 +23,16 @@ _EXCERPT_CHARS = 150
 _ADDRESS = re.compile(r"<(?:mailto:)?\s*([^<>\s]+@[^<>\s]+)\s*>")
 
 
-def write(messages: Iterable[Message], document: Document) -> Extraction:
+def write(
+    messages: Iterable[Message], document: Document, *, is_mailbox: bool = False
+) -> Extraction:
     mailbox = _Writer(document, Originals())
     subjects = []
     for message in messages:
         if message.is_deleted:
             mailbox.sections.warnings.append(DELETED)
             continue
-        mailbox.add(message)
+        mailbox.add(message, _folder(message) if is_mailbox else "")
         subjects.append(message.subject)
     return mailbox.sections.assemble(
         _cut(subjects[0], _SUBJECT_CHARS) if len(subjects) == 1 else None
@@ -41,15 +44,24 @@ class _Writer:
         self.sections = Sections(document)
         self._originals = originals
 
-    def add(self, message: Message) -> None:
+    def add(self, message: Message, folder: str) -> None:
         locator = _locator(message)
         self.sections.warnings += message.warnings
         self.sections.add(locator, [writer.heading(1, _heading(message)), *_fields(message)])
+        attachments = message.attachments
+        if set_apart := self.sections.outer._set_apart:
+            names = [
+                set_apart(replace(each, message=_heading(message), folder=folder))
+                for each in attachments
+                if not isinstance(each, Message)
+            ]
+            self.sections.add(locator, [writer.paragraph(f"Attachment: {name}") for name in names])
+            attachments = [each for each in attachments if isinstance(each, Message)]
         self._add_body(stretches(message.body), locator)
-        for attachment in message.attachments:
+        for attachment in attachments:
             if isinstance(attachment, Message):
                 inner = _Writer(self.sections.outer, self._originals)
-                inner.add(attachment)
+                inner.add(attachment, folder)
                 name, heading = "attached message", "Attached message"
                 file = inner.sections.assemble(None)
             else:
@@ -108,6 +120,11 @@ def _fields(message: Message) -> list[str]:
         **{name: ", ".join(map(str, people)) for name, people in message.recipients.items()},
     }
     return [writer.paragraph(f"{name}: {value}") for name, value in fields.items() if value]
+
+
+def _folder(message: Message) -> str:
+    """Unlike a message's number, its time stays the same when others leave the mailbox."""
+    return f"{message.date:%Y-%m-%d-%H%M%S}" if isinstance(message.date, datetime) else "undated"
 
 
 def _locator(message: Message) -> str:

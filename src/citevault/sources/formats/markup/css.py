@@ -1,7 +1,7 @@
 """Work out which CSS declarations apply to each element, as on a wide screen."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -18,10 +18,12 @@ _SCREEN_PIXELS = 1280
 _PIXELS_IN_EM = 16
 # A rule with `~` looks back this far, since a table may have very many rows.
 _MOST_SIBLINGS = 200
+# Nesting can double the length of a selector at each level.
+_SELECTOR_CHARS = 100_000
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|color(-scheme)?|content|position|left|top|clip(-path)?"
-    r"|overflow(-y)?|(max-)?height|transform|transition|animation(-name)?|mso-hide|vertical-align"
-    r"|font(-size|-family)?|text-(indent|decoration(-line)?)|list-style(-type)?"
+    r"|overflow(-y)?|(max-)?height|transform|transition(-property)?|animation(-name)?|mso-hide"
+    r"|vertical-align|font(-size|-family)?|text-(indent|decoration(-line)?)|list-style(-type)?"
     r"|counter-(reset|set|increment)|(-webkit-)?background(-color|-image|-clip)?"
 )
 # Each of these says all that is needed of the longer property, so the later of the two must win.
@@ -29,6 +31,7 @@ _SAME_AS = {
     "text-decoration-line": "text-decoration",
     "list-style-type": "list-style",
     "overflow-y": "overflow",
+    "transition-property": "transition",
     "animation-name": "animation",
     "background-color": "background",
     "-webkit-background-clip": "background-clip",
@@ -89,13 +92,9 @@ class _Wrapper(cssselect2.ElementWrapper):  # type: ignore[misc]
             earlier = earlier.previous
 
 
-def apply(root: Element, linked: Mapping[str, str]) -> Styles:
-    sheets = list(_sheets(root, linked))
-    styles = Styles(is_complete=all(s is not None and "@import" not in s for s in sheets))
-    matcher = cssselect2.Matcher()
-    for sheet in filter(None, sheets if styles.is_complete else [_ASSUMED, *sheets]):
-        for selector, declarations in _rules_of(sheet):
-            matcher.add_selector(selector, declarations)
+def apply(root: Element, sheets: Sequence[str], *, is_complete: bool) -> Styles:
+    styles = Styles(is_complete=is_complete)
+    matcher = _matcher(tuple(sheets if is_complete else [_ASSUMED, *sheets]))
     for wrapper in _Wrapper.from_html_root(root).iter_subtree():
         element = wrapper.etree_element
         found = [(pseudo, payload) for _, _, pseudo, payload in matcher.match(wrapper)]
@@ -108,34 +107,53 @@ def apply(root: Element, linked: Mapping[str, str]) -> Styles:
     return styles
 
 
-def _sheets(root: Element, linked: Mapping[str, str]) -> Iterator[str | None]:
-    """Yield the page's style sheets in order, and None for each that is not at hand."""
-    for element in root.iter("style", "link"):
-        is_unused = next(element.iterancestors("noscript", "template"), None) is not None
-        if is_unused or not _is_for_screen(element.get("media", "")):
-            continue
-        if element.tag == "style":
-            yield element.text or ""
-        elif element.get("rel", "").lower() == "stylesheet":
-            yield linked.get(element.get("href", ""))
+@lru_cache(4)  # the chapters of a book, and the pages of a site, share their sheets
+def _matcher(sheets: tuple[str, ...]) -> Any:
+    matcher = cssselect2.Matcher()
+    for sheet in sheets:
+        for selector, declarations in _rules_of(sheet):
+            matcher.add_selector(selector, declarations)
+    return matcher
 
 
-@lru_cache(8)  # the chapters of a book share their sheets
+@lru_cache(32)
 def _rules_of(sheet: str) -> list[tuple[Any, _Declarations]]:
-    return list(_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True)))
+    return list(_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True), outer=""))
 
 
-def _rules(nodes: list[Any]) -> Iterator[tuple[Any, _Declarations]]:
+def _rules(nodes: list[Any], outer: str) -> Iterator[tuple[Any, _Declarations]]:
+    """`outer` is the selector of the rule that these are nested in."""
+    declarations = _declarations(nodes)
+    if outer and (declarations.normal or declarations.important):
+        for selector in _selectors(outer, declarations):
+            yield selector, declarations
     for node in nodes:
-        if node.type == "at-rule" and node.content:
-            is_shown = node.lower_at_keyword == "media" and _is_for_screen(_text(node.prelude))
-            if is_shown or node.lower_at_keyword == "layer":
-                yield from _rules(tinycss2.parse_rule_list(node.content, skip_comments=True))
-        elif node.type == "qualified-rule":
-            declarations = _declarations(node.content)
-            if declarations.normal or declarations.important:
-                for selector in _selectors(_text(node.prelude), declarations):
-                    yield selector, declarations
+        if node.type == "qualified-rule":
+            selector = _nested(_text(node.prelude), outer)
+        elif node.type == "at-rule" and node.content and _holds(node):
+            selector = outer
+        else:
+            continue
+        if len(selector) <= _SELECTOR_CHARS:
+            inner = tinycss2.parse_blocks_contents(node.content, skip_comments=True)
+            yield from _rules(inner, selector)
+
+
+def _nested(selector: str, outer: str) -> str:
+    if not outer:
+        return selector
+    if "&" not in selector:
+        selector = f"& {selector}" if selector.startswith((">", "+", "~")) else f"& :is({selector})"
+    return selector.replace("&", f":is({outer})")
+
+
+def _holds(rule: Any) -> bool:
+    """Whether the rules inside an at-rule apply. A browser of today supports what is asked for."""
+    condition = _text(rule.prelude)
+    if rule.lower_at_keyword == "supports":
+        return not condition.startswith("not")
+    is_shown = rule.lower_at_keyword == "media" and is_for_screen(condition)
+    return bool(is_shown or rule.lower_at_keyword == "layer")
 
 
 def _selectors(text: str, declarations: _Declarations) -> list[Any]:
@@ -150,12 +168,12 @@ def _selectors(text: str, declarations: _Declarations) -> list[Any]:
 
 @lru_cache(1024)
 def _of_attribute(text: str) -> _Declarations:
-    return _declarations(text)
+    return _declarations(tinycss2.parse_blocks_contents(text, skip_comments=True))
 
 
-def _declarations(content: Any) -> _Declarations:
+def _declarations(nodes: list[Any]) -> _Declarations:
     found = _Declarations(normal={}, important={})
-    for node in tinycss2.parse_blocks_contents(content, skip_comments=True):
+    for node in nodes:
         if node.type == "declaration" and _PROPERTIES.fullmatch(name := node.lower_name):
             value = _text(node.value)
             style = found.important if node.important else found.normal
@@ -167,7 +185,7 @@ def _text(tokens: list[Any]) -> str:
     return str(tinycss2.serialize(tokens)).strip()
 
 
-def _is_for_screen(media: str) -> bool:
+def is_for_screen(media: str) -> bool:
     """Whether a media query holds on a wide screen. One about anything but its width does not."""
     for query in media.lower().split(","):
         others = set(_WIDTH.sub(" ", query).split()) - {"only", "screen", "all", "and"}

@@ -1,6 +1,5 @@
 """Read a parsed page. Each step rewrites the tree, until it has only the text that is shown."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from citevault.sources.formats import writer
@@ -12,10 +11,12 @@ from citevault.sources.formats.markup import (
     css,
     hidden,
     inline,
+    linked,
     numbering,
     objects,
 )
 from citevault.sources.formats.markup.tree import Element
+from citevault.sources.formats.types import ReadLinked
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,16 @@ class Page:
     warnings: list[str]
 
 
-def read(root: Element, linked: Mapping[str, str]) -> Page:
-    """`linked` has the text of those linked style sheets that are at hand, by their `href`."""
-    styles = css.apply(root, linked)
+def read(root: Element, read_linked: ReadLinked | None) -> Page:
+    sheets = linked.sheets_of(root, read_linked)
+    styles = css.apply(root, sheets.texts, is_complete=not sheets.missing)
     objects.write_equations(root, styles)
     collapsed.expand(root, styles)
     boilerplate.prune(root)
     controls.write(root, styles)
     warnings = [writer.NOT_CURRENT] if hidden.leave_out(root, styles) else []
     numbering.write(root, styles)
-    warnings += objects.write_others(root)
+    warnings += objects.write_others(root) + sheets.warnings()
     inline.write(root, styles)
     boilerplate.label_margins(root)
     converted = blocks.convert(root)

@@ -1,7 +1,5 @@
 """Read the files that a word processor's file has inside it."""
 
-import email
-import email.policy
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
@@ -9,10 +7,10 @@ from uuid import UUID
 
 import olefile
 
-from citevault.errors import CitevaultError, NotADocument
+from citevault.errors import CitevaultError
 from citevault.sources import formats
 from citevault.sources.formats import ole, writer
-from citevault.sources.formats.types import Document, Extraction
+from citevault.sources.formats.types import Document
 from citevault.sources.formats.word import controls, equation_editor
 from citevault.sources.formats.word.content import Written
 
@@ -28,7 +26,7 @@ def document(name: str, data: bytes) -> Written:
     token = _is_inside.set(True)
     try:
         if name.lower().endswith((".mht", ".mhtml")):
-            found = web_archive(data)
+            found = formats.extract(Document("inserted.mht", data))
         elif data.startswith((b"PK", b"{\\rtf")):
             found = formats.extract(Document("inserted.docx", data))
         elif name.lower().endswith((".htm", ".html", ".xhtml", ".txt", ".dat")):
@@ -45,15 +43,6 @@ def document(name: str, data: bytes) -> Written:
     if found.syntax != "markdown" or name.lower().endswith(".txt"):
         return Written([writer.paragraph(line) for line in found.text.split("\n")], warnings)
     return Written([found.text.strip("\n")], warnings)
-
-
-def web_archive(data: bytes) -> Extraction:
-    """Read a web page that was saved with its pictures as one MIME message."""
-    for part in email.message_from_bytes(data, policy=email.policy.default).walk():
-        page = part.get_payload(decode=True)
-        if part.get_content_type() == "text/html" and isinstance(page, bytes):
-            return formats.extract(Document("page.html", page, part.get_content_charset()))
-    raise NotADocument("It has no text.")
 
 
 def object_text(data: bytes, class_id: str = "") -> str:

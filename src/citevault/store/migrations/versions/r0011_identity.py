@@ -19,6 +19,11 @@ def upgrade() -> None:
     op.add_column("versions", Column("fetched_at", Float))
     op.add_column("uploads", Column("suffix", Text))
     op.add_column("uploads", Column("charset", Text))
+    # The names of a mail's attachments, and the signatures of a page's style sheets, as JSON.
+    op.add_column("files", Column("attachments", Text))
+    op.add_column("files", Column("sheets", Text))
+    # The id of an attachment's mail, which stays when either is removed or renamed.
+    op.add_column("sources", Column("attached_to", Integer))
     op.add_column("roots", Column("vault", Text))
     op.add_column("memories", Column("judged_by", Text))
     op.add_column("memories", Column("reason", Text))
