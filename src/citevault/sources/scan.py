@@ -104,7 +104,7 @@ def take_attachments(db: Database, files: Scan, mails: Collection[str]) -> Scan:
 
     `mails` are the paths that have attachments, or had them before.
     """
-    known = {}
+    known: dict[str, Row] = {}
     seen = {}
     with db.read() as tx:
         for path in sorted(mails):
