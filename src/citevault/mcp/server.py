@@ -45,7 +45,7 @@ _BY_STATUS = "For the rest, call kb_status with the id of this job, case or prop
 
 class Server(MCPServer):
     def __init__(
-        self, background: Callable[[], AbstractContextManager[None]] = nullcontext
+        self, background: Callable[[], AbstractContextManager[object]] = nullcontext
     ) -> None:
         """Register the tools and prompts. `background` is entered while the server runs.
 

@@ -8,6 +8,7 @@ from citevault.errors import ModelUnavailable
 from citevault.evidence.code.places import Place
 from citevault.evidence.terms import term_set
 from citevault.index.code import ranking
+from citevault.index.code.files import likely_files
 from citevault.index.code.lookup import Lookup
 from citevault.index.code.question import BOUNDS, CodeQuestion
 from citevault.index.code.stretches import (
@@ -82,7 +83,7 @@ class Locator:
         if only_lookups and not wants_lines:
             return Located(stretches=named[:1], notes=self._notes)
 
-        likely = ranking.likely_files(question, self._texts.files)
+        likely = likely_files(question, self._texts.files)
         files = {file: self.text(file) for file in [*likely, *(each.file for each in named)]}
         ranked = ranking.Ranking(question, files, names=found.keys(), lead=named[:1])
         order = self._in_order(ranked, encoders)

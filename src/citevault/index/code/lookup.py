@@ -10,7 +10,8 @@ from citevault.evidence.code.structure import definitions as definitions_in
 from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.code.usages import Role, Usage, usages
 from citevault.evidence.terms import term_set
-from citevault.index.code import ranking
+from citevault.index.code.files import FILES, is_aside
+from citevault.index.code.names import CONDITION
 from citevault.index.code.question import CodeQuestion
 from citevault.index.code.stretches import (
     DEFINITION_LINES,
@@ -57,11 +58,11 @@ class Lookup:
         """Find what the question asks of one name. `home` is the file that is known to set it."""
         question = self._question
         having = self._files_having(name, home)
-        if len(having) > ranking.FILES:
-            self.notes.append(f"{name} is in {len(having):,} files; {ranking.FILES} were read.")
+        if len(having) > FILES:
+            self.notes.append(f"{name} is in {len(having):,} files; {FILES} were read.")
         defined: list[tuple[str, Definition]] = []
         used: Usages = []
-        for file in having[: ranking.FILES]:
+        for file in having[:FILES]:
             text = self._texts.text(file)
             if code := read_code(file, text):
                 defined += [(file, each) for each in code.definitions if each.name == name]
@@ -95,7 +96,7 @@ class Lookup:
         qualifier = self._question.qualifiers.get(name, "").lower()
         is_on_line = not qualifier or qualifier in text.split("\n")[usage.line - 1].lower()
         is_in_file = not qualifier or qualifier in f"{file} {text}".lower()
-        return ranking.is_aside(file, self._question), not is_on_line, not is_in_file
+        return is_aside(file, self._question), not is_on_line, not is_in_file
 
     def _occasions(
         self, name: str, chosen: list[tuple[str, Definition]], used: Usages
@@ -127,7 +128,7 @@ class Lookup:
         return None
 
     def _in_code(self, used: Usages) -> Usages:
-        return [each for each in used if not ranking.is_aside(each[0], self._question)]
+        return [each for each in used if not is_aside(each[0], self._question)]
 
     def _assignments_and_uses(
         self, name: str, chosen: list[tuple[str, Definition]], used: Usages
@@ -171,7 +172,7 @@ class Lookup:
         reading = [(file, usage) for file, usage in in_code if (file, usage.line) not in giving]
         quoted = [] if definitions else _with_role(reading, "quotes")
         reads = list(dict.fromkeys([*quoted, *_with_role(reading, "uses")]))
-        tests = [each for each in reads if ranking.CONDITION.search(self._texts.line(each))]
+        tests = [each for each in reads if CONDITION.search(self._texts.line(each))]
         at_home = [each for each in reads if each.file == home]
         reads = self._by_fit(list(dict.fromkeys([*at_home, *tests, *reads])))
         widen = self._texts.with_block if self._question.asks_where else self._texts.in_function
@@ -200,7 +201,7 @@ class Lookup:
 
         def misfit(line: Stretch) -> tuple[bool, int]:
             missing = terms - self._texts.terms_of([line])
-            return ranking.is_aside(line.file, self._question), len(missing)
+            return is_aside(line.file, self._question), len(missing)
 
         return sorted(lines, key=misfit)
 
@@ -214,7 +215,7 @@ class Lookup:
 
         def unlikeliness(file: str) -> tuple[bool, bool, bool]:
             is_named = not terms.isdisjoint(term_set(PurePosixPath(file).stem))
-            return file != home, ranking.is_aside(file, self._question), not is_named
+            return file != home, is_aside(file, self._question), not is_named
 
         return sorted(having, key=unlikeliness)
 
@@ -229,10 +230,7 @@ class Lookup:
         if not files:
             return []
         terms = set(question.terms)
-        fits = {
-            file: (not ranking.is_aside(file, question), len(terms & term_set(file)))
-            for file in files
-        }
+        fits = {file: (not is_aside(file, question), len(terms & term_set(file))) for file in files}
         best = max(fits.values())
         chosen = [file for file in files if fits[file] == best]
         found = [
@@ -255,7 +253,7 @@ class Lookup:
                 not each.is_stub,
                 module_name(file) == self._question.qualifiers.get(each.name),
                 len(terms & term_set(" ".join(each.owners))),
-                not ranking.is_aside(file, self._question),
+                not is_aside(file, self._question),
                 # What does something is a function, though a field may have its name.
                 each.kind != "value" and not self._question.asks_for_value,
             )
