@@ -27,11 +27,14 @@ from starlette.testclient import TestClient
 
 from citevault import Choice, SourceText, Vault
 from citevault.access import agent, sign_ins
+from citevault.jobs import attempt
 from citevault.server import app
 from citevault.vault import acting, context_of
 
 ORIGIN = "http://127.0.0.1:8742"
 SETTINGS = "[watch]\nenabled = false\n[server]\nrequests_per_minute = 1000000\n"
+# With slots to spare, a case can be opened while others wait and run.
+MORE_SETTINGS = '[cases]\nat_once = 3\n[readers.code]\ntype = "project"\npath = "notes"\n'
 PRINCIPALS = {
     "owner": None,
     "person": {},
@@ -129,7 +132,7 @@ def _links(address, response):
 
 @contextmanager
 def stocked(home):
-    """Yield a site whose vault has pages, items, memories, jobs and cases in every state."""
+    """Yield a site whose vault has pages, items, memories, plans, jobs and cases in every state."""
     notes = home / "vault" / "notes"
     notes.mkdir(parents=True)
     more = {
@@ -142,7 +145,7 @@ def stocked(home):
     (notes / "latin.txt").write_bytes(b"Caf\xe9.")
     (notes / "README.md").write_text(f"{HOLDS}\n\nTea takes a while.\n", encoding="utf-8")
     with ModelServer() as server:
-        settings = live.NO_SMALL_MODELS + SETTINGS + server.settings("ollama")
+        settings = live.NO_SMALL_MODELS + SETTINGS + MORE_SETTINGS + server.settings("ollama")
         (home / "vault" / "citevault.toml").write_text(settings, encoding="utf-8")
         with Vault.open(home / "vault") as vault:
             vault.add(notes, embed=False)
@@ -151,7 +154,9 @@ def stocked(home):
             _stock_wiki(vault, scribe, notes)
             _stock_memories(vault, scribe)
             _stock_cases(vault, scribe, server)
+            _stock_plans(vault, server)
             _stock_jobs(vault, scribe)
+            _stock_running_work(vault, scribe)
             server.writes()
             yield site
 
@@ -211,6 +216,42 @@ def _stock_cases(vault, scribe, server):
     cases.investigate(asked())
     plays(server, constructor=drop)
     cases.release(cases.investigate(asked()).case, "The server was restarted.")
+
+
+def _stock_plans(vault, server):
+    def plan(verdict):
+        def script(request):
+            if request.instructions.startswith("You decide"):
+                return {"reads": []}
+            if request.instructions.startswith("You write a plan"):
+                evidence = request.claim("", "if wind >= 40:")["evidence"]
+                return {"steps": [{"evidence": evidence, "action": "Lower the limit."}]}
+            if request.instructions.startswith("You challenge"):
+                return {"objections": [{"step": 1, "problem": "To what?"}], "verdict": verdict}
+            return {"claims": [], "complete": False}
+
+        server.script = script
+        return vault.ask(f"Make is_open {verdict} for the wind", plan=True).proposal
+
+    assert plan("sound") and plan("flawed")
+
+
+def _stock_running_work(vault, scribe):
+    """Claim jobs as a worker would, and leave them part-way."""
+    jobs = vault.jobs
+    case = scribe.cases.investigate(asked(), background=True)
+    vault.cases.investigate(asked(), background=True)
+    running = [
+        case.runs[0].job,
+        jobs.ingest(vault.path / "notes").id,
+        scribe.jobs.compile(topic="Kettle", quote=True).id,
+        jobs.audit(scope="self").id,
+        jobs.conflicts().id,
+        jobs.pin("notes/README.md").id,
+    ]
+    for job in running:
+        claimed = attempt.claim(context_of(vault).db, job, holder="", stopping=threading.Event())
+        claimed.progress("Reading", 1, 3)
 
 
 def _stock_jobs(vault, scribe):

@@ -106,3 +106,4 @@ def test_every_link_leads_somewhere_and_every_action_can_work(site, name):
         assert labels <= {"Sign out", "Ask", "Verify"}
     if name == "owner":
         assert {"Redraft", "Retry", "Cancel", "Propose", "Hold", "Submit", "Save"} <= labels
+        assert "Cancel the case" in labels

@@ -253,6 +253,19 @@ def test_a_successor_needs_a_decision_and_starts_from_its_parent(visit, lab, wri
     assert lab.cases.show(child.case).request is None
 
 
+def test_a_case_with_no_verdict_is_tried_again_once_the_slot_is_free(visit, lab):
+    first, person = lab.cases.investigate(asked(), background=True), visit(lab)
+    assert "not submit it yet. The case holds the slot" in words(person.get("/cases/new"))
+    [address] = person.send(f"/cases/{first.case}/cancel").xpath("//a[contains(., 'again')]/@href")
+
+    form = person.get(address).get_element_by_id("intake")
+    person.send(form.action, **dict(form.form_values()) | {"text": ""})
+
+    [second] = [entry.case for entry in lab.cases.list().cases if entry.case != first.case]
+    again = lab.cases.show(second).request
+    assert (again.question, again.sources) == (first.question, first.request.sources)
+
+
 def test_a_decision_on_an_overtaken_assessment_says_who_added_another(visit, lab):
     case = lab.cases.investigate(asked())
     lab.cases.assess(case.case, assessment(case))

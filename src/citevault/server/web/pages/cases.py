@@ -10,7 +10,7 @@ from typing import Any
 from markupsafe import Markup
 from starlette.responses import JSONResponse, Response
 
-from citevault.cases import open_case, places, profiles, role_models
+from citevault.cases import open_case, places, profiles, role_models, status
 from citevault.cases.inputs import (
     Annotation,
     Assessment,
@@ -56,7 +56,10 @@ def listing(visit: Visit, case: str = "") -> View:
 
 @pages.get("/cases/new")
 def intake(visit: Visit, case: str = "") -> View:
-    """Show the form for a new case, or for the successor of `case`."""
+    """Show the form for a new case, or for the successor of `case`.
+
+    With `like` in the address, a new case starts from that one's request.
+    """
     visit.context.principal.require("investigate")
     operator = visit.context.principal.operator
     limits = {
@@ -67,7 +70,14 @@ def intake(visit: Visit, case: str = "") -> View:
     parent = visit.vault.cases.show(case) if case else None
     if parent and (obstacle := _why_no_successor(visit, parent)):
         return View("cases", listing(visit, case).values | {"error": obstacle}, status=409)
-    return View("intake", {"parent": parent, "limits": limits, "has_models": _has_models(visit)})
+    fields = {
+        "parent": parent,
+        "like": parent or _like(visit),
+        "limits": limits,
+        "has_models": _has_models(visit),
+        "no_slot": _why_no_slot(visit),
+    }
+    return View("intake", fields)
 
 
 @pages.get("/cases/room")
@@ -86,7 +96,9 @@ pages.get("/cases/{case}/successor")(intake)
 
 @pages.post("/cases/new", intake)
 def submit(visit: Visit) -> Redirect:
-    opened = visit.vault.cases.investigate(_request(visit), background=True)
+    like = _like(visit)
+    request = _request(visit, like.request.sources if like and like.request else [])
+    opened = visit.vault.cases.investigate(request, background=True)
     return Redirect(f"/cases/{opened.case}")
 
 
@@ -189,6 +201,19 @@ def _has_models(visit: Visit) -> bool:
     return all(map(visit.context.settings.model, role_models.ROLES.values()))
 
 
+def _like(visit: Visit) -> Case | None:
+    return visit.vault.cases.show(visit.query("like")) if visit.query("like") else None
+
+
+def _why_no_slot(visit: Visit) -> Conflict | None:
+    with visit.context.db.read() as tx:
+        try:
+            status.require_slot(tx, visit.context, alone=False)
+        except Conflict as refusal:
+            return refusal
+    return None
+
+
 def _why_no_successor(visit: Visit, case: Case) -> Conflict | None:
     principal = visit.context.principal
     if not (principal.operator and principal.person):
@@ -236,7 +261,7 @@ def _download(data: bytes, name: str, media_type: str) -> Response:
 
 
 def _request(visit: Visit, inherited: Sequence[CaseSource] = ()) -> CaseRequest:
-    """Read the intake form. `inherited` are the parent's sources, of which it keeps some."""
+    """Read the intake form. `inherited` are an earlier case's sources, of which it keeps some."""
     pasted = zip_longest(visit.all("name"), visit.all("text"), fillvalue="")
     sources: list[dict[str, Any]] = [
         {"name": name, "text": literal(name, data)} for name, data in visit.files
