@@ -11,7 +11,7 @@ from datasets import vault_of
 from publishing import NAMES, note
 from starlette.testclient import TestClient
 
-from citevault import Vault
+from citevault import Choice, Vault
 from citevault.server import app
 from citevault.store.sqlite import SqliteTransaction
 
@@ -23,6 +23,8 @@ from serving import Served, ended
 SIZES = ((50, 10), (1000, 200))
 """Pages and drafts. Every tenth page is stale, and there is a case for every fourth draft."""
 ROUNDS = 60
+LISTED = (3, 30)
+"""Pins and conflicts, which have small vaults of their own since finding conflicts is slow."""
 
 
 def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
@@ -70,6 +72,23 @@ def queries(vault: Vault, token: str, paths: dict[str, str]) -> dict[str, int]:
     return counts
 
 
+def queries_of_lists(count: int) -> dict[str, int]:
+    """Count the queries for this many conflicts and pins, each with sources of its own."""
+    said = {name: f"The {name} pump runs for 2 minutes." for name in NAMES[:count]}
+    files = {f"{name}.md": text for name, text in said.items()}
+    files |= {f"{name} notes.md": text.replace("2", "5") for name, text in said.items()}
+    with vault_of(files) as vault:
+        assert len(vault.conflicts.find().findings) >= count
+        readme = vault.path / "README.md"
+        readme.write_text("\n\n".join(said.values()), encoding="utf-8")
+        vault.add(readme)
+        chosen = [Choice(2 * at + 1, [f"docs/{name}.md:1"]) for at, name in enumerate(said)]
+        vault.pins.settle(readme, *chosen)
+        paths = ("/conflicts", "/pins", "/pins/file?file=README.md")
+        token = vault.tokens.create("me", operator=True).token
+        return queries(vault, token, {path: path for path in paths})
+
+
 def milliseconds(vault: Vault, token: str, paths: dict[str, str]) -> dict[str, float]:
     """The pages take turns, so that a busy moment falls on all of them."""
     times: dict[str, list[float]] = {name: [] for name in paths}
@@ -101,6 +120,9 @@ def main() -> None:
     for name, taken in times.items():
         small, large = (count[name] for count in counts)
         print(f"{name}: {taken:.1f} ms, {taken / base:.1f} x; queries {small}, then {large}")
+    few, many = map(queries_of_lists, LISTED)
+    for name in few:
+        print(f"{name}: queries {few[name]}, then {many[name]}")
 
 
 if __name__ == "__main__":

@@ -113,7 +113,7 @@ DOORS = {
     "GET /activity/calls/<call>": [{}],
     "GET /activity/jobs/<job>": [{}],
     "GET /cases": [{}],
-    "GET /cases/new": [{}],
+    "GET /cases/new": [{}, {"like": "<case>"}],
     "GET /cases/room": [{}],
     "GET /cases/<case>": [{}],
     "GET /cases/<case>/successor": [{}],
