@@ -59,7 +59,28 @@ def test_white_text_stays_if_a_shape_may_float_behind_it():
     add_run(document.add_paragraph(), "Annual report.")
     shape = f'<w:pict {W}><rect xmlns="urn:vml" style="position:absolute"/></w:pict>'
     document.sections[0].header.paragraphs[0].add_run()._r.append(parse_xml(shape))
-    assert read("a.docx", document).text == "Annual report.\n"
+    found = read("a.docx", document)
+    assert found.text == "Annual report.\n"
+    assert found.warnings == (f"{writer.MAY_BE_UNSEEN} (line 1).",)
+
+
+def floating_box(text, *, left):
+    return parse_xml(
+        f'<w:drawing {nsdecls("w", "wp", "a")} xmlns:s="urn:shape"><wp:anchor><wp:wrapNone/>'
+        f"<wp:positionH><wp:posOffset>{left}</wp:posOffset></wp:positionH>"
+        '<wp:positionV><wp:posOffset>0</wp:posOffset></wp:positionV><wp:extent cx="9" cy="9"/>'
+        '<a:graphic><a:graphicData uri="wordprocessingShape"><s:wsp><s:spPr><a:noFill/></s:spPr>'
+        f"<s:txbx><w:txbxContent><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:txbxContent></s:txbx>"
+        "</s:wsp></a:graphicData></a:graphic></wp:anchor></w:drawing>"
+    )
+
+
+def test_unfilled_text_boxes_put_no_colour_in_doubt_and_are_read_by_their_places():
+    document = docx.Document()
+    add_run(document.add_paragraph(), "Unseen.")
+    anchor = document.add_paragraph().add_run()._r
+    anchor.extend([floating_box("Then rinse.", left=20), floating_box("First soak.", left=0)])
+    assert read("a.docx", document).text == "First soak.\n\nThen rinse.\n"
 
 
 def test_the_style_of_a_table_fills_and_strikes_its_cells():
@@ -108,7 +129,18 @@ def test_a_cell_is_compared_with_its_fill_unless_a_rule_may_change_that():
     assert found.text.endswith(
         "| Tea | Note |\n| --- | --- |\n| A |  |\n| B | 7 |\n| C |  |\n|  | 7 |\n"
     )
-    assert found.warnings == (writer.NOT_CURRENT,)
+    assert found.warnings[0] == writer.NOT_CURRENT
+    assert found.warnings[1].startswith(f"{writer.MAY_BE_UNSEEN} (lines 6")
+
+
+def test_a_rule_that_hides_cells_leaves_a_marker_and_one_that_emboldens_them_hides_nothing():
+    book = samples.workbook({"Stock": [["Tea", "Price"], ["Green", 4], ["Black", 5]]})
+    book.active["B2"].font = Font(color=WHITE)
+    for address, font in (("B2", Font(bold=True)), ("B3", Font(color=WHITE))):
+        book.active.conditional_formatting.add(address, CellIsRule("lessThan", ["9"], font=font))
+    text = read("a.xlsx", book).text
+    assert "| Green |  |" in text
+    assert "[not read: rules that" in text
 
 
 def test_the_style_of_a_table_on_a_sheet_fills_and_strikes_its_cells():
@@ -140,13 +172,17 @@ def test_text_on_a_slide_is_compared_with_what_lies_under_it():
     add_box(light.shapes, "On its fill", top=2, colour=WHITE, fill=NAVY)
     add_box(light.shapes, "", top=3, fill=NAVY)
     add_box(light.shapes, "On a shape", top=3, colour=WHITE)
+    add_box(light.shapes, "Like its shape", top=3, colour=NAVY)
+    add_box(light.shapes, "Half on it", left=2, top=3, colour=WHITE)
     dark.background.fill.solid()
     dark.background.fill.fore_color.rgb = SlideColour.from_string(NAVY)
     add_box(dark.shapes, "Light", colour=WHITE)
     add_box(dark.shapes, "Dark", top=2, colour=NAVY)
     found = read("a.pptx", deck)
-    assert found.text == "# Slide 1\n\nOn its fill\n\nOn a shape\n\n# Slide 2\n\nLight\n"
-    assert found.warnings == (writer.NOT_CURRENT,)
+    assert (
+        found.text == "# Slide 1\n\nOn its fill\n\nOn a shape\n\nHalf on it\n\n# Slide 2\n\nLight\n"
+    )
+    assert found.warnings == (writer.NOT_CURRENT, f"{writer.MAY_BE_UNSEEN} (line 7).")
 
 
 def test_a_shape_beside_the_slide_is_read_only_if_it_can_come_into_view():

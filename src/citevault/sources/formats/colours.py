@@ -11,7 +11,7 @@ Colour: TypeAlias = str
 NONE = ""
 """Nothing is set, so what lies further back shows through."""
 UNKNOWN = "?"
-"""A picture, a pattern, or whatever else we cannot work out. Text on it counts as visible."""
+"""A picture, a pattern, or whatever else we cannot work out. Text on it is kept."""
 WHITE = "FFFFFF"
 BLACK = "000000"
 

@@ -24,6 +24,7 @@ _COMBINING = {
     "¨": "\u0308",
     "→": "\u20d7",
 }
+_BRACES = set("⏞⏟︷︸⎴⎵")
 _INVISIBLE_OPERATORS = str.maketrans({"\u2061": " ", "\u2062": "", "\u2063": ",", "\u2064": " "})
 
 
@@ -62,6 +63,8 @@ def _omml(element: Element | None) -> str:
             return _indexed(part("e"), below=part("sub"), above=part("sup"))
         case "sPre":
             return _indexed("", below=part("sub"), above=part("sup")) + part("e")
+        case "limLow" | "limUpp" if element.find("{*}e/{*}groupChr") is not None:
+            return _braced(part("e"), label=part("lim"))
         case "limLow":
             return _indexed(part("e"), below=part("lim"))
         case "limUpp":
@@ -127,6 +130,10 @@ def _mathml(element: Element) -> str:
             return f"{above}¦{below}"
         case "mfrac", [above, below]:
             return _fraction(above, below)
+        case "mover" | "munder", [base, brace] if brace in _BRACES:
+            return base
+        case "mover" | "munder", [base, label] if _has_brace(children[0]):
+            return _braced(base, label=label)
         case "mover", [base, accent] if accent in _COMBINING or _is_combining(accent):
             return _accented(base, accent)
         case "msup" | "mover", [base, above]:
@@ -180,6 +187,18 @@ def _indexed(base: str, *, below: str = "", above: str = "") -> str:
     elif above.strip():
         text += f"^{_grouped(above)}"
     return text + _GAP
+
+
+def _has_brace(element: Element) -> bool:
+    while _name(element) == "mrow" and len(element) == 1:
+        element = element[0]
+    is_stacked = _name(element) in ("mover", "munder") and len(element) == 2
+    return is_stacked and "".join(element[1].itertext()).strip() in _BRACES
+
+
+def _braced(base: str, *, label: str) -> str:
+    """The label of a brace is a remark, and must not be read as an exponent or an index."""
+    return f"{_grouped(base)} [{_finished(label)}]"
 
 
 def _root(base: str, *, degree: str) -> str:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from citevault.sources.formats import colours, symbols, writer
-from citevault.sources.formats.colours import NONE, Colour
+from citevault.sources.formats.colours import NONE, UNKNOWN, WHITE, Colour
 from citevault.sources.formats.numerals import number_text
 
 Position = Literal["normal", "raised", "lowered"]
@@ -37,6 +37,11 @@ class Style:
     def is_unseen(self) -> bool:
         """Whether the text is hidden, too small to read, or of its background's colour."""
         return self.hidden or self.is_tiny or colours.look_alike(self.colour, self.background)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the text is white, and what lies behind it is not known."""
+        return self.background == UNKNOWN and colours.look_alike(self.colour, WHITE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +154,16 @@ def joined(paragraphs: Iterable[Paragraph]) -> list[Run]:
 
 def leaves_out(paragraphs: Iterable[Paragraph]) -> bool:
     return any(run.is_left_out for paragraph in paragraphs for run in paragraph.runs)
+
+
+def doubtful(runs: Sequence[Run], page: Colour = WHITE) -> list[str]:
+    """Return the line of these runs, if some of its text is kept and might be invisible."""
+    for run in runs:
+        style = run.style
+        is_like_page = style.background == UNKNOWN and colours.look_alike(style.colour, page)
+        if (style.is_in_doubt or is_like_page) and run.text.strip() and not run.is_left_out:
+            return [line(runs)]
+    return []
 
 
 def blocks(paragraphs: Iterable[Paragraph]) -> list[str]:

@@ -12,6 +12,7 @@ Row = Mapping[int, str]
 
 NOT_CURRENT = "Its struck-out or hidden text was left out."
 """The warning for text that a reader understood, and that the author does not mean to be read."""
+MAY_BE_UNSEEN = "Text that may be invisible was kept, since the colour behind it is not known"
 PICTURES_NOT_READ = "Its pictures were not read."
 RUBY_LEFT_OUT = "Its pronunciation guides (ruby) were left out."
 
@@ -126,8 +127,12 @@ def assemble(
     *,
     title: str | None = None,
     warnings: Sequence[str] = (),
+    doubtful: Sequence[str] = (),
 ) -> Extraction:
-    """Join the blocks of each page, slide, sheet or chapter, noting where each part starts."""
+    """Join the blocks of each page, slide, sheet or chapter, noting where each part starts.
+
+    `doubtful` are the paragraphs and cells that were kept though they might be invisible.
+    """
     written: list[str] = []
     locators = []
     line = 1
@@ -139,6 +144,8 @@ def assemble(
         line += sum(text.count("\n") + 2 for text in texts)
     text = "\n\n".join(written) + "\n"
     warnings = [*dict.fromkeys(warnings), *warnings_of_holes(text)]
+    if doubtful:
+        warnings.append(_warning_of_doubt(text, doubtful))
     if not _NOT_READ.sub("", text).strip():
         raise NotADocument("It has no text.", " ".join(warnings))
     return Extraction(text, locators=tuple(locators), title=title, warnings=tuple(warnings))
@@ -150,6 +157,17 @@ def warnings_of_holes(text: str) -> list[str]:
         for kind in _NOT_READ.findall(line):
             lines_by_kind.setdefault(kind, {})[number] = None
     return [f"Not read: {kind} ({_at(list(lines))})." for kind, lines in lines_by_kind.items()]
+
+
+def _warning_of_doubt(text: str, doubtful: Sequence[str]) -> str:
+    wanted = set(doubtful)
+    lines = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        cells = line.strip("| ").split(" | ")
+        _, _, after_marker = line.lstrip().partition(" ")
+        if not wanted.isdisjoint([*cells, after_marker]):
+            lines.append(number)
+    return f"{MAY_BE_UNSEEN} ({_at(lines)})." if lines else f"{MAY_BE_UNSEEN}."
 
 
 def _at(lines: Sequence[int]) -> str:

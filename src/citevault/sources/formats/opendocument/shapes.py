@@ -71,11 +71,12 @@ class Reader:
     def shape(self, element: Any) -> Shape:
         settings = attributes(element)
         shape = Shape(
-            box=_box(settings),
+            box=box_of(settings),
             role=_ROLES.get(settings.get("class", ""), "text"),
             hidden=settings.get("display") == "none",
             fill=self._fill(element),
             is_turned="transform" in settings,
+            is_rectangle=_is_rectangle(element),
         )
         match drawingml.name(element):
             case "g" | "a":
@@ -211,7 +212,13 @@ def _repeated(elements: Iterator[Any], what: str) -> Iterator[Any]:
         yield from [element] * min(count, _MOST_REPEATS)
 
 
-def _box(settings: Mapping[str, str]) -> Box | None:
+def _is_rectangle(element: Any) -> bool:
+    outlines = [attributes(each).get("type") for each in element.iterfind("{*}enhanced-geometry")]
+    is_plain = drawingml.name(element) in ("rect", "frame")
+    return is_plain or outlines in (["rectangle"], ["ooxml-rect"])
+
+
+def box_of(settings: Mapping[str, str]) -> Box | None:
     # A shape that is turned has its place in its transform.
     corner = lengths(f"{settings.get('x')} {settings.get('y')} {settings.get('transform')}")[:2]
     size = lengths(f"{settings.get('width')} {settings.get('height')}")

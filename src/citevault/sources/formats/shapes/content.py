@@ -39,6 +39,8 @@ class Shape:
     is_turned: bool = False
     """Whether it is rotated or mirrored, so that its box says only roughly where it is."""
     fill: Colour = NONE
+    is_rectangle: bool = False
+    """Whether its fill covers all of its box."""
 
 
 def one_line(paragraphs: Iterable[Paragraph]) -> str:
@@ -103,6 +105,15 @@ def shapes_leave_out(shapes: Iterable[Shape]) -> bool:
         if rich_text.leaves_out(all_paragraphs(shape)):
             return True
     return False
+
+
+def doubtful_texts(shapes: Iterable[Shape], page: Colour) -> Iterator[str]:
+    """Yield the paragraphs that are read though they might be invisible."""
+    for shape in shapes:
+        if not shape.hidden:
+            for paragraph in all_paragraphs(shape):
+                yield from rich_text.doubtful(paragraph.runs, page)
+            yield from doubtful_texts(shape.members, page)
 
 
 def _all(shapes: Iterable[Shape]) -> Iterator[Shape]:

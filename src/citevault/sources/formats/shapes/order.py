@@ -38,9 +38,18 @@ def reading_order(shapes: list[Placed]) -> list[Placed]:
         for index, shape in enumerate(shapes)
         if shape.box
     ]
-    ordered = _ordered(items) if len(items) <= _MOST_SHAPES else _from_the_top(items)
     unplaced = [shape for shape in shapes if not shape.box]
-    return unplaced + [shapes[item.made] for item in ordered]
+    return unplaced + [shapes[item.made] for item in _in_order(items)]
+
+
+def order_of(boxes: list[Box]) -> list[int]:
+    """Return the indexes of some boxes, in reading order."""
+    items = [_Item(box=box, made=index, is_label=False) for index, box in enumerate(boxes)]
+    return [item.made for item in _in_order(items)]
+
+
+def _in_order(items: list[_Item]) -> list[_Item]:
+    return _ordered(items) if len(items) <= _MOST_SHAPES else _from_the_top(items)
 
 
 def _from_the_top(items: list[_Item]) -> list[_Item]:

@@ -67,13 +67,16 @@ class Sheet:
     margins: list[str] = field(default_factory=list)
     """The blocks of its headers and footers."""
     has_conditional_formats: bool = False
-    """Only those that strike cells out or set their number format."""
+    """Only those that strike cells out, hide them or set their number format."""
     left_out: bool = False
     """Some struck-out or hidden text is not among the above."""
     unseen: _Cells = field(default_factory=dict)
     """What is left of the cells that have text of their background's colour."""
     recoloured: set[Area] = field(default_factory=set)
     """Where a rule, a table's style or a picture may give cells other colours than their own."""
+    doubtful: set[tuple[int, int]] = field(default_factory=set)
+    """The row and column of each cell that is kept though its text might be invisible."""
+    doubtful_drawings: list[str] = field(default_factory=list)
 
     def put_number(self, row: int, column: int, value: float, code: str, style: Style) -> None:
         text = values.number_text(value, code, from_1904=self.from_1904)
@@ -92,11 +95,15 @@ class Sheet:
             self.left_out = True
             text = rich_text.STRUCK_OUT
         self._put(row, column, Cell(writer.clean(text), is_value=True, bold=style.bold))
+        if style.is_in_doubt:
+            self.doubtful.add((row, column))
         if style.is_unseen:
             self.unseen.setdefault(row, {})[column] = Cell("", is_value=True, bold=False)
 
     def put_text(self, row: int, column: int, runs: Sequence[Run], code: str, bold: bool) -> None:
         """Set a cell to text. Whether its colours hide it is known once the sheet is read."""
+        if any(run.style.is_in_doubt for run in runs):
+            self.doubtful.add((row, column))
         if any(run.style.is_unseen for run in runs):
             if not _NAMED_COLOUR.search(code):
                 self.unseen.setdefault(row, {})[column] = _text_cell(runs, code, bold)
@@ -121,6 +128,7 @@ class Sheet:
             for row in _rows_within(self.unseen, area):
                 for column in [at for at in self.unseen[row] if area.left <= at <= area.right]:
                     del self.unseen[row][column]
+                    self.doubtful.add((row, column))
         for row, cells in self.unseen.items():
             for column, rest in cells.items():
                 whole = self.cells.get(row, {}).pop(column, None)
@@ -128,9 +136,17 @@ class Sheet:
                     self.left_out = True
                 self._put(row, column, rest)
 
+    def doubtful_texts(self) -> list[str]:
+        cells = (
+            self.cells.get(row, {}).get(at) for row, at in self.doubtful if self.shows(row, at)
+        )
+        return [*(cell.text for cell in cells if cell), *self.doubtful_drawings]
+
     def add_text_box(self, paragraphs: Sequence[Paragraph]) -> None:
         self.drawings += rich_text.blocks(paragraphs)
         self.left_out |= rich_text.leaves_out(paragraphs)
+        for paragraph in paragraphs:
+            self.doubtful_drawings += rich_text.doubtful(paragraph.runs)
 
     def add_comment(self, row: int, column: int, author: str, runs: Sequence[Run]) -> None:
         self.comments.append(Comment(row, column, author, rich_text.line(runs)))
@@ -171,6 +187,7 @@ def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:
     parts = []
     warnings = []
     margins_written: set[str] = set()
+    doubtful = []
     size = 0
     for sheet in sheets:
         if sheet.hidden:
@@ -178,6 +195,7 @@ def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:
                 warnings.append(writer.NOT_CURRENT)
             continue
         sheet.drop_unseen()
+        doubtful += sheet.doubtful_texts()
         rows = _rows(sheet)
         # One long text may be shared by any number of cells, so a small file can be huge as text.
         size += sum(len(cell.text) for row in rows for cell in row.cells.values())
@@ -198,7 +216,9 @@ def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:
             margins_written.update(margins)
             name = writer.clean(sheet.name)
             parts.append((f"sheet {name}", [writer.heading(1, name), *blocks, *margins]))
-    return writer.assemble(parts, title=writer.stated_title(title), warnings=warnings)
+    return writer.assemble(
+        parts, title=writer.stated_title(title), warnings=warnings, doubtful=doubtful
+    )
 
 
 def _has_hidden_cells(sheet: Sheet) -> bool:

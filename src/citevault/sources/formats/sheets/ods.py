@@ -132,7 +132,12 @@ class _SheetReader:
         for rule in table.iterfind("{*}conditional-formats/*/{*}condition"):
             name = self.book.package.styles.name_of(attributes(rule).get("apply-style-name", ""))
             code, style = self.book.look(name)
-            if style.struck or code not in (None, "General", "@"):
+            if (
+                style.struck
+                or style.is_unseen
+                or style.is_in_doubt
+                or code not in (None, "General", "@")
+            ):
                 self.sheet.has_conditional_formats = True
 
     def read_column(self, element: Any) -> None:

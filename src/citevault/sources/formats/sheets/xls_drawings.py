@@ -116,9 +116,11 @@ def _lines(runs: list[Run]) -> list[Paragraph]:
 
 
 def _rewords(rule: bytes) -> bool:
-    """Whether a conditional format strikes cells out or sets their number format."""
+    """Whether a conditional format strikes cells out, makes them white or reformats them."""
     (flags,) = struct.unpack_from("<I", rule, 6)
     if flags & _HAS_NUMBER_FORMAT:
+        return True
+    if flags & _HAS_FONT and not flags & _HAS_FILL and rule[92] in _WHITES:
         return True
     # One field of the font has its effects, and another those that the rule leaves as they are.
     return bool(flags & _HAS_FONT and rule[80] & _STRUCK and not rule[100] & _STRUCK)

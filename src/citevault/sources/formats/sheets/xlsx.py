@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from zipfile import ZipFile
 
-from citevault.sources.formats import archive, cell_ranges, drawingml, rich_text, writer
+from citevault.sources.formats import archive, cell_ranges, colours, drawingml, rich_text, writer
 from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.number_formats import dates
 from citevault.sources.formats.rich_text import Style
@@ -31,7 +31,8 @@ class _Book:
     strings: list[String]
     formats: list[_Format]
     rewording_looks: set[str]
-    """The ids of the conditional formats that strike cells out or set their number format."""
+    """The ids of the conditional formats that strike cells out, hide or reformat them."""
+    recolouring_looks: set[str]
     awaits_calculation: bool
     palette: Palette
     striking_table_parts: dict[str, set[str]]
@@ -51,7 +52,8 @@ def extract(members: ZipFile) -> Extraction:
         members=members,
         strings=_strings(members, parts.get("sharedStrings"), palette),
         formats=[] if styles is None else _formats(styles, palette),
-        rewording_looks=set() if styles is None else _rewording_looks(styles),
+        rewording_looks=set() if styles is None else _rewording_looks(styles, palette),
+        recolouring_looks=set() if styles is None else _recolouring_looks(styles),
         awaits_calculation=_is_set(root.find("{*}calcPr"), "fullCalcOnLoad"),
         palette=palette,
         striking_table_parts={} if styles is None else xlsx_tables.striking_parts(styles),
@@ -106,14 +108,30 @@ def _formats(root: Any, palette: Palette) -> list[_Format]:
     ]
 
 
-def _rewording_looks(root: Any) -> set[str]:
+def _rewording_looks(root: Any, palette: Palette) -> set[str]:
     looks = enumerate(root.iterfind("{*}dxfs/{*}dxf"))
-    return {str(at) for at, look in looks if _rewords(look)}
+    return {str(at) for at, look in looks if _rewords(look, palette)}
 
 
-def _rewords(look: Any) -> bool:
+def _rewords(look: Any, palette: Palette) -> bool:
     codes = {each.get("formatCode") for each in look.iter("{*}numFmt")}
-    return xlsx_strings.strikes(look) or bool(codes - {"General", "@"})
+    fill = look.find(".//{*}bgColor")
+    hides = colours.look_alike(
+        palette.colour(look.find(".//{*}font/{*}color")),
+        colours.WHITE if fill is None else palette.colour(fill),
+    )
+    return hides or xlsx_strings.strikes(look) or bool(codes - {"General", "@"})
+
+
+def _recolouring_looks(root: Any) -> set[str]:
+    looks = enumerate(root.iterfind("{*}dxfs/{*}dxf"))
+    return {str(at) for at, look in looks if _recolours(look)}
+
+
+def _recolours(look: Any) -> bool:
+    """A rule that only adds borders, bold type or icons leaves white text unseen."""
+    paths = (".//{*}font/{*}color", ".//{*}fill", "{*}colorScale", "{*}dataBar")
+    return any(look.find(path) is not None for path in paths)
 
 
 class _SheetReader:
@@ -125,6 +143,7 @@ class _SheetReader:
         self.row = -1
         self.zero_results: list[tuple[int, int]] = []
         self.has_other_results = False
+        self.has_recolouring_rule = False
         self.striking_tables: list[xlsx_tables.StyledTable] = []
 
     def read(self, part: str) -> None:
@@ -143,14 +162,10 @@ class _SheetReader:
                     sheet.hidden_columns.update(range(max(int(element.get("min")) - 1, 0), last))
                 case "mergeCell" if area := cell_ranges.area(element.get("ref", "")):
                     sheet.merged.append(area)
-                case "cfRule" if element.get("dxfId") in self.book.rewording_looks or _rewords(
-                    element
-                ):
-                    sheet.has_conditional_formats = True
+                case "cfRule":
+                    self._rule(element)
                 case "conditionalFormatting":
-                    references = element.get("sqref") or element.findtext("{*}sqref", "")
-                    for reference in references.split():
-                        sheet.recoloured.add(cell_ranges.area(reference) or grid.EVERYWHERE)
+                    self._end_rules(element)
                 case "picture":
                     sheet.recoloured.add(grid.EVERYWHERE)
                 case "autoFilter":
@@ -161,6 +176,19 @@ class _SheetReader:
         if self.book.awaits_calculation and not self.has_other_results:
             for row, column in self.zero_results:
                 sheet.put_uncalculated(row, column)
+
+    def _rule(self, rule: Any) -> None:
+        look = rule.get("dxfId")
+        if look in self.book.rewording_looks or _rewords(rule, self.book.palette):
+            self.sheet.has_conditional_formats = True
+        if look in self.book.recolouring_looks or _recolours(rule):
+            self.has_recolouring_rule = True
+
+    def _end_rules(self, rules: Any) -> None:
+        references = rules.get("sqref") or rules.findtext("{*}sqref", "")
+        for reference in references.split() if self.has_recolouring_rule else ():
+            self.sheet.recoloured.add(cell_ranges.area(reference) or grid.EVERYWHERE)
+        self.has_recolouring_rule = False
 
     def _read_table_styles(self, part: str) -> None:
         members = self.book.members

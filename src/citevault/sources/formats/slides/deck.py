@@ -5,7 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.rich_text import Paragraph
-from citevault.sources.formats.shapes.content import Shape, one_line, shape_blocks, shapes_leave_out
+from citevault.sources.formats.shapes.content import (
+    Shape,
+    doubtful_texts,
+    one_line,
+    shape_blocks,
+    shapes_leave_out,
+)
 from citevault.sources.formats.slides import visibility
 from citevault.sources.formats.slides.visibility import Canvas
 from citevault.sources.formats.types import Extraction
@@ -36,11 +42,13 @@ def as_footers(shapes: Iterable[Shape]) -> list[Shape]:
 
 def write(slides: Sequence[Slide], *, title: str | None = None) -> Extraction:
     parts = []
+    doubtful = []
     margins_written: set[str] = set()
     for number, slide in enumerate(slides, start=1):
         if slide.hidden:
             continue
         visibility.apply(slide.shapes, slide.canvas)
+        doubtful += doubtful_texts(slide.shapes, slide.canvas.colour)
         margins = [each for each in _margins(slide) if each not in margins_written]
         margins_written.update(margins)
         title_shape, heading = _title(slide)
@@ -58,7 +66,7 @@ def write(slides: Sequence[Slide], *, title: str | None = None) -> Extraction:
     # Decks are copied from other decks, so the title in the file's properties is often outdated.
     first_title = next((_title(slide)[1] for slide in slides if not slide.hidden), "")
     return writer.assemble(
-        parts, title=first_title or writer.stated_title(title), warnings=warnings
+        parts, title=first_title or writer.stated_title(title), warnings=warnings, doubtful=doubtful
     )
 
 

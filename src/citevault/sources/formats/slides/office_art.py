@@ -8,6 +8,8 @@ from citevault.sources.formats.colours import NONE, UNKNOWN, Colour
 from citevault.sources.formats.slides.ppt_records import Record
 
 GROUP, SHAPE = 0xF003, 0xF004
+_OUTLINE = 0xF00A
+_RECTANGLES = (1, 202)  # a plain one, and a text box
 _OPTIONS, _MORE_OPTIONS = 0xF00B, 0xF122
 _ROTATION, _WORD_ART, _PICTURE, _DESCRIPTION = 0x0004, 0x00C0, 0x0104, 0x0381
 _FILL_KIND, _FILL_COLOUR, _FILL_OPACITY, _FILL_FLAGS = 0x0180, 0x0181, 0x0182, 0x01BF
@@ -34,6 +36,7 @@ class Options:
         self.is_picture = _PICTURE in numbers
         self.is_table = bool(numbers.get(_TABLE_FLAGS, 0) & 1)
         self.is_turned = bool(numbers.get(_ROTATION))
+        self.is_rectangle = any(each.instance in _RECTANGLES for each in shape.all(_OUTLINE))
         self.description = texts.get(_DESCRIPTION, "")
         self.word_art = texts.get(_WORD_ART, "")
 

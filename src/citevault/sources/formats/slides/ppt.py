@@ -201,6 +201,7 @@ class _Reader:
             hidden=options.is_hidden,
             is_turned=options.is_turned,
             fill=options.fill(self.scheme),
+            is_rectangle=options.is_rectangle,
             paragraphs=ppt_text.paragraphs(text, master, self.fonts, self.scheme),
         )
         if placeholder := record.first(_SHAPE_DATA, _PLACEHOLDER):

@@ -122,6 +122,7 @@ def _shape(element: Any, part: _Part, templates: list[_Part], palette: Palette) 
         hidden=settings.get("hidden") in _TRUE,
         is_turned=any(map(_is_turned, (element, *models))),
         fill=pptx_colours.fill([element, *models], palette),
+        is_rectangle=element.find("{*}spPr/{*}prstGeom[@prst='rect']") is not None,
     )
     match drawingml.name(element):
         case "sp" if drawingml.name(part.root) != "sld" and element.find(".//{*}fld") is not None:

@@ -40,6 +40,8 @@ def fill(shapes: Sequence[Any], named: Palette) -> Colour:
     for shape in shapes:
         if (own := themes.fill(shape.find("{*}spPr"), named)) is not None:
             return own
-        if any(each.get("idx") != "0" for each in shape.iterfind("{*}style/{*}fillRef")):
-            return UNKNOWN
+        for style in shape.iterfind("{*}style/{*}fillRef"):
+            if style.get("idx") != "0":
+                # A theme's first fill is the plain colour. The others are gradients of it.
+                return themes.colour(style, named) if style.get("idx") == "1" else UNKNOWN
     return NONE

@@ -25,7 +25,7 @@ class Canvas:
 
 def apply(shapes: Sequence[Shape], canvas: Canvas) -> None:
     """Hide the shapes that are off the slide, and give the text of the others its background."""
-    filled = [(box, shape.fill) for shape, box in _placed(canvas.shapes) if shape.fill]
+    filled = [(box, shape) for shape, box in _placed(canvas.shapes) if shape.fill]
     for shape, box in _placed(shapes):
         if canvas.area and not _may_overlap(box, canvas.area):
             shape.hidden = True
@@ -34,16 +34,33 @@ def apply(shapes: Sequence[Shape], canvas: Canvas) -> None:
         for paragraph in all_paragraphs(shape):
             paragraph.runs = rich_text.on_background(paragraph.runs, background)
         if shape.fill:
-            filled.append((box, shape.fill))
+            filled.append((box, shape))
 
 
-def _behind(box: Box | None, filled: list[tuple[Box | None, Colour]], slide: Colour) -> Colour:
-    """A shape need not fill its box, so under text it only tells that the colour is in doubt."""
+def _behind(box: Box | None, filled: list[tuple[Box | None, Shape]], slide: Colour) -> Colour:
+    """Return the colour that all of a box lies on. Only a rectangle is sure to fill its own box."""
     if len(filled) > _MOST_FILLED:
         return UNKNOWN
-    if any(fill != slide and _may_overlap(box, other) for other, fill in filled):
-        return UNKNOWN
-    return slide
+    found = set()
+    for place, shape in reversed(filled):
+        if _may_overlap(box, place):
+            found.add(shape.fill)
+            if shape.is_rectangle and not shape.is_turned and _holds(place, box):
+                break
+    else:
+        found.add(slide)
+    return found.pop() if len(found) == 1 else UNKNOWN
+
+
+def _holds(outer: Box | None, inner: Box | None) -> bool:
+    if outer is None or inner is None:
+        return False
+    return (
+        outer.left <= inner.left
+        and outer.top <= inner.top
+        and inner.left + inner.width <= outer.left + outer.width
+        and inner.top + inner.height <= outer.top + outer.height
+    )
 
 
 def _placed(shapes: Sequence[Shape]) -> Iterator[tuple[Shape, Box | None]]:
@@ -55,7 +72,8 @@ def _placed(shapes: Sequence[Shape]) -> Iterator[tuple[Shape, Box | None]]:
         if not shape.members:
             yield shape, box
         for member, place in _placed(shape.members):
-            if shape.is_turned:
+            if shape.is_turned or (shape.inner_box and not (place and box)):
+                member.is_rectangle = False  # the box is the group's, and larger than its own
                 yield member, box
             elif shape.inner_box:
                 yield member, _mapped(place, source=shape.inner_box, target=box)

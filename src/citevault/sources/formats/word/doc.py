@@ -10,6 +10,7 @@ from typing import NamedTuple
 from citevault.sources.formats import ole, rich_text, symbols, writer
 from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.rich_text import Style
+from citevault.sources.formats.shapes.order import Box
 from citevault.sources.formats.word import content, doc_colours, doc_shapes, embedded
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row
 from citevault.sources.formats.word.doc_file import (
@@ -88,6 +89,7 @@ class _Document:
         self._find_notes()
         self._text_boxes: dict[int, _Range] = {}
         self.shapes: dict[int, list[doc_shapes.Shape]] = {}
+        self.boxes: dict[int, Box] = {}
         self.page_colour = doc_shapes.page_colour(file.part(Part.DRAWINGS))
         self._find_shapes()
 
@@ -162,6 +164,8 @@ class _Document:
             for anchor in self.file.entries(part, 26):
                 position = self.file.stories[story][0] + anchor.start
                 self.shapes[position] = by_id.pop(number(anchor.data[:4]), [])
+                left, top, right, bottom = struct.unpack_from("<4i", anchor.data, 4)
+                self.boxes[position] = Box(left, top, right - left, bottom - top)
                 wrapping = number(anchor.data[20:22]) >> 5 & 0xF
                 is_word_art = all(shape.options.word_art for shape in self.shapes[position])
                 if (wrapping == _NO_WRAPPING or story == "margins") and not is_word_art:
@@ -279,7 +283,8 @@ class _Reader:
             if shape.is_hidden or shapes[0].options.is_hidden:
                 story.warn(writer.NOT_CURRENT)
                 continue
-            story.attach(self._document.text_box(shape_id, in_margin=story.in_margin), style)
+            with story.floating_at(self._document.boxes[position]):
+                story.attach(self._document.text_box(shape_id, in_margin=story.in_margin), style)
             story.add_word_art(shape.word_art, style)
             if shape.is_picture and self._object:
                 story.add_object(

@@ -271,7 +271,8 @@ class _Reader:
             case "drawing" | "pict" | "object":
                 if docx_drawings.may_lie_under_text(element):
                     self._file.has_floating_shapes = True
-                self._file.drawings.add(self._part, element, story, style, self._text_box)
+                with story.floating_at(docx_drawings.box_of(element)):
+                    self._file.drawings.add(self._part, element, story, style, self._text_box)
             case _ if tag in _CHARACTERS:
                 story.add(_CHARACTERS[tag], style)
             case _ if tag not in _UNSEEN and not tag.endswith(_UNSEEN_ENDINGS):

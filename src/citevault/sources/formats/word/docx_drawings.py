@@ -8,6 +8,7 @@ from citevault.sources.formats import archive, charts, drawingml, rich_text, the
 from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.drawingml import children, name
 from citevault.sources.formats.rich_text import Style
+from citevault.sources.formats.shapes.order import Box
 from citevault.sources.formats.themes import Palette
 from citevault.sources.formats.word import backgrounds, content, embedded
 from citevault.sources.formats.word.content import Block, Written
@@ -120,9 +121,21 @@ class Parts:
         return link.target
 
 
+def box_of(drawing: Any) -> Box | None:
+    """Where a drawing floats, if that is given as a distance."""
+    size = drawing.find("{*}anchor/{*}extent")
+    left = drawing.findtext("{*}anchor/{*}positionH/{*}posOffset")
+    top = drawing.findtext("{*}anchor/{*}positionV/{*}posOffset")
+    if size is None or not left or not top:
+        return None
+    return Box(float(left), float(top), float(size.get("cx", 0)), float(size.get("cy", 0)))
+
+
 def may_lie_under_text(drawing: Any) -> bool:
     """Whether it floats, and text does not flow around it. A watermark's letters fill nothing."""
     if (anchor := drawing.find("{*}anchor")) is not None:
+        if anchor.find("{*}graphic/{*}graphicData/{*}wsp/{*}spPr/{*}noFill") is not None:
+            return False
         # Text flows around the shapes of the body, but not always around those of a header.
         is_in_body = name(drawing.getroottree().getroot()) == "document"
         is_behind = anchor.get("behindDoc") in ("1", "true")

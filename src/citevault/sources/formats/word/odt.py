@@ -22,6 +22,7 @@ from citevault.sources.formats.opendocument.package import (
     fill,
     group_settings,
 )
+from citevault.sources.formats.opendocument.shapes import box_of
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.word import backgrounds, content, embedded, fields
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row, Table, Written
@@ -96,6 +97,8 @@ def _may_lie_under_text(shape: Any, body_styles: Styles | None) -> bool:
     if body_styles is None:
         return True
     look = body_styles.properties("graphic", settings.get("style-name", ""))
+    if shape.find("{*}text-box") is not None and look.get("fill") == "none" and not fill(look):
+        return False
     return look.get("wrap", "run-through") == "run-through"
 
 
@@ -340,7 +343,8 @@ class _Reader:
             lines = ("".join(line.itertext()) for line in element.iterfind("{*}p"))
             self._story.add_word_art(" ".join(lines), style)
         else:
-            self._story.attach(self._inner_story(element), style)
+            with self._story.floating_at(box_of(settings)):
+                self._story.attach(self._inner_story(element), style)
 
     def _frame(self, frame: Any, style: Style) -> None:
         # Only the first child is shown. The others are pictures of it, for simpler programs.
@@ -349,7 +353,8 @@ class _Reader:
             case "text-box":
                 blocks = self._inner_story(shown)
                 backgrounds.apply(blocks, self._file.styles.fill_of("graphic", frame) or UNKNOWN)
-                self._story.attach(blocks, style)
+                with self._story.floating_at(box_of(attributes(frame))):
+                    self._story.attach(blocks, style)
             case "image":
                 description = frame.findtext("{*}desc") or frame.findtext("{*}title", "")
                 in_line = attributes(frame).get("anchor-type") == "as-char"

@@ -10,6 +10,7 @@ from citevault.errors import UnreadableFile
 from citevault.sources.formats import colours, equations, rich_text, writer
 from citevault.sources.formats.colours import NONE, UNKNOWN, WHITE, Colour
 from citevault.sources.formats.rich_text import Style
+from citevault.sources.formats.shapes.order import Box
 from citevault.sources.formats.word import content, embedded, rtf_syntax
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Role, Row
 from citevault.sources.formats.word.rtf_definitions import Definitions
@@ -326,13 +327,18 @@ class _Reader:
         if properties.get("fHidden") == "1":
             self._story.warn(writer.NOT_CURRENT)
             return
-        wrapping = group.find("shpinst").words().get("shpwr", _NO_WRAPPING)
+        settings = group.find("shpinst").words()
+        wrapping = settings.get("shpwr", _NO_WRAPPING)
         if (wrapping == _NO_WRAPPING or self._story.in_margin) and "gtextUNICODE" not in properties:
             self._found.page_colour = UNKNOWN
-        self._story.add_word_art(properties.get("gtextUNICODE", ""), style)
-        if "pib" in properties:
-            self._story.add_picture(properties.get("wzDescription", ""), style, in_line=False)
-        self._items(group, state)
+        left, top, right, bottom = (
+            settings.get(f"shp{edge}") or 0 for edge in ("left", "top", "right", "bottom")
+        )
+        with self._story.floating_at(Box(left, top, right - left, bottom - top)):
+            self._story.add_word_art(properties.get("gtextUNICODE", ""), style)
+            if "pib" in properties:
+                self._story.add_picture(properties.get("wzDescription", ""), style, in_line=False)
+            self._items(group, state)
 
     def _object(self, group: Group, state: _Format) -> None:
         result = group.find("result")

@@ -1,10 +1,13 @@
 """Collect a flow of text, such as the body or one footnote, in the order in which it is read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.colours import NONE
 from citevault.sources.formats.rich_text import Run, Style
+from citevault.sources.formats.shapes.order import Box, order_of
 from citevault.sources.formats.word import fields
 from citevault.sources.formats.word.content import (
     PICTURE,
@@ -36,6 +39,7 @@ class Story:
         self.in_margin = in_margin
         self._runs: list[Run] = []
         self._attached: list[Block] = []
+        self._floating: list[tuple[Box, list[Block]]] = []
         self._fields: list[_Field] = []
 
     @property
@@ -87,6 +91,15 @@ class Story:
             self._attached += blocks
             self._note_result()
 
+    @contextmanager
+    def floating_at(self, box: Box | None) -> Iterator[None]:
+        """Give a place to what is attached meanwhile. Files list shapes from back to front."""
+        start = len(self._attached)
+        yield
+        if box and self._attached[start:]:
+            self._floating.append((box, self._attached[start:]))
+            del self._attached[start:]
+
     def warn(self, warning: str) -> None:
         self._attached.append(Written([], warnings=(warning,)))
 
@@ -134,6 +147,10 @@ class Story:
             self.add(fields.without_result(instruction), replace(style, font=""))
 
     def end_paragraph(self, role: Role) -> Paragraph:
+        if self._floating:
+            for index in order_of([box for box, _ in self._floating]):
+                self._attached += self._floating[index][1]
+            self._floating = []
         paragraph = Paragraph(runs=self._runs, role=role, attached=self._attached)
         self._runs = []
         self._attached = []
@@ -141,7 +158,8 @@ class Story:
 
     def rest(self) -> list[Block]:
         """Return what no paragraph mark has ended, at the end of a cell or of the story."""
-        return [self.end_paragraph(Role())] if self._runs or self._attached else []
+        has_rest = self._runs or self._attached or self._floating
+        return [self.end_paragraph(Role())] if has_rest else []
 
     def finish(self) -> list[Block]:
         """As `rest`, and mark the text that a field which never ended has taken."""

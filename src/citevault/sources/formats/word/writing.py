@@ -38,6 +38,12 @@ def write(content: Content) -> Extraction:
         [(None, blocks)],
         title=body.title or writer.stated_title(content.title),
         warnings=list(_warnings(everything)),
+        doubtful=[
+            text
+            for block in _within(everything)
+            if isinstance(block, Paragraph)
+            for text in rich_text.doubtful(block.runs)
+        ],
     )
 
 
