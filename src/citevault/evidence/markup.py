@@ -8,7 +8,7 @@ from citevault.evidence import struck
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.markers import REMOVED
 from citevault.evidence.syntax.logseq import BLOCK_REFERENCE
-from citevault.evidence.syntax.markdown import CODE_SPAN
+from citevault.evidence.syntax.markdown import CODE_SPAN, MATH
 
 # Only real HTML is dropped: `<name>` in a command is something the reader must see.
 _TAGS = (
@@ -21,6 +21,7 @@ _TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
 _MARKDOWN = re.compile(
     r"(?=[`\\!\[<*_=%^&({])(?:"  # lets the search skip all other characters
     rf"(?P<code>{CODE_SPAN})"
+    rf"|(?P<math>{MATH})"
     rf"|(?P<mask>[!\[]?{re.escape(REMOVED)})"  # it only looks like a link
     r"|\\(?P<escaped>[^\w\s]|_)"
     r"|(?P<entity>&#?\w{1,32};)"  # bounded, since Python refuses to convert a very long number
@@ -107,6 +108,8 @@ def _inline(match: re.Match[str]) -> str:
         return alias or PurePosixPath(target).name.replace("#", " ").strip()
     if inner := match["label"] or match["reference"] or match["stressed"]:
         return _MARKDOWN.sub(_inline, inner)
+    if match["math"]:
+        return _equation(match[0])
     if match["block"]:
         return "(linked block)"
     if match["box"]:
@@ -119,6 +122,16 @@ def _inline(match: re.Match[str]) -> str:
         return " " if re.match(r"</?(?:br|p|li|t[dhr]|div)\b", match["tag"]) else ""
     kept = ("code", "mask", "tick", "escaped", "address")
     return next((match[name] for name in kept if match[name]), "")
+
+
+def _equation(mathml: str) -> str:
+    from lxml import etree  # few notes have one, and a search should not wait for these
+
+    from citevault.evidence import equations
+
+    parser = etree.HTMLParser(encoding="utf-8")
+    math = etree.fromstring(mathml.encode(errors="replace"), parser).find(".//math")
+    return mathml if math is None else equations.from_mathml(math) or math.get("alttext", "")
 
 
 def _index(match: re.Match[str]) -> str:

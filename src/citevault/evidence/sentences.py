@@ -5,6 +5,7 @@ import re
 from citevault.evidence import struck
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.language import FUNCTION_WORDS
+from citevault.evidence.syntax.markdown import MATH
 
 _BOUNDARY = re.compile(
     # Code and links are stepped over, so that a full stop in one ends nothing.
@@ -44,7 +45,10 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
 def current_sentence_spans(text: str, syntax: Syntax) -> list[tuple[int, int]]:
     """As `sentence_spans`, but no sentence begins or ends in words that are struck or hidden."""
-    return sentence_spans(struck.blanked(text, syntax))
+    text = struck.blanked(text, syntax)
+    if "<math" in text:  # nor inside an equation
+        text = re.sub(MATH, lambda equation: "X" * len(equation[0]), text)
+    return sentence_spans(text)
 
 
 def _next_word(text: str, position: int) -> str:

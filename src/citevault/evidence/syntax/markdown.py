@@ -3,7 +3,7 @@
 import re
 
 from citevault.evidence.blocks import Block, Kind, lines_of
-from citevault.evidence.syntax import logseq, outline
+from citevault.evidence.syntax import html_tables, logseq, outline
 
 # The first line must look like YAML: a note may also simply open with a horizontal rule.
 FRONT_MATTER = re.compile(
@@ -11,6 +11,7 @@ FRONT_MATTER = re.compile(
 )
 # It is tried at the start of a run of backticks only, or a long run would take quadratic time.
 CODE_SPAN = r"(?<!(?<!\\)`)`++[^`]++`+"
+MATH = r"<math\b(?:(?!</?math\b)(?s:.))*+</math>"
 # Pasting leaves a no-break space after a mark, and a Mac types one if Option is still down.
 _OPENER = re.compile(
     r"(?P<indent>[ \t>]*+)(?:"
@@ -32,13 +33,21 @@ UNWRAPPED = 40
 
 def scan(text: str) -> list[Block]:
     front = FRONT_MATTER.match(text)
-    body = front.end() if front else 0
     blocks = outline.scan(front[1], "data", front.start(1)) if front else []
+    return blocks + _scanned(text, front.end() if front else 0).blocks
+
+
+def tables_in_html(text: str) -> list[html_tables.Table]:
+    """Those that are not in code or in a comment."""
+    return _scanned(text, 0).html_tables
+
+
+def _scanned(text: str, body: int) -> "_Scanner":
     scanner = _Scanner(text)
     for start, end, line in lines_of(text[body:], body):
         scanner.feed(start, end, line)
     scanner.close()
-    return blocks + scanner.blocks
+    return scanner
 
 
 class _Scanner:
@@ -58,9 +67,14 @@ class _Scanner:
         # The items and list openings that later lines may come under, each with its indent.
         # An opening counts as indented one less, so that items at its own indent are under it.
         self.parents: list[tuple[int, tuple[int, int]]] = []
+        self.html_tables: list[html_tables.Table] = []
+        self.table_end = 0  # of the last one that was cut into rows
 
     def feed(self, start: int, end: int, line: str) -> None:
-        if self.closer:
+        if start < self.table_end or ("<" in line and self._read_html_table(start)):
+            if end > self.table_end:
+                self.feed(self.table_end, end, self.text[self.table_end : end])
+        elif self.closer:
             self._continue_verbatim(end, line)
         elif not line:
             self.header = None
@@ -74,6 +88,20 @@ class _Scanner:
             self.header = None
             self._read(start, end, line)
         self.last_line = start
+
+    def _read_html_table(self, start: int) -> bool:
+        """Returns whether one begins on this line, and was cut into rows."""
+        is_new_line = not start or self.text[start - 1] == "\n"
+        table = html_tables.at(self.text, start) if is_new_line and not self.closer else None
+        if not table:
+            return False
+        self.html_tables.append(table)
+        if blocks := html_tables.blocks(table, self.text):
+            self.close()
+            self.header = None
+            self.blocks += blocks
+            self.table_end = table.span[1]
+        return bool(blocks)
 
     def _continue_verbatim(self, end: int, line: str) -> None:
         self.end = end

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from citevault.evidence.blocks import Block, Kind
+from citevault.evidence.syntax import html_tables
 
 DELIMITERS = "\t;,|"
 # Enough records to see past title rows to the table's real width.
@@ -59,6 +60,8 @@ def labelled(row: str, header: str, *, delimited: bool) -> list[tuple[str, str]]
     if delimited:
         splits = [(cells_of(header, mark), cells_of(row, mark)) for mark in DELIMITERS]
         names, cells = max(splits, key=_fit)
+    elif html_tables.is_row(row):
+        names, cells = html_tables.cells_of(header), html_tables.cells_of(row)
     else:
         names, cells = _pipe_cells(header), _pipe_cells(row)
     names += [""] * (len(cells) - len(names))
@@ -69,6 +72,8 @@ def column_names(header: str, *, delimited: bool) -> list[str]:
     """The cells of a table's header."""
     if delimited:
         return max((cells_of(header, mark) for mark in DELIMITERS), key=len)
+    if html_tables.is_row(header):
+        return html_tables.cells_of(header)
     return _pipe_cells(header.partition("\n")[0])
 
 

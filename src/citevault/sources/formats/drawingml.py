@@ -7,7 +7,8 @@ from typing import Any
 
 from lxml import etree
 
-from citevault.sources.formats import equations, rich_text, symbols, themes, writer
+from citevault.evidence import equations
+from citevault.sources.formats import rich_text, symbols, themes, writer
 from citevault.sources.formats.colours import NONE, UNKNOWN
 from citevault.sources.formats.rich_text import Numbering, Paragraph, Run, Style
 from citevault.sources.formats.themes import Palette

@@ -1,11 +1,13 @@
 """Extract Markdown: the file's own text, with its title and tags."""
 
 import re
+from dataclasses import replace
 
 import yaml
 
 from citevault.evidence.syntax import logseq
 from citevault.evidence.syntax.markdown import FRONT_MATTER
+from citevault.sources.formats import markdown_html
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.types import Document, Extraction
 
@@ -15,7 +17,9 @@ _TAG = re.compile(r"#(?<!\S#)(?=[\d/-]*[^\W\d])([\w/-]+)")
 
 
 def extract(document: Document) -> Extraction:
-    return _read(decode(document))
+    text, warnings = markdown_html.resolved(decode(document), document._read_linked)
+    extraction = _read(text)
+    return replace(extraction, warnings=(*extraction.warnings, *warnings))
 
 
 def tags_of(text: str) -> tuple[str, ...]:

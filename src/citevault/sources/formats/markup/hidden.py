@@ -55,6 +55,14 @@ def is_hidden(element: Element, styles: Styles) -> bool:
     )
 
 
+def as_style(element: Element, styles: Styles) -> str:
+    """A declaration that says that an element is hidden or struck out, or "" if it is neither."""
+    state = _inherit(_Inherited(), element, styles)
+    if is_hidden(element, styles) or (state.is_left_out and not state.is_struck):
+        return "display: none"
+    return "text-decoration: line-through" if state.is_struck else ""
+
+
 def leave_out(root: Element, styles: Styles) -> bool:
     """Remove that text from the tree. Returns whether there was any."""
     has_lost = _remove_hidden(root, styles)

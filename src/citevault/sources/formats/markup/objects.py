@@ -1,6 +1,7 @@
 """Write what is not text: equations, pictures, and a marker for whatever is embedded."""
 
-from citevault.sources.formats import equations, writer
+from citevault.evidence import equations
+from citevault.sources.formats import writer
 from citevault.sources.formats.markup import tree
 from citevault.sources.formats.markup.css import Styles
 from citevault.sources.formats.markup.tree import Element

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from citevault.sources.formats import drawingml, equations, rich_text, table_styles, writer
+from citevault.evidence import equations
+from citevault.sources.formats import drawingml, rich_text, table_styles, writer
 from citevault.sources.formats.charts import Lookup
 from citevault.sources.formats.colours import UNKNOWN, Colour
 from citevault.sources.formats.opendocument import charts, paragraphs

@@ -21,6 +21,8 @@ _MARGINS = {0x0014: "Header", 0x0015: "Footer"}
 _DRAWING, _OBJECT, _OBJECT_TEXT = 0x00EC, 0x005D, 0x01B6
 _SERIES, _SERIES_TEXT, _TEXT, _TEXT_LINK, _CELL_LINK = 0x1003, 0x100D, 0x1025, 0x1027, 0x1051
 _CONDITIONAL_FORMAT, _HAS_NUMBER_FORMAT, _HAS_FONT, _STRUCK = 0x01B1, 1 << 25, 1 << 26, 0x80
+_HAS_FILL = 0x20000000
+_WHITES = (1, 9)  # in the standard palette
 _CONDITIONAL_AREA = 0x01B0
 # A background picture, a pivot table, a styled table, and the conditional formats of Excel 2007.
 _RECOLOURING = (0x00E9, 0x00B0, 0x0872, 0x0878, 0x0879)

@@ -6,10 +6,10 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from citevault.evidence import equations
 from citevault.sources.formats import (
     archive,
     colours,
-    equations,
     rich_text,
     symbols,
     table_styles,

@@ -4,7 +4,8 @@ from typing import Any
 
 from lxml import etree
 
-from citevault.sources.formats import equations, symbols, writer
+from citevault.evidence import equations
+from citevault.sources.formats import symbols, writer
 from citevault.sources.formats.word.doc_file import Cursor
 
 _HEADER_BYTES = 28

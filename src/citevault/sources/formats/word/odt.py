@@ -10,7 +10,8 @@ from zipfile import ZipFile
 from lxml import etree
 
 from citevault.errors import TooLarge
-from citevault.sources.formats import archive, equations, rich_text, writer
+from citevault.evidence import equations
+from citevault.sources.formats import archive, rich_text, writer
 from citevault.sources.formats.colours import UNKNOWN, WHITE, Colour
 from citevault.sources.formats.drawingml import name
 from citevault.sources.formats.opendocument import shapes

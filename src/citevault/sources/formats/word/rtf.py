@@ -7,7 +7,8 @@ from typing import Any
 from lxml import etree
 
 from citevault.errors import UnreadableFile
-from citevault.sources.formats import colours, equations, rich_text, writer
+from citevault.evidence import equations
+from citevault.sources.formats import colours, rich_text, writer
 from citevault.sources.formats.colours import NONE, UNKNOWN, WHITE, Colour
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.shapes.order import Box

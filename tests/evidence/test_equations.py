@@ -3,7 +3,7 @@ import re
 import pytest
 from lxml import etree
 
-from citevault.sources.formats.equations import from_mathml, from_omml
+from citevault.evidence.equations import from_mathml, from_omml
 
 
 def omml(markup):
@@ -26,6 +26,7 @@ def omml(markup):
         ),
         ("<func><fName>[sin]</fName><e>[x]</e></func>", "sin(x)"),
         ("<d><e><m><mr><e>[1]</e><e>[2]</e></mr><mr><e>[3]</e></mr></m></e></d>", "(1, 2; 3)"),
+        ("<limUpp><e><groupChr><e>[x+y]</e></groupChr></e><lim>[2]</lim></limUpp>", "(x+y) [2]"),
         ("[x=]<del>[4]</del><r><rPr><strike/></rPr><t>6</t></r>[5]", "x=5"),
     ],
 )

@@ -1,13 +1,11 @@
 """Write an equation on one line, such as `(a+b)/2`, `x^2` or `√(x)`.
 
-`from_omml` reads the equations of Word and PowerPoint, and `from_mathml` those of OpenDocument and
-web pages. Both take an lxml element, and go by its tags' local names.
+`from_omml` reads the equations of Word and PowerPoint, and `from_mathml` those of OpenDocument,
+web pages and Markdown. Both take an lxml element, and go by its tags' local names.
 """
 
 import re
 from typing import Any, TypeAlias
-
-from citevault.sources.formats import writer
 
 Element: TypeAlias = Any
 
@@ -164,7 +162,7 @@ def _mathml(element: Element) -> str:
         case "mspace", _:
             return " "
         case "apply", _:  # content markup, which names its operators by their tags
-            return writer.not_read("equation")
+            return "[not read: equation]"
     return "".join([(element.text or "").strip(), *parts])
 
 
@@ -231,4 +229,4 @@ def _is_bracketed(text: str) -> bool:
 
 
 def _finished(text: str) -> str:
-    return writer.clean(_NEEDED_GAP.sub(" ", text).replace(_GAP, ""))
+    return " ".join(_NEEDED_GAP.sub(" ", text).replace(_GAP, "").replace("\u200b", "").split())
