@@ -1,16 +1,22 @@
 import http.server
+import re
 import shutil
 import threading
 
 import pytest
 
-from citevault.encoders import ENGLISH, Encoders, cache
+from citevault.encoders import ENGLISH, MULTILINGUAL, Encoders, cache, whisper
 from citevault.evidence.language import is_english
 from citevault.settings import EncoderSettings
 
 
 def test_status_gives_the_digest_of_each_fetched_model(observatory):
     assert observatory.status().encoders[0].digest.startswith("sha256:")
+
+
+@pytest.mark.parametrize("name", [*ENGLISH.values(), *MULTILINGUAL.values(), whisper.DEFAULT])
+def test_every_default_model_is_pinned_to_a_commit(name):
+    assert re.fullmatch(r"[\w.-]+/[\w.-]+@[0-9a-f]{40}", name)
 
 
 def test_a_local_folder_serves_as_a_model_with_downloads_off(observatory, configured, write):
@@ -21,8 +27,9 @@ def test_a_local_folder_serves_as_a_model_with_downloads_off(observatory, config
     assert vault.search("feline napping", mode="hybrid").hits
 
 
-def test_a_model_in_the_hubs_cache_works_offline(observatory, cli, write, tmp_path):
-    repo, _, revision = ENGLISH["embed"].partition("@")
+def test_a_model_in_the_hubs_cache_works_offline(observatory, configured, cli, write, tmp_path):
+    repo, revision = "example/embedder", "1" * 40
+    configured(f"[encoders]\nembed = '{repo}@{revision}'")
     snapshot = tmp_path / "hub" / f"models--{repo.replace('/', '--')}" / "snapshots" / revision
     shutil.copytree(cache.find(ENGLISH["embed"], EncoderSettings()).folder, snapshot)
     offline = {

@@ -1,7 +1,7 @@
 """The small local models, which embed, rerank and judge entailment. Start at `Encoders`.
 
-Importing this is cheap. A model is fetched (`cache`), converted (`transformer`) and loaded
-(`runtime`) when it is first asked for.
+Importing this is cheap. A model is fetched (`cache`), converted (`transformer`, `published`)
+and loaded (`runtime`) when it is first asked for.
 """
 
 from __future__ import annotations
@@ -39,6 +39,7 @@ MULTILINGUAL = {
     "entail": "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli@8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
 }
 _ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_LAYOUTS = {"embed": 3, "rerank": 3, "entail": 2}
 # A failed fetch is not tried again for this long, so an offline command waits only once.
 RETRY_SECONDS = 60
 # After a query, more are likely for this long.
@@ -110,7 +111,9 @@ class Encoders:
             name=self.name(role),
             weights=weights,
             files=("config.json", "tokenizer.json"),
-            build=_build,
+            build=_build_default_embedder if self.name(role) == ENGLISH["embed"] else _build,
+            optional_files=(runtime.WINDOW_FILE,),
+            layout=_LAYOUTS[role],
         )
         prepared = cache.prepare(recipe, self.settings)
         kinds = {"embed": runtime.Embedder, "rerank": runtime.Reranker, "entail": runtime.Entailer}
@@ -123,9 +126,18 @@ class Encoders:
             ) from error
 
 
+def _build_default_embedder(weights: Path, folder: Path) -> None:
+    from citevault.encoders import published
+
+    published.build(weights, folder)
+
+
 def _build(weights: Path, folder: Path) -> None:
     if weights.suffix == ".onnx":
-        (folder / "model.onnx").write_bytes(weights.read_bytes())
+        import onnx
+
+        # Not a plain copy, since the weights may lie in files beside it.
+        onnx.save(onnx.load(weights), folder / "model.onnx")
     else:
         from citevault.encoders import transformer
 

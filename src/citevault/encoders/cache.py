@@ -5,8 +5,8 @@ import json
 import logging
 import os
 import re
-import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,8 +17,8 @@ from citevault.settings import EncoderSettings
 
 log = logging.getLogger("citevault")
 
-# Raise when prepared models no longer serve, so that they are fetched and built again.
-LAYOUT = 2
+# The ways in which models have been prepared, newest first. An older one still serves.
+LAYOUTS = (3, 2)
 RECORD = "citevault.json"
 CONNECT_SECONDS = 15
 
@@ -33,6 +33,10 @@ class Recipe:
     """The other files that `build` needs."""
     build: Callable[[Path, Path], None]
     """Takes the weight file and an empty folder, which already holds copies of `files`."""
+    optional_files: Sequence[str] = ()
+    """Copied too, if the model has them."""
+    layout: int = LAYOUTS[-1]
+    """The layout in which `build` last changed."""
 
 
 @dataclass(frozen=True)
@@ -40,20 +44,27 @@ class Prepared:
     folder: Path
     digest: str
     """The digest of the weights as published."""
+    layout: int
 
 
 def find(name: str, settings: EncoderSettings) -> Prepared | None:
     """The model, if it is ready without any download or build."""
-    folder = _folder(name, settings)
-    if not (folder / RECORD).exists():
-        return None
-    return Prepared(folder, json.loads((folder / RECORD).read_bytes())["digest"])
+    for layout in LAYOUTS:
+        folder = _folder(name, layout, settings)
+        if (folder / RECORD).exists():
+            return Prepared(folder, json.loads((folder / RECORD).read_bytes())["digest"], layout)
+    return None
 
 
 def prepare(recipe: Recipe, settings: EncoderSettings) -> Prepared:
     """Return the model, after fetching and building it if need be."""
     try:
-        return find(recipe.name, settings) or _build(recipe, settings)
+        ready = find(recipe.name, settings)
+        if not ready:
+            return _build(recipe, settings)
+        if ready.layout < recipe.layout:
+            return _renewed(ready, recipe, settings)
+        return ready
     except ModelUnavailable:
         raise
     except Exception as error:  # the hub, the disk and the builders share no error class
@@ -64,11 +75,19 @@ def prepare(recipe: Recipe, settings: EncoderSettings) -> Prepared:
         ) from error
 
 
-def _folder(name: str, settings: EncoderSettings) -> Path:
+def _renewed(old: Prepared, recipe: Recipe, settings: EncoderSettings) -> Prepared:
+    """Build a model again if its weights are still on this machine. If not, the old one serves."""
+    with suppress(Exception):  # such as a folder that cannot be written to
+        if Path(recipe.name).is_absolute() or (settings.download and _in_hub_cache(recipe)):
+            return _build(recipe, settings)
+    return old
+
+
+def _folder(name: str, layout: int, settings: EncoderSettings) -> Path:
     home = settings.folder or Path(
         os.environ.get("CITEVAULT_MODELS") or platformdirs.user_cache_path("citevault") / "models"
     )
-    identity = f"{LAYOUT} {name}"
+    identity = f"{layout} {name}"
     if Path(name).is_absolute():  # a local model can be replaced in place
         files = sorted(Path(name).rglob("*.*"))
         identity += repr([(file.name, file.stat().st_mtime_ns) for file in files])
@@ -78,13 +97,15 @@ def _folder(name: str, settings: EncoderSettings) -> Path:
 
 def _build(recipe: Recipe, settings: EncoderSettings) -> Prepared:
     import shutil
+    import tempfile
 
     from filelock import FileLock
 
-    folder = _folder(recipe.name, settings)
+    folder = _folder(recipe.name, recipe.layout, settings)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
-        if ready := find(recipe.name, settings):
+        ready = find(recipe.name, settings)
+        if ready and ready.layout >= recipe.layout:
             return ready
         weights, *others = _files(recipe, settings)
         with weights.open("rb") as file:
@@ -99,14 +120,15 @@ def _build(recipe: Recipe, settings: EncoderSettings) -> Prepared:
             record = {"name": recipe.name, "digest": digest}
             (fresh / RECORD).write_text(json.dumps(record), encoding="utf-8")
             fresh.rename(folder)
-    return Prepared(folder, digest)
+    return Prepared(folder, digest, recipe.layout)
 
 
 def _files(recipe: Recipe, settings: EncoderSettings) -> list[Path]:
     """The weight file, then the others."""
     local = Path(recipe.name)
     if local.is_absolute():
-        present = [name for name in recipe.weights if (local / name).exists()]
+        wanted = (*recipe.weights, *recipe.optional_files)
+        present = [name for name in wanted if (local / name).exists()]
         return [local / name for name in _needed(recipe, present)]
     if not settings.download:
         raise ModelUnavailable(
@@ -117,9 +139,10 @@ def _files(recipe: Recipe, settings: EncoderSettings) -> list[Path]:
 
 
 def _needed(recipe: Recipe, present: Sequence[str]) -> list[str]:
+    optional = [name for name in recipe.optional_files if name in present]
     for weights in recipe.weights:
         if weights in present:
-            return [weights, *recipe.files]
+            return [weights, *recipe.files, *optional]
     raise FileNotFoundError(f"it has none of {', '.join(recipe.weights)}")
 
 
@@ -150,10 +173,10 @@ def _in_hub_cache(recipe: Recipe) -> list[Path] | None:
     repo, _, wanted = recipe.name.partition("@")
     present = {
         name: Path(found)
-        for name in (*recipe.weights, *recipe.files)
+        for name in (*recipe.weights, *recipe.files, *recipe.optional_files)
         if isinstance(found := try_to_load_from_cache(repo, name, revision=wanted or None), str)
     }
-    weights = [name for name in recipe.weights if name in present]
-    if not weights or not all(name in present for name in recipe.files):
+    has_weights = any(name in present for name in recipe.weights)
+    if not has_weights or not all(name in present for name in recipe.files):
         return None
-    return [present[name] for name in (weights[0], *recipe.files)]
+    return [present[name] for name in _needed(recipe, list(present))]

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 BLOCK = 128
+# On either side of zero. That is seven bits, because eight overflow on processors without VNNI.
+STEPS = 63
 WEIGHTS = "weights.bin"
 SMALL_BYTES = 1024
 PAGE_BYTES = 4096
@@ -18,9 +20,12 @@ PAGE_BYTES = 4096
 class Graph:
     """Each method adds nodes and returns the name of their output."""
 
-    def __init__(self, weights: Callable[[str], NDArray[Any]], folder: Path) -> None:
+    def __init__(
+        self, weights: Callable[[str], NDArray[Any]], folder: Path, steps: int = STEPS
+    ) -> None:
         self._weights = weights
         self._folder = folder
+        self._steps = steps
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
 
@@ -62,13 +67,25 @@ class Graph:
         )
         return self.op("Cast", rows, to=onnx.TensorProto.FLOAT)
 
-    def fast_dense(self, x: str, name: str, scale: float = 1.0) -> str:
+    def fast_dense(self, x: str, name: str) -> str:
         """A dense layer with a scale for each output: over twice as fast as `fine_dense`.
 
         It is precise enough for ranking.
         """
-        bias = self.constant(self.weight(f"{name}.bias") * scale)
-        return self._product(x, name, scale, "", bias)
+        bias = self.constant(self.weight(f"{name}.bias"))
+        return self._product(x, name, 1.0, "", bias)
+
+    def fast_denses(self, x: str, *names: str) -> list[str]:
+        """Several such layers on one input, which is then quantised only once."""
+        integers, step, zero = (f"n{len(self._nodes)}.{part}" for part in range(3))
+        self._nodes.append(helper.make_node("DynamicQuantizeLinear", [x], [integers, step, zero]))
+        outputs = []
+        for name in names:
+            matrix, steps = self._quantised(name, 1.0)
+            bias = self.constant(self.weight(f"{name}.bias"))
+            inputs = (integers, matrix, step, steps, zero, "", bias)
+            outputs.append(self.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft"))
+        return outputs
 
     def token_dense(self, x: str, name: str, scale: float = 1.0) -> str:
         """As `fast_dense`, with a scale for each token too, so large values do not blur others."""
@@ -77,21 +94,19 @@ class Graph:
         return self.op("Add", product, self.constant(self.weight(f"{name}.bias") * scale))
 
     def _product(self, x: str, name: str, scale: float, *rest: str) -> str:
-        matrix = self.weight(f"{name}.weight") * scale
-        # Seven bits, because eight overflow on processors without VNNI.
-        steps = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 63
-        return self.op(
-            "DynamicQuantizeMatMul",
-            x,
-            self.constant(np.round(matrix.T / steps).astype(np.int8)),
-            self.constant(steps.astype(np.float32)),
-            *rest,
-            domain="com.microsoft",
-        )
+        matrix, steps = self._quantised(name, scale)
+        return self.op("DynamicQuantizeMatMul", x, matrix, steps, *rest, domain="com.microsoft")
 
-    def fine_dense(self, x: str, name: str, scale: float = 1.0) -> str:
-        """A dense layer with a scale for each block of weights, for DeBERTa's wide layers."""
+    def _quantised(self, name: str, scale: float) -> tuple[str, str]:
+        """Add a layer's matrix as integers, and the size of a step for each of its outputs."""
         matrix = self.weight(f"{name}.weight") * scale
+        steps = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / self._steps
+        integers = np.round(matrix.T / steps).astype(np.int8)
+        return self.constant(integers), self.constant(steps.astype(np.float32))
+
+    def fine_dense(self, x: str, name: str) -> str:
+        """A dense layer with a scale for each block of weights, for DeBERTa's wide layers."""
+        matrix = self.weight(f"{name}.weight")
         rows, columns = matrix.shape
         blocks = np.pad(matrix, [(0, 0), (0, -columns % BLOCK)]).reshape(rows, -1, BLOCK)
         steps = np.maximum(np.abs(blocks).max(axis=2, keepdims=True), 1e-12) / 127
@@ -107,7 +122,7 @@ class Graph:
             block_size=BLOCK,
             accuracy_level=4,
         )
-        return self.op("Add", product, self.constant(self.weight(f"{name}.bias") * scale))
+        return self.op("Add", product, self.constant(self.weight(f"{name}.bias")))
 
     def norm(self, x: str, name: str, epsilon: float) -> str:
         gain, bias = (self.constant(self.weight(f"{name}.{part}")) for part in ("weight", "bias"))

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, NamedTuple
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
@@ -11,34 +12,34 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from citevault.encoders.cache import Prepared
 
 Floats = NDArray[np.float32]
 Pair = tuple[str, str]
+WINDOW_FILE = "sentence_bert_config.json"
+# In tokens. Passages and premises are sized to fit; this only bounds odd text.
+LONGEST = 512
 _CORES = os.cpu_count() or 1
 
 
 class Model:
-    longest = 512
-    """In tokens. Passages and premises are sized to fit; this only bounds odd text."""
+    threads = 1
+    """How many cores work on one text."""
 
     def __init__(self, prepared: Prepared) -> None:
         self.digest = prepared.digest
         self._config = json.loads((prepared.folder / "config.json").read_bytes())
-        self._tokenizer = Tokenizer.from_file(str(prepared.folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(self.longest)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            str(prepared.folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
-        )
-        self._inputs = [node.name for node in self._session.get_inputs()]
         # Callers take turns, text by text, so that many of them do not starve all else of a core.
         self._shared_pool = ThreadPoolExecutor(_CORES)
+        # The two halves take about as long to load, so they load side by side.
+        session = self._shared_pool.submit(_session, prepared.folder, self.threads)
+        self._tokenizer = Tokenizer.from_file(str(prepared.folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_window(prepared.folder, self._config))
+        self._session = session.result()
+        self._inputs = [node.name for node in self._session.get_inputs()]
 
     def knows(self, word: str) -> bool:
         """Whether the word is one token of the model's vocabulary, as common words are."""
@@ -56,7 +57,9 @@ class Model:
         return [outputs[text] for text in texts]
 
     def _run(self, text: Any) -> Floats:
-        tokens = self._tokenizer.encode_batch_fast([text])[0]
+        return self._read(self._tokenizer.encode_batch_fast([text])[0])
+
+    def _read(self, tokens: Encoding) -> Floats:
         has_token_types = self._config.get("type_vocab_size", 0) > 1
         inputs = {
             "input_ids": tokens.ids,
@@ -68,11 +71,40 @@ class Model:
         return output
 
 
+def _session(folder: Path, threads: int) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.prepack.enable_parallel", "1")
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(
+        str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
+    )
+
+
+def _window(folder: Path, config: dict[str, Any]) -> int:
+    """How many tokens the model can read at once, or was trained to."""
+    window = LONGEST
+    positions = config.get("max_position_embeddings", LONGEST)
+    if positions < LONGEST:
+        window = positions - 2  # RoBERTa's first token is at the third position
+    if (folder / WINDOW_FILE).exists():
+        trained = json.loads((folder / WINDOW_FILE).read_bytes()).get("max_seq_length")
+        window = min(window, trained or window)
+    return window
+
+
 class Embedder(Model):
     def embed(self, texts: Sequence[str], spare: int = 0) -> list[Floats]:
         """A unit vector for each text, the mean of its tokens. `spare` cores are left to others."""
-        means = [tokens.mean(axis=0) for tokens in self._run_all(texts, spare)]
-        return [mean / np.linalg.norm(mean) for mean in means]
+        return [total / np.linalg.norm(total) for total in self._run_all(texts, spare)]
+
+    def _run(self, text: Any) -> Floats:
+        """Add up the vectors of a text's tokens. A long text is read a window at a time."""
+        first = self._tokenizer.encode_batch_fast([text])[0]
+        windows = [self._read(tokens) for tokens in (first, *first.overflowing)]
+        total: Floats = np.concatenate(windows).sum(axis=0)
+        return total
 
 
 class Reranker(Model):
@@ -94,6 +126,9 @@ class Entailment(NamedTuple):
 
 
 class Entailer(Model):
+    # Whether a pair is read depends on the verdict on the one before, so they come one by one.
+    threads = min(_CORES, 4)
+
     def __init__(self, prepared: Prepared) -> None:
         super().__init__(prepared)
         labels = {name.lower(): int(i) for i, name in self._config["id2label"].items()}

@@ -5,6 +5,7 @@ The graphs take one text at a time and so need no attention mask.
 
 import json
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from citevault.encoders.graph import Graph
 
 LONGEST = 512
 _PREFIXES = {"bert": "bert.", "xlm-roberta": "roberta.", "deberta-v2": "deberta."}
+Dense = Callable[[str, str], str]
 
 
 def build(weights: Path, folder: Path) -> None:
@@ -26,9 +28,14 @@ def build(weights: Path, folder: Path) -> None:
     stored: Any = safe_open(weights, "numpy")
     tensors = {name.removeprefix(_PREFIXES[family]): name for name in stored.keys()}  # noqa: SIM118
     graph = Graph(lambda name: stored.get_tensor(tensors[name]), folder)
-    encoder = (_Deberta if family == "deberta-v2" else _Bert)(graph, config)
+    write(graph, folder, classifies=any(name.startswith("classifier.") for name in tensors))
+
+
+def write(graph: Graph, folder: Path, *, classifies: bool) -> None:
+    """Write the model that the folder's config.json describes, from the graph's weights."""
+    config = json.loads((folder / "config.json").read_bytes())
+    encoder = (_Deberta if config["model_type"] == "deberta-v2" else _Bert)(graph, config)
     x = encoder.embed()
-    classifies = any(name.startswith("classifier.") for name in tensors)
     *inner, last = (f"encoder.layer.{layer}" for layer in range(config["num_hidden_layers"]))
     for name in inner:
         x = encoder.layer(x, name)
@@ -39,10 +46,10 @@ def build(weights: Path, folder: Path) -> None:
 class _Bert:
     def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
         self.graph = graph
-        self.dense = self.from_wide = graph.fast_dense
+        self.dense: Dense = graph.fast_dense
+        self.from_wide: Dense = graph.fast_dense
         self.config = config
         self.heads: int = config["num_attention_heads"]
-        self.width: int = config["hidden_size"] // self.heads
         self.length = graph.op("Shape", "input_ids", start=1)
         self.roberta = config["model_type"] == "xlm-roberta"
 
@@ -65,35 +72,23 @@ class _Bert:
     def layer(self, x: str, name: str, *, first_only: bool = False) -> str:
         """A classifier reads only the first token, so its last layer need not compute the rest."""
         graph = self.graph
-        scores, values = self.attend(x, f"{name}.attention.self")
+        mixed = self.attend(x, f"{name}.attention.self", first_only=first_only)
         if first_only:
-            scores = graph.op("Gather", scores, graph.integers(0), axis=2)
             x = graph.op("Gather", x, graph.integers(0), axis=1)
-        mixed = graph.op("MatMul", graph.op("Softmax", scores), values)
-        mixed = graph.op(
-            "Reshape", graph.op("Transpose", mixed, perm=[0, 2, 1, 3]), graph.integers(0, 0, -1)
-        )
         x = graph.op("Add", self.dense(mixed, f"{name}.attention.output.dense"), x)
         x = self.norm(x, f"{name}.attention.output")
         wide = graph.op("Gelu", self.dense(x, f"{name}.intermediate.dense"))
         x = graph.op("Add", self.from_wide(wide, f"{name}.output.dense"), x)
         return self.norm(x, f"{name}.output")
 
-    def project(self, x: str, name: str, scale: float = 1.0) -> str:
-        """A dense layer whose output is shaped [1, heads, tokens, width]."""
+    def attend(self, x: str, name: str, *, first_only: bool) -> str:
         graph = self.graph
-        split = graph.op(
-            "Reshape", self.dense(x, name, scale), graph.integers(0, 0, self.heads, self.width)
-        )
-        return graph.op("Transpose", split, perm=[0, 2, 1, 3])
-
-    def flip(self, x: str) -> str:
-        return self.graph.op("Transpose", x, perm=[0, 1, 3, 2])
-
-    def attend(self, x: str, name: str) -> tuple[str, str]:
-        queries = self.project(x, f"{name}.query", self.width**-0.5)
-        scores = self.graph.op("MatMul", queries, self.flip(self.project(x, f"{name}.key")))
-        return scores, self.project(x, f"{name}.value")
+        parts = (f"{name}.{part}" for part in ("query", "key", "value"))
+        queries, keys, values = graph.fast_denses(x, *parts)
+        if first_only:
+            queries = graph.op("Gather", queries, graph.integers(0), axis=1)
+        inputs = (queries, keys, values)
+        return graph.op("MultiHeadAttention", *inputs, num_heads=self.heads, domain="com.microsoft")
 
     def classify(self, first: str) -> str:
         pool, out = "pooler.dense", "classifier"
@@ -108,6 +103,7 @@ class _Deberta(_Bert):
     def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
         super().__init__(graph, config)
         self.dense, self.from_wide = graph.token_dense, graph.fine_dense
+        self.width: int = config["hidden_size"] // self.heads
         table = graph.constant(_buckets(config["position_buckets"]))
         square = graph.op("Concat", self.length, self.length, axis=0)
         used = graph.op("Slice", table, graph.integers(0, 0), square)
@@ -129,7 +125,17 @@ class _Deberta(_Bert):
         words = self.graph.lookup("embeddings.word_embeddings.weight", "input_ids")
         return self.norm(words, "embeddings")
 
-    def attend(self, x: str, name: str) -> tuple[str, str]:
+    def project(self, x: str, name: str, scale: float = 1.0) -> str:
+        """A dense layer whose output is shaped [1, heads, tokens, width]."""
+        graph = self.graph
+        shape = graph.integers(0, 0, self.heads, self.width)
+        split = graph.op("Reshape", graph.token_dense(x, name, scale), shape)
+        return graph.op("Transpose", split, perm=[0, 2, 1, 3])
+
+    def flip(self, x: str) -> str:
+        return self.graph.op("Transpose", x, perm=[0, 1, 3, 2])
+
+    def attend(self, x: str, name: str, *, first_only: bool) -> str:
         graph = self.graph
         scale = (3 * self.width) ** -0.5
         queries = self.project(x, f"{name}.query_proj", scale)
@@ -138,7 +144,12 @@ class _Deberta(_Bert):
         to_place = self._by_distance(queries, f"{name}.key_proj", 1.0, self.distance)
         from_place = self._by_distance(keys, f"{name}.query_proj", scale, self.reverse)
         scores = graph.op("Sum", content, to_place, self.flip(from_place))
-        return scores, self.project(x, f"{name}.value_proj")
+        if first_only:
+            scores = graph.op("Gather", scores, graph.integers(0), axis=2)
+        values = self.project(x, f"{name}.value_proj")
+        mixed = graph.op("MatMul", graph.op("Softmax", scores), values)
+        by_token = graph.op("Transpose", mixed, perm=[0, 2, 1, 3])
+        return graph.op("Reshape", by_token, graph.integers(0, 0, -1))
 
     def _by_distance(self, tokens: str, name: str, scale: float, index: str) -> str:
         graph = self.graph
