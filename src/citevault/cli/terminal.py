@@ -140,8 +140,11 @@ def _bars() -> Iterator[Progress]:
     from rich import console, progress
 
     bars = progress.Progress(
-        *progress.Progress.get_default_columns(),
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
         progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(compact=True),
+        progress.TextColumn("left"),
         console=console.Console(stderr=True),
         transient=True,
     )
@@ -149,7 +152,7 @@ def _bars() -> Iterator[Progress]:
 
     def report(step: str, done: int, total: int) -> None:
         if step not in tasks:
-            tasks[step] = bars.add_task(step)
+            tasks[step] = bars.add_task(step, total=total)
         bars.update(tasks[step], completed=done, total=total, visible=done < total)
 
     with bars:

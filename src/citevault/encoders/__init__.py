@@ -6,7 +6,6 @@ and loaded (`runtime`) when it is first asked for.
 
 from __future__ import annotations
 
-import math
 import threading
 import time
 from pathlib import Path
@@ -42,8 +41,6 @@ _ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _LAYOUTS = {"embed": 3, "rerank": 3, "entail": 2}
 # A failed fetch is not tried again for this long, so an offline command waits only once.
 RETRY_SECONDS = 60
-# After a query, more are likely for this long.
-DEMAND_SECONDS = 10
 
 
 class Encoders:
@@ -52,7 +49,6 @@ class Encoders:
         self._loaded: dict[Role, Any] = {}
         self._failed: dict[Role, tuple[float, ModelUnavailable]] = {}
         self._lock = threading.Lock()
-        self._queried_at = -math.inf
 
     def name(self, role: Role) -> str:
         defaults = MULTILINGUAL if self.settings.multilingual else ENGLISH
@@ -71,13 +67,6 @@ class Encoders:
     def understands(self, text: str) -> bool:
         """Whether the models know the text's language."""
         return self.settings.multilingual or is_english(text)
-
-    def note_query(self) -> None:
-        self._queried_at = time.monotonic()
-
-    def in_demand(self) -> bool:
-        """Whether a query came lately, so that background work should leave it a core."""
-        return time.monotonic() < self._queried_at + DEMAND_SECONDS
 
     def embedder(self) -> Embedder:
         return cast("Embedder", self._get("embed"))

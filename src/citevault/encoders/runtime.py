@@ -45,11 +45,11 @@ class Model:
         """Whether the word is one token of the model's vocabulary, as common words are."""
         return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
 
-    def _run_all(self, texts: Sequence[str] | Sequence[Pair], spare: int = 0) -> list[Floats]:
+    def _run_all(self, texts: Sequence[str] | Sequence[Pair]) -> list[Floats]:
         # One text per run and one run per core: that is fastest, and an 8-bit result
         # would otherwise depend on the rest of its batch.
         distinct: list[Any] = list(dict.fromkeys(texts))
-        with ThreadPoolExecutor(max(_CORES - spare, 1)) as own_pool:
+        with ThreadPoolExecutor(_CORES) as own_pool:
             runs = own_pool.map(
                 lambda text: self._shared_pool.submit(self._run, text).result(), distinct
             )
@@ -95,9 +95,9 @@ def _window(folder: Path, config: dict[str, Any]) -> int:
 
 
 class Embedder(Model):
-    def embed(self, texts: Sequence[str], spare: int = 0) -> list[Floats]:
-        """A unit vector for each text, the mean of its tokens. `spare` cores are left to others."""
-        return [total / np.linalg.norm(total) for total in self._run_all(texts, spare)]
+    def embed(self, texts: Sequence[str]) -> list[Floats]:
+        """A unit vector for each text, the mean of its tokens."""
+        return [total / np.linalg.norm(total) for total in self._run_all(texts)]
 
     def _run(self, text: Any) -> Floats:
         """Add up the vectors of a text's tokens. A long text is read a window at a time."""

@@ -28,12 +28,11 @@ def pending(tx: Transaction, model: str) -> int:
     return sum(tx.value(count, model, *span) for span in _spans(tx, model, 0))
 
 
-def fill(
-    db: Database, encoders: Encoders, progress: Progress, first: int = 0, *, behind: bool = False
-) -> None:
-    """Embed the passages from the id `first` on. `behind` leaves a core free for queries."""
-    if _waiting(db, model_key(encoders), first):
-        _embed(db, encoders, progress, first, behind=behind)
+def fill(db: Database, encoders: Encoders, progress: Progress, first: int = 0) -> None:
+    """Embed the passages from the id `first` on."""
+    if waiting := _waiting(db, model_key(encoders), first):
+        progress("Embedding", 0, len(waiting))  # before the model is fetched, which takes a while
+        _embed(db, encoders, progress, first)
     _sketch(db, model_key(encoders), first)
 
 
@@ -76,9 +75,7 @@ def _has_all_vectors(tx: Transaction, model: str, block: int) -> bool:
     return not tx.value(f"SELECT 1 {_PENDING} LIMIT 1", model, *blocks.span(block))
 
 
-def _embed(
-    db: Database, encoders: Encoders, progress: Progress, first: int, *, behind: bool
-) -> None:
+def _embed(db: Database, encoders: Encoders, progress: Progress, first: int) -> None:
     embedder = encoders.embedder()
     model = model_key(encoders)  # known only now, if the model had to be fetched
     ids = _waiting(db, model, first)
@@ -89,8 +86,7 @@ def _embed(
             rows = tx.rows(f"SELECT * FROM passages WHERE id IN ({marks(batch)})", *batch)
         texts = {row["hash"]: passages.passage_of(row).prose for row in rows}
         readable = {key: text for key, text in texts.items() if encoders.understands(text)}
-        spare_cores = 1 if behind and encoders.in_demand() else 0
-        vectors = embedder.embed(list(readable.values()), spare=spare_cores)
+        vectors = embedder.embed(list(readable.values()))
         blobs = {
             key: vector.astype("<f2").tobytes()
             for key, vector in zip(readable, vectors, strict=True)

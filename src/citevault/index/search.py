@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from citevault.encoders import Encoders
@@ -16,6 +17,7 @@ from citevault.index.naming import Named
 from citevault.store import Database, Transaction
 
 if TYPE_CHECKING:
+    from citevault.index.missing_vectors import MissingVectors
     from citevault.index.vectors import VectorSearch
 
 Mode = Literal["auto", "keyword", "hybrid", "best"]
@@ -174,7 +176,6 @@ class Index:
             return _Query(whole=query, within=within, named=naming.named_by(tx, query, within))
 
     def _matches(self, query: _Query, vector: Any, limit: int) -> Matches:
-        self._encoders.note_query()
         terms = content_terms(query.text)
         with self._db.read() as tx:
             if query.named:
@@ -236,6 +237,7 @@ class Index:
         model = embedding.model_key(self._encoders)
         nearest = self._vector_search(tx).nearest(tx, model, vector, within, limit)
         near = Vectors.of(tx, model, [*{*nearest, *words}])
+        near = self._missing_vectors.added_to(tx, near, _best(words, limit))
         cosines = near.cosines(vector)
         first = _mix(
             words,
@@ -261,6 +263,12 @@ class Index:
                 vectors_postgres.Indexed() if tx.is_postgres else vectors_sqlite.InMemory()
             )
         return self._vectors
+
+    @cached_property
+    def _missing_vectors(self) -> MissingVectors:
+        from citevault.index.missing_vectors import MissingVectors
+
+        return MissingVectors(self._encoders)
 
     def _reranked(self, query: str, matches: Matches) -> Matches:
         """Mix the reranker's scores in. Alone, it ranks worse than the mix that it is given."""
@@ -289,6 +297,7 @@ class Index:
         }
         with self._db.read() as tx:
             vectors = Vectors.of(tx, embedding.model_key(self._encoders), [*scores])
+            vectors = self._missing_vectors.added_to(tx, vectors, _best(scores, len(scores)))
         return matches | {
             passage: replace(
                 matches[passage],

@@ -82,8 +82,14 @@ def _finish(
                 warnings.append(f"{name}: {reason}")
         warnings += [f"{name}: {exclusions.UNERASED}" for name in exclusions.unerased(tx)]
     if embed:
-        try:
-            embedding.fill(context.db, context.encoders, progress)
-        except ModelUnavailable as error:
-            warnings.append(f"No vectors were computed; keyword search works. {error}")
+        warnings += compute_vectors(context, progress)
     return warnings
+
+
+def compute_vectors(context: Context, progress: Progress) -> list[str]:
+    """Give a vector to each passage that has none. Returns warnings."""
+    try:
+        embedding.fill(context.db, context.encoders, progress)
+    except ModelUnavailable as error:
+        return [f"No vectors were computed; keyword search works. {error}"]
+    return []

@@ -36,7 +36,7 @@ def _ingest(vault: Vault, job: Job, progress: Progress) -> Ending:
 
 def _embed(vault: Vault, job: Job, progress: Progress) -> Ending:
     context = context_of(vault)
-    embedding.fill(context.db, context.encoders, progress, behind=True)
+    embedding.fill(context.db, context.encoders, progress)
     return Ending({})
 
 

@@ -1,10 +1,11 @@
 """`citevault add`: index folders, files or web pages."""
 
+from functools import partial
+
 import click
 
-from citevault.cli.files import finish_sync
+from citevault.cli.indexing import index_then_embed
 from citevault.cli.options import no_embed, open_vault, shared_options
-from citevault.cli.terminal import progress_bars
 from citevault.index.filters import NAMESPACES
 from citevault.sources.roots import DOC_TYPES
 
@@ -34,14 +35,13 @@ def command(
     The options are remembered for each path. A path that begins with http:// or https:// is
     fetched, and goes to world. Add it again to fetch it again.
     """
-    with open_vault(create=True) as vault, progress_bars() as progress:
-        result = vault.add(
+    with open_vault(create=True) as vault:
+        add = partial(
+            vault.add,
             *paths,
             namespace=namespace,
             doc_type=doc_type,
             exclude=exclude,
             encoding=encoding,
-            embed=not no_embed,
-            progress=progress,
         )
-    return finish_sync(result)
+        return index_then_embed(vault, add, embed=not no_embed)

@@ -2,9 +2,8 @@
 
 import click
 
-from citevault.cli.files import finish_sync
+from citevault.cli.indexing import index_then_embed
 from citevault.cli.options import no_embed, open_vault, shared_options
-from citevault.cli.terminal import progress_bars
 
 
 @click.command("sync")
@@ -12,6 +11,5 @@ from citevault.cli.terminal import progress_bars
 @shared_options
 def command(no_embed: bool) -> int:
     """Follow edits, moves and deletions in what was added."""
-    with open_vault() as vault, progress_bars() as progress:
-        result = vault.sync(embed=not no_embed, progress=progress)
-    return finish_sync(result)
+    with open_vault() as vault:
+        return index_then_embed(vault, vault.sync, embed=not no_embed)
