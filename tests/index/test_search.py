@@ -107,6 +107,29 @@ def test_a_passage_with_no_vector_is_not_ranked_down(vault, write):
     assert "no vector yet" in result.warnings[0]
 
 
+@pytest.mark.parametrize("mode", ["hybrid", "best"])
+def test_a_half_embedded_vault_ranks_as_it_will_when_it_is_whole(vault, write, mode):
+    early = {
+        "seals.md": "Seals and walruses rest on the ice.",
+        "teeth.md": "A walrus has tusks, which are long teeth.",
+        "tax.md": "Tax is due.",
+    }
+    late = {
+        "use.md": "With its tusks the animal hauls itself onto the floes and fights its rivals.",
+        "band.md": "The band Walrus Tusks uses a drum machine.",
+    }
+    vault.add(write(early))
+    vault.add(write(late), embed=False)
+    query = "What does a walrus use its tusks for?"
+    meanwhile = {hit.source: hit.score for hit in vault.search(query, mode=mode).hits}
+    assert vault.status().pending_vectors == 2
+
+    vault.sync()
+
+    whole = {hit.source: hit.score for hit in vault.search(query, mode=mode).hits}
+    assert meanwhile == pytest.approx(whole, abs=0.002)
+
+
 def test_only_changed_passages_are_embedded_again(vault, write):
     sections = [f"## Part {number}\n\nText number {number}.\n" for number in range(6)]
     vault.add(write({"a.md": "\n".join(sections)}))

@@ -150,7 +150,7 @@ class Index:
         warnings = []
         if waiting:
             warnings.append(
-                f"Passages with no vector yet, ranked by keywords: {waiting}."
+                f"Passages with no vector yet, found only by keywords: {waiting}."
                 " `citevault sync` computes them, as does a running server."
             )
         if not has_vectors:
