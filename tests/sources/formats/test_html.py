@@ -213,3 +213,19 @@ def test_merged_cells_beyond_the_limit_are_refused():
 def test_a_page_without_text_is_not_a_document(html):
     with pytest.raises(NotADocument):
         text_of(html)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "warning"),
+    [
+        ('<p class="noprint">Prices end in May.', "Prices end in May.", None),
+        ("<dialog>Prices end in May.</dialog>", "", "hidden text was left out"),
+        ('<p><img src="a.png" alt="Prices"></p>', "", "pictures were not read"),
+        ('<div id="root"></div><script src="a.js"></script>', "", "scripts were not run"),
+        ('<style>p::after { content: "Open"; font-size: 0 }</style>', "", None),
+    ],
+)
+def test_what_a_page_shows_is_read_or_else_warned_of(markup, text, warning):
+    found = extract(Document("a.html", f"<p>Tea.</p>{markup}".encode()))
+    assert found.text.split() == ["Tea.", *text.split()]
+    assert [warning in each for each in found.warnings] == ([True] if warning else [])

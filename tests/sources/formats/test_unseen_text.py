@@ -9,11 +9,13 @@ from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
+from openpyxl.drawing.image import Image as SheetPicture
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Color, Font, PatternFill
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.table import TableStyle, TableStyleElement
 from openpyxl.worksheet.table import Table, TableStyleInfo
+from PIL import Image
 from pptx.dml.color import RGBColor as SlideColour
 from pptx.util import Inches
 
@@ -244,3 +246,15 @@ def test_opendocument_has_its_colours_in_styles(suffix, kind, body, seen):
         "styles.xml": OPEN_STYLES,
     }
     assert extract(Document(f"a.{suffix}", samples.zipped(members))).text == seen
+
+
+def test_a_picture_on_a_slide_or_a_sheet_is_warned_of(tmp_path):
+    Image.new("RGB", (9, 9)).save(picture := str(tmp_path / "a.png"))
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    add_box(shapes, "Prices")
+    shapes.add_picture(picture, 0, 0)
+    book = samples.workbook({"Stock": [["Prices"]]})
+    book.active.add_image(SheetPicture(picture), "C3")
+    for name, document in (("a.pptx", deck), ("a.xlsx", book)):
+        assert read(name, document).warnings == (writer.PICTURES_NOT_READ,)

@@ -27,8 +27,9 @@ def extract(document: Document) -> Extraction:
     lines = ["WEBVTT"]
     locators = []
     damage: list[float] = []
+    warnings: list[str] = []
     offset = 0.0
-    for piece in _pieces(_samples(document.data, damage)):
+    for piece in _pieces(_samples(document.data, damage, warnings)):
         for start, end, spoken in whisper.transcribe(piece, document._encoders):
             if text := writer.clean(spoken).replace("-->", "->"):
                 begins, ends = _time(offset + start), _time(offset + end)
@@ -37,14 +38,13 @@ def extract(document: Document) -> Extraction:
         offset += len(piece) / whisper.RATE
     if not locators:
         raise NotADocument("No speech was found in the recording.")
-    warnings = []
     if damage:
         warnings.append(f"Damaged sound was skipped, first at {_time(damage[0])}.")
     text = "\n".join(lines) + "\n"
     return Extraction(text, syntax="captions", locators=tuple(locators), warnings=tuple(warnings))
 
 
-def _samples(data: bytes, damage: list[float]) -> Iterator[whisper.Samples]:
+def _samples(data: bytes, damage: list[float], warnings: list[str]) -> Iterator[whisper.Samples]:
     """Yield mono sound at the model's rate. Appends the time of each bad packet to `damage`."""
     import av
 
@@ -55,6 +55,8 @@ def _samples(data: bytes, damage: list[float]) -> Iterator[whisper.Samples]:
         with av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore") as media:
             if not media.streams.audio:
                 raise NotADocument("It has no sound track.")
+            if (tracks := len(media.streams.audio)) > 1:
+                warnings.append(f"Only the first of its {tracks} sound tracks was read.")
             for packet in media.demux(media.streams.audio[0]):
                 try:
                     frames = packet.decode()

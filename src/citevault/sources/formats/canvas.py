@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from citevault.errors import TooLarge
 from citevault.evidence.markup import plain
-from citevault.sources.formats import json_text, writer
+from citevault.sources.formats import json_text, markdown_html, writer
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.json_text import Record, record, records, string
 from citevault.sources.formats.nesting import has_heading, nested
@@ -60,7 +60,8 @@ def _grouped_cards(nodes: list[Record]) -> Iterator[str]:
 
 def _card(node: Record) -> str:
     if node.get("type") == "text":
-        return nested(string(node.get("text")), 1).strip("\n")
+        text, _ = markdown_html.resolved(string(node.get("text")), read_linked=None)
+        return nested(text, 1).strip("\n")
     if node.get("type") == "file":
         return f"Note: [[{writer.clean(string(node.get('file')) + string(node.get('subpath')))}]]"
     if node.get("type") == "link":

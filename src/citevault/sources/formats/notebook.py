@@ -3,7 +3,7 @@
 import re
 
 from citevault.errors import NotADocument
-from citevault.sources.formats import json_text, writer
+from citevault.sources.formats import json_text, markdown_html, writer
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.json_text import Record, record, records, string
 from citevault.sources.formats.nesting import from_html, nested
@@ -28,6 +28,7 @@ def extract(document: Document) -> Extraction:
 def _cell(cell: Record) -> list[str]:
     source = _text(cell.get("source") or cell.get("input"))
     if cell.get("cell_type") == "markdown":
+        source, _ = markdown_html.resolved(source, read_linked=None)
         return [nested(source, 0).strip("\n")]
     if cell.get("cell_type") == "heading":
         return [writer.heading(int(cell.get("level", 1)), source)]

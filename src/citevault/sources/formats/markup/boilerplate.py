@@ -10,13 +10,13 @@ from citevault.sources.formats.markup import tree
 from citevault.sources.formats.markup.tree import HEADINGS, Element, replace, walk
 
 _TAGS = {"title", "script", "style", "nav", "datalist", "noframes", "noembed", "xml"}
+_MARKED_BY_TAG = {*_TAGS, "button", "template", "noscript", "sup"}
 _ROLES = {
     "navigation",
     "search",
     "menu",
     "menubar",
     "toolbar",
-    "dialog",
     "doc-noteref",
     "doc-backlink",
     "doc-pagebreak",
@@ -24,7 +24,6 @@ _ROLES = {
     "pagebreak",
 }
 _CLASSES = {
-    "noprint",
     "navbar",
     "navbox",
     "breadcrumb",
@@ -118,18 +117,19 @@ def _remove_marked(root: Element) -> None:
 
 
 def _is_marked(element: Element) -> bool:
+    if not element.attrib and element.tag not in _MARKED_BY_TAG:
+        return False
     roles = f"{element.get('role', '')} {element.get('epub:type', '')}".split()
     if element.tag == "title" and element.getparent().tag == "svg":
         return False
     if element.tag in _TAGS or _ROLES.intersection(roles):
         return True
-    if _CLASSES.intersection(element.get("class", "").split()):
+    classes = element.get("class", "").split()
+    if _CLASSES.intersection(classes) or ("noprint" in classes and tree.is_menu(element)):
         return True
     match element.tag:
         case "button":
             return not _button_says_something(element)
-        case "dialog":
-            return element.get("open") is None
         case "template":
             return element.get("shadowrootmode") is None
         case "noscript":

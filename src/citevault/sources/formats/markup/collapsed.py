@@ -13,6 +13,7 @@ from citevault.sources.formats.markup.tree import BLOCKS, HEADINGS, Element
 _LABEL = "Collapsed section: "
 _TARGETS = ("aria-controls", "data-bs-target", "data-target")
 _TOGGLES = ("data-bs-toggle", "data-toggle")
+_OPENING = {*_TARGETS, *_TOGGLES}
 _PANEL_CLASS = re.compile(r"accordion|collaps|tab-?pane|tab-?content")
 
 
@@ -46,6 +47,8 @@ def expand(root: Element, styles: Styles) -> None:
 def _openers(root: Element) -> Iterator[tuple[str, Element]]:
     """Yield the id of each element that another one opens, with that one."""
     for element in root.iter():
+        if _OPENING.isdisjoint(element.keys()):
+            continue
         toggle = "".join(element.get(name, "") for name in _TOGGLES)
         if element.get("aria-haspopup", "false") != "false" or toggle in ("modal", "dropdown"):
             continue

@@ -95,9 +95,7 @@ class _Wrapper(cssselect2.ElementWrapper):  # type: ignore[misc]
 def apply(root: Element, sheets: Sequence[str], *, is_complete: bool) -> Styles:
     styles = Styles(is_complete=is_complete)
     matcher = _matcher(tuple(sheets if is_complete else [_ASSUMED, *sheets]))
-    for wrapper in _Wrapper.from_html_root(root).iter_subtree():
-        element = wrapper.etree_element
-        found = [(pseudo, payload) for _, _, pseudo, payload in matcher.match(wrapper)]
+    for element, found in _matches(root, matcher):
         if own := element.get("style"):
             found.append((None, _of_attribute(own)))
         for pseudo, declarations in found:
@@ -107,12 +105,25 @@ def apply(root: Element, sheets: Sequence[str], *, is_complete: bool) -> Styles:
     return styles
 
 
+def _matches(root: Element, matcher: Any) -> Iterator[tuple[Element, list[tuple[str | None, Any]]]]:
+    """Yield each element with the rules that apply to it, weakest first."""
+    if matcher is None:
+        yield from ((element, []) for element in root.xpath("descendant-or-self::*[@style]"))
+        return
+    for wrapper in _Wrapper.from_html_root(root).iter_subtree():
+        rules = matcher.match(wrapper)
+        yield wrapper.etree_element, [(pseudo, payload) for _, _, pseudo, payload in rules]
+
+
 @lru_cache(4)  # the chapters of a book, and the pages of a site, share their sheets
 def _matcher(sheets: tuple[str, ...]) -> Any:
+    """None if no rule bears on the text."""
+    rules = [rule for sheet in sheets for rule in _rules_of(sheet)]
+    if not rules:
+        return None
     matcher = cssselect2.Matcher()
-    for sheet in sheets:
-        for selector, declarations in _rules_of(sheet):
-            matcher.add_selector(selector, declarations)
+    for selector, declarations in rules:
+        matcher.add_selector(selector, declarations)
     return matcher
 
 

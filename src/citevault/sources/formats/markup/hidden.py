@@ -12,6 +12,7 @@ from citevault.sources.formats.markup.css import Style, Styles
 from citevault.sources.formats.markup.tree import Element
 
 _STRUCK_TAGS = ("del", "s", "strike")
+_PAINTING = {"color", "text", "bgcolor", "background"}
 _CELLS = ("td", "th")
 _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?(?:[/\s].*)?")
 _FAR_OFF = re.compile(r"-(?:\d{4,}|999)[.\d]*[a-z]+")
@@ -42,17 +43,27 @@ def is_hidden(element: Element, styles: Styles) -> bool:
     style = styles.of(element)
     if element.tag in ("html", "body"):  # some pages hide until their scripts have run
         return False
-    if element.get("hidden") is not None or style.get("display") == "none":
+    if element.get("hidden") is not None or _is_closed_dialog(element):
         return True
-    if style.get("mso-hide") == "all":
+    if not style:
+        return False
+    return _shows_nothing(style) or (_is_for_screen_readers(style) and not _names_an_icon(element))
+
+
+def hides_generated_text(style: Style) -> bool:
+    """Whether the style of a `before` or an `after` hides its own `content`."""
+    is_invisible = style.get("visibility") == "hidden" or _is_zero(style, "font-size")
+    return is_invisible or _shows_nothing(style) or _is_for_screen_readers(style)
+
+
+def _shows_nothing(style: Style) -> bool:
+    if style.get("display") == "none" or style.get("mso-hide") == "all":
         return True
     fades_in = bool(style.keys() & {"transform", "transition", "animation"})
+    if _is_zero(style, "opacity") and not fades_in:
+        return True
     is_flat = _is_zero(style, "height") or _is_zero(style, "max-height")
-    return (
-        (_is_zero(style, "opacity") and not fades_in)
-        or (is_flat and style.get("overflow") in ("hidden", "clip"))
-        or (_is_for_screen_readers(style) and not _names_an_icon(element))
-    )
+    return is_flat and style.get("overflow") in ("hidden", "clip")
 
 
 def as_style(element: Element, styles: Styles) -> str:
@@ -131,6 +142,11 @@ def _keep_finished_tasks(root: Element, styles: Styles) -> None:
 
 def _inherit(outer: _Inherited, element: Element, styles: Styles) -> _Inherited:
     style = styles.of(element)
+    is_plain = (
+        not style and element.tag not in _STRUCK_TAGS and _PAINTING.isdisjoint(element.keys())
+    )
+    if is_plain and outer.colour is None and (outer.background is None or styles.is_complete):
+        return outer  # as for most elements
     state = outer
     by_tag = "line-through" if element.tag in _STRUCK_TAGS else ""
     if "line-through" in style.get("text-decoration", by_tag) or element.tag == "del":
@@ -165,14 +181,18 @@ def _painted(state: _Inherited, element: Element, styles: Styles) -> _Inherited:
     return replace(state, colour=None) if element.tag == "a" and not colour else state
 
 
+def _is_closed_dialog(element: Element) -> bool:
+    """A script shows it, and until then it is no part of the page."""
+    is_dialog = element.tag == "dialog" or element.get("role") == "dialog"
+    return is_dialog and element.get("open") is None
+
+
 def _is_zero(style: Style, name: str) -> bool:
     return name in style and bool(_ZERO.fullmatch(style[name]))
 
 
 def _is_for_screen_readers(style: Style) -> bool:
     """Whether it is moved off the screen, or clipped to nothing."""
-    if not style:
-        return False
     moved = ("left", "top", "text-indent") if "position" in style else ("text-indent",)
     return any(_FAR_OFF.fullmatch(style.get(name, "")) for name in moved) or any(
         _CLIPPED.fullmatch(style.get(name, "")) for name in ("clip", "clip-path")

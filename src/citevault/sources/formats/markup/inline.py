@@ -62,6 +62,8 @@ def _mark_indices(root: Element, styles: Styles) -> None:
 
 
 def _position(element: Element, styles: Styles) -> rich_text.Position | None:
+    if not styles.of(element) and element.tag not in _POSITIONS:
+        return None
     height = styles.of(element).get("vertical-align", "")
     position = _POSITIONS.get(element.tag) or _POSITIONS.get(height)
     if share := _SHARE.fullmatch(height):

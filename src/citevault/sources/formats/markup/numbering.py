@@ -6,7 +6,7 @@ from typing import Any
 
 import tinycss2
 
-from citevault.sources.formats.markup import tree
+from citevault.sources.formats.markup import hidden, tree
 from citevault.sources.formats.markup.css import Style, Styles
 from citevault.sources.formats.markup.tree import Element
 from citevault.sources.formats.numerals import number_text
@@ -74,6 +74,8 @@ class _Counters:
         return [counter.value for counter in self._nested.get(name, [])] or [0]
 
     def follow(self, style: Style, scope: Element) -> None:
+        if not style:
+            return
         for name, number in _COUNTER.findall(style.get("counter-reset", "")):
             self.reset(name, _Counter(int(number or 0), scope))
         for name, number in _COUNTER.findall(style.get("counter-increment", "")):
@@ -149,6 +151,8 @@ def _generated(element: Element, style: Style, counters: _Counters) -> str:
     if "content" not in style or style.get("display") == "none":
         return ""
     counters.follow(style, element)
+    if hidden.hides_generated_text(style):
+        return ""
     tokens = tinycss2.parse_component_value_list(style["content"])
     text = "".join(_content(token, element, counters) for token in tokens)
     return text if _SAYS_SOMETHING.search(text) else ""

@@ -6,6 +6,8 @@ from citevault.sources.formats.markup import tree
 from citevault.sources.formats.markup.css import Styles
 from citevault.sources.formats.markup.tree import Element
 
+SCRIPTS_NOT_RUN = "Its scripts were not run, so text may be missing. Save it from a browser."
+_FILLED_BY_SCRIPTS = ("root", "app", "__next", "__nuxt", "content")
 _EMBEDDED = {
     "iframe": "embedded page",
     "frame": "embedded page",
@@ -41,6 +43,21 @@ def _drop_rendering(math: Element, styles: Styles) -> None:
             styles.show(wrapper)
 
 
+def warnings_of_scripts(root: Element) -> list[str]:
+    """Say so if the page shows that scripts would add to its text."""
+    scripts = ["".join(script.itertext()) for script in root.iter("script")]
+    if not scripts:
+        return []
+    notices = ("".join(notice.itertext()).lower() for notice in root.iter("noscript"))
+    places = (each for each in root.iter("div", "main") if each.get("id") in _FILLED_BY_SCRIPTS)
+    needs_them = (
+        any("javascript" in notice for notice in notices)
+        or any("document.write" in script for script in scripts)
+        or not all(map(tree.has_text, places))
+    )
+    return [SCRIPTS_NOT_RUN] if needs_them else []
+
+
 def write_others(root: Element) -> list[str]:
     """Returns warnings."""
     warnings = []
@@ -56,7 +73,7 @@ def write_others(root: Element) -> list[str]:
             _write_drawing(element)
         elif element.tag == "img" and tree.is_in_line(element):
             _write_picture_in_line(element)
-        elif element.tag == "img" and element.get("alt") is None:
+        elif element.tag == "img" and element.get("alt") != "":  # an empty one marks an ornament
             warnings.append(writer.PICTURES_NOT_READ)
         elif element.get("aria-label") and not tree.has_text(element):
             _as_picture(element, element.get("aria-label"))

@@ -117,6 +117,7 @@ class Reader:
             case "image":
                 shape.paragraphs = self._text_reader(frame).read(content)
                 description = frame.findtext("{*}desc") or frame.findtext("{*}title", "")
+                shape.is_picture = True
                 shape.blocks.append(writer.picture(description))
             case "table":
                 shape.table = list(self._table(content))

@@ -39,6 +39,7 @@ class Shape:
     is_turned: bool = False
     """Whether it is rotated or mirrored, so that its box says only roughly where it is."""
     fill: Colour = NONE
+    is_picture: bool = False
     is_rectangle: bool = False
     """Whether its fill covers all of its box."""
 
@@ -105,6 +106,11 @@ def shapes_leave_out(shapes: Iterable[Shape]) -> bool:
         if rich_text.leaves_out(all_paragraphs(shape)):
             return True
     return False
+
+
+def have_pictures(shapes: Iterable[Shape]) -> bool:
+    shown = (shape for shape in shapes if not shape.hidden)
+    return any(shape.is_picture or have_pictures(shape.members) for shape in shown)
 
 
 def doubtful_texts(shapes: Iterable[Shape], page: Colour) -> Iterator[str]:

@@ -68,6 +68,7 @@ class Sheet:
     """The blocks of its headers and footers."""
     has_conditional_formats: bool = False
     """Only those that strike cells out, hide them or set their number format."""
+    has_pictures: bool = False
     left_out: bool = False
     """Some struck-out or hidden text is not among the above."""
     unseen: _Cells = field(default_factory=dict)
@@ -207,6 +208,8 @@ def write(sheets: Sequence[Sheet], *, title: str | None = None) -> Extraction:
         blocks = [block for block in (*blocks, *sheet.drawings, *_comments(sheet)) if block]
         if sheet.left_out or _has_hidden_cells(sheet):
             warnings.append(writer.NOT_CURRENT)
+        if sheet.has_pictures:
+            warnings.append(writer.PICTURES_NOT_READ)
         if any(_UNCALCULATED in block for block in blocks):
             warnings.append(_CALCULATE)
         if blocks and sheet.has_conditional_formats:

@@ -17,7 +17,7 @@ from citevault.sources.formats.number_formats import dates
 from citevault.sources.formats.opendocument import number_styles, paragraphs, shapes
 from citevault.sources.formats.opendocument.package import CONTENT, Package, attributes
 from citevault.sources.formats.rich_text import Run, Style
-from citevault.sources.formats.shapes.content import shape_blocks, shapes_leave_out
+from citevault.sources.formats.shapes.content import have_pictures, shape_blocks, shapes_leave_out
 from citevault.sources.formats.sheets import excel, grid
 from citevault.sources.formats.sheets.grid import Comment, Control, Sheet
 from citevault.sources.formats.types import Extraction
@@ -123,6 +123,7 @@ class _SheetReader:
         found = [shape for holder in self.holders_of_shapes for shape in reader.read(holder)]
         self.sheet.drawings += [block for shape in found for block in shape_blocks([shape])]
         self.sheet.left_out |= shapes_leave_out(found)
+        self.sheet.has_pictures |= have_pictures(found)
 
     def read_conditional_formats(self, table: Any) -> None:
         for each in table.iterfind("{*}conditional-formats/{*}*"):

@@ -178,6 +178,8 @@ class _Reader:
             sheet.drawings += self.chart(iter(records))
         elif kind == _PICTURE and _EMBEDDING in parts:
             sheet.drawings.append(writer.not_read("embedded object"))
+        elif kind == _PICTURE:
+            sheet.has_pictures = True
         elif kind in (_CHECK_BOX, _OPTION):
             state = parts.get(_CHECKED) or parts.get(_OLD_CHECKED, b"")  # as LibreOffice saves it
             is_ticked = state[:1] == b"\1"

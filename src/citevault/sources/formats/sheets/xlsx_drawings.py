@@ -117,6 +117,7 @@ class _Reader:
                         paragraph.runs = rich_text.on_background(paragraph.runs, fill)
                     self.sheet.add_text_box(paragraphs)
                 case "pic":
+                    self.sheet.has_pictures = True
                     self.sheet.drawings.append(writer.picture(about.get("descr", "")))
                 case "graphicFrame":
                     self._graphic(shape, links)

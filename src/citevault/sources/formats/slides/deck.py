@@ -8,6 +8,7 @@ from citevault.sources.formats.rich_text import Paragraph
 from citevault.sources.formats.shapes.content import (
     Shape,
     doubtful_texts,
+    have_pictures,
     one_line,
     shape_blocks,
     shapes_leave_out,
@@ -42,7 +43,7 @@ def as_footers(shapes: Iterable[Shape]) -> list[Shape]:
 
 def write(slides: Sequence[Slide], *, title: str | None = None) -> Extraction:
     parts = []
-    doubtful = []
+    doubtful: list[str] = []
     margins_written: set[str] = set()
     for number, slide in enumerate(slides, start=1):
         if slide.hidden:
@@ -63,6 +64,8 @@ def write(slides: Sequence[Slide], *, title: str | None = None) -> Extraction:
             first = writer.heading(1, heading or f"Slide {number}")
             parts.append((f"slide {number}", [first, *blocks]))
     warnings = [writer.NOT_CURRENT] if any(map(_leaves_out, slides)) else []
+    if any(have_pictures(slide.shapes) for slide in slides if not slide.hidden):
+        warnings.append(writer.PICTURES_NOT_READ)
     # Decks are copied from other decks, so the title in the file's properties is often outdated.
     first_title = next((_title(slide)[1] for slide in slides if not slide.hidden), "")
     return writer.assemble(

@@ -213,6 +213,7 @@ class _Reader:
                 writer.not_read("embedded object")
             ]
         elif options.is_picture:
+            shape.is_picture = True
             shape.blocks.append(writer.picture(options.description))
         return shape
 

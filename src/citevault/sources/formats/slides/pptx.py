@@ -138,6 +138,7 @@ def _shape(element: Any, part: _Part, templates: list[_Part], palette: Palette) 
             shape.members = list(_shapes(element, part, templates, palette))
             shape.inner_box = _box(element, corner_tag="chOff", size_tag="chExt")
         case "pic":
+            shape.is_picture = True
             shape.blocks.append(writer.picture(settings.get("descr", "")))
             if any(drawingml.name(each) in _MEDIA for each in element.iterfind("*/{*}nvPr/{*}*")):
                 shape.blocks.append(writer.not_read("recording"))
