@@ -51,10 +51,13 @@ def evidence(
 
     When `asking` a question, what people wrote into pages by hand is given too.
     """
-    from citevault.wiki import search_hits
 
     def search() -> Found:
         found = index.candidates(query, within, limit)
+        if not found.has("page"):
+            return found
+        from citevault.wiki import search_hits
+
         return search_hits.through(context, found, query, hand_written=asking)
 
     found = recall.mark_stale(context, freshness.current(context.db, context.settings, search))

@@ -47,7 +47,8 @@ class Vectors:
         return cls(ids, flat.reshape(len(ids), -1 if found else 0))
 
     def only(self, passages: Iterable[int]) -> "Vectors":
-        kept = np.isin(self.ids, np.fromiter(passages, np.int64))
+        wanted = set(passages)  # `np.isin` would take longer to import than a search takes
+        kept = np.array([passage in wanted for passage in self.ids.tolist()], bool)
         return Vectors(self.ids[kept], self.rows[kept])
 
     def cosines(self, query: Floats) -> dict[int, float]:

@@ -64,8 +64,6 @@ def through(context: Context, found: Found, query: str, *, hand_written: bool) -
 
     What a person wrote in a page has no source but the page, and stays only if `hand_written`.
     """
-    if not found.has("page"):
-        return found
     terms = set(content_terms(query))
     matches: dict[Evidence, Match] = {}
     leading = dict.fromkeys(m.evidence.source for m in found.matches if m.evidence.kind == "page")
