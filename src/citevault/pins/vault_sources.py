@@ -49,7 +49,10 @@ class VaultSources:
             return
         with self._read() as tx:
             if wanted:
-                self._known |= _look_up(tx, wanted)
+                found = _look_up(tx, wanted)
+                self._known |= found
+                read = [each.version.source for each in found.values() if each and each.version]
+                self._names |= {source.path: source.name for source in read if source.path}
             if unnamed:
                 self._names |= dict.fromkeys(unnamed) | _names_at(tx, unnamed)
 
