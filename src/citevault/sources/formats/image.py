@@ -20,7 +20,9 @@ def extract(document: Document) -> Extraction:
     readings = [_read(frame) for frame in frames(document.data)]
     if not any(reading.runs for reading in readings):
         raise NotADocument("OCR found no text in the picture.")
-    written = pages.write([Page(runs=reading.runs, asides=reading.asides) for reading in readings])
+    written = pages.write(
+        [Page(runs=each.runs, asides=each.asides, is_slide=each.is_slide) for each in readings]
+    )
     return writer.assemble(
         (
             (f"p. {number}" if len(readings) > 1 else None, blocks or [writer.not_read("page")])

@@ -66,7 +66,7 @@ def _crosses(line: Line, gutter: float) -> bool:
 
 def _is_prose(runs: list[Run]) -> bool:
     """Whether this is wrapped prose. Table cells are short, or each starts with a capital."""
-    prose = [run for run in runs if len(run.text) >= _SHORTEST_PROSE]
+    prose = [run for run in runs if len(run.text) >= _SHORTEST_PROSE and not run.depth]
     continuing = sum(run.text[0].isalpha() and not run.text[0].isupper() for run in runs)
     return len(prose) > 1 and 2 * len(prose) > len(runs) and 4 * continuing >= len(runs)
 

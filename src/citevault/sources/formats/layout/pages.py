@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from citevault.sources.formats import rich_text, writer
-from citevault.sources.formats.layout import asides, margins, sheets, slides, tables
+from citevault.sources.formats.layout import (
+    asides,
+    cells,
+    footnotes,
+    margins,
+    sheets,
+    slides,
+    tables,
+)
 from citevault.sources.formats.layout.order import reading_order
 from citevault.sources.formats.layout.paragraphs import ends_sentence, paragraphs, same_size
 from citevault.sources.formats.layout.runs import BULLET, TICKS, Page, Run, joined, usual_size
@@ -17,7 +25,7 @@ _LONGEST_HEADING = 150
 _LONGEST_BOLD_HEADING = 70
 _MOST_INTERRUPTIONS = 12
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\]\d]{3}[.!?]) (?=[A-Z])|(?<=[.!?][”\"]) (?=[A-Z])")
-_CAPTION = re.compile(r"(Table|Figure|Fig\.) \d+[.:]")
+_CAPTION = re.compile(r"(Table|Figure|Fig\.) \d+(?:[.-]\d+)*(?:[.:]| [-–—|])", re.IGNORECASE)
 _UNKNOWN_GLYPHS = re.compile("[\ufffd\ue000-\uf8ff](?: ?[\ufffd\ue000-\uf8ff])*")
 _SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.? ")
 
@@ -86,11 +94,29 @@ def _title(prose: list[_Prose], spelling: Spelling, body_size: float) -> str | N
 
 
 def _blocks(page: Page, number: int, body_size: float) -> Iterator[_Prose | Table]:
-    for runs in slides.parts(page.runs) if page.is_slide else [page.runs]:
-        lines = reading_order(runs)
+    marked = footnotes.mark(page.runs, body_size)
+    for runs in slides.parts(marked) if page.is_slide else [marked]:
+        lines = reading_order(cells.join_lines(runs))
         if page.is_sheet:
             lines = sheets.without_overprinting(lines)
-        yield from _with_paragraphs(tables.separate(lines, page), number, body_size)
+        for block in _with_paragraphs(tables.separate(lines, page), number, body_size):
+            if isinstance(block, _Prose) and block.is_heading:
+                block.is_heading = not _is_caption(block, page, body_size)
+            yield block
+
+
+def _is_caption(block: _Prose, page: Page, body_size: float) -> bool:
+    """Whether it names a figure or a table. As a heading it would name all that follows."""
+    if _CAPTION.match(block.parts[0]):
+        return True
+    line = block.start
+    return line.size < 1.1 * body_size and any(
+        picture.bottom is not None
+        and picture.bottom - picture.level > 4 * line.size
+        and 0 < line.baseline - picture.bottom < 2 * line.size
+        and picture.left - line.size < (line.left + line.right) / 2 < picture.right
+        for picture in page.asides
+    )
 
 
 def _with_paragraphs(
@@ -129,16 +155,20 @@ def _is_heading(run: Run, body_size: float) -> bool:
 def _rejoin(blocks: list[_Prose]) -> None:
     """Rejoin sentences that were cut in two by a new column or page, a footnote or a figure."""
     for at, block in enumerate(blocks):
-        if block.is_heading or BULLET.match(block.parts[0]) or _CAPTION.match(block.parts[0]):
+        if block.is_heading or BULLET.match(block.parts[0]) or _stands_apart(block):
             continue
         for earlier in reversed(blocks[max(0, at - _MOST_INTERRUPTIONS) : at]):
             if earlier.is_heading and earlier.page == block.page:
                 break
             alike = earlier.parts and same_size(earlier.style, block.style)
-            if alike and not _CAPTION.match(earlier.parts[0]):
+            if alike and not _stands_apart(earlier):
                 if _was_cut(earlier, block):
                     _move_back(block, earlier)
                 break
+
+
+def _stands_apart(block: _Prose) -> bool:
+    return bool(_CAPTION.match(block.parts[0])) or block.parts[0].startswith(footnotes.LABEL)
 
 
 def _was_cut(earlier: _Prose, block: _Prose) -> bool:

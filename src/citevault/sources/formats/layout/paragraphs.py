@@ -4,12 +4,16 @@ import re
 from itertools import pairwise
 from statistics import median
 
+from citevault.sources.formats.layout import footnotes
 from citevault.sources.formats.layout.runs import BULLET, NUMBER, NUMBERING, TICKS, Run
+from citevault.sources.formats.layout.wrapping import is_full
 from citevault.sources.formats.rich_text import STRUCK_OUT
 
 _NEIGHBOURS = 6
 _SHORTEST_WRAPPED = 25
-_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\^[\d,]+)?$")
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\[\^\w+\])*$")
+_LEADER = re.compile(r"(?:\. ?){5}\s*\S+$")
+"""The dots that lead to a price or a page number."""
 
 
 def paragraphs(lines: list[Run]) -> list[list[Run]]:
@@ -39,11 +43,13 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
     beneath = drop > 0 and line.left < last.right and last.left < line.right
     if not beneath or drop > 1.25 * _line_spacing(last, near) or BULLET.match(line.text):
         return False
+    if _LEADER.search(last.text[-30:]):
+        return False
     if line.text == STRUCK_OUT:
         return same_size(last, line)
     if last.text == STRUCK_OUT:
         return line.text[0].islower()
-    if line.text.startswith(TICKS) or _is_figures(last) or _is_figures(line):
+    if line.text.startswith((*TICKS, footnotes.LABEL)) or _is_figures(last) or _is_figures(line):
         return False
     # A few words may be the tick's label, but a new sentence must not be taken for that.
     if last.text.endswith(TICKS) and line.text[0].isupper() and line.text.count(" ") > 2:
@@ -82,16 +88,13 @@ def _line_spacing(line: Run, near: list[Run]) -> float:
 
 
 def _is_full(line: Run, following: Run, near: list[Run]) -> bool:
-    """Whether the next word did not fit on the line."""
+    """Whether the next word did not fit, judging by where the lines near it end."""
     right_edges = [
         other.right
         for other in near
         if abs(other.left - line.left) < 3 * line.size and same_size(other, line)
     ]
-    # Chinese and Japanese have no spaces, so a word there counts as two characters.
-    word = following.text.partition(" ")[0] if following.text[0] < "\u3000" else "--"
-    letter_width = (following.right - following.left) / len(following.text)
-    return line.right + (len(word) + 3) * letter_width > max(right_edges, default=line.right)
+    return is_full(line, following, right=max(right_edges, default=line.right))
 
 
 def _is_figures(line: Run) -> bool:

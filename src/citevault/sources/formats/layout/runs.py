@@ -11,7 +11,9 @@ TICKS = ("☐", "☒")
 NUMBERING = re.compile(
     r"\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)] |\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+\.? (?=[A-Z])"
 )
-NUMBER = re.compile(r"[-−+(]?[$€£]?\d[\d.,]*[%)]?(?:\^\d+)?")
+NUMBER = re.compile(r"[-−+(]?(?:[$€£¥]\(?)?\d[\d.,]*[%)]?(?:\^\d+|\[\^\d+\])?")
+UNIT = re.compile(r"[$€£¥%)]+")
+"""A sign that is set apart from its amount."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +34,12 @@ class Run:
     """The ruled lines to its left and right."""
     starts_cell: bool = False
     """It is the first line in a ruled cell."""
+    starts_raised: bool = False
+    """As a footnote does."""
     margin: str = ""
     """Either "Header" or "Footer", if the file says that it is one."""
+    depth: float = 0
+    """If it is a whole cell, how far the last line of its row is beneath the baseline."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,8 @@ class Aside:
     """It follows the last block that starts above this."""
     may_be_logo: bool = False
     """It marks a picture that is small enough to be one."""
+    bottom: float | None = None
+    """Where the picture that it marks ends."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +95,7 @@ def joined(line: Line, separator: str = " ") -> Run:
         bold=main.bold and all(run.bold for run in line if len(run.text) > 3),
         estimated=main.estimated,
         order=main.order,
+        depth=main.depth,
     )
 
 

@@ -1,10 +1,10 @@
-"""Undo what printing does to a sheet: its tables run together, and tall cells overflow."""
+"""Part tables that stand side by side, as in a printed sheet, and cells that overflow there."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from citevault.sources.formats.layout.runs import Line, Run
+from citevault.sources.formats.layout.runs import NUMBER, Line, Run
 
 _NARROWEST_EMPTY_COLUMN = 2.5
 """In font sizes."""
@@ -35,8 +35,6 @@ def side_by_side(
         end, start = columns[at - 1][1], columns[at][0]
         if start - end < _NARROWEST_EMPTY_COLUMN * lines[0][0].size:
             continue
-        if not (is_sheet or lines[0][0].cell):
-            continue
         left = [part for line in lines if (part := [run for run in line if run.left < end])]
         right = [part for line in lines if (part := [run for run in line if run.left >= end])]
         last = [line[-1] for line in left if line[-1].right > columns[at - 1][0]]
@@ -45,7 +43,8 @@ def side_by_side(
         has_labels = len(first) > 1 and all(map(_is_label, first))
         if not has_labels or len(last) < 2 or any(run.right > start for run in last):
             continue
-        if _are_ruled_apart(last, first) or (is_sheet and _are_set_apart(left, right, last, first)):
+        is_set_apart = is_sheet and _are_set_apart(left, right, last, first)
+        if is_set_apart or _are_ruled_apart(last, first) or _are_two_tables(left, right):
             yield left
             yield from side_by_side(right, columns[at:], is_sheet=is_sheet)
             return
@@ -60,6 +59,21 @@ def _is_above(run: Run, other: Run | None) -> bool:
 
 def _is_label(run: Run) -> bool:
     return sum(map(str.isalpha, run.text)) > sum(map(str.isdigit, run.text))
+
+
+def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
+    """Whether one is drawn after the other, or the second has the same header or its own rows."""
+    if min(sum(len(line) > 1 for line in half) for half in (left, right)) < 2:
+        return False
+    orders = [[run.order for line in half for run in line] for half in (left, right)]
+    is_drawn_by_rows = left[0][-1].order < left[-1][0].order
+    if is_drawn_by_rows and max(orders[0]) < min(orders[1]):
+        return True
+    if [run.text for run in left[0]] == [run.text for run in right[0]]:
+        return True
+    # Each is a list of labels with their figures, and they are not equally long.
+    has_figures = all(NUMBER.fullmatch(line[-1].text) for line in (*left[1:], *right[1:]))
+    return has_figures and len(right) > len(left) and all(len(line) > 1 for line in right)
 
 
 def _are_ruled_apart(last: list[Run], first: list[Run]) -> bool:

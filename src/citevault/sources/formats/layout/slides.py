@@ -9,6 +9,11 @@ from citevault.sources.formats.layout.runs import BULLET, NUMBER, Line, Run, int
 _MOST_LINES = 60
 
 
+def is_slide(*, width: float, height: float, size: float) -> bool:
+    """Whether the page is wide and its letters large: 12 points on a slide of the usual size."""
+    return width > 1.25 * height and size > 0.022 * height
+
+
 def parts(runs: list[Run]) -> Iterator[list[Run]]:
     """Yield each column alone, and what lies above and below the columns, in reading order."""
     lines = [_join_bullets(line) for line in into_lines(runs)]
@@ -75,8 +80,16 @@ def _overlap(one: Run, other: Run) -> bool:
 
 def _are_drawn_in_turn(columns: list[list[Run]]) -> bool:
     """Whether the text beneath the captions is drawn one column after the other."""
+    if columns[0][0].estimated:  # a scan has no order, so the text must show it
+        return all(len(column) <= 2 or _is_running_text(column[1:]) for column in columns)
     orders = sorted([run.order for run in column[1:]] for column in columns if column[1:])
     return all(max(one) < min(other) for one, other in pairwise(orders))
+
+
+def _is_running_text(runs: list[Run]) -> bool:
+    """Whether the lines are a list or a wrapped sentence, and so no cells of a table."""
+    first, second = runs[0].text, runs[1].text
+    return bool(BULLET.match(first)) or (first[0].isupper() and second[0].islower())
 
 
 def _are_columns(columns: list[list[Run]]) -> bool:

@@ -1,19 +1,18 @@
 """Find the tables on a page: lines whose runs stand in columns."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
 from citevault.sources.formats import writer
-from citevault.sources.formats.layout import sheets
+from citevault.sources.formats.layout import rows, sheets
+from citevault.sources.formats.layout.columns import Columns
 from citevault.sources.formats.layout.runs import (
     BULLET,
     NUMBER,
     NUMBERING,
     TICKS,
+    UNIT,
     Line,
     Page,
     Run,
@@ -22,7 +21,10 @@ from citevault.sources.formats.layout.runs import (
 from citevault.sources.formats.layout.wrapping import unwrap
 
 _CLAUSE = re.compile(r"\d+(?:\.\d+)+")
-_UNIT = re.compile(r"[$€£¥%)]+")
+_TALLEST_ROW_LINES = 40
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_CURRENCIES = ("$", "€", "£", "¥")
+_AMOUNT = re.compile(r"[-−(]?[\d.]|[-–—]+(?: |$)")
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,53 @@ class Table:
     has_header: bool
     """The first row clearly names each column. A guess would put values under wrong names."""
     start: Run
+    edges: list[tuple[float, float]]
+    """Of its columns."""
 
 
-def separate(lines: list[Line], page: Page) -> Iterator[Table | Run]:
-    """Yield the tables, and every other line as one run."""
+def separate(lines: list[Line], page: Page) -> list[Table | Run]:
+    """Return the tables, and every other line as one run."""
+    found: list[Table | Run] = []
+    last_table = 0
+    for block in _blocks(lines, page):
+        if isinstance(block, Table):
+            first = found[last_table] if found else None
+            titles = [each for each in found[last_table:] if isinstance(each, Run)]
+            if isinstance(first, Table) and _goes_on(first, titles, block):
+                between = [{0: title.text} for title in titles]
+                found[last_table:] = [replace(first, rows=[*first.rows, *between, *block.rows])]
+                continue
+            last_table = len(found)
+        found.append(block)
+    return found
+
+
+def _goes_on(first: Table, titles: list[Run], second: Table) -> bool:
+    """Accounts leave a gap above the title of each section, and go on under the same header."""
+    if second.has_header or not first.has_header or len(first.edges) != len(second.edges):
+        return False
+    has_amount = any(map(NUMBER.fullmatch, second.rows[0].values()))
+    has_year = any(map(_YEAR.search, second.rows[0].values()))
+    return (
+        has_amount
+        and not has_year
+        and len(titles) <= 3
+        and all(each.right < first.edges[1][0] for each in titles)
+        and all(
+            left < other_right and other_left < right
+            for (left, right), (other_left, other_right) in zip(
+                first.edges, second.edges, strict=True
+            )
+        )
+    )
+
+
+def _blocks(lines: list[Line], page: Page) -> Iterator[Table | Run]:
     group: list[Line] = []
     for runs in lines:
         # Beneath a row of two cells, a number like 7.2 is a cell too.
         is_cell = group and _CLAUSE.fullmatch(runs[0].text) and _belongs(runs, group)
-        line = runs if is_cell else _join_marker(runs)
+        line = runs if is_cell else _join_marker(_join_currency(runs))
         if group and not (_belongs(line, group) or (page.is_slide and _is_far_row(line, group))):
             yield from _tables(group, is_sheet=page.is_sheet)
             group = []
@@ -52,7 +92,7 @@ def separate(lines: list[Line], page: Page) -> Iterator[Table | Run]:
 
 def plain_rows(rows: list[dict[int, str]]) -> list[str]:
     """Write a table that has no header. Beneath a full row, an empty cell keeps its place."""
-    values = [[at for at, text in row.items() if not _UNIT.fullmatch(text)] for row in rows]
+    values = [[at for at, text in row.items() if not UNIT.fullmatch(text)] for row in rows]
     width = max(map(len, values))
     # Indents and currency signs shift a value, so each place in a full row spans some columns.
     full = [columns for columns in values if len(columns) == width]
@@ -72,6 +112,24 @@ def plain_rows(rows: list[dict[int, str]]) -> list[str]:
     return written
 
 
+def _join_currency(line: Line) -> Line:
+    """Give each amount the sign that accounts set at the left edge of its column."""
+    # A line that ends in a sign has them after their amounts.
+    if line[-1].text.endswith(_CURRENCIES) or not any(run.text in _CURRENCIES for run in line):
+        return line
+    found = line[:1]
+    for run in line[1:]:
+        last = found[-1]
+        # Where columns are narrow, the sign follows the amount before it.
+        rest, _, sign = last.text.rpartition(" ")
+        if sign in _CURRENCIES and _AMOUNT.match(run.text):
+            found[-1:] = [replace(last, text=rest, right=last.right - last.size)] if rest else []
+            found.append(replace(run, text=sign + run.text))
+        else:
+            found.append(run)
+    return found
+
+
 def _join_marker(line: Line) -> Line:
     """Join a bullet or an item's number to its text, so that it is not taken for a column."""
     marker = f"{line[0].text} "
@@ -84,19 +142,26 @@ def _join_marker(line: Line) -> Line:
 
 def _belongs(line: Line, group: list[Line]) -> bool:
     """Whether the line continues the table that `group` has begun."""
-    drop = (line[0].baseline - group[-1][0].baseline) / line[0].size
+    drop = rows.drop(group[-1], line) / line[0].size
     if len(line) > 1:
         is_first_row = len(group) < 4 and all(len(each) == 1 for each in group[1:])
         if is_first_row and _is_sentence_with_gap(group[0], line):
             return False
         return 0 < drop < 3.5 or (len(group) == 1 and _is_far_row(line, group))
     # A lone run is the rest of a wrapped cell if it stays within that cell's column.
-    above = max(group[-8:], key=len)
+    above = max(group[-_TALLEST_ROW_LINES:], key=len)
     run = line[0]
     if run.cell is None and all(cell.cell for cell in above):  # it is outside the rules
         return False
     touched = [cell for cell in above if cell.left < run.right and run.left < cell.right]
-    return 0 < drop < 1.6 and len(above) > 1 and len(touched) <= 1
+    if len(above) < 2 or len(touched) > 1:
+        return False
+    if not touched:  # it is a label or a further column, unless it is centred between two cells
+        is_centred = abs(run.left + run.right - above[0].left - above[-1].right) < 6 * run.size
+        return 0 < drop < 1.6 and not (is_centred and len(above) == 2)
+    # The top of a tall cell may stand above the rest of its row.
+    is_inner_cell = touched[0] is not above[0] and abs(touched[0].left - run.left) < 1
+    return 0 < drop < (3.5 if is_inner_cell else 1.6)
 
 
 def _is_sentence_with_gap(above: Line, row: Line) -> bool:
@@ -106,7 +171,7 @@ def _is_sentence_with_gap(above: Line, row: Line) -> bool:
 
 
 def _is_far_row(line: Line, group: list[Line]) -> bool:
-    drop = (line[0].baseline - group[-1][0].baseline) / line[0].size
+    drop = rows.drop(group[-1], line) / line[0].size
     return 0 < drop < 8 and _align(line, max(group, key=len))
 
 
@@ -120,46 +185,43 @@ def _align(line: Line, above: Line) -> bool:
 
 
 def _tables(lines: list[Line], *, is_sheet: bool) -> Iterator[Table | Run]:
-    for part in sheets.side_by_side(lines, _columns(lines), is_sheet=is_sheet):
-        yield from _table(part)
+    if lines:
+        for part in sheets.side_by_side(lines, Columns(lines).edges, is_sheet=is_sheet):
+            yield from _table(part)
 
 
 def _table(lines: list[Line]) -> Iterator[Table | Run]:
-    columns = _columns(lines)
-    if sum(len(line) > 1 for line in lines) < 2 or len(columns) < 2:
+    columns = Columns(lines)
+    width = len(columns.edges)
+    if sum(len(line) > 1 for line in lines) < 2 or width < 2:
         yield from map(joined, lines)  # the gaps were only wide spaces
         return
-    lefts, rights = zip(*columns, strict=True)
-    drops = [below[0].baseline - above[0].baseline for above, below in pairwise(lines)]
-    row_drop = sorted(drops)[len(drops) * 3 // 4]
-    rows: list[dict[int, list[str]]] = []
+    found: list[dict[int, list[str]]] = []
     regular = True
-    row_is_open = False
-    for at, (line, drop) in enumerate(zip(lines, [0, *drops], strict=True)):
-        cells: dict[int, str] = {}
-        may_span = bool(rows) and len(line) < len(columns)
-        for run in line:
-            first = bisect_right(rights, run.left)
-            last = bisect_left(lefts, run.right) - 1
-            # Below the header, a cell may span columns, and is put in the first of them.
-            regular = regular and first not in cells and (first == last or may_span)
-            column = min(first, len(columns) - 1)
-            cells[column] = f"{cells.get(column, '')} {run.text}".strip()
-            if rows and len(line) > 1:
-                cells |= dict.fromkeys(_merged_columns(run, line, lines[0], columns), run.text)
-        starts_next_row = _starts_next_row(lines, at)
-        wraps = not starts_next_row and _wraps(line, cells, drop, row_drop, len(columns))
-        if not rows or not (wraps or row_is_open):
-            rows.append({})
-        row_is_open = starts_next_row
-        for column, text in cells.items():
-            rows[-1].setdefault(column, []).append(text)
-    _spread_group_names(rows[0])
-    texts = [{column: unwrap(row[column]) for column in sorted(row)} for row in rows]
+    for row in rows.group(lines, columns):
+        found.append({})
+        for line in row:
+            cells: dict[int, list[str]] = {}
+            may_span = line is not lines[0] and len(line) < width
+            for run in line:
+                first = columns.first(run)
+                regular = regular and first not in cells and (may_span or columns.is_in_one(run))
+                # Among the lines of a header, a cell's place says too little about its width.
+                is_in_body = len(found) > 1 and (run.cell or len(found[0]) >= width - 1)
+                for column in columns.spanned(run, line) if is_in_body else [first]:
+                    cells.setdefault(column, []).append(run.text)
+            for column, parts in cells.items():
+                # Two figures are two cells, even where no column could be found for each.
+                has_figure = len(parts) > 1 and NUMBER.fullmatch(parts[-1])
+                is_apart = has_figure and not UNIT.fullmatch(parts[-2])
+                found[-1].setdefault(column, []).append((" | " if is_apart else " ").join(parts))
+    _spread_group_names(found[0])
+    texts = [{column: unwrap(row[column]) for column in sorted(row)} for row in found]
     yield Table(
         rows=texts,
-        has_header=regular and _is_header(texts, lines, len(columns)),
+        has_header=regular and _is_header(texts, lines, width),
         start=joined(lines[0]),
+        edges=columns.edges,
     )
 
 
@@ -182,54 +244,6 @@ def _spread_group_names(header: dict[int, list[str]]) -> None:
                 name = header[column][:-1]
                 header.update({each: [*name, header[each][-1]] for each in group})
             return
-
-
-def _merged_columns(
-    run: Run, line: Line, header: Line, columns: list[tuple[float, float]]
-) -> list[int]:
-    """Return the columns of a ruled cell that the run has to itself, beneath several headings."""
-    if run.cell is None or sum(other.cell == run.cell for other in line) > 1:
-        return []
-    left, right = run.cell
-    if len({name.cell for name in header if left <= name.left and name.right <= right}) < 2:
-        return []
-    return [at for at, (start, end) in enumerate(columns) if left <= start and end <= right]
-
-
-def _starts_next_row(lines: list[Line], at: int) -> bool:
-    """Whether a lone line is the top of a tall cell: it is drawn amid the row beneath it."""
-    if not 0 < at < len(lines) - 1 or len(lines[at]) > 1:
-        return False
-    below = next((line for line in lines[at + 1 : at + 8] if len(line) > 1), None)
-    if below is None:
-        return False
-    order = lines[at][0].order
-    is_drawn_by_rows = lines[0][-1].order < below[0].order
-    return is_drawn_by_rows and below[0].order < order < below[-1].order
-
-
-def _columns(lines: list[Line]) -> list[tuple[float, float]]:
-    """Return each column's edges. Lines with few cells are ignored, as those may span columns."""
-    counts = Counter(len(line) for line in lines if len(line) > 1)
-    typical = max(counts, key=lambda count: (counts[count], count), default=0)
-    spans = sorted((run.left, run.right) for line in lines if len(line) >= typical for run in line)
-    columns: list[tuple[float, float]] = []
-    for left, right in spans:
-        if columns and left < columns[-1][1]:
-            columns[-1] = (columns[-1][0], max(right, columns[-1][1]))
-        else:
-            columns.append((left, right))
-    return columns
-
-
-def _wraps(line: Line, cells: dict[int, str], drop: float, row_drop: float, width: int) -> bool:
-    """Whether the line only holds the rest of the cells above it."""
-    if all(run.starts_cell for run in line):
-        return False
-    if drop > 1.5 * line[0].size or any(map(NUMBER.fullmatch, cells.values())):
-        return False
-    lower_case = all(text[0].islower() for text in cells.values())
-    return drop < 0.85 * row_drop or (len(cells) < width and lower_case)
 
 
 def _is_header(rows: list[dict[int, str]], lines: list[Line], width: int) -> bool:

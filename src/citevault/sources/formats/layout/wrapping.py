@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from citevault.sources.formats.layout.runs import Run
+
 _BREAK = "\x1f"
 """Marks a hyphen at the end of a line, until `Spelling.mend` decides whether to keep it."""
 _BROKEN = re.compile(rf"(?<!\w)(\w+){_BREAK}(?=(\w+))")
@@ -23,6 +25,21 @@ def unwrap(lines: Iterable[str]) -> str:
             parts.append(" ")
         parts.append(line)
     return "".join(parts)
+
+
+def goes_on(line: Run, following: Run, *, right: float) -> bool:
+    """Whether a cell's text wraps from one line to the next. Its column ends at `right`."""
+    if line.bold != following.bold or line.text.endswith(":"):
+        return False
+    return following.text[0].islower() or is_full(line, following, right=right)
+
+
+def is_full(line: Run, following: Run, *, right: float) -> bool:
+    """Whether the next word did not fit on the line."""
+    # Chinese and Japanese have no spaces, so a word there counts as two characters.
+    word = following.text.partition(" ")[0] if following.text[0] < "\u3000" else "--"
+    letter_width = (following.right - following.left) / len(following.text)
+    return line.right + (len(word) + 3) * letter_width > right
 
 
 def _is_unspaced(before: str, after: str) -> bool:

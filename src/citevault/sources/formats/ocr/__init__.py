@@ -7,6 +7,7 @@ from typing import Any
 from PIL.Image import Image
 
 from citevault.sources.formats import writer
+from citevault.sources.formats.layout import slides
 from citevault.sources.formats.layout.runs import Aside, Run
 from citevault.sources.formats.ocr import engine
 from citevault.sources.formats.ocr.engine import LONGEST_SIDE
@@ -21,6 +22,7 @@ class Reading:
     runs: list[Run] = field(default_factory=list)
     asides: list[Aside] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    is_slide: bool = False
 
 
 def available() -> bool:
@@ -30,7 +32,7 @@ def available() -> bool:
 def read(image: Image, *, scale: float = 1) -> Reading:
     """Return the lines of text from top to bottom. Positions are pixels divided by `scale`."""
     # These need OpenCV, which comes with the extra.
-    from citevault.sources.formats.ocr import rows, strikes, ticks, unread
+    from citevault.sources.formats.ocr import formulas, rows, strikes, ticks, unread
     from citevault.sources.formats.ocr.scan import Scan
 
     if (shrink := LONGEST_SIDE / max(image.size)) < 1:
@@ -42,12 +44,15 @@ def read(image: Image, *, scale: float = 1) -> Reading:
 
     scan = Scan(image, found, slope=found.slope)
     marks = [*ticks.find(scan), *unread.bars(scan)]
+    for mark in (*formulas.find(scan), *unread.scribbles(scan)):
+        if not any(mark.blot.overlaps(other.blot) for other in marks):
+            marks.append(mark)
     struck = [
         mark
         for mark in strikes.find(scan, image, found.boxes)
         if not any(mark.blot.overlaps(other.blot) for other in marks)
     ]
-    warnings = [writer.NOT_CURRENT] if struck else []
+    warnings = [writer.NOT_CURRENT] if any(not mark.text for mark in struck) else []
     marks += struck
     if marks:
         # OCR takes such ink for letters, and misreads those beside it, so it reads again without.
@@ -61,6 +66,7 @@ def read(image: Image, *, scale: float = 1) -> Reading:
         runs=rows.runs(scan, marks, scale=scale),
         asides=list(unread.pictures(scan, marks, scale=scale)),
         warnings=warnings,
+        is_slide=slides.is_slide(width=image.width, height=image.height, size=scan.size),
     )
 
 

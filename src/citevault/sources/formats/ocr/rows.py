@@ -9,7 +9,7 @@ import numpy as np
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.layout.runs import Run
-from citevault.sources.formats.ocr import ticks, unread
+from citevault.sources.formats.ocr import formulas, ticks, unread
 from citevault.sources.formats.ocr.scan import Line, Mark, Scan, stretches
 
 # OCR sees a box whose outline is too broken to be found, but often overlooks its tick.
@@ -36,7 +36,7 @@ def runs(scan: Scan, marks: list[Mark], *, scale: float) -> list[Run]:
         level = (row[0] if row else row_marks[0].line).middle
         rules = _rules_across(scan, level)
         cuts = sorted([*rules, *((piece.left + piece.right) / 2 for piece in pieces)])
-        pieces += [piece for line in row for piece in _cut(line, cuts)]
+        pieces += [piece for line in row for piece in _cut(line, cuts + _gutters(line, scan), scan)]
         pieces.sort(key=lambda piece: piece.left + piece.right)
         found += [_run(group, rules, scan, scale) for group in _groups(pieces, rules)]
     return sorted((run for run in found if run.text), key=lambda run: run.baseline)
@@ -61,15 +61,33 @@ def _rules_across(scan: Scan, level: float) -> list[float]:
     return [float(start + end) / 2 for start, end in stretches(scan.upright_rules[row])]
 
 
-def _cut(line: Line, cuts: list[float]) -> Iterator[_Piece]:
+def _gutters(line: Line, scan: Scan) -> list[float]:
+    """Return where OCR read across the gap between two columns: it goes on for several lines."""
+    left, right = max(int(line.left), 0), int(line.right)
+    found = []
+    for above, below in ((5, 0.5), (2.5, 2.5), (0.5, 5)):
+        top, bottom = line.middle - above * line.size, line.middle + below * line.size
+        band = scan.ink[max(int(top), 0) : int(bottom), left:right]
+        for start, end in stretches(~band.any(axis=0)):
+            reach = round(line.size)
+            sides = (band[:, max(start - reach, 0) : start], band[:, end : end + reach])
+            is_flanked = all(side.any(axis=1).sum() > 1.5 * line.size for side in sides)
+            if end - start > 0.7 * line.size and is_flanked:
+                found.append(left + float(start + end) / 2)
+    return found
+
+
+def _cut(line: Line, cuts: list[float], scan: Scan) -> Iterator[_Piece]:
     if not line.is_legible:
         yield _Piece(unread.ILLEGIBLE, line.left, line.right, line)
         return
+    raised = formulas.exponents(line, scan)
+    written = [f"^{each}" if at in raised else each for at, each in enumerate(line.text)]
     for _, group in groupby(line.letters, key=lambda letter: sum(x < letter[1] for x in cuts)):
         letters = list(group)
         first, last = letters[0], letters[-1]
         yield _Piece(
-            text=line.text[first[0] : last[0] + 1].translate(_BOXES),
+            text="".join(written[first[0] : last[0] + 1]).translate(_BOXES),
             left=line.left if first is line.letters[0] else first[1] - 0.3 * line.size,
             right=line.right if last is line.letters[-1] else last[1] + 0.3 * line.size,
             line=line,

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from citevault.sources.formats import writer
 from citevault.sources.formats.ocr.scan import Blot, Mark, Scan, stretches
 
 _HEIGHT = 48
@@ -78,6 +79,23 @@ def _short(scan: Scan) -> Iterator[Mark]:
         is_word = letters in re.findall(r"\w+|\S+", line.text) and scan.stands_alone(blot)
         if has_no_bar and is_plain and is_word and _is_crossed(blot):
             yield Mark("", blot, line)
+            continue
+        letter = letters or line.read_between(blot.left - blot.width, blot.right + blot.width)
+        is_lone = letter in _BARRED and letter in re.findall(r"[^\W\d]+|\d+", line.text)
+        if is_lone and scan.stands_alone(blot) and _has_second_bar(blot, letter):
+            # So little ink tells it from the plain character that it is not simply left out.
+            yield Mark(writer.not_read("struck character"), blot, line)
+
+
+def _has_second_bar(blot: Blot, letter: str) -> bool:
+    """Whether a line crosses it where its own bar does not, or sticks out of it on both sides."""
+    ink = blot.ink
+    # The bar of an f or a t is higher, and that of a 4 or an A is lower.
+    for top, bottom in stretches(ink.mean(axis=1) >= (0.7 if letter in "ft" else 0.95)):
+        if 0.38 < top / blot.height < 0.61:
+            beside = ink[[top - 2, min(bottom + 1, blot.height - 1)]]
+            return letter not in "eH" or not beside[:, [0, -1]].any()
+    return False
 
 
 def _is_crossed(blot: Blot) -> bool:

@@ -1,6 +1,7 @@
 """Find the ink that OCR did not read, so that no sentence closes over a hole."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -51,14 +52,32 @@ def ink(scan: Scan) -> Iterator[Mark]:
             yield Mark(ILLEGIBLE, blot, line)
 
 
+def scribbles(scan: Scan) -> Iterator[Mark]:
+    """Yield a mark for each long stroke of a pen that OCR took for a few letters.
+
+    Printed letters that run together are narrower, or else so heavy that they fill their box.
+    """
+    for blot in scan.blots:
+        if blot.width < 1.5 * scan.size or blot.ink.mean() > 0.45:
+            continue
+        line = scan.line_beside(blot)
+        if line is None or line.gap_to(blot) or _is_on_dark_ground(line, scan):
+            continue
+        if blot.width < 2 * line.size or not 0.45 * line.size < blot.height < 2 * line.size:
+            continue
+        letters = line.read_between(blot.left, blot.right)
+        is_loop = not blot.ink[_centre(blot)].any()
+        if letters.isascii() and blot.width > 0.62 * line.size * len(letters) and not is_loop:
+            yield Mark(ILLEGIBLE, replace(blot, ink=np.ones_like(blot.ink)), line)
+
+
 def circles(scan: Scan) -> Iterator[Mark]:
     """Yield a mark, at its right end, for each loop that was drawn around words."""
     for blot in scan.blots:
         is_large = blot.width > 1.3 * scan.size and scan.size < blot.height < 3 * scan.size
         if not is_large or blot.ink.mean() > 0.25:
             continue
-        down, across = blot.height // 4, blot.width // 4
-        centre = slice(down, -down or None), slice(across, -across or None)
+        centre = _centre(blot)
         is_around_ink = scan.ink[blot.area][centre].any() and not blot.ink[centre].any()
         has_corners = blot.ink[:3, :3].any() or blot.ink[-3:, -3:].any()
         line = scan.line_beside(blot)
@@ -89,6 +108,11 @@ def pictures(scan: Scan, marks: list[Mark], *, scale: float) -> Iterator[Aside]:
                 right=patch.right / scale,
                 level=patch.middle / scale,
             )
+
+
+def _centre(blot: Blot) -> tuple[slice, slice]:
+    down, across = blot.height // 4, blot.width // 4
+    return slice(down, -down or None), slice(across, -across or None)
 
 
 def _pieces(bar: Blot, line: Line) -> Iterator[Mark]:

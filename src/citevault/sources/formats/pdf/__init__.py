@@ -142,7 +142,9 @@ def _read(pdf: Any, index: int, *, is_sheet: bool) -> page.Reading:
     asides = [replace(aside, level=math.inf) for aside in reading.page.asides]
     asides += recognised.asides
     return page.Reading(
-        page=replace(reading.page, runs=recognised.runs, asides=asides),
+        page=replace(
+            reading.page, runs=recognised.runs, asides=asides, is_slide=recognised.is_slide
+        ),
         needs_ocr=False,
         warnings=[*reading.warnings, *recognised.warnings],
     )

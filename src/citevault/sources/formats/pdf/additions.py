@@ -8,7 +8,7 @@ from citevault.sources.formats.layout.runs import Aside
 from citevault.sources.formats.pdf import words
 from citevault.sources.formats.pdf.annotations import Annotation
 from citevault.sources.formats.pdf.boxes import Box
-from citevault.sources.formats.pdf.drawings import Drawings
+from citevault.sources.formats.pdf.drawings import Drawings, Shape
 from citevault.sources.formats.pdf.lines import Lines
 from citevault.sources.formats.pdf.words import Filling, Rows, Word
 
@@ -60,7 +60,7 @@ class Additions:
 
     def add_pictures(self, drawn: Drawings) -> None:
         marker = writer.not_read("picture")
-        for picture in drawn.pictures:
+        for picture in (*drawn.pictures, *self._figures(drawn)):
             box = picture.box.turned(self._turns)
             if (
                 min(box.width, box.height) < _SMALLEST_PICTURE  # a rule, a bullet or a spacer
@@ -74,8 +74,26 @@ class Additions:
             else:
                 is_small = box.height < _TALLEST_LOGO
                 self.asides.append(
-                    Aside(marker, box.left, box.right, box.top, may_be_logo=is_small)
+                    Aside(
+                        text=marker,
+                        left=box.left,
+                        right=box.right,
+                        level=box.top,
+                        may_be_logo=is_small,
+                        bottom=box.bottom,
+                    )
                 )
+
+    def _figures(self, drawn: Drawings) -> list[Shape]:
+        """Return a large shape of each chart or drawing. One with text on it is only a frame."""
+        figures: list[Shape] = []
+        for path in filter(_may_be_figure, drawn.paths):
+            if any(each.box.overlaps(path.box) for each in figures):
+                continue
+            is_curve = path.fill is None and path.box.width < 0.9 * drawn.page.width
+            if is_curve or not self._lines.inside(path.box):
+                figures.append(path)
+        return figures
 
     def _add_tick(self, note: Annotation) -> None:
         # The page may have an empty box printed beneath the field.
@@ -137,3 +155,17 @@ class Additions:
     @cached_property
     def _rows(self) -> Rows:
         return Rows(self._body)
+
+
+def _may_be_figure(path: Shape) -> bool:
+    """Whether it is large, and neither a table's frame nor the pale shading of a cell."""
+    box = path.box
+    if box.height < _TALLEST_INLINE or box.width < _TALLEST_INLINE / 2:
+        return False
+    if path.fill and path.fill[3] and min(path.fill[:3]) < 190:
+        return True
+    return (
+        path.stroke is not None
+        and path.segments > 5
+        and max(path.stroke[:3]) > min(path.stroke[:3]) + 60
+    )

@@ -20,6 +20,23 @@ _REPLACED = {
     "ﬅ": "st",
     "ﬆ": "st",
 }
+_TEX_SIGNS = {
+    "CMEX": {
+        start + at: sign
+        for start, signs in {
+            0x00: "()[]⌊⌋⌈⌉{}⟨⟩|‖",
+            0x10: "()()[]⌊⌋⌈⌉{}⟨⟩",
+            0x20: "()[]⌊⌋⌈⌉{}⟨⟩",
+            0x30: "⎛⎞⎡⎤⎣⎦⎢⎥⎧⎫⎩⎭⎨⎬⎪",
+            0x40: "⎝⎠⎜⎟⟨⟩",
+            0x50: "∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂⊎⋀⋁",
+            0x68: "[]⌊⌋⌈⌉{}√√√√",
+        }.items()
+        for at, sign in enumerate(signs)
+    },
+    "CMSY": {0x68: "⟨", 0x69: "⟩"},
+}
+"""By font and code, the signs of formulas for which TeX states no character."""
 _OPEN_SYMBOL = "opensymbol"
 _NAME = re.compile(r"(?:[A-Z]{6}\+)?([A-Za-z]+) ?(\d?)")
 
@@ -35,6 +52,12 @@ def character(code: int) -> str:
     if is_control and text not in "\t\r\n":
         return UNKNOWN
     return _REPLACED.get(text, text)
+
+
+def unstated(code: int, font: str) -> str:
+    """Return the character for a bare code. `font` is a name like ABCDEF+CMEX10."""
+    found = _NAME.match(font)
+    return _TEX_SIGNS.get(found[1] if found else "", {}).get(code, UNKNOWN)
 
 
 def symbol_font(name: str) -> str:

@@ -124,7 +124,7 @@ def _forget_arbitrary_codes(page: Any, glyphs: list[Glyph], codes: list[int]) ->
     for glyph in bare:
         font = glyph.style.font
         if font.name and not font.symbols and font not in ascii_fonts:
-            glyph.text = characters.UNKNOWN
+            glyph.text = characters.unstated(codes[glyph.index], font.name)
 
 
 def _mended(glyphs: list[Glyph]) -> list[Glyph]:

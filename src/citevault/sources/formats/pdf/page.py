@@ -10,15 +10,18 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from citevault.sources.formats import writer
+from citevault.sources.formats.layout import slides
 from citevault.sources.formats.layout.runs import Page
 from citevault.sources.formats.pdf import (
     annotations,
     characters,
     drawings,
+    formulas,
     glyphs,
     strikes,
     text_layer,
     ticks,
+    vertical,
     visibility,
     words,
 )
@@ -60,6 +63,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
     drawn = drawings.read(page, own_objects=own_objects)
     with closing(page.get_textpage()) as text_page:
         own, overlaid = _split_off_annotations(glyphs.read(text_page, drawn), drawn)
+        vertical.turn(own)
         lines = Lines(own)
         visibility.mark_hidden(page, text_page, lines, drawn)
     strikes.mark_struck(lines, drawn.rules, notes)
@@ -75,6 +79,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
         warnings.append(writer.NOT_CURRENT)
 
     needs_ocr = _needs_ocr(body, drawn)
+    body = formulas.flatten(body, drawn.rules)
     body, fillings = words.take_fillings(body, drawn.patches)
     added = Additions(body, lines, turns=plain.turns, watermark=watermark)
     added.add_ticks(drawn_ticks)
@@ -83,22 +88,19 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
         added.add_pictures(drawn)
     body = words.fill_in(body, [*fillings, *added.fillings], plain)
     runs = text_layer.runs(body, drawn.rules, is_sheet=is_sheet)
+    paper = drawn.page.turned(plain.turns)
+    is_slide = slides.is_slide(width=paper.width, height=paper.height, size=plain.size)
     return Reading(
         page=Page(
             runs=runs,
             asides=added.asides,
             watermark=added.watermark,
-            is_slide=not is_sheet and _is_slide(drawn.page.turned(plain.turns), plain),
+            is_slide=not is_sheet and is_slide,
             is_sheet=is_sheet,
         ),
         needs_ocr=needs_ocr,
         warnings=warnings,
     )
-
-
-def _is_slide(page: Box, plain: Style) -> bool:
-    """Whether the page is wide and its letters large: 12 points on a slide of the usual size."""
-    return page.width > 1.25 * page.height and plain.size > 0.022 * page.height
 
 
 def _split_off_annotations(found: list[Glyph], drawn: Drawings) -> tuple[list[Glyph], list[Glyph]]:

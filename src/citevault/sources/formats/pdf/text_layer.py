@@ -1,8 +1,10 @@
 """Join a page's words into runs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from citevault.sources.formats import rich_text
 from citevault.sources.formats.layout.runs import NUMBER, Run
@@ -12,6 +14,10 @@ from citevault.sources.formats.pdf.words import WORD_GAP, Word, adjoins, whole
 
 _TURN_DISTANCE = 100_000
 _MARGINS = ("Header", "Footer")
+_LONG_EXPONENT = re.compile(r"[-−]?\d*[^\W\d_].")
+
+_Piece = tuple[str, str, rich_text.Position]
+"""A word's text, its state and its position."""
 
 
 def runs(words: list[Word], rules: list[Shape], *, is_sheet: bool) -> list[Run]:
@@ -32,7 +38,8 @@ def runs(words: list[Word], rules: list[Shape], *, is_sheet: bool) -> list[Run]:
         groups = [[same_way[0]]]
         for last, word in pairwise(same_way):
             is_next_cell = is_sheet and _follows_figure(word, groups[-1])
-            if adjoins(last, word) and not (is_next_cell or borders.divide(last, word)):
+            is_near = adjoins(last, word) or _is_index(word, groups[-1])
+            if is_near and not (is_next_cell or borders.divide(last, word)):
                 groups[-1].append(word)
             else:
                 groups.append([word])
@@ -48,6 +55,14 @@ def _follows_figure(word: Word, before: list[Word]) -> bool:
     is_apart = word.handle != last.handle and word.left - last.right > 0.1 * last.style.size
     is_figure = len(before) == 1 and NUMBER.fullmatch(last.text.strip()) is not None
     return is_apart and is_figure and word.text.lstrip()[:1].isalnum()
+
+
+def _is_index(word: Word, before: list[Word]) -> bool:
+    """Whether the word is the index beneath an exponent, or the exponent above an index."""
+    for base in reversed(before[-4:]):
+        if _is_smaller(word, base):
+            return abs(word.left - base.right) < 0.2 * base.style.size and adjoins(base, word)
+    return False
 
 
 def _is_ink(rule: Shape) -> bool:
@@ -98,7 +113,7 @@ def _run(words: list[Word], borders: _Borders, *, drop: float, order: int) -> Ru
     is_struck = all(word.state for word in words) and any(word.state == "struck" for word in words)
     cell = borders.cell(words[0])
     return Run(
-        text=rich_text.STRUCK_OUT if is_struck else _text(words, main.size),
+        text=rich_text.STRUCK_OUT if is_struck else text(words, main.size),
         left=min([word.left for word in words]),
         right=max([word.right for word in words]),
         baseline=main.baseline + drop,
@@ -109,6 +124,8 @@ def _run(words: list[Word], borders: _Borders, *, drop: float, order: int) -> Ru
         order=order,
         cell=cell,
         starts_cell=cell is not None and borders.is_beneath_rule(words[0]),
+        starts_raised=words[0].style.size < 0.85 * main.size
+        and words[0].style.baseline < main.baseline,
         margin=main.role if main.role in _MARGINS else "",
     )
 
@@ -129,22 +146,49 @@ def _main(words: list[Word]) -> Word:
     return next(word for word in words if word.style.size == size)
 
 
-def _text(words: list[Word], size: float) -> str:
+def text(words: list[Word], size: float) -> str:
+    """Return the text of words on one line, with their exponents and indices."""
     first = words[0]
-    pieces: list[tuple[str, str, rich_text.Position]] = [(first.text, first.state, "normal")]
+    pieces: list[_Piece] = [(first.text, first.state, "normal")]
     base = first
+    exponent = None
     is_plain = not first.state
     for last, word in pairwise(words):
         after_note_mark = last is first and _position(last, word) == "raised"
         is_apart = after_note_mark or word.left - last.right > WORD_GAP * size
+        piece = f" {word.text}" if is_apart else word.text
         position = "normal" if word.style is base.style else _position(word, base)
-        if position == "normal":
-            base = word
-        pieces.append((f" {word.text}" if is_apart else word.text, word.state, position))
+        if exponent and _is_smaller(word, exponent):  # an index within the exponent
+            position = "raised"
+        elif position == "normal":
+            base, exponent = word, None
+        elif position == "raised":
+            exponent = word
+        elif exponent:  # an index beneath the exponent must not read as the rest of that
+            piece, position, exponent = f"_{word.text.lstrip()}", "normal", None
+        pieces.append((piece, word.state, position))
         is_plain = is_plain and position == "normal" and not word.state
     if is_plain:
         return whole("".join([text for text, _, _ in pieces]))
-    return rich_text.line(run for piece in pieces for run in _formatted(*piece))
+    return rich_text.line(run for piece in _with_exponents(pieces) for run in _formatted(*piece))
+
+
+def _with_exponents(pieces: list[_Piece]) -> Iterator[_Piece]:
+    """Put in brackets a long exponent of a lone letter, which would read as the rest of a word."""
+    base = ""
+    for (state, position), group in groupby(pieces, key=itemgetter(1, 2)):
+        same = list(group)
+        exponent = "".join([piece[0] for piece in same])
+        is_of_letter = len(base) == 1 and base.islower()
+        if position == "raised" and is_of_letter and _LONG_EXPONENT.match(exponent):
+            yield f"^({exponent})", state, "normal"
+        else:
+            yield from same
+        base = same[-1][0].strip()
+
+
+def _is_smaller(word: Word, other: Word) -> bool:
+    return word.style.size < 0.85 * other.style.size
 
 
 def _formatted(text: str, state: str, position: rich_text.Position) -> Iterator[rich_text.Run]:

@@ -1,6 +1,7 @@
 """Find check boxes and radio buttons that are only drawn, as on a form that was printed to PDF."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from citevault.sources.formats import rich_text
 from citevault.sources.formats.pdf.boxes import Box
@@ -26,7 +27,10 @@ def take_drawn(lines: Lines, drawn: Drawings) -> Iterator[tuple[Box, str]]:
     if len(small) > _MOST_SMALL_SHAPES:
         return
     found: list[Box] = []
-    for frame in filter(_is_frame, small):
+    for frame, following in zip_longest(small, small[1:]):
+        is_filled = _has_white_tick(frame, following)
+        if not (is_filled or _is_frame(frame)):
+            continue
         box = frame.box
         if any(other.holds(*box.middle) for other in found):
             continue
@@ -40,15 +44,27 @@ def take_drawn(lines: Lines, drawn: Drawings) -> Iterator[tuple[Box, str]]:
         found.append(box)
         for glyph in letters:
             glyph.text = ""
-        is_ticked = bool(letters) or any(_is_mark(path, frame) for path in small)
+        is_ticked = is_filled or bool(letters) or any(_is_mark(path, frame) for path in small)
         yield box, rich_text.tick(is_ticked)
 
 
 def _is_frame(path: Shape) -> bool:
-    box = path.box
-    is_square = _SMALLEST < box.width < _LARGEST and abs(box.width - box.height) < 0.1 * box.width
     is_hollow = path.fill is None or min(path.fill[:3]) > 200
-    return is_square and is_hollow and path.stroke is not None and path.segments >= 5
+    return _is_square(path) and is_hollow and path.stroke is not None
+
+
+def _is_square(path: Shape) -> bool:
+    box = path.box
+    is_even = abs(box.width - box.height) < 0.1 * box.width
+    return _SMALLEST < box.width < _LARGEST and is_even and path.segments >= 5
+
+
+def _has_white_tick(path: Shape, following: Shape | None) -> bool:
+    """Whether it is a ticked box as browsers draw it: filled, with two white strokes on it."""
+    if not (path.fill and following and following.stroke and following.segments == 3):
+        return False
+    is_on_it = path.box.holds(*following.box.middle) and are_alike(following.stroke, WHITE)
+    return is_on_it and _is_square(path) and not are_alike(path.fill, WHITE)
 
 
 def _is_mark(path: Shape, frame: Shape) -> bool:

@@ -1,0 +1,141 @@
+"""Join the lines of each cell of a table, by the order in which they were drawn.
+
+Nearly all programs draw a table cell by cell. So where the text goes back up, to the right of
+what was just drawn, a new cell of the same row begins, however its lines are aligned.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from citevault.sources.formats.layout.runs import BULLET, NUMBER, Run, joined
+from citevault.sources.formats.layout.wrapping import goes_on, unwrap
+
+Cell = list[Run]
+Row = list[Cell]
+
+_TALLEST_SHORT_CELL = 8
+"""In lines. If no cell is this short, they are the columns of the page."""
+
+
+def join_lines(runs: list[Run]) -> list[Run]:
+    """Return the runs, with one for each cell in the rows that have tall cells."""
+    rows = [part for row in _rows(runs) for part in _without_lead_in(row)]
+    found: list[Run] = []
+    for at, row in enumerate(rows):
+        before, after = rows[at - 1] if at else [], rows[at + 1] if at + 1 < len(rows) else []
+        if _has_tall_cell(row) and _is_in_table(row, before, after):
+            found += _joined(row)
+        else:
+            found += [run for cell in row for run in cell]
+    return found
+
+
+def _rows(runs: list[Run]) -> Iterator[Row]:
+    row: Row = []
+    for run in runs:
+        if row and _is_in_cell(run, row):
+            row[-1].append(run)
+        elif row and _is_next_cell(run, row):
+            row.append([run])
+        else:
+            if row:
+                yield row
+            row = [[run]]
+    if row:
+        yield row
+
+
+def _is_in_cell(run: Run, row: Row) -> bool:
+    last = row[-1][-1]
+    drop = (run.baseline - last.baseline) / run.size
+    if abs(drop) < 0.45:
+        return run.left > last.left and bool(BULLET.fullmatch(f"{last.text} "))
+    if not 0 < drop < 2.5 or run.left > last.right or run.right < last.left - 2 * run.size:
+        return False
+    return len(row) == 1 or (run.left > _right(row[-2]) and not run.starts_cell)
+
+
+def _is_next_cell(run: Run, row: Row) -> bool:
+    if run.left < row[-1][-1].right or run.baseline > _bottom(row) + run.size / 2:
+        return False
+    # The last cell of a row may be taller than all those before it, but not a page's next column.
+    return run.baseline > _top(row) - 2 * _TALLEST_SHORT_CELL * run.size
+
+
+def _without_lead_in(row: Row) -> list[Row]:
+    """Take from the first cell the lines above the row, such as a title or the row before."""
+    first, *others = row
+    if not others or len(first) == 1:
+        return [row]
+    slack = first[-1].size / 2
+    start = sum(run.baseline < _top(others) - slack for run in first[:-1])
+    # In a row whose cells are centred, the tallest reaches as far above the others as below.
+    highest = _top(others) - (first[-1].baseline - _bottom(others)) - slack
+    while start and first[start - 1].baseline > highest:
+        if not goes_on(first[start - 1], first[start], right=_right(first[start - 1 :])):
+            break
+        start -= 1
+    return [[first[:start]], [first[start:], *others]] if start else [row]
+
+
+def _has_tall_cell(row: Row) -> bool:
+    heights = list(map(len, row))
+    if len(row) < 2 or max(heights) < 2 or min(heights) > _TALLEST_SHORT_CELL:
+        return False
+    pairs = list(pairwise(row))
+    if any(_right(cell) > min(run.left for run in other) for cell, other in pairs):
+        return False
+    # Figures beneath each other belong to several rows, which were drawn column by column.
+    if any(sum(bool(NUMBER.fullmatch(run.text)) for run in cell) > 1 for cell in row):
+        return False
+    if len(set(heights)) == 1 and not any(cell[-1].text[0].islower() for cell in row):
+        return False
+    goes_up = any(
+        other[0].baseline < cell[-1].baseline - cell[-1].size / 4 for cell, other in pairs
+    )
+    return goes_up and all(_bottom([cell]) > _top(row[:1]) - cell[0].size / 2 for cell in row)
+
+
+def _is_in_table(row: Row, before: Row, after: Row) -> bool:
+    """Whether it has a row next to it, and none of them lies partly beside its cells."""
+    size = row[0][0].size
+    if any(_overlap(row, other, margin=size / 2) for other in (before, after) if other):
+        return False
+    return any(
+        len(upper) > 1 and len(lower) > 1 and 0 < _top(lower) - _bottom(upper) < 3.5 * size
+        for upper, lower in ((before, row), (row, after))
+    )
+
+
+def _overlap(row: Row, other: Row, *, margin: float) -> bool:
+    is_level = _top(row) < _bottom(other) + margin and _top(other) < _bottom(row) + margin
+    return is_level and row[0][0].left < _right(other[-1]) and other[0][0].left < _right(row[-1])
+
+
+def _joined(row: Row) -> list[Run]:
+    top = _top(row)
+    return [
+        replace(
+            joined(cell),
+            text=unwrap(run.text for run in cell),
+            baseline=top,
+            depth=_bottom(row) - top,
+            order=cell[0].order,
+            cell=cell[0].cell,
+            starts_cell=True,
+        )
+        for cell in row
+    ]
+
+
+def _top(row: Row) -> float:
+    return min(cell[0].baseline for cell in row)
+
+
+def _bottom(row: Row) -> float:
+    return max(cell[-1].baseline for cell in row)
+
+
+def _right(cell: Cell) -> float:
+    return max(run.right for run in cell)
