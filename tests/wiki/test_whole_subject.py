@@ -242,7 +242,9 @@ def test_callouts_embeds_and_contacts_do_not_vanish(page_on):
         page_on("Ferry", {"ferry.md": ferry}).text,
         "It does not sail in fog.",
         "Bring a coat",
-        "*(Not quoted: 1 embedded file, from line 9.)*",
+        "Timetable#Winter",
+        "*(Not quoted: 1 embedded file.)*",
+        "*(Not quoted: 1 picture, from line 11.)*",
         "## Contact",
         "Chat: ",
         "- See also",
@@ -256,7 +258,7 @@ def test_an_excerpt_keeps_the_next_paragraph_that_limits_it(page_on):
 
 
 def test_a_procedure_in_two_stages_is_not_cut_between_them(page_on):
-    steps = "".join(f"{n}. Check bolt {n} {'and then its washer ' * 12}.\n" for n in range(1, 7))
+    steps = "".join(f"{n}. Check bolt {n} {'and then its washer ' * 20}.\n" for n in range(1, 7))
     intro = "The ferry is laid up each winter. " * 4
     care = f"# Care\n\n## Ferry repairs\n\n{intro}\n\nAshore:\n\n{steps}\nAboard:\n\n{steps}"
     text = page_on("Ferry", {"ferry.md": FERRY, "care.md": care}).text

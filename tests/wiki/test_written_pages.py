@@ -187,7 +187,7 @@ def test_the_writer_gets_the_whole_subject_and_cuts_no_list_in_silence(writer, s
     assert all(s in material for s in ("Fill the tin.", "4 euros", f"Kettle: {HOLDS}"))
     text = re.sub(r"\[\^\d+\]", "", vault.review.show(draft.id).text)
     assert "Weekly\n\n1. Empty the tin.\n2. Dry the tin.\n3. Fill the tin.\n" in text
-    assert "Sencha is steamed. *(The source has 2 list items, from line 25.)*" in text
+    assert "Kinds *(The source has 2 list items, from line 25.)*" in text
     assert "Prices *(Not quoted: 1 table row.)*" in text
 
 

@@ -8,6 +8,8 @@ from citevault.evidence.source import Citation, Claim
 from citevault.wiki.compile.sections import Document
 from citevault.wiki.text.outline import Block, Piece
 
+ADDRESS_CHARS = 120
+_WORD = re.compile(r"[^\W_]+")
 _ADDRESS = r"(?P<address>https?://[^\s<>()]+)"
 _INLINE = re.compile(rf"(?<!!)\[(?P<words>[^\[\]]+)\]\({_ADDRESS}\)")
 _DEFINITION = re.compile(rf"^\[(?P<words>[^\[\]]+)\]:[ \t]*{_ADDRESS}(?!\S)", re.MULTILINE)
@@ -48,11 +50,18 @@ class Addresses:
             cited = self._inline.get(written[0])
         else:
             return
-        # Words that are a part of the address, as a user's name is, already say where it leads.
-        words = _folded(link["words"]).strip("@#`*")
-        if cited and cited.quote not in self._given and words not in cited.quote.casefold():
+        if cited and cited.quote not in self._given and _is_of_use(cited.quote, link["words"]):
             self._given.add(cited.quote)
             yield Claim(cited.quote, [replace(cited, context=[])], "quoted")
+
+
+def _is_of_use(address: str, words: str) -> bool:
+    """Whether an address is fit to read and follow, and says more than its link's words.
+
+    One with "/#" is not, since a page escapes that to keep it from becoming a tag.
+    """
+    is_told = set(_WORD.findall(words.casefold())) <= set(_WORD.findall(address.casefold()))
+    return len(address) <= ADDRESS_CHARS and "/#" not in address and not is_told
 
 
 def _folded(label: str) -> str:

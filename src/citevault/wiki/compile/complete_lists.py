@@ -14,7 +14,7 @@ from citevault.wiki.text.outline import Block, Heading, Outline, Piece
 def completed(written: Outline, material: Material) -> list[Piece]:
     """Add what the writer's claims only touch, and point to what the page lacks.
 
-    Steps and code follow the claim whole. Of another list or a table, the size is given.
+    Steps and code follow the claim whole. Another list or a table is pointed to at the end.
     """
     claims = [claim for piece in written if isinstance(piece, Block) for claim in piece.claims]
     if not claims:
@@ -29,6 +29,12 @@ def completed(written: Outline, material: Material) -> list[Piece]:
         for unit in section.units
     }
     sections |= {mention.unit: mention.section for mention in material.mentions}
+    # The size of a list means nothing after a sentence, so it is given at the end, by its label.
+    sizes = []
+    for unit in [each for each in waiting if each.listing and not each.is_steps]:
+        if any(_touches(claim, unit, 0, len(unit.blocks)) for claim in claims):
+            sizes.append(_size(unit, sections[unit]))
+        waiting.remove(unit)
     pieces: list[Piece] = []
     for piece in written:
         if isinstance(piece, Block):
@@ -36,6 +42,7 @@ def completed(written: Outline, material: Material) -> list[Piece]:
         else:
             pieces.append(piece)
     missing = [block for part in material.parts if (block := _passed_over(part, claims))]
+    missing = [*sizes, *missing]
     return [*pieces, Heading("More in the sources"), *missing] if missing else pieces
 
 
@@ -48,23 +55,31 @@ def _with_lists(
         said.append(claim)
         for unit in [each for each in waiting if _touches(claim, each, 0, len(each.blocks))]:
             waiting.remove(unit)
-            if unit.listing and unit.listing.of != "steps":
-                size = remarks.source_has(len(unit.listing.entries), unit.listing.of, unit.line)
-                yield Block(said, remark=size)
-            else:
-                label = _label(unit, sections[unit])
-                # A claim that only quotes a step or the label would stand twice.
-                lead = [each for each in said if not _only_quotes(each, unit, label)]
-                if lead:
-                    yield Block(lead)
-                given = []
-                if label:
-                    yield Block([label])
-                    given = [label.text, *label.citations[0].context]
-                yield from whole(unit, said=given)
+            label = _label(unit, sections[unit])
+            # A claim that only quotes a step or the label would stand twice.
+            lead = [each for each in said if not _only_quotes(each, unit, label)]
+            if lead:
+                yield Block(lead)
+            given = []
+            if label:
+                yield Block([label])
+                given = [label.text, *label.citations[0].context]
+            yield from whole(unit, said=given)
             said = []
     if said:
         yield Block(said)
+
+
+def _size(unit: Unit, section: Section) -> Block:
+    """Point to a list or table of which the page has only a part: by its heading, or its start."""
+    assert unit.listing
+    first = unit.statements[0]
+    if section.heading:
+        name = quoted_heading(section, under=first.evidence.passage.headings[:1])
+    else:
+        name = quoted(first, beside="")
+    size = remarks.source_has(len(unit.listing.entries), unit.listing.of, unit.line)
+    return Block([name], "- ", size)
 
 
 def _label(unit: Unit, section: Section) -> Claim | None:

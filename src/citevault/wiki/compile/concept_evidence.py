@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations, islice
 from pathlib import PurePosixPath
 
 from citevault.evidence.context_wording import qualifies
 from citevault.evidence.labels import is_label
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back, statements_of
-from citevault.evidence.terms import content_terms
+from citevault.evidence.terms import content_terms, shared, term_set
 from citevault.store import Transaction
 from citevault.wiki.compile import mentions
 from citevault.wiki.compile.anchor import ANCHOR_ROOM, Anchor
 from citevault.wiki.compile.boilerplate import NAME_WORDS
-from citevault.wiki.compile.material import Material, Mention, Part, fitted
+from citevault.wiki.compile.concepts_by_rule import bare
+from citevault.wiki.compile.material import Material, Mention, Part, overview
 from citevault.wiki.compile.merge_concepts import Concept
 from citevault.wiki.compile.sections import Document, Documents
 from citevault.wiki.compile.uses import EXACT, HEADED, PART_ROOM, Lead, Uses, file_name_of
@@ -36,6 +38,8 @@ LEAST_CHARS = 120
 # So many sentences of a passage must have the name, if its heading does not. A link to
 # the anchor counts as one.
 LEAST_NAMING = 3
+# Two documents tell the same if so many of their longer sentences, and this share, are the same.
+LEAST_SHARED, SHARED_SHARE, SHARED_CHARS = 4, 0.12, 50
 # What a lead is worth whose text alone has the name.
 _DISCUSSED = 1.0
 # Chapters come before all other leads, however like the anchor those are.
@@ -65,38 +69,84 @@ class _Gathering:
 
     def material(self, by_meaning: Sequence[Evidence]) -> Material:
         by_source = self._leads(by_meaning)
-        parts = self._parts(by_source)
+        parts = self._without_older_tellings(self._parts(self._joined(by_source)))
         found = Material(parts=parts, mentions=self._mentions(parts), names=self._uses.names)
         naming = {evidence.source for evidence in self._uses.naming}
+        used = found.sources
         return replace(
             found,
-            unused=self._unused(by_source, parts),
-            passed_over=len(naming - found.sources),
+            unused=self._unused(by_source, used),
+            tied={p.document.source for p in parts if self._anchor.is_joined_to(p.document)},
+            passed_over=len(naming - used),
             doubtful=self._anchor.doubtful(found),
+            has_namesake=len(self._uses.concept.homes) > 1,
             is_everywhere=self._uses.is_everywhere(),
             is_anchored=self._anchor.part is not None,
             is_named=self._anchor.part is not None or bool(self._uses.headed),
             is_ambiguous=self._uses.is_ordinary and not self._anchor.is_titled(),
         )
 
-    def _unused(self, by_source: dict[str, list[Lead]], parts: Sequence[Part]) -> list[Document]:
+    def _unused(self, by_source: dict[str, list[Lead]], used: set[str]) -> list[Document]:
         """The documents on the subject that have no part: by their titles, folders or links."""
         if not self._anchor.part:
             return []
         found = [lead.evidence for own in by_source.values() for lead in own if lead.is_title]
-        folder = PurePosixPath(self._anchor.part.document.source).parent
         found += [
             each
             for each in self._uses.naming
-            if PurePosixPath(each.source).parent == folder
+            if PurePosixPath(each.source).parent == self._anchor.folder
             and len(each.passage.headings) <= 1  # in its opening
             and self._anchor.is_linked_from(each)
         ]
-        used = {part.document.source for part in parts}
         unused = {each.source: each for each in found if each.source not in used}
         return [
             self._uses.documents.of(unused[name]) for name in sorted(list(unused)[:MOST_UNUSED])
         ]
+
+    def _joined(self, by_source: dict[str, list[Lead]]) -> dict[str, list[Lead]]:
+        """Where links join sources to a subject's document, leave out those with only its name."""
+        anchor, folder = self._anchor.part, self._anchor.folder
+        if not anchor or not anchor.is_home or (self._uses.has_few_uses and not folder):
+            return by_source
+        joined = {
+            source
+            for source, own in islice(by_source.items(), MOST_UNUSED)
+            if self._anchor.is_joined_to(self._uses.documents.of(own[0].evidence))
+        }
+        if joined <= {anchor.document.source}:
+            return by_source
+        kept = {}
+        for source, own in by_source.items():
+            # Outside a subject's folder, what only sounds like it is about one of its peers.
+            if folder and not PurePosixPath(source).is_relative_to(folder):
+                own = [lead for lead in own if lead.heading or lead.evidence in self._uses.naming]
+            if own and (source in joined or any(map(self._is_exact, own))):
+                kept[source] = own
+        return kept
+
+    def _is_exact(self, lead: Lead) -> bool:
+        """Whether it is a section whose heading is just the subject's title."""
+        is_title = names.key(bare(lead.heading or "")) == names.key(self._uses.concept.title)
+        return is_title and not lead.is_title
+
+    def _without_older_tellings(self, parts: list[Part]) -> list[Part]:
+        """Of two documents with many sentences in common, keep the one that more sources link to.
+
+        One was mostly copied from the other, and the one that was left behind is no longer kept up.
+        """
+        older = set()
+        for one, other in combinations(parts[1:], 2):
+            if _share_sentences(one, other):
+                links = [self._linking(part.document.source) for part in (one, other)]
+                if links[0] != links[1]:
+                    older.add((one if links[0] < links[1] else other).document.source)
+        return [part for part in parts if part.document.source not in older]
+
+    def _linking(self, source: str) -> int:
+        """Count the sources that link to one, among those that have the subject's name."""
+        openings = {each.source: each for each in self._uses.naming if each.source != source}
+        documents = map(self._uses.documents.of, openings.values())
+        return sum(source in document.links for document in documents)
 
     def _parts(self, by_source: dict[str, list[Lead]]) -> list[Part]:
         """The anchor, then the other sources that have most to do with it, while there is room."""
@@ -110,17 +160,19 @@ class _Gathering:
                 )
                 anchor = widened if anchor.chosen <= widened.chosen else anchor
             parts.append(self._with_its_document(anchor))
-        # The room that a short anchor leaves goes to the others, in part.
-        room = OTHERS_ROOM + max(ANCHOR_ROOM - sum(part.size for part in parts), 0) // 2
+        # The room that a short anchor leaves goes to the others.
+        room = OTHERS_ROOM + max(ANCHOR_ROOM - sum(part.size for part in parts), 0)
         for at, own in enumerate(by_source.values()):
             if len(parts) > MOST_PARTS or room < LEAST_CHARS:
                 break
             still_to_come = min(len(by_source) - at, MOST_PARTS + 1 - len(parts))
-            # Most parts are shorter than their share, so each may take half as much again.
-            share = min(3 * room // (2 * still_to_come), room, PART_ROOM)
+            share = min(room // still_to_come, PART_ROOM)
+            if at == 0 and self._anchor.folder:  # the chapter that a reader is sent to first
+                share *= 2
             part = self._uses.part_at(own[:MOST_SECTIONS], share if parts else ANCHOR_ROOM)
             is_enough = part.size >= LEAST_CHARS or len(by_source) <= MOST_PARTS
-            if part.chosen and is_enough and not _repeats(part, parts):
+            is_new = not (_repeats(part, parts) or self._anchor.is_translated_by(part.document))
+            if part.chosen and is_enough and is_new:
                 room -= part.size if parts else 0
                 parts.append(part)
         return parts
@@ -136,8 +188,8 @@ class _Gathering:
         # One word may open a title by chance.
         if anchor.is_home or len(name) < 2 or not opens_with_name:
             return anchor
-        overview = fitted(document, [document.root], OVERVIEW_ROOM, is_home=True)
-        return Part(document, [document.root], anchor.chosen | overview.chosen)
+        rest = overview(document, OVERVIEW_ROOM)
+        return Part(document, [document.root], anchor.chosen | rest.chosen)
 
     def _leads(self, by_meaning: Sequence[Evidence]) -> dict[str, list[Lead]]:
         """Rank the leads that mean what the anchor does, and group them by their sources."""
@@ -213,14 +265,8 @@ class _Gathering:
                 yield Lead(evidence, None, _DISCUSSED)
 
     def _chapters(self) -> list[Lead]:
-        """The documents in a folder of the concept's name, in the order of the anchor's links."""
-        ranks: dict[str, tuple[int, Evidence]] = {}
-        for evidence in self._uses.naming:
-            folder = PurePosixPath(evidence.source).parent.name.replace("-", " ")
-            rank = self._anchor.links.rank(evidence.source)
-            if rank is not None and names.key(folder) in self._uses.keys:
-                ranks.setdefault(evidence.source, (rank, evidence))
-        in_order = [evidence for _, evidence in sorted(ranks.values(), key=lambda each: each[0])]
+        """The documents in the subject's folder, in the order of the anchor's links."""
+        in_order = self._anchor.chapters()
         return [
             Lead(evidence, file_name_of(evidence), _CHAPTER - at / len(in_order), is_title=True)
             for at, evidence in enumerate(in_order)
@@ -255,7 +301,9 @@ class _Gathering:
         found: list[Mention] = []
         for statement in candidates:
             mention = self._with_neighbours(statement)
-            if mention and not any(set(mention.statements) & set(m.statements) for m in found):
+            if not mention or (parts and mention.unit.is_steps):  # a step needs its procedure
+                continue
+            if not any(set(mention.statements) & set(m.statements) for m in found):
                 found.append(mention)
             if len(found) == most:
                 break
@@ -280,6 +328,21 @@ class _Gathering:
                 break
             run.append(following)
         return Mention(run, units[at], section) if run else None
+
+
+def _share_sentences(one: Part, other: Part) -> bool:
+    """Whether two whole documents' parts have several long sentences in common."""
+    if one.document.root not in one.tops or other.document.root not in other.tops:
+        return False
+    own, theirs = _long_sentences(one), _long_sentences(other)
+    alike = sum(any(shared(a, b) >= mentions.ALIKE for b in theirs) for a in own)
+    return alike >= max(LEAST_SHARED, SHARED_SHARE * min(len(own), len(theirs)))
+
+
+def _long_sentences(part: Part) -> set[frozenset[str]]:
+    """The terms of each long sentence that a part's document has itself, and does not embed."""
+    statements = (s for unit in part.units if not unit.embedded_under for s in unit.statements)
+    return {frozenset(term_set(s.text)) for s in statements if len(s.text) > SHARED_CHARS}
 
 
 def _repeats(part: Part, earlier: Sequence[Part]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 from citevault.evidence.source import digest_of
 from citevault.llm import tasks
@@ -18,17 +18,6 @@ from citevault.wiki.drafts import Draft
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names
 
-# A concept that no document is about needs this many statements.
-LEAST_STATEMENTS = 3
-# A page joins its sources if this share of it, or this much, is from outside the first one.
-OTHERS_SHARE, OTHERS_CHARS = 0.25, 2000
-MANY_PARTS = 3
-# A part is a scrap if it is under this share of the first one, and under this size.
-SCRAP_SHARE, SCRAP_CHARS = 0.2, 800
-# A shorter section under its name is seldom what explains a subject.
-LEAST_ANCHOR_CHARS = 1200
-Merit = Literal["many sources", "two sources", "whole"]
-"""From the most to the least."""
 ByName = dict[tuple[str, str], Concept]
 """By namespace and name, the most salient concept that goes by it."""
 
@@ -96,28 +85,6 @@ def named(namespace: str, title: str, known: ByName) -> Concept:
     """Return the concept that someone asked for by name, making one up if none is known."""
     concept = known.get((namespace, names.key(title)), Concept(namespace, title))
     return replace(concept, vouched=True)
-
-
-def merit(topic: Topic) -> Merit | None:
-    """Say what a page that nobody asked for would give its reader. None if that is too little."""
-    material, concept = topic.material, topic.concept
-    if material.is_everywhere or material.is_ambiguous:
-        return None
-    sizes = [part.size for part in material.parts]
-    # Scraps do not make a page more than a copy of its first source, however many they are.
-    sizes[1:] = [size for size in sizes[1:] if size >= min(SCRAP_SHARE * sizes[0], SCRAP_CHARS)]
-    others = sum(sizes[1:])
-    if material.is_anchored and others >= min(OTHERS_SHARE * sum(sizes), OTHERS_CHARS):
-        is_explained = material.parts[0].is_home or sizes[0] >= LEAST_ANCHOR_CHARS
-        if is_explained and len(sizes) >= MANY_PARTS and others >= LEAST_ANCHOR_CHARS:
-            return "many sources"
-        return "two sources" if is_explained or material.passed_over < len(sizes) else None
-    # With little from elsewhere, it must at least not be a weaker copy of its source.
-    if material.is_anchored and not material.parts[0].left_out:
-        is_enough = concept.homes or concept.vouched or len(material.statements) >= LEAST_STATEMENTS
-        return "whole" if is_enough else None
-    # A model that read the sources found it worth a page.
-    return "whole" if concept.vouched and material.statements and not concept.homes else None
 
 
 def has_lost_its_sources(tx: Transaction, page: Page) -> bool:

@@ -1,6 +1,7 @@
 """What a page is written from: each source's part, fitted to the page, and single mentions."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -8,11 +9,17 @@ from itertools import takewhile
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
 from citevault.wiki.compile import boilerplate
-from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of
+from citevault.wiki.compile.mentions import DATED
+from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of, size_of
 from citevault.wiki.text import remarks
 
 # Longer code is pointed to.
 CODE_CHARS = 900
+# To give a section whole, a part may exceed its room by this share, up to so many characters.
+STRETCH, MOST_STRETCH = 0.75, 1500
+# So much of a document's start says what it is about.
+ENOUGH_CHARS = 200
+_PERIOD = re.compile(rf"{DATED.pattern}|\bv\d+\.\d")
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,24 @@ class Part:
 
     @property
     def size(self) -> int:
-        return sum(unit.size for unit in self.units)
+        return size_of(self.units)
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it tells of one time: by its document, or much of it under dates or versions."""
+        dated = [
+            unit
+            for section in self.sections
+            if any(_PERIOD.search(each.name) for each in section.ancestry)
+            for unit in section.units
+            if unit in self.chosen
+        ]
+        return self.document.is_record or 3 * size_of(dated) > self.size
+
+    @property
+    def coverage(self) -> float:
+        """The share of its sections' text that is quoted."""
+        return self.size / max(self.size + size_of(self.left_out), 1)
 
 
 @dataclass(frozen=True)
@@ -61,6 +85,8 @@ class Material:
     mentions: Sequence[Mention] = ()
     unused: Sequence[Document] = ()
     """Further documents on the subject, for which the page has no room."""
+    tied: Collection[str] = ()
+    """The sources that a link or a folder ties to the first part."""
     names: Sequence[str] = ()
     """The subject's title and aliases."""
     is_anchored: bool = False
@@ -71,6 +97,8 @@ class Material:
     """Those of its passages that may have the name in another sense."""
     passed_over: int = 0
     """How many more sources have its name."""
+    has_namesake: bool = False
+    """Whether several documents have its name as their title, so that none speaks for all."""
     is_everywhere: bool = False
     """Whether so many sources have its name that it is the vault's subject, and no page's."""
     is_ambiguous: bool = False
@@ -90,44 +118,85 @@ class Material:
     def sources(self) -> set[str]:
         return {evidence.source for evidence in self.passages}
 
-    def left_out_note(self) -> str | None:
-        """Tell a reviewer how much the sources have on the subject that this does not."""
+    def left_out_note(self, cited: Collection[str]) -> str | None:
+        """Tell a reviewer how much the sources have on the subject that this does not.
+
+        Only the `cited` sources are named, since a purge or a hiding finds a draft by those.
+        """
         notes = []
-        if counts := counts_of(unit for part in self.parts for unit in part.left_out):
-            notes.append(f"The page points to {remarks.sizes(counts)}, and does not quote them.")
+        for part in self.parts:
+            if part.left_out:
+                source = part.document.source
+                where = source if source in cited else "another source"
+                notes.append(f"Not quoted from {where}: {remarks.sizes(counts_of(part.left_out))}.")
         if self.passed_over:
-            notes.append(f"Other sources that have its name and are not used: {self.passed_over}.")
+            notes.append(
+                f"Other sources that have its name: {self.passed_over}. A search for it lists them."
+            )
         return " ".join(notes) or None
 
 
-def fitted(
-    document: Document, tops: Sequence[Section], room: int, *, is_home: bool = False
-) -> Part:
-    """Choose whole sections up to `room` characters. Only one may be given without its end.
+def overview(document: Document, room: int) -> Part:
+    """Choose a subject's own document up to `room` characters, its higher sections first.
 
-    A section is taken only under one that was, since that may say when it applies.
+    A section is taken only under one that was, since that may say when it applies. Only one may
+    be given without its end.
     """
-    sections = [section for top in tops for section in _with_content(top)]
-    quotable = {section: _quotable(section, room) for section in sections}
     chosen: list[Unit] = []
-    taken: set[Section] = set()
-    too_long: list[Section] = []
-    # A subject's own document gives an overview, so its higher sections come first.
-    for section in sorted(sections, key=lambda each: len(each.ancestry) if is_home else 0):
-        if section not in tops and section.parent not in taken:
+    taken: set[Section | None] = {None}
+    too_long: list[list[Unit]] = []
+    most = room
+    for section in sorted(_with_content(document.root), key=lambda each: len(each.ancestry)):
+        if section.parent not in taken:
             continue
-        size = sum(unit.size for unit in quotable[section])
-        if size <= room:
+        units = _quotable(section, most)
+        if size_of(units) <= room:
             taken.add(section)
-            chosen += quotable[section]
-            room -= size
+            chosen += units
+            room -= size_of(units)
         else:
-            too_long.append(section)
-            if not is_home:  # what follows may lean on it
-                break
-    if too_long and (is_home or sum(unit.size for unit in chosen) < room / 4):
-        chosen += _start_of(quotable[too_long[0]], room)
-    return Part(document, tops, frozenset(chosen), is_home)
+            too_long.append(units)
+    if too_long:
+        chosen += _start_of(too_long[0], room)
+    return Part(document, [document.root], frozenset(chosen), is_home=True)
+
+
+def fitted(document: Document, tops: Sequence[Section], room: int) -> Part:
+    """Choose the first of these sections that fit in about `room` characters."""
+    return Part(document, tops, frozenset(_first_sections(tops, room, has_text=False)))
+
+
+def _first_sections(sections: Sequence[Section], room: int, *, has_text: bool) -> list[Unit]:
+    """Take sections with all their subsections, which may be a rule's cases or a task's stages.
+
+    One is opened, to take its start, only if there would be next to nothing otherwise.
+    """
+    chosen: list[Unit] = []
+    for section in sections:
+        left = room - size_of(chosen)
+        most = left + min(STRETCH * room, MOST_STRETCH)
+        whole = [unit for each in _with_content(section) for unit in _quotable(each, most)]
+        if size_of(whole) <= (most if left > 0 else 0):
+            chosen += whole
+            continue
+        # What follows may lean on it, so nothing after it is taken.
+        if not has_text and size_of(chosen) < ENOUGH_CHARS:
+            chosen += _opened(section, left)
+        break
+    return chosen
+
+
+def _opened(section: Section, room: int) -> list[Unit]:
+    """The start of a section that is too long: its own text, and its first subsections."""
+    own = _quotable(section, room)
+    if size_of(own) > room:
+        return _start_of(own, room)
+    children = [each for each in _with_content(section) if each in section.children]
+    with_steps = [each for each in children if any(unit.is_steps for unit in each.units)]
+    if section.parent and len(with_steps) > 1:  # they may be the stages of one procedure
+        return _start_of(own, room)
+    below = _first_sections(children, room - size_of(own), has_text=size_of(own) >= ENOUGH_CHARS)
+    return [*own, *below] if below else _start_of(own, room)
 
 
 def _with_content(top: Section) -> Iterator[Section]:
@@ -143,19 +212,19 @@ def _is_mostly_links(top: Section) -> bool:
     return 2 * sum("](" in block.raw or "[[" in block.raw for block in blocks) >= len(blocks)
 
 
-def _quotable(section: Section, room: int) -> list[Unit]:
+def _quotable(section: Section, room: float) -> list[Unit]:
     """A section's units, without those that no page of this size could have, and their labels."""
     if boilerplate.is_navigation(section.name) and all(unit.is_links for unit in section.units):
         return []
     kept: list[Unit] = []
     for unit in section.units:
-        # One with no statements only embeds another file.
-        if not unit.statements or unit.line in section.off_subject:
+        if unit.line in section.off_subject:
             continue
         is_too_long = not unit.is_paragraph and unit.size > room
         if not (unit.is_idle or is_too_long or any(map(_is_awkward_code, _code_in(unit)))):
             kept.append(unit)
-    if all(unit.leads_in for unit in kept) and len(kept) < len(section.units):
+    has_lost_some = any(unit not in kept and not unit.is_picture for unit in section.units)
+    if has_lost_some and all(unit.leads_in for unit in kept):
         return []
     return kept
 

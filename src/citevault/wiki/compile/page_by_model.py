@@ -1,8 +1,8 @@
 """Have the `heavy` model write a page. A sentence that fails the checker gives way to quotes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from pydantic import Field
@@ -12,11 +12,12 @@ from citevault.context import Context
 from citevault.errors import TooLarge
 from citevault.evidence.findings import Finding
 from citevault.evidence.passage import Evidence
-from citevault.evidence.source import Citation, Claim, covers, digest_of
+from citevault.evidence.source import Claim, covers, digest_of
 from citevault.evidence.statements import Statement, stands_alone
 from citevault.llm.model import Model, Reply
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.llm.templates import Template
+from citevault.wiki.compile.brief import Brief
 from citevault.wiki.compile.complete_lists import completed
 from citevault.wiki.compile.material import Material
 from citevault.wiki.compile.merge_concepts import Concept
@@ -41,18 +42,6 @@ class _Section(Output):
 
 class WrittenPage(Output):
     sections: list[_Section] = Field(max_length=MOST_SECTIONS)
-
-
-@dataclass(frozen=True)
-class Brief:
-    """What the writer is told besides the evidence."""
-
-    doc_type: str
-    related: Sequence[str]
-    contradictions: Sequence[str]
-    feedback: Sequence[str]
-    quoted_citations: Sequence[Citation]
-    """What those quote, for a purge to follow."""
 
 
 class Instructions(NamedTuple):
@@ -154,16 +143,24 @@ class Writer:
             self._context, "heavy", checked, warnings, author=reply.model
         )
         findings += [_withheld(title, claim) for claim in settled if not claim.holds]
-        usable = iter(_with_stand_ins(title, settled, [statements for _, statements in checked]))
+        in_order = iter(settled)
         parts: list[Piece] = []
+        said: set[str] = set()
         for section in page.sections:
-            claims = [claim for _ in section.claims for claim in next(usable)]
+            held = [claim for claim in islice(in_order, len(section.claims)) if claim.holds]
+            claims = list({claim.text: claim for claim in held if claim.text not in said}.values())
+            said |= {claim.text for claim in claims}
             heading = names.tidy(section.heading).strip("# ")
             repeats_title = names.key(heading) == names.key(title)
             if claims and 0 < len(heading) <= HEADING_CHARS and not repeats_title:
                 parts.append(Heading(heading))
             starts = range(0, len(claims), PARAGRAPH_CLAIMS)
             parts += [Block(claims[at : at + PARAGRAPH_CLAIMS]) for at in starts]
+        # A quote does not fit into the writer's paragraph, so it stands apart with its context.
+        stand_ins = _stand_ins(title, settled, [statements for _, statements in checked])
+        if stand_ins and parts:
+            parts.append(Heading("In the sources' words"))
+        parts += [Block([claim], "- ") for claim in stand_ins]
         return parts
 
 
@@ -172,29 +169,21 @@ def _as_reported(claim: check_generated.Written) -> check_generated.Written:
     return claim.model_copy(update={"kind": "observation"}) if claim.kind == "advice" else claim
 
 
-def _with_stand_ins(
+def _stand_ins(
     title: str, claims: Sequence[Claim], quoting: Sequence[Sequence[Statement]]
-) -> list[list[Claim]]:
-    """Give what the page says for each claim: itself if it holds, or else the sentences it quotes.
-
-    What the page says elsewhere is left out.
-    """
+) -> list[Claim]:
+    """Quote the sentences behind the claims that do not hold, unless the page says them already."""
     observations = [claim for claim in claims if claim.holds and claim.kind == "observation"]
     cited = [citation for claim in observations for citation in claim.citations]
-    said: set[str] = set()
-    groups = []
-    for claim, statements in zip(claims, quoting, strict=True):
-        usable = [claim]
-        if not claim.holds:
-            usable = [
-                quoted(statement, beside=title)
-                for statement in statements
-                if stands_alone(statement)
-                and not any(covers(citation, statement.citation) for citation in cited)
-            ]
-        groups.append([each for each in usable if each.text not in said])
-        said |= {each.text for each in usable}
-    return groups
+    found = [
+        quoted(statement, beside=title)
+        for claim, statements in zip(claims, quoting, strict=True)
+        for statement in statements
+        if not claim.holds
+        and stands_alone(statement)
+        and not any(covers(citation, statement.citation) for citation in cited)
+    ]
+    return list({claim.text: claim for claim in found}.values())
 
 
 def _withheld(title: str, claim: Claim) -> Finding:

@@ -15,16 +15,17 @@ from citevault.evidence.passage import HEADING_CHARS
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
 from citevault.index.find_lists import lists_in
-from citevault.index.listing import cite_heading
+from citevault.index.listing import cite_heading, heading_text
 from citevault.index.outline import Placed
 from citevault.wiki.compile.addresses import Addresses
 from citevault.wiki.compile.concepts_by_rule import bare
+from citevault.wiki.compile.embeds import embeds_in, unquotable
 from citevault.wiki.compile.material import Material, Mention, Part
-from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of, embeds_in
+from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of
 from citevault.wiki.text import names, remarks
 from citevault.wiki.text.outline import Block, Code, Heading, Outline, Piece
 
-VERSION = "quotes 3"
+VERSION = "quotes 4"
 # The sections of one source that are pointed to by name. Any more are only counted.
 MOST_HOME_POINTERS, MOST_POINTERS = 20, 6
 SHORTEST_REFUSED = 10
@@ -35,12 +36,14 @@ def outline(material: Material, refused: str) -> Outline:
     """Lay out the parts, then the mentions. A sentence that `refused` quotes is left out."""
     pieces: list[Piece] = []
     for part in material.parts:
-        opens_page = part.is_home and not pieces
+        # With no heading to say whose it is, it reads as what holds today and everywhere.
+        is_general = not (part.document.is_record or material.has_namesake)
+        opens_page = part.is_home and is_general and not pieces
         if not opens_page:
             pieces.append(Heading(_shortened(f"From {part.document.title}")))
         level = 2 if opens_page else 3
         quotes = _part(part, material, level, refused)
-        pieces += map(Addresses(part.document).added_to, quotes) if part.is_home else quotes
+        pieces += map(Addresses(part.document).added_to, quotes)
         if missing := _pointers(part):
             pieces += [Heading("More in this source", level), *missing]
     mentions = [_mention(mention, material, refused) for mention in material.mentions]
@@ -136,12 +139,19 @@ def whole(unit: Unit, said: list[str], refused: str = "") -> Iterator[Piece]:
         for statement in wanted:
             claims.append(quoted(statement, beside="\n".join(said)))
             said += [statement.text, *statement.context]
-        if embeds := embeds_in(block):
-            yield Block(claims, bullet, remarks.not_quoted({"embeds": embeds}, line=block.line))
+        if unseen := unquotable(block):
+            claims = claims or _embedded_names(block)
+            yield Block(claims, bullet, remarks.not_quoted(unseen))
         elif claims:
             yield Block(claims, bullet)
         elif unit.listing and block.statements:
             yield Block([], bullet, _remark([Unit([block])]))
+
+
+def _embedded_names(block: Placed) -> list[Claim]:
+    """Quote what a block embeds by its name, so that a reader can look it up."""
+    cited = (block.evidence.cite(*embed.span) for embed in embeds_in(block))
+    return [Claim(each.quote, [each], "quoted") for each in cited if each.quote.strip()]
 
 
 def _claim(statement: Statement) -> Claim:
@@ -164,6 +174,8 @@ def _part(part: Part, material: Material, level: int, refused: str) -> Iterator[
     unshown = {part.document.root.line}
     if len(part.tops) == 1 and names.key(bare(part.tops[0].name)) in keys:
         unshown |= {top.line for top in part.tops if top.parent is part.document.root}
+    if part.is_home:  # a document with several top headings has its title in the first
+        unshown |= {each.line for each in shown[:1] if names.key(bare(each.name)) in keys}
     above: list[int] = []
     for section in shown:
         path = [each for each in section.ancestry if each.line not in unshown]
@@ -177,19 +189,32 @@ def _part(part: Part, material: Material, level: int, refused: str) -> Iterator[
 
 def _section(section: Section, part: Part, headings: list[str], refused: str) -> Iterator[Piece]:
     said = list(headings)
-    for is_chosen, run in groupby(section.units, part.chosen.__contains__):
+    embedded_under = None
+    # Beside quoted text, a link's words at least name what it leads to.
+    quotable = part.chosen | {unit for unit in section.units if _is_link(unit)}
+    for is_chosen, run in groupby(section.units, quotable.__contains__):
         units = list(run)
         if is_chosen:
             above: list[str] = []
             for unit in units:
-                yield from whole(unit, [*said, *above], refused)
+                if (heading := unit.embedded_under) and heading is not embedded_under:
+                    yield Block([_embedded_heading(heading)])
+                embedded_under = heading
+                theirs = unit.blocks[0].evidence.passage.headings if heading else ()
+                yield from whole(unit, [*said, *above, *theirs], refused)
                 said += [each.text for each in unit.statements if unit.is_paragraph]
                 # What a label stands under has just been given, so its list does not repeat it.
                 above = unit.statements[-1].context if unit.leads_in else []
                 if unit.blocks[0].part.kind == "unspoken":  # a callout's first line
                     said += of_lead(unit.blocks[0].raw, "markdown")
-        elif worth_telling := [unit for unit in units if not unit.is_idle or _is_link(unit)]:
+        elif worth_telling := [unit for unit in units if not unit.is_idle or unit.is_picture]:
             yield Block([], remark=_remark(worth_telling))
+
+
+def _embedded_heading(heading: Placed) -> Claim:
+    """Say whose section follows: the note's title, and the section's heading."""
+    claim = Claim(heading_text(heading), [cite_heading(heading)], "quoted")
+    return with_context(claim, not_repeated(heading.evidence.passage.headings[:1], claim.text))
 
 
 def _is_link(unit: Unit) -> bool:
@@ -198,7 +223,8 @@ def _is_link(unit: Unit) -> bool:
 
 
 def _remark(units: Sequence[Unit]) -> str:
-    return remarks.not_quoted(counts_of(units), line=units[0].line)
+    line = None if units[0].embedded_under else units[0].line  # that one is another note's
+    return remarks.not_quoted(counts_of(units), line=line)
 
 
 def _missing_sections(part: Part) -> Iterator[tuple[Section, list[Unit]]]:

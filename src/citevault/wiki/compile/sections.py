@@ -1,6 +1,5 @@
 """Cut a document into sections, and each section into what is quoted whole or not at all."""
 
-import mimetypes
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -13,19 +12,24 @@ from citevault.evidence.labels import CALLOUT, announces, is_label, is_stressed
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import term_set
-from citevault.index import quoted_mail
+from citevault.index import passages, quoted_mail
 from citevault.index.find_lists import lists_in
 from citevault.index.listing import Listing, heading_text
 from citevault.index.outline import Outline, Placed
-from citevault.store import Transaction
+from citevault.store import Row, Transaction
+from citevault.wiki.compile import scan_sources, senses
 from citevault.wiki.compile.boilerplate import has_telling_word
 from citevault.wiki.compile.concepts_by_rule import bare
+from citevault.wiki.compile.embeds import Embed, embeds_in, unquotable
+from citevault.wiki.compile.mentions import DATED, is_record
+from citevault.wiki.text import names
 
 _FENCES = ("```", "~~~", "$$")
 _LINKS = re.compile(r"!?\[\[[^\]]*\]\]|!?\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<?https?://\S+")
 _LINK_WITHIN = re.compile(r"\]\(#|\[\[#")
-_EMBED = re.compile(r"(?<!`)!\[\[([^\]|#]*)[^\]]*\]\]")
 CONTENTS = re.compile(r"(?:table of )?contents:?", re.IGNORECASE)
+# A longer embedded section is pointed to.
+EMBEDDED_CHARS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,8 @@ class Unit:
     listing: Listing | None = None
     is_idle: bool = False
     """Whether it says nothing as plain text: a picture, a table of contents, or their lead-in."""
+    embedded_under: Placed | None = None
+    """If it is embedded from another note, its heading there."""
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -86,7 +92,14 @@ class Unit:
             return Counter({self.listing.of: len(self.listing.entries)})
         if self.is_code:
             return Counter({"code": sum(s.text.count("\n") + 1 for s in self.statements)})
-        return Counter(sentences=len(self.statements), embeds=sum(map(embeds_in, self.blocks)))
+        sentences = 0 if self.is_links and "![" in self.blocks[0].raw else len(self.statements)
+        return +sum(map(unquotable, self.blocks), Counter(sentences=sentences))
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether it is pictures and nothing else."""
+        has_pictures = self.is_paragraph and self.counts["pictures"] > 0
+        return has_pictures and (self.is_links or not self.statements)
 
 
 @dataclass(eq=False)
@@ -100,6 +113,8 @@ class Section:
     children: list["Section"] = field(default_factory=list)
     off_subject: Collection[int] = ()
     """The first lines of the units that are only pointed to."""
+    embedded: dict[int, list[Unit]] = field(default_factory=dict)
+    """By its first line, what stands for a paragraph that only embeds another note's section."""
 
     @cached_property
     def name(self) -> str:
@@ -107,7 +122,12 @@ class Section:
 
     @cached_property
     def units(self) -> list[Unit]:
-        units = [unit for unit in _units(self.blocks) if unit.statements or unit.counts["embeds"]]
+        units = [
+            unit
+            for written in _units(self.blocks)
+            for unit in self.embedded.get(written.line, [written])
+            if unit.statements or (unit.is_paragraph and unit.counts)
+        ]
         return [replace(unit, is_idle=self._is_idle(units, at)) for at, unit in enumerate(units)]
 
     def _is_idle(self, units: Sequence[Unit], at: int) -> bool:
@@ -115,6 +135,8 @@ class Section:
         last = unit.blocks[-1].raw
         if unit.counts["embeds"]:
             return False
+        if unit.is_picture:
+            return True
         if at > 0 and unit is units[-1] and self._ends_with_bare_label(last):
             return True
         if unit.is_paragraph and not unit.is_links:
@@ -181,12 +203,22 @@ class Document:
     def source(self) -> str:
         return self.opening.source
 
+    @cached_property
+    def links(self) -> senses.Links:
+        return senses.Links(self.passages)
+
+    @property
+    def is_record(self) -> bool:
+        return is_record(self.opening)
+
     @property
     def title(self) -> str:
         """What to call it on a page: a title that tells, with its folder, or else its name."""
         path = PurePosixPath(self.source)
         title = self.root.name or next(iter(self.opening.passage.headings), "")
         if not has_telling_word(bare(title)) and (not title or path.stem.isupper()):
+            return self.source
+        if self.is_record and not DATED.search(title):  # only its name says that it is past
             return self.source
         # The first folder is the one that was added, which all sources have.
         is_told = len(path.parts) < 3 or term_set(path.parent.name) <= term_set(title)
@@ -206,19 +238,66 @@ class Documents:
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
         self._loaded: dict[str, Document] = {}
+        self._as_written: dict[str, Document] = {}
 
     def of(self, evidence: Evidence) -> Document:
+        """Return a passage's document, with the short sections that it embeds in their places."""
         if evidence.source not in self._loaded:
-            self._loaded[evidence.source] = _document(self._tx, Outline.load(self._tx, evidence))
+            document = self._loaded[evidence.source] = self._load(evidence)
+            for section in document.root.walk():
+                for block in section.blocks:
+                    if units := self._embedded_by(block):
+                        section.embedded[block.line] = units
         return self._loaded[evidence.source]
 
+    def beside(self, source: str) -> list[str]:
+        """Name the files that a source's page may quote: the shared ones of its namespace."""
+        own = self._files.get(source)
+        return [
+            name
+            for name, row in self._files.items()
+            if own and row["namespace"] == own["namespace"]
+        ]
 
-def embeds_in(block: Placed) -> int:
-    """Count the notes and files that a block shows in its place. Pictures are not counted."""
-    if block.part.kind not in ("paragraph", "item"):
-        return 0
-    kinds = (mimetypes.guess_type(name.strip())[0] or "" for name in _EMBED.findall(block.raw))
-    return sum(not kind.startswith("image/") for kind in kinds)
+    def opening(self, source: str) -> Evidence | None:
+        """Load the first passage of a shared file, if it has any."""
+        first = passages.first_ids(self._tx, self._files[source]["id"], 1)
+        return next(iter(passages.load(self._tx, first).values()), None)
+
+    @cached_property
+    def _files(self) -> dict[str, Row]:
+        return {row["name"]: row for row in scan_sources.sources(self._tx, "all")}
+
+    def _load(self, evidence: Evidence) -> Document:
+        if evidence.source not in self._as_written:
+            outline = Outline.load(self._tx, evidence)
+            self._as_written[evidence.source] = _document(self._tx, outline)
+        return self._as_written[evidence.source]
+
+    def _embedded_by(self, block: Placed) -> list[Unit]:
+        """What a paragraph shows that only embeds a section, if that is short and has no parts."""
+        embeds = embeds_in(block)
+        if len(embeds) != 1 or not embeds[0].heading or block.indent or block.statements:
+            return []
+        note = self._note(embeds[0], block.evidence.source)
+        wanted = names.fold(embeds[0].heading)
+        for section in note.root.walk() if note else ():
+            if names.fold(section.name) == wanted:
+                units = [replace(u, embedded_under=section.heading) for u in _units(section.blocks)]
+                return units if size_of(units) <= EMBEDDED_CHARS and not section.children else []
+        return []
+
+    def _note(self, embed: Embed, embedding: str) -> Document | None:
+        """Find the one note that an embed names, if it is shared and in the same namespace."""
+        ending = f"/{embed.name.removesuffix('.md')}.md" if embed.name else f"/{embedding}"
+        ending = ending.casefold()
+        found = [name for name in self.beside(embedding) if f"/{name}".casefold().endswith(ending)]
+        opening = self.opening(found[0]) if len(found) == 1 else None
+        return self._load(opening) if opening else None
+
+
+def size_of(units: Iterable[Unit]) -> int:
+    return sum(unit.size for unit in units)
 
 
 def counts_of(units: Iterable[Unit]) -> Counter[str]:
@@ -246,7 +325,7 @@ def _document(tx: Transaction, outline: Outline) -> Document:
             elif not (kind == "data" and is_prose):  # not front matter
                 section.blocks.append(block)
     # One heading over everything is the document's title.
-    if len(root.children) == 1 and all(unit.is_links for unit in root.units):
+    if len(root.children) == 1 and all(_has_no_words(unit) for unit in _units(root.blocks)):
         [titled] = root.children
         if titled.level == 1 or titled.name in outline.passages[0].passage.headings[:1]:
             root = titled
@@ -254,9 +333,13 @@ def _document(tx: Transaction, outline: Outline) -> Document:
     return Document(root, outline.passages)
 
 
+def _has_no_words(unit: Unit) -> bool:
+    return unit.is_links or not unit.statements
+
+
 def _said_by_callout(block: Placed) -> list[Placed]:
     """A callout's first line, unless it is a mere title, which the lines below it carry."""
-    if block.statements:
+    if block.statements or block.raw.lstrip().startswith("<img"):
         return [block]
     text = block.evidence.passage.text
     marker = CALLOUT.match(text, block.part.start, block.part.end)

@@ -12,9 +12,10 @@ from citevault.store import Transaction
 from citevault.wiki import pages, review_handler
 from citevault.wiki.compile import due_pages
 from citevault.wiki.compile.concept_evidence import gather
-from citevault.wiki.compile.due_pages import Merit, Topic
+from citevault.wiki.compile.due_pages import Topic
 from citevault.wiki.compile.material import Material
 from citevault.wiki.compile.merge_concepts import Concept
+from citevault.wiki.compile.merit import Merit, gain, merit_of
 from citevault.wiki.compile.report import Compilation, Options, Passed
 from citevault.wiki.compile.sections import Documents
 from citevault.wiki.drafts import Draft
@@ -104,20 +105,20 @@ class Chooser:
         """Of the `limit` concepts that would make the best pages, those that have none yet."""
         limit = self.options.limit
         by_merit: dict[Merit, list[Topic]] = {merit: [] for merit in get_args(Merit)}
-        best = by_merit["many sources"]
+        best = by_merit["joins"]
         for concept in self.ranked[: TRIED * limit]:
             self.progress("Choosing pages", len(best), limit)
             if len(best) == limit:
                 break
             topic = self._with_material(due_pages.topic_for(self.tx, concept))
-            merit = due_pages.merit(topic)
-            joined = [*best, *by_merit["two sources"]]
+            merit = merit_of(concept, topic.material)
+            joined = [*best, *by_merit["adds"]]
             if merit and not any(_overlaps(topic, other) for other in (*joined, *by_merit[merit])):
                 by_merit[merit].append(topic)
         self.progress("Choosing pages", limit, limit)
-        chosen = [*best, *by_merit["two sources"]]
+        chosen = [*best, *sorted(by_merit["adds"], key=lambda t: -gain(t.concept, t.material))]
         if len(chosen) < FEW or limit > COMPILE_LIMIT:  # a raised limit asks for more
-            chosen += by_merit["whole"]
+            chosen += by_merit["little"]
         yield from (topic for topic in chosen[:limit] if not topic.has_generated_page)
 
     def _wanted(self, topic: Topic, stale_ids: set[str]) -> bool:

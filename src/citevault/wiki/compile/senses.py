@@ -91,7 +91,8 @@ class Links:
         for evidence in passages:
             text = evidence.passage.text
             targets = [names.fold(link.name) for link in links_in(text)]
-            targets += [source_name(evidence.source, each.path) for each in markdown_targets(text)]
+            for target in markdown_targets(text):
+                targets += _names_of(target.path, evidence.source)
             for target in targets:
                 self._order.setdefault(target, len(self._order))
 
@@ -104,4 +105,15 @@ class Links:
         known_as = [source, names.fold(path.stem)]
         if is_index(path):
             known_as.append(str(path.parent))
+        # A web address ends with a file's path inside the folder that was added.
+        known_as += [f"://{name.partition('/')[2]}" for name in known_as if name.count("/") > 1]
+        known_as.append(f"://{source}")
         return min((self._order[name] for name in known_as if name in self._order), default=None)
+
+
+def _names_of(target: str, linking: str) -> list[str]:
+    """The source that a link leads to or, for a web address, each ending of its path."""
+    if "://" not in target:
+        return [source_name(linking, target)]
+    steps = target.rstrip("/").split("/")[3:]
+    return [f"://{'/'.join(steps[at:])}" for at in range(len(steps))]

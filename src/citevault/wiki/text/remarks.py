@@ -13,6 +13,7 @@ _NOUNS = {
     "rows": ("table row", "table rows"),
     "code": ("line of code", "lines of code"),
     "embeds": ("embedded file", "embedded files"),
+    "pictures": ("picture", "pictures"),
 }
 _COUNT = rf"\d+ (?:{'|'.join(noun for forms in _NOUNS.values() for noun in forms)})"
 REMARK = re.compile(
