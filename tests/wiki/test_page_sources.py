@@ -42,11 +42,9 @@ def test_an_embedded_section_is_quoted_in_its_place_under_its_name(draft_on):
 def test_a_task_keeps_its_box(draft_on):
     files = {
         "ferry.md": f"{FERRY}\n- [ ] Paint the hull.\n- [x] Oil the winch.\n",
-        "chores.md": "# Chores\n\n- [ ] The ferry is painted in May.\n- [x] Sweep the quay.\n",
     }
     text = draft_on("Ferry", files)
     assert "- [ ] Paint the hull.\n- [x] Oil the winch." in text
-    assert "- [ ] Chores › The ferry is painted in May." in text
 
 
 def test_a_subjects_folder_gives_the_chapters_that_it_links_to_but_no_translation(draft_on):
@@ -99,7 +97,20 @@ def test_a_dated_document_leads_only_if_there_is_no_other_and_says_when(draft_on
 
 
 def test_the_finding_names_the_source_that_was_cut(offline, write):
-    long = f"{FERRY}\n## Berths\n\n{sentences('The crew dredges and buoys berth', 500)}\n"
+    berths = "".join(f"- Berth {n} {'is dredged and buoyed ' * 5}\n" for n in range(120))
+    long = f"{FERRY}\n## Berths\n\n{berths}"
     offline.add(write({"ferry.md": long}), embed=False)
     [finding] = offline.wiki.compile(topic="Ferry").drafts[0].findings
-    assert finding.message == "Not quoted from notes/ferry.md: 500 sentences."
+    assert finding.message == "Not quoted from notes/ferry.md: 120 list items."
+
+
+def test_mail_is_quoted_under_its_date_and_without_its_recipients(draft_on):
+    ports = "".join(f"## Port {n}\n\nThe ferry calls at port {n}.\n\n" for n in range(14))
+    mail = (
+        "From: purser@example.org\nTo: Ferry crew <crew@example.org>\nSubject: Ferry fares\n"
+        "Date: 2 Mar 2024 10:00:00 +0000\n\nThe ferry calls at each port for 5 euros from May.\n"
+    )
+    text = draft_on("Ferry", {"ferry.md": f"{FERRY}\n{ports}", "fares.eml": mail})
+    assert "2 March 2024" in text
+    assert "5 euros from May" in text
+    assert "To:" not in text

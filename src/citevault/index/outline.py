@@ -128,7 +128,10 @@ class Outline:
             assert margin  # every piece of the pattern is optional
             # A long item is cut into several blocks, and only the first begins it.
             opening = passage.text[part.start : part.end].lstrip()[:20].split("\n")[0]
-            begins_item = part.kind == "item" and written[margin.end() :].startswith(opening)
+            # An unticked item's text begins at its box.
+            has_box = bool(margin["box"]) and opening.startswith(margin["box"])
+            words = written[margin.start("box") if has_box else margin.end() :]
+            begins_item = part.kind == "item" and words.startswith(opening)
             placed.append(
                 Placed(
                     evidence=evidence,
@@ -136,7 +139,7 @@ class Outline:
                     line=line,
                     indent=len(margin["indent"].expandtabs(4)),
                     marker=(margin["marker"] or "") if begins_item else "",
-                    box=margin["box"] or "",
+                    box="" if has_box else margin["box"] or "",
                 )
             )
         return placed

@@ -119,6 +119,10 @@ def is_document(name: str) -> bool:
     return bool(extractor) and not extractor.endswith(others)
 
 
+def is_mail(name: str) -> bool:
+    return _built_in_extractor(name).endswith("mail_file:extract")
+
+
 def encloses_files(name: str) -> bool:
     """Whether the suffix is that of mail or an archive, whose text has that of other files."""
     return _built_in_extractor(name).endswith(("mail_file:extract", "export_archive:extract"))

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement
+from citevault.sources import formats
 from citevault.wiki.compile import boilerplate
 from citevault.wiki.compile.mentions import DATED
 from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of, size_of
@@ -54,6 +55,8 @@ class Part:
     @property
     def is_dated(self) -> bool:
         """Whether it tells of one time: by its document, or much of it under dates or versions."""
+        if formats.is_mail(self.document.source):  # a thread is read as a course of events
+            return False
         dated = [
             unit
             for section in self.sections

@@ -11,6 +11,7 @@ from citevault.evidence.language import FUNCTION_WORDS, is_english
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, refers_back
 from citevault.evidence.terms import shared, term_set
+from citevault.sources import formats
 from citevault.wiki.compile import boilerplate
 from citevault.wiki.text import names
 
@@ -95,6 +96,11 @@ def is_record(evidence: Evidence) -> bool:
     return bool(DATED.search(where)) or "archive" in where
 
 
+def is_recipients(evidence: Evidence, text: str) -> bool:
+    """Whether a text is the line under a message's heading that says who got it."""
+    return formats.is_mail(evidence.source) and text.startswith(("To: ", "Cc: ", "Bcc: "))
+
+
 def stands_alone(statement: Statement) -> bool:
     """Whether it can be understood without the sentence before it."""
     return not (refers_back(statement) or _OPENS_DEPENDENTLY.match(statement.text))
@@ -134,6 +140,7 @@ def _is_usable(statement: Statement) -> bool:
         and not text.endswith("?")
         and stands_alone(statement)
         and not statement.opening
+        and not is_recipients(statement.evidence, text)
         and not (boilerplate.points_away(text) or boilerplate.announces(text))
     )
 

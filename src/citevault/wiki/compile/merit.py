@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from citevault.sources import formats
 from citevault.wiki.compile.material import Material, Part
 from citevault.wiki.compile.merge_concepts import Concept
 
@@ -33,8 +34,9 @@ def merit_of(concept: Concept, material: Material) -> Merit | None:
     if sum(map(_worth, others)) >= ADDS * anchor.size:
         if not is_explained and material.passed_over > len(others):
             return None
+        is_one_of_several = material.has_namesake and not formats.is_mail(anchor.document.source)
         # A page's first lines read as what holds today, and for everything with that name.
-        if anchor.coverage < WHOLE or anchor.is_dated or material.has_namesake:
+        if anchor.coverage < WHOLE or anchor.is_dated or is_one_of_several:
             return "little"
         tied = [part for part in others if part.document.source in material.tied]
         joined = sum(map(_worth, tied))

@@ -21,7 +21,7 @@ from citevault.wiki.compile import scan_sources, senses
 from citevault.wiki.compile.boilerplate import has_telling_word
 from citevault.wiki.compile.concepts_by_rule import bare
 from citevault.wiki.compile.embeds import Embed, embeds_in, unquotable
-from citevault.wiki.compile.mentions import DATED, is_record
+from citevault.wiki.compile.mentions import DATED, is_recipients, is_record
 from citevault.wiki.text import names
 
 _FENCES = ("```", "~~~", "$$")
@@ -322,6 +322,8 @@ def _document(tx: Transaction, outline: Outline) -> Document:
                 section = child
             elif kind == "unspoken":
                 section.blocks += _said_by_callout(block)
+            elif is_recipients(evidence, block.raw):
+                continue
             elif not (kind == "data" and is_prose):  # not front matter
                 section.blocks.append(block)
     # One heading over everything is the document's title.

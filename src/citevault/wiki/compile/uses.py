@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from citevault.evidence.passage import Evidence
 from citevault.index import keywords, passages, quoted_mail
 from citevault.index.filters import Filter
+from citevault.sources import formats
 from citevault.store import Transaction
 from citevault.wiki.compile import boilerplate, mentions, senses
 from citevault.wiki.compile.concepts_by_rule import bare
@@ -66,7 +67,8 @@ class Uses:
         found = [loaded[passage] for passage in ranked if _is_prose(loaded[passage])]
         found = [each for each in found if not quoted_mail.is_repeat(self.tx, each)]
         # Minutes and reports say what was so on one day. They count only if there is little else.
-        lasting = [evidence for evidence in found if not mentions.is_record(evidence)]
+        # Mail is kept: it is often all that tells of a decision, and a page gives each one's date.
+        lasting = [e for e in found if formats.is_mail(e.source) or not mentions.is_record(e)]
         is_dated_subject = mentions.DATED.search(self.concept.title)
         return found if len(lasting) <= mentions.PLENTY or is_dated_subject else lasting
 

@@ -24,6 +24,7 @@ from citevault.evidence.source import (
 from citevault.evidence.syntax.markdown import CODE_SPAN, scan
 from citevault.wiki.text.remarks import REMARK
 
+EMPTY_BOX = "[ ] "
 FENCE = "```"
 LABEL = re.compile(r"\[\^([^\[\]\s]+)\]")
 DEFINITION = re.compile(rf"^{LABEL.pattern}:", re.MULTILINE)
@@ -278,6 +279,9 @@ def _runs(text: str) -> Iterator[_Run]:
             )
         if kind not in ("paragraph", "item", "row") or DEFINITION.match(text, start):
             continue
+        # Without its empty box, a task's words would say that it was done.
+        if kind == "item" and text.endswith(EMPTY_BOX, 0, start):
+            start -= len(EMPTY_BOX)
         for match in MARKS.finditer(text, start, end):
             if match["marks"]:
                 yield _Run(

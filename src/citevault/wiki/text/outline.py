@@ -11,6 +11,7 @@ from citevault.evidence.escaping import escape
 from citevault.evidence.source import Citation, Claim, with_calculation
 from citevault.evidence.syntax.markdown import scan
 from citevault.wiki.text.content import (
+    EMPTY_BOX,
     FENCE,
     LABEL,
     MARKS,
@@ -20,6 +21,8 @@ from citevault.wiki.text.content import (
     marks_of,
     words_of,
 )
+
+ESCAPED_BOX = escape(EMPTY_BOX) + " "
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,8 @@ def build(title: str, outline: Outline, notes: Notes) -> Content:
         else:
             gap = "" if part.bullet.strip() and in_list else "\n"
             text = " ".join([*map(notes.sentence, part.claims), part.remark]).rstrip()
+            if part.bullet.strip() and text.startswith(ESCAPED_BOX):
+                text = EMPTY_BOX + text.removeprefix(ESCAPED_BOX)
             body += f"{gap}{part.bullet}{text}\n"
         in_list = isinstance(part, Block) and bool(part.bullet.strip())
     return Content(
