@@ -70,14 +70,17 @@ class _Gathering:
     def material(self, by_meaning: Sequence[Evidence]) -> Material:
         by_source = self._leads(by_meaning)
         parts = self._without_older_tellings(self._parts(self._joined(by_source)))
-        found = Material(parts=parts, mentions=self._mentions(parts), names=self._uses.names)
+        unused = self._unused(by_source, {part.document.source for part in parts})
+        listed = {document.source for document in unused}
+        mentioned = [
+            m for m in self._mentions(parts) if m.statements[0].evidence.source not in listed
+        ]
+        found = Material(parts=parts, mentions=mentioned, unused=unused, names=self._uses.names)
         naming = {evidence.source for evidence in self._uses.naming}
-        used = found.sources
         return replace(
             found,
-            unused=self._unused(by_source, used),
             tied={p.document.source for p in parts if self._anchor.is_joined_to(p.document)},
-            passed_over=len(naming - used),
+            passed_over=len(naming - found.sources),
             doubtful=self._anchor.doubtful(found),
             has_namesake=len(self._uses.concept.homes) > 1,
             is_everywhere=self._uses.is_everywhere(),
@@ -301,7 +304,8 @@ class _Gathering:
         found: list[Mention] = []
         for statement in candidates:
             mention = self._with_neighbours(statement)
-            if not mention or (parts and mention.unit.is_steps):  # a step needs its procedure
+            # A step tells little without its procedure, so a page with enough else does without.
+            if not mention or (len(parts) > 1 and mention.unit.is_steps):
                 continue
             if not any(set(mention.statements) & set(m.statements) for m in found):
                 found.append(mention)

@@ -14,7 +14,7 @@ WHOLE = 0.9
 JOINS, ADDS = 0.5, 0.35
 LEAST_JOINED_CHARS = 1000
 # A part is a scrap if it is under this share of the first one, and under this size.
-SCRAP_SHARE, SCRAP_CHARS = 0.1, 400
+SCRAP_SHARE, SCRAP_CHARS = 0.2, 800
 # A shorter section under its name is seldom what explains a subject.
 LEAST_ANCHOR_CHARS = 1200
 Merit = Literal["joins", "adds", "little"]
