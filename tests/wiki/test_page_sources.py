@@ -107,8 +107,9 @@ def test_the_finding_names_the_source_that_was_cut(offline, write):
 def test_mail_is_quoted_under_its_date_and_without_its_recipients(draft_on):
     ports = "".join(f"## Port {n}\n\nThe Night Boat calls at port {n}.\n\n" for n in range(14))
     mail = (
-        "From: purser@example.org\nTo: Night Boat crew <crew@example.org>\nSubject: Night Boat fares\n"
-        "Date: 2 Mar 2024 10:00:00 +0000\n\nThe Night Boat calls at each port, at 5 euros from May.\n"
+        "From: purser@example.org\nTo: Night Boat crew <crew@example.org>\n"
+        "Subject: Night Boat fares\nDate: 2 Mar 2024 10:00:00 +0000\n\n"
+        "The Night Boat calls at each port, at 5 euros from May.\n"
     )
     text = draft_on("Night Boat", {"boat.md": f"# Night Boat\n\n{ports}", "fares.eml": mail})
     assert "2 March 2024" in text
