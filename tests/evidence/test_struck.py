@@ -26,6 +26,8 @@ def said(text, syntax="markdown"):
         ("Tea.\n\n<div hidden>\n\n# Old\n\n- Key\n\n</div>\n\nCake.", ["Tea.", "Cake."]),
         ("Tea. <!-- One thing. Another thing. --> Cake.", ["Tea.", "Cake."]),
         ("Tea. ~~" + "An old rule. " * 400 + "End.~~ Cake.", ["Tea.", "Cake."]),
+        ("**_No dogs._** _**No cats. No mice.**_", ["No dogs.", "No cats.", "No mice."]),
+        ("````md\n```\nTea\n```\n````", ["```\nTea\n```"]),
         ("It costs 9\u03360\u0336 75.", ["It costs 75."]),
         ("| Room | Area |\n|---|---|\n| Hall | ~~12~~ 14 |", ["Room: Hall; Area: 14"]),
         ("Type `~~a~~`, ~5 or ~6.", ["Type `~~a~~`, ~5 or ~6."]),

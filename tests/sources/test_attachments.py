@@ -6,7 +6,7 @@ import pytest
 from letters import letter, mailbox
 
 from citevault import Vault
-from citevault.errors import Purged
+from citevault.errors import NotFound, Purged
 
 KEY = "The allotment key is under the blue watering can."
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
@@ -100,6 +100,29 @@ def test_a_purge_of_a_mail_erases_attachments_that_were_removed_before(vault, fo
     assert hits(vault, "trowel watering") == []
     with pytest.raises(Purged):
         vault.read(hit.source, digest=hit.digest)
+
+
+@pytest.mark.parametrize("removed", ["notes/a.eml", "notes/a.eml/key.txt", None])
+def test_an_agent_cannot_open_an_attachment_that_is_out(vault, folder, as_agent, removed):
+    agent = as_agent("helper", operator=True)
+    [hit] = hits(agent, "watering")
+    if removed:
+        vault.remove(removed)
+    else:
+        (folder / "a.eml").unlink()
+    with pytest.raises(NotFound):
+        agent.read(hit.source, digest=hit.digest)
+    vault.sync(embed=False)
+    assert hit.source not in [file.source for file in agent.status().files]
+
+
+def test_attachments_outlast_a_missing_drive_and_move_with_their_folder(vault, folder):
+    vault.remove("notes/a.eml/key.txt")
+    moved = folder.rename(folder.with_name("elsewhere"))
+    vault.sync(embed=False)
+    assert vault.status("notes/a.eml/tools.xlsx").files[0].status == "unavailable"
+    vault.add(moved, embed=False)
+    assert found_in(vault, "trowel watering") == ["notes/a.eml/tools.xlsx"]
 
 
 def test_in_a_mailbox_an_attachment_keeps_its_name_when_other_messages_go(vault, write):

@@ -34,10 +34,12 @@ _MARKDOWN = re.compile(
     rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
     r"|(?<![\w\]])\[(?P<reference>(?=[^\[\]]*?[^\W\d])[^\[\]]*+)\](?:\[[^\[\]]*\])?"
     r"|<(?P<address>\w+://[^<>\s]+)>"
-    r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|==)(?P<stressed>[^\s*_=].{0,400}?)(?<!\s)(?P=mark)"
+    r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|==)"
+    r"(?P<stressed>(?:[^\s*_=]|(?<=\*)_|(?<=_)\*).{0,400}?)(?<!\s)(?P=mark)"
     r"(?:(?<=\*\*)|(?!\w))"  # bold may end inside a word
     rf"|(?P<tag>{_TAG})"
-    r"|^\*{1,3}(?=[A-Z])|(?<=[.!?])\*{1,3}(?!\S)"  # emphasis that began or ends in another sentence
+    # Emphasis that began or ends in another sentence.
+    r"|^(?:\*{1,3}_?|_\*\*)(?=[A-Z])|(?<=[.!?])(?:\*\*_|_?\*{1,3})(?!\S)"
     r"|<!--.{0,2000}?-->|%%[^%]*%%|(?<=\s)\^[\w-]+$)",
     re.DOTALL,
 )

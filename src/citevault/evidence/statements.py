@@ -14,6 +14,7 @@ from citevault.evidence.sentences import current_sentence_spans
 from citevault.evidence.source import Citation, covers
 from citevault.evidence.syntax.tables import labelled
 
+_FENCE = re.compile(r"```+|~~~+")
 _QUOTED_FENCE = re.compile(r"([ \t>]*>)[ \t]*(?:```|~~~)")
 
 
@@ -174,7 +175,10 @@ def _block_text(evidence: Evidence, part: Part) -> str:
     # In a block quote, every line has the margin that the closing fence has.
     if raw.startswith(("```", "~~~")) and (margin := _QUOTED_FENCE.match(lines[-1])):
         lines = [line.removeprefix(margin[1]) for line in lines]
-    lines = [line for line in lines if not line.lstrip(" \t>").startswith(("```", "~~~"))]
+    # A shorter fence inside a longer one is part of the code.
+    fence = _FENCE.match(raw)
+    fences = fence[0] if fence else ("```", "~~~")
+    lines = [line for line in lines if not line.lstrip(" \t>").startswith(fences)]
     indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
     return "\n".join(line[indent:] for line in lines).strip("\n")
 

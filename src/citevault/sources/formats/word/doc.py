@@ -11,7 +11,7 @@ from citevault.sources.formats import ole, rich_text, symbols, writer
 from citevault.sources.formats.colours import UNKNOWN
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.shapes.order import Box
-from citevault.sources.formats.word import content, doc_colours, doc_shapes, embedded
+from citevault.sources.formats.word import backgrounds, content, doc_colours, doc_shapes, embedded
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row
 from citevault.sources.formats.word.doc_file import (
     Cursor,
@@ -283,8 +283,10 @@ class _Reader:
             if shape.is_hidden or shapes[0].options.is_hidden:
                 story.warn(writer.NOT_CURRENT)
                 continue
+            inside = self._document.text_box(shape_id, in_margin=story.in_margin)
+            backgrounds.apply(inside, shape.fill() or UNKNOWN)
             with story.floating_at(self._document.boxes[position]):
-                story.attach(self._document.text_box(shape_id, in_margin=story.in_margin), style)
+                story.attach(inside, style)
             story.add_word_art(shape.word_art, style)
             if shape.is_picture and self._object:
                 story.add_object(

@@ -344,18 +344,20 @@ class _Reader:
             lines = ("".join(line.itertext()) for line in element.iterfind("{*}p"))
             self._story.add_word_art(" ".join(lines), style)
         else:
-            with self._story.floating_at(box_of(settings)):
-                self._story.attach(self._inner_story(element), style)
+            self._text_box(element, element, style)
+
+    def _text_box(self, shape: Any, text: Any, style: Style) -> None:
+        blocks = self._inner_story(text)
+        backgrounds.apply(blocks, self._file.styles.fill_of("graphic", shape) or UNKNOWN)
+        with self._story.floating_at(box_of(attributes(shape))):
+            self._story.attach(blocks, style)
 
     def _frame(self, frame: Any, style: Style) -> None:
         # Only the first child is shown. The others are pictures of it, for simpler programs.
         shown = frame.find("{*}*")
         match "title" if shown is None else name(shown):
             case "text-box":
-                blocks = self._inner_story(shown)
-                backgrounds.apply(blocks, self._file.styles.fill_of("graphic", frame) or UNKNOWN)
-                with self._story.floating_at(box_of(attributes(frame))):
-                    self._story.attach(blocks, style)
+                self._text_box(frame, shown, style)
             case "image":
                 description = frame.findtext("{*}desc") or frame.findtext("{*}title", "")
                 in_line = attributes(frame).get("anchor-type") == "as-char"

@@ -12,7 +12,7 @@ from citevault.sources.formats import colours, rich_text, writer
 from citevault.sources.formats.colours import NONE, UNKNOWN, WHITE, Colour
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.shapes.order import Box
-from citevault.sources.formats.word import content, embedded, rtf_syntax
+from citevault.sources.formats.word import backgrounds, content, embedded, rtf_syntax
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Role, Row
 from citevault.sources.formats.word.rtf_definitions import Definitions
 from citevault.sources.formats.word.rtf_syntax import Group, Word
@@ -78,6 +78,7 @@ class _Format:
 
     characters: dict[str, int] = field(default_factory=dict)
     paragraph: dict[str, int] = field(default_factory=dict)
+    shape_fill: Colour = UNKNOWN
 
     @property
     def is_removed(self) -> bool:
@@ -117,7 +118,7 @@ class _Reader:
         return reader.story(group, _Format())
 
     def _items(self, group: Group, outer: _Format) -> _Format:
-        state = _Format(dict(outer.characters), dict(outer.paragraph))
+        state = _Format(dict(outer.characters), dict(outer.paragraph), outer.shape_fill)
         for item in group.items:
             if isinstance(item, Word):
                 self._word(item, state)
@@ -262,9 +263,11 @@ class _Reader:
                 story.attach([content.comment(self._author, self._inner_story(group))], Style())
                 self._author = ""
             case "shptxt" | "dptxbxtext":
-                story.attach(self._inner_story(group, in_margin=story.in_margin), style)
+                inside = self._inner_story(group, in_margin=story.in_margin)
+                backgrounds.apply(inside, state.shape_fill)
+                story.attach(inside, style)
             case "background":
-                self._found.page_colour = _page_colour(self._properties(group.find("shp")))
+                self._found.page_colour = _fill(self._properties(group.find("shp")))
             case "do" | "shpgrp":
                 self._found.page_colour = UNKNOWN
                 self._items(group, state)
@@ -339,7 +342,7 @@ class _Reader:
             self._story.add_word_art(properties.get("gtextUNICODE", ""), style)
             if "pib" in properties:
                 self._story.add_picture(properties.get("wzDescription", ""), style, in_line=False)
-            self._items(group, state)
+            self._items(group, replace(state, shape_fill=_fill(properties)))
 
     def _object(self, group: Group, state: _Format) -> None:
         result = group.find("result")
@@ -371,7 +374,9 @@ class _Reader:
         return element
 
 
-def _page_colour(properties: dict[str, str]) -> Colour:
+def _fill(properties: dict[str, str]) -> Colour:
+    if properties.get("fFilled") == "0" or "fillOpacity" in properties:
+        return UNKNOWN
     value = properties.get("fillColor", str(0xFFFFFF)).strip()
     if properties.get("fillType", "0") != "0" or not value.isdecimal() or int(value) > 0xFFFFFF:
         return UNKNOWN
