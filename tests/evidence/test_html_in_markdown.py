@@ -4,6 +4,7 @@ from citevault.evidence.passage import Evidence
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import statements_of
 from citevault.sources.formats import Document, extract
+from citevault.sources.formats.markdown_html import TOO_DEEP
 
 SHEET = "<style>\n.old{text-decoration:line-through}\n\n.gone, p > #x{display:none}\n</style>\n\n"
 
@@ -39,6 +40,12 @@ def test_what_a_style_element_hides_or_strikes_is_not_said(body, expected):
 def test_a_style_element_in_code_is_only_shown():
     note = f'```html\n{SHEET}```\n\nIt costs <i class="old">900</i> euros.'
     assert extract(Document("note.md", note.encode())).text == note
+
+
+def test_a_note_whose_sheet_cannot_be_applied_is_kept_with_a_warning():
+    note = f"<style>{'a{' * 3000}</style>\n\nTea."
+    found = extract(Document("note.md", note.encode()))
+    assert (found.text, found.warnings) == (note, (TOO_DEEP,))
 
 
 def test_an_equation_keeps_its_meaning():

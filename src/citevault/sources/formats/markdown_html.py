@@ -7,11 +7,12 @@ from the merged cell that reaches into it.
 import re
 from collections.abc import Iterator
 
-from citevault.errors import TooLarge
+from citevault.errors import TooLarge, UnreadableFile
 from citevault.evidence.syntax import html_tables, markdown
 from citevault.sources import limits
 from citevault.sources.formats.types import ReadLinked
 
+TOO_DEEP = "Its style sheets were not applied, since its tags or rules are nested too deeply."
 _SHEET = re.compile(r"<(?:style|link)\b", re.IGNORECASE)
 _OPENING_TAG = re.compile(r"<[A-Za-z][A-Za-z\d]*+(?=[\s>])")
 _PLACE = "data-citevault-at"
@@ -24,7 +25,10 @@ def resolved(text: str, read_linked: ReadLinked | None) -> tuple[str, list[str]]
     """Returns the text, and warnings."""
     warnings: list[str] = []
     if _SHEET.search(text):
-        text, warnings = _with_styles(text, read_linked)
+        try:
+            text, warnings = _with_styles(text, read_linked)
+        except (UnreadableFile, RecursionError):  # the note is still worth having
+            warnings = [TOO_DEEP]
     if _ROWSPAN.search(text):
         text = _with_repeated_cells(text)
     return text, warnings
@@ -38,6 +42,7 @@ def _with_styles(text: str, read_linked: ReadLinked | None) -> tuple[str, list[s
 
     # A tag in a piece of code is escaped when it is rendered, and so gives no element.
     numbered = _OPENING_TAG.sub(lambda tag: f'{tag[0]} {_PLACE}="{tag.end()}"', text)
+    numbered = numbered.replace("\xa0", " ")  # pasting leaves these, and CSS takes them for letters
     root = tree.parse(MarkdownIt("commonmark").enable("table").render(numbered))
     sheets = linked.sheets_of(root, read_linked)
     if not sheets.texts:
