@@ -267,10 +267,13 @@ def test_what_a_source_advises_has_no_label_and_the_writer_knows_its_limit(write
     assert "at most 6 quotes" in server.chats[0].instructions
 
 
-def test_a_paper_whose_title_names_the_subject_gives_more_than_one_section(writer, server, notes):
+@pytest.mark.parametrize("title", ["Cold Brewers for Small Shops", "A Trial of Cold Brewers"])
+def test_a_paper_whose_title_names_the_subject_gives_more_than_one_section(
+    writer, server, notes, title
+):
     cold = "A cold brewer holds the leaves in a mesh."
     (notes / "paper.md").write_text(
-        "# Cold Brewers for Small Shops\n\n## Abstract\n\nWe halve the waste of leaves.\n\n"
+        f"# {title}\n\n## Abstract\n\nWe halve the waste of leaves.\n\n"
         f"## Cold brewer\n\n{cold}\n\n## Trials\n\n"
         + "".join(f"Shop {n} served its guests for a week without waste.\n\n" for n in range(200))
     )

@@ -181,15 +181,16 @@ class _Gathering:
         return parts
 
     def _with_its_document(self, anchor: Part) -> Part:
-        """Add an overview of the anchor's document, if its title opens with the subject's name.
+        """Add an overview of the anchor's document, if its title has the subject's name.
 
         Stems are compared: a paper on "Sparse indexing for logs" is all about its "Sparse index".
         """
         document = anchor.document
         name = content_terms(self._uses.concept.title)
-        opens_with_name = content_terms(document.root.name)[: len(name)] == name
-        # One word may open a title by chance.
-        if anchor.is_home or len(name) < 2 or not opens_with_name:
+        title = content_terms(document.root.name)
+        has_name = any(title[at : at + len(name)] == name for at in range(len(title)))
+        # An ordinary word may be in a title by chance.
+        if anchor.is_home or not name or not has_name or self._uses.is_ordinary:
             return anchor
         rest = overview(document, OVERVIEW_ROOM)
         return Part(document, [document.root], anchor.chosen | rest.chosen)
