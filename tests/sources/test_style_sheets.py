@@ -43,6 +43,16 @@ def test_a_sheet_that_cannot_be_had_is_named_and_nothing_outside_is_read(vault, 
     assert "big.css. The page's sheets are over 100 bytes" in warning
 
 
+@pytest.mark.parametrize(
+    ("sheet", "text"),
+    [("Fees-Dateien/css2", CURRENT), ("theme/a.css", CURRENT), ("diary.txt", UNSTYLED)],
+)
+def test_a_page_that_is_added_alone_has_its_sheets_but_no_other_file(vault, write, sheet, text):
+    folder = write({"Fees.html": page(sheet), sheet: STRIKE})
+    [added] = vault.add(folder / "Fees.html", embed=False).files
+    assert vault.read(added.source).text == text
+
+
 def test_a_page_changes_when_only_its_sheet_does(vault, write, monkeypatch):
     for module in (read_file, linked_sheets):
         monkeypatch.setattr(module, "FRESH_SECONDS", -1)

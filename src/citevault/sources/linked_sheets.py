@@ -17,8 +17,8 @@ from citevault.store.file_stamp import FRESH_SECONDS, signature
 @dataclass
 class LinkedSheets:
     page: Path
-    folder: Path
-    """What was added. Nothing outside it is opened."""
+    added: Path
+    """The folder that was added, or the page itself."""
     _signatures: dict[str, str] = field(default_factory=dict)
     """Of each place that was tried, by its path from the page's folder."""
 
@@ -27,16 +27,16 @@ class LinkedSheets:
         address = urlsplit(reference)
         if address.scheme or address.netloc:
             raise UnreadableFile("It is not in the added folder.")
-        if self.page == self.folder:
-            raise UnreadableFile("Only the page was added: add its folder.")
         for place in self._places(address.path, address.query):
             self._remember(place)
             target = Path(os.path.realpath(place))
-            if not target.is_relative_to(os.path.realpath(self.folder)):
+            if not target.is_relative_to(os.path.realpath(self._folder)):
                 raise UnreadableFile("It is a link that leads out of the added folder.")
             if os.path.lexists(target):
                 self._remember(target)
                 return _read(target)
+        if self.page == self.added:
+            raise UnreadableFile("It is not beside the page. Add the folder that holds both.")
         raise UnreadableFile("It is not in the added folder.")
 
     def stamp(self) -> str | None:
@@ -49,7 +49,22 @@ class LinkedSheets:
         name = unquote(path).lstrip("/").replace("\0", "")
         names = [name, f"{name}?{query}"] if query else [name]  # wget keeps a query in the name
         places = (Path(os.path.normpath(top / name)) for top in tops for name in names)
-        return [place for place in places if place.is_relative_to(self.folder)]
+        return [place for place in places if self._may_open(place)]
+
+    @property
+    def _folder(self) -> Path:
+        return self.page.parent if self.page == self.added else self.added
+
+    def _may_open(self, place: Path) -> bool:
+        if not place.is_relative_to(self._folder):
+            return False
+        if self.page != self.added:
+            return True
+        # The rest of the folder was not added. A browser saves the parts of "Fees.html" under
+        # any names, in a folder such as "Fees_files" or "Fees-Dateien".
+        folders = place.relative_to(self._folder).parts[:-1]
+        is_saved_part = bool(folders) and folders[0].startswith(self.page.stem)
+        return is_saved_part or place.suffix.lower() == ".css"
 
     def _remember(self, place: Path) -> None:
         self._signatures[os.path.relpath(place, self.page.parent)] = _signature(place) or "fresh"
