@@ -7,6 +7,7 @@ import pytest
 from pinned_project import BACKUPS, FILES, PORT, UPLOADS, found, lock_of
 
 from citevault import Choice, CitevaultError, Quote
+from citevault.pins import lock_file
 
 
 def states(pinning):
@@ -178,3 +179,12 @@ def test_a_pin_on_a_memory_turns_stale_with_that_memory(project, edit):
     assert found(project) == []
     edit("docs/policy.md", "daily", "weekly")
     assert ("stale", UPLOADS) in found(project)
+
+
+def test_pins_that_would_make_the_lock_too_large_to_read_are_refused(project, monkeypatch):
+    before = lock_of(project)
+    monkeypatch.setattr(lock_file, "MOST_BYTES", len(before.encode()) + 10)
+    with pytest.raises(CitevaultError, match=f"the limit is {lock_file.MOST_BYTES:,}"):
+        project.pins.settle("README.md", Choice(5, ["src/limits.py:1", "src/limits.py:5-9"]))
+    assert lock_of(project) == before
+    assert found(project) == []

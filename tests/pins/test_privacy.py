@@ -1,8 +1,11 @@
+import itertools
 import shutil
 from dataclasses import asdict
 
 import pytest
 from agent import session
+from databases import stored
+from killing import killing
 from pinned_project import BACKUPS, FILES, UPLOADS, found, lock_of
 
 from citevault import Choice, CitevaultError
@@ -71,6 +74,22 @@ def test_a_purge_reaches_the_lock_and_proposed_pins(project, write, as_agent):
 
     project.remove("vault/README.md", purge=True)
     assert "README" not in lock_of(project)
+
+
+def test_a_purge_reaches_the_copy_of_the_lock_that_a_killed_pin_left(project, write):
+    write({"deal.md": f"{WALRUS}\n"}, "vault")
+    project.sync(embed=False)
+    (project.path / "citevault.lock").unlink()  # so that the copy is all there is
+    pin = "Vault.open().pins.settle('README.md', citevault.Choice(5, ['deal.md:1']))"
+    with killing(pin) as is_killed_at:
+        for step in itertools.count():
+            assert is_killed_at(step)
+            if any(b"walrus" in file.read_bytes() for file in project.path.glob(".citevault.*")):
+                break
+
+    project.remove("vault/deal.md", purge=True)
+    (project.path / "deal.md").unlink()
+    assert b"walrus" not in stored(project)
 
 
 def test_a_purge_spares_the_pins_of_the_file_that_has_its_name_now(project, write):

@@ -71,6 +71,8 @@ def changing(folder: Path) -> Iterator[Lock]:
     try:
         (folder / ".citevault").mkdir(mode=0o700, exist_ok=True)
         with FileLock(folder / ".citevault" / "pins.lock"):
+            # What a killed writer left has quotes too, which a purge must not miss.
+            whole_files.unfinished_copy(folder / LOCK_FILE).unlink(missing_ok=True)
             yield read(folder)
     except OSError as error:
         raise StoreError(f"{folder / LOCK_FILE} cannot be written: {error.strerror}.") from error
@@ -81,7 +83,13 @@ def write(folder: Path, lock: Lock) -> None:
     text = text_of(lock)
     if text == text_of(read(folder)):
         return
-    whole_files.replace(folder / LOCK_FILE, text.encode())
+    data = text.encode()
+    if len(data) > MOST_BYTES:  # it could never be read again
+        raise TooLarge(
+            f"{LOCK_FILE} would have {len(data):,} bytes; the limit is {MOST_BYTES:,}.",
+            "Pin fewer lines, or take files out with `citevault pin --forget`.",
+        )
+    whole_files.replace(folder / LOCK_FILE, data)
 
 
 def text_of(lock: Lock) -> str:

@@ -10,7 +10,7 @@ from citevault.pins import lock_file, proposals, statements
 from citevault.pins.checkout import Checkout
 from citevault.pins.lock import Lines, Lock, Pin
 from citevault.sources.skips import LOCK_FILE, has_lock
-from citevault.store import Transaction, marks
+from citevault.store import Transaction, marks, whole_files
 
 
 def erase(
@@ -18,7 +18,7 @@ def erase(
 ) -> list[str]:
     """Returns what is left."""
     proposals.erase(tx, source_ids, quotations)
-    if not has_lock(folder):
+    if not has_lock(folder) and not whole_files.unfinished_copy(folder / LOCK_FILE).exists():
         return []
     checkout = Checkout(folder)
     purged = _Purged(tx, checkout, source_ids, quotations)

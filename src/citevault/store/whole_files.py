@@ -24,9 +24,14 @@ def creating(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
             _copy(stream, path, mode)
 
 
+def unfinished_copy(path: Path) -> Path:
+    """Where `replace` writes first. A kill leaves this file behind."""
+    return path.with_name(f".{path.name}.unfinished")
+
+
 def replace(path: Path, data: bytes) -> None:
     """Give a file new contents. A kill leaves a hidden copy, which the next write replaces."""
-    unfinished = path.with_name(f".{path.name}.unfinished")
+    unfinished = unfinished_copy(path)
     unfinished.unlink(missing_ok=True)
     try:
         with unfinished.open("xb") as output:
