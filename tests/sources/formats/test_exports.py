@@ -119,6 +119,11 @@ def test_a_notebook_has_its_prose_code_and_results():
     assert found.warnings[0].startswith("Not read: picture")
 
 
+def test_a_canvas_with_too_many_cards_and_groups_is_refused_with_the_limit():
+    with pytest.raises(TooLarge, match=r"2,300 groups; the limit .* is 5,000,000"):
+        read("a.canvas", {"nodes": [{"type": "group", "label": "Beds"}] * 2300})
+
+
 def test_a_canvas_has_its_cards_under_their_groups_and_its_arrows():
     nodes = [
         {"id": "b", "type": "text", "text": "Sow in May.", "x": 10, "y": 50},

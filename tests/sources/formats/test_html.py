@@ -205,7 +205,7 @@ def test_the_text_says_what_the_page_shows(html):
 
 
 def test_merged_cells_beyond_the_limit_are_refused():
-    with pytest.raises(TooLarge, match="merged cells"):
+    with pytest.raises(TooLarge, match="merged cells repeat more than 2,000,000"):
         text_of("<table><tr><th rowspan=0 colspan=1000>A<th>B" + "<tr><td>C" * 2100)
 
 

@@ -39,7 +39,11 @@ def _grouped_cards(nodes: list[Record]) -> Iterator[str]:
         if node.get("type") == "group" and (label := writer.clean(string(node.get("label"))))
     ]
     if len(groups) * len(nodes) > MOST_COMPARISONS:
-        raise TooLarge(f"It has {len(nodes):,} cards in {len(groups):,} groups.", "Split it.")
+        raise TooLarge(
+            f"It has {len(nodes):,} cards and {len(groups):,} groups; the limit on one number"
+            f" times the other is {MOST_COMPARISONS:,}.",
+            "Split it.",
+        )
     groups.sort(key=lambda group: group[0][0] - group[0][2])  # the outermost first
     cards: dict[str, list[str]] = {"": []}
     for node in nodes:

@@ -83,7 +83,8 @@ def _grid(rows: list[list[Element]]) -> list[dict[int, _Cell]]:
             repeats += width * height - 1
             size += width * height * len(cell.text)
             if repeats > limits.REPEATED_CELLS or size > limits.TEXT_BYTES:
-                raise TooLarge("A table's merged cells cover too much to be repeated.", "Split it.")
+                most = f"{limits.REPEATED_CELLS:,} cells, or {limits.TEXT_BYTES:,} bytes"
+                raise TooLarge(f"A table's merged cells repeat more than {most}.", "Split it.")
             for covered in grid[number : number + height]:
                 covered.update(dict.fromkeys(range(column, column + width), cell))
             starts.add(column)
