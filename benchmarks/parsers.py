@@ -1,6 +1,6 @@
 """Look for text on which a parser takes more than linear time, by repeating its own marks.
 
-Usage: python benchmarks/parsers.py [--seed N] [--shapes N]
+Usage: python benchmarks/parsers.py [PATTERN] [--seed N] [--shapes N]
 
 A shape is a run of one piece, then a run of another, between an opening and an ending. It exits
 with 1 if four times the text takes over ten times as long.
@@ -8,121 +8,81 @@ with 1 if four times the text takes over ten times as long.
 
 import argparse
 import random
+import re
 import time
-from functools import partial
-from typing import get_args
+from collections.abc import Iterator
+from contextlib import suppress
 
-from citevault.checker.draft import statements_in
-from citevault.evidence.blocks import Syntax
-from citevault.evidence.escaping import escape
-from citevault.evidence.layout import Layout
-from citevault.evidence.links import links_in
-from citevault.evidence.markup import plain
-from citevault.evidence.secrets import without_credentials
-from citevault.evidence.sentences import sentence_spans
-from citevault.evidence.splitting import split_passages
-from citevault.evidence.terms import content_terms, indexed
-from citevault.wiki.text import footnotes, pagefile
-from citevault.wiki.text.content import Content
+import parsers_of_text
+from parsers_of_files import FILES, Parser
 
-CHARS = 3000
+from citevault import CitevaultError
+
 GROWTH = 4
 TOO_STEEP = 10
 NOTICEABLE_SECONDS = 0.001
-CHARACTERS = list("`[]()*_#|\\<>-=!.,:\"'&^%$~1aA \t\n水“")
-MARKUP = [
-    "[[",
-    "]]",
-    "[a](",
-    "[^1]",
-    "[^",
-    "<!--",
-    "%%",
-    "**a ",
-    "``a",
-    "` `` ",
-    "<a ",
-    "<v.",
-    "&a",
-]
-WORDS = ["a ", "a\n", "A\n", "*\n", "a. ", "A. ", "a.", "a-", "a:", ":a", "a:\n", "\n ", "\n\n"]
-STRUCTURE = ["1.", "1,000", "\\u0041", '",', '""', "- a\n", "> ", "# a\n", "|-", "a|\n", "\\|"]
-PHRASES = ["”, but ", " says “", "password ", "://", "token=a "]
-PIECES = CHARACTERS + MARKUP + WORDS + STRUCTURE + PHRASES
-# Each is an opening and an ending.
-FRAMES = [
-    ("", ""),
-    ("x", "x"),
-    ("[", ""),
-    ("[[", "]]"),
-    ("a|b\n", "x"),
-    ("```", ""),
-    ("> “", ""),
-    ("---\na: ", "\n"),
-    ("---\naliases: ", "\n---\n"),
-    ("[^1]: ", ""),
-    ("<!--", ""),
-    ("00:01.000 --> 00:02.000\n", ""),
-    ('{"role": "a", "text": "', '"}'),
-]
-
-
-def passages(syntax: Syntax, text: str) -> list:
-    return list(split_passages(text, syntax, "title", ()))
-
-
-PARSERS = {
-    "query": content_terms,
-    "terms": indexed,
-    "claims": statements_in,
-    "links": lambda text: links_in(f"{text}[[a]]"),
-    "sentences": sentence_spans,
-    "escaping": escape,
-    "credentials": without_credentials,
-    "anchors": partial(Layout, syntax="markdown"),
-    "page file": lambda text: pagefile.parse(text, Content("title", "", "")).sentences,
-    "footnotes": footnotes.read,
-    **{f"{s} markup": partial(plain, syntax=s) for s in ("markdown", "rst", "captions", "data")},
-    **{f"{s} passages": partial(passages, s) for s in get_args(Syntax) if s != "plain"},
+PARSERS = FILES | {
+    name: Parser(parse=parse, frames=parsers_of_text.FRAMES, pieces=parsers_of_text.PIECES)
+    for name, parse in parsers_of_text.PARSERS.items()
 }
+Shape = tuple[str, str, str, str, str]
+"""An opening, the first piece, what lies between the runs, the second piece, and an ending."""
 
 
-def seconds(parse, shape: tuple[str, ...], chars: int) -> float:
+def shapes_for(parser: Parser, mixed: int, seed: int) -> Iterator[Shape]:
+    """Each piece alone in each frame, and then up to `mixed` random ones of two pieces."""
+    for opening, ending in parser.frames:
+        for piece in parser.pieces:
+            yield opening, piece, "", piece, ending
+    generator = random.Random(seed)
+    for _ in range(min(mixed, len(parser.frames) * len(parser.pieces))):
+        opening, ending = generator.choice(parser.frames)
+        yield opening, *generator.choices(parser.pieces, k=3), ending
+
+
+def seconds(parser: Parser, shape: Shape, chars: int) -> float:
     opening, first, between, second, ending = shape
     runs = (piece * (chars // 2 // len(piece)) for piece in (first, second))
     text = opening + between.join(runs) + ending
+    # Records that are all the same would be taken for one, so each NTH becomes a new number.
+    head, *rest = text.split("NTH")
+    text = head + "".join(f"{number}{part}" for number, part in enumerate(rest))
     began = time.process_time()
-    parse(text)
+    with suppress(CitevaultError):
+        parser.parse(text)
     return time.process_time() - began
 
 
-def is_steep(parse, shape: tuple[str, ...]) -> bool:
+def is_steep(parser: Parser, shape: Shape) -> bool:
     """Whether the time grows too fast in three tries, since one timing may be disturbed."""
-    for _ in range(3):
-        short = seconds(parse, shape, CHARS)
+    for tenths in (10, 11, 12):  # the same text again might come from a cache
+        chars = parser.chars * tenths // 10
+        short = seconds(parser, shape, chars)
         if short <= NOTICEABLE_SECONDS:
             return False
-        if seconds(parse, shape, GROWTH * CHARS) <= TOO_STEEP * short:
+        if seconds(parser, shape, GROWTH * chars) <= TOO_STEEP * short:
             return False
     return True
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--shapes", type=int, default=1000, help="random ones, of two pieces")
-    options = parser.parse_args()
-    generator = random.Random(options.seed)
-    shapes = [(start, piece, "", piece, end) for piece in PIECES for start, end in FRAMES]
-    for _ in range(options.shapes):
-        opening, ending = generator.choice(FRAMES)
-        shapes.append((opening, *generator.choices(PIECES, k=3), ending))
-    steep = 0
-    for name, parse in PARSERS.items():
-        for shape in filter(partial(is_steep, parse), shapes):
-            print(f"STEEP {name}: {shape}", flush=True)
-            steep += 1
-    print(f"{len(PARSERS)} parsers, {len(shapes):,} shapes each. Worse than linear: {steep}")
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("only", nargs="?", default="", help="a pattern for the parsers' names")
+    arguments.add_argument("--seed", type=int, default=1)
+    arguments.add_argument("--shapes", type=int, default=100, help="random ones, for each parser")
+    options = arguments.parse_args()
+    names = [name for name in PARSERS if re.search(options.only, name)]
+    tried = steep = 0
+    for name in names:
+        parser = PARSERS[name]
+        if parser.sample:  # a frame that is refused outright would prove nothing
+            parser.parse(parser.sample.join(parser.frames[0]))
+        for shape in shapes_for(parser, options.shapes, options.seed):
+            tried += 1
+            if is_steep(parser, shape):
+                print(f"STEEP {name}: {shape}", flush=True)
+                steep += 1
+    print(f"{len(names)} parsers, {tried:,} shapes in all. Worse than linear: {steep}")
     raise SystemExit(bool(steep))
 
 
