@@ -69,7 +69,7 @@ def attempt(folder: Path, name: str, size: int) -> tuple[str | None, float]:
 
 def by_calls(folder: Path, only: str) -> Iterator[Attempt]:
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["citevault.vault", "httpx2", "mcp", "pytest"])
+    processes.set_forkserver_preload(["citevault.vault", "httpx2", "mcp", "psycopg", "pytest"])
     with ProcessPoolExecutor(1, processes, max_tasks_per_child=1) as pool:
         for name in filter(re.compile(only).search, LIMITS):
             most, far, _ = LIMITS[name]

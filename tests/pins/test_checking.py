@@ -149,6 +149,7 @@ def test_a_report_fails_on_the_line_whose_cell_changed(offline, write):
         ("format = 1", "", "'format' is missing"),
         ('state = "pinned"', 'state = "pinned', "is damaged"),
         ('lines = "1"', "lines = 1", "is damaged"),
+        ("format = 1", "format = 1\n" + "a.'#'." * 6 + "a = 1", "too many parts"),
         (f'path = "{LIMITS}"', 'path = "../outside.py"', "no path inside"),
     ],
 )
@@ -160,3 +161,12 @@ def test_a_damaged_lock_is_named_and_left_as_it_is(project, edit, old, new, caus
             act()
     assert lock_of(project) == damaged
     assert "were not checked" in " ".join(project.search("uploads", mode="keyword").warnings)
+
+
+def test_dotted_words_in_a_quote_or_a_comment_do_not_damage_the_lock(project, write, edit):
+    dotted = "a." * 12
+    write({"src/chain.py": f'NAME = "\\"{dotted}"\n'}, "vault")
+    project.pins.settle("README.md", Choice(5, ["src/chain.py:1"]))
+    edit("citevault.lock", "format = 1", f"format = 1  # it's {dotted}")
+    assert lock_of(project).count(dotted) == 2
+    assert found(project) == []

@@ -24,6 +24,13 @@ FORMAT = 1
 MOST_BYTES = 20_000_000
 _HEAD = "# What each pinned statement rests on. `citevault pin` writes this file: commit it.\n"
 _MERGE_MARKER = re.compile(r"^(?:<{7} |={7}\s*$|>{7} )", re.MULTILINE)
+_STRING_OR_COMMENT = re.compile(
+    r'"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'{3}(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?"
+    r"|#[^\n]*+",
+    re.DOTALL,
+)
+_DEEP_KEY = re.compile(r"(?:\.[\w \t-]*+){10}")
 _MEND = "Restore it from git, or delete it. Then run `citevault pin` on your files."
 
 Table = dict[str, Any]
@@ -55,6 +62,7 @@ def read(folder: Path) -> Lock:
 
 def parse(text: str) -> Lock:
     _refuse_merge_markers(text)
+    _refuse_deep_keys(text)
     try:
         return _lock_of(tomllib.loads(text))
     except KeyError as error:
@@ -145,6 +153,12 @@ def _refuse_merge_markers(text: str) -> None:
             f"{LOCK_FILE} has the markers of a merge conflict, from line {line}.",
             "Take either side, as with `git checkout --ours`, and then run `citevault pin`.",
         )
+
+
+def _refuse_deep_keys(text: str) -> None:
+    """For a key such as a.b.c, tomllib needs time and memory by the square of its parts."""
+    if _DEEP_KEY.search(_STRING_OR_COMMENT.sub("", text)):
+        raise InvalidInput(f"{LOCK_FILE} is damaged: a key has too many parts.", _MEND)
 
 
 def _lock_of(data: Table) -> Lock:
