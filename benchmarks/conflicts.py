@@ -17,6 +17,8 @@ from citevault.evidence.sentences import sentence_spans
 
 PLANTED = Path(__file__).with_name("conflicts_planted.jsonl")
 NO_MODELS = '[encoders]\ndownload = false\nfolder = "no-models"\n'
+# Whether vectors are stored, and the settings.
+MODES = {"default": (True, ""), "no vectors": (False, ""), "no models": (False, NO_MODELS)}
 Row = dict[str, Any]
 
 
@@ -63,31 +65,27 @@ def vault_of(folder: Path, *, embed: bool = True, settings: str = "") -> Iterato
             yield vault
 
 
-def planted(handbook: Path, name: str) -> None:
+def planted(handbook: Path, name: str, mode: str) -> None:
     """A contradiction is found if it is one side, and the other has the words that it denies."""
     rows = [row for row in records(PLANTED) if row["set"] == name]
+    embed, settings = MODES[mode]
     with copy_of(handbook) as folder:
         sentences = plant(folder, rows)
-        for mode, embed, settings in (
-            ("default", True, ""),
-            ("no vectors", False, ""),
-            ("no models", False, NO_MODELS),
-        ):
-            with vault_of(folder, embed=embed, settings=settings) as vault:
-                findings = vault.conflicts.find().findings
-            pairs = [[side.claim.text for side in finding.sides] for finding in findings]
-            pairs += [pair[::-1] for pair in pairs]
-            found = [
-                row
-                for row, sentence in zip(rows, sentences, strict=True)
-                if any(one == sentence and row["words"] in other for one, other in pairs)
-            ]
-            reworded = sum("reworded" in row for row in found)
-            others = sum(not set(pair) & set(sentences) for pair in pairs) // 2
-            print(
-                f"conflicts, {name}, {mode}: {len(found)} of {len(rows)} found,"
-                f" {reworded} of them reworded; {others} findings with no planted side"
-            )
+        with vault_of(folder, embed=embed, settings=settings) as vault:
+            findings = vault.conflicts.find().findings
+    pairs = [[side.claim.text for side in finding.sides] for finding in findings]
+    pairs += [pair[::-1] for pair in pairs]
+    found = [
+        row
+        for row, sentence in zip(rows, sentences, strict=True)
+        if any(one == sentence and row["words"] in other for one, other in pairs)
+    ]
+    reworded = sum("reworded" in row for row in found)
+    others = sum(not set(pair) & set(sentences) for pair in pairs) // 2
+    print(
+        f"conflicts, {name}, {mode}: {len(found)} of {len(rows)} found,"
+        f" {reworded} of them reworded; {others} findings with no planted side"
+    )
 
 
 def timed(vault: Vault, label: str) -> None:
@@ -109,9 +107,9 @@ def untouched(handbook: Path) -> None:
         timed(vault, "after one edit")
 
 
-def tenfold(data: Path) -> None:
-    """Time every fortieth file of the community corpus, and every fourth."""
-    for step in (40, 4):
+def tenfold(data: Path, every: int) -> None:
+    """Time one in `every` files of the community corpus, and a tenth as many."""
+    for step in (10 * every, every):
         with tempfile.TemporaryDirectory() as scratch:
             folder = community(Path(scratch), data)
             for number, file in enumerate(sorted(folder.rglob("*.md"), key=_size)):
@@ -129,14 +127,17 @@ def _size(file: Path) -> int:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("data", type=Path, help="the folder that docs/benchmarks.md describes")
-    parts = ["tuning", "held out", "untouched", "tenfold"]
-    parser.add_argument("--only", choices=parts, action="append")
+    sets = dict.fromkeys(row["set"] for row in records(PLANTED))
+    parts = [*sets, "untouched", "tenfold"]
+    parser.add_argument("--only", choices=parts, action="append", help="a set's name, or a part")
+    parser.add_argument("--mode", choices=list(MODES), default="default", help="for the sets")
+    parser.add_argument("--every", type=int, default=4, help="for tenfold: the larger sample")
     arguments = parser.parse_args()
     obsidian_help = arguments.data / "vaults" / "obsidian-help"
     for part in arguments.only or parts:
         if part == "untouched":
             untouched(obsidian_help)
         elif part == "tenfold":
-            tenfold(arguments.data)
+            tenfold(arguments.data, arguments.every)
         else:
-            planted(obsidian_help, part)
+            planted(obsidian_help, part, arguments.mode)

@@ -27,7 +27,16 @@ AGREE = {
     "band/README.md": "The weekly rehearsal starts at 20:00 in the hall.",
     "a/sauna.md": "It stays open for 6 hours on public holidays.",
     "b/pool.md": "It stays open for 9 hours on public holidays.",
-    "a/both.md": "The lift holds 8 people at most.\n\nThe lift holds 6 people at most.",
+    "a/hire.md": (
+        "# Hire\n\n## City bikes\n\nThe deposit is 50 euros per bike.\n\n"
+        "## Cargo bikes\n\nThe deposit is 200 euros per bike."
+    ),
+    "a/changes.md": (
+        "# Changes\n\n## 2.1\n\n- The session timeout is 30 minutes.\n\n"
+        "## 2.0\n\n- The session timeout is 10 minutes."
+    ),
+    "a/opening.md": "1. On the alarm panel, select **Day**.",
+    "b/closing.md": "1. On the alarm panel, select **Night**.",
 }
 
 
@@ -51,6 +60,30 @@ def test_other_values_and_denials_are_found_and_look_alikes_are_not(vault, write
         [cited] = side.claim.citations
         lines = (cited.start_line, cited.end_line)
         assert side.claim.text in vault.read(cited.source, lines=lines, digest=cited.digest).text
+
+
+LIFT = [f"The lift holds {n} people at most." for n in (6, 8)]
+GLUE = [f"The glue needs {n} minutes to dry." for n in (2, 5)]
+PROBATION = [f"The probation period lasts {n} months." for n in ("three", "six")]
+REPAIR = ["Service: Puncture repair; Price: 12 euros", "A puncture repair costs 15 euros."]
+TABLE = "| Service | Price |\n|---|---|\n| Tune-up | 45 euros |\n| Puncture repair | 12 euros |"
+
+
+@pytest.mark.parametrize(
+    ("notes", "pair"),
+    [
+        ({"lift.md": "\n\n".join(LIFT)}, LIFT),
+        ({"2.md": GLUE[0], "5.md": GLUE[1]}, GLUE),
+        (
+            {"staff.md": "# Staff\n\n## 1. Joining\n\n{}\n\n## 2. FAQ\n\n{}".format(*PROBATION)},
+            PROBATION,
+        ),
+        ({"prices.md": f"# Prices\n\n{TABLE}\n\n{REPAIR[1]}"}, REPAIR),
+    ],
+)
+def test_one_file_can_contradict_itself_and_numbering_sets_nothing_apart(vault, write, notes, pair):
+    vault.add(write(notes), embed=False)
+    assert pairs_in(vault.conflicts.find()) == {frozenset(pair)}
 
 
 def test_without_small_models_the_same_words_are_compared_and_it_says_so(

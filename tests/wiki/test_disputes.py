@@ -117,3 +117,15 @@ def test_a_contradiction_in_other_words_is_found_by_meaning(vault, write):
         vault.wiki.propose(title, [claim(text, f"notes/{title}.md")])
     vault.review.approve_all()
     assert states(vault) == {"Operations": "disputed", "Privacy": "disputed"}
+
+
+def test_like_steps_of_two_procedures_are_no_contradiction(vault, write):
+    steps = {
+        "Connect": "Next to Remote vault, select **Choose**.",
+        "Delete": "Next to Remote vault, select **Manage**.",
+    }
+    notes = {f"{title}.md": f"# {title}\n\n1. {step}\n" for title, step in steps.items()}
+    vault.add(write(notes), embed=False)
+    claims = [claim(step.replace("*", ""), f"notes/{title}.md") for title, step in steps.items()]
+    draft = vault.wiki.propose("Remote vault", claims)
+    assert "contradiction" not in [finding.code for finding in draft.findings]

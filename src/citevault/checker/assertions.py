@@ -1,13 +1,14 @@
 """Pick out the statements that assert something, and see cheaply how two of them differ."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from citevault.checker import guards
 from citevault.checker.conflicts import ALIKE, SAME_FRAME, Comparison, differing_words
 from citevault.checker.values import Value, values_in
+from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.statements import Statement, refers_back
 from citevault.evidence.terms import content_terms, shared, term_set
 
@@ -21,15 +22,31 @@ FAR = 20
 MOST_CODE = 0.3
 # The other assertion must have this share of the terms that one denies.
 DENIED = 0.4
-# With no figure or denial between them, two assertions need this share of their terms in common.
-RELATED = 0.35
 _WHEN = ("year", "month", "date", "weekday", "version")
+_NUMBER_WORDS = term_set("one two three four five six seven eight nine ten eleven twelve")
 _NOT_PROSE = ("code", "data", "csv")
 # A position, and a number that is part of a word such as "2FA", measure nothing.
 _NO_AMOUNT = re.compile(r"\b(?:third|fourth|fifth|\d+(?![KMGT]i?B|[AP]M)[A-Z]+)\b|%\d+")
 _CODE = re.compile(r"`[^`]*`|\b\w+://\S+")
 _CLAUSE_END = re.compile(r"[;:()—]|, (?!not\b)| (?:but|because|since|so|which|while) ")
 _CONDITION = re.compile(r"\b(?:if|when|unless|until|whether|that|who)\b[^,;]*", re.IGNORECASE)
+_CONTRAST = re.compile(r"; |,? (?:while|whereas|but) |,? and (?=\D)")
+# What a period is counted from, as in "a month after you cancel".
+_COUNTED_FROM = re.compile(r" (?:after|before|from|since|of|following|prior to) ([^,;]+)")
+_LIST_MARKER = re.compile(r"^[\s>]*(?:\d+[.)]|[-*+]) +")
+_PURPOSE = re.compile(r"To [^,]+,")
+_OPENING = re.compile(
+    r"^(?:(?:If|When|Once|After|Before|For|In|On|From|Under|Next|Then|Finally)\b[^,]*, )+"
+)
+# An order opens with a bare verb. Its object shows that the word is one: "Open the menu".
+_ORDER = re.compile(
+    r"(?:[Pp]lease |[Tt]hen )?(?P<verb>[A-Za-z-]+)(?<![^s]s)(?<!ed)(?<!ing)(?<!ly) "
+    r"(?:(?:the|an?|your|our|this|these|it|them|all|any|each|also|how|more|sure|to|up|out)\b"
+    r"|[*`\[“\"])"
+)
+# Within a sentence, the small letter shows that the word is no part of the name after it.
+_ORDER_WITH_NAME = re.compile(r"(?P<verb>[a-z]+)(?<![^s]s)(?<!ed)(?<!ing) [A-Z]")
+_BOUND = re.compile(r"\b(?:within|after|up to|than|every|over|under|at least|at most) $")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +66,42 @@ class Assertion:
     @cached_property
     def values(self) -> list[Value]:
         """Only an interval keeps its role: "under 3 MB" may well restate "at most 3 MB"."""
-        return [
-            value if value.role == "interval" else value._replace(role=None)
-            for value in values_in(_NO_AMOUNT.sub(" ", self.text))
-        ]
+        found = []
+        for value in values_in(_NO_AMOUNT.sub(" ", self.text)):
+            counted = re.search(rf"(?<!the ){re.escape(value.written)} ([a-z]+s)\b", self.text)
+            if value.kind == "year" and counted and counted[1] not in FUNCTION_WORDS:
+                found.append(value._replace(kind="count", written=counted[0], counted=counted[1]))
+            else:
+                found.append(value if value.role == "interval" else value._replace(role=None))
+        return found
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """The terms of its document's title and its own heading, which it need not repeat."""
+        return frozenset(content_terms(" ".join(self._headings)))
+
+    @property
+    def with_subject(self) -> str:
+        """Its text after that title and heading, for the small models."""
+        return f"({', '.join(self._headings)}) {self.text}" if self._headings else self.text
+
+    @property
+    def _headings(self) -> list[str]:
+        headings = self.statement.evidence.passage.headings
+        return list(dict.fromkeys([*headings[:1], *headings[-1:]]))
+
+    @cached_property
+    def is_claim(self) -> bool:
+        """False for a title, a link, a lead-in or an instruction, which affirm nothing."""
+        if self.denied:
+            return True
+        if self.statement.kind == "row" or self.text.endswith(":"):
+            return False
+        statement = self.statement
+        written = statement.evidence.passage.text[statement.start : statement.end]
+        if _is_numbered(statement) or is_instruction(written):
+            return False
+        return len(self.terms) > SHORT or not self.text[-1].isalnum()
 
     @property
     def row_subject(self) -> set[str]:
@@ -60,7 +109,7 @@ class Assertion:
         cell = self.text.partition("; ")[0].rpartition(": ")[2]
         return term_set(cell) or {cell}
 
-    @property
+    @cached_property
     def needs_its_document(self) -> bool:
         """Whether only its place says what it is about, as with "It closes at 6" or "Price: €5"."""
         label, _, said = self.text.rpartition(": ")
@@ -104,7 +153,49 @@ def assertion_of(statement: Statement) -> Assertion | None:
     terms = content_terms(text)
     if len(terms) < FEWEST_TERMS or len(_CODE.sub("", text)) < (1 - MOST_CODE) * len(text):
         return None
-    return Assertion(statement, frozenset(term for term in terms if not term[0].isdigit()))
+    words = frozenset(term for term in terms if not term[0].isdigit()) - _NUMBER_WORDS
+    return Assertion(statement, words)
+
+
+def _is_numbered(statement: Statement) -> bool:
+    """Whether it is in a numbered list, as the steps of a procedure are."""
+    before = statement.evidence.passage.text[: statement.part.start].rpartition("\n")[2]
+    return statement.kind == "item" and any(map(str.isdigit, before))
+
+
+def is_instruction(written: str) -> bool:
+    """Whether it tells the reader what to do. It needs the text with its markup."""
+    written = _LIST_MARKER.sub("", written)
+    clause = _OPENING.sub("", written)
+    order = _ORDER.match(clause)
+    if not order and clause != written:
+        order = _ORDER_WITH_NAME.match(clause)
+    if order and order["verb"].lower() not in FUNCTION_WORDS:
+        return True
+    return bool(_PURPOSE.match(written))
+
+
+def focused(one: Assertion, other: Assertion) -> Assertion:
+    """Of a row or a sentence with several values, keep the part that the other speaks of."""
+    if not (one.values and other.values):
+        return one
+    if one.statement.kind == "row" and other.statement.kind != "row":
+        first, *cells = one.text.split("; ")
+        parts = [f"{first}; {cell}" for cell in cells if _has_value_like(cell, other)]
+    elif one.statement.kind != "row":
+        parts = [part for part in _CONTRAST.split(one.text) if _has_value_like(part, other)]
+        if len(parts) < 2 or len(other.values) > 1:
+            return one
+    else:
+        return one
+    if not parts:
+        return one
+    nearest = max(parts, key=lambda part: len(other.terms & term_set(part)))
+    return assertion_of(replace(one.statement, text=nearest)) or one
+
+
+def _has_value_like(text: str, other: Assertion) -> bool:
+    return any(mine.kind == theirs.kind for mine in values_in(text) for theirs in other.values)
 
 
 def difference(one: Assertion, other: Assertion) -> Difference | None:
@@ -113,12 +204,12 @@ def difference(one: Assertion, other: Assertion) -> Difference | None:
         return None
     if values := _differing_values(one, other):
         return _other_value(one, other, values)
-    if not (_is_statement(one) and _is_statement(other)):
+    if not (one.is_claim and other.is_claim):
         return None
     is_denied_once = bool(one.denied) != bool(other.denied)
     if is_denied_once or (one.denied != other.denied and one.terms == other.terms):
-        return Difference("denial") if denied_share(one, other) >= DENIED else None
-    return _other_words(one, other) if shared(one.terms, other.terms) >= RELATED else None
+        return Difference("denial" if denied_share(one, other) >= DENIED else "meaning")
+    return _other_words(one, other)
 
 
 def _other_words(one: Assertion, other: Assertion) -> Difference | None:
@@ -133,7 +224,7 @@ def _other_words(one: Assertion, other: Assertion) -> Difference | None:
     comparison = Comparison(one.text, other.text)
     if not comparison.may_conflict() or comparison.may_both_hold() or comparison.changes_purpose():
         return None
-    return Difference("wording" if comparison.changes_one_subject() else "meaning", mine, theirs)
+    return Difference("wording", mine, theirs)
 
 
 def denied_share(one: Assertion, other: Assertion) -> float:
@@ -163,6 +254,8 @@ def _other_value(
     mine, theirs = min(pairs, key=lambda pair: pair[0].unit != pair[1].unit)
     if _are_far(mine, theirs) and shared(one.terms, other.terms) < ALIKE:
         return None
+    if _has_own_start(one, mine, other, theirs) or _has_own_start(other, theirs, one, mine):
+        return None
     if _says_which(one, other, mine) or _says_which(other, one, theirs):
         return None
     if mine.counted and theirs.counted:
@@ -177,23 +270,31 @@ def _are_far(one: Value, other: Value) -> bool:
     return larger > FAR * smaller
 
 
-def _is_statement(assertion: Assertion) -> bool:
-    """False for a title, a link or a step of a procedure, which affirm nothing."""
-    if assertion.denied:
-        return True
-    statement = assertion.statement
-    before = statement.evidence.passage.text[: statement.part.start].rpartition("\n")[2]
-    if statement.kind == "item" and any(map(str.isdigit, before)):
+def _has_own_start(one: Assertion, mine: Value, other: Assertion, theirs: Value) -> bool:
+    """Whether only one's period is counted from an event, of which the other says nothing."""
+    event = _COUNTED_FROM.match(one.text.partition(mine.written)[2])
+    if mine.kind != "duration" or not event or event[0].startswith(" of "):
         return False
-    return len(assertion.terms) > SHORT or not assertion.text[-1].isalnum()
+    # "Within 14 days" is counted from some event too, which goes without saying.
+    if f"within {theirs.written}" in other.text:
+        return False
+    if _COUNTED_FROM.match(other.text.partition(theirs.written)[2]):
+        return False
+    return not other.terms.intersection(content_terms(event[1]))
 
 
 def _says_which(one: Assertion, other: Assertion, value: Value) -> bool:
     """Whether a number or date tells which thing is meant, as in "Room 2" or "the 2022 vote"."""
     is_same_wording = shared(one.terms, other.terms) >= SAME_FRAME
-    if value.kind not in _WHEN:
-        return is_same_wording and not Comparison(one.text, other.text).may_conflict()
     before, _, after = one.text.partition(value.written)
+    if value.kind not in _WHEN:
+        if one.terms == other.terms and _BOUND.search(before):
+            return False
+        # Words can be compared place by place only if they stand in one order.
+        is_in_order = content_terms(one.text)[:1] == content_terms(other.text)[:1]
+        if not is_in_order and (one.terms <= other.terms or other.terms <= one.terms):
+            return False
+        return is_same_wording and not Comparison(one.text, other.text).may_conflict()
     if value.kind != "weekday" and len(content_terms(after)) >= len(content_terms(before)):
         return True
     if value.kind == "year" and value.written in " ".join([one.source, *one.statement.context]):

@@ -1,69 +1,66 @@
-"""For an assertion, find the few of other sources that may be about the same thing."""
+"""For an assertion, find the few others that may be about the same thing."""
 
 import heapq
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
 
 from citevault.checker.assertions import Assertion
 
-BY_TERMS = 8
-BY_MEANING = 4
+# How many are taken from each shelf.
+BY_TERMS = 40
 # An assertion's terms are looked up, rarest first, until this many others have been seen.
 MOST_SEEN = 400
+# A term is common if this share of the assertions have it, and at least this many.
+COMMON_SHARE = 0.1
+COMMON_COUNT = 30
 
 
 class Candidates:
     """An index of assertions. A look-up costs the same however many there are."""
 
     def __init__(self, assertions: Sequence[Assertion]) -> None:
-        self._with_term: dict[str, list[Assertion]] = defaultdict(list)
-        for assertion in assertions:
-            for term in assertion.terms:
-                self._with_term[term].append(assertion)
-        self._weights = {
-            term: math.log(1 + len(assertions) / len(having)) ** 2
-            for term, having in self._with_term.items()
-        }
+        self._on_shelf: dict[tuple[str, str], list[Assertion]] = defaultdict(list)
+        # A sentence that many files repeat would crowd out all others.
+        for assertion in {(each.text, each.subject): each for each in assertions}.values():
+            for shelf in _shelves(assertion):
+                for term in assertion.terms | assertion.subject:
+                    self._on_shelf[shelf, term].append(assertion)
+        counts = Counter(term for each in assertions for term in each.terms | each.subject)
+        self._weights = {term: math.log(1 + len(assertions) / n) for term, n in counts.items()}
         self._lengths = {each: math.sqrt(self._weight(each.terms)) or 1 for each in assertions}
+        least = max(COMMON_COUNT, COMMON_SHARE * len(assertions))
+        self.common = {term for term, count in counts.items() if count >= least}
+        """Terms such as the name of the product that all the text is about."""
 
-    def of(self, one: Assertion, near: Sequence[Assertion]) -> list[Assertion]:
-        """Choose among those that share its rarest terms, and those that are `near` in meaning."""
-        with_like_value = [
-            other
-            for other in near
-            if any(mine.is_like(theirs) for mine in one.values for theirs in other.values)
-        ]
-        found = [
-            *self._closest(one, self._sharing_terms(one), BY_TERMS),
-            *self._closest(one, near, BY_MEANING),
-            *self._closest(one, with_like_value, BY_MEANING),
-        ]
-        return list(dict.fromkeys(found))
+    def of(self, one: Assertion, near: Iterable[Assertion] = ()) -> list[Assertion]:
+        """Those that share its rarest terms, and those `near` it that it could disagree with."""
+        shelves = _shelves(one)
+        found = [other for shelf in sorted(shelves) for other in self._sharing_terms(one, shelf)]
+        found += [other for other in near if shelves & _shelves(other)]
+        return [other for other in dict.fromkeys(found) if other.text != one.text]
 
-    def _sharing_terms(self, one: Assertion) -> list[Assertion]:
+    def share(self, terms: Set[str], others: Set[str]) -> float:
+        """The share of the terms that are among the others. Rare ones count for more."""
+        return self._weight(terms & others) / (self._weight(terms) or 1)
+
+    def _sharing_terms(self, one: Assertion, shelf: str) -> list[Assertion]:
         scores: dict[Assertion, float] = defaultdict(float)
         room = MOST_SEEN
-        for term in sorted(one.terms, key=lambda term: (-self._weights[term], term)):
-            having = self._with_term[term][:room]
+        for term in sorted(one.terms, key=lambda term: (-self._weights.get(term, 0), term)):
+            having = self._on_shelf.get((shelf, term), [])[:room]
             room -= len(having)
             for other in having:
-                scores[other] += self._weights[term] / self._lengths[other]
-        others = (other for other in scores if other.source != one.source)
-        return heapq.nlargest(4 * BY_TERMS, others, key=scores.__getitem__)
-
-    def _closest(self, one: Assertion, others: Sequence[Assertion], count: int) -> list[Assertion]:
-        """Rank by the cosine of their terms. One document that says both has its reasons."""
-        distinct = {
-            other.text: other
-            for other in reversed(others)
-            if other.text != one.text and other.source != one.source
-        }
-        return heapq.nlargest(
-            count,
-            distinct.values(),
-            key=lambda other: self._weight(one.terms & other.terms) / self._lengths[other],
-        )
+                scores[other] += self._weights[term] ** 2 / self._lengths[other]
+        return heapq.nlargest(BY_TERMS, scores, key=scores.__getitem__)
 
     def _weight(self, terms: Iterable[str]) -> float:
-        return math.fsum(map(self._weights.__getitem__, terms))
+        return math.fsum(self._weights.get(term, 0) for term in terms)
+
+
+def _shelves(assertion: Assertion) -> set[str]:
+    """Two assertions can disagree only if both are claims, or both give a value of one kind."""
+    shelves = {value.kind for value in assertion.values}
+    if assertion.is_claim:
+        shelves.add("claim")
+    return shelves

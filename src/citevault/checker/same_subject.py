@@ -24,6 +24,8 @@ ALIKE_NOUNS = 0.4
 
 _WORD = re.compile(r"[^\W_]+(?:\.\d+)*|[.,;:!?|\n]")
 _YEAR_OR_RELEASE = re.compile(r"\b(?:1\d{3}|20\d\d|v?\d+(?:\.\d+){2}|v\d+\.\d+)\b")
+# A place in an order, as in "2.md", "03-leave.md" and "4.1 Leave", says nothing of the subject.
+_POSITION = re.compile(r"\d{1,2}$|\d{1,3}(?:\.\d{1,2})?[.)]?[ _-]+(?=[^\W\d])")
 _PERIODS = term_set("weekday weekend spring summer autumn winter")
 # The word after one of these says to whom, where or when a statement applies.
 _RESTRICTING = frozenset({"for", "in", "at", "on", "by", "to", "during"})
@@ -42,7 +44,8 @@ class Topic:
         self.title = "".join(passage.headings[:1])
         # The first folder is the one that was added, which says nothing about one file.
         path = PurePosixPath(statement.evidence.source)
-        self.labels = [*statement.context, *path.parent.parts[1:], path.stem]
+        labels = [*statement.context, *path.parent.parts[1:], path.stem]
+        self.labels = [_unnumbered(label) for label in labels]
         self.path = path
         self.section = passage.headings[-1] if len(passage.headings) > 1 else None
         self.terms = term_set(" ".join([self.text, *self.labels]))
@@ -60,7 +63,7 @@ class Topic:
         marked = [
             word
             for word in words
-            if _is_dating(word)
+            if is_dating(word)
             or word in self._names_nearby
             or (word[0].isupper() and likeness.is_rare(word))
         ]
@@ -93,7 +96,7 @@ def are_apart(one: Topic, other: Topic, asked: set[str], likeness: Likeness) -> 
     theirs = other.marks(likeness) - one.terms
     if (mine and theirs) or (mine | theirs) & asked:
         return True
-    if one.own_terms == other.own_terms and _are_two_of_a_kind(one.title, other.title, likeness):
+    if one.own_terms == other.own_terms and are_two_of_a_kind(one.title, other.title, likeness):
         return True
     their_places = list(other.places(one))
     return any(
@@ -104,70 +107,19 @@ def are_apart(one: Topic, other: Topic, asked: set[str], likeness: Likeness) -> 
     )
 
 
-def are_apart_unasked(one: Topic, other: Topic, likeness: Likeness) -> bool:
-    """Like `are_apart`, where no question says what the subject is.
-
-    Any two documents have different titles. Those count only if the documents are two of a series.
-    The caller decides when `narrows` and `exchange_a_word` apply.
-    """
-    return _name_other_things(one, other) or _are_of_a_series(one, other, likeness)
-
-
-def exchange_a_word(one: Topic, other: Topic, likeness: Likeness) -> bool:
-    """Whether each has its own word in the same place, as "adult tickets" and "child tickets"."""
-    their_places = list(other.places(one, in_labels=False))
-    return any(
-        place == their_place and likeness.between(word, their_word) < SYNONYMS
-        for place, word in one.places(other, in_labels=False)
-        for their_place, their_word in their_places
-    )
-
-
 def _name_other_things(one: Topic, other: Topic) -> bool:
     return bool(one.qualifiers() - other.terms or other.qualifiers() - one.terms)
 
 
-def _are_of_a_series(one: Topic, other: Topic, likeness: Likeness) -> bool:
-    """Whether each document is about one of a kind: a year, a release, a team or a town."""
-    if one.path.name == other.path.name and one.path != other.path:
-        return True
-    if _dates(one) - _dates(other) and _dates(other) - _dates(one):
-        return True
-    mine, theirs = one.marks(likeness), other.marks(likeness)
-    names = one.qualifiers() | other.qualifiers() | mine | theirs
-    share_a_name = bool(names & one.own_terms & other.own_terms)
-    are_parallel = one.section is not None and one.section == other.section
-    are_siblings = one.path.parent == other.path.parent and not share_a_name
-    if not (are_parallel or are_siblings):
-        return False
-    are_titled_by_names = _is_a_name(one.title, mine) and _is_a_name(other.title, theirs)
-    if mine - other.terms and theirs - one.terms and (are_parallel or are_titled_by_names):
-        return True
-    have_one_wording = one.own_terms == other.own_terms
-    if (are_parallel or have_one_wording) and _have_one_frame(one.title, other.title):
-        return True
-    return have_one_wording and _are_two_of_a_kind(one.title, other.title, likeness)
+def _unnumbered(label: str) -> str:
+    position = _POSITION.match(label)
+    if not position or any(map(is_dating, _WORD.findall(label[position.end() :]))):
+        return label
+    return label[position.end() :]
 
 
-def _is_a_name(title: str, marks: set[str]) -> bool:
-    terms = term_set(title) - _FUNCTION_TERMS
-    return len(terms & marks) > len(terms) / 2
-
-
-def _dates(topic: Topic) -> set[tuple[str, ...]]:
-    """The numbers, months and seasons of each of a statement's labels that has any."""
-    found = (tuple(filter(_is_dating, _WORD.findall(label))) for label in topic.labels)
-    return set(filter(None, found))
-
-
-def _is_dating(word: str) -> bool:
+def is_dating(word: str) -> bool:
     return any(map(str.isdigit, word)) or is_calendar_name(word) or indexed(word) in _PERIODS
-
-
-def _have_one_frame(title: str, other: str) -> bool:
-    """Whether each title has its own word beside the same ones: "Basic plan", "Team plan"."""
-    mine, theirs = term_set(title), term_set(other)
-    return bool(mine & theirs and mine - theirs and theirs - mine)
 
 
 def _mean_the_same(word: str, other: str, asked: set[str], likeness: Likeness) -> bool:
@@ -186,7 +138,7 @@ def narrows(one: Topic, other: Topic) -> bool:
     return added <= term_set(" ".join(qualifying))
 
 
-def _are_two_of_a_kind(title: str, other: str, likeness: Likeness) -> bool:
+def are_two_of_a_kind(title: str, other: str, likeness: Likeness) -> bool:
     are_words = title.isalpha() and other.isalpha() and min(len(title), len(other)) > 1
     return are_words and OF_A_KIND <= likeness.between(title, other) < SYNONYMS
 

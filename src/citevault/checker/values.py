@@ -49,7 +49,9 @@ _ROLE = re.compile(
 )
 _FOLLOWING = re.compile(r"%|[ -]?[^\W\d]+")
 _PERIOD = re.compile(r"(?:\b(?:per|an?|each|every) |/)(hour|day|night|week|month|year)\b")
-_ONE_PERIOD = re.compile(r"\b(?:after|for|within|up to) (an? (?P<unit>hour|day|week|month|year))\b")
+_ONE_PERIOD = re.compile(
+    r"\b(?:after|for|within|up to) ((?:an?|one) (?P<unit>hour|day|week|month|year))\b"
+)
 _SHARE = re.compile(r" ?\w+ per (\w+)")
 _CLAUSE_END = re.compile(r"; |, (?=\D)| (?:and|but|while|whereas) ")
 _NAME = re.compile(r"\b[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*")

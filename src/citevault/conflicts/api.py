@@ -37,7 +37,7 @@ class ConflictChanged:
 
 
 class Conflicts:
-    """Statements of different sources that cannot both be true."""
+    """Statements in the sources that cannot both be true."""
 
     def __init__(self, context: Context) -> None:
         self._context = context

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from citevault.checker.assertions import Assertion, assertion_of, difference
+from citevault.checker.assertions import assertion_of
+from citevault.checker.pairs import pair_of
 from citevault.conflicts import records
 from citevault.evidence.decisions import Decision, id_of
 from citevault.evidence.findings import Finding, Side
 from citevault.evidence.source import Claim, JudgedBy
-from citevault.evidence.statements import statements_of
+from citevault.evidence.statements import Statement, statements_of
 from citevault.index import passages
 from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Row, Transaction
@@ -31,19 +32,25 @@ def current(tx: Transaction, hidden: Hidden) -> list[SourceConflict]:
 
     The same two sentences are one conflict, however many files repeat them.
     """
+    rows = records.standing(tx)
+    ids = {row[side] for row in rows for side in ("first_passage", "second_passage")} - {None}
+    statements = {
+        (passage_id, statement.start): statement
+        for passage_id, passage in passages.load(tx, list(ids)).items()
+        for statement in statements_of(passage)
+    }
     found: dict[str, SourceConflict] = {}
-    for row in records.standing(tx):
-        if row["id"] not in found and (conflict := _conflict(tx, hidden, row)):
-            found[row["id"]] = conflict
+    for row in rows:
+        first = statements.get((row["first_passage"], row["first_start"]))
+        second = statements.get((row["second_passage"], row["second_start"]))
+        if row["id"] in found or not (first and second):
+            continue
+        if id_of(first.text, second.text) == row["id"]:
+            found[row["id"]] = _conflict(hidden, row, first, second)
     return list(found.values())
 
 
-def _conflict(tx: Transaction, hidden: Hidden, row: Row) -> SourceConflict | None:
-    first = _assertion_at(tx, row["first_passage"], row["first_start"])
-    second = _assertion_at(tx, row["second_passage"], row["second_start"])
-    if not (first and second) or id_of(first.text, second.text) != row["id"]:
-        return None
-    differs = difference(first, second) or difference(second, first)
+def _conflict(hidden: Hidden, row: Row, first: Statement, second: Statement) -> SourceConflict:
     decision = None
     state: State = "cleared" if row["cleared"] else "open"
     if row["stands"]:
@@ -53,7 +60,7 @@ def _conflict(tx: Transaction, hidden: Hidden, row: Row) -> SourceConflict | Non
     return SourceConflict(
         code="conflict",
         severity="warning",
-        message=differs.reason if differs else "Both cannot be true.",
+        message=_what_differs(first, second),
         id=row["id"],
         sides=[_side(first), _side(second)],
         state=state,
@@ -62,13 +69,12 @@ def _conflict(tx: Transaction, hidden: Hidden, row: Row) -> SourceConflict | Non
     )
 
 
-def _assertion_at(tx: Transaction, passage_id: int | None, start: int) -> Assertion | None:
-    if passage_id is None:
-        return None
-    statements = statements_of(passages.load(tx, [passage_id])[passage_id])
-    return next((assertion_of(each) for each in statements if each.start == start), None)
+def _what_differs(first: Statement, second: Statement) -> str:
+    one, other = assertion_of(first), assertion_of(second)
+    pair = (pair_of(one, other) or pair_of(other, one)) if one and other else None
+    return pair.difference.reason if pair else "Both cannot be true."
 
 
-def _side(assertion: Assertion) -> Side:
-    claim = Claim(text=assertion.text, citations=[assertion.statement.citation], support="quoted")
-    return Side(page=assertion.source, page_id=None, claim=claim)
+def _side(statement: Statement) -> Side:
+    claim = Claim(text=statement.text, citations=[statement.citation], support="quoted")
+    return Side(page=statement.evidence.source, page_id=None, claim=claim)

@@ -1,9 +1,11 @@
 """Compare the passages that are new with all the others. Each batch commits."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 
 from citevault.checker.assertions import Assertion, assertion_of
 from citevault.checker.candidates import Candidates
+from citevault.checker.pairs import Neighbours
 from citevault.checker.rivals import RivalFinder, Rivals
 from citevault.conflicts import records
 from citevault.conflicts.records import Depth, PassageRow, Place, Record
@@ -14,9 +16,13 @@ from citevault.index import embedding, passages
 from citevault.index.vectors import Vectors
 from citevault.progress import Progress
 
-BATCH = 128
+BATCH = 600
 LOADED_AT_ONCE = 2000
 NEAREST_PASSAGES = 4
+# The entailment model reads one pair for this many assertions, so its time follows the text's size.
+ASSERTIONS_A_READ = 16
+# A small vault, or an edit, gets this many all the same.
+FEWEST_READ = 32
 
 
 def scan(context: Context, progress: Progress) -> list[str]:
@@ -42,10 +48,17 @@ def scan(context: Context, progress: Progress) -> list[str]:
     if not due:
         return warnings
     corpus = _Corpus(context, rows, vectors, progress)
-    for done in range(0, len(due), BATCH):
+    batches = math.ceil(len(due) / BATCH)
+    done = 0
+    for first in range(batches):
         progress("Comparing", done, len(due))
-        batch = due[done : done + BATCH]
-        found = [corpus.record_of(rivals) for rivals in finder.among(corpus.new_pairs(batch))]
+        # Each batch is spread over the vault, so that a part rich in likely pairs gets more reads.
+        batch = due[first::batches]
+        neighbours = corpus.neighbours(batch)
+        most_read = max(FEWEST_READ, len(neighbours) // ASSERTIONS_A_READ)
+        rivals = finder.among(neighbours, corpus.index, most_read=most_read)
+        found = [corpus.record_of(each) for each in rivals]
+        done += len(batch)
         with context.db.write() as tx:
             records.save(tx, [row._replace(depth=possible(row)) for row in batch], found)
     progress("Comparing", len(due), len(due))
@@ -66,20 +79,18 @@ class _Corpus:
         progress("Reading", len(rows), len(rows))
         self._vectors = vectors.only(key for key, found in self._by_passage.items() if found)
         self._source_of = {row.id: row.source_id for row in rows}
-        self._candidates = Candidates(list(self._places))
-        self._paired: dict[Assertion, list[Assertion]] = {}
+        self.index = Candidates(list(self._places))
 
-    def new_pairs(self, batch: Sequence[PassageRow]) -> Iterator[tuple[Assertion, Assertion]]:
-        """Pair the batch's assertions with their candidates. No pair is given twice."""
+    def neighbours(self, batch: Sequence[PassageRow]) -> Neighbours:
+        """For each of the batch's assertions, those that may be about the same thing."""
         own = self._vectors.only(row.id for row in batch)
         nearest = self._vectors.nearest_in_other_groups(own, self._source_of, NEAREST_PASSAGES)
+        found = {}
         for row in batch:
             near = [other for key in nearest.get(row.id, ()) for other in self._by_passage[key]]
             for one in self._by_passage[row.id]:
-                self._paired[one] = self._candidates.of(one, near)
-                for other in self._paired[one]:
-                    if one not in self._paired.get(other, ()):
-                        yield one, other
+                found[one] = self.index.of(one, near)
+        return found
 
     def record_of(self, rivals: Rivals) -> Record:
         # In the order of their texts, so that a decision means the same wherever they stand.

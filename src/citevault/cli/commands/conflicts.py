@@ -31,7 +31,7 @@ def command(
     stands: str | None,
     reason: str | None,
 ) -> int:
-    """Find statements of different sources that disagree.
+    """Find statements in the sources that disagree.
 
     It needs no wiki and no language model. After the first run, only what changed is compared.
     """

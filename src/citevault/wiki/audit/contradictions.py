@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from citevault.checker import conflicts
+from citevault.checker.assertions import is_instruction
 from citevault.context import Context
 from citevault.evidence.context import without_context
 from citevault.evidence.decisions import id_of
@@ -136,12 +137,25 @@ def _comparable(one: _PageClaim, other: _PageClaim, *, same_page: bool) -> bool:
     first, second = ({cited.source for cited in claim.citations} for claim in claims)
     if first == second:  # one document that says both has its reasons
         return False
+    # Two procedures may well have the reader select different things at a like step.
+    if all(map(_is_step, claims)) and not _differ_by_rule(one.words, other.words):
+        return False
     subjects = one.names | other.names
     named = [{key for _, _, key in names.occurrences(c.words, subjects)} for c in (one, other)]
     if named[0] & named[1]:
         return True
     # Otherwise each may speak of its own page's subject, as "It meets weekly" does.
     return not any(named) and (same_page or not any(map(_needs_its_page, claims)))
+
+
+def _is_step(claim: Claim) -> bool:
+    """Whether its source words it as an instruction."""
+    return any(is_instruction(cited.quote) for cited in claim.citations[:1])
+
+
+def _differ_by_rule(one: str, other: str) -> bool:
+    found = conflicts.Comparison(one, other).by_rule()
+    return found is not None and found.firm
 
 
 def _needs_its_page(claim: Claim) -> bool:

@@ -17,6 +17,8 @@ from citevault.store import Transaction
 from citevault.wiki import staleness
 
 NEAREST_PASSAGES = 2
+# The entailment model reads at most this many pairs for one page.
+MOST_READ = 8
 
 
 def passages_near(context: Context, texts: Sequence[str]) -> set[int]:
@@ -45,10 +47,10 @@ def contradictions(
         tracker = CitationTracker(tx)
         mine, theirs = _assertions(tx, tracker, own), _assertions(tx, tracker, published)
     sides = mine | theirs
-    everything = list(sides)
-    candidates = Candidates(everything)
-    pairs = [(one, other) for one in mine for other in candidates.of(one, everything)]
-    for rivals in RivalFinder(context.encoders, warnings).among(pairs):
+    index = Candidates(list(sides))
+    neighbours = {one: index.of(one) for one in mine}
+    finder = RivalFinder(context.encoders, warnings)
+    for rivals in finder.among(neighbours, index, most_read=MOST_READ):
         yield sides[rivals.one], sides[rivals.other], rivals.reason
 
 
