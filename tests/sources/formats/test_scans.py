@@ -59,6 +59,24 @@ def struck_twelve(draw, x, y):
     return width
 
 
+def struck_four(draw, x, y):
+    draw.text((x, y), "4", "black", FONT)
+    draw.line((x - 1, y + 17, x + 17, y + 17), fill="black", width=2)
+    return 17
+
+
+def zigzag(draw, x, y):
+    draw.line([(x + 9 * at, y + (6 if at % 2 else 30)) for at in range(12)], fill="navy", width=2)
+    return 100
+
+
+def three_quarters(draw, x, y):
+    draw.text((x + 6, y - 16), "3", "black", FONT)
+    draw.line((x + 3, y + 18, x + 25, y + 18), fill="black", width=2)
+    draw.text((x + 6, y + 18), "4", "black", FONT)
+    return 28
+
+
 def page(*lines):
     """Each line is a list of texts, and of functions that draw something and return its width."""
     image = Image.new("RGB", (560, 330), "white")
@@ -115,6 +133,31 @@ def test_a_circled_choice_is_marked():
 def test_a_short_struck_word_is_left_out():
     found = read(page(["The term is", struck_twelve, "18 months."]))
     assert (found.text, found.warnings) == ("The term is 18 months.\n", (writer.NOT_CURRENT,))
+
+
+def test_a_scribble_a_struck_four_and_a_stack_are_not_read_as_plain_figures():
+    found = read(
+        page(
+            ["The fee is", zigzag, "euros."],
+            ["The term is", struck_four, "weeks."],
+            ["The share is", three_quarters, "of it."],
+        )
+    )
+    assert " ".join(found.text.split()) == (
+        "The fee is [not read: illegible text] euros. "
+        "The term is [not read: struck character] weeks. The share is 3/4 of it."
+    )
+
+
+def test_the_columns_of_a_scanned_slide_are_read_in_turn():
+    image = page(["Option A"], ["Costs 2 million"])
+    image.paste(page(["Option B"], ["Costs 9 million"]), (290, 0))
+    assert read(image).text.splitlines()[::2] == [
+        "Option A",
+        "Costs 2 million",
+        "Option B",
+        "Costs 9 million",
+    ]
 
 
 def test_ruled_rows_stay_apart_and_a_drawing_is_marked():

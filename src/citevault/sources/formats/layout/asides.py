@@ -59,6 +59,8 @@ def _place(aside: Aside, blocks: Sequence[Placed]) -> int:
     ]
     # Beside a short line, the aside is nearer to that than to a longer one further up.
     level = [(at, start) for at, start in above if aside.level - start.baseline < 2 * start.size]
+    if aside.bottom is not None and in_column:  # a picture has the width of its column
+        level = []
     near = [each for each in level if each in in_column] or level or in_column or above
     return max(near, key=lambda each: (each[1].baseline, each[0]), default=(0,))[0]
 

@@ -69,7 +69,7 @@ def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
     is_drawn_by_rows = left[0][-1].order < left[-1][0].order
     if is_drawn_by_rows and max(orders[0]) < min(orders[1]):
         return True
-    if [run.text for run in left[0]] == [run.text for run in right[0]]:
+    if len(left[0]) > 1 and [run.text for run in left[0]] == [run.text for run in right[0]]:
         return True
     # Each is a list of labels with their figures, and they are not equally long.
     has_figures = all(NUMBER.fullmatch(line[-1].text) for line in (*left[1:], *right[1:]))

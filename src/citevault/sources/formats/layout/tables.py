@@ -159,6 +159,14 @@ def _belongs(line: Line, group: list[Line]) -> bool:
     if not touched:  # it is a label or a further column, unless it is centred between two cells
         is_centred = abs(run.left + run.right - above[0].left - above[-1].right) < 6 * run.size
         return 0 < drop < 1.6 and not (is_centred and len(above) == 2)
+    # Beneath a header of years, the title of the first section may stand well apart.
+    is_header_alone = above is group[0] and all(len(each) == 1 for each in group[1:])
+    if (
+        is_header_alone
+        and touched[0] is above[0]
+        and all(_YEAR.search(each.text) for each in above[1:])
+    ):
+        return 0 < drop < 2.5
     # The top of a tall cell may stand above the rest of its row.
     is_inner_cell = touched[0] is not above[0] and abs(touched[0].left - run.left) < 1
     return 0 < drop < (3.5 if is_inner_cell else 1.6)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-from typing import Any
 
 from PIL.Image import Image
 
@@ -12,7 +11,7 @@ from citevault.sources.formats.layout.runs import Aside, Run
 from citevault.sources.formats.ocr import engine
 from citevault.sources.formats.ocr.engine import LONGEST_SIDE
 
-__all__ = ["LONGEST_SIDE", "REMEDY", "Reading", "available", "lines", "read"]
+__all__ = ["LONGEST_SIDE", "REMEDY", "Reading", "available", "read"]
 
 REMEDY = "To read it, install citevault with its `ocr` extra."
 
@@ -68,9 +67,3 @@ def read(image: Image, *, scale: float = 1) -> Reading:
         warnings=warnings,
         is_slide=slides.is_slide(width=image.width, height=image.height, size=scan.size),
     )
-
-
-def lines(image: Image) -> tuple[Image, list[tuple[str, Any]]]:
-    """Return the picture turned upright, and each line in it with its corners. None is dropped."""
-    upright, found = engine.upright(image)
-    return upright, list(zip(found.texts, found.boxes, strict=True))

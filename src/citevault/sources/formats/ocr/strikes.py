@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from citevault.sources.formats import writer
-from citevault.sources.formats.ocr.scan import Blot, Mark, Scan, stretches
+from citevault.sources.formats.ocr.scan import Blot, Line, Mark, Scan, stretches
 
 _HEIGHT = 48
 """Each line of text is straightened and scaled to this many pixels."""
@@ -17,6 +18,8 @@ _SHORTEST = 1.15
 """In heights of the line's ink. The strokes of letters and of Chinese characters are shorter."""
 _BARRED = frozenset("4tfeAH")
 """These have a bar of their own across their middle."""
+_BAR_WIDTHS = {"f": 0.7, "t": 0.7, "A": 0.88}
+"""The share of their width that a line through them covers, as they overhang it."""
 
 
 def find(scan: Scan, image: Image.Image, boxes: list[Any]) -> list[Mark]:
@@ -80,19 +83,36 @@ def _short(scan: Scan) -> Iterator[Mark]:
         if has_no_bar and is_plain and is_word and _is_crossed(blot):
             yield Mark("", blot, line)
             continue
-        letter = letters or line.read_between(blot.left - blot.width, blot.right + blot.width)
-        is_lone = letter in _BARRED and letter in re.findall(r"[^\W\d]+|\d+", line.text)
-        if is_lone and scan.stands_alone(blot) and _has_second_bar(blot, letter):
+        # OCR may pass over a struck character, and then read it as plain at its second attempt.
+        is_skipped = _is_between_spaces(blot, line)
+        letter = "t" if is_skipped else _letter_at(line, blot.left + blot.width / 2)
+        is_lone = letter in _BARRED and letter in re.findall(r"[^\W\d]+|\d", line.text)
+        if not (is_skipped or is_lone) or blot.width > line.size:
+            continue
+        if scan.stands_alone(blot) and _has_second_bar(blot, letter):
             # So little ink tells it from the plain character that it is not simply left out.
             yield Mark(writer.not_read("struck character"), blot, line)
+
+
+def _is_between_spaces(blot: Blot, line: Line) -> bool:
+    """Whether OCR read two spaces around the blot, and nothing for it."""
+    return any(
+        after - before > 2 and left < blot.left and blot.right < right
+        for (before, left), (after, right) in pairwise(line.letters)
+    )
+
+
+def _letter_at(line: Line, x: float) -> str:
+    at, _ = min(line.letters, key=lambda letter: abs(letter[1] - x), default=(0, 0))
+    return line.text[at : at + 1]
 
 
 def _has_second_bar(blot: Blot, letter: str) -> bool:
     """Whether a line crosses it where its own bar does not, or sticks out of it on both sides."""
     ink = blot.ink
     # The bar of an f or a t is higher, and that of a 4 or an A is lower.
-    for top, bottom in stretches(ink.mean(axis=1) >= (0.7 if letter in "ft" else 0.95)):
-        if 0.38 < top / blot.height < 0.61:
+    for top, bottom in stretches(ink.mean(axis=1) >= _BAR_WIDTHS.get(letter, 0.95)):
+        if 0.35 < top / blot.height < (0.7 if letter == "A" else 0.61):
             beside = ink[[top - 2, min(bottom + 1, blot.height - 1)]]
             return letter not in "eH" or not beside[:, [0, -1]].any()
     return False

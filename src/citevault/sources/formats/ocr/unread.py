@@ -67,7 +67,11 @@ def scribbles(scan: Scan) -> Iterator[Mark]:
             continue
         letters = line.read_between(blot.left, blot.right)
         is_loop = not blot.ink[_centre(blot)].any()
-        if letters.isascii() and blot.width > 0.62 * line.size * len(letters) and not is_loop:
+        # A few capitals may be wide, but a longer word has narrow letters too.
+        widest_letter = (0.6 if blot.width > 3 * line.size else 0.78) * line.size
+        count = sum(map(str.isalnum, letters))
+        is_too_wide = letters.isascii() and blot.width > widest_letter * count
+        if is_too_wide and not is_loop and not _is_in_word(blot, line, scan):
             yield Mark(ILLEGIBLE, replace(blot, ink=np.ones_like(blot.ink)), line)
 
 
@@ -108,6 +112,16 @@ def pictures(scan: Scan, marks: list[Mark], *, scale: float) -> Iterator[Aside]:
                 right=patch.right / scale,
                 level=patch.middle / scale,
             )
+
+
+def _is_in_word(blot: Blot, line: Line, scan: Scan) -> bool:
+    """Whether a letter stands right before or after it."""
+    return any(
+        other.top < blot.middle < other.bottom
+        and other.height > 0.45 * line.size
+        and -2 < max(other.left - blot.right, blot.left - other.right) < 0.2 * line.size
+        for other in scan.blots
+    )
 
 
 def _centre(blot: Blot) -> tuple[slice, slice]:

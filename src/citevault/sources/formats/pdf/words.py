@@ -99,7 +99,8 @@ def without_ruby(words: list[Word]) -> list[Word]:
     return [
         word
         for at, word in enumerate(words)
-        if not (
+        if word.text.isascii()
+        or not (
             _RUBY.fullmatch(word.text.lstrip()) and _is_ruby(word, words[max(0, at - 1) : at + 2])
         )
     ]

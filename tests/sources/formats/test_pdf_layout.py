@@ -1,0 +1,174 @@
+"""What a page says by the places of its words is still said when they are on one line."""
+
+import pytest
+from samples import column, drawn_pdf, text_at
+
+from citevault.sources.formats import extract
+from citevault.sources.formats.types import Document
+
+HEADER = " ".join(
+    text_at(x, 700, name, bold=True) for x, name in [(72, "Risk"), (150, "Plan"), (300, "Cost")]
+)
+
+
+def blocks(*parts, **entries):
+    """A part is a drawing command, or the x, the y, the text and perhaps the size of some words."""
+    commands = [part if isinstance(part, str) else words(*part) for part in parts]
+    data = drawn_pdf([" ".join(commands)], **entries)
+    return extract(Document("paper.pdf", data)).text.removesuffix("\n").split("\n\n")
+
+
+def words(x, y, text, size=10):
+    return text_at(x, y, text, size=size)
+
+
+def rows(*parts):
+    """The rows of the page's only table, beneath its header."""
+    (table,) = blocks(*parts)
+    return table.splitlines()[2:]
+
+
+@pytest.mark.parametrize("drop", [0, 12, 24], ids=["top", "middle", "bottom"])
+def test_a_tall_cell_stays_in_its_row_however_the_others_are_aligned(drop):
+    plan = ["Sandbags are kept at the", "Old Mill. Order", "40"]
+    assert rows(
+        HEADER,
+        (72, 688 - drop, "Flood"),
+        *((150, 688 - 12 * at, line) for at, line in enumerate(plan)),
+        (300, 688 - drop, "1200"),
+        *[(72, 652, "Theft"), (150, 652, "Locks"), (300, 652, "50")],
+    ) == [f"| Flood | {' '.join(plan)} | 1200 |", "| Theft | Locks | 50 |"]
+
+
+def test_a_long_label_keeps_the_figures_beside_its_last_line():
+    assert rows(
+        HEADER,
+        *[(72, 686, "Flood"), (150, 686, "10"), (300, 686, "1200")],
+        *[(72, 672, "Loss of power"), (72, 661, "and water"), (150, 661, "20"), (300, 661, "800")],
+    ) == ["| Flood | 10 | 1200 |", "| Loss of power and water | 20 | 800 |"]
+
+
+def test_a_cell_that_is_centred_across_columns_is_in_each():
+    days = [(72, "Room"), (150, "Monday"), (230, "Tuesday"), (310, "Friday")]
+    hall = [(72, "Hall"), (150, "Yoga"), (230, "Choir"), (310, "Chess")]
+    assert (
+        rows(
+            *(text_at(x, 700, text, bold=True) for x, text in days),
+            *((x, 686, text) for x, text in hall),
+            *[(72, 672, "Attic"), (212, 672, "Pottery"), (310, 672, "Dance")],
+        )[1]
+        == "| Attic | Pottery | Pottery | Dance |"
+    )
+
+
+def test_a_cell_that_is_centred_beside_two_rows_is_in_both():
+    assert rows(
+        HEADER,
+        *[(72, 679, "Flood"), (150, 686, "Wall"), (300, 686, "900")],
+        *[(150, 672, "Pump"), (300, 672, "300")],
+    ) == ["| Flood | Wall | 900 |", "| Flood | Pump | 300 |"]
+
+
+def test_a_currency_sign_stays_with_its_amount_and_a_section_with_its_header():
+    assert rows(
+        HEADER,
+        *[(72, 686, "Flood"), (130, 686, "$"), (155, 686, "10"), (280, 686, "$"), (300, 686, "12")],
+        (72, 655, "Other risks"),
+        *[(72, 641, "Theft"), (155, 641, "20"), (300, 641, "50")],
+        *[(72, 627, "Fire"), (155, 627, "30"), (300, 627, "70")],
+    )[:3] == ["| Flood | $10 | $12 |", "| Other risks |  |  |", "| Theft | 20 | 50 |"]
+
+
+def test_tables_side_by_side_are_read_in_turn():
+    tables = {72: ["Apple 3", "Pear 5"], 300: ["Saw 4", "Drill 7"]}
+    assert blocks(
+        *(
+            (x + 70 * across, 700 - 14 * down, text)
+            for x, lines in tables.items()
+            for down, line in enumerate(lines)
+            for across, text in enumerate(line.split())
+        )
+    ) == ["Apple | 3", "Pear | 5", "Saw | 4", "Drill | 7"]
+
+
+def test_each_line_of_a_price_list_stands_alone():
+    lines = [f"Espresso {'.' * 30} 2.50", f"Tea {'.' * 39} 2.00"]
+    assert blocks(column("\n".join(lines))) == lines
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        ([(101, 704.5, "1", 7), (101, 696, "4", 7), "100.5 702.5 5 0.4 re f"], "1/4"),
+        ([(101, 706, "a+b"), (106.5, 693, "7"), "100.5 702.5 18 0.4 re f"], "(a+b)/7"),
+        ([(99, 704, "1", 6), (102.5, 700, "/"), (105.5, 700, "4", 6)], "1/4"),
+        (
+            [
+                *[(100, 696, "(", 20), (107, 706, "1"), (119, 706, "2")],
+                *[(107, 694, "3"), (119, 694, "4"), (125, 696, ")", 20)],
+            ],
+            "(1, 2; 3, 4)",
+        ),
+        ([(100, 700, "max"), (103, 692, "i<9", 7)], "max_(i<9)"),
+    ],
+)
+def test_a_stacked_formula_is_written_on_its_line(formula, text):
+    end = {"1/4": 110, "(1, 2; 3, 4)": 134}.get(text, 122)
+    found = blocks((72, 700, "Add 2"), *formula, (end, 700, "to the rest."))
+    assert found == [f"Add 2 {text} to the rest."]
+
+
+def test_an_underlined_title_is_no_numerator():
+    found = blocks((100, 700, "Notice"), "100 697.5 29 0.4 re f", (103.5, 686, "2031"))
+    assert found == ["Notice", "2031"]
+
+
+def test_a_footnote_mark_is_told_from_an_exponent():
+    assert blocks(
+        *[(72, 700, "The walls"), (114.5, 704, "2", 6), (121, 700, "hold 9 m"), (159, 704, "2", 6)],
+        (165, 700, "of stone from the quarry."),
+        *[(72, 103, "2", 5), (76, 100, "Both of them.", 8)],
+    ) == ["The walls[^2] hold 9 m^2 of stone from the quarry.", "Footnote: [^2] Both of them."]
+
+
+@pytest.mark.parametrize(
+    ("caption", "y", "expected"),
+    [
+        ("The wall", 588, "The wall"),
+        ("Figure 2: The wall", 540, "Figure 2: The wall"),
+        ("The wall", 540, "# The wall"),
+    ],
+)
+def test_a_drawing_is_marked_and_its_caption_is_no_heading(caption, y, expected):
+    assert blocks(
+        "q 0 0.4 0.4 rg 72 600 200 100 re f Q",
+        text_at(72, y, caption, bold=True),
+        (72, 500, "The council met in the spring."),
+    )[:2] == ["[not read: picture]", expected]
+
+
+def test_a_box_with_a_white_tick_on_it_is_ticked():
+    tick = "q 0 0.4 1 rg 72 699 10 10 re f 1 G 74 704 m 76 701 l 80 707 l S Q"
+    assert blocks(tick, (86, 700, "Member")) == ["☒ Member"]
+
+
+def test_vertical_writing_is_read_down_each_column_from_the_right():
+    columns = ["議会は春に港の壁につ", "いて話した。"]
+    codes = {each: 0x41 + at for at, each in enumerate(dict.fromkeys("".join(columns)))}
+    pairs = " ".join(f"<{code:x}> <{ord(each):04x}>" for each, code in codes.items())
+    meanings = f"1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar {pairs}"
+    commands = " ".join(
+        f"BT /S 10 Tf {300 - 16 * across} {700 - 10 * down} Td <{codes[each]:x}> Tj ET"
+        for across, text in enumerate(columns)
+        for down, each in enumerate(text)
+    )
+    font = "/S << /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 8 0 R >>"
+    group = stream(
+        commands, f"/Subtype /Form /BBox [0 0 612 792] /Resources << /Font << {font} >> >>"
+    )
+    extra = [group, stream(f"{meanings} endbfchar")]
+    assert blocks("/X Do", resources="/XObject << /X 7 0 R >>", extra=extra) == ["".join(columns)]
+
+
+def stream(content, entries=""):
+    return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
