@@ -9,7 +9,6 @@ from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.excerpts import excerpt_of
 from citevault.evidence.source import Source
 from citevault.evidence.statements import Statement, statements_of
-from citevault.index.code.locate import Locator
 from citevault.index.code.question import CodeQuestion, read_question
 from citevault.index.filters import Filter
 from citevault.index.search import MOST_HITS
@@ -46,6 +45,8 @@ def with_code(registry: Registry, match: SubjectMatch, question: CodeQuestion) -
     sources = _sources(registry, question) if question.is_lookup else {}
     if not sources:
         return match
+    from citevault.index.code.locate import Locator
+
     locator = Locator(question, {name: source.text for name, source in sources.items()})
     found = locator.locate(registry.context.encoders, only_lookups=True)
     excerpts = [excerpt_of(sources[file], first, last) for file, first, last in found.stretches]

@@ -20,6 +20,8 @@ log = logging.getLogger("citevault")
 # The ways in which models have been prepared, newest first. An older one still serves.
 LAYOUTS = (3, 2)
 RECORD = "citevault.json"
+# A graph that was written here keeps its weights in this file.
+WEIGHTS = "weights.bin"
 CONNECT_SECONDS = 15
 
 

@@ -9,10 +9,11 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from citevault.encoders.cache import WEIGHTS
+
 BLOCK = 128
 # On either side of zero. That is seven bits, because eight overflow on processors without VNNI.
 STEPS = 63
-WEIGHTS = "weights.bin"
 SMALL_BYTES = 1024
 PAGE_BYTES = 4096
 

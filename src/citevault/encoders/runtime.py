@@ -14,7 +14,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from citevault.encoders.cache import Prepared
+from citevault.encoders.cache import WEIGHTS, Prepared
 
 Floats = NDArray[np.float32]
 Pair = tuple[str, str]
@@ -76,6 +76,8 @@ def _session(folder: Path, threads: int) -> Any:
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.prepack.enable_parallel", "1")
+    if (folder / WEIGHTS).exists():  # optimising our own graphs takes time, and gains none
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(
         str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]

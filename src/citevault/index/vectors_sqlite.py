@@ -108,7 +108,9 @@ def _current(tx: Transaction, model: str, known: _Loaded | None) -> _Loaded:
 def _distances(columns: Words, query: Floats) -> NDArray[np.uint16]:
     """How many signs differ. Those of the query's largest parts count up to three times."""
     sizes = np.abs(query)
-    masks = [_packed(sizes > size) for size in np.quantile(sizes, [0.25, 0.6, 0.85])]
+    in_order = np.sort(sizes)  # `np.quantile` would take longer to import than a search takes
+    bounds = [in_order[int(share * (len(sizes) - 1))] for share in (0.25, 0.6, 0.85)]
+    masks = [_packed(sizes > bound) for bound in bounds]
     total = np.zeros(columns.shape[1], np.uint16)
     for word, (column, signs) in enumerate(zip(columns, _packed(query > 0), strict=True)):
         differing = column ^ signs
