@@ -13,9 +13,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
-from datasets import community, data_folder, records
+from datasets import abstracts, community, data_folder, records
 from huggingface_hub import hf_hub_download
 from programs import CITEVAULT, QMD, measure
+from retrieval import score
 from tokenizers import Tokenizer
 
 from citevault import Vault
@@ -127,6 +128,23 @@ def adding(corpus: Path, scratch: Path) -> None:
         print(f"after one word was changed, {totals['Embedding']} passages were embedded")
 
 
+def half_embedded(scratch: Path) -> None:
+    """Search Cranfield while only every second abstract has its vector."""
+    cranfield = data_folder() / "cranfield"
+    halves = [scratch / "embedded", scratch / "waiting"]
+    for number, (name, text) in enumerate(abstracts(cranfield / "corpus.jsonl").items()):
+        halves[number % 2].mkdir(exist_ok=True)
+        (halves[number % 2] / name).write_text(text, "utf-8")
+    with Vault.open(scratch / "half", create=True) as vault:
+        vault.add(halves[0])
+        vault.add(halves[1], embed=False)
+        queries = [query["text"] for query in records(cranfield / "queries.jsonl")]
+        hits = [hit for query in queries for hit in vault.search(query, mode="hybrid").hits]
+        share = np.mean([hit.source.startswith("waiting/") for hit in hits])
+        figure, _ = score(vault, cranfield, "hybrid")
+    print(f"half embedded: nDCG@10 {figure:.3f}; {share:.0%} of the hits have no vector")
+
+
 def answering(notes: Path, home: Path) -> None:
     """Time `ask` and `verify` in turns with qmd, as commands and in a process that is running."""
     rows = records(Path(__file__).with_name("handbook_questions.jsonl"))
@@ -154,6 +172,7 @@ def main() -> None:
         if QMD:
             notes = data_folder() / "vaults" / "obsidian-help"
             answering(shutil.copytree(notes, scratch / notes.name), scratch)
+        half_embedded(scratch)
         corpus = community(scratch)
         embedding(corpus / "contributors" / "guide", scratch)
         adding(corpus, scratch)
