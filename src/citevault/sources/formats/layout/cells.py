@@ -20,6 +20,8 @@ _TALLEST_SHORT_CELL = 8
 
 def join_lines(runs: list[Run]) -> list[Run]:
     """Return the runs, with one for each cell in the rows that have tall cells."""
+    if not any(_goes_up(last, run) for last, run in pairwise(runs)):
+        return runs
     rows = [part for row in _rows(runs) for part in _without_lead_in(row)]
     found: list[Run] = []
     for at, row in enumerate(rows):
@@ -29,6 +31,10 @@ def join_lines(runs: list[Run]) -> list[Run]:
         else:
             found += [run for cell in row for run in cell]
     return found
+
+
+def _goes_up(last: Run, run: Run) -> bool:
+    return run.baseline < last.baseline - last.size / 4 and run.left > last.left
 
 
 def _rows(runs: list[Run]) -> Iterator[Row]:
@@ -91,9 +97,7 @@ def _has_tall_cell(row: Row) -> bool:
         return False
     if len(set(heights)) == 1 and not any(cell[-1].text[0].islower() for cell in row):
         return False
-    goes_up = any(
-        other[0].baseline < cell[-1].baseline - cell[-1].size / 4 for cell, other in pairs
-    )
+    goes_up = any(_goes_up(cell[-1], other[0]) for cell, other in pairs)
     return goes_up and all(_bottom([cell]) > _top(row[:1]) - cell[0].size / 2 for cell in row)
 
 

@@ -206,7 +206,10 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
         return
     found: list[dict[int, list[str]]] = []
     regular = True
+    is_beneath_names = False
     for row in rows.group(lines, columns):
+        if len(found) == 1:
+            is_beneath_names = _names_all(found[0], width)
         found.append({})
         for line in row:
             cells: dict[int, list[str]] = {}
@@ -215,7 +218,7 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
                 first = columns.first(run)
                 regular = regular and first not in cells and (may_span or columns.is_in_one(run))
                 # Among the lines of a header, a cell's place says too little about its width.
-                is_in_body = len(found) > 1 and (run.cell or len(found[0]) >= width - 1)
+                is_in_body = len(found) > 1 and (run.cell or is_beneath_names)
                 for column in columns.spanned(run, line) if is_in_body else [first]:
                     cells.setdefault(column, []).append(run.text)
             for column, parts in cells.items():
@@ -231,6 +234,12 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
         start=joined(lines[0]),
         edges=columns.edges,
     )
+
+
+def _names_all(header: dict[int, list[str]], width: int) -> bool:
+    """Whether the row has a name for each column, though perhaps none for the first."""
+    named = [parts for parts in header.values() if any(map(str.isalnum, parts[0]))]
+    return len(named) == len(header) >= width - 1
 
 
 def _spread_group_names(header: dict[int, list[str]]) -> None:

@@ -66,7 +66,7 @@ class Additions:
                 min(box.width, box.height) < _SMALLEST_PICTURE  # a rule, a bullet or a spacer
                 or picture.order >= drawn.annotations_from
                 or not picture.box.overlaps(drawn.page)
-                or self._is_background(picture.box)
+                or (not picture.segments and self._is_background(picture.box))
             ):
                 continue
             if box.height < _TALLEST_INLINE and self._adjoins_text(box):

@@ -5,6 +5,7 @@ Each becomes one word, on the baseline of the text around it.
 
 import re
 from bisect import bisect_left
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from operator import attrgetter
 
@@ -26,7 +27,6 @@ _OPERATOR = re.compile(rf" ?(?:[∑∏∐∫∬∭∮⋀⋁⋂⋃{_UNKNOWN}]|lim
 _OPENING = re.compile(rf" ?[(\[{{|‖⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪{_UNKNOWN}]+")
 _CLOSING = re.compile(rf" ?[)\]}}|‖⎞⎟⎠⎤⎥⎦⎫⎬⎭{_UNKNOWN}]+")
 _SLASH = re.compile(r"[/⁄]\d*")
-_SIGN = re.compile("|".join(each.pattern for each in (_OPERATOR, _OPENING, _SLASH)))
 
 
 def flatten(words: list[Word], rules: list[Shape]) -> list[Word]:
@@ -34,15 +34,39 @@ def flatten(words: list[Word], rules: list[Shape]) -> list[Word]:
 
 
 def _with_signs(words: list[Word]) -> list[Word]:
+    signs = [at for at, word in enumerate(words) if len(word.text) < 5 and _is_sign(word.text)]
+    if not signs:
+        return words
     words = list(words)
-    for at in reversed([at for at, word in enumerate(words) if _SIGN.fullmatch(word.text)]):
+    for at in reversed(signs):
         if at < len(words) and _OPERATOR.fullmatch(words[at].text):
             _join_limits(words, at)
         if at < len(words) and _OPENING.fullmatch(words[at].text):
             _join_matrix(words, at)
         if 1 < at < len(words) and _SLASH.fullmatch(words[at].text):
             _join_slanted_fraction(words, at)
+    for last, word, following in zip(words, words[1:], words[2:], strict=False):
+        if len(word.text) < 3 and _is_sign(word.text):
+            _lower(word, [following, last])
     return words
+
+
+@lru_cache(maxsize=4096)
+def _is_sign(text: str) -> bool:
+    return any(each.fullmatch(text) for each in (_OPERATOR, _OPENING, _CLOSING, _SLASH))
+
+
+def _lower(sign: Word, neighbours: list[Word]) -> None:
+    """TeX hangs a tall sign from its top, which would put it in the line above."""
+    size = sign.style.size
+    near = [
+        word.style.baseline
+        for word in neighbours
+        if -1 < max(word.left - sign.right, sign.left - word.right) < size / 2
+    ]
+    if near and all(0.3 * size < baseline - sign.style.baseline < 2 * size for baseline in near):
+        level = max(neighbours, key=lambda word: word.style.size).style.baseline
+        sign.style = sign.style._replace(baseline=level if level in near else near[0])
 
 
 def _with_bars(words: list[Word], rules: list[Shape]) -> list[Word]:

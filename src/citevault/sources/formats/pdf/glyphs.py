@@ -115,7 +115,7 @@ def _forget_arbitrary_codes(page: Any, glyphs: list[Glyph], codes: list[int]) ->
     is_bare = list(map(calls.char_is_unmapped, repeat(page), range(len(codes))))
     if not any(is_bare):
         return
-    bare = [glyph for glyph in glyphs if is_bare[glyph.index]]
+    bare = [glyph for glyph in glyphs if is_bare[glyph.index] or not codes[glyph.index]]
     ascii_fonts = {
         glyph.style.font
         for glyph in bare

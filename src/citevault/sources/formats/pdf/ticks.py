@@ -24,7 +24,7 @@ def take_drawn(lines: Lines, drawn: Drawings) -> Iterator[tuple[Box, str]]:
         if max(path.box.width, path.box.height) < 1.5 * _LARGEST
         and path.order < drawn.annotations_from
     ]
-    if len(small) > _MOST_SMALL_SHAPES:
+    if len(small) > _MOST_SMALL_SHAPES or not any(path.stroke for path in small):
         return
     found: list[Box] = []
     for frame, following in zip_longest(small, small[1:]):
@@ -50,7 +50,7 @@ def take_drawn(lines: Lines, drawn: Drawings) -> Iterator[tuple[Box, str]]:
 
 def _is_frame(path: Shape) -> bool:
     is_hollow = path.fill is None or min(path.fill[:3]) > 200
-    return _is_square(path) and is_hollow and path.stroke is not None
+    return path.stroke is not None and is_hollow and _is_square(path)
 
 
 def _is_square(path: Shape) -> bool:
