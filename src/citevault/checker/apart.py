@@ -70,8 +70,7 @@ def _lacks_subject(pair: Pair, own: Assertion, other: Assertion) -> bool:
     theirs = Topic(other.statement, "").terms
     if own.statement.kind == "row" and other.statement.kind != "row":
         return len(own.row_subject & theirs) <= len(own.row_subject) / 2
-    # A long sentence says enough, unless two documents use it as a formula.
-    if refers_back(own.statement) and len(own.terms) > SHORT and pair.is_reworded:
+    if refers_back(own.statement) and len(own.terms) > SHORT:  # a long sentence says enough
         return False
     headings = own.statement.evidence.passage.headings
     if own.source != other.source:
@@ -106,10 +105,17 @@ def _name_other_things(pair: Pair, one: Topic, other: Topic, common: Set[str]) -
 def _one_narrows(pair: Pair, one: Topic, other: Topic) -> bool:
     """A narrower rule may be an exception. But what is denied outright holds in no such form."""
     is_denial = pair.difference.kind == "denial"
+    if is_denial and all(map(_is_negation, one.own_terms ^ other.own_terms)):
+        return False
     return any(
         (assertion.denied or not is_denial) and narrows(own, wider)
         for assertion, own, wider in ((pair.one, one, other), (pair.other, other, one))
     )
+
+
+def _is_negation(term: str) -> bool:
+    """Such as "cannot", or the "doesn" that is left of "doesn't"."""
+    return term in ("cannot", "never", "don", "doesn", "isn", "aren", "won")
 
 
 def _each_names_its_title(pair: Pair, one: Topic, other: Topic) -> bool:
