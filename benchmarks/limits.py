@@ -8,6 +8,7 @@ It exits with 1 if one is not.
 
 import argparse
 import multiprocessing
+import os
 import re
 import resource
 import signal
@@ -51,20 +52,26 @@ def cap(process: psutil.Process) -> None:
     process.rlimit(resource.RLIMIT_AS, (process.memory_info().vms + ROOM,) * 2)
 
 
+def processor_seconds() -> float:
+    """With those of any workers that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def attempt(folder: Path, name: str, size: int) -> tuple[str | None, float]:
     """Try one input, in a process of its own. Returns the refusal and the processor seconds."""
     with chdir(folder.parent), Vault.open(folder) as vault:
         cap(psutil.Process())
         signal.signal(signal.SIGPROF, signal.default_int_handler)
         signal.setitimer(signal.ITIMER_PROF, 5 * SECONDS)
-        refusal, began = None, time.process_time()
+        refusal, began = None, processor_seconds()
         try:
             LIMITS[name][2](vault, size)
         except CitevaultError as error:
             refusal = str(error)[: MESSAGE_CHARS + 1]
         except (MemoryError, KeyboardInterrupt):
             refusal = "It ran out of memory or time."
-        return refusal, time.process_time() - began
+        return refusal, processor_seconds() - began
 
 
 def by_calls(folder: Path, only: str) -> Iterator[Attempt]:

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import time
 import unicodedata
 
@@ -246,3 +247,11 @@ def test_a_bad_path_refuses_the_whole_add(vault, write):
 def test_a_bad_option_is_refused(vault, write, option):
     with pytest.raises(CitevaultError, match="There is no"):
         vault.add(write({"a.md": TEA}), **option)
+
+
+def test_an_oversized_file_is_refused_without_starting_workers(vault, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "loky", None)  # importing it now fails
+    with (tmp_path / "huge.pdf").open("wb") as stream:
+        stream.truncate(500_000_001)
+    [result] = vault.add(tmp_path / "huge.pdf", embed=False).files
+    assert "the limit is 500,000,000" in result.reason

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any
 
+from citevault.sources import formats
 from citevault.sources.read_file import FileOutcome, FileToRead, read_one
 
 PARALLEL_BYTES = 3_000_000
@@ -20,7 +21,7 @@ IDLE_SECONDS = 10
 
 def read_all(files: Sequence[FileToRead]) -> Iterator[FileOutcome]:
     """Read the files in order, only a few chunks ahead of the caller, so that memory stays flat."""
-    if sum(file.size for file in files if not file.known_hash) < PARALLEL_BYTES:
+    if sum(file.size for file in files if _is_work(file)) < PARALLEL_BYTES:
         yield from map(read_one, files)
         return
     count = min(os.cpu_count() or 1, MOST_WORKERS)
@@ -37,6 +38,10 @@ def read_all(files: Sequence[FileToRead]) -> Iterator[FileOutcome]:
                     yield file.outcome(
                         "failed", "Reading it crashed the reader or ran out of memory."
                     )
+
+
+def _is_work(file: FileToRead) -> bool:
+    return not file.known_hash and not formats.is_oversized(file.name, file.size)
 
 
 def _until_crash(waiting: deque[list[FileToRead]], count: int) -> Iterator[FileOutcome]:

@@ -106,6 +106,14 @@ def test_a_file_that_is_encrypted_or_repeats_without_end_is_refused():
         read(table(cell("a", 'number-columns-repeated="999999999"')))
 
 
+def test_repeats_of_rows_and_of_their_cells_multiply_unless_the_rows_are_hidden():
+    cells = cell("a", 'number-columns-repeated="400"')
+    rows = f'<table><table-row number-rows-repeated="400" {{}}>{cells}</table-row></table>'
+    with pytest.raises(TooLarge, match="100,000"):
+        read(rows.format(""))
+    assert read("<p>Tea.</p>" + rows.format('visibility="collapse"')).text == "Tea.\n"
+
+
 def test_a_manifest_that_leaves_its_namespace_to_a_dtd_is_no_damage():
     files = {"META-INF/manifest.xml": "<manifest:manifest/>"}
     assert read("<p>Pay.</p>", files=files).text == "Pay.\n"

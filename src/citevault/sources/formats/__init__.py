@@ -152,6 +152,11 @@ def recipe(name: str, encoders: EncoderSettings) -> str:
     return f"{VERSION} {extractor} {extras} {speech_model or ''}"
 
 
+def is_oversized(name: str, size: int) -> bool:
+    # No limit is below the first, and looking for plug-ins is slow.
+    return size > TEXT_BYTES and size > (_format_of(name) or _UNKNOWN).most_bytes
+
+
 def validate(name: str, size: int, head: bytes) -> None:
     """Refuse an empty, unsupported, binary or oversized file, given only its first bytes."""
     if not size:

@@ -7,9 +7,6 @@ from itertools import chain
 from typing import Any
 from zipfile import ZipFile
 
-from lxml import etree
-
-from citevault.errors import TooLarge
 from citevault.evidence import equations
 from citevault.sources.formats import archive, rich_text, writer
 from citevault.sources.formats.colours import UNKNOWN, WHITE, Colour
@@ -25,7 +22,7 @@ from citevault.sources.formats.opendocument.package import (
 )
 from citevault.sources.formats.opendocument.shapes import box_of
 from citevault.sources.formats.rich_text import Style
-from citevault.sources.formats.word import backgrounds, content, embedded, fields
+from citevault.sources.formats.word import backgrounds, content, embedded, fields, odt_repeats
 from citevault.sources.formats.word.content import Aside, Block, Cell, Content, Row, Table, Written
 from citevault.sources.formats.word.odt_lists import Lists, Place
 from citevault.sources.formats.word.story import Story
@@ -48,8 +45,6 @@ _PAGE_PROPERTIES = [
     f"{{*}}{kind}-properties"
     for kind in ("page-layout", "drawing-page", "section", "header-footer")
 ]
-_MOST_REPEATS = 100_000
-_CELL_BYTES = 2000  # with the declarations of its namespaces
 
 
 def read(members: ZipFile) -> Content:
@@ -57,13 +52,15 @@ def read(members: ZipFile) -> Content:
     body = archive.xml(members, CONTENT).find("{*}body/{*}text")
     if body is None:
         raise ValueError("it holds no text document")
+    master_pages = _master_pages(package, body)
+    odt_repeats.refuse_too_many([body, *master_pages])
     found = Content(
         body=_Reader(_File(package, package.styles, body)).story(body),
         title=package.title,
         page_colour=_page_colour(package, body),
     )
     margins = _File(package, package.master_styles, body)
-    for element in chain.from_iterable(_master_pages(package, body)):
+    for element in chain.from_iterable(master_pages):
         kind = name(element).partition("-")[0] if isinstance(element.tag, str) else ""
         if kind in ("header", "footer") and attributes(element).get("display") != "false":
             blocks = _Reader(margins, in_margin=True).story(element)
@@ -139,20 +136,6 @@ class _File:
             if region.find("{*}deletion") is not None
         }
         self.objects_read: set[str] = set()
-        self._repeats = 0
-
-    def repeats(self, element: Any, what: str) -> int:
-        count = max(1, int(attributes(element).get(f"number-{what}-repeated", 1)))
-        if count == 1:
-            return 1
-        # A copy that holds much counts as several cells.
-        self._repeats += (count - 1) * max(1, len(etree.tostring(element)) // _CELL_BYTES)
-        if self._repeats > _MOST_REPEATS:
-            raise TooLarge(
-                f"Its tables repeat more than {_MOST_REPEATS:,} cells.",
-                "Save them as a spreadsheet.",
-            )
-        return count
 
 
 class _Reader:
@@ -238,7 +221,7 @@ class _Reader:
                 self._story.warn(writer.NOT_CURRENT)
                 continue
             row_fill = styles.fill_of("table-row", element) or styles.fill_of("table", table)
-            for _ in range(self._file.repeats(element, "rows")):
+            for _ in range(odt_repeats.times(element)):
                 cells = list(self._cells(element, number, merged_down))
                 for cell in cells:
                     cell.fill = cell.fill or row_fill
@@ -251,7 +234,7 @@ class _Reader:
         column = 0
         for element in row.iterchildren("{*}table-cell", "{*}covered-table-cell"):
             settings = attributes(element)
-            for _ in range(self._file.repeats(element, "columns")):
+            for _ in range(odt_repeats.times(element)):
                 if name(element) == "table-cell":
                     width = max(1, int(settings.get("number-columns-spanned", 1)))
                     cell = Cell(self._blocks(element) + self._story.rest(), column, column + width)
