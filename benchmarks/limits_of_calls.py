@@ -195,13 +195,13 @@ LIMITS: Limits = {
     "successor's sources": (32, MANY, successor_with(lambda n: [SourceText("a", "a")] * n)),
     "successor's source bytes": (
         131_072,
-        500_000,  # any more would meet the next limit first
+        LONG,
         successor_with(lambda n: [SourceText("a", words(n))]),
     ),
     # JSON takes six bytes for this character, so the sources themselves are within their limit.
     "successor's request": (
         524_288,
-        LONG,
+        6 * 131_072,
         successor_with(lambda n: [SourceText("a", "\x01" * (n // 6))]),
     ),
     "agent's output": (262_144, LONG, answer_a_task),

@@ -41,6 +41,7 @@ def sha256(data):
         ({"sources": texts("a\0")}, "invalid_input", "NUL"),
         ({"sources": [SourceText("é", "x"), SourceText("e\u0301", "y")]}, "invalid_input", "twice"),
         ({"sources": [SourceText("x" * 201, "x")]}, "too_large", "201 bytes"),
+        ({"sources": [SourceText("x" * 10**6, "x")]}, "too_large", "A source's name.* is 200"),
         ({"sources": [SourceText("a", "x", 0)]}, "invalid_input", "first line"),
         *(
             ({"sources": [SourceText(name, "x")]}, "invalid_input", "source's name")

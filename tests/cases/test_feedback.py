@@ -162,12 +162,14 @@ def test_one_successor_of_an_old_parent_runs_once_under_the_current_profile(
 def test_a_refused_successor_spends_nothing_and_a_failed_one_does(lab, server, case):
     form, existing = successor(lab.cases, case), lab.cases.investigate(asked())
     quoted = strict(sources=[SourceText("a", "\x01" * 3000)])
+    long = asked(sources=[SourceText("a", "a" * 600_000)])
     before = dump(lab)
     for fields, code, words in [
         ({"hypothesis": "x" * 513}, "too_large", "513 bytes"),
         ({"hypothesis": ""}, "invalid_input", "empty"),
         ({"request": asked(id=existing.case)}, "conflict", "cannot be made a successor"),
         ({"request": quoted}, "too_large", "canonical intake.*16,384"),
+        ({"request": long}, "too_large", "sources' text has 600,000 bytes.*131,072"),
         ({"request": asked(question="")}, "invalid_input", "empty"),
         ({"decision_digest": "sha256:0"}, "conflict", "current decision"),
         ({"digests": replace(case.digests, verdict=None)}, "conflict", "verdict"),

@@ -1,19 +1,47 @@
-"""Check a frozen request against its profile's limits."""
+"""Check a request against its profile's limits."""
 
 import re
 import unicodedata
 from collections import Counter
 
-from citevault.cases.canonical import validate_bytes, validate_count, validate_words
+from citevault.cases.canonical import size, validate_bytes, validate_count, validate_words
+from citevault.cases.inputs import CaseRequest, SourceText
 from citevault.cases.profiles import Limits
 from citevault.cases.request import NAME_BYTES, CaseSource, FrozenRequest
 from citevault.errors import InvalidInput
 
 DECLARED_BYTES = 256
+# No part of a request may be this long, and masking so much takes only milliseconds.
+_MASKED_CHARS = 200_000
 LAST_LINE = 99_999_999
 NARROW = "Give fewer sources, ranges such as file.py:10-60, or a diff's paths. Nothing is cut."
 # An absolute or home path, a backslash, or an empty, "." or ".." segment.
 _UNSAFE_NAME = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|\\|^[A-Za-z]:/|^~/")
+
+
+def refuse_before_masking(form: CaseRequest, limits: Limits) -> None:
+    """Refuse what is far too large, and would take seconds to mask. `validate` does the rest."""
+    validate_count(form.sources, "sources", limits.sources)
+    validate_count(form.criteria, "criteria", limits.criteria)
+    validate_count(form.non_goals, "non-goals", limits.criteria)
+    validate_count(form.omissions, "omissions", limits.criteria)
+    sources = [source for source in form.sources if isinstance(source, SourceText)]
+    for what, texts, limit in (
+        ("The question", [form.question], limits.question_bytes),
+        ("The acceptance", [form.acceptance], limits.question_bytes),
+        ("The base", [form.base], DECLARED_BYTES),
+        ("The patch", [form.patch], DECLARED_BYTES),
+        ("A criterion", [*form.criteria, *form.criteria.values()], limits.criterion_bytes),
+        ("A non-goal", form.non_goals, limits.criterion_bytes),
+        ("An omission", form.omissions, limits.criterion_bytes),
+        ("A source's name", [source.name for source in sources], NAME_BYTES),
+    ):
+        for text in texts:
+            if text and len(text) > _MASKED_CHARS:
+                validate_words(text, what, limit)
+    if sum(len(source.text) for source in sources) > _MASKED_CHARS:
+        total = sum(size(source.text) for source in sources)
+        validate_bytes(total, "The sources' text", limits.source_bytes, NARROW)
 
 
 def validate(request: FrozenRequest, limits: Limits) -> None:

@@ -12,7 +12,7 @@ from citevault.cases.canonical import validate_bytes, validate_count
 from citevault.cases.inputs import CaseRequest, SourceText
 from citevault.cases.profiles import Limits, limits_of
 from citevault.cases.request import NAME_BYTES, CaseSource, Criterion, FrozenRequest
-from citevault.cases.request_limits import NARROW
+from citevault.cases.request_limits import NARROW, refuse_before_masking
 from citevault.cases.whole_patch import WholePatch
 from citevault.context import Context
 from citevault.errors import Forbidden, InvalidInput, UnreadableFile
@@ -65,8 +65,7 @@ def take(context: Context, form: CaseRequest, profile: str) -> Snapshot:
         context.principal.require_operator(f"open a {profile} case")
     if isinstance(form.sources, str):
         raise InvalidInput("The sources must be a list.")
-    validate_count(form.sources, "sources", limits.sources)
-    validate_count(form.criteria, "criteria", limits.criteria)
+    refuse_before_masking(form, limits)
     validate_count(form.evidence, "citations", MOST_CITATIONS)
     texts = [source for source in form.sources if isinstance(source, SourceText)]
     paths = [os.fspath(source) for source in form.sources if not isinstance(source, SourceText)]
