@@ -2,6 +2,8 @@ import lxml.html
 import pytest
 from serving import Served
 
+from citevault import CitevaultError
+
 EMAIL = """---
 title: Reply
 ---
@@ -83,3 +85,9 @@ def test_the_page_shows_lines_and_what_was_skipped(offline, write):
     shown = " ".join(lxml.html.fromstring(page.text).text_content().split())
     assert "Line 3 Fees are due on 1 March." in shown
     assert "state nothing Line 1: Hello Ann!" in shown
+
+
+def test_too_many_claims_are_refused_and_questions_do_not_count(offline):
+    text = "".join(f"- Pot {number} is hot.\n- Is it?\n" for number in range(1001))
+    with pytest.raises(CitevaultError, match="1,001 claims; the limit is 1,000"):
+        offline.verify(text)

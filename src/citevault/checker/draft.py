@@ -79,17 +79,34 @@ def statements_in(text: str, syntax: Syntax = "markdown") -> list[Statement]:
 
 
 def read_draft(encoders: Encoders, statements: Sequence[Statement]) -> Draft:
-    """Sort a text's statements into claims and those that state nothing.
+    """Sort a text's statements into claims and those that state nothing."""
+    return _sorted(*_with_small_talk(encoders, statements))
 
-    Whoever gives only what looks like small talk wants it checked, so then it is not skipped.
+
+def count_claims(encoders: Encoders, statements: Sequence[Statement]) -> int:
+    """This is much quicker than `read_draft`, which finds each claim's context too."""
+    return _count(*_with_small_talk(encoders, statements))
+
+
+def _with_small_talk(
+    encoders: Encoders, statements: Sequence[Statement]
+) -> tuple[Sequence[Statement], list[bool]]:
+    """Return the statements with greetings parted from them, and whether each is small talk.
+
+    Whoever gives only what looks like small talk wants it checked, so then none counts as that.
     """
     spoken = [statement for statement in statements if not _only_points_or_asks(statement)]
     if len(spoken) > 1 or any("\n" in statement.citation.quote for statement in spoken):
         parted = [part for statement in statements for part in _part_greeting(encoders, statement)]
-        draft = _sorted(parted, _small_talk(encoders, parted))
-        if draft.claims:
-            return draft
-    return _sorted(statements, [False] * len(statements))
+        is_idle = _small_talk(encoders, parted)
+        if _count(parted, is_idle):
+            return parted, is_idle
+    return statements, [False] * len(statements)
+
+
+def _count(statements: Sequence[Statement], is_idle: Sequence[bool]) -> int:
+    pairs = zip(statements, is_idle, strict=True)
+    return sum(not idle and not _only_points_or_asks(statement) for statement, idle in pairs)
 
 
 def _sorted(statements: Sequence[Statement], is_idle: Sequence[bool]) -> Draft:

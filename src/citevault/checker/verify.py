@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from citevault.checker.draft import Sentence, Skipped, read_draft, statements_in
+from citevault.checker.draft import Sentence, Skipped, count_claims, read_draft, statements_in
 from citevault.checker.judge import Judgement, judge
 from citevault.encoders import Encoders
 from citevault.errors import InvalidInput, validate_text
@@ -49,16 +49,14 @@ def verify(
     validate_text(text, "text", TEXT_CHARS)
     warnings: list[str] = []
     statements = statements_in(masked(text, "the text", warnings))
+    if len(statements) > MOST_CLAIMS:  # so that a long text is refused before the slow part
+        _require_few(count_claims(encoders, statements))
     draft = read_draft(encoders, statements)
     count = len(draft.claims)
+    _require_few(count)
     if not count:
         raise InvalidInput(
             "The text states nothing.", "Headings, questions and code are passed over."
-        )
-    if count > MOST_CLAIMS:
-        raise InvalidInput(
-            f"The text has {count:,} claims; the limit is {MOST_CLAIMS:,}.",
-            "Verify it in parts.",
         )
     judged: list[Judgement] = []
     for sentence in draft.claims:
@@ -97,3 +95,10 @@ def evidence_for(
     warnings += [warning for found in searches for warning in found.warnings]
     passages = dict.fromkeys(passage for found in searches for passage in found.quotable)
     return [statement for passage in passages for statement in statements_of(passage)]
+
+
+def _require_few(count: int) -> None:
+    if count > MOST_CLAIMS:
+        raise InvalidInput(
+            f"The text has {count:,} claims; the limit is {MOST_CLAIMS:,}.", "Verify it in parts."
+        )

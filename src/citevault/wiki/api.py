@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from citevault.context import Context
 from citevault.errors import InvalidInput
 from citevault.evidence.findings import Check
-from citevault.evidence.secrets.typed import masked, masked_title
 from citevault.progress import Progress, silent
 from citevault.review.inbox import checked_reason, shown_findings
 from citevault.settings import absolute
@@ -19,6 +18,7 @@ from citevault.wiki import disputes, edit, files, graph, pinned_claims, stalenes
 from citevault.wiki.edit import Changed, Editor
 from citevault.wiki.folders import COMPILE_LIMIT
 from citevault.wiki.pages import Guard, Page
+from citevault.wiki.text import names
 
 if TYPE_CHECKING:
     from citevault.wiki.audit.published import Audit
@@ -52,7 +52,7 @@ class Wiki:
         self._require("compile")
         warnings: list[str] = []
         options = report.Options(
-            topic=topic and masked(topic, "the topic", warnings),
+            topic=topic and names.masked(topic, "the topic", warnings),
             scope=scope,
             limit=limit,
             quote=quote,
@@ -166,7 +166,7 @@ class Wiki:
     def rename(self, page: str, title: str) -> Changed:
         """Give a page a new title. Links follow, and the old title becomes an alias."""
         warnings: list[str] = []
-        title = masked_title(title, "the title", warnings)
+        title = names.masked(title, "the title", warnings)
         changed = self._change("Rename to", lambda editor: editor.rename(page, title), page)
         return replace(changed, warnings=[*warnings, *changed.warnings])
 

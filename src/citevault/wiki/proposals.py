@@ -70,8 +70,8 @@ def propose(
         limits = f"Give 1 to {MOST_CLAIMS} claims, and at most {MOST_ALIASES} aliases."
         raise InvalidInput(f"It has {len(claims)} claims and {len(aliases)} aliases.", limits)
     warnings = files.refresh(context)
-    title = names.validate(masked_title(title, "the title", warnings))
-    aliases = [names.validate(masked_title(alias, "an alias", warnings)) for alias in aliases]
+    title = names.masked(title, "the title", warnings)
+    aliases = [names.masked(alias, "an alias", warnings) for alias in aliases]
     claims = [_masked_claim(number, claim, warnings) for number, claim in enumerate(claims, 1)]
     staleness.refresh(context)
     located = [_located(context, number, claim) for number, claim in enumerate(claims, 1)]

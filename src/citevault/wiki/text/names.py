@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 from itertools import count
 
 from citevault.errors import InvalidInput, validate_text
+from citevault.evidence.secrets.typed import masked_title
 from citevault.store.database import KEY_CHARS
 
 TITLE_CHARS = 200
@@ -30,6 +31,12 @@ def validate(title: str) -> str:
     if not tidy(title):
         raise InvalidInput("The title is empty.", "Give it some words.")
     return tidy(title)
+
+
+def masked(title: str, what: str, warnings: list[str]) -> str:
+    """Like `validate`, with credentials masked. The length comes first, since masking is slow."""
+    validate_text(title, "title", TITLE_CHARS)
+    return validate(masked_title(title, what, warnings))
 
 
 def fold(name: str) -> str:
