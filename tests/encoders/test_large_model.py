@@ -37,6 +37,11 @@ def was_asked_for(vault):
     return bool(locks)
 
 
+@pytest.fixture(autouse=True)
+def _always_try_again(monkeypatch):
+    monkeypatch.setattr("citevault.encoders.RETRY_SECONDS", 0)
+
+
 def add(vault):
     (vault.path / "observatory" / "tea.md").write_text("The kettle is in the warm room.")
     assert "added" in [file.status for file in vault.add(vault.path / "observatory").files]

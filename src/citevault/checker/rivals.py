@@ -52,8 +52,12 @@ class Rivals(NamedTuple):
 class RivalFinder:
     """It remembers the vectors and readings of the texts that it has seen."""
 
-    def __init__(self, encoders: Encoders, warnings: list[str]) -> None:
+    def __init__(
+        self, encoders: Encoders, warnings: list[str], *, fetches_sparingly: bool = False
+    ) -> None:
+        """With `fetches_sparingly`, the entailment model is not fetched for unlikely pairs."""
         self._encoders = encoders
+        self._fetches_sparingly = fetches_sparingly
         self._warnings = warnings
         self._likeness = Likeness(encoders)
         self._readings: dict[tuple[str, str], tuple[float, float]] = {}
@@ -111,6 +115,8 @@ class RivalFinder:
                 found.append(_rivals(pair, "match", pair.likelihood))
             elif self._could_disagree(pair, index) and not self._is_cleared(pair, index):
                 to_read.append(pair)
+        if self._fetches_sparingly and not self._is_worth_fetching(to_read, index):
+            return found
         # The first readings are made together, on all cores. They clear most pairs.
         self._read([_readings_of(pair)[0] for pair in to_read])
         return found + [
@@ -118,6 +124,12 @@ class RivalFinder:
             for pair in to_read
             if self._disagree(pair, index)
         ]
+
+    def _is_worth_fetching(self, to_read: list[Pair], index: Candidates) -> bool:
+        """Whether the model is here already, or some pair is likelier than not about one thing."""
+        return bool(self._encoders.digest("entail")) or any(
+            not pair.is_reworded or self._nearness(pair, index) > 0 for pair in to_read
+        )
 
     def _is_cleared(self, pair: Pair, index: Candidates) -> bool:
         """Whether the model has already read it and found nothing, in an earlier call."""

@@ -49,7 +49,7 @@ def contradictions(
     sides = mine | theirs
     index = Candidates(list(sides))
     neighbours = {one: index.of(one) for one in mine}
-    finder = RivalFinder(context.encoders, warnings)
+    finder = RivalFinder(context.encoders, warnings, fetches_sparingly=True)
     for rivals in finder.among(neighbours, index, most_read=MOST_READ):
         yield sides[rivals.one], sides[rivals.other], rivals.reason
 
