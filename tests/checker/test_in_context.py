@@ -182,6 +182,17 @@ def test_sources_that_disagree_are_both_cited(notes, text, sources):
     assert [cited.source.rpartition("/")[2] for cited in claim.citations] == sources
 
 
+def test_only_a_clear_reading_of_another_source_outweighs_a_denial(vault, write, monkeypatch):
+    files = {
+        "rules.md": "# Dogs\n\nDogs are not allowed in the garden.\n",
+        "welcome.md": "# Visits\n\nVisitors may bring their dogs into the garden.\n",
+    }
+    vault.add(write(files), embed=False)
+    assert last_claim(vault, "Dogs are allowed in the garden.").support == "supported"
+    monkeypatch.setattr("citevault.checker.paraphrases.NARROWLY", 100)
+    assert last_claim(vault, "Dogs are allowed in the garden.").support == "contradicted"
+
+
 def test_another_things_figure_is_no_disagreement_and_no_contradiction(notes):
     parking = last_claim(notes, "Parking costs 3 euros a day.")
     assert (parking.support, parking.reason, parking.judged_by) == ("quoted", None, "match")

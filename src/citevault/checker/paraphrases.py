@@ -58,6 +58,10 @@ class Reading(NamedTuple):
         return self.margin > 0 and not self.objection
 
     @property
+    def is_narrow(self) -> bool:
+        return self.margin < NARROWLY or self.entailment.entails < 0
+
+    @property
     def is_undecided(self) -> bool:
         return -UNDECIDED < self.margin <= 0 and not self.objection
 
@@ -143,8 +147,7 @@ def verdict(
     citations = reading.premise.citations
     claim = Claim(wording.claim, citations, "supported")
     claim = disagreement.noted(encoders, claim, attempt.ranked[0], first.ranked)
-    is_narrow = reading.margin < NARROWLY or reading.entailment.entails < 0
-    return Verdict(claim, citations if is_narrow else None)
+    return Verdict(claim, citations if reading.is_narrow else None)
 
 
 def _by_other_sources(
@@ -161,7 +164,12 @@ def _by_other_sources(
         return None
     rest = [each for each in statements if each.evidence.source != source]
     attempt = _Attempt(encoders, wording, rest)
-    return attempt if attempt.passed else None
+    if not attempt.passed:
+        return None
+    # A narrow pass is too often the model's mistake to outweigh a source that says otherwise.
+    if _conflict(failed) and attempt.passed.is_narrow:
+        return None
+    return attempt
 
 
 def _with_sentence_before(
