@@ -134,7 +134,7 @@ def test_a_footnote_mark_is_told_from_an_exponent():
 @pytest.mark.parametrize(
     ("caption", "y", "expected"),
     [
-        ("The wall", 588, "The wall"),
+        ("The wall", 588, "Caption: The wall"),
         ("Figure 2: The wall", 540, "Figure 2: The wall"),
         ("The wall", 540, "# The wall"),
     ],

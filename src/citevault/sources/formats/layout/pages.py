@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from citevault.evidence import labels
 from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.layout import (
     asides,
@@ -100,16 +101,21 @@ def _blocks(page: Page, number: int, body_size: float) -> Iterator[_Prose | Tabl
         if page.is_sheet:
             lines = sheets.without_overprinting(lines)
         for block in _with_paragraphs(tables.separate(lines, page), number, body_size):
-            if isinstance(block, _Prose) and block.is_heading:
-                block.is_heading = not _is_caption(block, page, body_size)
+            if isinstance(block, _Prose):
+                _label_caption(block, page, body_size)
             yield block
 
 
-def _is_caption(block: _Prose, page: Page, body_size: float) -> bool:
-    """Whether it names a figure or a table. As a heading it would name all that follows."""
+def _label_caption(block: _Prose, page: Page, body_size: float) -> None:
+    """Keep the name of a figure or a table from being taken for the title of all that follows."""
     if _CAPTION.match(block.parts[0]):
-        return True
-    line = block.start
+        block.is_heading = False
+    elif _is_beneath_picture(block.start, page, body_size) and labels.is_label(unwrap(block.parts)):
+        block.is_heading = False
+        block.parts[0] = f"Caption: {block.parts[0]}"
+
+
+def _is_beneath_picture(line: Run, page: Page, body_size: float) -> bool:
     return line.size < 1.1 * body_size and any(
         picture.bottom is not None
         and picture.bottom - picture.level > 4 * line.size
