@@ -9,11 +9,8 @@ from citevault.store.create_sqlite import SCHEMA
 from citevault.store.sqlite import Sqlite
 
 HEAD = "-- Generated from the migrations by `make generate`."
-# FTS5 makes its own inner tables, and Alembic makes indexes in no fixed order.
-DEFINITIONS = """
-    SELECT sql FROM sqlite_master WHERE sql NOT NULL AND name NOT GLOB 'passage_terms_*'
-    ORDER BY type DESC, name
-"""
+# Alembic makes indexes in no fixed order.
+DEFINITIONS = "SELECT sql FROM sqlite_master WHERE sql NOT NULL ORDER BY type DESC, name"
 
 
 def schema() -> str:
@@ -27,7 +24,7 @@ def schema() -> str:
             first_rows = [
                 statement
                 for statement in connection.iterdump()
-                if statement.startswith('INSERT INTO "') and "_terms" not in statement
+                if statement.startswith('INSERT INTO "')
             ]
     text = "\n".join([HEAD, *definitions, *first_rows])
     return "".join(f"{line.rstrip()}\n" for line in text.splitlines())

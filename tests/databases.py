@@ -128,5 +128,5 @@ def stored(vault):
     """The bytes of all the vault's files; and of PostgreSQL, whose files are its own, the rows."""
     kept = [file.read_bytes() for file in vault.path.rglob("*") if file.is_file()]
     if context_of(vault).settings.store.url:
-        kept.append(repr([dump(vault), sql(vault, "SELECT term FROM postings")]).encode())
+        kept.append(repr(dump(vault)).encode())
     return b"".join(kept)

@@ -1,5 +1,5 @@
 """The search index: passages, their terms and their vectors.
 
-Start in `search`. `passages` writes the index, `keywords` ranks by BM25, and `embedding` computes
-the vectors. Each database has its own `bm25_*` and `vectors_*` module.
+Start in `search`. `passages` writes the index, whose keywords `segments` lays out. `keywords` ranks
+by BM25, and `embedding` computes the vectors. Each database has its own `vectors_*` module.
 """

@@ -102,7 +102,7 @@ def _is_topic(tx: Transaction, key: str, sources: Sequence[int]) -> bool:
     if not key.isalpha():
         return False
     most = WIDESPREAD * count_in(tx, sources)
-    return all(keywords.has(tx, term, more_than=most) for term in term_set(key))
+    return all(count > most for count in keywords.count_having(tx, [*term_set(key)]).values())
 
 
 def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> Iterator[str]:

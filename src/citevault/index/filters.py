@@ -33,6 +33,10 @@ class Shortlist(NamedTuple):
             select += f" UNION SELECT id FROM passages WHERE id IN ({marks(self.passages)})"
         return select, [*self.sources, *self.passages]
 
+    def condition(self) -> Sql:
+        either = f"(s.id IN ({marks(self.sources)}) OR p.id IN ({marks(self.passages)}))"
+        return either, [*self.sources, *self.passages]
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -102,9 +106,19 @@ class Filter:
         """Select the passages that the search is limited to. None if it is not limited."""
         if self.shortlist:
             return self.shortlist.sql()
+        condition, values = self.condition()
+        return (f"{_PASSAGES} AND {condition}", values) if values else None
+
+    def condition(self) -> Sql:
+        """What `wanted` selects, as a condition on a passage `p` and its source `s`."""
+        if self.shortlist:
+            return self.shortlist.condition()
         conditions: list[Sql] = []
         if self.scope != "all":
-            conditions.append(("namespace = ?", [self.scope]))
+            # `|| ''` keeps SQLite off the scopes' index where another one narrows more.
+            has_better_index = self.path or self.tags or self.project
+            column = "namespace || ''" if has_better_index else "namespace"
+            conditions.append((f"{column} = ?", [self.scope]))
         if self.path:
             conditions.append(under("name", self.path))
         if self.without:
@@ -121,9 +135,7 @@ class Filter:
         if self.as_of is not None:
             live = "committed_at <= ? AND coalesce(ended_at, expires_at, ? + 1) > ?"
             conditions.append((_MEMORIES.format(live), [self.as_of] * 3))
-        if not conditions:
-            return None
-        sql = " AND ".join([_PASSAGES, *(condition for condition, _ in conditions)])
+        sql = " AND ".join(condition for condition, _ in conditions) or "TRUE"
         return sql, [value for _, values in conditions for value in values]
 
 

@@ -12,9 +12,12 @@ from citevault.evidence.markup import unescaped
 from citevault.evidence.passage import Evidence, Lead, Part, Passage, Scope
 from citevault.evidence.source import Citation
 from citevault.evidence.terms import indexed
-from citevault.index import blocks
+from citevault.index import blocks, postings, segments
 from citevault.store import Row, Transaction, marks
 from citevault.store.database import KEY_CHARS
+
+# Finding the unused vectors reads every passage, so it waits until this share has been removed.
+UNUSED_SHARE = 0.01
 
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -71,16 +74,14 @@ def _context_terms(context: str) -> str:
 def replace(tx: Transaction, source_id: int, entries: Sequence[Entry], tags: Iterable[str]) -> None:
     """Give a source these passages and tags in place of those that it had."""
     remove(tx, source_id)
-    tx.run_many(
-        "INSERT INTO passages (source_id, hash, start_line, shape, text) VALUES (?, ?, ?, ?, ?)",
-        [(source_id, e.hash, e.start_line, e.shape, e.text) for e in entries],
+    by_id = dict(enumerate(entries, segments.next_id(tx)))
+    tx.insert(
+        "passages",
+        ("id", "source_id", "hash", "start_line", "shape", "text"),
+        [(id_, source_id, e.hash, e.start_line, e.shape, e.text) for id_, e in by_id.items()],
     )
-    ids = tx.rows("SELECT id FROM passages WHERE source_id = ? ORDER BY id", source_id)
-    blocks.touch(tx, (row[0] for row in ids))
-    tx.run_many(
-        "INSERT INTO passage_terms (rowid, context, body) VALUES (?, ?, ?)",
-        [(row[0], e.context_terms, e.body_terms) for row, e in zip(ids, entries, strict=True)],
-    )
+    segments.add(tx, [(id_, e.context_terms, e.body_terms) for id_, e in by_id.items()])
+    blocks.touch(tx, by_id)
     tx.run_many(
         "INSERT INTO tags (source_id, tag) VALUES (?, ?)",
         [(source_id, key) for key in set(map(tag_key, tags))],
@@ -88,31 +89,39 @@ def replace(tx: Transaction, source_id: int, entries: Sequence[Entry], tags: Ite
 
 
 def remove(tx: Transaction, source_id: int) -> None:
-    ids = tx.rows("SELECT id FROM passages WHERE source_id = ?", source_id)
-    if ids:
-        tx.run_many("DELETE FROM passage_terms WHERE rowid = ?", ids)
+    rows = tx.rows("SELECT id FROM passages WHERE source_id = ?", source_id)
+    if ids := sorted(row[0] for row in rows):
+        segments.remove(tx, ids)
         tx.run("DELETE FROM passages WHERE source_id = ?", source_id)
         tx.run("DELETE FROM tags WHERE source_id = ?", source_id)
-        blocks.touch(tx, (row[0] for row in ids))
+        tx.run("UPDATE index_state SET removed = removed + ?", len(ids))
+        blocks.touch(tx, ids)
     changed(tx)
 
 
 def changed(tx: Transaction) -> None:
     """Raise the index's generation, so that each process drops what it has cached."""
-    # By key: before a statement that might change many rows, FTS5 writes out its buffer.
-    tx.run("UPDATE index_state SET generation = generation + 1 WHERE id = 1")
+    tx.run("UPDATE index_state SET generation = generation + 1")
 
 
 def drop_unused_vectors(tx: Transaction) -> None:
-    unused = "SELECT hash FROM vectors EXCEPT SELECT hash FROM passages"
-    tx.run(f"DELETE FROM vectors WHERE hash IN ({unused})")
+    """Drop the vectors that no passage has, once there may be enough of them to look for."""
+    removed = tx.value("SELECT removed FROM index_state")
+    if removed and removed >= UNUSED_SHARE * postings.count_passages(tx):
+        _drop_all_unused_vectors(tx)
 
 
 def forget_removed(tx: Transaction) -> None:
     """Erase what removed passages leave behind: their vectors, and terms in old segments."""
-    drop_unused_vectors(tx)
-    if not tx.is_postgres:
-        tx.run("INSERT INTO passage_terms (passage_terms) VALUES ('rebuild')")
+    _drop_all_unused_vectors(tx)
+    segments.erase_removed(tx)
+
+
+def _drop_all_unused_vectors(tx: Transaction) -> None:
+    if tx.value("SELECT 1 FROM vectors LIMIT 1"):
+        unused = "SELECT hash FROM vectors EXCEPT SELECT hash FROM passages"
+        tx.run(f"DELETE FROM vectors WHERE hash IN ({unused})")
+    tx.run("UPDATE index_state SET removed = 0")
 
 
 def tag_key(tag: str) -> str:

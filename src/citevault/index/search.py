@@ -206,7 +206,7 @@ class Index:
         """Score enough passages to choose `limit` from."""
         depth = max(limit, CANDIDATES)
         if vector is None:
-            return _scaled(keywords.ranked(tx, terms, within, depth, sure=limit))
+            return _scaled(keywords.ranked(tx, terms, within, depth))
         return self._mixed(tx, terms, vector, within, depth)
 
     def _scored_by_name(
@@ -233,7 +233,7 @@ class Index:
         from citevault.index.vectors import Vectors
 
         # Deep enough that most of the nearest passages have their keyword score too.
-        words = _scaled(keywords.ranked(tx, terms, within, 10 * limit, sure=limit))
+        words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
         model = embedding.model_key(self._encoders)
         nearest = self._vector_search(tx).nearest(tx, model, vector, within, limit)
         near = Vectors.of(tx, model, [*{*nearest, *words}])

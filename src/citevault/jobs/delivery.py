@@ -62,7 +62,9 @@ class DbosClient:
     @contextmanager
     def write(self, db: Database) -> Iterator[EnqueueTransaction]:
         with explained(db), db.turn_to_write(), self.engine.begin() as connection:
-            yield EnqueueTransaction(db.writing_on(connection), self._client, connection)
+            tx = db.writing_on(connection)
+            yield EnqueueTransaction(tx, self._client, connection)
+            tx.run_deferred()
 
     def close(self) -> None:
         self._client.destroy()

@@ -7,6 +7,7 @@ from citevault.cases import records as cases
 from citevault.context import Context
 from citevault.errors import CitevaultError, InvalidCitation
 from citevault.evidence.source import Source, digest_of
+from citevault.index import segments
 from citevault.maintenance import keeper
 from citevault.memory import file_checks, import_edits, recall, records, transitions
 from citevault.memory import files as memory_files
@@ -121,6 +122,8 @@ def _index(tx: Transaction) -> Iterator[Problem]:
         yield Problem("index", name, "The keyword index is out of step with it.", _REPAIR)
     if tx.value(_STRAY_TERMS):
         yield Problem("index", "index", "It has terms of passages that are gone.", _REPAIR)
+    elif not segments.are_sound(tx):
+        yield Problem("index", "index", "Its postings are not those of the passages.", _REPAIR)
 
 
 def _pages(tx: Transaction) -> Iterator[Problem]:
@@ -222,6 +225,8 @@ def _repair(context: Context, faults: list[Problem]) -> None:
         gone = "SELECT id FROM sources WHERE state NOT IN ('current', 'archived')"
         tx.run(f"DELETE FROM passages WHERE source_id IN ({gone})")
         tx.run(f"DELETE FROM passage_terms WHERE rowid IN ({_STRAY_TERMS})")
+        if any(problem.code == "index" for problem in faults):
+            segments.rebuild_all(tx)
         tx.run_many(
             "UPDATE files SET signature = NULL, recipe = NULL WHERE name = ?",
             [(name,) for name in subjects],

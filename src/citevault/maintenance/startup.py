@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from citevault.context import Context
 from citevault.errors import StoreError
+from citevault.index import segments
 from citevault.memory import recall
 from citevault.sources.skips import SOURCES_FILE
 from citevault.store import stored_path
@@ -12,6 +13,7 @@ from citevault.store.file_stamp import signature
 
 def prepare(context: Context) -> None:
     """Bring a vault up to date with this release. With nothing to do, it costs a few queries."""
+    _index_keywords(context)
     _follow_folder(context)
     with context.db.read() as tx:
         has_old_secrets = tx.value("SELECT 1 FROM upkeep WHERE task LIKE ?", "%_secrets%")
@@ -20,6 +22,16 @@ def prepare(context: Context) -> None:
 
         task.run(context)
     recall.recover(context)
+
+
+def _index_keywords(context: Context) -> None:
+    """Build the keyword index of a vault from 0.1.0, of which the upgrade keeps only the terms."""
+    db = context.db.acting(None)
+    with db.read() as tx:
+        is_behind = segments.is_behind(tx)
+    if is_behind:
+        with db.write() as tx:
+            segments.update(tx)
 
 
 def _follow_folder(context: Context) -> None:

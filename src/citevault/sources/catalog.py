@@ -182,14 +182,12 @@ def _store(tx: Transaction, outcome: FileOutcome, content: Content, before: Row 
             source_id,
         )
     else:
-        # Not RETURNING, before which FTS5 would write out its buffer, for each file.
-        tx.run(
+        source_id = tx.value(
             "INSERT INTO sources"
             " (name, namespace, doc_type, digest, path, file_hash, kind, visibility, state)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'current')",
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'current') RETURNING id",
             *values,
         )
-        source_id = tx.value("SELECT max(id) FROM sources")
     versions.retain(tx, source_id, source)
     if mail_id := _mail_of(tx, outcome.path):
         tx.run("UPDATE sources SET attached_to = ? WHERE id = ?", mail_id, source_id)

@@ -10,9 +10,20 @@ from citevault.store.database import (
     Row,
     Stopped,
     Transaction,
+    in_batches,
     marks,
     stored_path,
     under,
 )
 
-__all__ = ["Actor", "Database", "Row", "Stopped", "Transaction", "marks", "stored_path", "under"]
+__all__ = [
+    "Actor",
+    "Database",
+    "Row",
+    "Stopped",
+    "Transaction",
+    "in_batches",
+    "marks",
+    "stored_path",
+    "under",
+]

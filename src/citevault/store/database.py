@@ -28,6 +28,9 @@ KEY_CHARS = 500
 BUSY_SECONDS = 120
 BUSY_HINT = "Another process has held it for minutes. Stop that one, or try again."
 
+# The most values in one IN list, which is well within both databases' limits on parameters.
+_LISTED_VALUES = 10_000
+
 Row = sqlite3.Row
 
 
@@ -62,10 +65,18 @@ def marks(values: Sized) -> str:
     return ", ".join("?" * len(values)) or "NULL"
 
 
+def in_batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """Cut values into as few IN lists as will hold them."""
+    for start in range(0, len(values), _LISTED_VALUES):
+        yield values[start : start + _LISTED_VALUES]
+
+
 def under(column: str, name: str) -> tuple[str, list[Any]]:
     """Return an SQL condition, and its values, that matches `name` and every path below it."""
-    prefix = name.rstrip("/") + "/"
-    return f"substr({column} || '/', 1, length(?)) = ?", [prefix, prefix]
+    name = name.rstrip("/")
+    # A range, so that an index can be used. "0" sorts straight after "/".
+    condition = f"({column} >= ? AND {column} < ? AND ({column} = ? OR {column} >= ?))"
+    return condition, [name, f"{name}0", name, f"{name}/"]
 
 
 @contextmanager
@@ -87,6 +98,7 @@ class Transaction(ABC):
 
     def __init__(self, connection: Any, actor: Actor | None) -> None:
         self._connection = connection
+        self._deferred: list[Callable[[Transaction], None]] = []
         self.actor = actor
         if actor and actor.fence:
             actor.fence(self)
@@ -100,6 +112,10 @@ class Transaction(ABC):
         """Execute a statement once for each row of values."""
 
     @abstractmethod
+    def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """Add rows to a table, in the database's quickest way."""
+
+    @abstractmethod
     def rows(self, sql: str, *values: Any) -> list[Row]:
         """Return all the rows of a query."""
 
@@ -111,6 +127,15 @@ class Transaction(ABC):
         """Return the first column of the first row, or None."""
         row = self.row(sql, *values)
         return row[0] if row else None
+
+    def defer(self, work: Callable[[Transaction], None]) -> None:
+        """Have `work` called before the commit: once, however often it is deferred."""
+        if work not in self._deferred:
+            self._deferred.append(work)
+
+    def run_deferred(self) -> None:
+        while self._deferred:
+            self._deferred.pop(0)(self)
 
     @abstractmethod
     def stream(self, sql: str) -> Iterator[Sequence[Any]]:
@@ -191,6 +216,7 @@ class Database(ABC):
             self._transaction(writing=True) as transaction,
         ):
             yield transaction
+            transaction.run_deferred()
 
     @contextmanager
     def turn_to_write(self) -> Iterator[None]:

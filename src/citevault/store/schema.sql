@@ -233,7 +233,7 @@ CREATE TABLE files (
 );
 CREATE TABLE index_state (
 	id INTEGER NOT NULL,
-	generation INTEGER NOT NULL,
+	generation INTEGER NOT NULL, removed INTEGER DEFAULT '0' NOT NULL,
 	PRIMARY KEY (id)
 );
 CREATE TABLE inquiries (
@@ -377,7 +377,12 @@ CREATE TABLE pages (
 	UNIQUE (source_id),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
 );
-CREATE VIRTUAL TABLE passage_terms USING fts5(context, body, tokenize = "ascii tokenchars '.+#'");
+CREATE TABLE passage_terms (
+	rowid INTEGER NOT NULL,
+	context TEXT NOT NULL,
+	body TEXT NOT NULL,
+	PRIMARY KEY (rowid)
+);
 CREATE TABLE passages (
 	id INTEGER NOT NULL,
 	source_id INTEGER NOT NULL,
@@ -387,6 +392,12 @@ CREATE TABLE passages (
 	text TEXT NOT NULL,
 	PRIMARY KEY (id),
 	FOREIGN KEY(source_id) REFERENCES sources (id)
+);
+CREATE TABLE postings (
+	segment INTEGER NOT NULL,
+	term TEXT NOT NULL,
+	places BLOB NOT NULL,
+	PRIMARY KEY (segment, term)
 );
 CREATE TABLE reads (
 	id TEXT NOT NULL,
@@ -435,6 +446,15 @@ CREATE TABLE roots (
 	by_owner BOOLEAN NOT NULL, vault TEXT,
 	PRIMARY KEY (path),
 	UNIQUE (name)
+);
+CREATE TABLE segments (
+	first_id INTEGER NOT NULL,
+	last_id INTEGER NOT NULL,
+	passages INTEGER NOT NULL,
+	terms INTEGER NOT NULL,
+	removed INTEGER NOT NULL,
+	lengths BLOB NOT NULL,
+	PRIMARY KEY (first_id)
 );
 CREATE TABLE shares (
 	job TEXT NOT NULL,
@@ -627,9 +647,11 @@ CREATE INDEX ix_reads_created_at ON reads (created_at);
 CREATE INDEX ix_reads_version ON reads (source_id, digest);
 CREATE INDEX ix_results_created_at ON results (created_at);
 CREATE INDEX ix_results_principal ON results (principal);
+CREATE INDEX ix_sketches_model ON sketches (model, block, generation);
 CREATE INDEX ix_sources_bytes ON sources (file_hash, state);
 CREATE INDEX ix_sources_hidden ON sources (id) WHERE visibility != 'shared' OR state = 'archived';
 CREATE INDEX ix_sources_name ON sources (name);
+CREATE INDEX ix_sources_namespace ON sources (namespace);
 CREATE INDEX ix_sources_path ON sources (path);
 CREATE INDEX ix_tags_tag ON tags (tag);
 CREATE INDEX ix_uploads_job ON uploads (job);
@@ -637,4 +659,4 @@ CREATE INDEX ix_uploads_name ON uploads (name);
 CREATE INDEX ix_versions_digest ON versions (digest);
 CREATE INDEX ix_versions_retired_at ON versions (retired_at);
 INSERT INTO "alembic_version" VALUES('0011');
-INSERT INTO "index_state" VALUES(1,0);
+INSERT INTO "index_state" VALUES(1,0,0);

@@ -44,6 +44,9 @@ class SqliteTransaction(Transaction):
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self._connection.executemany(sql, rows)
 
+    def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
+
     def rows(self, sql: str, *values: Any) -> list[Row]:
         cursor = self._connection.execute(sql, values)
         cursor.row_factory = Row  # not on the connection, which DBOS may share
@@ -54,7 +57,7 @@ class SqliteTransaction(Transaction):
 
     def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         self.run("PRAGMA defer_foreign_keys = ON")
-        self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
+        self.insert(table, columns, rows)
 
     def now(self) -> float:
         return float(self.value("SELECT (julianday('now') - 2440587.5) * 86400"))

@@ -32,9 +32,7 @@ class Tally:
 
 def columns() -> dict[str, list[str]]:
     """Return the columns of each table to copy. A table comes after those that it refers to."""
-    all_tables = (
-        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'passage_terms*'"
-    )
+    all_tables = "SELECT name FROM sqlite_master WHERE type = 'table'"
     parents = 'SELECT "table" FROM pragma_foreign_key_list(?1) WHERE "table" != ?1'
     with closing(sqlite3.connect(":memory:")) as empty:
         empty.executescript(SCHEMA.read_text(encoding="utf-8"))
@@ -43,10 +41,8 @@ def columns() -> dict[str, list[str]]:
             return [name for (name,) in empty.execute(select, values)]
 
         order = TopologicalSorter({table: names(parents, table) for table in names(all_tables)})
-        by_table = {
+        return {
             table: names("SELECT name FROM pragma_table_info(?)", table)
             for table in order.static_order()
             if table not in _NOT_COPIED
         }
-    by_table["passage_terms"] = ["rowid", "context", "body"]
-    return by_table

@@ -34,6 +34,12 @@ class PostgresTransaction(Transaction):
         if escaped := list(map(_escaped, rows)):
             self._cursor().executemany(_numbered(sql), escaped)
 
+    def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
+        with self._cursor().copy(statement.encode()) as copy:
+            for row in rows:
+                copy.write_row(_escaped(row))
+
     def rows(self, sql: str, *values: Any) -> list[Row]:
         cursor = self._cursor().execute(_numbered(sql), _escaped(values))
         named = _cursor_with(tuple(column.name for column in cursor.description or ()))
@@ -45,10 +51,7 @@ class PostgresTransaction(Transaction):
             yield from map(_unescaped, cursor.execute(sql.encode()))
 
     def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
-        with self._cursor().copy(statement.encode()) as copy:
-            for row in rows:
-                copy.write_row(_escaped(row))
+        self.insert(table, columns, rows)
         for column in columns:
             if counter := self.value("SELECT pg_get_serial_sequence(?, ?)", table, column):
                 self.run(f"SELECT setval(?, max({column})) FROM {table}", counter)
@@ -66,10 +69,6 @@ class PostgresTransaction(Transaction):
             "SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid"
         ):
             yield index, "This index is not valid."
-        if self.value(
-            "SELECT (SELECT coalesce(sum(uses), 0) FROM postings) != terms FROM term_totals"
-        ):
-            yield "postings", "Its rows are not those of the passages' terms."
 
     def _cursor(self) -> psycopg.RawCursor[Any]:
         return psycopg.RawCursor(self._connection)

@@ -46,6 +46,50 @@ def upgrade() -> None:
     _add_agent_tasks()
     _add_results()
     _add_conflicts()
+    _replace_keyword_index()
+    op.create_index("ix_sources_namespace", "sources", ["namespace"])
+    op.create_index("ix_sketches_model", "sketches", ["model", "block", "generation"])
+    # How many passages were removed since the unused vectors were last dropped.
+    op.add_column("index_state", Column("removed", Integer, nullable=False, server_default="0"))
+
+
+def _replace_keyword_index() -> None:
+    """Keep each passage's terms. The segments are built from them when the vault is opened."""
+    is_postgres = op.get_bind().dialect.name == "postgresql"
+    if is_postgres:
+        op.execute("DROP FUNCTION post_terms, unpost_terms, terms_of, posted CASCADE")
+        op.execute("DROP TABLE postings, term_totals")
+    else:
+        op.rename_table("passage_terms", "old_terms")
+        op.create_table(
+            "passage_terms",
+            Column("rowid", Integer, primary_key=True),
+            Column("context", Text, nullable=False),
+            Column("body", Text, nullable=False),
+        )
+        op.execute(
+            "INSERT INTO passage_terms (rowid, context, body)"
+            " SELECT rowid, context, body FROM old_terms"
+        )
+        op.drop_table("old_terms")
+    op.create_table(
+        "segments",
+        Column("first_id", Integer, primary_key=True, autoincrement=False),
+        Column("last_id", Integer, nullable=False),
+        Column("passages", Integer, nullable=False),
+        Column("terms", Integer, nullable=False),
+        Column("removed", Integer, nullable=False),
+        Column("lengths", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "postings",
+        Column("segment", Integer, primary_key=True),
+        Column("term", Text, primary_key=True),
+        Column("places", LargeBinary, nullable=False),
+    )
+    if is_postgres:  # they hardly compress, and each search reads them
+        op.execute("ALTER TABLE postings ALTER places SET STORAGE EXTERNAL")
+        op.execute("ALTER TABLE segments ALTER lengths SET STORAGE EXTERNAL")
 
 
 def _add_conflicts() -> None:
