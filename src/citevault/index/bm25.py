@@ -1,10 +1,10 @@
 """Find phrases in the keyword index, and score the passages that have them by BM25."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 
-from citevault.index import postings
+from citevault.index import postings, segments
 from citevault.index.postings import Zone
 from citevault.index.segments import ZONE
 from citevault.index.tally import PlainTally, Tally, Uses
@@ -29,65 +29,93 @@ class Matches:
     def __init__(self, tx: Transaction, phrases: Iterable[str], *, in_body: bool = False) -> None:
         """With `in_body`, a passage's path and headings do not count."""
         terms_of = {phrase: phrase.split() for phrase in phrases}
-        self._postings = postings.read(tx, {term for terms in terms_of.values() for term in terms})
-        self._tallies = _tallies(self._postings.zones)
-        self._uses: dict[str, list[tuple[Tally, Uses]]] = {
-            phrase: [
-                (tally, tally.find(terms, in_body=in_body))
-                for tally in self._tallies
-                if terms and all(term in tally.zone.places for term in terms)
-            ]
-            for phrase, terms in terms_of.items()
-        }
-
-    def count(self, phrase: str) -> int:
-        """How many passages have the phrase."""
-        return sum(len(uses.offsets) for _, uses in self._uses[phrase])
+        all_terms = {term for terms in terms_of.values() for term in terms}
+        self.segments = postings.current_segments(tx)
+        self.uses: dict[Tally, dict[str, Uses]] = {}
+        """For each zone in order, those of each phrase."""
+        self.counts: Counter[str] = Counter()
+        """How many passages have each phrase."""
+        for tally in _tallies(postings.read(tx, self.segments, all_terms)):
+            self.uses[tally] = {}
+            for phrase, terms in terms_of.items():
+                if terms and all(term in tally.zone.places for term in terms):
+                    uses = self.uses[tally][phrase] = tally.find(terms, in_body=in_body)
+                    self.counts[phrase] += len(uses.offsets)
 
     def having(self, phrase: str) -> list[int]:
         """The ids of the passages that have the phrase."""
         return sorted(
             tally.zone.first_id + int(offset)
-            for tally, uses in self._uses[phrase]
-            for offset in uses.offsets
+            for tally, uses in self.uses.items()
+            if phrase in uses
+            for offset in uses[phrase].offsets
         )
 
-    def score(self, weights: Mapping[str, float], without: Collection[int]) -> None:
-        """Score the passages for `best`. Each phrase's share is multiplied by its weight."""
-        if not self._postings.passages:
-            return
-        slope = K1 * B * self._postings.passages / self._postings.terms
-        for phrase, weight in weights.items():
-            full_weight = weight * (K1 + 1) * self._rarity(phrase)
-            for tally, uses in self._uses[phrase]:
-                tally.add(uses, weight=full_weight, base=K1 * (1 - B), slope=slope)
-        for tally, offsets in self._by_zone(without).items():
-            tally.drop(offsets)
 
-    def best(self, count: int, only: Collection[int] | None) -> dict[int, float]:
+class Ranking:
+    """The passages that have any of some phrases, by their scores."""
+
+    def __init__(
+        self, tx: Transaction, weights: Mapping[str, float], without: Iterable[int]
+    ) -> None:
+        """Each phrase's share of a score is multiplied by its weight."""
+        self._matches = Matches(tx, weights)
+        self._without = _offsets_by_zone(without)
+        self._scored: set[Tally] = set()
+        passages = sum(segment.passages for segment in self._matches.segments)
+        terms = sum(segment.terms for segment in self._matches.segments)
+        self._slope = K1 * B * passages / (terms or 1)
+        self._weights = {
+            phrase: weight * (K1 + 1) * _rarity(self._matches.counts[phrase], passages)
+            for phrase, weight in weights.items()
+        }
+
+    def best(self, count: int, only: Iterable[int] | None) -> dict[int, float]:
         """The highest scores by passage id, best first. Of equal ones, the lower id is first."""
-        listed = self._by_zone(only or ())
-        best: list[tuple[int, float]] = []
-        for tally in self._tallies:
-            to_beat = best[-1][1] if len(best) == count else 0
-            own = tally.best(count, to_beat, None if only is None else listed[tally])
-            best += [(tally.zone.first_id + offset, own[offset]) for offset in sorted(own)]
-            best = sorted(best, key=lambda item: -item[1])[:count]
-        return dict(best)
+        listed = None if only is None else _offsets_by_zone(only)
+        best: list[tuple[float, int]] = []  # the scores are negated, so that these sort as they are
+        for tally in self._matches.uses:
+            first_id = tally.zone.first_id
+            if listed is not None and first_id not in listed:
+                continue
+            self._score(tally)
+            to_beat = -best[-1][0] if len(best) == count else 0
+            own = tally.best(count, to_beat, listed[first_id] if listed else None)
+            best += [(-score, first_id + offset) for offset, score in own.items()]
+            best = sorted(best)[:count]
+        return {passage: -score for score, passage in best}
 
-    def _rarity(self, phrase: str) -> float:
-        having = self.count(phrase)
-        lacking = self._postings.passages - having
-        return max(math.log((lacking + 0.5) / (having + 0.5)), LEAST_RARITY)
+    def _score(self, tally: Tally) -> None:
+        if tally in self._scored:
+            return
+        self._scored.add(tally)
+        for phrase, uses in self._matches.uses[tally].items():
+            tally.add(uses, weight=self._weights[phrase], base=K1 * (1 - B), slope=self._slope)
+        tally.drop(self._without.get(tally.zone.first_id, ()))
 
-    def _by_zone(self, ids: Iterable[int]) -> dict[Tally, list[int]]:
-        """Turn passage ids into offsets. Those of zones that have none of the terms are dropped."""
-        tallies = {tally.zone.first_id // ZONE: tally for tally in self._tallies}
-        offsets = defaultdict(list)
-        for passage in ids:
-            if tally := tallies.get(passage // ZONE):
-                offsets[tally].append(passage % ZONE)
-        return offsets
+
+def is_in_more_than(tx: Transaction, term: str, passages: int) -> bool:
+    """Whether more passages than this have the term. It reads no further than it must."""
+    found = 0
+    for own in segments.by_zone(postings.current_segments(tx)).values():
+        for tally in _tallies(postings.read(tx, own, [term])):
+            found += len(tally.find([term], in_body=False).offsets)
+        if found > passages:
+            return True
+    return False
+
+
+def _rarity(having: int, passages: int) -> float:
+    return max(math.log((passages - having + 0.5) / (having + 0.5)), LEAST_RARITY)
+
+
+def _offsets_by_zone(ids: Iterable[int]) -> dict[int, list[int]]:
+    """Group passages by the first id of their zone, as offsets from it."""
+    offsets: dict[int, list[int]] = {}
+    for passage in ids:
+        offset = passage % ZONE
+        offsets.setdefault(passage - offset, []).append(offset)
+    return offsets
 
 
 def _tallies(zones: list[Zone]) -> list[Tally]:

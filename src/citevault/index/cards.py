@@ -13,7 +13,7 @@ from typing import Literal
 from citevault.evidence.passage import Passage
 from citevault.evidence.spellings import dates, is_date, spellings, words
 from citevault.evidence.terms import term_set
-from citevault.index import keywords
+from citevault.index import bm25, keywords
 from citevault.index.filters import Filter
 from citevault.index.passages import count_in
 from citevault.store import Transaction
@@ -102,7 +102,7 @@ def _is_topic(tx: Transaction, key: str, sources: Sequence[int]) -> bool:
     if not key.isalpha():
         return False
     most = WIDESPREAD * count_in(tx, sources)
-    return all(count > most for count in keywords.count_having(tx, [*term_set(key)]).values())
+    return all(bm25.is_in_more_than(tx, term, most) for term in term_set(key))
 
 
 def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from citevault.evidence.terms import indexed, is_pair
 from citevault.index import allowed, postings
-from citevault.index.bm25 import Matches
+from citevault.index.bm25 import Matches, Ranking
 from citevault.index.filters import Filter
 from citevault.store import Transaction, in_batches, marks
 
@@ -59,17 +59,13 @@ def count_passages(tx: Transaction) -> int:
     return postings.count_passages(tx)
 
 
-def count_having(tx: Transaction, terms: Sequence[str]) -> dict[str, int]:
-    """Count the passages that have each term."""
-    matches = Matches(tx, terms)
-    return {term: matches.count(term) for term in terms}
-
-
 def rarity(tx: Transaction, terms: Sequence[str]) -> dict[str, float]:
     """Inverse document frequency, which is highest for a term that no passage has."""
     total = count_passages(tx)
+    counts = Matches(tx, terms).counts
     weights = {}
-    for term, uses in count_having(tx, terms).items():
+    for term in terms:
+        uses = counts[term]
         # A pair of characters that nothing has most likely straddles two words.
         trust = 0.3 if not uses and is_pair(term) else 1
         weights[term] = trust * math.log(1 + (total + 1) / (uses + 1))
@@ -81,7 +77,7 @@ def sources_having(
 ) -> dict[str, list[int]]:
     """List the sources of each term's passages. A term that `limit` passages have is left out."""
     matches = Matches(tx, terms)
-    having = {term: matches.having(term) for term in terms if 0 < matches.count(term) < limit}
+    having = {term: matches.having(term) for term in terms if 0 < matches.counts[term] < limit}
     if not having:
         return {}
     everyone = {passage for ids in having.values() for passage in ids}
@@ -96,9 +92,8 @@ def sources_having(
 def _best(
     tx: Transaction, weights: Mapping[str, float], within: Filter, limit: int
 ) -> dict[int, float]:
-    matches = Matches(tx, weights)
-    matches.score(weights, without=allowed.hidden(tx, within))
-    return allowed.best(tx, within, matches.best, limit)
+    ranking = Ranking(tx, weights, without=allowed.hidden(tx, within))
+    return allowed.best(tx, within, ranking.best, limit)
 
 
 def _with_in_body(tx: Transaction, names: Sequence[str]) -> list[int]:

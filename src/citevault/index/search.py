@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from citevault.encoders import Encoders
@@ -161,9 +162,7 @@ class Index:
             return None, [f"Keywords alone were used. {error}"]
 
     def _count_unembedded(self, tx: Transaction, model: str) -> int:
-        if not tx.is_postgres:
-            return embedding.pending(tx, model)
-        # With no sketches to skip by, counting reads every passage. So it is done once per change.
+        """Counting reads the passages that were added lately, so it is done once per change."""
         key = (model, tx.value("SELECT generation FROM index_state"))
         count = self._unembedded.get(key)
         if count is None:
@@ -236,7 +235,10 @@ class Index:
         words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
         model = embedding.model_key(self._encoders)
         nearest = self._vector_search(tx).nearest(tx, model, vector, within, limit)
-        near = Vectors.of(tx, model, [*{*nearest, *words}])
+        # One that is far down in both rankings cannot come out well, so its vector is not read.
+        contenders = {*nearest, *islice(words, 3 * limit)}
+        words = {passage: score for passage, score in words.items() if passage in contenders}
+        near = Vectors.of(tx, model, [*contenders])
         near = self._missing_vectors.added_to(tx, near, _best(words, limit))
         cosines = near.cosines(vector)
         first = _mix(

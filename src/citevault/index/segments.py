@@ -13,7 +13,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
 from typing import NamedTuple
 
 from citevault.store import Transaction
@@ -63,6 +62,13 @@ def key_of(term: str) -> str:
 def in_order(tx: Transaction) -> list[Segment]:
     rows = tx.rows("SELECT first_id, last_id, passages, terms, removed FROM segments ORDER BY 1")
     return [Segment(*row) for row in rows]
+
+
+def by_zone(segments: Iterable[Segment]) -> dict[int, list[Segment]]:
+    zones: dict[int, list[Segment]] = {}
+    for segment in segments:
+        zones.setdefault(segment.zone, []).append(segment)
+    return zones
 
 
 def lengths_of(tx: Transaction, first_id: int, last_id: int) -> "array[int]":
@@ -130,7 +136,7 @@ def update(tx: Transaction) -> None:
     for segment in in_order(tx):
         if segment.removed > segment.passages:
             _rebuild(tx, segment)
-    zones = [list(group) for _, group in groupby(in_order(tx), key=lambda segment: segment.zone)]
+    zones = list(by_zone(in_order(tx)).values())
     for zone in zones:
         # Only the last zone can still grow, so each of the others becomes one segment.
         due = _due_for_merging(zone) if zone is zones[-1] else zone
@@ -205,7 +211,9 @@ def _invert(tx: Transaction, first_id: int, last_id: int) -> _Inverted:
                 places[term].append(first + _POSITIONS + 1)
             length += len(terms)
         lengths[passage] = min(max(length, 1), _LONGEST)
-    return _Inverted(lengths, {key_of(term): own for term, own in places.items()})
+    for term in [term for term in places if len(term) > TERM_CHARS]:
+        places[key_of(term)] = places.pop(term)
+    return _Inverted(lengths, places)
 
 
 def _store(tx: Transaction, inverted: _Inverted) -> None:

@@ -48,8 +48,10 @@ class PlainTally:
         if in_body:
             places = [place for place in places if not place & CONTEXT_START]
         counts = Counter([place >> POSITION_BITS for place in places])
-        offsets = [offset for offset in counts if self.zone.lengths[offset]]
-        return Uses(offsets, [counts[offset] for offset in offsets])
+        if self.zone.has_removed:
+            for gone in [offset for offset in counts if not self.zone.lengths[offset]]:
+                del counts[gone]
+        return Uses(list(counts), list(counts.values()))
 
     def add(self, uses: Uses, *, weight: float, base: float, slope: float) -> None:
         scores, lengths = self._scores, self.zone.lengths

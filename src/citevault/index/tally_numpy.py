@@ -1,6 +1,7 @@
 """What `tally` does, for many places at once."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,14 @@ Places = NDArray[np.uint32]
 class NumpyTally:
     def __init__(self, zone: Zone) -> None:
         self.zone = zone
-        self._lengths = np.asarray(zone.lengths)
-        self._scores = np.zeros(len(zone.lengths))
+
+    @cached_property
+    def _lengths(self) -> NDArray[np.uint16]:
+        return np.asarray(self.zone.lengths)
+
+    @cached_property
+    def _scores(self) -> NDArray[np.float64]:
+        return np.zeros(len(self._lengths))
 
     def find(self, terms: Sequence[str], *, in_body: bool) -> Uses:
         places = np.asarray(self.zone.places[terms[0]])

@@ -3,18 +3,25 @@
 The signs take a sixteenth of the room, so a million of them load and are compared in moments.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from citevault.index import blocks
-from citevault.index.filters import Filter, Sql
+from citevault.index import allowed, blocks
+from citevault.index.filters import Filter
 from citevault.index.vectors import Floats, Ids, Vectors
 from citevault.store import Transaction
 
 CANDIDATES = 1000
+# This many times as many are chosen by a rougher comparison first.
+SHORTLISTED = 30
+# The signs of the query's largest parts count up to three times.
+QUANTILES = (0.25, 0.6, 0.85)
+# So many vectors are compared at a time, which keeps the work in the processor's cache.
+CHUNK = 16_384
 Words = NDArray[np.uint64]
 
 
@@ -73,14 +80,11 @@ class InMemory:
         self, tx: Transaction, model: str, query: Floats, within: Filter, limit: int
     ) -> Iterable[int]:
         known = self._known = _current(tx, model, self._known)
-        allowed = ~np.isin(known.ids, _selected(tx, within.hidden()))
-        if wanted := within.wanted():
-            allowed &= np.isin(known.ids, _selected(tx, wanted))
-        ids = known.ids[allowed]
-        count = max(limit, CANDIDATES)
-        if len(ids) > count:
-            ids = ids[np.argpartition(_distances(known.columns, query)[allowed], count)[:count]]
-        cosines = Vectors.of(tx, model, ids.tolist()).cosines(query)
+        if not len(known.ids):
+            return []
+        closest = partial(_closest, known, query, allowed.hidden(tx, within))
+        candidates = allowed.best(tx, within, closest, max(limit, CANDIDATES))
+        cosines = Vectors.of(tx, model, list(candidates)).cosines(query)
         return sorted(cosines, key=lambda passage: -cosines[passage])[:limit]
 
 
@@ -105,25 +109,48 @@ def _current(tx: Transaction, model: str, known: _Loaded | None) -> _Loaded:
     return _Loaded(model=model, generation=generation, sketches=sketches, ids=ids, columns=columns)
 
 
-def _distances(columns: Words, query: Floats) -> NDArray[np.uint16]:
-    """How many signs differ. Those of the query's largest parts count up to three times."""
+def _closest(
+    known: _Loaded, query: Floats, hidden: list[int], count: int, only: list[int] | None
+) -> dict[int, int]:
+    """The passages whose signs are most like the query's, each with its distance, nearest first."""
+    if only is None:
+        rows = _roughly_closest(known.columns, query, SHORTLISTED * count + len(hidden))
+    else:
+        wanted = np.sort(np.array(only, np.int64))
+        rows = known.ids.searchsorted(wanted)
+        rows = rows[known.ids.take(rows, mode="clip") == wanted]
+    rows = rows[~np.isin(known.ids[rows], hidden)]
+    distances = _distances(known.columns.take(rows, axis=1), query, QUANTILES)
+    order = distances.argsort(kind="stable")[:count]
+    return dict(zip(known.ids[rows[order]].tolist(), distances[order].tolist(), strict=True))
+
+
+def _roughly_closest(columns: Words, query: Floats, count: int) -> Ids:
+    """Choose at least `count` vectors by half of their signs, which is three times as quick."""
+    total = columns.shape[1]
+    if total <= count:
+        return np.arange(total)
+    distances = _distances(columns, query, [0.5])
+    return np.flatnonzero(distances <= np.partition(distances, count)[count])
+
+
+def _distances(columns: Words, query: Floats, quantiles: Sequence[float]) -> NDArray[np.uint16]:
+    """How many signs differ. Each counts once for each quantile that its part of the query tops."""
     sizes = np.abs(query)
     in_order = np.sort(sizes)  # `np.quantile` would take longer to import than a search takes
-    bounds = [in_order[int(share * (len(sizes) - 1))] for share in (0.25, 0.6, 0.85)]
+    bounds = [in_order[int(share * (len(sizes) - 1))] for share in quantiles]
     masks = [_packed(sizes > bound) for bound in bounds]
+    signs = _packed(query > 0)
     total = np.zeros(columns.shape[1], np.uint16)
-    for word, (column, signs) in enumerate(zip(columns, _packed(query > 0), strict=True)):
-        differing = column ^ signs
-        for mask in masks:
-            total += np.bitwise_count(differing & mask[word])
+    for start in range(0, len(total), CHUNK):
+        chunk = slice(start, start + CHUNK)
+        for word, column in enumerate(columns):
+            differing = column[chunk] ^ signs[word]
+            for mask in masks:
+                total[chunk] += np.bitwise_count(differing & mask[word])
     return total
 
 
 def _packed(bits: NDArray[np.bool_]) -> Words:
     padding = [(0, 0)] * (bits.ndim - 1) + [(0, -bits.shape[-1] % 64)]
     return np.packbits(np.pad(bits, padding), axis=-1).view(np.uint64)
-
-
-def _selected(tx: Transaction, sql: Sql) -> Ids:
-    select, values = sql
-    return np.array([row[0] for row in tx.rows(select, *values)], np.int64)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 # With less than this left, a failed write is put down to the disk being full.
 _FULL_DISK_BYTES = 64 * 1024
+# A statement costs more than a short row does.
+_INSERTED_AT_ONCE = 50
 _HINTS = {
     "SQLITE_FULL": "Free some disk space and run the command again; nothing was lost.",
     "SQLITE_BUSY": BUSY_HINT,
@@ -45,7 +48,12 @@ class SqliteTransaction(Transaction):
         self._connection.executemany(sql, rows)
 
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
+        insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES "
+        one = f"({marks(columns)})"
+        waiting = iter(rows)
+        while len(batch := list(islice(waiting, _INSERTED_AT_ONCE))) == _INSERTED_AT_ONCE:
+            self.run(insert + ", ".join([one] * len(batch)), *chain.from_iterable(batch))
+        self.run_many(insert + one, batch)
 
     def rows(self, sql: str, *values: Any) -> list[Row]:
         cursor = self._connection.execute(sql, values)
@@ -57,7 +65,8 @@ class SqliteTransaction(Transaction):
 
     def load(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         self.run("PRAGMA defer_foreign_keys = ON")
-        self.insert(table, columns, rows)
+        # One at a time, since a row may hold a whole file.
+        self.run_many(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)})", rows)
 
     def now(self) -> float:
         return float(self.value("SELECT (julianday('now') - 2440587.5) * 86400"))
