@@ -2,7 +2,7 @@
 
 A sketch holds the signs of a block's vectors. It is stored only when every passage of the block has
 a vector, and is dropped when those passages change. So it is never out of date, and a search can do
-without it.
+without it. Missing vectors are looked for only in the blocks that have none.
 """
 
 from collections.abc import Iterable
@@ -29,6 +29,18 @@ def sketched(tx: Transaction, model: str) -> dict[int, int]:
 
 def unsketched(tx: Transaction, model: str) -> list[int]:
     return sorted(set(range(count(tx))) - sketched(tx, model).keys())
+
+
+def store_sketch(tx: Transaction, model: str, block: int, *, ids: bytes, signs: bytes) -> None:
+    tx.run("DELETE FROM sketches WHERE block = ?", block)
+    tx.run(
+        "INSERT INTO sketches (block, model, generation, ids, signs)"
+        " SELECT ?, ?, generation, ?, ? FROM index_state",
+        block,
+        model,
+        ids,
+        signs,
+    )
 
 
 def touch(tx: Transaction, passages: Iterable[int]) -> None:

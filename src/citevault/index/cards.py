@@ -47,6 +47,9 @@ _MARKS: dict[Role, str] = {"name": "#n", "word": "#w", "opening": "#o"}
 # One or two words that each begin with a capital or a digit: "Acme", "Best Buy" or "X-200".
 _WITH_CAPITALS = re.compile(r"[^\W_a-z]\w*(?:(?:-|[^\S\n]+)[^\W_a-z]\w*)?")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_ASCII_BREAKS = bytes(
+    byte if byte >= 128 or chr(byte).isalpha() else ord(" ") for byte in range(256)
+)
 
 
 def card_of(where: str, title: str, passages: Sequence[Passage]) -> Card:
@@ -122,10 +125,16 @@ def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> 
 
 def _lower_case_shares(text: str) -> dict[str, float]:
     """For each word that a text has in lower case, the share of its uses that are so."""
-    as_written = Counter(_LETTERS.findall(text))
-    uses: Counter[str] = Counter()
+    # Cutting at what is plainly no letter leaves few pieces that need the slower pattern.
+    pieces = Counter(text.encode(errors="replace").translate(_ASCII_BREAKS).decode().split())
+    as_written = {piece: count for piece, count in pieces.items() if piece.isascii()}
+    for piece in pieces.keys() - as_written.keys():
+        for word in _LETTERS.findall(piece):
+            as_written[word] = as_written.get(word, 0) + pieces[piece]
+    uses: dict[str, int] = {}
     for word, count in as_written.items():
-        uses[word.lower()] += count
+        lower = word.lower()
+        uses[lower] = uses.get(lower, 0) + count
     return {word: count / uses[word] for word, count in as_written.items() if word.islower()}
 
 

@@ -1,7 +1,7 @@
 """Give passages their vectors. Each batch commits, so an interrupted run loses only that one."""
 
 from citevault.encoders import Encoders
-from citevault.index import blocks, passages
+from citevault.index import blocks, passages, postings
 from citevault.progress import Progress
 from citevault.store import Database, Row, Transaction, marks
 
@@ -24,6 +24,8 @@ def is_in_use(tx: Transaction, encoders: Encoders) -> bool:
 
 def pending(tx: Transaction, model: str) -> int:
     """Count the passages that have no vector."""
+    if not tx.value("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model):
+        return postings.count_passages(tx)
     count = f"SELECT count(*) {_PENDING}"
     return sum(tx.value(count, model, *span) for span in _spans(tx, model, 0))
 
@@ -61,14 +63,21 @@ def _sketch(db: Database, model: str, first: int) -> None:
     """Store the sketches that are due. The last block is left, as the next passage changes it."""
     with db.read() as tx:
         near = range(first // blocks.SIZE - 1, blocks.count(tx) - 1)
-        missing = [] if tx.is_postgres else blocks.unsketched(tx, model)
+        missing = blocks.unsketched(tx, model)
         due = [block for block in missing if block in near and _has_all_vectors(tx, model, block)]
     for block in due:
-        from citevault.index import vectors_sqlite
-
         with db.write() as tx:
             if _has_all_vectors(tx, model, block):
-                vectors_sqlite.store(tx, model, block)
+                _store_sketch(tx, model, block)
+
+
+def _store_sketch(tx: Transaction, model: str, block: int) -> None:
+    if tx.is_postgres:  # it has an index of its own, and needs to know only that none is missing
+        blocks.store_sketch(tx, model, block, ids=b"", signs=b"")
+        return
+    from citevault.index import vectors_sqlite
+
+    vectors_sqlite.store(tx, model, block)
 
 
 def _has_all_vectors(tx: Transaction, model: str, block: int) -> bool:

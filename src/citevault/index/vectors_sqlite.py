@@ -50,14 +50,8 @@ class Sketch:
 def store(tx: Transaction, model: str, block: int) -> None:
     """Make a block's sketch, and store it."""
     sketch = Sketch.make(tx, model, block)
-    tx.run(
-        "INSERT OR REPLACE INTO sketches (block, model, generation, ids, signs)"
-        " SELECT ?, ?, generation, ?, ? FROM index_state",
-        block,
-        model,
-        sketch.ids.astype("<i8").tobytes(),
-        sketch.signs.tobytes(),
-    )
+    ids = sketch.ids.astype("<i8").tobytes()
+    blocks.store_sketch(tx, model, block, ids=ids, signs=sketch.signs.tobytes())
 
 
 @dataclass(frozen=True)

@@ -122,13 +122,13 @@ def purged_versions(tx: Transaction, *, only_files: bool = False) -> set[str]:
     """The digests of the versions that were purged, here or in another copy of the vault."""
     of_kind = "AND kind = 'file'" if only_files else ""
     rows = tx.rows(
-        "SELECT v.digest FROM versions v JOIN sources s ON s.id = source_id"
-        f" WHERE state = 'purged' {of_kind}"
+        "SELECT digest FROM (SELECT v.digest FROM sources s CROSS JOIN versions v"
+        f" WHERE state = 'purged' {of_kind} AND source_id = s.id"
         # A clone knows of a purge only by its exclusions.
-        " UNION SELECT digest FROM exclusions WHERE purged AND digest IS NOT NULL"
+        " UNION SELECT digest FROM exclusions WHERE purged AND digest IS NOT NULL) AS purged"
         # The person may have added the same text again, or kept it in another file.
-        " EXCEPT SELECT v.digest FROM versions v JOIN sources s ON s.id = source_id"
-        " WHERE state = 'current' AND text IS NOT NULL"
+        " WHERE NOT EXISTS (SELECT 1 FROM versions v JOIN sources s ON s.id = source_id"
+        "  WHERE v.digest = purged.digest AND state = 'current' AND text IS NOT NULL)"
     )
     return {digest for (digest,) in rows}
 

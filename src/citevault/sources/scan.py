@@ -130,16 +130,15 @@ def take_attachments(db: Database, files: Scan, mails: Collection[str]) -> Scan:
     return scan
 
 
-def identities(scan: Scan) -> dict[str, Identity]:
-    """What each listed path held before."""
-    found = {
-        path: _identity(row)
-        for path, row in scan.known.items()
-        if row["source_id"] and path in scan.seen
-    }
-    for path, exclusion in scan.excluded_files().items():
-        if path in scan.seen:
-            found[path] = Identity.of_exclusion(exclusion)
+def identities(scan: Scan, paths: Collection[str]) -> dict[str, Identity]:
+    """What each of these listed paths held before, if anything."""
+    excluded = scan.excluded_files()
+    found = {}
+    for path in paths:
+        if path in excluded:
+            found[path] = Identity.of_exclusion(excluded[path])
+        elif path in scan.known and scan.known[path]["source_id"]:
+            found[path] = _identity(scan.known[path])
     return found
 
 
@@ -251,12 +250,9 @@ def _walk(roots: list[Root], barred: dict[str, str], paths: Sequence[str]) -> di
 
 def _with_unavailable_files(seen: dict[str, Seen], known: dict[str, Row]) -> dict[str, Seen]:
     """Files known to be in a folder that cannot be listed are unavailable, not deleted."""
-    for folder, entry in list(seen.items()):
-        if entry.unavailable:
-            held = [p for p, row in known.items() if row["source_id"] and below(p, folder)]
-            if held or (
-                entry.path == entry.root.path and Path(folder).is_dir() and entry.is_folder
-            ):
-                del seen[folder]  # an empty folder that never held a source is no fault
-            seen = {path: entry._replace(path=path, is_folder=False) for path in held} | seen
+    for folder, entry in [(path, entry) for path, entry in seen.items() if entry.unavailable]:
+        held = [p for p, row in known.items() if row["source_id"] and below(p, folder)]
+        if held or (entry.path == entry.root.path and Path(folder).is_dir() and entry.is_folder):
+            del seen[folder]  # an empty folder that never held a source is no fault
+        seen = {path: entry._replace(path=path, is_folder=False) for path in held} | seen
     return seen

@@ -115,7 +115,7 @@ def _follow_scan(
         else:
             to_read.append(step)
 
-    by_path = scan.identities(scanned)
+    by_path = scan.identities(scanned, [file.path for file in chain(unread, to_read)])
     to_read.sort(key=lambda file: file.path not in by_path)
     matcher = Matcher(db, by_path, scan.departed(db, scanned) if to_read else [])
 
@@ -130,7 +130,8 @@ def _follow_scan(
 
     # What is now ignored goes at once. What is missing goes last, so that a sync which is killed
     # leaves a moved file's source where the next one looks for it.
-    ignored = [row for row in scanned.gone() if os.path.lexists(row["path"])]
+    gone = scanned.gone()
+    ignored = [row for row in gone if os.path.lexists(row["path"])]
     _forget(db, ignored, [])
     moved_from = set()
     for batch in _batches(matcher.identify(chain(unread, read()))):
@@ -141,9 +142,9 @@ def _follow_scan(
                 moved_from.add(old_path)
                 if identified.outcome.attachments:
                     done.mails.add(identified.outcome.path)
-    missing = [row for row in scanned.gone() if not os.path.lexists(row["path"])]
+    missing = [row for row in gone if not os.path.lexists(row["path"])]
     _forget(db, missing, scanned.absent_exclusions() if scanned.is_whole else [])
-    for row in scanned.gone():
+    for row in gone:
         if row["source_id"] and row["path"] not in moved_from:
             done.results[row["path"]] = FileResult(row["name"], "removed")
     return done

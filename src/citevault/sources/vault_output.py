@@ -15,14 +15,18 @@ _INDEX_ENDING = os.sep + index_page.PATH.replace("/", os.sep)
 
 def reason_to_skip(path: str, *, is_folder: bool) -> str | None:
     """Why a path is no evidence, if it is a vault's own or an exported pack or bundle."""
-    for ending in _ENDINGS:
-        if path.endswith(ending) and Path(path.removesuffix(ending), FILE_NAME).is_file():
-            return "It belongs to a vault."
+    if path.endswith(_ENDINGS) and _is_in_a_vault(path):
+        return "It belongs to a vault."
     if path.endswith(_INDEX_ENDING) and index_page.was_generated(Path(path)):
         return "It is the index page of a vault's wiki."
     if is_folder and _is_export(Path(path)):
         return "It is a pack or a bundle that a vault exported."
     return None
+
+
+def _is_in_a_vault(path: str) -> bool:
+    folders = (path.removesuffix(ending) for ending in _ENDINGS if path.endswith(ending))
+    return any(Path(folder, FILE_NAME).is_file() for folder in folders)
 
 
 def _is_export(folder: Path) -> bool:

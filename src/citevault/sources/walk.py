@@ -97,8 +97,9 @@ class Walk:
         except OSError as error:
             yield Seen(root, path, unavailable=f"{path} cannot be read: {error.strerror}.")
             return
+        prefix = path.rstrip(os.sep) + os.sep
         for name in names:
-            if (child := os.path.join(path, name)) not in self._inner:  # noqa: PTH118
+            if (child := prefix + name) not in self._inner:
                 yield from self._visit(child, within, rules)
 
     def _skip(self, path: str, status: os.stat_result, rules: list[Rule]) -> str | None:
