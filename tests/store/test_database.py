@@ -71,7 +71,10 @@ def test_a_disk_with_no_room_is_named_and_the_vault_works_once_there_is_some(off
 def test_a_kill_while_embedding_loses_nothing(vault, write):
     notes = write({f"{n}.md": f"Walrus {n}. " + "More words follow. " * 20 for n in range(600)})
     with start("add", notes) as process:
-        while process.poll() is None and not 0 < vault.status().pending_vectors < 500:
+        while process.poll() is None:
+            status = vault.status()
+            if status.passages == 600 and status.pending_vectors < 500:
+                break
             time.sleep(0.02)
         process.kill()
     assert vault.status().pending_vectors > 0
