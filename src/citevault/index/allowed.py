@@ -22,7 +22,7 @@ def hidden(tx: Transaction, within: Filter) -> list[int]:
 def sources_of(tx: Transaction, ids: Sequence[int], within: Filter) -> dict[int, int]:
     """The source of each of these passages that the filter asks for. It may still be `hidden`."""
     condition, values = within.condition()
-    sources = {}
+    sources: dict[int, int] = {}
     for batch in in_batches(ids):
         rows = tx.rows(
             "SELECT p.id, s.id FROM passages p CROSS JOIN sources s"

@@ -115,7 +115,8 @@ def _follow_scan(
         else:
             to_read.append(step)
 
-    by_path = scan.identities(scanned, [file.path for file in chain(unread, to_read)])
+    changing = [outcome.path for outcome in unread] + [file.path for file in to_read]
+    by_path = scan.identities(scanned, changing)
     to_read.sort(key=lambda file: file.path not in by_path)
     matcher = Matcher(db, by_path, scan.departed(db, scanned) if to_read else [])
 
