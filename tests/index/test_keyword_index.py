@@ -3,13 +3,14 @@
 import random
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 from databases import sql, stored
 
 from citevault.index import bm25, keywords, passages, segments
-from citevault.index.filters import Filter
+from citevault.index.filters import Filter, Shortlist
 from citevault.vault import context_of
 
 WORDS = ["clay", "kiln", "ash", "slip", "wheel", "iron", "tin", "salt", "frit", "grog", "cone"]
@@ -58,8 +59,11 @@ def test_scores_are_exact_after_any_edits(vault, write, arithmetic, monkeypatch)
         vault.sync(embed=False)
         terms = pick.sample(WORDS, 3)
         with context_of(vault).db.read() as tx:
-            ranked = keywords.ranked(tx, terms, EVERYTHING, 1000)
-            first = keywords.ranked(tx, terms, EVERYTHING, 5)
+            ranker = keywords.Ranker(tx, terms, WORDS)
+            ranked = ranker.ranked(terms, EVERYTHING, 1000)
+            first = ranker.ranked(terms, EVERYTHING, 5)
+            of_some = ranker.ranked(terms, replace(EVERYTHING, shortlist=Shortlist([], first)), 9)
+        assert of_some == first
         assert ranked == pytest.approx(by_fts5(vault, terms), rel=1e-9)
         assert list(first) == sorted(ranked, key=lambda passage: (-ranked[passage], passage))[:5]
     assert sql(vault, "SELECT max(id) FROM passages")[0][0] > segments.ZONE

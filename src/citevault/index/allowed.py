@@ -8,7 +8,7 @@ from citevault.store import Transaction, in_batches, marks
 
 # Listing this many of a filter's passages costs as much as checking one passage against it.
 LISTED_PER_CHECK = 8
-GROWTH = 3
+GROWTH = 4
 
 Score = TypeVar("Score")
 
@@ -49,6 +49,8 @@ def best(
     if not wanted:
         return dict(rank(limit, None))
     select, values = wanted
+    if within.shortlist:
+        return dict(rank(limit, [row[0] for row in tx.rows(select, *values)]))
     passes: dict[int, bool] = {}
     depth = limit
     while True:

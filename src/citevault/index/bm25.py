@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from citevault.index import postings, segments
 from citevault.index.postings import Zone
 from citevault.index.segments import ZONE
-from citevault.index.tally import PlainTally, Tally, Uses
+from citevault.index.tally import Choice, Formula, PlainTally, Tally, Uses
 from citevault.store import Transaction
 
 K1 = 1.2
@@ -56,42 +56,41 @@ class Ranking:
     """The passages that have any of some phrases, by their scores."""
 
     def __init__(
-        self, tx: Transaction, weights: Mapping[str, float], without: Iterable[int]
+        self, matches: Matches, weights: Mapping[str, float], without: Iterable[int]
     ) -> None:
-        """Each phrase's share of a score is multiplied by its weight."""
-        self._matches = Matches(tx, weights)
+        """`weights` has the phrases that count, each with what its share is multiplied by."""
+        self._matches = matches
         self._without = _offsets_by_zone(without)
-        self._scored: set[Tally] = set()
-        passages = sum(segment.passages for segment in self._matches.segments)
-        terms = sum(segment.terms for segment in self._matches.segments)
-        self._slope = K1 * B * passages / (terms or 1)
-        self._weights = {
-            phrase: weight * (K1 + 1) * _rarity(self._matches.counts[phrase], passages)
-            for phrase, weight in weights.items()
-        }
+        passages = sum(segment.passages for segment in matches.segments)
+        terms = sum(segment.terms for segment in matches.segments)
+        self._formula = Formula(
+            weights={
+                phrase: weight * (K1 + 1) * _rarity(matches.counts[phrase], passages)
+                for phrase, weight in weights.items()
+            },
+            base=K1 * (1 - B),
+            slope=K1 * B * passages / (terms or 1),
+        )
 
     def best(self, count: int, only: Iterable[int] | None) -> dict[int, float]:
         """The highest scores by passage id, best first. Of equal ones, the lower id is first."""
         listed = None if only is None else _offsets_by_zone(only)
         best: list[tuple[float, int]] = []  # the scores are negated, so that these sort as they are
-        for tally in self._matches.uses:
+        for tally, found in self._matches.uses.items():
             first_id = tally.zone.first_id
-            if listed is not None and first_id not in listed:
+            uses = {phrase: found[phrase] for phrase in self._formula.weights if phrase in found}
+            if not uses or (listed is not None and first_id not in listed):
                 continue
-            self._score(tally)
-            to_beat = -best[-1][0] if len(best) == count else 0
-            own = tally.best(count, to_beat, listed[first_id] if listed else None)
+            choice = Choice(
+                size=count,
+                above=-best[-1][0] if len(best) == count else 0,
+                only=listed[first_id] if listed else None,
+                without=self._without.get(first_id, []),
+            )
+            own = tally.best(uses, self._formula, choice)
             best += [(-score, first_id + offset) for offset, score in own.items()]
             best = sorted(best)[:count]
         return {passage: -score for score, passage in best}
-
-    def _score(self, tally: Tally) -> None:
-        if tally in self._scored:
-            return
-        self._scored.add(tally)
-        for phrase, uses in self._matches.uses[tally].items():
-            tally.add(uses, weight=self._weights[phrase], base=K1 * (1 - B), slope=self._slope)
-        tally.drop(self._without.get(tally.zone.first_id, ()))
 
 
 def is_in_more_than(tx: Transaction, term: str, passages: int) -> bool:

@@ -15,20 +15,27 @@ from citevault.store import Transaction, in_batches, marks
 PAIR_WEIGHT = 0.3
 
 
-def ranked(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
-    """Scores by passage id, best first. A passage needs only one of the terms."""
-    pairs = {" ".join(pair): PAIR_WEIGHT for pair in pairwise(terms)}
-    return _best(tx, dict.fromkeys(terms, 1.0) | pairs, within, limit)
+class Ranker:
+    """Ranks passages for any of a few queries. What they have in common is read only once."""
+
+    def __init__(self, tx: Transaction, *queries: Sequence[str]) -> None:
+        self._tx = tx
+        self._matches = Matches(tx, {phrase for terms in queries for phrase in _with_pairs(terms)})
+
+    def ranked(self, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
+        """Scores by passage id, best first. A passage needs only one of the terms."""
+        return _best(self._tx, self._matches, _with_pairs(terms), within, limit)
 
 
 def nearest(tx: Transaction, terms: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
     """Score passages by single terms alone, for terms that are in no telling order."""
-    return _best(tx, Counter(terms), within, limit)
+    return _best(tx, Matches(tx, terms), Counter(terms), within, limit)
 
 
 def naming(tx: Transaction, names: Sequence[str], within: Filter, limit: int) -> dict[int, float]:
     """Score the passages that have one of these names whole."""
-    return _best(tx, Counter(map(indexed, names)), within, limit)
+    phrases = Counter(map(indexed, names))
+    return _best(tx, Matches(tx, phrases), phrases, within, limit)
 
 
 def count_sources_naming(tx: Transaction, names: Sequence[str]) -> int:
@@ -89,10 +96,16 @@ def sources_having(
     }
 
 
+def _with_pairs(terms: Sequence[str]) -> dict[str, float]:
+    """The weights of a query's terms, and of each two that stand side by side."""
+    pairs = {" ".join(pair): PAIR_WEIGHT for pair in pairwise(terms)}
+    return dict.fromkeys(terms, 1.0) | pairs
+
+
 def _best(
-    tx: Transaction, weights: Mapping[str, float], within: Filter, limit: int
+    tx: Transaction, matches: Matches, weights: Mapping[str, float], within: Filter, limit: int
 ) -> dict[int, float]:
-    ranking = Ranking(tx, weights, without=allowed.hidden(tx, within))
+    ranking = Ranking(matches, weights, without=allowed.hidden(tx, within))
     return allowed.best(tx, within, ranking.best, limit)
 
 

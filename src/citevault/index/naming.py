@@ -71,12 +71,13 @@ class Named:
         """Weigh passages by how much of the name they have, on their card or in their own text."""
         best = self.credits[self.sources[0]]
         weights = {}
-        for passage, own in passages.terms(tx, ids).items():
-            credit = dict(self.credits.get(own.source_id, {}))
+        wanted = {term for terms in self.terms.values() for term in terms}
+        for passage, (source, own) in passages.having_terms(tx, ids, wanted).items():
+            credit = dict(self.credits.get(source, {}))
             for word, terms in self.terms.items():
                 # The manual of one model mentions others, and is still not their manual.
-                is_in_passing = own.source_id in self.rivals and not word.isalpha()
-                if not is_in_passing and terms <= own.all:
+                is_in_passing = source in self.rivals and not word.isalpha()
+                if not is_in_passing and terms <= own:
                     credit[word] = max(credit.get(word, 0), best[word])
             weights[passage] = LACKING ** max(sum(best.values()) - sum(credit.values()), 0)
         return weights

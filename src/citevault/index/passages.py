@@ -139,16 +139,29 @@ def of_source(tx: Transaction, source_id: int) -> list[Evidence]:
 
 def terms(tx: Transaction, ids: Sequence[int]) -> dict[int, Terms]:
     """Load the terms that these passages are indexed under."""
-    rows = tx.rows(
+    found = {}
+    for passage, source_id, context, body in _rows_of_terms(tx, ids):
+        own = set(body.split())
+        found[passage] = Terms(source_id=source_id, body=own, all=own.union(context.split()))
+    return found
+
+
+def having_terms(
+    tx: Transaction, ids: Sequence[int], wanted: Collection[str]
+) -> dict[int, tuple[int, set[str]]]:
+    """Each passage's source, and which of a few terms it has. It is quicker than `terms`."""
+    return {
+        passage: (source_id, {term for term in wanted if f" {term} " in f" {context} {body} "})
+        for passage, source_id, context, body in _rows_of_terms(tx, ids)
+    }
+
+
+def _rows_of_terms(tx: Transaction, ids: Sequence[int]) -> list[Row]:
+    return tx.rows(
         "SELECT p.id, source_id, context, body FROM passages p CROSS JOIN passage_terms t"
         f" WHERE p.id IN ({marks(ids)}) AND t.rowid = p.id",
         *ids,
     )
-    found = {}
-    for passage, source_id, context, body in rows:
-        own = set(body.split())
-        found[passage] = Terms(source_id=source_id, body=own, all=own.union(context.split()))
-    return found
 
 
 def count_in(tx: Transaction, source_ids: Sequence[int]) -> int:

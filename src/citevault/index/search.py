@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -59,6 +59,8 @@ class Match:
 
 Matches = dict[int, Match]
 """By passage id."""
+_ByWords = Callable[[Filter, int], dict[int, float]]
+"""Gives so many of the best keyword scores within a filter."""
 
 
 @dataclass(frozen=True)
@@ -180,7 +182,8 @@ class Index:
             if query.named:
                 scores, weights = self._scored_by_name(tx, query, query.named, vector, limit)
             else:
-                scores, weights = self._scored(tx, terms, vector, query.within, limit), {}
+                by_words = partial(keywords.Ranker(tx, terms).ranked, terms)
+                scores, weights = self._scored(tx, by_words, vector, query.within, limit), {}
             scores = dialogue.in_context(tx, scores, terms)
             scores = quoted_mail.without_repeats(tx, scores)
             for passage in copies.surplus(tx, _best(scores, len(scores)), terms, limit):
@@ -200,13 +203,13 @@ class Index:
         }
 
     def _scored(
-        self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
+        self, tx: Transaction, by_words: _ByWords, vector: Any, within: Filter, limit: int
     ) -> dict[int, float]:
         """Score enough passages to choose `limit` from."""
         depth = max(limit, CANDIDATES)
         if vector is None:
-            return _scaled(keywords.ranked(tx, terms, within, depth))
-        return self._mixed(tx, terms, vector, within, depth)
+            return _scaled(by_words(within, depth))
+        return self._mixed(tx, by_words, vector, within, depth)
 
     def _scored_by_name(
         self, tx: Transaction, query: _Query, named: Named, vector: Any, limit: int
@@ -215,24 +218,26 @@ class Index:
 
         What other sources say of the named thing competes too, so it is found first.
         """
-        anywhere = self._scored(tx, content_terms(query.whole), None, query.within, limit)
+        whole, rest = content_terms(query.whole), content_terms(named.rest)
+        ranker = keywords.Ranker(tx, whole, rest)
+        anywhere = self._scored(tx, partial(ranker.ranked, whole), None, query.within, limit)
         within = replace(query.within, shortlist=Shortlist(named.sources, list(anywhere)))
         opening = passages.first_ids(tx, named.sources[0], OPENING_PASSAGES)
         name_only = anywhere | dict.fromkeys(opening, 1.0)
         scores = {passage: NAME_ONLY * score for passage, score in name_only.items()}
         depth = limit + len(anywhere)  # so that those cannot take every place
-        scores |= self._scored(tx, content_terms(named.rest), vector, within, depth)
+        scores |= self._scored(tx, partial(ranker.ranked, rest), vector, within, depth)
         weights = named.weights(tx, list(scores))
         return _scaled({passage: scores[passage] * weights[passage] for passage in scores}), weights
 
     def _mixed(
-        self, tx: Transaction, terms: list[str], vector: Any, within: Filter, limit: int
+        self, tx: Transaction, by_words: _ByWords, vector: Any, within: Filter, limit: int
     ) -> dict[int, float]:
         """Score passages by keywords and meaning together."""
         from citevault.index.vectors import Vectors
 
         # Deep enough that most of the nearest passages have their keyword score too.
-        words = _scaled(keywords.ranked(tx, terms, within, 10 * limit))
+        words = _scaled(by_words(within, 10 * limit))
         model = embedding.model_key(self._encoders)
         nearest = self._vector_search(tx).nearest(tx, model, vector, within, limit)
         # One that is far down in both rankings cannot come out well, so its vector is not read.

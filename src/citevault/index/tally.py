@@ -6,7 +6,7 @@ This is the plain version, for a command that would take longer to import numpy 
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from citevault.index.postings import Zone
@@ -20,26 +20,36 @@ class Uses(NamedTuple):
     counts: Any
 
 
+class Formula(NamedTuple):
+    """A phrase adds `weight * count / (count + base + slope * length)` to a passage's score."""
+
+    weights: Mapping[str, float]
+    base: float
+    slope: float
+
+
+class Choice(NamedTuple):
+    """Which passages of a zone to choose: the `size` best of those that score over `above`."""
+
+    size: int
+    above: float
+    only: Sequence[int] | None
+    without: Sequence[int]
+
+
 class Tally(Protocol):
     zone: Zone
 
     def find(self, terms: Sequence[str], *, in_body: bool) -> Uses:
         """Count where these terms, which the zone all has, stand in a row."""
 
-    def add(self, uses: Uses, *, weight: float, base: float, slope: float) -> None:
-        """Add `weight * count / (count + base + slope * length)` to each passage's score."""
-
-    def drop(self, offsets: Iterable[int]) -> None:
-        """Take these passages' scores away."""
-
-    def best(self, count: int, above: float, only: Sequence[int] | None) -> dict[int, float]:
-        """The highest scores over `above`, by offset. Of equal ones, the first are chosen."""
+    def best(self, uses: Mapping[str, Uses], formula: Formula, choice: Choice) -> dict[int, float]:
+        """Score passages by the uses of some phrases. Of equal ones, the first are chosen."""
 
 
 class PlainTally:
     def __init__(self, zone: Zone) -> None:
         self.zone = zone
-        self._scores: dict[int, float] = {}
 
     def find(self, terms: Sequence[str], *, in_body: bool) -> Uses:
         places: Iterable[int] = self.zone.places[terms[0]]
@@ -53,18 +63,16 @@ class PlainTally:
                 del counts[gone]
         return Uses(list(counts), list(counts.values()))
 
-    def add(self, uses: Uses, *, weight: float, base: float, slope: float) -> None:
-        scores, lengths = self._scores, self.zone.lengths
-        for offset, count in zip(uses.offsets, uses.counts, strict=True):
-            gain = weight * count / (count + (base + slope * lengths[offset]))
-            scores[offset] = scores.get(offset, 0) + gain
-
-    def drop(self, offsets: Iterable[int]) -> None:
-        for offset in offsets:
-            self._scores.pop(offset, None)
-
-    def best(self, count: int, above: float, only: Sequence[int] | None) -> dict[int, float]:
-        scores = self._scores
-        offsets = sorted(scores if only is None else scores.keys() & only)
-        highest = heapq.nlargest(count, offsets, key=scores.__getitem__)
-        return {offset: scores[offset] for offset in highest if scores[offset] > above}
+    def best(self, uses: Mapping[str, Uses], formula: Formula, choice: Choice) -> dict[int, float]:
+        scores: dict[int, float] = {}
+        lengths = self.zone.lengths
+        weights, base, slope = formula
+        for phrase, (offsets, counts) in uses.items():
+            weight = weights[phrase]
+            for offset, count in zip(offsets, counts, strict=True):
+                gain = weight * count / (count + (base + slope * lengths[offset]))
+                scores[offset] = scores.get(offset, 0) + gain
+        allowed = set(scores) if choice.only is None else scores.keys() & choice.only
+        in_order = sorted(allowed.difference(choice.without))
+        highest = heapq.nlargest(choice.size, in_order, key=scores.__getitem__)
+        return {offset: scores[offset] for offset in highest if scores[offset] > choice.above}
