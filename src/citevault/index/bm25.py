@@ -37,8 +37,9 @@ class Matches:
         """How many passages have each phrase."""
         for tally in _tallies(postings.read(tx, self.segments, all_terms)):
             self.uses[tally] = {}
+            here = set(tally.zone.places)
             for phrase, terms in terms_of.items():
-                if terms and all(term in tally.zone.places for term in terms):
+                if terms and here.issuperset(terms):
                     uses = self.uses[tally][phrase] = tally.find(terms, in_body=in_body)
                     self.counts[phrase] += len(uses.offsets)
 
