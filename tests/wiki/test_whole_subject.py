@@ -111,7 +111,7 @@ def test_a_heading_brings_its_subsections_with_their_tables_lists_and_code(page_
     wanted = {"Item: Dinner; Limit: 25 euros", "Fines", "Alcohol", "Gifts", "Laundry", "Films"}
     assert wanted | {"claim --month May\n  --sign"} <= {*said(page)}
     assert "```\nclaim --month May\n  --sign\n```\n[^" in page.text
-    assert "dome" not in page.text
+    assert [text for text in said(page) if "dome" in text] == ["Opening the dome"]
     assert {claim.support for claim in page.claims} == {"quoted"}
 
 
@@ -298,11 +298,10 @@ def test_a_page_has_no_debris_and_its_links_lead_somewhere(page_on):
     page = page_on("Ferry", {"ferry.md": ferry})
     assert said(page) == [
         "Book at the ticket desk.",
-        "https://example.org/book",
         "Read the rules.",
-        "https://example.org/r",
         "Day: Monday; Time: Noon",
     ]
+    assert "Book at the [ticket desk](https://example.org/book).[^" in page.text
     assert "Contents ›" not in page.text
     assert "Considerable…\n" in page.text
 

@@ -219,7 +219,7 @@ def test_the_reviewer_sees_the_sentences_around_a_quote(writer, server, notes):
     assert paragraph in server.chats[-1].material
 
 
-def test_a_procedure_is_reviewed_as_one_claim_and_a_source_has_one_pointer(writer, server, notes):
+def test_a_procedure_is_reviewed_as_one_claim_and_unused_sections_are_named(writer, server, notes):
     steps = "".join(f"{n}. Wipe shelf {n}. This can take a while.\n" for n in range(1, 21))
     more = f"\n## Care\n\n{steps}\n## Kinds\n\n- Sencha\n- Matcha\n\n## Tins\n\n- Red\n- Blue\n"
     (notes / "tea.md").write_text((notes / "tea.md").read_text() + more)
@@ -227,7 +227,7 @@ def test_a_procedure_is_reviewed_as_one_claim_and_a_source_has_one_pointer(write
     [draft] = vault.wiki.compile(topic="Green tea").drafts
     text = re.sub(r"\[\^\d+\]", "", vault.review.show(draft.id).text)
     assert "\nCare\n\n1. Wipe shelf 1." in text
-    assert re.findall(r"Not quoted: (.*), from line", text) == ["4 list items"]
+    assert re.findall(r"(\w+) \*\(Not quoted: 2 list items", text) == ["Kinds", "Tins"]
     [review] = [chat.material for chat in server.chats if chat.material.startswith("Page:")]
     assert re.findall(r"(?m)^\[(C\d+)\]", review) == ["C1", "C2"]
     assert '"Wipe shelf 20."' in review

@@ -24,7 +24,7 @@ from citevault.index import passages
 from citevault.index.listing import cite_heading, heading_text
 from citevault.index.outline import Outline
 from citevault.store import Row, Transaction, versions
-from citevault.wiki.text import checksums, footnotes
+from citevault.wiki.text import checksums, footnotes, web_links
 from citevault.wiki.text.content import Content, Sentence, Verdict
 
 # How many parsed versions are kept in memory at a time.
@@ -101,6 +101,10 @@ class _Version:
                     by_text[heading_text(block)].append(cite_heading(block))
         return dict(by_text)
 
+    @cached_property
+    def addresses(self) -> list[Citation]:
+        return list(web_links.definitions(self.passages).values())
+
     def saying(self, text: str) -> list[Statement]:
         """The statements that a page's sentence quotes, with or without context before them."""
         return next(filter(None, map(self.statements.get, endings(text))), [])
@@ -121,7 +125,10 @@ class _Version:
         leads = [statement.lead for statement in matching if statement.lead]
         referents = [referent.citation for referent in map(referent_of, matching) if referent]
         # A heading is no statement, and is quoted only to point to its section.
-        return [*own, *leads, *referents, *self.headings.get(endings(text)[-1], [])]
+        headings = self.headings.get(endings(text)[-1], [])
+        # A later footnote may be for the line that defines a link's address.
+        addresses = self.addresses if len(sentence.labels) > 1 else []
+        return [*own, *leads, *referents, *headings, *addresses]
 
     def _places_of_quote(self, quote: str) -> list[Citation]:
         pattern = r"\s+".join(map(re.escape, quote.split()))

@@ -1,68 +1,63 @@
-"""Give the web address behind a link, since a quote keeps only the link's words."""
+"""Give quotes their web links back, since a quote's text has only a link's words."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from citevault.evidence.markers import REMOVED
+from citevault.evidence.markup import plain
 from citevault.evidence.source import Citation, Claim
-from citevault.wiki.compile.sections import Document
-from citevault.wiki.text.outline import Block, Piece
+from citevault.evidence.syntax.markdown import CODE_SPAN
+from citevault.wiki.compile.material import Material
+from citevault.wiki.text.outline import Block, Outline, Piece
+from citevault.wiki.text.web_links import ADDRESS, WebLink, definitions, label_key
 
-ADDRESS_CHARS = 120
-_WORD = re.compile(r"[^\W_]+")
-_ADDRESS = r"(?P<address>https?://[^\s<>()]+)"
-_INLINE = re.compile(rf"(?<!!)\[(?P<words>[^\[\]]+)\]\({_ADDRESS}\)")
-_DEFINITION = re.compile(rf"^\[(?P<words>[^\[\]]+)\]:[ \t]*{_ADDRESS}(?!\S)", re.MULTILINE)
-_LINK = re.compile(r"(?<![!\w])\[(?P<words>[^\[\]]+)\](?:\[(?P<label>[^\[\]]*)\]|(?P<inline>\())?")
-
-
-class Addresses:
-    """The addresses that one document links to. Each is given once."""
-
-    def __init__(self, document: Document) -> None:
-        self._inline: dict[str, Citation] = {}  # by the whole link
-        self._defined: dict[str, Citation] = {}  # by its label
-        self._given: set[str] = set()
-        for evidence in document.passages:
-            text = evidence.passage.text
-            for link in _INLINE.finditer(text):
-                self._inline.setdefault(link[0], evidence.cite(*link.span("address")))
-            for link in _DEFINITION.finditer(text):
-                cited = evidence.cite(*link.span("address"))
-                self._defined.setdefault(_folded(link["words"]), cited)
-
-    def added_to(self, piece: Piece) -> Piece:
-        """Quote an address after each sentence with one link. With more, it would be unclear."""
-        if not isinstance(piece, Block):
-            return piece
-        return replace(piece, claims=[new for claim in piece.claims for new in self._with(claim)])
-
-    def _with(self, claim: Claim) -> Iterator[Claim]:
-        yield claim
-        quote = claim.citations[0].quote
-        links = list(_LINK.finditer(quote))
-        if len(links) != 1:
-            return
-        [link] = links
-        if not link["inline"]:
-            cited = self._defined.get(_folded(link["label"] or link["words"]))
-        elif written := _INLINE.match(quote, link.start()):
-            cited = self._inline.get(written[0])
-        else:
-            return
-        if cited and cited.quote not in self._given and _is_of_use(cited.quote, link["words"]):
-            self._given.add(cited.quote)
-            yield Claim(cited.quote, [replace(cited, context=[])], "quoted")
+_TARGET = r"\((?P<target>(?:[^()]|\([^()]*\))*+)\)"
+_LINK = re.compile(
+    rf"{CODE_SPAN}|\\.|!?\[\[[^\[\]]*\]\]|(?P<picture>!)?\[(?P<words>[^\[\]]+)\]"
+    rf"(?:{_TARGET}|\[(?P<label>[^\[\]]*)\])?"
+)
+_ADDRESS = re.compile(rf"\s*<?({ADDRESS})")
 
 
-def _is_of_use(address: str, words: str) -> bool:
-    """Whether an address is fit to read and follow, and says more than its link's words.
-
-    One with "/#" is not, since a page escapes that to keep it from becoming a tag.
-    """
-    is_told = set(_WORD.findall(words.casefold())) <= set(_WORD.findall(address.casefold()))
-    return len(address) <= ADDRESS_CHARS and "/#" not in address and not is_told
+def with_links(outline: Outline, material: Material) -> list[Piece]:
+    """Link the words of each quote that its source links to the web."""
+    defined = {part.document.source: definitions(part.document.passages) for part in material.parts}
+    return [_linked(each, defined) if isinstance(each, Block) else each for each in outline]
 
 
-def _folded(label: str) -> str:
-    return " ".join(label.casefold().split())
+def _linked(block: Block, defined: Mapping[str, Mapping[str, Citation]]) -> Block:
+    claims, links = [], {}
+    for at, claim in enumerate(block.claims):
+        if claim.support == "quoted":
+            found = list(_links_in(claim, defined.get(claim.citations[0].source, {})))
+            links[at] = [link for link, _ in found]
+            # An address from another line is cited too, so that the claim turns stale with it.
+            defining = dict.fromkeys(cited for _, cited in found if cited)
+            claim = replace(claim, citations=[*claim.citations, *defining])
+        claims.append(claim)
+    return replace(block, claims=claims, links=links)
+
+
+def _links_in(
+    claim: Claim, defined: Mapping[str, Citation]
+) -> Iterator[tuple[WebLink, Citation | None]]:
+    """Yield each link of a quote, with the line that defines its address if there is one."""
+    quote = claim.citations[0].quote
+    for match in _LINK.finditer(quote):
+        if not match["words"] or match["picture"]:
+            continue
+        definition = None
+        if match["target"] is None:
+            definition = defined.get(label_key(match["label"] or match["words"]))
+        address = _ADDRESS.match(definition.quote if definition else match["target"] or "")
+        words = plain(match["words"], "markdown")
+        if not address or not words or REMOVED in match[0] + address[1]:
+            continue
+        # The same words may stand there twice. Its context comes first, so count from the end.
+        later = plain(quote[match.end() :], "markdown").count(words)
+        before, *after = claim.text.rsplit(words, later + 1)
+        if len(after) == later + 1:
+            target = re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), address[1])
+            yield WebLink(len(before), len(before) + len(words), target), definition

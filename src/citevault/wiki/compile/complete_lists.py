@@ -1,14 +1,18 @@
 """See that a written page cuts no procedure, list or table in silence."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from citevault.evidence.source import Claim
+from citevault.wiki.compile import gaps
+from citevault.wiki.compile.gaps import quoted_heading
 from citevault.wiki.compile.material import Material, Part
-from citevault.wiki.compile.page_from_quotes import quoted, quoted_heading, source_pointer, whole
+from citevault.wiki.compile.page_from_quotes import quoted, whole
 from citevault.wiki.compile.sections import Section, Unit
 from citevault.wiki.text import remarks
 from citevault.wiki.text.outline import Block, Heading, Outline, Piece
+
+# The most lines for the sections of one source that the page lacks.
+MOST_POINTERS = 6
 
 
 def completed(written: Outline, material: Material) -> list[Piece]:
@@ -41,7 +45,7 @@ def completed(written: Outline, material: Material) -> list[Piece]:
             pieces += _with_lists(piece, waiting, sections)
         else:
             pieces.append(piece)
-    missing = [block for part in material.parts if (block := _passed_over(part, claims))]
+    missing = [block for part in material.parts for block in _passed_over(part, claims)]
     missing = [*sizes, *missing]
     return [*pieces, Heading("More in the sources"), *missing] if missing else pieces
 
@@ -122,12 +126,20 @@ def _touches(claim: Claim, unit: Unit, start: int, end: int) -> bool:
     )
 
 
-def _passed_over(part: Part, claims: Sequence[Claim]) -> Block | None:
+def _passed_over(part: Part, claims: Sequence[Claim]) -> list[Block]:
     """Point to the sections that the writer was not shown, and to the lists that it did not use."""
-    used: list[Unit] = []
+    unused = []
     for section in part.sections:
         shown = [unit for unit in section.units if unit in part.chosen]
         is_cited = any(_touches(c, unit, 0, len(unit.blocks)) for unit in shown for c in claims)
-        if is_cited or not any(unit.listing for unit in shown):
-            used += shown
-    return source_pointer(replace(part, chosen=frozenset(used)))
+        if not is_cited and any(unit.listing for unit in shown):
+            unused.append(section)
+    missing = gaps.missing_from(part)
+    missing += [
+        gaps.Missing(section, section.units, is_on_subject=True)
+        for section in unused
+        if section.heading
+    ]
+    missing.sort(key=lambda each: each.section.line)
+    title = part.document.opening.passage.headings[:1]
+    return [gaps.pointer(group, under=title) for group in gaps.grouped(missing, MOST_POINTERS)]

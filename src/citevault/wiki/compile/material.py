@@ -1,7 +1,7 @@
 """What a page is written from: each source's part, fitted to the page, and single mentions."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -11,11 +11,20 @@ from citevault.evidence.statements import Statement
 from citevault.sources import formats
 from citevault.wiki.compile import boilerplate
 from citevault.wiki.compile.mentions import DATED
-from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, counts_of, size_of
+from citevault.wiki.compile.sections import (
+    Document,
+    Section,
+    Unit,
+    counts_of,
+    size_of,
+    with_content,
+)
 from citevault.wiki.text import remarks
 
 # Longer code is pointed to.
 CODE_CHARS = 900
+# A list or table up to this size is never taken out of its section to make that fit.
+LIST_CHARS = 1500
 # To give a section whole, a part may exceed its room by this share, up to so many characters.
 STRETCH, MOST_STRETCH = 0.75, 1500
 # So much of a document's start says what it is about.
@@ -36,7 +45,17 @@ class Part:
 
     @cached_property
     def sections(self) -> list[Section]:
-        return [section for top in self.tops for section in _with_content(top)]
+        return [section for top in self.tops for section in with_content(top)]
+
+    @cached_property
+    def whole_sections(self) -> list[Section]:
+        """Its sections, and the subsections of those that it has only the start of."""
+        own = {section.line: section for section in self.sections}
+        return [
+            own.get(section.line, section)
+            for section in self.document.sections
+            if any(each.line in own for each in section.ancestry)
+        ]
 
     @cached_property
     def units(self) -> list[Unit]:
@@ -45,7 +64,7 @@ class Part:
 
     @property
     def left_out(self) -> list[Unit]:
-        every = (unit for section in self.sections for unit in section.units)
+        every = (unit for section in self.whole_sections for unit in section.units)
         return [unit for unit in every if unit not in self.chosen and not unit.is_idle]
 
     @property
@@ -149,7 +168,7 @@ def overview(document: Document, room: int) -> Part:
     taken: set[Section | None] = {None}
     too_long: list[list[Unit]] = []
     most = room
-    for section in sorted(_with_content(document.root), key=lambda each: len(each.ancestry)):
+    for section in sorted(with_content(document.root), key=lambda each: len(each.ancestry)):
         if section.parent not in taken:
             continue
         units = _quotable(section, most)
@@ -178,7 +197,7 @@ def _first_sections(sections: Sequence[Section], room: int, *, has_text: bool) -
     for section in sections:
         left = room - size_of(chosen)
         most = left + min(STRETCH * room, MOST_STRETCH)
-        whole = [unit for each in _with_content(section) for unit in _quotable(each, most)]
+        whole = [unit for each in with_content(section) for unit in _quotable(each, most)]
         if size_of(whole) <= (most if left > 0 else 0):
             chosen += whole
             continue
@@ -194,25 +213,11 @@ def _opened(section: Section, room: int) -> list[Unit]:
     own = _quotable(section, room)
     if size_of(own) > room:
         return _start_of(own, room)
-    children = [each for each in _with_content(section) if each in section.children]
-    with_steps = [each for each in children if any(unit.is_steps for unit in each.units)]
-    if section.parent and len(with_steps) > 1:  # they may be the stages of one procedure
+    if section.has_stages:
         return _start_of(own, room)
+    children = [each for each in with_content(section) if each in section.children]
     below = _first_sections(children, room - size_of(own), has_text=size_of(own) >= ENOUGH_CHARS)
     return [*own, *below] if below else _start_of(own, room)
-
-
-def _with_content(top: Section) -> Iterator[Section]:
-    """Yield a section and its subsections, but not a table of contents."""
-    yield top
-    for child in top.children:
-        if not (CONTENTS.fullmatch(child.name) and _is_mostly_links(child)):
-            yield from _with_content(child)
-
-
-def _is_mostly_links(top: Section) -> bool:
-    blocks = [block for section in top.walk() for block in section.blocks]
-    return 2 * sum("](" in block.raw or "[[" in block.raw for block in blocks) >= len(blocks)
 
 
 def _quotable(section: Section, room: float) -> list[Unit]:
@@ -223,7 +228,7 @@ def _quotable(section: Section, room: float) -> list[Unit]:
     for unit in section.units:
         if unit.line in section.off_subject:
             continue
-        is_too_long = not unit.is_paragraph and unit.size > room
+        is_too_long = not unit.is_paragraph and unit.size > max(room, LIST_CHARS)
         if not (unit.is_idle or is_too_long or any(map(_is_awkward_code, _code_in(unit)))):
             kept.append(unit)
     has_lost_some = any(unit not in kept and not unit.is_picture for unit in section.units)

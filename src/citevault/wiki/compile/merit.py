@@ -5,6 +5,7 @@ from typing import Literal
 from citevault.sources import formats
 from citevault.wiki.compile.material import Material, Part
 from citevault.wiki.compile.merge_concepts import Concept
+from citevault.wiki.compile.sections import size_of
 
 # A concept that no document is about needs this many statements.
 LEAST_STATEMENTS = 3
@@ -50,10 +51,13 @@ def merit_of(concept: Concept, material: Material) -> Merit | None:
 def gain(concept: Concept, material: Material) -> float:
     """Rank the pages of one grade, by what they add and how much their subjects matter."""
     # A source with no tie to the first one may mean something else by the name.
-    return concept.salience * sum(
+    worths = [
         _worth(part) * (1 if part.document.source in material.tied else 0.5)
         for part in _others(material)
-    )
+    ]
+    # Short passages in several sources mostly say the same, so each further one counts for less.
+    in_order = enumerate(sorted(worths, reverse=True), start=1)
+    return concept.salience * sum(worth / rank**2 for rank, worth in in_order)
 
 
 def _others(material: Material) -> list[Part]:
@@ -64,4 +68,9 @@ def _others(material: Material) -> list[Part]:
 
 def _worth(part: Part) -> float:
     """A reader who gets only the start of a source has to open it all the same."""
-    return part.size * part.coverage**2
+    coverage = part.coverage
+    if any(unit.is_steps for unit in part.units):  # what stands above steps says what they need
+        own = {section.line for section in part.sections}
+        above = {each for top in part.tops for each in top.ancestry[1:] if each.line not in own}
+        coverage *= part.size / (part.size + sum(size_of(each.units) for each in above))
+    return part.size * coverage**2

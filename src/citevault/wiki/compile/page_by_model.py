@@ -1,6 +1,6 @@
 """Have the `heavy` model write a page. A sentence that fails the checker gives way to quotes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from citevault.evidence.statements import Statement, stands_alone
 from citevault.llm.model import Model, Reply
 from citevault.llm.prompt import Output, Prompt, inline, shown
 from citevault.llm.templates import Template
+from citevault.wiki.compile import gaps
+from citevault.wiki.compile.addresses import with_links
 from citevault.wiki.compile.brief import Brief
 from citevault.wiki.compile.complete_lists import completed
 from citevault.wiki.compile.material import Material
@@ -74,7 +76,7 @@ class Writer:
         """Write a concept's page from as many of the passages as fit, and check it."""
         model, passages = self._model, material.passages
         instructions, digest, versions = self._instructions(brief.doc_type)
-        preamble = _preamble(concept, brief)
+        preamble = _preamble(concept, material, brief)
         blocks = [shown(f"E{at + 1}", passage) for at, passage in enumerate(passages)]
         kept = model.fitting(blocks, min(model.room(instructions, preamble), EVIDENCE_TOKENS))
         if not kept:
@@ -82,6 +84,7 @@ class Writer:
             raise TooLarge(f"No passage fits the model's window of {model.context:,}.", hint)
         evidence = {f"E{at + 1}": passages[at] for at in kept}
         sources = {(passage.source, passage.digest) for passage in evidence.values()}
+        sources |= {(part.document.source, part.document.opening.digest) for part in material.parts}
         sources |= {(cited.source, cited.digest) for cited in brief.quoted_citations}
         reply = model.call(
             Prompt(
@@ -103,7 +106,7 @@ class Writer:
                 Finding(code="left_out", severity="warning", message=message, page=concept.title)
             )
         parts = self._checked(concept.title, reply, evidence, findings, warnings)
-        parts = completed(parts, material)
+        parts = with_links(completed(parts, material), material)
         provenance = {"authored": True, "model": reply.model, "model_digest": model.server.digest}
         provenance |= {"template_version": versions, "template_digest": digest}
         return Writing(
@@ -193,10 +196,19 @@ def _withheld(title: str, claim: Claim) -> Finding:
     )
 
 
-def _preamble(concept: Concept, brief: Brief) -> str:
+def _gaps(material: Material) -> Iterator[str]:
+    """Name what each part passes over, so that the writer does not take it for the whole."""
+    for part in material.parts:
+        if missing := gaps.missing_from(part)[: gaps.MOST_POINTERS]:
+            named = (f"{m.section.name[:HEADING_CHARS]} (line {m.section.line})" for m in missing)
+            yield f"{part.document.source}: {'; '.join(named)}"
+
+
+def _preamble(concept: Concept, material: Material, brief: Brief) -> str:
     lists = {
         "Other name": concept.aliases,
         "Related page": brief.related,
+        "Sections that the evidence lacks": list(_gaps(material)),
         "Known contradiction": brief.contradictions,
         "Feedback on an earlier draft": brief.feedback,
     }

@@ -1,14 +1,16 @@
 """Write a page without a model: each source's part under its own headings, then mentions.
 
-Whatever is left out of a part is pointed to, with its size.
+Whatever is left out of a part is pointed to where it falls, with its size.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from textwrap import shorten
 
+from citevault.evidence import struck
 from citevault.evidence.context import not_repeated, with_context, worth_showing
 from citevault.evidence.context_wording import of_lead
 from citevault.evidence.passage import HEADING_CHARS
@@ -17,7 +19,8 @@ from citevault.evidence.statements import Statement
 from citevault.index.find_lists import lists_in
 from citevault.index.listing import cite_heading, heading_text
 from citevault.index.outline import Placed
-from citevault.wiki.compile.addresses import Addresses
+from citevault.wiki.compile import boilerplate, gaps
+from citevault.wiki.compile.addresses import with_links
 from citevault.wiki.compile.concepts_by_rule import bare
 from citevault.wiki.compile.embeds import embeds_in, unquotable
 from citevault.wiki.compile.material import Material, Mention, Part
@@ -25,16 +28,18 @@ from citevault.wiki.compile.sections import CONTENTS, Document, Section, Unit, c
 from citevault.wiki.text import names, remarks
 from citevault.wiki.text.outline import Block, Code, Heading, Outline, Piece
 
-VERSION = "quotes 4"
-# The sections of one source that are pointed to by name. Any more are only counted.
-MOST_HOME_POINTERS, MOST_POINTERS = 20, 6
+VERSION = "quotes 5"
+# A shorter list is given again, since a reader would take longer to look for it.
+LEAST_REPEATED = 4
 SHORTEST_REFUSED = 10
+_ASIDE = re.compile(r"\([^()]*\)\W*")
 _BLOCK_ID = re.compile(r"\^[\w-]+")
 
 
 def outline(material: Material, refused: str) -> Outline:
     """Lay out the parts, then the mentions. A sentence that `refused` quotes is left out."""
     pieces: list[Piece] = []
+    repeated = _repeated_lists(material)
     for part in material.parts:
         # With no heading to say whose it is, it reads as what holds today and everywhere.
         is_general = not (part.document.is_record or material.has_namesake)
@@ -42,10 +47,7 @@ def outline(material: Material, refused: str) -> Outline:
         if not opens_page:
             pieces.append(Heading(_shortened(f"From {part.document.title}")))
         level = 2 if opens_page else 3
-        quotes = _part(part, material, level, refused)
-        pieces += map(Addresses(part.document).added_to, quotes)
-        if missing := _pointers(part):
-            pieces += [Heading("More in this source", level), *missing]
+        pieces += _part(part, material, level, refused, repeated)
     mentions = [_mention(mention, material, refused) for mention in material.mentions]
     mentions = [block for block in mentions if block.claims]
     if mentions and pieces:
@@ -53,7 +55,19 @@ def outline(material: Material, refused: str) -> Outline:
     pieces += mentions
     if unused := [block for each in material.unused for block in _named(each, refused)]:
         pieces += [Heading("More sources on this subject"), *unused]
-    return pieces
+    return with_links(pieces, material)
+
+
+def _repeated_lists(material: Material) -> set[Unit]:
+    """The lists that the page has word for word further up. Steps are needed where they stand."""
+    seen, repeated = set(), set()
+    for unit in (unit for part in material.parts for unit in part.units):
+        if unit.listing and not unit.is_steps and len(unit.listing.entries) >= LEAST_REPEATED:
+            words = (*_bullets(unit), *(statement.text for statement in unit.statements))
+            if words in seen:
+                repeated.add(unit)
+            seen.add(words)
+    return repeated
 
 
 def _named(document: Document, refused: str) -> list[Block]:
@@ -76,39 +90,6 @@ def _shortened(heading: str) -> str:
     return f"{heading[:HEADING_CHARS]}…" if short == "…" else short
 
 
-def _pointers(part: Part) -> list[Block]:
-    """Point to each section of which the part has nothing."""
-    blocks = []
-    missing = list(_missing_sections(part))
-    most = MOST_HOME_POINTERS if part.is_home else MOST_POINTERS
-    for section, units in missing[:most]:
-        claim = quoted_heading(section, under=[])
-        blocks.append(Block([claim], "- ", remarks.not_quoted(counts_of(units))))
-    if rest := [unit for _, units in missing[most:] for unit in units]:
-        blocks.append(Block([], "- ", _remark(rest)))
-    return blocks
-
-
-def source_pointer(part: Part) -> Block | None:
-    """Point in one line to all the sections of which the part has nothing, by the first."""
-    missing = list(_missing_sections(part))
-    if not missing:
-        return None
-    first, _ = missing[0]
-    counts = counts_of(unit for _, units in missing for unit in units)
-    remark = remarks.not_quoted(counts, line=first.line if len(missing) > 1 else None)
-    title = part.document.opening.passage.headings[:1]
-    return Block([quoted_heading(first, under=title)], "- ", remark)
-
-
-def quoted_heading(section: Section, *, under: Sequence[str]) -> Claim:
-    """Make a claim of a section's heading, after `under` and the headings above it."""
-    assert section.heading
-    claim = Claim(section.name, [cite_heading(section.heading)], "quoted")
-    above = [*under, *(each.name for each in section.ancestry[1:-1])]
-    return with_context(claim, [name for name in above if name != section.name])
-
-
 def quoted(statement: Statement, *, beside: str) -> Claim:
     """Make a claim of a statement, after whatever governs it and `beside` does not say.
 
@@ -123,7 +104,9 @@ def quoted(statement: Statement, *, beside: str) -> Claim:
     return with_context(_claim(statement), worth_showing(citation, said))
 
 
-def whole(unit: Unit, said: list[str], refused: str = "") -> Iterator[Piece]:
+def whole(
+    unit: Unit, said: list[str], refused: str = "", *, without: Statement | None = None
+) -> Iterator[Piece]:
     """Quote a unit. `said` is what the page has just given, which no quote repeats as context."""
     said = list(said)
     if unit.listing and unit.listing.first.opened_by:
@@ -131,7 +114,7 @@ def whole(unit: Unit, said: list[str], refused: str = "") -> Iterator[Piece]:
         yield Block([Claim(unit.listing.context[-1], [cited], "quoted")])
         said.append(unit.listing.context[-1])
     for block, bullet in zip(unit.blocks, _bullets(unit), strict=True):
-        wanted = [each for each in block.statements if _is_wanted(each, refused)]
+        wanted = [s for s in block.statements if _is_wanted(s, refused) and s != without]
         if block.part.kind in ("code", "data"):
             yield from (Code(_claim(each), indent=len(bullet)) for each in wanted)
             continue
@@ -139,13 +122,21 @@ def whole(unit: Unit, said: list[str], refused: str = "") -> Iterator[Piece]:
         for statement in wanted:
             claims.append(quoted(statement, beside="\n".join(said)))
             said += [statement.text, *statement.context]
-        if unseen := unquotable(block):
+        if unseen := unquotable(block) + _struck_subject(block):
             claims = claims or _embedded_names(block)
             yield Block(claims, bullet, remarks.not_quoted(unseen))
         elif claims:
             yield Block(claims, bullet)
         elif unit.listing and block.statements:
             yield Block([], bullet, _remark([Unit([block])]))
+
+
+def _struck_subject(block: Placed) -> Counter[str]:
+    """Count struck words that leave only a note on themselves, as "~~Pier 2~~ (closed)" does."""
+    is_aside = _ASIDE.fullmatch(" ".join(statement.text for statement in block.statements))
+    if is_aside and struck.removed(block.raw, block.evidence.passage.syntax) != block.raw:
+        return Counter(struck=1)
+    return Counter()
 
 
 def _embedded_names(block: Placed) -> list[Claim]:
@@ -165,8 +156,10 @@ def _is_wanted(statement: Statement, refused: str) -> bool:
     return not is_refused and not _BLOCK_ID.fullmatch(statement.text)
 
 
-def _part(part: Part, material: Material, level: int, refused: str) -> Iterator[Piece]:
-    """Yield a part's sections that have something to show, each under all its headings."""
+def _part(
+    part: Part, material: Material, level: int, refused: str, repeated: set[Unit]
+) -> Iterator[Piece]:
+    """Yield a part's sections under all their headings, and its gaps between them."""
     title = part.document.opening.passage.headings[:1]
     shown = [section for section in part.sections if part.chosen.intersection(section.units)]
     # The page's title stands for such a heading, as long as nothing else comes before or beside it.
@@ -176,22 +169,37 @@ def _part(part: Part, material: Material, level: int, refused: str) -> Iterator[
         unshown |= {top.line for top in part.tops if top.parent is part.document.root}
     if part.is_home:  # a document with several top headings has its title in the first
         unshown |= {each.line for each in shown[:1] if names.key(bare(each.name)) in keys}
-    above: list[int] = []
-    for section in shown:
+    gap: list[gaps.Missing] = []
+    for section in gaps.in_order(part):
+        if isinstance(section, gaps.Missing):
+            gap.append(section)
+            continue
         path = [each for each in section.ancestry if each.line not in unshown]
-        for depth, each in enumerate(path):
-            if each.line not in above and each.name:
-                yield Heading(_shortened(each.name), min(level + depth, 6))
-        above = [each.line for each in path]
         headings = [*material.names, *title, *(each.name for each in section.ancestry)]
-        yield from _section(section, part, headings, refused)
+        own_level = min(level + max(len(path) - 1, 0), 6)
+        if gap and section.line not in unshown:
+            yield Heading("Left out here", own_level)
+            yield from gaps.pointers(gap, said=headings, is_last=False)
+            gap = []
+        if section.line not in unshown and section.name:
+            yield Heading(_shortened(section.name), own_level)
+        yield from _section(section, part, headings, refused, repeated)
+    if gap:
+        yield Heading("More in this source", level)
+        yield from gaps.pointers(gap, said=(), is_last=True)
 
 
-def _section(section: Section, part: Part, headings: list[str], refused: str) -> Iterator[Piece]:
+def _section(
+    section: Section, part: Part, headings: list[str], refused: str, repeated: set[Unit]
+) -> Iterator[Piece]:
     said = list(headings)
     embedded_under = None
     # Beside quoted text, a link's words at least name what it leads to.
     quotable = part.chosen | {unit for unit in section.units if _is_link(unit)}
+    if not part.chosen.intersection(section.units):
+        quotable = frozenset()
+    lead_ins = _idle_lead_ins(section, quotable)
+    unsaid = 0
     for is_chosen, run in groupby(section.units, quotable.__contains__):
         units = list(run)
         if is_chosen:
@@ -201,14 +209,38 @@ def _section(section: Section, part: Part, headings: list[str], refused: str) ->
                     yield Block([_embedded_heading(heading)])
                 embedded_under = heading
                 theirs = unit.blocks[0].evidence.passage.headings if heading else ()
-                yield from whole(unit, [*said, *above, *theirs], refused)
+                beside = [*said, *above, *theirs]
+                if unit in repeated:
+                    yield _as_listed_above(unit, beside, refused)
+                else:
+                    yield from whole(unit, beside, refused, without=lead_ins.get(unit))
+                unsaid = int(unit in lead_ins)
                 said += [each.text for each in unit.statements if unit.is_paragraph]
                 # What a label stands under has just been given, so its list does not repeat it.
                 above = unit.statements[-1].context if unit.leads_in else []
                 if unit.blocks[0].part.kind == "unspoken":  # a callout's first line
                     said += of_lead(unit.blocks[0].raw, "markdown")
         elif worth_telling := [unit for unit in units if not unit.is_idle or unit.is_picture]:
-            yield Block([], remark=_remark(worth_telling))
+            yield Block([], remark=_remark(worth_telling, more_sentences=unsaid))
+
+
+def _idle_lead_ins(section: Section, quotable: frozenset[Unit]) -> dict[Unit, Statement]:
+    """By their paragraphs, the sentences that announce a list or code that is not quoted."""
+    return {
+        unit: unit.statements[-1]
+        for unit, following in pairwise(section.units)
+        if unit.is_paragraph
+        and not (following.is_paragraph or following.is_idle or following in quotable)
+        and any(boilerplate.announces(last.text) for last in unit.statements[-1:])
+    }
+
+
+def _as_listed_above(unit: Unit, said: list[str], refused: str) -> Block:
+    """Stand for a repeated list by its first words, so that a reader can tell which it is."""
+    assert unit.listing
+    wanted = [each for each in unit.statements[:1] if _is_wanted(each, refused)]
+    claims = [quoted(each, beside="\n".join(said)) for each in wanted]
+    return Block(claims, "- ", remarks.listed_above(len(unit.listing.entries), unit.listing.of))
 
 
 def _embedded_heading(heading: Placed) -> Claim:
@@ -222,25 +254,9 @@ def _is_link(unit: Unit) -> bool:
     return unit.is_paragraph and unit.is_links and "![" not in unit.blocks[0].raw
 
 
-def _remark(units: Sequence[Unit]) -> str:
+def _remark(units: Sequence[Unit], *, more_sentences: int = 0) -> str:
     line = None if units[0].embedded_under else units[0].line  # that one is another note's
-    return remarks.not_quoted(counts_of(units), line=line)
-
-
-def _missing_sections(part: Part) -> Iterator[tuple[Section, list[Unit]]]:
-    """Yield the highest sections that have nothing on the page, each with all its units."""
-    left_out = set(part.left_out)
-    covered: set[Section] = set()
-    for section in part.sections:
-        if section in covered or part.chosen.intersection(section.units):
-            continue
-        units = [unit for each in section.walk() for unit in each.units]
-        if part.chosen.intersection(units):
-            units = section.units
-        else:
-            covered.update(section.walk())
-        if section.heading and left_out.intersection(units):
-            yield section, [unit for unit in units if unit in left_out]
+    return remarks.not_quoted(counts_of(units) + Counter(sentences=more_sentences), line=line)
 
 
 def _mention(mention: Mention, material: Material, refused: str) -> Block:

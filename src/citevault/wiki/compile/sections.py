@@ -162,6 +162,12 @@ class Section:
     def line(self) -> int:
         return self.heading.line if self.heading else 0
 
+    @property
+    def has_stages(self) -> bool:
+        """Whether its subsections may be the stages of one procedure."""
+        with_steps = [each for each in self.children if any(u.is_steps for u in each.units)]
+        return self.parent is not None and len(with_steps) > 1
+
     def around(self, passages: Collection[Evidence], room: int) -> "Section":
         """Return it without subsections, and if it is long, to be quoted only at these passages."""
         if sum(unit.size for unit in self.units) <= room:
@@ -223,6 +229,10 @@ class Document:
         # The first folder is the one that was added, which all sources have.
         is_told = len(path.parts) < 3 or term_set(path.parent.name) <= term_set(title)
         return title if is_told else f"{title} ({path.parent.name})"
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return list(with_content(self.root))
 
     def section_of(self, evidence: Evidence) -> Section:
         return self._sections.get(evidence, self.root)
@@ -294,6 +304,19 @@ class Documents:
         found = [name for name in self.beside(embedding) if f"/{name}".casefold().endswith(ending)]
         opening = self.opening(found[0]) if len(found) == 1 else None
         return self._load(opening) if opening else None
+
+
+def with_content(top: Section) -> Iterator[Section]:
+    """Yield a section and its subsections, but not a table of contents."""
+    yield top
+    for child in top.children:
+        if not (CONTENTS.fullmatch(child.name) and _is_mostly_links(child)):
+            yield from with_content(child)
+
+
+def _is_mostly_links(top: Section) -> bool:
+    blocks = [block for section in top.walk() for block in section.blocks]
+    return 2 * sum("](" in block.raw or "[[" in block.raw for block in blocks) >= len(blocks)
 
 
 def size_of(units: Iterable[Unit]) -> int:

@@ -132,7 +132,7 @@ class Uses:
                 tops.append(document.root if lead.is_title else next(named, document.root))
             else:  # only a heading says that the subsections are about it too
                 tops.append(section.around([each.evidence for each in leads], PART_ROOM))
-        return fitted(document, _highest(tops), room)
+        return fitted(document, _highest(_with_all_stages(tops)), room)
 
 
 def file_name_of(evidence: Evidence) -> str:
@@ -144,6 +144,13 @@ def _is_prose(evidence: Evidence) -> bool:
     return not any(map(boilerplate.is_navigation, passage.headings[1:])) and any(
         part.kind in ("paragraph", "item", "row") for part in passage.parts
     )
+
+
+def _with_all_stages(sections: Sequence[Section]) -> list[Section]:
+    """A procedure's introduction and one of its stages would read as all of it. Add the whole."""
+    lines = {section.line for section in sections}
+    parents = [section.parent for section in sections if section.parent]
+    return [*sections, *(each for each in parents if each.has_stages and each.line in lines)]
 
 
 def _highest(sections: Sequence[Section]) -> list[Section]:

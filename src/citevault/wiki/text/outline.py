@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from textwrap import indent
 
@@ -21,6 +21,7 @@ from citevault.wiki.text.content import (
     marks_of,
     words_of,
 )
+from citevault.wiki.text.web_links import WebLink, escaped_with_links
 
 ESCAPED_BOX = escape(EMPTY_BOX) + " "
 
@@ -40,6 +41,8 @@ class Block:
     """With its indent. A paragraph has none, or only an indent if it stands in a list."""
     remark: str = ""
     """What follows the claims, on how much is left out. See `remarks`."""
+    links: Mapping[int, Sequence[WebLink]] = field(default_factory=dict)
+    """By the positions of their claims."""
 
 
 @dataclass(frozen=True)
@@ -107,11 +110,14 @@ class Notes:
             verdicts=verdicts,
         )
 
-    def sentence(self, claim: Claim) -> str:
+    def sentence(self, claim: Claim, links: Sequence[WebLink] = ()) -> str:
         """Write a claim as Markdown with its marks, and record its verdict."""
         labelled = claim.kind != "observation" and not claim.text.startswith(claim.kind.title())
         words = with_calculation(claim)
-        text = escape(f"{claim.kind.title()}: {words}" if labelled else words)
+        if labelled:
+            text = escape(f"{claim.kind.title()}: {words}")
+        else:
+            text = escaped_with_links(words, links)
         return text + self._marks(text, claim)
 
     def code(self, claim: Claim) -> str:
@@ -139,7 +145,11 @@ def build(title: str, outline: Outline, notes: Notes) -> Content:
             body += f"\n{indent(notes.code(part.claim), ' ' * part.indent)}\n"
         else:
             gap = "" if part.bullet.strip() and in_list else "\n"
-            text = " ".join([*map(notes.sentence, part.claims), part.remark]).rstrip()
+            sentences = [
+                notes.sentence(claim, part.links.get(at, ()))
+                for at, claim in enumerate(part.claims)
+            ]
+            text = " ".join([*sentences, part.remark]).rstrip()
             if part.bullet.strip() and text.startswith(ESCAPED_BOX):
                 text = EMPTY_BOX + text.removeprefix(ESCAPED_BOX)
             body += f"{gap}{part.bullet}{text}\n"

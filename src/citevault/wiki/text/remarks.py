@@ -14,11 +14,14 @@ _NOUNS = {
     "code": ("line of code", "lines of code"),
     "embeds": ("embedded file", "embedded files"),
     "pictures": ("picture", "pictures"),
+    "struck": ("struck phrase", "struck phrases"),
+    "sections": ("later section", "later sections"),
 }
 _COUNT = rf"\d+ (?:{'|'.join(noun for forms in _NOUNS.values() for noun in forms)})"
 REMARK = re.compile(
-    rf"\s*[*_]\((?:Not quoted: |One of |The source has ){_COUNT}(?:, {_COUNT})*"
-    r"(?:, from line \d+)?\.\)[*_]"
+    rf"\s*[*_]\((?:Not quoted: (?:this and )?|One of |The source has )"
+    rf"{_COUNT}(?:, {_COUNT})*"
+    r"(?:, from line \d+|, as listed above)?\.\)[*_]"
 )
 NOT_QUOTED = re.compile(r" *[*_]\(Not quoted: ")
 
@@ -26,6 +29,14 @@ NOT_QUOTED = re.compile(r" *[*_]\(Not quoted: ")
 def not_quoted(counts: Mapping[str, int], line: int | None = None) -> str:
     where = f", from line {line}" if line else ""
     return f"*(Not quoted: {sizes(counts)}{where}.)*"
+
+
+def not_quoted_with_later(sections: int) -> str:
+    return f"*(Not quoted: this and {_counted(sections, 'sections')}.)*"
+
+
+def listed_above(count: int, kind: str) -> str:
+    return f"*(The source has {_counted(count, kind)}, as listed above.)*"
 
 
 def sizes(counts: Mapping[str, int]) -> str:
