@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from citevault import Vault
+from citevault.errors import NotFound
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from databases import stored
@@ -42,15 +43,18 @@ def recorded(vault: Vault) -> set[Promise]:
 def _holds(vault: Vault, promise: Promise) -> bool:
     match promise:
         case "found", source, word:
-            return source in _sources_with(vault, word)
+            return _is_found(vault, word, source)
         case "answer", task, output:
             response = vault.call_record(int(task.removeprefix("task-"))).response
             return response is not None and json.loads(response) == json.loads(output)
         case "purged", word:
-            return word.encode() not in stored(vault) and not _sources_with(vault, word)
+            return word.encode() not in stored(vault) and not _is_found(vault, word)
     return False
 
 
-def _sources_with(vault: Vault, word: str) -> set[str]:
-    hits = vault.search(word, mode="keyword", top_k=100).hits
-    return {hit.source for hit in hits if word in hit.quote}
+def _is_found(vault: Vault, word: str, source: str | None = None) -> bool:
+    try:
+        hits = vault.search(word, mode="keyword", path=source, top_k=1).hits
+    except NotFound:
+        return False
+    return any(word in hit.quote for hit in hits)
