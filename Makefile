@@ -17,7 +17,7 @@ TESTS := $(SLOWEST) $(wildcard tests/test_*.py) \
 # These open no vault, or read only SQLite's file:
 NOT_ON_POSTGRES := tests/compatibility tests/test_references.py tests/test_settings.py
 # These are about parsing files, questions or a model's reply:
-NOT_ON_POSTGRES += tests/llm/test_services.py tests/wiki/test_gaps_and_links.py
+NOT_ON_POSTGRES += tests/llm/test_services.py
 NOT_ON_POSTGRES += tests/evidence tests/sources/formats tests/ask/test_selection.py \
 	tests/ask/test_writing.py tests/wiki/test_written_pages.py tests/cases/test_admission.py \
 	tests/prompts/test_templates.py

@@ -92,3 +92,13 @@ def test_a_claim_follows_its_links_address(offline, write, clone, old, new, stat
     for vault in (offline, copy):
         vault.add(folder, embed=False)
         assert states(vault) == {"Ferry": state}
+
+
+def test_a_purge_takes_addresses_and_the_names_of_gaps_along(offline, write):
+    trip = "# Trip\n\n## The ferry\n\n[Book](https://a.example/zq) a day. Pay.\n\n## Zq\n\nCamp.\n"
+    offline.add(write({"ferry.md": FERRY, "trip.md": trip}), embed=False)
+    offline.wiki.compile(topic="Ferry", auto_approve=True)
+    assert offline.wiki.page("Ferry").text.casefold().count("zq") == 2
+    offline.remove("notes/trip.md", purge=True)
+    text = offline.wiki.page("Ferry").text
+    assert "zq" not in text.casefold() and "[Book" not in text

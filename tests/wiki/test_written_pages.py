@@ -280,3 +280,16 @@ def test_a_paper_whose_title_names_the_subject_gives_more_than_one_section(
     [draft] = writer([(cold, cold)]).wiki.compile(topic="Cold brewer").drafts
     assert all(words in server.chats[0].material for words in (cold, "We halve the waste"))
     assert "left_out" in [finding.code for finding in draft.findings]
+
+
+def test_the_writer_and_the_reader_are_told_of_a_stage_that_is_left_out(writer, server, notes):
+    (notes / "party.md").write_text(
+        "# Party\n\n## Buy green tea\n\n1. Find a shop.\n2. Pay.\n\n"
+        "## Lay the table\n\n1. Fetch cups.\n2. Fold napkins.\n\n"
+        "## Serve green tea\n\n1. Pour it.\n2. Pass it round.\n"
+    )
+    vault = writer([(PARAPHRASE, STEEPS)])
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    told = 'Sections that the evidence lacks: "notes/party.md: Lay the table (line 8)"'
+    assert any(told in chat.material for chat in server.chats)
+    assert "- Party › Lay the table[^" in vault.review.show(draft.id).text

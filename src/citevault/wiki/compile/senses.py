@@ -91,8 +91,8 @@ class Links:
         for evidence in passages:
             text = evidence.passage.text
             targets = [names.fold(link.name) for link in links_in(text)]
-            for target in markdown_targets(text):
-                targets += _names_of(target.path, evidence.source)
+            for link in markdown_targets(text):
+                targets += _names_of(link.path, evidence.source)
             for target in targets:
                 self._order.setdefault(target, len(self._order))
 
