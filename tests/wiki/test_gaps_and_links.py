@@ -26,7 +26,7 @@ def test_sections_between_and_after_quoted_ones_are_named_where_they_fall(draft_
         "# Trip\n\n## Book the ferry\n\n1. Ring the office.\n2. Name a day.\n\n"
         "## Pay\n\n1. Open the bill.\n2. Send the money.\n\n"
         "## Board the ferry\n\n1. Show the ticket.\n2. Drive on.\n\n"
-        "## Camp\n\nPitch the tent.\n\n## Walk\n\nTake a map.\n"
+        "## Camp\n\n1. Pitch the tent.\n2. Peg it.\n\n## Walk\n\nTake a map.\n"
     )
     text = draft_on({"ferry.md": FERRY, "trip.md": trip})
     assert "a day.\n\n### Left out here\n\n- Pay *(Not quoted: 2 steps.)*\n\n### Board" in text
@@ -95,7 +95,8 @@ def test_a_claim_follows_its_links_address(offline, write, clone, old, new, stat
 
 
 def test_a_purge_takes_addresses_and_the_names_of_gaps_along(offline, write):
-    trip = "# Trip\n\n## The ferry\n\n[Book](https://a.example/zq) a day. Pay.\n\n## Zq\n\nCamp.\n"
+    trip = "# Trip\n\n## By sea\n\n### The ferry\n\n[Book](https://a.example/zq) a day. Pay.\n"
+    trip += "\n### Zq\n\nRow.\n"
     offline.add(write({"ferry.md": FERRY, "trip.md": trip}), embed=False)
     offline.wiki.compile(topic="Ferry", auto_approve=True)
     assert offline.wiki.page("Ferry").text.casefold().count("zq") == 2

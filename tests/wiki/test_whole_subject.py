@@ -111,7 +111,7 @@ def test_a_heading_brings_its_subsections_with_their_tables_lists_and_code(page_
     wanted = {"Item: Dinner; Limit: 25 euros", "Fines", "Alcohol", "Gifts", "Laundry", "Films"}
     assert wanted | {"claim --month May\n  --sign"} <= {*said(page)}
     assert "```\nclaim --month May\n  --sign\n```\n[^" in page.text
-    assert [text for text in said(page) if "dome" in text] == ["Opening the dome"]
+    assert "dome" not in page.text
     assert {claim.support for claim in page.claims} == {"quoted"}
 
 

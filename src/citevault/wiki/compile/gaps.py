@@ -60,6 +60,16 @@ def missing_from(part: Part) -> list[Missing]:
     ]
 
 
+def ends_short(part: Part, rest: Sequence[Missing]) -> bool:
+    """Whether what follows a part is a gap, and not just its document's next subject."""
+    if not rest:
+        return False
+    following = rest[0]
+    is_next_stage = all(any(u.is_steps for u in units) for units in (part.units, following.units))
+    is_under_its_heading = following.section.parent is not part.document.root
+    return is_next_stage or is_under_its_heading or any(each.is_on_subject for each in rest)
+
+
 def pointers(gap: Sequence[Missing], *, said: Collection[str], is_last: bool) -> list[Block]:
     """Give each section of a gap a line. One line stands for a long run of other subjects.
 

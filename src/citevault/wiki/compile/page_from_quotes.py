@@ -184,7 +184,7 @@ def _part(
         if section.line not in unshown and section.name:
             yield Heading(_shortened(section.name), own_level)
         yield from _section(section, part, headings, refused, repeated)
-    if gap:
+    if gaps.ends_short(part, gap):
         yield Heading("More in this source", level)
         yield from gaps.pointers(gap, said=(), is_last=True)
 
