@@ -25,7 +25,10 @@ OUTPUTS = {"constructor": casework.candidate(), "verifier": casework.verdict()}
 def work_on_a_case(server: subprocess.Popen) -> Iterator[dict]:
     """Yield the tools' replies until the case or the server ends, each with the `output` sent."""
     with suppress(BrokenPipeError, EOFError):
-        _request(server, "initialize", GREETING)
+        greeted = _request(server, "initialize", GREETING)
+        if greeted.get("isError"):  # as when it cannot open the vault
+            yield {"error": greeted["content"]}
+            return
         _send(server, method="notifications/initialized")
         reply = _call(server, "kb_investigate", CASE)
         yield reply
