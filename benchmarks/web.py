@@ -13,6 +13,7 @@ from starlette.testclient import TestClient
 
 from citevault import Choice, Vault
 from citevault.server import app
+from citevault.store.file_stamp import FRESH_SECONDS
 from citevault.store.sqlite import SqliteTransaction
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
@@ -60,6 +61,8 @@ def fill(vault: Vault, pages: int, drafts: int) -> dict[str, str]:
 
 
 def queries(vault: Vault, token: str, paths: dict[str, str]) -> dict[str, int]:
+    time.sleep(FRESH_SECONDS)  # a file that was only just written is read again at each look
+    vault.sync()
     served = app.build(vault, threading.Event())
     counts = {}
     client = TestClient(served, "http://localhost", headers={"Authorization": f"Bearer {token}"})

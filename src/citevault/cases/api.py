@@ -30,6 +30,7 @@ from citevault.jobs import attempt
 from citevault.jobs.queue import Queue
 from citevault.progress import Progress, silent
 from citevault.settings import absolute
+from citevault.sources.visibility import Hidden
 from citevault.store import Transaction, bundles, exports
 from citevault.wiki.proposals import Proposal
 from citevault.wiki.save_answer import save_finding
@@ -65,7 +66,8 @@ class Cases:
             raise InvalidInput(f"The offset is {offset}.", "It must be at least 0.")
         with self._context.db.read() as tx:
             tokens.revalidate(tx, self._principal)
-            return load_views.listing(tx, self._context, limit, offset)
+            found = records.newest(tx, self._principal, limit, offset)
+            return load_views.listing(tx, self._context, self._hidden(tx), found)
 
     def show(self, case: str, *, wait: float = 0) -> Case:
         """Return a case, after waiting up to `wait` seconds for its run to end."""
@@ -74,7 +76,7 @@ class Cases:
             with self._reading(case) as (tx, record):
                 is_open = attempt.with_current_state(self._context.db, record.runs[-1].job).is_open
                 if not is_open or time.monotonic() >= deadline:
-                    return load_views.case(tx, self._context, record)
+                    return self._view(tx, record)
             time.sleep(POLL_SECONDS)
 
     def cancel(self, case: str) -> Case:
@@ -130,13 +132,13 @@ class Cases:
     def lineage(self, case: str) -> CaseLineage:
         """Return the link between this case and its parent or successor, if it has one."""
         with self._reading(case) as (tx, record):
-            return CaseLineage(record.id, load_views.lineage(tx, self._context, record))
+            return CaseLineage(record.id, load_views.lineage(tx, self._hidden(tx), record))
 
     def export(self, case: str, folder: str | os.PathLike[str] | None = None) -> bundle.Export:
         """Build a report and a bundle for `verify_pack`. With `folder`, write the bundle there."""
         with self._reading(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
-            exported = bundle.export(tx, record, load_views.case(tx, self._context, record))
+            exported = bundle.export(tx, record, self._view(tx, record))
         if folder is None:
             return exported
         self._principal.require_owner("write a bundle")
@@ -149,7 +151,7 @@ class Cases:
         try:
             with self._reading(case) as (tx, record):
                 withhold.require_shown(tx, self._context, record)
-                view = load_views.case(tx, self._context, record)
+                view = self._view(tx, record)
             to_page.build(self._context, record, view)
         except CitevaultError as error:
             return error
@@ -161,7 +163,7 @@ class Cases:
         self._principal.require("read")
         with self._reading(case) as (tx, record):
             withhold.require_shown(tx, self._context, record)
-            view = load_views.case(tx, self._context, record)
+            view = self._view(tx, record)
         page = to_page.build(self._context, record, view)
         provenance: dict[str, Any] = {
             "case": record.id,
@@ -172,6 +174,12 @@ class Cases:
         return save_finding(
             self._context, title or page.question, page.claims, provenance, page.warnings
         )
+
+    def _hidden(self, tx: Transaction) -> Hidden:
+        return Hidden(tx, self._principal.visibilities)
+
+    def _view(self, tx: Transaction, record: records.Record) -> Case:
+        return load_views.case(tx, self._context, self._hidden(tx), record)
 
     def _launcher(self, background: bool, progress: Progress) -> Launcher:
         return Launcher(self._context, self._queue if background else None, progress)

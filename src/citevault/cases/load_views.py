@@ -1,7 +1,7 @@
 """Build the views of a case from its rows, without writing anything."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -30,17 +30,11 @@ from citevault.store import Row, Transaction, liveness
 from citevault.store.clock import timestamp
 
 
-def listing(tx: Transaction, context: Context, limit: int, offset: int) -> views.CaseList:
-    """List the cases that the principal may see, newest first."""
-    found = records.where(
-        tx,
-        "(? OR (principal = ? AND NOT restricted)) ORDER BY created_at DESC, id LIMIT ? OFFSET ?",
-        context.principal.operator,
-        context.principal.name,
-        limit,
-        offset,
-    )
-    hidden = Hidden(tx, context.principal.visibilities)
+def listing(
+    tx: Transaction, context: Context, hidden: Hidden, found: Sequence[Record]
+) -> views.CaseList:
+    """List cases, without any text that is hidden from the principal."""
+    hidden.cases([record.id for record in found])  # at once, and not one by one below
     now = tx.now()
     entries = []
     for record in found:
@@ -50,15 +44,16 @@ def listing(tx: Transaction, context: Context, limit: int, offset: int) -> views
     return views.CaseList(entries)
 
 
-def case(tx: Transaction, context: Context, record: Record) -> views.Case:
+def case(tx: Transaction, context: Context, hidden: Hidden, record: Record) -> views.Case:
     """Build the full view of a case, without any text that is hidden from the principal."""
     state = status.of(context.db, record, tx.now())
     request = None if record.row["purged"] else records.request(tx, record)
-    scopes = json.loads(records.body(tx, record, "scopes") or "{}")
-    candidate = _output_fields(tx, record, "candidate", request, scopes)
-    verdict = _output_fields(tx, record, "verdict", request, scopes)
+    bodies = records.bodies(tx, record, ("scopes", "candidate", "verdict", "advice"))
+    scopes = json.loads(bodies.get("scopes", "{}"))
+    candidate = _output_fields(bodies.get("candidate"), request, scopes)
+    verdict = _output_fields(bodies.get("verdict"), request, scopes)
     assessments, decisions = _feedback(tx, record, request, scopes)
-    advice = json.loads(records.body(tx, record, "advice") or "[]")
+    advice = json.loads(bodies.get("advice", "[]"))
     bindings = record.played_by
     current_profile = _has_current_profile(context, record)
     view = views.Case(
@@ -79,10 +74,10 @@ def case(tx: Transaction, context: Context, record: Record) -> views.Case:
         released=_mark(record.row["released"]),
         assessments=assessments,
         decisions=decisions,
-        lineage=lineage(tx, context, record),
+        lineage=lineage(tx, hidden, record),
         warnings=list(_warnings(context, record, state, current_profile=current_profile)),
     )
-    if withhold.is_withheld(Hidden(tx, context.principal.visibilities), record):
+    if withhold.is_withheld(hidden, record):
         return withhold.case_without_text(view)
     return replace(view, warnings=view.warnings + _masking_warnings(view))
 
@@ -103,7 +98,7 @@ def _masking_warnings(view: views.Case) -> list[str]:
     return list(dict.fromkeys(warnings))
 
 
-def lineage(tx: Transaction, context: Context, record: Record) -> views.Lineage | None:
+def lineage(tx: Transaction, hidden: Hidden, record: Record) -> views.Lineage | None:
     """Load the link between a case and its parent or successor, if it has one."""
     row = tx.row("SELECT * FROM case_lineage WHERE parent = ? OR child = ?", record.id, record.id)
     if not row:
@@ -111,8 +106,7 @@ def lineage(tx: Transaction, context: Context, record: Record) -> views.Lineage 
     latest_feedback = (
         "SELECT id FROM case_feedback WHERE case_id = ? ORDER BY sequence DESC LIMIT 1"
     )
-    hidden = Hidden(tx, context.principal.visibilities)
-    is_withheld = hidden.case(row["parent"]) or hidden.case(row["child"])
+    is_withheld = hidden.cases([row["parent"], row["child"]])
     return views.Lineage(
         parent=row["parent"],
         child=row["child"],
@@ -148,12 +142,12 @@ def _mark(stored: str | None) -> views.Mark | None:
 
 
 def _output_fields(
-    tx: Transaction, record: Record, part: str, request: FrozenRequest | None, scopes: places.Scopes
+    stored: str | None, request: FrozenRequest | None, scopes: places.Scopes
 ) -> dict[str, Any]:
-    """Load the fields of the candidate or the verdict. Empty if it is missing or purged."""
+    """Read the fields of the candidate or the verdict. Empty if it is missing or purged."""
     if not request:
         return {}
-    fields: dict[str, Any] = json.loads(records.body(tx, record, part) or "{}")
+    fields: dict[str, Any] = json.loads(stored or "{}")
     for name, value in fields.items():
         if isinstance(value, list):
             fields[name] = [_point(point, request, scopes) for point in value]
@@ -201,6 +195,8 @@ def _run(context: Context, run: records.Run) -> views.RunEntry:
 def _feedback(
     tx: Transaction, record: Record, request: FrozenRequest | None, scopes: places.Scopes
 ) -> tuple[list[views.AssessmentEntry], list[views.DecisionEntry]]:
+    if not record.feedback:
+        return [], []
     rows = tx.rows("SELECT id, body FROM case_feedback WHERE case_id = ?", record.id)
     bodies = {row["id"]: json.loads(row["body"] or "{}") for row in rows}  # NULL once purged
     assessments = []

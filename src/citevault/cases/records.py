@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -134,6 +135,18 @@ def _run(row: Row, job: jobs.Job) -> Run:
     )
 
 
+def newest(tx: Transaction, principal: Principal, limit: int, offset: int) -> list[Record]:
+    """Load the cases that the principal may list, newest first."""
+    return where(
+        tx,
+        "(? OR (principal = ? AND NOT restricted)) ORDER BY created_at DESC, id LIMIT ? OFFSET ?",
+        principal.operator,
+        principal.name,
+        limit,
+        offset,
+    )
+
+
 def get(tx: Transaction, case_id: str) -> Record | None:
     return next(iter(where(tx, "id = ?", case_id)), None)
 
@@ -159,11 +172,17 @@ def find(tx: Transaction, principal: Principal, id_or_prefix: str) -> Record:
 
 def body(tx: Transaction, record: Record, part: str) -> str | None:
     """Load a case's request, profile, candidate, verdict, advice or scopes. Raises if altered."""
-    select = "SELECT body FROM case_bodies WHERE case_id = ? AND part = ?"
-    stored: str | None = tx.value(select, record.id, part)
-    has_digest = part not in ("advice", "scopes")
-    if stored and has_digest and digest_of(stored) != record.row[f"{part}_digest"]:
-        raise _altered(record, part)
+    return bodies(tx, record, [part]).get(part)
+
+
+def bodies(tx: Transaction, record: Record, parts: Sequence[str]) -> dict[str, str]:
+    """Load those of the parts that the case has. Raises if one was altered."""
+    select = f"SELECT part, body FROM case_bodies WHERE case_id = ? AND part IN ({marks(parts)})"
+    stored = {part: text for part, text in tx.rows(select, record.id, *parts) if text}
+    for part, text in stored.items():
+        has_digest = part not in ("advice", "scopes")
+        if has_digest and digest_of(text) != record.row[f"{part}_digest"]:
+            raise _altered(record, part)
     return stored
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from citevault.sources.mentions import NameFinder
-from citevault.sources.roots import all_roots, below, enclosing
+from citevault.sources.roots import Root, all_roots, below, enclosing
 from citevault.sources.source_names import SourceNames
 from citevault.store import Transaction, marks, under, versions
 
@@ -19,6 +19,7 @@ class HiddenNames:
 
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
+        self._source_names = SourceNames(tx)
 
     @cached_property
     def former(self) -> set[str]:
@@ -58,7 +59,7 @@ class HiddenNames:
         """Whether a path is, lies in or holds something hidden, and leads to nothing else."""
         if not any(below(path, own) or below(own, path) for own in self._paths):
             return False
-        if any(below(root.path, path) for root in all_roots(self._tx) if not root.is_file):
+        if any(below(root.path, path) for root in self._roots if not root.is_file):
             return False
         inside, values = under("path", path)
         shown = f"SELECT 1 FROM files f WHERE {inside} AND NOT {FILE_IS_OUT} LIMIT 1"
@@ -66,20 +67,36 @@ class HiddenNames:
 
     def is_hidden_copy(self, path: str, text: str) -> bool:
         """Whether text that was read straight from a path is that of a hidden file."""
-        root = enclosing(all_roots(self._tx), path)
+        root = enclosing(self._roots, path)
+        name = self._source_names.of(root, path, is_file=True) if root else None
+        places = {path, *map(str, PurePath(path).parents)}
+        if places.isdisjoint(self._paths) and self._not_current.isdisjoint((path, name)):
+            return False  # without a query, since a list asks for each of its rows
         sources = self._tx.rows(
             "SELECT * FROM sources WHERE kind = 'file'"
             " AND (path = ? OR id IN (SELECT source_id FROM source_names WHERE name = ?))",
             path,
-            SourceNames(self._tx).of(root, path, is_file=True) if root else None,
+            name,
         )
         current = [source for source in sources if source["state"] == "current"]
         if len(current) < len(sources):  # several files may have had this path
             return not any(
                 versions.digests_with(self._tx, source["id"], text) for source in current
             )
-        places = {path, *map(str, PurePath(path).parents)}
         return not current and not places.isdisjoint(self._paths)
+
+    @cached_property
+    def _roots(self) -> list[Root]:
+        return all_roots(self._tx)
+
+    @cached_property
+    def _not_current(self) -> set[str]:
+        """The paths and all the names of the files' sources that are not current."""
+        rows = self._tx.rows(
+            "SELECT s.path, n.name FROM sources s LEFT JOIN source_names n ON n.source_id = s.id"
+            " WHERE s.kind = 'file' AND s.state != 'current'"
+        )
+        return {value for row in rows for value in row if value}
 
     @cached_property
     def _finder(self) -> NameFinder:

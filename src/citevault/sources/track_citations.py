@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
 
 from citevault.evidence.anchors import Edit, Followed, Place
 from citevault.evidence.context import as_line
@@ -29,7 +28,7 @@ class CitationTracker:
         self._versions: dict[tuple[int, str], Version | None] = {}
         self._edits: dict[tuple[int, str, str], Edit] = {}
         self._followed: dict[Citation, Followed] = {}
-        self._rereadings = cache(partial(versions.rereadings, tx))
+        self._rereadings: dict[int, list[tuple[str, str]]] = {}
 
     def load(self, citations: Iterable[Citation]) -> None:
         """Read in a few queries what these citations would otherwise need one by one."""
@@ -144,7 +143,7 @@ class CitationTracker:
     def _across_rereadings(self, row: Row, citation: Citation) -> Followed | None:
         """Follow a citation step by step, so that only what the author changed counts."""
         steps = []
-        for before, after in self._rereadings(row["id"]):
+        for before, after in self._rereadings[row["id"]]:
             old, new = self._version(row, before), self._version(row, after)
             step = self._across_edit(row, citation, to=before)
             if not old or not new or not step.place:
@@ -178,6 +177,8 @@ class CitationTracker:
             return
         ids, digests = {key[0] for key in wanted}, {key[1] for key in wanted}
         syntaxes = passages.syntaxes(self._tx, ids)
+        if new := ids - self._rereadings.keys():
+            self._rereadings |= versions.rereadings(self._tx, new)
         self._versions |= dict.fromkeys(wanted)
         # `digest || ''` keeps the planner off the index on digests, so that it goes by source.
         for source_id, digest, text, locators in self._tx.rows(

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from citevault.access.principal import TAKEN_OUT
@@ -30,6 +31,16 @@ WITHHELD = "(Withheld: it concerns a source that was taken out.)"
 
 # What is cited may be hidden only if it is not current, or is a page's earlier text.
 _MAY_BE_HIDDEN = "(s.state != 'current' OR (s.kind = 'page' AND s.digest != c.digest))"
+# The cases' copies, but for pasted text and what a current file, memory or page plainly shows.
+_DOUBTFUL_COPIES = (
+    "SELECT case_id, c.path, c.origin_id, o.kind AS origin_kind, v.text FROM case_sources c"
+    " JOIN versions v ON v.source_id = c.source_id LEFT JOIN sources o ON o.id = c.origin_id"
+    " WHERE CASE WHEN c.origin_id IS NULL THEN c.path != ''"
+    "  WHEN o.state != 'current' THEN TRUE"
+    "  WHEN o.kind = 'page' THEN NOT EXISTS (SELECT 1 FROM versions live"
+    "   WHERE live.source_id = o.id AND live.digest = o.digest AND instr(live.text, v.text) > 0)"
+    "  ELSE o.kind NOT IN ('file', 'memory') END"
+)
 
 
 def shown_sources(visibilities: Sequence[str]) -> str:
@@ -130,7 +141,19 @@ class Hidden:
 
     def case(self, case_id: str) -> bool:
         """Whether a case's text is hidden, because it holds a copy of a hidden source."""
-        return self._once(("case", case_id), lambda: self._case(case_id))
+        return bool(self.cases([case_id]))
+
+    def cases(self, case_ids: Sequence[str]) -> set[str]:
+        """Those of the cases whose text is hidden."""
+        if not self.applies:
+            return set()
+        if new := [each for each in case_ids if ("case", each) not in self._answers]:
+            copies: dict[str, list[Row]] = {case_id: [] for case_id in new}
+            for row in self._tx.rows(f"{_DOUBTFUL_COPIES} AND case_id IN ({marks(new)})", *new):
+                copies[row["case_id"]].append(row)
+            for case_id, rows in copies.items():
+                self._once(("case", case_id), partial(any, map(self._is_hidden_copy, rows)))
+        return {case_id for case_id in case_ids if self._answers["case", case_id]}
 
     def call(self, call_id: int) -> bool:
         """Whether a model call's bodies are hidden. A model is shown more than is ever cited."""
@@ -305,18 +328,13 @@ class Hidden:
         quoted = {page_id, *(side for dispute in disputes for side in dispute)}
         return any(self.holder(f"history:{page}") for page in quoted)
 
-    def _case(self, case_id: str) -> bool:
-        copies = self._tx.rows(
-            "SELECT c.path, c.origin_id, v.text FROM case_sources c"
-            " JOIN versions v ON v.source_id = c.source_id WHERE case_id = ?",
-            case_id,
-        )
-        for path, origin_id, text in copies:
-            if origin_id and self._copy_of_source(origin_id, text or ""):
-                return True
-            if path and not origin_id and self._names.is_hidden_copy(path, text or ""):
-                return True
-        return False
+    def _is_hidden_copy(self, copy: Row) -> bool:
+        text = copy["text"] or ""
+        if copy["origin_kind"] == "file":  # `cases` leaves out the copies of current files
+            return True
+        if copy["origin_id"]:
+            return self._copy_of_source(copy["origin_id"], text)
+        return self._names.is_hidden_copy(copy["path"], text)
 
     def _copy_of_source(self, source_id: int, text: str) -> bool:
         [source] = self._tx.rows("SELECT * FROM sources WHERE id = ?", source_id)

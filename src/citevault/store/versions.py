@@ -86,14 +86,16 @@ def record_rereading(tx: Transaction, source_id: int, *, before: str, after: str
     tx.run(update, None, source_id, after)
 
 
-def rereadings(tx: Transaction, source_id: int) -> list[tuple[str, str]]:
+def rereadings(tx: Transaction, source_ids: Collection[int]) -> dict[int, list[tuple[str, str]]]:
     """The digests before and after each time that a source was read another way, oldest first."""
-    rows = tx.rows(
-        "SELECT digest, reread_as FROM versions WHERE source_id = ? AND reread_as IS NOT NULL"
-        " ORDER BY retired_at",
-        source_id,
-    )
-    return [(before, after) for before, after in rows]
+    found: dict[int, list[tuple[str, str]]] = {source_id: [] for source_id in source_ids}
+    for source_id, before, after in tx.rows(
+        "SELECT source_id, digest, reread_as FROM versions"
+        f" WHERE source_id IN ({marks(source_ids)}) AND reread_as IS NOT NULL ORDER BY retired_at",
+        *source_ids,
+    ):
+        found[source_id].append((before, after))
+    return found
 
 
 def resolve(tx: Transaction, citation: Citation) -> None:

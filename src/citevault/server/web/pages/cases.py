@@ -19,6 +19,7 @@ from citevault.cases.inputs import (
     Successor,
     parse_as,
 )
+from citevault.cases.listing import list_cases
 from citevault.cases.request import CaseSource, FrozenRequest, numbered_criteria
 from citevault.cases.views import Case
 from citevault.errors import Conflict, InvalidInput, InvalidSettings, ModelUnavailable, Purged
@@ -33,20 +34,15 @@ pages = Pages()
 
 @pages.get("/cases")
 def listing(visit: Visit, case: str = "") -> View:
-    cases = visit.vault.cases
-    listed = cases.list(limit=ROWS + 1, offset=visit.offset).cases
-    if listed and not case:
-        case = listed[0].case
-    shown = cases.show(case) if case else None
-    may_propose = {"propose", "read"} <= visit.context.principal.scopes
-    is_accepted = shown and shown.verdict and shown.disposition == "accepted"
+    found = list_cases(visit.context, case, visit.offset, ROWS + 1)
+    shown = found.opened
     fields = {
-        "listed": listed[:ROWS],
-        "total": visit.offset + len(listed),
+        "listed": found.cases[:ROWS],
+        "total": visit.offset + len(found.cases),
         "case": shown,
         "has_models": _has_models(visit),
-        "may_propose": may_propose,
-        "no_page": cases.why_not_a_page(case) if may_propose and is_accepted else None,
+        "may_propose": {"propose", "read"} <= visit.context.principal.scopes,
+        "no_page": found.why_not_a_page,
         "no_successor": _why_no_successor(visit, shown) if shown else None,
         "reference": places.reference,
         "cited_lines": _cited_lines,
