@@ -91,3 +91,17 @@ def test_the_side_that_a_model_leaves_out_is_quoted(with_model, server, write):
     server.writes((BOOKINGS, BOOKINGS))
     answer = vault.ask(COST, from_path=write(notes([BOOKINGS, FINANCE])))
     assert answer.model and "The sources differ" in answer.text and FINANCE in answer.text
+
+
+def test_an_answer_says_which_side_a_person_decided_for_and_leads_with_it(vault, write):
+    sides = [f"The car park has {count} spaces." for count in (24, 40)]
+    vault.add(write(notes([f"{sides[0]} Dogs must wait outside.", sides[1]])))
+    [conflict] = vault.conflicts.find().findings
+    for source, stands in (("notes/Handbook.md", sides[0]), ("notes/Notes.md", sides[1])):
+        vault.conflicts.resolve(conflict.id, "Counted.", stands=source)
+        answer = vault.ask("How many spaces does the car park have?")
+        assert stands in answer.claims[0].text
+        assert answer.notices[-1].endswith(f"and for {source}:3 (“{stands}”).")
+    assert "decided" not in vault.ask("Where must dogs wait?").text
+    vault.conflicts.dismiss(conflict.id)
+    assert "decided" not in vault.ask("How many spaces does the car park have?").text

@@ -39,6 +39,7 @@ def test_a_follow_up_works_with_no_model(with_model, questions, wanted):
         ("Who opens the dome in May?", "in June?", "Who opens the dome in June?"),
         ("How do I set up the camera?", "how much is it?", "How much is the camera?"),
         ("How do I cancel a visit?", "can I undo that?", "Can I undo that (cancel a visit)?"),
+        ("When must the fee be paid?", "who sets it?", "Who sets the fee?"),
         ("Does Star Atlas work offline?", "who sells it?", "Who sells Star Atlas?"),
         ("When are light curves released?", "and reports?", "When are reports released?"),
         ("How do I run Atlas on Windows?", "what about Linux?", "How do I run Atlas on Linux?"),

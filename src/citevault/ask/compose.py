@@ -11,6 +11,7 @@ from citevault.ask.composition import Composition
 from citevault.ask.disagreement import Disagreement
 from citevault.ask.material import Material
 from citevault.ask.older_memories import with_newest_first
+from citevault.ask.overruled import with_decisions
 from citevault.ask.runs import Run
 from citevault.ask.session import Session
 from citevault.ask.shape import Shape, shape_of
@@ -45,6 +46,7 @@ def compose(answering: AnswerContext, question: str, material: Material) -> Comp
     for shape in shapes:
         if shape.disagreement and composed.claims:
             composed = _with_disagreement(composed, shape.disagreement)
+    composed = with_decisions(answering.sources, composed)
     disagreements = [shape.disagreement for shape in shapes if shape.disagreement]
     return with_newest_first(answering.sources, composed, answering.budget, disagreements)
 

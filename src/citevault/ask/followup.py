@@ -25,7 +25,9 @@ _REFERS = re.compile(
 _ASKS = re.compile(r"(?:wh\w+|how|is|are|do|does|did|can|must|should)\b", re.IGNORECASE)
 _LAST_VERB = re.compile(
     r"\b(?:do(?:es)? (?!I |we |you )(?:(?!the |an? )\S+ |(?<=\bdoes )the |(?<=\bdo )the ){1,5}?"
-    r"([a-z]+)|(?:is|are|was|were) (?:\S+ ){1,6}?([a-z]+ed))(?: (?:up|on|in|out|to))?$"
+    r"([a-z]+)|(?:is|are|was|were) (?:\S+ ){1,6}?([a-z]+ed)"
+    r"|(?:must|should|can|may|will) (?!I |we |you )(?:\S+ ){1,5}?((?:be|stay|remain) [a-z]+))"
+    r"(?: (?:up|on|in|out|to))?$"
 )
 _PREPOSITION = re.compile(
     r"(?:on|in|at|for|with|without|from|during|after|before|under|via)\b", re.IGNORECASE

@@ -1,0 +1,53 @@
+"""Say so when an answer cites a statement that a person decided against, in a conflict."""
+
+from dataclasses import replace
+
+from citevault.ask.composition import Composition
+from citevault.context import Context
+from citevault.evidence.findings import Side
+from citevault.evidence.source import Claim
+from citevault.sources.visibility import Hidden
+
+
+def with_decisions(context: Context, composed: Composition) -> Composition:
+    """Add a notice for each such decision, and put the quote that stands before the other."""
+    with context.db.read() as tx:
+        if not tx.value("SELECT 1 FROM conflict_decisions WHERE stands != 'both' LIMIT 1"):
+            return composed
+        from citevault.conflicts import listing  # most vaults have no such decision
+
+        conflicts = listing.current(tx, Hidden(tx, context.principal.visibilities))
+    claims = list(composed.claims)
+    notices = []
+    for conflict in conflicts:
+        if not conflict.decision or conflict.state != "resolved":
+            continue
+        stands, overruled = conflict.sides
+        if conflict.decision.stands == "second":
+            stands, overruled = overruled, stands
+        overruled_at, stands_at = _position(claims, overruled), _position(claims, stands)
+        if overruled_at is None:
+            continue
+        notices.append(
+            f"{conflict.decision.by} decided against {_described(overruled)}"
+            f" and for {_described(stands)}."
+        )
+        # A model's sentences may rest on their order.
+        if not composed.model and stands_at is not None and stands_at > overruled_at:
+            claims.insert(overruled_at, claims.pop(stands_at))
+    if not notices:
+        return composed
+    return replace(composed, claims=claims, notices=[*composed.notices, *notices], yes_or_no=None)
+
+
+def _position(claims: list[Claim], side: Side) -> int | None:
+    """Find the first claim that cites a side's words. Other sentences may share their line."""
+    words = " ".join(side.claim.citations[0].quote.split())
+    for position, claim in enumerate(claims):
+        if any(words in " ".join(cited.quote.split()) for cited in claim.citations):
+            return position
+    return None
+
+
+def _described(side: Side) -> str:
+    return f"{side.claim.citations[0].reference} (“{side.claim.text}”)"
