@@ -8,6 +8,7 @@ from model_server import eventually
 from serving import Served
 
 from citevault import Vault
+from citevault.worker import watcher
 
 
 def indexed(vault):
@@ -68,3 +69,22 @@ def test_mcp_keeps_its_folders_current_and_compiles_if_so_set(configured, write)
     items = vault.review.items().items
     assert titles(items) == ["Green tea", "Kettle", "Sourdough"]
     assert {item.author for item in items} == {"citevault"}
+
+
+def test_a_folder_that_is_being_added_is_left_to_whoever_adds_it(offline, write, monkeypatch):
+    monkeypatch.setattr(watcher, "TICK_SECONDS", 0.05)
+    ticks = []
+    watching = watcher.Watcher(offline)
+    monkeypatch.setattr(watching, "_follow_up", lambda: ticks.append(None))
+
+    def let_it_look(phase, done, total):
+        if phase == "Reading" and not ticks:
+            watching.start()
+            eventually(lambda: len(ticks) > 1)
+
+    try:
+        added = offline.add(write(NOTES), embed=False, progress=let_it_look)
+    finally:
+        watching.stop()
+        assert watching.wait_until_stopped(30)
+    assert ticks and {file.status for file in added.files} == {"added"}

@@ -14,7 +14,7 @@ from citevault.sources.catalog import FileResult
 from citevault.sources.record_file import Named
 from citevault.sources.roots import Options
 from citevault.sources.sync import left_to_keeper, sync
-from citevault.store import live_reads
+from citevault.store import live_reads, liveness
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,10 @@ def add_paths(
     warnings: list[str] = []
     if on_disk or not pages:
         sources_file.import_changes(db, settings)
-        added = register(db, settings, context.principal, on_disk, options)
-        named = Named(added.paths if context.principal.owner else ())
-        files += sync(db, settings, added.paths, progress, named)
+        with liveness.present(db, liveness.ADDING):
+            added = register(db, settings, context.principal, on_disk, options)
+            named = Named(added.paths if context.principal.owner else ())
+            files += sync(db, settings, added.paths, progress, named)
         warnings += added.warnings
         sources_file.save(db, settings, by_command=True)
     if pages:

@@ -9,6 +9,8 @@ from citevault.store.database import Database
 LONG_RUNNING = "lasting"
 """The role of each `serve`, `worker` and `mcp`."""
 WATCHER = "watcher"
+ADDING = "adding"
+"""The role of whoever is reading the folders that they have just added."""
 
 
 @contextmanager

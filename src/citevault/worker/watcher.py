@@ -95,7 +95,8 @@ class Watcher(threading.Thread):
             before = files
             files = _signatures(roots)
             changed |= {path for path in files if files[path] != before.get(path)}
-            if time.monotonic() > sweep_at:
+            # A sweep during an `add` would read its files too, which it would call unchanged.
+            if time.monotonic() > sweep_at and not liveness.any_alive(self._db, liveness.ADDING):
                 self._sync(None)
                 sweep_at = time.monotonic() + sweep_seconds
             elif changed:
@@ -126,7 +127,7 @@ class Watcher(threading.Thread):
                     *folders,
                     watch_filter=wanted,
                     step=int(1000 * STEP_SECONDS),
-                    rust_timeout=1000 * TICK_SECONDS,
+                    rust_timeout=int(1000 * TICK_SECONDS),
                     yield_on_timeout=True,
                     stop_event=self._stopping,
                     ignore_permission_denied=True,
