@@ -147,6 +147,7 @@ def test_a_follow_up_begins_a_conversation_that_can_be_forgotten(served, asker):
     assert "three" in answer.xpath("//section[@aria-label='Answer']")[0].text_content()
     assert "Taken as" in answer.text_content() and first in answer.xpath("//a/@href")
     [whole] = answer.xpath("//a[.='The whole conversation']/@href")
+    assert page(asker, first).xpath("//a[.='Continue the conversation']/@href") == [whole]
     sent(asker, whole, q=GROUPS)
     conversation = page(asker, whole)
     assert len(conversation.xpath("//ol[@class='thread']/li")) == 3

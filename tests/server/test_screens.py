@@ -152,6 +152,9 @@ def test_an_empty_vault_says_how_each_can_start_and_the_owner_adds_a_folder(offl
         assert ended(offline, begun.url.path.split("/")[-1]).state == "succeeded"
         [row] = rows(guest, "/sources")
         assert row.startswith("my notes/gate.md world")
+        assert str(folder) in words(opened(owner, begun.url.path).find(".//h1"))
+        publish(offline, "The gate", claim("The gate is green.", "my notes/gate.md"))
+        assert "1 passage" in words(opened(guest, "/sources"))
         assert "without drafts/" in rows(owner, form)[0]
 
 
@@ -305,7 +308,7 @@ def test_a_memory_is_added_corrected_forgotten_and_purged(served, owner, person,
 
     second = press(person, first, "Save", content="Öl is in bay 7.").url.path
     now, before = rows(guest, first)
-    assert "bay 7" in now and "bay 4" in before and "Superseded by person" in before
+    assert "bay 7" in now and "bay 4" in before and ". Superseded by person" in before
     assert buttons(person, first) == []
 
     press(person, second, "Forget")
@@ -324,10 +327,15 @@ def test_without_review_a_memory_is_only_proposed_and_a_private_one_stays_so(ser
     assert "stairs" not in person.get("/memories?state=all").text
 
 
+def test_a_reader_is_not_told_that_nothing_awaits_review(served, guest):
+    served.vault.memory.remember("The ladder is in the shed.")
+    assert "Nothing of yours awaits review" in words(opened(guest, "/review"))
+
+
 # Pins
 
 
-def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, guest):
+def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, guest, write):
     vault = served.vault
     project = vault.path / "project"
     project.mkdir()
@@ -336,6 +344,8 @@ def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, gues
     vault.add(project, embed=False)
 
     assert press(owner, "/pins", "Pin", path="project/none.md").status_code == 404
+    outside = press(owner, "/pins", "Pin", path=str(write({"a.md": "Hm."}, "away") / "a.md"))
+    assert "only files there can be pinned. Move it there" in text_of(outside)
     press(owner, "/pins", "Pin", path="project/README.md")
     job = ended(vault, vault.jobs.latest("pin").id)
     assert "1 open 1 pinned" in rows(owner, "/pins")[0]
@@ -347,6 +357,7 @@ def test_a_stale_pin_shows_both_texts_and_is_settled(served, owner, person, gues
     assert "1 stale" in rows(guest, "/pins")[0]
     was, now = map(words, opened(guest, file).find_class("quote"))
     assert "12 jars" in was and "16 jars" in now
+    assert opened(guest, file).xpath(".//mark/text()") == ["12", "16"]
     assert "Settle" not in words(opened(guest, file))
     stale, unproven = opened(owner, file).xpath(".//a[. = 'Settle…']/@href")
 

@@ -11,6 +11,7 @@ from planted import TOKEN
 from samples import drawn_pdf
 from serving import ended
 
+from citevault.server.web.marking import changed_lines
 from citevault.server.web.rendering import source_url
 
 SETTINGS = "[watch]\nenabled = false\n[server]\nrequests_per_minute = 100000"
@@ -252,6 +253,24 @@ def test_a_table_is_shown_as_one_with_its_header_however_far_down(reader, add, n
     viewer = opened(reader, f"/source?name={name}&lines={151 + head.count(chr(10))}")
     assert viewer.xpath(".//th/text()") == ["Part", "Note"]
     assert viewer.xpath(".//tr[@class='marked']/td/text()") == ["P150", "a;<b>"]
+
+
+def test_a_sender_is_named_once_in_a_mail(reader, add):
+    add(
+        "hello.eml",
+        "From: Ann <ann@example.org>\nTo: bo@example.org\nSubject: Hello\n\nIt rains.\n",
+    )
+    for view in ("text", "formatted"):
+        shown = lxml.html.fromstring(reader.get(f"/source?name=hello.eml&view={view}").text)
+        assert [name.text_content() for name in shown.find_class("locator")] == ["Ann"]
+
+
+def test_a_changed_quote_marks_its_own_words_and_not_the_rest_of_its_paragraph():
+    now = "Rain is fine. It closes\n  above <30> km/h. Ask first."
+    assert changed_lines(now, "It closes above 40 km/h.", 7) == [
+        (7, "Rain is fine. It closes"),
+        (8, "  above <mark>&lt;30&gt;</mark> km/h. Ask first."),
+    ]
 
 
 def test_slides_are_named(reader, add):

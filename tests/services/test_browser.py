@@ -13,6 +13,8 @@ from model_server import eventually
 from playwright.sync_api import expect
 from serving import Served
 
+from citevault.server.web.rendering import source_url
+
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)</script><b>bold</b>'
 expect.set_options(timeout=60_000)
 
@@ -372,6 +374,22 @@ def test_no_page_is_wider_than_a_phone(visit, vault, notes):
     expect(tab.locator("#evidence .marked")).to_be_in_viewport()
 
 
+def test_a_phone_shows_every_line_of_a_printed_quote_and_no_unseen_heading(visit, offline, write):
+    lines = "The kettle stands on the upper shelf. Green tea\nsteeps for two minutes."
+    folder = write({"cups.txt": "The shelf holds cups."})
+    (folder / "tea.pdf").write_bytes(samples.pdf([lines]))
+    offline.add(folder, embed=False)
+    cited = offline.verify("Green tea steeps for two minutes.").claims[0].citations[0]
+    tab = visit(offline)
+    tab.set_viewport_size({"width": 360, "height": 700})
+    tab.goto(source_url(cited))
+    expect(tab.locator("rect")).to_have_count(2)
+    for mark in tab.locator("rect").all():
+        expect(mark).to_be_in_viewport(ratio=1)
+    tab.goto("/search?q=cups&mode=keyword")
+    assert tab.locator("h1").bounding_box()["width"] <= 1
+
+
 def test_an_upload_asks_before_it_replaces_and_keeps_the_namespace(visit, vault):
     def upload(text, said):
         file = {"name": "<b>tea.md", "mimeType": "text/plain", "buffer": text.encode()}
@@ -418,7 +436,13 @@ def test_typing_survives_a_dropped_network_a_refusal_and_a_lost_race(visit, offl
     offline.review.approve(item)
 
     text.fill("It is in the cellar.")
+    held = []
+    tab.route("**/edit", lambda route: held.append(route), times=1)
     button(tab, "Save").click()
+    expect(tab.locator("#error")).to_have_count(0)  # the last refusal goes at once
+    while not held:
+        tab.wait_for_timeout(20)
+    held[0].continue_()
 
     expect(tab.locator("#error")).to_contain_text("approved already, by owner")
     expect(tab.locator(".kept textarea")).to_have_value("It is in the cellar.")

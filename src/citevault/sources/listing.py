@@ -59,7 +59,10 @@ def source_files(context: Context, words: str, state: str, offset: int, limit: i
             files=_described(tx, {name: states[name] for name in names[offset : offset + limit]}),
             matching=len(names),
             counts=dict(sorted(counts.items())),
-            passages=tx.value("SELECT count(*) FROM passages"),
+            passages=tx.value(
+                "SELECT count(*) FROM passages JOIN sources s ON s.id = source_id"
+                " WHERE s.kind = 'file'"
+            ),
             pending_vectors=embedding.pending(tx, embedding.model_key(context.encoders)),
         )
 

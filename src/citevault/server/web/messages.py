@@ -24,6 +24,10 @@ _REWORDED = {
     "`citevault add` its folder first": "add its folder first",
     "`citevault review`": "review",
     "use `citevault page merge`": "merge the two",
+    ", where the lock is.": ", and only files there can be pinned.",
+    "In your project, run `citevault init` and `citevault add .`, and pin it there.": (
+        "Move it there, or give its project a vault of its own with `citevault init`."
+    ),
     "`citevault doctor --repair`": "a repair with `citevault doctor`",
 }
 # A sentence that only points to one of these commands gives way to a link.

@@ -99,6 +99,7 @@ _TEMPLATES.filters |= {
     "citation_context": of_citation,
     "highlighted": marking.highlighted,
     "differing": marking.differing,
+    "changed_lines": marking.changed_lines,
     "context_line": as_line,
     "numbered": _numbered,
     "number": "{:,}".format,

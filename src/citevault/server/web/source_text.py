@@ -46,10 +46,16 @@ def stretches(opened: Opened, window: range) -> list[list[Line]]:
     return found
 
 
+def _distinct_locators(opened: Opened) -> list[tuple[int, str]]:
+    """Leave out each that repeats the one before it, as a sender does throughout a mail."""
+    runs = groupby(opened.source.locators, key=lambda locator: locator[1])
+    return [next(run) for _, run in runs]
+
+
 def _lines(opened: Opened, window: range) -> Iterator[Line]:
     source = opened.source
     first = opened.reading.start_line
-    locators = dict(source.locators)
+    locators = dict(_distinct_locators(opened))
     rows, headers = _table_rows(opened, window)
     offset = sum(map(len, source.lines[: window.start - first]))
     # A window that begins inside a table still needs the table's header.
@@ -129,7 +135,7 @@ def formatted(opened: Opened) -> Markup:
     text = _FRONT_MATTER.sub(r"~~~~\n\1~~~~", opened.source.text)
     text = links.rewrite(text, lambda link: link.label)
     tokens = _PARSER.parse(text)
-    locators = list(opened.source.locators)[::-1]
+    locators = _distinct_locators(opened)[::-1]
     shown = []
     for token in tokens:
         lines = range(token.map[0] + 1, token.map[1] + 1) if token.map else range(0)

@@ -72,6 +72,7 @@ export function copiesOfTyped(forms = unsavedForms()) {
 
 // Returns the response, its document, and the address to go on to if the form was accepted.
 export async function post(form, body, options = {}) {
+  one("#error", form)?.remove(); // it was about what was sent before
   const [response, fetched] = await fetchPage(form.getAttribute("action"), { method: "POST", body, ...options });
   return [response, fetched, response?.headers.get("X-Citevault-Location")];
 }

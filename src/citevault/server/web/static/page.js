@@ -41,5 +41,8 @@ function scrollToPlace(place) {
   const [box, frame] = [place.getBoundingClientRect(), scroll.getBoundingClientRect()];
   if (scroll.closest("#evidence")) scroll.scrollTop += box.top - frame.top - scroll.clientHeight / 3;
   else scrollBy(0, box.top - innerHeight / 2);
-  if (place.matches("rect")) scroll.scrollLeft += box.left - frame.left - 16; // a page is wider than a phone
+  if (!place.matches("rect")) return;
+  // A page is wider than a phone, and a quote's first line may begin far to the right of its others.
+  const starts = all("rect", place.parentElement).map((mark) => mark.getBoundingClientRect().left);
+  scroll.scrollLeft += Math.min(...starts) - frame.left - 16;
 }
