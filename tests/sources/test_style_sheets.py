@@ -85,8 +85,9 @@ Content-Type: text/html
 Content-Transfer-Encoding: quoted-printable
 Content-Location: https://example.org/shop/tea
 
-<link rel=3Dstylesheet href=3D"cid:css-1@mhtml.blink"><p>Th=C3=A9 costs <b>9</b> 7 eu=
-ros.
+<link rel=3Dstylesheet href=3D"cid:css-1@mhtml.blink"><p>Th=C3=A9 costs <b>9</b> <x-price>=
+<template shadowmode=3D"open"><slot name=3Dn>0</slot> <slot></slot></template>eu=
+ros<i slot=3Dn>7</i><i slot=3Dunused>8</i></x-price>.
 --part
 Content-Type: text/css
 Content-Location: cid:css-1@mhtml.blink

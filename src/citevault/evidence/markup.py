@@ -4,7 +4,7 @@ import html
 import re
 from pathlib import PurePosixPath
 
-from citevault.evidence import struck
+from citevault.evidence import prices, struck
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.markers import REMOVED
 from citevault.evidence.syntax.logseq import BLOCK_REFERENCE
@@ -142,5 +142,9 @@ def _index(match: re.Match[str]) -> str:
     follows_digit = match.string[max(match.start() - 1, 0) : match.start()].isdigit()
     if match["position"].lower() == "sub":
         return f"_{text}" if follows_digit and text[0].isdigit() else text
+    before = re.sub(_TAG, "", match.string[max(match.start() - 80, 0) : match.start()])
+    following = match.string[match.end() : match.end() + prices.CONTEXT]
+    if cents := prices.cents(text, before=before, following=following):
+        return cents
     is_exponent = re.match(r"[-−+]?\d", text) or (follows_digit and len(text) == 1)
     return f"^{text}" if is_exponent else text

@@ -229,3 +229,23 @@ def test_what_a_page_shows_is_read_or_else_warned_of(markup, text, warning):
     found = extract(Document("a.html", f"<p>Tea.</p>{markup}".encode()))
     assert found.text.split() == ["Tea.", *text.split()]
     assert [warning in each for each in found.warnings] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        "<figure><video src=a.webm></video><figcaption>A duckling</figcaption></figure>",
+        "<figure><iframe src=a.html></iframe><figcaption>A duckling</figcaption></figure>",
+        "<div><img src=a.png><p class=wp-caption-text>A duckling</p></div>",
+    ],
+)
+def test_the_caption_of_a_video_or_a_picture_is_labelled(figure):
+    assert text_of(f"{figure}<p>Ducks eat grass.").endswith(
+        "Caption: A duckling\n\nDucks eat grass."
+    )
+
+
+def test_the_caption_of_a_list_stays_its_label():
+    assert text_of("<figure><figcaption>Food</figcaption><ul><li>Grass</ul></figure>") == (
+        "Food\n\n- Grass"
+    )

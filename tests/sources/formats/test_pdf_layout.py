@@ -4,6 +4,8 @@ import pytest
 from samples import column, drawn_pdf, text_at
 
 from citevault.sources.formats import extract
+from citevault.sources.formats.layout import pages
+from citevault.sources.formats.layout.runs import Page, Run
 from citevault.sources.formats.types import Document
 
 HEADER = " ".join(
@@ -172,3 +174,66 @@ def test_vertical_writing_is_read_down_each_column_from_the_right():
 
 def stream(content, entries=""):
     return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+
+def test_the_caption_of_a_video_is_beneath_its_player_and_not_its_button():
+    player = "q 0.75 g 72 600 200 140 re f 0 g 150 660 40 50 re f Q"
+    found = blocks(player, (72, 587, "A duckling"), (72, 500, "Ducks eat grass."))
+    assert found == ["[not read: picture]", "Caption: A duckling", "Ducks eat grass."]
+
+
+def over_two_pages(*second):
+    first = [(72, 686, "Theft"), (150, 686, "Locks"), (300, 686, "50")]
+    first += [(72, 672, "Flood"), (150, 672, "Sandbags are kept at the"), (300, 672, "1200")]
+    drawn = [
+        " ".join(part if isinstance(part, str) else words(*part) for part in page)
+        for page in ([HEADER, *first], second)
+    ]
+    return extract(Document("paper.pdf", drawn_pdf(drawn))).text
+
+
+@pytest.mark.parametrize("header", ["", HEADER], ids=["plain", "header repeated"])
+def test_a_cell_that_a_page_break_cuts_is_joined(header):
+    text = over_two_pages(
+        header,
+        *[(150, 686, "mill, behind the"), (150, 674, "Old Barn.")],
+        *[(72, 660, "Fire"), (150, 660, "Hose"), (300, 660, "70")],
+        *[(72, 646, "Storm"), (150, 646, "Rope"), (300, 646, "20")],
+    )
+    assert "| Flood | Sandbags are kept at the mill, behind the Old Barn. | 1200 |" in text
+    assert text.count("Barn") == 1
+    assert "Fire | Hose | 70" in text
+
+
+def test_the_tail_of_a_cell_may_start_with_a_capital():
+    assert "kept at the Old Mill. | 1200 |" in over_two_pages((150, 700, "Old Mill."))
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        [(72, 700, "Summary")],
+        [(150, 700, "pumps"), (300, 700, "300")],
+        [(150, 700, "Pumps"), (300, 700, "Free")],
+    ],
+)
+def test_a_title_or_a_new_row_on_the_next_page_is_no_part_of_a_cell(start):
+    assert "| Flood | Sandbags are kept at the | 1200 |" in over_two_pages(*start)
+
+
+@pytest.mark.parametrize(
+    ("places", "expected"),
+    [
+        ((72, 130, 300, 358), ["Fruit | Kilos", "Apple | 3", "Pear | 5", "Tool | Count"]),
+        ((72, 172, 272, 372), ["| Fruit | Kilos | Tool | Count |"]),
+    ],
+)
+def test_scanned_tables_of_equal_length_are_told_apart_by_the_room_between(places, expected):
+    table = ["Fruit Kilos Tool Count", "Apple 3 Saw 4", "Pear 5 Drill 7"]
+    runs = [
+        Run(text, left=x, right=x + 5 * len(text), baseline=14 * down, size=10, estimated=True)
+        for down, row in enumerate(table)
+        for x, text in zip(places, row.split(), strict=True)
+    ]
+    (written,) = pages.write([Page(runs=runs)]).pages
+    assert "\n".join(written).splitlines()[: len(expected)] == expected

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
+from citevault.evidence import prices
 from citevault.sources.formats import colours, symbols, writer
 from citevault.sources.formats.colours import NONE, UNKNOWN, WHITE, Colour
 from citevault.sources.formats.numerals import number_text
@@ -98,19 +99,26 @@ def on_background(runs: Iterable[Run], background: Colour) -> list[Run]:
 
 def line(runs: Iterable[Run]) -> str:
     """Return the current text of some runs, on one line."""
-    parts = [" "]
-    for place, group in groupby(_current(runs), key=lambda run: run.style.position):
-        text = "".join(symbols.decode(run.text, run.style.font) for run in group)
-        parts.append(positioned(text, place, after=parts[-1][-1]))
+    pieces: list[tuple[Position, str]] = [
+        (place, "".join(symbols.decode(run.text, run.style.font) for run in group))
+        for place, group in groupby(_current(runs), key=lambda run: run.style.position)
+    ]
+    parts = []
+    before = " "
+    for at, (place, text) in enumerate(pieces, start=1):
+        following = pieces[at][1] if at < len(pieces) else ""
+        parts.append(positioned(text, place, before=before, following=following))
+        before = (before + parts[-1])[-prices.CONTEXT :]
     # Some formats have a character for the hyphen that does not break, and some have a code.
     return writer.clean("".join(parts)).replace("\u2011", "-")
 
 
-def positioned(text: str, place: Position, *, after: str) -> str:
-    """Mark raised or lowered text where its meaning needs it. `after` is the character before."""
+def positioned(text: str, place: Position, *, before: str, following: str) -> str:
+    """Mark raised or lowered text where its meaning needs it, given the text on either side."""
     if place == "raised":
-        return _raised(text, after=after)
-    return writer.subscript(text) if place == "lowered" and after.isdigit() else text
+        cents = prices.cents(text, before=before, following=following)
+        return cents or _raised(text, after=before[-1])
+    return writer.subscript(text) if place == "lowered" and before[-1].isdigit() else text
 
 
 def _current(runs: Iterable[Run]) -> Iterator[Run]:

@@ -1,4 +1,4 @@
-"""Tell the marks of footnotes from exponents, and label the notes.
+"""Tell the marks of footnotes from exponents and cents, and label the notes.
 
 A mark is written as in Markdown, `[^3]`, so that it is no part of what its sentence states.
 """
@@ -6,6 +6,7 @@ A mark is written as in Markdown, `[^3]`, so that it is no part of what its sent
 import re
 from dataclasses import replace
 
+from citevault.evidence import prices
 from citevault.sources.formats.layout.runs import Run, into_lines, joined
 
 LABEL = "Footnote: "
@@ -24,10 +25,14 @@ def mark(runs: list[Run], body_size: float) -> list[Run]:
         return runs
     numbers = {number for _, found in marks for number in re.findall(r"\d+", found[1])}
     notes = _notes(runs, numbers, body_size)
-    after_words = {found[1] for _, found in marks if _follows_word(found)}
+    after_words = {
+        found[1] for _, found in marks if _follows_word(found) and not _cents(found, set())
+    }
 
     def written(found: re.Match[str]) -> str:
         number = found[1]
+        if number not in notes and (cents := _cents(found, after_words)):
+            return cents
         if number in notes:
             # A note has one mark, so where a word has it, m^2 on the same page is a power.
             is_only_one = sum(other[1] == number for _, other in marks) == 1
@@ -49,6 +54,15 @@ def mark(runs: list[Run], body_size: float) -> list[Run]:
         text = note.text.removeprefix(number)
         changed[id(line[0])] = replace(note, text=f"{LABEL}[^{number}]{text}")
     return [kept for run in runs if (kept := changed.get(id(run), run))]
+
+
+def _cents(found: re.Match[str], marks: set[str]) -> str | None:
+    """Write the figures as cents, unless they count on from the `marks` of endnotes."""
+    before, following = found.string[: found.start()], found.string[found.end() :]
+    cents = prices.cents(found[1], before=before, following=following)
+    if cents is None or marks & {str(int(found[1]) - 1), str(int(found[1]) + 1)}:
+        return None
+    return cents
 
 
 def _follows_word(found: re.Match[str]) -> bool:

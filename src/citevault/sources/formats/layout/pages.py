@@ -10,6 +10,7 @@ from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.layout import (
     asides,
     cells,
+    cut_rows,
     footnotes,
     margins,
     sheets,
@@ -18,7 +19,7 @@ from citevault.sources.formats.layout import (
 )
 from citevault.sources.formats.layout.order import reading_order
 from citevault.sources.formats.layout.paragraphs import ends_sentence, paragraphs, same_size
-from citevault.sources.formats.layout.runs import BULLET, TICKS, Page, Run, joined, usual_size
+from citevault.sources.formats.layout.runs import BULLET, TICKS, Line, Page, Run, joined, usual_size
 from citevault.sources.formats.layout.tables import Table
 from citevault.sources.formats.layout.wrapping import Spelling, unwrap
 
@@ -52,7 +53,7 @@ def write(pages: list[Page]) -> Written:
     """Find each page's headings, paragraphs and tables, and write them as Markdown."""
     body_size = usual_size(run for page in pages for run in page.runs)
     pages = margins.set_apart(asides.without_repeats(pages), body_size)
-    page_blocks = [list(_blocks(page, number, body_size)) for number, page in enumerate(pages)]
+    page_blocks = _blocks_of_pages(pages, body_size)
     prose = [block for blocks in page_blocks for block in blocks if isinstance(block, _Prose)]
     _note_tables(page_blocks)
     _rejoin(prose)
@@ -94,16 +95,38 @@ def _title(prose: list[_Prose], spelling: Spelling, body_size: float) -> str | N
     return None
 
 
-def _blocks(page: Page, number: int, body_size: float) -> Iterator[_Prose | Table]:
+def _blocks_of_pages(pages: list[Page], body_size: float) -> list[list[_Prose | Table]]:
+    found = []
+    open_table = None
+    for number, page in enumerate(pages):
+        blocks: list[_Prose | Table] = []
+        for lines in _parts(page, body_size):
+            rest = lines
+            if open_table and not (page.is_slide or page.is_sheet):
+                open_table.rows[-1], rest = cut_rows.take_tails(open_table, lines)
+            blocks += _blocks(rest, page, number, body_size)
+        found.append(blocks)
+        # A cell may fill a whole page, and go on after it.
+        if body := [each for each in blocks if isinstance(each, Table) or not _is_note(each)]:
+            open_table = body[-1] if isinstance(body[-1], Table) else None
+    return found
+
+
+def _parts(page: Page, body_size: float) -> Iterator[list[Line]]:
+    """Yield the lines of the page, or of each part of a slide."""
     marked = footnotes.mark(page.runs, body_size)
     for runs in slides.parts(marked) if page.is_slide else [marked]:
         lines = reading_order(cells.join_lines(runs))
-        if page.is_sheet:
-            lines = sheets.without_overprinting(lines)
-        for block in _with_paragraphs(tables.separate(lines, page), number, body_size):
-            if isinstance(block, _Prose):
-                _label_caption(block, page, body_size)
-            yield block
+        yield sheets.without_overprinting(lines) if page.is_sheet else lines
+
+
+def _blocks(
+    lines: list[Line], page: Page, number: int, body_size: float
+) -> Iterator[_Prose | Table]:
+    for block in _with_paragraphs(tables.separate(lines, page), number, body_size):
+        if isinstance(block, _Prose):
+            _label_caption(block, page, body_size)
+        yield block
 
 
 def _label_caption(block: _Prose, page: Page, body_size: float) -> None:
@@ -174,7 +197,11 @@ def _rejoin(blocks: list[_Prose]) -> None:
 
 
 def _stands_apart(block: _Prose) -> bool:
-    return bool(_CAPTION.match(block.parts[0])) or block.parts[0].startswith(footnotes.LABEL)
+    return bool(_CAPTION.match(block.parts[0])) or _is_note(block)
+
+
+def _is_note(block: _Prose) -> bool:
+    return block.parts[0].startswith(footnotes.LABEL)
 
 
 def _was_cut(earlier: _Prose, block: _Prose) -> bool:

@@ -44,6 +44,9 @@ def side_by_side(
         if not has_labels or len(last) < 2 or any(run.right > start for run in last):
             continue
         is_set_apart = is_sheet and _are_set_apart(left, right, last, first)
+        # A scan has no order of drawing, so there the room between the tables must tell.
+        if first[0].estimated and len(left[0]) > 1 and len(right[0]) > 1:
+            is_set_apart = is_set_apart or _is_gutter(columns[at - 2 : at + 2])
         if is_set_apart or _are_ruled_apart(last, first) or _are_two_tables(left, right):
             yield left
             yield from side_by_side(right, columns[at:], is_sheet=is_sheet)
@@ -74,6 +77,15 @@ def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
     # Each is a list of labels with their figures, and they are not equally long.
     has_figures = all(NUMBER.fullmatch(line[-1].text) for line in (*left[1:], *right[1:]))
     return has_figures and len(right) > len(left) and all(len(line) > 1 for line in right)
+
+
+def _is_gutter(columns: list[tuple[float, float]]) -> bool:
+    """Whether the middle gap of four columns is far wider than those on either side of it."""
+    before, middle, after = (right[0] - left[1] for left, right in pairwise(columns))
+    steps = [right[0] - left[0] for left, right in pairwise(columns)]
+    # Among equally wide columns, one with short entries leaves a wide gap too.
+    are_equally_wide = max(steps) < 1.15 * min(steps)
+    return middle > 2 * max(before, after) and not are_equally_wide
 
 
 def _are_ruled_apart(last: list[Run], first: list[Run]) -> bool:

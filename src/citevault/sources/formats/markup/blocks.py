@@ -16,6 +16,8 @@ from citevault.sources.formats.markup.tree import (
 )
 
 _DEEPEST_INDENT = 24
+# Those of WordPress and MediaWiki, and of the many sites that have no `<figcaption>`.
+_CAPTION_CLASSES = {"wp-caption-text", "thumbcaption", "gallerytext", "caption", "image-caption"}
 
 
 @dataclass(frozen=True)
@@ -146,14 +148,20 @@ def _whole(element: Element) -> list[str] | None:
         return [writer.heading(int(element.tag[1]), flat_text(element))]
     if element.tag == "pre":
         return [writer.code(flat_text(element, line_break="\n"))]
-    if element.tag == "figcaption" and _is_of_picture(element):
+    if _is_caption(element) and _is_of_picture(element):
         # A short caption would pass for the label of the text after its picture.
         text = writer.paragraph(flat_text(element))
         return [f"Caption: {text}"] if labels.is_label(text) else None
     return tables.data_blocks(element) if element.tag == "table" else None
 
 
+def _is_caption(element: Element) -> bool:
+    classes = element.get("class", "").split()
+    is_named = element.tag in ("p", "div") and not _CAPTION_CLASSES.isdisjoint(classes)
+    return is_named or element.tag == "figcaption"
+
+
 def _is_of_picture(caption: Element) -> bool:
+    """A recording, a drawing or a frame counts too. The caption of text is that text's label."""
     figure = caption.getparent()
-    has_text = next(figure.iter("table", "pre", "li"), None) is not None
-    return not has_text and next(figure.iter("img"), None) is not None
+    return next(figure.iter("table", "pre", "li", "blockquote"), None) is None

@@ -6,7 +6,7 @@ When in doubt, text stays.
 import re
 
 from citevault.sources.formats import writer
-from citevault.sources.formats.markup import tree
+from citevault.sources.formats.markup import components, tree
 from citevault.sources.formats.markup.tree import HEADINGS, Element, replace, walk
 
 _TAGS = {"title", "script", "style", "nav", "datalist", "noframes", "noembed", "xml"}
@@ -131,7 +131,7 @@ def _is_marked(element: Element) -> bool:
         case "button":
             return not _button_says_something(element)
         case "template":
-            return element.get("shadowrootmode") is None
+            return not components.is_component(element)
         case "noscript":
             return "javascript" in "".join(element.itertext()).lower()
     return _is_note_mark(element)

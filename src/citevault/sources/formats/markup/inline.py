@@ -2,6 +2,7 @@
 
 import re
 
+from citevault.evidence import prices
 from citevault.sources.formats import rich_text, symbols
 from citevault.sources.formats.markup import tree
 from citevault.sources.formats.markup.css import Style, Styles
@@ -43,22 +44,29 @@ def _decode_symbols(root: Element, styles: Styles) -> None:
 
 def _mark_indices(root: Element, styles: Styles) -> None:
     last = " "
-    before: list[str] = []  # the character before each open element
+    before: list[str] = []  # the text before each open element
     written = []
     for event, element in tree.walk(root):
         if element.tag in BLOCKS or element.tag == "br":
             last = " "
         if event == "start":
             before.append(last)
-            last = (element.text or last)[-1]
+            last = (last + (element.text or ""))[-prices.CONTEXT :]
             continue
-        after = before.pop()
+        lead = before.pop()
         if position := _position(element, styles):
-            written.append((element, position, after))
-        last = (element.tail or last)[-1]
-    for element, position, after in written:  # the inner ones come first
-        text = rich_text.positioned(tree.flat_text(element), position, after=after)
+            written.append((element, position, lead))
+        last = (last + (element.tail or ""))[-prices.CONTEXT :]
+    for element, position, lead in written:  # the inner ones come first
+        text = rich_text.positioned(
+            tree.flat_text(element), position, before=lead, following=_text_after(element)
+        )
         tree.replace(element, text)
+
+
+def _text_after(element: Element) -> str:
+    following = element.getnext()
+    return element.tail or ("" if following is None else following.text or "")
 
 
 def _position(element: Element, styles: Styles) -> rich_text.Position | None:
@@ -70,8 +78,16 @@ def _position(element: Element, styles: Styles) -> rich_text.Position | None:
         position = "lowered" if share[1] else "raised"
     elif element.tag == "span" and (shift := _shift_of_small_text(styles.of(element))):
         position = "raised" if shift.startswith("-") else "lowered"
+    elif height in ("top", "text-top") and _is_small_figure(element, styles.of(element)):
+        position = "raised"
     # One that was never closed holds the paragraphs after it.
     return position if position and next(element.iter(*BLOCKS, "img"), None) is None else None
+
+
+def _is_small_figure(element: Element, style: Style) -> bool:
+    """Shops set cents in a size of their own, level with the top of the amount."""
+    is_sized = "font-size" in style or element.tag == "small"
+    return is_sized and element.tag not in BLOCKS and (element.text or "").isdecimal()
 
 
 def _shift_of_small_text(style: Style) -> str:

@@ -7,6 +7,7 @@ from citevault.sources.formats.markup import (
     blocks,
     boilerplate,
     collapsed,
+    components,
     controls,
     css,
     hidden,
@@ -31,13 +32,14 @@ def read(root: Element, read_linked: ReadLinked | None) -> Page:
     sheets = linked.sheets_of(root, read_linked)
     styles = css.apply(root, sheets.texts, is_complete=not sheets.missing)
     scripted = objects.warnings_of_scripts(root)
+    unstyled = components.assemble(root)
     objects.write_equations(root, styles)
     collapsed.expand(root, styles)
     boilerplate.prune(root)
     controls.write(root, styles)
     warnings = [writer.NOT_CURRENT] if hidden.leave_out(root, styles) else []
     numbering.write(root, styles)
-    warnings += objects.write_others(root) + sheets.warnings() + scripted
+    warnings += objects.write_others(root) + sheets.warnings() + scripted + unstyled
     inline.write(root, styles)
     boilerplate.label_margins(root)
     converted = blocks.convert(root)

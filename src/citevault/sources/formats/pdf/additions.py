@@ -12,6 +12,7 @@ from citevault.sources.formats.pdf.drawings import Drawings, Shape
 from citevault.sources.formats.pdf.lines import Lines
 from citevault.sources.formats.pdf.words import Filling, Rows, Word
 
+_LONGEST_PLAYING_TIME = len("10:00 / 10:00")
 _LONGEST_QUOTE = 80
 # In points.
 _TALLEST_INLINE = 30
@@ -92,8 +93,19 @@ class Additions:
                 continue
             is_curve = path.fill is None and path.box.width < 0.9 * drawn.page.width
             if is_curve or not self._lines.inside(path.box):
-                figures.append(path)
+                figures.append(self._with_ground(path, drawn))
         return figures
+
+    def _with_ground(self, figure: Shape, drawn: Drawings) -> Shape:
+        """Return the shaded panel that a figure lies on, such as a video's player, if any."""
+        for path in drawn.paths:
+            box = path.box
+            is_shaded = path.fill is not None and min(path.fill[:3]) < 240
+            is_panel = figure.box.height < box.height < drawn.page.height / 2
+            is_ground = is_shaded and is_panel and box.holds(*figure.box.middle)
+            if is_ground and len(self._lines.inside(box)) <= _LONGEST_PLAYING_TIME:
+                return path
+        return figure
 
     def _add_tick(self, note: Annotation) -> None:
         # The page may have an empty box printed beneath the field.

@@ -18,6 +18,7 @@ from citevault.sources.formats.pdf import (
     drawings,
     formulas,
     glyphs,
+    indices,
     strikes,
     text_layer,
     ticks,
@@ -79,7 +80,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
         warnings.append(writer.NOT_CURRENT)
 
     needs_ocr = _needs_ocr(body, drawn)
-    body = formulas.flatten(body, drawn.rules)
+    body = formulas.flatten(indices.put_in_place(body), drawn.rules)
     body, fillings = words.take_fillings(body, drawn.patches)
     added = Additions(body, lines, turns=plain.turns, watermark=watermark)
     added.add_ticks(drawn_ticks)

@@ -14,6 +14,7 @@ WORD_GAP = 0.2
 CELL_GAP = 0.9
 BLANK = re.compile(r"_{3,}|\.{5,}|…{2,}")
 _ROW_POINTS = 8
+_MOST_ROWS = 100
 _RUBY = re.compile("[\u3041-\u30ff\u3105-\u312f]+")
 
 
@@ -128,6 +129,12 @@ class Rows:
     def add(self, word: Word) -> None:
         self._rows[int(word.style.baseline // _ROW_POINTS)].append(word)
 
+    def near(self, baseline: float, *, reach: float) -> Iterator[Word]:
+        """Yield at least the words whose baselines are within `reach` of this one."""
+        first, last = (int((baseline + step) // _ROW_POINTS) for step in (-reach, reach))
+        for at in range(first, min(last, first + _MOST_ROWS) + 1):
+            yield from self._rows.get(at, ())
+
     def beside(self, box: Box) -> list[Word]:
         """Return the line of words that is level with the box's first line, from left to right."""
         baseline = box.top + min(box.height, 24) / 2 + 3
@@ -147,7 +154,7 @@ def take_fillings(words: list[Word], patches: set[int]) -> tuple[list[Word], lis
     blanks = Rows([])
     kept: list[Word] = []
     fillings = []
-    for phrase in _phrases(words):
+    for phrase in phrases(words):
         style = phrase[0].style
         top = style.baseline - style.size
         box = Box(phrase[0].left, top, phrase[-1].right, top + 1.3 * style.size)
@@ -222,7 +229,7 @@ def _above(box: Box, words: list[Word]) -> Word | None:
     return nearest
 
 
-def _phrases(words: list[Word]) -> Iterator[list[Word]]:
+def phrases(words: list[Word]) -> Iterator[list[Word]]:
     phrase: list[Word] = []
     for word in words:
         if phrase and (not adjoins(phrase[-1], word) or _covers(word, phrase[-1])):
