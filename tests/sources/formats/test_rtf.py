@@ -7,7 +7,7 @@ from citevault.sources.formats.types import Document
 START = (
     r"{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0 Arial;}{\f1\fcharset2 Symbol;}"
     r"{\f2\fcharset204{\*\panose 02}Arial Cyr;}{\f3\fcharset128 Mincho;}}"
-    r"{\stylesheet{Normal;}{\s1 heading 1;}}"
+    r"{\stylesheet{Normal;}{\s1 heading 1;}{\s9 caption;}}"
 )
 
 
@@ -76,3 +76,8 @@ def test_cells_find_their_columns_by_their_edges():
 def test_damage_is_named(body, cause):
     with pytest.raises(UnreadableFile, match=cause):
         read(body)
+
+
+def test_the_bold_caption_of_a_picture_is_no_heading():
+    body = r"{\pict\pngblip 00}\par\pard\s9{\b A duckling}\par\pard Ducks eat grass.\par"
+    assert read(body).text == "Caption: A duckling\n\nDucks eat grass.\n"

@@ -8,7 +8,7 @@ from email.message import Message
 from urllib.parse import quote, unquote, urljoin
 
 from citevault.errors import UnreadableFile
-from citevault.sources.formats import html
+from citevault.sources.formats import html, transfer_encoding
 from citevault.sources.formats.types import Document, Extraction
 
 CUT_OFF = "It is cut off or damaged, so some of it may be missing."
@@ -32,12 +32,12 @@ def extract(document: Document) -> Extraction:
         if part is None:
             raise UnreadableFile("It was not saved with the page.")
         if part.get_content_type() == "text/x-not-fetched":
-            raise UnreadableFile(_content(part).decode(errors="replace"))
-        return _content(part)
+            raise UnreadableFile(transfer_encoding.decoded(part).decode(errors="replace"))
+        return transfer_encoding.decoded(part)
 
     inner = replace(
         document,
-        data=_content(page),
+        data=transfer_encoding.decoded(page),
         encoding=document.encoding or page.get_content_charset(),
         _read_linked=read_linked,
     )
@@ -71,8 +71,3 @@ def _address(base: str, reference: str) -> str:
 def _header(part: Message, name: str) -> str:
     """A long address is folded over several lines."""
     return "".join(line.strip() for line in str(part.get(name, "")).splitlines())
-
-
-def _content(part: Message) -> bytes:
-    data = part.get_payload(decode=True)
-    return data if isinstance(data, bytes) else b""

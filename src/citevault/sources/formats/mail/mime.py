@@ -14,7 +14,7 @@ from datetime import datetime
 import webencodings
 
 from citevault.errors import UnreadableFile
-from citevault.sources.formats import writer
+from citevault.sources.formats import transfer_encoding, writer
 from citevault.sources.formats.mail import body
 from citevault.sources.formats.mail.message import (
     DEEPEST,
@@ -36,7 +36,6 @@ _DAMAGE = (
 )
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
 _SEALED = ("encrypted", "pkcs7-mime", "x-pkcs7-mime")
-_TRANSFER_ENCODING = "content-transfer-encoding"
 _TRANSFER_ENCODINGS = ("7bit", "8bit", "binary", "base64", "quoted-printable")
 _UUENCODINGS = ("x-uuencode", "uuencode", "uue", "x-uue")
 _HEADER_CHARS = 100_000
@@ -133,13 +132,11 @@ class _Reader:
         return body.of_plain_text(text)
 
     def _content(self, part: Part) -> bytes:
-        encoding = _transfer_encoding(part)
+        encoding = transfer_encoding.name_of(part)
         if encoding not in (*_TRANSFER_ENCODINGS, *_UUENCODINGS):
             self._leave_hole("unknown transfer encoding")
             return b""
-        del part[_TRANSFER_ENCODING]
-        part[_TRANSFER_ENCODING] = encoding
-        data = part.get_payload(decode=True)
+        data = transfer_encoding.decoded(part)
         if any(
             isinstance(defect, email.errors.InvalidBase64LengthDefect) for defect in part.defects
         ):
@@ -147,7 +144,7 @@ class _Reader:
             return b""
         if any(isinstance(defect, _DAMAGE) for defect in part.defects):
             self.message.warnings.append(CUT_OFF)
-        return data if isinstance(data, bytes) else b""
+        return data
 
     def _attach_message(self, part: Part) -> None:
         for inner in _children(part):
@@ -155,8 +152,8 @@ class _Reader:
                 self._leave_hole("message nested too deeply")
                 continue
             # The standard forbids this, so the parser has taken the encoded text for a message.
-            if _transfer_encoding(part) == "base64" and not inner.keys():
-                inner[_TRANSFER_ENCODING] = "base64"
+            if transfer_encoding.name_of(part) == "base64" and not inner.keys():
+                inner[transfer_encoding.HEADER] = "base64"
                 inner = _parse(self._content(inner))
             self.message.attachments.append(_Reader(inner, self._encoding, self._depth + 1).message)
 
@@ -220,10 +217,6 @@ def _header(part: Part, name: str) -> str:
     value = next((value for key, value in part.raw_items() if key.lower() == name.lower()), "")
     data = value.encode("ascii", "surrogateescape")
     return b" ".join(data.split()).decode("latin-1")
-
-
-def _transfer_encoding(part: Part) -> str:
-    return next(iter(_header(part, _TRANSFER_ENCODING).lower().split()), "7bit").strip(';"')
 
 
 def _charset(part: Part) -> str | None:

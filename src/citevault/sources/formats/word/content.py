@@ -19,6 +19,7 @@ class Role:
     heading: int = 0
     """Its level from 1, or 0 for body text."""
     is_title: bool = False
+    is_caption: bool = False
     in_contents: bool = False
     """Whether it is an entry in the table of contents."""
     label: str | None = None
@@ -114,6 +115,7 @@ def role(style_name: str, outline_level: int | None, *, label: str | None, depth
     return Role(
         heading=heading,
         is_title=name == "title",
+        is_caption=name == "caption",
         in_contents=kind in ("toc", "contents") and number.isdecimal(),
         label=label,
         depth=depth,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from citevault.evidence import labels
 from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.rich_text import Run
 from citevault.sources.formats.types import Extraction
@@ -56,6 +57,7 @@ class _Body:
         self._written: list[str] = []
         self._items: list[rich_text.Paragraph] = []
         self._waiting: list[Block] = []
+        self._is_after_picture = False
 
     def add(self, blocks: Sequence[Block]) -> None:
         for block in blocks:
@@ -70,6 +72,7 @@ class _Body:
                     self._put([writer.picture(block.description)])
                 case Written():
                     self._put(block.blocks)
+            self._is_after_picture = _has_picture(block)
 
     def finish(self) -> list[str]:
         self._put([])
@@ -94,7 +97,10 @@ class _Body:
             if any(isinstance(block, Paragraph | Table) for block in paragraph.attached):
                 self._put([])  # a text box that stands by itself
             return
-        if level := self._heading_level(paragraph, text):
+        if role.is_caption and self._is_after_picture and labels.is_label(text):
+            # Unlabelled, it would pass for the title of the text after its picture.
+            self._put([writer.paragraph(f"Caption: {_with_markers(text)}")])
+        elif level := self._heading_level(paragraph, text):
             text = _with_markers(text.strip(f"{PICTURE} "))  # at either end, it is an ornament
             self._put([writer.heading(level, f"{_number(paragraph)} {text}")])
             if role.is_title and not self.title:
@@ -116,6 +122,8 @@ class _Body:
             # Contracts number their clauses with heading styles, and a clause must be quotable.
             return paragraph.role.heading if is_short or not ends_sentence else 0
         if not self._bold_is_heading or paragraph.role.label is not None:
+            return 0
+        if paragraph.role.is_caption:
             return 0
         is_bold = all(run.style.bold for run in paragraph.runs if rich_text.line([run]))
         return 2 if is_bold and is_short and not ends_sentence else 0
@@ -192,6 +200,11 @@ def _labelled(label: str, blocks: Sequence[Block]) -> list[str]:
     rest.add(list(_set_apart(blocks)))
     has_text = any(map(str.isalnum, text)) or (text and label not in ("Header", "Footer"))
     return [writer.paragraph(f"{label}: {text}") if has_text else "", *rest.finish()]
+
+
+def _has_picture(block: Block) -> bool:
+    blocks = block.attached if isinstance(block, Paragraph) else [block]
+    return any(isinstance(each, Picture) for each in blocks)
 
 
 def _margins(label: str, margins: Sequence[list[Block]]) -> list[str]:
