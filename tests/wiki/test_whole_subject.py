@@ -285,7 +285,7 @@ def test_parts_have_their_titles_and_unused_documents_are_named(page_on):
     files |= {"ferry.md": FERRY, "first.md": f"# {title}\n\n{'The ferry needs a crew. ' * 9}\n"}
     assert in_order(page_on("Ferry", files).text, "## From Ferry seats", f"## From {title}")
     more = {"shop.md": f"# Ferry shop\n\n{'The ferry sells maps. ' * 9}\n"}
-    assert in_order(page_on("Ferry", more).text, "## More sources on this subject", f"- {title}")
+    assert in_order(page_on("Ferry", more).text, "## More sources that name it", f"- {title}")
 
 
 def test_a_page_has_no_debris_and_its_links_lead_somewhere(page_on):
@@ -321,3 +321,11 @@ def test_a_section_of_a_document_on_something_else_needs_a_tie(page_on):
     choir = f"# Choir\n\n## Ferry outing\n\n{'The ferry calls at a port for the singers. ' * 4}\n"
     files = {"boats/ferry.md": f"{FERRY}\n{ports}", "clubs/choir.md": choir}
     assert "singers" not in page_on("Ferry", files).text
+
+
+def test_a_heading_that_is_too_long_is_quoted_whole_beneath_its_short_form(page_on):
+    step = f"Book a place for {'your bicycle and ' * 12}yourself or else you will be left ashore."
+    page = page_on(
+        "Ferry", {"Ferry.md": f"# Ferry\n\nIt sails daily.\n\n## {step}\n\nCall us first."}
+    )
+    assert step in [claim.text for claim in page.claims]

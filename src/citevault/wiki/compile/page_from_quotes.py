@@ -54,7 +54,7 @@ def outline(material: Material, refused: str) -> Outline:
         pieces.append(Heading("From other sources"))
     pieces += mentions
     if unused := [block for each in material.unused for block in _named(each, refused)]:
-        pieces += [Heading("More sources on this subject"), *unused]
+        pieces += [Heading("More sources that name it"), *unused]
     return with_links(pieces, material)
 
 
@@ -183,6 +183,9 @@ def _part(
             gap = []
         if section.line not in unshown and section.name:
             yield Heading(_shortened(section.name), own_level)
+            # What was cut from its end may change its sense.
+            if section.heading and len(section.name) > HEADING_CHARS:
+                yield Block([Claim(section.name, [cite_heading(section.heading)], "quoted")])
         yield from _section(section, part, headings, refused, repeated)
     if gaps.ends_short(part, gap):
         yield Heading("More in this source", level)
