@@ -36,7 +36,6 @@ class Entry(NamedTuple):
 class Terms(NamedTuple):
     """What a passage is indexed under."""
 
-    source_id: int
     body: set[str]
     all: set[str]
     """With those of its path and headings."""
@@ -140,9 +139,9 @@ def of_source(tx: Transaction, source_id: int) -> list[Evidence]:
 def terms(tx: Transaction, ids: Sequence[int]) -> dict[int, Terms]:
     """Load the terms that these passages are indexed under."""
     found = {}
-    for passage, source_id, context, body in _rows_of_terms(tx, ids):
+    for passage, _, context, body in _rows_of_terms(tx, ids):
         own = set(body.split())
-        found[passage] = Terms(source_id=source_id, body=own, all=own.union(context.split()))
+        found[passage] = Terms(body=own, all=own.union(context.split()))
     return found
 
 
