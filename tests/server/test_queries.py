@@ -8,6 +8,7 @@ from casework import CODE, asked, plays_on_any_name
 from kitchen import claim, publish
 from starlette.testclient import TestClient
 
+from citevault import Citation
 from citevault.server import app
 from citevault.sources import read_file
 from citevault.vault import context_of
@@ -75,3 +76,23 @@ def test_conflicts(offline, write):
         offline.conflicts.find()
         counts.append(count("/conflicts", showing=f"{pump}/5.md"))
     assert counts[0] == counts[-1]
+
+
+def test_cases_that_are_judged_together_are_each_withheld_for_their_own_sources(
+    reading, server, write, as_agent
+):
+    plays_on_any_name(server)
+    vault = reading(server.settings("ollama"))
+    folder = write({"gone.py": CODE, "kept.py": f"{CODE}# kept\n"}, "code")
+    vault.add(folder, embed=False)
+    for name in ("gone.py", "kept.py"):
+        lines = vault.read(f"code/{name}")
+        cited = Citation(f"code/{name}", lines.digest, 1, 4, CODE.rstrip("\n"))
+        vault.cases.investigate(asked(question=f"{name} by path?", sources=[str(folder / name)]))
+        vault.cases.investigate(asked(question=f"{name} cited?", sources=[], evidence=[cited]))
+    vault.remove("code/gone.py")
+
+    operator = as_agent("clerk", operator=True)
+    questions = [entry.question for entry in operator.cases.list().cases]
+
+    assert questions == ["kept.py cited?", "kept.py by path?", None, None]

@@ -375,7 +375,7 @@ def test_no_page_is_wider_than_a_phone(visit, vault, notes):
 
 
 def test_a_phone_shows_every_line_of_a_printed_quote_and_no_unseen_heading(visit, offline, write):
-    lines = "The kettle stands on the upper shelf. Green tea\nsteeps for two minutes."
+    lines = "The kettle stands on the upper shelf. " * 2 + "Green tea\nsteeps for two minutes."
     folder = write({"cups.txt": "The shelf holds cups."})
     (folder / "tea.pdf").write_bytes(samples.pdf([lines]))
     offline.add(folder, embed=False)

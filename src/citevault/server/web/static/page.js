@@ -38,11 +38,17 @@ export function prepare(part) {
 
 function scrollToPlace(place) {
   const scroll = place.closest(".scroll");
+  if (place.matches("rect")) showMarksWhole(place.parentElement, scroll);
   const [box, frame] = [place.getBoundingClientRect(), scroll.getBoundingClientRect()];
   if (scroll.closest("#evidence")) scroll.scrollTop += box.top - frame.top - scroll.clientHeight / 3;
   else scrollBy(0, box.top - innerHeight / 2);
-  if (!place.matches("rect")) return;
-  // A page is wider than a phone, and a quote's first line may begin far to the right of its others.
-  const starts = all("rect", place.parentElement).map((mark) => mark.getBoundingClientRect().left);
-  scroll.scrollLeft += Math.min(...starts) - frame.left - 16;
+}
+
+// A printed page is wider than a phone. Shrink it until its marks fit, and scroll to their left edge.
+function showMarksWhole(page, scroll) {
+  const margin = 12;
+  const edges = (side) => all("rect", page).map((mark) => mark.getBoundingClientRect()[side]);
+  const scale = (scroll.clientWidth - 2 * margin) / (Math.max(...edges("right")) - Math.min(...edges("left")));
+  if (scale < 1) page.style.minWidth = `${scale * page.getBoundingClientRect().width}px`;
+  scroll.scrollLeft += Math.min(...edges("left")) - scroll.getBoundingClientRect().left - margin;
 }
