@@ -25,7 +25,7 @@ from citevault.cases.inputs import Assessment, CaseRequest, Decision, Successor
 from citevault.cases.start import Launcher
 from citevault.cases.views import AssessmentEntry, Case, CaseLineage, CaseList, DecisionEntry
 from citevault.context import Context
-from citevault.errors import CitevaultError, InvalidInput, validate_limit
+from citevault.errors import InvalidInput, validate_limit
 from citevault.jobs import attempt
 from citevault.jobs.queue import Queue
 from citevault.progress import Progress, silent
@@ -145,17 +145,6 @@ class Cases:
         bundles.write(absolute(folder), exported.files.items())
         exports.record(self._context.db, absolute(folder), "bundle")
         return replace(exported, path=str(absolute(folder)))
-
-    def why_not_a_page(self, case: str) -> CitevaultError | None:
-        """Return the error that `propose` would meet in the case's state or sources, if any."""
-        try:
-            with self._reading(case) as (tx, record):
-                withhold.require_shown(tx, self._context, record)
-                view = self._view(tx, record)
-            to_page.build(self._context, record, view)
-        except CitevaultError as error:
-            return error
-        return None
 
     def propose(self, case: str, *, title: str | None = None) -> Proposal:
         """Propose an accepted answer as a wiki page, for review."""
