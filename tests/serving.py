@@ -6,10 +6,11 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx2
+import psutil
 from databases import environment_of
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
@@ -32,6 +33,14 @@ def program(vault, *arguments, log, env=None):
         )
 
 
+def has_ended(process):
+    """An orphan may stay a zombie. Its files are closed once its other threads are gone too."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Served:
     def __init__(self, vault, *arguments, env=None):
         self.vault, self._log = vault, vault.path.parent / "serve.log"
@@ -51,8 +60,13 @@ class Served:
         self.kill()
 
     def kill(self):
+        """Kill the server, and wait for its child process to follow."""
+        children = []
+        with suppress(psutil.NoSuchProcess):
+            children = psutil.Process(self.process.pid).children()
         self.process.kill()
         self.process.communicate()
+        eventually(lambda: all(map(has_ended, children)))
 
     @property
     def log(self):

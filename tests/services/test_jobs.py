@@ -12,7 +12,7 @@ import pytest
 from agent import session
 from kitchen import NOTES, titles
 from model_server import eventually
-from serving import Served, ended, program
+from serving import Served, ended, has_ended, program
 
 from citevault import CitevaultError
 
@@ -178,7 +178,7 @@ def test_a_server_outlives_its_worker_but_not_the_other_way_round(kitchen, serve
         assert served.client().get("/healthz").is_success
         assert ended(kitchen, job).attempts == 2
         [second] = psutil.Process(served.process.pid).children()
-    eventually(lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
+    assert has_ended(second)
 
 
 def test_jobs_wait_for_a_worker_and_run_by_priority(configured, write, work):
