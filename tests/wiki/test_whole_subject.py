@@ -329,3 +329,24 @@ def test_a_heading_that_is_too_long_is_quoted_whole_beneath_its_short_form(page_
         "Ferry", {"Ferry.md": f"# Ferry\n\nIt sails daily.\n\n## {step}\n\nCall us first."}
     )
     assert step in [claim.text for claim in page.claims]
+
+
+def test_a_readers_marker_keeps_its_brackets_and_is_no_claim_by_itself(offline, page_on):
+    ferry = (
+        "# Ferry\n\n#boats #travel\n\nA ticket costs [not read: illegible text] euros.\n\n"
+        "[not read: picture]\n\nIt sails daily.\n\n[not read: embedded object]\n\nDogs go free.\n"
+    )
+    page = page_on("Ferry", {"Ferry.md": ferry})
+    marked = "A ticket costs [not read: illegible text] euros."
+    assert [claim.text for claim in page.claims] == [marked, "It sails daily.", "Dogs go free."]
+    assert in_order(page.text, "1 picture", "It sails daily.", "1 unreadable part")
+    assert offline.ask("What does a ferry ticket cost?").claims[0].text == marked
+
+
+def test_a_draft_that_was_given_another_title_is_not_drafted_again(offline, write):
+    offline.add(write({"Version history.md": HISTORY}), embed=False)
+    [draft] = offline.wiki.compile().drafts
+    [file] = (offline.path / "wiki" / ".drafts").iterdir()
+    offline.review.edit(draft.id, file.read_text().replace("# Version history", "# Old versions"))
+    assert offline.wiki.compile().drafts == []
+    assert [item.title for item in offline.review.items().items] == ["Old versions"]

@@ -1,5 +1,10 @@
-"""What stands in the place of a credential. Apart from the detector, which is slow to load."""
+"""What stands in the place of a credential, or of what a reader left out."""
 
 REMOVED = "[removed: credential]"
 REMOVED_IN_NAME = "(removed)"
 """The marker in a page's title, which is also a file's name and the target of links."""
+
+NOT_READ = r"\[not read: [^\[\]\n]{1,60}\]"
+"""A pattern for the marker of something that a reader did not understand."""
+OF_READERS = rf"{NOT_READ}|\[(?:struck out|not filled in|placeholder: [^\[\]\n]{{0,200}})\]"
+"""A pattern for all their markers. Without its brackets, one would read as the author's words."""

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from citevault.evidence import prices, struck
 from citevault.evidence.blocks import Syntax
-from citevault.evidence.markers import REMOVED
+from citevault.evidence.markers import OF_READERS, REMOVED
 from citevault.evidence.syntax.logseq import BLOCK_REFERENCE
 from citevault.evidence.syntax.markdown import CODE_SPAN, MATH
 
@@ -22,7 +22,7 @@ _MARKDOWN = re.compile(
     r"(?=[`\\!\[<*_=%^&({])(?:"  # lets the search skip all other characters
     rf"(?P<code>{CODE_SPAN})"
     rf"|(?P<math>{MATH})"
-    rf"|(?P<mask>[!\[]?{re.escape(REMOVED)})"  # it only looks like a link
+    rf"|(?P<mask>[!\[]?{re.escape(REMOVED)}|(?:{OF_READERS})(?!\())"  # it only looks like a link
     r"|\\(?P<escaped>[^\w\s]|_)"
     r"|(?P<entity>&#?\w{1,32};)"  # bounded, since Python refuses to convert a very long number
     r"|\[\^[^\[\]]+\]:?"  # a footnote

@@ -8,6 +8,7 @@ from citevault.evidence import labels
 from citevault.evidence.blocks import Kind, Syntax
 from citevault.evidence.context import COLUMNS
 from citevault.evidence.context_wording import opens_with_reference
+from citevault.evidence.markers import NOT_READ
 from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence, Lead, Part
 from citevault.evidence.sentences import current_sentence_spans
@@ -79,11 +80,13 @@ class Statement:
 
 
 def statements_of(evidence: Evidence) -> list[Statement]:
-    """Cut a passage into its statements. Headings, and text with no word in it, are none."""
+    """Cut a passage into its statements. Headings, lone markers and wordless text are none."""
     passage = evidence.passage
     found = []
     for part in passage.parts:
         raw = passage.text[part.start : part.end]
+        if part.kind == "paragraph" and re.fullmatch(NOT_READ, raw.strip()):
+            continue
         if part.kind in ("paragraph", "item"):
             for start, end in _sentences(raw, passage.syntax):
                 text = plain(raw[start:end], passage.syntax)

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from citevault.evidence.language import FUNCTION_WORDS
+from citevault.evidence.markers import NOT_READ
 from citevault.evidence.syntax.markdown import CODE_SPAN
 from citevault.index.outline import Placed
 
@@ -43,6 +44,8 @@ def embeds_in(block: Placed) -> list[Embed]:
 
 def unquotable(block: Placed) -> Counter[str]:
     """Count a block's embeds, and its pictures that say what its words do not."""
+    if block.part.kind == "paragraph" and re.fullmatch(NOT_READ, block.raw.strip()):
+        return Counter(pictures=1) if "picture" in block.raw else Counter(unread=1)
     pictures = [m for m in _matches(block) if _is_picture(m) and _stands_for_words(m, block)]
     return +Counter(embeds=len(embeds_in(block)), pictures=len(pictures))
 

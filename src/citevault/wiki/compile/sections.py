@@ -27,6 +27,7 @@ from citevault.wiki.text import names
 _FENCES = ("```", "~~~", "$$")
 _LINKS = re.compile(r"!?\[\[[^\]]*\]\]|!?\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<?https?://\S+")
 _LINK_WITHIN = re.compile(r"\]\(#|\[\[#")
+_TAGS = re.compile(r"(?:\s*#[^\W\d][\w/-]*+,?)+\s*")
 CONTENTS = re.compile(r"(?:table of )?contents:?", re.IGNORECASE)
 # A longer embedded section is pointed to.
 EMBEDDED_CHARS = 1500
@@ -39,7 +40,7 @@ class Unit:
     blocks: Sequence[Placed]
     listing: Listing | None = None
     is_idle: bool = False
-    """Whether it says nothing as plain text: a picture, a table of contents, or their lead-in."""
+    """Whether it says nothing as plain text: a picture, tags, contents, or their lead-in."""
     embedded_under: Placed | None = None
     """If it is embedded from another note, its heading there."""
 
@@ -135,7 +136,7 @@ class Section:
         last = unit.blocks[-1].raw
         if unit.counts["embeds"]:
             return False
-        if unit.is_picture:
+        if unit.is_picture or (unit.is_paragraph and _TAGS.fullmatch(last)):
             return True
         if at > 0 and unit is units[-1] and self._ends_with_bare_label(last):
             return True

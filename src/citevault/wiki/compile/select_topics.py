@@ -61,6 +61,8 @@ class Chooser:
         topics: dict[str, Topic] = {}
         for topic in (*self._published(stale), *self._drafted(waiting), *self._salient()):
             topics.setdefault(topic.subject, topic)
+        for subject in _retitled(waiting):
+            topics.pop(subject, None)
         due = [topic for topic in topics.values() if self._wanted(topic, stale)]
         if left := len(due[self.options.limit :]):
             self.report.warnings.append(f"The limit left {left} that are due for another run.")
@@ -132,6 +134,15 @@ class Chooser:
         if reason:
             self.report.skipped.append(Passed(topic.concept.title, reason))
         return due and not reason
+
+
+def _retitled(waiting: Sequence[Item]) -> Iterator[str]:
+    """Yield the former subjects of the drafts that a reviewer has given another title."""
+    for item in waiting:
+        draft = Draft.of(item)
+        concept = draft.provenance.get("concept")
+        if concept and (former := pages.subject_of(draft.namespace, concept)) != item.subject:
+            yield former
 
 
 def _overlaps(topic: Topic, other: Topic) -> bool:

@@ -14,6 +14,7 @@ _NOUNS = {
     "code": ("line of code", "lines of code"),
     "embeds": ("embedded file", "embedded files"),
     "pictures": ("picture", "pictures"),
+    "unread": ("unreadable part", "unreadable parts"),
     "struck": ("struck phrase", "struck phrases"),
     "sections": ("later section", "later sections"),
 }
