@@ -233,6 +233,23 @@ def test_a_procedure_is_reviewed_as_one_claim_and_unused_sections_are_named(writ
     assert '"Wipe shelf 20."' in review
 
 
+def test_steps_come_with_the_others_of_their_section_and_under_their_own_heading(writer, notes):
+    care = (
+        "\n## Care\n\n**At the sink:**\n\n1. Rinse the pot.\n2. Dry the pot.\n\n"
+        "**At the shelf:**\n\n1. Wipe the shelf.\n2. Put the pot back.\n\n"
+        "## Moving house\n\nPack the pot last.\n\n![[cellar#Empty the tins]]\n"
+    )
+    (notes / "tea.md").write_text((notes / "tea.md").read_text() + care)
+    (notes / "cellar.md").write_text(
+        "# Cellar\n\n## Empty the tins\n\n1. Lift the lid.\n2. Tip it.\n"
+    )
+    vault = writer([("Wipe the shelf.", "Wipe the shelf."), ("Lift the lid.", "Lift the lid.")])
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    text = re.sub(r"\[\^\d+\]", "", vault.review.show(draft.id).text)
+    assert text.index("2. Dry the pot.") < text.index("1. Wipe the shelf.")
+    assert "Empty the tins\n\n1. Lift the lid." in text
+
+
 def test_the_reviewer_is_told_which_part_of_the_page_it_has(writer, server, monkeypatch):
     monkeypatch.setattr("citevault.wiki.audit.llm_review.CLAIMS_A_CALL", 1)
     writer([(PARAPHRASE, STEEPS), (STEEPS, STEEPS)]).wiki.compile(topic="Green tea")

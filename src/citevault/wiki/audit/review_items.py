@@ -54,7 +54,7 @@ def items_of(content: Content) -> list[ReviewItem]:
     items: list[ReviewItem] = []
     for sentence in content.sentences:
         claim = sentence.claim
-        is_pointer = _is_quote(claim) and remarks.NOT_QUOTED.match(content.body, sentence.end)
+        is_pointer = _is_quote(claim) and remarks.POINTER.match(content.body, sentence.end)
         if is_pointer or not claim.citations:
             continue
         section = _section(content, headings, sentence)

@@ -6,7 +6,7 @@ from citevault.evidence.source import Claim
 from citevault.wiki.compile import gaps
 from citevault.wiki.compile.gaps import quoted_heading
 from citevault.wiki.compile.material import Material, Part
-from citevault.wiki.compile.page_from_quotes import quoted, whole
+from citevault.wiki.compile.page_from_quotes import embedded_heading, quoted, whole
 from citevault.wiki.compile.sections import Section, Unit
 from citevault.wiki.text import remarks
 from citevault.wiki.text.outline import Block, Heading, Outline, Piece
@@ -25,7 +25,7 @@ def completed(written: Outline, material: Material) -> list[Piece]:
         return list(written)
     units = [unit for part in material.parts for unit in part.units]
     units += [mention.unit for mention in material.mentions]
-    waiting = [unit for unit in dict.fromkeys(units) if _is_cut(unit, claims)]
+    waiting = [unit for unit in _each_once(units) if _is_cut(unit, claims)]
     sections = {
         unit: section
         for part in material.parts
@@ -50,6 +50,28 @@ def completed(written: Outline, material: Material) -> list[Piece]:
     return [*pieces, Heading("More in the sources"), *missing] if missing else pieces
 
 
+def _each_once(units: Sequence[Unit]) -> list[Unit]:
+    """Of a unit that other notes embed, keep the one in its own place if the material has that."""
+    by_place: dict[tuple[str, int], Unit] = {}
+    for unit in sorted(units, key=lambda unit: unit.embedded_under is not None):
+        by_place.setdefault((unit.blocks[0].evidence.source, unit.line), unit)
+    return list(by_place.values())
+
+
+def _called_for(
+    claim: Claim, waiting: Sequence[Unit], sections: Mapping[Unit, Section]
+) -> list[Unit]:
+    """The units that a claim touches. Steps bring their section's others, which may be halves."""
+    touched = [unit for unit in waiting if _touches(claim, unit, 0, len(unit.blocks))]
+    with_steps = [(sections[unit], unit.embedded_under) for unit in touched if unit.is_steps]
+    return [
+        unit
+        for unit in waiting
+        if unit in touched
+        or (unit.is_steps and (sections[unit], unit.embedded_under) in with_steps)
+    ]
+
+
 def _with_lists(
     block: Block, waiting: list[Unit], sections: Mapping[Unit, Section]
 ) -> Iterator[Piece]:
@@ -57,7 +79,7 @@ def _with_lists(
     said: list[Claim] = []
     for claim in block.claims:
         said.append(claim)
-        for unit in [each for each in waiting if _touches(claim, each, 0, len(each.blocks))]:
+        for unit in _called_for(claim, waiting, sections):
             waiting.remove(unit)
             label = _label(unit, sections[unit])
             # A claim that only quotes a step or the label would stand twice.
@@ -93,6 +115,8 @@ def _label(unit: Unit, section: Section) -> Claim | None:
     at = section.units.index(unit)
     if at and section.units[at - 1].leads_in:
         return quoted(section.units[at - 1].statements[-1], beside="")
+    if unit.embedded_under:
+        return embedded_heading(unit.embedded_under)
     return quoted_heading(section, under=[]) if section.heading else None
 
 

@@ -209,7 +209,7 @@ def _section(
             above: list[str] = []
             for unit in units:
                 if (heading := unit.embedded_under) and heading is not embedded_under:
-                    yield Block([_embedded_heading(heading)])
+                    yield Block([embedded_heading(heading)])
                 embedded_under = heading
                 theirs = unit.blocks[0].evidence.passage.headings if heading else ()
                 beside = [*said, *above, *theirs]
@@ -246,7 +246,7 @@ def _as_listed_above(unit: Unit, said: list[str], refused: str) -> Block:
     return Block(claims, "- ", remarks.listed_above(len(unit.listing.entries), unit.listing.of))
 
 
-def _embedded_heading(heading: Placed) -> Claim:
+def embedded_heading(heading: Placed) -> Claim:
     """Say whose section follows: the note's title, and the section's heading."""
     claim = Claim(heading_text(heading), [cite_heading(heading)], "quoted")
     return with_context(claim, not_repeated(heading.evidence.passage.headings[:1], claim.text))

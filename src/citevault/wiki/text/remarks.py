@@ -24,7 +24,8 @@ REMARK = re.compile(
     rf"{_COUNT}(?:, {_COUNT})*"
     r"(?:, from line \d+|, as listed above)?\.\)[*_]"
 )
-NOT_QUOTED = re.compile(r" *[*_]\(Not quoted: ")
+POINTER = re.compile(r" *[*_]\((?:Not quoted: |The source has [^,]*, from line)")
+"""How a remark begins that makes the quote before it a mere pointer."""
 
 
 def not_quoted(counts: Mapping[str, int], line: int | None = None) -> str:
