@@ -12,6 +12,7 @@ from model_server import ModelServer, eventually
 from citevault.llm.failures import CallFailed
 from citevault.llm.prompt import Output, Prompt
 from citevault.llm.queue import MOST_PASSED
+from citevault.vault import context_of
 
 QUESTION = "Who approves school bookings?"
 
@@ -137,7 +138,8 @@ def test_a_suspended_process_does_not_hold_up_the_line(with_model, server, askin
         eventually(lambda: server.chats)
         suspended = asking()
         eventually(lambda: len(states(vault)) == 2)
-        suspended.send_signal(signal.SIGSTOP)
+        with context_of(vault).db.write():  # its row shows a moment before it frees the lock
+            suspended.send_signal(signal.SIGSTOP)
         server.release.set()
         call(vault, "next")
     assert states(vault) == ["completed", "waiting", "completed"]
