@@ -1,6 +1,7 @@
 """What `citevault conflicts` finds in a real handbook with planted contradictions, and its time."""
 
 import argparse
+import re
 import shutil
 import tempfile
 import time
@@ -19,6 +20,8 @@ PLANTED = Path(__file__).with_name("conflicts_planted.jsonl")
 NO_MODELS = '[encoders]\ndownload = false\nfolder = "no-models"\n'
 # Whether vectors are stored, and the settings.
 MODES = {"default": (True, ""), "no vectors": (False, ""), "no models": (False, NO_MODELS)}
+# What opens a quote, a callout or a list item is no part of its sentence.
+LINE_MARKERS = re.compile(r"^[\s>]*(?:\[!\w+\][+-]? *|(?:[-*]|\d+\.) +)?")
 Row = dict[str, Any]
 
 
@@ -27,7 +30,7 @@ def sentence_of(folder: Path, row: Row) -> str:
     if "reworded" in row:
         return str(row["reworded"])
     for line in (folder / f"{row['source']}.md").read_text("utf-8").splitlines():
-        text = plain(line.lstrip(">-*0123456789. \t"), "markdown")
+        text = plain(LINE_MARKERS.sub("", line), "markdown")
         for start, end in sentence_spans(text):
             if row["words"] in text[start:end]:
                 old, new = row["change"]

@@ -175,12 +175,13 @@ class Comparison:
         if not (encoders.understands(one) and encoders.understands(other)):
             return None
         try:
-            readings = encoders.entailer().judge([(one, other), (other, one)])
+            entailer = encoders.entailer()
         except ModelUnavailable as error:
             warnings.append(f"Only numbers, dates and negations were compared. {error}")
             return None
         threshold = LIKELY if self._changed_ending() else SURE
-        if min(reading.contradicts for reading in readings) > threshold:
+        readings = (entailer.judge([texts])[0] for texts in ((one, other), (other, one)))
+        if all(reading.contradicts > threshold for reading in readings):
             return Conflict(False, "The entailment model finds that both cannot be true.")
         return None
 
@@ -214,14 +215,6 @@ class Comparison:
 def alike(one: set[str], other: set[str]) -> bool:
     """Whether two claims share enough of their terms to be compared."""
     return len(one & other) >= 2 and shared(one, other) >= ALIKE
-
-
-def between(encoders: Encoders, one: str, other: str, warnings: list[str]) -> Conflict | None:
-    """Find a conflict between two claims that are `alike`: by rule, or else by the model."""
-    pair = Comparison(one, other)
-    if not pair.may_conflict():
-        return None
-    return pair.by_rule() or pair.by_model(encoders, warnings)
 
 
 def differing_words(own: str, other: str) -> tuple[str, str]:

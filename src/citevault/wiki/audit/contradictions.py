@@ -1,5 +1,6 @@
 """Compare each claim with the published ones and the page's own. Part of the second pass."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from citevault.checker import conflicts
@@ -9,7 +10,7 @@ from citevault.evidence.context import without_context
 from citevault.evidence.decisions import id_of
 from citevault.evidence.findings import Finding, Side
 from citevault.evidence.source import Claim
-from citevault.evidence.terms import content_terms
+from citevault.evidence.terms import content_terms, shared
 from citevault.index import keywords
 from citevault.index.filters import Filter
 from citevault.sources.track_citations import CitationTracker
@@ -21,6 +22,8 @@ from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
 
 NEAREST_PASSAGES = 4
+# The entailment model reads at most this many pairs in like words for one page.
+MOST_READ = 6
 _PAGES = Filter(("shared",), kind="page")
 
 
@@ -48,18 +51,17 @@ def check(
     published_texts = {other.side.claim.text for other in published}
     page_id = page.id if page else None
     found: dict[str | None, Finding] = {}
-    for at, one in enumerate(own):
-        text = one.side.claim.text
-        for other in [*published, *own[:at]]:
-            if not _comparable(one, other, same_page=other.side.page_id in (None, page_id)):
-                continue
-            conflict = conflicts.between(context.encoders, one.words, other.words, warnings)
-            if not conflict:
-                continue
-            may_block = text not in published_texts and other.side.page_id is not None
-            finding = _finding(one.side, other.side, conflict, may_block=may_block)
-            if finding.id not in found or finding.blocks:
-                found[finding.id] = finding
+    comparable = [
+        (one, other)
+        for at, one in enumerate(own)
+        for other in [*published, *own[:at]]
+        if _comparable(one, other, same_page=other.side.page_id in (None, page_id))
+    ]
+    for one, other, conflict in _conflicts_among(context, comparable, warnings):
+        may_block = one.side.claim.text not in published_texts and other.side.page_id is not None
+        finding = _finding(one.side, other.side, conflict, may_block=may_block)
+        if finding.id not in found or finding.blocks:
+            found[finding.id] = finding
     # A page's published claims are about to be replaced, so other words for them are no dispute.
     elsewhere = [other.side for other in near if other.side.page_id != page_id]
     sides = [one.side for one in own]
@@ -69,6 +71,23 @@ def check(
     with context.db.read() as tx:
         known = [_as_known(tx, finding) for finding in found.values()]
     return [finding for finding in known if finding]
+
+
+def _conflicts_among(
+    context: Context, pairs: list[tuple[_PageClaim, _PageClaim]], warnings: list[str]
+) -> Iterator[tuple[_PageClaim, _PageClaim, conflicts.Conflict]]:
+    """Rules compare every pair. Of those that they leave, the model reads the most alike."""
+    read = 0
+    for one, other in sorted(pairs, key=lambda pair: -shared(pair[0].terms, pair[1].terms)):
+        comparison = conflicts.Comparison(one.words, other.words)
+        if not comparison.may_conflict():
+            continue
+        conflict = comparison.by_rule()
+        if not conflict and read < MOST_READ:
+            read += 1
+            conflict = comparison.by_model(context.encoders, warnings)
+        if conflict:
+            yield one, other, conflict
 
 
 def _as_known(tx: Transaction, finding: Finding) -> Finding | None:
