@@ -6,6 +6,13 @@ DISAGREE = [
     ("Dogs are allowed in the reading room.", "Visitors may not bring dogs into the reading room."),
     ("Spell checking is enabled by default.", "Spell checking is disabled by default."),
     ("The deadline for grant reports is 3 May.", "The deadline for grant reports is 17 May."),
+    ("Badges are case-sensitive.", "Badges are case-insensitive."),
+    tuple(
+        f"To send the accounts to the auditor, export the whole ledger as a {kind} first."
+        for kind in ("spreadsheet", "picture")
+    ),
+    tuple(f"A {time} before a loan ends, we send you a reminder." for time in ("week", "month")),
+    tuple(f"The car park gate is locked at {hour}:00 every night." for hour in (22, 23)),
 ]
 # Each would be a conflict, but for what sets its two statements apart.
 AGREE = {
@@ -34,6 +41,10 @@ AGREE = {
     "a/changes.md": (
         "# Changes\n\n## 2.1\n\n- The session timeout is 30 minutes.\n\n"
         "## 2.0\n\n- The session timeout is 10 minutes."
+    ),
+    "minutes-2021.md": (
+        "# Minutes\n\n## Roof\n\n- The roof repair should take 3 weeks\n\n"
+        "## Budget\n\n- The roof repair should take 5 weeks"
     ),
     "a/opening.md": "1. On the alarm panel, select **Day**.",
     "b/closing.md": "1. On the alarm panel, select **Night**.",

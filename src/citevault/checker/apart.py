@@ -24,6 +24,7 @@ from citevault.evidence.terms import content_terms, term_set
 
 _WORD = re.compile(r"[^\W_]+(?:\.\d+)*")
 _SCOPE = re.compile(r"(?:On|For(?! example| instance| more)) ([\w -]{1,40}),")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _NAME = re.compile(r"\b[A-Z]\w*(?: [A-Z]\w*)*")
 
 
@@ -32,6 +33,8 @@ def are_apart(pair: Pair, common: Set[str], likeness: Likeness) -> bool:
     one = Topic(pair.one.statement, pair.difference.one)
     other = Topic(pair.other.statement, pair.difference.other)
     if _lacks_subject(pair, pair.one, pair.other) or _lacks_subject(pair, pair.other, pair.one):
+        return True
+    if _are_jotted_on_dates(pair, one, other):
         return True
     if _name_other_things(pair, one, other, common) or _one_narrows(pair, one, other):
         return True
@@ -49,6 +52,12 @@ def are_apart(pair: Pair, common: Set[str], likeness: Likeness) -> bool:
     if is_alike and _exchange_a_word(one, other, likeness):
         return True
     return pair.difference.kind == "value" and _measure_other_things(pair, likeness)
+
+
+def _are_jotted_on_dates(pair: Pair, one: Topic, other: Topic) -> bool:
+    """Whether both are points in dated notes, such as minutes, which record what someone said."""
+    are_items = pair.one.statement.kind == pair.other.statement.kind == "item"
+    return are_items and all(_YEAR.search(" ".join(topic.labels)) for topic in (one, other))
 
 
 def _measure_other_things(pair: Pair, likeness: Likeness) -> bool:
@@ -93,6 +102,8 @@ def _name_other_things(pair: Pair, one: Topic, other: Topic, common: Set[str]) -
     mine, theirs = one.qualifiers() - other.terms - units, other.qualifiers() - one.terms - units
     if mine and theirs:
         return True
+    if pair.is_reworded:  # a rewording often names what the other leaves to its page
+        return False
     names, own, wider = (mine, one, other) if mine else (theirs, other, one)
     # The folder that was added is often named for what all its files are about.
     everywhere = term_set(own.path.parts[0]) | common

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from citevault.checker import guards
 from citevault.checker.conflicts import ALIKE, SAME_FRAME, Comparison, differing_words
+from citevault.checker.same_subject import inner_capitals
 from citevault.checker.values import Value, values_in
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.statements import Statement, refers_back
@@ -22,17 +23,21 @@ FAR = 20
 MOST_CODE = 0.3
 # The other assertion must have this share of the terms that one denies.
 DENIED = 0.4
+# Two sentences that share this many words around one change are a copy and its original.
+COPIED_WORDS = 8
+# A change within so many first words gives a sentence another subject.
+OPENING_WORDS = 3
 _WHEN = ("year", "month", "date", "weekday", "version")
 _NUMBER_WORDS = term_set("one two three four five six seven eight nine ten eleven twelve")
 _NOT_PROSE = ("code", "data", "csv")
-# A position, and a number that is part of a word such as "2FA", measure nothing.
-_NO_AMOUNT = re.compile(r"\b(?:third|fourth|fifth|\d+(?![KMGT]i?B|[AP]M)[A-Z]+)\b|%\d+")
+# A position, a ticket's number, and a number within a word such as "2FA", measure nothing.
+_NO_AMOUNT = re.compile(r"\b(?:third|fourth|fifth|\d+(?![KMGT]i?B|[AP]M)[A-Z]+)\b|[%#]\d+")
+# An example's figures are no values of the thing.
+_EXAMPLE = re.compile(r"\b(?:such as|e\.g\.,?) `[^`]*`(?:,? (?:or |and )?`[^`]*`)*")
 _CODE = re.compile(r"`[^`]*`|\b\w+://\S+")
 _CLAUSE_END = re.compile(r"[;:()—]|, (?!not\b)| (?:but|because|since|so|which|while) ")
 _CONDITION = re.compile(r"\b(?:if|when|unless|until|whether|that|who)\b[^,;]*", re.IGNORECASE)
 _CONTRAST = re.compile(r"; |,? (?:while|whereas|but) |,? and (?=\D)")
-# What a period is counted from, as in "a month after you cancel".
-_COUNTED_FROM = re.compile(r" (?:after|before|from|since|of|following|prior to) ([^,;]+)")
 _LIST_MARKER = re.compile(r"^[\s>]*(?:\d+[.)]|[-*+]) +")
 _PURPOSE = re.compile(r"To [^,]+,")
 _OPENING = re.compile(
@@ -64,10 +69,18 @@ class Assertion:
         return self.statement.evidence.source
 
     @cached_property
+    def opening(self) -> tuple[str, ...]:
+        return tuple(self.text.split()[:OPENING_WORDS])
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return self.terms & term_set(" ".join(inner_capitals(self.text)))
+
+    @cached_property
     def values(self) -> list[Value]:
         """Only an interval keeps its role: "under 3 MB" may well restate "at most 3 MB"."""
         found = []
-        for value in values_in(_NO_AMOUNT.sub(" ", self.text)):
+        for value in values_in(_NO_AMOUNT.sub(" ", _EXAMPLE.sub(" ", self.text))):
             counted = re.search(rf"(?<!the ){re.escape(value.written)} ([a-z]+s)\b", self.text)
             if value.kind == "year" and counted and counted[1] not in FUNCTION_WORDS:
                 found.append(value._replace(kind="count", written=counted[0], counted=counted[1]))
@@ -204,6 +217,8 @@ def difference(one: Assertion, other: Assertion) -> Difference | None:
         return None
     if values := _differing_values(one, other):
         return _other_value(one, other, values)
+    if copy := _changed_copy(one, other):
+        return copy
     if not (one.is_claim and other.is_claim):
         return None
     is_denied_once = bool(one.denied) != bool(other.denied)
@@ -212,12 +227,25 @@ def difference(one: Assertion, other: Assertion) -> Difference | None:
     return _other_words(one, other)
 
 
+def _changed_copy(one: Assertion, other: Assertion) -> Difference | None:
+    """Find the one change in a long sentence that another source repeats, even an instruction."""
+    if one.opening != other.opening or one.source == other.source or one.statement.kind == "row":
+        return None
+    mine, theirs = differing_words(one.text, other.text)
+    kept = len(one.text.split()) - len(mine.split())
+    if kept < max(COPIED_WORDS, 2 * len(mine.split()), 2 * len(theirs.split())):
+        return None
+    if guards.negates(mine) != guards.negates(theirs):
+        return Difference("denial")
+    return Difference("wording", mine, theirs) if mine and theirs else None
+
+
 def _other_words(one: Assertion, other: Assertion) -> Difference | None:
     """Find what is said of one subject in place of something else."""
     mine, theirs = differing_words(one.text, other.text)
     if not (mine and theirs and one.terms - other.terms and other.terms - one.terms):
         return None
-    if len(one.terms - term_set(mine)) < len(one.terms) / 2:
+    if " " in mine + theirs and len(one.terms - term_set(mine)) < len(one.terms) / 2:
         return Difference("meaning")
     if len(one.text.partition(mine)[0].split()) < 2:  # another subject, or another order
         return None
@@ -254,8 +282,6 @@ def _other_value(
     mine, theirs = min(pairs, key=lambda pair: pair[0].unit != pair[1].unit)
     if _are_far(mine, theirs) and shared(one.terms, other.terms) < ALIKE:
         return None
-    if _has_own_start(one, mine, other, theirs) or _has_own_start(other, theirs, one, mine):
-        return None
     if _says_which(one, other, mine) or _says_which(other, one, theirs):
         return None
     if mine.counted and theirs.counted:
@@ -270,23 +296,14 @@ def _are_far(one: Value, other: Value) -> bool:
     return larger > FAR * smaller
 
 
-def _has_own_start(one: Assertion, mine: Value, other: Assertion, theirs: Value) -> bool:
-    """Whether only one's period is counted from an event, of which the other says nothing."""
-    event = _COUNTED_FROM.match(one.text.partition(mine.written)[2])
-    if mine.kind != "duration" or not event or event[0].startswith(" of "):
-        return False
-    # "Within 14 days" is counted from some event too, which goes without saying.
-    if f"within {theirs.written}" in other.text:
-        return False
-    if _COUNTED_FROM.match(other.text.partition(theirs.written)[2]):
-        return False
-    return not other.terms.intersection(content_terms(event[1]))
-
-
 def _says_which(one: Assertion, other: Assertion, value: Value) -> bool:
     """Whether a number or date tells which thing is meant, as in "Room 2" or "the 2022 vote"."""
     is_same_wording = shared(one.terms, other.terms) >= SAME_FRAME
     before, _, after = one.text.partition(value.written)
+    if not before and not value.unit and not value.counted:  # as in "1.24 is out"
+        return True
+    if value.kind == "duration" and after.startswith((" before ", " after ")):
+        return False
     if value.kind not in _WHEN:
         if one.terms == other.terms and _BOUND.search(before):
             return False

@@ -6,11 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 
 from citevault.checker.assertions import Assertion
+from citevault.evidence.terms import shared
 
 # How many are taken from each shelf.
 BY_TERMS = 40
 # An assertion's terms are looked up, rarest first, until this many others have been seen.
 MOST_SEEN = 400
+# One that opens with the same words may be a copy, if it has this share of the terms too.
+COPIED = 0.5
 # A term is common if this share of the assertions have it, and at least this many.
 COMMON_SHARE = 0.1
 COMMON_COUNT = 30
@@ -21,28 +24,34 @@ class Candidates:
 
     def __init__(self, assertions: Sequence[Assertion]) -> None:
         self._on_shelf: dict[tuple[str, str], list[Assertion]] = defaultdict(list)
+        self._by_opening: dict[tuple[str, ...], list[Assertion]] = defaultdict(list)
         # A sentence that many files repeat would crowd out all others.
         for assertion in {(each.text, each.subject): each for each in assertions}.values():
+            self._by_opening[assertion.opening].append(assertion)
             for shelf in _shelves(assertion):
                 for term in assertion.terms | assertion.subject:
                     self._on_shelf[shelf, term].append(assertion)
         counts = Counter(term for each in assertions for term in each.terms | each.subject)
         self._weights = {term: math.log(1 + len(assertions) / n) for term, n in counts.items()}
-        self._lengths = {each: math.sqrt(self._weight(each.terms)) or 1 for each in assertions}
+        self._lengths = {each: math.sqrt(self.weight(each.terms)) or 1 for each in assertions}
+        self.size = len(assertions)
         least = max(COMMON_COUNT, COMMON_SHARE * len(assertions))
         self.common = {term for term, count in counts.items() if count >= least}
         """Terms such as the name of the product that all the text is about."""
 
     def of(self, one: Assertion, near: Iterable[Assertion] = ()) -> list[Assertion]:
-        """Those that share its rarest terms, and those `near` it that it could disagree with."""
+        """Those that share its rarest terms, its copies, and those `near` it on its shelves."""
         shelves = _shelves(one)
         found = [other for shelf in sorted(shelves) for other in self._sharing_terms(one, shelf)]
+        same_opening = self._by_opening.get(one.opening, [])[:MOST_SEEN]
+        copies = [other for other in same_opening if shared(one.terms, other.terms) >= COPIED]
+        found += copies[:BY_TERMS]
         found += [other for other in near if shelves & _shelves(other)]
         return [other for other in dict.fromkeys(found) if other.text != one.text]
 
     def share(self, terms: Set[str], others: Set[str]) -> float:
         """The share of the terms that are among the others. Rare ones count for more."""
-        return self._weight(terms & others) / (self._weight(terms) or 1)
+        return self.weight(terms & others) / (self.weight(terms) or 1)
 
     def _sharing_terms(self, one: Assertion, shelf: str) -> list[Assertion]:
         scores: dict[Assertion, float] = defaultdict(float)
@@ -54,7 +63,8 @@ class Candidates:
                 scores[other] += self._weights[term] ** 2 / self._lengths[other]
         return heapq.nlargest(BY_TERMS, scores, key=scores.__getitem__)
 
-    def _weight(self, terms: Iterable[str]) -> float:
+    def weight(self, terms: Iterable[str]) -> float:
+        """How much the terms say together. Rare ones count for more."""
         return math.fsum(self._weights.get(term, 0) for term in terms)
 
 

@@ -27,6 +27,15 @@ class Likeness:
         self.prepare([one, other])
         return float(self._vectors[one] @ self._vectors[other])
 
+    def to_each(self, one: str, others: Sequence[str]) -> list[float]:
+        """Give a text's cosine with each of the others. All must have been prepared."""
+        if not others:
+            return []
+        import numpy as np  # it is slow to import
+
+        vectors = np.array([self._vectors[other] for other in others])
+        return [float(cosine) for cosine in vectors @ self._vectors[one]]
+
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """Give the reranker's logit for each text as an answer to the question."""
         return self._encoders.reranker().score(question, texts)

@@ -1,25 +1,39 @@
 """Pair assertions that differ, and rank the pairs by how likely they are to be conflicts."""
 
 import heapq
+import math
 import re
+import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from citevault.checker.assertions import Assertion, Difference, difference, focused
 from citevault.checker.candidates import Candidates
 from citevault.checker.likeness import Likeness
+from citevault.checker.weights import BEFORE_READING, Signs, weighed
 from citevault.evidence.terms import shared, term_set
 
 # Below this cosine, two texts are about different things.
-RELATED = 0.45
+RELATED = 0.4
+# An assertion is paired with this many of its neighbours, the nearest in meaning.
+NEAREST = 12
+# A neighbour's lead is its cosine above that of the runners-up: this many, after the nearest.
+RUNNERS_UP = 5
+# A small vault has no close runners-up, which says nothing for the nearest.
+LEAST_USUAL = 0.45
 # With no model, two texts need this share of their terms in common.
 RELATED_WORDS = 0.5
 # From this share of common terms on, two assertions have one wording.
 ONE_WORDING = 0.65
-# An assertion keeps this many of its pairs.
+# With no model, an assertion keeps this many of its pairs.
 MOST_PAIRS = 6
-# What each kind of difference adds to a pair's cosine. Few pairs differ in a value.
-_OF_KIND = {"value": 0.6, "denial": 0.3, "wording": 0.15, "meaning": 0.0}
+# In log odds. The weights are fitted only to reworded pairs of two sources.
+IN_ONE_WORDING = 2.0
+IN_ONE_SOURCE = -2.5
+# They are fitted to a vault of this many assertions. In a smaller one, fewer pairs look alike by
+# chance, so each is likelier a conflict: by at most `IN_A_SMALL_VAULT`.
+FITTED_SIZE = 6000
+IN_A_SMALL_VAULT = 3.0
 # What holds always or only in one case is more easily contradicted.
 _ABSOLUTE = re.compile(r"\b(?:only|all|always|every|any|must|default)\b", re.IGNORECASE)
 
@@ -33,7 +47,7 @@ class Pair(NamedTuple):
     difference: Difference
     whole: tuple[Assertion, Assertion]
     likelihood: float = 0.0
-    """On the scale of a cosine, raised by other signs of a conflict."""
+    """The log odds that it is a conflict, before the entailment model has read it."""
 
     @property
     def shared_terms(self) -> float:
@@ -44,6 +58,11 @@ class Pair(NamedTuple):
     @property
     def is_reworded(self) -> bool:
         return self.shared_terms < ONE_WORDING
+
+    @property
+    def is_match(self) -> bool:
+        """Whether a value is all that differs, which needs no model."""
+        return self.difference.kind == "value" and self.shared_terms == 1
 
 
 def pair_of(one: Assertion, other: Assertion) -> Pair | None:
@@ -64,39 +83,58 @@ def in_like_words(neighbours: Neighbours) -> list[Pair]:
 
 
 def likeliest_first(neighbours: Neighbours, index: Candidates, likeness: Likeness) -> list[Pair]:
-    texts = {each.text for one, others in neighbours.items() if others for each in (one, *others)}
-    likeness.prepare(list(texts))
-    found = []
-    for one, others in neighbours.items():
-        pairs = [
-            pair._replace(likelihood=cosine + _other_signs(pair, index))
-            for other in others
-            if (cosine := likeness.between(one.text, other.text)) >= RELATED
-            if (pair := pair_of(one, other))
-        ]
-        found += heapq.nlargest(MOST_PAIRS, pairs, key=lambda pair: pair.likelihood)
+    times_smaller = max(1, FITTED_SIZE / (index.size or 1))
+    for_size = min(IN_A_SMALL_VAULT, 0.7 * math.log(times_smaller))
+    found = [
+        pair._replace(likelihood=likelihood(pair, signs, BEFORE_READING) + for_size)
+        for pair, signs in with_signs(neighbours, index, likeness)
+    ]
     return list(_distinct(sorted(found, key=lambda pair: pair.likelihood, reverse=True)))
 
 
-def _other_signs(pair: Pair, index: Candidates) -> float:
-    """The weights are rounded from a logistic fit to planted contradictions."""
+def with_signs(
+    neighbours: Neighbours, index: Candidates, likeness: Likeness
+) -> Iterator[tuple[Pair, Signs]]:
+    """Pair each assertion with its nearest neighbours, and measure the signs of a conflict."""
+    texts = {each.text for one, others in neighbours.items() if others for each in (one, *others)}
+    likeness.prepare(list(texts))
+    for one, others in neighbours.items():
+        to_each = likeness.to_each(one.text, [other.text for other in others])
+        cosines = dict(zip(others, to_each, strict=True))
+        nearest = heapq.nlargest(NEAREST, cosines, key=cosines.__getitem__)
+        runners_up = [cosines[other] for other in nearest[1 : 1 + RUNNERS_UP]]
+        usual = max(LEAST_USUAL, statistics.fmean(runners_up or [0]))
+        for other in nearest:
+            if cosines[other] >= RELATED and (pair := pair_of(one, other)):
+                of_meaning = {"cosine": cosines[other], "lead": cosines[other] - usual}
+                yield pair, of_meaning | _signs_in_words(pair, index)
+
+
+def likelihood(pair: Pair, signs: Signs, weights: Signs) -> float:
+    odds = weighed(signs, weights)
+    if not pair.is_reworded:
+        return odds + IN_ONE_WORDING
+    return odds + IN_ONE_SOURCE if pair.one.source == pair.other.source else odds
+
+
+def _signs_in_words(pair: Pair, index: Candidates) -> dict[str, float]:
     one, other = pair.one, pair.other
-    covered = min(
-        index.share(one.terms, other.terms | other.subject),
-        index.share(other.terms, one.terms | one.subject),
-    )
-    signs = covered / 2 + _OF_KIND[pair.difference.kind]
-    if pair.difference.kind == "meaning" and (one.denied or other.denied):
-        signs += 0.18
-    if _ABSOLUTE.search(one.text) or _ABSOLUTE.search(other.text):
-        signs += 0.07
-    if one.source == other.source:
-        signs -= 0.15
-    if one.needs_its_document or other.needs_its_document:
-        signs -= 0.1
-    if "item" in (one.statement.kind, other.statement.kind):
-        signs -= 0.1
-    return signs
+    mine, theirs = one.terms | one.subject, other.terms | other.subject
+    in_both = (one.terms & theirs) | (other.terms & mine)
+    return {
+        "covered": min(index.share(one.terms, theirs), index.share(other.terms, mine)),
+        "rare_terms": index.weight(in_both) / 20,  # scaled to about 1, like the other signs
+        "names_subject": max(
+            index.share(one.subject, other.terms), index.share(other.subject, one.terms)
+        ),
+        "other_value": pair.difference.kind == "value",
+        "one_denies": bool(one.denied) != bool(other.denied),
+        "absolute": bool(_ABSOLUTE.search(f"{one.text} {other.text}")),
+        "has_value": bool(one.values or other.values),
+        "own_name": bool(((one.names - theirs) | (other.names - mine)) - index.common),
+        "list_item": "item" in (one.statement.kind, other.statement.kind),
+        "no_claim": not (one.is_claim and other.is_claim),
+    }
 
 
 def _distinct(pairs: Sequence[Pair]) -> Iterator[Pair]:

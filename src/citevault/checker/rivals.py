@@ -13,27 +13,26 @@ from citevault.checker.candidates import Candidates
 from citevault.checker.conflicts import Comparison
 from citevault.checker.likeness import Likeness, SameWords
 from citevault.checker.pairs import Neighbours, Pair
+from citevault.checker.weights import AFTER_READING, Signs, weighed
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.language import is_english
 from citevault.evidence.source import JudgedBy
 
 # The entailment model reads no pair below this `likelihood`.
-LIKELY = 0.8
+LIKELY = -4.0
+# It is a large download, which a reworded pair is worth only from this one on.
+WORTH_FETCHING = 3.0
 # In log odds that, given the same value, one assertion would follow from the other.
 ENTAILS = 0.0
-# In log odds of a contradiction, in both directions, between two texts of one wording.
+# In log odds of a contradiction, in both directions, between two texts of nearly one wording.
 CONTRADICTS = 2.5
-# The model calls much unrelated text a contradiction. So for reworded texts its log odds must reach
-# this, less their `_nearness`. It never gives more than `SUREST`.
-REWORDED_CONTRADICTS = 7.5
-SUREST = 8.5
-# They must reach this in any case, if neither text denies the other's words.
-MEANING_CONTRADICTS = 7.0
-# Unlike headings, as "Handbook" and "Welcome" are, lower a cosine by no more than this.
-MOST_LOST_BY_HEADINGS = 0.08
-# Reworded values need this `_nearness`.
-NEAR_VALUES = -3.0
+# Less will do, on average, for a copy with one change. Below it, one reading clears a reworded pair.
+MAY_CONTRADICT = 0.8
+# A copy below this `likelihood` is a stock phrase, such as a step that many procedures have.
+LIKELY_COPY = -1.5
+# For reworded values, that and the pair's `likelihood` must reach this together.
+REWORDED_ENTAILS = 3.0
 # With no model, two assertions need this share of their other terms in common.
 SAME_WORDS = 0.8
 
@@ -106,73 +105,65 @@ class RivalFinder:
         found: list[Rivals] = []
         to_read: list[Pair] = []
         for pair in pairs.likeliest_first(neighbours, index, self._likeness):
-            is_match = pair.difference.kind == "value" and pair.shared_terms == 1
-            if not is_match and (len(to_read) == most_read or pair.likelihood < LIKELY):
+            if not pair.is_match and (len(to_read) == most_read or pair.likelihood < LIKELY):
                 continue
             if are_apart(pair, index.common, self._likeness):
                 continue
-            if is_match:
+            if pair.is_match:
                 found.append(_rivals(pair, "match", pair.likelihood))
-            elif self._could_disagree(pair, index) and not self._is_cleared(pair, index):
+            elif not self._is_cleared(pair):
                 to_read.append(pair)
-        if self._fetches_sparingly and not self._is_worth_fetching(to_read, index):
+        if self._fetches_sparingly and not self._is_worth_fetching(to_read):
             return found
         # The first readings are made together, on all cores. They clear most pairs.
         self._read([_readings_of(pair)[0] for pair in to_read])
         return found + [
-            _rivals(pair, "entailment", pair.likelihood)
-            for pair in to_read
-            if self._disagree(pair, index)
+            _rivals(pair, "entailment", pair.likelihood) for pair in to_read if self.disagree(pair)
         ]
 
-    def _is_worth_fetching(self, to_read: list[Pair], index: Candidates) -> bool:
-        """Whether the model is here already, or some pair is likelier than not about one thing."""
-        return bool(self._encoders.digest("entail")) or any(
-            not pair.is_reworded or self._nearness(pair, index) > 0 for pair in to_read
-        )
+    def signs_after_reading(self, pair: Pair) -> Signs | None:
+        """For a reworded pair with no changed value. None if the first reading clears it.
 
-    def _is_cleared(self, pair: Pair, index: Candidates) -> bool:
-        """Whether the model has already read it and found nothing, in an earlier call."""
-        return _readings_of(pair)[0] in self._readings and not self._disagree(pair, index)
-
-    def _could_disagree(self, pair: Pair, index: Candidates) -> bool:
-        if pair.difference.kind == "value":
-            return not pair.is_reworded or self._nearness(pair, index) >= NEAR_VALUES
-        return self._least_contradiction(pair, index) <= SUREST
-
-    def _disagree(self, pair: Pair, index: Candidates) -> bool:
-        first, second = _readings_of(pair)
-        if pair.difference.kind == "value":
-            return self._entails(first) > ENTAILS or self._entails(second) > ENTAILS
-        if self._contradicts(first) < CONTRADICTS:
-            return False
-        if not pair.is_reworded:
-            return self._contradicts(second) >= CONTRADICTS
-        least = self._least_contradiction(pair, index)
-        one, other = pair.one.with_subject, pair.other.with_subject
-        return self._contradicts((one, other)) >= least and self._contradicts((other, one)) >= least
-
-    def _least_contradiction(self, pair: Pair, index: Candidates) -> float:
-        if not pair.is_reworded:
-            return CONTRADICTS
-        floor = MEANING_CONTRADICTS if pair.difference.kind == "meaning" else CONTRADICTS
-        return max(floor, REWORDED_CONTRADICTS - self._nearness(pair, index))
-
-    def _nearness(self, pair: Pair, index: Candidates) -> float:
-        """How surely both are about one thing, given their headings. In log odds, around zero.
-
-        "You need not restart" under "Snippets" says nothing against "Restart" under "Sync".
+        The model calls much unrelated text a contradiction, so it does not decide alone.
         """
-        one, other = pair.one, pair.other
-        cosine = max(
-            self._likeness.between(one.with_subject, other.with_subject),
-            self._likeness.between(one.text, other.text) - MOST_LOST_BY_HEADINGS,
+        first, second = _readings_of(pair)
+        if self._contradicts(first) < MAY_CONTRADICT:
+            return None
+        lesser, greater = sorted((self._contradicts(first), self._contradicts(second)))
+        # "You need not restart" under "Snippets" says nothing against "Restart" under "Sync".
+        cosine = self._likeness.between(pair.one.with_subject, pair.other.with_subject)
+        return {
+            "likelihood": pair.likelihood,
+            "lesser_reading": max(lesser, 0),
+            "greater_reading": greater,
+            "cosine_with_headings": 10 * cosine,  # scaled like the readings
+        }
+
+    def _is_worth_fetching(self, to_read: list[Pair]) -> bool:
+        """Whether the model is here already, or some pair is very likely a conflict."""
+        return bool(self._encoders.digest("entail")) or any(
+            not pair.is_reworded or pair.likelihood > WORTH_FETCHING for pair in to_read
         )
-        names_subject = max(
-            index.share(one.subject, other.terms | other.subject),
-            index.share(other.subject, one.terms | one.subject),
-        )
-        return 20 * (cosine - 0.7) + 3 * names_subject + 3 * pair.shared_terms
+
+    def _is_cleared(self, pair: Pair) -> bool:
+        """Whether the model has already read it and found nothing, in an earlier call."""
+        return _readings_of(pair)[0] in self._readings and not self.disagree(pair)
+
+    def disagree(self, pair: Pair) -> bool:
+        readings = _readings_of(pair)
+        if pair.difference.kind == "value":
+            least = max(ENTAILS, REWORDED_ENTAILS - pair.likelihood if pair.is_reworded else 0)
+            return any(self._entails(texts) > least for texts in readings)
+        is_copy = pair.difference.kind == "wording" and pair.shared_terms == 1
+        if is_copy and pair.likelihood > LIKELY_COPY:
+            first, second = readings
+            if self._contradicts(first) < 0:
+                return False
+            return (self._contradicts(first) + self._contradicts(second)) / 2 >= MAY_CONTRADICT
+        if not pair.is_reworded:
+            return all(self._contradicts(texts) >= CONTRADICTS for texts in readings)
+        signs = self.signs_after_reading(pair)
+        return signs is not None and weighed(signs, AFTER_READING) > 0
 
     def _entails(self, texts: tuple[str, str]) -> float:
         self._read([texts])
@@ -195,7 +186,8 @@ def _readings_of(pair: Pair) -> tuple[tuple[str, str], tuple[str, str]]:
     """
     one, other = pair.one.text, pair.other.text
     if pair.difference.kind != "value":
-        return (one, other), (other, one)
+        shorter, longer = sorted((one, other), key=lambda text: (len(text), text))
+        return (longer, shorter), (shorter, longer)
     mine, theirs = pair.difference.one, pair.difference.other
     return (
         (pair.one.statement.in_context, other.replace(theirs, mine)),

@@ -50,11 +50,11 @@ class Topic:
         self.section = passage.headings[-1] if len(passage.headings) > 1 else None
         self.terms = term_set(" ".join([self.text, *self.labels]))
         self.own_terms = term_set(self.text) - _FUNCTION_TERMS
-        self._names_nearby = set(_inner_capitals(passage.prose.removeprefix(passage.context)))
+        self._names_nearby = set(inner_capitals(passage.prose.removeprefix(passage.context)))
 
     def qualifiers(self) -> set[str]:
         """The terms of the names, dates and periods in the statement's own text."""
-        marked = [*_inner_capitals(self.text), *_YEAR_OR_RELEASE.findall(self.text)]
+        marked = [*inner_capitals(self.text), *_YEAR_OR_RELEASE.findall(self.text)]
         return (term_set(" ".join(marked)) | (self.own_terms & _PERIODS)) - _FUNCTION_TERMS
 
     def marks(self, likeness: Likeness) -> set[str]:
@@ -147,7 +147,7 @@ def _is_content(word: str) -> bool:
     return word.isalpha() and word not in FUNCTION_WORDS and not quantities(word)
 
 
-def _inner_capitals(text: str) -> list[str]:
+def inner_capitals(text: str) -> list[str]:
     """The capitalised words that open no sentence or cell, and so are names."""
     pairs = pairwise(re.findall(r"[^\W_]+|[.!?;\n]", text))
     return [word for before, word in pairs if word[0].isupper() and before[0].isalnum()]

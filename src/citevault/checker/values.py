@@ -50,7 +50,8 @@ _ROLE = re.compile(
 _FOLLOWING = re.compile(r"%|[ -]?[^\W\d]+")
 _PERIOD = re.compile(r"(?:\b(?:per|an?|each|every) |/)(hour|day|night|week|month|year)\b")
 _ONE_PERIOD = re.compile(
-    r"\b(?:after|for|within|up to) ((?:an?|one) (?P<unit>hour|day|week|month|year))\b"
+    r"(?:\b(?:after|for|within|up to) |\b(?=\w+ \w+ (?:before|after)\b))"
+    r"((?:[Aa]n?|one) (?P<unit>hour|day|week|month|year))\b"
 )
 _SHARE = re.compile(r" ?\w+ per (\w+)")
 _CLAUSE_END = re.compile(r"; |, (?=\D)| (?:and|but|while|whereas) ")

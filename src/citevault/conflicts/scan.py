@@ -20,7 +20,7 @@ BATCH = 600
 LOADED_AT_ONCE = 2000
 NEAREST_PASSAGES = 4
 # The entailment model reads one pair for this many assertions, so its time follows the text's size.
-ASSERTIONS_A_READ = 16
+ASSERTIONS_A_READ = 18
 # A small vault, or an edit, gets this many all the same.
 FEWEST_READ = 32
 
@@ -47,7 +47,7 @@ def scan(context: Context, progress: Progress) -> list[str]:
     due = [row for row in rows if row.depth is None or row.depth < possible(row)]
     if not due:
         return warnings
-    corpus = _Corpus(context, rows, vectors, progress)
+    corpus = Corpus(context, rows, vectors, progress)
     batches = math.ceil(len(due) / BATCH)
     done = 0
     for first in range(batches):
@@ -65,7 +65,7 @@ def scan(context: Context, progress: Progress) -> list[str]:
     return warnings
 
 
-class _Corpus:
+class Corpus:
     """The assertions of all the passages."""
 
     def __init__(

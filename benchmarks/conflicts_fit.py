@@ -1,0 +1,125 @@
+"""Fit the weights in `citevault.checker.weights`, and test them on each set left out in turn.
+
+All the sets are planted in one vault. Pairs of the handbook's own statements count as no conflicts.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from conflicts import PLANTED, Row, copy_of, plant, vault_of
+from datasets import records
+
+from citevault.checker import pairs, rivals
+from citevault.checker.apart import are_apart
+from citevault.checker.likeness import Likeness
+from citevault.checker.weights import Signs, weighed
+from citevault.conflicts import records as stored
+from citevault.conflicts.scan import ASSERTIONS_A_READ, Corpus
+from citevault.context import Context
+from citevault.index import embedding
+from citevault.index.vectors import Vectors
+
+# It pulls the weights towards zero, since there are few contradictions to learn from.
+PENALTY = 0.3
+# In log odds: how far a finding must be above the handbook's own likeliest pair.
+MARGIN = 0.15
+
+
+class Example(NamedTuple):
+    pair: pairs.Pair
+    signs: Signs
+    row: Row | None
+    """The contradiction that it is, if any."""
+
+
+def fitted(examples: Sequence[Example], left_out: str | None) -> dict[str, float]:
+    """A logistic regression, by Newton's method."""
+    kept = [each for each in examples if not each.row or each.row["set"] != left_out]
+    signs = np.array([[1, *each.signs.values()] for each in kept], dtype=float)
+    is_planted = np.array([each.row is not None for each in kept])
+    penalty = np.diag([0] + [PENALTY] * len(kept[0].signs))
+    weights = np.zeros(len(penalty))
+    for _ in range(50):
+        chance = 1 / (1 + np.exp(-signs @ weights))
+        slope = signs.T @ (chance - is_planted) + penalty @ weights
+        step = np.linalg.solve((signs.T * chance * (1 - chance)) @ signs + penalty, slope)
+        weights -= step / max(1, abs(step).max() / 2)
+    return dict(zip(["constant", *kept[0].signs], weights.round(2).tolist(), strict=True))
+
+
+def fit(context: Context, rows: dict[str, Row]) -> None:
+    """`rows` has each planted sentence's row."""
+    with context.db.read() as tx:
+        passages = stored.passages(tx)
+        vectors = Vectors.of_kind(tx, embedding.model_key(context.encoders), "file")
+    corpus = Corpus(context, passages, vectors, lambda *_: None)
+    # One set's sentences must not crowd out what another set contradicts.
+    neighbours = {
+        one: [other for other in others if other.text not in rows]
+        for one, others in corpus.neighbours(passages).items()
+    }
+    likeness = Likeness(context.encoders)
+    examples = []
+    for pair, signs in pairs.with_signs(neighbours, corpus.index, likeness):
+        row = rows.get(pair.whole[0].text)
+        if not row or row["words"] in pair.whole[1].text:
+            examples.append(Example(pair, signs, row))
+    examples = [
+        each for each in examples if not are_apart(each.pair, corpus.index.common, likeness)
+    ]
+    finder = rivals.RivalFinder(context.encoders, [])
+    for left_out in [*dict.fromkeys(row["set"] for row in rows.values()), None]:
+        trial(finder, examples, len(neighbours) // ASSERTIONS_A_READ, left_out)
+
+
+def trial(
+    finder: rivals.RivalFinder, examples: list[Example], most_read: int, left_out: str | None
+) -> None:
+    """Fit without one set, and count what is found of it. With none left out, print the weights."""
+    reworded = [
+        each
+        for each in examples
+        if each.pair.is_reworded and each.pair.one.source != each.pair.other.source
+    ]
+    before = fitted(reworded, left_out)
+    ranked = [
+        Example(pair._replace(likelihood=pairs.likelihood(pair, signs, before)), signs, row)
+        for pair, signs, row in examples
+    ]
+    ranked.sort(key=lambda each: -each.pair.likelihood)
+    seen, read, found = set(), [], []
+    for pair, _, row in ranked:
+        if len(seen) == most_read or pair.likelihood < rivals.LIKELY:
+            break
+        if not row:
+            if frozenset(pair.whole) in seen:
+                continue
+            seen.add(frozenset(pair.whole))
+        if pair.is_reworded and pair.difference.kind != "value":
+            if signs := finder.signs_after_reading(pair):
+                read.append(Example(pair, signs, row))
+        elif pair.is_match or finder.disagree(pair):
+            found.append(row)
+    after = fitted(read, left_out)
+    highest = max(weighed(each.signs, after) for each in read if not each.row)
+    after["constant"] = round(after["constant"] - highest - MARGIN, 2)
+    found += [each.row for each in read if each.row and weighed(each.signs, after) > 0]
+    if left_out is None:
+        print(f"BEFORE_READING = {before}\nAFTER_READING = {after}")
+        print(f"conflicts, none left out: {found.count(None)} findings with no planted side")
+        return
+    own = {str(row): "reworded" in row for row in found if row and row["set"] == left_out}
+    print(f"conflicts, {left_out} left out: {len(own)} found, {sum(own.values())} of them reworded")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path, help="the folder that docs/benchmarks.md describes")
+    with copy_of(parser.parse_args().data / "vaults" / "obsidian-help") as folder:
+        planted = list(records(PLANTED))
+        sentences = plant(folder, planted)
+        with vault_of(folder) as vault:
+            fit(vault.conflicts._context, dict(zip(sentences, planted, strict=True)))
