@@ -27,7 +27,7 @@ WORTH_FETCHING = 3.0
 ENTAILS = 0.0
 # In log odds of a contradiction, in both directions, between two texts of nearly one wording.
 CONTRADICTS = 2.5
-# Less will do, on average, for a copy with one change. Below it, one reading clears a reworded pair.
+# A copy with one change needs this on average. Below it, one reading clears a reworded pair.
 MAY_CONTRADICT = 0.8
 # A copy below this `likelihood` is a stock phrase, such as a step that many procedures have.
 LIKELY_COPY = -1.5
