@@ -250,6 +250,18 @@ def test_steps_come_with_the_others_of_their_section_and_under_their_own_heading
     assert "Empty the tins\n\n1. Lift the lid." in text
 
 
+def test_a_numbered_heading_that_the_writer_passed_over_is_listed_with_the_others(writer, notes):
+    ordering = (
+        "\n## Ordering\n\n### 1. Join the club\n\nIt is free.\n\n"
+        "### 2. Choose\n\nPick a tin from the list.\n\n### 3. Pay\n\nPay at the counter.\n"
+    )
+    (notes / "tea.md").write_text((notes / "tea.md").read_text() + ordering)
+    vault = writer([("Pick a tin from the list.",) * 2, ("Pay at the counter.",) * 2])
+    [draft] = vault.wiki.compile(topic="Green tea").drafts
+    text = re.sub(r"\[\^\d+\]|\\", "", vault.review.show(draft.id).text)
+    assert "- 1. Join the club\n- 2. Choose\n- 3. Pay" in text
+
+
 def test_the_reviewer_is_told_which_part_of_the_page_it_has(writer, server, monkeypatch):
     monkeypatch.setattr("citevault.wiki.audit.llm_review.CLAIMS_A_CALL", 1)
     writer([(PARAPHRASE, STEEPS), (STEEPS, STEEPS)]).wiki.compile(topic="Green tea")

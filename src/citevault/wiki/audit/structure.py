@@ -18,7 +18,8 @@ USUAL_HEADINGS = frozenset(
     for heading in """answer, background, summary, overview, definition, details, key points,
     how it works, rules, steps, usage, parameters, examples, errors, limits, question, method,
     results, limitations, decisions, actions, open questions, history, people, properties,
-    use, setup, related ideas, more in the sources""".split(",")  # noqa: SIM905
+    use, setup, related ideas, more in the sources,
+    in the sources' words""".split(",")  # noqa: SIM905
 )
 _STATES = re.compile(
     r"\d|\b(?:is|are|was|were|has|have|must|may|can|will|should|no|not|never|always|only)\b|n['’]t"

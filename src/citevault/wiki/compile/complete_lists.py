@@ -1,8 +1,10 @@
 """See that a written page cuts no procedure, list or table in silence."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from citevault.evidence.source import Claim
+from citevault.index.listing import cite_heading
 from citevault.wiki.compile import gaps
 from citevault.wiki.compile.gaps import quoted_heading
 from citevault.wiki.compile.material import Material, Part
@@ -13,6 +15,9 @@ from citevault.wiki.text.outline import Block, Heading, Outline, Piece
 
 # The most lines for the sections of one source that the page lacks.
 MOST_POINTERS = 6
+# More numbered headings than this are chapters, and not the steps of a procedure.
+MOST_HEADED_STEPS = 12
+_NUMBERED = re.compile(r"(?:\w+ \d+[.:]|\d+[.)]) ")
 
 
 def completed(written: Outline, material: Material) -> list[Piece]:
@@ -39,15 +44,48 @@ def completed(written: Outline, material: Material) -> list[Piece]:
         if any(_touches(claim, unit, 0, len(unit.blocks)) for claim in claims):
             sizes.append(_size(unit, sections[unit]))
         waiting.remove(unit)
+    numbered = [steps for part in material.parts for steps in _numbered_sections(part)]
     pieces: list[Piece] = []
     for piece in written:
         if isinstance(piece, Block):
             pieces += _with_lists(piece, waiting, sections)
+            for steps in [each for each in numbered if _are_cut(each, piece.claims, claims)]:
+                numbered.remove(steps)
+                pieces += _as_list(steps)
         else:
             pieces.append(piece)
     missing = [block for part in material.parts for block in _passed_over(part, claims)]
     missing = [*sizes, *missing]
     return [*pieces, Heading("More in the sources"), *missing] if missing else pieces
+
+
+def _numbered_sections(part: Part) -> Iterator[list[Section]]:
+    """Yield each run of sibling sections that are headed "1. …", "2. …" and so on."""
+    for parent in dict.fromkeys(section.parent for section in part.sections if section.parent):
+        steps = [child for child in parent.children if _NUMBERED.match(child.name)]
+        if 1 < len(steps) <= MOST_HEADED_STEPS:
+            yield steps
+
+
+def _are_cut(steps: Sequence[Section], here: Sequence[Claim], on_page: Sequence[Claim]) -> bool:
+    """Whether a paragraph tells of these steps, and the page has several of them but not all."""
+    told = [step for step in steps if _is_cited(step, on_page)]
+    return 1 < len(told) < len(steps) and any(_is_cited(step, here) for step in steps)
+
+
+def _is_cited(section: Section, claims: Sequence[Claim]) -> bool:
+    units = (unit for each in section.walk() for unit in each.units)
+    return any(_touches(claim, unit, 0, len(unit.blocks)) for unit in units for claim in claims)
+
+
+def _as_list(steps: Sequence[Section]) -> Iterator[Block]:
+    """Quote the steps' headings, under the heading that they share."""
+    parent = steps[0].parent
+    if parent and parent.heading:
+        yield Block([quoted_heading(parent, under=[])])
+    for step in steps:
+        assert step.heading
+        yield Block([Claim(step.name, [cite_heading(step.heading)], "quoted")], "- ")
 
 
 def _each_once(units: Sequence[Unit]) -> list[Unit]:
