@@ -10,8 +10,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from citevault.sources import read_file
+from citevault.sources import links, read_file
 
+UNIX_FLAGS = ("O_NOFOLLOW", "O_NONBLOCK")
 JUNCTION, CLOUD_FILE = 0xA0000003, 0x9000001A
 
 
@@ -23,8 +24,8 @@ def altered(status, **fields):
 def test_files_are_read_without_the_flags_that_windows_lacks(reading, write, monkeypatch):
     notes = write({"a.md": "The pump is red.\n"})
     vault = reading(f'[readers.code]\ntype = "project"\npath = "{notes}"\n')
-    monkeypatch.delattr(os, "O_NOFOLLOW")
-    monkeypatch.delattr(os, "O_NONBLOCK")
+    kept = {name: value for name, value in vars(os).items() if name not in UNIX_FLAGS}
+    monkeypatch.setattr(links, "os", SimpleNamespace(**kept))  # libraries have their own ways
     assert [file.status for file in vault.add(notes, embed=False).files] == ["added"]
     assert "pump is red" in str(vault.operations.run("code.project_read", {"path": "a.md"}))
 
