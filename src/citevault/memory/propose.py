@@ -155,6 +155,9 @@ def submit(context: Context, record: Record, instead_of: Record | None = None) -
     audit.compare_meanings(found.near, found.withdrawn)
     # Without turns, each of a crowd's inserts would send all the others round again.
     with _turn_to_insert:
+        with context.db.read() as tx:  # what came while it waited, without waiting again to write
+            found = _look_around(tx, audit, instead_of)
+        audit.compare(found.near)
         for rounds_left in reversed(range(AUDIT_ROUNDS)):
             with context.db.write() as tx:
                 found = _look_around(tx, audit, instead_of)
