@@ -25,7 +25,8 @@ from citevault.index.vectors import Vectors
 # It pulls the weights towards zero, since there are few contradictions to learn from.
 PENALTY = 0.3
 # In log odds: how far a finding must be above the handbook's own likeliest pair.
-MARGIN = 0.15
+# The models give slightly different figures from run to run.
+MARGIN = 0.45
 
 
 class Example(NamedTuple):

@@ -33,7 +33,7 @@ IN_ONE_SOURCE = -2.5
 # They are fitted to a vault of this many assertions. In a smaller one, fewer pairs look alike by
 # chance, so each is likelier a conflict: by at most `IN_A_SMALL_VAULT`.
 FITTED_SIZE = 6000
-IN_A_SMALL_VAULT = 3.0
+IN_A_SMALL_VAULT = 4.0
 # What holds always or only in one case is more easily contradicted.
 _ABSOLUTE = re.compile(r"\b(?:only|all|always|every|any|must|default)\b", re.IGNORECASE)
 
@@ -84,7 +84,7 @@ def in_like_words(neighbours: Neighbours) -> list[Pair]:
 
 def likeliest_first(neighbours: Neighbours, index: Candidates, likeness: Likeness) -> list[Pair]:
     times_smaller = max(1, FITTED_SIZE / (index.size or 1))
-    for_size = min(IN_A_SMALL_VAULT, 0.7 * math.log(times_smaller))
+    for_size = min(IN_A_SMALL_VAULT, 0.85 * math.log(times_smaller))
     found = [
         pair._replace(likelihood=likelihood(pair, signs, BEFORE_READING) + for_size)
         for pair, signs in with_signs(neighbours, index, likeness)

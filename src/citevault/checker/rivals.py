@@ -22,7 +22,7 @@ from citevault.evidence.source import JudgedBy
 # The entailment model reads no pair below this `likelihood`.
 LIKELY = -4.0
 # It is a large download, which a reworded pair is worth only from this one on.
-WORTH_FETCHING = 3.0
+WORTH_FETCHING = 4.0
 # In log odds that, given the same value, one assertion would follow from the other.
 ENTAILS = 0.0
 # In log odds of a contradiction, in both directions, between two texts of nearly one wording.

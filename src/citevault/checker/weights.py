@@ -9,27 +9,27 @@ Signs = Mapping[str, float]
 
 # They give the log odds of a conflict before the entailment model has read the pair.
 BEFORE_READING: Signs = {
-    "constant": -10.56,
-    "cosine": 2.73,
-    "lead": 7.82,
-    "covered": 2.99,
+    "constant": -10.55,
+    "cosine": 2.72,
+    "lead": 7.83,
+    "covered": 3.0,
     "rare_terms": 1.88,
     "names_subject": 0.71,
-    "other_value": 5.58,
+    "other_value": 5.57,
     "one_denies": 1.8,
     "absolute": 0.99,
-    "has_value": 1.44,
+    "has_value": 1.45,
     "own_name": -1.73,
-    "list_item": -1.21,
+    "list_item": -1.2,
     "no_claim": -0.54,
 }
 # With its readings, a sum above zero is a conflict.
 AFTER_READING: Signs = {
-    "constant": -14.05,
-    "likelihood": 0.6,
+    "constant": -13.98,
+    "likelihood": 0.57,
     "lesser_reading": 0.12,
-    "greater_reading": 1.02,
-    "cosine_with_headings": 1.02,
+    "greater_reading": 1.03,
+    "cosine_with_headings": 0.95,
 }
 
 
