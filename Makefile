@@ -20,7 +20,7 @@ NOT_ON_POSTGRES := tests/compatibility tests/test_references.py tests/test_setti
 NOT_ON_POSTGRES += tests/llm/test_services.py
 NOT_ON_POSTGRES += tests/evidence tests/sources/formats tests/ask/test_selection.py \
 	tests/ask/test_writing.py tests/wiki/test_written_pages.py tests/cases/test_admission.py \
-	tests/prompts/test_templates.py
+	tests/prompts/test_templates.py tests/ask/test_filters.py
 # These are about what the small models make of a text:
 NOT_ON_POSTGRES += tests/encoders tests/checker tests/ask/test_answer.py \
 	tests/ask/test_disagreement.py tests/ask/test_meaning.py tests/ask/test_status.py
