@@ -299,6 +299,7 @@ def test_a_page_has_no_debris_and_its_links_lead_somewhere(page_on):
     assert said(page) == [
         "Book at the ticket desk.",
         "Read the rules.",
+        " ".join(["Considerable"] * 30),
         "Day: Monday; Time: Noon",
     ]
     assert "Book at the [ticket desk](https://example.org/book).[^" in page.text
