@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from citevault.errors import NotADocument
-from citevault.evidence import struck
+from citevault.evidence import markers, struck
 from citevault.sources.formats.types import Extraction
 
 Row = Mapping[int, str]
@@ -16,7 +16,7 @@ MAY_BE_UNSEEN = "Text that may be invisible was kept, since the colour behind it
 PICTURES_NOT_READ = "Its pictures were not read."
 RUBY_LEFT_OUT = "Its pronunciation guides (ruby) were left out."
 
-_NOT_READ = re.compile(r"\[not read: ([^\[\]\n]{1,40})\]")
+_NOT_READ = re.compile(markers.NOT_READ)
 _LINES_NAMED = 5
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _MARKUP = re.compile(r"#{1,6}(?:[ \xa0]|$)|```|~~~|<!--|\|")

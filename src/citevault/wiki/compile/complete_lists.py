@@ -39,11 +39,9 @@ def completed(written: Outline, material: Material) -> list[Piece]:
     }
     sections |= {mention.unit: mention.section for mention in material.mentions}
     # The size of a list means nothing after a sentence, so it is given at the end, by its label.
-    sizes = []
-    for unit in [each for each in waiting if each.listing and not each.is_steps]:
-        if any(_touches(claim, unit, 0, len(unit.blocks)) for claim in claims):
-            sizes.append(_size(unit, sections[unit]))
-        waiting.remove(unit)
+    lists = [unit for unit in waiting if unit.listing and not unit.is_steps]
+    sizes = [_size(unit, sections[unit]) for unit in lists if _any_cited([unit], claims)]
+    waiting = [unit for unit in waiting if unit not in lists]
     numbered = [steps for part in material.parts for steps in _numbered_sections(part)]
     pieces: list[Piece] = []
     for piece in written:
@@ -74,7 +72,10 @@ def _are_cut(steps: Sequence[Section], here: Sequence[Claim], on_page: Sequence[
 
 
 def _is_cited(section: Section, claims: Sequence[Claim]) -> bool:
-    units = (unit for each in section.walk() for unit in each.units)
+    return _any_cited([unit for each in section.walk() for unit in each.units], claims)
+
+
+def _any_cited(units: Sequence[Unit], claims: Sequence[Claim]) -> bool:
     return any(_touches(claim, unit, 0, len(unit.blocks)) for unit in units for claim in claims)
 
 
@@ -193,8 +194,7 @@ def _passed_over(part: Part, claims: Sequence[Claim]) -> list[Block]:
     unused = []
     for section in part.sections:
         shown = [unit for unit in section.units if unit in part.chosen]
-        is_cited = any(_touches(c, unit, 0, len(unit.blocks)) for unit in shown for c in claims)
-        if not is_cited and any(unit.listing for unit in shown):
+        if not _any_cited(shown, claims) and any(unit.listing for unit in shown):
             unused.append(section)
     missing = gaps.missing_from(part)
     missing += [
