@@ -20,6 +20,7 @@ from citevault.checker.quantities import (
 )
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
 # These only frame a question, so its answer need not repeat them.
 _FRAMING = term_set(
@@ -29,15 +30,15 @@ _FRAMING = term_set(
 _COMPARING = term_set("compare comparison difference versus vs choose")
 # A number is taken to count a noun that is at most this many words away.
 NEAR_WORDS = 5
-_COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)", re.IGNORECASE)
-_WORD = re.compile(r"\w+(?:[.,]\d+)*")
-_DAY_AND_MONTH = re.compile(r"\b\d\d?(?:st|nd|rd|th)? ([A-Z]\w+)|\b([A-Z]\w+) \d\d?\b")
-_CURRENCY_CODE = re.compile(r"\b[A-Z]{3} ?\d|\d ?[A-Z]{3}\b")
+_COUNTED = lazy_regex(r"\bhow many (\w+(?: \w+)?)", re.IGNORECASE)
+_WORD = lazy_regex(r"\w+(?:[.,]\d+)*")
+_DAY_AND_MONTH = lazy_regex(r"\b\d\d?(?:st|nd|rd|th)? ([A-Z]\w+)|\b([A-Z]\w+) \d\d?\b")
+_CURRENCY_CODE = lazy_regex(r"\b[A-Z]{3} ?\d|\d ?[A-Z]{3}\b")
 _UNITS_OF_PRICE = ("$", "€", "lb", "%")  # `quantities` spells pounds of both kinds "lb"
 
 
 def _any_of(alternatives: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{alternatives})\b", re.IGNORECASE)
+    return lazy_regex(rf"\b(?:{alternatives})\b", re.IGNORECASE)
 
 
 _AMOUNT_IN_WORDS = _any_of(r"no|none|unlimited|any (?:number|amount)|half|free|as (?:many|much) as")
@@ -49,7 +50,7 @@ _OF_TIME = _any_of(
     r"|forever|indefinitely|permanently|annual(?:ly)?|(?:hour|dai|night|week|month|quarter|year)ly"
     r"|(?:morning|evening|night|minute|hour|day|week|weekend|month|year)s?"
 )
-_OF_PLACE = re.compile(
+_OF_PLACE = lazy_regex(
     r"\b(?:in|at|on|to|from|under|near|behind|beside|inside|outside|above|below|within|into"
     r"|between|across|throughout|around|opposite|via|is the|are the) (?P<next>\S+)"
     r"|stairs\b|[/\\→>=]|\w: ",

@@ -4,7 +4,6 @@ A question asks for a list when its words name what governs the list, and for on
 are found in that item.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +15,7 @@ from citevault.evidence.terms import content_terms, term_set
 from citevault.index.find_lists import lists_in
 from citevault.index.listing import Entry, Listing, heading_text
 from citevault.index.outline import Outlines
+from citevault.regexes import lazy_regex
 
 # Only this many of the best statements can bring a listing.
 LEADING = 6
@@ -26,7 +26,7 @@ MANY_ITEMS = 3
 # A list is looked for in this many passages of the subsections below a statement.
 PASSAGES_BELOW = 30
 
-_NUMBERED_HEADING = re.compile(r"(?:\w+ )?(\d+)\b")
+_NUMBERED_HEADING = lazy_regex(r"(?:\w+ )?(\d+)\b")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from citevault.evidence.language import is_english
 from citevault.evidence.spellings import spellings
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import term_set
+from citevault.regexes import lazy_regex
 
 
 class Signs(NamedTuple):
@@ -61,13 +62,13 @@ THRESHOLD = -0.68
 LARGE_VAULT = 1000
 LARGE_VAULT_THRESHOLD = 0.06
 
-_ASKS_FOR_FACT = re.compile(
+_ASKS_FOR_FACT = lazy_regex(
     r"\b(?:what|which|who|whom|whose|where|when|why)\b"
     r"|\bhow (?!(?:do|can|should) (?:I|we|you)\b|to\b)",
     re.IGNORECASE,
 )
-_YES_OR_NO = re.compile(r"\W*(?:is|are|do|does|can|may|must|should|will)\b", re.IGNORECASE)
-_JOINS_THINGS = re.compile(r"\b(?:and|or)\b", re.IGNORECASE)
+_YES_OR_NO = lazy_regex(r"\W*(?:is|are|do|does|can|may|must|should|will)\b", re.IGNORECASE)
+_JOINS_THINGS = lazy_regex(r"\b(?:and|or)\b", re.IGNORECASE)
 
 
 def context_of(statement: Statement) -> str:

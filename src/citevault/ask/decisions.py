@@ -1,13 +1,12 @@
 """Answer "What have we decided?" with the decisions on record, which need not use that word."""
 
-import re
-
 from citevault.ask.runs import Run
 from citevault.evidence.passage import Evidence
 from citevault.evidence.statements import Statement, statements_of
 from citevault.readers.documents import Documents
+from citevault.regexes import lazy_regex
 
-ASKS_FOR_DECISIONS = re.compile(
+ASKS_FOR_DECISIONS = lazy_regex(
     r"(?i)\W*(?:(?:tell|show|remind) me (?:of )?)?(?:"
     # "What have we decided?"
     r"what(?:['’]s)?(?: (?:else|all|have|has|had|did|was|is|we|we['’]ve|I|you|the team|already"
@@ -22,23 +21,23 @@ ASKS_FOR_DECISIONS = re.compile(
     r"(?: (?:about|on|for|in|regarding) (?P<topic>.+?))?(?: so far)?\W*"
 )
 TAGS = frozenset({"decision", "decisions", "adr"})
-_DECIDED = re.compile(
+_DECIDED = lazy_regex(
     r"(?i)^\W*(?:decision|agreed|resolved)\W*:|\b(?:the|our) decision (?:is|was) (?:to|that)"
     r"|\b(?:decided|(?:agreed|resolved|voted) (?:to|that|on)|settled on|opted (?:for|to))\b"
     r"|\b(?:we|I|team) (?:have |has )?(?:chosen?|picked|adopted|went with|ruled out)\b"
 )
 # In a memory, a plan, a rule or a new practice is a decision too. In a manual it is only prose.
-_INTENDED = re.compile(
+_INTENDED = lazy_regex(
     r"(?i)\bwe(?:['’]ll| will| won['’]t| shall|(?:['’]re| are) going)\b|\b(?:chose|was chosen)\b"
     r"|\bwe (?:have )?(?:switched|moved|migrated|dropped|rejected|postponed)\b|\bfrom now on\b"
     r"|\bwe (?:now|no longer)\b|\b(?:instead of|rather than|in favou?r of)\b"
     r"|^\W*(?:always|never|do not|don['’]t|use|avoid|prefer|keep)\b"
 )
-_OPEN = re.compile(
+_OPEN = lazy_regex(
     r"(?i)(?:\b(?:if|once|when|until|whether|you|not|never|nothing|be)\b|n['’]t)[^,.;:]{0,20}"
     r"\b(?:decided|agreed|resolved|voted|settled|chosen?)\b|\?\W*$"
 )
-_HEADING = re.compile(r"(?i)\W*(?:\w+ )?decisions?(?: made| taken| outcome| log)?\W*")
+_HEADING = lazy_regex(r"(?i)\W*(?:\w+ )?decisions?(?: made| taken| outcome| log)?\W*")
 _SEARCHES = ("we decided", "decision", "agreed resolved chose")
 
 

@@ -7,42 +7,43 @@ from typing import NamedTuple
 from citevault.conversations.turns import Turn
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
 # A question with more terms than this says by itself what it is about.
 MOST_TERMS = 4
 SUBJECT_WORDS = 12
 # A longer subject is probably a clause, which cannot stand in the place of "it".
 MOST_NOUN_WORDS = 3
-_OPENING = re.compile(r"\W*(?:(?:and|but|so|then|also|ok|okay)\b\W*)+", re.IGNORECASE)
-_WHAT_ABOUT = re.compile(r"(?:what|how) about\b *", re.IGNORECASE)
-_REFERS = re.compile(
+_OPENING = lazy_regex(r"\W*(?:(?:and|but|so|then|also|ok|okay)\b\W*)+", re.IGNORECASE)
+_WHAT_ABOUT = lazy_regex(r"(?:what|how) about\b *", re.IGNORECASE)
+_REFERS = lazy_regex(
     # Not "is it safe to", "the key that opens", "this week" or "is there".
     r"\b(?:(?P<person>he|she|him|his|hers?)|(?P<owner>its|their)|they|them"
     r"|it(?!(?<=is it) \w+ to\b)|(?<!is )(?<!are )there(?! is| are)"
     r"|(?:that|this|those|these)(?: ones?\b)?(?=\W*$| \w+\W*$)(?! (?:week|month|year)))\b",
     re.IGNORECASE,
 )
-_ASKS = re.compile(r"(?:wh\w+|how|is|are|do|does|did|can|must|should)\b", re.IGNORECASE)
-_LAST_VERB = re.compile(
+_ASKS = lazy_regex(r"(?:wh\w+|how|is|are|do|does|did|can|must|should)\b", re.IGNORECASE)
+_LAST_VERB = lazy_regex(
     r"\b(?:do(?:es)? (?!I |we |you )(?:(?!the |an? )\S+ |(?<=\bdoes )the |(?<=\bdo )the ){1,5}?"
     r"([a-z]+)|(?:is|are|was|were) (?:\S+ ){1,6}?([a-z]+ed)"
     r"|(?:must|should|can|may|will) (?!I |we |you )(?:\S+ ){1,5}?((?:be|stay|remain) [a-z]+))"
     r"(?: (?:up|on|in|out|to))?$"
 )
-_PREPOSITION = re.compile(
+_PREPOSITION = lazy_regex(
     r"(?:on|in|at|for|with|without|from|during|after|before|under|via)\b", re.IGNORECASE
 )
 # "How do I set up", which the thing that is asked about follows.
-_OWN_ACTION = re.compile(
+_OWN_ACTION = lazy_regex(
     r"\b(?:(?:do|can|could|should|must) (?:I|we|you)|how to) \w+(?: (?:up|on|off|out))? ",
     re.IGNORECASE,
 )
-_NAMED_ACTOR = re.compile(r"\b(?:[Dd]o|[Dd]oes|[Dd]id|[Cc]an|[Ww]ill) ((?:[A-Z]\w+ )+)[a-z]")
-_MEANS_AN_ACTION = re.compile(r"that\b|this\b|it take\b", re.IGNORECASE)
-_ARTICLE = re.compile(r"\b(?:an?|the|my|our|your) $", re.IGNORECASE)
+_NAMED_ACTOR = lazy_regex(r"\b(?:[Dd]o|[Dd]oes|[Dd]id|[Cc]an|[Ww]ill) ((?:[A-Z]\w+ )+)[a-z]")
+_MEANS_AN_ACTION = lazy_regex(r"that\b|this\b|it take\b", re.IGNORECASE)
+_ARTICLE = lazy_regex(r"\b(?:an?|the|my|our|your) $", re.IGNORECASE)
 _ASKING = FUNCTION_WORDS | {"long", "often", "tell", "please", "explain", "else", "exactly"}
-_NAME = re.compile(r"\b[A-Z][^\W\dA-Z_]+(?: [A-Z][^\W\dA-Z_]+){0,2}")
-_WORD = re.compile(r"\w+(?:[.'’/-]\w+)*\+*")
+_NAME = lazy_regex(r"\b[A-Z][^\W\dA-Z_]+(?: [A-Z][^\W\dA-Z_]+){0,2}")
+_WORD = lazy_regex(r"\w+(?:[.'’/-]\w+)*\+*")
 
 
 class ResolvedQuestion(NamedTuple):

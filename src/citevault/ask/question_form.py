@@ -5,21 +5,22 @@ from dataclasses import dataclass
 
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
-_STEPS = re.compile(
+_STEPS = lazy_regex(
     r"\bhow (?:to|(?:do|does|can|should|would) (?:i|we|you|one|someone|an?))\b"
     r"|\b(?:steps|procedure|instructions|process (?:for|to|of))\b"
     r"|\bwhat (?:do|should|must) (?:i|we|you) do\b"
 )
 # What is left of these when a question is cut into words ("isn", "ll") is no part of its subject.
-_CONTRACTION = re.compile(r"\b\w+n['’]t\b|['’](?:m|re|ve|ll|d)\b", re.IGNORECASE)
-_ONE_FACT = re.compile(
+_CONTRACTION = lazy_regex(r"\b\w+n['’]t\b|['’](?:m|re|ve|ll|d)\b", re.IGNORECASE)
+_ONE_FACT = lazy_regex(
     r"\bhow (?:many|much|long|old|often|far|big)\b|\bstep \d|\b(?:first|last|next) step\b"
     r"|^(?:when|where|why|is|are|was|were|do|does|did|can|may|must|should|will|has|have)\b"
     r"(?! you (?:list|tell|show|give|name)\b)"
 )
 # Not "What are callouts?", which asks for a definition.
-_MEMBERS = re.compile(
+_MEMBERS = lazy_regex(
     r"\b(?:(?:what|which|who) (?:are|were) (?:all|the|our|my|your|its|their|\w+['’]s)"
     r"|(?:what|which)(?! (?:is|are|was|were|do|does|did|can|should|must|will|happens)\b)"
     r"|^list|^name|you list) (?P<rest>.+)"
@@ -29,7 +30,7 @@ _OF_THE_FORM = term_set("list name steps procedure instructions tell show give p
 
 _COMPARES = r"compared?|compares|comparison|differs?|different|differences?"
 _TWO_SIDES = [
-    re.compile(pattern)
+    lazy_regex(pattern)
     for pattern in (
         rf"\b(?:{_COMPARES}|choose)\b.*\bbetween (?P<one>.+?) and (?P<other>.+)",
         rf"(?P<one>.+?) (?:vs\.?|versus|(?:{_COMPARES}) (?:with|to|from)) (?P<other>.+)",

@@ -1,6 +1,5 @@
 """Answer "What do you remember?" and "What have we decided?", whose words no search would find."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,8 +15,9 @@ from citevault.evidence.statements import statements_of
 from citevault.evidence.terms import term_set
 from citevault.readers.documents import Documents
 from citevault.readers.operation import SEARCH
+from citevault.regexes import lazy_regex
 
-_ASKS_FOR_MEMORIES = re.compile(
+_ASKS_FOR_MEMORIES = lazy_regex(
     r"(?i)\W*(?:(?:tell|show) me )?(?:what (?:else |all )?(?:(?:do|can|did|have) )?you"
     r" (?:remember|recall|memori[sz]e)(?:ed|d)?"
     r"|(?:list|show|what are)(?: me| all)* (?:your|my|the|our) memories"

@@ -1,15 +1,15 @@
 """The yes or no that may open a written answer. It speaks of the question, so it is no claim."""
 
-import re
 from collections.abc import Sequence
 
 from citevault.checker.check_generated import Written
 from citevault.checker.judge import Judgement
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement
+from citevault.regexes import lazy_regex
 
 # "No. 5" and "No one" are not answers.
-_OPENING = re.compile(r"\s*(Yes|No)(?:[.!]?\s*$|[,:;!]\s+|\.\s+(?!\d)|\s*[—–]\s*|\s+-\s+)")
+_OPENING = lazy_regex(r"\s*(Yes|No)(?:[.!]?\s*$|[,:;!]\s+|\.\s+(?!\d)|\s*[—–]\s*|\s+-\s+)")
 
 
 def split_off(claims: Sequence[Written]) -> tuple[str | None, list[Written]]:

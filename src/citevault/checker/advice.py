@@ -14,8 +14,9 @@ from citevault.errors import ModelUnavailable
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.source import Claim
 from citevault.evidence.statements import Statement, statements_of
+from citevault.regexes import lazy_regex
 
-_PROHIBITION = re.compile(r"(?:you )?(?:never|(?:do|must|should) ?n[o'’]t) ", re.IGNORECASE)
+_PROHIBITION = lazy_regex(r"(?:you )?(?:never|(?:do|must|should) ?n[o'’]t) ", re.IGNORECASE)
 _RECOMMENDED = "This is recommended."
 _INSTRUCTION = "This is an instruction."
 # In log odds of contradicting `_RECOMMENDED`. Harmless labels mostly score under -2.

@@ -11,6 +11,7 @@ from citevault.checker.figures import Figure, figures
 from citevault.checker.operands import Value, values_in, values_of
 from citevault.checker.quantities import unit_named
 from citevault.evidence.statements import Statement
+from citevault.regexes import lazy_regex
 
 _ARITHMETIC = {
     ast.Add: ("+", operator.add),
@@ -41,11 +42,11 @@ _CALENDAR = {
 }
 # Factors that are written as words: "half the fee" is the fee divided by 2.
 _MULTIPLES = {"half": 2, "double": 2, "twice": 2, "third": 3, "triple": 3, "quarter": 4}
-_PERCENTAGES = re.compile(r"%|\bper ?cent", re.IGNORECASE)
-_STRING = re.compile(r"""("[^"]*"|'[^']*')""")
+_PERCENTAGES = lazy_regex(r"%|\bper ?cent", re.IGNORECASE)
+_STRING = lazy_regex(r"""("[^"]*"|'[^']*')""")
 # As in "growth = 4 - 3".
-_LABEL = re.compile(r"^[^\W\d][\w ]*[=:](?!=)")
-_RESULT = re.compile(r"(?<![<>=!])=(?!=)")
+_LABEL = lazy_regex(r"^[^\W\d][\w ]*[=:](?!=)")
+_RESULT = lazy_regex(r"(?<![<>=!])=(?!=)")
 
 
 class WrongCalculation(Exception):

@@ -12,18 +12,19 @@ from citevault.evidence.markup import plain
 from citevault.evidence.scales import CURRENCY, scale_noted
 from citevault.evidence.statements import Statement
 from citevault.evidence.syntax.tables import labelled
+from citevault.regexes import lazy_regex
 
-_UNIT_NOTE = re.compile(
+_UNIT_NOTE = lazy_regex(
     rf"({CURRENCY}|%)(?! ?[1-9])|\((°?[A-Za-z]{{2,}}|g)\)"
     r"|\b(?:[Ii]n|(?i:ands|ions) of) (?:\w+ )??(\w{2,})"
     r"(?=\W*$|[,;)])|\b([Dd]ollars|[Ee]uros)\b"
 )
-_PER_SHARE = re.compile(r"\bper (?:\w+ ){0,2}share\b|\bEPS\b", re.IGNORECASE)
-_NO_VALUE = re.compile(r"[-–—]+ ?%?|n/?[am]", re.IGNORECASE)
-_SIGN_ALONE = re.compile(rf"(?:{CURRENCY})|\)?%?")
+_PER_SHARE = lazy_regex(r"\bper (?:\w+ ){0,2}share\b|\bEPS\b", re.IGNORECASE)
+_NO_VALUE = lazy_regex(r"[-–—]+ ?%?|n/?[am]", re.IGNORECASE)
+_SIGN_ALONE = lazy_regex(rf"(?:{CURRENCY})|\)?%?")
 _DATE = rf"(?:(?:{MONTH})\.? \d\d?, ?)?(?:19|20)\d\d"
-_DATES = re.compile(rf"\b{_DATE}(?: {_DATE})+\b")
-_FOOTNOTE = re.compile(r" ?(?:\([a-z]\)|\^\S+|\*+$)")
+_DATES = lazy_regex(rf"\b{_DATE}(?: {_DATE})+\b")
+_FOOTNOTE = lazy_regex(r" ?(?:\([a-z]\)|\^\S+|\*+$)")
 
 
 @dataclass(frozen=True)

@@ -18,13 +18,14 @@ from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation, Claim, ClaimKind, covers
 from citevault.evidence.statements import Statement, with_referents
 from citevault.llm.prompt import Output
+from citevault.regexes import lazy_regex
 
 MOST_QUOTES = 6
 MOST_SENTENCES = 4
 _WORST_FIRST = ("contradicted", "unsupported", "unchecked", "supported", "quoted")
 # A yes or a no speaks of the question, which the evidence cannot bear out.
-_YES_OR_NO = re.compile(r"^(?:Yes|No)[,.:;] +(\w)")
-_LABELS = re.compile(r" ?[\[(]E\d+(?:, ?E\d+)*[\])]")
+_YES_OR_NO = lazy_regex(r"^(?:Yes|No)[,.:;] +(\w)")
+_LABELS = lazy_regex(r" ?[\[(]E\d+(?:, ?E\d+)*[\])]")
 
 
 class Quote(Output):

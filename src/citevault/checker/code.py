@@ -15,16 +15,17 @@ from citevault.checker.code_reading import Reading, Remark, language_of
 from citevault.evidence.source import Citation, Claim, covers
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
 MOST_CITED = 3
 # Beside prose, code must have this share of a claim's terms to be what the claim is about.
 ON_TOPIC = 0.3
 # A list of objects in JSON, or a YAML file that is a list. Configuration is a tree of keys.
-_RECORDS = re.compile(r"\[\s*\{|\A- ")
+_RECORDS = lazy_regex(r"\[\s*\{|\A- ")
 # A row of a live read, such as "container: web; state: running".
-_ROW = re.compile(r"\w[\w ]*: .*; \w[\w ]*: ")
+_ROW = lazy_regex(r"\w[\w ]*: .*; \w[\w ]*: ")
 # An indented line, a diff's line, an assignment, a call, or the end of a block or a statement.
-_LINE_OF_CODE = re.compile(r"^(?:\s|@@|[+-]\S|[+-]\s\s)|\s=\s|^\w+=\S*$|\w\(|[{};]$")
+_LINE_OF_CODE = lazy_regex(r"^(?:\s|@@|[+-]\S|[+-]\s\s)|\s=\s|^\w+=\S*$|\w\(|[{};]$")
 UNREAD = "The evidence is code, in which only exact quotes and literal values can be confirmed."
 
 

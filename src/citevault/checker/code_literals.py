@@ -12,12 +12,13 @@ from pathlib import PurePosixPath
 
 from citevault.checker.code_reading import CONFIGURATION, STRING, Value
 from citevault.evidence.source import Citation, Claim
+from citevault.regexes import lazy_regex
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rf"`[^`]+`|“[^”]*”|(?<!\w)(?:{STRING})|-?\w(?:[\w./:-]*\w|(?<=\d),\d{{3}})*(?:\(\))?|\S"
 )
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_NUMBER = re.compile(
+_NAME_WORD = lazy_regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_NUMBER = lazy_regex(
     r"(-?(?:0|[1-9]\d*)(?:\.\d+)?)(?:[uU]?[lL]{0,2}|[fF]|[iuf](?:8|16|32|64|size))"
 )
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905

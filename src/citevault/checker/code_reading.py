@@ -14,6 +14,7 @@ from citevault.evidence.markup import plain
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Citation
 from citevault.evidence.statements import Statement
+from citevault.regexes import lazy_regex
 
 # In these, a value needs no quotation marks.
 CONFIGURATION = frozenset(
@@ -32,36 +33,36 @@ _NOT_CODE = (
     r"|(?P<text>`[^`]*`|<<[-~]?['\"]?(?P<end>[A-Z_]+)\b(?s:.*?)(?:^\s*(?P=end)\b|\Z))"
     rf"|{STRING}"
 )
-_COMMENT_MARK = re.compile(r"\"\"\"|'''|\*/|^[ \t]*(?:/\*+|//[/!]?|#+|--|\*)", re.MULTILINE)
-_FENCE_LANGUAGE = re.compile(r"(?:```|~~~)[`~ {.]*(\w*)")
-_SECTION = re.compile(r"\[\[?([\w. \"-]+)\]\]?")
-_DEFINE = re.compile(r"#[ \t]*define[ \t]+(?P<name>\w+)[ \t]+(?P<value>.+)")
-_GO_TYPED = re.compile(
+_COMMENT_MARK = lazy_regex(r"\"\"\"|'''|\*/|^[ \t]*(?:/\*+|//[/!]?|#+|--|\*)", re.MULTILINE)
+_FENCE_LANGUAGE = lazy_regex(r"(?:```|~~~)[`~ {.]*(\w*)")
+_SECTION = lazy_regex(r"\[\[?([\w. \"-]+)\]\]?")
+_DEFINE = lazy_regex(r"#[ \t]*define[ \t]+(?P<name>\w+)[ \t]+(?P<value>.+)")
+_GO_TYPED = lazy_regex(
     r"(?:const |var )?(?P<name>\w+) +(?:u?int\d*|float\d+|string|bool) += (?P<value>.+)"
 )
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = lazy_regex(
     r"(?P<before>(?:[\w<>\[\]()*&?]+ +){0,6}?)[*$@]?(?P<name>[^\W\d][\w.-]*)(?:\[\])?"
     r"(?: *: *[\w&'<>\[\]|.?, ]+?)? *(?P<operator>:?=|[-+*/|&?]=|<-)(?![=>]) *(?P<value>.+)"
 )
-_KEY = re.compile(
+_KEY = lazy_regex(
     r"(?:- +)?[\"']?(?P<name>[^\W\d][\w.-]*)[\"']? *(?::(?= |$)|(?<=\"):|=>) *(?P<value>.*)"
 )
-_FUNCTION = re.compile(
+_FUNCTION = lazy_regex(
     r"(?:\w+ +){0,4}(?:def|function|fun|func|fn) +(?:self\.)?(?P<keyword>\w+)[^()=]*\("
     r"|(?:\w+ +){0,2}(?P<arrow>\w+) *= *(?:async *)?\((?=.*=>)"
     r"|(?:[\w<>\[\]*&:?]+ +){1,5}(?P<typed>\w+) *\((?=[^()]*\)[ \w]*(?:\{|$))"
     r"|(?P<method>\w+) *\((?=[^()]*\)[^(){]*\{)"
 )
-_TYPE = re.compile(
+_TYPE = lazy_regex(
     r"(?:[\w()]+ +){0,4}(?:class|struct|enum|object|module|namespace|interface|impl|mod) +(\w+)"
 )
-_GROUP = re.compile(r"(?:const|var) *\(|[{\[]|-|(?:public|private|protected):")
-_CONTROL = re.compile(
+_GROUP = lazy_regex(r"(?:const|var) *\(|[{\[]|-|(?:public|private|protected):")
+_CONTROL = lazy_regex(
     r"[}#\s]*(?:if|ifn?def|ifn?eq|elif|elsif|else|unless|for|foreach|while|switch|case|match|when"
     r"|try|catch|except|with|return|assert|echo|print)\b(?! *[:=] *\S)"
 )
-_PREPROCESSOR_BRANCH = re.compile(r"^[ \t]*#(?:if(?!ndef \w+_H)|el)", re.MULTILINE)
-_ARGUMENT = re.compile(rf"(?:{STRING}|\([^()]*\)|\[[^\[\]]*\]|\{{[^{{}}]*\}}|[^,()])++")
+_PREPROCESSOR_BRANCH = lazy_regex(r"^[ \t]*#(?:if(?!ndef \w+_H)|el)", re.MULTILINE)
+_ARGUMENT = lazy_regex(rf"(?:{STRING}|\([^()]*\)|\[[^\[\]]*\]|\{{[^{{}}]*\}}|[^,()])++")
 _SIGNATURE_CHARS = 2000
 
 

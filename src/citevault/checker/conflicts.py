@@ -11,6 +11,7 @@ from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, indexed, shared, term_set
+from citevault.regexes import lazy_regex
 
 # The share of their terms that two claims need in common to be compared at all.
 ALIKE = 0.45
@@ -20,18 +21,18 @@ SAME_FRAME = 0.7
 SURE = 4.0
 # Less is needed where only the last words differ.
 LIKELY = 2.0
-_TOKEN = re.compile(r"(?:(?<!\S)-(?=\d))?\w+(?:['’.:,-]\w+)*[+#]*")
-_CHANGED = re.compile(
+_TOKEN = lazy_regex(r"(?:(?<!\S)-(?=\d))?\w+(?:['’.:,-]\w+)*[+#]*")
+_CHANGED = lazy_regex(
     r"\b(?:from now on|as of today|these days|now|currently|any ?more|actually|instead(?! of))\b,?"
     r"|^(?:update|correction):|(?<=\bno) longer\b",
     re.IGNORECASE,
 )
 # What has one value by its nature.
-_SINGLE_VALUED = re.compile(
+_SINGLE_VALUED = lazy_regex(
     r"\b(?:default|primary|favou?rite|preferred|current|name|address|email|url)\b.* is$", re.I
 )
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_CODE = re.compile(r"[^\W\d][\w-]*\d[\w-]*")  # such as db1
+_YEAR = lazy_regex(r"\b(?:19|20)\d\d\b")
+_CODE = lazy_regex(r"[^\W\d][\w-]*\d[\w-]*")  # such as db1
 # After these, a number names a thing and measures nothing.
 _NUMBERED = {"bug", "issue", "ticket", "pr", "request", "room", "step", "item", "task", "order"}
 # One can own this and own that, but live in only one place.
@@ -43,7 +44,7 @@ _VERBS_OF_ONE = term_set(
     """is are was were be must should can will does do did prefer live work run listen start end
     begin happen meet cost take expire close open lead manage report change last go goes"""
 )
-_PAST = re.compile(r"was|were|had|met|wrote|bought|\w+[^e]ed")
+_PAST = lazy_regex(r"was|were|had|met|wrote|bought|\w+[^e]ed")
 _NOUN_FOLLOWS = {"the", "a", "an", "my", "our", "their", "of", "to", "for"}
 _IGNORED = term_set(" ".join(FUNCTION_WORDS - {"i", "we", "you", "my", "our", "your"}))
 

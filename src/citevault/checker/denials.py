@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from citevault.checker import guards
 from citevault.evidence.statements import Statement
+from citevault.regexes import lazy_regex
 
 # The items under such a label are surely no statements of fact and no advice.
-_DENYING = re.compile(
+_DENYING = lazy_regex(
     r"\b(?:(?:not|never) (?:allowed|permitted|covered|included|supported|recommended|true|to do)"
     r"|forbidden|prohibited|banned|disallowed|unsupported|exclu(?:ded|sions)|out of scope"
     r"|off.limits|non-?goals|rejected|myths?|misconceptions?|mistakes|anti-?patterns"
@@ -19,11 +20,11 @@ _DENYING = re.compile(
     re.IGNORECASE,
 )
 # Such a label names both sides or a condition, so it denies nothing.
-_NEUTRAL = re.compile(
+_NEUTRAL = lazy_regex(
     r"^(?:if|when|why|how|unless)\b|\b(?:and|or|vs\.?|versus)\b(?!.*:$)|^to avoid .*:$",
     re.IGNORECASE,
 )
-_EMPTY_BOX = re.compile(r"\[ \]|☐")
+_EMPTY_BOX = lazy_regex(r"\[ \]|☐")
 UNTICKED = "In the source, its box is not ticked."
 
 

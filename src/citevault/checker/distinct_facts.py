@@ -1,11 +1,10 @@
 """Tell whether two statements give two facts, however alike their words."""
 
-import re
-
 from citevault.checker.quantities import amounts
 from citevault.evidence.terms import term_set
+from citevault.regexes import lazy_regex
 
-_NAME_OR_NUMBER = re.compile(r"(?<!^)\b[A-Z]\w*|\d[\w.]*")
+_NAME_OR_NUMBER = lazy_regex(r"(?<!^)\b[A-Z]\w*|\d[\w.]*")
 _NEGATIONS = frozenset({"not", "no", "never", "t"})
 
 

@@ -13,6 +13,7 @@ from citevault.evidence.markup import plain
 from citevault.evidence.passage import Evidence
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import Statement, statements_of
+from citevault.regexes import lazy_regex
 
 # A claim is read with this many of the sentences before it.
 MOST_BEFORE = 3
@@ -20,20 +21,20 @@ MOST_BEFORE = 3
 SHORT_WORDS = 6
 # As an agent or `ask` writes them: [1], [2, 3] or [notes/tea.md:3-4]. None spans two lines, so
 # cutting them moves no sentence to another line. Code and links' definitions are kept.
-_REFERENCE = re.compile(
+_REFERENCE = lazy_regex(
     r"(?m)(?P<kept>`[^`\n]+`|^\[\d+\]:)"
     r"|[ \xa0]?(?<!\w)\[(?:\d+(?:[,–-] ?\d+)*|(?=[^\[\]\n]*?\w:\d)[^\[\]\n]*+)\](?![(\[])"
 )
 # Text that was copied from a terminal may still have its colours.
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_COLOUR = lazy_regex(r"\x1b\[[\d;]*m")
 # Pictures and badges, a table of contents' entry, a bare address, or a mail's address line.
-_POINTER = re.compile(
+_POINTER = lazy_regex(
     r"(?:\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))?\s*)+"
     r"|\[[^\[\]]*\]\(#[^()]*\)"
     r"|(?:(?:<?https?://\S+|\S+\.[a-z]+:\d+(?:-\d+)?)(?:\s+|$))+"
     r"|(?:From|To|Cc|Bcc): [^@\n]*@\S+"
 )
-_SAYS_WHAT_IS = re.compile(r"\b(?:is|are|was|were|has|have|cannot|must)\b(?: \S+)* \w+:?$")
+_SAYS_WHAT_IS = lazy_regex(r"\b(?:is|are|was|were|has|have|cannot|must)\b(?: \S+)* \w+:?$")
 
 
 @dataclass(frozen=True)

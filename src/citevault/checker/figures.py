@@ -6,6 +6,7 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
 
 from citevault.checker.quantities import MONTHS, YEAR, unit_named
 from citevault.evidence.scales import CURRENCY, SCALES, SHORT_SCALES
+from citevault.regexes import lazy_regex
 
 # A figure with one significant digit says little, so "1 mg" is no way to give 1.4 mg.
 MOST_ERROR = Decimal("0.15")
@@ -13,17 +14,17 @@ MOST_ERROR = Decimal("0.15")
 # A month by its name or its first three letters.
 MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS)
 
-_FIGURE = re.compile(
+_FIGURE = lazy_regex(
     r"(?<![\w.,:/^-])(?P<minus>[-−])?"
     rf"(?:(?P<currency>{CURRENCY}) ?)?(?P<inner_minus>[-−])?"
     r"(?P<digits>\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,12})?|\d{1,20}(?:\.\d{1,12})?)(?!\d|[.:/]\d)"
     r"(?: ?(?P<scale>(?i:thousand|million|billion|trillion|bn|mn)|[kK])\b"
     r"|(?(currency)(?P<letter>[mMbB])|(?P<capital>M))\b)?"
 )
-_UNIT = re.compile(r"[ -]?(?:Swiss |US |U\.S\. )?(per ?cent(?:age points?)?|[%$€£¥]|°?[A-Za-z]+)")
-_MONTH_BEFORE = re.compile(rf"\b(?:{MONTH})\.? $")
-_MONTH_AFTER = re.compile(rf"(?:st|nd|rd|th)? (?:{MONTH})\b")
-_QUALIFIER = re.compile(
+_UNIT = lazy_regex(r"[ -]?(?:Swiss |US |U\.S\. )?(per ?cent(?:age points?)?|[%$€£¥]|°?[A-Za-z]+)")
+_MONTH_BEFORE = lazy_regex(rf"\b(?:{MONTH})\.? $")
+_MONTH_AFTER = lazy_regex(rf"(?:st|nd|rd|th)? (?:{MONTH})\b")
+_QUALIFIER = lazy_regex(
     r"(?:\b(?P<exact>exactly|precisely|at (?:most|least)|up to|no (?:more|less|fewer) than)"
     r"|\b(?P<over>over|above|more than)|\b(?P<under>under|below|(?:less|fewer) than|nearly|almost)"
     r"|(?P<about>\b(?:about|around|roughly|approximately|some|close to)|[~≈])) ?$",
@@ -32,7 +33,7 @@ _QUALIFIER = re.compile(
 _ROUNDINGS: dict[str | None, str] = {"over": ROUND_DOWN, "under": ROUND_UP}
 # As in "37signals", "12Acres" and "7-Eleven".
 # Fewer letters in lower case, as in "60fps" and "2400mAh", are a unit.
-_NAME = re.compile(
+_NAME = lazy_regex(
     r"(?<![\w.,$€£-])(?P<digits>\d+)(?P<letters>-?[A-Z][a-z]{3,}|[a-z][A-Za-z]{4,})\b"
 )
 

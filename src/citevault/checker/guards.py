@@ -9,34 +9,35 @@ import re
 from citevault.checker.quantities import is_calendar_name
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, indexed, term_set
+from citevault.regexes import lazy_regex
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_regex(r"[^\W_]+")
 # Not an abbreviation or a symbol, such as "MRI": those have too many spellings to compare.
-_NAME = re.compile(r"\b(?=\w*[A-Z])(?=\w*[a-z]{2})[^\W\d_]+\b")
-_EXPANSION = re.compile(r"((?:[\w-]+ ){1,6})\(([A-Z][A-Z\d]{1,5})s?\)")
-_CAPITALISED = re.compile(r"\b[A-Z][a-z]+(?: (?:of |for |and )?[A-Z][a-z]+){1,4}\b")
-_INITIALISM = re.compile(r"\b(?:[A-Z]\.?){2,5}(?!\w)")
-_CODE = re.compile(r"`([^`]+)`")
-_ADDRESS = re.compile(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]+@\w)[^\s<>()\[\]\"'`]*[\w/]")
-_NEGATION = re.compile(
+_NAME = lazy_regex(r"\b(?=\w*[A-Z])(?=\w*[a-z]{2})[^\W\d_]+\b")
+_EXPANSION = lazy_regex(r"((?:[\w-]+ ){1,6})\(([A-Z][A-Z\d]{1,5})s?\)")
+_CAPITALISED = lazy_regex(r"\b[A-Z][a-z]+(?: (?:of |for |and )?[A-Z][a-z]+){1,4}\b")
+_INITIALISM = lazy_regex(r"\b(?:[A-Z]\.?){2,5}(?!\w)")
+_CODE = lazy_regex(r"`([^`]+)`")
+_ADDRESS = lazy_regex(r"(?:https?://|www\.|(?<![\w.+-])[\w.+-]+@\w)[^\s<>()\[\]\"'`]*[\w/]")
+_NEGATION = lazy_regex(
     r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer|later))|never|cannot|neither|nor"
     r"|none|nobody|nothing|without|\w+n['’]t)\b(?=(?P<scope>[^,;.()]{0,80}))",
     re.IGNORECASE,
 )
 # Words that can say what a negation says.
-_DENIAL = re.compile(
+_DENIAL = lazy_regex(
     r"\b(?:forbid\w*|prohibit\w*|ban(?:s|ned)?|den(?:y|ie)\w*|refus\w+|reject\w*|fail\w*|lack\w*"
     r"|absen\w+|avoid\w*|prevent\w*|exclu\w+|except|unless|unable|disabled?|disallow\w*|optional"
     r"|independent\w*|free|only|closed|off|zero|similar|stop\w*)\b",
     re.IGNORECASE,
 )
-_FORBIDDING = re.compile(
+_FORBIDDING = lazy_regex(
     r"\b(?:forbid\w*|prohibit\w*|banned|disallow\w*|unsupported|unavailable|unable"
     r"|rather than|instead of)\b",
     re.IGNORECASE,
 )
 # Such a word denies only if the other text has the rest of it: "unsafe", but not "university".
-_PREFIXED = re.compile(r"\b(?:un|non-?|dis|in|im|ir|il)(\w{4,})", re.IGNORECASE)
+_PREFIXED = lazy_regex(r"\b(?:un|non-?|dis|in|im|ir|il)(\w{4,})", re.IGNORECASE)
 
 
 def addresses(claim: str, evidence: str) -> str | None:

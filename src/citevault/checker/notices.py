@@ -8,6 +8,7 @@ from citevault.checker import exact_quotes, guards
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import term_set
+from citevault.regexes import lazy_regex
 
 _GONE = r"renamed|removed|dropped|deleted|replaced|superseded|retired|discontinued"
 # Code, an option, an identifier, or words with capitals.
@@ -17,7 +18,7 @@ _NAME = (
 )
 _NOUN = r"(?:\(\))?(?: [a-z]+){0,2}?"
 _NOTICES = [
-    re.compile(pattern)
+    lazy_regex(pattern)
     for pattern in (
         rf"^(?:The )?(?P<name>{_NAME}){_NOUN} (?:is|are|was|were|has been|have been)(?: now)? "
         rf"(?P<change>{_GONE}|deprecated|no longer (?:supported|available|accepted))\b"
@@ -27,10 +28,10 @@ _NOTICES = [
         rf"(?:deprecated )?(?P<name>{_NAME})",
     )
 ]
-_LISTED = re.compile(rf"^(?:The )?(?P<name>{_NAME})")
-_LABEL = re.compile(r"(?:removed|renamed|deprecated)\b[\w ]{0,12}:?", re.IGNORECASE)
+_LISTED = lazy_regex(rf"^(?:The )?(?P<name>{_NAME})")
+_LABEL = lazy_regex(r"(?:removed|renamed|deprecated)\b[\w ]{0,12}:?", re.IGNORECASE)
 # A claim with one of these words speaks of the change itself, or of the time before it.
-_OF_CHANGE = re.compile(
+_OF_CHANGE = lazy_regex(
     r"\b(?:renam|remov|dropp|delet|replac|supersed|retir|discontinu|deprecat|chang|introduc)"
     r"(?:ed|al|ion|ement)\b|\b(?:obsolete|formerly|previously|instead|gone|became|was|were|had"
     r"|(?<!is )(?<!be )used to|added|(?:is|are) now|no longer|any ?more|(?:old|former|new) name)\b"
@@ -38,13 +39,13 @@ _OF_CHANGE = re.compile(
     re.IGNORECASE,
 )
 # These do so only before the name. After it, they say what the thing does: "prints the old plan".
-_LEADS_TO_CHANGE = re.compile(
+_LEADS_TO_CHANGE = lazy_regex(
     r"\b(?:renam|remov|drop|delet|replac|supersed|retir|deprecat|chang|former|previous)"
     r"|\b(?:old(?:er)?|before|until)\b",
     re.IGNORECASE,
 )
-_RELEASE = re.compile(r"(?<![\d.])\d+(?:\.\d+)+")
-_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
+_RELEASE = lazy_regex(r"(?<![\d.])\d+(?:\.\d+)+")
+_DATE = lazy_regex(r"\b\d{4}-\d\d-\d\d\b")
 
 
 class Notice(NamedTuple):

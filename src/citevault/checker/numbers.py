@@ -11,15 +11,16 @@ from citevault.checker.periods import period_of, period_words
 from citevault.checker.quantities import calendar_names, quantities
 from citevault.checker.table_claims import Mention, mentions_in, misfit, terms_of
 from citevault.evidence.statements import Statement
+from citevault.regexes import lazy_regex
 
 # The 2 of "interleukin-2" is that of "IL-2" and "IL2".
-_NAME_NUMBER = re.compile(r"(?:(?<=[^\W\d]{2}-)|(?<=[A-Z]{2}))\d+\b(?![.,]\d)")
+_NAME_NUMBER = lazy_regex(r"(?:(?<=[^\W\d]{2}-)|(?<=[A-Z]{2}))\d+\b(?![.,]\d)")
 # Not "above" or "under": "closed above 40" and "open below 40" agree.
-_BOUND = re.compile(
+_BOUND = lazy_regex(
     r"\b(?:(?P<upper>at most|up to|no more than)|at least|no (?:less|fewer) than) (?P<number>\w+)",
     re.IGNORECASE,
 )
-_DIRECTION = re.compile(
+_DIRECTION = lazy_regex(
     r"\b(?:(?P<up>rose|risen|gr[eo]wn?|increased|climbed|up|(?:higher|more|larger|greater) than)"
     r"|fell|fallen|shrank|decreased|declined|dropped|down|(?:lower|less|fewer|smaller) than)\b"
 )

@@ -6,22 +6,23 @@ from dataclasses import dataclass
 
 from citevault.checker.figures import MONTH
 from citevault.checker.quantities import MONTHS, with_plain_months
+from citevault.regexes import lazy_regex
 
-MONTH_RANGE = re.compile(rf"\b({MONTH})\.?(?: ?[-–—] ?| to | through )({MONTH})\b")
+MONTH_RANGE = lazy_regex(rf"\b({MONTH})\.?(?: ?[-–—] ?| to | through )({MONTH})\b")
 
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _LENGTHS = {"three": 3, "quarter": 3, "six": 6, "half": 6, "nine": 9, "twelve": 12, "year": 12}
-_YEAR = re.compile(r"\bFY ?'?(\d\d)\b|(?:\bFY ?|(?<![\w.,$€£]))((?:19|20)\d\d)(?![\w%]|[.,]\d)")
-_PART = re.compile(
+_YEAR = lazy_regex(r"\bFY ?'?(\d\d)\b|(?:\bFY ?|(?<![\w.,$€£]))((?:19|20)\d\d)(?![\w%]|[.,]\d)")
+_PART = lazy_regex(
     r"\b(?:Q(?P<quarter>[1-4])|H(?P<half>[12])"
     r"|(?i:(?P<place>first|second|third|fourth)[ -](?P<part>quarter|half)))\b"
 )
-_LENGTH = re.compile(
+_LENGTH = lazy_regex(
     r"\b(?:(three|six|nine|twelve)[ -]months?|(quarter|half|year)s?(?= end)"
     r"|(?:full|whole)[ -](year))\b",
     re.IGNORECASE,
 )
-_MONTH = re.compile(rf"\b(?:{MONTH})\b")
+_MONTH = lazy_regex(rf"\b(?:{MONTH})\b")
 
 
 @dataclass(frozen=True)

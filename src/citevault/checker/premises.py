@@ -1,7 +1,6 @@
 """Choose the few statements that a claim could rest on."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,12 +11,13 @@ from citevault.evidence.context import not_repeated
 from citevault.evidence.source import Citation
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, indexed, term_set
+from citevault.regexes import lazy_regex
 
 SHORTLIST = 16
 MOST_STATEMENTS = 5
 PREMISE_CHARS = 1300
 # The model takes "Is it safe?" for "It is safe", unless a plain answer follows.
-_OPEN_QUESTION = re.compile(
+_OPEN_QUESTION = lazy_regex(
     r"\b(?:Is|Are|Was|Were|Do|Does|Did|Can|Could|May|Will|Would|Should|Has|Have)\b[^.!?]{1,300}\?"
     r"(?!:? (?:Yes|No)\b)"
 )

@@ -4,7 +4,9 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-YEAR = re.compile(r"1\d{3}|20\d\d")
+from citevault.regexes import lazy_regex
+
+YEAR = lazy_regex(r"1\d{3}|20\d\d")
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -30,7 +32,7 @@ _UNITS = {
     for spellings in _SPELLINGS.split(",")
     for spelling in spellings.split()
 }
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     r"(?P<currency>[$€£] ?)?(?:"
     r"(?P<sign>(?<![^\s(])[-−])?(?<![\d.])(?<![^\W\dv])"
     r"(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d*(?:[.·]\d+)+|\d+)(?::00)?"
@@ -38,17 +40,17 @@ _NUMBER = re.compile(
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?(?=[ -]?(?P<unit>%|°?[a-z]+|[$€£])?)"
 )
 # The digits of "SHA-256" and "3T3" are part of a name.
-_CODE_NAME = re.compile(r"\b[A-Z]{2,}-\d+\b|\b\d+[A-Z]\d\w*")
+_CODE_NAME = lazy_regex(r"\b[A-Z]{2,}-\d+\b|\b\d+[A-Z]\d\w*")
 MONTHS = """January February March April May June July August September October November
     December""".split()  # noqa: SIM905
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 _CALENDAR = {form: n for n in MONTHS + _DAYS for form in (n, n[:3], n[:4], f"{n}s", n.lower())}
 del _CALENDAR["may"], _CALENDAR["march"], _CALENDAR["Sun"]
-_MONTH_IN_CAPITALS = re.compile(rf"\b(?:{'|'.join(MONTHS).upper()})(?= \d)")
-_ISO_MONTH = re.compile(r"\b\d{4}[-./](0[1-9]|1[0-2])[-./]\d\d")
-_DOTTED_DATE = re.compile(r"\b((?:19|20)\d\d)\.(0[1-9]|1[0-2])\.([0-3]\d)\b")
+_MONTH_IN_CAPITALS = lazy_regex(rf"\b(?:{'|'.join(MONTHS).upper()})(?= \d)")
+_ISO_MONTH = lazy_regex(r"\b\d{4}[-./](0[1-9]|1[0-2])[-./]\d\d")
+_DOTTED_DATE = lazy_regex(r"\b((?:19|20)\d\d)\.(0[1-9]|1[0-2])\.([0-3]\d)\b")
 # Not "2011-12", which may be a month.
-_YEARS = re.compile(r"\b(19|20)(\d\d)(?:–|[-/](?!0|1[0-2]))(\d\d)\b(?![-/.]\d)")
+_YEARS = lazy_regex(r"\b(19|20)(\d\d)(?:–|[-/](?!0|1[0-2]))(\d\d)\b(?![-/.]\d)")
 
 
 class Quantity(NamedTuple):

@@ -14,6 +14,7 @@ from citevault.checker.quantities import is_calendar_name, quantities
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import indexed, term_set
+from citevault.regexes import lazy_regex
 
 # Two words are taken to mean the same above this likeness. Opposites reach almost as much.
 SYNONYMS = 0.68
@@ -22,10 +23,10 @@ OF_A_KIND = 0.43
 # Two counts are of the same thing if their nouns are this alike, as "people" and "guests" are.
 ALIKE_NOUNS = 0.4
 
-_WORD = re.compile(r"[^\W_]+(?:\.\d+)*|[.,;:!?|\n]")
-_YEAR_OR_RELEASE = re.compile(r"\b(?:1\d{3}|20\d\d|v?\d+(?:\.\d+){2}|v\d+\.\d+)\b")
+_WORD = lazy_regex(r"[^\W_]+(?:\.\d+)*|[.,;:!?|\n]")
+_YEAR_OR_RELEASE = lazy_regex(r"\b(?:1\d{3}|20\d\d|v?\d+(?:\.\d+){2}|v\d+\.\d+)\b")
 # A place in an order, as in "2.md", "03-leave.md" and "4.1 Leave", says nothing of the subject.
-_POSITION = re.compile(r"\d{1,2}$|\d{1,3}(?:\.\d{1,2})?[.)]?[ _-]+(?=[^\W\d])")
+_POSITION = lazy_regex(r"\d{1,2}$|\d{1,3}(?:\.\d{1,2})?[.)]?[ _-]+(?=[^\W\d])")
 _PERIODS = term_set("weekday weekend spring summer autumn winter")
 # The word after one of these says to whom, where or when a statement applies.
 _RESTRICTING = frozenset({"for", "in", "at", "on", "by", "to", "during"})

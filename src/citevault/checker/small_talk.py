@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.language import FUNCTION_WORDS
+from citevault.regexes import lazy_regex
 
 if TYPE_CHECKING:
     from citevault.encoders.runtime import Embedder, Floats
@@ -31,13 +32,13 @@ NEEDED_SCORE = 0.3
 FOR_NEW_WORD = 0.1
 FOR_NEW_OPENING = 0.2
 _RIDGE = 0.3
-_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
-_CLAUSE_END = re.compile(r"[,;:.!()…–—]| - | (?=(?:and|but|because|since|while|although) )")
-_LINK = re.compile(r"^\s*(?:and|but|so|now) (?=\w)", re.IGNORECASE)
+_WORD = lazy_regex(r"[^\W\d_]+(?:'[a-z]+)?")
+_CLAUSE_END = lazy_regex(r"[,;:.!()…–—]| - | (?=(?:and|but|because|since|while|although) )")
+_LINK = lazy_regex(r"^\s*(?:and|but|so|now) (?=\w)", re.IGNORECASE)
 # A figure, code, a quotation or an address can be checked.
-_CHECKABLE = re.compile(r"[\d`\"“@/$€£%]")
+_CHECKABLE = lazy_regex(r"[\d`\"“@/$€£%]")
 # A wish or a change of topic, which any word may complete.
-_FORMULA = re.compile(r"[Hh]appy [a-z]+ing|(?:[Aa]s for|[Oo]n to) (?:the |your )?[a-z]+")
+_FORMULA = lazy_regex(r"[Hh]appy [a-z]+ing|(?:[Aa]s for|[Oo]n to) (?:the |your )?[a-z]+")
 _NAME = r"(?:(?:Mr|Mrs|Ms|Dr|Prof)\.? )?[^\W\d_a-z][\w'-]*(?: (?:and |or )?[^\W\d_a-z][\w'-]*){0,2}"
 
 

@@ -13,6 +13,7 @@ from citevault.checker.denials import labels_of
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.statements import Statement
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
 # A subject carries over this many sentences.
 MOST_SENTENCES = 4
@@ -20,13 +21,13 @@ MOST_SENTENCES = 4
 SUBJECT_TERMS = 2
 NAME_TERMS = 3
 # Not the "it" of "It is safe to swim", which stands for nothing.
-_PRONOUN = re.compile(
+_PRONOUN = lazy_regex(
     r"(?:\w+, )?(?:it(?!(?: is| was|['’]s)(?: \w+){1,3} (?:to|that)\b)|its|they|their|he|his|she"
     r"|her)\b",
     re.IGNORECASE,
 )
 _PRONOUNS = frozenset({"it", "its", "they", "their", "he", "his", "she", "her"})
-_WORD = re.compile(r"[^\W_]+|:")
+_WORD = lazy_regex(r"[^\W_]+|:")
 
 
 class _Place:

@@ -7,12 +7,12 @@ broadly than its evidence. `benchmarks/checker_weights.py` fits the weights and 
 from __future__ import annotations
 
 import math
-import re
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from citevault.checker.premises import Wording
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
 if TYPE_CHECKING:
     from citevault.encoders.runtime import Entailment
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 DOUBTFUL = -5.0
 # A part of a claim says something if it has this many terms.
 PART_TERMS = 3
-_JOINT = re.compile(r"[,;]\s|[()]|\b(?:and|but|which|while|where|after|before|when)\b")
+_JOINT = lazy_regex(r"[,;]\s|[()]|\b(?:and|but|which|while|where|after|before|when)\b")
 
 
 class Signs(NamedTuple):

@@ -12,13 +12,14 @@ from citevault.checker.periods import Period
 from citevault.evidence.scales import scale_noted, scale_word
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
 # Not the comma of "December 31, 2031".
-_CLAUSE_END = re.compile(
+_CLAUSE_END = lazy_regex(
     r"[;(]|,(?! \d{4}\b)| (?:and|but|to|from|against|versus|vs|while|compared|than)\b"
 )
 # Prose gives a negative amount without its sign, as in "a loss of 17 million".
-_MEANS_NEGATIVE = re.compile(
+_MEANS_NEGATIVE = lazy_regex(
     r"\b(?:negative|minus|los[st]|deficit|expens|cost|charge|outflow|used|paid|spen[dt]|purchas"
     r"|repurchas|repay|impairment|depreciat|amorti[sz]|provision|fell|down|declin|decreas)",
     re.IGNORECASE,

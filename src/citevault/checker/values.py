@@ -8,6 +8,7 @@ from typing import NamedTuple
 from citevault.checker.quantities import YEAR, Quantity, calendar_names, quantities
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, term_set
+from citevault.regexes import lazy_regex
 
 # For each measure, its units as `quantities` spells them, and their sizes.
 _MEASURES: dict[str, dict[str, float]] = {
@@ -30,37 +31,37 @@ _CURRENCIES = ("€", "$", "lb")  # `quantities` spells pounds of both kinds "lb
 # Values in different units, or called approximate, agree if they are this close.
 ROUGHLY = 0.1
 
-_CLOCK = re.compile(
+_CLOCK = lazy_regex(
     r"\b(?P<hour>[012]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b"
     r"|\b(?P<hour24>[012]?\d):(?P<minute24>[0-5]\d)\b",
     re.IGNORECASE,
 )
-_DAY_OF_MONTH = re.compile(
+_DAY_OF_MONTH = lazy_regex(
     r"\b(?:(?P<day>[0-3]?\d)(?:st|nd|rd|th)? (?:of )?(?P<month>[A-Z][a-z]+)"
     r"|(?P<month_first>[A-Z][a-z]+) (?P<day_last>[0-3]?\d)(?:st|nd|rd|th)?"
     r"|\d{4}-\d\d-(?P<iso_day>\d\d))\b"
 )
-_BEFORE_YEAR = re.compile(r"\b(?:in|since|from|until|by|of|for|the) $")
-_APPROXIMATE = re.compile(r"\b(?:about|around|roughly|approximately|nearly|almost|some|~) ?$")
-_ROLE = re.compile(
+_BEFORE_YEAR = lazy_regex(r"\b(?:in|since|from|until|by|of|for|the) $")
+_APPROXIMATE = lazy_regex(r"\b(?:about|around|roughly|approximately|nearly|almost|some|~) ?$")
+_ROLE = lazy_regex(
     r"\b(?:(?P<interval>every)|(?P<threshold>over|above|under|below)|(?P<effort>takes?|took)"
     r"|(?P<change>by|another|further|extra))"
     r"(?: about| around| up to)? $"
 )
-_FOLLOWING = re.compile(r"%|[ -]?[^\W\d]+")
-_PERIOD = re.compile(r"(?:\b(?:per|an?|each|every) |/)(hour|day|night|week|month|year)\b")
-_ONE_PERIOD = re.compile(
+_FOLLOWING = lazy_regex(r"%|[ -]?[^\W\d]+")
+_PERIOD = lazy_regex(r"(?:\b(?:per|an?|each|every) |/)(hour|day|night|week|month|year)\b")
+_ONE_PERIOD = lazy_regex(
     r"(?:\b(?:after|for|within|up to) |\b(?=\w+ \w+ (?:before|after)\b))"
     r"((?:[Aa]n?|one) (?P<unit>hour|day|week|month|year))\b"
 )
-_SHARE = re.compile(r" ?\w+ per (\w+)")
-_CLAUSE_END = re.compile(r"; |, (?=\D)| (?:and|but|while|whereas) ")
-_NAME = re.compile(r"\b[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*")
+_SHARE = lazy_regex(r" ?\w+ per (\w+)")
+_CLAUSE_END = lazy_regex(r"; |, (?=\D)| (?:and|but|while|whereas) ")
+_NAME = lazy_regex(r"\b[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*")
 
 # The first pattern that a question matches says which kinds of value would answer it.
 _TIMES = ("clock", "date", "weekday", "month", "year")
 _ASKED = [
-    (re.compile(pattern, re.IGNORECASE), kinds)
+    (lazy_regex(pattern, re.IGNORECASE), kinds)
     for pattern, kinds in (
         (r"\bhow (?:long|often|soon|quickly|old)\b", ("duration", "length", "count")),
         (r"\b(?:when|(?:what|which) (?:time|days?|date|year|month))\b", (*_TIMES, "duration")),

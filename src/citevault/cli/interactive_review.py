@@ -15,10 +15,11 @@ from citevault.cli.terminal import (
 )
 from citevault.errors import CitevaultError
 from citevault.evidence.source import Support
+from citevault.regexes import lazy_regex
 from citevault.review.inbox import Approval, Inbox, ItemView
 
 _CHOICES = "(a)pprove, (e)dit, (o)verrule, (r)eject, (d)rop for good, (l)ines, (s)kip, (q)uit"
-_FOOTNOTE = re.compile(r"\n[-+ ]\[\^\d+\]: .+, sha256:[0-9a-f]+$", re.MULTILINE)
+_FOOTNOTE = lazy_regex(r"\n[-+ ]\[\^\d+\]: .+, sha256:[0-9a-f]+$", re.MULTILINE)
 
 
 def review_each(inbox: Inbox) -> int:

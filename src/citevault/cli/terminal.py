@@ -18,9 +18,10 @@ from citevault.errors import CitevaultError, error_fields
 from citevault.evidence.context import of_citation
 from citevault.evidence.source import Citation, Claim, covers, verdict_of
 from citevault.progress import Progress, silent
+from citevault.regexes import lazy_regex
 
 Result = TypeVar("Result")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = lazy_regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def finish(

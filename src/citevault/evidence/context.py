@@ -4,17 +4,17 @@
 into words when the block is cited.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from citevault.evidence.source import Citation, Claim
+from citevault.regexes import lazy_regex
 
 SEPARATOR = " › "
 COLUMNS = " | "
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_regex(r"[^\W_]+")
 
 
 def worth_showing(citation: Citation, beside: str) -> list[str]:

@@ -1,12 +1,11 @@
 """Put into plain words the labels, lead-ins, headers and sentences that govern a quote."""
 
-import re
-
 from citevault.evidence import labels
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.context import COLUMNS
 from citevault.evidence.markup import plain
 from citevault.evidence.sentences import current_sentence_spans
+from citevault.regexes import lazy_regex
 
 # One string of a context is cut to about this length.
 LONGEST = 240
@@ -14,7 +13,7 @@ LONGEST = 240
 MOST_REFERENTS = 2
 
 # Pronouns are a closed class, and nothing in the layout marks them.
-_REFERS_BACK = re.compile(
+_REFERS_BACK = lazy_regex(
     r"(?:It|Its|They|Their|He|His|She|Her|This(?! (?:doc|page|guide|section|note))|These|That|Those"
     r"|Such|Otherwise|Instead|Then|Yes|No,)\b|(?:Yes|No)[.!]|If (?:so|not),"
     r"|(?:In|For|At|After|Because of) (?:this|that|these|those|such|which)\b"
@@ -26,15 +25,15 @@ _REFERS_BACK = re.compile(
     r"|(?:If|When|Once|Unless) (?:this|that)(?:['’]s| is| was| has| does\w*| happens| fails)\b"
 )
 # A sentence that opens so limits the one before.
-_QUALIFIES = re.compile(r"(?:However|But|Unfortunately|Otherwise|Except|Nevertheless)\b")
+_QUALIFIES = lazy_regex(r"(?:However|But|Unfortunately|Otherwise|Except|Nevertheless)\b")
 # A sentence that opens so is out of place alone, but means the same.
-_GOES_ON = re.compile(
+_GOES_ON = lazy_regex(
     r"(?:However|But|Therefore|Thus|So|Alternatively|For (?:example|instance)|As a result)\b"
 )
 # A first line that is all bold, as a question is above its answer.
-_BOLD_LINE = re.compile(r"\*\*[^*\n]+\*\*(?=[ \t]*\n)")
+_BOLD_LINE = lazy_regex(r"\*\*[^*\n]+\*\*(?=[ \t]*\n)")
 # A callout's first line, or a directive of reStructuredText.
-_ASIDE = re.compile(r"[\s>]*(?:\[!([\w-]+)\][+-]?|\.\. ([\w:-]+)::)(.*)")
+_ASIDE = lazy_regex(r"[\s>]*(?:\[!([\w-]+)\][+-]?|\.\. ([\w:-]+)::)(.*)")
 
 
 def opens_with_reference(sentence: str) -> bool:

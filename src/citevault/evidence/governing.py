@@ -15,6 +15,7 @@ from citevault.evidence.scales import scale_noted
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.table_context import rows_under
 from citevault.evidence.terms import term_set
+from citevault.regexes import lazy_regex
 
 # A table may have a title, a period and units. More bare lines in a row are a list of their own.
 MOST_TITLES = 3
@@ -23,14 +24,14 @@ DEEPEST = 8
 # A space of indent counts this much, and being in a block quote counts one.
 SPACE = 2
 
-_MARGIN = re.compile(r"[ \t>]*")
-_RULE = re.compile(r"^(?:[-*_] *){3,}$", re.MULTILINE)
-_CALLOUT = re.compile(r"[ \t>]*\[!")
-_DIRECTIVE = re.compile(r"^[ \t]*\.\. [\w:-]+::.*", re.MULTILINE)
+_MARGIN = lazy_regex(r"[ \t>]*")
+_RULE = lazy_regex(r"^(?:[-*_] *){3,}$", re.MULTILINE)
+_CALLOUT = lazy_regex(r"[ \t>]*\[!")
+_DIRECTIVE = lazy_regex(r"^[ \t]*\.\. [\w:-]+::.*", re.MULTILINE)
 # An item that Markdown takes for a paragraph: `(a)`, `b)` or `iv.`.
-_LETTERED = re.compile(r"(?:\(?(?:[a-z]|[ivx]{2,4})[.)]|\(\d{1,2}\)|[–—◦▪·])\s")
-_NUMBERED = re.compile(r"(\d{1,3}) ")
-_POINTS_DOWN = re.compile(r"\b(?:table|below|follow(?:s|ing)|these|here)\b", re.IGNORECASE)
+_LETTERED = lazy_regex(r"(?:\(?(?:[a-z]|[ivx]{2,4})[.)]|\(\d{1,2}\)|[–—◦▪·])\s")
+_NUMBERED = lazy_regex(r"(\d{1,3}) ")
+_POINTS_DOWN = lazy_regex(r"\b(?:table|below|follow(?:s|ing)|these|here)\b", re.IGNORECASE)
 
 
 class _Rank(IntEnum):

@@ -1,21 +1,21 @@
 """Tell a label from a sentence by its form: its length, its punctuation and its emphasis."""
 
-import re
+from citevault.regexes import lazy_regex
 
 # A longer line is a sentence, even with no full stop.
 LABEL_CHARS = 80
 # A lead-in this short, such as "Not allowed:", heads all the paragraphs that follow it.
 LABEL_WORDS = 4
 
-_STRESSED = re.compile(r"(\*{1,3}|_{1,3})[^*\n]+\1:?|<(b|strong|u)>.+</\2>:?")
-_SUMMARY = re.compile(r"(?:<details[^<>]*>\s*)?<summary>")
-_BARE_LINE = re.compile(r"\(?[\w$€£][^\n]*(?<![.!?,;。！？])")
+_STRESSED = lazy_regex(r"(\*{1,3}|_{1,3})[^*\n]+\1:?|<(b|strong|u)>.+</\2>:?")
+_SUMMARY = lazy_regex(r"(?:<details[^<>]*>\s*)?<summary>")
+_BARE_LINE = lazy_regex(r"\(?[\w$€£][^\n]*(?<![.!?,;。！？])")
 # As in "Table 2: Sales by branch".
-CAPTION = re.compile(r"[*_]*[^\W\d_]+\.? \d[\d.-]*[*_]*(?:[.:]| [-–—])[*_]* ")
+CAPTION = lazy_regex(r"[*_]*[^\W\d_]+\.? \d[\d.-]*[*_]*(?:[.:]| [-–—])[*_]* ")
 # What opens a callout, as in `> [!warning]`.
-CALLOUT = re.compile(r"[ \t>]*\[!([\w-]+)\][+-]?[ \t]*")
+CALLOUT = lazy_regex(r"[ \t>]*\[!([\w-]+)\][+-]?[ \t]*")
 # What a paragraph opens with to name its speaker or its subject: `Ann:` or `**Refunds.**`.
-RUN_IN = re.compile(
+RUN_IN = lazy_regex(
     r"\*\*[^*\n]{1,80}(?:[.:?]\*\*|\*\*(?::| [-–—]))|<v[ .][^<>]+>"
     r"|(?:\[?\d[\d:]+\]? )?[^\W\d_][\w'’.-]*(?: [\w'’.()-]+){0,3}:(?=\s)"
 )

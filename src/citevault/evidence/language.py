@@ -3,7 +3,7 @@
 Questions are too short for statistical language detection, so script and function words decide.
 """
 
-import re
+from citevault.regexes import lazy_regex
 
 FUNCTION_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being between
@@ -26,13 +26,13 @@ FOREIGN_WORDS = frozenset(
     quanto cuánto nerede nasıl yang dan ini itu tidak adalah ja ei että của và là không""".split()  # noqa: SIM905
 )
 # Chinese question words and particles, Japanese grammar between words, Korean question words.
-CJK_FUNCTION_WORDS = re.compile(
+CJK_FUNCTION_WORDS = lazy_regex(
     "为什么|為什麼|什么|什麼|怎么样|怎麼樣|怎么|怎麼|如何|多少|哪里|哪裡|哪个|请问|[的是了吗嗎呢谁誰哪何]"
     "|(?<=[\u30a1-\u30fc\u4e00-\u9fff])[\u3041-\u3096]+"
     r"|(?:무엇|어디|언제|누구|누가|어떻게|어떤|얼마)\w*"
 )
-_WORD = re.compile(r"[^\W\d_]+")
-_OTHER_SCRIPT = re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+_WORD = lazy_regex(r"[^\W\d_]+")
+_OTHER_SCRIPT = lazy_regex(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 # These are as common in some neighbour of English, so they decide nothing.
 _SHARED = frozenset(
     {"a", "i", "in", "am", "an", "was", "is", "me", "no", "so", "do", "as", "s", "t"}

@@ -9,6 +9,7 @@ from citevault.evidence.blocks import Syntax
 from citevault.evidence.markers import OF_READERS, REMOVED
 from citevault.evidence.syntax.logseq import BLOCK_REFERENCE
 from citevault.evidence.syntax.markdown import CODE_SPAN, MATH
+from citevault.regexes import lazy_regex
 
 # Only real HTML is dropped: `<name>` in a command is something the reader must see.
 _TAGS = (
@@ -18,7 +19,7 @@ _TAGS = (
 _TAG = rf"</?(?i:{_TAGS})(?:\s[^<>]*|\.[^<>@]*)?/?>"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
 _TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
-_MARKDOWN = re.compile(
+_MARKDOWN = lazy_regex(
     r"(?=[`\\!\[<*_=%^&({])(?:"  # lets the search skip all other characters
     rf"(?P<code>{CODE_SPAN})"
     rf"|(?P<math>{MATH})"
@@ -43,8 +44,8 @@ _MARKDOWN = re.compile(
     r"|<!--.{0,2000}?-->|%%[^%]*%%|(?<=\s)\^[\w-]+$)",
     re.DOTALL,
 )
-_LINE_START = re.compile(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t\xa0]+)?", re.MULTILINE)
-_ICON = re.compile(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
+_LINE_START = lazy_regex(r"^[ \t]*(?:>[ \t]*)*(?:#{1,6}[ \t\xa0]+)?", re.MULTILINE)
+_ICON = lazy_regex(r" !\[\[[^\[\]]+\]\](?=[.,;:])")
 # These are compiled on first use, which most searches never come to.
 _RST_INDEX = r"(?:\\ )?:(?P<position>su[bp])(?:script|erscript)?:`(?P<index>[^`]+)`(?:\\ )?"
 _RST = r"``([^`]+)``|(?::[\w:]{1,30}:)?`([^`<]+)(?:<[^`<>]*>)?`_{0,2}|\*\*([^*]+)\*\*"

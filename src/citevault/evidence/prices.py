@@ -2,16 +2,18 @@
 
 import re
 
+from citevault.regexes import lazy_regex
+
 CONTEXT = 24
 """How many characters on either side of the raised text can matter."""
 
 _CURRENCY = r"(?:[$£€¥₹₽₺₪₱฿]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|kr|zł|Kč|Rs)\b\.?)"
-_AMOUNT = re.compile(
+_AMOUNT = lazy_regex(
     rf"(?:(?P<before>{_CURRENCY})\s?|(?<![\w.,]))"
     r"(?P<whole>\d{1,3}(?:[,.'’\s]\d{3})+|\d+)"
     rf"(?:(?P<point>[.,])|\s?(?P<after>{_CURRENCY}))?\Z"
 )
-_UNIT = re.compile(rf"\s?{_CURRENCY}(?!\s?\d)")
+_UNIT = lazy_regex(rf"\s?{_CURRENCY}(?!\s?\d)")
 
 
 def cents(raised: str, *, before: str, following: str) -> str | None:

@@ -1,6 +1,6 @@
 """Recognise the note that gives a table's scale, such as "in millions"."""
 
-import re
+from citevault.regexes import lazy_regex
 
 # As powers of ten.
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
@@ -8,7 +8,7 @@ SHORT_SCALES = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
 CURRENCY = r"(?:US)?[$€£¥]|\b(?:USD|EUR|GBP|CHF|JPY)"
 
 # As in "In thousands of euros", "($ millions)", "€m" and "£'000".
-_NOTE = re.compile(
+_NOTE = lazy_regex(
     rf"(?:\b[Ii]n |\bIN |\(|, |^|(?:{CURRENCY}) ?)(?:(?:{CURRENCY}) ?)?"
     r"(?P<word>(?i:thousand|million|billion))[sS]?\b"
     rf"|(?:{CURRENCY}) ?(?P<short>(?i:k|mn?|bn?))\b"

@@ -6,22 +6,23 @@ from citevault.evidence import struck
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.syntax.markdown import MATH
+from citevault.regexes import lazy_regex
 
-_BOUNDARY = re.compile(
+_BOUNDARY = lazy_regex(
     # Code and links are stepped over, so that a full stop in one ends nothing.
     r"`[^`\n]*`|\[[^\[\]]*\]\([^()\s]*\)|\[\[[^\[\]]*\]\]"
     r"|(?P<stop>(?<![.!?])[.!?]++[\"'”’)*_]*+(?:\[\^?\w+\]|\^[\d,]+)*+(?=\s)|[。！？।؟]++[」』”）]*)"
     r"|(?P<newline>\n)"
 )
-_ABBREVIATION = re.compile(
+_ABBREVIATION = lazy_regex(
     r"(?<![\w-])(?:[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Gen|Rev|Lt|Col|"
     r"Capt|Nos?|Figs?|Eq|Sec|Vol|vs?|al|cf|ca?|pp?|approx|eg|ie|Inc|Ltd|Co|Corp|bzw|"
     r"Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)$"
 )
 _NEVER_LAST = ("e.g", "i.e", "E.g", "eg", "ie", "cf", "vs", "Dr", "Mr", "Mrs", "Ms", "Prof")
 # Both look ahead from every line, so how far they may look is bounded.
-_NEXT_WORD = re.compile(r"[\s>*_\[(\"'“]{0,200}+(\S{0,30})")
-_FIELD = re.compile(r"[\s>*_]{0,200}+[^\W\d][\w /-]{0,30}[*_]{0,9}+::?[*_]*+\s")
+_NEXT_WORD = lazy_regex(r"[\s>*_\[(\"'“]{0,200}+(\S{0,30})")
+_FIELD = lazy_regex(r"[\s>*_]{0,200}+[^\W\d][\w /-]{0,30}[*_]{0,9}+::?[*_]*+\s")
 # Text is hard-wrapped somewhere in this range of columns.
 _WRAPPED = range(55, 141)
 

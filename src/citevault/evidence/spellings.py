@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from citevault.evidence.language import FUNCTION_WORDS
+from citevault.regexes import lazy_regex
 
 # The most words that are tried as one name.
 JOINED = 4
@@ -18,10 +19,10 @@ LONGEST_KEY = 60
 FEWEST_DIGITS = 3
 
 # An accent may be a character of its own, as in file names from macOS.
-_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+")
+_WORD = lazy_regex(r"(?:[^\W_][\u0300-\u036f]*)+")
 _YEAR = r"(?:19|20)\d\d"
-_YEAR_IN_WORD = re.compile(rf"(?<!\d)({_YEAR})(?!\d)")
-_SHORT_YEAR = re.compile(r"[a-z]{2}(\d\d)")
+_YEAR_IN_WORD = lazy_regex(rf"(?<!\d)({_YEAR})(?!\d)")
+_SHORT_YEAR = lazy_regex(r"[a-z]{2}(\d\d)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"

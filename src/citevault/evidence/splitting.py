@@ -1,7 +1,6 @@
 """Split a text into passages that follow its headings and pages."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -17,6 +16,7 @@ from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.source import Locators, locator_at
 from citevault.evidence.syntax.parse import scan
 from citevault.evidence.syntax.turns import turn_in
+from citevault.regexes import lazy_regex
 
 # In UTF-8 bytes, which track a model's tokens across scripts better than characters do.
 PASSAGE_BYTES = 1400
@@ -25,8 +25,8 @@ CAPTION_BYTES = 500
 # A lead is repeated in every passage below it, so its size is bounded.
 LEAD_CHARS = 2000
 # A picture that is written into the text. It is longer than a passage, so none spans it.
-_EMBEDDED = re.compile(r";base64,([A-Za-z\d+/=]{2000,})")
-_WORD = re.compile(r"[^\W_]+")
+_EMBEDDED = lazy_regex(r";base64,([A-Za-z\d+/=]{2000,})")
+_WORD = lazy_regex(r"[^\W_]+")
 
 
 def split_passages(

@@ -14,9 +14,10 @@ from citevault.evidence.passage import Evidence, Lead, Part
 from citevault.evidence.sentences import current_sentence_spans
 from citevault.evidence.source import Citation, covers
 from citevault.evidence.syntax.tables import labelled
+from citevault.regexes import lazy_regex
 
-_FENCE = re.compile(r"```+|~~~+")
-_QUOTED_FENCE = re.compile(r"([ \t>]*>)[ \t]*(?:```|~~~)")
+_FENCE = lazy_regex(r"```+|~~~+")
+_QUOTED_FENCE = lazy_regex(r"([ \t>]*>)[ \t]*(?:```|~~~)")
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 A PDF's table is often only lines with `|` between their cells, and no header is marked.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
 from citevault.evidence import labels
 from citevault.evidence.blocks import Block, Span
 from citevault.evidence.context import COLUMNS
 from citevault.evidence.scales import scale_noted
+from citevault.regexes import lazy_regex
 
 MOST_HEADER_ROWS = 3
 # How many labels or wrapped lines may stand between two rows of one table.
@@ -19,11 +19,11 @@ MOST_ABOVE = 8
 TITLE_CHARS = 200
 
 # A year may well name a column, so it is no amount. A dash is an amount of nothing.
-_AMOUNT = re.compile(r"(?![12]\d{3}$)\W*\d[\d\W]*|[–—]")
-_ONE_CELL = re.compile(r"[\s>|]*([^|]+?)\s*\|[\s|]*")
+_AMOUNT = lazy_regex(r"(?![12]\d{3}$)\W*\d[\d\W]*|[–—]")
+_ONE_CELL = lazy_regex(r"[\s>|]*([^|]+?)\s*\|[\s|]*")
 # Years side by side, or the "December 31," that they complete.
-_PERIODS = re.compile(r"[^\W\d] \d\d?,$|\b(?:19|20)\d\d (?:\w+\.? \d\d?, ?)?(?:19|20)\d\d\b")
-_WORD = re.compile(r"[^\W_]+")
+_PERIODS = lazy_regex(r"[^\W\d] \d\d?,$|\b(?:19|20)\d\d (?:\w+\.? \d\d?, ?)?(?:19|20)\d\d\b")
+_WORD = lazy_regex(r"[^\W_]+")
 
 
 def rows_under(blocks: Sequence[Block], text: str) -> dict[int, tuple[Span, ...]]:

@@ -17,14 +17,15 @@ from citevault.evidence.language import (
     FUNCTION_WORDS,
     is_english,
 )
+from citevault.regexes import lazy_regex
 
 # Scripts written without spaces: Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
     "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 )
-_HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d]")
+_HUMP = lazy_regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ACCENTS = lazy_regex("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad\u200b-\u200d]")
 _CAMEL = re.compile(rb".[A-Z]")
 _JOINT = re.compile(rb"-|(?<!\d)[.,]|[.,](?!\d)")
 _HYPHENATED = re.compile(rb"[A-Za-z]{1,5}-[A-Za-z]{2,10}[.,]?")

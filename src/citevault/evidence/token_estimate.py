@@ -1,9 +1,9 @@
 """Estimate a count of tokens with no tokenizer. It is meant to err on the high side."""
 
-import re
+from citevault.regexes import lazy_regex
 
 # Common tokenizers spend a token on each digit and mark, and few on a word of English.
-_PIECE = re.compile(r"[A-Za-z]{1,5}|\S|\n|(?<= ) {1,8}")
+_PIECE = lazy_regex(r"[A-Za-z]{1,5}|\S|\n|(?<= ) {1,8}")
 
 
 def estimate(text: str) -> int:

@@ -4,7 +4,6 @@ The card is stored as marked terms of one of the document's passages. So it is f
 purged with that passage, and a look-up reads one posting for each document that has the key.
 """
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -16,6 +15,7 @@ from citevault.evidence.terms import term_set
 from citevault.index import bm25, keywords
 from citevault.index.filters import Filter
 from citevault.index.passages import count_in
+from citevault.regexes import lazy_regex
 from citevault.store import Transaction
 
 Role = Literal["name", "word", "opening"]
@@ -45,8 +45,8 @@ WIDESPREAD = 2
 # No ordinary term begins with "#".
 _MARKS: dict[Role, str] = {"name": "#n", "word": "#w", "opening": "#o"}
 # One or two words that each begin with a capital or a digit: "Acme", "Best Buy" or "X-200".
-_WITH_CAPITALS = re.compile(r"[^\W_a-z]\w*(?:(?:-|[^\S\n]+)[^\W_a-z]\w*)?")
-_LETTERS = re.compile(r"[^\W\d_]+")
+_WITH_CAPITALS = lazy_regex(r"[^\W_a-z]\w*(?:(?:-|[^\S\n]+)[^\W_a-z]\w*)?")
+_LETTERS = lazy_regex(r"[^\W\d_]+")
 _ASCII_BREAKS = bytes(
     byte if byte >= 128 or chr(byte).isalpha() else ord(" ") for byte in range(256)
 )

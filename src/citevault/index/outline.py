@@ -11,13 +11,14 @@ from citevault.evidence.source import locator_at
 from citevault.evidence.statements import Statement, statements_of
 from citevault.evidence.syntax.parse import scan
 from citevault.index import passages
+from citevault.regexes import lazy_regex
 from citevault.store import Database, Transaction, versions
 
-_MARGIN = re.compile(
+_MARGIN = lazy_regex(
     r"(?P<indent>[ \t>]*)(?:(?P<marker>[-*+•]|(?:\d+|#)[.)])\s+(?P<box>\[.\] )?)?",
 )
 # Markup takes steps that are numbered like this for a paragraph.
-_ENUMERATED = re.compile(
+_ENUMERATED = lazy_regex(
     r"^[ \t]*(?P<marker>\((?:\d{1,2}|[a-z])\)|[a-z][.)]|Step \d+[.:])[ \t]+(?=\S)", re.MULTILINE
 )
 

@@ -1,13 +1,14 @@
 """Describe and check the parameters of a read operation."""
 
-import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal, get_args
 
+from citevault.regexes import lazy_regex
+
 Kind = Literal["text", "path", "integer", "boolean", "choice", "date"]
 Scalar = str | int | bool
-_CONTROL_OR_SURROGATE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
+_CONTROL_OR_SURROGATE = lazy_regex(r"[\x00-\x1f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from citevault.regexes import lazy_regex
 from citevault.settings.addresses import validate_url
 from citevault.settings.parameters import Parameter, flaw_of, takes
 from citevault.settings.schema import Positive, Reader
 
 ENTRY_POINTS = "citevault.readers"
-NAME = re.compile(r"[^\W_][\w-]{0,39}")
+NAME = lazy_regex(r"[^\W_][\w-]{0,39}")
 CALLER = "caller"
 """The placeholder that stands for the principal, which no argument can set."""
-IN_PATH = re.compile(r"\{(\w+)\}")
+IN_PATH = lazy_regex(r"\{(\w+)\}")
 MOST_ROWS = 200
 MOST_SECONDS = 60
 _DEFAULT_ROWS = Positive(20)

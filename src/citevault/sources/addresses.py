@@ -7,13 +7,14 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from citevault.errors import InvalidInput
 from citevault.evidence.escaping import printable
+from citevault.regexes import lazy_regex
 
 ADDRESS_CHARS = 8000
 NAME_CHARS = 500
 _TAG_CHARS = 8
-_SCHEME = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
-_PARAMETER = re.compile(r"(?<=[?&;])([^=&;?/]+)=([^&;]+)")
-_SECRET_NAME = re.compile(
+_SCHEME = lazy_regex(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
+_PARAMETER = lazy_regex(r"(?<=[?&;])([^=&;?/]+)=([^&;]+)")
+_SECRET_NAME = lazy_regex(
     r"(?:token|secret|password|passwd|signature|credential|(?:api|access)[-_]?key(?:id)?"
     r"|session[-_]?id|sessid|(?<![a-z])(?:sig|auth|pwd|pass|jwt))$",
     re.IGNORECASE,

@@ -2,8 +2,10 @@
 
 import re
 
+from citevault.regexes import lazy_regex
+
 # Only names that a client marks as such: "Notes 2.md" and "Notes-LAPTOP.md" may be anyone's.
-_MARKS = re.compile(
+_MARKS = lazy_regex(
     r"\([^()]*\bconflicted copy\b[^()]*\)"  # Dropbox, Nextcloud, Obsidian Sync
     r"|\(case conflict\b[^()]*\)|\(selective sync conflict\b[^()]*\)"  # Dropbox
     r"|\.sync-conflict-\d{8}-\d{6}"  # Syncthing

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 
 from citevault.checker.quantities import calendar_names
 from citevault.evidence.passage import Evidence
+from citevault.regexes import lazy_regex
 
-_PRESENT_TENSE = re.compile(
+_PRESENT_TENSE = lazy_regex(
     r"\b(?:is|are|do|does|can|may|must|should|will|how to)\b|\b(?:what|who|where)['’]s\b",
     re.IGNORECASE,
 )
-_DATE_IN_DIGITS = re.compile(r"\b\d\d?/\d\d?/\d\d|\b\d{4}[-/]\d\d[-/]\d\d")
-_RECENT_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_DATE_IN_DIGITS = lazy_regex(r"\b\d\d?/\d\d?/\d\d|\b\d{4}[-/]\d\d[-/]\d\d")
+_RECENT_YEAR = lazy_regex(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def asks_about_now(question: str) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, is_dataclass
 from typing import Any
 
+from citevault.regexes import lazy_regex
+
 _CITATION_FIELDS = {"source", "digest", "start_line", "end_line"}
-_WORD = re.compile(r"\w+")
-_ID = re.compile(r"\b[0-9a-f]{10}\b")
+_WORD = lazy_regex(r"\w+")
+_ID = lazy_regex(r"\b[0-9a-f]{10}\b")
 
 
 @dataclass(frozen=True)

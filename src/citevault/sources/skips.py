@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 
+from citevault.regexes import lazy_regex
 from citevault.settings import FILE_NAME, Settings
 
 SECRET = "It looks like a key or credentials file."
 _STAGE = "prod|production|stage|staging|dev|development|test|testing|local|live|ci|qa|uat"
 _SECRETS = "credentials|creds|secrets?|passwords"
 _SETTINGS = "json|ya?ml|toml|ini|cfg|conf|properties|csv|tsv"
-_SECRET_NAME = re.compile(
+_SECRET_NAME = lazy_regex(
     "(?:"
     rf"\.env([._-].*)?|\.envrc|env([._-]({_STAGE}))+|.*\.env(\.({_STAGE}))*"
     r"|.*\.(pem|key|p8|p12|pfx|jks|keystore|keytab|kdbx|ppk|tfstate|tfvars|tfvars\.json)"
@@ -19,7 +20,7 @@ _SECRET_NAME = re.compile(
     r")(\.(bak|backup|old|orig|save))?",
     re.IGNORECASE,
 )
-_TEMPORARY = re.compile(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(\.\d[\w.]*)?", re.I)
+_TEMPORARY = lazy_regex(r"~\$.*|#.*#|.*~|.*\.(tmp|temp|swp|swo|part|crdownload)(\.\d[\w.]*)?", re.I)
 _INSTALLED = {"node_modules", "__pycache__", "site-packages"}
 SOURCES_FILE = "citevault-sources.jsonl"
 LOCK_FILE = "citevault.lock"

@@ -1,19 +1,19 @@
 """Cut a search hit down to the words around its match."""
 
-import re
 import unicodedata
 
 from citevault.evidence.context import as_line
 from citevault.evidence.markup import plain, unescaped
 from citevault.evidence.terms import content_terms, term_set
 from citevault.index.hits import Hit
+from citevault.regexes import lazy_regex
 from citevault.sources import formats
 
 EXCERPT_WORDS = 40
 # A line that is no heading and no sentence, or any line before a list. Other hits need no parse.
-_MAY_HAVE_LABEL = re.compile(r"(?m)^[^#\s].*(?:[^.\s]\n|\n+\s*(?:[-*+|•]|\d+[.)]) )")
-_OPENING_HEADING = re.compile(r"\A#{1,6}[ \xa0].*\n(?=\s*\S)")
-_CALLOUT = re.compile(r"(?m)^[ \t>]*>[ \t]*\[![\w-]+\][+-]?")
+_MAY_HAVE_LABEL = lazy_regex(r"(?m)^[^#\s].*(?:[^.\s]\n|\n+\s*(?:[-*+|•]|\d+[.)]) )")
+_OPENING_HEADING = lazy_regex(r"\A#{1,6}[ \xa0].*\n(?=\s*\S)")
+_CALLOUT = lazy_regex(r"(?m)^[ \t>]*>[ \t]*\[![\w-]+\][+-]?")
 
 
 def snippet(hit: Hit, query: str) -> str:

@@ -5,8 +5,9 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from citevault.errors import InvalidInput
+from citevault.regexes import lazy_regex
 
-_SPAN = re.compile(r"(\d{1,5}) ?([hdw])", re.IGNORECASE)
+_SPAN = lazy_regex(r"(\d{1,5}) ?([hdw])", re.IGNORECASE)
 _SECONDS = {"h": 3600, "d": 86_400, "w": 604_800}
 
 

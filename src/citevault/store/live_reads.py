@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from citevault.evidence.source import Source
+from citevault.regexes import lazy_regex
 from citevault.store import results, versions
 from citevault.store.database import Row, Transaction, marks
 
@@ -14,7 +15,7 @@ KIND = "read"
 PREFIX = "live:"
 # Citations by answers and conversations expire with the read. Any other keeps its text alive.
 _TEMPORARY_CITATION = "(holder = 'answer' OR holder LIKE 'conversation:%')"
-_FILE_ROW = re.compile(
+_FILE_ROW = lazy_regex(
     r'^(?:file|folder): (?:"(?P<quoted>(?:[^"\\\n]|\\.)*)"|(?P<plain>[^;\n]+))'
     r"(?P<found>; line: \d+)?",
     re.MULTILINE,

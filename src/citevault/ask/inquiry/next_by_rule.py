@@ -10,12 +10,13 @@ from citevault.index.code.question import read_question
 from citevault.readers.execution.outcome import ReadOutcome
 from citevault.readers.operation import SEARCH, Arguments, Call, Operation, reader_of
 from citevault.readers.permissions import Registry
+from citevault.regexes import lazy_regex
 from citevault.settings.parameters import takes
 
 PROJECT_SEARCH = "project_search"
 PROJECT_READ = "project_read"
 MOST_RANGES = 12
-_HIT = re.compile(r'file: "?(.+?)"?; line: \d+; read: (\d+)-(\d+);(?P<closest> match: closest;)?')
+_HIT = lazy_regex(r'file: "?(.+?)"?; line: \d+; read: (\d+)-(\d+);(?P<closest> match: closest;)?')
 
 
 def project_searches(registry: Registry) -> list[Operation]:

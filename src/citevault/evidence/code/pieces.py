@@ -1,16 +1,16 @@
 """Cut parsed code into definitions, and a long definition into blocks of whole statements."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from citevault.evidence.code.structure import Code
 from citevault.evidence.code.trees import Lines
+from citevault.regexes import lazy_regex
 
 # A function up to this long is quoted whole. Anything longer is quoted in blocks of this length.
 WHOLE_CHARS = 700
 BLOCK_CHARS = 500
-_WORD = re.compile(r"\w")
+_WORD = lazy_regex(r"\w")
 
 
 def sections(code: Code) -> Iterator[tuple[Lines, bool]]:

@@ -12,6 +12,7 @@ from citevault.evidence.code import node_types
 from citevault.evidence.code.trees import Lines, Trees, grammar_of
 from citevault.evidence.lines import with_lf
 from citevault.evidence.passage import Scope
+from citevault.regexes import lazy_regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,7 +27,7 @@ SIGNATURE_CHARS = 100
 # An `else` names this many of the conditions that failed before it.
 MOST_FAILED = 4
 
-_PYTHON_STUB = re.compile(r"\s*@(?:\w+\.)?overload\b")
+_PYTHON_STUB = lazy_regex(r"\s*@(?:\w+\.)?overload\b")
 _INCLUDE_GUARD = re.compile(rb"#ifndef +(\w+)\s+#define +\1 *\n")
 
 DefinitionKind = Literal["type", "function", "value"]

@@ -7,7 +7,6 @@ to (`assignments`), by the heading above its list (`lists`), or by that of its c
 `typed` masks questions, reasons and names.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +21,7 @@ from citevault.evidence.secrets import (
     values,
 )
 from citevault.evidence.secrets.found import Found
+from citevault.regexes import lazy_regex
 
 __all__ = [
     "REMOVED",
@@ -35,8 +35,8 @@ __all__ = [
     "without_credentials",
 ]
 
-_LINE_END = re.compile(r"\r\n?|\n")
-_WORD = re.compile(r"[^\s\"'`“”‘’<>()\[\]{}|,;:=\\]{8,}")
+_LINE_END = lazy_regex(r"\r\n?|\n")
+_WORD = lazy_regex(r"[^\s\"'`“”‘’<>()\[\]{}|,;:=\\]{8,}")
 _ODD_SPACES = "\u00a0\u202f"  # as word processors put them
 _LISTED_LINES = 10
 

@@ -7,13 +7,14 @@ from citevault.evidence.markers import REMOVED
 from citevault.evidence.secrets import values
 from citevault.evidence.secrets.found import NAMED, Found
 from citevault.evidence.secrets.names import Name
+from citevault.regexes import lazy_regex
 
 _QUOTE = r"\\{0,3}[\"']"
 # Dataview and Logseq write `name:: value`. Code has `name::Item` and `name :: Type`, so with other
 # spacing the value must have a digit and end its line or its brackets.
 _FIELD = r"::(?=[ \t]+\S)| ?::(?= ?[^\s:;,()]{0,80}\d[^\s:;,()]{0,80}+[ \t]*(?:[\r\n]|\Z))"
 # What may stand between the name and its value.
-_LINK = re.compile(
+_LINK = lazy_regex(
     r"(?P<suffix>(?:[_-](?i:prod|production|staging|dev|test|live|base|value|data|old|new))?_?\d?)"
     rf"(?:(?P<quote>{_QUOTE})\]?|[*_`]{{1,2}})?"
     r"(?P<purpose> \([^()\n]{1,40}\)"
@@ -30,47 +31,47 @@ _LINK = re.compile(
     r"|(?P<space> )"
     r")[ \t]{0,40}"
 )
-_VALUE = re.compile(
+_VALUE = lazy_regex(
     r"(?:\*\*)?(?:"
     r"[bru]?(?P<open>\"\"\"|\\{0,3}[\"']|`)(?P<quoted>(?:[^\\\r\n]|\\.){0,2000}?)(?P=open)"
     r"|[“‘«](?P<curled>[^”’»\r\n]{1,200})[”’»])"
     r"|(?:\*\*(?=\w))?(?P<bare>(?:(?!\[\^|\]\(|</|<br|\*\*(?!\w)|[&;][\w ]{1,30}=|,\w+=)"
     r"(?:[^\s\"'`\\|，。]|\\[_*$#&~]|'(?=\w))){1,4000})"
 )
-_WORDS = re.compile(
+_WORDS = lazy_regex(
     r"[^\W_]+(?: [^\W_]+){0,24}(?=\.?[ \t]*(?:[\r\n]|\Z)|\.(?:\s|\[\^)|\](?![(\[]))"
 )
-_HYPHENATED = re.compile(r"(?i)[a-z]+(?:-[a-z]+){2,11}(?![\w-])")
-_SAID_OF_ONE = re.compile(r"-(?:of|to|in|at|by|the|and)-")  # as in "out-of-date"
-_LINE_END = re.compile(r"[ \t]*(?:[\r\n]|\\n|\Z|#|\[\^)")
-_UNIT = re.compile(r" (?:char|bit|byte|digit|day|time)")
-_WHOLE_NAME = re.compile(r"[\w.-]*\Z")
+_HYPHENATED = lazy_regex(r"(?i)[a-z]+(?:-[a-z]+){2,11}(?![\w-])")
+_SAID_OF_ONE = lazy_regex(r"-(?:of|to|in|at|by|the|and)-")  # as in "out-of-date"
+_LINE_END = lazy_regex(r"[ \t]*(?:[\r\n]|\\n|\Z|#|\[\^)")
+_UNIT = lazy_regex(r" (?:char|bit|byte|digit|day|time)")
+_WHOLE_NAME = lazy_regex(r"[\w.-]*\Z")
 # Further along the line, with other words between, only what a machine drew is taken.
-_NEARBY = re.compile(r"[^\r\n]{0,60}?[\s\"'`(]([A-Za-z\d][\w+/=-]{23,200})(?![\w+/=-]|\.\w)")
-_CHANGE = re.compile(
+_NEARBY = lazy_regex(r"[^\r\n]{0,60}?[\s\"'`(]([A-Za-z\d][\w+/=-]{23,200})(?![\w+/=-]|\.\w)")
+_CHANGE = lazy_regex(
     r"(?i)\b(?:chang|(?:re)?set|updat|rotat|switch)\w*(?: [\w'’.@/-]+){0,5}[ _]?\Z"
 )
-_FROM_TO = re.compile(
+_FROM_TO = lazy_regex(
     r"(?: (?:for|of|on|at|in)(?: \S{1,40}+){1,5}?)??(?: (?:was |has been )?changed)?"
     r"(?: from [\"'`]?(?P<old>[^\s\"'`]{1,200}+)[\"'`]?)?"
     r"(?: back)? to [\"'`]?(?P<new>[^\s\"'`]{1,200})"
 )
 # What stands before the name in a heading, or in a short line that serves as one.
-_HEADING_START = re.compile(r"[> \t]*(?:(?P<hashes>#{1,6}) [^\n]*|(?:\S+ ){0,3}\S*)")
-_ALONE_BELOW = re.compile(
+_HEADING_START = lazy_regex(r"[> \t]*(?:(?P<hashes>#{1,6}) [^\n]*|(?:\S+ ){0,3}\S*)")
+_ALONE_BELOW = lazy_regex(
     r"(?: \([^()\n]{1,40}\)| (?:for|of|to|on|at) [^\n.]{1,60}?)?[*_`: #]{0,10}\r?\n"
     r"(?:[=-]{3,80}\r?\n)?(?:[> \t]{0,40}\r?\n){0,3}(?:(?:```|~~~)\w*\r?\n)?"
     r"[> \t]{0,40}(?:[-*+] )?(?P<mark>`|\*\*|\"|)(?P<value>[^\s`\"]{4,200}?)(?P=mark)"
     r"[ \t]*(?:[\r\n]|\Z)"
 )
-_NEXT_IN_SERIES = re.compile(
+_NEXT_IN_SERIES = lazy_regex(
     r"[\"'`]?(?: \([^()\n]{1,40}\))?(?:,? (?:and|or) |[,;] ?)[\"'`]?([^\s\"'`,;]{4,200}+)"
 )
 _DATA = r"(?m)^( {0,40})(?:data|stringData):\r?\n((?:\1 .*\n?)+)"
 _ENTRY = r"(?m)^ ++[\w.-]++: [\"']?([^\s\"']{4,}+)[\"']?\r?$"
 _BEFORE_CHARS = 60
 # A link that invites to a video call is made to be handed round, and is useless without this part.
-_INVITATION = re.compile(r"/(?:j|w|my|rec/share)/[\w.-]+\?pwd\Z")
+_INVITATION = lazy_regex(r"/(?:j|w|my|rec/share)/[\w.-]+\?pwd\Z")
 
 
 def find(text: str, named: list[Name]) -> Iterator[Found]:

@@ -6,28 +6,29 @@ from collections.abc import Iterator
 from citevault.evidence.secrets import values
 from citevault.evidence.secrets.found import NAMED, Found
 from citevault.evidence.secrets.names import Name
+from citevault.regexes import lazy_regex
 
 _BEFORE_CHARS = 120
 # What stands before and after the name in a heading, or in a short line that serves as one.
-_HEADING_START = re.compile(r"[> \t]*(?:(?P<hashes>#{1,6}) [^\n]*|(?:\S+ ){0,4}\S*)")
-_HEADING_END = re.compile(
+_HEADING_START = lazy_regex(r"[> \t]*(?:(?P<hashes>#{1,6}) [^\n]*|(?:\S+ ){0,4}\S*)")
+_HEADING_END = lazy_regex(
     r"(?: \([^()\n]{1,40}\)| (?:for|of|to|on|at|and|&) [^\n.]{1,60}?)?[*_`: #]{0,10}\r?\n"
     r"(?P<underline>[=-]{3,80}\r?\n)?"
 )
-_LINE = re.compile(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
-_HEADING = re.compile(r"[> \t]*(#{1,6}) ")
-_FENCE = re.compile(r"[> \t]*(?:```|~~~)")
-_ITEM = re.compile(r"[> \t]*(?:[-*+] |\d{1,3}[.)] |\|)")
-_ENTRY = re.compile(
+_LINE = lazy_regex(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
+_HEADING = lazy_regex(r"[> \t]*(#{1,6}) ")
+_FENCE = lazy_regex(r"[> \t]*(?:```|~~~)")
+_ITEM = lazy_regex(r"[> \t]*(?:[-*+] |\d{1,3}[.)] |\|)")
+_ENTRY = lazy_regex(
     r"[> \t]{0,40}(?:(?:[-*+]|\d{1,3}[.)]) +)?"
     r"(?:(?P<label>[^:=|\n]{1,60}?)(?:::?[*_]{0,2} | ?= ?| [-–—→] |\t)[ \t]{0,40})?"
     r"(?P<mark>`|\*\*|\"|'|)(?P<value>[^\s`\"]{4,200}?)(?P=mark)"
     r"(?: \([^()]{1,60}\)| [-–—#] .*)?[ \t]*"
 )
-_CELL = re.compile(r"\| *(?P<mark>`|\*\*|)(?P<value>[^\s`|]{4,200}?)(?P=mark) *(?=\|)")
+_CELL = lazy_regex(r"\| *(?P<mark>`|\*\*|)(?P<value>[^\s`|]{4,200}?)(?P=mark) *(?=\|)")
 # A list of logins also says whose they are, and where they are used.
-_OTHER_LABEL = re.compile(r"(?i)\b(?:user ?(?:name)?|name|id|ssid|host(?:name)?|url)[*_`\"]*$")
-_EMAIL = re.compile(r"@[\w-]+\.[a-z.]{2,}$")
+_OTHER_LABEL = lazy_regex(r"(?i)\b(?:user ?(?:name)?|name|id|ssid|host(?:name)?|url)[*_`\"]*$")
+_EMAIL = lazy_regex(r"@[\w-]+\.[a-z.]{2,}$")
 
 
 def find(text: str, named: list[Name]) -> Iterator[Found]:

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from citevault.regexes import lazy_regex
+
 Strength = Literal["password", "key", "hint", "pin"]
 """What the name says of its value.
 
@@ -27,7 +29,7 @@ _KEY_KINDS = (
 _TOKEN_KINDS = "api access auth bearer refresh secret session bot personal private oauth admin"
 _SECRET_KINDS = "api access app client consumer jwt session signing webhook shared oauth totp"
 _KINDS = {"key": _KEY_KINDS, "token": _TOKEN_KINDS, "secret": _SECRET_KINDS}
-_HARMLESS = re.compile(
+_HARMLESS = lazy_regex(
     r"(?:pub|public|publishable|site|host|ssh|gpg|pgp|cache|primary|foreign|sort|partition|object"
     r"|idempotency|page|next|continuation|continue|removed:)[ _-]?$"
 )

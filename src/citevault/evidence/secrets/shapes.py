@@ -6,6 +6,7 @@ from functools import cache
 
 from citevault.evidence.secrets import values
 from citevault.evidence.secrets.found import Found
+from citevault.regexes import lazy_regex
 
 _SERVICE = "a service's access key"
 _SERVICE_KEYS = (
@@ -38,15 +39,15 @@ _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-"
 _AS_RUNS = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 _LONG_RUN = b"w" * 20
 _PREFIX_CHARS = 12
-_WORD = re.compile(r"\\[nrt]|[A-Za-z\d]+")
+_WORD = lazy_regex(r"\\[nrt]|[A-Za-z\d]+")
 # How the formats begin, or a fixed part near that.
-_SIGN_OF_A_KEY = re.compile(
+_SIGN_OF_A_KEY = lazy_regex(
     r"AKIA|ASIA|ABIA|ACCA|AIza|AGE-|ATATT|GOCSPX|LS0t|PMAK|SG\.|SK|eyJ|dapi|ya29|hv[sb]\.|dp\.|:AA"
     r"|_|-(?:(?<=sk-)|(?<=key-)|(?<=xai-)|(?<=pplx-)|(?<=sib-)|(?<=pypi-)|(?<=xapp-)|(?<=xox.-)"
     r"|(?<=gl.t-)|(?<=gl..t-)|(?<=sq0...-)|us\d)"
 )
 
-_AWS_SECRET = re.compile(r"(?<![\w/+])[A-Za-z\d/+]{40}(?![\w/+])")
+_AWS_SECRET = lazy_regex(r"(?<![\w/+])[A-Za-z\d/+]{40}(?![\w/+])")
 _AWS_SECRET_WITHIN = 200
 # Each pattern's group is the secret. It is tried only if the folded text has the word before it.
 _SURROUNDED = {

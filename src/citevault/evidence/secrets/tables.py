@@ -7,10 +7,11 @@ from typing import NamedTuple
 from citevault.evidence.secrets import values
 from citevault.evidence.secrets.found import NAMED, Found
 from citevault.evidence.secrets.names import Name, Strength
+from citevault.regexes import lazy_regex
 
-_ENDS_CELL = re.compile(r"(?: \([^()\n]{1,20}\))?[\"*`_: ]{0,80}(?:[|,;\t\r\n]|\Z)")
-_HEADING = re.compile(r"\ufeff?\"?(?:[\w()/#.*`:'>-]{1,40} ?){0,4}+\"?")
-_RULE = re.compile(r"[>|:\s]*+-[-|:\s]*")
+_ENDS_CELL = lazy_regex(r"(?: \([^()\n]{1,20}\))?[\"*`_: ]{0,80}(?:[|,;\t\r\n]|\Z)")
+_HEADING = lazy_regex(r"\ufeff?\"?(?:[\w()/#.*`:'>-]{1,40} ?){0,4}+\"?")
+_RULE = lazy_regex(r"[>|:\s]*+-[-|:\s]*")
 _ROW_CHARS = 4000
 _SEPARATORS = "|\t,;"
 

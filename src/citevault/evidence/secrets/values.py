@@ -4,9 +4,10 @@ import re
 from itertools import pairwise
 
 from citevault.evidence.secrets.names import Strength
+from citevault.regexes import lazy_regex
 
 DISTINCTIVE_CHARS = 8
-_STAND_IN = re.compile(
+_STAND_IN = lazy_regex(
     r"\$(?:[{(].*|[A-Z_][A-Z\d_]*|[A-Za-z_:.]+|\d)|[<{\[(].*|%[\w(]+[%)]s?|%\w|[#@]\{.*|@\w+@"
     r"|[&*!:@][a-zA-Z_-]+|--?[a-z][a-z-]+(?:=.*)?|\\[$<{\[*].*"  # an anchor, a tag or an option
     r"|(?:~|\.\.?)?(?:/[\w.@-]+)*/[a-z\d_.-]*|[A-Z]:\\.*|[\w+.-]+\[?:\]?//.*|arn:.*"  # a place
@@ -17,7 +18,7 @@ _STAND_IN = re.compile(
     r"|(?i:(?:my|the|a|some|new|old|user|db)?[_ -]?(?:pass(?:word|wd|phrase)?|secret|token)s?)"
     r"|(?i:(?:my|the|some)?[_ -]?(?:api|access|secret|private)[_ -]?(?:key|token))"
 )
-_PRODUCT = re.compile(
+_PRODUCT = lazy_regex(
     r"(?i)(?:1password|oauth|base|sha|md|utf|aes|rsa|hs|rs|es|ed|x\.?|pkcs|argon|pbkdf|wpa|fido"
     r"|u?int|float|bytes|k8s|ec2|s3|v|tls|rfc|iso)[-#]?[\d.]*(?:id)?(?:-[a-z]+)*"
     r"|\d+(?:-?(?:bit|byte|char|character|digit|word|day|hour|minute|second|month|year)s?|[a-z]{1,2})"
@@ -34,23 +35,23 @@ _ORDINARY = frozenset(
     same-origin username prompt input
     """.split()  # noqa: SIM905
 )
-_ADJECTIVE = re.compile(r"[a-z-]{3,}(?:ed|ing|[ai]ble|al|ive|[ae]nt|[ao]ry|ous|ly|less|ful|where)")
+_ADJECTIVE = lazy_regex(r"[a-z-]{3,}(?:ed|ing|[ai]ble|al|ive|[ae]nt|[ao]ry|ous|ly|less|ful|where)")
 _SENTENCE_WORDS = frozenset(
     """
     a an the is are was be been it its this that of to in on for from with by at as and or not no
     if you your we our they their must should can will may see ask use only when same please has
     """.split()  # noqa: SIM905
 )
-_CODE = re.compile(
+_CODE = lazy_regex(
     r"[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*[(\[<].*"  # a call or a lookup
     r"|[A-Za-z_]+(?:(?:\??\.|->|::)[A-Za-z_]+\d?)+|_*[a-z]+(?:_[a-z]+)+"
     r"|(?i:(?:[a-z_]*_)?(?:password|passwd|secret|token|key))"
     r"|[a-z][A-Za-z]*(?:Password|Secret|Token|Key)|[A-Z][A-Za-z]*(?:Str|String|Field|Type)"
 )
-_JOINED_WORDS = re.compile(r"[A-Za-z]+(?:[-_./:][A-Za-z]+\d?|[-_./:]v?\d{1,2})+")
-_KEY_CHARACTERS = re.compile(r"[\w+/=.~:-]+", re.ASCII)
-_HEX = re.compile(r"(?i)(?:0x)?[\da-f-]{24,}")
-_MARKUP = re.compile(r"^#[^\W\d][\w/-]*$|^!\[|\]\(|[:,]$|^[\w.-]+=[^=]")
+_JOINED_WORDS = lazy_regex(r"[A-Za-z]+(?:[-_./:][A-Za-z]+\d?|[-_./:]v?\d{1,2})+")
+_KEY_CHARACTERS = lazy_regex(r"[\w+/=.~:-]+", re.ASCII)
+_HEX = lazy_regex(r"(?i)(?:0x)?[\da-f-]{24,}")
+_MARKUP = lazy_regex(r"^#[^\W\d][\w/-]*$|^!\[|\]\(|[:,]$|^[\w.-]+=[^=]")
 _RANDOM_CHARS = 16
 
 

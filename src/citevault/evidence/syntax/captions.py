@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from citevault.evidence.blocks import Block
+from citevault.regexes import lazy_regex
 
 _TIMING = r"[ \t]*(?P<time>(?:\d+:)?\d\d?:\d\d)[.,]\d+[ \t]*-->.*"
-CUE = re.compile(rf"^{_TIMING}\n(?P<words>[ \t]*\S.*(?:\n[ \t]*\S.*)*)", re.MULTILINE)
+CUE = lazy_regex(rf"^{_TIMING}\n(?P<words>[ \t]*\S.*(?:\n[ \t]*\S.*)*)", re.MULTILINE)
 # What stands between the words of two cues: an identifier and a timing.
-MARKS = re.compile(rf"\n[ \t]*\n(?:.+\n)?{_TIMING}")
+MARKS = lazy_regex(rf"\n[ \t]*\n(?:.+\n)?{_TIMING}")
 # Automatic captions have no punctuation, so length has to end a block too.
 LONGEST = 400
 

@@ -5,24 +5,25 @@ from typing import NamedTuple
 
 from citevault.evidence import struck
 from citevault.evidence.blocks import Block, Span
+from citevault.regexes import lazy_regex
 
 _MOST_COLUMNS = 1000
 # One that holds another table lays out a page, as does one with headings or code in its cells.
-_TABLE = re.compile(
+_TABLE = lazy_regex(
     r"[ \t]*(?:<(?!table)[^<>]*>[ \t]*)*+"
     r"(?P<table><table\b(?:(?!</?table\b|```|\n#{1,6} |<(?:h\d|pre)\b).)*+</table\s*>)",
     re.IGNORECASE | re.DOTALL,
 )
-_ROW = re.compile(
+_ROW = lazy_regex(
     r"<tr\b(?:(?!</?(?:tr|thead|tbody|tfoot|table)\b).)*+(?:</tr\s*>)?", re.IGNORECASE | re.DOTALL
 )
-_CELL = re.compile(
+_CELL = lazy_regex(
     r"<(?P<name>t[dh])\b(?P<attributes>[^<>]*)>(?P<content>(?:(?!</?t[dhr]\b).)*+)(?:</t[dh]\s*>)?",
     re.IGNORECASE | re.DOTALL,
 )
-_CAPTION = re.compile(r"<caption\b[^<>]*>\s*(.+?)\s*</caption", re.IGNORECASE | re.DOTALL)
-_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
-_BOLD = re.compile(r"\s*(?:<(?:b|strong)>.*</(?:b|strong)>|\*\*.*\*\*)?\s*", re.I | re.DOTALL)
+_CAPTION = lazy_regex(r"<caption\b[^<>]*>\s*(.+?)\s*</caption", re.IGNORECASE | re.DOTALL)
+_COMMENT = lazy_regex(r"<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
+_BOLD = lazy_regex(r"\s*(?:<(?:b|strong)>.*</(?:b|strong)>|\*\*.*\*\*)?\s*", re.I | re.DOTALL)
 
 
 class Cell(NamedTuple):

@@ -2,9 +2,11 @@
 
 import re
 
-PROPERTY = re.compile(r"[ \t]*(?:- )?(?P<name>[^\W\d][\w.-]*)::(?: (?P<value>.*))?")
+from citevault.regexes import lazy_regex
+
+PROPERTY = lazy_regex(r"[ \t]*(?:- )?(?P<name>[^\W\d][\w.-]*)::(?: (?P<value>.*))?")
 # The properties that Logseq keeps for itself, and the lines of its record of time spent.
-BOOKKEEPING = re.compile(
+BOOKKEEPING = lazy_regex(
     r"[ \t]*(?:- )?(?:"
     r"(?:id:: [\da-f-]{36}|(?:collapsed|heading|public):: (?:true|false|\d)"
     r"|(?:background-color|created-at|updated-at|filters|ls-type|(?:card|hl|query)-[\w-]+"

@@ -4,16 +4,17 @@ import re
 
 from citevault.evidence.blocks import Block, Kind, lines_of
 from citevault.evidence.syntax import html_tables, logseq, outline
+from citevault.regexes import lazy_regex
 
 # The first line must look like YAML: a note may also simply open with a horizontal rule.
-FRONT_MATTER = re.compile(
+FRONT_MATTER = lazy_regex(
     r"---[ \t]*\n(?=\s*(?:#|[^\n:]{1,80}:|---))((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
 # It is tried at the start of a run of backticks only, or a long run would take quadratic time.
 CODE_SPAN = r"(?<!(?<!\\)`)`++[^`]++`+"
 MATH = r"<math\b(?:(?!</?math\b)(?s:.))*+</math>"
 # Pasting leaves a no-break space after a mark, and a Mac types one if Option is still down.
-_OPENER = re.compile(
+_OPENER = lazy_regex(
     r"(?P<indent>[ \t>]*+)(?:"
     r"(?P<blank>$)"
     r"|(?P<fence>```++(?!.*`)|~~~+|\$\$(?=\s*$))"
@@ -25,8 +26,8 @@ _OPENER = re.compile(
     r"|(?P<callout>\[![\w-]+\][+-]?[ \t]*)"
     r")?"
 )
-_FENCE = re.compile(r"```++(?!.*`)|~~~+")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t>|:-]+")
+_FENCE = lazy_regex(r"```++(?!.*`)|~~~+")
+_TABLE_RULE = lazy_regex(r"(?=.*\|)(?=.*-)[ \t>|:-]+")
 # A line shorter than this was not ended by wrapping.
 UNWRAPPED = 40
 

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from citevault.evidence.blocks import Block, Kind, lines_of
+from citevault.regexes import lazy_regex
 
-_CHUNK = re.compile(r"^[ \t]*\S.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
-_TITLE = re.compile(r"(?:([=~^\"'`#*+:._-])\1+ *\n)? *(\S.*)\n([=~^\"'`#*+:._-])\3{2,} *(?:\n|$)")
-_ITEM = re.compile(r"^[ \t]*(?:[-*+]|(?:\d+|#)[.)])[ \t]+", re.MULTILINE)
-_DIRECTIVE = re.compile(r"[ \t]*\.\. (?:([\w-]+)::)?[ \t]*")
+_CHUNK = lazy_regex(r"^[ \t]*\S.*(?:\n[ \t]*\S.*)*", re.MULTILINE)
+_TITLE = lazy_regex(r"(?:([=~^\"'`#*+:._-])\1+ *\n)? *(\S.*)\n([=~^\"'`#*+:._-])\3{2,} *(?:\n|$)")
+_ITEM = lazy_regex(r"^[ \t]*(?:[-*+]|(?:\d+|#)[.)])[ \t]+", re.MULTILINE)
+_DIRECTIVE = lazy_regex(r"[ \t]*\.\. (?:([\w-]+)::)?[ \t]*")
 # What follows two dots and is no footnote, target, substitution or directive.
-_COMMENT = re.compile(r"[ \t]*\.\.(?=\s+\S)(?![ \t]+(?:[\[_|]|[\w:.+-]+ ?::))")
-_TABLE_BORDER = re.compile(r"[ \t]*(?:\+-[-+]*\+|=+(?: +=+)+) *\n")
+_COMMENT = lazy_regex(r"[ \t]*\.\.(?=\s+\S)(?![ \t]+(?:[\[_|]|[\w:.+-]+ ?::))")
+_TABLE_BORDER = lazy_regex(r"[ \t]*(?:\+-[-+]*\+|=+(?: +=+)+) *\n")
 _CODE = {"code", "code-block", "sourcecode", "math"}
 _PROSE = {"note", "warning", "tip", "important", "caution", "attention", "danger", "hint"}
 

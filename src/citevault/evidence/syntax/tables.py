@@ -8,13 +8,14 @@ from itertools import islice
 
 from citevault.evidence.blocks import Block, Kind
 from citevault.evidence.syntax import html_tables
+from citevault.regexes import lazy_regex
 
 DELIMITERS = "\t;,|"
 # Enough records to see past title rows to the table's real width.
 SAMPLE = 60
-_PIPE_CELL = re.compile(r"((?:\[\[[^\[\]]*\]\]|\\\||[^|])*+)(?:\||$)")
+_PIPE_CELL = lazy_regex(r"((?:\[\[[^\[\]]*\]\]|\\\||[^|])*+)(?:\||$)")
 # A first row that has one of these is data. A year may well name a column.
-_AMOUNT = re.compile(r"(?![12]\d{3}(?:-|$))[\d.,\s-]*\d")
+_AMOUNT = lazy_regex(r"(?![12]\d{3}(?:-|$))[\d.,\s-]*\d")
 
 
 def scan(text: str) -> Iterator[Block]:

@@ -1,13 +1,13 @@
 """A transcript in JSON Lines: who said what, and when, one turn a line."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from citevault.evidence.blocks import Block, lines_of
+from citevault.regexes import lazy_regex
 
 _SPEAKER = ("speaker", "role", "author", "user")
 _DATE = ("date", "timestamp", "time", "ts")
@@ -17,9 +17,9 @@ CONVERSATION_TITLE = "conversation_title"
 LABEL_CHARS = 80
 # Another field with this many words, such as a picture's caption, was part of what was said.
 PROSE_WORDS = 4
-_EPOCH = re.compile(r"[0-9]{9,10}(?:\.[0-9]+)?|[0-9]{13}")  # since 1970, in seconds or in ms
-_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?')
-_PARAGRAPH = re.compile(r"\\[nr]|((?:[^\\]++|\\[^nr])++)")
+_EPOCH = lazy_regex(r"[0-9]{9,10}(?:\.[0-9]+)?|[0-9]{13}")  # since 1970, in seconds or in ms
+_STRING = lazy_regex(r'"((?:[^"\\]++|\\.)*+)"(\s*:)?')
+_PARAGRAPH = lazy_regex(r"\\[nr]|((?:[^\\]++|\\[^nr])++)")
 
 
 class Turn(NamedTuple):

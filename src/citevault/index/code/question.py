@@ -7,13 +7,14 @@ from itertools import pairwise
 from citevault.evidence.code.trees import grammar_of
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, indexed, term_set
+from citevault.regexes import lazy_regex
 
 _NAME = r"[^\W\d][\w$]*"
 _QUALIFIED = rf"{_NAME}(?:(?:\.|::|#|->){_NAME})*"
 _KIND = "method|function|class|struct|variable|constant|field|macro|module"
 # No English word has an underscore, a capital inside it, a dot before it or brackets after it.
-_LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|\w\w(?:\.|::|#|->)\w\w")
-_MARKED = re.compile(
+_LOOKS_LIKE_CODE = lazy_regex(r"_|[a-z][A-Z]|\w\w(?:\.|::|#|->)\w\w")
+_MARKED = lazy_regex(
     rf"`({_QUALIFIED})(?:\(\))?`|\b({_QUALIFIED})\(\)|\b(?!environment )({_NAME}) (?:{_KIND})\b"
     rf"|\b(?<!environment )(?:{_KIND}) ({_NAME})(?= (?:do|work|return)\b|\W*$)"
     rf"|^(?:[Ww]hat|[Hh]ow) (?:does|is) ({_NAME}) (?:do|return|work|implemented)\b"
@@ -22,12 +23,12 @@ _MARKED = re.compile(
 _SET = "set|defined|assigned|declared|configured|initiali[sz]ed"
 _USED = "used|called|referenced|invoked"
 _WHERE = r"\bwhere(?:'s| is| are| does| do)"
-_ASKS_WHERE_SET = re.compile(
+_ASKS_WHERE_SET = lazy_regex(
     rf"{_WHERE} (.+?) (?:{_SET})\b|\b(?:what|who) (?:sets|defines|assigns) ([^,?]+)"
     r"|\bdefinition of ([^,?]+)",
     re.IGNORECASE,
 )
-_ASKS_FOR_USES = re.compile(
+_ASKS_FOR_USES = lazy_regex(
     rf"{_WHERE} (.+?) (?:{_USED})\b"
     r"|\b(?:what|who|which \w+|what \w+) (?:uses?|calls?|references?) ([^,?]+)"
     # Without an identifier, "What reads the settings?" asks for behaviour.
@@ -35,17 +36,17 @@ _ASKS_FOR_USES = re.compile(
     r"|\b(?:uses|usages|callers|references) (?:of|to) ([^,?]+)",
     re.IGNORECASE,
 )
-_ASKS_WHEN_CALLED = re.compile(
+_ASKS_WHEN_CALLED = lazy_regex(
     rf"^when (?:is|are|does) \S+ (?:get )?(?:{_USED}|run)\b", re.IGNORECASE
 )
 # "How" before an adjective or an adverb asks for an amount: how many, how long, how similar.
-_ASKS_FOR_AMOUNT = re.compile(
+_ASKS_FOR_AMOUNT = lazy_regex(
     r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|will|to|should|has|have)\b)"
     r"|\b(?:maximum|minimum|limit|cap|timeout|threshold|largest|longest)\b"
     r"|\b(?:is|are) the (?:size|number of)\b",
     re.IGNORECASE,
 )
-_ASKS_FOR_BEHAVIOUR = re.compile(
+_ASKS_FOR_BEHAVIOUR = lazy_regex(
     r"\b(?:what (?:stops|prevents|keeps|happens)|is it decided|decides?)\b", re.IGNORECASE
 )
 # What a question may ask about an exception, and the keywords with which code does it.

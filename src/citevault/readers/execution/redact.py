@@ -7,21 +7,22 @@ from urllib.parse import quote, unquote
 
 from citevault.evidence.lines import with_lf
 from citevault.evidence.secrets import REMOVED, without_credentials
+from citevault.regexes import lazy_regex
 from citevault.settings import Settings
 from citevault.settings.variables import named_variables
 
 # Shorter ones are placeholders such as "none", which ordinary text holds too.
 _SECRET_CHARS = 6
-_CONTROLS = re.compile(
+_CONTROLS = lazy_regex(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]P^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?"
     "|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-_QUERY = re.compile(r"(://[^\s?#]{1,2000})\?[^\s\"'<>)]+")
-_SCHEME = re.compile(r"(?i):(?=//)|(?:(?<=mailto)|(?<=javascript)):(?=\S)|(?<=\bdata):(?=\w+/)")
-_BARE_HOST = re.compile(r"(?i)(?<=\bwww)\.|(?<=[(\"'=]/)/(?=[\w-]+\.)")
-_BRACKETED = re.compile(r"\[([:./])\]")
-_MARKER = re.compile(r"\[removed[^\]]*\]")
-_SECRET_FIELD = re.compile(
+_QUERY = lazy_regex(r"(://[^\s?#]{1,2000})\?[^\s\"'<>)]+")
+_SCHEME = lazy_regex(r"(?i):(?=//)|(?:(?<=mailto)|(?<=javascript)):(?=\S)|(?<=\bdata):(?=\w+/)")
+_BARE_HOST = lazy_regex(r"(?i)(?<=\bwww)\.|(?<=[(\"'=]/)/(?=[\w-]+\.)")
+_BRACKETED = lazy_regex(r"\[([:./])\]")
+_MARKER = lazy_regex(r"\[removed[^\]]*\]")
+_SECRET_FIELD = lazy_regex(
     r"pass(?:word|wd|phrase)|secret|credential|authorization|cookie|token(?!s)|bearer"
     r"|(?:api|access|private|signing|license|auth|session|encryption)key|^(?:auth|dsn|pwd|pass)$"
 )

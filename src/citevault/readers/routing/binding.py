@@ -1,15 +1,15 @@
 """Bind a question to an operation's parameters, and name what narrows it but was not applied."""
 
-import re
 from dataclasses import dataclass
 
 from citevault.evidence.terms import term_set
 from citevault.readers.operation import Arguments, Operation, fits
 from citevault.readers.routing.filters import english, narrowing, periods, phrases, values
 from citevault.readers.routing.filters.wording import Wording
+from citevault.regexes import lazy_regex
 from citevault.settings.parameters import Scalar
 
-_TIME = re.compile(
+_TIME = lazy_regex(
     r"(?i)\b(?:since|before|after|until|ago|last|past|this|next|(?:old|new)er|\w*day|tomorrow"
     r"|week\w*|month|year|\d{4})\b"
 )

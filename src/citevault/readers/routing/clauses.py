@@ -5,55 +5,56 @@ from dataclasses import dataclass
 
 from citevault.readers.routing.orders import Order, order_in
 from citevault.readers.routing.vocabulary import ASKING_VERBS
+from citevault.regexes import lazy_regex
 
 # The placeholder of a quotation: its number, between two private-use characters.
-QUOTED = re.compile("\ue000(\\d+)\ue001")
+QUOTED = lazy_regex("\ue000(\\d+)\ue001")
 
-_QUOTE = re.compile(
+_QUOTE = lazy_regex(
     r'```.*?(?:```|\Z)|^[ \t]*>[^\n]*|`([^`\n]+)`|"([^"]+)"|“([^“”]+)”'
     r"|(?<!\w)['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)",
     re.DOTALL | re.MULTILINE,
 )
 # What follows "the ticket says:" is supplied, up to a question of the user's own at the end.
-_SUPPLIED = re.compile(
+_SUPPLIED = lazy_regex(
     r"(?is)\b(?:says?|said|wrote|writes|reads|(?:following|this|got an?|here is an?)(?: \w+){0,2})"
     r":\s(.+?)(?=(?<=[.!\n])\s*[^.!?\n]+\?\s*\Z|\Z)"
 )
-_SENTENCE_END = re.compile(r"(?<=[?!？])\s+|(?<=\.)\s+|\n+")
-_JOINT = re.compile(r"(?i)(,? +(?:and|but|plus|then|also|as well as|[&+])(?= ) +|[,;:] +| [-–—] )")
-_LEAD_IN = re.compile(
+_SENTENCE_END = lazy_regex(r"(?<=[?!？])\s+|(?<=\.)\s+|\n+")
+_JOINT = lazy_regex(r"(?i)(,? +(?:and|but|plus|then|also|as well as|[&+])(?= ) +|[,;:] +| [-–—] )")
+_LEAD_IN = lazy_regex(
     r"(?i)\W*?(?:(?:and|but|so|also|plus|then|now|just|ok|okay|hey|hi|hello|oh|finally|first|second"
     r"|third|lastly|btw|quickly|\d[.)]|[-*•])(?:[\s,]+|$))*"
 )
 _WH = r"wh(?:at|ich|o|ose|en|ere|y)(?:'?s)?|how(?:'?s)?"
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|can|could|will|would|should|am)(?:n'?t)?"
-_ASKS = re.compile(
+_ASKS = lazy_regex(
     rf"(?i)(?:{_WH}|{_AUXILIARY}|{ASKING_VERBS}|whether|any|anything|please|let me"
     r"|i(?:'d| would)? (?:want|need|like) to (?:know|see)|i wonder)\b(?!-)"
 )
-_OWN_QUESTION = re.compile(
+_OWN_QUESTION = lazy_regex(
     rf"(?i)(?:{_WH}|{_AUXILIARY} (?:the|my|our|there|any|all|we|i)|show|list|tell me)\b"
 )
-_REFERS = re.compile(
+_REFERS = lazy_regex(
     r"(?i)\b(?:it|its|they|them|their|he|she|his|her|him|that|those|these|ones?)\b"
 )
-_NEGATED = re.compile(
+_NEGATED = lazy_regex(
     r"(?i)(?:please |i |you )?(?:do not|don'?t|never(?: mind)?|no need|not|without|skip|ignore)\b"
     r"(?! (?:i|we|you|forget|know|remember|recall|by|from|those|the ones)\b)"
 )
-_SUPPOSED = re.compile(
+_SUPPOSED = lazy_regex(
     r"(?i)^\W*(?:if|when(?:ever)? (?:an?|the|i|we|you|someone)|say|assum\w+|suppos\w+|imagine)\b"
     r"(?! you (?:can|could|don)| possible| so\b)|\b(?:what (?:if|would|happens)|in case)\b"
 )
 # The grammar of a question on how things are done or should be, and not on how they stand.
-_GENERAL = re.compile(
+_GENERAL = lazy_regex(
     r"(?i)\bhow (?:(?:do|can|could|would|should) (?:i|we|you|one|an?)|to|often)\b"
     r"|\b(?:must|ought|should(?! i (?:know|worry|work)))\b"
     r"|\b(?:does|can|may) an? |\bcan you (?!give|show|get|run)\w+ an? |\bis an? \w+(?: \w+)?\W*$"
     r"|(?<!me )(?<!know )(?<!see )(?<!check )(?<=. )(?:when|if) (?:the|an?|i) "
     r"|\b(?:according to|says? about|remember|who (?:may|can)|ha(?:ve|s) to be)\b"
 )
-_REPORTED = re.compile(r"(?i)\b(?:says?|said|told|tells|asked|wants|wrote|suggest\w*|whether)\b")
+_REPORTED = lazy_regex(r"(?i)\b(?:says?|said|told|tells|asked|wants|wrote|suggest\w*|whether)\b")
 
 
 @dataclass(frozen=True, kw_only=True)

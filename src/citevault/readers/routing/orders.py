@@ -6,38 +6,39 @@ from typing import Literal
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import term_set
 from citevault.readers.routing.vocabulary import ASKING_VERBS, GENERIC
+from citevault.regexes import lazy_regex
 
 Order = Literal["plain", "possible"]
 """A possible order may as well be a title or a message, as "Kill switch location" is."""
 
 # Any verb makes an order with "the", "my" or the like after it. These do with a bare name too.
-_VERBS = re.compile(
+_VERBS = lazy_regex(
     r"restart|reboot|kill|delete|erase|wipe|(?:un)?install|unbind|unpair|unsubscribe|(?:re)?deploy"
     r"|(?:re)?send|stop|start|remove|purge|prune|approve|reject|publish|cancel|retry|pause|resume"
     r"|create|add|rename|enable|disable|notify|wake|revoke|rescan|refresh|shutdown|rm"
 )
 # These are nouns as often, as in "download progress".
-_VERBS_OR_NOUNS = re.compile(
+_VERBS_OR_NOUNS = lazy_regex(
     r"download|upload|queue|push|pull|commit|merge|revert|reset|update|upgrade|close|mark|move"
     r"|set|run|play|email|clear|drop|mute|turn|switch|shut|free|clean|roll|back"
 )
 # These give an order with a particle, wherever it stands: "take down web", "take it down".
-_PHRASAL_VERBS = re.compile(r"take|put|throw|bring|tear")
+_PHRASAL_VERBS = lazy_regex(r"take|put|throw|bring|tear")
 _PARTICLE = r"(?:on|off|up|down|back|away|out)"
 # Phrasal verbs that do not mean what their first word does.
-_ASKING_PHRASE = re.compile(
+_ASKING_PHRASE = lazy_regex(
     r"(?i)(?:(?:pull|sum) up|(?:point|figure|work) out|(?:take|have) a look|bring up my)\b"
 )
-_ORDERING_PHRASE = re.compile(r"(?i)(?:get rid|give (?:up|away)|check out)\b")
-_CLAUSE = re.compile(
+_ORDERING_PHRASE = lazy_regex(r"(?i)(?:get rid|give (?:up|away)|check out)\b")
+_CLAUSE = lazy_regex(
     r"(?i)(?P<request>(?:(?:please|pls|kindly|just|now|go ahead and|let'?s|force|git|sudo"
     r"|(?:can|could|would|will) you(?! \w+ an? )|i(?:'d| would)? (?:want|need|like) you to) )*)"
     rf"(?P<verb>[a-z]+)(?P<particle> {_PARTICLE})? (?P<rest>.+)"
 )
-_OBJECT = re.compile(r"(?i)(?:the|my|our|all|every\w*|this|these|those|it|them|an?|both)\b")
-_NAME_OR_NUMBER = re.compile(r"[A-Z\ue000]|(?:\w+ )?#?\d+(?: (?:to|as)\b|\W*$)")
-_HEADING = re.compile(r"policy|procedure|process|steps|guide|rules|schedule|instructions")
-_INFLECTED = re.compile(r"\w{2,}(?:ing|[^e]ed|ly|[^s]s|day|est)")
+_OBJECT = lazy_regex(r"(?i)(?:the|my|our|all|every\w*|this|these|those|it|them|an?|both)\b")
+_NAME_OR_NUMBER = lazy_regex(r"[A-Z\ue000]|(?:\w+ )?#?\d+(?: (?:to|as)\b|\W*$)")
+_HEADING = lazy_regex(r"policy|procedure|process|steps|guide|rules|schedule|instructions")
+_INFLECTED = lazy_regex(r"\w{2,}(?:ing|[^e]ed|ly|[^s]s|day|est)")
 
 
 def order_in(clause: str, *, comes_first: bool, question_mark: bool) -> Order | None:

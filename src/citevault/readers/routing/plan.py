@@ -12,6 +12,7 @@ from citevault.readers.routing.binding import Binding
 from citevault.readers.routing.clauses import Clause, clauses
 from citevault.readers.routing.orders import Order, opens_with_noun
 from citevault.readers.routing.ranking import Match, Ranking, count_subjects
+from citevault.regexes import lazy_regex
 
 MOST_TIED = 4
 # A match that is this far behind the best is not considered.
@@ -20,10 +21,10 @@ MOST_SUBJECTS = 3
 """How many are searched for separately. Further ones become part of the last."""
 # A longer text is a statement or a document, and its clauses are not each a question.
 MOST_CLAUSES = 16
-_NAME = re.compile(r"[A-Z\d\ue000]")
-_THING = re.compile(r"(?:the|my|our|an?) ")
-_OPEN_RANGE = re.compile(r"(?i)\bbetween(?: \S+){1,2}$")
-_TELLS = re.compile(
+_NAME = lazy_regex(r"[A-Z\d\ue000]")
+_THING = lazy_regex(r"(?:the|my|our|an?) ")
+_OPEN_RANGE = lazy_regex(r"(?i)\bbetween(?: \S+){1,2}$")
+_TELLS = lazy_regex(
     r"(?i)(?:i|we|it|they|you|someone|things|before|after|since|because|sorry)\b"
     r"|(?:the|my|our) \w+ (?:is|are|was|has|says)\b"
 )

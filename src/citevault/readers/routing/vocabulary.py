@@ -1,8 +1,7 @@
 """Words that name no subject. They break ties, and show that a question is about the present."""
 
-import re
-
 from citevault.evidence.terms import term_set
+from citevault.regexes import lazy_regex
 
 # Words for the present state of something, which documents seldom know.
 STATES = term_set(
@@ -29,24 +28,24 @@ GENERIC = STATES | term_set(
     appear mention occurrence defined search line lines"""
 )
 _LATEST = r"(?:last|latest|newest|recent|previous)"
-NOT_COMMITTED = re.compile(
+NOT_COMMITTED = lazy_regex(
     rf"(?:\bnot|n't) (?:\w+ ){{0,2}}commit\w*|\bsince (?:\w+ ){{0,2}}{_LATEST} commit\b"
 )
-TO_DO = re.compile(r"(?:(?<=have )|(?<=left ))to do\b|\bto do(?= list)")
+TO_DO = lazy_regex(r"(?:(?<=have )|(?<=left ))to do\b|\bto do(?= list)")
 # The stemmer would confuse these with "container" and "call".
 HOMONYMS = frozenset({"contain", "contains", "contained", "containing", "called"})
-PERSONAL = re.compile(
+PERSONAL = lazy_regex(
     r"(?i)\b(?:my|mine|(?<!can )i|i'?ve|i'?m|(?:for|on|to|needs?) me|we (?:have|got)|are we)\b"
 )
-PRESENT = re.compile(
+PRESENT = lazy_regex(
     r"(?i)\b(?:now|current(?:ly)?|at the moment|atm|today|tonight|yesterday|yet|still|latest"
     r"|newest|recent(?:ly)?|lately|last|so far|this (?:morning|week)|any(?:thing)?|how far)\b"
 )
-LOOKS_UP = re.compile(r"(?i)^(?:\w+ you |please )*(?:show|list|check|count|print|grep|open)\b")
+LOOKS_UP = lazy_regex(r"(?i)^(?:\w+ you |please )*(?:show|list|check|count|print|grep|open)\b")
 # Each of these shows a question about how things stand.
 SIGNS = (PERSONAL, PRESENT, LOOKS_UP)
 # A number, a path or a name out of code.
-VALUE = re.compile(r"(?<!\S)\S*(?:/|\d|[^\W_][_.][^\W_])\S*")
+VALUE = lazy_regex(r"(?<!\S)\S*(?:/|\d|[^\W_][_.][^\W_])\S*")
 _FILE = r"(?:\S\.[a-z]{2,4}|(?-i:README|Makefile|Dockerfile|LICENSE))\b"
 _LINE = r"(?:\blines? \d|\.\w+:\d)"
 _CODE = r"(?:[^\W_]_[^\W_]+\b(?![\w./]*[./]\w)|\w\(\)|`|(?-i:\b[a-z]+[A-Z]))"
@@ -59,25 +58,25 @@ _WHOSE = r"(?:(?:the|my|our|most|commit|\S+'s) ){0,3}"
 _RELEASE = rf"(?:(?:v|release |tag \S*|\d+\.\d+\.)\d[\w.-]*|(?:\d[\d.]*|{_LATEST}) (?:release|tag))"
 # A file's name, a name out of code, a hash or a question about changes counts as such a word.
 HINTS = {
-    "filename": re.compile(rf"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{{0,280}}{_FILE}"),
-    "codeword": re.compile(rf"(?i)^(?!.*{_PAST}).*(?:[^\W_]_[^\W_]|\w\(\))"),
-    "commithash": re.compile(_HASH),
-    "commitcontents": re.compile(
+    "filename": lazy_regex(rf"(?i)\b(?:show|open|read|print|cat|lines?|in|of)\b.{{0,280}}{_FILE}"),
+    "codeword": lazy_regex(rf"(?i)^(?!.*{_PAST}).*(?:[^\W_]_[^\W_]|\w\(\))"),
+    "commithash": lazy_regex(_HASH),
+    "commitcontents": lazy_regex(
         rf"(?i)\b(?:did|does) {_WHOSE}(?:{_LATEST} commit|{_HASH}) (?:\w+ly )?"
         r"(?:change|touch|modify|add|remove|delete|do)\b"
         r"|\b(?:files|lines|changes|what(?:'s| is| was)?)(?: were| got)?(?: \w+ed)?"
         rf" (?:in|by) {_WHOSE}(?:{_LATEST} commit\b|{_HASH})"
     ),
-    "commitrange": re.compile(
+    "commitrange": lazy_regex(
         r"(?i)\b(?:which|what|list|show)(?: me| all| the)* commits\b.{0,40}\b(?:ahead|behind)\b"
         rf"|\b(?:since|between|from|compare) (?:\w+ )?(?:{_RELEASE}|{_HASH})(?![\w/])"
         r"|\b(?:changed|commits) (?:since|between) \d+\.\d"
         rf"|^(?:what|which|list|show)\b.{{0,30}}\bin(?:to)? (?:\w+ )?{_RELEASE}\W*$"
     ),
-    "linehistory": re.compile(rf"(?i)^(?=.*{_LINE})(?=.*{_FILE}).*\b(?:who|when|why|commit)\b"),
-    "codehistory": re.compile(rf"(?i)^(?!.*{_LINE})(?=.*{_CODE}).*{_PAST}"),
-    "filehistory": re.compile(rf"(?i)^(?!.*(?:{_LINE}|{_CODE}))(?=.*{_FILE}).*{_PAST}"),
-    "changelog": re.compile(
+    "linehistory": lazy_regex(rf"(?i)^(?=.*{_LINE})(?=.*{_FILE}).*\b(?:who|when|why|commit)\b"),
+    "codehistory": lazy_regex(rf"(?i)^(?!.*{_LINE})(?=.*{_CODE}).*{_PAST}"),
+    "filehistory": lazy_regex(rf"(?i)^(?!.*(?:{_LINE}|{_CODE}))(?=.*{_FILE}).*{_PAST}"),
+    "changelog": lazy_regex(
         r"(?i)^what(?:'s| has)? changed\b(?! in)|\w's changes\W*$"
         r"|\b(?:did|what has) \S+(?-i: [A-Z]\S+)? (?:commit|push|change|touch)(?:t?e?d)?\b"
         r"|\bchanges (?:to|in|under) \S*[/.]\w*(?:\W*$|\s)(?<!\w\.)"

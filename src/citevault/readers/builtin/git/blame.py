@@ -7,11 +7,12 @@ from citevault.readers.builtin.git import messages
 from citevault.readers.builtin.git.checkout import SHALLOW, Checkout
 from citevault.readers.builtin.git.contents import Contents
 from citevault.readers.operation import Observed, ReadFailed
+from citevault.regexes import lazy_regex
 
 MOST_LINES = 60
 # The repository's settings could name a program to convert the file, or any file as a list.
 _BLAME = ("blame", "--incremental", "--no-textconv", "--no-ignore-revs-file")
-_RUN = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
+_RUN = lazy_regex(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 
 
 def read(checkout: Checkout) -> Observed:

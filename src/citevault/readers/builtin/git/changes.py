@@ -1,10 +1,10 @@
 """Which files a commit changed, and what they were named before and after it."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from citevault.readers.builtin.git.checkout import Checkout
+from citevault.regexes import lazy_regex
 
 # Stated in full, since a repository's settings could change each, and two would run a program.
 DIFF_OPTIONS = ("--no-ext-diff", "--no-textconv", "--no-color", "-O/dev/null")
@@ -12,7 +12,7 @@ RAW = (*DIFF_OPTIONS, "--raw", "-z", "--no-abbrev", "--relative", "--root")
 LOG_RAW = ("log", *RAW, "--no-notes", "--ignore-missing", "--format=%H")
 _KINDS = {"A": "added", "D": "deleted", "R": "renamed", "C": "copied"}
 _SUBMODULE = "160000"
-_NO_BLOB = re.compile("0+")
+_NO_BLOB = lazy_regex("0+")
 
 
 class Change(NamedTuple):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from citevault.access.principal import TAKEN_OUT
 from citevault.context import Context
 from citevault.readers.operation import ReadFailed, Request
+from citevault.regexes import lazy_regex
 from citevault.settings.readers import Git
 from citevault.sources.git_readonly import Repository
 from citevault.sources.taken_out_files import TakenOutFiles
@@ -18,7 +19,7 @@ from citevault.store import Transaction, stored_path
 
 SHALLOW = "This is a shallow clone, so its oldest commit stands for all that came before."
 # A name with steps back, as in HEAD~2. Git's other forms can name a file, a range or an option.
-_REVISION = re.compile(r"\w[\w./+-]*(?:[~^]\d{0,6})*")
+_REVISION = lazy_regex(r"\w[\w./+-]*(?:[~^]\d{0,6})*")
 _LOG_FIELDS = ("%H", "%h", "%P", "%cI", "%an", "%s", "%b")
 
 

@@ -5,8 +5,9 @@ import re
 from citevault.readers.routing.filters import english
 from citevault.readers.routing.filters.values import PEOPLE
 from citevault.readers.routing.filters.wording import Wording, stem_of, stems_of
+from citevault.regexes import lazy_regex
 
-_END_OF_OPENING = re.compile(r"[:,.;(]|\b(?:whether|and|or|with|by)\b")
+_END_OF_OPENING = lazy_regex(r"[:,.;(]|\b(?:whether|and|or|with|by)\b")
 _INDEFINITE = ("anything", "something", "everything", "ones")
 
 

@@ -5,6 +5,7 @@ import re
 from datetime import date, timedelta
 
 from citevault.readers.routing.filters.wording import Wording
+from citevault.regexes import lazy_regex
 from citevault.settings.parameters import Scalar
 
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
@@ -15,7 +16,7 @@ _MONTHS = (  # noqa: SIM905
     "january february march april may june july august september october november december"
 ).split()
 _UNIT = "|".join(_DAYS)
-_PERIOD = re.compile(
+_PERIOD = lazy_regex(
     r"(?ai)\b(?:(?P<link>since|after|before|until|between|from|in|on|during|and|to) )?(?:the )?"
     rf"(?:(?:last|past) (?:(?P<count>{NUMBER}) )?(?P<unit>{_UNIT})s?"
     rf"|(?P<ago>{NUMBER}|a) (?P<unit_ago>{_UNIT})s? ago"

@@ -1,29 +1,28 @@
 """Take a question's numbers, people, paths and names, by parameters' kinds and usual names."""
 
-import re
-
 from citevault.readers.routing.filters import english
 from citevault.readers.routing.filters.periods import NUMBER, number
 from citevault.readers.routing.filters.phrases import INTRODUCERS
 from citevault.readers.routing.filters.wording import Word, Wording, stem_of
+from citevault.regexes import lazy_regex
 
-_LINES = re.compile(
+_LINES = lazy_regex(
     r"(?ai)\blines? (?P<start>\d{1,9})(?: ?(?:-|–|to|through) ?(?P<end>\d{1,9}))?"
     rf"|\b(?:first|top) (?P<count>{NUMBER}) lines"
 )
-_PATH_AND_LINES = re.compile(r"(.+?):(\d{1,9})(?:-(\d{1,9}))?")
-_LIMIT = re.compile(
+_PATH_AND_LINES = lazy_regex(r"(.+?):(\d{1,9})(?:-(\d{1,9}))?")
+_LIMIT = lazy_regex(
     rf"(?ai)\b(?:last|latest|top|first|(?:most )?recent) ({NUMBER})\b"
     rf"|\b({NUMBER}) (?:most recent|latest|last|newest)\b"
 )
-_THE_LATEST = re.compile(r"(?i)\b(?:last|latest|newest|most recent)(?= (\w+))")
-_OFFSET = re.compile(r"(?ai)\b(?:offset|skip(?:ping)?|after the first) (\d{1,9})\b")
-_PATH = re.compile(r".*/.*|.*\.[A-Za-z]\w{0,5}|README|Makefile|Dockerfile|LICENSE")
-_REVISION = re.compile(
+_THE_LATEST = lazy_regex(r"(?i)\b(?:last|latest|newest|most recent)(?= (\w+))")
+_OFFSET = lazy_regex(r"(?ai)\b(?:offset|skip(?:ping)?|after the first) (\d{1,9})\b")
+_PATH = lazy_regex(r".*/.*|.*\.[A-Za-z]\w{0,5}|README|Makefile|Dockerfile|LICENSE")
+_REVISION = lazy_regex(
     r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)?|v\d+|v?\d+(?:\.\d+)+(?:-?[a-z]+\.?\d*)?"
 )
-_LABELLED_REVISION = re.compile(r"commit [0-9a-f]{4,40}|tag \S*\d\S*")
-_IDENTIFIER = re.compile(r"[\w.]*(?:_\w+|[a-z][A-Z]\w*|\(\))|TODO|FIXME")
+_LABELLED_REVISION = lazy_regex(r"commit [0-9a-f]{4,40}|tag \S*\d\S*")
+_IDENTIFIER = lazy_regex(r"[\w.]*(?:_\w+|[a-z][A-Z]\w*|\(\))|TODO|FIXME")
 _DEFINITIONS = ("function", "class", "method", "constant", "variable")
 _FOLDERS = ("folder", "directory", "dir")
 # The words that come before a person, for each parameter that takes one.

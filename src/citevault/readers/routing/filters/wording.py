@@ -7,16 +7,17 @@ from functools import lru_cache
 from citevault.evidence.terms import indexed, term_set
 from citevault.readers.operation import OR, Arguments, Operation
 from citevault.readers.routing.filters import english
+from citevault.regexes import lazy_regex
 from citevault.settings.parameters import Scalar, takes
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""(?P<quoted>`[^`]+`|"[^"]+"|“[^“”]+”|(?<!\w)['‘](?:[^'‘]|(?<=\w)'(?=\w))+'(?!\w))"""
     r"|(?:other than|rather than|(?:all|anything|everything) but)\b"
     r"|(?:\.{0,2}/|\*?\.)?[\w\[](?:[\w\[\]/@+#-]|(?:[.':]|(?<=\d)\.\.)(?=\w))*(?:\(\)|%)?"
     r"|[,;:.?!<>&]",
     re.IGNORECASE,
 )
-_NEGATED_VERB = re.compile(r"\w+n't|(?:is|are|was|were|do|does|did|has|have)nt|\w+ (?:than|but)")
+_NEGATED_VERB = lazy_regex(r"\w+n't|(?:is|are|was|were|do|does|did|has|have)nt|\w+ (?:than|but)")
 _BREAKS = frozenset([*",;:.?!", "and", "but"])
 
 
