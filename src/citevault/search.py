@@ -9,7 +9,6 @@ from citevault.index.search import Found, Index, Mode
 from citevault.memory import recall
 from citevault.sources import freshness
 from citevault.sources.skips import has_lock
-from citevault.sources.visibility import Hidden
 from citevault.wiki import files
 
 
@@ -24,6 +23,8 @@ def hits(
     """Find the hits that `citevault search` shows, each checked against its file."""
     warnings = refresh(context)
     if within.as_of is not None:  # only then are archived memories searched
+        from citevault.sources.visibility import Hidden
+
         with context.db.read() as tx:
             withheld = Hidden(tx, within.visibilities).holders("memory:")
         within = replace(within, withheld_memories=sorted(withheld))

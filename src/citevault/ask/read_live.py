@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from citevault.ask.select_quotes import Selected, SubjectMatch
 from citevault.evidence.terms import term_set
 from citevault.readers.execution.outcome import ReadOutcome
-from citevault.readers.execution.run import Reads
 from citevault.readers.operation import OWN, Call, reader_of
 from citevault.readers.permissions import Registry
 from citevault.readers.routing.binding import completed
@@ -30,6 +29,10 @@ class Live:
 def read_live(registry: Registry, plan: Plan, selected: Selected, *, with_model: bool) -> Live:
     """Make the reads that the documents leave room for. A model may narrow them, and add others."""
     wanted = [read for read in plan.reads if not _gives_way(read, selected.matches)]
+    if not wanted and not with_model:
+        return _summary(reads=[], outcomes=[], warnings=[])
+    from citevault.readers.execution.run import Reads  # most questions need no live read
+
     to_narrow = [read for read in wanted if with_model and _could_be_narrowed(read)]
     ready = [read for read in wanted if read not in to_narrow]
     reads = Reads(registry)

@@ -16,6 +16,8 @@ from citevault.evidence.language import is_english
 from citevault.settings import EncoderSettings
 
 if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
     from citevault.encoders.runtime import Embedder, Entailer, Reranker
 
 Role = Literal["embed", "rerank", "entail"]
@@ -107,12 +109,19 @@ class Encoders:
         prepared = cache.prepare(recipe, self.settings)
         kinds = {"embed": runtime.Embedder, "rerank": runtime.Reranker, "entail": runtime.Entailer}
         try:
-            return kinds[role](prepared)
+            return kinds[role](prepared, self._same_tokenizer(role))
         except Exception as error:  # onnxruntime and tokenizers raise bare exceptions
             raise ModelUnavailable(
                 f"The model in {prepared.folder} cannot be used to {role}: {error}.",
                 "Delete that folder to fetch it again, or name another model under [encoders].",
             ) from error
+
+    def _same_tokenizer(self, role: Role) -> Tokenizer | None:
+        """The default reranker has the default embedder's, which takes longer to load than it."""
+        if role == "rerank" and self.is_default("rerank") and self.is_default("embed"):
+            embedder: Embedder | None = self._loaded.get("embed")
+            return embedder.tokenizer if embedder else None
+        return None
 
 
 def _build_default_embedder(weights: Path, folder: Path) -> None:

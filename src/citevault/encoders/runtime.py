@@ -28,27 +28,28 @@ class Model:
     threads = 1
     """How many cores work on one text."""
 
-    def __init__(self, prepared: Prepared) -> None:
+    def __init__(self, prepared: Prepared, tokenizer: Tokenizer | None = None) -> None:
+        """Load a model. `tokenizer` is another model's, if that one's is known to be the same."""
         self.digest = prepared.digest
         self._config = json.loads((prepared.folder / "config.json").read_bytes())
         # Callers take turns, text by text, so that many of them do not starve all else of a core.
         self._shared_pool = ThreadPoolExecutor(_CORES)
         # The two halves take about as long to load, so they load side by side.
         session = self._shared_pool.submit(_session, prepared.folder, self.threads)
-        self._tokenizer = Tokenizer.from_file(str(prepared.folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_window(prepared.folder, self._config))
+        self.tokenizer = tokenizer or _tokenizer(prepared.folder, self._config)
         self._session = session.result()
         self._inputs = [node.name for node in self._session.get_inputs()]
 
     def knows(self, word: str) -> bool:
         """Whether the word is one token of the model's vocabulary, as common words are."""
-        return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
+        return len(self.tokenizer.encode(word, add_special_tokens=False).ids) == 1
 
     def _run_all(self, texts: Sequence[str] | Sequence[Pair]) -> list[Floats]:
         # One text per run and one run per core: that is fastest, and an 8-bit result
         # would otherwise depend on the rest of its batch.
         distinct: list[Any] = list(dict.fromkeys(texts))
+        # The longest go first, so that no core is left to finish one of them alone.
+        distinct.sort(key=_length, reverse=True)
         with ThreadPoolExecutor(_CORES) as own_pool:
             runs = own_pool.map(
                 lambda text: self._shared_pool.submit(self._run, text).result(), distinct
@@ -57,7 +58,7 @@ class Model:
         return [outputs[text] for text in texts]
 
     def _run(self, text: Any) -> Floats:
-        return self._read(self._tokenizer.encode_batch_fast([text])[0])
+        return self._read(self.tokenizer.encode_batch_fast([text])[0])
 
     def _read(self, tokens: Encoding) -> Floats:
         has_token_types = self._config.get("type_vocab_size", 0) > 1
@@ -69,6 +70,17 @@ class Model:
         feed = {name: np.array([inputs[name]], np.int64) for name in self._inputs}
         output: Floats = self._session.run(None, feed)[0][0]
         return output
+
+
+def _length(text: str | Pair) -> int:
+    return len(text) if isinstance(text, str) else sum(map(len, text))
+
+
+def _tokenizer(folder: Path, config: dict[str, Any]) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(_window(folder, config))
+    return tokenizer
 
 
 def _session(folder: Path, threads: int) -> Any:
@@ -103,7 +115,7 @@ class Embedder(Model):
 
     def _run(self, text: Any) -> Floats:
         """Add up the vectors of a text's tokens. A long text is read a window at a time."""
-        first = self._tokenizer.encode_batch_fast([text])[0]
+        first = self.tokenizer.encode_batch_fast([text])[0]
         windows = [self._read(tokens) for tokens in (first, *first.overflowing)]
         total: Floats = np.concatenate(windows).sum(axis=0)
         return total
@@ -131,8 +143,8 @@ class Entailer(Model):
     # Whether a pair is read depends on the verdict on the one before, so they come one by one.
     threads = min(_CORES, 4)
 
-    def __init__(self, prepared: Prepared) -> None:
-        super().__init__(prepared)
+    def __init__(self, prepared: Prepared, tokenizer: Tokenizer | None = None) -> None:
+        super().__init__(prepared, tokenizer)
         labels = {name.lower(): int(i) for i, name in self._config["id2label"].items()}
         self._columns = labels["entailment"], labels["contradiction"]
 

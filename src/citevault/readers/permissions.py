@@ -5,15 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
-from citevault.access import tokens
 from citevault.context import Context
 from citevault.errors import Forbidden, NotFound
 from citevault.readers.documents import Documents
 from citevault.readers.operation import OWN, Operation, Policy, reader_of
 from citevault.readers.routing.plan import Plan, plan
 from citevault.settings import load
-from citevault.settings.parameters import Parameter, flaw_of
-from citevault.settings.readers import MOST_ROWS, MOST_SECONDS
+from citevault.settings.parameters import MOST_ROWS, MOST_SECONDS, Parameter, flaw_of
 
 
 @dataclass(frozen=True)
@@ -50,6 +48,8 @@ class Registry:
     def revalidate_caller(self) -> None:
         """Raise if the caller's token has been revoked since the request began."""
         if self.context.principal.generation:
+            from citevault.access import tokens
+
             with self.context.db.read() as tx:
                 tokens.revalidate(tx, self.context.principal)
 

@@ -1,26 +1,14 @@
 """Build a registry from the readers that the settings name."""
 
-import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from citevault import search
 from citevault.context import Context
-from citevault.evidence.source import digest_of
 from citevault.index.search import Index
-from citevault.readers.builtin import (
-    docker,
-    host,
-    http_json,
-    plex,
-    sql,
-    vault_records,
-    vault_search,
-)
+from citevault.readers.builtin import vault_records, vault_search
 from citevault.readers.documents import Documents
-from citevault.readers.operation import OWN, Operation, contract
+from citevault.readers.operation import OWN, Operation
 from citevault.readers.permissions import Registry
-from citevault.settings import readers
-from citevault.settings.schema import Reader
 
 
 def build_registry(context: Context, index: Index, working_on: str | None) -> Registry:
@@ -34,7 +22,9 @@ def build_registry(context: Context, index: Index, working_on: str | None) -> Re
     operations = [_of_reader(OWN, operation, words="citevault") for operation in own]
     problems = {}
     for name, reader in context.settings.readers.items():
-        loaded, problem = _load(context, name, reader)
+        from citevault.readers.configured import load_reader  # most vaults have no reader
+
+        loaded, problem = load_reader(context, name, reader)
         operations += [_of_reader(name, each, about=reader.description) for each in loaded]
         if problem:
             problems[name] = problem
@@ -75,50 +65,3 @@ def _of_reader(reader: str, operation: Operation, *, words: str = "", about: str
         description=description,
         words=f"{operation.words} {words}",
     )
-
-
-def _load(context: Context, name: str, reader: Reader) -> tuple[list[Operation], str | None]:
-    """Return a reader's operations, and the reason if they may not be run."""
-    if not reader.enabled:
-        return [], "It is disabled."
-    match reader:
-        case readers.Git():
-            from citevault.readers.builtin.git import operations as git
-
-            return git.operations(context, reader), None
-        case readers.Project():
-            from citevault.readers.builtin.project.operations import operations
-
-            return operations(context, name, reader), None
-        case readers.Docker():
-            return docker.operations(reader), None
-        case readers.HttpJson():
-            return http_json.operations(reader), None
-        case readers.Service():  # Plex needs no settings beyond those of any service
-            return plex.operations(reader), None
-        case readers.Sql():
-            return sql.operations(reader), None
-        case readers.PlugIn():
-            return _load_plug_in(reader)
-        case _ if reader.type == "host":
-            return host.operations(), None
-    raise NotImplementedError(f"No operations are registered for {type(reader).__name__}.")
-
-
-def _load_plug_in(reader: readers.PlugIn) -> tuple[list[Operation], str | None]:
-    """Load a reader from another package. It may run only under the contract in its settings."""
-    from importlib.metadata import entry_points
-
-    try:
-        [point] = entry_points(group=readers.ENTRY_POINTS, name=reader.type)
-        operations = list(point.load()(dict(reader.options)))
-        declared = sorted(json.dumps(asdict(contract(each)), sort_keys=True) for each in operations)
-    except Exception as error:  # its text might repeat an option
-        return [], f"Its plug-in failed to load: {type(error).__name__}."
-    if len({each.name for each in operations}) < len(operations):
-        return operations, "Two of its operations have one name."
-    digest = digest_of("\n".join(declared))
-    if reader.contract == digest:
-        return operations, None
-    state = "has changed since it was registered" if reader.contract else "is not registered"
-    return operations, f'Its contract {state}. Review it, and then set contract = "{digest}".'

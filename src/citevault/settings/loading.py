@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from citevault.errors import InvalidInput, InvalidSettings
-from citevault.settings.readers import PIPE_PREFIX
 from citevault.settings.schema import (
     AGENT,
     ModelRoles,
@@ -25,6 +24,8 @@ from citevault.settings.schema import (
 
 FILE_NAME = "citevault.toml"
 DATABASE_VARIABLE = "CITEVAULT_DATABASE_URL"
+PIPE_PREFIX = "\\\\.\\pipe\\"
+"""What the path of a named pipe begins with, on Windows."""
 _EXPECTED = {
     bool: "true or false",
     int: "a whole number, zero or more",

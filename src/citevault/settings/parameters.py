@@ -8,6 +8,9 @@ from citevault.regexes import lazy_regex
 
 Kind = Literal["text", "path", "integer", "boolean", "choice", "date"]
 Scalar = str | int | bool
+# No read operation may return more rows, or take longer.
+MOST_ROWS = 200
+MOST_SECONDS = 60
 _CONTROL_OR_SURROGATE = lazy_regex(r"[\x00-\x1f\ud800-\udfff]")
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from citevault.regexes import lazy_regex
 from citevault.settings.addresses import validate_url
-from citevault.settings.parameters import Parameter, flaw_of, takes
+from citevault.settings.parameters import MOST_ROWS, MOST_SECONDS, Parameter, flaw_of, takes
 from citevault.settings.schema import Positive, Reader
 
 ENTRY_POINTS = "citevault.readers"
@@ -16,12 +16,7 @@ NAME = lazy_regex(r"[^\W_][\w-]{0,39}")
 CALLER = "caller"
 """The placeholder that stands for the principal, which no argument can set."""
 IN_PATH = lazy_regex(r"\{(\w+)\}")
-MOST_ROWS = 200
-MOST_SECONDS = 60
 _DEFAULT_ROWS = Positive(20)
-
-PIPE_PREFIX = "\\\\.\\pipe\\"
-"""What the path of a named pipe begins with, on Windows."""
 
 
 @dataclass(frozen=True, kw_only=True)

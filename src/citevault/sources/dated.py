@@ -52,5 +52,5 @@ def _series_of(source: str) -> str:
 
 
 def _has_date(title: str) -> bool:
-    in_words = calendar_names(title) and re.search(r"\d", title)
+    in_words = re.search(r"\d", title) and calendar_names(title)
     return bool(in_words or _DATE_IN_DIGITS.search(title))

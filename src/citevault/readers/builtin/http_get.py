@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from citevault.readers.operation import ReadFailed, Request
-from citevault.settings.readers import PIPE_PREFIX
+from citevault.settings.loading import PIPE_PREFIX
 
 
 class Fetcher:
