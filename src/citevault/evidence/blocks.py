@@ -20,6 +20,10 @@ class Block(NamedTuple):
     under: tuple[Span, ...] = ()
     """All that governs it below its heading, outermost first. `governing` fills it in."""
 
+    def governed_by(self, under: tuple[Span, ...]) -> "Block":
+        # Most blocks come through here, and `_replace` takes three times as long.
+        return Block(self.kind, self.start, self.end, self.lead, self.level, under)
+
 
 def lines_of(text: str, start: int = 0) -> Iterator[tuple[int, int, str]]:
     """Each line of an LF text, with where it starts and ends."""

@@ -24,7 +24,7 @@ DEEPEST = 8
 # A space of indent counts this much, and being in a block quote counts one.
 SPACE = 2
 
-_MARGIN = lazy_regex(r"[ \t>]*")
+_MARGIN = lazy_regex(r"[ \t>]+")
 _RULE = lazy_regex(r"^(?:[-*_] *){3,}$", re.MULTILINE)
 _CALLOUT = lazy_regex(r"[ \t>]*\[!")
 _DIRECTIVE = lazy_regex(r"^[ \t]*\.\. [\w:-]+::.*", re.MULTILINE)
@@ -68,7 +68,7 @@ def _by_nesting(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
         under = (*by_end.get(block.lead[1], ()), block.lead)[:DEEPEST] if block.lead else ()
         by_end[block.end] = under
-        yield block._replace(under=under)
+        yield block.governed_by(under)
 
 
 class _Prose:
@@ -78,35 +78,46 @@ class _Prose:
         self._blocks = blocks
         self._text = text
         self._in_table = rows_under(blocks, text)
-        self._has_directives = bool(_DIRECTIVE.search(text))
+        self._prose = {
+            at
+            for at, block in enumerate(blocks)
+            if block.kind == "paragraph"
+            and at not in self._in_table
+            and not _LETTERED.match(text, block.start)
+        }
+        """The indexes of the paragraphs that are no part of a table or a list."""
+        self._has_directives = "::" in text and bool(_DIRECTIVE.search(text))
         self._has_details = "</details>" in text
         self._open: list[_Governor] = []
 
     def governed(self) -> Iterator[Block]:
         for at, block in enumerate(self._blocks):
-            self._close_at_break(at)
+            if self._open:
+                self._close_at_break(at)
             if self._has_directives:
                 self._open_admonition(at)
             if block.kind == "heading":
                 self._open = []
             elif block.kind == "data":  # a field of front matter
-                block = block._replace(under=(block.lead,) if block.lead else ())
+                block = block.governed_by((block.lead,) if block.lead else ())
             elif block.kind == "unspoken":
                 self._open_aside(at)
             elif under := self._read(at):
-                block = block._replace(under=under)
+                block = block.governed_by(under)
             yield block
 
     def _read(self, at: int) -> tuple[Span, ...]:
         """Close what a block ends and open what it begins. Returns what governs it."""
         block = self._blocks[at]
-        indent = self._indent(block)
         rank = self._rank(at)
-        if self._open and self._is_prose(at):
+        if not self._open and not rank and at not in self._in_table:
+            return ()
+        indent = self._indent(block)
+        if self._open and at in self._prose:
             self._close_for_paragraph(at, indent, rank)
         elif self._open:
             self._open = [each for each in self._open if _reaches(each, indent)]
-        under = tuple(each.span for each in self._open)
+        under = tuple([each.span for each in self._open])
         if at in self._in_table:
             under = _in_order([*under, *self._in_table[at]], block)
         if rank and len(self._open) < DEEPEST:
@@ -115,8 +126,6 @@ class _Prose:
 
     def _close_at_break(self, at: int) -> None:
         """Close what a rule, the end of a callout or the end of `<details>` ends."""
-        if not self._open:
-            return
         gap = self._text[self._blocks[at - 1].end : self._blocks[at].start]
         if len(gap) > len("---") and _RULE.search(gap):
             self._open = []
@@ -189,7 +198,7 @@ class _Prose:
         """What a block is to those after it. None if it governs nothing."""
         if self._blocks[at].kind == "item":
             return _Rank.PARENT
-        if not self._is_prose(at):
+        if at not in self._prose:
             return None
         words = self._words(at)
         if labels.is_stressed(words):
@@ -230,7 +239,7 @@ class _Prose:
 
     def _lacks_stop(self, at: int) -> bool:
         """Whether a bare line is a sentence by someone who also left the one above with no stop."""
-        if not at or not self._is_prose(at - 1):
+        if at - 1 not in self._prose:
             return False
         above = self._words(at - 1)
         is_unstopped = len(above) > labels.LABEL_CHARS and above[-1].isalpha()
@@ -262,23 +271,17 @@ class _Prose:
             block = self._blocks[following]
             if following in self._in_table:
                 return "row"
-            if block.kind == "paragraph" and not self._is_prose(following):
+            if block.kind == "paragraph" and following not in self._prose:
                 return "item"
             if block.kind != "unspoken" or _CALLOUT.match(self._text, block.start):
                 return block.kind
         return None
 
-    def _is_prose(self, at: int) -> bool:
-        """Whether it is a paragraph that is no part of a table or a list."""
-        if at >= len(self._blocks) or self._blocks[at].kind != "paragraph":
-            return False
-        return at not in self._in_table and not _LETTERED.match(self._text, self._blocks[at].start)
-
     def _is_label(self, at: int) -> bool:
-        return self._is_prose(at) and labels.is_label(self._words(at))
+        return at in self._prose and labels.is_label(self._words(at))
 
     def _is_stressed(self, at: int) -> bool:
-        return self._is_prose(at) and labels.is_stressed(self._words(at))
+        return at in self._prose and labels.is_stressed(self._words(at))
 
     def _words(self, at: int) -> str:
         block = self._blocks[at]
@@ -286,7 +289,7 @@ class _Prose:
 
     def _indent(self, block: Block) -> int:
         margin = _MARGIN.match(self._text, self._text.rfind("\n", 0, block.start) + 1)
-        if not margin or not margin[0]:
+        if not margin:
             return 0
         spaces = margin[0].replace("> ", "").replace(">", "").expandtabs(4)
         return SPACE * len(spaces) + (1 if ">" in margin[0] else 0)

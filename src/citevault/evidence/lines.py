@@ -32,4 +32,6 @@ def split_reference(typed: str) -> tuple[str, str | None]:
 
 def with_lf(text: str) -> str:
     """Turn every line end into LF."""
+    if "\r" not in text:  # far quicker than to look for two characters
+        return text
     return text.replace("\r\n", "\n").replace("\r", "\n")

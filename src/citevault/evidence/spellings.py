@@ -19,7 +19,7 @@ LONGEST_KEY = 60
 FEWEST_DIGITS = 3
 
 # An accent may be a character of its own, as in file names from macOS.
-_WORD = lazy_regex(r"(?:[^\W_][\u0300-\u036f]*)+")
+_WORD = lazy_regex(r"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+)*+")
 _YEAR = r"(?:19|20)\d\d"
 _YEAR_IN_WORD = lazy_regex(rf"(?<!\d)({_YEAR})(?!\d)")
 _SHORT_YEAR = lazy_regex(r"[a-z]{2}(\d\d)")
@@ -63,13 +63,13 @@ def dates(text: str) -> Iterator[Spelling]:
 
     A date such as 03/04/2024 is read both ways.
     """
-    # Every date has a number of its own, and compiling the patterns would slow a cold search.
-    if not re.search(r"(?<![^\W_])\d", text):
+    # The patterns are slow to compile and to run, so each is tried only if it has a chance.
+    if not re.search(r"\d(?<![^\W_]\d)", text):  # every date has a number of its own
         return
-    has_year = re.search(_YEAR, text)
-    has_month = re.search("|".join(_MONTHS), text.casefold())
+    has_figures = re.search(_YEAR, text) and re.search(r"\d(?:[._/-]\d|\d{7})", text)
+    has_month = re.search(rf"{_MONTH}(?![a-z])", text.casefold())
     for pattern in _DATES:
-        if not (has_month if _MONTH in pattern else has_year):
+        if not (has_month if _MONTH in pattern else has_figures):
             continue
         for match in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE):
             for key in _date_keys(**match.groupdict()):
@@ -95,20 +95,24 @@ def with_years_apart(text: str) -> str:
 
 
 def _of_words(text: str, joined: int, lower_case: bool) -> Iterator[Spelling]:
-    all_words = words(text)
+    all_words = list(_WORD.finditer(text))
     for position, word in enumerate(all_words):
-        if not lower_case and "a" <= text[word.start] <= "z":
+        start = word.start()
+        if not lower_case and "a" <= text[start] <= "z":
             continue
-        for part in _parts(word.key):
-            yield Spelling(part, word.start, word.end)
-        for last in range(position + 1, min(position + joined, len(all_words))):
-            run = all_words[position : last + 1]
+        run = [_folded(word[0])]
+        for part in _parts(run[0]):
+            yield Spelling(part, start, word.end())
+        for following in all_words[position + 1 : position + joined]:
+            run.append(_folded(following[0]))
             if _may_be_one_name(run):
-                yield Spelling("".join(each.key for each in run), word.start, run[-1].end)
+                yield Spelling("".join(run), start, following.end())
 
 
 def _parts(word: str) -> list[str]:
     """The word, and the year in it with what is on either side: "2023q1" has "2023" and "q1"."""
+    if word.isalpha():
+        return [word] if len(word) > 1 and word not in FUNCTION_WORDS else []
     parts = dict.fromkeys([word, *_YEAR_IN_WORD.split(word)])
     if short_year := _SHORT_YEAR.fullmatch(word):
         parts[f"20{short_year[1]}"] = None
@@ -119,14 +123,15 @@ def _parts(word: str) -> list[str]:
     ]
 
 
-def _may_be_one_name(run: Sequence[Spelling]) -> bool:
+def _may_be_one_name(keys: Sequence[str]) -> bool:
     """A year is a name by itself, and "of the" is none. A single letter may be a model's."""
-    keys = [word.key for word in run]
-    if _YEAR_IN_WORD.search(" ".join(keys)) or "".join(keys).isdigit():
+    for key in (keys[0], keys[-1]):
+        if len(key) > 1 and key in FUNCTION_WORDS:
+            return False
+    if keys[-1] == "s":  # as in "Acme's"
         return False
-    if run[-1].key == "s":  # as in "Acme's"
-        return False
-    return not any(len(word.key) > 1 and word.key in FUNCTION_WORDS for word in (run[0], run[-1]))
+    name = "".join(keys)
+    return name.isalpha() or not (name.isdigit() or _YEAR_IN_WORD.search(" ".join(keys)))
 
 
 def _date_keys(month: str, year: str | None, day: str | None = None) -> list[str]:

@@ -21,14 +21,16 @@ _CODE = (
     r"^[ \t>]*+(?P<fence>```++(?!.*`)|~~~++)(?s:.*?)(?:^[ \t>]*+(?P=fence)|\Z)"
     r"|(?<!`)(?P<ticks>`++)(?:[^`\n]|\n(?!\s*\n))++(?P=ticks)|\\."
 )
-_TAG = r"<(?P<closes>/?)(?P<name>[A-Za-z][A-Za-z\d]*+)(?P<attributes>(?:\s[^<>]{0,1000})?)>"
+_NAME_AND_ATTRIBUTES = r"(?P<name>[A-Za-z][A-Za-z\d]*+)(?P<attributes>(?:\s[^<>]{0,1000})?)"
+_TAG = rf"<(?P<closes>/?){_NAME_AND_ATTRIBUTES}>"
 # Each letter is followed by a combining stroke, as where there is no other way to strike one.
 _STROKES = r"(?P<strokes>(?:[^\n\u0336]\u0336)++)"
 _PATTERNS: dict[Syntax, str] = {
     "markdown": (
+        r"(?=[~<%`\\]|^|.\u0336)(?:"  # lets the search skip all other characters
         r"(?P<marked>(?<!~)~~(?![\s~])(?:[^~\n]|~(?!~)|\n(?![ \t>]*\n))++(?<!\s)~~(?!~))"
         r"|(?P<comment><!--(?:(?!<!--|-->)(?s:.))*+-->|%%(?:[^%\n]|%(?!%)|\n(?![ \t>]*\n))*+%%)"
-        rf"|{_CODE}|{_TAG}|{_STROKES}"
+        rf"|{_CODE}|{_TAG}|{_STROKES})"
     ),
     "rst": (
         r"(?P<marked>:(?:s|del|deleted|strike(?:-?through|out)?):`[^`]++`)"
@@ -36,13 +38,15 @@ _PATTERNS: dict[Syntax, str] = {
     ),
     "plain": _STROKES,
 }
-_SIGNS = ("~~", "</", "\u0336", "<!--", "%%", ":`")
+# Each finds a part that the whole pattern needs, and begins with fixed letters, so it is quick.
+_TWO_TILDES = re.compile(r"~~(?<!~~~)(?![\s~])")
+_OPENING_TAG = re.compile(rf"<{_NAME_AND_ATTRIBUTES}>")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 
 
 def spans(text: str, syntax: Syntax, *, comments: bool = True) -> list[Span]:
     """Where the struck and hidden stretches are, with their markup. They do not overlap."""
-    if syntax not in _PATTERNS or not any(sign in text for sign in _SIGNS):
+    if syntax not in _PATTERNS or not _may_have_any(text, syntax, comments=comments):
         return []
     outermost: list[Span] = []
     for start, end in sorted(_all_spans(text, syntax, comments=comments)):
@@ -79,6 +83,22 @@ def removed(text: str, syntax: Syntax) -> str:
     return "".join([*pieces, text[done:]])
 
 
+def _may_have_any(text: str, syntax: Syntax, *, comments: bool) -> bool:
+    """Rule out most texts at a small part of the cost of looking for their spans."""
+    if "\u0336" in text or (syntax == "rst" and ":`" in text):
+        return True
+    if "~" in text and _TWO_TILDES.search(text):
+        return True
+    if comments and ("<!--" in text or "%%" in text):
+        return True
+    return "<" in text and any(map(_leaves_out, _OPENING_TAG.finditer(text)))
+
+
+def _leaves_out(tag: re.Match[str]) -> bool:
+    """Whether an opening tag strikes or hides what it holds."""
+    return tag["name"].lower() in _ALWAYS or bool(_BY_ATTRIBUTE.search(tag["attributes"]))
+
+
 def _all_spans(text: str, syntax: Syntax, *, comments: bool) -> Iterator[Span]:
     open_tags: dict[str, list[int | None]] = {}  # where each begins, if it strikes or hides
     for match in re.finditer(_PATTERNS[syntax], text, re.MULTILINE):
@@ -86,11 +106,9 @@ def _all_spans(text: str, syntax: Syntax, *, comments: bool) -> Iterator[Span]:
             yield match.span()
         if match.lastgroup != "attributes":
             continue
-        name = match["name"].lower()
-        starts = open_tags.setdefault(name, [])
+        starts = open_tags.setdefault(match["name"].lower(), [])
         if not match["closes"]:
-            is_left_out = name in _ALWAYS or _BY_ATTRIBUTE.search(match["attributes"])
-            starts.append(match.start() if is_left_out else None)
+            starts.append(match.start() if _leaves_out(match) else None)
         elif starts and (start := starts.pop()) is not None and _reaches(text, start, match.end()):
             yield start, match.end()
 

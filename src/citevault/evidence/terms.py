@@ -50,11 +50,12 @@ class _Words(dict[bytes, str]):
         if len(self) > CACHED:
             self.clear()
         if raw.isalnum() and len(raw) <= LONGEST and not (raw.isalpha() and _CAMEL.search(raw)):
-            found = self.stem([raw.decode().lower()])[0]
+            with self._lock:
+                found: str = self._stemmer.stemWord(raw.decode().lower())
         elif len(pieces := _JOINT.split(raw)) > 1:
             if _HYPHENATED.fullmatch(raw):  # "wi-fi" is also "wifi"
                 pieces.append(b"".join(pieces).lower())
-            found = " ".join(filter(None, (self[piece] for piece in pieces)))
+            found = " ".join(filter(None, map(self.__getitem__, pieces)))
         else:
             found = " ".join(self.stem(_tokens(raw.decode(), singles=True)))
         self[raw] = found

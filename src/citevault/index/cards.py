@@ -7,6 +7,7 @@ purged with that passage, and a look-up reads one posting for each document that
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import filterfalse
 from typing import Literal
 
 from citevault.evidence.passage import Passage
@@ -58,19 +59,19 @@ def card_of(where: str, title: str, passages: Sequence[Passage]) -> Card:
         # Only a date is written in too many ways for a passage's own terms to find it.
         return {date.key: "name" for label in (where, title) for date in dates(label)}
     sample = passages[:: 1 + len(passages) // SAMPLED]
-    lower_case = _lower_case_shares(" ".join(passage.text for passage in sample))
+    case = _LetterCase(" ".join(passage.text for passage in sample))
     # A file name may run together words that the opening has apart, as in NORTHWINDTRADERS.
-    file_words = [word.key for word in words(where)]
+    file_words = "".join(f" {word.key}" for word in words(where))
     card: Card = {}
-    for key in _opening_keys(passages, lower_case):
-        begins_file_word = len(key) > 2 and any(word.startswith(key) for word in file_words)
+    for key in _opening_keys(passages, case):
+        begins_file_word = len(key) > 2 and f" {key}" in file_words
         card[key] = "name" if key.isalpha() and begins_file_word else "opening"
     for label in (where, title):
         for key, start, end in spellings(label):
             written = label[start:end]
             # A file name's case says nothing, but a title would give a name its capital.
             is_marked = label == where or not written.islower() or not key.isalpha()
-            is_name = is_marked and _is_proper(key, written, lower_case, ORDINARY)
+            is_name = is_marked and _is_proper(key, written, case, ORDINARY)
             if is_name or card.get(key) == "name":
                 card[key] = "name"
             else:
@@ -108,7 +109,7 @@ def _is_topic(tx: Transaction, key: str, sources: Sequence[int]) -> bool:
     return all(bm25.is_in_more_than(tx, term, most) for term in term_set(key))
 
 
-def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> Iterator[str]:
+def _opening_keys(passages: Sequence[Passage], case: "_LetterCase") -> Iterator[str]:
     """Yield the keys of the dates, numbers and proper names at the start of a document."""
     opening = ""
     for passage in passages:
@@ -119,27 +120,34 @@ def _opening_keys(passages: Sequence[Passage], lower_case: dict[str, float]) -> 
     for key, start, end in spellings(opening, joined=2, lower_case=False):
         written = opening[start:end]
         is_marked = is_date(key) or _WITH_CAPITALS.fullmatch(written)
-        if is_marked and _is_proper(key, written, lower_case, ORDINARY_IN_OPENING):
+        if is_marked and _is_proper(key, written, case, ORDINARY_IN_OPENING):
             yield key
 
 
-def _lower_case_shares(text: str) -> dict[str, float]:
-    """For each word that a text has in lower case, the share of its uses that are so."""
-    # Cutting at what is plainly no letter leaves few pieces that need the slower pattern.
-    pieces = Counter(text.encode(errors="replace").translate(_ASCII_BREAKS).decode().split())
-    as_written = {piece: count for piece, count in pieces.items() if piece.isascii()}
-    for piece in pieces.keys() - as_written.keys():
-        for word in _LETTERS.findall(piece):
-            as_written[word] = as_written.get(word, 0) + pieces[piece]
-    uses: dict[str, int] = {}
-    for word, count in as_written.items():
-        lower = word.lower()
-        uses[lower] = uses.get(lower, 0) + count
-    return {word: count / uses[word] for word, count in as_written.items() if word.islower()}
+class _LetterCase:
+    """Counts how a text writes each of its words."""
+
+    def __init__(self, text: str) -> None:
+        # Cutting at what is plainly no letter leaves few pieces that need the slower pattern.
+        pieces = text.encode(errors="replace").translate(_ASCII_BREAKS).decode().split()
+        self._as_written = Counter(pieces)
+        for piece in list(filterfalse(str.isascii, self._as_written)):
+            count = self._as_written.pop(piece)
+            for word in _LETTERS.findall(piece):
+                self._as_written[word] += count
+        self._with_capitals: dict[str, int] = {}
+        for word in filterfalse(str.islower, self._as_written):
+            lower = word.lower()
+            self._with_capitals[lower] = self._with_capitals.get(lower, 0) + self._as_written[word]
+
+    def lower_share(self, word: str) -> float:
+        """The share of a word's uses that are in lower case, as it is given."""
+        lower = self._as_written.get(word) if word.islower() else 0
+        return lower / (lower + self._with_capitals.get(word, 0)) if lower else 0
 
 
-def _is_proper(key: str, written: str, lower_case: dict[str, float], ordinary: float) -> bool:
+def _is_proper(key: str, written: str, case: _LetterCase, ordinary: float) -> bool:
     """Whether a key has a number in it, or else only words that are seldom in lower case."""
     if not key.isalpha():
         return True
-    return all(lower_case.get(word, 0) < ordinary for word in _LETTERS.findall(written.lower()))
+    return max(map(case.lower_share, _LETTERS.findall(written.lower())), default=0) < ordinary

@@ -16,6 +16,9 @@ TITLE_LINE_CHARS = 160
 
 def table_words(passages: Sequence[Passage]) -> Iterator[str]:
     """For each passage, yield the titles of the tables in it and the labels of its rows."""
+    if not any(map(_may_have_rows, passages)):
+        yield from [""] * len(passages)
+        return
     above: list[str] = []
     title: list[str] | None = None  # None outside a table
     page = None
@@ -41,6 +44,12 @@ def table_words(passages: Sequence[Passage]) -> Iterator[str]:
                 if len(above) > 2 or text.endswith("."):
                     title = None
         yield " ".join(dict.fromkeys(found))
+
+
+def _may_have_rows(passage: Passage) -> bool:
+    if "|" in passage.text:
+        return True
+    return "<" in passage.text and any(part.kind == "row" for part in passage.parts)
 
 
 def _is_row(passage: Passage, part: Part) -> bool:

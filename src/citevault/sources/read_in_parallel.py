@@ -13,6 +13,8 @@ from citevault.sources.read_file import FileOutcome, FileToRead, read_one
 
 PARALLEL_BYTES = 3_000_000
 CHUNK_BYTES = 200_000
+# The workers go on this far while the caller commits, or waits for one long file.
+AHEAD_BYTES = 4_000_000
 # Beyond this, committing is the slower side.
 MOST_WORKERS = 4
 # A worker whose parent was killed leaves after this long.
@@ -51,12 +53,15 @@ def _until_crash(waiting: deque[list[FileToRead]], count: int) -> Iterator[FileO
 
     pool = ProcessPoolExecutor(count, timeout=IDLE_SECONDS, initializer=_start)
     running: deque[Future[Any]] = deque()
+    ahead = 0
     try:
         while waiting:
-            while len(running) < min(2 * count, len(waiting)):
-                running.append(pool.submit(_take_in_chunk, waiting[len(running)]))
+            while len(running) < len(waiting) and (len(running) < 2 * count or ahead < AHEAD_BYTES):
+                chunk = waiting[len(running)]
+                running.append(pool.submit(_take_in_chunk, chunk))
+                ahead += _size(chunk)
             outcomes = running.popleft().result()
-            waiting.popleft()
+            ahead -= _size(waiting.popleft())
             yield from outcomes
     finally:
         pool.shutdown(kill_workers=bool(running))
@@ -73,6 +78,10 @@ def _chunks(files: Sequence[FileToRead]) -> Iterator[list[FileToRead]]:
             chunk, size = [], 0
     if chunk:
         yield chunk
+
+
+def _size(chunk: list[FileToRead]) -> int:
+    return sum(file.size for file in chunk)
 
 
 def _take_in_chunk(chunk: list[FileToRead]) -> list[FileOutcome]:

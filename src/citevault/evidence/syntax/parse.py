@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from citevault.evidence import struck
 from citevault.evidence.blocks import Block, Span, Syntax
@@ -27,12 +28,15 @@ def scan(text: str, syntax: Syntax) -> Iterable[Block]:
             return turns.scan(text)
 
 
-def _with_empty_boxes(blocks: Iterable[Block], text: str) -> Iterator[Block]:
+def _with_empty_boxes(blocks: Iterable[Block], text: str) -> Iterable[Block]:
+    return (_with_empty_box(block, text) for block in blocks) if "[ ]" in text else blocks
+
+
+def _with_empty_box(block: Block, text: str) -> Block:
     """Begin an unticked item at its box. Without that, its words would say that it was done."""
-    for block in blocks:
-        box_start = block.start - len("[ ] ")
-        is_unticked = block.kind == "item" and text.startswith("[ ]", max(box_start, 0))
-        yield block._replace(start=box_start) if is_unticked else block
+    box_start = block.start - len("[ ] ")
+    is_unticked = block.kind == "item" and text.startswith("[ ]", max(box_start, 0))
+    return block._replace(start=box_start) if is_unticked else block
 
 
 def _around_struck(blocks: Iterable[Block], text: str, syntax: Syntax) -> Iterable[Block]:
@@ -58,13 +62,15 @@ def _outside(block: Block, spans: list[Span], text: str) -> Iterator[Block]:
             if text[position : max(start, position)].strip():
                 yield block._replace(start=position, end=start)
             position = end
-    if position == block.start or text[position : block.end].strip():
+    if position == block.start:
+        yield block
+    elif text[position : block.end].strip():
         yield block._replace(start=position)
 
 
 def _in(stretch: Span, spans: list[Span]) -> Iterator[Span]:
     """The spans that overlap a stretch of the text."""
-    at = bisect_right(spans, stretch[0], key=lambda span: span[1])
+    at = bisect_right(spans, stretch[0], key=itemgetter(1))
     while at < len(spans) and spans[at][0] < stretch[1]:
         yield spans[at]
         at += 1
