@@ -26,7 +26,7 @@ from citevault.maintenance.vault_folder import StrPath
 from citevault.memory import BRIEF_BUDGET, recall
 from citevault.progress import Progress, silent
 from citevault.settings import Settings, absolute
-from citevault.sources import freshness, resolve_name
+from citevault.sources import freshness
 from citevault.store import Actor
 from citevault.store.clock import parse_time
 from citevault.store.open_database import open_database
@@ -508,6 +508,8 @@ class Vault:
     def _source_name(self, typed: str | None) -> str | None:
         if typed is None:
             return None
+        from citevault.sources import resolve_name
+
         return resolve_name.resolve_afresh(self._db, self._settings, typed, self._visible)
 
     def _indexed_name(self, typed: str | None) -> str | None:

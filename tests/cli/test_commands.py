@@ -182,16 +182,52 @@ def test_the_shell_completes_commands_and_source_names(cli, vault, write):
         assert cli(_CITEVAULT_COMPLETE="bash_complete", **env).stdout == f"plain,{expected}\n"
 
 
-@pytest.mark.parametrize("command", [["search", "tea"], ["sync", "--no-embed"]])
-def test_a_keyword_search_and_an_idle_sync_import_nothing_heavy(vault, write, command):
+SLOW_TO_IMPORT = {"sqlalchemy", "pydantic", "numpy", "rich", "citevault.settings.readers"}
+NOT_FOR_SEARCH = {
+    "yaml",
+    "logging",
+    "subprocess",
+    "importlib.metadata",
+    "citevault.ask",
+    "citevault.checker",
+    "citevault.encoders.cache",
+    "citevault.evidence.secrets",
+    "citevault.llm",
+    "citevault.readers",
+    "citevault.sources.formats.types",
+    "citevault.sources.sync",
+    "citevault.sources.visibility",
+}
+NOT_FOR_A_PLAIN_QUESTION = {
+    "citevault.access.tokens",
+    "citevault.conversations",
+    "citevault.llm",
+    "citevault.readers.execution.run",
+    "citevault.settings.readers",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "unneeded"),
+    [
+        (["search", "tea", "--mode", "keyword"], SLOW_TO_IMPORT | NOT_FOR_SEARCH),
+        (["search", "tea"], SLOW_TO_IMPORT),
+        (["sync", "--no-embed"], SLOW_TO_IMPORT),
+        (["ask", "How long does green tea steep?"], NOT_FOR_A_PLAIN_QUESTION),
+    ],
+)
+def test_a_quick_command_imports_nothing_that_it_does_not_need(
+    vault, write, monkeypatch, command, unneeded
+):
+    # Or each search would read the file again, since it was saved just before it was added.
+    monkeypatch.setattr("citevault.sources.read_file.FRESH_SECONDS", -1)
     vault.add(write(NOTES), embed=False)
-    imports = subprocess.run(
+    timings = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "citevault", *command],
         capture_output=True,
         encoding="utf-8",
         check=True,
     ).stderr
-    assert "sqlite3" in imports
-    assert not [
-        name for name in ("sqlalchemy", "pydantic", "numpy", "rich") if f" {name}" in imports
-    ]
+    imported = {line.rpartition("|")[2].strip() for line in timings.splitlines()}
+    assert "sqlite3" in imported
+    assert not imported & unneeded

@@ -19,6 +19,28 @@ def test_every_default_model_is_pinned_to_a_commit(name):
     assert re.fullmatch(r"[\w.-]+/[\w.-]+@[0-9a-f]{40}", name)
 
 
+def test_the_reranker_scores_alike_whether_or_not_the_embedder_was_loaded_first(observatory):
+    texts = ["Crème brûlée needs a TORCH, 火 or [SEP] ½ of one.", "The dome opens. " * 200]
+    alone, second = Encoders(EncoderSettings()), Encoders(EncoderSettings())
+    second.embedder()
+    assert second.reranker().score("Torch?", texts) == alone.reranker().score("Torch?", texts)
+
+
+def test_examples_are_embedded_again_if_their_kept_vectors_are_cut_short(observatory, tmp_path):
+    folder = cache.find(ENGLISH["embed"], EncoderSettings()).folder
+    shutil.copytree(folder, tmp_path / folder.name)
+    embedder = Encoders(EncoderSettings(folder=tmp_path, download=False)).embedder()
+    texts = ["Thanks a lot.", "The dome opens at dusk."]
+    expected = [vector.tolist() for vector in embedder.embed(texts)]
+    assert embedder.embed_examples(texts).tolist() == expected
+    [kept] = tmp_path.glob("*.npy")
+    whole = kept.read_bytes()
+    for size in (0, 20, len(whole) - 4, len(whole)):
+        kept.write_bytes(whole[:size])
+        assert embedder.embed_examples(texts).tolist() == expected
+        assert kept.read_bytes() == whole
+
+
 def test_a_local_folder_serves_as_a_model_with_downloads_off(observatory, configured, write):
     settings = EncoderSettings()
     folder = cache.find(Encoders(settings).name("embed"), settings).folder

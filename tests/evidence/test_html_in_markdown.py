@@ -3,8 +3,9 @@ import pytest
 from citevault.evidence.passage import Evidence
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import statements_of
-from citevault.sources.formats import Document, extract
+from citevault.sources.formats import extract
 from citevault.sources.formats.markdown_html import TOO_DEEP
+from citevault.sources.formats.types import Document
 
 SHEET = "<style>\n.old{text-decoration:line-through}\n\n.gone, p > #x{display:none}\n</style>\n\n"
 

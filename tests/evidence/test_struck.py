@@ -5,7 +5,8 @@ from citevault.evidence.passage import Evidence
 from citevault.evidence.splitting import split_passages
 from citevault.evidence.statements import statements_of
 from citevault.llm.prompt import shown
-from citevault.sources.formats import Document, extract
+from citevault.sources.formats import extract
+from citevault.sources.formats.types import Document
 
 
 def evidence_of(text, syntax="markdown"):

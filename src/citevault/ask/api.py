@@ -14,7 +14,6 @@ from citevault.ask.recall import recall
 from citevault.ask.report import report
 from citevault.ask.search_documents import search_documents
 from citevault.ask.select_quotes import select_quotes
-from citevault.ask.session import Session
 from citevault.ask.shape import shape_of
 from citevault.context import Context
 from citevault.errors import InvalidInput, validate_text
@@ -63,6 +62,8 @@ def _answer_or_inquire(
 ) -> Answer:
     session = None
     if options.session_id:
+        from citevault.ask.session import Session
+
         session = Session.open(context, options.session_id, options.text, options.history_budget)
     writer = None
     if context.settings.model("chat") and not options.quote:

@@ -13,7 +13,6 @@ from citevault.ask.material import Material
 from citevault.ask.older_memories import with_newest_first
 from citevault.ask.overruled import with_decisions
 from citevault.ask.runs import Run
-from citevault.ask.session import Session
 from citevault.ask.shape import Shape, shape_of
 from citevault.context import Context
 from citevault.evidence.source import covers
@@ -22,6 +21,7 @@ from citevault.progress import Progress
 
 if TYPE_CHECKING:
     from citevault.ask.compose_llm import Writer
+    from citevault.ask.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,13 +1,17 @@
 """Make a follow-up such as "and who approves that?" stand alone. No model takes part."""
 
+from __future__ import annotations
+
 import re
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from citevault.conversations.turns import Turn
 from citevault.evidence.language import FUNCTION_WORDS
 from citevault.evidence.terms import content_terms, term_set
 from citevault.regexes import lazy_regex
+
+if TYPE_CHECKING:
+    from citevault.conversations.turns import Turn
 
 # A question with more terms than this says by itself what it is about.
 MOST_TERMS = 4

@@ -1,12 +1,17 @@
 """Say so when an answer cites a statement that a person decided against, in a conflict."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from citevault.ask.composition import Composition
 from citevault.context import Context
-from citevault.evidence.findings import Side
 from citevault.evidence.source import Claim
 from citevault.sources.visibility import Hidden
+
+if TYPE_CHECKING:
+    from citevault.evidence.findings import Side
 
 
 def with_decisions(context: Context, composed: Composition) -> Composition:

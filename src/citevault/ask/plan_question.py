@@ -1,12 +1,17 @@
 """The first stage: decide what to look for in the documents, and what to read live."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from citevault.ask import followup
 from citevault.ask.followup import ResolvedQuestion
-from citevault.ask.session import Session
 from citevault.readers.permissions import Registry
 from citevault.readers.routing.plan import Plan
+
+if TYPE_CHECKING:
+    from citevault.ask.session import Session
 
 
 @dataclass(frozen=True)

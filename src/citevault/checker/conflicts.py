@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 from citevault.checker import guards
@@ -254,9 +255,14 @@ def _figures(text: str) -> set[str]:
     return amounts(text) | calendar_names(text)
 
 
+@lru_cache(maxsize=4096)  # a claim's words are looked at again for each statement near it
+def _is_figure(word: str) -> bool:
+    return bool(_figures(word))
+
+
 def _frame(words: list[str]) -> set[str]:
     """A claim's terms without its figures and its common verbs."""
     terms = {
-        *content_terms(" ".join(word for word in words if not _figures(word) and word != "every"))
+        *content_terms(" ".join(word for word in words if not _is_figure(word) and word != "every"))
     }
     return (terms - _VERBS_OF_ONE) or terms

@@ -119,7 +119,7 @@ class _Classifier:
         texts = [*examples.nothing, *examples.something]
         labels = [1.0] * len(examples.nothing) + [-1.0] * len(examples.something)
         self._embedder = embedder
-        self._vectors = np.array(embedder.embed(texts))
+        self._vectors = embedder.embed_examples(texts)
         self._wordings = [_wording(text) for text in texts]
         likeness = np.array(list(map(self._likeness, texts, self._vectors)))
         self._weights = np.linalg.solve(likeness + _RIDGE * np.eye(len(texts)), labels)

@@ -1,9 +1,11 @@
 """Run a prepared model: vectors, relevance or entailment."""
 
+import hashlib
 import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +33,7 @@ class Model:
     def __init__(self, prepared: Prepared, tokenizer: Tokenizer | None = None) -> None:
         """Load a model. `tokenizer` is another model's, if that one's is known to be the same."""
         self.digest = prepared.digest
+        self._folder = prepared.folder
         self._config = json.loads((prepared.folder / "config.json").read_bytes())
         # Callers take turns, text by text, so that many of them do not starve all else of a core.
         self._shared_pool = ThreadPoolExecutor(_CORES)
@@ -112,6 +115,22 @@ class Embedder(Model):
     def embed(self, texts: Sequence[str]) -> list[Floats]:
         """A unit vector for each text, the mean of its tokens."""
         return [total / np.linalg.norm(total) for total in self._run_all(texts)]
+
+    def embed_examples(self, texts: Sequence[str]) -> Floats:
+        """Embed a list that is part of citevault, once on each machine. Never give it users' text.
+
+        The vectors are kept in a file beside the model's folder.
+        """
+        digest = hashlib.sha256(json.dumps(texts).encode()).hexdigest()
+        file = self._folder.with_name(f"{self._folder.name}-{digest[:12]}.npy")
+        vectors: Floats
+        try:
+            vectors = np.load(file)
+        except (OSError, ValueError, EOFError):  # it is missing, or not all of it was written
+            vectors = np.array(self.embed(texts))
+            with suppress(OSError):  # the folder may be read-only
+                np.save(file, vectors)
+        return vectors
 
     def _run(self, text: Any) -> Floats:
         """Add up the vectors of a text's tokens. A long text is read a window at a time."""

@@ -1,5 +1,8 @@
 """Put into plain words the labels, lead-ins, headers and sentences that govern a quote."""
 
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
 from citevault.evidence import labels
 from citevault.evidence.blocks import Syntax
 from citevault.evidence.context import COLUMNS
@@ -48,6 +51,11 @@ def qualifies(sentence: str) -> bool:
 
 def of_lead(text: str, syntax: Syntax) -> list[str]:
     """Word something that governs later blocks. Of a paragraph, that is its last sentence."""
+    return list(_worded_lead(text, syntax))
+
+
+@lru_cache(maxsize=64)  # every statement under a lead asks for it
+def _worded_lead(text: str, syntax: Syntax) -> Sequence[str]:
     if syntax in ("code", "data"):
         return [_cut(plain(text, syntax).rstrip(" {[("))]
     if aside := _ASIDE.match(text):
@@ -78,10 +86,11 @@ def within_block(text: str, position: int, syntax: Syntax, before: str = "") -> 
 
     `before` is the paragraph above, to which a first sentence may refer.
     """
-    spans = [span for span in current_sentence_spans(text, syntax) if span[0] <= position]
+    worded = _sentences(text, syntax)
+    spans = [span for span in worded if span[0] <= position]
     if not spans:
         return []
-    sentences = [plain(text[start:end], syntax) for start, end in spans]
+    sentences = [worded[span] for span in spans]
     first = len(spans) - 1
     while first and len(spans) - first <= MOST_REFERENTS and _REFERS_BACK.match(sentences[first]):
         first -= 1
@@ -89,6 +98,13 @@ def within_block(text: str, position: int, syntax: Syntax, before: str = "") -> 
     if before and not first and _REFERS_BACK.match(sentences[0]):
         found = [*of_lead(before, syntax)[-MOST_REFERENTS:], *found]
     return [each for each in found if each]
+
+
+@lru_cache(maxsize=64)  # each sentence of a paragraph asks for those before it
+def _sentences(text: str, syntax: Syntax) -> Mapping[tuple[int, int], str]:
+    """The sentences of a paragraph without their markup, in order, by their starts and ends."""
+    spans = current_sentence_spans(text, syntax)
+    return {(start, end): plain(text[start:end], syntax) for start, end in spans}
 
 
 def _label_over(text: str, spans: list[tuple[int, int]], at: int, syntax: Syntax) -> str:

@@ -7,18 +7,22 @@ Extractors of converted documents produce Markdown with `writer`. They share `la
 `markup` (HTML, EPUB and the tables of `word`) and `charts`.
 """
 
+from __future__ import annotations
+
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import PurePath
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from citevault.errors import CitevaultError, NotADocument, TooLarge, UnreadableFile
 from citevault.evidence.lines import with_lf
 from citevault.settings import EncoderSettings
-from citevault.sources.formats.types import Document, Extraction, Extractor
 from citevault.sources.limits import DOCUMENT_BYTES, MEDIA_BYTES, TEXT_BYTES
+
+if TYPE_CHECKING:
+    from citevault.sources.formats.types import Document, Extraction, Extractor
 
 HEAD_BYTES = 8192
 """As many as `validate` needs."""
