@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
@@ -126,10 +127,12 @@ class Embedder(Model):
         vectors: Floats
         try:
             vectors = np.load(file)
-        except (OSError, ValueError, EOFError):  # it is missing, or not all of it was written
+        except (OSError, ValueError, EOFError):  # it is missing, or was cut short
             vectors = np.array(self.embed(texts))
-            with suppress(OSError):  # the folder may be read-only
-                np.save(file, vectors)
+            # The folder may be read-only, and another process may be reading the file.
+            with suppress(OSError), TemporaryDirectory(dir=file.parent) as scratch:
+                np.save(Path(scratch, file.name), vectors)
+                Path(scratch, file.name).replace(file)
         return vectors
 
     def _run(self, text: Any) -> Floats:
