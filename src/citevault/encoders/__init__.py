@@ -107,20 +107,21 @@ class Encoders:
             layout=_LAYOUTS[role],
         )
         prepared = cache.prepare(recipe, self.settings)
-        kinds = {"embed": runtime.Embedder, "rerank": runtime.Reranker, "entail": runtime.Entailer}
         try:
-            return kinds[role](prepared, self._same_tokenizer(role))
+            if role == "rerank":
+                return runtime.Reranker(prepared, self._tokenizer_for_reranker())
+            return runtime.Embedder(prepared) if role == "embed" else runtime.Entailer(prepared)
         except Exception as error:  # onnxruntime and tokenizers raise bare exceptions
             raise ModelUnavailable(
                 f"The model in {prepared.folder} cannot be used to {role}: {error}.",
                 "Delete that folder to fetch it again, or name another model under [encoders].",
             ) from error
 
-    def _same_tokenizer(self, role: Role) -> Tokenizer | None:
-        """The default reranker has the default embedder's, which takes longer to load than it."""
-        if role == "rerank" and self.is_default("rerank") and self.is_default("embed"):
-            embedder: Embedder | None = self._loaded.get("embed")
-            return embedder.tokenizer if embedder else None
+    def _tokenizer_for_reranker(self) -> Tokenizer | None:
+        """Reuse the embedder's if both are the default models, which have the same one."""
+        embedder: Embedder | None = self._loaded.get("embed")
+        if embedder and self.is_default("embed") and self.is_default("rerank"):
+            return embedder.tokenizer
         return None
 
 

@@ -165,8 +165,8 @@ class Entailer(Model):
     # Whether a pair is read depends on the verdict on the one before, so they come one by one.
     threads = min(_CORES, 4)
 
-    def __init__(self, prepared: Prepared, tokenizer: Tokenizer | None = None) -> None:
-        super().__init__(prepared, tokenizer)
+    def __init__(self, prepared: Prepared) -> None:
+        super().__init__(prepared)
         labels = {name.lower(): int(i) for i, name in self._config["id2label"].items()}
         self._columns = labels["entailment"], labels["contradiction"]
 
