@@ -66,6 +66,8 @@ class Passage:
     @property
     def context(self) -> str:
         """What the text relies on and does not hold: headings, and a header or list opening."""
+        if not self.leads and not self.scopes:
+            return "\n".join(self.headings)
         direct = [
             self.leads[at] for at in sorted({p.lead for p in self.parts if p.lead is not None})
         ]

@@ -73,7 +73,8 @@ _words = _Words()
 def indexed(text: str) -> str:
     """Every term of the text, with one space between."""
     cut = text.encode(errors="replace").translate(_BREAKS)
-    words = cut.replace(b". ", b" ").replace(b", ", b" ").split()
+    # Two spaces, since a replacement of the same length takes half the time.
+    words = cut.replace(b". ", b"  ").replace(b", ", b"  ").split()
     return " ".join(filter(None, map(_words.__getitem__, words)))
 
 

@@ -117,8 +117,8 @@ def _opening_keys(passages: Sequence[Passage], case: "_LetterCase") -> Iterator[
         if len(opening) == OPENING_CHARS:
             break
     opening = unicodedata.normalize("NFC", opening)
-    for key, start, end in spellings(opening, joined=2, lower_case=False):
-        written = opening[start:end]
+    found = spellings(opening, joined=2, lower_case=False)
+    for key, written in dict.fromkeys((key, opening[start:end]) for key, start, end in found):
         is_marked = is_date(key) or _WITH_CAPITALS.fullmatch(written)
         if is_marked and _is_proper(key, written, case, ORDINARY_IN_OPENING):
             yield key
@@ -150,4 +150,7 @@ def _is_proper(key: str, written: str, case: _LetterCase, ordinary: float) -> bo
     """Whether a key has a number in it, or else only words that are seldom in lower case."""
     if not key.isalpha():
         return True
-    return max(map(case.lower_share, _LETTERS.findall(written.lower())), default=0) < ordinary
+    lower = written.lower()
+    if lower.isalpha():  # one word, as most are
+        return case.lower_share(lower) < ordinary
+    return all(case.lower_share(word) < ordinary for word in _LETTERS.findall(lower))
