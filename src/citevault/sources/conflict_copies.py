@@ -19,4 +19,4 @@ _MARKS = lazy_regex(
 
 def is_conflict_copy(name: str) -> bool:
     """Whether a file's name says that it is a conflict copy."""
-    return bool(_MARKS.search(name))
+    return "conflict" in name.lower() and bool(_MARKS.search(name))

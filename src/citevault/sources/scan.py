@@ -17,6 +17,9 @@ from citevault.sources.walk import Seen, Walk
 from citevault.store import Database, Row, Transaction, stored_path
 
 _FILES = "SELECT f.*, file_hash, digest FROM files f LEFT JOIN sources s ON s.id = source_id"
+_PATHS_OF_SOURCES = (
+    "SELECT f.path FROM files f LEFT JOIN sources s ON s.id = source_id WHERE s.path IS NOT NULL"
+)
 _EXCLUDED = (exclusions.REMOVED, exclusions.PURGED, exclusions.ALIKE)
 
 
@@ -145,23 +148,29 @@ def identities(scan: Scan, paths: Collection[str]) -> dict[str, Identity]:
 def departed(db: Database, scan: Scan) -> list[Identity]:
     """The sources and exclusions whose files are not where they were, listed or not."""
     found = [_identity(row) for row in scan.gone() if row["source_id"]]
-    with db.read() as tx:
-        rows = tx.rows(f"{_FILES} WHERE s.path IS NOT NULL")
-    for row in rows:
-        entry = scan.seen.get(row["path"])
-        is_settled = not entry.unavailable if entry else row["path"] in scan.known
-        if (
-            not is_settled
-            and scan.is_for(row["path"])
-            and not os.path.lexists(file_of(row["path"]))
-        ):
-            # A whole drive may be unplugged, and to compare all its text would take too long.
-            is_alone = not entry and os.path.lexists(Path(row["path"]).parent)
-            found.append(replace(_identity(row), exact_only=not is_alone))
+    for row in _missing_elsewhere(db, scan):
+        # A whole drive may be unplugged, and to compare all its text would take too long.
+        is_alone = row["path"] not in scan.seen and os.path.lexists(Path(row["path"]).parent)
+        found.append(replace(_identity(row), exact_only=not is_alone))
     long_gone = [
         one for one in scan.exclusions if (one.missing or not one.path) and scan.follows(one)
     ]
     return found + [Identity.of_exclusion(one) for one in scan.absent_exclusions() + long_gone]
+
+
+def _missing_elsewhere(db: Database, scan: Scan) -> list[Row]:
+    """The sources whose files are missing from places that the scan did not or could not list."""
+    with db.read() as tx:
+        paths = tx.rows(_PATHS_OF_SOURCES)
+    missing = []
+    for (path,) in paths:
+        entry = scan.seen.get(path)
+        is_settled = not entry.unavailable if entry else path in scan.known
+        if not is_settled and scan.is_for(path) and not os.path.lexists(file_of(path)):
+            missing.append(path)
+    select = f"{_FILES} WHERE f.path = ? AND s.path IS NOT NULL"
+    with db.read() as tx:
+        return [row for path in missing for row in tx.rows(select, path)]
 
 
 def _identity(row: Row) -> Identity:
