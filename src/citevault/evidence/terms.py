@@ -100,7 +100,8 @@ def is_pair(term: str) -> bool:
 
 def shared(terms: Set[str], others: Set[str]) -> float:
     """The share of all their terms that both have."""
-    return len(terms & others) / (len(terms | others) or 1)
+    common = len(terms & others)
+    return common / (len(terms) + len(others) - common or 1)
 
 
 def _tokens(text: str, *, singles: bool) -> list[str]:

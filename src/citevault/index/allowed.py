@@ -50,7 +50,7 @@ def best(
         return dict(rank(limit, None))
     select, values = wanted
     if within.shortlist:
-        return dict(rank(limit, [row[0] for row in tx.rows(select, *values)]))
+        return dict(rank(limit, sorted({row[0] for row in tx.rows(select, *values)})))
     passes: dict[int, bool] = {}
     depth = limit
     while True:

@@ -28,9 +28,10 @@ class Shortlist(NamedTuple):
     passages: Sequence[int]
 
     def sql(self) -> Sql:
+        """Select their ids. One may come twice, since the database is slow to drop repeats."""
         select = f"SELECT id FROM passages WHERE source_id IN ({marks(self.sources)})"
         if self.passages:
-            select += f" UNION SELECT id FROM passages WHERE id IN ({marks(self.passages)})"
+            select += f" UNION ALL SELECT id FROM passages WHERE id IN ({marks(self.passages)})"
         return select, [*self.sources, *self.passages]
 
     def condition(self) -> Sql:

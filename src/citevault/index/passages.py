@@ -149,10 +149,12 @@ def having_terms(
     tx: Transaction, ids: Sequence[int], wanted: Collection[str]
 ) -> dict[int, tuple[int, set[str]]]:
     """Each passage's source, and which of a few terms it has. It is quicker than `terms`."""
-    return {
-        passage: (source_id, {term for term in wanted if f" {term} " in f" {context} {body} "})
-        for passage, source_id, context, body in _rows_of_terms(tx, ids)
-    }
+    spaced = {term: f" {term} " for term in wanted}
+    found = {}
+    for passage, source_id, context, body in _rows_of_terms(tx, ids):
+        own = f" {context} {body} "
+        found[passage] = (source_id, {term for term in wanted if spaced[term] in own})
+    return found
 
 
 def _rows_of_terms(tx: Transaction, ids: Sequence[int]) -> list[Row]:
