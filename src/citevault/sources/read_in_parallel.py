@@ -58,7 +58,12 @@ def _until_crash(waiting: deque[list[FileToRead]], count: int) -> Iterator[FileO
         while waiting:
             while len(running) < len(waiting) and (len(running) < 2 * count or ahead < AHEAD_BYTES):
                 chunk = waiting[len(running)]
-                running.append(pool.submit(_take_in_chunk, chunk))
+                try:
+                    running.append(pool.submit(_take_in_chunk, chunk))
+                except BrokenExecutor:
+                    if not running:
+                        raise
+                    break  # the chunks that were read before the crash still count
                 ahead += _size(chunk)
             outcomes = running.popleft().result()
             ahead -= _size(waiting.popleft())
