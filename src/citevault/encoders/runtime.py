@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,6 +30,8 @@ _CORES = os.cpu_count() or 1
 class Model:
     threads = 1
     """How many cores work on one text."""
+    head_start_seconds = 0.005
+    """Long enough for onnxruntime to read the graph, and to begin on the weights."""
 
     def __init__(self, prepared: Prepared, tokenizer: Tokenizer | None = None) -> None:
         """Load a model. `tokenizer` is another model's, if that one's is known to be the same."""
@@ -40,6 +42,8 @@ class Model:
         self._shared_pool = ThreadPoolExecutor(_CORES)
         # The two halves take about as long to load, so they load side by side.
         session = self._shared_pool.submit(_session, prepared.folder, self.threads)
+        # The tokenizer holds Python's lock while it loads, and only the weights load without it.
+        wait([session], timeout=self.head_start_seconds)
         self.tokenizer = tokenizer or _tokenizer(prepared.folder, self._config)
         self._session = session.result()
         self._inputs = [node.name for node in self._session.get_inputs()]
@@ -164,6 +168,7 @@ class Entailment(NamedTuple):
 class Entailer(Model):
     # Whether a pair is read depends on the verdict on the one before, so they come one by one.
     threads = min(_CORES, 4)
+    head_start_seconds = 0.04
 
     def __init__(self, prepared: Prepared) -> None:
         super().__init__(prepared)
