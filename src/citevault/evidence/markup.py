@@ -29,7 +29,8 @@ _MARKDOWN = lazy_regex(
     r"|\[\^[^\[\]]+\]:?"  # a footnote
     r"|(?P<tick>(?<![\w\]])\[[xX]\](?![(\[]))"
     r"|(?P<box><(?i:input\s[^<>]{0,200}?type=[\"']?(?:checkbox|radio))[^<>]*>)"
-    r"|<(?P<position>(?i:su[bp]))>(?P<index>[^<>]{1,40})</(?P=position)>"
+    r"|<(?P<position>(?i:su[bp]))(?:\s[^<>]{0,200})?>"
+    r"(?P<index>(?:[^<>]|</?(?i:a|b|i|u|em|strong|span|small)\b[^<>]{0,200}>){1,200})</(?P=position)>"
     rf"|(?P<block>{BLOCK_REFERENCE})"
     r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
     rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
@@ -58,7 +59,7 @@ def plain(text: str, syntax: Syntax) -> str:
     if syntax == "markdown":
         text = _MARKDOWN.sub(_inline, _ICON.sub("", _LINE_START.sub("", text)))
     elif syntax == "rst":
-        text = re.sub(_RST_INDEX, _index, text)
+        text = re.sub(_RST_INDEX, lambda match: _index(match, match["index"]), text)
         text = re.sub(_RST, lambda match: (match[1] or match[2] or match[3]).strip(), text)
     elif syntax == "captions":
         from citevault.evidence.syntax import captions
@@ -118,7 +119,7 @@ def _inline(match: re.Match[str]) -> str:
     if match["box"]:
         return " [x] " if "checked" in match["box"].lower() else " [ ] "
     if match["index"]:
-        return _MARKDOWN.sub(_inline, _index(match))
+        return _index(match, _MARKDOWN.sub(_inline, match["index"]))
     if match["entity"]:
         return html.unescape(match[0])
     if match["tag"]:
@@ -137,15 +138,25 @@ def _equation(mathml: str) -> str:
     return mathml if math is None else equations.from_mathml(math) or math.get("alttext", "")
 
 
-def _index(match: re.Match[str]) -> str:
+def _index(match: re.Match[str], text: str) -> str:
     """Write raised or lowered text so that 10^3 and 1010_2 keep their values, as H2O does."""
-    text = match["index"]
     follows_digit = match.string[max(match.start() - 1, 0) : match.start()].isdigit()
     if match["position"].lower() == "sub":
-        return f"_{text}" if follows_digit and text[0].isdigit() else text
-    before = re.sub(_TAG, "", match.string[max(match.start() - 80, 0) : match.start()])
-    following = match.string[match.end() : match.end() + prices.CONTEXT]
-    if cents := prices.cents(text, before=before, following=following):
+        return f"_{text}" if follows_digit and text[:1].isdigit() else text
+    if cents := prices.cents(_raised(match, text)):
         return cents
     is_exponent = re.match(r"[-−+]?\d", text) or (follows_digit and len(text) == 1)
     return f"^{text}" if is_exponent else text
+
+
+def _raised(match: re.Match[str], text: str) -> prices.Raised:
+    before = match.string[max(match.start() - 80, 0) : match.start()]
+    has_raised_sign = re.search(rf"{prices.CURRENCY}</sup>[\d,. ]+\Z", before) is not None
+    is_underlined = "<u>" in match[0] or before.endswith("<u>")
+    return prices.Raised(
+        text,
+        before=re.sub(_TAG, "", before),
+        following=match.string[match.end() : match.end() + prices.CONTEXT],
+        is_styled=has_raised_sign or is_underlined or prices.names_cents(match[0]),
+        is_link="href" in match[0] or "](" in match[0],
+    )

@@ -99,26 +99,52 @@ def on_background(runs: Iterable[Run], background: Colour) -> list[Run]:
 
 def line(runs: Iterable[Run]) -> str:
     """Return the current text of some runs, on one line."""
-    pieces: list[tuple[Position, str]] = [
-        (place, "".join(symbols.decode(run.text, run.style.font) for run in group))
-        for place, group in groupby(_current(runs), key=lambda run: run.style.position)
-    ]
+    (current,) = with_prices([list(_current(runs))])
     parts = []
-    before = " "
-    for at, (place, text) in enumerate(pieces, start=1):
-        following = pieces[at][1] if at < len(pieces) else ""
-        parts.append(positioned(text, place, before=before, following=following))
-        before = (before + parts[-1])[-prices.CONTEXT :]
+    last = " "
+    for place, group in groupby(current, key=lambda run: run.style.position):
+        parts.append(positioned(_decoded(group), place, after=last))
+        last = parts[-1][-1:] or last
     # Some formats have a character for the hyphen that does not break, and some have a code.
     return writer.clean("".join(parts)).replace("\u2011", "-")
 
 
-def positioned(text: str, place: Position, *, before: str, following: str) -> str:
-    """Mark raised or lowered text where its meaning needs it, given the text on either side."""
+def positioned(text: str, place: Position, *, after: str) -> str:
+    """Mark raised or lowered text where its meaning needs it, given the character before it."""
     if place == "raised":
-        cents = prices.cents(text, before=before, following=following)
-        return cents or _raised(text, after=before[-1])
-    return writer.subscript(text) if place == "lowered" and before[-1].isdigit() else text
+        return _raised(text, after=after)
+    return writer.subscript(text) if place == "lowered" and after.isdigit() else text
+
+
+def with_prices(lines: list[list[Run]]) -> list[list[Run]]:
+    """Write out the raised figures that follow prices, judging each by all of these lines."""
+    if not any(run.style.position == "raised" for runs in lines for run in runs):
+        return lines
+    pieces = [[list(group) for _, group in groupby(runs, key=_is_raised)] for runs in lines]
+    found = []
+    for groups in pieces:
+        texts = [_decoded(_current(group)) for group in groups]
+        before = ""
+        for group, text, following in zip(groups, texts, [*texts[1:], ""], strict=False):
+            if _is_raised(group[0]):
+                found.append((group, prices.Raised(text, before=before, following=following)))
+            before = (before + text)[-prices.CONTEXT :]
+    written = prices.cents_in_document(
+        [raised for _, raised in found], lines=(_decoded(runs) for runs in lines)
+    )
+    for (group, raised), cents in zip(found, written, strict=True):
+        if prices.follows_price(raised):
+            style = replace(group[0].style, position="normal", font="")
+            group[:] = [Run(cents or f"^{raised.text}", style)]
+    return [[run for group in groups for run in group] for groups in pieces]
+
+
+def _is_raised(run: Run) -> bool:
+    return run.style.position == "raised" and not run.is_left_out
+
+
+def _decoded(runs: Iterable[Run]) -> str:
+    return "".join(symbols.decode(run.text, run.style.font) for run in runs)
 
 
 def _current(runs: Iterable[Run]) -> Iterator[Run]:

@@ -7,14 +7,37 @@ import re
 from dataclasses import replace
 
 from citevault.evidence import prices
-from citevault.sources.formats.layout.runs import Run, into_lines, joined
+from citevault.sources.formats.layout.runs import Page, Run, into_lines, joined
 
 LABEL = "Footnote: "
 _RAISED = re.compile(r"\^(\d{1,3}(?:[,–-]\d{1,3})*)(?![\w]|\.\d)")
 _NOTE = re.compile(r"(\d{1,3}) (?=.*[^\W\d_]{2})")
 _WORD_END = re.compile(r"(?:[^\W\d_]{4}\)?|[.,;:!?”’\"%])$")
+_PRICE_TAG = re.compile(rf"{prices.CURRENCY} ?[\d,.]+")
 _POWERS = ("2", "3")
 """These may follow a whole word too, as in metres^2."""
+
+
+def with_cents(pages: list[Page]) -> list[Page]:
+    """Write as cents the raised figures that the whole document shows to be that."""
+    runs = [run for page in pages for run in page.runs]
+    marks = [
+        (run, found) for run in runs if "^" in run.text for found in _RAISED.finditer(run.text)
+    ]
+    written = prices.cents_in_document(
+        [_raised(found, run) for run, found in marks], lines=(run.text for run in runs)
+    )
+    texts: dict[int, str] = {}
+    for (run, found), cents in reversed(list(zip(marks, written, strict=True))):
+        if cents:
+            text = texts.get(id(run), run.text)
+            texts[id(run)] = text[: found.start()] + cents + text[found.end() :]
+    if not texts:
+        return pages
+    return [
+        replace(page, runs=[replace(run, text=texts.get(id(run), run.text)) for run in page.runs])
+        for page in pages
+    ]
 
 
 def mark(runs: list[Run], body_size: float) -> list[Run]:
@@ -26,18 +49,18 @@ def mark(runs: list[Run], body_size: float) -> list[Run]:
     numbers = {number for _, found in marks for number in re.findall(r"\d+", found[1])}
     notes = _notes(runs, numbers, body_size)
     after_words = {
-        found[1] for _, found in marks if _follows_word(found) and not _cents(found, set())
+        found[1] for _, found in marks if _follows_word(found) and not _follows_price(found)
     }
 
     def written(found: re.Match[str]) -> str:
         number = found[1]
-        if number not in notes and (cents := _cents(found, after_words)):
-            return cents
         if number in notes:
             # A note has one mark, so where a word has it, m^2 on the same page is a power.
             is_only_one = sum(other[1] == number for _, other in marks) == 1
             is_mark = _follows_word(found) or is_only_one
             is_mark = is_mark or not (number in after_words or _follows_letter(found))
+        elif _follows_price(found):  # it may still be cents, unless it counts on from other marks
+            is_mark = not after_words.isdisjoint((str(int(number) - 1), str(int(number) + 1)))
         else:
             is_power = number in _POWERS and _follows_letter(found)
             is_mark = (_follows_word(found) and not is_power) or "," in number
@@ -56,13 +79,19 @@ def mark(runs: list[Run], body_size: float) -> list[Run]:
     return [kept for run in runs if (kept := changed.get(id(run), run))]
 
 
-def _cents(found: re.Match[str], marks: set[str]) -> str | None:
-    """Write the figures as cents, unless they count on from the `marks` of endnotes."""
+def _raised(found: re.Match[str], run: Run) -> prices.Raised:
+    before = found.string[: found.start()]
+    return prices.Raised(
+        found[1],
+        before=before,
+        following=found.string[found.end() :],
+        is_styled=run.starts_raised and bool(_PRICE_TAG.fullmatch(before)),
+    )
+
+
+def _follows_price(found: re.Match[str]) -> bool:
     before, following = found.string[: found.start()], found.string[found.end() :]
-    cents = prices.cents(found[1], before=before, following=following)
-    if cents is None or marks & {str(int(found[1]) - 1), str(int(found[1]) + 1)}:
-        return None
-    return cents
+    return prices.follows_price(prices.Raised(found[1], before=before, following=following))
 
 
 def _follows_word(found: re.Match[str]) -> bool:

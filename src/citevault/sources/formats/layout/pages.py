@@ -53,7 +53,7 @@ def write(pages: list[Page]) -> Written:
     """Find each page's headings, paragraphs and tables, and write them as Markdown."""
     body_size = usual_size(run for page in pages for run in page.runs)
     pages = margins.set_apart(asides.without_repeats(pages), body_size)
-    page_blocks = _blocks_of_pages(pages, body_size)
+    page_blocks = _blocks_of_pages(footnotes.with_cents(pages), body_size)
     prose = [block for blocks in page_blocks for block in blocks if isinstance(block, _Prose)]
     _note_tables(page_blocks)
     _rejoin(prose)

@@ -57,11 +57,36 @@ def _mark_indices(root: Element, styles: Styles) -> None:
         if position := _position(element, styles):
             written.append((element, position, lead))
         last = (last + (element.tail or ""))[-prices.CONTEXT :]
+    raised = {
+        element: _raised(element, lead, styles)
+        for element, position, lead in written
+        if position == "raised"
+    }
+    found = prices.cents_in_document(list(raised.values()), lines=root.itertext())
+    cents = dict(zip(raised, found, strict=True))
     for element, position, lead in written:  # the inner ones come first
-        text = rich_text.positioned(
-            tree.flat_text(element), position, before=lead, following=_text_after(element)
-        )
-        tree.replace(element, text)
+        text = rich_text.positioned(tree.flat_text(element), position, after=lead[-1])
+        tree.replace(element, cents.get(element) or text)
+
+
+def _raised(element: Element, before: str, styles: Styles) -> prices.Raised:
+    text = tree.flat_text(element)
+    parent = element.getparent()
+    is_wrapped = parent is not None and len(parent) == 1 and not tree.is_in_line(element)
+    own = [*element.iter(), parent] if is_wrapped else list(element.iter())
+    return prices.Raised(
+        text,
+        before=before,
+        following=_text_after(element),
+        is_styled=any(_is_styled_as_cents(each, styles) for each in own),
+        is_link=any(each.tag == "a" and each.get("href") for each in own),
+    )
+
+
+def _is_styled_as_cents(element: Element, styles: Styles) -> bool:
+    decoration = styles.of(element).get("text-decoration", "")
+    is_underlined = element.tag == "u" or "underline" in decoration
+    return is_underlined or prices.names_cents(element.get("class", ""))
 
 
 def _text_after(element: Element) -> str:

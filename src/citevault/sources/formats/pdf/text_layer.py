@@ -183,7 +183,7 @@ def _with_exponents(pieces: list[_Piece]) -> Iterator[_Piece]:
         if position == "raised" and is_of_letter and _LONG_EXPONENT.match(exponent):
             yield f"^({exponent})", state, "normal"
         elif position == "raised" and exponent.isdecimal():
-            # Only the whole page tells whether these are cents or the mark of a note.
+            # Only the whole document tells whether these are cents or the mark of a note.
             yield f"^{exponent}", state, "normal"
         else:
             yield from same

@@ -27,6 +27,7 @@ def write(content: Content) -> Extraction:
     in_margins = [block for blocks in (*content.headers, *content.footers) for block in blocks]
     everything = [*in_margins, *content.body]
     backgrounds.apply(everything, content.page_colour)
+    _write_prices([block for block in _within(everything) if isinstance(block, Paragraph)])
     has_headings = any(paragraph.role.heading for paragraph in _paragraphs(content.body))
     body = _Body(bold_is_heading=not has_headings)
     body.add(content.body)
@@ -46,6 +47,13 @@ def write(content: Content) -> Extraction:
             for text in rich_text.doubtful(block.runs)
         ],
     )
+
+
+def _write_prices(paragraphs: list[Paragraph]) -> None:
+    """Only the whole document tells raised cents from the mark of a note that was typed by hand."""
+    written = rich_text.with_prices([paragraph.runs for paragraph in paragraphs])
+    for paragraph, runs in zip(paragraphs, written, strict=True):
+        paragraph.runs = runs
 
 
 class _Body:
