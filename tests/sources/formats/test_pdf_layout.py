@@ -237,3 +237,141 @@ def test_scanned_tables_of_equal_length_are_told_apart_by_the_room_between(place
     ]
     (written,) = pages.write([Page(runs=runs)]).pages
     assert "\n".join(written).splitlines()[: len(expected)] == expected
+
+
+def scanned(table, places):
+    runs = [
+        Run(text, left=x, right=x + 5 * len(text), baseline=14 * down, size=10, estimated=True)
+        for down, row in enumerate(table)
+        for x, text in zip(places, row.split(), strict=True)
+    ]
+    (written,) = pages.write([Page(runs=runs)]).pages
+    return "\n".join(written)
+
+
+@pytest.mark.parametrize(
+    ("table", "places"),
+    [
+        (["Fruit Kilos Roots Kilos", "Apple 3 Beets 4", "Pear 5 Yams 7"], (72, 112, 152, 192)),
+        (["Fruit Kilos Tool Count", "Apple 3 Saw 4", "Total 3 Total 4"], (72, 112, 152, 192)),
+        (["Fruit Kilos Tool Count", "Apple 3 Saw 4", "Pear 5 Drill 7"], (72, 109, 154, 191)),
+    ],
+    ids=["repeated name", "two totals", "wider gap"],
+)
+def test_scanned_tables_that_stand_close_are_told_apart(table, places):
+    assert "Apple | 3" in scanned(table, places).splitlines()
+
+
+def cells(table, places, *, top=700):
+    """A table with a bold header if it starts with "Tea". Each cell is an object of its own."""
+    return " ".join(
+        text_at(x, top - 14 * down, text, bold=row[0] == "Tea")
+        for down, row in enumerate(table)
+        for x, text in zip(places, row, strict=True)
+        if text
+    )
+
+
+TEAS = [["Tea", "Origin", "Kilos"], ["Green", "Uji", "4"], ["Black", "Assam", "70"]]
+
+
+def test_columns_no_further_apart_than_words_are_still_columns():
+    table = [*TEAS, ["White", "Fujian", "120"]]
+    assert rows(cells(table, (72, 103, 137))) == [
+        "| Green | Uji | 4 |",
+        "| Black | Assam | 70 |",
+        "| White | Fujian | 120 |",
+    ]
+
+
+def test_lines_that_start_alike_have_no_columns():
+    table = [["Fiscal", f"{year} was good."] for year in (2029, 2030, 2031)]
+    assert "|" not in "".join(blocks(cells(table, (72, 100.3))))
+
+
+def test_a_justified_line_is_no_row():
+    lines = [words(72, 700, "the board approved all the")]
+    lines += [words(72, 688, "international"), words(157.1, 688, "reports")]
+    lines += [words(72, 676, "concerning"), words(155.4, 676, "imports")]
+    assert blocks(*lines) == ["the board approved all the international reports concerning imports"]
+
+
+def test_a_name_at_the_left_of_its_column_is_that_of_the_figures_at_the_right():
+    header = cells([TEAS[0]], (72, 150, 220))
+    assert rows(header, cells(TEAS[1:], (72, 150, 260), top=686))[0] == "| Green | Uji | 4 |"
+
+
+def two_pages(second, *, top=100, first=TEAS):
+    places = (72, 150, 300)
+    drawn = [cells(first, places, top=top), cells(second, places)]
+    return extract(Document("paper.pdf", drawn_pdf(drawn)))
+
+
+def test_a_table_keeps_its_names_after_a_page_break():
+    found = two_pages([["White", "Fujian", "120"]])
+    assert found.text.endswith(
+        "\n\n| Tea | Origin | Kilos |\n| --- | --- | --- |\n| White | Fujian | 120 |\n"
+    )
+    assert found.locators == ((1, "p. 1"), (6, "p. 2"))
+
+
+@pytest.mark.parametrize(
+    ("second", "top"),
+    [
+        ([["Pot", "Maker", "Price"], ["Iron", "Ito", "90"]], 100),
+        ([["Pots", "2030", "2031"], ["Iron", "80", "90"]], 100),
+        ([["Iron", "Ito", "90"], ["Clay", "Wu", "30"]], 700),
+    ],
+    ids=["own header", "years", "the first ended early"],
+)
+def test_another_table_on_the_next_page_does_not_get_the_names(second, top):
+    assert two_pages(second, top=top).text.count("Origin") == 1
+
+
+@pytest.mark.parametrize(
+    ("tail", "expected"),
+    [
+        (
+            ["", "Old Mill.", "Dry."],
+            "| Black | Kept in bins. Sold by the Old Mill. | Is cold. Dry. |",
+        ),
+        (
+            ["Leaf", "Old Mill.", ""],
+            "| Black Leaf | Kept in bins. Sold by the Old Mill. | Is cold. |",
+        ),
+    ],
+)
+def test_several_cells_may_have_tails_that_start_with_capitals(tail, expected):
+    first = [
+        TEAS[0],
+        ["Green", "Kept.", "Is hot."],
+        ["Black", "Kept in bins. Sold by the", "Is cold."],
+    ]
+    assert expected in two_pages([tail], first=first).text
+
+
+def test_bullets_that_are_only_drawn_start_items():
+    dots = [f"62 {y + 1.5} 3 3 re f" for y in (700, 688)]
+    items = [(72, 700, "Led a team of four for two years"), (72, 688, "Cut the cost of freight")]
+    assert blocks(*dots, *items) == [f"- {text}" for _, _, text in items]
+
+
+def test_labels_that_float_stay_beside_their_values():
+    labels = [(72, 560, "Languages"), (72, 548, "Licence")]
+    text = [(72, 700, "Some facts about me."), (150, 560, "Czech"), (150, 548, "B")]
+    assert blocks(*labels, *text) == ["Some facts about me.", "Languages | Czech", "Licence | B"]
+
+
+def test_a_font_may_have_raised_figures_of_its_own():
+    """Helvetica has none, so its sign for a square stands in, and is stated to be a plain 2."""
+    unicode = (
+        "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <b2> <0032> endbfchar"
+    )
+    font = "/Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding"
+    text = f"BT /F 10 Tf 72 700 Td <{'It is $40² now.'.encode('cp1252').hex()}> Tj ET"
+    found = blocks(
+        text,
+        resources="/Font << /F 7 0 R >>",
+        extra=[f"<< {font} /ToUnicode 8 0 R >>", stream(unicode)],
+    )
+    assert found == ["It is $40^2 now."]

@@ -19,3 +19,11 @@ def test_padded_base64_is_not_taken_for_damage():
     found = extract(Document("a.eml", data))
     assert found.text.endswith("Tea at six.\n")
     assert found.warnings == ()
+
+
+def test_a_web_archive_may_have_the_line_ends_of_an_old_mac():
+    data = (
+        b"Content-Type: multipart/related; boundary=b\r\r--b\rContent-Type: text/html\r"
+        b"Content-Transfer-Encoding: quoted-printable\r\r<p class=3Da>Green t=\rea.</p>\r--b--\r"
+    )
+    assert extract(Document("a.mhtml", data)).text == "Green tea.\n"

@@ -21,7 +21,10 @@ def extract(document: Document) -> Extraction:
     if not any(reading.runs for reading in readings):
         raise NotADocument("OCR found no text in the picture.")
     written = pages.write(
-        [Page(runs=each.runs, asides=each.asides, is_slide=each.is_slide) for each in readings]
+        [
+            Page(runs=each.runs, asides=each.asides, is_slide=each.is_slide, foot=each.foot)
+            for each in readings
+        ]
     )
     return writer.assemble(
         (

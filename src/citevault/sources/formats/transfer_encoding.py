@@ -4,8 +4,21 @@ import quopri
 import re
 from email.message import Message
 
+from citevault.sources.formats.decoding import decode
+from citevault.sources.formats.types import Document
+
 HEADER = "content-transfer-encoding"
 _PADDED_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")
+
+
+def as_sent(document: Document) -> bytes:
+    """Undo what saving a MIME file in an editor, or on an old Mac, has done to it."""
+    data = document.data
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = decode(document).encode()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    return data.removeprefix(b"\xef\xbb\xbf").lstrip()
 
 
 def name_of(part: Message) -> str:

@@ -16,7 +16,7 @@ _PAGES = ("text/html", "application/xhtml+xml")
 
 
 def extract(document: Document) -> Extraction:
-    archive = email.message_from_bytes(document.data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    archive = email.message_from_bytes(transfer_encoding.as_sent(document))
     parts = [part for part in archive.walk() if not part.is_multipart()]
     pages = [part for part in parts if part.get_content_type() in _PAGES]
     if not pages:

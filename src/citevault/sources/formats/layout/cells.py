@@ -4,7 +4,8 @@ Nearly all programs draw a table cell by cell. So where the text goes back up, t
 what was just drawn, a new cell of the same row begins, however its lines are aligned.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -18,15 +19,21 @@ _TALLEST_SHORT_CELL = 8
 """In lines. If no cell is this short, they are the columns of the page."""
 
 
-def join_lines(runs: list[Run]) -> list[Run]:
-    """Return the runs, with one for each cell in the rows that have tall cells."""
+def join_lines(runs: list[Run], *, open_columns: Sequence[tuple[float, float]] = ()) -> list[Run]:
+    """Return the runs, with one for each cell in the rows that have tall cells.
+
+    `open_columns` are the edges of the columns of a table that ended the page before.
+    """
     if not any(_goes_up(last, run) for last, run in pairwise(runs)):
         return runs
     rows = [part for row in _rows(runs) for part in _without_lead_in(row)]
     found: list[Run] = []
+    goes_on_table = True
     for at, row in enumerate(rows):
         before, after = rows[at - 1] if at else [], rows[at + 1] if at + 1 < len(rows) else []
-        if _has_tall_cell(row) and _is_in_table(row, before, after):
+        goes_on_table = goes_on_table and _stands_in(row, open_columns)
+        is_open_row = goes_on_table and len(row) > 1 and _are_side_by_side(row)
+        if is_open_row or (_has_tall_cell(row) and _is_in_table(row, before, after)):
             found += _joined(row)
         else:
             found += [run for cell in row for run in cell]
@@ -59,6 +66,8 @@ def _is_in_cell(run: Run, row: Row) -> bool:
         return run.left > last.left and bool(BULLET.fullmatch(f"{last.text} "))
     if not 0 < drop < 2.5 or run.left > last.right or run.right < last.left - 2 * run.size:
         return False
+    if run.right < last.left and run.left < last.left - 4 * run.size:
+        return False  # it is further left than any indent explains
     return len(row) == 1 or (run.left > _right(row[-2]) and not run.starts_cell)
 
 
@@ -89,13 +98,17 @@ def _has_tall_cell(row: Row) -> bool:
     heights = list(map(len, row))
     if len(row) < 2 or max(heights) < 2 or min(heights) > _TALLEST_SHORT_CELL:
         return False
+    if len(set(heights)) == 1 and not any(cell[-1].text[0].islower() for cell in row):
+        return False
+    return _are_side_by_side(row)
+
+
+def _are_side_by_side(row: Row) -> bool:
     pairs = list(pairwise(row))
     if any(_right(cell) > min(run.left for run in other) for cell, other in pairs):
         return False
     # Figures beneath each other belong to several rows, which were drawn column by column.
     if any(sum(bool(NUMBER.fullmatch(run.text)) for run in cell) > 1 for cell in row):
-        return False
-    if len(set(heights)) == 1 and not any(cell[-1].text[0].islower() for cell in row):
         return False
     goes_up = any(_goes_up(cell[-1], other[0]) for cell, other in pairs)
     return goes_up and all(_bottom([cell]) > _top(row[:1]) - cell[0].size / 2 for cell in row)
@@ -109,6 +122,15 @@ def _is_in_table(row: Row, before: Row, after: Row) -> bool:
     return any(
         len(upper) > 1 and len(lower) > 1 and 0 < _top(lower) - _bottom(upper) < 3.5 * size
         for upper, lower in ((before, row), (row, after))
+    )
+
+
+def _stands_in(row: Row, columns: Sequence[tuple[float, float]]) -> bool:
+    """Whether each cell starts at the left of a column, and ends before the next."""
+    spans = list(pairwise([*(left for left, _ in columns), math.inf]))
+    return all(
+        any(abs(cell[0].left - left) < 1 and _right(cell) < end for left, end in spans)
+        for cell in row
     )
 
 

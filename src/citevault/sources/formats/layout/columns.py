@@ -23,6 +23,8 @@ class Columns:
         if len(fullest) > 1 and most > len(self.edges) and not _has_loose_signs(fullest):
             self._runs = [run for line in fullest for run in line]
             self.edges = _edges(self._runs)
+        if len(self._header) == most < len(self.edges):
+            self.edges = _with_names(self.edges, self._header, self._runs[most:])
         self._lefts = [left for left, _ in self.edges]
         self._rights = [right for _, right in self.edges]
 
@@ -86,6 +88,25 @@ class Columns:
 
     def _is_at_left(self, run: Run) -> bool:
         return run.left - self._lefts[self.first(run)] < run.size / 3
+
+
+def _with_names(
+    edges: list[tuple[float, float]], header: Line, body: list[Run]
+) -> list[tuple[float, float]]:
+    """Join each column to its name, where one is at the left of its cells and one at the right."""
+    filled = _edges(body)
+    if len(filled) != len(header):
+        return edges
+    named = [
+        (min(left, name.left), max(right, name.right))
+        for (left, right), name in zip(filled, header, strict=True)
+    ]
+    is_clear = all(one[1] <= other[0] for one, other in pairwise(named))
+    is_near = all(
+        max(left - name.right, name.left - right) < 6 * name.size
+        for (left, right), name in zip(filled, header, strict=True)
+    )
+    return named if is_clear and is_near else edges
 
 
 def _has_loose_signs(lines: list[Line]) -> bool:

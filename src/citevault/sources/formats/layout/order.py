@@ -13,7 +13,28 @@ _DEEPEST_SPLIT = 4
 
 
 def reading_order(runs: list[Run]) -> list[Line]:
-    return [line for stretch in _stretches(runs) for line in _columns(stretch, _DEEPEST_SPLIT)]
+    stretches: list[list[Run]] = []
+    for stretch in _stretches(runs):
+        floats = stretches.pop() if stretches and _float_in(stretches[-1], stretch) else []
+        stretches.append(floats + stretch)
+    return [line for stretch in stretches for line in _columns(stretch, _DEEPEST_SPLIT)]
+
+
+def _float_in(floats: list[Run], text: list[Run]) -> bool:
+    """Whether the runs belong in the lines of the text. A browser draws floating labels first."""
+    if len(floats) > len(text) or len(into_lines(floats)) < len(floats) or _is_prose(floats):
+        return False
+    first = floats[0]
+    if len(floats) == 1 and first.left > min(run.left for run in text) + first.size:
+        return False  # a box at the side may be level with a line by chance
+    is_beneath_text = any(
+        run.baseline < first.baseline - first.size and run.left < first.right for run in text
+    )
+    is_in_column = any(run.left < first.right and first.left < run.right for run in text)
+    baselines = {round(run.baseline) + step for run in text for step in (-1, 0, 1)}
+    return (
+        is_beneath_text and is_in_column and all(round(run.baseline) in baselines for run in floats)
+    )
 
 
 def _stretches(runs: list[Run]) -> Iterator[list[Run]]:

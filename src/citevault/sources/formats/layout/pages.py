@@ -10,6 +10,7 @@ from citevault.sources.formats import rich_text, writer
 from citevault.sources.formats.layout import (
     asides,
     cells,
+    continued,
     cut_rows,
     footnotes,
     margins,
@@ -98,32 +99,45 @@ def _title(prose: list[_Prose], spelling: Spelling, body_size: float) -> str | N
 def _blocks_of_pages(pages: list[Page], body_size: float) -> list[list[_Prose | Table]]:
     found = []
     open_table = None
+    foot = 0.0
     for number, page in enumerate(pages):
         blocks: list[_Prose | Table] = []
-        for lines in _parts(page, body_size):
-            rest = lines
-            if open_table and not (page.is_slide or page.is_sheet):
-                open_table.rows[-1], rest = cut_rows.take_tails(open_table, lines)
-            blocks += _blocks(rest, page, number, body_size)
+        if page.is_slide:
+            open_table = None
+        for lines in _parts(page, body_size, open_table):
+            if open_table is None:
+                separated = tables.separate(lines, page)
+            else:
+                rest = lines
+                if not page.is_sheet:
+                    open_table.rows[-1], rest = cut_rows.take_tails(open_table, lines)
+                separated = continued.separate(rest, page, after=open_table, foot=foot)
+            blocks += _blocks(separated, page, number, body_size)
         found.append(blocks)
         # A cell may fill a whole page, and go on after it.
-        if body := [each for each in blocks if isinstance(each, Table) or not _is_note(each)]:
+        if body := _without_notes(blocks):
             open_table = body[-1] if isinstance(body[-1], Table) else None
+            foot = page.foot
     return found
 
 
-def _parts(page: Page, body_size: float) -> Iterator[list[Line]]:
+def _without_notes(blocks: list[_Prose | Table]) -> list[_Prose | Table]:
+    return [block for block in blocks if isinstance(block, Table) or not _is_note(block)]
+
+
+def _parts(page: Page, body_size: float, open_table: Table | None) -> Iterator[list[Line]]:
     """Yield the lines of the page, or of each part of a slide."""
     marked = footnotes.mark(page.runs, body_size)
+    open_columns = open_table.edges if open_table else []
     for runs in slides.parts(marked) if page.is_slide else [marked]:
-        lines = reading_order(cells.join_lines(runs))
+        lines = reading_order(cells.join_lines(runs, open_columns=open_columns))
         yield sheets.without_overprinting(lines) if page.is_sheet else lines
 
 
 def _blocks(
-    lines: list[Line], page: Page, number: int, body_size: float
+    separated: list[Table | Run], page: Page, number: int, body_size: float
 ) -> Iterator[_Prose | Table]:
-    for block in _with_paragraphs(tables.separate(lines, page), number, body_size):
+    for block in _with_paragraphs(separated, number, body_size):
         if isinstance(block, _Prose):
             _label_caption(block, page, body_size)
         yield block

@@ -1,5 +1,6 @@
 """Text with its position on a page. The y axis points down; the unit does not matter."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -7,6 +8,8 @@ from dataclasses import dataclass, field
 
 BULLET = re.compile(r"[•●○◦▪■‣∙·➢►❍❖◆⬥⬧⧫\ue000-\uf8ff]\s*|[-–*] |(?=[□✓✗])")
 """A tick or a cross starts an item too, but it means something, so it is no part of the match."""
+FOOT = 0.8
+"""The share of a page's height that lies above its foot."""
 TICKS = ("☐", "☒")
 NUMBERING = re.compile(
     r"\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)] |\[\d{1,3}\] |\d{1,2}(?:\.\d{1,2})+\.? (?=[A-Z])"
@@ -65,6 +68,8 @@ class Page:
     is_slide: bool = False
     is_sheet: bool = False
     """It was printed from a spreadsheet."""
+    foot: float = -math.inf
+    """Where the foot of the paper begins, if that is known."""
 
 
 Line = list[Run]

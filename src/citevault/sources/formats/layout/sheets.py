@@ -33,7 +33,8 @@ def side_by_side(
     """Yield the lines of each table, from left to right. Each has two columns or more."""
     for at in range(2, len(columns) - 1):
         end, start = columns[at - 1][1], columns[at][0]
-        if start - end < _NARROWEST_EMPTY_COLUMN * lines[0][0].size:
+        is_wide = start - end >= _NARROWEST_EMPTY_COLUMN * lines[0][0].size
+        if not (is_wide or lines[0][0].estimated):
             continue
         left = [part for line in lines if (part := [run for run in line if run.left < end])]
         right = [part for line in lines if (part := [run for run in line if run.left >= end])]
@@ -43,11 +44,15 @@ def side_by_side(
         has_labels = len(first) > 1 and all(map(_is_label, first))
         if not has_labels or len(last) < 2 or any(run.right > start for run in last):
             continue
-        is_set_apart = is_sheet and _are_set_apart(left, right, last, first)
-        # A scan has no order of drawing, so there the room between the tables must tell.
-        if first[0].estimated and len(left[0]) > 1 and len(right[0]) > 1:
-            is_set_apart = is_set_apart or _is_gutter(columns[at - 2 : at + 2])
-        if is_set_apart or _are_ruled_apart(last, first) or _are_two_tables(left, right):
+        is_set_apart = is_wide and (
+            (is_sheet and _are_set_apart(left, right, last, first))
+            or _are_ruled_apart(last, first)
+            or _are_two_tables(left, right)
+        )
+        # A scan has no order of drawing, so there the words and the room between them must tell.
+        if first[0].estimated and not is_set_apart:
+            is_set_apart = _look_like_two(left, right, columns[at - 2 : at + 2], is_wide=is_wide)
+        if is_set_apart:
             yield left
             yield from side_by_side(right, columns[at:], is_sheet=is_sheet)
             return
@@ -79,13 +84,35 @@ def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
     return has_figures and len(right) > len(left) and all(len(line) > 1 for line in right)
 
 
-def _is_gutter(columns: list[tuple[float, float]]) -> bool:
-    """Whether the middle gap of four columns is far wider than those on either side of it."""
-    before, middle, after = (right[0] - left[1] for left, right in pairwise(columns))
-    steps = [right[0] - left[0] for left, right in pairwise(columns)]
+def _look_like_two(
+    left: list[Line], right: list[Line], columns: list[tuple[float, float]], *, is_wide: bool
+) -> bool:
+    """Whether the halves of a scan are two tables. `columns` are two on each side of the gap."""
+    halves = [[line for line in half if len(line) > 1] for half in (left, right)]
+    if min(map(len, halves)) < 2:
+        return False
+    # One table would give no two columns the same name.
+    left_names, right_names = ([run.text.casefold() for run in half[0]] for half in halves)
+    is_header = all(map(_is_label, (*halves[0][0], *halves[1][0])))
+    if is_header and left_names[1:] == right_names[1:]:
+        return True
+    before, middle, after = (other[0] - one[1] for one, other in pairwise(columns))
+    steps = [other[0] - one[0] for one, other in pairwise(columns)]
     # Among equally wide columns, one with short entries leaves a wide gap too.
     are_equally_wide = max(steps) < 1.15 * min(steps)
-    return middle > 2 * max(before, after) and not are_equally_wide
+    if is_wide and middle > 2 * max(before, after) and not are_equally_wide:
+        return True
+    if not all(map(_has_labels_and_figures, halves)):
+        return False
+    have_titles = len(left[0]) == len(right[0]) == 1
+    have_totals = halves[0][-1][0].text == halves[1][-1][0].text
+    return (
+        have_titles or have_totals or (middle > 1.2 * max(before, after) and not are_equally_wide)
+    )
+
+
+def _has_labels_and_figures(lines: list[Line]) -> bool:
+    return all(_is_label(label) and not any(map(_is_label, values)) for label, *values in lines[1:])
 
 
 def _are_ruled_apart(last: list[Run], first: list[Run]) -> bool:

@@ -32,9 +32,14 @@ class Table:
     rows: list[dict[int, str]]
     has_header: bool
     """The first row clearly names each column. A guess would put values under wrong names."""
+    is_regular: bool
+    """No cell stands across columns, or shares its column with another."""
     start: Run
     edges: list[tuple[float, float]]
     """Of its columns."""
+    header: list[Line]
+    """The lines of its first row."""
+    last_row: list[Line]
 
 
 def separate(lines: list[Line], page: Page) -> list[Table | Run]:
@@ -47,7 +52,8 @@ def separate(lines: list[Line], page: Page) -> list[Table | Run]:
             titles = [each for each in found[last_table:] if isinstance(each, Run)]
             if isinstance(first, Table) and _goes_on(first, titles, block):
                 between = [{0: title.text} for title in titles]
-                found[last_table:] = [replace(first, rows=[*first.rows, *between, *block.rows])]
+                all_rows = [*first.rows, *between, *block.rows]
+                found[last_table:] = [replace(first, rows=all_rows, last_row=block.last_row)]
                 continue
             last_table = len(found)
         found.append(block)
@@ -132,7 +138,7 @@ def _join_currency(line: Line) -> Line:
 
 def _join_marker(line: Line) -> Line:
     """Join a bullet or an item's number to its text, so that it is not taken for a column."""
-    marker = f"{line[0].text} "
+    marker = f"{line[0].text.removeprefix('• ')} "
     if len(line) != 2 or line[1].text in TICKS:
         return line
     number = NUMBERING.match(marker + line[1].text)
@@ -147,6 +153,10 @@ def _belongs(line: Line, group: list[Line]) -> bool:
         is_first_row = len(group) < 4 and all(len(each) == 1 for each in group[1:])
         if is_first_row and _is_sentence_with_gap(group[0], line):
             return False
+        if len(group) == 1 and _is_header_beneath_addresses(group[0], line):
+            return False
+        if len(group) > 2 and _is_beside(line, group[-_TALLEST_ROW_LINES:]):
+            return False
         return 0 < drop < 3.5 or (len(group) == 1 and _is_far_row(line, group))
     # A lone run is the rest of a wrapped cell if it stays within that cell's column.
     above = max(group[-_TALLEST_ROW_LINES:], key=len)
@@ -159,6 +169,8 @@ def _belongs(line: Line, group: list[Line]) -> bool:
     if not touched:  # it is a label or a further column, unless it is centred between two cells
         is_centred = abs(run.left + run.right - above[0].left - above[-1].right) < 6 * run.size
         return 0 < drop < 1.6 and not (is_centred and len(above) == 2)
+    if touched[0] is above[0] and run.cell is None and BULLET.match(run.text):
+        return False  # a list beneath a title with a date at its right
     # Beneath a header of years, the title of the first section may stand well apart.
     is_header_alone = above is group[0] and all(len(each) == 1 for each in group[1:])
     if (
@@ -170,6 +182,18 @@ def _belongs(line: Line, group: list[Line]) -> bool:
     # The top of a tall cell may stand above the rest of its row.
     is_inner_cell = touched[0] is not above[0] and abs(touched[0].left - run.left) < 1
     return 0 < drop < (3.5 if is_inner_cell else 1.6)
+
+
+def _is_header_beneath_addresses(above: Line, line: Line) -> bool:
+    """Whether a table starts close beneath blocks of text that stand side by side, as in a bill."""
+    is_header = all(run.bold and not any(map(str.isdigit, run.text)) for run in line)
+    are_blocks = above[0].depth > 2 * above[0].size and not any(run.bold for run in above)
+    return is_header and are_blocks and len(line) > len(above)
+
+
+def _is_beside(line: Line, group: list[Line]) -> bool:
+    """Whether the line lies wholly to the right of the rows above, and so starts another table."""
+    return all(above[-1].right < line[0].left for above in group)
 
 
 def _is_sentence_with_gap(above: Line, row: Line) -> bool:
@@ -202,12 +226,14 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
     columns = Columns(lines)
     width = len(columns.edges)
     if sum(len(line) > 1 for line in lines) < 2 or width < 2:
-        yield from map(joined, lines)  # the gaps were only wide spaces
+        # The gaps were only wide spaces, unless they part cells of several lines.
+        yield from (joined(line, " | " if line[0].depth else " ") for line in lines)
         return
     found: list[dict[int, list[str]]] = []
     regular = True
     is_beneath_names = False
-    for row in rows.group(lines, columns):
+    grouped = rows.group(lines, columns)
+    for row in grouped:
         if len(found) == 1:
             is_beneath_names = _names_all(found[0], width)
         found.append({})
@@ -231,8 +257,11 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
     yield Table(
         rows=texts,
         has_header=regular and _is_header(texts, lines, width),
+        is_regular=regular,
         start=joined(lines[0]),
         edges=columns.edges,
+        header=grouped[0],
+        last_row=grouped[-1],
     )
 
 

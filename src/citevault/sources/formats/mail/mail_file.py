@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from citevault.errors import UnreadableFile
-from citevault.sources.formats import ole, text, writer
-from citevault.sources.formats.decoding import decode
+from citevault.sources.formats import ole, text, transfer_encoding, writer
 from citevault.sources.formats.mail import mime, outlook, writing
 from citevault.sources.formats.mail.message import Message
 from citevault.sources.formats.types import Document, Extraction
@@ -24,7 +23,7 @@ _ESCAPED_FROM = re.compile(rb"(?m)^>(>*From )")
 def extract(document: Document) -> Extraction:
     if ole.is_ole(document.data):
         return writing.write([outlook.read(document.data)], document)
-    data = _as_sent(document)
+    data = transfer_encoding.as_sent(document)
     if not _is_mail(data):
         if document.name.lower().endswith(".msg") and b"\0" not in data:
             return text.plain(document)  # programs keep their own texts under this suffix too
@@ -46,16 +45,6 @@ def _require_readable(message: Message) -> None:
         raise UnreadableFile("It is encrypted or sealed.", "Save a decrypted copy and add that.")
     if body == writer.not_read(mime.DAMAGED) and not message.attachments:
         raise UnreadableFile("It is damaged: its body cannot be decoded.", "Save it again.")
-
-
-def _as_sent(document: Document) -> bytes:
-    """Undo what saving a message in an editor, or on an old Mac, has done to it."""
-    data = document.data
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = decode(document).encode()
-    if b"\n" not in data:
-        data = data.replace(b"\r", b"\n")
-    return data.removeprefix(b"\xef\xbb\xbf").lstrip()
 
 
 def _is_mail(data: bytes) -> bool:

@@ -7,7 +7,7 @@ from PIL.Image import Image
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.layout import slides
-from citevault.sources.formats.layout.runs import Aside, Run
+from citevault.sources.formats.layout.runs import FOOT, Aside, Run
 from citevault.sources.formats.ocr import engine
 from citevault.sources.formats.ocr.engine import LONGEST_SIDE
 
@@ -22,6 +22,8 @@ class Reading:
     asides: list[Aside] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     is_slide: bool = False
+    foot: float = 0
+    """As that of a `Page`."""
 
 
 def available() -> bool:
@@ -66,4 +68,5 @@ def read(image: Image, *, scale: float = 1) -> Reading:
         asides=list(unread.pictures(scan, marks, scale=scale)),
         warnings=warnings,
         is_slide=slides.is_slide(width=image.width, height=image.height, size=scan.size),
+        foot=FOOT * image.height / scale,
     )

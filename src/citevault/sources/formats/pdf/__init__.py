@@ -143,7 +143,11 @@ def _read(pdf: Any, index: int, *, is_sheet: bool) -> page.Reading:
     asides += recognised.asides
     return page.Reading(
         page=replace(
-            reading.page, runs=recognised.runs, asides=asides, is_slide=recognised.is_slide
+            reading.page,
+            runs=recognised.runs,
+            asides=asides,
+            is_slide=recognised.is_slide,
+            foot=recognised.foot,
         ),
         needs_ocr=False,
         warnings=[*reading.warnings, *recognised.warnings],

@@ -32,6 +32,8 @@ pointer = c_void_p.from_param
 
 char_code = _unchecked(pdfium.FPDFText_GetUnicode, c_uint)
 char_box = _unchecked(pdfium.FPDFText_GetLooseCharBox, c_int)
+char_ink = _unchecked(pdfium.FPDFText_GetCharBox, c_int)
+char_is_generated = _unchecked(pdfium.FPDFText_IsGenerated, c_int)
 char_object = _unchecked(pdfium.FPDFText_GetTextObject, c_void_p)
 char_is_unmapped = _unchecked(pdfium.FPDFText_HasUnicodeMapError, c_int)
 char_matrix = _unchecked(pdfium.FPDFText_GetMatrix, c_int)

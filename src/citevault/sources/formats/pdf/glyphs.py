@@ -19,6 +19,9 @@ _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c
 _ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True))
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3]")
 _LONGEST_LINE = 150
+_DIGITS = frozenset("0123456789")
+_WIDEST_SMALL_FIGURE = 0.44
+"""In font sizes."""
 _MOST_SKEW = 0.1
 """In quarter turns. The text layer of a crooked scan slopes less than this."""
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
@@ -59,6 +62,8 @@ class Glyph:
     """That of the text object which draws it."""
     state: str = ""
     """Either "struck" or "hidden" if it is not current text."""
+    is_set_apart: bool = False
+    """It starts a text object, and the space before it is only a gap, with no character."""
 
     @property
     def middle(self) -> float:
@@ -84,12 +89,14 @@ def read(text_page: Any, drawn: Drawings) -> list[Glyph]:
         left, top, right, bottom = box.values()
         handle = calls.char_object(page, index)
         is_new = top != last_top or bottom != last_bottom
+        is_set_apart = False
         if handle != last_handle:
             if not handle:
                 continue
             # Asking for the style is slow, and some programs make an object of every letter.
             is_new = is_new or index - object_start > 2 or styles.paint_differs(handle)
             last_handle, object_start = handle, index
+            is_set_apart = spaced and calls.char_is_generated(page, index - 1) == 1
         if is_new or style is None:
             style = styles.read(index, handle)
             last_top, last_bottom = top, bottom
@@ -101,7 +108,10 @@ def read(text_page: Any, drawn: Drawings) -> list[Glyph]:
         if style.font.symbols:
             width = (right - left) / style.size
             text = characters.symbol(codes[index], style.font.symbols, width=width)
-        glyphs.append(Glyph(text, left, right, style, spaced, index, handle))
+        glyph = Glyph(text, left, right, style, spaced, index, handle, "", is_set_apart)
+        if text in _DIGITS and right - left < _WIDEST_SMALL_FIGURE * style.size:
+            glyph.style = styles.of_figure(index, style)
+        glyphs.append(glyph)
         spaced = False
     _forget_arbitrary_codes(page, glyphs, codes)
     return _mended(glyphs)
@@ -176,6 +186,7 @@ class _Styles:
         self._fonts: dict[int, Font] = {}
         self._matrix = calls.Numbers(ctypes.c_float, 6)
         self._origin = calls.Numbers(ctypes.c_double, 2)
+        self._ink = calls.Numbers(ctypes.c_double, 4)
         self._colour = calls.Numbers(ctypes.c_uint, 4)
         self._last_paint: tuple[int, int, Colour] | None = None
 
@@ -207,6 +218,20 @@ class _Styles:
             clipped=drawings.is_clipped_away(handle),
             role=role,
         )
+
+    def of_figure(self, index: int, style: Style) -> Style:
+        """A font may have raised and lowered figures of its own, which only their ink shows."""
+        if style.turns or style.slanted or style.invisible:
+            return style
+        calls.char_ink(self._page, index, *self._ink.pointers)
+        bottom, top = ((y + style.baseline) / style.size for y in self._ink.values()[2:])
+        is_raised = 0.2 < bottom < 0.6
+        is_lowered = bottom < -0.05 and top < 0.38
+        if not (0.25 < top - bottom < 0.55 and (is_raised or is_lowered)):
+            return style
+        shift = -0.35 if is_raised else 0.15
+        baseline = round(style.baseline + shift * style.size, 1)
+        return style._replace(size=0.65 * style.size, baseline=baseline)
 
     def _paint(self, handle: int) -> tuple[int, int, Colour]:
         colour = self._colour.read(calls.fill_colour, handle)

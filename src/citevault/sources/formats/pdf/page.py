@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.layout import slides
-from citevault.sources.formats.layout.runs import Page
+from citevault.sources.formats.layout.runs import FOOT, Page
 from citevault.sources.formats.pdf import (
     annotations,
     characters,
@@ -69,6 +69,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
         visibility.mark_hidden(page, text_page, lines, drawn)
     strikes.mark_struck(lines, drawn.rules, notes)
     drawn_ticks = list(ticks.take_drawn(lines, drawn))
+    drawn_ticks += ticks.bullets(lines, drawn, frames=[box for box, _ in drawn_ticks])
 
     found, watermark = _take_watermark(words.split(own), lines)
     plain = _plain_style(found)
@@ -98,6 +99,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
             watermark=added.watermark,
             is_slide=not is_sheet and is_slide,
             is_sheet=is_sheet,
+            foot=paper.top + FOOT * paper.height,
         ),
         needs_ocr=needs_ocr,
         warnings=warnings,

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from citevault.sources.formats import rich_text
 from citevault.sources.formats.layout.runs import NUMBER, Run
+from citevault.sources.formats.pdf import gaps
 from citevault.sources.formats.pdf.boxes import Box
 from citevault.sources.formats.pdf.drawings import Shape
 from citevault.sources.formats.pdf.words import WORD_GAP, Word, adjoins, whole
@@ -44,7 +45,7 @@ def runs(words: list[Word], rules: list[Shape], *, is_sheet: bool) -> list[Run]:
             else:
                 groups.append([word])
         # Text in another direction, such as a stamp in the margin, is put far below the main text.
-        for group in groups:
+        for group in gaps.join_justified(gaps.split_tight_columns(groups)):
             found.append(_run(group, borders, drop=rank * _TURN_DISTANCE, order=len(found)))
     return [run for run in found if run.text]
 

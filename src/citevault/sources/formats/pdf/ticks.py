@@ -1,4 +1,4 @@
-"""Find check boxes and radio buttons that are only drawn, as on a form that was printed to PDF."""
+"""Find check boxes, radio buttons and bullets that are only drawn, as a browser prints them."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -46,6 +46,28 @@ def take_drawn(lines: Lines, drawn: Drawings) -> Iterator[tuple[Box, str]]:
             glyph.text = ""
         is_ticked = is_filled or bool(letters) or any(_is_mark(path, frame) for path in small)
         yield box, rich_text.tick(is_ticked)
+
+
+def bullets(lines: Lines, drawn: Drawings, *, frames: list[Box]) -> Iterator[tuple[Box, str]]:
+    """Yield each dot, ring or square that stands just before the start of a line."""
+    dots = [path for path in drawn.paths if path.segments >= 5 and _is_dot(path)]
+    for dot in dots if len(dots) < _MOST_SMALL_SHAPES else []:
+        box = dot.box
+        if any(frame.holds(*box.middle) for frame in frames):  # a chosen radio button
+            continue
+        near = lines.inside(
+            Box(box.left - 4 * box.width, box.top, box.right + 6 * box.width, box.bottom)
+        )
+        if near and all(glyph.left > box.right and not glyph.state for glyph in near):
+            style = near[0].style
+            colour = dot.fill or dot.stroke
+            if colour and box.width < 0.65 * style.size and not are_alike(colour, WHITE):
+                yield box, "•"
+
+
+def _is_dot(path: Shape) -> bool:
+    box = path.box
+    return 2 < box.width <= _SMALLEST and abs(box.width - box.height) < 0.1 * box.width
 
 
 def _is_frame(path: Shape) -> bool:

@@ -27,6 +27,8 @@ class Word:
     style: Style
     state: str = ""
     handle: int = 0
+    is_set_apart: bool = False
+    """As its first glyph is."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,9 @@ def split(glyphs: Iterable[Glyph]) -> list[Word]:
             or abs(glyph.left - last.right) > CELL_GAP * style.size
         ):
             text = f" {glyph.text}" if glyph.after_space else glyph.text
-            word = Word(text, glyph.left, glyph.right, style, glyph.state, glyph.handle)
+            word = Word(
+                text, glyph.left, glyph.right, style, glyph.state, glyph.handle, glyph.is_set_apart
+            )
             words.append(word)
         else:
             word.text += glyph.text
