@@ -375,3 +375,18 @@ def test_a_font_may_have_raised_figures_of_its_own():
         extra=[f"<< {font} /ToUnicode 8 0 R >>", stream(unicode)],
     )
     assert found == ["It is $40^2 now."]
+
+
+def test_years_above_amounts_name_their_columns():
+    table = [["(in millions)", "2030", "2031"], ["Sales", "", ""], ["North", "1,200", "1,350"]]
+    assert blocks(cells(table, (72, 200, 300)))[0].startswith(
+        "| (in millions) | 2030 | 2031 |\n| ---"
+    )
+
+
+def test_a_name_above_several_columns_is_part_of_each_of_their_names():
+    table = [["Region", "Units", "Sales", "Units", "Sales"], ["North", "10", "200", "12", "260"]]
+    groups = [(178, 714, "2030"), (318, 714, "2031")]
+    assert blocks(*groups, cells(table, (72, 150, 210, 290, 350)))[0].startswith(
+        "| Region | 2030 Units | 2030 Sales | 2031 Units | 2031 Sales |\n| ---"
+    )

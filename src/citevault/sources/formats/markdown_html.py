@@ -14,6 +14,7 @@ from citevault.sources.formats.types import ReadLinked
 
 TOO_DEEP = "Its style sheets were not applied, since its tags or rules are nested too deeply."
 _SHEET = re.compile(r"<(?:style|link)\b", re.IGNORECASE)
+_TABLE = re.compile(r"<table\b", re.IGNORECASE)
 _OPENING_TAG = re.compile(r"<[A-Za-z][A-Za-z\d]*+(?=[\s>])")
 _PLACE = "data-citevault-at"
 _ROWSPAN = re.compile(r"""[ ]?\browspan\s*=\s*["']?\d+["']?""", re.IGNORECASE)
@@ -29,7 +30,7 @@ def resolved(text: str, read_linked: ReadLinked | None) -> tuple[str, list[str]]
             text, warnings = _with_styles(text, read_linked)
         except (UnreadableFile, RecursionError):  # the note is still worth having
             warnings = [TOO_DEEP]
-    if _ROWSPAN.search(text):
+    if _TABLE.search(text) and _ROWSPAN.search(text):  # the first is far quicker
         text = _with_repeated_cells(text)
     return text, warnings
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from citevault.sources.formats import writer
-from citevault.sources.formats.layout import rows, sheets
+from citevault.sources.formats.layout import headers, rows, sheets
 from citevault.sources.formats.layout.columns import Columns
 from citevault.sources.formats.layout.runs import (
     BULLET,
@@ -219,7 +219,7 @@ def _align(line: Line, above: Line) -> bool:
 def _tables(lines: list[Line], *, is_sheet: bool) -> Iterator[Table | Run]:
     if lines:
         for part in sheets.side_by_side(lines, Columns(lines).edges, is_sheet=is_sheet):
-            yield from _table(part)
+            yield from _table(headers.with_group_names(part))
 
 
 def _table(lines: list[Line]) -> Iterator[Table | Run]:
@@ -252,11 +252,11 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
                 has_figure = len(parts) > 1 and NUMBER.fullmatch(parts[-1])
                 is_apart = has_figure and not UNIT.fullmatch(parts[-2])
                 found[-1].setdefault(column, []).append((" | " if is_apart else " ").join(parts))
-    _spread_group_names(found[0])
+    headers.spread_group_names(found[0])
     texts = [{column: unwrap(row[column]) for column in sorted(row)} for row in found]
     yield Table(
         rows=texts,
-        has_header=regular and _is_header(texts, lines, width),
+        has_header=regular and headers.is_header(texts, lines, width),
         is_regular=regular,
         start=joined(lines[0]),
         edges=columns.edges,
@@ -269,35 +269,3 @@ def _names_all(header: dict[int, list[str]], width: int) -> bool:
     """Whether the row has a name for each column, though perhaps none for the first."""
     named = [parts for parts in header.values() if any(map(str.isalnum, parts[0]))]
     return len(named) == len(header) >= width - 1
-
-
-def _spread_group_names(header: dict[int, list[str]]) -> None:
-    """Give a name that is centred over several columns to each of them.
-
-    The names beneath repeat for each group, which tells how wide a group is.
-    """
-    columns = sorted(header)
-    named = [column for column in columns if len(header[column]) > 1]
-    if len(named) < 2:
-        return
-    for width in range(len(columns) // len(named), 1, -1):
-        last = columns[-width * len(named) :]
-        groups = [last[start : start + width] for start in range(0, len(last), width)]
-        beneath = {tuple(header[column][-1] for column in group) for group in groups}
-        pairs = list(zip(named, groups, strict=True))
-        if len(beneath) == 1 and all(column in group for column, group in pairs):
-            for column, group in pairs:
-                name = header[column][:-1]
-                header.update({each: [*name, header[each][-1]] for each in group})
-            return
-
-
-def _is_header(rows: list[dict[int, str]], lines: list[Line], width: int) -> bool:
-    header = rows[0]
-    if not header.keys() >= set(range(1, width)):
-        return False
-    if joined(lines[0]).bold and not joined(lines[-1]).bold:
-        return True
-    numbers = [any(map(NUMBER.fullmatch, row.values())) for row in rows]
-    labelled = any(text.endswith(":") for text in header.values())
-    return width > 2 and not labelled and not numbers[0] and all(numbers[1:2])
