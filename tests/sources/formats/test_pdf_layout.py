@@ -390,3 +390,34 @@ def test_a_name_above_several_columns_is_part_of_each_of_their_names():
     assert blocks(*groups, cells(table, (72, 150, 210, 290, 350)))[0].startswith(
         "| Region | 2030 Units | 2030 Sales | 2031 Units | 2031 Sales |\n| ---"
     )
+
+
+def test_prices_that_float_at_the_right_stay_beside_their_labels():
+    floats = [(400, 680, "Open daily"), (400, 500, "6.50"), (400, 488, "3.00")]
+    text = [(72, 700, "Our prices."), (72, 500, "Adult"), (72, 488, "Child")]
+    assert blocks(*floats, *text)[-2:] == ["Adult | 6.50", "Child | 3.00"]
+
+
+def test_a_short_list_in_two_columns_is_no_table():
+    items = [
+        (72, 700, "1. Sign."),
+        (72, 688, "2. Pay."),
+        (300, 700, "3. Wait."),
+        (300, 688, "4. Go."),
+    ]
+    assert blocks(*items) == [text for _, _, text in items]
+
+
+def test_tables_that_are_drawn_in_turn_may_stand_close():
+    fruit = cells([["Fruit", "Kilos"], ["Apple", "3"], ["Pear", "5"]], (72, 115))
+    tools = cells([["Tool", "Count"], ["Saw", "4"], ["Drill", "7"]], (155, 195))
+    assert blocks(fruit, tools)[:4] == ["Fruit | Kilos", "Apple | 3", "Pear | 5", "Tool | Count"]
+
+
+def test_a_right_aligned_cell_may_reach_the_column_before_it():
+    rent = [
+        words(72, 700 - 14 * at, f"0{at} May") + " " + words(122, 700 - 14 * at, "Rent")
+        for at in (1, 2, 3)
+    ]
+    gas = words(72, 644, "04 May") + " " + words(107.5, 644, "Gas bill")
+    assert blocks(*rent, gas)[-1] == "04 May | Gas bill"

@@ -4,48 +4,99 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from citevault.sources.formats.layout.runs import Line, Run, into_lines, usual_size
+from citevault.sources.formats.layout.runs import (
+    BULLET,
+    NUMBERING,
+    Line,
+    Run,
+    into_lines,
+    usual_size,
+)
 
 _TALLEST_CELL_LINES = 8
 _SHORTEST_PROSE = 20
+_LONGEST_FLOAT = 40
 _GUTTERS_TRIED = 4
 _DEEPEST_SPLIT = 4
 
 
 def reading_order(runs: list[Run]) -> list[Line]:
-    stretches: list[list[Run]] = []
-    for stretch in _stretches(runs):
-        floats = stretches.pop() if stretches and _float_in(stretches[-1], stretch) else []
-        stretches.append(floats + stretch)
+    stretches = _with_floats(list(_stretches(runs)))
     return [line for stretch in stretches for line in _columns(stretch, _DEEPEST_SPLIT)]
 
 
+def _with_floats(stretches: list[list[Run]]) -> list[list[Run]]:
+    """Move floating labels and figures to their lines. A browser draws them before all else."""
+    if len(stretches) < 2:
+        return stretches
+    first, *rest = stretches
+    kept = []
+    for group in _groups(first):
+        top = group[0]
+        # With no text above it, the group is in the first of the page's columns.
+        is_in_text = any(
+            run.baseline < top.baseline - top.size and run.left < top.right for run in rest[0]
+        )
+        host = next((text for text in rest if is_in_text and _float_in(group, text)), None)
+        if host is None:
+            kept += group
+        else:
+            host += group
+    return [kept, *rest]
+
+
+def _groups(runs: list[Run]) -> list[list[Run]]:
+    """Split the runs where they skip much of the page."""
+    groups: list[list[Run]] = []
+    for run in runs:
+        if not groups or run.baseline - groups[-1][-1].baseline > _TALLEST_CELL_LINES * run.size:
+            groups.append([])
+        groups[-1].append(run)
+    return groups
+
+
 def _float_in(floats: list[Run], text: list[Run]) -> bool:
-    """Whether the runs belong in the lines of the text. A browser draws floating labels first."""
-    if len(floats) > len(text) or len(into_lines(floats)) < len(floats) or _is_prose(floats):
-        return False
+    """Whether the runs belong in the lines of the text."""
     first = floats[0]
-    if len(floats) == 1 and first.left > min(run.left for run in text) + first.size:
-        return False  # a box at the side may be level with a line by chance
-    is_beneath_text = any(
-        run.baseline < first.baseline - first.size and run.left < first.right for run in text
-    )
-    is_in_column = any(run.left < first.right and first.left < run.right for run in text)
-    baselines = {round(run.baseline) + step for run in text for step in (-1, 0, 1)}
-    return (
-        is_beneath_text and is_in_column and all(round(run.baseline) in baselines for run in floats)
-    )
+    if len(floats) > len(text) or any(len(run.text) > _LONGEST_FLOAT for run in floats):
+        return False
+    for each in floats:
+        level = [run for run in text if abs(run.baseline - each.baseline) < 1]
+        # A box at the side may be level with the lines of a paragraph by chance.
+        if not level or any(
+            run.left < each.left and len(run.text) > _LONGEST_FLOAT for run in level
+        ):
+            return False
+        if any(run.left < each.right and each.left < run.right for run in level):
+            return False
+    is_at_left = first.left < min(run.left for run in text) + first.size
+    return len(floats) > 1 or is_at_left or any(map(str.isdigit, first.text))
 
 
 def _stretches(runs: list[Run]) -> Iterator[list[Run]]:
     """Split the runs wherever they jump up the page, as most programs draw column by column."""
     stretch: list[Run] = []
     for run in runs:
-        if stretch and stretch[-1].baseline - run.baseline > _TALLEST_CELL_LINES * 1.2 * run.size:
+        rise = (stretch[-1].baseline - run.baseline) / run.size if stretch else 0
+        if rise > _TALLEST_CELL_LINES * 1.2 or (rise > 0.5 and _goes_on_list(run, stretch)):
             yield stretch
             stretch = []
         stretch.append(run)
     yield stretch
+
+
+def _goes_on_list(run: Run, before: list[Run]) -> bool:
+    """Whether the run starts the next column of a list, which has no caption of its own."""
+    if not _is_item(run):
+        return False
+    near = [each for each in before if each.baseline > run.baseline - 4 * run.size]
+    beside = [each for each in near if each.baseline > run.baseline - run.size / 2]
+    has_caption = any(each.left > run.left - 3 * run.size for each in near)
+    return not has_caption and _is_item(beside[0]) and all(each.right < run.left for each in beside)
+
+
+def _is_item(run: Run) -> bool:
+    return bool(BULLET.match(run.text) or NUMBERING.match(run.text))
 
 
 def _columns(runs: list[Run], depth: int) -> list[Line]:

@@ -34,7 +34,8 @@ def side_by_side(
     for at in range(2, len(columns) - 1):
         end, start = columns[at - 1][1], columns[at][0]
         is_wide = start - end >= _NARROWEST_EMPTY_COLUMN * lines[0][0].size
-        if not (is_wide or lines[0][0].estimated):
+        is_drawn_late = lines[0][-1].order > lines[-1][0].order
+        if not (is_wide or is_drawn_late or lines[0][0].estimated):
             continue
         left = [part for line in lines if (part := [run for run in line if run.left < end])]
         right = [part for line in lines if (part := [run for run in line if run.left >= end])]
@@ -52,7 +53,7 @@ def side_by_side(
         # A scan has no order of drawing, so there the words and the room between them must tell.
         if first[0].estimated and not is_set_apart:
             is_set_apart = _look_like_two(left, right, columns[at - 2 : at + 2], is_wide=is_wide)
-        if is_set_apart:
+        if is_set_apart or _are_drawn_in_turn(left, right):
             yield left
             yield from side_by_side(right, columns[at:], is_sheet=is_sheet)
             return
@@ -69,14 +70,22 @@ def _is_label(run: Run) -> bool:
     return sum(map(str.isalpha, run.text)) > sum(map(str.isdigit, run.text))
 
 
-def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
-    """Whether one is drawn after the other, or the second has the same header or its own rows."""
-    if min(sum(len(line) > 1 for line in half) for half in (left, right)) < 2:
+def _have_rows(left: list[Line], right: list[Line]) -> bool:
+    return min(sum(len(line) > 1 for line in half) for half in (left, right)) > 1
+
+
+def _are_drawn_in_turn(left: list[Line], right: list[Line]) -> bool:
+    if not _have_rows(left, right):
         return False
     orders = [[run.order for line in half for run in line] for half in (left, right)]
     is_drawn_by_rows = left[0][-1].order < left[-1][0].order
-    if is_drawn_by_rows and max(orders[0]) < min(orders[1]):
-        return True
+    return is_drawn_by_rows and max(orders[0]) < min(orders[1])
+
+
+def _are_two_tables(left: list[Line], right: list[Line]) -> bool:
+    """Whether the second has the same header, or rows of its own."""
+    if not _have_rows(left, right):
+        return False
     if len(left[0]) > 1 and [run.text for run in left[0]] == [run.text for run in right[0]]:
         return True
     # Each is a list of labels with their figures, and they are not equally long.
@@ -104,6 +113,8 @@ def _look_like_two(
         return True
     if not all(map(_has_labels_and_figures, halves)):
         return False
+    # Where the labels fill their columns, it is chance that those are as wide as the others.
+    are_equally_wide = are_equally_wide and max(before, after) > 2 * left[0][0].size
     have_titles = len(left[0]) == len(right[0]) == 1
     have_totals = halves[0][-1][0].text == halves[1][-1][0].text
     return (

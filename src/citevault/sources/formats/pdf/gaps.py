@@ -86,6 +86,8 @@ def split_tight_columns(phrases: list[Phrase]) -> list[Phrase]:
     starts: set[Word] = set()
     waiting = set(suspects)
     for number, line in enumerate(lines):
+        if waiting.isdisjoint(line):
+            continue
         for at, word in enumerate(line):
             if at and word in waiting:
                 channel = _channel(_Gap(line, at), lines, number)
@@ -142,7 +144,12 @@ def _suspects(phrases: list[Phrase]) -> tuple[set[Word], bool]:
     if not objects_are_cells:
         lefts = Counter(round(phrase[0].left, 1) for phrase in phrases)
         lefts.update(round(word.left, 1) for _, word in set_apart)
-        set_apart = [pair for pair in set_apart if lefts[round(pair[1].left, 1)] >= _FEWEST_ROWS]
+        rights = Counter(round(phrase[-1].right, 1) for phrase in phrases)
+        set_apart = [
+            (last, word)
+            for last, word in set_apart
+            if max(lefts[round(word.left, 1)], rights[round(last.right, 1)]) >= _FEWEST_ROWS
+        ]
     return {word for last, word in wide + set_apart if _may_part(last, word)}, objects_are_cells
 
 
@@ -234,6 +241,9 @@ def _column(channel: list[_Gap], clear: list[_Gap]) -> list[_Gap]:
     at_left = _aligned(channel, lambda gap: gap.after.left)
     if len(at_left) >= _FEWEST_ROWS and _parts_cells(at_left):
         return at_left
+    at_right = _aligned(channel, lambda gap: gap.before.right)
+    if _ends_cells(at_right):
+        return at_right
     # Right-aligned and centred words are often in line with the last word of a longer text.
     edges: list[Callable[[_Gap], float]] = [
         lambda gap: gap.after.left,
@@ -257,6 +267,14 @@ def _parts_cells(aligned: list[_Gap]) -> bool:
     before = {gap.before.text for gap in aligned if gap.before.text[-1].isalnum()}
     after = {gap.after.text for gap in aligned}
     return min(len(before), len(after)) > _FEWEST_ROWS
+
+
+def _ends_cells(aligned: list[_Gap]) -> bool:
+    """Whether the gaps are mostly wide, and the next column starts near the narrow ones."""
+    wide = [gap for gap in aligned if not gap.is_narrow]
+    if len(wide) < _FEWEST_ROWS or 2 * len(wide) < len(aligned):
+        return False
+    return min(gap.width for gap in wide) < 3 * wide[0].after.style.size
 
 
 def _aligned(gaps: list[_Gap], edge: Callable[[_Gap], float]) -> list[_Gap]:

@@ -80,14 +80,17 @@ def read(text_page: Any, drawn: Drawings) -> list[Glyph]:
     last_handle = object_start = 0
     last_top = last_bottom = 0.0
     spaced = False
+    # This loop runs for every character, so what it needs is looked up before it.
+    read_box, box_values, read_object = calls.char_box, box.values, calls.char_object
+    is_plain = True
     codes = list(map(calls.char_code, repeat(page), range(text_page.count_chars())))
     for index, text in enumerate(map(characters.character, codes)):
         if text.isspace():
             spaced = spaced or text in " \t\xa0"
             continue
-        calls.char_box(page, index, box_pointer)
-        left, top, right, bottom = box.values()
-        handle = calls.char_object(page, index)
+        read_box(page, index, box_pointer)
+        left, top, right, bottom = box_values()
+        handle = read_object(page, index)
         is_new = top != last_top or bottom != last_bottom
         is_set_apart = False
         if handle != last_handle:
@@ -100,6 +103,11 @@ def read(text_page: Any, drawn: Drawings) -> list[Glyph]:
         if is_new or style is None:
             style = styles.read(index, handle)
             last_top, last_bottom = top, bottom
+            is_plain = not (style.turns or style.font.symbols)
+        if is_plain and text not in _DIGITS:
+            glyphs.append(Glyph(text, left, right, style, spaced, index, handle, "", is_set_apart))
+            spaced = False
+            continue
         if style.turns:
             left, right = ((bottom, top), (-right, -left), (-top, -bottom))[style.turns - 1]
             # PDFium misses the spaces in turned text whose letters are separate objects.

@@ -50,7 +50,7 @@ def take_drawn(lines: Lines, drawn: Drawings) -> Iterator[tuple[Box, str]]:
 
 def bullets(lines: Lines, drawn: Drawings, *, frames: list[Box]) -> Iterator[tuple[Box, str]]:
     """Yield each dot, ring or square that stands just before the start of a line."""
-    dots = [path for path in drawn.paths if path.segments >= 5 and _is_dot(path)]
+    dots = [path for path in drawn.paths if _is_dot(path)]
     for dot in dots if len(dots) < _MOST_SMALL_SHAPES else []:
         box = dot.box
         if any(frame.holds(*box.middle) for frame in frames):  # a chosen radio button
@@ -66,8 +66,9 @@ def bullets(lines: Lines, drawn: Drawings, *, frames: list[Box]) -> Iterator[tup
 
 
 def _is_dot(path: Shape) -> bool:
-    box = path.box
-    return 2 < box.width <= _SMALLEST and abs(box.width - box.height) < 0.1 * box.width
+    width = path.box.width
+    is_small = 2 < width <= _SMALLEST
+    return is_small and path.segments >= 5 and abs(width - path.box.height) < 0.1 * width
 
 
 def _is_frame(path: Shape) -> bool:

@@ -204,6 +204,8 @@ def fill_in(words: list[Word], fillings: list[Filling], plain: Style) -> list[Wo
             if to_label < 3 * host.style.size and (not left or to_label < box.left - host.right):
                 new.right = right[0].left
                 new.text += " "
+                before[right[0]].append(new)  # what is to its left may be in another column
+                continue
         (after if left else before)[host].append(new)
     placed = [each for word in words for each in (*before[word], word, *after[word])]
     return [*after[None], *placed]
