@@ -76,19 +76,21 @@ def planted(handbook: Path, name: str, mode: str) -> None:
         sentences = plant(folder, rows)
         with vault_of(folder, embed=embed, settings=settings) as vault:
             findings = vault.conflicts.find().findings
-    pairs = [[side.claim.text for side in finding.sides] for finding in findings]
-    pairs += [pair[::-1] for pair in pairs]
-    found = [
-        row
-        for row, sentence in zip(rows, sentences, strict=True)
-        if any(one == sentence and row["words"] in other for one, other in pairs)
-    ]
-    reworded = sum("reworded" in row for row in found)
-    others = sum(not set(pair) & set(sentences) for pair in pairs) // 2
-    print(
-        f"conflicts, {name}, {mode}: {len(found)} of {len(rows)} found,"
-        f" {reworded} of them reworded; {others} findings with no planted side"
-    )
+    sure = [finding for finding in findings if not finding.doubtful]
+    for grade, counted in (("all", findings), ("not doubtful", sure)):
+        pairs = [[side.claim.text for side in finding.sides] for finding in counted]
+        pairs += [pair[::-1] for pair in pairs]
+        found = [
+            row
+            for row, sentence in zip(rows, sentences, strict=True)
+            if any(one == sentence and row["words"] in other for one, other in pairs)
+        ]
+        reworded = sum("reworded" in row for row in found)
+        others = sum(not set(pair) & set(sentences) for pair in pairs) // 2
+        print(
+            f"conflicts, {name}, {mode}, {grade}: {len(found)} of {len(rows)} found,"
+            f" {reworded} of them reworded; {others} findings with no planted side"
+        )
 
 
 def timed(vault: Vault, label: str) -> None:
@@ -104,6 +106,7 @@ def untouched(handbook: Path) -> None:
         timed(vault, "untouched")
         timed(vault, "again")
         for finding in vault.conflicts.list().findings[:20]:
+            print(finding.message)
             print(*(f"  {side.origin}: {side.claim.text}\n" for side in finding.sides), sep="")
         with (folder / "Home.md").open("a", encoding="utf-8") as note:
             note.write("\n\nA shared vault can have up to 35 collaborators.\n")

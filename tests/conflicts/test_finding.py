@@ -12,6 +12,8 @@ DISAGREE = [
         for kind in ("spreadsheet", "picture")
     ),
     tuple(f"A {time} before a loan ends, we send you a reminder." for time in ("week", "month")),
+    tuple(f"Posters are printed at a ratio of {ratio}." for ratio in ("16:9", "1:1")),
+    tuple(f"A visitor may book {rooms} at a time." for rooms in ("only one room", "three rooms")),
     tuple(f"The car park gate is locked at {hour}:00 every night." for hour in (22, 23)),
 ]
 # Each would be a conflict, but for what sets its two statements apart.
@@ -20,6 +22,8 @@ AGREE = {
     "b/lending.md": "A book may be borrowed for 14 days.",
     "a/members.md": "Membership costs 40 euros a year.",
     "b/families.md": "Family membership costs 70 euros a year.",
+    "a/gym.md": "The gym costs €5 a month.",
+    "b/fitness.md": "The gym costs €60 a year.",
     "a/basic.md": "On the Basic plan, uploads are limited to 5 MB.",
     "b/pro.md": "On the Pro plan, uploads are limited to 50 MB.",
     "a/then.md": "In 2019 the locker deposit was 10 euros.",

@@ -31,7 +31,7 @@ _WHEN = ("year", "month", "date", "weekday", "version")
 _NUMBER_WORDS = term_set("one two three four five six seven eight nine ten eleven twelve")
 _NOT_PROSE = ("code", "data", "csv")
 # A position, a ticket's number, and a number within a word such as "2FA", measure nothing.
-_NO_AMOUNT = re.compile(r"\b(?:third|fourth|fifth|\d+(?![KMGT]i?B|[AP]M)[A-Z]+)\b|[%#]\d+")
+_NO_AMOUNT = re.compile(r"\b(?:[Tt]hird|[Ff]ourth|[Ff]ifth|\d+(?![KMGT]i?B|[AP]M)[A-Z]+)\b|[%#]\d+")
 # An example's figures are no values of the thing.
 _EXAMPLE = re.compile(r"\b(?:such as|e\.g\.,?) `[^`]*`(?:,? (?:or |and )?`[^`]*`)*")
 _CODE = re.compile(r"`[^`]*`|\b\w+://\S+")
@@ -93,10 +93,15 @@ class Assertion:
         """The terms of its document's title and its own heading, which it need not repeat."""
         return frozenset(content_terms(" ".join(self._headings)))
 
+    @cached_property
+    def subject_text(self) -> str:
+        """That title and heading. A statement under no heading is its own subject."""
+        return ", ".join(self._headings) or self.text
+
     @property
     def with_subject(self) -> str:
         """Its text after that title and heading, for the small models."""
-        return f"({', '.join(self._headings)}) {self.text}" if self._headings else self.text
+        return f"({self.subject_text}) {self.text}" if self._headings else self.text
 
     @property
     def _headings(self) -> list[str]:
@@ -217,6 +222,8 @@ def difference(one: Assertion, other: Assertion) -> Difference | None:
         return None
     if values := _differing_values(one, other):
         return _other_value(one, other, values)
+    if _are_for_two_periods(one, other):
+        return None
     if copy := _changed_copy(one, other):
         return copy
     if not (one.is_claim and other.is_claim):
@@ -326,6 +333,12 @@ def _unmatched(values: list[Value], others: list[Value]) -> list[Value]:
         for value in values
         if not any(value.kind == other.kind and value.agrees(other) for other in others)
     ]
+
+
+def _are_for_two_periods(one: Assertion, other: Assertion) -> bool:
+    """Whether they give prices for different periods, as by the month and by the year."""
+    mine, theirs = ({value.per for value in each.values if value.per} for each in (one, other))
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
 
 
 def _are_of_two_rows(one: Assertion, other: Assertion) -> bool:

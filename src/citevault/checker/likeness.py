@@ -9,6 +9,9 @@ from citevault.evidence.terms import term_set
 if TYPE_CHECKING:
     from citevault.encoders.runtime import Floats
 
+# How much a subject's vector weighs beside that of a sentence.
+SUBJECT_SHARE = 0.5
+
 
 class Likeness:
     """Each method raises `ModelUnavailable` if its model cannot be had."""
@@ -27,14 +30,23 @@ class Likeness:
         self.prepare([one, other])
         return float(self._vectors[one] @ self._vectors[other])
 
-    def to_each(self, one: str, others: Sequence[str]) -> list[float]:
-        """Give a text's cosine with each of the others. All must have been prepared."""
-        if not others:
-            return []
+    def vectors(self, texts: Sequence[str]) -> "Floats":
+        """Give a row for each text."""
         import numpy as np  # it is slow to import
 
-        vectors = np.array([self._vectors[other] for other in others])
-        return [float(cosine) for cosine in vectors @ self._vectors[one]]
+        self.prepare(texts)
+        return np.array([self._vectors[text] for text in texts])
+
+    def to_each(self, one: str, others: Sequence[str], subjects: Sequence[str]) -> list[float]:
+        """Give a text's cosine with each of the others, as read under its subject.
+
+        A sentence often leaves its subject to its headings: "The servers are in Dublin."
+        """
+        if not others:
+            return []
+        mixed = self.vectors(others) + SUBJECT_SHARE * self.vectors(subjects)
+        cosines = mixed @ self.vectors([one])[0] / (mixed * mixed).sum(axis=1) ** 0.5
+        return [float(cosine) for cosine in cosines]
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """Give the reranker's logit for each text as an answer to the question."""

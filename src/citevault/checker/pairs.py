@@ -60,6 +60,11 @@ class Pair(NamedTuple):
         return self.shared_terms < ONE_WORDING
 
     @property
+    def is_copy(self) -> bool:
+        """Whether the words in one place are all that differs."""
+        return self.difference.kind == "wording" and self.shared_terms == 1
+
+    @property
     def is_match(self) -> bool:
         """Whether a value is all that differs, which needs no model."""
         return self.difference.kind == "value" and self.shared_terms == 1
@@ -82,9 +87,14 @@ def in_like_words(neighbours: Neighbours) -> list[Pair]:
     return list(_distinct(found))
 
 
-def likeliest_first(neighbours: Neighbours, index: Candidates, likeness: Likeness) -> list[Pair]:
+def added_for_size(index: Candidates) -> float:
+    """The log odds that each pair gains from the vault being small."""
     times_smaller = max(1, FITTED_SIZE / (index.size or 1))
-    for_size = min(IN_A_SMALL_VAULT, 0.85 * math.log(times_smaller))
+    return min(IN_A_SMALL_VAULT, 0.85 * math.log(times_smaller))
+
+
+def likeliest_first(neighbours: Neighbours, index: Candidates, likeness: Likeness) -> list[Pair]:
+    for_size = added_for_size(index)
     found = [
         pair._replace(likelihood=likelihood(pair, signs, BEFORE_READING) + for_size)
         for pair, signs in with_signs(neighbours, index, likeness)
@@ -96,10 +106,14 @@ def with_signs(
     neighbours: Neighbours, index: Candidates, likeness: Likeness
 ) -> Iterator[tuple[Pair, Signs]]:
     """Pair each assertion with its nearest neighbours, and measure the signs of a conflict."""
-    texts = {each.text for one, others in neighbours.items() if others for each in (one, *others)}
-    likeness.prepare(list(texts))
+    paired = {each for one, others in neighbours.items() if others for each in (one, *others)}
+    likeness.prepare(list({text for each in paired for text in (each.text, each.subject_text)}))
     for one, others in neighbours.items():
-        to_each = likeness.to_each(one.text, [other.text for other in others])
+        to_each = likeness.to_each(
+            one.text,
+            others=[other.text for other in others],
+            subjects=[other.subject_text for other in others],
+        )
         cosines = dict(zip(others, to_each, strict=True))
         nearest = heapq.nlargest(NEAREST, cosines, key=cosines.__getitem__)
         runners_up = [cosines[other] for other in nearest[1 : 1 + RUNNERS_UP]]
@@ -124,11 +138,11 @@ def _signs_in_words(pair: Pair, index: Candidates) -> dict[str, float]:
     return {
         "covered": min(index.share(one.terms, theirs), index.share(other.terms, mine)),
         "rare_terms": index.weight(in_both) / 20,  # scaled to about 1, like the other signs
-        "names_subject": max(
-            index.share(one.subject, other.terms), index.share(other.subject, one.terms)
-        ),
+        "rarest_term": max((index.weight([term]) for term in in_both), default=0) / 5,
+        "length": math.log(1 + max(len(one.terms), len(other.terms))),
         "other_value": pair.difference.kind == "value",
         "one_denies": bool(one.denied) != bool(other.denied),
+        "denies_the_other": pair.difference.kind == "denial",
         "absolute": bool(_ABSOLUTE.search(f"{one.text} {other.text}")),
         "has_value": bool(one.values or other.values),
         "own_name": bool(((one.names - theirs) | (other.names - mine)) - index.common),

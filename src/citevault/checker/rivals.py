@@ -4,7 +4,7 @@ The entailment model is slow, so it reads only the likeliest pairs, as many as t
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from citevault.checker import pairs
 from citevault.checker.apart import are_apart
@@ -13,14 +13,17 @@ from citevault.checker.candidates import Candidates
 from citevault.checker.conflicts import Comparison
 from citevault.checker.likeness import Likeness, SameWords
 from citevault.checker.pairs import Neighbours, Pair
-from citevault.checker.weights import AFTER_READING, Signs, weighed
+from citevault.checker.weights import AFTER_READING, DOUBTFUL, Signs, weighed
 from citevault.encoders import Encoders
 from citevault.errors import ModelUnavailable
 from citevault.evidence.language import is_english
 from citevault.evidence.source import JudgedBy
 
+if TYPE_CHECKING:
+    from citevault.encoders.runtime import Floats
+
 # The entailment model reads no pair below this `likelihood`.
-LIKELY = -4.0
+LIKELY = -4.8
 # It is a large download, which a reworded pair is worth only from this one on.
 WORTH_FETCHING = 4.0
 # In log odds that, given the same value, one assertion would follow from the other.
@@ -31,10 +34,17 @@ CONTRADICTS = 2.5
 MAY_CONTRADICT = 0.8
 # A copy below this `likelihood` is a stock phrase, such as a step that many procedures have.
 LIKELY_COPY = -1.5
+# The model misses some opposites, such as "left" and "right". So from this `likelihood` on, a copy
+# is doubtful if neither text follows from the other.
+CLOSE_COPY = 3.0
+# Below these log odds, one text surely does not follow from the other.
+DOES_NOT_FOLLOW = -4.0
 # For reworded values, that and the pair's `likelihood` must reach this together.
 REWORDED_ENTAILS = 3.0
 # With no model, two assertions need this share of their other terms in common.
 SAME_WORDS = 0.8
+
+Readings = tuple[tuple[str, str], tuple[str, str]]
 
 
 class Rivals(NamedTuple):
@@ -46,6 +56,8 @@ class Rivals(NamedTuple):
     judged_by: JudgedBy
     strength: float
     """For ranking only."""
+    is_doubtful: bool
+    """Whether the signs are too weak to say more than that a person should look."""
 
 
 class RivalFinder:
@@ -74,6 +86,15 @@ class RivalFinder:
             except ModelUnavailable as error:
                 self._do_without(error)
         return self._by_words(neighbours, index)
+
+    def vectors_of(self, assertions: Sequence[Assertion]) -> "Floats | None":
+        """Give a row for each, or None if there is no model."""
+        try:
+            if self.has_models:
+                return self._likeness.vectors([each.text for each in assertions])
+        except ModelUnavailable as error:
+            self._do_without(error)
+        return None
 
     def load_models(self) -> None:
         """Find out now whether the models can be had. Otherwise each is loaded when needed."""
@@ -111,22 +132,27 @@ class RivalFinder:
                 continue
             if pair.is_match:
                 found.append(_rivals(pair, "match", pair.likelihood))
-            elif not self._is_cleared(pair):
+            elif not self._is_cleared(pair, index):
                 to_read.append(pair)
         if self._fetches_sparingly and not self._is_worth_fetching(to_read):
             return found
         # The first readings are made together, on all cores. They clear most pairs.
         self._read([_readings_of(pair)[0] for pair in to_read])
-        return found + [
-            _rivals(pair, "entailment", pair.likelihood) for pair in to_read if self.disagree(pair)
-        ]
+        for pair in to_read:
+            if self.disagree(pair):
+                found.append(_rivals(pair, "entailment", pair.likelihood))
+            elif self.may_disagree(pair, index):
+                found.append(_rivals(pair, "entailment", pair.likelihood, is_doubtful=True))
+        return found
 
     def signs_after_reading(self, pair: Pair) -> Signs | None:
-        """For a reworded pair with no changed value. None if the first reading clears it.
+        """For a reworded pair. None if a reading clears it.
 
         The model calls much unrelated text a contradiction, so it does not decide alone.
         """
-        first, second = _readings_of(pair)
+        if pair.difference.kind == "value" and self._neither_follows(_readings_of(pair)):
+            return None
+        first, second = _as_written(pair)
         if self._contradicts(first) < MAY_CONTRADICT:
             return None
         lesser, greater = sorted((self._contradicts(first), self._contradicts(second)))
@@ -145,17 +171,18 @@ class RivalFinder:
             not pair.is_reworded or pair.likelihood > WORTH_FETCHING for pair in to_read
         )
 
-    def _is_cleared(self, pair: Pair) -> bool:
+    def _is_cleared(self, pair: Pair, index: Candidates) -> bool:
         """Whether the model has already read it and found nothing, in an earlier call."""
-        return _readings_of(pair)[0] in self._readings and not self.disagree(pair)
+        if _readings_of(pair)[0] not in self._readings:
+            return False
+        return not self.disagree(pair) and not self.may_disagree(pair, index)
 
     def disagree(self, pair: Pair) -> bool:
         readings = _readings_of(pair)
         if pair.difference.kind == "value":
             least = max(ENTAILS, REWORDED_ENTAILS - pair.likelihood if pair.is_reworded else 0)
             return any(self._entails(texts) > least for texts in readings)
-        is_copy = pair.difference.kind == "wording" and pair.shared_terms == 1
-        if is_copy and pair.likelihood > LIKELY_COPY:
+        if pair.is_copy and pair.likelihood > LIKELY_COPY:
             first, second = readings
             if self._contradicts(first) < 0:
                 return False
@@ -164,6 +191,20 @@ class RivalFinder:
             return all(self._contradicts(texts) >= CONTRADICTS for texts in readings)
         signs = self.signs_after_reading(pair)
         return signs is not None and weighed(signs, AFTER_READING) > 0
+
+    def may_disagree(self, pair: Pair, index: Candidates) -> bool:
+        """Whether a pair that fell short of `disagree` is still worth a person's look."""
+        # A small vault's pairs have had the benefit of the doubt already.
+        pair = pair._replace(likelihood=pair.likelihood - pairs.added_for_size(index))
+        if pair.is_reworded:
+            signs = self.signs_after_reading(pair)
+            return signs is not None and weighed(signs, AFTER_READING) > DOUBTFUL
+        if pair.is_copy and pair.likelihood > CLOSE_COPY:
+            return self._neither_follows(_as_written(pair))
+        return False
+
+    def _neither_follows(self, readings: Readings) -> bool:
+        return all(self._entails(texts) < DOES_NOT_FOLLOW for texts in readings)
 
     def _entails(self, texts: tuple[str, str]) -> float:
         self._read([texts])
@@ -178,16 +219,21 @@ class RivalFinder:
             self._readings.update(zip(new, self._encoders.entailer().judge(new), strict=True))
 
 
-def _readings_of(pair: Pair) -> tuple[tuple[str, str], tuple[str, str]]:
+def _as_written(pair: Pair) -> Readings:
+    """The longer text comes first as the premise, since it is the likelier to settle the other."""
+    shorter, longer = sorted((pair.one.text, pair.other.text), key=lambda text: (len(text), text))
+    return (longer, shorter), (shorter, longer)
+
+
+def _readings_of(pair: Pair) -> Readings:
     """The premise and the claim for the model, in both directions.
 
     The model calls any two figures a contradiction. So it is asked instead whether the assertions
     would say the same if they had the same figure.
     """
-    one, other = pair.one.text, pair.other.text
     if pair.difference.kind != "value":
-        shorter, longer = sorted((one, other), key=lambda text: (len(text), text))
-        return (longer, shorter), (shorter, longer)
+        return _as_written(pair)
+    one, other = pair.one.text, pair.other.text
     mine, theirs = pair.difference.one, pair.difference.other
     return (
         (pair.one.statement.in_context, other.replace(theirs, mine)),
@@ -195,8 +241,15 @@ def _readings_of(pair: Pair) -> tuple[tuple[str, str], tuple[str, str]]:
     )
 
 
-def _rivals(pair: Pair, judged_by: JudgedBy, strength: float) -> Rivals:
+def _rivals(
+    pair: Pair, judged_by: JudgedBy, strength: float, *, is_doubtful: bool = False
+) -> Rivals:
     one, other = pair.whole
     return Rivals(
-        one=one, other=other, reason=pair.difference.reason, judged_by=judged_by, strength=strength
+        one=one,
+        other=other,
+        reason=pair.difference.reason,
+        judged_by=judged_by,
+        strength=strength,
+        is_doubtful=is_doubtful,
     )

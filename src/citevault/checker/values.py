@@ -54,6 +54,9 @@ _ONE_PERIOD = lazy_regex(
     r"(?:\b(?:after|for|within|up to) |\b(?=\w+ \w+ (?:before|after)\b))"
     r"((?:[Aa]n?|one) (?P<unit>hour|day|week|month|year))\b"
 )
+# Elsewhere, "one" is seldom a count: "one of the", "the new one".
+_ONLY_ONE = lazy_regex(r"\b(?:only|just|exactly|at most|up to) (one (?P<noun>[a-z]+))")
+_RATIO = lazy_regex(r"(?<![\w:.])\d\d?:\d(?![\w:]|\.\d)")
 _SHARE = lazy_regex(r" ?\w+ per (\w+)")
 _CLAUSE_END = lazy_regex(r"; |, (?=\D)| (?:and|but|while|whereas) ")
 _NAME = lazy_regex(r"\b[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*")
@@ -95,6 +98,8 @@ class Value(NamedTuple):
         return (self.kind, self.role) == (other.kind, other.role) and same_period
 
     def agrees(self, other: "Value") -> bool:
+        if self.kind == "ratio":
+            return self.amount == other.amount
         if isinstance(self.amount, str) or isinstance(other.amount, str):
             mine, theirs = term_set(str(self.amount)), term_set(str(other.amount))
             return mine <= theirs or theirs <= mine
@@ -120,10 +125,15 @@ def values_for(question: str, text: str) -> list[Value]:
 
 def values_in(text: str) -> list[Value]:
     """List all of a text's figures, times and dates."""
-    found = [value for clause in _CLAUSE_END.split(text) for value in _figures(clause, set())]
+    found = [Value(kind="ratio", amount=ratio, written=ratio) for ratio in _RATIO.findall(text)]
+    for clause in _CLAUSE_END.split(_RATIO.sub(" ", text)):
+        found += _figures(clause, set())
     for match in _ONE_PERIOD.finditer(text):
         seconds = _MEASURES["duration"][match["unit"]]
         found.append(Value(kind="duration", amount=seconds, written=match[1], unit=match["unit"]))
+    for match in _ONLY_ONE.finditer(text):
+        if match["noun"] not in FUNCTION_WORDS and match["noun"] not in _MEASURES["duration"]:
+            found.append(Value(kind="count", amount=1, written=match[1], counted=match["noun"]))
     return found
 
 

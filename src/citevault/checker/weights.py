@@ -9,28 +9,32 @@ Signs = Mapping[str, float]
 
 # They give the log odds of a conflict before the entailment model has read the pair.
 BEFORE_READING: Signs = {
-    "constant": -10.55,
-    "cosine": 2.72,
-    "lead": 7.83,
-    "covered": 3.0,
-    "rare_terms": 1.88,
-    "names_subject": 0.71,
-    "other_value": 5.57,
-    "one_denies": 1.8,
-    "absolute": 0.99,
-    "has_value": 1.45,
-    "own_name": -1.73,
-    "list_item": -1.2,
-    "no_claim": -0.54,
+    "constant": -11.72,
+    "cosine": 4.99,
+    "lead": 7.16,
+    "covered": 1.96,
+    "rare_terms": 1.44,
+    "rarest_term": 2.34,
+    "length": -0.7,
+    "other_value": 5.76,
+    "one_denies": 1.36,
+    "denies_the_other": 1.27,
+    "absolute": 1.0,
+    "has_value": 1.23,
+    "own_name": -1.43,
+    "list_item": -1.32,
+    "no_claim": -0.35,
 }
 # With its readings, a sum above zero is a conflict.
 AFTER_READING: Signs = {
-    "constant": -13.98,
-    "likelihood": 0.57,
-    "lesser_reading": 0.12,
-    "greater_reading": 1.03,
-    "cosine_with_headings": 0.95,
+    "constant": -9.8,
+    "likelihood": 0.88,
+    "lesser_reading": 0.35,
+    "greater_reading": 0.64,
+    "cosine_with_headings": 0.64,
 }
+# Above this, it is a doubtful one.
+DOUBTFUL = -2.68
 
 
 def weighed(signs: Signs, weights: Signs) -> float:

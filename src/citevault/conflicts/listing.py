@@ -15,6 +15,7 @@ from citevault.sources.visibility import WITHHELD, Hidden
 from citevault.store import Row, Transaction
 
 State = Literal["open", "dismissed", "resolved", "cleared"]
+DOUBT = "These may disagree, or be about different things."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +25,8 @@ class SourceConflict(Finding):
     state: State
     """A person `dismissed` it or `resolved` it for one side, or the reviewer `cleared` it."""
     judged_by: JudgedBy
+    doubtful: bool
+    """Whether the small models are unsure, so that both statements may well be right."""
     decision: Decision | None
 
 
@@ -60,11 +63,12 @@ def _conflict(hidden: Hidden, row: Row, first: Statement, second: Statement) -> 
     return SourceConflict(
         code="conflict",
         severity="warning",
-        message=_what_differs(first, second),
+        message=DOUBT if row["doubtful"] else _what_differs(first, second),
         id=row["id"],
         sides=[_side(first), _side(second)],
         state=state,
         judged_by=row["judged_by"],
+        doubtful=bool(row["doubtful"]),
         decision=decision,
     )
 

@@ -45,6 +45,7 @@ class Record(NamedTuple):
     second: Place
     judged_by: JudgedBy
     strength: float
+    is_doubtful: bool
 
 
 def passages(tx: Transaction) -> list[PassageRow]:
@@ -86,12 +87,12 @@ def save(tx: Transaction, compared: Iterable[PassageRow], found: Iterable[Record
     )
     tx.run_many(
         "INSERT INTO source_conflicts (id, first_source, first_hash, first_start,"
-        " second_source, second_hash, second_start, judged_by, strength)"
-        f" SELECT ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE {is_current} AND {is_current}"
+        " second_source, second_hash, second_start, judged_by, strength, doubtful)"
+        f" SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE {is_current} AND {is_current}"
         " ON CONFLICT DO NOTHING",
         [
-            (key, *first, *second, judged_by, strength, first.source_id, second.source_id)
-            for key, first, second, judged_by, strength in found
+            (key, *first, *second, judged_by, strength, doubtful, first.source_id, second.source_id)
+            for key, first, second, judged_by, strength, doubtful in found
         ],
     )
 
@@ -109,12 +110,12 @@ def standing(tx: Transaction) -> list[Row]:
     return tx.rows(
         f"SELECT c.*, {first}, {second}, d.stands, d.decided_by, d.reason FROM source_conflicts c"
         " LEFT JOIN conflict_decisions d ON d.id = c.id"
-        " ORDER BY c.strength DESC, c.id, c.first_source, c.second_source"
+        " ORDER BY c.doubtful, c.strength DESC, c.id, c.first_source, c.second_source"
     )
 
 
 def set_review(tx: Transaction, conflict: str, judged_by: JudgedBy, *, cleared: bool) -> None:
-    update = "UPDATE source_conflicts SET judged_by = ?, cleared = ? WHERE id = ?"
+    update = "UPDATE source_conflicts SET judged_by = ?, cleared = ?, doubtful = FALSE WHERE id = ?"
     tx.run(update, judged_by, cleared, conflict)
 
 

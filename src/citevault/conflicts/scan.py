@@ -20,7 +20,7 @@ BATCH = 600
 LOADED_AT_ONCE = 2000
 NEAREST_PASSAGES = 4
 # The entailment model reads one pair for this many assertions, so its time follows the text's size.
-ASSERTIONS_A_READ = 18
+ASSERTIONS_A_READ = 12
 # A small vault, or an edit, gets this many all the same.
 FEWEST_READ = 32
 
@@ -54,7 +54,7 @@ def scan(context: Context, progress: Progress) -> list[str]:
         progress("Comparing", done, len(due))
         # Each batch is spread over the vault, so that a part rich in likely pairs gets more reads.
         batch = due[first::batches]
-        neighbours = corpus.neighbours(batch)
+        neighbours = corpus.neighbours(batch, finder)
         most_read = max(FEWEST_READ, len(neighbours) // ASSERTIONS_A_READ)
         rivals = finder.among(neighbours, corpus.index, most_read=most_read)
         found = [corpus.record_of(each) for each in rivals]
@@ -81,15 +81,13 @@ class Corpus:
         self._source_of = {row.id: row.source_id for row in rows}
         self.index = Candidates(list(self._places))
 
-    def neighbours(self, batch: Sequence[PassageRow]) -> Neighbours:
+    def neighbours(self, batch: Sequence[PassageRow], finder: RivalFinder) -> Neighbours:
         """For each of the batch's assertions, those that may be about the same thing."""
-        own = self._vectors.only(row.id for row in batch)
-        nearest = self._vectors.nearest_in_other_groups(own, self._source_of, NEAREST_PASSAGES)
+        own = [one for row in batch for one in self._by_passage[row.id]]
         found = {}
-        for row in batch:
-            near = [other for key in nearest.get(row.id, ()) for other in self._by_passage[key]]
-            for one in self._by_passage[row.id]:
-                found[one] = self.index.of(one, near)
+        for one, nearest in zip(own, self._nearest_passages(own, finder), strict=True):
+            near = [other for passage in nearest for other in self._by_passage[passage]]
+            found[one] = self.index.of(one, near)
         return found
 
     def record_of(self, rivals: Rivals) -> Record:
@@ -101,6 +99,19 @@ class Corpus:
             second=self._places[second],
             judged_by=rivals.judged_by,
             strength=rivals.strength,
+            is_doubtful=rivals.is_doubtful,
+        )
+
+    def _nearest_passages(self, own: Sequence[Assertion], finder: RivalFinder) -> list[list[int]]:
+        """By each one's own vector, since a remark may have little to do with its passage."""
+        queries = finder.vectors_of(own) if own and len(self._vectors.ids) else None
+        if queries is None:
+            return [[] for _ in own]
+        return self._vectors.nearest_in_other_groups(
+            queries,
+            own_groups=[self._places[one].source_id for one in own],
+            group_of=self._source_of,
+            count=NEAREST_PASSAGES,
         )
 
     def _load(self, context: Context, rows: Sequence[PassageRow]) -> None:

@@ -60,16 +60,16 @@ class Vectors:
         return closest
 
     def nearest_in_other_groups(
-        self, queries: "Vectors", group_of: Mapping[int, int], count: int
-    ) -> dict[int, list[int]]:
-        """For each of the queries' passages, the nearest of these that are not of its group."""
+        self, queries: Floats, own_groups: Sequence[int], group_of: Mapping[int, int], count: int
+    ) -> list[list[int]]:
+        """For each query, the nearest of these passages that are not of its own group."""
         groups = np.array([group_of[passage] for passage in self.ids.tolist()])
-        found = {}
-        for passage, cosines in zip(queries.ids.tolist(), queries.rows @ self.rows.T, strict=True):
-            others = np.flatnonzero(groups != group_of[passage])
+        found = []
+        for own, cosines in zip(own_groups, queries @ self.rows.T, strict=True):
+            others = np.flatnonzero(groups != own)
             if len(others) > count:
                 others = others[np.argpartition(-cosines[others], count)[:count]]
-            found[passage] = self.ids[others].tolist()
+            found.append(self.ids[others].tolist())
         return found
 
     def around(self, scores: dict[int, float], count: int) -> dict[int, float]:

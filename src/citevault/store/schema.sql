@@ -500,6 +500,7 @@ CREATE TABLE source_conflicts (
 	second_start INTEGER NOT NULL,
 	judged_by TEXT NOT NULL,
 	strength FLOAT NOT NULL,
+	doubtful BOOLEAN NOT NULL,
 	cleared BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (id, first_source, first_hash, second_source, second_hash)
 );

@@ -51,7 +51,11 @@ def command(
             return finish(conflicts.reopen(reopen), _show_changed)
         with progress_bars() as progress:
             found = conflicts.find(path=path, closed=closed, reviewer=reviewer, progress=progress)
-    return finish(found, _show, ok=all(finding.state != "open" for finding in found.findings))
+    return finish(found, _show, ok=not any(map(_is_open_and_sure, found.findings)))
+
+
+def _is_open_and_sure(finding: SourceConflict) -> bool:
+    return finding.state == "open" and not finding.doubtful
 
 
 def _show(found: ConflictList) -> None:
@@ -59,7 +63,10 @@ def _show(found: ConflictList) -> None:
         _show_conflict(finding)
         say("")
     still_open = sum(finding.state == "open" for finding in found.findings)
-    summary = f"Open conflicts: {still_open or 'none'}."
+    sure = sum(map(_is_open_and_sure, found.findings))
+    summary = f"Open conflicts: {sure or 'none'}."
+    if still_open > sure:
+        summary += f" Doubtful: {still_open - sure}."
     if found.closed:
         summary += f" Closed: {found.closed}, which --all lists."
     say(summary, bold=True)
@@ -74,7 +81,7 @@ def _show_changed(changed: ConflictChanged) -> None:
 def _show_conflict(finding: SourceConflict) -> None:
     is_open = finding.state == "open"
     head = f"{finding.id}  {finding.message}" + ("" if is_open else f" ({finding.state})")
-    say_wrapped(head, "", fg="yellow" if is_open else None, bold=True)
+    say_wrapped(head, "", fg="yellow" if _is_open_and_sure(finding) else None, bold=True)
     for side in finding.sides:
         say_reference(side.claim.citations[0], "  ")
         say_wrapped(side.claim.text, "    ")

@@ -51,7 +51,8 @@ def contradictions(
     neighbours = {one: index.of(one) for one in mine}
     finder = RivalFinder(context.encoders, warnings, fetches_sparingly=True)
     for rivals in finder.among(neighbours, index, most_read=MOST_READ):
-        yield sides[rivals.one], sides[rivals.other], rivals.reason
+        if not rivals.is_doubtful:
+            yield sides[rivals.one], sides[rivals.other], rivals.reason
 
 
 def _assertions(

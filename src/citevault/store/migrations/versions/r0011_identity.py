@@ -111,6 +111,7 @@ def _add_conflicts() -> None:
         Column("second_start", Integer, nullable=False),
         Column("judged_by", Text, nullable=False),
         Column("strength", Float, nullable=False),
+        Column("doubtful", Boolean, nullable=False),
         Column("cleared", Boolean, nullable=False, server_default=false()),
     )
     op.create_table(
