@@ -43,6 +43,33 @@ def test_the_command_lists_resolves_and_reopens(cli, notes):
     assert cli("conflicts", "--reopen", finding["id"], "--json").json["finding"]["state"] == "open"
 
 
+def test_a_page_that_states_the_losing_side_is_marked_until_the_conflict_is_reopened(
+    vault, conflict
+):
+    vault.wiki.compile(topic="School groups")
+    [draft] = vault.review.items().items
+    vault.review.approve(draft.id)
+    vault.conflicts.resolve(conflict, "The board raised it.", stands="notes/desk.md")
+    page = vault.wiki.page("School groups")
+    [decided] = page.decisions
+    assert (decided.overruled.page_id, decided.overruled.claim.text) == (page.id, FIVE)
+    assert "The board raised it." in " ".join(vault.search("school groups pupil").warnings)
+    assert "overruled" in [finding.code for finding in vault.wiki.audit().findings]
+    vault.conflicts.reopen(conflict)
+    assert vault.wiki.page("School groups").decisions == []
+
+
+def test_a_doubtful_conflict_comes_last_and_leaves_the_exit_code_alone(vault, write, cli):
+    told = "The status bar shows small bits of information in the bottom {} corner of the window."
+    notes = {"bar.md": told.format("left"), "window.md": told.format("right")}
+    vault.add(write(notes), embed=False)
+    shown = cli("conflicts")
+    assert shown.returncode == 0
+    assert "Open conflicts: none. Doubtful: 1." in shown.stdout
+    vault.add(write({"bookings.md": FIVE, "desk.md": EIGHT}, "fees"), embed=False)
+    assert [finding.doubtful for finding in vault.conflicts.find().findings] == [False, True]
+
+
 def test_only_a_person_decides_and_only_what_exists(vault, conflict, as_agent):
     with pytest.raises(CitevaultError, match="review scope"):
         as_agent("helper").conflicts.dismiss(conflict)

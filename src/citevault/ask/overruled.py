@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citevault.ask.composition import Composition
+from citevault.conflicts.resolved import cites, resolved
 from citevault.context import Context
 from citevault.evidence.source import Claim
 from citevault.sources.visibility import Hidden
@@ -17,16 +18,10 @@ if TYPE_CHECKING:
 def with_decisions(context: Context, composed: Composition) -> Composition:
     """Add a notice for each such decision, and put the quote that stands before the other."""
     with context.db.read() as tx:
-        if not tx.value("SELECT 1 FROM conflict_decisions WHERE stands != 'both' LIMIT 1"):
-            return composed
-        from citevault.conflicts import listing  # most vaults have no such decision
-
-        conflicts = listing.current(tx, Hidden(tx, context.principal.visibilities))
+        conflicts = resolved(tx, Hidden(tx, context.principal.visibilities))
     claims = list(composed.claims)
     notices = []
     for conflict in conflicts:
-        if not conflict.decision or conflict.state != "resolved":
-            continue
         stands, overruled = conflict.sides
         if conflict.decision.stands == "second":
             stands, overruled = overruled, stands
@@ -46,10 +41,9 @@ def with_decisions(context: Context, composed: Composition) -> Composition:
 
 
 def _position(claims: list[Claim], side: Side) -> int | None:
-    """Find the first claim that cites a side's words. Other sentences may share their line."""
-    words = " ".join(side.claim.citations[0].quote.split())
+    """Find the first claim that cites a side's words."""
     for position, claim in enumerate(claims):
-        if any(words in " ".join(cited.quote.split()) for cited in claim.citations):
+        if cites(claim, side):
             return position
     return None
 

@@ -36,7 +36,7 @@ MAY_CONTRADICT = 0.8
 LIKELY_COPY = -1.5
 # The model misses some opposites, such as "left" and "right". So from this `likelihood` on, a copy
 # is doubtful if neither text follows from the other.
-CLOSE_COPY = 3.0
+CLOSE_COPY = 2.0
 # Below these log odds, one text surely does not follow from the other.
 DOES_NOT_FOLLOW = -4.0
 # For reworded values, that and the pair's `likelihood` must reach this together.
@@ -194,10 +194,10 @@ class RivalFinder:
 
     def may_disagree(self, pair: Pair, index: Candidates) -> bool:
         """Whether a pair that fell short of `disagree` is still worth a person's look."""
-        # A small vault's pairs have had the benefit of the doubt already.
-        pair = pair._replace(likelihood=pair.likelihood - pairs.added_for_size(index))
         if pair.is_reworded:
-            signs = self.signs_after_reading(pair)
+            # A small vault's pairs have had the benefit of the doubt already.
+            likelihood = pair.likelihood - pairs.added_for_size(index)
+            signs = self.signs_after_reading(pair._replace(likelihood=likelihood))
             return signs is not None and weighed(signs, AFTER_READING) > DOUBTFUL
         if pair.is_copy and pair.likelihood > CLOSE_COPY:
             return self._neither_follows(_as_written(pair))

@@ -10,7 +10,7 @@ from citevault.evidence.source import Claim
 from citevault.sources.track_citations import CitationTracker
 from citevault.sources.visibility import Hidden
 from citevault.store import Transaction
-from citevault.wiki import disputes, files, graph, pages, staleness, views, withhold
+from citevault.wiki import decisions, disputes, files, graph, pages, staleness, views, withhold
 from citevault.wiki.pages import Page
 from citevault.wiki.text import names, pagefile
 from citevault.wiki.text.content import Content, Sentence
@@ -129,8 +129,8 @@ def page(context: Context, typed: str) -> Opened:
         contradictions = disputes.of_page(tx, found.id)
         sides = [side for finding in contradictions for side in finding.sides]
         disputed = {side.claim.text for side in sides if side.page_id == found.id}
-        decisions = disputes.decided(tx, found.id)
-        overruled = set(disputes.overruled_claims(decisions, found.id))
+        decided = decisions.of_page(tx, found.id, content)
+        overruled = set(disputes.overruled_claims(decided, found.id))
         sentences = _marked(tracker, content, body, disputed, overruled)
         is_stale = any(sentence.stale for sentence in sentences)
         changes = staleness.findings(tracker, content) if is_stale else []
@@ -144,7 +144,7 @@ def page(context: Context, typed: str) -> Opened:
             backlinks=graph.backlinks(tx, found.id),
             stale=stale,
             contradictions=contradictions,
-            decisions=decisions,
+            decisions=decided,
             successor=_successor(tx, found),
             warnings=warnings,
         )

@@ -13,7 +13,7 @@ from citevault.index.search import Found, Match
 from citevault.sources import track_citations
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
-from citevault.wiki import disputes, graph, pages, staleness
+from citevault.wiki import decisions, disputes, graph, pages, staleness
 from citevault.wiki.text.content import Sentence
 
 # How many pages lend their neighbours, and how many claims all those add.
@@ -52,7 +52,8 @@ def marked(context: Context, found: Found) -> Found:
 def _overruled(tx: Transaction, path: str, claims: list[Claim]) -> Iterator[str]:
     """Warn of each of a page's claims that a person decided against."""
     for page in pages.where(tx, "live AND path = ?", path):
-        overruled = disputes.overruled_claims(disputes.decided(tx, page.id), page.id)
+        decided = decisions.of_page(tx, page.id, pages.revision(tx, page).content)
+        overruled = disputes.overruled_claims(decided, page.id)
         for claim in claims:
             if found := overruled.get(claim.text):
                 by, reason = found.decision.by, found.decision.reason

@@ -11,7 +11,7 @@ from citevault.evidence.source import Claim
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction
 from citevault.store.clock import timestamp
-from citevault.wiki import disputes, graph, pages, staleness
+from citevault.wiki import decisions, disputes, graph, pages, staleness
 from citevault.wiki.pages import Change, Guard, Maturity, Page
 from citevault.wiki.text import diffs
 
@@ -54,7 +54,7 @@ class PageView(PageEntry):
     """The ids of those that name it."""
     contradictions: list[Finding]
     decisions: list[Decided]
-    """The disputes that a person has resolved."""
+    """Its resolved disputes, and the resolved conflicts whose losing side it cites."""
     warnings: list[str]
 
 
@@ -104,8 +104,9 @@ def entries(tx: Transaction, shown: Sequence[Page], stale: Iterable[Page]) -> li
 
 def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: list[str]) -> PageView:
     tracker = CitationTracker(tx)
+    content = pages.revision(tx, page).content
     claims = []
-    for claim in pages.revision(tx, page).content.claims:
+    for claim in content.claims:
         current = staleness.current(tracker, claim)
         shown = PageClaim(**vars(current or claim), stale=current is None)
         claims.append(replace(shown, text=without_context(claim)))
@@ -119,7 +120,7 @@ def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: lis
         backlinks=[other.title for other in graph.backlinks(tx, page.id)],
         memories=graph.memories_of(tx, page, visibilities),
         contradictions=contradictions,
-        decisions=disputes.decided(tx, page.id),
+        decisions=decisions.of_page(tx, page.id, content),
         warnings=warnings,
     )
 

@@ -8,7 +8,7 @@ from citevault.context import Context
 from citevault.evidence.findings import Finding
 from citevault.llm import tasks
 from citevault.sources.track_citations import CitationTracker
-from citevault.wiki import case_patches, scoring, staleness
+from citevault.wiki import case_patches, decisions, scoring, staleness
 from citevault.wiki.audit import contradictions, structure, support
 from citevault.wiki.pages import Page
 from citevault.wiki.text.content import Content
@@ -55,6 +55,7 @@ def run(
         if subject.authored:
             of_structure += structure.ungrounded(tx, content)
         of_support = staleness.findings(CitationTracker(tx), content)
+        of_support += decisions.findings(tx, content)
     of_support += support.check(content)
     of_support += contradictions.check(context, content, subject.page, warnings)
     judged = all(s.claim.support != "unchecked" or content.by_hand(s) for s in content.sentences)

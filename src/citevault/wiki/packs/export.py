@@ -11,7 +11,7 @@ from citevault.errors import InvalidInput
 from citevault.sources.track_citations import CitationTracker
 from citevault.store import Transaction, bundles, exports
 from citevault.store.clock import timestamp
-from citevault.wiki import disputes, pages, staleness, views
+from citevault.wiki import decisions, disputes, pages, staleness, views
 from citevault.wiki.packs import current, snapshot
 from citevault.wiki.pages import Page
 from citevault.wiki.text import footnotes
@@ -79,7 +79,7 @@ def _files(tx: Transaction, live: list[Page], created: str) -> Iterator[tuple[st
 
 def _packed(tx: Transaction, tracker: CitationTracker, page: Page) -> snapshot.PackedPage:
     content = pages.revision(tx, page).content
-    decided = disputes.decided(tx, page.id)
+    decided = decisions.of_page(tx, page.id, content)
     overruled = disputes.overruled_claims(decided, page.id)
     claims = [
         snapshot.PackedClaim(
