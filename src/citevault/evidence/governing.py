@@ -5,9 +5,10 @@ The layout decides what is a label, so "Not allowed" is found just as "On a phon
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
 from citevault.evidence import labels
 from citevault.evidence.blocks import Block, Span, Syntax
@@ -45,12 +46,19 @@ class _Rank(IntEnum):
     PARENT = 6
 
 
-class _Governor(NamedTuple):
+@dataclass(slots=True)
+class _Governor:
     span: Span
     indent: int
     rank: _Rank
     at: int
     """The index of its block."""
+
+    def reaches(self, indent: int) -> bool:
+        """Whether it can govern a block at this indent. A parent's must be further in."""
+        if indent >= self.indent + SPACE:
+            return True
+        return indent >= self.indent and self.rank != _Rank.PARENT
 
 
 def govern(blocks: Iterable[Block], text: str, syntax: Syntax) -> Iterator[Block]:
@@ -116,7 +124,7 @@ class _Prose:
         if self._open and at in self._prose:
             self._close_for_paragraph(at, indent, rank)
         elif self._open:
-            self._open = [each for each in self._open if _reaches(each, indent)]
+            self._open = [each for each in self._open if each.reaches(indent)]
         under = tuple([each.span for each in self._open])
         if at in self._in_table:
             under = _in_order([*under, *self._in_table[at]], block)
@@ -147,7 +155,7 @@ class _Prose:
             if is_aside:
                 stays = self._blocks[at - 1].kind not in ("item", "row")
             elif each.rank == _Rank.PARENT or each.indent != indent:
-                stays = _reaches(each, indent)
+                stays = each.reaches(indent)
             elif self._only_labels_between(each.at, at):
                 # It is the title of what follows, unless that stands out more.
                 stays = each.rank <= ends_from or not self._is_label(at)
@@ -289,10 +297,7 @@ class _Prose:
 
     def _indent(self, block: Block) -> int:
         margin = _MARGIN.match(self._text, self._text.rfind("\n", 0, block.start) + 1)
-        if not margin:
-            return 0
-        spaces = margin[0].replace("> ", "").replace(">", "").expandtabs(4)
-        return SPACE * len(spaces) + (1 if ">" in margin[0] else 0)
+        return _width(margin[0]) if margin else 0
 
 
 def _in_order(spans: list[Span], row: Block) -> tuple[Span, ...]:
@@ -303,8 +308,7 @@ def _in_order(spans: list[Span], row: Block) -> tuple[Span, ...]:
     return tuple(distinct)
 
 
-def _reaches(governor: _Governor, indent: int) -> bool:
-    """Whether it can govern a block at this indent. A parent governs only what is further in."""
-    if governor.rank == _Rank.PARENT:
-        return indent >= governor.indent + SPACE
-    return indent >= governor.indent
+@lru_cache(64)
+def _width(margin: str) -> int:
+    spaces = margin.replace("> ", "").replace(">", "").expandtabs(4)
+    return SPACE * len(spaces) + (1 if ">" in margin else 0)

@@ -130,12 +130,15 @@ def _parts(group: list[Block]) -> tuple[list[Part], list[tuple[Span, int | None]
             indexes.setdefault(block.lead, len(indexes))
     outer: dict[Span, int | None] = {}
     parts = []
+    governors: tuple[Span, ...] = ()
+    under = None
     for block in group:
-        under = None
-        for start, end in block.under:
-            span = max(start, end - LEAD_CHARS), end
-            outer[span] = under
-            under = indexes.setdefault(span, len(indexes))
+        if block.under != governors:  # the items of a list have the same ones
+            governors, under = block.under, None
+            for start, end in governors:
+                span = (start if end - start <= LEAD_CHARS else end - LEAD_CHARS), end
+                outer[span] = under
+                under = indexes.setdefault(span, len(indexes))
         lead = indexes.get(block.lead) if block.lead else None
         parts.append(Part(block.kind, block.start - offset, block.end - offset, lead, under))
     return parts, [(span, outer.get(span)) for span in indexes]

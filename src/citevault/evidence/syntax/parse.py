@@ -10,6 +10,7 @@ from citevault.evidence.syntax import captions, markdown, outline, rst, tables, 
 
 # A longer stretch of struck words might not fit into one passage.
 _LONGEST_INSIDE = 300
+_END = itemgetter(1)
 
 
 def scan(text: str, syntax: Syntax) -> Iterable[Block]:
@@ -51,10 +52,10 @@ def _outside(block: Block, spans: list[Span], text: str) -> Iterator[Block]:
     if block.kind == "data":
         yield block
         return
-    if block.lead and any(
-        a <= block.lead[0] and block.lead[1] < b for a, b in _in(block.lead, spans)
-    ):
-        block = block._replace(lead=None)
+    if lead := block.lead:
+        for start, end in _in(lead, spans):
+            if start <= lead[0] and lead[1] < end:
+                block = block._replace(lead=None)
     position = block.start
     for start, end in _in((block.start, block.end), spans):
         is_long = end - start > _LONGEST_INSIDE and block.kind in ("paragraph", "item")
@@ -68,9 +69,9 @@ def _outside(block: Block, spans: list[Span], text: str) -> Iterator[Block]:
         yield block._replace(start=position)
 
 
-def _in(stretch: Span, spans: list[Span]) -> Iterator[Span]:
+def _in(stretch: Span, spans: list[Span]) -> list[Span]:
     """The spans that overlap a stretch of the text."""
-    at = bisect_right(spans, stretch[0], key=itemgetter(1))
-    while at < len(spans) and spans[at][0] < stretch[1]:
-        yield spans[at]
-        at += 1
+    first = last = bisect_right(spans, stretch[0], key=_END)
+    while last < len(spans) and spans[last][0] < stretch[1]:
+        last += 1
+    return spans[first:last]
