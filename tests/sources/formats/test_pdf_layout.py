@@ -421,3 +421,13 @@ def test_a_right_aligned_cell_may_reach_the_column_before_it():
     ]
     gas = words(72, 644, "04 May") + " " + words(107.5, 644, "Gas bill")
     assert blocks(*rent, gas)[-1] == "04 May | Gas bill"
+
+
+def test_the_space_in_dates_that_are_aligned_at_the_right_parts_no_columns():
+    months = {"Mar": 17.2, "May": 18.9, "Apr": 15.6, "Sep": 17.8, "Jun": 16.1, "Oct": 15.6}
+    parts = [
+        (x, 700 - 14 * at, text)
+        for at, (month, width) in enumerate(months.items())
+        for x, text in [(72, "Bonds"), (200 - width, month), (202.8, str(2030 + at))]
+    ]
+    assert blocks(*parts)[0] == "Bonds | Mar 2030"

@@ -93,7 +93,8 @@ def split_tight_columns(phrases: list[Phrase]) -> list[Phrase]:
                 channel = _channel(_Gap(line, at), lines, number)
                 waiting.difference_update(gap.after for gap in channel)
                 clear = [gap for gap in channel if _is_clear(gap, objects_are_cells)]
-                if column := _column(channel, clear):
+                column = _column(channel, clear)
+                if column and not _may_be_spaces(column):
                     aligned.update(gap.after for gap in column)
                     # Any gap in the line above would meet a channel that is mostly wide.
                     is_tight = sum(gap.is_narrow for gap in column) > 1
@@ -258,6 +259,20 @@ def _column(channel: list[_Gap], clear: list[_Gap]) -> list[_Gap]:
     has_wide = any(gap.is_wide for gap in aligned)
     fewest = 2 if has_wide and len(clear) == len(channel) else _FEWEST_ROWS
     return aligned if len(aligned) >= fewest else []
+
+
+def _may_be_spaces(column: list[_Gap]) -> bool:
+    """Whether the narrow gaps could as well be spaces that happen to be in line."""
+    size = column[0].after.style.size
+    widths = [gap.width for gap in column]
+    if any(gap.is_narrow and gap.is_wide for gap in column):
+        return False
+    if max(widths) - min(widths) < 0.05 * size:
+        # Cells leave equal gaps only if they are equally long, as serial numbers are.
+        lefts = [gap.before.left for gap in column]
+        return len(column) < 2 * _FEWEST_ROWS or max(lefts) - min(lefts) > _FLUSH
+    # A column that one cell fills has others that nearly do.
+    return sum(width < 4 * size for width in widths) < 2
 
 
 def _parts_cells(aligned: list[_Gap]) -> bool:
