@@ -24,7 +24,7 @@ from citevault.context import Context
 from citevault.index import embedding
 from citevault.index.vectors import Vectors
 
-HELD_OUT = "seventh"
+HELD_OUT = "eighth"
 # It pulls the weights towards zero, since there are few contradictions to learn from.
 PENALTY = 0.3
 # In log odds: how far a finding must be above the handbook's own likeliest pair.
@@ -111,10 +111,9 @@ def trial(
         is_weighed = pair.is_reworded and pair.difference.kind != "value"
         if not is_weighed and (pair.is_match or finder.disagree(pair)):
             found.append(row)
-        elif not pair.is_reworded:
-            if finder.may_disagree(pair, index):
-                doubtful.append(row)
-        elif signs := finder.signs_after_reading(pair):
+        elif finder.is_doubtful_by_rule(pair, index):
+            doubtful.append(row)
+        elif pair.is_reworded and (signs := finder.signs_after_reading(pair)):
             read.append(Example(pair, signs, row))
     after = fitted(read, left_out)
     own_pairs = sorted((weighed(each.signs, after) for each in read if not each.row), reverse=True)

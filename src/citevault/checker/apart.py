@@ -83,7 +83,8 @@ def _lacks_subject(pair: Pair, own: Assertion, other: Assertion) -> bool:
         return False
     headings = own.statement.evidence.passage.headings
     if own.source != other.source:
-        return not theirs.issuperset(content_terms("".join(headings[:1])))
+        title = set(content_terms("".join(headings[:1])))
+        return len(title - theirs) > len(title) / 3
     if headings == other.statement.evidence.passage.headings:
         return own.statement.kind != "row" or other.statement.kind == "row"
     return not theirs.issuperset(content_terms("".join(headings[-1:])))

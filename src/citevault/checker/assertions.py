@@ -286,7 +286,7 @@ def _other_value(
         words = differing_words(one.text, other.text)
         is_one_place = one.terms == other.terms and all(len(each.split()) == 1 for each in words)
         return Difference("value", *words) if is_one_place else None
-    mine, theirs = min(pairs, key=lambda pair: pair[0].unit != pair[1].unit)
+    mine, theirs = min(pairs, key=lambda pair: (_are_far(*pair), pair[0].unit != pair[1].unit))
     if _are_far(mine, theirs) and shared(one.terms, other.terms) < ALIKE:
         return None
     if _says_which(one, other, mine) or _says_which(other, one, theirs):

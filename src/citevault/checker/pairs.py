@@ -87,14 +87,19 @@ def in_like_words(neighbours: Neighbours) -> list[Pair]:
     return list(_distinct(found))
 
 
-def added_for_size(index: Candidates) -> float:
+def _added_for_size(index: Candidates) -> float:
     """The log odds that each pair gains from the vault being small."""
     times_smaller = max(1, FITTED_SIZE / (index.size or 1))
     return min(IN_A_SMALL_VAULT, 0.85 * math.log(times_smaller))
 
 
+def without_size(pair: Pair, index: Candidates) -> Pair:
+    """Take that back. A small vault's pairs are not to get the benefit of the doubt twice."""
+    return pair._replace(likelihood=pair.likelihood - _added_for_size(index))
+
+
 def likeliest_first(neighbours: Neighbours, index: Candidates, likeness: Likeness) -> list[Pair]:
-    for_size = added_for_size(index)
+    for_size = _added_for_size(index)
     found = [
         pair._replace(likelihood=likelihood(pair, signs, BEFORE_READING) + for_size)
         for pair, signs in with_signs(neighbours, index, likeness)

@@ -36,9 +36,10 @@ MAY_CONTRADICT = 0.8
 LIKELY_COPY = -1.5
 # The model misses some opposites, such as "left" and "right". So from this `likelihood` on, a copy
 # is doubtful if neither text follows from the other.
-CLOSE_COPY = 2.0
-# Below these log odds, one text surely does not follow from the other.
-DOES_NOT_FOLLOW = -4.0
+CLOSE_COPY = 1.0
+# Below these log odds, one text does not follow from the other; and surely does not.
+DOES_NOT_FOLLOW = -2.5
+CANNOT_FOLLOW = -4.5
 # For reworded values, that and the pair's `likelihood` must reach this together.
 REWORDED_ENTAILS = 3.0
 # With no model, two assertions need this share of their other terms in common.
@@ -150,7 +151,7 @@ class RivalFinder:
 
         The model calls much unrelated text a contradiction, so it does not decide alone.
         """
-        if pair.difference.kind == "value" and self._neither_follows(_readings_of(pair)):
+        if pair.difference.kind == "value" and self._follows(_readings_of(pair)) < CANNOT_FOLLOW:
             return None
         first, second = _as_written(pair)
         if self._contradicts(first) < MAY_CONTRADICT:
@@ -194,17 +195,25 @@ class RivalFinder:
 
     def may_disagree(self, pair: Pair, index: Candidates) -> bool:
         """Whether a pair that fell short of `disagree` is still worth a person's look."""
-        if pair.is_reworded:
-            # A small vault's pairs have had the benefit of the doubt already.
-            likelihood = pair.likelihood - pairs.added_for_size(index)
-            signs = self.signs_after_reading(pair._replace(likelihood=likelihood))
-            return signs is not None and weighed(signs, AFTER_READING) > DOUBTFUL
+        if self.is_doubtful_by_rule(pair, index):
+            return True
+        if not pair.is_reworded:
+            return False
+        signs = self.signs_after_reading(pairs.without_size(pair, index))
+        return signs is not None and weighed(signs, AFTER_READING) > DOUBTFUL
+
+    def is_doubtful_by_rule(self, pair: Pair, index: Candidates) -> bool:
+        """Whether it is a copy that says something else, or nearly one claim with two values."""
         if pair.is_copy and pair.likelihood > CLOSE_COPY:
-            return self._neither_follows(_as_written(pair))
+            return self._follows(_as_written(pair)) < DOES_NOT_FOLLOW
+        if pair.is_reworded and pair.difference.kind == "value":
+            least = max(ENTAILS, -pairs.without_size(pair, index).likelihood)
+            return self._follows(_readings_of(pair)) > least
         return False
 
-    def _neither_follows(self, readings: Readings) -> bool:
-        return all(self._entails(texts) < DOES_NOT_FOLLOW for texts in readings)
+    def _follows(self, readings: Readings) -> float:
+        """The log odds that one text follows from the other, in the likelier direction."""
+        return max(map(self._entails, readings))
 
     def _entails(self, texts: tuple[str, str]) -> float:
         self._read([texts])

@@ -55,7 +55,7 @@ _ONE_PERIOD = lazy_regex(
     r"((?:[Aa]n?|one) (?P<unit>hour|day|week|month|year))\b"
 )
 # Elsewhere, "one" is seldom a count: "one of the", "the new one".
-_ONLY_ONE = lazy_regex(r"\b(?:only|just|exactly|at most|up to) (one (?P<noun>[a-z]+))")
+_ONLY_ONE = lazy_regex(r"\b(?:only|just|exactly|at most|up to) one (?P<noun>[a-z]+)")
 _RATIO = lazy_regex(r"(?<![\w:.])\d\d?:\d(?![\w:]|\.\d)")
 _SHARE = lazy_regex(r" ?\w+ per (\w+)")
 _CLAUSE_END = lazy_regex(r"; |, (?=\D)| (?:and|but|while|whereas) ")
@@ -133,7 +133,7 @@ def values_in(text: str) -> list[Value]:
         found.append(Value(kind="duration", amount=seconds, written=match[1], unit=match["unit"]))
     for match in _ONLY_ONE.finditer(text):
         if match["noun"] not in FUNCTION_WORDS and match["noun"] not in _MEASURES["duration"]:
-            found.append(Value(kind="count", amount=1, written=match[1], counted=match["noun"]))
+            found.append(Value(kind="count", amount=1, written=match[0], counted=match["noun"]))
     return found
 
 
