@@ -38,6 +38,7 @@ def test_each_statement_gets_its_evidence_and_the_file_stays_as_it_was(project):
         ("Uploads must be at least 100 MB.", "MAX_UPLOAD_MB = 100", False),
         ("Uploads are not limited to 100 MB.", "MAX_UPLOAD_MB = 100", False),
         ("Retries wait for 3 seconds.", "MAX_RETRIES = 3", False),
+        ("It needs 3 quotes, or a sentence in your own words.", "SENTENCE_WORDS = 3", False),
     ],
 )
 def test_a_figure_is_pinned_to_a_constant_only_if_name_unit_and_value_agree(

@@ -27,6 +27,7 @@ _MEASURES = frozenset(term_set("length len size depth capacity interval duration
 _SAYS_UPPER = re.compile(r"\b(?:at most|up to|maximum|limit(?:ed|s)?)\b", re.IGNORECASE)
 _SAYS_LOWER = re.compile(r"\b(?:at least|minimum)\b", re.IGNORECASE)
 _DENIES = re.compile(r"\b(?:not|never|no longer)\b|n['’]t\b", re.IGNORECASE)
+_NEW_CLAUSE = re.compile(r"; |, (?:and|or|but|while) ")
 # Each unit in the smallest of its kind. A kilobyte is 1,000 bytes to some and 1,024 to others.
 _SCALES: tuple[dict[str, int], ...] = (
     {"millisecond": 1, "second": 1000, "minute": 60_000, "hour": 3_600_000, "day": 86_400_000},
@@ -79,7 +80,13 @@ class Constants:
         named = [c for c in related if _is_named(c, sentence, own, around)]
         evidence, differing = [], []
         for figure in figures:
-            comparable = [c for c in named if _is_comparable(c, figure, sentence)]
+            beside = _terms(_clauses_with(figure, sentence.text))
+            comparable = [
+                constant
+                for constant in named
+                if not constant.subject.isdisjoint(beside)
+                and _is_comparable(constant, figure, sentence)
+            ]
             comparable = _best_named(comparable, figures, around)
             equal = [c for c in comparable if _is_equal(c, figure)]
             if len(equal) == 1:
@@ -103,6 +110,12 @@ def _terms(text: str) -> set[str]:
     """Its terms, and each two of them joined, since "times out" is `timeout` in a name."""
     terms = indexed(text).split()
     return {*terms, *term_set(" ".join(one + other for one, other in pairwise(terms)))}
+
+
+def _clauses_with(figure: Quantity, text: str) -> str:
+    """The part of a sentence that has the figure. Another part's words may name a constant too."""
+    clauses = [clause for clause in _NEW_CLAUSE.split(text) if figure in quantities(clause)]
+    return " ".join(clauses) or text
 
 
 def _is_number(figure: Quantity) -> bool:
