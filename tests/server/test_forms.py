@@ -11,7 +11,10 @@ from kitchen import NOTES, STEEPS, swap
 from model_server import eventually
 from serving import Served
 
+from citevault.access import CARETAKER
 from citevault.server.web import messages
+from citevault.server.web.pages import activity
+from citevault.vault import acting
 
 
 class Visitor:
@@ -207,6 +210,17 @@ def test_a_job_says_what_it_waits_for_and_is_retried_once(visit, kitchen):
 
     assert notices == ["Queued again.", "It had already been retried, as this job."]
     assert "Retry" not in buttons(person.get(job)) + buttons(person.get("/activity"))
+
+
+def test_the_vaults_own_embed_jobs_do_not_crowd_out_those_that_were_asked_for(visit, kitchen):
+    asked_for = kitchen.jobs.cancel(kitchen.jobs.embed().id)
+    caretaker = acting(kitchen, CARETAKER)
+    ended = [caretaker.jobs.cancel(caretaker.jobs.embed().id) for _ in range(activity.JOBS)]
+    waiting = caretaker.jobs.embed()
+
+    links = visit(kitchen).get("/activity").xpath("//ul[@class='rows']//a/@href")
+
+    assert links == [f"/activity/jobs/{job.id}" for job in (waiting, ended[-1], asked_for)]
 
 
 def test_work_that_waits_for_an_agent_says_so(reading):

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
 
+from citevault.access import CARETAKER
 from citevault.context import Context
 from citevault.errors import (
     CitevaultError,
@@ -185,19 +186,7 @@ class Jobs:
             hint = f"Use all, {', '.join(get_args(State))}."
             raise InvalidInput(f"There is no state {state!r}.", hint)
         validate_limit(limit, MOST_LISTED)
-        with self._db.read() as tx:
-            found = records.where_without_results(
-                tx,
-                "principal = coalesce(?, principal) AND ? IN ('all', state)"
-                " ORDER BY created_at DESC, id LIMIT ?",
-                self._principal.confined_to,
-                state,
-                limit,
-            )
-        found = [attempt.with_current_state(self._db, job) for job in found]
-        warnings = _no_worker_warnings(self._db, found)
-        with self._db.read() as tx:
-            return JobList(views.entries(tx, self._context, found), warnings)
+        return _newest(self._context, "? IN ('all', state)", state, limit=limit)
 
     def latest(self, kind: str) -> Receipt | None:
         """Return the receipt of the newest job of a kind, among those that `list` has."""
@@ -320,6 +309,36 @@ class Jobs:
                 f"There is no job {job_id[:80]!r}.", "`citevault jobs list` gives the ids."
             )
         return job
+
+
+def without_routine(context: Context, limit: int) -> JobList:
+    """List jobs as `Jobs.list` does, without the embed jobs that the vault started by itself.
+
+    Every edit starts one, so they would crowd out the rest. Those that are under way are listed,
+    and so is the last that ended, which shows whether embedding works.
+    """
+    routine = "kind = 'embed' AND principal = ? AND ended_at IS NOT NULL"
+    last = f"SELECT id FROM jobs WHERE {routine} ORDER BY ended_at DESC, id LIMIT 1"
+    condition = f"(NOT ({routine}) OR id = ({last}))"
+    return _newest(context, condition, CARETAKER.name, CARETAKER.name, limit=limit)
+
+
+def _newest(context: Context, condition: str, *values: str, limit: int) -> JobList:
+    """List the newest jobs that meet an SQL condition, among those that the principal may see."""
+    db = context.db
+    with db.read() as tx:
+        found = records.where_without_results(
+            tx,
+            f"{condition} AND principal = coalesce(?, principal)"
+            " ORDER BY created_at DESC, id LIMIT ?",
+            *values,
+            context.principal.confined_to,
+            limit,
+        )
+    found = [attempt.with_current_state(db, job) for job in found]
+    warnings = _no_worker_warnings(db, found)
+    with db.read() as tx:
+        return JobList(views.entries(tx, context, found), warnings)
 
 
 def _no_worker_warnings(db: Database, jobs: Sequence[Job]) -> list[str]:

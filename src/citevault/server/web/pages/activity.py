@@ -2,6 +2,7 @@
 
 from citevault.errors import Conflict
 from citevault.jobs import next_steps
+from citevault.jobs.api import without_routine
 from citevault.server.web import readable
 from citevault.server.web.routing import Pages, Redirect, View, Visit
 
@@ -13,11 +14,10 @@ MOST = 1000
 
 @pages.get("/activity")
 def activity(visit: Visit) -> View:
-    vault = visit.vault
     scopes = visit.context.principal.scopes
     more = min(visit.number("more") or 0, MOST)
-    jobs = vault.jobs.list(limit=JOBS + more)
-    log = vault.log(limit=CALLS + more) if "read" in scopes else None
+    jobs = without_routine(visit.context, limit=JOBS + more)
+    log = visit.vault.log(limit=CALLS + more) if "read" in scopes else None
     is_cut = len(jobs.jobs) == JOBS + more or bool(log and log.totals.calls > CALLS + more)
     further = more + 100 if is_cut and more < MOST else None
     steps = next_steps.of(visit.context, jobs.jobs)
