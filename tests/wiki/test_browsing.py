@@ -1,9 +1,15 @@
 """The index page, Markdown links between pages, and a page's neighbourhood."""
 
 import pytest
-from kitchen import HOLDS, titles
+from kitchen import HOLDS, claim, publish, titles
 
 from citevault import CitevaultError
+from citevault.index.filters import Filter
+from citevault.index.search import Index
+from citevault.vault import context_of
+from citevault.wiki import search_hits
+
+DRINKS = ("Sencha", "Coffee", "Mate", "Chai", "Rooibos", "Cocoa")
 
 
 def test_the_index_follows_the_live_pages_even_in_a_clone(vault, notes, wiki, clone):
@@ -59,3 +65,20 @@ def test_the_graph_gives_one_pages_neighbourhood(vault, wiki):
     assert len(vault.wiki.graph(page="Kettle", depth=2).nodes) == 3
     with pytest.raises(CitevaultError, match="depth"):
         vault.wiki.graph(page="Kettle", depth=0)
+
+
+def test_neighbours_that_match_equally_lend_their_sources_in_a_fixed_order(vault, write):
+    said = {drink: f"{drink} needs soft water from the kettle." for drink in DRINKS}
+    files = {f"{drink}.md": text for drink, text in said.items()}
+    vault.add(write(files | {"kettle.md": HOLDS}), embed=False)
+    publish(vault, "Kettle", claim(HOLDS, "notes/kettle.md"))
+    for drink, text in said.items():
+        publish(vault, drink, claim(text, f"notes/{drink}.md"))
+    context = context_of(vault)
+    only_pages = Filter(("shared",), kind="page")
+    kettle = Index(context.db, context.encoders).candidates("steel vessel", only_pages, 1)
+
+    found = search_hits.through(context, kettle, "soft water", hand_written=False)
+
+    sources = [match.evidence.source for match in found.matches]
+    assert sources == ["notes/kettle.md", "notes/Chai.md", "notes/Cocoa.md", "notes/Coffee.md"]

@@ -141,5 +141,7 @@ def _by_hand(
 def _neighbours(tx: Transaction, path: str) -> Iterator[Claim]:
     """Yield the claims of the pages that a page links to, and of some that link to it."""
     for page in pages.where(tx, "live AND path = ?", path):
-        for other in {*graph.targets(tx, page.id).values(), *graph.backlinks(tx, page.id)[:10]}:
+        linked = {*graph.targets(tx, page.id).values(), *graph.backlinks(tx, page.id)[:10]}
+        # In a fixed order, since it decides between claims that match a question equally well.
+        for other in sorted(linked, key=lambda other: other.path):
             yield from pages.revision(tx, other).content.claims
