@@ -22,10 +22,9 @@ from citevault.index.hits import Search, as_search
 from citevault.index.search import Index, Mode
 from citevault.jobs.queue import Queue
 from citevault.maintenance import startup, vault_folder
-from citevault.maintenance.vault_folder import StrPath
 from citevault.memory import BRIEF_BUDGET, recall
 from citevault.progress import Progress, silent
-from citevault.settings import Settings, absolute
+from citevault.settings import Settings, StrPath, absolute
 from citevault.sources import freshness
 from citevault.store import Actor
 from citevault.store.clock import parse_time

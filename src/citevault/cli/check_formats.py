@@ -66,7 +66,10 @@ def _location(folder: Path, file: str, line: int) -> dict[str, Any]:
 
 
 def _in_repository(folder: Path, file: str) -> str:
-    """Code hosts count paths from the top of the repository, of which the vault may be a part."""
+    """Return a file's path in its git repository.
+
+    Code hosts count paths from the top of the repository, of which the vault may be a part.
+    """
     return (folder / file).relative_to(work_tree(folder) or folder).as_posix()
 
 
@@ -91,7 +94,10 @@ def sides_to_show(finding: Finding) -> list[tuple[str, str]]:
 
 
 def _escaped(text: str) -> str:
-    """A line break would let a source's text begin a workflow command of its own."""
+    """Escape text for a GitHub annotation.
+
+    A line break would let a source's text begin a workflow command of its own.
+    """
     return styled(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
 

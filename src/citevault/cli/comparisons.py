@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from citevault.cli.terminal import say, say_wrapped
 from citevault.prompts.compare import Comparison, Measure
@@ -12,26 +13,29 @@ from citevault.prompts.trials import Trial
 
 LISTED_CASES = 10
 MOST_DECIMALS = 4
-_TITLES = {
-    "kept_claims": "Kept claims",
-    "withheld_claims": "Withheld claims",
-    "agreement": "Agrees with label",
-    "rejections": "Rejected replies",
-    "input_tokens": "Tokens in",
-    "output_tokens": "Tokens out",
-    "cost": "Cost of 1,000 cases",
-}
-# How each is written: what it is multiplied by, its decimals and its unit.
+
+
+class _Form(NamedTuple):
+    """How a measure is written."""
+
+    title: str
+    scale: int = 1
+    """What it is multiplied by."""
+    decimals: int = 0
+    unit: str = ""
+    absent: str = "not reported"
+    """What stands in place of a figure that is missing."""
+
+
 _FORMS = {
-    "kept_claims": (1, 1, ""),
-    "withheld_claims": (1, 1, ""),
-    "agreement": (100, 0, "%"),
-    "rejections": (100, 0, "%"),
-    "input_tokens": (1, 0, ""),
-    "output_tokens": (1, 0, ""),
-    "cost": (1000, 2, ""),
+    "kept_claims": _Form("Kept claims", decimals=1),
+    "withheld_claims": _Form("Withheld claims", decimals=1),
+    "agreement": _Form("Agrees with label", scale=100, unit="%", absent="no labels"),
+    "rejections": _Form("Rejected replies", scale=100, unit="%"),
+    "input_tokens": _Form("Tokens in"),
+    "output_tokens": _Form("Tokens out"),
+    "cost": _Form("Cost of 1,000 cases", scale=1000, decimals=2, absent="no price"),
 }
-_NO_FIGURE = {"agreement": "no labels", "cost": "no price"}
 
 
 def show_comparison(found: Comparison) -> None:
@@ -88,21 +92,21 @@ def _show_measures(found: Comparison) -> None:
 
 
 def _row(name: str, measure: Measure, total: int) -> list[str]:
-    title = _TITLES[name]
+    form = _FORMS[name]
+    title = form.title
     if 0 < measure.cases < total:
         title += f" ({measure.cases:,} of them)"
-    absent = _NO_FIGURE.get(name, "not reported")
-    sides = [_figure(name, side) if side else absent for side in (measure.a, measure.b)]
+    sides = [_figure(form, side) if side else form.absent for side in (measure.a, measure.b)]
     change = ""
     if measure.difference:
-        change = _figure(name, measure.difference, sign="+")
+        change = _figure(form, measure.difference, sign="+")
         if measure.difference.excludes_zero:
             change += " *"
     return [title, *sides, change]
 
 
-def _figure(name: str, estimate: Estimate, sign: str = "") -> str:
-    scale, decimals, unit = _FORMS[name]
+def _figure(form: _Form, estimate: Estimate, sign: str = "") -> str:
+    scale, decimals, unit = form.scale, form.decimals, form.unit
     if estimate.low is None or estimate.high is None:
         return f"{estimate.value * scale:{sign}z,.{decimals}f}{unit}"
     # An interval that leaves out zero must not seem to touch it.

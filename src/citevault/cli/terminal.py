@@ -41,6 +41,11 @@ def finish(
     return 0 if ok else 1
 
 
+def is_interactive() -> bool:
+    """Whether a person is at a terminal to answer questions, and has not asked for JSON."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and not invocation().json
+
+
 def say_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"warning: {warning}", err=True, fg="yellow")

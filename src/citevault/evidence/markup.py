@@ -18,7 +18,7 @@ _TAGS = (
 )
 _TAG = rf"</?(?i:{_TAGS})(?:\s[^<>]*|\.[^<>@]*)?/?>"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]*\])*+"
-_TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
+LINK_TARGET = r"\((?:[^()]|\([^()]*\))*+\)"
 _MARKDOWN = lazy_regex(
     r"(?=[`\\!\[<*_=%^&({])(?:"  # lets the search skip all other characters
     rf"(?P<code>{CODE_SPAN})"
@@ -33,7 +33,7 @@ _MARKDOWN = lazy_regex(
     r"(?P<index>(?:[^<>]|</?(?i:a|b|i|u|em|strong|span|small)\b[^<>]{0,200}>){1,200})</(?P=position)>"
     rf"|(?P<block>{BLOCK_REFERENCE})"
     r"|!?\[\[(?P<wiki>[^\[\]]+)\]\]"
-    rf"|!?\[(?P<label>{_LABEL})\]{_TARGET}"
+    rf"|!?\[(?P<label>{_LABEL})\]{LINK_TARGET}"
     r"|(?<![\w\]])\[(?P<reference>(?=[^\[\]]*?[^\W\d])[^\[\]]*+)\](?:\[[^\[\]]*\])?"
     r"|<(?P<address>\w+://[^<>\s]+)>"
     r"|(?<![\w*])(?P<mark>\*{1,3}|_{1,3}|==)"

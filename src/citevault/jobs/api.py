@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import get_args
@@ -29,6 +28,7 @@ from citevault.jobs.kinds import KINDS, Priority
 from citevault.jobs.queue import Queue
 from citevault.jobs.records import OPEN, Job, Json, State
 from citevault.jobs.views import CaseSummary, JobList, Receipt
+from citevault.settings import StrPath
 from citevault.sources import add, addresses, uploads
 from citevault.sources.roots import Options
 from citevault.store import Database, Transaction, activity_log, liveness
@@ -67,7 +67,7 @@ class Jobs:
 
     def ingest(
         self,
-        what: str | os.PathLike[str] | Mapping[str, bytes],
+        what: StrPath | Mapping[str, bytes],
         *,
         namespace: str | None = None,
         doc_type: str | None = None,

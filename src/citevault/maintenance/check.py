@@ -6,13 +6,13 @@ from pathlib import Path
 from citevault.context import Context
 from citevault.errors import InvalidInput
 from citevault.evidence.findings import Finding
-from citevault.maintenance.vault_folder import StrPath
-from citevault.settings import absolute
+from citevault.settings import StrPath, absolute
 from citevault.sources.skips import LOCK_FILE, has_lock
 from citevault.wiki.folders import FOLDERS
 
 
 def of_pins(context: Context) -> list[Finding]:
+    """Check the vault's pins, as the context's principal may see them."""
     if not has_lock(context.settings.vault):
         return []
     from citevault.pins import check, withhold
@@ -25,7 +25,10 @@ def of_pins(context: Context) -> list[Finding]:
 
 
 def of_stale_pins(context: Context) -> list[Finding]:
-    """For an overview, which a damaged lock must not keep from showing the rest."""
+    """Return the stale pins, or a finding that the lock is damaged.
+
+    For an overview, which a damaged lock must not keep from showing the rest.
+    """
     try:
         return [finding for finding in of_pins(context) if finding.blocks]
     except InvalidInput as error:

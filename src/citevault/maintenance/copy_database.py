@@ -44,7 +44,10 @@ def migrate(context: Context, address: str, progress: Progress) -> Migrated:
 
 
 def _copy_to_new_file(source: Database, file: Path, progress: Progress) -> dict[str, int]:
-    """The file appears only when whole, since an empty one would open as an empty vault."""
+    """Copy the database into a new SQLite file.
+
+    The file appears only when whole, since an empty one would open as an empty vault.
+    """
     try:
         with closing(Scratch(file.parent)) as target:
             target.create_tables()

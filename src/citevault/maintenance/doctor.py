@@ -209,7 +209,10 @@ def _drafts(tx: Transaction, context: Context, wanted: dict[str, str]) -> Iterat
 
 
 def _take_in_memories(context: Context, paths: list[str]) -> None:
-    """What cannot be proposed, such as another author, is copied aside and written over."""
+    """Import these memories' files.
+
+    What cannot be proposed, such as another author, is copied aside and written over.
+    """
     import_edits.import_files(context, paths)
     with context.db.write() as tx:
         for found in file_checks.disagreements(tx, context):

@@ -44,7 +44,9 @@ def take_over(context: Context, name: str) -> Keeper:
     with outbox.writing(db, vault), db.write() as tx:
         if not tx.keeps_files():
             aside = vault / outbox.KEPT / timestamp(tx.now()).replace(":", "")
-            for folder in (folder for folder in _FOLDERS if (vault / folder).exists()):
+            for folder in _FOLDERS:
+                if not (vault / folder).exists():
+                    continue
                 (aside / folder).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(vault / folder, aside / folder)
                 warnings.append(f"The {folder} that was here is now in {aside}.")

@@ -17,8 +17,10 @@ _OWN_FOLDERS = (*FOLDERS, DRAFTS, "memory/inbox", "memory/committed", current.FO
 
 
 def erase_from_strays(tx: Transaction, vault: Path, quotations: Quotations) -> list[str]:
-    """Put tombstones in the files that lie among the vault's own and that it does not keep up to
-    date, such as conflict copies. The rest of such a file may be a person's edit, and stays."""
+    """Put tombstones in the stray files among the vault's own, such as conflict copies.
+
+    The rest of such a file may be a person's edit, and stays. Returns what is left.
+    """
     rows = tx.rows("SELECT path FROM outbox")
     kept_up = {vault / path for path in (*keeper.texts(tx), *(path for (path,) in rows))}
     strays = [file for name in _OWN_FOLDERS for file in _files(vault / name) if file not in kept_up]

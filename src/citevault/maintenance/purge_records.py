@@ -156,14 +156,15 @@ def erase_quotations(tx: Transaction, quotations: Quotations) -> None:
     for table, key, column in _PLAIN:
         for row in tx.rows(f"SELECT {key}, {column} FROM {table} WHERE {column} IS NOT NULL"):
             if quotations.are_in(row[column]):
-                _update(tx, table, key, column, row, quotations.erased_from(row[column]))
+                erased = quotations.erased_from(row[column])
+                _update(tx, row, table=table, key=key, column=column, value=erased)
     closed_drafts = "kind != 'memory' AND state != 'pending'"
     for table, key, column in (*_JSON, ("items", "id", "payload")):
         only = closed_drafts if column == "payload" else f"{column} IS NOT NULL"
         for row in tx.rows(f"SELECT {key}, {column} FROM {table} WHERE {only}"):
             value = json.loads(row[column])
             if (erased := quotations.erased_from_json(value)) != value:
-                _update(tx, table, key, column, row, json.dumps(erased))
+                _update(tx, row, table=table, key=key, column=column, value=json.dumps(erased))
     # A case's calls are part of its record, and go only with it.
     others = "SELECT call_id FROM call_bodies WHERE call_id NOT IN (SELECT call_id FROM case_calls)"
     for (call,) in tx.rows(others):
@@ -214,7 +215,7 @@ def _body_quotes(body: bytes, quotations: Quotations) -> bool:
         return quotations.are_in(bytes(body).decode(errors="replace"))
 
 
-def _update(tx: Transaction, table: str, key: str, column: str, row: Row, value: str) -> None:
+def _update(tx: Transaction, row: Row, *, table: str, key: str, column: str, value: str) -> None:
     names = key.split(", ")
     matching = " AND ".join(f"{name} = ?" for name in names)
     tx.run(f"UPDATE {table} SET {column} = ? WHERE {matching}", value, *(row[n] for n in names))

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from citevault.evidence.anchors import says_the_like
 from citevault.evidence.source import Citation
 from citevault.store import Transaction, marks, versions
+from citevault.store.database import Row
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,11 @@ def tie_by_words(tx: Transaction, source_ids: Collection[int]) -> list[str]:
         f" WHERE source_id IN ({marks(source_ids)}) AND kind = 'file' AND text IS NOT NULL",
         *source_ids,
     )
+    if not texts:
+        return []
     left = []
-    for (name, digest), cited in _unseen_versions(tx).items() if texts else ():
-        owner = next((row for row in texts if _is_version_of(row[1], row[2], digest, cited)), None)
+    for (name, digest), cited in _unseen_versions(tx).items():
+        owner = next((row for row in texts if _is_version_of(row, digest, cited)), None)
         if owner:
             _tie(tx, owner["source_id"], name, digest, cited)
             continue
@@ -85,11 +88,14 @@ def _citations(tx: Transaction) -> Iterator[_Cited]:
                 yield _Cited(holder, Citation(**fields), fields["quote"])
 
 
-def _is_version_of(own_digest: str, text: str, digest: str, cited: list[_Cited]) -> bool:
-    """A page's footnote has only the start of a digest."""
-    if own_digest.startswith(digest):
+def _is_version_of(version: Row, digest: str, cited: list[_Cited]) -> bool:
+    """Whether this version has the cited digest, or half of the cited words.
+
+    A page's footnote has only the start of a digest.
+    """
+    if version["digest"].startswith(digest):
         return True
-    spaced = " ".join(text.split())
+    spaced = " ".join(version["text"].split())
     return 2 * sum(" ".join(one.words.split()) in spaced for one in cited) >= len(cited)
 
 

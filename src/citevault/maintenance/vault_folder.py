@@ -6,12 +6,10 @@ from pathlib import Path
 
 from citevault import settings
 from citevault.errors import InvalidInput, NotFound, StoreError
-from citevault.settings import FILE_NAME, Settings, absolute
+from citevault.settings import FILE_NAME, Settings, StrPath, absolute
 from citevault.sources.skips import LOCK_FILE, has_lock
 from citevault.store import restore_mark
 from citevault.store.open_database import open_database
-
-StrPath = str | os.PathLike[str]
 
 IGNORED = (".citevault/", "wiki/.drafts/", "memory/inbox/")
 TEMPLATE = Path(settings.__file__).with_name("template.toml")

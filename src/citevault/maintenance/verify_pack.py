@@ -1,11 +1,10 @@
 """Check an export by itself, whether it is of the wiki or of a case."""
 
-import os
 from dataclasses import dataclass
 
 from citevault.cases import bundle as cases
 from citevault.evidence.findings import Finding
-from citevault.settings import absolute
+from citevault.settings import StrPath, absolute
 from citevault.store.bundles import Bundle
 from citevault.wiki.packs import verify as wiki
 
@@ -18,7 +17,7 @@ class PackCheck:
     case: str | None = None
 
 
-def verify_pack(path: str | os.PathLike[str]) -> PackCheck:
+def verify_pack(path: StrPath) -> PackCheck:
     """Check an export's files and citations, with no vault and no model.
 
     It shows that the export is consistent, not who made it.

@@ -54,7 +54,7 @@ def kb_work(
         return _with_task({}, _wait_for_task(tasks, work))
     if task := _wait(vault, work, for_others=WAIT_SECONDS):
         return _with_task({"work": work}, task)
-    return _with_task(_standing(vault, work), None)
+    return _with_task(_result_or_progress(vault, work), None)
 
 
 def _after_output(vault: Vault, tasks: Tasks, work: str | None) -> Json:
@@ -66,7 +66,7 @@ def _after_output(vault: Vault, tasks: Tasks, work: str | None) -> Json:
     elif task := _wait(vault, work, for_others=0):
         reply = _with_task({"work": work}, task)
     else:
-        fields = _standing(vault, work)
+        fields = _result_or_progress(vault, work)
         task = tasks.take(only_new=True)
         if task:
             fields["next"] = (
@@ -112,14 +112,14 @@ def run(vault: Vault, do: Callable[[Vault], Json]) -> Json:
     """Return what `do` returns or, if it comes to need an agent, the first task."""
     if not context_of(vault).settings.agent_roles(*get_args(Role)):
         return do(vault)
-    return _begun(vault, threads.start(vault, do))
+    return _first_task_or_result(vault, threads.start(vault, do))
 
 
 def follow_job(vault: Vault, receipt: Receipt) -> Json:
     """Return a new job's result or, if it comes to need an agent, the first task."""
     if "agents" not in receipt.arguments:
         return results.wait_for_job(vault, receipt)
-    return {"job": receipt.id} | _begun(vault, receipt.id)
+    return {"job": receipt.id} | _first_task_or_result(vault, receipt.id)
 
 
 def follow_case(vault: Vault, case_id: str) -> Json:
@@ -127,14 +127,14 @@ def follow_case(vault: Vault, case_id: str) -> Json:
     case = vault.cases.show(case_id)
     if not any(binding.api == "agent" for binding in case.bindings.values()):
         return results.case(vault, case_id)
-    begun = _begun(vault, case.runs[-1].job)
+    begun = _first_task_or_result(vault, case.runs[-1].job)
     return results.case_in_brief(vault, case_id) | begun
 
 
-def _begun(vault: Vault, work: str) -> Json:
+def _first_task_or_result(vault: Vault, work: str) -> Json:
     if task := _wait(vault, work, for_others=0):
         return _with_task({"work": work}, task)
-    return _with_task(_result(vault, work) or _under_way(vault, work), None)
+    return _with_task(_result(vault, work) or _progress(vault, work), None)
 
 
 def _with_task(fields: Json, task: Task | None) -> Json:
@@ -143,12 +143,12 @@ def _with_task(fields: Json, task: Task | None) -> Json:
     return {"task": asdict(task) if task else None} | fields
 
 
-def _standing(vault: Vault, work: str) -> Json:
+def _result_or_progress(vault: Vault, work: str) -> Json:
     result = _result(vault, work)
-    return {"work": work, "result": result} if result else _under_way(vault, work)
+    return {"work": work, "result": result} if result else _progress(vault, work)
 
 
-def _under_way(vault: Vault, work: str) -> Json:
+def _progress(vault: Vault, work: str) -> Json:
     awaited = Tasks(context_of(vault)).awaited(work)
     state = f"{work} waits for {awaited} to do its task" if awaited else f"{work} goes on"
     return {"work": work, "next": f'{state}. kb_work(id="{work}") gives what follows.'}

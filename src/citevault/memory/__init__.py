@@ -1,7 +1,7 @@
 """Facts that people and agents ask the vault to remember. Each is reviewed, and has a history.
 
 Start in `api`. A new memory goes through `validate`, `propose` (with `duplicates` and `audit`) and
-`review_handler`. `lifecycle` commits, supersedes and expires it, and `recall` serves searches.
+`review_handler`. `transitions` commits, supersedes and expires it, and `recall` serves searches.
 `import_edits`, `deleted_files` and `recovery` follow what happens to the Markdown files.
 """
 

@@ -157,7 +157,7 @@ class Memories:
             if not records.is_only_its_authors(record, principal):
                 principal.require("review")
             if record.is_active:
-                transitions.end(tx, record, "forgotten", principal.name, tx.now())
+                transitions.end(tx, record, "forgotten", by=principal.name, at=tx.now())
             elif record.is_file_deleted:  # from now on, its file does not bring it back
                 records.update(tx, record, ended_by=principal.name)
             elif record.state != "forgotten":

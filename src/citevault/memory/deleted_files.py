@@ -34,7 +34,7 @@ def archive(context: Context) -> list[str]:
         # Another process may have written a file, or ended its memory, while git was asked.
         for path, memory in _without_file(tx, vault).items():
             if path in deleted:
-                transitions.end(tx, memory, "forgotten", BY_DELETION, tx.now())
+                transitions.end(tx, memory, "forgotten", by=BY_DELETION, at=tx.now())
                 files.disown(tx, path)
                 warnings.append(
                     f"{path} was deleted, so its memory is archived until the file comes back."
@@ -91,6 +91,7 @@ def _without_file(tx: Transaction, vault: Path) -> dict[str, Record]:
 
 
 def _deleted_among(tx: Transaction, vault: Path, absent: Collection[str]) -> set[str]:
+    """Return those of the `absent` paths that a person deleted."""
     if not absent:
         return set()
     folders = [files.COMMITTED]

@@ -35,7 +35,10 @@ def newer_than(context: Context, names: Collection[str]) -> dict[str, Record]:
 
 
 def _is_of_another_thing(newer: Record, older: Record) -> bool:
-    """The audit also shows a reviewer such pairs as "backups" and "staging backups"."""
+    """Whether the two say alike things of different subjects.
+
+    The audit also shows a reviewer such pairs as "backups" and "staging backups".
+    """
     pair = Comparison(newer.content, older.content)
     return pair.is_alike() and pair.may_conflict() and pair.may_both_hold()
 

@@ -89,9 +89,8 @@ def repeated(tx: Transaction, record: Record, near: list[Record]) -> list[Record
     recalled = records.where(tx, f"id IN ({marks(named)}) AND {ACTIVE}", *named)
     recalled = [other for other in recalled if other.scope == record.scope]
     own_sentences = _folded_sentences([record])
-    if recalled and own_sentences <= _folded_sentences(
-        recalled
-    ):  # several at once, as an answer or a brief has them
+    # It may repeat several at once, as an answer or a brief has them.
+    if recalled and own_sentences <= _folded_sentences(recalled):
         return recalled
     return [other for other in near if own_sentences <= _folded_sentences([other])]
 

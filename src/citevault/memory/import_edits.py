@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import cast, get_args
 
 from citevault.context import Context
-from citevault.errors import CitevaultError, Conflict, InvalidInput, StoreError
+from citevault.errors import CitevaultError, Conflict, StoreError
 from citevault.evidence.source import JudgedBy, Support, digest_of
 from citevault.index.filters import project_key
 from citevault.memory import (
@@ -129,9 +129,7 @@ def has_approved_words(parsed: Parsed) -> bool:
 
 
 def _validate_citations(tx: Transaction, record: Record) -> None:
-    if len(record.citations) > validate.MOST_CITATIONS:
-        limit = f"The limit is {validate.MOST_CITATIONS}."
-        raise InvalidInput(f"It has {len(record.citations):,} citations.", limit)
+    validate.citation_count(len(record.citations))
     for cited in record.citations:
         validate.without_secret(f"{cited.quote}\n{cited.section or ''}", "cited text")
         source = versions.source_of(tx, cited.source, cited.digest)

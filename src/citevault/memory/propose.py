@@ -96,9 +96,7 @@ def draft(
 
 def locate_quotes(context: Context, quotes: Sequence[Quote]) -> list[Located]:
     """Find each quote in the document that it names."""
-    if len(quotes) > validate.MOST_CITATIONS:
-        limit = f"The limit is {validate.MOST_CITATIONS}."
-        raise InvalidInput(f"It has {len(quotes):,} citations.", limit)
+    validate.citation_count(len(quotes))
     places = [
         find_quote.find(context, quote, f"quote of citation {number}")
         for number, quote in enumerate(quotes, 1)
@@ -146,7 +144,7 @@ def submit(context: Context, record: Record, instead_of: Record | None = None) -
     record = replace(record, key=duplicates.key_of(record))
     audit = Audit(context, record)
     with context.db.read() as tx:
-        found = _look_around(tx, audit, instead_of)
+        found = _find_neighbours(tx, audit, instead_of)
     if found.repeat:
         return Submitted(found.repeat, None, audit.warnings)
     # No model may run in a transaction. So the memory is inserted only once a write transaction
@@ -156,11 +154,11 @@ def submit(context: Context, record: Record, instead_of: Record | None = None) -
     # Without turns, each of a crowd's inserts would send all the others round again.
     with _turn_to_insert:
         with context.db.read() as tx:  # what came while it waited, without waiting again to write
-            found = _look_around(tx, audit, instead_of)
+            found = _find_neighbours(tx, audit, instead_of)
         audit.compare(found.near)
         for rounds_left in reversed(range(AUDIT_ROUNDS)):
             with context.db.write() as tx:
-                found = _look_around(tx, audit, instead_of)
+                found = _find_neighbours(tx, audit, instead_of)
                 if found.repeat:
                     return Submitted(found.repeat, None, audit.warnings)
                 if not rounds_left or all(other.id in audit.pairs for other in found.near):
@@ -169,7 +167,7 @@ def submit(context: Context, record: Record, instead_of: Record | None = None) -
     raise AssertionError("The last round inserts.")
 
 
-def _look_around(tx: Transaction, audit: Audit, instead_of: Record | None) -> _Neighbours:
+def _find_neighbours(tx: Transaction, audit: Audit, instead_of: Record | None) -> _Neighbours:
     record = audit.record
     near = [other for other in duplicates.nearest(tx, record) if other != instead_of]
     same = [other for other in duplicates.repeated(tx, record, near) if other != instead_of]
@@ -289,7 +287,8 @@ def _insert(tx: Transaction, audit: Audit, withdrawn: list[Record]) -> Submitted
     for earlier in withdrawn:
         if records.get(tx, earlier.id).state != "proposed":
             raise Conflict(f"Item {earlier.id} was decided meanwhile.", "Look at it again.")
-        transitions.end(tx, earlier, "superseded", audit.context.principal.name, tx.now(), item.id)
+        by = audit.context.principal.name
+        transitions.end(tx, earlier, "superseded", by=by, at=tx.now(), successor=item.id)
     record = transitions.enter(tx, replace(record, id=item.id, created_at=item.created_at))
     rows = [(record.id, pair.other.id, pair.relation) for pair in pairs]
     tx.run_many("INSERT INTO memory_pairs (later, earlier, relation) VALUES (?, ?, ?)", rows)

@@ -67,7 +67,8 @@ def other_versions(tx: Transaction, erased: Sequence[Record]) -> list[str]:
 def purge(tx: Transaction, actor: str, memory: Record, derived: Purge) -> list[str]:
     """Erase a memory. Returns the places where its words may still be."""
     erased = [memory]
-    for later in erased:  # the proposals that it was edited from have nearly the same words
+    # The proposals that it was edited from have nearly the same words, and so have theirs.
+    for later in erased:  # this goes on to those that it appends
         erased += records.where(tx, "successor = ? AND committed_at IS NULL", later.id)
     unreachable = other_versions(tx, erased)
     unreachable += sorted({f"{cited.source}, which it cites." for cited in memory.citations})
@@ -82,7 +83,7 @@ def purge(tx: Transaction, actor: str, memory: Record, derived: Purge) -> list[s
 def erase(tx: Transaction, actor: str, memory: Record) -> None:
     """Blank one memory's row, passages and inbox item, and the findings that quote it."""
     if memory.is_active:
-        transitions.end(tx, memory, "forgotten", actor, tx.now())
+        transitions.end(tx, memory, "forgotten", by=actor, at=tx.now())
     tx.run(
         "UPDATE memories SET state = 'purged', content = '', key = '', project = NULL,"
         " project_key = '', tags = '[]', citations = '[]', reason = NULL WHERE id = ?",

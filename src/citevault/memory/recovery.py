@@ -42,9 +42,13 @@ def commit_approved(tx: Transaction, context: Context) -> None:
         if memory := _commit(tx, record):
             files.mark_read(tx, file, retained=retained)
             if later := successors.get(memory.id):
-                superseded_at = later.committed_at or later.created_at
                 transitions.end(
-                    tx, memory, "superseded", later.approver or "", superseded_at, later.id
+                    tx,
+                    memory,
+                    "superseded",
+                    by=later.approver or "",
+                    at=later.committed_at or later.created_at,
+                    successor=later.id,
                 )
 
 

@@ -101,7 +101,9 @@ class MemoryHandler:
             superseded = [old for old, relation in _earlier(tx, record) if relation in relations]
             for old in superseded:
                 ended_at = old.ended_at or now  # its file may have been deleted before
-                transitions.end(tx, old, "superseded", decision.approver, ended_at, record.id)
+                transitions.end(
+                    tx, old, "superseded", by=decision.approver, at=ended_at, successor=record.id
+                )
             published.append(
                 Published(
                     id=record.id,
@@ -115,7 +117,7 @@ class MemoryHandler:
 
     def withdraw(self, tx: Transaction, item: Item) -> None:
         reviewer = self._context.principal.name
-        transitions.end(tx, records.get(tx, item.id), "rejected", reviewer, tx.now())
+        transitions.end(tx, records.get(tx, item.id), "rejected", by=reviewer, at=tx.now())
 
     def edit(self, item: Item, text: str) -> Item:
         with self._context.db.read() as tx:
@@ -124,19 +126,13 @@ class MemoryHandler:
             record = records.get(tx, item.id)
         edited = replace(record, content=validate.content(text))
         reviewer = self._context.principal.name
-        submitted = propose.reword(self._context, record, edited, reviewer)
-        if not submitted.item:
-            raise Conflict(f"Memory {submitted.record.id} says that already.", "Reject this one.")
-        return submitted.item
+        return _new_item(propose.reword(self._context, record, edited, reviewer))
 
     def overrule(self, item: Item, position: int, support: Support, reason: str) -> Item:
         with self._context.db.read() as tx:
             record = records.get(tx, item.id)
         overruled = replace(record, id="", support=support, reason=reason, judged_by="person")
-        submitted = propose.submit(self._context, overruled, instead_of=record)
-        if not submitted.item:
-            raise Conflict(f"Memory {submitted.record.id} says that already.", "Reject this one.")
-        return submitted.item
+        return _new_item(propose.submit(self._context, overruled, instead_of=record))
 
     def finish(self, published: Sequence[Published]) -> list[str]:
         context = self._context
@@ -156,6 +152,13 @@ class MemoryHandler:
             what = f"memory {shared[0]}" if len(shared) == 1 else f"{len(shared)} memories"
             warnings += git.commit(context.settings.vault, f"Commit {what}")
         return list(dict.fromkeys(warnings))
+
+
+def _new_item(submitted: propose.Submitted) -> Item:
+    """Return the item that a reviewer's change made, or refuse a change that only repeats."""
+    if not submitted.item:
+        raise Conflict(f"Memory {submitted.record.id} says that already.", "Reject this one.")
+    return submitted.item
 
 
 def _earlier(tx: Transaction, record: Record) -> list[tuple[Record, str]]:

@@ -85,11 +85,17 @@ def index(tx: Transaction, record: Record) -> None:
 
 
 def end(
-    tx: Transaction, record: Record, state: State, by: str, at: float, successor: str | None = None
+    tx: Transaction,
+    record: Record,
+    state: State,
+    *,
+    by: str,
+    at: float,
+    successor: str | None = None,
 ) -> None:
     """Supersede, expire, forget or reject a memory. Its passages stay, for `search --as-of`."""
     if record.state == "proposed" and (item := items.get(tx, record.id)):
-        items.close(tx, item, "superseded", by, _REASONS.get(state), successor)
+        items.close(tx, item, "superseded", by=by, reason=_REASONS.get(state), successor=successor)
     tx.run("UPDATE sources SET state = 'archived' WHERE id = ?", record.source_id)
     if record.committed_at:
         activity_log.record(tx, state, record.id, by=by)
@@ -119,5 +125,5 @@ def expire(context: Context) -> None:
     """End the memories whose expiry has passed."""
     with context.db.write() as tx:
         for record in records.where(tx, f"{ACTIVE} AND expires_at <= ?", tx.now()):
-            end(tx, record, "expired", "its expiry", record.expires_at or 0)
+            end(tx, record, "expired", by="its expiry", at=record.expires_at or 0)
     files.flush(context)

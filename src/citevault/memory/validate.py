@@ -49,3 +49,9 @@ def tags(typed: str | Sequence[str]) -> list[str]:
     if len(given) > MOST_TAGS:
         raise InvalidInput(f"It has {len(given):,} tags.", f"The limit is {MOST_TAGS}.")
     return list(dict.fromkeys(label(tag.strip().lstrip("#"), "tag") for tag in given))
+
+
+def citation_count(count: int) -> None:
+    """Refuse a memory with too many citations."""
+    if count > MOST_CITATIONS:
+        raise InvalidInput(f"It has {count:,} citations.", f"The limit is {MOST_CITATIONS}.")

@@ -138,7 +138,7 @@ def lineage(tx: Transaction, memory: Record) -> list[Record]:
     while memory.successor:
         memory = records.get(tx, memory.successor)
     found = [memory]
-    for later in found:
+    for later in found:  # this goes on to those that it appends
         found += records.where(tx, "successor = ?", later.id)
     return sorted(found, key=lambda record: record.number)
 

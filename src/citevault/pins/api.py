@@ -23,11 +23,10 @@ from citevault.pins.store import save
 from citevault.pins.vault_sources import VaultSources
 from citevault.pins.views import PinnedStatement, Pinning
 from citevault.progress import Progress, silent
-from citevault.settings import absolute
+from citevault.settings import StrPath, absolute
 from citevault.sources import api as sources
 from citevault.sources import freshness
 
-StrPath = str | os.PathLike[str]
 LineRange = tuple[int, int | None]
 
 
@@ -73,7 +72,7 @@ class Pins:
         *,
         are_named: bool,
     ) -> Pinning:
-        """A file that is named without lines is pinned whole from then on."""
+        """Pin the chosen files. A file that is named without lines is pinned whole from then on."""
         lock = statements.present_lock(checkout)
         warnings = sources.sync_all(self._context, embed=False, progress=progress).warnings
         finder = self._finder(checkout, lock, list(chosen), against)
@@ -236,7 +235,10 @@ class Pins:
     def _finder(
         self, checkout: Checkout, lock: Lock, files: list[str], against: str | None
     ) -> Finder:
-        """Two pinned files that say the same would bear each other out, so neither is evidence."""
+        """Make the finder of evidence for these files.
+
+        Two pinned files that say the same would bear each other out, so neither is evidence.
+        """
         context = self._context
         name = choices.source_named(context, checkout, against) if against else None
         if name:

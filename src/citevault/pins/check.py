@@ -29,6 +29,7 @@ def findings(
 
 
 def _gravest(outcomes: list[Outcome]) -> Outcome | None:
+    """Return the outcome with the gravest change."""
     return min(outcomes, key=lambda outcome: _FROM_GRAVEST.index(outcome.change), default=None)
 
 

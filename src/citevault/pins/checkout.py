@@ -30,7 +30,10 @@ _IGNORE_FILES = (ignore_rules.GITIGNORE,)
 
 
 class Checkout:
-    """Paths are relative to the folder. It lasts for one command, and reads each file once."""
+    """The files in the vault's folder.
+
+    Paths are relative to the folder. It lasts for one command, and reads each file once.
+    """
 
     def __init__(self, folder: Path, encoders: EncoderSettings | None = None) -> None:
         self.folder = folder

@@ -12,7 +12,7 @@ from citevault.evidence.version import Version
 from citevault.pins.checkout import Checkout
 from citevault.pins.statements import Stated, squeezed
 from citevault.pins.vault_sources import VaultSources
-from citevault.settings import absolute
+from citevault.settings import StrPath, absolute
 from citevault.sources import resolve_name
 
 MOST_REFERENCES = 10
@@ -69,7 +69,7 @@ def source_named(context: Context, checkout: Checkout, typed: str) -> str:
             raise error from None
 
 
-def path_in_folder(checkout: Checkout, typed: str | os.PathLike[str]) -> str | None:
+def path_in_folder(checkout: Checkout, typed: StrPath) -> str | None:
     """The path of an existing file in the folder, typed from here or from the folder."""
     if "\0" in str(typed):
         return None

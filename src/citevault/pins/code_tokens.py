@@ -98,7 +98,10 @@ def _lexer(name: str) -> "Lexer | None":
 
 
 def _nesting(token: str) -> int:
-    return (token in _OPENING) - (token in _CLOSING)
+    """Return by how much a token changes the number of open brackets."""
+    if token in _OPENING:
+        return 1
+    return -1 if token in _CLOSING else 0
 
 
 def _assignments(tokens: list[str]) -> list[tuple[str, ...]]:

@@ -113,7 +113,10 @@ class Finder:
         return self._constants_of(self._within)
 
     def _constants_of(self, within: Filter) -> Constants:
-        """Read all the code, since a search for "1,000 claims" may miss `MOST_CLAIMS = 1_000`."""
+        """Collect the constants of all the code that the filter lets through.
+
+        A search for "1,000 claims" may miss `MOST_CLAIMS = 1_000`.
+        """
         condition, values = within.sql("p.id")
         with self._context.db.read() as tx:
             sources = tx.rows(

@@ -42,6 +42,8 @@ class Outcome:
 
 
 class Follower:
+    """Follows pinned lines to where they are now, each only once. It lasts for one command."""
+
     def __init__(
         self, checkout: Checkout, vault: VaultSources | None, *, pinned_files: Collection[str]
     ) -> None:
@@ -49,8 +51,22 @@ class Follower:
         self._checkout = checkout
         self._vault = vault
         self._pinned_files = pinned_files
+        self._outcomes: dict[tuple[Lines, str], Outcome] = {}
 
     def follow(self, lines: Lines, statement: str) -> Outcome:
+        """Say what has become of the lines that a statement rests on."""
+        if (lines, statement) not in self._outcomes:
+            self._outcomes[lines, statement] = self._search(lines, statement)
+        return self._outcomes[lines, statement]
+
+    def copies(self, lines: Lines) -> list[str]:
+        """The other text files that have these lines, and the names with which they recur."""
+        if not lines.path or formats.is_converted(lines.path):
+            return []
+        files = [version.source.name for version, _ in self._homes(lines, statement="")]
+        return list({*files, *lookalikes(self._checkout.version(lines.path), lines)})
+
+    def _search(self, lines: Lines, statement: str) -> Outcome:
         old = Citation(
             source=lines.name,
             digest=lines.digest,
@@ -81,13 +97,6 @@ class Follower:
         if outcome.is_stale and may_have_moved:
             return self._moved(lines, old, statement) or outcome
         return outcome
-
-    def copies(self, lines: Lines) -> list[str]:
-        """The other text files that have these lines, and the names with which they recur."""
-        if not lines.path or formats.is_converted(lines.path):
-            return []
-        files = [version.source.name for version, _ in self._homes(lines, statement="")]
-        return list({*files, *lookalikes(self._checkout.version(lines.path), lines)})
 
     def _in_vault(self, lines: Lines, old: Citation, statement: str) -> Outcome:
         known = self._vault.find(old) if self._vault else None

@@ -142,7 +142,10 @@ def _written(name: str, table: Table) -> str:
 
 
 def _value(value: object) -> str:
-    """JSON's strings and lists are TOML's too, except that TOML has DEL escaped."""
+    """Write a value as TOML.
+
+    JSON's strings and lists are TOML's too, except that TOML has DEL escaped.
+    """
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
@@ -156,7 +159,10 @@ def _refuse_merge_markers(text: str) -> None:
 
 
 def _refuse_deep_keys(text: str) -> None:
-    """For a key such as a.b.c, tomllib needs time and memory by the square of its parts."""
+    """Refuse a key with very many parts.
+
+    For a key such as a.b.c, tomllib needs time and memory by the square of its parts.
+    """
     if _DEEP_KEY.search(_STRING_OR_COMMENT.sub("", text)):
         raise InvalidInput(f"{LOCK_FILE} is damaged: a key has too many parts.", _MEND)
 
@@ -218,7 +224,10 @@ def _lines_of(table: Table) -> Lines:
 
 
 def _path(table: Table, key: str) -> str:
-    """A stranger's lock must not lead `check` to print a file of this machine."""
+    """Read a path, and refuse one that leaves the folder.
+
+    A stranger's lock must not lead `check` to print a file of this machine.
+    """
     path: str = _field(table, key, str)
     forms = PurePosixPath(path), PureWindowsPath(path)
     if not path or "\0" in path or any(form.anchor or ".." in form.parts for form in forms):

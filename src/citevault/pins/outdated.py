@@ -99,7 +99,10 @@ class OutdatedStatements:
             ]
 
     def _file_of(self, cited: Citation) -> str:
-        """A page has no path, and its name is its place in the folder."""
+        """Return a cited file's path in the vault's folder, or "" if it is elsewhere.
+
+        A page has no path, and its name is its place in the folder.
+        """
         return self._checkout.relative(cited.path) or ("" if cited.path else cited.source)
 
 

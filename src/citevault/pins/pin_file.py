@@ -26,14 +26,14 @@ class Decided:
 
 
 class Pinner:
-    """It lasts for one command."""
+    """Decides the pins of statements. It lasts for one command."""
 
     def __init__(self, context: Context, checkout: Checkout, lock: Lock, files: list[str]) -> None:
         """`files` are about to be pinned."""
         self._context = context
         self.sources = VaultSources(context.db.read)
-        self.follower = Follower(checkout, self.sources, pinned_files={*lock.files, *files})
-        self.recorder = Recorder(checkout, self.sources, self.follower)
+        self._follower = Follower(checkout, self.sources, pinned_files={*lock.files, *files})
+        self._recorder = Recorder(checkout, self.sources, self._follower)
 
     def decide(
         self, finder: Finder, stated: Sequence[Stated], wanted: Callable[[Stated], bool]
@@ -63,7 +63,7 @@ class Pinner:
         judge: str | None = None,
     ) -> Decided:
         """Pin a statement to this evidence. With none, it is recorded as needing none."""
-        recorded = tuple(dict.fromkeys(map(self.recorder.lines_of, evidence)))
+        recorded = tuple(dict.fromkeys(map(self._recorder.lines_of, evidence)))
         pin = Pin(
             file=stated.file,
             statement=stated.text,
@@ -121,13 +121,16 @@ class Pinner:
         return Decided(pin, self.shown(stated, pin))
 
     def _brought_up_to_date(self, lines: Lines, outcome: Outcome) -> Lines:
-        """Lines that only moved within their file are left as they are, and the lock with them."""
+        """Record lines as they stand now.
+
+        Lines that only moved within their file are left as they are, and the lock with them.
+        """
         new = outcome.new
         if not new or (outcome.change == "none" and new.source == lines.name):
             return lines
         if new.digest == lines.digest and lines.path:
             return replace(lines, path=new.source)
-        return self.recorder.lines_of(new)
+        return self._recorder.lines_of(new)
 
     def _judged(self, finder: Finder, stated: Stated, sentence: Sentence) -> Decided:
         old = stated.pin
@@ -149,7 +152,10 @@ class Pinner:
         return Decided(pin, replace(shown, nearest=[] if shown.is_settled else verdict.nearest))
 
     def _verdict(self, finder: Finder, sentence: Sentence, earlier: Pin | None) -> Verdict:
-        """An edited statement most likely rests on what it rested on before."""
+        """Judge a statement, first by the evidence of its `earlier` pin.
+
+        An edited statement most likely rests on what it rested on before.
+        """
         outcomes = self._outcomes(earlier) if earlier else []
         places = [self.sources.as_in_vault(outcome.new) for outcome in outcomes if outcome.new]
         if len(places) == 1 and (by_place := finder.judge_by(sentence, places[0])).evidence:
@@ -173,7 +179,7 @@ class Pinner:
             if not verdict.evidence:
                 shown = self.shown(stated, old)
                 return Decided(old, replace(shown, nearest=shown.nearest or verdict.nearest))
-            evidence += map(self.recorder.lines_of, verdict.evidence)
+            evidence += map(self._recorder.lines_of, verdict.evidence)
             judged_by = verdict.judged_by
         pin = replace(old, judged_by=judged_by, judge=None, evidence=tuple(dict.fromkeys(evidence)))
         shown = self.shown(stated, pin)
@@ -188,7 +194,7 @@ class Pinner:
         )
 
     def _outcomes(self, pin: Pin) -> list[Outcome]:
-        return [self.follower.follow(lines, pin.statement) for lines in pin.evidence]
+        return [self._follower.follow(lines, pin.statement) for lines in pin.evidence]
 
     def _claims_among(self, stated: Sequence[Stated]) -> dict[int, Sentence]:
         """By position, the statements that state something, each with the words around it."""

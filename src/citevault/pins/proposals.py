@@ -36,7 +36,15 @@ def add(context: Context, checkout: Checkout, file: str, decided: Sequence[Decid
                 return item
         claims = [_claim(each) for each in decided]
         payload = {"file": file, "pins": pins, "claims": list(map(asdict, claims))}
-        item = items.add(tx, KIND, f"Pins for {file}", subject, author, payload, findings=[])
+        item = items.add(
+            tx,
+            kind=KIND,
+            title=f"Pins for {file}",
+            subject=subject,
+            author=author,
+            payload=payload,
+            findings=[],
+        )
         versions.bind(tx, f"{KIND}:{item.id}", (c for claim in claims for c in claim.citations))
         # The item quotes the pinned file too, so it is hidden and purged with that.
         tx.run(
@@ -106,7 +114,10 @@ class PinHandler:
         return [f"Its evidence has changed: {each.message}" for each in outcomes if each.is_stale]
 
     def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
-        """The lock is written first. After a crash the item is pending, and is approved again."""
+        """Put the items' pins into the lock.
+
+        The lock is written first. After a crash the item is pending, and is approved again.
+        """
         for item in batch:
             save(self._checkout(), item.payload["file"], _pins(item))
         return [

@@ -16,7 +16,7 @@ from citevault.store import Transaction, marks, whole_files
 def erase(
     tx: Transaction, folder: Path, source_ids: Sequence[int], quotations: Quotations
 ) -> list[str]:
-    """Returns what is left."""
+    """Erase the sources from the lock and from proposed pins. Returns what is left."""
     proposals.erase(tx, source_ids, quotations)
     if not has_lock(folder) and not whole_files.unfinished_copy(folder / LOCK_FILE).exists():
         return []

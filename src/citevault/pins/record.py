@@ -21,7 +21,7 @@ class Recorder:
 
     def lines_of(self, cited: Citation) -> Lines:
         """Record a citation of a current version, widened to whole sentences, rows or lines."""
-        path = self.shared_path(cited)
+        path = self._shared_path(cited)
         version = self._version(path) if path else self._vault.current(cited.source)
         if not version or version.source.digest != cited.digest:
             raise Conflict(f"{cited.source} changed while it was read.", "Pin it again.")
@@ -49,7 +49,7 @@ class Recorder:
         )
         return replace(lines, also_in=tuple(sorted(map(short_hash, self._follower.copies(lines)))))
 
-    def shared_path(self, cited: Citation) -> str | None:
+    def _shared_path(self, cited: Citation) -> str | None:
         """The path of a cited file that every checkout has. Only its words may go into the lock."""
         path = self._checkout.relative(cited.path)
         if not path or REMOVED_IN_NAME in cited.source or not self._checkout.has(path):

@@ -36,6 +36,7 @@ class _Match(NamedTuple):
 
 
 def refactored(version: Version, lines: Lines, statement: str) -> Refactored | None:
+    """Find pinned lines as they are written now. None if they do not surely say the same."""
     read = _read(version, lines)
     if not read:
         return None
@@ -92,7 +93,10 @@ _tokens_of_file = lru_cache(64)(code_tokens.tokens_of)
 
 
 def _pieces(old: Tokens) -> list[list[Line]]:
-    """Constants that stand side by side are sought one by one, and other lines together."""
+    """Split pinned lines into the runs that are sought.
+
+    Constants that stand side by side are sought one by one, and other lines together.
+    """
     names = {line.set_name for line in old.lines}
     is_apart = None not in names and len({line.indent for line in old.lines}) == 1
     # One that is worked out from another depends on their order.
@@ -138,13 +142,11 @@ def _matches(
         cited = version.cite(units)
         after += code_tokens.context_tokens(cited.context, cited.quote)
         pairs = set(zip(before, after, strict=False))
-        is_one_to_one = len(before) == len(after) and len(pairs) == len(set(before)) == len(
-            set(after)
-        )
+        is_one_to_one = len(pairs) == len(set(before)) == len(set(after))
+        if len(before) != len(after) or not is_one_to_one:
+            continue
         new_names = {old: name for old, name in sorted(pairs) if old != name}
-        if is_one_to_one and all(
-            _is_renamed(version, *pair, statement) for pair in new_names.items()
-        ):
+        if all(_is_renamed(version, old, name, statement) for old, name in new_names.items()):
             yield _Match(run, new_names)
 
 

@@ -27,7 +27,10 @@ class Successor(NamedTuple):
 
 
 def successor_in(layout: Layout, lines: Lines, words: str) -> Successor | None:
-    """`words` are the old quote or, if that is not at hand, the statement that rested on it."""
+    """Find what most likely took the place of these lines.
+
+    `words` are the old quote or, if that is not at hand, the statement that rested on it.
+    """
     terms = term_set(words)
     runs = list(_runs(layout, lines, terms))
     runs.sort(key=lambda run: -shared(terms, term_set(_text(layout, run))))
@@ -56,7 +59,10 @@ def _runs(layout: Layout, lines: Lines, terms: set[str]) -> list[list[Unit]]:
 
 
 def _is_one_unit(lines: Lines) -> bool:
-    """A single line of code or a row stays one, however much shorter it gets."""
+    """Whether the quote is one line of code, one row or one sentence.
+
+    A single line of code or a row stays one, however much shorter it gets.
+    """
     return lines.first == lines.last and ". " not in lines.quote
 
 

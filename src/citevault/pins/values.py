@@ -170,7 +170,10 @@ def _best_named(
 
 
 def _is_surely_meant(constant: Constant, around: set[str]) -> bool:
-    """A name of one word, such as `timeout`, may be that of many things."""
+    """Whether the statement can only be about this constant.
+
+    A name of one word, such as `timeout`, may be that of many things.
+    """
     has_owner = not term_set(" ".join(constant.value.scope)).isdisjoint(around)
     return constant.subject <= around and (len(constant.words) > 1 or has_owner)
 

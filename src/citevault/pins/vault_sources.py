@@ -34,7 +34,10 @@ class Known:
 
 
 class VaultSources:
-    """It lasts for one command, and reads each version once. Only shared sources are found."""
+    """Finds sources by their names.
+
+    It lasts for one command, and reads each version once. Only shared sources are found.
+    """
 
     def __init__(self, read: Callable[[], AbstractContextManager[Transaction]]) -> None:
         self._read = read
@@ -64,7 +67,10 @@ class VaultSources:
         return known.version if known else None
 
     def as_in_vault(self, cited: Citation) -> Citation:
-        """The lock names a file by its path in the folder. The index has its own name for it."""
+        """Return a citation with the name that its source has in the index.
+
+        The lock names a file by its path in the folder. The index has its own name for it.
+        """
         if not cited.path:
             return cited
         self.load(cited=[], paths=[cited.path])

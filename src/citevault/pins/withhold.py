@@ -16,28 +16,32 @@ from citevault.sources.visibility import WITHHELD, Hidden
 def statements(
     context: Context, checkout: Checkout, found: list[PinnedStatement]
 ) -> list[PinnedStatement]:
-    shown = _Shown(context, checkout)
+    """Drop the statements of hidden files, and blank the evidence that is in hidden ones."""
+    visible = _Visible(context, checkout)
     return [
         each
-        if all(map(shown.citation, [*each.citations, *each.nearest]))
+        if all(map(visible.has_citation, [*each.citations, *each.nearest]))
         else replace(each, citations=[], nearest=[], reason=each.reason and WITHHELD)
         for each in found
-        if shown.file(each.file)
+        if visible.has_file(each.file)
     ]
 
 
 def findings(context: Context, checkout: Checkout, found: list[Finding]) -> list[Finding]:
-    shown = _Shown(context, checkout)
+    """Drop the findings of hidden files, and blank the evidence that is in hidden ones."""
+    visible = _Visible(context, checkout)
     return [
         each
-        if all(map(shown.citation, filter(None, [each.old, each.new])))
+        if all(map(visible.has_citation, filter(None, [each.old, each.new])))
         else replace(each, message=WITHHELD, old=None, new=None)
         for each in found
-        if shown.file(each.file or "")
+        if visible.has_file(each.file or "")
     ]
 
 
-class _Shown:
+class _Visible:
+    """The files and sources that the context's principal may know of."""
+
     def __init__(self, context: Context, checkout: Checkout) -> None:
         self._folder = checkout.folder
         self._paths_and_names: set[str] | None = None
@@ -52,10 +56,10 @@ class _Shown:
                     for path, name, kind in rows
                 } | {f"name {name}" for _, name, _ in rows}
 
-    def file(self, path: str) -> bool:
+    def has_file(self, path: str) -> bool:
         return self._has(str(self._folder / path))
 
-    def citation(self, cited: Citation) -> bool:
+    def has_citation(self, cited: Citation) -> bool:
         return self._has(cited.path or f"name {cited.source}")
 
     def _has(self, key: str) -> bool:

@@ -1,4 +1,4 @@
-"""What the inbox needs from each kind of item: pages, memories and plans."""
+"""What the inbox needs from each kind of item: pages, memories, pins and plans."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -142,7 +142,7 @@ class Inbox:
         handler = self._handlers[item.kind]
         with self._db.write() as tx:
             state: State = "dropped" if drop else "rejected"
-            if not items.close(tx, item, state, self._principal.name, reason):
+            if not items.close(tx, item, state, by=self._principal.name, reason=reason):
                 raise Conflict(items.outcome(tx, item), "Only a pending item can be rejected.")
             handler.withdraw(tx, item)
         handler.finish([])
@@ -274,7 +274,7 @@ def commit(
             return Approval(published=[], refused=refused, warnings=reported)
         for kind, group in _by_kind(accepted).items():
             for item in group:
-                items.close(tx, item, "approved", decision.approver, decision.override)
+                items.close(tx, item, "approved", by=decision.approver, reason=decision.override)
             published_by_kind[kind] = handlers[kind].commit(tx, group, decision)
     published = []
     for kind, results in published_by_kind.items():

@@ -91,6 +91,7 @@ def close(
     item: Item,
     state: State,
     by: str,
+    *,
     reason: str | None = None,
     successor: str | None = None,
 ) -> bool:

@@ -9,6 +9,7 @@ from citevault.review import items, visibility
 from citevault.sources.visibility import Hidden
 from citevault.store import Row
 from citevault.store.clock import timestamp
+from citevault.store.database import marks
 
 _IS_OUTDATED = (
     "(EXISTS (SELECT 1 FROM citations c JOIN sources s ON s.id = c.source_id"
@@ -67,11 +68,12 @@ def count_waiting(context: Context) -> int:
 def titles_of(context: Context, item_ids: Sequence[str]) -> dict[str, str]:
     """Return the titles of those of the items that the principal may see, by id."""
     condition, values = visibility.visible(context.principal)
-    marks = ", ".join("?" for _ in item_ids)
     with context.db.read() as tx:
         hidden = Hidden(tx, context.principal.visibilities)
         rows = tx.rows(
-            f"SELECT id, title FROM items WHERE id IN ({marks}) AND {condition}", *item_ids, *values
+            f"SELECT id, title FROM items WHERE id IN ({marks(item_ids)}) AND {condition}",
+            *item_ids,
+            *values,
         )
         return {row["id"]: row["title"] for row in rows if not hidden.item(row["id"])}
 

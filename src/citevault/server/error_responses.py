@@ -56,7 +56,10 @@ def error_response(request: Request, error: CitevaultError) -> Response:
 
 
 def _is_from_ollama_client(request: Request) -> bool:
-    """Ollama's command and libraries name themselves. Others can put the token in the address."""
+    """Whether the request is from a program that expects Ollama's errors.
+
+    Ollama's command and libraries name themselves. Others can put the token in the address.
+    """
     user_agent = request.headers.get("user-agent", "")
     return user_agent.startswith("ollama") or "path_token" in request.scope
 

@@ -5,6 +5,7 @@ Start in `schema.py`, which has every table and key. `loading.py` reads the file
 
 from citevault.settings.loading import (
     FILE_NAME,
+    StrPath,
     absolute,
     as_written,
     load,
@@ -19,6 +20,7 @@ __all__ = [
     "ModelSettings",
     "Role",
     "Settings",
+    "StrPath",
     "absolute",
     "as_written",
     "load",

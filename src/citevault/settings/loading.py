@@ -22,6 +22,8 @@ from citevault.settings.schema import (
     StoreSettings,
 )
 
+StrPath = str | os.PathLike[str]
+
 FILE_NAME = "citevault.toml"
 DATABASE_VARIABLE = "CITEVAULT_DATABASE_URL"
 PIPE_PREFIX = "\\\\.\\pipe\\"
@@ -66,7 +68,7 @@ def as_written(vault: Path, config: Path | None = None) -> Settings:
     return settings
 
 
-def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
+def absolute(path: StrPath, base: Path | None = None) -> Path:
     """Make a typed path absolute, with `~` expanded and links resolved."""
     if str(path).startswith(PIPE_PREFIX):  # resolving it would connect to it
         return Path(path)

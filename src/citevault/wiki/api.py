@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from citevault.errors import InvalidInput
 from citevault.evidence.findings import Check
 from citevault.progress import Progress, silent
 from citevault.review.inbox import checked_reason, shown_findings
-from citevault.settings import absolute
+from citevault.settings import StrPath, absolute
 from citevault.sources.visibility import Hidden
 from citevault.wiki import disputes, edit, files, graph, pinned_claims, staleness, views, withhold
 from citevault.wiki.edit import Changed, Editor
@@ -146,7 +145,7 @@ class Wiki:
         self._require("compile")
         return audit(self._context, scope, progress)
 
-    def export(self, path: str | os.PathLike[str] | None = None) -> Pack:
+    def export(self, path: StrPath | None = None) -> Pack:
         """Write a pack, with the whole text of each cited source. By default into `packs/`."""
         from citevault.wiki.packs.export import export
 

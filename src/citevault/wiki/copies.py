@@ -5,12 +5,13 @@ They are a sync client's conflict copies, and second files with a page's id.
 
 from citevault.sources.conflict_copies import is_conflict_copy
 from citevault.store import Transaction
+from citevault.wiki.folders import IS_PAGE_PATH
 
 
 def paths(tx: Transaction) -> list[str]:
     """Return the files in the pages' folders that belong to no live page."""
     rows = tx.rows(
-        "SELECT path FROM vault_files WHERE path BETWEEN 'wiki/a' AND 'wiki0'"
+        f"SELECT path FROM vault_files WHERE {IS_PAGE_PATH}"
         " EXCEPT SELECT path FROM pages WHERE live EXCEPT SELECT path FROM outbox"
     )
     return sorted(row[0] for row in rows)

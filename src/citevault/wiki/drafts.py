@@ -106,7 +106,8 @@ def add(
             digest=draft.content.hash,
         )
         for earlier in superseding:
-            items.close(tx, earlier, "superseded", author, "It was edited or redrafted.", item.id)
+            reason = "It was edited or redrafted."
+            items.close(tx, earlier, "superseded", by=author, reason=reason, successor=item.id)
             withdraw(tx, earlier)
         if taken_from:
             outbox.record_seen(tx, taken_from.path, taken_from.hash, taken_from.signature)

@@ -205,7 +205,8 @@ def _with_later_edits(old: Content, current: Content) -> Content:
         return old
     known = {*merging.pieces_of(old.body), *merging.pieces_of(current.generated)}
     if not known.issuperset(merging.pieces_of(current.body)):
-        return make_draft.with_edits(old, [current])[0]
+        merged, _ = make_draft.with_edits(old, [current])
+        return merged
     return replace(old, own_keys=front_matter.combined(current.own_keys, old.own_keys))
 
 

@@ -9,7 +9,7 @@ from citevault.progress import Progress
 from citevault.store import edits, outbox
 from citevault.store.file_stamp import signature
 from citevault.wiki import copies
-from citevault.wiki.folders import FOLDERS
+from citevault.wiki.folders import FOLDERS, IS_PAGE_PATH
 
 _REREAD = "FROM upkeep WHERE task = 'reread_pages'"
 
@@ -32,7 +32,7 @@ def refresh(context: Context) -> list[str]:
     with context.db.read() as tx:
         warnings += [" ".join(copies.explain(path)) for path in copies.paths(tx)]
         masked = outbox.paths_to_keep(tx)
-    return warnings + _credential_warnings(context, masked) + bind_footnotes(context)
+    return warnings + _credential_warnings(context, masked) + _bind_footnotes(context)
 
 
 def sync_all(context: Context, progress: Progress) -> list[str]:
@@ -40,7 +40,7 @@ def sync_all(context: Context, progress: Progress) -> list[str]:
     from citevault.sources.sync import left_to_keeper, sync
 
     synced = sync(context.db, context.settings, None, progress)
-    warnings = bind_footnotes(context)
+    warnings = _bind_footnotes(context)
     with context.db.read() as tx:
         rows = tx.rows(
             "SELECT DISTINCT name FROM citations JOIN sources s ON s.id = source_id"
@@ -56,7 +56,7 @@ def sync_all(context: Context, progress: Progress) -> list[str]:
     return warnings
 
 
-def bind_footnotes(context: Context) -> list[str]:
+def _bind_footnotes(context: Context) -> list[str]:
     """Bind the footnotes that wait for their sources, if there are any. Returns warnings."""
     with context.db.read() as tx:
         if not tx.value("SELECT 1 FROM unbound_citations LIMIT 1"):
@@ -94,10 +94,8 @@ def _is_in_step(context: Context) -> bool:
     present = on_disk(context)
     with context.db.read() as tx:
         # Only pages count, so that a search does not wait for the files of others' proposals.
-        waiting = tx.value("SELECT 1 FROM outbox WHERE path BETWEEN 'wiki/a' AND 'wiki0' LIMIT 1")
-        seen = tx.rows(
-            "SELECT path, signature FROM vault_files WHERE path BETWEEN 'wiki/a' AND 'wiki0'"
-        )
+        waiting = tx.value(f"SELECT 1 FROM outbox WHERE {IS_PAGE_PATH} LIMIT 1")
+        seen = tx.rows(f"SELECT path, signature FROM vault_files WHERE {IS_PAGE_PATH}")
         outdated = tx.value(f"SELECT 1 {_REREAD}")
     return not waiting and not outdated and present == dict(map(tuple, seen))
 

@@ -72,19 +72,19 @@ def list_pages(context: Context, words: str, state: str, offset: int, limit: int
     if state == "stale":  # as far as the server's watcher has seen
         with context.db.read() as tx:
             stale = list(islice(staleness.stale_pages(tx), offset, offset + limit + 1))
-            return _shelf(views.entries(tx, stale, stale), stale, limit, [])
+            return _screenful(views.entries(tx, stale, stale), stale, limit, [])
     warnings = files.refresh(context)
     if state == "archived":
         with context.db.read() as tx:
             hidden = Hidden(tx, context.principal.visibilities)
             archived = _archived(tx, hidden, words)[offset : offset + limit + 1]
-            return _shelf(views.entries(tx, archived, stale=[]), archived, limit, warnings)
+            return _screenful(views.entries(tx, archived, stale=[]), archived, limit, warnings)
     with context.db.read() as tx:
         shown = _window(tx, words, state == "disputed", offset, limit + 1)
     staleness.refresh(context, shown)
     with context.db.read() as tx:
         entries = views.entries(tx, shown, staleness.stale_pages(tx, shown))
-    return _shelf(entries, shown, limit, warnings)
+    return _screenful(entries, shown, limit, warnings)
 
 
 def history(context: Context, typed: str, old: int | None, new: int | None) -> Compared:
@@ -169,7 +169,7 @@ def _marked(
     return marked
 
 
-def _shelf(
+def _screenful(
     entries: list[views.PageEntry], found: list[Page], limit: int, warnings: list[str]
 ) -> PageListing:
     rows = [(entry, page.summary) for entry, page in zip(entries, found, strict=True)]

@@ -29,11 +29,12 @@ class Writing:
 
 def compose(
     tx: Transaction,
-    namespace: str,
     writing: Writing,
+    *,
+    namespace: str,
     page: Page | None,
     earlier: Sequence[Item],
-    coming: Collection[str] = (),
+    coming: Collection[str],
 ) -> tuple[Draft, list[Finding]]:
     """Build a draft of the writing, with people's edits carried over. Returns its findings too.
 

@@ -123,7 +123,9 @@ def submit(
         ]
         writing = replace(writing, provenance=provenance)
         coming = [item.title for item in waiting]
-        draft, findings = make_draft.compose(tx, namespace, writing, page, earlier, coming)
+        draft, findings = make_draft.compose(
+            tx, writing, namespace=namespace, page=page, earlier=earlier, coming=coming
+        )
         _require_shared(tx, draft)
     item = drafts.add(context, draft, findings, earlier, warnings)
     approval = policy.apply(

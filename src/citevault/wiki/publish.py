@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Container
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -100,7 +100,7 @@ class Batch:
             summary=_summary(content),
         )
         columns = ", ".join(f"{column} = ?" for column in vars(page))
-        tx.run(f"UPDATE pages SET {columns} WHERE id = ?", *astuple(page), page.id)
+        tx.run(f"UPDATE pages SET {columns} WHERE id = ?", *vars(page).values(), page.id)
         tx.run(
             "INSERT INTO revisions"
             " (page_id, number, change, actor, created_at, note, content, provenance, raw)"

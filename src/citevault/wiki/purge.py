@@ -62,7 +62,10 @@ def erase(
 
 
 def _erase_from_decisions(tx: Transaction, batch: Batch, quotations: Quotations) -> None:
-    """The reason for a decision may quote any source, and both pages' files show it."""
+    """Erase quotations from the reasons for decisions.
+
+    The reason for a decision may quote any source, and both pages' files show it.
+    """
     for row in tx.rows("SELECT * FROM contradictions WHERE reason IS NOT NULL"):
         if quotations.are_in(row["reason"]):
             reason = quotations.erased_from(row["reason"])
@@ -86,7 +89,8 @@ def _erase_from_drafts(
         sides = [side for finding in item.findings for side in finding.sides]
         citations = [*content.notes.values(), *(c for side in sides for c in side.claim.citations)]
         if any(_is_purged(cited, purged) for cited in citations):
-            if items.close(tx, item, "superseded", actor, "A source behind it was purged."):
+            why = "A source behind it was purged."
+            if items.close(tx, item, "superseded", by=actor, reason=why):
                 drafts.withdraw(tx, item)
             payload = item.payload | {"content": _erased(content, purged, quotations).to_json()}
             closed = items.get(tx, item.id) or item

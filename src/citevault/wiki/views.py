@@ -126,25 +126,24 @@ def view(tx: Transaction, page: Page, visibilities: Sequence[str], warnings: lis
 
 
 def history(tx: Transaction, page: Page) -> History:
-    entries = [
-        RevisionEntry(
-            number=revision.number,
-            change=revision.change,
-            actor=revision.actor,
-            time=timestamp(revision.created_at),
-            hash=revision.content.hash,
-            note=revision.note,
-            author=revision.provenance.get("author"),
-            model=revision.provenance.get("model"),
-            passes=revision.provenance.get("passes", {}),
-            confidence=revision.provenance.get("confidence"),
-            overridden=revision.provenance.get("overridden", [])
-            if revision.change == "publish"
-            else [],
-        )
-        for revision in pages.history(tx, page)
-    ]
-    return History(page.id, page.title, entries)
+    return History(page.id, page.title, list(map(_revision_entry, pages.history(tx, page))))
+
+
+def _revision_entry(revision: pages.Revision) -> RevisionEntry:
+    provenance = revision.provenance
+    return RevisionEntry(
+        number=revision.number,
+        change=revision.change,
+        actor=revision.actor,
+        time=timestamp(revision.created_at),
+        hash=revision.content.hash,
+        note=revision.note,
+        author=provenance.get("author"),
+        model=provenance.get("model"),
+        passes=provenance.get("passes", {}),
+        confidence=provenance.get("confidence"),
+        overridden=provenance.get("overridden", []) if revision.change == "publish" else [],
+    )
 
 
 def diff(tx: Transaction, page: Page, old: int | None, new: int | None) -> Diff:

@@ -9,6 +9,7 @@ from citevault.cli.options import invocation, open_as_agent, shared_options
 from citevault.cli.terminal import finish, say
 from citevault.maintenance import vault_folder
 from citevault.mcp import client_setup, workflows
+from citevault.settings import FILE_NAME
 
 # A client waits only a moment for its server to end.
 GRACE_SECONDS = 1
@@ -54,7 +55,7 @@ def _serve(name: str, *, operator: bool) -> None:
 def _snippet(client: str, name: str, *, operator: bool) -> client_setup.Snippet:
     settings = vault_folder.settings_for(invocation().vault, invocation().config, create=False)
     options = []
-    if settings.file and settings.file != settings.vault / "citevault.toml":
+    if settings.file and settings.file != settings.vault / FILE_NAME:
         options += ["--config", str(settings.file)]
     if name != DEFAULT_NAME:
         options += ["--as", access.agent(name).name]

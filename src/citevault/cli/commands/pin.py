@@ -1,6 +1,5 @@
 """`citevault pin`: bind the statements of your own files to their evidence."""
 
-import sys
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -8,8 +7,8 @@ from pathlib import Path
 import click
 
 from citevault.cli.interactive_pin import by_path, say_unsettled, settle_each
-from citevault.cli.options import complete_source, invocation, open_vault, shared_options
-from citevault.cli.terminal import finish, progress_bars, say
+from citevault.cli.options import complete_source, open_vault, shared_options
+from citevault.cli.terminal import finish, is_interactive, progress_bars, say
 from citevault.evidence.lines import split_reference
 from citevault.pins.choices import Choice
 from citevault.pins.views import Pinning
@@ -61,8 +60,7 @@ def command(
             return finish(vault.pins.settle(file, choice), partial(_show, folder=vault.path))
         with progress_bars() as progress:
             result = vault.pins.pin(*files, against=against, progress=progress)
-        is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-        if is_terminal and not no_input and not invocation().json:
+        if is_interactive() and not no_input:
             result = settle_each(vault, result)
             return finish(result, partial(_say_counts, folder=vault.path), ok=_is_settled(result))
     return finish(result, partial(_show, folder=vault.path), ok=_is_settled(result))
@@ -83,7 +81,8 @@ def _show(result: Pinning, *, folder: Path) -> None:
     for statement in result.statements:
         if not statement.is_settled:
             # What a stale one's source says now is in its reason.
-            say_unsettled(statement, folder, most_nearest=int(statement.state == "open"))
+            most_nearest = 1 if statement.state == "open" else 0
+            say_unsettled(statement, folder, most_nearest=most_nearest)
     _say_counts(result, folder=folder)
     if not _is_settled(result):
         say("Next: run it in a terminal, or `citevault pin FILE:LINE --to SOURCE:LINES`.")

@@ -1,12 +1,11 @@
 """`citevault remove`: remove or purge a source."""
 
-import sys
 from collections import Counter
 
 import click
 
-from citevault.cli.options import complete_source, invocation, open_vault, shared_options
-from citevault.cli.terminal import finish, say
+from citevault.cli.options import complete_source, open_vault, shared_options
+from citevault.cli.terminal import finish, is_interactive, say
 from citevault.sources.removal import Removal
 
 LISTED_NAMES = 10
@@ -24,9 +23,8 @@ def command(source: str, dry_run: bool, purge: bool, digest: str | None, yes: bo
 
     In a terminal, a purge shows what will go and asks first.
     """
-    in_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not invocation().json
     with open_vault() as vault:
-        if purge and in_terminal and not (dry_run or yes):
+        if purge and is_interactive() and not (dry_run or yes):
             _show_affected(vault.remove(source, purge=True, dry_run=True, digest=digest))
             if not click.confirm("Erase this for good?"):
                 say("Nothing was changed.")

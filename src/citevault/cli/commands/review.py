@@ -6,9 +6,9 @@ import click
 
 from citevault.cli import interactive_review
 from citevault.cli.findings import tally
-from citevault.cli.options import invocation, open_vault, shared_options
+from citevault.cli.options import open_vault, shared_options
 from citevault.cli.read_input import read_text
-from citevault.cli.terminal import finish, say
+from citevault.cli.terminal import finish, is_interactive, say
 from citevault.evidence.source import Support
 from citevault.review.inbox import OVERRULINGS, ItemList
 from citevault.store.edits import FILE_BYTES
@@ -25,7 +25,7 @@ def command(context: click.Context) -> int:
     if context.invoked_subcommand:
         return 0
     with open_vault() as vault:
-        if invocation().json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if not is_interactive():
             return finish(vault.review.items(), _show_list)
         return interactive_review.review_each(vault.review)
 

@@ -36,7 +36,7 @@ def command(
     top_k: int,
     scope: str,
     path: str | None,
-    tags: tuple[str],
+    tags: tuple[str, ...],
     project: str | None,
     as_of: str | None,
 ) -> int:

@@ -141,9 +141,8 @@ def _rewrite_pages(tx: Transaction, replacer: Replacer) -> None:
         for name, page_id in tx.rows(f"SELECT name, page_id FROM {table}"):
             if (new := replacer.name(name)) != name:
                 condition = "name = ? AND page_id = ?"
-                tx.run(
-                    f"DELETE FROM {table} WHERE {condition}", new, page_id
-                )  # two may become alike
+                # Two names may become alike.
+                tx.run(f"DELETE FROM {table} WHERE {condition}", new, page_id)
                 tx.run(f"UPDATE {table} SET name = ? WHERE {condition}", new, name, page_id)
     batch = Batch(tx, "citevault")
     batch.rerender({page.id for page in pages.live(tx) if page.source_id in changed})

@@ -1,4 +1,4 @@
-"""The web pages, rendered on the server, with one stylesheet and one script.
+"""The web pages, rendered on the server. Scripts only add to what works without them.
 
 Start in `pages/`. `routing.py` has what all pages share.
 """

@@ -32,7 +32,10 @@ def words_changed(diff: str) -> str:
 
 
 def _words_of(line: str) -> str:
-    """A page's generated links become part of its text once its file is edited."""
+    """Return a line without its footnote marks and links.
+
+    A page's generated links become part of its text once its file is edited.
+    """
     return links.rewrite(_MARKER.sub("", line), lambda link: link.label)
 
 

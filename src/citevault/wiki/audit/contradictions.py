@@ -76,7 +76,10 @@ def check(
 def _conflicts_among(
     context: Context, pairs: list[tuple[_PageClaim, _PageClaim]], warnings: list[str]
 ) -> Iterator[tuple[_PageClaim, _PageClaim, conflicts.Conflict]]:
-    """Rules compare every pair. Of those that they leave, the model reads the most alike."""
+    """Yield the pairs that conflict.
+
+    Rules compare every pair. Of those that they leave, the model reads the most alike.
+    """
     read = 0
     for one, other in sorted(pairs, key=lambda pair: -shared(pair[0].terms, pair[1].terms)):
         comparison = conflicts.Comparison(one.words, other.words)
@@ -91,7 +94,10 @@ def _conflicts_among(
 
 
 def _as_known(tx: Transaction, finding: Finding) -> Finding | None:
-    """A known dispute does not block. A resolved one is news only to the side that lost."""
+    """Adjust a finding to what is on record about its dispute. None drops it.
+
+    A known dispute does not block. A resolved one is news only to the side that lost.
+    """
     decided = disputes.decision_on(tx, finding.id)
     if not decided:
         is_open = disputes.state_of(tx, finding.id) == "open"

@@ -62,7 +62,15 @@ def check(
     is_independent = True
     while done < len(items):
         try:
-            batch, reply = _ask(context, content, items, done, patches, warnings, author)
+            batch, reply = _ask(
+                context,
+                content,
+                items,
+                start=done,
+                patches=patches,
+                warnings=warnings,
+                author=author,
+            )
         except (CallFailed, InvalidSettings, StoreError) as error:
             warnings.append(f"The adversarial review of {content.title} did not run. {error}")
             return Review(findings, is_complete=False, is_independent=is_independent)
@@ -105,6 +113,7 @@ def _ask(
     context: Context,
     content: Content,
     items: Sequence[ReviewItem],
+    *,
     start: int,
     patches: Sequence[Patch],
     warnings: list[str],
@@ -118,7 +127,8 @@ def _ask(
     template = models.template("audit")
     model = models.bind("reviewer")
     instructions = template.render(Readings)
-    room = model.room(instructions, _frame(content, start, len(items), len(items), is_part=True))
+    longest_frame = _frame(content, start, len(items), len(items), is_part=True)
+    room = model.room(instructions, longest_frame)
     hunks = [hunk for patch in patches for hunk in _hunks(patch)]
     for_patches = sum(model.fitting(hunks, room // 2).values())
     batch, around = _next_batch(context, model, items, start, min(room - for_patches, BATCH_TOKENS))

@@ -6,17 +6,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from citevault.evidence.markers import REMOVED
-from citevault.evidence.markup import plain
+from citevault.evidence.markup import LINK_TARGET, plain
 from citevault.evidence.source import Citation, Claim
 from citevault.evidence.syntax.markdown import CODE_SPAN
 from citevault.wiki.compile.material import Material
 from citevault.wiki.text.outline import Block, Outline, Piece
 from citevault.wiki.text.web_links import ADDRESS, WebLink, definitions, label_key
 
-_TARGET = r"\((?P<target>(?:[^()]|\([^()]*\))*+)\)"
 _LINK = re.compile(
     rf"{CODE_SPAN}|\\.|!?\[\[[^\[\]]*\]\]|(?P<picture>!)?\[(?P<words>[^\[\]]+)\]"
-    rf"(?:{_TARGET}|\[(?P<label>[^\[\]]*)\])?"
+    rf"(?:(?P<target>{LINK_TARGET})|\[(?P<label>[^\[\]]*)\])?"
 )
 _ADDRESS = re.compile(rf"\s*<?({ADDRESS})")
 
@@ -48,10 +47,12 @@ def _links_in(
     for match in _LINK.finditer(quote):
         if not match["words"] or match["picture"]:
             continue
-        definition = None
-        if match["target"] is None:
+        if match["target"]:
+            definition = None
+            address = _ADDRESS.match(match["target"][1:-1])  # without its parentheses
+        else:
             definition = defined.get(label_key(match["label"] or match["words"]))
-        address = _ADDRESS.match(definition.quote if definition else match["target"] or "")
+            address = _ADDRESS.match(definition.quote) if definition else None
         words = plain(match["words"], "markdown")
         if not address or not words or REMOVED in match[0] + address[1]:
             continue

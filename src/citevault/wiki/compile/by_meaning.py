@@ -49,9 +49,8 @@ class MeaningSearch:
 
     def unlike(self, anchor: Evidence, passages: Sequence[Evidence]) -> list[Evidence]:
         """Find the passages that are about something else than the anchor. It fetches no model."""
-        if not self._encoders.digest("embed") or not self._encoders.understands(
-            anchor.passage.text
-        ):
+        is_understood = self._encoders.understands(anchor.passage.text)
+        if not self._encoders.digest("embed") or not is_understood:
             return []
         texts = [evidence.passage.prose for evidence in (anchor, *passages)]
         try:

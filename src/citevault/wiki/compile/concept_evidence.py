@@ -225,7 +225,10 @@ class _Gathering:
             ):
                 continue
             if kinship := self._anchor.kinship(lead.evidence):
-                leads.append(replace(lead, worth=lead.worth + 5 * kinship + is_tied))
+                worth = lead.worth + 5 * kinship
+                if is_tied:
+                    worth += 1
+                leads.append(replace(lead, worth=worth))
         by_source = defaultdict(list)
         for lead in sorted(leads, key=lambda lead: (self._is_occasional(lead), -lead.worth)):
             by_source[lead.evidence.source].append(lead)
@@ -263,9 +266,10 @@ class _Gathering:
             naming = [each for each in statements if self._uses.named_in(each.text)]
             if not naming or naming[0] is not statements[0]:
                 continue
-            if len(naming) + self._anchor.is_linked_from(evidence) >= LEAST_NAMING and 2 * len(
-                naming
-            ) >= len(statements):
+            times_named = len(naming)
+            if self._anchor.is_linked_from(evidence):
+                times_named += 1
+            if times_named >= LEAST_NAMING and 2 * len(naming) >= len(statements):
                 yield Lead(evidence, None, _DISCUSSED)
 
     def _chapters(self) -> list[Lead]:

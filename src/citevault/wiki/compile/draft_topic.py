@@ -93,8 +93,14 @@ class Drafter:
         writing = replace(writing, provenance=writing.provenance | self._authorship(topic))
         with self._context.db.read() as tx:
             page = pages.get(tx, topic.page.id) if topic.page else None
-            namespace = topic.concept.namespace
-            return make_draft.compose(tx, namespace, writing, page, earlier, self._plan.coming)
+            return make_draft.compose(
+                tx,
+                writing,
+                namespace=topic.concept.namespace,
+                page=page,
+                earlier=earlier,
+                coming=self._plan.coming,
+            )
 
     def _repaired(self, topic: Topic, earlier: list[Item]) -> tuple[Draft, list[Finding]]:
         """Bring another author's page up to date, changing only its stale claims."""
@@ -129,7 +135,7 @@ class Drafter:
                 if old.page_hash == unneeded.page_hash or old.provenance.get("edited_by"):
                     continue
                 why = "Its page was published meanwhile."
-                if items.close(tx, item, "superseded", self._context.principal.name, why):
+                if items.close(tx, item, "superseded", by=self._context.principal.name, reason=why):
                     drafts.withdraw(tx, item)
 
     def _write(self, topic: Topic, warnings: list[str]) -> make_draft.Writing:

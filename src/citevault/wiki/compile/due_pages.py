@@ -132,7 +132,10 @@ def is_due(tx: Transaction, topic: Topic, recipe: str, *, stale: bool) -> bool:
 
 
 def _has_new_recipe(provenance: dict[str, Any], recipe: str) -> bool:
-    """An agent writes only when it asks to, so a compile without one is no change of mind."""
+    """Whether the page would now be written in another way.
+
+    An agent writes only when it asks to, so a compile without one is no change of mind.
+    """
     if recipe == page_from_quotes.VERSION and tasks.names_agent(provenance.get("model")):
         return False
     return provenance.get("recipe") != recipe

@@ -211,9 +211,7 @@ def _first_sections(sections: Sequence[Section], room: int, *, has_text: bool) -
 def _opened(section: Section, room: int) -> list[Unit]:
     """The start of a section that is too long: its own text, and its first subsections."""
     own = _quotable(section, room)
-    if size_of(own) > room:
-        return _start_of(own, room)
-    if section.has_stages:
+    if size_of(own) > room or section.has_stages:
         return _start_of(own, room)
     children = [each for each in with_content(section) if each in section.children]
     below = _first_sections(children, room - size_of(own), has_text=size_of(own) >= ENOUGH_CHARS)

@@ -158,7 +158,10 @@ def _usable(named: list[_Named]) -> list[_Named]:
 
 
 def _least_worth(scored: list[Mention]) -> float:
-    """The more good mentions there are, the more one must be worth."""
+    """Return what a mention must be worth to be used.
+
+    The more good mentions there are, the more one must be worth.
+    """
     if len(scored) <= PLENTY:
         return LEAST_WORTH
     as_subject = sum(mention.worth >= SUBJECT for mention in scored)

@@ -80,7 +80,7 @@ class _Tallies:
     def _count(self, source: ScannedSource) -> None:
         by_rule = source.by_rule
         if is_concept(by_rule.title):
-            tally = self._of(by_rule.title, 1000)
+            tally = self._of(by_rule.title, weight=1000)
             tally.homes.append(source)
             tally.aliases.update(dict.fromkeys(by_rule.aliases, 100))
         for heading in by_rule.headings:
@@ -101,7 +101,7 @@ class _Tallies:
             if home and home is not source:
                 self.inbound[home.id] += 1
             if home and is_concept(home.by_rule.title):
-                tally = self._of(home.by_rule.title, 0)
+                tally = self._of(home.by_rule.title, weight=0)
                 if home is not source:
                     tally.links[line] = source.id
             elif not home and target and "/" not in target and is_concept(target):

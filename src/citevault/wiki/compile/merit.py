@@ -61,13 +61,19 @@ def gain(concept: Concept, material: Material) -> float:
 
 
 def _others(material: Material) -> list[Part]:
-    """Scraps do not make a page more than a copy of its first source, however many they are."""
+    """Return the parts after the first, without the scraps.
+
+    Scraps do not make a page more than a copy of its first source, however many they are.
+    """
     least = min(SCRAP_SHARE * material.parts[0].size, SCRAP_CHARS)
     return [part for part in material.parts[1:] if part.size >= least]
 
 
 def _worth(part: Part) -> float:
-    """A reader who gets only the start of a source has to open it all the same."""
+    """Weigh a part by its size, and by how much of its source it covers.
+
+    A reader who gets only the start of a source has to open it all the same.
+    """
     coverage = part.coverage
     if any(unit.is_steps for unit in part.units):  # what stands above steps says what they need
         own = {section.line for section in part.sections}

@@ -168,7 +168,10 @@ class Writer:
 
 
 def _as_reported(claim: check_generated.Written) -> check_generated.Written:
-    """Advice stays on a page only if a source gives it, so it needs no label as the writer's."""
+    """Turn a claim of advice into an observation.
+
+    Advice stays on a page only if a source gives it, so it needs no label as the writer's.
+    """
     return claim.model_copy(update={"kind": "observation"}) if claim.kind == "advice" else claim
 
 

@@ -217,7 +217,7 @@ def _section(
                     yield _as_listed_above(unit, beside, refused)
                 else:
                     yield from whole(unit, beside, refused, without=lead_ins.get(unit))
-                unsaid = int(unit in lead_ins)
+                unsaid = 1 if unit in lead_ins else 0
                 said += [each.text for each in unit.statements if unit.is_paragraph]
                 # What a label stands under has just been given, so its list does not repeat it.
                 above = unit.statements[-1].context if unit.leads_in else []
@@ -315,5 +315,8 @@ def _is_set_off(block: Placed) -> bool:
 
 
 def _as_markdown(marker: str) -> str:
-    """Markdown numbers its items only as "1." or "1)". Any other mark is in the item's words."""
+    """Return the Markdown bullet for a list's marker.
+
+    Markdown numbers its items only as "1." or "1)". Any other mark is in the item's words.
+    """
     return marker if marker[0].isdigit() else "-"

@@ -105,11 +105,9 @@ class Planner:
             found = self._meaning.beside_name(concept.namespace, concept.title)
         else:
             found = self._meaning.instead_of_name(concept.namespace, concept.title)
-        unlike = (
-            self._meaning.unlike(material.passages[0], material.doubtful)
-            if material.doubtful
-            else []
-        )
+        unlike = []
+        if material.doubtful:
+            unlike = self._meaning.unlike(material.passages[0], material.doubtful)
         if not found and not unlike:
             return topic
         with self._context.db.read() as tx:

@@ -291,8 +291,10 @@ class Documents:
         if len(embeds) != 1 or not embeds[0].heading or block.indent or block.statements:
             return []
         note = self._note(embeds[0], block.evidence.source)
+        if not note:
+            return []
         wanted = names.fold(embeds[0].heading)
-        for section in note.root.walk() if note else ():
+        for section in note.root.walk():
             if names.fold(section.name) == wanted:
                 units = [replace(u, embedded_under=section.heading) for u in _units(section.blocks)]
                 return units if size_of(units) <= EMBEDDED_CHARS and not section.children else []

@@ -147,7 +147,10 @@ def _is_prose(evidence: Evidence) -> bool:
 
 
 def _with_all_stages(sections: Sequence[Section]) -> list[Section]:
-    """A procedure's introduction and one of its stages would read as all of it. Add the whole."""
+    """Add the whole of each procedure of which these are the introduction and a stage.
+
+    Those two alone would read as all of it.
+    """
     lines = {section.line for section in sections}
     parents = [section.parent for section in sections if section.parent]
     return [*sections, *(each for each in parents if each.has_stages and each.line in lines)]

@@ -52,7 +52,8 @@ def content_of(text: str, stem: str, draft: str | None = None) -> Content:
 def provenance_of(front: Front, content: Content) -> dict[str, Any]:
     """Rebuild a page's provenance from its front matter."""
     provenance: dict[str, Any] = {key: front.get(key) for key in _COPIED if front.get(key)}
-    provenance["passes"] = dict(result.partition(" ")[::2] for result in front.listed("audit"))
+    audited = (line.partition(" ") for line in front.listed("audit"))
+    provenance["passes"] = {name: result for name, _, result in audited}
     if confidence := front.get("confidence"):
         provenance["confidence"] = float(confidence)
     # A page of unknown origin is repaired when it turns stale, which drops nothing else from it.

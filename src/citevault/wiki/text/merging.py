@@ -16,7 +16,7 @@ _BULLET = re.compile(r"(?:[-*+]|\d+[.)]) +")
 
 
 class Clash(NamedTuple):
-    """Both changed the same sentence. The merged text has both."""
+    """A sentence that a person and the new text both changed. The merged text has both forms."""
 
     before: str
     by_hand: str

@@ -119,7 +119,10 @@ def _conversation(visit: Visit, session_id: str) -> dict[str, Any]:
 
 
 def _for_reading(claim: Claim) -> Claim:
-    """A quote's first citation gives the context that is shown above it, so it stays first."""
+    """Put a claim's closest citation first.
+
+    A quote's first citation gives the context that is shown above it, so it stays first.
+    """
     return claim if claim.support == "quoted" else closest_first(claim)
 
 

@@ -2,32 +2,26 @@
 
 import io
 import zipfile
-from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import zip_longest
-from typing import Any
 
 from markupsafe import Markup
 from starlette.responses import JSONResponse, Response
 
 from citevault.cases import open_case, places, profiles, role_models, status
 from citevault.cases.inputs import (
-    Annotation,
     Assessment,
-    CaseRequest,
     Decision,
     Successor,
     parse_as,
 )
 from citevault.cases.listing import list_cases
-from citevault.cases.request import CaseSource, FrozenRequest, numbered_criteria
+from citevault.cases.request import CaseSource
 from citevault.cases.views import Case
-from citevault.errors import Conflict, InvalidInput, InvalidSettings, ModelUnavailable, Purged
+from citevault.errors import Conflict, InvalidSettings, ModelUnavailable, Purged
 from citevault.evidence.lines import with_lf
 from citevault.evidence.source import Citation
-from citevault.server.web import rendering
+from citevault.server.web import case_forms, rendering
 from citevault.server.web.routing import ROWS, Pages, Redirect, View, Visit
-from citevault.sources.formats.decoding import literal
 
 pages = Pages()
 
@@ -93,7 +87,7 @@ pages.get("/cases/{case}/successor")(intake)
 @pages.post("/cases/new", intake)
 def submit(visit: Visit) -> Redirect:
     like = _like(visit)
-    request = _request(visit, like.request.sources if like and like.request else [])
+    request = case_forms.read_request(visit, like.request.sources if like and like.request else [])
     opened = visit.vault.cases.investigate(request, background=True)
     return Redirect(f"/cases/{opened.case}")
 
@@ -109,7 +103,7 @@ def submit_successor(visit: Visit, case: str) -> Redirect:
         decision=visit.typed("decision"),
         decision_digest=visit.typed("decision_digest"),
         hypothesis=visit.typed("hypothesis"),
-        request=_request(visit, parent.request.sources if parent.request else []),
+        request=case_forms.read_request(visit, parent.request.sources if parent.request else []),
     )
     try:
         opened = cases.successor(case, form, background=True)
@@ -153,7 +147,7 @@ def assess(visit: Visit, case: str) -> Redirect:
         "revision": visit.typed("revision"),
         "exposures": visit.lines("exposures"),
         "limitations": visit.lines("limitations"),
-        "annotations": _annotations(visit, shown.request),
+        "annotations": case_forms.read_annotations(visit, shown.request),
     }
     visit.vault.cases.assess(case, parse_as(Assessment, fields, "The assessment"))
     return Redirect(f"/cases/{shown.case}", "The assessment is recorded.")
@@ -254,67 +248,3 @@ def _cited_lines(source: CaseSource, cited: Citation) -> list[tuple[str, Markup]
 def _download(data: bytes, name: str, media_type: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(data, headers=headers, media_type=media_type)
-
-
-def _request(visit: Visit, inherited: Sequence[CaseSource] = ()) -> CaseRequest:
-    """Read the intake form. `inherited` are an earlier case's sources, of which it keeps some."""
-    pasted = zip_longest(visit.all("name"), visit.all("text"), fillvalue="")
-    sources: list[dict[str, Any]] = [
-        {"name": name, "text": literal(name, data)} for name, data in visit.files
-    ]
-    sources += [{"name": name.strip(), "text": text} for name, text in pasted if name or text]
-    if not all(source["name"] for source in sources):
-        raise InvalidInput("A pasted source has no name.", "Give it one, such as fix.diff.")
-    new_names = {source["name"] for source in sources}
-    kept = [
-        {"name": source.name, "text": source.text, "first_line": source.first_line}
-        for index, source in enumerate(inherited)
-        if visit.typed(f"keep{index}") and source.name not in new_names
-    ]
-    optional = {
-        name: visit.typed(name).strip() or None
-        for name in ("acceptance", "base", "patch", "profile", "id")
-    }
-    given = {
-        "question": visit.typed("question").strip(),
-        "sources": kept + sources,
-        "criteria": numbered_criteria(visit.lines("criteria")),
-        "non_goals": visit.lines("non_goals"),
-        "omissions": visit.lines("omissions"),
-        "public": bool(visit.typed("public")),
-    }
-    return parse_as(CaseRequest, given | optional, "The request")
-
-
-def _annotations(visit: Visit, request: FrozenRequest) -> list[Annotation]:
-    """Read the form's note on each criterion. Its fields end in the criterion's index."""
-    annotations = []
-    for index, criterion in enumerate(request.criteria):
-        disposition = visit.typed(f"disposition{index}").strip()
-        text = visit.typed(f"text{index}").strip()
-        lines = visit.typed(f"lines{index}").strip()
-        if not (disposition or text or lines):
-            continue
-        if not disposition:
-            raise InvalidInput(f"The note on {criterion.id} has no disposition.")
-        fields = {
-            "criterion": criterion.id,
-            "disposition": disposition,
-            "text": text,
-            "citations": [_cite(request, visit.typed(f"source{index}"), lines)] if lines else [],
-        }
-        annotations.append(parse_as(Annotation, fields, "An annotation"))
-    return annotations
-
-
-def _cite(request: FrozenRequest, name: str, lines: str) -> Citation:
-    """Cite whole lines of one of the case's sources."""
-    source = request.source(name)
-    first, last = places.typed_range(source, lines)
-    return Citation(
-        source=source.name,
-        digest=source.digest,
-        start_line=first,
-        end_line=last,
-        quote=source.between(first, last),
-    )

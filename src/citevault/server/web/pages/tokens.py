@@ -41,5 +41,8 @@ def revoke(visit: Visit, name: str) -> Redirect:
 
 
 def _view(visit: Visit, created: NewToken | None) -> View:
-    """A new token is shown in the reply itself, so that it gets into no address or cookie."""
+    """Show the list of tokens.
+
+    A new token is shown in the reply itself, so that it gets into no address or cookie.
+    """
     return View("tokens", {"tokens": visit.vault.tokens.list().tokens, "created": created})

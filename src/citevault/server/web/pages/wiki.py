@@ -20,8 +20,8 @@ def listing(visit: Visit) -> View:
     words = visit.query("q").strip()
     state = visit.query("state")
     size = STALE_ROWS if state == "stale" else ROWS
-    shelf = wiki_listing.list_pages(visit.context, words, state, visit.offset, size)
-    return View("pages", {"shelf": shelf, "size": size})
+    listed = wiki_listing.list_pages(visit.context, words, state, visit.offset, size)
+    return View("pages", {"listed": listed, "size": size})
 
 
 @pages.post("/wiki/compile", listing)
