@@ -1,12 +1,16 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import casework
 import pytest
 from live import NO_SMALL_MODELS
+from model_server import eventually
 
 from citevault import CitevaultError
+from citevault.agent_work.api import Tasks
 from citevault.prompts import intervals
+from citevault.vault import context_of
 
 CAREFUL = '{% include "built-in/NAME.jinja" %}\nBe careful.'
 FEE = "The yearly fee is 60 euros."
@@ -109,6 +113,21 @@ def test_an_investigations_role_is_replayed_and_its_citations_are_checked(plain,
     [pair] = plain.prompts.compare("construct", versions=["careful"], cases=cases).cases
     assert pair.a.agrees and not pair.b.agrees and "The quote is not in" in pair.b.rejection
     assert server.chats[2].body["messages"] == server.chats[0].body["messages"]
+
+
+def test_a_call_that_an_agent_answered_is_replayed(configured, server, write):
+    vault = configured(NO_SMALL_MODELS + server.settings() + '[models.chat]\napi = "agent"\n')
+    vault.add(write({"fees.md": f"# Fees\n\n{FEE}\n"}), embed=False)
+    tasks = Tasks(context_of(vault))
+    with ThreadPoolExecutor() as pool:
+        pool.submit(vault.ask, ASKED)
+        task = eventually(tasks.take)
+        tasks.submit(task.id, {"claims": [], "complete": False})
+
+    server.script = lambda request: {"claims": [request.claim(FEE, FEE)], "complete": True}
+    [pair] = vault.prompts.compare("answer", models=["fast", "heavy"], recorded=5).cases
+    assert pair.a.kept == pair.b.kept == [FEE]
+    assert server.chats[0].material == task.input
 
 
 def test_a_faulty_case_is_named_before_any_call(plain, server):

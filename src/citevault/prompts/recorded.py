@@ -14,6 +14,7 @@ from citevault.evidence.passage import Evidence
 from citevault.evidence.source import Source
 from citevault.index import passages
 from citevault.llm import log
+from citevault.llm.client import Json
 from citevault.llm.prompt import shown
 from citevault.prompts.case_file import Case
 from citevault.prompts.tasks import Input, Task
@@ -32,13 +33,13 @@ def latest(context: Context, task: Task, count: int) -> dict[str, Case]:
 
 
 def load(context: Context, task: Task, name: str, call: int) -> Input:
-    """Raises `NotFound` if the call cannot be repeated."""
+    """Make an input of one call. Raises `NotFound` if the call cannot be repeated."""
     record = log.record(context.db, None, context.principal.visibilities, call)
     if record.call.purpose != task.purpose:
         raise NotFound(f"Call {call} was for {record.call.purpose}, not {task.purpose}.")
     if record.request is None:
         raise NotFound("Its request was purged, or is too old to be kept.")
-    material = json.loads(record.request)["messages"][-1]["content"]
+    material = _material_of(json.loads(record.request))
     with context.db.read() as tx:
         rows = tx.rows("SELECT source, digest FROM call_sources WHERE call_id = ?", call)
         sources = [(source, digest) for source, digest in rows]
@@ -52,6 +53,13 @@ def load(context: Context, task: Task, name: str, call: int) -> Input:
         if task.purpose in ("constructor", "verifier"):
             return _of_case(tx, given, call)
     return given
+
+
+def _material_of(request: Json) -> str:
+    """Return what a request showed after its instructions. An agent's task has no messages."""
+    if "messages" in request:
+        return str(request["messages"][-1]["content"])
+    return str(request["input"])
 
 
 def is_taken_out(tx: Transaction, context: Context, sources: Iterable[tuple[str, str]]) -> bool:
