@@ -27,7 +27,7 @@ def main() -> None:
 
 
 def _exit_without_freeing_memory() -> None:
-    """Python would take its modules and the models apart, one object at a time."""
+    """Exit at once. Python would take its modules and the models apart, one object at a time."""
     if _exit_code is not None and sys.stdout and sys.stderr:
         with suppress(OSError, ValueError):  # Python then reports what could not be written
             sys.stdout.flush()

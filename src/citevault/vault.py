@@ -287,7 +287,13 @@ class Vault:
         self._principal.require("read")
         with self._for_path(from_path, silent) as (vault, _):
             return open_version.read(
-                vault._db, vault._settings, self._visible, source, lines, digest, max_chars
+                vault._db,
+                vault._settings,
+                self._visible,
+                source,
+                lines=lines,
+                digest=digest,
+                max_chars=max_chars,
             )
 
     def status(self, source: str | None = None) -> Status:
@@ -332,7 +338,8 @@ class Vault:
             project=project,
             as_of=date,
         )
-        return as_search(search.hits(self._context, self._index, query, within, mode, top_k))
+        found = search.hits(self._context, self._index, query, within, mode=mode, top_k=top_k)
+        return as_search(found)
 
     def ask(
         self,
@@ -409,7 +416,7 @@ class Vault:
         )
         find = partial(search.evidence, self._context, self._index, within)
         models = self._models if self._uses_reviewer(reviewer) else None
-        return verify(self._db, self._encoders, find, text, models, progress)
+        return verify(self._db, self._encoders, find, text, reviewer=models, progress=progress)
 
     def doctor(self, *, repair: bool = False) -> Diagnosis:
         """Check the vault's parts against each other. `repair` rebuilds those that are derived."""

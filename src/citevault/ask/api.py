@@ -133,9 +133,7 @@ def passages_for(registry: Registry, question: str) -> list[Evidence]:
     return replace(material, matches=[shape.for_model() for shape in shapes]).passages()
 
 
-def validate(
-    context: Context, options: AskOptions, *, from_path: bool, within: bool = False
-) -> None:
+def validate(context: Context, options: AskOptions, *, from_path: bool, within: bool) -> None:
     """Raise unless the caller may ask this, and the options go together."""
     principal = context.principal
     principal.require("read")

@@ -42,6 +42,7 @@ def look_up_code(registry: Registry, selected: Selected) -> Selected:
 
 
 def with_code(registry: Registry, match: SubjectMatch, question: CodeQuestion) -> SubjectMatch:
+    """Add the code that the question names to one subject's match, if there is any."""
     sources = _sources(registry, question) if question.is_lookup else {}
     if not sources:
         return match
@@ -69,7 +70,8 @@ def with_code(registry: Registry, match: SubjectMatch, question: CodeQuestion) -
             warnings = []  # they were about how other quotes were chosen
     else:
         apart = [each for each in relevant.statements if not _is_of_name(each, located, question)]
-        leading = apart[:1] if apart[:1] == relevant.statements[:1] and not relevant.doubt else []
+        best_stays_first = apart[:1] == relevant.statements[:1] and not relevant.doubt
+        leading = apart[:1] if best_stays_first else []
         statements = list(dict.fromkeys([*leading, *located, *apart]))
         relevant = relevant._replace(statements=statements)
     return CodeMatch(

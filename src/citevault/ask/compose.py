@@ -11,7 +11,7 @@ from citevault.ask.composition import Composition
 from citevault.ask.disagreement import Disagreement
 from citevault.ask.material import Material
 from citevault.ask.older_memories import with_newest_first
-from citevault.ask.overruled import with_decisions
+from citevault.ask.overruled import with_resolved_conflicts
 from citevault.ask.runs import Run
 from citevault.ask.shape import Shape, shape_of
 from citevault.context import Context
@@ -43,11 +43,11 @@ def compose(answering: AnswerContext, question: str, material: Material) -> Comp
     outlines = Outlines(answering.sources.db)
     shapes = [shape_of(match, outlines, answering.sources.encoders) for match in material.matches]
     composed = _written_or_quoted(answering, question, material, shapes)
-    for shape in shapes:
-        if shape.disagreement and composed.claims:
-            composed = _with_disagreement(composed, shape.disagreement)
-    composed = with_decisions(answering.sources, composed)
     disagreements = [shape.disagreement for shape in shapes if shape.disagreement]
+    if composed.claims:
+        for disagreement in disagreements:
+            composed = _with_disagreement(composed, disagreement)
+    composed = with_resolved_conflicts(answering.sources, composed)
     return with_newest_first(answering.sources, composed, answering.budget, disagreements)
 
 
@@ -76,7 +76,8 @@ def _with_disagreement(composed: Composition, disagreement: Disagreement) -> Com
         for statement in disagreement.statements:
             if not any(covers(citation, statement.citation) for citation in cited):
                 claims.append(Run.around(statement).claim())
-    notices = [disagreement.notice, *composed.notices]
-    if composed.model:  # that it found no answer is the first thing said
+        # That the model found no answer is the first thing said.
         notices = [*composed.notices, disagreement.notice]
+    else:
+        notices = [disagreement.notice, *composed.notices]
     return replace(composed, claims=claims, notices=list(dict.fromkeys(notices)), yes_or_no=None)

@@ -126,13 +126,12 @@ class Requirements:
         close = f"{self._source_names(statement)} {reading.in_context}"
         # Prose names its subject once and goes on, but each row of a table has its own.
         wider = close if statement.kind == "row" else f"{close} {statement.evidence.passage.prose}"
-        return [
-            name
-            for name in self._names
-            if not asked_for.is_named(
-                name, close if asked_for.names_another(reading, name) else wider
-            )
-        ]
+        lacking = []
+        for name in self._names:
+            text = close if asked_for.names_another(reading, name) else wider
+            if not asked_for.is_named(name, text):
+                lacking.append(name)
+        return lacking
 
     def shortfall(self, statement: Statement, others: Sequence[Statement]) -> str | None:
         """Say which requirement a statement fails. `others` are quoted with it."""
@@ -177,7 +176,7 @@ class Requirements:
         return [word for word in re.findall(r"\w+", self._question) if term_set(word) & missing]
 
     def _companions(self, others: Sequence[Statement]) -> Sequence[Statement]:
-        """The things of a comparison or a list may each have a statement of their own."""
+        """Return the others if the question is about several things, which may each have one."""
         return others if self._is_about_several else []
 
     def _terms_missing(self, statements: Sequence[Statement]) -> set[str]:

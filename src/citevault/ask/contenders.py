@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from citevault.ask.confidence import Contender, Signs, context_of, with_context
-from citevault.ask.front_matter import is_idle
+from citevault.ask.front_matter import is_unasked_field
 from citevault.ask.question_form import form_of
 from citevault.ask.question_scorer import QuestionScorer, Scored
 from citevault.evidence.passage import Evidence
@@ -29,9 +29,10 @@ def contenders_among(
     best = [item.statement for item in leading]
     form = form_of(question.text)
     # A note's alias has the question's words and says nothing, unless nothing else was found.
-    telling = [item for item in leading if not is_idle(item.statement, form, best)] or leading
+    asked_for = [item for item in leading if not is_unasked_field(item.statement, form, best)]
+    candidates = asked_for or leading
     contenders = []
-    for statement, score in telling[:JUDGED]:
+    for statement, score in candidates[:JUDGED]:
         if (
             requirements.shortfall(statement, best)
             or requirements.misses_the_point(statement, best)
@@ -43,7 +44,7 @@ def contenders_among(
             in_context=in_context,
             context_alone=context_alone,
             position=math.log(statements_of(statement.evidence).index(statement) + 1),
-            behind=telling[0].score - score,
+            behind=candidates[0].score - score,
             search_rank=math.log(hits.index(statement.evidence) + 1),
             passage_length=math.log1p(len(statement.evidence.passage.prose)),
             is_dated=statement.evidence in outdated,

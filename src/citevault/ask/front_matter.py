@@ -20,7 +20,7 @@ _SETTINGS = frozenset(
 _SUMMARIES = frozenset({"description", "summary", "excerpt"})
 
 
-def without_idle_fields(
+def without_unasked_fields(
     form: Form, ranked: Sequence[Statement], others: Sequence[Statement], outlines: Outlines
 ) -> list[Statement]:
     """Drop the fields that were not asked for. If one is the best, its note speaks in its place.
@@ -29,7 +29,7 @@ def without_idle_fields(
     """
     kept = []
     for statement in ranked:
-        if not is_idle(statement, form, ranked):
+        if not is_unasked_field(statement, form, ranked):
             kept.append(statement)
         elif not kept:
             own = [each for each in others if each.evidence.source == statement.evidence.source]
@@ -39,7 +39,7 @@ def without_idle_fields(
     return list(dict.fromkeys(kept))
 
 
-def is_idle(statement: Statement, form: Form, ranked: Sequence[Statement]) -> bool:
+def is_unasked_field(statement: Statement, form: Form, ranked: Sequence[Statement]) -> bool:
     """Whether a statement is a field of front matter that the question is not about."""
     if statement.kind != "data" or statement.evidence.passage.syntax != "markdown":
         return False
@@ -51,7 +51,7 @@ def is_idle(statement: Statement, form: Form, ranked: Sequence[Statement]) -> bo
     if all(each.kind == "data" for each in ranked):
         return False
     # Any other key may be the answer's kind in other words, as "author" is for "Who wrote it?".
-    # So it is idle only if its value was found for having the question's words.
+    # So it is dropped only if its value was found for having the question's words.
     is_echo = 2 * len(form.terms & term_set(value)) >= len(form.terms)
     return is_echo and (statement != ranked[0] or term_set(value) <= form.terms)
 

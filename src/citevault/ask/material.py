@@ -70,7 +70,7 @@ def combine(planned: Planned, searched: Searched, selected: Selected, live: Live
     search = Read(SEARCH, searched.found.status)
     live_reads = [Read(outcome.operation, outcome.status) for outcome in live.outcomes]
     is_all_live = live.covered.issuperset(searched.subjects)
-    convincing = {match.subject for match in matches if match.answers and not match.relevant.doubt}
+    convincing = {match.subject for match in matches if match.is_convincing}
     return Material(
         matches=matches,
         live=live.outcomes,
@@ -92,7 +92,7 @@ def combine(planned: Planned, searched: Searched, selected: Selected, live: Live
 def _adds(match: SubjectMatch, live: Live) -> bool:
     """Whether what the documents say is of use beside the live reads on the same subject."""
     if match.subject in live.answered:
-        return match.answers and not match.relevant.doubt
+        return match.is_convincing
     return match.answers or match.subject not in live.observed
 
 

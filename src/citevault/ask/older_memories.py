@@ -38,8 +38,11 @@ def with_newest_first(
             names = {each.source for each in passages_read if each.kind == "memory"} & cited
             sides = sorted((records.get(tx, name) for name in names), key=lambda side: side.number)
             newer = {side.name: sides[-1] for side in sides[:-1]} | newer
-        missing = {m.name: m.source_id for m in newer.values() if m.name not in cited}
-        evidence = [each for id in missing.values() if id for each in passages.of_source(tx, id)]
+        uncited = {each.name: each for each in newer.values() if each.name not in cited}
+        evidence = []
+        for memory in uncited.values():
+            if memory.source_id:
+                evidence += passages.of_source(tx, memory.source_id)
     if not newer:
         return composed
     added = fit(

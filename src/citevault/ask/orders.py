@@ -21,7 +21,7 @@ def as_reply_to_order(answer: Answer, plan: Plan, material: Material) -> Answer:
 
     status = answer.status
     if plan.order == "plain":
-        is_convincing = any(m.answers and not m.relevant.doubt for m in material.matches)
+        is_convincing = any(match.is_convincing for match in material.matches)
         has_its_words = term_set(plan.whole.text) <= term_set(passages)
         status = "partial" if claims and (is_convincing or has_its_words) else "refused"
     notices = [_NOTHING_DONE]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from citevault.evidence.findings import Side
 
 
-def with_decisions(context: Context, composed: Composition) -> Composition:
+def with_resolved_conflicts(context: Context, composed: Composition) -> Composition:
     """Add a notice for each such decision, and put the quote that stands before the other."""
     with context.db.read() as tx:
         conflicts = resolved(tx, Hidden(tx, context.principal.visibilities))

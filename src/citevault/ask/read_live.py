@@ -63,7 +63,7 @@ def _gives_way(read: PlannedRead, matches: Sequence[SubjectMatch]) -> bool:
     if read.is_sure:
         return False
     for match in matches:
-        if match.subject == read.subject and match.answers and not match.relevant.doubt:
+        if match.subject == read.subject and match.is_convincing:
             best = match.relevant.statements[0].evidence
             terms = term_set(f"{best.source} {best.passage.prose}")
             unused = terms & term_set(" ".join(read.binding.unapplied))

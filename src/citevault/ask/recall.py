@@ -74,7 +74,7 @@ def _memories(documents: Documents, topic: frozenset[str]) -> _Recalled | None:
     found = documents.memories(topic)
     runs = [Run.whole(each) for each in found.evidence if statements_of(each)]
     if runs:
-        return _Recalled(runs, [*found.warnings])
+        return _Recalled(runs, list(found.warnings))
     return None if topic else _Recalled([], [*found.warnings, "Nothing is remembered yet."])
 
 
@@ -85,7 +85,7 @@ def _decisions(documents: Documents, topic: frozenset[str], material: Material) 
     memories = [each for each in found.evidence if statements_of(each)]
     decided = [each for each in memories if decisions.is_decision(each, tagged)]
     runs = [Run.whole(each) for each in decided]
-    warnings = [*found.warnings]
+    warnings = list(found.warnings)
     if topic:
         if not decided:
             return None
@@ -98,8 +98,10 @@ def _decisions(documents: Documents, topic: frozenset[str], material: Material) 
     if written:
         warnings.append("Of the documents, only the best matches were read. Name a topic for more.")
     if not decided and not written:
+        if not memories:
+            return None
         doubt = "No memory is tagged or worded as a decision. This is all that is remembered."
-        return _Recalled([*map(Run.whole, memories)], warnings, doubt) if memories else None
+        return _Recalled([Run.whole(each) for each in memories], warnings, doubt)
     if others := len({each.source for each in memories} - {each.source for each in decided}):
         warnings.append(
             f"Memories that are not tagged or worded as decisions: {others:,}."

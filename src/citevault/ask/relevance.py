@@ -121,7 +121,7 @@ def by_model(
 
 def by_words(question: QuestionScorer, evidence: Sequence[Evidence]) -> Relevant:
     """Choose statements by the words that they share with the question."""
-    scored = [scored for item in evidence for scored in question.overlaps(item)]
+    scored = [item for passage in evidence for item in question.overlaps(passage)]
     best = [item.statement for item in _near_best(scored, COVERED, COVERED_MARGIN)]
     shortfalls = [question.requirements.shortfall(statement, best) for statement in best]
     return Relevant(
@@ -176,7 +176,7 @@ def _closest(question: QuestionScorer, passages: Sequence[Evidence]) -> list[Sta
 
 def _rank_passages(rate: Rate, evidence: Sequence[Evidence]) -> list[tuple[float, Evidence]]:
     texts = [item.passage.prose for item in evidence]
-    logits = [*rate(texts[:FIRST_BATCH])]
+    logits = list(rate(texts[:FIRST_BATCH]))
     while len(logits) < len(texts) and max(logits) < ENOUGH:
         logits += rate(texts[len(logits) : len(logits) + NEXT_BATCH])
     return sorted(zip(logits, evidence, strict=False), key=lambda pair: -pair[0])

@@ -75,7 +75,7 @@ def _doubts(material: Material) -> list[str]:
     if len({match.subject for match in material.matches}) > 1:
         return [f"For “{match.subject.text}”: {match.relevant.doubt}" for match in doubted]
     # An inquiry searches for one subject several times, and one convincing search is enough.
-    if any(match.answers and not match.relevant.doubt for match in material.matches):
+    if any(match.is_convincing for match in material.matches):
         return []
     return [doubt for match in doubted[:1] if (doubt := match.relevant.doubt)]
 

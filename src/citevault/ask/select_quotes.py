@@ -34,11 +34,15 @@ class SubjectMatch:
     def answers(self) -> bool:
         return bool(self.relevant.statements)
 
+    @property
+    def is_convincing(self) -> bool:
+        """Whether it answers, and nothing casts doubt on that."""
+        return self.answers and not self.relevant.doubt
+
 
 @dataclass(frozen=True)
 class Selected:
     matches: list[SubjectMatch]
-    warnings: list[str]
 
     @property
     def unanswered(self) -> list[Subject]:
@@ -66,7 +70,7 @@ def select_quotes(encoders: Encoders, planned: Planned, searched: Searched) -> S
     if only_documents and len(matches) > 1 and not any(each.answers for each in matches):
         # The question may have been cut in the wrong place, so it is tried in one piece.
         matches = [match(planned.plan.whole)]
-    return Selected(matches, [warning for each in matches for warning in each.warnings])
+    return Selected(matches)
 
 
 def _in_turns(found: Passages) -> list[Evidence]:

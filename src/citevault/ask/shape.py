@@ -6,7 +6,7 @@ from citevault.ask.choose_listings import Choice, choose_listings
 from citevault.ask.code_lookup import CodeMatch
 from citevault.ask.comparison import Sides, both_sides
 from citevault.ask.disagreement import Disagreement, find_disagreement
-from citevault.ask.front_matter import without_idle_fields
+from citevault.ask.front_matter import without_unasked_fields
 from citevault.ask.question_form import Form, form_of
 from citevault.ask.runs import Run
 from citevault.ask.select_quotes import SubjectMatch
@@ -59,7 +59,7 @@ class Shape:
             for entry in listing.entries
             for block in entry
         )
-        needed = [*(each.evidence for each in self.required), *[*listed][:LISTING_PASSAGES]]
+        needed = [*(each.evidence for each in self.required), *list(listed)[:LISTING_PASSAGES]]
         relevant = self.match.relevant
         passages = list(dict.fromkeys([*needed, *relevant.passages]))
         return replace(self.match, relevant=relevant._replace(passages=passages))
@@ -71,7 +71,7 @@ def shape_of(match: SubjectMatch, outlines: Outlines, encoders: Encoders) -> Sha
         return _with_located(match, outlines, encoders)
     form = form_of(match.subject.text)
     others = [candidate.statement for candidate in match.relevant.candidates]
-    ranked = without_idle_fields(form, match.relevant.statements, others, outlines)
+    ranked = without_unasked_fields(form, match.relevant.statements, others, outlines)
     # If nothing answers, then the candidates are too weak to speak for a side.
     sides = both_sides(form, match.relevant.candidates) if ranked else Sides([], [])
     disagreement = find_disagreement(encoders, match)

@@ -109,7 +109,7 @@ def _is_replay(tx: Transaction, entry_id: str, body: str) -> bool:
 
 def _validate_assessment(form: Assessment) -> None:
     dispositions = {form.disposition, *(note.disposition for note in form.annotations)}
-    if not dispositions <= {*get_args(Assessed)}:
+    if not dispositions <= set(get_args(Assessed)):
         raise InvalidInput(f"A disposition is one of: {', '.join(get_args(Assessed))}.")
     validate_words(form.report, "The report", REPORT_BYTES)
     validate_words(form.reviewer, "The reviewer's label", LABEL_BYTES)

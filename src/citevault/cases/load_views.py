@@ -55,14 +55,13 @@ def case(tx: Transaction, context: Context, hidden: Hidden, record: Record) -> v
     assessments, decisions = _feedback(tx, record, request, scopes)
     advice = json.loads(bodies.get("advice", "[]"))
     bindings = record.played_by
+    is_independent = not record.is_self_verified
     current_profile = _has_current_profile(context, record)
     view = views.Case(
         **vars(_entry(record, state)),
         request=request,
         candidate=views.Candidate(**candidate) if candidate else None,
-        verdict=views.Verdict(**verdict, independent=not record.is_self_verified)
-        if verdict
-        else None,
+        verdict=views.Verdict(**verdict, independent=is_independent) if verdict else None,
         advice=[Opinion(**opinion) for opinion in advice],
         digests=records.digests(record, request),
         bindings=bindings,

@@ -158,7 +158,12 @@ def add(tx: Transaction, context: Context, case_id: str, prepared: Prepared) -> 
 def _add_source(tx: Transaction, case_id: str, position: int, copy: SourceCopy) -> None:
     if tx.value("SELECT 1 FROM sources WHERE id = ? AND state = 'purged'", copy.origin_id):
         raise Conflict(f"{copy.source.name} was purged meanwhile.")
-    source = Source(f"case:{case_id}/{copy.source.name}", copy.source.text, "case", "cases")
+    source = Source(
+        name=f"case:{case_id}/{copy.source.name}",
+        text=copy.source.text,
+        kind="case",
+        visibility="cases",
+    )
     source_id = versions.add_unindexed(tx, source)
     tx.run(
         "INSERT INTO case_sources (case_id, position, source_id, origin_id, path, is_patch)"

@@ -64,7 +64,7 @@ def build(context: Context, record: records.Record, case: Case) -> PageContent:
         raise InvalidInput("No claim of it rests on lines that the files now have.")
     if not warnings:  # the answer rests on all the claims
         basis = list(dict.fromkeys(citation for claim in claims for citation in claim.citations))
-        claims.insert(0, Claim(case.candidate.answer, basis, "unchecked", "inference"))
+        claims.insert(0, Claim(case.candidate.answer, basis, "unchecked", kind="inference"))
     return PageContent(case.request.question, claims, warnings)
 
 

@@ -29,10 +29,13 @@ _NAME = re.compile(r"\b[A-Z]\w*(?: [A-Z]\w*)*")
 
 
 def are_apart(pair: Pair, common: Set[str], likeness: Likeness) -> bool:
-    """`common` terms are all over the vault, so that they set nothing apart."""
+    """Whether anything but their difference sets two assertions apart.
+
+    `common` terms are all over the vault, so that they set nothing apart.
+    """
     one = Topic(pair.one.statement, pair.difference.one)
     other = Topic(pair.other.statement, pair.difference.other)
-    if _lacks_subject(pair, pair.one, pair.other) or _lacks_subject(pair, pair.other, pair.one):
+    if _lacks_subject(pair.one, pair.other) or _lacks_subject(pair.other, pair.one):
         return True
     if _are_jotted_on_dates(pair, one, other):
         return True
@@ -46,12 +49,11 @@ def are_apart(pair: Pair, common: Set[str], likeness: Likeness) -> bool:
     elif _are_of_a_series(one, other, likeness) or _each_names_its_title(pair, one, other):
         return True
     # Reworded statements exchange many words. Whether those mean the same is left to the model.
-    is_alike = (
-        pair.shared_terms >= ALIKE if pair.difference.kind == "value" else not pair.is_reworded
-    )
+    is_about_value = pair.difference.kind == "value"
+    is_alike = pair.shared_terms >= ALIKE if is_about_value else not pair.is_reworded
     if is_alike and _exchange_a_word(one, other, likeness):
         return True
-    return pair.difference.kind == "value" and _measure_other_things(pair, likeness)
+    return is_about_value and _measure_other_things(pair, likeness)
 
 
 def _are_jotted_on_dates(pair: Pair, one: Topic, other: Topic) -> bool:
@@ -72,8 +74,8 @@ def _measure_other_things(pair: Pair, likeness: Likeness) -> bool:
     return is_unlike or len((one.terms & other.terms) - written) < 2
 
 
-def _lacks_subject(pair: Pair, own: Assertion, other: Assertion) -> bool:
-    """Where a row's first cell or a heading is one's subject, the other must have it."""
+def _lacks_subject(own: Assertion, other: Assertion) -> bool:
+    """Whether the other lacks the subject that this one has from a first cell or a heading."""
     if not own.needs_its_document:
         return False
     theirs = Topic(other.statement, "").terms
@@ -105,7 +107,8 @@ def _name_other_things(pair: Pair, one: Topic, other: Topic, common: Set[str]) -
         return True
     if pair.is_reworded:  # a rewording often names what the other leaves to its page
         return False
-    names, own, wider = (mine, one, other) if mine else (theirs, other, one)
+    names = mine or theirs
+    own, wider = (one, other) if mine else (other, one)
     # The folder that was added is often named for what all its files are about.
     everywhere = term_set(own.path.parts[0]) | common
     for name in _NAME.findall(own.text):
@@ -115,7 +118,7 @@ def _name_other_things(pair: Pair, one: Topic, other: Topic, common: Set[str]) -
 
 
 def _one_narrows(pair: Pair, one: Topic, other: Topic) -> bool:
-    """A narrower rule may be an exception. But what is denied outright holds in no such form."""
+    """Whether one is a narrower rule, and so may be an exception. An outright denial has none."""
     is_denial = pair.difference.kind == "denial"
     if is_denial and all(map(_is_negation, one.own_terms ^ other.own_terms)):
         return False
@@ -126,7 +129,7 @@ def _one_narrows(pair: Pair, one: Topic, other: Topic) -> bool:
 
 
 def _is_negation(term: str) -> bool:
-    """Such as "cannot", or the "doesn" that is left of "doesn't"."""
+    """Whether it is a term such as "cannot", or the "doesn" that is left of "doesn't"."""
     return term in ("cannot", "never", "don", "doesn", "isn", "aren", "won")
 
 
@@ -134,10 +137,8 @@ def _each_names_its_title(pair: Pair, one: Topic, other: Topic) -> bool:
     """Whether each says of its own subject what the other says of another."""
     if pair.difference.kind != "wording":
         return False
-    mine, theirs = (
-        set(content_terms(pair.difference.one)),
-        set(content_terms(pair.difference.other)),
-    )
+    mine = set(content_terms(pair.difference.one))
+    theirs = set(content_terms(pair.difference.other))
     return bool(mine & term_set(one.title) and theirs & term_set(other.title))
 
 

@@ -78,7 +78,7 @@ class Assertion:
 
     @cached_property
     def values(self) -> list[Value]:
-        """Only an interval keeps its role: "under 3 MB" may well restate "at most 3 MB"."""
+        """Its values. Only an interval keeps its role: "under 3 MB" may restate "at most 3 MB"."""
         found = []
         for value in values_in(_NO_AMOUNT.sub(" ", _EXAMPLE.sub(" ", self.text))):
             counted = re.search(rf"(?<!the ){re.escape(value.written)} ([a-z]+s)\b", self.text)
@@ -162,7 +162,7 @@ class Difference(NamedTuple):
 
 
 def assertion_of(statement: Statement) -> Assertion | None:
-    """None for a question, an example, a piece of code or a fragment."""
+    """Make an assertion of a statement. None for a question, an example, code or a fragment."""
     text = statement.text
     if statement.kind not in ("paragraph", "item", "row") or len(text) > MOST_CHARS:
         return None
@@ -283,9 +283,9 @@ def _other_value(
 ) -> Difference | None:
     if len({mine.kind for mine, _ in pairs}) > 1:
         # Two changed values describe another thing, unless they stand together as a range does.
-        words = differing_words(one.text, other.text)
-        is_one_place = one.terms == other.terms and all(len(each.split()) == 1 for each in words)
-        return Difference("value", *words) if is_one_place else None
+        own, their = differing_words(one.text, other.text)
+        is_one_place = one.terms == other.terms and len(own.split()) == len(their.split()) == 1
+        return Difference("value", own, their) if is_one_place else None
     mine, theirs = min(pairs, key=lambda pair: (_are_far(*pair), pair[0].unit != pair[1].unit))
     if _are_far(mine, theirs) and shared(one.terms, other.terms) < ALIKE:
         return None

@@ -167,7 +167,7 @@ class Calculator:
         # A constant is understood by what it stands beside, so that side comes first.
         on_left = self._figure(node.left)
         if on_left and (not self._figure(node.right) or on_left.size in {1, 100, *self._factors}):
-            right, right_shown = self._evaluate_or_constant(node.right, node, None)
+            right, right_shown = self._evaluate(node.right)
             left, left_shown = self._evaluate_or_constant(node.left, node, right)
         else:
             left, left_shown = self._evaluate(node.left)
@@ -181,10 +181,10 @@ class Calculator:
         return result, f"{left_shown} {sign} {right_shown}"
 
     def _evaluate_or_constant(
-        self, node: ast.expr, within: ast.BinOp, beside: Value | None
+        self, node: ast.expr, within: ast.BinOp, beside: Value
     ) -> tuple[Value, str]:
         figure = self._figure(node)
-        constant = self._constant(figure.size, within, beside) if figure and beside else None
+        constant = self._constant(figure.size, within, beside) if figure else None
         if not constant:
             return self._evaluate(node)
         self.counts.append(constant)

@@ -74,6 +74,10 @@ class _Change(NamedTuple):
     other: str
 
     @property
+    def reason(self) -> str:
+        return f"One has “{self.one}” and the other “{self.other}”."
+
+    @property
     def changes_figures(self) -> bool:
         first, second = _figures(self.one), _figures(self.other)
         return bool(first and second and first != second)
@@ -81,7 +85,7 @@ class _Change(NamedTuple):
     @property
     def changes_words(self) -> bool:
         first, second = (
-            {*content_terms(text)} - {"the", "a", "an"} for text in (self.one, self.other)
+            set(content_terms(text)) - {"the", "a", "an"} for text in (self.one, self.other)
         )
         return bool(first and second and first != second)
 
@@ -155,20 +159,20 @@ class Comparison:
         # Another verb with another number measures another thing: its port, and its cost.
         if one and other and last and one.subject == other.subject:
             return last.at > one.verb or not (amounts(last.one) and amounts(last.other))
-        terms = ({*content_terms(text)} for text in self._texts)
-        return alike(*terms) or shared(*map(_frame, self._words)) == 1
+        first, second = (set(content_terms(text)) for text in self._texts)
+        return alike(first, second) or self._shared_frame() == 1
 
     def by_rule(self) -> Conflict | None:
         """Find a changed figure, a negation, or another value for what has only one."""
-        if shared(*map(_frame, self._words)) >= SAME_FRAME:
+        if self._shared_frame() >= SAME_FRAME:
             for change in self._changes:
                 if change.changes_figures:
-                    return Conflict(True, f"One has “{change.one}” and the other “{change.other}”.")
+                    return Conflict(firm=True, reason=change.reason)
             if guards.negation(*self._texts):
-                return Conflict(True, "One denies what the other says.")
+                return Conflict(firm=True, reason="One denies what the other says.")
         last = self._changed_ending()
         if last and _SINGLE_VALUED.search(" ".join(self._words[0][: last.at])):
-            return Conflict(False, f"One has “{last.one}” and the other “{last.other}”.")
+            return Conflict(firm=False, reason=last.reason)
         return None
 
     def by_model(self, encoders: Encoders, warnings: list[str]) -> Conflict | None:
@@ -184,8 +188,14 @@ class Comparison:
         threshold = LIKELY if self._changed_ending() else SURE
         readings = (entailer.judge([texts])[0] for texts in ((one, other), (other, one)))
         if all(reading.contradicts > threshold for reading in readings):
-            return Conflict(False, "The entailment model finds that both cannot be true.")
+            reason = "The entailment model finds that both cannot be true."
+            return Conflict(firm=False, reason=reason)
         return None
+
+    def _shared_frame(self) -> float:
+        """The share of their terms that both have, besides figures and common verbs."""
+        first, second = self._words
+        return shared(_frame(first), _frame(second))
 
     def _changed_ending(self) -> _Change | None:
         """The one change, if the claims differ only in their last words."""
@@ -262,7 +272,6 @@ def _is_figure(word: str) -> bool:
 
 def _frame(words: list[str]) -> set[str]:
     """A claim's terms without its figures and its common verbs."""
-    terms = {
-        *content_terms(" ".join(word for word in words if not _is_figure(word) and word != "every"))
-    }
+    kept = [word for word in words if not _is_figure(word) and word != "every"]
+    terms = set(content_terms(" ".join(kept)))
     return (terms - _VERBS_OF_ONE) or terms

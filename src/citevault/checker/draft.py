@@ -63,6 +63,17 @@ class Draft:
     skipped: list[Skipped]
 
 
+@dataclass(frozen=True)
+class _Marked:
+    statement: Statement
+    is_small_talk: bool
+    """A line of a signature counts as that too."""
+
+    @property
+    def is_claim(self) -> bool:
+        return not self.is_small_talk and not _only_points_or_asks(self.statement)
+
+
 def as_read(text: str) -> str:
     """Return a text without its colours and reference marks. Each line keeps its number."""
     text = _COLOUR.sub("", with_lf(text)).removeprefix("\ufeff")
@@ -81,59 +92,54 @@ def statements_in(text: str, syntax: Syntax = "markdown") -> list[Statement]:
 
 def read_draft(encoders: Encoders, statements: Sequence[Statement]) -> Draft:
     """Sort a text's statements into claims and those that state nothing."""
-    return _sorted(*_with_small_talk(encoders, statements))
+    marked = _mark_small_talk(encoders, statements)
+    small_talk = {each.statement.text for each in marked if each.is_small_talk}
+    draft = Draft(claims=[], skipped=[])
+    section: tuple[str, ...] = ()
+    before: list[str] = []
+    for each in marked:
+        statement = each.statement
+        citation = statement.citation
+        if statement.evidence.passage.headings != section:
+            section = statement.evidence.passage.headings
+            before = []
+        if each.is_claim:
+            # A citation's context has the sentence that "It" refers to, which is no heading.
+            headings = [
+                text
+                for text in citation.context
+                if text not in small_talk and not (text in before and text.endswith((".", "!")))
+            ]
+            draft.claims.append(
+                Sentence(
+                    text=statement.text, line=citation.start_line, headings=headings, before=before
+                )
+            )
+        else:
+            draft.skipped.append(Skipped(statement.text, citation.start_line))
+        if each.is_small_talk or statement.kind == "row" or _POINTER.fullmatch(citation.quote):
+            continue
+        before = [*before, statement.text][-MOST_BEFORE:]
+    return draft
 
 
 def count_claims(encoders: Encoders, statements: Sequence[Statement]) -> int:
-    """This is much quicker than `read_draft`, which finds each claim's context too."""
-    return _count(*_with_small_talk(encoders, statements))
+    """Count a text's claims, much faster than `read_draft`, which finds their context too."""
+    return len([each for each in _mark_small_talk(encoders, statements) if each.is_claim])
 
 
-def _with_small_talk(
-    encoders: Encoders, statements: Sequence[Statement]
-) -> tuple[Sequence[Statement], list[bool]]:
-    """Return the statements with greetings parted from them, and whether each is small talk.
+def _mark_small_talk(encoders: Encoders, statements: Sequence[Statement]) -> list[_Marked]:
+    """Part greetings from the statements, and mark each one that is small talk.
 
     Whoever gives only what looks like small talk wants it checked, so then none counts as that.
     """
     spoken = [statement for statement in statements if not _only_points_or_asks(statement)]
     if len(spoken) > 1 or any("\n" in statement.citation.quote for statement in spoken):
         parted = [part for statement in statements for part in _part_greeting(encoders, statement)]
-        is_idle = _small_talk(encoders, parted)
-        if _count(parted, is_idle):
-            return parted, is_idle
-    return statements, [False] * len(statements)
-
-
-def _count(statements: Sequence[Statement], is_idle: Sequence[bool]) -> int:
-    pairs = zip(statements, is_idle, strict=True)
-    return sum(not idle and not _only_points_or_asks(statement) for statement, idle in pairs)
-
-
-def _sorted(statements: Sequence[Statement], is_idle: Sequence[bool]) -> Draft:
-    draft = Draft(claims=[], skipped=[])
-    idle_texts = {each.text for each, idle in zip(statements, is_idle, strict=True) if idle}
-    section: tuple[str, ...] = ()
-    before: list[str] = []
-    for statement, idle in zip(statements, is_idle, strict=True):
-        citation = statement.citation
-        if statement.evidence.passage.headings != section:
-            section = statement.evidence.passage.headings
-            before = []
-        if idle or _only_points_or_asks(statement):
-            draft.skipped.append(Skipped(statement.text, citation.start_line))
-        else:
-            # A citation's context has the sentence that "It" refers to, which is no heading.
-            headings = [
-                each
-                for each in citation.context
-                if each not in idle_texts and not (each in before and each.endswith((".", "!")))
-            ]
-            sentence = Sentence(statement.text, citation.start_line, headings, before)
-            draft.claims.append(sentence)
-        if not idle and statement.kind != "row" and not _POINTER.fullmatch(citation.quote):
-            before = [*before, statement.text][-MOST_BEFORE:]
-    return draft
+        marked = _marked(encoders, parted)
+        if any(each.is_claim for each in marked):
+            return marked
+    return [_Marked(statement, is_small_talk=False) for statement in statements]
 
 
 def _only_points_or_asks(statement: Statement) -> bool:
@@ -173,24 +179,24 @@ def _part_greeting(encoders: Encoders, statement: Statement) -> Iterator[Stateme
     yield statement
 
 
-def _small_talk(encoders: Encoders, statements: Sequence[Statement]) -> list[bool]:
-    """For each statement, whether it is small talk or a line of a signature."""
-    found: list[bool] = []
+def _marked(encoders: Encoders, statements: Sequence[Statement]) -> list[_Marked]:
+    """Mark each statement that is small talk or a line of a signature."""
+    found = []
     has_body = False
     signed: Statement | None = None  # the sign-off, or the signature's latest line
     for statement in statements:
         text = statement.text
         if statement.kind != "paragraph":
             # An item or a cell may be an answer or a value, however chatty it sounds.
-            is_idle = False
+            states_nothing = False
         elif signed and _is_name(text) and _is_below(statement, signed):
-            is_idle = True
+            states_nothing = True
         else:
-            is_idle = _is_salutation(statement) or is_small_talk(encoders, text)
-        has_body = has_body or not is_idle
+            states_nothing = _is_salutation(statement) or is_small_talk(encoders, text)
+        has_body = has_body or not states_nothing
         is_short = len(text.split()) <= SHORT_WORDS and not text.endswith((".", ":"))
-        signed = statement if is_idle and has_body and is_short else None
-        found.append(is_idle)
+        signed = statement if states_nothing and has_body and is_short else None
+        found.append(_Marked(statement, is_small_talk=states_nothing))
     return found
 
 

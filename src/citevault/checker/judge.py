@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from citevault.checker import (
     advice,
@@ -53,9 +54,12 @@ def judge(
     elsewhere = subjects.elsewhere(claim, headings, before, prose)
     unticked = denials.unticked(claim, prose)
     prose = [statement for statement in prose if statement not in [*elsewhere, *unticked]]
-    judgement = _by_prose(encoders, claim, headings, before, prose, warnings)
+    by_prose = partial(
+        _by_prose, encoders, claim, headings=headings, before=before, warnings=warnings
+    )
+    judgement = by_prose(prose)
     if unticked and judgement.claim.support == "unsupported":
-        if_ticked = _by_prose(encoders, claim, headings, before, unticked, warnings).claim
+        if_ticked = by_prose(unticked).claim
         if if_ticked.holds:
             # It may yet be true, as "The plumber has to be called" is, so another may judge it.
             refused = replace(if_ticked, support="unsupported", reason=denials.UNTICKED)
@@ -66,18 +70,21 @@ def judge(
     if elsewhere and not judgement.claim.holds:
         judgement = _with_other_subject(judgement, elsewhere)
     if by_code := code.verdict(claim, statements, judgement.claim):
-        return Judgement(by_code, by_code.citations if by_code.support == "unchecked" else None)
+        is_unsure = by_code.support == "unchecked"
+        return Judgement(by_code, borderline=by_code.citations if is_unsure else None)
     return judgement
 
 
 def _by_prose(
     encoders: Encoders,
     claim: str,
+    statements: list[Statement],
+    *,
     headings: Sequence[str],
     before: Sequence[str],
-    statements: list[Statement],
     warnings: list[str],
 ) -> Judgement:
+    """Judge a claim by statements that are not code: as a quote, or else as a paraphrase."""
     ignored = notices.ignored_by(claim, headings, statements)
     for notice in ignored:
         if not notice.still_works:

@@ -29,8 +29,9 @@ def pieces(draft: str, claims: Sequence[Claim]) -> list[tuple[str, int | None]]:
         forms = [quote for said, quote in written[line] if said == claim.text] + [claim.text]
         lines = max(position, line_starts[line - 1]), line_starts[line]
         if span := _first_of(forms, text, lines):
-            found += [(text[position : span[0]], None), (text[slice(*span)], at)]
-            position = span[1]
+            start, end = span
+            found += [(text[position:start], None), (text[start:end], at)]
+            position = end
     return [*found, (text[position:], None)]
 
 

@@ -42,7 +42,7 @@ def restated(claim: str, statements: Sequence[Statement]) -> list[Statement]:
     return found
 
 
-def objection(claim: str, evidence: str, statements: Sequence[Statement] = ()) -> str | None:
+def objection(claim: str, evidence: str, statements: Sequence[Statement]) -> str | None:
     """Say which of the claim's numbers, bounds or dates the evidence does not bear out.
 
     `evidence` is the text that the claim would rest on, and `statements` what it was made from.
@@ -163,10 +163,9 @@ def _without_names(claim: str) -> str:
 
 def _numbers(claim: str, evidence: str) -> str | None:
     given = quantities(evidence)
-    named = {*_NAME_NUMBER.findall(evidence)}
-    for wanted in quantities(
-        _NAME_NUMBER.sub(lambda number: "" if number[0] in named else number[0], claim)
-    ):
+    in_names = set(_NAME_NUMBER.findall(evidence))
+    claim = _NAME_NUMBER.sub(lambda number: "" if number[0] in in_names else number[0], claim)
+    for wanted in quantities(claim):
         units = {quantity.unit for quantity in given if quantity.value == wanted.value}
         if not units and not wanted.loose:
             return f"The number {wanted.written.strip()} is not in the evidence."

@@ -71,7 +71,7 @@ class Pair(NamedTuple):
 
 
 def pair_of(one: Assertion, other: Assertion) -> Pair | None:
-    """None if nothing in their words could make them disagree."""
+    """Pair two assertions. None if nothing in their words could make them disagree."""
     mine, theirs = focused(one, other), focused(other, one)
     found = difference(mine, theirs)
     return Pair(one=mine, other=theirs, difference=found, whole=(one, other)) if found else None

@@ -4,13 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from citevault.checker import denials
 from citevault.evidence.context import not_repeated
 from citevault.evidence.source import Citation
 from citevault.evidence.statements import Statement, statements_of
-from citevault.evidence.terms import content_terms, indexed, term_set
+from citevault.evidence.terms import content_terms, term_set
 from citevault.regexes import lazy_regex
 
 SHORTLIST = 16
@@ -121,7 +120,6 @@ class Wording:
     def __init__(self, claim: str, statements: Sequence[Statement]) -> None:
         self.claim = claim
         self.terms = set(content_terms(claim))
-        self._pairs = list(pairwise(indexed(claim).split()))
         self._shared = {id(s): self.terms & term_set(with_context(s)) for s in statements}
         uses = Counter(term for shared in self._shared.values() for term in shared)
         self._weights = {t: math.log(1 + (len(statements) + 1) / (uses[t] + 1)) for t in self.terms}
@@ -136,11 +134,6 @@ class Wording:
     def coverage(self, text: str) -> float:
         """The share of the claim's terms that the text has."""
         return len(self.terms & term_set(text)) / (len(self.terms) or 1)
-
-    def copied(self, text: str) -> float:
-        """The share of the claim's neighbouring words that are neighbours in the text too."""
-        present = set(pairwise(indexed(text).split()))
-        return sum(pair in present for pair in self._pairs) / (len(self._pairs) or 1)
 
 
 def shortlist(wording: Wording, statements: Sequence[Statement]) -> list[Statement]:

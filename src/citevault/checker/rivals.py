@@ -20,7 +20,7 @@ from citevault.evidence.language import is_english
 from citevault.evidence.source import JudgedBy
 
 if TYPE_CHECKING:
-    from citevault.encoders.runtime import Floats
+    from citevault.encoders.runtime import Entailment, Floats
 
 # The entailment model reads no pair below this `likelihood`.
 LIKELY = -4.8
@@ -62,7 +62,7 @@ class Rivals(NamedTuple):
 
 
 class RivalFinder:
-    """It remembers the vectors and readings of the texts that it has seen."""
+    """Finds assertions that disagree. It remembers the vectors and readings of its texts."""
 
     def __init__(
         self, encoders: Encoders, warnings: list[str], *, fetches_sparingly: bool = False
@@ -72,7 +72,7 @@ class RivalFinder:
         self._fetches_sparingly = fetches_sparingly
         self._warnings = warnings
         self._likeness = Likeness(encoders)
-        self._readings: dict[tuple[str, str], tuple[float, float]] = {}
+        self._readings: dict[tuple[str, str], Entailment] = {}
         self.has_models = True
         """False once a small model has turned out to be missing."""
 
@@ -147,7 +147,7 @@ class RivalFinder:
         return found
 
     def signs_after_reading(self, pair: Pair) -> Signs | None:
-        """For a reworded pair. None if a reading clears it.
+        """Measure a reworded pair with the entailment model. None if a reading clears it.
 
         The model calls much unrelated text a contradiction, so it does not decide alone.
         """
@@ -179,9 +179,12 @@ class RivalFinder:
         return not self.disagree(pair) and not self.may_disagree(pair, index)
 
     def disagree(self, pair: Pair) -> bool:
+        """Whether the entailment model's readings show that the two cannot both be true."""
         readings = _readings_of(pair)
         if pair.difference.kind == "value":
-            least = max(ENTAILS, REWORDED_ENTAILS - pair.likelihood if pair.is_reworded else 0)
+            least = ENTAILS
+            if pair.is_reworded:
+                least = max(least, REWORDED_ENTAILS - pair.likelihood)
             return any(self._entails(texts) > least for texts in readings)
         if pair.is_copy and pair.likelihood > LIKELY_COPY:
             first, second = readings
@@ -217,11 +220,11 @@ class RivalFinder:
 
     def _entails(self, texts: tuple[str, str]) -> float:
         self._read([texts])
-        return self._readings[texts][0]
+        return self._readings[texts].entails
 
     def _contradicts(self, texts: tuple[str, str]) -> float:
         self._read([texts])
-        return self._readings[texts][1]
+        return self._readings[texts].contradicts
 
     def _read(self, texts: Sequence[tuple[str, str]]) -> None:
         if new := [each for each in texts if each not in self._readings]:
@@ -229,7 +232,7 @@ class RivalFinder:
 
 
 def _as_written(pair: Pair) -> Readings:
-    """The longer text comes first as the premise, since it is the likelier to settle the other."""
+    """Pair the texts both ways. The longer is the first premise, as the likelier to decide."""
     shorter, longer = sorted((pair.one.text, pair.other.text), key=lambda text: (len(text), text))
     return (longer, shorter), (shorter, longer)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
 from citevault.checker import periods
 from citevault.checker.cells import Cell, cells_of
@@ -120,7 +121,7 @@ def _other_column(
     mention: Mention, cell: Cell, statement: Statement, others: Sequence[Mention]
 ) -> str | None:
     for rival in cells_of(statement):
-        if _prefers(mention, rival, cell, rival.column, cell.column, others):
+        if _prefers(mention, rival, cell, others, by="column"):
             return f"The table has {cell.written} under “{cell.column}”, not “{rival.column}”."
     return None
 
@@ -131,7 +132,7 @@ def _other_row(
     for row in statements_of(statement.evidence):
         for rival in cells_of(row):
             is_in_column = rival.column == cell.column and rival.period == cell.period
-            if is_in_column and _prefers(mention, rival, cell, rival.row, cell.row, others):
+            if is_in_column and _prefers(mention, rival, cell, others, by="row"):
                 return f"The table has {cell.written} for “{cell.row}”, not “{rival.row}”."
     return None
 
@@ -140,14 +141,17 @@ def _prefers(
     mention: Mention,
     rival: Cell,
     cell: Cell,
-    rival_name: str,
-    name: str,
     others: Sequence[Mention],
+    *,
+    by: Literal["row", "column"],
 ) -> bool:
     """Whether the claim names the rival's row or column rather than the cell's."""
     if rival.digits == cell.digits:
         return False
-    own, theirs = terms_of(name), terms_of(rival_name)
+    if by == "row":
+        own, theirs = terms_of(cell.row), terms_of(rival.row)
+    else:
+        own, theirs = terms_of(cell.column), terms_of(rival.column)
     in_claim = term_set(mention.claim)
     said = term_set(mention.clause)
     if not said & (own ^ theirs):

@@ -38,4 +38,5 @@ DOUBTFUL = -2.18
 
 
 def weighed(signs: Signs, weights: Signs) -> float:
+    """Add up the weighted signs, as log odds."""
     return weights["constant"] + sum(weights[name] * sign for name, sign in signs.items())

@@ -143,6 +143,9 @@ def erase(tx: Transaction, source_ids: Collection[int]) -> None:
     ids = marks(source_ids)
     either = f"first_source IN ({ids}) OR second_source IN ({ids})"
     concerned = f"id IN (SELECT id FROM source_conflicts WHERE {either})"
-    tx.run(f"DELETE FROM conflict_decisions WHERE {either} OR {concerned}", *[*source_ids] * 4)
-    tx.run(f"DELETE FROM source_conflicts WHERE {either}", *source_ids, *source_ids)
+    for_either = [*source_ids, *source_ids]
+    tx.run(
+        f"DELETE FROM conflict_decisions WHERE {either} OR {concerned}", *for_either, *for_either
+    )
+    tx.run(f"DELETE FROM source_conflicts WHERE {either}", *for_either)
     tx.run(f"DELETE FROM compared_passages WHERE source_id IN ({ids})", *source_ids)

@@ -55,7 +55,8 @@ def source_id(tx: Transaction, name: str) -> int | None:
 
 def where(tx: Transaction, condition: str, *values: Any) -> list[Turn]:
     """Load the turns that meet an SQL condition."""
-    return [Turn(*row) for row in tx.rows(f"SELECT * FROM turns WHERE {condition}", *values)]
+    rows = tx.rows(f"SELECT * FROM turns WHERE {condition}", *values)
+    return [Turn(**dict(row)) for row in rows]
 
 
 def whole(tx: Transaction, principal: Principal, session_id: str) -> list[Turn]:

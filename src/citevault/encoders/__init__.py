@@ -40,6 +40,7 @@ MULTILINGUAL = {
     "entail": "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli@8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
 }
 _ONNX = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+# For each role, the layout of `cache.LAYOUTS` in which its preparation last changed.
 _LAYOUTS = {"embed": 3, "rerank": 3, "entail": 2}
 # A failed fetch is not tried again for this long, so an offline command waits only once.
 RETRY_SECONDS = 60
@@ -110,7 +111,9 @@ class Encoders:
         try:
             if role == "rerank":
                 return runtime.Reranker(prepared, self._tokenizer_for_reranker())
-            return runtime.Embedder(prepared) if role == "embed" else runtime.Entailer(prepared)
+            if role == "embed":
+                return runtime.Embedder(prepared)
+            return runtime.Entailer(prepared)
         except Exception as error:  # onnxruntime and tokenizers raise bare exceptions
             raise ModelUnavailable(
                 f"The model in {prepared.folder} cannot be used to {role}: {error}.",

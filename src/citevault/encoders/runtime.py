@@ -173,12 +173,16 @@ class Entailer(Model):
     def __init__(self, prepared: Prepared) -> None:
         super().__init__(prepared)
         labels = {name.lower(): int(i) for i, name in self._config["id2label"].items()}
-        self._columns = labels["entailment"], labels["contradiction"]
+        self._entails_column = labels["entailment"]
+        self._contradicts_column = labels["contradiction"]
 
     def judge(self, pairs: Sequence[Pair]) -> list[Entailment]:
         """Score each pair of a premise and a claim."""
         return [
-            Entailment(*(_log_odds(logits.ravel(), column) for column in self._columns))
+            Entailment(
+                entails=_log_odds(logits.ravel(), self._entails_column),
+                contradicts=_log_odds(logits.ravel(), self._contradicts_column),
+            )
             for logits in self._run_all(pairs)
         ]
 

@@ -34,7 +34,8 @@ def build(weights: Path, folder: Path) -> None:
 def write(graph: Graph, folder: Path, *, classifies: bool) -> None:
     """Write the model that the folder's config.json describes, from the graph's weights."""
     config = json.loads((folder / "config.json").read_bytes())
-    encoder = (_Deberta if config["model_type"] == "deberta-v2" else _Bert)(graph, config)
+    family = _Deberta if config["model_type"] == "deberta-v2" else _Bert
+    encoder = family(graph, config)
     x = encoder.embed()
     *inner, last = (f"encoder.layer.{layer}" for layer in range(config["num_hidden_layers"]))
     for name in inner:

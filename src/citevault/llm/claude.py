@@ -105,6 +105,6 @@ def _with_a_choice_last(schema: Json, *, in_list: bool = False) -> Json:
         return schema
     properties = {name: _with_a_choice_last(part) for name, part in schema["properties"].items()}
     choices = [name for name, part in properties.items() if "enum" in part]
-    if in_list and choices and [*properties.values()][-1] == {"type": "string"}:
+    if in_list and choices and list(properties.values())[-1] == {"type": "string"}:
         properties[choices[-1]] = properties.pop(choices[-1])
-    return schema | {"properties": properties, "required": [*properties]}
+    return schema | {"properties": properties, "required": list(properties)}

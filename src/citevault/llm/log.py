@@ -73,13 +73,14 @@ def recent(db: Database, principal: str | None, visibilities: Sequence[str], lim
     with db.read() as tx:
         select = f"SELECT * {visible} ORDER BY id DESC LIMIT ?"
         rows = tx.rows(select, principal, *visibilities, limit)
-        [totals] = tx.rows(
+        [(calls, input_tokens, output_tokens, cost)] = tx.rows(
             "SELECT count(*), coalesce(sum(input_tokens), 0), coalesce(sum(output_tokens), 0),"
             f" sum(cost) {visible}",
             principal,
             *visibilities,
         )
-    return Log([_call(row) for row in rows], Totals(*totals))
+    totals = Totals(calls=calls, input_tokens=input_tokens, output_tokens=output_tokens, cost=cost)
+    return Log([_call(row) for row in rows], totals)
 
 
 def record(

@@ -76,12 +76,11 @@ def read(completion: Completion, shape: type[Shape], prompt: Prompt) -> Shape:
     content = unwrapped(completion.content)
     if not content:
         raise CallFailed("empty_output", "The output is empty.")
+    spelled = content
+    if completion.any_case:
+        spelled = _respelled(content, schema_of(shape, prompt.choices))
     try:
-        parsed = shape.model_validate_json(
-            _respelled(content, schema_of(shape, prompt.choices))
-            if completion.any_case
-            else content
-        )
+        parsed = shape.model_validate_json(spelled)
         strict_json.parsed(content.encode())
     except Malformed:
         raise CallFailed("invalid_json", "The output gives a key twice.") from None

@@ -46,7 +46,7 @@ class Output(BaseModel):
 
 def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """Build the JSON schema of `shape`, with references inlined: not all servers follow them."""
-    schema = {**_generated(shape)}
+    schema = dict(_generated(shape))
     definitions = schema.pop("$defs", {})
 
     def expand(node: dict[str, Any]) -> dict[str, Any]:
@@ -57,9 +57,9 @@ def schema_of(shape: type[Output], choices: Mapping[str, Sequence[str]]) -> dict
             node["items"] = expand(node["items"])
         if "properties" in node:
             node["properties"] = {key: expand(n) for key, n in node["properties"].items()}
-            node["required"] = [*node["properties"]]
+            node["required"] = list(node["properties"])
             for key in node["properties"].keys() & choices.keys():
-                node["properties"][key]["enum"] = [*choices[key]]
+                node["properties"][key]["enum"] = list(choices[key])
         return node
 
     return expand(schema)

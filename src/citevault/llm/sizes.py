@@ -21,6 +21,7 @@ def default_context(model: ModelSettings) -> int:
 
 
 def context(model: ModelSettings, server: Server) -> int:
+    """Return the window: the smaller of the setting and the server's, or else the default."""
     known = [size for size in (model.context, server.window) if size]
     return min(known, default=default_context(model))
 
@@ -32,7 +33,9 @@ def output_limit(model: ModelSettings, server: Server, reply: int, input_tokens:
     service = service_of(model, server)
     limit = reply + service.thinking_tokens if server.may_think else reply
     # Servers refuse a request whose input and limit together are more than the real window.
-    window = server.window if service.hosted else server.window or model.context
+    window = server.window
+    if not window and not service.hosted:  # a hosted service's `context` is only a budget
+        window = model.context
     if window:
         limit = max(min(limit, window - input_tokens - _SPARE_TOKENS), reply)
     return min(limit, server.most_output or limit)

@@ -61,14 +61,16 @@ class Prompts:
 
         self._context.principal.require_owner("compare prompts")
         settings = self._context.settings
-        in_use = templates.load(settings, name, BUILT_IN if len(versions) > 1 else IN_USE)
+        templates.load(settings, name, BUILT_IN)  # an unknown name is refused first
         task = tasks.task_of(name)
         if not versions and not models:
             raise InvalidInput("There is nothing to compare.", "Name a version or a model.")
         if len(versions) > 2 or len(models) > 2:
             raise InvalidInput("Only two versions, or two models, can be compared at a time.")
-        *_, first, second = in_use, in_use, *(templates.load(settings, name, v) for v in versions)
-        *_, first_model, second_model = task.role, task.role, *models
+        first_version, second_version = _two_of(versions, in_use=IN_USE)
+        first = templates.load(settings, name, first_version)
+        second = templates.load(settings, name, second_version)
+        first_model, second_model = _two_of(models, in_use=task.role)
         chosen = self._cases(task, cases, recorded)
         with self._model(task, first_model) as a, self._model(task, second_model) as b:
             sides = trials.Side(first, a), trials.Side(second, b)
@@ -101,7 +103,7 @@ class Prompts:
         bench = trials.Bench(self._context, task, purpose="tune", most_calls=budget)
         sides = start, trials.Side(template, rewriter)
         found, skipped = inputs.gather(bench, self._index, chosen, sides, progress)
-        return tune.tune(bench, start, rewriter, found, skipped, progress)
+        return tune.tune(bench, start, rewriter, inputs=found, skipped=skipped, progress=progress)
 
     def adopt(self, name: str, version: str) -> Adoption:
         """Put a version in use. The text that it replaces stays, as a version."""
@@ -142,3 +144,10 @@ class Prompts:
         settings = replace(context.settings, models=roles)
         with closing(Models(context.db, settings, context.principal.name)) as models:
             yield models.bind(task.role)
+
+
+def _two_of(named: Sequence[str], *, in_use: str) -> tuple[str, str]:
+    """Return the two sides of a comparison. The one in use stands in for any that is not named."""
+    if len(named) == 2:
+        return named[0], named[1]
+    return in_use, named[0] if named else in_use

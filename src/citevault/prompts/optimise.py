@@ -213,13 +213,15 @@ def _added_to(start: str, text: str) -> str:
 
 
 def _score(given: Input, trial: Trial, writes_claims: bool) -> float:
-    """From 0 to 1. A label outweighs the claims, which can all hold and still miss the point."""
+    """Score a trial from 0 to 1. A label outweighs the claims, which may miss the point."""
     if trial.rejection:
         return 0
     if not writes_claims or given.expected == []:
-        return float(trial.agrees is not False)
+        return 0.0 if trial.agrees is False else 1.0
     kept = len(trial.kept) / max(len(trial.kept) + len(trial.withheld), 1)
-    return kept if trial.agrees is None else (2 * trial.agrees + kept) / 3
+    if trial.agrees is None:
+        return kept
+    return (2 + kept) / 3 if trial.agrees else kept / 3
 
 
 def _outcome(given: Input, trial: Trial | None) -> str:

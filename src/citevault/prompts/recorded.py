@@ -63,7 +63,7 @@ def _material_of(request: Json) -> str:
 
 
 def is_taken_out(tx: Transaction, context: Context, sources: Iterable[tuple[str, str]]) -> bool:
-    """The owner may still read what was taken out, but it is not sent to a model again."""
+    """Whether any was taken out. The owner may still read it, but no model is sent it again."""
     hidden = Hidden(tx, [each for each in context.principal.visibilities if each != TAKEN_OUT])
     return any(hidden.named_version(name, digest) for name, digest in sources)
 

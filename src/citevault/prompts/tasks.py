@@ -123,12 +123,14 @@ def _read_role(
 ) -> Reading:
     assert given.request and given.binding
     validate_output.body_of(reply, given.request, given.binding)
-    is_candidate = isinstance(reply, outputs.Constructed)
-    return Reading(verdict=getattr(reply, "conclusion" if is_candidate else "disposition"))
+    if isinstance(reply, outputs.Constructed):
+        return Reading(verdict=reply.conclusion)
+    return Reading(verdict=reply.disposition)
 
 
 def _read_entries(reply: Output, given: Input, checker: Checker) -> Reading:
-    [(_, entries)] = reply
+    """Read a reply whose only field is a list."""
+    [entries] = dict(reply).values()
     return Reading(said=[entry.model_dump_json() for entry in entries])
 
 

@@ -43,7 +43,7 @@ class Side:
     model: Model
 
     def may_see(self, given: Input) -> bool:
-        """An investigation's material stays on this machine unless it was declared public."""
+        """Whether the model may be sent it. A case that is not public stays on this machine."""
         return not given.request or given.request.public or role_models.is_local(self.model)
 
 
@@ -87,7 +87,7 @@ class Bench:
         self.calls += 1
 
     def require_usable(self, sources: Iterable[tuple[str, str]]) -> None:
-        """Inputs are held in memory, and a later call would store a purged text again."""
+        """Raise if a source was taken out. A later call would store its text again."""
         with self.context.db.read() as tx:
             if recorded.is_taken_out(tx, self.context, sources):
                 raise Conflict("A source was taken out while this ran.", "Run it again.")
@@ -99,14 +99,15 @@ class Bench:
             return replace(prompt, instructions=text, choices=case_prompts.choices(given.request))
         if self.task.purpose == "page":
             in_use = self.context.models().template
-            is_common = template.name == "page"
-            pair = (template, in_use("page_notes")) if is_common else (in_use("page"), template)
-            joined = page_by_model.instructions_of(*pair)
+            if template.name == "page":
+                joined = page_by_model.instructions_of(template, in_use("page_notes"))
+            else:
+                joined = page_by_model.instructions_of(in_use("page"), template)
             return replace(prompt, template_digest=joined.digest, instructions=joined.text)
         return replace(prompt, instructions=template.render(self.task.shape, **self.task.values))
 
     def run(self, side: Side, given: Input) -> Trial:
-        """Raises `CallFailed` if the server gave no reply to judge."""
+        """Make one trial. Raises `CallFailed` if the server gave no reply to judge."""
         prompt = self.prompt(side.template, given)
         self.require_usable(prompt.sources)
         self.count_call()

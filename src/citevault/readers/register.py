@@ -43,15 +43,18 @@ def within(context: Context, index: Index, working_on: str | None, path: str) ->
         refresh=lambda: search.refresh(context),
         path=path,
     )
-    operations = [_of_reader(OWN, each) for each in vault_search.operations(documents)]
-    return Registry(context, documents, operations)
+    return _of_documents(documents)
 
 
 def of_path(context: Context, index: Index, gaps: list[str]) -> Registry:
     """Build a registry of one path's text, for `--from`. `gaps` says what could not be indexed."""
     documents = Documents(context=context, index=index, project=None, refresh=lambda: gaps)
+    return _of_documents(documents)
+
+
+def _of_documents(documents: Documents) -> Registry:
     operations = [_of_reader(OWN, each) for each in vault_search.operations(documents)]
-    return Registry(context, documents, operations)
+    return Registry(context=documents.context, documents=documents, operations=operations)
 
 
 def _of_reader(reader: str, operation: Operation, *, words: str = "", about: str = "") -> Operation:

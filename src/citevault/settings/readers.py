@@ -39,7 +39,7 @@ class Docker(Reader):
     """The path of Docker's socket or, on Windows, of its named pipe."""
 
     def __post_init__(self) -> None:
-        if {"unix:", "tcp:"} & {*self.socket.parts}:
+        if {"unix:", "tcp:"} & set(self.socket.parts):
             raise ValueError("socket is a file's path, such as /run/docker.sock, and no address")
 
 
@@ -126,10 +126,12 @@ class Declared:
         for name, where in self.where.items():
             if name not in self.parameters:
                 raise ValueError(f"where.{name} is not among its parameters")
-            is_boolean = self.parameters[name].kind == "boolean"
-            if is_boolean != bool(where.before_today or where.equals) or is_boolean == bool(
-                where.field
-            ):
+            has_condition = bool(where.before_today or where.equals)
+            if self.parameters[name].kind == "boolean":
+                is_valid = has_condition and not where.field
+            else:
+                is_valid = bool(where.field) and not has_condition
+            if not is_valid:
                 raise ValueError(
                     f"where.{name} takes before_today or equals for a boolean, and field otherwise"
                 )

@@ -80,7 +80,11 @@ def _propose(context: Context, inquiry: Inquiry, material: Material, budget: int
     findings += [Finding("incomplete", "warning", gap) for gap in material.gaps]
     used = {visibilities[passage] for passage in shown.passages.values()}
     strictest = "operator" if "operator" in used else "shared"
-    payload = {"question": inquiry.question, "steps": [*map(asdict, steps)], "passes": passes}
+    payload = {
+        "question": inquiry.question,
+        "steps": [asdict(step) for step in steps],
+        "passes": passes,
+    }
     with context.db.write() as tx:
         cited = [citation for step in steps for citation in step.citations]
         for citation in cited:
@@ -88,9 +92,15 @@ def _propose(context: Context, inquiry: Inquiry, material: Material, budget: int
         title = " ".join(inquiry.question.split())
         if len(title) > TITLE_CHARS:
             title = f"{title[: TITLE_CHARS - 1]}…"
-        author = context.principal.name
         item = items.add(
-            tx, review_handler.KIND, title, inquiry.id, author, payload, findings, strictest
+            tx,
+            kind=review_handler.KIND,
+            title=title,
+            subject=inquiry.id,
+            author=context.principal.name,
+            payload=payload,
+            findings=findings,
+            visibility=strictest,
         )
         versions.bind(tx, f"{review_handler.KIND}:{item.id}", cited)
         checkpoints.save(tx, replace(inquiry, plan=item.id))

@@ -26,13 +26,13 @@ class PlanHandler:
         lines = [f"{number}. {step.text}" for number, step in enumerate(steps, 1)]
         diff = "\n".join(f"+{line}" for line in lines)
         text = "\n".join([item.payload["question"], "", *lines])
-        return Detail(text, diff, steps, item.payload["passes"], None)
+        return Detail(text=text, diff=diff, claims=steps, passes=item.payload["passes"], score=None)
 
     def objections(self, tx: Transaction, item: Item, decision: Approver) -> list[str]:
         return [] if item.payload["steps"] else ["What it rested on was purged."]
 
     def commit(self, tx: Transaction, batch: Sequence[Item], decision: Approver) -> list[Published]:
-        return [Published(item.id, item.title, None, item.id) for item in batch]
+        return [Published(id=item.id, title=item.title, path=None, item=item.id) for item in batch]
 
     def withdraw(self, tx: Transaction, item: Item) -> None:
         """Do nothing: the evidence stays, so that the decision can be understood later."""

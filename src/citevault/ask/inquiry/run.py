@@ -282,7 +282,7 @@ def _as_one_quote(context: Context, read: ReadOutcome) -> ReadOutcome:
 
 def _is_only_closest(outcomes: list[ReadOutcome], material: Material) -> bool:
     """Whether the code that was found is in doubt, and no document answers in its place."""
-    if any(match.answers and not match.relevant.doubt for match in material.matches):
+    if any(match.is_convincing for match in material.matches):
         return False
     return next_by_rule.found_only_closest(outcomes)
 

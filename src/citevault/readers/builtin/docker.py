@@ -71,5 +71,7 @@ def _is_wanted(row: Mapping[str, object], request: Request) -> bool:
         return False
     if "state" in request.arguments and row["state"] not in request.values("state"):
         return False
-    healthy = row["state"] == "running" and "(unhealthy)" not in str(row["status"])
-    return bool(request.arguments.get("healthy", healthy) == healthy)
+    if "healthy" not in request.arguments:
+        return True
+    is_healthy = row["state"] == "running" and "(unhealthy)" not in str(row["status"])
+    return is_healthy == bool(request.arguments["healthy"])

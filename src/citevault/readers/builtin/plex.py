@@ -32,7 +32,7 @@ def operations(reader: Service) -> list[Operation]:
             words="sections categories collections",
             phrases={"available, organised, organized, configured, type, different": {}},
             nothing="Plex has no libraries.",
-            read=lambda request: Observed([*map(_library, _sections(_plex(reader, request)))]),
+            read=partial(_libraries, reader),
         ),
         operation(
             name="plex_titles",
@@ -84,8 +84,9 @@ def _sections(plex: Fetcher) -> list[Json]:
     return objects(_container(plex.json("/library/sections")).get("Directory", []), "libraries")
 
 
-def _library(section: Json) -> Json:
-    return {"library": section.get("title"), "type": section.get("type")}
+def _libraries(reader: Service, request: Request) -> Observed:
+    sections = _sections(_plex(reader, request))
+    return Observed([{"library": each.get("title"), "type": each.get("type")} for each in sections])
 
 
 def _titles(reader: Service, request: Request) -> Observed:

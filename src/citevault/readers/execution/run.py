@@ -132,9 +132,9 @@ class Reads:
         return self._failed(call, ReadFailed("malformed", "Its reader gave no rows of fields."))
 
     def _failed(self, call: Call, failure: ReadFailed) -> ReadOutcome:
-        message = (
-            failure.message if len(failure.message) <= MESSAGE_CHARS else "[omitted: its error]"
-        )
+        message = failure.message
+        if len(message) > MESSAGE_CHARS:
+            message = "[omitted: its error]"
         warning = Sanitiser(self._context.settings).line(message)
         return ReadOutcome(
             operation=call.operation.name,

@@ -73,10 +73,10 @@ class Plan:
 def plan(question: str, operations: Sequence[Operation], encoders: Encoders) -> Plan:
     """Cut a question into subjects, and add a read for each clause that matches an operation."""
     all_clauses = clauses(question)
-    not_live = any(
+    is_for_documents = any(
         each.is_general or each.is_negated or each.order or each.quotes for each in all_clauses
     )
-    whole = Subject(question, may_be_live=not not_live)
+    whole = Subject(question, may_be_live=not is_for_documents)
     if len(all_clauses) > MOST_CLAUSES:
         return Plan(whole=whole, subjects=[whole])
     ranking = Ranking(operations, encoders)

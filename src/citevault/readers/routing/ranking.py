@@ -144,22 +144,26 @@ class Ranking:
         subjects = shared - GENERIC
         # A reader that is called "tasks" is not named by every question on tasks.
         is_ordinary = reader != OWN and _terms(reader) & _terms(operation.description)
-        is_named = reader.lower() in _words(clause.text) and not is_ordinary
-        signs = is_named + sum(bool(sign.search(clause.text)) for sign in vocabulary.SIGNS)
+        signs = len([sign for sign in vocabulary.SIGNS if sign.search(clause.text)])
+        if reader.lower() in _words(clause.text) and not is_ordinary:
+            signs += 1
         known = self._of_reader[reader]
         if reader == OWN:
             known = shared
             subjects -= _terms(OWN)  # which is a sign already
-            signs += bool(binding.arguments)
+            if binding.arguments:
+                signs += 1
             # "I" and one word of an example are too little: "Where do I live?"
-            if len(subjects) + signs - bool(vocabulary.PERSONAL.search(clause.text)) > 1:
+            needed = 3 if vocabulary.PERSONAL.search(clause.text) else 2
+            if len(subjects) + signs >= needed:
                 described |= _terms(" ".join(operation.examples))
             described -= _terms("files")  # a question on files need not be one on the vault
-        else:
-            signs += bool(terms & STATES)
+        elif terms & STATES:
+            signs += 1
         strange = terms - known - GENERIC - _hints(clause.as_typed)
         unexplained = strange & _terms(" ".join(binding.unapplied))
-        foreign = unexplained | strange & _terms(" ".join(map(str, binding.arguments.values())))
+        in_arguments = _terms(" ".join(map(str, binding.arguments.values())))
+        foreign = unexplained | (strange & in_arguments)
 
         # "Commits" are a history, and a "commit" is not.
         verbatim = _terms(" ".join(set(_words(clause.text)) & set(_words(description))))

@@ -16,7 +16,7 @@ _RUN = lazy_regex(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 
 
 def read(checkout: Checkout) -> Observed:
-    """Lines are numbered as in the file on disk, which is how an editor shows them."""
+    """Give a row for each line. They are numbered as on disk, as an editor shows them."""
     name = checkout.named_path or "."
     is_tracked = name in checkout.git("ls-files", "-z", "--", name).split("\0")
     if not is_tracked or checkout.hides(name):

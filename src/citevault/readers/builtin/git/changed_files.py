@@ -1,6 +1,7 @@
 """Rows for the files that some changes touch, and for their lines, within one read's limits."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from citevault.errors import NotADocument
 from citevault.readers.builtin.git.changes import Change, earlier_names, later_names
@@ -36,6 +37,13 @@ def in_named_path(checkout: Checkout, changes: list[Change]) -> list[Change]:
     return list(dict.fromkeys(found))
 
 
+class _FileDiff(NamedTuple):
+    name: str
+    label: str | None
+    """That of its commit, if the rows are of several."""
+    diff: Diff
+
+
 class ChangedFiles:
     """The changed files that the caller may know of, with the diffs that may be shown.
 
@@ -48,7 +56,7 @@ class ChangedFiles:
         """With `labels`, which are by commits' ids, each row says which commit it is of."""
         self._checkout = checkout
         self._labels = labels or {}
-        self._diffs: list[tuple[str, str | None, Diff]] = []
+        self._diffs: list[_FileDiff] = []
         self.rows: list[Row] = []
         self.missing: list[str] = []
         contents = Contents(checkout)
@@ -70,21 +78,21 @@ class ChangedFiles:
     @property
     def missing_lines(self) -> list[str]:
         """What `line_rows` leaves out."""
-        count = sum(len(_not_blank(diff)) for *_, diff in self._diffs)
+        count = sum(len(_not_blank(file.diff)) for file in self._diffs)
         if count <= MOST_LINES:
             return []
         return [f"Only {MOST_LINES} of {count:,} changed lines are shown. Name a path."]
 
     def masked(self, text: str) -> str:
-        for *_, diff in self._diffs:
-            text = diff.masked(text)
+        for file in self._diffs:
+            text = file.diff.masked(text)
         return text
 
     def line_rows(self) -> Iterator[Row]:
         """Yield the changed lines. Each file gets an equal share, and what smaller ones leave."""
         shares = {}
         room = MOST_LINES
-        sizes = sorted((len(_not_blank(diff)), at) for at, (*_, diff) in enumerate(self._diffs))
+        sizes = sorted((len(_not_blank(file.diff)), at) for at, file in enumerate(self._diffs))
         for done, (size, at) in enumerate(sizes):
             shares[at] = min(size, room // (len(sizes) - done))
             room -= shares[at]
@@ -117,8 +125,8 @@ class ChangedFiles:
             return
         added = sum(line.is_added for line in diff.lines)
         row["lines added"] = added or None
-        row["lines removed"] = len(diff.lines) - added or None
-        self._diffs.append((name, label, diff))
+        row["lines removed"] = (len(diff.lines) - added) or None
+        self._diffs.append(_FileDiff(name, label, diff))
 
 
 def _not_blank(diff: Diff) -> list[tuple[Line, bool]]:

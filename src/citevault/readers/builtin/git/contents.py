@@ -11,18 +11,15 @@ from typing import NamedTuple
 
 from citevault.errors import NotADocument, TooLarge
 from citevault.evidence.secrets import Masked, mask
+from citevault.readers.builtin import barred_files
 from citevault.readers.builtin.git.checkout import Checkout
 from citevault.sources import credential_files, exclusions, mask_secrets, skips
 from citevault.sources.links import open_unfollowed
-from citevault.sources.roots import below
 from citevault.sources.taken_out_files import TakenOutFiles
 from citevault.sources.taken_out_texts import TakenOutTexts, imprint_of
 from citevault.store import index_page
 
-_BINARY = "It is a binary file."
-_OWN = "It belongs to the vault itself."
 _INDEX_NAME = PurePosixPath(index_page.PATH).name
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
 class Version(NamedTuple):
@@ -43,17 +40,12 @@ class Contents:
         self._folder = checkout.path
         settings = checkout.context.settings
         self._barred = skips.vault_paths(settings)
-        self._barred[str(settings.file)] = _OWN
-        self._barred[str(settings.vault / ".citevault")] = _OWN
+        self._barred[str(settings.file)] = barred_files.OF_THE_VAULT
+        self._barred[str(settings.vault / ".citevault")] = barred_files.OF_THE_VAULT
         # A read is retained, so even the owner's would bring a purged text back into the vault.
-        # As for a project, the reader goes on working when its whole folder is taken out.
-        taken_out = [
-            one
-            for one in exclusions.load(checkout.tx)
-            if (one.purged or not checkout.is_owner)
-            and not one.with_folder
-            and not (one.is_folder and below(checkout.folder, one.path or checkout.folder))
-        ]
+        taken_out = barred_files.taken_out(
+            checkout.tx, checkout.folder, purged_only=checkout.is_owner
+        )
         # Also if it is gone from the disk, since git still has it.
         self._barred |= {one.path: one.reason for one in taken_out if one.path}
         # It knows the names that a file had in the vault, even if git saw no rename.
@@ -84,7 +76,7 @@ class Contents:
         """Read a file in the worktree. None if it is not there."""
         path = self._folder / name
         if path.resolve() != self._folder.resolve() / name:
-            raise NotADocument("It is a link, which is never followed.")
+            raise NotADocument(barred_files.LINK)
         if not path.is_file():
             return None
         most = self._checkout.max_bytes
@@ -97,14 +89,14 @@ class Contents:
     def version(self, names: Collection[str], data: bytes) -> Version:
         """Decode and mask one version of a file that has had these names."""
         self._require_no_copy(names, data)
-        if b"\0" in data and not data.startswith(_UTF16_MARKS):
-            raise NotADocument(_BINARY)
+        if barred_files.is_binary(data):
+            raise NotADocument(barred_files.BINARY)
         text = mask_secrets.as_text(data).removeprefix("\ufeff")
         if text.count("\n") != data.count(b"\n"):  # in UTF-16, git would number other lines
-            raise NotADocument(_BINARY)
+            raise NotADocument(barred_files.BINARY)
         # Its old versions sum up pages that were purged since. A person's own index is shown.
         if index_page.has_note(text) and any(name.endswith(_INDEX_NAME) for name in names):
-            raise NotADocument(_OWN)
+            raise NotADocument(barred_files.OF_THE_VAULT)
         masked = mask(text)
         if any(credential_files.is_one(PurePosixPath(name).name, text, masked) for name in names):
             raise NotADocument(skips.SECRET)

@@ -78,7 +78,7 @@ def read(checkout: Checkout) -> Observed:
 
 
 def _files_of_each(checkout: Checkout, commits: list[Commit]) -> ChangedFiles:
-    """A merge is passed over, since what it brings is the work of other commits."""
+    """Collect each commit's files. A merge is passed over: it brings the work of other commits."""
     changes = [
         change
         for commit in commits
@@ -125,7 +125,7 @@ def _shows_text(checkout: Checkout, commit: Commit) -> bool:
 
 
 def _revisions(checkout: Checkout, end: str) -> list[str]:
-    """A commit counts as pushed if any remote's branch has it, so no upstream is needed."""
+    """Select the commits up to `end`. One counts as pushed if any remote's branch has it."""
     pushed = checkout.arguments.get("pushed")
     if pushed is None:
         return [end]

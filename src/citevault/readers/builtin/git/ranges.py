@@ -44,7 +44,7 @@ def chosen(checkout: Checkout) -> Range | None:
 
 
 def _resolved(checkout: Checkout, name: str) -> str:
-    """People say "1.1" for the tag v1.1, and the other way round."""
+    """Find the tag that a name means. People say "1.1" for v1.1, and the other way round."""
     if name == LATEST_TAG:
         if latest := _nearest_tag(checkout, "HEAD"):
             return latest

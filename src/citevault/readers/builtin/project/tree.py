@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 from citevault.access.principal import TAKEN_OUT
 from citevault.context import Context
 from citevault.errors import NotADocument, TooLarge, UnreadableFile
+from citevault.readers.builtin import barred_files
 from citevault.readers.operation import ReadFailed, Request
 from citevault.settings.readers import Project
 from citevault.sources import credential_files, exclusions, mask_secrets, skips
-from citevault.sources.exclusions import Exclusion
 from citevault.sources.formats.decoding import decode
 from citevault.sources.formats.types import Document
 from citevault.sources.links import open_unfollowed
@@ -38,10 +38,10 @@ class Tree:
             raise ReadFailed("forbidden", "The path must lie below the root, with no “..” in it.")
         self.within = str(reader.path / relative)
         own_files = skips.vault_paths(context.settings)
-        own_files[str(context.settings.file)] = "It belongs to the vault itself."
+        own_files[str(context.settings.file)] = barred_files.OF_THE_VAULT
         is_owner = TAKEN_OUT in context.principal.visibilities
         with context.db.read() as tx:
-            taken_out = _taken_out(tx, self.root, purged_only=is_owner)
+            taken_out = barred_files.taken_out(tx, self.root, purged_only=is_owner)
             added = [] if is_owner else all_roots(tx)
             excluded = [] if is_owner else _excluded(tx)
             self._copies = TakenOutTexts.for_reader(tx, self.root, is_owner=is_owner)
@@ -58,7 +58,7 @@ class Tree:
             raise ReadFailed("unavailable", f"The project has no {relative}.")
         if why:
             if "is a link" in why:
-                why = "It is a link, which is never followed."
+                why = barred_files.LINK
             raise ReadFailed("forbidden", f"{relative} is not read. {why}")
         if not os.path.lexists(self.within):
             raise ReadFailed("unavailable", f"The project has no {relative}.")
@@ -87,8 +87,8 @@ class Tree:
             raise UnreadableFile(f"It cannot be read: {error.strerror}.") from error
         if credential_files.is_text_of_one(seen.path, mask_secrets.as_text(data)):
             raise NotADocument(skips.SECRET)
-        if b"\0" in data and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise NotADocument("It is a binary file.")
+        if barred_files.is_binary(data):
+            raise NotADocument(barred_files.BINARY)
         if len(data) > FILE_BYTES:
             raise TooLarge(f"It is over {FILE_BYTES:,} bytes.")
         self._read[self.relative(seen)] = data
@@ -103,20 +103,6 @@ class Tree:
         """The imprint of a file as `text` read it."""
         data = self._read[name]
         return imprint_of(str(Path(self.root, name)), data, mask_secrets.as_text(data))
-
-
-def _taken_out(tx: Transaction, project: str, *, purged_only: bool) -> list[Exclusion]:
-    """List what was removed or purged from the vault, and must stay out of this reader too.
-
-    The removal of the whole project does not count: its reader should go on working.
-    """
-    return [
-        one
-        for one in exclusions.load(tx)
-        if (one.purged or not purged_only)
-        and not one.with_folder
-        and not (one.is_folder and below(project, one.path or project))
-    ]
 
 
 def _excluded(tx: Transaction) -> list[str]:

@@ -53,7 +53,7 @@ def _narrows(wording: Wording, position: int) -> bool:
         return False
     if word.lower in english.RECENT or word.lower == "most":
         is_recent = word.lower != "most" or wording.at(position + 1).lower in english.RECENT
-        gives_newest = english.RECENT & {*wording.operation.description.lower().split()}
+        gives_newest = english.RECENT & set(wording.operation.description.lower().split())
         return not (is_recent and (gives_newest or word.stem in wording.known))
     if wording.at(position - 1).lower == "how":  # "how big" asks for a measure
         return False

@@ -129,7 +129,9 @@ def _take_text(wording: Wording, start: int, end: int, previous: str | None) -> 
     if not name:
         return None
     if not first.quoted:
-        value = value.removesuffix("()").removesuffix("'s" if name in (*PEOPLE, _LATEST_BY) else "")
+        value = value.removesuffix("()")
+        if name in (*PEOPLE, _LATEST_BY):
+            value = value.removesuffix("'s")
     if not wording.assign({name: value}, start, end):
         return None
     for word in wording.words[end:]:
@@ -209,7 +211,8 @@ def _by_form(wording: Wording, start: int, value: str) -> str | None:
 
 def _revision(wording: Wording, start: int, value: str) -> str | None:
     """Find the parameter for a revision by the word before it: "since v1.2", "in release v1.1"."""
-    *_, link = ["", *(word for word in wording.opening(start) if word not in _BESIDE_REVISION)]
+    links = [word for word in wording.opening(start) if word not in _BESIDE_REVISION]
+    link = links[-1] if links else ""
     if link == "before" or (link == "and" and "from_ref" not in wording.arguments):
         return None
     is_end = link == "between" or (link == "and" and "between" in wording.opening(start))
@@ -226,7 +229,7 @@ def _by_place(wording: Wording, start: int, end: int) -> str | None:
     opening = wording.opening(start)
     links = [each for each in opening if each not in english.DETERMINERS]
     link = links[-1] if links else ""
-    searches = link in ("for", "of") and {"search", "grep", "look", "uses"} & {*opening}
+    searches = link in ("for", "of") and {"search", "grep", "look", "uses"} & set(opening)
     if not name or link in INTRODUCERS or searches:
         return name
     if wording.operation.parameters[name].required:

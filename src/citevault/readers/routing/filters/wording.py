@@ -133,7 +133,7 @@ class Wording:
         if len(before) < 2 or before[0] not in english.AUXILIARIES:
             return False
         picks = {"any", "anything", "something", "there", "you", "that", "which", "what"}
-        if picks & {*before} or before[1] in ("i", "we") or before[-1] in english.DETERMINERS:
+        if picks & set(before) or before[1] in ("i", "we") or before[-1] in english.DETERMINERS:
             return False
         following = self.at(position + 1)
         return not (english.is_plural(following.lower) and following.is_content)
