@@ -280,3 +280,17 @@ def test_a_merged_cell_cannot_multiply_its_text_past_the_limit(monkeypatch):
 def test_a_table_without_a_header_keeps_its_empty_cells():
     found = built(f"<w:tbl>{row('Tea', '4', '5')}{row('Milk', '', '6')}</w:tbl>")
     assert found.text == "Tea | 4 | 5\n\nMilk | | 6\n"
+
+
+def test_an_item_of_another_list_is_nested_by_its_indent():
+    document = docx.Document()
+    document.add_paragraph("Dig", "List Number")
+    document.add_paragraph("Deep", "List Bullet 2")
+    document.add_paragraph("Sow", "List Number").paragraph_format.left_indent = docx.shared.Pt(30)
+    assert read(samples.saved(document)).text == "1. Dig\n   - Deep\n2. Sow\n"
+
+
+def test_fields_on_lines_of_their_own_stay_apart():
+    document = docx.Document()
+    document.add_paragraph("Present: Chair,\nClerk\nAbsent: Warden")
+    assert read(samples.saved(document)).text == "Present: Chair, Clerk\n\nAbsent: Warden\n"

@@ -249,3 +249,14 @@ def test_the_caption_of_a_list_stays_its_label():
     assert text_of("<figure><figcaption>Food</figcaption><ul><li>Grass</ul></figure>") == (
         "Food\n\n- Grass"
     )
+
+
+def test_a_line_break_parts_fields_but_no_sentence():
+    assert text_of("<p>Present: Chair<br>Absent: Warden") == "Present: Chair\n\nAbsent: Warden"
+    assert text_of("<p>Note: it rained<br>in May") == "Note: it rained in May"
+
+
+def test_the_name_of_a_data_frames_index_heads_its_column():
+    head = "<thead><tr><th><th>kg<tr><th>bed<th></thead>"
+    table = f"<table>{head}<tbody><tr><th>A<td>4.1</tbody></table>"
+    assert text_of(table) == "| bed | kg |\n| --- | --- |\n| A | 4.1 |"

@@ -71,6 +71,92 @@ def test_a_cell_that_is_centred_beside_two_rows_is_in_both():
     ) == ["| Flood | Wall | 900 |", "| Flood | Pump | 300 |"]
 
 
+def line_at(y, *cells):
+    """Each cell is the x of its centre, and its text."""
+    return [(x - 2.6 * len(text), y, text) for x, text in cells]
+
+
+def test_a_sub_item_stays_beneath_its_item():
+    items = [(72, "1. Rent"), (90, "a. Late rent"), (108, "• Interest"), (90, "b. Review")]
+    items += [(72, "(2) Repairs"), (90, "A. Roof"), (72, "(3) Notice")]
+    assert blocks(*((x, 700 - 14 * at, text) for at, (x, text) in enumerate(items))) == [
+        "1. Rent",
+        "   - a. Late rent",
+        "     - Interest",
+        "   - b. Review",
+        "- (2) Repairs",
+        "  - A. Roof",
+        "(3) Notice",
+    ]
+
+
+def test_numbers_that_are_aligned_at_their_right_are_of_one_level():
+    assert blocks((72, 700, "viii. Dig"), (79, 686, "ix. Sow")) == ["viii. Dig", "ix. Sow"]
+
+
+def test_a_list_stays_nested_across_a_page_break():
+    first = words(72, 114, "• Tools") + " " + words(90, 100, "• Spade")
+    data = drawn_pdf([first, words(90, 700, "• Fork") + " " + words(72, 686, "• Food")])
+    assert extract(Document("paper.pdf", data)).text == (
+        "- Tools\n\n  - Spade\n\n  - Fork\n\n- Food\n"
+    )
+
+
+def test_the_letter_o_in_a_font_of_its_own_is_a_bullet():
+    assert blocks((72, 700, "• Tools"), text_at(90, 686, "o", bold=True), (108, 686, "Spade")) == [
+        "- Tools",
+        "  - Spade",
+    ]
+
+
+def test_the_mark_of_a_note_is_no_column():
+    assert rows(
+        HEADER,
+        *[(72, 686, "Flood"), (150, 686, "930,014"), (198, 686, "(1)"), (300, 686, "12")],
+        *[(72, 672, "Theft"), (150, 672, "500,000"), (300, 672, "50")],
+        *[(72, 658, "Fire"), (150, 658, "130,014"), (198, 658, "(2)"), (300, 658, "7")],
+    ) == ["| Flood | 930,014 (1) | 12 |", "| Theft | 500,000 | 50 |", "| Fire | 130,014 (2) | 7 |"]
+
+
+@pytest.mark.parametrize(
+    ("above", "names", "full_names"),
+    [
+        (
+            [[(180, "Price"), (330, "Weight in kg")]],
+            ["Net", "Gross", "Dry", "Wet", "Box"],
+            "Price Net | Price Gross | Weight in kg Dry | Weight in kg Wet | Weight in kg Box",
+        ),
+        (
+            [[(150, "North"), (270, "South")]],
+            ["Day", "Night", "Day", "Night", "Total"],
+            "North Day | North Night | South Day | South Night | Total",
+        ),
+        (
+            [[(240, "Shops"), (390, "Web")], [(180, "Old"), (300, "New")]],
+            ["Cash", "Card", "Cash", "Card", "Sales"],
+            "Shops Old Cash | Shops Old Card | Shops New Cash | Shops New Card | Web Sales",
+        ),
+    ],
+    ids=["unequal", "before a total", "three levels"],
+)
+def test_the_name_of_a_group_is_in_the_name_of_each_of_its_columns(above, names, full_names):
+    places = range(150, 391, 60)
+    lines = [*above, [(80, "Item"), *zip(places, names, strict=True)]]
+    lines += [[(80, label), *((x, "12") for x in places)] for label in ("Oats", "Corn")]
+    (table,) = blocks(
+        *(part for at, line in enumerate(lines) for part in line_at(700 - 14 * at, *line))
+    )
+    assert table.splitlines()[0] == f"| Item | {full_names} |"
+
+
+def test_each_question_of_a_form_keeps_its_own_ticks():
+    runs = [
+        Run("Needs: ☒ Shed ☐ Greenhouse", left=72, right=230, baseline=100, size=11),
+        Run("Pay by ☐ Cash ☒ Transfer", left=72, right=216, baseline=113, size=11),
+    ]
+    assert pages.write([Page(runs)]).pages == [[run.text for run in runs]]
+
+
 def test_a_currency_sign_stays_with_its_amount_and_a_section_with_its_header():
     assert rows(
         HEADER,

@@ -81,3 +81,8 @@ def test_damage_is_named(body, cause):
 def test_the_bold_caption_of_a_picture_is_no_heading():
     body = r"{\pict\pngblip 00}\par\pard\s9{\b A duckling}\par\pard Ducks eat grass.\par"
     assert read(body).text == "Caption: A duckling\n\nDucks eat grass.\n"
+
+
+def test_an_item_is_nested_by_its_indent():
+    items = r"\pard\li360{\listtext 1.}Dig\par\pard\li720{\listtext -}Deep\par"
+    assert read(items).text == "1. Dig\n   - Deep\n"

@@ -125,6 +125,16 @@ def test_a_sentence_does_not_close_over_ink_that_was_not_read():
     )
 
 
+def hollow_bullet(draw, x, y):
+    draw.ellipse((x + 50, y + 15, x + 59, y + 24), outline="black", width=2)
+    return 62
+
+
+def test_an_item_with_a_hollow_bullet_stays_beneath_its_item():
+    found = read(page(["1. Tasks of the clerk"], [hollow_bullet, "Write to the builder"]))
+    assert found.text == "1. Tasks of the clerk\n\n   - Write to the builder\n"
+
+
 def test_a_circled_choice_is_marked():
     found = read(page(["Is the roof sound? Yes /", circled_no]))
     assert found.text == "Is the roof sound? Yes / No [not read: pen mark]\n"

@@ -1,5 +1,7 @@
 """Write the number of a list item or a heading in the numerals that its list uses."""
 
+import re
+
 _ALPHABETS = {
     "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
     "upperLetter": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -63,6 +65,13 @@ _ROMAN = {
     "I": 1,
 }
 _LARGEST_IN_LETTERS = 3999
+
+
+def form(label: str) -> str:
+    """Return what the labels of one level of a list share: `(a)` for `(c)`, `1.1` for `7.2`."""
+    for pattern, first in ((r"\d+", "1"), ("[a-z]+", "a"), ("[A-Z]+", "A")):
+        label = re.sub(pattern, first, label)
+    return label
 
 
 def number_text(number: int, kind: str) -> str:

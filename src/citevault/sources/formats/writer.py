@@ -20,6 +20,7 @@ _NOT_READ = re.compile(markers.NOT_READ)
 _LINES_NAMED = 5
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _MARKUP = re.compile(r"#{1,6}(?:[ \xa0]|$)|```|~~~|<!--|\|")
+_FIELD = re.compile(r"[^\W\da-z_][\w'’.-]*(?: [\w'’.()-]+){0,3}(?:: |：).")
 _STRIKING_MARK = re.compile(r"(?<![\\~])~~|(?<!\\)<(?=[A-Za-z!])|(?<![\\%])%%")
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled.*|unknown|title|(word )?document ?\d*|(powerpoint )?presentation ?\d*|slide \d+"
@@ -37,6 +38,22 @@ def paragraph(text: str) -> str:
     """Write a paragraph, escaping only what would read as a heading, code, a table or struck."""
     text = clean(text)
     return _unstruck(f"\\{text}" if _MARKUP.match(text) else text)
+
+
+def paragraphs(lines: Sequence[str]) -> list[str]:
+    """Write a paragraph whose lines its author broke. They are joined, unless they are fields.
+
+    In `Present: Ann` above `Absent: Bo`, only the break says where the first value ends.
+    """
+    texts = list(filter(None, map(clean, lines)))
+    if sum(bool(_FIELD.match(text)) for text in texts) < 2:
+        return [paragraph(" ".join(texts))]
+    fields: list[list[str]] = []
+    for text in texts:
+        if not fields or _FIELD.match(text):
+            fields.append([])
+        fields[-1].append(text)
+    return [paragraph(" ".join(field)) for field in fields]
 
 
 def _unstruck(text: str) -> str:

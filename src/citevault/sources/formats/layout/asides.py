@@ -1,6 +1,7 @@
 """Put comments, markers and other asides among the blocks of a page."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,12 +11,14 @@ from citevault.sources.formats import writer
 from citevault.sources.formats.layout.runs import NUMBERING, TICKS, Aside, Page, Run
 
 _FEWEST_REPEATS = 3
+_CAPITAL_NUMBERING = re.compile(r"\(?(?:[A-Z]|[IVX]{2,4})[.)] ")
+"""It counts only at the start of a paragraph. On another line, it may be a person's initial."""
 
 
 class Placed(NamedTuple):
     markdown: str
-    start: Run
-    """The first line of the block."""
+    start: Run | None
+    """The first line of the block. An aside has none."""
 
 
 def without_repeats(pages: list[Page]) -> list[Page]:
@@ -32,19 +35,19 @@ def without_repeats(pages: list[Page]) -> list[Page]:
     return kept
 
 
-def merge(blocks: Sequence[Placed], asides: Sequence[Aside], *, next_block: str) -> list[str]:
-    """Return the page's Markdown. `next_block` is the first one of the next page."""
+def merge(blocks: Sequence[Placed], asides: Sequence[Aside], *, next_block: str) -> list[Placed]:
+    """Return the page's blocks and asides. `next_block` is the first block of the next page."""
     texts = [block.markdown for block in blocks]
-    inserted: dict[int, list[str]] = {}
+    inserted: dict[int, list[Placed]] = {}
     for aside in sorted(asides, key=lambda aside: aside.level):
         at = _outside_list(_place(aside, blocks), [*texts, next_block])
         here = inserted.setdefault(at, [])
-        text = writer.paragraph(aside.text)
-        if text not in here:  # a picture may be drawn in many tiles
-            here.append(text)
+        placed = Placed(writer.paragraph(aside.text), start=None)
+        if placed not in here:  # a picture may be drawn in many tiles
+            here.append(placed)
     merged = list(inserted.get(0, []))
-    for at, text in enumerate(texts, 1):
-        merged += [text, *inserted.get(at, [])]
+    for at, block in enumerate(blocks, 1):
+        merged += [block, *inserted.get(at, [])]
     return merged
 
 
@@ -52,7 +55,7 @@ def _place(aside: Aside, blocks: Sequence[Placed]) -> int:
     """Return how many blocks come before the aside."""
     if aside.level == math.inf:
         return len(blocks)
-    above = [(at, block.start) for at, block in enumerate(blocks, 1)]
+    above = [(at, block.start) for at, block in enumerate(blocks, 1) if block.start]
     above = [(at, start) for at, start in above if start.baseline <= aside.level]
     in_column = [
         (at, start) for at, start in above if start.left < aside.right and aside.left < start.right
@@ -70,13 +73,14 @@ def _outside_list(at: int, texts: list[str]) -> int:
     if at == 0:
         return 0
     for later in range(at, len(texts)):
-        if not _is_item(texts[later]):
+        if not is_item(texts[later]):
             return later
     # The list goes on to the next page.
-    while at and _is_item(texts[at]):
+    while at and is_item(texts[at]):
         at -= 1
     return at
 
 
-def _is_item(markdown: str) -> bool:
-    return markdown.startswith(("- ", *TICKS)) or bool(NUMBERING.match(markdown))
+def is_item(markdown: str) -> bool:
+    has_number = NUMBERING.match(markdown) or _CAPITAL_NUMBERING.match(markdown)
+    return markdown.startswith(("- ", *TICKS)) or bool(has_number)

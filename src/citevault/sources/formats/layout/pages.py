@@ -13,6 +13,7 @@ from citevault.sources.formats.layout import (
     continued,
     cut_rows,
     footnotes,
+    lists,
     margins,
     sheets,
     slides,
@@ -71,11 +72,14 @@ def write(pages: list[Page]) -> Written:
         ]
         for blocks in page_blocks
     ]
-    markdown = []
+    merged = []
     for page, blocks, following in zip(pages, placed, [*placed[1:], []], strict=False):
         next_block = following[0].markdown if following else ""
-        merged = asides.merge(blocks, page.asides, next_block=next_block)
-        markdown.append([_UNKNOWN_GLYPHS.sub(writer.not_read("symbol"), text) for text in merged])
+        merged.append(asides.merge(blocks, page.asides, next_block=next_block))
+    markdown = [
+        [_UNKNOWN_GLYPHS.sub(writer.not_read("symbol"), text) for text in texts]
+        for texts in lists.nested(merged)
+    ]
     return Written(pages=markdown, title=_title(prose, spelling, body_size))
 
 

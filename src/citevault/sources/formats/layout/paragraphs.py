@@ -54,9 +54,14 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
     # A few words may be the tick's label, but a new sentence must not be taken for that.
     if last.text.endswith(TICKS) and line.text[0].isupper() and line.text.count(" ") > 2:
         return False
+    if line.text[0].isupper() and _has_tick(line) and _has_tick(last):  # a form's next question
+        return False
     full = _is_full(last, line, near)
     finished = ends_sentence(last.text)
     if NUMBERING.match(line.text) and (finished or not full or NUMBERING.match(paragraph[0].text)):
+        return False
+    is_outdented = line.left < paragraph[0].left - line.size / 2
+    if is_outdented and NUMBERING.match(line.text) and BULLET.match(paragraph[0].text):
         return False
     if not finished and line.text[0].islower() and (full or len(last.text) >= _SHORTEST_WRAPPED):
         return True
@@ -71,6 +76,10 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
         return abs(indent) < 0.7 or not finished
     item = BULLET.match(last.text) or NUMBERING.match(last.text)
     return indent < 0.7 or not finished or bool(item)
+
+
+def _has_tick(line: Run) -> bool:
+    return any(tick in line.text for tick in TICKS)
 
 
 def _line_spacing(line: Run, near: list[Run]) -> float:
@@ -100,5 +109,5 @@ def _is_full(line: Run, following: Run, near: list[Run]) -> bool:
 def _is_figures(line: Run) -> bool:
     """Whether the line is a table row that is set too tightly for its gaps to show."""
     words = line.text.split()
-    figures = sum(bool(NUMBER.fullmatch(word)) and word[-1] != "," for word in words)
+    figures = sum(word[-1] != "," for word in filter(NUMBER.fullmatch, words))
     return figures > 2 and figures > 0.6 * len(words)

@@ -1,8 +1,10 @@
 """Find the tables on a page: lines whose runs stand in columns."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.layout import headers, rows, sheets
@@ -21,6 +23,7 @@ from citevault.sources.formats.layout.runs import (
 from citevault.sources.formats.layout.wrapping import unwrap
 
 _CLAUSE = re.compile(r"\d+(?:\.\d+)+")
+_NOTE_MARK = re.compile(r"(?:\((?:\d|[a-z])\))+|[*†‡]+")
 _TALLEST_ROW_LINES = 40
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CURRENCIES = ("$", "€", "£", "¥")
@@ -146,6 +149,33 @@ def _join_marker(line: Line) -> Line:
     return [joined(line)] if is_sign or (number and number[0] == marker) else line
 
 
+def _join_note_marks(lines: list[Line]) -> list[Line]:
+    """Join a mark like `(1)` to the figure before it, unless it is an amount in a column."""
+    found = []
+    for line in lines:
+        cells = line[:1]
+        for run in line[1:]:
+            last = cells[-1]
+            is_mark = run.left - last.right < 1.5 * run.size and _NOTE_MARK.fullmatch(run.text)
+            if is_mark and NUMBER.fullmatch(last.text) and not _is_in_column(run, lines):
+                cells[-1] = replace(last, text=f"{last.text} {run.text}")
+            else:
+                cells.append(run)
+        found.append(cells)
+    return found
+
+
+def _is_in_column(mark: Run, lines: list[Line]) -> bool:
+    """Whether a name or a value stands above or beneath the mark, in the rows near it."""
+    at = bisect_left(lines, mark.baseline, key=lambda line: line[0].baseline)
+    near = lines[max(1, at - _TALLEST_ROW_LINES) : at + _TALLEST_ROW_LINES]
+    return any(
+        run.left < mark.right and mark.left < run.right and not _NOTE_MARK.fullmatch(run.text)
+        for line in (lines[0], *near)
+        for run in line[1:]
+    )
+
+
 def _belongs(line: Line, group: list[Line]) -> bool:
     """Whether the line continues the table that `group` has begun."""
     drop = rows.drop(group[-1], line) / line[0].size
@@ -154,6 +184,8 @@ def _belongs(line: Line, group: list[Line]) -> bool:
         if is_first_row and _is_sentence_with_gap(group[0], line):
             return False
         if len(group) == 1 and _is_header_beneath_addresses(group[0], line):
+            return False
+        if _is_prose_beneath_rules(line, group[-1]):
             return False
         if len(group) > 2 and _is_beside(line, group[-_TALLEST_ROW_LINES:]):
             return False
@@ -182,6 +214,13 @@ def _belongs(line: Line, group: list[Line]) -> bool:
     # The top of a tall cell may stand above the rest of its row.
     is_inner_cell = touched[0] is not above[0] and abs(touched[0].left - run.left) < 1
     return 0 < drop < (3.5 if is_inner_cell else 1.6)
+
+
+def _is_prose_beneath_rules(line: Line, above: Line) -> bool:
+    """Whether the line is outside a ruled table, and its runs are as close as words."""
+    if not all(run.cell for run in above) or any(run.cell for run in line):
+        return False
+    return all(run.left - last.right < run.size / 2 for last, run in pairwise(line))
 
 
 def _is_header_beneath_addresses(above: Line, line: Line) -> bool:
@@ -218,6 +257,7 @@ def _align(line: Line, above: Line) -> bool:
 
 def _tables(lines: list[Line], *, is_sheet: bool) -> Iterator[Table | Run]:
     if lines:
+        lines = _join_note_marks(lines)
         for part in sheets.side_by_side(lines, Columns(lines).edges, is_sheet=is_sheet):
             yield from _table(headers.with_group_names(part))
 

@@ -9,6 +9,7 @@ from citevault.sources.formats.layout.runs import Run
 _BREAK = "\x1f"
 """Marks a hyphen at the end of a line, until `Spelling.mend` decides whether to keep it."""
 _BROKEN = re.compile(rf"(?<!\w)(\w+){_BREAK}(?=(\w+))")
+_WORD = re.compile(rf"[\w{_BREAK}-]+")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
@@ -52,13 +53,14 @@ class Spelling:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._words: set[str] = set()
-        for text in texts:
-            for word in re.findall(rf"[\w{_BREAK}-]+", text.lower()):
-                parts = word.split("-")
-                self._words.update(parts, map("-".join, pairwise(parts)))
+        for word in set(_WORD.findall(" ".join(texts).lower())):
+            parts = word.split("-")
+            self._words.update(parts, map("-".join, pairwise(parts)))
 
     def mend(self, text: str) -> str:
         """Keep or drop each hyphen that `unwrap` marked."""
+        if _BREAK not in text:
+            return text
         return _BROKEN.sub(self._first_half, text).replace(_BREAK, "")
 
     def _first_half(self, match: re.Match[str]) -> str:

@@ -16,6 +16,8 @@ from citevault.sources.formats.markup.tree import (
 )
 
 _DEEPEST_INDENT = 24
+_BREAK = "\u2028"
+"""Stands for a `<br>`. Like any white space, it becomes a space in a paragraph."""
 # Those of WordPress and MediaWiki, and of the many sites that have no `<figcaption>`.
 _CAPTION_CLASSES = {"wp-caption-text", "thumbcaption", "gallerytext", "caption", "image-caption"}
 
@@ -93,7 +95,8 @@ class _Output:
 
     def flush(self) -> None:
         """End the current paragraph or list item."""
-        text = writer.paragraph(without_gaps("".join(self.text)))
+        whole = without_gaps("".join(self.text))
+        text = writer.paragraph(whole)
         if text and self.marker:
             if not self.after_item:
                 self.blocks.append([])
@@ -101,7 +104,7 @@ class _Output:
             self.marker = ""
             self.after_item = True
         else:
-            self._add([text])
+            self._add(writer.paragraphs(whole.split(_BREAK)) if _BREAK in whole else [text])
         self._add(self.pictures)
         self.text = []
         self.pictures = []
@@ -115,7 +118,7 @@ class _Output:
         """Handle a `<br>`. One may fall inside a sentence, but two end a paragraph."""
         if self.line_ended:
             self.flush()
-        self.text.append(" ")
+        self.text.append(_BREAK)
         self.line_ended = True
 
     def _add(self, blocks: list[str]) -> None:

@@ -21,6 +21,7 @@ _FIGURE = re.compile(r"(?!(19|20)\d\d$)[-$€£]?\d[\d.,]*%?|\(?([a-z]|[ivx]+)\)
 class _Cell:
     text: str
     is_header: bool
+    in_head: bool
 
 
 def data_blocks(table: Element) -> list[str] | None:
@@ -77,7 +78,7 @@ def _grid(rows: list[list[Element]]) -> list[dict[int, _Cell]]:
             while column in grid[number]:
                 column += 1
             in_head = element.getparent().getparent().tag == "thead"
-            cell = _Cell(_text(element), is_header=in_head or element.tag == "th")
+            cell = _Cell(_text(element), is_header=in_head or element.tag == "th", in_head=in_head)
             width = _span(element, "colspan", _WIDEST_SPAN) or 1
             height = _span(element, "rowspan", rows_left) or rows_left
             repeats += width * height - 1
@@ -128,6 +129,8 @@ def _body(grid: list[dict[int, _Cell]]) -> list[str]:
     header_rows = 0
     while header_rows < len(grid) - 1 and _is_header(grid[header_rows]):
         header_rows += 1
+    if 0 < header_rows < len(grid) - 1 and _names_first_column(grid[header_rows], grid[0]):
+        header_rows += 1
     rows = [_texts(row) for row in grid]
     if not header_rows and grid and _is_field(grid[0]) and max(map(len, rows)) == 2:
         fields = [writer.paragraph(_field(list(row.values()))) for row in rows]
@@ -147,6 +150,11 @@ def _in_place(row: dict[int, str], columns: list[int]) -> str:
 
 def _is_header(row: dict[int, _Cell]) -> bool:
     return all(cell.is_header for cell in row.values()) and not _is_title(row)
+
+
+def _names_first_column(row: dict[int, _Cell], header: dict[int, _Cell]) -> bool:
+    """Whether the row only has the name that the header lacks, as pandas writes its index's."""
+    return row.keys() == {0} and row[0].in_head and 0 not in header
 
 
 def _is_field(row: dict[int, _Cell]) -> bool:

@@ -62,7 +62,7 @@ def read(image: Image, *, scale: float = 1) -> Reading:
         if not found.is_legible:
             return Reading(warnings=warnings)
         scan = Scan(image, found, slope=scan.slope)
-    marks += [*unread.ink(scan), *unread.circles(scan)]
+    marks += [*unread.ink(scan), *unread.circles(scan), *unread.bullets(scan)]
     return Reading(
         runs=rows.runs(scan, marks, scale=scale),
         asides=list(unread.pictures(scan, marks, scale=scale)),

@@ -14,6 +14,8 @@ from citevault.sources.formats.ocr.scan import Line, Mark, Scan, stretches
 
 # OCR sees a box whose outline is too broken to be found, but often overlooks its tick.
 _BOXES = str.maketrans({"☑": "☒", "⊠": "☒", "□": f" {ticks.UNCLEAR} ", "☐": f" {ticks.UNCLEAR} "})
+# OCR reads a hollow bullet as a sign that starts no line.
+_RING = re.compile(r"^(?:。 ?|° )(?=\w)")
 _REPEATED_MARKER = re.compile(rf"({re.escape(unread.ILLEGIBLE)})(?: \1)+")
 
 
@@ -115,7 +117,7 @@ def _run(pieces: list[_Piece], rules: list[float], scan: Scan, scale: float) -> 
     line = max(pieces, key=lambda piece: (not piece.is_mark, len(piece.text))).line
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
     at = _cell(pieces[0], rules)
-    text = writer.clean(" ".join(piece.text for piece in pieces))
+    text = _RING.sub("◦ ", writer.clean(" ".join(piece.text for piece in pieces)))
     return Run(
         text=_REPEATED_MARKER.sub(r"\1", text),
         left=left / scale,

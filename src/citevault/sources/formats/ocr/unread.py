@@ -52,6 +52,25 @@ def ink(scan: Scan) -> Iterator[Mark]:
             yield Mark(ILLEGIBLE, blot, line)
 
 
+def bullets(scan: Scan) -> Iterator[Mark]:
+    """Yield a mark for each bullet that OCR passed over, without which its item is a plain line."""
+    for blot in scan.blots:
+        is_round = abs(blot.width - blot.height) < 0.25 * blot.width
+        line = scan.line_beside(blot) if is_round else None
+        if line is None or not line.text.lstrip()[:1].isupper() or not _is_bullet(blot, line):
+            continue
+        # A speck seldom lies just where a bullet does.
+        is_level = abs(blot.middle - line.middle) < 0.25 * line.size
+        is_before = 0.5 * line.size < line.letters[0][1] - blot.right < 2 * line.size
+        is_free = not any(
+            other.gap_to(blot) == 0 and abs(other.middle - blot.middle) < other.size / 2
+            for other in scan.lines
+            if other is not line
+        )
+        if is_level and is_before and is_free and blot.height < 0.6 * line.size:
+            yield Mark("•", blot, line)
+
+
 def scribbles(scan: Scan) -> Iterator[Mark]:
     """Yield a mark for each long stroke of a pen that OCR took for a few letters.
 

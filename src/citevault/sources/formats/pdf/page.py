@@ -72,6 +72,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
     drawn_ticks += ticks.bullets(lines, drawn, frames=[box for box, _ in drawn_ticks])
 
     found, watermark = _take_watermark(words.split(own), lines)
+    words.mend_bullets(found)
     plain = _plain_style(found)
     body = words.without_ruby(found)
     warnings = []

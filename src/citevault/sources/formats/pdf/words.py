@@ -41,6 +41,17 @@ class Filling:
     is_tick: bool = False
 
 
+def mend_bullets(words: list[Word]) -> None:
+    """Word's second kind of bullet is the letter o, in a font of its own and before a tab."""
+    for at in [at for at, word in enumerate(words[:-1]) if word.text in ("o", " o")]:
+        word, following = words[at : at + 2]
+        size = word.style.size
+        starts_line = at == 0 or abs(words[at - 1].style.baseline - word.style.baseline) > size / 2
+        is_before_tab = size / 2 < following.left - word.right < 3 * size
+        if starts_line and is_before_tab and word.style.font != following.style.font:
+            word.text = word.text.replace("o", "◦")
+
+
 def split(glyphs: Iterable[Glyph]) -> list[Word]:
     """Split the glyphs wherever there is a space, a wide gap or a change of style."""
     words: list[Word] = []

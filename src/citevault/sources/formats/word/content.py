@@ -9,6 +9,9 @@ from citevault.sources.formats.rich_text import Position, Run, position
 
 PICTURE = "\ufffc"
 """Stands in a run for a picture that is set in the line."""
+LINE_BREAK = "\u2028"
+"""Stands in a run where its author broke the line. It is white space."""
+TWIPS_IN_POINT = 20
 _SMALLEST_SHIFT = 4
 
 
@@ -25,6 +28,8 @@ class Role:
     label: str | None = None
     """The number or bullet of a list item or a heading."""
     depth: int = 0
+    indent: float = 0
+    """Where the text of a list item starts, in points."""
 
 
 @dataclass
@@ -100,7 +105,9 @@ def comment(author: str, blocks: list[Block]) -> Aside:
     return Aside(f"Comment by {author.strip()}" if author.strip() else "Comment", blocks)
 
 
-def role(style_name: str, outline_level: int | None, *, label: str | None, depth: int) -> Role:
+def role(
+    style_name: str, outline_level: int | None, *, label: str | None, depth: int, indent: float
+) -> Role:
     """Tell a paragraph's role. Word stores its own styles' names in English, in any language.
 
     `outline_level` counts from 0, and is 9 for body text.
@@ -119,6 +126,7 @@ def role(style_name: str, outline_level: int | None, *, label: str | None, depth
         in_contents=kind in ("toc", "contents") and number.isdecimal(),
         label=label,
         depth=depth,
+        indent=indent,
     )
 
 

@@ -30,7 +30,9 @@ _PICTURE, _NOTE_MARK, _COMMENT_MARK, _CELL_END, _SHAPE = "\x01", "\x02", "\x05",
 _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x13", "\x14", "\x15"
 # Tabs and breaks, the two kinds of hyphen, and the rules above footnotes.
 _CHARACTERS = (
-    dict.fromkeys("\t\n\x0b\x0c\x0e", " ") | {"\x1e": "-"} | dict.fromkeys("\x1f\3\4\0", "")
+    dict.fromkeys("\t\n\x0c\x0e", " ")
+    | {"\x0b": content.LINE_BREAK, "\x1e": "-"}
+    | dict.fromkeys("\x1f\3\4\0", "")
 )
 
 # The codes of formatting instructions.

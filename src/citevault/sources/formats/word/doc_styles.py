@@ -15,7 +15,7 @@ from citevault.sources.formats.word.doc_file import (
     number,
     properties,
 )
-from citevault.sources.formats.word.numbering import Counter, Level, WordList
+from citevault.sources.formats.word.numbering import Counter, Level, WordList, indent
 
 DELETED = 0x0800
 _BOLD, _STRUCK, _HIDDEN, _STRUCK_TWICE = 0x0835, 0x0837, 0x083C, 0x2A53
@@ -23,6 +23,7 @@ _SCRIPT, _SHIFT, _FONT, _CHARACTER_STYLE = 0x2A48, 0x4845, 0x4A4F, 0x4A30
 _SIZE = 0x4A43
 _EFFECTS = (0x0838, 0x0839, 0x0854, 0x0858)  # outline, shadow, engraving and embossing
 _LIST, _LIST_LEVEL, _OUTLINE_LEVEL = 0x460B, 0x260A, 0x2640
+_INDENT, _INDENT_OF_WORD_97 = 0x845E, 0x840F
 _AS_IN_STYLE, _UNLIKE_STYLE = b"\x80", b"\x81"
 _PARAGRAPH_STYLE, _CHARACTERS_ONLY = 1, 2
 # Built-in styles have a fixed number, whereas a DOC file has their names in its own language.
@@ -65,6 +66,7 @@ class Styles:
             number(found.get(_OUTLINE_LEVEL, b"\x09")),
             label=in_list.next_label(depth) if in_list else None,
             depth=depth,
+            indent=indent(_indent(own), in_list.indent(depth), _indent(found)) if in_list else 0,
         )
 
     def shading(self, style: int, own: Properties) -> Colour:
@@ -146,7 +148,7 @@ class Styles:
         start, code, flags, characters_size, paragraph_size, restarts_after = struct.unpack(
             "<iBB18xBBBx", cursor.take(28)
         )
-        cursor.take(paragraph_size)
+        paragraph = properties(cursor.take(paragraph_size))
         font = self.font(properties(cursor.take(characters_size)).get(_FONT, b""))
         kind = numbering.kind_of_code(code)
         return Level(
@@ -155,7 +157,13 @@ class Styles:
             start=start,
             all_digits=bool(flags & 4),
             restarts_after=restarts_after if flags & 8 else numbering.LEVELS,
+            indent=_indent(paragraph),
         )
+
+
+def _indent(found: Properties) -> float | None:
+    twips = found.get(_INDENT) or found.get(_INDENT_OF_WORD_97)
+    return number(twips, signed=True) / content.TWIPS_IN_POINT if twips else None
 
 
 def _font_names(table: bytes) -> list[str]:

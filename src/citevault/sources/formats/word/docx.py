@@ -34,7 +34,13 @@ from citevault.sources.formats.word.story import Story
 # Elements that only wrap content, and those whose content was deleted or moved away.
 _WRAPPERS = {"ins", "moveTo", "hyperlink", "smartTag", "customXml", "dir", "bdo", "sdtContent"}
 _REMOVED = {"del", "moveFrom"}
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_CHARACTERS = {
+    "tab": " ",
+    "ptab": " ",
+    "br": content.LINE_BREAK,
+    "cr": content.LINE_BREAK,
+    "noBreakHyphen": "-",
+}
 # Elements that show nothing. So do those whose names have one of the endings.
 _UNSEEN = {
     *("proofErr", "lastRenderedPageBreak", "softHyphen", "footnoteRef", "endnoteRef"),

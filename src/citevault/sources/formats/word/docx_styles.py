@@ -11,7 +11,7 @@ from citevault.sources.formats.drawingml import children, name
 from citevault.sources.formats.rich_text import Style
 from citevault.sources.formats.themes import Palette
 from citevault.sources.formats.word import backgrounds, content
-from citevault.sources.formats.word.numbering import LEVELS, Counter, Level, WordList
+from citevault.sources.formats.word.numbering import LEVELS, Counter, Level, WordList, indent
 
 Settings = dict[str, Any]
 """The children of a `pPr` or `rPr` element, by their names."""
@@ -154,6 +154,7 @@ class Styles:
             number(found.get("outlineLvl"), 9),
             label=in_list.next_label(depth) if in_list else None,
             depth=depth,
+            indent=indent(_indent(own), in_list.indent(depth), _indent(found)) if in_list else 0,
         )
 
     def run_style(self, properties: Any, context: Context) -> Style:
@@ -246,8 +247,14 @@ class Styles:
                 start=number(found.get("start"), 1),
                 all_digits=is_on(found.get("isLgl")),
                 restarts_after=number(found.get("lvlRestart"), LEVELS),
+                indent=_indent(settings(found.get("pPr"))),
             )
         return levels
+
+
+def _indent(found: Settings) -> float | None:
+    twips = attribute(found.get("ind"), "left") or attribute(found.get("ind"), "start")
+    return int(twips) / content.TWIPS_IN_POINT if twips.removeprefix("-").isdecimal() else None
 
 
 def _font(found: Settings) -> str:

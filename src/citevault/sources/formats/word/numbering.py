@@ -61,6 +61,8 @@ class Level:
     """Whether outer levels are shown in digits too, as in section 4.1 of article IV."""
     restarts_after: int = LEVELS
     """An item in any of this many outermost levels makes this level start again."""
+    indent: float | None = None
+    """Where the text of its items starts, in points."""
 
 
 class Counter:
@@ -104,6 +106,14 @@ class WordList:
     def next_label(self, depth: int) -> str:
         depth = max(0, min(depth, LEVELS - 1))
         return self.counter.next_label(self.levels, depth, self.restarts.pop(depth, None))
+
+    def indent(self, depth: int) -> float | None:
+        return self.levels.get(depth, Level()).indent
+
+
+def indent(*settings: float | None) -> float:
+    """Return the first indent that is set: of the paragraph, of its list's level, of its style."""
+    return next((each for each in settings if each is not None), 0)
 
 
 def kind_of_code(code: int) -> str:

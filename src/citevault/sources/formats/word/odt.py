@@ -202,13 +202,19 @@ class _Reader:
         if level and not in_list and is_in_outline:
             place = replace(self._file.lists.in_outline(level), start=_start(element))
         label = None
+        indent = 0.0
         if place:
             label = self._file.lists.next_label(place, settings.get("list-style-name", ""))
+            indent = self._file.lists.indent(place, settings)
         # Formatting by hand makes a style of its own, whose parent is the one that was chosen.
         is_automatic = style_name[:1] == "P" and style_name[1:].isdecimal()
         chosen = settings.get("parent-style-name", "") if is_automatic else style_name
         role = content.role(
-            chosen.replace("_20_", " "), level - 1, label=label, depth=place.depth if place else 0
+            chosen.replace("_20_", " "),
+            level - 1,
+            label=label,
+            depth=place.depth if place else 0,
+            indent=indent,
         )
         return self._story.end_paragraph(role)
 
@@ -266,8 +272,10 @@ class _Reader:
             case "span" | "a":
                 style_name = settings.get("style-name", "")
                 self._mixed(element, self._file.styles.text_style("text", style_name, style))
-            case "s" | "tab" | "line-break":
+            case "s" | "tab":
                 self._add(" ", style)
+            case "line-break":
+                self._add(content.LINE_BREAK, style)
             case "note":
                 label = settings.get("note-class", "footnote").capitalize()
                 for body in element.iterfind("{*}note-body"):

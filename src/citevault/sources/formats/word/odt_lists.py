@@ -6,8 +6,8 @@ from typing import Any
 from citevault.sources.formats import symbols
 from citevault.sources.formats.drawingml import name
 from citevault.sources.formats.numerals import number_text
-from citevault.sources.formats.opendocument.package import Package, Styles, attributes
-from citevault.sources.formats.word.numbering import LEVELS, Counter, Level
+from citevault.sources.formats.opendocument.package import Package, Styles, attributes, lengths
+from citevault.sources.formats.word.numbering import LEVELS, Counter, Level, indent
 
 _KINDS = {
     "": "none",
@@ -78,25 +78,39 @@ class Lists:
         return Place(self._outline, self._outline_name, depth=max(0, min(level, LEVELS) - 1))
 
     def next_label(self, place: Place, paragraph_list_style: str) -> str:
-        style_name = place.style_name or paragraph_list_style
+        levels = self._levels_of(place.style_name or paragraph_list_style)
+        return place.counter.next_label(levels, place.depth, place.start)
+
+    def indent(self, place: Place, paragraph: dict[str, str]) -> float:
+        """Return where the text of an item starts, given the settings of its paragraph."""
+        levels = self._levels_of(place.style_name or paragraph.get("list-style-name", ""))
+        of_level = levels.get(place.depth, Level()).indent
+        of_parent = self._styles.properties("paragraph", paragraph.get("parent-style-name", ""))
+        own = None if _margin(paragraph) == _margin(of_parent) else _margin(paragraph)
+        return indent(own, of_level, _margin(paragraph))
+
+    def _levels_of(self, style_name: str) -> dict[int, Level]:
         if style_name not in self._levels:
             style = self._styles.list_style(style_name)
             self._levels[style_name] = {} if style is None else self._read_levels(style)
-        return place.counter.next_label(self._levels[style_name], place.depth, place.start)
+        return self._levels[style_name]
 
     def _read_levels(self, style: Any) -> dict[int, Level]:
         levels = {}
         for element in style.iterchildren("{*}*"):
             settings = attributes(element)
             level = int(settings.get("level", 1))
+            alignment = element.find("{*}*/{*}list-level-label-alignment")
+            margin = None if alignment is None else _margin(attributes(alignment))
             if name(element) == "list-level-style-bullet":
-                levels[level - 1] = Level(pattern=self._bullet(element))
+                levels[level - 1] = Level(pattern=self._bullet(element), indent=margin)
             elif name(element) != "list-level-style-image" and level <= LEVELS:
                 levels[level - 1] = Level(
                     kind=_KINDS.get(settings.get("num-format", "").partition(",")[0], "decimal"),
                     pattern=_pattern(settings, level),
                     start=int(settings.get("start-value", 1)),
                     all_digits=settings.get("is-legal") == "true",
+                    indent=margin,
                 )
         return levels
 
@@ -107,6 +121,10 @@ class Lists:
             found["font-family"] = own.get("font-family") or own.get("font-name", "")
         font = found.get("font-family", "").strip("'\"").rstrip("1")
         return symbols.decode(settings.get("bullet-char", ""), font)
+
+
+def _margin(settings: dict[str, str]) -> float | None:
+    return next(iter(lengths(settings.get("margin-left", ""))), None)
 
 
 def _pattern(settings: dict[str, str], level: int) -> str:

@@ -20,10 +20,9 @@ from citevault.sources.formats.word.story import Story
 from citevault.sources.formats.word.tables import Nesting
 
 _CHARACTERS = {
-    **dict.fromkeys(
-        ["tab", "line", "page", "column", "nbsp", "emspace", "enspace", "qmspace"], " "
-    ),
+    **dict.fromkeys(["tab", "page", "column", "nbsp", "emspace", "enspace", "qmspace"], " "),
     **dict.fromkeys(["pmartabql", "pmartabqc", "pmartabqr"], " "),
+    "line": content.LINE_BREAK,
     "nbhyphen": "-",
     "emdash": "—",
     "endash": "–",
@@ -48,7 +47,10 @@ _CHARACTER_WORDS = {
     *("f", "fs", "b", "strike", "striked", "v", "deleted", "mvfrom", "up", "dn"),
     *("cf", "cb", "highlight", "chcbpat", "chcfpat", "chshdng", *_EFFECTS),
 }
-_PARAGRAPH_WORDS = {"s", "ls", "ilvl", "outlinelevel", "intbl", "itap", "cbpat", "cfpat", "shading"}
+_PARAGRAPH_WORDS = {
+    *("s", "ls", "ilvl", "li", "outlinelevel"),
+    *("intbl", "itap", "cbpat", "cfpat", "shading"),
+}
 _NO_WRAPPING = 3
 _MARGIN = re.compile("(header|footer)([lrf]?)")
 _CHECK_BOX, _DROP_DOWN = 1, 2
@@ -238,6 +240,7 @@ class _Reader:
             words.get("outlinelevel"),
             label=self._label if is_saved or counted is None else counted,
             depth=depth,
+            indent=words.get("li", 0) / content.TWIPS_IN_POINT,
         )
 
     def _group(self, group: Group, state: _Format) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from citevault.evidence import labels
-from citevault.sources.formats import rich_text, writer
+from citevault.sources.formats import numerals, rich_text, writer
 from citevault.sources.formats.rich_text import Run
 from citevault.sources.formats.types import Extraction
 from citevault.sources.formats.word import backgrounds, tables
 from citevault.sources.formats.word.content import (
+    LINE_BREAK,
     PICTURE,
     Aside,
     Block,
@@ -20,6 +21,9 @@ from citevault.sources.formats.word.content import (
 )
 
 _LONGEST_HEADING = 80
+_SMALLEST_INDENT = 8  # in points
+_FIRST = ("", "1", "a", "A", "i", "I", "☒", "☐")
+"""The labels with which a list may start."""
 _TICKS = ("☒", "☑", "☐", "✓", "✔", "✗", "✘")
 
 
@@ -64,6 +68,7 @@ class _Body:
         self._bold_is_heading = bold_is_heading
         self._written: list[str] = []
         self._items: list[rich_text.Paragraph] = []
+        self._open_items: list[Paragraph] = []
         self._waiting: list[Block] = []
         self._is_after_picture = False
 
@@ -90,6 +95,7 @@ class _Body:
         """End the open list, and write what waited for it, and then these blocks."""
         self._written += rich_text.blocks(self._items)
         self._items = []
+        self._open_items = []
         if self._waiting:
             anchored = _Body()
             anchored.add(self._waiting)
@@ -114,11 +120,15 @@ class _Body:
             if role.is_title and not self.title:
                 self.title = text
         elif role.label is None or (role.heading and not role.label):
-            self._put([writer.paragraph(_with_markers(text))])
+            self._put(writer.paragraphs(list(map(_with_markers, _lines(paragraph, text)))))
         else:
             numbering = rich_text.Numbering(pattern=_number(paragraph))
             runs = [Run(_with_markers(text))]
-            self._items.append(rich_text.Paragraph(runs, level=role.depth, numbering=numbering))
+            while self._open_items and not _is_beneath(paragraph, self._open_items[-1]):
+                self._open_items.pop()
+            level = len(self._open_items)
+            self._items.append(rich_text.Paragraph(runs, level=level, numbering=numbering))
+            self._open_items.append(paragraph)
         self._waiting += paragraph.attached
 
     def _heading_level(self, paragraph: Paragraph, text: str) -> int:
@@ -153,6 +163,32 @@ class _Body:
         self._put(blocks)
         self._waiting = [*notes, *_set_apart(inside)]
         self._put([])
+
+
+def _is_beneath(item: Paragraph, other: Paragraph) -> bool:
+    """Whether it is a sub-item: by its level or, as when it is of another list, by its indent."""
+    number, other_number = _number(item), _number(other)
+    is_indented = item.role.indent > other.role.indent + _SMALLEST_INDENT
+    if item.role.depth == other.role.depth:
+        # The next number of the same list is no sub-item, however carelessly it is indented.
+        is_alike = numerals.form(number) == numerals.form(other_number)
+        return is_indented and (not is_alike or number.strip("().") in _FIRST)
+    if item.role.depth < other.role.depth:
+        # A contract may set a numbered clause further in than its own parts.
+        return is_indented and not number
+    return True
+
+
+def _lines(paragraph: Paragraph, text: str) -> list[str]:
+    """Return the paragraph's `text` in the lines into which its author broke it."""
+    if not any(LINE_BREAK in run.text for run in paragraph.runs):
+        return [text]
+    lines: list[list[Run]] = [[]]
+    for run in paragraph.runs:
+        first, *others = run.text.split(LINE_BREAK)
+        lines[-1].append(Run(first, run.style))
+        lines += [[Run(other, run.style)] for other in others]
+    return list(map(rich_text.line, lines))
 
 
 def _with_markers(text: str) -> str:
