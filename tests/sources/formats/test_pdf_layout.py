@@ -136,8 +136,13 @@ def test_the_mark_of_a_note_is_no_column():
             ["Cash", "Card", "Cash", "Card", "Sales"],
             "Shops Old Cash | Shops Old Card | Shops New Cash | Shops New Card | Web Sales",
         ),
+        (
+            [[(210, "Old"), (360, "New")], [(210, "shop"), (360, "mill")]],
+            ["2030", "2031", "2032", "2030", "2031"],
+            "Old shop 2030 | Old shop 2031 | Old shop 2032 | New mill 2030 | New mill 2031",
+        ),
     ],
-    ids=["unequal", "before a total", "three levels"],
+    ids=["unequal", "before a total", "three levels", "wrapped"],
 )
 def test_the_name_of_a_group_is_in_the_name_of_each_of_its_columns(above, names, full_names):
     places = range(150, 391, 60)

@@ -54,7 +54,7 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
     # A few words may be the tick's label, but a new sentence must not be taken for that.
     if last.text.endswith(TICKS) and line.text[0].isupper() and line.text.count(" ") > 2:
         return False
-    if line.text[0].isupper() and _has_tick(line) and _has_tick(last):  # a form's next question
+    if line.text[0].isupper() and _has_choices(line) and _has_choices(last):  # a next question
         return False
     full = _is_full(last, line, near)
     finished = ends_sentence(last.text)
@@ -78,8 +78,8 @@ def _continues(paragraph: list[Run], line: Run, near: list[Run]) -> bool:
     return indent < 0.7 or not finished or bool(item)
 
 
-def _has_tick(line: Run) -> bool:
-    return any(tick in line.text for tick in TICKS)
+def _has_choices(line: Run) -> bool:
+    return sum(map(line.text.count, TICKS)) > 1
 
 
 def _line_spacing(line: Run, near: list[Run]) -> float:

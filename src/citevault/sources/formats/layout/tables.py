@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from citevault.sources.formats import writer
-from citevault.sources.formats.layout import headers, rows, sheets
+from citevault.sources.formats.layout import column_groups, headers, rows, sheets
 from citevault.sources.formats.layout.columns import Columns
 from citevault.sources.formats.layout.runs import (
     BULLET,
@@ -259,7 +259,7 @@ def _tables(lines: list[Line], *, is_sheet: bool) -> Iterator[Table | Run]:
     if lines:
         lines = _join_note_marks(lines)
         for part in sheets.side_by_side(lines, Columns(lines).edges, is_sheet=is_sheet):
-            yield from _table(headers.with_group_names(part))
+            yield from _table(column_groups.with_group_names(part))
 
 
 def _table(lines: list[Line]) -> Iterator[Table | Run]:
@@ -292,7 +292,6 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
                 has_figure = len(parts) > 1 and NUMBER.fullmatch(parts[-1])
                 is_apart = has_figure and not UNIT.fullmatch(parts[-2])
                 found[-1].setdefault(column, []).append((" | " if is_apart else " ").join(parts))
-    headers.spread_group_names(found[0])
     texts = [{column: unwrap(row[column]) for column in sorted(row)} for row in found]
     yield Table(
         rows=texts,

@@ -77,7 +77,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
     body = words.without_ruby(found)
     warnings = []
     if len(body) < len(found):
-        warnings.append("Its pronunciation guides (ruby) were left out.")
+        warnings.append(writer.RUBY_LEFT_OUT)
     if any(word.state for word in body):
         warnings.append(writer.NOT_CURRENT)
 
