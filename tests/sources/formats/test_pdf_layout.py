@@ -522,3 +522,28 @@ def test_the_space_in_dates_that_are_aligned_at_the_right_parts_no_columns():
         for x, text in [(72, "Bonds"), (200 - width, month), (202.8, str(2030 + at))]
     ]
     assert blocks(*parts)[0] == "Bonds | Mar 2030"
+
+
+def run(text, left, baseline, **settings):
+    return Run(text, left=left, right=left + 5 * len(text), baseline=baseline, size=10, **settings)
+
+
+def test_the_top_of_a_sheets_cell_that_is_printed_over_the_row_above_stays_in_its_row():
+    cells = [("Pear", 72, 100), ("26", 200, 100), ("Medlar", 72, 114), ("31", 200, 114)]
+    cells += [("18", 200, 128), ("Plum", 72, 114), ("(bare root)", 72, 128)]
+    runs = [run(*cell, order=at) for at, cell in enumerate(cells)]
+    assert pages.write([Page(runs, is_sheet=True)]).pages == [
+        ["Pear | 26", "Medlar | 31", "Plum (bare root) | 18"]
+    ]
+
+
+def test_a_line_of_ticks_beneath_a_ruled_table_is_no_row_of_it():
+    runs = [
+        run(text, left + 5, baseline, cell=(left, left + 90), starts_cell=True)
+        for baseline, row in ((100, ("Trainee", "11")), (113, ("Grower", "14")))
+        for left, text in zip((70, 160), row, strict=True)
+    ]
+    runs += [run("Training is done:", 75, 126), run("☒", 163, 126), run("Lifting", 171, 126)]
+    assert pages.write([Page(runs)]).pages == [
+        ["Trainee | 11", "Grower | 14", "Training is done: ☒ Lifting"]
+    ]

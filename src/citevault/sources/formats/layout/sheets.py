@@ -5,16 +5,24 @@ from dataclasses import replace
 from itertools import pairwise
 
 from citevault.sources.formats.layout.runs import NUMBER, Line, Run
+from citevault.sources.formats.layout.wrapping import unwrap
 
 _NARROWEST_EMPTY_COLUMN = 2.5
 """In font sizes."""
 
 
 def without_overprinting(lines: list[Line]) -> list[Line]:
-    """Give its own line to the top of a cell that is printed over the row above."""
+    """Join the top of a cell that is printed over the row above to the rest of that cell."""
     by_order = {run.order: run for line in lines for run in line}
+    tops: dict[int, Run] = {}  # by the order of the run that each stands above
     found = []
-    for line in lines:
+    for printed in lines:
+        line = [
+            replace(run, text=unwrap([tops[run.order].text, run.text]))
+            if run.order in tops
+            else run
+            for run in printed
+        ]
         overflowing = [
             max(pair, key=lambda run: run.order)
             for pair in pairwise(line)
@@ -22,8 +30,7 @@ def without_overprinting(lines: list[Line]) -> list[Line]:
         ]
         moved = [run for run in overflowing if _is_above(run, by_order.get(run.order + 1))]
         found.append([run for run in line if run not in moved])
-        beneath = max(run.baseline for run in line) + line[0].size / 10
-        found += [[replace(run, baseline=beneath)] for run in moved]
+        tops |= {run.order + 1: run for run in moved}
     return found
 
 
