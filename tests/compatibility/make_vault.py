@@ -46,7 +46,7 @@ path = "../app"
 """,
 }
 # These hold only what is under way.
-MAY_BE_EMPTY = {"outbox", "shares"}
+MAY_BE_EMPTY = {"outbox", "shares", "agent_tasks", "unbound_citations", "upkeep"}
 
 
 def main():
@@ -61,6 +61,7 @@ def main():
             vault.add(home / "notes", embed=False)
             vault.remove("notes/removed.md")
             calls = [*pages(vault, home), *memories(vault), *reads(vault), *served(vault, home)]
+            calls += [*conflicts(vault), *pins(vault)]
         with (home / "vault/citevault.toml").open("a", encoding="utf-8") as settings:
             settings.write(server.settings())
         with Vault.open(home / "vault") as vault:
@@ -86,6 +87,7 @@ def pages(vault, home):
     rejected = vault.wiki.propose("Aroma", [claim(KEEPS)])
     vault.review.reject(rejected.id, "Green tea covers it.")
     vault.wiki.compile(dry_run=True)
+    vault.wiki.export()
     older = vault.read("notes/kettle.md").digest
     swap(home / "notes/kettle.md", "two litres", "three litres")
     vault.sync(embed=False)
@@ -119,13 +121,28 @@ def served(vault, home):
     vault.tokens.create("former")
     vault.tokens.revoke("former")
     with Served(vault) as server:
-        server.signed_in("keyholder")
+        browser = server.signed_in("keyholder")
+        browser.send_form("/", q="When is the kettle descaled?")
+        # The password in this name is masked with a secret that the vault must keep.
+        ended(vault, vault.jobs.ingest({"password=Tr0ub4dor3x.md": b"The safe is green.\n"}).id)
         job = ended(vault, vault.jobs.ingest({"bread.md": b"The dough rests overnight.\n"}).id)
         eventually(lambda: all(each.ended for each in vault.jobs.list().jobs))
         server.process.terminate()
         server.process.wait()
     (home / "serve.log").unlink()
     yield "jobs.show", {"job_id": job.id}
+
+
+def conflicts(vault):
+    [steeping] = vault.conflicts.find().findings
+    vault.conflicts.resolve(steeping.id, "The shop is wrong.", stands="notes/tea.md")
+    yield "conflicts.list", {"closed": True}
+
+
+def pins(vault):
+    (vault.path / "README.md").write_text(f"# Pantry\n\n{KEEPS}\n", encoding="utf-8")
+    vault.pins.pin(vault.path / "README.md")
+    yield "pins.all", {}
 
 
 def answers(vault, server):
