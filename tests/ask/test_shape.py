@@ -206,3 +206,12 @@ def test_a_context_that_several_quotes_share_is_shown_once(ask):
     text = f"# Garden\n\n## Summer\n\nHoses are used at dawn. {between}Hoses are used at dusk.\n"
     answer = ask({"a.md": text}, "When are hoses used?")
     assert len(answer.claims) == 2 and answer.text.count("Garden › Summer") == 1
+
+
+@pytest.mark.parametrize("before", ["", "Tomatoes are watered every morning. "])
+def test_a_sentence_above_a_table_is_quoted_and_cited_when_it_answers(ask, before):
+    sentence = "Orchids are watered once a week."
+    table = "| Plant | Bed |\n|---|---|\n| Fern | A |\n| Basil | B |"
+    files = {"a.md": f"# Greenhouse\n\n{before}{sentence}\n\n{table}\n"}
+    first = ask(files, "How often are orchids watered?").claims[0]
+    assert sentence in first.text and first.citations[0].start_line == 3

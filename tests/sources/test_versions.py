@@ -19,11 +19,14 @@ def test_a_citation_opens_after_its_file_is_edited_moved_and_deleted(vault, writ
     vault.add(notes, embed=False)
     [hit] = vault.search("monday").hits
     assert hit.digest == "sha256:" + hashlib.sha256(OLD.encode()).hexdigest()
+    as_in_a_footnote = hit.digest[:19]
+    assert code_of(vault.read, hit.source, digest=as_in_a_footnote[:-1]) == "not_found"
 
     def cited():
         vault.sync(embed=False)
         reading = vault.read(hit.source, digest=hit.digest, lines=(hit.start_line, hit.end_line))
         assert hit.quote in reading.text
+        assert vault.read(hit.source, digest=as_in_a_footnote).digest == hit.digest
         return reading.source, reading.state
 
     (notes / "a.md").rename(notes / "b.md")

@@ -103,3 +103,8 @@ def test_a_purge_takes_addresses_and_the_names_of_gaps_along(offline, write):
     offline.remove("notes/trip.md", purge=True)
     text = offline.wiki.page("Ferry").text
     assert "zq" not in text.casefold() and "[Book" not in text
+
+
+def test_a_printed_pages_header_and_footer_are_no_part_of_a_page(draft_on):
+    body = draft_on({"ferry.md": f"Header: Harbour office\n\n{FERRY}\nFooter: Harbour office\n"})
+    assert body.strip() == FERRY.removeprefix("# Ferry").strip()

@@ -172,4 +172,10 @@ def _place(quote: Quote) -> tuple[str, list[str]]:
 
 
 def _is_covered(statement: Statement, listings: Sequence[Listing]) -> bool:
-    return any(each.holds(statement) or each.is_opened_by(statement) for each in listings)
+    return any(each.holds(statement) or _only_labels(statement, each) for each in listings)
+
+
+def _only_labels(statement: Statement, listing: Listing) -> bool:
+    """A table's claim does not cite a whole sentence above it, which may be the answer."""
+    is_left_out = listing.of == "rows" and statement.text.endswith((".", "。"))
+    return listing.is_opened_by(statement) and not is_left_out

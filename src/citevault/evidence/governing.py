@@ -15,7 +15,7 @@ from citevault.evidence.blocks import Block, Span, Syntax
 from citevault.evidence.scales import scale_noted
 from citevault.evidence.sentences import sentence_spans
 from citevault.evidence.table_context import rows_under
-from citevault.evidence.terms import term_set
+from citevault.evidence.terms import content_terms, term_set
 from citevault.regexes import lazy_regex
 
 # A table may have a title, a period and units. More bare lines in a row are a list of their own.
@@ -271,7 +271,7 @@ class _Prose:
         if any(map(labels.CAPTION.match, own)):
             return False
         top = " ".join(self._words(each) for each in range(at + 1, first_row + 1))
-        return bool(term_set(last) & term_set(top))
+        return not term_set(top).isdisjoint(content_terms(last))
 
     def _kind_after(self, at: int) -> str | None:
         """What follows a block, past a table's header. A paragraph may be a row or an item."""

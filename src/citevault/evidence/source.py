@@ -15,6 +15,8 @@ ClaimKind = Literal["observation", "inference", "advice"]
 JudgedBy = Literal["match", "entailment", "model", "agent", "person"]
 
 BY_HAND = "It was written by hand, and no source was checked for it."
+SHORT_DIGEST = len("sha256:") + 12
+"""How much of a digest a page's footnote gives."""
 TOMBSTONE = "(Purged.)"
 JUDGES = {
     "match": "by exact comparison",

@@ -6,7 +6,7 @@ from itertools import accumulate, takewhile
 from typing import Literal
 
 from citevault.errors import NotFound, Purged, TooLarge
-from citevault.evidence.source import Source, locator_at
+from citevault.evidence.source import SHORT_DIGEST, Source, locator_at
 from citevault.settings import Settings
 from citevault.sources import resolve_name
 from citevault.sources.visibility import Hidden, shown_files
@@ -99,14 +99,17 @@ def _versions(
     tx: Transaction, name: str, digest: str | None, visibilities: tuple[str, ...]
 ) -> list[Row]:
     """That version, or else the last, of each source that has had the name. The likeliest first."""
+    is_wanted = "v.digest = s.digest"
+    if digest:  # whole, or as short as a page's footnote gives it
+        is_wanted = f"substr(v.digest, 1, {max(len(digest), SHORT_DIGEST)}) = ?"
     return tx.rows(
         "SELECT s.*, n.name AS named, v.digest AS version, locators, text, f.state AS file_state,"
         " address, fetched_at FROM source_names n JOIN sources s ON s.id = n.source_id"
-        " JOIN versions v ON v.source_id = s.id AND v.digest = coalesce(?, s.digest)"
+        f" JOIN versions v ON v.source_id = s.id AND {is_wanted}"
         " LEFT JOIN files f ON f.source_id = s.id"
         f" WHERE n.name = ? AND visibility IN ({marks(visibilities)})"
         " ORDER BY text IS NULL, s.state != 'current', s.name != n.name, s.id DESC",
-        digest,
+        *([digest] if digest else []),
         name,
         *visibilities,
     )
@@ -125,9 +128,10 @@ def _hidden_but_cited(
         return None
     for name in resolve_name.candidates(tx, typed):
         for row in _versions(tx, name, digest, visibilities):
-            if not hidden.version(row, digest):
+            version = row["version"]
+            if not hidden.version(row, version):
                 return None
-            if row["text"] is not None and not hidden.lines(row, digest, lines[0], lines[1]):
+            if row["text"] is not None and not hidden.lines(row, version, lines[0], lines[1]):
                 return row
     return None
 
@@ -141,7 +145,10 @@ def _version(tx: Transaction, name: str, digest: str | None, visibilities: tuple
     if row and (digest or row["state"] != "removed"):
         return row
     if digest:
-        hint = "Give the whole digest. Old versions that nothing cites are pruned in time."
+        hint = (
+            "Give at least its first 12 digits. Old versions that nothing cites are pruned in time,"
+            " and masking a credential changes a digest."
+        )
         raise NotFound(f"{name} has no version {digest}.", hint)
     shown = shown_files(visibilities)
     reason = tx.value(f"SELECT reason FROM files f WHERE name = ? AND {shown}", name)

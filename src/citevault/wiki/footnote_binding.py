@@ -10,7 +10,7 @@ from collections.abc import Collection
 from citevault.context import Context
 from citevault.evidence.anchors import says_the_like
 from citevault.evidence.context import endings
-from citevault.evidence.source import digest_of
+from citevault.evidence.source import SHORT_DIGEST, digest_of
 from citevault.evidence.statements import statements_of
 from citevault.evidence.terms import term_set
 from citevault.index import keywords, passages
@@ -180,7 +180,7 @@ def _sources_for(tx: Transaction, wanted: set[tuple[str, str]]) -> Candidates:
     if elsewhere:
         current = f"SELECT id, digest FROM sources WHERE state = 'current' AND {citable}"
         for source_id, digest in tx.rows(f"{current} ORDER BY id"):
-            for key in elsewhere.pop(digest[: footnotes.SHORT_DIGEST], ()):
+            for key in elsewhere.pop(digest[:SHORT_DIGEST], ()):
                 [found[key]] = tx.rows("SELECT * FROM sources WHERE id = ?", source_id)
     return found
 

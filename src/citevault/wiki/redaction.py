@@ -17,7 +17,7 @@ from citevault.evidence.findings import Finding
 from citevault.evidence.lines import with_lf
 from citevault.evidence.markup import plain
 from citevault.evidence.secrets import mask, name_lines
-from citevault.evidence.source import TOMBSTONE
+from citevault.evidence.source import SHORT_DIGEST, TOMBSTONE
 from citevault.evidence.syntax.markdown import scan
 from citevault.sources import exclusions
 from citevault.store import Transaction, outbox
@@ -41,7 +41,7 @@ class PurgedVersions:
     def digests(self) -> set[str]:
         """The start of each purged version's digest, which is all that a footnote has."""
         purged = exclusions.purged_versions(self._tx)
-        return {digest[: footnotes.SHORT_DIGEST] for digest in purged}
+        return {digest[:SHORT_DIGEST] for digest in purged}
 
     def erased_from(self, text: str, draft: str | None = None) -> str:
         """Return a file's text with a tombstone for each sentence that cites a purged version.

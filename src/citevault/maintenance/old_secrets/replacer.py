@@ -16,10 +16,10 @@ from citevault.evidence.secrets import REMOVED, REMOVED_IN_NAME, Found, Masked, 
 from citevault.evidence.secrets.found import NAMED
 from citevault.evidence.secrets.typed import masked_path
 from citevault.evidence.secrets.values import is_distinctive, is_random
-from citevault.evidence.source import digest_of
+from citevault.evidence.source import SHORT_DIGEST, digest_of
 from citevault.evidence.syntax.markdown import CODE_SPAN
 from citevault.sources.mentions import NameFinder
-from citevault.wiki.text import footnotes, names
+from citevault.wiki.text import names
 from citevault.wiki.text.content import Content
 
 # An escape, as of a line break in JSON or a space in a link, is no part of the word after it.
@@ -93,7 +93,7 @@ class Replacer:
 
     def note_digest(self, old: str, new: str) -> None:
         self.digests[old] = new
-        self.digests[old[: footnotes.SHORT_DIGEST]] = new[: footnotes.SHORT_DIGEST]
+        self.digests[old[:SHORT_DIGEST]] = new[:SHORT_DIGEST]
 
     def note_derived(self, old: str, new: str) -> None:
         """Note that a page's, a memory's or a conversation's text has changed, so its quotes do."""
@@ -194,7 +194,7 @@ class Replacer:
             for found in original.found[first:last]
         ]
         masked = mask_at(quote, inside).text
-        short = digest[: footnotes.SHORT_DIGEST]
+        short = digest[:SHORT_DIGEST]
         self._footnotes[f"{short} “{escape(quote)}”"] = f"{short} “{escape(masked)}”"
         return masked
 

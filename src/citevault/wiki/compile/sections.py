@@ -40,7 +40,7 @@ class Unit:
     blocks: Sequence[Placed]
     listing: Listing | None = None
     is_idle: bool = False
-    """Whether it says nothing as plain text: a picture, tags, contents, or their lead-in."""
+    """Whether it says nothing as plain text: a picture, tags, a header, contents or a lead-in."""
     embedded_under: Placed | None = None
     """If it is embedded from another note, its heading there."""
 
@@ -136,7 +136,8 @@ class Section:
         last = unit.blocks[-1].raw
         if unit.counts["embeds"]:
             return False
-        if unit.is_picture or (unit.is_paragraph and _TAGS.fullmatch(last)):
+        is_margin = last.startswith(("Header: ", "Footer: "))  # of a printed page
+        if unit.is_picture or (unit.is_paragraph and (is_margin or _TAGS.fullmatch(last))):
             return True
         if at > 0 and unit is units[-1] and self._ends_with_bare_label(last):
             return True

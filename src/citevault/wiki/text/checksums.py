@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from citevault.evidence.source import Citation, JudgedBy, Support
-from citevault.wiki.text import footnotes, merging, names
+from citevault.evidence.source import SHORT_DIGEST, Citation, JudgedBy, Support
+from citevault.wiki.text import merging, names
 from citevault.wiki.text.content import Content, Sentence
 from citevault.wiki.text.front_matter import Entry
 
@@ -42,7 +42,7 @@ def of_judge(sentence: Sentence, judged_by: JudgedBy) -> str:
 
 def of_setting(cited: Citation, setting: str) -> str:
     """Checksum what stood around the cited lines, by which they are known in a later version."""
-    version = cited.digest[: footnotes.SHORT_DIGEST]
+    version = cited.digest[:SHORT_DIGEST]
     return of_text(f"{version} {cited.start_line} {cited.end_line} {setting}")
 
 

@@ -3,10 +3,9 @@
 import re
 
 from citevault.evidence.escaping import escape, unescape
-from citevault.evidence.source import Citation
+from citevault.evidence.source import SHORT_DIGEST, Citation
 from citevault.wiki.text.content import Content
 
-SHORT_DIGEST = len("sha256:") + 12
 _FOOTNOTE = re.compile(
     r"\[\^([1-9][0-9]{0,8})\]: (.{1,1000}?):([0-9]{1,9})(?:-([0-9]{1,9}))?(?: \((.{1,200}?)\))?,"
     r" (sha256:[0-9a-f]{12})(?: “(.*)”)?"
