@@ -171,3 +171,20 @@ def test_white_text_is_read_only_on_a_dark_background():
     white, tiny, on_blue = b"\x70\x68\xff\xff\xff\0", b"\x43\x4a\x02\0", b"\x0c\x2a\x02"
     found = read(doc("Pay", (" more", white), (" again", tiny), (" now", white + on_blue), ".\r"))
     assert (found.text, found.warnings) == ("Pay now.\n", (writer.NOT_CURRENT,))
+
+
+@pytest.mark.parametrize(("twips", "indent"), [(360, ""), (1080, "   ")])
+def test_an_item_of_another_list_is_nested_by_its_indent(twips, indent):
+    level = struct.pack("<i24x", 1) + string("\0.")
+    tables = {
+        73: struct.pack("<H" + "I22xBx" * 2, 2, 5, 1, 6, 1) + level * 2,
+        74: struct.pack("<I" + "I12x" * 2, 2, 5, 6) + bytes(8),
+    }
+    outer = IN_LIST + struct.pack("<Hh", 0x845E, 360)
+    inner = struct.pack("<HhHh", 0x460B, 2, 0x845E, twips)
+    found = read(doc(("Drain\r", outer), ("Open\r", inner), ("Fill\r", outer), tables=tables))
+    assert [line for line in found.text.splitlines() if line] == [
+        "1. Drain",
+        f"{indent}1. Open",
+        "2. Fill",
+    ]

@@ -19,6 +19,12 @@ STYLES = """
 <outline-level-style level="2" num-format="1" display-levels="2"/></outline-style>
 <list-style name="Steps"><list-level-style-number level="1" num-format="1" num-suffix="."/>
 <list-level-style-number level="2" num-format="a" num-prefix="(" num-suffix=")"/></list-style>
+<list-style name="Near"><list-level-style-number level="1" num-format="1" num-suffix=".">
+<list-level-properties><list-level-label-alignment margin-left="0.6cm"/></list-level-properties>
+</list-level-style-number></list-style>
+<list-style name="Far"><list-level-style-number level="1" num-format="1" num-suffix=".">
+<list-level-properties><list-level-label-alignment margin-left="2cm"/></list-level-properties>
+</list-level-style-number></list-style>
 """
 
 
@@ -117,3 +123,12 @@ def test_repeats_of_rows_and_of_their_cells_multiply_unless_the_rows_are_hidden(
 def test_a_manifest_that_leaves_its_namespace_to_a_dtd_is_no_damage():
     files = {"META-INF/manifest.xml": "<manifest:manifest/>"}
     assert read("<p>Pay.</p>", files=files).text == "Pay.\n"
+
+
+@pytest.mark.parametrize(("style", "indent"), [("Near", ""), ("Far", "   ")])
+def test_an_item_of_another_list_is_nested_by_its_indent(style, indent):
+    found = read(
+        '<list style-name="Near"><list-item><p>Drain</p></list-item></list>'
+        f'<list style-name="{style}"><list-item><p>Open</p></list-item></list>'
+    )
+    assert [line for line in found.text.splitlines() if line] == ["1. Drain", f"{indent}1. Open"]
