@@ -186,3 +186,30 @@ def test_ruled_rows_stay_apart_and_a_drawing_is_marked():
         "valve | | cellar",
         "[not read: picture]",
     ]
+
+
+def raised(text):
+    def draw_raised(draw, x, y):
+        small = ImageFont.load_default(19)
+        draw.text((x - 8, y - 3), text, "black", small)
+        return draw.textlength(text, small) - 8
+
+    return draw_raised
+
+
+def three_over_k_squared(draw, x, y):
+    draw.text((x + 10, y - 18), "3", "black", FONT)
+    draw.line((x + 2, y + 17, x + 36, y + 17), fill="black", width=2)
+    draw.text((x + 4, y + 23), "k", "black", FONT)
+    raised("2")(draw, x + 29, y + 22)
+    return 40
+
+
+def test_exponents_keep_their_signs_and_their_places_in_fractions():
+    found = read(
+        page(
+            ["The limit is 10", raised("-4"), "grams."], ["Divide", three_over_k_squared, "again."]
+        )
+    )
+    text = found.text.replace("⁻⁴", "^-4").replace("²", "^2")  # OCR may read them as raised
+    assert text.split() == ["The", "limit", "is", "10^-4", "grams.", "Divide", "3/(k^2)", "again."]

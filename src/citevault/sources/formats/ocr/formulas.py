@@ -11,6 +11,8 @@ from citevault.sources.formats.ocr.scan import Blot, Line, Mark, Scan, blots
 
 _FORMULA = writer.not_read("formula")
 _WORD = re.compile(r"[^\W\d_]{4}")
+_SIGNED = re.compile(r"\w[-−]")
+_RAISED_MINUS = re.compile(r"(?<=\w)[-−](?=[⁰¹²³⁴-⁹])")
 
 
 def find(scan: Scan) -> list[Mark]:
@@ -26,13 +28,38 @@ def find(scan: Scan) -> list[Mark]:
     return [_with_scraps(mark, scan) for mark in marks]
 
 
-def exponents(line: Line, scan: Scan) -> set[int]:
-    """Return where raised figures begin in the line's text, lest 10^3 be read as 103."""
+def with_exponents(line: Line, scan: Scan) -> list[str]:
+    """Return how each character of the line is written: with a caret if it starts an exponent."""
+    written = list(line.text)
+    for at, figure in _exponents(line, scan).items():
+        if at > 1 and _SIGNED.fullmatch(line.text[at - 2 : at]):
+            written[at - 1] = "^-"
+        else:
+            written[at] = ("^-" if _has_minus(figure, scan) else "^") + written[at]
+    for sign in _RAISED_MINUS.finditer(line.text):
+        written[sign.start()] = "⁻"
+    return written
+
+
+def _has_minus(figure: Blot, scan: Scan) -> bool:
+    """Whether a dash stands just before a raised figure. OCR overlooks one that is so small."""
+    start = max(figure.left - 2 * figure.height, 0)
+    before = scan.ink[figure.top : figure.bottom + figure.height // 3, start : figure.left]
+    return bool(before.size) and any(
+        blot.width > 1.5 * blot.height
+        and before.shape[1] - blot.right < figure.height / 2
+        and figure.height / 3 < blot.middle < 0.8 * figure.height
+        for blot in blots(before, smallest=1)
+    )
+
+
+def _exponents(line: Line, scan: Scan) -> dict[int, Blot]:
+    """Return the first figure of each exponent by its place in the text, lest 10^3 read as 103."""
     numbers = list(re.finditer(r"(?<![\d√])\d+", line.text))
     own = _letters(line, scan) if numbers else []
-    if len(own) < 3:
-        return set()
-    found = set()
+    if len(own) < 2:
+        return {}
+    found = {}
     places = dict(line.letters)
     for number in numbers:
         end = places[number.end() - 1]
@@ -50,7 +77,7 @@ def exponents(line: Line, scan: Scan) -> set[int]:
         ]
         start = number.end() - len(raised)
         if raised and start >= number.start() and line.text[:start][-1:].strip():
-            found.add(start)
+            found[start] = min(raised, key=lambda blot: blot.left)
     return found
 
 
@@ -80,7 +107,8 @@ def _fractions(scan: Scan) -> Iterator[Mark]:
         parts.sort(key=lambda line: line.middle)
         is_plain = len(parts) == 2 and parts[0].middle < bar.middle < parts[1].middle
         is_read = is_plain and all(line.is_legible for line in parts)
-        yield Mark("/".join(map(_term, parts)) if is_read else _FORMULA, area, host)
+        text = "/".join(_term(line, scan) for line in parts)
+        yield Mark(text if is_read else _FORMULA, area, host)
 
 
 def _stands_in(host: Line, bar: Blot, parts: list[Line]) -> bool:
@@ -180,5 +208,6 @@ def _around(parts: list[Blot]) -> Blot:
     return Blot(left=left, top=top, ink=np.ones((bottom - top, right - left), bool))
 
 
-def _term(line: Line) -> str:
-    return line.text if re.fullmatch(r"[\d.,]+|[^\W\d]+", line.text) else f"({line.text})"
+def _term(line: Line, scan: Scan) -> str:
+    text = "".join(with_exponents(line, scan))
+    return text if re.fullmatch(r"[\d.,]+|[^\W\d]+", text) else f"({text})"

@@ -83,8 +83,7 @@ def _cut(line: Line, cuts: list[float], scan: Scan) -> Iterator[_Piece]:
     if not line.is_legible:
         yield _Piece(unread.ILLEGIBLE, line.left, line.right, line)
         return
-    raised = formulas.exponents(line, scan)
-    written = [f"^{each}" if at in raised else each for at, each in enumerate(line.text)]
+    written = formulas.with_exponents(line, scan)
     for _, group in groupby(line.letters, key=lambda letter: sum(x < letter[1] for x in cuts)):
         letters = list(group)
         first, last = letters[0], letters[-1]
