@@ -313,3 +313,35 @@ def test_a_tick_at_a_line_end_keeps_its_label_but_takes_no_sentence(following, c
         count,
         f"Were all the reports sent in time? Yes ☐ {following}",
     )
+
+
+def arabic(text, *, right):
+    """As a browser draws it: from the left, and each glyph with the letter that it stands for."""
+    return " ".join(
+        f"/Span << /ActualText <feff{letter.encode('utf-16-be').hex()}> >> BDC"
+        f" {text_at(right - 6.7 * (len(text) - at), 700, 'A')} EMC"
+        for at, letter in enumerate(reversed(text))
+        if letter != " "
+    )
+
+
+def test_arabic_that_a_browser_draws_letter_by_letter_is_read_from_the_right():
+    assert blocks(f"{text_at(72, 700, 'He said')} {arabic('يا علي', right=152)}") == [
+        "He said يا علي"
+    ]
+
+
+def test_a_root_may_be_the_denominator_of_a_fraction():
+    found = in_font(
+        "/Type /Font /Subtype /Type1 /BaseFont /Symbol",
+        f"{text_at(72, 700, 'It is')} {text_at(97, 706, '3')} 93 703 14 0.5 re f"
+        f" BT /S 10 Tf 94 692 Td <d6> Tj ET {text_at(100, 692, 'n')} 99.5 701 7 0.5 re f",
+    )
+    assert found.text == "It is 3/(√(n))\n"
+
+
+@pytest.mark.parametrize(
+    ("mark", "seen"), [("118 699 9 9 re S", "☐"), ("116 702 3.5 3.5 re f", "-")], ids=["box", "dot"]
+)
+def test_a_box_or_a_bullet_at_the_right_of_arabic_comes_before_it(mark, seen):
+    assert blocks(f"{arabic('يا علي', right=111)} {mark}") == [f"{seen} يا علي"]

@@ -100,3 +100,11 @@ def test_a_date_beneath_each_signature_is_no_footer():
     ]
     others = [column(f"Chapter {letter} ends.", y=80) for letter in "ABCDEFG"]
     assert blocks(drawn_pdf([*others, *forms])).count("4 May 2031") == 3
+
+
+def test_the_numbered_items_of_a_slide_are_no_headings():
+    steps = [text_at(60, 340, "Steps", size=44), text_at(60, 280, "4.Survey", size=32)]
+    steps.append(text_at(60, 230, "5.Sign off", size=32))
+    prose = text_at(60, 300, "The hall is heated by gas in the winter.", size=18)
+    data = drawn_pdf([" ".join(steps), prose], page_entries="/CropBox [0 0 612 400]")
+    assert blocks(data)[:3] == ["# Steps", "4. Survey", "5. Sign off"]

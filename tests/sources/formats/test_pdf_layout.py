@@ -547,3 +547,129 @@ def test_a_line_of_ticks_beneath_a_ruled_table_is_no_row_of_it():
     assert pages.write([Page(runs)]).pages == [
         ["Trainee | 11", "Grower | 14", "Training is done: ☒ Lifting"]
     ]
+
+
+def box(left, top, width, height):
+    return f"{left} {top - height} {width} {height} re S"
+
+
+@pytest.mark.parametrize("label_y", [640, 660], ids=["foot", "middle"])
+def test_a_text_area_follows_its_label(label_y):
+    assert blocks(
+        (72, 700, "Were there witnesses?"),
+        (72, label_y, "What happened?"),
+        box(155, 685, 200, 46),
+        (158, 674, "The drain backed up."),
+    ) == ["Were there witnesses?", "What happened? | The drain backed up."]
+
+
+def bold_at(y, *cells):
+    return [text_at(x, y, text, bold=True) for x, y, text in line_at(y, *cells)]
+
+
+def seasons(*middle):
+    places = (90, 180, 260, 340, 420)
+    return rows(
+        *bold_at(700, *zip(places, ["Pool", "Spring", "Summer", "Autumn", "Winter"], strict=True)),
+        *line_at(686, *zip(places, ["Main", "6", "8", "6", "4"], strict=True)),
+        *line_at(672, *middle),
+        *line_at(658, *zip(places, ["Dive", "2", "3", "2", "1"], strict=True)),
+    )[1:]
+
+
+@pytest.mark.parametrize("label", ["Lido", ""])
+@pytest.mark.parametrize("text", ["Closed", "Closed for repairs until May"])
+def test_a_text_that_is_centred_over_four_columns_is_in_each(label, text):
+    cells = [(90, label), (300, text)] if label else [(300, text)]
+    assert seasons(*cells) == [f"| {label} |" + f" {text} |" * 4, "| Dive | 2 | 3 | 2 | 1 |"]
+
+
+def test_a_lone_word_in_the_middle_column_stays_there():
+    assert seasons((260, "Closed"))[0] == "|  |  | Closed |  |  |"
+
+
+def test_the_upper_line_of_the_first_name_is_no_title():
+    (table,) = blocks(
+        *bold_at(711, (200, "Pension")),
+        *bold_at(700, (200, "Plans"), (280, "Other"), (360, "Total")),
+        *line_at(686, (90, "May"), (200, "10"), (280, "20"), (360, "30")),
+        *line_at(672, (90, "June"), (200, "11"), (280, "21"), (360, "32")),
+    )
+    assert table.splitlines()[0] == "|  | Pension Plans | Other | Total |"
+
+
+def test_the_name_of_a_group_may_wrap_unevenly():
+    (table,) = blocks(
+        *bold_at(722, (228, "Qualified and")),
+        *bold_at(711, (220, "Pension Plans")),
+        *bold_at(722, (388, "Medical and")),
+        *bold_at(711, (380, "Other Plans")),
+        *bold_at(698, (190, "2031"), (270, "2030"), (350, "2031"), (430, "2030")),
+        *line_at(684, (90, "Cost"), (190, "10"), (270, "20"), (350, "30"), (430, "40")),
+        *line_at(670, (90, "Tax"), (190, "11"), (270, "21"), (350, "31"), (430, "41")),
+    )
+    groups = ("Qualified and Pension Plans", "Medical and Other Plans")
+    names = [f"{group} {year}" for group in groups for year in (2031, 2030)]
+    assert table.splitlines()[0] == f"|  | {' | '.join(names)} |"
+
+
+def stores(*, south):
+    return blocks(
+        *bold_at(714, (230, "North"), (south, "South")),
+        *bold_at(700, (190, "Big"), (270, "Small"), (350, "Big"), (450, "Express Stores")),
+        *line_at(686, (90, "Owned"), (190, "10"), (270, "20"), (350, "30"), (450, "40")),
+        *line_at(672, (90, "Leased"), (190, "11"), (270, "21"), (350, "31"), (450, "41")),
+    )
+
+
+def test_groups_are_found_though_one_name_is_long():
+    (table,) = stores(south=403)
+    assert table.startswith("|  | North Big | North Small | South Big | South Express Stores |")
+
+
+def test_a_group_whose_columns_are_unclear_leaves_plain_lines():
+    assert stores(south=390)[-1] == "Leased | 11 | 21 | 31 | 41"
+
+
+def test_white_rules_show_a_merged_cell():
+    upright = [(60, 664), (140, 664), (290, 682), (380, 664)]
+    assert rows(
+        "0.8 g 60 664 320 48 re f 0 g 1 G",
+        *(f"{x} 712 m {x} {bottom} l S" for x, bottom in upright),
+        HEADER,
+        *[(72, 686, "Flood"), (150, 686, "Wall"), (300, 686, "900")],
+        *[(72, 670, "Theft"), (150, 670, "None")],
+    ) == ["| Flood | Wall | 900 |", "| Theft | None | None |"]
+
+
+def test_a_fraction_may_have_the_long_rule_of_a_cell_as_its_bar():
+    found = blocks(
+        (72, 700, "Ratio ="), (239, 707, "Debt"), "180 703 140 0.5 re f", (239, 692, "Cash")
+    )
+    assert found == ["Ratio = Debt/Cash"]
+
+
+def laid_out(*lines):
+    """Each line is a list of runs, each with its left, its right and its text."""
+    runs = [
+        Run(text, left, right, baseline=100 + 14 * down, size=10)
+        for down, line in enumerate(lines)
+        for left, right, text in line
+    ]
+    return pages.write([Page(runs=runs)]).pages[0]
+
+
+def test_ticks_that_are_drawn_apart_from_their_words_are_no_columns():
+    line = [(57, 68, "☒"), (97, 108, "☐"), (70, 94, "Shed"), (111, 169, "Greenhouse")]
+    below = [(57, 68, "☐"), (97, 108, "☒"), (70, 94, "Pond"), (111, 169, "Water butt")]
+    assert laid_out(line, below) == ["☒ Shed ☐ Greenhouse", "☐ Pond ☒ Water butt"]
+
+
+def test_a_right_to_left_paragraph_ends_with_a_line_that_is_short_at_its_left():
+    short, long = "السلام عليكم يا أولاد", "يبدأ الاجتماع في الساعة العاشرة صباحا"
+    assert laid_out([(400, 500, short)], [(200, 500, long)]) == [short, long]
+
+
+def test_right_to_left_items_are_nested_by_their_right_edges():
+    items = [(300, 500, "• كتاب جديد عن التاريخ"), (450, 500, "• قلم"), (430, 480, "• أحمر")]
+    assert laid_out(*([item] for item in items)) == ["- كتاب جديد عن التاريخ", "- قلم", "  - أحمر"]

@@ -17,6 +17,7 @@ Row = list[Cell]
 
 _TALLEST_SHORT_CELL = 8
 """In lines. If no cell is this short, they are the columns of the page."""
+_TALLEST_LABEL = 3
 
 
 def join_lines(runs: list[Run], *, open_columns: Sequence[tuple[float, float]] = ()) -> list[Run]:
@@ -33,7 +34,8 @@ def join_lines(runs: list[Run], *, open_columns: Sequence[tuple[float, float]] =
         before, after = rows[at - 1] if at else [], rows[at + 1] if at + 1 < len(rows) else []
         goes_on_table = goes_on_table and _stands_in(row, open_columns)
         is_open_row = goes_on_table and len(row) > 1 and _are_side_by_side(row)
-        if is_open_row or (_has_tall_cell(row) and _is_in_table(row, before, after)):
+        is_tall_row = _has_tall_cell(row) and _is_in_table(row, before, after)
+        if is_open_row or is_tall_row or _is_field(row, before):
             found += _joined(row)
         else:
             found += [run for cell in row for run in cell]
@@ -104,14 +106,17 @@ def _has_tall_cell(row: Row) -> bool:
 
 
 def _are_side_by_side(row: Row) -> bool:
-    pairs = list(pairwise(row))
-    if any(_right(cell) > min(run.left for run in other) for cell, other in pairs):
+    if not _are_whole_cells(row):
+        return False
+    goes_up = any(_goes_up(cell[-1], other[0]) for cell, other in pairwise(row))
+    return goes_up and all(_bottom([cell]) > _top(row[:1]) - cell[0].size / 2 for cell in row)
+
+
+def _are_whole_cells(row: Row) -> bool:
+    if any(_right(cell) > min(run.left for run in other) for cell, other in pairwise(row)):
         return False
     # Figures beneath each other belong to several rows, which were drawn column by column.
-    if any(sum(bool(NUMBER.fullmatch(run.text)) for run in cell) > 1 for cell in row):
-        return False
-    goes_up = any(_goes_up(cell[-1], other[0]) for cell, other in pairs)
-    return goes_up and all(_bottom([cell]) > _top(row[:1]) - cell[0].size / 2 for cell in row)
+    return all(sum(bool(NUMBER.fullmatch(run.text)) for run in cell) < 2 for cell in row)
 
 
 def _is_in_table(row: Row, before: Row, after: Row) -> bool:
@@ -123,6 +128,24 @@ def _is_in_table(row: Row, before: Row, after: Row) -> bool:
         len(upper) > 1 and len(lower) > 1 and 0 < _top(lower) - _bottom(upper) < 3.5 * size
         for upper, lower in ((before, row), (row, after))
     )
+
+
+def _is_field(row: Row, before: Row) -> bool:
+    """Whether it is a label beside the middle or the foot of a box whose text starts at the top."""
+    if len(row) < 2:
+        return False
+    label, value = row[0][0], row[1][0]
+    if label.baseline - value.baseline < 0.45 * label.size or label.size > 1.5 * value.size:
+        return False
+    if before and _bottom(before) > _top(row) - value.size / 2:  # they are columns of the page
+        return False
+    # Further labels in the line are level with the first, unlike the cells of a table's upper row.
+    are_labels = all(
+        len(cell) <= _TALLEST_LABEL and abs(cell[-1].baseline - row[0][-1].baseline) < 1
+        for cell in row[::2]
+    )
+    # Without a box, what lies wholly above the label may be the upper line of a table's header.
+    return are_labels and (_are_whole_cells(row) if value.starts_box else _are_side_by_side(row))
 
 
 def _stands_in(row: Row, columns: Sequence[tuple[float, float]]) -> bool:

@@ -18,9 +18,51 @@ _MOST_CENTRED_NAMES = 30
 def with_group_names(lines: list[Line]) -> list[Line]:
     """Put each name that stands above several columns before the names beneath it."""
     for height in _heights(lines):
-        if names := _full_names(lines[:height]):
+        names = _full_names(lines[:height])
+        if names and not _has_stray_name(names, lines[0], lines[height:]):
             return [names, *lines[height:]]
     return lines
+
+
+def _has_stray_name(names: Line, top: Line, body: list[Line]) -> bool:
+    """Whether a group's name was taken for that of a column, though nothing stands beneath it."""
+    alone = {(run.text, run.left) for run in top}
+    return any(
+        not any(
+            run.left < name.right + name.size and name.left - name.size < run.right
+            for line in body
+            for run in line
+        )
+        for name in names[1:-1]
+        if (name.text, name.left) in alone
+    )
+
+
+def with_whole_first_names(lines: list[Line]) -> list[Line]:
+    """Give a header's first name its upper lines, which would read as a title above the table."""
+    found: list[Line] = []
+    for line, below in zip(lines, [*lines[1:], []], strict=False):
+        name, *others = line
+        if others and name.bold and below and below[0].right < name.left:
+            top = name
+            while found and _is_upper_line(found[-1], top, line):
+                (top,) = found.pop()
+                name = replace(name, text=unwrap([top.text, name.text]))
+        found.append([name, *others])
+    return found
+
+
+def _is_upper_line(line: Line, top: Run, names: Line) -> bool:
+    """Whether the line goes on in `top`, which is the highest line so far of the first name."""
+    run = line[0]
+    return (
+        len(line) == 1
+        and run.bold
+        and run.order == top.order - 1
+        and 0 < top.baseline - run.baseline < 1.3 * top.size
+        and _is_in_line(run, names)
+        and _overlap(run, names[0])
+    )
 
 
 def _heights(lines: list[Line]) -> Iterator[int]:
@@ -50,13 +92,21 @@ def _full_names(header: list[Line]) -> Line:
         beneath = _names_beneath(line, names, list(extents.values()))
         # The name of a group may wrap.
         for run, (group, extent) in product(line, extents.items()):
-            if run not in beneath and _is_in_line(run, [group]):
+            if run not in beneath and _wraps_into(run, group, extent):
                 beneath[run] = [name for name in names if _overlap(name, extent)]
         extents |= {group: joined(own) for group, own in beneath.items()}
         names = _merged(line, names, beneath)
         if not names:
             return []
     return names if extents else []
+
+
+def _wraps_into(run: Run, group: Run, extent: Run) -> bool:
+    """Whether the run is the line above a group's name. `extent` covers the group's columns."""
+    shared = min(run.right, group.right) - max(run.left, group.left)
+    is_above = shared > 0.8 * min(run.right - run.left, group.right - group.left)
+    is_within = extent.left - 2 * run.size < run.left and run.right < extent.right + run.size
+    return _is_in_line(run, [group]) or (is_above and is_within)
 
 
 def _merged(upper: Line, names: Line, beneath: dict[Run, Line]) -> Line:
@@ -119,7 +169,7 @@ def _equal(groups: Line, names: Line) -> list[Line]:
     parts = [names[at : at + width] for at in range(start, len(names), width)]
     do_repeat = len({tuple(name.text for name in part) for part in parts}) == 1
     is_clear = all(
-        _is_above(group, part) and (do_repeat or _is_centred(group, part))
+        _is_above(group, part) and (do_repeat or _is_near_middle(group, part))
         for group, part in zip(groups, parts, strict=True)
     )
     return parts if is_clear else []
@@ -207,6 +257,13 @@ def _overlap(one: Run, other: Run) -> bool:
 
 def _is_above(group: Run, names: Line) -> bool:
     return names[0].left - group.size < (group.left + group.right) / 2 < names[-1].right
+
+
+def _is_near_middle(group: Run, names: Line) -> bool:
+    """Where one name is much longer than the others, their middle is not that of their cells."""
+    left, right = names[0].left, names[-1].right
+    offset = abs(group.left + group.right - left - right) / 2
+    return offset < max(group.size, (right - left) / 10)
 
 
 def _is_centred(group: Run, names: Line) -> bool:

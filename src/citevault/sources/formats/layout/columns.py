@@ -42,8 +42,7 @@ class Columns:
             return own
         if run.cell:
             return self._between_rules(run, run.cell, line) or own
-        is_words = sum(map(str.isalpha, run.text)) > max(sum(map(str.isdigit, run.text)), 2)
-        if len(line) >= len(self.edges) or not is_words or run is line[0]:
+        if len(line) >= len(self.edges) or not _is_words(run) or run is line[0]:
             return own
         last = bisect_left(self._lefts, run.right) - 1
         at = line.index(run)
@@ -57,6 +56,15 @@ class Columns:
         if abs(run.left + run.right - left - right) < run.size and self.is_in_one(run):
             return own
         borders = self._borders
+        # What is centred over all the free columns is centred over the middle ones too.
+        if end - start > 2 and any(
+            abs(left + right - run.left - run.right) < 2 * run.size
+            for left, right in (
+                (borders[start], borders[end]),
+                (self._lefts[start], self._rights[end - 1]),
+            )
+        ):
+            return range(start, end)
         return min(
             (
                 range(first, stop)
@@ -88,6 +96,32 @@ class Columns:
 
     def _is_at_left(self, run: Run) -> bool:
         return run.left - self._lefts[self.first(run)] < run.size / 3
+
+
+def subheading(run: Run, edges: list[tuple[float, float]]) -> range:
+    """Return the columns that a lone run is centred over: all, or all but the first, or none."""
+    if len(edges) < 3 or not _is_words(run):
+        return range(0)
+    is_flush = any(
+        min(abs(run.left - left), abs(run.right - right)) < run.size / 3
+        and abs(run.left + run.right - left - right) > 1
+        for left, right in edges
+    )
+    if is_flush or run.right < edges[1][0]:
+        return range(0)
+    # Without rules, a cell's edge may be anywhere in the space beside its text.
+    last_left, last_right = edges[-1]
+    furthest = max(last_right, 2 * last_left - edges[-2][0])
+    middle = (run.left + run.right) / 2
+    for first, earliest in ((1, edges[0][1]), (0, edges[0][0])):
+        least, most = (earliest + last_right) / 2, (edges[first][0] + furthest) / 2
+        if least - run.size < middle < most + run.size:
+            return range(first, len(edges))
+    return range(0)
+
+
+def _is_words(run: Run) -> bool:
+    return sum(map(str.isalpha, run.text)) > max(sum(map(str.isdigit, run.text)), 2)
 
 
 def _with_names(

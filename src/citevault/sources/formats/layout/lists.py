@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from citevault.sources.formats import numerals
 from citevault.sources.formats.layout.asides import Placed, is_item
-from citevault.sources.formats.layout.runs import BULLET, Run
+from citevault.sources.formats.layout.runs import BULLET, Run, mirrored, starts_at_right
 
 # In font sizes.
 _SMALLEST_INDENT = 0.6
@@ -37,7 +37,8 @@ def nested(pages: list[list[Placed]]) -> list[list[str]]:
             if block.start is None or not is_item(block.markdown):
                 open_items = []
                 continue
-            item = _Item(start=block.start, page=page, at=at)
+            start = mirrored(block.start) if starts_at_right(block.start.text) else block.start
+            item = _Item(start=start, page=page, at=at)
             open_items = _parents(item, open_items)[:_DEEPEST]
             if open_items:
                 parent = open_items[-1]
@@ -62,6 +63,8 @@ def _parents(item: _Item, open_items: list[_Item]) -> list[_Item]:
         return []
     last = open_items[-1]
     is_in_next_column = item.page == last.page and item.start.baseline <= last.start.baseline
+    if starts_at_right(item.start.text) != starts_at_right(last.start.text):
+        return open_items[:-1]  # their indents are measured from opposite sides
     if is_in_next_column or item.start.left - last.start.left > _LARGEST_INDENT * item.start.size:
         return []
     for depth, other in enumerate(open_items):

@@ -31,6 +31,7 @@ _MOST_INTERRUPTIONS = 12
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\]\d]{3}[.!?]) (?=[A-Z])|(?<=[.!?][”\"]) (?=[A-Z])")
 _CAPTION = re.compile(r"(Table|Figure|Fig\.) \d+(?:[.-]\d+)*(?:[.:]| [-–—|])", re.IGNORECASE)
 _UNKNOWN_GLYPHS = re.compile("[\ufffd\ue000-\uf8ff](?: ?[\ufffd\ue000-\uf8ff])*")
+_ITEM_NUMBER = re.compile(r"(\d{1,2}[.)]) ?(?=[^\W\d])")
 _SECTION_NUMBER = re.compile(r"\d+((?:\.\d+)*)\.? ")
 
 
@@ -144,7 +145,17 @@ def _blocks(
     for block in _with_paragraphs(separated, number, body_size):
         if isinstance(block, _Prose):
             _label_caption(block, page, body_size)
+            if page.is_slide:
+                _keep_as_item(block, page)
         yield block
+
+
+def _keep_as_item(block: _Prose, page: Page) -> None:
+    """A slide's numbered items are as large as headings, and their numbers may touch them."""
+    is_beneath_title = any(run.size > block.style.size for run in page.runs)
+    if is_beneath_title and (number := _ITEM_NUMBER.match(block.parts[0])):
+        block.is_heading = False
+        block.parts[0] = f"{number[1]} {block.parts[0][number.end() :]}"
 
 
 def _label_caption(block: _Prose, page: Page, body_size: float) -> None:

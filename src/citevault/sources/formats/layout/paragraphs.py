@@ -5,7 +5,15 @@ from itertools import pairwise
 from statistics import median
 
 from citevault.sources.formats.layout import footnotes
-from citevault.sources.formats.layout.runs import BULLET, NUMBER, NUMBERING, TICKS, Run
+from citevault.sources.formats.layout.runs import (
+    BULLET,
+    NUMBER,
+    NUMBERING,
+    TICKS,
+    Run,
+    mirrored,
+    starts_at_right,
+)
 from citevault.sources.formats.layout.wrapping import is_full
 from citevault.sources.formats.rich_text import STRUCK_OUT
 
@@ -98,6 +106,8 @@ def _line_spacing(line: Run, near: list[Run]) -> float:
 
 def _is_full(line: Run, following: Run, near: list[Run]) -> bool:
     """Whether the next word did not fit, judging by where the lines near it end."""
+    if starts_at_right(line.text):
+        line, near = mirrored(line), list(map(mirrored, near))
     right_edges = [
         other.right
         for other in near

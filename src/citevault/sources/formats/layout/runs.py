@@ -2,9 +2,10 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 BULLET = re.compile(r"[•●○◦▪■‣∙·➢►❍❖◆⬥⬧⧫\ue000-\uf8ff]\s*|[-–*] |(?=[□✓✗])")
 """A tick or a cross starts an item too, but it means something, so it is no part of the match."""
@@ -37,6 +38,8 @@ class Run:
     """The ruled lines to its left and right."""
     starts_cell: bool = False
     """It is the first line in a ruled cell."""
+    starts_box: bool = False
+    """It is the first line in a box of its own, such as a form's text area."""
     starts_raised: bool = False
     """As a footnote does."""
     margin: str = ""
@@ -102,6 +105,17 @@ def joined(line: Line, separator: str = " ") -> Run:
         order=main.order,
         depth=main.depth,
     )
+
+
+def starts_at_right(text: str) -> bool:
+    """Whether its first letter is of a script that is written from the right, such as Arabic."""
+    letter = next(filter(str.isalpha, text), " ")
+    return unicodedata.bidirectional(letter) in ("R", "AL")
+
+
+def mirrored(run: Run) -> Run:
+    """Return the run with its start at the left, so that right-to-left text is measured alike."""
+    return replace(run, left=-run.right, right=-run.left)
 
 
 def usual_size(runs: Iterable[Run]) -> float:

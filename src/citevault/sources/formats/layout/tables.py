@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.layout import column_groups, headers, rows, sheets
-from citevault.sources.formats.layout.columns import Columns
+from citevault.sources.formats.layout.columns import Columns, subheading
 from citevault.sources.formats.layout.runs import (
     BULLET,
     NUMBER,
@@ -85,11 +85,16 @@ def _goes_on(first: Table, titles: list[Run], second: Table) -> bool:
 
 def _blocks(lines: list[Line], page: Page) -> Iterator[Table | Run]:
     group: list[Line] = []
-    for runs in lines:
+    lines = column_groups.with_whole_first_names(lines)
+    for runs, below in pairwise([*lines, []]):
         # Beneath a row of two cells, a number like 7.2 is a cell too.
         is_cell = group and _CLAUSE.fullmatch(runs[0].text) and _belongs(runs, group)
-        line = runs if is_cell else _join_marker(_join_currency(runs))
-        if group and not (_belongs(line, group) or (page.is_slide and _is_far_row(line, group))):
+        line = runs if is_cell else _join_marker(_join_ticks(_join_currency(runs)))
+        if group and not (
+            _belongs(line, group)
+            or _is_subheading(line, group, below)
+            or (page.is_slide and _is_far_row(line, group))
+        ):
             yield from _tables(group, is_sheet=page.is_sheet)
             group = []
         if group or len(line) > 1:
@@ -134,6 +139,20 @@ def _join_currency(line: Line) -> Line:
         if sign in _CURRENCIES and _AMOUNT.match(run.text):
             found[-1:] = [replace(last, text=rest, right=last.right - last.size)] if rest else []
             found.append(replace(run, text=sign + run.text))
+        else:
+            found.append(run)
+    return found
+
+
+def _join_ticks(line: Line) -> Line:
+    """Join a tick to the words that touch it. In a font of its own, it may be drawn apart."""
+    if len(line) < 3:
+        return line
+    found = line[:1]
+    for last, run in pairwise(line):
+        has_tick = last.text in TICKS or run.text in TICKS
+        if has_tick and run.left - last.right < run.size / 2 and run.cell == last.cell:
+            found[-1] = replace(joined([found[-1], run]), cell=run.cell)
         else:
             found.append(run)
     return found
@@ -216,6 +235,23 @@ def _belongs(line: Line, group: list[Line]) -> bool:
     return 0 < drop < (3.5 if is_inner_cell else 1.6)
 
 
+def _is_subheading(line: Line, group: list[Line], below: Line) -> bool:
+    """Whether the line is centred between the rows of one table, and no new header follows it."""
+    if len(line) > 1 or len(group) < 2 or len(below) < 3 or joined(below).bold:
+        return False
+    spacings = (rows.drop(group[-1], line), rows.drop(line, below))
+    if not all(0 < spacing < 2.5 * line[0].size for spacing in spacings):
+        return False
+    columns = Columns(group[-_TALLEST_ROW_LINES:])
+    has_figures = [any(headers.is_amount(run.text) for run in row) for row in (group[-1], below)]
+    return (
+        has_figures != [True, False]
+        and list(map(columns.first, below)) == list(range(len(columns.edges)))
+        and all(map(columns.is_in_one, below))
+        and bool(subheading(line[0], columns.edges))
+    )
+
+
 def _is_prose_beneath_rules(line: Line, above: Line) -> bool:
     """Whether the line is outside a ruled table, and its runs are as close as words."""
     if not all(run.cell for run in above) or any(run.cell for run in line):
@@ -276,6 +312,9 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
     for row in grouped:
         if len(found) == 1:
             is_beneath_names = _names_all(found[0], width)
+        if is_beneath_names and row is not grouped[-1] and (across := _across(row, columns)):
+            found.append({column: [row[0][0].text] for column in across})
+            continue
         found.append({})
         for line in row:
             cells: dict[int, list[str]] = {}
@@ -302,6 +341,19 @@ def _table(lines: list[Line]) -> Iterator[Table | Run]:
         header=grouped[0],
         last_row=grouped[-1],
     )
+
+
+def _across(row: list[Line], columns: Columns) -> range:
+    """Return the columns of a row that is only a centred subheading."""
+    run = row[0][0]
+    if len(row) > 1 or len(row[0]) > 1:
+        return range(0)
+    left, right = columns.edges[columns.first(run)]
+    is_centred_in_one = abs(run.left + run.right - left - right) < run.size
+    may_be_one_cell = len(columns.edges) < 4 or (is_centred_in_one and not run.bold)
+    if columns.is_in_one(run) and may_be_one_cell:
+        return range(0)
+    return subheading(run, columns.edges)
 
 
 def _names_all(header: dict[int, list[str]], width: int) -> bool:

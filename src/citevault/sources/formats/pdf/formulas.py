@@ -87,12 +87,20 @@ def _with_bars(words: list[Word], rules: list[Shape]) -> list[Word]:
     words = list(words)
     # What lies within a fraction or a root has the shorter bar.
     for bar, first in sorted(found, key=lambda each: each[0].width)[:_MOST_BARS]:
-        at = words.index(first) if first in words else 0
+        at = _place(first, words)
         if at and words[at - 1].text[-1] == "√":
             _join_root(words, at, bar)
         elif at:
             _join_fraction(words, at, bar)
     return words
+
+
+def _place(word: Word, words: list[Word]) -> int:
+    """Return the index of the word, or of the root or fraction that it now starts, or else 0."""
+    if word in words:
+        return words.index(word)
+    start = (word.handle, word.left)
+    return next((at for at, each in enumerate(words) if (each.handle, each.left) == start), 0)
 
 
 def _bars_at(words: list[Word], at: int, bars: dict[int, list[Box]]) -> list[Box]:
@@ -118,7 +126,7 @@ def _join_fraction(words: list[Word], at: int, bar: Box) -> None:
     """The word at `at` is the first beneath the bar."""
     above = _part(words[max(at - _MOST_WORDS, 0) : at][::-1], bar, side=-1)[::-1]
     below = _part(words[at : at + _MOST_WORDS], bar, side=1)
-    if not (above and below and _fit(bar, above, below)):
+    if not (above and below):
         return
     start, end = at - len(above), at + len(below)
     upper, lower = _largest(above), _largest(below)
@@ -129,6 +137,13 @@ def _join_fraction(words: list[Word], at: int, bar: Box) -> None:
         and -1 < max(word.left - bar.right, bar.left - word.right) < 1.5 * word.style.size
     ]
     beside = [style for style in near if style.baseline < lower.baseline - 0.2 * lower.size]
+    # Level with an equals sign, a bar is a fraction's even if it is the long rule of a cell.
+    last = words[start - 1]
+    is_equated = start > 0 and last.text.endswith("=") and _is_level(last, bar)
+    if is_equated:
+        beside = [last.style]
+    if not _fit(bar, above, below, may_be_long=is_equated):
+        return
     text = f"{_term(above)}/{_term(below)}"
     # With no line to stand in, it may be an underlined title and what follows that.
     is_underline = bar.top - upper.baseline < 0.2 * upper.size
@@ -136,6 +151,10 @@ def _join_fraction(words: list[Word], at: int, bar: Box) -> None:
         return
     style = beside[0] if beside else upper._replace(baseline=bar.top + _AXIS * upper.size)
     _join(words, start, end, text, style)
+
+
+def _is_level(word: Word, bar: Box) -> bool:
+    return word.right < bar.left + 1 and 0 < word.style.baseline - bar.top < 0.6 * word.style.size
 
 
 def _part(words: list[Word], bar: Box, *, side: int) -> list[Word]:
@@ -151,7 +170,7 @@ def _part(words: list[Word], bar: Box, *, side: int) -> list[Word]:
     )
 
 
-def _fit(bar: Box, above: list[Word], below: list[Word]) -> bool:
+def _fit(bar: Box, above: list[Word], below: list[Word], *, may_be_long: bool) -> bool:
     """Whether both parts are centred on the bar, and the wider one is as wide as that."""
     size = _largest(above).size
     gaps = [word.left - last.right for part in (above, below) for last, word in pairwise(part)]
@@ -162,7 +181,7 @@ def _fit(bar: Box, above: list[Word], below: list[Word]) -> bool:
         for part in (above, below)
     ]
     is_centred = all(abs(left - right) < 0.3 * size for left, right in margins)
-    return is_centred and min(left for left, _ in margins) < 0.4 * size
+    return is_centred and (may_be_long or min(left for left, _ in margins) < 0.4 * size)
 
 
 def _is_within(word: Word, bar: Box) -> bool:

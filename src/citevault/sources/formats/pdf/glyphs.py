@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
-from itertools import groupby, repeat
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -17,7 +17,6 @@ from citevault.sources.formats.pdf.drawings import Colour, Drawings
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-medi\b|cmbx|sfbx", re.IGNORECASE)
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 _ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True))
-_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3]")
 _LONGEST_LINE = 150
 _DIGITS = frozenset("0123456789")
 _WIDEST_SMALL_FIGURE = 0.44
@@ -122,7 +121,7 @@ def read(text_page: Any, drawn: Drawings) -> list[Glyph]:
         glyphs.append(glyph)
         spaced = False
     _forget_arbitrary_codes(page, glyphs, codes)
-    return _mended(glyphs)
+    return _with_accents(glyphs)
 
 
 def _forget_arbitrary_codes(page: Any, glyphs: list[Glyph], codes: list[int]) -> None:
@@ -145,24 +144,13 @@ def _forget_arbitrary_codes(page: Any, glyphs: list[Glyph], codes: list[int]) ->
             glyph.text = characters.unstated(codes[glyph.index], font.name)
 
 
-def _mended(glyphs: list[Glyph]) -> list[Glyph]:
-    text = "".join([glyph.text for glyph in glyphs])
-    if _RIGHT_TO_LEFT.search(text):
-        _order_ligatures(glyphs)
-    if _ACCENTS.keys().isdisjoint(text):
+def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
+    if _ACCENTS.keys().isdisjoint([glyph.text for glyph in glyphs]):
         return glyphs
     for at, glyph in enumerate(glyphs):
         if glyph.text in _ACCENTS:
             _place_accent(glyphs, at)
     return [glyph for glyph in glyphs if glyph.text]
-
-
-def _order_ligatures(glyphs: list[Glyph]) -> None:
-    """PDFium reverses right-to-left text, and with it the letters that share one glyph."""
-    for _, group in groupby(glyphs, key=lambda glyph: (glyph.left, glyph.right, glyph.handle)):
-        letters = [glyph for glyph in group if _RIGHT_TO_LEFT.match(glyph.text)]
-        for glyph, text in zip(letters, [each.text for each in reversed(letters)], strict=True):
-            glyph.text = text
 
 
 def _place_accent(glyphs: list[Glyph], at: int) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
 
@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium
 
 from citevault.sources.formats import writer
 from citevault.sources.formats.layout import slides
-from citevault.sources.formats.layout.runs import FOOT, Page
+from citevault.sources.formats.layout.runs import FOOT, Page, Run
 from citevault.sources.formats.pdf import (
     annotations,
     characters,
@@ -19,6 +19,7 @@ from citevault.sources.formats.pdf import (
     formulas,
     glyphs,
     indices,
+    right_to_left,
     strikes,
     text_layer,
     ticks,
@@ -38,6 +39,8 @@ from citevault.sources.formats.pdf.words import Word
 _LONGEST_STAMP = 80
 # A page with no text and this many shapes probably has its letters drawn as outlines.
 _FEWEST_OUTLINES = 200
+_LOWEST_TEXT_AREA = 20  # in points
+_MOST_TEXT_AREAS = 50
 _PLAIN = Style(size=10, font=Font(name="", bold=False, symbols=""), turns=0, baseline=0)
 
 
@@ -63,7 +66,8 @@ def read(pdf: Any, index: int, *, is_sheet: bool = False) -> Reading:
 def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: bool) -> Reading:
     drawn = drawings.read(page, own_objects=own_objects)
     with closing(page.get_textpage()) as text_page:
-        own, overlaid = _split_off_annotations(glyphs.read(text_page, drawn), drawn)
+        in_order = right_to_left.put_in_order(glyphs.read(text_page, drawn))
+        own, overlaid = _split_off_annotations(in_order, drawn)
         vertical.turn(own)
         lines = Lines(own)
         visibility.mark_hidden(page, text_page, lines, drawn)
@@ -90,7 +94,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
     if not needs_ocr:
         added.add_pictures(drawn)
     body = words.fill_in(body, [*fillings, *added.fillings], plain)
-    runs = text_layer.runs(body, drawn.rules, is_sheet=is_sheet)
+    runs = _with_boxes(text_layer.runs(body, drawn.rules, is_sheet=is_sheet), drawn)
     paper = drawn.page.turned(plain.turns)
     is_slide = slides.is_slide(width=paper.width, height=paper.height, size=plain.size)
     return Reading(
@@ -105,6 +109,25 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
         needs_ocr=needs_ocr,
         warnings=warnings,
     )
+
+
+def _with_boxes(runs: list[Run], drawn: Drawings) -> list[Run]:
+    """Mark the runs that start in the top left corner of a box, as the text of a field does."""
+    boxes = [
+        path.box
+        for path in drawn.paths
+        if path.stroke and path.segments >= 5 and path.box.height > _LOWEST_TEXT_AREA
+    ]
+    if not 0 < len(boxes) <= _MOST_TEXT_AREAS:
+        return runs
+    return [
+        replace(run, starts_box=True) if any(_is_in_corner(run, box) for box in boxes) else run
+        for run in runs
+    ]
+
+
+def _is_in_corner(run: Run, box: Box) -> bool:
+    return 0 < run.left - box.left < 2 * run.size and 0 < run.baseline - box.top < 2.5 * run.size
 
 
 def _split_off_annotations(found: list[Glyph], drawn: Drawings) -> tuple[list[Glyph], list[Glyph]]:

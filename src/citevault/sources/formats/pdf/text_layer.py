@@ -68,8 +68,7 @@ def _is_index(word: Word, before: list[Word]) -> bool:
 
 def _is_ink(rule: Shape) -> bool:
     """Whether it is a line. The padding of a shaded cell is thin too, but pale."""
-    colour = rule.stroke or rule.fill
-    return colour is not None and min(colour[:3]) < (240 if rule.stroke else 190)
+    return rule.stroke is not None or (rule.fill is not None and min(rule.fill[:3]) < 190)
 
 
 class _Borders:

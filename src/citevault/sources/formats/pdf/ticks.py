@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from citevault.sources.formats import rich_text
+from citevault.sources.formats.layout.runs import starts_at_right
 from citevault.sources.formats.pdf.boxes import Box
 from citevault.sources.formats.pdf.drawings import WHITE, Drawings, Shape, are_alike
 from citevault.sources.formats.pdf.lines import Lines
@@ -58,7 +59,10 @@ def bullets(lines: Lines, drawn: Drawings, *, frames: list[Box]) -> Iterator[tup
         near = lines.inside(
             Box(box.left - 4 * box.width, box.top, box.right + 6 * box.width, box.bottom)
         )
-        if near and all(glyph.left > box.right and not glyph.state for glyph in near):
+        is_before = all(glyph.left > box.right for glyph in near) or all(
+            glyph.right < box.left and starts_at_right(glyph.text) for glyph in near
+        )
+        if near and is_before and not any(glyph.state for glyph in near):
             style = near[0].style
             colour = dot.fill or dot.stroke
             if colour and box.width < 0.65 * style.size and not are_alike(colour, WHITE):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from citevault.sources.formats import writer
+from citevault.sources.formats.layout.runs import starts_at_right
 from citevault.sources.formats.pdf.boxes import Box
 from citevault.sources.formats.pdf.glyphs import Glyph, Style
 
@@ -64,7 +65,10 @@ def split(glyphs: Iterable[Glyph]) -> list[Word]:
             or glyph.after_space
             or (style is not word.style and style != word.style)
             or glyph.state != word.state
-            or abs(glyph.left - last.right) > CELL_GAP * style.size
+            or (
+                abs(glyph.left - last.right) > CELL_GAP * style.size
+                and not _goes_on_leftwards(last, glyph)
+            )
         ):
             text = f" {glyph.text}" if glyph.after_space else glyph.text
             word = Word(
@@ -79,6 +83,10 @@ def split(glyphs: Iterable[Glyph]) -> list[Word]:
                 word.right = glyph.right
         last = glyph
     return words
+
+
+def _goes_on_leftwards(last: Glyph, glyph: Glyph) -> bool:
+    return abs(last.left - glyph.right) < glyph.style.size / 2 and starts_at_right(glyph.text)
 
 
 def adjoins(last: Word, word: Word) -> bool:
@@ -210,6 +218,11 @@ def fill_in(words: list[Word], fillings: list[Filling], plain: Style) -> list[Wo
         right = line[len(left) :]
         host = left[-1] if left else right[0]
         new.style = style._replace(baseline=host.style.baseline, size=host.style.size)
+        if filling.is_tick and (label := _right_to_left_label(box, left, right)):
+            new.left, new.right = min(new.left, label.right), max(new.right, label.right)
+            new.text += " "
+            before[label].append(new)
+            continue
         if filling.is_tick and right:
             to_label = right[0].left - box.right
             if to_label < 3 * host.style.size and (not left or to_label < box.left - host.right):
@@ -220,6 +233,16 @@ def fill_in(words: list[Word], fillings: list[Filling], plain: Style) -> list[Wo
         (after if left else before)[host].append(new)
     placed = [each for word in words for each in (*before[word], word, *after[word])]
     return [*after[None], *placed]
+
+
+def _right_to_left_label(tick: Box, left: list[Word], right: list[Word]) -> Word | None:
+    """Return the first word of a tick's label, if that is written from the right."""
+    if left and tick.left - left[-1].right < 3 * left[-1].style.size:
+        return left[-1] if starts_at_right(left[-1].text) else None
+    if not right or right[0].left - tick.right > 3 * right[0].style.size:
+        return None
+    label = next(phrases(right))
+    return label[-1] if all(starts_at_right(word.text) for word in label) else None
 
 
 def _write_on(blanks: list[Word], text: str) -> None:
