@@ -563,6 +563,63 @@ def test_a_text_area_follows_its_label(label_y):
     ) == ["Were there witnesses?", "What happened? | The drain backed up."]
 
 
+@pytest.mark.parametrize(
+    ("label", "background"),
+    [("What happened?", ""), ("Events", "1 g 147 639 200 46 re f 0 g")],
+    ids=["question", "background"],
+)
+def test_a_text_area_with_no_border_follows_its_label(label, background):
+    assert blocks(
+        (72, 700, "Were there witnesses?"),
+        (72, 640, label),
+        background,
+        (150, 674, "The drain backed up."),
+    ) == ["Were there witnesses?", f"{label} | The drain backed up."]
+
+
+def test_a_footnote_above_the_footer_of_a_single_page_is_labelled():
+    assert blocks(
+        *[
+            (72, 700, "The walls"),
+            (114.5, 704, "1", 6),
+            (121, 700, "are of stone from the quarry."),
+        ],
+        (72, 100, "1 Both of them.", 8),
+        (72, 50, "Survey of the mill"),
+    )[1:] == ["Footnote: [^1] Both of them.", "Survey of the mill"]
+
+
+def cluster(text, *places):
+    """A letter and its signs, drawn as an object at each place, with their text stated once."""
+    drawn = " ".join(text_at(x, y, "." if at else "A") for at, (x, y) in enumerate(places))
+    return f"/Span << /ActualText <feff{text.encode('utf-16-be').hex()}> >> BDC {drawn} EMC"
+
+
+@pytest.mark.parametrize(
+    ("from_left", "text"),
+    [
+        (["بَ", "تَ", "كَ", " ", "1", "5", " ", "مْ", "لَ"], "لَمْ 15 كَتَبَ"),
+        (["ם", "לוֹ", "שָׁ"], "שָׁלוֹם"),
+        (["कि", "ता", "ब", " ", "की"], "किताब की"),
+        (["ผู้", "เ", "ช่", "า"], "ผู้เช่า"),
+    ],
+    ids=["Arabic", "Hebrew", "Hindi", "Thai"],
+)
+def test_vowel_signs_stay_with_their_letters(from_left, text):
+    drawn = []
+    for at, letter in enumerate(from_left):
+        x = 72 + 6.7 * at
+        sign = [(x + 7, 704)] if len(letter) > 1 else []
+        drawn.append((x, 700, letter) if letter.isascii() else cluster(letter, (x, 700), *sign))
+    assert blocks(*drawn) == [text]
+
+
+def test_latin_words_keep_their_place_in_a_line_with_vowel_signs():
+    left = [cluster("يَ", (72 + 6.7 * at, 700)) for at in range(5)]
+    right = [cluster("بَ", (148 + 6.7 * at, 700)) for at in range(5)]
+    assert blocks(*left, (106, 700, " Old Mill "), *right) == [f"{'بَ' * 5} Old Mill {'يَ' * 5}"]
+
+
 def bold_at(y, *cells):
     return [text_at(x, y, text, bold=True) for x, y, text in line_at(y, *cells)]
 

@@ -144,8 +144,11 @@ def _is_field(row: Row, before: Row) -> bool:
         len(cell) <= _TALLEST_LABEL and abs(cell[-1].baseline - row[0][-1].baseline) < 1
         for cell in row[::2]
     )
-    # Without a box, what lies wholly above the label may be the upper line of a table's header.
-    return are_labels and (_are_whole_cells(row) if value.starts_box else _are_side_by_side(row))
+    # Without a box, what lies wholly above the label may be the upper line of a table's header,
+    # unless it starts just where a question ends.
+    is_answer = label.text.endswith(("?", ":")) and value.left - label.right < label.size
+    is_in_box = value.starts_box or is_answer
+    return are_labels and (_are_whole_cells(row) if is_in_box else _are_side_by_side(row))
 
 
 def _stands_in(row: Row, columns: Sequence[tuple[float, float]]) -> bool:

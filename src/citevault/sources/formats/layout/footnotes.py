@@ -7,6 +7,7 @@ import re
 from dataclasses import replace
 
 from citevault.evidence import prices
+from citevault.sources.formats.layout import margins
 from citevault.sources.formats.layout.runs import Page, Run, into_lines, joined
 
 LABEL = "Footnote: "
@@ -118,9 +119,12 @@ def _notes(runs: list[Run], numbers: set[str], body_size: float) -> dict[str, li
 
 
 def _is_at_foot(line: Run, runs: list[Run], body_size: float) -> bool:
-    """Whether there is only small print from here down. A page number may follow."""
+    """Whether there is only small print from here down. A footer may follow."""
+    if line.size >= 0.95 * body_size:
+        return False
+    footer = margins.footer(runs, body_size)
     return all(
-        run.size < 0.95 * body_size or run.text.isdecimal()
+        run.size < 0.95 * body_size or run.text.isdecimal() or run in footer
         for run in runs
         if run.baseline >= line.baseline and run.left < line.right and line.left < run.right
     )

@@ -49,6 +49,12 @@ def set_apart(pages: list[Page], body_size: float) -> list[Page]:
     return kept
 
 
+def footer(runs: list[Run], body_size: float) -> list[Run]:
+    """Return what stands apart at the bottom of the page, whether or not it recurs."""
+    lines = dict(_edges(runs, body_size)).get("Footer", [])
+    return [run for line in lines for run in line]
+
+
 def _repeated_content(
     pages: list[Page], edges: list[list[tuple[str, list[Line]]]]
 ) -> set[tuple[str, str]]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -15,6 +16,7 @@ from citevault.sources.formats.layout.runs import FOOT, Page, Run
 from citevault.sources.formats.pdf import (
     annotations,
     characters,
+    clusters,
     drawings,
     formulas,
     glyphs,
@@ -66,7 +68,7 @@ def read(pdf: Any, index: int, *, is_sheet: bool = False) -> Reading:
 def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: bool) -> Reading:
     drawn = drawings.read(page, own_objects=own_objects)
     with closing(page.get_textpage()) as text_page:
-        in_order = right_to_left.put_in_order(glyphs.read(text_page, drawn))
+        in_order = _read_glyphs(page, text_page, drawn)
         own, overlaid = _split_off_annotations(in_order, drawn)
         vertical.turn(own)
         lines = Lines(own)
@@ -95,6 +97,7 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
         added.add_pictures(drawn)
     body = words.fill_in(body, [*fillings, *added.fillings], plain)
     runs = _with_boxes(text_layer.runs(body, drawn.rules, is_sheet=is_sheet), drawn)
+    runs = _with_borderless_boxes(runs, drawn)
     paper = drawn.page.turned(plain.turns)
     is_slide = slides.is_slide(width=paper.width, height=paper.height, size=plain.size)
     return Reading(
@@ -111,6 +114,16 @@ def _read(page: Any, notes: list[Annotation], own_objects: int, *, is_sheet: boo
     )
 
 
+def _read_glyphs(page: Any, text_page: Any, drawn: Drawings) -> list[Glyph]:
+    found = glyphs.read(text_page, drawn)
+    letters = "".join({glyph.text for glyph in found})
+    if right_to_left.has_letters(letters):
+        found = right_to_left.put_in_order(found)
+    if clusters.has_signs(letters):
+        found = clusters.mend(found, page, text_page, drawn.rules)
+    return found
+
+
 def _with_boxes(runs: list[Run], drawn: Drawings) -> list[Run]:
     """Mark the runs that start in the top left corner of a box, as the text of a field does."""
     boxes = [
@@ -124,6 +137,29 @@ def _with_boxes(runs: list[Run], drawn: Drawings) -> list[Run]:
         replace(run, starts_box=True) if any(_is_in_corner(run, box) for box in boxes) else run
         for run in runs
     ]
+
+
+def _with_borderless_boxes(runs: list[Run], drawn: Drawings) -> list[Run]:
+    """A field with no border still has a background, white as a rule, level with its label."""
+    backgrounds = None
+    marked = list(runs)
+    for at, (label, run) in enumerate(pairwise(runs), 1):
+        if run.baseline > label.baseline - label.size / 4 or run.left < label.right:
+            continue
+        if backgrounds is None:
+            backgrounds = [
+                path.box
+                for path in drawn.paths
+                if path.fill and path.box.height > _LOWEST_TEXT_AREA
+            ]
+        if len(backgrounds) > _MOST_TEXT_AREAS:
+            break
+        if any(
+            _is_in_corner(run, box) and box.bottom > label.baseline - label.size / 2
+            for box in backgrounds
+        ):
+            marked[at] = replace(run, starts_box=True)
+    return marked
 
 
 def _is_in_corner(run: Run, box: Box) -> bool:

@@ -1,7 +1,9 @@
 """Put Arabic and Hebrew in the order in which they are read, where PDFium does not."""
 
 import re
+import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from citevault.sources.formats.pdf.glyphs import Glyph
@@ -9,11 +11,49 @@ from citevault.sources.formats.pdf.glyphs import Glyph
 _LETTER = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3]")
 _SCRIPT = re.compile("[\u05b0-\u05bd\u05d0-\u05f2\u0620-\u065f\u066e-\u06d3]")
 """The letters and their vowel signs."""
+_DIRECTIONS = {"R": "R", "AL": "R", "L": "L", "EN": "0", "AN": "0", "CS": ",", "ES": ",", "ET": "%"}
+"""A character for each bidirectional class of Unicode that the next two patterns tell apart."""
+_LEFTWARDS = re.compile(r"R(?:[^L]*R)?")
+_RIGHTWARDS = re.compile(r"L(?:[^R]*[L0])?|%*0+(?:,0+)*%*")
+
+
+def has_letters(letters: str) -> bool:
+    return _LETTER.search(letters) is not None
+
+
+def from_places(from_left: list[Glyph]) -> list[Glyph]:
+    """Return in reading order a phrase whose glyphs are listed from the left."""
+    items: list[Glyph | None] = []  # None is a space
+    for glyph in from_left:
+        items += [None, glyph] if glyph.after_space and items else [glyph]
+    directions = "".join(map(_direction, items))
+    if directions.count("R") > directions.count("L"):
+        items = _from_right(items, directions)
+    else:
+        for quoted in _LEFTWARDS.finditer(directions):
+            stretch = slice(*quoted.span())
+            items[stretch] = _from_right(items[stretch], quoted[0])
+    return [
+        replace(glyph, after_space=last is None)
+        for last, glyph in pairwise([None, *items])
+        if glyph is not None
+    ]
+
+
+def _direction(glyph: Glyph | None) -> str:
+    return _DIRECTIONS.get(unicodedata.bidirectional(glyph.text[0]), " ") if glyph else " "
+
+
+def _from_right(items: list[Glyph | None], directions: str) -> list[Glyph | None]:
+    """Reverse all but the numbers and the words of other scripts."""
+    items = list(items)
+    for found in _RIGHTWARDS.finditer(directions):
+        stretch = slice(*found.span())
+        items[stretch] = reversed(items[stretch])
+    return items[::-1]
 
 
 def put_in_order(glyphs: list[Glyph]) -> list[Glyph]:
-    if not _LETTER.search("".join({glyph.text for glyph in glyphs})):
-        return glyphs
     _order_ligatures(glyphs)
     found: list[Glyph] = []
     for is_script, group in groupby(glyphs, key=lambda glyph: bool(_SCRIPT.match(glyph.text))):

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 
 from citevault.sources.formats import rich_text
-from citevault.sources.formats.layout.runs import NUMBER, Run
+from citevault.sources.formats.layout.runs import NUMBER, Run, starts_at_right
 from citevault.sources.formats.pdf import gaps
 from citevault.sources.formats.pdf.boxes import Box
 from citevault.sources.formats.pdf.drawings import Shape
@@ -44,10 +44,27 @@ def runs(words: list[Word], rules: list[Shape], *, is_sheet: bool) -> list[Run]:
                 groups[-1].append(word)
             else:
                 groups.append([word])
+        groups = _with_quotations(groups, borders)
         # Text in another direction, such as a stamp in the margin, is put far below the main text.
         for group in gaps.join_justified(gaps.split_tight_columns(groups)):
             found.append(_run(group, borders, drop=rank * _TURN_DISTANCE, order=len(found)))
     return [run for run in found if run.text]
+
+
+def _with_quotations(groups: list[list[Word]], borders: "_Borders") -> list[list[Word]]:
+    """Latin words in a line that runs from the right start at their far end, which is no gap."""
+    found = groups[:1]
+    for group in groups[1:]:
+        before = found[-1]
+        if not before[0].text.isascii() and starts_at_right(before[0].text):
+            last = min(before, key=lambda word: word.left)
+            nearest = max(group, key=lambda word: word.right)
+            is_next = nearest.left < last.left and adjoins(last, nearest)
+            if is_next and not borders.divide(last, nearest):
+                before += group
+                continue
+        found.append(group)
+    return found
 
 
 def _follows_figure(word: Word, before: list[Word]) -> bool:
@@ -83,7 +100,7 @@ class _Borders:
         # The boxes of a form that takes one character each divide no cells.
         if not self._rules or len(last.text.strip()) == len(word.text.strip()) == 1:
             return False
-        return any(last.right < x < word.left for x in self._at(word))
+        return any(last.right < x < word.left or word.right < x < last.left for x in self._at(word))
 
     def cell(self, word: Word) -> tuple[float, float] | None:
         places = self._at(word)
