@@ -620,6 +620,14 @@ def test_latin_words_keep_their_place_in_a_line_with_vowel_signs():
     assert blocks(*left, (106, 700, " Old Mill "), *right) == [f"{'بَ' * 5} Old Mill {'يَ' * 5}"]
 
 
+@pytest.mark.parametrize("step", [1, -1], ids=["sign first", "letter first"])
+def test_a_sign_that_is_drawn_on_its_own_joins_its_letter(step):
+    drawn = []
+    for x, letter, sign in [(72, "م", "ْ"), (78.7, "ل", "َ"), (89, "ب", "ِ")]:
+        drawn += [cluster(sign, (x + 0.5, 703)), cluster(letter, (x, 700))][::step]
+    assert blocks(*drawn) == ["بِ لَمْ"]
+
+
 def bold_at(y, *cells):
     return [text_at(x, y, text, bold=True) for x, y, text in line_at(y, *cells)]
 

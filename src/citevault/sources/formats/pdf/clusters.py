@@ -35,6 +35,7 @@ class _Cluster:
     parts: list[Glyph]
     """What PDFium made of it."""
     is_stated: bool = False
+    """Its text is known better than PDFium has it, so its phrase is put together again."""
 
 
 def has_signs(letters: str) -> bool:
@@ -44,8 +45,9 @@ def has_signs(letters: str) -> bool:
 def mend(glyphs: list[Glyph], page: Any, text_page: Any, rules: list[Shape]) -> list[Glyph]:
     """Return the glyphs, with each phrase that has stated clusters in its reading order."""
     drawn = list(_drawn(glyphs, page, text_page))
-    if not _states_its_signs([cluster for cluster in drawn if cluster]):
-        return glyphs
+    shown = [cluster for cluster in drawn if cluster]
+    if not _states_its_signs(shown):
+        drawn = list(_with_loose_signs(shown))
     borders = [rule.box for rule in rules if rule.box.height > rule.box.width]
     word_gap = _GAP_AMONG_SPACES if None in drawn else _GAP_WITHOUT_SPACES
     phrase_of: dict[int, list[Glyph]] = {}
@@ -64,10 +66,53 @@ def mend(glyphs: list[Glyph], page: Any, text_page: Any, rules: list[Shape]) -> 
 
 
 def _states_its_signs(found: list[_Cluster]) -> bool:
-    """Office programs state few signs with their letters, and draw in another order."""
+    """LibreOffice states few signs with their letters, and draws a line's spaces all at once."""
     signed = [cluster for cluster in found if has_signs(cluster.glyph.text)]
     loose = [cluster for cluster in signed if has_signs(cluster.glyph.text[0])]
     return len(loose) < len(signed) / 4
+
+
+def _with_loose_signs(found: list[_Cluster]) -> Iterator[_Cluster]:
+    """Join the signs of Arabic and Hebrew to their letters, and list each line from the left.
+
+    Other scripts are in order already, so none of their clusters counts as stated.
+    """
+    lines: list[list[_Cluster]] = []
+    for cluster in found:
+        glyph = cluster.glyph
+        cluster.is_stated = cluster.is_stated and right_to_left.has_letters(glyph.text)
+        if unicodedata.category(glyph.text[0]) == "Mn":
+            cluster.parts[0].after_space = False  # PDFium took the step to the sign for a space
+        if not (lines and _is_level(lines[-1][-1].glyph, glyph)):
+            lines.append([])
+        lines[-1].append(cluster)
+    for line in lines:
+        letters: list[_Cluster] = []
+        signs: list[_Cluster] = []
+        for cluster in line:
+            if _is_leftward_sign(cluster.glyph):
+                signs.append(cluster)
+                continue
+            letters.append(cluster)
+            while signs:
+                _attach(signs.pop(), letters[-2:])
+        while signs and letters:
+            _attach(signs.pop(), letters[-1:])
+        yield from sorted(letters, key=lambda each: each.glyph.middle)
+
+
+def _is_leftward_sign(glyph: Glyph) -> bool:
+    return "\u0590" <= glyph.text[0] <= "\u06ff" and has_signs(glyph.text[0])
+
+
+def _attach(sign: _Cluster, around: list[_Cluster]) -> None:
+    """A sign is drawn before its letter as a rule, and may reach a little beyond it."""
+    following = around[-1].glyph
+    is_earlier = sign.glyph.middle < following.left - 0.15 * following.style.size
+    letter = around[0] if is_earlier else around[-1]
+    letter.glyph.text = unicodedata.normalize("NFC", letter.glyph.text + sign.glyph.text)
+    letter.parts += sign.parts
+    letter.is_stated = True
 
 
 def _drawn(glyphs: list[Glyph], page: Any, text_page: Any) -> Iterator[_Cluster | None]:
@@ -152,7 +197,9 @@ def _plain_clusters(glyphs: list[Glyph], spaces: list[float]) -> list[_Cluster |
     for _, group in groupby(glyphs, key=lambda glyph: (glyph.left, glyph.right)):
         parts = list(group)  # several, if they are the letters of a ligature
         whole = replace(parts[0], text="".join(part.text for part in parts))
-        placed.append((whole.middle, _Cluster(whole, parts)))
+        # A sign starts where its letter does, and is drawn before it in text from the right.
+        place = whole.left if _is_leftward_sign(whole) else whole.middle
+        placed.append((place, _Cluster(whole, parts)))
     return [cluster for _, cluster in sorted(placed, key=lambda each: each[0])]
 
 
@@ -191,5 +238,9 @@ def _goes_on(last: Glyph, glyph: Glyph, borders: list[Box]) -> bool:
     ):
         return False
     size = max(last.style.size, glyph.style.size)
-    is_level = abs(glyph.style.baseline - last.style.baseline) < 0.7 * size
-    return is_level and last.left - size / 2 < glyph.left < last.right + size
+    return _is_level(last, glyph) and last.left - size / 2 < glyph.left < last.right + size
+
+
+def _is_level(last: Glyph, glyph: Glyph) -> bool:
+    size = max(last.style.size, glyph.style.size)
+    return abs(glyph.style.baseline - last.style.baseline) < 0.7 * size
