@@ -577,6 +577,12 @@ def test_a_text_area_with_no_border_follows_its_label(label, background):
     ) == ["Were there witnesses?", f"{label} | The drain backed up."]
 
 
+def test_a_shaded_cell_is_no_text_area():
+    words_only = [(72, 640, "Events"), (150, 674, "Change in the year")]
+    shading = "0.9 g 70 639 77 46 re f 147 639 200 46 re f 0 g"
+    assert blocks(shading, *words_only) == blocks(*words_only) == ["Change in the year", "Events"]
+
+
 def test_a_footnote_above_the_footer_of_a_single_page_is_labelled():
     assert blocks(
         *[

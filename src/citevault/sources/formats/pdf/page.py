@@ -42,6 +42,7 @@ _LONGEST_STAMP = 80
 # A page with no text and this many shapes probably has its letters drawn as outlines.
 _FEWEST_OUTLINES = 200
 _LOWEST_TEXT_AREA = 20  # in points
+_NARROWEST_TEXT_AREA = 8  # in font sizes
 _MOST_TEXT_AREAS = 50
 _PLAIN = Style(size=10, font=Font(name="", bold=False, symbols=""), turns=0, baseline=0)
 
@@ -155,11 +156,19 @@ def _with_borderless_boxes(runs: list[Run], drawn: Drawings) -> list[Run]:
         if len(backgrounds) > _MOST_TEXT_AREAS:
             break
         if any(
-            _is_in_corner(run, box) and box.bottom > label.baseline - label.size / 2
-            for box in backgrounds
+            _is_in_corner(run, box) and _is_field(box, label, backgrounds) for box in backgrounds
         ):
             marked[at] = replace(run, starts_box=True)
     return marked
+
+
+def _is_field(box: Box, label: Run, backgrounds: list[Box]) -> bool:
+    """Whether the box is beside the label, and is not one of a row of shaded cells."""
+    is_beside = box.left > label.right - 1 and box.bottom > label.baseline - label.size / 2
+    is_in_row = any(
+        other.left != box.left and abs(other.bottom - box.bottom) < 1 for other in backgrounds
+    )
+    return is_beside and not is_in_row and box.width > _NARROWEST_TEXT_AREA * label.size
 
 
 def _is_in_corner(run: Run, box: Box) -> bool:
