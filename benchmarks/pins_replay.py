@@ -47,7 +47,7 @@ def lines_of(reference: str) -> set[tuple[str, int]]:
 
 def pin_automatically(vault: Vault, statements: list[Row]) -> list[Row]:
     """Return the statements that `pin --against src` leaves open, and print how it did."""
-    places = [f"{row['file']}:{row['line']}" for row in statements]
+    places = [f"{vault.path / row['file']}:{row['line']}" for row in statements]
     pinning = vault.pins.pin(*places, against="src")
     pinned = {(each.file, each.text): each for each in pinning.statements if each.citations}
     left, right = [], 0
