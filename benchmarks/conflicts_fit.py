@@ -111,7 +111,7 @@ def trial(
         is_weighed = pair.is_reworded and pair.difference.kind != "value"
         if not is_weighed and (pair.is_match or finder.disagree(pair)):
             found.append(row)
-        elif finder.is_doubtful_by_rule(pair, index):
+        elif pair.are_sentences and finder.is_doubtful_by_rule(pair, index):
             doubtful.append(row)
         elif pair.is_reworded and (signs := finder.signs_after_reading(pair)):
             read.append(Example(pair, signs, row))
@@ -123,7 +123,7 @@ def trial(
     for pair, signs, row in read:
         if weighed(signs, after) > 0 and pair.difference.kind != "value":
             found.append(row)
-        elif weighed(signs, after) > least:
+        elif weighed(signs, after) > least and pair.are_sentences:
             doubtful.append(row)
     if left_out is None:
         print(f"BEFORE_READING = {before}\nAFTER_READING = {after}\nDOUBTFUL = {least}")

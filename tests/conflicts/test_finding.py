@@ -50,6 +50,7 @@ AGREE = {
         "# Minutes\n\n## Roof\n\n- The roof repair should take 3 weeks\n\n"
         "## Budget\n\n- The roof repair should take 5 weeks"
     ),
+    "a/results.md": "# Results\n\nOne year term:\n\n- Ann\n\nTwo year term:\n\n- Ben",
     "a/opening.md": "1. On the alarm panel, select **Day**.",
     "b/closing.md": "1. On the alarm panel, select **Night**.",
 }

@@ -171,6 +171,8 @@ def assertion_of(statement: Statement) -> Assertion | None:
     terms = content_terms(text)
     if len(terms) < FEWEST_TERMS or len(_CODE.sub("", text)) < (1 - MOST_CODE) * len(text):
         return None
+    if text.endswith(":") and len(terms) <= SHORT:  # a label, such as "Two year term:"
+        return None
     words = frozenset(term for term in terms if not term[0].isdigit()) - _NUMBER_WORDS
     return Assertion(statement, words)
 

@@ -60,6 +60,11 @@ class Pair(NamedTuple):
         return self.shared_terms < ONE_WORDING
 
     @property
+    def are_sentences(self) -> bool:
+        """Whether both end as sentences do, unlike a caption, a cell or a line of minutes."""
+        return all(each.text.endswith((".", "!", "。")) for each in self.whole)
+
+    @property
     def is_copy(self) -> bool:
         """Whether the words in one place are all that differs."""
         return self.difference.kind == "wording" and self.shared_terms == 1

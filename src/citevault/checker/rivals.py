@@ -198,6 +198,9 @@ class RivalFinder:
 
     def may_disagree(self, pair: Pair, index: Candidates) -> bool:
         """Whether a pair that fell short of `disagree` is still worth a person's look."""
+        # The model finds that any two jottings with figures contradict each other.
+        if not pair.are_sentences:
+            return False
         if self.is_doubtful_by_rule(pair, index):
             return True
         if not pair.is_reworded:

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
@@ -51,6 +52,8 @@ def _until_crash(waiting: deque[list[FileToRead]], count: int) -> Iterator[FileO
     # Unlike the standard library's, loky's workers neither fork nor rerun the user's script.
     from loky import ProcessPoolExecutor
 
+    # A long PDF takes enough memory for loky to replace its worker, which loses nothing.
+    warnings.filterwarnings("ignore", message="A worker was restarted", module="loky")
     pool = ProcessPoolExecutor(count, timeout=IDLE_SECONDS, initializer=_start)
     running: deque[Future[Any]] = deque()
     ahead = 0
