@@ -57,7 +57,8 @@ def one_round(vault: Vault, size: int, step: int) -> dict[str, float]:
         return fact(at) in [hit.quote for hit in vault.search(question, mode=mode).hits]
 
     actions = {
-        "remember, committed": lambda: remember(fact(size + step)).state == "committed",
+        # Now and then a false alarm holds one back for review, at the same cost.
+        "remember, a new fact": lambda: remember(fact(size + step)).state != "duplicate",
         "recall, after that": lambda: recalled("auto"),
         "recall": lambda: recalled("auto"),
         "recall, hybrid": lambda: recalled("hybrid"),
